@@ -1,0 +1,144 @@
+//! Reads request bodies as leniently as sevDesk does: numbers may be strings, and keys that nobody
+//! asks for are dropped without a word.
+
+use rust_decimal::Decimal;
+use serde_json::Value;
+
+use crate::practice::books::Id;
+use crate::practice::error::{Refusal, Result};
+use crate::practice::moment::Moment;
+
+/// Keeps the products of amounts within what a `Decimal` holds.
+pub const LARGEST_AMOUNT: i64 = 1_000_000_000;
+
+pub fn parse(body: &[u8]) -> Result<Value> {
+    if body.is_empty() {
+        return Ok(Value::Null);
+    }
+    serde_json::from_slice(body).map_err(|_| Refusal::new(400, "The body is not valid JSON"))
+}
+
+#[derive(Clone, Copy)]
+pub struct Fields<'a>(pub &'a Value);
+
+impl<'a> Fields<'a> {
+    pub fn object(self, key: &str) -> Result<Self> {
+        match &self.0[key] {
+            object @ Value::Object(_) => Ok(Self(object)),
+            _ => Err(Refusal::new(400, format!("The object '{key}' is required"))),
+        }
+    }
+
+    pub fn list(self, key: &str) -> Result<Vec<Self>> {
+        match &self.0[key] {
+            Value::Null => Ok(Vec::new()),
+            Value::Array(items) => Ok(items.iter().map(Self).collect()),
+            _ => Err(Refusal::new(400, format!("'{key}' must be an array"))),
+        }
+    }
+
+    /// Reads a field that must be there, as in `body.require("date", Fields::moment)`.
+    pub fn require<T>(
+        self,
+        key: &str,
+        read: impl Fn(Self, &str) -> Result<Option<T>>,
+    ) -> Result<T> {
+        read(self, key)?.ok_or_else(|| Refusal::missing(key))
+    }
+
+    pub fn text(self, key: &str) -> Option<String> {
+        match &self.0[key] {
+            Value::String(text) => Some(text.clone()),
+            Value::Number(number) => Some(number.to_string()),
+            _ => None,
+        }
+    }
+
+    pub fn require_text(self, key: &str) -> Result<String> {
+        self.text(key)
+            .filter(|text| !text.is_empty())
+            .ok_or_else(|| Refusal::missing(key))
+    }
+
+    pub fn flag(self, key: &str) -> Option<bool> {
+        self.0[key].as_bool().or_else(|| {
+            self.text(key)
+                .map(|text| matches!(text.as_str(), "1" | "true"))
+        })
+    }
+
+    pub fn decimal(self, key: &str) -> Result<Option<Decimal>> {
+        self.converted(key, |text| {
+            let number: Decimal = text
+                .parse()
+                .or_else(|_| Decimal::from_scientific(text))
+                .ok()?;
+            (number.abs() < LARGEST_AMOUNT.into()).then_some(number)
+        })
+    }
+
+    pub fn percent(self, key: &str) -> Result<Option<Decimal>> {
+        match self.decimal(key)? {
+            Some(percent) if percent < Decimal::ZERO || percent > Decimal::ONE_HUNDRED => {
+                Err(invalid_value(key))
+            }
+            percent => Ok(percent),
+        }
+    }
+
+    pub fn count(self, key: &str) -> Result<Option<u16>> {
+        self.converted(key, |text| text.parse().ok())
+    }
+
+    pub fn moment(self, key: &str) -> Result<Option<Moment>> {
+        self.converted(key, Moment::parse)
+    }
+
+    pub fn reference(self, key: &str, model: &str) -> Result<Option<Id>> {
+        let reference = Self(&self.0[key]);
+        if reference.0.is_null() {
+            return Ok(None);
+        }
+        match (
+            reference.text("id").and_then(|id| id.parse().ok()),
+            reference.text("objectName"),
+        ) {
+            (Some(id), Some(name)) if name == model => Ok(Some(id)),
+            (Some(_), Some(name)) => Err(Refusal::unknown_class(&name)),
+            _ => Err(Refusal::new(
+                400,
+                format!("'{key}' needs an id and an objectName"),
+            )),
+        }
+    }
+
+    pub fn require_reference(self, key: &str, model: &str) -> Result<Id> {
+        self.require(key, |fields, key| fields.reference(key, model))
+    }
+
+    /// The head and each position must name their model and ask for their fields to be mapped.
+    pub fn expect_model(self, model: &str) -> Result<Self> {
+        match self.text("objectName") {
+            Some(name) if name != model => Err(Refusal::unknown_class(&name)),
+            Some(_) if self.flag("mapAll") == Some(true) => Ok(self),
+            _ => Err(Refusal::new(
+                400,
+                format!("A {model} needs objectName and mapAll"),
+            )),
+        }
+    }
+
+    fn converted<T>(self, key: &str, convert: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
+        if self.0[key].is_null() || self.0[key] == "" {
+            return Ok(None);
+        }
+        self.text(key)
+            .and_then(|text| convert(&text))
+            .map(Some)
+            .ok_or_else(|| invalid_value(key))
+    }
+}
+
+pub fn invalid_value(key: &str) -> Refusal {
+    Refusal::invalid(format!("The value of '{key}' is invalid"))
+}

@@ -1,0 +1,200 @@
+//! The lists of documents, positions and discounts, with the traps in their filters.
+
+use std::cmp::Reverse;
+
+use rust_decimal::Decimal;
+
+use super::Reply;
+use super::paging::Page;
+use super::query::{Filter, Query, has_substring};
+use crate::practice::books::document::{Document, Position};
+use crate::practice::books::kind::{Kind, PARTLY_SETTLED, SETTLED};
+use crate::practice::books::{Books, Id};
+use crate::practice::error::{Refusal, Result};
+use crate::practice::moment::Moment;
+use crate::practice::wire;
+
+type DocumentFilter<'a> = Filter<'a, Document>;
+
+pub fn documents(books: &Books, kind: Kind, query: &Query) -> Result<Reply> {
+    let common = common_filter(kind, query)?;
+    let filter = match kind {
+        Kind::Invoice => invoice_filter(common, books, query),
+        Kind::CreditNote => credit_note_filter(common),
+        Kind::Order => common,
+        Kind::Voucher => voucher_filter(common, books),
+    };
+    let page = Page::new(query);
+    let sort_key = |document: &&Document| {
+        let newest = if kind == Kind::Voucher {
+            document.head.date
+        } else {
+            document.created
+        };
+        Reverse((newest, page.tie_breaker(document.id)))
+    };
+    let rows = books
+        .documents(kind)
+        .values()
+        .filter(|document| filter.admits(document));
+    Ok(page.sorted(rows, sort_key, wire::documents::document))
+}
+
+fn common_filter(kind: Kind, query: &Query) -> Result<DocumentFilter<'_>> {
+    let traits = kind.traits();
+    let mut filter = DocumentFilter::new(query)
+        .value("status", |row, status: &u16| row.status == *status)
+        .equals(traits.type_key, |row| Some(&row.head.document_type))
+        .refers("contact", "Contact", |row| row.head.contact)?
+        .instant("startDate", |row, bound| row.head.date >= bound)
+        .instant("endDate", |row, bound| match row.kind {
+            Kind::Voucher => row.head.date < bound,
+            _ => row.head.date <= bound,
+        })
+        .instant("updateAfter", |row, bound| row.updated >= bound)
+        // No document here carries a tag.
+        .refers("tags[0]", "Tag", |_| None)?;
+    if kind != Kind::Order {
+        filter = filter.refers("costCentre", "CostCentre", |row| row.head.cost_centre)?;
+    }
+    if traits.outgoing {
+        filter = filter
+            .lowercase(traits.number_key, |row, wanted| {
+                row.head
+                    .number
+                    .as_ref()
+                    .is_some_and(|number| number.to_lowercase() == wanted)
+            })
+            .given(origin(query)?, |row, origin| {
+                row.head.origin == Some(*origin)
+            });
+    }
+    Ok(filter)
+}
+
+fn origin(query: &Query) -> Result<Option<(Kind, Id)>> {
+    let Some(model) = query.text("origin[objectName]") else {
+        return Ok(None);
+    };
+    let kind = Kind::of_model(model).ok_or_else(|| Refusal::unknown_class(model))?;
+    Ok(query.reference("origin", model)?.map(|id| (kind, id)))
+}
+
+fn invoice_filter<'a>(
+    filter: DocumentFilter<'a>,
+    books: &'a Books,
+    query: &Query,
+) -> DocumentFilter<'a> {
+    let only_reminders = query.text("showMa") == Some("all");
+    let only_templates = query.text("showWkr") == Some("all");
+    let type_chosen = only_reminders || only_templates || query.text("invoiceType").is_some();
+    let today = Moment::midnight(books.now().day());
+    filter
+        .only_if(!type_chosen, |row| {
+            !matches!(row.head.document_type.as_str(), "MA" | "WKR")
+        })
+        .only_if(only_reminders, |row| row.head.document_type == "MA")
+        .only_if(only_templates, |row| row.head.document_type == "WKR")
+        .equals("customerInternalNote", |row| {
+            row.head.internal_note.as_deref()
+        })
+        .flag("partiallyPaid", |row| row.status == PARTLY_SETTLED)
+        // Paid invoices count as delinquent too.
+        .flag("delinquent", move |row| {
+            !row.is_draft() && row.due().is_some_and(|due| due < today)
+        })
+        .only_if(query.text("day").is_some(), |_| false)
+        .value("invoiceNumberGreater", |row, bound: &String| {
+            row.head.number.as_ref() > Some(bound)
+        })
+        .lowercase("fulltextSearch", |row, wanted| {
+            let head = &row.head;
+            let contact = head
+                .contact
+                .and_then(|id| books.contacts.get(&id))
+                .map(|contact| contact.display_name());
+            [
+                &head.number,
+                &head.header,
+                &head.internal_note,
+                &head.address.name,
+                &contact,
+            ]
+            .into_iter()
+            .any(|text| has_substring(text.as_deref(), wanted))
+        })
+}
+
+fn credit_note_filter(filter: DocumentFilter<'_>) -> DocumentFilter<'_> {
+    filter
+        .flag("onlyEnshrined", |row| row.enshrined.is_some())
+        .value("startAmount", |row, bound: &Decimal| {
+            row.totals.euros.net >= *bound
+        })
+        .value("endAmount", |row, bound: &Decimal| {
+            row.totals.euros.net <= *bound
+        })
+}
+
+fn voucher_filter<'a>(filter: DocumentFilter<'a>, books: &Books) -> DocumentFilter<'a> {
+    let today = Moment::midnight(books.now().day());
+    filter
+        .equals("creditDebit", |row| {
+            Some(wire::documents::credit_debit(&row.head))
+        })
+        .contains("descriptionLike", |row| row.head.number.as_deref())
+        .contains("supplierName", |row| {
+            let voucher = &row.head.voucher;
+            voucher
+                .supplier_name
+                .as_deref()
+                .or(voucher.supplier_name_at_save.as_deref())
+        })
+        .instant("startPayDate", |row, bound| {
+            row.pay_date.is_some_and(|paid| paid >= bound)
+        })
+        .instant("endPayDate", |row, bound| {
+            row.pay_date.is_some_and(|paid| paid <= bound)
+        })
+        .flag("hasDocument", |row| row.head.voucher.receipt.is_some())
+        .flag("noRv", |row| !row.head.is_template())
+        .flag("delinquent", move |row| {
+            !row.is_draft() && row.status != SETTLED && row.due().is_some_and(|due| due < today)
+        })
+}
+
+pub fn positions(books: &Books, kind: Kind, query: &Query) -> Result<Reply> {
+    let traits = kind.traits();
+    let parents = match query.reference(traits.key, traits.model)? {
+        Some(id) => books.documents(kind).range(id..=id),
+        None => books.documents(kind).range(..),
+    };
+    let filter =
+        Filter::<Position>::new(query).refers("part", "Part", |position| position.line.part)?;
+    let rows = parents
+        .flat_map(|(_, document)| {
+            document
+                .positions
+                .iter()
+                .map(move |position| (document, position))
+        })
+        .filter(|(_, position)| filter.admits(position));
+    let page = Page::new(query);
+    Ok(page.sorted(
+        rows,
+        |(document, position)| {
+            (
+                document.created,
+                position.line.position_number(),
+                page.tie_breaker(position.id),
+            )
+        },
+        |(document, position)| wire::positions::position(document, position),
+    ))
+}
+
+pub fn discounts(document: &Document, query: &Query) -> Reply {
+    Page::new(query).in_order(&document.discounts, |(id, discount)| {
+        wire::documents::discount(*id, discount, document)
+    })
+}

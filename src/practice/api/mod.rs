@@ -1,0 +1,157 @@
+//! The HTTP face: authentication, routing and the reply envelope.
+
+mod body;
+mod document_lists;
+mod drafts;
+mod lists;
+mod paging;
+mod query;
+mod records;
+mod writes;
+
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::http::header::{AUTHORIZATION, CONTENT_TYPE};
+use axum::http::{HeaderMap, Method, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use serde_json::{Value, json};
+
+use super::Company;
+use super::books::kind::Kind;
+use super::books::{Books, Id};
+use super::error::{Refusal, Result};
+use body::Fields;
+use query::Query;
+
+pub const BASE_PATH: &str = "/api/v1";
+
+pub enum Reply {
+    Json(StatusCode, Value),
+    Pdf(Vec<u8>),
+}
+
+impl Reply {
+    fn objects(objects: impl Into<Value>) -> Self {
+        Self::Json(StatusCode::OK, json!({ "objects": objects.into() }))
+    }
+
+    fn created(object: Value) -> Self {
+        Self::Json(StatusCode::CREATED, json!({ "objects": object }))
+    }
+}
+
+pub async fn handle(
+    State(company): State<Company>,
+    method: Method,
+    uri: Uri,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Response {
+    let reply =
+        authenticate(&headers).and_then(|()| answer(&mut company.books(), &method, &uri, &body));
+    let json = |status, body: Value| {
+        (
+            status,
+            [(CONTENT_TYPE, "application/json")],
+            body.to_string(),
+        )
+            .into_response()
+    };
+    match reply {
+        Ok(Reply::Json(status, body)) => json(status, body),
+        Ok(Reply::Pdf(bytes)) => ([(CONTENT_TYPE, "application/pdf")], bytes).into_response(),
+        Err(refusal) => json(
+            StatusCode::from_u16(refusal.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR),
+            refusal.body(),
+        ),
+    }
+}
+
+fn authenticate(headers: &HeaderMap) -> Result<()> {
+    match headers.get(AUTHORIZATION).map(|value| value.as_bytes()) {
+        Some(token) if token.len() == 32 && token.iter().all(u8::is_ascii_hexdigit) => Ok(()),
+        _ => Err(Refusal::new(401, "Authentication required")),
+    }
+}
+
+pub fn answer(books: &mut Books, method: &Method, uri: &Uri, body: &[u8]) -> Result<Reply> {
+    let unknown_route = || Refusal::new(400, format!("No route for {method} {}", uri.path()));
+    let path = uri
+        .path()
+        .strip_prefix(BASE_PATH)
+        .and_then(|path| path.strip_prefix('/'))
+        .ok_or_else(unknown_route)?;
+    let path: Vec<_> = path.trim_end_matches('/').split('/').collect();
+    let query = Query::parse(uri.query().unwrap_or_default());
+    let reply = if method == Method::GET && path.last() != Some(&"getPdf") {
+        read(books, &path, &query)?
+    } else {
+        books.clock.tick();
+        write(books, method, &path, &query, Fields(&body::parse(body)?))?
+    };
+    let mut reply = reply.ok_or_else(unknown_route)?;
+    if let (Reply::Json(_, body), Some(names)) = (&mut reply, query.text("embed")) {
+        records::embed(books, &mut body["objects"], names);
+    }
+    Ok(reply)
+}
+
+/// Answers `None` for an unknown route. The shared borrow keeps these routes from changing anything.
+fn read(books: &Books, path: &[&str], query: &Query) -> Result<Option<Reply>> {
+    let reply = match *path {
+        ["Tools", "bookkeepingSystemVersion"] => Reply::objects(json!({ "version": "2.0" })),
+        ["SevSequence", "Factory", "getByType"] => records::sequence(books, query)?,
+        ["ReceiptGuidance", selection] => return Ok(lists::guidance(books, selection, query)),
+        ["CheckAccount", id, "getBalanceAtDate"] => {
+            records::balance(books, parse_id("CheckAccount", id)?, query)?
+        }
+        ["Document", id, "download"] => records::receipt_file(books, parse_id("Document", id)?)?,
+        [model, id, "getDiscounts"] => match Kind::of_model(model) {
+            Some(kind) if kind.traits().outgoing => {
+                document_lists::discounts(books.document(kind, parse_id(model, id)?)?, query)
+            }
+            _ => return Ok(None),
+        },
+        [model, id] => {
+            return Ok(records::by_id(books, model, parse_id(model, id)?)?
+                .map(|record| Reply::objects(vec![record])));
+        }
+        [model] => return lists::list(books, model, query),
+        _ => return Ok(None),
+    };
+    Ok(Some(reply))
+}
+
+/// Everything that can change the books, which includes fetching a PDF.
+fn write(
+    books: &mut Books,
+    method: &Method,
+    path: &[&str],
+    query: &Query,
+    body: Fields,
+) -> Result<Option<Reply>> {
+    let reply = match (method.as_str(), path) {
+        ("POST", ["Invoice", "Factory", "saveInvoice"]) => drafts::save_invoice(books, body)?,
+        ("POST", ["Voucher", "Factory", "saveVoucher"]) => drafts::save_voucher(books, body)?,
+        (_, [_, "Factory", ..]) => return Ok(None),
+        (_, [model, id, action @ ..]) => match Kind::of_model(model) {
+            Some(kind) => {
+                return writes::on_document(
+                    books,
+                    (kind, parse_id(model, id)?),
+                    method,
+                    action,
+                    query,
+                    body,
+                );
+            }
+            None => return Ok(None),
+        },
+        _ => return Ok(None),
+    };
+    Ok(Some(reply))
+}
+
+fn parse_id(model: &str, text: &str) -> Result<Id> {
+    text.parse().map_err(|_| Refusal::not_found(model, text))
+}

@@ -1,0 +1,80 @@
+//! `limit`, `offset` and `countAll`, with sevDesk's unstable order among equal rows.
+
+use axum::http::StatusCode;
+use serde_json::{Value, json};
+
+use super::Reply;
+use super::query::Query;
+use crate::practice::books::Id;
+
+const DEFAULT_LIMIT: usize = 100;
+const MAX_LIMIT: usize = 1000;
+
+pub struct Page {
+    offset: usize,
+    limit: usize,
+    count_all: bool,
+}
+
+impl Page {
+    pub fn new(query: &Query) -> Self {
+        let limit = query.parsed("limit").filter(|limit| *limit > 0);
+        Self {
+            offset: query.parsed("offset").unwrap_or(0),
+            limit: limit.unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT),
+            count_all: query.flag("countAll"),
+        }
+    }
+
+    /// Orders rows whose sort keys are equal, differently for every offset. A tie that straddles
+    /// two pages therefore loses some rows and repeats others, the same ones every time.
+    pub fn tie_breaker(&self, id: Id) -> u64 {
+        if self.offset == 0 {
+            return id;
+        }
+        const ODD_MIXER: u64 = 0x9e37_79b9_7f4a_7c15;
+        let mixed = (id ^ (self.offset as u64).wrapping_mul(ODD_MIXER)).wrapping_mul(ODD_MIXER);
+        (mixed ^ (mixed >> 32)).wrapping_mul(ODD_MIXER)
+    }
+
+    /// Sorts only as far as the page reaches, and renders only the page.
+    pub fn sorted<K: Ord, T>(
+        &self,
+        rows: impl Iterator<Item = T>,
+        key: impl Fn(&T) -> K,
+        render: impl Fn(T) -> Value,
+    ) -> Reply {
+        let mut rows: Vec<_> = rows.map(|row| (key(&row), row)).collect();
+        let total = rows.len();
+        let end = self.offset.saturating_add(self.limit);
+        if end < total {
+            rows.select_nth_unstable_by(end, |left, right| left.0.cmp(&right.0));
+            rows.truncate(end);
+        }
+        rows.sort_unstable_by(|left, right| left.0.cmp(&right.0));
+        let objects: Value = rows
+            .into_iter()
+            .skip(self.offset)
+            .map(|(_, row)| render(row))
+            .collect();
+        let mut body = if self.count_all {
+            json!({ "total": total })
+        } else {
+            json!({})
+        };
+        body["objects"] = objects;
+        Reply::Json(StatusCode::OK, body)
+    }
+
+    pub fn in_order<T>(
+        &self,
+        rows: impl IntoIterator<Item = T>,
+        render: impl Fn(T) -> Value,
+    ) -> Reply {
+        self.sorted(
+            rows.into_iter().enumerate(),
+            |(index, _)| *index,
+            |(_, row)| render(row),
+        )
+    }
+}

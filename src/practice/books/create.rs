@@ -1,0 +1,259 @@
+//! How documents come into being, and what is checked when they stop being drafts.
+
+use rust_decimal::Decimal;
+
+use super::document::{Document, Draft, Head, Line, Position, Receipt, Reminder};
+use super::kind::{Kind, PARTLY_SETTLED, SETTLED};
+use super::sums::{Sums, Totals};
+use super::{Books, Id, find};
+use crate::practice::error::{Refusal, Result};
+use crate::practice::moment::{Moment, days_after};
+use crate::practice::reference::{self, accounts, tax_rules};
+
+impl Books {
+    /// Stores a draft. Its references must exist, but its taxes are not looked at.
+    pub fn create_draft(&mut self, kind: Kind, mut draft: Draft) -> Result<Id> {
+        self.check_references(kind, &draft)?;
+        let totals = Totals::of(&draft);
+        if kind == Kind::Voucher {
+            let supplier = draft.head.contact.and_then(|id| self.contacts.get(&id));
+            draft.head.voucher.supplier_name_at_save =
+                supplier.map(|contact| contact.display_name());
+        }
+        let Draft {
+            head,
+            lines,
+            discounts,
+        } = draft;
+        let id = self.new_id();
+        let positions = lines
+            .into_iter()
+            .map(|line| Position {
+                id: self.new_id(),
+                sums: Sums::of_line(&line, &head),
+                line,
+            })
+            .collect();
+        let document = Document {
+            id,
+            kind,
+            created: self.now(),
+            updated: self.now(),
+            status: kind.traits().draft,
+            head,
+            positions,
+            discounts: discounts
+                .into_iter()
+                .map(|discount| (self.new_id(), discount))
+                .collect(),
+            totals,
+            paid: Decimal::ZERO,
+            pay_date: None,
+            sent: None,
+            send_type: None,
+            enshrined: None,
+            cancelled: false,
+        };
+        self.documents[kind as usize].insert(id, document);
+        Ok(id)
+    }
+
+    pub fn create_open_voucher(&mut self, draft: Draft) -> Result<Id> {
+        // Checked ahead, so that a refusal leaves no draft behind.
+        self.check_references(Kind::Voucher, &draft)?;
+        self.check_finished(Kind::Voucher, &draft.head, &draft.lines)?;
+        let id = self.create_draft(Kind::Voucher, draft)?;
+        self.finalize(Kind::Voucher, id)?;
+        Ok(id)
+    }
+
+    pub fn store_receipt(&mut self, title: String) -> Id {
+        let id = self.new_id();
+        self.receipts.insert(
+            id,
+            Receipt {
+                created: self.now(),
+                title,
+            },
+        );
+        id
+    }
+
+    /// A reminder is an invoice draft without sums; the amount due has a field of its own.
+    pub fn create_reminder(&mut self, invoice_id: Id, level: usize) -> Result<Id> {
+        let invoice = self.document(Kind::Invoice, invoice_id)?;
+        let today = self.now().day();
+        let number = invoice.head.number.as_deref().unwrap_or_default();
+        let head = Head {
+            document_type: "MA".into(),
+            date: Moment::midnight(today),
+            origin: Some((Kind::Invoice, invoice_id)),
+            header: Some(format!("Zahlungserinnerung zur Rechnung Nr. {number}")),
+            head_text: None,
+            reminder: Some(Reminder {
+                level,
+                amount_due: invoice.outstanding(),
+                deadline: Moment::midnight(days_after(today, 7)),
+            }),
+            ..invoice.head.clone()
+        };
+        self.create_draft(
+            Kind::Invoice,
+            Draft {
+                head,
+                ..Draft::default()
+            },
+        )
+    }
+
+    /// Creates the cancellation invoice. Both end up settled with nothing paid.
+    pub fn cancel_invoice(&mut self, id: Id) -> Result<Id> {
+        let original = self.document(Kind::Invoice, id)?;
+        self.check_cancellable(original)?;
+        let was_enshrined = original.enshrined.is_some();
+        let mut draft = original.to_draft();
+        for line in &mut draft.lines {
+            line.price = -line.price;
+            if line.discount_is_amount {
+                line.discount = -line.discount;
+            }
+        }
+        for discount in draft
+            .discounts
+            .iter_mut()
+            .filter(|discount| !discount.percentage)
+        {
+            discount.value = -discount.value;
+        }
+        let number = self.take_number(Kind::Invoice, "SR")?;
+        let original_number = draft.head.number.as_deref().unwrap_or_default();
+        draft.head = Head {
+            document_type: "SR".into(),
+            header: Some(format!(
+                "Stornorechnung Nr. {number} zur Rechnung Nr. {original_number}"
+            )),
+            number: Some(number),
+            date: self.now(),
+            origin: Some((Kind::Invoice, id)),
+            ..draft.head
+        };
+        let cancellation_id = self.create_draft(Kind::Invoice, draft)?;
+        let cancellation = self.change_document(Kind::Invoice, cancellation_id)?;
+        cancellation.status = SETTLED;
+        cancellation.send_type = Some("VPDF".into());
+        cancellation.enshrined = was_enshrined.then_some(cancellation.created);
+        let original = self.change_document(Kind::Invoice, id)?;
+        original.status = SETTLED;
+        original.cancelled = true;
+        Ok(cancellation_id)
+    }
+
+    fn check_cancellable(&self, invoice: &Document) -> Result<()> {
+        let credits_it = |note: &Document| note.head.origin == Some((Kind::Invoice, invoice.id));
+        if invoice.is_draft() {
+            Err(Refusal::coded(200, 423, "A draft cannot be cancelled"))
+        } else if invoice.cancelled || invoice.head.document_type == "SR" {
+            Err(Refusal::coded(
+                422,
+                421,
+                "The invoice has already been cancelled",
+            ))
+        } else if invoice.head.is_template() || invoice.head.reminder.is_some() {
+            Err(Refusal::invalid("This type of invoice cannot be cancelled"))
+        } else if self.documents(Kind::CreditNote).values().any(credits_it) {
+            Err(Refusal::coded(
+                422,
+                170,
+                "A credit note refers to this invoice",
+            ))
+        } else if matches!(invoice.status, PARTLY_SETTLED | SETTLED) {
+            Err(Refusal::coded(
+                200,
+                390,
+                "An invoice with payments cannot be cancelled",
+            ))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_references(&self, kind: Kind, draft: &Draft) -> Result<()> {
+        let head = &draft.head;
+        let traits = kind.traits();
+        if !traits.types.contains(&head.document_type.as_str()) {
+            return Err(Refusal::invalid(format!(
+                "Unknown {} '{}'",
+                traits.type_key, head.document_type
+            )));
+        }
+        let exists = |model: &str, id: Option<Id>, known: &dyn Fn(Id) -> bool| match id {
+            Some(id) if !known(id) => Err(Refusal::not_found(model, id)),
+            _ => Ok(()),
+        };
+        tax_rules::find(head.tax_rule)?;
+        exists("Contact", head.contact, &|id| {
+            self.contacts.contains_key(&id)
+        })?;
+        exists("CostCentre", head.cost_centre, &|id| {
+            self.cost_centres.contains_key(&id)
+        })?;
+        exists("StaticCountry", head.address.country, &|id| {
+            reference::COUNTRIES.iter().any(|row| row.0 == id)
+        })?;
+        exists("PaymentMethod", head.payment_method, &|id| {
+            reference::PAYMENT_METHODS.iter().any(|row| row.0 == id)
+        })?;
+        if let Some((origin_kind, origin)) = head.origin {
+            self.document(origin_kind, origin)?;
+        }
+        for line in &draft.lines {
+            exists("Unity", line.unity, &|id| {
+                reference::UNITS.iter().any(|row| row.0 == id)
+            })?;
+            line.part
+                .map(|id| find(&self.parts, "Part", id))
+                .transpose()?;
+            line.account.map(accounts::find).transpose()?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_finished<'a>(
+        &self,
+        kind: Kind,
+        head: &Head,
+        lines: impl IntoIterator<Item = &'a Line>,
+    ) -> Result<()> {
+        if kind == Kind::Voucher && head.number.as_deref().is_none_or(str::is_empty) {
+            return Err(Refusal::missing("description"));
+        }
+        let rule = tax_rules::find(head.tax_rule)?;
+        let not_allowed = |place: &str| {
+            Refusal::invalid(format!("The tax rule {} is not allowed {place}", rule.code))
+        };
+        if !rule.suits_regime(self.small_business) {
+            return Err(not_allowed("for this client"));
+        }
+        let advance_or_partial = matches!(head.document_type.as_str(), "AR" | "TR");
+        if !rule.suits_side(head.tax_side(kind))
+            || (kind == Kind::Voucher && !rule.suits_vouchers())
+            || (advance_or_partial && !matches!(rule.id, 1 | 11))
+        {
+            return Err(not_allowed("on this document"));
+        }
+        for line in lines {
+            if !rule.allows_rate(line.tax_rate) {
+                return Err(not_allowed(&format!(
+                    "with a tax rate of {} %",
+                    line.tax_rate.normalize()
+                )));
+            }
+            if let Some(account) = line.account.map(accounts::find).transpose()?
+                && !account.rules.contains(&rule.id)
+            {
+                return Err(not_allowed(&format!("on account {}", account.number)));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,223 @@
+//! One shape for invoices, credit notes, orders and vouchers.
+
+use rust_decimal::Decimal;
+
+use super::Id;
+use super::kind::Kind;
+use super::sums::{Sums, Totals};
+use crate::practice::moment::{Moment, days_after};
+use crate::practice::reference::tax_rules::Side;
+
+#[derive(Clone, Hash)]
+pub struct Document {
+    pub id: Id,
+    pub kind: Kind,
+    pub created: Moment,
+    pub updated: Moment,
+    pub status: u16,
+    pub head: Head,
+    pub positions: Vec<Position>,
+    pub discounts: Vec<(Id, Discount)>,
+    pub totals: Totals,
+    /// Positive when the money went the way the document calls for.
+    pub paid: Decimal,
+    pub pay_date: Option<Moment>,
+    pub sent: Option<Moment>,
+    pub send_type: Option<String>,
+    pub enshrined: Option<Moment>,
+    pub cancelled: bool,
+}
+
+/// Everything that the author of a document decides.
+#[derive(Clone, Default)]
+pub struct Draft {
+    pub head: Head,
+    pub lines: Vec<Line>,
+    pub discounts: Vec<Discount>,
+}
+
+#[derive(Clone, Default, Hash)]
+pub struct Head {
+    /// RE, AN, VOU and so on.
+    pub document_type: String,
+    pub number: Option<String>,
+    pub date: Moment,
+    pub contact: Option<Id>,
+    pub origin: Option<(Kind, Id)>,
+    pub header: Option<String>,
+    pub head_text: Option<String>,
+    pub foot_text: Option<String>,
+    pub internal_note: Option<String>,
+    pub address: PrintedAddress,
+    pub delivery_date: Option<Moment>,
+    pub delivery_until: Option<Moment>,
+    pub time_to_pay: Option<u16>,
+    pub early_payment_days: Option<u16>,
+    pub early_payment_percent: Decimal,
+    pub payment_method: Option<Id>,
+    pub cost_centre: Option<Id>,
+    pub tax_rule: Id,
+    pub tax_text: Option<String>,
+    pub gross_prices: bool,
+    pub foreign: Option<ForeignCurrency>,
+    pub e_invoice: bool,
+    pub recurrence: Option<Recurrence>,
+    pub reminder: Option<Reminder>,
+    /// Credit notes only.
+    pub booking_category: Option<String>,
+    pub voucher: VoucherDetails,
+}
+
+/// sevDesk stores the single fields and the multi-line text independently.
+#[derive(Clone, Default, Hash)]
+pub struct PrintedAddress {
+    pub name: Option<String>,
+    pub street: Option<String>,
+    pub zip: Option<String>,
+    pub city: Option<String>,
+    pub country: Option<Id>,
+    pub text: Option<String>,
+}
+
+#[derive(Clone, Hash)]
+pub struct ForeignCurrency {
+    pub code: String,
+    pub euros_per_unit: Decimal,
+}
+
+#[derive(Clone, Hash)]
+pub struct Recurrence {
+    pub interval: String,
+    pub start: Moment,
+    pub next: Option<Moment>,
+}
+
+#[derive(Clone, Hash)]
+pub struct Reminder {
+    pub level: usize,
+    pub amount_due: Decimal,
+    pub deadline: Moment,
+}
+
+#[derive(Clone, Default, Hash)]
+pub struct VoucherDetails {
+    pub revenue: bool,
+    pub supplier_name: Option<String>,
+    pub supplier_name_at_save: Option<String>,
+    pub payment_deadline: Option<Moment>,
+    pub receipt: Option<Id>,
+}
+
+/// A position as written. On a voucher the quantity is one and the name is the comment.
+#[derive(Clone, Default, Hash)]
+pub struct Line {
+    pub name: Option<String>,
+    pub text: Option<String>,
+    pub number: Option<u16>,
+    pub quantity: Decimal,
+    pub price: Decimal,
+    pub tax_rate: Decimal,
+    pub discount: Decimal,
+    pub discount_is_amount: bool,
+    pub unity: Option<Id>,
+    pub part: Option<Id>,
+    pub account: Option<Id>,
+}
+
+#[derive(Clone, Hash)]
+pub struct Position {
+    pub id: Id,
+    pub line: Line,
+    /// In the document's currency.
+    pub sums: Sums,
+}
+
+/// A discount or surcharge on the whole document.
+#[derive(Clone, Default, Hash)]
+pub struct Discount {
+    pub text: Option<String>,
+    pub value: Decimal,
+    pub percentage: bool,
+    pub surcharge: bool,
+}
+
+/// The file attached to a voucher.
+#[derive(Hash)]
+pub struct Receipt {
+    pub created: Moment,
+    pub title: String,
+}
+
+impl Line {
+    /// sevDesk numbers a position 1000 when its author did not.
+    pub fn position_number(&self) -> u16 {
+        self.number.unwrap_or(1000)
+    }
+}
+
+impl Head {
+    pub fn is_template(&self) -> bool {
+        matches!(self.document_type.as_str(), "WKR" | "RV")
+    }
+
+    pub fn tax_side(&self, kind: Kind) -> Side {
+        let revenue = match kind {
+            Kind::Invoice | Kind::Order => true,
+            Kind::CreditNote => self.booking_category.as_deref() == Some("UNDERACHIEVEMENT"),
+            Kind::Voucher => self.voucher.revenue,
+        };
+        if revenue {
+            Side::Revenue
+        } else {
+            Side::Expense
+        }
+    }
+}
+
+impl Document {
+    pub fn is_draft(&self) -> bool {
+        self.status == self.kind.traits().draft
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.positions.iter().map(|position| &position.line)
+    }
+
+    /// The sign of the bank movement that pays a positive total.
+    pub fn payment_sign(&self) -> Decimal {
+        let incoming = self.kind == Kind::Invoice || self.head.voucher.revenue;
+        if incoming {
+            Decimal::ONE
+        } else {
+            Decimal::NEGATIVE_ONE
+        }
+    }
+
+    /// In euros, whatever the document's currency.
+    pub fn outstanding(&self) -> Decimal {
+        self.totals.euros.gross() - self.paid
+    }
+
+    pub fn due(&self) -> Option<Moment> {
+        if self.kind == Kind::Voucher {
+            return self.head.voucher.payment_deadline;
+        }
+        let days = self.head.time_to_pay.unwrap_or(0);
+        Some(Moment::midnight(days_after(
+            self.head.date.day(),
+            days.into(),
+        )))
+    }
+
+    pub fn to_draft(&self) -> Draft {
+        Draft {
+            head: self.head.clone(),
+            lines: self.lines().cloned().collect(),
+            discounts: self
+                .discounts
+                .iter()
+                .map(|(_, discount)| discount.clone())
+                .collect(),
+        }
+    }
+}

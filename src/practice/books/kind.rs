@@ -1,0 +1,137 @@
+//! What sets the four kinds of document apart.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Invoice,
+    CreditNote,
+    Order,
+    Voucher,
+}
+
+pub struct Traits {
+    pub model: &'static str,
+    pub position_model: &'static str,
+    /// The key under which other records refer to such a document.
+    pub key: &'static str,
+    pub number_key: &'static str,
+    pub date_key: &'static str,
+    pub type_key: &'static str,
+    /// The first one is the ordinary type.
+    pub types: &'static [&'static str],
+    pub draft: u16,
+    pub open: u16,
+    /// Written by the company itself, so it has a PDF, can be sent and can carry discounts.
+    pub outgoing: bool,
+    /// Orders are neither paid nor enshrined.
+    pub booking: Option<BookingTraits>,
+}
+
+pub struct BookingTraits {
+    /// The amount's key in the reply to a booking, in sevDesk's spelling.
+    pub amount_key: &'static str,
+    /// HTTP status and error code for a booking on a draft.
+    pub on_draft: (u16, u32),
+    pub on_paid: (u16, u32),
+}
+
+pub const DEACTIVATED: u16 = 50;
+pub const REJECTED: u16 = 300;
+pub const ACCEPTED: u16 = 500;
+pub const PARTLY_SETTLED: u16 = 750;
+/// Paid or cancelled; for an order, invoiced.
+pub const SETTLED: u16 = 1000;
+
+const INVOICE: Traits = Traits {
+    model: "Invoice",
+    position_model: "InvoicePos",
+    key: "invoice",
+    number_key: "invoiceNumber",
+    date_key: "invoiceDate",
+    type_key: "invoiceType",
+    types: &["RE", "WKR", "SR", "MA", "TR", "AR", "ER"],
+    draft: 100,
+    open: 200,
+    outgoing: true,
+    booking: Some(BookingTraits {
+        amount_key: "ammountPayed",
+        on_draft: (422, 90102),
+        on_paid: (400, 750),
+    }),
+};
+
+const CREDIT_NOTE: Traits = Traits {
+    model: "CreditNote",
+    position_model: "CreditNotePos",
+    key: "creditNote",
+    number_key: "creditNoteNumber",
+    date_key: "creditNoteDate",
+    type_key: "creditNoteType",
+    types: &["CN"],
+    draft: 100,
+    open: 200,
+    outgoing: true,
+    booking: Some(BookingTraits {
+        amount_key: "ammountPayed",
+        on_draft: (422, 7200),
+        on_paid: (422, 7200),
+    }),
+};
+
+const ORDER: Traits = Traits {
+    model: "Order",
+    position_model: "OrderPos",
+    key: "order",
+    number_key: "orderNumber",
+    date_key: "orderDate",
+    type_key: "orderType",
+    types: &["AN", "AB", "LI"],
+    draft: 100,
+    open: 200,
+    outgoing: true,
+    booking: None,
+};
+
+const VOUCHER: Traits = Traits {
+    model: "Voucher",
+    position_model: "VoucherPos",
+    key: "voucher",
+    number_key: "description",
+    date_key: "voucherDate",
+    type_key: "voucherType",
+    types: &["VOU", "RV"],
+    draft: 50,
+    open: 100,
+    outgoing: false,
+    booking: Some(BookingTraits {
+        amount_key: "amountPayed",
+        on_draft: (422, 90102),
+        on_paid: (400, 751),
+    }),
+};
+
+impl Kind {
+    pub const ALL: [Self; 4] = [Self::Invoice, Self::CreditNote, Self::Order, Self::Voucher];
+
+    pub fn traits(self) -> &'static Traits {
+        match self {
+            Self::Invoice => &INVOICE,
+            Self::CreditNote => &CREDIT_NOTE,
+            Self::Order => &ORDER,
+            Self::Voucher => &VOUCHER,
+        }
+    }
+
+    pub fn model(self) -> &'static str {
+        self.traits().model
+    }
+
+    pub fn of_model(model: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.model() == model)
+    }
+
+    pub fn of_position_model(model: &str) -> Option<Self> {
+        Self::ALL
+            .into_iter()
+            .find(|kind| kind.traits().position_model == model)
+    }
+}

@@ -1,0 +1,121 @@
+//! The steps of a document's life, other than being created and paid.
+
+use rust_decimal::Decimal;
+
+use super::kind::{DEACTIVATED, Kind};
+use super::{Books, Id};
+use crate::practice::error::{Refusal, Result};
+use crate::practice::moment::Moment;
+
+const SEND_TYPES: [&str; 4] = ["VPR", "VP", "VM", "VPDF"];
+
+#[derive(Hash)]
+pub struct Message {
+    pub to: String,
+    pub cc: Option<String>,
+    pub bcc: Option<String>,
+    pub subject: String,
+    pub text: String,
+    pub copy_to_self: bool,
+    pub attach_xml: bool,
+}
+
+/// A mail that the real service would have sent. Here it is only recorded.
+#[derive(Hash)]
+pub struct Email {
+    pub created: Moment,
+    pub document: (Kind, Id),
+    pub message: Message,
+}
+
+impl Books {
+    /// Opens a draft and numbers it. Anything else is left as it is.
+    pub fn finalize(&mut self, kind: Kind, id: Id) -> Result<()> {
+        let document = self.document(kind, id)?;
+        if !document.is_draft() {
+            return Ok(());
+        }
+        let head = &document.head;
+        self.check_finished(kind, head, document.lines())?;
+        if kind == Kind::Invoice && document.totals.own.gross() < Decimal::ZERO {
+            return Err(Refusal::coded(
+                422,
+                7100,
+                "The sum of an invoice must not be negative",
+            ));
+        }
+        let mut number = head.number.clone();
+        if number.as_deref().is_none_or(str::is_empty) && !head.is_template() {
+            let document_type = head.document_type.clone();
+            number = Some(self.take_number(kind, &document_type)?);
+        }
+        let document = self.change_document(kind, id)?;
+        document.head.number = number;
+        document.status = kind.traits().open;
+        Ok(())
+    }
+
+    pub fn mark_sent(&mut self, kind: Kind, id: Id, send_type: &str, as_draft: bool) -> Result<()> {
+        self.document(kind, id)?;
+        if !SEND_TYPES.contains(&send_type) {
+            return Err(Refusal::invalid(format!("Unknown sendType '{send_type}'")));
+        }
+        if !as_draft {
+            self.finalize(kind, id)?;
+        }
+        let document = self.change_document(kind, id)?;
+        document.sent = Some(document.updated);
+        // A sent order does not remember how it was sent.
+        if kind != Kind::Order {
+            document.send_type = Some(send_type.into());
+        }
+        Ok(())
+    }
+
+    pub fn send_email(&mut self, kind: Kind, id: Id, message: Message) -> Result<Id> {
+        if !message.to.contains('@') {
+            return Err(Refusal::new(400, "The recipient is not an e-mail address"));
+        }
+        self.mark_sent(kind, id, "VM", false)?;
+        let email_id = self.new_id();
+        self.emails.insert(
+            email_id,
+            Email {
+                created: self.now(),
+                document: (kind, id),
+                message,
+            },
+        );
+        Ok(email_id)
+    }
+
+    pub fn enshrine(&mut self, kind: Kind, id: Id) -> Result<()> {
+        let document = self.document(kind, id)?;
+        if document.is_draft() {
+            return Err(Refusal::invalid("A draft cannot be enshrined"));
+        }
+        if document.enshrined.is_none() {
+            let document = self.change_document(kind, id)?;
+            document.enshrined = Some(document.updated);
+        }
+        Ok(())
+    }
+
+    pub fn set_order_status(&mut self, id: Id, status: u16) -> Result<()> {
+        self.change_document(Kind::Order, id)?.status = status;
+        Ok(())
+    }
+
+    pub fn deactivate_template(&mut self, id: Id) -> Result<()> {
+        self.change_document(Kind::Invoice, id)?.status = DEACTIVATED;
+        Ok(())
+    }
+
+    pub fn delete_draft(&mut self, kind: Kind, id: Id) -> Result<()> {
+        if !self.document(kind, id)?.is_draft() {
+            return Err(Refusal::coded(409, 159, "Only drafts can be deleted"));
+        }
+        self.documents[kind as usize].remove(&id);
+        Ok(())
+    }
+}

@@ -1,0 +1,120 @@
+//! Contacts, parts, cost centres and number ranges.
+
+use rust_decimal::Decimal;
+
+use super::kind::Kind;
+use super::{Books, Id};
+use crate::practice::error::{Refusal, Result};
+use crate::practice::moment::Moment;
+
+#[derive(Default, Hash)]
+pub struct Contact {
+    pub created: Moment,
+    pub updated: Moment,
+    /// Set for an organisation, unset for a person.
+    pub name: Option<String>,
+    pub first_name: Option<String>,
+    pub family_name: Option<String>,
+    pub customer_number: Option<String>,
+    pub category: Id,
+    pub status: u16,
+    pub parent: Option<Id>,
+    pub description: Option<String>,
+    pub vat_number: Option<String>,
+    pub iban: Option<String>,
+    pub buyer_reference: Option<String>,
+    pub government_agency: bool,
+    pub time_to_pay: Option<u16>,
+    pub early_payment_days: Option<u16>,
+    pub early_payment_percent: Option<Decimal>,
+}
+
+impl Contact {
+    pub fn display_name(&self) -> String {
+        self.name.clone().unwrap_or_else(|| {
+            let names = [self.first_name.as_deref(), self.family_name.as_deref()];
+            names.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        })
+    }
+}
+
+#[derive(Hash)]
+pub struct Address {
+    pub created: Moment,
+    pub contact: Id,
+    pub category: Id,
+    pub street: String,
+    pub zip: String,
+    pub city: String,
+    pub country: Id,
+}
+
+#[derive(Hash)]
+pub struct CommunicationWay {
+    pub created: Moment,
+    pub contact: Id,
+    /// EMAIL, PHONE, MOBILE or WEB.
+    pub medium: String,
+    pub value: String,
+    pub key: Id,
+    pub main: bool,
+}
+
+#[derive(Hash)]
+pub struct Part {
+    pub created: Moment,
+    pub number: String,
+    pub name: String,
+    pub unity: Id,
+    pub net_price: Decimal,
+    pub tax_rate: Decimal,
+    /// Whether `price` on the wire is the gross price.
+    pub priced_gross: bool,
+    pub stock: Option<Decimal>,
+    pub active: bool,
+}
+
+#[derive(Hash)]
+pub struct CostCentre {
+    pub created: Moment,
+    pub number: String,
+    pub name: String,
+}
+
+#[derive(Hash)]
+pub struct Sequence {
+    pub kind: Kind,
+    pub document_type: &'static str,
+    pub format: String,
+    pub next: u64,
+}
+
+impl Books {
+    /// All types of invoice share one range, while each type of order has its own.
+    pub fn sequence(&self, kind: Kind, document_type: &str) -> Result<(Id, &Sequence)> {
+        self.sequences
+            .iter()
+            .find(|(_, sequence)| {
+                sequence.kind == kind
+                    && (kind != Kind::Order || sequence.document_type == document_type)
+            })
+            .map(|(id, sequence)| (*id, sequence))
+            .ok_or_else(|| Refusal::coded(404, 151, "No Model_SevSequence was found"))
+    }
+
+    pub fn peek_number(&self, kind: Kind, document_type: &str) -> Result<String> {
+        let (_, sequence) = self.sequence(kind, document_type)?;
+        Ok(sequence
+            .format
+            .replace("%NUMBER", &sequence.next.to_string()))
+    }
+
+    pub fn take_number(&mut self, kind: Kind, document_type: &str) -> Result<String> {
+        let number = self.peek_number(kind, document_type)?;
+        let (id, _) = self.sequence(kind, document_type)?;
+        self.sequences
+            .entry(id)
+            .and_modify(|sequence| sequence.next += 1);
+        Ok(number)
+    }
+}

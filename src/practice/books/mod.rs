@@ -1,0 +1,91 @@
+//! The state of the account and the rules for changing it. Nothing here knows JSON or HTTP.
+
+pub mod bank;
+mod create;
+pub mod document;
+pub mod kind;
+pub mod lifecycle;
+pub mod master_data;
+pub mod sums;
+
+use std::collections::BTreeMap;
+
+use super::error::{Refusal, Result};
+use super::moment::{Clock, Moment};
+use bank::{Assignment, CheckAccount, Transaction};
+use document::{Document, Receipt};
+use kind::Kind;
+use lifecycle::Email;
+use master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence};
+
+pub type Id = u64;
+
+/// Account-specific ids lie above this, far from any that sevDesk has given out.
+pub const ID_FLOOR: Id = 9_000_000_000;
+pub const CLIENT_ID: Id = ID_FLOOR + 1;
+pub const USER_ID: Id = ID_FLOOR + 2;
+
+#[derive(Default, Hash)]
+pub struct Books {
+    pub clock: Clock,
+    /// When the account and its master data were set up.
+    pub opened: Moment,
+    pub small_business: bool,
+    pub contacts: BTreeMap<Id, Contact>,
+    pub addresses: BTreeMap<Id, Address>,
+    pub communication_ways: BTreeMap<Id, CommunicationWay>,
+    pub parts: BTreeMap<Id, Part>,
+    pub cost_centres: BTreeMap<Id, CostCentre>,
+    pub sequences: BTreeMap<Id, Sequence>,
+    pub check_accounts: BTreeMap<Id, CheckAccount>,
+    pub transactions: BTreeMap<Id, Transaction>,
+    pub assignments: BTreeMap<Id, Assignment>,
+    pub receipts: BTreeMap<Id, Receipt>,
+    pub emails: BTreeMap<Id, Email>,
+    documents: [BTreeMap<Id, Document>; Kind::ALL.len()],
+    ids_used: u64,
+}
+
+impl Books {
+    pub fn new(opened: Moment, small_business: bool) -> Self {
+        let mut books = Self {
+            opened,
+            small_business,
+            ..Self::default()
+        };
+        books.clock.set(opened);
+        books
+    }
+
+    /// One counter serves all models, so an id used with the wrong model finds nothing.
+    pub fn new_id(&mut self) -> Id {
+        self.ids_used += 1;
+        ID_FLOOR + 100 + self.ids_used
+    }
+
+    pub fn now(&self) -> Moment {
+        self.clock.now()
+    }
+
+    pub fn documents(&self, kind: Kind) -> &BTreeMap<Id, Document> {
+        &self.documents[kind as usize]
+    }
+
+    pub fn document(&self, kind: Kind, id: Id) -> Result<&Document> {
+        find(self.documents(kind), kind.model(), id)
+    }
+
+    /// Stamps the document as changed, so call it only after every check has passed.
+    fn change_document(&mut self, kind: Kind, id: Id) -> Result<&mut Document> {
+        let now = self.now();
+        let document = self.documents[kind as usize]
+            .get_mut(&id)
+            .ok_or_else(|| Refusal::not_found(kind.model(), id))?;
+        document.updated = now;
+        Ok(document)
+    }
+}
+
+pub fn find<'a, T>(table: &'a BTreeMap<Id, T>, model: &str, id: Id) -> Result<&'a T> {
+    table.get(&id).ok_or_else(|| Refusal::not_found(model, id))
+}

@@ -1,0 +1,107 @@
+//! The practice company: a simulated sevDesk with invented books.
+//!
+//! It is reached only over HTTP, shares no types with the client and is as awkward as the real
+//! service, so that a mistake in the client shows up here first.
+//!
+//! `books` holds the state and its rules, `seed` writes the history through those rules, `api`
+//! answers requests, `wire` renders records and `reference` lists what all accounts share.
+
+mod api;
+mod books;
+mod error;
+mod moment;
+mod pdf;
+mod reference;
+mod seed;
+#[cfg(test)]
+mod tests;
+mod wire;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::net::Ipv4Addr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use jiff::civil::Date;
+
+use books::Books;
+use moment::Moment;
+
+/// What the practice company looks like.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The last day of the books.
+    pub today: Date,
+    /// Adds routine business until there are about this many documents a year. The base of about
+    /// 400 a year is always there.
+    pub documents: Option<usize>,
+    /// A small business under §19 UStG, which charges no VAT.
+    pub small_business: bool,
+}
+
+impl Options {
+    /// Today in Berlin, no extra documents, regular VAT.
+    pub fn today() -> Self {
+        Self {
+            today: Moment::wall_clock().day(),
+            documents: None,
+            small_business: false,
+        }
+    }
+}
+
+/// One simulated account. Clones share its books.
+#[derive(Clone)]
+pub struct Company {
+    books: Arc<Mutex<Books>>,
+}
+
+impl Company {
+    /// Eighteen months of books up to `today`, always the same for the same options.
+    pub fn new(options: &Options) -> Self {
+        Self::keeping(seed::with_history(options), options)
+    }
+
+    /// Master data only: no documents and no transactions.
+    pub fn empty(options: &Options) -> Self {
+        Self::keeping(seed::without_history(options), options)
+    }
+
+    fn keeping(mut books: Books, options: &Options) -> Self {
+        books.clock.resume_on(options.today);
+        Self {
+            books: Arc::new(Mutex::new(books)),
+        }
+    }
+
+    /// Serves the API under `/api/v1`.
+    pub fn router(&self) -> axum::Router {
+        axum::Router::new()
+            .fallback(api::handle)
+            .with_state(self.clone())
+    }
+
+    /// Serves on 127.0.0.1 until the runtime ends and returns the base URL. Port 0 picks a free one.
+    pub async fn listen(&self, port: u16) -> std::io::Result<String> {
+        let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await?;
+        let address = listener.local_addr()?;
+        let router = self.router();
+        tokio::spawn(async move {
+            if let Err(error) = axum::serve(listener, router).await {
+                tracing::error!(%error, "the practice company stopped answering");
+            }
+        });
+        Ok(format!("http://{address}{}", api::BASE_PATH))
+    }
+
+    /// A hash over the whole state, counters and sent e-mails included.
+    pub fn fingerprint(&self) -> String {
+        let mut hasher = DefaultHasher::new();
+        self.books().hash(&mut hasher);
+        format!("{:016x}", hasher.finish())
+    }
+
+    fn books(&self) -> MutexGuard<'_, Books> {
+        // Every change checks and computes before it stores, so a panic leaves the books whole.
+        self.books.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,162 @@
+mod history;
+mod reads;
+mod shapes;
+mod writes;
+
+use axum::http::Method;
+use jiff::civil::{Date, date};
+use serde_json::{Value, json};
+
+use super::api::{self, Reply};
+use super::books::USER_ID;
+use super::{Company, Options};
+
+const TODAY: Date = date(2026, 3, 18);
+
+fn options(today: Date) -> Options {
+    Options {
+        today,
+        documents: None,
+        small_business: false,
+    }
+}
+
+fn company() -> Company {
+    Company::new(&options(TODAY))
+}
+
+fn empty_company() -> Company {
+    Company::empty(&options(TODAY))
+}
+
+fn text(value: &Value) -> &str {
+    value
+        .as_str()
+        .unwrap_or_else(|| panic!("{value} is not a string"))
+}
+
+fn reference(model: &str, id: impl ToString) -> Value {
+    json!({ "id": id.to_string(), "objectName": model })
+}
+
+fn position(quantity: &str, price: &str, tax_rate: u8) -> Value {
+    json!({
+        "objectName": "InvoicePos", "mapAll": true, "name": "Arbeit", "unity": reference("Unity", 1),
+        "quantity": quantity, "price": price, "taxRate": tax_rate,
+    })
+}
+
+/// An expense of 119 euros.
+fn voucher_body(status: u16) -> Value {
+    json!({
+        "voucher": {
+            "objectName": "Voucher", "mapAll": true, "voucherDate": "10.03.2026", "status": status,
+            "supplierName": "Laden", "description": "B-1", "creditDebit": "C", "voucherType": "VOU",
+            "taxRule": reference("TaxRule", 9), "currency": "EUR",
+        },
+        "voucherPosSave": [{
+            "objectName": "VoucherPos", "mapAll": true, "accountDatev": reference("AccountDatev", 4266),
+            "taxRate": 19, "net": false, "sumGross": 119, "sumNet": 1,
+        }],
+    })
+}
+
+impl Company {
+    fn call(&self, method: Method, path: &str, body: &Value) -> (u16, Value) {
+        let uri = format!("/api/v1{path}").parse().expect("a valid address");
+        match api::answer(
+            &mut self.books(),
+            &method,
+            &uri,
+            body.to_string().as_bytes(),
+        ) {
+            Ok(Reply::Json(status, body)) => (status.as_u16(), body),
+            Ok(Reply::Pdf(bytes)) => (200, String::from_utf8(bytes).expect("ASCII").into()),
+            Err(refusal) => (refusal.status, refusal.body()),
+        }
+    }
+
+    fn accepted(&self, method: Method, path: &str, body: &Value) -> Value {
+        let (_, reply) = self.call(method, path, body);
+        assert!(reply.get("error").is_none(), "{path}: {reply}");
+        reply
+    }
+
+    /// The status and the error code, having checked that nothing changed.
+    fn refused(&self, method: Method, path: &str, body: &Value) -> (u16, Option<u64>) {
+        let before = self.fingerprint();
+        let (status, reply) = self.call(method, path, body);
+        assert!(reply["error"].is_object(), "{path}: {reply}");
+        assert_eq!(self.fingerprint(), before, "{path} changed the books");
+        (status, reply["error"]["code"].as_u64())
+    }
+
+    fn get(&self, path: &str) -> Value {
+        self.accepted(Method::GET, path, &Value::Null)
+    }
+
+    fn rows(&self, path: &str) -> Vec<Value> {
+        self.get(path)["objects"]
+            .as_array()
+            .expect("a list")
+            .clone()
+    }
+
+    fn first(&self, path: &str) -> Value {
+        self.get(path)["objects"][0].clone()
+    }
+
+    fn count(&self, path_with_query: &str) -> u64 {
+        self.get(&format!("{path_with_query}&countAll=true&limit=1"))["total"]
+            .as_u64()
+            .expect("a total")
+    }
+
+    /// An invoice over 119 euros.
+    fn invoice_body(&self) -> Value {
+        json!({
+            "invoice": {
+                "objectName": "Invoice", "mapAll": true, "invoiceDate": "10.03.2026", "status": 100,
+                "contact": reference("Contact", text(&self.first("/Contact")["id"])),
+                "contactPerson": reference("SevUser", USER_ID), "invoiceType": "RE", "showNet": true,
+                "taxRule": reference("TaxRule", 1), "currency": "EUR", "timeToPay": 14,
+                "addressCountry": reference("StaticCountry", 1),
+            },
+            "invoicePosSave": [position("1", "100", 19)],
+        })
+    }
+
+    /// Returns the path of the new document.
+    fn save(&self, body: &Value) -> String {
+        let (model, key) = if body.get("invoice").is_some() {
+            ("Invoice", "invoice")
+        } else {
+            ("Voucher", "voucher")
+        };
+        let reply = self.accepted(Method::POST, &format!("/{model}/Factory/save{model}"), body);
+        format!("/{model}/{}", text(&reply["objects"][key]["id"]))
+    }
+
+    fn open_invoice(&self) -> String {
+        let path = self.save(&self.invoice_body());
+        self.accepted(
+            Method::PUT,
+            &format!("{path}/sendBy"),
+            &json!({ "sendType": "VPDF" }),
+        );
+        path
+    }
+
+    fn account(&self, account_type: &str) -> Value {
+        let accounts = self.rows("/CheckAccount");
+        let account = accounts
+            .iter()
+            .find(|row| row["type"] == account_type)
+            .expect("an account");
+        reference("CheckAccount", text(&account["id"]))
+    }
+
+    fn payment(&self, amount: i64, booking_type: &str) -> Value {
+        json!({ "amount": amount, "date": "12.03.2026", "type": booking_type, "checkAccount": self.account("offline") })
+    }
+}

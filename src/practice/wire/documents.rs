@@ -1,0 +1,253 @@
+//! Document heads and the records that hang on them.
+
+use rust_decimal::Decimal;
+use serde_json::Value;
+
+use super::{Record, number};
+use crate::practice::books::document::{Discount, Document, Head, Receipt};
+use crate::practice::books::kind::Kind;
+use crate::practice::books::lifecycle::Email;
+use crate::practice::books::sums::Sums;
+use crate::practice::books::{CLIENT_ID, Id, USER_ID};
+use crate::practice::seed::firm;
+
+pub fn document(document: &Document) -> Value {
+    let common = common(document);
+    match document.kind {
+        Kind::Invoice => invoice(billing(outgoing(common, document), document), document),
+        Kind::CreditNote => credit_note(billing(outgoing(common, document), document), document),
+        Kind::Order => outgoing(common, document)
+            .nulls("deliveryTerms paymentTerms")
+            .all("version weight", "0"),
+        Kind::Voucher => voucher(bookable(common, document), document),
+    }
+    .done()
+}
+
+/// The `…ForeignCurrency` fields are zero on a document in euros.
+pub fn foreign_only<T: Default>(head: &Head, value: T) -> T {
+    if head.foreign.is_some() {
+        value
+    } else {
+        T::default()
+    }
+}
+
+impl Record {
+    pub fn sums(self, suffix: &str, sums: Sums) -> Self {
+        self.set(&format!("sumNet{suffix}"), sums.net)
+            .set(&format!("sumTax{suffix}"), sums.tax)
+            .set(&format!("sumGross{suffix}"), sums.gross())
+    }
+}
+
+fn common(document: &Document) -> Record {
+    let Document { head, totals, .. } = document;
+    let traits = document.kind.traits();
+    let discounts = totals.discounts.in_euros(head);
+    let foreign_discounts = foreign_only(head, totals.discounts);
+    Record::owned(
+        traits.model,
+        document.id,
+        document.created,
+        document.updated,
+    )
+    .set(traits.number_key, &head.number)
+    .set(traits.date_key, head.date)
+    .set(traits.type_key, &head.document_type)
+    .set("status", document.status)
+    .link("createUser", "SevUser", USER_ID)
+    .set(
+        "currency",
+        head.foreign
+            .as_ref()
+            .map_or("EUR", |currency| &currency.code),
+    )
+    .set("showNet", !head.gross_prices)
+    .nulls("taxType")
+    .link("taxRule", "TaxRule", head.tax_rule)
+    .sums("", totals.euros)
+    .sums("ForeignCurrency", foreign_only(head, totals.own))
+    .set("sumDiscountNet", discounts.net)
+    .set("sumDiscountGross", discounts.gross())
+    .set("sumDiscountNetForeignCurrency", foreign_discounts.net)
+    .set("sumDiscountGrossForeignCurrency", foreign_discounts.gross())
+}
+
+fn outgoing(record: Record, document: &Document) -> Record {
+    let Document { head, totals, .. } = document;
+    let record = match head.origin {
+        Some((kind, id)) => record.link("origin", kind.model(), id),
+        None => record,
+    };
+    record
+        .link("contact", "Contact", head.contact)
+        .link("contactPerson", "SevUser", USER_ID)
+        .set("header", &head.header)
+        .set("headText", &head.head_text)
+        .set("footText", &head.foot_text)
+        .set("addressName", &head.address.name)
+        .set("addressStreet", &head.address.street)
+        .set("addressZip", &head.address.zip)
+        .set("addressCity", &head.address.city)
+        .link("addressCountry", "StaticCountry", head.address.country)
+        .set("address", &head.address.text)
+        .nulls("addressParentName addressParentName2 addressName2 addressGender")
+        // Neither says anything: the regime is on the client and the rates are on the positions.
+        .all("smallSettlement taxRate", "0")
+        .set("taxText", &head.tax_text)
+        .set("sendDate", document.sent)
+        .set("sendType", document.send_type.as_deref().unwrap_or("0"))
+        .set("customerInternalNote", &head.internal_note)
+        .set("sumDiscounts", totals.discounts.in_euros(head).net)
+        .set(
+            "sumDiscountsForeignCurrency",
+            foreign_only(head, totals.discounts).net,
+        )
+}
+
+fn bookable(record: Record, document: &Document) -> Record {
+    record
+        .set("payDate", document.pay_date)
+        .set("enshrined", document.enshrined)
+        .set("deliveryDate", document.head.delivery_date)
+        .set("deliveryDateUntil", document.head.delivery_until)
+        .link("costCentre", "CostCentre", document.head.cost_centre)
+        .sums("Accounting", document.totals.euros)
+}
+
+/// What invoices and credit notes share.
+fn billing(record: Record, document: &Document) -> Record {
+    let head = &document.head;
+    let reminder = head.reminder.as_ref();
+    bookable(record, document)
+        .set("timeToPay", head.time_to_pay)
+        .set("discount", head.early_payment_percent)
+        .link("paymentMethod", "PaymentMethod", head.payment_method)
+        .set(
+            "accountIntervall",
+            head.recurrence
+                .as_ref()
+                .map(|recurrence| &recurrence.interval),
+        )
+        .nulls("accountEndDate")
+        .set(
+            "reminderTotal",
+            reminder.map(|reminder| reminder.amount_due),
+        )
+        .set(
+            "reminderDebit",
+            reminder.map(|reminder| reminder.amount_due),
+        )
+        .set(
+            "reminderDeadline",
+            reminder.map(|reminder| reminder.deadline),
+        )
+}
+
+fn invoice(record: Record, document: &Document) -> Record {
+    let head = &document.head;
+    let recurrence = head.recurrence.as_ref();
+    record
+        .set("discountTime", head.early_payment_days)
+        .set("paidAmount", number(document.paid))
+        .set(
+            "dunningLevel",
+            head.reminder.as_ref().map(|reminder| reminder.level),
+        )
+        .set("reminderCharge", Decimal::ZERO)
+        .set(
+            "accountStartDate",
+            recurrence.map(|recurrence| recurrence.start),
+        )
+        .set(
+            "accountNextInvoice",
+            recurrence.and_then(|recurrence| recurrence.next),
+        )
+        .nulls("accountLastInvoice einvoiceReference sendPaymentReceivedNotificationDate")
+        .nulls("sepaMandateReference sepaCreditorId sepaPayerIban")
+}
+
+fn credit_note(record: Record, document: &Document) -> Record {
+    const ACCOUNTING_TYPE: Id = 32891;
+    record
+        .set(
+            "discountTime",
+            document.head.early_payment_days.unwrap_or(0),
+        )
+        .set("bookingCategory", &document.head.booking_category)
+        .link("accountingType", "AccountingType", ACCOUNTING_TYPE)
+        .set("isTransferred", false)
+        .nulls("accountLastCreditNote accountNextCreditNote reminderCharge taxNumber vatNumber")
+}
+
+fn voucher(record: Record, document: &Document) -> Record {
+    let head = &document.head;
+    let recurrence = head.recurrence.as_ref();
+    record
+        .link("supplier", "Contact", head.contact)
+        .set("supplierName", &head.voucher.supplier_name)
+        .set("supplierNameAtSave", &head.voucher.supplier_name_at_save)
+        .link("document", "Document", head.voucher.receipt)
+        .set("creditDebit", credit_debit(head))
+        .set("paidAmount", number(document.paid))
+        .set("paymentDeadline", head.voucher.payment_deadline)
+        .set(
+            "recurringInterval",
+            recurrence.map(|recurrence| &recurrence.interval),
+        )
+        .set(
+            "recurringStartDate",
+            recurrence.map(|recurrence| recurrence.start),
+        )
+        .set(
+            "recurringNextVoucher",
+            recurrence.and_then(|recurrence| recurrence.next),
+        )
+        .nulls("recurringIntervall recurringLastVoucher recurringEndDate resultDisdar sendType")
+        .nulls("inSource iban accountingSpecialCase taxmaroStockAccount vatNumber")
+        .all("hidden tip mileageRate selectedForPaymentFile", "0")
+}
+
+pub fn credit_debit(head: &Head) -> &'static str {
+    if head.voucher.revenue { "D" } else { "C" }
+}
+
+pub fn discount(id: Id, discount: &Discount, document: &Document) -> Value {
+    Record::owned("Discounts", id, document.created, document.created)
+        .link("object", document.kind.model(), document.id)
+        // Unlike everywhere else, the client is a bare id here.
+        .set("sevClient", CLIENT_ID)
+        .set("discount", !discount.surcharge)
+        .set("text", &discount.text)
+        .set("percentage", discount.percentage)
+        .set("value", discount.value)
+        .set("isNet", !document.head.gross_prices)
+        .done()
+}
+
+pub fn email(id: Id, email: &Email) -> Value {
+    let (kind, document) = email.document;
+    Record::owned("Email", id, email.created, email.created)
+        .link("object", kind.model(), document)
+        .set("from", firm::EMAIL)
+        .set("to", &email.message.to)
+        .set("cc", &email.message.cc)
+        .set("bcc", &email.message.bcc)
+        .set("subject", &email.message.subject)
+        .set("text", &email.message.text)
+        .nulls("arrived")
+        .done()
+}
+
+pub fn receipt_filename(id: Id) -> String {
+    format!("{id:032x}.pdf")
+}
+
+pub fn receipt(id: Id, receipt: &Receipt) -> Value {
+    Record::owned("Document", id, receipt.created, receipt.created)
+        .set("filename", receipt_filename(id))
+        .set("extension", "pdf")
+        .set("mimeType", "application/pdf")
+        .done()
+}

@@ -1,0 +1,171 @@
+//! The company, its user, its contacts and its catalogue.
+
+use serde_json::Value;
+
+use super::Record;
+use crate::practice::books::master_data::{
+    Address, CommunicationWay, Contact, CostCentre, Part, Sequence,
+};
+use crate::practice::books::sums::{cents, percent_of};
+use crate::practice::books::{Books, CLIENT_ID, Id, USER_ID};
+use crate::practice::moment::Moment;
+use crate::practice::reference::GERMANY;
+use crate::practice::seed::firm;
+
+pub fn client(books: &Books) -> Value {
+    Record::owned("SevClient", CLIENT_ID, books.opened, books.opened)
+        .without("sevClient")
+        .set("name", firm::NAME)
+        .set("status", "1000")
+        .set("addressStreet", firm::STREET)
+        .set("addressZip", firm::ZIP)
+        .set("addressCity", firm::CITY)
+        .link("addressCountry", "StaticCountry", GERMANY)
+        .set("contactPhone", firm::PHONE)
+        .set("contactEmail", firm::EMAIL)
+        .set("website", firm::WEBSITE)
+        .set("domain", "uebungsfirma")
+        .set("ceoName", firm::owner_name())
+        .set("vatNumber", firm::VAT_NUMBER)
+        .set("taxNumber", firm::TAX_NUMBER)
+        .set("bank", firm::BANK)
+        .set("bankIban", firm::IBAN)
+        .set("bankBic", firm::BIC)
+        .set("smallSettlement", books.small_business)
+        .set("invoiceTimeToPay", firm::TIME_TO_PAY)
+        .set("defaultCurrency", "EUR")
+        .set("chartOfAccounts", "skr04")
+        .link("accountingChart", "AccountingChart", 1)
+        .link("accountingSystem", "AccountingSystem", 2)
+        .link("referralProgram", "StaticReferralProgram", 4)
+        .set("accountantNumber", "12345")
+        .set("accountantClientNumber", "7")
+        .set("accountingYearBegin", Moment::midnight(books.now().day().first_of_year()))
+        .set("type", "TRIAL")
+        .set("docServer", "REACTOR")
+        .set("tenant", "SEVDESK")
+        .all("templateMainColor templateSubColor templateHeadlineColor", "#333333")
+        .all("showNet printDeliveryDate printContactPerson printDeliveryReturn printPosDescription", "1")
+        .all("autosetDeliveryDate printPdfFooter printPageNumbers createInvoiceReminder printFoldLines", "1")
+        .all("hasSeenBasicSettingsModal printShowQr printShowPayPal printPartNumber", "0")
+        .all("inviterRewarded hasAccountant partnerWhitelabeled", "0")
+        .nulls("muncipalityKey paypalEmail contactFax bankNumber bankAccountNumber districtCourt")
+        .nulls("bank2 orderPaymentTerms orderDeliveryTerms foreignId defaultBillingTime state")
+        .nulls("billingAccountNumber billingBankCode companyRegister nameAddition invitedBy")
+        .nulls("contractNotePaymentTerms contractNoteDeliveryTerms packingListDeliveryTerms")
+        .nulls("partnerId invoiceReminderDuration invoiceReminderCharge formOfCompany companySize")
+        .nulls("onBoardingStatus pactasId cancelationDate figoUsername subscriptionStartDate")
+        .nulls("subscriptionEndDate subscriptionCycle discoveredAt formerBookkeepingTool")
+        .nulls("partnerBrand partnerCustomerId partnerProvisioningId trialToFreeTransitionAt")
+        .done()
+}
+
+pub fn user(books: &Books) -> Value {
+    Record::owned("SevUser", USER_ID, books.opened, books.opened)
+        .set("fullname", firm::owner_name())
+        .set("firstName", firm::OWNER_FIRST_NAME)
+        .set("lastName", firm::OWNER_LAST_NAME)
+        .all("username email", firm::EMAIL)
+        .set("status", "100")
+        .set("gender", "w")
+        .set("role", "admin")
+        .set("memberCode", "EM")
+        .set("lastLogin", books.opened)
+        .set("lastLoginIp", "192.0.2.10")
+        .set("lastPasswordChange", books.opened)
+        .set("languageCode", "de_DE")
+        .all("welcomeScreenSeen clientOwner defaultReceiveMailCopy", "1")
+        .all("twoFactorAuth forcePasswordChange hideMapsDirections", "0")
+        .nulls("smtpName smtpMail smtpUser smtpPort smtpSsl smtpHost startDate endDate")
+        .done()
+}
+
+pub fn contact(id: Id, contact: &Contact) -> Value {
+    Record::owned("Contact", id, contact.created, contact.updated)
+        .set("name", &contact.name)
+        .set("surename", &contact.first_name)
+        .set("familyname", &contact.family_name)
+        .set("status", contact.status)
+        .set("customerNumber", &contact.customer_number)
+        .link("category", "Category", contact.category)
+        .link("parent", "Contact", contact.parent)
+        .set("description", &contact.description)
+        .set("vatNumber", &contact.vat_number)
+        .set("bankAccount", &contact.iban)
+        .set("defaultTimeToPay", contact.time_to_pay)
+        .set("defaultCashbackTime", contact.early_payment_days)
+        .set("defaultCashbackPercent", contact.early_payment_percent)
+        .set("buyerReference", &contact.buyer_reference)
+        .set("governmentAgency", contact.government_agency)
+        .set("exemptVat", false)
+        .all("defaultDiscountPercentage defaultShowVat", "1")
+        .nulls("titel academicTitle gender name2 birthday bankNumber mandateReference")
+        .nulls("taxNumber taxOffice taxType defaultDiscountAmount")
+        .done()
+}
+
+pub fn address(id: Id, address: &Address) -> Value {
+    Record::owned("ContactAddress", id, address.created, address.created)
+        .link("contact", "Contact", address.contact)
+        .set("street", &address.street)
+        .set("zip", &address.zip)
+        .set("city", &address.city)
+        .link("country", "StaticCountry", address.country)
+        .link("category", "Category", address.category)
+        .nulls("name")
+        .done()
+}
+
+pub fn communication_way(id: Id, way: &CommunicationWay) -> Value {
+    Record::owned("CommunicationWay", id, way.created, way.created)
+        .link("contact", "Contact", way.contact)
+        .set("type", &way.medium)
+        .set("value", &way.value)
+        .link("key", "CommunicationWayKey", way.key)
+        .set("main", way.main)
+        .done()
+}
+
+pub fn part(id: Id, part: &Part) -> Value {
+    let gross_price = cents(part.net_price + percent_of(part.net_price, part.tax_rate));
+    Record::owned("Part", id, part.created, part.created)
+        .set("name", &part.name)
+        .set("partNumber", &part.number)
+        .set("stock", part.stock.unwrap_or_default())
+        .set("stockEnabled", part.stock.is_some())
+        .link("unity", "Unity", part.unity)
+        .set(
+            "price",
+            if part.priced_gross {
+                gross_price
+            } else {
+                part.net_price
+            },
+        )
+        .set("priceNet", part.net_price)
+        .set("priceGross", gross_price)
+        .set("taxRate", part.tax_rate)
+        .set("status", if part.active { "100" } else { "50" })
+        .nulls(
+            "text pricePartner priceCustomer secondUnityFactor pricePurchase image internalComment",
+        )
+        .done()
+}
+
+pub fn cost_centre(id: Id, centre: &CostCentre) -> Value {
+    Record::owned("CostCentre", id, centre.created, centre.created)
+        .set("number", &centre.number)
+        .set("name", &centre.name)
+        .set("status", "100")
+        .nulls("color postingAccount")
+        .done()
+}
+
+pub fn sequence(id: Id, sequence: &Sequence, books: &Books) -> Value {
+    Record::owned("SevSequence", id, books.opened, books.opened)
+        .set("forObject", sequence.kind.model())
+        .set("format", &sequence.format)
+        .set("nextSequence", sequence.next)
+        .set("type", sequence.document_type)
+        .done()
+}
