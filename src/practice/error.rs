@@ -14,18 +14,11 @@ pub struct Refusal {
 
 impl Refusal {
     pub fn new(status: u16, message: impl Into<String>) -> Self {
-        Self {
-            status,
-            code: None,
-            message: message.into(),
-        }
+        Self { status, code: None, message: message.into() }
     }
 
     pub fn coded(status: u16, code: u32, message: impl Into<String>) -> Self {
-        Self {
-            code: Some(code),
-            ..Self::new(status, message)
-        }
+        Self { code: Some(code), ..Self::new(status, message) }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -37,11 +30,7 @@ impl Refusal {
     }
 
     pub fn not_found(model: &str, id: impl std::fmt::Display) -> Self {
-        Self::coded(
-            404,
-            151,
-            format!("No Model_{model} with the id {id} was found"),
-        )
+        Self::coded(404, 151, format!("No Model_{model} with the id {id} was found"))
     }
 
     /// A wrong `objectName` reaches the caller as a raw PHP error.

@@ -41,11 +41,7 @@ pub struct Options {
 impl Options {
     /// Today in Berlin, no extra documents, regular VAT.
     pub fn today() -> Self {
-        Self {
-            today: Moment::wall_clock().day(),
-            documents: None,
-            small_business: false,
-        }
+        Self { today: Moment::wall_clock().day(), documents: None, small_business: false }
     }
 }
 
@@ -68,16 +64,12 @@ impl Company {
 
     fn keeping(mut books: Books, options: &Options) -> Self {
         books.clock.resume_on(options.today);
-        Self {
-            books: Arc::new(Mutex::new(books)),
-        }
+        Self { books: Arc::new(Mutex::new(books)) }
     }
 
     /// Serves the API under `/api/v1`.
     pub fn router(&self) -> axum::Router {
-        axum::Router::new()
-            .fallback(api::handle)
-            .with_state(self.clone())
+        axum::Router::new().fallback(api::handle).with_state(self.clone())
     }
 
     /// Serves on 127.0.0.1 until the runtime ends and returns the base URL. Port 0 picks a free one.

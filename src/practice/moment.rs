@@ -45,9 +45,7 @@ impl Moment {
         if let Ok(instant) = text.parse::<Timestamp>() {
             return Self::from_seconds(instant.as_second());
         }
-        let day = Date::strptime("%d.%m.%Y", text)
-            .or_else(|_| text.parse())
-            .ok()?;
+        let day = Date::strptime("%d.%m.%Y", text).or_else(|_| text.parse()).ok()?;
         Self::from_seconds(Self::midnight(day).0)
     }
 
@@ -60,15 +58,11 @@ impl Moment {
     }
 
     pub fn iso(self) -> String {
-        self.in_berlin()
-            .strftime("%Y-%m-%dT%H:%M:%S%:z")
-            .to_string()
+        self.in_berlin().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
     }
 
     fn in_berlin(self) -> ZonedDateTime {
-        Timestamp::from_second(self.0)
-            .unwrap_or_default()
-            .to_zoned_datetime(BERLIN.clone())
+        Timestamp::from_second(self.0).unwrap_or_default().to_zoned_datetime(BERLIN.clone())
     }
 }
 

@@ -38,11 +38,7 @@ impl<'a> Fields<'a> {
     }
 
     /// Reads a field that must be there, as in `body.require("date", Fields::moment)`.
-    pub fn require<T>(
-        self,
-        key: &str,
-        read: impl Fn(Self, &str) -> Result<Option<T>>,
-    ) -> Result<T> {
+    pub fn require<T>(self, key: &str, read: impl Fn(Self, &str) -> Result<Option<T>>) -> Result<T> {
         read(self, key)?.ok_or_else(|| Refusal::missing(key))
     }
 
@@ -55,33 +51,23 @@ impl<'a> Fields<'a> {
     }
 
     pub fn require_text(self, key: &str) -> Result<String> {
-        self.text(key)
-            .filter(|text| !text.is_empty())
-            .ok_or_else(|| Refusal::missing(key))
+        self.text(key).filter(|text| !text.is_empty()).ok_or_else(|| Refusal::missing(key))
     }
 
     pub fn flag(self, key: &str) -> Option<bool> {
-        self.0[key].as_bool().or_else(|| {
-            self.text(key)
-                .map(|text| matches!(text.as_str(), "1" | "true"))
-        })
+        self.0[key].as_bool().or_else(|| self.text(key).map(|text| matches!(text.as_str(), "1" | "true")))
     }
 
     pub fn decimal(self, key: &str) -> Result<Option<Decimal>> {
         self.converted(key, |text| {
-            let number: Decimal = text
-                .parse()
-                .or_else(|_| Decimal::from_scientific(text))
-                .ok()?;
+            let number: Decimal = text.parse().or_else(|_| Decimal::from_scientific(text)).ok()?;
             (number.abs() < LARGEST_AMOUNT.into()).then_some(number)
         })
     }
 
     pub fn percent(self, key: &str) -> Result<Option<Decimal>> {
         match self.decimal(key)? {
-            Some(percent) if percent < Decimal::ZERO || percent > Decimal::ONE_HUNDRED => {
-                Err(invalid_value(key))
-            }
+            Some(percent) if percent < Decimal::ZERO || percent > Decimal::ONE_HUNDRED => Err(invalid_value(key)),
             percent => Ok(percent),
         }
     }
@@ -99,16 +85,10 @@ impl<'a> Fields<'a> {
         if reference.0.is_null() {
             return Ok(None);
         }
-        match (
-            reference.text("id").and_then(|id| id.parse().ok()),
-            reference.text("objectName"),
-        ) {
+        match (reference.text("id").and_then(|id| id.parse().ok()), reference.text("objectName")) {
             (Some(id), Some(name)) if name == model => Ok(Some(id)),
             (Some(_), Some(name)) => Err(Refusal::unknown_class(&name)),
-            _ => Err(Refusal::new(
-                400,
-                format!("'{key}' needs an id and an objectName"),
-            )),
+            _ => Err(Refusal::new(400, format!("'{key}' needs an id and an objectName"))),
         }
     }
 
@@ -121,10 +101,7 @@ impl<'a> Fields<'a> {
         match self.text("objectName") {
             Some(name) if name != model => Err(Refusal::unknown_class(&name)),
             Some(_) if self.flag("mapAll") == Some(true) => Ok(self),
-            _ => Err(Refusal::new(
-                400,
-                format!("A {model} needs objectName and mapAll"),
-            )),
+            _ => Err(Refusal::new(400, format!("A {model} needs objectName and mapAll"))),
         }
     }
 
@@ -132,10 +109,7 @@ impl<'a> Fields<'a> {
         if self.0[key].is_null() || self.0[key] == "" {
             return Ok(None);
         }
-        self.text(key)
-            .and_then(|text| convert(&text))
-            .map(Some)
-            .ok_or_else(|| invalid_value(key))
+        self.text(key).and_then(|text| convert(&text)).map(Some).ok_or_else(|| invalid_value(key))
     }
 }
 

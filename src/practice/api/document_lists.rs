@@ -26,17 +26,10 @@ pub fn documents(books: &Books, kind: Kind, query: &Query) -> Result<Reply> {
     };
     let page = Page::new(query);
     let sort_key = |document: &&Document| {
-        let newest = if kind == Kind::Voucher {
-            document.head.date
-        } else {
-            document.created
-        };
+        let newest = if kind == Kind::Voucher { document.head.date } else { document.created };
         Reverse((newest, page.tie_breaker(document.id)))
     };
-    let rows = books
-        .documents(kind)
-        .values()
-        .filter(|document| filter.admits(document));
+    let rows = books.documents(kind).values().filter(|document| filter.admits(document));
     Ok(page.sorted(rows, sort_key, wire::documents::document))
 }
 
@@ -60,14 +53,9 @@ fn common_filter(kind: Kind, query: &Query) -> Result<DocumentFilter<'_>> {
     if traits.outgoing {
         filter = filter
             .lowercase(traits.number_key, |row, wanted| {
-                row.head
-                    .number
-                    .as_ref()
-                    .is_some_and(|number| number.to_lowercase() == wanted)
+                row.head.number.as_ref().is_some_and(|number| number.to_lowercase() == wanted)
             })
-            .given(origin(query)?, |row, origin| {
-                row.head.origin == Some(*origin)
-            });
+            .given(origin(query)?, |row, origin| row.head.origin == Some(*origin));
     }
     Ok(filter)
 }
@@ -80,82 +68,48 @@ fn origin(query: &Query) -> Result<Option<(Kind, Id)>> {
     Ok(query.reference("origin", model)?.map(|id| (kind, id)))
 }
 
-fn invoice_filter<'a>(
-    filter: DocumentFilter<'a>,
-    books: &'a Books,
-    query: &Query,
-) -> DocumentFilter<'a> {
+fn invoice_filter<'a>(filter: DocumentFilter<'a>, books: &'a Books, query: &Query) -> DocumentFilter<'a> {
     let only_reminders = query.text("showMa") == Some("all");
     let only_templates = query.text("showWkr") == Some("all");
     let type_chosen = only_reminders || only_templates || query.text("invoiceType").is_some();
     let today = Moment::midnight(books.now().day());
     filter
-        .only_if(!type_chosen, |row| {
-            !matches!(row.head.document_type.as_str(), "MA" | "WKR")
-        })
+        .only_if(!type_chosen, |row| !matches!(row.head.document_type.as_str(), "MA" | "WKR"))
         .only_if(only_reminders, |row| row.head.document_type == "MA")
         .only_if(only_templates, |row| row.head.document_type == "WKR")
-        .equals("customerInternalNote", |row| {
-            row.head.internal_note.as_deref()
-        })
+        .equals("customerInternalNote", |row| row.head.internal_note.as_deref())
         .flag("partiallyPaid", |row| row.status == PARTLY_SETTLED)
         // Paid invoices count as delinquent too.
-        .flag("delinquent", move |row| {
-            !row.is_draft() && row.due().is_some_and(|due| due < today)
-        })
+        .flag("delinquent", move |row| !row.is_draft() && row.due().is_some_and(|due| due < today))
         .only_if(query.text("day").is_some(), |_| false)
-        .value("invoiceNumberGreater", |row, bound: &String| {
-            row.head.number.as_ref() > Some(bound)
-        })
+        .value("invoiceNumberGreater", |row, bound: &String| row.head.number.as_ref() > Some(bound))
         .lowercase("fulltextSearch", |row, wanted| {
             let head = &row.head;
-            let contact = head
-                .contact
-                .and_then(|id| books.contacts.get(&id))
-                .map(|contact| contact.display_name());
-            [
-                &head.number,
-                &head.header,
-                &head.internal_note,
-                &head.address.name,
-                &contact,
-            ]
-            .into_iter()
-            .any(|text| has_substring(text.as_deref(), wanted))
+            let contact = head.contact.and_then(|id| books.contacts.get(&id)).map(|contact| contact.display_name());
+            [&head.number, &head.header, &head.internal_note, &head.address.name, &contact]
+                .into_iter()
+                .any(|text| has_substring(text.as_deref(), wanted))
         })
 }
 
 fn credit_note_filter(filter: DocumentFilter<'_>) -> DocumentFilter<'_> {
     filter
         .flag("onlyEnshrined", |row| row.enshrined.is_some())
-        .value("startAmount", |row, bound: &Decimal| {
-            row.totals.euros.net >= *bound
-        })
-        .value("endAmount", |row, bound: &Decimal| {
-            row.totals.euros.net <= *bound
-        })
+        .value("startAmount", |row, bound: &Decimal| row.totals.euros.net >= *bound)
+        .value("endAmount", |row, bound: &Decimal| row.totals.euros.net <= *bound)
 }
 
 fn voucher_filter<'a>(filter: DocumentFilter<'a>, books: &Books) -> DocumentFilter<'a> {
     let today = Moment::midnight(books.now().day());
     filter
-        .equals("creditDebit", |row| {
-            Some(wire::documents::credit_debit(&row.head))
-        })
+        .equals("creditDebit", |row| Some(wire::documents::credit_debit(&row.head)))
         .contains("descriptionLike", |row| row.head.number.as_deref())
         .contains("supplierName", |row| {
             let voucher = &row.head.voucher;
-            voucher
-                .supplier_name
-                .as_deref()
-                .or(voucher.supplier_name_at_save.as_deref())
+            voucher.supplier_name.as_deref().or(voucher.supplier_name_at_save.as_deref())
         })
-        .instant("startPayDate", |row, bound| {
-            row.pay_date.is_some_and(|paid| paid >= bound)
-        })
-        .instant("endPayDate", |row, bound| {
-            row.pay_date.is_some_and(|paid| paid <= bound)
-        })
+        .instant("startPayDate", |row, bound| row.pay_date.is_some_and(|paid| paid >= bound))
+        .instant("endPayDate", |row, bound| row.pay_date.is_some_and(|paid| paid <= bound))
         .flag("hasDocument", |row| row.head.voucher.receipt.is_some())
         .flag("noRv", |row| !row.head.is_template())
         .flag("delinquent", move |row| {
@@ -169,32 +123,18 @@ pub fn positions(books: &Books, kind: Kind, query: &Query) -> Result<Reply> {
         Some(id) => books.documents(kind).range(id..=id),
         None => books.documents(kind).range(..),
     };
-    let filter =
-        Filter::<Position>::new(query).refers("part", "Part", |position| position.line.part)?;
+    let filter = Filter::<Position>::new(query).refers("part", "Part", |position| position.line.part)?;
     let rows = parents
-        .flat_map(|(_, document)| {
-            document
-                .positions
-                .iter()
-                .map(move |position| (document, position))
-        })
+        .flat_map(|(_, document)| document.positions.iter().map(move |position| (document, position)))
         .filter(|(_, position)| filter.admits(position));
     let page = Page::new(query);
     Ok(page.sorted(
         rows,
-        |(document, position)| {
-            (
-                document.created,
-                position.line.position_number(),
-                page.tie_breaker(position.id),
-            )
-        },
+        |(document, position)| (document.created, position.line.position_number(), page.tie_breaker(position.id)),
         |(document, position)| wire::positions::position(document, position),
     ))
 }
 
 pub fn discounts(document: &Document, query: &Query) -> Reply {
-    Page::new(query).in_order(&document.discounts, |(id, discount)| {
-        wire::documents::discount(*id, discount, document)
-    })
+    Page::new(query).in_order(&document.discounts, |(id, discount)| wire::documents::discount(*id, discount, document))
 }

@@ -16,77 +16,49 @@ use crate::practice::wire::positions;
 pub fn save_invoice(books: &mut Books, body: Fields) -> Result<Reply> {
     let kind = Kind::Invoice;
     let fields = new_head_fields(kind, body)?;
-    if fields
-        .count("status")?
-        .is_some_and(|status| status != kind.traits().draft)
-    {
-        return Err(Refusal::invalid(
-            "An invoice can only be created as a draft",
-        ));
+    if fields.count("status")?.is_some_and(|status| status != kind.traits().draft) {
+        return Err(Refusal::invalid("An invoice can only be created as a draft"));
     }
     let draft = Draft {
         head: sales_head(kind, fields)?,
-        lines: position_fields(kind, body)?
-            .into_iter()
-            .map(sales_line)
-            .collect::<Result<_>>()?,
-        discounts: body
-            .list("discountSave")?
-            .into_iter()
-            .map(discount)
-            .collect::<Result<_>>()?,
+        lines: position_fields(kind, body)?.into_iter().map(sales_line).collect::<Result<_>>()?,
+        discounts: body.list("discountSave")?.into_iter().map(discount).collect::<Result<_>>()?,
     };
     let id = books.create_draft(kind, draft)?;
-    Ok(Reply::created(positions::saved_invoice(
-        books.document(kind, id)?,
-    )))
+    Ok(Reply::created(positions::saved_invoice(books.document(kind, id)?)))
 }
 
 pub fn save_voucher(books: &mut Books, body: Fields) -> Result<Reply> {
     let kind = Kind::Voucher;
     let fields = new_head_fields(kind, body)?;
     if let Some(filename) = body.text("filename").filter(|name| !name.is_empty()) {
-        return Err(Refusal::new(
-            400,
-            format!("No uploaded file is named '{filename}'"),
-        ));
+        return Err(Refusal::new(400, format!("No uploaded file is named '{filename}'")));
     }
     let rows = position_fields(kind, body)?;
     let is_net = |row: &Fields| row.flag("net").unwrap_or(false);
     let net = rows.first().is_some_and(is_net);
     if rows.iter().any(|row| is_net(row) != net) {
-        return Err(Refusal::invalid(
-            "A voucher cannot mix net and gross positions",
-        ));
+        return Err(Refusal::invalid("A voucher cannot mix net and gross positions"));
     }
     let draft = Draft {
         head: voucher_head(fields, net)?,
-        lines: rows
-            .into_iter()
-            .map(|row| voucher_line(row, net))
-            .collect::<Result<_>>()?,
+        lines: rows.into_iter().map(|row| voucher_line(row, net)).collect::<Result<_>>()?,
         discounts: Vec::new(),
     };
     let id = match fields.require("status", Fields::count)? {
         status if status == kind.traits().draft => books.create_draft(kind, draft)?,
         status if status == kind.traits().open => books.create_open_voucher(draft)?,
         _ => {
-            return Err(Refusal::invalid(
-                "A voucher can only be created as a draft or open",
-            ));
+            return Err(Refusal::invalid("A voucher can only be created as a draft or open"));
         }
     };
-    Ok(Reply::created(positions::saved_voucher(
-        books.document(kind, id)?,
-    )))
+    Ok(Reply::created(positions::saved_voucher(books.document(kind, id)?)))
 }
 
 fn new_head_fields(kind: Kind, body: Fields<'_>) -> Result<Fields<'_>> {
     let fields = body.object(kind.traits().key)?.expect_model(kind.model())?;
     if fields.text("id").is_some() {
-        return Err(Refusal::invalid(
-            "The practice company cannot change a saved document",
-        ));
+        return Err(Refusal::invalid("The practice company cannot change a saved document"));
     }
     Ok(fields)
 }
@@ -94,18 +66,14 @@ fn new_head_fields(kind: Kind, body: Fields<'_>) -> Result<Fields<'_>> {
 fn position_fields(kind: Kind, body: Fields<'_>) -> Result<Vec<Fields<'_>>> {
     let traits = kind.traits();
     let rows = body.list(&format!("{}PosSave", traits.key))?;
-    rows.into_iter()
-        .map(|row| row.expect_model(traits.position_model))
-        .collect()
+    rows.into_iter().map(|row| row.expect_model(traits.position_model)).collect()
 }
 
 fn common_head(kind: Kind, fields: Fields) -> Result<Head> {
     let traits = kind.traits();
     let date = fields.require(traits.date_key, Fields::moment)?;
     Ok(Head {
-        document_type: fields
-            .text(traits.type_key)
-            .unwrap_or_else(|| traits.types[0].into()),
+        document_type: fields.text(traits.type_key).unwrap_or_else(|| traits.types[0].into()),
         number: fields.text(traits.number_key),
         date,
         delivery_date: fields.moment("deliveryDate")?.or(Some(date)),
@@ -125,18 +93,12 @@ fn foreign_currency(kind: Kind, fields: Fields) -> Result<Option<ForeignCurrency
     let euros_per_unit = match fields.decimal(RATE_KEY)? {
         Some(rate) if rate <= Decimal::ZERO => return Err(invalid_value(RATE_KEY)),
         Some(rate) => rate,
-        None if kind == Kind::Voucher
-            && fields.moment("propertyForeignCurrencyDeadline")?.is_none() =>
-        {
+        None if kind == Kind::Voucher && fields.moment("propertyForeignCurrencyDeadline")?.is_none() => {
             return Err(Refusal::missing(RATE_KEY));
         }
-        None => euros_per_unit(&code)
-            .ok_or_else(|| Refusal::invalid(format!("No exchange rate for '{code}'")))?,
+        None => euros_per_unit(&code).ok_or_else(|| Refusal::invalid(format!("No exchange rate for '{code}'")))?,
     };
-    Ok(Some(ForeignCurrency {
-        code,
-        euros_per_unit,
-    }))
+    Ok(Some(ForeignCurrency { code, euros_per_unit }))
 }
 
 fn sales_head(kind: Kind, fields: Fields) -> Result<Head> {
@@ -169,22 +131,14 @@ fn sales_head(kind: Kind, fields: Fields) -> Result<Head> {
         // Gross unless told otherwise, so that leaving the flag out shows in the sums.
         gross_prices: !fields.flag("showNet").unwrap_or(false),
         e_invoice: fields.flag("propertyIsEInvoice").unwrap_or(false),
-        recurrence: fields.text("accountIntervall").map(|interval| Recurrence {
-            interval,
-            start,
-            next: Some(start),
-        }),
+        recurrence: fields.text("accountIntervall").map(|interval| Recurrence { interval, start, next: Some(start) }),
         ..common
     })
 }
 
 fn sales_line(fields: Fields) -> Result<Line> {
     let discount_is_amount = fields.flag("isPercentage") == Some(false);
-    let discount = if discount_is_amount {
-        fields.decimal("discount")?
-    } else {
-        fields.percent("discount")?
-    };
+    let discount = if discount_is_amount { fields.decimal("discount")? } else { fields.percent("discount")? };
     let line = Line {
         name: fields.text("name"),
         text: fields.text("text"),
@@ -208,14 +162,7 @@ fn discount(fields: Fields) -> Result<Discount> {
     let percentage = fields.flag("percentage").unwrap_or(false);
     Ok(Discount {
         text: fields.text("text"),
-        value: fields.require(
-            "value",
-            if percentage {
-                Fields::percent
-            } else {
-                Fields::decimal
-            },
-        )?,
+        value: fields.require("value", if percentage { Fields::percent } else { Fields::decimal })?,
         percentage,
         surcharge: fields.flag("discount") == Some(false),
     })

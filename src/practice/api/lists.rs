@@ -16,9 +16,7 @@ use crate::practice::books::{Books, Id};
 use crate::practice::error::Result;
 use crate::practice::reference::accounts::ACCOUNTS;
 use crate::practice::reference::tax_rules::{Side, TAX_RULES};
-use crate::practice::reference::{
-    CATEGORIES, COMMUNICATION_WAY_KEYS, COUNTRIES, PAYMENT_METHODS, UNITS,
-};
+use crate::practice::reference::{CATEGORIES, COMMUNICATION_WAY_KEYS, COUNTRIES, PAYMENT_METHODS, UNITS};
 use crate::practice::wire::{bank, master_data, reference};
 
 pub fn list(books: &Books, model: &str, query: &Query) -> Result<Option<Reply>> {
@@ -31,8 +29,7 @@ pub fn list(books: &Books, model: &str, query: &Query) -> Result<Option<Reply>> 
     let reply = match model {
         "Contact" => contacts(books, query)?,
         "ContactAddress" => {
-            let filter = Filter::<Address>::new(query)
-                .refers("contact", "Contact", |address| Some(address.contact))?;
+            let filter = Filter::<Address>::new(query).refers("contact", "Contact", |address| Some(address.contact))?;
             by_age(&books.addresses, &filter, query, master_data::address)
         }
         "CommunicationWay" => {
@@ -40,12 +37,7 @@ pub fn list(books: &Books, model: &str, query: &Query) -> Result<Option<Reply>> 
                 .refers("contact", "Contact", |way| Some(way.contact))?
                 .equals("type", |way| Some(&way.medium))
                 .flag("main", |way| way.main);
-            by_age(
-                &books.communication_ways,
-                &filter,
-                query,
-                master_data::communication_way,
-            )
+            by_age(&books.communication_ways, &filter, query, master_data::communication_way)
         }
         "Part" => {
             let filter = Filter::<Part>::new(query)
@@ -53,18 +45,8 @@ pub fn list(books: &Books, model: &str, query: &Query) -> Result<Option<Reply>> 
                 .contains("name", |part| Some(&part.name));
             by_age(&books.parts, &filter, query, master_data::part)
         }
-        "CostCentre" => by_age(
-            &books.cost_centres,
-            &Filter::new(query),
-            query,
-            master_data::cost_centre,
-        ),
-        "CheckAccount" => by_age(
-            &books.check_accounts,
-            &Filter::new(query),
-            query,
-            bank::check_account,
-        ),
+        "CostCentre" => by_age(&books.cost_centres, &Filter::new(query), query, master_data::cost_centre),
+        "CheckAccount" => by_age(&books.check_accounts, &Filter::new(query), query, bank::check_account),
         "CheckAccountTransaction" => transactions(books, query)?,
         "CheckAccountTransactionLog" => transaction_log(books, query)?,
         _ => {
@@ -85,34 +67,19 @@ pub fn fixed_rows(books: &Books, model: &str) -> Option<Vec<Value>> {
     Some(match model {
         "SevClient" => vec![master_data::client(books)],
         "SevUser" => vec![master_data::user(books)],
-        "SevSequence" => books
-            .sequences
-            .iter()
-            .map(|(id, row)| master_data::sequence(*id, row, books))
-            .collect(),
+        "SevSequence" => books.sequences.iter().map(|(id, row)| master_data::sequence(*id, row, books)).collect(),
         "Unity" => UNITS.iter().map(reference::unit).collect(),
         "StaticCountry" => COUNTRIES.iter().map(reference::country).collect(),
         "Category" => CATEGORIES.iter().map(reference::category).collect(),
-        "CommunicationWayKey" => COMMUNICATION_WAY_KEYS
-            .iter()
-            .map(reference::communication_way_key)
-            .collect(),
-        "PaymentMethod" => PAYMENT_METHODS
-            .iter()
-            .map(reference::payment_method)
-            .collect(),
+        "CommunicationWayKey" => COMMUNICATION_WAY_KEYS.iter().map(reference::communication_way_key).collect(),
+        "PaymentMethod" => PAYMENT_METHODS.iter().map(reference::payment_method).collect(),
         "TaxRule" => TAX_RULES.iter().map(reference::tax_rule).collect(),
         "AccountDatev" => ACCOUNTS.iter().map(reference::account).collect(),
         _ => return None,
     })
 }
 
-fn by_age<T>(
-    table: &BTreeMap<Id, T>,
-    filter: &Filter<T>,
-    query: &Query,
-    render: fn(Id, &T) -> Value,
-) -> Reply {
+fn by_age<T>(table: &BTreeMap<Id, T>, filter: &Filter<T>, query: &Query, render: fn(Id, &T) -> Value) -> Reply {
     let rows = table.iter().filter(|(_, row)| filter.admits(row));
     Page::new(query).in_order(rows, |(id, row)| render(*id, row))
 }
@@ -120,32 +87,22 @@ fn by_age<T>(
 fn contacts(books: &Books, query: &Query) -> Result<Reply> {
     let filter = Filter::<Contact>::new(query)
         .only_if(!query.flag("depth"), |contact| contact.name.is_some())
-        .lowercase("name", |contact, name| {
-            has_substring(Some(&contact.display_name()), name)
-        })
-        .equals("customerNumber", |contact| {
-            contact.customer_number.as_deref()
-        })
+        .lowercase("name", |contact, name| has_substring(Some(&contact.display_name()), name))
+        .equals("customerNumber", |contact| contact.customer_number.as_deref())
         .refers("category", "Category", |contact| Some(contact.category))?
         .refers("parent", "Contact", |contact| contact.parent)?
         .instant("updateAfter", |contact, bound| contact.updated >= bound);
     let place = Filter::<Address>::new(query)
-        .lowercase("city", |address, city| {
-            address.city.to_lowercase().starts_with(city)
-        })
+        .lowercase("city", |address, city| address.city.to_lowercase().starts_with(city))
         .equals("zip", |address| Some(&address.zip))
         .refers("country", "StaticCountry", |address| Some(address.country))?;
     let residents: Option<BTreeSet<Id>> = place.is_set().then(|| {
-        books
-            .addresses
-            .values()
-            .filter(|address| place.admits(address))
-            .map(|address| address.contact)
-            .collect()
+        books.addresses.values().filter(|address| place.admits(address)).map(|address| address.contact).collect()
     });
-    let rows = books.contacts.iter().filter(|(id, contact)| {
-        filter.admits(contact) && residents.as_ref().is_none_or(|ids| ids.contains(id))
-    });
+    let rows = books
+        .contacts
+        .iter()
+        .filter(|(id, contact)| filter.admits(contact) && residents.as_ref().is_none_or(|ids| ids.contains(id)));
     let page = Page::new(query);
     Ok(page.sorted(
         rows,
@@ -156,9 +113,7 @@ fn contacts(books: &Books, query: &Query) -> Result<Reply> {
 
 fn transactions(books: &Books, query: &Query) -> Result<Reply> {
     let filter = Filter::<Transaction>::new(query)
-        .refers("checkAccount", "CheckAccount", |row| {
-            Some(row.movement.account)
-        })?
+        .refers("checkAccount", "CheckAccount", |row| Some(row.movement.account))?
         .value("status", |row, status: &u16| row.status == *status)
         .flag("isBooked", |row| row.status == BOOKED)
         .instant_or_day("startDate", |row, bound| row.movement.entry_date >= bound)
@@ -169,10 +124,7 @@ fn transactions(books: &Books, query: &Query) -> Result<Reply> {
         .contains("paymtPurpose", |row| row.movement.purpose.as_deref())
         .contains("payeePayerName", |row| row.movement.counterparty.as_deref());
     Ok(Page::new(query).sorted(
-        books
-            .transactions
-            .iter()
-            .filter(|(_, row)| filter.admits(row)),
+        books.transactions.iter().filter(|(_, row)| filter.admits(row)),
         |(id, row)| Reverse((row.movement.value_date, **id)),
         |(id, row)| bank::transaction(*id, row),
     ))
@@ -180,17 +132,10 @@ fn transactions(books: &Books, query: &Query) -> Result<Reply> {
 
 fn transaction_log(books: &Books, query: &Query) -> Result<Reply> {
     let filter = Filter::<Assignment>::new(query)
-        .refers(
-            "checkAccountTransaction",
-            "CheckAccountTransaction",
-            |entry| Some(entry.transaction),
-        )?
+        .refers("checkAccountTransaction", "CheckAccountTransaction", |entry| Some(entry.transaction))?
         .instant("startDate", |entry, bound| entry.booking_date >= bound);
     Ok(Page::new(query).sorted(
-        books
-            .assignments
-            .iter()
-            .filter(|(_, entry)| filter.admits(entry)),
+        books.assignments.iter().filter(|(_, entry)| filter.admits(entry)),
         |(id, entry)| (entry.booking_date, **id),
         |(id, entry)| bank::assignment(*id, entry),
     ))
@@ -200,18 +145,13 @@ fn transaction_log(books: &Books, query: &Query) -> Result<Reply> {
 pub fn guidance(books: &Books, selection: &str, query: &Query) -> Option<Reply> {
     let mut rows = Vec::new();
     for account in ACCOUNTS {
-        let rules: Vec<_> = account
-            .tax_rules()
-            .filter(|rule| rule.suits_regime(books.small_business))
-            .collect();
+        let rules: Vec<_> = account.tax_rules().filter(|rule| rule.suits_regime(books.small_business)).collect();
         let selected = match selection {
             "forAllAccounts" => true,
             "forRevenue" => account.serves(Side::Revenue),
             "forExpense" => account.serves(Side::Expense),
             "forAccountNumber" => query.text("accountNumber") == Some(account.number),
-            "forTaxRule" => rules
-                .iter()
-                .any(|rule| query.text("taxRule") == Some(rule.code)),
+            "forTaxRule" => rules.iter().any(|rule| query.text("taxRule") == Some(rule.code)),
             _ => return None,
         };
         if selected && !rules.is_empty() {

@@ -47,23 +47,14 @@ pub async fn handle(
     headers: HeaderMap,
     body: Bytes,
 ) -> Response {
-    let reply =
-        authenticate(&headers).and_then(|()| answer(&mut company.books(), &method, &uri, &body));
-    let json = |status, body: Value| {
-        (
-            status,
-            [(CONTENT_TYPE, "application/json")],
-            body.to_string(),
-        )
-            .into_response()
-    };
+    let reply = authenticate(&headers).and_then(|()| answer(&mut company.books(), &method, &uri, &body));
+    let json = |status, body: Value| (status, [(CONTENT_TYPE, "application/json")], body.to_string()).into_response();
     match reply {
         Ok(Reply::Json(status, body)) => json(status, body),
         Ok(Reply::Pdf(bytes)) => ([(CONTENT_TYPE, "application/pdf")], bytes).into_response(),
-        Err(refusal) => json(
-            StatusCode::from_u16(refusal.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR),
-            refusal.body(),
-        ),
+        Err(refusal) => {
+            json(StatusCode::from_u16(refusal.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR), refusal.body())
+        }
     }
 }
 
@@ -76,11 +67,7 @@ fn authenticate(headers: &HeaderMap) -> Result<()> {
 
 pub fn answer(books: &mut Books, method: &Method, uri: &Uri, body: &[u8]) -> Result<Reply> {
     let unknown_route = || Refusal::new(400, format!("No route for {method} {}", uri.path()));
-    let path = uri
-        .path()
-        .strip_prefix(BASE_PATH)
-        .and_then(|path| path.strip_prefix('/'))
-        .ok_or_else(unknown_route)?;
+    let path = uri.path().strip_prefix(BASE_PATH).and_then(|path| path.strip_prefix('/')).ok_or_else(unknown_route)?;
     let path: Vec<_> = path.trim_end_matches('/').split('/').collect();
     let query = Query::parse(uri.query().unwrap_or_default());
     let reply = if method == Method::GET && path.last() != Some(&"getPdf") {
@@ -102,9 +89,7 @@ fn read(books: &Books, path: &[&str], query: &Query) -> Result<Option<Reply>> {
         ["Tools", "bookkeepingSystemVersion"] => Reply::objects(json!({ "version": "2.0" })),
         ["SevSequence", "Factory", "getByType"] => records::sequence(books, query)?,
         ["ReceiptGuidance", selection] => return Ok(lists::guidance(books, selection, query)),
-        ["CheckAccount", id, "getBalanceAtDate"] => {
-            records::balance(books, parse_id("CheckAccount", id)?, query)?
-        }
+        ["CheckAccount", id, "getBalanceAtDate"] => records::balance(books, parse_id("CheckAccount", id)?, query)?,
         ["Document", id, "download"] => records::receipt_file(books, parse_id("Document", id)?)?,
         [model, id, "getDiscounts"] => match Kind::of_model(model) {
             Some(kind) if kind.traits().outgoing => {
@@ -113,8 +98,7 @@ fn read(books: &Books, path: &[&str], query: &Query) -> Result<Option<Reply>> {
             _ => return Ok(None),
         },
         [model, id] => {
-            return Ok(records::by_id(books, model, parse_id(model, id)?)?
-                .map(|record| Reply::objects(vec![record])));
+            return Ok(records::by_id(books, model, parse_id(model, id)?)?.map(|record| Reply::objects(vec![record])));
         }
         [model] => return lists::list(books, model, query),
         _ => return Ok(None),
@@ -123,27 +107,14 @@ fn read(books: &Books, path: &[&str], query: &Query) -> Result<Option<Reply>> {
 }
 
 /// Everything that can change the books, which includes fetching a PDF.
-fn write(
-    books: &mut Books,
-    method: &Method,
-    path: &[&str],
-    query: &Query,
-    body: Fields,
-) -> Result<Option<Reply>> {
+fn write(books: &mut Books, method: &Method, path: &[&str], query: &Query, body: Fields) -> Result<Option<Reply>> {
     let reply = match (method.as_str(), path) {
         ("POST", ["Invoice", "Factory", "saveInvoice"]) => drafts::save_invoice(books, body)?,
         ("POST", ["Voucher", "Factory", "saveVoucher"]) => drafts::save_voucher(books, body)?,
         (_, [_, "Factory", ..]) => return Ok(None),
         (_, [model, id, action @ ..]) => match Kind::of_model(model) {
             Some(kind) => {
-                return writes::on_document(
-                    books,
-                    (kind, parse_id(model, id)?),
-                    method,
-                    action,
-                    query,
-                    body,
-                );
+                return writes::on_document(books, (kind, parse_id(model, id)?), method, action, query, body);
             }
             None => return Ok(None),
         },

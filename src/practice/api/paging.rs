@@ -52,29 +52,13 @@ impl Page {
             rows.truncate(end);
         }
         rows.sort_unstable_by(|left, right| left.0.cmp(&right.0));
-        let objects: Value = rows
-            .into_iter()
-            .skip(self.offset)
-            .map(|(_, row)| render(row))
-            .collect();
-        let mut body = if self.count_all {
-            json!({ "total": total })
-        } else {
-            json!({})
-        };
+        let objects: Value = rows.into_iter().skip(self.offset).map(|(_, row)| render(row)).collect();
+        let mut body = if self.count_all { json!({ "total": total }) } else { json!({}) };
         body["objects"] = objects;
         Reply::Json(StatusCode::OK, body)
     }
 
-    pub fn in_order<T>(
-        &self,
-        rows: impl IntoIterator<Item = T>,
-        render: impl Fn(T) -> Value,
-    ) -> Reply {
-        self.sorted(
-            rows.into_iter().enumerate(),
-            |(index, _)| *index,
-            |(_, row)| render(row),
-        )
+    pub fn in_order<T>(&self, rows: impl IntoIterator<Item = T>, render: impl Fn(T) -> Value) -> Reply {
+        self.sorted(rows.into_iter().enumerate(), |(index, _)| *index, |(_, row)| render(row))
     }
 }

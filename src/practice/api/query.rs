@@ -11,18 +11,11 @@ pub struct Query(BTreeMap<String, String>);
 
 impl Query {
     pub fn parse(query: &str) -> Self {
-        Self(
-            form_urlencoded::parse(query.as_bytes())
-                .into_owned()
-                .collect(),
-        )
+        Self(form_urlencoded::parse(query.as_bytes()).into_owned().collect())
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {
-        self.0
-            .get(key)
-            .map(String::as_str)
-            .filter(|text| !text.is_empty())
+        self.0.get(key).map(String::as_str).filter(|text| !text.is_empty())
     }
 
     pub fn parsed<T: FromStr>(&self, key: &str) -> Option<T> {
@@ -36,10 +29,7 @@ impl Query {
 
     /// A reference counts only with both its id and its `objectName`.
     pub fn reference(&self, key: &str, model: &str) -> Result<Option<Id>> {
-        match (
-            self.text(&format!("{key}[id]")),
-            self.text(&format!("{key}[objectName]")),
-        ) {
+        match (self.text(&format!("{key}[id]")), self.text(&format!("{key}[objectName]"))) {
             (Some(id), Some(name)) if name == model => Ok(Some(id.parse().unwrap_or(0))),
             (Some(_), Some(name)) => Err(Refusal::unknown_class(name)),
             _ => Ok(None),
@@ -57,10 +47,7 @@ pub struct Filter<'a, T> {
 
 impl<'a, T> Filter<'a, T> {
     pub fn new(query: &'a Query) -> Self {
-        Self {
-            query,
-            conditions: Vec::new(),
-        }
+        Self { query, conditions: Vec::new() }
     }
 
     pub fn is_set(&self) -> bool {
@@ -90,11 +77,7 @@ impl<'a, T> Filter<'a, T> {
         self.only_if(wanted, condition)
     }
 
-    pub fn value<V: FromStr + 'a>(
-        self,
-        key: &str,
-        condition: impl Fn(&T, &V) -> bool + 'a,
-    ) -> Self {
+    pub fn value<V: FromStr + 'a>(self, key: &str, condition: impl Fn(&T, &V) -> bool + 'a) -> Self {
         let value = self.query.parsed(key);
         self.given(value, condition)
     }
@@ -113,12 +96,7 @@ impl<'a, T> Filter<'a, T> {
         self.given(wanted, move |row, wanted| condition(row, wanted))
     }
 
-    pub fn refers(
-        self,
-        key: &str,
-        model: &str,
-        field: impl Fn(&T) -> Option<Id> + 'a,
-    ) -> Result<Self> {
+    pub fn refers(self, key: &str, model: &str, field: impl Fn(&T) -> Option<Id> + 'a) -> Result<Self> {
         let wanted = self.query.reference(key, model)?;
         Ok(self.given(wanted, move |row, id| field(row) == Some(*id)))
     }
@@ -126,17 +104,13 @@ impl<'a, T> Filter<'a, T> {
     /// Compares with Unix seconds. Milliseconds match nothing, and a date in words is ignored.
     pub fn instant(self, key: &str, condition: impl Fn(&T, Moment) -> bool + 'a) -> Self {
         let bound = self.query.parsed(key).map(Moment::from_seconds);
-        self.given(bound, move |row, bound| {
-            bound.is_some_and(|bound| condition(row, bound))
-        })
+        self.given(bound, move |row, bound| bound.is_some_and(|bound| condition(row, bound)))
     }
 
     /// Also takes a date in words, which stands for the start of that day.
     pub fn instant_or_day(self, key: &str, condition: impl Fn(&T, Moment) -> bool + 'a) -> Self {
         let bound = self.query.text(key).map(Moment::parse);
-        self.given(bound, move |row, bound| {
-            bound.is_some_and(|bound| condition(row, bound))
-        })
+        self.given(bound, move |row, bound| bound.is_some_and(|bound| condition(row, bound)))
     }
 }
 

@@ -27,11 +27,7 @@ pub fn by_id(books: &Books, model: &str, id: Id) -> Result<Option<Value>> {
         match model {
             "Contact" => row(&books.contacts, id, master_data::contact),
             "ContactAddress" => row(&books.addresses, id, master_data::address),
-            "CommunicationWay" => row(
-                &books.communication_ways,
-                id,
-                master_data::communication_way,
-            ),
+            "CommunicationWay" => row(&books.communication_ways, id, master_data::communication_way),
             "Part" => row(&books.parts, id, master_data::part),
             "CostCentre" => row(&books.cost_centres, id, master_data::cost_centre),
             "CheckAccount" => row(&books.check_accounts, id, bank::check_account),
@@ -49,33 +45,22 @@ pub fn by_id(books: &Books, model: &str, id: Id) -> Result<Option<Value>> {
             }
         }
     };
-    record
-        .map(Some)
-        .ok_or_else(|| Refusal::not_found(model, id))
+    record.map(Some).ok_or_else(|| Refusal::not_found(model, id))
 }
 
 fn position(books: &Books, kind: Kind, id: Id) -> Option<Value> {
     // A position gets its id after its document, so the nearest earlier one is nearly always it.
-    books
-        .documents(kind)
-        .range(..id)
-        .rev()
-        .find_map(|(_, document)| {
-            let position = document
-                .positions
-                .iter()
-                .find(|position| position.id == id)?;
-            Some(wire::positions::position(document, position))
-        })
+    books.documents(kind).range(..id).rev().find_map(|(_, document)| {
+        let position = document.positions.iter().find(|position| position.id == id)?;
+        Some(wire::positions::position(document, position))
+    })
 }
 
 /// Replaces the named references with their records. An unknown name adds nothing.
 pub fn embed(books: &Books, objects: &mut Value, names: &str) {
     for name in names.split(',') {
         match &mut *objects {
-            Value::Array(rows) => rows
-                .iter_mut()
-                .for_each(|row| embed_path(books, row, name.trim())),
+            Value::Array(rows) => rows.iter_mut().for_each(|row| embed_path(books, row, name.trim())),
             row => embed_path(books, row, name.trim()),
         }
     }
@@ -100,28 +85,19 @@ fn resolve(books: &Books, field: &Value) -> Option<Value> {
 }
 
 pub fn sequence(books: &Books, query: &Query) -> Result<Reply> {
-    let model = query
-        .text("objectType")
-        .ok_or_else(|| Refusal::new(400, "objectType is required"))?;
+    let model = query.text("objectType").ok_or_else(|| Refusal::new(400, "objectType is required"))?;
     let kind = Kind::of_model(model).ok_or_else(|| Refusal::unknown_class(model))?;
-    let (id, sequence) =
-        books.sequence(kind, query.text("type").unwrap_or(kind.traits().types[0]))?;
+    let (id, sequence) = books.sequence(kind, query.text("type").unwrap_or(kind.traits().types[0]))?;
     Ok(Reply::objects(master_data::sequence(id, sequence, books)))
 }
 
 pub fn balance(books: &Books, account: Id, query: &Query) -> Result<Reply> {
-    let date = query
-        .text("date")
-        .and_then(Moment::parse)
-        .ok_or_else(|| Refusal::new(400, "A valid date is required"))?;
+    let date =
+        query.text("date").and_then(Moment::parse).ok_or_else(|| Refusal::new(400, "A valid date is required"))?;
     Ok(Reply::objects(books.balance(account, date.day())?.wire()))
 }
 
 pub fn receipt_file(books: &Books, id: Id) -> Result<Reply> {
     let content = pdf::titled_page(&find(&books.receipts, "Document", id)?.title);
-    Ok(Reply::objects(wire::file(
-        &documents::receipt_filename(id),
-        None,
-        &content,
-    )))
+    Ok(Reply::objects(wire::file(&documents::receipt_filename(id), None, &content)))
 }

@@ -38,10 +38,7 @@ pub fn on_document(
         }
         ("POST", ["sendViaEmail"], _) if traits.outgoing => {
             let email = books.send_email(kind, id, message(body)?)?;
-            Reply::created(documents::email(
-                email,
-                find(&books.emails, "Email", email)?,
-            ))
+            Reply::created(documents::email(email, find(&books.emails, "Email", email)?))
         }
         ("PUT", ["enshrine"], Some(_)) => {
             books.enshrine(kind, id)?;
@@ -49,11 +46,7 @@ pub fn on_document(
         }
         ("PUT", ["bookAmount"], Some(booking_traits)) => {
             let booking = books.book_payment(kind, id, &payment(body)?)?;
-            Reply::objects(wire::bank::booking(
-                &booking,
-                books.document(kind, id)?,
-                booking_traits.amount_key,
-            ))
+            Reply::objects(wire::bank::booking(&booking, books.document(kind, id)?, booking_traits.amount_key))
         }
         ("POST", ["cancelInvoice"], _) if kind == Kind::Invoice => {
             let cancellation = books.cancel_invoice(id)?;
@@ -71,21 +64,14 @@ pub fn on_document(
 }
 
 fn wrong_method(method: &Method, action: &str) -> Refusal {
-    Refusal::new(
-        500,
-        format!("Call to undefined method {action}() for {method}"),
-    )
+    Refusal::new(500, format!("Call to undefined method {action}() for {method}"))
 }
 
 /// Fetching the PDF of a draft finalizes it, unless the caller says not to.
 fn get_pdf(books: &mut Books, kind: Kind, id: Id, query: &Query) -> Result<Reply> {
     let document = books.document(kind, id)?;
     if document.is_draft() && document.head.e_invoice {
-        return Err(Refusal::coded(
-            400,
-            832,
-            "The e-invoice could not be generated",
-        ));
+        return Err(Refusal::coded(400, 832, "The e-invoice could not be generated"));
     }
     if document.is_draft() && !query.flag("preventSendBy") {
         books.mark_sent(kind, id, "VPDF", false)?;
@@ -96,11 +82,7 @@ fn get_pdf(books: &mut Books, kind: Kind, id: Id, query: &Query) -> Result<Reply
     Ok(if query.flag("download") {
         Reply::Pdf(content)
     } else {
-        Reply::objects(wire::file(
-            &format!("{number}.pdf"),
-            Some("application/pdf"),
-            &content,
-        ))
+        Reply::objects(wire::file(&format!("{number}.pdf"), Some("application/pdf"), &content))
     })
 }
 

@@ -93,21 +93,15 @@ pub struct Booking {
 
 impl Books {
     pub fn import_transaction(&mut self, movement: Movement) -> Result<Id> {
-        if find(&self.check_accounts, "CheckAccount", movement.account)?.account_type
-            != AccountType::Online
-        {
-            return Err(Refusal::invalid(
-                "You can only create transactions on online checkaccounts.",
-            ));
+        if find(&self.check_accounts, "CheckAccount", movement.account)?.account_type != AccountType::Online {
+            return Err(Refusal::invalid("You can only create transactions on online checkaccounts."));
         }
         Ok(self.store_transaction(movement))
     }
 
     pub fn mark_private(&mut self, id: Id) -> Result<()> {
         if find(&self.transactions, "CheckAccountTransaction", id)?.status != UNASSIGNED {
-            return Err(Refusal::invalid(
-                "Only an unassigned transaction can be marked as private",
-            ));
+            return Err(Refusal::invalid("Only an unassigned transaction can be marked as private"));
         }
         self.change_transaction(id)?.status = PRIVATE;
         Ok(())
@@ -116,10 +110,7 @@ impl Books {
     pub fn balance(&self, account: Id, day: Date) -> Result<Decimal> {
         find(&self.check_accounts, "CheckAccount", account)?;
         let next_day = Moment::midnight(days_after(day, 1));
-        let movements = self
-            .transactions
-            .values()
-            .map(|transaction| &transaction.movement);
+        let movements = self.transactions.values().map(|transaction| &transaction.movement);
         Ok(movements
             .filter(|movement| movement.account == account && movement.value_date < next_day)
             .map(|movement| movement.amount)
@@ -142,22 +133,14 @@ impl Books {
         document.status = to_status;
         document.paid = paid;
         document.pay_date = (to_status == SETTLED).then_some(date);
-        Ok(Booking {
-            id: self.new_id(),
-            from_status,
-            to_status,
-            amount,
-            date,
-        })
+        Ok(Booking { id: self.new_id(), from_status, to_status, amount, date })
     }
 
     fn check_source(&self, payment: &Payment) -> Result<()> {
         let account = find(&self.check_accounts, "CheckAccount", payment.account)?;
         let Some(id) = payment.transaction else {
             return match account.account_type {
-                AccountType::Online => Err(Refusal::invalid(
-                    "A booking on an online account needs a transaction",
-                )),
+                AccountType::Online => Err(Refusal::invalid("A booking on an online account needs a transaction")),
                 AccountType::Offline | AccountType::Register => Ok(()),
             };
         };
@@ -185,9 +168,7 @@ impl Books {
             amount: payment.amount,
             value_date: payment.date,
             entry_date: payment.date,
-            counterparty: contact
-                .map(|contact| contact.display_name())
-                .or_else(|| head.voucher.supplier_name.clone()),
+            counterparty: contact.map(|contact| contact.display_name()).or_else(|| head.voucher.supplier_name.clone()),
             counterparty_iban: None,
             purpose: head.number.clone(),
         }
@@ -196,16 +177,8 @@ impl Books {
     fn store_transaction(&mut self, movement: Movement) -> Id {
         let (id, now) = (self.new_id(), self.now());
         let unassigned = movement.amount.abs();
-        self.transactions.insert(
-            id,
-            Transaction {
-                created: now,
-                updated: now,
-                movement,
-                status: UNASSIGNED,
-                unassigned,
-            },
-        );
+        self.transactions
+            .insert(id, Transaction { created: now, updated: now, movement, status: UNASSIGNED, unassigned });
         id
     }
 
@@ -214,21 +187,10 @@ impl Books {
         let transaction = self.change_transaction(id)?;
         let (from_status, booking_date) = (transaction.status, transaction.movement.value_date);
         transaction.unassigned -= amount.abs();
-        transaction.status = if transaction.unassigned.is_zero() {
-            BOOKED
-        } else {
-            PARTLY_ASSIGNED
-        };
+        transaction.status = if transaction.unassigned.is_zero() { BOOKED } else { PARTLY_ASSIGNED };
         let to_status = transaction.status;
-        let entry = Assignment {
-            created: self.now(),
-            transaction: id,
-            document,
-            amount,
-            booking_date,
-            from_status,
-            to_status,
-        };
+        let entry =
+            Assignment { created: self.now(), transaction: id, document, amount, booking_date, from_status, to_status };
         let entry_id = self.new_id();
         self.assignments.insert(entry_id, entry);
         Ok(booking_date)
@@ -236,10 +198,8 @@ impl Books {
 
     fn change_transaction(&mut self, id: Id) -> Result<&mut Transaction> {
         let now = self.now();
-        let transaction = self
-            .transactions
-            .get_mut(&id)
-            .ok_or_else(|| Refusal::not_found("CheckAccountTransaction", id))?;
+        let transaction =
+            self.transactions.get_mut(&id).ok_or_else(|| Refusal::not_found("CheckAccountTransaction", id))?;
         transaction.updated = now;
         Ok(transaction)
     }
@@ -249,9 +209,7 @@ fn check_payable(document: &Document) -> Result<()> {
     let refuse = |(status, code), message| Err(Refusal::coded(status, code, message));
     match &document.kind.traits().booking {
         Some(codes) if document.is_draft() => refuse(codes.on_draft, "A draft cannot be paid"),
-        Some(codes) if document.status == SETTLED => {
-            refuse(codes.on_paid, "The document has already been paid")
-        }
+        Some(codes) if document.status == SETTLED => refuse(codes.on_paid, "The document has already been paid"),
         Some(_) if !document.head.is_template() => Ok(()),
         _ => Err(Refusal::invalid("This type of document cannot be paid")),
     }
@@ -263,11 +221,7 @@ fn outcome(document: &Document, payment: &Payment) -> Result<(u16, Decimal)> {
     let amount = payment.amount * document.payment_sign();
     let paid = document.paid + amount;
     // A refund has a negative total, and all comparisons turn round.
-    let direction = if total < Decimal::ZERO {
-        Decimal::NEGATIVE_ONE
-    } else {
-        Decimal::ONE
-    };
+    let direction = if total < Decimal::ZERO { Decimal::NEGATIVE_ONE } else { Decimal::ONE };
     if amount * direction < Decimal::ZERO {
         // sevDesk accepts the wrong sign and leaves the document partly paid.
         return Ok((PARTLY_SETTLED, paid));

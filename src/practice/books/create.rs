@@ -17,22 +17,13 @@ impl Books {
         let totals = Totals::of(&draft);
         if kind == Kind::Voucher {
             let supplier = draft.head.contact.and_then(|id| self.contacts.get(&id));
-            draft.head.voucher.supplier_name_at_save =
-                supplier.map(|contact| contact.display_name());
+            draft.head.voucher.supplier_name_at_save = supplier.map(|contact| contact.display_name());
         }
-        let Draft {
-            head,
-            lines,
-            discounts,
-        } = draft;
+        let Draft { head, lines, discounts } = draft;
         let id = self.new_id();
         let positions = lines
             .into_iter()
-            .map(|line| Position {
-                id: self.new_id(),
-                sums: Sums::of_line(&line, &head),
-                line,
-            })
+            .map(|line| Position { id: self.new_id(), sums: Sums::of_line(&line, &head), line })
             .collect();
         let document = Document {
             id,
@@ -42,10 +33,7 @@ impl Books {
             status: kind.traits().draft,
             head,
             positions,
-            discounts: discounts
-                .into_iter()
-                .map(|discount| (self.new_id(), discount))
-                .collect(),
+            discounts: discounts.into_iter().map(|discount| (self.new_id(), discount)).collect(),
             totals,
             paid: Decimal::ZERO,
             pay_date: None,
@@ -69,13 +57,7 @@ impl Books {
 
     pub fn store_receipt(&mut self, title: String) -> Id {
         let id = self.new_id();
-        self.receipts.insert(
-            id,
-            Receipt {
-                created: self.now(),
-                title,
-            },
-        );
+        self.receipts.insert(id, Receipt { created: self.now(), title });
         id
     }
 
@@ -97,13 +79,7 @@ impl Books {
             }),
             ..invoice.head.clone()
         };
-        self.create_draft(
-            Kind::Invoice,
-            Draft {
-                head,
-                ..Draft::default()
-            },
-        )
+        self.create_draft(Kind::Invoice, Draft { head, ..Draft::default() })
     }
 
     /// Creates the cancellation invoice. Both end up settled with nothing paid.
@@ -118,20 +94,14 @@ impl Books {
                 line.discount = -line.discount;
             }
         }
-        for discount in draft
-            .discounts
-            .iter_mut()
-            .filter(|discount| !discount.percentage)
-        {
+        for discount in draft.discounts.iter_mut().filter(|discount| !discount.percentage) {
             discount.value = -discount.value;
         }
         let number = self.take_number(Kind::Invoice, "SR")?;
         let original_number = draft.head.number.as_deref().unwrap_or_default();
         draft.head = Head {
             document_type: "SR".into(),
-            header: Some(format!(
-                "Stornorechnung Nr. {number} zur Rechnung Nr. {original_number}"
-            )),
+            header: Some(format!("Stornorechnung Nr. {number} zur Rechnung Nr. {original_number}")),
             number: Some(number),
             date: self.now(),
             origin: Some((Kind::Invoice, id)),
@@ -153,25 +123,13 @@ impl Books {
         if invoice.is_draft() {
             Err(Refusal::coded(200, 423, "A draft cannot be cancelled"))
         } else if invoice.cancelled || invoice.head.document_type == "SR" {
-            Err(Refusal::coded(
-                422,
-                421,
-                "The invoice has already been cancelled",
-            ))
+            Err(Refusal::coded(422, 421, "The invoice has already been cancelled"))
         } else if invoice.head.is_template() || invoice.head.reminder.is_some() {
             Err(Refusal::invalid("This type of invoice cannot be cancelled"))
         } else if self.documents(Kind::CreditNote).values().any(credits_it) {
-            Err(Refusal::coded(
-                422,
-                170,
-                "A credit note refers to this invoice",
-            ))
+            Err(Refusal::coded(422, 170, "A credit note refers to this invoice"))
         } else if matches!(invoice.status, PARTLY_SETTLED | SETTLED) {
-            Err(Refusal::coded(
-                200,
-                390,
-                "An invoice with payments cannot be cancelled",
-            ))
+            Err(Refusal::coded(200, 390, "An invoice with payments cannot be cancelled"))
         } else {
             Ok(())
         }
@@ -181,38 +139,23 @@ impl Books {
         let head = &draft.head;
         let traits = kind.traits();
         if !traits.types.contains(&head.document_type.as_str()) {
-            return Err(Refusal::invalid(format!(
-                "Unknown {} '{}'",
-                traits.type_key, head.document_type
-            )));
+            return Err(Refusal::invalid(format!("Unknown {} '{}'", traits.type_key, head.document_type)));
         }
         let exists = |model: &str, id: Option<Id>, known: &dyn Fn(Id) -> bool| match id {
             Some(id) if !known(id) => Err(Refusal::not_found(model, id)),
             _ => Ok(()),
         };
         tax_rules::find(head.tax_rule)?;
-        exists("Contact", head.contact, &|id| {
-            self.contacts.contains_key(&id)
-        })?;
-        exists("CostCentre", head.cost_centre, &|id| {
-            self.cost_centres.contains_key(&id)
-        })?;
-        exists("StaticCountry", head.address.country, &|id| {
-            reference::COUNTRIES.iter().any(|row| row.0 == id)
-        })?;
-        exists("PaymentMethod", head.payment_method, &|id| {
-            reference::PAYMENT_METHODS.iter().any(|row| row.0 == id)
-        })?;
+        exists("Contact", head.contact, &|id| self.contacts.contains_key(&id))?;
+        exists("CostCentre", head.cost_centre, &|id| self.cost_centres.contains_key(&id))?;
+        exists("StaticCountry", head.address.country, &|id| reference::COUNTRIES.iter().any(|row| row.0 == id))?;
+        exists("PaymentMethod", head.payment_method, &|id| reference::PAYMENT_METHODS.iter().any(|row| row.0 == id))?;
         if let Some((origin_kind, origin)) = head.origin {
             self.document(origin_kind, origin)?;
         }
         for line in &draft.lines {
-            exists("Unity", line.unity, &|id| {
-                reference::UNITS.iter().any(|row| row.0 == id)
-            })?;
-            line.part
-                .map(|id| find(&self.parts, "Part", id))
-                .transpose()?;
+            exists("Unity", line.unity, &|id| reference::UNITS.iter().any(|row| row.0 == id))?;
+            line.part.map(|id| find(&self.parts, "Part", id)).transpose()?;
             line.account.map(accounts::find).transpose()?;
         }
         Ok(())
@@ -228,9 +171,7 @@ impl Books {
             return Err(Refusal::missing("description"));
         }
         let rule = tax_rules::find(head.tax_rule)?;
-        let not_allowed = |place: &str| {
-            Refusal::invalid(format!("The tax rule {} is not allowed {place}", rule.code))
-        };
+        let not_allowed = |place: &str| Refusal::invalid(format!("The tax rule {} is not allowed {place}", rule.code));
         if !rule.suits_regime(self.small_business) {
             return Err(not_allowed("for this client"));
         }
@@ -243,10 +184,7 @@ impl Books {
         }
         for line in lines {
             if !rule.allows_rate(line.tax_rate) {
-                return Err(not_allowed(&format!(
-                    "with a tax rate of {} %",
-                    line.tax_rate.normalize()
-                )));
+                return Err(not_allowed(&format!("with a tax rate of {} %", line.tax_rate.normalize())));
             }
             if let Some(account) = line.account.map(accounts::find).transpose()?
                 && !account.rules.contains(&rule.id)

@@ -166,11 +166,7 @@ impl Head {
             Kind::CreditNote => self.booking_category.as_deref() == Some("UNDERACHIEVEMENT"),
             Kind::Voucher => self.voucher.revenue,
         };
-        if revenue {
-            Side::Revenue
-        } else {
-            Side::Expense
-        }
+        if revenue { Side::Revenue } else { Side::Expense }
     }
 }
 
@@ -186,11 +182,7 @@ impl Document {
     /// The sign of the bank movement that pays a positive total.
     pub fn payment_sign(&self) -> Decimal {
         let incoming = self.kind == Kind::Invoice || self.head.voucher.revenue;
-        if incoming {
-            Decimal::ONE
-        } else {
-            Decimal::NEGATIVE_ONE
-        }
+        if incoming { Decimal::ONE } else { Decimal::NEGATIVE_ONE }
     }
 
     /// In euros, whatever the document's currency.
@@ -203,21 +195,14 @@ impl Document {
             return self.head.voucher.payment_deadline;
         }
         let days = self.head.time_to_pay.unwrap_or(0);
-        Some(Moment::midnight(days_after(
-            self.head.date.day(),
-            days.into(),
-        )))
+        Some(Moment::midnight(days_after(self.head.date.day(), days.into())))
     }
 
     pub fn to_draft(&self) -> Draft {
         Draft {
             head: self.head.clone(),
             lines: self.lines().cloned().collect(),
-            discounts: self
-                .discounts
-                .iter()
-                .map(|(_, discount)| discount.clone())
-                .collect(),
+            discounts: self.discounts.iter().map(|(_, discount)| discount.clone()).collect(),
         }
     }
 }

@@ -52,11 +52,7 @@ const INVOICE: Traits = Traits {
     draft: 100,
     open: 200,
     outgoing: true,
-    booking: Some(BookingTraits {
-        amount_key: "ammountPayed",
-        on_draft: (422, 90102),
-        on_paid: (400, 750),
-    }),
+    booking: Some(BookingTraits { amount_key: "ammountPayed", on_draft: (422, 90102), on_paid: (400, 750) }),
 };
 
 const CREDIT_NOTE: Traits = Traits {
@@ -70,11 +66,7 @@ const CREDIT_NOTE: Traits = Traits {
     draft: 100,
     open: 200,
     outgoing: true,
-    booking: Some(BookingTraits {
-        amount_key: "ammountPayed",
-        on_draft: (422, 7200),
-        on_paid: (422, 7200),
-    }),
+    booking: Some(BookingTraits { amount_key: "ammountPayed", on_draft: (422, 7200), on_paid: (422, 7200) }),
 };
 
 const ORDER: Traits = Traits {
@@ -102,11 +94,7 @@ const VOUCHER: Traits = Traits {
     draft: 50,
     open: 100,
     outgoing: false,
-    booking: Some(BookingTraits {
-        amount_key: "amountPayed",
-        on_draft: (422, 90102),
-        on_paid: (400, 751),
-    }),
+    booking: Some(BookingTraits { amount_key: "amountPayed", on_draft: (422, 90102), on_paid: (400, 751) }),
 };
 
 impl Kind {
@@ -130,8 +118,6 @@ impl Kind {
     }
 
     pub fn of_position_model(model: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|kind| kind.traits().position_model == model)
+        Self::ALL.into_iter().find(|kind| kind.traits().position_model == model)
     }
 }

@@ -38,11 +38,7 @@ impl Books {
         let head = &document.head;
         self.check_finished(kind, head, document.lines())?;
         if kind == Kind::Invoice && document.totals.own.gross() < Decimal::ZERO {
-            return Err(Refusal::coded(
-                422,
-                7100,
-                "The sum of an invoice must not be negative",
-            ));
+            return Err(Refusal::coded(422, 7100, "The sum of an invoice must not be negative"));
         }
         let mut number = head.number.clone();
         if number.as_deref().is_none_or(str::is_empty) && !head.is_template() {
@@ -78,14 +74,7 @@ impl Books {
         }
         self.mark_sent(kind, id, "VM", false)?;
         let email_id = self.new_id();
-        self.emails.insert(
-            email_id,
-            Email {
-                created: self.now(),
-                document: (kind, id),
-                message,
-            },
-        );
+        self.emails.insert(email_id, Email { created: self.now(), document: (kind, id), message });
         Ok(email_id)
     }
 

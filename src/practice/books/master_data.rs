@@ -95,8 +95,7 @@ impl Books {
         self.sequences
             .iter()
             .find(|(_, sequence)| {
-                sequence.kind == kind
-                    && (kind != Kind::Order || sequence.document_type == document_type)
+                sequence.kind == kind && (kind != Kind::Order || sequence.document_type == document_type)
             })
             .map(|(id, sequence)| (*id, sequence))
             .ok_or_else(|| Refusal::coded(404, 151, "No Model_SevSequence was found"))
@@ -104,17 +103,13 @@ impl Books {
 
     pub fn peek_number(&self, kind: Kind, document_type: &str) -> Result<String> {
         let (_, sequence) = self.sequence(kind, document_type)?;
-        Ok(sequence
-            .format
-            .replace("%NUMBER", &sequence.next.to_string()))
+        Ok(sequence.format.replace("%NUMBER", &sequence.next.to_string()))
     }
 
     pub fn take_number(&mut self, kind: Kind, document_type: &str) -> Result<String> {
         let number = self.peek_number(kind, document_type)?;
         let (id, _) = self.sequence(kind, document_type)?;
-        self.sequences
-            .entry(id)
-            .and_modify(|sequence| sequence.next += 1);
+        self.sequences.entry(id).and_modify(|sequence| sequence.next += 1);
         Ok(number)
     }
 }

@@ -48,11 +48,7 @@ pub struct Books {
 
 impl Books {
     pub fn new(opened: Moment, small_business: bool) -> Self {
-        let mut books = Self {
-            opened,
-            small_business,
-            ..Self::default()
-        };
+        let mut books = Self { opened, small_business, ..Self::default() };
         books.clock.set(opened);
         books
     }
@@ -78,9 +74,8 @@ impl Books {
     /// Stamps the document as changed, so call it only after every check has passed.
     fn change_document(&mut self, kind: Kind, id: Id) -> Result<&mut Document> {
         let now = self.now();
-        let document = self.documents[kind as usize]
-            .get_mut(&id)
-            .ok_or_else(|| Refusal::not_found(kind.model(), id))?;
+        let document =
+            self.documents[kind as usize].get_mut(&id).ok_or_else(|| Refusal::not_found(kind.model(), id))?;
         document.updated = now;
         Ok(document)
     }

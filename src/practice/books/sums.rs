@@ -42,15 +42,9 @@ impl Sums {
     fn of_amount(amount: Decimal, tax_rate: Decimal, head: &Head) -> Self {
         if head.gross_prices {
             let net = cents(net_of(amount, tax_rate));
-            Self {
-                net,
-                tax: amount - net,
-            }
+            Self { net, tax: amount - net }
         } else {
-            Self {
-                net: amount,
-                tax: cents(percent_of(amount, tax_rate)),
-            }
+            Self { net: amount, tax: cents(percent_of(amount, tax_rate)) }
         }
     }
 
@@ -63,10 +57,7 @@ impl Sums {
     }
 
     pub fn in_euros(self, head: &Head) -> Self {
-        Self {
-            net: head.in_euros(self.net),
-            tax: head.in_euros(self.tax),
-        }
+        Self { net: head.in_euros(self.net), tax: head.in_euros(self.tax) }
     }
 }
 
@@ -79,20 +70,14 @@ impl AddAssign for Sums {
 
 impl Head {
     pub fn in_euros(&self, amount: Decimal) -> Decimal {
-        self.foreign
-            .as_ref()
-            .map_or(amount, |currency| cents(amount * currency.euros_per_unit))
+        self.foreign.as_ref().map_or(amount, |currency| cents(amount * currency.euros_per_unit))
     }
 }
 
 impl Line {
     fn amount(&self) -> Decimal {
         let full = self.quantity * self.price;
-        let discount = if self.discount_is_amount {
-            self.discount
-        } else {
-            percent_of(full, self.discount)
-        };
+        let discount = if self.discount_is_amount { self.discount } else { percent_of(full, self.discount) };
         cents(full - discount)
     }
 
@@ -128,24 +113,15 @@ impl Totals {
 }
 
 /// Each rate's signed share of a discount. The highest rate takes the odd cent.
-fn spread(
-    discount: &Discount,
-    amounts_by_rate: &BTreeMap<Decimal, Decimal>,
-) -> Vec<(Decimal, Decimal)> {
+fn spread(discount: &Discount, amounts_by_rate: &BTreeMap<Decimal, Decimal>) -> Vec<(Decimal, Decimal)> {
     let total: Decimal = amounts_by_rate.values().sum();
     if total.is_zero() {
         return Vec::new();
     }
-    let size = cents(if discount.percentage {
-        percent_of(total, discount.value)
-    } else {
-        discount.value
-    });
+    let size = cents(if discount.percentage { percent_of(total, discount.value) } else { discount.value });
     let change = if discount.surcharge { size } else { -size };
-    let mut shares: Vec<_> = amounts_by_rate
-        .iter()
-        .map(|(rate, amount)| (*rate, cents(change * amount / total)))
-        .collect();
+    let mut shares: Vec<_> =
+        amounts_by_rate.iter().map(|(rate, amount)| (*rate, cents(change * amount / total))).collect();
     let shared: Decimal = shares.iter().map(|(_, share)| share).sum();
     if let Some((_, share)) = shares.last_mut() {
         *share += change - shared;

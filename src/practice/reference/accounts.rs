@@ -44,14 +44,7 @@ const fn account(
     name: &'static str,
     description: &'static str,
 ) -> Account {
-    Account {
-        id,
-        number,
-        number_skr03,
-        name,
-        description,
-        rules,
-    }
+    Account { id, number, number_skr03, name, description, rules }
 }
 
 #[rustfmt::skip]
@@ -86,17 +79,12 @@ pub const ACCOUNTS: &[Account] = &[
 ];
 
 pub fn find(id: Id) -> Result<&'static Account> {
-    ACCOUNTS
-        .iter()
-        .find(|account| account.id == id)
-        .ok_or_else(|| Refusal::not_found("AccountDatev", id))
+    ACCOUNTS.iter().find(|account| account.id == id).ok_or_else(|| Refusal::not_found("AccountDatev", id))
 }
 
 impl Account {
     pub fn tax_rules(&self) -> impl Iterator<Item = &'static TaxRule> {
-        tax_rules::TAX_RULES
-            .iter()
-            .filter(|rule| self.rules.contains(&rule.id))
+        tax_rules::TAX_RULES.iter().filter(|rule| self.rules.contains(&rule.id))
     }
 
     pub fn serves(&self, side: Side) -> bool {

@@ -71,18 +71,8 @@ pub const COUNTRIES: &[(Id, &str, &str, &str)] = &[
     (29, "es", "Spanien", "Spain"),
     (30, "cz", "Tschechien", "Czechia"),
     (31, "hu", "Ungarn", "Hungary"),
-    (
-        76,
-        "ae",
-        "Vereinigte Arabische Emirate",
-        "United Arab Emirates",
-    ),
-    (
-        UNITED_STATES,
-        "us",
-        "Vereinigte Staaten von Amerika",
-        "United States of America",
-    ),
+    (76, "ae", "Vereinigte Arabische Emirate", "United Arab Emirates"),
+    (UNITED_STATES, "us", "Vereinigte Staaten von Amerika", "United States of America"),
     (44, "cy", "Zypern", "Cyprus"),
 ];
 
@@ -100,37 +90,12 @@ pub const CATEGORIES: &[(Id, &str, &str, &str)] = &[
     (SUPPLIER, "Contact", "Lieferant", "CATEGORY_SUPPLIER"),
     (CUSTOMER, "Contact", "Kunde", "CATEGORY_CUSTOMER"),
     (PARTNER, "Contact", "Partner", "CATEGORY_PARTNER"),
-    (
-        PROSPECT,
-        "Contact",
-        "Interessent",
-        "CATEGORY_PROSPECT_CUSTOMER",
-    ),
+    (PROSPECT, "Contact", "Interessent", "CATEGORY_PROSPECT_CUSTOMER"),
     (WORK_ADDRESS, "ContactAddress", "Arbeit", "CATEGORY_WORK"),
-    (
-        PRIVATE_ADDRESS,
-        "ContactAddress",
-        "Privat",
-        "CATEGORY_PRIVAT",
-    ),
-    (
-        BILLING_ADDRESS,
-        "ContactAddress",
-        "Rechnungsanschrift",
-        "CATEGORY_INVOICE_ADDRESS",
-    ),
-    (
-        DELIVERY_ADDRESS,
-        "ContactAddress",
-        "Lieferanschrift",
-        "CATEGORY_DELIVERY_ADDRESS",
-    ),
-    (
-        49,
-        "ContactAddress",
-        "Abholanschrift",
-        "CATEGORY_PICKUP_ADDRESS",
-    ),
+    (PRIVATE_ADDRESS, "ContactAddress", "Privat", "CATEGORY_PRIVAT"),
+    (BILLING_ADDRESS, "ContactAddress", "Rechnungsanschrift", "CATEGORY_INVOICE_ADDRESS"),
+    (DELIVERY_ADDRESS, "ContactAddress", "Lieferanschrift", "CATEGORY_DELIVERY_ADDRESS"),
+    (49, "ContactAddress", "Abholanschrift", "CATEGORY_PICKUP_ADDRESS"),
 ];
 
 pub const PRIVATE_KEY: Id = 1;
@@ -144,11 +109,7 @@ pub const COMMUNICATION_WAY_KEYS: &[(Id, &str, &str)] = &[
     (3, "Fax", "COMM_WAY_KEY_FAX"),
     (4, "Mobil", "COMM_WAY_KEY_MOBILE"),
     (7, "Newsletter", "COMM_WAY_KEY_NEWSLETTER"),
-    (
-        BILLING_KEY,
-        "Rechnungsadresse",
-        "COMM_WAY_KEY_INVOICE_ADDRESS",
-    ),
+    (BILLING_KEY, "Rechnungsadresse", "COMM_WAY_KEY_INVOICE_ADDRESS"),
 ];
 
 pub const BANK_TRANSFER: Id = 21919;

@@ -39,20 +39,8 @@ const GERMAN_RATES: &[u8] = &[0, 7, 19];
 const ZERO: &[u8] = &[0];
 const BY_COUNTRY: &[u8] = &[];
 
-const fn rule(
-    id: Id,
-    side: Side,
-    rates: &'static [u8],
-    code: &'static str,
-    name: &'static str,
-) -> TaxRule {
-    TaxRule {
-        id,
-        side,
-        code,
-        name,
-        rates,
-    }
+const fn rule(id: Id, side: Side, rates: &'static [u8], code: &'static str, name: &'static str) -> TaxRule {
+    TaxRule { id, side, code, name, rates }
 }
 
 #[rustfmt::skip]
@@ -80,10 +68,7 @@ pub const TAX_RULES: &[TaxRule] = &[
 ];
 
 pub fn find(id: Id) -> Result<&'static TaxRule> {
-    TAX_RULES
-        .iter()
-        .find(|rule| rule.id == id)
-        .ok_or_else(|| Refusal::not_found("TaxRule", id))
+    TAX_RULES.iter().find(|rule| rule.id == id).ok_or_else(|| Refusal::not_found("TaxRule", id))
 }
 
 impl TaxRule {
@@ -105,10 +90,6 @@ impl TaxRule {
     }
 
     pub fn allows_rate(&self, rate: Decimal) -> bool {
-        self.rates.is_empty()
-            || self
-                .rates
-                .iter()
-                .any(|allowed| Decimal::from(*allowed) == rate)
+        self.rates.is_empty() || self.rates.iter().any(|allowed| Decimal::from(*allowed) == rate)
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::practice::books::Id;
 use crate::practice::reference::{
-    AUSTRIA, CUSTOMER, DAY, FLAT_RATE, GERMANY, HOUR, IRELAND, KILOMETRE, NETHERLANDS, PARTNER,
-    PIECE, PROSPECT, SUPPLIER, SWITZERLAND, UNITED_STATES,
+    AUSTRIA, CUSTOMER, DAY, FLAT_RATE, GERMANY, HOUR, IRELAND, KILOMETRE, NETHERLANDS, PARTNER, PIECE, PROSPECT,
+    SUPPLIER, SWITZERLAND, UNITED_STATES,
 };
 
 pub const MUELLER: &str = "Müller & Söhne GmbH";
@@ -47,12 +47,7 @@ pub struct Party {
 }
 
 const fn abroad(street: &'static str, zip: &'static str, city: &'static str, country: Id) -> Place {
-    Place {
-        street,
-        zip,
-        city,
-        country,
-    }
+    Place { street, zip, city, country }
 }
 
 const fn german(street: &'static str, zip: &'static str, city: &'static str) -> Place {
@@ -60,12 +55,7 @@ const fn german(street: &'static str, zip: &'static str, city: &'static str) -> 
 }
 
 const fn party(name: &'static str, category: Id, domain: &'static str, place: Place) -> Party {
-    Party {
-        name,
-        category,
-        domain,
-        place,
-    }
+    Party { name, category, domain, place }
 }
 
 #[rustfmt::skip]
@@ -98,21 +88,16 @@ pub const PARTIES: &[Party] = &[
 pub const PRIVATE_PERSONS: &[&str] = &[WALK_IN, AUTHOR];
 
 /// First name, family name and employer.
-pub const CONTACT_PERSONS: &[(&str, &str, &str)] = &[
-    ("Moritz", "Musterfreund", MUELLER),
-    ("Paula", "Probe", ENGINEERS),
-    ("Bernd", "Beispielrat", AUTHORITY),
-];
+pub const CONTACT_PERSONS: &[(&str, &str, &str)] =
+    &[("Moritz", "Musterfreund", MUELLER), ("Paula", "Probe", ENGINEERS), ("Bernd", "Beispielrat", AUTHORITY)];
 
 pub const BILLING_ADDRESSES: &[(&str, Place)] = &[
     (MUELLER, german("Postfach 10 20 30", "12340", "Musterstadt")),
     (ENGINEERS, german("Beispielplatz 2", "67890", "Musterfurt")),
 ];
 
-pub const DELIVERY_ADDRESSES: &[(&str, Place)] = &[(
-    ENGINEERS,
-    german("Am Musterwerk 44, Tor 3", "23456", "Beispielburg"),
-)];
+pub const DELIVERY_ADDRESSES: &[(&str, Place)] =
+    &[(ENGINEERS, german("Am Musterwerk 44, Tor 3", "23456", "Beispielburg"))];
 
 pub const VAT_NUMBERS: &[(&str, &str)] = &[
     (MUELLER, "DE000000201"),
@@ -134,20 +119,8 @@ pub struct Article {
     pub tax_rate: u8,
 }
 
-const fn article(
-    number: &'static str,
-    name: &'static str,
-    unity: Id,
-    net_cents: i64,
-    tax_rate: u8,
-) -> Article {
-    Article {
-        number,
-        name,
-        unity,
-        net_cents,
-        tax_rate,
-    }
+const fn article(number: &'static str, name: &'static str, unity: Id, net_cents: i64, tax_rate: u8) -> Article {
+    Article { number, name, unity, net_cents, tax_rate }
 }
 
 pub const DESIGN: Article = article("L-100", "Grafikdesign", HOUR, 8500, 19);
@@ -161,15 +134,5 @@ pub const HANDBOOK: Article = article("W-220", "Handbuch Gestaltung", PIECE, 279
 pub const BROCHURE: Article = article("W-230", "Broschüre, 24 Seiten", PIECE, 335, 7);
 pub const DISCONTINUED: Article = article("W-290", "Wandkalender", PIECE, 1590, 19);
 
-pub const ARTICLES: &[Article] = &[
-    DESIGN,
-    WEB,
-    MAINTENANCE,
-    WORKSHOP,
-    MILEAGE,
-    FLYERS,
-    POSTER,
-    HANDBOOK,
-    BROCHURE,
-    DISCONTINUED,
-];
+pub const ARTICLES: &[Article] =
+    &[DESIGN, WEB, MAINTENANCE, WORKSHOP, MILEAGE, FLYERS, POSTER, HANDBOOK, BROCHURE, DISCONTINUED];

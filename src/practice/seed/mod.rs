@@ -47,10 +47,7 @@ fn write_history(options: &Options) -> Result<Books> {
     let next_month = options.today.first_of_month().saturating_add(1.month());
     sales::templates(&mut scribe, next_month)?;
     purchases::opening(&mut scribe, next_month)?;
-    for day in first_day
-        .series(1.day())
-        .take_while(|day| *day <= options.today)
-    {
+    for day in first_day.series(1.day()).take_while(|day| *day <= options.today) {
         scribe.begin(day)?;
         sales::of_the_day(&mut scribe)?;
         offers_and_credits::of_the_day(&mut scribe)?;

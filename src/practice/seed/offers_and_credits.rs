@@ -65,11 +65,7 @@ impl Scribe {
 }
 
 fn won_offer(scribe: &mut Scribe) -> Result<()> {
-    let items = [
-        (cast::DESIGN, scribe.between(10..=20)),
-        (cast::BROCHURE, 300),
-        (cast::FLYERS, 3),
-    ];
+    let items = [(cast::DESIGN, scribe.between(10..=20)), (cast::BROCHURE, 300), (cast::FLYERS, 3)];
     let mut draft = scribe.sale(cast::MUELLER, &items);
     draft.discounts.push(Discount {
         text: Some("Stammkundenrabatt".into()),
@@ -82,9 +78,7 @@ fn won_offer(scribe: &mut Scribe) -> Result<()> {
         scribe.books.set_order_status(offer.1, ACCEPTED)?;
         scribe.issue("AB", scribe.derived_from(offer)?).map(drop)
     });
-    scribe.after(18, move |scribe| {
-        scribe.issue("LI", scribe.derived_from(offer)?).map(drop)
-    });
+    scribe.after(18, move |scribe| scribe.issue("LI", scribe.derived_from(offer)?).map(drop));
     scribe.after(20, move |scribe| {
         scribe.invoice_paid_soon(scribe.derived_from(offer)?)?;
         scribe.books.set_order_status(offer.1, SETTLED)
@@ -95,9 +89,7 @@ fn won_offer(scribe: &mut Scribe) -> Result<()> {
 fn answered_offer(scribe: &mut Scribe, customer: &str, answer: u16) -> Result<()> {
     let draft = scribe.hours_for(customer);
     let (_, offer) = scribe.issue("AN", draft)?;
-    scribe.after(12, move |scribe| {
-        scribe.books.set_order_status(offer, answer)
-    });
+    scribe.after(12, move |scribe| scribe.books.set_order_status(offer, answer));
     Ok(())
 }
 
@@ -105,9 +97,7 @@ fn unanswered_offer(scribe: &mut Scribe) -> Result<()> {
     let draft = scribe.hours_for(cast::PROSPECT_CAFE);
     let offer = scribe.numbered_draft("AN", draft)?;
     scribe.after(35, move |scribe| scribe.send(offer).map(drop));
-    scribe.after(110, move |scribe| {
-        scribe.books.set_order_status(offer.1, REJECTED)
-    });
+    scribe.after(110, move |scribe| scribe.books.set_order_status(offer.1, REJECTED));
     Ok(())
 }
 

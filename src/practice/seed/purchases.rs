@@ -39,11 +39,8 @@ pub fn of_the_day(scribe: &mut Scribe) -> Result<()> {
 pub fn opening(scribe: &mut Scribe, next_run: Date) -> Result<()> {
     let mut draft = scribe.purchase(cast::LANDLORD, "Miete".into(), &[RENT]);
     draft.head.document_type = "RV".into();
-    draft.head.recurrence = Some(Recurrence {
-        interval: "P1M".into(),
-        start: scribe.midnight(),
-        next: Some(Moment::midnight(next_run)),
-    });
+    draft.head.recurrence =
+        Some(Recurrence { interval: "P1M".into(), start: scribe.midnight(), next: Some(Moment::midnight(next_run)) });
     let (kind, id) = scribe.create(Kind::Voucher, draft)?;
     scribe.books.finalize(kind, id)?;
     private_movement(scribe, "Privateinlage", 1_500_000)
@@ -66,21 +63,15 @@ impl Scribe {
             },
             ..Head::default()
         };
-        let lines = items
-            .iter()
-            .map(|&(account, comment, cents, tax_rate)| Line {
-                name: Some(comment.into()),
-                quantity: Decimal::ONE,
-                price: euros(cents),
-                tax_rate: tax_rate.into(),
-                account: Some(account),
-                ..Line::default()
-            });
-        Draft {
-            head,
-            lines: lines.collect(),
-            discounts: Vec::new(),
-        }
+        let lines = items.iter().map(|&(account, comment, cents, tax_rate)| Line {
+            name: Some(comment.into()),
+            quantity: Decimal::ONE,
+            price: euros(cents),
+            tax_rate: tax_rate.into(),
+            account: Some(account),
+            ..Line::default()
+        });
+        Draft { head, lines: lines.collect(), discounts: Vec::new() }
     }
 
     pub fn dated_number(&self, prefix: &str) -> String {
@@ -121,60 +112,30 @@ fn standing_costs(scribe: &mut Scribe) -> Result<()> {
     scribe.pay_after(2, rent);
 
     let items = [
-        (
-            accounts::TELEPHONE,
-            "Mobilfunk",
-            scribe.between(2900..=4400),
-            19,
-        ),
+        (accounts::TELEPHONE, "Mobilfunk", scribe.between(2900..=4400), 19),
         (accounts::INTERNET, "Glasfaser", 4195, 19),
     ];
-    let telecom = scribe.voucher_due_in(
-        10,
-        scribe.purchase(cast::TELECOM, scribe.dated_number("BF"), &items),
-    )?;
+    let telecom = scribe.voucher_due_in(10, scribe.purchase(cast::TELECOM, scribe.dated_number("BF"), &items))?;
     scribe.pay_after(7, telecom);
 
-    let item = (
-        accounts::SOFTWARE,
-        "Abonnement Gestaltungssoftware",
-        5999,
-        0,
-    );
+    let item = (accounts::SOFTWARE, "Abonnement Gestaltungssoftware", 5999, 0);
     let mut software = scribe.purchase(cast::IRISH_SOFTWARE, scribe.dated_number("EDT"), &[item]);
     software.head.tax_rule = tax_rules::REVERSE_CHARGE_EU_PURCHASE;
     let software = scribe.voucher(software)?;
     scribe.pay_after(3, software);
 
-    let item = (
-        accounts::INTERNET,
-        "Hosting",
-        scribe.between(3800..=5200),
-        0,
-    );
+    let item = (accounts::INTERNET, "Hosting", scribe.between(3800..=5200), 0);
     let mut hosting = scribe.purchase(cast::US_HOSTING, scribe.dated_number("EC"), &[item]);
     hosting.head.tax_rule = tax_rules::REVERSE_CHARGE_PURCHASE;
     hosting.head.foreign = dollars();
     let hosting = scribe.voucher(hosting)?;
-    scribe.after(8, move |scribe| {
-        scribe.pay_directly(hosting, scribe.directory.offline_account)
-    });
+    scribe.after(8, move |scribe| scribe.pay_directly(hosting, scribe.directory.offline_account));
     Ok(())
 }
 
 fn equipment_in_instalments(scribe: &mut Scribe) -> Result<()> {
-    let comment = scribe.one_of(&[
-        "Bildschirm",
-        "Bürostuhl",
-        "Grafiktablett",
-        "Schneidemaschine",
-    ]);
-    let item = (
-        accounts::MINOR_ASSETS,
-        comment,
-        scribe.between(35000..=79000),
-        19,
-    );
+    let comment = scribe.one_of(&["Bildschirm", "Bürostuhl", "Grafiktablett", "Schneidemaschine"]);
+    let item = (accounts::MINOR_ASSETS, comment, scribe.between(35000..=79000), 19);
     let draft = scribe.purchase("Technikhaus Mustermaus", scribe.dated_number("TM"), &[item]);
     let voucher = scribe.voucher_due_in(105, draft)?;
     scribe.pay_in_two(5, 102, voucher);
@@ -183,23 +144,14 @@ fn equipment_in_instalments(scribe: &mut Scribe) -> Result<()> {
 
 fn insurance(scribe: &mut Scribe) -> Result<()> {
     let item = (accounts::INSURANCE, "Betriebshaftpflicht", 14280, 0);
-    let voucher = scribe.voucher(scribe.purchase(
-        "Beispielschutz Versicherung",
-        scribe.dated_number("BV"),
-        &[item],
-    ))?;
+    let voucher = scribe.voucher(scribe.purchase("Beispielschutz Versicherung", scribe.dated_number("BV"), &[item]))?;
     scribe.pay_after(4, voucher);
     Ok(())
 }
 
 fn office_supplies(scribe: &mut Scribe) -> Result<()> {
     let items = [
-        (
-            accounts::OFFICE_SUPPLIES,
-            "Papier und Toner",
-            scribe.between(2500..=14000),
-            19,
-        ),
+        (accounts::OFFICE_SUPPLIES, "Papier und Toner", scribe.between(2500..=14000), 19),
         (accounts::LITERATURE, "Fachzeitschrift", 1480, 7),
     ];
     let mut draft = scribe.purchase(cast::STATIONER, scribe.dated_number("MK"), &items);
@@ -211,20 +163,14 @@ fn office_supplies(scribe: &mut Scribe) -> Result<()> {
 
 /// Paid by card at once, while the voucher stays a draft for weeks.
 fn receipt_left_lying(scribe: &mut Scribe) -> Result<()> {
-    let item = (
-        accounts::TRAVEL,
-        "Fahrkarte zum Kundentermin",
-        scribe.between(190..=890) * 10,
-        7,
-    );
+    let item = (accounts::TRAVEL, "Fahrkarte zum Kundentermin", scribe.between(190..=890) * 10, 7);
     let mut draft = scribe.purchase("Musterbahn AG", scribe.dated_number("MB"), &[item]);
     draft.head.gross_prices = true;
     let draft = scribe.with_receipt(draft);
     let voucher = scribe.create(Kind::Voucher, draft)?;
     scribe.after(2, move |scribe| {
         let amount = scribe.owed(voucher)?;
-        let transaction =
-            scribe.statement_line("Musterbahn AG", "Kartenzahlung Fahrkarte".into(), amount)?;
+        let transaction = scribe.statement_line("Musterbahn AG", "Kartenzahlung Fahrkarte".into(), amount)?;
         scribe.after(33, move |scribe| {
             scribe.open(voucher)?;
             scribe.assign(voucher, transaction, amount, BookingType::Full)
@@ -235,12 +181,7 @@ fn receipt_left_lying(scribe: &mut Scribe) -> Result<()> {
 }
 
 fn vat_prepayment(scribe: &mut Scribe) -> Result<()> {
-    let item = (
-        accounts::VAT_PREPAYMENTS,
-        "Umsatzsteuer-Vorauszahlung",
-        scribe.between(85000..=125000),
-        0,
-    );
+    let item = (accounts::VAT_PREPAYMENTS, "Umsatzsteuer-Vorauszahlung", scribe.between(85000..=125000), 0);
     let mut draft = scribe.purchase("Finanzamt Musterstadt", scribe.dated_number("UST"), &[item]);
     draft.head.tax_rule = tax_rules::TAX_PAYMENT;
     let voucher = scribe.voucher_without_receipt(draft)?;
@@ -250,12 +191,7 @@ fn vat_prepayment(scribe: &mut Scribe) -> Result<()> {
 
 /// Always paid late, so that some voucher is overdue on any day.
 fn print_job(scribe: &mut Scribe) -> Result<()> {
-    let item = (
-        accounts::SUBCONTRACTING,
-        "Druckauftrag",
-        scribe.between(18000..=62000),
-        19,
-    );
+    let item = (accounts::SUBCONTRACTING, "Druckauftrag", scribe.between(18000..=62000), 19);
     let mut draft = scribe.purchase(cast::PRINTER, scribe.dated_number("BD"), &[item]);
     draft.head.cost_centre = Some(scribe.directory.print_cost_centre);
     let voucher = scribe.voucher_due_in(14, draft)?;
@@ -264,37 +200,22 @@ fn print_job(scribe: &mut Scribe) -> Result<()> {
 }
 
 fn postage(scribe: &mut Scribe) -> Result<()> {
-    let item = (
-        accounts::POSTAGE,
-        "Briefmarken",
-        scribe.between(1..=3) * 950,
-        0,
-    );
-    let voucher = scribe.voucher(scribe.purchase(
-        "Postfiliale Musterstadt",
-        scribe.dated_number("PORTO"),
-        &[item],
-    ))?;
+    let item = (accounts::POSTAGE, "Briefmarken", scribe.between(1..=3) * 950, 0);
+    let voucher = scribe.voucher(scribe.purchase("Postfiliale Musterstadt", scribe.dated_number("PORTO"), &[item]))?;
     scribe.pay_directly(voucher, scribe.directory.cash_register)
 }
 
 /// An expense with a negative sum.
 fn supplier_refund(scribe: &mut Scribe) -> Result<()> {
     let item = (accounts::OFFICE_SUPPLIES, "Rückgabe Toner", -2100, 19);
-    let voucher =
-        scribe.voucher(scribe.purchase(cast::STATIONER, scribe.dated_number("MK-GS"), &[item]))?;
+    let voucher = scribe.voucher(scribe.purchase(cast::STATIONER, scribe.dated_number("MK-GS"), &[item]))?;
     scribe.pay_after(6, voucher);
     Ok(())
 }
 
 /// Revenue that has a voucher instead of an invoice.
 fn referral_fee(scribe: &mut Scribe) -> Result<()> {
-    let item = (
-        accounts::COMMISSION_INCOME,
-        "Empfehlungsprämie",
-        scribe.between(4..=12) * 1000,
-        19,
-    );
+    let item = (accounts::COMMISSION_INCOME, "Empfehlungsprämie", scribe.between(4..=12) * 1000, 19);
     let mut draft = scribe.purchase(cast::PRINTER, scribe.dated_number("BD-PR"), &[item]);
     draft.head.voucher.revenue = true;
     draft.head.tax_rule = tax_rules::DOMESTIC;
@@ -306,19 +227,14 @@ fn referral_fee(scribe: &mut Scribe) -> Result<()> {
 /// Matches no document, and turns out to be private weeks later.
 fn unexplained_debit(scribe: &mut Scribe) -> Result<()> {
     let amount = euros(-scribe.between(1500..=9000));
-    let transaction =
-        scribe.statement_line("Supermarkt Musterkauf", "Kartenzahlung".into(), amount)?;
+    let transaction = scribe.statement_line("Supermarkt Musterkauf", "Kartenzahlung".into(), amount)?;
     scribe.after(45, move |scribe| scribe.books.mark_private(transaction));
     Ok(())
 }
 
 fn month_end(scribe: &mut Scribe) -> Result<()> {
     let item = (accounts::BANK_FEES, "Kontoführung", 1290, 0);
-    let fees = scribe.voucher_without_receipt(scribe.purchase(
-        firm::BANK,
-        scribe.dated_number("KONTO"),
-        &[item],
-    ))?;
+    let fees = scribe.voucher_without_receipt(scribe.purchase(firm::BANK, scribe.dated_number("KONTO"), &[item]))?;
     // Entered on the first and valued on the day before, so its two dates lie in different months.
     let days_to_next_month = scribe.day.days_in_month() - scribe.day.day() + 1;
     scribe.pay_after(days_to_next_month.into(), fees);

@@ -76,10 +76,7 @@ impl Scribe {
                 zip: Some(place.zip.into()),
                 city: Some(place.city.into()),
                 country: Some(place.country),
-                text: Some(format!(
-                    "{customer}\n{}\n{} {}",
-                    place.street, place.zip, place.city
-                )),
+                text: Some(format!("{customer}\n{}\n{} {}", place.street, place.zip, place.city)),
             },
             time_to_pay: Some(firm::TIME_TO_PAY),
             payment_method: Some(BANK_TRANSFER),
@@ -87,31 +84,21 @@ impl Scribe {
             tax_text: Some("Umsatzsteuer 19%".into()),
             ..Head::default()
         };
-        let lines = items
-            .iter()
-            .zip(0..)
-            .map(|((article, quantity), number)| Line {
-                name: Some(article.name.into()),
-                number: Some(number),
-                quantity: (*quantity).into(),
-                price: euros(article.net_cents),
-                tax_rate: article.tax_rate.into(),
-                unity: Some(article.unity),
-                part: Some(self.directory.parts[article.number]),
-                ..Line::default()
-            });
-        Draft {
-            head,
-            lines: lines.collect(),
-            discounts: Vec::new(),
-        }
+        let lines = items.iter().zip(0..).map(|((article, quantity), number)| Line {
+            name: Some(article.name.into()),
+            number: Some(number),
+            quantity: (*quantity).into(),
+            price: euros(article.net_cents),
+            tax_rate: article.tax_rate.into(),
+            unity: Some(article.unity),
+            part: Some(self.directory.parts[article.number]),
+            ..Line::default()
+        });
+        Draft { head, lines: lines.collect(), discounts: Vec::new() }
     }
 
     pub fn hours_for(&mut self, customer: &str) -> Draft {
-        let work = (
-            self.one_of(&[cast::DESIGN, cast::WEB]),
-            self.between(3..=12),
-        );
+        let work = (self.one_of(&[cast::DESIGN, cast::WEB]), self.between(3..=12));
         self.sale(customer, &[work])
     }
 
@@ -141,10 +128,7 @@ impl Scribe {
 fn free_of_vat(draft: &mut Draft, rule: Id, reason: &str) {
     draft.head.tax_rule = rule;
     draft.head.tax_text = Some(reason.into());
-    draft
-        .lines
-        .iter_mut()
-        .for_each(|line| line.tax_rate = Decimal::ZERO);
+    draft.lines.iter_mut().for_each(|line| line.tax_rate = Decimal::ZERO);
 }
 
 fn maintenance_run(scribe: &mut Scribe) -> Result<()> {
@@ -154,9 +138,7 @@ fn maintenance_run(scribe: &mut Scribe) -> Result<()> {
         draft.head.internal_note = Some("Pflegevertrag".into());
         if customer == cast::GARDENERS {
             let invoice = scribe.invoice(draft)?;
-            scribe.after(6, move |scribe| {
-                scribe.pay_directly(invoice, scribe.directory.offline_account)
-            });
+            scribe.after(6, move |scribe| scribe.pay_directly(invoice, scribe.directory.offline_account));
         } else {
             scribe.invoice_paid_soon(draft)?;
         }
@@ -165,11 +147,7 @@ fn maintenance_run(scribe: &mut Scribe) -> Result<()> {
 }
 
 fn mixed_rates(scribe: &mut Scribe) -> Result<()> {
-    let items = [
-        (cast::HANDBOOK, scribe.between(5..=15)),
-        (cast::POSTER, scribe.between(3..=9)),
-        (cast::DESIGN, 2),
-    ];
+    let items = [(cast::HANDBOOK, scribe.between(5..=15)), (cast::POSTER, scribe.between(3..=9)), (cast::DESIGN, 2)];
     let mut draft = scribe.sale(cast::BOOKSHOP, &items);
     draft.head.cost_centre = Some(scribe.directory.print_cost_centre);
     draft.lines[0].discount = 15.into();
@@ -201,10 +179,7 @@ fn remind(scribe: &mut Scribe, invoice: Handle, customer: &str, level: usize) ->
         copy_to_self: false,
         attach_xml: false,
     };
-    scribe
-        .books
-        .send_email(Kind::Invoice, reminder, message)
-        .map(drop)
+    scribe.books.send_email(Kind::Invoice, reminder, message).map(drop)
 }
 
 fn abandoned_draft(scribe: &mut Scribe, customer: &str) -> Result<()> {
@@ -215,20 +190,14 @@ fn abandoned_draft(scribe: &mut Scribe, customer: &str) -> Result<()> {
 }
 
 fn instalments(scribe: &mut Scribe) -> Result<()> {
-    let items = [
-        (cast::BROCHURE, scribe.between(10..=25) * 10),
-        (cast::FLYERS, 2),
-    ];
+    let items = [(cast::BROCHURE, scribe.between(10..=25) * 10), (cast::FLYERS, 2)];
     let invoice = scribe.invoice(scribe.sale(cast::CLUB, &items))?;
     scribe.pay_in_two(10, 55, invoice);
     Ok(())
 }
 
 fn early_payment_terms(scribe: &mut Scribe) -> Result<()> {
-    let items = [
-        (cast::WORKSHOP, 1),
-        (cast::MILEAGE, scribe.between(60..=140)),
-    ];
+    let items = [(cast::WORKSHOP, 1), (cast::MILEAGE, scribe.between(60..=140))];
     let mut draft = scribe.sale(cast::ENGINEERS, &items);
     draft.head.time_to_pay = Some(30);
     draft.head.early_payment_days = Some(10);
@@ -265,9 +234,7 @@ fn payment_assigned_late(scribe: &mut Scribe, customer: &str) -> Result<()> {
     scribe.after(8, move |scribe| {
         let amount = scribe.owed(invoice)?;
         let transaction = scribe.transfer(invoice, amount)?;
-        scribe.after(20, move |scribe| {
-            scribe.assign(invoice, transaction, amount, BookingType::Full)
-        });
+        scribe.after(20, move |scribe| scribe.assign(invoice, transaction, amount, BookingType::Full));
         Ok(())
     });
     Ok(())
@@ -275,10 +242,7 @@ fn payment_assigned_late(scribe: &mut Scribe, customer: &str) -> Result<()> {
 
 fn sale_without_german_vat(scribe: &mut Scribe) -> Result<()> {
     const REVERSE_CHARGE: &str = "Steuerschuldnerschaft des Leistungsempfängers";
-    let signs = Article {
-        name: "Montage der Fassadenschrift",
-        ..cast::DESIGN
-    };
+    let signs = Article { name: "Montage der Fassadenschrift", ..cast::DESIGN };
     let (customer, item, rule, reason) = match scribe.day.month() % 6 {
         1 => (
             cast::AUSTRIAN,
@@ -286,24 +250,9 @@ fn sale_without_german_vat(scribe: &mut Scribe) -> Result<()> {
             tax_rules::INTRA_EU_SUPPLY,
             "Steuerfreie innergemeinschaftliche Lieferung",
         ),
-        3 => (
-            cast::SWISS,
-            (cast::POSTER, 60),
-            tax_rules::EXPORT,
-            "Steuerfreie Ausfuhrlieferung",
-        ),
-        5 => (
-            cast::GARDENERS,
-            (signs, 9),
-            tax_rules::REVERSE_CHARGE_SALE,
-            REVERSE_CHARGE,
-        ),
-        _ => (
-            cast::DUTCH,
-            (cast::WEB, scribe.between(6..=14)),
-            tax_rules::EU_SERVICE,
-            REVERSE_CHARGE,
-        ),
+        3 => (cast::SWISS, (cast::POSTER, 60), tax_rules::EXPORT, "Steuerfreie Ausfuhrlieferung"),
+        5 => (cast::GARDENERS, (signs, 9), tax_rules::REVERSE_CHARGE_SALE, REVERSE_CHARGE),
+        _ => (cast::DUTCH, (cast::WEB, scribe.between(6..=14)), tax_rules::EU_SERVICE, REVERSE_CHARGE),
     };
     let mut draft = scribe.sale(customer, &[item]);
     free_of_vat(&mut draft, rule, reason);
@@ -312,11 +261,7 @@ fn sale_without_german_vat(scribe: &mut Scribe) -> Result<()> {
 
 fn sale_in_dollars(scribe: &mut Scribe) -> Result<()> {
     let mut draft = scribe.hours_for(cast::AMERICAN);
-    free_of_vat(
-        &mut draft,
-        tax_rules::NOT_TAXABLE_IN_GERMANY,
-        "Nicht im Inland steuerbare Leistung",
-    );
+    free_of_vat(&mut draft, tax_rules::NOT_TAXABLE_IN_GERMANY, "Nicht im Inland steuerbare Leistung");
     draft.head.foreign = dollars();
     draft.head.time_to_pay = Some(30);
     draft.lines[0].price = euros(11000);
@@ -339,9 +284,7 @@ fn cancelled_and_reissued(scribe: &mut Scribe) -> Result<()> {
     scribe.after(2, move |scribe| {
         let cancellation = scribe.books.cancel_invoice(mistaken)?;
         scribe.enshrine_later((Kind::Invoice, cancellation));
-        scribe
-            .invoice_paid_soon(scribe.sale(cast::BAKERY, &[(cast::FLYERS, 3)]))
-            .map(drop)
+        scribe.invoice_paid_soon(scribe.sale(cast::BAKERY, &[(cast::FLYERS, 3)])).map(drop)
     });
     Ok(())
 }
@@ -354,11 +297,8 @@ fn one_transfer_for_two(scribe: &mut Scribe) -> Result<()> {
     scribe.after(11, move |scribe| {
         let (first_amount, second_amount) = (scribe.owed(first)?, scribe.owed(second)?);
         let purpose = format!("{} und {}", scribe.number(first)?, scribe.number(second)?);
-        let transaction =
-            scribe.statement_line(cast::GARDENERS, purpose, first_amount + second_amount)?;
-        scribe.after(35, move |scribe| {
-            scribe.assign(second, transaction, second_amount, BookingType::Partial)
-        });
+        let transaction = scribe.statement_line(cast::GARDENERS, purpose, first_amount + second_amount)?;
+        scribe.after(35, move |scribe| scribe.assign(second, transaction, second_amount, BookingType::Partial));
         scribe.assign(first, transaction, first_amount, BookingType::Partial)
     });
     Ok(())

@@ -35,45 +35,26 @@ pub fn euros(cents: i64) -> Decimal {
 }
 
 pub fn dollars() -> Option<ForeignCurrency> {
-    euros_per_unit("USD").map(|euros_per_unit| ForeignCurrency {
-        code: "USD".into(),
-        euros_per_unit,
-    })
+    euros_per_unit("USD").map(|euros_per_unit| ForeignCurrency { code: "USD".into(), euros_per_unit })
 }
 
 impl Scribe {
     pub fn new(books: Books, directory: Directory, day: Date) -> Self {
-        Self {
-            books,
-            directory,
-            day,
-            random: fastrand::Rng::with_seed(0),
-            agenda: BTreeMap::new(),
-        }
+        Self { books, directory, day, random: fastrand::Rng::with_seed(0), agenda: BTreeMap::new() }
     }
 
     /// Starts a day with what earlier days left for it. All of a day's work shares one time stamp,
     /// as in a batch run, which gives the lists their ties.
     pub fn begin(&mut self, day: Date) -> Result<()> {
         self.day = day;
-        self.random
-            .seed(Moment::midnight(day).seconds().unsigned_abs());
-        self.books
-            .clock
-            .set(Moment::at(day, 8, self.random.i8(0..60)));
-        self.agenda
-            .remove(&day)
-            .unwrap_or_default()
-            .into_iter()
-            .try_for_each(|step| step(self))
+        self.random.seed(Moment::midnight(day).seconds().unsigned_abs());
+        self.books.clock.set(Moment::at(day, 8, self.random.i8(0..60)));
+        self.agenda.remove(&day).unwrap_or_default().into_iter().try_for_each(|step| step(self))
     }
 
     /// Leaves a step for a later day. If the books end before that day, it never happens.
     pub fn after(&mut self, days: i64, step: impl FnOnce(&mut Self) -> Result<()> + 'static) {
-        self.agenda
-            .entry(days_after(self.day, days))
-            .or_default()
-            .push(Box::new(step));
+        self.agenda.entry(days_after(self.day, days)).or_default().push(Box::new(step));
     }
 
     pub fn between(&mut self, range: RangeInclusive<i64>) -> i64 {
@@ -90,13 +71,7 @@ impl Scribe {
     }
 
     pub fn number(&self, (kind, id): Handle) -> Result<String> {
-        Ok(self
-            .books
-            .document(kind, id)?
-            .head
-            .number
-            .clone()
-            .unwrap_or_default())
+        Ok(self.books.document(kind, id)?.head.number.clone().unwrap_or_default())
     }
 
     pub fn create(&mut self, kind: Kind, mut draft: Draft) -> Result<Handle> {
@@ -107,9 +82,7 @@ impl Scribe {
     }
 
     pub fn enshrine_later(&mut self, (kind, id): Handle) {
-        self.after(DAYS_UNTIL_ENSHRINED, move |scribe| {
-            scribe.books.enshrine(kind, id)
-        });
+        self.after(DAYS_UNTIL_ENSHRINED, move |scribe| scribe.books.enshrine(kind, id));
     }
 
     /// What is still to be paid, with the sign of the bank movement.
@@ -119,12 +92,7 @@ impl Scribe {
     }
 
     /// A line on today's bank statement. Some are valued on the day before.
-    pub fn statement_line(
-        &mut self,
-        counterparty: &str,
-        purpose: String,
-        amount: Decimal,
-    ) -> Result<Id> {
+    pub fn statement_line(&mut self, counterparty: &str, purpose: String, amount: Decimal) -> Result<Id> {
         let backdated = self.day.day() % 5 == 1 && self.books.opened < self.midnight();
         self.books.import_transaction(Movement {
             account: self.directory.bank,
@@ -132,11 +100,7 @@ impl Scribe {
             value_date: Moment::noon(days_after(self.day, -i64::from(backdated))),
             entry_date: Moment::noon(self.day),
             counterparty: Some(counterparty.into()),
-            counterparty_iban: self
-                .directory
-                .parties
-                .get(counterparty)
-                .and_then(|entry| entry.iban.clone()),
+            counterparty_iban: self.directory.parties.get(counterparty).and_then(|entry| entry.iban.clone()),
             purpose: Some(purpose),
         })
     }
@@ -148,16 +112,8 @@ impl Scribe {
             Some(id) => find(&self.books.contacts, "Contact", id)?.display_name(),
             None => head.voucher.supplier_name.clone().unwrap_or_default(),
         };
-        let word = if document.0 == Kind::CreditNote {
-            "Gutschrift"
-        } else {
-            "Rechnung"
-        };
-        self.statement_line(
-            &counterparty,
-            format!("{word} {}", self.number(document)?),
-            amount,
-        )
+        let word = if document.0 == Kind::CreditNote { "Gutschrift" } else { "Rechnung" };
+        self.statement_line(&counterparty, format!("{word} {}", self.number(document)?), amount)
     }
 
     pub fn assign(
@@ -177,20 +133,13 @@ impl Scribe {
         self.books.book_payment(kind, id, &payment).map(drop)
     }
 
-    pub fn pay(
-        &mut self,
-        document: Handle,
-        amount: Decimal,
-        booking_type: BookingType,
-    ) -> Result<()> {
+    pub fn pay(&mut self, document: Handle, amount: Decimal, booking_type: BookingType) -> Result<()> {
         let transaction = self.transfer(document, amount)?;
         self.assign(document, transaction, amount, booking_type)
     }
 
     pub fn pay_after(&mut self, days: i64, document: Handle) {
-        self.after(days, move |scribe| {
-            scribe.pay(document, scribe.owed(document)?, BookingType::Full)
-        });
+        self.after(days, move |scribe| scribe.pay(document, scribe.owed(document)?, BookingType::Full));
     }
 
     pub fn pay_in_two(&mut self, first_after: i64, rest_after: i64, document: Handle) {
@@ -210,9 +159,7 @@ impl Scribe {
             account,
             transaction: None,
         };
-        self.books
-            .book_payment(document.0, document.1, &payment)
-            .map(drop)
+        self.books.book_payment(document.0, document.1, &payment).map(drop)
     }
 }
 

@@ -8,13 +8,11 @@ use super::cast::{self, Party, Place};
 use super::firm;
 use crate::practice::books::bank::{AccountType, CheckAccount};
 use crate::practice::books::kind::Kind;
-use crate::practice::books::master_data::{
-    Address, CommunicationWay, Contact, CostCentre, Part, Sequence,
-};
+use crate::practice::books::master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence};
 use crate::practice::books::{Books, Id};
 use crate::practice::reference::{
-    BILLING_ADDRESS, BILLING_KEY, DELIVERY_ADDRESS, GERMANY, PIECE, PRIVATE_ADDRESS, PRIVATE_KEY,
-    PROSPECT, SUPPLIER, WORK_ADDRESS, WORK_KEY,
+    BILLING_ADDRESS, BILLING_KEY, DELIVERY_ADDRESS, GERMANY, PIECE, PRIVATE_ADDRESS, PRIVATE_KEY, PROSPECT, SUPPLIER,
+    WORK_ADDRESS, WORK_KEY,
 };
 
 const LEAD: u16 = 100;
@@ -40,20 +38,14 @@ pub struct Entry {
 
 pub fn master_data(books: &mut Books) -> Directory {
     add_sequences(books);
-    let parties: BTreeMap<_, _> = cast::PARTIES
-        .iter()
-        .zip(1..)
-        .map(|(party, serial)| (party.name, add_party(books, party, serial)))
-        .collect();
+    let parties: BTreeMap<_, _> =
+        cast::PARTIES.iter().zip(1..).map(|(party, serial)| (party.name, add_party(books, party, serial))).collect();
     for (first_name, family_name, employer) in cast::CONTACT_PERSONS {
         add_contact_person(books, first_name, family_name, &parties[employer]);
     }
     Directory {
         parties,
-        parts: cast::ARTICLES
-            .iter()
-            .map(|article| (article.number, add_part(books, article)))
-            .collect(),
+        parts: cast::ARTICLES.iter().map(|article| (article.number, add_part(books, article))).collect(),
         bank: add_account(books, "Geschäftskonto", AccountType::Online, "1800"),
         offline_account: add_account(books, "Basiskonto", AccountType::Offline, "1820"),
         cash_register: add_account(books, "Kasse", AccountType::Register, "1600"),
@@ -72,23 +64,12 @@ fn add_sequences(books: &mut Books) {
     ];
     for (kind, document_type, prefix) in ranges {
         let id = books.new_id();
-        books.sequences.insert(
-            id,
-            Sequence {
-                kind,
-                document_type,
-                format: format!("{prefix}-%NUMBER"),
-                next: 1000,
-            },
-        );
+        books.sequences.insert(id, Sequence { kind, document_type, format: format!("{prefix}-%NUMBER"), next: 1000 });
     }
 }
 
 fn listed<T: Copy>(table: &[(&str, T)], party: &Party) -> Option<T> {
-    table
-        .iter()
-        .find(|(name, _)| *name == party.name)
-        .map(|(_, value)| *value)
+    table.iter().find(|(name, _)| *name == party.name).map(|(_, value)| *value)
 }
 
 fn add_party(books: &mut Books, party: &Party, serial: u64) -> Entry {
@@ -100,34 +81,19 @@ fn add_party(books: &mut Books, party: &Party, serial: u64) -> Entry {
         updated: books.now(),
         customer_number: Some((1000 + serial).to_string()),
         category: party.category,
-        status: if party.category == PROSPECT {
-            LEAD
-        } else {
-            ACTIVE
-        },
+        status: if party.category == PROSPECT { LEAD } else { ACTIVE },
         vat_number: listed(cast::VAT_NUMBERS, party).map(Into::into),
         iban: iban.clone().filter(|_| party.category == SUPPLIER),
         ..Contact::default()
     };
     match party.name.split_once(' ').filter(|_| private) {
-        Some((first, family)) => {
-            (contact.first_name, contact.family_name) = (Some(first.into()), Some(family.into()))
-        }
+        Some((first, family)) => (contact.first_name, contact.family_name) = (Some(first.into()), Some(family.into())),
         None => contact.name = Some(party.name.into()),
     }
     add_terms(&mut contact, party);
     books.contacts.insert(id, contact);
 
-    add_address(
-        books,
-        id,
-        if private {
-            PRIVATE_ADDRESS
-        } else {
-            WORK_ADDRESS
-        },
-        party.place,
-    );
+    add_address(books, id, if private { PRIVATE_ADDRESS } else { WORK_ADDRESS }, party.place);
     if let Some(place) = listed(cast::DELIVERY_ADDRESSES, party) {
         add_address(books, id, DELIVERY_ADDRESS, place);
     }
@@ -136,13 +102,7 @@ fn add_party(books: &mut Books, party: &Party, serial: u64) -> Entry {
     add_way(books, id, "EMAIL", email.clone(), key);
     if party.place.country == GERMANY {
         // This block of numbers is reserved for fiction.
-        add_way(
-            books,
-            id,
-            "PHONE",
-            format!("+49 30 23125{}", 200 + serial),
-            key,
-        );
+        add_way(books, id, "PHONE", format!("+49 30 23125{}", 200 + serial), key);
     }
     let billing_place = listed(cast::BILLING_ADDRESSES, party);
     if let Some(place) = billing_place {
@@ -150,12 +110,7 @@ fn add_party(books: &mut Books, party: &Party, serial: u64) -> Entry {
         email = format!("rechnung@{}.example", party.domain);
         add_way(books, id, "EMAIL", email.clone(), BILLING_KEY);
     }
-    Entry {
-        id,
-        billing_place: billing_place.unwrap_or(party.place),
-        email,
-        iban,
-    }
+    Entry { id, billing_place: billing_place.unwrap_or(party.place), email, iban }
 }
 
 fn add_terms(contact: &mut Contact, party: &Party) {
@@ -197,13 +152,7 @@ fn add_contact_person(books: &mut Books, first_name: &str, family_name: &str, em
     };
     books.contacts.insert(id, contact);
     let at_domain = employer.email.trim_start_matches(|letter| letter != '@');
-    add_way(
-        books,
-        id,
-        "EMAIL",
-        format!("{first_name}.{family_name}{at_domain}").to_lowercase(),
-        WORK_KEY,
-    );
+    add_way(books, id, "EMAIL", format!("{first_name}.{family_name}{at_domain}").to_lowercase(), WORK_KEY);
 }
 
 fn add_address(books: &mut Books, contact: Id, category: Id, place: Place) {
@@ -222,14 +171,8 @@ fn add_address(books: &mut Books, contact: Id, category: Id, place: Place) {
 
 fn add_way(books: &mut Books, contact: Id, medium: &str, value: String, key: Id) {
     let id = books.new_id();
-    let way = CommunicationWay {
-        created: books.now(),
-        contact,
-        medium: medium.into(),
-        value,
-        key,
-        main: key != BILLING_KEY,
-    };
+    let way =
+        CommunicationWay { created: books.now(), contact, medium: medium.into(), value, key, main: key != BILLING_KEY };
     books.communication_ways.insert(id, way);
 }
 
@@ -241,12 +184,7 @@ fn add_part(books: &mut Books, article: &cast::Article) -> Id {
         name: article.name.into(),
         unity: article.unity,
         net_price: Decimal::new(article.net_cents, 2),
-        tax_rate: if books.small_business {
-            0
-        } else {
-            article.tax_rate
-        }
-        .into(),
+        tax_rate: if books.small_business { 0 } else { article.tax_rate }.into(),
         priced_gross: article.number == cast::HANDBOOK.number,
         stock: (article.unity == PIECE).then(|| (article.net_cents % 97).into()),
         active: article.number != cast::DISCONTINUED.number,
@@ -255,12 +193,7 @@ fn add_part(books: &mut Books, article: &cast::Article) -> Id {
     id
 }
 
-fn add_account(
-    books: &mut Books,
-    name: &str,
-    account_type: AccountType,
-    accounting_number: &str,
-) -> Id {
+fn add_account(books: &mut Books, name: &str, account_type: AccountType, accounting_number: &str) -> Id {
     let id = books.new_id();
     let online = account_type == AccountType::Online;
     let account = CheckAccount {
@@ -277,13 +210,6 @@ fn add_account(
 
 fn add_cost_centre(books: &mut Books, number: &str, name: &str) -> Id {
     let id = books.new_id();
-    books.cost_centres.insert(
-        id,
-        CostCentre {
-            created: books.now(),
-            number: number.into(),
-            name: name.into(),
-        },
-    );
+    books.cost_centres.insert(id, CostCentre { created: books.now(), number: number.into(), name: name.into() });
     id
 }

@@ -8,29 +8,16 @@ use crate::practice::reference::accounts;
 /// About what the stories produce by themselves.
 const STORY_DOCUMENTS_A_YEAR: usize = 400;
 
-const CUSTOMERS: &[&str] = &[
-    cast::MUELLER,
-    cast::BAKERY,
-    cast::BOOKSHOP,
-    cast::CLUB,
-    cast::GARDENERS,
-    cast::AUTHOR,
-];
+const CUSTOMERS: &[&str] = &[cast::MUELLER, cast::BAKERY, cast::BOOKSHOP, cast::CLUB, cast::GARDENERS, cast::AUTHOR];
 const GOODS: &[cast::Article] = &[cast::FLYERS, cast::POSTER, cast::HANDBOOK, cast::BROCHURE];
 
 pub fn of_the_day(scribe: &mut Scribe, documents_a_year: usize) -> Result<()> {
     let extra = documents_a_year.saturating_sub(STORY_DOCUMENTS_A_YEAR);
-    let due_by = |day: i16| {
-        extra * usize::from(day.unsigned_abs())
-            / usize::from(scribe.day.days_in_year().unsigned_abs())
-    };
+    let due_by =
+        |day: i16| extra * usize::from(day.unsigned_abs()) / usize::from(scribe.day.days_in_year().unsigned_abs());
     let day = scribe.day.day_of_year();
     for serial in due_by(day - 1)..due_by(day) {
-        if serial % 5 < 3 {
-            sale(scribe)?
-        } else {
-            purchase(scribe, serial)?
-        }
+        if serial % 5 < 3 { sale(scribe)? } else { purchase(scribe, serial)? }
     }
     Ok(())
 }

@@ -19,15 +19,11 @@ fn awkward_days() -> impl Iterator<Item = Date> {
         date(2026, 3, 29),
         date(2026, 4, 30),
     ];
-    edges
-        .into_iter()
-        .chain((0..31).map(|step| days_after(TODAY, step * 12)))
+    edges.into_iter().chain((0..31).map(|step| days_after(TODAY, step * 12)))
 }
 
 fn all_documents(books: &Books) -> impl Iterator<Item = &Document> {
-    Kind::ALL
-        .into_iter()
-        .flat_map(|kind| books.documents(kind).values())
+    Kind::ALL.into_iter().flat_map(|kind| books.documents(kind).values())
 }
 
 #[test]
@@ -41,9 +37,7 @@ fn tomorrow_continues_today() {
     let (today, later) = (company(), Company::new(&options(days_after(TODAY, 5))));
     let later = later.books();
     for document in all_documents(&today.books()).filter(|document| !document.is_draft()) {
-        let same = later
-            .document(document.kind, document.id)
-            .expect("still there");
+        let same = later.document(document.kind, document.id).expect("still there");
         assert_eq!(same.head.number, document.head.number);
         assert_eq!(same.totals.euros.gross(), document.totals.euros.gross());
     }
@@ -52,24 +46,14 @@ fn tomorrow_continues_today() {
 #[test]
 fn an_empty_company_has_only_master_data() {
     let company = empty_company();
-    assert_eq!(
-        company.rows("/Contact?depth=1"),
-        super::company().rows("/Contact?depth=1")
-    );
-    for model in [
-        "Invoice",
-        "CreditNote",
-        "Order",
-        "Voucher",
-        "CheckAccountTransaction",
-    ] {
+    assert_eq!(company.rows("/Contact?depth=1"), super::company().rows("/Contact?depth=1"));
+    for model in ["Invoice", "CreditNote", "Order", "Voucher", "CheckAccountTransaction"] {
         assert!(company.rows(&format!("/{model}")).is_empty(), "{model}");
     }
 }
 
 fn assert_consistent(books: &Books, today: Date) {
-    let (mut by_document, mut by_transaction) =
-        (BTreeMap::<_, Decimal>::new(), BTreeMap::<_, Decimal>::new());
+    let (mut by_document, mut by_transaction) = (BTreeMap::<_, Decimal>::new(), BTreeMap::<_, Decimal>::new());
     for entry in books.assignments.values() {
         *by_document.entry(entry.document.1).or_default() += entry.amount;
         *by_transaction.entry(entry.transaction).or_default() += entry.amount;
@@ -78,24 +62,14 @@ fn assert_consistent(books: &Books, today: Date) {
     for document in all_documents(books) {
         let payments = by_document.get(&document.id).copied().unwrap_or_default();
         assert_eq!(payments * document.payment_sign(), document.paid);
-        let positions: Decimal = document
-            .positions
-            .iter()
-            .map(|position| position.sums.gross())
-            .sum();
-        assert_eq!(
-            positions + document.totals.discounts.gross(),
-            document.totals.own.gross()
-        );
+        let positions: Decimal = document.positions.iter().map(|position| position.sums.gross()).sum();
+        assert_eq!(positions + document.totals.discounts.gross(), document.totals.own.gross());
         assert!(document.id > ID_FLOOR);
         assert!(document.head.date < tomorrow && document.updated < tomorrow);
     }
     for (id, transaction) in &books.transactions {
         let assigned = by_transaction.get(id).copied().unwrap_or_default();
-        assert_eq!(
-            transaction.status == 400,
-            assigned == transaction.movement.amount
-        );
+        assert_eq!(transaction.status == 400, assigned == transaction.movement.amount);
         assert_eq!(matches!(transaction.status, 100 | 300), assigned.is_zero());
         assert!(transaction.movement.entry_date < tomorrow);
     }
@@ -107,10 +81,7 @@ fn assert_consistent(books: &Books, today: Date) {
 
 fn assert_awkward_cases(books: &Books, today: Date) {
     let has = |case: &str, kind, test: &dyn Fn(&Document) -> bool| {
-        assert!(
-            books.documents(kind).values().any(test),
-            "no {case} {kind:?} on {today}"
-        );
+        assert!(books.documents(kind).values().any(test), "no {case} {kind:?} on {today}");
     };
     #[rustfmt::skip]
     let states = [
@@ -131,61 +102,34 @@ fn assert_awkward_cases(books: &Books, today: Date) {
             row.status == 200 && row.head.document_type == "RE" && row.due().is_some_and(overdue)
         });
     }
-    has("mixed", Invoice, &|row| {
-        [7, 19]
-            .iter()
-            .all(|rate| row.lines().any(|line| line.tax_rate == (*rate).into()))
-    });
+    has("mixed", Invoice, &|row| [7, 19].iter().all(|rate| row.lines().any(|line| line.tax_rate == (*rate).into())));
     has("discounted", Invoice, &|row| !row.discounts.is_empty());
     has("gross-priced", Invoice, &|row| row.head.gross_prices);
     has("early-paid", Invoice, &|row| {
-        row.head.early_payment_days.is_some()
-            && row.status == 1000
-            && row.outstanding() > Decimal::ZERO
+        row.head.early_payment_days.is_some() && row.status == 1000 && row.outstanding() > Decimal::ZERO
     });
     has("cancelled", Invoice, &|row| row.cancelled);
     has("enshrined", Invoice, &|row| row.enshrined.is_some());
-    has("commission", CreditNote, &|row| {
-        row.head.booking_category.as_deref() == Some("PROVISION")
-    });
-    has("open revenue", Voucher, &|row| {
-        row.head.voucher.revenue && row.status == 100
-    });
-    has("overdue", Voucher, &|row| {
-        row.status == 100 && row.due().is_some_and(|due| due.day() < today)
-    });
+    has("commission", CreditNote, &|row| row.head.booking_category.as_deref() == Some("PROVISION"));
+    has("open revenue", Voucher, &|row| row.head.voucher.revenue && row.status == 100);
+    has("overdue", Voucher, &|row| row.status == 100 && row.due().is_some_and(|due| due.day() < today));
     for (kind, rule) in [(Invoice, 5), (Invoice, 21), (Voucher, 12), (Voucher, 14)] {
         has("reverse charge", kind, &|row| row.head.tax_rule == rule);
         has("dollar", kind, &|row| row.head.foreign.is_some());
     }
-    let unlocked = |row: &&Document| {
-        row.head.document_type == "RE" && !row.is_draft() && row.enshrined.is_none()
-    };
+    let unlocked = |row: &&Document| row.head.document_type == "RE" && !row.is_draft() && row.enshrined.is_none();
     assert!(books.documents(Invoice).values().filter(unlocked).count() >= 30);
 
     let transactions = || books.transactions.values();
     for status in [100, 200, 300, 400] {
-        assert!(
-            transactions().any(|row| row.status == status),
-            "no transaction {status} on {today}"
-        );
+        assert!(transactions().any(|row| row.status == status), "no transaction {status} on {today}");
     }
-    assert!(
-        transactions()
-            .any(|row| row.movement.entry_date.day().month()
-                != row.movement.value_date.day().month())
-    );
+    assert!(transactions().any(|row| row.movement.entry_date.day().month() != row.movement.value_date.day().month()));
     has("plainly paid but open", Invoice, &|invoice| {
-        let purpose = invoice
-            .head
-            .number
-            .as_ref()
-            .map(|number| format!("Rechnung {number}"));
+        let purpose = invoice.head.number.as_ref().map(|number| format!("Rechnung {number}"));
         invoice.status == 200
             && transactions().any(|row| {
-                row.status == 100
-                    && row.movement.purpose == purpose
-                    && row.movement.amount == invoice.outstanding()
+                row.status == 100 && row.movement.purpose == purpose && row.movement.amount == invoice.outstanding()
             })
     });
 }
@@ -201,10 +145,7 @@ fn the_books_add_up_and_hold_every_awkward_case_on_any_day() {
 
 #[test]
 fn a_small_business_has_no_vat() {
-    let company = Company::new(&Options {
-        small_business: true,
-        ..options(TODAY)
-    });
+    let company = Company::new(&Options { small_business: true, ..options(TODAY) });
     assert_eq!(company.first("/SevClient")["smallSettlement"], "1");
     let books = company.books();
     assert_consistent(&books, TODAY);
@@ -217,15 +158,10 @@ fn a_small_business_has_no_vat() {
 #[test]
 fn the_books_scale_to_the_documents_asked_for() {
     for wanted in [400, 5000] {
-        let company = Company::new(&Options {
-            documents: Some(wanted),
-            ..options(TODAY)
-        });
+        let company = Company::new(&Options { documents: Some(wanted), ..options(TODAY) });
         let books = company.books();
         assert_consistent(&books, TODAY);
-        let count = all_documents(&books)
-            .filter(|document| document.head.date.day().year() == 2025)
-            .count();
+        let count = all_documents(&books).filter(|document| document.head.date.day().year() == 2025).count();
         assert!(count.abs_diff(wanted) < 50, "{count} instead of {wanted}");
     }
 }

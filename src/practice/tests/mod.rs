@@ -14,11 +14,7 @@ use super::{Company, Options};
 const TODAY: Date = date(2026, 3, 18);
 
 fn options(today: Date) -> Options {
-    Options {
-        today,
-        documents: None,
-        small_business: false,
-    }
+    Options { today, documents: None, small_business: false }
 }
 
 fn company() -> Company {
@@ -30,9 +26,7 @@ fn empty_company() -> Company {
 }
 
 fn text(value: &Value) -> &str {
-    value
-        .as_str()
-        .unwrap_or_else(|| panic!("{value} is not a string"))
+    value.as_str().unwrap_or_else(|| panic!("{value} is not a string"))
 }
 
 fn reference(model: &str, id: impl ToString) -> Value {
@@ -64,12 +58,7 @@ fn voucher_body(status: u16) -> Value {
 impl Company {
     fn call(&self, method: Method, path: &str, body: &Value) -> (u16, Value) {
         let uri = format!("/api/v1{path}").parse().expect("a valid address");
-        match api::answer(
-            &mut self.books(),
-            &method,
-            &uri,
-            body.to_string().as_bytes(),
-        ) {
+        match api::answer(&mut self.books(), &method, &uri, body.to_string().as_bytes()) {
             Ok(Reply::Json(status, body)) => (status.as_u16(), body),
             Ok(Reply::Pdf(bytes)) => (200, String::from_utf8(bytes).expect("ASCII").into()),
             Err(refusal) => (refusal.status, refusal.body()),
@@ -96,10 +85,7 @@ impl Company {
     }
 
     fn rows(&self, path: &str) -> Vec<Value> {
-        self.get(path)["objects"]
-            .as_array()
-            .expect("a list")
-            .clone()
+        self.get(path)["objects"].as_array().expect("a list").clone()
     }
 
     fn first(&self, path: &str) -> Value {
@@ -107,9 +93,7 @@ impl Company {
     }
 
     fn count(&self, path_with_query: &str) -> u64 {
-        self.get(&format!("{path_with_query}&countAll=true&limit=1"))["total"]
-            .as_u64()
-            .expect("a total")
+        self.get(&format!("{path_with_query}&countAll=true&limit=1"))["total"].as_u64().expect("a total")
     }
 
     /// An invoice over 119 euros.
@@ -128,31 +112,20 @@ impl Company {
 
     /// Returns the path of the new document.
     fn save(&self, body: &Value) -> String {
-        let (model, key) = if body.get("invoice").is_some() {
-            ("Invoice", "invoice")
-        } else {
-            ("Voucher", "voucher")
-        };
+        let (model, key) = if body.get("invoice").is_some() { ("Invoice", "invoice") } else { ("Voucher", "voucher") };
         let reply = self.accepted(Method::POST, &format!("/{model}/Factory/save{model}"), body);
         format!("/{model}/{}", text(&reply["objects"][key]["id"]))
     }
 
     fn open_invoice(&self) -> String {
         let path = self.save(&self.invoice_body());
-        self.accepted(
-            Method::PUT,
-            &format!("{path}/sendBy"),
-            &json!({ "sendType": "VPDF" }),
-        );
+        self.accepted(Method::PUT, &format!("{path}/sendBy"), &json!({ "sendType": "VPDF" }));
         path
     }
 
     fn account(&self, account_type: &str) -> Value {
         let accounts = self.rows("/CheckAccount");
-        let account = accounts
-            .iter()
-            .find(|row| row["type"] == account_type)
-            .expect("an account");
+        let account = accounts.iter().find(|row| row["type"] == account_type).expect("an account");
         reference("CheckAccount", text(&account["id"]))
     }
 

@@ -4,27 +4,15 @@ use std::path::{Path, PathBuf};
 
 use super::*;
 
-const MISSING_WHEN_UNSET: &[&str] = &[
-    "document",
-    "supplier",
-    "origin",
-    "parent",
-    "paymentMethod",
-    "costCentre",
-    "part",
-];
+const MISSING_WHEN_UNSET: &[&str] =
+    &["document", "supplier", "origin", "parent", "paymentMethod", "costCentre", "part"];
 
 fn recordings() -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/sevdesk/responses");
     if folder.is_dir() {
         return Some(folder);
     }
-    assert_ne!(
-        std::env::var("CI").as_deref(),
-        Ok("true"),
-        "{} is missing",
-        folder.display()
-    );
+    assert_ne!(std::env::var("CI").as_deref(), Ok("true"), "{} is missing", folder.display());
     eprintln!("skipped: no recorded replies in {}", folder.display());
     None
 }
@@ -33,14 +21,9 @@ fn compare(place: &str, recorded: &Value, ours: &Value, differences: &mut Vec<St
     match (recorded, ours) {
         (Value::Null, _) | (_, Value::Null) => {}
         (Value::Object(recorded), Value::Object(ours)) => {
-            for key in recorded
-                .keys()
-                .chain(ours.keys().filter(|key| !recorded.contains_key(*key)))
-            {
+            for key in recorded.keys().chain(ours.keys().filter(|key| !recorded.contains_key(*key))) {
                 match (recorded.get(key), ours.get(key)) {
-                    (Some(recorded), Some(ours)) => {
-                        compare(&format!("{place}.{key}"), recorded, ours, differences)
-                    }
+                    (Some(recorded), Some(ours)) => compare(&format!("{place}.{key}"), recorded, ours, differences),
                     _ if MISSING_WHEN_UNSET.contains(&key.as_str()) => {}
                     (Some(_), None) => differences.push(format!("{place}.{key} is missing")),
                     _ => differences.push(format!("{place}.{key} is not in the recording")),
@@ -66,30 +49,18 @@ fn read_replies(company: &Company) -> Vec<(&'static str, Value)> {
     let mut replies: Vec<_> = [
         ("Category", "/Category?countAll=true"),
         ("CheckAccount", "/CheckAccount?countAll=true"),
-        (
-            "CheckAccountTransaction",
-            "/CheckAccountTransaction?countAll=true",
-        ),
-        (
-            "CheckAccountTransactionLog",
-            "/CheckAccountTransactionLog?countAll=true",
-        ),
+        ("CheckAccountTransaction", "/CheckAccountTransaction?countAll=true"),
+        ("CheckAccountTransactionLog", "/CheckAccountTransactionLog?countAll=true"),
         ("CommunicationWay", "/CommunicationWay"),
         ("Contact", "/Contact?depth=1"),
         ("ContactAddress", "/ContactAddress"),
         ("CreditNote", "/CreditNote?embed=contact"),
         ("CreditNotePos", "/CreditNotePos?countAll=true"),
-        (
-            "Document.download",
-            &format!("/Document/{}/download", text(&receipt)),
-        ),
+        ("Document.download", &format!("/Document/{}/download", text(&receipt))),
         ("Invoice.cancelled-pair", "/Invoice"),
         ("Invoice.cancelled-pair", "/Invoice?invoiceType=MA"),
         ("Invoice.cancelled-pair", "/Invoice?invoiceType=WKR"),
-        (
-            "Invoice.draft-embed-contact",
-            &format!("/Invoice/{}?embed=contact", id_of("/Invoice?status=100")),
-        ),
+        ("Invoice.draft-embed-contact", &format!("/Invoice/{}?embed=contact", id_of("/Invoice?status=100"))),
         ("InvoicePos", "/InvoicePos?countAll=true"),
         ("Order", "/Order?embed=contact"),
         ("OrderPos", "/OrderPos?countAll=true"),
@@ -104,32 +75,14 @@ fn read_replies(company: &Company) -> Vec<(&'static str, Value)> {
         ("Unity", "/Unity?countAll=true"),
         ("Voucher", "/Voucher?countAll=true"),
         ("VoucherPos", "/VoucherPos"),
-        (
-            "VoucherPos.embed-accountDatev",
-            "/VoucherPos?embed=accountDatev&countAll=true",
-        ),
-        (
-            "bookkeepingSystemVersion",
-            "/Tools/bookkeepingSystemVersion",
-        ),
-        (
-            "getBalanceAtDate",
-            &format!(
-                "/CheckAccount/{}/getBalanceAtDate?date=2026-01-01",
-                id_of("/CheckAccount")
-            ),
-        ),
-        (
-            "getPdf",
-            &format!("/Invoice/{}/getPdf?preventSendBy=true", id_of("/Invoice")),
-        ),
+        ("VoucherPos.embed-accountDatev", "/VoucherPos?embed=accountDatev&countAll=true"),
+        ("bookkeepingSystemVersion", "/Tools/bookkeepingSystemVersion"),
+        ("getBalanceAtDate", &format!("/CheckAccount/{}/getBalanceAtDate?date=2026-01-01", id_of("/CheckAccount"))),
+        ("getPdf", &format!("/Invoice/{}/getPdf?preventSendBy=true", id_of("/Invoice"))),
     ]
     .map(|(file, path)| (file, company.get(path)))
     .into();
-    replies.push((
-        "error.404",
-        company.call(Method::GET, "/Invoice/1", &Value::Null).1,
-    ));
+    replies.push(("error.404", company.call(Method::GET, "/Invoice/1", &Value::Null).1));
     replies
 }
 
@@ -137,51 +90,22 @@ fn write_replies(company: &Company) -> Vec<(&'static str, Value)> {
     let mut e_invoice = company.invoice_body();
     e_invoice["invoice"]["propertyIsEInvoice"] = true.into();
     e_invoice["invoicePosSave"] = json!([position("2", "20", 19), position("1", "50", 19)]);
-    let (invoice, draft) = (
-        company.open_invoice(),
-        company.save(&company.invoice_body()),
-    );
+    let (invoice, draft) = (company.open_invoice(), company.save(&company.invoice_body()));
     let voucher = company.save(&voucher_body(100));
     let none = &Value::Null;
     vec![
-        (
-            "saveInvoice",
-            company.accepted(Method::POST, "/Invoice/Factory/saveInvoice", &e_invoice),
-        ),
-        (
-            "saveVoucher",
-            company.accepted(
-                Method::POST,
-                "/Voucher/Factory/saveVoucher",
-                &voucher_body(50),
-            ),
-        ),
+        ("saveInvoice", company.accepted(Method::POST, "/Invoice/Factory/saveInvoice", &e_invoice)),
+        ("saveVoucher", company.accepted(Method::POST, "/Voucher/Factory/saveVoucher", &voucher_body(50))),
         (
             "bookAmount.invoice",
-            company.accepted(
-                Method::PUT,
-                &format!("{invoice}/bookAmount"),
-                &company.payment(119, "N"),
-            ),
+            company.accepted(Method::PUT, &format!("{invoice}/bookAmount"), &company.payment(119, "N")),
         ),
         (
             "bookAmount.voucher",
-            company.accepted(
-                Method::PUT,
-                &format!("{voucher}/bookAmount"),
-                &company.payment(-119, "N"),
-            ),
+            company.accepted(Method::PUT, &format!("{voucher}/bookAmount"), &company.payment(-119, "N")),
         ),
-        (
-            "enshrine",
-            company.accepted(Method::PUT, &format!("{invoice}/enshrine"), none),
-        ),
-        (
-            "error.422",
-            company
-                .call(Method::PUT, &format!("{draft}/enshrine"), none)
-                .1,
-        ),
+        ("enshrine", company.accepted(Method::PUT, &format!("{invoice}/enshrine"), none)),
+        ("error.422", company.call(Method::PUT, &format!("{draft}/enshrine"), none).1),
         ("delete", company.accepted(Method::DELETE, &draft, none)),
     ]
 }
@@ -191,17 +115,10 @@ fn replies_have_the_recorded_keys_and_types() {
     let Some(folder) = recordings() else { return };
     let company = company();
     let mut differences = Vec::new();
-    for (file, ours) in read_replies(&company)
-        .into_iter()
-        .chain(write_replies(&company))
-    {
+    for (file, ours) in read_replies(&company).into_iter().chain(write_replies(&company)) {
         let recorded = std::fs::read(folder.join(format!("{file}.json"))).expect(file);
         let recorded: Value = serde_json::from_slice(&recorded).expect(file);
-        assert_eq!(
-            recorded["objects"].is_null(),
-            ours["objects"].is_null(),
-            "{file}"
-        );
+        assert_eq!(recorded["objects"].is_null(), ours["objects"].is_null(), "{file}");
         compare(file, &recorded, &ours, &mut differences);
     }
     differences.sort();

@@ -14,27 +14,11 @@ fn each_position_is_rounded_on_its_own() {
     let mut discounted = position("3", "33.33", 19);
     discounted["discount"] = 10.into();
     for (net_prices, positions, expected) in [
-        (
-            true,
-            json!([position("1", "80.5", 19)]),
-            ["80.5", "15.3", "95.8"],
-        ),
-        (
-            true,
-            json!([position("1", "0.5", 7), position("1", "0.5", 7)]),
-            ["1", "0.08", "1.08"],
-        ),
-        (
-            true,
-            json!([position("-1", "0.125", 0)]),
-            ["-0.13", "0", "-0.13"],
-        ),
+        (true, json!([position("1", "80.5", 19)]), ["80.5", "15.3", "95.8"]),
+        (true, json!([position("1", "0.5", 7), position("1", "0.5", 7)]), ["1", "0.08", "1.08"]),
+        (true, json!([position("-1", "0.125", 0)]), ["-0.13", "0", "-0.13"]),
         (true, json!([discounted]), ["89.99", "17.1", "107.09"]),
-        (
-            false,
-            json!([position("3", "14.9", 19)]),
-            ["37.56", "7.14", "44.7"],
-        ),
+        (false, json!([position("3", "14.9", 19)]), ["37.56", "7.14", "44.7"]),
     ] {
         let mut body = company.invoice_body();
         body["invoice"]["showNet"] = net_prices.into();
@@ -53,26 +37,16 @@ fn a_document_discount_is_spread_over_the_rates_and_cancelled_with_them() {
     let invoice = company.first(&path);
     assert_eq!(sums(&invoice), ["360", "57.6", "417.6"]);
     assert_eq!(invoice["sumDiscounts"], "-40");
-    assert_eq!(
-        company.first(&format!("{path}/getDiscounts"))["value"],
-        "40"
-    );
+    assert_eq!(company.first(&format!("{path}/getDiscounts"))["value"], "40");
 
     company.get(&format!("{path}/getPdf"));
-    let cancellation =
-        &company.accepted(Method::POST, &format!("{path}/cancelInvoice"), NO_BODY)["objects"];
+    let cancellation = &company.accepted(Method::POST, &format!("{path}/cancelInvoice"), NO_BODY)["objects"];
     assert_eq!(sums(cancellation), ["-360", "-57.6", "-417.6"]);
     assert_eq!(cancellation["origin"]["id"], invoice["id"]);
     assert_eq!(cancellation["invoiceNumber"], "RE-1001");
     let original = company.first(&path);
-    assert_eq!(
-        (&original["status"], &original["paidAmount"]),
-        (&json!("1000"), &json!(0))
-    );
-    assert_eq!(
-        company.refused(Method::POST, &format!("{path}/cancelInvoice"), NO_BODY),
-        (422, Some(421))
-    );
+    assert_eq!((&original["status"], &original["paidAmount"]), (&json!("1000"), &json!(0)));
+    assert_eq!(company.refused(Method::POST, &format!("{path}/cancelInvoice"), NO_BODY), (422, Some(421)));
 }
 
 #[test]
@@ -86,41 +60,17 @@ fn a_pdf_finalizes_a_draft_unless_prevented() {
     assert_eq!(company.fingerprint(), before);
     assert!(text(&company.get(&format!("{path}/getPdf?download=true"))).starts_with("%PDF-"));
     let invoice = company.first(&path);
-    assert_eq!(
-        [&invoice["status"], &invoice["invoiceNumber"]],
-        ["200", "RE-1000"]
-    );
+    assert_eq!([&invoice["status"], &invoice["invoiceNumber"]], ["200", "RE-1000"]);
     assert!(invoice["enshrined"].is_null());
 }
 
 #[test]
 fn taxes_are_checked_only_when_a_draft_is_finished() {
-    let company = Company::empty(&Options {
-        small_business: true,
-        ..options(TODAY)
-    });
+    let company = Company::empty(&Options { small_business: true, ..options(TODAY) });
     let path = company.save(&company.invoice_body());
-    assert_eq!(
-        company
-            .refused(
-                Method::PUT,
-                &format!("{path}/sendBy"),
-                &json!({ "sendType": "VPDF" })
-            )
-            .0,
-        422
-    );
+    assert_eq!(company.refused(Method::PUT, &format!("{path}/sendBy"), &json!({ "sendType": "VPDF" })).0, 422);
     company.save(&voucher_body(50));
-    assert_eq!(
-        company
-            .refused(
-                Method::POST,
-                "/Voucher/Factory/saveVoucher",
-                &voucher_body(100)
-            )
-            .0,
-        422
-    );
+    assert_eq!(company.refused(Method::POST, "/Voucher/Factory/saveVoucher", &voucher_body(100)).0, 422);
 }
 
 #[test]
@@ -137,46 +87,18 @@ fn a_mail_opens_a_draft_and_is_recorded() {
 #[test]
 fn refusals_have_the_real_codes() {
     let company = empty_company();
-    let (draft, open) = (
-        company.save(&company.invoice_body()),
-        company.open_invoice(),
-    );
+    let (draft, open) = (company.save(&company.invoice_body()), company.open_invoice());
     let book = |path: &str| format!("{path}/bookAmount");
-    assert_eq!(
-        company.refused(Method::POST, &format!("{draft}/cancelInvoice"), NO_BODY),
-        (200, Some(423))
-    );
-    assert_eq!(
-        company.refused(Method::PUT, &book(&draft), &company.payment(119, "N")),
-        (422, Some(90102))
-    );
-    assert_eq!(
-        company.refused(Method::DELETE, &open, NO_BODY),
-        (409, Some(159))
-    );
-    assert_eq!(
-        company.refused(
-            Method::PUT,
-            &book(&open),
-            &company.payment(19, "FULL_PAYMENT")
-        ),
-        (422, None)
-    );
+    assert_eq!(company.refused(Method::POST, &format!("{draft}/cancelInvoice"), NO_BODY), (200, Some(423)));
+    assert_eq!(company.refused(Method::PUT, &book(&draft), &company.payment(119, "N")), (422, Some(90102)));
+    assert_eq!(company.refused(Method::DELETE, &open, NO_BODY), (409, Some(159)));
+    assert_eq!(company.refused(Method::PUT, &book(&open), &company.payment(19, "FULL_PAYMENT")), (422, None));
     company.accepted(Method::PUT, &book(&open), &company.payment(19, "N"));
-    assert_eq!(
-        company.refused(Method::POST, &format!("{open}/cancelInvoice"), NO_BODY),
-        (200, Some(390))
-    );
+    assert_eq!(company.refused(Method::POST, &format!("{open}/cancelInvoice"), NO_BODY), (200, Some(390)));
     company.accepted(Method::PUT, &book(&open), &company.payment(100, "N"));
-    assert_eq!(
-        company.refused(Method::PUT, &book(&open), &company.payment(1, "N")),
-        (400, Some(750))
-    );
+    assert_eq!(company.refused(Method::PUT, &book(&open), &company.payment(1, "N")), (400, Some(750)));
     company.accepted(Method::DELETE, &draft, NO_BODY);
-    assert_eq!(
-        company.refused(Method::GET, &draft, NO_BODY),
-        (404, Some(151))
-    );
+    assert_eq!(company.refused(Method::GET, &draft, NO_BODY), (404, Some(151)));
 }
 
 #[test]
@@ -193,13 +115,7 @@ fn bad_input_stores_nothing() {
     ] {
         let mut body = company.invoice_body();
         *body.pointer_mut(pointer).expect(pointer) = value;
-        assert_eq!(
-            company
-                .refused(Method::POST, "/Invoice/Factory/saveInvoice", &body)
-                .0,
-            status,
-            "{pointer}"
-        );
+        assert_eq!(company.refused(Method::POST, "/Invoice/Factory/saveInvoice", &body).0, status, "{pointer}");
     }
 }
 
@@ -208,29 +124,13 @@ fn a_payment_with_the_wrong_sign_is_accepted() {
     let company = empty_company();
     for (amount, status, paid) in [(119, "750", -119), (-119, "1000", 119), (-200, "1000", 119)] {
         let path = company.save(&voucher_body(100));
-        company.accepted(
-            Method::PUT,
-            &format!("{path}/bookAmount"),
-            &company.payment(amount, "FULL_PAYMENT"),
-        );
+        company.accepted(Method::PUT, &format!("{path}/bookAmount"), &company.payment(amount, "FULL_PAYMENT"));
         let voucher = company.first(&path);
-        assert_eq!(
-            (&voucher["status"], &voucher["paidAmount"]),
-            (&json!(status), &json!(paid))
-        );
+        assert_eq!((&voucher["status"], &voucher["paidAmount"]), (&json!(status), &json!(paid)));
     }
-    let balance = format!(
-        "/CheckAccount/{}/getBalanceAtDate",
-        text(&company.account("offline")["id"])
-    );
-    assert_eq!(
-        company.get(&format!("{balance}?date=2026-03-11"))["objects"],
-        "0"
-    );
-    assert_eq!(
-        company.get(&format!("{balance}?date=2026-03-12"))["objects"],
-        "-200"
-    );
+    let balance = format!("/CheckAccount/{}/getBalanceAtDate", text(&company.account("offline")["id"]));
+    assert_eq!(company.get(&format!("{balance}?date=2026-03-11"))["objects"], "0");
+    assert_eq!(company.get(&format!("{balance}?date=2026-03-12"))["objects"], "-200");
 }
 
 #[test]
@@ -245,14 +145,8 @@ fn an_online_account_needs_a_transaction_and_a_full_payment_uses_it_up() {
     payment["checkAccountTransaction"] = reference("CheckAccountTransaction", id);
     assert_eq!(company.refused(Method::PUT, &path, &payment).0, 422);
     payment["type"] = "N".into();
-    assert_eq!(
-        company.accepted(Method::PUT, &path, &payment)["objects"]["toStatus"],
-        "1000"
-    );
-    assert_eq!(
-        company.first(&format!("/CheckAccountTransaction/{id}"))["status"],
-        "200"
-    );
+    assert_eq!(company.accepted(Method::PUT, &path, &payment)["objects"]["toStatus"], "1000");
+    assert_eq!(company.first(&format!("/CheckAccountTransaction/{id}"))["status"], "200");
 }
 
 #[test]

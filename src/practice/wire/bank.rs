@@ -36,60 +36,41 @@ pub fn check_account(id: Id, account: &CheckAccount) -> Value {
 
 pub fn transaction(id: Id, transaction: &Transaction) -> Value {
     let movement = &transaction.movement;
-    Record::owned(
-        "CheckAccountTransaction",
-        id,
-        transaction.created,
-        transaction.updated,
-    )
-    .set("valueDate", movement.value_date)
-    .set("entryDate", movement.entry_date)
-    .set("amount", movement.amount)
-    .set("paymtPurpose", &movement.purpose)
-    .set("payeePayerName", &movement.counterparty)
-    .set("payeePayerAcctNo", &movement.counterparty_iban)
-    .link("checkAccount", "CheckAccount", movement.account)
-    .set("status", transaction.status)
-    .nulls("feeAmount gvCode entryText primaNotaNo payeePayerBankCode score compareHash")
-    .nulls("enshrined obonoReceiptUuid externalId deletedAt restoredAt")
-    .done()
+    Record::owned("CheckAccountTransaction", id, transaction.created, transaction.updated)
+        .set("valueDate", movement.value_date)
+        .set("entryDate", movement.entry_date)
+        .set("amount", movement.amount)
+        .set("paymtPurpose", &movement.purpose)
+        .set("payeePayerName", &movement.counterparty)
+        .set("payeePayerAcctNo", &movement.counterparty_iban)
+        .link("checkAccount", "CheckAccount", movement.account)
+        .set("status", transaction.status)
+        .nulls("feeAmount gvCode entryText primaNotaNo payeePayerBankCode score compareHash")
+        .nulls("enshrined obonoReceiptUuid externalId deletedAt restoredAt")
+        .done()
 }
 
 pub fn assignment(id: Id, entry: &Assignment) -> Value {
     let (kind, document) = entry.document;
-    Record::owned(
-        "CheckAccountTransactionLog",
-        id,
-        entry.created,
-        entry.created,
-    )
-    .without("update")
-    .link(
-        "checkAccountTransaction",
-        "CheckAccountTransaction",
-        entry.transaction,
-    )
-    .set("fromStatus", entry.from_status)
-    .set("toStatus", entry.to_status)
-    .set("amountPaid", number(entry.amount))
-    .set("bookingDate", entry.booking_date)
-    .link("object", kind.model(), document)
-    .done()
+    Record::owned("CheckAccountTransactionLog", id, entry.created, entry.created)
+        .without("update")
+        .link("checkAccountTransaction", "CheckAccountTransaction", entry.transaction)
+        .set("fromStatus", entry.from_status)
+        .set("toStatus", entry.to_status)
+        .set("amountPaid", number(entry.amount))
+        .set("bookingDate", entry.booking_date)
+        .link("object", kind.model(), document)
+        .done()
 }
 
 pub fn booking(booking: &Booking, document: &Document, amount_key: &str) -> Value {
     let traits = document.kind.traits();
-    Record::owned(
-        &format!("{}Log", traits.model),
-        booking.id,
-        document.updated,
-        document.updated,
-    )
-    .without("update")
-    .link(traits.key, traits.model, document.id)
-    .set("fromStatus", booking.from_status)
-    .set("toStatus", booking.to_status)
-    .set(amount_key, booking.amount)
-    .set("bookingDate", booking.date)
-    .done()
+    Record::owned(&format!("{}Log", traits.model), booking.id, document.updated, document.updated)
+        .without("update")
+        .link(traits.key, traits.model, document.id)
+        .set("fromStatus", booking.from_status)
+        .set("toStatus", booking.to_status)
+        .set(amount_key, booking.amount)
+        .set("bookingDate", booking.date)
+        .done()
 }

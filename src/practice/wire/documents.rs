@@ -16,9 +16,7 @@ pub fn document(document: &Document) -> Value {
     match document.kind {
         Kind::Invoice => invoice(billing(outgoing(common, document), document), document),
         Kind::CreditNote => credit_note(billing(outgoing(common, document), document), document),
-        Kind::Order => outgoing(common, document)
-            .nulls("deliveryTerms paymentTerms")
-            .all("version weight", "0"),
+        Kind::Order => outgoing(common, document).nulls("deliveryTerms paymentTerms").all("version weight", "0"),
         Kind::Voucher => voucher(bookable(common, document), document),
     }
     .done()
@@ -26,11 +24,7 @@ pub fn document(document: &Document) -> Value {
 
 /// The `…ForeignCurrency` fields are zero on a document in euros.
 pub fn foreign_only<T: Default>(head: &Head, value: T) -> T {
-    if head.foreign.is_some() {
-        value
-    } else {
-        T::default()
-    }
+    if head.foreign.is_some() { value } else { T::default() }
 }
 
 impl Record {
@@ -46,32 +40,22 @@ fn common(document: &Document) -> Record {
     let traits = document.kind.traits();
     let discounts = totals.discounts.in_euros(head);
     let foreign_discounts = foreign_only(head, totals.discounts);
-    Record::owned(
-        traits.model,
-        document.id,
-        document.created,
-        document.updated,
-    )
-    .set(traits.number_key, &head.number)
-    .set(traits.date_key, head.date)
-    .set(traits.type_key, &head.document_type)
-    .set("status", document.status)
-    .link("createUser", "SevUser", USER_ID)
-    .set(
-        "currency",
-        head.foreign
-            .as_ref()
-            .map_or("EUR", |currency| &currency.code),
-    )
-    .set("showNet", !head.gross_prices)
-    .nulls("taxType")
-    .link("taxRule", "TaxRule", head.tax_rule)
-    .sums("", totals.euros)
-    .sums("ForeignCurrency", foreign_only(head, totals.own))
-    .set("sumDiscountNet", discounts.net)
-    .set("sumDiscountGross", discounts.gross())
-    .set("sumDiscountNetForeignCurrency", foreign_discounts.net)
-    .set("sumDiscountGrossForeignCurrency", foreign_discounts.gross())
+    Record::owned(traits.model, document.id, document.created, document.updated)
+        .set(traits.number_key, &head.number)
+        .set(traits.date_key, head.date)
+        .set(traits.type_key, &head.document_type)
+        .set("status", document.status)
+        .link("createUser", "SevUser", USER_ID)
+        .set("currency", head.foreign.as_ref().map_or("EUR", |currency| &currency.code))
+        .set("showNet", !head.gross_prices)
+        .nulls("taxType")
+        .link("taxRule", "TaxRule", head.tax_rule)
+        .sums("", totals.euros)
+        .sums("ForeignCurrency", foreign_only(head, totals.own))
+        .set("sumDiscountNet", discounts.net)
+        .set("sumDiscountGross", discounts.gross())
+        .set("sumDiscountNetForeignCurrency", foreign_discounts.net)
+        .set("sumDiscountGrossForeignCurrency", foreign_discounts.gross())
 }
 
 fn outgoing(record: Record, document: &Document) -> Record {
@@ -100,10 +84,7 @@ fn outgoing(record: Record, document: &Document) -> Record {
         .set("sendType", document.send_type.as_deref().unwrap_or("0"))
         .set("customerInternalNote", &head.internal_note)
         .set("sumDiscounts", totals.discounts.in_euros(head).net)
-        .set(
-            "sumDiscountsForeignCurrency",
-            foreign_only(head, totals.discounts).net,
-        )
+        .set("sumDiscountsForeignCurrency", foreign_only(head, totals.discounts).net)
 }
 
 fn bookable(record: Record, document: &Document) -> Record {
@@ -124,25 +105,11 @@ fn billing(record: Record, document: &Document) -> Record {
         .set("timeToPay", head.time_to_pay)
         .set("discount", head.early_payment_percent)
         .link("paymentMethod", "PaymentMethod", head.payment_method)
-        .set(
-            "accountIntervall",
-            head.recurrence
-                .as_ref()
-                .map(|recurrence| &recurrence.interval),
-        )
+        .set("accountIntervall", head.recurrence.as_ref().map(|recurrence| &recurrence.interval))
         .nulls("accountEndDate")
-        .set(
-            "reminderTotal",
-            reminder.map(|reminder| reminder.amount_due),
-        )
-        .set(
-            "reminderDebit",
-            reminder.map(|reminder| reminder.amount_due),
-        )
-        .set(
-            "reminderDeadline",
-            reminder.map(|reminder| reminder.deadline),
-        )
+        .set("reminderTotal", reminder.map(|reminder| reminder.amount_due))
+        .set("reminderDebit", reminder.map(|reminder| reminder.amount_due))
+        .set("reminderDeadline", reminder.map(|reminder| reminder.deadline))
 }
 
 fn invoice(record: Record, document: &Document) -> Record {
@@ -151,19 +118,10 @@ fn invoice(record: Record, document: &Document) -> Record {
     record
         .set("discountTime", head.early_payment_days)
         .set("paidAmount", number(document.paid))
-        .set(
-            "dunningLevel",
-            head.reminder.as_ref().map(|reminder| reminder.level),
-        )
+        .set("dunningLevel", head.reminder.as_ref().map(|reminder| reminder.level))
         .set("reminderCharge", Decimal::ZERO)
-        .set(
-            "accountStartDate",
-            recurrence.map(|recurrence| recurrence.start),
-        )
-        .set(
-            "accountNextInvoice",
-            recurrence.and_then(|recurrence| recurrence.next),
-        )
+        .set("accountStartDate", recurrence.map(|recurrence| recurrence.start))
+        .set("accountNextInvoice", recurrence.and_then(|recurrence| recurrence.next))
         .nulls("accountLastInvoice einvoiceReference sendPaymentReceivedNotificationDate")
         .nulls("sepaMandateReference sepaCreditorId sepaPayerIban")
 }
@@ -171,10 +129,7 @@ fn invoice(record: Record, document: &Document) -> Record {
 fn credit_note(record: Record, document: &Document) -> Record {
     const ACCOUNTING_TYPE: Id = 32891;
     record
-        .set(
-            "discountTime",
-            document.head.early_payment_days.unwrap_or(0),
-        )
+        .set("discountTime", document.head.early_payment_days.unwrap_or(0))
         .set("bookingCategory", &document.head.booking_category)
         .link("accountingType", "AccountingType", ACCOUNTING_TYPE)
         .set("isTransferred", false)
@@ -192,18 +147,9 @@ fn voucher(record: Record, document: &Document) -> Record {
         .set("creditDebit", credit_debit(head))
         .set("paidAmount", number(document.paid))
         .set("paymentDeadline", head.voucher.payment_deadline)
-        .set(
-            "recurringInterval",
-            recurrence.map(|recurrence| &recurrence.interval),
-        )
-        .set(
-            "recurringStartDate",
-            recurrence.map(|recurrence| recurrence.start),
-        )
-        .set(
-            "recurringNextVoucher",
-            recurrence.and_then(|recurrence| recurrence.next),
-        )
+        .set("recurringInterval", recurrence.map(|recurrence| &recurrence.interval))
+        .set("recurringStartDate", recurrence.map(|recurrence| recurrence.start))
+        .set("recurringNextVoucher", recurrence.and_then(|recurrence| recurrence.next))
         .nulls("recurringIntervall recurringLastVoucher recurringEndDate resultDisdar sendType")
         .nulls("inSource iban accountingSpecialCase taxmaroStockAccount vatNumber")
         .all("hidden tip mileageRate selectedForPaymentFile", "0")

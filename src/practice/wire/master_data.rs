@@ -3,9 +3,7 @@
 use serde_json::Value;
 
 use super::Record;
-use crate::practice::books::master_data::{
-    Address, CommunicationWay, Contact, CostCentre, Part, Sequence,
-};
+use crate::practice::books::master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence};
 use crate::practice::books::sums::{cents, percent_of};
 use crate::practice::books::{Books, CLIENT_ID, Id, USER_ID};
 use crate::practice::moment::Moment;
@@ -134,21 +132,12 @@ pub fn part(id: Id, part: &Part) -> Value {
         .set("stock", part.stock.unwrap_or_default())
         .set("stockEnabled", part.stock.is_some())
         .link("unity", "Unity", part.unity)
-        .set(
-            "price",
-            if part.priced_gross {
-                gross_price
-            } else {
-                part.net_price
-            },
-        )
+        .set("price", if part.priced_gross { gross_price } else { part.net_price })
         .set("priceNet", part.net_price)
         .set("priceGross", gross_price)
         .set("taxRate", part.tax_rate)
         .set("status", if part.active { "100" } else { "50" })
-        .nulls(
-            "text pricePartner priceCustomer secondUnityFactor pricePurchase image internalComment",
-        )
+        .nulls("text pricePartner priceCustomer secondUnityFactor pricePurchase image internalComment")
         .done()
 }
 

@@ -67,29 +67,19 @@ impl Wire for &Option<String> {
 
 /// For the few amounts that are JSON numbers.
 pub fn number(amount: Decimal) -> Value {
-    amount
-        .normalize()
-        .to_string()
-        .parse()
-        .map_or(Value::Null, Value::Number)
+    amount.normalize().to_string().parse().map_or(Value::Null, Value::Number)
 }
 
 pub struct Record(Map<String, Value>);
 
 impl Record {
     pub fn new(model: &str, id: Id) -> Self {
-        Self(Map::new())
-            .set("id", id)
-            .set("objectName", model)
-            .nulls("additionalInformation")
+        Self(Map::new()).set("id", id).set("objectName", model).nulls("additionalInformation")
     }
 
     /// A record that belongs to the account rather than to sevDesk.
     pub fn owned(model: &str, id: Id, created: Moment, updated: Moment) -> Self {
-        Self::new(model, id)
-            .set("create", created)
-            .set("update", updated)
-            .link("sevClient", "SevClient", CLIENT_ID)
+        Self::new(model, id).set("create", created).set("update", updated).link("sevClient", "SevClient", CLIENT_ID)
     }
 
     pub fn set(mut self, key: &str, value: impl Wire) -> Self {
@@ -99,13 +89,11 @@ impl Record {
 
     /// Gives the same text to all keys of a space-separated list.
     pub fn all(self, keys: &str, text: &str) -> Self {
-        keys.split_whitespace()
-            .fold(self, |record, key| record.set(key, text))
+        keys.split_whitespace().fold(self, |record, key| record.set(key, text))
     }
 
     pub fn nulls(self, keys: &str) -> Self {
-        keys.split_whitespace()
-            .fold(self, |record, key| record.set(key, Value::Null))
+        keys.split_whitespace().fold(self, |record, key| record.set(key, Value::Null))
     }
 
     /// An unset reference is a missing key, not a null.
@@ -135,16 +123,9 @@ fn base64(bytes: &[u8]) -> String {
     const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     let mut text = String::new();
     for chunk in bytes.chunks(3) {
-        let bits = chunk
-            .iter()
-            .zip([16, 8, 0])
-            .fold(0, |bits, (byte, shift)| bits | usize::from(*byte) << shift);
+        let bits = chunk.iter().zip([16, 8, 0]).fold(0, |bits, (byte, shift)| bits | usize::from(*byte) << shift);
         for (index, shift) in [18, 12, 6, 0].into_iter().enumerate() {
-            text.push(if index <= chunk.len() {
-                ALPHABET[(bits >> shift) & 63].into()
-            } else {
-                '='
-            });
+            text.push(if index <= chunk.len() { ALPHABET[(bits >> shift) & 63].into() } else { '=' });
         }
     }
     text

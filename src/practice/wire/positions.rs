@@ -17,26 +17,18 @@ pub fn position(document: &Document, position: &Position) -> Value {
 fn record(document: &Document, position: &Position) -> Record {
     let (head, line, traits) = (&document.head, &position.line, document.kind.traits());
     let euros = position.sums.in_euros(head);
-    let record = Record::owned(
-        traits.position_model,
-        position.id,
-        document.created,
-        document.created,
-    )
-    .link(traits.key, traits.model, document.id)
-    .set("taxRate", line.tax_rate)
-    .set("isPercentage", !line.discount_is_amount)
-    .sums("", euros)
-    .sums("ForeignCurrency", foreign_only(head, position.sums))
-    .set(
-        "sumDiscountForeignCurrency",
-        foreign_only(head, line.discount_amount()),
-    )
-    .nulls("createNextPart");
+    let record = Record::owned(traits.position_model, position.id, document.created, document.created)
+        .link(traits.key, traits.model, document.id)
+        .set("taxRate", line.tax_rate)
+        .set("isPercentage", !line.discount_is_amount)
+        .sums("", euros)
+        .sums("ForeignCurrency", foreign_only(head, position.sums))
+        .set("sumDiscountForeignCurrency", foreign_only(head, line.discount_amount()))
+        .nulls("createNextPart");
     match document.kind {
-        Kind::Invoice | Kind::CreditNote => sale(record, document, position)
-            .sums("Accounting", euros)
-            .set("temporary", false),
+        Kind::Invoice | Kind::CreditNote => {
+            sale(record, document, position).sums("Accounting", euros).set("temporary", false)
+        }
         Kind::Order => sale(record, document, position).all("optional optionalChargeable", "0"),
         Kind::Voucher => record
             .sums("Accounting", euros)
@@ -44,24 +36,18 @@ fn record(document: &Document, position: &Position) -> Record {
             .set("net", !head.gross_prices)
             .set("comment", &line.name)
             .all("isAsset assetMemoValue isGwg discountedValue", "0")
-            .nulls(
-                "sum cateringTaxRate cateringTip specialAccountingField1 specialAccountingField2",
-            )
+            .nulls("sum cateringTaxRate cateringTip specialAccountingField1 specialAccountingField2")
             .nulls("specialAccountingField3 specialAccountingField4 specialAccountingField5"),
     }
 }
 
 fn sale(record: Record, document: &Document, position: &Position) -> Record {
     let (head, line) = (&document.head, &position.line);
-    let unit_price =
-        |price: Decimal| price.round_dp_with_strategy(8, RoundingStrategy::MidpointAwayFromZero);
+    let unit_price = |price: Decimal| price.round_dp_with_strategy(8, RoundingStrategy::MidpointAwayFromZero);
     let (net, gross) = if head.gross_prices {
         (unit_price(net_of(line.price, line.tax_rate)), line.price)
     } else {
-        (
-            line.price,
-            unit_price(line.price + percent_of(line.price, line.tax_rate)),
-        )
+        (line.price, unit_price(line.price + percent_of(line.price, line.tax_rate)))
     };
     record
         .set("name", &line.name)
@@ -83,11 +69,7 @@ fn sale(record: Record, document: &Document, position: &Position) -> Record {
 pub fn saved_voucher(voucher: &Document) -> Value {
     let mut head = documents::document(voucher);
     head["propertyCreationOrigin"] = Value::Null;
-    let positions: Vec<_> = voucher
-        .positions
-        .iter()
-        .map(|saved| position(voucher, saved))
-        .collect();
+    let positions: Vec<_> = voucher.positions.iter().map(|saved| position(voucher, saved)).collect();
     json!({ "voucher": head, "voucherPos": positions, "vatdrop": "not relevant" })
 }
 
@@ -96,11 +78,7 @@ pub fn saved_invoice(invoice: &Document) -> Value {
     if invoice.head.e_invoice {
         head["propertyIsEInvoice"] = "1".into();
     }
-    let positions: Vec<_> = invoice
-        .positions
-        .iter()
-        .map(|saved| saved_position(invoice, saved, &head))
-        .collect();
+    let positions: Vec<_> = invoice.positions.iter().map(|saved| saved_position(invoice, saved, &head)).collect();
     json!({ "invoice": head, "invoicePos": positions, "vatdrop": "not relevant" })
 }
 
@@ -120,10 +98,7 @@ fn saved_position(invoice: &Document, position: &Position, head: &Value) -> Valu
     for (key, value) in &mut fields {
         let numeric = key.starts_with("sum")
             || key.starts_with("price")
-            || matches!(
-                key.as_str(),
-                "quantity" | "priority" | "positionNumber" | "discount"
-            );
+            || matches!(key.as_str(), "quantity" | "priority" | "positionNumber" | "discount");
         if numeric && let Some(amount) = value.as_str().and_then(|text| text.parse().ok()) {
             *value = number(amount);
         }

@@ -22,11 +22,7 @@ pub fn unit(&(id, name, translation, unece): &(Id, &str, &str, &str)) -> Value {
 }
 
 pub fn country(&(id, code, name, english_name): &(Id, &str, &str, &str)) -> Value {
-    let translation = if id == ENGLAND {
-        "EN".into()
-    } else {
-        code.to_uppercase()
-    };
+    let translation = if id == ENGLAND { "EN".into() } else { code.to_uppercase() };
     Record::new("StaticCountry", id)
         .set("code", code)
         .set("name", name)

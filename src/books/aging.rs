@@ -1,0 +1,60 @@
+//! Unpaid amounts by how late they are.
+
+use serde::Serialize;
+
+use super::Money;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Bucket {
+    #[serde(rename = "not_due")]
+    NotDue,
+    #[serde(rename = "1-30")]
+    UpTo30,
+    #[serde(rename = "31-60")]
+    UpTo60,
+    #[serde(rename = "61-90")]
+    UpTo90,
+    #[serde(rename = "over_90")]
+    Over90,
+}
+
+impl Bucket {
+    const ALL: [Self; 5] = [Self::NotDue, Self::UpTo30, Self::UpTo60, Self::UpTo90, Self::Over90];
+
+    pub fn of(days_late: i32) -> Self {
+        match days_late {
+            ..=0 => Self::NotDue,
+            1..=30 => Self::UpTo30,
+            31..=60 => Self::UpTo60,
+            61..=90 => Self::UpTo90,
+            _ => Self::Over90,
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct BucketTotal {
+    pub bucket: Bucket,
+    pub count: usize,
+    pub total: Money,
+}
+
+/// Every bucket in order, empty ones too.
+pub fn totals(amounts: &[(Bucket, Money)]) -> Vec<BucketTotal> {
+    let total_of = |bucket| {
+        let own = amounts.iter().filter(|(other, _)| *other == bucket);
+        BucketTotal { bucket, count: own.clone().count(), total: own.map(|(_, amount)| *amount).sum() }
+    };
+    Bucket::ALL.into_iter().map(total_of).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Bucket::{self, *};
+
+    #[test]
+    fn the_due_day_itself_is_not_late() {
+        let days = [-5, 0, 1, 30, 31, 60, 61, 90, 91];
+        assert_eq!(days.map(Bucket::of), [NotDue, NotDue, UpTo30, UpTo30, UpTo60, UpTo60, UpTo90, UpTo90, Over90]);
+    }
+}

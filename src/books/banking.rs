@@ -1,0 +1,84 @@
+//! Bank accounts, their transactions, and which transaction paid what.
+
+use serde::Serialize;
+
+use super::{BankAccountId, Day, DocumentId, DocumentKind, Money, RecordRef, TransactionId};
+
+#[derive(Debug, Clone, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BankAccount {
+    pub id: BankAccountId,
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: BankAccountKind,
+    pub currency: String,
+    pub iban: Option<String>,
+    pub is_default: bool,
+    pub active: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BankAccountKind {
+    /// Its transactions come from a bank or a file, so a payment must name one.
+    Online,
+    Offline,
+    CashRegister,
+    Unknown,
+}
+
+#[derive(Debug, Clone, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Transaction {
+    pub id: TransactionId,
+    /// The value date, which is also the day of a payment booked from it.
+    pub date: Day,
+    /// Positive for money received.
+    pub amount: Money,
+    pub status: TransactionStatus,
+    pub name: Option<String>,
+    pub purpose: Option<String>,
+    pub iban: Option<String>,
+    pub check_account_id: BankAccountId,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub enshrined: bool,
+    #[serde(skip)]
+    pub deleted: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TransactionStatus {
+    Unassigned,
+    PartlyAssigned,
+    Private,
+    Booked,
+    Unknown,
+}
+
+impl Transaction {
+    pub fn reference(&self) -> RecordRef {
+        RecordRef::new("CheckAccountTransaction", self.id)
+    }
+
+    /// The part that belongs to no document yet, with the transaction's sign.
+    pub fn unassigned(&self, payments: &[Payment]) -> Money {
+        match self.status {
+            TransactionStatus::Unassigned => self.amount,
+            TransactionStatus::PartlyAssigned => {
+                let own = payments.iter().filter(|payment| payment.transaction_id == Some(self.id));
+                self.amount - own.map(|payment| payment.amount).sum()
+            }
+            _ => Money::ZERO,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Hash)]
+pub struct Payment {
+    pub transaction_id: Option<TransactionId>,
+    pub document: Option<(DocumentKind, DocumentId)>,
+    /// With the sign of the bank movement.
+    pub amount: Money,
+    pub date: Option<Day>,
+}

@@ -1,0 +1,95 @@
+//! The account itself and its reference lists.
+
+use serde::Serialize;
+
+use super::{ReferenceId, TaxRule, text};
+
+#[derive(Debug, Clone, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Company {
+    pub id: ReferenceId,
+    pub name: String,
+    pub small_business: bool,
+    pub vat_id: Option<String>,
+    pub tax_number: Option<String>,
+    pub chart_of_accounts: Option<String>,
+    pub days_to_pay: Option<i32>,
+    pub currency: String,
+    #[serde(skip)]
+    pub country_id: Option<ReferenceId>,
+}
+
+#[derive(Debug, Clone, Hash, Serialize)]
+pub struct User {
+    pub id: ReferenceId,
+    pub name: String,
+    pub active: bool,
+}
+
+#[derive(Debug, Clone, Hash, Serialize)]
+pub struct Unit {
+    pub id: ReferenceId,
+    /// As sevDesk prints it, such as `Std`.
+    pub name: String,
+    /// Our word for it, such as `hour`.
+    pub word: Option<&'static str>,
+}
+
+impl Unit {
+    pub fn find(units: &[Self], id: Option<ReferenceId>) -> Option<&Self> {
+        units.iter().find(|unit| Some(unit.id) == id)
+    }
+
+    pub fn our_name(&self) -> &str {
+        self.word.unwrap_or(&self.name)
+    }
+
+    /// By our word, by sevDesk's name, or as people say it in either language.
+    pub fn is_called(&self, typed: &str) -> bool {
+        let squeezed = |name: &str| {
+            text::folded(name).replace(['_', ' ', '.', '-'], "").replace("meter", "metre").replace("liter", "litre")
+        };
+        let spoken: &[&str] = match self.word {
+            Some("piece") => &["stueck", "stk", "st", "pc", "pcs", "item", "unit"],
+            Some("hour") => &["stunde", "stunden", "std", "h", "hr"],
+            Some("day") => &["tag", "tage"],
+            Some("flat_rate") => &["pauschal", "pauschale", "flat", "lumpsum"],
+            Some("square_metre") => &["m2", "qm", "quadratmetre"],
+            Some("cubic_metre") => &["m3", "kubikmetre"],
+            Some("kilogram") => &["kilogramm", "kilo"],
+            Some("percent") => &["prozent"],
+            _ => &[],
+        };
+        let typed = squeezed(typed);
+        let names =
+            spoken.iter().map(|name| (*name).to_owned()).chain([squeezed(self.our_name()), squeezed(&self.name)]);
+        names
+            .filter(|name| !name.is_empty())
+            .any(|name| name == typed || (name.len() > 1 && Some(name.as_str()) == typed.strip_suffix('s')))
+    }
+}
+
+#[derive(Debug, Clone, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Country {
+    pub id: ReferenceId,
+    pub code: String,
+    pub name: String,
+    pub english_name: Option<String>,
+}
+
+impl Country {
+    pub const GERMANY: ReferenceId = ReferenceId(1);
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BookingAccount {
+    pub id: ReferenceId,
+    pub number: Option<String>,
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub tax_rules: Vec<TaxRule>,
+    pub for_revenue: bool,
+    pub for_expenses: bool,
+}

@@ -1,0 +1,86 @@
+//! Customers and suppliers, their addresses, and the ways to reach them.
+
+use serde::Serialize;
+
+use super::{ContactId, ReferenceId};
+
+#[derive(Debug, Clone, Hash)]
+pub struct Contact {
+    pub id: ContactId,
+    pub name: String,
+    pub is_person: bool,
+    pub category: ContactCategory,
+    pub customer_number: Option<String>,
+    /// The organisation that a contact person belongs to.
+    pub parent_id: Option<ContactId>,
+    pub name_addition: Option<String>,
+    pub note: Option<String>,
+    pub vat_id: Option<String>,
+    pub tax_number: Option<String>,
+    pub iban: Option<String>,
+    pub bic: Option<String>,
+    pub days_to_pay: Option<i32>,
+    pub buyer_reference: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ContactCategory {
+    Customer,
+    Supplier,
+    Partner,
+    Prospect,
+    Other,
+}
+
+#[derive(Debug, Clone, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Address {
+    pub id: ReferenceId,
+    #[serde(rename = "use")]
+    pub used_for: AddressUse,
+    pub name: Option<String>,
+    pub street: Option<String>,
+    pub zip: Option<String>,
+    pub city: Option<String>,
+    #[serde(skip)]
+    pub country_id: Option<ReferenceId>,
+}
+
+/// Ordered by how well the address suits an invoice.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AddressUse {
+    Billing,
+    Work,
+    Private,
+    Other,
+    Delivery,
+    Pickup,
+}
+
+impl Address {
+    pub fn for_billing(addresses: &[Self]) -> Option<&Self> {
+        addresses.iter().min_by_key(|address| (address.used_for, address.id))
+    }
+}
+
+/// An e-mail address, phone number or website.
+#[derive(Debug, Clone, Hash, Serialize)]
+pub struct Channel {
+    pub id: ReferenceId,
+    pub kind: ChannelKind,
+    pub value: String,
+    pub main: bool,
+    pub billing: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChannelKind {
+    Email,
+    Phone,
+    Mobile,
+    Web,
+    Other,
+}

@@ -1,0 +1,176 @@
+//! Calendar days in Berlin, where sevDesk keeps its books.
+
+use std::fmt;
+use std::str::FromStr;
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ToSpan, ZonedDateTime};
+use serde::{Serialize, Serializer};
+
+static BERLIN: TimeZone = jiff::tz::get!("Europe/Berlin");
+
+/// Wide enough for any books, and far enough inside the calendar that no day here overflows.
+const YEARS: std::ops::RangeInclusive<i16> = 1900..=2200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Day(Date);
+
+impl Day {
+    pub fn today() -> Self {
+        Self(Self::berlin_time(Timestamp::now()).date())
+    }
+
+    pub fn berlin_time(instant: Timestamp) -> ZonedDateTime {
+        instant.to_zoned_datetime(BERLIN.clone())
+    }
+
+    pub fn of(instant: Timestamp) -> Option<Self> {
+        let date = Self::berlin_time(instant).date();
+        Self::new(date.year(), date.month(), date.day())
+    }
+
+    fn new(year: i16, month: i8, day: i8) -> Option<Self> {
+        Date::new(year, month, day).ok().filter(|_| YEARS.contains(&year)).map(Self)
+    }
+
+    pub fn date(self) -> Date {
+        self.0
+    }
+
+    pub fn plus_days(self, days: i32) -> Self {
+        Self(self.0.saturating_add(days.clamp(-200_000, 200_000).days()))
+    }
+
+    pub fn days_since(self, earlier: Self) -> i32 {
+        (self.0 - earlier.0).get_days()
+    }
+
+    /// Unix seconds at this hour of the day.
+    pub fn at_hour(self, hour: i8) -> i64 {
+        let time = BERLIN.to_timestamp(self.0.at(hour, 0, 0, 0));
+        time.expect("days stay far inside the range of timestamps").as_second()
+    }
+}
+
+impl FromStr for Day {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let text = typed.trim();
+        let parts: Vec<&str> = text.split(['-', '.']).map(str::trim).collect();
+        let day = match parts[..] {
+            [year, month, day] if year.len() == 4 && !text.contains('.') => from_parts(year, month, day),
+            [day, month, year] if year.len() == 4 && !text.contains('-') => from_parts(year, month, day),
+            _ => None,
+        };
+        day.or_else(|| text.parse().ok().and_then(Self::of))
+            .ok_or_else(|| format!("{typed:?} is not a day; write it like 2026-06-30 or 30.06.2026"))
+    }
+}
+
+fn from_parts(year: &str, month: &str, day: &str) -> Option<Day> {
+    Day::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?)
+}
+
+impl fmt::Display for Day {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Serialize for Day {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// A run of days, both ends included. A missing end is open.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Period {
+    pub from: Option<Day>,
+    pub to: Option<Day>,
+}
+
+impl Period {
+    pub const ALL_TIME: Self = Self { from: None, to: None };
+
+    pub fn between(from: Day, to: Day) -> Self {
+        Self { from: Some(from), to: Some(to) }
+    }
+
+    /// A record without a day lies in no period but all time.
+    pub fn contains(self, day: Option<Day>) -> bool {
+        match day {
+            Some(day) => self.from.is_none_or(|from| from <= day) && self.to.is_none_or(|to| day <= to),
+            None => self == Self::ALL_TIME,
+        }
+    }
+
+    fn of_months(year: &str, first: i8, last: i8) -> Option<Self> {
+        let year = year.parse().ok()?;
+        Some(Self::between(Day::new(year, first, 1)?, Day(Day::new(year, last, 1)?.0.last_of_month())))
+    }
+
+    fn named(parts: &[&str]) -> Option<Self> {
+        match *parts {
+            [year] => Self::of_months(year, 1, 12),
+            [year, part] | [part, year] if year.len() == 4 => match part.strip_prefix('Q') {
+                Some(quarter) => {
+                    let last = quarter.parse::<i8>().ok()?.checked_mul(3)?;
+                    Self::of_months(year, last.checked_sub(2)?, last)
+                }
+                None => Self::of_months(year, part.parse().ok()?, part.parse().ok()?),
+            },
+            _ => None,
+        }
+    }
+}
+
+impl FromStr for Period {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let text = typed.trim().to_uppercase();
+        Self::named(&text.split(['-', '/', '.', ' ']).collect::<Vec<_>>())
+            .ok_or_else(|| format!("{typed:?} is not a period; write it like 2026, 2026-Q2 or 2026-06"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn day(text: &str) -> Day {
+        text.parse().expect("a day")
+    }
+
+    #[test]
+    fn days_are_cut_in_berlin() {
+        assert_eq!(day("2026-06-30T22:00:00Z"), day("1.7.2026"));
+        assert_eq!(day("2026-01-01").at_hour(0), 1_767_222_000);
+        assert_eq!(day("30.03.2026").at_hour(0) - day("29.03.2026").at_hour(0), 23 * 3600);
+    }
+
+    #[test]
+    fn doubtful_days_are_refused() {
+        for typed in ["01/02/2026", "30.06.26", "2026-02-30", "06-30-2026", "9999-12-31", ""] {
+            assert!(typed.parse::<Day>().is_err(), "{typed}");
+        }
+    }
+
+    #[test]
+    fn periods_include_both_ends() {
+        for (typed, from, to) in [
+            ("2026", "2026-01-01", "2026-12-31"),
+            ("2026-q2", "2026-04-01", "2026-06-30"),
+            ("Q4/2025", "2025-10-01", "2025-12-31"),
+            ("2024-02", "2024-02-01", "2024-02-29"),
+        ] {
+            assert_eq!(typed.parse(), Ok(Period::between(day(from), day(to))));
+        }
+        for typed in ["2026-Q5", "2026-Q0", "2026-13", "26", "2026-06-01"] {
+            assert!(typed.parse::<Period>().is_err(), "{typed}");
+        }
+    }
+}

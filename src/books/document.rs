@@ -1,0 +1,228 @@
+//! Invoices, credit notes, orders and vouchers, as one type.
+
+use jiff::Timestamp;
+use rust_decimal::Decimal;
+use serde::{Deserialize, Serialize};
+
+use super::{ContactId, Day, DocumentId, Money, PartId, RecordRef, ReferenceId, Sums, TaxRule};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DocumentKind {
+    Invoice,
+    CreditNote,
+    Order,
+    Voucher,
+}
+
+impl DocumentKind {
+    pub const ALL: [Self; 4] = [Self::Invoice, Self::CreditNote, Self::Order, Self::Voucher];
+
+    pub fn object_name(self) -> &'static str {
+        match self {
+            Self::Invoice => "Invoice",
+            Self::CreditNote => "CreditNote",
+            Self::Order => "Order",
+            Self::Voucher => "Voucher",
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Invoice => "invoice",
+            Self::CreditNote => "credit note",
+            Self::Order => "order",
+            Self::Voucher => "voucher",
+        }
+    }
+
+    pub fn reference(self, id: DocumentId) -> RecordRef {
+        RecordRef::new(self.object_name(), id)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DocumentType {
+    Invoice,
+    Partial,
+    Advance,
+    Final,
+    Cancellation,
+    Reminder,
+    /// A recurring invoice or voucher: a pattern, not a claim.
+    Template,
+    CreditNote,
+    /// A commission or royalty credit note, which is an expense.
+    Commission,
+    Offer,
+    Confirmation,
+    DeliveryNote,
+    Expense,
+    Revenue,
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Draft,
+    Open,
+    PartlyPaid,
+    Paid,
+    /// An invoice and the cancellation that undoes it. sevDesk calls both paid.
+    Cancelled,
+    Inactive,
+    Sent,
+    Rejected,
+    Accepted,
+    PartlyInvoiced,
+    Invoiced,
+    Unknown,
+}
+
+impl Status {
+    pub fn is_unpaid(self) -> bool {
+        matches!(self, Self::Open | Self::PartlyPaid)
+    }
+
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Draft => "a draft",
+            Self::Open => "open",
+            Self::PartlyPaid => "partly paid",
+            Self::Paid => "paid",
+            Self::Cancelled => "cancelled",
+            Self::Inactive => "inactive",
+            Self::Sent => "sent",
+            Self::Rejected => "rejected",
+            Self::Accepted => "accepted",
+            Self::PartlyInvoiced => "partly invoiced",
+            Self::Invoiced => "invoiced",
+            Self::Unknown => "in a state that this connector does not know",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SentVia {
+    Download,
+    Email,
+    Post,
+    Print,
+}
+
+#[derive(Debug, Clone, PartialEq, Hash)]
+pub struct Document {
+    pub id: DocumentId,
+    pub kind: DocumentKind,
+    pub r#type: DocumentType,
+    pub number: Option<String>,
+    pub status: Status,
+    pub day: Option<Day>,
+    pub due: Option<Day>,
+    pub service_from: Option<Day>,
+    pub service_until: Option<Day>,
+    pub party: Party,
+    /// In euros, whatever the document's currency.
+    pub sums: Sums,
+    pub foreign: Option<Foreign>,
+    pub paid: Money,
+    pub paid_on: Option<Day>,
+    pub prices_are_net: bool,
+    pub has_discount: bool,
+    pub skonto: Option<Skonto>,
+    pub tax_rule: Option<TaxRule>,
+    pub enshrined: bool,
+    pub sent_at: Option<Timestamp>,
+    pub sent_via: Option<SentVia>,
+    pub origin: Option<(DocumentKind, DocumentId)>,
+    pub cancelled_by: Option<DocumentId>,
+    pub reminder_level: Option<i32>,
+    pub reminder_total: Option<Money>,
+    pub has_file: bool,
+    pub address: Option<String>,
+    pub header: Option<String>,
+    pub head_text: Option<String>,
+    pub foot_text: Option<String>,
+    pub tax_text: Option<String>,
+    pub payment_terms: Option<String>,
+    pub delivery_terms: Option<String>,
+    /// sevDesk prints this as the reference.
+    pub reference_text: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Hash)]
+pub struct Party {
+    pub id: Option<ContactId>,
+    pub name: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Hash, Serialize)]
+pub struct Foreign {
+    pub currency: String,
+    #[serde(flatten)]
+    pub sums: Sums,
+}
+
+/// An early-payment discount.
+#[derive(Debug, Clone, Copy, PartialEq, Hash)]
+pub struct Skonto {
+    pub percent: Decimal,
+    pub days: i32,
+}
+
+impl Document {
+    pub fn reference(&self) -> RecordRef {
+        self.kind.reference(self.id)
+    }
+
+    /// Reminders and templates repeat another document's amount, so nobody owes them.
+    pub fn is_claim(&self) -> bool {
+        self.kind != DocumentKind::Order && !matches!(self.r#type, DocumentType::Reminder | DocumentType::Template)
+    }
+
+    pub fn open(&self) -> Money {
+        if self.is_claim() && self.status.is_unpaid() { self.sums.gross - self.paid } else { Money::ZERO }
+    }
+
+    pub fn days_overdue(&self, today: Day) -> Option<i32> {
+        let late = today.days_since(self.due?);
+        (late > 0 && self.open() > Money::ZERO).then_some(late)
+    }
+
+    pub fn is_paid_to_us(&self) -> bool {
+        self.kind == DocumentKind::Invoice || self.r#type == DocumentType::Revenue
+    }
+
+    pub fn currency(&self) -> &str {
+        self.foreign.as_ref().map_or("EUR", |foreign| &foreign.currency)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Hash)]
+pub struct Position {
+    pub name: Option<String>,
+    pub text: Option<String>,
+    pub quantity: Option<Decimal>,
+    pub unit_id: Option<ReferenceId>,
+    /// In the document's currency, and net or gross as its head says.
+    pub price: Option<Decimal>,
+    pub discount_percent: Option<Decimal>,
+    pub tax_rate: Decimal,
+    pub sums: Sums,
+    pub foreign_sums: Sums,
+    pub part_id: Option<PartId>,
+    pub booking_account: Option<String>,
+    pub optional: bool,
+}
+
+/// A discount or surcharge on the whole document.
+#[derive(Debug, Clone, PartialEq, Hash)]
+pub struct Discount {
+    pub text: Option<String>,
+    pub value: Decimal,
+    pub is_percentage: bool,
+    pub is_surcharge: bool,
+}

@@ -1,0 +1,26 @@
+//! Money, days, documents, tax rules and sums. Nothing here does I/O.
+
+pub mod aging;
+mod banking;
+mod company;
+mod contact;
+mod day;
+mod document;
+pub mod draft;
+pub mod final_invoice;
+mod id;
+mod money;
+pub mod number;
+mod part;
+mod tax;
+pub mod text;
+
+pub use banking::{BankAccount, BankAccountKind, Payment, Transaction, TransactionStatus};
+pub use company::{BookingAccount, Company, Country, Unit, User};
+pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory};
+pub use day::{Day, Period};
+pub use document::{Discount, Document, DocumentKind, DocumentType, Foreign, Party, Position, SentVia, Skonto, Status};
+pub use id::{BankAccountId, ContactId, DocumentId, PartId, RecordRef, ReferenceId, TransactionId};
+pub use money::{Money, Sums};
+pub use part::Part;
+pub use tax::{TaxRule, TaxSide};

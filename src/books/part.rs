@@ -1,0 +1,22 @@
+//! Products and services on the price list.
+
+use rust_decimal::Decimal;
+
+use super::{PartId, ReferenceId};
+
+#[derive(Debug, Clone, Hash)]
+pub struct Part {
+    pub id: PartId,
+    pub name: String,
+    pub number: Option<String>,
+    pub text: Option<String>,
+    pub active: bool,
+    pub unit_id: Option<ReferenceId>,
+    pub tax_rate: Option<Decimal>,
+    pub price_net: Option<Decimal>,
+    pub price_gross: Option<Decimal>,
+    pub price_purchase: Option<Decimal>,
+    /// `None` where stock is not tracked.
+    pub stock: Option<Decimal>,
+    pub note: Option<String>,
+}

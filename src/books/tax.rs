@@ -1,0 +1,161 @@
+//! sevDesk's tax rules, and which of them an account may use.
+
+use rust_decimal::Decimal;
+use serde::{Serialize, Serializer};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TaxRule(pub u64);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TaxSide {
+    Revenue,
+    Expense,
+    NotTaxable,
+}
+
+struct Definition {
+    id: u64,
+    side: TaxSide,
+    /// `None` where the rates depend on the customer's country.
+    rates: Option<&'static [u8]>,
+    english: &'static str,
+    german: &'static str,
+}
+
+const fn rule(
+    id: u64,
+    side: TaxSide,
+    rates: Option<&'static [u8]>,
+    english: &'static str,
+    german: &'static str,
+) -> Definition {
+    Definition { id, side, rates, english, german }
+}
+
+const GERMAN_RATES: Option<&[u8]> = Some(&[0, 7, 19]);
+const ZERO: Option<&[u8]> = Some(&[0]);
+
+#[rustfmt::skip]
+const RULES: &[Definition] = {
+    use TaxSide::{Expense, NotTaxable, Revenue};
+    &[
+        rule(1, Revenue, GERMAN_RATES, "Taxable in Germany", "Umsatzsteuerpflichtige Umsätze"),
+        rule(2, Revenue, ZERO, "Export outside the EU", "Steuerfreie Ausfuhrlieferung"),
+        rule(3, Revenue, GERMAN_RATES, "Intra-EU supply of goods", "Steuerfreie innergemeinschaftliche Lieferung"),
+        rule(4, Revenue, ZERO, "Exempt under §4 UStG", "Steuerfreie Umsätze nach §4 UStG"),
+        rule(5, Revenue, ZERO, "Reverse charge under §13b UStG", "Steuerschuldnerschaft des Leistungsempfängers (§13b UStG)"),
+        rule(11, Revenue, ZERO, "Small business, §19 UStG", "Steuerbefreiung für Kleinunternehmer nach §19 UStG"),
+        rule(17, Revenue, ZERO, "Not taxable in Germany", "Nicht im Inland steuerbare Leistung"),
+        rule(18, Revenue, None, "One Stop Shop: goods", "One Stop Shop: Waren"),
+        rule(19, Revenue, None, "One Stop Shop: electronic services", "One Stop Shop: elektronische Leistungen"),
+        rule(20, Revenue, None, "One Stop Shop: other services", "One Stop Shop: sonstige Leistungen"),
+        rule(21, Revenue, ZERO, "Services to EU businesses, reverse charge", "Steuerschuldnerschaft des Leistungsempfängers (Reverse Charge)"),
+        rule(8, Expense, GERMAN_RATES, "Intra-EU acquisition", "Innergemeinschaftlicher Erwerb"),
+        rule(9, Expense, GERMAN_RATES, "Input VAT deductible", "Vorsteuerabziehbare Aufwendungen"),
+        rule(10, Expense, ZERO, "Input VAT not deductible", "Nicht vorsteuerabziehbare Aufwendungen"),
+        rule(12, Expense, ZERO, "Reverse charge with deduction", "Reverse Charge mit Vorsteuerabzug"),
+        rule(13, Expense, ZERO, "Reverse charge without deduction", "Reverse Charge ohne Vorsteuerabzug"),
+        rule(14, Expense, ZERO, "Reverse charge, services from the EU", "Reverse Charge, Leistungen aus der EU"),
+        rule(15, NotTaxable, ZERO, "Not taxable: tax payments", "Nicht steuerbar: Steuerzahlungen"),
+        rule(16, NotTaxable, ZERO, "Not taxable: expense", "Nicht steuerbare Ausgabe"),
+        rule(22, NotTaxable, ZERO, "Not taxable: revenue", "Nicht steuerbare Einnahme"),
+    ]
+};
+
+impl TaxRule {
+    pub const DOMESTIC: Self = Self(1);
+    pub const INTRA_EU_SUPPLY: Self = Self(3);
+    pub const INPUT_VAT: Self = Self(9);
+    pub const NO_INPUT_VAT: Self = Self(10);
+    pub const SMALL_BUSINESS: Self = Self(11);
+    pub const NOT_TAXABLE_HERE: Self = Self(17);
+    pub const EU_SERVICES: Self = Self(21);
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        RULES.iter().map(|rule| Self(rule.id))
+    }
+
+    fn definition(self) -> Option<&'static Definition> {
+        RULES.iter().find(|rule| rule.id == self.0)
+    }
+
+    pub fn side(self) -> Option<TaxSide> {
+        self.definition().map(|rule| rule.side)
+    }
+
+    pub fn rates(self) -> Option<&'static [u8]> {
+        self.definition()?.rates
+    }
+
+    pub fn english(self) -> &'static str {
+        self.definition().map_or("Unknown tax rule", |rule| rule.english)
+    }
+
+    pub fn german(self) -> &'static str {
+        self.definition().map_or("Unbekannte Steuerregel", |rule| rule.german)
+    }
+
+    pub fn is_one_stop_shop(self) -> bool {
+        (18..=20).contains(&self.0)
+    }
+
+    pub fn needs_customer_vat_id(self) -> bool {
+        self == Self::INTRA_EU_SUPPLY || self == Self::EU_SERVICES
+    }
+
+    /// sevDesk saves any draft and objects only when it is finalized, so we check beforehand.
+    pub fn check_sale(self, small_business: bool, rates: impl IntoIterator<Item = Decimal>) -> Result<(), String> {
+        let (id, name) = (self.0, self.english());
+        if self.side() != Some(TaxSide::Revenue) {
+            return Err(format!(
+                "Tax rule {id} ({name}) is not for sales. sevdesk_reference_lookup lists the tax rules."
+            ));
+        }
+        if small_business && self != Self::SMALL_BUSINESS {
+            return Err(format!(
+                "This account is a small business (§19 UStG), so its sales need tax rule 11 at 0 %, not rule {id} ({name})."
+            ));
+        }
+        if !small_business && self == Self::SMALL_BUSINESS {
+            return Err("Tax rule 11 is for small businesses (§19 UStG), and this account is not one. Use rule 1 for taxable sales.".into());
+        }
+        let Some(allowed) = self.rates() else { return Ok(()) };
+        match rates.into_iter().find(|rate| !allowed.iter().any(|known| Decimal::from(*known) == *rate)) {
+            Some(rate) => Err(format!(
+                "Tax rule {id} ({name}) allows the rates {allowed:?}, not {rate} %. Change the rate or the rule."
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Serialize for TaxRule {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sale_must_fit_its_rule_and_the_regime() {
+        for (rule, small_business, rate, allowed) in [
+            (1, false, 19, true),
+            (1, false, 16, false),
+            (1, true, 0, false),
+            (11, true, 0, true),
+            (11, true, 19, false),
+            (11, false, 0, false),
+            (21, false, 19, false),
+            (9, false, 19, false),
+            (19, false, 21, true),
+            (99, false, 0, false),
+        ] {
+            let verdict = TaxRule(rule).check_sale(small_business, [Decimal::from(rate)]);
+            assert_eq!(verdict.is_ok(), allowed, "rule {rule} at {rate} %");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The language of previews and pages. Text for the model is always English.
+
+use rust_decimal::Decimal;
+
+use crate::books::{Day, Money};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Language {
+    German,
+    English,
+}
+
+/// One sentence in both languages, side by side, so that neither can be forgotten and the
+/// compiler checks the placeholders of each: `say!(language, "Due {day}", "Fällig {day}")`.
+macro_rules! say {
+    ($language:expr, $english:literal, $german:literal $(,)?) => {
+        match $language {
+            $crate::language::Language::English => ::std::fmt::format(format_args!($english)),
+            $crate::language::Language::German => ::std::fmt::format(format_args!($german)),
+        }
+    };
+}
+pub(crate) use say;
+
+impl Language {
+    /// German unless the system names another language: Claude Desktop passes no locale on
+    /// Linux, and sevDesk's customers keep German books.
+    pub fn of_system() -> Self {
+        let locale = sys_locale::get_locale().unwrap_or_default().to_ascii_lowercase();
+        match locale.split(['-', '_', '.']).next() {
+            None | Some("" | "c" | "posix" | "de") => Self::German,
+            Some(_) => Self::English,
+        }
+    }
+
+    pub fn code(self) -> &'static str {
+        self.pick("en", "de")
+    }
+
+    pub fn pick<'a>(self, english: &'a str, german: &'a str) -> &'a str {
+        match self {
+            Self::English => english,
+            Self::German => german,
+        }
+    }
+
+    pub fn day(self, day: Day) -> String {
+        day.date().strftime(self.pick("%-d %b %Y", "%d.%m.%Y")).to_string()
+    }
+
+    pub fn euros(self, amount: Money) -> String {
+        self.price(amount.decimal(), "EUR")
+    }
+
+    /// At least two decimals, and more where a unit price has them.
+    pub fn price(self, amount: Decimal, currency: &str) -> String {
+        let mut amount = amount.normalize();
+        amount.rescale(amount.scale().max(2));
+        let sign = if currency == "EUR" { "€" } else { currency };
+        format!("{}\u{a0}{sign}", self.digits(amount))
+    }
+
+    pub fn number(self, number: Decimal) -> String {
+        self.digits(number.normalize())
+    }
+
+    pub fn percent(self, rate: Decimal) -> String {
+        format!("{}\u{a0}%", self.number(rate))
+    }
+
+    fn digits(self, number: Decimal) -> String {
+        let plain = number.abs().to_string();
+        let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
+        let mut text = String::from(if number < Decimal::ZERO { "-" } else { "" });
+        for (index, digit) in whole.chars().enumerate() {
+            if index > 0 && (whole.len() - index) % 3 == 0 {
+                text.push_str(self.pick(",", "."));
+            }
+            text.push(digit);
+        }
+        if !fraction.is_empty() {
+            text.push_str(self.pick(".", ","));
+            text.push_str(fraction);
+        }
+        text
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn amounts_follow_the_language() {
+        let amount = Money::round(Decimal::new(-12_345_675, 1));
+        assert_eq!(Language::German.euros(amount), "-1.234.567,50\u{a0}€");
+        assert_eq!(Language::English.euros(amount), "-1,234,567.50\u{a0}€");
+        assert_eq!(Language::German.price(Decimal::new(1234, 4), "USD"), "0,1234\u{a0}USD");
+    }
+}

@@ -1,0 +1,24 @@
+//! Lets Claude work in a sevDesk account, behind a human's approval.
+//!
+//! This library is not a public interface: it exports only what `main.rs` and the tests need, and
+//! may change in any release. `docs/architecture.md` is the map of its modules.
+
+mod books;
+mod bundle;
+pub mod cli;
+mod digest;
+mod error;
+mod guard;
+mod keychain;
+mod language;
+mod mcp;
+mod pages;
+pub mod practice;
+mod private_file;
+mod settings;
+mod sevdesk;
+mod sync;
+#[cfg(test)]
+mod test_data;
+mod tier;
+mod tools;

@@ -1,0 +1,241 @@
+//! Who may send what: a `Reader` cannot write, and only the `WriteCapability` makes a `Writer`.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use tokio::sync::OnceCell;
+
+use super::endpoints::required_tier;
+use super::reply::Reply;
+use super::request::Request;
+use super::token::{Token, TokenSupply};
+use super::transport::{Connection, Failure, Transport};
+use crate::books::{Company, RecordRef};
+use crate::error::{Error, ErrorKind, Outcome, Result};
+use crate::sync::lock;
+use crate::tier::Tier;
+
+pub struct Client {
+    transport: Arc<Transport>,
+    supply: Box<dyn TokenSupply>,
+    login: Mutex<Option<Arc<Login>>>,
+}
+
+/// All that we remember about one token. A changed token starts from nothing.
+struct Login {
+    id: u64,
+    token: Token,
+    remedy: String,
+    rejected: AtomicBool,
+    /// The first request goes alone, so that a wrong token fails once and not four times.
+    tried: OnceCell<()>,
+    owner: OnceCell<Company>,
+}
+
+impl Login {
+    fn new(token: Token, remedy: String) -> Arc<Self> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        Arc::new(Self {
+            id,
+            token,
+            remedy,
+            rejected: AtomicBool::new(false),
+            tried: OnceCell::new(),
+            owner: OnceCell::new(),
+        })
+    }
+
+    fn rejection(&self) -> Error {
+        let message = format!(
+            "sevDesk rejected the API token (HTTP 401). Nothing more is sent with it, because sevDesk blocks tokens that keep failing. {}",
+            self.remedy
+        );
+        Error::auth(message).with_outcome(Outcome::NotApplied)
+    }
+}
+
+impl Client {
+    pub fn new(connection: Connection, supply: Box<dyn TokenSupply>) -> (Self, WriteCapability) {
+        (Self { transport: Arc::new(Transport::new(connection)), supply, login: Mutex::new(None) }, WriteCapability(()))
+    }
+
+    pub async fn reader(&self) -> Result<Reader> {
+        if lock(&self.login).as_ref().is_some_and(|login| login.rejected.load(Ordering::SeqCst)) {
+            self.supply.forget();
+        }
+        let token = self.supply.token().await?;
+        let mut current = lock(&self.login);
+        let login = current
+            .take()
+            .filter(|login| login.token == token)
+            .unwrap_or_else(|| Login::new(token, self.supply.remedy()));
+        *current = Some(Arc::clone(&login));
+        Ok(Reader { transport: Arc::clone(&self.transport), login, round: None })
+    }
+
+    /// A reader for a token that is not the everyday one. Nothing of it outlives the reader.
+    pub fn reader_for(&self, token: Token, remedy: String) -> Reader {
+        Reader { transport: Arc::clone(&self.transport), login: Login::new(token, remedy), round: None }
+    }
+
+    /// Blanks out the token, should it ever be echoed to us.
+    pub fn redact(&self, text: &str) -> String {
+        lock(&self.login).as_ref().map_or_else(|| text.to_owned(), |login| login.token.redact(text))
+    }
+}
+
+type Round = Mutex<HashMap<String, Arc<OnceCell<Arc<Reply>>>>>;
+
+#[derive(Clone)]
+pub struct Reader {
+    transport: Arc<Transport>,
+    login: Arc<Login>,
+    round: Option<Arc<Round>>,
+}
+
+impl Reader {
+    /// Differs once the token has changed.
+    pub fn login_id(&self) -> u64 {
+        self.login.id
+    }
+
+    pub fn redact(&self, text: &str) -> String {
+        self.login.token.redact(text)
+    }
+
+    /// Whose books these are. Read once per token; use `company` for anything that can change.
+    pub async fn owner(&self) -> Result<&Company> {
+        self.login.owner.get_or_try_init(|| self.company()).await
+    }
+
+    /// `owner`, if that needs no request.
+    pub fn known_owner(&self) -> Option<&Company> {
+        self.login.owner.get()
+    }
+
+    /// A reader that asks each question once, for one round of checks over many steps.
+    pub fn for_one_round(&self) -> Self {
+        Self { round: Some(Arc::default()), ..self.clone() }
+    }
+
+    pub(super) async fn get(&self, request: &Request) -> Result<Arc<Reply>> {
+        let Some(round) = &self.round else { return self.get_with_backoff(request).await };
+        let answer = Arc::clone(lock(round).entry(request.target()).or_default());
+        answer.get_or_try_init(|| self.get_with_backoff(request)).await.cloned()
+    }
+
+    async fn get_with_backoff(&self, request: &Request) -> Result<Arc<Reply>> {
+        let mut retries = 0;
+        loop {
+            let failure = match self.send_once(Tier::Read, request).await {
+                Ok(reply) => return Ok(Arc::new(reply)),
+                Err(failure) => failure,
+            };
+            let Some(wait) = failure.backoff(retries) else {
+                return Err(Error { outcome: None, ..failure.error });
+            };
+            tokio::time::sleep(wait).await;
+            retries += 1;
+        }
+    }
+
+    async fn send_once(&self, limit: Tier, request: &Request) -> Result<Reply, Failure> {
+        if !required_tier(request).is_some_and(|needed| limit.covers(needed)) {
+            let message = format!(
+                "{} {} with these parameters is not a known {limit} request, so it was not sent.",
+                request.method, request.path
+            );
+            return Err(Failure::is_final(Error::forbidden(message).with_outcome(Outcome::NotApplied)));
+        }
+        let mut first = None;
+        let attempt = || async {
+            let _place = self.transport.turn().await;
+            if self.login.rejected.load(Ordering::SeqCst) {
+                return Err(Failure::is_final(self.login.rejection()));
+            }
+            self.transport.send_once(&self.login.token, request).await.map_err(|failure| self.noted(failure))
+        };
+        self.login.tried.get_or_init(|| async { first = Some(attempt().await) }).await;
+        match first {
+            Some(result) => result,
+            None => attempt().await,
+        }
+    }
+
+    fn noted(&self, mut failure: Failure) -> Failure {
+        tracing::warn!(kind = ?failure.error.kind, "a request to sevDesk failed");
+        if failure.error.kind == ErrorKind::Auth {
+            self.login.rejected.store(true, Ordering::SeqCst);
+            return Failure::is_final(self.login.rejection());
+        }
+        failure.error.detail = failure.error.detail.take().map(|detail| self.redact(&detail));
+        failure
+    }
+}
+
+/// Made once at start-up and handed to the guard, which lends a writer after the approval.
+pub struct WriteCapability(());
+
+impl WriteCapability {
+    pub fn lend(&self, reader: &Reader, tier: Tier) -> Writer {
+        Writer { reader: Reader { round: None, ..reader.clone() }, tier, affected: Mutex::default() }
+    }
+}
+
+pub struct Writer {
+    reader: Reader,
+    tier: Tier,
+    affected: Mutex<Vec<RecordRef>>,
+}
+
+impl Writer {
+    /// The records that sevDesk has confirmed changing so far.
+    pub fn affected(&self) -> Vec<RecordRef> {
+        lock(&self.affected).clone()
+    }
+
+    /// Exactly once, whatever comes back.
+    pub(super) async fn send(&self, request: &Request) -> Result<Reply> {
+        self.reader.send_once(self.tier, request).await.map_err(|failure| failure.error)
+    }
+
+    pub(super) fn changed(&self, record: RecordRef) {
+        let mut affected = lock(&self.affected);
+        if !affected.contains(&record) {
+            affected.push(record);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use reqwest::Method;
+
+    use super::*;
+    use crate::practice::{Company, Options};
+    use crate::sevdesk::FixedToken;
+
+    #[tokio::test]
+    async fn a_client_sends_nothing_above_its_tier() {
+        let company = Company::new(&Options::today());
+        let base_url = company.listen(0).await.expect("a port").parse().expect("a URL");
+        let supply = FixedToken { token: Token::parse(&"a".repeat(32)).expect("a token"), remedy: String::new() };
+        let connection = Connection { base_url, requests_per_second: 100, timeout: Duration::from_secs(5) };
+        let (client, capability) = Client::new(connection, Box::new(supply));
+        let reader = client.reader().await.expect("a reader");
+
+        let delete = Request::new(Method::DELETE, "/Invoice/1");
+        assert_eq!(reader.get(&delete).await.expect_err("refused").kind, ErrorKind::Forbidden);
+        for (tier, kind) in [
+            (Tier::Write, ErrorKind::Forbidden),
+            (Tier::External, ErrorKind::Forbidden),
+            (Tier::Commit, ErrorKind::NotFound),
+        ] {
+            assert_eq!(capability.lend(&reader, tier).send(&delete).await.expect_err("refused").kind, kind, "{tier}");
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! The sevDesk client. sevDesk's oddities stop here: what leaves this module is `books` types.
+
+mod client;
+pub mod endpoints;
+mod listing;
+mod read_banking;
+mod read_contacts;
+mod read_documents;
+mod read_reference;
+mod reply;
+mod request;
+mod token;
+mod transport;
+mod wire;
+mod write_documents;
+
+pub use client::{Client, Reader, WriteCapability, Writer};
+pub use listing::Listing;
+pub use read_documents::DocumentQuery;
+pub use read_reference::{NamedList, NamedRow};
+pub use token::{FixedToken, Token, TokenSupply};
+pub use transport::Connection;
+pub use write_documents::{Booking, Email, Settlement};

@@ -1,0 +1,79 @@
+//! Reading bank accounts, transactions and payments.
+
+use super::client::Reader;
+use super::listing::{Dates, Listing};
+use super::reply::unexpected;
+use super::request::Request;
+use super::wire::{BankAccountRow, PaymentRow, Scalar, TransactionRow};
+use crate::books::{
+    BankAccount, BankAccountId, Day, Money, Payment, Period, Transaction, TransactionId, TransactionStatus,
+};
+use crate::error::{Error, Result};
+
+impl Reader {
+    pub async fn bank_accounts(&self) -> Result<Listing<BankAccount>> {
+        self.list::<BankAccountRow>(Request::get("/CheckAccount")).await
+    }
+
+    pub async fn bank_account(&self, id: BankAccountId) -> Result<BankAccount> {
+        let missing =
+            || format!("There is no bank account with the id {id}. sevdesk_bank_accounts_list shows the ids.");
+        self.one::<BankAccountRow>(Request::get(format!("/CheckAccount/{id}")), missing).await
+    }
+
+    /// The sum of the transactions that sevDesk knows. An account's own `balance` is not kept up.
+    pub async fn balance(&self, id: BankAccountId, day: Day) -> Result<Money> {
+        let reply = self.get(&Request::get(format!("/CheckAccount/{id}/getBalanceAtDate")).param("date", day)).await?;
+        reply.objects::<Scalar>()?.money().map_err(|_| unexpected("the balance is not a number"))
+    }
+
+    /// By value date. sevDesk's own date filter compares the entry date, so it is not used.
+    pub async fn transactions(
+        &self,
+        period: Period,
+        account: Option<BankAccountId>,
+        status: Option<TransactionStatus>,
+    ) -> Result<Listing<Transaction>> {
+        let codes: Vec<u64> = TransactionRow::STATUS_CODES
+            .iter()
+            .filter(|(_, known)| Some(*known) == status)
+            .map(|(code, _)| *code)
+            .collect();
+        let request = Request::get("/CheckAccountTransaction")
+            .reference("checkAccount", "CheckAccount", account)
+            .optional_param("status", codes.first().filter(|_| codes.len() == 1));
+        let listing = self
+            .list_dated::<TransactionRow>(request, period.from.map_or(Dates::None, Dates::NewestFirstDownTo))
+            .await?;
+        Ok(listing.retain(|row| {
+            !row.deleted
+                && period.contains(Some(row.date))
+                && account.is_none_or(|account| row.check_account_id == account)
+                && status.is_none_or(|status| row.status == status)
+        }))
+    }
+
+    pub async fn transaction(&self, id: TransactionId) -> Result<Transaction> {
+        let missing = || format!("There is no transaction with the id {id}. sevdesk_transactions_list shows the ids.");
+        let transaction =
+            self.one::<TransactionRow>(Request::get(format!("/CheckAccountTransaction/{id}")), missing).await?;
+        if transaction.deleted {
+            Err(Error::not_found(format!("Transaction {id} was deleted in sevDesk.")))
+        } else {
+            Ok(transaction)
+        }
+    }
+
+    /// The log cannot be filtered by document. Entries of zero come from cancelling, and are no payments.
+    pub async fn payments(&self, transaction: Option<TransactionId>) -> Result<Listing<Payment>> {
+        let request = Request::get("/CheckAccountTransactionLog").reference(
+            "checkAccountTransaction",
+            "CheckAccountTransaction",
+            transaction,
+        );
+        let listing = self.list::<PaymentRow>(request).await?;
+        Ok(listing.retain(|payment| {
+            !payment.amount.is_zero() && (transaction.is_none() || payment.transaction_id == transaction)
+        }))
+    }
+}

@@ -1,0 +1,49 @@
+//! Reading contacts and what belongs to them.
+
+use super::client::Reader;
+use super::listing::Listing;
+use super::request::Request;
+use super::wire::{AddressRow, ChannelRow, ContactRow, Row};
+use crate::books::{Address, Channel, Contact, ContactId};
+use crate::error::Result;
+
+impl Reader {
+    pub async fn contacts(&self) -> Result<Listing<Contact>> {
+        // Without `depth`, sevDesk leaves out every person.
+        self.list::<ContactRow>(Request::get("/Contact").param("depth", 1)).await
+    }
+
+    pub async fn contact(&self, id: ContactId) -> Result<Contact> {
+        let missing = || {
+            format!(
+                "There is no contact with the id {id}. A customer number is not an id; sevdesk_contacts_search finds both."
+            )
+        };
+        self.one::<ContactRow>(Request::get(format!("/Contact/{id}")), missing).await
+    }
+
+    pub async fn addresses(&self, contact: ContactId) -> Result<Listing<Address>> {
+        self.of_contact::<AddressRow, _>("/ContactAddress", contact).await
+    }
+
+    pub async fn channels(&self, contact: ContactId) -> Result<Listing<Channel>> {
+        self.of_contact::<ChannelRow, _>("/CommunicationWay", contact).await
+    }
+
+    pub async fn all_addresses(&self) -> Result<Listing<(Option<ContactId>, Address)>> {
+        self.list::<AddressRow>(Request::get("/ContactAddress")).await
+    }
+
+    pub async fn all_channels(&self) -> Result<Listing<(Option<ContactId>, Channel)>> {
+        self.list::<ChannelRow>(Request::get("/CommunicationWay")).await
+    }
+
+    async fn of_contact<W: Row<Read = (Option<ContactId>, T)>, T: Send>(
+        &self,
+        path: &str,
+        contact: ContactId,
+    ) -> Result<Listing<T>> {
+        let listing = self.list::<W>(Request::get(path).reference("contact", "Contact", Some(contact))).await?;
+        Ok(listing.retain(|(owner, _)| *owner == Some(contact)).map(|(_, row)| row))
+    }
+}

@@ -1,0 +1,194 @@
+//! Reading documents of every kind, with the facts that sevDesk keeps elsewhere filled in.
+
+use std::collections::HashMap;
+
+use futures_util::future::try_join_all;
+
+use super::client::Reader;
+use super::listing::{Dates, Listing};
+use super::request::Request;
+use super::wire::{DiscountRow, DocumentRow, PositionRow, invoice_type_code, status_codes};
+use crate::books::{
+    ContactId, Discount, Document, DocumentId, DocumentKind, DocumentType, Money, Period, Position, Status,
+};
+use crate::error::Result;
+
+#[derive(Debug, Clone, Default)]
+pub struct DocumentQuery {
+    pub period: Period,
+    pub contact: Option<ContactId>,
+    /// Empty means any.
+    pub statuses: Vec<Status>,
+    /// Without one, reminders and templates are left out.
+    pub r#type: Option<DocumentType>,
+    pub origin: Option<(DocumentKind, DocumentId)>,
+}
+
+impl DocumentQuery {
+    pub fn unpaid() -> Self {
+        Self { statuses: vec![Status::Open, Status::PartlyPaid], ..Self::default() }
+    }
+
+    /// sevDesk ignores filters without a word, so each is checked again on the rows.
+    fn holds_for(&self, document: &Document) -> bool {
+        self.period.contains(document.day)
+            && (self.contact.is_none() || document.party.id == self.contact)
+            && (self.origin.is_none() || document.origin == self.origin)
+            && (self.statuses.is_empty() || self.statuses.contains(&document.status))
+            && match self.r#type {
+                Some(r#type) => document.r#type == r#type,
+                None => !matches!(document.r#type, DocumentType::Reminder | DocumentType::Template),
+            }
+    }
+
+    /// One request per status code that can hold a match.
+    fn requests(&self, kind: DocumentKind) -> Vec<Request> {
+        let is_invoice = kind == DocumentKind::Invoice;
+        let origin = self.origin.filter(|_| is_invoice || kind == DocumentKind::CreditNote);
+        let request = Request::get(format!("/{}", kind.object_name()))
+            .param("embed", party_field(kind))
+            .reference("contact", "Contact", self.contact)
+            .reference("origin", origin.map_or("", |(kind, _)| kind.object_name()), origin.map(|(_, id)| id))
+            .optional_param("invoiceType", self.r#type.filter(|_| is_invoice).and_then(invoice_type_code))
+            .optional_param("creditDebit", self.r#type.and_then(credit_debit));
+        if self.statuses.is_empty() {
+            return vec![request];
+        }
+        let asked = |status| self.statuses.contains(&status);
+        let may_match = |coded| {
+            asked(coded)
+                || (coded == Status::Open && asked(Status::PartlyPaid))
+                || (coded == Status::Paid && asked(Status::Cancelled))
+        };
+        status_codes(kind)
+            .iter()
+            .filter(|(_, coded)| may_match(*coded))
+            .map(|(code, _)| request.clone().param("status", code))
+            .collect()
+    }
+}
+
+fn party_field(kind: DocumentKind) -> &'static str {
+    if kind == DocumentKind::Voucher { "supplier" } else { "contact" }
+}
+
+fn credit_debit(r#type: DocumentType) -> Option<char> {
+    match r#type {
+        DocumentType::Expense => Some('C'),
+        DocumentType::Revenue => Some('D'),
+        _ => None,
+    }
+}
+
+/// The name under which positions and request bodies refer to a document.
+pub(super) fn field_name(kind: DocumentKind) -> &'static str {
+    match kind {
+        DocumentKind::Invoice => "invoice",
+        DocumentKind::CreditNote => "creditNote",
+        DocumentKind::Order => "order",
+        DocumentKind::Voucher => "voucher",
+    }
+}
+
+impl Reader {
+    pub async fn documents(&self, kind: DocumentKind, query: &DocumentQuery) -> Result<Listing<Document>> {
+        let mut listing = self.heads(kind, query).await?;
+        self.link_cancellations(&mut listing).await?;
+        self.add_credit_note_payments(&mut listing).await?;
+        for unknown in listing.rows.iter().filter(|row| row.r#type == DocumentType::Unknown) {
+            listing.gaps.push(format!("{} is of a type that this connector does not know.", unknown.reference()));
+        }
+        Ok(listing.retain(|document| query.holds_for(document)))
+    }
+
+    pub async fn document(&self, kind: DocumentKind, id: DocumentId) -> Result<Document> {
+        let request = Request::get(format!("/{}/{id}", kind.object_name())).param("embed", party_field(kind));
+        let missing = || {
+            format!(
+                "There is no {} with the id {id}. A document number is not an id; sevdesk_search finds the id.",
+                kind.noun()
+            )
+        };
+        let mut listing = Listing { rows: vec![self.one::<DocumentRow>(request, missing).await?], gaps: Vec::new() };
+        self.link_cancellations(&mut listing).await?;
+        self.add_credit_note_payments(&mut listing).await?;
+        Ok(listing.whole()?.remove(0))
+    }
+
+    /// In their printed order.
+    pub async fn positions(&self, kind: DocumentKind, id: DocumentId) -> Result<Listing<Position>> {
+        let request = Request::get(format!("/{}Pos", kind.object_name()))
+            .reference(field_name(kind), kind.object_name(), Some(id))
+            .optional_param("embed", (kind == DocumentKind::Voucher).then_some("accountDatev"));
+        let Listing { mut rows, gaps } =
+            self.list::<PositionRow>(request).await?.retain(|row| row.document == Some(id));
+        rows.sort_by_key(|row| row.place);
+        Ok(Listing { rows: rows.into_iter().map(|row| row.position).collect(), gaps })
+    }
+
+    pub async fn discounts(&self, document: &Document) -> Result<Listing<Discount>> {
+        if !document.has_discount || document.kind == DocumentKind::Voucher {
+            return Ok(Listing { rows: Vec::new(), gaps: Vec::new() });
+        }
+        self.list::<DiscountRow>(Request::get(format!("/{}/{}/getDiscounts", document.kind.object_name(), document.id)))
+            .await
+    }
+
+    async fn heads(&self, kind: DocumentKind, query: &DocumentQuery) -> Result<Listing<Document>> {
+        let dates = if kind == DocumentKind::Voucher {
+            Dates::EndExclusive(query.period)
+        } else {
+            Dates::EndInclusive(query.period)
+        };
+        let lists = query.requests(kind).into_iter().map(|request| self.list_dated::<DocumentRow>(request, dates));
+        let mut gaps = Vec::new();
+        let mut rows: Vec<Document> =
+            try_join_all(lists).await?.into_iter().flat_map(|list| list.noting(&mut gaps)).collect();
+        // A document that changes its status meanwhile, or an ignored filter, shows up in two lists.
+        rows.sort_by_key(|row| row.id);
+        rows.dedup_by_key(|row| row.id);
+        gaps.sort();
+        gaps.dedup();
+        Ok(Listing { rows, gaps })
+    }
+
+    /// A cancelled invoice looks paid. Only its cancellation's `origin` tells them apart.
+    async fn link_cancellations(&self, listing: &mut Listing<Document>) -> Result<()> {
+        let suspect =
+            |row: &Document| row.kind == DocumentKind::Invoice && row.status == Status::Paid && row.paid.is_zero();
+        if !listing.rows.iter().any(suspect) {
+            return Ok(());
+        }
+        let origin = match &listing.rows[..] {
+            [only] => Some((only.kind, only.id)),
+            _ => None,
+        };
+        let query = DocumentQuery { r#type: Some(DocumentType::Cancellation), origin, ..DocumentQuery::default() };
+        let cancellations = self
+            .heads(DocumentKind::Invoice, &query)
+            .await?
+            .retain(|row| query.holds_for(row))
+            .noting(&mut listing.gaps);
+        let by_original: HashMap<_, _> = cancellations.iter().filter_map(|row| Some((row.origin?, row.id))).collect();
+        for row in listing.rows.iter_mut().filter(|row| suspect(row)) {
+            row.cancelled_by = by_original.get(&(row.kind, row.id)).copied();
+            if row.cancelled_by.is_some() {
+                row.status = Status::Cancelled;
+            }
+        }
+        Ok(())
+    }
+
+    /// Credit notes do not say how much of them is paid.
+    async fn add_credit_note_payments(&self, listing: &mut Listing<Document>) -> Result<()> {
+        let partly_paid = |row: &Document| row.kind == DocumentKind::CreditNote && row.status == Status::PartlyPaid;
+        if listing.rows.iter().any(partly_paid) {
+            let payments = self.payments(None).await?.noting(&mut listing.gaps);
+            for row in listing.rows.iter_mut().filter(|row| partly_paid(row)) {
+                let own = payments.iter().filter(|payment| payment.document == Some((row.kind, row.id)));
+                row.paid = -own.map(|payment| payment.amount).sum::<Money>();
+            }
+        }
+        Ok(())
+    }
+}

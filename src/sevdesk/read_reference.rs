@@ -1,0 +1,87 @@
+//! Reading the company, its parts and the reference lists.
+
+use serde::{Deserialize, Serialize};
+
+use super::client::Reader;
+use super::listing::Listing;
+use super::reply::unexpected;
+use super::request::Request;
+use super::wire::{CompanyRow, CountryRow, GuidanceRow, NameRow, Parsed, PartRow, Scalar, UnitRow, UserRow};
+use crate::books::{BookingAccount, Company, Country, Part, PartId, ReferenceId, Unit, User};
+use crate::error::Result;
+
+#[derive(Debug, Clone, Copy)]
+pub enum NamedList {
+    Categories,
+    PaymentMethods,
+    CostCentres,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NamedRow {
+    pub id: ReferenceId,
+    pub name: String,
+    pub code: Option<String>,
+    pub applies_to: Option<String>,
+}
+
+impl Reader {
+    pub async fn company(&self) -> Result<Company> {
+        let reply = self.get(&Request::get("/SevClient")).await?;
+        let row = reply.rows()?.first().map(|row| Parsed::of::<CompanyRow>(row).read);
+        row.unwrap_or_else(|| Err("there is no company".to_owned())).map_err(|cause| unexpected(&cause))
+    }
+
+    /// `1.0` or `2.0`.
+    pub async fn system_version(&self) -> Result<String> {
+        #[derive(Deserialize)]
+        struct Version {
+            version: Scalar,
+        }
+        let version: Version = self.get(&Request::get("/Tools/bookkeepingSystemVersion")).await?.objects()?;
+        version.version.text().ok_or_else(|| unexpected("there is no version"))
+    }
+
+    pub async fn users(&self) -> Result<Listing<User>> {
+        self.list::<UserRow>(Request::get("/SevUser")).await
+    }
+
+    pub async fn units(&self) -> Result<Listing<Unit>> {
+        self.list::<UnitRow>(Request::get("/Unity")).await
+    }
+
+    pub async fn countries(&self) -> Result<Listing<Country>> {
+        self.list::<CountryRow>(Request::get("/StaticCountry")).await
+    }
+
+    pub async fn named(&self, list: NamedList) -> Result<Listing<NamedRow>> {
+        let path = match list {
+            NamedList::Categories => "/Category",
+            NamedList::PaymentMethods => "/PaymentMethod",
+            NamedList::CostCentres => "/CostCentre",
+        };
+        self.list::<NameRow>(Request::get(path)).await
+    }
+
+    /// This list ignores paging and always comes whole.
+    pub async fn booking_accounts(&self) -> Result<Vec<BookingAccount>> {
+        let reply = self.get(&Request::get("/ReceiptGuidance/forAllAccounts")).await?;
+        reply
+            .rows()?
+            .into_iter()
+            .map(|row| Parsed::of::<GuidanceRow>(row).read.map_err(|cause| unexpected(&cause)))
+            .collect()
+    }
+
+    pub async fn parts(&self) -> Result<Listing<Part>> {
+        self.list::<PartRow>(Request::get("/Part")).await
+    }
+
+    pub async fn part(&self, id: PartId) -> Result<Part> {
+        self.one::<PartRow>(Request::get(format!("/Part/{id}")), || {
+            format!("There is no part with the id {id}. sevdesk_parts_list shows the ids.")
+        })
+        .await
+    }
+}

@@ -1,0 +1,171 @@
+//! What a reply means, whatever its HTTP status claims.
+
+use reqwest::StatusCode;
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::wire::Scalar;
+use crate::books::text;
+use crate::error::{Error, ErrorKind, Outcome, Result};
+
+const UNKNOWN_ID: u64 = 151;
+
+/// The inside of sevDesk's envelope.
+#[derive(Debug)]
+pub struct Reply {
+    objects: Option<Box<RawValue>>,
+    pub total: Option<usize>,
+}
+
+#[derive(Deserialize)]
+struct Envelope {
+    /// Null is a success, but a body without the key is not sevDesk's.
+    #[serde(default, deserialize_with = "present")]
+    objects: Option<Box<RawValue>>,
+    #[serde(default)]
+    total: Scalar,
+    error: Option<Value>,
+    message: Option<Value>,
+}
+
+fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Box<RawValue>>, D::Error> {
+    Box::deserialize(deserializer).map(Some)
+}
+
+impl Reply {
+    /// Errors carry the outcome that they would mean for a write.
+    pub fn interpret(status: StatusCode, body: &[u8]) -> Result<Self> {
+        let envelope =
+            serde_json::from_slice::<Envelope>(body).ok().filter(|_| body.trim_ascii_start().starts_with(b"{"));
+        match envelope {
+            Some(Envelope { objects: objects @ Some(_), total, error: None, .. }) if status.is_success() => {
+                let total = total.integer().ok().flatten().and_then(|total| usize::try_from(total).ok());
+                Ok(Self { objects, total })
+            }
+            Some(Envelope { error: Some(error), .. }) => Err(refusal(status, &error)),
+            Some(Envelope { message: Some(message), .. }) if !status.is_success() => Err(refusal(status, &message)),
+            _ => Err(not_from_sevdesk(status)),
+        }
+    }
+
+    pub fn objects<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
+        serde_json::from_str(self.objects.as_deref().map_or("null", RawValue::get))
+            .map_err(|error| unexpected(&error.to_string()))
+    }
+
+    /// Lists and reads by id give an array; some endpoints give the one object.
+    pub fn rows(&self) -> Result<Vec<&RawValue>> {
+        match self.objects.as_deref() {
+            Some(object) if object.get().starts_with('{') => Ok(vec![object]),
+            _ => self.objects(),
+        }
+    }
+}
+
+pub fn unexpected(detail: &str) -> Error {
+    Error::new(
+        ErrorKind::OutputInvalid,
+        "sevDesk answered in a form that this connector cannot read. Look at the record in sevDesk itself.",
+    )
+    .with_detail(text::one_line(detail, 300))
+}
+
+/// Statuses that mean the same whoever sent them.
+fn by_status_alone(status: StatusCode) -> Option<Error> {
+    let error = match status {
+        StatusCode::UNAUTHORIZED => Error::auth("sevDesk rejected the API token (HTTP 401)."),
+        StatusCode::TOO_MANY_REQUESTS => Error::new(
+            ErrorKind::Server,
+            "sevDesk is limiting requests (HTTP 429). Wait a minute before the next call.",
+        ),
+        _ => return None,
+    };
+    Some(error.with_outcome(Outcome::NotApplied))
+}
+
+fn not_from_sevdesk(status: StatusCode) -> Error {
+    by_status_alone(status).unwrap_or_else(|| {
+        let code = status.as_u16();
+        let error = if status.is_redirection() {
+            Error::new(ErrorKind::Network, format!("The reply was a redirect (HTTP {code}), which is never followed, to protect the token. Check for a sign-in page on this network, and the base URL."))
+        } else {
+            let kind = if status.is_server_error() { ErrorKind::Server } else { ErrorKind::Network };
+            Error::new(kind, format!("The reply (HTTP {code}) was not sevDesk's JSON but something else, such as an HTML error page from a proxy or firewall. Check the network, or try again later."))
+        };
+        error.with_outcome(Outcome::Unknown)
+    })
+}
+
+fn refusal(status: StatusCode, error: &Value) -> Error {
+    let number =
+        |key: &str| error[key].as_u64().or_else(|| error[key].as_str()?.parse().ok()).filter(|code| *code != 0);
+    let code = number("code");
+    let claimed = number("responseCode").and_then(|code| StatusCode::from_u16(u16::try_from(code).ok()?).ok());
+    let effective = claimed.filter(|_| status.is_success()).unwrap_or(status);
+    let codes = code
+        .map_or_else(|| format!("HTTP {}", status.as_u16()), |code| format!("HTTP {}, code {code}", status.as_u16()));
+
+    let mut refusal = by_status_alone(effective).unwrap_or_else(|| {
+        let broke_down = effective.is_server_error() || effective == StatusCode::REQUEST_TIMEOUT || (effective.is_success() && code.is_none());
+        if broke_down || effective.is_redirection() {
+            return Error::new(ErrorKind::Server, format!("sevDesk had an internal error ({codes}). Try again later.")).with_outcome(Outcome::Unknown);
+        }
+        let refusal = if effective == StatusCode::NOT_FOUND || code == Some(UNKNOWN_ID) {
+            Error::not_found(format!("sevDesk does not have that record ({codes}). Look up the id again."))
+        } else if effective == StatusCode::FORBIDDEN {
+            Error::forbidden(format!("sevDesk does not allow this for the token's user or plan ({codes}). The user can check the rights and the plan in sevDesk."))
+        } else {
+            Error::validation(format!("sevDesk refused the request ({codes}). Its reason is in `detail`; fix that before trying again."))
+        };
+        refusal.with_outcome(Outcome::NotApplied)
+    });
+    if status.is_success() && refusal.outcome == Some(Outcome::NotApplied) {
+        refusal.outcome = Some(Outcome::RefusedInsideSuccess);
+    }
+    let mut reason = error["message"].as_str().or(error.as_str()).unwrap_or("no reason given").to_owned();
+    if let Some(missing) = error["data"].get("missing information") {
+        reason = format!("{reason}: {missing}");
+    }
+    refusal.with_detail(text::one_line(&reason, 600))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn verdict(status: u16, body: &str) -> Option<(ErrorKind, Option<Outcome>)> {
+        let status = StatusCode::from_u16(status).expect("a status");
+        Reply::interpret(status, body.as_bytes()).err().map(|error| (error.kind, error.outcome))
+    }
+
+    #[test]
+    fn null_objects_are_a_success() {
+        assert_eq!(verdict(200, r#"{"objects":null}"#), None);
+        assert_eq!(verdict(200, r#"{"objects":[null],"error":null}"#), None);
+    }
+
+    #[test]
+    fn only_a_clear_refusal_rules_out_that_a_write_landed() {
+        use ErrorKind::*;
+        use Outcome::*;
+        for (status, body, kind, outcome) in [
+            (200, r#"{"objects":null,"error":{"code":159,"responseCode":200}}"#, Validation, RefusedInsideSuccess),
+            (200, r#"{"objects":null,"error":{"code":null,"message":"timeout"}}"#, Server, Unknown),
+            (200, r#"{"objects":null,"error":{"code":7,"responseCode":500}}"#, Server, Unknown),
+            (200, "<html>Sign in</html>", Network, Unknown),
+            (200, r#"{"status":"ok"}"#, Network, Unknown),
+            (307, "", Network, Unknown),
+            (400, r#"{"error":{"code":151}}"#, NotFound, NotApplied),
+            (401, "", Auth, NotApplied),
+            (403, "<html>Blocked</html>", Network, Unknown),
+            (403, r#"{"status":403,"message":"No"}"#, Forbidden, NotApplied),
+            (422, r#"{"error":{"code":322}}"#, Validation, NotApplied),
+            (429, "slow down", Server, NotApplied),
+            (500, r#"{"error":{"message":"PHP"}}"#, Server, Unknown),
+            (502, "<html>Bad gateway</html>", Server, Unknown),
+        ] {
+            assert_eq!(verdict(status, body), Some((kind, Some(outcome))), "{status} {body}");
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! One request to sevDesk, before it is checked and sent.
+
+use std::fmt::Display;
+
+use reqwest::Method;
+use serde_json::Value;
+
+#[derive(Debug, Clone)]
+pub struct Request {
+    pub method: Method,
+    pub path: String,
+    pub query: Vec<(String, String)>,
+    pub body: Option<Value>,
+}
+
+impl Request {
+    pub fn new(method: Method, path: impl Into<String>) -> Self {
+        Self { method, path: path.into(), query: Vec::new(), body: None }
+    }
+
+    pub fn get(path: impl Into<String>) -> Self {
+        Self::new(Method::GET, path)
+    }
+
+    pub fn param(mut self, name: &str, value: impl Display) -> Self {
+        self.query.push((name.to_owned(), value.to_string()));
+        self
+    }
+
+    pub fn optional_param(self, name: &str, value: Option<impl Display>) -> Self {
+        match value {
+            Some(value) => self.param(name, value),
+            None => self,
+        }
+    }
+
+    /// sevDesk ignores a reference filter that lacks either half.
+    pub fn reference(self, name: &str, object_name: &str, id: Option<impl Display>) -> Self {
+        match id {
+            Some(id) => self.param(&format!("{name}[id]"), id).param(&format!("{name}[objectName]"), object_name),
+            None => self,
+        }
+    }
+
+    pub fn body(mut self, body: Value) -> Self {
+        self.body = Some(body);
+        self
+    }
+
+    pub fn target(&self) -> String {
+        if self.query.is_empty() {
+            return self.path.clone();
+        }
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.query).finish();
+        format!("{}?{query}", self.path)
+    }
+}

@@ -1,0 +1,93 @@
+//! The API token, in a type that cannot be printed by accident.
+
+use async_trait::async_trait;
+use reqwest::header::HeaderValue;
+use secrecy::{ExposeSecret, SecretString};
+
+use crate::error::Result;
+
+#[derive(Debug, Clone)]
+pub struct Token(SecretString);
+
+impl Token {
+    /// Shorter text is no token, and blanking it out of results would damage them.
+    const SHORTEST_SECRET: usize = 8;
+
+    /// The error completes "The token …" and never repeats the text.
+    pub fn parse(pasted: &str) -> Result<Self, &'static str> {
+        let text = pasted.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
+        if text.is_empty() {
+            Err("is empty")
+        } else if text.starts_with("__encrypted__") {
+            Err("arrived still encrypted, because Claude Desktop did not decrypt it")
+        } else if text.len() > 256 || !text.bytes().all(|byte| byte.is_ascii_graphic()) {
+            Err("holds spaces or characters that no sevDesk token has (a token is 32 letters and digits)")
+        } else {
+            Ok(Self(text.into()))
+        }
+    }
+
+    /// Only for storing it in the keychain.
+    pub fn expose(&self) -> &str {
+        self.0.expose_secret()
+    }
+
+    pub fn redact(&self, text: &str) -> String {
+        if self.expose().len() < Self::SHORTEST_SECRET {
+            return text.to_owned();
+        }
+        text.replace(self.expose(), "[token]")
+    }
+
+    pub(super) fn header(&self) -> HeaderValue {
+        let mut value = HeaderValue::from_str(self.expose()).expect("parsing admits only visible ASCII");
+        value.set_sensitive(true);
+        value
+    }
+}
+
+impl PartialEq for Token {
+    fn eq(&self, other: &Self) -> bool {
+        self.expose() == other.expose()
+    }
+}
+
+/// Asked on every call, so that a replaced token takes effect without a restart.
+#[async_trait]
+pub trait TokenSupply: Send + Sync {
+    async fn token(&self) -> Result<Token>;
+
+    /// What the user should do when sevDesk rejects this token.
+    fn remedy(&self) -> String;
+
+    /// sevDesk rejected the token, so a remembered copy is worth reading again.
+    fn forget(&self) {}
+}
+
+pub struct FixedToken {
+    pub token: Token,
+    pub remedy: String,
+}
+
+#[async_trait]
+impl TokenSupply for FixedToken {
+    async fn token(&self) -> Result<Token> {
+        Ok(self.token.clone())
+    }
+
+    fn remedy(&self) -> String {
+        self.remedy.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pasted_token_is_trimmed_and_never_shown() {
+        let token = Token::parse("\u{feff} 0123456789abcdef\r\n").expect("a token");
+        assert_eq!(token.expose(), "0123456789abcdef");
+        assert!(!format!("{token:?} {:?}", token.header()).contains("0123"));
+    }
+}

@@ -1,0 +1,126 @@
+//! Check accounts, their transactions, and the log that links those to documents.
+
+use serde::Deserialize;
+
+use super::document::document_of;
+use super::{Reference, Row, Scalar, Unreadable, field, id_of};
+use crate::books::{
+    BankAccount, BankAccountId, BankAccountKind, Day, Payment, Transaction, TransactionId, TransactionStatus,
+};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct BankAccountRow {
+    id: Scalar,
+    name: Scalar,
+    r#type: Scalar,
+    currency: Scalar,
+    iban: Scalar,
+    default_account: Scalar,
+    status: Scalar,
+}
+
+impl Row for BankAccountRow {
+    type Read = BankAccount;
+
+    fn id(&self) -> &Scalar {
+        &self.id
+    }
+
+    fn read(self, id: u64) -> Result<BankAccount, Unreadable> {
+        Ok(BankAccount {
+            id: BankAccountId(id),
+            name: self.name.text().unwrap_or_default(),
+            kind: match self.r#type.as_str() {
+                Some("online") => BankAccountKind::Online,
+                Some("offline") => BankAccountKind::Offline,
+                Some("register") => BankAccountKind::CashRegister,
+                _ => BankAccountKind::Unknown,
+            },
+            currency: self.currency.text().unwrap_or_else(|| "EUR".to_owned()),
+            iban: self.iban.text(),
+            is_default: self.default_account.flag(),
+            active: self.status.id() != Some(0),
+        })
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct TransactionRow {
+    id: Scalar,
+    value_date: Scalar,
+    amount: Scalar,
+    status: Scalar,
+    payee_payer_name: Scalar,
+    payee_payer_acct_no: Scalar,
+    paymt_purpose: Scalar,
+    check_account: Option<Reference>,
+    enshrined: Scalar,
+    deleted_at: Scalar,
+}
+
+impl TransactionRow {
+    pub const STATUS_CODES: [(u64, TransactionStatus); 5] = [
+        (100, TransactionStatus::Unassigned),
+        (200, TransactionStatus::PartlyAssigned),
+        (300, TransactionStatus::Private),
+        (350, TransactionStatus::Booked),
+        (400, TransactionStatus::Booked),
+    ];
+}
+
+impl Row for TransactionRow {
+    type Read = Transaction;
+
+    fn id(&self) -> &Scalar {
+        &self.id
+    }
+
+    fn day(&self) -> Option<Day> {
+        self.value_date.day().ok()?
+    }
+
+    fn read(self, id: u64) -> Result<Transaction, Unreadable> {
+        let coded = Self::STATUS_CODES.into_iter().find(|(code, _)| Some(*code) == self.status.id());
+        Ok(Transaction {
+            id: TransactionId(id),
+            date: self.day().ok_or("`valueDate` is not a date")?,
+            amount: field("amount", self.amount.money())?,
+            status: coded.map_or(TransactionStatus::Unknown, |(_, status)| status),
+            name: self.payee_payer_name.text(),
+            purpose: self.paymt_purpose.text(),
+            iban: self.payee_payer_acct_no.text(),
+            check_account_id: BankAccountId(id_of(&self.check_account).ok_or("it has no account")?),
+            enshrined: self.enshrined.is_set(),
+            deleted: self.deleted_at.is_set(),
+        })
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct PaymentRow {
+    id: Scalar,
+    check_account_transaction: Option<Reference>,
+    object: Option<Reference>,
+    amount_paid: Scalar,
+    booking_date: Scalar,
+}
+
+impl Row for PaymentRow {
+    type Read = Payment;
+
+    fn id(&self) -> &Scalar {
+        &self.id
+    }
+
+    fn read(self, _: u64) -> Result<Payment, Unreadable> {
+        Ok(Payment {
+            transaction_id: id_of(&self.check_account_transaction).map(TransactionId),
+            document: document_of(self.object),
+            amount: field("amountPaid", self.amount_paid.optional_money())?.unwrap_or_default(),
+            date: field("bookingDate", self.booking_date.day())?,
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! Contacts, addresses and communication ways.
+
+use serde::Deserialize;
+
+use super::{Reference, Row, Scalar, Unreadable, field, id_of};
+use crate::books::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactId, ReferenceId};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ContactRow {
+    pub id: Scalar,
+    name: Scalar,
+    /// The first name, despite its spelling.
+    surename: Scalar,
+    familyname: Scalar,
+    academic_title: Scalar,
+    name2: Scalar,
+    customer_number: Scalar,
+    category: Option<Reference>,
+    parent: Option<Reference>,
+    description: Scalar,
+    vat_number: Scalar,
+    tax_number: Scalar,
+    bank_account: Scalar,
+    bank_number: Scalar,
+    default_time_to_pay: Scalar,
+    buyer_reference: Scalar,
+}
+
+impl ContactRow {
+    pub fn full_name(&self) -> Option<String> {
+        let person = [&self.academic_title, &self.surename, &self.familyname]
+            .into_iter()
+            .filter_map(Scalar::as_str)
+            .collect::<Vec<_>>();
+        self.name.as_str().map(str::to_owned).or_else(|| (!person.is_empty()).then(|| person.join(" ")))
+    }
+}
+
+impl Row for ContactRow {
+    type Read = Contact;
+
+    fn id(&self) -> &Scalar {
+        &self.id
+    }
+
+    fn read(self, id: u64) -> Result<Contact, Unreadable> {
+        Ok(Contact {
+            id: ContactId(id),
+            name: self.full_name().unwrap_or_default(),
+            is_person: !self.name.is_set(),
+            category: match id_of(&self.category) {
+                Some(2) => ContactCategory::Supplier,
+                Some(3) => ContactCategory::Customer,
+                Some(4) => ContactCategory::Partner,
+                Some(28) => ContactCategory::Prospect,
+                _ => ContactCategory::Other,
+            },
+            customer_number: self.customer_number.text(),
+            parent_id: id_of(&self.parent).map(ContactId),
+            name_addition: self.name2.text(),
+            note: self.description.text(),
+            vat_id: self.vat_number.text(),
+            tax_number: self.tax_number.text(),
+            iban: self.bank_account.text(),
+            bic: self.bank_number.text(),
+            days_to_pay: field("defaultTimeToPay", self.default_time_to_pay.integer())?,
+            buyer_reference: self.buyer_reference.text(),
+        })
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct AddressRow {
+    id: Scalar,
+    contact: Option<Reference>,
+    category: Option<Reference>,
+    name: Scalar,
+    street: Scalar,
+    zip: Scalar,
+    city: Scalar,
+    country: Option<Reference>,
+}
+
+impl Row for AddressRow {
+    type Read = (Option<ContactId>, Address);
+
+    fn id(&self) -> &Scalar {
+        &self.id
+    }
+
+    fn read(self, id: u64) -> Result<Self::Read, Unreadable> {
+        let address = Address {
+            id: ReferenceId(id),
+            used_for: match id_of(&self.category) {
+                Some(43) => AddressUse::Work,
+                Some(44) => AddressUse::Private,
+                Some(47) => AddressUse::Billing,
+                Some(48) => AddressUse::Delivery,
+                Some(49) => AddressUse::Pickup,
+                _ => AddressUse::Other,
+            },
+            name: self.name.text(),
+            street: self.street.text(),
+            zip: self.zip.text(),
+            city: self.city.text(),
+            country_id: id_of(&self.country).map(ReferenceId),
+        };
+        Ok((id_of(&self.contact).map(ContactId), address))
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct ChannelRow {
+    id: Scalar,
+    contact: Option<Reference>,
+    r#type: Scalar,
+    value: Scalar,
+    key: Option<Reference>,
+    main: Scalar,
+}
+
+impl Row for ChannelRow {
+    type Read = (Option<ContactId>, Channel);
+
+    fn id(&self) -> &Scalar {
+        &self.id
+    }
+
+    fn read(self, id: u64) -> Result<Self::Read, Unreadable> {
+        const BILLING_KEY: u64 = 8;
+        let channel = Channel {
+            id: ReferenceId(id),
+            kind: match self.r#type.as_str() {
+                Some("EMAIL") => ChannelKind::Email,
+                Some("PHONE") => ChannelKind::Phone,
+                Some("MOBILE") => ChannelKind::Mobile,
+                Some("WEB") => ChannelKind::Web,
+                _ => ChannelKind::Other,
+            },
+            value: self.value.text().unwrap_or_default(),
+            main: self.main.flag(),
+            billing: id_of(&self.key) == Some(BILLING_KEY),
+        };
+        Ok((id_of(&self.contact).map(ContactId), channel))
+    }
+}

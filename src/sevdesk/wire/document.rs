@@ -1,0 +1,274 @@
+//! The head of an invoice, credit note, order or voucher, and the codes in which they differ.
+
+use serde::Deserialize;
+
+use super::{ContactRow, Reference, Row, Scalar, Unreadable, field, id_of};
+use crate::books::{
+    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Foreign, Money, Party, SentVia, Skonto, Status,
+    Sums, TaxRule, text,
+};
+
+const INVOICE_TYPES: [(&str, DocumentType); 7] = [
+    ("RE", DocumentType::Invoice),
+    ("TR", DocumentType::Partial),
+    ("AR", DocumentType::Advance),
+    ("ER", DocumentType::Final),
+    ("SR", DocumentType::Cancellation),
+    ("MA", DocumentType::Reminder),
+    ("WKR", DocumentType::Template),
+];
+
+const SEND_TYPES: [(&str, SentVia); 4] =
+    [("VPDF", SentVia::Download), ("VM", SentVia::Email), ("VP", SentVia::Post), ("VPR", SentVia::Print)];
+
+pub fn status_codes(kind: DocumentKind) -> &'static [(u64, Status)] {
+    use Status::*;
+    match kind {
+        DocumentKind::Invoice => &[(50, Inactive), (100, Draft), (200, Open), (750, PartlyPaid), (1000, Paid)],
+        DocumentKind::CreditNote => &[(100, Draft), (200, Open), (750, PartlyPaid), (1000, Paid)],
+        DocumentKind::Order => {
+            &[(100, Draft), (200, Sent), (300, Rejected), (500, Accepted), (750, PartlyInvoiced), (1000, Invoiced)]
+        }
+        // 150 is a transfer that was started and has not been booked.
+        DocumentKind::Voucher => &[(50, Draft), (100, Open), (150, Open), (750, PartlyPaid), (1000, Paid)],
+    }
+}
+
+pub fn invoice_type_code(r#type: DocumentType) -> Option<&'static str> {
+    INVOICE_TYPES.iter().find(|(_, known)| *known == r#type).map(|(code, _)| *code)
+}
+
+pub fn send_type_code(via: SentVia) -> Option<&'static str> {
+    SEND_TYPES.iter().find(|(_, known)| *known == via).map(|(code, _)| *code)
+}
+
+fn decode<T: Copy>(table: &[(&str, T)], code: &Scalar) -> Option<T> {
+    table.iter().find(|(known, _)| Some(*known) == code.as_str()).map(|(_, value)| *value)
+}
+
+pub fn kind_named(object_name: &Scalar) -> Option<DocumentKind> {
+    DocumentKind::ALL.into_iter().find(|kind| Some(kind.object_name()) == object_name.as_str())
+}
+
+pub fn document_of(reference: Option<Reference>) -> Option<(DocumentKind, DocumentId)> {
+    let reference = reference?;
+    Some((kind_named(&reference.object_name)?, DocumentId(reference.id.id()?)))
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct DocumentRow {
+    id: Scalar,
+    object_name: Scalar,
+    #[serde(alias = "invoiceNumber", alias = "creditNoteNumber", alias = "orderNumber")]
+    number: Scalar,
+    /// A voucher's number.
+    description: Scalar,
+    #[serde(alias = "invoiceDate", alias = "creditNoteDate", alias = "orderDate", alias = "voucherDate")]
+    date: Scalar,
+    #[serde(alias = "invoiceType", alias = "creditNoteType", alias = "orderType", alias = "voucherType")]
+    type_code: Scalar,
+    credit_debit: Scalar,
+    booking_category: Scalar,
+    status: Scalar,
+    contact: Option<ContactRow>,
+    supplier: Option<ContactRow>,
+    supplier_name: Scalar,
+    supplier_name_at_save: Scalar,
+    time_to_pay: Scalar,
+    payment_deadline: Scalar,
+    delivery_date: Scalar,
+    delivery_date_until: Scalar,
+    pay_date: Scalar,
+    paid_amount: Scalar,
+    currency: Scalar,
+    sum_net: Scalar,
+    sum_tax: Scalar,
+    sum_gross: Scalar,
+    sum_discounts: Scalar,
+    sum_net_foreign_currency: Scalar,
+    sum_tax_foreign_currency: Scalar,
+    sum_gross_foreign_currency: Scalar,
+    show_net: Scalar,
+    /// The early-payment discount, with `discount_time`.
+    discount: Scalar,
+    discount_time: Scalar,
+    tax_rule: Option<Reference>,
+    tax_type: Scalar,
+    tax_text: Scalar,
+    enshrined: Scalar,
+    send_date: Scalar,
+    send_type: Scalar,
+    origin: Option<Reference>,
+    dunning_level: Scalar,
+    reminder_total: Scalar,
+    document: Option<Reference>,
+    address: Scalar,
+    address_name: Scalar,
+    address_street: Scalar,
+    address_zip: Scalar,
+    address_city: Scalar,
+    header: Scalar,
+    head_text: Scalar,
+    foot_text: Scalar,
+    payment_terms: Scalar,
+    delivery_terms: Scalar,
+    customer_internal_note: Scalar,
+}
+
+impl DocumentRow {
+    fn document_type(&self, kind: DocumentKind) -> DocumentType {
+        use DocumentType::*;
+        let known = match kind {
+            DocumentKind::Invoice => decode(&INVOICE_TYPES, &self.type_code),
+            DocumentKind::Order => {
+                decode(&[("AN", Offer), ("AB", Confirmation), ("LI", DeliveryNote)], &self.type_code)
+            }
+            DocumentKind::Voucher => decode(&[("RV", Template)], &self.type_code)
+                .or_else(|| decode(&[("C", Expense), ("D", Revenue)], &self.credit_debit)),
+            DocumentKind::CreditNote => {
+                let category = self.booking_category.as_str().unwrap_or_default();
+                Some(if category == "PROVISION" || category.starts_with("ROYALTY") { Commission } else { CreditNote })
+            }
+        };
+        known.unwrap_or(Unknown)
+    }
+
+    /// Documents from bookkeeping system 1.0 have a `taxType` in place of a rule.
+    fn tax_rule(&self, r#type: DocumentType) -> Option<TaxRule> {
+        let old_types: &[(&str, TaxRule)] = if matches!(r#type, DocumentType::Expense | DocumentType::Commission) {
+            &[("default", TaxRule::INPUT_VAT), ("ss", TaxRule::NO_INPUT_VAT)]
+        } else {
+            &[
+                ("default", TaxRule::DOMESTIC),
+                ("eu", TaxRule::INTRA_EU_SUPPLY),
+                ("noteu", TaxRule::NOT_TAXABLE_HERE),
+                ("ss", TaxRule::SMALL_BUSINESS),
+            ]
+        };
+        id_of(&self.tax_rule).map(TaxRule).or_else(|| decode(old_types, &self.tax_type))
+    }
+
+    fn party(&self) -> Party {
+        let contact = self.contact.as_ref().or(self.supplier.as_ref());
+        let given = |name: &Scalar| name.as_str().map(str::to_owned);
+        let name = given(&self.supplier_name)
+            .or_else(|| given(&self.supplier_name_at_save))
+            .or_else(|| contact?.full_name())
+            .or_else(|| given(&self.address_name));
+        Party { id: contact.and_then(|contact| contact.id.id()).map(ContactId), name }
+    }
+
+    /// The two forms of the address are stored apart, and either may be empty.
+    fn address(&self) -> Option<String> {
+        let joined = |parts: &[Option<&str>], separator| {
+            Some(parts.iter().copied().flatten().collect::<Vec<_>>().join(separator)).filter(|text| !text.is_empty())
+        };
+        let place = joined(&[self.address_zip.as_str(), self.address_city.as_str()], " ");
+        let from_fields =
+            || joined(&[self.address_name.as_str(), self.address_street.as_str(), place.as_deref()], "\n");
+        self.address.as_str().map(str::to_owned).or_else(from_fields)
+    }
+
+    fn foreign(&self) -> Result<Option<Foreign>, Unreadable> {
+        let Some(currency) = self.currency.as_str().filter(|currency| !currency.eq_ignore_ascii_case("EUR")) else {
+            return Ok(None);
+        };
+        let sums = Sums {
+            net: field("sumNetForeignCurrency", self.sum_net_foreign_currency.money())?,
+            tax: field("sumTaxForeignCurrency", self.sum_tax_foreign_currency.money())?,
+            gross: field("sumGrossForeignCurrency", self.sum_gross_foreign_currency.money())?,
+        };
+        Ok(Some(Foreign { currency: text::one_line(currency, 3), sums }))
+    }
+
+    fn due(&self, kind: DocumentKind, day: Option<Day>) -> Result<Option<Day>, Unreadable> {
+        let days_to_pay = field("timeToPay", self.time_to_pay.integer())?;
+        Ok(match kind {
+            DocumentKind::Invoice => day.map(|day| day.plus_days(days_to_pay.unwrap_or(0))),
+            DocumentKind::CreditNote => day.zip(days_to_pay).map(|(day, days)| day.plus_days(days)),
+            DocumentKind::Voucher => field("paymentDeadline", self.payment_deadline.day())?,
+            DocumentKind::Order => None,
+        })
+    }
+
+    fn skonto(&self) -> Result<Option<Skonto>, Unreadable> {
+        let percent = field("discount", self.discount.decimal())?.filter(|percent| !percent.is_zero());
+        let days = field("discountTime", self.discount_time.integer())?.unwrap_or(0);
+        Ok(percent.map(|percent| Skonto { percent, days }))
+    }
+}
+
+impl Row for DocumentRow {
+    type Read = Document;
+
+    fn id(&self) -> &Scalar {
+        &self.id
+    }
+
+    fn day(&self) -> Option<Day> {
+        self.date.day().ok()?
+    }
+
+    fn read(self, id: u64) -> Result<Document, Unreadable> {
+        let kind = kind_named(&self.object_name).ok_or("it is not a document")?;
+        let r#type = self.document_type(kind);
+        let day = field("date", self.date.day())?;
+        let paid = field("paidAmount", self.paid_amount.optional_money())?;
+        let sums = Sums {
+            net: field("sumNet", self.sum_net.money())?,
+            tax: field("sumTax", self.sum_tax.money())?,
+            gross: field("sumGross", self.sum_gross.money())?,
+        };
+        let coded = status_codes(kind).iter().find(|(code, _)| Some(*code) == self.status.id());
+        let status = match coded.map_or(Status::Unknown, |(_, status)| *status) {
+            // Invoices partly paid before mid-2024 kept the status "open".
+            Status::Open if paid.is_some_and(|paid| !paid.is_zero()) => Status::PartlyPaid,
+            Status::Paid if r#type == DocumentType::Cancellation => Status::Cancelled,
+            status => status,
+        };
+        let from_html = |html: &Scalar| html.as_str().map(text::from_html).filter(|plain| !plain.is_empty());
+        Ok(Document {
+            id: DocumentId(id),
+            kind,
+            r#type,
+            status,
+            day,
+            due: self.due(kind, day)?,
+            service_from: field("deliveryDate", self.delivery_date.day())?,
+            service_until: field("deliveryDateUntil", self.delivery_date_until.day())?,
+            party: self.party(),
+            sums,
+            foreign: self.foreign()?,
+            // Credit notes have no such field.
+            paid: paid.unwrap_or(if status == Status::Paid && kind == DocumentKind::CreditNote {
+                sums.gross
+            } else {
+                Money::ZERO
+            }),
+            // On system 1.0 the day outlives a payment that was undone.
+            paid_on: field("payDate", self.pay_date.day())?.filter(|_| status == Status::Paid),
+            prices_are_net: self.show_net.flag(),
+            has_discount: field("sumDiscounts", self.sum_discounts.optional_money())?.is_some_and(|sum| !sum.is_zero()),
+            skonto: self.skonto()?,
+            tax_rule: self.tax_rule(r#type),
+            enshrined: self.enshrined.is_set(),
+            sent_at: self.send_date.instant(),
+            sent_via: decode(&SEND_TYPES, &self.send_type),
+            cancelled_by: None,
+            reminder_level: field("dunningLevel", self.dunning_level.integer())?.filter(|level| *level > 0),
+            reminder_total: field("reminderTotal", self.reminder_total.optional_money())?,
+            has_file: id_of(&self.document).is_some(),
+            address: self.address(),
+            head_text: from_html(&self.head_text),
+            foot_text: from_html(&self.foot_text),
+            origin: document_of(self.origin),
+            number: if kind == DocumentKind::Voucher { self.description } else { self.number }.text(),
+            header: self.header.text(),
+            tax_text: self.tax_text.text(),
+            payment_terms: self.payment_terms.text(),
+            delivery_terms: self.delivery_terms.text(),
+            reference_text: self.customer_internal_note.text(),
+        })
+    }
+}

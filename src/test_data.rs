@@ -1,0 +1,16 @@
+//! Third-party test data, which lives beside the checkout and not in it.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// `None` tells the test to skip, and says so. Under CI, missing data is a failure.
+pub fn shared(relative: &str) -> Option<PathBuf> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(relative);
+    if path.exists() {
+        return Some(path);
+    }
+    assert!(std::env::var("CI").as_deref() != Ok("true"), "{} is missing", path.display());
+    // `eprintln!` would be swallowed with the output of a passing test.
+    let _ = writeln!(std::io::stderr(), "SKIPPED: {} is missing", path.display());
+    None
+}
