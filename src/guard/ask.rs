@@ -1,0 +1,73 @@
+//! The seam between the guard and the ways of asking a person.
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use tokio::time::Instant;
+
+use super::ticket::Ticket;
+use crate::error::{Error, ErrorKind, Result};
+use crate::settings::Offer;
+use crate::sync::lock;
+
+#[async_trait]
+pub trait Asker: Send + Sync {
+    /// Called for every call that finds the ticket undecided. An error means "could not ask".
+    async fn ask(&self, ticket: &Arc<Ticket>, deadline: &Deadline) -> Result<Answer>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Answer {
+    Approved,
+    Refused,
+    Unanswered,
+    /// The decision will arrive on the ticket. The text tells the model where the user finds it.
+    Pending(&'static str),
+}
+
+/// An answer that came with the call, from a client that repeats calls to deliver them.
+pub struct Carried {
+    /// Which ticket it answers, if the client's sealed state was genuine.
+    pub round_id: Option<String>,
+    pub answer: Answer,
+}
+
+/// Who is calling, and what they may be offered.
+pub struct Caller {
+    pub client: String,
+    pub offer: Offer,
+    pub asker: Option<Arc<dyn Asker>>,
+    pub carried: Option<Carried>,
+    pub deadline: Deadline,
+}
+
+/// When a call must have answered. Some hosts give up after a minute.
+pub struct Deadline(Mutex<Instant>);
+
+impl Deadline {
+    /// Two seconds short of the promised 45, for writing the result.
+    const CALL: Duration = Duration::from_secs(43);
+
+    pub fn start() -> Self {
+        Self(Mutex::new(Instant::now() + Self::CALL))
+    }
+
+    pub fn instant(&self) -> Instant {
+        *lock(&self.0)
+    }
+
+    /// Time in front of an open dialog does not count.
+    pub async fn paused_for<T>(&self, dialog: impl Future<Output = T>) -> T {
+        let opened = Instant::now();
+        let answer = dialog.await;
+        *lock(&self.0) += opened.elapsed();
+        answer
+    }
+
+    pub async fn bound<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        tokio::time::timeout_at(self.instant(), work).await.unwrap_or_else(|_| {
+            Err(Error::new(ErrorKind::Timeout, "Reading from sevDesk took longer than the 45 seconds that a call has. Narrow the request, or try again later."))
+        })
+    }
+}

@@ -1,0 +1,170 @@
+//! The log's lines folded into one entry per request or batch step.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::books::RecordRef;
+
+#[derive(Debug, Default)]
+pub struct History {
+    entries: Vec<Entry>,
+    /// Where the entry of each call and step is.
+    places: HashMap<(String, Option<usize>), usize>,
+    pub unreadable_lines: usize,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    #[serde(skip)]
+    pub at: Timestamp,
+    pub tool: String,
+    pub step: Option<usize>,
+    pub action: Option<String>,
+    pub outcome: &'static str,
+    pub reason: Option<String>,
+    pub approval: Option<String>,
+    pub approved_by: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub affected: Vec<RecordRef>,
+    pub removed: Option<Value>,
+    pub client: Option<String>,
+    #[serde(skip)]
+    pub account: Option<String>,
+    pub call_id: String,
+    /// A batch whose steps have entries of their own.
+    #[serde(skip)]
+    told_by_steps: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Line {
+    ts: Timestamp,
+    event: String,
+    call_id: String,
+    tool: String,
+    step: Option<usize>,
+    account: Option<String>,
+    client: Option<String>,
+    os_user: Option<String>,
+    preview: Option<Action>,
+    action: Option<String>,
+    decision: Option<String>,
+    approval: Option<String>,
+    rule: Option<String>,
+    reason: Option<String>,
+    error: Option<String>,
+    outcome: Option<String>,
+    affected: Option<Vec<RecordRef>>,
+    #[serde(alias = "removing")]
+    removed: Option<Value>,
+}
+
+#[derive(Deserialize)]
+struct Action {
+    action: String,
+}
+
+impl Entry {
+    const INTERRUPTED: &str = "interrupted";
+
+    /// Set where the log cannot say whether the write landed.
+    pub fn warning(&self) -> Option<&'static str> {
+        match self.outcome {
+            Self::INTERRUPTED => Some(
+                "No outcome was logged: the server stopped in mid-write, or is still at it. The change may have landed. Check the record in sevDesk.",
+            ),
+            "unknown" => Some("sevDesk's answer was lost. The change may have landed. Check the record in sevDesk."),
+            _ => None,
+        }
+    }
+
+    fn take_in(&mut self, line: Line) {
+        self.at = line.ts;
+        self.outcome = match line.event.as_str() {
+            "dry_run" => "dry_run",
+            "refused" => "refused",
+            "confirmation_requested" => "asked",
+            "confirmation_refused" => "approval_refused",
+            "approval_decided" if line.decision.as_deref() == Some("approved") => "approved_not_run",
+            "approval_decided" | "declined" => "declined",
+            "executing" => Self::INTERRUPTED,
+            "executed" => "done",
+            "failed" if line.outcome.as_deref() == Some("unknown") => "unknown",
+            "failed" => "failed",
+            _ => self.outcome,
+        };
+        self.reason = line.rule.or(line.reason).or(line.error);
+        self.action = line.action.or(line.preview.map(|preview| preview.action)).or(self.action.take());
+        self.affected = line.affected.unwrap_or_default();
+        self.removed = line.removed.or(self.removed.take()).filter(|_| self.outcome != "failed");
+        if let Some(approval) = line.approval {
+            let person = line.os_user.map_or_else(
+                || "the person at this computer".to_owned(),
+                |name| format!("the person signed in as {name}"),
+            );
+            self.approved_by = Some(match approval.as_str() {
+                "browser" => format!("{person}, on the approval page"),
+                "elicit" => format!("{person}, in the client's dialog"),
+                "confirmation_off" => "nobody: confirmation was switched off".to_owned(),
+                _ => "nobody was asked: this kind of change was switched on beforehand".to_owned(),
+            });
+            self.approval = Some(approval);
+        }
+    }
+}
+
+impl History {
+    pub fn read(path: &Path) -> io::Result<Self> {
+        let mut history = Self::default();
+        super::for_each_line(path, |_, line| history.add(line))?;
+        Ok(history)
+    }
+
+    pub(super) fn of(lines: impl Iterator<Item = Vec<u8>>) -> Self {
+        let mut history = Self::default();
+        lines.for_each(|line| history.add(&line));
+        history
+    }
+
+    /// Oldest first.
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| !entry.told_by_steps)
+    }
+
+    fn add(&mut self, raw: &[u8]) {
+        let Ok(line) = serde_json::from_slice::<Line>(raw) else {
+            self.unreadable_lines += 1;
+            return;
+        };
+        if let Some(batch) = self.places.get(&(line.call_id.clone(), None)).filter(|_| line.step.is_some()) {
+            self.entries[*batch].told_by_steps = true;
+        }
+        let place = *self.places.entry((line.call_id.clone(), line.step)).or_insert_with(|| {
+            self.entries.push(Entry {
+                at: line.ts,
+                tool: line.tool.clone(),
+                step: line.step,
+                action: None,
+                outcome: "asked",
+                reason: None,
+                approval: None,
+                approved_by: None,
+                affected: Vec::new(),
+                removed: None,
+                client: line.client.clone(),
+                account: line.account.clone(),
+                call_id: line.call_id.clone(),
+                told_by_steps: false,
+            });
+            self.entries.len() - 1
+        });
+        self.entries[place].take_in(line);
+    }
+}

@@ -1,0 +1,235 @@
+//! What a write tool implements, and the form in which the guard holds a call to it.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::preview::Preview;
+use super::report::{StepReport, StepStatus};
+use crate::books::{Day, Money, RecordRef};
+use crate::digest::digest;
+use crate::error::{Error, ErrorKind, Outcome, Result};
+use crate::language::Language;
+use crate::sevdesk::{Reader, Writer};
+use crate::tier::Tier;
+
+#[async_trait]
+pub trait Change: Send + Sync + 'static {
+    type Args: Hash + Send + Sync + 'static;
+    /// All that `execute` may rely on. An approval is bound to its hash.
+    type Plan: Hash + Send + Sync + 'static;
+    type Record: Serialize + Send;
+
+    /// True if doing it twice has twice the effect, as with creating, paying and e-mailing.
+    const REPEATS_ADD_UP: bool = false;
+
+    async fn prepare(&self, books: &Reader, language: Language, args: &Self::Args) -> Result<Prepared<Self::Plan>>;
+
+    async fn execute(&self, books: &Writer, plan: &Self::Plan) -> Result<()>;
+
+    /// `None` if sevDesk does not show the change. `confirmed` holds the records that sevDesk
+    /// said it changed, and is empty when its reply was lost.
+    async fn read_back(
+        &self,
+        books: &Reader,
+        plan: &Self::Plan,
+        confirmed: &[RecordRef],
+    ) -> Result<Option<Landed<Self::Record>>>;
+}
+
+pub struct Prepared<Plan> {
+    pub preview: Preview,
+    pub footprint: Footprint,
+    pub plan: Plan,
+}
+
+/// What the guard needs to know of a change without knowing its tool.
+#[derive(Debug, Clone, Default)]
+pub struct Footprint {
+    /// The existing records that it changes.
+    pub records: Vec<RecordRef>,
+    /// The gross euros of the document or payment.
+    pub amount: Option<Money>,
+    /// The days in the books that it alters.
+    pub days: Vec<Day>,
+    pub recipients: Vec<String>,
+    /// Taking a document out of draft needs `commit`, whichever tool does it.
+    pub finalizes: bool,
+    pub removal: Option<Removal>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Removal {
+    pub reference: RecordRef,
+    pub number: Option<String>,
+    pub day: Option<Day>,
+    pub amount: Option<Money>,
+    pub record: Value,
+}
+
+pub struct Landed<Record> {
+    pub record: Record,
+    pub affected: Vec<RecordRef>,
+    /// Where the record differs from the preview.
+    pub warnings: Vec<String>,
+}
+
+/// A part of a plan that only `read_back` uses, and that may change without a new approval.
+pub struct Unbound<T>(pub T);
+
+impl<T> Hash for Unbound<T> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+/// One call of one write tool.
+pub struct Call {
+    pub(super) tool: &'static str,
+    pub(super) tier: Tier,
+    /// As the model sent them, for the log.
+    pub(super) arguments: Value,
+    /// The same for identical calls, however their values were spelled.
+    pub(super) identity: String,
+    pub(super) allow_duplicate: bool,
+    pub(super) repeats_add_up: bool,
+    change: Box<dyn Bound>,
+}
+
+impl Call {
+    pub fn new<C: Change>(
+        tool: &'static str,
+        tier: Tier,
+        change: Arc<C>,
+        args: C::Args,
+        arguments: Value,
+        allow_duplicate: bool,
+    ) -> Self {
+        let identity = digest(&(tool, &args));
+        Self {
+            tool,
+            tier,
+            arguments,
+            identity,
+            allow_duplicate,
+            repeats_add_up: C::REPEATS_ADD_UP,
+            change: Box::new((change, args)),
+        }
+    }
+
+    pub fn tier(&self) -> Tier {
+        self.tier
+    }
+
+    pub(super) fn args_hash(&self) -> String {
+        digest(&(&self.identity, self.allow_duplicate))
+    }
+
+    pub(super) async fn prepare(&self, books: &Reader, language: Language) -> Result<Prepared<Box<dyn Planned>>> {
+        self.change.prepare(books, language).await
+    }
+}
+
+/// What one approval covers.
+pub struct Submission {
+    pub(super) tool: &'static str,
+    pub(super) arguments: Value,
+    pub(super) calls: Vec<Call>,
+    pub(super) is_batch: bool,
+}
+
+impl Submission {
+    pub fn single(call: Call) -> Self {
+        Self { tool: call.tool, arguments: call.arguments.clone(), calls: vec![call], is_batch: false }
+    }
+
+    pub fn batch(tool: &'static str, arguments: Value, calls: Vec<Call>) -> Self {
+        Self { tool, arguments, calls, is_batch: true }
+    }
+
+    pub(super) fn args_hash(&self) -> String {
+        match &self.calls[..] {
+            [call] if !self.is_batch => call.args_hash(),
+            calls => digest(&(self.tool, calls.iter().map(Call::args_hash).collect::<Vec<_>>())),
+        }
+    }
+
+    pub(super) fn highest_tier(&self) -> Tier {
+        self.calls.iter().map(|call| call.tier).max().unwrap_or(Tier::Write)
+    }
+}
+
+#[async_trait]
+trait Bound: Send + Sync {
+    async fn prepare(&self, books: &Reader, language: Language) -> Result<Prepared<Box<dyn Planned>>>;
+}
+
+#[async_trait]
+impl<C: Change> Bound for (Arc<C>, C::Args) {
+    async fn prepare(&self, books: &Reader, language: Language) -> Result<Prepared<Box<dyn Planned>>> {
+        let Prepared { preview, footprint, plan } = self.0.prepare(books, language, &self.1).await?;
+        Ok(Prepared { preview, footprint, plan: Box::new(Plan { change: Arc::clone(&self.0), plan }) })
+    }
+}
+
+#[async_trait]
+pub(super) trait Planned: Send + Sync {
+    fn hash(&self) -> String;
+
+    /// Sends the change once, and finds out what became of it.
+    async fn carry_out(&self, writer: &Writer, reader: &Reader) -> StepReport;
+}
+
+struct Plan<C: Change> {
+    change: Arc<C>,
+    plan: C::Plan,
+}
+
+#[async_trait]
+impl<C: Change> Planned for Plan<C> {
+    fn hash(&self) -> String {
+        digest(&self.plan)
+    }
+
+    async fn carry_out(&self, writer: &Writer, reader: &Reader) -> StepReport {
+        let failure = self.change.execute(writer, &self.plan).await.err();
+        let confirmed = writer.affected();
+        if let Some(error) = failure.clone().filter(|error| error.outcome == Some(Outcome::NotApplied)) {
+            return StepReport::failure(error, confirmed);
+        }
+        match (self.change.read_back(reader, &self.plan, &confirmed).await, failure) {
+            (Ok(Some(Landed { record, affected, mut warnings })), failure) => {
+                if failure.is_some() {
+                    warnings.insert(0, "sevDesk's reply was an error or got lost, but reading back shows that the change landed. Do not repeat it.".to_owned());
+                }
+                StepReport {
+                    record: serde_json::to_value(record).ok(),
+                    affected,
+                    warnings,
+                    ..StepReport::new(StepStatus::Done)
+                }
+            }
+            (Err(error), None) => {
+                let warning = format!(
+                    "sevDesk confirmed the change, but the record could not be read back. Do not repeat it. {error}"
+                );
+                StepReport { affected: confirmed, warnings: vec![warning], ..StepReport::new(StepStatus::Done) }
+            }
+            (Ok(None), Some(refusal)) if refusal.outcome == Some(Outcome::RefusedInsideSuccess) => {
+                StepReport::failure(refusal, confirmed)
+            }
+            (_, failure) => StepReport::failure(in_doubt(failure), confirmed),
+        }
+    }
+}
+
+/// The cause keeps its kind, and loses its advice: "try again" is wrong for a write that may have landed.
+fn in_doubt(cause: Option<Error>) -> Error {
+    let cause = cause.unwrap_or_else(|| Error::new(ErrorKind::Server, "sevDesk reported success."));
+    let what_happened = cause.message.split_inclusive(". ").next().unwrap_or_default().trim();
+    let message = format!(
+        "{what_happened} Reading back did not show the change, but it may have landed or may yet land. Do not repeat it: look at the record first."
+    );
+    Error { message, ..cause }.with_outcome(Outcome::Unknown)
+}

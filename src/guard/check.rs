@@ -1,0 +1,189 @@
+//! Everything that is checked before anyone is asked, and again before anything is sent.
+
+use futures_util::future::join_all;
+
+use super::Guard;
+use super::audit::{CallLog, Event};
+use super::change::{Call, Planned, Prepared, Submission};
+use super::journal::Earlier;
+use super::preview::Preview;
+use super::report::Reply;
+use crate::books::Day;
+use crate::digest::digest;
+use crate::error::{Error, Result};
+use crate::language::say;
+use crate::settings::Offer;
+use crate::sevdesk::Reader;
+use crate::tier::Tier;
+
+/// Why a call may not run.
+pub(super) struct Objection {
+    /// The tier or restriction that stopped it, if it was one.
+    pub rule: Option<&'static str>,
+    pub error: Error,
+}
+
+impl From<Error> for Objection {
+    fn from(error: Error) -> Self {
+        Self { rule: None, error }
+    }
+}
+
+pub(super) struct Checked {
+    pub prepared: Prepared<Box<dyn Planned>>,
+    pub hash: String,
+}
+
+/// A submission whose steps all passed.
+pub(super) struct Reviewed {
+    pub preview: Preview,
+    pub hash: String,
+    pub step_hashes: Vec<String>,
+}
+
+impl Guard {
+    pub fn tier_is_off(&self, tier: Tier, what: &str) -> Error {
+        let switch = self.settings.switch_for_tier(tier);
+        Error::forbidden(format!(
+            "{what} needs the tier `{tier}`, which is off. Only the user can change that, with {switch}. Do not work around it."
+        ))
+    }
+
+    pub(super) async fn check(&self, call: &Call, books: &Reader, offer: &Offer) -> Result<Checked, Objection> {
+        let language = self.settings.language;
+        let require = |tier, what: &str| match offer.includes(tier) {
+            true => Ok(()),
+            false => Err(Objection { rule: Some("tier"), error: self.tier_is_off(tier, what) }),
+        };
+        require(call.tier, call.tool)?;
+        let owner = books.owner().await?;
+        let restrictions = self.restrictions.load(owner.id)?;
+        restrictions.check_tool(call.tool, call.tier)?;
+        let earlier = if call.repeats_add_up { self.journal.earlier(owner.id, &call.identity)? } else { None };
+        if let Some(earlier) = earlier.as_ref().filter(|_| !call.allow_duplicate) {
+            return Err(Objection { rule: Some("duplicate"), error: duplicate(earlier) });
+        }
+
+        let mut prepared = call.prepare(books, language).await?;
+        if prepared.footprint.finalizes {
+            require(Tier::Commit, "This would finalize a draft, and so")?;
+        }
+        restrictions.check_footprint(&prepared.footprint)?;
+
+        let preview = &mut prepared.preview;
+        let practice = if self.settings.practice {
+            language.pick(" (practice, not your books)", " (Übung, nicht Ihre Buchhaltung)")
+        } else {
+            ""
+        };
+        preview.fact(language.pick("Books of", "Buchhaltung von"), format!("{}{practice}", owner.name));
+        preview.facts.rotate_right(1);
+        if self.second_token.is_some() && call.tier.is_binding() {
+            preview.fact(
+                language.pick("Carried out as", "Ausgeführt als"),
+                language.pick(
+                    "The second sevDesk user, whose token is in the keychain",
+                    "Der zweite sevDesk-Benutzer, dessen Token im Schlüsselbund liegt",
+                ),
+            );
+        }
+        if let Some(earlier) = earlier {
+            let time = Day::berlin_time(earlier.at).strftime("%H:%M").to_string();
+            preview.warnings.push(say!(
+                language,
+                "This is a repeat: the same request was sent at {time}, and this does it a second time.",
+                "Das ist eine Wiederholung: Derselbe Auftrag wurde um {time} Uhr gesendet und wird hiermit ein zweites Mal ausgeführt.",
+            ));
+        }
+        let hash = digest(&(owner.id, &prepared.preview, prepared.plan.hash()));
+        Ok(Checked { prepared, hash })
+    }
+
+    /// Checks every step, and reports all problems together.
+    pub(super) async fn review(
+        &self,
+        submission: &Submission,
+        books: &Reader,
+        offer: &Offer,
+        log: &CallLog,
+    ) -> Result<Reviewed, Reply> {
+        let refuse = |log: &CallLog, objection: Objection| {
+            if let Some(rule) = objection.rule {
+                log.note(Event::Refused { rule });
+            }
+            objection.error
+        };
+        if submission.is_batch {
+            let owner = books.owner().await.map_err(Reply::nothing_sent)?;
+            let allowed = self
+                .restrictions
+                .load(owner.id)
+                .and_then(|restrictions| restrictions.check_not_denied(submission.tool));
+            allowed.map_err(|objection| Reply::nothing_sent(refuse(log, objection)))?;
+        }
+
+        let round = books.for_one_round();
+        let results = join_all(submission.calls.iter().map(|call| self.check(call, &round, offer))).await;
+        let mut passed: Vec<(usize, Checked)> = Vec::new();
+        let mut problems = Vec::new();
+        for (index, result) in results.into_iter().enumerate() {
+            match result.and_then(|checked| Ok(no_conflict(submission, &passed, index, &checked).map(|()| checked)?)) {
+                Ok(checked) => passed.push((index, checked)),
+                Err(objection) => problems.push((index + 1, refuse(&log.for_step(submission, index), objection))),
+            }
+        }
+        if !problems.is_empty() {
+            return Err(if submission.is_batch {
+                Reply::batch_refused(problems)
+            } else {
+                Reply::nothing_sent(problems.remove(0).1)
+            });
+        }
+
+        let (step_hashes, mut previews): (Vec<_>, Vec<_>) =
+            passed.into_iter().map(|(_, step)| (step.hash, step.prepared.preview)).unzip();
+        Ok(if submission.is_batch {
+            Reviewed {
+                preview: Preview::of_batch(self.settings.language, previews),
+                hash: digest(&step_hashes),
+                step_hashes,
+            }
+        } else {
+            Reviewed { preview: previews.remove(0), hash: step_hashes[0].clone(), step_hashes }
+        })
+    }
+}
+
+fn no_conflict(submission: &Submission, passed: &[(usize, Checked)], index: usize, checked: &Checked) -> Result<()> {
+    let call = &submission.calls[index];
+    for (earlier_index, earlier) in passed {
+        let number = earlier_index + 1;
+        if let Some(record) =
+            checked.prepared.footprint.records.iter().find(|record| earlier.prepared.footprint.records.contains(record))
+        {
+            return Err(Error::validation(format!(
+                "It touches {record}, as step {number} does. Send it in a later call."
+            )));
+        }
+        // Different arguments can still spell the same plan, by naming a default.
+        if submission.calls[*earlier_index].tool == call.tool
+            && earlier.prepared.plan.hash() == checked.prepared.plan.hash()
+        {
+            return Err(Error::validation(format!("It would create the same thing as step {number}.")));
+        }
+    }
+    Ok(())
+}
+
+fn duplicate(earlier: &Earlier) -> Error {
+    let seconds = jiff::Timestamp::now().duration_since(earlier.at).as_secs();
+    let records: Vec<String> = earlier.affected.iter().map(ToString::to_string).collect();
+    let outcome = if earlier.done {
+        format!("`done` ({})", records.join(", "))
+    } else {
+        "`unknown`, so it may have landed".to_owned()
+    };
+    Error::validation(format!(
+        "Refused as a duplicate: an identical call {seconds} seconds ago ended {outcome}. Look at the books first. Only if the user wants it a second time, add allowDuplicate: true."
+    ))
+}

@@ -1,0 +1,177 @@
+//! What was sent lately, shared by all servers of this user. It holds hashes, ids and times.
+
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::report::StepStatus;
+use crate::books::{RecordRef, ReferenceId};
+use crate::error::{Error, ErrorKind, Result};
+use crate::private_file;
+use crate::sync::lock;
+
+const REPEAT_WINDOW: SignedDuration = SignedDuration::from_mins(10);
+/// Longer than one stalled write with its read-back.
+const LOCK_PATIENCE: Duration = Duration::from_secs(150);
+
+pub(super) struct Journal {
+    store: Store,
+    turn: tokio::sync::Mutex<()>,
+}
+
+enum Store {
+    /// `None` for a user without a home folder.
+    Folder(Option<PathBuf>),
+    Memory(Mutex<Vec<Earlier>>),
+}
+
+/// A call that landed, or may have.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Earlier {
+    call: String,
+    pub at: Timestamp,
+    pub done: bool,
+    pub affected: Vec<RecordRef>,
+}
+
+/// The sole right to write to one account.
+pub(super) struct Locked<'a> {
+    journal: &'a Journal,
+    account: ReferenceId,
+    _file: Option<File>,
+    _turn: tokio::sync::MutexGuard<'a, ()>,
+}
+
+/// A call that counts as `unknown` until it is settled, which covers a crash.
+pub(super) struct Begun<'a> {
+    locked: &'a Locked<'a>,
+    before: Vec<Earlier>,
+    call: String,
+}
+
+impl Journal {
+    pub fn in_folder(data_dir: Option<PathBuf>) -> Self {
+        Self {
+            store: Store::Folder(data_dir.map(|folder| folder.join("journal"))),
+            turn: tokio::sync::Mutex::default(),
+        }
+    }
+
+    pub fn in_memory() -> Self {
+        Self { store: Store::Memory(Mutex::default()), turn: tokio::sync::Mutex::default() }
+    }
+
+    pub fn earlier(&self, account: ReferenceId, call: &str) -> Result<Option<Earlier>> {
+        Ok(self.load(account)?.into_iter().rfind(|entry| entry.call == call))
+    }
+
+    pub async fn lock(&self, account: ReferenceId) -> Result<Locked<'_>> {
+        let acquire = async {
+            let turn = self.turn.lock().await;
+            let file = match &self.store {
+                Store::Folder(folder) => Some(lock_file(file_in(folder, account, "lock")?).await?),
+                Store::Memory(_) => None,
+            };
+            Ok(Locked { journal: self, account, _file: file, _turn: turn })
+        };
+        let locked = tokio::time::timeout(LOCK_PATIENCE, acquire).await;
+        locked.unwrap_or_else(|_| {
+            Err(Error::new(
+                ErrorKind::Timeout,
+                "Another write to these books has not finished, so this one was not sent. Try again later.",
+            ))
+        })
+    }
+
+    fn load(&self, account: ReferenceId) -> Result<Vec<Earlier>> {
+        let mut entries = match &self.store {
+            Store::Memory(entries) => lock(entries).clone(),
+            Store::Folder(folder) => {
+                let path = file_in(folder, account, "jsonl")?;
+                match std::fs::read(&path) {
+                    Ok(bytes) => bytes
+                        .split(|byte| *byte == b'\n')
+                        .filter_map(|line| serde_json::from_slice(line).ok())
+                        .collect(),
+                    Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+                    Err(error) => return Err(unusable(&path, &error)),
+                }
+            }
+        };
+        entries.retain(|entry| Timestamp::now().duration_since(entry.at) < REPEAT_WINDOW);
+        Ok(entries)
+    }
+
+    fn save(&self, account: ReferenceId, entries: Vec<Earlier>) -> Result<()> {
+        match &self.store {
+            Store::Memory(kept) => *lock(kept) = entries,
+            Store::Folder(folder) => {
+                let path = file_in(folder, account, "jsonl")?;
+                let lines: String = entries.iter().map(|entry| format!("{}\n", serde_json::json!(entry))).collect();
+                private_file::replace(&path, lines.as_bytes()).map_err(|error| unusable(&path, &error))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Locked<'_> {
+    pub fn begin(&self, call: &str) -> Result<Begun<'_>> {
+        let begun = Begun { locked: self, before: self.journal.load(self.account)?, call: call.to_owned() };
+        begun.save(Some((false, &[])))?;
+        Ok(begun)
+    }
+}
+
+impl Begun<'_> {
+    /// If this cannot be saved the call stays `unknown`, which errs on the safe side.
+    pub fn settle(self, status: StepStatus, affected: &[RecordRef]) {
+        let left_a_trace = matches!(status, StepStatus::Done | StepStatus::Unknown) || !affected.is_empty();
+        if self.save(left_a_trace.then_some((status == StepStatus::Done, affected))).is_err() {
+            tracing::warn!("the journal could not be updated");
+        }
+    }
+
+    fn save(&self, trace: Option<(bool, &[RecordRef])>) -> Result<()> {
+        let entry = trace.map(|(done, affected)| Earlier {
+            call: self.call.clone(),
+            at: Timestamp::now(),
+            done,
+            affected: affected.to_vec(),
+        });
+        self.locked.journal.save(self.locked.account, self.before.iter().cloned().chain(entry).collect())
+    }
+}
+
+fn file_in(folder: &Option<PathBuf>, account: ReferenceId, extension: &str) -> Result<PathBuf> {
+    let folder = folder.as_ref().ok_or_else(|| {
+        Error::internal(
+            "This user has no home folder for the journal that prevents repeats, so nothing was sent. Set HOME.",
+        )
+    })?;
+    Ok(folder.join(format!("{account}.{extension}")))
+}
+
+async fn lock_file(path: PathBuf) -> Result<File> {
+    let file = private_file::open(&path, OpenOptions::new().write(true).create(true))
+        .map_err(|error| unusable(&path, &error))?;
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::WouldBlock) => tokio::time::sleep(Duration::from_millis(20)).await,
+            Err(TryLockError::Error(error)) => return Err(unusable(&path, &error)),
+        }
+    }
+}
+
+fn unusable(path: &std::path::Path, error: &io::Error) -> Error {
+    Error::internal(format!(
+        "The journal that prevents repeats ({}) cannot be used: {error}. Nothing was sent. The user must make that folder writable.",
+        path.display()
+    ))
+}

@@ -1,0 +1,87 @@
+//! The one path of every write: check, prepare, ask, prepare again, execute, read back.
+//!
+//! `pipeline` takes a call as far as its approval, and `run` carries it out. A single call is a
+//! batch of one.
+
+mod ask;
+pub mod audit;
+mod change;
+mod check;
+mod journal;
+mod pipeline;
+mod preview;
+mod removed;
+mod report;
+pub mod restrictions;
+mod run;
+mod ticket;
+mod tickets;
+
+use std::sync::{Arc, Mutex};
+
+use tokio_util::task::TaskTracker;
+
+pub use ask::{Answer, Asker, Caller, Carried, Deadline};
+pub use change::{Call, Change, Footprint, Landed, Prepared, Removal, Submission, Unbound};
+pub use preview::{Fact, Preview};
+pub use report::{Reply, StepReport, StepStatus};
+pub use ticket::{Stage, Ticket};
+
+use crate::settings::{self, Settings};
+use crate::sevdesk::{Client, TokenSupply, WriteCapability};
+use audit::Audit;
+use journal::Journal;
+use removed::RemovedRecords;
+use restrictions::RestrictionFiles;
+use tickets::Tickets;
+
+pub struct Guard {
+    settings: Arc<Settings>,
+    client: Arc<Client>,
+    capability: WriteCapability,
+    second_token: Option<Box<dyn TokenSupply>>,
+    /// The hash of a second token that sevDesk rejected, so that it is not sent again.
+    rejected_second_token: Mutex<Option<String>>,
+    pub restrictions: RestrictionFiles,
+    pub audit: Arc<Audit>,
+    pub removed: RemovedRecords,
+    journal: Journal,
+    tickets: Tickets,
+    runs: TaskTracker,
+}
+
+impl Guard {
+    /// `write_tools` are the names that a restrictions file may use.
+    pub fn new(
+        settings: Arc<Settings>,
+        client: Arc<Client>,
+        capability: WriteCapability,
+        second_token: Option<Box<dyn TokenSupply>>,
+        write_tools: Vec<&'static str>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            restrictions: RestrictionFiles::new(
+                settings::default_restrictions_file(),
+                settings.restriction_files.clone(),
+                write_tools,
+            ),
+            audit: Arc::new(Audit::new(settings.audit_log.clone())),
+            removed: RemovedRecords::new(settings.keep_deleted_dir.clone()),
+            // The practice books end with the process, and so must the memory of what was done to them.
+            journal: if settings.practice { Journal::in_memory() } else { Journal::in_folder(settings::data_dir()) },
+            settings,
+            client,
+            capability,
+            second_token,
+            rejected_second_token: Mutex::default(),
+            tickets: Tickets::default(),
+            runs: TaskTracker::new(),
+        })
+    }
+
+    /// Lets every write that has left finish and reach the log, and starts no other.
+    pub async fn shut_down(&self) {
+        self.runs.close();
+        self.runs.wait().await;
+    }
+}

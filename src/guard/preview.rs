@@ -1,0 +1,151 @@
+//! What a person reads before saying yes. The server writes it, never the model.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use crate::books::{Money, text};
+use crate::language::{Language, say};
+
+/// Our own sentences hold nothing from outside but a short document number. All else is a fact's value.
+#[derive(Debug, Clone, Hash, Serialize)]
+pub struct Preview {
+    pub action: String,
+    pub facts: Vec<Fact>,
+    pub warnings: Vec<String>,
+    pub irreversible: bool,
+    /// What will no longer be possible afterwards.
+    pub forecloses: String,
+    #[serde(skip)]
+    pub headline: Headline,
+    /// The full preview of each step of a batch.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Preview>,
+}
+
+#[derive(Debug, Clone, Hash, Serialize)]
+pub struct Fact {
+    pub label: String,
+    pub value: String,
+}
+
+/// What a page shows large, and a batch shows in its table.
+#[derive(Debug, Clone, Default, Hash)]
+pub struct Headline {
+    /// The same for all steps of a kind, such as "Finalize invoice". A batch has one total for each.
+    pub topic: String,
+    pub party: Option<String>,
+    pub amount: Option<Money>,
+    /// `forecloses` without naming the record, so that a batch says it once.
+    pub forecloses_in_general: String,
+}
+
+impl Preview {
+    pub fn new(topic: String, action: String, forecloses: String) -> Self {
+        let headline = Headline { topic, forecloses_in_general: forecloses.clone(), ..Headline::default() };
+        Self {
+            action,
+            facts: Vec::new(),
+            warnings: Vec::new(),
+            irreversible: false,
+            forecloses,
+            headline,
+            steps: Vec::new(),
+        }
+    }
+
+    /// Puts a sentence about this very record before the general one.
+    pub fn afterwards(&mut self, sentence: &str) {
+        self.forecloses = format!("{sentence} {}", self.forecloses);
+    }
+
+    pub fn concerning(&mut self, party: Option<&str>, amount: Option<Money>) {
+        self.headline.party = party.map(|name| text::one_line(name, 120));
+        self.headline.amount = amount;
+    }
+
+    pub fn fact(&mut self, label: impl Into<String>, value: impl AsRef<str>) {
+        self.facts.push(Fact { label: label.into(), value: text::visible(value.as_ref()) });
+    }
+
+    pub fn optional_fact(&mut self, label: impl Into<String>, value: Option<impl AsRef<str>>) {
+        if let Some(value) = value {
+            self.fact(label, value);
+        }
+    }
+
+    pub(super) fn of_batch(language: Language, steps: Vec<Self>) -> Self {
+        let count = steps.len();
+        let mut general: Vec<&str> = Vec::new();
+        let mut topics: Vec<&str> = Vec::new();
+        for step in &steps {
+            for (list, entry) in
+                [(&mut general, &step.headline.forecloses_in_general), (&mut topics, &step.headline.topic)]
+            {
+                if !list.contains(&entry.as_str()) {
+                    list.push(entry);
+                }
+            }
+        }
+        let action = match count {
+            1 => say!(language, "Carry out 1 step.", "1 Schritt ausführen."),
+            _ => say!(language, "Carry out {count} steps.", "{count} Schritte ausführen."),
+        };
+        let mut batch = Self::new(say!(language, "Several steps", "Mehrere Schritte"), action, general.join(" "));
+        batch.facts.extend(steps.first().and_then(|step| step.facts.first()).cloned());
+        for topic in topics {
+            let own: Vec<&Self> = steps.iter().filter(|step| step.headline.topic == topic).collect();
+            let total = own.iter().filter_map(|step| step.headline.amount).reduce(|sum, amount| sum + amount);
+            batch.fact(
+                format!("{} × {topic}", own.len()),
+                total.map_or_else(|| "–".to_owned(), |total| language.euros(total)),
+            );
+        }
+        for (number, step) in (1..).zip(&steps) {
+            batch.warnings.extend(
+                step.warnings
+                    .iter()
+                    .map(|warning| say!(language, "Step {number}: {warning}", "Schritt {number}: {warning}")),
+            );
+        }
+        batch.irreversible = steps.iter().any(|step| step.irreversible);
+        Self { steps, ..batch }
+    }
+
+    /// The model's copy, with one line for each step of a batch.
+    pub(super) fn in_brief(&self, language: Language) -> Self {
+        let mut brief = Self { steps: Vec::new(), ..self.clone() };
+        for (number, step) in (1..).zip(&self.steps) {
+            let parts = [
+                Some(step.action.clone()),
+                step.headline.party.clone(),
+                step.headline.amount.map(|amount| language.euros(amount)),
+            ];
+            brief.fact(
+                say!(language, "Step {number}", "Schritt {number}"),
+                parts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+            );
+        }
+        brief
+    }
+
+    /// For a client's dialog. Every line of a value sits behind a bar, so that a line break in a
+    /// name cannot pass for a fact of ours.
+    pub fn as_text(&self, language: Language) -> String {
+        let mut text = format!("{}\n\n", self.action);
+        for Fact { label, value } in &self.facts {
+            let _ = writeln!(text, "{label}:\n  │ {}", value.replace('\n', "\n  │ "));
+        }
+        for warning in &self.warnings {
+            let _ = write!(text, "\n{}: {warning}", language.pick("Warning", "Achtung"));
+        }
+        if self.irreversible {
+            text += language.pick("\nThis cannot be undone.", "\nDas lässt sich nicht rückgängig machen.");
+        }
+        let _ = write!(text, "\n{}: {}", language.pick("Afterwards", "Danach"), self.forecloses);
+        for (number, step) in (1..).zip(&self.steps) {
+            let _ = write!(text, "\n\n── {} {number} ──\n{}", language.pick("Step", "Schritt"), step.as_text(language));
+        }
+        text
+    }
+}

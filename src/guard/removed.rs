@@ -1,0 +1,100 @@
+//! Copies of deleted records. Entering one again makes a new record, so this is no undo.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::change::Removal;
+use crate::books::RecordRef;
+use crate::digest::random_hex;
+use crate::error::{Error, Result};
+use crate::private_file;
+use crate::sync::lock;
+
+const IN_MEMORY: Duration = Duration::from_secs(15 * 60);
+const MOST_IN_MEMORY: usize = 50;
+const ON_DISK: Duration = Duration::from_secs(30 * 24 * 3600);
+/// Only files named like this are ever cleared away.
+const FILE_PREFIX: &str = "sevdesk-deleted-";
+
+pub struct RemovedRecords {
+    folder: Option<PathBuf>,
+    recent: Arc<Mutex<VecDeque<(Timestamp, Removal)>>>,
+}
+
+/// Saved before the delete is sent. Dropping it discards the copy again.
+pub(super) struct Copy<'a> {
+    records: &'a RemovedRecords,
+    removal: Removal,
+    file: Option<PathBuf>,
+}
+
+impl RemovedRecords {
+    pub(super) fn new(folder: Option<PathBuf>) -> Self {
+        Self { folder, recent: Arc::default() }
+    }
+
+    pub fn find(&self, reference: &RecordRef) -> Option<Value> {
+        let mut recent = lock(&self.recent);
+        forget_old(&mut recent);
+        recent.iter().find(|(_, removal)| removal.reference == *reference).map(|(_, removal)| removal.record.clone())
+    }
+
+    pub(super) fn save_copy(&self, removal: &Removal) -> Result<Copy<'_>> {
+        self.clear_old_files();
+        let RecordRef { object_name, id } = &removal.reference;
+        let file = self
+            .folder
+            .as_ref()
+            .map(|folder| folder.join(format!("{FILE_PREFIX}{object_name}-{id}-{}.json", random_hex::<4>())));
+        if let Some(file) = &file {
+            private_file::create_new(file, format!("{:#}\n", removal.record).as_bytes()).map_err(|error| {
+                Error::internal(format!("A copy could not be saved in SEVDESK_KEEP_DELETED_DIR ({error}), so nothing was deleted. The user must make that folder writable."))
+            })?;
+        }
+        Ok(Copy { records: self, removal: removal.clone(), file })
+    }
+
+    pub fn clear_old_files(&self) {
+        for entry in self.folder.iter().flat_map(std::fs::read_dir).flatten().flatten() {
+            let age = entry
+                .metadata()
+                .and_then(|metadata| metadata.modified())
+                .ok()
+                .and_then(|modified| modified.elapsed().ok());
+            if entry.file_name().to_string_lossy().starts_with(FILE_PREFIX) && age.is_some_and(|age| age > ON_DISK) {
+                let _ = std::fs::remove_file(entry.path());
+            }
+        }
+    }
+}
+
+fn forget_old(recent: &mut VecDeque<(Timestamp, Removal)>) {
+    recent.retain(|(at, _)| Timestamp::now().duration_since(*at).unsigned_abs() < IN_MEMORY);
+    recent.truncate(MOST_IN_MEMORY);
+}
+
+impl Copy<'_> {
+    pub fn keep(mut self) {
+        self.file = None;
+        let recent = Arc::clone(&self.records.recent);
+        lock(&recent).push_front((Timestamp::now(), self.removal.clone()));
+        forget_old(&mut lock(&recent));
+        tokio::spawn(async move {
+            tokio::time::sleep(IN_MEMORY + Duration::from_secs(1)).await;
+            forget_old(&mut lock(&recent));
+        });
+    }
+}
+
+impl Drop for Copy<'_> {
+    fn drop(&mut self) {
+        if let Some(file) = &self.file {
+            let _ = std::fs::remove_file(file);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The results of writes, in the shapes that the model receives.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::books::RecordRef;
+use crate::error::{Error, ErrorKind, Outcome};
+
+/// The result of any tool.
+#[derive(Debug, Clone)]
+pub struct Reply {
+    pub body: Value,
+    pub is_error: bool,
+}
+
+impl Reply {
+    pub fn ok(body: Value) -> Self {
+        Self { body, is_error: false }
+    }
+
+    pub fn error(error: &Error) -> Self {
+        Self { body: json!({ "error": error }), is_error: true }
+    }
+
+    /// A write that failed before anything was sent.
+    pub fn nothing_sent(error: Error) -> Self {
+        StepReport::failure(error.with_outcome(Outcome::NotApplied), Vec::new()).into_reply()
+    }
+
+    /// Steps are numbered from 1.
+    pub fn batch_refused(problems: Vec<(usize, Error)>) -> Self {
+        let kind = if problems.iter().all(|(_, error)| error.kind == problems[0].1.kind) {
+            problems.first().map(|(_, error)| error.kind)
+        } else {
+            None
+        };
+        let listed: Vec<String> = problems.iter().map(|(step, error)| format!("Step {step}: {error}")).collect();
+        let message = format!(
+            "Nobody was asked and nothing was sent. Fix or drop these steps and send the batch again. {}",
+            listed.join(" ")
+        );
+        let mut reply = Self::nothing_sent(Error::new(kind.unwrap_or(ErrorKind::Validation), message));
+        reply.body["problems"] = problems
+            .iter()
+            .map(|(step, error)| json!({"step": step, "kind": error.kind, "detail": error.detail}))
+            .collect();
+        reply
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StepStatus {
+    Done,
+    Failed,
+    Unknown,
+    NotRun,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct StepReport {
+    pub status: StepStatus,
+    pub error: Option<Error>,
+    pub affected: Vec<RecordRef>,
+    pub record: Option<Value>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+impl StepReport {
+    pub(super) fn new(status: StepStatus) -> Self {
+        Self { status, error: None, affected: Vec::new(), record: None, warnings: Vec::new() }
+    }
+
+    pub(super) fn failure(mut error: Error, affected: Vec<RecordRef>) -> Self {
+        if !affected.is_empty() {
+            error.message += " The records in `affected` were changed before that.";
+        }
+        let status = if error.outcome == Some(Outcome::Unknown) { StepStatus::Unknown } else { StepStatus::Failed };
+        Self { error: Some(error), affected, ..Self::new(status) }
+    }
+
+    pub(super) fn not_run(reason: Error) -> Self {
+        Self { error: Some(reason.with_outcome(Outcome::NotApplied)), ..Self::new(StepStatus::NotRun) }
+    }
+
+    pub(super) fn into_reply(self) -> Reply {
+        match &self.error {
+            None => Reply::ok(json!(self)),
+            Some(error) => {
+                let warnings = (!self.warnings.is_empty()).then_some(&self.warnings);
+                Reply { body: json!({"error": error, "affected": self.affected, "warnings": warnings}), is_error: true }
+            }
+        }
+    }
+
+    /// Twenty-five whole records would not fit into one result.
+    fn as_batch_item(&self, tool: &str) -> Value {
+        const KEPT: [&str; 7] = ["id", "number", "name", "status", "gross", "open", "currency"];
+        let mut item = json!({ "tool": tool });
+        if let (Some(fields), Value::Object(report)) = (item.as_object_mut(), json!(self)) {
+            fields.extend(report);
+        }
+        if let Some(record) = item["record"].as_object_mut() {
+            record.retain(|key, _| KEPT.contains(&key.as_str()));
+        }
+        item
+    }
+}
+
+/// `reports` may be shorter than `tools` while the batch is running.
+pub(super) fn batch_body<'a>(status: &str, tools: impl Iterator<Item = &'a str>, reports: &[StepReport]) -> Value {
+    let count = |status| reports.iter().filter(|report| report.status == status).count();
+    json!({
+        "status": status,
+        "succeeded": count(StepStatus::Done),
+        "failed": count(StepStatus::Failed),
+        "unknown": count(StepStatus::Unknown),
+        "notRun": count(StepStatus::NotRun),
+        "items": tools.zip(reports).map(|(tool, report)| report.as_batch_item(tool)).collect::<Vec<_>>(),
+    })
+}
+
+pub(super) fn finished_batch<'a>(tools: impl Iterator<Item = &'a str>, reports: &[StepReport]) -> Reply {
+    if reports.iter().any(|report| report.status == StepStatus::Done) {
+        return Reply::ok(batch_body("done", tools, reports));
+    }
+    let in_doubt = reports.iter().any(|report| report.status == StepStatus::Unknown);
+    let kind = reports.iter().find_map(|report| report.error.as_ref()).map_or(ErrorKind::Aborted, |error| error.kind);
+    let error = Error::new(kind, "No step of the batch succeeded. `items` gives the reason for each.");
+    let mut body = batch_body("failed", tools, reports);
+    body["error"] = json!(error.with_outcome(if in_doubt { Outcome::Unknown } else { Outcome::NotApplied }));
+    body["affected"] = json!(reports.iter().flat_map(|report| &report.affected).collect::<Vec<_>>());
+    Reply { body, is_error: true }
+}
