@@ -1,0 +1,95 @@
+//! `sevdesk-mcp audit …`
+
+use std::io::{Write, stdout};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::books::{Day, text};
+use crate::guard::audit::{self, Entry, History};
+use crate::settings::{self, Launch, Settings};
+
+#[derive(clap::Subcommand)]
+pub enum AuditCommand {
+    /// Print the log as a readable history
+    Show(LogFile),
+    /// Check that no line was edited or removed
+    Verify(LogFile),
+}
+
+#[derive(clap::Args)]
+pub struct LogFile {
+    /// The log [default: SEVDESK_AUDIT_LOG, or else the extension's]
+    file: Option<PathBuf>,
+}
+
+impl LogFile {
+    fn path(self) -> Result<PathBuf> {
+        let configured = || Settings::from_environment(Launch::default()).audit_log;
+        self.file.or_else(configured).or_else(settings::default_audit_log).context("name the log file")
+    }
+}
+
+pub fn run(command: AuditCommand) -> Result<()> {
+    match command {
+        AuditCommand::Show(log) => show(&log.path()?),
+        AuditCommand::Verify(log) => verify(&log.path()?),
+    }
+}
+
+fn show(path: &Path) -> Result<()> {
+    let history = History::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let mut out = stdout().lock();
+    for entry in history.entries() {
+        // The file may have been edited, so nothing in it may steer the terminal.
+        for (index, line) in lines(entry).into_iter().enumerate() {
+            writeln!(out, "{}{}", if index == 0 { "" } else { "    " }, text::one_line(&line, 400))?;
+        }
+    }
+    writeln!(out, "{} entries. Times are Berlin time.", history.entries().count())?;
+    if history.unreadable_lines > 0 {
+        writeln!(out, "{} lines could not be read; `sevdesk-mcp audit verify` names them.", history.unreadable_lines)?;
+    }
+    Ok(())
+}
+
+fn lines(entry: &Entry) -> Vec<String> {
+    let time = Day::berlin_time(entry.at).strftime("%Y-%m-%d %H:%M:%S").to_string();
+    let reason = entry.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
+    let step = entry.step.map(|step| format!(", step {step} of a batch")).unwrap_or_default();
+    let affected: Vec<String> = entry.affected.iter().map(ToString::to_string).collect();
+    [
+        Some(format!("{time} {}{reason}: {}{step}", entry.outcome.replace('_', " ").to_uppercase(), entry.tool)),
+        entry.action.clone(),
+        entry.approved_by.as_ref().map(|who| format!("Approved by: {who}")),
+        Some(format!(
+            "Account {}, client {}",
+            entry.account.as_deref().unwrap_or("unknown"),
+            entry.client.as_deref().unwrap_or("unknown")
+        )),
+        (!affected.is_empty()).then(|| format!("Changed: {}", affected.join(", "))),
+        entry.removed.as_ref().map(|removed| format!("Deleted: {removed}")),
+        entry.warning().map(|warning| format!("Warning: {warning}")),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+fn verify(path: &Path) -> Result<()> {
+    let verdict = audit::verify(path).with_context(|| format!("cannot read {}", path.display()))?;
+    if let Some(line) = verdict.first_break {
+        bail!(
+            "the chain breaks at line {line} of {}: that line or the one before it was edited, or a line between them was removed",
+            verdict.lines
+        );
+    }
+    println!(
+        "The chain is intact: {} lines. It cannot show that the end was cut off, or the whole file rewritten.",
+        verdict.lines
+    );
+    for line in verdict.torn {
+        println!("Line {line} is incomplete, as a crash leaves it.");
+    }
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! The tools from a terminal, through the same pipeline.
+
+use std::io::{Write, stdout};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use serde_json::{Map, Value, json};
+
+use super::{WRONG_USAGE, serve, wiring};
+use crate::guard::{Caller, Deadline};
+use crate::pages::ApprovalPages;
+use crate::settings::Settings;
+use crate::tools::{self, Output, Toolbox};
+
+/// The page ends with this program, so the browser gets a moment to show the outcome.
+const TIME_FOR_THE_PAGE: Duration = Duration::from_millis(700);
+
+pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<ExitCode> {
+    let name = format!("{}{}", tools::PREFIX, tool.strip_prefix(tools::PREFIX).unwrap_or(tool));
+    if !tools::catalogue().iter().any(|tool| tool.name == name) {
+        eprintln!("error: there is no tool named {name}; `sevdesk-mcp tools` lists them");
+        return Ok(WRONG_USAGE.into());
+    }
+    let arguments = match serde_json::from_str::<Map<String, Value>>(json.unwrap_or("{}")) {
+        Ok(arguments) => Value::Object(arguments),
+        Err(error) => {
+            eprintln!("error: the arguments must be one JSON object, such as '{{\"id\": 1042}}' ({error})");
+            return Ok(WRONG_USAGE.into());
+        }
+    };
+    let pages = Arc::new(ApprovalPages::new(wiring::frame(&settings), settings.open_browser, true));
+    let toolbox = wiring::toolbox(settings).await?;
+    let output = tokio::select! {
+        output = call_to_the_end(&toolbox, &pages, name, arguments) => Some(output),
+        () = serve::interrupted() => None,
+    };
+    toolbox.guard.shut_down().await;
+    let Some(Output { json, is_error }) = output else { bail!("interrupted") };
+    writeln!(stdout(), "{json}")?;
+    if pages.has_shown_any() {
+        tokio::time::sleep(TIME_FOR_THE_PAGE).await;
+    }
+    let declined = serde_json::from_str::<Value>(&json)?["status"] == "declined";
+    Ok(if is_error || declined { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+async fn call_to_the_end(
+    toolbox: &Toolbox,
+    pages: &Arc<ApprovalPages>,
+    mut name: String,
+    mut arguments: Value,
+) -> Output {
+    loop {
+        let offer = toolbox.settings.offer_to_terminal();
+        let caller = Caller {
+            client: "command line".to_owned(),
+            offer,
+            asker: Some(pages.clone()),
+            carried: None,
+            deadline: Deadline::start(),
+        };
+        let output = toolbox.call(&name, arguments, &caller).await;
+        let result: Value = serde_json::from_str(&output.json).unwrap_or_default();
+        if !matches!(result["status"].as_str(), Some("approval_pending" | "running")) {
+            return output;
+        }
+        (name, arguments) = (tools::RESUME.to_owned(), json!({"reference": result["reference"]}));
+    }
+}
+
+pub async fn list_tools(settings: Settings) -> Result<()> {
+    let toolbox = wiring::toolbox(settings).await?;
+    for tool in toolbox.offered(&toolbox.settings.offer_to_terminal()) {
+        writeln!(stdout(), "{:<42}{:<10}{}", tool.name, tool.tier().map_or("-", |tier| tier.name()), tool.title)?;
+    }
+    wiring::require_sound(&toolbox.settings)
+}

@@ -1,0 +1,144 @@
+//! The command line: arguments, wiring and printing.
+#![allow(clippy::print_stdout)]
+
+mod audit;
+mod bundle;
+mod call;
+mod panel_flags;
+mod serve;
+mod token;
+mod wiring;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+
+use crate::practice::{Company, Options};
+use crate::settings::{Launch, PanelValues, Settings};
+
+/// Lets Claude work in a sevDesk account, behind a human's approval. Unofficial.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    books: BooksFlags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Speak MCP over stdio (the default)
+    Serve(BooksFlags),
+    /// What Claude Desktop starts, with the values of the settings panel
+    Extension {
+        /// A file of restrictions; may be repeated
+        #[arg(long, value_name = "FILE")]
+        restrictions: Vec<PathBuf>,
+        #[command(flatten)]
+        panel: PanelValues,
+    },
+    /// Run one tool and print its result; approvals are given in the browser
+    Call {
+        /// Its name, with or without "sevdesk_"
+        tool: String,
+        /// Its arguments, as a JSON object
+        json: Option<String>,
+        #[command(flatten)]
+        books: BooksFlags,
+    },
+    /// List the tools that the current settings offer
+    Tools(BooksFlags),
+    /// Keep a sevDesk token in the system keychain
+    #[command(subcommand)]
+    Token(token::TokenCommand),
+    /// Read or check the audit log
+    #[command(subcommand)]
+    Audit(audit::AuditCommand),
+    /// Work with the Claude Desktop extension file
+    #[command(subcommand)]
+    Bundle(bundle::BundleCommand),
+    /// Serve the practice company on loopback and print its base URL
+    PracticeApi {
+        /// The port [default: a free one]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+        /// About how many documents a year its books hold
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=200_000))]
+        documents: Option<u32>,
+        /// Make it a small business (§19 UStG) that charges no VAT
+        #[arg(long)]
+        small_business: bool,
+    },
+}
+
+#[derive(Args)]
+struct BooksFlags {
+    /// Use the built-in practice company in place of real books
+    #[arg(long)]
+    practice: bool,
+    /// A file of restrictions; may be repeated
+    #[arg(long, value_name = "FILE")]
+    restrictions: Vec<PathBuf>,
+}
+
+impl BooksFlags {
+    fn settings(self) -> Settings {
+        Settings::from_environment(Launch {
+            practice: self.practice,
+            restriction_files: self.restrictions,
+            panel: None,
+        })
+    }
+}
+
+const WRONG_USAGE: u8 = 2;
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let command = cli.command.unwrap_or(Command::Serve(cli.books));
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    let outcome = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
+        let outcome = runtime.block_on(run(command));
+        // A thread may still be blocked on stdin, or behind a keychain dialog.
+        runtime.shutdown_background();
+        outcome
+    });
+    outcome.unwrap_or_else(|error| {
+        let reader_left =
+            error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe);
+        if !reader_left {
+            eprintln!("error: {error:#}");
+        }
+        ExitCode::FAILURE
+    })
+}
+
+async fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Serve(books) => serve::run(books.settings()).await?,
+        Command::Extension { restrictions, panel } => {
+            serve::run(Settings::from_environment(Launch {
+                practice: false,
+                restriction_files: restrictions,
+                panel: Some(panel),
+            }))
+            .await?;
+        }
+        Command::Call { tool, json, books } => return call::run(books.settings(), &tool, json.as_deref()).await,
+        Command::Tools(books) => call::list_tools(books.settings()).await?,
+        Command::Token(command) => token::run(command).await?,
+        Command::Audit(command) => audit::run(command)?,
+        Command::Bundle(command) => bundle::run(command)?,
+        Command::PracticeApi { port, documents, small_business } => {
+            let options =
+                Options { documents: documents.map(|count| count as usize), small_business, ..Options::today() };
+            println!("{}", Company::new(&options).listen(port.unwrap_or(0)).await?);
+            eprintln!("Any 32 hex digits are a valid token. Changes last until this program ends.");
+            serve::interrupted().await;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,48 @@
+//! MCP over stdio, until the host closes it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rmcp::ServiceExt;
+
+use super::wiring;
+use crate::mcp::Server;
+use crate::pages::ApprovalPages;
+use crate::settings::Settings;
+
+pub async fn run(settings: Settings) -> Result<()> {
+    for problem in settings.problems.iter().chain(&settings.notices) {
+        eprintln!("sevdesk-mcp: {problem}");
+    }
+    let pages = Arc::new(ApprovalPages::new(wiring::frame(&settings), settings.open_browser, false));
+    let toolbox = wiring::toolbox(settings).await?;
+    let guard = Arc::clone(&toolbox.guard);
+    let session = async {
+        // Hosts start spare copies and end them before the handshake, which is no failure.
+        if let Ok(service) = Server::new(toolbox, pages).serve(rmcp::transport::stdio()).await {
+            guard.removed.clear_old_files();
+            let _ = service.waiting().await;
+        }
+    };
+    tokio::select! {
+        () = session => {}
+        () = interrupted() => {}
+    }
+    guard.shut_down().await;
+    Ok(())
+}
+
+/// Returns on Ctrl-C, and on the signal with which a host ends its servers.
+pub async fn interrupted() {
+    let terminated = async {
+        #[cfg(unix)]
+        if let Ok(mut signals) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+            return signals.recv().await;
+        }
+        std::future::pending::<Option<()>>().await
+    };
+    tokio::select! {
+        Ok(()) = tokio::signal::ctrl_c() => {}
+        _ = terminated => {}
+    }
+}

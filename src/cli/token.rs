@@ -1,0 +1,73 @@
+//! `sevdesk-mcp token …`
+
+use std::io::{IsTerminal, Read, stdin};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::wiring;
+use crate::books::text;
+use crate::keychain;
+use crate::settings::{DEFAULT_LABEL, Launch, Settings, check_label};
+use crate::sevdesk::{Client, FixedToken, Token};
+
+#[derive(clap::Subcommand)]
+pub enum TokenCommand {
+    /// Store a token, typed without echo or read from stdin
+    Set(Label),
+    /// Ask sevDesk whose token is stored
+    Check(Label),
+    /// Remove a token
+    Delete(Label),
+}
+
+#[derive(clap::Args)]
+pub struct Label {
+    /// The name of the keychain entry
+    #[arg(default_value = DEFAULT_LABEL)]
+    label: String,
+}
+
+pub async fn run(command: TokenCommand) -> Result<()> {
+    let (TokenCommand::Set(Label { label })
+    | TokenCommand::Check(Label { label })
+    | TokenCommand::Delete(Label { label })) = &command;
+    // Checked here and not by clap, which would repeat a token that was given in its place.
+    let label = check_label(label).map_err(anyhow::Error::msg)?;
+    match command {
+        TokenCommand::Set(_) => {
+            keychain::store(&label, read_token()?).await?;
+            println!("Stored the token as \"{label}\". `sevdesk-mcp token check {label}` tries it against sevDesk.");
+        }
+        TokenCommand::Check(_) => check(&label).await?,
+        TokenCommand::Delete(_) if keychain::delete(&label).await? => {
+            println!("Removed the token \"{label}\". It stays valid in sevDesk until it is regenerated there.")
+        }
+        TokenCommand::Delete(_) => println!("There was no token \"{label}\"."),
+    }
+    Ok(())
+}
+
+fn read_token() -> Result<Token> {
+    let mut pasted = String::new();
+    if stdin().is_terminal() {
+        pasted = rpassword::prompt_password("sevDesk API token (not shown): ")?;
+    } else {
+        stdin().take(4096).read_to_string(&mut pasted).context("cannot read the token from stdin")?;
+    }
+    Token::parse(&pasted).map_err(|cause| anyhow!("the token {cause}"))
+}
+
+async fn check(label: &str) -> Result<()> {
+    let settings = Settings::from_environment(Launch::default());
+    wiring::require_sound(&settings)?;
+    let remedy = format!("Store a current one with `sevdesk-mcp token set {label}`.");
+    let Some(token) = keychain::read(label).await? else { bail!("there is no token \"{label}\". {remedy}") };
+    let (client, _) = Client::new(settings.connection, Box::new(FixedToken { token, remedy }));
+    let company = client.reader().await?.company().await?;
+    println!(
+        "The token \"{label}\" works. It belongs to {} (account {}).",
+        text::one_line(&company.name, 120),
+        company.id
+    );
+    Ok(())
+}

@@ -1,0 +1,128 @@
+//! The Model Context Protocol: lists the tools on offer, and passes calls on.
+
+mod elicitation;
+
+use std::sync::Arc;
+
+use rmcp::model::{
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ClientCapabilities, ContentBlock,
+    DiscoverResult, Implementation, InitializeRequestParams, InitializeResult, ListToolsResult, MetaObject,
+    PaginatedRequestParams, ProtocolVersion, ServerCapabilities, ServerConfig, ToolAnnotations,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::Value;
+
+use crate::books::text;
+use crate::guard::{Asker, Caller, Deadline};
+use crate::settings::{Offer, Way};
+use crate::tier::Tier;
+use crate::tools::{Tool, Toolbox};
+use elicitation::{Dialog, Round, Seal};
+
+pub struct Server {
+    toolbox: Toolbox,
+    pages: Arc<dyn Asker>,
+    seal: Arc<Seal>,
+}
+
+impl Server {
+    pub fn new(toolbox: Toolbox, pages: Arc<dyn Asker>) -> Self {
+        Self { toolbox, pages, seal: Arc::new(Seal::new()) }
+    }
+
+    /// Decided for each request, because the newest protocol has no handshake to remember.
+    fn offer(&self, capabilities: Option<&ClientCapabilities>) -> Offer {
+        let elicitation = capabilities.and_then(|capabilities| capabilities.elicitation.as_ref());
+        // A bare `elicitation: {}` means forms.
+        self.toolbox.settings.offer(elicitation.is_some_and(|modes| modes.form.is_some() || modes.url.is_none()))
+    }
+
+    fn instructions(&self, capabilities: Option<&ClientCapabilities>) -> String {
+        self.toolbox.instructions(&self.offer(capabilities))
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let identity = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build()).with_server_info(identity)
+    }
+
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<InitializeResult, ErrorData> {
+        context.peer.set_peer_info(request.clone());
+        Ok(self.negotiate_initialize(&request)?.with_instructions(self.instructions(Some(&request.capabilities))))
+    }
+
+    async fn discover(&self, context: RequestContext<RoleServer>) -> Result<DiscoverResult, ErrorData> {
+        let info = self.get_info().with_instructions(self.instructions(context.client_capabilities().as_ref()));
+        Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), info)
+            .with_cache_scope(CacheScope::Private))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let offer = self.offer(context.client_capabilities().as_ref());
+        Ok(ListToolsResult::with_all_items(self.toolbox.offered(&offer).map(listed).collect())
+            .with_cache_scope(CacheScope::Private))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let offer = self.offer(context.client_capabilities().as_ref());
+        let language = self.toolbox.settings.language;
+        let has_rounds = context
+            .protocol_version()
+            .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str());
+        let round = Arc::new(Round::new(Arc::clone(&self.seal), language));
+        let asker: Option<Arc<dyn Asker>> = match offer.way() {
+            Way::Elicit if has_rounds => Some(round.clone()),
+            Way::Elicit => Some(Arc::new(Dialog { peer: context.peer.clone(), language })),
+            Way::Browser => Some(Arc::clone(&self.pages)),
+            Way::Off | Way::Impossible => None,
+        };
+        let client =
+            context.client_info().map_or_else(|| "unknown".to_owned(), |client| text::one_line(&client.name, 100));
+        let caller =
+            Caller { client, carried: self.seal.answer_in(&request), offer, asker, deadline: Deadline::start() };
+
+        let call = self.toolbox.call(&request.name, Value::Object(request.arguments.unwrap_or_default()), &caller);
+        // A cancelled call stops waiting, so that a later click executes nothing unseen.
+        let Some(output) = context.ct.run_until_cancelled(call).await else {
+            return Err(ErrorData::internal_error("the call was cancelled", None));
+        };
+        if let Some(question) = round.question() {
+            return Ok(CallToolResponse::InputRequired(question));
+        }
+        let content = vec![ContentBlock::text(output.json)];
+        Ok(if output.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
+    }
+}
+
+fn listed(tool: &'static Tool) -> rmcp::model::Tool {
+    let mut annotations = ToolAnnotations::new().read_only(tool.is_read());
+    if !tool.is_read() {
+        annotations = annotations.destructive(tool.is_destructive());
+    }
+    let reaches_outsiders = tool.tier().is_none_or(|tier| tier == Tier::External);
+    let listed = rmcp::model::Tool::new(tool.name, tool.description, Arc::clone(tool.schema()))
+        .with_title(tool.title)
+        .with_annotations(annotations.open_world(reaches_outsiders));
+    if !tool.tier().is_some_and(Tier::is_binding) && tool.name != crate::tools::BATCH {
+        return listed;
+    }
+    // A second layer where the host honours it: its own card, with no "always allow".
+    let mut meta = MetaObject::default();
+    meta.insert("anthropic/requiresUserInteraction".to_owned(), true.into());
+    listed.with_meta(meta)
+}

@@ -1,0 +1,283 @@
+//! Recording a payment on a document.
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::describe;
+use super::view::Summary;
+use crate::books::{
+    BankAccount, BankAccountId, BankAccountKind, Day, Document, DocumentId, DocumentKind, DocumentType, Money,
+    RecordRef, Status, Transaction, TransactionId, TransactionStatus,
+};
+use crate::error::{Error, Result};
+use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
+use crate::language::{Language, say};
+use crate::sevdesk::{Booking, Reader, Settlement, Writer};
+
+pub struct BookPayment(pub DocumentKind);
+
+#[derive(Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    id: DocumentId,
+    /// Positive; default all that is open
+    amount: Option<Money>,
+    /// Default today; a transaction brings its own
+    date: Option<Day>,
+    check_account_id: Option<BankAccountId>,
+    /// Needed on an online account
+    transaction_id: Option<TransactionId>,
+}
+
+#[derive(Hash)]
+pub struct Plan {
+    document: Document,
+    booking: Booking,
+}
+
+/// Where the money moved.
+struct Source {
+    account: BankAccount,
+    transaction: Option<Transaction>,
+    /// What the transaction has left to give, without its sign.
+    available: Option<Money>,
+}
+
+#[async_trait]
+impl Change for BookPayment {
+    type Args = Args;
+    type Plan = Plan;
+    type Record = Summary;
+    const REPEATS_ADD_UP: bool = true;
+
+    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
+        let document = books.document(self.0, args.id).await?;
+        check_payable(&document)?;
+        let source = source(books, &document, args).await?;
+        let booking = booking(&document, &source, args)?;
+        let preview = preview(language, &document, &source, &booking, args.date);
+        let records = [Some(document.reference()), source.transaction.as_ref().map(Transaction::reference)]
+            .into_iter()
+            .flatten()
+            .collect();
+        let footprint =
+            Footprint { records, amount: Some(booking.amount), days: vec![booking.day], ..Footprint::default() };
+        Ok(Prepared { preview, footprint, plan: Plan { document, booking } })
+    }
+
+    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
+        books.book_payment(&plan.document, &plan.booking).await
+    }
+
+    async fn read_back(
+        &self,
+        books: &Reader,
+        Plan { document, booking }: &Plan,
+        confirmed: &[RecordRef],
+    ) -> Result<Option<Landed<Summary>>> {
+        let now = books.document(self.0, document.id).await?;
+        let added = now.paid - document.paid;
+        // Without sevDesk's word, only the exact amount shows that the payment is ours.
+        if added.is_zero() || (confirmed.is_empty() && added != booking.amount) {
+            return Ok(None);
+        }
+        let warning = (added != booking.amount).then(|| {
+            format!(
+                "sevDesk counts {added} EUR more as paid, not the {} EUR of the preview. Tell the user.",
+                booking.amount
+            )
+        });
+        let transaction = booking.transaction.map(|id| RecordRef::new("CheckAccountTransaction", id));
+        let affected = [Some(now.reference()), transaction].into_iter().flatten().collect();
+        Ok(Some(Landed { record: Summary::of(&now), affected, warnings: Vec::from_iter(warning) }))
+    }
+}
+
+fn check_payable(document: &Document) -> Result<()> {
+    let name = describe::name(Language::English, document);
+    match (document.r#type, document.status) {
+        (DocumentType::Reminder, _) => {
+            let invoice = document.origin.map(|(_, id)| format!(" (id {id})")).unwrap_or_default();
+            Err(Error::validation(format!(
+                "A payment on the {name} would leave its invoice open. Book it on the invoice{invoice}."
+            )))
+        }
+        (DocumentType::Template, _) => {
+            Err(Error::validation(format!("The {name} is only a pattern, and cannot be paid.")))
+        }
+        (_, Status::Draft) => Err(describe::refusal(
+            document,
+            &format!("Finalize it first, with {}.", describe::tool_for(document.kind, "finalize")),
+        )),
+        _ if document.open() <= Money::ZERO => Err(describe::refusal(document, "Nothing is open on it.")),
+        _ if document.foreign.is_some() => Err(Error::validation(format!(
+            "The {name} is in a foreign currency, and sevDesk does not document which currency a payment through its API settles. The user should book this one in sevDesk."
+        ))),
+        _ => Ok(()),
+    }
+}
+
+async fn source(books: &Reader, document: &Document, args: &Args) -> Result<Source> {
+    let transaction = match args.transaction_id {
+        Some(id) => Some(books.transaction(id).await?),
+        None => None,
+    };
+    let own_account = transaction.as_ref().map(|transaction| transaction.check_account_id);
+    let account = match (own_account, args.check_account_id) {
+        (Some(own), Some(given)) if own != given => {
+            return Err(Error::validation(format!(
+                "The transaction is on account {own}, not on {given}. Leave `checkAccountId` out."
+            )));
+        }
+        (Some(id), _) | (None, Some(id)) => books.bank_account(id).await?,
+        (None, None) => {
+            return Err(Error::validation(
+                "Give `transactionId` for a bank payment, or `checkAccountId` for cash or an offline account. sevdesk_bank_accounts_list shows the accounts.",
+            ));
+        }
+    };
+    if !account.active || account.currency != "EUR" {
+        return Err(Error::validation(format!(
+            "Account {} is archived or not kept in euros. Choose another, or let the user book this in sevDesk.",
+            account.id
+        )));
+    }
+    let available = match (&transaction, account.kind) {
+        (Some(transaction), BankAccountKind::Online) => Some(available(books, document, transaction).await?),
+        (None, BankAccountKind::Offline | BankAccountKind::CashRegister) => None,
+        (None, _) => {
+            return Err(Error::validation(
+                "This account gets its transactions from the bank, so `transactionId` is needed. Find it with sevdesk_transactions_list and the status `unassigned`.",
+            ));
+        }
+        (Some(_), _) => {
+            return Err(Error::validation(
+                "On an offline account or cash register sevDesk creates the transaction itself. Give only `checkAccountId`.",
+            ));
+        }
+    };
+    Ok(Source { account, transaction, available })
+}
+
+async fn available(books: &Reader, document: &Document, transaction: &Transaction) -> Result<Money> {
+    let id = transaction.id;
+    if (transaction.amount > Money::ZERO) != document.is_paid_to_us() {
+        let (is, needs) = if document.is_paid_to_us() { ("paid out", "received") } else { ("received", "paid out") };
+        return Err(Error::validation(format!(
+            "Transaction {id} is money {is}, and this document needs money {needs}."
+        )));
+    }
+    let is_partly_assigned = transaction.status == TransactionStatus::PartlyAssigned;
+    let payments = if is_partly_assigned { books.payments(Some(id)).await?.whole()? } else { Vec::new() };
+    let rest = transaction.unassigned(&payments);
+    if rest.is_zero() || (rest > Money::ZERO) != document.is_paid_to_us() {
+        return Err(Error::validation(format!(
+            "Transaction {id} is booked already or marked private, so nothing of it is left to assign."
+        )));
+    }
+    Ok(rest.abs())
+}
+
+fn booking(document: &Document, source: &Source, args: &Args) -> Result<Booking> {
+    let open = document.open();
+    let amount = args.amount.unwrap_or_else(|| source.available.map_or(open, |available| available.min(open)));
+    if amount <= Money::ZERO {
+        return Err(Error::validation(
+            "`amount` must be above zero. The direction of the money follows from the document.",
+        ));
+    }
+    if amount > open {
+        return Err(Error::validation(format!(
+            "{amount} EUR is more than the {open} EUR that is open. Book at most that."
+        )));
+    }
+    if let Some(available) = source.available.filter(|available| amount > *available) {
+        return Err(Error::validation(format!(
+            "{amount} EUR is more than the {available} EUR that is left of the transaction."
+        )));
+    }
+    let transaction = source.transaction.as_ref();
+    let day = transaction.map(|transaction| transaction.date).or(args.date).unwrap_or_else(Day::today);
+    if transaction.is_none() && day > Day::today() {
+        return Err(Error::validation(format!("`date` ({day}) is in the future. Book a payment once it is made.")));
+    }
+    let is_whole =
+        amount == document.sums.gross && transaction.is_none_or(|transaction| transaction.amount.abs() == amount);
+    let settlement = if is_whole { Settlement::Full } else { Settlement::Partial };
+    Ok(Booking {
+        amount,
+        day,
+        account: source.account.id,
+        transaction: transaction.map(|transaction| transaction.id),
+        settlement,
+    })
+}
+
+fn preview(
+    language: Language,
+    document: &Document,
+    source: &Source,
+    booking: &Booking,
+    asked_day: Option<Day>,
+) -> Preview {
+    let (name, amount) = (describe::name(language, document), language.euros(booking.amount));
+    let topic = if document.is_paid_to_us() {
+        say!(language, "Book a payment received", "Zahlungseingang buchen")
+    } else {
+        say!(language, "Book a payment made", "Zahlungsausgang buchen")
+    };
+    let mut preview = Preview::new(
+        topic,
+        say!(language, "Book a payment of {amount} on {name}.", "Zahlung von {amount} auf {name} buchen."),
+        say!(
+            language,
+            "A booked payment can be taken back only together with all other payments on its document, and not at all once it is enshrined.",
+            "Eine gebuchte Zahlung lässt sich nur zusammen mit allen anderen Zahlungen des Dokuments zurücknehmen, nach dem Festschreiben gar nicht mehr.",
+        ),
+    );
+    preview.fact(language.pick("Payment", "Zahlung"), &amount);
+    preview.fact(language.pick("Paid on", "Bezahlt am"), language.day(booking.day));
+    preview.fact(language.pick("Account", "Konto"), &source.account.name);
+    if let Some(transaction) = &source.transaction {
+        let lines = [Some(language.euros(transaction.amount)), transaction.name.clone(), transaction.purpose.clone()];
+        preview.fact(
+            language.pick("Bank transaction", "Bankumsatz"),
+            lines.into_iter().flatten().collect::<Vec<_>>().join("\n"),
+        );
+    }
+    let rest = document.open() - booking.amount;
+    preview.fact(language.pick("Open before", "Offen vorher"), language.euros(document.open()));
+    preview.fact(language.pick("Open afterwards", "Offen danach"), language.euros(rest));
+    describe::head(&mut preview, language, document);
+    preview.concerning(document.party.name.as_deref(), Some(booking.amount));
+
+    let still_open = language.euros(rest);
+    preview.afterwards(&match rest.is_zero() {
+        true => say!(language, "The document counts as paid.", "Das Dokument gilt als bezahlt."),
+        false => say!(language, "{still_open} stays open.", "{still_open} bleiben offen."),
+    });
+    if asked_day.is_some_and(|asked| asked != booking.day) {
+        preview.warnings.push(say!(
+            language,
+            "The payment takes the bank transaction's date, not the one that was asked for.",
+            "Die Zahlung erhält das Datum des Bankumsatzes, nicht das angegebene."
+        ));
+    }
+    if document.day.is_some_and(|day| booking.day < day) {
+        preview.warnings.push(say!(
+            language,
+            "The payment is dated before the document.",
+            "Die Zahlung liegt vor dem Datum des Dokuments."
+        ));
+    }
+    if let Some(left) = source.available.map(|available| available - booking.amount).filter(|left| !left.is_zero()) {
+        let left = language.euros(left);
+        preview.warnings.push(say!(
+            language,
+            "{left} of the bank transaction stays unassigned.",
+            "{left} des Bankumsatzes bleiben ohne Zuordnung."
+        ));
+    }
+    preview
+}

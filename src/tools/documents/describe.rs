@@ -1,0 +1,211 @@
+//! Documents as previews show them, in the user's language.
+
+use super::view::Contents;
+use crate::books::{Discount, Document, DocumentKind, DocumentType, Money, Position, Status, Unit, text};
+use crate::error::Error;
+use crate::guard::{Footprint, Preview};
+use crate::language::{Language, say};
+
+pub fn noun(language: Language, r#type: DocumentType) -> &'static str {
+    let (english, german) = match r#type {
+        DocumentType::Invoice => ("invoice", "Rechnung"),
+        DocumentType::Partial => ("partial invoice", "Teilrechnung"),
+        DocumentType::Advance => ("advance invoice", "Abschlagsrechnung"),
+        DocumentType::Final => ("final invoice", "Endrechnung"),
+        DocumentType::Cancellation => ("cancellation invoice", "Stornorechnung"),
+        DocumentType::Reminder => ("reminder", "Mahnung"),
+        DocumentType::Template => ("template", "Vorlage"),
+        DocumentType::CreditNote | DocumentType::Commission => ("credit note", "Gutschrift"),
+        DocumentType::Offer => ("offer", "Angebot"),
+        DocumentType::Confirmation => ("order confirmation", "Auftragsbestätigung"),
+        DocumentType::DeliveryNote => ("delivery note", "Lieferschein"),
+        DocumentType::Expense => ("expense voucher", "Ausgabebeleg"),
+        DocumentType::Revenue => ("revenue voucher", "Einnahmebeleg"),
+        DocumentType::Unknown => ("document", "Dokument"),
+    };
+    language.pick(english, german)
+}
+
+/// Such as "invoice RE-1042", for use inside our own sentences. A number is text from outside,
+/// so anything but a plain code gives way to the id.
+pub fn name(language: Language, document: &Document) -> String {
+    let is_plain =
+        |number: &&str| number.len() <= 24 && number.chars().all(|c| c.is_ascii_alphanumeric() || "-/._".contains(c));
+    let noun = noun(language, document.r#type);
+    match document.number.as_deref().filter(is_plain) {
+        Some(number) => format!("{noun} {number}"),
+        None => format!("{noun} (ID {})", document.id),
+    }
+}
+
+/// `advice` names the right step.
+pub fn refusal(document: &Document, advice: &str) -> Error {
+    Error::validation(format!("The {} is {}. {advice}", name(Language::English, document), document.status.word()))
+}
+
+/// The name of the tool that does `verb` to this kind of document.
+pub fn tool_for(kind: DocumentKind, verb: &str) -> String {
+    format!("sevdesk_{}_{verb}", kind.noun().replace(' ', "_"))
+}
+
+/// For a change to the document itself, on its own day.
+pub fn footprint(document: &Document) -> Footprint {
+    Footprint {
+        records: vec![document.reference()],
+        amount: Some(amount(document)),
+        days: document.day.into_iter().collect(),
+        ..Footprint::default()
+    }
+}
+
+/// A reminder's own sums are zero.
+fn amount(document: &Document) -> Money {
+    document.reminder_total.filter(|_| document.r#type == DocumentType::Reminder).unwrap_or(document.sums.gross)
+}
+
+/// Who, when and how much.
+pub fn head(preview: &mut Preview, language: Language, document: &Document) {
+    preview.concerning(document.party.name.as_deref(), Some(amount(document)));
+    let party = if document.r#type == DocumentType::Expense {
+        language.pick("Supplier", "Lieferant")
+    } else {
+        language.pick("Customer", "Kunde")
+    };
+    preview.optional_fact(party, document.party.name.as_ref());
+    preview.optional_fact(language.pick("Address", "Anschrift"), document.address.as_ref());
+    preview.optional_fact(language.pick("Number", "Nummer"), document.number.as_ref());
+    preview.optional_fact(language.pick("Date", "Datum"), document.day.map(|day| language.day(day)));
+    preview.fact(language.pick("Total", "Gesamtbetrag"), total(language, document));
+}
+
+fn total(language: Language, document: &Document) -> String {
+    if document.r#type == DocumentType::Reminder {
+        return language.euros(amount(document));
+    }
+    let (currency, sums) =
+        document.foreign.as_ref().map_or(("EUR", document.sums), |foreign| (&foreign.currency, foreign.sums));
+    let [gross, net, tax] = [sums.gross, sums.net, sums.tax].map(|sum| language.price(sum.decimal(), currency));
+    let own = say!(language, "{gross} ({net} net + {tax} VAT)", "{gross} ({net} netto + {tax} USt.)");
+    let euros = language.euros(document.sums.gross);
+    if document.foreign.is_some() {
+        say!(language, "{own}\nIn the books: {euros}", "{own}\nIn der Buchhaltung: {euros}")
+    } else {
+        own
+    }
+}
+
+/// The head, every position and every printed text.
+pub fn contents(preview: &mut Preview, language: Language, contents: &Contents) {
+    let document = &contents.document;
+    head(preview, language, document);
+    for (number, position) in (1..).zip(&contents.positions) {
+        preview.fact(format!("Position {number}"), position_text(language, contents, position));
+    }
+    for discount in &contents.discounts {
+        let label = if discount.is_surcharge {
+            language.pick("Surcharge", "Aufschlag")
+        } else {
+            language.pick("Discount", "Rabatt")
+        };
+        preview.fact(label, discount_text(language, document, discount));
+    }
+    let service = [document.service_from, document.service_until]
+        .into_iter()
+        .flatten()
+        .map(|day| language.day(day))
+        .collect::<Vec<_>>();
+    preview.optional_fact(
+        language.pick("Service date", "Leistungsdatum"),
+        (!service.is_empty()).then(|| service.join(" – ")),
+    );
+    preview.optional_fact(
+        language.pick("Due", "Fällig am"),
+        document.due.filter(|_| document.is_claim()).map(|day| language.day(day)),
+    );
+    let skonto = document.skonto.map(|skonto| {
+        let (percent, days) = (language.percent(skonto.percent), skonto.days);
+        say!(language, "{percent} within {days} days", "{percent} innerhalb von {days} Tagen")
+    });
+    preview.optional_fact(language.pick("Early-payment discount", "Skonto"), skonto);
+    preview.optional_fact(
+        language.pick("Tax rule", "Steuerregel"),
+        document.tax_rule.map(|rule| language.pick(rule.english(), rule.german())),
+    );
+    for (english, german, printed) in [
+        ("Tax note", "Steuerhinweis", &document.tax_text),
+        ("Subject", "Betreff", &document.header),
+        ("Reference", "Referenz", &document.reference_text),
+        ("Opening text", "Kopftext", &document.head_text),
+        ("Closing text", "Fußtext", &document.foot_text),
+        ("Payment terms", "Zahlungsbedingungen", &document.payment_terms),
+        ("Delivery terms", "Lieferbedingungen", &document.delivery_terms),
+    ] {
+        preview.optional_fact(language.pick(english, german), printed.as_ref());
+    }
+    if document.status == Status::Draft
+        && document.kind != DocumentKind::Voucher
+        && document.address.as_ref().is_none_or(|address| !address.contains('\n'))
+    {
+        preview.warnings.push(say!(
+            language,
+            "The recipient's postal address is missing.",
+            "Die Anschrift des Empfängers fehlt."
+        ));
+    }
+}
+
+fn position_text(language: Language, contents: &Contents, position: &Position) -> String {
+    let document = &contents.document;
+    let sums = if document.foreign.is_some() { position.foreign_sums } else { position.sums };
+    let (sum, basis) = if document.prices_are_net {
+        (sums.net, language.pick("net", "netto"))
+    } else {
+        (sums.gross, language.pick("gross", "brutto"))
+    };
+    let mut figures = String::new();
+    if let (Some(quantity), Some(price)) = (position.quantity, position.price) {
+        let unit = Unit::find(&contents.units, position.unit_id)
+            .map(|unit| format!(" {}", text::one_line(&unit.name, 20)))
+            .unwrap_or_default();
+        let discount =
+            position.discount_percent.map(|percent| format!(" − {}", language.percent(percent))).unwrap_or_default();
+        figures = format!(
+            "{}{} × {}{discount} = ",
+            language.number(quantity),
+            unit.trim_end(),
+            language.price(price, document.currency())
+        );
+    }
+    let (sum, rate) = (language.price(sum.decimal(), document.currency()), language.percent(position.tax_rate));
+    figures += &say!(language, "{sum} {basis}, {rate} VAT", "{sum} {basis}, {rate} USt.");
+    if position.optional {
+        figures += " (optional)";
+    }
+    // The figures come first, so that no name or text can pass for them.
+    [Some(&figures), position.name.as_ref(), position.text.as_ref(), position.booking_account.as_ref()]
+        .into_iter()
+        .flatten()
+        .cloned()
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn discount_text(language: Language, document: &Document, discount: &Discount) -> String {
+    let value = if discount.is_percentage {
+        language.percent(discount.value)
+    } else {
+        language.price(discount.value, document.currency())
+    };
+    [Some(value), discount.text.clone()].into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+/// For a read-back whose totals are not the approved ones.
+pub fn changed_totals(approved: &Document, now: &Document) -> Option<String> {
+    let (before, after) = (approved.sums, now.sums);
+    (before != after).then(|| {
+        format!(
+            "sevDesk's totals (net {}, gross {}) differ from the preview's (net {}, gross {}). Tell the user.",
+            after.net, after.gross, before.net, before.gross
+        )
+    })
+}

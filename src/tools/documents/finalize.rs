@@ -1,0 +1,121 @@
+//! Taking a document out of draft.
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::describe;
+use super::view::{Contents, Detail};
+use crate::books::{DocumentId, DocumentKind, DocumentType, Money, RecordRef, SentVia, Status, TaxSide};
+use crate::error::{Error, Result};
+use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
+use crate::language::{Language, say};
+use crate::sevdesk::{Reader, Writer};
+
+pub struct Finalize(pub DocumentKind);
+
+#[derive(Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    id: DocumentId,
+    /// Only noted; default download
+    sent_via: Option<SentVia>,
+}
+
+#[derive(Hash)]
+pub struct Plan {
+    draft: Contents,
+    via: SentVia,
+}
+
+/// sevDesk checks a draft only while finalizing it, and may lock it in the same step.
+pub async fn check_ready(books: &Reader, draft: &Contents) -> Result<()> {
+    let document = &draft.document;
+    let unfit = |problem: &str| {
+        Error::validation(format!("The {} cannot be finalized: {problem}", describe::name(Language::English, document)))
+    };
+    match document.r#type {
+        DocumentType::Reminder => return Ok(()),
+        DocumentType::Template => return Err(unfit("it is a recurring template. The user manages those in sevDesk.")),
+        _ if draft.positions.is_empty() => return Err(unfit("it has no positions.")),
+        _ if document.sums.gross < Money::ZERO => return Err(unfit("its total is negative. Use a credit note.")),
+        _ => {}
+    }
+    let Some(rule) = document.tax_rule else { return Ok(()) };
+    if document.r#type == DocumentType::Commission && rule.side() == Some(TaxSide::Expense) {
+        return Ok(());
+    }
+    let rates = draft.positions.iter().map(|position| position.tax_rate);
+    rule.check_sale(books.company().await?.small_business, rates).map_err(|problem| unfit(&problem))
+}
+
+pub fn binding_from_now(language: Language) -> String {
+    say!(
+        language,
+        "A finalized document has its number and is binding. If your account locks finished documents, it can then only be cancelled, not edited.",
+        "Ein fertiggestelltes Dokument hat seine Nummer und ist verbindlich. Schreibt Ihr Konto fertige Dokumente fest, lässt es sich nur noch stornieren, nicht mehr bearbeiten.",
+    )
+}
+
+#[async_trait]
+impl Change for Finalize {
+    type Args = Args;
+    type Plan = Plan;
+    type Record = Detail;
+
+    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
+        let document = books.document(self.0, args.id).await?;
+        if document.status != Status::Draft {
+            return Err(describe::refusal(&document, "Only a draft can be finalized, so there is nothing to do."));
+        }
+        let draft = Contents::load(books, document).await?;
+        check_ready(books, &draft).await?;
+
+        let (noun, name) = (describe::noun(language, draft.document.r#type), describe::name(language, &draft.document));
+        let mut preview = Preview::new(
+            say!(language, "Finalize {noun}", "{noun} fertigstellen"),
+            say!(language, "Finalize {name}.", "{name} fertigstellen."),
+            binding_from_now(language),
+        );
+        preview.irreversible = true;
+        describe::contents(&mut preview, language, &draft);
+        let via = args.sent_via.unwrap_or(SentVia::Download);
+        let noted_as = match via {
+            SentVia::Download => language.pick("downloaded", "heruntergeladen"),
+            SentVia::Email => language.pick("sent by e-mail", "per E-Mail versendet"),
+            SentVia::Post => language.pick("sent by post", "per Post versendet"),
+            SentVia::Print => language.pick("printed", "gedruckt"),
+        };
+        preview.fact(
+            language.pick("Dispatch", "Versand"),
+            say!(
+                language,
+                "Only noted as {noted_as}. Nothing goes to the customer.",
+                "Nur als {noted_as} vermerkt. An den Kunden wird nichts gesendet."
+            ),
+        );
+        let footprint = Footprint { finalizes: true, ..describe::footprint(&draft.document) };
+        Ok(Prepared { preview, footprint, plan: Plan { draft, via } })
+    }
+
+    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
+        books.finalize(&plan.draft.document, plan.via).await
+    }
+
+    async fn read_back(&self, books: &Reader, plan: &Plan, _: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
+        let before = &plan.draft.document;
+        let now = books.document(self.0, before.id).await?;
+        if now.status == Status::Draft {
+            return Ok(None);
+        }
+        let mut warnings = Vec::from_iter(describe::changed_totals(before, &now));
+        if before.number.is_some() && before.number != now.number {
+            warnings.push("sevDesk gave it another number than the draft had. Tell the user.".to_owned());
+        }
+        Ok(Some(Landed {
+            affected: vec![now.reference()],
+            record: Contents::load(books, now).await?.detail(),
+            warnings,
+        }))
+    }
+}

@@ -1,0 +1,83 @@
+//! "What did you do in my books, and who approved it?"
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::books::{Day, RecordRef};
+use crate::error::Result;
+use crate::guard::audit::Entry;
+use crate::tools::arguments::group;
+use crate::tools::paging::{Page, Paging};
+use crate::tools::toolbox::Context;
+use crate::tools::values::PeriodArgs;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// Only entries about this record
+    record_id: Option<String>,
+    #[serde(flatten, deserialize_with = "group")]
+    period: PeriodArgs,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Item {
+    time: String,
+    #[serde(flatten)]
+    entry: Entry,
+    warning: Option<&'static str>,
+    deleted_record: Option<Value>,
+}
+
+pub async fn run(context: Context, args: Args) -> Result<Page<Item>> {
+    let guard = &context.toolbox.guard;
+    let period = args.period.resolve()?;
+    let history = guard.audit.history()?;
+    // Several accounts may share one log. Without a connection, showing all is better than nothing.
+    let account = async { context.books().await?.owner().await.map(|owner| owner.id.to_string()) }.await.ok();
+
+    let removed = |entry: &Entry| RecordRef::deserialize(entry.removed.as_ref()?).ok();
+    let concerns =
+        |entry: &Entry, id: &str| entry.affected.iter().chain(&removed(entry)).any(|record| record.id == id.trim());
+    let wanted = |entry: &&Entry| {
+        period.contains(Day::of(entry.at))
+            && (account.is_none() || entry.account.is_none() || entry.account == account)
+            && args.record_id.as_deref().is_none_or(|id| concerns(entry, id))
+    };
+    let entries: Vec<&Entry> = history.entries().rev().filter(wanted).collect();
+    let in_doubt = entries.iter().filter(|entry| entry.warning().is_some()).count();
+    let items = entries.into_iter().map(|entry| Item {
+        time: Day::berlin_time(entry.at).strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
+        warning: entry.warning(),
+        deleted_record: removed(entry).and_then(|record| guard.removed.find(&record)),
+        entry: entry.clone(),
+    });
+
+    let mut gaps = Vec::new();
+    if guard.audit.path().is_none() {
+        let switch = context.toolbox.settings.name_of("audit_log", "SEVDESK_AUDIT_LOG");
+        gaps.push(format!("No audit log is kept, so this shows only the latest events since this server started. The user can keep one with {switch}."));
+    }
+    if history.unreadable_lines > 0 {
+        gaps.push(format!("{} lines of the log are torn or damaged and are left out.", history.unreadable_lines));
+    }
+    let mut page = args.paging.page(items, gaps);
+    if in_doubt > 0 {
+        page.notes.push(format!("Writes without a known outcome: {in_doubt}. Tell the user; each has a `warning`."));
+    }
+    if account.is_none() {
+        page.notes
+            .push("sevDesk could not be reached, so this shows the entries of every account in the log.".to_owned());
+    }
+    if page.items.iter().any(|item| item.deleted_record.is_some()) {
+        page.notes.push(
+            "A deleted record is remembered for 15 minutes. Entering it again makes a new record with a new id."
+                .to_owned(),
+        );
+    }
+    Ok(page)
+}

@@ -1,0 +1,41 @@
+//! The catalogue. Each tool is declared once, and everything else is derived from that.
+
+mod arguments;
+mod banking;
+mod contacts;
+mod documents;
+mod meta;
+mod output;
+mod paging;
+mod parts;
+mod reports;
+mod schema;
+mod tool;
+mod toolbox;
+mod values;
+
+use std::sync::LazyLock;
+
+pub use meta::{BATCH, RESUME};
+pub use tool::Tool;
+pub use toolbox::{Output, Toolbox};
+
+pub const PREFIX: &str = "sevdesk_";
+
+pub fn catalogue() -> &'static [Tool] {
+    static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
+        let mut tools: Vec<Tool> =
+            [meta::tools, contacts::tools, documents::tools, banking::tools, parts::tools, reports::tools]
+                .iter()
+                .flat_map(|tools| tools())
+                .collect();
+        tools.sort_by_key(|tool| tool.toolset);
+        tools
+    });
+    &TOOLS
+}
+
+/// The names that a restrictions file may use.
+pub fn restrictable_names() -> Vec<&'static str> {
+    catalogue().iter().filter(|tool| !tool.is_read() && tool.name != RESUME).map(|tool| tool.name).collect()
+}

@@ -1,0 +1,60 @@
+//! One page of a list that was read, filtered and sorted whole.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Leaves room for the rest of a result within its limit.
+const ITEM_BYTES: usize = 30_000;
+const MOST_NOTES: usize = 20;
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+pub struct Paging {
+    #[schemars(range(min = 1, max = 100))]
+    limit: Option<u32>,
+    offset: Option<u32>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Page<T> {
+    pub items: Vec<T>,
+    pub total: usize,
+    pub next_offset: Option<usize>,
+    pub complete: bool,
+    pub notes: Vec<String>,
+}
+
+impl Paging {
+    /// `gaps` says what could not be read, and makes the page incomplete.
+    pub fn page<T: Serialize>(
+        &self,
+        all: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+        gaps: Vec<String>,
+    ) -> Page<T> {
+        let all = all.into_iter();
+        let (total, offset) = (all.len(), self.offset.unwrap_or(0) as usize);
+        let mut bytes = 0;
+        let fits = |item: &T| {
+            let is_first = bytes == 0;
+            bytes += super::output::size_in_result(item);
+            is_first || bytes <= ITEM_BYTES
+        };
+        let items: Vec<T> = all.skip(offset).take(self.limit.unwrap_or(25) as usize).take_while(fits).collect();
+        let end = offset + items.len();
+        Page {
+            items,
+            total,
+            next_offset: (end < total).then_some(end),
+            complete: gaps.is_empty(),
+            notes: shortened(gaps),
+        }
+    }
+}
+
+pub fn shortened(mut notes: Vec<String>) -> Vec<String> {
+    if notes.len() > MOST_NOTES {
+        let more = notes.split_off(MOST_NOTES).len();
+        notes.push(format!("{more} more notes like these are left out."));
+    }
+    notes
+}

@@ -1,0 +1,138 @@
+//! One tool: its name, toolset, tier, arguments and handler, as one value.
+
+use std::sync::{Arc, OnceLock};
+
+use futures_util::future::BoxFuture;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use super::toolbox::Context;
+use super::{arguments, schema};
+use crate::error::{Error, Result};
+use crate::guard::{Call, Change};
+use crate::settings::Toolset;
+use crate::tier::Tier;
+
+pub struct Tool {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub description: &'static str,
+    pub toolset: Toolset,
+    pub(super) action: Action,
+    build_schema: fn() -> Value,
+    /// Narrows the enums of arguments that several kinds of document share.
+    choices: Vec<(&'static str, &'static [&'static str])>,
+    schema: OnceLock<Arc<Map<String, Value>>>,
+}
+
+type ReadHandler = Box<dyn Fn(Context, Value) -> BoxFuture<'static, Result<Value>> + Send + Sync>;
+type WriteBinder = Box<dyn Fn(&Value, &Value, bool) -> Result<Call> + Send + Sync>;
+
+pub(super) enum Action {
+    Read(ReadHandler),
+    Write {
+        tier: Tier,
+        repeats_add_up: bool,
+        bind: WriteBinder,
+    },
+    /// These two carry other tools' calls and have no power of their own.
+    Batch,
+    Resume,
+}
+
+/// What the model is told about a tool.
+pub(super) struct About {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub description: &'static str,
+}
+
+impl Tool {
+    pub(super) fn new<Args: JsonSchema>(toolset: Toolset, about: About, action: Action) -> Self {
+        let About { name, title, description } = about;
+        Self {
+            name,
+            title,
+            description,
+            toolset,
+            action,
+            build_schema: schema::of::<Args>,
+            choices: Vec::new(),
+            schema: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn read<Args, Answer, Work>(
+        toolset: Toolset,
+        about: About,
+        handler: impl Fn(Context, Args) -> Work + Send + Sync + 'static,
+    ) -> Self
+    where
+        Args: JsonSchema + DeserializeOwned,
+        Answer: Serialize,
+        Work: Future<Output = Result<Answer>> + Send + 'static,
+    {
+        let handler: ReadHandler = Box::new(move |context, checked| {
+            let work = arguments::parse(&checked).map(|args| handler(context, args));
+            Box::pin(async move {
+                serde_json::to_value(work?.await?)
+                    .map_err(|error| Error::internal(format!("The result could not be written: {error}.")))
+            })
+        });
+        Self::new::<Args>(toolset, about, Action::Read(handler))
+    }
+
+    pub(super) fn write<C>(toolset: Toolset, tier: Tier, about: About, change: C) -> Self
+    where
+        C: Change<Args: JsonSchema + DeserializeOwned>,
+    {
+        let (name, change) = (about.name, Arc::new(change));
+        let bind: WriteBinder = Box::new(move |checked, as_sent, allow_duplicate| {
+            Ok(Call::new(name, tier, Arc::clone(&change), arguments::parse(checked)?, as_sent.clone(), allow_duplicate))
+        });
+        Self::new::<C::Args>(toolset, about, Action::Write { tier, repeats_add_up: C::REPEATS_ADD_UP, bind })
+    }
+
+    pub(super) fn with_choices(mut self, argument: &'static str, choices: &'static [&'static str]) -> Self {
+        self.choices.push((argument, choices));
+        self
+    }
+
+    /// `None` for the tools that only carry others.
+    pub fn tier(&self) -> Option<Tier> {
+        match self.action {
+            Action::Read(_) => Some(Tier::Read),
+            Action::Write { tier, .. } => Some(tier),
+            Action::Batch | Action::Resume => None,
+        }
+    }
+
+    pub fn is_read(&self) -> bool {
+        self.tier() == Some(Tier::Read)
+    }
+
+    /// Whether it can overwrite, remove or bind anything. Only creating cannot.
+    pub fn is_destructive(&self) -> bool {
+        !matches!(self.action, Action::Read(_) | Action::Write { tier: Tier::Write, repeats_add_up: true, .. })
+    }
+
+    pub fn schema(&self) -> &Arc<Map<String, Value>> {
+        self.schema.get_or_init(|| {
+            let mut schema = (self.build_schema)();
+            let properties = &mut schema["properties"];
+            for (argument, choices) in &self.choices {
+                properties[argument]["enum"] = json!(choices);
+            }
+            if matches!(self.action, Action::Write { .. } | Action::Batch) {
+                properties[arguments::DRY_RUN] = json!({"type": "boolean", "description": "Preview only"});
+            }
+            if matches!(self.action, Action::Write { repeats_add_up: true, .. }) {
+                properties[arguments::ALLOW_DUPLICATE] =
+                    json!({"type": "boolean", "description": "The user means to repeat this"});
+            }
+            Arc::new(schema.as_object().cloned().unwrap_or_default())
+        })
+    }
+}

@@ -1,0 +1,203 @@
+//! The types of argument values, each read as people type it.
+
+use std::borrow::Cow;
+
+use rust_decimal::Decimal;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use crate::books::{
+    BankAccountId, ContactId, Day, DocumentId, Money, PartId, Period, TaxRule, TransactionId, number, text,
+};
+use crate::error::{Error, Result};
+
+/// Gives a type its JSON type in schemas, and reads it with `$parse`.
+macro_rules! argument {
+    ($name:ty, $json_type:literal, $parse:expr) => {
+        impl JsonSchema for $name {
+            fn schema_name() -> Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut SchemaGenerator) -> Schema {
+                json_schema!({"type": $json_type})
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let parse: fn(&Value) -> Result<Self, String> = $parse;
+                parse(&Value::deserialize(deserializer)?).map_err(D::Error::custom)
+            }
+        }
+    };
+}
+
+argument!(BankAccountId, "string", |value| id(value).map(BankAccountId));
+argument!(ContactId, "string", |value| id(value).map(ContactId));
+argument!(DocumentId, "string", |value| id(value).map(DocumentId));
+argument!(PartId, "string", |value| id(value).map(PartId));
+argument!(TransactionId, "string", |value| id(value).map(TransactionId));
+argument!(TaxRule, "string", |value| id(value).map(TaxRule));
+argument!(Day, "string", |value| typed(value).parse());
+argument!(Period, "string", |value| typed(value).parse());
+argument!(Money, "string", |value| decimal(value, 2).map(Money::round));
+argument!(Price, "string", |value| decimal(value, 4).map(Price));
+argument!(Number, "number", |value| decimal(value, 4).map(Number));
+argument!(Line, "string", |value| line(typed(value)).map(Line));
+argument!(LongText, "string", |value| within(10_000, &text::unify_line_breaks(typed(value))).map(LongText));
+argument!(EmailAddress, "string", |value| email_address(typed(value)).map(EmailAddress));
+
+/// A unit price, which may be finer than a cent.
+#[derive(Debug, Clone, Copy, Hash)]
+pub struct Price(pub Decimal);
+
+/// A quantity or a percentage.
+#[derive(Debug, Clone, Copy, Hash)]
+pub struct Number(pub Decimal);
+
+#[derive(Debug, Clone, Hash)]
+pub struct Line(pub String);
+
+#[derive(Debug, Clone, Hash)]
+pub struct LongText(pub String);
+
+#[derive(Debug, Clone, Hash)]
+pub struct EmailAddress(pub String);
+
+impl Line {
+    pub fn text(line: &Option<Self>) -> Option<String> {
+        line.as_ref().map(|line| line.0.clone())
+    }
+}
+
+impl LongText {
+    pub fn text(long: &Option<Self>) -> Option<String> {
+        long.as_ref().map(|long| long.0.clone())
+    }
+}
+
+fn typed(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+fn id(value: &Value) -> Result<u64, String> {
+    let digits = typed(value).trim();
+    let id = digits.strip_suffix(".0").unwrap_or(digits).parse().ok();
+    id.ok_or_else(|| {
+        format!(
+            "{value} is not an id. Ids are digits, and differ from numbers such as RE-1042; sevdesk_search finds them"
+        )
+    })
+}
+
+fn decimal(value: &Value, most_decimals: u32) -> Result<Decimal, String> {
+    let number = match value {
+        Value::Number(exact) => {
+            let exact = exact.to_string();
+            number::within_limit(
+                exact
+                    .parse()
+                    .or_else(|_| Decimal::from_scientific(&exact))
+                    .map_err(|_| format!("{exact} is out of range"))?,
+            )?
+        }
+        _ => number::parse(typed(value))?,
+    };
+    if number.scale() > most_decimals {
+        Err(format!("{number} has more than {most_decimals} decimals"))
+    } else {
+        Ok(number)
+    }
+}
+
+fn within(most: usize, typed: &str) -> Result<String, String> {
+    let length = typed.chars().count();
+    if length > most {
+        Err(format!("it has {length} characters, and at most {most} are allowed"))
+    } else {
+        Ok(typed.to_owned())
+    }
+}
+
+fn line(typed: &str) -> Result<String, String> {
+    match typed.trim().chars().find(|c| matches!(c, '\n' | '\r' | '\t')) {
+        Some(character) => {
+            Err(format!("it must be one line, but holds the line break or tab U+{:04X}", u32::from(character)))
+        }
+        None => within(250, typed.trim()),
+    }
+}
+
+/// Exactly one plain address: sevDesk would read a comma or a display name as further recipients.
+fn email_address(typed: &str) -> Result<String, String> {
+    let typed = line(typed)?;
+    let in_brackets =
+        typed.strip_suffix('>').and_then(|rest| rest.split_once('<')).filter(|(name, _)| !name.contains('@'));
+    let address = in_brackets.map_or(typed.as_str(), |(_, address)| address.trim());
+    let is_valid = address.split_once('@').is_some_and(|(mailbox, domain)| {
+        let label_is_valid = |label: &str| !label.is_empty() && label.chars().all(|c| c.is_alphanumeric() || c == '-');
+        !mailbox.is_empty()
+            && mailbox.chars().all(|c| c.is_alphanumeric() || ".+-_'&=#".contains(c))
+            && domain.contains('.')
+            && domain.split('.').all(label_is_valid)
+    });
+    if is_valid {
+        Ok(address.to_owned())
+    } else {
+        Err(format!("{typed:?} is not one e-mail address such as name@example.com"))
+    }
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+pub struct PeriodArgs {
+    /// 2026, 2026-Q2 or 2026-06
+    period: Option<Period>,
+    from: Option<Day>,
+    to: Option<Day>,
+}
+
+impl PeriodArgs {
+    pub fn resolve(&self) -> Result<Period> {
+        match (self.period, self.from, self.to) {
+            (Some(period), None, None) => Ok(period),
+            (Some(_), ..) => Err(Error::validation("Give either `period`, or `from` and `to`, not both.")),
+            (None, Some(from), Some(to)) if from > to => {
+                Err(Error::validation(format!("`from` ({from}) is after `to` ({to}).")))
+            }
+            (None, from, to) => Ok(Period { from, to }),
+        }
+    }
+}
+
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AmountRange {
+    min_amount: Option<Money>,
+    max_amount: Option<Money>,
+}
+
+impl AmountRange {
+    /// Compares without the sign, as people name amounts.
+    pub fn resolve(&self) -> Result<impl Fn(Money) -> bool + use<>> {
+        let (least, most) = (self.min_amount, self.max_amount);
+        if [least, most].into_iter().flatten().any(|amount| amount < Money::ZERO) {
+            return Err(Error::validation(
+                "`minAmount` and `maxAmount` compare amounts without their sign, so they cannot be negative.",
+            ));
+        }
+        if least.zip(most).is_some_and(|(least, most)| least > most) {
+            return Err(Error::validation("`minAmount` is above `maxAmount`."));
+        }
+        Ok(move |amount: Money| {
+            least.is_none_or(|least| amount.abs() >= least) && most.is_none_or(|most| amount.abs() <= most)
+        })
+    }
+}
+
+/// A unit price in a result: at least two decimals, and more where it has them.
+pub fn price_text(price: Decimal) -> String {
+    format!("{price:.*}", price.scale().max(2) as usize)
+}
