@@ -1,0 +1,14 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+const PATIENCE_MS = 30_000;
+
+/** Polls until `probe` returns something, and returns that. */
+export async function waitFor(what, probe) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (Date.now() < deadline) {
+    const found = await probe();
+    if (found) return found;
+    await sleep(25);
+  }
+  throw new Error(`gave up waiting for ${what}`);
+}
