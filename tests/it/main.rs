@@ -1,0 +1,6 @@
+//! Drives the real executable over stdio, against the practice company behind a proxy that counts
+//! requests and injects faults. It is one binary, because linking is the slow part.
+
+mod guard;
+mod product;
+mod support;

@@ -1,0 +1,34 @@
+//! What the tests stand on: a sevDesk to talk to, a client, and a browser.
+
+mod page;
+mod server;
+mod sevdesk;
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+pub use page::Page;
+pub use server::{Client, Reply, Server, Setup, TOKEN};
+pub use sevdesk::{Fault, Seen, Sevdesk};
+
+/// Only a failing test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+pub static RUNTIME: LazyLock<tokio::runtime::Runtime> =
+    LazyLock::new(|| tokio::runtime::Runtime::new().expect("a runtime"));
+
+pub fn http() -> reqwest::Client {
+    reqwest::Client::builder().no_proxy().tls_certs_only([]).build().expect("an HTTP client")
+}
+
+#[track_caller]
+pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = probe() {
+            return found;
+        }
+        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}

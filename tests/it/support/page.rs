@@ -1,0 +1,57 @@
+//! One of our pages, as a browser would request it.
+
+use reqwest::header::HeaderMap;
+
+use super::{RUNTIME, http};
+
+pub struct Page {
+    pub link: String,
+}
+
+pub struct Shown {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub html: String,
+}
+
+impl Page {
+    pub fn at(link: &str) -> Self {
+        Self { link: link.trim().to_owned() }
+    }
+
+    pub fn origin(&self) -> String {
+        self.link.splitn(4, '/').take(3).collect::<Vec<_>>().join("/")
+    }
+
+    pub fn html(&self) -> String {
+        self.send("GET", &[], "").html
+    }
+
+    pub fn approve(&self) -> String {
+        self.submit("decision=approve")
+    }
+
+    pub fn reject(&self) -> String {
+        self.submit("decision=reject")
+    }
+
+    pub fn submit(&self, form: &str) -> String {
+        self.send("POST", &[("Origin", &self.origin())], form).html
+    }
+
+    pub fn send(&self, method: &str, headers: &[(&str, &str)], form: &str) -> Shown {
+        let request = http()
+            .request(method.parse().expect("a method"), &self.link)
+            .header("Content-Type", "application/x-www-form-urlencoded");
+        let request =
+            headers.iter().fold(request, |request, (name, value)| request.header(*name, *value)).body(form.to_owned());
+        RUNTIME.block_on(async {
+            let response = request.send().await.expect("the page");
+            Shown {
+                status: response.status().as_u16(),
+                headers: response.headers().clone(),
+                html: response.text().await.expect("its text"),
+            }
+        })
+    }
+}
