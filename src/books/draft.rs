@@ -4,14 +4,15 @@ use rust_decimal::Decimal;
 
 use super::{
     ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Money, PartId, Party, Position, ReferenceId,
-    Status, Sums, TaxRule, Unit,
+    Status, Sums, TaxRule, Unit, User,
 };
 
 #[derive(Debug, Clone, Hash)]
 pub struct Draft {
     pub contact_id: ContactId,
     pub recipient: Recipient,
-    pub author_id: ReferenceId,
+    /// sevDesk prints this user as the contact person.
+    pub author: User,
     pub day: Day,
     pub service_from: Day,
     pub service_until: Option<Day>,

@@ -85,7 +85,7 @@ fn verify(path: &Path) -> Result<()> {
         );
     }
     println!(
-        "The chain is intact: {} lines. It cannot show that the end was cut off, or the whole file rewritten.",
+        "The chain is intact: {} lines. It cannot show that its last line was edited, its end cut off, or the whole file rewritten.",
         verdict.lines
     );
     for line in verdict.torn {

@@ -92,6 +92,7 @@ pub(super) fn field_name(kind: DocumentKind) -> &'static str {
 
 impl Reader {
     pub async fn documents(&self, kind: DocumentKind, query: &DocumentQuery) -> Result<Listing<Document>> {
+        self.require_euro_books().await?;
         let mut listing = self.heads(kind, query).await?;
         self.link_cancellations(&mut listing).await?;
         self.add_credit_note_payments(&mut listing).await?;
@@ -102,6 +103,7 @@ impl Reader {
     }
 
     pub async fn document(&self, kind: DocumentKind, id: DocumentId) -> Result<Document> {
+        self.require_euro_books().await?;
         let request = Request::get(format!("/{}/{id}", kind.object_name())).param("embed", party_field(kind));
         let missing = || {
             format!(

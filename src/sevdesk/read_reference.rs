@@ -8,7 +8,7 @@ use super::reply::unexpected;
 use super::request::Request;
 use super::wire::{CompanyRow, CountryRow, GuidanceRow, NameRow, Parsed, PartRow, Scalar, UnitRow, UserRow};
 use crate::books::{BookingAccount, Company, Country, Part, PartId, ReferenceId, Unit, User};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 #[derive(Debug, Clone, Copy)]
 pub enum NamedList {
@@ -31,6 +31,16 @@ impl Reader {
         let reply = self.get(&Request::get("/SevClient")).await?;
         let row = reply.rows()?.first().map(|row| Parsed::of::<CompanyRow>(row).read);
         row.unwrap_or_else(|| Err("there is no company".to_owned())).map_err(|cause| unexpected(&cause))
+    }
+
+    /// Sums and prices arrive without a currency, and would be mislabelled for any other account.
+    pub(super) async fn require_euro_books(&self) -> Result<()> {
+        if self.owner().await?.currency == "EUR" {
+            return Ok(());
+        }
+        Err(Error::validation(
+            "This account is not kept in euros, and this connector would mislabel its amounts. The user must look at them in sevDesk.",
+        ))
     }
 
     /// `1.0` or `2.0`.
@@ -75,10 +85,12 @@ impl Reader {
     }
 
     pub async fn parts(&self) -> Result<Listing<Part>> {
+        self.require_euro_books().await?;
         self.list::<PartRow>(Request::get("/Part")).await
     }
 
     pub async fn part(&self, id: PartId) -> Result<Part> {
+        self.require_euro_books().await?;
         self.one::<PartRow>(Request::get(format!("/Part/{id}")), || {
             format!("There is no part with the id {id}. sevdesk_parts_list shows the ids.")
         })

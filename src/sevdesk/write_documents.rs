@@ -83,7 +83,7 @@ fn invoice_head(draft: &Draft) -> Value {
         "status": 100,
         "invoiceType": "RE",
         "contact": reference("Contact", draft.contact_id),
-        "contactPerson": reference("SevUser", draft.author_id),
+        "contactPerson": reference("SevUser", draft.author.id),
         "invoiceDate": german_date(draft.day),
         "deliveryDate": german_date(draft.service_from),
         "deliveryDateUntil": draft.service_until.map(|day| day.at_hour(0)),

@@ -95,7 +95,7 @@ impl Change for BookPayment {
 }
 
 fn check_payable(document: &Document) -> Result<()> {
-    let name = describe::name(Language::English, document);
+    let name = describe::called(document);
     match (document.r#type, document.status) {
         (DocumentType::Reminder, _) => {
             let invoice = document.origin.map(|(_, id)| format!(" (id {id})")).unwrap_or_default();

@@ -48,6 +48,7 @@ impl Change for CreateDraft {
             ),
         );
         describe::contents(&mut preview, language, &expected);
+        preview.fact(language.pick("Contact person", "Ansprechpartner"), &draft.author.name);
         preview.warnings.extend(tax_warnings(language, &draft, &contact));
         let footprint = Footprint { records: Vec::new(), ..describe::footprint(&expected.document) };
         let already_there = Unbound(same_day_drafts(books, &draft).await?.iter().map(|other| other.id).collect());

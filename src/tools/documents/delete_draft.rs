@@ -31,7 +31,7 @@ impl Change for DeleteDraft {
         let name = describe::name(language, &document);
         let mut preview = Preview::new(
             say!(language, "Delete draft", "Entwurf löschen"),
-            say!(language, "Delete the draft of {name}.", "Entwurf löschen: {name}."),
+            say!(language, "Delete {name}.", "{name} löschen."),
             say!(
                 language,
                 "A deleted draft is gone from sevDesk. It can only be entered again, as a new record.",

@@ -26,21 +26,33 @@ pub fn noun(language: Language, r#type: DocumentType) -> &'static str {
     language.pick(english, german)
 }
 
-/// Such as "invoice RE-1042", for use inside our own sentences. A number is text from outside,
-/// so anything but a plain code gives way to the id.
-pub fn name(language: Language, document: &Document) -> String {
+/// A number is text from outside, so only a plain code may stand in a sentence of ours.
+fn plain_number(document: &Document) -> Option<&str> {
     let is_plain =
         |number: &&str| number.len() <= 24 && number.chars().all(|c| c.is_ascii_alphanumeric() || "-/._".contains(c));
+    document.number.as_deref().filter(is_plain)
+}
+
+/// For the user: "invoice RE-1042", or "invoice draft" while it has no number.
+pub fn name(language: Language, document: &Document) -> String {
     let noun = noun(language, document.r#type);
-    match document.number.as_deref().filter(is_plain) {
+    match plain_number(document) {
         Some(number) => format!("{noun} {number}"),
-        None => format!("{noun} (ID {})", document.id),
+        None if document.status == Status::Draft => say!(language, "{noun} draft", "{noun} (Entwurf)"),
+        None => noun.to_owned(),
     }
+}
+
+/// For the model: "invoice RE-1042", or "invoice with the id 7".
+pub fn called(document: &Document) -> String {
+    let noun = noun(Language::English, document.r#type);
+    plain_number(document)
+        .map_or_else(|| format!("{noun} with the id {}", document.id), |number| format!("{noun} {number}"))
 }
 
 /// `advice` names the right step.
 pub fn refusal(document: &Document, advice: &str) -> Error {
-    Error::validation(format!("The {} is {}. {advice}", name(Language::English, document), document.status.word()))
+    Error::validation(format!("The {} is {}. {advice}", called(document), document.status.word()))
 }
 
 /// The name of the tool that does `verb` to this kind of document.
@@ -181,8 +193,9 @@ fn position_text(language: Language, contents: &Contents, position: &Position) -
     if position.optional {
         figures += " (optional)";
     }
-    // The figures come first, so that no name or text can pass for them.
-    [Some(&figures), position.name.as_ref(), position.text.as_ref(), position.booking_account.as_ref()]
+    // The figures are always the second line, so that no name or text can pass for them.
+    let name = text::one_line(position.name.as_deref().unwrap_or("–"), 1000);
+    [Some(&name), Some(&figures), position.text.as_ref(), position.booking_account.as_ref()]
         .into_iter()
         .flatten()
         .cloned()

@@ -6,9 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::books::draft::{self, Draft, Recipient};
-use crate::books::{
-    Address, Company, Contact, ContactId, Country, Day, Money, Part, PartId, ReferenceId, TaxRule, Unit,
-};
+use crate::books::{Address, Company, Contact, ContactId, Country, Day, Money, Part, PartId, TaxRule, Unit, User};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
 use crate::tools::values::{Line, LongText, Number, Price};
@@ -82,7 +80,7 @@ impl DraftArgs {
             let Some(id) = position.part_id else { return Ok(None) };
             books.part(id).await.map(Some)
         }));
-        let (recipient, author_id, units, parts) =
+        let (recipient, author, units, parts) =
             tokio::try_join!(recipient(books, &contact), author(books), books.units(), parts)?;
 
         let tax_rule =
@@ -106,7 +104,7 @@ impl DraftArgs {
         let draft = Draft {
             contact_id: contact.id,
             recipient,
-            author_id,
+            author,
             day,
             service_from: self.delivery_date.unwrap_or(day),
             service_until: self.delivery_date_until,
@@ -235,10 +233,10 @@ async fn recipient(books: &Reader, contact: &Contact) -> Result<Recipient> {
 }
 
 /// sevDesk demands a contact person and does not say whose token this is, so it is the first active user.
-async fn author(books: &Reader) -> Result<ReferenceId> {
+async fn author(books: &Reader) -> Result<User> {
     let users = books.users().await?.rows;
     let user = users.iter().find(|user| user.active).or(users.first());
-    user.map(|user| user.id).ok_or_else(|| {
+    user.cloned().ok_or_else(|| {
         Error::validation(
             "sevDesk lists no user to name as the contact person. The user should check the token's rights.",
         )

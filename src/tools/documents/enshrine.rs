@@ -32,7 +32,7 @@ impl Change for Enshrine {
                 if document.enshrined { "enshrined already" } else { "a recurring template, which is never enshrined" };
             return Err(Error::validation(format!(
                 "The {} is {state}, so there is nothing to do.",
-                describe::name(Language::English, &document)
+                describe::called(&document)
             )));
         }
         let (noun, name) = (describe::noun(language, document.r#type), describe::name(language, &document));

@@ -31,9 +31,8 @@ pub struct Plan {
 /// sevDesk checks a draft only while finalizing it, and may lock it in the same step.
 pub async fn check_ready(books: &Reader, draft: &Contents) -> Result<()> {
     let document = &draft.document;
-    let unfit = |problem: &str| {
-        Error::validation(format!("The {} cannot be finalized: {problem}", describe::name(Language::English, document)))
-    };
+    let unfit =
+        |problem: &str| Error::validation(format!("The {} cannot be finalized: {problem}", describe::called(document)));
     match document.r#type {
         DocumentType::Reminder => return Ok(()),
         DocumentType::Template => return Err(unfit("it is a recurring template. The user manages those in sevDesk.")),

@@ -1,1 +1,16 @@
-//! The safety model.
+//! The safety model, judged by the requests that reach sevDesk.
+
+mod approvals;
+mod audit;
+mod batch;
+mod elicitation;
+mod every_write;
+#[cfg(target_os = "linux")]
+mod keychain;
+mod outcomes;
+mod page;
+mod payments;
+mod repeats;
+mod restrictions;
+mod samples;
+mod sequences;

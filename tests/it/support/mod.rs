@@ -1,6 +1,8 @@
 //! What the tests stand on: a sevDesk to talk to, a client, and a browser.
 
 mod page;
+#[cfg(target_os = "linux")]
+mod secret_service;
 mod server;
 mod sevdesk;
 
@@ -8,6 +10,8 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 pub use page::Page;
+#[cfg(target_os = "linux")]
+pub use secret_service::SecretService;
 pub use server::{Client, Reply, Server, Setup, TOKEN};
 pub use sevdesk::{Fault, Seen, Sevdesk};
 

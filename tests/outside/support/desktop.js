@@ -49,7 +49,7 @@ export async function startExtension(extension, { panel = {}, env = {} }) {
 }
 
 /** The JSON object that a tool answers with. An error result fails the check. */
-async function call(client, name, args) {
+export async function call(client, name, args) {
   const result = await client.callTool({ name, arguments: args });
   const [{ text }] = result.content;
   assert.ok(!result.isError, `${name} failed: ${text}`);

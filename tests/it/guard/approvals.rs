@@ -1,0 +1,192 @@
+//! An approval is bound to one request, and works once.
+
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::samples::{draft, email, open_invoice, pay_one_euro, with};
+use crate::support::{Fault, Seen, Setup, Sevdesk, TOKEN, eventually};
+
+#[test]
+fn a_click_executes_nothing_and_the_next_call_does_once() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::with_page(&sevdesk);
+    let mut server = setup.start();
+    let id = draft(&sevdesk);
+    let (page, reference) = server.ask("invoice_finalize", &json!({"id": id}));
+    assert!(page.approve().contains("not carried out yet"));
+    assert!(sevdesk.writes().is_empty());
+
+    // The same call in another spelling picks the decision up, and opens no second page.
+    let as_number: u64 = id.as_str().and_then(|id| id.parse().ok()).expect("an id");
+    server.call("invoice_finalize", &json!({"id": as_number, "dryRun": false})).with_status("done");
+    page.approve();
+    server.call("resume", &reference).with_status("done");
+    assert_eq!(sevdesk.writes().len(), 1);
+    assert_eq!(server.stderr().matches("http://").count(), 1);
+    assert!(page.html().contains("Done"));
+    assert_eq!(setup.events(), ["confirmation_requested", "approval_decided", "executing", "executed"]);
+}
+
+#[test]
+fn a_used_approval_does_not_cover_a_repeat() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::with_page(&sevdesk).start();
+    let arguments = with(email(&open_invoice(&sevdesk)), "allowDuplicate", true);
+    server.call_approved("invoice_send_email", &arguments).with_status("done");
+    server.call("invoice_send_email", &arguments).with_status("approval_pending");
+    assert_eq!(sevdesk.writes().len(), 1);
+}
+
+#[test]
+fn two_simultaneous_repeats_of_an_approved_call_send_one_write() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::with_page(&sevdesk).start();
+    let arguments = with(email(&open_invoice(&sevdesk)), "allowDuplicate", true);
+    server.ask("invoice_send_email", &arguments).0.approve();
+    sevdesk.once(Seen::is_write, Fault::Delay(Duration::from_millis(500)));
+    for call in [(); 2].map(|()| server.begin("invoice_send_email", &arguments)) {
+        server.finish(call).with_status("done");
+    }
+    assert_eq!(sevdesk.writes().len(), 1);
+}
+
+#[test]
+fn an_approval_covers_no_other_arguments_or_tool() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::with_page(&sevdesk).start();
+    let arguments = json!({"id": draft(&sevdesk)});
+    server.ask("invoice_finalize", &arguments).0.approve();
+    server.call("invoice_finalize", &json!({"id": draft(&sevdesk)})).with_status("approval_pending");
+    server.call("invoice_finalize", &with(arguments.clone(), "sentVia", "post")).with_status("approval_pending");
+    server.call("invoice_delete_draft", &arguments).with_status("approval_pending");
+    server.call("resume", &json!({"reference": "AAA-AAA"})).error("not_found", "reference");
+    assert!(sevdesk.writes().is_empty());
+}
+
+#[test]
+fn an_approval_ends_with_its_token() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::with_page(&sevdesk).set("API_TOKEN", "");
+    let file = setup.path("token");
+    std::fs::write(&file, format!("{TOKEN}\r\n")).expect("a token file");
+    let mut server = setup.set("API_TOKEN_FILE", file.display()).start();
+    let arguments = json!({"id": draft(&sevdesk)});
+    let (page, reference) = server.ask("invoice_finalize", &arguments);
+    page.approve();
+
+    let other = "f".repeat(32);
+    std::fs::write(&file, &other).expect("a token file");
+    sevdesk.on(|seen| {
+        (seen.path == "/SevClient").then(|| Fault::rewrite(|reply| reply["objects"][0]["id"] = json!("7002")))
+    });
+    server.call("resume", &reference).with_status("declined");
+    server.call("invoice_finalize", &arguments).with_status("approval_pending");
+    assert!(sevdesk.writes().is_empty());
+    assert_eq!(sevdesk.requests().pop().expect("a request").token, other);
+}
+
+#[test]
+fn an_approval_expires_whether_given_or_not() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::with_page(&sevdesk).set("CONFIRM_TIMEOUT_MS", 2000);
+    let mut server = setup.start();
+    let asked = [(); 2].map(|()| server.ask("invoice_finalize", &json!({"id": draft(&sevdesk)})));
+    asked[1].0.approve();
+    for (page, reference) in &asked {
+        eventually("expiry", || page.html().contains("No longer valid").then_some(()));
+        page.approve();
+        let declined = server.call("resume", reference).with_status("declined");
+        assert!(declined["reason"] == "unanswered" && !declined.to_string().contains("SEVDESK_"));
+    }
+    assert!(sevdesk.writes().is_empty());
+}
+
+#[test]
+fn a_record_that_changed_meanwhile_is_asked_about_again() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::with_page(&sevdesk);
+    let mut server = setup.start();
+    let id = open_invoice(&sevdesk);
+    let (page, reference) = server.ask("invoice_enshrine", &json!({"id": id}));
+    page.approve();
+    pay_one_euro(&sevdesk, &id);
+
+    let (second_page, second) = server.ask("resume", &reference);
+    assert!(second != reference && page.html().contains("The data changed") && sevdesk.writes().is_empty());
+    second_page.approve();
+    server.call("resume", &second).with_status("done");
+    let lines = setup.audit();
+    assert!(lines.iter().all(|line| line["callId"] == lines[0]["callId"]));
+}
+
+#[test]
+fn an_approval_can_be_withdrawn_and_a_refusal_is_not_asked_again() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::with_page(&sevdesk).start();
+    let arguments = json!({"id": draft(&sevdesk)});
+    let (page, _) = server.ask("invoice_finalize", &arguments);
+    assert!(page.approve().contains("Withdraw approval"));
+    page.reject();
+    for _ in 0..2 {
+        server.call("invoice_finalize", &arguments).with_status("declined");
+    }
+    assert_eq!(server.stderr().matches("http://").count(), 1);
+    assert!(sevdesk.writes().is_empty());
+}
+
+#[test]
+fn at_most_five_approvals_wait() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::with_page(&sevdesk).start();
+    let waiting = [(); 5].map(|()| server.ask("invoice_finalize", &json!({"id": draft(&sevdesk)})));
+    let sixth = json!({"id": draft(&sevdesk)});
+    server.call("invoice_finalize", &sixth).error("validation", "5 approvals are waiting");
+    waiting[0].0.reject();
+    server.call("invoice_finalize", &sixth).with_status("approval_pending");
+}
+
+#[test]
+fn emailing_a_draft_needs_commit_too() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::unattended(&sevdesk).set("ALLOW", "external").start();
+    server.call("invoice_send_email", &email(&draft(&sevdesk))).error("forbidden", "`commit`");
+    assert!(sevdesk.writes().is_empty());
+
+    let typed = with(
+        with(email(&open_invoice(&sevdesk)), "text", "a <b> & c\r\nd"),
+        "cc",
+        "Eins <eins@kunde.example>; zwei@kunde.example",
+    );
+    server.call("invoice_send_email", &typed).with_status("done");
+    let sent = sevdesk.writes().remove(0).body;
+    assert_eq!(
+        [&sent["text"], &sent["ccEmail"]],
+        ["a &lt;b&gt; &amp; c<br>d", "eins@kunde.example,zwei@kunde.example"]
+    );
+    server
+        .call("invoice_send_email", &with(typed, "to", "a@kunde.example,b@fremd.example"))
+        .error("validation", "not one e-mail address");
+}
+
+#[test]
+fn the_extension_asks_whatever_its_environment_says() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::unattended(&sevdesk).arguments(&["extension", "--allow-commit=true"]).start();
+    assert!(!server.tool_names().contains(&"invoice_create_draft".to_owned()));
+    server.call("invoice_finalize", &json!({"id": draft(&sevdesk)})).with_status("approval_pending");
+    assert!(sevdesk.writes().is_empty());
+}
+
+#[test]
+fn practice_asks_as_the_real_thing_and_touches_nothing_real() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::new(&sevdesk).arguments(&["extension", "--practice=true"]);
+    let mut server = setup.start();
+    let id = server.all("invoices_list", &json!({"status": "draft"}))[0]["id"].take();
+    let (page, reference) = server.ask("invoice_finalize", &json!({"id": id}));
+    assert!(page.approve().contains("Practice company"));
+    assert_eq!(server.call("resume", &reference).with_status("done")["practice"], true);
+    assert!(sevdesk.requests().is_empty());
+    assert!(setup.audit().is_empty() && setup.path("audit.practice.jsonl").exists());
+}

@@ -1,0 +1,174 @@
+//! The log, its chain, and the answers that it gives.
+
+use serde_json::{Value, json};
+
+use super::samples::{draft, email, new_draft, open_invoice, with};
+use crate::support::{Fault, Seen, Setup, Sevdesk, TOKEN, eventually};
+
+/// Whether the command succeeded, and all that it printed.
+fn audit(setup: &Setup, arguments: &[&str]) -> (bool, String) {
+    let output = setup.run(&[&["audit"], arguments].concat(), "");
+    (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+}
+
+#[test]
+fn it_answers_who_approved_what() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::with_page(&sevdesk).variable("USER", "beispiel");
+    let mut server = setup.start();
+    let id = server.call("invoice_create_draft", &new_draft(&sevdesk)).ok()["record"]["id"].take();
+    server.call_approved("invoice_finalize", &json!({"id": id})).with_status("done");
+    server.ask("invoice_enshrine", &json!({"id": id})).0.reject();
+
+    let items = setup.start().all("activity", &json!({}));
+    assert_eq!(items.iter().map(|item| &item["outcome"]).collect::<Vec<_>>(), ["declined", "done", "done"]);
+    assert_eq!(
+        [&items[1]["approvedBy"], &items[2]["approval"]],
+        ["the person signed in as beispiel, on the approval page", "not_required"]
+    );
+    assert_eq!(server.all("activity", &json!({"recordId": id})).len(), 2);
+    let (succeeded, shown) = audit(&setup, &["show"]);
+    assert!(
+        succeeded
+            && shown.contains("DONE: sevdesk_invoice_finalize")
+            && shown.contains("Approved by: the person signed in as beispiel"),
+        "{shown}"
+    );
+
+    for line in setup.audit() {
+        let keys: Vec<&str> = line.as_object().expect("fields").keys().map(String::as_str).collect();
+        assert!(keys.starts_with(&["ts", "v", "event"]) && line["v"] == 1);
+        assert!(
+            ["callId", "tool", "tier", "argsHash", "account", "client", "canAsk", "version", "prev"]
+                .iter()
+                .all(|key| !line[key].is_null()),
+            "{line}"
+        );
+        assert_eq!(line["args"].is_null(), line["event"] == "approval_decided");
+    }
+}
+
+#[test]
+fn without_a_log_it_tells_what_this_server_did_and_says_so() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::unattended(&sevdesk).set("AUDIT_LOG", "").start();
+    server.call("invoice_finalize", &json!({"id": draft(&sevdesk)})).with_status("done");
+    let activity = server.call("activity", &json!({})).ok();
+    assert!(activity["items"][0]["approval"] == "confirmation_off" && activity["complete"] == false);
+}
+
+#[test]
+fn arguments_are_logged_without_the_token_or_hidden_characters() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::new(&sevdesk);
+    let arguments = with(with(email(&json!(1)), "subject", format!("a\u{200b}{TOKEN}")), "text", "x".repeat(30_000));
+    setup.start().call("invoice_send_email", &arguments).error("forbidden", "external");
+    let logged = setup.audit().remove(0)["args"].take();
+    assert_eq!(logged["subject"], "a\\u{200b}[token]");
+    assert_eq!(logged["text"].as_str().map(|text| text.matches('x').count()), Some(20_000));
+}
+
+#[cfg(unix)]
+#[test]
+fn it_is_private_and_never_follows_a_link() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::with_page(&sevdesk);
+    let (log, elsewhere) = (setup.path("audit.jsonl"), setup.path("elsewhere"));
+    let mut server = setup.start();
+    let (page, reference) = server.ask("invoice_finalize", &json!({"id": draft(&sevdesk)}));
+    assert_eq!(log.metadata().expect("the log").permissions().mode() & 0o777, 0o600);
+
+    std::fs::rename(&log, &elsewhere).and_then(|()| symlink(&elsewhere, &log)).expect("a link");
+    assert!(page.approve().contains("does not count"));
+    server.call("resume", &reference).with_status("approval_pending");
+    server.call("invoice_finalize", &json!({"id": draft(&sevdesk)})).error("internal", "it is a link");
+    assert!(sevdesk.writes().is_empty() && setup.audit().len() == 1);
+}
+
+#[test]
+fn a_kill_in_mid_write_is_flagged_and_blocks_neither_log_nor_lock() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::unattended(&sevdesk);
+    let mut doomed = setup.start();
+    sevdesk.once(Seen::is_write, Fault::Stall.after_applying());
+    doomed.begin("invoice_create_draft", &new_draft(&sevdesk));
+    eventually("the write", || sevdesk.writes().pop());
+    drop(doomed);
+    assert_eq!(setup.events(), ["executing"]);
+
+    let log = setup.path("audit.jsonl");
+    std::fs::write(&log, [std::fs::read(&log).expect("the log"), b"{\"ts\":\"2026-\xc3".to_vec()].concat())
+        .expect("a torn line");
+    let mut server = setup.start();
+    server.call("invoice_create_draft", &new_draft(&sevdesk)).error("validation", "ended `unknown`");
+    server.call("invoice_enshrine", &json!({"id": open_invoice(&sevdesk)})).with_status("done");
+    let oldest = server.all("activity", &json!({})).pop().expect("an entry");
+    assert!(
+        oldest["outcome"] == "interrupted"
+            && oldest["warning"].as_str().is_some_and(|warning| warning.contains("may have landed"))
+    );
+    let (intact, report) = audit(&setup, &["verify"]);
+    assert!(intact && report.contains("Line 2 is incomplete"), "{report}");
+}
+
+#[test]
+fn two_servers_share_one_chain_and_verify_names_the_first_break() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::unattended(&sevdesk);
+    let mut servers = [setup.start(), setup.start()];
+    let arguments = with(with(new_draft(&sevdesk), "dryRun", true), "headText", "x".repeat(9000));
+    let calls = [(); 20].map(|()| servers.each_mut().map(|server| server.begin("invoice_create_draft", &arguments)));
+    for (server, call) in calls.into_iter().flat_map(|pair| servers.iter().zip(pair)) {
+        server.finish(call).with_status("dry_run");
+    }
+    let (intact, report) = audit(&setup, &["verify"]);
+    assert!(intact && report.contains("40 lines"), "{report}");
+
+    let lines: Vec<String> = setup.audit().iter().map(Value::to_string).collect();
+    let edited = [&lines[..6], &[lines[6].replace("Beratung", "Betreuung")], &lines[7..]].concat();
+    let cut_short = [&lines[..6], &[lines[6][..50].to_owned()], &lines[7..]].concat();
+    for (altered, first_break) in
+        [(edited, 8), (cut_short, 8), ([&lines[..6], &lines[7..]].concat(), 7), (lines[1..].to_vec(), 1)]
+    {
+        std::fs::write(setup.path("altered.jsonl"), altered.join("\n") + "\n").expect("a file");
+        let (intact, report) = audit(&setup, &["verify", "altered.jsonl"]);
+        assert!(!intact && report.contains(&format!("line {first_break} of")), "{report}");
+    }
+}
+
+#[test]
+fn a_deleted_record_is_summed_up_in_the_log_and_kept_only_where_asked() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::unattended(&sevdesk);
+    let mut server = setup.start();
+    server.call("invoice_delete_draft", &json!({"id": draft(&sevdesk)})).with_status("done");
+    let removed = setup.audit().pop().expect("a line")["removed"].take();
+    assert_eq!([&removed["date"], &removed["amount"]], ["2026-06-15", "119.00"]);
+    assert!(
+        removed["contentHash"].as_str().is_some_and(|hash| hash.len() == 64)
+            && !json!(setup.audit()).to_string().contains("Wartung")
+    );
+    assert_eq!(server.all("activity", &json!({}))[0]["deletedRecord"]["positions"][0]["name"], "Wartung");
+    assert!(setup.start().all("activity", &json!({}))[0]["deletedRecord"].is_null());
+
+    let folder = setup.path("kept");
+    std::fs::create_dir(&folder).expect("a folder");
+    for old in ["sevdesk-deleted-Invoice-1-00.json", "unrelated.json"] {
+        let long_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(31 * 24 * 3600);
+        std::fs::File::create(folder.join(old)).and_then(|file| file.set_modified(long_ago)).expect("an old file");
+    }
+    let mut keeping = setup.set("KEEP_DELETED_DIR", folder.display()).start();
+    sevdesk.once(Seen::is_write, Fault::reply(409, json!({"error": {"code": 159}})));
+    let arguments = json!({"id": draft(&sevdesk)});
+    keeping.call("invoice_delete_draft", &arguments).error("validation", "refused");
+    keeping.call("invoice_delete_draft", &arguments).with_status("done");
+    let mut contents: Vec<String> = folder
+        .read_dir()
+        .expect("the folder")
+        .map(|entry| std::fs::read_to_string(entry.expect("a file").path()).expect("text"))
+        .collect();
+    contents.sort();
+    assert!(contents.len() == 2 && contents[0].is_empty() && contents[1].contains("Wartung"), "{contents:?}");
+}

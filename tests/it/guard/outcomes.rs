@@ -1,0 +1,142 @@
+//! A write is sent once whatever comes back, and its result tells the truth.
+
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::samples::{draft, sample, write_tools};
+use crate::support::{Fault, Seen, Setup, Sevdesk, eventually};
+
+fn refusal(status: u16, code: u32) -> Fault {
+    Fault::reply(status, json!({"objects": null, "error": {"message": "No.", "code": code, "responseCode": status}}))
+}
+
+/// Every write tool meets the fault twice: in place of its write, and after it.
+fn check(fault: &Fault, kind: &str, outcome_if_unseen: &str) {
+    for lands in [false, true] {
+        let sevdesk = Sevdesk::empty();
+        let timeout = if matches!(fault, Fault::Stall) { 2000 } else { 30_000 };
+        let setup = Setup::unattended(&sevdesk).set("TIMEOUT_MS", timeout);
+        let mut server = setup.start();
+        for tool in write_tools(&mut server) {
+            let (_, arguments) = sample(&sevdesk, &tool);
+            let (writes, books) = (sevdesk.writes().len(), sevdesk.company.fingerprint());
+            sevdesk.once(Seen::is_write, if lands { fault.clone().after_applying() } else { fault.clone() });
+            let reply = server.call(&tool, &arguments);
+
+            assert_eq!(sevdesk.writes().len(), writes + 1, "{tool}");
+            assert_eq!(sevdesk.company.fingerprint() != books, lands, "{tool}");
+            let logged = setup.audit().pop().expect("a line");
+            if lands {
+                assert!(
+                    reply.with_status("done")["warnings"][0].as_str().is_some_and(|warning| warning.contains("landed")),
+                    "{tool}"
+                );
+                assert_eq!(logged["event"], "executed");
+            } else {
+                let error = reply.error(kind, "")["error"].take();
+                assert_eq!(
+                    [&error["outcome"], &logged["outcome"], &logged["event"]],
+                    [outcome_if_unseen, outcome_if_unseen, "failed"],
+                    "{tool}"
+                );
+                assert!(
+                    outcome_if_unseen != "unknown" || !error["message"].to_string().contains("ry again"),
+                    "{error}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_500() {
+    check(&refusal(500, 0), "server", "unknown");
+}
+
+#[test]
+fn a_timeout() {
+    check(&Fault::Stall, "timeout", "unknown");
+}
+
+#[test]
+fn a_dropped_connection() {
+    check(&Fault::Drop, "network", "unknown");
+}
+
+#[test]
+fn an_error_inside_a_200() {
+    check(&refusal(200, 159), "validation", "not_applied");
+}
+
+#[test]
+fn a_redirect() {
+    check(
+        &Fault::Reply { status: 307, headers: vec![("Location", "/api/v1/Invoice".to_owned())], body: String::new() },
+        "network",
+        "unknown",
+    );
+}
+
+#[test]
+fn a_clear_refusal_and_a_429_are_not_applied_and_not_repeated() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::unattended(&sevdesk).start();
+    for (sent, (fault, kind)) in (1..).zip([(refusal(422, 322), "validation"), (Fault::reply(429, ""), "server")]) {
+        sevdesk.once(Seen::is_write, fault);
+        assert_eq!(
+            server.call("invoice_finalize", &json!({"id": draft(&sevdesk)})).error(kind, "")["error"]["outcome"],
+            "not_applied"
+        );
+        assert_eq!(sevdesk.writes().len(), sent);
+    }
+}
+
+#[test]
+fn a_success_that_does_not_show_is_unknown() {
+    let sevdesk = Sevdesk::empty();
+    sevdesk.once(Seen::is_write, Fault::reply(200, r#"{"objects":null}"#));
+    let reply = Setup::unattended(&sevdesk).start().call("invoice_finalize", &json!({"id": draft(&sevdesk)}));
+    assert_eq!(reply.error("server", "did not show")["error"]["outcome"], "unknown");
+}
+
+#[test]
+fn a_confirmed_write_is_done_even_if_it_cannot_be_read_back() {
+    let sevdesk = Sevdesk::empty();
+    let mut written = false;
+    sevdesk.on(move |seen| {
+        written |= seen.is_write();
+        (written && !seen.is_write()).then(|| refusal(403, 1))
+    });
+    let id = draft(&sevdesk);
+    let done = Setup::unattended(&sevdesk).start().call("invoice_finalize", &json!({"id": id})).with_status("done");
+    assert!(
+        done["affected"][0]["id"] == id
+            && done["warnings"][0].as_str().is_some_and(|warning| warning.contains("could not be read back"))
+    );
+}
+
+#[test]
+fn cancelling_the_call_or_closing_stdin_keeps_the_outcome_in_the_log() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::unattended(&sevdesk);
+    let mut server = setup.start();
+    sevdesk.once(Seen::is_write, Fault::Delay(Duration::from_millis(700)));
+    let call = server.begin("invoice_finalize", &json!({"id": draft(&sevdesk)}));
+    eventually("the write", || sevdesk.writes().pop());
+    server.notify("notifications/cancelled", json!({"requestId": call}));
+    server.close();
+    assert_eq!(setup.events(), ["executing", "executed"]);
+}
+
+#[test]
+fn a_write_that_outlasts_its_call_is_running_and_is_fetched_later() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::unattended(&sevdesk).set("TIMEOUT_MS", 90_000).start();
+    sevdesk.once(Seen::is_write, Fault::Delay(Duration::from_secs(45)));
+    let arguments = json!({"id": draft(&sevdesk)});
+    let running = server.call("invoice_finalize", &arguments).with_status("running");
+    assert_eq!(server.call("invoice_finalize", &arguments).with_status("done")["record"]["status"], "open");
+    server.call("resume", &json!({"reference": running["reference"]})).with_status("done");
+    assert_eq!(sevdesk.writes().len(), 1);
+}

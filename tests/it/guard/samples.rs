@@ -1,0 +1,97 @@
+//! Records to work on, and one valid call for each write tool.
+
+use serde_json::{Value, json};
+
+use crate::support::{Server, Sevdesk};
+
+pub fn id_where(sevdesk: &Sevdesk, path: &str, key: &str, value: &str) -> Value {
+    let rows = sevdesk.rows(path);
+    rows.iter().find(|row| row[key] == value).unwrap_or_else(|| panic!("no {value} in {path}"))["id"].clone()
+}
+
+pub fn customer(sevdesk: &Sevdesk) -> Value {
+    id_where(sevdesk, "/Contact", "name", "Müller & Söhne GmbH")
+}
+
+pub fn offline_account(sevdesk: &Sevdesk) -> Value {
+    id_where(sevdesk, "/CheckAccount", "type", "offline")
+}
+
+fn reference(object_name: &str, id: impl Into<Value>) -> Value {
+    json!({"id": id.into(), "objectName": object_name})
+}
+
+/// A draft of 119.00 EUR, made in sevDesk itself.
+pub fn draft(sevdesk: &Sevdesk) -> Value {
+    draft_named(sevdesk, "Wartung")
+}
+
+pub fn draft_named(sevdesk: &Sevdesk, position: &str) -> Value {
+    let body = json!({
+        "invoice": {
+            "objectName": "Invoice", "mapAll": true, "status": 100, "invoiceType": "RE", "invoiceDate": "15.06.2026",
+            "contact": reference("Contact", customer(sevdesk)), "contactPerson": reference("SevUser", sevdesk.rows("/SevUser")[0]["id"].clone()),
+            "currency": "EUR", "showNet": true, "timeToPay": 14, "taxRule": reference("TaxRule", 1),
+            "address": "Müller & Söhne GmbH\nBeispielweg 1\n12345 Musterstadt", "addressCountry": reference("StaticCountry", 1),
+        },
+        "invoicePosSave": [{"objectName": "InvoicePos", "mapAll": true, "name": position, "quantity": 1, "price": 100, "taxRate": 19, "unity": reference("Unity", 1)}],
+    });
+    sevdesk.direct("POST", "/Invoice/Factory/saveInvoice", &body)["invoice"]["id"].clone()
+}
+
+pub fn path(id: &Value, action: &str) -> String {
+    format!("/Invoice/{}{action}", id.as_str().expect("an id"))
+}
+
+pub fn open_invoice(sevdesk: &Sevdesk) -> Value {
+    let id = draft(sevdesk);
+    sevdesk.direct("PUT", &path(&id, "/sendBy"), &json!({"sendType": "VPDF", "sendDraft": false}));
+    id
+}
+
+/// Somebody books a euro on the invoice in sevDesk, which changes what any preview rests on.
+pub fn pay_one_euro(sevdesk: &Sevdesk, id: &Value) {
+    let booking = json!({"amount": 1, "date": "20.06.2026", "type": "N", "checkAccount": reference("CheckAccount", offline_account(sevdesk))});
+    sevdesk.direct("PUT", &path(id, "/bookAmount"), &booking);
+}
+
+pub fn new_draft(sevdesk: &Sevdesk) -> Value {
+    json!({"contactId": customer(sevdesk), "positions": [{"name": "Beratung", "quantity": 8, "price": "95.00", "taxRate": 19, "unit": "hour"}]})
+}
+
+pub fn email(id: &Value) -> Value {
+    json!({"id": id, "to": "kasse@kunde.example", "subject": "Ihre Rechnung", "text": "Guten Tag,\nanbei die Rechnung."})
+}
+
+pub fn payment(sevdesk: &Sevdesk, id: &Value, amount: &str) -> Value {
+    json!({"id": id, "amount": amount, "date": "2026-06-30", "checkAccountId": offline_account(sevdesk)})
+}
+
+/// The tier of a write tool and a call that succeeds, on records of its own.
+pub fn sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
+    match tool {
+        "invoice_create_draft" => ("write", new_draft(sevdesk)),
+        "invoice_finalize" | "invoice_delete_draft" => ("commit", json!({"id": draft(sevdesk)})),
+        "invoice_enshrine" => ("commit", json!({"id": open_invoice(sevdesk)})),
+        "invoice_book_payment" => ("commit", payment(sevdesk, &open_invoice(sevdesk), "19.00")),
+        "invoice_send_email" => ("external", email(&open_invoice(sevdesk))),
+        _ => panic!("{tool} needs a sample here, so that the rules are proven for it"),
+    }
+}
+
+pub fn write_tools(server: &mut Server) -> Vec<String> {
+    let writes = server.tools().into_iter().filter(|tool| tool["annotations"]["readOnlyHint"] != true);
+    let names = writes.map(|tool| tool["name"].as_str().expect("a name").trim_start_matches("sevdesk_").to_owned());
+    let names: Vec<String> = names.filter(|name| name != "batch" && name != "resume").collect();
+    assert!(!names.is_empty());
+    names
+}
+
+pub fn with(mut arguments: Value, key: &str, value: impl Into<Value>) -> Value {
+    arguments[key] = value.into();
+    arguments
+}
+
+pub fn step(tool: &str, arguments: Value) -> Value {
+    json!({"tool": format!("sevdesk_{tool}"), "arguments": arguments})
+}
