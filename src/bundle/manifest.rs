@@ -75,19 +75,19 @@ fn server(platforms: &BTreeSet<Platform>) -> Value {
 }
 
 fn arguments() -> Vec<String> {
-    let (mut switches, mut folders, mut lists) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut values, mut folders, mut lists) = (Vec::new(), Vec::new(), Vec::new());
     for field in FIELDS {
         let (flag, value) = (format!("--{}", field.flag()), placeholder(field.key));
         match field.kind {
             FieldKind::Token => {}
-            FieldKind::Switch { .. } => switches.push(format!("{flag}={value}")),
+            FieldKind::Switch { .. } | FieldKind::Text => values.push(format!("{flag}={value}")),
             // The host expands a list, and leaves a `$` in a path intact, only in a whole argument.
             FieldKind::Folder => folders.extend([flag, value]),
             FieldKind::Folders => lists.extend([flag, value]),
         }
     }
     // A list becomes any number of arguments, so it goes last.
-    [vec!["extension".to_owned()], switches, folders, lists].concat()
+    [vec!["extension".to_owned()], values, folders, lists].concat()
 }
 
 /// Nothing is required and everything has a default, or the host would not start the server.
@@ -95,6 +95,7 @@ fn setting(field: &Field) -> Value {
     let mut setting = match field.kind {
         FieldKind::Token => json!({ "type": "string", "sensitive": true, "default": "" }),
         FieldKind::Switch { default } => json!({ "type": "boolean", "default": default }),
+        FieldKind::Text => json!({ "type": "string", "default": "" }),
         FieldKind::Folder => json!({ "type": "directory", "default": "" }),
         FieldKind::Folders => json!({ "type": "directory", "multiple": true, "default": [] }),
     };

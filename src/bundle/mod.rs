@@ -3,6 +3,7 @@
 //! Everything but the executables is built in, so packing needs no checkout.
 
 mod archive;
+mod checksums;
 mod executable;
 mod icons;
 mod manifest;
@@ -15,6 +16,7 @@ pub use executable::Executable;
 pub use platform::Platform;
 
 const LAUNCHER_PATH: &str = "server/launch.sh";
+const NOTICES_PATH: &str = "THIRD-PARTY-NOTICES.txt";
 const LAUNCHER: &[u8] = include_bytes!("launch.sh");
 const LICENSE: &[u8] = include_bytes!("../../LICENSE");
 
@@ -31,16 +33,21 @@ pub enum PackError {
 }
 
 /// The same executables, in any order, give the same bytes.
-pub fn pack(executables: &[Executable]) -> Result<Vec<u8>, PackError> {
+pub fn pack(executables: &[Executable], notices: Option<&[u8]>) -> Result<Vec<u8>, PackError> {
     let platforms: BTreeSet<Platform> = executables.iter().map(Executable::platform).collect();
     if platforms.is_empty() {
         return Err(PackError::NoExecutable);
     }
     let manifest = manifest::render(&platforms);
+    let checksums = checksums::render(executables.iter().map(|executable| (executable.path(), executable.content())));
 
     let mut archive = Archive::default();
     archive.add_file("manifest.json", manifest.as_bytes())?;
     archive.add_file("LICENSE", LICENSE)?;
+    archive.add_file(checksums::PATH, checksums.as_bytes())?;
+    if let Some(notices) = notices {
+        archive.add_file(NOTICES_PATH, notices)?;
+    }
     for icon in icons::ALL {
         archive.add_file(&icon.path(), icon.png)?;
     }

@@ -7,6 +7,7 @@ use zip::ZipArchive;
 
 use super::executable::Unusable;
 use super::*;
+use crate::digest::sha256_hex;
 
 const ELF_X64: u16 = 0x3e;
 const ELF_ARM64: u16 = 0xb7;
@@ -47,7 +48,7 @@ fn every_system() -> Vec<Vec<u8>> {
 
 fn pack_files(files: Vec<Vec<u8>>) -> Result<Vec<u8>, PackError> {
     let identify = |file| Executable::identify(file).expect("a valid header");
-    pack(&files.into_iter().map(identify).collect::<Vec<_>>())
+    pack(&files.into_iter().map(identify).collect::<Vec<_>>(), Some(b"notices"))
 }
 
 fn packed(files: Vec<Vec<u8>>) -> ZipArchive<Cursor<Vec<u8>>> {
@@ -138,6 +139,19 @@ fn the_manifest_promises_only_what_is_inside() {
             assert!(zip.by_name(path.as_str().expect("a path")).is_ok(), "{path} is missing for {platforms}");
         }
     }
+}
+
+#[test]
+fn checksums_and_notices_are_inside() {
+    let (linux, windows) = (elf(ELF_X64), pe(PE_X64, PE_PROGRAM));
+    let mut zip = packed(vec![windows.clone(), linux.clone()]);
+    let mut text_of = |path| std::io::read_to_string(zip.by_name(path).expect(path)).expect("text");
+    let (linux, windows) = (sha256_hex(linux), sha256_hex(windows));
+    assert_eq!(
+        text_of("SHA256SUMS"),
+        format!("{linux}  server/linux-x86_64/sevdesk-mcp\n{windows}  server/win32/sevdesk-mcp.exe\n")
+    );
+    assert_eq!(text_of("THIRD-PARTY-NOTICES.txt"), "notices");
 }
 
 #[test]

@@ -16,6 +16,9 @@ pub enum BundleCommand {
         /// An executable to pack, for linux, win32 or darwin; may be repeated [default: this program]
         #[arg(long = "binary", value_name = "PLATFORM=FILE")]
         binaries: Vec<Binary>,
+        /// The licences of the libraries inside, stored as THIRD-PARTY-NOTICES.txt
+        #[arg(long, value_name = "FILE")]
+        notices: Option<PathBuf>,
         /// Where to write the bundle
         #[arg(long, value_name = "FILE", default_value = "sevdesk-mcp.mcpb")]
         out: PathBuf,
@@ -40,18 +43,19 @@ impl FromStr for Binary {
 
 pub fn run(command: BundleCommand) -> Result<()> {
     match command {
-        BundleCommand::Pack { binaries, out } => pack(&binaries, &out),
+        BundleCommand::Pack { binaries, notices, out } => pack(&binaries, notices.as_deref(), &out),
     }
 }
 
-fn pack(binaries: &[Binary], out: &Path) -> Result<()> {
+fn pack(binaries: &[Binary], notices: Option<&Path>, out: &Path) -> Result<()> {
     let executables = if binaries.is_empty() {
         let running = std::env::current_exe().context("cannot find this program's file; name it with --binary")?;
         vec![read_executable(&running)?]
     } else {
         binaries.iter().map(read_for_platform).collect::<Result<_>>()?
     };
-    let bytes = bundle::pack(&executables)?;
+    let notices = notices.map(read).transpose()?;
+    let bytes = bundle::pack(&executables, notices.as_deref())?;
     out.parent()
         .map_or(Ok(()), fs::create_dir_all)
         .and_then(|()| fs::write(out, &bytes))
@@ -70,6 +74,9 @@ fn read_for_platform(Binary { platform, file }: &Binary) -> Result<Executable> {
 }
 
 fn read_executable(file: &Path) -> Result<Executable> {
-    let content = fs::read(file).with_context(|| format!("cannot read {}", file.display()))?;
-    Executable::identify(content).with_context(|| format!("cannot pack {}", file.display()))
+    Executable::identify(read(file)?).with_context(|| format!("cannot pack {}", file.display()))
+}
+
+fn read(file: &Path) -> Result<Vec<u8>> {
+    fs::read(file).with_context(|| format!("cannot read {}", file.display()))
 }

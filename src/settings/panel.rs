@@ -14,6 +14,7 @@ pub struct Wording {
 pub enum FieldKind {
     Token,
     Switch { default: bool },
+    Text,
     Folder,
     Folders,
 }
