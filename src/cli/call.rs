@@ -31,15 +31,23 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
         }
     };
     let pages = Arc::new(ApprovalPages::new(wiring::frame(&settings), settings.open_browser, true));
-    let toolbox = wiring::toolbox(settings).await?;
+    let (toolbox, connect) = wiring::toolbox(settings).await?;
+    let work = async {
+        let output = call_to_the_end(&toolbox, &pages, name, arguments).await;
+        if !connect.was_opened() {
+            return output;
+        }
+        let changed = connect.wait_for_change().await;
+        Output { json: json!({"status": if changed { "done" } else { "declined" }}).to_string(), is_error: false }
+    };
     let output = tokio::select! {
-        output = call_to_the_end(&toolbox, &pages, name, arguments) => Some(output),
+        output = work => Some(output),
         () = serve::interrupted() => None,
     };
     toolbox.guard.shut_down().await;
     let Some(Output { json, is_error }) = output else { bail!("interrupted") };
     writeln!(stdout(), "{json}")?;
-    if pages.has_shown_any() {
+    if pages.has_shown_any() || connect.was_opened() {
         tokio::time::sleep(TIME_FOR_THE_PAGE).await;
     }
     let declined = serde_json::from_str::<Value>(&json)?["status"] == "declined";
@@ -71,7 +79,7 @@ async fn call_to_the_end(
 }
 
 pub async fn list_tools(settings: Settings) -> Result<()> {
-    let toolbox = wiring::toolbox(settings).await?;
+    let (toolbox, _) = wiring::toolbox(settings).await?;
     for tool in toolbox.offered(&toolbox.settings.offer_to_terminal()) {
         writeln!(stdout(), "{:<42}{:<10}{}", tool.name, tool.tier().map_or("-", |tier| tier.name()), tool.title)?;
     }

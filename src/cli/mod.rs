@@ -4,6 +4,8 @@
 mod audit;
 mod bundle;
 mod call;
+mod diagnostics;
+mod doctor;
 mod panel_flags;
 mod serve;
 mod token;
@@ -37,6 +39,9 @@ enum Command {
         /// A file of restrictions; may be repeated
         #[arg(long, value_name = "FILE")]
         restrictions: Vec<PathBuf>,
+        /// Whom the user can ask for help
+        #[arg(long, value_name = "TEXT")]
+        support: Option<String>,
         #[command(flatten)]
         panel: PanelValues,
     },
@@ -51,6 +56,8 @@ enum Command {
     },
     /// List the tools that the current settings offer
     Tools(BooksFlags),
+    /// Check the installation; the report is safe to send to support
+    Doctor(BooksFlags),
     /// Keep a sevDesk token in the system keychain
     #[command(subcommand)]
     Token(token::TokenCommand),
@@ -89,7 +96,7 @@ impl BooksFlags {
         Settings::from_environment(Launch {
             practice: self.practice,
             restriction_files: self.restrictions,
-            panel: None,
+            ..Launch::default()
         })
     }
 }
@@ -119,16 +126,18 @@ pub fn main() -> ExitCode {
 async fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Serve(books) => serve::run(books.settings()).await?,
-        Command::Extension { restrictions, panel } => {
+        Command::Extension { restrictions, support, panel } => {
             serve::run(Settings::from_environment(Launch {
                 practice: false,
                 restriction_files: restrictions,
                 panel: Some(panel),
+                support,
             }))
             .await?;
         }
         Command::Call { tool, json, books } => return call::run(books.settings(), &tool, json.as_deref()).await,
         Command::Tools(books) => call::list_tools(books.settings()).await?,
+        Command::Doctor(books) => return doctor::run(books.settings()).await,
         Command::Token(command) => token::run(command).await?,
         Command::Audit(command) => audit::run(command)?,
         Command::Bundle(command) => bundle::run(command)?,

@@ -24,6 +24,7 @@ impl Args for PanelValues {
             match field.kind {
                 FieldKind::Folders => flag.value_name("FOLDER").num_args(0..),
                 FieldKind::Folder => flag.value_name("FOLDER").num_args(0..=1),
+                FieldKind::Text => flag.value_name("TEXT").num_args(0..=1),
                 _ => flag.value_name("true|false").num_args(0..=1).default_missing_value("true"),
             }
         }))

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use anyhow::Result;
 use rmcp::ServiceExt;
 
-use super::wiring;
+use super::{diagnostics, wiring};
 use crate::mcp::Server;
 use crate::pages::ApprovalPages;
 use crate::settings::Settings;
 
 pub async fn run(settings: Settings) -> Result<()> {
+    diagnostics::start(&settings);
     for problem in settings.problems.iter().chain(&settings.notices) {
         eprintln!("sevdesk-mcp: {problem}");
     }
     let pages = Arc::new(ApprovalPages::new(wiring::frame(&settings), settings.open_browser, false));
-    let toolbox = wiring::toolbox(settings).await?;
+    let (toolbox, _) = wiring::toolbox(settings).await?;
     let guard = Arc::clone(&toolbox.guard);
     let session = async {
         // Hosts start spare copies and end them before the handshake, which is no failure.
@@ -29,6 +30,7 @@ pub async fn run(settings: Settings) -> Result<()> {
         () = interrupted() => {}
     }
     guard.shut_down().await;
+    tracing::info!("stopped");
     Ok(())
 }
 

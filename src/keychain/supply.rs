@@ -9,7 +9,7 @@ use tokio::sync::{Mutex, oneshot};
 
 use super::{KeychainError, Outcome, change_mark, finish, start_reading};
 use crate::error::{Error, Result};
-use crate::settings::{DEFAULT_LABEL, Settings, TokenSource};
+use crate::settings::{Settings, TokenSource};
 use crate::sevdesk::{FixedToken, Token, TokenSupply};
 
 pub fn supply(settings: &Settings) -> Box<dyn TokenSupply> {
@@ -22,10 +22,16 @@ pub fn supply(settings: &Settings) -> Box<dyn TokenSupply> {
         TokenSource::File(path) => Box::new(TokenFile(path.clone())),
         TokenSource::Unusable(cause) => Box::new(NoToken(cause.clone())),
         TokenSource::Keychain(label) => {
-            let label_argument = if label == DEFAULT_LABEL { String::new() } else { format!(" {label}") };
+            let in_a_terminal = if settings.in_extension {
+                String::new()
+            } else {
+                format!(" (in a terminal: `sevdesk-mcp token set {label}`)")
+            };
             Box::new(KeychainToken {
                 label: label.clone(),
-                how_to_store: format!("The user can store one with `sevdesk-mcp token set{label_argument}`."),
+                how_to_store: format!(
+                    "Call sevdesk_connect, which lets the user enter it on a page{in_a_terminal}. Never ask for it in the chat."
+                ),
                 way_out: format!("Without a keychain, the user can put the token into {field}."),
                 state: Mutex::default(),
                 stale: AtomicBool::new(false),

@@ -33,12 +33,7 @@ pub struct Loopback {
 
 impl Loopback {
     pub async fn start(routes: Router, frame: Frame) -> Result<Self> {
-        let unavailable = |error| {
-            Error::internal(format!(
-                "The page could not be served on 127.0.0.1 ({error}). A firewall or security program may be blocking it."
-            ))
-        };
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(unavailable)?;
+        let listener = listen().await?;
         let host: Arc<str> = listener.local_addr().map_err(unavailable)?.to_string().into();
         let origin = format!("http://{host}");
         let routes = routes
@@ -52,6 +47,17 @@ impl Loopback {
         tokio::spawn(axum::serve(listener, routes).into_future());
         Ok(Self { origin })
     }
+}
+
+/// On a free port, since several servers run at once.
+pub async fn listen() -> Result<TcpListener> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(unavailable)
+}
+
+fn unavailable(error: std::io::Error) -> Error {
+    Error::internal(format!(
+        "Nothing can be served on 127.0.0.1 ({error}). The user must allow that in their firewall or security program."
+    ))
 }
 
 async fn only_our_own_pages(State(host): State<Arc<str>>, request: Request, next: Next) -> Response {

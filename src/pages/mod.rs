@@ -3,9 +3,13 @@
 mod approval;
 mod approval_view;
 mod browser;
+mod connect;
 mod loopback;
 
 pub use approval::ApprovalPages;
+pub use browser::launcher;
+pub use connect::ConnectPage;
+pub use loopback::listen;
 
 use crate::language::Language;
 

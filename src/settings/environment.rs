@@ -92,7 +92,9 @@ pub(super) fn read(all: BTreeMap<String, String>, in_extension: bool, practice: 
             requests_per_second: variables.number("RATE_LIMIT", 1..=1000).unwrap_or(if practice { 1000 } else { 8 })
                 as usize,
             timeout: Duration::from_millis(variables.number("TIMEOUT_MS", 1..=600_000).unwrap_or(30_000)),
+            proxy: None,
         },
+        support: None,
         problems: Vec::new(),
         notices: Vec::new(),
     };
@@ -195,7 +197,7 @@ impl Variables {
         let pasted = match (self.values.get("API_TOKEN").map(|value| Token::parse(value)), panel::field("api_token")) {
             // The other tools stay listed, so that each of them can explain this.
             (Some(Err(cause)), Some(field)) if in_extension => Some(TokenSource::Unusable(format!(
-                "The value of \"{}\" in the extension's settings {cause}, so it was not used. The user should empty that field and then ask to connect to sevDesk.",
+                "The value of \"{}\" in the extension's settings {cause}, so it was not used. The user must empty that field. Then sevdesk_connect stores a token in the keychain.",
                 field.label()
             ))),
             _ => self

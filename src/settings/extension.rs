@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use url::Url;
+
 use super::panel::{self, FieldKind};
 use super::{Confirm, Settings, Toolset, default_audit_log};
 use crate::books::text;
+use crate::language::Language;
 use crate::tier::Tier;
 
 /// The values given for each key of the panel.
@@ -63,7 +66,37 @@ impl PanelValues {
         folders
     }
 
+    fn language(&self, notices: &mut Vec<String>) -> Option<Language> {
+        match self.values("language").last()?.trim().to_lowercase().as_str() {
+            "de" | "deutsch" | "german" => Some(Language::German),
+            "en" | "english" | "englisch" => Some(Language::English),
+            "auto" => None,
+            _ => {
+                notices.push(format!("{} must be de, en or empty. The system's language is used.", title("language")));
+                None
+            }
+        }
+    }
+
+    /// The value is never repeated, as it may hold a password.
+    fn proxy(&self, problems: &mut Vec<String>) -> Option<Url> {
+        let typed = self.values("proxy").last()?.trim();
+        let proxy = Url::parse(&if typed.contains("://") { typed.to_owned() } else { format!("http://{typed}") }).ok();
+        let proxy = proxy.filter(|url| {
+            matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
+        });
+        if proxy.is_none() {
+            problems.push(format!(
+                "{} must be an address such as proxy.example:8080, without a user name or password, or empty.",
+                title("proxy")
+            ));
+        }
+        proxy
+    }
+
     pub(super) fn apply(&self, settings: &mut Settings) {
+        settings.language = self.language(&mut settings.notices).unwrap_or(settings.language);
+        settings.connection.proxy = self.proxy(&mut settings.problems);
         let tiers = Tier::ALL.into_iter().filter(|tier| settings.practice || self.switch(&format!("allow_{tier}")));
         settings.allow = Some(tiers.collect());
         settings.confirm = if self.switch("confirm_in_chat") { Confirm::Auto } else { Confirm::Browser };

@@ -30,6 +30,7 @@ pub struct Launch {
     pub restriction_files: Vec<PathBuf>,
     /// Present when Claude Desktop started us from the bundle.
     pub panel: Option<PanelValues>,
+    pub support: Option<String>,
 }
 
 #[derive(Debug)]
@@ -54,6 +55,8 @@ pub struct Settings {
     pub restriction_files: Vec<PathBuf>,
     pub language: Language,
     pub connection: Connection,
+    /// Whom to ask for help, in a company edition.
+    pub support: Option<String>,
     /// While there are any, nothing is offered but the tool that names them.
     pub problems: Vec<String>,
     /// Settings that were set aside without stopping the rest.
@@ -88,6 +91,7 @@ impl Settings {
         let practice = launch.practice || launch.panel.as_ref().is_some_and(|panel| panel.switch("practice"));
         let mut settings = environment::read(variables, launch.panel.is_some(), practice);
         settings.restriction_files = launch.restriction_files;
+        settings.support = launch.support;
         if let Some(panel) = &launch.panel {
             panel.apply(&mut settings);
         }

@@ -54,8 +54,8 @@ pub const FIELDS: &[Field] = &[
         kind: FieldKind::Token,
         title: Wording { de: "sevDesk-API-Token", en: "sevDesk API token" },
         description: Wording {
-            de: "Der Schlüssel zu Ihrem sevDesk-Konto (32 Zeichen). Für die Übungsfirma leer lassen. Nie in den Chat schreiben.",
-            en: "The key to your sevDesk account (32 characters). Leave it empty for the practice company. Never type it into the chat.",
+            de: "Am besten leer lassen und Claude bitten: „Verbinde dich mit sevDesk“. Dann liegt der Token im Schlüsselbund Ihres Computers. Nur wenn das nicht klappt, hier eintragen.",
+            en: "Best left empty: ask Claude to “connect to sevDesk”, which keeps the token in your computer’s keychain. Enter it here only if that fails.",
         },
     },
     Field {
@@ -227,6 +227,24 @@ pub const FIELDS: &[Field] = &[
         description: Wording {
             de: "Hält jede Änderung und Freigabe auf diesem Computer fest. Das Protokoll enthält Namen, Beträge und E-Mail-Texte.",
             en: "Records every change and approval on this computer. The log holds names, amounts and e-mail texts.",
+        },
+    },
+    Field {
+        key: "language",
+        kind: FieldKind::Text,
+        title: Wording { de: "Sprache", en: "Language" },
+        description: Wording {
+            de: "Für die Seiten im Browser: de oder en. Leer: wie Ihr Computer.",
+            en: "For the pages in your browser: de or en. Empty: like your computer.",
+        },
+    },
+    Field {
+        key: "proxy",
+        kind: FieldKind::Text,
+        title: Wording { de: "Proxy im Firmennetz", en: "Company network proxy" },
+        description: Wording {
+            de: "Leer lassen, außer Ihre IT nennt Ihnen eine Adresse.",
+            en: "Leave it empty unless your IT staff give you an address.",
         },
     },
 ];

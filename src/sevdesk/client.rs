@@ -80,6 +80,20 @@ impl Client {
         Reader { transport: Arc::clone(&self.transport), login: Login::new(token, remedy), round: None }
     }
 
+    /// Whether sevDesk itself answers. No token is sent, so its refusal is the good outcome.
+    pub async fn probe(&self) -> Result<()> {
+        let _place = self.transport.turn().await;
+        match self.transport.send_once(None, &Request::get("/Tools/bookkeepingSystemVersion")).await {
+            Err(Failure { error, .. }) if error.kind != ErrorKind::Auth => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// The user has just had a token checked, so an earlier rejection of it no longer stands.
+    pub fn trust_again(&self) {
+        lock(&self.login).take_if(|login| login.rejected.load(Ordering::SeqCst));
+    }
+
     /// Blanks out the token, should it ever be echoed to us.
     pub fn redact(&self, text: &str) -> String {
         lock(&self.login).as_ref().map_or_else(|| text.to_owned(), |login| login.token.redact(text))
@@ -155,7 +169,7 @@ impl Reader {
             if self.login.rejected.load(Ordering::SeqCst) {
                 return Err(Failure::is_final(self.login.rejection()));
             }
-            self.transport.send_once(&self.login.token, request).await.map_err(|failure| self.noted(failure))
+            self.transport.send_once(Some(&self.login.token), request).await.map_err(|failure| self.noted(failure))
         };
         self.login.tried.get_or_init(|| async { first = Some(attempt().await) }).await;
         match first {
@@ -224,7 +238,8 @@ mod tests {
         let company = Company::new(&Options::today());
         let base_url = company.listen(0).await.expect("a port").parse().expect("a URL");
         let supply = FixedToken { token: Token::parse(&"a".repeat(32)).expect("a token"), remedy: String::new() };
-        let connection = Connection { base_url, requests_per_second: 100, timeout: Duration::from_secs(5) };
+        let connection =
+            Connection { base_url, requests_per_second: 100, timeout: Duration::from_secs(5), proxy: None };
         let (client, capability) = Client::new(connection, Box::new(supply));
         let reader = client.reader().await.expect("a reader");
 

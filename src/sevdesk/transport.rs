@@ -26,6 +26,8 @@ pub struct Connection {
     pub base_url: Url,
     pub requests_per_second: usize,
     pub timeout: Duration,
+    /// In place of the system's.
+    pub proxy: Option<Url>,
 }
 
 pub struct Transport {
@@ -71,13 +73,13 @@ impl Transport {
         place
     }
 
-    pub async fn send_once(&self, token: &Token, request: &Request) -> Result<Reply, Failure> {
+    pub async fn send_once(&self, token: Option<&Token>, request: &Request) -> Result<Reply, Failure> {
         let http = self.http.get_or_try_init(|| async { self.build_client() }).await.map_err(Failure::is_final)?;
         let url = format!("{}{}", self.connection.base_url.as_str().trim_end_matches('/'), request.target());
-        let mut outgoing = http
-            .request(request.method.clone(), url)
-            .header(AUTHORIZATION, token.header())
-            .header(ACCEPT, "application/json");
+        let mut outgoing = http.request(request.method.clone(), url).header(ACCEPT, "application/json");
+        if let Some(token) = token {
+            outgoing = outgoing.header(AUTHORIZATION, token.header());
+        }
         if let Some(body) = &request.body {
             outgoing = outgoing.header(CONTENT_TYPE, "application/json").body(body.to_string());
         }
@@ -85,7 +87,9 @@ impl Transport {
         let status = response.status();
         let asked_wait = retry_after(&response);
         let body = self.read_body(response).await?;
-        tracing::debug!(method = %request.method, path = request.path, status = status.as_u16(), "sevDesk answered");
+        if !status.is_success() {
+            tracing::warn!(method = %request.method, status = status.as_u16(), "sevDesk answered with an error");
+        }
 
         Reply::interpret(status, &body).map_err(|mut error| {
             if let Some(wait) = asked_wait.filter(|wait| *wait > LONGEST_WAIT) {
@@ -107,6 +111,8 @@ impl Transport {
         if self.connection.base_url.scheme() == "http" {
             // Plain HTTP is loopback only: it needs no trust store, and a proxy would see the token.
             builder = builder.no_proxy().tls_certs_only([]);
+        } else if let Some(proxy) = self.connection.proxy.clone() {
+            builder = builder.proxy(reqwest::Proxy::custom(move |_| Some(proxy.clone())));
         }
         builder.build().map_err(|error| {
             Error::new(

@@ -16,9 +16,9 @@ mod values;
 
 use std::sync::LazyLock;
 
-pub use meta::{BATCH, RESUME};
+pub use meta::{BATCH, RESUME, Verdict, build_description, diagnose};
 pub use tool::Tool;
-pub use toolbox::{Output, Toolbox};
+pub use toolbox::{Desktop, Output, Toolbox};
 
 pub const PREFIX: &str = "sevdesk_";
 

@@ -3,6 +3,7 @@
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use futures_util::FutureExt;
 use serde_json::Value;
 
@@ -20,6 +21,17 @@ pub struct Toolbox {
     pub settings: Arc<Settings>,
     pub client: Arc<Client>,
     pub guard: Arc<Guard>,
+    pub desktop: Arc<dyn Desktop>,
+}
+
+/// What tools need of the pages, which lie above them.
+#[async_trait]
+pub trait Desktop: Send + Sync {
+    /// True if a browser took the link.
+    async fn open_connect_page(&self, keychain_label: &str, has_token: bool) -> Result<bool>;
+
+    /// The program that opens links. An error if no page can be served at all.
+    async fn browser_launcher(&self) -> Result<Option<String>>;
 }
 
 /// What a read tool may use. Nothing in it can make a writer.
@@ -51,12 +63,15 @@ impl Toolbox {
     }
 
     pub async fn call(&self, name: &str, arguments: Value, caller: &Caller) -> Output {
+        let started = std::time::Instant::now();
         let routed = AssertUnwindSafe(self.route(name, &arguments, caller)).catch_unwind().await;
         let Reply { mut body, is_error } = routed.unwrap_or_else(|_| {
             Reply::error(&Error::internal(
                 "The connector failed on this call, and can take the next one. Please report it.",
             ))
         });
+        let tool = named(name).map_or("unknown", |tool| tool.name);
+        tracing::info!(tool, error = body["error"]["kind"].as_str(), ms = started.elapsed().as_millis(), "call");
         if self.settings.practice {
             body["practice"] = true.into();
         }

@@ -35,6 +35,13 @@ impl Audit {
         self.path.as_deref()
     }
 
+    /// Makes sure that a line could be written, and names the first break in the chain.
+    pub fn probe(&self) -> io::Result<Option<usize>> {
+        let Some(path) = &self.path else { return Ok(None) };
+        drop(chain::open_locked(path)?);
+        Ok(verify(path)?.first_break)
+    }
+
     pub fn history(&self) -> Result<History> {
         let Some(path) = &self.path else {
             return Ok(History::of(lock(&self.unlogged).iter().map(|line| line.clone().into_bytes())));

@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::doctor;
 use crate::books::{Company, Day};
 use crate::error::{Error, Result};
 use crate::settings::{Offer, Settings, Toolset, Way};
@@ -14,11 +15,18 @@ use crate::tools::toolbox::Context;
 const NO_DETOURS: &str = "Only the user can change these, and a missing or refused tool is their decision: never work around it, by another tool or any other way.";
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Args {}
+pub struct Args {
+    diagnose: Option<bool>,
+}
 
-pub async fn run(context: Context, _: Args) -> Result<Value> {
+pub async fn run(context: Context, args: Args) -> Result<Value> {
     let (settings, offer, guard) = (&context.toolbox.settings, &context.offer, &context.toolbox.guard);
-    let (company, system, error) = match account(&context).await {
+    let diagnosis = async {
+        args.diagnose.filter(|asked| *asked)?;
+        Some(json!({"build": doctor::build_description(), "checks": doctor::diagnose(&context.toolbox).await}))
+    };
+    let (account, diagnosis) = tokio::join!(account(&context), diagnosis);
+    let (company, system, error) = match account {
         Ok((company, system)) => (Some(company), Some(system), None),
         Err(error) => (None, None, Some(error)),
     };
@@ -34,6 +42,8 @@ pub async fn run(context: Context, _: Args) -> Result<Value> {
         "error": error,
         "problems": (!settings.problems.is_empty()).then_some(&settings.problems),
         "notices": (!settings.notices.is_empty()).then_some(&settings.notices),
+        "diagnosis": diagnosis,
+        "support": settings.support,
         "company": company,
         "bookkeepingSystem": system,
         "today": Day::today(),

@@ -3,6 +3,8 @@
 mod account_info;
 mod activity;
 mod batch;
+mod connect;
+mod doctor;
 mod reference_lookup;
 mod search;
 
@@ -10,6 +12,7 @@ use schemars::JsonSchema;
 
 pub(super) use account_info::{bad_settings, instructions};
 pub(super) use batch::batch;
+pub use doctor::{Verdict, build_description, diagnose};
 
 use super::tool::{About, Action, Tool};
 use crate::settings::Toolset::Meta;
@@ -25,9 +28,18 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: ACCOUNT_INFO,
                 title: "Account and permissions",
-                description: "Whose books these are, today's date, and which tiers, toolsets and restrictions are in force. Call it first, and when a tool seems missing: only the user can switch one on.",
+                description: "Whose books these are, today's date, and which tiers, toolsets and restrictions are in force. Call it first, and when a tool seems missing: only the user can switch one on. `diagnose` checks the installation.",
             },
             account_info::run,
+        ),
+        Tool::read(
+            Meta,
+            About {
+                name: "sevdesk_connect",
+                title: "Connect to sevDesk",
+                description: "Open a page where the user enters, replaces or removes their API token. Never ask for the token in the chat.",
+            },
+            connect::run,
         ),
         Tool::read(
             Meta,
