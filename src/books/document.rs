@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
+use super::doubt::Doubt;
 use super::{ContactId, Day, DocumentId, Money, PartId, RecordRef, ReferenceId, Sums, TaxRule};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -130,6 +131,9 @@ pub struct Document {
     pub foreign: Option<Foreign>,
     pub paid: Money,
     pub paid_on: Option<Day>,
+    /// Of a final invoice whose head is the whole order: what its advances have billed.
+    pub billed_before: Money,
+    pub doubt: Option<Doubt>,
     pub prices_are_net: bool,
     pub has_discount: bool,
     pub skonto: Option<Skonto>,
@@ -141,7 +145,10 @@ pub struct Document {
     pub cancelled_by: Option<DocumentId>,
     pub reminder_level: Option<i32>,
     pub reminder_total: Option<Money>,
+    /// Of a reminder: what is open on its invoice now.
+    pub invoice_open: Option<Money>,
     pub has_file: bool,
+    pub country_id: Option<ReferenceId>,
     pub address: Option<String>,
     pub header: Option<String>,
     pub head_text: Option<String>,
@@ -184,7 +191,11 @@ impl Document {
     }
 
     pub fn open(&self) -> Money {
-        if self.is_claim() && self.status.is_unpaid() { self.sums.gross - self.paid } else { Money::ZERO }
+        if self.is_claim() && self.status.is_unpaid() {
+            self.sums.gross - self.billed_before - self.paid
+        } else {
+            Money::ZERO
+        }
     }
 
     pub fn days_overdue(&self, today: Day) -> Option<i32> {

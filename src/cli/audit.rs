@@ -70,6 +70,7 @@ fn lines(entry: &Entry) -> Vec<String> {
         (!affected.is_empty()).then(|| format!("Changed: {}", affected.join(", "))),
         entry.removed.as_ref().map(|removed| format!("Deleted: {removed}")),
         entry.warning().map(|warning| format!("Warning: {warning}")),
+        (!entry.warnings.is_empty()).then(|| format!("Warning: {}", entry.warnings.join(" "))),
     ]
     .into_iter()
     .flatten()

@@ -51,6 +51,8 @@ pub struct Prepared<Plan> {
 pub struct Footprint {
     /// The existing records that it changes.
     pub records: Vec<RecordRef>,
+    /// For a change that adds up: the same for two calls that do the same, whichever defaults they spell out.
+    pub effect: Option<String>,
     /// The gross euros of the document or payment.
     pub amount: Option<Money>,
     /// The days in the books that it alters.

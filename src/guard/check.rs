@@ -8,7 +8,7 @@ use super::change::{Call, Planned, Prepared, Submission};
 use super::journal::Earlier;
 use super::preview::Preview;
 use super::report::Reply;
-use crate::books::Day;
+use crate::books::{Day, RecordRef};
 use crate::digest::digest;
 use crate::error::{Error, Result};
 use crate::language::say;
@@ -39,6 +39,7 @@ pub(super) struct Reviewed {
     pub preview: Preview,
     pub hash: String,
     pub step_hashes: Vec<String>,
+    pub records: Vec<RecordRef>,
 }
 
 impl Guard {
@@ -59,12 +60,18 @@ impl Guard {
         let owner = books.owner().await?;
         let restrictions = self.restrictions.load(owner.id)?;
         restrictions.check_tool(call.tool, call.tier)?;
-        let earlier = if call.repeats_add_up { self.journal.earlier(owner.id, &call.identity)? } else { None };
-        if let Some(earlier) = earlier.as_ref().filter(|_| !call.allow_duplicate) {
-            return Err(Objection { rule: Some("duplicate"), error: duplicate(earlier) });
-        }
+        let recent = self.journal.recent(owner.id)?;
+        let unless_meant = |earlier: Option<&Earlier>| match earlier.filter(|_| call.repeats_add_up) {
+            Some(earlier) if !call.allow_duplicate => {
+                Err(Objection { rule: Some("duplicate"), error: duplicate(earlier) })
+            }
+            earlier => Ok(earlier.map(|earlier| earlier.at)),
+        };
+        // Before preparing too, since the first call may be the very reason that a second cannot be prepared.
+        let same_call = unless_meant(recent.same_call(&call.identity))?;
 
         let mut prepared = call.prepare(books, language).await?;
+        let repeats = unless_meant(recent.same_effect(&prepared.footprint))?.or(same_call);
         if prepared.footprint.finalizes {
             require(Tier::Commit, "This would finalize a draft, and so")?;
         }
@@ -87,12 +94,19 @@ impl Guard {
                 ),
             );
         }
-        if let Some(earlier) = earlier {
-            let time = Day::berlin_time(earlier.at).strftime("%H:%M").to_string();
+        if let Some(at) = repeats {
+            let time = Day::berlin_time(at).strftime("%H:%M").to_string();
             preview.warnings.push(say!(
                 language,
                 "This is a repeat: the same request was sent at {time}, and this does it a second time.",
                 "Das ist eine Wiederholung: Derselbe Auftrag wurde um {time} Uhr gesendet und wird hiermit ein zweites Mal ausgeführt.",
+            ));
+        }
+        if call.repeats_add_up && recent.leaves_in_doubt(&prepared.footprint) {
+            preview.warnings.push(say!(
+                language,
+                "A change to this record a few minutes ago has an unknown outcome, and may still land. Check in sevDesk first.",
+                "Bei einer Änderung an diesem Datensatz vor wenigen Minuten ist das Ergebnis unklar. Sehen Sie zuerst in sevDesk nach.",
             ));
         }
         let hash = digest(&(owner.id, &prepared.preview, prepared.plan.hash()));
@@ -127,7 +141,7 @@ impl Guard {
         let mut passed: Vec<(usize, Checked)> = Vec::new();
         let mut problems = Vec::new();
         for (index, result) in results.into_iter().enumerate() {
-            match result.and_then(|checked| Ok(no_conflict(submission, &passed, index, &checked).map(|()| checked)?)) {
+            match result.and_then(|checked| Ok(no_conflict(&passed, &checked).map(|()| checked)?)) {
                 Ok(checked) => passed.push((index, checked)),
                 Err(objection) => problems.push((index + 1, refuse(&log.for_step(submission, index), objection))),
             }
@@ -140,6 +154,7 @@ impl Guard {
             });
         }
 
+        let records = passed.iter().flat_map(|(_, step)| step.prepared.footprint.records.clone()).collect();
         let (step_hashes, mut previews): (Vec<_>, Vec<_>) =
             passed.into_iter().map(|(_, step)| (step.hash, step.prepared.preview)).unzip();
         Ok(if submission.is_batch {
@@ -147,15 +162,15 @@ impl Guard {
                 preview: Preview::of_batch(self.settings.language, previews),
                 hash: digest(&step_hashes),
                 step_hashes,
+                records,
             }
         } else {
-            Reviewed { preview: previews.remove(0), hash: step_hashes[0].clone(), step_hashes }
+            Reviewed { preview: previews.remove(0), hash: step_hashes[0].clone(), step_hashes, records }
         })
     }
 }
 
-fn no_conflict(submission: &Submission, passed: &[(usize, Checked)], index: usize, checked: &Checked) -> Result<()> {
-    let call = &submission.calls[index];
+fn no_conflict(passed: &[(usize, Checked)], checked: &Checked) -> Result<()> {
     for (earlier_index, earlier) in passed {
         let number = earlier_index + 1;
         if let Some(record) =
@@ -165,10 +180,8 @@ fn no_conflict(submission: &Submission, passed: &[(usize, Checked)], index: usiz
                 "It touches {record}, as step {number} does. Send it in a later call."
             )));
         }
-        // Different arguments can still spell the same plan, by naming a default.
-        if submission.calls[*earlier_index].tool == call.tool
-            && earlier.prepared.plan.hash() == checked.prepared.plan.hash()
-        {
+        let effect = &checked.prepared.footprint.effect;
+        if effect.is_some() && *effect == earlier.prepared.footprint.effect {
             return Err(Error::validation(format!("It would create the same thing as step {number}.")));
         }
     }

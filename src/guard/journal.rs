@@ -9,6 +9,7 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use super::change::Footprint;
 use super::report::StepStatus;
 use crate::books::{RecordRef, ReferenceId};
 use crate::error::{Error, ErrorKind, Result};
@@ -34,8 +35,11 @@ enum Store {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Earlier {
     call: String,
+    #[serde(default)]
+    effect: Option<String>,
     pub at: Timestamp,
     pub done: bool,
+    /// While the outcome is unknown, the records that it was meant to change.
     pub affected: Vec<RecordRef>,
 }
 
@@ -51,7 +55,7 @@ pub(super) struct Locked<'a> {
 pub(super) struct Begun<'a> {
     locked: &'a Locked<'a>,
     before: Vec<Earlier>,
-    call: String,
+    entry: Earlier,
 }
 
 impl Journal {
@@ -66,8 +70,9 @@ impl Journal {
         Self { store: Store::Memory(Mutex::default()), turn: tokio::sync::Mutex::default() }
     }
 
-    pub fn earlier(&self, account: ReferenceId, call: &str) -> Result<Option<Earlier>> {
-        Ok(self.load(account)?.into_iter().rfind(|entry| entry.call == call))
+    /// Oldest first.
+    pub fn recent(&self, account: ReferenceId) -> Result<Recent> {
+        self.load(account).map(Recent)
     }
 
     pub async fn lock(&self, account: ReferenceId) -> Result<Locked<'_>> {
@@ -120,31 +125,52 @@ impl Journal {
     }
 }
 
+pub(super) struct Recent(Vec<Earlier>);
+
+impl Recent {
+    pub fn same_call(&self, call: &str) -> Option<&Earlier> {
+        self.0.iter().rfind(|entry| entry.call == call)
+    }
+
+    pub fn same_effect(&self, footprint: &Footprint) -> Option<&Earlier> {
+        self.0.iter().rfind(|entry| entry.effect.is_some() && entry.effect == footprint.effect)
+    }
+
+    pub fn leaves_in_doubt(&self, footprint: &Footprint) -> bool {
+        self.0.iter().any(|entry| !entry.done && entry.affected.iter().any(|record| footprint.records.contains(record)))
+    }
+}
+
 impl Locked<'_> {
-    pub fn begin(&self, call: &str) -> Result<Begun<'_>> {
-        let begun = Begun { locked: self, before: self.journal.load(self.account)?, call: call.to_owned() };
-        begun.save(Some((false, &[])))?;
+    pub fn begin(&self, call: &str, footprint: &Footprint) -> Result<Begun<'_>> {
+        let entry = Earlier {
+            call: call.to_owned(),
+            effect: footprint.effect.clone(),
+            at: Timestamp::now(),
+            done: false,
+            affected: footprint.records.clone(),
+        };
+        let begun = Begun { locked: self, before: self.journal.load(self.account)?, entry };
+        begun.save(true)?;
         Ok(begun)
     }
 }
 
 impl Begun<'_> {
     /// If this cannot be saved the call stays `unknown`, which errs on the safe side.
-    pub fn settle(self, status: StepStatus, affected: &[RecordRef]) {
-        let left_a_trace = matches!(status, StepStatus::Done | StepStatus::Unknown) || !affected.is_empty();
-        if self.save(left_a_trace.then_some((status == StepStatus::Done, affected))).is_err() {
+    pub fn settle(mut self, status: StepStatus, affected: &[RecordRef]) {
+        self.entry.at = Timestamp::now();
+        if status == StepStatus::Done {
+            (self.entry.done, self.entry.affected) = (true, affected.to_vec());
+        }
+        if self.save(matches!(status, StepStatus::Done | StepStatus::Unknown) || !affected.is_empty()).is_err() {
             tracing::warn!("the journal could not be updated");
         }
     }
 
-    fn save(&self, trace: Option<(bool, &[RecordRef])>) -> Result<()> {
-        let entry = trace.map(|(done, affected)| Earlier {
-            call: self.call.clone(),
-            at: Timestamp::now(),
-            done,
-            affected: affected.to_vec(),
-        });
-        self.locked.journal.save(self.locked.account, self.before.iter().cloned().chain(entry).collect())
+    fn save(&self, with_entry: bool) -> Result<()> {
+        let entries = self.before.iter().chain(with_entry.then_some(&self.entry));
+        self.locked.journal.save(self.locked.account, entries.cloned().collect())
     }
 }
 

@@ -146,6 +146,7 @@ impl Attempt<'_> {
                 preview: &ticket.preview,
                 preview_hash: &ticket.preview_hash,
                 reference,
+                records: &ticket.records,
             };
             if asks { ticket.log.record(event) } else { Ok(()) }
         };
@@ -172,14 +173,18 @@ impl Attempt<'_> {
     }
 
     async fn follow(&self, mut ticket: Arc<Ticket>) -> Result<Reply, Reply> {
-        for _ in 0..MOST_QUESTIONS {
+        let mut questions = 0;
+        while questions < MOST_QUESTIONS {
             if let Some(reply) = self.see_through(&ticket).await? {
                 return Ok(reply);
             }
-            ticket = match self.guard.tickets.repeated_by(&ticket.key, self.started) {
-                Some(successor) => successor,
-                None => self.open(ticket.key.clone(), Arc::clone(&ticket.submission), ticket.log.clone()).await?,
-            };
+            if ticket.successor.get().is_none() {
+                questions += 1;
+                let _ = ticket
+                    .successor
+                    .set(self.open(ticket.key.clone(), Arc::clone(&ticket.submission), ticket.log.clone()).await?);
+            }
+            ticket = ticket.successor.get().cloned().unwrap_or(ticket);
         }
         ticket.lapse();
         Err(Reply::nothing_sent(Error::new(

@@ -36,13 +36,13 @@ pub struct Headline {
     pub topic: String,
     pub party: Option<String>,
     pub amount: Option<Money>,
-    /// `forecloses` without naming the record, so that a batch says it once.
-    pub forecloses_in_general: String,
+    /// The parts of `forecloses` that name no record, so that a batch says each once.
+    forecloses_in_general: Vec<String>,
 }
 
 impl Preview {
     pub fn new(topic: String, action: String, forecloses: String) -> Self {
-        let headline = Headline { topic, forecloses_in_general: forecloses.clone(), ..Headline::default() };
+        let headline = Headline { topic, forecloses_in_general: vec![forecloses.clone()], ..Headline::default() };
         Self {
             action,
             facts: Vec::new(),
@@ -52,6 +52,12 @@ impl Preview {
             headline,
             steps: Vec::new(),
         }
+    }
+
+    pub fn also_forecloses(mut self, sentence: String) -> Self {
+        self.forecloses = format!("{} {sentence}", self.forecloses);
+        self.headline.forecloses_in_general.push(sentence);
+        self
     }
 
     /// Puts a sentence about this very record before the general one.
@@ -76,17 +82,8 @@ impl Preview {
 
     pub(super) fn of_batch(language: Language, steps: Vec<Self>) -> Self {
         let count = steps.len();
-        let mut general: Vec<&str> = Vec::new();
-        let mut topics: Vec<&str> = Vec::new();
-        for step in &steps {
-            for (list, entry) in
-                [(&mut general, &step.headline.forecloses_in_general), (&mut topics, &step.headline.topic)]
-            {
-                if !list.contains(&entry.as_str()) {
-                    list.push(entry);
-                }
-            }
-        }
+        let general = distinct(steps.iter().flat_map(|step| &step.headline.forecloses_in_general));
+        let topics = distinct(steps.iter().map(|step| &step.headline.topic));
         let action = match count {
             1 => say!(language, "Carry out 1 step.", "1 Schritt ausführen."),
             _ => say!(language, "Carry out {count} steps.", "{count} Schritte ausführen."),
@@ -148,4 +145,9 @@ impl Preview {
         }
         text
     }
+}
+
+fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
+    let mut seen = std::collections::HashSet::new();
+    texts.map(String::as_str).filter(|text| seen.insert(*text)).collect()
 }

@@ -11,7 +11,7 @@ use super::change::Call;
 use super::check::{Checked, Objection};
 use super::report::{StepReport, StepStatus};
 use super::ticket::{Approval, Stage, Ticket};
-use crate::digest::sha256_hex;
+
 use crate::error::{Error, ErrorKind, Outcome, Result};
 use crate::settings::Offer;
 use crate::sevdesk::Reader;
@@ -105,7 +105,16 @@ impl Run {
             reports.push(report);
             self.ticket.advance(|_| Some(Stage::Running(reports.clone())));
         }
+        if let Some(reader) = second_user {
+            self.remember_if_rejected(&reader);
+        }
         Stage::Finished(reports)
+    }
+
+    fn remember_if_rejected(&self, second_user: &Reader) {
+        if second_user.was_rejected() {
+            *lock(&self.guard.rejected_second_token) = Some(second_user.token_fingerprint());
+        }
     }
 
     async fn step(&self, call: &Call, approved_hash: &str, sender: &Reader, log: &CallLog) -> Result<StepReport, Held> {
@@ -124,11 +133,12 @@ impl Run {
             .map(|removal| guard.removed.save_copy(removal))
             .transpose()
             .map_err(|error| Held::ThisStep(error.into()))?;
-        let entry = journal.begin(&call.identity).map_err(Held::AllSteps)?;
+        let entry = journal.begin(&call.identity, &prepared.footprint).map_err(Held::AllSteps)?;
         let executing = Event::Executing {
             approval: self.approval,
             preview_hash: &self.ticket.preview_hash,
             action: &prepared.preview.action,
+            records: &prepared.footprint.records,
             removing: removal,
         };
         if let Err(error) = log.record(executing) {
@@ -143,7 +153,7 @@ impl Run {
             copy.keep();
         }
         let outcome = match &report.error {
-            None => Event::Executed { affected: &report.affected, removed: removal },
+            None => Event::Executed { affected: &report.affected, removed: removal, warnings: &report.warnings },
             Some(error) => Event::Failed {
                 error: error.kind,
                 outcome: error.outcome.unwrap_or(Outcome::Unknown),
@@ -155,6 +165,12 @@ impl Run {
                 "The outcome could not be written to the audit log, which shows this write as interrupted.".to_owned(),
             );
         }
+        // Nobody has seen the preview, so its warnings go to the model.
+        if matches!(self.approval, Approval::NotRequired | Approval::ConfirmationOff)
+            && report.status == StepStatus::Done
+        {
+            report.warnings.extend(prepared.preview.warnings);
+        }
         Ok(report)
     }
 
@@ -165,20 +181,15 @@ impl Run {
         else {
             return Ok(None);
         };
-        let token = supply.token().await?;
-        let fingerprint = Some(sha256_hex(token.expose()));
-        if *lock(&guard.rejected_second_token) == fingerprint {
+        let reader =
+            guard.client.reader_for(supply.token().await?, format!("This was the second token. {}", supply.remedy()));
+        if *lock(&guard.rejected_second_token) == Some(reader.token_fingerprint()) {
             return Err(Error::auth(format!(
                 "sevDesk rejected the second token earlier, so it is not sent again. {}",
                 supply.remedy()
             )));
         }
-        let reader = guard.client.reader_for(token, format!("This was the second token. {}", supply.remedy()));
-        let account = reader.owner().await.map(|owner| owner.id).inspect_err(|error| {
-            if error.kind == ErrorKind::Auth {
-                *lock(&guard.rejected_second_token) = fingerprint;
-            }
-        })?;
+        let account = reader.owner().await.inspect_err(|_| self.remember_if_rejected(&reader))?.id;
         if account != self.books.owner().await?.id {
             return Err(Error::auth(format!(
                 "The second token belongs to another sevDesk account, so it was not used. {}",

@@ -16,6 +16,7 @@ use super::change::Submission;
 use super::check::Reviewed;
 use super::preview::Preview;
 use super::report::StepReport;
+use crate::books::RecordRef;
 use crate::digest::{random_bytes, random_hex};
 use crate::error::Result;
 
@@ -61,6 +62,9 @@ pub struct Ticket {
     pub preview: Preview,
     pub(super) preview_hash: String,
     pub(super) step_hashes: Vec<String>,
+    pub(super) records: Vec<RecordRef>,
+    /// The question that was asked in place of this one, once it was outdated.
+    pub(super) successor: OnceLock<Arc<Ticket>>,
     pub(super) key: Key,
     pub(super) submission: Arc<Submission>,
     pub(super) log: CallLog,
@@ -96,6 +100,8 @@ impl Ticket {
             preview: reviewed.preview,
             preview_hash: reviewed.hash,
             step_hashes: reviewed.step_hashes,
+            records: reviewed.records,
+            successor: OnceLock::new(),
             key,
             submission,
             log,

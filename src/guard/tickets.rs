@@ -71,6 +71,15 @@ impl Tickets {
         if let Some(earlier) = Self::find_repeated(&tickets, &ticket.key, started) {
             return Ok(earlier);
         }
+        // Other arguments, or a batch of one, can spell the very question that was just refused.
+        let just_refused = |earlier: &&Arc<Ticket>| {
+            earlier.step_hashes == ticket.step_hashes
+                && matches!(earlier.stage(), Stage::Refused)
+                && earlier.ended().is_some_and(|end| end.elapsed() < QUIET_AFTER_REFUSAL)
+        };
+        if let Some(refused) = tickets.iter().find(just_refused) {
+            return Ok(Arc::clone(refused));
+        }
         if matches!(ticket.stage(), Stage::Asked)
             && tickets.iter().filter(|other| other.stage().is_waiting()).count() >= MOST_WAITING
         {

@@ -67,6 +67,13 @@ impl<'a> ApprovalView<'a> {
         self.preview.facts.get(1..).filter(|_| !self.preview.steps.is_empty()).unwrap_or_default()
     }
 
+    fn warnings_link(&self) -> String {
+        match self.preview.warnings.len() {
+            1 => say!(self.frame.language, "Read the warning first", "Zuerst den Hinweis lesen"),
+            count => say!(self.frame.language, "Read the {count} warnings first", "Zuerst die {count} Hinweise lesen"),
+        }
+    }
+
     fn validity(&self) -> String {
         let minutes = self.minutes_left;
         say!(self.frame.language, "Valid once, for {minutes} more min.", "Gilt einmal, noch {minutes} Min.")
@@ -136,7 +143,14 @@ fn finished(language: Language, reports: &[StepReport], steps: usize) -> (&'stat
     let in_doubt = reports.iter().any(|report| report.status == StepStatus::Unknown);
     let partly = reports.iter().any(|report| report.status == StepStatus::Failed && !report.affected.is_empty());
     let see_chat = say!(language, "The chat gives the reason.", "Den Grund finden Sie im Chat.");
-    if done == reports.len() {
+    if done == reports.len() && reports.iter().any(|report| !report.warnings.is_empty()) {
+        let text = say!(
+            language,
+            "sevDesk's result may differ from what is shown here. The chat says how.",
+            "Das Ergebnis in sevDesk weicht möglicherweise von dieser Anzeige ab. Näheres steht im Chat."
+        );
+        ("wait", say!(language, "Done, but please check", "Erledigt, aber bitte prüfen"), text)
+    } else if done == reports.len() {
         (
             "good",
             say!(language, "Done", "Erledigt"),

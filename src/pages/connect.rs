@@ -17,7 +17,7 @@ use tokio::sync::{Notify, OnceCell};
 use super::loopback::{self, Loopback};
 use super::{Frame, browser};
 use crate::books::text;
-use crate::digest::{random_hex, sha256_hex};
+use crate::digest::random_hex;
 use crate::error::{Error, ErrorKind, Result};
 use crate::keychain::{self, KeychainError};
 use crate::language::{Language, say};
@@ -151,13 +151,10 @@ impl Shared {
                 "Das ist kein Token. Er besteht aus 32 Buchstaben und Ziffern, ohne Leerzeichen."
             )
         })?;
-        let fingerprint = sha256_hex(token.expose());
+        let books = self.client.reader_for(token.clone(), String::new());
+        let fingerprint = books.token_fingerprint();
         let known_bad = lock(&self.rejected).contains(&fingerprint);
-        let checked = if known_bad {
-            Err(Error::auth(""))
-        } else {
-            self.client.reader_for(token.clone(), String::new()).company().await
-        };
+        let checked = if known_bad { Err(Error::auth("")) } else { books.company().await };
         let company = checked.map_err(|error| {
             if error.kind == ErrorKind::Auth {
                 lock(&self.rejected).insert(fingerprint);

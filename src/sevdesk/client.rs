@@ -119,6 +119,15 @@ impl Reader {
         self.login.token.redact(text)
     }
 
+    pub fn was_rejected(&self) -> bool {
+        self.login.rejected.load(Ordering::SeqCst)
+    }
+
+    /// Recognises a token without keeping it.
+    pub fn token_fingerprint(&self) -> String {
+        crate::digest::sha256_hex(self.login.token.expose())
+    }
+
     /// Whose books these are. Read once per token; use `company` for anything that can change.
     pub async fn owner(&self) -> Result<&Company> {
         self.login.owner.get_or_try_init(|| self.company()).await

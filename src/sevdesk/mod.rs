@@ -1,6 +1,7 @@
 //! The sevDesk client. sevDesk's oddities stop here: what leaves this module is `books` types.
 
 mod client;
+mod complete_documents;
 pub mod endpoints;
 mod listing;
 mod read_banking;

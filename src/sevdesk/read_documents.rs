@@ -1,6 +1,4 @@
-//! Reading documents of every kind, with the facts that sevDesk keeps elsewhere filled in.
-
-use std::collections::HashMap;
+//! Reading documents of every kind.
 
 use futures_util::future::try_join_all;
 
@@ -8,9 +6,7 @@ use super::client::Reader;
 use super::listing::{Dates, Listing};
 use super::request::Request;
 use super::wire::{DiscountRow, DocumentRow, PositionRow, invoice_type_code, status_codes};
-use crate::books::{
-    ContactId, Discount, Document, DocumentId, DocumentKind, DocumentType, Money, Period, Position, Status,
-};
+use crate::books::{ContactId, Discount, Document, DocumentId, DocumentKind, DocumentType, Period, Position, Status};
 use crate::error::Result;
 
 #[derive(Debug, Clone, Default)]
@@ -30,7 +26,7 @@ impl DocumentQuery {
     }
 
     /// sevDesk ignores filters without a word, so each is checked again on the rows.
-    fn holds_for(&self, document: &Document) -> bool {
+    pub(super) fn holds_for(&self, document: &Document) -> bool {
         self.period.contains(document.day)
             && (self.contact.is_none() || document.party.id == self.contact)
             && (self.origin.is_none() || document.origin == self.origin)
@@ -94,8 +90,7 @@ impl Reader {
     pub async fn documents(&self, kind: DocumentKind, query: &DocumentQuery) -> Result<Listing<Document>> {
         self.require_euro_books().await?;
         let mut listing = self.heads(kind, query).await?;
-        self.link_cancellations(&mut listing).await?;
-        self.add_credit_note_payments(&mut listing).await?;
+        self.complete(&mut listing).await?;
         for unknown in listing.rows.iter().filter(|row| row.r#type == DocumentType::Unknown) {
             listing.gaps.push(format!("{} is of a type that this connector does not know.", unknown.reference()));
         }
@@ -104,16 +99,8 @@ impl Reader {
 
     pub async fn document(&self, kind: DocumentKind, id: DocumentId) -> Result<Document> {
         self.require_euro_books().await?;
-        let request = Request::get(format!("/{}/{id}", kind.object_name())).param("embed", party_field(kind));
-        let missing = || {
-            format!(
-                "There is no {} with the id {id}. A document number is not an id; sevdesk_search finds the id.",
-                kind.noun()
-            )
-        };
-        let mut listing = Listing { rows: vec![self.one::<DocumentRow>(request, missing).await?], gaps: Vec::new() };
-        self.link_cancellations(&mut listing).await?;
-        self.add_credit_note_payments(&mut listing).await?;
+        let mut listing = Listing { rows: vec![self.head(kind, id).await?], gaps: Vec::new() };
+        self.complete(&mut listing).await?;
         Ok(listing.whole()?.remove(0))
     }
 
@@ -136,7 +123,18 @@ impl Reader {
             .await
     }
 
-    async fn heads(&self, kind: DocumentKind, query: &DocumentQuery) -> Result<Listing<Document>> {
+    pub(super) async fn head(&self, kind: DocumentKind, id: DocumentId) -> Result<Document> {
+        let request = Request::get(format!("/{}/{id}", kind.object_name())).param("embed", party_field(kind));
+        let missing = || {
+            format!(
+                "There is no {} with the id {id}. A document number is not an id; sevdesk_search finds the id.",
+                kind.noun()
+            )
+        };
+        self.one::<DocumentRow>(request, missing).await
+    }
+
+    pub(super) async fn heads(&self, kind: DocumentKind, query: &DocumentQuery) -> Result<Listing<Document>> {
         let dates = if kind == DocumentKind::Voucher {
             Dates::EndExclusive(query.period)
         } else {
@@ -152,45 +150,5 @@ impl Reader {
         gaps.sort();
         gaps.dedup();
         Ok(Listing { rows, gaps })
-    }
-
-    /// A cancelled invoice looks paid. Only its cancellation's `origin` tells them apart.
-    async fn link_cancellations(&self, listing: &mut Listing<Document>) -> Result<()> {
-        let suspect =
-            |row: &Document| row.kind == DocumentKind::Invoice && row.status == Status::Paid && row.paid.is_zero();
-        if !listing.rows.iter().any(suspect) {
-            return Ok(());
-        }
-        let origin = match &listing.rows[..] {
-            [only] => Some((only.kind, only.id)),
-            _ => None,
-        };
-        let query = DocumentQuery { r#type: Some(DocumentType::Cancellation), origin, ..DocumentQuery::default() };
-        let cancellations = self
-            .heads(DocumentKind::Invoice, &query)
-            .await?
-            .retain(|row| query.holds_for(row))
-            .noting(&mut listing.gaps);
-        let by_original: HashMap<_, _> = cancellations.iter().filter_map(|row| Some((row.origin?, row.id))).collect();
-        for row in listing.rows.iter_mut().filter(|row| suspect(row)) {
-            row.cancelled_by = by_original.get(&(row.kind, row.id)).copied();
-            if row.cancelled_by.is_some() {
-                row.status = Status::Cancelled;
-            }
-        }
-        Ok(())
-    }
-
-    /// Credit notes do not say how much of them is paid.
-    async fn add_credit_note_payments(&self, listing: &mut Listing<Document>) -> Result<()> {
-        let partly_paid = |row: &Document| row.kind == DocumentKind::CreditNote && row.status == Status::PartlyPaid;
-        if listing.rows.iter().any(partly_paid) {
-            let payments = self.payments(None).await?.noting(&mut listing.gaps);
-            for row in listing.rows.iter_mut().filter(|row| partly_paid(row)) {
-                let own = payments.iter().filter(|payment| payment.document == Some((row.kind, row.id)));
-                row.paid = -own.map(|payment| payment.amount).sum::<Money>();
-            }
-        }
-        Ok(())
     }
 }

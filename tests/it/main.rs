@@ -1,6 +1,8 @@
 //! Drives the real executable over stdio, against the practice company behind a proxy that counts
 //! requests and injects faults. It is one binary, because linking is the slow part.
 
+#[cfg(target_os = "linux")]
+mod extension;
 mod guard;
 mod product;
 mod support;

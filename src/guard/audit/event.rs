@@ -36,6 +36,7 @@ pub enum Event<'a> {
         preview_hash: &'a str,
         #[serde(skip_serializing_if = "Option::is_none")]
         reference: Option<&'a str>,
+        records: &'a [RecordRef],
     },
     ConfirmationRefused {
         reason: &'a str,
@@ -52,6 +53,7 @@ pub enum Event<'a> {
         approval: Approval,
         preview_hash: &'a str,
         action: &'a str,
+        records: &'a [RecordRef],
         /// So that the log says what was deleted even if no outcome follows.
         #[serde(skip_serializing_if = "Option::is_none")]
         removing: Option<&'a Removal>,
@@ -60,6 +62,8 @@ pub enum Event<'a> {
         affected: &'a [RecordRef],
         #[serde(skip_serializing_if = "Option::is_none")]
         removed: Option<&'a Removal>,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        warnings: &'a [String],
     },
     Failed {
         error: ErrorKind,

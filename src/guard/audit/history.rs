@@ -32,6 +32,11 @@ pub struct Entry {
     pub approved_by: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub affected: Vec<RecordRef>,
+    /// What it was meant to change, whether or not it did.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub records: Vec<RecordRef>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     pub removed: Option<Value>,
     pub client: Option<String>,
     #[serde(skip)]
@@ -62,6 +67,8 @@ struct Line {
     error: Option<String>,
     outcome: Option<String>,
     affected: Option<Vec<RecordRef>>,
+    records: Option<Vec<RecordRef>>,
+    warnings: Option<Vec<String>>,
     #[serde(alias = "removing")]
     removed: Option<Value>,
 }
@@ -103,6 +110,10 @@ impl Entry {
         self.reason = line.rule.or(line.reason).or(line.error);
         self.action = line.action.or(line.preview.map(|preview| preview.action)).or(self.action.take());
         self.affected = line.affected.unwrap_or_default();
+        self.warnings = line.warnings.unwrap_or_default();
+        if let Some(records) = line.records {
+            self.records = records;
+        }
         self.removed = line.removed.or(self.removed.take()).filter(|_| self.outcome != "failed");
         if let Some(approval) = line.approval {
             let person = line.os_user.map_or_else(
@@ -146,7 +157,18 @@ impl History {
         if let Some(batch) = self.places.get(&(line.call_id.clone(), None)).filter(|_| line.step.is_some()) {
             self.entries[*batch].told_by_steps = true;
         }
-        let place = *self.places.entry((line.call_id.clone(), line.step)).or_insert_with(|| {
+        // Once a write has left, only its outcome may change its entry. Any later line gets its own.
+        let key = (line.call_id.clone(), line.step);
+        let is_outcome = matches!(line.event.as_str(), "executed" | "failed");
+        if self
+            .places
+            .get(&key)
+            .map(|place| &self.entries[*place])
+            .is_some_and(|entry| entry.approval.is_some() && !(is_outcome && entry.outcome == Entry::INTERRUPTED))
+        {
+            self.places.remove(&key);
+        }
+        let place = *self.places.entry(key).or_insert_with(|| {
             self.entries.push(Entry {
                 at: line.ts,
                 tool: line.tool.clone(),
@@ -157,6 +179,8 @@ impl History {
                 approval: None,
                 approved_by: None,
                 affected: Vec::new(),
+                records: Vec::new(),
+                warnings: Vec::new(),
                 removed: None,
                 client: line.client.clone(),
                 account: line.account.clone(),

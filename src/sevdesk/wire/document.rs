@@ -3,9 +3,10 @@
 use serde::Deserialize;
 
 use super::{ContactRow, Reference, Row, Scalar, Unreadable, field, id_of};
+use crate::books::doubt::Doubt;
 use crate::books::{
-    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Foreign, Money, Party, SentVia, Skonto, Status,
-    Sums, TaxRule, text,
+    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Foreign, Money, Party, ReferenceId, SentVia,
+    Skonto, Status, Sums, TaxRule, text,
 };
 
 const INVOICE_TYPES: [(&str, DocumentType); 7] = [
@@ -108,6 +109,7 @@ pub struct DocumentRow {
     address_street: Scalar,
     address_zip: Scalar,
     address_city: Scalar,
+    address_country: Option<Reference>,
     header: Scalar,
     head_text: Scalar,
     foot_text: Scalar,
@@ -227,6 +229,7 @@ impl Row for DocumentRow {
             Status::Paid if r#type == DocumentType::Cancellation => Status::Cancelled,
             status => status,
         };
+        let foreign = self.foreign()?;
         let from_html = |html: &Scalar| html.as_str().map(text::from_html).filter(|plain| !plain.is_empty());
         Ok(Document {
             id: DocumentId(id),
@@ -239,7 +242,15 @@ impl Row for DocumentRow {
             service_until: field("deliveryDateUntil", self.delivery_date_until.day())?,
             party: self.party(),
             sums,
-            foreign: self.foreign()?,
+            billed_before: Money::ZERO,
+            doubt: match status {
+                Status::PartlyPaid if foreign.is_some() => Some(Doubt::PaymentCurrency),
+                Status::PartlyPaid if kind != DocumentKind::CreditNote && paid.is_none_or(Money::is_zero) => {
+                    Some(Doubt::PaidAmountMissing)
+                }
+                _ => None,
+            },
+            foreign,
             // Credit notes have no such field.
             paid: paid.unwrap_or(if status == Status::Paid && kind == DocumentKind::CreditNote {
                 sums.gross
@@ -259,6 +270,8 @@ impl Row for DocumentRow {
             reminder_level: field("dunningLevel", self.dunning_level.integer())?.filter(|level| *level > 0),
             reminder_total: field("reminderTotal", self.reminder_total.optional_money())?,
             has_file: id_of(&self.document).is_some(),
+            invoice_open: None,
+            country_id: id_of(&self.address_country).map(ReferenceId),
             address: self.address(),
             head_text: from_html(&self.head_text),
             foot_text: from_html(&self.foot_text),

@@ -8,8 +8,9 @@ use super::describe;
 use super::view::Summary;
 use crate::books::{
     BankAccount, BankAccountId, BankAccountKind, Day, Document, DocumentId, DocumentKind, DocumentType, Money,
-    RecordRef, Status, Transaction, TransactionId, TransactionStatus,
+    RecordRef, Status, Transaction, TransactionId, TransactionStatus, text,
 };
+use crate::digest::digest;
 use crate::error::{Error, Result};
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
 use crate::language::{Language, say};
@@ -61,8 +62,19 @@ impl Change for BookPayment {
             .into_iter()
             .flatten()
             .collect();
-        let footprint =
-            Footprint { records, amount: Some(booking.amount), days: vec![booking.day], ..Footprint::default() };
+        let footprint = Footprint {
+            records,
+            effect: Some(digest(&(
+                document.reference(),
+                booking.amount,
+                booking.day,
+                booking.account,
+                booking.transaction,
+            ))),
+            amount: Some(booking.amount),
+            days: vec![booking.day],
+            ..Footprint::default()
+        };
         Ok(Prepared { preview, footprint, plan: Plan { document, booking } })
     }
 
@@ -114,7 +126,12 @@ fn check_payable(document: &Document) -> Result<()> {
         _ if document.foreign.is_some() => Err(Error::validation(format!(
             "The {name} is in a foreign currency, and sevDesk does not document which currency a payment through its API settles. The user should book this one in sevDesk."
         ))),
-        _ => Ok(()),
+        _ => document.doubt.map_or(Ok(()), |doubt| {
+            Err(Error::validation(format!(
+                "What is open on the {name} is uncertain. {} The user should book this one in sevDesk.",
+                doubt.explanation()
+            )))
+        }),
     }
 }
 
@@ -214,6 +231,13 @@ fn booking(document: &Document, source: &Source, args: &Args) -> Result<Booking>
     })
 }
 
+fn mentions(transaction: &Transaction, document: &Document) -> bool {
+    [&document.number, &document.party.name]
+        .into_iter()
+        .flatten()
+        .any(|name| text::matches(name, [transaction.name.as_deref(), transaction.purpose.as_deref()]))
+}
+
 fn preview(
     language: Language,
     document: &Document,
@@ -247,6 +271,10 @@ fn preview(
         );
     }
     let rest = document.open() - booking.amount;
+    preview.optional_fact(
+        language.pick("Billed by advances", "Durch Abschläge berechnet"),
+        (!document.billed_before.is_zero()).then(|| language.euros(document.billed_before)),
+    );
     preview.fact(language.pick("Open before", "Offen vorher"), language.euros(document.open()));
     preview.fact(language.pick("Open afterwards", "Offen danach"), language.euros(rest));
     describe::head(&mut preview, language, document);
@@ -262,6 +290,13 @@ fn preview(
             language,
             "The payment takes the bank transaction's date, not the one that was asked for.",
             "Die Zahlung erhält das Datum des Bankumsatzes, nicht das angegebene."
+        ));
+    }
+    if source.transaction.as_ref().is_some_and(|transaction| !mentions(transaction, document)) {
+        preview.warnings.push(say!(
+            language,
+            "The bank transaction names neither this document nor its contact.",
+            "Der Bankumsatz nennt weder dieses Dokument noch seinen Kontakt."
         ));
     }
     if document.day.is_some_and(|day| booking.day < day) {

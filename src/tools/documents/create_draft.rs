@@ -2,11 +2,12 @@
 
 use async_trait::async_trait;
 
-use super::describe;
 use super::draft_arguments::{DraftArgs, Resolved};
 use super::view::{Contents, Detail};
+use super::{describe, warnings};
 use crate::books::draft::Draft;
-use crate::books::{Contact, Country, Document, DocumentId, DocumentKind, Period, RecordRef, Status, TaxRule};
+use crate::books::{Document, DocumentId, DocumentKind, Period, RecordRef, Status};
+use crate::digest::digest;
 use crate::error::Result;
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Unbound};
 use crate::language::{Language, say};
@@ -49,8 +50,9 @@ impl Change for CreateDraft {
         );
         describe::contents(&mut preview, language, &expected);
         preview.fact(language.pick("Contact person", "Ansprechpartner"), &draft.author.name);
-        preview.warnings.extend(tax_warnings(language, &draft, &contact));
-        let footprint = Footprint { records: Vec::new(), ..describe::footprint(&expected.document) };
+        preview.warnings.extend(warnings::about_draft(books, language, &expected).await?);
+        let footprint =
+            Footprint { records: Vec::new(), effect: Some(digest(&draft)), ..describe::footprint(&expected.document) };
         let already_there = Unbound(same_day_drafts(books, &draft).await?.iter().map(|other| other.id).collect());
         Ok(Prepared { preview, footprint, plan: Plan { draft, already_there } })
     }
@@ -110,31 +112,4 @@ fn differences(draft: &Draft, created: &Contents) -> Vec<String> {
     let others = (!lost.is_empty())
         .then(|| format!("sevDesk holds something else than the preview for: {}. Tell the user.", lost.join(", ")));
     describe::changed_totals(&expected, actual).into_iter().chain(others).collect()
-}
-
-fn tax_warnings(language: Language, draft: &Draft, contact: &Contact) -> Vec<String> {
-    let is_domestic_rule = draft.tax_rule == TaxRule::DOMESTIC;
-    let mut warnings = Vec::new();
-    if is_domestic_rule && draft.recipient.country_id != Country::GERMANY {
-        warnings.push(say!(
-            language,
-            "The customer is abroad, but this is taxed as a German sale. Check whether another tax rule applies.",
-            "Der Kunde sitzt im Ausland, berechnet wird aber wie im Inland. Prüfen Sie, ob eine andere Steuerregel gilt.",
-        ));
-    }
-    if is_domestic_rule && draft.lines.iter().any(|line| line.tax_rate.is_zero()) {
-        warnings.push(say!(
-            language,
-            "A position has 0 % VAT on a taxable sale. Exempt sales have tax rules of their own.",
-            "Eine Position hat 0 % USt. bei steuerpflichtigem Umsatz. Für steuerfreie Umsätze gibt es eigene Steuerregeln.",
-        ));
-    }
-    if draft.tax_rule.needs_customer_vat_id() && contact.vat_id.is_none() {
-        warnings.push(say!(
-            language,
-            "This tax rule needs the customer's VAT id, and the contact has none.",
-            "Diese Steuerregel verlangt die USt-IdNr. des Kunden. Beim Kontakt fehlt sie."
-        ));
-    }
-    warnings
 }

@@ -41,8 +41,7 @@ impl Change for DeleteDraft {
         preview.irreversible = true;
         let draft = Contents::load(books, document).await?;
         describe::contents(&mut preview, language, &draft);
-        // What is wrong with a draft does not matter once it is gone.
-        preview.warnings.clear();
+
         let document = &draft.document;
         if document.number.is_some() && self.0 != DocumentKind::Voucher && document.is_claim() {
             preview.warnings.push(say!(

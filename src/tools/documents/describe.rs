@@ -154,16 +154,6 @@ pub fn contents(preview: &mut Preview, language: Language, contents: &Contents) 
     ] {
         preview.optional_fact(language.pick(english, german), printed.as_ref());
     }
-    if document.status == Status::Draft
-        && document.kind != DocumentKind::Voucher
-        && document.address.as_ref().is_none_or(|address| !address.contains('\n'))
-    {
-        preview.warnings.push(say!(
-            language,
-            "The recipient's postal address is missing.",
-            "Die Anschrift des Empfängers fehlt."
-        ));
-    }
 }
 
 fn position_text(language: Language, contents: &Contents, position: &Position) -> String {

@@ -4,8 +4,8 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::describe;
 use super::view::{Contents, Detail};
+use super::{describe, warnings};
 use crate::books::{DocumentId, DocumentKind, DocumentType, Money, RecordRef, SentVia, Status, TaxSide};
 use crate::error::{Error, Result};
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
@@ -78,6 +78,8 @@ impl Change for Finalize {
         );
         preview.irreversible = true;
         describe::contents(&mut preview, language, &draft);
+        preview.warnings.extend(warnings::about_draft(books, language, &draft).await?);
+        preview.warnings.extend(warnings::about_reminder(language, &draft.document)?);
         let via = args.sent_via.unwrap_or(SentVia::Download);
         let noted_as = match via {
             SentVia::Download => language.pick("downloaded", "heruntergeladen"),

@@ -13,6 +13,7 @@ mod finalize;
 mod read;
 mod send_email;
 mod view;
+mod warnings;
 
 pub(super) use catalogue::tools;
 pub(super) use read::{has_amount, matches};

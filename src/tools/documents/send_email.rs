@@ -5,8 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::view::{Contents, Summary};
-use super::{describe, finalize};
+use super::{describe, finalize, warnings};
 use crate::books::{ChannelKind, Document, DocumentId, DocumentKind, DocumentType, RecordRef, SentVia, Status};
+use crate::digest::digest;
 use crate::error::{Error, Result};
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
 use crate::language::{Language, say};
@@ -64,6 +65,10 @@ impl Change for SendEmail {
         let recipients: Vec<String> = [&email.to].into_iter().chain(&email.cc).chain(&email.bcc).cloned().collect();
 
         let mut preview = preview(language, &contents, &email);
+        if finalizes {
+            preview.warnings.extend(warnings::about_draft(books, language, &contents).await?);
+        }
+        preview.warnings.extend(warnings::about_reminder(language, document)?);
         let known = known_addresses(books, document).await?;
         let strangers: Vec<&str> =
             recipients.iter().map(String::as_str).filter(|address| !known.contains(&address.to_lowercase())).collect();
@@ -76,7 +81,12 @@ impl Change for SendEmail {
                 "Nicht bei diesem Kontakt hinterlegt: {strangers}"
             ));
         }
-        let mut footprint = Footprint { recipients, finalizes, ..describe::footprint(document) };
+        let mut footprint = Footprint {
+            recipients,
+            finalizes,
+            effect: Some(digest(&(document.reference(), &email))),
+            ..describe::footprint(document)
+        };
         if !finalizes {
             footprint.days.clear();
         }
@@ -111,15 +121,20 @@ async fn known_addresses(books: &Reader, document: &Document) -> Result<Vec<Stri
 fn preview(language: Language, contents: &Contents, email: &Email) -> Preview {
     let document = &contents.document;
     let (noun, name) = (describe::noun(language, document.r#type), describe::name(language, document));
-    let mut action = say!(language, "Send {name} by e-mail.", "{name} per E-Mail senden.");
-    let mut forecloses =
+    let forecloses =
         say!(language, "A sent e-mail cannot be called back.", "Eine gesendete E-Mail lässt sich nicht zurückholen.");
-    if document.status == Status::Draft {
-        action =
+    let mut preview = if document.status == Status::Draft {
+        let topic = say!(language, "Finalize and e-mail {noun}", "{noun} fertigstellen und senden");
+        let action =
             say!(language, "Finalize {name} and send it by e-mail.", "{name} fertigstellen und per E-Mail senden.");
-        forecloses = format!("{forecloses} {}", finalize::binding_from_now(language));
-    }
-    let mut preview = Preview::new(say!(language, "E-mail {noun}", "{noun} per E-Mail senden"), action, forecloses);
+        Preview::new(topic, action, forecloses).also_forecloses(finalize::binding_from_now(language))
+    } else {
+        Preview::new(
+            say!(language, "E-mail {noun}", "{noun} senden"),
+            say!(language, "Send {name} by e-mail.", "{name} per E-Mail senden."),
+            forecloses,
+        )
+    };
     preview.irreversible = true;
     let lines = |addresses: &[String]| (!addresses.is_empty()).then(|| addresses.join("\n"));
     preview.fact(language.pick("To", "An"), &email.to);

@@ -101,6 +101,8 @@ pub struct Summary {
     #[serde(flatten)]
     sums: Sums,
     open: Option<Money>,
+    open_is_uncertain: Option<&'static str>,
+    billed_by_advances: Option<Money>,
     /// Of the amounts above. A document's own currency is under `foreign`.
     currency: &'static str,
     foreign: Option<Foreign>,
@@ -110,6 +112,8 @@ pub struct Summary {
     cancelled_by: Option<DocumentId>,
     reminder_level: Option<i32>,
     reminder_total: Option<Money>,
+    /// Of a reminder: what is still open on its invoice.
+    invoice_open: Option<Money>,
 }
 
 #[derive(Serialize)]
@@ -132,6 +136,8 @@ impl Summary {
             contact: document.party.name.clone(),
             sums: document.sums,
             open: document.is_claim().then(|| document.open()),
+            open_is_uncertain: document.doubt.map(|doubt| doubt.explanation()),
+            billed_by_advances: Some(document.billed_before).filter(|billed| !billed.is_zero()),
             currency: "EUR",
             foreign: document.foreign.clone(),
             enshrined: (document.kind != DocumentKind::Order).then_some(document.enshrined),
@@ -140,6 +146,7 @@ impl Summary {
             cancelled_by: document.cancelled_by,
             reminder_level: document.reminder_level,
             reminder_total: document.reminder_total,
+            invoice_open: document.invoice_open,
         }
     }
 }

@@ -42,7 +42,7 @@ pub async fn run(context: Context, args: Args) -> Result<Page<Item>> {
 
     let removed = |entry: &Entry| RecordRef::deserialize(entry.removed.as_ref()?).ok();
     let concerns =
-        |entry: &Entry, id: &str| entry.affected.iter().chain(&removed(entry)).any(|record| record.id == id.trim());
+        |entry: &Entry, id: &str| entry.affected.iter().chain(&entry.records).any(|record| record.id == id.trim());
     let wanted = |entry: &&Entry| {
         period.contains(Day::of(entry.at))
             && (account.is_none() || entry.account.is_none() || entry.account == account)

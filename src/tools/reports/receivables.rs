@@ -9,9 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::books::aging::{self, Bucket, BucketTotal};
 use crate::books::{
     ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Foreign, Money, Period, TransactionStatus,
-    final_invoice,
 };
-use crate::error::{OrAbsent, Result};
+use crate::error::Result;
 use crate::sevdesk::{DocumentQuery, Reader};
 use crate::tools::paging::Paging;
 use crate::tools::toolbox::Context;
@@ -100,7 +99,8 @@ pub async fn run(context: Context, args: Args) -> Result<Report> {
     let (mut gaps, mut notes) = (Vec::new(), Vec::new());
     let mut items = Vec::new();
     for document in invoices.noting(&mut gaps).into_iter().chain(vouchers.noting(&mut gaps)) {
-        let open = document.open() - billed_before(&books, &document, &mut gaps).await?;
+        let open = document.open();
+        gaps.extend(document.doubt.map(|doubt| format!("{}: {}", document.reference(), doubt.explanation())));
         notes.extend(remark(&document));
         if !open.is_zero() {
             items.push(Item::of(document, open, today));
@@ -156,35 +156,16 @@ impl Item {
 
 fn remark(document: &Document) -> Option<String> {
     let name = document.reference();
-    if document.foreign.is_some() && !document.paid.is_zero() {
+    if !document.billed_before.is_zero() {
         Some(format!(
-            "{name} is in a foreign currency and partly paid. sevDesk does not say in which currency; the payment is taken as euros."
+            "{name} is a final invoice over its whole order. The {} EUR that advances billed is counted there, not here.",
+            document.billed_before
         ))
     } else if document.paid < Money::ZERO && document.sums.gross > Money::ZERO {
         Some(format!("{name} has a negative payment on it, which looks like a booking with the wrong sign."))
     } else {
         document.due.is_none().then(|| format!("{name} has no due date, and is aged from its own date."))
     }
-}
-
-/// So that advances are not counted again in their final invoice.
-async fn billed_before(books: &Reader, invoice: &Document, gaps: &mut Vec<String>) -> Result<Money> {
-    if invoice.r#type != DocumentType::Final {
-        return Ok(Money::ZERO);
-    }
-    let mut billed = None;
-    if let Some((DocumentKind::Order, id)) = invoice.origin
-        && let Some(order) = books.document(DocumentKind::Order, id).await.or_absent()?
-    {
-        let of_order = books
-            .documents(DocumentKind::Invoice, &DocumentQuery { origin: invoice.origin, ..DocumentQuery::default() })
-            .await?;
-        billed = final_invoice::billed_before(invoice, &order, &of_order.noting(gaps));
-    }
-    if billed.is_none() {
-        gaps.push(format!("{} is a final invoice, and its order does not show whether its advances are deducted. It is counted as it stands.", invoice.reference()));
-    }
-    Ok(billed.unwrap_or_default())
 }
 
 async fn unassigned_incoming(books: &Reader, gaps: &mut Vec<String>) -> Result<Tally> {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::samples::{draft, email, open_invoice, pay_one_euro, with};
+use super::samples::{draft, email, open_invoice, pay_one_euro, step, with};
 use crate::support::{Fault, Seen, Setup, Sevdesk, TOKEN, eventually};
 
 #[test]
@@ -116,6 +116,8 @@ fn a_record_that_changed_meanwhile_is_asked_about_again() {
     assert!(second != reference && page.html().contains("The data changed") && sevdesk.writes().is_empty());
     second_page.approve();
     server.call("resume", &second).with_status("done");
+    server.call("resume", &reference).with_status("done");
+    assert_eq!((sevdesk.writes().len(), &server.all("activity", &json!({}))[0]["outcome"]), (1, &json!("done")));
     let lines = setup.audit();
     assert!(lines.iter().all(|line| line["callId"] == lines[0]["callId"]));
 }
@@ -131,6 +133,8 @@ fn an_approval_can_be_withdrawn_and_a_refusal_is_not_asked_again() {
     for _ in 0..2 {
         server.call("invoice_finalize", &arguments).with_status("declined");
     }
+    server.call("invoice_finalize", &with(arguments.clone(), "sentVia", "download")).with_status("declined");
+    server.call("batch", &json!({"steps": [step("invoice_finalize", arguments)]})).with_status("declined");
     assert_eq!(server.stderr().matches("http://").count(), 1);
     assert!(sevdesk.writes().is_empty());
 }

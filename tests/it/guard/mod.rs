@@ -14,3 +14,4 @@ mod repeats;
 mod restrictions;
 mod samples;
 mod sequences;
+mod warnings;

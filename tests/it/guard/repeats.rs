@@ -58,6 +58,21 @@ fn an_unknown_outcome_blocks_a_repeat_and_a_clear_refusal_does_not() {
     assert_eq!(sevdesk.writes().len(), 2);
 }
 
+#[test]
+fn spelling_out_a_default_is_still_a_repeat() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::unattended(&sevdesk).start();
+    server.call("invoice_create_draft", &new_draft(&sevdesk)).with_status("done");
+    server.call("invoice_create_draft", &with(new_draft(&sevdesk), "prices", "net")).error("validation", "duplicate");
+
+    let id = open_invoice(&sevdesk);
+    sevdesk.once(Seen::is_write, Fault::Drop);
+    server.call("invoice_book_payment", &payment(&sevdesk, &id, "10")).error("network", "may have landed");
+    let other_amount = server.call("invoice_book_payment", &with(payment(&sevdesk, &id, "11"), "dryRun", true)).ok();
+    assert!(other_amount["preview"]["warnings"].to_string().contains("unknown outcome"));
+    assert_eq!(server.all("activity", &json!({"recordId": id}))[0]["outcome"], "unknown");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_journal_holds_no_business_data_and_forgets_after_ten_minutes() {
@@ -71,7 +86,10 @@ fn the_journal_holds_no_business_data_and_forgets_after_ten_minutes() {
     ));
     let mut entry: serde_json::Value =
         serde_json::from_slice(&std::fs::read(&file).expect("the journal")).expect("one entry");
-    assert_eq!(entry.as_object().expect("fields").keys().collect::<Vec<_>>(), ["call", "at", "done", "affected"]);
+    assert_eq!(
+        entry.as_object().expect("fields").keys().collect::<Vec<_>>(),
+        ["call", "effect", "at", "done", "affected"]
+    );
 
     entry["at"] = json!(jiff::Timestamp::now() - Duration::from_secs(601));
     std::fs::write(&file, entry.to_string()).expect("the journal");

@@ -3,15 +3,9 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
-use super::{Setup, eventually};
+use super::Setup;
 
-const SESSION: &str = r#"
-printf test | gnome-keyring-daemon --foreground --unlock --components=secrets >/dev/null &
-daemon=$!
-echo "$daemon $DBUS_SESSION_BUS_ADDRESS"
-read -r _
-kill -KILL "$daemon"
-"#;
+const SESSION: &str = include_str!("secret-service.sh");
 
 pub struct SecretService {
     session: Child,
@@ -47,36 +41,7 @@ impl SecretService {
         let mut line = String::new();
         BufReader::new(session.stdout.take().expect("stdout")).read_line(&mut line).expect("its address");
         let (daemon, address) = line.trim().split_once(' ').expect("a process id and an address");
-        let service = Self { session, daemon: daemon.to_owned(), address: address.to_owned(), _home: home };
-
-        // Asking the service itself before it is there would start a second, locked one.
-        eventually("the service", || {
-            service
-                .ask("org.freedesktop.DBus", "/", "NameHasOwner", "org.freedesktop.secrets")
-                .contains("true")
-                .then_some(())
-        });
-        eventually("its keyring", || {
-            service
-                .ask("org.freedesktop.secrets", "/org/freedesktop/secrets", "ReadAlias", "default")
-                .contains("login")
-                .then_some(())
-        });
-        Some(service)
-    }
-
-    fn ask(&self, name: &str, object: &str, method: &str, argument: &str) -> String {
-        let interface = if object == "/" { name } else { "org.freedesktop.Secret.Service" };
-        let arguments = [
-            format!("--bus={}", self.address),
-            "--print-reply".to_owned(),
-            format!("--dest={name}"),
-            object.to_owned(),
-            format!("{interface}.{method}"),
-            format!("string:{argument}"),
-        ];
-        String::from_utf8_lossy(&Command::new("dbus-send").args(arguments).output().expect("dbus-send").stdout)
-            .into_owned()
+        Some(Self { session, daemon: daemon.to_owned(), address: address.to_owned(), _home: home })
     }
 
     /// The setup with this keychain, and with no token in its environment.

@@ -1,0 +1,47 @@
+//! Where sevDesk's fields do not settle how much is open on a document.
+
+use super::{Document, DocumentType, Money, Status};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Doubt {
+    PaidAmountMissing,
+    PaymentCurrency,
+    Advances,
+}
+
+impl Doubt {
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::PaidAmountMissing => {
+                "It is partly paid, but sevDesk does not say by how much, so the whole amount is shown as open."
+            }
+            Self::PaymentCurrency => {
+                "It is in a foreign currency and partly paid. sevDesk does not say in which currency; the payment is taken as euros."
+            }
+            Self::Advances => {
+                "It is a final invoice, and its order does not show whether its advances are deducted. It is counted as it stands."
+            }
+        }
+    }
+}
+
+/// The part of a final invoice's head that advances have billed already.
+///
+/// sevDesk does not say, so the order decides: the advances are either missing from the head, or
+/// the head is the whole order.
+pub fn billed_before(invoice: &Document, order: &Document, invoices_of_order: &[Document]) -> Result<Money, Doubt> {
+    let advances: Money = invoices_of_order
+        .iter()
+        .filter(|other| matches!(other.r#type, DocumentType::Advance | DocumentType::Partial))
+        .filter(|other| !matches!(other.status, Status::Draft | Status::Cancelled))
+        .map(|other| other.sums.gross)
+        .sum();
+    if advances.is_zero() || invoice.sums.gross + advances == order.sums.gross {
+        Ok(Money::ZERO)
+    } else if invoice.sums.gross == order.sums.gross && invoice.paid < advances {
+        // A larger `paid` may or may not hold the advances.
+        Ok(advances)
+    } else {
+        Err(Doubt::Advances)
+    }
+}

@@ -1,0 +1,103 @@
+//! What is likely wrong with a sales document, though sevDesk would accept it.
+
+use super::describe;
+use super::view::Contents;
+use crate::books::{Country, Day, Document, DocumentType, Money, TaxRule};
+use crate::error::{Error, Result};
+use crate::language::{Language, say};
+use crate::sevdesk::Reader;
+
+const FAR_AHEAD_DAYS: i32 = 31;
+
+/// Shown when a draft is made, and again when it becomes binding.
+pub async fn about_draft(books: &Reader, language: Language, draft: &Contents) -> Result<Vec<String>> {
+    let (document, today) = (&draft.document, Day::today());
+    if document.r#type == DocumentType::Reminder {
+        return Ok(Vec::new());
+    }
+    let is_taxed_here = document.tax_rule == Some(TaxRule::DOMESTIC);
+    let lacks_vat_id = match document.party.id.filter(|_| document.tax_rule.is_some_and(TaxRule::needs_customer_vat_id))
+    {
+        Some(contact) => books.contact(contact).await?.vat_id.is_none(),
+        None => false,
+    };
+    let mut printed = draft.positions.iter().flat_map(|position| [&position.name, &position.text]).flatten();
+    let looks_like_html = |text: &String| {
+        text.split('<').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic() || "/!".contains(c)))
+    };
+    let checks = [
+        (
+            document.address.as_ref().is_none_or(|address| !address.contains('\n')),
+            say!(language, "The recipient's postal address is missing.", "Die Anschrift des Empfängers fehlt."),
+        ),
+        (
+            is_taxed_here && document.country_id.is_some_and(|country| country != Country::GERMANY),
+            say!(
+                language,
+                "The customer is abroad, but this is taxed as a German sale. Check whether another tax rule applies.",
+                "Der Kunde sitzt im Ausland, berechnet wird aber wie im Inland. Prüfen Sie, ob eine andere Steuerregel gilt.",
+            ),
+        ),
+        (
+            is_taxed_here && draft.positions.iter().any(|position| position.tax_rate.is_zero()),
+            say!(
+                language,
+                "A position has 0 % VAT on a taxable sale. Exempt sales have tax rules of their own.",
+                "Eine Position hat 0 % USt. bei steuerpflichtigem Umsatz. Für steuerfreie Umsätze gibt es eigene Steuerregeln.",
+            ),
+        ),
+        (
+            lacks_vat_id,
+            say!(
+                language,
+                "This tax rule needs the customer's VAT id, and the contact has none.",
+                "Diese Steuerregel verlangt die USt-IdNr. des Kunden. Beim Kontakt fehlt sie."
+            ),
+        ),
+        (
+            document.day.is_some_and(|day| day.days_since(today) > FAR_AHEAD_DAYS),
+            say!(
+                language,
+                "Its date is more than a month in the future.",
+                "Das Datum liegt mehr als einen Monat in der Zukunft."
+            ),
+        ),
+        (
+            document.due.is_some_and(|due| due < today),
+            say!(
+                language,
+                "Its due date has passed, so it is overdue from the start.",
+                "Das Zahlungsziel ist schon abgelaufen. Das Dokument ist sofort überfällig."
+            ),
+        ),
+        (
+            printed.any(looks_like_html),
+            say!(
+                language,
+                "A position holds text in angle brackets, which sevDesk may take for formatting. Check the printed document.",
+                "Eine Position enthält Text in spitzen Klammern, den sevDesk als Formatierung lesen könnte. Prüfen Sie das gedruckte Dokument.",
+            ),
+        ),
+    ];
+    Ok(checks.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect())
+}
+
+/// Nobody should be reminded of what they have paid.
+pub fn about_reminder(language: Language, document: &Document) -> Result<Option<String>> {
+    let Some(open) = document.invoice_open else { return Ok(None) };
+    if open <= Money::ZERO {
+        return Err(Error::validation(format!(
+            "The invoice behind the {} is paid or cancelled, so there is nothing to remind of.",
+            describe::called(document)
+        )));
+    }
+    let is_outdated = document.reminder_total.is_some_and(|demanded| demanded > open);
+    let open = language.euros(open);
+    Ok(is_outdated.then(|| {
+        say!(
+            language,
+            "Only {open} is still open on the invoice, less than this reminder demands.",
+            "Auf der Rechnung sind nur noch {open} offen, weniger als diese Mahnung fordert."
+        )
+    }))
+}

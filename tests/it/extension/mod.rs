@@ -1,0 +1,5 @@
+//! The extension as owners and support staff meet it.
+
+mod connect;
+mod doctor;
+mod panel;
