@@ -26,7 +26,7 @@ fn it_answers_who_approved_what() {
         [&items[1]["approvedBy"], &items[2]["approval"]],
         ["the person signed in as beispiel, on the approval page", "not_required"]
     );
-    assert_eq!(server.all("activity", &json!({"recordId": id})).len(), 2);
+    assert_eq!(server.all("activity", &json!({"recordId": id})).len(), 3);
     let (succeeded, shown) = audit(&setup, &["show"]);
     assert!(
         succeeded
