@@ -100,6 +100,10 @@ impl TaxRule {
         (18..=20).contains(&self.0)
     }
 
+    pub fn allows_advances(self) -> bool {
+        self == Self::DOMESTIC || self == Self::SMALL_BUSINESS
+    }
+
     pub fn needs_customer_vat_id(self) -> bool {
         self == Self::INTRA_EU_SUPPLY || self == Self::EU_SERVICES
     }

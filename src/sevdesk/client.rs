@@ -187,13 +187,13 @@ impl Reader {
         }
     }
 
-    fn noted(&self, mut failure: Failure) -> Failure {
+    fn noted(&self, failure: Failure) -> Failure {
         tracing::warn!(kind = ?failure.error.kind, "a request to sevDesk failed");
         if failure.error.kind == ErrorKind::Auth {
             self.login.rejected.store(true, Ordering::SeqCst);
             return Failure::is_final(self.login.rejection());
         }
-        failure.error.detail = failure.error.detail.take().map(|detail| self.redact(&detail));
+
         failure
     }
 }

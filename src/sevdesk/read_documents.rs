@@ -91,8 +91,12 @@ impl Reader {
         self.require_euro_books().await?;
         let mut listing = self.heads(kind, query).await?;
         self.complete(&mut listing).await?;
-        for unknown in listing.rows.iter().filter(|row| row.r#type == DocumentType::Unknown) {
-            listing.gaps.push(format!("{} is of a type that this connector does not know.", unknown.reference()));
+        for unknown in
+            listing.rows.iter().filter(|row| row.r#type == DocumentType::Unknown || row.status == Status::Unknown)
+        {
+            listing
+                .gaps
+                .push(format!("{} has a type or status that this connector does not know.", unknown.reference()));
         }
         Ok(listing.retain(|document| query.holds_for(document)))
     }

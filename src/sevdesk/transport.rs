@@ -86,7 +86,13 @@ impl Transport {
         let response = outgoing.send().await.map_err(|error| self.broken(error))?;
         let status = response.status();
         let asked_wait = retry_after(&response);
-        let body = self.read_body(response).await?;
+        let mut body = self.read_body(response).await?;
+        // Before anything is shortened, which could leave a piece of it.
+        if let Some((token, echo)) =
+            token.zip(str::from_utf8(&body).ok()).filter(|(token, text)| text.contains(token.expose()))
+        {
+            body = token.redact(echo).into_bytes();
+        }
         if !status.is_success() {
             tracing::warn!(method = %request.method, status = status.as_u16(), "sevDesk answered with an error");
         }

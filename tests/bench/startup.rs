@@ -1,7 +1,7 @@
 //! Time from spawn to the `tools/list` reply, and resident memory at that moment.
 //!
 //! Run it with `cargo bench --bench startup`. The host starts several copies of the server, and
-//! starts them often.
+//! starts them often. `BINARY_UNDER_TEST` names another executable, such as the shipped one.
 
 #![allow(clippy::print_stdout, reason = "the printed table is the result")]
 
@@ -26,8 +26,9 @@ fn main() {
     // Start-up sends no request; holding the port makes sure that a stray one reaches nobody else.
     let unanswered = TcpListener::bind("127.0.0.1:0").expect("a free port");
     let base_url = format!("http://{}/api/v1", unanswered.local_addr().expect("its address"));
+    let binary = std::env::var_os("BINARY_UNDER_TEST").unwrap_or_else(|| env!("CARGO_BIN_EXE_sevdesk-mcp").into());
     let server = || {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sevdesk-mcp"));
+        let mut command = Command::new(&binary);
         command.arg("serve").env_clear().env("HOME", home.path()).env("SEVDESK_ALLOW", "all");
         // Windows cannot open sockets without it.
         command.envs(std::env::var_os("SYSTEMROOT").map(|folder| ("SYSTEMROOT", folder)));

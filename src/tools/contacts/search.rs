@@ -91,6 +91,9 @@ pub fn matches(query: &str, contact: &Contact) -> bool {
 
 pub async fn run(context: Context, args: Args) -> Result<Page<Summary>> {
     let books = context.books().await?;
+    if let Some(id) = args.parent_id {
+        books.contact(id).await?;
+    }
     let mut gaps = Vec::new();
     let mut contacts = books.contacts().await?.noting(&mut gaps);
     if let Some(Line(query)) = &args.query {

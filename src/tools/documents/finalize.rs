@@ -36,6 +36,11 @@ pub async fn check_ready(books: &Reader, draft: &Contents) -> Result<()> {
     match document.r#type {
         DocumentType::Reminder => return Ok(()),
         DocumentType::Template => return Err(unfit("it is a recurring template. The user manages those in sevDesk.")),
+        DocumentType::Advance | DocumentType::Partial
+            if document.tax_rule.is_some_and(|rule| !rule.allows_advances()) =>
+        {
+            return Err(unfit("sevDesk allows advance and partial invoices only under the tax rules 1 and 11."));
+        }
         _ if draft.positions.is_empty() => return Err(unfit("it has no positions.")),
         _ if document.sums.gross < Money::ZERO => return Err(unfit("its total is negative. Use a credit note.")),
         _ => {}

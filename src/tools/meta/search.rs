@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::books::{Day, DocumentKind, Money, Period, number, text};
+use crate::books::{Day, DocumentKind, DocumentType, Money, Period, number, text};
 use crate::error::{Error, Result};
 use crate::settings::Toolset;
 use crate::sevdesk::{DocumentQuery, Listing, Reader};
@@ -110,7 +110,13 @@ async fn hits(books: &Reader, kind: Kind, query: &str, period: Period) -> Result
         Kind::Order => DocumentKind::Order,
         Kind::Voucher => DocumentKind::Voucher,
     };
-    let all = books.documents(document_kind, &DocumentQuery { period, ..DocumentQuery::default() }).await?;
+    let of_type = |r#type| DocumentQuery { period, r#type, ..DocumentQuery::default() };
+    let mut all = books.documents(document_kind, &of_type(None)).await?;
+    // Reminders would crowd out their invoices, so only their number finds them.
+    if kind == Kind::Invoice && query.contains(|c: char| c.is_ascii_digit()) {
+        let reminders = books.documents(document_kind, &of_type(Some(DocumentType::Reminder))).await?;
+        all.rows.extend(reminders.retain(|row| text::matches(query, [row.number.as_deref()])).noting(&mut all.gaps));
+    }
     let found = all.retain(|row| {
         documents::matches(query, row) || amount.is_some_and(|amount| documents::has_amount(row, amount))
     });

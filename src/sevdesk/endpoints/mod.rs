@@ -3,6 +3,9 @@
 //! Whatever is not listed is refused, down to single parameters and body keys: some GETs
 //! finalize documents, and sevDesk drops a misspelled key without a word.
 
+#[cfg(test)]
+mod spec;
+
 use std::sync::LazyLock;
 
 use reqwest::Method;

@@ -1,0 +1,72 @@
+//! What somebody enters in sevDesk itself. What creates a record returns its id.
+
+use serde_json::{Value, json};
+
+use super::raw::{contact_id, first, text};
+use crate::support::Sevdesk;
+
+const SOFTWARE_ACCOUNT: u32 = 4277;
+const COMMISSION_INCOME_ACCOUNT: u32 = 3680;
+
+pub fn reference(model: &str, id: impl Into<Value>) -> Value {
+    json!({"id": id.into(), "objectName": model})
+}
+
+pub fn merged(mut base: Value, changes: &Value) -> Value {
+    base.as_object_mut().expect("an object").extend(changes.as_object().expect("an object").clone());
+    base
+}
+
+/// `lines` are net prices with their rates.
+pub fn invoice_draft(sevdesk: &Sevdesk, head: &Value, lines: &[(i32, u8)]) -> Value {
+    let usual = json!({
+        "objectName": "Invoice", "mapAll": true, "status": 100, "invoiceDate": "01.06.2026", "timeToPay": 14,
+        "showNet": true, "taxRule": reference("TaxRule", 1),
+        "contact": reference("Contact", contact_id(sevdesk, "Müller")),
+        "contactPerson": reference("SevUser", sevdesk.rows("/SevUser")[0]["id"].clone()),
+    });
+    let position = |(price, rate): &(i32, u8)| {
+        json!({
+            "objectName": "InvoicePos", "mapAll": true, "name": "Beratung", "quantity": 1, "price": price,
+            "taxRate": rate, "unity": reference("Unity", 1),
+        })
+    };
+    let body = json!({"invoice": merged(usual, head), "invoicePosSave": lines.iter().map(position).collect::<Value>()});
+    let id = sevdesk.direct("POST", "/Invoice/Factory/saveInvoice", &body)["invoice"]["id"].take();
+    id.to_string().trim_matches('"').into()
+}
+
+pub fn invoice(sevdesk: &Sevdesk, head: &Value, lines: &[(i32, u8)]) -> Value {
+    let id = invoice_draft(sevdesk, head, lines);
+    sevdesk.direct("PUT", &format!("/Invoice/{}/sendBy", text(&id)), &json!({"sendType": "VPDF", "sendDraft": false}));
+    id
+}
+
+/// Open, and an expense unless `head` says otherwise.
+pub fn voucher(sevdesk: &Sevdesk, head: &Value, net: &str, rate: u8) -> Value {
+    let (rule, account) =
+        if head["creditDebit"] == "D" { (1, COMMISSION_INCOME_ACCOUNT) } else { (9, SOFTWARE_ACCOUNT) };
+    let usual = json!({
+        "objectName": "Voucher", "mapAll": true, "status": 100, "creditDebit": "C", "description": "B-1",
+        "supplierName": "Beispiel", "taxRule": reference("TaxRule", rule),
+    });
+    let position = json!({
+        "objectName": "VoucherPos", "mapAll": true, "net": true, "sumNet": net, "taxRate": rate,
+        "accountDatev": reference("AccountDatev", account),
+    });
+    let body = json!({"voucher": merged(usual, head), "voucherPosSave": [position]});
+    let id = sevdesk.direct("POST", "/Voucher/Factory/saveVoucher", &body)["voucher"]["id"].take();
+    id.to_string().trim_matches('"').into()
+}
+
+/// `amount` has the sign of the bank movement.
+pub fn pay(sevdesk: &Sevdesk, model: &str, id: &Value, amount: &str, date: impl Into<Value>) {
+    let account = first(sevdesk, "/CheckAccount", |row| row["type"] == "offline")["id"].take();
+    let body =
+        json!({"amount": amount, "date": date.into(), "type": "N", "checkAccount": reference("CheckAccount", account)});
+    sevdesk.direct("PUT", &format!("/{model}/{}/bookAmount", text(id)), &body);
+}
+
+pub fn cancel(sevdesk: &Sevdesk, invoice: &Value) -> Value {
+    sevdesk.direct("POST", &format!("/Invoice/{}/cancelInvoice", text(invoice)), &Value::Null)["id"].take()
+}

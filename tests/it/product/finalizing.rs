@@ -1,0 +1,48 @@
+//! `invoice_finalize`.
+
+use serde_json::json;
+use sevdesk_mcp::practice::{Company, Options};
+
+use super::entries::{invoice, invoice_draft, reference};
+use super::raw::{record, text};
+use crate::support::{Setup, Sevdesk};
+
+#[test]
+fn a_draft_gets_its_number_and_becomes_a_receivable() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::unattended(&sevdesk).start();
+    for (via, code) in [(None, "VPDF"), (Some("email"), "VM"), (Some("post"), "VP"), (Some("print"), "VPR")] {
+        let id = invoice_draft(&sevdesk, &json!({}), &[(100, 19)]);
+        let result = server.call("invoice_finalize", &json!({"id": id, "sentVia": via})).with_status("done");
+        let row = record(&sevdesk, "Invoice", &id);
+        assert_eq!([&row["status"], &row["sendType"], &result["record"]["status"]], ["200", code, "open"]);
+        assert!(text(&row["invoiceNumber"]).starts_with("RE-") && result["record"]["number"] == row["invoiceNumber"]);
+        assert_eq!(result["affected"], json!([{"objectName": "Invoice", "id": id}]));
+    }
+    assert!(sevdesk.writes().iter().all(|seen| seen.path.ends_with("/sendBy")), "nothing may go to the customer");
+    assert_eq!(server.call("receivables_aging", &json!({})).ok()["total"], "476.00");
+}
+
+#[test]
+fn what_sevdesk_would_refuse_is_refused_before_anyone_is_asked() {
+    let regular = Sevdesk::empty();
+    let small = Sevdesk::of(Company::empty(&Options { small_business: true, ..Options::today() }));
+    let under = |rule: u8| json!({"taxRule": reference("TaxRule", rule)});
+    let advance = json!({"invoiceType": "AR", "taxRule": reference("TaxRule", 21)});
+    for (sevdesk, id, words) in [
+        (&regular, invoice_draft(&regular, &under(1), &[(100, 19), (100, 16)]), "not 16 %"),
+        (&regular, invoice_draft(&regular, &under(21), &[(100, 19)]), "not 19 %"),
+        (&regular, invoice_draft(&regular, &under(9), &[(100, 19)]), "not for sales"),
+        (&regular, invoice_draft(&regular, &under(11), &[(100, 0)]), "this account is not one"),
+        (&small, invoice_draft(&small, &under(1), &[(100, 19)]), "small business"),
+        (&regular, invoice_draft(&regular, &advance, &[(100, 0)]), "advance"),
+        (&regular, invoice_draft(&regular, &under(1), &[]), "no positions"),
+        (&regular, invoice_draft(&regular, &under(1), &[(-100, 19)]), "negative"),
+        (&regular, invoice_draft(&regular, &json!({"invoiceType": "WKR"}), &[(100, 19)]), "template"),
+        (&regular, invoice(&regular, &under(1), &[(100, 19)]), "Only a draft"),
+    ] {
+        let mut server = Setup::with_page(sevdesk).start();
+        server.call("invoice_finalize", &json!({"id": id})).error("validation", words);
+        assert!(sevdesk.writes().is_empty() && !server.stderr().contains("http://"), "{words}");
+    }
+}

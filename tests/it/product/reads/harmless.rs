@@ -1,0 +1,48 @@
+//! Reading changes nothing.
+
+use serde_json::{Value, json};
+
+use crate::product::raw::{contact_id, first, text};
+use crate::support::{Setup, Sevdesk};
+
+fn samples(sevdesk: &Sevdesk, tool: &str) -> Vec<Value> {
+    let of = |target: &str| json!({"id": first(sevdesk, target, |_| true)["id"]});
+    match tool {
+        "account_info" | "activity" | "contacts_search" | "invoices_list" | "credit_notes_list" | "orders_list"
+        | "vouchers_list" | "bank_accounts_list" | "transactions_list" | "parts_list" | "receivables_aging" => {
+            vec![json!({})]
+        }
+        // It only opens a page, and needs a keychain: its own tests count its requests.
+        "connect" => Vec::new(),
+        "search" => vec![json!({"query": "Müller"})],
+        "reference_lookup" => vec![json!({"kind": "booking_accounts"})],
+        "contact_get" => vec![json!({"id": contact_id(sevdesk, "Müller")})],
+        // Drafts matter most, because some of sevDesk's GETs finalize them.
+        "invoice_get" => vec![of("/Invoice?status=100"), of("/Invoice?status=200"), of("/Invoice?invoiceType=MA")],
+        "order_get" => vec![of("/Order?status=100"), of("/Order?status=1000")],
+        "voucher_get" => vec![of("/Voucher?status=50"), of("/Voucher?status=100")],
+        "credit_note_get" => vec![of("/CreditNote")],
+        "transaction_get" => vec![of("/CheckAccountTransaction?status=400")],
+        "part_get" => vec![of("/Part")],
+        _ => panic!("add sample arguments for the read tool {tool}"),
+    }
+}
+
+#[test]
+fn every_read_tool_leaves_the_books_identical() {
+    let sevdesk = Sevdesk::start();
+    let before = sevdesk.company.fingerprint();
+    // With every tier on and nobody asked, nothing else would stop a write.
+    let mut server = Setup::unattended(&sevdesk).set("TOOLSETS", "all").start();
+    for tool in server.tools().iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true) {
+        let name = text(&tool["name"]).trim_start_matches("sevdesk_");
+        for arguments in samples(&sevdesk, name) {
+            let result = server.call(name, &arguments).ok();
+            assert_eq!(result["id"], arguments["id"], "{name}");
+            assert_ne!(result["complete"], false, "{name}: {result}");
+        }
+    }
+    assert_eq!(sevdesk.company.fingerprint(), before);
+    assert!(!sevdesk.requests().is_empty());
+    assert!(sevdesk.writes().is_empty(), "{:?}", sevdesk.writes());
+}

@@ -1,0 +1,125 @@
+//! Who owes what.
+
+use jiff::ToSpan;
+use rust_decimal::Decimal;
+use serde_json::{Value, json};
+
+use super::entries::{cancel, invoice, invoice_draft, pay, reference, voucher};
+use super::raw::{amount, contact_id, day, due, list, money, rows, sorted_ids, text, today};
+use crate::support::{Setup, Sevdesk};
+
+fn unpaid(sevdesk: &Sevdesk) -> Vec<Value> {
+    let invoices = rows(sevdesk, "/Invoice").into_iter().filter(|row| matches!(text(&row["status"]), "200" | "750"));
+    let vouchers = rows(sevdesk, "/Voucher").into_iter().filter(|row| {
+        row["creditDebit"] == "D" && row["voucherType"] != "RV" && matches!(text(&row["status"]), "100" | "750")
+    });
+    invoices.chain(vouchers).collect()
+}
+
+fn owed<'a>(rows: impl IntoIterator<Item = &'a Value>) -> String {
+    money(rows.into_iter().map(|row| amount(&row["sumGross"]) - amount(&row["paidAmount"])).sum())
+}
+
+fn days_late(row: &Value) -> i32 {
+    (today() - due(row).unwrap_or_else(|| day(&row["voucherDate"]))).get_days()
+}
+
+#[test]
+fn every_figure_equals_a_sum_over_the_raw_rows() {
+    let sevdesk = Sevdesk::start();
+    let (mut server, unpaid) = (Setup::new(&sevdesk).start(), unpaid(&sevdesk));
+    let report = server.call("receivables_aging", &json!({"limit": 1})).ok();
+    assert_eq!((&report["total"], &report["complete"]), (&json!(owed(&unpaid)), &json!(true)));
+    assert_eq!(report["overdue"], owed(unpaid.iter().filter(|row| days_late(row) > 0)));
+    assert_eq!(report["count"], unpaid.len());
+    assert_eq!(sorted_ids(&server.all("receivables_aging", &json!({}))), sorted_ids(&unpaid));
+
+    let buckets = [
+        ("not_due", i32::MIN..=0),
+        ("1-30", 1..=30),
+        ("31-60", 31..=60),
+        ("61-90", 61..=90),
+        ("over_90", 91..=i32::MAX),
+    ];
+    let buckets = buckets.map(|(name, days)| {
+        let inside = unpaid.iter().filter(|row| days.contains(&days_late(row)));
+        json!({"bucket": name, "count": inside.clone().count(), "total": owed(inside)})
+    });
+    assert_eq!(report["buckets"], json!(buckets));
+
+    let owed_by =
+        |id: &Value| owed(unpaid.iter().filter(|row| row["contact"]["id"] == *id || row["supplier"]["id"] == *id));
+    let hotel = contact_id(&sevdesk, "Hotel");
+    assert_eq!(server.call("receivables_aging", &json!({"contactId": hotel})).ok()["total"], owed_by(&hotel));
+    let debtors = list(&report["largestDebtors"]);
+    assert!(!debtors.is_empty() && debtors.is_sorted_by_key(|debtor| -amount(&debtor["open"])));
+    assert!(debtors.iter().all(|debtor| debtor["open"] == owed_by(&debtor["contactId"])), "{debtors:?}");
+}
+
+#[test]
+fn credit_notes_and_unassigned_money_stand_beside_the_total() {
+    let sevdesk = Sevdesk::start();
+    let report = Setup::new(&sevdesk).start().call("receivables_aging", &json!({})).ok();
+    let tally = |amounts: Vec<Decimal>| json!({"count": amounts.len(), "total": money(amounts.iter().sum())});
+
+    let notes =
+        rows(&sevdesk, "/CreditNote?status=200").into_iter().filter(|row| row["bookingCategory"] != "PROVISION");
+    assert_eq!(report["openCreditNotes"], tally(notes.map(|row| amount(&row["sumGross"])).collect()));
+
+    let log = rows(&sevdesk, "/CheckAccountTransactionLog");
+    let left_of = |row: Value| {
+        let own = log.iter().filter(|entry| entry["checkAccountTransaction"]["id"] == row["id"]);
+        amount(&row["amount"]) - own.map(|entry| amount(&entry["amountPaid"])).sum::<Decimal>()
+    };
+    let open =
+        [100, 200].into_iter().flat_map(|status| rows(&sevdesk, &format!("/CheckAccountTransaction?status={status}")));
+    assert_eq!(report["unassignedIncoming"], tally(open.map(left_of).filter(|left| *left > Decimal::ZERO).collect()));
+}
+
+#[test]
+fn the_due_day_is_not_late_and_each_bucket_ends_on_its_day() {
+    let sevdesk = Sevdesk::empty();
+    for late in [91, 90, 61, 60, 31, 30, 1, 0] {
+        let date = (today() - (late + 14).days()).strftime("%d.%m.%Y").to_string();
+        invoice(&sevdesk, &json!({"invoiceDate": date, "timeToPay": 14}), &[(100, 19)]);
+    }
+    let items = Setup::new(&sevdesk).start().all("receivables_aging", &json!({}));
+    let buckets: Vec<&str> = items.iter().map(|item| text(&item["bucket"])).collect();
+    assert_eq!(buckets, ["over_90", "61-90", "61-90", "31-60", "31-60", "1-30", "1-30", "not_due"]);
+}
+
+/// The ledger's two credit notes are missing, as no route creates one. Neither enters the total.
+#[test]
+fn a_ledger_worked_by_hand_comes_to_3489() {
+    let sevdesk = Sevdesk::empty();
+    let on = |date: &str| json!({"invoiceDate": date});
+    let paid = invoice(&sevdesk, &on("01.04.2026"), &[(1000, 19)]);
+    pay(&sevdesk, "Invoice", &paid, "1190", "20.04.2026");
+    let partly_paid = invoice(&sevdesk, &on("10.05.2026"), &[(2000, 19), (500, 7)]);
+    pay(&sevdesk, "Invoice", &partly_paid, "583", "15.06.2026");
+    invoice_draft(&sevdesk, &on("12.05.2026"), &[(5000, 19)]);
+    cancel(&sevdesk, &invoice(&sevdesk, &on("01.06.2026"), &[(400, 19)]));
+    let to_the_eu =
+        invoice(&sevdesk, &json!({"invoiceDate": "30.06.2026", "taxRule": reference("TaxRule", 21)}), &[(800, 0)]);
+    let billed_late =
+        invoice(&sevdesk, &json!({"invoiceDate": "02.07.2026", "deliveryDate": "25.06.2026"}), &[(300, 19)]);
+    invoice(&sevdesk, &json!({"invoiceDate": "20.06.2026", "invoiceType": "MA"}), &[]);
+    let bill = voucher(&sevdesk, &json!({"voucherDate": "05.04.2026"}), "250", 19);
+    pay(&sevdesk, "Voucher", &bill, "-297.5", "06.04.2026");
+    voucher(&sevdesk, &json!({"voucherDate": "30.06.2026", "taxRule": reference("TaxRule", 14)}), "60", 0);
+    voucher(&sevdesk, &json!({"voucherDate": "01.05.2026", "voucherType": "RV"}), "900", 19);
+
+    let report = Setup::new(&sevdesk).start().call("receivables_aging", &json!({})).ok();
+    assert_eq!((text(&report["total"]), &report["complete"]), ("3489.00", &json!(true)));
+    let items: Vec<_> = list(&report["items"]).iter().map(|item| (&item["id"], text(&item["open"]))).collect();
+    assert_eq!(items, [(&partly_paid, "2332.00"), (&to_the_eu, "800.00"), (&billed_late, "357.00")]);
+}
+
+#[test]
+fn a_final_invoice_without_its_order_is_counted_and_named() {
+    let sevdesk = Sevdesk::empty();
+    let id = invoice(&sevdesk, &json!({"invoiceType": "ER"}), &[(1000, 19)]);
+    let report = Setup::new(&sevdesk).start().call("receivables_aging", &json!({})).ok();
+    assert_eq!((text(&report["total"]), &report["complete"]), ("1190.00", &json!(false)));
+    assert!(text(&report["notes"][0]).contains(text(&id)), "{report}");
+}

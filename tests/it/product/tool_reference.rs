@@ -1,0 +1,69 @@
+//! Generates `docs/tools.md` from what the executable offers.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::catalogue::{everything_on, tiers};
+use super::raw::{list, text};
+
+const INTRODUCTION: &str = "\
+# Tools
+
+Generated from `tools/list` and `sevdesk-mcp tools`. Rewrite it with `UPDATE_GENERATED=1 cargo test`.
+
+Every name starts with `sevdesk_`. **Bold** arguments are required. Ids and amounts may be numbers or strings. Days are
+`2026-06-30` or `30.06.2026`, and amounts `1234.56` or `1.234,56`; the string `1.234` is refused as ambiguous. A period
+is `period`, or `from` and `to`, both inclusive. Lists take `limit` (default 25) and `offset`.
+";
+
+fn arguments(schema: &Value) -> String {
+    let describe = |(name, property): (&String, &Value)| {
+        let is_required = schema["required"].as_array().is_some_and(|names| names.iter().any(|other| other == name));
+        let name = if is_required { format!("**`{name}`**") } else { format!("`{name}`") };
+        let hints: Vec<String> = [
+            property.get("enum").map(|choices| list(choices).iter().map(text).collect::<Vec<_>>().join(", ")),
+            property["description"].as_str().map(str::to_owned),
+            property.get("maximum").or(property.get("maxItems")).map(|most| format!("at most {most}")),
+            (property["type"] == "array" && property["items"]["properties"].is_null()).then(|| "a list".to_owned()),
+            property["items"].get("properties").map(|_| format!("each with {}", arguments(&property["items"]))),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
+        if hints.is_empty() { name } else { format!("{name} ({})", hints.join("; ")) }
+    };
+    schema["properties"].as_object().into_iter().flatten().map(describe).collect::<Vec<_>>().join(", ")
+}
+
+fn reference() -> String {
+    let setup = everything_on();
+    let (tiers, mut server) = (tiers(&setup), setup.start());
+    let mut remaining = server.tools();
+    let mut page = INTRODUCTION.to_owned();
+    for toolset in list(&server.call("account_info", &serde_json::json!({})).ok()["toolsets"]["on"]).iter().map(text) {
+        let offered = self::tiers(&setup.clone().set("TOOLSETS", toolset));
+        let tools: Vec<Value> = remaining.extract_if(.., |tool| offered.contains_key(text(&tool["name"]))).collect();
+        if !tools.is_empty() {
+            page += &format!("\n## Toolset `{toolset}`\n\n| Tool | Tier | Does | Arguments |\n|---|---|---|---|\n");
+        }
+        for tool in tools {
+            let name = text(&tool["name"]);
+            let short_name = format!("`{}`", name.trim_start_matches("sevdesk_"));
+            let cells = [&short_name, &tiers[name], text(&tool["description"]), &arguments(&tool["inputSchema"])];
+            page += &format!("| {} |\n", cells.map(|cell| cell.replace('|', "\\|").replace('\n', " ")).join(" | "));
+        }
+    }
+    assert!(remaining.is_empty(), "in no toolset: {remaining:?}");
+    page
+}
+
+#[test]
+fn the_committed_reference_is_current() {
+    let (path, current) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/tools.md"), reference());
+    if std::env::var_os("UPDATE_GENERATED").is_some_and(|value| value == "1") {
+        std::fs::write(&path, &current).expect("a writable checkout");
+    }
+    let committed = std::fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n");
+    assert!(committed == current, "docs/tools.md is stale; run `UPDATE_GENERATED=1 cargo test`");
+}
