@@ -4,63 +4,61 @@ use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
+use super::edition::Edition;
 use super::executable::WINDOWS_PATH;
-use super::{LAUNCHER_PATH, Platform, icons};
+use super::{LAUNCHER_PATH, Platform, descriptions, icons};
 use crate::settings::panel::{FIELDS, Field, FieldKind};
 use crate::tools::catalogue;
+
+pub(super) const PATH: &str = "manifest.json";
 
 /// Letters, digits and spaces only: other characters have made the host hide every tool.
 const DISPLAY_NAME: &str = "sevDesk MCP";
 
-const DESCRIPTION: &str = "Claude arbeitet in Ihrer sevDesk-Buchhaltung, Verbindliches nur mit Ihrer Freigabe. \
-    Inoffiziell. / Claude works in your sevDesk books; binding steps need your approval. Unofficial.";
+/// The manifest and its translations, by their paths in the bundle.
+pub(super) fn files(platforms: &BTreeSet<Platform>, edition: &Edition) -> Vec<(String, String)> {
+    let mut files = descriptions::translations(edition);
+    files.push((PATH.to_owned(), build(platforms, edition)));
+    files.into_iter().map(|(path, content)| (path, format!("{content:#}\n"))).collect()
+}
 
-const LONG_DESCRIPTION: &str = "\
-    Fragen Sie Claude nach offenen Rechnungen, Kunden, Belegen und Kontoumsätzen, und lassen Sie Rechnungen \
-    entwerfen. Am Anfang darf Claude nur lesen. Was Claude ändern darf, schalten Sie in den Einstellungen ein, und \
-    vor jedem verbindlichen Schritt werden Sie gefragt. Mit der Übungsfirma probieren Sie alles ohne sevDesk-Konto \
-    aus. Was Claude liest, wird Teil Ihres Chats. Diese Erweiterung stammt nicht von sevDesk.\n\n\
-    Ask Claude about unpaid invoices, customers, receipts and bank transactions, and have it draft invoices. At \
-    first Claude may only read. You switch on what it may change in the settings, and you are asked before every \
-    binding step. The practice company lets you try everything without a sevDesk account. What Claude reads \
-    becomes part of your chat. This extension is not made by sevDesk.";
-
-pub(super) fn render(platforms: &BTreeSet<Platform>) -> String {
+pub(super) fn build(platforms: &BTreeSet<Platform>, edition: &Edition) -> Value {
     let icons: Vec<Value> =
         icons::ALL.iter().map(|icon| json!({ "src": icon.path(), "size": format!("{0}x{0}", icon.pixels) })).collect();
     let tools: Vec<Value> =
         catalogue().iter().map(|tool| json!({ "name": tool.name, "description": tool.description })).collect();
-    let user_config: Map<String, Value> = FIELDS.iter().map(|field| (field.key.to_owned(), setting(field))).collect();
+    let user_config: Map<String, Value> =
+        FIELDS.iter().map(|field| (field.key.to_owned(), setting(field, edition))).collect();
     let platform_keys: Vec<&str> = platforms.iter().map(|platform| platform.key()).collect();
 
-    let manifest = json!({
+    json!({
         "manifest_version": "0.3",
         // Name and author identify the extension: with others, an update would install beside it.
         "name": env!("CARGO_PKG_NAME"),
         "author": { "name": "sevdesk-mcp maintainers" },
         "display_name": DISPLAY_NAME,
         "version": env!("CARGO_PKG_VERSION"),
-        "description": DESCRIPTION,
-        "long_description": LONG_DESCRIPTION,
+        "description": descriptions::short(),
+        "long_description": descriptions::long(edition),
+        "localization": { "resources": descriptions::RESOURCES, "default_locale": descriptions::DEFAULT_LOCALE },
         "license": env!("CARGO_PKG_LICENSE"),
         "keywords": ["sevdesk", "bookkeeping", "invoices", "Buchhaltung", "Rechnungen"],
         "icon": icons::LARGEST.path(),
         "icons": icons,
         "compatibility": { "platforms": platform_keys },
-        "server": server(platforms),
+        "server": server(platforms, edition),
         "user_config": user_config,
         // Which of the tools are offered depends on the settings.
         "tools_generated": true,
         "tools": tools,
-    });
-    format!("{manifest:#}\n")
+    })
 }
 
-fn server(platforms: &BTreeSet<Platform>) -> Value {
-    let windows = json!({ "command": installed(WINDOWS_PATH), "args": arguments() });
+fn server(platforms: &BTreeSet<Platform>, edition: &Edition) -> Value {
+    let windows = json!({ "command": installed(WINDOWS_PATH), "args": arguments(edition) });
     let (entry_point, mut launch) = if platforms.iter().any(|platform| platform.uses_launcher()) {
         // As an argument of the shell, the launcher needs no execute bit of its own.
-        let shell_arguments = [vec![installed(LAUNCHER_PATH)], arguments()].concat();
+        let shell_arguments = [vec![installed(LAUNCHER_PATH)], arguments(edition)].concat();
         let mut launch = json!({ "command": "/bin/sh", "args": shell_arguments });
         if platforms.contains(&Platform::Windows) {
             launch["platform_overrides"] = json!({ Platform::Windows.key(): windows });
@@ -74,7 +72,7 @@ fn server(platforms: &BTreeSet<Platform>) -> Value {
     json!({ "type": "binary", "entry_point": entry_point, "mcp_config": launch })
 }
 
-fn arguments() -> Vec<String> {
+fn arguments(edition: &Edition) -> Vec<String> {
     let (mut values, mut folders, mut lists) = (Vec::new(), Vec::new(), Vec::new());
     for field in FIELDS {
         let (flag, value) = (format!("--{}", field.flag()), placeholder(field.key));
@@ -87,11 +85,11 @@ fn arguments() -> Vec<String> {
         }
     }
     // A list becomes any number of arguments, so it goes last.
-    [vec!["extension".to_owned()], values, folders, lists].concat()
+    [vec!["extension".to_owned()], edition.arguments(), values, folders, lists].concat()
 }
 
 /// Nothing is required and everything has a default, or the host would not start the server.
-fn setting(field: &Field) -> Value {
+fn setting(field: &Field, edition: &Edition) -> Value {
     let mut setting = match field.kind {
         FieldKind::Token => json!({ "type": "string", "sensitive": true, "default": "" }),
         FieldKind::Switch { default } => json!({ "type": "boolean", "default": default }),
@@ -99,6 +97,9 @@ fn setting(field: &Field) -> Value {
         FieldKind::Folder => json!({ "type": "directory", "default": "" }),
         FieldKind::Folders => json!({ "type": "directory", "multiple": true, "default": [] }),
     };
+    if let Some(default) = edition.defaults.get(field.key) {
+        setting["default"] = default.clone();
+    }
     setting["title"] = field.label().into();
     setting["description"] = format!("{} / {}", field.description.de, field.description.en).into();
     setting
@@ -109,7 +110,7 @@ fn placeholder(key: &str) -> String {
 }
 
 /// The host's working directory is not the extension's folder.
-fn installed(path: &str) -> String {
+pub(super) fn installed(path: &str) -> String {
     format!("${{__dirname}}/{path}")
 }
 
@@ -120,7 +121,7 @@ mod tests {
     #[test]
     fn the_committed_manifest_is_current() {
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/manifest.json");
-        let current = render(&[Platform::MacOs, Platform::Windows, Platform::Linux].into());
+        let current = format!("{:#}\n", build(&Platform::ALL.into(), &Edition::default()));
         if std::env::var_os("UPDATE_GENERATED").is_some_and(|value| value == "1") {
             std::fs::write(path, &current).expect("manifest.json is writable");
         }
@@ -130,7 +131,7 @@ mod tests {
 
     #[test]
     fn switches_come_first_and_the_list_last() {
-        let arguments = arguments();
+        let arguments = arguments(&Edition::default());
         assert_eq!(arguments[..2], ["extension", "--practice=${user_config.practice}"]);
         assert_eq!(
             arguments[arguments.len() - 4..],
@@ -140,9 +141,10 @@ mod tests {
 
     #[test]
     fn windows_gets_the_same_arguments_and_keeps_the_token() {
-        let launch = &server(&[Platform::Windows, Platform::Linux].into())["mcp_config"];
+        let edition = Edition { restrictions: vec![Vec::new()], ..Edition::default() };
+        let launch = &server(&[Platform::Windows, Platform::Linux].into(), &edition)["mcp_config"];
         // An override replaces each field whole, so an `env` in it would drop the token.
-        let expected = json!({ "command": "${__dirname}/server/win32/sevdesk-mcp.exe", "args": arguments() });
+        let expected = json!({ "command": "${__dirname}/server/win32/sevdesk-mcp.exe", "args": arguments(&edition) });
         assert_eq!(launch["platform_overrides"], json!({ "win32": expected }));
         assert_eq!(launch["env"], json!({ "SEVDESK_API_TOKEN": "${user_config.api_token}" }));
     }

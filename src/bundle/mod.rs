@@ -4,18 +4,36 @@
 
 mod archive;
 mod checksums;
+mod contents;
+mod customize;
+mod defaults;
+mod descriptions;
+mod edition;
+mod envelope;
 mod executable;
 mod icons;
+mod launch;
 mod manifest;
+mod oddities;
+mod plain_text;
 mod platform;
+mod report;
+pub mod signing;
+mod unpack;
 
 use std::collections::BTreeSet;
 
 use archive::Archive;
+pub use contents::Contents;
+pub use customize::{Changes, customize};
+use edition::Edition;
 pub use executable::Executable;
+pub use oddities::oddities;
 pub use platform::Platform;
+pub use report::report;
 
 const LAUNCHER_PATH: &str = "server/launch.sh";
+const LICENSE_PATH: &str = "LICENSE";
 const NOTICES_PATH: &str = "THIRD-PARTY-NOTICES.txt";
 const LAUNCHER: &[u8] = include_bytes!("launch.sh");
 const LICENSE: &[u8] = include_bytes!("../../LICENSE");
@@ -38,12 +56,14 @@ pub fn pack(executables: &[Executable], notices: Option<&[u8]>) -> Result<Vec<u8
     if platforms.is_empty() {
         return Err(PackError::NoExecutable);
     }
-    let manifest = manifest::render(&platforms);
+    let manifest = manifest::files(&platforms, &Edition::default());
     let checksums = checksums::render(executables.iter().map(|executable| (executable.path(), executable.content())));
 
     let mut archive = Archive::default();
-    archive.add_file("manifest.json", manifest.as_bytes())?;
-    archive.add_file("LICENSE", LICENSE)?;
+    for (path, content) in &manifest {
+        archive.add_file(path, content.as_bytes())?;
+    }
+    archive.add_file(LICENSE_PATH, LICENSE)?;
     archive.add_file(checksums::PATH, checksums.as_bytes())?;
     if let Some(notices) = notices {
         archive.add_file(NOTICES_PATH, notices)?;

@@ -11,6 +11,8 @@ pub enum Platform {
 }
 
 impl Platform {
+    pub(super) const ALL: [Self; 3] = [Self::MacOs, Self::Windows, Self::Linux];
+
     /// The host's name for it, which is Node's `process.platform`.
     pub fn key(self) -> &'static str {
         match self {

@@ -42,11 +42,11 @@ fn universal() -> Vec<u8> {
     [table, mach_o(MACH_X64), mach_o(MACH_ARM64)].concat()
 }
 
-fn every_system() -> Vec<Vec<u8>> {
+pub(super) fn every_system() -> Vec<Vec<u8>> {
     vec![elf(ELF_X64), elf(ELF_ARM64), pe(PE_X64, PE_PROGRAM), universal()]
 }
 
-fn pack_files(files: Vec<Vec<u8>>) -> Result<Vec<u8>, PackError> {
+pub(super) fn pack_files(files: Vec<Vec<u8>>) -> Result<Vec<u8>, PackError> {
     let identify = |file| Executable::identify(file).expect("a valid header");
     pack(&files.into_iter().map(identify).collect::<Vec<_>>(), Some(b"notices"))
 }
@@ -152,6 +152,16 @@ fn checksums_and_notices_are_inside() {
         format!("{linux}  server/linux-x86_64/sevdesk-mcp\n{windows}  server/win32/sevdesk-mcp.exe\n")
     );
     assert_eq!(text_of("THIRD-PARTY-NOTICES.txt"), "notices");
+}
+
+#[test]
+fn the_german_texts_are_where_the_manifest_says() {
+    let mut zip = packed(every_system());
+    let path =
+        manifest_of(&mut zip)["localization"]["resources"].as_str().expect("a path").replace("${locale}", "de-DE");
+    let german: Value = serde_json::from_reader(zip.by_name(&path).expect("the German file")).expect("valid JSON");
+    let description = german["description"].as_str().expect("a description");
+    assert!(description.contains("Buchhaltung") && !description.contains("books"), "{description}");
 }
 
 #[test]

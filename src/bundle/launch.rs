@@ -1,0 +1,43 @@
+//! What a manifest makes the host start on one platform.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::{Platform, edition};
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Launch {
+    pub command: String,
+    pub arguments: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+}
+
+impl Launch {
+    pub fn of(manifest: &Value, platform: Platform) -> Self {
+        let base = &manifest["server"]["mcp_config"];
+        // An override replaces a field whole.
+        let field = |name: &str| base["platform_overrides"][platform.key()].get(name).unwrap_or(&base[name]);
+        let variables = field("env").as_object().into_iter().flatten();
+        Self {
+            command: as_text(field("command")),
+            arguments: field("args").as_array().into_iter().flatten().map(as_text).collect(),
+            environment: variables.map(|(name, value)| (name.clone(), as_text(value))).collect(),
+        }
+    }
+
+    pub fn binds(&self, restrictions_path: &str) -> bool {
+        let binding = edition::binding(restrictions_path);
+        self.arguments.windows(2).any(|pair| pair == binding)
+    }
+
+    /// A token that someone wrote into the manifest must not spread further in a support mail.
+    pub fn show_variable(name: &str, value: &str) -> String {
+        let is_secret = name.to_uppercase().contains("TOKEN") && !value.starts_with("${user_config.");
+        format!("{name}={}", if is_secret { "(not shown)" } else { value })
+    }
+}
+
+pub(super) fn as_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+}

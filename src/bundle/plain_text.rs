@@ -1,0 +1,32 @@
+//! Text on its way into a manifest, or out of a stranger's bundle.
+
+use crate::books::text;
+
+const LONGEST: usize = 250;
+const TOKEN_DIGITS: usize = 32;
+
+/// The error completes a sentence about the text, and never repeats it.
+pub(super) fn check(value: &str) -> Result<(), String> {
+    if let Some(hidden) = text::first_hidden(value) {
+        Err(format!("holds the invisible character U+{:04X}; type it anew", u32::from(hidden)))
+    } else if value.contains(['\n', '\r', '\t']) || value.chars().count() > LONGEST {
+        Err(format!("must be one line of at most {LONGEST} characters"))
+    } else if ["${", "$$", "$&", "$`", "$'"].iter().any(|pattern| value.contains(pattern)) {
+        Err("holds a `$` sequence that Claude Desktop would replace with something else".to_owned())
+    } else {
+        check_no_token(value)
+    }
+}
+
+pub(super) fn check_no_token(value: &str) -> Result<(), String> {
+    if value.split(|character: char| !character.is_ascii_hexdigit()).any(|digits| digits.len() == TOKEN_DIGITS) {
+        return Err("holds what looks like a sevDesk token, and everyone who has the bundle could read it".to_owned());
+    }
+    Ok(())
+}
+
+/// As one line that cannot move the cursor, change colours or hide anything.
+pub(super) fn printable(value: &str) -> String {
+    let escaped = text::with_hidden_escaped(value).replace('\n', "\\n").replace('\r', "\\r").replace('\t', "\\t");
+    text::cut(&escaped, 2000)
+}
