@@ -40,6 +40,9 @@ pub enum Outcome {
     #[serde(rename = "not_applied")]
     RefusedInsideSuccess,
     Unknown,
+    /// A later step of several is in doubt, in a way that no read could settle.
+    #[serde(rename = "unknown")]
+    UnknownMidway,
 }
 
 impl Error {

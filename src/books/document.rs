@@ -212,8 +212,10 @@ impl Document {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Hash)]
 pub struct Position {
+    /// `None` until it is saved.
+    pub id: Option<ReferenceId>,
     pub name: Option<String>,
     pub text: Option<String>,
     pub quantity: Option<Decimal>,
@@ -221,6 +223,7 @@ pub struct Position {
     /// In the document's currency, and net or gross as its head says.
     pub price: Option<Decimal>,
     pub discount_percent: Option<Decimal>,
+    pub discount_amount: Option<Decimal>,
     pub tax_rate: Decimal,
     pub sums: Sums,
     pub foreign_sums: Sums,
@@ -232,6 +235,7 @@ pub struct Position {
 /// A discount or surcharge on the whole document.
 #[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Discount {
+    pub id: Option<ReferenceId>,
     pub text: Option<String>,
     pub value: Decimal,
     pub is_percentage: bool,

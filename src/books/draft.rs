@@ -1,29 +1,26 @@
-//! A sales document before sevDesk has seen it, and its arithmetic.
-
-use rust_decimal::Decimal;
+//! A sales document as it is to be saved: a new one, or an existing draft with changes.
 
 use super::{
-    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Money, PartId, Party, Position, ReferenceId,
-    Status, Sums, TaxRule, Unit, User,
+    ContactId, Contents, Day, Document, DocumentId, DocumentKind, DocumentType, Money, Party, ReferenceId, Status,
+    Sums, TaxRule, User,
 };
 
 #[derive(Debug, Clone, Hash)]
 pub struct Draft {
-    pub contact_id: ContactId,
-    pub recipient: Recipient,
+    /// What sevDesk holds now. Only what differs from it is sent.
+    pub before: Option<Contents>,
+    pub after: Contents,
+    // The rest is sent where it is set, and no read of the document shows it.
+    pub recipient: Option<Recipient>,
     /// sevDesk prints this user as the contact person.
-    pub author: User,
-    pub day: Day,
-    pub service_from: Day,
-    pub service_until: Option<Day>,
-    pub days_to_pay: i32,
-    pub tax_rule: TaxRule,
-    pub prices_are_net: bool,
-    pub header: String,
-    pub head_text: Option<String>,
-    pub foot_text: Option<String>,
-    pub reference_text: Option<String>,
-    pub lines: Vec<Line>,
+    pub author: Option<User>,
+    pub e_invoice: Option<EInvoice>,
+}
+
+#[derive(Debug, Clone, Hash)]
+pub enum EInvoice {
+    No,
+    Yes { buyer_reference: String, payment_method: ReferenceId },
 }
 
 #[derive(Debug, Clone, Hash)]
@@ -52,57 +49,77 @@ impl Recipient {
     }
 }
 
-#[derive(Debug, Clone, Hash)]
-pub struct Line {
-    pub name: String,
-    pub text: Option<String>,
-    pub quantity: Decimal,
-    pub unit: Unit,
-    pub price: Decimal,
-    pub tax_rate: Decimal,
-    pub part_id: Option<PartId>,
-}
+impl Draft {
+    pub fn address_to(&mut self, contact: ContactId, contact_name: &str, recipient: Recipient) {
+        let document = &mut self.after.document;
+        document.party = Party { id: Some(contact), name: Some(contact_name.to_owned()) };
+        (document.address, document.country_id) = (Some(recipient.printed()), Some(recipient.country_id));
+        self.recipient = Some(recipient);
+    }
 
-impl Line {
-    /// Each position is rounded on its own, and the document is their sum.
-    pub fn sums(&self, prices_are_net: bool) -> Sums {
-        let amount = Money::round(self.quantity * self.price);
-        if prices_are_net {
-            let tax = amount.percent(self.tax_rate);
-            Sums { net: amount, tax, gross: amount + tax }
-        } else {
-            let net = Money::round(amount.decimal() * Decimal::ONE_HUNDRED / (Decimal::ONE_HUNDRED + self.tax_rate));
-            Sums { net, tax: amount - net, gross: amount }
+    /// Whether any position or discount differs from what sevDesk holds, or means something else now.
+    pub fn changes_amounts(&self) -> bool {
+        self.changes_positions() || self.before.as_ref().is_some_and(|before| before.discounts != self.after.discounts)
+    }
+
+    pub fn changes_positions(&self) -> bool {
+        self.before.as_ref().is_none_or(|before| {
+            before.positions != self.after.positions
+                || before.document.prices_are_net != self.after.document.prices_are_net
+        })
+    }
+
+    /// Brings the totals and the tax note in line with what was changed, and leaves them alone otherwise.
+    pub fn settle(&mut self) {
+        if self.changes_positions() {
+            self.after.recalculate();
+        } else if self.changes_amounts() {
+            // Positions that are not sent keep the sums that sevDesk gave them.
+            let untouched = self.after.positions.clone();
+            self.after.recalculate();
+            self.after.positions = untouched;
+        }
+        if self.before.as_ref().is_none_or(|before| tax_text(before) != tax_text(&self.after)) {
+            self.after.document.tax_text = tax_text(&self.after);
         }
     }
 }
 
-impl Draft {
-    pub fn sums(&self) -> Sums {
-        self.lines.iter().map(|line| line.sums(self.prices_are_net)).sum()
-    }
+/// The sentence that sevDesk prints beside the tax.
+fn tax_text(contents: &Contents) -> Option<String> {
+    let rule = contents.document.tax_rule?;
+    let highest = contents.positions.iter().map(|position| position.tax_rate).max().unwrap_or_default();
+    Some(if rule == TaxRule::DOMESTIC || rule == TaxRule::INPUT_VAT {
+        format!("Umsatzsteuer {highest}%")
+    } else {
+        rule.german().to_owned()
+    })
+}
 
-    /// The document that sevDesk should hold after saving, so that one preview serves both.
-    pub fn expected_document(&self, contact_name: &str) -> Document {
-        Document {
+impl Document {
+    /// A draft that sevDesk has not seen yet.
+    pub fn blank(kind: DocumentKind, r#type: DocumentType, day: Day) -> Self {
+        Self {
             id: DocumentId(0),
-            kind: DocumentKind::Invoice,
-            r#type: DocumentType::Invoice,
+            kind,
+            r#type,
             number: None,
             status: Status::Draft,
-            day: Some(self.day),
-            due: Some(self.day.plus_days(self.days_to_pay)),
-            service_from: Some(self.service_from),
-            service_until: self.service_until,
-            party: Party { id: Some(self.contact_id), name: Some(contact_name.to_owned()) },
-            sums: self.sums(),
+            day: Some(day),
+            due: None,
+            service_from: None,
+            service_until: None,
+            party: Party { id: None, name: None },
+            sums: Sums::default(),
             foreign: None,
             paid: Money::ZERO,
             paid_on: None,
-            prices_are_net: self.prices_are_net,
+            billed_before: Money::ZERO,
+            doubt: None,
+            prices_are_net: true,
             has_discount: false,
             skonto: None,
-            tax_rule: Some(self.tax_rule),
+            tax_rule: None,
             enshrined: false,
             sent_at: None,
             sent_via: None,
@@ -110,46 +127,21 @@ impl Draft {
             cancelled_by: None,
             reminder_level: None,
             reminder_total: None,
-            billed_before: Money::ZERO,
-            doubt: None,
             invoice_open: None,
             has_file: false,
-            country_id: Some(self.recipient.country_id),
-            address: Some(self.recipient.printed()),
-            header: Some(self.header.clone()),
-            head_text: self.head_text.clone(),
-            foot_text: self.foot_text.clone(),
-            tax_text: Some(self.tax_text()),
+            country_id: None,
+            address: None,
+            header: None,
+            head_text: None,
+            foot_text: None,
+            tax_text: None,
             payment_terms: None,
             delivery_terms: None,
-            reference_text: self.reference_text.clone(),
+            reference_text: None,
         }
     }
 
-    pub fn expected_positions(&self) -> Vec<Position> {
-        let position = |line: &Line| Position {
-            name: Some(line.name.clone()),
-            text: line.text.clone(),
-            quantity: Some(line.quantity),
-            unit_id: Some(line.unit.id),
-            price: Some(line.price),
-            discount_percent: None,
-            tax_rate: line.tax_rate,
-            sums: line.sums(self.prices_are_net),
-            foreign_sums: Sums::default(),
-            part_id: line.part_id,
-            booking_account: None,
-            optional: false,
-        };
-        self.lines.iter().map(position).collect()
-    }
-
-    /// The sentence that sevDesk prints beside the tax.
-    pub fn tax_text(&self) -> String {
-        if self.tax_rule != TaxRule::DOMESTIC {
-            return self.tax_rule.german().to_owned();
-        }
-        let highest = self.lines.iter().map(|line| line.tax_rate).max().unwrap_or_default();
-        format!("Umsatzsteuer {highest}%")
+    pub fn days_to_pay(&self) -> Option<i32> {
+        Some(self.due?.days_since(self.day?))
     }
 }

@@ -88,6 +88,17 @@ pub struct Sums {
     pub gross: Money,
 }
 
+impl Sums {
+    pub fn of(amount: Money, tax_rate: Decimal, amount_is_net: bool) -> Self {
+        if amount_is_net {
+            let tax = amount.percent(tax_rate);
+            return Self { net: amount, tax, gross: amount + tax };
+        }
+        let net = Money::round(amount.0 * Decimal::ONE_HUNDRED / (Decimal::ONE_HUNDRED + tax_rate));
+        Self { net, tax: amount - net, gross: amount }
+    }
+}
+
 impl Add for Sums {
     type Output = Self;
     fn add(self, other: Self) -> Self {

@@ -124,6 +124,26 @@ impl TaxRule {
         if !small_business && self == Self::SMALL_BUSINESS {
             return Err("Tax rule 11 is for small businesses (§19 UStG), and this account is not one. Use rule 1 for taxable sales.".into());
         }
+        self.check_rates(rates)
+    }
+
+    pub fn check_purchase(self, small_business: bool, rates: impl IntoIterator<Item = Decimal>) -> Result<(), String> {
+        let (id, name) = (self.0, self.english());
+        if self.side() != Some(TaxSide::Expense) {
+            return Err(format!(
+                "Tax rule {id} ({name}) is not for expenses. sevdesk_reference_lookup lists the tax rules."
+            ));
+        }
+        if small_business && !matches!(id, 10 | 13) {
+            return Err(format!(
+                "This account is a small business (§19 UStG), so its expenses need tax rule 10 or 13, not rule {id} ({name})."
+            ));
+        }
+        self.check_rates(rates)
+    }
+
+    fn check_rates(self, rates: impl IntoIterator<Item = Decimal>) -> Result<(), String> {
+        let (id, name) = (self.0, self.english());
         let Some(allowed) = self.rates() else { return Ok(()) };
         match rates.into_iter().find(|rate| !allowed.iter().any(|known| Decimal::from(*known) == *rate)) {
             Some(rate) => Err(format!(

@@ -53,6 +53,7 @@ pub struct Footprint {
     pub records: Vec<RecordRef>,
     /// For a change that adds up: the same for two calls that do the same, whichever defaults they spell out.
     pub effect: Option<String>,
+    pub likely_duplicate: Option<String>,
     /// The gross euros of the document or payment.
     pub amount: Option<Money>,
     /// The days in the books that it alters.
@@ -197,7 +198,9 @@ impl<C: Change> Planned for Plan<C> {
     async fn carry_out(&self, writer: &Writer, reader: &Reader) -> StepReport {
         let failure = self.change.execute(writer, &self.plan).await.err();
         let confirmed = writer.affected();
-        if let Some(error) = failure.clone().filter(|error| error.outcome == Some(Outcome::NotApplied)) {
+        if let Some(error) =
+            failure.clone().filter(|error| matches!(error.outcome, Some(Outcome::NotApplied | Outcome::UnknownMidway)))
+        {
             return StepReport::failure(error, confirmed);
         }
         match (self.change.read_back(reader, &self.plan, &confirmed).await, failure) {

@@ -72,6 +72,12 @@ impl Guard {
 
         let mut prepared = call.prepare(books, language).await?;
         let repeats = unless_meant(recent.same_effect(&prepared.footprint))?.or(same_call);
+        if let Some(twin) = prepared.footprint.likely_duplicate.as_ref().filter(|_| !call.allow_duplicate) {
+            let message = format!(
+                "Refused as a likely duplicate. {twin} Only if the user wants another one, add allowDuplicate: true."
+            );
+            return Err(Objection { rule: Some("duplicate"), error: Error::validation(message) });
+        }
         if prepared.footprint.finalizes {
             require(Tier::Commit, "This would finalize a draft, and so")?;
         }
@@ -110,6 +116,14 @@ impl Guard {
             ));
         }
         let hash = digest(&(owner.id, &prepared.preview, prepared.plan.hash()));
+        // Outside the hash: an earlier step of the same batch may be the look-alike.
+        if prepared.footprint.likely_duplicate.is_some() && repeats.is_none() {
+            prepared.preview.warnings.push(say!(
+                language,
+                "Something very like this is in the books already.",
+                "Etwas sehr Ähnliches steht bereits in der Buchhaltung."
+            ));
+        }
         Ok(Checked { prepared, hash })
     }
 

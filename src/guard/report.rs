@@ -76,7 +76,11 @@ impl StepReport {
         if !affected.is_empty() {
             error.message += " The records in `affected` were changed before that.";
         }
-        let status = if error.outcome == Some(Outcome::Unknown) { StepStatus::Unknown } else { StepStatus::Failed };
+        let status = if matches!(error.outcome, Some(Outcome::Unknown | Outcome::UnknownMidway)) {
+            StepStatus::Unknown
+        } else {
+            StepStatus::Failed
+        };
         Self { error: Some(error), affected, ..Self::new(status) }
     }
 

@@ -219,6 +219,10 @@ impl Writer {
         lock(&self.affected).clone()
     }
 
+    pub(super) fn reader(&self) -> &Reader {
+        &self.reader
+    }
+
     /// Exactly once, whatever comes back.
     pub(super) async fn send(&self, request: &Request) -> Result<Reply> {
         self.reader.send_once(self.tier, request).await.map_err(|failure| failure.error)

@@ -14,6 +14,7 @@ mod token;
 mod transport;
 mod wire;
 mod write_documents;
+mod write_drafts;
 
 pub use client::{Client, Reader, WriteCapability, Writer};
 pub use listing::Listing;
@@ -21,4 +22,5 @@ pub use read_documents::DocumentQuery;
 pub use read_reference::{NamedList, NamedRow};
 pub use token::{FixedToken, Token, TokenSupply};
 pub use transport::Connection;
-pub use write_documents::{Booking, Email, Settlement};
+pub use write_documents::{Booking, Difference, Email, Settlement};
+pub use write_drafts::Derivation;

@@ -5,7 +5,7 @@ use futures_util::future::try_join_all;
 use super::client::Reader;
 use super::listing::{Dates, Listing};
 use super::request::Request;
-use super::wire::{DiscountRow, DocumentRow, PositionRow, invoice_type_code, status_codes};
+use super::wire::{DiscountRow, DocumentRow, PositionRow, status_codes, type_code};
 use crate::books::{ContactId, Discount, Document, DocumentId, DocumentKind, DocumentType, Period, Position, Status};
 use crate::error::Result;
 
@@ -21,6 +21,10 @@ pub struct DocumentQuery {
 }
 
 impl DocumentQuery {
+    pub fn made_from(source: &Document) -> Self {
+        Self { origin: Some((source.kind, source.id)), ..Self::default() }
+    }
+
     pub fn unpaid() -> Self {
         Self { statuses: vec![Status::Open, Status::PartlyPaid], ..Self::default() }
     }
@@ -45,7 +49,7 @@ impl DocumentQuery {
             .param("embed", party_field(kind))
             .reference("contact", "Contact", self.contact)
             .reference("origin", origin.map_or("", |(kind, _)| kind.object_name()), origin.map(|(_, id)| id))
-            .optional_param("invoiceType", self.r#type.filter(|_| is_invoice).and_then(invoice_type_code))
+            .optional_param("invoiceType", self.r#type.filter(|_| is_invoice).and_then(type_code))
             .optional_param("creditDebit", self.r#type.and_then(credit_debit));
         if self.statuses.is_empty() {
             return vec![request];

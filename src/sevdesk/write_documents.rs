@@ -1,4 +1,4 @@
-//! The requests that change documents.
+//! The requests that move a document through its life.
 
 use std::fmt::Display;
 
@@ -6,15 +6,10 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::client::Writer;
-use super::read_documents::field_name;
-use super::reply::unexpected;
 use super::request::Request;
-use super::wire::send_type_code;
-use crate::books::draft::{Draft, Line};
-use crate::books::{
-    BankAccountId, Day, Document, DocumentId, DocumentKind, Money, RecordRef, SentVia, TransactionId, text,
-};
-use crate::error::{Outcome, Result};
+use super::wire::{send_type_code, status_codes};
+use crate::books::{BankAccountId, Day, Document, Money, RecordRef, SentVia, Status, TransactionId, text};
+use crate::error::Result;
 
 #[derive(Debug, Clone, Hash)]
 pub struct Email {
@@ -42,97 +37,30 @@ pub enum Settlement {
     Full,
     /// Leaves something over on the document or on the transaction.
     Partial,
+    /// Pays less than is open, and writes the rest off.
+    Short(Difference),
 }
 
-fn reference(object_name: &str, id: impl Display) -> Value {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Difference {
+    Skonto,
+    Fees,
+}
+
+pub(super) fn reference(object_name: &str, id: impl Display) -> Value {
     let id = id.to_string();
     json!({"id": id.parse::<u64>().map_or(Value::from(id), Value::from), "objectName": object_name})
 }
 
-fn german_date(day: Day) -> String {
-    day.date().strftime("%d.%m.%Y").to_string()
-}
-
-fn without_nulls(mut object: Value) -> Value {
+pub(super) fn without_nulls(mut object: Value) -> Value {
     if let Some(fields) = object.as_object_mut() {
         fields.retain(|_, value| !value.is_null());
     }
     object
 }
 
-fn position(kind: DocumentKind, place: usize, line: &Line) -> Value {
-    without_nulls(json!({
-        "objectName": format!("{}Pos", kind.object_name()),
-        "mapAll": true,
-        "positionNumber": place,
-        "name": line.name,
-        "text": line.text,
-        "quantity": line.quantity.to_string(),
-        "unity": reference("Unity", line.unit.id),
-        "price": line.price.to_string(),
-        "taxRate": line.tax_rate.to_string(),
-        "part": line.part_id.map(|id| reference("Part", id)),
-    }))
-}
-
-fn invoice_head(draft: &Draft) -> Value {
-    let recipient = &draft.recipient;
-    without_nulls(json!({
-        "objectName": "Invoice",
-        "mapAll": true,
-        "status": 100,
-        "invoiceType": "RE",
-        "contact": reference("Contact", draft.contact_id),
-        "contactPerson": reference("SevUser", draft.author.id),
-        "invoiceDate": german_date(draft.day),
-        "deliveryDate": german_date(draft.service_from),
-        "deliveryDateUntil": draft.service_until.map(|day| day.at_hour(0)),
-        "timeToPay": draft.days_to_pay,
-        "header": draft.header,
-        "headText": draft.head_text.as_deref().map(text::to_html),
-        "footText": draft.foot_text.as_deref().map(text::to_html),
-        "customerInternalNote": draft.reference_text,
-        "currency": "EUR",
-        "showNet": draft.prices_are_net,
-        "discount": 0,
-        "taxRule": reference("TaxRule", draft.tax_rule.0),
-        "taxRate": 0,
-        "taxText": draft.tax_text(),
-        // sevDesk copies neither form from the contact, nor one from the other.
-        "address": recipient.printed(),
-        "addressName": recipient.name,
-        "addressStreet": recipient.street,
-        "addressZip": recipient.zip,
-        "addressCity": recipient.city,
-        "addressCountry": reference("StaticCountry", recipient.country_id),
-    }))
-}
-
 impl Writer {
-    /// No number is sent: sevDesk assigns one when the invoice is finalized.
-    pub async fn create_invoice_draft(&self, draft: &Draft) -> Result<DocumentId> {
-        let kind = DocumentKind::Invoice;
-        let positions: Vec<Value> =
-            draft.lines.iter().enumerate().map(|(place, line)| position(kind, place, line)).collect();
-        let body = json!({
-            "invoice": invoice_head(draft),
-            "invoicePosSave": positions,
-            "invoicePosDelete": null,
-            "discountSave": null,
-            "discountDelete": null,
-        });
-        let reply = self.send(&Request::new(Method::POST, "/Invoice/Factory/saveInvoice").body(body)).await?;
-        // The rest of a write's reply is typed unlike any read, so only the id is taken.
-        let id = reply.objects::<Value>().ok().and_then(|objects| {
-            let id = &objects[field_name(kind)]["id"];
-            id.as_u64().or_else(|| id.as_str()?.parse().ok())
-        });
-        let id =
-            DocumentId(id.ok_or_else(|| unexpected("the reply names no new record").with_outcome(Outcome::Unknown))?);
-        self.changed(kind.reference(id));
-        Ok(id)
-    }
-
     /// Only marks the document as sent. Nothing goes to the customer.
     pub async fn finalize(&self, document: &Document, via: SentVia) -> Result<()> {
         self.act(Method::PUT, document, "/sendBy", Some(json!({"sendType": send_type_code(via), "sendDraft": false})))
@@ -141,6 +69,19 @@ impl Writer {
 
     pub async fn enshrine(&self, document: &Document) -> Result<()> {
         self.act(Method::PUT, document, "/enshrine", None).await
+    }
+
+    pub async fn cancel(&self, invoice: &Document) -> Result<()> {
+        self.act(Method::POST, invoice, "/cancelInvoice", None).await
+    }
+
+    pub async fn reset(&self, document: &Document, to: Status) -> Result<()> {
+        self.act(Method::PUT, document, if to == Status::Draft { "/resetToDraft" } else { "/resetToOpen" }, None).await
+    }
+
+    pub async fn set_order_status(&self, order: &Document, status: Status) -> Result<()> {
+        let code = status_codes(order.kind).iter().find(|(_, known)| *known == status).map(|(code, _)| code);
+        self.act(Method::PUT, order, "", Some(json!({"status": code}))).await
     }
 
     pub async fn delete_draft(&self, document: &Document) -> Result<()> {
@@ -163,16 +104,18 @@ impl Writer {
         // sevDesk accepts the wrong sign too, and leaves the document stuck.
         let movement = if document.is_paid_to_us() { booking.amount } else { -booking.amount };
         let body = json!({
-            "amount": movement,
-            // Noon keeps the day in any time zone that sevDesk may read it in.
-            "date": booking.day.at_hour(12),
-            "type": match booking.settlement {
-                Settlement::Full => "FULL_PAYMENT",
-                Settlement::Partial => "N",
-            },
-            "checkAccount": reference("CheckAccount", booking.account),
-            "checkAccountTransaction": booking.transaction.map(|id| reference("CheckAccountTransaction", id)),
-        });
+                   "amount": movement,
+                   // Noon keeps the day in any time zone that sevDesk may read it in.
+                   "date": booking.day.at_hour(12),
+                   "type": match booking.settlement {
+                       Settlement::Full => "FULL_PAYMENT",
+                       Settlement::Partial => "N",
+        Settlement::Short(Difference::Skonto) => "CB",
+        Settlement::Short(Difference::Fees) => "MTC",
+                   },
+                   "checkAccount": reference("CheckAccount", booking.account),
+                   "checkAccountTransaction": booking.transaction.map(|id| reference("CheckAccountTransaction", id)),
+               });
         self.act(Method::PUT, document, "/bookAmount", Some(without_nulls(body))).await?;
         if let Some(id) = booking.transaction {
             self.changed(RecordRef::new("CheckAccountTransaction", id));

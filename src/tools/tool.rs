@@ -24,6 +24,8 @@ pub struct Tool {
     build_schema: fn() -> Value,
     /// Narrows the enums of arguments that several kinds of document share.
     choices: Vec<(&'static str, &'static [&'static str])>,
+    /// Shared arguments that this kind of document does not have.
+    absent: &'static [&'static str],
     schema: OnceLock<Arc<Map<String, Value>>>,
 }
 
@@ -60,6 +62,7 @@ impl Tool {
             action,
             build_schema: schema::of::<Args>,
             choices: Vec::new(),
+            absent: &[],
             schema: OnceLock::new(),
         }
     }
@@ -100,6 +103,10 @@ impl Tool {
         self
     }
 
+    pub(super) fn without(self, absent: &'static [&'static str]) -> Self {
+        Self { absent, ..self }
+    }
+
     /// `None` for the tools that only carry others.
     pub fn tier(&self) -> Option<Tier> {
         match self.action {
@@ -122,6 +129,9 @@ impl Tool {
         self.schema.get_or_init(|| {
             let mut schema = (self.build_schema)();
             let properties = &mut schema["properties"];
+            if let Some(properties) = properties.as_object_mut() {
+                properties.retain(|name, _| !self.absent.contains(&name.as_str()));
+            }
             for (argument, choices) in &self.choices {
                 properties[argument]["enum"] = json!(choices);
             }

@@ -19,6 +19,9 @@ const INVOICE_TYPES: [(&str, DocumentType); 7] = [
     ("WKR", DocumentType::Template),
 ];
 
+const ORDER_TYPES: [(&str, DocumentType); 3] =
+    [("AN", DocumentType::Offer), ("AB", DocumentType::Confirmation), ("LI", DocumentType::DeliveryNote)];
+
 const SEND_TYPES: [(&str, SentVia); 4] =
     [("VPDF", SentVia::Download), ("VM", SentVia::Email), ("VP", SentVia::Post), ("VPR", SentVia::Print)];
 
@@ -35,8 +38,14 @@ pub fn status_codes(kind: DocumentKind) -> &'static [(u64, Status)] {
     }
 }
 
-pub fn invoice_type_code(r#type: DocumentType) -> Option<&'static str> {
-    INVOICE_TYPES.iter().find(|(_, known)| *known == r#type).map(|(code, _)| *code)
+pub fn type_code(r#type: DocumentType) -> Option<&'static str> {
+    let credit_notes = [("CN", DocumentType::CreditNote), ("CN", DocumentType::Commission)];
+    INVOICE_TYPES
+        .iter()
+        .chain(&ORDER_TYPES)
+        .chain(&credit_notes)
+        .find(|(_, known)| *known == r#type)
+        .map(|(code, _)| *code)
 }
 
 pub fn send_type_code(via: SentVia) -> Option<&'static str> {
@@ -123,9 +132,7 @@ impl DocumentRow {
         use DocumentType::*;
         let known = match kind {
             DocumentKind::Invoice => decode(&INVOICE_TYPES, &self.type_code),
-            DocumentKind::Order => {
-                decode(&[("AN", Offer), ("AB", Confirmation), ("LI", DeliveryNote)], &self.type_code)
-            }
+            DocumentKind::Order => decode(&ORDER_TYPES, &self.type_code),
             DocumentKind::Voucher => decode(&[("RV", Template)], &self.type_code)
                 .or_else(|| decode(&[("C", Expense), ("D", Revenue)], &self.credit_debit)),
             DocumentKind::CreditNote => {

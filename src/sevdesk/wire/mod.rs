@@ -15,7 +15,7 @@ use serde_json::value::RawValue;
 
 pub use banking::{BankAccountRow, PaymentRow, TransactionRow};
 pub use contact::{AddressRow, ChannelRow, ContactRow};
-pub use document::{DocumentRow, invoice_type_code, send_type_code, status_codes};
+pub use document::{DocumentRow, send_type_code, status_codes, type_code};
 pub use position::{DiscountRow, PositionRow};
 pub use reference::{CompanyRow, CountryRow, GuidanceRow, NameRow, PartRow, UnitRow, UserRow};
 pub use scalar::Scalar;

@@ -21,6 +21,7 @@ pub struct PositionRow {
     unity: Option<Reference>,
     price: Scalar,
     discount: Scalar,
+    is_percentage: Scalar,
     tax_rate: Scalar,
     sum_net: Scalar,
     sum_tax: Scalar,
@@ -54,16 +55,20 @@ impl Row for PositionRow {
         &self.id
     }
 
-    fn read(self, _: u64) -> Result<PlacedPosition, Unreadable> {
+    fn read(self, id: u64) -> Result<PlacedPosition, Unreadable> {
         let foreign = |name, sum: &Scalar| field(name, sum.optional_money()).map(Option::unwrap_or_default);
         let account = self.account_datev.unwrap_or_default();
+        let discount = field("discount", self.discount.decimal())?.filter(|discount| !discount.is_zero());
+        let is_amount = self.is_percentage.is_set() && !self.is_percentage.flag();
         let position = Position {
+            id: Some(ReferenceId(id)),
             name: self.name.text().or(self.comment.text()),
             text: self.text.text(),
             quantity: field("quantity", self.quantity.decimal())?,
             unit_id: id_of(&self.unity).map(ReferenceId),
             price: field("price", self.price.decimal())?,
-            discount_percent: field("discount", self.discount.decimal())?.filter(|percent| !percent.is_zero()),
+            discount_percent: discount.filter(|_| !is_amount),
+            discount_amount: discount.filter(|_| is_amount),
             tax_rate: field("taxRate", self.tax_rate.decimal())?.unwrap_or_default(),
             sums: Sums {
                 net: field("sumNet", self.sum_net.money())?,
@@ -108,8 +113,9 @@ impl Row for DiscountRow {
         &self.id
     }
 
-    fn read(self, _: u64) -> Result<Discount, Unreadable> {
+    fn read(self, id: u64) -> Result<Discount, Unreadable> {
         Ok(Discount {
+            id: Some(ReferenceId(id)),
             value: field("value", self.value.decimal())?.unwrap_or_default(),
             is_percentage: self.percentage.flag(),
             is_surcharge: self.discount.is_set() && !self.discount.flag(),

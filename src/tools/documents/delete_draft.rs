@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::describe;
 use super::read::IdArgs;
 use super::view::Contents;
-use crate::books::{DocumentKind, RecordRef, Status};
+use crate::books::{DocumentKind, DocumentType, RecordRef, Status};
 use crate::error::{OrAbsent, Result};
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Removal};
 use crate::language::{Language, say};
@@ -25,7 +25,7 @@ impl Change for DeleteDraft {
         if document.status != Status::Draft {
             return Err(describe::refusal(
                 &document,
-                "Only a draft can be deleted. An open invoice is undone by cancelling it, and a paid one by a credit note.",
+                &format!("Only a draft can be deleted. {}", describe::way_to_correct(&document)),
             ));
         }
         let name = describe::name(language, &document);
@@ -43,7 +43,7 @@ impl Change for DeleteDraft {
         describe::contents(&mut preview, language, &draft);
 
         let document = &draft.document;
-        if document.number.is_some() && self.0 != DocumentKind::Voucher && document.is_claim() {
+        if document.number.is_some() && self.0 != DocumentKind::Voucher && document.r#type != DocumentType::Reminder {
             preview.warnings.push(say!(
                 language,
                 "This draft already has a number, which leaves a gap in your numbering.",

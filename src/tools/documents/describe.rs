@@ -55,6 +55,29 @@ pub fn refusal(document: &Document, advice: &str) -> Error {
     Error::validation(format!("The {} is {}. {advice}", called(document), document.status.word()))
 }
 
+/// The right step for a wrong document in this state.
+pub fn way_to_correct(document: &Document) -> String {
+    let tool = |verb| tool_for(document.kind, verb);
+    let credit = "Correct it by a credit note, with sevdesk_credit_note_create_from_invoice.";
+    match (document.kind, document.r#type, document.status) {
+        (_, DocumentType::Template, _) => "It is a recurring template, which the user manages in sevDesk.".to_owned(),
+        (_, _, Status::Draft) => {
+            format!("Edit it with {}, or delete it with {}.", tool("update_draft"), tool("delete_draft"))
+        }
+        (_, DocumentType::Reminder, _) => "It is a reminder: work on its invoice instead.".to_owned(),
+        (_, _, Status::Cancelled) => "It stays as it is; write a new invoice if one is needed.".to_owned(),
+        (DocumentKind::Order, ..) => {
+            "Write a new one, and mark this one as rejected with sevdesk_order_set_status.".to_owned()
+        }
+        (DocumentKind::Invoice, _, Status::Open) => {
+            "Cancel it with sevdesk_invoice_cancel, and write a new one.".to_owned()
+        }
+        (DocumentKind::Invoice, ..) => credit.to_owned(),
+        _ if document.enshrined => "It is locked; a new invoice or voucher must offset it.".to_owned(),
+        _ => format!("Take it back to a draft with {}.", tool("reset")),
+    }
+}
+
 /// The name of the tool that does `verb` to this kind of document.
 pub fn tool_for(kind: DocumentKind, verb: &str) -> String {
     format!("sevdesk_{}_{verb}", kind.noun().replace(' ', "_"))
@@ -71,7 +94,7 @@ pub fn footprint(document: &Document) -> Footprint {
 }
 
 /// A reminder's own sums are zero.
-fn amount(document: &Document) -> Money {
+pub fn amount(document: &Document) -> Money {
     document.reminder_total.filter(|_| document.r#type == DocumentType::Reminder).unwrap_or(document.sums.gross)
 }
 
@@ -169,8 +192,11 @@ fn position_text(language: Language, contents: &Contents, position: &Position) -
         let unit = Unit::find(&contents.units, position.unit_id)
             .map(|unit| format!(" {}", text::one_line(&unit.name, 20)))
             .unwrap_or_default();
-        let discount =
-            position.discount_percent.map(|percent| format!(" − {}", language.percent(percent))).unwrap_or_default();
+        let discount = position
+            .discount_percent
+            .map(|percent| language.percent(percent))
+            .or(position.discount_amount.map(|amount| language.price(amount, document.currency())));
+        let discount = discount.map(|discount| format!(" − {discount}")).unwrap_or_default();
         figures = format!(
             "{}{} × {}{discount} = ",
             language.number(quantity),

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::view::{Contents, Detail};
 use super::{describe, warnings};
-use crate::books::{DocumentId, DocumentKind, DocumentType, Money, RecordRef, SentVia, Status, TaxSide};
+use crate::books::{DocumentId, DocumentKind, DocumentType, Money, RecordRef, SentVia, Status};
 use crate::error::{Error, Result};
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
 use crate::language::{Language, say};
@@ -41,19 +41,33 @@ pub async fn check_ready(books: &Reader, draft: &Contents) -> Result<()> {
         {
             return Err(unfit("sevDesk allows advance and partial invoices only under the tax rules 1 and 11."));
         }
+        _ if document.kind != DocumentKind::Invoice && document.number.is_none() => {
+            return Err(unfit(
+                "it has no number, and sevDesk may then fail or give it one that is taken. The user should give it one in sevDesk.",
+            ));
+        }
         _ if draft.positions.is_empty() => return Err(unfit("it has no positions.")),
         _ if document.sums.gross < Money::ZERO => return Err(unfit("its total is negative. Use a credit note.")),
         _ => {}
     }
-    let Some(rule) = document.tax_rule else { return Ok(()) };
-    if document.r#type == DocumentType::Commission && rule.side() == Some(TaxSide::Expense) {
-        return Ok(());
-    }
-    let rates = draft.positions.iter().map(|position| position.tax_rate);
-    rule.check_sale(books.company().await?.small_business, rates).map_err(|problem| unfit(&problem))
+    draft.check_tax(books.company().await?.small_business).map_err(|problem| unfit(&problem))
 }
 
-pub fn binding_from_now(language: Language) -> String {
+pub fn binding_from_now(language: Language, kind: DocumentKind) -> String {
+    if kind == DocumentKind::Order {
+        return say!(
+            language,
+            "A finalized offer or order counts as sent, and can no longer be edited or deleted from here.",
+            "Ein fertiggestelltes Angebot oder Auftragsdokument gilt als versendet und lässt sich von hier aus nicht mehr ändern oder löschen.",
+        );
+    }
+    if kind == DocumentKind::CreditNote {
+        return say!(
+            language,
+            "A finalized credit note is binding. If your account locks finished documents, it can then be neither edited nor deleted.",
+            "Eine fertiggestellte Gutschrift ist verbindlich. Schreibt Ihr Konto fertige Dokumente fest, lässt sie sich weder ändern noch löschen.",
+        );
+    }
     say!(
         language,
         "A finalized document has its number and is binding. If your account locks finished documents, it can then only be cancelled, not edited.",
@@ -79,12 +93,12 @@ impl Change for Finalize {
         let mut preview = Preview::new(
             say!(language, "Finalize {noun}", "{noun} fertigstellen"),
             say!(language, "Finalize {name}.", "{name} fertigstellen."),
-            binding_from_now(language),
+            binding_from_now(language, self.0),
         );
         preview.irreversible = true;
         describe::contents(&mut preview, language, &draft);
         preview.warnings.extend(warnings::about_draft(books, language, &draft).await?);
-        preview.warnings.extend(warnings::about_reminder(language, &draft.document)?);
+        preview.warnings.extend(warnings::about_reminder(books, language, &draft.document).await?);
         let via = args.sent_via.unwrap_or(SentVia::Download);
         let noted_as = match via {
             SentVia::Download => language.pick("downloaded", "heruntergeladen"),

@@ -3,15 +3,18 @@
 //! Each verb is written once and takes the kind of document as a value.
 
 mod book_payment;
+mod cancel;
 mod catalogue;
-mod create_draft;
 mod delete_draft;
+mod derived;
 mod describe;
-mod draft_arguments;
+mod drafts;
 mod enshrine;
 mod finalize;
 mod read;
+mod reset;
 mod send_email;
+mod set_status;
 mod view;
 mod warnings;
 

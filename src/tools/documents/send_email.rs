@@ -68,7 +68,7 @@ impl Change for SendEmail {
         if finalizes {
             preview.warnings.extend(warnings::about_draft(books, language, &contents).await?);
         }
-        preview.warnings.extend(warnings::about_reminder(language, document)?);
+        preview.warnings.extend(warnings::about_reminder(books, language, document).await?);
         let known = known_addresses(books, document).await?;
         let strangers: Vec<&str> =
             recipients.iter().map(String::as_str).filter(|address| !known.contains(&address.to_lowercase())).collect();
@@ -127,7 +127,7 @@ fn preview(language: Language, contents: &Contents, email: &Email) -> Preview {
         let topic = say!(language, "Finalize and e-mail {noun}", "{noun} fertigstellen und senden");
         let action =
             say!(language, "Finalize {name} and send it by e-mail.", "{name} fertigstellen und per E-Mail senden.");
-        Preview::new(topic, action, forecloses).also_forecloses(finalize::binding_from_now(language))
+        Preview::new(topic, action, forecloses).also_forecloses(finalize::binding_from_now(language, document.kind))
     } else {
         Preview::new(
             say!(language, "E-mail {noun}", "{noun} senden"),

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+pub use crate::books::Contents;
 use crate::books::{
     ContactId, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, Foreign, Money, PartId, Position,
     SentVia, Status, Sums, TaxRule, Unit,
@@ -9,15 +10,6 @@ use crate::books::{
 use crate::error::Result;
 use crate::sevdesk::Reader;
 use crate::tools::values::price_text;
-
-/// A document with all that is printed on it.
-#[derive(Debug, Clone, Hash)]
-pub struct Contents {
-    pub document: Document,
-    pub positions: Vec<Position>,
-    pub discounts: Vec<Discount>,
-    pub units: Vec<Unit>,
-}
 
 impl Contents {
     pub async fn load(books: &Reader, document: Document) -> Result<Self> {
@@ -54,18 +46,19 @@ impl Contents {
             payment_terms: document.payment_terms.clone(),
             delivery_terms: document.delivery_terms.clone(),
             reference: document.reference_text.clone(),
-            positions: self.positions.iter().map(|position| self.position(position)).collect(),
+            positions: (1..).zip(&self.positions).map(|(number, position)| self.position(number, position)).collect(),
             discounts: self.discounts.iter().map(DiscountView::of).collect(),
         }
     }
 
-    fn position(&self, position: &Position) -> PositionView {
+    fn position(&self, number: usize, position: &Position) -> PositionView {
         let foreign = self
             .document
             .foreign
             .as_ref()
             .map(|foreign| Foreign { currency: foreign.currency.clone(), sums: position.foreign_sums });
         PositionView {
+            number,
             name: position.name.clone(),
             text: position.text.clone(),
             quantity: position.quantity.map(|quantity| quantity.to_string()),
@@ -76,6 +69,7 @@ impl Contents {
                 .filter(|_| position.price.is_some())
                 .map(|foreign| foreign.currency.clone()),
             discount_percent: position.discount_percent.map(|percent| percent.to_string()),
+            discount_amount: position.discount_amount.map(price_text),
             tax_rate: position.tax_rate.to_string(),
             sums: position.sums,
             foreign,
@@ -187,6 +181,7 @@ struct SkontoView {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct PositionView {
+    number: usize,
     name: Option<String>,
     text: Option<String>,
     quantity: Option<String>,
@@ -194,6 +189,7 @@ struct PositionView {
     price: Option<String>,
     price_currency: Option<String>,
     discount_percent: Option<String>,
+    discount_amount: Option<String>,
     tax_rate: String,
     #[serde(flatten)]
     sums: Sums,

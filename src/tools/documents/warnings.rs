@@ -2,7 +2,9 @@
 
 use super::describe;
 use super::view::Contents;
-use crate::books::{Country, Day, Document, DocumentType, Money, TaxRule};
+use crate::books::{
+    Country, Day, Document, DocumentType, Money, Period, TaxRule, Transaction, TransactionStatus, text,
+};
 use crate::error::{Error, Result};
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
@@ -83,8 +85,8 @@ pub async fn about_draft(books: &Reader, language: Language, draft: &Contents) -
 }
 
 /// Nobody should be reminded of what they have paid.
-pub fn about_reminder(language: Language, document: &Document) -> Result<Option<String>> {
-    let Some(open) = document.invoice_open else { return Ok(None) };
+pub async fn about_reminder(books: &Reader, language: Language, document: &Document) -> Result<Vec<String>> {
+    let Some((open, (kind, id))) = document.invoice_open.zip(document.origin) else { return Ok(Vec::new()) };
     if open <= Money::ZERO {
         return Err(Error::validation(format!(
             "The invoice behind the {} is paid or cancelled, so there is nothing to remind of.",
@@ -93,11 +95,43 @@ pub fn about_reminder(language: Language, document: &Document) -> Result<Option<
     }
     let is_outdated = document.reminder_total.is_some_and(|demanded| demanded > open);
     let open = language.euros(open);
-    Ok(is_outdated.then(|| {
+    let outdated = is_outdated.then(|| {
         say!(
             language,
             "Only {open} is still open on the invoice, less than this reminder demands.",
             "Auf der Rechnung sind nur noch {open} offen, weniger als diese Mahnung fordert."
+        )
+    });
+    let maybe_paid = about_unassigned_payment(books, language, &books.document(kind, id).await?).await?;
+    Ok(outdated.into_iter().chain(maybe_paid).collect())
+}
+
+/// The customer may have paid, with the money not booked yet.
+pub async fn about_unassigned_payment(
+    books: &Reader,
+    language: Language,
+    invoice: &Document,
+) -> Result<Option<String>> {
+    // One query for every invoice, so that a dunning run reads it once.
+    let unassigned = books.transactions(Period::ALL_TIME, None, Some(TransactionStatus::Unassigned)).await?.rows;
+    let squeezed = |text: &str| text::folded(text).replace(|c: char| !c.is_alphanumeric(), "");
+    let names_it = |row: &Transaction| {
+        row.purpose
+            .as_ref()
+            .zip(invoice.number.as_ref())
+            .is_some_and(|(purpose, number)| squeezed(purpose).contains(&squeezed(number)))
+    };
+    let looks_like_it = |row: &&Transaction| {
+        row.amount > Money::ZERO
+            && invoice.day.is_none_or(|day| row.date >= day)
+            && (row.amount == invoice.open() || names_it(row))
+    };
+    Ok(unassigned.iter().find(looks_like_it).map(|row| {
+        let (amount, day, id) = (language.euros(row.amount), language.day(row.date), row.id);
+        say!(
+            language,
+            "An unassigned bank transaction of {amount} on {day} (id {id}) looks like the payment. Check it before reminding.",
+            "Ein nicht zugeordneter Bankumsatz über {amount} vom {day} (ID {id}) sieht nach der Zahlung aus. Prüfen Sie ihn vor dem Mahnen.",
         )
     }))
 }

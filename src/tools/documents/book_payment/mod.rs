@@ -1,5 +1,7 @@
 //! Recording a payment on a document.
 
+mod preview;
+
 use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -8,13 +10,15 @@ use super::describe;
 use super::view::Summary;
 use crate::books::{
     BankAccount, BankAccountId, BankAccountKind, Day, Document, DocumentId, DocumentKind, DocumentType, Money,
-    RecordRef, Status, Transaction, TransactionId, TransactionStatus, text,
+    RecordRef, Status, Transaction, TransactionId, TransactionStatus,
 };
 use crate::digest::digest;
 use crate::error::{Error, Result};
-use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
-use crate::language::{Language, say};
-use crate::sevdesk::{Booking, Reader, Settlement, Writer};
+use crate::guard::{Change, Footprint, Landed, Prepared};
+use crate::language::Language;
+use crate::sevdesk::{Booking, Difference, Reader, Settlement, Writer};
+
+const LARGEST_DIFFERENCE_PERCENT: u8 = 20;
 
 pub struct BookPayment(pub DocumentKind);
 
@@ -29,6 +33,8 @@ pub struct Args {
     check_account_id: Option<BankAccountId>,
     /// Needed on an online account
     transaction_id: Option<TransactionId>,
+    /// Settles it with less; the rest is written off as this
+    difference: Option<Difference>,
 }
 
 #[derive(Hash)]
@@ -57,7 +63,7 @@ impl Change for BookPayment {
         check_payable(&document)?;
         let source = source(books, &document, args).await?;
         let booking = booking(&document, &source, args)?;
-        let preview = preview(language, &document, &source, &booking, args.date);
+        let preview = preview::of(language, &document, &source, &booking, args.date);
         let records = [Some(document.reference()), source.transaction.as_ref().map(Transaction::reference)]
             .into_iter()
             .flatten()
@@ -71,7 +77,7 @@ impl Change for BookPayment {
                 booking.account,
                 booking.transaction,
             ))),
-            amount: Some(booking.amount),
+            amount: Some(booking.amount + written_off(&document, &booking)),
             days: vec![booking.day],
             ..Footprint::default()
         };
@@ -89,7 +95,9 @@ impl Change for BookPayment {
         confirmed: &[RecordRef],
     ) -> Result<Option<Landed<Summary>>> {
         let now = books.document(self.0, document.id).await?;
-        let added = now.paid - document.paid;
+        // sevDesk may or may not count a written-off rest as paid.
+        let is_short = matches!(booking.settlement, Settlement::Short(_));
+        let added = if is_short && now.status == Status::Paid { booking.amount } else { now.paid - document.paid };
         // Without sevDesk's word, only the exact amount shows that the payment is ours.
         if added.is_zero() || (confirmed.is_empty() && added != booking.amount) {
             return Ok(None);
@@ -100,9 +108,15 @@ impl Change for BookPayment {
                 booking.amount
             )
         });
+        let unsettled = (is_short && now.status != Status::Paid)
+            .then(|| format!("sevDesk did not write the rest off: {} EUR is still open. Tell the user.", now.open()));
         let transaction = booking.transaction.map(|id| RecordRef::new("CheckAccountTransaction", id));
         let affected = [Some(now.reference()), transaction].into_iter().flatten().collect();
-        Ok(Some(Landed { record: Summary::of(&now), affected, warnings: Vec::from_iter(warning) }))
+        Ok(Some(Landed {
+            record: Summary::of(&now),
+            affected,
+            warnings: warning.into_iter().chain(unsettled).collect(),
+        }))
     }
 }
 
@@ -198,7 +212,11 @@ async fn available(books: &Reader, document: &Document, transaction: &Transactio
 
 fn booking(document: &Document, source: &Source, args: &Args) -> Result<Booking> {
     let open = document.open();
-    let amount = args.amount.unwrap_or_else(|| source.available.map_or(open, |available| available.min(open)));
+    let less_skonto = document
+        .skonto
+        .filter(|_| args.difference == Some(Difference::Skonto))
+        .map(|skonto| open - document.sums.gross.percent(skonto.percent));
+    let amount = args.amount.or(source.available.map(|available| available.min(open))).or(less_skonto).unwrap_or(open);
     if amount <= Money::ZERO {
         return Err(Error::validation(
             "`amount` must be above zero. The direction of the money follows from the document.",
@@ -221,7 +239,23 @@ fn booking(document: &Document, source: &Source, args: &Args) -> Result<Booking>
     }
     let is_whole =
         amount == document.sums.gross && transaction.is_none_or(|transaction| transaction.amount.abs() == amount);
-    let settlement = if is_whole { Settlement::Full } else { Settlement::Partial };
+    let settlement = match args.difference {
+        Some(_) if amount == open => {
+            return Err(Error::validation(format!(
+                "With `difference`, `amount` must be what was really paid, which is less than the {open} EUR that is open."
+            )));
+        }
+        // No early-payment discount or bank fee is this large, and sevDesk would accept any.
+        Some(_) if open - amount > document.sums.gross.percent(LARGEST_DIFFERENCE_PERCENT.into()) => {
+            return Err(Error::validation(format!(
+                "{} EUR is more than {LARGEST_DIFFERENCE_PERCENT} % of the document, which is too much for Skonto or fees. Book a partial payment, and credit the rest.",
+                open - amount
+            )));
+        }
+        Some(difference) => Settlement::Short(difference),
+        None if is_whole => Settlement::Full,
+        None => Settlement::Partial,
+    };
     Ok(Booking {
         amount,
         day,
@@ -231,88 +265,6 @@ fn booking(document: &Document, source: &Source, args: &Args) -> Result<Booking>
     })
 }
 
-fn mentions(transaction: &Transaction, document: &Document) -> bool {
-    [&document.number, &document.party.name]
-        .into_iter()
-        .flatten()
-        .any(|name| text::matches(name, [transaction.name.as_deref(), transaction.purpose.as_deref()]))
-}
-
-fn preview(
-    language: Language,
-    document: &Document,
-    source: &Source,
-    booking: &Booking,
-    asked_day: Option<Day>,
-) -> Preview {
-    let (name, amount) = (describe::name(language, document), language.euros(booking.amount));
-    let topic = if document.is_paid_to_us() {
-        say!(language, "Book a payment received", "Zahlungseingang buchen")
-    } else {
-        say!(language, "Book a payment made", "Zahlungsausgang buchen")
-    };
-    let mut preview = Preview::new(
-        topic,
-        say!(language, "Book a payment of {amount} on {name}.", "Zahlung von {amount} auf {name} buchen."),
-        say!(
-            language,
-            "A booked payment can be taken back only together with all other payments on its document, and not at all once it is enshrined.",
-            "Eine gebuchte Zahlung lässt sich nur zusammen mit allen anderen Zahlungen des Dokuments zurücknehmen, nach dem Festschreiben gar nicht mehr.",
-        ),
-    );
-    preview.fact(language.pick("Payment", "Zahlung"), &amount);
-    preview.fact(language.pick("Paid on", "Bezahlt am"), language.day(booking.day));
-    preview.fact(language.pick("Account", "Konto"), &source.account.name);
-    if let Some(transaction) = &source.transaction {
-        let lines = [Some(language.euros(transaction.amount)), transaction.name.clone(), transaction.purpose.clone()];
-        preview.fact(
-            language.pick("Bank transaction", "Bankumsatz"),
-            lines.into_iter().flatten().collect::<Vec<_>>().join("\n"),
-        );
-    }
-    let rest = document.open() - booking.amount;
-    preview.optional_fact(
-        language.pick("Billed by advances", "Durch Abschläge berechnet"),
-        (!document.billed_before.is_zero()).then(|| language.euros(document.billed_before)),
-    );
-    preview.fact(language.pick("Open before", "Offen vorher"), language.euros(document.open()));
-    preview.fact(language.pick("Open afterwards", "Offen danach"), language.euros(rest));
-    describe::head(&mut preview, language, document);
-    preview.concerning(document.party.name.as_deref(), Some(booking.amount));
-
-    let still_open = language.euros(rest);
-    preview.afterwards(&match rest.is_zero() {
-        true => say!(language, "The document counts as paid.", "Das Dokument gilt als bezahlt."),
-        false => say!(language, "{still_open} stays open.", "{still_open} bleiben offen."),
-    });
-    if asked_day.is_some_and(|asked| asked != booking.day) {
-        preview.warnings.push(say!(
-            language,
-            "The payment takes the bank transaction's date, not the one that was asked for.",
-            "Die Zahlung erhält das Datum des Bankumsatzes, nicht das angegebene."
-        ));
-    }
-    if source.transaction.as_ref().is_some_and(|transaction| !mentions(transaction, document)) {
-        preview.warnings.push(say!(
-            language,
-            "The bank transaction names neither this document nor its contact.",
-            "Der Bankumsatz nennt weder dieses Dokument noch seinen Kontakt."
-        ));
-    }
-    if document.day.is_some_and(|day| booking.day < day) {
-        preview.warnings.push(say!(
-            language,
-            "The payment is dated before the document.",
-            "Die Zahlung liegt vor dem Datum des Dokuments."
-        ));
-    }
-    if let Some(left) = source.available.map(|available| available - booking.amount).filter(|left| !left.is_zero()) {
-        let left = language.euros(left);
-        preview.warnings.push(say!(
-            language,
-            "{left} of the bank transaction stays unassigned.",
-            "{left} des Bankumsatzes bleiben ohne Zuordnung."
-        ));
-    }
-    preview
+fn written_off(document: &Document, booking: &Booking) -> Money {
+    if matches!(booking.settlement, Settlement::Short(_)) { document.open() - booking.amount } else { Money::ZERO }
 }

@@ -1,0 +1,87 @@
+//! Cancelling an open invoice, by a second invoice that undoes it.
+
+use async_trait::async_trait;
+use serde::Serialize;
+
+use super::describe;
+use super::read::IdArgs;
+use super::view::Summary;
+use crate::books::{Contents, Day, DocumentKind, RecordRef, Status};
+use crate::error::Result;
+use crate::guard::{Change, Landed, Prepared, Preview};
+use crate::language::{Language, say};
+use crate::sevdesk::{DocumentQuery, Reader, Writer};
+
+const KIND: DocumentKind = DocumentKind::Invoice;
+
+pub struct Cancel;
+
+#[derive(Serialize)]
+pub struct Cancelled {
+    #[serde(flatten)]
+    invoice: Summary,
+    cancellation: Summary,
+}
+
+#[async_trait]
+impl Change for Cancel {
+    type Args = IdArgs;
+    type Plan = Contents;
+    type Record = Cancelled;
+
+    async fn prepare(&self, books: &Reader, language: Language, args: &IdArgs) -> Result<Prepared<Contents>> {
+        let invoice = books.document(KIND, args.id).await?;
+        if invoice.status != Status::Open || !invoice.is_claim() {
+            return Err(describe::refusal(
+                &invoice,
+                &format!(
+                    "Only an open invoice without payments can be cancelled. {}",
+                    describe::way_to_correct(&invoice)
+                ),
+            ));
+        }
+        let credits = books.documents(DocumentKind::CreditNote, &DocumentQuery::made_from(&invoice)).await?.whole()?;
+        if let Some(credit) = credits.first() {
+            let advice = format!(
+                "The {} refers to it, so cancelling would take the amount back twice. Delete that draft, or credit the rest.",
+                describe::called(credit)
+            );
+            return Err(describe::refusal(&invoice, &advice));
+        }
+        let name = describe::name(language, &invoice);
+        let mut preview = Preview::new(
+            say!(language, "Cancel invoice", "Rechnung stornieren"),
+            say!(language, "Cancel {name}.", "{name} stornieren."),
+            say!(
+                language,
+                "A cancelled invoice is no longer owed and cannot be reopened. A cancellation invoice with the next invoice number stays in the books beside it; it is not sent.",
+                "Eine stornierte Rechnung wird nicht mehr geschuldet und lässt sich nicht wieder öffnen. Eine Stornorechnung mit der nächsten Rechnungsnummer bleibt in der Buchhaltung; sie wird nicht versendet.",
+            ),
+        );
+        preview.irreversible = true;
+        let contents = Contents::load(books, invoice).await?;
+        describe::contents(&mut preview, language, &contents);
+        let mut footprint = describe::footprint(&contents.document);
+        footprint.days.push(Day::today());
+        Ok(Prepared { preview, footprint, plan: contents })
+    }
+
+    async fn execute(&self, books: &Writer, plan: &Contents) -> Result<()> {
+        books.cancel(&plan.document).await
+    }
+
+    async fn read_back(&self, books: &Reader, plan: &Contents, _: &[RecordRef]) -> Result<Option<Landed<Cancelled>>> {
+        let now = books.document(KIND, plan.document.id).await?;
+        let Some(id) = now.cancelled_by else { return Ok(None) };
+        let cancellation = books.document(KIND, id).await?;
+        let (gross, undone) = (now.sums.gross, cancellation.sums.gross);
+        let warning = (gross != -undone).then(|| {
+            format!("The cancellation is over {undone} EUR and does not undo the invoice's {gross} EUR. Tell the user.")
+        });
+        Ok(Some(Landed {
+            affected: vec![now.reference(), cancellation.reference()],
+            record: Cancelled { invoice: Summary::of(&now), cancellation: Summary::of(&cancellation) },
+            warnings: Vec::from_iter(warning),
+        }))
+    }
+}

@@ -1,0 +1,103 @@
+//! Positions from their arguments, with defaults from a part or from the position that they change.
+
+use futures_util::future::try_join_all;
+use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::fields::percentage;
+use crate::books::{Contents, Money, Part, PartId, Position, TaxRule, Unit};
+use crate::error::{Error, Result};
+use crate::sevdesk::Reader;
+use crate::tools::values::{Line, LongText, Number, Price};
+
+const STANDARD_RATE: u8 = 19;
+
+#[derive(Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PositionArgs {
+    name: Option<Line>,
+    text: Option<LongText>,
+    quantity: Option<Number>,
+    price: Option<Price>,
+    tax_rate: Option<Number>,
+    /// piece (default), hour, day, flat_rate…
+    unit: Option<Line>,
+    discount_percent: Option<Number>,
+    /// Fills in name, price, rate and unit
+    part_id: Option<PartId>,
+}
+
+/// `argument` names the list in messages. Each entry comes with the position that it changes, if any.
+pub async fn resolve<'a>(
+    books: &Reader,
+    draft: &Contents,
+    argument: &str,
+    entries: Vec<(&'a PositionArgs, Option<Position>)>,
+) -> Result<Vec<Position>> {
+    let one = async |(index, (args, old)): (usize, (&'a PositionArgs, Option<Position>))| {
+        let part = match args.part_id {
+            Some(id) => Some(books.part(id).await?),
+            None => None,
+        };
+        let position = args
+            .applied_to(old, part.as_ref(), draft)
+            .map_err(|problem| Error::validation(format!("`{argument}[{index}]`: {problem}.")))?;
+        super::check_size(Money::round(position.quantity.unwrap_or_default() * position.price.unwrap_or_default()))
+            .map(|()| position)
+    };
+    let mut work = Vec::new();
+    for entry in entries.into_iter().enumerate() {
+        work.push(one(entry));
+    }
+    try_join_all(work).await
+}
+
+impl PositionArgs {
+    fn applied_to(&self, old: Option<Position>, part: Option<&Part>, draft: &Contents) -> Result<Position, String> {
+        let document = &draft.document;
+        let is_taxed = matches!(document.tax_rule, Some(TaxRule::DOMESTIC | TaxRule::INPUT_VAT));
+        let mut position = old.unwrap_or_else(|| Position {
+            quantity: Some(Decimal::ONE),
+            unit_id: draft.units.iter().find(|unit| unit.is_called("piece")).map(|unit| unit.id),
+            tax_rate: if is_taxed { STANDARD_RATE.into() } else { Decimal::ZERO },
+            ..Position::default()
+        });
+        if let Some(part) = part {
+            (position.part_id, position.name, position.text) =
+                (Some(part.id), Some(part.name.clone()), part.text.clone());
+            // A part's gross price holds VAT that an untaxed sale does not charge.
+            position.price = if document.prices_are_net || !is_taxed { part.price_net } else { part.price_gross };
+            position.unit_id = part.unit_id.or(position.unit_id);
+            position.tax_rate = part.tax_rate.filter(|_| is_taxed).unwrap_or(position.tax_rate);
+        }
+        if let Some(Line(typed)) = &self.unit {
+            let known = || draft.units.iter().map(Unit::our_name).collect::<Vec<_>>().join(", ");
+            position.unit_id = Some(
+                draft
+                    .units
+                    .iter()
+                    .find(|unit| unit.is_called(typed))
+                    .ok_or_else(|| format!("`unit` must be one of {}", known()))?
+                    .id,
+            );
+        }
+        if let Some(percent) = self.discount_percent {
+            position.discount_percent =
+                Some(percentage("discountPercent", percent)?).filter(|percent| !percent.is_zero());
+            position.discount_amount = None;
+        }
+        if let Some(rate) = self.tax_rate {
+            position.tax_rate = percentage("taxRate", rate)?;
+        }
+        position.name = Some(Line::text(&self.name).or(position.name).ok_or("`name` or `partId` is required")?);
+        position.text = LongText::text(&self.text).or(position.text);
+        position.price = Some(self.price.map(|price| price.0).or(position.price).ok_or("`price` is required")?);
+        position.quantity = self.quantity.map(|quantity| quantity.0).or(position.quantity);
+        if self.quantity.is_some_and(|quantity| quantity.0.is_zero()) {
+            Err("`quantity` is zero".to_owned())
+        } else {
+            Ok(position)
+        }
+    }
+}

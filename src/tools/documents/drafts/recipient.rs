@@ -1,0 +1,55 @@
+//! Whom a draft is addressed to, and who signs it.
+
+use crate::books::draft::{Draft, Recipient};
+use crate::books::{Address, Contact, ContactId, Country, User};
+use crate::error::{Error, Result};
+use crate::sevdesk::Reader;
+
+/// With the contact's billing address as it is now.
+pub async fn address_to(books: &Reader, draft: &mut Draft, id: ContactId) -> Result<Contact> {
+    let contact = books.contact(id).await?;
+    draft.address_to(id, &contact.name, recipient(books, &contact).await?);
+    Ok(contact)
+}
+
+/// A contact person without an address of their own is reached at their organisation.
+async fn recipient(books: &Reader, contact: &Contact) -> Result<Recipient> {
+    let (mut name, mut addition) = (contact.name.clone(), contact.name_addition.clone());
+    let mut addresses = books.addresses(contact.id).await?.whole()?;
+    if let Some(parent) = contact.parent_id.filter(|_| addresses.is_empty()) {
+        (name, addition) = (books.contact(parent).await?.name, Some(name));
+        addresses = books.addresses(parent).await?.whole()?;
+    }
+    let address = Address::for_billing(&addresses);
+    let country_id = address.and_then(|address| address.country_id).unwrap_or(Country::GERMANY);
+    let mut foreign_country = None;
+    if country_id != Country::GERMANY {
+        foreign_country = books
+            .countries()
+            .await?
+            .rows
+            .into_iter()
+            .find(|country| country.id == country_id)
+            .map(|country| country.name);
+    }
+    Ok(Recipient {
+        addition: addition.or_else(|| address?.name.clone().filter(|own| *own != name)),
+        name,
+        street: address.and_then(|address| address.street.clone()),
+        zip: address.and_then(|address| address.zip.clone()),
+        city: address.and_then(|address| address.city.clone()),
+        country_id,
+        foreign_country,
+    })
+}
+
+/// sevDesk demands a contact person and does not say whose token this is, so it is the first active user.
+pub async fn author(books: &Reader) -> Result<User> {
+    let users = books.users().await?.rows;
+    let user = users.iter().find(|user| user.active).or(users.first());
+    user.cloned().ok_or_else(|| {
+        Error::validation(
+            "sevDesk lists no user to name as the contact person. The user should check the token's rights.",
+        )
+    })
+}

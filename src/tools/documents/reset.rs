@@ -1,0 +1,154 @@
+//! Taking a document one step back: from paid to open, or from open to draft.
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::describe;
+use super::view::Summary;
+use crate::books::{Document, DocumentId, DocumentKind, Payment, RecordRef, Status};
+use crate::error::Result;
+use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
+use crate::language::{Language, say};
+use crate::sevdesk::{DocumentQuery, Reader, Writer};
+
+pub struct Reset(pub DocumentKind);
+
+#[derive(Hash, Deserialize, JsonSchema)]
+pub struct Args {
+    id: DocumentId,
+    to: Target,
+}
+
+#[derive(Clone, Copy, PartialEq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Target {
+    Open,
+    Draft,
+}
+
+#[derive(Hash)]
+pub struct Plan {
+    document: Document,
+    to: Status,
+    payments: Vec<Payment>,
+}
+
+fn obstacle(document: &Document, to: Target) -> Option<String> {
+    let correction = describe::way_to_correct(document);
+    Some(match (to, document.status) {
+        _ if !document.is_claim() => "Reminders and templates cannot be reset.".to_owned(),
+        (Target::Open, Status::Paid | Status::PartlyPaid) if document.foreign.is_some() => {
+            "It is in a foreign currency, which sevDesk may convert anew at today's rate. The user should do this in sevDesk.".to_owned()
+        }
+        (Target::Open, Status::Paid | Status::PartlyPaid) => return None,
+        (Target::Open, _) => "It has no payments to take back.".to_owned(),
+        (Target::Draft, _) if document.enshrined => format!("It is enshrined, so it can never be a draft again. {correction}"),
+        (Target::Draft, Status::Open) => return None,
+        (Target::Draft, Status::Paid | Status::PartlyPaid) => format!("Its payments must be taken back first, with `to` set to open. {correction}"),
+        (Target::Draft, _) => correction,
+    })
+}
+
+async fn payments_to_undo(books: &Reader, document: &Document) -> Result<Vec<Payment>> {
+    let payments =
+        books.payments(None).await?.retain(|payment| payment.document == Some((document.kind, document.id))).whole()?;
+    for id in payments.iter().filter_map(|payment| payment.transaction_id) {
+        if books.transaction(id).await?.enshrined {
+            return Err(describe::refusal(
+                document,
+                &format!(
+                    "Its payment (transaction {id}) is enshrined and stays. {}",
+                    describe::way_to_correct(document)
+                ),
+            ));
+        }
+    }
+    Ok(payments)
+}
+
+fn preview(language: Language, plan: &Plan) -> Preview {
+    let name = describe::name(language, &plan.document);
+    let mut preview = if plan.to == Status::Open {
+        Preview::new(
+            say!(language, "Take payments back", "Zahlungen zurücknehmen"),
+            say!(language, "Take back all payments on {name}.", "Alle Zahlungen auf {name} zurücknehmen."),
+            say!(
+                language,
+                "A reset document counts as unpaid. Its bank transactions become unassigned, entries on an offline account are deleted, and a cash register gets a counter-entry dated today.",
+                "Ein zurückgesetztes Dokument gilt als unbezahlt. Bankumsätze sind wieder ohne Zuordnung, Buchungen auf einem Offline-Konto werden gelöscht, und die Kasse erhält eine Gegenbuchung von heute.",
+            ),
+        )
+    } else {
+        Preview::new(
+            say!(language, "Turn back into a draft", "Zum Entwurf zurücksetzen"),
+            say!(language, "Turn {name} back into a draft.", "{name} zum Entwurf zurücksetzen."),
+            say!(
+                language,
+                "As a draft, a document counts in no figure until it is finalized again. A copy that the customer has stays valid for tax.",
+                "Als Entwurf zählt ein Dokument in keiner Auswertung, bis es wieder fertiggestellt ist. Ein Exemplar, das der Kunde schon hat, bleibt steuerlich wirksam.",
+            ),
+        )
+    };
+    preview.irreversible = plan.to == Status::Open;
+    for payment in &plan.payments {
+        let day = payment.date.map(|day| format!(", {}", language.day(day))).unwrap_or_default();
+        preview.fact(
+            language.pick("Payment taken back", "Zurückgenommene Zahlung"),
+            format!("{}{day}", language.euros(payment.amount.abs())),
+        );
+    }
+    describe::head(&mut preview, language, &plan.document);
+    preview
+}
+
+#[async_trait]
+impl Change for Reset {
+    type Args = Args;
+    type Plan = Plan;
+    type Record = Summary;
+
+    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
+        let document = books.document(self.0, args.id).await?;
+        if let Some(obstacle) = obstacle(&document, args.to) {
+            return Err(describe::refusal(&document, &obstacle));
+        }
+        if self.0 == DocumentKind::Invoice
+            && let Some(credit) =
+                books.documents(DocumentKind::CreditNote, &DocumentQuery::made_from(&document)).await?.whole()?.first()
+        {
+            return Err(describe::refusal(
+                &document,
+                &format!("The {} refers to it, so it cannot be reset.", describe::called(credit)),
+            ));
+        }
+        let plan = match args.to {
+            Target::Open => Plan { payments: payments_to_undo(books, &document).await?, to: Status::Open, document },
+            Target::Draft => Plan { payments: Vec::new(), to: Status::Draft, document },
+        };
+        let mut footprint = Footprint { records: touched(&plan), ..describe::footprint(&plan.document) };
+        if !plan.payments.is_empty() {
+            footprint.days = plan.payments.iter().filter_map(|payment| payment.date).collect();
+        }
+        Ok(Prepared { preview: preview(language, &plan), footprint, plan })
+    }
+
+    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
+        books.reset(&plan.document, plan.to).await
+    }
+
+    async fn read_back(&self, books: &Reader, plan: &Plan, _: &[RecordRef]) -> Result<Option<Landed<Summary>>> {
+        let now = books.document(self.0, plan.document.id).await?;
+        let warnings = Vec::from_iter(describe::changed_totals(&plan.document, &now));
+        Ok((now.status == plan.to).then(|| Landed { record: Summary::of(&now), affected: touched(plan), warnings }))
+    }
+}
+
+fn touched(plan: &Plan) -> Vec<RecordRef> {
+    let transactions: std::collections::BTreeSet<_> =
+        plan.payments.iter().filter_map(|payment| payment.transaction_id).collect();
+    [plan.document.reference()]
+        .into_iter()
+        .chain(transactions.into_iter().map(|id| RecordRef::new("CheckAccountTransaction", id)))
+        .collect()
+}

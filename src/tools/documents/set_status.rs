@@ -1,0 +1,78 @@
+//! Noting the customer's answer to an offer.
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::describe;
+use super::view::Summary;
+use crate::books::{Document, DocumentId, DocumentKind, RecordRef, Status};
+use crate::error::Result;
+use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
+use crate::language::{Language, say};
+use crate::sevdesk::{Reader, Writer};
+
+pub struct SetStatus;
+
+#[derive(Hash, Deserialize, JsonSchema)]
+pub struct Args {
+    id: DocumentId,
+    // The catalogue names the choices.
+    #[schemars(with = "String")]
+    status: Status,
+}
+
+#[async_trait]
+impl Change for SetStatus {
+    type Args = Args;
+    type Plan = (Document, Status);
+    type Record = Summary;
+
+    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Self::Plan>> {
+        let order = books.document(DocumentKind::Order, args.id).await?;
+        match order.status {
+            // sevDesk would take it out of draft and renumber it.
+            Status::Draft => return Err(describe::refusal(&order, "Finalize it first, with sevdesk_order_finalize.")),
+            status if status == args.status => return Err(describe::refusal(&order, "There is nothing to do.")),
+            Status::Sent | Status::Accepted | Status::Rejected => {}
+            _ => return Err(describe::refusal(&order, "Its status follows its invoices now.")),
+        }
+        let name = describe::name(language, &order);
+        let word = match args.status {
+            Status::Accepted => language.pick("accepted", "angenommen"),
+            Status::Rejected => language.pick("rejected", "abgelehnt"),
+            _ => language.pick("sent and unanswered", "versendet und unbeantwortet"),
+        };
+        let mut preview = Preview::new(
+            say!(language, "Set status", "Status setzen"),
+            say!(language, "Mark {name} as {word}.", "{name} als {word} markieren."),
+            say!(
+                language,
+                "A status rules nothing out: it can be set back.",
+                "Ein Status schließt nichts aus: Er lässt sich zurücksetzen."
+            ),
+        );
+        describe::head(&mut preview, language, &order);
+        // An answer alters nothing in the books of the offer's day.
+        let footprint = Footprint { days: Vec::new(), ..describe::footprint(&order) };
+        Ok(Prepared { preview, footprint, plan: (order, args.status) })
+    }
+
+    async fn execute(&self, books: &Writer, (order, status): &Self::Plan) -> Result<()> {
+        books.set_order_status(order, *status).await
+    }
+
+    async fn read_back(
+        &self,
+        books: &Reader,
+        (order, status): &Self::Plan,
+        _: &[RecordRef],
+    ) -> Result<Option<Landed<Summary>>> {
+        let now = books.document(order.kind, order.id).await?;
+        Ok((now.status == *status).then(|| Landed {
+            record: Summary::of(&now),
+            affected: vec![now.reference()],
+            warnings: Vec::new(),
+        }))
+    }
+}
