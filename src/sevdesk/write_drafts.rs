@@ -248,6 +248,11 @@ impl Writer {
         let kind = derivation.kind();
         let id = id_in(&self.send(&derivation.request(source)).await?, kind)?;
         self.changed(kind.reference(id));
+        if source.kind == DocumentKind::Order
+            && self.reader().head(source.kind, source.id).await.is_ok_and(|now| now.status != source.status)
+        {
+            self.changed(source.reference());
+        }
         if kind == DocumentKind::Invoice {
             return Ok(());
         }

@@ -5,4 +5,5 @@
 mod extension;
 mod guard;
 mod product;
+mod sales;
 mod support;

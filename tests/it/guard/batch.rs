@@ -134,7 +134,7 @@ fn it_stops_when_the_log_becomes_unwritable() {
 fn one_binding_step_makes_the_whole_batch_ask() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).start();
-    let drafting = |header: &str| step("invoice_create_draft", with(new_draft(&sevdesk), "header", header));
+    let drafting = |job: &str| step("invoice_create_draft", with(new_draft(&sevdesk), "reference", job));
     let mixed = json!({"steps": [drafting("Eins"), step("invoice_finalize", json!({"id": draft(&sevdesk)}))]});
     server.call("batch", &with(mixed.clone(), "dryRun", true)).with_status("dry_run");
     server.call("batch", &mixed).with_status("approval_pending");

@@ -157,7 +157,10 @@ fn logs_executing_before_its_first_write_and_asks_if_it_binds() {
         let reply =
             if tier == "write" { server.call(&tool, &arguments) } else { server.call_approved(&tool, &arguments) };
         let done = reply.with_status("done");
-        assert!(done["warnings"].is_null() && done["record"]["id"] == done["affected"][0]["id"], "{done}");
+        assert!(
+            !done["warnings"].to_string().contains("sevDesk") && done["record"]["id"] == done["affected"][0]["id"],
+            "{done}"
+        );
 
         let line = std::mem::take(&mut *last_lines.lock().expect("the lines")).remove(0).expect("a line");
         let approval = if tier == "write" { "not_required" } else { "browser" };

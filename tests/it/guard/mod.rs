@@ -12,6 +12,6 @@ mod page;
 mod payments;
 mod repeats;
 mod restrictions;
-mod samples;
+pub mod samples;
 mod sequences;
 mod warnings;

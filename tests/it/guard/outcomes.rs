@@ -20,12 +20,16 @@ fn check(fault: &Fault, kind: &str, outcome_if_unseen: &str) {
         let mut server = setup.start();
         for tool in write_tools(&mut server) {
             let (_, arguments) = sample(&sevdesk, &tool);
-            let (writes, books) = (sevdesk.writes().len(), sevdesk.company.fingerprint());
+            let writes = sevdesk.writes().len();
+            // Taken as the write arrives, since a number may be reserved before it.
+            let (company, (sender, before_the_write)) = (sevdesk.company.clone(), std::sync::mpsc::channel());
+            let mut sender = Some(sender);
+            sevdesk.on(move |seen| sender.take_if(|_| seen.is_write())?.send(company.fingerprint()).ok().and(None));
             sevdesk.once(Seen::is_write, if lands { fault.clone().after_applying() } else { fault.clone() });
             let reply = server.call(&tool, &arguments);
 
             assert_eq!(sevdesk.writes().len(), writes + 1, "{tool}");
-            assert_eq!(sevdesk.company.fingerprint() != books, lands, "{tool}");
+            assert_eq!(sevdesk.company.fingerprint() != before_the_write.try_recv().expect("a write"), lands, "{tool}");
             let logged = setup.audit().pop().expect("a line");
             if lands {
                 assert!(

@@ -79,7 +79,8 @@ fn the_journal_holds_no_business_data_and_forgets_after_ten_minutes() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::unattended(&sevdesk);
     let mut server = setup.start();
-    server.call("invoice_create_draft", &new_draft(&sevdesk)).with_status("done");
+    let arguments = email(&open_invoice(&sevdesk));
+    server.call("invoice_send_email", &arguments).with_status("done");
     let file = setup.path(&format!(
         ".local/share/sevdesk-mcp/journal/{}.jsonl",
         sevdesk.rows("/SevClient")[0]["id"].as_str().expect("an id")
@@ -93,5 +94,5 @@ fn the_journal_holds_no_business_data_and_forgets_after_ten_minutes() {
 
     entry["at"] = json!(jiff::Timestamp::now() - Duration::from_secs(601));
     std::fs::write(&file, entry.to_string()).expect("the journal");
-    server.call("invoice_create_draft", &new_draft(&sevdesk)).with_status("done");
+    server.call("invoice_send_email", &arguments).with_status("done");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Server, Sevdesk};
+use crate::support::{Server, Setup, Sevdesk};
 
 pub fn id_where(sevdesk: &Sevdesk, path: &str, key: &str, value: &str) -> Value {
     let rows = sevdesk.rows(path);
@@ -75,6 +75,40 @@ pub fn sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
         "invoice_enshrine" => ("commit", json!({"id": open_invoice(sevdesk)})),
         "invoice_book_payment" => ("commit", payment(sevdesk, &open_invoice(sevdesk), "19.00")),
         "invoice_send_email" => ("external", email(&open_invoice(sevdesk))),
+        _ => sales_sample(sevdesk, tool),
+    }
+}
+
+fn sales_sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
+    // A colleague's server, whose requests are not counted.
+    let mut colleague = Setup::unattended(sevdesk).set("BASE_URL", &sevdesk.behind_the_proxy).start();
+    let mut record = |kind: &str, finalized: bool| {
+        let mut arguments = with(with(new_draft(sevdesk), "date", "2026-06-15"), "allowDuplicate", true);
+        if kind == "credit_note" {
+            arguments["type"] = json!("commission");
+        }
+        let id = colleague.call(&format!("{kind}_create_draft"), &arguments).with_status("done")["record"]["id"].take();
+        if finalized {
+            colleague.call(&format!("{kind}_finalize"), &json!({"id": id})).with_status("done");
+        }
+        id
+    };
+    let kind = ["invoice", "credit_note", "order"].into_iter().find(|kind| tool.starts_with(kind)).unwrap_or_default();
+    match tool.trim_start_matches(kind) {
+        "_create_draft" if kind == "order" => ("write", new_draft(sevdesk)),
+        "_create_draft" => ("write", with(new_draft(sevdesk), "type", "commission")),
+        "_update_draft" => {
+            ("write", json!({"id": record(kind, false), "changePositions": [{"number": 1, "name": "Planung"}]}))
+        }
+        "_create_follow_up" => ("write", json!({"id": record(kind, true), "type": "confirmation"})),
+        "_set_status" => ("write", json!({"id": record(kind, true), "status": "accepted"})),
+        "_create_from_order" => ("write", json!({"orderId": record("order", true)})),
+        "_create_from_invoice" | "_create_reminder" => ("write", json!({"invoiceId": open_invoice(sevdesk)})),
+        "_finalize" | "_delete_draft" => ("commit", json!({"id": record(kind, false)})),
+        "_enshrine" | "_cancel" => ("commit", json!({"id": record(kind, true)})),
+        "_reset" => ("commit", json!({"id": record(kind, true), "to": "draft"})),
+        "_book_payment" => ("commit", payment(sevdesk, &record(kind, true), "19.00")),
+        "_send_email" => ("external", email(&record(kind, true))),
         _ => panic!("{tool} needs a sample here, so that the rules are proven for it"),
     }
 }

@@ -72,7 +72,7 @@ struct Proxy {
 pub struct Sevdesk {
     pub url: String,
     pub company: Company,
-    behind_the_proxy: String,
+    pub behind_the_proxy: String,
     proxy: Arc<Proxy>,
 }
 

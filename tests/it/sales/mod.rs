@@ -1,0 +1,8 @@
+//! Sales, from the offer to the payment.
+
+mod arithmetic;
+mod corrections;
+mod desk;
+mod drafts;
+mod interrupted;
+mod journeys;
