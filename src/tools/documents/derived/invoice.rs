@@ -90,7 +90,7 @@ impl Recipe for InvoiceOrder {
                     "the share must be above zero and at most the {rest} EUR that is not billed yet."
                 )));
             }
-            _ if !matches!(order.tax_rule, Some(TaxRule::DOMESTIC | TaxRule::SMALL_BUSINESS)) => {
+            _ if !order.tax_rule.is_some_and(TaxRule::allows_advances) => {
                 return Err(refuse("sevDesk allows advance and partial invoices only under the tax rules 1 and 11."));
             }
             (Extent::Advance, Some(gross)) => (Derivation::Advance { gross }, DocumentType::Advance, gross),
