@@ -10,11 +10,12 @@ pub struct Refusal {
     pub status: u16,
     code: Option<u32>,
     message: String,
+    data: Box<Value>,
 }
 
 impl Refusal {
     pub fn new(status: u16, message: impl Into<String>) -> Self {
-        Self { status, code: None, message: message.into() }
+        Self { status, code: None, message: message.into(), data: Box::new(json!([])) }
     }
 
     pub fn coded(status: u16, code: u32, message: impl Into<String>) -> Self {
@@ -38,6 +39,27 @@ impl Refusal {
         Self::new(500, format!("Class \"Model_{object_name}\" not found"))
     }
 
+    /// Comes with HTTP 200, although nothing was deleted.
+    pub fn in_use(record: (&str, u64), users: &[(&str, u64)]) -> Self {
+        let reference = |(model, id): &(&str, u64)| json!({ "id": id.to_string(), "objectName": model });
+        let objects: Vec<_> = users.iter().map(reference).collect();
+        let data = json!({ "total": users.len(), "objects": objects, "objectToDelete": reference(&record) });
+        Self { data: Box::new(data), ..Self::coded(200, 159, "Cannot delete because of existing necessary references") }
+    }
+
+    pub fn e_invoice_incomplete(missing: &[&str]) -> Self {
+        let data = json!({ "missing information": missing });
+        Self { data: Box::new(data), ..Self::coded(400, 830, "Information required for an e-invoice is missing") }
+    }
+
+    pub fn e_invoice_not_generated() -> Self {
+        Self::coded(400, 832, "The e-invoice could not be generated")
+    }
+
+    pub fn enshrined() -> Self {
+        Self::coded(422, 322, "The document is enshrined and cannot be changed")
+    }
+
     pub fn body(&self) -> Value {
         json!({
             "error": {
@@ -45,7 +67,7 @@ impl Refusal {
                 "message": self.message,
                 "errorCode": 0,
                 "code": self.code,
-                "data": [],
+                "data": self.data,
                 "responseCode": self.status,
             },
             "objects": null,

@@ -4,13 +4,14 @@
 //! service, so that a mistake in the client shows up here first.
 //!
 //! `books` holds the state and its rules, `seed` writes the history through those rules, `api`
-//! answers requests, `wire` renders records and `reference` lists what all accounts share.
+//! answers requests, `wire` renders records, `print` renders files and `reference` lists what all
+//! accounts share.
 
 mod api;
 mod books;
 mod error;
 mod moment;
-mod pdf;
+mod print;
 mod reference;
 mod seed;
 #[cfg(test)]
@@ -36,12 +37,14 @@ pub struct Options {
     pub documents: Option<usize>,
     /// A small business under §19 UStG, which charges no VAT.
     pub small_business: bool,
+    /// Finishing an invoice or a credit note also enshrines it, as on a fresh sevDesk trial.
+    pub locks_on_completion: bool,
 }
 
 impl Options {
     /// Today in Berlin, no extra documents, regular VAT.
     pub fn today() -> Self {
-        Self { today: Moment::wall_clock().day(), documents: None, small_business: false }
+        Self { today: Moment::wall_clock().day(), documents: None, small_business: false, locks_on_completion: false }
     }
 }
 
@@ -64,6 +67,8 @@ impl Company {
 
     fn keeping(mut books: Books, options: &Options) -> Self {
         books.clock.resume_on(options.today);
+        // Switched on only now, so that the history is the same either way.
+        books.locks_on_completion = options.locks_on_completion;
         Self { books: Arc::new(Mutex::new(books)) }
     }
 

@@ -42,6 +42,37 @@ impl<'a> Fields<'a> {
         read(self, key)?.ok_or_else(|| Refusal::missing(key))
     }
 
+    pub fn require_all(self, keys: &[&str]) -> Result<()> {
+        keys.iter().find(|key| self.is_blank(key)).map_or(Ok(()), |key| Err(Refusal::missing(key)))
+    }
+
+    /// Changes a field that may be unset: an omitted key leaves it, and null clears it.
+    pub fn patch<T>(
+        self,
+        key: &str,
+        field: &mut Option<T>,
+        read: impl Fn(Self, &str) -> Result<Option<T>>,
+    ) -> Result<()> {
+        if self.0.get(key).is_some() {
+            *field = read(self, key)?;
+        }
+        Ok(())
+    }
+
+    pub fn patch_texts<const N: usize>(self, fields: [(&str, &mut Option<String>); N]) {
+        for (key, field) in fields.into_iter().filter(|(key, _)| self.0.get(key).is_some()) {
+            *field = self.text(key);
+        }
+    }
+
+    pub fn patch_reference(self, key: &str, model: &str, field: &mut Option<Id>) -> Result<()> {
+        self.patch(key, field, |fields, key| fields.reference(key, model))
+    }
+
+    pub fn id(self, key: &str) -> Result<Option<Id>> {
+        self.converted(key, |text| text.parse().ok())
+    }
+
     pub fn text(self, key: &str) -> Option<String> {
         match &self.0[key] {
             Value::String(text) => Some(text.clone()),
@@ -82,11 +113,16 @@ impl<'a> Fields<'a> {
 
     pub fn reference(self, key: &str, model: &str) -> Result<Option<Id>> {
         let reference = Self(&self.0[key]);
-        if reference.0.is_null() {
-            return Ok(None);
-        }
-        match (reference.text("id").and_then(|id| id.parse().ok()), reference.text("objectName")) {
-            (Some(id), Some(name)) if name == model => Ok(Some(id)),
+        (!reference.0.is_null()).then(|| reference.as_reference(key, model)).transpose()
+    }
+
+    pub fn references(self, key: &str, model: &str) -> Result<Vec<Id>> {
+        self.list(key)?.into_iter().map(|item| item.as_reference(key, model)).collect()
+    }
+
+    fn as_reference(self, key: &str, model: &str) -> Result<Id> {
+        match (self.text("id").and_then(|id| id.parse().ok()), self.text("objectName")) {
+            (Some(id), Some(name)) if name == model => Ok(id),
             (Some(_), Some(name)) => Err(Refusal::unknown_class(&name)),
             _ => Err(Refusal::new(400, format!("'{key}' needs an id and an objectName"))),
         }
@@ -105,11 +141,22 @@ impl<'a> Fields<'a> {
         }
     }
 
+    fn is_blank(self, key: &str) -> bool {
+        self.0[key].is_null() || self.0[key] == ""
+    }
+
     fn converted<T>(self, key: &str, convert: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
-        if self.0[key].is_null() || self.0[key] == "" {
+        if self.is_blank(key) {
             return Ok(None);
         }
         self.text(key).and_then(|text| convert(&text)).map(Some).ok_or_else(|| invalid_value(key))
+    }
+}
+
+/// Changes a field that always has a value, if the request brought one.
+pub fn overwrite<T>(field: &mut T, sent: Option<T>) {
+    if let Some(value) = sent {
+        *field = value;
     }
 }
 

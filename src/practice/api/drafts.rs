@@ -3,34 +3,107 @@
 use rust_decimal::Decimal;
 
 use super::Reply;
-use super::body::{Fields, LARGEST_AMOUNT, invalid_value};
-use crate::practice::books::document::{
-    Discount, Draft, ForeignCurrency, Head, Line, PrintedAddress, Recurrence, VoucherDetails,
-};
-use crate::practice::books::kind::Kind;
-use crate::practice::books::{Books, USER_ID};
+use super::body::{Fields, LARGEST_AMOUNT, invalid_value, overwrite};
+use super::heads;
+use crate::practice::books::document::{Discount, Draft, Head, Line, VoucherDetails};
+use crate::practice::books::kind::{Kind, ORDER_STATUSES};
+use crate::practice::books::revise::Revision;
+use crate::practice::books::{Books, Id};
 use crate::practice::error::{Refusal, Result};
-use crate::practice::reference::euros_per_unit;
-use crate::practice::wire::positions;
+use crate::practice::wire::{documents, positions};
 
-pub fn save_invoice(books: &mut Books, body: Fields) -> Result<Reply> {
-    let kind = Kind::Invoice;
-    let fields = new_head_fields(kind, body)?;
-    if fields.count("status")?.is_some_and(|status| status != kind.traits().draft) {
-        return Err(Refusal::invalid("An invoice can only be created as a draft"));
-    }
-    let draft = Draft {
-        head: sales_head(kind, fields)?,
-        lines: position_fields(kind, body)?.into_iter().map(sales_line).collect::<Result<_>>()?,
-        discounts: body.list("discountSave")?.into_iter().map(discount).collect::<Result<_>>()?,
+/// Saves an invoice, a credit note or an order. An id in the head makes it an update.
+pub fn save_sale(books: &mut Books, kind: Kind, body: Fields) -> Result<Reply> {
+    let fields = head_fields(kind, body)?;
+    let stored = fields.id("id")?.map(|id| books.document(kind, id)).transpose()?;
+    let status = requested_status(kind, fields, stored.map_or(kind.traits().draft, |document| document.status))?;
+    let mut revision = match stored {
+        Some(document) => document.to_revision(),
+        None => Revision { head: heads::new_sale(kind, fields)?, ..Revision::default() },
     };
-    let id = books.create_draft(kind, draft)?;
-    Ok(Reply::created(positions::saved_invoice(books.document(kind, id)?)))
+    heads::patch_sale(&mut revision.head, kind, fields)?;
+    patch_positions(&mut revision, kind, body)?;
+    patch_discounts(&mut revision, body)?;
+    let id = match stored.map(|document| document.id) {
+        Some(id) => books.revise(kind, id, revision).map(|()| id)?,
+        None => books.save_new(kind, revision.to_draft())?,
+    };
+    if let Some(status) = status {
+        books.set_order_status(id, status)?;
+    }
+    Ok(Reply::created(positions::saved_sale(books.document(kind, id)?)))
+}
+
+pub fn put_order(books: &mut Books, id: Id, fields: Fields) -> Result<Reply> {
+    let kind = Kind::Order;
+    let order = books.document(kind, id)?;
+    let status = requested_status(kind, fields, order.status)?;
+    let mut revision = order.to_revision();
+    heads::patch_sale(&mut revision.head, kind, fields)?;
+    books.revise(kind, id, revision)?;
+    if let Some(status) = status {
+        books.put_order_status(id, status)?;
+    }
+    Ok(Reply::objects(documents::document(books.document(kind, id)?)))
+}
+
+/// The status to change to, which only an order can ask for.
+fn requested_status(kind: Kind, fields: Fields, current: u16) -> Result<Option<u16>> {
+    match fields.count("status")?.filter(|status| *status != current) {
+        Some(_) if kind != Kind::Order => {
+            Err(Refusal::invalid("This document can only be created as a draft, and saving cannot change its status"))
+        }
+        Some(status) if !ORDER_STATUSES.contains(&status) => Err(invalid_value("status")),
+        status => Ok(status),
+    }
+}
+
+fn patch_positions(revision: &mut Revision, kind: Kind, body: Fields) -> Result<()> {
+    let (model, lines) = (kind.traits().position_model, &mut revision.lines);
+    for fields in position_fields(kind, body)? {
+        if let Some(id) = fields.id("id")? {
+            // A stored position keeps its price, and nothing says so.
+            let index = index_of(lines, model, id)?;
+            patch_line(&mut lines[index].1, kind, fields)?;
+        } else {
+            fields.require_all(&["quantity", "taxRate", "unity"])?;
+            let mut line = Line { price: fields.decimal("price")?.unwrap_or_default(), ..Line::default() };
+            patch_line(&mut line, kind, fields)?;
+            lines.push((None, line));
+        }
+    }
+    remove(lines, model, body.references(&format!("{}PosDelete", kind.traits().key), model)?)
+}
+
+fn patch_discounts(revision: &mut Revision, body: Fields) -> Result<()> {
+    const MODEL: &str = "Discounts";
+    let discounts = &mut revision.discounts;
+    for fields in body.list("discountSave")? {
+        match fields.id("id")?.map(|id| index_of(discounts, MODEL, id)).transpose()? {
+            Some(index) => discounts[index].1 = discount(fields)?,
+            None => discounts.push((None, discount(fields)?)),
+        }
+    }
+    remove(discounts, MODEL, body.references("discountDelete", MODEL)?)
+}
+
+fn index_of<T>(rows: &[(Option<Id>, T)], model: &str, id: Id) -> Result<usize> {
+    rows.iter().position(|(stored, _)| *stored == Some(id)).ok_or_else(|| Refusal::not_found(model, id))
+}
+
+fn remove<T>(rows: &mut Vec<(Option<Id>, T)>, model: &str, ids: Vec<Id>) -> Result<()> {
+    for id in ids {
+        rows.remove(index_of(rows, model, id)?);
+    }
+    Ok(())
 }
 
 pub fn save_voucher(books: &mut Books, body: Fields) -> Result<Reply> {
     let kind = Kind::Voucher;
-    let fields = new_head_fields(kind, body)?;
+    let fields = head_fields(kind, body)?;
+    if fields.text("id").is_some() {
+        return Err(Refusal::invalid("The practice company cannot change a saved voucher"));
+    }
     if let Some(filename) = body.text("filename").filter(|name| !name.is_empty()) {
         return Err(Refusal::new(400, format!("No uploaded file is named '{filename}'")));
     }
@@ -55,12 +128,8 @@ pub fn save_voucher(books: &mut Books, body: Fields) -> Result<Reply> {
     Ok(Reply::created(positions::saved_voucher(books.document(kind, id)?)))
 }
 
-fn new_head_fields(kind: Kind, body: Fields<'_>) -> Result<Fields<'_>> {
-    let fields = body.object(kind.traits().key)?.expect_model(kind.model())?;
-    if fields.text("id").is_some() {
-        return Err(Refusal::invalid("The practice company cannot change a saved document"));
-    }
-    Ok(fields)
+fn head_fields(kind: Kind, body: Fields<'_>) -> Result<Fields<'_>> {
+    body.object(kind.traits().key)?.expect_model(kind.model())
 }
 
 fn position_fields(kind: Kind, body: Fields<'_>) -> Result<Vec<Fields<'_>>> {
@@ -69,93 +138,21 @@ fn position_fields(kind: Kind, body: Fields<'_>) -> Result<Vec<Fields<'_>>> {
     rows.into_iter().map(|row| row.expect_model(traits.position_model)).collect()
 }
 
-fn common_head(kind: Kind, fields: Fields) -> Result<Head> {
-    let traits = kind.traits();
-    let date = fields.require(traits.date_key, Fields::moment)?;
-    Ok(Head {
-        document_type: fields.text(traits.type_key).unwrap_or_else(|| traits.types[0].into()),
-        number: fields.text(traits.number_key),
-        date,
-        delivery_date: fields.moment("deliveryDate")?.or(Some(date)),
-        delivery_until: fields.moment("deliveryDateUntil")?,
-        cost_centre: fields.reference("costCentre", "CostCentre")?,
-        tax_rule: fields.require_reference("taxRule", "TaxRule")?,
-        foreign: foreign_currency(kind, fields)?,
-        ..Head::default()
-    })
-}
-
-fn foreign_currency(kind: Kind, fields: Fields) -> Result<Option<ForeignCurrency>> {
-    const RATE_KEY: &str = "propertyExchangeRate";
-    let Some(code) = fields.text("currency").filter(|code| code != "EUR") else {
-        return Ok(None);
-    };
-    let euros_per_unit = match fields.decimal(RATE_KEY)? {
-        Some(rate) if rate <= Decimal::ZERO => return Err(invalid_value(RATE_KEY)),
-        Some(rate) => rate,
-        None if kind == Kind::Voucher && fields.moment("propertyForeignCurrencyDeadline")?.is_none() => {
-            return Err(Refusal::missing(RATE_KEY));
-        }
-        None => euros_per_unit(&code).ok_or_else(|| Refusal::invalid(format!("No exchange rate for '{code}'")))?,
-    };
-    Ok(Some(ForeignCurrency { code, euros_per_unit }))
-}
-
-fn sales_head(kind: Kind, fields: Fields) -> Result<Head> {
-    let user = fields.require_reference("contactPerson", "SevUser")?;
-    if user != USER_ID {
-        return Err(Refusal::not_found("SevUser", user));
-    }
-    let common = common_head(kind, fields)?;
-    let start = fields.moment("accountStartDate")?.unwrap_or(common.date);
-    Ok(Head {
-        contact: Some(fields.require_reference("contact", "Contact")?),
-        header: fields.text("header"),
-        head_text: fields.text("headText"),
-        foot_text: fields.text("footText"),
-        internal_note: fields.text("customerInternalNote"),
-        // The contact's address is not copied.
-        address: PrintedAddress {
-            name: fields.text("addressName"),
-            street: fields.text("addressStreet"),
-            zip: fields.text("addressZip"),
-            city: fields.text("addressCity"),
-            country: fields.reference("addressCountry", "StaticCountry")?,
-            text: fields.text("address"),
-        },
-        time_to_pay: fields.count("timeToPay")?,
-        early_payment_days: fields.count("discountTime")?,
-        early_payment_percent: fields.percent("discount")?.unwrap_or_default(),
-        payment_method: fields.reference("paymentMethod", "PaymentMethod")?,
-        tax_text: fields.text("taxText"),
-        // Gross unless told otherwise, so that leaving the flag out shows in the sums.
-        gross_prices: !fields.flag("showNet").unwrap_or(false),
-        e_invoice: fields.flag("propertyIsEInvoice").unwrap_or(false),
-        recurrence: fields.text("accountIntervall").map(|interval| Recurrence { interval, start, next: Some(start) }),
-        ..common
-    })
-}
-
-fn sales_line(fields: Fields) -> Result<Line> {
-    let discount_is_amount = fields.flag("isPercentage") == Some(false);
-    let discount = if discount_is_amount { fields.decimal("discount")? } else { fields.percent("discount")? };
-    let line = Line {
-        name: fields.text("name"),
-        text: fields.text("text"),
-        number: fields.count("positionNumber")?,
-        quantity: fields.require("quantity", Fields::decimal)?,
-        price: fields.decimal("price")?.unwrap_or_default(),
-        tax_rate: fields.require("taxRate", Fields::percent)?,
-        discount: discount.unwrap_or_default(),
-        discount_is_amount,
-        unity: Some(fields.require_reference("unity", "Unity")?),
-        part: fields.reference("part", "Part")?,
-        account: None,
-    };
+fn patch_line(line: &mut Line, kind: Kind, fields: Fields) -> Result<()> {
+    fields.patch_texts([("name", &mut line.name), ("text", &mut line.text)]);
+    fields.patch("positionNumber", &mut line.number, Fields::count)?;
+    fields.patch_reference("part", "Part", &mut line.part)?;
+    overwrite(&mut line.unity, fields.reference("unity", "Unity")?.map(Some));
+    overwrite(&mut line.quantity, fields.decimal("quantity")?);
+    overwrite(&mut line.tax_rate, fields.percent("taxRate")?);
+    overwrite(&mut line.discount_is_amount, fields.flag("isPercentage").map(|percentage| !percentage));
+    let discount = if line.discount_is_amount { fields.decimal("discount")? } else { fields.percent("discount")? };
+    overwrite(&mut line.discount, discount);
+    overwrite(&mut line.optional, fields.flag("optional").filter(|_| kind == Kind::Order));
     if (line.quantity * line.price).abs() >= LARGEST_AMOUNT.into() {
         return Err(Refusal::invalid("The sum of a position is too large"));
     }
-    Ok(line)
+    Ok(())
 }
 
 fn discount(fields: Fields) -> Result<Discount> {
@@ -183,7 +180,7 @@ fn voucher_head(fields: Fields, net: bool) -> Result<Head> {
             payment_deadline: fields.moment("paymentDeadline")?,
             ..VoucherDetails::default()
         },
-        ..common_head(Kind::Voucher, fields)?
+        ..heads::new(Kind::Voucher, fields)?
     })
 }
 

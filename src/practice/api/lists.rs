@@ -93,8 +93,10 @@ fn contacts(books: &Books, query: &Query) -> Result<Reply> {
         .refers("parent", "Contact", |contact| contact.parent)?
         .instant("updateAfter", |contact, bound| contact.updated >= bound);
     let place = Filter::<Address>::new(query)
-        .lowercase("city", |address, city| address.city.to_lowercase().starts_with(city))
-        .equals("zip", |address| Some(&address.zip))
+        .lowercase("city", |address, city| {
+            address.city.as_ref().is_some_and(|name| name.to_lowercase().starts_with(city))
+        })
+        .equals("zip", |address| address.zip.as_deref())
         .refers("country", "StaticCountry", |address| Some(address.country))?;
     let residents: Option<BTreeSet<Id>> = place.is_set().then(|| {
         books.addresses.values().filter(|address| place.admits(address)).map(|address| address.contact).collect()

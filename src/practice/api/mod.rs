@@ -3,7 +3,10 @@
 mod body;
 mod document_lists;
 mod drafts;
+mod factories;
+mod heads;
 mod lists;
+mod master_data;
 mod paging;
 mod query;
 mod records;
@@ -70,7 +73,8 @@ pub fn answer(books: &mut Books, method: &Method, uri: &Uri, body: &[u8]) -> Res
     let path = uri.path().strip_prefix(BASE_PATH).and_then(|path| path.strip_prefix('/')).ok_or_else(unknown_route)?;
     let path: Vec<_> = path.trim_end_matches('/').split('/').collect();
     let query = Query::parse(uri.query().unwrap_or_default());
-    let reply = if method == Method::GET && path.last() != Some(&"getPdf") {
+    let may_change = matches!(*path, [.., "getPdf"] | ["Invoice" | "CreditNote" | "Order", "Factory", _]);
+    let reply = if method == Method::GET && !may_change {
         read(books, &path, &query)?
     } else {
         books.clock.tick();
@@ -88,6 +92,8 @@ fn read(books: &Books, path: &[&str], query: &Query) -> Result<Option<Reply>> {
     let reply = match *path {
         ["Tools", "bookkeepingSystemVersion"] => Reply::objects(json!({ "version": "2.0" })),
         ["SevSequence", "Factory", "getByType"] => records::sequence(books, query)?,
+        ["Contact", "Factory", "getNextCustomerNumber"] => Reply::objects(books.next_customer_number()),
+        ["Invoice", id, "getXml"] => records::e_invoice(books, parse_id("Invoice", id)?)?,
         ["ReceiptGuidance", selection] => return Ok(lists::guidance(books, selection, query)),
         ["CheckAccount", id, "getBalanceAtDate"] => records::balance(books, parse_id("CheckAccount", id)?, query)?,
         ["Document", id, "download"] => records::receipt_file(books, parse_id("Document", id)?)?,
@@ -106,21 +112,21 @@ fn read(books: &Books, path: &[&str], query: &Query) -> Result<Option<Reply>> {
     Ok(Some(reply))
 }
 
-/// Everything that can change the books, which includes fetching a PDF.
+/// Everything that can change the books, which includes fetching a PDF or a number.
 fn write(books: &mut Books, method: &Method, path: &[&str], query: &Query, body: Fields) -> Result<Option<Reply>> {
-    let reply = match (method.as_str(), path) {
-        ("POST", ["Invoice", "Factory", "saveInvoice"]) => drafts::save_invoice(books, body)?,
-        ("POST", ["Voucher", "Factory", "saveVoucher"]) => drafts::save_voucher(books, body)?,
-        (_, [_, "Factory", ..]) => return Ok(None),
-        (_, [model, id, action @ ..]) => match Kind::of_model(model) {
-            Some(kind) => {
-                return writes::on_document(books, (kind, parse_id(model, id)?), method, action, query, body);
-            }
-            None => return Ok(None),
-        },
-        _ => return Ok(None),
+    let Some((model, rest)) = path.split_first() else {
+        return Ok(None);
     };
-    Ok(Some(reply))
+    match (Kind::of_model(model), rest) {
+        (Some(kind), ["Factory", action]) => factories::run(books, kind, method, action, query, body),
+        (_, ["Factory", ..]) => Ok(None),
+        (Some(kind), [id, action @ ..]) => {
+            writes::on_document(books, (kind, parse_id(model, id)?), method, action, query, body)
+        }
+        (None, []) => master_data::write(books, method, model, None, body),
+        (None, [id]) => master_data::write(books, method, model, Some(parse_id(model, id)?), body),
+        _ => Ok(None),
+    }
 }
 
 fn parse_id(model: &str, text: &str) -> Result<Id> {

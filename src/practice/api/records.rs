@@ -10,7 +10,7 @@ use crate::practice::books::kind::Kind;
 use crate::practice::books::{Books, Id, find};
 use crate::practice::error::{Refusal, Result};
 use crate::practice::moment::Moment;
-use crate::practice::pdf;
+use crate::practice::print::{paper, xrechnung};
 use crate::practice::reference::accounts;
 use crate::practice::wire::{self, Wire, bank, documents, master_data};
 
@@ -98,6 +98,18 @@ pub fn balance(books: &Books, account: Id, query: &Query) -> Result<Reply> {
 }
 
 pub fn receipt_file(books: &Books, id: Id) -> Result<Reply> {
-    let content = pdf::titled_page(&find(&books.receipts, "Document", id)?.title);
+    let voucher = books.documents(Kind::Voucher).values().find(|voucher| voucher.head.voucher.receipt == Some(id));
+    let content = paper::receipt(&find(&books.receipts, "Document", id)?.title, voucher);
     Ok(Reply::objects(wire::file(&documents::receipt_filename(id), None, &content)))
+}
+
+pub fn e_invoice(books: &Books, id: Id) -> Result<Reply> {
+    let invoice = books.document(Kind::Invoice, id)?;
+    if !invoice.head.e_invoice {
+        return Err(Refusal::new(400, "This invoice is not an e-invoice"));
+    }
+    if invoice.is_draft() {
+        return Err(Refusal::e_invoice_not_generated());
+    }
+    Ok(Reply::objects(xrechnung::invoice(books, invoice)))
 }

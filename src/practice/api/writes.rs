@@ -3,16 +3,16 @@
 use axum::http::Method;
 use serde_json::Value;
 
-use super::Reply;
 use super::body::{Fields, invalid_value};
 use super::query::Query;
+use super::{Reply, drafts};
 use crate::practice::books::bank::{BookingType, Payment};
 use crate::practice::books::kind::Kind;
 use crate::practice::books::lifecycle::Message;
 use crate::practice::books::sums::cents;
 use crate::practice::books::{Books, Id, find};
 use crate::practice::error::{Refusal, Result};
-use crate::practice::pdf;
+use crate::practice::print::paper;
 use crate::practice::wire::{self, documents};
 
 /// Answers `None` where this kind of document has no such action.
@@ -48,6 +48,15 @@ pub fn on_document(
             let booking = books.book_payment(kind, id, &payment(body)?)?;
             Reply::objects(wire::bank::booking(&booking, books.document(kind, id)?, booking_traits.amount_key))
         }
+        ("PUT", ["resetToOpen"], Some(_)) => {
+            books.reset_to_open(kind, id)?;
+            Reply::objects(documents::document(books.document(kind, id)?))
+        }
+        ("PUT", ["resetToDraft"], Some(_)) => {
+            books.reset_to_draft(kind, id)?;
+            Reply::objects(documents::document(books.document(kind, id)?))
+        }
+        ("PUT", [], _) if kind == Kind::Order => drafts::put_order(books, id, body)?,
         ("POST", ["cancelInvoice"], _) if kind == Kind::Invoice => {
             let cancellation = books.cancel_invoice(id)?;
             Reply::created(documents::document(books.document(kind, cancellation)?))
@@ -55,7 +64,7 @@ pub fn on_document(
         (_, [name @ ("sendBy" | "sendViaEmail" | "getPdf")], _) if traits.outgoing => {
             return Err(wrong_method(method, name));
         }
-        (_, [name @ ("enshrine" | "bookAmount")], Some(_)) => {
+        (_, [name @ ("enshrine" | "bookAmount" | "resetToOpen" | "resetToDraft")], Some(_)) => {
             return Err(wrong_method(method, name));
         }
         _ => return Ok(None),
@@ -63,7 +72,7 @@ pub fn on_document(
     Ok(Some(reply))
 }
 
-fn wrong_method(method: &Method, action: &str) -> Refusal {
+pub fn wrong_method(method: &Method, action: &str) -> Refusal {
     Refusal::new(500, format!("Call to undefined method {action}() for {method}"))
 }
 
@@ -71,14 +80,14 @@ fn wrong_method(method: &Method, action: &str) -> Refusal {
 fn get_pdf(books: &mut Books, kind: Kind, id: Id, query: &Query) -> Result<Reply> {
     let document = books.document(kind, id)?;
     if document.is_draft() && document.head.e_invoice {
-        return Err(Refusal::coded(400, 832, "The e-invoice could not be generated"));
+        return Err(Refusal::e_invoice_not_generated());
     }
     if document.is_draft() && !query.flag("preventSendBy") {
         books.mark_sent(kind, id, "VPDF", false)?;
     }
-    let head = &books.document(kind, id)?.head;
-    let number = head.number.as_deref().unwrap_or_default();
-    let content = pdf::titled_page(head.header.as_deref().unwrap_or(number));
+    let document = books.document(kind, id)?;
+    let number = document.head.number.as_deref().unwrap_or_default();
+    let content = paper::outgoing(document);
     Ok(if query.flag("download") {
         Reply::Pdf(content)
     } else {

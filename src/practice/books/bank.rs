@@ -32,7 +32,7 @@ pub struct CheckAccount {
 }
 
 /// A line of a bank statement.
-#[derive(Hash)]
+#[derive(Clone, Hash)]
 pub struct Movement {
     pub account: Id,
     pub amount: Decimal,
@@ -174,7 +174,7 @@ impl Books {
         }
     }
 
-    fn store_transaction(&mut self, movement: Movement) -> Id {
+    pub(super) fn store_transaction(&mut self, movement: Movement) -> Id {
         let (id, now) = (self.new_id(), self.now());
         let unassigned = movement.amount.abs();
         self.transactions
@@ -196,7 +196,7 @@ impl Books {
         Ok(booking_date)
     }
 
-    fn change_transaction(&mut self, id: Id) -> Result<&mut Transaction> {
+    pub(super) fn change_transaction(&mut self, id: Id) -> Result<&mut Transaction> {
         let now = self.now();
         let transaction =
             self.transactions.get_mut(&id).ok_or_else(|| Refusal::not_found("CheckAccountTransaction", id))?;

@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::document::{Document, Draft, Head, Line, Position, Receipt, Reminder};
 use super::kind::{Kind, PARTLY_SETTLED, SETTLED};
-use super::sums::{Sums, Totals};
+use super::sums::{ByRate, Sums, Totals};
 use super::{Books, Id, find};
 use crate::practice::error::{Refusal, Result};
 use crate::practice::moment::{Moment, days_after};
@@ -14,6 +14,9 @@ impl Books {
     /// Stores a draft. Its references must exist, but its taxes are not looked at.
     pub fn create_draft(&mut self, kind: Kind, mut draft: Draft) -> Result<Id> {
         self.check_references(kind, &draft)?;
+        if let Some((origin_kind, origin)) = draft.head.origin {
+            self.document(origin_kind, origin)?;
+        }
         let totals = Totals::of(&draft);
         if kind == Kind::Voucher {
             let supplier = draft.head.contact.and_then(|id| self.contacts.get(&id));
@@ -72,6 +75,8 @@ impl Books {
             origin: Some((Kind::Invoice, invoice_id)),
             header: Some(format!("Zahlungserinnerung zur Rechnung Nr. {number}")),
             head_text: None,
+            e_invoice: false,
+            billed_before: ByRate::new(),
             reminder: Some(Reminder {
                 level,
                 amount_due: invoice.outstanding(),
@@ -97,6 +102,7 @@ impl Books {
         for discount in draft.discounts.iter_mut().filter(|discount| !discount.percentage) {
             discount.value = -discount.value;
         }
+        draft.head.billed_before.values_mut().for_each(|sums| *sums = -*sums);
         let number = self.take_number(Kind::Invoice, "SR")?;
         let original_number = draft.head.number.as_deref().unwrap_or_default();
         draft.head = Head {
@@ -119,23 +125,21 @@ impl Books {
     }
 
     fn check_cancellable(&self, invoice: &Document) -> Result<()> {
-        let credits_it = |note: &Document| note.head.origin == Some((Kind::Invoice, invoice.id));
         if invoice.is_draft() {
-            Err(Refusal::coded(200, 423, "A draft cannot be cancelled"))
-        } else if invoice.cancelled || invoice.head.document_type == "SR" {
-            Err(Refusal::coded(422, 421, "The invoice has already been cancelled"))
-        } else if invoice.head.is_template() || invoice.head.reminder.is_some() {
-            Err(Refusal::invalid("This type of invoice cannot be cancelled"))
-        } else if self.documents(Kind::CreditNote).values().any(credits_it) {
-            Err(Refusal::coded(422, 170, "A credit note refers to this invoice"))
-        } else if matches!(invoice.status, PARTLY_SETTLED | SETTLED) {
-            Err(Refusal::coded(200, 390, "An invoice with payments cannot be cancelled"))
-        } else {
-            Ok(())
+            return Err(Refusal::coded(200, 423, "A draft cannot be cancelled"));
         }
+        invoice.check_uncancelled()?;
+        if invoice.head.is_template() || invoice.head.reminder.is_some() {
+            return Err(Refusal::invalid("This type of invoice cannot be cancelled"));
+        }
+        self.check_uncredited(invoice)?;
+        if matches!(invoice.status, PARTLY_SETTLED | SETTLED) {
+            return Err(Refusal::coded(200, 390, "An invoice with payments cannot be cancelled"));
+        }
+        Ok(())
     }
 
-    fn check_references(&self, kind: Kind, draft: &Draft) -> Result<()> {
+    pub(super) fn check_references(&self, kind: Kind, draft: &Draft) -> Result<()> {
         let head = &draft.head;
         let traits = kind.traits();
         if !traits.types.contains(&head.document_type.as_str()) {
@@ -150,9 +154,6 @@ impl Books {
         exists("CostCentre", head.cost_centre, &|id| self.cost_centres.contains_key(&id))?;
         exists("StaticCountry", head.address.country, &|id| reference::COUNTRIES.iter().any(|row| row.0 == id))?;
         exists("PaymentMethod", head.payment_method, &|id| reference::PAYMENT_METHODS.iter().any(|row| row.0 == id))?;
-        if let Some((origin_kind, origin)) = head.origin {
-            self.document(origin_kind, origin)?;
-        }
         for line in &draft.lines {
             exists("Unity", line.unity, &|id| reference::UNITS.iter().any(|row| row.0 == id))?;
             line.part.map(|id| find(&self.parts, "Part", id)).transpose()?;

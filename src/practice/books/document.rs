@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::Id;
 use super::kind::Kind;
-use super::sums::{Sums, Totals};
+use super::sums::{ByRate, Sums, Totals};
 use crate::practice::moment::{Moment, days_after};
 use crate::practice::reference::tax_rules::Side;
 
@@ -61,6 +61,13 @@ pub struct Head {
     pub gross_prices: bool,
     pub foreign: Option<ForeignCurrency>,
     pub e_invoice: bool,
+    pub e_invoice_reference: Option<String>,
+    /// What advance and partial invoices have billed, which a final invoice takes off its sums.
+    pub billed_before: ByRate,
+    /// Orders only, like the two kinds of terms.
+    pub version: u16,
+    pub payment_terms: Option<String>,
+    pub delivery_terms: Option<String>,
     pub recurrence: Option<Recurrence>,
     pub reminder: Option<Reminder>,
     /// Credit notes only.
@@ -122,6 +129,8 @@ pub struct Line {
     pub unity: Option<Id>,
     pub part: Option<Id>,
     pub account: Option<Id>,
+    /// Offered on an order, but not part of its sums.
+    pub optional: bool,
 }
 
 #[derive(Clone, Hash)]
@@ -160,6 +169,38 @@ impl Head {
         matches!(self.document_type.as_str(), "WKR" | "RV")
     }
 
+    pub fn currency(&self) -> &str {
+        self.foreign.as_ref().map_or("EUR", |currency| &currency.code)
+    }
+
+    pub fn lacks_number(&self) -> bool {
+        self.number.as_deref().is_none_or(str::is_empty) && !self.is_template()
+    }
+
+    pub fn title(&self) -> &'static str {
+        match self.document_type.as_str() {
+            "AN" => "Angebot",
+            "AB" => "Auftragsbestätigung",
+            "LI" => "Lieferschein",
+            "CN" => "Gutschrift",
+            "SR" => "Stornorechnung",
+            "MA" => "Zahlungserinnerung",
+            "TR" => "Teilrechnung",
+            "AR" => "Abschlagsrechnung",
+            "ER" => "Schlussrechnung",
+            "VOU" | "RV" => "Beleg",
+            _ => "Rechnung",
+        }
+    }
+
+    /// The title with the number, if there is one yet.
+    pub fn numbered_title(&self) -> String {
+        match self.number.as_deref() {
+            None | Some("") => self.title().into(),
+            Some(number) => format!("{} Nr. {number}", self.title()),
+        }
+    }
+
     pub fn tax_side(&self, kind: Kind) -> Side {
         let revenue = match kind {
             Kind::Invoice | Kind::Order => true,
@@ -177,6 +218,12 @@ impl Document {
 
     pub fn lines(&self) -> impl Iterator<Item = &Line> {
         self.positions.iter().map(|position| &position.line)
+    }
+
+    pub fn positions_as_numbered(&self) -> Vec<&Position> {
+        let mut positions: Vec<_> = self.positions.iter().collect();
+        positions.sort_by_key(|position| position.line.position_number());
+        positions
     }
 
     /// The sign of the bank movement that pays a positive total.

@@ -40,6 +40,7 @@ pub const ACCEPTED: u16 = 500;
 pub const PARTLY_SETTLED: u16 = 750;
 /// Paid or cancelled; for an order, invoiced.
 pub const SETTLED: u16 = 1000;
+pub const ORDER_STATUSES: [u16; 6] = [ORDER.draft, ORDER.open, REJECTED, ACCEPTED, PARTLY_SETTLED, SETTLED];
 
 const INVOICE: Traits = Traits {
     model: "Invoice",

@@ -40,10 +40,20 @@ impl Books {
         if kind == Kind::Invoice && document.totals.own.gross() < Decimal::ZERO {
             return Err(Refusal::coded(422, 7100, "The sum of an invoice must not be negative"));
         }
+        if head.e_invoice {
+            self.check_e_invoice(head)?;
+        }
+        if kind == Kind::CreditNote {
+            self.check_credit(Some(id), &document.to_draft())?;
+        }
         let mut number = head.number.clone();
-        if number.as_deref().is_none_or(str::is_empty) && !head.is_template() {
+        if head.lacks_number() {
             let document_type = head.document_type.clone();
-            number = Some(self.take_number(kind, &document_type)?);
+            // Only the invoice counter moves by itself; any other number is handed out again.
+            number = Some(match kind {
+                Kind::Invoice => self.take_number(kind, &document_type)?,
+                _ => self.peek_number(kind, &document_type)?,
+            });
         }
         let document = self.change_document(kind, id)?;
         document.head.number = number;
@@ -52,12 +62,15 @@ impl Books {
     }
 
     pub fn mark_sent(&mut self, kind: Kind, id: Id, send_type: &str, as_draft: bool) -> Result<()> {
-        self.document(kind, id)?;
+        let completes = self.document(kind, id)?.is_draft() && !as_draft;
         if !SEND_TYPES.contains(&send_type) {
             return Err(Refusal::invalid(format!("Unknown sendType '{send_type}'")));
         }
-        if !as_draft {
+        if completes {
             self.finalize(kind, id)?;
+            if self.locks_on_completion && kind.traits().booking.is_some() {
+                self.enshrine(kind, id)?;
+            }
         }
         let document = self.change_document(kind, id)?;
         document.sent = Some(document.updated);
@@ -93,6 +106,17 @@ impl Books {
     pub fn set_order_status(&mut self, id: Id, status: u16) -> Result<()> {
         self.change_document(Kind::Order, id)?.status = status;
         Ok(())
+    }
+
+    /// Taking a draft to another status this way also gives it a new number.
+    pub fn put_order_status(&mut self, id: Id, status: u16) -> Result<()> {
+        let order = self.document(Kind::Order, id)?;
+        if order.is_draft() && status != order.status {
+            let document_type = order.head.document_type.clone();
+            let number = self.take_number(Kind::Order, &document_type)?;
+            self.change_document(Kind::Order, id)?.head.number = Some(number);
+        }
+        self.set_order_status(id, status)
     }
 
     pub fn deactivate_template(&mut self, id: Id) -> Result<()> {

@@ -7,7 +7,10 @@ use super::{Books, Id};
 use crate::practice::error::{Refusal, Result};
 use crate::practice::moment::Moment;
 
-#[derive(Default, Hash)]
+pub const LEAD: u16 = 100;
+pub const ACTIVE: u16 = 1000;
+
+#[derive(Clone, Default, Hash)]
 pub struct Contact {
     pub created: Moment,
     pub updated: Moment,
@@ -27,6 +30,17 @@ pub struct Contact {
     pub time_to_pay: Option<u16>,
     pub early_payment_days: Option<u16>,
     pub early_payment_percent: Option<Decimal>,
+    pub name_addition: Option<String>,
+    pub job_title: Option<String>,
+    pub academic_title: Option<String>,
+    pub gender: Option<String>,
+    pub birthday: Option<Moment>,
+    pub bic: Option<String>,
+    pub tax_number: Option<String>,
+    pub tax_office: Option<String>,
+    pub exempt_from_vat: bool,
+    pub discount: Option<Decimal>,
+    pub discount_is_amount: bool,
 }
 
 impl Contact {
@@ -38,20 +52,23 @@ impl Contact {
     }
 }
 
-#[derive(Hash)]
+#[derive(Clone, Default, Hash)]
 pub struct Address {
     pub created: Moment,
+    pub updated: Moment,
     pub contact: Id,
-    pub category: Id,
-    pub street: String,
-    pub zip: String,
-    pub city: String,
+    pub category: Option<Id>,
+    pub name: Option<String>,
+    pub street: Option<String>,
+    pub zip: Option<String>,
+    pub city: Option<String>,
     pub country: Id,
 }
 
-#[derive(Hash)]
+#[derive(Clone, Default, Hash)]
 pub struct CommunicationWay {
     pub created: Moment,
+    pub updated: Moment,
     pub contact: Id,
     /// EMAIL, PHONE, MOBILE or WEB.
     pub medium: String,
@@ -60,17 +77,23 @@ pub struct CommunicationWay {
     pub main: bool,
 }
 
-#[derive(Hash)]
+#[derive(Clone, Default, Hash)]
 pub struct Part {
     pub created: Moment,
+    pub updated: Moment,
     pub number: String,
     pub name: String,
     pub unity: Id,
+    pub text: Option<String>,
+    pub internal_comment: Option<String>,
     pub net_price: Decimal,
+    pub gross_price: Decimal,
+    pub purchase_price: Option<Decimal>,
     pub tax_rate: Decimal,
     /// Whether `price` on the wire is the gross price.
     pub priced_gross: bool,
-    pub stock: Option<Decimal>,
+    pub stock: Decimal,
+    pub stock_enabled: bool,
     pub active: bool,
 }
 

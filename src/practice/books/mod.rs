@@ -1,11 +1,17 @@
 //! The state of the account and the rules for changing it. Nothing here knows JSON or HTTP.
 
 pub mod bank;
+mod contacts;
 mod create;
+mod credits;
+pub mod derive;
 pub mod document;
+mod e_invoice;
 pub mod kind;
 pub mod lifecycle;
 pub mod master_data;
+mod reset;
+pub mod revise;
 pub mod sums;
 
 use std::collections::BTreeMap;
@@ -31,6 +37,7 @@ pub struct Books {
     /// When the account and its master data were set up.
     pub opened: Moment,
     pub small_business: bool,
+    pub locks_on_completion: bool,
     pub contacts: BTreeMap<Id, Contact>,
     pub addresses: BTreeMap<Id, Address>,
     pub communication_ways: BTreeMap<Id, CommunicationWay>,

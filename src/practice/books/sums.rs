@@ -4,7 +4,7 @@
 //! its own, half away from zero, and that the head is the sum of the positions.
 
 use std::collections::BTreeMap;
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Neg};
 
 use rust_decimal::{Decimal, RoundingStrategy};
 
@@ -15,6 +15,8 @@ pub struct Sums {
     pub net: Decimal,
     pub tax: Decimal,
 }
+
+pub type ByRate = BTreeMap<Decimal, Sums>;
 
 #[derive(Clone, Copy, Default, Hash)]
 pub struct Totals {
@@ -35,6 +37,10 @@ pub fn percent_of(amount: Decimal, percent: Decimal) -> Decimal {
 
 pub fn net_of(gross: Decimal, tax_rate: Decimal) -> Decimal {
     gross * Decimal::ONE_HUNDRED / (Decimal::ONE_HUNDRED + tax_rate)
+}
+
+pub fn gross_of(net: Decimal, tax_rate: Decimal) -> Decimal {
+    net + percent_of(net, tax_rate)
 }
 
 impl Sums {
@@ -68,6 +74,28 @@ impl AddAssign for Sums {
     }
 }
 
+impl Neg for Sums {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { net: -self.net, tax: -self.tax }
+    }
+}
+
+pub fn by_rate(parts: impl IntoIterator<Item = (Decimal, Sums)>) -> ByRate {
+    let mut sums = ByRate::new();
+    for (rate, part) in parts {
+        *sums.entry(rate).or_default() += part;
+    }
+    sums
+}
+
+pub fn total<'a>(parts: impl IntoIterator<Item = &'a Sums>) -> Sums {
+    let mut sums = Sums::default();
+    parts.into_iter().for_each(|part| sums += *part);
+    sums
+}
+
 impl Head {
     pub fn in_euros(&self, amount: Decimal) -> Decimal {
         self.foreign.as_ref().map_or(amount, |currency| cents(amount * currency.euros_per_unit))
@@ -86,22 +114,60 @@ impl Line {
     }
 }
 
+impl Draft {
+    fn charged_lines(&self) -> impl Iterator<Item = &Line> {
+        self.lines.iter().filter(|line| !line.optional)
+    }
+
+    fn line_sums(&self) -> impl Iterator<Item = (Decimal, Sums)> {
+        self.charged_lines().map(|line| (line.tax_rate, Sums::of_line(line, &self.head)))
+    }
+
+    /// What each discount adds at each rate. A discount applies to what the earlier ones left.
+    pub fn discount_shares(&self) -> Vec<(&Discount, ByRate)> {
+        let mut amounts_by_rate = BTreeMap::<Decimal, Decimal>::new();
+        for line in self.charged_lines() {
+            *amounts_by_rate.entry(line.tax_rate).or_default() += line.amount();
+        }
+        let mut all_shares = Vec::new();
+        for discount in &self.discounts {
+            let base = amounts_by_rate.values().sum();
+            let size = cents(if discount.percentage { percent_of(base, discount.value) } else { discount.value });
+            let mut shares = ByRate::new();
+            for (rate, share) in spread(if discount.surcharge { size } else { -size }, &amounts_by_rate) {
+                shares.insert(rate, Sums::of_amount(share, rate, &self.head));
+                *amounts_by_rate.entry(rate).or_default() += share;
+            }
+            all_shares.push((discount, shares));
+        }
+        all_shares
+    }
+
+    /// Positions and discounts, whatever was billed before.
+    pub fn worth(&self) -> ByRate {
+        by_rate(self.line_sums().chain(self.discount_shares().into_iter().flat_map(|(_, shares)| shares)))
+    }
+
+    /// What the head's sums are made of.
+    pub fn charged(&self) -> ByRate {
+        let deductions = self.head.billed_before.iter().map(|(rate, sums)| (*rate, -*sums));
+        by_rate(self.worth().into_iter().chain(deductions))
+    }
+}
+
 impl Totals {
     pub fn of(draft: &Draft) -> Self {
         let head = &draft.head;
         let mut totals = Self::default();
-        let mut amounts_by_rate = BTreeMap::<Decimal, Decimal>::new();
-        for line in &draft.lines {
-            totals.add(Sums::of_line(line, head), head);
-            *amounts_by_rate.entry(line.tax_rate).or_default() += line.amount();
+        for (_, sums) in draft.line_sums() {
+            totals.add(sums, head);
         }
-        for discount in &draft.discounts {
-            for (rate, share) in spread(discount, &amounts_by_rate) {
-                let sums = Sums::of_amount(share, rate, head);
-                totals.add(sums, head);
-                totals.discounts += sums;
-                *amounts_by_rate.entry(rate).or_default() += share;
-            }
+        for sums in draft.discount_shares().into_iter().flat_map(|(_, shares)| shares.into_values()) {
+            totals.add(sums, head);
+            totals.discounts += sums;
+        }
+        for sums in head.billed_before.values() {
+            totals.add(-*sums, head);
         }
         totals
     }
@@ -112,14 +178,12 @@ impl Totals {
     }
 }
 
-/// Each rate's signed share of a discount. The highest rate takes the odd cent.
-fn spread(discount: &Discount, amounts_by_rate: &BTreeMap<Decimal, Decimal>) -> Vec<(Decimal, Decimal)> {
+/// Each rate's share of an amount, by its weight. The highest rate takes the odd cent.
+pub fn spread(change: Decimal, amounts_by_rate: &BTreeMap<Decimal, Decimal>) -> Vec<(Decimal, Decimal)> {
     let total: Decimal = amounts_by_rate.values().sum();
     if total.is_zero() {
         return Vec::new();
     }
-    let size = cents(if discount.percentage { percent_of(total, discount.value) } else { discount.value });
-    let change = if discount.surcharge { size } else { -size };
     let mut shares: Vec<_> =
         amounts_by_rate.iter().map(|(rate, amount)| (*rate, cents(change * amount / total))).collect();
     let shared: Decimal = shares.iter().map(|(_, share)| share).sum();

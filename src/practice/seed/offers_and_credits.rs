@@ -4,6 +4,7 @@ use rust_decimal::Decimal;
 
 use super::scribe::{Handle, Scribe, euros};
 use super::{cast, firm};
+use crate::practice::books::derive::{Billing, Share};
 use crate::practice::books::document::{Discount, Draft, Head, Line};
 use crate::practice::books::kind::{ACCEPTED, Kind, REJECTED, SETTLED};
 use crate::practice::error::Result;
@@ -12,6 +13,7 @@ use crate::practice::reference::{FLAT_RATE, tax_rules};
 pub fn of_the_day(scribe: &mut Scribe) -> Result<()> {
     let month = scribe.day.month();
     match (scribe.day.day(), month % 3) {
+        (11, _) if month % 6 == 4 => project_with_advance(scribe),
         (15, 0) => won_offer(scribe),
         (15, 1) => answered_offer(scribe, cast::SLOW_GYM, REJECTED),
         (15, _) => answered_offer(scribe, cast::CLUB, ACCEPTED),
@@ -25,22 +27,17 @@ pub fn of_the_day(scribe: &mut Scribe) -> Result<()> {
 impl Scribe {
     /// Orders and credit notes need their number reserved by their author.
     fn numbered_draft(&mut self, document_type: &str, mut draft: Draft) -> Result<Handle> {
-        let (kind, title) = match document_type {
-            "AN" => (Kind::Order, "Angebot"),
-            "AB" => (Kind::Order, "Auftragsbestätigung"),
-            "LI" => (Kind::Order, "Lieferschein"),
-            _ => (Kind::CreditNote, "Gutschrift"),
-        };
+        let kind = if document_type == "CN" { Kind::CreditNote } else { Kind::Order };
         let number = self.books.take_number(kind, document_type)?;
         draft.head = Head {
             document_type: document_type.into(),
-            header: Some(format!("{title} Nr. {number}")),
             number: Some(number),
             head_text: None,
             time_to_pay: None,
             payment_method: None,
             ..draft.head
         };
+        draft.head.header = Some(draft.head.numbered_title());
         self.create(kind, draft)
     }
 
@@ -83,6 +80,21 @@ fn won_offer(scribe: &mut Scribe) -> Result<()> {
         scribe.invoice_paid_soon(scribe.derived_from(offer)?)?;
         scribe.books.set_order_status(offer.1, SETTLED)
     });
+    Ok(())
+}
+
+fn project_with_advance(scribe: &mut Scribe) -> Result<()> {
+    let mut draft = scribe.sale(cast::ENGINEERS, &[(cast::WEB, 24), (cast::HANDBOOK, 10)]);
+    draft.head.payment_terms = Some("30 % bei Auftrag, der Rest nach Abnahme".into());
+    let (_, order) = scribe.issue("AB", draft)?;
+    for (days, billing) in [(2, Billing::Advance(Share::Percent(30.into()))), (45, Billing::Rest)] {
+        scribe.after(days, move |scribe| {
+            let invoice = scribe.books.invoice_from_order(order, billing)?;
+            let invoice = scribe.send((Kind::Invoice, invoice))?;
+            scribe.pay_after(12, invoice);
+            Ok(())
+        });
+    }
     Ok(())
 }
 

@@ -274,6 +274,8 @@ fn public_contract(scribe: &mut Scribe) -> Result<()> {
     let mut draft = scribe.hours_for(cast::AUTHORITY);
     draft.head.time_to_pay = Some(30);
     draft.head.foot_text = Some(format!("Leitweg-ID: {}", cast::LEITWEG_ID));
+    draft.head.e_invoice = true;
+    draft.head.e_invoice_reference = Some(cast::LEITWEG_ID.into());
     let invoice = scribe.invoice(draft)?;
     scribe.pay_after(33, invoice);
     Ok(())

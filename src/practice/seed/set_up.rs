@@ -8,15 +8,15 @@ use super::cast::{self, Party, Place};
 use super::firm;
 use crate::practice::books::bank::{AccountType, CheckAccount};
 use crate::practice::books::kind::Kind;
-use crate::practice::books::master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence};
+use crate::practice::books::master_data::{
+    ACTIVE, Address, CommunicationWay, Contact, CostCentre, LEAD, Part, Sequence,
+};
+use crate::practice::books::sums::{cents, gross_of};
 use crate::practice::books::{Books, Id};
 use crate::practice::reference::{
     BILLING_ADDRESS, BILLING_KEY, DELIVERY_ADDRESS, GERMANY, PIECE, PRIVATE_ADDRESS, PRIVATE_KEY, PROSPECT, SUPPLIER,
     WORK_ADDRESS, WORK_KEY,
 };
-
-const LEAD: u16 = 100;
-const ACTIVE: u16 = 1000;
 
 /// Where the stories find the ids that the master data got.
 pub struct Directory {
@@ -159,11 +159,13 @@ fn add_address(books: &mut Books, contact: Id, category: Id, place: Place) {
     let id = books.new_id();
     let address = Address {
         created: books.now(),
+        updated: books.now(),
         contact,
-        category,
-        street: place.street.into(),
-        zip: place.zip.into(),
-        city: place.city.into(),
+        category: Some(category),
+        name: None,
+        street: Some(place.street.into()),
+        zip: Some(place.zip.into()),
+        city: Some(place.city.into()),
         country: place.country,
     };
     books.addresses.insert(id, address);
@@ -171,23 +173,37 @@ fn add_address(books: &mut Books, contact: Id, category: Id, place: Place) {
 
 fn add_way(books: &mut Books, contact: Id, medium: &str, value: String, key: Id) {
     let id = books.new_id();
-    let way =
-        CommunicationWay { created: books.now(), contact, medium: medium.into(), value, key, main: key != BILLING_KEY };
+    let way = CommunicationWay {
+        created: books.now(),
+        updated: books.now(),
+        contact,
+        medium: medium.into(),
+        value,
+        key,
+        main: key != BILLING_KEY,
+    };
     books.communication_ways.insert(id, way);
 }
 
 fn add_part(books: &mut Books, article: &cast::Article) -> Id {
     let id = books.new_id();
+    let net_price = Decimal::new(article.net_cents, 2);
+    let tax_rate = if books.small_business { 0 } else { article.tax_rate }.into();
+    let stock_enabled = article.unity == PIECE;
     let part = Part {
         created: books.now(),
+        updated: books.now(),
         number: article.number.into(),
         name: article.name.into(),
         unity: article.unity,
-        net_price: Decimal::new(article.net_cents, 2),
-        tax_rate: if books.small_business { 0 } else { article.tax_rate }.into(),
+        net_price,
+        gross_price: cents(gross_of(net_price, tax_rate)),
+        tax_rate,
         priced_gross: article.number == cast::HANDBOOK.number,
-        stock: (article.unity == PIECE).then(|| (article.net_cents % 97).into()),
+        stock: if stock_enabled { article.net_cents % 97 } else { 0 }.into(),
+        stock_enabled,
         active: article.number != cast::DISCONTINUED.number,
+        ..Part::default()
     };
     books.parts.insert(id, part);
     id

@@ -7,6 +7,7 @@ use rust_decimal::Decimal;
 use super::*;
 use crate::practice::books::document::Document;
 use crate::practice::books::kind::Kind::{self, CreditNote, Invoice, Order, Voucher};
+use crate::practice::books::sums::total;
 use crate::practice::books::{Books, ID_FLOOR};
 use crate::practice::moment::{Moment, days_after};
 
@@ -63,7 +64,8 @@ fn assert_consistent(books: &Books, today: Date) {
         let payments = by_document.get(&document.id).copied().unwrap_or_default();
         assert_eq!(payments * document.payment_sign(), document.paid);
         let positions: Decimal = document.positions.iter().map(|position| position.sums.gross()).sum();
-        assert_eq!(positions + document.totals.discounts.gross(), document.totals.own.gross());
+        let billed_before = total(document.head.billed_before.values()).gross();
+        assert_eq!(positions + document.totals.discounts.gross() - billed_before, document.totals.own.gross());
         assert!(document.id > ID_FLOOR);
         assert!(document.head.date < tomorrow && document.updated < tomorrow);
     }
@@ -87,6 +89,7 @@ fn assert_awkward_cases(books: &Books, today: Date) {
     let states = [
         (Invoice, "RE", &[100, 200, 750, 1000][..]), (Invoice, "SR", &[1000]), (Invoice, "MA", &[200]),
         (Invoice, "WKR", &[50, 200]), (CreditNote, "CN", &[200, 1000]), (Order, "AN", &[100, 200, 300, 500, 1000]),
+        (Invoice, "AR", &[1000]), (Invoice, "ER", &[1000]),
         (Order, "AB", &[200]), (Order, "LI", &[200]), (Voucher, "VOU", &[50, 100, 750, 1000]), (Voucher, "RV", &[100]),
     ];
     for (kind, document_type, statuses) in states {
@@ -108,6 +111,7 @@ fn assert_awkward_cases(books: &Books, today: Date) {
     has("early-paid", Invoice, &|row| {
         row.head.early_payment_days.is_some() && row.status == 1000 && row.outstanding() > Decimal::ZERO
     });
+    has("electronic", Invoice, &|row| row.head.e_invoice && !row.is_draft());
     has("cancelled", Invoice, &|row| row.cancelled);
     has("enshrined", Invoice, &|row| row.enshrined.is_some());
     has("commission", CreditNote, &|row| row.head.booking_category.as_deref() == Some("PROVISION"));

@@ -1,5 +1,10 @@
+mod derived;
+mod files;
 mod history;
+mod life_cycle;
+mod master_data;
 mod reads;
+mod saving;
 mod shapes;
 mod writes;
 
@@ -9,12 +14,14 @@ use serde_json::{Value, json};
 
 use super::api::{self, Reply};
 use super::books::USER_ID;
+use super::books::kind::Kind;
 use super::{Company, Options};
 
 const TODAY: Date = date(2026, 3, 18);
+const NO_BODY: &Value = &Value::Null;
 
 fn options(today: Date) -> Options {
-    Options { today, documents: None, small_business: false }
+    Options { today, documents: None, small_business: false, locks_on_completion: false }
 }
 
 fn company() -> Company {
@@ -27,6 +34,19 @@ fn empty_company() -> Company {
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("{value} is not a string"))
+}
+
+fn sums(document: &Value) -> [&str; 3] {
+    ["sumNet", "sumTax", "sumGross"].map(|key| text(&document[key]))
+}
+
+fn path_of(record: &Value) -> String {
+    format!("/{}/{}", text(&record["objectName"]), text(&record["id"]))
+}
+
+fn reference_to(path: &str) -> Value {
+    let (model, id) = path[1..].split_once('/').expect("a model and an id");
+    reference(model, id)
 }
 
 fn reference(model: &str, id: impl ToString) -> Value {
@@ -110,16 +130,41 @@ impl Company {
         })
     }
 
+    /// The invoice's body, turned into that of another kind.
+    fn sale_body(&self, kind: Kind, mut positions: Vec<Value>) -> Value {
+        let traits = kind.traits();
+        let mut head = self.invoice_body()["invoice"].take();
+        head["objectName"] = traits.model.into();
+        head[traits.date_key] = "10.03.2026".into();
+        head["deliveryDate"] = "09.03.2026".into();
+        head["orderNumber"] = "AN-7".into();
+        positions.iter_mut().for_each(|position| position["objectName"] = traits.position_model.into());
+        json!({ traits.key: head, format!("{}PosSave", traits.key): positions })
+    }
+
+    fn post(&self, path: &str, body: &Value) -> Value {
+        self.accepted(Method::POST, path, body)["objects"].take()
+    }
+
+    fn put(&self, path: &str, body: &Value) -> Value {
+        self.accepted(Method::PUT, path, body)["objects"].take()
+    }
+
+    fn finish(&self, path: &str) -> Value {
+        self.put(&format!("{path}/sendBy"), &json!({ "sendType": "VPDF" }))
+    }
+
     /// Returns the path of the new document.
     fn save(&self, body: &Value) -> String {
-        let (model, key) = if body.get("invoice").is_some() { ("Invoice", "invoice") } else { ("Voucher", "voucher") };
+        let kind = Kind::ALL.into_iter().find(|kind| body.get(kind.traits().key).is_some()).expect("a head");
+        let (model, key) = (kind.model(), kind.traits().key);
         let reply = self.accepted(Method::POST, &format!("/{model}/Factory/save{model}"), body);
         format!("/{model}/{}", text(&reply["objects"][key]["id"]))
     }
 
     fn open_invoice(&self) -> String {
         let path = self.save(&self.invoice_body());
-        self.accepted(Method::PUT, &format!("{path}/sendBy"), &json!({ "sendType": "VPDF" }));
+        self.finish(&path);
         path
     }
 

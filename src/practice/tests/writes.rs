@@ -2,12 +2,6 @@
 
 use super::*;
 
-const NO_BODY: &Value = &Value::Null;
-
-fn sums(document: &Value) -> [&str; 3] {
-    ["sumNet", "sumTax", "sumGross"].map(|key| text(&document[key]))
-}
-
 #[test]
 fn each_position_is_rounded_on_its_own() {
     let company = empty_company();

@@ -16,7 +16,7 @@ pub fn document(document: &Document) -> Value {
     match document.kind {
         Kind::Invoice => invoice(billing(outgoing(common, document), document), document),
         Kind::CreditNote => credit_note(billing(outgoing(common, document), document), document),
-        Kind::Order => outgoing(common, document).nulls("deliveryTerms paymentTerms").all("version weight", "0"),
+        Kind::Order => order(outgoing(common, document), &document.head),
         Kind::Voucher => voucher(bookable(common, document), document),
     }
     .done()
@@ -46,7 +46,7 @@ fn common(document: &Document) -> Record {
         .set(traits.type_key, &head.document_type)
         .set("status", document.status)
         .link("createUser", "SevUser", USER_ID)
-        .set("currency", head.foreign.as_ref().map_or("EUR", |currency| &currency.code))
+        .set("currency", head.currency())
         .set("showNet", !head.gross_prices)
         .nulls("taxType")
         .link("taxRule", "TaxRule", head.tax_rule)
@@ -87,6 +87,14 @@ fn outgoing(record: Record, document: &Document) -> Record {
         .set("sumDiscountsForeignCurrency", foreign_only(head, totals.discounts).net)
 }
 
+fn order(record: Record, head: &Head) -> Record {
+    record
+        .set("deliveryTerms", &head.delivery_terms)
+        .set("paymentTerms", &head.payment_terms)
+        .set("version", head.version)
+        .set("weight", "0")
+}
+
 fn bookable(record: Record, document: &Document) -> Record {
     record
         .set("payDate", document.pay_date)
@@ -122,7 +130,8 @@ fn invoice(record: Record, document: &Document) -> Record {
         .set("reminderCharge", Decimal::ZERO)
         .set("accountStartDate", recurrence.map(|recurrence| recurrence.start))
         .set("accountNextInvoice", recurrence.and_then(|recurrence| recurrence.next))
-        .nulls("accountLastInvoice einvoiceReference sendPaymentReceivedNotificationDate")
+        .set("einvoiceReference", &head.e_invoice_reference)
+        .nulls("accountLastInvoice sendPaymentReceivedNotificationDate")
         .nulls("sepaMandateReference sepaCreditorId sepaPayerIban")
 }
 

@@ -4,7 +4,6 @@ use serde_json::Value;
 
 use super::Record;
 use crate::practice::books::master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence};
-use crate::practice::books::sums::{cents, percent_of};
 use crate::practice::books::{Books, CLIENT_ID, Id, USER_ID};
 use crate::practice::moment::Moment;
 use crate::practice::reference::GERMANY;
@@ -95,27 +94,36 @@ pub fn contact(id: Id, contact: &Contact) -> Value {
         .set("defaultCashbackPercent", contact.early_payment_percent)
         .set("buyerReference", &contact.buyer_reference)
         .set("governmentAgency", contact.government_agency)
-        .set("exemptVat", false)
-        .all("defaultDiscountPercentage defaultShowVat", "1")
-        .nulls("titel academicTitle gender name2 birthday bankNumber mandateReference")
-        .nulls("taxNumber taxOffice taxType defaultDiscountAmount")
+        .set("exemptVat", contact.exempt_from_vat)
+        .set("defaultDiscountAmount", contact.discount)
+        .set("defaultDiscountPercentage", !contact.discount_is_amount)
+        .set("defaultShowVat", true)
+        .set("titel", &contact.job_title)
+        .set("academicTitle", &contact.academic_title)
+        .set("gender", &contact.gender)
+        .set("name2", &contact.name_addition)
+        .set("birthday", contact.birthday)
+        .set("bankNumber", &contact.bic)
+        .set("taxNumber", &contact.tax_number)
+        .set("taxOffice", &contact.tax_office)
+        .nulls("mandateReference taxType")
         .done()
 }
 
 pub fn address(id: Id, address: &Address) -> Value {
-    Record::owned("ContactAddress", id, address.created, address.created)
+    Record::owned("ContactAddress", id, address.created, address.updated)
         .link("contact", "Contact", address.contact)
         .set("street", &address.street)
         .set("zip", &address.zip)
         .set("city", &address.city)
         .link("country", "StaticCountry", address.country)
         .link("category", "Category", address.category)
-        .nulls("name")
+        .set("name", &address.name)
         .done()
 }
 
 pub fn communication_way(id: Id, way: &CommunicationWay) -> Value {
-    Record::owned("CommunicationWay", id, way.created, way.created)
+    Record::owned("CommunicationWay", id, way.created, way.updated)
         .link("contact", "Contact", way.contact)
         .set("type", &way.medium)
         .set("value", &way.value)
@@ -125,19 +133,21 @@ pub fn communication_way(id: Id, way: &CommunicationWay) -> Value {
 }
 
 pub fn part(id: Id, part: &Part) -> Value {
-    let gross_price = cents(part.net_price + percent_of(part.net_price, part.tax_rate));
-    Record::owned("Part", id, part.created, part.created)
+    Record::owned("Part", id, part.created, part.updated)
         .set("name", &part.name)
         .set("partNumber", &part.number)
-        .set("stock", part.stock.unwrap_or_default())
-        .set("stockEnabled", part.stock.is_some())
+        .set("stock", part.stock)
+        .set("stockEnabled", part.stock_enabled)
         .link("unity", "Unity", part.unity)
-        .set("price", if part.priced_gross { gross_price } else { part.net_price })
+        .set("price", if part.priced_gross { part.gross_price } else { part.net_price })
         .set("priceNet", part.net_price)
-        .set("priceGross", gross_price)
+        .set("priceGross", part.gross_price)
         .set("taxRate", part.tax_rate)
         .set("status", if part.active { "100" } else { "50" })
-        .nulls("text pricePartner priceCustomer secondUnityFactor pricePurchase image internalComment")
+        .set("text", &part.text)
+        .set("pricePurchase", part.purchase_price)
+        .set("internalComment", &part.internal_comment)
+        .nulls("pricePartner priceCustomer secondUnityFactor image")
         .done()
 }
 

@@ -7,7 +7,7 @@ use super::documents::{self, foreign_only};
 use super::{Record, number, reference};
 use crate::practice::books::document::{Document, Position};
 use crate::practice::books::kind::Kind;
-use crate::practice::books::sums::{net_of, percent_of};
+use crate::practice::books::sums::{gross_of, net_of};
 use crate::practice::reference::UNITS;
 
 pub fn position(document: &Document, position: &Position) -> Value {
@@ -29,7 +29,7 @@ fn record(document: &Document, position: &Position) -> Record {
         Kind::Invoice | Kind::CreditNote => {
             sale(record, document, position).sums("Accounting", euros).set("temporary", false)
         }
-        Kind::Order => sale(record, document, position).all("optional optionalChargeable", "0"),
+        Kind::Order => sale(record, document, position).set("optional", line.optional).set("optionalChargeable", false),
         Kind::Voucher => record
             .sums("Accounting", euros)
             .link("accountDatev", "AccountDatev", line.account)
@@ -47,7 +47,7 @@ fn sale(record: Record, document: &Document, position: &Position) -> Record {
     let (net, gross) = if head.gross_prices {
         (unit_price(net_of(line.price, line.tax_rate)), line.price)
     } else {
-        (line.price, unit_price(line.price + percent_of(line.price, line.tax_rate)))
+        (line.price, unit_price(gross_of(line.price, line.tax_rate)))
     };
     record
         .set("name", &line.name)
@@ -73,23 +73,24 @@ pub fn saved_voucher(voucher: &Document) -> Value {
     json!({ "voucher": head, "voucherPos": positions, "vatdrop": "not relevant" })
 }
 
-pub fn saved_invoice(invoice: &Document) -> Value {
-    let mut head = documents::document(invoice);
-    if invoice.head.e_invoice {
+pub fn saved_sale(document: &Document) -> Value {
+    let key = document.kind.traits().key;
+    let mut head = documents::document(document);
+    if document.head.e_invoice {
         head["propertyIsEInvoice"] = "1".into();
     }
-    let positions: Vec<_> = invoice.positions.iter().map(|saved| saved_position(invoice, saved, &head)).collect();
-    json!({ "invoice": head, "invoicePos": positions, "vatdrop": "not relevant" })
+    let positions: Vec<_> = document.positions.iter().map(|saved| saved_position(document, saved, &head)).collect();
+    json!({ key: head, format!("{key}Pos"): positions, "vatdrop": "not relevant" })
 }
 
 /// Here amounts are numbers, flags are booleans, and so is a quantity of zero or one.
-fn saved_position(invoice: &Document, position: &Position, head: &Value) -> Value {
+fn saved_position(document: &Document, position: &Position, head: &Value) -> Value {
     let line = &position.line;
     let unit = UNITS.iter().find(|unit| Some(unit.0) == line.unity);
-    let mut fields = record(invoice, position)
+    let mut fields = record(document, position)
         .without("sevClient")
         .nulls("create update temporary")
-        .set("invoice", head.clone())
+        .set(document.kind.traits().key, head.clone())
         .set("unity", unit.map(reference::unit))
         .set("taxRate", format!("{:.2}", line.tax_rate))
         .set("isPercentage", Value::Bool(!line.discount_is_amount))

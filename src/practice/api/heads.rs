@@ -1,0 +1,128 @@
+//! The head of a document, read from a request. A field that the request omits stays as it is.
+
+use rust_decimal::Decimal;
+
+use super::body::{Fields, invalid_value, overwrite};
+use crate::practice::books::USER_ID;
+use crate::practice::books::document::{ForeignCurrency, Head, Recurrence};
+use crate::practice::books::kind::Kind;
+use crate::practice::error::{Refusal, Result};
+use crate::practice::reference::euros_per_unit;
+
+/// A new head with the fields that all kinds share.
+pub fn new(kind: Kind, fields: Fields) -> Result<Head> {
+    let traits = kind.traits();
+    fields.require_all(&[traits.date_key, "taxRule"])?;
+    let mut head = Head { document_type: traits.types[0].into(), ..Head::default() };
+    patch_common(&mut head, kind, fields)?;
+    Ok(head)
+}
+
+/// Checks what a new sale must bring. `patch_sale` fills it in.
+pub fn new_sale(kind: Kind, fields: Fields) -> Result<Head> {
+    fields.require_all(&["contactPerson", "contact"])?;
+    if kind == Kind::CreditNote {
+        fields.require_all(&["deliveryDate", "bookingCategory"])?;
+    }
+    // Gross unless told otherwise, so that leaving the flag out shows in the sums.
+    Ok(Head { gross_prices: true, ..new(kind, fields)? })
+}
+
+fn patch_common(head: &mut Head, kind: Kind, fields: Fields) -> Result<()> {
+    let traits = kind.traits();
+    overwrite(&mut head.document_type, fields.text(traits.type_key));
+    overwrite(&mut head.number, fields.text(traits.number_key).map(Some));
+    overwrite(&mut head.date, fields.moment(traits.date_key)?);
+    overwrite(&mut head.tax_rule, fields.reference("taxRule", "TaxRule")?);
+    if kind != Kind::Order {
+        head.delivery_date = fields.moment("deliveryDate")?.or(head.delivery_date).or(Some(head.date));
+        fields.patch("deliveryDateUntil", &mut head.delivery_until, Fields::moment)?;
+        fields.patch_reference("costCentre", "CostCentre", &mut head.cost_centre)?;
+    }
+    head.foreign = foreign_currency(head, kind, fields)?;
+    Ok(())
+}
+
+fn foreign_currency(head: &Head, kind: Kind, fields: Fields) -> Result<Option<ForeignCurrency>> {
+    const RATE_KEY: &str = "propertyExchangeRate";
+    let code = fields.text("currency").unwrap_or_else(|| head.currency().into());
+    if code == "EUR" {
+        return Ok(None);
+    }
+    let euros_per_unit = match fields.decimal(RATE_KEY)? {
+        Some(rate) if rate <= Decimal::ZERO => return Err(invalid_value(RATE_KEY)),
+        Some(rate) => rate,
+        None if code == head.currency() => return Ok(head.foreign.clone()),
+        None if kind == Kind::Voucher && fields.moment("propertyForeignCurrencyDeadline")?.is_none() => {
+            return Err(Refusal::missing(RATE_KEY));
+        }
+        None => euros_per_unit(&code).ok_or_else(|| Refusal::invalid(format!("No exchange rate for '{code}'")))?,
+    };
+    Ok(Some(ForeignCurrency { code, euros_per_unit }))
+}
+
+pub fn patch_sale(head: &mut Head, kind: Kind, fields: Fields) -> Result<()> {
+    if let Some(user) = fields.reference("contactPerson", "SevUser")?.filter(|user| *user != USER_ID) {
+        return Err(Refusal::not_found("SevUser", user));
+    }
+    patch_common(head, kind, fields)?;
+    // The contact's address is not copied.
+    overwrite(&mut head.contact, fields.reference("contact", "Contact")?.map(Some));
+    overwrite(&mut head.gross_prices, fields.flag("showNet").map(|net| !net));
+    fields.patch_reference("addressCountry", "StaticCountry", &mut head.address.country)?;
+    fields.patch_texts([
+        ("header", &mut head.header),
+        ("headText", &mut head.head_text),
+        ("footText", &mut head.foot_text),
+        ("customerInternalNote", &mut head.internal_note),
+        ("taxText", &mut head.tax_text),
+        ("addressName", &mut head.address.name),
+        ("addressStreet", &mut head.address.street),
+        ("addressZip", &mut head.address.zip),
+        ("addressCity", &mut head.address.city),
+        ("address", &mut head.address.text),
+    ]);
+    match kind {
+        Kind::Order => patch_order(head, fields),
+        Kind::CreditNote => patch_credit_note(head, fields),
+        _ => patch_invoice(head, fields),
+    }
+}
+
+fn patch_order(head: &mut Head, fields: Fields) -> Result<()> {
+    if head.lacks_number() {
+        return Err(Refusal::new(400, "Bad Request"));
+    }
+    fields.patch_texts([("paymentTerms", &mut head.payment_terms), ("deliveryTerms", &mut head.delivery_terms)]);
+    overwrite(&mut head.version, fields.count("version")?);
+    overwrite(&mut head.origin, fields.reference("origin", "Order")?.map(|id| Some((Kind::Order, id))));
+    Ok(())
+}
+
+fn patch_payment_terms(head: &mut Head, fields: Fields) -> Result<()> {
+    fields.patch("timeToPay", &mut head.time_to_pay, Fields::count)?;
+    fields.patch("discountTime", &mut head.early_payment_days, Fields::count)?;
+    overwrite(&mut head.early_payment_percent, fields.percent("discount")?);
+    fields.patch_reference("paymentMethod", "PaymentMethod", &mut head.payment_method)
+}
+
+fn patch_credit_note(head: &mut Head, fields: Fields) -> Result<()> {
+    const SOURCE_KEY: &str = "refSrcInvoice";
+    overwrite(&mut head.booking_category, fields.text("bookingCategory").map(Some));
+    // The spec calls for a bare id here, unlike everywhere else.
+    let source =
+        if fields.0[SOURCE_KEY].is_object() { fields.reference(SOURCE_KEY, "Invoice") } else { fields.id(SOURCE_KEY) };
+    overwrite(&mut head.origin, source?.map(|id| Some((Kind::Invoice, id))));
+    patch_payment_terms(head, fields)
+}
+
+fn patch_invoice(head: &mut Head, fields: Fields) -> Result<()> {
+    overwrite(&mut head.e_invoice, fields.flag("propertyIsEInvoice"));
+    fields.patch_texts([("einvoiceReference", &mut head.e_invoice_reference)]);
+    if let Some(interval) = fields.text("accountIntervall") {
+        let stored_start = head.recurrence.as_ref().map(|recurrence| recurrence.start);
+        let start = fields.moment("accountStartDate")?.or(stored_start).unwrap_or(head.date);
+        head.recurrence = Some(Recurrence { interval, start, next: Some(start) });
+    }
+    patch_payment_terms(head, fields)
+}

@@ -1,0 +1,79 @@
+//! Taking a document back a step: from paid to open, and from open to draft.
+
+use rust_decimal::Decimal;
+
+use super::bank::{AccountType, BOOKED, Movement, PARTLY_ASSIGNED, UNASSIGNED};
+use super::document::Document;
+use super::kind::Kind;
+use super::{Books, Id, find};
+use crate::practice::error::{Refusal, Result};
+
+impl Document {
+    pub(super) fn check_uncancelled(&self) -> Result<()> {
+        if self.cancelled || self.head.document_type == "SR" {
+            return Err(Refusal::coded(422, 421, "The invoice has already been cancelled"));
+        }
+        Ok(())
+    }
+}
+
+impl Books {
+    /// Removes all payments, even from an enshrined document.
+    pub fn reset_to_open(&mut self, kind: Kind, id: Id) -> Result<()> {
+        let document = self.document(kind, id)?;
+        if document.status <= kind.traits().open {
+            return Err(Refusal::invalid("Only a paid or partly paid document can be reset to open"));
+        }
+        document.check_uncancelled()?;
+        self.check_uncredited(document)?;
+        let payments: Vec<_> = self.assignments.extract_if(.., |_, entry| entry.document == (kind, id)).collect();
+        for (_, payment) in payments {
+            self.release(payment.transaction, payment.amount)?;
+        }
+        let document = self.change_document(kind, id)?;
+        document.status = kind.traits().open;
+        document.paid = Decimal::ZERO;
+        document.pay_date = None;
+        Ok(())
+    }
+
+    fn release(&mut self, id: Id, amount: Decimal) -> Result<()> {
+        let movement = find(&self.transactions, "CheckAccountTransaction", id)?.movement.clone();
+        match find(&self.check_accounts, "CheckAccount", movement.account)?.account_type {
+            AccountType::Online => {
+                let transaction = self.change_transaction(id)?;
+                transaction.unassigned += amount.abs();
+                let untouched = transaction.unassigned == movement.amount.abs();
+                transaction.status = if untouched { UNASSIGNED } else { PARTLY_ASSIGNED };
+            }
+            AccountType::Offline => drop(self.transactions.remove(&id)),
+            // A cash book forgets nothing, so the entry is reversed instead.
+            AccountType::Register => {
+                let now = self.now();
+                let reversal =
+                    self.store_transaction(Movement { amount: -amount, value_date: now, entry_date: now, ..movement });
+                let reversal = self.change_transaction(reversal)?;
+                reversal.status = BOOKED;
+                reversal.unassigned = Decimal::ZERO;
+            }
+        }
+        Ok(())
+    }
+
+    /// The draft keeps its number.
+    pub fn reset_to_draft(&mut self, kind: Kind, id: Id) -> Result<()> {
+        let document = self.document(kind, id)?;
+        if document.enshrined.is_some() {
+            return Err(Refusal::enshrined());
+        }
+        if document.status != kind.traits().open || document.head.is_template() {
+            return Err(Refusal::invalid("Only an open document that is not a template can be reset to draft"));
+        }
+        self.check_uncredited(document)?;
+        let document = self.change_document(kind, id)?;
+        document.status = kind.traits().draft;
+        document.sent = None;
+        document.send_type = None;
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! Saving an invoice, a credit note or an order, for the first time or again.
+
+use super::document::{Discount, Document, Draft, Head, Line, Position};
+use super::kind::Kind;
+use super::sums::{Sums, Totals};
+use super::{Books, Id};
+use crate::practice::error::{Refusal, Result};
+
+/// A draft whose rows remember the ids that they are stored under.
+#[derive(Default)]
+pub struct Revision {
+    pub head: Head,
+    pub lines: Vec<(Option<Id>, Line)>,
+    pub discounts: Vec<(Option<Id>, Discount)>,
+}
+
+impl Revision {
+    pub fn to_draft(&self) -> Draft {
+        Draft {
+            head: self.head.clone(),
+            lines: self.lines.iter().map(|(_, line)| line.clone()).collect(),
+            discounts: self.discounts.iter().map(|(_, discount)| discount.clone()).collect(),
+        }
+    }
+}
+
+impl Document {
+    pub fn to_revision(&self) -> Revision {
+        Revision {
+            head: self.head.clone(),
+            lines: self.positions.iter().map(|position| (Some(position.id), position.line.clone())).collect(),
+            discounts: self.discounts.iter().map(|(id, discount)| (Some(*id), discount.clone())).collect(),
+        }
+    }
+}
+
+impl Books {
+    pub fn save_new(&mut self, kind: Kind, draft: Draft) -> Result<Id> {
+        if kind == Kind::CreditNote {
+            self.check_credit(None, &draft)?;
+        }
+        self.create_draft(kind, draft)
+    }
+
+    /// Being finished protects little: an open invoice can be changed, and so can any credit note.
+    pub fn revise(&mut self, kind: Kind, id: Id, revision: Revision) -> Result<()> {
+        let stored = self.document(kind, id)?;
+        let draft = revision.to_draft();
+        self.check_references(kind, &draft)?;
+        match kind {
+            Kind::CreditNote => self.check_credit(Some(id), &draft)?,
+            Kind::Invoice if stored.enshrined.is_some() => return Err(Refusal::enshrined()),
+            Kind::Invoice if stored.status > kind.traits().open => {
+                return Err(Refusal::invalid("A paid or cancelled invoice cannot be changed"));
+            }
+            _ => {}
+        }
+        if !stored.is_draft() && kind != Kind::Order {
+            self.check_finished(kind, &draft.head, &draft.lines)?;
+        }
+        let totals = Totals::of(&draft);
+        let Revision { mut head, lines, discounts } = revision;
+        // Saving again uses up an invoice number, although the draft may never be sent.
+        if kind == Kind::Invoice && head.lacks_number() {
+            head.number = Some(self.take_number(kind, &head.document_type)?);
+        }
+        let mut kept_or_new = |id: Option<Id>| id.unwrap_or_else(|| self.new_id());
+        let positions = lines
+            .into_iter()
+            .map(|(id, line)| Position { id: kept_or_new(id), sums: Sums::of_line(&line, &head), line })
+            .collect();
+        let discounts = discounts.into_iter().map(|(id, discount)| (kept_or_new(id), discount)).collect();
+        let document = self.change_document(kind, id)?;
+        document.head = head;
+        document.positions = positions;
+        document.discounts = discounts;
+        document.totals = totals;
+        Ok(())
+    }
+}

@@ -1,0 +1,66 @@
+//! PDFs and e-invoices.
+
+use super::*;
+use crate::practice::print::paper;
+
+/// The text of a PDF, with WinAnsi read as Latin-1, so that the euro sign is U+0080.
+fn printed(pdf: &str) -> String {
+    let strings = pdf.split(" Td <").skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
+    strings.flat_map(|digits| hex::decode(digits).expect("hex").into_iter().chain([b'\n'])).map(char::from).collect()
+}
+
+#[test]
+fn a_long_draft_is_printed_over_several_pages() {
+    let company = empty_company();
+    let mut body = company.sale_body(Kind::Invoice, vec![position("1", "100", 19); 60]);
+    body["invoice"]["address"] = "Müller & Söhne <GmbH>\n東京".into();
+    body["invoice"]["headText"] = "<p>Guten Tag,<br>1 &lt; 2</p>".into();
+    let path = company.save(&body);
+    let print = || printed(text(&company.get(&format!("{path}/getPdf?preventSendBy=true&download=true"))));
+    let draft = print();
+    for expected in
+        ["Müller & Söhne <GmbH>\n", "\n??\n", "Guten Tag,\n1 < 2\n", "\n60.\n", "7.140,00 \u{80}", "Seite 2 von 2"]
+    {
+        assert!(draft.contains(expected), "{expected} in {draft}");
+    }
+    assert_eq!((draft.matches("ENTWURF").count(), draft.matches("Einzelpreis").count()), (2, 2));
+    company.finish(&path);
+    assert!(print().contains("RE-1000") && !print().contains("ENTWURF"));
+}
+
+#[test]
+fn a_receipt_names_its_supplier_and_its_sum() {
+    let company = empty_company();
+    company.save(&voucher_body(100));
+    let pdf = paper::receipt("Beleg B-1", company.books().documents(Kind::Voucher).values().next());
+    let receipt = printed(&String::from_utf8(pdf).expect("ASCII"));
+    assert!(receipt.starts_with("Laden\n") && receipt.contains("119,00"), "{receipt}");
+}
+
+#[test]
+fn an_e_invoice_needs_its_data_and_has_no_files_as_a_draft() {
+    let company = empty_company();
+    assert_eq!(company.refused(Method::GET, &format!("{}/getXml", company.open_invoice()), NO_BODY), (400, None));
+    let mut body = company.invoice_body();
+    body["invoice"]["propertyIsEInvoice"] = true.into();
+    let path = company.save(&body);
+    assert!(company.first(&path).get("propertyIsEInvoice").is_none());
+    for file in ["getXml", "getPdf?preventSendBy=true"] {
+        assert_eq!(company.refused(Method::GET, &format!("{path}/{file}"), NO_BODY), (400, Some(832)));
+    }
+    let (status, reply) = company.call(Method::PUT, &format!("{path}/sendBy"), &json!({ "sendType": "VPDF" }));
+    assert_eq!((status, &reply["error"]["code"]), (400, &json!(830)));
+    assert_eq!(reply["error"]["data"]["missing information"][0], "contact.buyerReference");
+
+    company.put(&path_of(&body["invoice"]["contact"]), &json!({ "buyerReference": "991-1" }));
+    company.save(&json!({ "invoice": {
+        "id": reference_to(&path)["id"], "objectName": "Invoice", "mapAll": true,
+        "paymentMethod": reference("PaymentMethod", 21919), "addressName": "A & B <GmbH>\u{1} 東京",
+        "addressStreet": "Weg 1", "addressZip": "12345", "addressCity": "Ulm",
+    }}));
+    company.finish(&path);
+    let reply = company.get(&format!("{path}/getXml"));
+    for expected in [">A &amp; B &lt;GmbH&gt; 東京<", "BuyerReference>991-1<", "DuePayableAmount>119.00<"] {
+        assert!(text(&reply["objects"]).contains(expected), "{expected} in {reply}");
+    }
+}
