@@ -14,6 +14,9 @@ pub struct Error {
     pub detail: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<Outcome>,
+    /// sevDesk's number for a refusal, for code that can explain it better.
+    #[serde(skip)]
+    pub code: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -47,7 +50,7 @@ pub enum Outcome {
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), detail: None, outcome: None }
+        Self { kind, message: message.into(), detail: None, outcome: None, code: None }
     }
 
     pub fn validation(message: impl Into<String>) -> Self {

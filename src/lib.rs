@@ -8,6 +8,7 @@ mod bundle;
 pub mod cli;
 mod digest;
 mod error;
+mod files;
 mod guard;
 mod keychain;
 mod language;

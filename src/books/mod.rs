@@ -9,6 +9,8 @@ mod day;
 mod document;
 pub mod doubt;
 pub mod draft;
+pub mod einvoice;
+mod file;
 mod id;
 mod money;
 pub mod number;
@@ -22,6 +24,7 @@ pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCat
 pub use contents::Contents;
 pub use day::{Day, Period};
 pub use document::{Discount, Document, DocumentKind, DocumentType, Foreign, Party, Position, SentVia, Skonto, Status};
+pub use file::{File, FileType};
 pub use id::{BankAccountId, ContactId, DocumentId, PartId, RecordRef, ReferenceId, TransactionId};
 pub use money::{Money, Sums};
 pub use part::Part;

@@ -38,15 +38,22 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
             return output;
         }
         let changed = connect.wait_for_change().await;
-        Output { json: json!({"status": if changed { "done" } else { "declined" }}).to_string(), is_error: false }
+        Output {
+            json: json!({"status": if changed { "done" } else { "declined" }}).to_string(),
+            picture: None,
+            is_error: false,
+        }
     };
     let output = tokio::select! {
         output = work => Some(output),
         () = serve::interrupted() => None,
     };
     toolbox.guard.shut_down().await;
-    let Some(Output { json, is_error }) = output else { bail!("interrupted") };
+    let Some(Output { json, picture, is_error }) = output else { bail!("interrupted") };
     writeln!(stdout(), "{json}")?;
+    if picture.is_some() {
+        eprintln!("note: the image is left out in a terminal; `document_save` saves the document as a file");
+    }
     if pages.has_shown_any() || connect.was_opened() {
         tokio::time::sleep(TIME_FOR_THE_PAGE).await;
     }

@@ -4,6 +4,7 @@ mod elicitation;
 
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ClientCapabilities, ContentBlock,
     DiscoverResult, Implementation, InitializeRequestParams, InitializeResult, ListToolsResult, MetaObject,
@@ -104,7 +105,10 @@ impl ServerHandler for Server {
         if let Some(question) = round.question() {
             return Ok(CallToolResponse::InputRequired(question));
         }
-        let content = vec![ContentBlock::text(output.json)];
+        let image = output
+            .picture
+            .map(|picture| ContentBlock::image(BASE64_STANDARD.encode(picture.bytes), picture.media_type));
+        let content = std::iter::once(ContentBlock::text(output.json)).chain(image).collect();
         Ok(if output.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
     }
 }

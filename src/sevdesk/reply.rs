@@ -6,7 +6,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::wire::Scalar;
-use crate::books::text;
+use crate::books::{FileType, text};
 use crate::error::{Error, ErrorKind, Outcome, Result};
 
 const UNKNOWN_ID: u64 = 151;
@@ -16,6 +16,7 @@ const UNKNOWN_ID: u64 = 151;
 pub struct Reply {
     objects: Option<Box<RawValue>>,
     pub total: Option<usize>,
+    pub bare_file: Option<Vec<u8>>,
 }
 
 #[derive(Deserialize)]
@@ -41,12 +42,21 @@ impl Reply {
         match envelope {
             Some(Envelope { objects: objects @ Some(_), total, error: None, .. }) if status.is_success() => {
                 let total = total.integer().ok().flatten().and_then(|total| usize::try_from(total).ok());
-                Ok(Self { objects, total })
+                Ok(Self { objects, total, bare_file: None })
             }
             Some(Envelope { error: Some(error), .. }) => Err(refusal(status, &error)),
             Some(Envelope { message: Some(message), .. }) if !status.is_success() => Err(refusal(status, &message)),
             _ => Err(not_from_sevdesk(status)),
         }
+    }
+
+    /// Never XML, which a proxy's error page could pass for.
+    pub fn is_bare_file(status: StatusCode, body: &[u8]) -> bool {
+        status == StatusCode::OK && FileType::of(body).is_some_and(|r#type| r#type != FileType::Xml)
+    }
+
+    pub fn of_bare_file(body: Vec<u8>) -> Self {
+        Self { objects: None, total: None, bare_file: Some(body) }
     }
 
     pub fn objects<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
@@ -127,6 +137,7 @@ fn refusal(status: StatusCode, error: &Value) -> Error {
     if let Some(missing) = error["data"].get("missing information") {
         reason = format!("{reason}: {missing}");
     }
+    refusal.code = code;
     refusal.with_detail(text::one_line(&reason, 600))
 }
 

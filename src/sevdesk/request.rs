@@ -11,11 +11,13 @@ pub struct Request {
     pub path: String,
     pub query: Vec<(String, String)>,
     pub body: Option<Value>,
+    /// A file may come as bare bytes, in place of the JSON that was asked for.
+    pub for_file: bool,
 }
 
 impl Request {
     pub fn new(method: Method, path: impl Into<String>) -> Self {
-        Self { method, path: path.into(), query: Vec::new(), body: None }
+        Self { method, path: path.into(), query: Vec::new(), body: None, for_file: false }
     }
 
     pub fn get(path: impl Into<String>) -> Self {
@@ -45,6 +47,10 @@ impl Request {
     pub fn body(mut self, body: Value) -> Self {
         self.body = Some(body);
         self
+    }
+
+    pub fn for_file(self) -> Self {
+        Self { for_file: true, ..self }
     }
 
     pub fn target(&self) -> String {

@@ -96,6 +96,9 @@ impl Transport {
         if !status.is_success() {
             tracing::warn!(method = %request.method, status = status.as_u16(), "sevDesk answered with an error");
         }
+        if request.for_file && Reply::is_bare_file(status, &body) {
+            return Ok(Reply::of_bare_file(body));
+        }
 
         Reply::interpret(status, &body).map_err(|mut error| {
             if let Some(wait) = asked_wait.filter(|wait| *wait > LONGEST_WAIT) {

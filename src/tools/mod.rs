@@ -1,9 +1,12 @@
 //! The catalogue. Each tool is declared once, and everything else is derived from that.
 
+mod advanced;
+mod answer;
 mod arguments;
 mod banking;
 mod contacts;
 mod documents;
+mod files;
 mod meta;
 mod output;
 mod paging;
@@ -24,11 +27,19 @@ pub const PREFIX: &str = "sevdesk_";
 
 pub fn catalogue() -> &'static [Tool] {
     static TOOLS: LazyLock<Vec<Tool>> = LazyLock::new(|| {
-        let mut tools: Vec<Tool> =
-            [meta::tools, contacts::tools, documents::tools, banking::tools, parts::tools, reports::tools]
-                .iter()
-                .flat_map(|tools| tools())
-                .collect();
+        let mut tools: Vec<Tool> = [
+            meta::tools,
+            contacts::tools,
+            documents::tools,
+            banking::tools,
+            parts::tools,
+            reports::tools,
+            files::tools,
+            advanced::tools,
+        ]
+        .iter()
+        .flat_map(|tools| tools())
+        .collect();
         tools.sort_by_key(|tool| tool.toolset);
         tools
     });

@@ -4,13 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use super::answer::{IntoParts, Parts};
 use super::toolbox::Context;
 use super::{arguments, schema};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::guard::{Call, Change};
 use crate::settings::Toolset;
 use crate::tier::Tier;
@@ -21,6 +21,7 @@ pub struct Tool {
     pub description: &'static str,
     pub toolset: Toolset,
     pub(super) action: Action,
+    pub(super) saves_files: bool,
     build_schema: fn() -> Value,
     /// Narrows the enums of arguments that several kinds of document share.
     choices: Vec<(&'static str, &'static [&'static str])>,
@@ -29,7 +30,7 @@ pub struct Tool {
     schema: OnceLock<Arc<Map<String, Value>>>,
 }
 
-type ReadHandler = Box<dyn Fn(Context, Value) -> BoxFuture<'static, Result<Value>> + Send + Sync>;
+type ReadHandler = Box<dyn Fn(Context, Value) -> BoxFuture<'static, Result<Parts>> + Send + Sync>;
 type WriteBinder = Box<dyn Fn(&Value, &Value, bool) -> Result<Call> + Send + Sync>;
 
 pub(super) enum Action {
@@ -60,6 +61,7 @@ impl Tool {
             description,
             toolset,
             action,
+            saves_files: false,
             build_schema: schema::of::<Args>,
             choices: Vec::new(),
             absent: &[],
@@ -74,15 +76,12 @@ impl Tool {
     ) -> Self
     where
         Args: JsonSchema + DeserializeOwned,
-        Answer: Serialize,
+        Answer: IntoParts,
         Work: Future<Output = Result<Answer>> + Send + 'static,
     {
         let handler: ReadHandler = Box::new(move |context, checked| {
             let work = arguments::parse(&checked).map(|args| handler(context, args));
-            Box::pin(async move {
-                serde_json::to_value(work?.await?)
-                    .map_err(|error| Error::internal(format!("The result could not be written: {error}.")))
-            })
+            Box::pin(async move { work?.await?.into_parts() })
         });
         Self::new::<Args>(toolset, about, Action::Read(handler))
     }
@@ -96,6 +95,11 @@ impl Tool {
             Ok(Call::new(name, tier, Arc::clone(&change), arguments::parse(checked)?, as_sent.clone(), allow_duplicate))
         });
         Self::new::<C::Args>(toolset, about, Action::Write { tier, repeats_add_up: C::REPEATS_ADD_UP, bind })
+    }
+
+    /// Such a tool is offered only while there is an output folder.
+    pub(super) fn saving_files(self) -> Self {
+        Self { saves_files: true, ..self }
     }
 
     pub(super) fn with_choices(mut self, argument: &'static str, choices: &'static [&'static str]) -> Self {

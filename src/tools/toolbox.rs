@@ -9,9 +9,10 @@ use serde_json::Value;
 
 use super::arguments::{self, ALLOW_DUPLICATE, DRY_RUN};
 use super::tool::{Action, Tool};
-use super::{PREFIX, catalogue, meta, output};
+use super::{PREFIX, catalogue, files, meta, output};
 use crate::books::text;
 use crate::error::{Error, Result};
+use crate::files::Picture;
 use crate::guard::{Call, Caller, Guard, Reply, Submission};
 use crate::settings::{Offer, Settings};
 use crate::sevdesk::{Client, Reader};
@@ -47,9 +48,10 @@ impl Context {
     }
 }
 
-/// One minified JSON object.
+/// One minified JSON object, which an image may follow.
 pub struct Output {
     pub json: String,
+    pub picture: Option<Picture>,
     pub is_error: bool,
 }
 
@@ -64,7 +66,8 @@ impl Toolbox {
 
     pub async fn call(&self, name: &str, arguments: Value, caller: &Caller) -> Output {
         let started = std::time::Instant::now();
-        let routed = AssertUnwindSafe(self.route(name, &arguments, caller)).catch_unwind().await;
+        let mut picture = None;
+        let routed = AssertUnwindSafe(self.route(name, &arguments, caller, &mut picture)).catch_unwind().await;
         let Reply { mut body, is_error } = routed.unwrap_or_else(|_| {
             Reply::error(&Error::internal(
                 "The connector failed on this call, and can take the next one. Please report it.",
@@ -75,10 +78,10 @@ impl Toolbox {
         if self.settings.practice {
             body["practice"] = true.into();
         }
-        Output { json: self.client.redact(&output::render(&body)), is_error }
+        Output { json: self.client.redact(&output::render(&body)), picture, is_error }
     }
 
-    async fn route(&self, name: &str, arguments: &Value, caller: &Caller) -> Reply {
+    async fn route(&self, name: &str, arguments: &Value, caller: &Caller, picture: &mut Option<Picture>) -> Reply {
         let tool = match self.find(name, arguments, caller).await {
             Ok(tool) => tool,
             Err(reply) => return reply,
@@ -92,7 +95,10 @@ impl Toolbox {
             Action::Read(handler) => {
                 let context = Context { toolbox: self.clone(), offer: caller.offer.clone() };
                 return match caller.deadline.bound(handler(context, checked)).await {
-                    Ok(body) => Reply { is_error: body["error"].is_object(), body },
+                    Ok((body, shown)) => {
+                        *picture = shown;
+                        Reply { is_error: body["error"].is_object(), body }
+                    }
                     Err(error) => Reply::error(&Error { outcome: None, ..error }),
                 };
             }
@@ -152,6 +158,9 @@ impl Toolbox {
                 "{name} is in the toolset `{toolset}`, which is off. Only the user can change that, with {switch}. Do not work around it."
             );
             return Some(("toolset", Error::forbidden(message)));
+        }
+        if tool.saves_files && settings.output_dir.is_none() {
+            return Some(("folder", files::no_output_folder(settings)));
         }
         match tool.tier() {
             Some(tier) if !offer.includes(tier) => Some(("tier", self.guard.tier_is_off(tier, tool.name))),

@@ -58,7 +58,7 @@ impl Endpoint {
         self
     }
 
-    fn admits(&self, request: &Request) -> bool {
+    pub(super) fn admits(&self, request: &Request) -> bool {
         let mut fields = Vec::new();
         if let Some(body) = &request.body {
             flatten("", body, &mut fields);
@@ -75,7 +75,7 @@ impl Endpoint {
     }
 }
 
-fn path_matches(pattern: &str, path: &str) -> bool {
+pub(super) fn path_matches(pattern: &str, path: &str) -> bool {
     let segment_matches = |(expected, actual): (&str, &str)| match expected {
         "{id}" => !actual.is_empty() && actual.bytes().all(|byte| byte.is_ascii_digit()),
         _ => expected == actual,
@@ -104,8 +104,39 @@ pub(super) fn required_tier(request: &Request) -> Option<Tier> {
 }
 
 pub fn all() -> &'static [Endpoint] {
-    static TABLE: LazyLock<Vec<Endpoint>> = LazyLock::new(|| reads().into_iter().chain(writes()).collect());
+    static TABLE: LazyLock<Vec<Endpoint>> =
+        LazyLock::new(|| [reads(), files(), raw_reads(), writes()].into_iter().flatten().collect());
     &TABLE
+}
+
+fn files() -> Vec<Endpoint> {
+    let pdf = |path| Endpoint::read(path).params("preventSendBy").pin("preventSendBy", "true");
+    vec![
+        pdf("/Invoice/{id}/getPdf"),
+        pdf("/CreditNote/{id}/getPdf"),
+        pdf("/Order/{id}/getPdf"),
+        Endpoint::read("/Invoice/{id}/getXml"),
+        Endpoint::read("/Document/{id}/download"),
+    ]
+}
+
+/// For `sevdesk_api_get`: no other tool sends these.
+fn raw_reads() -> Vec<Endpoint> {
+    vec![
+        Endpoint::list("/AccountingContact").filter_by("contact"),
+        Endpoint::list("/ContactCustomField"),
+        Endpoint::list("/ContactCustomFieldSetting"),
+        Endpoint::list("/PrivateTransactionRule"),
+        Endpoint::list("/Tag").params("name"),
+        Endpoint::list("/TagRelation"),
+        Endpoint::list("/TaxRule"),
+        Endpoint::list("/TextTemplate"),
+        Endpoint::list("/VatReport"),
+        Endpoint::read("/Order/{id}/getRelatedObjects").params("includeItself sortByType embed"),
+        Endpoint::read("/Part/{id}/getStock"),
+        Endpoint::read("/ReceiptGuidance/forAccountNumber").params("accountNumber"),
+        Endpoint::read("/ReceiptGuidance/forTaxRule").params("taxRule"),
+    ]
 }
 
 fn reads() -> Vec<Endpoint> {
@@ -114,19 +145,21 @@ fn reads() -> Vec<Endpoint> {
         Endpoint::read("/Tools/bookkeepingSystemVersion"),
         Endpoint::read("/ReceiptGuidance/forAllAccounts"),
         Endpoint::list("/Category").params("objectType"),
-        Endpoint::list("/Contact").params("depth"),
+        Endpoint::list("/Contact").params("depth customerNumber"),
         Endpoint::list("/ContactAddress").filter_by("contact"),
         Endpoint::list("/CommunicationWay").filter_by("contact"),
-        documents("/Invoice").params("invoiceType").filter_by("origin"),
-        documents("/CreditNote").filter_by("origin"),
-        documents("/Order"),
-        documents("/Voucher").params("creditDebit"),
+        documents("/Invoice").params("invoiceType invoiceNumber").filter_by("origin"),
+        documents("/CreditNote").params("creditNoteNumber").filter_by("origin"),
+        documents("/Order").params("orderNumber"),
+        documents("/Voucher").params("creditDebit descriptionLike"),
         Endpoint::list("/InvoicePos").filter_by("invoice"),
         Endpoint::list("/CreditNotePos").filter_by("creditNote"),
         Endpoint::list("/OrderPos").filter_by("order"),
         Endpoint::list("/VoucherPos").filter_by("voucher"),
         Endpoint::read("/CheckAccount/{id}/getBalanceAtDate").params("date"),
-        Endpoint::list("/CheckAccountTransaction").params("status").filter_by("checkAccount"),
+        Endpoint::list("/CheckAccountTransaction")
+            .params("status startDate endDate paymtPurpose payeePayerName")
+            .filter_by("checkAccount"),
         Endpoint::list("/CheckAccountTransactionLog").filter_by("checkAccountTransaction"),
     ];
     for name in

@@ -4,5 +4,6 @@ mod arithmetic;
 mod corrections;
 mod desk;
 mod drafts;
+mod files;
 mod interrupted;
 mod journeys;

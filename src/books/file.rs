@@ -1,0 +1,45 @@
+//! A file's bytes, with the type that they show themselves to be.
+
+use serde::Serialize;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FileType {
+    Pdf,
+    Png,
+    Jpeg,
+    Xml,
+}
+
+impl FileType {
+    /// By content alone: sevDesk leaves out the media type, and a stranger chose the name.
+    pub fn of(content: &[u8]) -> Option<Self> {
+        let text = content.strip_prefix(b"\xef\xbb\xbf").unwrap_or(content).trim_ascii_start();
+        match content {
+            [0x89, b'P', b'N', b'G', ..] => Some(Self::Png),
+            [0xff, 0xd8, 0xff, ..] => Some(Self::Jpeg),
+            _ if text.starts_with(b"%PDF-") => Some(Self::Pdf),
+            _ => text.starts_with(b"<").then_some(Self::Xml),
+        }
+    }
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Pdf => "pdf",
+            Self::Png => "png",
+            Self::Jpeg => "jpg",
+            Self::Xml => "xml",
+        }
+    }
+}
+
+pub struct File {
+    pub r#type: FileType,
+    pub content: Vec<u8>,
+}
+
+impl File {
+    pub fn recognised(content: Vec<u8>) -> Option<Self> {
+        Some(Self { r#type: FileType::of(&content)?, content })
+    }
+}

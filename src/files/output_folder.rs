@@ -1,0 +1,75 @@
+//! The one folder that tools save in. It only ever gains files.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use crate::books::File;
+use crate::error::{Error, Result};
+use crate::private_file;
+
+const PRACTICE_MARK: &str = "PRACTICE-";
+/// Leaves room for the folder within the 260 characters of a Windows path.
+const LONGEST_STEM_BYTES: usize = 80;
+const MOST_COPIES: u32 = 1000;
+
+pub struct OutputFolder {
+    pub path: PathBuf,
+    /// Invented documents must not pass for real ones.
+    pub practice: bool,
+}
+
+impl OutputFolder {
+    /// `title` may come from anyone. It suggests the name, and the content decides the extension.
+    pub async fn save(self, title: &str, file: File) -> Result<PathBuf> {
+        let stem = format!("{}{}", if self.practice { PRACTICE_MARK } else { "" }, harmless_stem(title));
+        let saved = tokio::task::spawn_blocking(move || self.write_new(&stem, &file)).await;
+        saved.map_err(io::Error::other).flatten().map_err(|cause| {
+            Error::internal("The file could not be saved. The user can check that the output folder exists, may be written to and has room.")
+                .with_detail(cause.to_string())
+        })
+    }
+
+    fn write_new(&self, stem: &str, file: &File) -> io::Result<PathBuf> {
+        // A folder on a drive that is gone must not be made anew somewhere else.
+        if !self.path.is_dir() {
+            return Err(io::Error::other("the folder is gone"));
+        }
+        for copy in 1..=MOST_COPIES {
+            let count = if copy == 1 { String::new() } else { format!(" ({copy})") };
+            let path = self.path.join(format!("{stem}{count}.{}", file.r#type.extension()));
+            let mut target = match private_file::open(&path, OpenOptions::new().write(true).create_new(true)) {
+                Ok(target) => target,
+                Err(_) if path.symlink_metadata().is_ok() => continue,
+                Err(cause) => return Err(cause),
+            };
+            let written = target.write_all(&file.content).and_then(|()| target.sync_all());
+            drop(target);
+            if written.is_err() {
+                let _ = fs::remove_file(&path);
+            }
+            return written.map(|()| path);
+        }
+        Err(io::Error::other(format!("it already holds {MOST_COPIES} files of this name")))
+    }
+}
+
+/// Letters and digits, joined by hyphens: no separator, dot, stream name or leading dash is left.
+fn harmless_stem(title: &str) -> String {
+    let visible = crate::books::text::visible(title);
+    let words: Vec<&str> = visible.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let joined = words.join("-");
+    match joined[..joined.floor_char_boundary(LONGEST_STEM_BYTES)].trim_end_matches('-') {
+        "" => "document".to_owned(),
+        stem if is_windows_device(stem) => format!("document-{stem}"),
+        stem => stem.to_owned(),
+    }
+}
+
+/// Windows opens the device whatever the extension, and counts `¹` as a digit.
+fn is_windows_device(stem: &str) -> bool {
+    let stem = stem.to_ascii_uppercase();
+    let port = stem.strip_prefix("COM").or_else(|| stem.strip_prefix("LPT"));
+    matches!(stem.as_str(), "CON" | "PRN" | "AUX" | "NUL")
+        || port.is_some_and(|port| port.chars().count() == 1 && port.chars().all(char::is_numeric))
+}

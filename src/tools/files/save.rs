@@ -1,0 +1,72 @@
+//! Saves a document's file in the output folder.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Subject};
+use crate::books::{DocumentId, DocumentKind, FileType};
+use crate::error::{Error, Result};
+use crate::files::OutputFolder;
+use crate::settings::Settings;
+use crate::tools::toolbox::Context;
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    kind: Kind,
+    id: DocumentId,
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Format {
+    Pdf,
+    Xml,
+}
+
+#[derive(Serialize)]
+pub(super) struct Saved {
+    #[serde(flatten)]
+    subject: Subject,
+    path: String,
+    /// A receipt keeps the format that it was uploaded in.
+    format: FileType,
+    bytes: usize,
+}
+
+pub(in crate::tools) fn no_output_folder(settings: &Settings) -> Error {
+    Error::forbidden(format!(
+        "Saving needs an output folder, and none is set. Only the user can choose one, with {}. Do not work around it.",
+        settings.name_of("output_dir", "SEVDESK_OUTPUT_DIR")
+    ))
+}
+
+pub(super) async fn run(context: Context, Args { kind, id, format }: Args) -> Result<Saved> {
+    let settings = &context.toolbox.settings;
+    let path = settings.output_dir.clone().ok_or_else(|| no_output_folder(settings))?;
+    let wants_xml = format == Some(Format::Xml);
+    let (document, file) = match kind {
+        Kind::CreditNote | Kind::Order if wants_xml => {
+            return Err(Error::validation("sevDesk gives XML for invoices only. Use the format pdf."));
+        }
+        Kind::Invoice if wants_xml => context.books().await?.invoice_xml(id).await?,
+        _ => context.books().await?.document_file(kind.into(), id).await?,
+    };
+    if wants_xml && file.r#type != FileType::Xml {
+        return Err(Error::validation("This voucher's receipt is not XML. Leave out `format` to save it as it is."));
+    }
+    let (subject, format, bytes) = (Subject::of(document), file.r#type, file.content.len());
+    let path = OutputFolder { path, practice: settings.practice }.save(&title(&subject), file).await?;
+    Ok(Saved { subject, path: path.display().to_string(), format, bytes })
+}
+
+/// sevDesk's own file names are of no use: a draft's is `.pdf`, and a receipt's is a hash.
+fn title(Subject { kind, id, number, draft }: &Subject) -> String {
+    match (kind, number.as_deref()) {
+        // Two suppliers can use the same number.
+        (DocumentKind::Voucher, number) => format!("voucher {id} {}", number.unwrap_or_default()),
+        (_, Some(number)) if *draft => format!("draft {number}"),
+        (_, Some(number)) => number.to_owned(),
+        (_, None) => format!("{} {} {id}", if *draft { "draft" } else { "" }, kind.noun()),
+    }
+}
