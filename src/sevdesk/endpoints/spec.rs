@@ -23,6 +23,8 @@ const DEPARTURES: &[(&str, &[&str])] = &[
         ],
     ),
     ("The live API deletes invoice drafts as it does those of the other kinds.", &["DELETE /Invoice/{id}"]),
+    ("The live API lists these too, for raw reads.", &["GET /TaxRule", "GET /TextTemplate", "GET /VatReport"]),
+    ("The spec has no way to fetch a voucher's receipt.", &["GET /Document/{id}/download"]),
     ("This log is the only link from a transaction to the documents it paid.", &["GET /CheckAccountTransactionLog"]),
     (
         "The spec has this route for orders only. Invoices and credit notes answer it alike.",

@@ -12,7 +12,7 @@ const KEYWORDS: [&str; 9] =
 const PLAIN_TYPES: [&str; 6] = ["string", "integer", "number", "boolean", "array", "object"];
 
 pub fn everything_on() -> Setup {
-    Setup::with_page(&Sevdesk::empty()).set("TOOLSETS", "all")
+    Setup::with_page(&Sevdesk::empty()).set("TOOLSETS", "all").saving_at_home()
 }
 
 /// By tool name, as the `tools` command prints them.

@@ -119,16 +119,17 @@ fn pdf_of_size(width: u32, height: u32) -> String {
 fn showing_and_saving_drafts_changes_nothing() {
     let sevdesk = Sevdesk::start();
     let mut server = with_output_folder(&sevdesk).0.start();
-    let drafts = [("invoice", "/Invoice"), ("credit_note", "/CreditNote"), ("order", "/Order")]
-        .map(|(kind, path)| document(kind, &first(&sevdesk, &format!("{path}?status=100"))));
+    let drafts = [("invoice", "/Invoice?status=100"), ("order", "/Order?status=100")]
+        .map(|(kind, path)| document(kind, &first(&sevdesk, path)));
+    let issued = [document("credit_note", &first(&sevdesk, "/CreditNote?status=1000")), voucher(&sevdesk, true)];
     let before = sevdesk.company.fingerprint();
-    for arguments in drafts.iter().chain([&voucher(&sevdesk, true)]) {
+    for arguments in drafts.iter().chain(&issued) {
         let (body, page) = preview(&mut server, arguments);
         assert_eq!((&body["page"], &body["pages"]), (&json!(1), &json!(1)), "{body}");
         assert!(page.height() > 1500 && (500..page.len() / 4).contains(&ink(&page)), "{body}");
         let path = save(&mut server, arguments);
         assert!(fs::read(&path).expect("the file").starts_with(b"%PDF-"));
-        assert!(name(&path).starts_with(if body["kind"] == "voucher" { "voucher-" } else { "draft-" }), "{path:?}");
+        assert_eq!(name(&path).starts_with("draft-"), drafts.contains(arguments), "{path:?}");
     }
     assert_eq!(sevdesk.company.fingerprint(), before);
     let fetches = sevdesk.requests().into_iter().filter(|seen| seen.path.ends_with("/getPdf"));

@@ -71,6 +71,11 @@ impl Setup {
         self
     }
 
+    pub fn saving_at_home(self) -> Self {
+        let home = self.path("");
+        self.set("OUTPUT_DIR", home.display())
+    }
+
     pub fn arguments(mut self, arguments: &[&str]) -> Self {
         self.arguments = arguments.iter().map(|argument| (*argument).to_owned()).collect();
         self

@@ -23,6 +23,11 @@ fn samples(sevdesk: &Sevdesk, tool: &str) -> Vec<Value> {
         "voucher_get" => vec![of("/Voucher?status=50"), of("/Voucher?status=100")],
         "credit_note_get" => vec![of("/CreditNote")],
         "transaction_get" => vec![of("/CheckAccountTransaction?status=400")],
+        "document_preview" | "document_save" => {
+            vec![json!({"kind": "invoice", "id": of("/Invoice?status=100")["id"]})]
+        }
+        "invoice_einvoice_preflight" => vec![of("/Invoice?status=100")],
+        "api_get" => vec![json!({"path": "/Invoice"})],
         "part_get" => vec![of("/Part")],
         _ => panic!("add sample arguments for the read tool {tool}"),
     }
@@ -33,7 +38,7 @@ fn every_read_tool_leaves_the_books_identical() {
     let sevdesk = Sevdesk::start();
     let before = sevdesk.company.fingerprint();
     // With every tier on and nobody asked, nothing else would stop a write.
-    let mut server = Setup::unattended(&sevdesk).set("TOOLSETS", "all").start();
+    let mut server = Setup::unattended(&sevdesk).set("TOOLSETS", "all").saving_at_home().start();
     for tool in server.tools().iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true) {
         let name = text(&tool["name"]).trim_start_matches("sevdesk_");
         for arguments in samples(&sevdesk, name) {
