@@ -40,6 +40,13 @@ impl Unit {
         units.iter().find(|unit| Some(unit.id) == id)
     }
 
+    /// The error completes "`unit` …".
+    pub fn called(units: &[Self], typed: &str) -> Result<ReferenceId, String> {
+        let known = || units.iter().map(Self::our_name).collect::<Vec<_>>().join(", ");
+        let unit = units.iter().find(|unit| unit.is_called(typed));
+        unit.map(|unit| unit.id).ok_or_else(|| format!("must be one of {}", known()))
+    }
+
     pub fn our_name(&self) -> &str {
         self.word.unwrap_or(&self.name)
     }

@@ -2,13 +2,15 @@
 
 use serde::Serialize;
 
-use super::{ContactId, ReferenceId};
+use super::{ContactId, RecordRef, ReferenceId};
 
-#[derive(Debug, Clone, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Contact {
     pub id: ContactId,
     pub name: String,
     pub is_person: bool,
+    pub first_name: Option<String>,
+    pub last_name: Option<String>,
     pub category: ContactCategory,
     pub customer_number: Option<String>,
     /// The organisation that a contact person belongs to.
@@ -33,7 +35,7 @@ pub enum ContactCategory {
     Other,
 }
 
-#[derive(Debug, Clone, Hash, Serialize)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Address {
     pub id: ReferenceId,
@@ -66,7 +68,7 @@ impl Address {
 }
 
 /// An e-mail address, phone number or website.
-#[derive(Debug, Clone, Hash, Serialize)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize)]
 pub struct Channel {
     pub id: ReferenceId,
     pub kind: ChannelKind,
@@ -83,4 +85,56 @@ pub enum ChannelKind {
     Mobile,
     Web,
     Other,
+}
+
+/// A contact with the one address, e-mail address and phone number that its tools write.
+/// A part that sevDesk has not seen yet has the id 0.
+#[derive(Debug, Clone, PartialEq, Hash)]
+pub struct Profile {
+    pub contact: Contact,
+    pub address: Option<Address>,
+    pub email: Option<Channel>,
+    pub phone: Option<Channel>,
+}
+
+impl Profile {
+    pub fn of(contact: Contact, addresses: &[Address], channels: &[Channel]) -> Self {
+        let main = |kind| {
+            channels.iter().filter(|channel| channel.kind == kind).min_by_key(|own| (!own.main, own.id)).cloned()
+        };
+        Self {
+            contact,
+            address: Address::for_billing(addresses).filter(|own| own.used_for < AddressUse::Delivery).cloned(),
+            email: main(ChannelKind::Email),
+            phone: main(ChannelKind::Phone),
+        }
+    }
+
+    pub fn blank(is_person: bool) -> Self {
+        let contact = Contact {
+            id: ContactId(0),
+            name: String::new(),
+            is_person,
+            first_name: None,
+            last_name: None,
+            category: ContactCategory::Customer,
+            customer_number: None,
+            parent_id: None,
+            name_addition: None,
+            note: None,
+            vat_id: None,
+            tax_number: None,
+            iban: None,
+            bic: None,
+            days_to_pay: None,
+            buyer_reference: None,
+        };
+        Self::of(contact, &[], &[])
+    }
+}
+
+impl Contact {
+    pub fn reference(&self) -> RecordRef {
+        RecordRef::new("Contact", self.id)
+    }
 }

@@ -11,6 +11,7 @@ pub mod doubt;
 pub mod draft;
 pub mod einvoice;
 mod file;
+pub mod iban;
 mod id;
 mod money;
 pub mod number;
@@ -20,7 +21,7 @@ pub mod text;
 
 pub use banking::{BankAccount, BankAccountKind, Payment, Transaction, TransactionStatus};
 pub use company::{BookingAccount, Company, Country, Unit, User};
-pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory};
+pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, Profile};
 pub use contents::Contents;
 pub use day::{Day, Period};
 pub use document::{Discount, Document, DocumentKind, DocumentType, Foreign, Party, Position, SentVia, Skonto, Status};

@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::{PartId, ReferenceId};
 
-#[derive(Debug, Clone, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Part {
     pub id: PartId,
     pub name: String,

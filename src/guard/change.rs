@@ -38,6 +38,11 @@ pub trait Change: Send + Sync + 'static {
         plan: &Self::Plan,
         confirmed: &[RecordRef],
     ) -> Result<Option<Landed<Self::Record>>>;
+
+    /// For a write of several steps that `read_back` does not show whole: the records that it did change.
+    async fn partly_landed(&self, _books: &Reader, _plan: &Self::Plan) -> Result<Vec<RecordRef>> {
+        Ok(Vec::new())
+    }
 }
 
 pub struct Prepared<Plan> {
@@ -59,6 +64,10 @@ pub struct Footprint {
     /// The days in the books that it alters.
     pub days: Vec<Day>,
     pub recipients: Vec<String>,
+    /// The e-mail addresses and IBANs that it puts on a contact.
+    pub plants: Vec<String>,
+    /// The e-mail addresses and IBANs that it trusts because a contact has them.
+    pub relies_on: Vec<String>,
     /// Taking a document out of draft needs `commit`, whichever tool does it.
     pub finalizes: bool,
     pub removal: Option<Removal>,
@@ -224,7 +233,11 @@ impl<C: Change> Planned for Plan<C> {
             (Ok(None), Some(refusal)) if refusal.outcome == Some(Outcome::RefusedInsideSuccess) => {
                 StepReport::failure(refusal, confirmed)
             }
-            (_, failure) => StepReport::failure(in_doubt(failure), confirmed),
+            (_, failure) => {
+                let mut affected = self.change.partly_landed(reader, &self.plan).await.unwrap_or_default();
+                affected.retain(|record| !confirmed.contains(record));
+                StepReport::failure(in_doubt(failure), [confirmed, affected].concat())
+            }
         }
     }
 }

@@ -115,6 +115,17 @@ impl Guard {
                 "Bei einer Änderung an diesem Datensatz vor wenigen Minuten ist das Ergebnis unklar. Sehen Sie zuerst in sevDesk nach.",
             ));
         }
+        for value in &prepared.footprint.relies_on {
+            if let Some(day) = recent.planted(value).and_then(Day::of) {
+                // Both kinds of value are checked to be plain codes, so neither can forge a sentence.
+                let day = language.day(day);
+                preview.warnings.push(say!(
+                    language,
+                    "The assistant itself put {value} on the contact, on {day}. Check that it is right.",
+                    "{value} hat der Assistent am {day} selbst beim Kontakt eingetragen. Prüfen Sie, ob das stimmt.",
+                ));
+            }
+        }
         let hash = digest(&(owner.id, &prepared.preview, prepared.plan.hash()));
         // Outside the hash: an earlier step of the same batch may be the look-alike.
         if prepared.footprint.likely_duplicate.is_some() && repeats.is_none() {

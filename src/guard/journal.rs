@@ -12,11 +12,13 @@ use serde::{Deserialize, Serialize};
 use super::change::Footprint;
 use super::report::StepStatus;
 use crate::books::{RecordRef, ReferenceId};
+use crate::digest::sha256_hex;
 use crate::error::{Error, ErrorKind, Result};
 use crate::private_file;
 use crate::sync::lock;
 
 const REPEAT_WINDOW: SignedDuration = SignedDuration::from_mins(10);
+const PLANTED_WINDOW: SignedDuration = SignedDuration::from_hours(90 * 24);
 /// Longer than one stalled write with its read-back.
 const LOCK_PATIENCE: Duration = Duration::from_secs(150);
 
@@ -41,6 +43,9 @@ pub(super) struct Earlier {
     pub done: bool,
     /// While the outcome is unknown, the records that it was meant to change.
     pub affected: Vec<RecordRef>,
+    /// Hashes of the e-mail addresses and IBANs that it put on a contact.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    planted: Vec<String>,
 }
 
 /// The sole right to write to one account.
@@ -108,7 +113,7 @@ impl Journal {
                 }
             }
         };
-        entries.retain(|entry| Timestamp::now().duration_since(entry.at) < REPEAT_WINDOW);
+        entries.retain(|entry| entry.is_within(if entry.planted.is_empty() { REPEAT_WINDOW } else { PLANTED_WINDOW }));
         Ok(entries)
     }
 
@@ -127,17 +132,37 @@ impl Journal {
 
 pub(super) struct Recent(Vec<Earlier>);
 
+impl Earlier {
+    fn is_within(&self, window: SignedDuration) -> bool {
+        Timestamp::now().duration_since(self.at) < window
+    }
+}
+
+fn planted_hash(value: &str) -> String {
+    sha256_hex(value.to_lowercase().replace(' ', ""))
+}
+
 impl Recent {
+    fn repeatable(&self) -> impl DoubleEndedIterator<Item = &Earlier> {
+        self.0.iter().filter(|entry| entry.is_within(REPEAT_WINDOW))
+    }
+
+    /// When the assistant last put this e-mail address or IBAN on a contact.
+    pub fn planted(&self, value: &str) -> Option<Timestamp> {
+        let hash = planted_hash(value);
+        self.0.iter().rfind(|entry| entry.planted.contains(&hash)).map(|entry| entry.at)
+    }
+
     pub fn same_call(&self, call: &str) -> Option<&Earlier> {
-        self.0.iter().rfind(|entry| entry.call == call)
+        self.repeatable().rfind(|entry| entry.call == call)
     }
 
     pub fn same_effect(&self, footprint: &Footprint) -> Option<&Earlier> {
-        self.0.iter().rfind(|entry| entry.effect.is_some() && entry.effect == footprint.effect)
+        self.repeatable().rfind(|entry| entry.effect.is_some() && entry.effect == footprint.effect)
     }
 
     pub fn leaves_in_doubt(&self, footprint: &Footprint) -> bool {
-        self.0.iter().any(|entry| !entry.done && entry.affected.iter().any(|record| footprint.records.contains(record)))
+        self.repeatable().any(|entry| !entry.done && entry.affected.iter().any(|record| footprint.records.contains(record)))
     }
 }
 
@@ -149,6 +174,7 @@ impl Locked<'_> {
             at: Timestamp::now(),
             done: false,
             affected: footprint.records.clone(),
+planted: footprint.plants.iter().map(|value| planted_hash(value)).collect(),
         };
         let begun = Begun { locked: self, before: self.journal.load(self.account)?, entry };
         begun.save(true)?;

@@ -18,6 +18,7 @@ mod transport;
 mod wire;
 mod write_documents;
 mod write_drafts;
+mod write_master_data;
 
 pub use client::{Client, Reader, WriteCapability, Writer};
 pub use listing::Listing;

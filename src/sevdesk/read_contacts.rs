@@ -4,7 +4,7 @@ use super::client::Reader;
 use super::listing::Listing;
 use super::request::Request;
 use super::wire::{AddressRow, ChannelRow, ContactRow, Row};
-use crate::books::{Address, Channel, Contact, ContactId};
+use crate::books::{Address, Channel, Contact, ContactId, Profile};
 use crate::error::Result;
 
 impl Reader {
@@ -28,6 +28,11 @@ impl Reader {
 
     pub async fn channels(&self, contact: ContactId) -> Result<Listing<Channel>> {
         self.of_contact::<ChannelRow, _>("/CommunicationWay", contact).await
+    }
+
+    pub async fn profile(&self, id: ContactId) -> Result<Profile> {
+        let (contact, addresses, channels) = tokio::try_join!(self.contact(id), self.addresses(id), self.channels(id))?;
+        Ok(Profile::of(contact, &addresses.whole()?, &channels.whole()?))
     }
 
     pub async fn all_addresses(&self) -> Result<Listing<(Option<ContactId>, Address)>> {

@@ -194,13 +194,15 @@ fn save_request(kind: DocumentKind, head: Value, lists: [Value; 4]) -> Request {
 }
 
 /// The rest of a write's reply is typed unlike any read, so only the id is taken.
-fn id_in(reply: &Reply, kind: DocumentKind) -> Result<DocumentId> {
+pub(super) fn new_id(reply: &Reply, object_name: &str, key: &str) -> Result<u64> {
     let objects = reply.objects::<Value>().unwrap_or_default();
-    let record = [&objects[field_name(kind)], &objects[0], &objects]
-        .into_iter()
-        .find(|record| record["objectName"] == kind.object_name());
+    let record = [&objects[key], &objects[0], &objects].into_iter().find(|record| record["objectName"] == object_name);
     let id = record.and_then(|record| record["id"].as_u64().or_else(|| record["id"].as_str()?.parse().ok()));
-    id.map(DocumentId).ok_or_else(|| unexpected("the reply names no new record").with_outcome(Outcome::Unknown))
+    id.ok_or_else(|| unexpected("the reply names no new record").with_outcome(Outcome::Unknown))
+}
+
+pub(super) fn id_in(reply: &Reply, kind: DocumentKind) -> Result<DocumentId> {
+    new_id(reply, kind.object_name(), field_name(kind)).map(DocumentId)
 }
 
 impl Writer {

@@ -6,6 +6,7 @@ mod arguments;
 mod banking;
 mod contacts;
 mod documents;
+mod field_list;
 mod files;
 mod meta;
 mod output;

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::books::{
-    BankAccountId, ContactId, Day, DocumentId, Money, PartId, Period, TaxRule, TransactionId, number, text,
+    BankAccountId, ContactId, Day, DocumentId, Money, PartId, Period, TaxRule, TransactionId, iban, number, text,
 };
 use crate::error::{Error, Result};
 
@@ -50,6 +50,10 @@ argument!(Line, "string", |value| line(typed(value)).map(Line));
 argument!(LongText, "string", |value| within(10_000, &text::unify_line_breaks(typed(value))).map(LongText));
 argument!(EmailAddress, "string", |value| email_address(typed(value)).map(EmailAddress));
 
+argument!(Iban, "string", |value| iban::parse(typed(value))
+    .map(Iban)
+    .ok_or_else(|| format!("{value} is not an IBAN: its length or check digits are wrong")));
+
 /// A unit price, which may be finer than a cent.
 #[derive(Debug, Clone, Copy, Hash)]
 pub struct Price(pub Decimal);
@@ -66,6 +70,16 @@ pub struct LongText(pub String);
 
 #[derive(Debug, Clone, Hash)]
 pub struct EmailAddress(pub String);
+
+#[derive(Debug, Clone, Hash)]
+pub struct Iban(pub String);
+
+impl Number {
+    pub fn percentage(self, name: &str) -> Result<Decimal, String> {
+        let is_valid = (Decimal::ZERO..=Decimal::ONE_HUNDRED).contains(&self.0);
+        if is_valid { Ok(self.0) } else { Err(format!("`{name}` must be from 0 to 100")) }
+    }
+}
 
 impl Line {
     pub fn text(line: &Option<Self>) -> Option<String> {

@@ -28,6 +28,14 @@ pub struct ContactRow {
 }
 
 impl ContactRow {
+    pub const CATEGORIES: [(u64, ContactCategory); 4] = [
+        (2, ContactCategory::Supplier),
+        (3, ContactCategory::Customer),
+        (4, ContactCategory::Partner),
+        (28, ContactCategory::Prospect),
+    ];
+
+
     pub fn full_name(&self) -> Option<String> {
         let person = [&self.academic_title, &self.surename, &self.familyname]
             .into_iter()
@@ -49,13 +57,9 @@ impl Row for ContactRow {
             id: ContactId(id),
             name: self.full_name().unwrap_or_default(),
             is_person: !self.name.is_set(),
-            category: match id_of(&self.category) {
-                Some(2) => ContactCategory::Supplier,
-                Some(3) => ContactCategory::Customer,
-                Some(4) => ContactCategory::Partner,
-                Some(28) => ContactCategory::Prospect,
-                _ => ContactCategory::Other,
-            },
+first_name: self.surename.text(),
+last_name: self.familyname.text(),
+            category: Self::CATEGORIES.into_iter().find(|(code, _)| Some(*code) == id_of(&self.category)).map_or(ContactCategory::Other, |(_, category)| category),
             customer_number: self.customer_number.text(),
             parent_id: id_of(&self.parent).map(ContactId),
             name_addition: self.name2.text(),

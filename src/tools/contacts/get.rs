@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::Summary;
 use crate::books::{Address, Channel, ContactId};
 use crate::error::Result;
+use crate::sevdesk::Reader;
 use crate::tools::toolbox::Context;
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Hash, Deserialize, JsonSchema)]
 pub struct Args {
-    id: ContactId,
+    pub id: ContactId,
 }
 
 #[derive(Serialize)]
@@ -40,7 +41,10 @@ struct AddressView {
 }
 
 pub async fn run(context: Context, Args { id }: Args) -> Result<Detail> {
-    let books = context.books().await?;
+    detail(&context.books().await?, id).await
+}
+
+pub async fn detail(books: &Reader, id: ContactId) -> Result<Detail> {
     let contact = books.contact(id).await?;
     let (addresses, channels, countries) =
         tokio::try_join!(books.addresses(id), books.channels(id), books.countries())?;

@@ -26,9 +26,9 @@ pub struct Args {
     paging: Paging,
 }
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Category {
+pub enum Category {
     Customer,
     Supplier,
     Partner,

@@ -82,6 +82,7 @@ impl Change for SendEmail {
             ));
         }
         let mut footprint = Footprint {
+            relies_on: recipients.iter().filter(|address| known.contains(&address.to_lowercase())).cloned().collect(),
             recipients,
             finalizes,
             effect: Some(digest(&(document.reference(), &email))),

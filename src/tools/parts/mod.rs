@@ -1,5 +1,7 @@
 //! The toolset `parts`.
 
+mod save;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +12,7 @@ use super::values::{Line, price_text};
 use crate::books::{Part, PartId, Unit, text};
 use crate::error::Result;
 use crate::settings::Toolset::Parts;
+use crate::tier::Tier::Write;
 
 pub(super) fn tools() -> Vec<Tool> {
     vec![
@@ -31,6 +34,26 @@ pub(super) fn tools() -> Vec<Tool> {
             },
             get,
         ),
+        Tool::write(
+            Parts,
+            Write,
+            About {
+                name: "sevdesk_part_create",
+                title: "Create a part",
+                description: "Add a product or service to the price list. Give one price, net or gross.",
+            },
+            save::Create,
+        ),
+        Tool::write(
+            Parts,
+            Write,
+            About {
+                name: "sevdesk_part_update",
+                title: "Change a part",
+                description: "Change only the named fields of a part. Parts are not deleted, but set inactive.",
+            },
+            save::Update,
+        ),
     ]
 }
 
@@ -47,7 +70,7 @@ struct GetArgs {
     id: PartId,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Hash, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Status {
     Active,
@@ -70,7 +93,7 @@ pub(super) struct Summary {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Detail {
+pub struct Detail {
     #[serde(flatten)]
     summary: Summary,
     unit: Option<String>,
@@ -115,11 +138,17 @@ async fn list(context: Context, args: ListArgs) -> Result<Page<Summary>> {
 async fn get(context: Context, GetArgs { id }: GetArgs) -> Result<Detail> {
     let books = context.books().await?;
     let (part, units) = tokio::try_join!(books.part(id), books.units())?;
-    Ok(Detail {
-        summary: Summary::of(&part),
-        unit: Unit::find(&units.rows, part.unit_id).map(|unit| unit.our_name().to_owned()),
-        text: part.text,
-        price_purchase: part.price_purchase.map(price_text),
-        note: part.note,
-    })
+    Ok(Detail::of(part, &units.rows))
+}
+
+impl Detail {
+    fn of(part: Part, units: &[Unit]) -> Self {
+        Self {
+            summary: Summary::of(&part),
+            unit: Unit::find(units, part.unit_id).map(|unit| unit.our_name().to_owned()),
+            text: part.text,
+            price_purchase: part.price_purchase.map(price_text),
+            note: part.note,
+        }
+    }
 }

@@ -7,3 +7,4 @@ mod drafts;
 mod files;
 mod interrupted;
 mod journeys;
+mod master_data;

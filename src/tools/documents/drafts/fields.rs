@@ -1,6 +1,5 @@
 //! The head fields of a draft. One that is not named stays as it is.
 
-use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -53,14 +52,6 @@ pub enum Prices {
     Gross,
 }
 
-pub fn percentage(name: &str, Number(percent): Number) -> Result<Decimal, String> {
-    if (Decimal::ZERO..=Decimal::ONE_HUNDRED).contains(&percent) {
-        Ok(percent)
-    } else {
-        Err(format!("`{name}` must be from 0 to 100"))
-    }
-}
-
 fn invalid(problem: String) -> Error {
     Error::validation(format!("{problem}."))
 }
@@ -102,7 +93,7 @@ impl Fields {
         }
         let percent = self
             .skonto_percent
-            .map(|percent| percentage("skontoPercent", percent))
+            .map(|percent| percent.percentage("skontoPercent"))
             .transpose()?
             .or(document.skonto.map(|skonto| skonto.percent));
         let days = self.skonto_days.map(i32::from).or(document.skonto.map(|skonto| skonto.days));
@@ -121,7 +112,7 @@ impl Fields {
     fn apply_discount(&self, contents: &mut Contents) -> Result<(), String> {
         let (value, is_percentage) = match (self.discount_percent, self.discount_amount) {
             (None, None) => return Ok(()),
-            (Some(percent), None) => (percentage("discountPercent", percent)?, true),
+            (Some(percent), None) => (percent.percentage("discountPercent")?, true),
             (None, Some(amount)) if amount >= Money::ZERO => (amount.decimal(), false),
             (None, Some(_)) => return Err("`discountAmount` must be positive".to_owned()),
             (Some(_), Some(_)) => return Err("Give `discountPercent` or `discountAmount`, not both".to_owned()),

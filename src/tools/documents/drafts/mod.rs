@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::guard::Preview;
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
+use crate::tools::field_list::lost_changes;
 
 /// Beyond this, sevDesk's own figures could no longer be read back.
 const LARGEST_TOTAL: i64 = 1_000_000_000;
@@ -166,8 +167,6 @@ fn differing(one: &Contents, other: &Contents) -> Vec<(&'static str, &'static st
 
 /// sevDesk drops what it does not understand and still reports success.
 fn read_back_warnings(expected: &Contents, saved: &Contents) -> Vec<String> {
-    let lost: Vec<&str> = differing(expected, saved).into_iter().map(|(english, _)| english).collect();
-    let lost = (!lost.is_empty())
-        .then(|| format!("sevDesk holds something else than the preview for: {}. Tell the user.", lost.join(", ")));
+    let lost = lost_changes(&differing(expected, saved).into_iter().map(|(english, _)| (english, false)).collect::<Vec<_>>());
     describe::changed_totals(&expected.document, &saved.document).into_iter().chain(lost).collect()
 }

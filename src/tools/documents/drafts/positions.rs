@@ -5,7 +5,6 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::fields::percentage;
 use crate::books::{Contents, Money, Part, PartId, Position, TaxRule, Unit};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
@@ -59,7 +58,7 @@ impl PositionArgs {
         let is_taxed = matches!(document.tax_rule, Some(TaxRule::DOMESTIC | TaxRule::INPUT_VAT));
         let mut position = old.unwrap_or_else(|| Position {
             quantity: Some(Decimal::ONE),
-            unit_id: draft.units.iter().find(|unit| unit.is_called("piece")).map(|unit| unit.id),
+            unit_id: Unit::called(&draft.units, "piece").ok(),
             tax_rate: if is_taxed { STANDARD_RATE.into() } else { Decimal::ZERO },
             ..Position::default()
         });
@@ -72,23 +71,15 @@ impl PositionArgs {
             position.tax_rate = part.tax_rate.filter(|_| is_taxed).unwrap_or(position.tax_rate);
         }
         if let Some(Line(typed)) = &self.unit {
-            let known = || draft.units.iter().map(Unit::our_name).collect::<Vec<_>>().join(", ");
-            position.unit_id = Some(
-                draft
-                    .units
-                    .iter()
-                    .find(|unit| unit.is_called(typed))
-                    .ok_or_else(|| format!("`unit` must be one of {}", known()))?
-                    .id,
-            );
+            position.unit_id = Some(Unit::called(&draft.units, typed).map_err(|problem| format!("`unit` {problem}"))?);
         }
         if let Some(percent) = self.discount_percent {
             position.discount_percent =
-                Some(percentage("discountPercent", percent)?).filter(|percent| !percent.is_zero());
+                Some(percent.percentage("discountPercent")?).filter(|percent| !percent.is_zero());
             position.discount_amount = None;
         }
         if let Some(rate) = self.tax_rate {
-            position.tax_rate = percentage("taxRate", rate)?;
+            position.tax_rate = rate.percentage("taxRate")?;
         }
         position.name = Some(Line::text(&self.name).or(position.name).ok_or("`name` or `partId` is required")?);
         position.text = LongText::text(&self.text).or(position.text);

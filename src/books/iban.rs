@@ -1,0 +1,26 @@
+//! Bank account numbers.
+
+/// Without spaces and in capitals, if its check digits are right.
+pub fn parse(typed: &str) -> Option<String> {
+    let iban: String = typed.to_uppercase().chars().filter(|c| !c.is_whitespace() && *c != '-').collect();
+    let iban = iban.strip_prefix("IBAN").map_or(iban.as_str(), |rest| rest.trim_start_matches(':'));
+    let (country_and_check, account) = iban.split_at_checked(4).filter(|_| (15..=34).contains(&iban.len()))?;
+    let remainder = account.chars().chain(country_and_check.chars()).try_fold(0, |remainder, sign| {
+        let value = sign.to_digit(36)?;
+        Some((remainder * if value < 10 { 10 } else { 100 } + value) % 97)
+    });
+    (remainder == Some(1)).then(|| iban.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse;
+
+    #[test]
+    fn spacing_does_not_matter_and_a_typo_does() {
+        assert_eq!(parse("iban: de02 1203 0000 0000 2020 51").as_deref(), Some("DE02120300000000202051"));
+        for wrong in ["DE02120300000000202015", "DE0212030000", "DEÜ2120300000000202051", ""] {
+            assert_eq!(parse(wrong), None, "{wrong}");
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Deleting a contact, which takes its contact persons with it.
+
+use async_trait::async_trait;
+use futures_util::future::try_join_all;
+use serde_json::{Value, json};
+
+use super::{describe, get};
+use crate::books::{Contact, DocumentKind, RecordRef};
+use crate::error::{Error, OrAbsent, Result};
+use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Removal};
+use crate::language::{Language, say};
+use crate::sevdesk::{DocumentQuery, Reader, Writer};
+
+pub struct Delete;
+
+#[derive(Hash)]
+pub struct Plan {
+    contact: Contact,
+    persons: Vec<Contact>,
+}
+
+impl Plan {
+    fn leaving(&self) -> impl Iterator<Item = &Contact> {
+        [&self.contact].into_iter().chain(&self.persons)
+    }
+}
+
+/// sevDesk refuses this too, but inside a reply that looks like success.
+async fn check_unused(books: &Reader, contact: &Contact) -> Result<()> {
+    let query = DocumentQuery { contact: Some(contact.id), ..DocumentQuery::default() };
+    for kind in DocumentKind::ALL {
+        if let Some(document) = books.documents(kind, &query).await?.whole()?.first() {
+            return Err(Error::validation(format!(
+                "{} uses contact {}, so it cannot be deleted. Change it with sevdesk_contact_update, or leave it.",
+                document.reference(),
+                contact.id
+            )));
+        }
+    }
+    Ok(())
+}
+
+#[async_trait]
+impl Change for Delete {
+    type Args = get::Args;
+    type Plan = Plan;
+    type Record = Value;
+
+    async fn prepare(&self, books: &Reader, language: Language, args: &get::Args) -> Result<Prepared<Plan>> {
+        let (profile, all, countries) = tokio::try_join!(books.profile(args.id), books.contacts(), books.countries())?;
+        let persons = all.retain(|other| other.is_person && other.parent_id == Some(args.id)).whole()?;
+        let plan = Plan { contact: profile.contact.clone(), persons };
+        try_join_all(plan.leaving().map(|contact| check_unused(books, contact))).await?;
+        let mut preview = Preview::new(
+            say!(language, "Delete contact", "Kontakt löschen"),
+            say!(language, "Delete a contact.", "Kontakt löschen."),
+            say!(
+                language,
+                "A deleted contact is gone from sevDesk, with its addresses and contact persons. It can only be entered again, as a new record.",
+                "Ein gelöschter Kontakt ist samt Anschriften und Ansprechpartnern aus sevDesk entfernt. Er lässt sich nur neu anlegen.",
+            ),
+        );
+        preview.irreversible = true;
+        preview.concerning(Some(&plan.contact.name), None);
+        describe::fields(language, &countries.rows, &profile).show(&mut preview);
+        for person in &plan.persons {
+            preview.fact(language.pick("Deleted with it", "Wird mitgelöscht"), &person.name);
+        }
+        let mut details = try_join_all(plan.leaving().map(|contact| get::detail(books, contact.id))).await?;
+        let mut record = json!(details.remove(0));
+        record["persons"] = json!(details);
+        let removal = Removal {
+            reference: plan.contact.reference(),
+            number: plan.contact.customer_number.clone(),
+            day: None,
+            amount: None,
+            record,
+        };
+        let records = plan.leaving().map(Contact::reference).collect();
+        Ok(Prepared { preview, footprint: Footprint { records, removal: Some(removal), ..Footprint::default() }, plan })
+    }
+
+    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
+        books.delete_contact(plan.contact.id).await
+    }
+
+    async fn read_back(&self, books: &Reader, plan: &Plan, _: &[RecordRef]) -> Result<Option<Landed<Value>>> {
+        let mut affected = Vec::new();
+        for contact in plan.leaving() {
+            affected.extend(books.contact(contact.id).await.or_absent()?.is_none().then(|| contact.reference()));
+        }
+        let record = json!({"id": plan.contact.id, "status": "deleted"});
+        Ok(affected.contains(&plan.contact.reference()).then(|| Landed { record, affected, warnings: Vec::new() }))
+    }
+}

@@ -1,0 +1,46 @@
+//! A flat record as labelled values, for previews of what changes and for checking that it did.
+
+use crate::guard::Preview;
+use crate::language::{Language, say};
+
+#[derive(PartialEq)]
+pub struct FieldList {
+    language: Language,
+    fields: Vec<(&'static str, Option<String>)>,
+}
+
+impl FieldList {
+    /// Each field has an English and a German label.
+    pub fn new(
+        language: Language,
+        fields: impl IntoIterator<Item = (&'static str, &'static str, Option<String>)>,
+    ) -> Self {
+        let labelled = fields.into_iter().map(|(english, german, value)| (language.pick(english, german), value));
+        Self { language, fields: labelled.collect() }
+    }
+
+    pub fn show(&self, preview: &mut Preview) {
+        self.fields.iter().for_each(|(label, value)| preview.optional_fact(*label, value.as_ref()));
+    }
+
+    pub fn show_changes_since(&self, before: &Self, preview: &mut Preview) {
+        for ((label, new), (_, old)) in self.fields.iter().zip(&before.fields).filter(|(new, old)| new != old) {
+            preview.optional_fact(say!(self.language, "{label} before", "{label} vorher"), old.as_ref());
+            preview.fact(*label, new.as_deref().unwrap_or(self.language.pick("(empty)", "(leer)")));
+        }
+    }
+
+    /// The labels of what this list changes, with whether `saved` shows each change.
+    pub fn changes_shown(&self, before: Option<&Self>, saved: &Self) -> Vec<(&'static str, bool)> {
+        let old = |index: usize| before.and_then(|before| before.fields[index].1.as_ref());
+        let changed = self.fields.iter().enumerate().filter(|(index, (_, new))| new.as_ref() != old(*index));
+        changed.map(|(index, (label, new))| (*label, *new == saved.fields[index].1)).collect()
+    }
+}
+
+/// sevDesk drops what it does not understand and still reports success.
+pub fn lost_changes(changes: &[(&str, bool)]) -> Option<String> {
+    let lost: Vec<&str> = changes.iter().filter(|(_, shown)| !shown).map(|(label, _)| *label).collect();
+    (!lost.is_empty())
+        .then(|| format!("sevDesk holds something else than the preview for: {}. Tell the user.", lost.join(", ")))
+}
