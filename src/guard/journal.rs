@@ -162,7 +162,8 @@ impl Recent {
     }
 
     pub fn leaves_in_doubt(&self, footprint: &Footprint) -> bool {
-        self.repeatable().any(|entry| !entry.done && entry.affected.iter().any(|record| footprint.records.contains(record)))
+        self.repeatable()
+            .any(|entry| !entry.done && entry.affected.iter().any(|record| footprint.records.contains(record)))
     }
 }
 
@@ -174,7 +175,7 @@ impl Locked<'_> {
             at: Timestamp::now(),
             done: false,
             affected: footprint.records.clone(),
-planted: footprint.plants.iter().map(|value| planted_hash(value)).collect(),
+            planted: footprint.plants.iter().map(|value| planted_hash(value)).collect(),
         };
         let begun = Begun { locked: self, before: self.journal.load(self.account)?, entry };
         begun.save(true)?;

@@ -90,8 +90,7 @@ impl Writer {
         for (old, new) in [(old_email, &after.email), (old_phone, &after.phone)] {
             let Some(new) = new else { continue };
             let medium = if new.kind == ChannelKind::Email { "EMAIL" } else { "PHONE" };
-            let when_new =
-                json!({"contact": owner, "type": medium, "key": reference("CommunicationWayKey", AT_WORK), "main": true});
+            let when_new = json!({"contact": owner, "type": medium, "key": reference("CommunicationWayKey", AT_WORK), "main": true});
             let old = old.map(|old| (old.id.0, channel_fields(old)));
             self.save("CommunicationWay", old, channel_fields(new), when_new).await?;
         }

@@ -241,6 +241,22 @@ fn writes() -> Vec<Endpoint> {
     table
 }
 
+fn master_data() -> Vec<Endpoint> {
+    let contact = "name surename familyname name2 category parent customerNumber description vatNumber taxNumber bankAccount bankNumber defaultTimeToPay buyerReference";
+    let part = "name partNumber text status unity taxRate price priceNet priceGross pricePurchase stock stockEnabled internalComment";
+    let mut table = vec![Endpoint::new(Tier::Commit, Method::DELETE, "/Contact/{id}")];
+    for (name, keys, when_new) in [
+        ("Contact", contact, "status"),
+        ("ContactAddress", "street zip city country", "contact category"),
+        ("CommunicationWay", "value", "contact type key main"),
+        ("Part", part, ""),
+    ] {
+        table.push(Endpoint::new(Tier::Write, Method::POST, &format!("/{name}")).body("", keys).body("", when_new));
+        table.push(Endpoint::new(Tier::Write, Method::PUT, &format!("/{name}/{{id}}")).body("", keys));
+    }
+    table
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -275,20 +291,4 @@ mod tests {
             assert_eq!(required_tier(&request), None, "{request:?}");
         }
     }
-}
-
-fn master_data() -> Vec<Endpoint> {
-    let contact = "name surename familyname name2 category parent customerNumber description vatNumber taxNumber bankAccount bankNumber defaultTimeToPay buyerReference";
-    let part = "name partNumber text status unity taxRate price priceNet priceGross pricePurchase stock stockEnabled internalComment";
-    let mut table = vec![Endpoint::new(Tier::Commit, Method::DELETE, "/Contact/{id}")];
-    for (name, keys, when_new) in [
-        ("Contact", contact, "status"),
-        ("ContactAddress", "street zip city country", "contact category"),
-        ("CommunicationWay", "value", "contact type key main"),
-        ("Part", part, ""),
-    ] {
-        table.push(Endpoint::new(Tier::Write, Method::POST, &format!("/{name}")).body("", keys).body("", when_new));
-        table.push(Endpoint::new(Tier::Write, Method::PUT, &format!("/{name}/{{id}}")).body("", keys));
-    }
-    table
 }

@@ -35,7 +35,6 @@ impl ContactRow {
         (28, ContactCategory::Prospect),
     ];
 
-
     pub fn full_name(&self) -> Option<String> {
         let person = [&self.academic_title, &self.surename, &self.familyname]
             .into_iter()
@@ -57,9 +56,12 @@ impl Row for ContactRow {
             id: ContactId(id),
             name: self.full_name().unwrap_or_default(),
             is_person: !self.name.is_set(),
-first_name: self.surename.text(),
-last_name: self.familyname.text(),
-            category: Self::CATEGORIES.into_iter().find(|(code, _)| Some(*code) == id_of(&self.category)).map_or(ContactCategory::Other, |(_, category)| category),
+            first_name: self.surename.text(),
+            last_name: self.familyname.text(),
+            category: Self::CATEGORIES
+                .into_iter()
+                .find(|(code, _)| Some(*code) == id_of(&self.category))
+                .map_or(ContactCategory::Other, |(_, category)| category),
             customer_number: self.customer_number.text(),
             parent_id: id_of(&self.parent).map(ContactId),
             name_addition: self.name2.text(),

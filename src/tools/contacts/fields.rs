@@ -4,7 +4,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::search::Category;
-use crate::books::{Address, AddressUse, Channel, ChannelKind, Contact, ContactId, Country, Profile, ReferenceId, text};
+use crate::books::{
+    Address, AddressUse, Channel, ChannelKind, Contact, ContactId, Country, Profile, ReferenceId, text,
+};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
 use crate::tools::values::{EmailAddress, Iban, Line, LongText};
@@ -61,15 +63,18 @@ impl Fields {
         contact.days_to_pay = self.time_to_pay.map(i32::from).or(contact.days_to_pay);
         if let Some(parent) = self.parent_id {
             if !contact.is_person || books.contact(parent).await?.is_person {
-                return Err(Error::validation("`parentId` puts a person into an organisation, and fits no other pair."));
+                return Err(Error::validation(
+                    "`parentId` puts a person into an organisation, and fits no other pair.",
+                ));
             }
             contact.parent_id = Some(parent);
         }
         self.apply_address(countries, &mut profile.address)?;
         let email = self.email.as_ref().map(|email| email.0.clone());
-        for (channel, kind, named) in
-            [(&mut profile.email, ChannelKind::Email, email), (&mut profile.phone, ChannelKind::Phone, Line::text(&self.phone))]
-        {
+        for (channel, kind, named) in [
+            (&mut profile.email, ChannelKind::Email, email),
+            (&mut profile.phone, ChannelKind::Phone, Line::text(&self.phone)),
+        ] {
             if let Some(value) = named {
                 let blank = Channel { id: ReferenceId(0), kind, value: String::new(), main: true, billing: false };
                 channel.get_or_insert(blank).value = value;

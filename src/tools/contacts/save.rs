@@ -51,7 +51,9 @@ pub struct Plan {
 }
 
 fn is_namesake(one: &Contact, other: &Contact) -> bool {
-    let squeezed = |contact: &Contact| text::folded(&contact.name).replace(|c: char| c.is_whitespace() || c.is_ascii_punctuation(), "");
+    let squeezed = |contact: &Contact| {
+        text::folded(&contact.name).replace(|c: char| c.is_whitespace() || c.is_ascii_punctuation(), "")
+    };
     one.parent_id == other.parent_id && squeezed(one) == squeezed(other)
 }
 
@@ -63,8 +65,10 @@ impl Plan {
         others.rows.retain(|other| other.id != contact.id);
         let number = contact.customer_number.as_ref();
         let is_new_number = before.as_ref().is_none_or(|before| before.contact.customer_number.as_ref() != number);
-        if let Some(owner) =
-            others.rows.iter().find(|other| is_new_number && number.is_some() && other.customer_number.as_ref() == number)
+        if let Some(owner) = others
+            .rows
+            .iter()
+            .find(|other| is_new_number && number.is_some() && other.customer_number.as_ref() == number)
         {
             return Err(Error::validation(format!("Contact {} has this `customerNumber`. Choose another.", owner.id)));
         }
@@ -73,7 +77,8 @@ impl Plan {
     }
 
     fn plants(&self) -> Vec<String> {
-        let trusted = |profile: &Profile| [profile.email.as_ref().map(|email| email.value.clone()), profile.contact.iban.clone()];
+        let trusted =
+            |profile: &Profile| [profile.email.as_ref().map(|email| email.value.clone()), profile.contact.iban.clone()];
         let old = self.before.as_ref().map(trusted).unwrap_or_default();
         trusted(&self.after).into_iter().filter(|value| !old.contains(value)).flatten().collect()
     }
@@ -82,7 +87,8 @@ impl Plan {
         let known = self.before.as_ref().map(|before| before.contact.id);
         let mut id = known.or_else(|| confirmed.first()?.id.parse().ok().map(ContactId));
         if id.is_none() {
-            let is_ours = |other: &&Contact| is_namesake(&self.after.contact, other) && !self.namesakes.0.contains(&other.id);
+            let is_ours =
+                |other: &&Contact| is_namesake(&self.after.contact, other) && !self.namesakes.0.contains(&other.id);
             id = books.contacts().await?.rows.iter().find(is_ours).map(|contact| contact.id);
         }
         match id {
@@ -160,7 +166,12 @@ impl Change for Create {
         books.save_contact(None, &plan.after).await
     }
 
-    async fn read_back(&self, books: &Reader, plan: &Plan, confirmed: &[RecordRef]) -> Result<Option<Landed<get::Detail>>> {
+    async fn read_back(
+        &self,
+        books: &Reader,
+        plan: &Plan,
+        confirmed: &[RecordRef],
+    ) -> Result<Option<Landed<get::Detail>>> {
         plan.read_back(books, confirmed).await
     }
 
@@ -198,7 +209,8 @@ impl Change for Update {
         preview.concerning(Some(&before.contact.name), None);
         preview.fact(language.pick("Contact", "Kontakt"), &before.contact.name);
         new.show_changes_since(&old, &mut preview);
-        let footprint = Footprint { records: vec![before.contact.reference()], plants: plan.plants(), ..Footprint::default() };
+        let footprint =
+            Footprint { records: vec![before.contact.reference()], plants: plan.plants(), ..Footprint::default() };
         Ok(Prepared { preview, footprint, plan })
     }
 
@@ -206,7 +218,12 @@ impl Change for Update {
         books.save_contact(plan.before.as_ref(), &plan.after).await
     }
 
-    async fn read_back(&self, books: &Reader, plan: &Plan, confirmed: &[RecordRef]) -> Result<Option<Landed<get::Detail>>> {
+    async fn read_back(
+        &self,
+        books: &Reader,
+        plan: &Plan,
+        confirmed: &[RecordRef],
+    ) -> Result<Option<Landed<get::Detail>>> {
         plan.read_back(books, confirmed).await
     }
 

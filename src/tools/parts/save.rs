@@ -103,7 +103,13 @@ impl Plan {
         if let Some(owner) = others.iter().find(|other| fields.number.is_some() && other.number == after.number) {
             return Err(Error::validation(format!("Part {} has this `number`. Choose another.", owner.id)));
         }
-        Ok(Self { before, after, gross_leads: fields.price_gross.is_some(), units: units.rows, others: Unbound(others) })
+        Ok(Self {
+            before,
+            after,
+            gross_leads: fields.price_gross.is_some(),
+            units: units.rows,
+            others: Unbound(others),
+        })
     }
 
     fn listed(&self, language: Language, part: &Part) -> FieldList {
@@ -199,7 +205,9 @@ impl Change for Update {
         let before = books.part(args.id).await?;
         let plan = Plan::new(books, Some(before.clone()), &args.fields).await?;
         if plan.after == before {
-            return Err(Error::validation("The part is like this already, so nothing was saved. Name what should change."));
+            return Err(Error::validation(
+                "The part is like this already, so nothing was saved. Name what should change.",
+            ));
         }
         let mut preview = Preview::new(
             say!(language, "Change part", "Artikel ändern"),

@@ -14,7 +14,8 @@ pub fn customer(sevdesk: &Sevdesk) -> Value {
 }
 
 fn unused_contact(sevdesk: &Sevdesk) -> Value {
-    sevdesk.direct("POST", "/Contact", &json!({"name": "Ungenutzt GmbH", "category": reference("Category", 3)}))["id"].take()
+    sevdesk.direct("POST", "/Contact", &json!({"name": "Ungenutzt GmbH", "category": reference("Category", 3)}))["id"]
+        .take()
 }
 
 pub fn offline_account(sevdesk: &Sevdesk) -> Value {
@@ -79,7 +80,9 @@ pub fn sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
         "invoice_enshrine" => ("commit", json!({"id": open_invoice(sevdesk)})),
         "invoice_book_payment" => ("commit", payment(sevdesk, &open_invoice(sevdesk), "19.00")),
         "invoice_send_email" => ("external", email(&open_invoice(sevdesk))),
-        "contact_create" => ("write", json!({"name": "Neukunde Beispiel KG", "city": "Musterstadt", "email": "post@neukunde.example"})),
+        "contact_create" => {
+            ("write", json!({"name": "Neukunde Beispiel KG", "city": "Musterstadt", "email": "post@neukunde.example"}))
+        }
         "contact_update" => ("write", json!({"id": unused_contact(sevdesk), "note": "Ruft zurück"})),
         "contact_delete" => ("commit", json!({"id": unused_contact(sevdesk)})),
         "part_create" => ("write", json!({"name": "Probestück", "priceNet": "12.50"})),

@@ -39,7 +39,8 @@ fn a_new_contact_can_be_billed_at_its_address() {
 fn an_update_changes_only_what_was_named() {
     let mut desk = Desk::new();
     let mut expected = desk.done("contact_create", newcomer());
-    let change = json!({"id": expected["id"], "street": "Neuer Weg 1", "email": "neu@neukunde.example", "clear": ["note"]});
+    let change =
+        json!({"id": expected["id"], "street": "Neuer Weg 1", "email": "neu@neukunde.example", "clear": ["note"]});
     let facts = desk.preview("contact_update", change.clone())["facts"].to_string();
     assert!(facts.contains(r#""E-mail before","value":"post@neukunde.example""#) && !facts.contains(IBAN), "{facts}");
     let changed = desk.done("contact_update", change.clone());
@@ -54,7 +55,8 @@ fn an_update_changes_only_what_was_named() {
 fn deleting_an_organisation_shows_and_takes_its_persons() {
     let mut desk = Desk::new();
     let firm = desk.done("contact_create", newcomer());
-    let person = desk.done("contact_create", json!({"firstName": "Erika", "lastName": "Beispiel", "parentId": firm["id"]}));
+    let person =
+        desk.done("contact_create", json!({"firstName": "Erika", "lastName": "Beispiel", "parentId": firm["id"]}));
     assert!(desk.preview("contact_delete", json!({"id": firm["id"]}))["facts"].to_string().contains("Erika Beispiel"));
     let done = desk.attempt("contact_delete", json!({"id": firm["id"]})).with_status("done");
     assert_eq!([&done["affected"][0]["id"], &done["affected"][1]["id"]], [&firm["id"], &person["id"]]);
@@ -83,7 +85,10 @@ fn an_address_that_the_assistant_planted_is_named_after_a_restart() {
         entry["at"] = json!(jiff::Timestamp::now() - jiff::SignedDuration::from_hours(24 * days));
         std::fs::write(&journal, format!("{entry}\n")).expect("the journal");
         desk.server = desk.setup.start();
-        assert_eq!(warnings(&mut desk, &json!("Fremd@anderswo.example")).contains("The assistant itself put"), is_named);
+        assert_eq!(
+            warnings(&mut desk, &json!("Fremd@anderswo.example")).contains("The assistant itself put"),
+            is_named
+        );
     }
 }
 
@@ -104,15 +109,26 @@ fn each_step_of_saving_a_contact_fails_in_turn() {
                     arguments["id"] = desk.customer.clone();
                 }
                 let mut writes = 0..;
-                desk.sevdesk.on(move |seen: &Seen| (seen.is_write() && writes.next() == Some(failing)).then(|| fault.clone()));
+                desk.sevdesk
+                    .on(move |seen: &Seen| (seen.is_write() && writes.next() == Some(failing)).then(|| fault.clone()));
                 let before = master_data(&desk);
                 let reply = desk.attempt(if is_update { "contact_update" } else { "contact_create" }, arguments);
 
                 let changed = master_data(&desk).into_iter().filter(|row| !before.contains(row));
-                let changed: Vec<Value> = changed.map(|row| json!({"objectName": row["objectName"], "id": row["id"]})).collect();
+                let changed: Vec<Value> =
+                    changed.map(|row| json!({"objectName": row["objectName"], "id": row["id"]})).collect();
                 let named = reply["affected"].as_array().expect("a list");
-                assert!(named.len() == changed.len() && changed.iter().all(|record| named.contains(record)), "{}", reply.body);
-                assert_eq!((changed.len(), reply.is_error), (failing + applies, failing + applies < 4), "{}", reply.body);
+                assert!(
+                    named.len() == changed.len() && changed.iter().all(|record| named.contains(record)),
+                    "{}",
+                    reply.body
+                );
+                assert_eq!(
+                    (changed.len(), reply.is_error),
+                    (failing + applies, failing + applies < 4),
+                    "{}",
+                    reply.body
+                );
             }
         }
     }
@@ -141,12 +157,16 @@ fn parts_keep_net_and_gross_in_step_and_take_the_next_numbers() {
 #[test]
 fn awkward_names_survive_unchanged() {
     let mut desk = Desk::new();
-    for name in ["Müller & Söhne <GmbH>", "=1+1", "Café ☕ 🙂", "株式会社サンプル", "ООО «Пример»"] {
+    for name in ["Müller & Söhne <GmbH>", "=1+1", "Café ☕ 🙂", "株式会社サンプル", "ООО «Пример»"]
+    {
         let contact = desk.done("contact_create", json!({"name": name, "street": name, "allowDuplicate": true}));
         let part = desk.done("part_create", json!({"name": name, "priceNet": 1}));
         let arguments = json!({"contactId": contact["id"], "positions": [{"partId": part["id"]}], "headText": name});
         let draft = desk.done("invoice_create_draft", arguments);
-        assert_eq!([&contact["name"], &draft["contact"], &draft["positions"][0]["name"], &draft["headText"]], [name; 4]);
+        assert_eq!(
+            [&contact["name"], &draft["contact"], &draft["positions"][0]["name"], &draft["headText"]],
+            [name; 4]
+        );
         let (page, _) = desk.server.ask("invoice_finalize", &json!({"id": draft["id"]}));
         let html = page.html();
         assert!(!html.contains("<GmbH>") && html_escape::decode_html_entities(&html).contains(name));

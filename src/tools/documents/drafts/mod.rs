@@ -167,6 +167,7 @@ fn differing(one: &Contents, other: &Contents) -> Vec<(&'static str, &'static st
 
 /// sevDesk drops what it does not understand and still reports success.
 fn read_back_warnings(expected: &Contents, saved: &Contents) -> Vec<String> {
-    let lost = lost_changes(&differing(expected, saved).into_iter().map(|(english, _)| (english, false)).collect::<Vec<_>>());
+    let lost =
+        lost_changes(&differing(expected, saved).into_iter().map(|(english, _)| (english, false)).collect::<Vec<_>>());
     describe::changed_totals(&expected.document, &saved.document).into_iter().chain(lost).collect()
 }
