@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value;
-use url::Url;
 
 use super::plain_text::{self, printable};
 use crate::settings::panel::{self, FIELDS, Field, FieldKind};
+use crate::settings::proxy_address;
 
 pub(super) type Defaults = BTreeMap<&'static str, Value>;
 
@@ -86,15 +86,10 @@ fn check_text(field: &Field, text: &str) -> Result<(), String> {
     let cause = match field.key {
         "language" if !matches!(text, "de" | "en" | "auto") => "must be de, en or auto",
         "proxy" if text.contains('@') => "holds a user name or password, and everyone who has the bundle could read it",
-        "proxy" if !is_web_address(text) => "must be an address such as proxy.example:8080",
+        "proxy" if proxy_address(text).is_none() => "must be an address such as proxy.example:8080",
         _ => return Ok(()),
     };
     Err(cause.to_owned())
-}
-
-fn is_web_address(text: &str) -> bool {
-    let address = if text.contains("://") { text.to_owned() } else { format!("http://{text}") };
-    Url::parse(&address).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
 }
 
 /// A folder is an argument of its own, so anything but a full path could be taken for a flag.

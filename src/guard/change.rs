@@ -230,13 +230,14 @@ impl<C: Change> Planned for Plan<C> {
                 );
                 StepReport { affected: confirmed, warnings: vec![warning], ..StepReport::new(StepStatus::Done) }
             }
-            (Ok(None), Some(refusal)) if refusal.outcome == Some(Outcome::RefusedInsideSuccess) => {
-                StepReport::failure(refusal, confirmed)
-            }
-            (_, failure) => {
+            (shown, failure) => {
                 let mut affected = self.change.partly_landed(reader, &self.plan).await.unwrap_or_default();
                 affected.retain(|record| !confirmed.contains(record));
-                StepReport::failure(in_doubt(failure), [confirmed, affected].concat())
+                let is_refused = |error: &Error| {
+                    error.outcome == Some(Outcome::RefusedInsideSuccess) && shown.is_ok() && affected.is_empty()
+                };
+                let error = failure.clone().filter(is_refused).unwrap_or_else(|| in_doubt(failure));
+                StepReport::failure(error, [confirmed, affected].concat())
             }
         }
     }

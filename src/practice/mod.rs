@@ -33,7 +33,7 @@ pub struct Options {
     /// The last day of the books.
     pub today: Date,
     /// Adds routine business until there are about this many documents a year. The base of about
-    /// 400 a year is always there.
+    /// 450 a year is always there.
     pub documents: Option<usize>,
     /// A small business under §19 UStG, which charges no VAT.
     pub small_business: bool,

@@ -20,6 +20,11 @@ pub(super) fn is_unset(value: &str) -> bool {
     matches!(value.trim(), "" | "null") || value.contains("${user_config.")
 }
 
+pub fn proxy_address(typed: &str) -> Option<Url> {
+    let url = Url::parse(&if typed.contains("://") { typed.to_owned() } else { format!("http://{typed}") }).ok()?;
+    (matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()).then_some(url)
+}
+
 /// The host does not expand these in default values.
 pub(super) fn expand_home(value: &str) -> PathBuf {
     let in_home = |name| Some(dirs::home_dir()?.join(name));
@@ -80,11 +85,7 @@ impl PanelValues {
 
     /// The value is never repeated, as it may hold a password.
     fn proxy(&self, problems: &mut Vec<String>) -> Option<Url> {
-        let typed = self.values("proxy").last()?.trim();
-        let proxy = Url::parse(&if typed.contains("://") { typed.to_owned() } else { format!("http://{typed}") }).ok();
-        let proxy = proxy.filter(|url| {
-            matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
-        });
+        let proxy = proxy_address(self.values("proxy").last()?.trim());
         if proxy.is_none() {
             problems.push(format!(
                 "{} must be an address such as proxy.example:8080, without a user name or password, or empty.",

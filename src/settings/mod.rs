@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use environment::check_label;
-pub use extension::PanelValues;
+pub use extension::{PanelValues, proxy_address};
 pub use offer::{Offer, Way};
 pub use toolset::Toolset;
 

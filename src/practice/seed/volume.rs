@@ -6,7 +6,7 @@ use crate::practice::error::Result;
 use crate::practice::reference::accounts;
 
 /// About what the stories produce by themselves.
-const STORY_DOCUMENTS_A_YEAR: usize = 400;
+const STORY_DOCUMENTS_A_YEAR: usize = 450;
 
 const CUSTOMERS: &[&str] = &[cast::MUELLER, cast::BAKERY, cast::BOOKSHOP, cast::CLUB, cast::GARDENERS, cast::AUTHOR];
 const GOODS: &[cast::Article] = &[cast::FLYERS, cast::POSTER, cast::HANDBOOK, cast::BROCHURE];

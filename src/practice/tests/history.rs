@@ -161,7 +161,7 @@ fn a_small_business_has_no_vat() {
 
 #[test]
 fn the_books_scale_to_the_documents_asked_for() {
-    for wanted in [400, 5000] {
+    for wanted in [450, 5000] {
         let company = Company::new(&Options { documents: Some(wanted), ..options(TODAY) });
         let books = company.books();
         assert_consistent(&books, TODAY);

@@ -4,6 +4,8 @@
 //! finalize documents, and sevDesk drops a misspelled key without a word.
 
 #[cfg(test)]
+mod departures;
+#[cfg(test)]
 mod spec;
 
 use std::sync::LazyLock;

@@ -5,67 +5,9 @@ use std::collections::BTreeSet;
 use reqwest::Method;
 use serde_json::Value;
 
+use super::departures;
 use super::{Endpoint, all};
 use crate::tier::Tier;
-
-/// Where we knowingly leave the spec. All rest on what other clients have seen the live API do.
-const DEPARTURES: &[(&str, &[&str])] = &[
-    (
-        "The spec refers to these models and has no way to list them. The live API lists each.",
-        &[
-            "GET /SevClient",
-            "GET /SevUser",
-            "GET /Unity",
-            "GET /StaticCountry",
-            "GET /Category",
-            "GET /PaymentMethod",
-            "GET /CostCentre",
-        ],
-    ),
-    ("The live API deletes invoice drafts as it does those of the other kinds.", &["DELETE /Invoice/{id}"]),
-    ("The live API lists these too, for raw reads.", &["GET /TaxRule", "GET /TextTemplate", "GET /VatReport"]),
-    ("The spec has no way to fetch a voucher's receipt.", &["GET /Document/{id}/download"]),
-    ("This log is the only link from a transaction to the documents it paid.", &["GET /CheckAccountTransactionLog"]),
-    (
-        "The spec has this route for orders only. Invoices and credit notes answer it alike.",
-        &["GET /Invoice/{id}/getDiscounts", "GET /CreditNote/{id}/getDiscounts"],
-    ),
-    ("The default list hides reminders and templates, and this filter shows them.", &["GET /Invoice ?invoiceType"]),
-    (
-        "This filter finds a document's successors, such as an invoice's cancellation.",
-        &[
-            "GET /Invoice ?origin[id]",
-            "GET /Invoice ?origin[objectName]",
-            "GET /CreditNote ?origin[id]",
-            "GET /CreditNote ?origin[objectName]",
-        ],
-    ),
-    (
-        "Addresses are filtered by contact, just as communication ways are.",
-        &["GET /ContactAddress ?contact[id]", "GET /ContactAddress ?contact[objectName]"],
-    ),
-    (
-        "The spec's `isBooked=false` returns every transaction, but `status` works.",
-        &["GET /CheckAccountTransaction ?status"],
-    ),
-    (
-        "The contact's address is not copied, and its single fields are stored apart from the printed form.",
-        &[
-            "POST /Invoice/Factory/saveInvoice sends invoice.addressName",
-            "POST /Invoice/Factory/saveInvoice sends invoice.addressStreet",
-            "POST /Invoice/Factory/saveInvoice sends invoice.addressZip",
-            "POST /Invoice/Factory/saveInvoice sends invoice.addressCity",
-        ],
-    ),
-    (
-        "That name is a key of the reply. A request carries its positions in `invoicePosSave`.",
-        &["POST /Invoice/Factory/saveInvoice omits invoicePos"],
-    ),
-    (
-        "Bookkeeping system 2.0 takes `taxRule` in its place.",
-        &["POST /Invoice/Factory/saveInvoice omits invoice.taxType"],
-    ),
-];
 
 /// The spec's introduction grants these to every GET, and few operations repeat them.
 const COMMON_PARAMS: [&str; 4] = ["limit", "offset", "countAll", "embed"];
@@ -141,8 +83,7 @@ fn the_table_leaves_the_spec_exactly_where_listed() {
     assert!(COMMON_PARAMS.iter().all(|name| introduction.contains(name)));
 
     let found: BTreeSet<String> = all().iter().flat_map(|endpoint| spec.departures(endpoint)).collect();
-    let listed: BTreeSet<String> =
-        DEPARTURES.iter().flat_map(|(_, each)| each.iter().map(ToString::to_string)).collect();
+    let listed: BTreeSet<String> = departures::listed().collect();
     let (unlisted, needless): (Vec<_>, Vec<_>) =
         (found.difference(&listed).collect(), listed.difference(&found).collect());
     assert!(unlisted.is_empty(), "not in the spec, and not listed with a reason: {unlisted:#?}");

@@ -72,7 +72,7 @@ pub fn payment(sevdesk: &Sevdesk, id: &Value, amount: &str) -> Value {
     json!({"id": id, "amount": amount, "date": "2026-06-30", "checkAccountId": offline_account(sevdesk)})
 }
 
-/// The tier of a write tool and a call that succeeds, on records of its own.
+/// The tier of a write tool and a call that succeeds with a single write, on records of its own.
 pub fn sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
     match tool {
         "invoice_create_draft" => ("write", new_draft(sevdesk)),
@@ -80,9 +80,7 @@ pub fn sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
         "invoice_enshrine" => ("commit", json!({"id": open_invoice(sevdesk)})),
         "invoice_book_payment" => ("commit", payment(sevdesk, &open_invoice(sevdesk), "19.00")),
         "invoice_send_email" => ("external", email(&open_invoice(sevdesk))),
-        "contact_create" => {
-            ("write", json!({"name": "Neukunde Beispiel KG", "city": "Musterstadt", "email": "post@neukunde.example"}))
-        }
+        "contact_create" => ("write", json!({"name": "Neukunde Beispiel KG", "vatId": "DE123456789"})),
         "contact_update" => ("write", json!({"id": unused_contact(sevdesk), "note": "Ruft zurück"})),
         "contact_delete" => ("commit", json!({"id": unused_contact(sevdesk)})),
         "part_create" => ("write", json!({"name": "Probestück", "priceNet": "12.50"})),

@@ -210,7 +210,11 @@ fn an_unfit_draft_is_refused_and_nothing_is_written() {
         (position(json!({"quantity": 0})), "validation", "`quantity` is zero"),
         (position(json!({"unit": "Eimer"})), "validation", "`unit` must be one of"),
         (position(json!({"taxRate": 16})), "validation", "not 16 %"),
-        (merged(position(json!({"taxRate": -100})), &json!({"prices": "gross"})), "validation", "not -100 %"),
+        (
+            merged(position(json!({"taxRate": -100})), &json!({"prices": "gross"})),
+            "validation",
+            "`taxRate` must be from 0 to 100",
+        ),
         (position(json!({"partId": 1})), "not_found", "no part"),
         (json!({"contactId": 1001}), "not_found", "customer number is not an id"),
         (json!({"taxRule": 9}), "validation", "not for sales"),

@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 use super::desk::Desk;
 use crate::support::{Fault, Seen};
 
+type Step = fn(&Seen) -> bool;
+
 fn reserves(seen: &Seen) -> bool {
     seen.query.contains("useNextNumber=true")
 }
@@ -26,8 +28,7 @@ fn documents(desk: &Desk) -> Vec<(Value, Value)> {
 #[test]
 fn each_step_fails_in_turn() {
     let faults = [(Fault::reply(422, json!({"error": {"message": "No."}})), "not_applied"), (Fault::Drop, "unknown")];
-    let (creating, deriving): (&[fn(&Seen) -> bool], &[fn(&Seen) -> bool]) =
-        (&[reserves, saves], &[derives, reserves, saves]);
+    let (creating, deriving): (&[Step], &[Step]) = (&[reserves, saves], &[derives, reserves, saves]);
     for (tool, steps) in [
         ("order_create_draft", creating),
         ("credit_note_create_draft", creating),

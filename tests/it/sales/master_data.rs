@@ -100,9 +100,12 @@ fn master_data(desk: &Desk) -> Vec<Value> {
 #[test]
 fn each_step_of_saving_a_contact_fails_in_turn() {
     let refusal = Fault::reply(422, json!({"error": {"message": "No."}}));
+    let inside_success = Fault::reply(200, json!({"error": {"message": "No.", "code": 159}}));
+    let faults =
+        [(refusal, 0), (Fault::Drop, 0), (Fault::Drop.after_applying(), 1), (inside_success.after_applying(), 1)];
     for is_update in [false, true] {
         for failing in 0..4 {
-            for (fault, applies) in [(refusal.clone(), 0), (Fault::Drop, 0), (Fault::Drop.after_applying(), 1)] {
+            for (fault, applies) in faults.clone() {
                 let mut desk = Desk::new();
                 let mut arguments = newcomer();
                 if is_update {

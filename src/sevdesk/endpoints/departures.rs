@@ -1,0 +1,94 @@
+//! Where we knowingly leave the spec. Unless a reason says otherwise, other clients have seen the live API do it.
+
+/// A reason, and its departures. `{a,b}` stands for each of its parts.
+const DEPARTURES: &[(&str, &[&str])] = &[
+    (
+        "The spec refers to these models and has no way to list them. The live API lists each.",
+        &["GET /{SevClient,SevUser,Unity,StaticCountry,Category,PaymentMethod,CostCentre}"],
+    ),
+    ("The live API deletes invoice drafts as it does those of the other kinds.", &["DELETE /Invoice/{id}"]),
+    ("The live API lists these too, for raw reads.", &["GET /{TaxRule,TextTemplate,VatReport}"]),
+    ("The spec has no way to fetch a voucher's receipt.", &["GET /Document/{id}/download"]),
+    ("This log is the only link from a transaction to the documents it paid.", &["GET /CheckAccountTransactionLog"]),
+    (
+        "The spec has this route for orders only. Invoices and credit notes answer it alike.",
+        &["GET /{Invoice,CreditNote}/{id}/getDiscounts"],
+    ),
+    ("The default list hides reminders and templates, and this filter shows them.", &["GET /Invoice ?invoiceType"]),
+    (
+        "This filter finds a document's successors, such as an invoice's cancellation.",
+        &["GET /{Invoice,CreditNote} ?origin[{id,objectName}]"],
+    ),
+    (
+        "Addresses are filtered by contact, as communication ways are.",
+        &["GET /ContactAddress ?contact[{id,objectName}]"],
+    ),
+    (
+        "The spec's `isBooked=false` returns every transaction, but `status` works.",
+        &["GET /CheckAccountTransaction ?status"],
+    ),
+    (
+        "The contact's address is not copied, and its single fields are stored apart from the printed form.",
+        &[
+            "POST /Invoice/Factory/saveInvoice sends invoice.address{Name,Street,Zip,City}",
+            "POST /CreditNote/Factory/saveCreditNote sends creditNote.address{Name,Street,Zip,City}",
+            "POST /Order/Factory/saveOrder sends order.address{Name,Street,Zip,City}",
+        ],
+    ),
+    (
+        "These names are keys of the reply. A request carries its positions in `…PosSave`.",
+        &[
+            "POST /Invoice/Factory/saveInvoice omits invoicePos",
+            "POST /CreditNote/Factory/saveCreditNote omits creditNotePos",
+            "POST /Order/Factory/saveOrder omits orderPos",
+        ],
+    ),
+    (
+        "Bookkeeping system 2.0 takes `taxRule` in its place.",
+        &[
+            "POST /Invoice/Factory/saveInvoice omits invoice.taxType",
+            "POST /CreditNote/Factory/saveCreditNote omits creditNote.taxType",
+            "POST /Order/Factory/saveOrder omits order.taxType",
+        ],
+    ),
+    (
+        "Orders and credit notes need a number from us, and only these calls move the counter.",
+        &["GET /CreditNote/Factory/getNextCreditNoteNumber", "GET /Order/Factory/getNextOrderNumber"],
+    ),
+    (
+        "The live API wants these on a credit note, where the spec has the invoice's type.",
+        &[
+            "POST /CreditNote/Factory/saveCreditNote omits creditNote.invoiceType",
+            "POST /CreditNote/Factory/saveCreditNote sends creditNote.{creditNoteType,deliveryDate,refSrcInvoice}",
+        ],
+    ),
+    (
+        "The days of an early-payment discount, and what every position and changed head carries.",
+        &[
+            "POST /Invoice/Factory/saveInvoice sends invoice.discountTime",
+            "POST /Order/Factory/saveOrder sends {order.id,orderPosSave.mapAll,orderPosSave.objectName}",
+        ],
+    ),
+    (
+        "Not seen live: taken from the fields that reads return and from the other kinds. Reading back checks all but the first.",
+        &[
+            "POST /Invoice/Factory/saveInvoice sends invoice.einvoiceReference",
+            "POST /CreditNote/Factory/saveCreditNote sends creditNote.deliveryDateUntil",
+            "POST /Order/Factory/saveOrder sends discount{Save,Delete}",
+            "POST /Order/Factory/saveOrder sends discountSave.{discount,mapAll,objectName,percentage,text,value}",
+        ],
+    ),
+];
+
+pub fn listed() -> impl Iterator<Item = String> {
+    DEPARTURES.iter().flat_map(|(_, patterns)| patterns.iter().flat_map(|pattern| expanded(pattern)))
+}
+
+fn expanded(pattern: &str) -> Vec<String> {
+    let choice = pattern.match_indices('{').find_map(|(start, _)| {
+        let (parts, after) = pattern[start + 1..].split_once('}')?;
+        parts.contains(',').then_some((&pattern[..start], parts, after))
+    });
+    let Some((before, parts, after)) = choice else { return vec![pattern.to_owned()] };
+    parts.split(',').flat_map(|part| expanded(&format!("{before}{part}{after}"))).collect()
+}
