@@ -101,9 +101,9 @@ impl Change for SendEmail {
     async fn read_back(&self, books: &Reader, plan: &Plan, confirmed: &[RecordRef]) -> Result<Option<Landed<Summary>>> {
         let before = &plan.contents.document;
         let now = books.document(self.0, before.id).await?;
-        // The only trace of an e-mail is the document's mark of when and how it was sent.
-        let newly_marked =
-            now.sent_via == Some(SentVia::Email) && (now.sent_at, now.sent_via) != (before.sent_at, before.sent_via);
+        // The only trace of an e-mail is the document's mark of when and how it was sent. Orders lack the how.
+        let by_email = now.sent_via.map_or(self.0 == DocumentKind::Order, |via| via == SentVia::Email);
+        let newly_marked = by_email && (now.sent_at, now.sent_via) != (before.sent_at, before.sent_via);
         let warnings = Vec::from_iter(describe::changed_totals(before, &now));
         Ok((newly_marked || !confirmed.is_empty()).then(|| Landed {
             record: Summary::of(&now),

@@ -32,6 +32,7 @@ fn check(fault: &Fault, kind: &str, outcome_if_unseen: &str) {
             assert_eq!(sevdesk.company.fingerprint() != before_the_write.try_recv().expect("a write"), lands, "{tool}");
             let logged = setup.audit().pop().expect("a line");
             if lands {
+                assert!(!reply.is_error, "{tool}: {}", reply.body);
                 assert!(
                     reply.with_status("done")["warnings"][0].as_str().is_some_and(|warning| warning.contains("landed")),
                     "{tool}"

@@ -118,7 +118,8 @@ fn sales_sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
         "_enshrine" | "_cancel" => ("commit", json!({"id": record(kind, true)})),
         "_reset" => ("commit", json!({"id": record(kind, true), "to": "draft"})),
         "_book_payment" => ("commit", payment(sevdesk, &record(kind, true), "19.00")),
-        "_send_email" => ("external", email(&record(kind, true))),
+        // An order keeps only the second at which it was last sent, so it must not have been sent just now.
+        "_send_email" => ("external", email(&record(kind, kind != "order"))),
         _ => panic!("{tool} needs a sample here, so that the rules are proven for it"),
     }
 }
