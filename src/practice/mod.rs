@@ -22,6 +22,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use axum::extract::DefaultBodyLimit;
 use jiff::civil::Date;
 
 use books::Books;
@@ -60,7 +61,7 @@ impl Company {
         Self::keeping(seed::with_history(options), options)
     }
 
-    /// Master data only: no documents and no transactions.
+    /// Master data only: no documents, no transactions and no tax adviser.
     pub fn empty(options: &Options) -> Self {
         Self::keeping(seed::without_history(options), options)
     }
@@ -72,9 +73,12 @@ impl Company {
         Self { books: Arc::new(Mutex::new(books)) }
     }
 
-    /// Serves the API under `/api/v1`.
+    /// Serves the API under `/api/v1`, and export archives beside it.
     pub fn router(&self) -> axum::Router {
-        axum::Router::new().fallback(api::handle).with_state(self.clone())
+        axum::Router::new()
+            .fallback(api::handle)
+            .layer(DefaultBodyLimit::max(api::LARGEST_BODY))
+            .with_state(self.clone())
     }
 
     /// Serves on 127.0.0.1 until the runtime ends and returns the base URL. Port 0 picks a free one.

@@ -1,11 +1,9 @@
-//! The `Factory/save…` routes: from a request body to a stored document.
-
-use rust_decimal::Decimal;
+//! Saving invoices, credit notes and orders: from a request body to a stored document.
 
 use super::Reply;
 use super::body::{Fields, LARGEST_AMOUNT, invalid_value, overwrite};
 use super::heads;
-use crate::practice::books::document::{Discount, Draft, Head, Line, VoucherDetails};
+use crate::practice::books::document::{Discount, Line};
 use crate::practice::books::kind::{Kind, ORDER_STATUSES};
 use crate::practice::books::revise::Revision;
 use crate::practice::books::{Books, Id};
@@ -87,52 +85,22 @@ fn patch_discounts(revision: &mut Revision, body: Fields) -> Result<()> {
     remove(discounts, MODEL, body.references("discountDelete", MODEL)?)
 }
 
-fn index_of<T>(rows: &[(Option<Id>, T)], model: &str, id: Id) -> Result<usize> {
+pub fn index_of<T>(rows: &[(Option<Id>, T)], model: &str, id: Id) -> Result<usize> {
     rows.iter().position(|(stored, _)| *stored == Some(id)).ok_or_else(|| Refusal::not_found(model, id))
 }
 
-fn remove<T>(rows: &mut Vec<(Option<Id>, T)>, model: &str, ids: Vec<Id>) -> Result<()> {
+pub fn remove<T>(rows: &mut Vec<(Option<Id>, T)>, model: &str, ids: Vec<Id>) -> Result<()> {
     for id in ids {
         rows.remove(index_of(rows, model, id)?);
     }
     Ok(())
 }
 
-pub fn save_voucher(books: &mut Books, body: Fields) -> Result<Reply> {
-    let kind = Kind::Voucher;
-    let fields = head_fields(kind, body)?;
-    if fields.text("id").is_some() {
-        return Err(Refusal::invalid("The practice company cannot change a saved voucher"));
-    }
-    if let Some(filename) = body.text("filename").filter(|name| !name.is_empty()) {
-        return Err(Refusal::new(400, format!("No uploaded file is named '{filename}'")));
-    }
-    let rows = position_fields(kind, body)?;
-    let is_net = |row: &Fields| row.flag("net").unwrap_or(false);
-    let net = rows.first().is_some_and(is_net);
-    if rows.iter().any(|row| is_net(row) != net) {
-        return Err(Refusal::invalid("A voucher cannot mix net and gross positions"));
-    }
-    let draft = Draft {
-        head: voucher_head(fields, net)?,
-        lines: rows.into_iter().map(|row| voucher_line(row, net)).collect::<Result<_>>()?,
-        discounts: Vec::new(),
-    };
-    let id = match fields.require("status", Fields::count)? {
-        status if status == kind.traits().draft => books.create_draft(kind, draft)?,
-        status if status == kind.traits().open => books.create_open_voucher(draft)?,
-        _ => {
-            return Err(Refusal::invalid("A voucher can only be created as a draft or open"));
-        }
-    };
-    Ok(Reply::created(positions::saved_voucher(books.document(kind, id)?)))
-}
-
-fn head_fields(kind: Kind, body: Fields<'_>) -> Result<Fields<'_>> {
+pub fn head_fields(kind: Kind, body: Fields<'_>) -> Result<Fields<'_>> {
     body.object(kind.traits().key)?.expect_model(kind.model())
 }
 
-fn position_fields(kind: Kind, body: Fields<'_>) -> Result<Vec<Fields<'_>>> {
+pub fn position_fields(kind: Kind, body: Fields<'_>) -> Result<Vec<Fields<'_>>> {
     let traits = kind.traits();
     let rows = body.list(&format!("{}PosSave", traits.key))?;
     rows.into_iter().map(|row| row.expect_model(traits.position_model)).collect()
@@ -162,35 +130,5 @@ fn discount(fields: Fields) -> Result<Discount> {
         value: fields.require("value", if percentage { Fields::percent } else { Fields::decimal })?,
         percentage,
         surcharge: fields.flag("discount") == Some(false),
-    })
-}
-
-fn voucher_head(fields: Fields, net: bool) -> Result<Head> {
-    let revenue = match fields.require_text("creditDebit")?.as_str() {
-        "C" => false,
-        "D" => true,
-        _ => return Err(invalid_value("creditDebit")),
-    };
-    Ok(Head {
-        contact: fields.reference("supplier", "Contact")?,
-        gross_prices: !net,
-        voucher: VoucherDetails {
-            revenue,
-            supplier_name: fields.text("supplierName"),
-            payment_deadline: fields.moment("paymentDeadline")?,
-            ..VoucherDetails::default()
-        },
-        ..heads::new(Kind::Voucher, fields)?
-    })
-}
-
-fn voucher_line(fields: Fields, net: bool) -> Result<Line> {
-    Ok(Line {
-        name: fields.text("comment"),
-        quantity: Decimal::ONE,
-        price: fields.require(if net { "sumNet" } else { "sumGross" }, Fields::decimal)?,
-        tax_rate: fields.require("taxRate", Fields::percent)?,
-        account: Some(fields.require_reference("accountDatev", "AccountDatev")?),
-        ..Line::default()
     })
 }

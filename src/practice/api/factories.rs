@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::body::{Fields, invalid_value};
 use super::query::Query;
 use super::writes::wrong_method;
-use super::{Reply, drafts};
+use super::{Reply, drafts, vouchers};
 use crate::practice::books::derive::{Billing, Share};
 use crate::practice::books::kind::Kind;
 use crate::practice::books::{Books, Id};
@@ -35,7 +35,7 @@ pub fn run(
     let saves = action.strip_prefix("save") == Some(model);
     let source = |kind| source(kind, query, body);
     let id = match (kind, action) {
-        (Kind::Voucher, _) if saves => return drafts::save_voucher(books, body).map(Some),
+        (Kind::Voucher, _) if saves => return vouchers::save(books, body).map(Some),
         _ if saves => return drafts::save_sale(books, kind, body).map(Some),
         (Kind::CreditNote, "createFromInvoice") => return credit_note(books, source(Kind::Invoice)?).map(Some),
         (Kind::Order, "createContractNoteFromOrder") => books.confirm_order(source(kind)?)?,

@@ -28,7 +28,7 @@ pub fn new_sale(kind: Kind, fields: Fields) -> Result<Head> {
     Ok(Head { gross_prices: true, ..new(kind, fields)? })
 }
 
-fn patch_common(head: &mut Head, kind: Kind, fields: Fields) -> Result<()> {
+pub fn patch_common(head: &mut Head, kind: Kind, fields: Fields) -> Result<()> {
     let traits = kind.traits();
     overwrite(&mut head.document_type, fields.text(traits.type_key));
     overwrite(&mut head.number, fields.text(traits.number_key).map(Some));
@@ -49,11 +49,12 @@ fn foreign_currency(head: &Head, kind: Kind, fields: Fields) -> Result<Option<Fo
     if code == "EUR" {
         return Ok(None);
     }
+    let by_day = fields.moment("propertyForeignCurrencyDeadline")?.is_some();
     let euros_per_unit = match fields.decimal(RATE_KEY)? {
         Some(rate) if rate <= Decimal::ZERO => return Err(invalid_value(RATE_KEY)),
         Some(rate) => rate,
-        None if code == head.currency() => return Ok(head.foreign.clone()),
-        None if kind == Kind::Voucher && fields.moment("propertyForeignCurrencyDeadline")?.is_none() => {
+        None if code == head.currency() && !by_day => return Ok(head.foreign.clone()),
+        None if kind == Kind::Voucher && !by_day => {
             return Err(Refusal::missing(RATE_KEY));
         }
         None => euros_per_unit(&code).ok_or_else(|| Refusal::invalid(format!("No exchange rate for '{code}'")))?,

@@ -13,7 +13,7 @@ use crate::practice::books::bank::{Assignment, BOOKED, Transaction};
 use crate::practice::books::kind::Kind;
 use crate::practice::books::master_data::{Address, CommunicationWay, Contact, Part};
 use crate::practice::books::{Books, Id};
-use crate::practice::error::Result;
+use crate::practice::error::{Refusal, Result};
 use crate::practice::reference::accounts::ACCOUNTS;
 use crate::practice::reference::tax_rules::{Side, TAX_RULES};
 use crate::practice::reference::{CATEGORIES, COMMUNICATION_WAY_KEYS, COUNTRIES, PAYMENT_METHODS, UNITS};
@@ -126,7 +126,7 @@ fn transactions(books: &Books, query: &Query) -> Result<Reply> {
         .contains("paymtPurpose", |row| row.movement.purpose.as_deref())
         .contains("payeePayerName", |row| row.movement.counterparty.as_deref());
     Ok(Page::new(query).sorted(
-        books.transactions.iter().filter(|(_, row)| filter.admits(row)),
+        books.live_transactions().filter(|(_, row)| filter.admits(row)),
         |(id, row)| Reverse((row.movement.value_date, **id)),
         |(id, row)| bank::transaction(*id, row),
     ))
@@ -144,7 +144,7 @@ fn transaction_log(books: &Books, query: &Query) -> Result<Reply> {
 }
 
 /// Ignores `limit` and `offset`, so waiting for an empty page never ends.
-pub fn guidance(books: &Books, selection: &str, query: &Query) -> Option<Reply> {
+pub fn guidance(books: &Books, selection: &str, query: &Query) -> Result<Option<Reply>> {
     let mut rows = Vec::new();
     for account in ACCOUNTS {
         let rules: Vec<_> = account.tax_rules().filter(|rule| rule.suits_regime(books.small_business)).collect();
@@ -154,11 +154,14 @@ pub fn guidance(books: &Books, selection: &str, query: &Query) -> Option<Reply> 
             "forExpense" => account.serves(Side::Expense),
             "forAccountNumber" => query.text("accountNumber") == Some(account.number),
             "forTaxRule" => rules.iter().any(|rule| query.text("taxRule") == Some(rule.code)),
-            _ => return None,
+            _ => return Ok(None),
         };
         if selected && !rules.is_empty() {
             rows.push(reference::guidance(account, &rules));
         }
     }
-    Some(Reply::objects(rows))
+    if rows.is_empty() {
+        return Err(Refusal::invalid("No account matches the request"));
+    }
+    Ok(Some(Reply::objects(rows)))
 }

@@ -1,32 +1,46 @@
 //! The HTTP face: authentication, routing and the reply envelope.
 
+mod banking;
 mod body;
 mod document_lists;
 mod drafts;
+mod exports;
 mod factories;
 mod heads;
 mod lists;
 mod master_data;
 mod paging;
 mod query;
+mod receipts;
 mod records;
+mod vouchers;
 mod writes;
 
 use axum::body::Bytes;
 use axum::extract::State;
-use axum::http::header::{AUTHORIZATION, CONTENT_TYPE};
+use axum::http::header::{AUTHORIZATION, CONTENT_TYPE, HOST};
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
 use super::Company;
 use super::books::kind::Kind;
-use super::books::{Books, Id};
+use super::books::{Books, Id, transactions};
 use super::error::{Refusal, Result};
 use body::Fields;
 use query::Query;
 
 pub const BASE_PATH: &str = "/api/v1";
+/// Room for a file of 20 MiB and the form around it.
+pub const LARGEST_BODY: usize = 21 * 1024 * 1024;
+
+pub struct Request<'a> {
+    pub method: &'a Method,
+    pub uri: &'a Uri,
+    /// The name and port under which the caller reached us.
+    pub host: &'a str,
+    pub body: &'a [u8],
+}
 
 pub enum Reply {
     Json(StatusCode, Value),
@@ -50,7 +64,18 @@ pub async fn handle(
     headers: HeaderMap,
     body: Bytes,
 ) -> Response {
-    let reply = authenticate(&headers).and_then(|()| answer(&mut company.books(), &method, &uri, &body));
+    if let Some(name) = uri.path().strip_prefix(exports::STORAGE_PATH).filter(|_| method == Method::GET) {
+        return exports::download(&company.books(), name, &headers);
+    }
+    let is_upload = method == Method::POST && uri.path().strip_prefix(BASE_PATH) == Some(receipts::UPLOAD_PATH);
+    let host = headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("127.0.0.1");
+    let reply = match authenticate(&headers) {
+        Err(refusal) => Err(refusal),
+        Ok(()) if is_upload => {
+            receipts::file_part(&headers, body).await.and_then(|file| receipts::upload(&mut company.books(), &file))
+        }
+        Ok(()) => answer(&mut company.books(), &Request { method: &method, uri: &uri, host, body: &body }),
+    };
     let json = |status, body: Value| (status, [(CONTENT_TYPE, "application/json")], body.to_string()).into_response();
     match reply {
         Ok(Reply::Json(status, body)) => json(status, body),
@@ -68,11 +93,15 @@ fn authenticate(headers: &HeaderMap) -> Result<()> {
     }
 }
 
-pub fn answer(books: &mut Books, method: &Method, uri: &Uri, body: &[u8]) -> Result<Reply> {
+pub fn answer(books: &mut Books, request: &Request) -> Result<Reply> {
+    let Request { method, uri, body, .. } = *request;
     let unknown_route = || Refusal::new(400, format!("No route for {method} {}", uri.path()));
     let path = uri.path().strip_prefix(BASE_PATH).and_then(|path| path.strip_prefix('/')).ok_or_else(unknown_route)?;
     let path: Vec<_> = path.trim_end_matches('/').split('/').collect();
     let query = Query::parse(uri.query().unwrap_or_default());
+    if let Some(reply) = exports::answer(books, request, &path, &query)? {
+        return Ok(reply);
+    }
     let may_change = matches!(*path, [.., "getPdf"] | ["Invoice" | "CreditNote" | "Order", "Factory", _]);
     let reply = if method == Method::GET && !may_change {
         read(books, &path, &query)?
@@ -94,9 +123,10 @@ fn read(books: &Books, path: &[&str], query: &Query) -> Result<Option<Reply>> {
         ["SevSequence", "Factory", "getByType"] => records::sequence(books, query)?,
         ["Contact", "Factory", "getNextCustomerNumber"] => Reply::objects(books.next_customer_number()),
         ["Invoice", id, "getXml"] => records::e_invoice(books, parse_id("Invoice", id)?)?,
-        ["ReceiptGuidance", selection] => return Ok(lists::guidance(books, selection, query)),
+        ["ReceiptGuidance", selection] => return lists::guidance(books, selection, query),
         ["CheckAccount", id, "getBalanceAtDate"] => records::balance(books, parse_id("CheckAccount", id)?, query)?,
-        ["Document", id, "download"] => records::receipt_file(books, parse_id("Document", id)?)?,
+        ["Document", id, "download"] => receipts::download(books, parse_id("Document", id)?)?,
+        ["Voucher", id, "downloadDocument"] => receipts::download_by_voucher(books, parse_id("Voucher", id)?)?,
         [model, id, "getDiscounts"] => match Kind::of_model(model) {
             Some(kind) if kind.traits().outgoing => {
                 document_lists::discounts(books.document(kind, parse_id(model, id)?)?, query)
@@ -119,6 +149,10 @@ fn write(books: &mut Books, method: &Method, path: &[&str], query: &Query, body:
     };
     match (Kind::of_model(model), rest) {
         (Some(kind), ["Factory", action]) => factories::run(books, kind, method, action, query, body),
+        (None, ["Factory", "fileImportAccount"]) if *model == "CheckAccount" && method == Method::POST => {
+            banking::create_import_account(books, body).map(Some)
+        }
+        (None, _) if *model == transactions::MODEL => banking::on_transaction(books, method, rest, body),
         (_, ["Factory", ..]) => Ok(None),
         (Some(kind), [id, action @ ..]) => {
             writes::on_document(books, (kind, parse_id(model, id)?), method, action, query, body)

@@ -37,7 +37,7 @@ impl Page {
         (mixed ^ (mixed >> 32)).wrapping_mul(ODD_MIXER)
     }
 
-    /// Sorts only as far as the page reaches, and renders only the page.
+    /// Sorts and renders only the page.
     pub fn sorted<K: Ord, T>(
         &self,
         rows: impl Iterator<Item = T>,
@@ -51,8 +51,12 @@ impl Page {
             rows.select_nth_unstable_by(end, |left, right| left.0.cmp(&right.0));
             rows.truncate(end);
         }
+        if self.offset < rows.len() {
+            rows.select_nth_unstable_by(self.offset, |left, right| left.0.cmp(&right.0));
+        }
+        let mut rows = rows.split_off(self.offset.min(rows.len()));
         rows.sort_unstable_by(|left, right| left.0.cmp(&right.0));
-        let objects: Value = rows.into_iter().skip(self.offset).map(|(_, row)| render(row)).collect();
+        let objects: Value = rows.into_iter().map(|(_, row)| render(row)).collect();
         let mut body = if self.count_all { json!({ "total": total }) } else { json!({}) };
         body["objects"] = objects;
         Reply::Json(StatusCode::OK, body)

@@ -27,6 +27,11 @@ impl Query {
         matches!(self.text(key), Some("true" | "1"))
     }
 
+    /// For the few switches that are on unless the caller says otherwise.
+    pub fn is_off(&self, key: &str) -> bool {
+        matches!(self.text(key), Some("false" | "0"))
+    }
+
     /// A reference counts only with both its id and its `objectName`.
     pub fn reference(&self, key: &str, model: &str) -> Result<Option<Id>> {
         match (self.text(&format!("{key}[id]")), self.text(&format!("{key}[objectName]"))) {

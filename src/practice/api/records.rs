@@ -7,10 +7,10 @@ use serde_json::Value;
 use super::query::Query;
 use super::{Reply, lists};
 use crate::practice::books::kind::Kind;
-use crate::practice::books::{Books, Id, find};
+use crate::practice::books::{Books, Id};
 use crate::practice::error::{Refusal, Result};
 use crate::practice::moment::Moment;
-use crate::practice::print::{paper, xrechnung};
+use crate::practice::print::xrechnung;
 use crate::practice::reference::accounts;
 use crate::practice::wire::{self, Wire, bank, documents, master_data};
 
@@ -95,12 +95,6 @@ pub fn balance(books: &Books, account: Id, query: &Query) -> Result<Reply> {
     let date =
         query.text("date").and_then(Moment::parse).ok_or_else(|| Refusal::new(400, "A valid date is required"))?;
     Ok(Reply::objects(books.balance(account, date.day())?.wire()))
-}
-
-pub fn receipt_file(books: &Books, id: Id) -> Result<Reply> {
-    let voucher = books.documents(Kind::Voucher).values().find(|voucher| voucher.head.voucher.receipt == Some(id));
-    let content = paper::receipt(&find(&books.receipts, "Document", id)?.title, voucher);
-    Ok(Reply::objects(wire::file(&documents::receipt_filename(id), None, &content)))
 }
 
 pub fn e_invoice(books: &Books, id: Id) -> Result<Reply> {

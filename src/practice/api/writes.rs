@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::body::{Fields, invalid_value};
 use super::query::Query;
-use super::{Reply, drafts};
+use super::{Reply, drafts, vouchers};
 use crate::practice::books::bank::{BookingType, Payment};
 use crate::practice::books::kind::Kind;
 use crate::practice::books::lifecycle::Message;
@@ -57,6 +57,7 @@ pub fn on_document(
             Reply::objects(documents::document(books.document(kind, id)?))
         }
         ("PUT", [], _) if kind == Kind::Order => drafts::put_order(books, id, body)?,
+        ("PUT", [], _) if kind == Kind::Voucher => vouchers::put(books, id, body)?,
         ("POST", ["cancelInvoice"], _) if kind == Kind::Invoice => {
             let cancellation = books.cancel_invoice(id)?;
             Reply::created(documents::document(books.document(kind, cancellation)?))

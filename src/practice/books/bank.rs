@@ -26,13 +26,14 @@ pub struct CheckAccount {
     pub created: Moment,
     pub name: String,
     pub account_type: AccountType,
+    pub is_default: bool,
     pub accounting_number: String,
     pub iban: Option<String>,
     pub bic: Option<String>,
 }
 
 /// A line of a bank statement.
-#[derive(Clone, Hash)]
+#[derive(Clone, Default, Hash)]
 pub struct Movement {
     pub account: Id,
     pub amount: Decimal,
@@ -40,6 +41,7 @@ pub struct Movement {
     pub entry_date: Moment,
     pub counterparty: Option<String>,
     pub counterparty_iban: Option<String>,
+    pub counterparty_bic: Option<String>,
     pub purpose: Option<String>,
 }
 
@@ -51,6 +53,8 @@ pub struct Transaction {
     pub status: u16,
     /// How much of the amount no document has claimed, without sign.
     pub unassigned: Decimal,
+    pub enshrined: Option<Moment>,
+    pub deleted: Option<Moment>,
 }
 
 /// An entry of the transaction log: which transaction paid what.
@@ -92,25 +96,10 @@ pub struct Booking {
 }
 
 impl Books {
-    pub fn import_transaction(&mut self, movement: Movement) -> Result<Id> {
-        if find(&self.check_accounts, "CheckAccount", movement.account)?.account_type != AccountType::Online {
-            return Err(Refusal::invalid("You can only create transactions on online checkaccounts."));
-        }
-        Ok(self.store_transaction(movement))
-    }
-
-    pub fn mark_private(&mut self, id: Id) -> Result<()> {
-        if find(&self.transactions, "CheckAccountTransaction", id)?.status != UNASSIGNED {
-            return Err(Refusal::invalid("Only an unassigned transaction can be marked as private"));
-        }
-        self.change_transaction(id)?.status = PRIVATE;
-        Ok(())
-    }
-
     pub fn balance(&self, account: Id, day: Date) -> Result<Decimal> {
         find(&self.check_accounts, "CheckAccount", account)?;
         let next_day = Moment::midnight(days_after(day, 1));
-        let movements = self.transactions.values().map(|transaction| &transaction.movement);
+        let movements = self.live_transactions().map(|(_, transaction)| &transaction.movement);
         Ok(movements
             .filter(|movement| movement.account == account && movement.value_date < next_day)
             .map(|movement| movement.amount)
@@ -144,7 +133,7 @@ impl Books {
                 AccountType::Offline | AccountType::Register => Ok(()),
             };
         };
-        let transaction = find(&self.transactions, "CheckAccountTransaction", id)?;
+        let transaction = self.changeable_transaction(id)?;
         let size = payment.amount.abs();
         let problem = if transaction.movement.account != payment.account {
             "The transaction belongs to another account"
@@ -162,14 +151,14 @@ impl Books {
 
     fn movement_for(&self, document: &Document, payment: &Payment) -> Movement {
         let head = &document.head;
-        let contact = head.contact.and_then(|id| self.contacts.get(&id));
         Movement {
             account: payment.account,
             amount: payment.amount,
             value_date: payment.date,
             entry_date: payment.date,
-            counterparty: contact.map(|contact| contact.display_name()).or_else(|| head.voucher.supplier_name.clone()),
+            counterparty: self.contact_name(head.contact).or_else(|| head.voucher.supplier_name.clone()),
             counterparty_iban: None,
+            counterparty_bic: None,
             purpose: head.number.clone(),
         }
     }
@@ -177,8 +166,18 @@ impl Books {
     pub(super) fn store_transaction(&mut self, movement: Movement) -> Id {
         let (id, now) = (self.new_id(), self.now());
         let unassigned = movement.amount.abs();
-        self.transactions
-            .insert(id, Transaction { created: now, updated: now, movement, status: UNASSIGNED, unassigned });
+        self.transactions.insert(
+            id,
+            Transaction {
+                created: now,
+                updated: now,
+                movement,
+                status: UNASSIGNED,
+                unassigned,
+                enshrined: None,
+                deleted: None,
+            },
+        );
         id
     }
 

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::document::{Document, Draft, Head, Line, Position, Receipt, Reminder};
+use super::document::{Document, Draft, Head, Line, Position, Reminder};
 use super::kind::{Kind, PARTLY_SETTLED, SETTLED};
 use super::sums::{ByRate, Sums, Totals};
 use super::{Books, Id, find};
@@ -19,8 +19,7 @@ impl Books {
         }
         let totals = Totals::of(&draft);
         if kind == Kind::Voucher {
-            let supplier = draft.head.contact.and_then(|id| self.contacts.get(&id));
-            draft.head.voucher.supplier_name_at_save = supplier.map(|contact| contact.display_name());
+            draft.head.voucher.supplier_name_at_save = self.contact_name(draft.head.contact);
         }
         let Draft { head, lines, discounts } = draft;
         let id = self.new_id();
@@ -47,21 +46,6 @@ impl Books {
         };
         self.documents[kind as usize].insert(id, document);
         Ok(id)
-    }
-
-    pub fn create_open_voucher(&mut self, draft: Draft) -> Result<Id> {
-        // Checked ahead, so that a refusal leaves no draft behind.
-        self.check_references(Kind::Voucher, &draft)?;
-        self.check_finished(Kind::Voucher, &draft.head, &draft.lines)?;
-        let id = self.create_draft(Kind::Voucher, draft)?;
-        self.finalize(Kind::Voucher, id)?;
-        Ok(id)
-    }
-
-    pub fn store_receipt(&mut self, title: String) -> Id {
-        let id = self.new_id();
-        self.receipts.insert(id, Receipt { created: self.now(), title });
-        id
     }
 
     /// A reminder is an invoice draft without sums; the amount due has a field of its own.

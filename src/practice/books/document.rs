@@ -129,6 +129,7 @@ pub struct Line {
     pub unity: Option<Id>,
     pub part: Option<Id>,
     pub account: Option<Id>,
+    pub asset: bool,
     /// Offered on an order, but not part of its sums.
     pub optional: bool,
 }
@@ -148,13 +149,6 @@ pub struct Discount {
     pub value: Decimal,
     pub percentage: bool,
     pub surcharge: bool,
-}
-
-/// The file attached to a voucher.
-#[derive(Hash)]
-pub struct Receipt {
-    pub created: Moment,
-    pub title: String,
 }
 
 impl Line {

@@ -7,22 +7,28 @@ mod credits;
 pub mod derive;
 pub mod document;
 mod e_invoice;
+pub mod export;
 pub mod kind;
 pub mod lifecycle;
 pub mod master_data;
+pub mod receipts;
 mod reset;
 pub mod revise;
 pub mod sums;
+pub mod transactions;
+pub mod vouchers;
 
 use std::collections::BTreeMap;
 
 use super::error::{Refusal, Result};
 use super::moment::{Clock, Moment};
 use bank::{Assignment, CheckAccount, Transaction};
-use document::{Document, Receipt};
+use document::Document;
+use export::{ExportConfig, Jobs};
 use kind::Kind;
 use lifecycle::Email;
 use master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence};
+use receipts::Receipt;
 
 pub type Id = u64;
 
@@ -48,6 +54,10 @@ pub struct Books {
     pub transactions: BTreeMap<Id, Transaction>,
     pub assignments: BTreeMap<Id, Assignment>,
     pub receipts: BTreeMap<Id, Receipt>,
+    /// Files that no voucher has claimed yet.
+    uploads: BTreeMap<Id, Receipt>,
+    pub export_config: Option<ExportConfig>,
+    pub export_jobs: Jobs,
     pub emails: BTreeMap<Id, Email>,
     documents: [BTreeMap<Id, Document>; Kind::ALL.len()],
     ids_used: u64,

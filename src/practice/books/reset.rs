@@ -26,6 +26,7 @@ impl Books {
         }
         document.check_uncancelled()?;
         self.check_uncredited(document)?;
+        self.check_payments_unlocked(kind, id)?;
         let payments: Vec<_> = self.assignments.extract_if(.., |_, entry| entry.document == (kind, id)).collect();
         for (_, payment) in payments {
             self.release(payment.transaction, payment.amount)?;
@@ -34,7 +35,19 @@ impl Books {
         document.status = kind.traits().open;
         document.paid = Decimal::ZERO;
         document.pay_date = None;
+        if kind == Kind::Voucher {
+            document.convert_at_todays_rate();
+        }
         Ok(())
+    }
+
+    fn check_payments_unlocked(&self, kind: Kind, id: Id) -> Result<()> {
+        let payments = self.assignments.values().filter(|entry| entry.document == (kind, id));
+        if payments.filter_map(|entry| self.transactions.get(&entry.transaction)).all(|row| row.enshrined.is_none()) {
+            return Ok(());
+        }
+        let status = if kind == Kind::Voucher { 400 } else { 422 };
+        Err(Refusal::coded(status, 322, "A payment of the document is enshrined"))
     }
 
     fn release(&mut self, id: Id, amount: Decimal) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Saving an invoice, a credit note or an order, for the first time or again.
+//! Saving a document for the first time or again.
 
 use super::document::{Discount, Document, Draft, Head, Line, Position};
 use super::kind::Kind;

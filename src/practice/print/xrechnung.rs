@@ -262,7 +262,7 @@ fn date(name: &str, moment: Moment) -> String {
 }
 
 /// XML has no way to write most control characters, so they are left out.
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let allowed = |letter: &char| matches!(letter, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
     html_escape::encode_double_quoted_attribute(&text.chars().filter(allowed).collect::<String>()).into_owned()
 }

@@ -9,6 +9,7 @@ use crate::practice::error::{Refusal, Result};
 
 pub const VAT_PREPAYMENTS: Id = 3390;
 pub const COMMISSION_INCOME: Id = 3680;
+pub const GOODS_FOR_RESALE: Id = 3900;
 pub const SUBCONTRACTING: Id = 4010;
 pub const MINOR_ASSETS: Id = 4120;
 pub const RENT: Id = 4140;
@@ -35,6 +36,7 @@ pub struct Account {
 const SERVICES: &[Id] = &[9, 10, 12, 13, 14];
 const GOODS: &[Id] = &[8, 9, 10, 13];
 const DOMESTIC_COSTS: &[Id] = &[9, 10];
+const PAYROLL: &[Id] = &[9, 10, 16];
 
 const fn account(
     id: Id,
@@ -49,8 +51,19 @@ const fn account(
 
 #[rustfmt::skip]
 pub const ACCOUNTS: &[Account] = &[
+    account(2310, "0135", "0027", SERVICES, "EDV-Software", "Gekaufte Software, die abgeschrieben wird"),
+    account(2360, "0520", "0320", GOODS, "Pkw", "Fahrzeuge im Betriebsvermögen"),
+    account(2375, "0650", "0420", GOODS, "Büroeinrichtung", "z.B. Schreibtische und Regale"),
+    account(2380, "0690", "0490", GOODS, "Sonstige Betriebs- und Geschäftsausstattung", "z.B. Computer und Plotter"),
     account(2578, "1370", "1590", &[16, 22], "Durchlaufende Posten", "Beträge, die nur weitergereicht werden"),
+    account(2610, "1433", "1588", DOMESTIC_COSTS, "Entstandene Einfuhrumsatzsteuer", "An den Zoll gezahlte Umsatzsteuer"),
+    account(2625, "1460", "1360", &[16, 22], "Geldtransit", "Umbuchungen zwischen eigenen Konten"),
+    account(2750, "2100", "1800", &[16], "Privatentnahmen allgemein", "Geld, das privat entnommen wird"),
+    account(2755, "2150", "1810", &[15], "Privatsteuern", "z.B. Einkommensteuer"),
+    account(2760, "2180", "1890", &[22], "Privateinlagen", "Privates Geld für den Betrieb"),
+    account(3350, "3730", "1741", &[15], "Verbindlichkeiten aus Lohn- und Kirchensteuer", "Abgeführte Lohnsteuer"),
     account(VAT_PREPAYMENTS, "3820", "1780", &[15], "Umsatzsteuer-Vorauszahlungen", "Zahlungen zur Voranmeldung"),
+    account(3398, "3841", "1790", &[15], "Umsatzsteuer Vorjahr", "Nachzahlung oder Erstattung"),
     account(3580, "4100", "8100", &[4], "Steuerfreie Umsätze § 4 Nr. 8 ff. UStG", "Umsätze ohne Umsatzsteuer"),
     account(3586, "4120", "8120", &[2], "Steuerfreie Umsätze § 4 Nr. 1a UStG", "Lieferungen in Drittländer"),
     account(3587, "4125", "8125", &[3], "Steuerfreie innergemeinschaftliche Lieferungen", "Waren an Unternehmen in der EU"),
@@ -58,8 +71,12 @@ pub const ACCOUNTS: &[Account] = &[
     account(3610, "4300", "8300", &[1], "Erlöse 7 % USt", "Umsätze zum ermäßigten Satz"),
     account(3631, "4400", "8400", &[1], "Erlöse 19 % USt", "Umsätze zum Regelsatz"),
     account(COMMISSION_INCOME, "4560", "8510", &[1, 5, 11, 17], "Provisionsumsätze", "z.B. Vermittlung und Empfehlungen"),
-    account(3900, "5200", "3200", GOODS, "Wareneingang", "Waren für den Weiterverkauf"),
+    account(3760, "4845", "8820", &[1, 11], "Erlöse aus Verkäufen Sachanlagevermögen", "z.B. Verkauf eines Firmenwagens"),
+    account(GOODS_FOR_RESALE, "5200", "3200", GOODS, "Wareneingang", "Waren für den Weiterverkauf"),
     account(SUBCONTRACTING, "5900", "3100", SERVICES, "Fremdleistungen", "z.B. Druckereien und freie Mitarbeit"),
+    account(4040, "6010", "4110", PAYROLL, "Löhne", "Löhne der Beschäftigten"),
+    account(4042, "6020", "4120", PAYROLL, "Gehälter", "Gehälter der Angestellten"),
+    account(4070, "6110", "4130", PAYROLL, "Gesetzliche soziale Aufwendungen", "Beiträge zur Sozialversicherung"),
     account(MINOR_ASSETS, "6260", "4855", GOODS, "Sofortabschreibung geringwertiger Wirtschaftsgüter", "z.B. Bildschirme und Bürostühle"),
     account(RENT, "6310", "4210", DOMESTIC_COSTS, "Miete (unbewegliche Wirtschaftsgüter)", "z.B. Büro und Lager"),
     account(4148, "6325", "4240", DOMESTIC_COSTS, "Gas, Strom, Wasser", "Nebenkosten der Geschäftsräume"),
@@ -76,6 +93,8 @@ pub const ACCOUNTS: &[Account] = &[
     account(4272, "6825", "4950", SERVICES, "Rechts- und Beratungskosten", "z.B. Anwalt und Steuerberatung"),
     account(SOFTWARE, "6837", "4964", SERVICES, "Lizenzen und Konzessionen", "z.B. Software im Abonnement"),
     account(BANK_FEES, "6855", "4970", SERVICES, "Nebenkosten des Geldverkehrs", "z.B. Kontogebühren"),
+    account(4390, "7300", "2100", DOMESTIC_COSTS, "Zinsen und ähnliche Aufwendungen", "z.B. Zinsen für Kredite"),
+    account(4450, "7610", "4320", &[15], "Gewerbesteuer", "Vorauszahlungen und Nachzahlungen"),
 ];
 
 pub fn find(id: Id) -> Result<&'static Account> {
@@ -85,6 +104,10 @@ pub fn find(id: Id) -> Result<&'static Account> {
 impl Account {
     pub fn tax_rules(&self) -> impl Iterator<Item = &'static TaxRule> {
         tax_rules::TAX_RULES.iter().filter(|rule| self.rules.contains(&rule.id))
+    }
+
+    pub fn holds_fixed_assets(&self) -> bool {
+        self.number.starts_with('0')
     }
 
     pub fn serves(&self, side: Side) -> bool {

@@ -15,6 +15,8 @@ pub const BANK: &str = "Musterbank";
 /// The check digits are right, but no bank has this bank code.
 pub const IBAN: &str = "DE52000000000012345678";
 pub const BIC: &str = "MUSTDEX0XXX";
+pub const ACCOUNTANT_NUMBER: u64 = 12345;
+pub const ACCOUNTANT_CLIENT_NUMBER: u64 = 7;
 pub const TIME_TO_PAY: u16 = 14;
 
 pub fn owner_name() -> String {

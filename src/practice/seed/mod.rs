@@ -18,6 +18,7 @@ use jiff::civil::Date;
 
 use super::Options;
 use super::books::Books;
+use super::books::export::ExportConfig;
 use super::error::Result;
 use super::moment::Moment;
 use scribe::Scribe;
@@ -41,7 +42,12 @@ fn set_up_books(options: &Options) -> (Books, set_up::Directory) {
 }
 
 fn write_history(options: &Options) -> Result<Books> {
-    let (books, directory) = set_up_books(options);
+    let (mut books, directory) = set_up_books(options);
+    books.export_config = Some(ExportConfig {
+        accountant_number: firm::ACCOUNTANT_NUMBER,
+        client_number: firm::ACCOUNTANT_CLIENT_NUMBER,
+        year_begin: Moment::midnight(options.today.first_of_year()),
+    });
     let first_day = first_day(options);
     let mut scribe = Scribe::new(books, directory, first_day);
     let next_month = options.today.first_of_month().saturating_add(1.month());

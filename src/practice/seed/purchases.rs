@@ -100,7 +100,7 @@ impl Scribe {
         self.voucher_without_receipt(draft)
     }
 
-    fn voucher_due_in(&mut self, days: i64, mut draft: Draft) -> Result<Handle> {
+    pub fn voucher_due_in(&mut self, days: i64, mut draft: Draft) -> Result<Handle> {
         draft.head.voucher.payment_deadline = Some(Moment::midnight(days_after(self.day, days)));
         self.voucher(draft)
     }

@@ -125,7 +125,7 @@ impl Scribe {
     }
 }
 
-fn free_of_vat(draft: &mut Draft, rule: Id, reason: &str) {
+pub fn free_of_vat(draft: &mut Draft, rule: Id, reason: &str) {
     draft.head.tax_rule = rule;
     draft.head.tax_text = Some(reason.into());
     draft.lines.iter_mut().for_each(|line| line.tax_rate = Decimal::ZERO);

@@ -101,6 +101,7 @@ impl Scribe {
             entry_date: Moment::noon(self.day),
             counterparty: Some(counterparty.into()),
             counterparty_iban: self.directory.parties.get(counterparty).and_then(|entry| entry.iban.clone()),
+            counterparty_bic: None,
             purpose: Some(purpose),
         })
     }

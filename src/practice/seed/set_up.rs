@@ -216,6 +216,7 @@ fn add_account(books: &mut Books, name: &str, account_type: AccountType, account
         created: books.now(),
         name: name.into(),
         account_type,
+        is_default: online,
         accounting_number: accounting_number.into(),
         iban: online.then(|| firm::IBAN.into()),
         bic: online.then(|| firm::BIC.into()),

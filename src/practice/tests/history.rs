@@ -169,3 +169,20 @@ fn the_books_scale_to_the_documents_asked_for() {
         assert!(count.abs_diff(wanted) < 50, "{count} instead of {wanted}");
     }
 }
+
+#[test]
+fn routine_business_is_mostly_of_one_rate_and_paid() {
+    for small_business in [false, true] {
+        let company = Company::new(&Options { documents: Some(2000), small_business, ..options(TODAY) });
+        let books = company.books();
+        assert_consistent(&books, TODAY);
+        for kind in [Invoice, Voucher] {
+            let documents = books.documents(kind);
+            let percent =
+                |test: fn(&&Document) -> bool| documents.values().filter(test).count() * 100 / documents.len();
+            let mixed = percent(|row| row.to_draft().worth().len() > 1);
+            assert!(if small_business { mixed == 0 } else { (5..15).contains(&mixed) }, "{mixed} % of {kind:?}");
+            assert!(percent(|row| row.pay_date.is_some()) > 85, "{kind:?}");
+        }
+    }
+}

@@ -1,13 +1,18 @@
+mod banking;
 mod derived;
+mod exports;
 mod files;
 mod history;
 mod life_cycle;
 mod master_data;
 mod reads;
+mod receipts;
 mod saving;
 mod shapes;
+mod vouchers;
 mod writes;
 
+use axum::extract::State;
 use axum::http::Method;
 use jiff::civil::{Date, date};
 use serde_json::{Value, json};
@@ -18,6 +23,8 @@ use super::books::kind::Kind;
 use super::{Company, Options};
 
 const TODAY: Date = date(2026, 3, 18);
+const HOST: &str = "127.0.0.1:8765";
+const TOKEN: (&str, &str) = ("authorization", "0123456789abcdef0123456789abcdef");
 const NO_BODY: &Value = &Value::Null;
 
 fn options(today: Date) -> Options {
@@ -60,6 +67,11 @@ fn position(quantity: &str, price: &str, tax_rate: u8) -> Value {
     })
 }
 
+fn form(part: &str, content: &[u8]) -> Vec<u8> {
+    let start = format!("--edge\r\nContent-Disposition: form-data; name=\"{part}\"; filename=\"Beleg.pdf\"\r\n\r\n");
+    [start.as_bytes(), content, b"\r\n--edge--\r\n"].concat()
+}
+
 /// An expense of 119 euros.
 fn voucher_body(status: u16) -> Value {
     json!({
@@ -78,11 +90,32 @@ fn voucher_body(status: u16) -> Value {
 impl Company {
     fn call(&self, method: Method, path: &str, body: &Value) -> (u16, Value) {
         let uri = format!("/api/v1{path}").parse().expect("a valid address");
-        match api::answer(&mut self.books(), &method, &uri, body.to_string().as_bytes()) {
+        let body = body.to_string();
+        let request = api::Request { method: &method, uri: &uri, host: HOST, body: body.as_bytes() };
+        match api::answer(&mut self.books(), &request) {
             Ok(Reply::Json(status, body)) => (status.as_u16(), body),
             Ok(Reply::Pdf(bytes)) => (200, String::from_utf8(bytes).expect("ASCII").into()),
             Err(refusal) => (refusal.status, refusal.body()),
         }
+    }
+
+    /// For what is not JSON: goes through the whole handler.
+    fn raw(&self, method: Method, uri: &str, headers: &[(&str, &str)], body: Vec<u8>) -> (u16, Vec<u8>) {
+        let headers = headers.iter().map(|(name, value)| (name.parse().expect(name), value.parse().expect(value)));
+        let exchange = async {
+            let uri = uri.parse().expect(uri);
+            let response = api::handle(State(self.clone()), method, uri, headers.collect(), body.into()).await;
+            let status = response.status().as_u16();
+            (status, axum::body::to_bytes(response.into_body(), usize::MAX).await.expect("a body").to_vec())
+        };
+        tokio::runtime::Builder::new_current_thread().build().expect("a runtime").block_on(exchange)
+    }
+
+    fn upload(&self, part: &str, content: &[u8]) -> (u16, Value) {
+        let headers = [TOKEN, ("content-type", "multipart/form-data; boundary=edge")];
+        let (status, reply) =
+            self.raw(Method::POST, "/api/v1/Voucher/Factory/uploadTempFile", &headers, form(part, content));
+        (status, serde_json::from_slice(&reply).expect("JSON"))
     }
 
     fn accepted(&self, method: Method, path: &str, body: &Value) -> Value {

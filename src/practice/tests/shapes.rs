@@ -107,6 +107,22 @@ fn write_replies(company: &Company) -> Vec<(&'static str, Value)> {
         ("enshrine", company.accepted(Method::PUT, &format!("{invoice}/enshrine"), none)),
         ("error.422", company.call(Method::PUT, &format!("{draft}/enshrine"), none).1),
         ("delete", company.accepted(Method::DELETE, &draft, none)),
+        ("uploadTempFile", company.upload("file", b"%PDF-1.4").1),
+    ]
+}
+
+fn export_replies(company: &Company) -> Vec<(&'static str, Value)> {
+    let start = "/Export/createDatevCsvZipExportJob?startDate=1767222000&endDate=1769900399&scope=EXTCD";
+    let started = company.accepted(Method::POST, start, NO_BODY);
+    let job = text(&started["objects"]).to_owned();
+    let hash = company.get(&format!("/Progress/generateDownloadHash?jobId={job}"));
+    let progress = company.get(&format!("/Progress/getProgress?hash={}", text(&hash["objects"]["progressHash"])));
+    let info = company.get(&format!("/ExportJob/jobDownloadInfo?jobId={job}"));
+    vec![
+        ("datev.1-start", started),
+        ("datev.2-hash", hash),
+        ("datev.3-progress", progress),
+        ("datev.4-download-info", info),
     ]
 }
 
@@ -115,7 +131,9 @@ fn replies_have_the_recorded_keys_and_types() {
     let Some(folder) = recordings() else { return };
     let company = company();
     let mut differences = Vec::new();
-    for (file, ours) in read_replies(&company).into_iter().chain(write_replies(&company)) {
+    for (file, ours) in
+        read_replies(&company).into_iter().chain(write_replies(&company)).chain(export_replies(&company))
+    {
         let recorded = std::fs::read(folder.join(format!("{file}.json"))).expect(file);
         let recorded: Value = serde_json::from_slice(&recorded).expect(file);
         assert_eq!(recorded["objects"].is_null(), ours["objects"].is_null(), "{file}");

@@ -19,7 +19,7 @@ pub fn check_account(id: Id, account: &CheckAccount) -> Value {
         .set("type", account_type)
         .set("importType", online.then_some("CSV"))
         .set("currency", "EUR")
-        .set("defaultAccount", online)
+        .set("defaultAccount", account.is_default)
         .set("status", "100")
         // Never the real balance, which only `getBalanceAtDate` knows.
         .set("balance", online.then_some("0"))
@@ -45,8 +45,11 @@ pub fn transaction(id: Id, transaction: &Transaction) -> Value {
         .set("payeePayerAcctNo", &movement.counterparty_iban)
         .link("checkAccount", "CheckAccount", movement.account)
         .set("status", transaction.status)
-        .nulls("feeAmount gvCode entryText primaNotaNo payeePayerBankCode score compareHash")
-        .nulls("enshrined obonoReceiptUuid externalId deletedAt restoredAt")
+        .set("payeePayerBankCode", &movement.counterparty_bic)
+        .set("enshrined", transaction.enshrined)
+        .set("deletedAt", transaction.deleted)
+        .nulls("feeAmount gvCode entryText primaNotaNo score compareHash")
+        .nulls("obonoReceiptUuid externalId restoredAt")
         .done()
 }
 

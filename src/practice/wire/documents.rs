@@ -4,9 +4,10 @@ use rust_decimal::Decimal;
 use serde_json::Value;
 
 use super::{Record, number};
-use crate::practice::books::document::{Discount, Document, Head, Receipt};
+use crate::practice::books::document::{Discount, Document, Head};
 use crate::practice::books::kind::Kind;
 use crate::practice::books::lifecycle::Email;
+use crate::practice::books::receipts::Receipt;
 use crate::practice::books::sums::Sums;
 use crate::practice::books::{CLIENT_ID, Id, USER_ID};
 use crate::practice::seed::firm;
@@ -195,14 +196,10 @@ pub fn email(id: Id, email: &Email) -> Value {
         .done()
 }
 
-pub fn receipt_filename(id: Id) -> String {
-    format!("{id:032x}.pdf")
-}
-
 pub fn receipt(id: Id, receipt: &Receipt) -> Value {
     Record::owned("Document", id, receipt.created, receipt.created)
-        .set("filename", receipt_filename(id))
-        .set("extension", "pdf")
-        .set("mimeType", "application/pdf")
+        .set("filename", receipt.filename(id))
+        .set("extension", receipt.file_type.extension())
+        .set("mimeType", receipt.file_type.mime_type())
         .done()
 }

@@ -5,7 +5,6 @@ use serde_json::Value;
 use super::Record;
 use crate::practice::books::master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence};
 use crate::practice::books::{Books, CLIENT_ID, Id, USER_ID};
-use crate::practice::moment::Moment;
 use crate::practice::reference::GERMANY;
 use crate::practice::seed::firm;
 
@@ -35,9 +34,9 @@ pub fn client(books: &Books) -> Value {
         .link("accountingChart", "AccountingChart", 1)
         .link("accountingSystem", "AccountingSystem", 2)
         .link("referralProgram", "StaticReferralProgram", 4)
-        .set("accountantNumber", "12345")
-        .set("accountantClientNumber", "7")
-        .set("accountingYearBegin", Moment::midnight(books.now().day().first_of_year()))
+        .set("accountantNumber", books.export_config.map(|config| config.accountant_number))
+        .set("accountantClientNumber", books.export_config.map(|config| config.client_number))
+        .set("accountingYearBegin", books.export_config.map(|config| config.year_begin))
         .set("type", "TRIAL")
         .set("docServer", "REACTOR")
         .set("tenant", "SEVDESK")

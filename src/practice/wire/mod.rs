@@ -6,6 +6,8 @@ pub mod master_data;
 pub mod positions;
 pub mod reference;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use rust_decimal::Decimal;
 use serde_json::{Map, Value, json};
 
@@ -119,14 +121,6 @@ pub fn file(filename: &str, mimetype: Option<&str>, content: &[u8]) -> Value {
     json!({ "filename": filename, "mimetype": mimetype, "base64Encoded": true, "content": base64(content) })
 }
 
-fn base64(bytes: &[u8]) -> String {
-    const ALPHABET: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let mut text = String::new();
-    for chunk in bytes.chunks(3) {
-        let bits = chunk.iter().zip([16, 8, 0]).fold(0, |bits, (byte, shift)| bits | usize::from(*byte) << shift);
-        for (index, shift) in [18, 12, 6, 0].into_iter().enumerate() {
-            text.push(if index <= chunk.len() { ALPHABET[(bits >> shift) & 63].into() } else { '=' });
-        }
-    }
-    text
+pub fn base64(bytes: &[u8]) -> String {
+    STANDARD.encode(bytes)
 }

@@ -35,7 +35,8 @@ fn record(document: &Document, position: &Position) -> Record {
             .link("accountDatev", "AccountDatev", line.account)
             .set("net", !head.gross_prices)
             .set("comment", &line.name)
-            .all("isAsset assetMemoValue isGwg discountedValue", "0")
+            .set("isAsset", line.asset)
+            .all("assetMemoValue isGwg discountedValue", "0")
             .nulls("sum cateringTaxRate cateringTip specialAccountingField1 specialAccountingField2")
             .nulls("specialAccountingField3 specialAccountingField4 specialAccountingField5"),
     }

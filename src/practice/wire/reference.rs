@@ -83,7 +83,8 @@ pub fn account(account: &Account) -> Value {
         .link("accountCategory", "AccountCategory", 2)
         .set("eur", true)
         .set("validUntil", "3000-01-01T01:00:00+01:00")
-        .all("deprecated hidden deactivated assetAccount", "0")
+        .set("assetAccount", account.holds_fixed_assets())
+        .all("deprecated hidden deactivated", "0")
         .nulls("taxRate automaticType validFrom assetCategory simpleName balanceSide")
         .done()
 }
