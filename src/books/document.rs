@@ -158,6 +158,8 @@ pub struct Document {
     pub delivery_terms: Option<String>,
     /// sevDesk prints this as the reference.
     pub reference_text: Option<String>,
+    /// Of an e-invoice: the Leitweg-ID.
+    pub buyer_reference: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Hash)]

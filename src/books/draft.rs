@@ -20,7 +20,7 @@ pub struct Draft {
 #[derive(Debug, Clone, Hash)]
 pub enum EInvoice {
     No,
-    Yes { buyer_reference: String, payment_method: ReferenceId },
+    Yes { payment_method: ReferenceId },
 }
 
 #[derive(Debug, Clone, Hash)]
@@ -138,6 +138,7 @@ impl Document {
             payment_terms: None,
             delivery_terms: None,
             reference_text: None,
+            buyer_reference: None,
         }
     }
 

@@ -51,11 +51,11 @@ fn field_named(name: &str) -> Result<&'static Field, String> {
         }
         let closest = FIELDS.iter().map(|field| field.key).min_by_key(|known| strsim::levenshtein(known, &key));
         let reason = if key.contains("confirm") || key.contains("approv") {
-            ", and no setting switches off the approval of binding steps and e-mails"
+            ", and no setting switches off the approval of binding steps and e-mails".to_owned()
         } else {
-            ""
+            format!("; the closest is {}", closest.unwrap_or(""))
         };
-        format!("`{}` is not in the settings panel{reason}; the closest is {}", printable(name), closest.unwrap_or(""))
+        format!("`{}` is not in the settings panel{reason}", printable(name))
     })
 }
 

@@ -100,7 +100,8 @@ impl StepReport {
 
     /// Twenty-five whole records would not fit into one result.
     fn as_batch_item(&self, tool: &str) -> Value {
-        const KEPT: [&str; 7] = ["id", "number", "name", "status", "gross", "open", "currency"];
+        const KEPT: [&str; 10] =
+            ["id", "number", "name", "type", "contact", "status", "gross", "open", "reminderTotal", "currency"];
         let mut item = json!({ "tool": tool });
         if let (Some(fields), Value::Object(report)) = (item.as_object_mut(), json!(self)) {
             fields.extend(report);

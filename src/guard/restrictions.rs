@@ -79,7 +79,12 @@ impl Rules {
                 .chain(own.only_tools.iter().flatten())
                 .find(|name| !write_tools.contains(&name.as_str()))
             {
-                let closest = write_tools.iter().min_by_key(|known| strsim::levenshtein(known, name)).unwrap_or(&"");
+                let closest = write_tools
+                    .iter()
+                    .min_by_key(|known| {
+                        strsim::levenshtein(known.trim_start_matches("sevdesk_"), name.trim_start_matches("sevdesk_"))
+                    })
+                    .unwrap_or(&"");
                 return Err(format!("{:?} is not a write tool; the closest is {closest:?}", text::one_line(name, 80)));
             }
         }

@@ -19,6 +19,8 @@ pub struct Email {
     pub subject: String,
     /// Plain text.
     pub text: String,
+    /// The XML of an e-invoice, in place of the PDF.
+    pub as_xml: bool,
 }
 
 #[derive(Debug, Clone, Hash)]
@@ -96,6 +98,7 @@ impl Writer {
             "text": text::to_html(&email.text),
             "ccEmail": list(&email.cc),
             "bccEmail": list(&email.bcc),
+            "sendXml": email.as_xml.then_some(true),
         });
         self.act(Method::POST, document, "/sendViaEmail", Some(without_nulls(body))).await
     }

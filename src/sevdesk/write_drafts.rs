@@ -93,6 +93,7 @@ fn readable_fields(document: &Document) -> Map<String, Value> {
     if document.kind == DocumentKind::Invoice {
         let (percent, days) = document.skonto.map(|skonto| (skonto.percent, skonto.days)).unwrap_or_default();
         add(json!({"timeToPay": document.days_to_pay(), "discount": percent.to_string(), "discountTime": days}));
+        add(json!({"einvoiceReference": document.buyer_reference}));
     }
     fields.into_iter().collect()
 }
@@ -124,10 +125,8 @@ fn head(draft: &Draft, number: Option<&str>) -> Value {
     }
     add(json!({"contactPerson": draft.author.as_ref().map(|user| reference("SevUser", user.id))}));
     match &draft.e_invoice {
-        Some(EInvoice::Yes { buyer_reference, payment_method }) => {
-            add(
-                json!({"propertyIsEInvoice": true, "einvoiceReference": buyer_reference, "paymentMethod": reference("PaymentMethod", payment_method)}),
-            );
+        Some(EInvoice::Yes { payment_method }) => {
+            add(json!({"propertyIsEInvoice": true, "paymentMethod": reference("PaymentMethod", payment_method)}));
         }
         Some(EInvoice::No) => add(json!({"propertyIsEInvoice": false})),
         None => {}

@@ -105,6 +105,11 @@ fn converted(wanted: &str, value: &Value) -> Value {
             typed.split([',', ';']).map(str::trim).filter(|item| !item.is_empty()).collect()
         }
         ("array", Value::Object(_)) => Value::Array(vec![value.clone()]),
+        ("string", Value::Array(items))
+            if items.len() == 1 && items[0].as_str().is_some_and(|only| text::first_hidden(only).is_none()) =>
+        {
+            items[0].clone()
+        }
         ("string", Value::Number(number)) => {
             // As a number, 1.234 is not ambiguous, and must not become so as text.
             let text = number.to_string();

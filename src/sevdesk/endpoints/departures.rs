@@ -70,7 +70,7 @@ const DEPARTURES: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "Not seen live: taken from the fields that reads return and from the other kinds. Reading back checks all but the first.",
+        "Not seen live: taken from the fields that reads return and from the other kinds. Reading back checks them.",
         &[
             "POST /Invoice/Factory/saveInvoice sends invoice.einvoiceReference",
             "POST /CreditNote/Factory/saveCreditNote sends creditNote.deliveryDateUntil",

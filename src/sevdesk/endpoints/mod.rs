@@ -228,7 +228,9 @@ fn writes() -> Vec<Endpoint> {
         table.extend([
             on_one(Commit, Method::PUT, "/sendBy").body("", "sendType sendDraft"),
             on_one(Commit, Method::DELETE, ""),
-            on_one(External, Method::POST, "/sendViaEmail").body("", "toEmail subject text ccEmail bccEmail"),
+            on_one(External, Method::POST, "/sendViaEmail")
+                .body("", "toEmail subject text ccEmail bccEmail")
+                .body("", if name == "Invoice" { "sendXml" } else { "" }),
         ]);
         if name != "Order" {
             table.extend(

@@ -125,6 +125,7 @@ pub struct DocumentRow {
     payment_terms: Scalar,
     delivery_terms: Scalar,
     customer_internal_note: Scalar,
+    einvoice_reference: Scalar,
 }
 
 impl DocumentRow {
@@ -289,6 +290,7 @@ impl Row for DocumentRow {
             payment_terms: self.payment_terms.text(),
             delivery_terms: self.delivery_terms.text(),
             reference_text: self.customer_internal_note.text(),
+            buyer_reference: self.einvoice_reference.text(),
         })
     }
 }

@@ -48,6 +48,7 @@ impl Change for Cancel {
             );
             return Err(describe::refusal(&invoice, &advice));
         }
+        super::related::check_not_deducted(books, &invoice).await?;
         let name = describe::name(language, &invoice);
         let mut preview = Preview::new(
             say!(language, "Cancel invoice", "Rechnung stornieren"),

@@ -76,7 +76,7 @@ fn credit_notes() -> Vec<Tool> {
     vec![
         list(CreditNote, &["draft", "open", "partly_paid", "paid"], TYPES, about("sevdesk_credit_notes_list", "List credit notes", "Credit notes (Gutschriften), newest first. `open` includes partly paid.")),
         get(CreditNote, about("sevdesk_credit_note_get", "Get a credit note", "One credit note with its positions and texts.")),
-        Tool::write(set, Write, about("sevdesk_credit_note_create_draft", "Draft a credit note", "Draft a credit note over part of an invoice, or for a commission that you pay. Amounts are positive, by default net."), CreateDraft(CreditNote)).without(NOT_ON_CREDIT_NOTES).with_choices("type", TYPES),
+        Tool::write(set, Write, about("sevdesk_credit_note_create_draft", "Draft a credit note", "Draft a credit note over part of an invoice, or for a commission that you pay. Amounts are positive, and net or gross as on the invoice."), CreateDraft(CreditNote)).without(NOT_ON_CREDIT_NOTES).with_choices("type", TYPES),
         Tool::write(set, Write, about("sevdesk_credit_note_update_draft", "Change a credit note draft", "Change only the named parts of a credit note draft."), UpdateDraft(CreditNote)).without(NOT_ON_CREDIT_NOTES),
         Tool::write(set, Write, about("sevdesk_credit_note_create_from_invoice", "Credit an invoice", "Draft a credit note over a whole invoice: the way to correct a paid one."), Derive(CreditInvoice)),
         Tool::write(set, Commit, about("sevdesk_credit_note_delete_draft", "Delete a credit note draft", "Delete a credit note draft for good. The user is asked first."), DeleteDraft(CreditNote)),
@@ -84,7 +84,7 @@ fn credit_notes() -> Vec<Tool> {
         Tool::write(set, Commit, about("sevdesk_credit_note_book_payment", "Book a refund", "Record that a credit note was paid out. No money moves. The user is asked first."), BookPayment(CreditNote)).without(&["difference"]),
         Tool::write(set, Commit, about("sevdesk_credit_note_enshrine", "Enshrine a credit note", "Lock a finished credit note for good. The user is asked first."), Enshrine(CreditNote)),
         Tool::write(set, Commit, about("sevdesk_credit_note_reset", "Reset a credit note", "Take back all payments (to open), or turn an open credit note back into a draft. The user is asked first."), Reset(CreditNote)),
-        Tool::write(set, External, about("sevdesk_credit_note_send_email", "E-mail a credit note", "Send a credit note by e-mail. This finalizes a draft. The user is asked first."), SendEmail(CreditNote)),
+        Tool::write(set, External, about("sevdesk_credit_note_send_email", "E-mail a credit note", "Send a credit note by e-mail. This finalizes a draft. The user is asked first."), SendEmail(CreditNote)).without(&["xml"]),
     ]
 }
 
@@ -193,7 +193,8 @@ fn orders() -> Vec<Tool> {
                 "Send an offer or order by e-mail. This finalizes a draft. The user is asked first.",
             ),
             SendEmail(Order),
-        ),
+        )
+        .without(&["xml"]),
     ]
 }
 

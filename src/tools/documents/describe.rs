@@ -170,6 +170,7 @@ pub fn contents(preview: &mut Preview, language: Language, contents: &Contents) 
         ("Tax note", "Steuerhinweis", &document.tax_text),
         ("Subject", "Betreff", &document.header),
         ("Reference", "Referenz", &document.reference_text),
+        ("Leitweg-ID", "Leitweg-ID", &document.buyer_reference),
         ("Opening text", "Kopftext", &document.head_text),
         ("Closing text", "Fußtext", &document.foot_text),
         ("Payment terms", "Zahlungsbedingungen", &document.payment_terms),

@@ -12,6 +12,7 @@ mod drafts;
 mod enshrine;
 mod finalize;
 mod read;
+mod related;
 mod reset;
 mod send_email;
 mod set_status;

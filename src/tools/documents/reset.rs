@@ -122,6 +122,9 @@ impl Change for Reset {
                 &format!("The {} refers to it, so it cannot be reset.", describe::called(credit)),
             ));
         }
+        if args.to == Target::Draft {
+            super::related::check_not_deducted(books, &document).await?;
+        }
         let plan = match args.to {
             Target::Open => Plan { payments: payments_to_undo(books, &document).await?, to: Status::Open, document },
             Target::Draft => Plan { payments: Vec::new(), to: Status::Draft, document },

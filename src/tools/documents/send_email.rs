@@ -29,6 +29,8 @@ pub struct Args {
     #[serde(default)]
     #[schemars(length(max = 10))]
     bcc: Vec<EmailAddress>,
+    /// Attach the XRechnung, not the PDF; default for e-invoices
+    xml: Option<bool>,
 }
 
 #[derive(Hash)]
@@ -61,6 +63,7 @@ impl Change for SendEmail {
             bcc: plain(&args.bcc),
             subject: args.subject.0.clone(),
             text: args.text.0.clone(),
+            as_xml: args.xml.unwrap_or(document.buyer_reference.is_some() && document.is_claim()),
         };
         let recipients: Vec<String> = [&email.to].into_iter().chain(&email.cc).chain(&email.bcc).cloned().collect();
 
@@ -143,6 +146,7 @@ fn preview(language: Language, contents: &Contents, email: &Email) -> Preview {
     preview.optional_fact(language.pick("Blind copy (bcc)", "Blindkopie (Bcc)"), lines(&email.bcc));
     preview.fact(language.pick("E-mail subject", "Betreff der E-Mail"), &email.subject);
     preview.fact(language.pick("E-mail text", "Text der E-Mail"), &email.text);
+    preview.fact(language.pick("Attachment", "Anhang"), if email.as_xml { "XRechnung (XML)" } else { "PDF" });
     describe::contents(&mut preview, language, contents);
     if document.cancelled_by.is_some() {
         preview.warnings.push(say!(language, "This invoice has been cancelled.", "Diese Rechnung wurde storniert."));

@@ -46,6 +46,7 @@ impl Contents {
             payment_terms: document.payment_terms.clone(),
             delivery_terms: document.delivery_terms.clone(),
             reference: document.reference_text.clone(),
+            leitweg_id: document.buyer_reference.clone(),
             positions: (1..).zip(&self.positions).map(|(number, position)| self.position(number, position)).collect(),
             discounts: self.discounts.iter().map(DiscountView::of).collect(),
         }
@@ -167,6 +168,7 @@ pub struct Detail {
     payment_terms: Option<String>,
     delivery_terms: Option<String>,
     reference: Option<String>,
+    leitweg_id: Option<String>,
     positions: Vec<PositionView>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     discounts: Vec<DiscountView>,

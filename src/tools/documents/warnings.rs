@@ -1,7 +1,7 @@
 //! What is likely wrong with a sales document, though sevDesk would accept it.
 
-use super::describe;
 use super::view::Contents;
+use super::{describe, related};
 use crate::books::{
     Country, Day, Document, DocumentType, Money, Period, TaxRule, Transaction, TransactionStatus, text,
 };
@@ -17,6 +17,7 @@ pub async fn about_draft(books: &Reader, language: Language, draft: &Contents) -
     if document.r#type == DocumentType::Reminder {
         return Ok(Vec::new());
     }
+    let off_order = related::about_order_total(books, language, document).await?;
     let is_taxed_here = document.tax_rule == Some(TaxRule::DOMESTIC);
     let lacks_vat_id = match document.party.id.filter(|_| document.tax_rule.is_some_and(TaxRule::needs_customer_vat_id))
     {
@@ -29,8 +30,15 @@ pub async fn about_draft(books: &Reader, language: Language, draft: &Contents) -
     };
     let checks = [
         (
-            document.address.as_ref().is_none_or(|address| !address.contains('\n')),
-            say!(language, "The recipient's postal address is missing.", "Die Anschrift des Empfängers fehlt."),
+            document
+                .address
+                .as_ref()
+                .is_none_or(|address| !address.lines().skip(1).any(|line| line.contains(char::is_numeric))),
+            say!(
+                language,
+                "The recipient's postal address is missing or incomplete.",
+                "Die Anschrift des Empfängers fehlt oder ist unvollständig."
+            ),
         ),
         (
             is_taxed_here && document.country_id.is_some_and(|country| country != Country::GERMANY),
@@ -46,6 +54,14 @@ pub async fn about_draft(books: &Reader, language: Language, draft: &Contents) -
                 language,
                 "A position has 0 % VAT on a taxable sale. Exempt sales have tax rules of their own.",
                 "Eine Position hat 0 % USt. bei steuerpflichtigem Umsatz. Für steuerfreie Umsätze gibt es eigene Steuerregeln.",
+            ),
+        ),
+        (
+            document.tax_rule == Some(TaxRule::INTRA_EU_SUPPLY) && !document.sums.tax.is_zero(),
+            say!(
+                language,
+                "An intra-EU supply is free of VAT, but this charges some. Its positions should have 0 %.",
+                "Eine innergemeinschaftliche Lieferung ist steuerfrei, hier wird aber USt. berechnet. Die Positionen sollten 0 % haben."
             ),
         ),
         (
@@ -81,7 +97,8 @@ pub async fn about_draft(books: &Reader, language: Language, draft: &Contents) -
             ),
         ),
     ];
-    Ok(checks.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect())
+
+    Ok(checks.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).chain(off_order).collect())
 }
 
 /// Nobody should be reminded of what they have paid.
@@ -102,16 +119,17 @@ pub async fn about_reminder(books: &Reader, language: Language, document: &Docum
             "Auf der Rechnung sind nur noch {open} offen, weniger als diese Mahnung fordert."
         )
     });
-    let maybe_paid = about_unassigned_payment(books, language, &books.document(kind, id).await?).await?;
-    Ok(outdated.into_iter().chain(maybe_paid).collect())
+    let maybe_settled = about_reminding_of(books, language, &books.document(kind, id).await?).await?;
+    Ok(outdated.into_iter().chain(maybe_settled).collect())
+}
+
+pub async fn about_reminding_of(books: &Reader, language: Language, invoice: &Document) -> Result<Vec<String>> {
+    let credited = related::about_credits_on_reminded(books, language, invoice).await?;
+    Ok(credited.into_iter().chain(about_unassigned_payment(books, language, invoice).await?).collect())
 }
 
 /// The customer may have paid, with the money not booked yet.
-pub async fn about_unassigned_payment(
-    books: &Reader,
-    language: Language,
-    invoice: &Document,
-) -> Result<Option<String>> {
+async fn about_unassigned_payment(books: &Reader, language: Language, invoice: &Document) -> Result<Option<String>> {
     // One query for every invoice, so that a dunning run reads it once.
     let unassigned = books.transactions(Period::ALL_TIME, None, Some(TransactionStatus::Unassigned)).await?.rows;
     let squeezed = |text: &str| text::folded(text).replace(|c: char| !c.is_alphanumeric(), "");

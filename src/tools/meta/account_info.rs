@@ -99,7 +99,11 @@ fn standing(settings: &Settings, offer: &Offer) -> String {
         (false, true) => "in Claude Desktop, under Settings, Extensions",
         (false, false) => "by SEVDESK_ALLOW and SEVDESK_TOOLSETS in this server's configuration",
     };
-    format!("Tiers on: {}. Tiers off: {}. Tiers and toolsets are set {place}. {NO_DETOURS}", list(&on), list(&off))
+    format!(
+        "Tiers on: {}. Tiers off: {}. Tiers and toolsets are set {place}, and restrictions can forbid more. {NO_DETOURS}",
+        list(&on),
+        list(&off)
+    )
 }
 
 /// Stays under the 2 KB at which some hosts cut it.

@@ -8,3 +8,4 @@ mod files;
 mod interrupted;
 mod journeys;
 mod master_data;
+mod related;

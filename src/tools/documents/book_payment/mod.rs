@@ -63,7 +63,8 @@ impl Change for BookPayment {
         check_payable(&document)?;
         let source = source(books, &document, args).await?;
         let booking = booking(&document, &source, args)?;
-        let preview = preview::of(language, &document, &source, &booking, args.date);
+        let mut preview = preview::of(language, &document, &source, &booking, args.date);
+        preview.warnings.extend(super::related::about_refund(books, language, &document, booking.amount).await?);
         let records = [Some(document.reference()), source.transaction.as_ref().map(Transaction::reference)]
             .into_iter()
             .flatten()

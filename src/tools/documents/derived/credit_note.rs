@@ -33,8 +33,11 @@ impl Recipe for CreditInvoice {
                 "Auf diese Rechnung wurde nichts gezahlt, und eine Gutschrift lässt sie offen. Meist ist ein Storno der richtige Weg.",
             )
         });
+        let partly = (source.document.status == Status::PartlyPaid).then(|| say!(language,
+"Only part of this invoice is paid. Refund no more than that; the rest must be offset against the invoice in sevDesk.",
+"Diese Rechnung ist nur teilweise bezahlt. Erstatten Sie höchstens diesen Teil; der Rest ist in sevDesk mit der Rechnung zu verrechnen."));
         Ok(Intent {
-            warnings: Vec::from_iter(warning),
+            warnings: Vec::from_iter(warning.or(partly)),
             ..Intent::copy(source, Derivation::CreditNote, DocumentType::CreditNote)
         })
     }
@@ -60,6 +63,19 @@ pub async fn check_credit(books: &Reader, invoice: &Contents, credit: &Contents)
         .find(|position| invoice.positions.iter().all(|billed| billed.tax_rate != position.tax_rate))
     {
         return refuse(format!("it has no position at {} %.", stray.tax_rate));
+    }
+    let gross_at = |contents: &Contents, rate| -> Money {
+        contents.positions.iter().filter(|position| position.tax_rate == rate).map(|position| position.sums.gross).sum()
+    };
+
+    if own.sums.gross <= source.sums.gross
+        && let Some(rate) = credit
+            .positions
+            .iter()
+            .map(|position| position.tax_rate)
+            .find(|rate| gross_at(credit, *rate) > gross_at(invoice, *rate).abs())
+    {
+        return refuse(format!("it billed only {} EUR at {rate} %.", gross_at(invoice, rate)));
     }
     let earlier = made_from(books, source, DocumentKind::CreditNote, None).await?;
     let credited: Money =

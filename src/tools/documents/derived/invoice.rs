@@ -58,7 +58,10 @@ impl Recipe for InvoiceOrder {
         if let Some(closing) =
             earlier.iter().find(|invoice| matches!(invoice.r#type, DocumentType::Invoice | DocumentType::Final))
         {
-            return Err(refuse(&format!("the {} bills it already.", describe::called(closing))));
+            return Err(refuse(&format!(
+                "the {} bills it already. If that one was credited, write its replacement with sevdesk_invoice_create_draft.",
+                describe::called(closing)
+            )));
         }
         let billed: Money = earlier.iter().map(|invoice| invoice.sums.gross).sum();
         let rest = order.sums.gross - billed;

@@ -15,6 +15,7 @@ pub use follow_up::FollowUp;
 pub use invoice::InvoiceOrder;
 pub use reminder::Remind;
 
+use super::related::made_from;
 use super::view::Detail;
 use super::{describe, drafts, warnings};
 use crate::books::{Contents, Day, Document, DocumentId, DocumentKind, DocumentType, Money, RecordRef, Status};
@@ -22,7 +23,7 @@ use crate::digest::digest;
 use crate::error::Result;
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Unbound};
 use crate::language::{Language, say};
-use crate::sevdesk::{Derivation, DocumentQuery, Reader, Writer};
+use crate::sevdesk::{Derivation, Reader, Writer};
 
 pub struct Derive<R>(pub R);
 
@@ -67,17 +68,6 @@ pub struct Plan {
     amount: Money,
     /// The documents that could be mistaken for ours, should sevDesk's reply get lost.
     already_there: Unbound<Vec<DocumentId>>,
-}
-
-/// The documents of one kind that were made from `source`.
-async fn made_from(
-    books: &Reader,
-    source: &Document,
-    kind: DocumentKind,
-    r#type: Option<DocumentType>,
-) -> Result<Vec<Document>> {
-    let query = DocumentQuery { contact: source.party.id, r#type, ..DocumentQuery::made_from(source) };
-    books.documents(kind, &query).await?.whole()
 }
 
 /// sevDesk decides whether an invoice over the rest of an order is a final one.
@@ -135,7 +125,7 @@ impl<R: Recipe> Change for Derive<R> {
 
         let footprint = Footprint {
             records: vec![source.document.reference()],
-            effect: Some(digest(&(source.document.reference(), derivation))),
+            effect: Some(digest(&(source.document.reference(), derivation, r#type, amount))),
             likely_duplicate,
             amount: Some(amount),
             days: vec![Day::today()],

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{Intent, Recipe, made_from};
 use crate::books::{Contents, Day, DocumentId, DocumentKind, DocumentType, Money, Status};
 use crate::error::{Error, Result};
-use crate::language::{Language, say};
+use crate::language::Language;
 use crate::sevdesk::{Derivation, Reader};
 use crate::tools::documents::{describe, warnings};
 
@@ -41,10 +41,7 @@ impl Recipe for Remind {
         let days_late = invoice.days_overdue(today).ok_or_else(|| {
             Error::validation(format!("The {name} is not overdue yet, so there is nothing to remind of."))
         })?;
-        let (earlier, credits) = tokio::try_join!(
-            made_from(books, &invoice, DocumentKind::Invoice, Some(DocumentType::Reminder)),
-            made_from(books, &invoice, DocumentKind::CreditNote, None),
-        )?;
+        let earlier = made_from(books, &invoice, DocumentKind::Invoice, Some(DocumentType::Reminder)).await?;
         if let Some(draft) = earlier.iter().find(|reminder| reminder.status == Status::Draft) {
             return Err(Error::validation(format!(
                 "The {name} has a reminder draft already (id {}). Send or delete that one.",
@@ -56,14 +53,7 @@ impl Recipe for Remind {
             .filter(|day| today.days_since(*day) < DAYS_BETWEEN_REMINDERS)
             .map(|day| format!("The {name} got a reminder on {day}."));
 
-        let mut warnings = Vec::from_iter(warnings::about_unassigned_payment(books, language, &invoice).await?);
-        if !credits.is_empty() {
-            warnings.push(say!(
-                language,
-                "A credit note refers to this invoice, and the reminder does not deduct it.",
-                "Zu dieser Rechnung gibt es eine Gutschrift, die die Mahnung nicht abzieht."
-            ));
-        }
+        let warnings = warnings::about_reminding_of(books, language, &invoice).await?;
         let facts = vec![
             (language.pick("Days overdue", "Tage überfällig"), days_late.to_string()),
             (language.pick("Paid so far", "Bisher bezahlt"), language.euros(invoice.paid)),

@@ -69,6 +69,7 @@ impl CreateDraft {
                 let invoice = books.document(DocumentKind::Invoice, id).await?;
                 (document.origin, document.tax_rule) =
                     (Some((invoice.kind, id)), invoice.tax_rule.or(document.tax_rule));
+                document.prices_are_net = invoice.prices_are_net;
             }
             (DocumentType::CreditNote, None) => {
                 return Err(Error::validation(

@@ -83,12 +83,15 @@ impl Fields {
         }
         self.apply_skonto(document).map_err(invalid)?;
         self.apply_discount(&mut draft.after).map_err(invalid)?;
-        draft.e_invoice = self.e_invoice(books, &draft.after.document).await?;
+        let readdressed =
+            draft.before.as_ref().is_some_and(|before| before.document.party.id != draft.after.document.party.id);
+        draft.e_invoice = self.e_invoice(books, &mut draft.after.document, readdressed).await?;
         Ok(())
     }
 
     fn apply_skonto(&self, document: &mut Document) -> Result<(), String> {
-        if self.skonto_percent.is_none() && self.skonto_days.is_none() {
+        let new_term = self.time_to_pay.is_some() && document.skonto.is_some();
+        if self.skonto_percent.is_none() && self.skonto_days.is_none() && !new_term {
             return Ok(());
         }
         let percent = self
@@ -135,10 +138,15 @@ impl Fields {
         Ok(())
     }
 
-    async fn e_invoice(&self, books: &Reader, document: &Document) -> Result<Option<EInvoice>> {
+    async fn e_invoice(&self, books: &Reader, document: &mut Document, readdressed: bool) -> Result<Option<EInvoice>> {
+        // A Leitweg-ID belongs to one customer.
+        let needs_another = document.buyer_reference.take_if(|_| readdressed).is_some();
         match (self.e_invoice, &self.leitweg_id) {
-            (None, None) => return Ok(None),
-            (Some(false), None) => return Ok(Some(EInvoice::No)),
+            (None, None) if !needs_another => return Ok(None),
+            (Some(false), None) => {
+                document.buyer_reference = None;
+                return Ok(Some(EInvoice::No));
+            }
             (Some(false), Some(_)) => {
                 return Err(Error::validation("`leitwegId` is for e-invoices, but `eInvoice` is false."));
             }
@@ -152,12 +160,14 @@ impl Fields {
                     .ok_or_else(|| Error::validation("An e-invoice needs a contact. Give `contactId`."))?,
             )
             .await?;
-        let buyer_reference = Line::text(&self.leitweg_id).or(contact.buyer_reference).ok_or_else(|| {
+        // sevDesk demands one on the contact when finalizing, whatever the invoice holds.
+        let usual = contact.buyer_reference.ok_or_else(|| {
             Error::validation("An e-invoice needs the customer's Leitweg-ID or buyer reference. Set `buyerReference` with sevdesk_contact_update.")
         })?;
+        document.buyer_reference = Line::text(&self.leitweg_id).or(document.buyer_reference.take()).or(Some(usual));
         let methods = books.named(NamedList::PaymentMethods).await?.rows;
         let transfer = methods.iter().find(|method| method.code.as_deref() == Some(BANK_TRANSFER));
         let transfer = transfer.ok_or_else(|| Error::validation("An e-invoice needs a payment method, and sevDesk lists no bank transfer. The user should write this one in sevDesk."))?;
-        Ok(Some(EInvoice::Yes { buyer_reference, payment_method: transfer.id }))
+        Ok(Some(EInvoice::Yes { payment_method: transfer.id }))
     }
 }

@@ -102,11 +102,7 @@ async fn describe_draft(preview: &mut Preview, books: &Reader, language: Languag
     );
     let e_invoice = draft.e_invoice.as_ref().map(|e_invoice| match e_invoice {
         EInvoice::No => say!(language, "No", "Nein"),
-        EInvoice::Yes { buyer_reference, .. } => say!(
-            language,
-            "Yes, paid by bank transfer\nLeitweg-ID {buyer_reference}",
-            "Ja, Zahlung per Überweisung\nLeitweg-ID {buyer_reference}"
-        ),
+        EInvoice::Yes { .. } => say!(language, "Yes, paid by bank transfer", "Ja, Zahlung per Überweisung"),
     });
     preview.optional_fact(language.pick("E-invoice", "E-Rechnung"), e_invoice);
     preview.warnings.extend(warnings::about_draft(books, language, &draft.after).await?);
@@ -154,6 +150,7 @@ fn differing(one: &Contents, other: &Contents) -> Vec<(&'static str, &'static st
         ("discount", "Rabatt", discounts(one) != discounts(other)),
         ("subject", "Betreff", texts_differ(&[(&a.header, &b.header)])),
         ("reference", "Referenz", texts_differ(&[(&a.reference_text, &b.reference_text)])),
+        ("Leitweg-ID", "Leitweg-ID", a.buyer_reference != b.buyer_reference),
         ("texts", "Texte", texts_differ(&[(&a.head_text, &b.head_text), (&a.foot_text, &b.foot_text)])),
         (
             "terms",

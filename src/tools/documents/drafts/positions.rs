@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::books::{Contents, Money, Part, PartId, Position, TaxRule, Unit};
+use crate::books::{Contents, Money, Part, PartId, Position, Sums, TaxRule, Unit};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
 use crate::tools::values::{Line, LongText, Number, Price};
@@ -67,6 +67,11 @@ impl PositionArgs {
                 (Some(part.id), Some(part.name.clone()), part.text.clone());
             // A part's gross price holds VAT that an untaxed sale does not charge.
             position.price = if document.prices_are_net || !is_taxed { part.price_net } else { part.price_gross };
+            if let Some(Number(rate)) =
+                self.tax_rate.filter(|rate| !document.prices_are_net && Some(rate.0) != part.tax_rate)
+            {
+                position.price = part.price_net.map(|net| Sums::of(Money::round(net), rate, true).gross.decimal());
+            }
             position.unit_id = part.unit_id.or(position.unit_id);
             position.tax_rate = part.tax_rate.filter(|_| is_taxed).unwrap_or(position.tax_rate);
         }

@@ -8,9 +8,7 @@ use super::fields::Fields;
 use super::positions::{self, PositionArgs};
 use super::recipient;
 use crate::books::draft::Draft;
-use crate::books::{
-    ContactId, Contents, Document, DocumentId, DocumentKind, DocumentType, Position, RecordRef, Status,
-};
+use crate::books::{ContactId, Contents, DocumentId, DocumentKind, DocumentType, Position, RecordRef, Status};
 use crate::error::{Error, Result};
 use crate::guard::{Change, Landed, Prepared, Preview};
 use crate::language::{Language, say};
@@ -58,10 +56,11 @@ enum Clearable {
     DeliveryDateUntil,
     PaymentTerms,
     DeliveryTerms,
+    PositionTexts,
 }
 
 impl Args {
-    fn clear(&self, document: &mut Document) {
+    fn clear(&self, Contents { document, positions, .. }: &mut Contents) {
         for field in &self.clear {
             match field {
                 Clearable::HeadText => document.head_text = None,
@@ -70,6 +69,7 @@ impl Args {
                 Clearable::DeliveryDateUntil => document.service_until = None,
                 Clearable::PaymentTerms => document.payment_terms = None,
                 Clearable::DeliveryTerms => document.delivery_terms = None,
+                Clearable::PositionTexts => positions.iter_mut().for_each(|position| position.text = None),
             }
         }
     }
@@ -167,7 +167,7 @@ impl Change for UpdateDraft {
         if let Some(id) = args.contact_id {
             recipient::address_to(books, &mut draft, id).await?;
         }
-        args.clear(&mut draft.after.document);
+        args.clear(&mut draft.after);
         args.fields.apply(books, &mut draft).await?;
         if draft.after.document.prices_are_net != before.document.prices_are_net && args.positions.is_none() {
             return Err(Error::validation(
