@@ -7,6 +7,7 @@ mod books;
 mod bundle;
 pub mod cli;
 mod digest;
+mod einvoice;
 mod error;
 mod files;
 mod guard;

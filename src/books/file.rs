@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FileType {
     Pdf,
@@ -18,6 +18,8 @@ impl FileType {
         match content {
             [0x89, b'P', b'N', b'G', ..] => Some(Self::Png),
             [0xff, 0xd8, 0xff, ..] => Some(Self::Jpeg),
+            // UTF-16, in either byte order.
+            [0xff, 0xfe, b'<', 0, ..] | [0xfe, 0xff, 0, b'<', ..] | [0, b'<', 0, b'?', ..] => Some(Self::Xml),
             _ if text.starts_with(b"%PDF-") => Some(Self::Pdf),
             _ => text.starts_with(b"<").then_some(Self::Xml),
         }
@@ -33,6 +35,7 @@ impl FileType {
     }
 }
 
+#[derive(Clone, Hash)]
 pub struct File {
     pub r#type: FileType,
     pub content: Vec<u8>,

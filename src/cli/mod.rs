@@ -17,6 +17,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 
+use crate::files::worker;
 use crate::practice::{Company, Options};
 use crate::settings::{Launch, PanelValues, Settings};
 
@@ -79,6 +80,8 @@ enum Command {
         #[arg(long)]
         small_business: bool,
     },
+    #[command(subcommand, name = worker::COMMAND, hide = true)]
+    FileWorker(worker::Job),
 }
 
 #[derive(Args)]
@@ -141,6 +144,7 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Token(command) => token::run(command).await?,
         Command::Audit(command) => audit::run(command)?,
         Command::Bundle(command) => bundle::run(command)?,
+        Command::FileWorker(job) => return Ok(worker::main(job)),
         Command::PracticeApi { port, documents, small_business } => {
             let options =
                 Options { documents: documents.map(|count| count as usize), small_business, ..Options::today() };

@@ -1,7 +1,11 @@
-//! Files on the user's computer, and pictures of them.
+//! Files on the user's computer, and what they hold.
 
+mod contents;
 mod output_folder;
 mod picture;
+mod receipt_folders;
+pub mod worker;
 
+pub use contents::{DrawnPage, Picture, draw_page, read_einvoice};
 pub use output_folder::OutputFolder;
-pub use picture::{DrawnPage, Picture, draw_page};
+pub use receipt_folders::{ListedFile, Receipt, ReceiptFolders, ReceiptListing};

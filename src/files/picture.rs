@@ -1,8 +1,10 @@
 //! One page of a PDF, or a photo, as an image that a chat can show.
 
 use std::io::Cursor;
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use hayro::hayro_interpret::{InterpreterSettings, InterpreterWarning};
 use hayro::hayro_syntax::{LoadPdfError, Pdf};
 use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache};
@@ -10,7 +12,7 @@ use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::PngEncoder;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgb, RgbImage, RgbaImage};
-use tokio::sync::{Semaphore, oneshot};
+use serde::{Deserialize, Serialize};
 
 use crate::books::{File, FileType};
 use crate::error::{Error, ErrorKind, Result};
@@ -21,63 +23,34 @@ const LONGEST_SIDE: u32 = 1568;
 const LARGEST_PICTURE_BYTES: usize = 400_000;
 const JPEG_QUALITY: u8 = 75;
 /// Admits the photos of a 50-megapixel phone.
-const MOST_PHOTO_PIXELS: u64 = 64_000_000;
-const TIME_TO_DRAW: Duration = Duration::from_secs(25);
-/// PDF objects nest, and running out of stack would end the process.
-const STACK_BYTES: usize = 64 << 20;
+const MOST_PHOTO_PIXELS: u64 = 52_000_000;
 
-/// A drawing cannot be stopped, so it keeps its place even after its call gave up.
-static DRAWING: Semaphore = Semaphore::const_new(2);
-
-pub struct Picture {
-    pub media_type: &'static str,
-    pub bytes: Vec<u8>,
-}
-
-pub struct DrawnPage {
-    pub picture: Picture,
+#[derive(Serialize, Deserialize)]
+pub struct Drawn {
     pub pages: usize,
+    pub incomplete: bool,
 }
 
-/// `page` counts from 1.
-pub async fn draw_page(file: File, page: usize) -> Result<DrawnPage> {
-    let too_slow = "Drawing this page took too long. The user can open the document in sevDesk.";
-    tokio::time::timeout(TIME_TO_DRAW, on_own_thread(move || draw(file, page)))
-        .await
-        .unwrap_or_else(|_| Err(Error::new(ErrorKind::Timeout, too_slow)))
-}
-
-/// Not on the runtime's blocking pool, which would wait for an endless drawing at shutdown.
-async fn on_own_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    let place = DRAWING.acquire().await;
-    let (sender, outcome) = oneshot::channel();
-    let thread = std::thread::Builder::new().name("drawing".to_owned()).stack_size(STACK_BYTES).spawn(move || {
-        let _place = place;
-        let _ = sender.send(work());
-    });
-    thread.map_err(|cause| Error::internal("Drawing could not start. Try again.").with_detail(cause.to_string()))?;
-    // A panic drops the sender.
-    outcome.await.unwrap_or_else(|_| Err(cannot_show("is damaged, or uses something that cannot be drawn")))
-}
-
-fn draw(file: File, page: usize) -> Result<DrawnPage> {
+/// The bytes are a PNG or JPEG. Only the worker limits the time and memory that this takes.
+pub fn draw(file: File, page: usize) -> Result<(Drawn, Vec<u8>)> {
     let photo = |format| if page == 1 { decode_photo(&file.content, format) } else { Err(no_such_page(1)) };
-    let (pixels, pages) = match file.r#type {
-        FileType::Png => (photo(ImageFormat::Png)?, 1),
-        FileType::Jpeg => (photo(ImageFormat::Jpeg)?, 1),
+    let whole_photo = Drawn { pages: 1, incomplete: false };
+    let (pixels, drawn) = match file.r#type {
+        FileType::Png => (photo(ImageFormat::Png)?, whole_photo),
+        FileType::Jpeg => (photo(ImageFormat::Jpeg)?, whole_photo),
         FileType::Pdf => render_pdf(file.content, page)?,
         FileType::Xml => return Err(cannot_show("is XML, which has no pages")),
     };
     let picture = encode(on_white(&pixels)).map_err(|cause| {
         Error::internal("The image could not be written. Please report it.").with_detail(cause.to_string())
     })?;
-    Ok(DrawnPage { picture, pages })
+    Ok((drawn, picture))
 }
 
-fn render_pdf(content: Vec<u8>, number: usize) -> Result<(RgbaImage, usize)> {
+fn render_pdf(content: Vec<u8>, number: usize) -> Result<(RgbaImage, Drawn)> {
     let damaged = || cannot_show("is a damaged PDF");
     let pdf = Pdf::new(content).map_err(|cause| match cause {
-        LoadPdfError::Decryption(_) => cannot_show("is a PDF that needs a password"),
+        LoadPdfError::Decryption(_) => cannot_show("is an encrypted PDF that needs a password"),
         LoadPdfError::Invalid => damaged(),
     })?;
     let pages = pdf.pages();
@@ -91,9 +64,24 @@ fn render_pdf(content: Vec<u8>, number: usize) -> Result<(RgbaImage, usize)> {
         return Err(damaged());
     }
     let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
-    let pixmap = hayro::render(page, &RenderCache::new(), &Default::default(), &Default::default(), &size);
+    let skipped = Arc::new(AtomicBool::new(false));
+    let pixmap = hayro::render(page, &RenderCache::new(), &noting_in(Arc::clone(&skipped)), &Default::default(), &size);
+    let incomplete = skipped.load(Ordering::Relaxed);
+    if incomplete && pixmap.data_as_u8_slice().iter().all(|channel| *channel == u8::MAX) {
+        return Err(cannot_show("has nothing on this page but a damaged or huge image, or an unknown font"));
+    }
     let pixels = RgbaImage::from_raw(pixmap.width().into(), pixmap.height().into(), pixmap.data_as_u8_slice().to_vec());
-    Ok((pixels.ok_or_else(damaged)?, pages.len()))
+    Ok((pixels.ok_or_else(damaged)?, Drawn { pages: pages.len(), incomplete }))
+}
+
+/// The renderer skips what it cannot draw.
+fn noting_in(skipped: Arc<AtomicBool>) -> InterpreterSettings {
+    let note = move |warning| {
+        if matches!(warning, InterpreterWarning::ImageDecodeFailure | InterpreterWarning::UnsupportedFont) {
+            skipped.store(true, Ordering::Relaxed);
+        }
+    };
+    InterpreterSettings { warning_sink: Arc::new(note), ..Default::default() }
 }
 
 fn decode_photo(content: &[u8], format: ImageFormat) -> Result<RgbaImage> {
@@ -123,17 +111,17 @@ fn on_white(pixels: &RgbaImage) -> RgbImage {
 }
 
 /// PNG keeps print sharp. Scans and photos fit only as JPEG, and the noisiest only when smaller.
-fn encode(mut pixels: RgbImage) -> Result<Picture, ImageError> {
+fn encode(mut pixels: RgbImage) -> Result<Vec<u8>, ImageError> {
     let mut bytes = Vec::new();
     pixels.write_with_encoder(PngEncoder::new(&mut bytes))?;
     if bytes.len() <= LARGEST_PICTURE_BYTES {
-        return Ok(Picture { media_type: "image/png", bytes });
+        return Ok(bytes);
     }
     loop {
         bytes.clear();
         pixels.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?;
         if bytes.len() <= LARGEST_PICTURE_BYTES {
-            return Ok(Picture { media_type: "image/jpeg", bytes });
+            return Ok(bytes);
         }
         let smaller = |side: u32| (side * 3 / 4).max(1);
         pixels = image::imageops::thumbnail(&pixels, smaller(pixels.width()), smaller(pixels.height()));
@@ -144,20 +132,9 @@ fn no_such_page(pages: usize) -> Error {
     Error::validation(format!("There is no such page. The last one is {pages}."))
 }
 
-fn cannot_show(reason: &str) -> Error {
-    let message = format!("This file cannot be shown: it {reason}. The user can open it in sevDesk.");
+pub fn cannot_show(reason: &str) -> Error {
+    let message = format!(
+        "This file cannot be shown: it {reason}. The user can open it themselves, and save a plain copy if it is needed."
+    );
     Error::new(ErrorKind::OutputInvalid, message)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[tokio::test]
-    async fn a_panic_while_drawing_is_an_error_and_frees_its_place() {
-        for _ in 0..3 {
-            let error = on_own_thread::<()>(|| panic!("a bad file")).await.expect_err("an error");
-            assert!(error.message.contains("cannot be shown"), "{error}");
-        }
-    }
 }

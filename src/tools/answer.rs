@@ -24,6 +24,10 @@ impl<T: Serialize> IntoParts for T {
 
 impl<T: Serialize> IntoParts for WithPicture<T> {
     fn into_parts(self) -> Result<Parts> {
-        Ok((self.0.into_parts()?.0, Some(self.1)))
+        let (mut body, _) = self.0.into_parts()?;
+        if self.1.incomplete {
+            body["leftOut"] = "An image or a font on this page could not be drawn.".into();
+        }
+        Ok((body, Some(self.1)))
     }
 }

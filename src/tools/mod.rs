@@ -12,6 +12,7 @@ mod meta;
 mod output;
 mod paging;
 mod parts;
+mod receipts;
 mod reports;
 mod schema;
 mod tool;
@@ -32,6 +33,7 @@ pub fn catalogue() -> &'static [Tool] {
             meta::tools,
             contacts::tools,
             documents::tools,
+            receipts::tools,
             banking::tools,
             parts::tools,
             reports::tools,

@@ -22,6 +22,7 @@ pub struct Tool {
     pub toolset: Toolset,
     pub(super) action: Action,
     pub(super) saves_files: bool,
+    pub(super) reads_files: bool,
     build_schema: fn() -> Value,
     /// Narrows the enums of arguments that several kinds of document share.
     choices: Vec<(&'static str, &'static [&'static str])>,
@@ -62,6 +63,7 @@ impl Tool {
             toolset,
             action,
             saves_files: false,
+            reads_files: false,
             build_schema: schema::of::<Args>,
             choices: Vec::new(),
             absent: &[],
@@ -100,6 +102,11 @@ impl Tool {
     /// Such a tool is offered only while there is an output folder.
     pub(super) fn saving_files(self) -> Self {
         Self { saves_files: true, ..self }
+    }
+
+    /// Such a tool is offered only while there is a receipt folder.
+    pub(super) fn reading_files(self) -> Self {
+        Self { reads_files: true, ..self }
     }
 
     pub(super) fn with_choices(mut self, argument: &'static str, choices: &'static [&'static str]) -> Self {

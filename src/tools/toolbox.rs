@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::arguments::{self, ALLOW_DUPLICATE, DRY_RUN};
 use super::tool::{Action, Tool};
-use super::{PREFIX, catalogue, files, meta, output};
+use super::{PREFIX, catalogue, files, meta, output, receipts};
 use crate::books::text;
 use crate::error::{Error, Result};
 use crate::files::Picture;
@@ -161,6 +161,9 @@ impl Toolbox {
         }
         if tool.saves_files && settings.output_dir.is_none() {
             return Some(("folder", files::no_output_folder(settings)));
+        }
+        if tool.reads_files && settings.file_dirs.is_empty() {
+            return Some(("folder", receipts::no_receipt_folder(settings)));
         }
         match tool.tier() {
             Some(tier) if !offer.includes(tier) => Some(("tier", self.guard.tier_is_off(tier, tool.name))),

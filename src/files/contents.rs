@@ -1,0 +1,49 @@
+//! What a stranger's file holds: a page to look at, or an e-invoice.
+
+use tokio::sync::Semaphore;
+
+use super::picture::Drawn;
+use super::worker::{self, Job};
+use crate::books::{File, FileType};
+use crate::einvoice::{self, EInvoice};
+use crate::error::{Error, Result};
+
+/// XML is read inside the server, where the trees of several large files would add up.
+static READING_XML: Semaphore = Semaphore::const_new(1);
+
+pub struct Picture {
+    pub media_type: &'static str,
+    pub bytes: Vec<u8>,
+    /// An image or a font on the page could not be drawn.
+    pub incomplete: bool,
+}
+
+pub struct DrawnPage {
+    pub picture: Picture,
+    pub pages: usize,
+}
+
+/// `page` counts from 1.
+pub async fn draw_page(file: File, page: usize) -> Result<DrawnPage> {
+    let (Drawn { pages, incomplete }, bytes) = worker::run(Job::Draw { page }, file.content).await?;
+    let media_type = if FileType::of(&bytes) == Some(FileType::Png) { "image/png" } else { "image/jpeg" };
+    Ok(DrawnPage { picture: Picture { media_type, bytes, incomplete }, pages })
+}
+
+/// `None` for a photo, and for a PDF without invoice XML. Other XML is an error.
+pub async fn read_einvoice(file: &File) -> Result<Option<EInvoice>> {
+    let xml = match file.r#type {
+        FileType::Png | FileType::Jpeg => return Ok(None),
+        FileType::Xml => file.content.clone(),
+        FileType::Pdf => match worker::run(Job::InvoiceXml, file.content.clone()).await? {
+            (true, xml) => xml,
+            (false, _) => return Ok(None),
+        },
+    };
+    let turn = READING_XML.acquire().await;
+    let read = tokio::task::spawn_blocking(move || {
+        let _turn = turn;
+        einvoice::read_xml(&xml).map(Some)
+    });
+    read.await.unwrap_or_else(|_| Err(Error::internal("Reading this e-invoice failed. Please report it.")))
+}
