@@ -5,5 +5,8 @@
 mod extension;
 mod guard;
 mod product;
+mod receipts;
 mod sales;
 mod support;
+#[path = "../../src/test_data.rs"]
+mod test_data;
