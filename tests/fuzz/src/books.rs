@@ -1,0 +1,13 @@
+//! The part of the server's `books` that the reader uses.
+
+#[path = "../../../src/books/day.rs"]
+mod day;
+#[path = "../../../src/books/iban.rs"]
+pub mod iban;
+#[path = "../../../src/books/money.rs"]
+mod money;
+#[path = "../../../src/books/text.rs"]
+pub mod text;
+
+pub use day::Day;
+pub use money::Money;

@@ -1,0 +1,17 @@
+//! Feeds the e-invoice reader any bytes. It may refuse them, but must not panic, hang or fill the memory.
+#![no_main]
+
+mod books;
+#[path = "../../../src/einvoice/mod.rs"]
+mod einvoice;
+#[path = "../../../src/error.rs"]
+mod error;
+
+libfuzzer_sys::fuzz_target!(|content: &[u8]| {
+    let embedded = content.starts_with(b"%PDF-").then(|| einvoice::xml_in_pdf(content.to_vec()).ok()?).flatten();
+    let Ok(invoice) = einvoice::read_xml(embedded.as_deref().unwrap_or(content)) else { return };
+    serde_json::to_string(&invoice).expect("an invoice can be written as a result");
+    for warning in &invoice.warnings {
+        assert!(warning.is_ascii() && warning.len() < 200, "text from the file is in a warning: {warning}");
+    }
+});
