@@ -1,6 +1,6 @@
 //! Bank accounts, their transactions, and which transaction paid what.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{BankAccountId, Day, DocumentId, DocumentKind, Money, RecordRef, TransactionId};
 
@@ -81,4 +81,12 @@ pub struct Payment {
     /// With the sign of the bank movement.
     pub amount: Money,
     pub date: Option<Day>,
+}
+
+/// Why a document is settled with less than is open on it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Difference {
+    Skonto,
+    Fees,
 }

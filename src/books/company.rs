@@ -1,5 +1,6 @@
 //! The account itself and its reference lists.
 
+use rust_decimal::Decimal;
 use serde::Serialize;
 
 use super::{ReferenceId, TaxRule, text};
@@ -85,6 +86,28 @@ pub struct Country {
     pub english_name: Option<String>,
 }
 
+/// Where a party sits, as far as VAT cares.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Region {
+    Germany,
+    RestOfEu,
+    Elsewhere,
+}
+
+impl Region {
+    /// By a country code, or by the first two letters of a VAT id.
+    pub fn of(code: &str) -> Option<Self> {
+        const EU: &str = "AT BE BG CY CZ DK EE EL ES FI FR GR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK";
+        let code =
+            code.trim().get(..2).filter(|code| code.bytes().all(|byte| byte.is_ascii_alphabetic()))?.to_uppercase();
+        Some(match code.as_str() {
+            "DE" => Self::Germany,
+            code if EU.split(' ').any(|member| member == code) => Self::RestOfEu,
+            _ => Self::Elsewhere,
+        })
+    }
+}
+
 impl Country {
     pub const GERMANY: ReferenceId = ReferenceId(1);
 }
@@ -97,6 +120,9 @@ pub struct BookingAccount {
     pub name: Option<String>,
     pub description: Option<String>,
     pub tax_rules: Vec<TaxRule>,
+    /// Every pair of rule and rate that sevDesk's guidance allows on it.
+    #[serde(skip)]
+    pub rates: Vec<(TaxRule, Decimal)>,
     pub for_revenue: bool,
     pub for_expenses: bool,
 }

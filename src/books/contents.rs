@@ -32,7 +32,7 @@ impl Contents {
             }
         }
         self.document.sums = total;
-        self.document.has_discount = !self.discounts.is_empty();
+        self.document.discount_sum = total.net - self.charged().map(|position| position.sums.net).sum();
     }
 
     /// Whether the tax rule fits the document, the account and every rate.

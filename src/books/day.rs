@@ -38,6 +38,10 @@ impl Day {
         self.0
     }
 
+    pub fn first_of_year(self) -> Self {
+        Self(self.0.first_of_year())
+    }
+
     pub fn plus_days(self, days: i32) -> Self {
         Self(self.0.saturating_add(days.clamp(-200_000, 200_000).days()))
     }

@@ -135,7 +135,8 @@ pub struct Document {
     pub billed_before: Money,
     pub doubt: Option<Doubt>,
     pub prices_are_net: bool,
-    pub has_discount: bool,
+    /// What discounts and surcharges on the whole document add to its positions.
+    pub discount_sum: Money,
     pub skonto: Option<Skonto>,
     pub tax_rule: Option<TaxRule>,
     pub enshrined: bool,
@@ -209,6 +210,26 @@ impl Document {
         self.kind == DocumentKind::Invoice || self.r#type == DocumentType::Revenue
     }
 
+    /// A voucher over a negative amount is a refund, whose money flows the other way.
+    pub fn is_refund(&self) -> bool {
+        self.kind == DocumentKind::Voucher && self.sums.gross < Money::ZERO
+    }
+
+    pub fn brings_money_in(&self) -> bool {
+        self.is_paid_to_us() != self.is_refund()
+    }
+
+    /// An amount of this document, made positive for a refund too.
+    pub fn as_payment(&self, amount: Money) -> Money {
+        if self.is_refund() { -amount } else { amount }
+    }
+
+    /// What payments can still be booked on it. Booking on a voucher draft finalizes it.
+    pub fn payable(&self) -> Money {
+        let is_voucher_draft = self.kind == DocumentKind::Voucher && self.status == Status::Draft && self.is_claim();
+        self.as_payment(if is_voucher_draft { self.sums.gross } else { self.open() })
+    }
+
     pub fn currency(&self) -> &str {
         self.foreign.as_ref().map_or("EUR", |foreign| &foreign.currency)
     }
@@ -230,8 +251,26 @@ pub struct Position {
     pub sums: Sums,
     pub foreign_sums: Sums,
     pub part_id: Option<PartId>,
-    pub booking_account: Option<String>,
+    pub account: Option<PostedAccount>,
     pub optional: bool,
+}
+
+/// The booking account of a voucher's position.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PostedAccount {
+    /// In the chart that the company uses.
+    pub number: String,
+    pub name: String,
+    pub id: ReferenceId,
+    /// The same in every company.
+    pub skr04: Option<u32>,
+    pub is_asset: bool,
+}
+
+impl PostedAccount {
+    pub fn label(&self) -> String {
+        format!("{} {}", self.number, self.name)
+    }
 }
 
 /// A discount or surcharge on the whole document.

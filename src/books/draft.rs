@@ -117,7 +117,7 @@ impl Document {
             billed_before: Money::ZERO,
             doubt: None,
             prices_are_net: true,
-            has_discount: false,
+            discount_sum: Money::ZERO,
             skonto: None,
             tax_rule: None,
             enshrined: false,

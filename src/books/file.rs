@@ -25,6 +25,15 @@ impl FileType {
         }
     }
 
+    pub fn media_type(self) -> &'static str {
+        match self {
+            Self::Pdf => "application/pdf",
+            Self::Png => "image/png",
+            Self::Jpeg => "image/jpeg",
+            Self::Xml => "application/xml",
+        }
+    }
+
     pub fn extension(self) -> &'static str {
         match self {
             Self::Pdf => "pdf",
@@ -44,5 +53,11 @@ pub struct File {
 impl File {
     pub fn recognised(content: Vec<u8>) -> Option<Self> {
         Some(Self { r#type: FileType::of(&content)?, content })
+    }
+}
+
+impl std::fmt::Debug for File {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} bytes of {:?}", self.content.len(), self.r#type)
     }
 }

@@ -13,18 +13,23 @@ pub mod einvoice;
 mod file;
 pub mod iban;
 mod id;
+pub mod matching;
 mod money;
+pub mod names;
 pub mod number;
 mod part;
 mod tax;
 pub mod text;
+pub mod voucher;
 
-pub use banking::{BankAccount, BankAccountKind, Payment, Transaction, TransactionStatus};
-pub use company::{BookingAccount, Company, Country, Unit, User};
+pub use banking::{BankAccount, BankAccountKind, Difference, Payment, Transaction, TransactionStatus};
+pub use company::{BookingAccount, Company, Country, Region, Unit, User};
 pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, Profile};
 pub use contents::Contents;
 pub use day::{Day, Period};
-pub use document::{Discount, Document, DocumentKind, DocumentType, Foreign, Party, Position, SentVia, Skonto, Status};
+pub use document::{
+    Discount, Document, DocumentKind, DocumentType, Foreign, Party, Position, PostedAccount, SentVia, Skonto, Status,
+};
 pub use file::{File, FileType};
 pub use id::{BankAccountId, ContactId, DocumentId, PartId, RecordRef, ReferenceId, TransactionId};
 pub use money::{Money, Sums};

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 use serde::{Serialize, Serializer};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TaxRule(pub u64);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -66,9 +66,13 @@ const RULES: &[Definition] = {
 impl TaxRule {
     pub const DOMESTIC: Self = Self(1);
     pub const INTRA_EU_SUPPLY: Self = Self(3);
+    pub const INTRA_EU_ACQUISITION: Self = Self(8);
     pub const INPUT_VAT: Self = Self(9);
     pub const NO_INPUT_VAT: Self = Self(10);
     pub const SMALL_BUSINESS: Self = Self(11);
+    pub const REVERSE_CHARGE: Self = Self(12);
+    pub const REVERSE_CHARGE_NOT_DEDUCTED: Self = Self(13);
+    pub const REVERSE_CHARGE_EU: Self = Self(14);
     pub const NOT_TAXABLE_HERE: Self = Self(17);
     pub const EU_SERVICES: Self = Self(21);
 
@@ -98,6 +102,11 @@ impl TaxRule {
 
     pub fn is_one_stop_shop(self) -> bool {
         (18..=20).contains(&self.0)
+    }
+
+    /// The buyer owes the VAT, which then appears in none of sevDesk's fields.
+    pub fn is_owed_by_buyer(self) -> bool {
+        matches!(self.0, 8 | 12..=14)
     }
 
     pub fn allows_advances(self) -> bool {
@@ -140,6 +149,22 @@ impl TaxRule {
             ));
         }
         self.check_rates(rates)
+    }
+
+    pub fn check_voucher(
+        self,
+        is_revenue: bool,
+        small_business: bool,
+        rates: impl IntoIterator<Item = Decimal>,
+    ) -> Result<(), String> {
+        match self.0 {
+            15 => self.check_rates(rates),
+            22 if is_revenue => self.check_rates(rates),
+            16 if !is_revenue => self.check_rates(rates),
+            18..=21 => Err(format!("sevDesk does not allow tax rule {} ({}) on vouchers.", self.0, self.english())),
+            _ if is_revenue => self.check_sale(small_business, rates),
+            _ => self.check_purchase(small_business, rates),
+        }
     }
 
     fn check_rates(self, rates: impl IntoIterator<Item = Decimal>) -> Result<(), String> {

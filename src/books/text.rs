@@ -89,6 +89,11 @@ pub fn folded(text: &str) -> String {
     folded
 }
 
+/// Only its letters and digits, folded: `RE 1042` and `re-1042` are one number.
+pub fn squeezed(text: &str) -> String {
+    folded(text).replace(|c: char| !c.is_alphanumeric(), "")
+}
+
 /// Whether every word of `query` occurs in one of `fields`.
 pub fn matches<'a>(query: &str, fields: impl IntoIterator<Item = Option<&'a str>>) -> bool {
     let haystack = folded(&fields.into_iter().flatten().collect::<Vec<_>>().join("\n"));

@@ -59,6 +59,8 @@ pub struct Footprint {
     /// For a change that adds up: the same for two calls that do the same, whichever defaults they spell out.
     pub effect: Option<String>,
     pub likely_duplicate: Option<String>,
+    /// A warning that may come or go without a new approval.
+    pub caution: Option<String>,
     /// The gross euros of the document or payment.
     pub amount: Option<Money>,
     /// The days in the books that it alters.
@@ -68,6 +70,8 @@ pub struct Footprint {
     pub plants: Vec<String>,
     /// The e-mail addresses and IBANs that it trusts because a contact has them.
     pub relies_on: Vec<String>,
+    /// The SHA-256 of the file that it attaches.
+    pub upload: Option<String>,
     /// Taking a document out of draft needs `commit`, whichever tool does it.
     pub finalizes: bool,
     pub removal: Option<Removal>,

@@ -135,6 +135,7 @@ impl Guard {
                 "Etwas sehr Ähnliches steht bereits in der Buchhaltung."
             ));
         }
+        prepared.preview.warnings.extend(prepared.footprint.caution.clone());
         Ok(Checked { prepared, hash })
     }
 

@@ -18,7 +18,8 @@ use crate::private_file;
 use crate::sync::lock;
 
 const REPEAT_WINDOW: SignedDuration = SignedDuration::from_mins(10);
-const PLANTED_WINDOW: SignedDuration = SignedDuration::from_hours(90 * 24);
+/// For planted addresses and attached files.
+const LONG_WINDOW: SignedDuration = SignedDuration::from_hours(90 * 24);
 /// Longer than one stalled write with its read-back.
 const LOCK_PATIENCE: Duration = Duration::from_secs(150);
 
@@ -46,6 +47,9 @@ pub(super) struct Earlier {
     /// Hashes of the e-mail addresses and IBANs that it put on a contact.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     planted: Vec<String>,
+    /// The hash of the file that it attached to its first record.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    upload: Option<String>,
 }
 
 /// The sole right to write to one account.
@@ -113,7 +117,13 @@ impl Journal {
                 }
             }
         };
-        entries.retain(|entry| entry.is_within(if entry.planted.is_empty() { REPEAT_WINDOW } else { PLANTED_WINDOW }));
+        entries.retain(|entry| {
+            entry.is_within(if entry.planted.is_empty() && entry.upload.is_none() {
+                REPEAT_WINDOW
+            } else {
+                LONG_WINDOW
+            })
+        });
         Ok(entries)
     }
 
@@ -153,6 +163,13 @@ impl Recent {
         self.0.iter().rfind(|entry| entry.planted.contains(&hash)).map(|entry| entry.at)
     }
 
+    pub fn uploads(&self) -> impl Iterator<Item = (String, RecordRef)> {
+        self.0
+            .iter()
+            .filter(|entry| entry.done)
+            .filter_map(|entry| entry.upload.clone().zip(entry.affected.first().cloned()))
+    }
+
     pub fn same_call(&self, call: &str) -> Option<&Earlier> {
         self.repeatable().rfind(|entry| entry.call == call)
     }
@@ -176,6 +193,7 @@ impl Locked<'_> {
             done: false,
             affected: footprint.records.clone(),
             planted: footprint.plants.iter().map(|value| planted_hash(value)).collect(),
+            upload: footprint.upload.clone(),
         };
         let begun = Begun { locked: self, before: self.journal.load(self.account)?, entry };
         begun.save(true)?;

@@ -17,16 +17,19 @@ mod run;
 mod ticket;
 mod tickets;
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use tokio_util::task::TaskTracker;
 
 pub use ask::{Answer, Asker, Caller, Carried, Deadline};
 pub use change::{Call, Change, Footprint, Landed, Prepared, Removal, Submission, Unbound};
-pub use preview::{Fact, Preview};
+pub use preview::{Fact, Preview, Receipt};
 pub use report::{Reply, StepReport, StepStatus};
 pub use ticket::{Stage, Ticket};
 
+use crate::books::{RecordRef, ReferenceId};
+use crate::error::Result;
 use crate::settings::{self, Settings};
 use crate::sevdesk::{Client, TokenSupply, WriteCapability};
 use audit::Audit;
@@ -77,6 +80,11 @@ impl Guard {
             tickets: Tickets::default(),
             runs: TaskTracker::new(),
         })
+    }
+
+    /// The records that files were attached to lately, by the files' hashes.
+    pub fn uploads(&self, account: ReferenceId) -> Result<HashMap<String, RecordRef>> {
+        Ok(self.journal.recent(account)?.uploads().collect())
     }
 
     /// Lets every write that has left finish and reach the log, and starts no other.

@@ -1,14 +1,18 @@
 //! What a person reads before saying yes. The server writes it, never the model.
 
 use std::fmt::Write;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
+use futures_util::future::BoxFuture;
 use serde::Serialize;
 
-use crate::books::{Money, text};
+use crate::books::{File, Money, text};
+use crate::error::Result;
 use crate::language::{Language, say};
 
 /// Our own sentences hold nothing from outside but a short document number. All else is a fact's value.
-#[derive(Debug, Clone, Hash, Serialize)]
+#[derive(Clone, Hash, Serialize)]
 pub struct Preview {
     pub action: String,
     pub facts: Vec<Fact>,
@@ -18,6 +22,8 @@ pub struct Preview {
     pub forecloses: String,
     #[serde(skip)]
     pub headline: Headline,
+    #[serde(skip)]
+    pub receipts: Vec<Receipt>,
     /// The full preview of each step of a batch.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Preview>,
@@ -40,6 +46,27 @@ pub struct Headline {
     forecloses_in_general: Vec<String>,
 }
 
+/// A file that a page shows beside the figures. It is fetched only when somebody looks.
+#[derive(Clone)]
+pub struct Receipt(Arc<dyn Fn() -> BoxFuture<'static, Result<File>> + Send + Sync>);
+
+impl Receipt {
+    pub fn new<Work: Future<Output = Result<File>> + Send + 'static>(
+        fetch: impl Fn() -> Work + Send + Sync + 'static,
+    ) -> Self {
+        Self(Arc::new(move || Box::pin(fetch())))
+    }
+
+    pub async fn file(&self) -> Result<File> {
+        self.0().await
+    }
+}
+
+/// The plan binds the file.
+impl Hash for Receipt {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
 impl Preview {
     pub fn new(topic: String, action: String, forecloses: String) -> Self {
         let headline = Headline { topic, forecloses_in_general: vec![forecloses.clone()], ..Headline::default() };
@@ -50,6 +77,7 @@ impl Preview {
             irreversible: false,
             forecloses,
             headline,
+            receipts: Vec::new(),
             steps: Vec::new(),
         }
     }

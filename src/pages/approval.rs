@@ -72,7 +72,10 @@ impl ApprovalPages {
     }
 
     fn routes(&self) -> Router {
-        Router::new().route("/approve/{secret}", get(show).post(decide)).with_state(Arc::clone(&self.shown))
+        Router::new()
+            .route("/approve/{secret}", get(show).post(decide))
+            .route("/approve/{secret}/{step}/{place}", get(show_receipt))
+            .with_state(Arc::clone(&self.shown))
     }
 }
 
@@ -113,6 +116,16 @@ impl Shown {
 async fn show(State(shown): State<Arc<Shown>>, Path(secret): Path<String>) -> Response {
     match shown.ticket(&secret) {
         Some(ticket) => loopback::render(StatusCode::OK, &ApprovalView::of(shown.frame, &ticket)),
+        None => loopback::unknown_link(shown.frame),
+    }
+}
+
+async fn show_receipt(
+    State(shown): State<Arc<Shown>>,
+    Path((secret, step, place)): Path<(String, usize, usize)>,
+) -> Response {
+    match shown.ticket(&secret) {
+        Some(ticket) => super::receipt::picture(&ticket.preview, step, place).await,
         None => loopback::unknown_link(shown.frame),
     }
 }

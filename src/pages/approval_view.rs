@@ -11,6 +11,8 @@ use crate::language::{Language, say};
 pub struct ApprovalView<'a> {
     frame: Frame,
     reference: &'a str,
+    /// The last part of the page's own address.
+    secret: &'a str,
     preview: &'a Preview,
     notice: Option<Notice>,
     can_decide: bool,
@@ -37,6 +39,7 @@ impl<'a> ApprovalView<'a> {
         Self {
             frame,
             reference: &ticket.reference,
+            secret: &ticket.secret,
             preview: &ticket.preview,
             notice: notice(frame.language, &stage, ticket.preview.steps.len()),
             can_decide: matches!(stage, Stage::Asked),

@@ -5,6 +5,7 @@ mod approval_view;
 mod browser;
 mod connect;
 mod loopback;
+mod receipt;
 
 pub use approval::ApprovalPages;
 pub use browser::launcher;

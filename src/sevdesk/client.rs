@@ -143,6 +143,11 @@ impl Reader {
         Self { round: Some(Arc::default()), ..self.clone() }
     }
 
+    /// For a reader that outlives its round.
+    pub fn unremembering(&self) -> Self {
+        Self { round: None, ..self.clone() }
+    }
+
     pub(super) async fn get(&self, request: &Request) -> Result<Arc<Reply>> {
         let Some(round) = &self.round else { return self.get_with_backoff(request).await };
         let answer = Arc::clone(lock(round).entry(request.target()).or_default());
@@ -203,7 +208,7 @@ pub struct WriteCapability(());
 
 impl WriteCapability {
     pub fn lend(&self, reader: &Reader, tier: Tier) -> Writer {
-        Writer { reader: Reader { round: None, ..reader.clone() }, tier, affected: Mutex::default() }
+        Writer { reader: reader.unremembering(), tier, affected: Mutex::default() }
     }
 }
 
@@ -228,7 +233,7 @@ impl Writer {
         self.reader.send_once(self.tier, request).await.map_err(|failure| failure.error)
     }
 
-    pub(super) fn changed(&self, record: RecordRef) {
+    pub fn changed(&self, record: RecordRef) {
         let mut affected = lock(&self.affected);
         if !affected.contains(&record) {
             affected.push(record);

@@ -16,9 +16,11 @@ mod request;
 mod token;
 mod transport;
 mod wire;
+mod write_banking;
 mod write_documents;
 mod write_drafts;
 mod write_master_data;
+mod write_vouchers;
 
 pub use client::{Client, Reader, WriteCapability, Writer};
 pub use listing::Listing;
@@ -27,5 +29,5 @@ pub use read_raw::RawReply;
 pub use read_reference::{NamedList, NamedRow};
 pub use token::{FixedToken, Token, TokenSupply};
 pub use transport::Connection;
-pub use write_documents::{Booking, Difference, Email, Settlement};
+pub use write_documents::{Booking, Email, Settlement};
 pub use write_drafts::Derivation;

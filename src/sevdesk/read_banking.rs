@@ -5,6 +5,7 @@ use super::listing::{Dates, Listing};
 use super::reply::unexpected;
 use super::request::Request;
 use super::wire::{BankAccountRow, PaymentRow, Scalar, TransactionRow};
+use crate::books::matching::Movement;
 use crate::books::{
     BankAccount, BankAccountId, Day, Money, Payment, Period, Transaction, TransactionId, TransactionStatus,
 };
@@ -53,10 +54,36 @@ impl Reader {
         }))
     }
 
-    pub async fn transaction(&self, id: TransactionId) -> Result<Transaction> {
+    pub async fn transaction_even_if_deleted(&self, id: TransactionId) -> Result<Transaction> {
         let missing = || format!("There is no transaction with the id {id}. sevdesk_transactions_list shows the ids.");
-        let transaction =
-            self.one::<TransactionRow>(Request::get(format!("/CheckAccountTransaction/{id}")), missing).await?;
+        self.one::<TransactionRow>(Request::get(format!("/CheckAccountTransaction/{id}")), missing).await
+    }
+
+    /// Those with a part that belongs to no document yet, each with that part. Accounts in other currencies are left out.
+    pub async fn unassigned(&self) -> Result<Listing<Movement>> {
+        let with_status = |status| self.transactions(Period::ALL_TIME, None, Some(status));
+        let (whole, partly, accounts) = tokio::try_join!(
+            with_status(TransactionStatus::Unassigned),
+            with_status(TransactionStatus::PartlyAssigned),
+            self.bank_accounts()
+        )?;
+        let mut gaps = Vec::new();
+        let mut transactions = [whole.noting(&mut gaps), partly.noting(&mut gaps)].concat();
+        transactions.retain(|own| {
+            accounts.rows.iter().all(|account| account.id != own.check_account_id || account.currency == "EUR")
+        });
+        let mut rows = Vec::new();
+        for transaction in transactions {
+            let is_partly = transaction.status == TransactionStatus::PartlyAssigned;
+            let payments =
+                if is_partly { self.payments(Some(transaction.id)).await?.noting(&mut gaps) } else { Vec::new() };
+            rows.push(Movement { rest: transaction.unassigned(&payments), transaction });
+        }
+        Ok(Listing { rows, gaps }.retain(|movement| !movement.rest.is_zero()))
+    }
+
+    pub async fn transaction(&self, id: TransactionId) -> Result<Transaction> {
+        let transaction = self.transaction_even_if_deleted(id).await?;
         if transaction.deleted {
             Err(Error::not_found(format!("Transaction {id} was deleted in sevDesk.")))
         } else {

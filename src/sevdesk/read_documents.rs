@@ -124,7 +124,7 @@ impl Reader {
     }
 
     pub async fn discounts(&self, document: &Document) -> Result<Listing<Discount>> {
-        if !document.has_discount || document.kind == DocumentKind::Voucher {
+        if document.discount_sum.is_zero() || document.kind == DocumentKind::Voucher {
             return Ok(Listing { rows: Vec::new(), gaps: Vec::new() });
         }
         self.list::<DiscountRow>(Request::get(format!("/{}/{}/getDiscounts", document.kind.object_name(), document.id)))

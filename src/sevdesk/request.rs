@@ -5,19 +5,23 @@ use std::fmt::Display;
 use reqwest::Method;
 use serde_json::Value;
 
+use crate::books::File;
+
 #[derive(Debug, Clone)]
 pub struct Request {
     pub method: Method,
     pub path: String,
     pub query: Vec<(String, String)>,
     pub body: Option<Value>,
+    /// A file with its name, sent as a form in place of `body`.
+    pub upload: Option<(String, File)>,
     /// A file may come as bare bytes, in place of the JSON that was asked for.
     pub for_file: bool,
 }
 
 impl Request {
     pub fn new(method: Method, path: impl Into<String>) -> Self {
-        Self { method, path: path.into(), query: Vec::new(), body: None, for_file: false }
+        Self { method, path: path.into(), query: Vec::new(), body: None, upload: None, for_file: false }
     }
 
     pub fn get(path: impl Into<String>) -> Self {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER};
+use reqwest::multipart::{Form, Part};
 use reqwest::{Response, StatusCode};
 use tokio::sync::{OnceCell, Semaphore};
 use url::Url;
@@ -82,6 +83,10 @@ impl Transport {
         }
         if let Some(body) = &request.body {
             outgoing = outgoing.header(CONTENT_TYPE, "application/json").body(body.to_string());
+        }
+        if let Some((name, file)) = &request.upload {
+            let part = Part::bytes(file.content.clone()).file_name(name.clone()).mime_str(file.r#type.media_type());
+            outgoing = outgoing.multipart(Form::new().part("file", part.map_err(|error| self.broken(error))?));
         }
         let response = outgoing.send().await.map_err(|error| self.broken(error))?;
         let status = response.status();

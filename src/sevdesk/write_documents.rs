@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::client::Writer;
 use super::request::Request;
 use super::wire::{send_type_code, status_codes};
-use crate::books::{BankAccountId, Day, Document, Money, RecordRef, SentVia, Status, TransactionId, text};
+use crate::books::{BankAccountId, Day, Difference, Document, Money, RecordRef, SentVia, Status, TransactionId, text};
 use crate::error::Result;
 
 #[derive(Debug, Clone, Hash)]
@@ -25,7 +25,7 @@ pub struct Email {
 
 #[derive(Debug, Clone, Hash)]
 pub struct Booking {
-    /// As it counts towards the document. The sign for the bank is added here.
+    /// Positive. The sign for the bank is added here.
     pub amount: Money,
     pub day: Day,
     pub account: BankAccountId,
@@ -41,13 +41,6 @@ pub enum Settlement {
     Partial,
     /// Pays less than is open, and writes the rest off.
     Short(Difference),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Difference {
-    Skonto,
-    Fees,
 }
 
 pub(super) fn reference(object_name: &str, id: impl Display) -> Value {
@@ -105,7 +98,7 @@ impl Writer {
 
     pub async fn book_payment(&self, document: &Document, booking: &Booking) -> Result<()> {
         // sevDesk accepts the wrong sign too, and leaves the document stuck.
-        let movement = if document.is_paid_to_us() { booking.amount } else { -booking.amount };
+        let movement = if document.brings_money_in() { booking.amount } else { -booking.amount };
         let body = json!({
                    "amount": movement,
                    // Noon keeps the day in any time zone that sevDesk may read it in.

@@ -62,7 +62,7 @@ impl Derivation {
     }
 }
 
-fn german_date(day: Day) -> String {
+pub(super) fn german_date(day: Day) -> String {
     day.date().strftime("%d.%m.%Y").to_string()
 }
 
@@ -177,7 +177,7 @@ fn discount(discount: &Discount) -> Value {
     })
 }
 
-fn list_or_null(items: impl Iterator<Item = Value>) -> Value {
+pub(super) fn list_or_null(items: impl Iterator<Item = Value>) -> Value {
     let items: Vec<Value> = items.collect();
     if items.is_empty() { Value::Null } else { items.into() }
 }

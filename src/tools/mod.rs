@@ -18,6 +18,7 @@ mod schema;
 mod tool;
 mod toolbox;
 mod values;
+mod vouchers;
 
 use std::sync::LazyLock;
 
@@ -33,6 +34,7 @@ pub fn catalogue() -> &'static [Tool] {
             meta::tools,
             contacts::tools,
             documents::tools,
+            vouchers::tools,
             receipts::tools,
             banking::tools,
             parts::tools,

@@ -31,13 +31,27 @@ impl Paging {
         all: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
         gaps: Vec<String>,
     ) -> Page<T> {
+        self.page_within(ITEM_BYTES, all, gaps)
+    }
+
+    pub fn is_first(&self) -> bool {
+        self.offset.unwrap_or(0) == 0
+    }
+
+    /// For a result that holds more than one list.
+    pub fn page_within<T: Serialize>(
+        &self,
+        most_bytes: usize,
+        all: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+        gaps: Vec<String>,
+    ) -> Page<T> {
         let all = all.into_iter();
         let (total, offset) = (all.len(), self.offset.unwrap_or(0) as usize);
         let mut bytes = 0;
         let fits = |item: &T| {
             let is_first = bytes == 0;
             bytes += super::output::size_in_result(item);
-            is_first || bytes <= ITEM_BYTES
+            is_first || bytes <= most_bytes
         };
         let items: Vec<T> = all.skip(offset).take(self.limit.unwrap_or(25) as usize).take_while(fits).collect();
         let end = offset + items.len();

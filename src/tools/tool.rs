@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use super::answer::{IntoParts, Parts};
-use super::toolbox::Context;
+use super::toolbox::{Context, Toolbox};
 use super::{arguments, schema};
 use crate::error::Result;
 use crate::guard::{Call, Change};
@@ -32,7 +32,7 @@ pub struct Tool {
 }
 
 type ReadHandler = Box<dyn Fn(Context, Value) -> BoxFuture<'static, Result<Parts>> + Send + Sync>;
-type WriteBinder = Box<dyn Fn(&Value, &Value, bool) -> Result<Call> + Send + Sync>;
+type WriteBinder = Box<dyn Fn(&Toolbox, &Value, &Value, bool) -> Result<Call> + Send + Sync>;
 
 pub(super) enum Action {
     Read(ReadHandler),
@@ -92,9 +92,23 @@ impl Tool {
     where
         C: Change<Args: JsonSchema + DeserializeOwned>,
     {
-        let (name, change) = (about.name, Arc::new(change));
-        let bind: WriteBinder = Box::new(move |checked, as_sent, allow_duplicate| {
-            Ok(Call::new(name, tier, Arc::clone(&change), arguments::parse(checked)?, as_sent.clone(), allow_duplicate))
+        let change = Arc::new(change);
+        Self::write_with(toolset, tier, about, move |_| Arc::clone(&change))
+    }
+
+    /// For a change that needs more than the books, such as files.
+    pub(super) fn write_with<C>(
+        toolset: Toolset,
+        tier: Tier,
+        about: About,
+        change: impl Fn(&Toolbox) -> Arc<C> + Send + Sync + 'static,
+    ) -> Self
+    where
+        C: Change<Args: JsonSchema + DeserializeOwned>,
+    {
+        let name = about.name;
+        let bind: WriteBinder = Box::new(move |toolbox, checked, as_sent, allow_duplicate| {
+            Ok(Call::new(name, tier, change(toolbox), arguments::parse(checked)?, as_sent.clone(), allow_duplicate))
         });
         Self::new::<C::Args>(toolset, about, Action::Write { tier, repeats_add_up: C::REPEATS_ADD_UP, bind })
     }

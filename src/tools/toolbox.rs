@@ -107,7 +107,7 @@ impl Toolbox {
                 Err(error) => Err(Reply::nothing_sent(error)),
             },
             Action::Write { .. } => {
-                bind(tool, &checked, arguments).map(Submission::single).map_err(Reply::nothing_sent)
+                bind(self, tool, &checked, arguments).map(Submission::single).map_err(Reply::nothing_sent)
             }
             Action::Batch => meta::batch(self, &checked, caller)
                 .await
@@ -128,7 +128,7 @@ impl Toolbox {
             return Err(Error::validation("`dryRun` belongs on the batch, not on a step."));
         }
         match tool.action {
-            Action::Write { .. } => bind(tool, &checked?, arguments),
+            Action::Write { .. } => bind(self, tool, &checked?, arguments),
             _ => Err(not_a_write(tool)),
         }
     }
@@ -186,9 +186,9 @@ fn named(name: &str) -> Result<&'static Tool> {
     })
 }
 
-fn bind(tool: &Tool, checked: &Value, as_sent: &Value) -> Result<Call> {
+fn bind(toolbox: &Toolbox, tool: &Tool, checked: &Value, as_sent: &Value) -> Result<Call> {
     match &tool.action {
-        Action::Write { bind, .. } => bind(checked, as_sent, checked[ALLOW_DUPLICATE] == true),
+        Action::Write { bind, .. } => bind(toolbox, checked, as_sent, checked[ALLOW_DUPLICATE] == true),
         _ => Err(not_a_write(tool)),
     }
 }

@@ -46,6 +46,8 @@ argument!(Period, "string", |value| typed(value).parse());
 argument!(Money, "string", |value| decimal(value, 2).map(Money::round));
 argument!(Price, "string", |value| decimal(value, 4).map(Price));
 argument!(Number, "number", |value| decimal(value, 4).map(Number));
+argument!(ExchangeRate, "string", |value| exchange_rate(typed(value)).map(ExchangeRate));
+argument!(FilePath, "string", |value| within(1000, typed(value)).map(FilePath));
 argument!(Line, "string", |value| line(typed(value)).map(Line));
 argument!(LongText, "string", |value| within(10_000, &text::unify_line_breaks(typed(value))).map(LongText));
 argument!(EmailAddress, "string", |value| email_address(typed(value)).map(EmailAddress));
@@ -73,6 +75,12 @@ pub struct EmailAddress(pub String);
 
 #[derive(Debug, Clone, Hash)]
 pub struct Iban(pub String);
+
+#[derive(Debug, Clone, Copy, Hash)]
+pub struct ExchangeRate(pub Decimal);
+
+#[derive(Debug, Clone, Hash)]
+pub struct FilePath(pub String);
 
 impl Number {
     pub fn percentage(self, name: &str) -> Result<Decimal, String> {
@@ -125,6 +133,18 @@ fn decimal(value: &Value, most_decimals: u32) -> Result<Decimal, String> {
     } else {
         Ok(number)
     }
+}
+
+/// No currency is worth thousands of euros, so a mark can only be the decimal one.
+fn exchange_rate(typed: &str) -> Result<Decimal, String> {
+    let rate = typed
+        .trim()
+        .replace(',', ".")
+        .parse::<Decimal>()
+        .ok()
+        .filter(|rate| *rate > Decimal::ZERO && *rate < Decimal::ONE_HUNDRED);
+    rate.map(|rate| rate.round_dp(8).normalize())
+        .ok_or_else(|| format!("{typed:?} is not the euros for one unit of a currency, such as 0.92"))
 }
 
 fn within(most: usize, typed: &str) -> Result<String, String> {

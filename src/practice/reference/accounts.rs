@@ -78,6 +78,7 @@ pub const ACCOUNTS: &[Account] = &[
     account(4042, "6020", "4120", PAYROLL, "Gehälter", "Gehälter der Angestellten"),
     account(4070, "6110", "4130", PAYROLL, "Gesetzliche soziale Aufwendungen", "Beiträge zur Sozialversicherung"),
     account(MINOR_ASSETS, "6260", "4855", GOODS, "Sofortabschreibung geringwertiger Wirtschaftsgüter", "z.B. Bildschirme und Bürostühle"),
+    account(4135, "6300", "4900", SERVICES, "Sonstige betriebliche Aufwendungen", "Was in kein anderes Konto passt"),
     account(RENT, "6310", "4210", DOMESTIC_COSTS, "Miete (unbewegliche Wirtschaftsgüter)", "z.B. Büro und Lager"),
     account(4148, "6325", "4240", DOMESTIC_COSTS, "Gas, Strom, Wasser", "Nebenkosten der Geschäftsräume"),
     account(INSURANCE, "6400", "4360", DOMESTIC_COSTS, "Versicherungen", "z.B. Betriebshaftpflicht"),

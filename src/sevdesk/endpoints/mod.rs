@@ -7,6 +7,7 @@
 mod departures;
 #[cfg(test)]
 mod spec;
+mod writes;
 
 use std::sync::LazyLock;
 
@@ -107,7 +108,7 @@ pub(super) fn required_tier(request: &Request) -> Option<Tier> {
 
 pub fn all() -> &'static [Endpoint] {
     static TABLE: LazyLock<Vec<Endpoint>> =
-        LazyLock::new(|| [reads(), files(), raw_reads(), writes(), master_data()].into_iter().flatten().collect());
+        LazyLock::new(|| [reads(), files(), raw_reads(), writes::all()].into_iter().flatten().collect());
     &TABLE
 }
 
@@ -176,87 +177,6 @@ fn reads() -> Vec<Endpoint> {
     }
     for name in ["Invoice", "CreditNote", "Order"] {
         table.push(Endpoint::list(&format!("/{name}/{{id}}/getDiscounts")));
-    }
-    table
-}
-
-fn save_draft(name: &str, field: &str, own_head_keys: &str, own_position_keys: &str) -> Endpoint {
-    let head = format!("{field}.");
-    Endpoint::new(Tier::Write, Method::POST, &format!("/{name}/Factory/save{name}"))
-        .body(&head, &format!("id objectName mapAll status {field}Type {field}Date contact contactPerson {own_head_keys}"))
-        .body(&head, "header headText footText customerInternalNote currency showNet taxRule taxRate taxText")
-        .body(&head, "address addressName addressStreet addressZip addressCity addressCountry")
-        .body(&format!("{field}PosSave."), &format!("objectName mapAll positionNumber name text quantity unity price discount taxRate part {own_position_keys}"))
-        .body("discountSave.", "objectName mapAll discount text percentage value")
-        .body("", &format!("{field}PosSave {field}PosDelete discountSave discountDelete"))
-        .pin(&format!("{field}.status"), "100")
-}
-
-fn writes() -> Vec<Endpoint> {
-    use Tier::{Commit, External, Write};
-    let factory = |path| Endpoint::new(Write, Method::POST, path);
-    let reserve = |path| Endpoint::new(Write, Method::GET, path).params("useNextNumber").pin("useNextNumber", "true");
-    let mut table = vec![
-        save_draft(
-            "Invoice",
-            "invoice",
-            "deliveryDate deliveryDateUntil timeToPay discount discountTime propertyIsEInvoice einvoiceReference paymentMethod",
-            "",
-        ),
-        save_draft(
-            "CreditNote",
-            "creditNote",
-            "creditNoteNumber deliveryDate deliveryDateUntil bookingCategory refSrcInvoice",
-            "",
-        ),
-        save_draft("Order", "order", "orderNumber version paymentTerms deliveryTerms", "optional"),
-        reserve("/Order/Factory/getNextOrderNumber").params("orderType"),
-        reserve("/CreditNote/Factory/getNextCreditNoteNumber"),
-        factory("/Order/Factory/createContractNoteFromOrder").filter_by("order").body("", "id objectName"),
-        factory("/Order/Factory/createPackingListFromOrder").filter_by("order").body("", "id objectName"),
-        factory("/Invoice/Factory/createInvoiceFromOrder").body("", "order type amount partialType"),
-        factory("/Invoice/Factory/createInvoiceReminder").filter_by("invoice").body("", "invoice"),
-        factory("/CreditNote/Factory/createFromInvoice").body("", "invoice"),
-        Endpoint::new(Commit, Method::POST, "/Invoice/{id}/cancelInvoice"),
-    ];
-    table.extend(
-        ["200", "300", "500"]
-            .map(|answer| Endpoint::new(Write, Method::PUT, "/Order/{id}").body("", "status").pin("status", answer)),
-    );
-    for name in ["Invoice", "CreditNote", "Order"] {
-        let on_one = |tier, method, action| Endpoint::new(tier, method, &format!("/{name}/{{id}}{action}"));
-        table.extend([
-            on_one(Commit, Method::PUT, "/sendBy").body("", "sendType sendDraft"),
-            on_one(Commit, Method::DELETE, ""),
-            on_one(External, Method::POST, "/sendViaEmail")
-                .body("", "toEmail subject text ccEmail bccEmail")
-                .body("", if name == "Invoice" { "sendXml" } else { "" }),
-        ]);
-        if name != "Order" {
-            table.extend(
-                ["/enshrine", "/resetToOpen", "/resetToDraft"].map(|action| on_one(Commit, Method::PUT, action)),
-            );
-            table.push(
-                on_one(Commit, Method::PUT, "/bookAmount")
-                    .body("", "amount date type checkAccount checkAccountTransaction"),
-            );
-        }
-    }
-    table
-}
-
-fn master_data() -> Vec<Endpoint> {
-    let contact = "name surename familyname name2 category parent customerNumber description vatNumber taxNumber bankAccount bankNumber defaultTimeToPay buyerReference";
-    let part = "name partNumber text status unity taxRate price priceNet priceGross pricePurchase stock stockEnabled internalComment";
-    let mut table = vec![Endpoint::new(Tier::Commit, Method::DELETE, "/Contact/{id}")];
-    for (name, keys, when_new) in [
-        ("Contact", contact, "status"),
-        ("ContactAddress", "street zip city country", "contact category"),
-        ("CommunicationWay", "value", "contact type key main"),
-        ("Part", part, ""),
-    ] {
-        table.push(Endpoint::new(Tier::Write, Method::POST, &format!("/{name}")).body("", keys).body("", when_new));
-        table.push(Endpoint::new(Tier::Write, Method::PUT, &format!("/{name}/{{id}}")).body("", keys));
     }
     table
 }

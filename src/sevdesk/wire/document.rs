@@ -268,7 +268,7 @@ impl Row for DocumentRow {
             // On system 1.0 the day outlives a payment that was undone.
             paid_on: field("payDate", self.pay_date.day())?.filter(|_| status == Status::Paid),
             prices_are_net: self.show_net.flag(),
-            has_discount: field("sumDiscounts", self.sum_discounts.optional_money())?.is_some_and(|sum| !sum.is_zero()),
+            discount_sum: field("sumDiscounts", self.sum_discounts.optional_money())?.unwrap_or_default(),
             skonto: self.skonto()?,
             tax_rule: self.tax_rule(r#type),
             enshrined: self.enshrined.is_set(),

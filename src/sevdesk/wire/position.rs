@@ -32,14 +32,33 @@ pub struct PositionRow {
     part: Option<Reference>,
     account_datev: Option<AccountRow>,
     optional: Scalar,
+    is_asset: Scalar,
+    /// A minor asset, written off at once.
+    is_gwg: Scalar,
 }
 
 /// `translated…` follows the account's own chart; `number` is always SKR04.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct AccountRow {
+    id: Scalar,
+    number: Scalar,
+    name: Scalar,
     translated_number: Scalar,
     translated_name: Scalar,
+    asset_account: Scalar,
+}
+
+impl AccountRow {
+    fn posted(self, is_asset: bool, is_minor: bool) -> Option<PostedAccount> {
+        Some(PostedAccount {
+            id: ReferenceId(self.id.id()?),
+            skr04: self.number.id().and_then(|number| number.try_into().ok()),
+            is_asset: (is_asset || self.asset_account.flag()) && !is_minor,
+            number: self.translated_number.text().or(self.number.text()).unwrap_or_default(),
+            name: self.translated_name.text().or(self.name.text()).unwrap_or_default(),
+        })
+    }
 }
 
 pub struct PlacedPosition {
@@ -57,7 +76,7 @@ impl Row for PositionRow {
 
     fn read(self, id: u64) -> Result<PlacedPosition, Unreadable> {
         let foreign = |name, sum: &Scalar| field(name, sum.optional_money()).map(Option::unwrap_or_default);
-        let account = self.account_datev.unwrap_or_default();
+
         let discount = field("discount", self.discount.decimal())?.filter(|discount| !discount.is_zero());
         let is_amount = self.is_percentage.is_set() && !self.is_percentage.flag();
         let position = Position {
@@ -81,11 +100,7 @@ impl Row for PositionRow {
                 gross: foreign("sumGrossForeignCurrency", &self.sum_gross_foreign_currency)?,
             },
             part_id: id_of(&self.part).map(PartId),
-            booking_account: account
-                .translated_number
-                .text()
-                .zip(account.translated_name.text())
-                .map(|(number, name)| format!("{number} {name}")),
+            account: self.account_datev.and_then(|account| account.posted(self.is_asset.flag(), self.is_gwg.flag())),
             optional: self.optional.flag(),
         };
         Ok(PlacedPosition {

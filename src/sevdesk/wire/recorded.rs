@@ -84,7 +84,12 @@ fn recordings_give_the_right_values() {
         [true, false]
     );
     assert_eq!(
-        rows::<PositionRow>("VoucherPos.embed-accountDatev.json")[0].position.booking_account.as_deref(),
+        rows::<PositionRow>("VoucherPos.embed-accountDatev.json")[0]
+            .position
+            .account
+            .as_ref()
+            .map(|own| own.label())
+            .as_deref(),
         Some("6815 Bürobedarf")
     );
     assert_eq!(rows::<PaymentRow>("CheckAccountTransactionLog.json")[0].amount.to_string(), "107.10");

@@ -166,8 +166,26 @@ pub struct GuidanceRow {
     account_number: Scalar,
     account_name: Scalar,
     description: Scalar,
-    allowed_tax_rules: Option<Vec<Reference>>,
+    allowed_tax_rules: Option<Vec<AllowedRule>>,
     allowed_receipt_types: Option<Vec<Scalar>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct AllowedRule {
+    id: Scalar,
+    tax_rates: Option<Vec<Scalar>>,
+}
+
+impl AllowedRule {
+    fn rates(&self) -> impl Iterator<Item = (TaxRule, rust_decimal::Decimal)> {
+        self.tax_rates.iter().flatten().filter_map(|word| {
+            let (_, rate) = [("ZERO", 0), ("SEVEN", 7), ("NINETEEN", 19)]
+                .into_iter()
+                .find(|(known, _)| Some(*known) == word.as_str())?;
+            Some((TaxRule(self.id.id()?), rate.into()))
+        })
+    }
 }
 
 impl Row for GuidanceRow {
@@ -184,6 +202,7 @@ impl Row for GuidanceRow {
             for_revenue: allows("REVENUE"),
             for_expenses: allows("EXPENSE"),
             tax_rules: self.allowed_tax_rules.iter().flatten().filter_map(|rule| rule.id.id()).map(TaxRule).collect(),
+            rates: self.allowed_tax_rules.iter().flatten().flat_map(AllowedRule::rates).collect(),
             number: self.account_number.text(),
             name: self.account_name.text(),
             description: self.description.text(),

@@ -10,6 +10,7 @@ use crate::books::{
     text,
 };
 use crate::error::Result;
+use crate::sevdesk::Reader;
 use crate::tools::arguments::group;
 use crate::tools::paging::{Page, Paging};
 use crate::tools::toolbox::Context;
@@ -30,9 +31,9 @@ pub struct ListArgs {
     paging: Paging,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Hash, Deserialize, JsonSchema)]
 pub struct GetArgs {
-    id: TransactionId,
+    pub id: TransactionId,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -113,7 +114,11 @@ pub async fn list(context: Context, args: ListArgs) -> Result<Page<Summary>> {
 
 pub async fn get(context: Context, GetArgs { id }: GetArgs) -> Result<Detail> {
     let books = context.books().await?;
-    let transaction = books.transaction(id).await?;
+    detail(&books, books.transaction(id).await?).await
+}
+
+pub async fn detail(books: &Reader, transaction: Transaction) -> Result<Detail> {
+    let id = transaction.id;
     let (payments, accounts) = tokio::try_join!(books.payments(Some(id)), books.bank_accounts())?;
     let payments = payments.whole()?;
     let paid = payments.iter().map(|payment| {

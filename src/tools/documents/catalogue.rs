@@ -199,6 +199,7 @@ fn orders() -> Vec<Tool> {
 }
 
 fn vouchers() -> Vec<Tool> {
+    let set = toolset(Voucher);
     vec![
         list(
             Voucher,
@@ -217,6 +218,46 @@ fn vouchers() -> Vec<Tool> {
                 title: "Get a voucher",
                 description: "One voucher with its positions and booking accounts.",
             },
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_voucher_delete_draft",
+                "Delete a voucher draft",
+                "Delete a voucher draft for good. The user is asked first.",
+            ),
+            DeleteDraft(Voucher),
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_voucher_book_payment",
+                "Book a voucher payment",
+                "Record a payment on a voucher. This finalizes a draft. No money moves. The user is asked first.",
+            ),
+            BookPayment(Voucher),
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_voucher_enshrine",
+                "Enshrine a voucher",
+                "Lock a finished voucher for good. The user is asked first.",
+            ),
+            Enshrine(Voucher),
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_voucher_reset",
+                "Reset a voucher",
+                "Take back all payments (to open), or make an open voucher a draft. The user is asked first.",
+            ),
+            Reset(Voucher),
         ),
     ]
 }

@@ -43,6 +43,7 @@ impl Change for DeleteDraft {
         describe::contents(&mut preview, language, &draft);
 
         let document = &draft.document;
+        describe::receipt(&mut preview, books, document);
         if document.number.is_some() && self.0 != DocumentKind::Voucher && document.r#type != DocumentType::Reminder {
             preview.warnings.push(say!(
                 language,

@@ -3,8 +3,9 @@
 use super::view::Contents;
 use crate::books::{Discount, Document, DocumentKind, DocumentType, Money, Position, Status, Unit, text};
 use crate::error::Error;
-use crate::guard::{Footprint, Preview};
+use crate::guard::{Footprint, Preview, Receipt};
 use crate::language::{Language, say};
+use crate::sevdesk::Reader;
 
 pub fn noun(language: Language, r#type: DocumentType) -> &'static str {
     let (english, german) = match r#type {
@@ -93,14 +94,36 @@ pub fn footprint(document: &Document) -> Footprint {
     }
 }
 
-/// A reminder's own sums are zero.
+/// A reminder's own sums are zero, and so are those of a voucher that is yet to be converted.
 pub fn amount(document: &Document) -> Money {
+    if document.awaits_conversion() {
+        return document.own_sums().gross;
+    }
     document.reminder_total.filter(|_| document.r#type == DocumentType::Reminder).unwrap_or(document.sums.gross)
+}
+
+pub fn stays_a_draft(language: Language) -> String {
+    say!(
+        language,
+        "The draft's earlier values are overwritten. It stays a draft.",
+        "Die bisherigen Werte des Entwurfs werden überschrieben. Er bleibt ein Entwurf."
+    )
+}
+
+/// Lets the page show a voucher's receipt.
+pub fn receipt(preview: &mut Preview, books: &Reader, document: &Document) {
+    let (books, kind, id) = (books.unremembering(), document.kind, document.id);
+    preview.receipts.extend((kind == DocumentKind::Voucher && document.has_file).then(|| {
+        Receipt::new(move || {
+            let books = books.clone();
+            async move { Ok(books.document_file(kind, id).await?.1) }
+        })
+    }));
 }
 
 /// Who, when and how much.
 pub fn head(preview: &mut Preview, language: Language, document: &Document) {
-    preview.concerning(document.party.name.as_deref(), Some(amount(document)));
+    preview.concerning(document.party.name.as_deref(), (!document.awaits_conversion()).then(|| amount(document)));
     let party = if document.r#type == DocumentType::Expense {
         language.pick("Supplier", "Lieferant")
     } else {
@@ -121,7 +144,10 @@ fn total(language: Language, document: &Document) -> String {
         document.foreign.as_ref().map_or(("EUR", document.sums), |foreign| (&foreign.currency, foreign.sums));
     let [gross, net, tax] = [sums.gross, sums.net, sums.tax].map(|sum| language.price(sum.decimal(), currency));
     let own = say!(language, "{gross} ({net} net + {tax} VAT)", "{gross} ({net} netto + {tax} USt.)");
-    let euros = language.euros(document.sums.gross);
+    let euros = match document.awaits_conversion() {
+        true => say!(language, "converted at sevDesk's rate for that day", "umgerechnet zum Tageskurs von sevDesk"),
+        false => language.euros(document.sums.gross),
+    };
     if document.foreign.is_some() {
         say!(language, "{own}\nIn the books: {euros}", "{own}\nIn der Buchhaltung: {euros}")
     } else {
@@ -212,7 +238,8 @@ fn position_text(language: Language, contents: &Contents, position: &Position) -
     }
     // The figures are always the second line, so that no name or text can pass for them.
     let name = text::one_line(position.name.as_deref().unwrap_or("–"), 1000);
-    [Some(&name), Some(&figures), position.text.as_ref(), position.booking_account.as_ref()]
+    let account = position.account.as_ref().map(|account| account.label());
+    [Some(&name), Some(&figures), position.text.as_ref(), account.as_ref()]
         .into_iter()
         .flatten()
         .cloned()

@@ -48,6 +48,7 @@ impl Change for Enshrine {
         preview.irreversible = true;
         let contents = Contents::load(books, document).await?;
         describe::contents(&mut preview, language, &contents);
+        describe::receipt(&mut preview, books, &contents.document);
         Ok(Prepared { preview, footprint: describe::footprint(&contents.document), plan: contents })
     }
 

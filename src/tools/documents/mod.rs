@@ -2,23 +2,24 @@
 //!
 //! Each verb is written once and takes the kind of document as a value.
 
-mod book_payment;
+pub(super) mod book_payment;
 mod cancel;
 mod catalogue;
 mod delete_draft;
 mod derived;
-mod describe;
+pub(super) mod describe;
 mod drafts;
 mod enshrine;
 mod finalize;
 mod read;
 mod related;
-mod reset;
+pub(super) mod reset;
 mod send_email;
 mod set_status;
 mod view;
 mod warnings;
 
 pub(super) use catalogue::tools;
-pub(super) use read::{has_amount, matches};
-pub(super) use view::Summary;
+pub(super) use drafts::{binds_nobody, writable_company};
+pub(super) use read::{IdArgs, has_amount, matches};
+pub(super) use view::{Detail, Summary};

@@ -22,16 +22,16 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Target {
+pub enum Target {
     Open,
     Draft,
 }
 
 #[derive(Hash)]
 pub struct Plan {
-    document: Document,
+    pub document: Document,
     to: Status,
-    payments: Vec<Payment>,
+    pub payments: Vec<Payment>,
 }
 
 fn obstacle(document: &Document, to: Target) -> Option<String> {
@@ -67,17 +67,45 @@ async fn payments_to_undo(books: &Reader, document: &Document) -> Result<Vec<Pay
     Ok(payments)
 }
 
+impl Plan {
+    pub async fn of(books: &Reader, document: Document, to: Target) -> Result<Self> {
+        if let Some(obstacle) = obstacle(&document, to) {
+            return Err(describe::refusal(&document, &obstacle));
+        }
+        if document.kind == DocumentKind::Invoice
+            && let Some(credit) =
+                books.documents(DocumentKind::CreditNote, &DocumentQuery::made_from(&document)).await?.whole()?.first()
+        {
+            return Err(describe::refusal(
+                &document,
+                &format!("The {} refers to it, so it cannot be reset.", describe::called(credit)),
+            ));
+        }
+        if to == Target::Draft {
+            super::related::check_not_deducted(books, &document).await?;
+        }
+        Ok(match to {
+            Target::Open => Plan { payments: payments_to_undo(books, &document).await?, to: Status::Open, document },
+            Target::Draft => Plan { payments: Vec::new(), to: Status::Draft, document },
+        })
+    }
+}
+
+pub fn unpaid_from_now(language: Language) -> String {
+    say!(
+        language,
+        "A reset document counts as unpaid. Its bank transactions become unassigned, entries on an offline account are deleted, and a cash register gets a counter-entry dated today.",
+        "Ein zurückgesetztes Dokument gilt als unbezahlt. Bankumsätze sind wieder ohne Zuordnung, Buchungen auf einem Offline-Konto werden gelöscht, und die Kasse erhält eine Gegenbuchung von heute.",
+    )
+}
+
 fn preview(language: Language, plan: &Plan) -> Preview {
     let name = describe::name(language, &plan.document);
     let mut preview = if plan.to == Status::Open {
         Preview::new(
             say!(language, "Take payments back", "Zahlungen zurücknehmen"),
             say!(language, "Take back all payments on {name}.", "Alle Zahlungen auf {name} zurücknehmen."),
-            say!(
-                language,
-                "A reset document counts as unpaid. Its bank transactions become unassigned, entries on an offline account are deleted, and a cash register gets a counter-entry dated today.",
-                "Ein zurückgesetztes Dokument gilt als unbezahlt. Bankumsätze sind wieder ohne Zuordnung, Buchungen auf einem Offline-Konto werden gelöscht, und die Kasse erhält eine Gegenbuchung von heute.",
-            ),
+            unpaid_from_now(language),
         )
     } else {
         Preview::new(
@@ -109,26 +137,8 @@ impl Change for Reset {
     type Record = Summary;
 
     async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
-        let document = books.document(self.0, args.id).await?;
-        if let Some(obstacle) = obstacle(&document, args.to) {
-            return Err(describe::refusal(&document, &obstacle));
-        }
-        if self.0 == DocumentKind::Invoice
-            && let Some(credit) =
-                books.documents(DocumentKind::CreditNote, &DocumentQuery::made_from(&document)).await?.whole()?.first()
-        {
-            return Err(describe::refusal(
-                &document,
-                &format!("The {} refers to it, so it cannot be reset.", describe::called(credit)),
-            ));
-        }
-        if args.to == Target::Draft {
-            super::related::check_not_deducted(books, &document).await?;
-        }
-        let plan = match args.to {
-            Target::Open => Plan { payments: payments_to_undo(books, &document).await?, to: Status::Open, document },
-            Target::Draft => Plan { payments: Vec::new(), to: Status::Draft, document },
-        };
+        let plan = Plan::of(books, books.document(self.0, args.id).await?, args.to).await?;
+
         let mut footprint = Footprint { records: touched(&plan), ..describe::footprint(&plan.document) };
         if !plan.payments.is_empty() {
             footprint.days = plan.payments.iter().filter_map(|payment| payment.date).collect();

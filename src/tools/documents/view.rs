@@ -5,7 +5,7 @@ use serde::Serialize;
 pub use crate::books::Contents;
 use crate::books::{
     ContactId, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, Foreign, Money, PartId, Position,
-    SentVia, Status, Sums, TaxRule, Unit,
+    PostedAccount, SentVia, Status, Sums, TaxRule, Unit,
 };
 use crate::error::Result;
 use crate::sevdesk::Reader;
@@ -75,7 +75,7 @@ impl Contents {
             sums: position.sums,
             foreign,
             part_id: position.part_id,
-            booking_account: position.booking_account.clone(),
+            booking_account: position.account.as_ref().map(PostedAccount::label),
             optional: position.optional.then_some(true),
         }
     }

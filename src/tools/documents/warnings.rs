@@ -132,12 +132,12 @@ pub async fn about_reminding_of(books: &Reader, language: Language, invoice: &Do
 async fn about_unassigned_payment(books: &Reader, language: Language, invoice: &Document) -> Result<Option<String>> {
     // One query for every invoice, so that a dunning run reads it once.
     let unassigned = books.transactions(Period::ALL_TIME, None, Some(TransactionStatus::Unassigned)).await?.rows;
-    let squeezed = |text: &str| text::folded(text).replace(|c: char| !c.is_alphanumeric(), "");
+
     let names_it = |row: &Transaction| {
         row.purpose
             .as_ref()
             .zip(invoice.number.as_ref())
-            .is_some_and(|(purpose, number)| squeezed(purpose).contains(&squeezed(number)))
+            .is_some_and(|(purpose, number)| text::squeezed(purpose).contains(&text::squeezed(number)))
     };
     let looks_like_it = |row: &&Transaction| {
         row.amount > Money::ZERO

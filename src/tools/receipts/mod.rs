@@ -1,6 +1,7 @@
 //! The files in the user's receipt folders.
 
 mod einvoice_parse;
+mod list;
 mod read;
 
 use super::tool::{About, Tool};
@@ -12,6 +13,7 @@ use crate::settings::Toolset::Vouchers;
 
 pub(super) fn tools() -> Vec<Tool> {
     vec![
+Tool::read(Vouchers, About { name: "sevdesk_receipts_list", title: "List receipt files", description: "The files in the receipt folders, newest first: which are e-invoices, and which seem to be in sevDesk already.", }, list::run).reading_files(),
         Tool::read(
             Vouchers,
             About {

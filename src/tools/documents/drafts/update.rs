@@ -196,11 +196,7 @@ impl Change for UpdateDraft {
         let mut preview = Preview::new(
             say!(language, "Change draft", "Entwurf ändern"),
             say!(language, "Change {name}.", "{name} ändern."),
-            say!(
-                language,
-                "The draft's earlier values are overwritten. It stays a draft.",
-                "Die bisherigen Werte des Entwurfs werden überschrieben. Er bleibt ein Entwurf."
-            ),
+            describe::stays_a_draft(language),
         );
         preview.fact(language.pick("What changes", "Was sich ändert"), changed.join(", "));
         preview.optional_fact(

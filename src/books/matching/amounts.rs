@@ -1,0 +1,112 @@
+//! How an amount can pay one or several documents.
+
+use rust_decimal::Decimal;
+
+use super::{Allocation, Candidate, Movement};
+use crate::books::{Difference, Document, DocumentKind, Money, text};
+
+/// Beyond this many documents, some combination adds up by chance.
+const MOST_TO_COMBINE: usize = 10;
+const LARGEST_FEE_EUROS: u8 = 40;
+const LARGEST_FEE_PERCENT: u8 = 5;
+/// A voucher does not keep its supplier's terms.
+const USUAL_SKONTO_PERCENTS: [u8; 2] = [2, 3];
+const USUAL_SKONTO_DAYS: i32 = 14;
+const PART_PAYMENT_WORDS: [&str; 5] = ["teil", "anzahl", "rate", "abschlag", "akonto"];
+
+#[derive(Clone, Copy)]
+pub struct Payment<'a> {
+    pub movement: &'a Movement,
+    pub candidates: &'a [Candidate],
+}
+
+impl Payment<'_> {
+    pub fn amount(self) -> Money {
+        self.movement.rest.abs()
+    }
+
+    pub fn document(&self, place: usize) -> &Document {
+        &self.candidates[place].document
+    }
+
+    pub fn in_full(self, places: &[usize]) -> Option<Vec<Allocation>> {
+        let whole =
+            |place: &usize| Allocation { document: *place, amount: self.document(*place).payable(), difference: None };
+        (places.iter().map(|place| whole(place).amount).sum::<Money>() == self.amount())
+            .then(|| places.iter().map(whole).collect())
+    }
+
+    /// Every way in which some of `places` add up to the amount.
+    pub fn combinations(self, places: &[usize]) -> Vec<Vec<Allocation>> {
+        let mut found: Vec<_> = places.iter().filter_map(|place| self.in_full(&[*place])).collect();
+        let smaller: Vec<usize> =
+            places.iter().copied().filter(|place| self.document(*place).payable() < self.amount()).collect();
+        if found.is_empty() && smaller.len() <= MOST_TO_COMBINE {
+            self.extend(&mut Vec::new(), &smaller, self.amount(), &mut found);
+        }
+        found
+    }
+
+    fn extend(self, chosen: &mut Vec<usize>, others: &[usize], missing: Money, found: &mut Vec<Vec<Allocation>>) {
+        if missing <= Money::ZERO {
+            return found.extend(self.in_full(chosen));
+        }
+        for (index, place) in others.iter().enumerate() {
+            chosen.push(*place);
+            self.extend(chosen, &others[index + 1..], missing - self.document(*place).payable(), found);
+            chosen.pop();
+        }
+    }
+
+    /// All of `places`, each less its early-payment discount where the term allows one.
+    pub fn less_skonto(self, places: &[usize]) -> Option<Vec<Allocation>> {
+        USUAL_SKONTO_PERCENTS.into_iter().find_map(|usual| {
+            let discounted = |place: &usize| {
+                let document = self.document(*place);
+                let discount =
+                    self.skonto(document, usual).filter(|(_, in_time)| *in_time).map(|(discount, _)| discount);
+                let amount = document.payable() - discount.unwrap_or_default();
+                Allocation { document: *place, amount, difference: discount.map(|_| Difference::Skonto) }
+            };
+            let mut allocations: Vec<Allocation> = places.iter().map(discounted).collect();
+            // People round the discount either way.
+            let odd = self.amount() - allocations.iter().map(|allocation| allocation.amount).sum();
+            allocations.iter_mut().find(|allocation| allocation.difference.is_some())?.amount += odd;
+            (odd.abs().decimal() <= Decimal::new(places.len() as i64, 2)).then_some(allocations)
+        })
+    }
+
+    pub fn took_skonto_late(self, place: usize) -> bool {
+        let document = self.document(place);
+        let shortfall = document.payable() - self.amount();
+        let is_it = |(discount, _): (Money, bool)| (discount - shortfall).abs().decimal() <= Decimal::new(1, 2);
+        USUAL_SKONTO_PERCENTS.into_iter().filter_map(|usual| self.skonto(document, usual)).any(is_it)
+    }
+
+    /// The discount, and whether the payment is in time for it.
+    fn skonto(self, document: &Document, usual_percent: u8) -> Option<(Money, bool)> {
+        let (percent, days) = match document.skonto {
+            Some(skonto) => (skonto.percent, skonto.days),
+            None if document.kind == DocumentKind::Voucher && !document.brings_money_in() => {
+                (usual_percent.into(), USUAL_SKONTO_DAYS)
+            }
+            None => return None,
+        };
+        let discount = document.sums.gross.percent(percent);
+        (discount > Money::ZERO && discount < document.payable())
+            .then_some((discount, self.movement.transaction.date <= document.day?.plus_days(days)))
+    }
+
+    pub fn is_short_by_fees(self, place: usize) -> bool {
+        let document = self.document(place);
+        let shortfall = document.payable() - self.amount();
+        let purpose = text::folded(self.movement.transaction.purpose.as_deref().unwrap_or_default());
+        document.kind == DocumentKind::Invoice
+            && shortfall.decimal() <= LARGEST_FEE_EUROS.into()
+            && shortfall <= document.sums.gross.percent(LARGEST_FEE_PERCENT.into())
+            && !PART_PAYMENT_WORDS
+                .iter()
+                .chain(&["skonto"])
+                .any(|word| purpose.split(|c: char| !c.is_alphabetic()).any(|own| own.starts_with(word)))
+    }
+}

@@ -1,0 +1,97 @@
+//! Finds the documents that a transaction points to, by number, by party or by amount.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::numbers::{self, Mention};
+use super::{Candidate, Movement};
+use crate::books::names::{Likeness, Name};
+use crate::books::{Money, text};
+
+pub struct Index<'a> {
+    candidates: &'a [Candidate],
+    by_number: HashMap<String, Vec<usize>>,
+    by_iban: HashMap<String, Vec<usize>>,
+    by_amount: HashMap<Money, Vec<usize>>,
+    parties: Vec<(Name, Vec<usize>)>,
+    parties_by_stem: HashMap<String, Vec<usize>>,
+}
+
+/// Documents are places in the list of candidates, and all have the transaction's direction.
+pub struct Clues {
+    pub named: BTreeMap<usize, Mention>,
+    /// The purpose calls something an invoice number, open or not.
+    pub cites_a_number: bool,
+    pub of_party: BTreeSet<usize>,
+    pub by_iban: bool,
+    pub same_amount: Vec<usize>,
+}
+
+impl<'a> Index<'a> {
+    pub fn of(candidates: &'a [Candidate]) -> Self {
+        let (mut by_number, mut by_iban, mut by_amount) =
+            (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for (place, Candidate { document, iban }) in candidates.iter().enumerate() {
+            for spelling in document.number.iter().flat_map(|number| numbers::spellings(number)) {
+                by_number.entry(spelling).or_default().push(place);
+            }
+            iban.iter().for_each(|iban| by_iban.entry(text::squeezed(iban)).or_default().push(place));
+            document.party.name.iter().for_each(|name| by_name.entry(name).or_default().push(place));
+            by_amount.entry(document.payable()).or_default().push(place);
+        }
+        let parties: Vec<_> = by_name.into_iter().map(|(name, places)| (Name::of(name), places)).collect();
+        let mut parties_by_stem = HashMap::<_, Vec<_>>::new();
+        for (party, (name, _)) in parties.iter().enumerate() {
+            name.stems()
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .for_each(|stem| parties_by_stem.entry(stem.to_owned()).or_default().push(party));
+        }
+        Self { candidates, by_number, by_iban, by_amount, parties, parties_by_stem }
+    }
+
+    pub fn clues(&self, movement: &Movement) -> Clues {
+        let transaction = &movement.transaction;
+        let purpose = transaction.purpose.as_deref().unwrap_or_default();
+        let fits = |place: &usize| self.candidates[*place].document.brings_money_in() == (movement.rest > Money::ZERO);
+        let fitting =
+            |places: Option<&Vec<usize>>| places.into_iter().flatten().copied().filter(fits).collect::<Vec<_>>();
+
+        let mut named = BTreeMap::new();
+        let cites_a_number = numbers::scan(purpose, |spelling, mention| {
+            for place in fitting(self.by_number.get(spelling)) {
+                named.entry(place).and_modify(|known: &mut Mention| *known = mention.max(*known)).or_insert(mention);
+            }
+        });
+        let by_iban = fitting(transaction.iban.as_ref().and_then(|iban| self.by_iban.get(&text::squeezed(iban))));
+        let by_name = self.of_party(transaction.name.as_deref().unwrap_or_default(), purpose, by_iban.is_empty());
+        Clues {
+            named,
+            cites_a_number,
+            by_iban: !by_iban.is_empty(),
+            of_party: by_name.into_iter().filter(fits).chain(by_iban).collect(),
+            same_amount: fitting(self.by_amount.get(&movement.rest.abs())),
+        }
+    }
+
+    /// Only the best fit counts: a party of exactly this name rules out those of a similar one.
+    fn of_party(&self, payer: &str, purpose: &str, accepts_similar: bool) -> Vec<usize> {
+        let (payer, purpose) = (Name::of(payer), Name::of(purpose));
+        let matching = |text: &Name, fits: &dyn Fn(&Name) -> bool| -> Vec<usize> {
+            let near = text.stems().filter_map(|stem| self.parties_by_stem.get(stem)).flatten();
+            near.map(|party| &self.parties[*party])
+                .filter(|(name, _)| fits(name))
+                .flat_map(|(_, places)| places)
+                .copied()
+                .collect()
+        };
+        let mut found = matching(&payer, &|name| name.likeness(&payer) == Likeness::Same);
+        if found.is_empty() && accepts_similar {
+            found = matching(&payer, &|name| name.likeness(&payer) == Likeness::Similar);
+        }
+        if found.is_empty() && accepts_similar {
+            found = matching(&purpose, &|name| name.occurs_in(&purpose));
+        }
+        found
+    }
+}

@@ -1,0 +1,162 @@
+//! What the clues of one transaction amount to. Only number, party and amount together are `High`.
+
+use super::amounts::Payment;
+use super::index::Clues;
+use super::numbers::Mention;
+use super::{Allocation, Confidence, Reason, Verdict};
+use crate::books::Difference;
+
+/// A card payment can be dated a little before its receipt.
+const DAYS_EARLY: i32 = 5;
+const DAYS_LATE_FOR_A_GUESS: i32 = 45;
+
+pub struct Judge<'a> {
+    pub payment: Payment<'a>,
+    pub clues: &'a Clues,
+    /// By place: whether another transaction has the document.
+    pub taken: &'a [bool],
+}
+
+fn fits(confidence: Confidence, reasons: &[Reason], allocations: Vec<Allocation>) -> Verdict {
+    Verdict::Fits { confidence, reasons: reasons.to_vec(), allocations }
+}
+
+/// The one way, or a choice that is not ours to make.
+fn only(mut ways: Vec<Vec<Allocation>>, confidence: Confidence, reasons: &[Reason]) -> Option<Verdict> {
+    if ways.len() > 1 {
+        let mut documents: Vec<usize> = ways.iter().flatten().map(|allocation| allocation.document).collect();
+        documents.sort_unstable();
+        documents.dedup();
+        return Some(Verdict::Undecided { reason: Reason::EqualCandidates, documents });
+    }
+    ways.pop().map(|allocations| fits(confidence, reasons, allocations))
+}
+
+impl Judge<'_> {
+    fn party(&self) -> Reason {
+        if self.clues.by_iban { Reason::Iban } else { Reason::Name }
+    }
+
+    fn age(&self, place: usize) -> i32 {
+        self.payment.document(place).day.map_or(0, |day| self.payment.movement.transaction.date.days_since(day))
+    }
+
+    fn free_of_party(&self) -> Vec<usize> {
+        self.clues
+            .of_party
+            .iter()
+            .copied()
+            .filter(|place| !self.taken[*place] && self.age(*place) >= -DAYS_EARLY)
+            .collect()
+    }
+
+    fn named(&self, keep: impl Fn(usize, Mention) -> bool) -> Vec<usize> {
+        self.clues.named.iter().filter(|(place, mention)| keep(**place, **mention)).map(|(place, _)| *place).collect()
+    }
+
+    pub fn by_number(&self) -> Option<Verdict> {
+        let is_own = |place| self.clues.of_party.contains(&place);
+        let own = self.named(|place, _| is_own(place));
+        let plain =
+            self.named(|place, mention| mention == Mention::Plain && (is_own(place) || self.clues.of_party.is_empty()));
+        if own.is_empty() {
+            return self.of_a_stranger(&plain);
+        }
+        let (party, payment) = (self.party(), self.payment);
+        for places in [&plain, &own].into_iter().filter(|places| !places.is_empty()) {
+            // Bare digits do not outweigh a number that is cited and not open.
+            let is_sure = (*places == plain || !self.clues.cites_a_number)
+                && places.iter().all(|place| self.age(*place) >= -DAYS_EARLY);
+            let confidence = if is_sure { Confidence::High } else { Confidence::Medium };
+            if let Some(allocations) = payment.in_full(places) {
+                return Some(fits(confidence, &[Reason::Number, party, Reason::Amount], allocations));
+            }
+            if let Some(allocations) = payment.less_skonto(places) {
+                let is_agreed = places.iter().all(|place| payment.document(*place).skonto.is_some());
+                return Some(fits(
+                    if is_agreed { confidence } else { Confidence::Medium },
+                    &[Reason::Number, party, Reason::Skonto],
+                    allocations,
+                ));
+            }
+        }
+        only(payment.combinations(&own), Confidence::Medium, &[Reason::Number, party, Reason::Amount]).or_else(|| {
+            // With another of the party's documents at this very amount, the number is likely mistyped.
+            let fits_another = self.free_of_party().iter().any(|place| payment.in_full(&[*place]).is_some());
+            (!fits_another && !plain.is_empty())
+                .then(|| self.with_a_difference(&plain, Confidence::Medium, &[Reason::Number, party]))
+        })
+    }
+
+    /// The payer is nobody with an open document: a spouse, a payment service, or somebody who mistyped.
+    fn of_a_stranger(&self, plain: &[usize]) -> Option<Verdict> {
+        let reasons = [Reason::Number, Reason::OtherName, Reason::Amount];
+        let exact = self.payment.in_full(plain).map_or_else(|| self.payment.combinations(plain), |all| vec![all]);
+        let named_in_any_way =
+            || self.named(|_, _| true).iter().filter_map(|place| self.payment.in_full(&[*place])).collect();
+        let with_skonto = || Vec::from_iter(self.payment.less_skonto(plain));
+        only(exact, Confidence::Medium, &reasons)
+            .or_else(|| only(with_skonto(), Confidence::Medium, &[Reason::Number, Reason::OtherName, Reason::Skonto]))
+            .or_else(|| {
+                self.by_party().is_none().then(|| only(named_in_any_way(), Confidence::Low, &reasons)).flatten()
+            })
+            .or_else(|| (!plain.is_empty()).then(|| self.with_a_difference(plain, Confidence::Low, &reasons[..2])))
+    }
+
+    fn with_a_difference(&self, places: &[usize], confidence: Confidence, reasons: &[Reason]) -> Verdict {
+        let [place] = *places else {
+            return Verdict::Undecided { reason: Reason::DoesNotAddUp, documents: places.to_vec() };
+        };
+        let (amount, open) = (self.payment.amount(), self.payment.document(place).payable());
+        let (confidence, reason, difference) = if amount > open {
+            (Confidence::Low, Reason::Overpaid, None)
+        } else if self.payment.took_skonto_late(place) {
+            (confidence, Reason::SkontoTooLate, None)
+        } else if self.payment.is_short_by_fees(place) {
+            (confidence, Reason::Fees, Some(Difference::Fees))
+        } else {
+            (confidence, Reason::Partial, None)
+        };
+        fits(
+            confidence,
+            &[reasons, &[reason]].concat(),
+            vec![Allocation { document: place, amount: amount.min(open), difference }],
+        )
+    }
+
+    pub fn by_party(&self) -> Option<Verdict> {
+        let own = self.free_of_party();
+        let (confidence, number) = match self.clues.cites_a_number {
+            true => (Confidence::Low, Reason::OtherNumber),
+            false => (Confidence::Medium, Reason::NoNumber),
+        };
+        let singly =
+            |way: &dyn Fn(&[usize]) -> Option<Vec<Allocation>>| own.iter().filter_map(|place| way(&[*place])).collect();
+        only(singly(&|place| self.payment.in_full(place)), confidence, &[self.party(), Reason::Amount, number])
+            .or_else(|| {
+                only(
+                    singly(&|place| self.payment.less_skonto(place)),
+                    confidence,
+                    &[self.party(), Reason::Skonto, number],
+                )
+            })
+            .or_else(|| only(self.payment.combinations(&own), Confidence::Low, &[self.party(), Reason::Amount, number]))
+    }
+
+    /// A shop's name on the statement is often not the one on its receipt.
+    pub fn by_amount(&self) -> Option<Verdict> {
+        let is_near =
+            |place: &&usize| !self.taken[**place] && (-DAYS_EARLY..=DAYS_LATE_FOR_A_GUESS).contains(&self.age(**place));
+        let near = self
+            .clues
+            .same_amount
+            .iter()
+            .filter(is_near)
+            .filter(|_| self.clues.of_party.is_empty() && !self.clues.cites_a_number);
+        only(
+            near.filter_map(|place| self.payment.in_full(&[*place])).collect(),
+            Confidence::Low,
+            &[Reason::Amount, Reason::OtherName, Reason::NoNumber],
+        )
+    }
+}

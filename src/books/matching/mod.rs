@@ -1,0 +1,154 @@
+//! Matches bank transactions to open documents.
+//!
+//! It goes in three rounds of weaker and weaker evidence: number, party, amount. A document that one
+//! round gives away is gone for the next.
+
+mod amounts;
+mod index;
+mod judge;
+mod numbers;
+mod undocumented;
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::{Difference, Document, Money, Transaction};
+use amounts::Payment;
+use index::Index;
+use judge::Judge;
+pub use undocumented::{Nature, Owner};
+
+pub struct Candidate {
+    pub document: Document,
+    /// Of its contact.
+    pub iban: Option<String>,
+}
+
+pub struct Movement {
+    pub transaction: Transaction,
+    /// What is not assigned yet, with its sign.
+    pub rest: Money,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Confidence {
+    Low,
+    Medium,
+    High,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    Number,
+    NoNumber,
+    OtherNumber,
+    Name,
+    Iban,
+    OtherName,
+    Amount,
+    Skonto,
+    SkontoTooLate,
+    Fees,
+    Partial,
+    Overpaid,
+    EqualCandidates,
+    DoesNotAddUp,
+    Contested,
+    Taken,
+}
+
+#[derive(Debug, Clone)]
+pub struct Allocation {
+    /// A place in the list of candidates.
+    pub document: usize,
+    pub amount: Money,
+    pub difference: Option<Difference>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Verdict {
+    Fits { confidence: Confidence, reasons: Vec<Reason>, allocations: Vec<Allocation> },
+    Undecided { reason: Reason, documents: Vec<usize> },
+    Undocumented(Nature),
+}
+
+impl Verdict {
+    fn claim(&self) -> Option<(Confidence, Vec<usize>)> {
+        let Self::Fits { confidence, allocations, .. } = self else { return None };
+        Some((*confidence, allocations.iter().map(|allocation| allocation.document).collect()))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Round {
+    Number,
+    Party,
+    Amount,
+}
+
+/// One verdict for each movement. No document is allocated twice.
+pub fn reconcile(movements: &[Movement], candidates: &[Candidate], owner: &Owner) -> Vec<Verdict> {
+    let index = Index::of(candidates);
+    let clues: Vec<_> = movements.iter().map(|movement| index.clues(movement)).collect();
+    let natures: Vec<_> = movements.iter().map(|movement| owner.nature_of(&movement.transaction)).collect();
+    let own_transfer = |movement: &Movement| {
+        owner.is_other_side_of(&movement.transaction).then_some(Verdict::Undocumented(Nature::OwnTransfer))
+    };
+    let mut verdicts: Vec<Option<Verdict>> = movements.iter().map(own_transfer).collect();
+    let mut taken = vec![false; candidates.len()];
+
+    for round in [Round::Number, Round::Party, Round::Amount] {
+        let propose = |place: usize| {
+            let judge = Judge {
+                payment: Payment { movement: &movements[place], candidates },
+                clues: &clues[place],
+                taken: &taken,
+            };
+            let verdict = match round {
+                Round::Number => judge.by_number(),
+                Round::Party => judge.by_party(),
+                Round::Amount => {
+                    judge.by_amount().filter(|_| matches!(natures[place], Nature::Expense | Nature::Income))
+                }
+            };
+            Some((place, verdict?))
+        };
+        let mut proposals: Vec<_> =
+            (0..movements.len()).filter(|place| verdicts[*place].is_none()).filter_map(propose).collect();
+        // Of two payments that cite one invoice, the earlier paid it.
+        proposals.sort_by_cached_key(|(place, verdict)| {
+            let transaction = &movements[*place].transaction;
+            (Reverse(verdict.claim().map(|(confidence, _)| confidence)), transaction.date, transaction.id)
+        });
+        let mut claimants = HashMap::<_, usize>::new();
+        for (confidence, documents) in proposals.iter().filter_map(|(_, verdict)| verdict.claim()) {
+            documents.into_iter().for_each(|document| *claimants.entry((confidence, document)).or_default() += 1);
+        }
+        for (place, verdict) in proposals {
+            verdicts[place] = Some(match verdict.claim() {
+                Some((_, documents)) if documents.iter().any(|document| taken[*document]) => {
+                    Verdict::Undecided { reason: Reason::Taken, documents }
+                }
+                Some((confidence, documents))
+                    if round != Round::Number
+                        && documents.iter().any(|document| claimants[&(confidence, *document)] > 1) =>
+                {
+                    Verdict::Undecided { reason: Reason::Contested, documents }
+                }
+                Some((_, documents)) => {
+                    documents.into_iter().for_each(|document| taken[document] = true);
+                    verdict
+                }
+                None => verdict,
+            });
+        }
+    }
+    verdicts
+        .into_iter()
+        .zip(natures)
+        .map(|(verdict, nature)| verdict.unwrap_or(Verdict::Undocumented(nature)))
+        .collect()
+}

@@ -1,0 +1,154 @@
+//! Document numbers, as people type them into a transfer.
+
+use crate::books::text;
+
+/// The parts of a number such as `RE-2026/03-117 A`.
+const MOST_PARTS: usize = 8;
+const BEFORE_A_NUMBER: [&str; 4] = ["nr", "no", "nummer", "n"];
+const INVOICE_WORDS: [&str; 11] = ["r", "re", "rg", "renr", "rgnr", "rnr", "rng", "rech", "inv", "gu", "gs"];
+const INVOICE_STEMS: [&str; 4] = ["rechn", "invoice", "beleg", "gutschr"];
+const OTHER_STEMS: [&str; 12] =
+    ["kd", "kund", "knr", "best", "auftr", "order", "plz", "mandat", "vertrag", "debitor", "angebot", "liefersch"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mention {
+    /// Digits that could be anything.
+    Bare,
+    /// Called an invoice number, or written with its letters.
+    Plain,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Label {
+    Invoice,
+    None,
+    /// A customer number, an order number, a date or an amount.
+    Other,
+}
+
+/// A run of letters or of digits, and what stands before it.
+struct Part<'a> {
+    text: &'a str,
+    gap: &'a str,
+}
+
+impl Part<'_> {
+    fn is_digits(&self) -> bool {
+        self.text.starts_with(|c: char| c.is_ascii_digit())
+    }
+}
+
+fn parts(mut rest: &str) -> Vec<Part<'_>> {
+    let mut parts = Vec::new();
+    while let Some(start) = rest.find(char::is_alphanumeric) {
+        let (gap, from) = rest.split_at(start);
+        let digits = from.starts_with(|c: char| c.is_ascii_digit());
+        let end = from.find(|c: char| !c.is_alphanumeric() || c.is_ascii_digit() != digits).unwrap_or(from.len());
+        parts.push(Part { text: &from[..end], gap });
+        rest = &from[end..];
+    }
+    parts
+}
+
+/// The ways of writing `number`: whole, without its letters, and by its counter alone.
+pub fn spellings(number: &str) -> Vec<String> {
+    let folded = text::folded(number);
+    let parts = parts(&folded);
+    let runs: Vec<&str> = parts.iter().filter(|part| part.is_digits()).map(|part| part.text).collect();
+    let is_year = |run: &str| run.len() == 4 && run.starts_with("20");
+    let counter = runs.iter().rfind(|run| !is_year(run)).or(runs.last()).copied().unwrap_or_default();
+    let all = [parts.iter().map(|part| part.text).collect(), runs.concat(), counter.to_owned()];
+    let mut spellings: Vec<String> = all.iter().map(|spelling| spelling.trim_start_matches('0').to_owned()).collect();
+    spellings.retain(|spelling| !spelling.is_empty());
+    spellings.dedup();
+    spellings
+}
+
+/// Calls `each` with whatever could be a spelling. True if the purpose calls anything an invoice number.
+pub fn scan(purpose: &str, mut each: impl FnMut(&str, Mention)) -> bool {
+    let folded = text::folded(purpose);
+    let parts = parts(&folded);
+    let labels = labels(&parts);
+    for (start, label) in labels.iter().enumerate().filter(|(_, label)| **label != Label::Other) {
+        let (mut joined, mut has_letters, mut has_digits) = (String::new(), false, false);
+        for part in parts[start..].iter().take(MOST_PARTS) {
+            joined += part.text;
+            has_digits |= part.is_digits();
+            has_letters |= !part.is_digits();
+            let spelling = joined.trim_start_matches('0');
+            if has_digits && (has_letters || *label == Label::Invoice) {
+                each(spelling, Mention::Plain);
+            } else if has_digits && spelling.len() >= 3 {
+                each(spelling, Mention::Bare);
+            }
+        }
+    }
+    labels.contains(&Label::Invoice)
+}
+
+fn labels(parts: &[Part<'_>]) -> Vec<Label> {
+    let mut labels: Vec<Label> = Vec::with_capacity(parts.len());
+    for (index, part) in parts.iter().enumerate() {
+        let before = (0..index).rfind(|place| {
+            !BEFORE_A_NUMBER.contains(&parts[*place].text) && !matches!(parts[*place].text, "und" | "u")
+        });
+        let label = match before.map(|place| (&parts[place], labels[place], place + 1 < index)) {
+            _ if !part.is_digits() => Label::None,
+            Some((word, ..)) if is_invoice_word(word.text) => Label::Invoice,
+            Some((word, ..)) if OTHER_STEMS.iter().any(|stem| word.text.starts_with(stem)) => Label::Other,
+            _ if is_in_date_or_amount(parts, index) => Label::Other,
+            // A list, as in 1042/1043 or 1042 und 1043.
+            Some((earlier, Label::Invoice, is_joined))
+                if earlier.text.len() == part.text.len()
+                    && (is_joined || part.gap.contains(['/', ',', '+', '&', ';'])) =>
+            {
+                Label::Invoice
+            }
+            _ => Label::None,
+        };
+        labels.push(label);
+    }
+    labels
+}
+
+fn is_invoice_word(word: &str) -> bool {
+    INVOICE_WORDS.contains(&word) || INVOICE_STEMS.iter().any(|stem| word.contains(stem))
+}
+
+fn is_in_date_or_amount(parts: &[Part<'_>], index: usize) -> bool {
+    let is_short = |place: usize, gaps: &[&str]| {
+        parts.get(place).is_some_and(|part| part.is_digits() && part.text.len() <= 2 && gaps.contains(&part.gap))
+    };
+    let is_year = index >= 2 && parts[index].gap == "." && is_short(index - 1, &["."]);
+    is_year || is_short(index + 1, &[",", "."])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_found_as_people_type_it() {
+        use Mention::*;
+        for (number, purpose, expected) in [
+            ("RE-1042", "RE 1042", Some(Plain)),
+            ("RE-1042", "danke re1042", Some(Plain)),
+            ("RE-1043", "Re.-Nr. 1042/1043", Some(Plain)),
+            ("RE-1043", "Rechnungen 1042 und 1043", Some(Plain)),
+            ("RE-1042", "Rechnung 10 42 vom 03.05.2026", Some(Plain)),
+            ("RE-2026-0042", "Rg. 42", Some(Plain)),
+            ("RE-2026-0042", "2026-0042", Some(Bare)),
+            ("RE-1042", "1042", Some(Bare)),
+            ("RE-1042", "Kd.-Nr. 1042", None),
+            ("RE-1042", "RE-10420", None),
+            ("RE-1042", "1042,50 EUR", None),
+            ("RE-2026", "vom 03.05.2026", None),
+        ] {
+            let (spellings, mut found) = (spellings(number), None);
+            scan(purpose, |spelling, mention| {
+                found = found.max(spellings.iter().any(|own| own == spelling).then_some(mention))
+            });
+            assert_eq!(found, expected, "{number} in {purpose}");
+        }
+    }
+}

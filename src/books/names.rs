@@ -1,0 +1,98 @@
+//! Names of companies and people, as letterheads, contacts and banks spell them.
+
+use super::text;
+
+/// Legal forms, titles and joining words, in the spelling that `Name` gives them.
+const FILLERS: &str = "gmbh mbh ggmbh co kg kgaa ag ug haftungsbeschrankt e k v ek ev eg gbr ohg se partg ltd limited inc llc bv sa sarl und u herr frau dr firma";
+/// Banks cut names off from about here.
+const SHORTEST_CUT: usize = 18;
+const SHORTEST_TELLING: usize = 7;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Name {
+    words: Vec<String>,
+    joined: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    Different,
+    Similar,
+    Same,
+}
+
+impl Name {
+    pub fn of(spelled: &str) -> Self {
+        // Banks write ü as ue or as u.
+        let plain = text::folded(spelled).replace("ae", "a").replace("oe", "o").replace("ue", "u").replace("ss", "s");
+        let all: Vec<&str> = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let is_filler = |index: usize, word: &str| {
+            let may_be_cut = index + 1 == all.len() && index > 1 && spelled.len() >= SHORTEST_CUT;
+            FILLERS.split(' ').any(|filler| filler == word || (may_be_cut && filler.starts_with(word)))
+        };
+        let telling = all.iter().enumerate().filter(|(index, word)| !is_filler(*index, word));
+        let mut words: Vec<String> = telling.map(|(_, word)| (*word).to_owned()).collect();
+        if words.is_empty() {
+            words = all.iter().map(|word| (*word).to_owned()).collect();
+        }
+        Self { joined: words.concat(), words }
+    }
+
+    pub fn likeness(&self, other: &Self) -> Likeness {
+        let (short, long) = if self.joined.len() <= other.joined.len() { (self, other) } else { (other, self) };
+        let has_all_words = || short.words.iter().all(|word| long.words.contains(word));
+        if short.joined.is_empty() {
+            Likeness::Different
+        } else if short.joined.len() == long.joined.len() && (short.joined == long.joined || has_all_words()) {
+            Likeness::Same
+        } else if (short.joined.len() >= SHORTEST_TELLING && long.joined.starts_with(&short.joined))
+            || (short.words.len() > 1 && has_all_words())
+            || short.words[..] == long.words[..1]
+        {
+            Likeness::Similar
+        } else {
+            Likeness::Different
+        }
+    }
+
+    /// Payment services name the shop in the purpose.
+    pub fn occurs_in(&self, text: &Self) -> bool {
+        self.joined.len() >= SHORTEST_TELLING && text.joined.contains(&self.joined)
+    }
+
+    /// Two names that are at all alike share one of these.
+    pub fn stems(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().chain([&self.joined]).map(|word| &word[..word.floor_char_boundary(5)])
+    }
+
+    pub fn key(&self) -> &str {
+        &self.joined
+    }
+}
+
+pub fn are_same(one: Option<&str>, other: Option<&str>) -> bool {
+    one.zip(other).is_some_and(|(one, other)| Name::of(one).likeness(&Name::of(other)) == Likeness::Same)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_name_are_alike() {
+        use Likeness::*;
+        for (one, other, expected) in [
+            ("Müller & Söhne GmbH", "MUELLER + SOEHNE", Same),
+            ("Müller & Söhne GmbH", "Muller und Sohne GmbH & Co. KG", Same),
+            ("Erika Mustermann", "MUSTERMANN, ERIKA", Same),
+            ("Beispiel Elektro UG (haftungsbeschränkt)", "BEISPIEL ELEKTRO UG (HAFTUN", Same),
+            ("Musterhausen Gebäudetechnik GmbH", "MUSTERHAUSEN GEBAEUDETECHNI", Similar),
+            ("Muster Bau GmbH", "Muster Bau Nord GmbH", Similar),
+            ("Muster Bau GmbH", "Muster Möbel GmbH", Different),
+            ("GmbH", "AG", Different),
+            ("", "", Different),
+        ] {
+            assert_eq!(Name::of(one).likeness(&Name::of(other)), expected, "{one} and {other}");
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! The requests that change something.
+
+use reqwest::Method;
+
+use super::Endpoint;
+use crate::tier::Tier;
+
+pub fn all() -> Vec<Endpoint> {
+    [sales(), master_data(), vouchers(), banking()].into_iter().flatten().collect()
+}
+
+fn save_draft(name: &str, field: &str, own_head_keys: &str, own_position_keys: &str) -> Endpoint {
+    let head = format!("{field}.");
+    Endpoint::new(Tier::Write, Method::POST, &format!("/{name}/Factory/save{name}"))
+        .body(&head, &format!("id objectName mapAll status {field}Type {field}Date contact contactPerson {own_head_keys}"))
+        .body(&head, "header headText footText customerInternalNote currency showNet taxRule taxRate taxText")
+        .body(&head, "address addressName addressStreet addressZip addressCity addressCountry")
+        .body(&format!("{field}PosSave."), &format!("objectName mapAll positionNumber name text quantity unity price discount taxRate part {own_position_keys}"))
+        .body("discountSave.", "objectName mapAll discount text percentage value")
+        .body("", &format!("{field}PosSave {field}PosDelete discountSave discountDelete"))
+        .pin(&format!("{field}.status"), "100")
+}
+
+fn sales() -> Vec<Endpoint> {
+    use Tier::{Commit, External, Write};
+    let factory = |path| Endpoint::new(Write, Method::POST, path);
+    let reserve = |path| Endpoint::new(Write, Method::GET, path).params("useNextNumber").pin("useNextNumber", "true");
+    let mut table = vec![
+        save_draft(
+            "Invoice",
+            "invoice",
+            "deliveryDate deliveryDateUntil timeToPay discount discountTime propertyIsEInvoice einvoiceReference paymentMethod",
+            "",
+        ),
+        save_draft(
+            "CreditNote",
+            "creditNote",
+            "creditNoteNumber deliveryDate deliveryDateUntil bookingCategory refSrcInvoice",
+            "",
+        ),
+        save_draft("Order", "order", "orderNumber version paymentTerms deliveryTerms", "optional"),
+        reserve("/Order/Factory/getNextOrderNumber").params("orderType"),
+        reserve("/CreditNote/Factory/getNextCreditNoteNumber"),
+        factory("/Order/Factory/createContractNoteFromOrder").filter_by("order").body("", "id objectName"),
+        factory("/Order/Factory/createPackingListFromOrder").filter_by("order").body("", "id objectName"),
+        factory("/Invoice/Factory/createInvoiceFromOrder").body("", "order type amount partialType"),
+        factory("/Invoice/Factory/createInvoiceReminder").filter_by("invoice").body("", "invoice"),
+        factory("/CreditNote/Factory/createFromInvoice").body("", "invoice"),
+        Endpoint::new(Commit, Method::POST, "/Invoice/{id}/cancelInvoice"),
+    ];
+    table.extend(
+        ["200", "300", "500"]
+            .map(|answer| Endpoint::new(Write, Method::PUT, "/Order/{id}").body("", "status").pin("status", answer)),
+    );
+    for name in ["Invoice", "CreditNote", "Order"] {
+        let on_one = |tier, method, action| Endpoint::new(tier, method, &format!("/{name}/{{id}}{action}"));
+        table.extend([
+            on_one(Commit, Method::PUT, "/sendBy").body("", "sendType sendDraft"),
+            on_one(Commit, Method::DELETE, ""),
+            on_one(External, Method::POST, "/sendViaEmail")
+                .body("", "toEmail subject text ccEmail bccEmail")
+                .body("", if name == "Invoice" { "sendXml" } else { "" }),
+        ]);
+        if name != "Order" {
+            table.extend(
+                ["/enshrine", "/resetToOpen", "/resetToDraft"].map(|action| on_one(Commit, Method::PUT, action)),
+            );
+            table.push(
+                on_one(Commit, Method::PUT, "/bookAmount")
+                    .body("", "amount date type checkAccount checkAccountTransaction"),
+            );
+        }
+    }
+    table
+}
+
+fn master_data() -> Vec<Endpoint> {
+    let contact = "name surename familyname name2 category parent customerNumber description vatNumber taxNumber bankAccount bankNumber defaultTimeToPay buyerReference";
+    let part = "name partNumber text status unity taxRate price priceNet priceGross pricePurchase stock stockEnabled internalComment";
+    let mut table = vec![Endpoint::new(Tier::Commit, Method::DELETE, "/Contact/{id}")];
+    for (name, keys, when_new) in [
+        ("Contact", contact, "status"),
+        ("ContactAddress", "street zip city country", "contact category"),
+        ("CommunicationWay", "value", "contact type key main"),
+        ("Part", part, ""),
+    ] {
+        table.push(Endpoint::new(Tier::Write, Method::POST, &format!("/{name}")).body("", keys).body("", when_new));
+        table.push(Endpoint::new(Tier::Write, Method::PUT, &format!("/{name}/{{id}}")).body("", keys));
+    }
+    table
+}
+
+fn vouchers() -> Vec<Endpoint> {
+    let save = |tier, status| {
+        Endpoint::new(tier, Method::POST, "/Voucher/Factory/saveVoucher")
+            .body("voucher.", "id objectName mapAll status voucherType creditDebit taxRule description voucherDate")
+            .body("voucher.", "supplier supplierName paymentDeadline deliveryDate deliveryDateUntil")
+            .body("voucher.", "currency propertyExchangeRate propertyForeignCurrencyDeadline")
+            .body("voucherPosSave.", "id objectName mapAll accountDatev taxRate net sumGross comment")
+            .body("", "voucherPosSave voucherPosDelete filename")
+            .pin("voucher.status", status)
+    };
+    let on_one = |method, action| Endpoint::new(Tier::Commit, method, &format!("/Voucher/{{id}}{action}"));
+    let mut table = vec![
+        Endpoint::new(Tier::Write, Method::POST, "/Voucher/Factory/uploadTempFile"),
+        save(Tier::Write, "50"),
+        // The same request finalizes by its status.
+        save(Tier::Commit, "100"),
+        on_one(Method::DELETE, ""),
+        on_one(Method::PUT, "/bookAmount").body("", "amount date type checkAccount checkAccountTransaction"),
+    ];
+    table.extend(["/enshrine", "/resetToOpen", "/resetToDraft"].map(|action| on_one(Method::PUT, action)));
+    table
+}
+
+fn banking() -> Vec<Endpoint> {
+    let put = |action| Endpoint::new(Tier::Commit, Method::PUT, &format!("/CheckAccountTransaction/{{id}}{action}"));
+    let with_status = |status| put("").body("", "status").pin("status", status);
+    vec![with_status("100"), with_status("300"), put("/enshrine")]
+}

@@ -1,0 +1,147 @@
+//! The files in the receipt folders, and what has become of them.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use futures_util::{StreamExt, stream};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::books::{Contact, Day, Document, DocumentId, FileType, Money, RecordRef, Status, text};
+use crate::einvoice::EInvoice;
+use crate::error::Result;
+use crate::files::{ListedFile, ReceiptFolders, read_einvoice};
+use crate::tools::paging::{Page, Paging};
+use crate::tools::toolbox::Context;
+use crate::tools::values::Line;
+use crate::tools::vouchers::{Known, supplier_of};
+
+/// A shorter number turns up in file names by chance.
+const SHORTEST_NUMBER: usize = 6;
+const FILES_AT_ONCE: usize = 2;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// In the path
+    query: Option<Line>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Item {
+    file: String,
+    bytes: u64,
+    modified: Option<Day>,
+    r#type: Option<FileType>,
+    e_invoice: Option<bool>,
+    seller_name: Option<String>,
+    number: Option<String>,
+    issue_date: Option<Day>,
+    gross: Option<Money>,
+    currency: Option<String>,
+    in_sevdesk: Option<Found>,
+    problem: Option<String>,
+    #[serde(skip)]
+    contents: Option<(String, Option<EInvoice>)>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Found {
+    voucher_id: DocumentId,
+    status: Status,
+    by: &'static str,
+}
+
+pub async fn run(context: Context, args: Args) -> Result<Page<Item>> {
+    let folders = context.receipt_folders();
+    let mut listing = folders.list().await?;
+    listing
+        .files
+        .retain(|file| args.query.as_ref().is_none_or(|query| text::matches(&query.0, [Some(file.path.as_str())])));
+    listing.files.sort_by_key(|file| Reverse(file.modified.and_then(Day::of)));
+    // Only the files of one page are opened, and each will take about four times the room.
+    let page = args.paging.page_within(9000, listing.files.iter().map(Item::listed), listing.gaps);
+    let mut items: Vec<Item> =
+        stream::iter(page.items).map(|item| item.opened(&folders)).buffered(FILES_AT_ONCE).collect().await;
+
+    let books = context.books().await?;
+    let earliest = items.iter().filter_map(|item| item.issue_date.or(item.modified)).min();
+    let (known, contacts) = tokio::try_join!(Known::around(&books, earliest), books.contacts())?;
+    let uploads = context.toolbox.guard.uploads(books.owner().await?.id)?;
+    for item in &mut items {
+        let found = item.voucher(&known, &contacts.rows, &uploads);
+        item.in_sevdesk = found.map(|(voucher, by)| Found { voucher_id: voucher.id, status: voucher.status, by });
+    }
+    let mut page = Page { items, ..page };
+    page.notes.push(
+        "A scan that somebody else entered in sevDesk is recognised only if its name holds the voucher's number."
+            .to_owned(),
+    );
+    Ok(page)
+}
+
+impl Item {
+    fn listed(file: &ListedFile) -> Self {
+        Self {
+            file: file.path.clone(),
+            bytes: file.bytes,
+            modified: file.modified.and_then(Day::of),
+            ..Self::default()
+        }
+    }
+
+    async fn opened(mut self, folders: &ReceiptFolders) -> Self {
+        let receipt = match folders.open(&self.file).await {
+            Ok(receipt) => receipt,
+            Err(error) => return Self { problem: Some(error.message), ..self },
+        };
+        let invoice = read_einvoice(&receipt.file).await.unwrap_or_else(|error| {
+            self.problem = Some(error.message);
+            None
+        });
+        (self.r#type, self.e_invoice) = (Some(receipt.file.r#type), Some(invoice.is_some()));
+        if let Some(invoice) = &invoice {
+            let short = |text: &Option<String>| text.as_deref().map(|text| text::one_line(text, 80));
+            (self.seller_name, self.number, self.currency) =
+                (short(&invoice.seller.name), short(&invoice.number), short(&invoice.currency));
+            (self.issue_date, self.gross) = (invoice.issue_date, invoice.gross);
+        }
+        Self {
+            contents: Some((receipt.sha256, invoice.map(|invoice| EInvoice { lines: Vec::new(), ..invoice }))),
+            ..self
+        }
+    }
+
+    fn voucher<'a>(
+        &self,
+        known: &'a Known,
+        contacts: &[Contact],
+        uploads: &HashMap<String, RecordRef>,
+    ) -> Option<(&'a Document, &'static str)> {
+        let (sha256, invoice) = self.contents.as_ref()?;
+        if let Some(voucher) = uploads.get(sha256).and_then(|record| known.with_id(DocumentId(record.id.parse().ok()?)))
+        {
+            return Some((voucher, "same file"));
+        }
+        if let Some(invoice) = invoice {
+            let supplier = supplier_of(contacts, &invoice.seller);
+            let voucher = known
+                .all()
+                .iter()
+                .find(|voucher| voucher.has_number(invoice.number.as_deref()) && voucher.party.is(&supplier));
+            return voucher.map(|voucher| (voucher, "supplier and number"));
+        }
+        let name = text::squeezed(self.file.rsplit(['/', '\\']).next()?);
+        let is_in_name = |number: String| {
+            // The start of a longer number is not it.
+            let mut after = name.match_indices(&number).map(|(start, _)| &name[start + number.len()..]);
+            number.len() >= SHORTEST_NUMBER && after.any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        let voucher =
+            known.all().iter().find(|voucher| voucher.number.as_deref().map(text::squeezed).is_some_and(is_in_name));
+        voucher.map(|voucher| (voucher, "number in the file's name"))
+    }
+}

@@ -1,0 +1,87 @@
+//! The file of a voucher. A plan holds its hash and not its bytes, so that a batch of scans stays small.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use crate::books::{DocumentId, File, FileType};
+use crate::error::{Error, Outcome, Result};
+use crate::files::{Receipt, ReceiptFolders};
+use crate::guard::{self, Guard, Preview};
+use crate::language::Language;
+use crate::sevdesk::Reader;
+use crate::tools::receipts::no_receipt_folder;
+use crate::tools::toolbox::Toolbox;
+use crate::tools::values::FilePath;
+
+pub struct Receipts {
+    folders: Result<ReceiptFolders>,
+    guard: Arc<Guard>,
+}
+
+#[derive(Clone)]
+pub struct Attachment {
+    folders: ReceiptFolders,
+    path: String,
+    r#type: FileType,
+    pub sha256: String,
+}
+
+impl Receipts {
+    pub fn of(toolbox: &Toolbox) -> Self {
+        let settings = &toolbox.settings;
+        let folders = if settings.file_dirs.is_empty() {
+            Err(no_receipt_folder(settings))
+        } else {
+            Ok(ReceiptFolders::new(&settings.file_dirs))
+        };
+        Self { folders, guard: Arc::clone(&toolbox.guard) }
+    }
+
+    pub async fn open(&self, typed: &FilePath) -> Result<(Attachment, File)> {
+        let folders = self.folders.clone()?;
+        let Receipt { path, file, sha256, .. } = folders.open(&typed.0).await?;
+        Ok((Attachment { folders, path, r#type: file.r#type, sha256 }, file))
+    }
+
+    pub async fn attachment(&self, typed: Option<&FilePath>) -> Result<Option<Attachment>> {
+        match typed {
+            Some(typed) => Ok(Some(self.open(typed).await?.0)),
+            None => Ok(None),
+        }
+    }
+
+    /// The voucher that this connector attached the same file to, which may be gone since.
+    pub async fn attached_to(&self, books: &Reader, attachment: &Attachment) -> Result<Option<DocumentId>> {
+        let uploads = self.guard.uploads(books.owner().await?.id)?;
+        Ok(uploads.get(&attachment.sha256).and_then(|record| record.id.parse().ok()).map(DocumentId))
+    }
+}
+
+impl Attachment {
+    /// With its name, if it is still the file that was previewed.
+    pub async fn load(&self) -> Result<(String, File)> {
+        let receipt = self.folders.open(&self.path).await.map_err(|error| error.with_outcome(Outcome::NotApplied))?;
+        if receipt.sha256 != self.sha256 {
+            return Err(Error::validation("The file changed after the preview. Send the call again.")
+                .with_outcome(Outcome::NotApplied));
+        }
+        Ok((receipt.name, receipt.file))
+    }
+
+    pub fn show(&self, preview: &mut Preview, language: Language) {
+        preview.fact(language.pick("File", "Datei"), &self.path);
+        let own = self.clone();
+        preview.receipts.extend((self.r#type != FileType::Xml).then(|| {
+            guard::Receipt::new(move || {
+                let own = own.clone();
+                async move { Ok(own.load().await?.1) }
+            })
+        }));
+    }
+}
+
+impl Hash for Attachment {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.sha256.hash(state);
+    }
+}
