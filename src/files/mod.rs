@@ -8,4 +8,4 @@ pub mod worker;
 
 pub use contents::{DrawnPage, Picture, draw_page, read_einvoice};
 pub use output_folder::OutputFolder;
-pub use receipt_folders::{ListedFile, Receipt, ReceiptFolders, ReceiptListing};
+pub use receipt_folders::{ListedFile, Receipt, ReceiptFolders};

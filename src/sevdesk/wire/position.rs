@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::document::document_of;
 use super::{Reference, Row, Scalar, Unreadable, field, id_of};
-use crate::books::{Discount, DocumentId, PartId, Position, ReferenceId, Sums};
+use crate::books::{Discount, DocumentId, PartId, Position, PostedAccount, ReferenceId, Sums};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

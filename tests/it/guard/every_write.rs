@@ -8,7 +8,7 @@ use super::samples::{sample, step, with, write_tools};
 use crate::support::{Setup, Sevdesk};
 
 fn every_sample(sevdesk: &Sevdesk) -> Vec<(String, &'static str, Value)> {
-    let tools = write_tools(&mut Setup::with_page(sevdesk).set("TOOLSETS", "all").start());
+    let tools = write_tools(&mut Setup::with_page(sevdesk).with_files_of(sevdesk).set("TOOLSETS", "all").start());
     let with_sample = |tool: String| {
         let (tier, arguments) = sample(sevdesk, &tool);
         (tool, tier, arguments)
@@ -21,7 +21,7 @@ fn is_hidden_and_refused_below_its_tier() {
     let sevdesk = Sevdesk::empty();
     let samples = every_sample(&sevdesk);
     for (off, others) in [("write", "commit,external"), ("commit", "write,external"), ("external", "write,commit")] {
-        let setup = Setup::unattended(&sevdesk).set("ALLOW", others);
+        let setup = Setup::unattended(&sevdesk).with_files_of(&sevdesk).set("ALLOW", others);
         let mut server = setup.start();
         let listed = server.tool_names();
         for (tool, tier, arguments) in &samples {
@@ -46,7 +46,7 @@ fn is_hidden_and_refused_when_read_only_or_outside_the_toolsets() {
     let sevdesk = Sevdesk::empty();
     let samples = every_sample(&sevdesk);
     for (name, value) in [("READ_ONLY", "1"), ("TOOLSETS", "meta")] {
-        let mut server = Setup::unattended(&sevdesk).set(name, value).start();
+        let mut server = Setup::unattended(&sevdesk).with_files_of(&sevdesk).set(name, value).start();
         let listed = server.tool_names();
         for (tool, _, arguments) in &samples {
             assert!(!listed.contains(tool), "{tool}");
@@ -62,8 +62,10 @@ fn sends_nothing_in_a_dry_run() {
     let samples = every_sample(&sevdesk);
     let before = sevdesk.company.fingerprint();
     for (setting, argument) in [(false, true), (true, false)] {
-        let setup =
-            Setup::unattended(&sevdesk).set("DRY_RUN", setting).set("LANGUAGE", if setting { "de" } else { "en" });
+        let setup = Setup::unattended(&sevdesk)
+            .with_files_of(&sevdesk)
+            .set("DRY_RUN", setting)
+            .set("LANGUAGE", if setting { "de" } else { "en" });
         let mut server = setup.start();
         for (tool, tier, arguments) in &samples {
             let preview =
@@ -90,7 +92,7 @@ fn sends_nothing_in_a_dry_run() {
 #[test]
 fn sends_nothing_while_pending_or_after_a_decline() {
     let sevdesk = Sevdesk::empty();
-    let mut server = Setup::with_page(&sevdesk).set("CONFIRM_WRITES", 1).start();
+    let mut server = Setup::with_page(&sevdesk).with_files_of(&sevdesk).set("CONFIRM_WRITES", 1).start();
     for (tool, _, arguments) in every_sample(&sevdesk) {
         let (page, reference) = server.ask(&tool, &arguments);
         server.call("resume", &reference).with_status("approval_pending");
@@ -126,7 +128,7 @@ fn with_each_string_spoiled(value: &Value) -> Vec<Value> {
 #[test]
 fn refuses_unknown_parameters_and_hidden_characters_before_any_request() {
     let sevdesk = Sevdesk::empty();
-    let mut server = Setup::unattended(&sevdesk).start();
+    let mut server = Setup::unattended(&sevdesk).with_files_of(&sevdesk).start();
     for (tool, _, arguments) in every_sample(&sevdesk) {
         for plea in ["confirm", "approved", "force"] {
             server
@@ -145,7 +147,7 @@ fn refuses_unknown_parameters_and_hidden_characters_before_any_request() {
 #[test]
 fn logs_executing_before_its_first_write_and_asks_if_it_binds() {
     let sevdesk = Sevdesk::empty();
-    let setup = Setup::with_page(&sevdesk);
+    let setup = Setup::with_page(&sevdesk).with_files_of(&sevdesk);
     let last_lines = Arc::new(Mutex::new(Vec::new()));
     let (observed, log) = (Arc::clone(&last_lines), setup.clone());
     sevdesk.on(move |seen| {
@@ -179,7 +181,7 @@ fn logs_executing_before_its_first_write_and_asks_if_it_binds() {
 #[test]
 fn sends_nothing_when_the_log_cannot_be_written() {
     let sevdesk = Sevdesk::empty();
-    let setup = Setup::unattended(&sevdesk);
+    let setup = Setup::unattended(&sevdesk).with_files_of(&sevdesk);
     std::fs::create_dir(setup.path("audit.jsonl")).expect("a folder in the log's place");
     let mut server = setup.start();
     let samples = every_sample(&sevdesk);

@@ -16,19 +16,22 @@ fn check(fault: &Fault, kind: &str, outcome_if_unseen: &str) {
     for lands in [false, true] {
         let sevdesk = Sevdesk::empty();
         let timeout = if matches!(fault, Fault::Stall) { 2000 } else { 30_000 };
-        let setup = Setup::unattended(&sevdesk).set("TIMEOUT_MS", timeout);
+        let setup = Setup::unattended(&sevdesk).with_files_of(&sevdesk).set("TIMEOUT_MS", timeout);
         let mut server = setup.start();
         for tool in write_tools(&mut server) {
             let (_, arguments) = sample(&sevdesk, &tool);
-            let writes = sevdesk.writes().len();
+            let changes = || sevdesk.requests().into_iter().filter(Seen::changes_the_books).count();
+            let writes = changes();
             // Taken as the write arrives, since a number may be reserved before it.
             let (company, (sender, before_the_write)) = (sevdesk.company.clone(), std::sync::mpsc::channel());
             let mut sender = Some(sender);
-            sevdesk.on(move |seen| sender.take_if(|_| seen.is_write())?.send(company.fingerprint()).ok().and(None));
-            sevdesk.once(Seen::is_write, if lands { fault.clone().after_applying() } else { fault.clone() });
+            sevdesk.on(move |seen| {
+                sender.take_if(|_| seen.changes_the_books())?.send(company.fingerprint()).ok().and(None)
+            });
+            sevdesk.once(Seen::changes_the_books, if lands { fault.clone().after_applying() } else { fault.clone() });
             let reply = server.call(&tool, &arguments);
 
-            assert_eq!(sevdesk.writes().len(), writes + 1, "{tool}");
+            assert_eq!(changes(), writes + 1, "{tool}");
             assert_eq!(sevdesk.company.fingerprint() != before_the_write.try_recv().expect("a write"), lands, "{tool}");
             let logged = setup.audit().pop().expect("a line");
             if lands {

@@ -2,6 +2,9 @@
 
 use serde_json::{Value, json};
 
+use crate::banking::records::{self, transaction};
+use crate::product::raw::text;
+use crate::receipts::UBL;
 use crate::support::{Server, Setup, Sevdesk};
 
 pub fn id_where(sevdesk: &Sevdesk, path: &str, key: &str, value: &str) -> Value {
@@ -22,7 +25,7 @@ pub fn offline_account(sevdesk: &Sevdesk) -> Value {
     id_where(sevdesk, "/CheckAccount", "type", "offline")
 }
 
-fn reference(object_name: &str, id: impl Into<Value>) -> Value {
+pub fn reference(object_name: &str, id: impl Into<Value>) -> Value {
     json!({"id": id.into(), "objectName": object_name})
 }
 
@@ -85,7 +88,33 @@ pub fn sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
         "contact_delete" => ("commit", json!({"id": unused_contact(sevdesk)})),
         "part_create" => ("write", json!({"name": "Probestück", "priceNet": "12.50"})),
         "part_update" => ("write", json!({"id": sevdesk.rows("/Part")[0]["id"], "note": "Nachbestellen"})),
+        _ if tool.starts_with("voucher") || tool.starts_with("transaction") => purchase_sample(sevdesk, tool),
         _ => sales_sample(sevdesk, tool),
+    }
+}
+
+fn purchase_sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
+    let voucher = |status| records::voucher(sevdesk, tool, "119.00", status);
+    let incoming = || transaction(sevdesk, "119.00", "Müller & Söhne GmbH", tool);
+    let private = || {
+        let id = incoming();
+        sevdesk.direct("PUT", &format!("/CheckAccountTransaction/{}", text(&id)), &json!({"status": 300}));
+        json!({"id": id})
+    };
+    match tool {
+        "voucher_create_draft" => ("write", records::new_voucher("A-1", "59.50")),
+        "voucher_import_einvoice" => ("write", json!({"file": sevdesk.put_file("rechnung.xml", UBL)})),
+        "voucher_update_draft" => ("write", json!({"id": voucher(50), "dueDate": "2026-07-15"})),
+        "voucher_finalize" | "voucher_delete_draft" => ("commit", json!({"id": voucher(50)})),
+        "voucher_enshrine" => ("commit", json!({"id": voucher(100)})),
+        "voucher_reset" => ("commit", json!({"id": voucher(100), "to": "draft"})),
+        "voucher_book_payment" => ("commit", payment(sevdesk, &voucher(100), "19.00")),
+        "transaction_book" => {
+            ("commit", json!({"id": incoming(), "allocations": [{"kind": "invoice", "id": open_invoice(sevdesk)}]}))
+        }
+        "transaction_mark_private" => ("commit", json!({"id": incoming()})),
+        "transaction_reset" | "transaction_enshrine" => ("commit", private()),
+        _ => panic!("{tool} needs a sample here, so that the rules are proven for it"),
     }
 }
 

@@ -12,7 +12,9 @@ const KEYWORDS: [&str; 9] =
 const PLAIN_TYPES: [&str; 6] = ["string", "integer", "number", "boolean", "array", "object"];
 
 pub fn everything_on() -> Setup {
-    Setup::with_page(&Sevdesk::empty()).set("TOOLSETS", "all").saving_at_home()
+    let setup = Setup::with_page(&Sevdesk::empty()).set("TOOLSETS", "all").saving_at_home();
+    let home = setup.path("");
+    setup.set("FILE_DIRS", home.display())
 }
 
 /// By tool name, as the `tools` command prints them.
@@ -81,7 +83,7 @@ fn annotations_tell_the_truth() {
     for tool in setup.start().tools() {
         let (name, hints) = (text(&tool["name"]), &tool["annotations"]);
         let tier = tiers[name].as_str();
-        let only_creates = tier == "write" && name.contains("_create");
+        let only_creates = tier == "write" && ["_create", "_import", "_export"].iter().any(|verb| name.contains(verb));
         let carries_any_tier = tier == "-";
         assert_eq!(hints["readOnlyHint"], tier == "read", "{name}");
         assert_eq!(hints["openWorldHint"], tier == "external" || carries_any_tier, "{name}");

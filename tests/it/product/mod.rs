@@ -7,7 +7,7 @@ mod entries;
 mod failures;
 mod finalizing;
 mod listing;
-mod raw;
+pub mod raw;
 mod reads;
 mod receivables;
 mod tool_reference;

@@ -23,7 +23,7 @@ impl Desk {
     }
 
     pub fn at(sevdesk: Sevdesk) -> Self {
-        let setup = Setup::with_page(&sevdesk);
+        let setup = Setup::with_page(&sevdesk).with_files_of(&sevdesk);
         Self { server: setup.start(), customer: customer(&sevdesk), setup, sevdesk }
     }
 

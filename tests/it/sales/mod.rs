@@ -2,7 +2,7 @@
 
 mod arithmetic;
 mod corrections;
-mod desk;
+pub mod desk;
 mod drafts;
 mod files;
 mod interrupted;

@@ -76,6 +76,10 @@ impl Setup {
         self.set("OUTPUT_DIR", home.display())
     }
 
+    pub fn with_files_of(self, sevdesk: &Sevdesk) -> Self {
+        self.set("FILE_DIRS", sevdesk.folder.path().display()).set("OUTPUT_DIR", sevdesk.folder.path().display())
+    }
+
     pub fn arguments(mut self, arguments: &[&str]) -> Self {
         self.arguments = arguments.iter().map(|argument| (*argument).to_owned()).collect();
         self
@@ -100,7 +104,8 @@ impl Setup {
     }
 
     pub fn command(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sevdesk-mcp"));
+        let binary = std::env::var_os("BINARY_UNDER_TEST");
+        let mut command = Command::new(binary.unwrap_or_else(|| env!("CARGO_BIN_EXE_sevdesk-mcp").into()));
         command.env_clear().envs(&self.variables).current_dir(self.home.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

@@ -26,6 +26,11 @@ impl Seen {
     pub fn is_write(&self) -> bool {
         self.method != "GET"
     }
+
+    /// An uploaded file is in nobody's books until a later write names it.
+    pub fn changes_the_books(&self) -> bool {
+        self.is_write() && !self.path.ends_with("/uploadTempFile")
+    }
 }
 
 #[derive(Clone)]
@@ -73,6 +78,8 @@ pub struct Sevdesk {
     pub url: String,
     pub company: Company,
     pub behind_the_proxy: String,
+    /// For the files of all servers that work in these books.
+    pub folder: tempfile::TempDir,
     proxy: Arc<Proxy>,
 }
 
@@ -93,7 +100,8 @@ impl Sevdesk {
             let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.expect("a port");
             let url = format!("http://{}/api/v1", listener.local_addr().expect("an address"));
             tokio::spawn(axum::serve(listener, routes).into_future());
-            Self { url, behind_the_proxy: company.listen(0).await.expect("a port"), company, proxy }
+            let folder = tempfile::tempdir().expect("a folder");
+            Self { url, behind_the_proxy: company.listen(0).await.expect("a port"), company, folder, proxy }
         })
     }
 
@@ -117,6 +125,12 @@ impl Sevdesk {
 
     pub fn writes(&self) -> Vec<Seen> {
         self.requests().into_iter().filter(Seen::is_write).collect()
+    }
+
+    /// Returns `name`, which is how tools call the file.
+    pub fn put_file<'a>(&self, name: &'a str, content: impl AsRef<[u8]>) -> &'a str {
+        std::fs::write(self.folder.path().join(name), content).expect("a file");
+        name
     }
 
     /// What somebody does in sevDesk itself: unrecorded, and without faults. Returns `objects`.

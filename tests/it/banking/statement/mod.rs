@@ -4,6 +4,7 @@
 //! what lets a name and an amount decide where the purpose has no number.
 
 mod cases;
+pub mod entered;
 
 use std::collections::BTreeSet;
 

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::product::raw::{contact_id, first, text};
+use crate::receipts::{Pdf, UBL};
 use crate::support::{Setup, Sevdesk};
 
 fn samples(sevdesk: &Sevdesk, tool: &str) -> Vec<Value> {
@@ -28,6 +29,9 @@ fn samples(sevdesk: &Sevdesk, tool: &str) -> Vec<Value> {
         }
         "invoice_einvoice_preflight" => vec![of("/Invoice?status=100")],
         "api_get" => vec![json!({"path": "/Invoice"})],
+        "receipts_list" | "reconcile_suggest" => vec![json!({})],
+        "einvoice_parse" => vec![json!({"file": sevdesk.put_file("rechnung.xml", UBL)})],
+        "receipt_read" => vec![json!({"file": sevdesk.put_file("scan.pdf", Pdf::plain().bytes())})],
         "part_get" => vec![of("/Part")],
         _ => panic!("add sample arguments for the read tool {tool}"),
     }
@@ -38,7 +42,7 @@ fn every_read_tool_leaves_the_books_identical() {
     let sevdesk = Sevdesk::start();
     let before = sevdesk.company.fingerprint();
     // With every tier on and nobody asked, nothing else would stop a write.
-    let mut server = Setup::unattended(&sevdesk).set("TOOLSETS", "all").saving_at_home().start();
+    let mut server = Setup::unattended(&sevdesk).set("TOOLSETS", "all").with_files_of(&sevdesk).start();
     for tool in server.tools().iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true) {
         let name = text(&tool["name"]).trim_start_matches("sevdesk_");
         for arguments in samples(&sevdesk, name) {

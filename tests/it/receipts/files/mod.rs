@@ -16,9 +16,11 @@ use serde_json::{Value, json};
 
 use crate::support::{Reply, Server, Setup, Sevdesk};
 
+pub use pdf::{Pdf, stream};
+
 /// The same invented invoice in both syntaxes.
-const UBL: &str = include_str!("invoice.ubl.xml");
-const CII: &str = include_str!("invoice.cii.xml");
+pub const UBL: &str = include_str!("invoice.ubl.xml");
+pub const CII: &str = include_str!("invoice.cii.xml");
 
 /// A server with one receipt folder.
 struct Shoebox {
@@ -70,7 +72,7 @@ fn ink(page: &GrayImage) -> usize {
 
 /// A test whose edit finds nothing to change would prove nothing.
 #[track_caller]
-fn edited(xml: &str, from: &str, to: &str) -> String {
+pub fn edited(xml: &str, from: &str, to: &str) -> String {
     assert!(xml.contains(from), "no {from}");
     xml.replace(from, to)
 }

@@ -1,0 +1,89 @@
+//! `reconcile_suggest`, against a statement whose right answers are known.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+use sevdesk_mcp::practice::Options;
+
+use super::records::transaction;
+use super::statement::entered::enter;
+use super::statement::generate;
+use crate::product::raw::{list, text};
+use crate::sales::desk::Desk;
+use crate::support::{Setup, Sevdesk};
+
+#[test]
+fn no_high_suggestion_is_wrong_and_nine_in_ten_matches_are_found() {
+    let statement = generate(6, 1000, Options::today().today);
+    let sevdesk = Sevdesk::empty();
+    let ids = enter(&sevdesk, &statement);
+    let suggestions = Setup::new(&sevdesk).start().all("reconcile_suggest", &json!({}));
+
+    let (mut matches, mut missed, mut wrong) = (0, BTreeMap::<&str, usize>::new(), BTreeMap::<_, usize>::new());
+    for (own, id) in statement.transactions.iter().zip(&ids.transactions) {
+        let truth: BTreeSet<(&str, String)> = own
+            .truth
+            .iter()
+            .map(|(document, share)| (text(&ids.documents[*document]), format!("{share:.2}")))
+            .collect();
+        let suggestion = suggestions.iter().find(|item| item["transactionId"] == *id);
+        let allocations = suggestion.map(|item| list(&item["allocations"])).into_iter().flatten();
+        let suggested: BTreeSet<_> =
+            allocations.map(|own| (text(&own["id"]), text(&own["amount"]).to_owned())).collect();
+        if let Some(item) = suggestion {
+            let is_sound = suggested == truth && own.decidable;
+            assert!(is_sound || item["confidence"] != "high", "{own:?} got {item}");
+            assert!(own.case != "equal invoices", "a guess between equals: {item}");
+            *wrong.entry((text(&item["confidence"]), own.case)).or_default() += usize::from(!is_sound);
+        }
+        matches += usize::from(!truth.is_empty());
+        *missed.entry(own.case).or_default() += usize::from(!truth.is_empty() && suggested != truth);
+    }
+    missed.retain(|_, count| *count > 0);
+    wrong.retain(|_, count| *count > 0);
+    let found = matches - missed.values().sum::<usize>();
+    let high = suggestions.iter().filter(|item| item["confidence"] == "high").count();
+    eprintln!("{found} of {matches} matches found, {high} high; missed: {missed:?}; wrong below high: {wrong:?}");
+    assert!(found * 10 >= matches * 9 && high * 2 > matches);
+
+    let offered: Vec<&Value> = suggestions.iter().flat_map(|item| list(&item["allocations"])).collect();
+    assert_eq!(offered.iter().map(|own| text(&own["id"])).collect::<BTreeSet<_>>().len(), offered.len());
+}
+
+#[test]
+fn payments_without_a_document_get_a_next_step_that_is_never_private() {
+    let mut desk = Desk::new();
+    let cases = [
+        ("-12.50", "Musterbank", "Kontoführung Juni", "fees"),
+        ("-900.00", "Finanzamt Musterstadt", "UMS.ST 05/2026", "tax"),
+        ("-2100.00", "Lotte Beispielfleiß", "Gehalt Juni", "wages"),
+        ("-5000.00", "Übungsfirma Musterwerk", "Rücklage", "own_transfer"),
+        ("-23.10", "Supermarkt Musterkauf", "Kartenzahlung", "expense"),
+        ("75.00", "Max Mustermann", "Danke", "income"),
+    ];
+    for (amount, name, purpose, _) in cases {
+        transaction(&desk.sevdesk, amount, name, purpose);
+    }
+    let result = desk.server.call("reconcile_suggest", &json!({})).ok();
+    assert_eq!((&result["total"], &result["withoutDocumentTotal"]), (&json!(0), &json!(cases.len())));
+    for (item, (amount, .., nature)) in list(&result["withoutDocument"]).iter().zip(cases) {
+        assert_eq!([&item["amount"], &item["looksLike"]], [amount, nature]);
+        assert!(!text(&item["nextStep"]).contains("private"));
+    }
+}
+
+#[test]
+fn numbers_are_understood_as_people_type_them() {
+    let mut desk = Desk::new();
+    let invoices = [100, 200].map(|net| desk.issue("invoice", net, json!({})));
+    let [first, second] = [0, 1].map(|place| text(&invoices[place]["number"]).trim_start_matches("RE-"));
+    let split = format!("RE-{} {}", &first[..2], &first[2..]);
+    for (amount, purpose, documents) in
+        [("119.00", format!("RE {first}"), 1), ("357.00", format!("Re.-Nr. {first}/{second}"), 2), ("119.00", split, 1)]
+    {
+        let id = transaction(&desk.sevdesk, amount, "MUELLER + SOEHNE", &purpose);
+        let item = desk.server.call("reconcile_suggest", &json!({})).ok()["items"][0].take();
+        assert_eq!((&item["confidence"], list(&item["allocations"]).len()), (&json!("high"), documents), "{purpose}");
+        desk.sevdesk.direct("DELETE", &format!("/CheckAccountTransaction/{}", text(&id)), &Value::Null);
+    }
+}

@@ -1,0 +1,110 @@
+//! Voucher drafts from an e-invoice alone.
+
+use serde_json::{Value, json};
+use sevdesk_mcp::practice::Options;
+
+use super::UBL;
+use super::files::edited;
+use crate::guard::samples::reference;
+use crate::sales::desk::Desk;
+
+fn file(desk: &Desk, edits: &[(&str, &str)]) -> Value {
+    let xml = edits.iter().fold(UBL.to_owned(), |xml, (from, to)| edited(&xml, from, to));
+    json!({"file": desk.sevdesk.put_file("rechnung.xml", xml)})
+}
+
+fn figures(voucher: &Value) -> [&Value; 4] {
+    ["net", "tax", "gross", "taxRule"].map(|key| &voucher[key])
+}
+
+const UNTAXED: [(&str, &str); 4] =
+    [(">19.00<", ">0.00<"), (">19<", ">0<"), (">119.00<", ">100.00<"), (">69.00<", ">50.00<")];
+
+#[test]
+fn an_invoice_becomes_a_draft_once() {
+    let mut desk = Desk::new();
+    let draft = desk.done("voucher_import_einvoice", file(&desk, &[]));
+    assert_eq!(figures(&draft), ["100.00", "19.00", "119.00", "9"]);
+    assert_eq!(
+        ["number", "contact", "date", "due", "deliveryDateUntil"].map(|key| &draft[key]),
+        ["R-77", "Weiß & Söhne GmbH", "2026-03-02", "2026-04-01", "2026-02-28"]
+    );
+    assert_eq!(draft["hasFile"], true);
+    let copy = json!({"file": desk.sevdesk.put_file("kopie.xml", super::files::CII)});
+    desk.refused("voucher_import_einvoice", copy, "allowDuplicate");
+}
+
+#[test]
+fn a_credit_note_is_negative() {
+    let mut desk = Desk::new();
+    let draft = desk.done("voucher_import_einvoice", file(&desk, &[(">380<", ">381<")]));
+    assert_eq!(figures(&draft), ["-100.00", "-19.00", "-119.00", "9"]);
+    desk.finalize("voucher", &draft);
+    assert_eq!(desk.pay("voucher", &draft, "")["status"], "paid");
+}
+
+#[test]
+fn the_tax_rule_follows_the_category_the_seller_and_the_regime() {
+    for (small_business, category, vat_id, rule) in [
+        (false, ">AE<", "IE1234567X", "14"),
+        (false, ">AE<", "CHE123456789", "12"),
+        (false, ">K<", "ATU12345678", "8"),
+        (true, ">AE<", "IE1234567X", "13"),
+    ] {
+        let mut desk = Desk::with(&Options { small_business, ..Options::today() });
+        let edits = [&UNTAXED[..], &[(">S<", category), ("DE123456789", vat_id)]].concat();
+        assert_eq!(
+            figures(&desk.done("voucher_import_einvoice", file(&desk, &edits))),
+            ["100.00", "0.00", "100.00", rule]
+        );
+    }
+    let mut small = Desk::with(&Options { small_business: true, ..Options::today() });
+    assert_eq!(figures(&small.done("voucher_import_einvoice", file(&small, &[]))), ["119.00", "0.00", "119.00", "10"]);
+}
+
+#[test]
+fn a_foreign_currency_keeps_its_own_amount_beside_the_euros() {
+    let mut desk = Desk::new();
+    let mut arguments = file(&desk, &[&UNTAXED[..], &[("EUR", "USD")]].concat());
+    arguments["exchangeRate"] = json!("0,9");
+    let draft = desk.done("voucher_import_einvoice", arguments);
+    assert_eq!(
+        [&draft["gross"], &draft["foreign"]["gross"], &draft["foreign"]["currency"]],
+        ["90.00", "100.00", "USD"]
+    );
+    assert_eq!(desk.finalize("voucher", &draft)["gross"], "90.00");
+}
+
+#[test]
+fn another_iban_than_the_suppliers_is_warned_of() {
+    for (known, warns) in [("DE02120300000000202051", false), ("DE89370400440532013000", true)] {
+        let mut desk = Desk::new();
+        let supplier = json!({"name": "Weiss und Soehne", "bankAccount": known, "category": reference("Category", 2)});
+        desk.sevdesk.direct("POST", "/Contact", &supplier);
+        let done = desk.attempt("voucher_import_einvoice", file(&desk, &[])).with_status("done");
+        assert_eq!(done["warnings"].to_string().contains("not the supplier's known one"), warns, "{done}");
+    }
+}
+
+#[test]
+fn every_published_einvoice_is_imported_at_its_total_or_refused_with_a_way_on() {
+    let Some(folder) = crate::test_data::shared("einvoices") else { return };
+    let desk = Desk::new();
+    let mut server = desk.setup.clone().set("FILE_DIRS", folder.display()).start();
+    let (mut imported, mut refused) = (0, Vec::new());
+    for item in server.all("receipts_list", &json!({})).iter().filter(|item| item["eInvoice"] == true) {
+        let reply = server.call("voucher_import_einvoice", &json!({"file": item["file"], "allowDuplicate": true}));
+        if reply.is_error {
+            refused.push(reply.error("validation", "sevdesk_voucher_create_draft")["error"]["message"].take());
+            continue;
+        }
+        let record = &reply["record"];
+        let own = if item["currency"] == "EUR" { &record["gross"] } else { &record["foreign"]["gross"] };
+        let unsigned = |amount: &Value| amount.to_string().replace('-', "");
+        assert_eq!(unsigned(own), unsigned(&item["gross"]), "{item}");
+        assert!(!reply["warnings"].to_string().contains("Tell the user"), "{item}: {}", reply.body);
+        imported += 1;
+    }
+    eprintln!("{imported} imported; refused: {refused:#?}");
+    assert!(imported >= 60);
+}
