@@ -12,7 +12,7 @@ use super::write_drafts::{german_date, id_in, list_or_null};
 use crate::books::voucher::VoucherDraft;
 use crate::books::{Contents, Document, DocumentKind, DocumentType, File, Position, text};
 use crate::digest::sha256_hex;
-use crate::error::{Error, Outcome, Result};
+use crate::error::{Error, ErrorKind, Outcome, Result};
 
 const DRAFT: u8 = 50;
 const OPEN: u8 = 100;
@@ -96,7 +96,13 @@ impl Writer {
             Some((name, file)) => Some(self.upload(&name, file).await.map_err(nothing_saved)?),
             None => None,
         };
-        let reply = self.send(&save_request(head, positions, deleted, file)).await?;
+        let lacks_rate = draft.replaces_positions && voucher.foreign.is_some() && draft.exchange_rate.is_none();
+        let reply = self.send(&save_request(head, positions, deleted, file)).await.map_err(|mut error| {
+            if lacks_rate && error.kind == ErrorKind::Validation {
+                error.message += " If sevDesk has no rate for this currency, give `exchangeRate`.";
+            }
+            error
+        })?;
         let id = if before.is_some() { voucher.id } else { id_in(&reply, DocumentKind::Voucher)? };
         self.changed(DocumentKind::Voucher.reference(id));
         Ok(())

@@ -6,7 +6,14 @@ const DEPARTURES: &[(&str, &[&str])] = &[
         "The spec refers to these models and has no way to list them. The live API lists each.",
         &["GET /{SevClient,SevUser,Unity,StaticCountry,Category,PaymentMethod,CostCentre}"],
     ),
-    ("The live API deletes invoice drafts as it does those of the other kinds.", &["DELETE /Invoice/{id}"]),
+    ("The live API deletes these drafts as it does those of the other kinds.", &["DELETE /{Invoice,Voucher}/{id}"]),
+    (
+        "A voucher is changed and finalized by saving it with its id. A position takes one sum, and its voucher from the head.",
+        &[
+            "POST /Voucher/Factory/saveVoucher sends {voucher,voucherPosSave}.id",
+            "POST /Voucher/Factory/saveVoucher omits voucherPosSave.{sumNet,voucher}",
+        ],
+    ),
     ("The live API lists these too, for raw reads.", &["GET /{TaxRule,TextTemplate,VatReport}"]),
     ("The spec has no way to fetch a voucher's receipt.", &["GET /Document/{id}/download"]),
     ("This log is the only link from a transaction to the documents it paid.", &["GET /CheckAccountTransactionLog"]),
@@ -41,14 +48,16 @@ const DEPARTURES: &[(&str, &[&str])] = &[
             "POST /Invoice/Factory/saveInvoice omits invoicePos",
             "POST /CreditNote/Factory/saveCreditNote omits creditNotePos",
             "POST /Order/Factory/saveOrder omits orderPos",
+            "POST /Voucher/Factory/saveVoucher omits voucherPos",
         ],
     ),
     (
-        "Bookkeeping system 2.0 takes `taxRule` in its place.",
+        "Bookkeeping system 2.0 takes `taxRule` and `accountDatev` in their place.",
         &[
             "POST /Invoice/Factory/saveInvoice omits invoice.taxType",
             "POST /CreditNote/Factory/saveCreditNote omits creditNote.taxType",
             "POST /Order/Factory/saveOrder omits order.taxType",
+            "POST /Voucher/Factory/saveVoucher omits {voucher.taxType,voucherPosSave.accountingType}",
         ],
     ),
     (

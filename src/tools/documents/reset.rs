@@ -45,6 +45,9 @@ fn obstacle(document: &Document, to: Target) -> Option<String> {
         (Target::Open, _) => "It has no payments to take back.".to_owned(),
         (Target::Draft, _) if document.enshrined => format!("It is enshrined, so it can never be a draft again. {correction}"),
         (Target::Draft, Status::Open) => return None,
+        (Target::Draft, Status::Paid | Status::PartlyPaid) if document.kind != DocumentKind::Invoice => {
+            "Its payments must be taken back first, with `to` set to open.".to_owned()
+        }
         (Target::Draft, Status::Paid | Status::PartlyPaid) => format!("Its payments must be taken back first, with `to` set to open. {correction}"),
         (Target::Draft, _) => correction,
     })

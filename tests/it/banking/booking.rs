@@ -51,7 +51,7 @@ fn nothing_is_overbooked_or_booked_twice() {
         desk.refused("transaction_book", booking(&id, &allocations), words);
     }
     let steps = [&id, &other].map(|id| step("transaction_book", booking(id, &[on("invoice", &small, "119.00")])));
-    desk.refused("batch", json!({"steps": steps}), "same record");
+    desk.refused("batch", json!({"steps": steps}), "as step 1 does");
 
     let first = booking(&id, &[on("invoice", &large, "150.00")]);
     assert_eq!(desk.done("transaction_book", first.clone())["status"], "partly_assigned");

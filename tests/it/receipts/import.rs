@@ -93,7 +93,13 @@ fn every_published_einvoice_is_imported_at_its_total_or_refused_with_a_way_on() 
     let mut server = desk.setup.clone().set("FILE_DIRS", folder.display()).start();
     let (mut imported, mut refused) = (0, Vec::new());
     for item in server.all("receipts_list", &json!({})).iter().filter(|item| item["eInvoice"] == true) {
-        let reply = server.call("voucher_import_einvoice", &json!({"file": item["file"], "allowDuplicate": true}));
+        let arguments = json!({"file": item["file"], "allowDuplicate": true});
+        let mut reply = server.call("voucher_import_einvoice", &arguments);
+        if reply["error"]["detail"].to_string().contains("No exchange rate") {
+            reply.error("validation", "give `exchangeRate`");
+            reply =
+                server.call("voucher_import_einvoice", &crate::guard::samples::with(arguments, "exchangeRate", "0.13"));
+        }
         if reply.is_error {
             refused.push(reply.error("validation", "sevdesk_voucher_create_draft")["error"]["message"].take());
             continue;

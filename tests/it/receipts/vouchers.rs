@@ -77,6 +77,8 @@ fn a_voucher_goes_from_draft_to_locked_and_back_where_it_can() {
     let attach = json!({"id": id, "file": with_scan(&desk, "")["file"]});
     desk.refused("voucher_update_draft", attach.clone(), "drop the file on it");
     assert_eq!(desk.pay("voucher", &changed, "")["status"], "paid");
+    desk.refused("voucher_reset", json!({"id": id, "to": "draft"}), "payments must be taken back first");
+    assert_eq!(desk.done("voucher_reset", json!({"id": id, "to": "open"}))["status"], "open");
     assert_eq!(desk.done("voucher_reset", json!({"id": id, "to": "draft"}))["status"], "draft");
     assert_eq!(desk.done("voucher_update_draft", attach)["hasFile"], true);
     desk.finalize("voucher", &changed);
