@@ -17,6 +17,8 @@ pub struct Company {
     pub days_to_pay: Option<i32>,
     pub currency: String,
     #[serde(skip)]
+    pub has_datev_settings: bool,
+    #[serde(skip)]
     pub country_id: Option<ReferenceId>,
 }
 

@@ -25,6 +25,10 @@ impl Day {
         instant.to_zoned_datetime(BERLIN.clone())
     }
 
+    pub fn berlin_stamp(instant: Timestamp) -> String {
+        Self::berlin_time(instant).strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
+    }
+
     pub fn of(instant: Timestamp) -> Option<Self> {
         let date = Self::berlin_time(instant).date();
         Self::new(date.year(), date.month(), date.day())
@@ -36,6 +40,10 @@ impl Day {
 
     pub fn date(self) -> Date {
         self.0
+    }
+
+    pub fn month(self) -> Month {
+        Month(Self(self.0.first_of_month()))
     }
 
     pub fn first_of_year(self) -> Self {
@@ -52,8 +60,11 @@ impl Day {
 
     /// Unix seconds at this hour of the day.
     pub fn at_hour(self, hour: i8) -> i64 {
-        let time = BERLIN.to_timestamp(self.0.at(hour, 0, 0, 0));
-        time.expect("days stay far inside the range of timestamps").as_second()
+        self.at(jiff::civil::time(hour, 0, 0, 0)).as_second()
+    }
+
+    pub fn at(self, time: jiff::civil::Time) -> Timestamp {
+        BERLIN.to_timestamp(self.0.to_datetime(time)).expect("days stay far inside the range of timestamps")
     }
 }
 
@@ -89,6 +100,29 @@ impl Serialize for Day {
     }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Month(Day);
+
+impl Month {
+    pub fn plus(self, months: i8) -> Self {
+        Self(Day(self.0.0.saturating_add(months.months())))
+    }
+
+    pub fn last_day(self) -> Day {
+        Day(self.0.0.last_of_month())
+    }
+
+    pub fn period(self) -> Period {
+        Period::between(self.0, self.last_day())
+    }
+}
+
+impl fmt::Display for Month {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.0.strftime("%Y-%m").fmt(f)
+    }
+}
+
 /// A run of days, both ends included. A missing end is open.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Period {
@@ -101,6 +135,10 @@ impl Period {
 
     pub fn between(from: Day, to: Day) -> Self {
         Self { from: Some(from), to: Some(to) }
+    }
+
+    pub fn of_year(year: i16) -> Option<Self> {
+        Some(Self::between(Day::new(year, 1, 1)?, Day::new(year, 12, 31)?))
     }
 
     /// A record without a day lies in no period but all time.

@@ -150,6 +150,8 @@ pub struct Document {
     pub invoice_open: Option<Money>,
     pub has_file: bool,
     pub country_id: Option<ReferenceId>,
+    /// The code of the country that a One Stop Shop sale is taxed in.
+    pub delivery_country: Option<String>,
     pub address: Option<String>,
     pub header: Option<String>,
     pub head_text: Option<String>,
@@ -188,6 +190,10 @@ impl Document {
         self.kind.reference(self.id)
     }
 
+    pub fn key(&self) -> (DocumentKind, DocumentId) {
+        (self.kind, self.id)
+    }
+
     /// Reminders and templates repeat another document's amount, so nobody owes them.
     pub fn is_claim(&self) -> bool {
         self.kind != DocumentKind::Order && !matches!(self.r#type, DocumentType::Reminder | DocumentType::Template)
@@ -199,6 +205,11 @@ impl Document {
         } else {
             Money::ZERO
         }
+    }
+
+    /// Negative before it is due. Without a due date, its own day stands in.
+    pub fn days_late(&self, today: Day) -> i32 {
+        self.due.or(self.day).map_or(0, |due| today.days_since(due))
     }
 
     pub fn days_overdue(&self, today: Day) -> Option<i32> {

@@ -30,17 +30,25 @@ impl Doubt {
 /// sevDesk does not say, so the order decides: the advances are either missing from the head, or
 /// the head is the whole order.
 pub fn billed_before(invoice: &Document, order: &Document, invoices_of_order: &[Document]) -> Result<Money, Doubt> {
-    let advances: Money = invoices_of_order
-        .iter()
-        .filter(|other| matches!(other.r#type, DocumentType::Advance | DocumentType::Partial))
-        .filter(|other| !matches!(other.status, Status::Draft | Status::Cancelled))
-        .map(|other| other.sums.gross)
-        .sum();
-    if advances.is_zero() || invoice.sums.gross + advances == order.sums.gross {
-        Ok(Money::ZERO)
-    } else if invoice.sums.gross == order.sums.gross && invoice.paid < advances {
+    let advances = invoices_of_order.iter().filter(|other| bills_in_advance(other)).map(|other| other.sums.gross).sum();
+    match includes_advances(invoice, order, advances)? {
+        false => Ok(Money::ZERO),
+        true if invoice.paid < advances => Ok(advances),
         // A larger `paid` may or may not hold the advances.
-        Ok(advances)
+        true => Err(Doubt::Advances),
+    }
+}
+
+pub fn bills_in_advance(invoice: &Document) -> bool {
+    matches!(invoice.r#type, DocumentType::Advance | DocumentType::Partial)
+        && !matches!(invoice.status, Status::Draft | Status::Cancelled)
+}
+
+pub fn includes_advances(invoice: &Document, order: &Document, advances: Money) -> Result<bool, Doubt> {
+    if advances.is_zero() || invoice.sums.gross + advances == order.sums.gross {
+        Ok(false)
+    } else if invoice.sums.gross == order.sums.gross {
+        Ok(true)
     } else {
         Err(Doubt::Advances)
     }

@@ -130,6 +130,7 @@ impl Document {
             invoice_open: None,
             has_file: false,
             country_id: None,
+            delivery_country: None,
             address: None,
             header: None,
             head_text: None,

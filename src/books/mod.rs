@@ -18,6 +18,7 @@ mod money;
 pub mod names;
 pub mod number;
 mod part;
+pub mod reports;
 mod tax;
 pub mod text;
 pub mod voucher;
@@ -26,7 +27,7 @@ pub use banking::{BankAccount, BankAccountKind, Difference, Payment, Transaction
 pub use company::{BookingAccount, Company, Country, Region, Unit, User};
 pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, Profile};
 pub use contents::Contents;
-pub use day::{Day, Period};
+pub use day::{Day, Month, Period};
 pub use document::{
     Discount, Document, DocumentKind, DocumentType, Foreign, Party, Position, PostedAccount, SentVia, Skonto, Status,
 };
@@ -34,4 +35,4 @@ pub use file::{File, FileType};
 pub use id::{BankAccountId, ContactId, DocumentId, PartId, RecordRef, ReferenceId, TransactionId};
 pub use money::{Money, Sums};
 pub use part::Part;
-pub use tax::TaxRule;
+pub use tax::{TaxRule, TaxSide};

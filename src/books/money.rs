@@ -31,6 +31,15 @@ impl Money {
         self.0.is_zero()
     }
 
+    pub fn cents(cents: i64) -> Self {
+        Self::round(Decimal::new(cents, 2))
+    }
+
+    /// `self` times `part` over `whole`, and nothing of a whole of zero.
+    pub fn scaled(self, part: Self, whole: Self) -> Self {
+        Self::round((self.0 * part.0).checked_div(whole.0).unwrap_or_default())
+    }
+
     pub fn percent(self, rate: Decimal) -> Self {
         Self::round(self.0 * rate / Decimal::ONE_HUNDRED)
     }
@@ -103,6 +112,20 @@ impl Add for Sums {
     type Output = Self;
     fn add(self, other: Self) -> Self {
         Self { net: self.net + other.net, tax: self.tax + other.tax, gross: self.gross + other.gross }
+    }
+}
+
+impl Neg for Sums {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { net: -self.net, tax: -self.tax, gross: -self.gross }
+    }
+}
+
+impl AddAssign for Sums {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
     }
 }
 

@@ -8,7 +8,7 @@ use super::edition::Edition;
 use super::executable::WINDOWS_PATH;
 use super::{LAUNCHER_PATH, Platform, descriptions, icons};
 use crate::settings::panel::{FIELDS, Field, FieldKind};
-use crate::tools::catalogue;
+use crate::tools::{PROMPTS, Prompt, catalogue};
 
 pub(super) const PATH: &str = "manifest.json";
 
@@ -27,6 +27,7 @@ pub(super) fn build(platforms: &BTreeSet<Platform>, edition: &Edition) -> Value 
         icons::ALL.iter().map(|icon| json!({ "src": icon.path(), "size": format!("{0}x{0}", icon.pixels) })).collect();
     let tools: Vec<Value> =
         catalogue().iter().map(|tool| json!({ "name": tool.name, "description": tool.description })).collect();
+    let prompts: Vec<Value> = PROMPTS.iter().map(prompt).collect();
     let user_config: Map<String, Value> =
         FIELDS.iter().map(|field| (field.key.to_owned(), setting(field, edition))).collect();
     let platform_keys: Vec<&str> = platforms.iter().map(|platform| platform.key()).collect();
@@ -51,7 +52,13 @@ pub(super) fn build(platforms: &BTreeSet<Platform>, edition: &Edition) -> Value 
         // Which of the tools are offered depends on the settings.
         "tools_generated": true,
         "tools": tools,
+        "prompts": prompts,
     })
+}
+
+fn prompt(prompt: &Prompt) -> Value {
+    let arguments: Vec<&str> = prompt.arguments.iter().map(|(name, _)| *name).collect();
+    json!({ "name": prompt.name, "description": prompt.description, "arguments": arguments, "text": prompt.template() })
 }
 
 fn server(platforms: &BTreeSet<Platform>, edition: &Edition) -> Value {

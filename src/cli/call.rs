@@ -76,12 +76,15 @@ async fn call_to_the_end(
             carried: None,
             deadline: Deadline::start(),
         };
-        let output = toolbox.call(&name, arguments, &caller).await;
+        let output = toolbox.call(&name, arguments.clone(), &caller).await;
         let result: Value = serde_json::from_str(&output.json).unwrap_or_default();
         if !matches!(result["status"].as_str(), Some("approval_pending" | "running")) {
             return output;
         }
-        (name, arguments) = (tools::RESUME.to_owned(), json!({"reference": result["reference"]}));
+        // A report has no reference, and goes on when it is called again.
+        if result["reference"].is_string() {
+            (name, arguments) = (tools::RESUME.to_owned(), json!({"reference": result["reference"]}));
+        }
     }
 }
 

@@ -24,7 +24,7 @@ pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage
         Guard::new(Arc::clone(&settings), Arc::clone(&client), capability, second_token, tools::restrictable_names());
     let connect =
         Arc::new(ConnectPage::new(frame(&settings), Arc::clone(&client), settings.in_extension, settings.open_browser));
-    Ok((Toolbox { settings, client, guard, desktop: connect.clone() }, connect))
+    Ok((Toolbox { settings, client, guard, desktop: connect.clone(), shelves: Arc::default() }, connect))
 }
 
 #[async_trait]

@@ -4,7 +4,6 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::books::File;
 use crate::error::{Error, Result};
 use crate::private_file;
 
@@ -19,31 +18,38 @@ pub struct OutputFolder {
     pub practice: bool,
 }
 
+#[derive(Clone, serde::Serialize)]
+pub struct Saved {
+    pub path: String,
+    pub bytes: usize,
+}
+
 impl OutputFolder {
-    /// `title` may come from anyone. It suggests the name, and the content decides the extension.
-    pub async fn save(self, title: &str, file: File) -> Result<PathBuf> {
+    /// `title` may come from anyone. It only suggests the name.
+    pub async fn save(self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<Saved> {
+        let bytes = content.len();
         let stem = format!("{}{}", if self.practice { PRACTICE_MARK } else { "" }, harmless_stem(title));
-        let saved = tokio::task::spawn_blocking(move || self.write_new(&stem, &file)).await;
-        saved.map_err(io::Error::other).flatten().map_err(|cause| {
+        let saved = tokio::task::spawn_blocking(move || self.write_new(&stem, extension, &content)).await;
+        saved.map_err(io::Error::other).flatten().map(|path| Saved { path: path.display().to_string(), bytes }).map_err(|cause| {
             Error::internal("The file could not be saved. The user can check that the output folder exists, may be written to and has room.")
                 .with_detail(cause.to_string())
         })
     }
 
-    fn write_new(&self, stem: &str, file: &File) -> io::Result<PathBuf> {
+    fn write_new(&self, stem: &str, extension: &str, content: &[u8]) -> io::Result<PathBuf> {
         // A folder on a drive that is gone must not be made anew somewhere else.
         if !self.path.is_dir() {
             return Err(io::Error::other("the folder is gone"));
         }
         for copy in 1..=MOST_COPIES {
             let count = if copy == 1 { String::new() } else { format!(" ({copy})") };
-            let path = self.path.join(format!("{stem}{count}.{}", file.r#type.extension()));
+            let path = self.path.join(format!("{stem}{count}.{extension}"));
             let mut target = match private_file::open(&path, OpenOptions::new().write(true).create_new(true)) {
                 Ok(target) => target,
                 Err(_) if path.symlink_metadata().is_ok() => continue,
                 Err(cause) => return Err(cause),
             };
-            let written = target.write_all(&file.content).and_then(|()| target.sync_all());
+            let written = target.write_all(content).and_then(|()| target.sync_all());
             drop(target);
             if written.is_err() {
                 let _ = fs::remove_file(&path);

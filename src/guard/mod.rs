@@ -87,6 +87,10 @@ impl Guard {
         Ok(self.journal.recent(account)?.uploads().collect())
     }
 
+    pub fn is_shutting_down(&self) -> bool {
+        self.runs.is_closed()
+    }
+
     /// Lets every write that has left finish and reach the log, and starts no other.
     pub async fn shut_down(&self) {
         self.runs.close();

@@ -55,7 +55,7 @@ impl Run {
         };
         let mut reports = Vec::new();
         for (index, call) in submission.calls.iter().enumerate() {
-            if index > 0 && self.guard.runs.is_closed() {
+            if index > 0 && self.guard.is_shutting_down() {
                 stop.get_or_insert_with(|| {
                     Error::new(ErrorKind::Aborted, "The server was shut down before this step.")
                 });

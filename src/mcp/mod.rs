@@ -1,14 +1,17 @@
 //! The Model Context Protocol: lists the tools on offer, and passes calls on.
 
 mod elicitation;
+mod progress;
+mod prompts;
 
 use std::sync::Arc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ClientCapabilities, ContentBlock,
-    DiscoverResult, Implementation, InitializeRequestParams, InitializeResult, ListToolsResult, MetaObject,
-    PaginatedRequestParams, ProtocolVersion, ServerCapabilities, ServerConfig, ToolAnnotations,
+    DiscoverResult, GetPromptRequestParams, GetPromptResponse, Implementation, InitializeRequestParams,
+    InitializeResult, ListPromptsResult, ListToolsResult, MetaObject, PaginatedRequestParams, ProtocolVersion,
+    ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -47,7 +50,8 @@ impl Server {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let identity = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build()).with_server_info(identity)
+        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
+            .with_server_info(identity)
     }
 
     async fn initialize(
@@ -75,6 +79,24 @@ impl ServerHandler for Server {
             .with_cache_scope(CacheScope::Private))
     }
 
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        let offer = self.offer(context.client_capabilities().as_ref());
+        Ok(ListPromptsResult::with_all_items(prompts::list(&self.toolbox, &offer))
+            .with_cache_scope(CacheScope::Private))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        prompts::get(&self.toolbox, &self.offer(context.client_capabilities().as_ref()), &request).map(Into::into)
+    }
+
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
@@ -98,6 +120,13 @@ impl ServerHandler for Server {
             Caller { client, carried: self.seal.answer_in(&request), offer, asker, deadline: Deadline::start() };
 
         let call = self.toolbox.call(&request.name, Value::Object(request.arguments.unwrap_or_default()), &caller);
+        let call = async {
+            tokio::select! {
+                biased;
+                never = progress::report(&context, &self.toolbox.client) => match never {},
+                output = call => output,
+            }
+        };
         // A cancelled call stops waiting, so that a later click executes nothing unseen.
         let Some(output) = context.ct.run_until_cancelled(call).await else {
             return Err(ErrorData::internal_error("the call was cancelled", None));

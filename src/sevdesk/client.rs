@@ -89,6 +89,11 @@ impl Client {
         }
     }
 
+    /// How many requests sevDesk has answered, as a sign of progress.
+    pub fn replies(&self) -> u64 {
+        self.transport.replies.load(Ordering::Relaxed)
+    }
+
     /// The user has just had a token checked, so an earlier rejection of it no longer stands.
     pub fn trust_again(&self) {
         lock(&self.login).take_if(|login| login.rejected.load(Ordering::SeqCst));
@@ -117,6 +122,15 @@ impl Reader {
 
     pub fn redact(&self, text: &str) -> String {
         self.login.token.redact(text)
+    }
+
+    /// Differs once the token has changed or we have sent a write.
+    pub fn revision(&self) -> (u64, u64) {
+        (self.login.id, self.transport.revision.load(Ordering::SeqCst))
+    }
+
+    pub(super) fn transport(&self) -> &Transport {
+        &self.transport
     }
 
     pub fn was_rejected(&self) -> bool {
@@ -149,15 +163,15 @@ impl Reader {
     }
 
     pub(super) async fn get(&self, request: &Request) -> Result<Arc<Reply>> {
-        let Some(round) = &self.round else { return self.get_with_backoff(request).await };
+        let Some(round) = &self.round else { return self.get_with_backoff(Tier::Read, request).await };
         let answer = Arc::clone(lock(round).entry(request.target()).or_default());
-        answer.get_or_try_init(|| self.get_with_backoff(request)).await.cloned()
+        answer.get_or_try_init(|| self.get_with_backoff(Tier::Read, request)).await.cloned()
     }
 
-    async fn get_with_backoff(&self, request: &Request) -> Result<Arc<Reply>> {
+    async fn get_with_backoff(&self, limit: Tier, request: &Request) -> Result<Arc<Reply>> {
         let mut retries = 0;
         loop {
-            let failure = match self.send_once(Tier::Read, request).await {
+            let failure = match self.send_once(limit, request).await {
                 Ok(reply) => return Ok(Arc::new(reply)),
                 Err(failure) => failure,
             };
@@ -228,9 +242,18 @@ impl Writer {
         &self.reader
     }
 
+    /// For questions that only a writer may ask. They change nothing, and so are tried again.
+    pub(super) async fn get(&self, request: &Request) -> Result<Arc<Reply>> {
+        self.reader.get_with_backoff(self.tier, request).await
+    }
+
     /// Exactly once, whatever comes back.
     pub(super) async fn send(&self, request: &Request) -> Result<Reply> {
-        self.reader.send_once(self.tier, request).await.map_err(|failure| failure.error)
+        let revise = || self.reader.transport.revision.fetch_add(1, Ordering::SeqCst);
+        revise();
+        let reply = self.reader.send_once(self.tier, request).await;
+        revise();
+        reply.map_err(|failure| failure.error)
     }
 
     pub fn changed(&self, record: RecordRef) {

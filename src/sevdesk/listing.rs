@@ -4,9 +4,10 @@
 //! fit one page is split by date until each part does. Only what cannot be split is paged, and
 //! the distinct ids are always counted against sevDesk's own total.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use futures_util::future::{BoxFuture, try_join_all};
+use futures_util::stream::{self, BoxStream, StreamExt, TryStreamExt};
 
 use super::client::Reader;
 use super::reply::unexpected;
@@ -20,6 +21,7 @@ const PAGE: usize = 1000;
 const PART: usize = 750;
 /// Each size cuts the ties at other places, and so turns up other rows.
 const PAGING_PASSES: [usize; 3] = [PAGE, 770, 530];
+const PAGES_AT_ONCE: usize = 4;
 
 /// The rows of a list, and what is missing from them.
 #[derive(Debug)]
@@ -139,6 +141,40 @@ impl Reader {
         Ok(Listing { rows, gaps })
     }
 
+    /// One pass over a long list, which may lose rows. Each readable row goes to `take` once.
+    pub(super) async fn skim<W: Row>(&self, request: &Request, mut take: impl FnMut(W::Read) + Send) -> Result<()> {
+        let mut seen = HashSet::new();
+        let mut take_new = |page: Page<W::Read>| {
+            let before = seen.len();
+            let new = page.rows.into_iter().filter(|row| row.id.is_some_and(|id| seen.insert(id)));
+            new.filter_map(|row| row.read.ok()).for_each(&mut take);
+            seen.len() > before
+        };
+        let first = self.page::<W>(request, Dates::None, 0, PAGE).await?;
+        let (size, total) = (first.rows.len(), first.total);
+        take_new(first);
+        // Without a total, the first page that brings nothing new is the end.
+        let end = total.unwrap_or(if size < PAGE { 0 } else { usize::MAX });
+        let mut pages = self.later_pages::<W>(request, Dates::None, size, end);
+        while pages.try_next().await?.is_some_and(&mut take_new) {}
+        Ok(())
+    }
+
+    /// The pages after a first one of `size` rows, several at a time.
+    fn later_pages<'a, W: Row>(
+        &'a self,
+        request: &'a Request,
+        dates: Dates,
+        size: usize,
+        total: usize,
+    ) -> BoxStream<'a, Result<Page<W::Read>>> {
+        let offsets = (size..if size == 0 { 0 } else { total }).step_by(size.max(1));
+        stream::iter(offsets)
+            .map(move |offset| self.page::<W>(request, dates, offset, PAGE))
+            .buffered(PAGES_AT_ONCE)
+            .boxed()
+    }
+
     /// `missing` words the error for an id that sevDesk does not know.
     pub(super) async fn one<W: Row>(&self, request: Request, missing: impl FnOnce() -> String) -> Result<W::Read> {
         let reply = match self.get(&request).await {
@@ -183,7 +219,7 @@ impl Reader {
             let parts =
                 dates.period().map(|period| split(period, &days, found.total.unwrap_or(4 * PAGE))).unwrap_or_default();
             if parts.is_empty() {
-                self.page_through::<W>(request, dates, &mut found).await?;
+                self.page_through::<W>(request, dates, size, &mut found).await?;
                 return Ok(found);
             }
             let mut explained = 0;
@@ -196,14 +232,35 @@ impl Reader {
             }
             // Rows without a day lie in no part.
             if found.missing() > explained {
-                self.page_through::<W>(request, dates, &mut found).await?;
+                self.page_through::<W>(request, dates, size, &mut found).await?;
             }
             Ok(found)
         })
     }
 
-    async fn page_through<W: Row>(&self, request: &Request, dates: Dates, found: &mut Found<W::Read>) -> Result<()> {
-        for limit in PAGING_PASSES {
+    /// `found` holds a first page of `size` rows.
+    async fn page_through<W: Row>(
+        &self,
+        request: &Request,
+        dates: Dates,
+        size: usize,
+        found: &mut Found<W::Read>,
+    ) -> Result<()> {
+        let mut passes = &PAGING_PASSES[..];
+        if let Some(total) = found.total.filter(|_| !matches!(dates, Dates::NewestFirstDownTo(_))) {
+            let mut pages = self.later_pages::<W>(request, dates, size, total);
+            let mut previous_ids = Vec::new();
+            while let Some(page) = pages.try_next().await? {
+                let ids: Vec<_> = page.rows.iter().map(|row| row.id).collect();
+                found.total = page.total.or(found.total);
+                found.add(page.rows);
+                if ids == std::mem::replace(&mut previous_ids, ids.clone()) {
+                    break;
+                }
+            }
+            passes = if found.missing() == 0 { &[] } else { &passes[1..] };
+        }
+        for &limit in passes {
             let mut offset = 0;
             let mut previous_ids = Vec::new();
             loop {

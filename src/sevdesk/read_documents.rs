@@ -68,7 +68,25 @@ impl DocumentQuery {
     }
 }
 
-fn party_field(kind: DocumentKind) -> &'static str {
+pub(super) fn dates_of(kind: DocumentKind, period: Period) -> Dates {
+    if kind == DocumentKind::Voucher { Dates::EndExclusive(period) } else { Dates::EndInclusive(period) }
+}
+
+/// With the positions of all documents, unless a filter is added.
+pub(super) fn positions_request(kind: DocumentKind) -> Request {
+    Request::get(format!("/{}Pos", kind.object_name()))
+        .optional_param("embed", (kind == DocumentKind::Voucher).then_some("accountDatev"))
+}
+
+pub(super) fn name_unknown(listing: &mut Listing<Document>) {
+    for unknown in
+        listing.rows.iter().filter(|row| row.r#type == DocumentType::Unknown || row.status == Status::Unknown)
+    {
+        listing.gaps.push(format!("{} has a type or status that this connector does not know.", unknown.reference()));
+    }
+}
+
+pub(super) fn party_field(kind: DocumentKind) -> &'static str {
     if kind == DocumentKind::Voucher { "supplier" } else { "contact" }
 }
 
@@ -95,13 +113,7 @@ impl Reader {
         self.require_euro_books().await?;
         let mut listing = self.heads(kind, query).await?;
         self.complete(&mut listing).await?;
-        for unknown in
-            listing.rows.iter().filter(|row| row.r#type == DocumentType::Unknown || row.status == Status::Unknown)
-        {
-            listing
-                .gaps
-                .push(format!("{} has a type or status that this connector does not know.", unknown.reference()));
-        }
+        name_unknown(&mut listing);
         Ok(listing.retain(|document| query.holds_for(document)))
     }
 
@@ -114,9 +126,7 @@ impl Reader {
 
     /// In their printed order.
     pub async fn positions(&self, kind: DocumentKind, id: DocumentId) -> Result<Listing<Position>> {
-        let request = Request::get(format!("/{}Pos", kind.object_name()))
-            .reference(field_name(kind), kind.object_name(), Some(id))
-            .optional_param("embed", (kind == DocumentKind::Voucher).then_some("accountDatev"));
+        let request = positions_request(kind).reference(field_name(kind), kind.object_name(), Some(id));
         let Listing { mut rows, gaps } =
             self.list::<PositionRow>(request).await?.retain(|row| row.document == Some(id));
         rows.sort_by_key(|row| row.place);
@@ -143,11 +153,7 @@ impl Reader {
     }
 
     pub(super) async fn heads(&self, kind: DocumentKind, query: &DocumentQuery) -> Result<Listing<Document>> {
-        let dates = if kind == DocumentKind::Voucher {
-            Dates::EndExclusive(query.period)
-        } else {
-            Dates::EndInclusive(query.period)
-        };
+        let dates = dates_of(kind, query.period);
         let lists = query.requests(kind).into_iter().map(|request| self.list_dated::<DocumentRow>(request, dates));
         let mut gaps = Vec::new();
         let mut rows: Vec<Document> =

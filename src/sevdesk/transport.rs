@@ -1,6 +1,7 @@
 //! Sends single requests at a polite pace, and gives reads a few more tries.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -37,6 +38,9 @@ pub struct Transport {
     http: OnceCell<reqwest::Client>,
     in_flight: Semaphore,
     this_second: Arc<Semaphore>,
+    pub replies: AtomicU64,
+    /// Moves before and after each write.
+    pub revision: AtomicU64,
 }
 
 pub struct Failure {
@@ -60,7 +64,14 @@ impl Failure {
 impl Transport {
     pub fn new(connection: Connection) -> Self {
         let this_second = Arc::new(Semaphore::new(connection.requests_per_second));
-        Self { connection, http: OnceCell::new(), in_flight: Semaphore::new(MAX_IN_FLIGHT), this_second }
+        Self {
+            connection,
+            http: OnceCell::new(),
+            in_flight: Semaphore::new(MAX_IN_FLIGHT),
+            this_second,
+            replies: AtomicU64::new(0),
+            revision: AtomicU64::new(0),
+        }
     }
 
     /// Waits until one more request may start. The place is held until the guard drops.
@@ -91,7 +102,8 @@ impl Transport {
         let response = outgoing.send().await.map_err(|error| self.broken(error))?;
         let status = response.status();
         let asked_wait = retry_after(&response);
-        let mut body = self.read_body(response).await?;
+        let mut body = self.read_body(response, MAX_REPLY_BYTES).await?;
+        self.replies.fetch_add(1, Ordering::Relaxed);
         // Before anything is shortened, which could leave a piece of it.
         if let Some((token, echo)) =
             token.zip(str::from_utf8(&body).ok()).filter(|(token, text)| text.contains(token.expose()))
@@ -112,6 +124,21 @@ impl Transport {
             let passing = status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error();
             Failure { error, retry_after: passing.then(|| asked_wait.unwrap_or_default()) }
         })
+    }
+
+    pub fn base_url(&self) -> &Url {
+        &self.connection.base_url
+    }
+
+    /// From outside the API, and so without the token. No error holds the link, which is a secret.
+    pub async fn download(&self, link: Url, most_bytes: usize, patience: Duration) -> Result<Vec<u8>> {
+        let http = self.http.get_or_try_init(|| async { self.build_client() }).await?;
+        let failed = |detail| Error::new(ErrorKind::Network, "The download failed.").with_detail(detail);
+        let response = http.get(link).timeout(patience).send().await.map_err(|error| failed(causes(error)))?;
+        if response.status() != StatusCode::OK {
+            return Err(failed(format!("HTTP {}", response.status().as_u16())));
+        }
+        self.read_body(response, most_bytes).await.map_err(|failure| failure.error)
     }
 
     fn build_client(&self) -> Result<reqwest::Client> {
@@ -138,17 +165,16 @@ impl Transport {
         })
     }
 
-    async fn read_body(&self, mut response: Response) -> Result<Vec<u8>, Failure> {
+    async fn read_body(&self, mut response: Response, most_bytes: usize) -> Result<Vec<u8>, Failure> {
         let announced = response.content_length().unwrap_or(0);
         let mut body = Vec::new();
-        while announced.max(body.len() as u64) <= MAX_REPLY_BYTES as u64 {
+        while announced.max(body.len() as u64) <= most_bytes as u64 {
             match response.chunk().await.map_err(|error| self.broken(error))? {
                 Some(chunk) => body.extend_from_slice(&chunk),
                 None => return Ok(body),
             }
         }
-        let message =
-            format!("The reply is larger than the limit of {} MiB. Narrow the request.", MAX_REPLY_BYTES >> 20);
+        let message = format!("The reply is larger than the limit of {} MiB. Narrow the request.", most_bytes >> 20);
         Err(Failure::is_final(Error::new(ErrorKind::OutputInvalid, message).with_outcome(Outcome::Unknown)))
     }
 

@@ -12,6 +12,7 @@ mod meta;
 mod output;
 mod paging;
 mod parts;
+mod prompts;
 mod receipts;
 mod reports;
 mod schema;
@@ -23,6 +24,7 @@ mod vouchers;
 use std::sync::LazyLock;
 
 pub use meta::{BATCH, RESUME, Verdict, build_description, diagnose};
+pub use prompts::{PROMPTS, Prompt};
 pub use tool::Tool;
 pub use toolbox::{Desktop, Output, Toolbox};
 

@@ -8,6 +8,7 @@ use futures_util::FutureExt;
 use serde_json::Value;
 
 use super::arguments::{self, ALLOW_DUPLICATE, DRY_RUN};
+use super::reports::Shelves;
 use super::tool::{Action, Tool};
 use super::{PREFIX, catalogue, files, meta, output, receipts};
 use crate::books::text;
@@ -23,6 +24,7 @@ pub struct Toolbox {
     pub client: Arc<Client>,
     pub guard: Arc<Guard>,
     pub desktop: Arc<dyn Desktop>,
+    pub shelves: Arc<Shelves>,
 }
 
 /// What tools need of the pages, which lie above them.
@@ -40,6 +42,7 @@ pub trait Desktop: Send + Sync {
 pub(super) struct Context {
     pub toolbox: Toolbox,
     pub offer: Offer,
+    pub deadline: tokio::time::Instant,
 }
 
 impl Context {
@@ -93,7 +96,8 @@ impl Toolbox {
         let dry_run = checked[DRY_RUN] == true;
         let submission = match &tool.action {
             Action::Read(handler) => {
-                let context = Context { toolbox: self.clone(), offer: caller.offer.clone() };
+                let context =
+                    Context { toolbox: self.clone(), offer: caller.offer.clone(), deadline: caller.deadline.instant() };
                 return match caller.deadline.bound(handler(context, checked)).await {
                     Ok((body, shown)) => {
                         *picture = shown;
@@ -147,7 +151,7 @@ impl Toolbox {
     }
 
     /// The one rule for listing and for calling.
-    fn withheld(&self, tool: &Tool, offer: &Offer) -> Option<(&'static str, Error)> {
+    pub(super) fn withheld(&self, tool: &Tool, offer: &Offer) -> Option<(&'static str, Error)> {
         let settings = &self.settings;
         if !settings.problems.is_empty() && tool.name != meta::ACCOUNT_INFO {
             return Some(("settings", meta::bad_settings(settings)));
@@ -179,7 +183,7 @@ impl Toolbox {
     }
 }
 
-fn named(name: &str) -> Result<&'static Tool> {
+pub(super) fn named(name: &str) -> Result<&'static Tool> {
     let tool = catalogue().iter().find(|tool| tool.name == name);
     tool.ok_or_else(|| {
         Error::not_found(format!("There is no tool named {:?}. Use one from the tool list.", text::one_line(name, 64)))

@@ -185,7 +185,7 @@ fn email_address(typed: &str) -> Result<String, String> {
     }
 }
 
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Hash, Deserialize, JsonSchema)]
 pub struct PeriodArgs {
     /// 2026, 2026-Q2 or 2026-06
     period: Option<Period>,

@@ -7,6 +7,7 @@ mod extension;
 mod guard;
 mod product;
 mod receipts;
+mod reports;
 mod sales;
 mod support;
 #[path = "../../src/test_data.rs"]

@@ -14,6 +14,8 @@ const DEPARTURES: &[(&str, &[&str])] = &[
             "POST /Voucher/Factory/saveVoucher omits voucherPosSave.{sumNet,voucher}",
         ],
     ),
+    ("The spec's GET gives HTTP 500.", &["POST /Export/createDatev{Csv,Xml}ZipExportJob"]),
+    ("This filter finds what changed lately.", &["GET /{Contact,Invoice,CreditNote,Order,Voucher} ?updateAfter"]),
     ("The live API lists these too, for raw reads.", &["GET /{TaxRule,TextTemplate,VatReport}"]),
     ("The spec has no way to fetch a voucher's receipt.", &["GET /Document/{id}/download"]),
     ("This log is the only link from a transaction to the documents it paid.", &["GET /CheckAccountTransactionLog"]),

@@ -143,12 +143,12 @@ fn raw_reads() -> Vec<Endpoint> {
 }
 
 fn reads() -> Vec<Endpoint> {
-    let documents = |path| Endpoint::list(path).params("status startDate endDate").filter_by("contact");
+    let documents = |path| Endpoint::list(path).params("status startDate endDate updateAfter").filter_by("contact");
     let mut table = vec![
         Endpoint::read("/Tools/bookkeepingSystemVersion"),
         Endpoint::read("/ReceiptGuidance/forAllAccounts"),
         Endpoint::list("/Category").params("objectType"),
-        Endpoint::list("/Contact").params("depth customerNumber"),
+        Endpoint::list("/Contact").params("depth customerNumber updateAfter"),
         Endpoint::list("/ContactAddress").filter_by("contact"),
         Endpoint::list("/CommunicationWay").filter_by("contact"),
         documents("/Invoice").params("invoiceType invoiceNumber").filter_by("origin"),

@@ -6,7 +6,7 @@ use super::Endpoint;
 use crate::tier::Tier;
 
 pub fn all() -> Vec<Endpoint> {
-    [sales(), master_data(), vouchers(), banking()].into_iter().flatten().collect()
+    [sales(), master_data(), vouchers(), banking(), datev()].into_iter().flatten().collect()
 }
 
 fn save_draft(name: &str, field: &str, own_head_keys: &str, own_position_keys: &str) -> Endpoint {
@@ -117,4 +117,18 @@ fn banking() -> Vec<Endpoint> {
     let put = |action| Endpoint::new(Tier::Commit, Method::PUT, &format!("/CheckAccountTransaction/{{id}}{action}"));
     let with_status = |status| put("").body("", "status").pin("status", status);
     vec![with_status("100"), with_status("300"), put("/enshrine")]
+}
+
+/// `enshrineDocuments` is not listed, so it can never be sent.
+fn datev() -> Vec<Endpoint> {
+    let start = |path| Endpoint::new(Tier::Write, Method::POST, path).params("startDate endDate scope");
+    // Not reads, so that `sevdesk_api_get` cannot show the secret link.
+    let follow = |path, param| Endpoint::new(Tier::Write, Method::GET, path).params(param);
+    vec![
+        start("/Export/createDatevCsvZipExportJob").params("includeDocumentImages"),
+        start("/Export/createDatevXmlZipExportJob"),
+        follow("/Progress/generateDownloadHash", "jobId"),
+        follow("/Progress/getProgress", "hash"),
+        follow("/ExportJob/jobDownloadInfo", "jobId"),
+    ]
 }

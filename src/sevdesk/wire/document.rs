@@ -119,6 +119,8 @@ pub struct DocumentRow {
     address_zip: Scalar,
     address_city: Scalar,
     address_country: Option<Reference>,
+    /// Said to be a code, and never seen.
+    delivery_address_country: serde_json::Value,
     header: Scalar,
     head_text: Scalar,
     foot_text: Scalar,
@@ -280,6 +282,11 @@ impl Row for DocumentRow {
             has_file: id_of(&self.document).is_some(),
             invoice_open: None,
             country_id: id_of(&self.address_country).map(ReferenceId),
+            delivery_country: self
+                .delivery_address_country
+                .as_str()
+                .filter(|code| code.len() == 2)
+                .map(str::to_uppercase),
             address: self.address(),
             head_text: from_html(&self.head_text),
             foot_text: from_html(&self.foot_text),

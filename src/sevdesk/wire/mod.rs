@@ -8,6 +8,7 @@ mod position;
 mod recorded;
 mod reference;
 mod scalar;
+mod stamped;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -16,9 +17,10 @@ use serde_json::value::RawValue;
 pub use banking::{BankAccountRow, PaymentRow, TransactionRow};
 pub use contact::{AddressRow, ChannelRow, ContactRow};
 pub use document::{DocumentRow, send_type_code, status_codes, type_code};
-pub use position::{DiscountRow, PositionRow};
+pub use position::{DiscountRow, PlacedPosition, PositionRow};
 pub use reference::{CompanyRow, CountryRow, GuidanceRow, NameRow, PartRow, UnitRow, UserRow};
 pub use scalar::Scalar;
+pub use stamped::{Stamped, StampedRow};
 
 use crate::books::Day;
 

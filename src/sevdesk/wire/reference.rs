@@ -21,6 +21,9 @@ pub struct CompanyRow {
     invoice_time_to_pay: Scalar,
     default_currency: Scalar,
     address_country: Option<Reference>,
+    accountant_number: Scalar,
+    accountant_client_number: Scalar,
+    accounting_year_begin: Scalar,
 }
 
 impl Row for CompanyRow {
@@ -33,6 +36,9 @@ impl Row for CompanyRow {
     fn read(self, id: u64) -> Result<Company, Unreadable> {
         Ok(Company {
             id: ReferenceId(id),
+            has_datev_settings: [&self.accountant_number, &self.accountant_client_number, &self.accounting_year_begin]
+                .iter()
+                .all(|setting| setting.is_set()),
             name: self.name.text().unwrap_or_default(),
             small_business: self.small_settlement.flag(),
             vat_id: self.vat_number.text(),

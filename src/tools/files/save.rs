@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::{Kind, Subject};
 use crate::books::{DocumentId, DocumentKind, FileType};
 use crate::error::{Error, Result};
-use crate::files::OutputFolder;
+use crate::files::{OutputFolder, Saved};
 use crate::settings::Settings;
+use crate::tools::Toolbox;
 use crate::tools::toolbox::Context;
 
 #[derive(Deserialize, JsonSchema)]
@@ -25,13 +26,13 @@ enum Format {
 }
 
 #[derive(Serialize)]
-pub(super) struct Saved {
+pub(super) struct SavedDocument {
     #[serde(flatten)]
     subject: Subject,
-    path: String,
+    #[serde(flatten)]
+    saved: Saved,
     /// A receipt keeps the format that it was uploaded in.
     format: FileType,
-    bytes: usize,
 }
 
 pub(in crate::tools) fn no_output_folder(settings: &Settings) -> Error {
@@ -41,9 +42,7 @@ pub(in crate::tools) fn no_output_folder(settings: &Settings) -> Error {
     ))
 }
 
-pub(super) async fn run(context: Context, Args { kind, id, format }: Args) -> Result<Saved> {
-    let settings = &context.toolbox.settings;
-    let path = settings.output_dir.clone().ok_or_else(|| no_output_folder(settings))?;
+pub(super) async fn run(context: Context, Args { kind, id, format }: Args) -> Result<SavedDocument> {
     let wants_xml = format == Some(Format::Xml);
     let (document, file) = match kind {
         Kind::CreditNote | Kind::Order if wants_xml => {
@@ -55,9 +54,16 @@ pub(super) async fn run(context: Context, Args { kind, id, format }: Args) -> Re
     if wants_xml && file.r#type != FileType::Xml {
         return Err(Error::validation("This voucher's receipt is not XML. Leave out `format` to save it as it is."));
     }
-    let (subject, format, bytes) = (Subject::of(document), file.r#type, file.content.len());
-    let path = OutputFolder { path, practice: settings.practice }.save(&title(&subject), file).await?;
-    Ok(Saved { subject, path: path.display().to_string(), format, bytes })
+    let (subject, format) = (Subject::of(document), file.r#type);
+    let saved = context.toolbox.save(&title(&subject), format.extension(), file.content).await?;
+    Ok(SavedDocument { subject, saved, format })
+}
+
+impl Toolbox {
+    pub(in crate::tools) async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<Saved> {
+        let path = self.settings.output_dir.clone().ok_or_else(|| no_output_folder(&self.settings))?;
+        OutputFolder { path, practice: self.settings.practice }.save(title, extension, content).await
+    }
 }
 
 /// sevDesk's own file names are of no use: a draft's is `.pdf`, and a receipt's is a hash.

@@ -51,7 +51,7 @@ pub async fn run(context: Context, args: Args) -> Result<Page<Item>> {
     let entries: Vec<&Entry> = history.entries().rev().filter(wanted).collect();
     let in_doubt = entries.iter().filter(|entry| entry.warning().is_some()).count();
     let items = entries.into_iter().map(|entry| Item {
-        time: Day::berlin_time(entry.at).strftime("%Y-%m-%dT%H:%M:%S%:z").to_string(),
+        time: Day::berlin_stamp(entry.at),
         warning: entry.warning(),
         deleted_record: removed(entry).and_then(|record| guard.removed.find(&record)),
         entry: entry.clone(),

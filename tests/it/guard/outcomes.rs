@@ -18,7 +18,8 @@ fn check(fault: &Fault, kind: &str, outcome_if_unseen: &str) {
         let timeout = if matches!(fault, Fault::Stall) { 2000 } else { 30_000 };
         let setup = Setup::unattended(&sevdesk).with_files_of(&sevdesk).set("TIMEOUT_MS", timeout);
         let mut server = setup.start();
-        for tool in write_tools(&mut server) {
+        // An export changes no books, so there is nothing to read back. Its own tests cover its faults.
+        for tool in write_tools(&mut server).into_iter().filter(|tool| tool != "datev_export") {
             let (_, arguments) = sample(&sevdesk, &tool);
             let changes = || sevdesk.requests().into_iter().filter(Seen::changes_the_books).count();
             let writes = changes();

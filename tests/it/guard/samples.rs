@@ -88,9 +88,23 @@ pub fn sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
         "contact_delete" => ("commit", json!({"id": unused_contact(sevdesk)})),
         "part_create" => ("write", json!({"name": "Probestück", "priceNet": "12.50"})),
         "part_update" => ("write", json!({"id": sevdesk.rows("/Part")[0]["id"], "note": "Nachbestellen"})),
+        "datev_export" => {
+            name_the_adviser(sevdesk);
+            ("write", json!({"period": "2026-06"}))
+        }
         _ if tool.starts_with("voucher") || tool.starts_with("transaction") => purchase_sample(sevdesk, tool),
         _ => sales_sample(sevdesk, tool),
     }
+}
+
+pub fn name_the_adviser(sevdesk: &Sevdesk) {
+    let numbers =
+        json!({"accountantNumber": 1234567, "accountantClientNumber": 54321, "accountingYearBegin": 1_767_222_000});
+    sevdesk.direct(
+        "PUT",
+        &format!("/SevClient/{}/updateExportConfig", text(&sevdesk.rows("/SevClient")[0]["id"])),
+        &numbers,
+    );
 }
 
 fn purchase_sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {

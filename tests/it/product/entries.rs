@@ -31,7 +31,9 @@ pub fn invoice_draft(sevdesk: &Sevdesk, head: &Value, lines: &[(i32, u8)]) -> Va
             "taxRate": rate, "unity": reference("Unity", 1),
         })
     };
-    let body = json!({"invoice": merged(usual, head), "invoicePosSave": lines.iter().map(position).collect::<Value>()});
+    let mut head = merged(usual, head);
+    let discounts = head.as_object_mut().and_then(|head| head.remove("discountSave"));
+    let body = json!({"invoice": head, "invoicePosSave": lines.iter().map(position).collect::<Value>(), "discountSave": discounts});
     let id = sevdesk.direct("POST", "/Invoice/Factory/saveInvoice", &body)["invoice"]["id"].take();
     id.to_string().trim_matches('"').into()
 }
@@ -50,8 +52,8 @@ pub fn voucher(sevdesk: &Sevdesk, head: &Value, net: &str, rate: u8) -> Value {
         "objectName": "Voucher", "mapAll": true, "status": 100, "creditDebit": "C", "description": "B-1",
         "supplierName": "Beispiel", "taxRule": reference("TaxRule", rule),
     });
-    let position = json!({
-        "objectName": "VoucherPos", "mapAll": true, "net": true, "sumNet": net, "taxRate": rate,
+    let account = head.get("account").cloned().unwrap_or(account.into());
+    let position = json!({ "objectName": "VoucherPos", "mapAll": true, "net": true, "sumNet": net, "taxRate": rate,
         "accountDatev": reference("AccountDatev", account),
     });
     let body = json!({"voucher": merged(usual, head), "voucherPosSave": [position]});
@@ -61,12 +63,43 @@ pub fn voucher(sevdesk: &Sevdesk, head: &Value, net: &str, rate: u8) -> Value {
 
 /// `amount` has the sign of the bank movement.
 pub fn pay(sevdesk: &Sevdesk, model: &str, id: &Value, amount: &str, date: impl Into<Value>) {
+    book(sevdesk, model, id, amount, date, "N");
+}
+
+pub fn book(sevdesk: &Sevdesk, model: &str, id: &Value, amount: &str, date: impl Into<Value>, r#type: &str) {
     let account = first(sevdesk, "/CheckAccount", |row| row["type"] == "offline")["id"].take();
-    let body =
-        json!({"amount": amount, "date": date.into(), "type": "N", "checkAccount": reference("CheckAccount", account)});
+    let body = json!({"amount": amount, "date": date.into(), "type": r#type, "checkAccount": reference("CheckAccount", account)});
     sevdesk.direct("PUT", &format!("/{model}/{}/bookAmount", text(id)), &body);
 }
 
 pub fn cancel(sevdesk: &Sevdesk, invoice: &Value) -> Value {
     sevdesk.direct("POST", &format!("/Invoice/{}/cancelInvoice", text(invoice)), &Value::Null)["id"].take()
+}
+
+/// Sent, and on `invoice` if there is one. Else it is a commission.
+pub fn credit_note(sevdesk: &Sevdesk, invoice: Option<&Value>, date: &str, net: i32) -> Value {
+    let usual = json!({
+        "objectName": "CreditNote", "mapAll": true, "status": 100, "creditNoteType": "CN", "showNet": true,
+        "creditNoteDate": date, "deliveryDate": date, "creditNoteNumber": format!("GU-{date}-{net}"),
+        "contact": reference("Contact", contact_id(sevdesk, "Müller")),
+        "contactPerson": reference("SevUser", sevdesk.rows("/SevUser")[0]["id"].clone()),
+    });
+    let kind = match invoice {
+        Some(id) => {
+            json!({"bookingCategory": "UNDERACHIEVEMENT", "taxRule": reference("TaxRule", 1), "refSrcInvoice": id})
+        }
+        None => json!({"bookingCategory": "PROVISION", "taxRule": reference("TaxRule", 9)}),
+    };
+    let position = json!({
+        "objectName": "CreditNotePos", "mapAll": true, "name": "Nachlass", "quantity": 1, "price": net, "taxRate": 19,
+        "unity": reference("Unity", 1),
+    });
+    let body = json!({"creditNote": merged(usual, &kind), "creditNotePosSave": [position]});
+    let id = sevdesk.direct("POST", "/CreditNote/Factory/saveCreditNote", &body)["creditNote"]["id"].take();
+    sevdesk.direct(
+        "PUT",
+        &format!("/CreditNote/{}/sendBy", text(&id)),
+        &json!({"sendType": "VPDF", "sendDraft": false}),
+    );
+    id
 }

@@ -1,9 +1,9 @@
 //! Reading, drafting, and the commands.
 
-mod catalogue;
+pub mod catalogue;
 mod commands;
 mod drafts;
-mod entries;
+pub mod entries;
 mod failures;
 mod finalizing;
 mod listing;

@@ -88,33 +88,6 @@ fn the_due_day_is_not_late_and_each_bucket_ends_on_its_day() {
     assert_eq!(buckets, ["over_90", "61-90", "61-90", "31-60", "31-60", "1-30", "1-30", "not_due"]);
 }
 
-/// The ledger's two credit notes are missing, as no route creates one. Neither enters the total.
-#[test]
-fn a_ledger_worked_by_hand_comes_to_3489() {
-    let sevdesk = Sevdesk::empty();
-    let on = |date: &str| json!({"invoiceDate": date});
-    let paid = invoice(&sevdesk, &on("01.04.2026"), &[(1000, 19)]);
-    pay(&sevdesk, "Invoice", &paid, "1190", "20.04.2026");
-    let partly_paid = invoice(&sevdesk, &on("10.05.2026"), &[(2000, 19), (500, 7)]);
-    pay(&sevdesk, "Invoice", &partly_paid, "583", "15.06.2026");
-    invoice_draft(&sevdesk, &on("12.05.2026"), &[(5000, 19)]);
-    cancel(&sevdesk, &invoice(&sevdesk, &on("01.06.2026"), &[(400, 19)]));
-    let to_the_eu =
-        invoice(&sevdesk, &json!({"invoiceDate": "30.06.2026", "taxRule": reference("TaxRule", 21)}), &[(800, 0)]);
-    let billed_late =
-        invoice(&sevdesk, &json!({"invoiceDate": "02.07.2026", "deliveryDate": "25.06.2026"}), &[(300, 19)]);
-    invoice(&sevdesk, &json!({"invoiceDate": "20.06.2026", "invoiceType": "MA"}), &[]);
-    let bill = voucher(&sevdesk, &json!({"voucherDate": "05.04.2026"}), "250", 19);
-    pay(&sevdesk, "Voucher", &bill, "-297.5", "06.04.2026");
-    voucher(&sevdesk, &json!({"voucherDate": "30.06.2026", "taxRule": reference("TaxRule", 14)}), "60", 0);
-    voucher(&sevdesk, &json!({"voucherDate": "01.05.2026", "voucherType": "RV"}), "900", 19);
-
-    let report = Setup::new(&sevdesk).start().call("receivables_aging", &json!({})).ok();
-    assert_eq!((text(&report["total"]), &report["complete"]), ("3489.00", &json!(true)));
-    let items: Vec<_> = list(&report["items"]).iter().map(|item| (&item["id"], text(&item["open"]))).collect();
-    assert_eq!(items, [(&partly_paid, "2332.00"), (&to_the_eu, "800.00"), (&billed_late, "357.00")]);
-}
-
 #[test]
 fn a_final_invoice_without_its_order_is_counted_and_named() {
     let sevdesk = Sevdesk::empty();

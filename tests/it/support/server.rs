@@ -313,6 +313,12 @@ impl Server {
         self.take("a dialog", |message| message["method"] == "elicitation/create")
     }
 
+    /// The parameters of the server's next notification of this kind.
+    #[track_caller]
+    pub fn notification(&self, method: &str) -> Value {
+        self.take(method, |message| message["method"] == method)["params"].take()
+    }
+
     /// `response` holds either `result` or `error`.
     pub fn answer(&mut self, dialog: &Value, mut response: Value) {
         response["jsonrpc"] = json!("2.0");

@@ -29,7 +29,20 @@ fn samples(sevdesk: &Sevdesk, tool: &str) -> Vec<Value> {
         }
         "invoice_einvoice_preflight" => vec![of("/Invoice?status=100")],
         "api_get" => vec![json!({"path": "/Invoice"})],
-        "receipts_list" | "reconcile_suggest" => vec![json!({})],
+        "receipts_list"
+        | "reconcile_suggest"
+        | "payables_aging"
+        | "cash_position"
+        | "small_business_check"
+        | "books_check" => vec![json!({})],
+        "records_summarize" | "csv_export" => {
+            ["revenue", "expenses", "transactions"].map(|of| json!({"of": of})).into()
+        }
+        "changed_since" => vec![json!({"since": "2020-01-01"})],
+        "vat_summary" => {
+            ["accrual", "cash"].map(|basis| json!({"from": "2020-01-01", "to": "2100-01-01", "basis": basis})).into()
+        }
+        "profit_and_loss" => vec![json!({"from": "2020-01-01", "to": "2100-01-01"})],
         "einvoice_parse" => vec![json!({"file": sevdesk.put_file("rechnung.xml", UBL)})],
         "receipt_read" => vec![json!({"file": sevdesk.put_file("scan.pdf", Pdf::plain().bytes())})],
         "part_get" => vec![of("/Part")],

@@ -1,0 +1,78 @@
+//! Documents that seem to be in the books twice.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Check, Finding, is_undone, party_key, taking_back};
+use crate::books::{Document, DocumentKind, Period, Status, text};
+
+/// The instalments of a subscription lie at least this far apart.
+const WEEKS_APART_DAYS: i32 = 25;
+const MOST_NAMED: usize = 10;
+
+pub fn among(claims: &[&Document], period: Period) -> Vec<Finding> {
+    let (mut by_number, mut by_amount) = (BTreeMap::<_, Vec<&Document>>::new(), BTreeMap::<_, Vec<&Document>>::new());
+    for document in claims.iter().copied().filter(|document| !is_undone(document)) {
+        let is_voucher = document.kind == DocumentKind::Voucher;
+        if !is_voucher && document.status == Status::Draft {
+            continue;
+        }
+        let (party, kind) = (party_key(document), (document.kind, document.brings_money_in()));
+        if let Some(number) = document.number.as_deref().map(text::squeezed).filter(|number| !number.is_empty()) {
+            // Our own numbers are unique among all customers.
+            by_number.entry((kind, party.clone().filter(|_| is_voucher), number)).or_default().push(document);
+        }
+        if party.is_some() && !document.sums.gross.is_zero() {
+            let service =
+                (!is_voucher).then_some((document.service_from, document.service_until, &document.reference_text));
+            by_amount
+                .entry((kind, party, document.day, document.own_sums().gross, service))
+                .or_default()
+                .push(document);
+        }
+    }
+
+    let numbered = by_number.into_values().flat_map(without_instalments).map(|twins| (twins, "the same number"));
+    let priced = by_amount.into_values().map(|twins| (twins, "the same party, day and amount"));
+    let mut named = BTreeSet::new();
+    let mut findings = Vec::new();
+    for (mut twins, likeness) in numbered.chain(priced) {
+        let is_new = twins.iter().any(|twin| !named.contains(&twin.key()));
+        if twins.len() > 1 && is_new && twins.iter().any(|twin| period.contains(twin.day)) {
+            named.extend(twins.iter().map(|twin| twin.key()));
+            // The one that is easiest to take back comes last.
+            twins.sort_by_key(|twin| (twin.status == Status::Draft, twin.status == Status::Open, twin.id));
+            let problem = format!("{} {}s have {likeness}.", twins.len(), twins[0].kind.noun());
+            let remedy = taking_back(twins[twins.len() - 1]);
+            findings.push(Finding::new(
+                Check::Duplicate,
+                problem,
+                &twins[twins.len().saturating_sub(MOST_NAMED)..],
+                remedy,
+            ));
+        }
+    }
+    findings
+}
+
+/// A subscription can carry one contract number or one word month after month. Then only
+/// vouchers that lie close together are twins.
+fn without_instalments(mut same_number: Vec<&Document>) -> Vec<Vec<&Document>> {
+    same_number.sort_by_key(|document| document.day);
+    let lie_close = |earlier: &&Document, later: &&Document| {
+        earlier.day.zip(later.day).is_none_or(|(earlier, later)| later.days_since(earlier) < WEEKS_APART_DAYS)
+    };
+    let runs: Vec<Vec<&Document>> = same_number.chunk_by(lie_close).map(<[_]>::to_vec).collect();
+    let first = same_number[0];
+    let is_a_word = first.number.as_ref().is_some_and(|number| !number.contains(|c: char| c.is_ascii_digit()));
+    match first.kind {
+        DocumentKind::Voucher if is_a_word => {
+            // Fuel or postage comes often and under one word, so only equal amounts count.
+            same_number.sort_by_key(|voucher| (voucher.sums.gross, voucher.day));
+            let are_twins =
+                |one: &&Document, other: &&Document| one.sums.gross == other.sums.gross && one.day == other.day;
+            same_number.chunk_by(are_twins).map(<[_]>::to_vec).collect()
+        }
+        DocumentKind::Voucher if runs.len() > 2 => runs,
+        _ => vec![same_number],
+    }
+}

@@ -1,0 +1,160 @@
+//! What to put right before a period goes to the tax adviser.
+
+mod duplicates;
+mod numbers;
+mod subscriptions;
+mod tax_rules;
+
+use serde::Serialize;
+
+use super::{Ledger, Parties};
+use crate::books::matching::Movement;
+use crate::books::names::Name;
+use crate::books::{ContactId, Day, Document, DocumentKind, DocumentType, Money, Period, RecordRef, Status};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Check {
+    Draft,
+    PaymentWithoutDocument,
+    VoucherWithoutFile,
+    Duplicate,
+    MissingSubscription,
+    NumberGap,
+    TaxRule,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub check: Check,
+    problem: String,
+    records: Vec<Record>,
+    tool: &'static str,
+    fix: &'static str,
+}
+
+#[derive(Debug, Serialize)]
+struct Record {
+    #[serde(flatten)]
+    reference: RecordRef,
+    number: Option<String>,
+    name: Option<String>,
+    date: Option<Day>,
+    amount: Money,
+}
+
+pub struct Books<'a> {
+    pub ledger: &'a Ledger,
+    pub unassigned: &'a [Movement],
+    pub parties: &'a Parties,
+    pub small_business: bool,
+    pub today: Day,
+}
+
+/// A tool, and what to do with it.
+type Remedy = (&'static str, &'static str);
+
+impl Finding {
+    fn new(check: Check, problem: impl Into<String>, documents: &[&Document], (tool, fix): Remedy) -> Self {
+        let record = |document: &&Document| Record {
+            reference: document.reference(),
+            number: document.number.clone(),
+            name: document.party.name.clone(),
+            date: document.day,
+            amount: document.sums.gross,
+        };
+        Self { check, problem: problem.into(), records: documents.iter().map(record).collect(), tool, fix }
+    }
+}
+
+pub fn findings(books: &Books, period: Period) -> Vec<Finding> {
+    let claims: Vec<&Document> = books.ledger.documents().iter().filter(|document| document.is_claim()).collect();
+    let mut findings = Vec::new();
+    for document in claims.iter().filter(|document| document.day.is_none() || period.contains(document.day)) {
+        findings.extend(leftover_draft(document));
+        findings.extend(missing_file(document));
+        findings.extend(tax_rules::misfit(document, books));
+    }
+    findings.extend(books.unassigned.iter().filter(|own| period.contains(Some(own.transaction.date))).map(unassigned));
+    findings.extend(duplicates::among(&claims, period));
+    findings.extend(subscriptions::missing_months(&claims, period, books.today));
+    findings.extend(numbers::gaps(&claims, period));
+    findings.sort_by(|one, other| one.order().cmp(&other.order()));
+    findings
+}
+
+impl Finding {
+    fn order(&self) -> impl Ord + '_ {
+        (self.check, self.records.first().map(|record| (record.date, &record.reference)), &self.problem)
+    }
+}
+
+fn leftover_draft(document: &Document) -> Option<Finding> {
+    let tool = match document.kind {
+        _ if document.status != Status::Draft => return None,
+        DocumentKind::Voucher => "sevdesk_voucher_finalize",
+        DocumentKind::CreditNote => "sevdesk_credit_note_finalize",
+        _ => "sevdesk_invoice_finalize",
+    };
+    let problem = format!("This {} is still a draft, and counts in no report.", document.kind.noun());
+    Some(Finding::new(Check::Draft, problem, &[document], (tool, "Finalize it, or delete the draft.")))
+}
+
+fn missing_file(voucher: &Document) -> Option<Finding> {
+    let remedy = match voucher.status {
+        _ if voucher.kind != DocumentKind::Voucher || voucher.has_file => return None,
+        Status::Draft => ("sevdesk_voucher_update_draft", "Attach the receipt with `file`."),
+        _ if voucher.enshrined => {
+            ("sevdesk_voucher_get", "It is enshrined, so the user must attach the receipt in sevDesk.")
+        }
+        _ => (
+            "sevdesk_voucher_reset",
+            "The user can attach the receipt in sevDesk. From here, only a draft takes a file.",
+        ),
+    };
+    Some(Finding::new(Check::VoucherWithoutFile, "This voucher has no receipt file.", &[voucher], remedy))
+}
+
+fn unassigned(Movement { transaction, rest }: &Movement) -> Finding {
+    let record = Record {
+        reference: transaction.reference(),
+        number: None,
+        name: transaction.name.clone(),
+        date: Some(transaction.date),
+        amount: transaction.amount,
+    };
+    Finding {
+        check: Check::PaymentWithoutDocument,
+        problem: format!("{rest} EUR of this transaction belong to no document."),
+        records: vec![record],
+        tool: "sevdesk_reconcile_suggest",
+        fix: "Find or create its document, then book it with sevdesk_transaction_book.",
+    }
+}
+
+/// How a wrong document that is finished is taken back.
+fn taking_back(document: &Document) -> Remedy {
+    match (document.kind, document.status) {
+        (DocumentKind::Voucher, Status::Draft) => ("sevdesk_voucher_delete_draft", "Delete the draft."),
+        (DocumentKind::Invoice, Status::Open) => ("sevdesk_invoice_cancel", "If it is wrong, cancel it."),
+        (DocumentKind::Invoice, _) => ("sevdesk_credit_note_create_from_invoice", "If it is wrong, credit it."),
+        (DocumentKind::Voucher, _) if document.enshrined => {
+            ("sevdesk_voucher_create_draft", "It is enshrined. If it is wrong, reverse it with a negative voucher.")
+        }
+        (DocumentKind::Voucher, _) => {
+            ("sevdesk_voucher_reset", "If it is wrong, reset it to a draft and change or delete that.")
+        }
+        _ if document.enshrined => ("sevdesk_credit_note_get", "It is enshrined. If it is wrong, ask the tax adviser."),
+        _ => ("sevdesk_credit_note_reset", "If it is wrong, reset it to a draft and change or delete that."),
+    }
+}
+
+/// One supplier can have two contacts or none, so its name comes first.
+fn party_key(document: &Document) -> Option<Result<String, ContactId>> {
+    let name = document.party.name.as_deref().map(|name| Name::of(name).key().to_owned());
+    name.filter(|name| !name.is_empty()).map(Ok).or(document.party.id.map(Err))
+}
+
+fn is_undone(document: &Document) -> bool {
+    document.cancelled_by.is_some() || document.r#type == DocumentType::Cancellation
+}

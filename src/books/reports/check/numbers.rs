@@ -1,0 +1,76 @@
+//! Gaps in the invoice numbers, whatever their format.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::{Check, Finding};
+use crate::books::{Document, DocumentKind, Period};
+
+/// A longer jump is a new range, or a date in front of the counter.
+const LONGEST_GAP: u64 = 100;
+
+struct Numbered<'a> {
+    invoice: &'a Document,
+    /// Its runs of digits.
+    values: Vec<u64>,
+}
+
+pub fn gaps(claims: &[&Document], period: Period) -> Vec<Finding> {
+    let mut by_format = BTreeMap::<String, Vec<Numbered>>::new();
+    for invoice in claims.iter().copied().filter(|document| document.kind == DocumentKind::Invoice) {
+        let Some(number) = &invoice.number else { continue };
+        let runs = number.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
+        let values: Vec<u64> = runs.filter_map(|run| run.parse().ok()).collect();
+        let letters = number.to_uppercase().replace(|c: char| !c.is_alphabetic(), "");
+        if !values.is_empty() {
+            by_format.entry(format!("{letters} {}", values.len())).or_default().push(Numbered { invoice, values });
+        }
+    }
+    let ranges: Vec<Range> = by_format.values().flat_map(|numbered| ranges(numbered)).collect();
+
+    let mut findings = Vec::new();
+    for range in &ranges {
+        for ((last, before), (next, after)) in range.iter().zip(range.iter().skip(1)) {
+            if next - last > LONGEST_GAP + 1 || !(period.contains(before.day) || period.contains(after.day)) {
+                continue;
+            }
+            // Cancellations and advances can take their numbers from the same counter, under other letters.
+            let meanwhile = Period { from: before.day.min(after.day), to: before.day.max(after.day) };
+            let is_used = |value: &u64| {
+                ranges.iter().any(|other| other.get(value).is_some_and(|own| meanwhile.contains(own.day)))
+            };
+            let missing: Vec<u64> = (last + 1..*next).filter(|value| !is_used(value)).collect();
+            let problem = match missing[..] {
+                [] => continue,
+                [only] => format!("No invoice has the number {only}, which lies between these two."),
+                [first, .., last] => {
+                    format!("{} numbers from {first} to {last} are missing between these two invoices.", missing.len())
+                }
+            };
+            let remedy = (
+                "sevdesk_activity",
+                "Look for a deleted draft. A gap cannot be filled: note its reason for the tax adviser.",
+            );
+            findings.push(Finding::new(Check::NumberGap, problem, &[before, after], remedy));
+        }
+    }
+    findings
+}
+
+/// By counter.
+type Range<'a> = BTreeMap<u64, &'a Document>;
+
+/// The counter is the part that varies most. If it repeats, it starts anew with each year or month.
+fn ranges<'a>(numbered: &[Numbered<'a>]) -> Vec<Range<'a>> {
+    let variety = |place: &usize| numbered.iter().map(|own| own.values[*place]).collect::<HashSet<_>>().len();
+    let counter = (0..numbered[0].values.len()).max_by_key(variety).unwrap_or_default();
+    let distinct: BTreeSet<&Vec<u64>> = numbered.iter().map(|own| &own.values).collect();
+    let restarts = variety(&counter) < distinct.len();
+
+    let mut ranges = BTreeMap::<Vec<u64>, Range>::new();
+    for Numbered { invoice, values } in numbered {
+        let mut rest = values.clone();
+        let value = rest.remove(counter);
+        ranges.entry(if restarts { rest } else { Vec::new() }).or_default().insert(value, invoice);
+    }
+    ranges.into_values().collect()
+}

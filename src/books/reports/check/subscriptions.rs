@@ -1,0 +1,52 @@
+//! A month without the voucher that a supplier sends every month.
+
+use std::collections::BTreeMap;
+
+use super::{Check, Finding, party_key};
+use crate::books::{Day, Document, DocumentType, Month, Period};
+
+/// A phone bill varies, and is a subscription all the same.
+const LARGEST_CHANGE_PERCENT: u8 = 25;
+/// More vouchers a month are ordinary purchases.
+const MOST_A_MONTH: usize = 2;
+/// The three months that show a subscription, around the one that lacks it.
+const WITNESSES: [[i8; 3]; 3] = [[-1, -2, -3], [-1, -2, 1], [-1, 1, 2]];
+
+type ByMonth<'a> = BTreeMap<Month, Vec<&'a Document>>;
+
+pub fn missing_months(claims: &[&Document], period: Period, today: Day) -> Vec<Finding> {
+    let mut by_supplier = BTreeMap::<_, ByMonth>::new();
+    for voucher in claims.iter().copied().filter(|own| own.r#type == DocumentType::Expense && !own.is_refund()) {
+        if let Some((supplier, day)) = party_key(voucher).zip(voucher.day) {
+            by_supplier.entry(supplier).or_default().entry(day.month()).or_default().push(voucher);
+        }
+    }
+    let mut findings = Vec::new();
+    for months in by_supplier.values() {
+        for month in months.keys().map(|month| month.plus(1)).filter(|month| !months.contains_key(month)) {
+            let Some(series) = WITNESSES.iter().find_map(|offsets| series(months, month, offsets)) else { continue };
+            let usual_day = series[0].day.map(|day| day.plus_days(31).min(month.last_day()));
+            if period.contains(usual_day) && usual_day < Some(today) {
+                let problem = format!("This supplier bills every month, and {month} has no voucher from it.");
+                let remedy = (
+                    "sevdesk_voucher_create_draft",
+                    "Get the receipt and enter it, unless the subscription has ended.",
+                );
+                findings.push(Finding::new(Check::MissingSubscription, problem, &series, remedy));
+            }
+        }
+    }
+    findings
+}
+
+fn series<'a>(months: &ByMonth<'a>, gap: Month, offsets: &[i8]) -> Option<Vec<&'a Document>> {
+    let of_month = |offset: &i8| months.get(&gap.plus(*offset)).filter(|vouchers| vouchers.len() <= MOST_A_MONTH);
+    let around: Vec<_> = offsets.iter().map(of_month).collect::<Option<_>>()?;
+    around[0].iter().find_map(|model| {
+        let amount = model.own_sums().gross;
+        let is_alike = |other: &&Document| {
+            (other.own_sums().gross - amount).abs() <= amount.percent(LARGEST_CHANGE_PERCENT.into())
+        };
+        around.iter().map(|vouchers| vouchers.iter().copied().find(is_alike)).collect()
+    })
+}

@@ -1,0 +1,156 @@
+//! Every invoice, credit note and voucher, and what each of them counts as.
+
+use std::collections::HashMap;
+
+use super::Remarks;
+use crate::books::doubt::{self, Doubt};
+use crate::books::{Day, Document, DocumentId, DocumentKind, DocumentType, Money, Status, Sums, TaxRule, TaxSide};
+
+pub type Key = (DocumentKind, DocumentId);
+
+pub struct Ledger {
+    /// By key.
+    documents: Vec<Document>,
+    /// By final invoice.
+    advances: HashMap<Key, Advances>,
+}
+
+pub(super) struct Advances {
+    pub invoices: Vec<Key>,
+    pub sums: Sums,
+    in_head: Result<bool, Doubt>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Flow {
+    Revenue,
+    Expense,
+}
+
+/// A finished document that is revenue, an expense, or money outside both.
+#[derive(Debug, Clone, Copy)]
+pub struct Entry<'a> {
+    pub document: &'a Document,
+    /// Whose sums and positions apply: its own, or those of the invoice that it cancels.
+    pub source: &'a Document,
+    pub cancels: Option<&'a Document>,
+    pub flow: Flow,
+    pub rule: Option<TaxRule>,
+    /// The source's, without what advances have billed.
+    pub(super) sums: Sums,
+    /// It takes `sums` back.
+    pub(super) reverses: bool,
+    pub(super) doubt: Option<Doubt>,
+}
+
+impl Ledger {
+    /// `orders` are those of the final invoices.
+    pub fn new(mut documents: Vec<Document>, orders: &[Document]) -> Self {
+        documents.sort_by_key(Document::key);
+        mark_cancelled(&mut documents);
+
+        let mut by_order = HashMap::<_, Vec<&Document>>::new();
+        for invoice in documents.iter().filter(|row| doubt::bills_in_advance(row)) {
+            by_order.entry(invoice.origin).or_default().push(invoice);
+        }
+        let orders: HashMap<_, _> = orders.iter().map(|order| (Some(order.key()), order)).collect();
+        let advances_of = |invoice: &Document| {
+            let order = orders.get(&invoice.origin);
+            let own = order.and(by_order.get(&invoice.origin)).map_or(&[][..], Vec::as_slice);
+            let sums: Sums = own.iter().map(|advance| advance.sums).sum();
+            let in_head =
+                order.map_or(Err(Doubt::Advances), |order| doubt::includes_advances(invoice, order, sums.gross));
+            (invoice.key(), Advances { invoices: own.iter().map(|advance| advance.key()).collect(), sums, in_head })
+        };
+        let advances = documents.iter().filter(|row| row.r#type == DocumentType::Final).map(advances_of).collect();
+        Self { documents, advances }
+    }
+
+    pub fn documents(&self) -> &[Document] {
+        &self.documents
+    }
+
+    pub fn get(&self, key: Key) -> Option<&Document> {
+        self.documents.binary_search_by_key(&key, Document::key).ok().map(|place| &self.documents[place])
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        self.documents.iter().filter_map(|document| self.entry(document))
+    }
+
+    pub(super) fn advances(&self, invoice: &Document) -> Option<&Advances> {
+        self.advances.get(&invoice.key()).filter(|advances| !advances.invoices.is_empty())
+    }
+
+    pub(super) fn entry<'a>(&'a self, document: &'a Document) -> Option<Entry<'a>> {
+        use DocumentType::*;
+        let flow = match document.r#type {
+            _ if matches!(document.status, Status::Draft | Status::Inactive | Status::Unknown) => return None,
+            Invoice | Partial | Advance | Final | Cancellation | CreditNote | Revenue => Flow::Revenue,
+            Expense | Commission => Flow::Expense,
+            Reminder | Template | Offer | Confirmation | DeliveryNote | Unknown => return None,
+        };
+        let cancels = document.origin.filter(|_| document.r#type == Cancellation).and_then(|origin| self.get(origin));
+        let mirrored = cancels.filter(|invoice| invoice.sums == -document.sums);
+        let source = mirrored.unwrap_or(document);
+        let advances = self.advances.get(&source.key());
+        let billed = advances.filter(|advances| advances.in_head == Ok(true)).map(|advances| advances.sums);
+        Some(Entry {
+            document,
+            source,
+            cancels,
+            flow,
+            rule: cancels.and_then(|invoice| invoice.tax_rule).or(document.tax_rule),
+            sums: source.sums + -billed.unwrap_or_default(),
+            reverses: mirrored.is_some() || document.r#type == CreditNote,
+            doubt: advances.and_then(|advances| advances.in_head.err()),
+        })
+    }
+}
+
+fn mark_cancelled(documents: &mut [Document]) {
+    let is_cancellation = |row: &&Document| row.r#type == DocumentType::Cancellation && row.status != Status::Draft;
+    let cancellations: HashMap<_, _> =
+        documents.iter().filter(is_cancellation).filter_map(|row| Some((row.origin?, row.id))).collect();
+    for invoice in documents {
+        invoice.cancelled_by = cancellations.get(&invoice.key()).copied();
+        if invoice.cancelled_by.is_some() && invoice.status == Status::Paid && invoice.paid.is_zero() {
+            invoice.status = Status::Cancelled;
+        }
+    }
+}
+
+impl Entry<'_> {
+    /// Tax payments and refunds, loans and the like are neither revenue nor expenses.
+    pub fn is_business(&self) -> bool {
+        self.rule.and_then(TaxRule::side) != Some(TaxSide::NotTaxable)
+    }
+
+    /// What it adds to its flow.
+    pub fn signed_sums(&self) -> Sums {
+        self.signed(self.sums)
+    }
+
+    pub(super) fn signed(&self, sums: Sums) -> Sums {
+        if self.reverses { -sums } else { sums }
+    }
+
+    /// Turns a bank movement into a part of `sums`.
+    pub(super) fn paid_by(&self, movement: Money) -> Money {
+        if (self.flow == Flow::Revenue) != self.reverses { movement } else { -movement }
+    }
+
+    /// Without a day it lies in no period, so every report names it.
+    pub fn day_or_gap(&self, day: Option<Day>, remarks: &mut Remarks) -> Option<Day> {
+        if day.is_none() {
+            remarks.gap(self.document, "It has no date, so it is counted in no period.");
+        }
+        day
+    }
+
+    pub fn name_doubt(&self, remarks: &mut Remarks) {
+        if let Some(doubt) = self.doubt {
+            remarks.gap(self.source, doubt.explanation());
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Tells a client that asked for it how far a call has come.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use rmcp::RoleServer;
+use rmcp::model::ProgressNotificationParam;
+use rmcp::service::RequestContext;
+
+use crate::sevdesk::Client;
+
+/// Counts sevDesk's replies, whose number is not known in advance.
+pub async fn report(context: &RequestContext<RoleServer>, client: &Client) -> Infallible {
+    let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
+    let (before, mut told) = (client.replies(), None);
+    loop {
+        let replies = client.replies() - before;
+        if told.replace(replies) != Some(replies) {
+            let progress = ProgressNotificationParam::new(token.clone(), replies as f64);
+            let _ =
+                context.peer.notify_progress(progress.with_message(format!("{replies} replies from sevDesk"))).await;
+        }
+        tokio::time::sleep(Duration::from_millis(500)).await;
+    }
+}

@@ -1,0 +1,167 @@
+//! Records as a table, saved for a spreadsheet.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::report::{Reading, Report};
+use super::shelf::{Part, Shelf};
+use super::summarize::{self, Statement};
+use crate::books::reports::{Flow, Remarks};
+use crate::books::{Document, DocumentKind, Period, Sums};
+use crate::error::{Error, Result};
+use crate::files::Saved;
+use crate::files::spreadsheet::{self, Cell};
+use crate::language::Language;
+use crate::sevdesk::{DocumentQuery, Reader};
+use crate::tools::arguments::group;
+use crate::tools::toolbox::Context;
+use crate::tools::values::PeriodArgs;
+
+/// In English and in German. No first heading may start with `ID`, which Excel takes for another format.
+const DOCUMENT_COLUMNS: [&str; 2] = [
+    "Number;Date;Type;Status;Contact;Tax rule;Net EUR;VAT EUR;Gross EUR;Due;Foreign currency;Foreign gross;sevDesk id;Open EUR",
+    "Nummer;Datum;Art;Status;Kontakt;Steuerregel;Netto EUR;USt. EUR;Brutto EUR;Fällig;Fremdwährung;Brutto in Fremdwährung;sevDesk-ID;Offen EUR",
+];
+const TRANSACTION_COLUMNS: [&str; 2] = [
+    "Date;Account;Name;IBAN;Purpose;Amount;Currency;Status;sevDesk id",
+    "Datum;Konto;Name;IBAN;Verwendungszweck;Betrag;Währung;Status;sevDesk-ID",
+];
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    of: Subject,
+    #[serde(flatten, deserialize_with = "group")]
+    period: PeriodArgs,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Subject {
+    Revenue,
+    Expenses,
+    Invoices,
+    CreditNotes,
+    Orders,
+    Vouchers,
+    Transactions,
+}
+
+#[derive(Serialize)]
+pub struct Export {
+    #[serde(flatten)]
+    saved: Saved,
+    rows: usize,
+}
+
+type Rows = Vec<Vec<Cell>>;
+
+pub async fn run(context: Context, Args { of, period }: Args) -> Result<Report<Export>> {
+    let (period, toolbox) = (period.resolve()?, context.toolbox.clone());
+    let ends = [period.from.map(|day| format!("from {day}")), period.to.map(|day| format!("to {day}"))];
+    let title = format!("{} {}", word(of), ends.into_iter().flatten().collect::<Vec<_>>().join(" "));
+    let reading = Reading::Own(title.clone());
+    let work = |shelf: Arc<Shelf>| async move {
+        let (mut remarks, language) = (Remarks::default(), toolbox.settings.language);
+        let table = Table { shelf: &shelf, period, language };
+        let (columns, rows) = match of {
+            Subject::Revenue => (DOCUMENT_COLUMNS, table.counted(Flow::Revenue, &mut remarks).await?),
+            Subject::Expenses => (DOCUMENT_COLUMNS, table.counted(Flow::Expense, &mut remarks).await?),
+            Subject::Invoices => (DOCUMENT_COLUMNS, table.listed(DocumentKind::Invoice, &mut remarks).await?),
+            Subject::CreditNotes => (DOCUMENT_COLUMNS, table.listed(DocumentKind::CreditNote, &mut remarks).await?),
+            Subject::Orders => (DOCUMENT_COLUMNS, table.listed(DocumentKind::Order, &mut remarks).await?),
+            Subject::Vouchers => (DOCUMENT_COLUMNS, table.listed(DocumentKind::Voucher, &mut remarks).await?),
+            Subject::Transactions => (TRANSACTION_COLUMNS, table.transactions(&mut remarks).await?),
+        };
+        let mut header: Vec<&str> = language.pick(columns[0], columns[1]).split(';').collect();
+        // The ledger does not work out what is open.
+        header.pop_if(|_| matches!(of, Subject::Revenue | Subject::Expenses));
+        let content = spreadsheet::csv(&header, &rows)
+            .map_err(|_| Error::internal("The table could not be written. Please report it."))?;
+        // The file travels without this result.
+        let title = if remarks.gaps.is_empty() { title } else { format!("INCOMPLETE {title}") };
+        Ok((Export { saved: toolbox.save(&title, "csv", content).await?, rows: rows.len() }, remarks))
+    };
+    context.report(reading, work).await
+}
+
+fn word(choice: impl Serialize) -> String {
+    json!(choice).as_str().unwrap_or_default().to_owned()
+}
+
+struct Table<'a> {
+    shelf: &'a Shelf,
+    period: Period,
+    language: Language,
+}
+
+impl Table<'_> {
+    /// The rows behind `sevdesk_records_summarize`.
+    async fn counted(&self, flow: Flow, remarks: &mut Remarks) -> Result<Rows> {
+        let ledger = self.shelf.ledger().await?;
+        let mut entries = summarize::counted(ledger.noting(remarks), flow, self.period, remarks);
+        entries.sort_by_key(|(day, _)| *day);
+        Ok(entries.iter().map(|(_, entry)| self.row(entry.document, entry.signed_sums())).collect())
+    }
+
+    async fn listed(&self, kind: DocumentKind, remarks: &mut Remarks) -> Result<Rows> {
+        let query = DocumentQuery { period: self.period, ..DocumentQuery::default() };
+        let read = move |books: Reader| async move {
+            let mut listing = books.documents(kind, &query).await?;
+            listing.rows.sort_by_key(|document| document.day);
+            Ok(Part::new(listing.rows, listing.gaps))
+        };
+        let documents = self.shelf.part("documents", read).await?;
+        remarks.in_general(
+            "Drafts are among the rows. For rows that add up to a report's total, export `revenue` or `expenses`.",
+        );
+        let with_open = |document: &Document| {
+            self.row(document, document.sums).into_iter().chain([Cell::Amount(Some(document.open()))]).collect()
+        };
+        Ok(documents.noting(remarks).iter().map(with_open).collect())
+    }
+
+    fn row(&self, document: &Document, sums: Sums) -> Vec<Cell> {
+        let foreign = document.foreign.as_ref();
+        vec![
+            Cell::Text(document.number.clone()),
+            Cell::Day(document.day),
+            Cell::text(word(document.r#type)),
+            Cell::text(word(document.status)),
+            Cell::Text(document.party.name.clone()),
+            Cell::Text(document.tax_rule.map(|rule| self.language.pick(rule.english(), rule.german()).to_owned())),
+            Cell::Amount(Some(sums.net)),
+            Cell::Amount(Some(sums.tax)),
+            Cell::Amount(Some(sums.gross)),
+            Cell::Day(document.due),
+            Cell::Text(foreign.map(|foreign| foreign.currency.clone())),
+            Cell::Amount(foreign.map(|foreign| foreign.sums.gross.scaled(sums.gross, document.sums.gross))),
+            Cell::text(document.id.to_string()),
+        ]
+    }
+
+    async fn transactions(&self, remarks: &mut Remarks) -> Result<Rows> {
+        let period = self.period;
+        let statement = self.shelf.part("transactions", move |books| summarize::transactions(books, period)).await?;
+        let (transactions, accounts): &Statement = statement.noting(remarks);
+        let mut transactions: Vec<_> = transactions.iter().collect();
+        transactions.sort_by_key(|own| own.date);
+        let rows = transactions.into_iter().map(|own| {
+            let account = accounts.iter().find(|account| account.id == own.check_account_id);
+            vec![
+                Cell::Day(Some(own.date)),
+                Cell::Text(account.map(|account| account.name.clone())),
+                Cell::Text(own.name.clone()),
+                Cell::Text(own.iban.clone()),
+                Cell::Text(own.purpose.clone()),
+                Cell::Amount(Some(own.amount)),
+                Cell::Text(account.map(|account| account.currency.clone())),
+                Cell::text(word(own.status)),
+                Cell::text(own.id.to_string()),
+            ]
+        });
+        Ok(rows.collect())
+    }
+}
