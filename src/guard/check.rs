@@ -223,6 +223,6 @@ fn duplicate(earlier: &Earlier) -> Error {
         "`unknown`, so it may have landed".to_owned()
     };
     Error::validation(format!(
-        "Refused as a duplicate: an identical call {seconds} seconds ago ended {outcome}. Look at the books first. Only if the user wants it a second time, or that record was taken back since, add allowDuplicate: true."
+        "Refused as a duplicate: a call for the same thing {seconds} seconds ago ended {outcome}. Look at the books first. Only if the user wants it a second time, or that record was taken back since, add allowDuplicate: true."
     ))
 }

@@ -1,6 +1,6 @@
 //! The picture of a receipt on an approval page.
 
-use axum::http::{StatusCode, header};
+use axum::http::header;
 use axum::response::{IntoResponse, Response};
 
 use crate::files::draw_page;
@@ -12,6 +12,6 @@ pub async fn picture(preview: &Preview, step: usize, place: usize) -> Response {
     let drawn = async { draw_page(preview?.receipts.get(place)?.file().await.ok()?, 1).await.ok() };
     match drawn.await {
         Some(page) => ([(header::CONTENT_TYPE, page.picture.media_type)], page.picture.bytes).into_response(),
-        None => StatusCode::NOT_FOUND.into_response(),
+        None => ([(header::CONTENT_TYPE, "image/svg+xml")], include_str!("templates/no_picture.svg")).into_response(),
     }
 }

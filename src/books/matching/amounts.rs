@@ -100,13 +100,19 @@ impl Payment<'_> {
     pub fn is_short_by_fees(self, place: usize) -> bool {
         let document = self.document(place);
         let shortfall = document.payable() - self.amount();
-        let purpose = text::folded(self.movement.transaction.purpose.as_deref().unwrap_or_default());
         document.kind == DocumentKind::Invoice
             && shortfall.decimal() <= LARGEST_FEE_EUROS.into()
             && shortfall <= document.sums.gross.percent(LARGEST_FEE_PERCENT.into())
-            && !PART_PAYMENT_WORDS
-                .iter()
-                .chain(&["skonto"])
-                .any(|word| purpose.split(|c: char| !c.is_alphabetic()).any(|own| own.starts_with(word)))
+            && !self.is_called_partial()
+            && !self.says(&["skonto"])
+    }
+
+    pub fn is_called_partial(self) -> bool {
+        self.says(&PART_PAYMENT_WORDS)
+    }
+
+    fn says(self, stems: &[&str]) -> bool {
+        let purpose = text::folded(self.movement.transaction.purpose.as_deref().unwrap_or_default());
+        purpose.split(|c: char| !c.is_alphabetic()).any(|word| stems.iter().any(|stem| word.starts_with(stem)))
     }
 }

@@ -16,13 +16,17 @@ pub struct Index<'a> {
     parties_by_stem: HashMap<String, Vec<usize>>,
 }
 
-/// Documents are places in the list of candidates, and all have the transaction's direction.
+/// Documents are places in the list of candidates, and all but `offsets` have the transaction's direction.
 pub struct Clues {
     pub named: BTreeMap<usize, Mention>,
     /// The purpose calls something an invoice number, open or not.
     pub cites_a_number: bool,
     pub of_party: BTreeSet<usize>,
     pub by_iban: bool,
+    /// By IBAN or the very name, and not by a similar one.
+    pub party_is_sure: bool,
+    /// Of the party, and flowing the other way, such as its credit notes.
+    pub offsets: BTreeSet<usize>,
     pub same_amount: Vec<usize>,
 }
 
@@ -58,24 +62,35 @@ impl<'a> Index<'a> {
             |places: Option<&Vec<usize>>| places.into_iter().flatten().copied().filter(fits).collect::<Vec<_>>();
 
         let mut named = BTreeMap::new();
-        let cites_a_number = numbers::scan(purpose, |spelling, mention| {
-            for place in fitting(self.by_number.get(spelling)) {
+        let cites_a_number = numbers::scan(purpose, |spelling, mention, attached| {
+            let is_it = |place: &usize| {
+                let document = &self.candidates[*place].document;
+                numbers::tolerates(
+                    document.number.as_deref().unwrap_or_default(),
+                    document.day.map(|day| day.date().year()),
+                    attached,
+                )
+            };
+            for place in fitting(self.by_number.get(spelling)).into_iter().filter(is_it) {
                 named.entry(place).and_modify(|known: &mut Mention| *known = mention.max(*known)).or_insert(mention);
             }
         });
         let by_iban = fitting(transaction.iban.as_ref().and_then(|iban| self.by_iban.get(&text::squeezed(iban))));
-        let by_name = self.of_party(transaction.name.as_deref().unwrap_or_default(), purpose, by_iban.is_empty());
+        let (by_name, is_same_name) =
+            self.of_party(transaction.name.as_deref().unwrap_or_default(), purpose, by_iban.is_empty());
         Clues {
             named,
             cites_a_number,
             by_iban: !by_iban.is_empty(),
+            party_is_sure: is_same_name || !by_iban.is_empty(),
+            offsets: by_name.iter().copied().filter(|place| !fits(place)).collect(),
             of_party: by_name.into_iter().filter(fits).chain(by_iban).collect(),
             same_amount: fitting(self.by_amount.get(&movement.rest.abs())),
         }
     }
 
     /// Only the best fit counts: a party of exactly this name rules out those of a similar one.
-    fn of_party(&self, payer: &str, purpose: &str, accepts_similar: bool) -> Vec<usize> {
+    fn of_party(&self, payer: &str, purpose: &str, accepts_similar: bool) -> (Vec<usize>, bool) {
         let (payer, purpose) = (Name::of(payer), Name::of(purpose));
         let matching = |text: &Name, fits: &dyn Fn(&Name) -> bool| -> Vec<usize> {
             let near = text.stems().filter_map(|stem| self.parties_by_stem.get(stem)).flatten();
@@ -86,12 +101,13 @@ impl<'a> Index<'a> {
                 .collect()
         };
         let mut found = matching(&payer, &|name| name.likeness(&payer) == Likeness::Same);
+        let is_same = !found.is_empty();
         if found.is_empty() && accepts_similar {
             found = matching(&payer, &|name| name.likeness(&payer) == Likeness::Similar);
         }
         if found.is_empty() && accepts_similar {
             found = matching(&purpose, &|name| name.occurs_in(&purpose));
         }
-        found
+        (found, is_same)
     }
 }

@@ -5,6 +5,7 @@ use super::index::Clues;
 use super::numbers::Mention;
 use super::{Allocation, Confidence, Reason, Verdict};
 use crate::books::Difference;
+use crate::books::Money;
 
 /// A card payment can be dated a little before its receipt.
 const DAYS_EARLY: i32 = 5;
@@ -64,12 +65,18 @@ impl Judge<'_> {
         }
         let (party, payment) = (self.party(), self.payment);
         for places in [&plain, &own].into_iter().filter(|places| !places.is_empty()) {
-            // Bare digits do not outweigh a number that is cited and not open.
-            let is_sure = (*places == plain || !self.clues.cites_a_number)
-                && places.iter().all(|place| self.age(*place) >= -DAYS_EARLY);
+            // Bare digits do not outweigh a number that is cited and not open, or a doubt about the payer.
+            let digits_suffice = !self.clues.cites_a_number
+                && self.clues.party_is_sure
+                && places.iter().all(|place| self.clues.named[place] > Mention::Faint);
+            let is_sure =
+                (*places == plain || digits_suffice) && places.iter().all(|place| self.age(*place) >= -DAYS_EARLY);
             let confidence = if is_sure { Confidence::High } else { Confidence::Medium };
             if let Some(allocations) = payment.in_full(places) {
                 return Some(fits(confidence, &[Reason::Number, party, Reason::Amount], allocations));
+            }
+            if let Some(offset) = self.less_an_offset(places) {
+                return Some(offset);
             }
             if let Some(allocations) = payment.less_skonto(places) {
                 let is_agreed = places.iter().all(|place| payment.document(*place).skonto.is_some());
@@ -81,11 +88,26 @@ impl Judge<'_> {
             }
         }
         only(payment.combinations(&own), Confidence::Medium, &[Reason::Number, party, Reason::Amount]).or_else(|| {
-            // With another of the party's documents at this very amount, the number is likely mistyped.
-            let fits_another = self.free_of_party().iter().any(|place| payment.in_full(&[*place]).is_some());
-            (!fits_another && !plain.is_empty())
-                .then(|| self.with_a_difference(&plain, Confidence::Medium, &[Reason::Number, party]))
+            let mut others = self.free_of_party();
+            others.retain(|place| payment.in_full(&[*place]).is_some() && !payment.is_called_partial());
+            match (plain.is_empty(), others.is_empty()) {
+                (true, _) => None,
+                (false, true) => Some(self.with_a_difference(&plain, Confidence::Medium, &[Reason::Number, party])),
+                (false, false) => Some(Verdict::Undecided {
+                    reason: Reason::AmountOfAnother,
+                    documents: [plain.clone(), others].concat(),
+                }),
+            }
         })
+    }
+
+    /// Writing such a difference off would count the credit note twice.
+    fn less_an_offset(&self, places: &[usize]) -> Option<Verdict> {
+        let total =
+            |places: &[usize]| places.iter().map(|place| self.payment.document(*place).payable()).sum::<Money>();
+        let (short, all) = (total(places) - self.payment.amount(), Vec::from_iter(self.clues.offsets.iter().copied()));
+        let offsets = all.chunks(1).chain([&all[..]]).find(|offsets| !offsets.is_empty() && total(offsets) == short)?;
+        Some(Verdict::Undecided { reason: Reason::Offset, documents: [places, offsets].concat() })
     }
 
     /// The payer is nobody with an open document: a spouse, a payment service, or somebody who mistyped.

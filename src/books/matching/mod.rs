@@ -56,6 +56,8 @@ pub enum Reason {
     Overpaid,
     EqualCandidates,
     DoesNotAddUp,
+    AmountOfAnother,
+    Offset,
     Contested,
     Taken,
 }
@@ -110,9 +112,9 @@ pub fn reconcile(movements: &[Movement], candidates: &[Candidate], owner: &Owner
             let verdict = match round {
                 Round::Number => judge.by_number(),
                 Round::Party => judge.by_party(),
-                Round::Amount => {
-                    judge.by_amount().filter(|_| matches!(natures[place], Nature::Expense | Nature::Income))
-                }
+                Round::Amount => judge
+                    .by_amount()
+                    .filter(|_| matches!(natures[place], Nature::Expense | Nature::Income | Nature::Surplus)),
             };
             Some((place, verdict?))
         };
@@ -146,9 +148,10 @@ pub fn reconcile(movements: &[Movement], candidates: &[Candidate], owner: &Owner
             });
         }
     }
-    verdicts
-        .into_iter()
-        .zip(natures)
-        .map(|(verdict, nature)| verdict.unwrap_or(Verdict::Undocumented(nature)))
-        .collect()
+    let undocumented = |place: usize| {
+        let is_remainder = movements[place].rest != movements[place].transaction.amount;
+        let is_surplus = is_remainder || (natures[place] == Nature::Income && clues[place].cites_a_number);
+        Verdict::Undocumented(if is_surplus { Nature::Surplus } else { natures[place] })
+    };
+    verdicts.into_iter().enumerate().map(|(place, verdict)| verdict.unwrap_or_else(|| undocumented(place))).collect()
 }

@@ -12,7 +12,9 @@ const OTHER_STEMS: [&str; 12] =
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mention {
-    /// Digits that could be anything.
+    /// Three digits, which could be anything.
+    Faint,
+    /// More digits, with nothing to say what they are.
     Bare,
     /// Called an invoice number, or written with its letters.
     Plain,
@@ -55,7 +57,6 @@ pub fn spellings(number: &str) -> Vec<String> {
     let folded = text::folded(number);
     let parts = parts(&folded);
     let runs: Vec<&str> = parts.iter().filter(|part| part.is_digits()).map(|part| part.text).collect();
-    let is_year = |run: &str| run.len() == 4 && run.starts_with("20");
     let counter = runs.iter().rfind(|run| !is_year(run)).or(runs.last()).copied().unwrap_or_default();
     let all = [parts.iter().map(|part| part.text).collect(), runs.concat(), counter.to_owned()];
     let mut spellings: Vec<String> = all.iter().map(|spelling| spelling.trim_start_matches('0').to_owned()).collect();
@@ -64,23 +65,67 @@ pub fn spellings(number: &str) -> Vec<String> {
     spellings
 }
 
-/// Calls `each` with whatever could be a spelling. True if the purpose calls anything an invoice number.
-pub fn scan(purpose: &str, mut each: impl FnMut(&str, Mention)) -> bool {
+/// Whether a spelling of `number`, with `attached` written onto it, is still that number.
+/// People add the year to one that has none.
+pub fn tolerates(number: &str, year: Option<i16>, attached: &[&str]) -> bool {
+    if attached.is_empty() {
+        return true;
+    }
+    let folded = text::folded(number);
+    let own = parts(&folded);
+    let is_own = |text: &str| own.iter().any(|part| part.text.trim_start_matches('0') == text.trim_start_matches('0'));
+    let added_year = year.filter(|_| !own.iter().any(|part| is_year(part.text)));
+    attached.iter().all(|text| is_own(text) || added_year.is_some_and(|year| year.to_string() == *text))
+}
+
+fn is_year(run: &str) -> bool {
+    run.len() == 4 && run.starts_with("20")
+}
+
+/// The parts that hang on `start..=end` and make it a piece of a longer number.
+fn attached<'a>(parts: &[Part<'a>], labels: &[Label], start: usize, end: usize) -> Vec<&'a str> {
+    let is_glued = |place: usize| matches!(parts[place].gap, "" | "-" | "/" | "_" | ".");
+    let belongs = |place: usize, neighbour: &Part, most_letters: usize| {
+        let Part { text, .. } = parts[place];
+        if parts[place].is_digits() {
+            let is_list = neighbour.is_digits()
+                && text.len() == neighbour.text.len()
+                && text.len() > 2
+                && is_year(text) == is_year(neighbour.text);
+            labels[place] != Label::Other && !is_list
+        } else {
+            text.len() <= most_letters
+                && !is_invoice_word(text)
+                && !BEFORE_A_NUMBER.contains(&text)
+                && !is_other_word(text)
+        }
+    };
+    let before = (0..start).rev().take_while(|place| is_glued(place + 1) && belongs(*place, &parts[start], 3));
+    let after = (end + 1..parts.len()).take_while(|place| is_glued(*place) && belongs(*place, &parts[end], 2));
+    before.take(MOST_PARTS).chain(after.take(MOST_PARTS)).map(|place| parts[place].text).collect()
+}
+
+/// Calls `each` with whatever could be a spelling, and what is attached to it. True if the purpose
+/// calls anything an invoice number.
+pub fn scan(purpose: &str, mut each: impl FnMut(&str, Mention, &[&str])) -> bool {
     let folded = text::folded(purpose);
     let parts = parts(&folded);
     let labels = labels(&parts);
     for (start, label) in labels.iter().enumerate().filter(|(_, label)| **label != Label::Other) {
         let (mut joined, mut has_letters, mut has_digits) = (String::new(), false, false);
-        for part in parts[start..].iter().take(MOST_PARTS) {
+        for (end, part) in parts.iter().enumerate().skip(start).take(MOST_PARTS) {
             joined += part.text;
             has_digits |= part.is_digits();
             has_letters |= !part.is_digits();
             let spelling = joined.trim_start_matches('0');
-            if has_digits && (has_letters || *label == Label::Invoice) {
-                each(spelling, Mention::Plain);
-            } else if has_digits && spelling.len() >= 3 {
-                each(spelling, Mention::Bare);
-            }
+            let mention = match spelling.len() {
+                _ if !has_digits => continue,
+                _ if has_letters || *label == Label::Invoice => Mention::Plain,
+                ..3 => continue,
+                3 => Mention::Faint,
+                _ => Mention::Bare,
+            };
+            each(spelling, mention, &attached(&parts, &labels, start, end));
         }
     }
     labels.contains(&Label::Invoice)
@@ -95,7 +140,7 @@ fn labels(parts: &[Part<'_>]) -> Vec<Label> {
         let label = match before.map(|place| (&parts[place], labels[place], place + 1 < index)) {
             _ if !part.is_digits() => Label::None,
             Some((word, ..)) if is_invoice_word(word.text) => Label::Invoice,
-            Some((word, ..)) if OTHER_STEMS.iter().any(|stem| word.text.starts_with(stem)) => Label::Other,
+            Some((word, ..)) if is_other_word(word.text) => Label::Other,
             _ if is_in_date_or_amount(parts, index) => Label::Other,
             // A list, as in 1042/1043 or 1042 und 1043.
             Some((earlier, Label::Invoice, is_joined))
@@ -109,6 +154,10 @@ fn labels(parts: &[Part<'_>]) -> Vec<Label> {
         labels.push(label);
     }
     labels
+}
+
+fn is_other_word(word: &str) -> bool {
+    OTHER_STEMS.iter().any(|stem| word.starts_with(stem))
 }
 
 fn is_invoice_word(word: &str) -> bool {
@@ -143,10 +192,22 @@ mod tests {
             ("RE-1042", "RE-10420", None),
             ("RE-1042", "1042,50 EUR", None),
             ("RE-2026", "vom 03.05.2026", None),
+            ("RE-1042", "RE1042KD555", Some(Plain)),
+            ("RE-1042", "Rechnung 1042/2026", Some(Plain)),
+            ("RE-2026-12", "Rechnung 12/2026", Some(Plain)),
+            ("RE-300", "Bad 300 qm", Some(Faint)),
+            ("2026-11-4711", "Beitrag 2026-12-4711", None),
+            ("2026-11-555", "2026-10-555", None),
+            ("118/2026", "Rechnung 118/2025", None),
+            ("1180/2026", "Rechnung 1180/2025", None),
+            ("RE-2026-12", "Rechnung 12/2025", None),
+            ("A-7001", "B-7001", None),
+            ("5520", "Rechnung 5520-2", None),
         ] {
             let (spellings, mut found) = (spellings(number), None);
-            scan(purpose, |spelling, mention| {
-                found = found.max(spellings.iter().any(|own| own == spelling).then_some(mention))
+            scan(purpose, |spelling, mention, attached| {
+                let is_it = spellings.iter().any(|own| own == spelling) && tolerates(number, Some(2026), attached);
+                found = found.max(is_it.then_some(mention));
             });
             assert_eq!(found, expected, "{number} in {purpose}");
         }

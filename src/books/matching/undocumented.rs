@@ -5,6 +5,8 @@ use serde::Serialize;
 use crate::books::names::are_same;
 use crate::books::{Money, Transaction, text};
 
+const LARGEST_FEE_CENTS: i64 = 50_000;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Nature {
@@ -12,6 +14,8 @@ pub enum Nature {
     Tax,
     Wages,
     Fees,
+    /// Paid twice or too much, or the return of that.
+    Surplus,
     Expense,
     Income,
 }
@@ -31,29 +35,35 @@ impl Owner {
     pub fn nature_of(&self, transaction: &Transaction) -> Nature {
         let name = text::folded(transaction.name.as_deref().unwrap_or_default());
         let all = format!("{name} {}", text::folded(transaction.purpose.as_deref().unwrap_or_default()));
-        let says = |stems: &str| {
-            stems.split(' ').any(|stem| all.split(|c: char| !c.is_alphabetic()).any(|word| word.starts_with(stem)))
-        };
+        let words: Vec<&str> = all.split(|c: char| !c.is_alphabetic()).collect();
+        let says = |whole: &str| whole.split(' ').any(|known| words.contains(&known));
+        let begins = |stems: &str| stems.split(' ').any(|stem| words.iter().any(|word| word.starts_with(stem)));
         let is_outgoing = transaction.amount < Money::ZERO;
+        // Anybody charges a fee. The bank's own come under its name, or under none.
+        let is_from_a_bank = name.is_empty() || ["bank", "sparkasse", "paypal"].iter().any(|word| name.contains(word));
+        let is_fee = begins("kontofuehr bankgebuehr kontogebuehr rechnungsabschluss sollzins entgeltabschluss")
+            || (is_from_a_bank && begins("entgelt gebuehr abschluss"));
         if self.is_other_side_of(transaction)
             || are_same(Some(&self.name), transaction.name.as_deref())
             || says("umbuchung uebertrag geldtransit")
         {
             Nature::OwnTransfer
-        } else if says(
+        } else if begins(
             "finanzamt finanzkasse bundeskasse gewerbesteuer lohnsteuer einkommensteuer koerperschaftsteuer umsatzsteuervor",
         ) {
             Nature::Tax
-        } else if is_outgoing && says("lohn gehalt sozialvers krankenkasse knappschaft minijob") {
-            Nature::Wages
-        } else if is_outgoing
-            && says("kontofuehr entgelt bankgebuehr kontogebuehr gebuehr abschluss rechnungsabschluss sollzins")
-        {
-            Nature::Fees
-        } else if is_outgoing {
-            Nature::Expense
-        } else {
+        } else if !is_outgoing {
             Nature::Income
+        } else if says("lohn loehne lohnzahlung lohnabrechnung")
+            || begins("gehalt gehaelter sozialvers krankenkasse knappschaft minijob")
+        {
+            Nature::Wages
+        } else if is_fee && transaction.amount.abs() <= Money::cents(LARGEST_FEE_CENTS) {
+            Nature::Fees
+        } else if begins("doppelzahlung ueberzahlung rueckueberweisung") {
+            Nature::Surplus
+        } else {
+            Nature::Expense
         }
     }
 }

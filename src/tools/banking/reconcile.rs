@@ -219,6 +219,12 @@ fn wording(reason: Reason) -> &'static str {
         Reason::Overpaid => "more than is open, so the rest stays unassigned",
         Reason::EqualCandidates => "Several documents fit equally well. Ask the user.",
         Reason::DoesNotAddUp => "It cites these documents, and they do not add up to it. Ask the user.",
+        Reason::AmountOfAnother => {
+            "It cites one document and has the amount of another: a partial payment, or a mistyped number. Ask the user."
+        }
+        Reason::Offset => {
+            "It is short by exactly this party's open credit note, which is no Skonto. The user must offset them in sevDesk."
+        }
         Reason::Contested => "Another transaction fits this document equally well. Ask the user.",
         Reason::Taken => {
             "Another transaction is matched to this document. Book that one and look again: this is an instalment, or a second payment."
@@ -235,8 +241,15 @@ fn next_step(nature: Nature) -> &'static str {
         Nature::Wages => {
             "Create a voucher from the payroll at 0 % on the wages or social security account, and book this on it."
         }
-        Nature::Fees => "Create a voucher at 0 % on the account Nebenkosten des Geldverkehrs, and book this on it.",
-        Nature::Expense => "Ask the user for the receipt, and create a voucher from it.",
+        Nature::Fees => {
+            "If it is the bank's own fee, create a voucher at 0 % on the account Nebenkosten des Geldverkehrs, and book this on it."
+        }
+        Nature::Surplus => {
+            "Likely paid twice or too much, or the return of such money, and then no revenue or cost. Look up the document that it cites and ask the user, who pays it back or offsets it in sevDesk."
+        }
+        Nature::Expense => {
+            "Unless its bill was paid already, ask the user for the receipt and create a voucher from it."
+        }
         Nature::Income => "Ask the user what it is for: it needs an invoice or a revenue voucher.",
     }
 }

@@ -237,7 +237,7 @@ fn position_text(language: Language, contents: &Contents, position: &Position) -
         figures += " (optional)";
     }
     // The figures are always the second line, so that no name or text can pass for them.
-    let name = text::one_line(position.name.as_deref().unwrap_or("–"), 1000);
+    let name = text::one_line(position.name.as_deref().unwrap_or(language.pick("(no name)", "(ohne Namen)")), 1000);
     let account = position.account.as_ref().map(|account| account.label());
     [Some(&name), Some(&figures), position.text.as_ref(), account.as_ref()]
         .into_iter()

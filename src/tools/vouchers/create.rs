@@ -157,7 +157,7 @@ impl<S: Source> Change for Create<S> {
             effect: Some(effect(voucher, attachment.as_ref())),
             likely_duplicate: twin.map(|(twin, why)| format!("The {} (id {}) {why}.", describe::called(twin), twin.id)),
             // An earlier step of the same batch may be the look-alike, which must not outdate this one.
-            caution: known.same_amount_and_day(language, voucher),
+            caution: known.look_alike(language, voucher),
             upload: attachment.as_ref().map(|attachment| attachment.sha256.clone()),
             relies_on,
             ..describe::footprint(voucher)

@@ -66,7 +66,14 @@ pub async fn warnings_on_finalizing(books: &Reader, language: Language, voucher:
     let twin = about_twin(language, &Known::around(books, voucher.day).await?, voucher);
     let no_file = (!voucher.has_file)
         .then(|| say!(language, "The voucher has no receipt file.", "Dem Beleg fehlt die Belegdatei."));
-    Ok(twin.into_iter().chain(no_file).collect())
+    Ok(twin.into_iter().chain(no_file).chain(about_attached_iban(books, language, voucher).await).collect())
+}
+
+/// An import asks nobody, so this may be the first page on which the user can see it.
+async fn about_attached_iban(books: &Reader, language: Language, voucher: &Document) -> Option<String> {
+    let known = books.contact(voucher.party.id.filter(|_| voucher.has_file)?).await.ok()?.iban?;
+    let (_, file) = books.document_file(voucher.kind, voucher.id).await.ok()?;
+    super::import::about_iban(language, &crate::files::read_einvoice(&file).await.ok()??, &known)
 }
 
 #[async_trait]

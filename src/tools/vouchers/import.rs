@@ -89,7 +89,8 @@ fn rule_for(invoice: &EInvoice, portions: &[Portion], company: &Company) -> Resu
         "AE" if region_of(&invoice.seller) == Some(Region::RestOfEu) => Some(TaxRule::REVERSE_CHARGE_EU),
         "AE" => Some(TaxRule::REVERSE_CHARGE),
         "K" => Some(TaxRule::INTRA_EU_ACQUISITION),
-        _ if invoice.tax.is_none_or(Money::is_zero) => None,
+        // A German seller who means reverse charge must say so.
+        _ if invoice.tax.is_none_or(Money::is_zero) && region_of(&invoice.seller) != Some(Region::Germany) => None,
         _ => Some(if company.small_business { TaxRule::NO_INPUT_VAT } else { TaxRule::INPUT_VAT }),
     };
     let rule = portions.first().and_then(rule_of);
@@ -110,20 +111,15 @@ fn is_company(party: &einvoice::Party, company: &Company, at_least: Likeness) ->
     same_id || party.name.as_deref().is_some_and(|name| Name::of(name).likeness(&Name::of(&company.name)) >= at_least)
 }
 
+pub fn about_iban(language: Language, invoice: &EInvoice, known: &str) -> Option<String> {
+    invoice.ibans.iter().any(|iban| text::squeezed(iban) != text::squeezed(known)).then(|| say!( language, "The invoice names an IBAN that is not the supplier's known one. Before paying, ask the supplier on a number that you know.", "Die Rechnung nennt eine andere IBAN als die bekannte des Lieferanten. Fragen Sie vor dem Bezahlen unter einer bekannten Nummer nach." ))
+}
+
 fn warnings(language: Language, invoice: &EInvoice, company: &Company, known_iban: Option<&String>) -> Vec<String> {
     let prepaid = invoice.prepaid.unwrap_or_default();
     let shown =
         language.price(prepaid.decimal(), &invoice.currency.as_deref().and_then(currency_code).unwrap_or_default());
     let checks = [
-        (
-            known_iban
-                .is_some_and(|known| invoice.ibans.iter().any(|iban| text::squeezed(iban) != text::squeezed(known))),
-            say!(
-                language,
-                "The invoice names an IBAN that is not the supplier's known one. Before paying, ask the supplier on a number that you know.",
-                "Die Rechnung nennt eine andere IBAN als die bekannte des Lieferanten. Fragen Sie vor dem Bezahlen unter einer bekannten Nummer nach."
-            ),
-        ),
         (
             !is_company(&invoice.buyer, company, Likeness::Similar),
             say!(
@@ -161,7 +157,8 @@ fn warnings(language: Language, invoice: &EInvoice, company: &Company, known_iba
             ),
         ),
     ];
-    checks.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect()
+    let others = checks.into_iter().filter_map(|(applies, warning)| applies.then_some(warning));
+    known_iban.and_then(|known| about_iban(language, invoice, known)).into_iter().chain(others).collect()
 }
 
 fn about_vat(language: Language, has_undeductible: bool, is_untaxed_abroad: bool) -> Option<String> {
@@ -234,8 +231,10 @@ impl Source for Import {
         voucher.service_until = invoice.service_until.filter(|until| Some(*until) > voucher.service_from);
 
         let is_abroad = region_of(&invoice.seller).is_some_and(|region| region != Region::Germany);
+        let has_german_address = invoice.seller.country.as_deref().and_then(Region::of) == Some(Region::Germany);
         let is_deductible = |portion: &Portion| {
-            portion.rate.is_zero() || (!is_abroad && [7, 19].map(Decimal::from).contains(&portion.rate))
+            portion.rate.is_zero()
+                || ((!is_abroad || has_german_address) && [7, 19].map(Decimal::from).contains(&portion.rate))
         };
         let known_iban = contact.and_then(|contact| contact.iban);
         let mut warnings = warnings(language, &invoice, company, known_iban.as_ref());

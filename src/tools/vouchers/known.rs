@@ -36,13 +36,18 @@ impl Known {
         finished.filter(|other| other.party.is(&voucher.party)).max_by_key(|other| (other.day, other.id))
     }
 
-    pub fn same_amount_and_day(&self, language: Language, voucher: &Document) -> Option<String> {
-        let other = self.0.iter().find(|other| other.id != voucher.id && other.has_amount_and_day_of(voucher))?;
+    pub fn look_alike(&self, language: Language, voucher: &Document) -> Option<String> {
+        let has_amount_and_number = |other: &Document| {
+            other.has_number(voucher.number.as_deref()) && other.own_sums().gross == voucher.own_sums().gross
+        };
+        let other = self.0.iter().find(|other| {
+            other.id != voucher.id && (other.has_amount_and_day_of(voucher) || has_amount_and_number(other))
+        })?;
         let (name, id) = (describe::name(language, other), other.id);
         Some(say!(
             language,
-            "The {name} (id {id}) has the same amount and date.",
-            "{name} (ID {id}) hat denselben Betrag und dasselbe Datum."
+            "The {name} (id {id}) has the same amount and date or number.",
+            "{name} (ID {id}) hat denselben Betrag und dasselbe Datum oder dieselbe Nummer."
         ))
     }
 }

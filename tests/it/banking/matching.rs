@@ -87,3 +87,51 @@ fn numbers_are_understood_as_people_type_them() {
         desk.sevdesk.direct("DELETE", &format!("/CheckAccountTransaction/{}", text(&id)), &Value::Null);
     }
 }
+
+/// The one entry about a new transaction, from whichever list holds it.
+fn verdict(desk: &mut Desk, amount: &str, name: &str, purpose: &str) -> Value {
+    let id = transaction(&desk.sevdesk, amount, name, purpose);
+    let result = desk.server.call("reconcile_suggest", &json!({})).ok();
+    desk.sevdesk.direct("DELETE", &format!("/CheckAccountTransaction/{}", text(&id)), &Value::Null);
+    ["items", "undecided", "withoutDocument"]
+        .iter()
+        .flat_map(|name| list(&result[name]))
+        .next()
+        .expect("an entry")
+        .clone()
+}
+
+#[test]
+fn look_alikes_are_never_high_and_never_advised_as_revenue_or_skonto() {
+    use super::records::{STATIONER, voucher};
+    let mut desk = Desk::new();
+    let [large, small] = [1000, 200].map(|net| desk.issue("invoice", net, json!({})));
+    let (number, payer) = (text(&large["number"]), "Müller & Söhne GmbH");
+    for (number, gross) in [("2026-11-4711", "41.00"), ("GG-1001", "500.00"), ("GG-1002", "-10.00")] {
+        voucher(&desk.sevdesk, number, gross, 100);
+    }
+
+    assert_eq!(verdict(&mut desk, "-41.00", STATIONER, "Beitrag 2026-11-4711")["confidence"], "high");
+    assert_eq!(verdict(&mut desk, "-41.00", STATIONER, "Beitrag 2026-12-4711")["confidence"], "medium");
+    assert_eq!(verdict(&mut desk, "1190.00", "Müller", &format!("Kaution {}", &number[3..]))["confidence"], "medium");
+    let partial = verdict(&mut desk, "238.00", payer, &format!("{number} Teilzahlung"));
+    assert_eq!(partial["allocations"][0]["id"], large["id"]);
+    let unclear = verdict(&mut desk, "238.00", payer, number);
+    assert_eq!(
+        [&unclear["allocations"], &unclear["documents"][0]["id"], &unclear["documents"][1]["id"]],
+        [&Value::Null, &large["id"], &small["id"]]
+    );
+    let offset = verdict(&mut desk, "-490.00", STATIONER, "GG-1001 abzgl. Gutschrift GG-1002");
+    assert!(offset["allocations"].is_null() && list(&offset["documents"]).len() == 2, "{offset}");
+
+    for (amount, name, purpose, nature) in [
+        ("222.00", "Max Mustermann", "RE-77", "surplus"),
+        ("-222.00", "Max Mustermann", "Rücküberweisung Doppelzahlung RE-77", "surplus"),
+        ("-3000.00", "Autohaus Muster", "Abschlussrechnung 77", "expense"),
+        ("-89.00", "Hotel Muster", "Entgelt Übernachtung", "expense"),
+        ("-30.00", "Lohner Baustoffe GmbH", "Einkauf", "expense"),
+        ("-30.00", "Kabelmuster AG", "Übertragungskosten", "expense"),
+    ] {
+        assert_eq!(verdict(&mut desk, amount, name, purpose)["looksLike"], nature, "{purpose}");
+    }
+}

@@ -4,7 +4,7 @@ use jiff::ToSpan;
 use rust_decimal::Decimal;
 use serde_json::{Value, json};
 
-use super::entries::{cancel, invoice, invoice_draft, pay, reference, voucher};
+use super::entries::invoice;
 use super::raw::{amount, contact_id, day, due, list, money, rows, sorted_ids, text, today};
 use crate::support::{Setup, Sevdesk};
 

@@ -83,6 +83,8 @@ fn another_iban_than_the_suppliers_is_warned_of() {
         desk.sevdesk.direct("POST", "/Contact", &supplier);
         let done = desk.attempt("voucher_import_einvoice", file(&desk, &[])).with_status("done");
         assert_eq!(done["warnings"].to_string().contains("not the supplier's known one"), warns, "{done}");
+        let finalizing = desk.preview("voucher_finalize", json!({"id": done["record"]["id"]}));
+        assert_eq!(finalizing["warnings"].to_string().contains("not the supplier's known one"), warns, "{finalizing}");
     }
 }
 
@@ -113,4 +115,12 @@ fn every_published_einvoice_is_imported_at_its_total_or_refused_with_a_way_on() 
     }
     eprintln!("{imported} imported; refused: {refused:#?}");
     assert!(imported >= 60);
+}
+
+#[test]
+fn a_german_address_makes_the_vat_german_whatever_the_vat_id() {
+    let Some(file) = crate::test_data::shared("einvoices/xrechnung-testsuite/03.01a-INVOICE_ubl.xml") else { return };
+    let mut desk = Desk::new();
+    let name = desk.sevdesk.put_file("miete.xml", std::fs::read(file).expect("the file"));
+    assert_eq!(desk.done("voucher_import_einvoice", json!({"file": name}))["tax"], "117.58");
 }

@@ -35,8 +35,11 @@ fn every_rule_has_its_line() {
             (row["taxRule"], row["deliveryAddressCountry"]) = (reference("TaxRule", "18"), json!("fr"));
         }
     });
-    for (rule, net) in [(8, "100"), (14, "200"), (12, "400"), (13, "800"), (10, "1600"), (15, "3200"), (16, "6400")] {
+    for (rule, net) in [(14, "200"), (12, "400"), (13, "800")] {
         voucher(&sevdesk, &under(rule), net, 0);
+    }
+    for (rule, number, net) in [(8, "5200", "100"), (15, "3820", "3200"), (16, "2100", "6400")] {
+        voucher(&sevdesk, &merged(under(rule), &account(&sevdesk, number)), net, 0);
     }
     voucher(&sevdesk, &merged(under(13), &json!({"supplier": dutch})), "1000", 0);
     voucher(&sevdesk, &merged(under(9), &account(&sevdesk, "1433")), "55", 0);
@@ -143,7 +146,7 @@ fn an_order_billed_in_advance_is_counted_once_whatever_the_final_head_holds() {
             desk.done("invoice_create_from_order", json!({"orderId": order["id"], "type": "advance", "percent": 30}));
         desk.finalize("invoice", &advance);
         pay(&desk.sevdesk, "Invoice", &advance["id"], "1035", "10.01.2026");
-        let last = desk.done("invoice_create_from_order", json!({"orderId": order["id"]}));
+        let last = desk.done("invoice_create_from_order", json!({"orderId": order["id"], "type": "final"}));
         desk.finalize("invoice", &last);
         edit_rows(&desk.sevdesk, "/Invoice", move |row| {
             if head_is_whole_order && row["invoiceType"] == "ER" {

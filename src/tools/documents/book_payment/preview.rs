@@ -22,6 +22,14 @@ pub fn begin(language: Language, action: String, payments: &[Payment], source: &
         "A booked payment can be taken back only together with all other payments on its document, and not at all once it is enshrined.",
         "Eine gebuchte Zahlung lässt sich nur zusammen mit allen anderen Zahlungen des Dokuments zurücknehmen, nach dem Festschreiben gar nicht mehr.",
     );
+    // In the action, which is all that a batch's table shows.
+    let waived: Money = payments.iter().map(Payment::written_off).sum();
+    let shown = language.euros(waived);
+    let action = if waived.is_zero() {
+        action
+    } else {
+        say!(language, "{action} Write off {shown}.", "{action} {shown} ausbuchen.")
+    };
     let mut preview = Preview::new(topic, action, forecloses);
     if payments.iter().any(|payment| payment.draft.is_some()) {
         preview = preview.also_forecloses(vouchers::counts_from_now(language));
