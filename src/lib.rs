@@ -17,6 +17,7 @@ mod mcp;
 mod pages;
 pub mod practice;
 mod private_file;
+mod remote;
 mod settings;
 mod sevdesk;
 mod sync;

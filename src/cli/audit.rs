@@ -38,7 +38,7 @@ pub fn run(command: AuditCommand) -> Result<()> {
 }
 
 fn show(path: &Path) -> Result<()> {
-    let history = History::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let history = History::read(path, None).with_context(|| format!("cannot read {}", path.display()))?;
     let mut out = stdout().lock();
     for entry in history.entries() {
         // The file may have been edited, so nothing in it may steer the terminal.

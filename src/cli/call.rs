@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::{WRONG_USAGE, serve, wiring};
 use crate::guard::{Caller, Deadline};
-use crate::pages::ApprovalPages;
+use crate::pages::{ApprovalPages, Frame};
 use crate::settings::Settings;
 use crate::tools::{self, Output, Toolbox};
 
@@ -30,7 +30,7 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
             return Ok(WRONG_USAGE.into());
         }
     };
-    let pages = Arc::new(ApprovalPages::new(wiring::frame(&settings), settings.open_browser, true));
+    let pages = Arc::new(ApprovalPages::new(Frame::of(&settings), settings.open_browser, true));
     let (toolbox, connect) = wiring::toolbox(settings).await?;
     let work = async {
         let output = call_to_the_end(&toolbox, &pages, name, arguments).await;

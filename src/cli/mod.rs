@@ -6,6 +6,7 @@ mod bundle;
 mod call;
 mod diagnostics;
 mod doctor;
+mod grants;
 mod panel_flags;
 mod serve;
 mod token;
@@ -28,13 +29,13 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    books: BooksFlags,
+    serve: ServeFlags,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Speak MCP over stdio (the default)
-    Serve(BooksFlags),
+    /// Speak MCP over stdio (the default) or HTTP
+    Serve(ServeFlags),
     /// What Claude Desktop starts, with the values of the settings panel
     Extension {
         /// A file of restrictions; may be repeated
@@ -65,6 +66,8 @@ enum Command {
     /// Read or check the audit log
     #[command(subcommand)]
     Audit(audit::AuditCommand),
+    /// List and revoke the connections of a hosted server
+    Grants(grants::GrantsCommand),
     /// Work with the Claude Desktop extension file
     #[command(subcommand)]
     Bundle(bundle::BundleCommand),
@@ -94,13 +97,22 @@ struct BooksFlags {
     restrictions: Vec<PathBuf>,
 }
 
+#[derive(Args)]
+struct ServeFlags {
+    /// Serve remote clients at this address, such as 127.0.0.1:8080
+    #[arg(long, value_name = "ADDR")]
+    http: Option<String>,
+    #[command(flatten)]
+    books: BooksFlags,
+}
+
 impl BooksFlags {
+    fn launch(self) -> Launch {
+        Launch { practice: self.practice, restriction_files: self.restrictions, ..Launch::default() }
+    }
+
     fn settings(self) -> Settings {
-        Settings::from_environment(Launch {
-            practice: self.practice,
-            restriction_files: self.restrictions,
-            ..Launch::default()
-        })
+        Settings::from_environment(self.launch())
     }
 }
 
@@ -108,7 +120,7 @@ const WRONG_USAGE: u8 = 2;
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let command = cli.command.unwrap_or(Command::Serve(cli.books));
+    let command = cli.command.unwrap_or(Command::Serve(cli.serve));
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
     let outcome = runtime.map_err(anyhow::Error::from).and_then(|runtime| {
         let outcome = runtime.block_on(run(command));
@@ -128,13 +140,19 @@ pub fn main() -> ExitCode {
 
 async fn run(command: Command) -> Result<ExitCode> {
     match command {
-        Command::Serve(books) => serve::run(books.settings()).await?,
+        Command::Serve(ServeFlags { http: None, books }) => serve::run(books.settings()).await?,
+        Command::Serve(ServeFlags { http: Some(address), books }) => {
+            serve::over_http(Settings::from_environment(Launch { over_http: true, ..books.launch() }), &address)
+                .await?;
+        }
+        Command::Grants(command) => grants::run(command)?,
         Command::Extension { restrictions, support, panel } => {
             serve::run(Settings::from_environment(Launch {
                 practice: false,
                 restriction_files: restrictions,
                 panel: Some(panel),
                 support,
+                over_http: false,
             }))
             .await?;
         }

@@ -1,4 +1,4 @@
-//! MCP over stdio, until the host closes it.
+//! MCP over stdio until the host closes it, or over HTTP until a signal.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use rmcp::ServiceExt;
 
 use super::{diagnostics, wiring};
 use crate::mcp::Server;
-use crate::pages::ApprovalPages;
+use crate::pages::{ApprovalPages, Frame};
 use crate::settings::Settings;
 
 pub async fn run(settings: Settings) -> Result<()> {
@@ -15,7 +15,7 @@ pub async fn run(settings: Settings) -> Result<()> {
     for problem in settings.problems.iter().chain(&settings.notices) {
         eprintln!("sevdesk-mcp: {problem}");
     }
-    let pages = Arc::new(ApprovalPages::new(wiring::frame(&settings), settings.open_browser, false));
+    let pages = Arc::new(ApprovalPages::new(Frame::of(&settings), settings.open_browser, false));
     let (toolbox, _) = wiring::toolbox(settings).await?;
     let guard = Arc::clone(&toolbox.guard);
     let session = async {
@@ -30,6 +30,17 @@ pub async fn run(settings: Settings) -> Result<()> {
         () = interrupted() => {}
     }
     guard.shut_down().await;
+    tracing::info!("stopped");
+    Ok(())
+}
+
+pub async fn over_http(mut settings: Settings, address: &str) -> Result<()> {
+    wiring::require_sound(&settings)?;
+    diagnostics::start(&settings);
+    let supply = wiring::supply(&mut settings).await?;
+    let server = crate::remote::Server::bind(settings, supply, address).await?;
+    println!("{}", server.url());
+    server.run(interrupted()).await?;
     tracing::info!("stopped");
     Ok(())
 }

@@ -8,7 +8,7 @@ use super::wiring;
 use crate::books::text;
 use crate::keychain;
 use crate::settings::{DEFAULT_LABEL, Launch, Settings, check_label};
-use crate::sevdesk::{Client, FixedToken, Token};
+use crate::sevdesk::{Reader, Token, Transport};
 
 #[derive(clap::Subcommand)]
 pub enum TokenCommand {
@@ -62,8 +62,7 @@ async fn check(label: &str) -> Result<()> {
     wiring::require_sound(&settings)?;
     let remedy = format!("Store a current one with `sevdesk-mcp token set {label}`.");
     let Some(token) = keychain::read(label).await? else { bail!("there is no token \"{label}\". {remedy}") };
-    let (client, _) = Client::new(settings.connection, Box::new(FixedToken { token, remedy }));
-    let company = client.reader().await?.company().await?;
+    let company = Reader::with_token(&Transport::new(settings.connection).into(), token, remedy).company().await?;
     println!(
         "The token \"{label}\" works. It belongs to {} (account {}).",
         text::one_line(&company.name, 120),

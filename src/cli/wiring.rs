@@ -6,25 +6,34 @@ use anyhow::Result;
 use async_trait::async_trait;
 
 use crate::digest::random_hex;
-use crate::guard::Guard;
-use crate::keychain::{self, SecondToken};
+use crate::files::{OutputFolder, Places, ReceiptFolders};
+use crate::keychain;
 use crate::pages::{self, ConnectPage, Frame};
 use crate::practice::{Company, Options};
 use crate::settings::Settings;
-use crate::sevdesk::{Client, FixedToken, Token, TokenSupply};
+use crate::sevdesk::{FixedToken, Token, TokenSupply, Transport};
 use crate::tools::{self, Desktop, Toolbox};
 
 pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage>)> {
-    let supply = if settings.practice { start_practice(&mut settings).await? } else { keychain::supply(&settings) };
-    let (client, capability) = Client::new(settings.connection.clone(), supply);
-    let second_token =
-        settings.commit_token_label.clone().map(|label| Box::new(SecondToken(label)) as Box<dyn TokenSupply>);
-    let (settings, client) = (Arc::new(settings), Arc::new(client));
-    let guard =
-        Guard::new(Arc::clone(&settings), Arc::clone(&client), capability, second_token, tools::restrictable_names());
+    let supply = supply(&mut settings).await?;
+    let places = Places {
+        receipts: (!settings.file_dirs.is_empty()).then(|| Arc::new(ReceiptFolders::new(&settings.file_dirs)) as _),
+        output: settings
+            .output_dir
+            .clone()
+            .map(|path| Arc::new(OutputFolder { path, practice: settings.practice }) as _),
+    };
+    let guard = tools::guard(Arc::new(Transport::new(settings.connection.clone())), supply, settings);
+    let settings = &guard.settings;
     let connect =
-        Arc::new(ConnectPage::new(frame(&settings), Arc::clone(&client), settings.in_extension, settings.open_browser));
-    Ok((Toolbox { settings, client, guard, desktop: connect.clone(), shelves: Arc::default() }, connect))
+        ConnectPage::new(Frame::of(settings), Arc::clone(&guard.client), settings.in_extension, settings.open_browser);
+    let connect = Arc::new(connect);
+    Ok((Toolbox::new(guard, places, Some(connect.clone())), connect))
+}
+
+/// The operator's own token, or one for a practice company that this starts.
+pub async fn supply(settings: &mut Settings) -> Result<Box<dyn TokenSupply>> {
+    if settings.practice { start_practice(settings).await } else { Ok(keychain::supply(settings)) }
 }
 
 #[async_trait]
@@ -36,10 +45,6 @@ impl Desktop for ConnectPage {
     async fn browser_launcher(&self) -> crate::error::Result<Option<String>> {
         pages::listen().await.map(|_| pages::launcher())
     }
-}
-
-pub fn frame(settings: &Settings) -> Frame {
-    Frame { language: settings.language, practice: settings.practice }
 }
 
 /// Points the settings at a practice company of this process, with a token made for it.

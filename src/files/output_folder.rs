@@ -4,6 +4,9 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use async_trait::async_trait;
+
+use super::{Destination, Saved};
 use crate::error::{Error, Result};
 use crate::private_file;
 
@@ -12,30 +15,31 @@ const PRACTICE_MARK: &str = "PRACTICE-";
 const LONGEST_STEM_BYTES: usize = 80;
 const MOST_COPIES: u32 = 1000;
 
+#[derive(Clone)]
 pub struct OutputFolder {
     pub path: PathBuf,
     /// Invented documents must not pass for real ones.
     pub practice: bool,
 }
 
-#[derive(Clone, serde::Serialize)]
-pub struct Saved {
-    pub path: String,
-    pub bytes: usize,
+pub fn file_stem(title: &str, practice: bool) -> String {
+    format!("{}{}", if practice { PRACTICE_MARK } else { "" }, harmless_stem(title))
 }
 
-impl OutputFolder {
-    /// `title` may come from anyone. It only suggests the name.
-    pub async fn save(self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<Saved> {
+#[async_trait]
+impl Destination for OutputFolder {
+    async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<Saved> {
         let bytes = content.len();
-        let stem = format!("{}{}", if self.practice { PRACTICE_MARK } else { "" }, harmless_stem(title));
-        let saved = tokio::task::spawn_blocking(move || self.write_new(&stem, extension, &content)).await;
-        saved.map_err(io::Error::other).flatten().map(|path| Saved { path: path.display().to_string(), bytes }).map_err(|cause| {
+        let (folder, stem) = (self.clone(), file_stem(title, self.practice));
+        let saved = tokio::task::spawn_blocking(move || folder.write_new(&stem, extension, &content)).await;
+        saved.map_err(io::Error::other).flatten().map(|path| Saved::InFolder { path: path.display().to_string(), bytes }).map_err(|cause| {
             Error::internal("The file could not be saved. The user can check that the output folder exists, may be written to and has room.")
                 .with_detail(cause.to_string())
         })
     }
+}
 
+impl OutputFolder {
     fn write_new(&self, stem: &str, extension: &str, content: &[u8]) -> io::Result<PathBuf> {
         // A folder on a drive that is gone must not be made anew somewhere else.
         if !self.path.is_dir() {

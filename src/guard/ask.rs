@@ -1,5 +1,6 @@
 //! The seam between the guard and the ways of asking a person.
 
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -23,7 +24,7 @@ pub enum Answer {
     Refused,
     Unanswered,
     /// The decision will arrive on the ticket. The text tells the model where the user finds it.
-    Pending(&'static str),
+    Pending(Cow<'static, str>),
 }
 
 /// An answer that came with the call, from a client that repeats calls to deliver them.

@@ -39,8 +39,8 @@ use restrictions::RestrictionFiles;
 use tickets::Tickets;
 
 pub struct Guard {
-    settings: Arc<Settings>,
-    client: Arc<Client>,
+    pub settings: Arc<Settings>,
+    pub client: Arc<Client>,
     capability: WriteCapability,
     second_token: Option<Box<dyn TokenSupply>>,
     /// The hash of a second token that sevDesk rejected, so that it is not sent again.
@@ -68,10 +68,14 @@ impl Guard {
                 settings.restriction_files.clone(),
                 write_tools,
             ),
-            audit: Arc::new(Audit::new(settings.audit_log.clone())),
+            audit: Arc::new(Audit::new(settings.audit_log.clone(), settings.grant.clone())),
             removed: RemovedRecords::new(settings.keep_deleted_dir.clone()),
             // The practice books end with the process, and so must the memory of what was done to them.
-            journal: if settings.practice { Journal::in_memory() } else { Journal::in_folder(settings::data_dir()) },
+            journal: if settings.practice {
+                Journal::in_memory()
+            } else {
+                Journal::in_folder(settings.data_dir.clone())
+            },
             settings,
             client,
             capability,

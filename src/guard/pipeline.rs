@@ -1,5 +1,6 @@
 //! Takes a call from its checks to its approval, and tells the caller how it stands.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -199,7 +200,7 @@ impl Attempt<'_> {
         loop {
             let reply = match ticket.stage() {
                 Stage::Asked => match self.ask(ticket).await? {
-                    Some(whereabouts) => return Ok(Some(self.pending(ticket, whereabouts))),
+                    Some(whereabouts) => return Ok(Some(self.pending(ticket, &whereabouts))),
                     None => continue,
                 },
                 Stage::Approved(approval) => {
@@ -238,7 +239,7 @@ impl Attempt<'_> {
     }
 
     /// Where the user finds the question, if it is still open.
-    async fn ask(&self, ticket: &Arc<Ticket>) -> Result<Option<&'static str>, Reply> {
+    async fn ask(&self, ticket: &Arc<Ticket>) -> Result<Option<Cow<'static, str>>, Reply> {
         let answer = match &self.caller.asker {
             Some(asker) => asker.ask(ticket, &self.caller.deadline).await,
             None => Err(no_dialog()),

@@ -53,6 +53,12 @@ fn day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Day>, D::Err
 }
 
 impl Rules {
+    /// Without the sections of other accounts.
+    pub fn concerning(mut self, account: Option<ReferenceId>) -> Self {
+        self.accounts.retain(|id, _| id.parse().ok().map(ReferenceId) == account);
+        self
+    }
+
     /// A misspelled name would forbid nothing, so it is an error like a misspelled key.
     pub fn parse(content: &str, write_tools: &[&str]) -> Result<Self, String> {
         let rules: Self = toml::from_str(content).map_err(|error| {

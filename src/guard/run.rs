@@ -23,6 +23,7 @@ struct Run {
     books: Reader,
     offer: Offer,
     approval: Approval,
+    came_too_late: bool,
 }
 
 /// Why a step sent nothing.
@@ -35,7 +36,10 @@ enum Held {
 
 impl Guard {
     pub(super) fn start_run(self: &Arc<Self>, ticket: Arc<Ticket>, books: Reader, offer: Offer, approval: Approval) {
-        let run = Run { guard: Arc::clone(self), ticket, books, offer, approval };
+        // Counted before the look, so that a shutdown either waits for this run or is seen by it.
+        let _counted = self.runs.token();
+        let run =
+            Run { guard: Arc::clone(self), ticket, books, offer, approval, came_too_late: self.is_shutting_down() };
         self.runs.spawn(async move {
             let end = run.all_steps().await;
             run.ticket.advance(|_| Some(end));
@@ -55,7 +59,7 @@ impl Run {
         };
         let mut reports = Vec::new();
         for (index, call) in submission.calls.iter().enumerate() {
-            if index > 0 && self.guard.is_shutting_down() {
+            if self.came_too_late || (index > 0 && self.guard.is_shutting_down()) {
                 stop.get_or_insert_with(|| {
                     Error::new(ErrorKind::Aborted, "The server was shut down before this step.")
                 });

@@ -133,6 +133,6 @@ impl Asker for Round {
             [(QUESTION.to_owned(), InputRequest::Elicitation(ElicitRequest::new(form(ticket, self.language))))];
         *lock(&self.question) =
             Some(InputRequiredResult::new(Some(requests.into()), Some(self.seal.0.seal(ticket.round_id.as_bytes()))));
-        Ok(Answer::Pending("The client's dialog asks for the user's approval."))
+        Ok(Answer::Pending("The client's dialog asks for the user's approval.".into()))
     }
 }

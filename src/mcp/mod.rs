@@ -24,6 +24,7 @@ use crate::tier::Tier;
 use crate::tools::{Tool, Toolbox};
 use elicitation::{Dialog, Round, Seal};
 
+#[derive(Clone)]
 pub struct Server {
     toolbox: Toolbox,
     pages: Arc<dyn Asker>,

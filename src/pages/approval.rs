@@ -1,4 +1,4 @@
-//! Asking in the browser. A click only records a decision; a call carries it out.
+//! Asking in this computer's browser.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
@@ -6,25 +6,21 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use axum::extract::{Path, State};
-use axum::http::StatusCode;
 use axum::response::Response;
 use axum::routing::get;
 use axum::{Form, Router};
-use serde::Deserialize;
 use tokio::sync::OnceCell;
-use tokio::time::Instant;
 
-use super::approval_view::ApprovalView;
-use super::loopback::{self, Loopback};
+use super::loopback::Loopback;
+use super::respond::unknown_link;
+use super::ticket::{self, Click};
 use super::{Frame, browser};
 use crate::error::Result;
-use crate::guard::{Answer, Asker, Deadline, Stage, Ticket};
+use crate::guard::{Answer, Asker, Deadline, Ticket};
 use crate::sync::lock;
 
 /// The end of a call's time is kept for carrying out a late click.
 const KEPT_FOR_EXECUTION: Duration = Duration::from_secs(3);
-/// How long the reply to a click waits, so that it can show the outcome.
-const WAIT_FOR_OUTCOME: Duration = Duration::from_secs(8);
 
 pub struct ApprovalPages {
     shown: Arc<Shown>,
@@ -43,18 +39,6 @@ struct Shown {
 struct Page {
     ticket: Weak<Ticket>,
     opened: Arc<OnceCell<bool>>,
-}
-
-#[derive(Deserialize)]
-struct Click {
-    decision: Decision,
-}
-
-#[derive(Deserialize, PartialEq)]
-#[serde(rename_all = "snake_case")]
-enum Decision {
-    Approve,
-    Reject,
 }
 
 impl ApprovalPages {
@@ -90,11 +74,11 @@ impl Asker for ApprovalPages {
         if opened || self.always_wait {
             ticket.wait_for_decision(deadline.instant() - KEPT_FOR_EXECUTION).await;
         }
-        Ok(Answer::Pending(if opened {
+        Ok(Answer::Pending(std::borrow::Cow::Borrowed(if opened {
             "A page in the user's browser asks for their approval."
         } else {
             "No browser was opened. The link to the approval page is in this server's log (stderr), where the user must open it."
-        }))
+        })))
     }
 }
 
@@ -114,29 +98,18 @@ impl Shown {
 }
 
 async fn show(State(shown): State<Arc<Shown>>, Path(secret): Path<String>) -> Response {
-    match shown.ticket(&secret) {
-        Some(ticket) => loopback::render(StatusCode::OK, &ApprovalView::of(shown.frame, &ticket)),
-        None => loopback::unknown_link(shown.frame),
-    }
+    shown.ticket(&secret).map_or_else(|| unknown_link(shown.frame), |own| ticket::show(shown.frame, &own))
 }
 
 async fn show_receipt(
     State(shown): State<Arc<Shown>>,
     Path((secret, step, place)): Path<(String, usize, usize)>,
 ) -> Response {
-    match shown.ticket(&secret) {
-        Some(ticket) => super::receipt::picture(&ticket.preview, step, place).await,
-        None => loopback::unknown_link(shown.frame),
-    }
+    let Some(own) = shown.ticket(&secret) else { return unknown_link(shown.frame) };
+    ticket::receipt(&own, step, place).await
 }
 
 async fn decide(State(shown): State<Arc<Shown>>, Path(secret): Path<String>, Form(click): Form<Click>) -> Response {
-    let Some(ticket) = shown.ticket(&secret) else { return loopback::unknown_link(shown.frame) };
-    if ticket.press(click.decision == Decision::Approve).is_err() {
-        return loopback::render(StatusCode::INTERNAL_SERVER_ERROR, &ApprovalView::unlogged(shown.frame, &ticket));
-    }
-    if ticket.is_attended() {
-        ticket.wait_until(Instant::now() + WAIT_FOR_OUTCOME, Stage::has_ended).await;
-    }
-    loopback::render(StatusCode::OK, &ApprovalView::of(shown.frame, &ticket))
+    let Some(own) = shown.ticket(&secret) else { return unknown_link(shown.frame) };
+    ticket::decide(shown.frame, &own, click).await
 }

@@ -14,7 +14,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use tokio::sync::{Notify, OnceCell};
 
-use super::loopback::{self, Loopback};
+use super::loopback::Loopback;
+use super::respond;
 use super::{Frame, browser};
 use crate::books::text;
 use crate::digest::random_hex;
@@ -136,7 +137,7 @@ impl Shared {
 
     fn render(&self, visit: Visit, problem: Option<String>) -> Response {
         let status = if problem.is_some() { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
-        loopback::render(
+        respond::render(
             status,
             &View { frame: self.frame, has_token: visit.has_token, outcome: visit.outcome, problem },
         )
@@ -144,13 +145,7 @@ impl Shared {
 
     async fn connect(&self, label: &str, pasted: &str) -> Result<Outcome, String> {
         let language = self.frame.language;
-        let token = Token::parse(pasted).map_err(|_| {
-            say!(
-                language,
-                "That is not a token. It has 32 letters and digits, without spaces.",
-                "Das ist kein Token. Er besteht aus 32 Buchstaben und Ziffern, ohne Leerzeichen."
-            )
-        })?;
+        let token = Token::parse(pasted).map_err(|_| not_a_token(language))?;
         let books = self.client.reader_for(token.clone(), String::new());
         let fingerprint = books.token_fingerprint();
         let known_bad = lock(&self.rejected).contains(&fingerprint);
@@ -186,7 +181,15 @@ impl Shared {
     }
 }
 
-fn not_accepted(language: Language, error: &Error) -> String {
+pub fn not_a_token(language: Language) -> String {
+    say!(
+        language,
+        "That is not a token. It has 32 letters and digits, without spaces.",
+        "Das ist kein Token. Er besteht aus 32 Buchstaben und Ziffern, ohne Leerzeichen."
+    )
+}
+
+pub fn not_accepted(language: Language, error: &Error) -> String {
     match error.kind {
         ErrorKind::Auth => say!(
             language,
@@ -207,7 +210,7 @@ fn not_accepted(language: Language, error: &Error) -> String {
 }
 
 async fn show(State(shared): State<Arc<Shared>>, Path(secret): Path<String>) -> Response {
-    shared.visit(&secret).map_or_else(|| loopback::unknown_link(shared.frame), |visit| shared.render(visit, None))
+    shared.visit(&secret).map_or_else(|| respond::unknown_link(shared.frame), |visit| shared.render(visit, None))
 }
 
 async fn submit(
@@ -215,7 +218,7 @@ async fn submit(
     Path(secret): Path<String>,
     Form(form): Form<Submitted>,
 ) -> Response {
-    let Some(mut visit) = shared.visit(&secret) else { return loopback::unknown_link(shared.frame) };
+    let Some(mut visit) = shared.visit(&secret) else { return respond::unknown_link(shared.frame) };
     if visit.outcome.is_some() {
         return shared.render(visit, None);
     }

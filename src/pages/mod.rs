@@ -5,24 +5,31 @@ mod approval_view;
 mod browser;
 mod connect;
 mod loopback;
-mod receipt;
+pub mod respond;
+pub mod ticket;
 
 pub use approval::ApprovalPages;
 pub use browser::launcher;
-pub use connect::ConnectPage;
+pub use connect::{ConnectPage, not_a_token, not_accepted};
 pub use loopback::listen;
 
 use crate::language::Language;
+use crate::settings::Settings;
 
 /// What every page needs to know.
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub language: Language,
     pub practice: bool,
+    pub hosted: bool,
 }
 
 impl Frame {
-    fn pick<'a>(&self, english: &'a str, german: &'a str) -> &'a str {
+    pub fn of(settings: &Settings) -> Self {
+        Self { language: settings.language, practice: settings.practice, hosted: settings.remote.is_some() }
+    }
+
+    pub fn pick<'a>(&self, english: &'a str, german: &'a str) -> &'a str {
         self.language.pick(english, german)
     }
 }

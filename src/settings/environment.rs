@@ -18,7 +18,7 @@ const PREFIX: &str = "SEVDESK_";
 const SEVDESK: &str = "https://my.sevdesk.de/api/v1";
 const LONGEST_APPROVAL_MS: u64 = 600_000;
 
-const NAMES: [&str; 21] = [
+const NAMES: [&str; 27] = [
     "API_TOKEN",
     "API_TOKEN_FILE",
     "API_TOKEN_KEYCHAIN",
@@ -40,6 +40,12 @@ const NAMES: [&str; 21] = [
     "BASE_URL",
     "RATE_LIMIT",
     "TIMEOUT_MS",
+    "REMOTE_URL",
+    "REMOTE_SECRET",
+    "REMOTE_SECRET_FILE",
+    "REMOTE_ACCOUNTS",
+    "REMOTE_STATE_DIR",
+    "REMOTE_KEY_FILE",
 ];
 
 /// In the extension these come from the panel alone.
@@ -49,19 +55,19 @@ const PANEL_DECIDES: [&str; 6] = ["ALLOW", "CONFIRM", "I_UNDERSTAND_NO_CONFIRM",
 const REAL_BOOKS_ONLY: [&str; 5] =
     ["API_TOKEN", "API_TOKEN_FILE", "API_TOKEN_KEYCHAIN", "COMMIT_TOKEN_KEYCHAIN", "BASE_URL"];
 
-struct Variables {
-    values: BTreeMap<&'static str, String>,
-    problems: Vec<String>,
+pub(super) struct Variables {
+    pub values: BTreeMap<&'static str, String>,
+    pub problems: Vec<String>,
 }
 
-pub(super) fn read(all: BTreeMap<String, String>, in_extension: bool, practice: bool) -> Settings {
+pub(super) fn read(all: BTreeMap<String, String>, in_extension: bool, practice: bool, over_http: bool) -> Settings {
     let mut variables = Variables::collect(all);
     variables.values.retain(|name, _| {
         !(in_extension && PANEL_DECIDES.contains(name) || practice && REAL_BOOKS_ONLY.contains(name))
     });
 
     let allow = variables.tiers();
-    let settings = Settings {
+    let mut settings = Settings {
         in_extension,
         practice,
         token: variables.token(in_extension),
@@ -94,10 +100,16 @@ pub(super) fn read(all: BTreeMap<String, String>, in_extension: bool, practice: 
             timeout: Duration::from_millis(variables.number("TIMEOUT_MS", 1..=600_000).unwrap_or(30_000)),
             proxy: None,
         },
+        data_dir: super::data_dir(),
+        remote: None,
+        grant: None,
         support: None,
         problems: Vec::new(),
         notices: Vec::new(),
     };
+    if over_http {
+        super::remote::apply(&mut variables, &mut settings);
+    }
     Settings { problems: variables.problems, ..settings }
 }
 
@@ -114,7 +126,7 @@ impl Variables {
         variables
     }
 
-    fn parsed<T>(&mut self, name: &str, parse: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
+    pub fn parsed<T>(&mut self, name: &str, parse: impl FnOnce(&str) -> Result<T, String>) -> Option<T> {
         parse(self.values.get(name)?).map_err(|cause| self.problems.push(format!("{PREFIX}{name}: {cause}."))).ok()
     }
 
@@ -268,7 +280,7 @@ pub fn check_label(label: &str) -> Result<String, String> {
     }
 }
 
-fn path(value: &str) -> Result<PathBuf, String> {
+pub(super) fn path(value: &str) -> Result<PathBuf, String> {
     if value.len() == 32 && looks_like_token(value) {
         return Err(format!("{} is not a path", shown(value)));
     }
@@ -294,7 +306,7 @@ fn folders(list: &str) -> Result<Vec<PathBuf>, String> {
     entries.filter(|entry| !entry.is_empty()).map(|entry| folder(&entry)).collect()
 }
 
-fn base_url(value: &str) -> Result<Url, String> {
+pub(super) fn base_url(value: &str) -> Result<Url, String> {
     let url = Url::parse(value).map_err(|error| format!("it is not a URL ({error})"))?;
     let on_loopback = match url.host() {
         Some(Host::Domain(name)) => name == "localhost",

@@ -4,6 +4,7 @@ mod environment;
 mod extension;
 mod offer;
 pub mod panel;
+pub mod remote;
 #[cfg(test)]
 mod tests;
 mod toolset;
@@ -31,9 +32,10 @@ pub struct Launch {
     /// Present when Claude Desktop started us from the bundle.
     pub panel: Option<PanelValues>,
     pub support: Option<String>,
+    pub over_http: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Settings {
     pub in_extension: bool,
     pub practice: bool,
@@ -55,6 +57,12 @@ pub struct Settings {
     pub restriction_files: Vec<PathBuf>,
     pub language: Language,
     pub connection: Connection,
+    /// Holds the journal.
+    pub data_dir: Option<PathBuf>,
+    /// Present when serving over HTTP.
+    pub remote: Option<remote::Remote>,
+    /// Present on the copy for one remote connection.
+    pub grant: Option<remote::GrantLabel>,
     /// Whom to ask for help, in a company edition.
     pub support: Option<String>,
     /// While there are any, nothing is offered but the tool that names them.
@@ -89,7 +97,7 @@ impl Settings {
 
     fn resolve(launch: Launch, variables: BTreeMap<String, String>) -> Self {
         let practice = launch.practice || launch.panel.as_ref().is_some_and(|panel| panel.switch("practice"));
-        let mut settings = environment::read(variables, launch.panel.is_some(), practice);
+        let mut settings = environment::read(variables, launch.panel.is_some(), practice, launch.over_http);
         settings.restriction_files = launch.restriction_files;
         settings.support = launch.support;
         if let Some(panel) = &launch.panel {
@@ -113,6 +121,10 @@ impl Settings {
     pub fn switch_for_tier(&self, tier: Tier) -> String {
         if self.read_only {
             return "SEVDESK_READ_ONLY in this server's configuration".to_owned();
+        }
+        if self.grant.as_ref().is_some_and(|grant| grant.account.is_some()) {
+            return "a new connection on whose consent page they tick it, if the operator's SEVDESK_ALLOW offers it"
+                .to_owned();
         }
         self.name_of(&format!("allow_{tier}"), "SEVDESK_ALLOW")
     }

@@ -10,7 +10,7 @@ use super::endpoints::required_tier;
 use super::reply::Reply;
 use super::request::Request;
 use super::token::{Token, TokenSupply};
-use super::transport::{Connection, Failure, Transport};
+use super::transport::{Failure, Transport};
 use crate::books::{Company, RecordRef};
 use crate::error::{Error, ErrorKind, Outcome, Result};
 use crate::sync::lock;
@@ -57,8 +57,9 @@ impl Login {
 }
 
 impl Client {
-    pub fn new(connection: Connection, supply: Box<dyn TokenSupply>) -> (Self, WriteCapability) {
-        (Self { transport: Arc::new(Transport::new(connection)), supply, login: Mutex::new(None) }, WriteCapability(()))
+    /// Clients on one transport share its pace, and notice each other's writes.
+    pub fn new(transport: Arc<Transport>, supply: Box<dyn TokenSupply>) -> (Self, WriteCapability) {
+        (Self { transport, supply, login: Mutex::new(None) }, WriteCapability(()))
     }
 
     pub async fn reader(&self) -> Result<Reader> {
@@ -77,7 +78,7 @@ impl Client {
 
     /// A reader for a token that is not the everyday one. Nothing of it outlives the reader.
     pub fn reader_for(&self, token: Token, remedy: String) -> Reader {
-        Reader { transport: Arc::clone(&self.transport), login: Login::new(token, remedy), round: None }
+        Reader::with_token(&self.transport, token, remedy)
     }
 
     /// Whether sevDesk itself answers. No token is sent, so its refusal is the good outcome.
@@ -115,6 +116,10 @@ pub struct Reader {
 }
 
 impl Reader {
+    pub fn with_token(transport: &Arc<Transport>, token: Token, remedy: String) -> Self {
+        Self { transport: Arc::clone(transport), login: Login::new(token, remedy), round: None }
+    }
+
     /// Differs once the token has changed.
     pub fn login_id(&self) -> u64 {
         self.login.id
@@ -272,7 +277,7 @@ mod tests {
 
     use super::*;
     use crate::practice::{Company, Options};
-    use crate::sevdesk::FixedToken;
+    use crate::sevdesk::{Connection, FixedToken};
 
     #[tokio::test]
     async fn a_client_sends_nothing_above_its_tier() {
@@ -281,7 +286,7 @@ mod tests {
         let supply = FixedToken { token: Token::parse(&"a".repeat(32)).expect("a token"), remedy: String::new() };
         let connection =
             Connection { base_url, requests_per_second: 100, timeout: Duration::from_secs(5), proxy: None };
-        let (client, capability) = Client::new(connection, Box::new(supply));
+        let (client, capability) = Client::new(Transport::new(connection).into(), Box::new(supply));
         let reader = client.reader().await.expect("a reader");
 
         let delete = Request::new(Method::DELETE, "/Invoice/1");

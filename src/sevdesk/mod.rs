@@ -32,7 +32,7 @@ pub use read_documents::DocumentQuery;
 pub use read_raw::RawReply;
 pub use read_reference::{NamedList, NamedRow};
 pub use token::{FixedToken, Token, TokenSupply};
-pub use transport::Connection;
+pub use transport::{Connection, Transport};
 pub use wire::Stamped;
 pub use write_documents::{Booking, Email, Settlement};
 pub use write_drafts::Derivation;

@@ -38,9 +38,9 @@ pub struct Transport {
     http: OnceCell<reqwest::Client>,
     in_flight: Semaphore,
     this_second: Arc<Semaphore>,
-    pub replies: AtomicU64,
+    pub(super) replies: AtomicU64,
     /// Moves before and after each write.
-    pub revision: AtomicU64,
+    pub(super) revision: AtomicU64,
 }
 
 pub struct Failure {
@@ -75,7 +75,7 @@ impl Transport {
     }
 
     /// Waits until one more request may start. The place is held until the guard drops.
-    pub async fn turn(&self) -> impl Sized + Send + '_ {
+    pub(super) async fn turn(&self) -> impl Sized + Send + '_ {
         let place = self.in_flight.acquire().await;
         let slot = Arc::clone(&self.this_second).acquire_owned().await;
         tokio::spawn(async move {
@@ -85,7 +85,7 @@ impl Transport {
         place
     }
 
-    pub async fn send_once(&self, token: Option<&Token>, request: &Request) -> Result<Reply, Failure> {
+    pub(super) async fn send_once(&self, token: Option<&Token>, request: &Request) -> Result<Reply, Failure> {
         let http = self.http.get_or_try_init(|| async { self.build_client() }).await.map_err(Failure::is_final)?;
         let url = format!("{}{}", self.connection.base_url.as_str().trim_end_matches('/'), request.target());
         let mut outgoing = http.request(request.method.clone(), url).header(ACCEPT, "application/json");
@@ -126,12 +126,12 @@ impl Transport {
         })
     }
 
-    pub fn base_url(&self) -> &Url {
+    pub(super) fn base_url(&self) -> &Url {
         &self.connection.base_url
     }
 
     /// From outside the API, and so without the token. No error holds the link, which is a secret.
-    pub async fn download(&self, link: Url, most_bytes: usize, patience: Duration) -> Result<Vec<u8>> {
+    pub(super) async fn download(&self, link: Url, most_bytes: usize, patience: Duration) -> Result<Vec<u8>> {
         let http = self.http.get_or_try_init(|| async { self.build_client() }).await?;
         let failed = |detail| Error::new(ErrorKind::Network, "The download failed.").with_detail(detail);
         let response = http.get(link).timeout(patience).send().await.map_err(|error| failed(causes(error)))?;

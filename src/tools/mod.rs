@@ -21,12 +21,17 @@ mod toolbox;
 mod values;
 mod vouchers;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 pub use meta::{BATCH, RESUME, Verdict, build_description, diagnose};
 pub use prompts::{PROMPTS, Prompt};
 pub use tool::Tool;
 pub use toolbox::{Desktop, Output, Toolbox};
+
+use crate::guard::Guard;
+use crate::keychain::SecondToken;
+use crate::settings::Settings;
+use crate::sevdesk::{Client, TokenSupply, Transport};
 
 pub const PREFIX: &str = "sevdesk_";
 
@@ -56,4 +61,11 @@ pub fn catalogue() -> &'static [Tool] {
 /// The names that a restrictions file may use.
 pub fn restrictable_names() -> Vec<&'static str> {
     catalogue().iter().filter(|tool| !tool.is_read() && tool.name != RESUME).map(|tool| tool.name).collect()
+}
+
+/// A guard for this catalogue. It is the only holder of its client's right to write.
+pub fn guard(transport: Arc<Transport>, supply: Box<dyn TokenSupply>, settings: Settings) -> Arc<Guard> {
+    let (client, capability) = Client::new(transport, supply);
+    let second_token = settings.commit_token_label.clone().map(|label| Box::new(SecondToken(label)) as _);
+    Guard::new(Arc::new(settings), Arc::new(client), capability, second_token, restrictable_names())
 }

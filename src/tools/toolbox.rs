@@ -13,7 +13,7 @@ use super::tool::{Action, Tool};
 use super::{PREFIX, catalogue, files, meta, output, receipts};
 use crate::books::text;
 use crate::error::{Error, Result};
-use crate::files::Picture;
+use crate::files::{Picture, Places};
 use crate::guard::{Call, Caller, Guard, Reply, Submission};
 use crate::settings::{Offer, Settings};
 use crate::sevdesk::{Client, Reader};
@@ -23,8 +23,10 @@ pub struct Toolbox {
     pub settings: Arc<Settings>,
     pub client: Arc<Client>,
     pub guard: Arc<Guard>,
-    pub desktop: Arc<dyn Desktop>,
-    pub shelves: Arc<Shelves>,
+    /// `None` on a server that the user does not sit at.
+    pub desktop: Option<Arc<dyn Desktop>>,
+    pub(super) places: Places,
+    pub(super) shelves: Arc<Shelves>,
 }
 
 /// What tools need of the pages, which lie above them.
@@ -59,6 +61,11 @@ pub struct Output {
 }
 
 impl Toolbox {
+    pub fn new(guard: Arc<Guard>, places: Places, desktop: Option<Arc<dyn Desktop>>) -> Self {
+        let (settings, client) = (Arc::clone(&guard.settings), Arc::clone(&guard.client));
+        Self { settings, client, guard, desktop, places, shelves: Arc::default() }
+    }
+
     pub fn offered<'a>(&'a self, offer: &'a Offer) -> impl Iterator<Item = &'static Tool> + 'a {
         catalogue().iter().filter(|tool| self.withheld(tool, offer).is_none())
     }
@@ -163,10 +170,10 @@ impl Toolbox {
             );
             return Some(("toolset", Error::forbidden(message)));
         }
-        if tool.saves_files && settings.output_dir.is_none() {
+        if tool.saves_files && self.places.output.is_none() {
             return Some(("folder", files::no_output_folder(settings)));
         }
-        if tool.reads_files && settings.file_dirs.is_empty() {
+        if tool.reads_files && self.places.receipts.is_none() {
             return Some(("folder", receipts::no_receipt_folder(settings)));
         }
         match tool.tier() {

@@ -7,6 +7,8 @@ mod extension;
 mod guard;
 mod product;
 mod receipts;
+#[cfg(unix)]
+mod remote;
 mod reports;
 mod sales;
 mod support;

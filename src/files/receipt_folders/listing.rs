@@ -6,27 +6,14 @@ use std::path::{Path, PathBuf};
 
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, DirEntry};
-use jiff::Timestamp;
 
 use super::{ReceiptFolders, Root};
+use crate::files::{ListedFile, ReceiptListing};
 
 /// Someone will choose their whole home folder.
 const MOST_ENTRIES: usize = 20_000;
 /// Windows hides these by an attribute, which is lost when they are copied.
 const SYSTEM_FILES: [&str; 2] = ["desktop.ini", "thumbs.db"];
-
-pub struct ReceiptListing {
-    pub files: Vec<ListedFile>,
-    /// Sentences on what is missing from `files`.
-    pub gaps: Vec<String>,
-}
-
-pub struct ListedFile {
-    /// As `open` takes it.
-    pub path: String,
-    pub bytes: u64,
-    pub modified: Option<Timestamp>,
-}
 
 pub fn of(folders: &ReceiptFolders, roots: &[Root]) -> ReceiptListing {
     let mut walk = Walk { unreadable: folders.folders.len() - roots.len(), ..Walk::default() };
@@ -38,7 +25,7 @@ pub fn of(folders: &ReceiptFolders, roots: &[Root]) -> ReceiptListing {
         }
     }
     walk.files.sort_by(|one, other| one.path.cmp(&other.path));
-    ReceiptListing { gaps: walk.gaps(), files: walk.files }
+    ReceiptListing { gaps: walk.gaps(), files: walk.files, upload_link: None }
 }
 
 /// A folder that is set twice, or lies in another, is listed once.
@@ -73,6 +60,7 @@ impl<'a> Walk<'a> {
                 Ok(found) if found.is_dir() => self.waiting.push_back((root, path)),
                 Ok(found) if found.is_file() => self.files.push(ListedFile {
                     path: folders.shown(root, &path),
+                    name: None,
                     bytes: found.len(),
                     modified: found.modified().ok().and_then(|time| time.into_std().try_into().ok()),
                 }),
@@ -106,6 +94,7 @@ mod tests {
     use std::fs;
 
     use super::*;
+    use crate::files::ReceiptSource;
 
     #[tokio::test]
     async fn each_visible_file_is_listed_once_by_a_path_that_opens_it() {

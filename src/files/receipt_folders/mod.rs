@@ -7,23 +7,17 @@ mod read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use listing::{ListedFile, ReceiptListing};
+use async_trait::async_trait;
+pub use read::LARGEST_MIB as LARGEST_RECEIPT_MIB;
 
-use crate::books::File;
+use super::{Receipt, ReceiptListing, ReceiptSource};
+
 use crate::digest::sha256_hex;
 use crate::error::{Error, Result};
 
 #[derive(Clone)]
 pub struct ReceiptFolders {
     folders: Arc<[PathBuf]>,
-}
-
-pub struct Receipt {
-    /// As `open` takes it, and as `list` gives it.
-    pub path: String,
-    pub name: String,
-    pub file: File,
-    pub sha256: String,
 }
 
 /// A receipt folder that exists right now.
@@ -37,26 +31,32 @@ impl ReceiptFolders {
     pub fn new(folders: &[PathBuf]) -> Self {
         Self { folders: folders.into() }
     }
+}
 
+#[async_trait]
+impl ReceiptSource for ReceiptFolders {
     /// `typed` is absolute, or relative to a folder.
-    pub async fn open(&self, typed: &str) -> Result<Receipt> {
+    async fn open(&self, typed: &str) -> Result<Receipt> {
         let (folders, typed) = (self.clone(), PathBuf::from(typed.trim()));
         off_the_runtime(move || {
             let roots = folders.roots()?;
             let (root, inside) = locate::among(&roots, &typed)?;
             let file = read::file(&root.real, &inside)?;
             let name = inside.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            Ok(Receipt { path: folders.shown(root, &inside), name, sha256: sha256_hex(&file.content), file })
+            let path = folders.shown(root, &inside);
+            Ok(Receipt { label: path.clone(), path, name, sha256: sha256_hex(&file.content), file })
         })
         .await
     }
 
-    /// Sorted by path. No file is opened.
-    pub async fn list(&self) -> Result<ReceiptListing> {
+    /// Sorted by path.
+    async fn list(&self) -> Result<ReceiptListing> {
         let folders = self.clone();
         off_the_runtime(move || Ok(listing::of(&folders, &folders.roots()?))).await
     }
+}
 
+impl ReceiptFolders {
     /// Looked up anew for each call, since drives come and go.
     fn roots(&self) -> Result<Vec<Root>> {
         let root = |folder: &PathBuf| Some(Root { as_set: folder.clone(), real: folder.canonicalize().ok()? });

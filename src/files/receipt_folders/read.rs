@@ -9,7 +9,7 @@ use cap_std::fs::{Dir, Metadata, OpenOptions};
 use crate::books::File;
 use crate::error::{Error, Result};
 
-const LARGEST_MIB: u64 = 20;
+pub const LARGEST_MIB: u64 = 20;
 const LARGEST_BYTES: u64 = LARGEST_MIB << 20;
 
 /// Opening through `Dir` holds even if a part of the path has become a link since it was checked.

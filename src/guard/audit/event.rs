@@ -10,6 +10,7 @@ use super::Audit;
 use crate::books::{RecordRef, text};
 use crate::digest::{random_hex, sha256_hex};
 use crate::error::{ErrorKind, Outcome, Result};
+use crate::files::UPLOAD_PREFIX;
 use crate::guard::ask::Caller;
 use crate::guard::change::{Removal, Submission};
 use crate::guard::preview::Preview;
@@ -87,6 +88,43 @@ impl Serialize for Removal {
     }
 }
 
+#[derive(Clone, Copy, Serialize)]
+pub enum FileEvent {
+    #[serde(rename = "file_received")]
+    Received,
+    #[serde(rename = "file_link_created")]
+    LinkCreated,
+    #[serde(rename = "file_downloaded")]
+    Downloaded,
+}
+
+/// Never a file's name or content.
+#[derive(Clone, Serialize)]
+pub struct Transfer {
+    pub reference: String,
+    pub kind: &'static str,
+    pub bytes: usize,
+    pub sha256: String,
+}
+
+impl Audit {
+    pub fn record_file(&self, event: FileEvent, transfer: &Transfer) -> Result<()> {
+        let mut line = self.opening(json!(event), &Value::Null);
+        line.extend(fields(json!(transfer)));
+        self.append(line)
+    }
+
+    fn opening(&self, event: Value, known_account: &Value) -> Map<String, Value> {
+        let mut line = fields(json!({"ts": format!("{:.3}", Timestamp::now()), "v": FORMAT_VERSION, "event": event}));
+        if let Some(grant) = &self.grant {
+            let account = grant.account.map(|account| account.to_string());
+            let account = account.as_deref().or(known_account.as_str()).unwrap_or(&grant.id);
+            line.extend(fields(json!({"account": account, "grant": grant.id})));
+        }
+        line
+    }
+}
+
 /// Writes the lines of one request, from the question to the outcome.
 #[derive(Clone)]
 pub struct CallLog {
@@ -94,6 +132,15 @@ pub struct CallLog {
     /// Knows the token, to keep it out.
     books: Option<Reader>,
     shared: Map<String, Value>,
+}
+
+fn without_upload_ids(text: &str) -> String {
+    let mut pieces = text.split(UPLOAD_PREFIX);
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(start, |clean, piece| match piece.split_at_checked(32) {
+        Some((id, rest)) if id.bytes().all(|byte| byte.is_ascii_hexdigit()) => format!("{clean}[upload]{rest}"),
+        _ => format!("{clean}{UPLOAD_PREFIX}{piece}"),
+    })
 }
 
 fn fields(object: Value) -> Map<String, Value> {
@@ -122,7 +169,7 @@ impl CallLog {
             "account": books.and_then(Reader::known_owner).map(|owner| owner.id),
             "client": caller.client,
             "canAsk": caller.offer.can_ask(),
-            "osUser": std::env::var("USER").or_else(|_| std::env::var("USERNAME")).ok(),
+            "osUser": std::env::var("USER").or_else(|_| std::env::var("USERNAME")).ok().filter(|_| audit.grant.is_none()),
             "version": env!("CARGO_PKG_VERSION"),
         });
         Self { audit: Arc::clone(audit), books: books.cloned(), shared: fields(shared) }
@@ -138,10 +185,12 @@ impl CallLog {
     }
 
     pub fn record(&self, event: Event<'_>) -> Result<()> {
-        let mut line = fields(json!({"ts": format!("{:.3}", Timestamp::now()), "v": FORMAT_VERSION}));
-        line.extend(fields(json!(event)));
+        let own = fields(json!(event));
+        let mut line = self.audit.opening(own["event"].clone(), &self.shared["account"]);
         tracing::info!(event = line["event"].as_str(), tool = self.shared["tool"].as_str(), "guard");
-        line.extend(self.shared.clone());
+        for (key, value) in own.into_iter().chain(self.shared.clone()) {
+            line.entry(key).or_insert(value);
+        }
         if matches!(event, Event::ApprovalDecided { .. }) {
             line.shift_remove("args");
         }
@@ -156,7 +205,7 @@ impl CallLog {
     fn fit_to_keep(&self, value: Value) -> Value {
         let clean = |raw: &str| {
             let redacted = self.books.as_ref().map_or_else(|| raw.to_owned(), |books| books.redact(raw));
-            text::cut(&text::with_hidden_escaped(&redacted), LONGEST_STRING)
+            text::cut(&text::with_hidden_escaped(&without_upload_ids(&redacted)), LONGEST_STRING)
         };
         match value {
             Value::String(raw) => clean(&raw).into(),

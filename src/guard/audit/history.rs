@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::books::RecordRef;
+use crate::books::{RecordRef, ReferenceId};
 
 #[derive(Debug, Default)]
 pub struct History {
@@ -16,6 +16,7 @@ pub struct History {
     /// Where the entry of each call and step is.
     places: HashMap<(String, Option<usize>), usize>,
     pub unreadable_lines: usize,
+    only_account: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -57,6 +58,7 @@ struct Line {
     step: Option<usize>,
     account: Option<String>,
     client: Option<String>,
+    grant: Option<String>,
     os_user: Option<String>,
     preview: Option<Action>,
     action: Option<String>,
@@ -116,10 +118,11 @@ impl Entry {
         }
         self.removed = line.removed.or(self.removed.take()).filter(|_| self.outcome != "failed");
         if let Some(approval) = line.approval {
-            let person = line.os_user.map_or_else(
-                || "the person at this computer".to_owned(),
-                |name| format!("the person signed in as {name}"),
-            );
+            let person = match (line.grant, line.os_user) {
+                (Some(grant), _) => format!("a user of this account (grant {grant})"),
+                (None, Some(name)) => format!("the person signed in as {name}"),
+                (None, None) => "the person at this computer".to_owned(),
+            };
             self.approved_by = Some(match approval.as_str() {
                 "browser" => format!("{person}, on the approval page"),
                 "elicit" => format!("{person}, in the client's dialog"),
@@ -132,14 +135,18 @@ impl Entry {
 }
 
 impl History {
-    pub fn read(path: &Path) -> io::Result<Self> {
-        let mut history = Self::default();
+    fn empty(only: Option<ReferenceId>) -> Self {
+        Self { only_account: only.map(|account| account.to_string()), ..Self::default() }
+    }
+
+    pub fn read(path: &Path, only: Option<ReferenceId>) -> io::Result<Self> {
+        let mut history = Self::empty(only);
         super::for_each_line(path, |_, line| history.add(line))?;
         Ok(history)
     }
 
-    pub(super) fn of(lines: impl Iterator<Item = Vec<u8>>) -> Self {
-        let mut history = Self::default();
+    pub(super) fn of(only: Option<ReferenceId>, lines: impl Iterator<Item = Vec<u8>>) -> Self {
+        let mut history = Self::empty(only);
         lines.for_each(|line| history.add(&line));
         history
     }
@@ -151,9 +158,14 @@ impl History {
 
     fn add(&mut self, raw: &[u8]) {
         let Ok(line) = serde_json::from_slice::<Line>(raw) else {
-            self.unreadable_lines += 1;
+            let line: Value = serde_json::from_slice(raw).unwrap_or_default();
+            self.unreadable_lines +=
+                usize::from(!line["event"].as_str().is_some_and(|event| event.starts_with("file_")));
             return;
         };
+        if self.only_account.is_some() && line.account != self.only_account {
+            return;
+        }
         if let Some(batch) = self.places.get(&(line.call_id.clone(), None)).filter(|_| line.step.is_some()) {
             self.entries[*batch].told_by_steps = true;
         }

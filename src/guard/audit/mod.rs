@@ -13,9 +13,12 @@ use serde_json::{Map, Value};
 
 pub use chain::verify;
 pub(super) use event::{CallLog, Event};
+pub use event::{FileEvent, Transfer};
 pub use history::{Entry, History};
 
+use crate::books::ReferenceId;
 use crate::error::{Error, Result};
+use crate::settings::remote::GrantLabel;
 use crate::sync::lock;
 
 /// Enough to answer "what did you just do?" when no log is kept.
@@ -23,12 +26,13 @@ const LINES_IN_MEMORY: usize = 500;
 
 pub struct Audit {
     path: Option<PathBuf>,
+    grant: Option<GrantLabel>,
     unlogged: Mutex<VecDeque<String>>,
 }
 
 impl Audit {
-    pub(super) fn new(path: Option<PathBuf>) -> Self {
-        Self { path, unlogged: Mutex::default() }
+    pub fn new(path: Option<PathBuf>, grant: Option<GrantLabel>) -> Self {
+        Self { path, grant, unlogged: Mutex::default() }
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -42,11 +46,12 @@ impl Audit {
         Ok(verify(path)?.first_break)
     }
 
-    pub fn history(&self) -> Result<History> {
+    /// With `only`, nothing of any other account is kept.
+    pub fn history(&self, only: Option<ReferenceId>) -> Result<History> {
         let Some(path) = &self.path else {
-            return Ok(History::of(lock(&self.unlogged).iter().map(|line| line.clone().into_bytes())));
+            return Ok(History::of(only, lock(&self.unlogged).iter().map(|line| line.clone().into_bytes())));
         };
-        match History::read(path) {
+        match History::read(path, only) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(History::default()),
             history => history
                 .map_err(|error| Error::internal(format!("The audit log {} cannot be read: {error}.", path.display()))),

@@ -29,7 +29,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_document_save",
                 title: "Save a document",
-                description: "Save a document's PDF, an e-invoice's XML or a voucher's receipt as a new file in the output folder.",
+                description: "Save a document's PDF, an e-invoice's XML or a voucher's receipt as a file for the user.",
             },
             save::run,
         )

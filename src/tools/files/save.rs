@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Kind, Subject};
 use crate::books::{DocumentId, DocumentKind, FileType};
 use crate::error::{Error, Result};
-use crate::files::{OutputFolder, Saved};
+use crate::files::Saved;
 use crate::settings::Settings;
 use crate::tools::Toolbox;
 use crate::tools::toolbox::Context;
@@ -61,8 +61,8 @@ pub(super) async fn run(context: Context, Args { kind, id, format }: Args) -> Re
 
 impl Toolbox {
     pub(in crate::tools) async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<Saved> {
-        let path = self.settings.output_dir.clone().ok_or_else(|| no_output_folder(&self.settings))?;
-        OutputFolder { path, practice: self.settings.practice }.save(title, extension, content).await
+        let output = self.places.output.as_ref().ok_or_else(|| no_output_folder(&self.settings))?;
+        output.save(title, extension, content).await
     }
 }
 

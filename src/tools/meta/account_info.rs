@@ -34,10 +34,15 @@ pub async fn run(context: Context, args: Args) -> Result<Value> {
     let (toolsets_on, toolsets_off): (Vec<_>, Vec<_>) =
         Toolset::ALL.into_iter().partition(|toolset| settings.toolsets.contains(toolset));
     let names = |toolsets: Vec<Toolset>| toolsets.into_iter().map(Toolset::name).collect::<Vec<_>>();
+    // A hosted server's files speak of its other users too.
+    let is_hosted = settings.remote.is_some();
     let restrictions = guard.restrictions.read().into_iter().map(|(file, rules)| match rules {
+        Ok(rules) if is_hosted => json!({"rules": rules.concerning(company.as_ref().map(|company| company.id))}),
         Ok(rules) => json!({"file": file.display().to_string(), "rules": rules}),
+        Err(_) if is_hosted => json!({"blocksAllWrites": "The operator must repair it."}),
         Err(cause) => json!({"file": file.display().to_string(), "blocksAllWrites": cause}),
     });
+    let log_name = |path: &std::path::Path| if is_hosted { "on".to_owned() } else { path.display().to_string() };
     Ok(json!({
         "error": error,
         "problems": (!settings.problems.is_empty()).then_some(&settings.problems),
@@ -57,7 +62,7 @@ pub async fn run(context: Context, args: Args) -> Result<Value> {
             "asksFor": Tier::ALL.into_iter().filter(|tier| offer.way() != Way::Off && offer.includes(*tier) && offer.asks_for(*tier)).collect::<Vec<_>>(),
         },
         "secondToken": settings.commit_token_label.is_some(),
-        "auditLog": guard.audit.path().map_or_else(|| "off".to_owned(), |path| path.display().to_string()),
+        "auditLog": guard.audit.path().map_or_else(|| "off".to_owned(), log_name),
         "rules": standing(settings, offer),
         "version": env!("CARGO_PKG_VERSION"),
     }))
@@ -96,6 +101,9 @@ fn standing(settings: &Settings, offer: &Offer) -> String {
     };
     let place = match (settings.read_only, settings.in_extension) {
         (true, _) => "by SEVDESK_READ_ONLY in this server's configuration",
+        (false, _) if settings.grant.as_ref().is_some_and(|grant| grant.account.is_some()) => {
+            "on the consent page when connecting, within the limits of this server's operator"
+        }
         (false, true) => "in Claude Desktop, under Settings, Extensions",
         (false, false) => "by SEVDESK_ALLOW and SEVDESK_TOOLSETS in this server's configuration",
     };

@@ -36,9 +36,16 @@ pub struct Item {
 pub async fn run(context: Context, args: Args) -> Result<Page<Item>> {
     let guard = &context.toolbox.guard;
     let period = args.period.resolve()?;
-    let history = guard.audit.history()?;
-    // Several accounts may share one log. Without a connection, showing all is better than nothing.
-    let account = async { context.books().await?.owner().await.map(|owner| owner.id.to_string()) }.await.ok();
+    let owner = async { context.books().await?.owner().await.map(|owner| owner.id) };
+    // Several accounts may share one log. If all are this user's, showing all is better than nothing.
+    let (account, history) = match &context.toolbox.settings.grant {
+        None => (owner.await.ok(), guard.audit.history(None)?),
+        Some(grant) => {
+            let account = if let Some(account) = grant.account { account } else { owner.await? };
+            (Some(account), guard.audit.history(Some(account))?)
+        }
+    };
+    let account = account.map(|account| account.to_string());
 
     let removed = |entry: &Entry| RecordRef::deserialize(entry.removed.as_ref()?).ok();
     let concerns =

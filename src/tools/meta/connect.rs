@@ -14,6 +14,11 @@ pub struct Args {}
 
 pub async fn run(context: Context, _: Args) -> Result<Value> {
     let settings = &context.toolbox.settings;
+    let Some(desktop) = &context.toolbox.desktop else {
+        return Err(Error::validation(
+            "This server is hosted, and has its token already. To change it, the user removes this connector in their client and adds it again, or asks the server's operator.",
+        ));
+    };
     let field = settings.name_of("api_token", "SEVDESK_API_TOKEN");
     let overruled = |setting: &str| {
         Error::validation(format!(
@@ -38,7 +43,7 @@ pub async fn run(context: Context, _: Args) -> Result<Value> {
             return Err(Error::auth(format!("{error} Without a keychain, the user can put the token into {field}.")));
         }
     };
-    let whereabouts = match context.toolbox.desktop.open_connect_page(label, has_token).await? {
+    let whereabouts = match desktop.open_connect_page(label, has_token).await? {
         true => "A page has opened in the user's browser.",
         false => {
             "No browser was opened. The link to the page is in this server's log (stderr), where the user must open it."

@@ -55,7 +55,15 @@ pub fn build_description() -> String {
 
 pub async fn diagnose(toolbox: &Toolbox) -> Vec<Check> {
     let settings = &toolbox.settings;
-    let ((network, token), keychain, browser) = tokio::join!(connection(toolbox), keychain(settings), browser(toolbox));
+    // A hosted server's folders and files are not its users' business.
+    let Some(desktop) = &toolbox.desktop else {
+        let (network, token) = connection(toolbox).await;
+        return [("network", network), ("token", token)]
+            .map(|(check, (status, message))| Check { check, status, message })
+            .into();
+    };
+    let ((network, token), keychain, browser) =
+        tokio::join!(connection(toolbox), keychain(settings), browser(&**desktop, settings));
     let findings = [
         ("settings", own_settings(settings)),
         ("keychain", keychain),
@@ -230,10 +238,10 @@ fn restrictions(toolbox: &Toolbox) -> Finding {
     }
 }
 
-async fn browser(toolbox: &Toolbox) -> Finding {
-    match toolbox.desktop.browser_launcher().await {
+async fn browser(desktop: &dyn crate::tools::Desktop, settings: &Settings) -> Finding {
+    match desktop.browser_launcher().await {
         Err(error) => failed(error.message),
-        Ok(_) if !toolbox.settings.open_browser => {
+        Ok(_) if !settings.open_browser => {
             not_checked("SEVDESK_CONFIRM_OPEN is off, so links go to the server's log (stderr).")
         }
         Ok(None) => failed(

@@ -33,7 +33,7 @@ pub(super) struct Parsed {
 }
 
 pub(super) async fn run(context: Context, Args { file }: Args) -> Result<Parsed> {
-    let Receipt { path, file, .. } = context.receipt_folders().open(&file).await?;
+    let Receipt { path, file, .. } = context.toolbox.receipts()?.open(&file).await?;
     let mut invoice = read_einvoice(&file).await?.ok_or_else(|| no_einvoice(file.r#type))?;
     let (line_count, shown) = (invoice.lines.len(), lines_that_fit(&invoice.lines));
     invoice.lines.truncate(shown);

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::books::{Contact, Day, Document, DocumentId, FileType, Money, RecordRef, Status, text};
 use crate::einvoice::EInvoice;
 use crate::error::Result;
-use crate::files::{ListedFile, ReceiptFolders, read_einvoice};
+use crate::files::{ListedFile, ReceiptSource, read_einvoice};
 use crate::tools::paging::{Page, Paging};
 use crate::tools::toolbox::Context;
 use crate::tools::values::Line;
@@ -28,10 +28,19 @@ pub struct Args {
     paging: Paging,
 }
 
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listed {
+    #[serde(flatten)]
+    page: Page<Item>,
+    upload_link: Option<String>,
+}
+
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Item {
     file: String,
+    name: Option<String>,
     bytes: u64,
     modified: Option<Day>,
     r#type: Option<FileType>,
@@ -55,17 +64,17 @@ struct Found {
     by: &'static str,
 }
 
-pub async fn run(context: Context, args: Args) -> Result<Page<Item>> {
-    let folders = context.receipt_folders();
+pub async fn run(context: Context, args: Args) -> Result<Listed> {
+    let folders = context.toolbox.receipts()?;
     let mut listing = folders.list().await?;
-    listing
-        .files
-        .retain(|file| args.query.as_ref().is_none_or(|query| text::matches(&query.0, [Some(file.path.as_str())])));
+    listing.files.retain(|file| {
+        args.query.as_ref().is_none_or(|query| text::matches(&query.0, [file.name.as_deref().or(Some(&file.path))]))
+    });
     listing.files.sort_by_key(|file| Reverse(file.modified.and_then(Day::of)));
     // Only the files of one page are opened, and each will take about four times the room.
     let page = args.paging.page_within(9000, listing.files.iter().map(Item::listed), listing.gaps);
     let mut items: Vec<Item> =
-        stream::iter(page.items).map(|item| item.opened(&folders)).buffered(FILES_AT_ONCE).collect().await;
+        stream::iter(page.items).map(|item| item.opened(&*folders)).buffered(FILES_AT_ONCE).collect().await;
 
     let books = context.books().await?;
     let earliest = items.iter().filter_map(|item| item.issue_date.or(item.modified)).min();
@@ -80,20 +89,24 @@ pub async fn run(context: Context, args: Args) -> Result<Page<Item>> {
         "A scan that somebody else entered in sevDesk is recognised only if its name holds the voucher's number."
             .to_owned(),
     );
-    Ok(page)
+    if listing.upload_link.is_some() {
+        page.notes.push("To add receipts, give the user `uploadLink`, and list again once they are done.".to_owned());
+    }
+    Ok(Listed { page, upload_link: listing.upload_link })
 }
 
 impl Item {
     fn listed(file: &ListedFile) -> Self {
         Self {
             file: file.path.clone(),
+            name: file.name.clone(),
             bytes: file.bytes,
             modified: file.modified.and_then(Day::of),
             ..Self::default()
         }
     }
 
-    async fn opened(mut self, folders: &ReceiptFolders) -> Self {
+    async fn opened(mut self, folders: &dyn ReceiptSource) -> Self {
         let receipt = match folders.open(&self.file).await {
             Ok(receipt) => receipt,
             Err(error) => return Self { problem: Some(error.message), ..self },
@@ -134,7 +147,7 @@ impl Item {
                 .find(|voucher| voucher.has_number(invoice.number.as_deref()) && voucher.party.is(&supplier));
             return voucher.map(|voucher| (voucher, "supplier and number"));
         }
-        let name = text::squeezed(self.file.rsplit(['/', '\\']).next()?);
+        let name = text::squeezed(self.name.as_ref().unwrap_or(&self.file).rsplit(['/', '\\']).next()?);
         let is_in_name = |number: String| {
             // The start of a longer number is not it.
             let mut after = name.match_indices(&number).map(|(start, _)| &name[start + number.len()..]);

@@ -4,22 +4,24 @@ mod einvoice_parse;
 mod list;
 mod read;
 
+use std::sync::Arc;
+
 use super::tool::{About, Tool};
-use super::toolbox::Context;
-use crate::error::Error;
-use crate::files::ReceiptFolders;
+use super::toolbox::Toolbox;
+use crate::error::{Error, Result};
+use crate::files::ReceiptSource;
 use crate::settings::Settings;
 use crate::settings::Toolset::Vouchers;
 
 pub(super) fn tools() -> Vec<Tool> {
     vec![
-Tool::read(Vouchers, About { name: "sevdesk_receipts_list", title: "List receipt files", description: "The files in the receipt folders, newest first: which are e-invoices, and which seem to be in sevDesk already.", }, list::run).reading_files(),
+Tool::read(Vouchers, About { name: "sevdesk_receipts_list", title: "List receipt files", description: "Receipt files (or a link to upload them): which are e-invoices, and which seem to be in sevDesk already.", }, list::run).reading_files(),
         Tool::read(
             Vouchers,
             About {
                 name: "sevdesk_receipt_read",
                 title: "Show a receipt file",
-                description: "A PDF page or photo from a receipt folder, as an image.",
+                description: "A PDF page or photo from the receipt files, as an image.",
             },
             read::run,
         )
@@ -29,7 +31,7 @@ Tool::read(Vouchers, About { name: "sevdesk_receipts_list", title: "List receipt
             About {
                 name: "sevdesk_einvoice_parse",
                 title: "Read an e-invoice",
-                description: "The data of an XRechnung, Peppol or ZUGFeRD file in a receipt folder.",
+                description: "The data of an XRechnung, Peppol or ZUGFeRD receipt file.",
             },
             einvoice_parse::run,
         )
@@ -37,9 +39,9 @@ Tool::read(Vouchers, About { name: "sevdesk_receipts_list", title: "List receipt
     ]
 }
 
-impl Context {
-    pub(super) fn receipt_folders(&self) -> ReceiptFolders {
-        ReceiptFolders::new(&self.toolbox.settings.file_dirs)
+impl Toolbox {
+    pub(super) fn receipts(&self) -> Result<Arc<dyn ReceiptSource>> {
+        self.places.receipts.clone().ok_or_else(|| no_receipt_folder(&self.settings))
     }
 }
 

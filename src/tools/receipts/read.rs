@@ -25,7 +25,7 @@ pub(super) struct Shown {
 }
 
 pub(super) async fn run(context: Context, Args { file, page }: Args) -> Result<WithPicture<Shown>> {
-    let Receipt { path, file, .. } = context.receipt_folders().open(&file).await?;
+    let Receipt { path, file, .. } = context.toolbox.receipts()?.open(&file).await?;
     let (format, page) = (file.r#type, page.unwrap_or(1));
     if format == FileType::Xml {
         return Err(Error::validation("This file is XML, which has no pages. Read it with sevdesk_einvoice_parse."));

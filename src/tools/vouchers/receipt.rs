@@ -5,42 +5,36 @@ use std::sync::Arc;
 
 use crate::books::{DocumentId, File, FileType};
 use crate::error::{Error, Outcome, Result};
-use crate::files::{Receipt, ReceiptFolders};
+use crate::files::{Receipt, ReceiptSource};
 use crate::guard::{self, Guard, Preview};
 use crate::language::Language;
 use crate::sevdesk::Reader;
-use crate::tools::receipts::no_receipt_folder;
 use crate::tools::toolbox::Toolbox;
 use crate::tools::values::FilePath;
 
 pub struct Receipts {
-    folders: Result<ReceiptFolders>,
+    source: Result<Arc<dyn ReceiptSource>>,
     guard: Arc<Guard>,
 }
 
 #[derive(Clone)]
 pub struct Attachment {
-    folders: ReceiptFolders,
+    source: Arc<dyn ReceiptSource>,
     path: String,
+    label: String,
     r#type: FileType,
     pub sha256: String,
 }
 
 impl Receipts {
     pub fn of(toolbox: &Toolbox) -> Self {
-        let settings = &toolbox.settings;
-        let folders = if settings.file_dirs.is_empty() {
-            Err(no_receipt_folder(settings))
-        } else {
-            Ok(ReceiptFolders::new(&settings.file_dirs))
-        };
-        Self { folders, guard: Arc::clone(&toolbox.guard) }
+        Self { source: toolbox.receipts(), guard: Arc::clone(&toolbox.guard) }
     }
 
     pub async fn open(&self, typed: &FilePath) -> Result<(Attachment, File)> {
-        let folders = self.folders.clone()?;
-        let Receipt { path, file, sha256, .. } = folders.open(&typed.0).await?;
-        Ok((Attachment { folders, path, r#type: file.r#type, sha256 }, file))
+        let source = self.source.clone()?;
+        let Receipt { path, label, file, sha256, .. } = source.open(&typed.0).await?;
+        Ok((Attachment { source, path, label, r#type: file.r#type, sha256 }, file))
     }
 
     pub async fn attachment(&self, typed: Option<&FilePath>) -> Result<Option<Attachment>> {
@@ -60,7 +54,7 @@ impl Receipts {
 impl Attachment {
     /// With its name, if it is still the file that was previewed.
     pub async fn load(&self) -> Result<(String, File)> {
-        let receipt = self.folders.open(&self.path).await.map_err(|error| error.with_outcome(Outcome::NotApplied))?;
+        let receipt = self.source.open(&self.path).await.map_err(|error| error.with_outcome(Outcome::NotApplied))?;
         if receipt.sha256 != self.sha256 {
             return Err(Error::validation("The file changed after the preview. Send the call again.")
                 .with_outcome(Outcome::NotApplied));
@@ -69,7 +63,7 @@ impl Attachment {
     }
 
     pub fn show(&self, preview: &mut Preview, language: Language) {
-        preview.fact(language.pick("File", "Datei"), &self.path);
+        preview.fact(language.pick("File", "Datei"), &self.label);
         let own = self.clone();
         preview.receipts.extend((self.r#type != FileType::Xml).then(|| {
             guard::Receipt::new(move || {

@@ -1,5 +1,7 @@
 //! What the tests stand on: a sevDesk to talk to, a client, and a browser.
 
+#[cfg(unix)]
+pub mod hosted;
 mod page;
 #[cfg(target_os = "linux")]
 mod secret_service;

@@ -326,6 +326,11 @@ impl Server {
         self.write(&response);
     }
 
+    #[allow(dead_code, reason = "the benchmarks use it")]
+    pub fn process_id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn stderr(&self) -> String {
         self.stderr.lock().expect("stderr").join("\n")
     }

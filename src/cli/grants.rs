@@ -1,0 +1,67 @@
+//! The operator's view of who is connected. It needs no key, and works beside a running server.
+
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, Subcommand};
+
+use crate::books::Day;
+use crate::remote::Grants;
+use crate::settings::remote::grants_folder;
+
+#[derive(Args)]
+pub struct GrantsCommand {
+    #[command(subcommand)]
+    action: Action,
+    /// The state folder [default: SEVDESK_REMOTE_STATE_DIR]
+    #[arg(long, global = true, value_name = "FOLDER")]
+    state_dir: Option<PathBuf>,
+    /// The grants of a server that runs with --practice
+    #[arg(long, global = true)]
+    practice: bool,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Print one line for each grant
+    List,
+    /// End a connection at once, and delete its sevDesk token
+    Revoke {
+        /// The grant's id
+        #[arg(required_unless_present = "account", conflicts_with = "account")]
+        id: Option<String>,
+        /// Every grant of this sevDesk account
+        #[arg(long, value_name = "ID")]
+        account: Option<u64>,
+    },
+}
+
+pub fn run(GrantsCommand { action, state_dir, practice }: GrantsCommand) -> Result<()> {
+    let folder = state_dir.or_else(crate::settings::remote::state_dir_from_environment);
+    let folder = folder.context("name the state folder with --state-dir or SEVDESK_REMOTE_STATE_DIR")?;
+    let grants = Grants::open_existing(&grants_folder(&folder, practice))?;
+    let mut all = grants.all()?;
+    let Action::Revoke { id, account } = action else {
+        writeln!(stdout(), "{:<18}{:<12}{:<28}{:<12}{:<12}CLIENT", "GRANT", "ACCOUNT", "TIERS", "CREATED", "RENEWED")?;
+        for grant in all {
+            let [created, renewed] =
+                [grant.created, grant.renewed].map(|time| Day::berlin_time(time).date().to_string());
+            let (account, tiers) = (grant.account.to_string(), grant.scope().replace(' ', ","));
+            writeln!(
+                stdout(),
+                "{:<18}{account:<12}{tiers:<28}{created:<12}{renewed:<12}{}",
+                grant.id,
+                grant.client_name
+            )?;
+        }
+        return Ok(());
+    };
+    all.retain(|grant| Some(grant.id.as_str()) == id.as_deref().map(str::trim) || Some(grant.account.0) == account);
+    ensure!(!all.is_empty(), "there is no such grant; `sevdesk-mcp grants list` shows them");
+    for grant in all {
+        grants.revoke(&grant.id)?;
+        writeln!(stdout(), "Revoked {}.", grant.id)?;
+    }
+    Ok(())
+}

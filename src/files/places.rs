@@ -1,0 +1,68 @@
+//! The seam between tools and wherever files come from and go to: local folders, or a browser.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::books::File;
+use crate::error::Result;
+
+/// Starts the id of an uploaded file, so that the log can leave it out.
+pub const UPLOAD_PREFIX: &str = "upload_";
+
+/// Tools that need a missing one are not offered.
+#[derive(Clone)]
+pub struct Places {
+    pub receipts: Option<Arc<dyn ReceiptSource>>,
+    pub output: Option<Arc<dyn Destination>>,
+}
+
+#[async_trait]
+pub trait ReceiptSource: Send + Sync {
+    async fn open(&self, typed: &str) -> Result<Receipt>;
+
+    /// No file is opened.
+    async fn list(&self) -> Result<ReceiptListing>;
+}
+
+#[async_trait]
+pub trait Destination: Send + Sync {
+    /// `title` may come from anyone, and only suggests the name.
+    async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<Saved>;
+}
+
+pub struct Receipt {
+    /// As `open` takes it, and as `list` gives it.
+    pub path: String,
+    /// As a person knows it.
+    pub label: String,
+    pub name: String,
+    pub file: File,
+    pub sha256: String,
+}
+
+pub struct ReceiptListing {
+    pub files: Vec<ListedFile>,
+    /// Sentences on what is missing from `files`.
+    pub gaps: Vec<String>,
+    /// Where the user adds files, if not in a folder.
+    pub upload_link: Option<String>,
+}
+
+pub struct ListedFile {
+    /// As `open` takes it.
+    pub path: String,
+    /// Where `path` is only an id.
+    pub name: Option<String>,
+    pub bytes: u64,
+    pub modified: Option<Timestamp>,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub enum Saved {
+    InFolder { path: String, bytes: usize },
+    ForDownload { link: String, name: String, expires: String, bytes: usize },
+}

@@ -1,0 +1,49 @@
+//! What every page's response has in common.
+
+use askama::Template;
+use axum::Router;
+use axum::http::{HeaderName, HeaderValue, StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::get;
+
+use super::Frame;
+
+const HEADERS: [(HeaderName, &str); 5] = [
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+    ),
+    (header::X_FRAME_OPTIONS, "DENY"),
+    (header::CACHE_CONTROL, "no-store"),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    // With `no-referrer`, browsers would send our own form with the origin `null`.
+    (header::REFERRER_POLICY, "same-origin"),
+];
+
+/// Adds the headers that a response has not set itself.
+pub fn protected(mut response: Response) -> Response {
+    for (name, value) in HEADERS {
+        response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+    }
+    response
+}
+
+pub fn with_style_and_fallback(routes: Router, frame: Frame) -> Router {
+    let style = get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], include_str!("templates/style.css")));
+    routes.route("/style.css", style).fallback(move || async move { unknown_link(frame) })
+}
+
+pub fn render(status: StatusCode, page: &impl Template) -> Response {
+    page.render()
+        .map_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response(), |html| (status, Html(html)).into_response())
+}
+
+#[derive(Template)]
+#[template(path = "unknown.html", config = "src/pages/askama.toml")]
+struct UnknownLink {
+    frame: Frame,
+}
+
+pub fn unknown_link(frame: Frame) -> Response {
+    render(StatusCode::NOT_FOUND, &UnknownLink { frame })
+}

@@ -1,0 +1,54 @@
+//! `/mcp`: finds whose request this is, and hands it to that tenant.
+
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+
+use super::gate::Visitor;
+use super::limits::too_many;
+use super::tenants::Tenant;
+use super::{Access, Hub};
+use crate::digest::sha256_hex;
+
+pub async fn serve(State(hub): State<Arc<Hub>>, Extension(visitor): Extension<Visitor>, request: Request) -> Response {
+    let presented = bearer(request.headers());
+    match tenant(&hub, presented) {
+        Ok(Some(tenant)) if hub.limits.by_grant.take(&tenant.grant.id) => tenant.serve(request).await,
+        Ok(None) if hub.limits.by_visitor.take(&visitor) => challenge(&hub, presented.is_some()),
+        Ok(_) => too_many(),
+        Err(error) => super::oauth::broke_down(&error),
+    }
+}
+
+fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+}
+
+fn tenant(hub: &Hub, presented: Option<&str>) -> anyhow::Result<Option<Arc<Tenant>>> {
+    match (&hub.access, presented) {
+        // Hashes are compared, so the time taken tells nothing about the secret.
+        (Access::Own { secret_hash, tenant }, _) => {
+            Ok((secret_hash.is_none() || *secret_hash == presented.map(sha256_hex)).then(|| Arc::clone(tenant)))
+        }
+        (Access::OAuth(_), None) => Ok(None),
+        (Access::OAuth(authority), Some(token)) => {
+            let grant = authority.grant_of(token)?;
+            grant.map(|grant| hub.tenants.of_grant(&grant, || authority.sevdesk_token(&grant))).transpose()
+        }
+    }
+}
+
+fn challenge(hub: &Hub, had_token: bool) -> Response {
+    let metadata = format!(r#"resource_metadata="{}/.well-known/oauth-protected-resource/mcp""#, hub.origin);
+    let parts = [
+        Some(r#"realm="sevdesk-mcp""#),
+        had_token.then_some(r#"error="invalid_token""#),
+        matches!(hub.access, Access::OAuth(_)).then_some(&metadata),
+    ];
+    let challenge = format!("Bearer {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "));
+    (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, challenge)]).into_response()
+}

@@ -1,0 +1,130 @@
+//! Codes and tokens. Each code and refresh token works once, and its reuse ends the grant.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use axum::extract::rejection::FormRejection;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::{Extension, Form, Json};
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use serde::Deserialize;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use super::clients::Client;
+use super::{Authority, Refusal, broke_down};
+use crate::digest::{random_hex, sha256_hex};
+use crate::remote::grants::{ACCESS_LIFE, Grant, Issued, TokenKind};
+use crate::sync::lock;
+
+const CODE_LIFE: Duration = Duration::from_secs(60);
+/// So that a late replay still ends the grant.
+const CODE_REMEMBERED: Duration = Duration::from_secs(600);
+const INVALID: Refusal =
+    Refusal("invalid_grant", "It is unknown, expired, used before, or was issued for something else.");
+const MALFORMED: Refusal = Refusal("invalid_request", "Send a form, with each parameter once.");
+
+/// By hash.
+#[derive(Default)]
+pub struct Codes(Mutex<HashMap<String, Code>>);
+
+struct Code {
+    grant: Grant,
+    redirect_uri: String,
+    challenge: String,
+    made: Instant,
+    used: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    grant_type: String,
+    client_id: String,
+    code: String,
+    code_verifier: String,
+    redirect_uri: String,
+    refresh_token: String,
+    resource: Option<String>,
+    /// To revoke.
+    token: String,
+}
+
+type Sent = Result<Form<Request>, FormRejection>;
+
+impl Codes {
+    pub fn add(&self, grant: Grant, redirect_uri: &str, challenge: &str) -> String {
+        let (code, redirect_uri, challenge) = (random_hex::<32>(), redirect_uri.to_owned(), challenge.to_owned());
+        lock(&self.0)
+            .insert(sha256_hex(&code), Code { grant, redirect_uri, challenge, made: Instant::now(), used: false });
+        code
+    }
+
+    pub fn forget_expired(&self) {
+        lock(&self.0).retain(|_, code| code.made.elapsed() < CODE_REMEMBERED);
+    }
+}
+
+pub async fn issue(Extension(authority): Extension<Arc<Authority>>, sent: Sent) -> Result<Response, Refusal> {
+    let Form(request) = sent.map_err(|_| MALFORMED)?;
+    Client::with_id(&authority, &request.client_id)?;
+    authority.check_resource(request.resource.as_deref())?;
+    let outcome = match request.grant_type.as_str() {
+        "authorization_code" => redeem(&authority, &request),
+        "refresh_token" => refresh(&authority, &request),
+        _ => return Err(Refusal("unsupported_grant_type", "Use authorization_code or refresh_token.")),
+    };
+    let (grant, issued) = match outcome {
+        Ok(issued) => issued.ok_or(INVALID)?,
+        Err(error) => return Ok(broke_down(&error)),
+    };
+    let tokens = json!({
+        "access_token": issued.access,
+        "token_type": "Bearer",
+        "expires_in": ACCESS_LIFE.as_secs(),
+        "refresh_token": issued.refresh,
+        "scope": grant.scope(),
+    });
+    Ok(Json(tokens).into_response())
+}
+
+fn redeem(authority: &Authority, request: &Request) -> Result<Option<(Grant, Issued)>> {
+    // Held until the grant is stored, so that a replay cannot come before it.
+    let mut codes = lock(&authority.codes.0);
+    let Some(code) = codes.get_mut(&sha256_hex(&request.code)) else { return Ok(None) };
+    if std::mem::replace(&mut code.used, true) {
+        return authority.grants.revoke(&code.grant.id).map(|()| None);
+    }
+    let is_proven = (43..=128).contains(&request.code_verifier.len())
+        && BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(&request.code_verifier)) == code.challenge
+        && request.redirect_uri == code.redirect_uri
+        && sha256_hex(&request.client_id) == code.grant.client_hash;
+    if !is_proven || code.made.elapsed() > CODE_LIFE {
+        return Ok(None);
+    }
+    Ok(Some((code.grant.clone(), authority.grants.add(&code.grant)?)))
+}
+
+fn refresh(authority: &Authority, request: &Request) -> Result<Option<(Grant, Issued)>> {
+    let found = authority.grants.by_token(&request.refresh_token)?.filter(|(grant, kind)| {
+        *kind != TokenKind::Access && authority.honours(grant) && sha256_hex(&request.client_id) == grant.client_hash
+    });
+    let Some((grant, _)) = found else { return Ok(None) };
+    match authority.grants.rotate(&grant.id, &request.refresh_token)? {
+        Some(issued) => Ok(Some((grant, issued))),
+        // Two parties hold this token, and nobody can tell which is the thief.
+        None => authority.grants.revoke(&grant.id).map(|()| None),
+    }
+}
+
+/// Any token of a grant ends all of it. An unknown one is no error (RFC 7009).
+pub async fn revoke(Extension(authority): Extension<Arc<Authority>>, sent: Sent) -> Result<Response, Refusal> {
+    let Form(request) = sent.ok().filter(|request| !request.token.is_empty()).ok_or(MALFORMED)?;
+    let grants = &authority.grants;
+    let revoked =
+        grants.by_token(&request.token).and_then(|found| found.map_or(Ok(()), |(grant, _)| grants.revoke(&grant.id)));
+    Ok(revoked.map_or_else(|error| broke_down(&error), |()| StatusCode::OK.into_response()))
+}

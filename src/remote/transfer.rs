@@ -1,0 +1,164 @@
+//! The pages on which a signed-in user hands files in and takes them out.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::extract::multipart::{Field, MultipartError};
+use axum::extract::{DefaultBodyLimit, Multipart, Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use axum::{Form, Router};
+use serde::Deserialize;
+
+use super::Hub;
+use super::exchange::{Direction, NotStored, Owner, Stored};
+use super::sign_in::SignedIn;
+use crate::books::{File, text};
+use crate::files::LARGEST_RECEIPT_MIB;
+use crate::guard::audit::FileEvent;
+use crate::language::say;
+use crate::pages::Frame;
+use crate::pages::respond::{render, unknown_link};
+
+const LARGEST_FILE: usize = (LARGEST_RECEIPT_MIB as usize) << 20;
+const LARGEST_REQUEST: usize = 100 << 20;
+const MOST_PROBLEMS: usize = 100;
+
+#[derive(Template)]
+#[template(path = "remote/upload.html", config = "src/pages/askama.toml")]
+struct View {
+    frame: Frame,
+    company: String,
+    link: String,
+    files: Vec<Stored>,
+    received: usize,
+    /// Each with its file's name.
+    problems: Vec<(String, String)>,
+}
+
+#[derive(Deserialize)]
+struct Removal {
+    id: String,
+}
+
+pub fn routes() -> Router<Arc<Hub>> {
+    Router::new()
+        .route("/uploads/{link}", get(show).post(receive).layer(DefaultBodyLimit::max(LARGEST_REQUEST)))
+        .route("/uploads/{link}/remove", post(remove))
+        .route("/downloads/{id}", get(download))
+}
+
+fn page(hub: &Hub, user: SignedIn, link: String, received: usize, problems: Vec<(String, String)>) -> Response {
+    let status = if problems.is_empty() { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY };
+    let files = hub.exchange.of(user.account, Direction::Upload);
+    render(status, &View { frame: hub.frame, company: user.company, link, files, received, problems })
+}
+
+async fn show(State(hub): State<Arc<Hub>>, user: SignedIn, Path(link): Path<String>) -> Response {
+    match hub.exchange.upload_page(user.account, &link) {
+        Some(_) => page(&hub, user, link, 0, Vec::new()),
+        None => unknown_link(hub.frame),
+    }
+}
+
+async fn receive(
+    State(hub): State<Arc<Hub>>,
+    user: SignedIn,
+    Path(link): Path<String>,
+    mut form: Multipart,
+) -> Response {
+    let Some(owner) = hub.exchange.upload_page(user.account, &link) else { return unknown_link(hub.frame) };
+    let (mut received, mut problems) = (0, Vec::new());
+    let read_all = async {
+        while let Some(field) = form.next_field().await?.filter(|_| problems.len() < MOST_PROBLEMS) {
+            let name = text::one_line(
+                field.file_name().unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default(),
+                150,
+            );
+            match keep(&hub, &owner, &name, content(field).await?) {
+                Ok(()) => received += 1,
+                Err(problem) => problems.push((name, problem)),
+            }
+        }
+        Ok::<_, MultipartError>(())
+    };
+    if read_all.await.is_err() {
+        let most = LARGEST_REQUEST >> 20;
+        let problem = say!(
+            hub.frame.language,
+            "Not everything arrived. Upload the rest, at most {most} MB at a time.",
+            "Es ist nicht alles angekommen. Laden Sie den Rest hoch, höchstens {most} MB auf einmal."
+        );
+        problems.push((String::new(), problem));
+    }
+    page(&hub, user, link, received, problems)
+}
+
+/// `None` above the limit.
+async fn content(mut field: Field<'_>) -> Result<Option<Vec<u8>>, MultipartError> {
+    let mut content = Vec::new();
+    while let Some(chunk) = field.chunk().await? {
+        if content.len() + chunk.len() > LARGEST_FILE {
+            return Ok(None);
+        }
+        content.extend_from_slice(&chunk);
+    }
+    Ok(Some(content))
+}
+
+fn keep(hub: &Hub, owner: &Owner, name: &str, content: Option<Vec<u8>>) -> Result<(), String> {
+    let language = hub.frame.language;
+    let content = content.ok_or_else(|| {
+        say!(
+            language,
+            "It is too large. Scan it at a lower resolution.",
+            "Die Datei ist zu groß. Scannen Sie mit geringerer Auflösung."
+        )
+    })?;
+    let file = File::recognised(content).ok_or_else(|| {
+        say!(
+            language,
+            "It is empty, or no PDF, JPEG, PNG or XML. Export a HEIC photo as JPEG.",
+            "Die Datei ist leer oder weder PDF, JPEG, PNG noch XML. Exportieren Sie ein HEIC-Foto als JPEG."
+        )
+    })?;
+    let extension = file.r#type.extension();
+    let name = if name.is_empty() { format!("receipt.{extension}") } else { name.to_owned() };
+    let stored = hub.exchange.store(owner.clone(), Direction::Upload, name, extension, file.content);
+    stored.map(drop).map_err(|cause| match cause {
+        NotStored::NoRoom => say!(
+            language,
+            "There is no room. Remove files that are done with.",
+            "Es ist kein Platz mehr. Entfernen Sie erledigte Dateien."
+        ),
+        NotStored::NotLogged(_) => say!(
+            language,
+            "The audit log cannot be written. Tell the server's operator.",
+            "Das Protokoll lässt sich nicht schreiben. Wenden Sie sich an den Betreiber des Servers."
+        ),
+    })
+}
+
+async fn remove(
+    State(hub): State<Arc<Hub>>,
+    user: SignedIn,
+    Path(link): Path<String>,
+    Form(Removal { id }): Form<Removal>,
+) -> Response {
+    if hub.exchange.upload_page(user.account, &link).is_none() {
+        return unknown_link(hub.frame);
+    }
+    hub.exchange.remove_upload(user.account, &id);
+    Redirect::to(&format!("/uploads/{link}")).into_response()
+}
+
+/// Never shown in place: a stranger's file must not run under our address.
+async fn download(State(hub): State<Arc<Hub>>, user: SignedIn, Path(id): Path<String>) -> Response {
+    let Some(file) = hub.exchange.find(user.account, Direction::Download, &id) else { return unknown_link(hub.frame) };
+    if hub.exchange.log(FileEvent::Downloaded, &file).is_err() {
+        return (StatusCode::INTERNAL_SERVER_ERROR, "The audit log cannot be written.\n").into_response();
+    }
+    let name: String = form_urlencoded::byte_serialize(file.name.as_bytes()).collect();
+    ([(header::CONTENT_DISPOSITION, format!("attachment; filename*=UTF-8''{name}"))], file.content).into_response()
+}

@@ -1,0 +1,145 @@
+//! Authorization, and each way in which it must fail.
+
+use serde_json::json;
+
+use super::status_with;
+use crate::product::raw::text;
+use crate::support::Setup;
+use crate::support::hosted::{Accounts, Connection, Flow, VERIFIER};
+
+#[test]
+fn the_consent_page_says_who_asks_and_takes_only_sound_requests() {
+    let accounts = Accounts::new(2);
+    let host = Setup::with_oauth(&accounts).set("REMOTE_ACCOUNTS", Accounts::id(0)).host();
+    let mut flow = Flow::register(&host);
+    let page = flow.browser.get(&flow.consent_page(&[]));
+    assert!(
+        page.text.contains("Probe") && !page.text.contains("<b>") && page.text.contains("https://client.example/back")
+    );
+    assert_eq!(page.header("x-frame-options"), "DENY");
+    assert_eq!(flow.browser.get(&flow.consent_page(&[("redirect_uri", "http://127.0.0.1:4711/back")])).status, 200);
+
+    let form = [("decision", "approve"), ("token", &Accounts::token(0))];
+    for change in [
+        ("redirect_uri", "https://elsewhere.example/back"),
+        ("redirect_uri", "https://client.example/back/other"),
+        ("redirect_uri", "https://client.example:444/back"),
+        ("resource", "https://elsewhere.example/mcp"),
+        ("code_challenge_method", "plain"),
+        ("code_challenge", ""),
+        ("response_type", "token"),
+        ("client_id", &flow.client_id[1..].to_owned()),
+    ] {
+        let refused = flow.browser.submit(&flow.consent_page(&[change]), &form);
+        assert_eq!((refused.status, refused.header("location")), (400, ""), "{change:?}");
+    }
+    let foreign = flow.browser.form(&flow.consent_page(&[]), &form).header("Origin", "https://client.example");
+    assert_eq!(flow.browser.fetch(foreign).status, 403);
+    assert!(accounts.all[0].requests().is_empty());
+
+    let unlisted = flow.consent(&Accounts::token(1), &[]);
+    assert!(
+        unlisted.status == 403
+            && unlisted.text.contains("may not use this server")
+            && !unlisted.text.contains(&Accounts::token(1))
+    );
+    let denied = flow.browser.submit(&flow.consent_page(&[]), &[("decision", "reject")]);
+    let returned = ["error", "state", "iss", "code"].map(|name| denied.returned(name));
+    assert_eq!(returned, [Some("access_denied".to_owned()), Some("a b&c".to_owned()), Some(host.origin.clone()), None]);
+
+    for uri in ["http://client.example/back", "javascript:alert(1)", "https://client.example/#x"] {
+        let request = flow.browser.request("POST", "/oauth/register").body(json!({"redirect_uris": [uri]}).to_string());
+        assert_eq!(flow.browser.fetch(request).json()["error"], "invalid_redirect_uri");
+    }
+}
+
+#[test]
+fn a_code_works_once_and_only_with_all_that_it_was_issued_for() {
+    let accounts = Accounts::new(1);
+    let host = Setup::with_oauth(&accounts).host();
+    let (mut flow, other, token) = (Flow::register(&host), Flow::register(&host), Accounts::token(0));
+    for (change, error) in [
+        (("code_verifier", &*VERIFIER.to_lowercase()), "invalid_grant"),
+        (("code_verifier", ""), "invalid_grant"),
+        (("redirect_uri", "http://127.0.0.1:1/back"), "invalid_grant"),
+        (("client_id", &other.client_id), "invalid_grant"),
+        (("resource", "https://elsewhere.example/mcp"), "invalid_target"),
+    ] {
+        let code = flow.code(&token, &[]);
+        assert_eq!(flow.redeem(&code, &[change]).json()["error"], error, "{change:?}");
+    }
+    let code = flow.code(&token, &[]);
+    let tokens = flow.redeem(&code, &[]).json();
+    assert_eq!(status_with(&host, &tokens), 200);
+    assert_eq!(flow.redeem(&code, &[]).json()["error"], "invalid_grant");
+    assert_eq!(status_with(&host, &tokens), 401);
+}
+
+#[test]
+fn refresh_tokens_rotate_and_a_reused_one_ends_the_grant() {
+    let accounts = Accounts::new(1);
+    let host = Setup::with_oauth(&accounts).host();
+    let mut flow = Flow::register(&host);
+    let first = flow.tokens(&Accounts::token(0), &[]);
+    assert_eq!(status_with(&host, &json!({"access_token": first["refresh_token"]})), 401);
+    assert_eq!(flow.refresh(&json!({"refresh_token": first["access_token"]})).status, 400);
+    assert_eq!(Flow::register(&host).refresh(&first).status, 400);
+    assert_eq!(flow.browser.submit("/sign-in", &[("token", text(&first["access_token"]))]).status, 403);
+
+    let mut connection = Connection::with(&host, &first);
+    let second = flow.refresh(&first).json();
+    connection.token = text(&second["access_token"]).to_owned();
+    connection.call("account_info", json!({})).ok();
+    assert_eq!(flow.refresh(&first).json()["error"], "invalid_grant");
+    assert_eq!([status_with(&host, &second), flow.refresh(&second).status], [401, 400]);
+}
+
+#[test]
+fn a_grant_has_what_was_ticked_and_no_more_than_the_operator_allows() {
+    let accounts = Accounts::new(1);
+    for (allowed, ticked, scope) in [
+        ("all", &["commit"][..], "read commit"),
+        ("write", &["write", "commit", "external"], "read write"),
+        ("", &["write"], "read"),
+    ] {
+        let host = Setup::with_oauth(&accounts).set("ALLOW", allowed).host();
+        let tokens = Flow::register(&host).tokens(&Accounts::token(0), ticked);
+        assert_eq!(tokens["scope"], scope);
+        let mut connection = Connection::with(&host, &tokens);
+        let listed = connection.tool_names();
+        for (tier, tool) in
+            [("write", "invoice_create_draft"), ("commit", "invoice_finalize"), ("external", "invoice_send_email")]
+        {
+            assert_eq!(listed.iter().any(|name| name == tool), scope.contains(tier), "{tool} in {scope}");
+            if !scope.contains(tier) {
+                connection.call(tool, json!({"id": 1})).error("forbidden", "consent page");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_revoked_grant_is_refused_at_once_and_its_request_leaves_the_inbox() {
+    let accounts = Accounts::new(1);
+    let setup = Setup::with_oauth(&accounts);
+    let host = setup.host();
+    let mut flow = Flow::register(&host);
+    let by_client = flow.tokens(&Accounts::token(0), &[]);
+    let revoking = flow.browser.form("/oauth/revoke", &[("token", text(&by_client["refresh_token"]))]);
+    assert_eq!([flow.browser.fetch(revoking).status, status_with(&host, &by_client)], [200, 401]);
+
+    let by_operator = flow.tokens(&Accounts::token(0), &["commit"]);
+    let mut connection = Connection::with(&host, &by_operator);
+    connection
+        .call("invoice_finalize", json!({"id": crate::guard::samples::draft(&accounts.all[0])}))
+        .with_status("approval_pending");
+    let request = flow.browser.inbox().remove(0);
+    let listed = String::from_utf8(setup.run(&["grants", "list"], "").stdout).expect("text");
+    let columns: Vec<&str> = listed.lines().skip(1).flat_map(str::split_whitespace).collect();
+    assert_eq!((&columns[1..3], listed.lines().count()), (&["7001", "read,commit"][..], 2));
+    assert!(setup.run(&["grants", "revoke", columns[0]], "").status.success());
+    assert!(!setup.run(&["grants", "revoke", columns[0]], "").status.success());
+
+    assert_eq!([connection.send("ping", json!({})).status, flow.refresh(&by_operator).status], [401, 400]);
+    assert_eq!(flow.browser.submit(&request, &[("decision", "approve")]).status, 404);
+}

@@ -1,0 +1,135 @@
+//! The state folder: what it holds, and what it survives.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::status_with;
+use crate::product::raw::text;
+use crate::support::hosted::{Accounts, Browser, Connection, Flow, Host, KEY};
+use crate::support::{RUNTIME, Setup};
+
+fn database(setup: &Setup) -> rusqlite::Connection {
+    rusqlite::Connection::open(setup.path("state/grants.sqlite3")).expect("the database")
+}
+
+fn restarted(setup: &Setup, mut host: Host) -> Host {
+    host.kill();
+    setup.host_at(host.address())
+}
+
+fn refusal(setup: &Setup) -> String {
+    let output = setup.run(&["serve", "--http", "127.0.0.1:0"], "");
+    assert!(!output.status.success());
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+#[test]
+fn the_folder_holds_no_token_and_opens_only_with_its_key() {
+    let accounts = Accounts::new(1);
+    let setup = Setup::with_oauth(&accounts);
+    let mut host = setup.host();
+    let tokens = Flow::register(&host).tokens(&Accounts::token(0), &[]);
+    assert!(refusal(&setup).contains("another server"));
+    host.kill();
+
+    let stored =
+        String::from_utf8_lossy(&std::fs::read(setup.path("state/grants.sqlite3")).expect("the file")).into_owned();
+    assert!(stored.contains("Probe"));
+    for secret in [&Accounts::token(0), KEY, text(&tokens["access_token"]), text(&tokens["refresh_token"])] {
+        assert!(!stored.contains(&secret[secret.len() - 32..]));
+    }
+    std::fs::write(setup.path("key"), KEY.replace('0', "7")).expect("another key");
+    assert!(refusal(&setup).contains("opens none"));
+    database(&setup).execute_batch("PRAGMA user_version = 99").expect("a later version");
+    assert!(refusal(&setup).contains("later release"));
+}
+
+#[test]
+fn a_grant_survives_a_restart_but_not_a_change_of_what_it_was_for() {
+    let accounts = Accounts::new(2);
+    let setup = Setup::with_oauth(&accounts);
+    let mut host = setup.host();
+    let mut flow = Flow::register(&host);
+    let tokens = flow.tokens(&Accounts::token(0), &["commit"]);
+
+    host = restarted(&setup.clone().set("REMOTE_ACCOUNTS", Accounts::id(1)), host);
+    assert_eq!(status_with(&host, &tokens), 401);
+    host = restarted(&setup.clone().set("ALLOW", "write"), host);
+    assert_eq!(Connection::with(&host, &tokens).call("account_info", json!({})).ok()["tiers"]["on"], json!(["read"]));
+    host.kill();
+    // Another address is another audience.
+    let taken = std::net::TcpListener::bind(host.address());
+    assert_eq!(status_with(&setup.host(), &tokens), 401);
+    drop(taken);
+
+    host = restarted(&setup, host);
+    flow.browser = Browser::of(&host);
+    assert_eq!(status_with(&host, &tokens), 200);
+    database(&setup)
+        .execute_batch("UPDATE tokens SET expires = unixepoch() WHERE kind = 'access'")
+        .expect("time passing");
+    assert_eq!(status_with(&host, &tokens), 401);
+    assert_eq!(status_with(&host, &flow.refresh(&tokens).json()), 200);
+}
+
+#[test]
+fn grants_survive_kills_in_mid_write() {
+    let accounts = Accounts::new(1);
+    let setup = Setup::with_oauth(&accounts);
+    let mut host = setup.host();
+    let mut flow = Flow::register(&host);
+    let bystander = flow.tokens(&Accounts::token(0), &[]);
+    for round in 0..8 {
+        let (mut tokens, writer) = (flow.tokens(&Accounts::token(0), &[]), flow.clone());
+        let rotating = std::thread::spawn(move || {
+            while let Ok(body) = RUNTIME.block_on(async { writer.refreshing(&tokens).send().await?.bytes().await }) {
+                let Some(next) =
+                    serde_json::from_slice::<Value>(&body).ok().filter(|next| next["access_token"].is_string())
+                else {
+                    break;
+                };
+                tokens = next;
+            }
+            tokens
+        });
+        // SQLite's journal exists only while a change is being written.
+        let journal = setup.path("state/grants.sqlite3-journal");
+        while !journal.exists() && !rotating.is_finished() {
+            std::hint::spin_loop();
+        }
+        host.kill();
+        let last = rotating.join().expect("the last tokens");
+        host = restarted(&setup, host);
+        flow.browser = Browser::of(&host);
+        assert_eq!([status_with(&host, &bystander), status_with(&host, &last)], [200, 200], "round {round}");
+    }
+    let check = "SELECT (SELECT * FROM pragma_integrity_check), (SELECT count(*) FROM tokens WHERE kind = 'refresh')";
+    assert_eq!(database(&setup).query_row(check, [], |row| Ok((row.get(0)?, row.get(1)?))), Ok(("ok".to_owned(), 9)));
+}
+
+/// Never rewrite `state-v1`: it stands for the folders that operators have.
+#[test]
+fn a_state_folder_of_version_1_still_opens() {
+    let committed = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/it/remote/state-v1");
+    let client: Value =
+        serde_json::from_slice(&std::fs::read(committed.join("client.json")).expect("the client")).expect("JSON");
+    let accounts = Accounts::new(1);
+    let setup = Setup::with_oauth(&accounts).set("REMOTE_URL", "https://books.example");
+    std::fs::create_dir(setup.path("state")).expect("a folder");
+    std::fs::copy(committed.join("grants.sqlite3"), setup.path("state/grants.sqlite3")).expect("a copy");
+    database(&setup).execute_batch("UPDATE tokens SET expires = unixepoch() + 600").expect("a later expiry");
+
+    let address =
+        std::net::TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a port").to_string();
+    let mut host = setup.host_at(&address);
+    host.origin = format!("http://{address}");
+    let mut flow = Flow { browser: Browser::of(&host), client_id: text(&client["client_id"]).to_owned() };
+    for tokens in [client.clone(), flow.refresh(&client).json()] {
+        let info = Connection::with(&host, &tokens).call("account_info", json!({})).ok();
+        assert_eq!(
+            [&info["company"]["name"], &info["tiers"]["on"]],
+            [&json!("Firma 7001"), &json!(["read", "commit"])]
+        );
+    }
+}

@@ -1,0 +1,60 @@
+//! Several practice companies behind one address, told apart by their tokens as in sevDesk.
+
+use std::sync::Arc;
+
+use axum::body::to_bytes;
+use axum::extract::Request;
+use axum::http::StatusCode;
+use serde_json::{Value, json};
+
+use crate::support::{RUNTIME, Sevdesk, http};
+
+pub struct Accounts {
+    pub url: String,
+    pub all: Vec<Sevdesk>,
+}
+
+impl Accounts {
+    pub fn id(place: usize) -> String {
+        (7001 + place).to_string()
+    }
+
+    pub fn token(place: usize) -> String {
+        format!("{}{place:04x}", "feed".repeat(7))
+    }
+
+    pub fn new(count: usize) -> Self {
+        let all: Vec<Sevdesk> = (0..count).map(|_| Sevdesk::empty()).collect();
+        let (urls, http) = (Arc::new(all.iter().map(|own| own.url.clone()).collect::<Vec<_>>()), http());
+        let forward = move |request: Request| {
+            let (urls, http) = (Arc::clone(&urls), http.clone());
+            async move {
+                let (head, body) = request.into_parts();
+                let is_own = |place: &usize| {
+                    head.headers.get("Authorization").is_some_and(|token| *token == Self::token(*place))
+                };
+                let Some(place) = (0..urls.len()).find(is_own) else {
+                    return (StatusCode::UNAUTHORIZED, String::new());
+                };
+                let outgoing = http.request(head.method, format!("{}{}", urls[place], head.uri)).headers(head.headers);
+                let reply =
+                    outgoing.body(to_bytes(body, usize::MAX).await.expect("a body")).send().await.expect("a reply");
+                let (status, mut text) = (reply.status(), reply.text().await.expect("its text"));
+                // All practice companies have one id and one name.
+                if head.uri.path() == "/SevClient" {
+                    let mut company: Value = serde_json::from_str(&text).expect("JSON");
+                    company["objects"][0]["id"] = json!(Self::id(place));
+                    company["objects"][0]["name"] = json!(format!("Firma {}", Self::id(place)));
+                    text = company.to_string();
+                }
+                (status, text)
+            }
+        };
+        RUNTIME.block_on(async {
+            let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.expect("a port");
+            let url = format!("http://{}", listener.local_addr().expect("an address"));
+            tokio::spawn(axum::serve(listener, axum::Router::new().fallback(forward)).into_future());
+            Self { url, all }
+        })
+    }
+}

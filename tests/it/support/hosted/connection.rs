@@ -1,0 +1,77 @@
+//! A small MCP client for Streamable HTTP.
+
+use serde_json::{Value, json};
+
+use super::{Browser, Fetched, Host};
+use crate::support::Reply;
+
+pub struct Connection {
+    pub browser: Browser,
+    pub token: String,
+    pub session: String,
+    last_id: u64,
+}
+
+impl Connection {
+    /// `tokens` is the token endpoint's answer.
+    pub fn with(host: &Host, tokens: &Value) -> Self {
+        Self::open(host, tokens["access_token"].as_str().expect("an access token"))
+    }
+
+    #[track_caller]
+    pub fn open(host: &Host, token: &str) -> Self {
+        let mut connection = Self::unopened(host, token);
+        let greeting = connection.greet();
+        assert_eq!(greeting.status, 200, "{greeting:?}");
+        connection.session = greeting.header("mcp-session-id").to_owned();
+        connection.post(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        connection
+    }
+
+    pub fn unopened(host: &Host, token: &str) -> Self {
+        Self { browser: Browser::of(host), token: token.to_owned(), session: String::new(), last_id: 0 }
+    }
+
+    pub fn greet(&mut self) -> Fetched {
+        let client = json!({"name": "test-client", "version": "1"});
+        self.send("initialize", json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}))
+    }
+
+    pub fn posting(&self, message: &Value) -> reqwest::RequestBuilder {
+        let request = self.browser.request("POST", "/mcp").bearer_auth(&self.token).body(message.to_string());
+        let request =
+            request.header("Content-Type", "application/json").header("Accept", "application/json, text/event-stream");
+        if self.session.is_empty() { request } else { request.header("Mcp-Session-Id", &self.session) }
+    }
+
+    fn post(&mut self, message: &Value) -> Fetched {
+        self.browser.fetch(self.posting(message))
+    }
+
+    pub fn send(&mut self, method: &str, params: Value) -> Fetched {
+        self.last_id += 1;
+        self.post(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}))
+    }
+
+    #[track_caller]
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
+        let fetched = self.send(method, params);
+        let messages =
+            fetched.text.lines().filter_map(|line| serde_json::from_str::<Value>(line.strip_prefix("data:")?).ok());
+        messages
+            .map(|mut message| message["result"].take())
+            .find(Value::is_object)
+            .unwrap_or_else(|| panic!("no result in {fetched:?}"))
+    }
+
+    #[track_caller]
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Reply {
+        Reply::of(&self.request("tools/call", json!({"name": format!("sevdesk_{tool}"), "arguments": arguments})))
+    }
+
+    pub fn tool_names(&mut self) -> Vec<String> {
+        let listed = self.request("tools/list", json!({}));
+        let name = |tool: &Value| tool["name"].as_str().expect("a name").trim_start_matches("sevdesk_").to_owned();
+        listed["tools"].as_array().expect("tools").iter().map(name).collect()
+    }
+}
