@@ -26,7 +26,7 @@ pub struct GrantsCommand {
 enum Action {
     /// Print one line for each grant
     List,
-    /// End a connection at once, and delete its sevDesk token
+    /// End a connection, delete its sevDesk token, and sign out its account's browsers
     Revoke {
         /// The grant's id
         #[arg(required_unless_present = "account", conflicts_with = "account")]
@@ -61,6 +61,7 @@ pub fn run(GrantsCommand { action, state_dir, practice }: GrantsCommand) -> Resu
     ensure!(!all.is_empty(), "there is no such grant; `sevdesk-mcp grants list` shows them");
     for grant in all {
         grants.revoke(&grant.id)?;
+        grants.sign_out(grant.account)?;
         writeln!(stdout(), "Revoked {}.", grant.id)?;
     }
     Ok(())

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use axum::extract::{ConnectInfo, Request, State};
 use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 
 use super::Hub;
 use super::limits::too_many;
@@ -44,6 +44,13 @@ fn refusal(hub: &Hub, request: &Request, visitor: Visitor) -> Option<Response> {
         )
     } else if lacks_origin || headers.get_all(header::ORIGIN).iter().any(|origin| *origin != hub.origin) {
         Some((StatusCode::FORBIDDEN, format!("Only pages at {} may send this.\n", hub.origin)).into_response())
+    } else if !hub.has_tls()
+        && !is_for_programs
+        && request.method() == Method::GET
+        && !hub.origin.ends_with(&format!("//{host}"))
+    {
+        // Under its other local name, a page's forms would be refused.
+        Some(Redirect::to(&format!("{}{}", hub.origin, request.uri())).into_response())
     } else if hub.closing.is_cancelled() {
         Some(StatusCode::SERVICE_UNAVAILABLE.into_response())
     } else {

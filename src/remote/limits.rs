@@ -12,7 +12,7 @@ use super::gate::Visitor;
 use crate::sync::lock;
 
 const MINUTE: Duration = Duration::from_secs(60);
-const SIGN_IN_WINDOW: Duration = Duration::from_secs(15 * 60);
+pub const SIGN_IN_WINDOW: Duration = Duration::from_secs(15 * 60);
 /// Bounds the memory. Beyond it, newcomers wait for the next window.
 const MOST_KEYS: usize = 50_000;
 

@@ -12,6 +12,7 @@ mod mcp;
 mod oauth;
 mod sign_in;
 mod tenants;
+mod token_check;
 mod transfer;
 
 use std::net::{SocketAddr, ToSocketAddrs};
@@ -28,13 +29,15 @@ pub use grants::Grants;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
+use crate::guard::audit::Audit;
 use crate::pages::{Frame, respond};
 use crate::settings::Settings;
 use crate::settings::remote::{Authentication, Remote};
 use crate::sevdesk::{TokenSupply, Transport};
 
 const LARGEST_FORM: usize = 16 << 10;
-const TIDY_EVERY: Duration = Duration::from_secs(10);
+/// Also how soon a revocation stops a running batch.
+const TIDY_EVERY: Duration = Duration::from_millis(500);
 /// For the replies to the last writes to leave.
 const LAST_WORDS: Duration = Duration::from_secs(2);
 
@@ -47,6 +50,8 @@ struct Hub {
     access: Access,
     tenants: tenants::Tenants,
     sessions: sign_in::Sessions,
+    seen_tokens: token_check::SeenTokens,
+    uploading: transfer::Uploading,
     exchange: Arc<exchange::Exchange>,
     limits: limits::Limits,
     /// For tokens that belong to no known account yet.
@@ -83,6 +88,12 @@ impl Server {
             "others could reach this server, so it needs a TLS proxy: set SEVDESK_REMOTE_URL to the proxy's https address"
         );
 
+        Audit::new(settings.audit_log.clone(), None).probe().context("the audit log cannot be written")?;
+        let seen_tokens = token_check::SeenTokens::default();
+        if !matches!(authentication, Authentication::OAuth { .. }) {
+            seen_tokens.welcome(&own_token.token().await?);
+        }
+
         let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
         let address = listener.local_addr()?;
         let origin = origin.unwrap_or_else(|| format!("http://{address}"));
@@ -95,7 +106,9 @@ impl Server {
                 Access::Own { secret_hash: Some(secret_hash), tenant: tenants.of_operator(own_token) }
             }
             Authentication::OAuth { accounts, state_dir, key_file } => {
-                Access::OAuth(Arc::new(oauth::Authority::open(&origin, accounts, &state_dir, &key_file)?))
+                let authority = oauth::Authority::open(&origin, accounts, &state_dir, &key_file)?;
+                authority.sevdesk_tokens()?.iter().for_each(|token| seen_tokens.welcome(token));
+                Access::OAuth(Arc::new(authority))
             }
         };
         let hub = Hub {
@@ -105,6 +118,8 @@ impl Server {
             access,
             tenants,
             sessions: sign_in::Sessions::default(),
+            seen_tokens,
+            uploading: transfer::Uploading::default(),
             exchange,
             limits: limits::Limits::new(),
             strangers,
@@ -145,6 +160,8 @@ impl Server {
 impl Hub {
     fn tidy(&self) {
         self.exchange.forget_expired();
+        self.sessions.forget_expired();
+        self.seen_tokens.forget_expired();
         if let Access::OAuth(authority) = &self.access {
             authority.forget_expired();
             self.tenants.retire_unless(|tenant| !tenant.is_idle() && authority.stands(&tenant.grant.id));

@@ -7,30 +7,44 @@ use std::time::{Duration, Instant};
 use askama::Template;
 use axum::extract::{FromRequestParts, State};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, HeaderName, StatusCode, header};
+use axum::http::{HeaderMap, HeaderName, Method, StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::post;
 use axum::{Extension, Form, Router};
 use serde::Deserialize;
 
 use super::gate::Visitor;
+use super::token_check::Rejection;
 use super::{Access, Hub};
-use crate::books::{ReferenceId, text};
+use crate::books::ReferenceId;
 use crate::digest::{random_hex, sha256_hex};
-use crate::error::ErrorKind;
-use crate::language::say;
+use crate::pages::Frame;
 use crate::pages::respond::render;
-use crate::pages::{Frame, not_a_token, not_accepted};
 use crate::sevdesk::{Reader, Token};
 use crate::sync::lock;
 
 const LIFE: Duration = Duration::from_secs(8 * 3600);
+const CHECK_EVERY: Duration = Duration::from_secs(60);
 const MOST_FOR_AN_ACCOUNT: usize = 100;
 const INBOX: &str = "/approvals";
 
 /// By the hash of their cookie.
 #[derive(Default)]
-pub struct Sessions(Mutex<HashMap<String, (Instant, SignedIn)>>);
+pub struct Sessions(Mutex<HashMap<String, Arc<Session>>>);
+
+struct Session {
+    user: SignedIn,
+    books: Reader,
+    began: Instant,
+    checked: Mutex<Instant>,
+    sign_outs: Option<i64>,
+}
+
+impl Sessions {
+    pub fn forget_expired(&self) {
+        lock(&self.0).retain(|_, session| session.began.elapsed() < LIFE);
+    }
+}
 
 #[derive(Clone)]
 pub struct SignedIn {
@@ -38,10 +52,11 @@ pub struct SignedIn {
     pub company: String,
 }
 
-/// Why a token opens nothing, in the user's language.
-pub struct Rejection {
-    pub status: StatusCode,
-    pub problem: String,
+#[derive(Template)]
+#[template(path = "remote/download.html", config = "src/pages/askama.toml")]
+struct Download<'a> {
+    frame: Frame,
+    link: &'a str,
 }
 
 #[derive(Template)]
@@ -70,9 +85,13 @@ impl FromRequestParts<Arc<Hub>> for SignedIn {
 
     async fn from_request_parts(request: &mut Parts, hub: &Arc<Hub>) -> Result<Self, Response> {
         let session = hub.session_key(&request.headers).and_then(|key| lock(&hub.sessions.0).get(&key).cloned());
-        let current = session.filter(|(began, _)| began.elapsed() < LIFE).map(|(_, user)| user);
-        let form = || View { frame: hub.frame, next: own_page(request.uri.path()), problem: None };
-        current.ok_or_else(|| render(StatusCode::UNAUTHORIZED, &form()))
+        match session {
+            Some(session) if hub.is_current(&session, request.method == Method::POST).await => Ok(session.user.clone()),
+            _ => Err(render(
+                StatusCode::UNAUTHORIZED,
+                &View { frame: hub.frame, next: own_page(request.uri.path()), problem: None },
+            )),
+        }
     }
 }
 
@@ -91,7 +110,12 @@ async fn sign_in(
 ) -> Response {
     let next = own_page(&form.next);
     match hub.check_token(visitor, &form.token).await {
-        Ok((user, _)) => ([hub.begin_session(user)], Redirect::to(next)).into_response(),
+        // A download alone would leave the form on the screen.
+        Ok((user, token)) if next.starts_with("/downloads/") => {
+            ([hub.begin_session(user, token)], render(StatusCode::OK, &Download { frame: hub.frame, link: next }))
+                .into_response()
+        }
+        Ok((user, token)) => ([hub.begin_session(user, token)], Redirect::to(next)).into_response(),
         Err(Rejection { status, problem }) => render(status, &View { frame: hub.frame, next, problem: Some(problem) }),
     }
 }
@@ -126,68 +150,34 @@ impl Hub {
             .map(|(_, value)| sha256_hex(value))
     }
 
-    pub fn begin_session(&self, user: SignedIn) -> (HeaderName, String) {
+    pub fn begin_session(&self, user: SignedIn, token: Token) -> (HeaderName, String) {
+        let (now, account, secret) = (Instant::now(), user.account, random_hex::<32>());
+        let books = Reader::with_token(&self.strangers, token, String::new());
+        let session = Session { user, books, began: now, checked: Mutex::new(now), sign_outs: self.sign_outs(account) };
         let mut sessions = lock(&self.sessions.0);
-        let mut own: Vec<Instant> =
-            sessions.values().filter(|(_, other)| other.account == user.account).map(|(began, _)| *began).collect();
-        own.sort();
-        let too_old = own.len().checked_sub(MOST_FOR_AN_ACCOUNT).map(|place| own[place]);
-        sessions.retain(|_, (began, other)| {
-            began.elapsed() < LIFE && (other.account != user.account || Some(*began) > too_old)
-        });
-        let secret = random_hex::<32>();
-        sessions.insert(sha256_hex(&secret), (Instant::now(), user));
+        let own = || sessions.iter().filter(|(_, other)| other.user.account == account);
+        let oldest = own().min_by_key(|(_, other)| other.began).filter(|_| own().count() >= MOST_FOR_AN_ACCOUNT);
+        if let Some(key) = oldest.map(|(key, _)| key.clone()) {
+            sessions.remove(&key);
+        }
+        sessions.insert(sha256_hex(&secret), Arc::new(session));
         self.cookie(&secret, LIFE)
     }
 
-    /// An attempt counts as failed until it succeeds, so that many at once cannot pass the limit.
-    pub async fn check_token(&self, visitor: Visitor, pasted: &str) -> Result<(SignedIn, Token), Rejection> {
-        let (language, limits) = (self.frame.language, &self.limits);
-        let refuse = |problem| Rejection { status: StatusCode::FORBIDDEN, problem };
-        let token = Token::parse(pasted)
-            .ok()
-            .filter(|token| !self.is_for_clients(token))
-            .ok_or_else(|| refuse(not_a_token(language)))?;
-        if !(limits.failed_sign_ins.take(&visitor) && limits.all_failed_sign_ins.take(&())) {
-            let problem = say!(
-                language,
-                "Too many attempts have failed. Try again in 15 minutes.",
-                "Zu viele Versuche sind fehlgeschlagen. Versuchen Sie es in 15 Minuten erneut."
-            );
-            return Err(Rejection { status: StatusCode::TOO_MANY_REQUESTS, problem });
+    fn sign_outs(&self, account: ReferenceId) -> Option<i64> {
+        match &self.access {
+            Access::Own { .. } => Some(0),
+            Access::OAuth(authority) => authority.sign_outs(account),
         }
-        let forgive = || {
-            limits.failed_sign_ins.give_back(&visitor);
-            limits.all_failed_sign_ins.give_back(&());
-        };
-        let company =
-            Reader::with_token(&self.strangers, token.clone(), String::new()).company().await.map_err(|error| {
-                if matches!(error.kind, ErrorKind::Network | ErrorKind::Timeout) {
-                    forgive();
-                }
-                refuse(not_accepted(language, &error))
-            })?;
-        let account = company.id;
-        let is_welcome = match &self.access {
-            Access::Own { tenant, .. } => tenant.account().await.is_ok_and(|own| own == account),
-            Access::OAuth(authority) => authority.welcomes(account),
-        };
-        if !is_welcome {
-            return Err(refuse(say!(
-                language,
-                "This sevDesk account may not use this server. Its operator can add it by its id, {account}.",
-                "Dieses sevDesk-Konto darf diesen Server nicht nutzen. Der Betreiber kann es mit seiner ID {account} freischalten."
-            )));
-        }
-        forgive();
-        Ok((SignedIn { account, company: text::one_line(&company.name, 120) }, token))
     }
 
-    /// What an MCP client holds is never sent to sevDesk, and never signs in.
-    fn is_for_clients(&self, token: &Token) -> bool {
-        match &self.access {
-            Access::Own { secret_hash, .. } => *secret_hash == Some(sha256_hex(token.expose())),
-            Access::OAuth(_) => token.expose().starts_with(super::grants::TOKEN_PREFIX),
+    /// A token that was replaced in sevDesk, as after a lost phone, ends its sessions.
+    async fn is_current(&self, session: &Session, is_a_change: bool) -> bool {
+        let is_due = is_a_change || lock(&session.checked).elapsed() > CHECK_EVERY;
+        if is_due && session.books.system_version().await.is_ok() {
+            *lock(&session.checked) = Instant::now();
         }
+        let stands = session.sign_outs.is_some() && session.sign_outs == self.sign_outs(session.user.account);
+        stands && session.began.elapsed() < LIFE && !session.books.was_rejected()
     }
 }

@@ -1,6 +1,8 @@
 //! The pages on which a signed-in user hands files in and takes them out.
 
-use std::sync::Arc;
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use askama::Template;
 use axum::extract::multipart::{Field, MultipartError};
@@ -10,20 +12,28 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Form, Router};
 use serde::Deserialize;
+use tokio::sync::Semaphore;
 
 use super::Hub;
 use super::exchange::{Direction, NotStored, Owner, Stored};
 use super::sign_in::SignedIn;
-use crate::books::{File, text};
+use crate::books::{File, ReferenceId, text};
 use crate::files::LARGEST_RECEIPT_MIB;
 use crate::guard::audit::FileEvent;
 use crate::language::say;
 use crate::pages::Frame;
 use crate::pages::respond::{render, unknown_link};
+use crate::sync::lock;
 
 const LARGEST_FILE: usize = (LARGEST_RECEIPT_MIB as usize) << 20;
 const LARGEST_REQUEST: usize = 100 << 20;
 const MOST_PROBLEMS: usize = 100;
+const AT_ONCE_FOR_AN_ACCOUNT: usize = 2;
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// A file takes memory while it arrives, so further uploads of an account wait.
+#[derive(Default)]
+pub struct Uploading(Mutex<HashMap<ReferenceId, Arc<Semaphore>>>);
 
 #[derive(Template)]
 #[template(path = "remote/upload.html", config = "src/pages/askama.toml")]
@@ -69,21 +79,25 @@ async fn receive(
     mut form: Multipart,
 ) -> Response {
     let Some(owner) = hub.exchange.upload_page(user.account, &link) else { return unknown_link(hub.frame) };
-    let (mut received, mut problems) = (0, Vec::new());
+    let (mut received, mut problems) = (HashSet::new(), Vec::new());
+    let turns = Arc::clone(
+        lock(&hub.uploading.0).entry(user.account).or_insert_with(|| Semaphore::new(AT_ONCE_FOR_AN_ACCOUNT).into()),
+    );
     let read_all = async {
+        let _turn = turns.acquire().await;
         while let Some(field) = form.next_field().await?.filter(|_| problems.len() < MOST_PROBLEMS) {
             let name = text::one_line(
                 field.file_name().unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default(),
                 150,
             );
             match keep(&hub, &owner, &name, content(field).await?) {
-                Ok(()) => received += 1,
+                Ok(id) => received.extend([id]),
                 Err(problem) => problems.push((name, problem)),
             }
         }
         Ok::<_, MultipartError>(())
     };
-    if read_all.await.is_err() {
+    if !matches!(tokio::time::timeout(PATIENCE, read_all).await, Ok(Ok(()))) {
         let most = LARGEST_REQUEST >> 20;
         let problem = say!(
             hub.frame.language,
@@ -92,7 +106,7 @@ async fn receive(
         );
         problems.push((String::new(), problem));
     }
-    page(&hub, user, link, received, problems)
+    page(&hub, user, link, received.len(), problems)
 }
 
 /// `None` above the limit.
@@ -107,7 +121,8 @@ async fn content(mut field: Field<'_>) -> Result<Option<Vec<u8>>, MultipartError
     Ok(Some(content))
 }
 
-fn keep(hub: &Hub, owner: &Owner, name: &str, content: Option<Vec<u8>>) -> Result<(), String> {
+/// Returns its id, which is an earlier upload's if the content is the same.
+fn keep(hub: &Hub, owner: &Owner, name: &str, content: Option<Vec<u8>>) -> Result<String, String> {
     let language = hub.frame.language;
     let content = content.ok_or_else(|| {
         say!(
@@ -126,7 +141,7 @@ fn keep(hub: &Hub, owner: &Owner, name: &str, content: Option<Vec<u8>>) -> Resul
     let extension = file.r#type.extension();
     let name = if name.is_empty() { format!("receipt.{extension}") } else { name.to_owned() };
     let stored = hub.exchange.store(owner.clone(), Direction::Upload, name, extension, file.content);
-    stored.map(drop).map_err(|cause| match cause {
+    stored.map(|stored| stored.id).map_err(|cause| match cause {
         NotStored::NoRoom => say!(
             language,
             "There is no room. Remove files that are done with.",

@@ -112,8 +112,10 @@ fn oauth(variables: &mut Variables, settings: &mut Settings) -> Option<Authentic
     }
     let accounts = variables.parsed("REMOTE_ACCOUNTS", |list| {
         let ids = list.split(',').map(str::trim).filter(|id| !id.is_empty()).map(str::parse);
-        ids.collect::<Result<_, _>>()
-            .map_err(|_| "it must list the ids of sevDesk accounts, such as 7001,7002".to_owned())
+        ids.collect::<Result<BTreeSet<u64>, _>>()
+            .ok()
+            .filter(|ids| !ids.is_empty())
+            .ok_or_else(|| "it must list the ids of sevDesk accounts, such as 7001,7002".to_owned())
     });
     let (state_dir, key_file) = (
         variables.parsed("REMOTE_STATE_DIR", environment::path),

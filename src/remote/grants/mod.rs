@@ -170,6 +170,16 @@ impl Grants {
         self.change(|change| Ok(change.execute("DELETE FROM grants WHERE id = ?", [id]).map(drop)?))
     }
 
+    pub fn sign_out(&self, account: ReferenceId) -> Result<()> {
+        let count = "INSERT INTO sign_outs VALUES (?, 1) ON CONFLICT DO UPDATE SET count = count + 1";
+        self.change(|change| Ok(change.execute(count, [account.to_string()]).map(drop)?))
+    }
+
+    pub fn sign_outs(&self, account: ReferenceId) -> Result<i64> {
+        let count = "SELECT coalesce(sum(count), 0) FROM sign_outs WHERE account = ?";
+        Ok(lock(&self.0).query_row(count, [account.to_string()], |row| row.get(0))?)
+    }
+
     /// A grant ends with its last refresh token.
     pub fn forget_expired(&self) -> Result<()> {
         self.change(|change| {

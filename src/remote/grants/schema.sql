@@ -22,6 +22,12 @@ CREATE TABLE tokens (
     expires INTEGER NOT NULL
 ) STRICT;
 
+-- How often the operator has ended an account's browser sessions, which live in the server's memory.
+CREATE TABLE sign_outs (
+    account TEXT PRIMARY KEY,
+    count INTEGER NOT NULL
+) STRICT;
+
 CREATE INDEX tokens_by_grant ON tokens (grant_id, kind);
 CREATE INDEX tokens_by_expiry ON tokens (expires);
 

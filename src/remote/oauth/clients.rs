@@ -29,14 +29,13 @@ pub struct Client {
 pub async fn register(Extension(authority): Extension<Arc<Authority>>, body: Bytes) -> Result<Response, Refusal> {
     let mut client: Client = serde_json::from_slice(&body)
         .map_err(|_| Refusal("invalid_client_metadata", "Send JSON with a list of redirect_uris."))?;
+    // Editors list schemes of their own beside a loopback address.
+    client.redirect_uris.retain(|uri| safe_address(uri).is_some());
     let uris = &client.redirect_uris;
-    if uris.is_empty()
-        || uris.concat().len() > MOST_REDIRECT_BYTES
-        || !uris.iter().all(|uri| safe_address(uri).is_some())
-    {
+    if uris.is_empty() || uris.concat().len() > MOST_REDIRECT_BYTES {
         return Err(Refusal(
             "invalid_redirect_uri",
-            "Each must be HTTPS, or HTTP on loopback, without a fragment; 1000 bytes in all.",
+            "One must be HTTPS, or HTTP on loopback, without a fragment; 1000 bytes in all.",
         ));
     }
     client.client_name = client.client_name.map(|name| text::one_line(&name, 60)).filter(|name| !name.is_empty());
@@ -78,6 +77,10 @@ impl Client {
 
     pub fn name(&self) -> &str {
         self.client_name.as_deref().unwrap_or("?")
+    }
+
+    pub fn only_redirect(&self) -> Option<&String> {
+        self.redirect_uris.first().filter(|_| self.redirect_uris.len() == 1)
     }
 
     /// Exactly as registered. Only a program on the user's device may choose its port anew (RFC 8252).

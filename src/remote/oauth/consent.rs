@@ -23,7 +23,7 @@ use crate::pages::ticket::Decision;
 use crate::remote::Hub;
 use crate::remote::gate::Visitor;
 use crate::remote::grants::Grant;
-use crate::remote::sign_in::Rejection;
+use crate::remote::token_check::Rejection;
 use crate::tier::Tier;
 
 /// Without `form-action`, which browsers also hold against the redirect to the client.
@@ -137,7 +137,7 @@ pub async fn decide(
     };
     grant.sealed_token = authority.key.seal(&grant.purpose(), token.expose().as_bytes());
     let code = authority.codes.add(grant, &request.asked.redirect_uri, &request.asked.code_challenge);
-    ([hub.begin_session(user)], request.back_to_client(&hub, "code", &code)).into_response()
+    ([hub.begin_session(user, token)], request.back_to_client(&hub, "code", &code)).into_response()
 }
 
 /// On our own page: anyone can register an address, so a redirect would lend them our name.
@@ -147,8 +147,11 @@ fn refused(hub: &Hub, Refusal(code, cause): Refusal) -> Response {
 
 impl Request {
     fn of(authority: &Authority, sent: Sent) -> Result<Self, Refusal> {
-        let Query(asked) = sent.map_err(|_| Refusal("invalid_request", "A parameter is repeated or malformed."))?;
+        let Query(mut asked) = sent.map_err(|_| Refusal("invalid_request", "A parameter is repeated or malformed."))?;
         let client = Client::with_id(authority, &asked.client_id)?;
+        if let Some(only) = client.only_redirect().filter(|_| asked.redirect_uri.is_empty()) {
+            asked.redirect_uri.clone_from(only);
+        }
         let redirect = client
             .redirect(&asked.redirect_uri)
             .ok_or(Refusal("invalid_request", "The redirect_uri is not one that this client registered."))?;

@@ -59,9 +59,8 @@ impl Authority {
         let (resource, grants) = (format!("{origin}/mcp"), Grants::open(state_dir)?);
         let authority =
             Self { resource, accounts, grants, key, codes: tokens::Codes::default(), _only_server: only_server };
-        let all = authority.grants.all()?;
         ensure!(
-            all.is_empty() || all.iter().any(|grant| authority.sevdesk_token(grant).is_ok()),
+            authority.grants.all()?.is_empty() || !authority.sevdesk_tokens()?.is_empty(),
             "the key opens none of the grants in the state folder; restore the key, or revoke them with `sevdesk-mcp grants revoke`"
         );
         Ok(authority)
@@ -83,6 +82,15 @@ impl Authority {
 
     pub fn stands(&self, grant: &str) -> bool {
         self.grants.exists(grant).unwrap_or(false)
+    }
+
+    /// `None` if that cannot be read.
+    pub fn sign_outs(&self, account: ReferenceId) -> Option<i64> {
+        self.grants.sign_outs(account).ok()
+    }
+
+    pub fn sevdesk_tokens(&self) -> Result<Vec<Token>> {
+        Ok(self.grants.all()?.iter().filter_map(|grant| self.sevdesk_token(grant).ok()).collect())
     }
 
     pub fn sevdesk_token(&self, grant: &Grant) -> Result<Token> {

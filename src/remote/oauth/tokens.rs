@@ -46,7 +46,8 @@ pub struct Request {
     client_id: String,
     code: String,
     code_verifier: String,
-    redirect_uri: String,
+    /// OAuth 2.1 leaves it out, as PKCE binds the code.
+    redirect_uri: Option<String>,
     refresh_token: String,
     resource: Option<String>,
     /// To revoke.
@@ -100,7 +101,7 @@ fn redeem(authority: &Authority, request: &Request) -> Result<Option<(Grant, Iss
     }
     let is_proven = (43..=128).contains(&request.code_verifier.len())
         && BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(&request.code_verifier)) == code.challenge
-        && request.redirect_uri == code.redirect_uri
+        && request.redirect_uri.as_ref().is_none_or(|named| *named == code.redirect_uri)
         && sha256_hex(&request.client_id) == code.grant.client_hash;
     if !is_proven || code.made.elapsed() > CODE_LIFE {
         return Ok(None);

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::guard::samples::draft;
 use crate::product::catalogue::everything_on;
-use crate::support::hosted::{Accounts, Browser, Connection, SECRET};
+use crate::support::hosted::{Accounts, Browser, Connection, Flow, SECRET};
 use crate::support::{Fault, Seen, Setup, Sevdesk, TOKEN, eventually};
 
 fn with_secret(sevdesk: &Sevdesk) -> Setup {
@@ -27,6 +27,9 @@ fn unsafe_settings_keep_it_from_starting() {
         (secret.clone().saving_at_home(), "127.0.0.1:0", "SEVDESK_OUTPUT_DIR"),
         (open.clone().set("REMOTE_SECRET", "short"), "127.0.0.1:0", "at least 32"),
         (open.clone().set("REMOTE_SECRET", TOKEN), "127.0.0.1:0", "must differ"),
+        (secret.clone().set("AUDIT_LOG", secret.path("").display()), "127.0.0.1:0", "audit log"),
+        (secret.clone().set("API_TOKEN", ""), "127.0.0.1:0", "token"),
+        (oauth.clone().set("REMOTE_ACCOUNTS", ","), "127.0.0.1:0", "must list"),
         (open.set("REMOTE_ACCOUNTS", "1"), "127.0.0.1:0", "SEVDESK_REMOTE_KEY_FILE"),
         (oauth.clone().set("REMOTE_SECRET", SECRET), "127.0.0.1:0", "only one"),
         (oauth.clone().set("REMOTE_STATE_DIR", oauth.path("").display()), "127.0.0.1:0", "outside the state folder"),
@@ -126,10 +129,9 @@ fn requests_and_failed_sign_ins_are_limited() {
     let mut sign_in = |place| browser.submit("/sign-in", &[("token", &Accounts::token(place))]).status;
     assert_eq!([0; 12].map(&mut sign_in), [303; 12]);
     // Another account's token, then tokens that sevDesk does not know.
-    assert_eq!(
-        [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0].map(sign_in),
-        [403, 403, 403, 403, 403, 403, 403, 403, 403, 403, 429, 429]
-    );
+    assert_eq!([1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map(&mut sign_in), [403; 10]);
+    // A new token is held up, a rejected one is not sent again, and the owner's gets through.
+    assert_eq!([11, 2, 0].map(sign_in), [429, 403, 303]);
 
     let mut connection = Connection::open(&host, SECRET);
     assert!((0..2500).any(|_| connection.send("ping", json!({})).status == 429));
@@ -147,7 +149,7 @@ fn behind_a_proxy_the_cookie_is_secure_and_attempts_count_by_the_forwarded_addre
         proxy.fetch(request.header("Host", "books.example").header("Origin", "https://books.example"))
     };
     let attempts: Vec<u16> =
-        (0..11).map(|forged| sign_in(5, &format!("198.51.100.{forged}, 192.0.2.1")).status).collect();
+        (0..11).map(|forged| sign_in(5 + forged, &format!("198.51.100.{forged}, 192.0.2.1")).status).collect();
     assert_eq!(attempts[9..], [403, 429]);
     let cookie = sign_in(0, "192.0.2.2").header("set-cookie").to_owned();
     assert!(cookie.starts_with("__Host-") && cookie.contains("HttpOnly") && cookie.ends_with("Secure"), "{cookie}");
@@ -166,4 +168,23 @@ fn a_shutdown_lets_a_running_write_finish() {
     call.join().expect("a result").with_status("done");
     assert!(host.has_ended_well());
     assert_eq!(setup.events(), ["executing", "executed"]);
+}
+
+#[test]
+fn an_outage_locks_nobody_out_and_a_replaced_token_can_no_longer_approve() {
+    let accounts = Accounts::new(1);
+    let (sevdesk, token) = (&accounts.all[0], Accounts::token(0));
+    let host = Setup::with_oauth(&accounts).host();
+    let mut flow = Flow::register(&host);
+    sevdesk.on(|_| {
+        Some(Fault::Reply { status: 503, headers: vec![("Retry-After", "60".to_owned())], body: String::new() })
+    });
+    assert!((0..12).all(|_| flow.consent(&token, &[]).status == 503));
+    sevdesk.clear_faults();
+
+    let mut connection = Connection::with(&host, &flow.tokens(&token, &["commit"]));
+    connection.call("invoice_finalize", json!({"id": draft(sevdesk)})).with_status("approval_pending");
+    let request = flow.browser.inbox().remove(0);
+    sevdesk.on(|_| Some(Fault::reply(401, "")));
+    assert_eq!(flow.browser.submit(&request, &[("decision", "approve")]).status, 401);
 }

@@ -3,9 +3,10 @@
 use serde_json::json;
 
 use super::status_with;
+use crate::guard::samples::{draft, step};
 use crate::product::raw::text;
-use crate::support::Setup;
-use crate::support::hosted::{Accounts, Connection, Flow, VERIFIER};
+use crate::support::hosted::{Accounts, Browser, Connection, Flow, VERIFIER};
+use crate::support::{Fault, Seen, Setup, eventually};
 
 #[test]
 fn the_consent_page_says_who_asks_and_takes_only_sound_requests() {
@@ -130,9 +131,7 @@ fn a_revoked_grant_is_refused_at_once_and_its_request_leaves_the_inbox() {
 
     let by_operator = flow.tokens(&Accounts::token(0), &["commit"]);
     let mut connection = Connection::with(&host, &by_operator);
-    connection
-        .call("invoice_finalize", json!({"id": crate::guard::samples::draft(&accounts.all[0])}))
-        .with_status("approval_pending");
+    connection.call("invoice_finalize", json!({"id": draft(&accounts.all[0])})).with_status("approval_pending");
     let request = flow.browser.inbox().remove(0);
     let listed = String::from_utf8(setup.run(&["grants", "list"], "").stdout).expect("text");
     let columns: Vec<&str> = listed.lines().skip(1).flat_map(str::split_whitespace).collect();
@@ -141,5 +140,30 @@ fn a_revoked_grant_is_refused_at_once_and_its_request_leaves_the_inbox() {
     assert!(!setup.run(&["grants", "revoke", columns[0]], "").status.success());
 
     assert_eq!([connection.send("ping", json!({})).status, flow.refresh(&by_operator).status], [401, 400]);
-    assert_eq!(flow.browser.submit(&request, &[("decision", "approve")]).status, 404);
+    assert_eq!(flow.browser.get("/approvals").status, 401);
+    assert_eq!(Browser::signed_in(&host, &Accounts::token(0)).submit(&request, &[("decision", "approve")]).status, 404);
+}
+
+#[test]
+fn a_revocation_stops_a_running_batch() {
+    let accounts = Accounts::new(1);
+    let (setup, sevdesk) = (Setup::with_oauth(&accounts), &accounts.all[0]);
+    let host = setup.host();
+    let mut flow = Flow::register(&host);
+    let mut connection = Connection::with(&host, &flow.tokens(&Accounts::token(0), &["commit"]));
+    let batch = json!({"steps": ([(); 3].map(|()| step("invoice_finalize", json!({"id": draft(sevdesk)}))))});
+    connection.call("batch", batch.clone()).with_status("approval_pending");
+    let request = flow.browser.inbox().remove(0);
+    flow.browser.submit(&request, &[("decision", "approve")]);
+
+    sevdesk.once(Seen::is_write, Fault::Delay(std::time::Duration::from_secs(5)));
+    let call =
+        std::thread::spawn(move || connection.send("tools/call", json!({"name": "sevdesk_batch", "arguments": batch})));
+    eventually("the first write", || sevdesk.writes().pop());
+    assert!(setup.run(&["grants", "revoke", "--account", "7001"], "").status.success());
+    call.join().expect("the call's end");
+    eventually("its outcome", || setup.events().contains(&"executed".to_owned()).then_some(()));
+    // The next step would have begun by now.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    assert_eq!(sevdesk.writes().len(), 1);
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::body::to_bytes;
 use axum::extract::Request;
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, StatusCode};
 use serde_json::{Value, json};
 
 use crate::support::{RUNTIME, Sevdesk, http};
@@ -34,20 +34,22 @@ impl Accounts {
                     head.headers.get("Authorization").is_some_and(|token| *token == Self::token(*place))
                 };
                 let Some(place) = (0..urls.len()).find(is_own) else {
-                    return (StatusCode::UNAUTHORIZED, String::new());
+                    return (StatusCode::UNAUTHORIZED, HeaderMap::new(), String::new());
                 };
                 let outgoing = http.request(head.method, format!("{}{}", urls[place], head.uri)).headers(head.headers);
                 let reply =
                     outgoing.body(to_bytes(body, usize::MAX).await.expect("a body")).send().await.expect("a reply");
-                let (status, mut text) = (reply.status(), reply.text().await.expect("its text"));
+                let (status, mut headers) = (reply.status(), reply.headers().clone());
+                headers.remove("content-length");
+                let mut text = reply.text().await.expect("its text");
                 // All practice companies have one id and one name.
-                if head.uri.path() == "/SevClient" {
+                if head.uri.path() == "/SevClient" && status.is_success() {
                     let mut company: Value = serde_json::from_str(&text).expect("JSON");
                     company["objects"][0]["id"] = json!(Self::id(place));
                     company["objects"][0]["name"] = json!(format!("Firma {}", Self::id(place)));
                     text = company.to_string();
                 }
-                (status, text)
+                (status, headers, text)
             }
         };
         RUNTIME.block_on(async {

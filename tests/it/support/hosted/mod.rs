@@ -19,6 +19,8 @@ pub const KEY: &str = "000102030405060708090a0b0c0d0e0f101112131415161718191a1b1
 pub struct Host {
     pub origin: String,
     pub child: Child,
+    /// Keeps the state folder.
+    _setup: Setup,
 }
 
 impl Setup {
@@ -47,7 +49,7 @@ impl Setup {
             .expect("the executable");
         let mut url = String::new();
         BufReader::new(child.stdout.take().expect("stdout")).read_line(&mut url).expect("a line");
-        Host { origin: url.trim().strip_suffix("/mcp").expect("its URL").to_owned(), child }
+        Host { origin: url.trim().strip_suffix("/mcp").expect("its URL").to_owned(), child, _setup: self.clone() }
     }
 }
 
