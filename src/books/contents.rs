@@ -27,7 +27,7 @@ impl Contents {
             let base: Money = by_rate.values().copied().sum();
             let size = if discount.is_percentage { base.percent(discount.value) } else { Money::round(discount.value) };
             for (rate, share) in shared_out(if discount.is_surcharge { size } else { -size }, &by_rate) {
-                total = total + Sums::of(share, rate, is_net);
+                total += Sums::of(share, rate, is_net);
                 *by_rate.entry(rate).or_default() += share;
             }
         }

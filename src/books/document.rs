@@ -263,6 +263,8 @@ pub struct Position {
     pub foreign_sums: Sums,
     pub part_id: Option<PartId>,
     pub account: Option<PostedAccount>,
+    /// Marked as a fixed asset, whatever its account.
+    pub is_asset: bool,
     pub optional: bool,
 }
 

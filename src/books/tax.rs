@@ -73,6 +73,7 @@ impl TaxRule {
     pub const REVERSE_CHARGE: Self = Self(12);
     pub const REVERSE_CHARGE_NOT_DEDUCTED: Self = Self(13);
     pub const REVERSE_CHARGE_EU: Self = Self(14);
+    pub const TAX_PAYMENT: Self = Self(15);
     pub const NOT_TAXABLE_HERE: Self = Self(17);
     pub const EU_SERVICES: Self = Self(21);
 

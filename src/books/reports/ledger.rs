@@ -13,6 +13,8 @@ pub struct Ledger {
     documents: Vec<Document>,
     /// By final invoice.
     advances: HashMap<Key, Advances>,
+    /// By invoice.
+    credit_notes: HashMap<Key, Vec<Key>>,
 }
 
 pub(super) struct Advances {
@@ -60,10 +62,18 @@ impl Ledger {
             let sums: Sums = own.iter().map(|advance| advance.sums).sum();
             let in_head =
                 order.map_or(Err(Doubt::Advances), |order| doubt::includes_advances(invoice, order, sums.gross));
+            // An advance outside any order may be for this very job.
+            let is_stray = |advance: &&Document| advance.party.is(&invoice.party) && advance.day <= invoice.day;
+            let has_stray = own.is_empty() && by_order.get(&None).is_some_and(|loose| loose.iter().any(is_stray));
+            let in_head = if has_stray { Err(Doubt::Advances) } else { in_head };
             (invoice.key(), Advances { invoices: own.iter().map(|advance| advance.key()).collect(), sums, in_head })
         };
         let advances = documents.iter().filter(|row| row.r#type == DocumentType::Final).map(advances_of).collect();
-        Self { documents, advances }
+        let mut credit_notes = HashMap::<_, Vec<_>>::new();
+        for note in documents.iter().filter(|row| row.r#type == DocumentType::CreditNote) {
+            note.origin.into_iter().for_each(|invoice| credit_notes.entry(invoice).or_default().push(note.key()));
+        }
+        Self { documents, advances, credit_notes }
     }
 
     pub fn documents(&self) -> &[Document] {
@@ -76,6 +86,15 @@ impl Ledger {
 
     pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
         self.documents.iter().filter_map(|document| self.entry(document))
+    }
+
+    pub(super) fn credit_notes_on(&self, invoice: &Document) -> impl Iterator<Item = Entry<'_>> {
+        self.credit_notes.get(&invoice.key()).into_iter().flatten().filter_map(|key| self.entry(self.get(*key)?))
+    }
+
+    /// The invoice that a credit note is on.
+    pub(super) fn credited_by(&self, note: &Document) -> Option<Entry<'_>> {
+        self.entry(self.get(note.origin.filter(|_| note.r#type == DocumentType::CreditNote)?)?)
     }
 
     pub(super) fn advances(&self, invoice: &Document) -> Option<&Advances> {

@@ -8,6 +8,7 @@ mod ledger;
 mod parties;
 mod payments;
 pub mod profit;
+mod settlement;
 mod shares;
 pub mod small_business;
 pub mod summary;

@@ -63,7 +63,11 @@ pub(super) fn by_account(
 impl Share {
     pub(super) fn is_fixed_asset(&self) -> bool {
         let is_sale_of_one = |number| matches!(number, 4844..=4849 | 6884..=6889);
-        self.account.as_ref().is_some_and(|account| account.is_asset || account.skr04.is_some_and(is_sale_of_one))
+        self.is_asset
+            || self
+                .account
+                .as_ref()
+                .is_some_and(|account| account.is_asset || account.skr04.is_some_and(is_sale_of_one))
     }
 }
 
@@ -79,6 +83,12 @@ pub fn statement(
     for portion in portions {
         let entry = &portion.entry;
         for share in by_account(portion, ledger, positions, remarks) {
+            if entry.source.kind == DocumentKind::Voucher && share.account.is_none() {
+                remarks.in_general("Some vouchers have no known booking account, as in bookkeeping system 1.0. Tax payments and private items among them cannot be told apart, and are in the profit.");
+            }
+            if small_business && entry.flow == Flow::Revenue && !share.sums.tax.is_zero() {
+                remarks.in_general("The account is a small business now, so amounts are gross, but some sales here charge VAT. If it was none then, this profit includes VAT.");
+            }
             if !entry.is_business() {
                 not_taxable.add(portion, &share, share.sums.gross);
                 continue;

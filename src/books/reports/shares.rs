@@ -13,6 +13,7 @@ pub struct Share {
     /// `None` where neither the head nor the positions tell.
     pub rate: Option<Decimal>,
     pub account: Option<PostedAccount>,
+    pub is_asset: bool,
     pub sums: Sums,
 }
 
@@ -37,16 +38,21 @@ pub(super) enum Extent {
 
 impl From<Position> for Share {
     fn from(position: Position) -> Self {
-        Self { rate: Some(position.tax_rate), account: position.account, sums: position.sums }
+        Self {
+            rate: Some(position.tax_rate),
+            account: position.account,
+            is_asset: position.is_asset,
+            sums: position.sums,
+        }
     }
 }
 
 pub fn merged(shares: impl IntoIterator<Item = Share>) -> Vec<Share> {
     let mut merged = BTreeMap::<_, Sums>::new();
     for share in shares {
-        *merged.entry((share.rate, share.account)).or_default() += share.sums;
+        *merged.entry((share.rate, share.account, share.is_asset)).or_default() += share.sums;
     }
-    merged.into_iter().map(|((rate, account), sums)| Share { rate, account, sums }).collect()
+    merged.into_iter().map(|((rate, account, is_asset), sums)| Share { rate, account, is_asset, sums }).collect()
 }
 
 /// Whether these can be all the positions of `document`.
@@ -69,7 +75,7 @@ pub(super) fn evident_rate(sums: Sums) -> Option<Decimal> {
 }
 
 fn by_head(sums: Sums) -> Vec<Share> {
-    vec![Share { rate: evident_rate(sums), account: None, sums }]
+    vec![Share { rate: evident_rate(sums), account: None, is_asset: false, sums }]
 }
 
 /// In proportion to `weights`, adding up to `amount` exactly.
@@ -177,6 +183,7 @@ mod tests {
         for _ in 0..500 {
             let share = |rate: u8, cents| Share {
                 rate: Some(rate.into()),
+                is_asset: false,
                 account: None,
                 sums: Sums::of(Money::cents(cents), rate.into(), true),
             };

@@ -35,7 +35,7 @@ pub fn is_receipt(entry: &Entry) -> bool {
 }
 
 pub fn outstanding<'a>(ledger: &'a Ledger, payments: &Payments, today: Day) -> Vec<Portion<'a>> {
-    ledger.entries().filter(is_receipt).filter_map(|entry| payments.outstanding(entry, today)).collect()
+    ledger.entries().filter(is_receipt).filter_map(|entry| payments.outstanding(ledger, entry, today)).collect()
 }
 
 /// Net, and without sales of fixed assets.
@@ -45,7 +45,13 @@ pub fn turnover(portion: &Portion, ledger: &Ledger, positions: &Positions, remar
 }
 
 impl Year {
-    /// `receipts` may hold those of other years.
+    /// For the year before, only its total matters.
+    pub fn by_total(self) -> Self {
+        let within_limit = self.receipts <= self.limit;
+        Self { within_limit, crossed_by: self.crossed_by.filter(|_| !within_limit), ..self }
+    }
+
+    /// A later refund does not undo a crossing. `receipts` may hold those of other years.
     pub fn of(year: i16, limit: Money, receipts: &[(Portion, Money)]) -> Self {
         let mut own: Vec<_> = receipts.iter().filter(|(portion, _)| portion.day.date().year() == year).collect();
         // The log has no time of day, so a day's refunds go first.
@@ -59,7 +65,7 @@ impl Year {
                 crossed_by = Some(Crossing { kind: document.kind, id: document.id, number, date: portion.day });
             }
         }
-        let remaining = (limit - receipts).max(Money::ZERO);
-        Self { year, receipts, limit, remaining, within_limit: receipts <= limit, crossed_by }
+        let remaining = if crossed_by.is_some() { Money::ZERO } else { limit - receipts };
+        Self { year, receipts, limit, remaining, within_limit: crossed_by.is_none(), crossed_by }
     }
 }

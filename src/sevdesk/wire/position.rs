@@ -101,6 +101,7 @@ impl Row for PositionRow {
             },
             part_id: id_of(&self.part).map(PartId),
             account: self.account_datev.and_then(|account| account.posted(self.is_asset.flag(), self.is_gwg.flag())),
+            is_asset: self.is_asset.flag() && !self.is_gwg.flag(),
             optional: self.optional.flag(),
         };
         Ok(PlacedPosition {

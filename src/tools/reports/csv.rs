@@ -17,6 +17,7 @@ use crate::files::spreadsheet::{self, Cell};
 use crate::language::Language;
 use crate::sevdesk::{DocumentQuery, Reader};
 use crate::tools::arguments::group;
+use crate::tools::documents::describe;
 use crate::tools::toolbox::Context;
 use crate::tools::values::PeriodArgs;
 
@@ -28,6 +29,14 @@ const DOCUMENT_COLUMNS: [&str; 2] = [
 const TRANSACTION_COLUMNS: [&str; 2] = [
     "Date;Account;Name;IBAN;Purpose;Amount;Currency;Status;sevDesk id",
     "Datum;Konto;Name;IBAN;Verwendungszweck;Betrag;Währung;Status;sevDesk-ID",
+];
+
+#[rustfmt::skip]
+const GERMAN_STATUSES: [(&str, &str); 15] = [
+    ("draft", "Entwurf"), ("open", "offen"), ("partly_paid", "teilweise bezahlt"), ("paid", "bezahlt"),
+    ("cancelled", "storniert"), ("inactive", "inaktiv"), ("sent", "versendet"), ("rejected", "abgelehnt"),
+    ("accepted", "angenommen"), ("partly_invoiced", "teilweise berechnet"), ("invoiced", "berechnet"),
+    ("unassigned", "offen"), ("partly_assigned", "teilweise zugeordnet"), ("private", "privat"), ("booked", "gebucht"),
 ];
 
 #[derive(Deserialize, JsonSchema)]
@@ -123,13 +132,20 @@ impl Table<'_> {
         Ok(documents.noting(remarks).iter().map(with_open).collect())
     }
 
+    fn status(&self, status: impl Serialize) -> String {
+        let english = word(status);
+        let german =
+            GERMAN_STATUSES.iter().find(|(known, _)| *known == english).map_or("unbekannt", |(_, german)| german);
+        self.language.pick(&english.replace('_', " "), german).to_owned()
+    }
+
     fn row(&self, document: &Document, sums: Sums) -> Vec<Cell> {
         let foreign = document.foreign.as_ref();
         vec![
             Cell::Text(document.number.clone()),
             Cell::Day(document.day),
-            Cell::text(word(document.r#type)),
-            Cell::text(word(document.status)),
+            Cell::text(describe::noun(self.language, document.r#type)),
+            Cell::text(self.status(document.status)),
             Cell::Text(document.party.name.clone()),
             Cell::Text(document.tax_rule.map(|rule| self.language.pick(rule.english(), rule.german()).to_owned())),
             Cell::Amount(Some(sums.net)),
@@ -158,7 +174,7 @@ impl Table<'_> {
                 Cell::Text(own.purpose.clone()),
                 Cell::Amount(Some(own.amount)),
                 Cell::Text(account.map(|account| account.currency.clone())),
-                Cell::text(word(own.status)),
+                Cell::text(self.status(own.status)),
                 Cell::text(own.id.to_string()),
             ]
         });

@@ -111,7 +111,11 @@ impl Change for Export {
                 books.start_datev_export(plan.export).await.map_err(|error| error.with_outcome(Outcome::NotApplied))?
             }
         };
-        let saved = self.fetch(books, &id, plan.export).await.map_err(|mut error| {
+        // sevDesk does not say what an earlier job covers.
+        let DatevExport { from, to, .. } = plan.export;
+        let title =
+            if plan.earlier_job.is_some() { format!("DATEV job {id}") } else { format!("DATEV {from} to {to}") };
+        let saved = self.fetch(books, &id, &title).await.map_err(|mut error| {
             if is_job_id(&id)
                 && !matches!(error.kind, ErrorKind::Validation | ErrorKind::NotFound | ErrorKind::Forbidden)
             {
@@ -138,14 +142,14 @@ fn is_job_id(id: &str) -> bool {
 }
 
 impl Export {
-    async fn fetch(&self, books: &Writer, job: &str, export: DatevExport) -> Result<Saved> {
+    async fn fetch(&self, books: &Writer, job: &str, title: &str) -> Result<Saved> {
         let (hash, give_up) = (books.progress_hash(job).await?, Instant::now() + PATIENCE);
         let mut pause = FIRST_PAUSE;
         loop {
             if books.export_is_done(&hash).await?
                 && let Some(archive) = books.export_archive(job).await?
             {
-                return self.0.save(&format!("DATEV {} to {}", export.from, export.to), "zip", archive).await;
+                return self.0.save(title, "zip", archive).await;
             }
             if Instant::now() > give_up || self.0.guard.is_shutting_down() {
                 return Err(Error::new(ErrorKind::Timeout, "sevDesk is still working on the export."));

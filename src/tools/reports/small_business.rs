@@ -74,8 +74,10 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Limits>> {
         let mut turnover = |portion: &_| small_business::turnover(portion, ledger, &positions, &mut remarks);
         let receipts: Vec<_> = received.iter().map(|portion| (*portion, turnover(portion))).collect();
         let open_invoices: Money = open.iter().map(turnover).sum();
-        let (last_year, this_year) =
-            (Year::of(year - 1, lower, &receipts), Year::of(year, if is_founding { lower } else { upper }, &receipts));
+        let (last_year, this_year) = (
+            Year::of(year - 1, lower, &receipts).by_total(),
+            Year::of(year, if is_founding { lower } else { upper }, &receipts),
+        );
         let receipts_if_paid = this_year.receipts + open_invoices;
 
         if is_founding != last_year.receipts.is_zero() {
@@ -94,7 +96,7 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Limits>> {
             outlook: (year == current).then(|| Outlook {
                 open_invoices,
                 receipts_if_paid,
-                within_limit: receipts_if_paid <= this_year.limit,
+                within_limit: this_year.within_limit && receipts_if_paid <= this_year.limit,
                 within_limit_for_next_year: receipts_if_paid <= lower,
             }),
             last_year: (!is_founding).then_some(last_year),

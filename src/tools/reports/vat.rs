@@ -103,16 +103,15 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Return>> {
 
         let lines = vat::lines(&postings);
         let (tax_owed, input_tax) = vat::totals(&lines);
+        for posting in postings.iter().filter(|posting| company.small_business && posting.is_input_tax()) {
+            remarks.gap(posting.document, "Its input tax is deducted here, but the account is a small business (§19 UStG) now. If it was one then, `payable` is too low by that.");
+        }
         let cautions = [
             (
                 lines.contains_key("87"),
                 "Line 87 is meant for photovoltaic systems. Other sales at 0 % need a tax rule of their own.",
             ),
             (lines.contains_key("35"), "Line 35 holds sales at rates other than 19, 7 and 0 %."),
-            (
-                company.small_business && !input_tax.is_zero(),
-                "This account is a small business (§19 UStG), which deducts no input tax. Check the tax rules of its vouchers.",
-            ),
             (company.small_business, "A small business (§19 UStG) still owes lines 46 and 84."),
             (
                 to == to.first_of_year().month().plus(11).last_day(),

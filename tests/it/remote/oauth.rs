@@ -29,7 +29,7 @@ fn the_consent_page_says_who_asks_and_takes_only_sound_requests() {
         ("code_challenge_method", "plain"),
         ("code_challenge", ""),
         ("response_type", "token"),
-        ("client_id", &flow.client_id[1..].to_owned()),
+        ("client_id", &flow.client_id[1..]),
     ] {
         let refused = flow.browser.submit(&flow.consent_page(&[change]), &form);
         assert_eq!((refused.status, refused.header("location")), (400, ""), "{change:?}");

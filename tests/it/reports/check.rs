@@ -46,7 +46,8 @@ fn a_subscription_is_no_duplicate_and_its_missing_month_is_found() {
     for month in 1..=6 {
         bill(&sevdesk, "Vermieter", "Vertrag 4711", &format!("01.0{month}.2026"), "800");
         wolke.extend(
-            (month != 4).then(|| bill(&sevdesk, "Wolke", &format!("W-{month}"), &format!("05.0{month}.2026"), "20")),
+            (!matches!(month, 4 | 5))
+                .then(|| bill(&sevdesk, "Wolke", &format!("W-{month}"), &format!("05.0{month}.2026"), "20")),
         );
     }
     for (month, net) in [(1, "10"), (2, "300"), (3, "45")] {
@@ -55,7 +56,7 @@ fn a_subscription_is_no_duplicate_and_its_missing_month_is_found() {
     assert_eq!(found(&sevdesk, "2026", "duplicate"), [twins]);
     wolke.truncate(3);
     wolke.reverse();
-    assert_eq!(found(&sevdesk, "2026-Q2", "missing_subscription"), [wolke]);
+    assert_eq!(found(&sevdesk, "2026-Q2", "missing_subscription"), [wolke.clone(), wolke]);
 }
 
 #[test]
@@ -64,7 +65,7 @@ fn a_gap_is_found_in_any_format_of_number() {
         ["RE-1041", "SR-1042", "RE-1043", "RE-1045"],
         ["2026-05-98", "2026-06-99", "2026-06-100", "2026-06-102"],
         ["1/2025", "1/2026", "2/2026", "4/2026"],
-        ["R2026051007", "R2026061008", "R2026061009", "R2026061011"],
+        ["R2026051007", "R2026051008", "R2026051009", "R2026061011"],
     ] {
         let sevdesk = Sevdesk::empty();
         let ids = numbers.map(|number| invoice(&sevdesk, &json!({"invoiceNumber": number}), &[(1, 19)]));

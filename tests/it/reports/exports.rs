@@ -44,7 +44,7 @@ fn a_table_is_german_and_keeps_formulas_as_text() {
         ("\u{feff}Datum;Konto;Name;IBAN;Verwendungszweck;Betrag;Währung;Status;sevDesk-ID", 3)
     );
     assert!(lines[1].starts_with(&today().strftime("%d.%m.%Y;").to_string()), "{content}");
-    assert!(lines[1].contains(r#";"'=HYPERLINK(""x"";""Müller"")";;'@SUM(A1) +1;-1234,50;EUR;"#), "{content}");
+    assert!(lines[1].contains(r#";"'=HYPERLINK(""x"";""Müller"")";;'@SUM(A1) +1;-1234,50;EUR;offen;"#), "{content}");
 }
 
 #[test]
@@ -130,7 +130,8 @@ fn a_failed_export_saves_nothing_and_a_broken_download_can_be_fetched_later() {
     assert_eq!((files(&sevdesk), sevdesk.writes().len()), (0, 3));
 
     let job = text(&broken["error"]["message"]).trim_end_matches('.').rsplit(' ').next();
-    server.call("datev_export", &with(last_month(), "jobId", job)).with_status("done");
+    let fetched = server.call("datev_export", &with(last_month(), "jobId", job)).with_status("done");
+    assert!(text(&fetched["record"]["path"]).contains("DATEV-job-"));
     assert_eq!((files(&sevdesk), sevdesk.writes().len()), (1, 3));
 }
 

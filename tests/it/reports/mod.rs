@@ -6,6 +6,7 @@ mod keeping;
 mod overviews;
 mod prompts;
 mod properties;
+mod settling;
 mod vat;
 mod worked;
 

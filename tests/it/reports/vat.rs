@@ -166,7 +166,7 @@ fn an_order_billed_in_advance_is_counted_once_whatever_the_final_head_holds() {
 
 #[test]
 fn dollars_count_in_euros_however_their_payment_was_booked() {
-    for (booked, expense) in [("-90", "90.00"), ("-100", "90.00"), ("-91.5", "91.50")] {
+    for (booked, expense) in [("-90", "90.00"), ("-100", "90.00"), ("-91.5", "91.50"), ("-98", "88.20")] {
         let sevdesk = Sevdesk::empty();
         let head = merged(under(12), &json!({"currency": "USD", "propertyExchangeRate": "0.9"}));
         pay(&sevdesk, "Voucher", &voucher(&sevdesk, &head, "100", 0), "-90", "12.03.2026");

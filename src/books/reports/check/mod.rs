@@ -10,18 +10,18 @@ use serde::Serialize;
 use super::{Ledger, Parties};
 use crate::books::matching::Movement;
 use crate::books::names::Name;
-use crate::books::{ContactId, Day, Document, DocumentKind, DocumentType, Money, Period, RecordRef, Status};
+use crate::books::{ContactId, Day, Document, DocumentKind, DocumentType, Money, Period, RecordRef, Status, TaxRule};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Check {
     Draft,
     PaymentWithoutDocument,
-    VoucherWithoutFile,
     Duplicate,
     MissingSubscription,
     NumberGap,
     TaxRule,
+    VoucherWithoutFile,
 }
 
 #[derive(Debug, Serialize)]
@@ -103,13 +103,12 @@ fn leftover_draft(document: &Document) -> Option<Finding> {
 fn missing_file(voucher: &Document) -> Option<Finding> {
     let remedy = match voucher.status {
         _ if voucher.kind != DocumentKind::Voucher || voucher.has_file => return None,
+        // Advance tax payments have no receipt.
+        _ if voucher.tax_rule == Some(TaxRule::TAX_PAYMENT) => return None,
         Status::Draft => ("sevdesk_voucher_update_draft", "Attach the receipt with `file`."),
-        _ if voucher.enshrined => {
-            ("sevdesk_voucher_get", "It is enshrined, so the user must attach the receipt in sevDesk.")
-        }
         _ => (
-            "sevdesk_voucher_reset",
-            "The user can attach the receipt in sevDesk. From here, only a draft takes a file.",
+            "sevdesk_voucher_get",
+            "The user drops the receipt on the voucher in sevDesk. From here, only a draft takes a file.",
         ),
     };
     Some(Finding::new(Check::VoucherWithoutFile, "This voucher has no receipt file.", &[voucher], remedy))

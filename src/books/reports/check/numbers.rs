@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::{Check, Finding};
 use crate::books::{Document, DocumentKind, Period};
 
-/// A longer jump is a new range, or a date in front of the counter.
+/// A longer jump is a new range.
 const LONGEST_GAP: u64 = 100;
 
 struct Numbered<'a> {
@@ -19,7 +19,7 @@ pub fn gaps(claims: &[&Document], period: Period) -> Vec<Finding> {
     for invoice in claims.iter().copied().filter(|document| document.kind == DocumentKind::Invoice) {
         let Some(number) = &invoice.number else { continue };
         let runs = number.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
-        let values: Vec<u64> = runs.filter_map(|run| run.parse().ok()).collect();
+        let values: Vec<u64> = runs.flat_map(month_and_counter).filter_map(|run| run.parse().ok()).collect();
         let letters = number.to_uppercase().replace(|c: char| !c.is_alphabetic(), "");
         if !values.is_empty() {
             by_format.entry(format!("{letters} {}", values.len())).or_default().push(Numbered { invoice, values });
@@ -54,6 +54,12 @@ pub fn gaps(claims: &[&Document], period: Period) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// sevDesk can write the year and month straight before the counter.
+fn month_and_counter(run: &str) -> [&str; 2] {
+    let is_dated = run.len() >= 9 && run.starts_with("20") && ("01"..="12").contains(&&run[4..6]);
+    run.split_at(if is_dated { 6 } else { 0 }).into()
 }
 
 /// By counter.

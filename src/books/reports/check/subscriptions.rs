@@ -9,6 +9,7 @@ use crate::books::{Day, Document, DocumentType, Month, Period};
 const LARGEST_CHANGE_PERCENT: u8 = 25;
 /// More vouchers a month are ordinary purchases.
 const MOST_A_MONTH: usize = 2;
+const LONGEST_PAUSE: i8 = 4;
 /// The three months that show a subscription, around the one that lacks it.
 const WITNESSES: [[i8; 3]; 3] = [[-1, -2, -3], [-1, -2, 1], [-1, 1, 2]];
 
@@ -25,14 +26,19 @@ pub fn missing_months(claims: &[&Document], period: Period, today: Day) -> Vec<F
     for months in by_supplier.values() {
         for month in months.keys().map(|month| month.plus(1)).filter(|month| !months.contains_key(month)) {
             let Some(series) = WITNESSES.iter().find_map(|offsets| series(months, month, offsets)) else { continue };
-            let usual_day = series[0].day.map(|day| day.plus_days(31).min(month.last_day()));
-            if period.contains(usual_day) && usual_day < Some(today) {
-                let problem = format!("This supplier bills every month, and {month} has no voucher from it.");
-                let remedy = (
-                    "sevdesk_voucher_create_draft",
-                    "Get the receipt and enter it, unless the subscription has ended.",
-                );
-                findings.push(Finding::new(Check::MissingSubscription, problem, &series, remedy));
+            // One that does not resume has likely ended, and is named only once.
+            let pause = (1..=LONGEST_PAUSE).find(|later| months.contains_key(&month.plus(*later))).unwrap_or(1);
+            for (later, month) in (0..pause).map(|later| (later, month.plus(later))) {
+                let usual_day =
+                    series[0].day.map(|day| day.plus_days(31 * (i32::from(later) + 1)).min(month.last_day()));
+                if period.contains(usual_day) && usual_day < Some(today) {
+                    let problem = format!("This supplier bills every month, and {month} has no voucher from it.");
+                    let remedy = (
+                        "sevdesk_voucher_create_draft",
+                        "Get the receipt and enter it, unless the subscription has ended.",
+                    );
+                    findings.push(Finding::new(Check::MissingSubscription, problem, &series, remedy));
+                }
             }
         }
     }

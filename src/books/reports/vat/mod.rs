@@ -47,6 +47,12 @@ impl std::ops::AddAssign for Figures {
     }
 }
 
+impl Posting<'_> {
+    pub fn is_input_tax(&self) -> bool {
+        INPUT_TAX.contains(&self.line)
+    }
+}
+
 impl Figures {
     pub fn is_zero(&self) -> bool {
         [self.base, self.tax].into_iter().flatten().all(Money::is_zero)

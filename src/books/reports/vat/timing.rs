@@ -1,12 +1,11 @@
 //! On which day a document counts for VAT.
 
-use std::collections::HashMap;
-
 use serde::{Deserialize, Serialize};
 
+use crate::books::reports::settlement::Settlement;
 use crate::books::reports::shares::Extent;
-use crate::books::reports::{Entry, Flow, Key, Ledger, Payments, Portion, Remarks};
-use crate::books::{Day, Document, DocumentType, Money, Period, TaxRule};
+use crate::books::reports::{Entry, Flow, Ledger, Payments, Portion, Remarks};
+use crate::books::{Day, Document, DocumentType, Period, TaxRule};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -37,10 +36,9 @@ pub fn portions<'a>(
         payments.name_strays(ledger, period, remarks);
     }
     let timing = Timing { ledger, payments, basis };
-    let credited = timing.credited_before_payment();
     let mut portions = Vec::new();
     for entry in ledger.entries().filter(Entry::is_business) {
-        let settlement = payments.settlement(entry);
+        let settlement = Settlement::of(entry, ledger, payments);
         let Counts::On(day) = timing.of(&entry) else {
             portions.extend(settlement.payments(period, remarks));
             continue;
@@ -48,9 +46,9 @@ pub fn portions<'a>(
         let Some(day) = entry.day_or_gap(day, remarks) else { continue };
         if period.contains(Some(day)) {
             portions.push(Portion { entry, day, extent: Extent::Whole });
+            remark_on_open_advances(ledger, entry.document, remarks);
         }
-        let credited = credited.get(&entry.document.key()).copied().unwrap_or_default();
-        portions.extend(settlement.skonto(period, credited, remarks));
+        portions.extend(settlement.skonto(period, remarks));
         if entry.document.r#type == DocumentType::Cancellation {
             remark_on_cancellation(&entry, day, period, remarks);
         }
@@ -74,21 +72,18 @@ impl Timing<'_, '_> {
 
     /// Judged as of the note's own day, so that a later payment cannot change a filed return.
     fn is_refund(&self, note: &Document) -> bool {
-        let invoice = note.origin.and_then(|origin| self.ledger.entry(self.ledger.get(origin)?));
-        invoice.zip(note.day).is_some_and(|(invoice, day)| {
-            invoice.document.r#type == DocumentType::Advance || self.payments.settlement(invoice).was_paid_by(day)
+        self.ledger.credited_by(note).zip(note.day).is_some_and(|(invoice, day)| {
+            invoice.document.r#type == DocumentType::Advance
+                || Settlement::of(invoice, self.ledger, self.payments).was_paid_by(day)
         })
     }
+}
 
-    /// A customer who pays an invoice less its credit note has taken no Skonto.
-    fn credited_before_payment(&self) -> HashMap<Key, Money> {
-        let mut credited = HashMap::<Key, Money>::new();
-        for note in self.ledger.entries().filter(|entry| entry.document.r#type == DocumentType::CreditNote) {
-            if let Some(invoice) = note.document.origin.filter(|_| !self.is_refund(note.document)) {
-                *credited.entry(invoice).or_default() += note.sums.gross;
-            }
-        }
-        credited
+fn remark_on_open_advances(ledger: &Ledger, invoice: &Document, remarks: &mut Remarks) {
+    let advances =
+        ledger.advances(invoice).into_iter().flat_map(|advances| &advances.invoices).filter_map(|key| ledger.get(*key));
+    for advance in advances.filter(|advance| advance.r#type == DocumentType::Advance && advance.status.is_unpaid()) {
+        remarks.note(advance, "This advance counts only as far as it is paid, but its order has a final invoice. The tax on the rest may be due already.");
     }
 }
 
