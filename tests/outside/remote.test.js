@@ -8,7 +8,7 @@ import { after, describe, test } from "node:test";
 import { repository } from "./support/binary.js";
 import { draftInvoice } from "./support/books.js";
 import { decide, startBrowser } from "./support/browser.js";
-import { call } from "./support/desktop.js";
+import { call as callTool } from "./support/desktop.js";
 import { connect, startHosted } from "./support/hosted.js";
 import { startPracticeApi, TOKEN } from "./support/practice-api.js";
 
@@ -25,18 +25,14 @@ async function start(t, tiers, options) {
   const api = await startPracticeApi();
   t.after(() => api.stop());
   const server = await startHosted(api);
+  t.after(() => server.stop());
   const context = await browser.newContext({ javaScriptEnabled: false });
   const page = await context.newPage();
   t.after(() => context.close());
   const look = async () => assert.match(await page.innerText("main"), /Prüfprogramm[^]*127\.0\.0\.1/);
-  let client;
-  t.after(async () => {
-    await client?.close();
-    await server.stop();
-  });
-  const connection = await connect(server, page, { tiers, options, look });
-  client = connection.client;
-  return { ...connection, api, page, call: (name, args = {}) => call(client, name, args) };
+  const { client, kept } = await connect(server, page, { tiers, options, look });
+  t.after(() => client.close());
+  return { client, kept, api, page, call: (name, args = {}) => callTool(client, name, args) };
 }
 
 for (const [version, options] of Object.entries(GENERATIONS)) {
