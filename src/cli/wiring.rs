@@ -9,7 +9,7 @@ use crate::digest::random_hex;
 use crate::files::{OutputFolder, Places, ReceiptFolders};
 use crate::keychain;
 use crate::pages::{self, ConnectPage, Frame};
-use crate::practice::{Company, Options};
+use crate::practice::Company;
 use crate::settings::Settings;
 use crate::sevdesk::{FixedToken, Token, TokenSupply, Transport};
 use crate::tools::{self, Desktop, Toolbox};
@@ -51,8 +51,7 @@ impl Desktop for ConnectPage {
 async fn start_practice(settings: &mut Settings) -> Result<Box<dyn TokenSupply>> {
     let listener = pages::listen().await?;
     settings.connection.base_url = format!("http://{}/api/v1", listener.local_addr()?).parse()?;
-    // The books are made on the side, and the first request waits for them.
-    tokio::spawn(async move { axum::serve(listener, Company::new(&Options::today()).router()).await });
+    tokio::spawn(axum::serve(listener, Company::router_on_demand()).into_future());
     let token = Token::parse(&random_hex::<16>()).map_err(anyhow::Error::msg)?;
     Ok(Box::new(FixedToken { token, remedy: "Restart the server.".to_owned() }))
 }

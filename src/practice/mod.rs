@@ -20,9 +20,9 @@ mod wire;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::net::Ipv4Addr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
-use axum::extract::DefaultBodyLimit;
+use axum::extract::{DefaultBodyLimit, FromRef};
 use jiff::civil::Date;
 
 use books::Books;
@@ -75,10 +75,12 @@ impl Company {
 
     /// Serves the API under `/api/v1`, and export archives beside it.
     pub fn router(&self) -> axum::Router {
-        axum::Router::new()
-            .fallback(api::handle)
-            .layer(DefaultBodyLimit::max(api::LARGEST_BODY))
-            .with_state(self.clone())
+        routes(self.clone())
+    }
+
+    /// Today's company, whose books are made when the first request comes.
+    pub(crate) fn router_on_demand() -> axum::Router {
+        routes(OnDemand(Arc::new(LazyLock::new(|| Self::new(&Options::today())))))
     }
 
     /// Serves on 127.0.0.1 until the runtime ends and returns the base URL. Port 0 picks a free one.
@@ -105,4 +107,20 @@ impl Company {
         // Every change checks and computes before it stores, so a panic leaves the books whole.
         self.books.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+#[derive(Clone)]
+struct OnDemand(Arc<LazyLock<Company>>);
+
+impl FromRef<OnDemand> for Company {
+    fn from_ref(state: &OnDemand) -> Self {
+        Self::clone(&state.0)
+    }
+}
+
+fn routes<State: Clone + Send + Sync + 'static>(state: State) -> axum::Router
+where
+    Company: FromRef<State>,
+{
+    axum::Router::new().fallback(api::handle).layer(DefaultBodyLimit::max(api::LARGEST_BODY)).with_state(state)
 }

@@ -4,10 +4,12 @@
 //! fit one page is split by date until each part does. Only what cannot be split is paged, and
 //! the distinct ids are always counted against sevDesk's own total.
 
+use std::any::Any;
 use std::collections::{BTreeMap, HashSet};
 
 use futures_util::future::{BoxFuture, try_join_all};
 use futures_util::stream::{self, BoxStream, StreamExt, TryStreamExt};
+use serde_json::value::RawValue;
 
 use super::client::Reader;
 use super::reply::unexpected;
@@ -86,21 +88,43 @@ impl Dates {
     }
 }
 
-struct Page<T> {
-    rows: Vec<Parsed<T>>,
+/// Paging does not know the type of its rows, or the program would hold a copy of it for each.
+type AnyRow = Box<dyn Any + Send>;
+
+struct List {
+    request: Request,
+    parse: fn(&RawValue) -> Parsed<AnyRow>,
+}
+
+impl List {
+    fn of<W: Row>(request: Request) -> Self {
+        let parse = |raw: &RawValue| {
+            let Parsed { id, day, read } = Parsed::of::<W>(raw);
+            Parsed { id, day, read: read.map(|row| Box::new(row) as AnyRow) }
+        };
+        Self { request, parse }
+    }
+}
+
+fn typed<W: Row>(row: AnyRow) -> W::Read {
+    *row.downcast().expect("a list's rows are of the type that it was made for")
+}
+
+struct Page {
+    rows: Vec<Parsed<AnyRow>>,
     total: Option<usize>,
 }
 
-struct Found<T> {
-    by_id: BTreeMap<u64, Result<T, String>>,
+struct Found {
+    by_id: BTreeMap<u64, Result<AnyRow, String>>,
     without_id: usize,
     total: Option<usize>,
     /// Some part had to be paged, with no total to count the rows against.
     unchecked: bool,
 }
 
-impl<T> Found<T> {
-    fn add(&mut self, rows: Vec<Parsed<T>>) {
+impl Found {
+    fn add(&mut self, rows: Vec<Parsed<AnyRow>>) {
         self.without_id = self.without_id.max(rows.iter().filter(|row| row.id.is_none()).count());
         self.by_id.extend(rows.into_iter().filter_map(|row| Some((row.id?, row.read))));
     }
@@ -117,8 +141,12 @@ impl Reader {
 
     /// Rows come in the order of their ids. Filters are sevDesk's: check them again.
     pub(super) async fn list_dated<W: Row>(&self, request: Request, dates: Dates) -> Result<Listing<W::Read>> {
-        let found = self.gather::<W>(&request, dates).await?;
-        let name = request.path.trim_start_matches('/');
+        Ok(self.list_any(&List::of::<W>(request), dates).await?.map(typed::<W>))
+    }
+
+    async fn list_any(&self, list: &List, dates: Dates) -> Result<Listing<AnyRow>> {
+        let found = self.gather(list, dates).await?;
+        let name = list.request.path.trim_start_matches('/');
         let mut gaps = Vec::new();
         if found.missing() > 0 {
             gaps.push(format!("{} rows of {name} are missing: sevDesk's paging skips rows where over {PAGE} share one day or sort key.", found.missing()));
@@ -143,36 +171,33 @@ impl Reader {
 
     /// One pass over a long list, which may lose rows. Each readable row goes to `take` once.
     pub(super) async fn skim<W: Row>(&self, request: &Request, mut take: impl FnMut(W::Read) + Send) -> Result<()> {
-        let mut seen = HashSet::new();
-        let mut take_new = |page: Page<W::Read>| {
+        let (list, mut seen) = (&List::of::<W>(request.clone()), HashSet::new());
+        let mut take_new = |page: Page| {
             let before = seen.len();
             let new = page.rows.into_iter().filter(|row| row.id.is_some_and(|id| seen.insert(id)));
-            new.filter_map(|row| row.read.ok()).for_each(&mut take);
+            new.filter_map(|row| row.read.ok()).map(typed::<W>).for_each(&mut take);
             seen.len() > before
         };
-        let first = self.page::<W>(request, Dates::None, 0, PAGE).await?;
+        let first = self.page(list, Dates::None, 0, PAGE).await?;
         let (size, total) = (first.rows.len(), first.total);
         take_new(first);
         // Without a total, the first page that brings nothing new is the end.
         let end = total.unwrap_or(if size < PAGE { 0 } else { usize::MAX });
-        let mut pages = self.later_pages::<W>(request, Dates::None, size, end);
+        let mut pages = self.later_pages(list, Dates::None, size, end);
         while pages.try_next().await?.is_some_and(&mut take_new) {}
         Ok(())
     }
 
     /// The pages after a first one of `size` rows, several at a time.
-    fn later_pages<'a, W: Row>(
+    fn later_pages<'a>(
         &'a self,
-        request: &'a Request,
+        list: &'a List,
         dates: Dates,
         size: usize,
         total: usize,
-    ) -> BoxStream<'a, Result<Page<W::Read>>> {
+    ) -> BoxStream<'a, Result<Page>> {
         let offsets = (size..if size == 0 { 0 } else { total }).step_by(size.max(1));
-        stream::iter(offsets)
-            .map(move |offset| self.page::<W>(request, dates, offset, PAGE))
-            .buffered(PAGES_AT_ONCE)
-            .boxed()
+        stream::iter(offsets).map(move |offset| self.page(list, dates, offset, PAGE)).buffered(PAGES_AT_ONCE).boxed()
     }
 
     /// `missing` words the error for an id that sevDesk does not know.
@@ -190,25 +215,19 @@ impl Reader {
         row.ok_or_else(|| Error::not_found(missing()))?.read.map_err(|cause| unexpected(&cause))
     }
 
-    async fn page<W: Row>(
-        &self,
-        request: &Request,
-        dates: Dates,
-        offset: usize,
-        limit: usize,
-    ) -> Result<Page<W::Read>> {
+    async fn page(&self, list: &List, dates: Dates, offset: usize, limit: usize) -> Result<Page> {
         let request = dates
-            .filter(request.clone())
+            .filter(list.request.clone())
             .param("limit", limit)
             .param("countAll", true)
             .optional_param("offset", (offset > 0).then_some(offset));
         let reply = self.get(&request).await?;
-        Ok(Page { rows: reply.rows()?.into_iter().map(Parsed::of::<W>).collect(), total: reply.total })
+        Ok(Page { rows: reply.rows()?.into_iter().map(list.parse).collect(), total: reply.total })
     }
 
-    fn gather<'a, W: Row>(&'a self, request: &'a Request, dates: Dates) -> BoxFuture<'a, Result<Found<W::Read>>> {
+    fn gather<'a>(&'a self, list: &'a List, dates: Dates) -> BoxFuture<'a, Result<Found>> {
         Box::pin(async move {
-            let first = self.page::<W>(request, dates, 0, PAGE).await?;
+            let first = self.page(list, dates, 0, PAGE).await?;
             let size = first.rows.len();
             let days: Vec<Day> = first.rows.iter().filter_map(|row| row.day).collect();
             let mut found = Found { by_id: BTreeMap::new(), without_id: 0, total: first.total, unchecked: false };
@@ -219,36 +238,28 @@ impl Reader {
             let parts =
                 dates.period().map(|period| split(period, &days, found.total.unwrap_or(4 * PAGE))).unwrap_or_default();
             if parts.is_empty() {
-                self.page_through::<W>(request, dates, size, &mut found).await?;
+                self.page_through(list, dates, size, &mut found).await?;
                 return Ok(found);
             }
             let mut explained = 0;
-            for part in
-                try_join_all(parts.into_iter().map(|part| self.gather::<W>(request, dates.narrowed(part)))).await?
-            {
+            for part in try_join_all(parts.into_iter().map(|part| self.gather(list, dates.narrowed(part)))).await? {
                 explained += part.missing();
                 found.unchecked |= part.unchecked;
                 found.by_id.extend(part.by_id);
             }
             // Rows without a day lie in no part.
             if found.missing() > explained {
-                self.page_through::<W>(request, dates, size, &mut found).await?;
+                self.page_through(list, dates, size, &mut found).await?;
             }
             Ok(found)
         })
     }
 
     /// `found` holds a first page of `size` rows.
-    async fn page_through<W: Row>(
-        &self,
-        request: &Request,
-        dates: Dates,
-        size: usize,
-        found: &mut Found<W::Read>,
-    ) -> Result<()> {
+    async fn page_through(&self, list: &List, dates: Dates, size: usize, found: &mut Found) -> Result<()> {
         let mut passes = &PAGING_PASSES[..];
         if let Some(total) = found.total.filter(|_| !matches!(dates, Dates::NewestFirstDownTo(_))) {
-            let mut pages = self.later_pages::<W>(request, dates, size, total);
+            let mut pages = self.later_pages(list, dates, size, total);
             let mut previous_ids = Vec::new();
             while let Some(page) = pages.try_next().await? {
                 let ids: Vec<_> = page.rows.iter().map(|row| row.id).collect();
@@ -264,7 +275,7 @@ impl Reader {
             let mut offset = 0;
             let mut previous_ids = Vec::new();
             loop {
-                let page = self.page::<W>(request, dates, offset, limit).await?;
+                let page = self.page(list, dates, offset, limit).await?;
                 let ids: Vec<_> = page.rows.iter().map(|row| row.id).collect();
                 let oldest = page.rows.last().and_then(|row| row.day);
                 let sorted = page.rows.is_sorted_by(|newer, older| newer.day >= older.day);

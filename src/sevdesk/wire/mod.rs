@@ -28,7 +28,7 @@ use crate::books::Day;
 pub type Unreadable = String;
 
 pub trait Row: DeserializeOwned + 'static {
-    type Read: Send;
+    type Read: Send + 'static;
 
     fn id(&self) -> &Scalar;
 
