@@ -41,20 +41,27 @@ def read_html(file: Path) -> str:
     return re.sub(r"\n\s*\n", "\n\n", text).strip()
 
 
-def crate_part(crate: Crate) -> Part:
+def declared_text(crate: Crate, rust_doc: Path) -> str:
+    """For a crate that names its licence and was published without the text."""
+    choices = re.split(r" OR |/", crate.licence or "")
+    for name in ("Apache-2.0", "MIT"):
+        if name in choices:
+            return f"Copyright the authors of {crate.name}\n\n{read(rust_doc / 'licenses' / f'{name}.txt')}"
+    sys.exit(f"{crate.name} {crate.version} ships no licence text, so its notice cannot be written.")
+
+
+def crate_part(crate: Crate, rust_doc: Path) -> Part:
     # Subfolders count too: aws-lc-sys, for one, keeps the licences of its C code there.
     files = sorted(
         file
         for file in crate.folder.rglob("*")
         if LICENCE_FILE.match(file.name) and file.is_file() and file.suffix != ".rs"
     )
-    if not files:
-        sys.exit(f"{crate.name} {crate.version} ships no licence text, so its notice cannot be written.")
     return Part(
         f"{crate.name} {crate.version}",
         crate.licence or "see its texts",
         crate.repository or "the published Rust crate of this name",
-        [read(file) for file in files],
+        [read(file) for file in files] or [declared_text(crate, rust_doc)],
     )
 
 
@@ -86,7 +93,7 @@ def render(parts: list[Part]) -> str:
 
 def main(rust_doc: Path, zig: Path, targets: list[str]) -> None:
     crates = sorted({crate for target in targets for crate in dependencies(target)})
-    parts = [*map(crate_part, crates), *runtime_parts(rust_doc, zig, targets)]
+    parts = [*(crate_part(crate, rust_doc) for crate in crates), *runtime_parts(rust_doc, zig, targets)]
     sys.stdout.buffer.write(render(parts).encode())
 
 
