@@ -82,6 +82,9 @@ enum Command {
         /// Make it a small business (§19 UStG) that charges no VAT
         #[arg(long)]
         small_business: bool,
+        /// Take the other side of every guess about sevDesk
+        #[arg(long)]
+        contrary: bool,
     },
     #[command(subcommand, name = worker::COMMAND, hide = true)]
     FileWorker(worker::Job),
@@ -163,9 +166,9 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Audit(command) => audit::run(command)?,
         Command::Bundle(command) => bundle::run(command)?,
         Command::FileWorker(job) => return Ok(worker::main(job)),
-        Command::PracticeApi { port, documents, small_business } => {
-            let options =
-                Options { documents: documents.map(|count| count as usize), small_business, ..Options::today() };
+        Command::PracticeApi { port, documents, small_business, contrary } => {
+            let documents = documents.map(|count| count as usize);
+            let options = Options { documents, small_business, contrary, ..Options::today() };
             println!("{}", Company::new(&options).listen(port.unwrap_or(0)).await?);
             eprintln!("Any 32 hex digits are a valid token. Changes last until this program ends.");
             serve::interrupted().await;

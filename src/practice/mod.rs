@@ -40,12 +40,15 @@ pub struct Options {
     pub small_business: bool,
     /// Finishing an invoice or a credit note also enshrines it, as on a fresh sevDesk trial.
     pub locks_on_completion: bool,
+    /// Takes the other side of every guess about sevDesk that there is no evidence for.
+    pub contrary: bool,
 }
 
 impl Options {
     /// Today in Berlin, no extra documents, regular VAT.
     pub fn today() -> Self {
-        Self { today: Moment::wall_clock().day(), documents: None, small_business: false, locks_on_completion: false }
+        let today = Moment::wall_clock().day();
+        Self { today, documents: None, small_business: false, locks_on_completion: false, contrary: false }
     }
 }
 

@@ -28,7 +28,7 @@ const TOKEN: (&str, &str) = ("authorization", "0123456789abcdef0123456789abcdef"
 const NO_BODY: &Value = &Value::Null;
 
 fn options(today: Date) -> Options {
-    Options { today, documents: None, small_business: false, locks_on_completion: false }
+    Options { today, ..Options::today() }
 }
 
 fn company() -> Company {

@@ -1,0 +1,1 @@
+//! How a payment settles documents.

@@ -1,0 +1,1 @@
+//! The rules for invoices, credit notes and orders that are to be saved.

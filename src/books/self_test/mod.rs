@@ -1,0 +1,1 @@
+//! Holding our assumptions about sevDesk against an account's own records.
