@@ -21,10 +21,6 @@ pub struct DocumentQuery {
 }
 
 impl DocumentQuery {
-    pub fn made_from(source: &Document) -> Self {
-        Self { origin: Some((source.kind, source.id)), ..Self::default() }
-    }
-
     pub fn unpaid() -> Self {
         Self { statuses: vec![Status::Open, Status::PartlyPaid], ..Self::default() }
     }
@@ -44,7 +40,8 @@ impl DocumentQuery {
     /// One request per status code that can hold a match.
     fn requests(&self, kind: DocumentKind) -> Vec<Request> {
         let is_invoice = kind == DocumentKind::Invoice;
-        let origin = self.origin.filter(|_| is_invoice || kind == DocumentKind::CreditNote);
+        // On credit notes this filter misses those that name their invoice only in `refSrcInvoice`.
+        let origin = if is_invoice { self.origin } else { None };
         let request = Request::get(format!("/{}", kind.object_name()))
             .param("embed", party_field(kind))
             .reference("contact", "Contact", self.contact)
@@ -122,6 +119,19 @@ impl Reader {
         let mut listing = Listing { rows: vec![self.head(kind, id).await?], gaps: Vec::new() };
         self.complete(&mut listing).await?;
         Ok(listing.whole()?.remove(0))
+    }
+
+    /// All documents of one kind that were made from `source`, such as the credit notes of an invoice.
+    pub async fn made_from(
+        &self,
+        source: &Document,
+        kind: DocumentKind,
+        r#type: Option<DocumentType>,
+    ) -> Result<Vec<Document>> {
+        // Only invoices can be filtered by their origin. The other kinds are looked for among the contact's.
+        let contact = if kind == DocumentKind::Invoice { None } else { source.party.id };
+        let query = DocumentQuery { contact, r#type, origin: Some(source.key()), ..DocumentQuery::default() };
+        self.documents(kind, &query).await?.whole()
     }
 
     /// In their printed order.

@@ -65,6 +65,12 @@ pub fn document_of(reference: Option<Reference>) -> Option<(DocumentKind, Docume
     Some((kind_named(&reference.object_name)?, DocumentId(reference.id.id()?)))
 }
 
+/// No reply with this field was recorded, so a bare id is read as well as a reference.
+fn credited_invoice(field: &serde_json::Value) -> Option<(DocumentKind, DocumentId)> {
+    let id = Scalar::deserialize(field.get("id").unwrap_or(field)).ok()?.id()?;
+    Some((DocumentKind::Invoice, DocumentId(id)))
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct DocumentRow {
@@ -110,6 +116,8 @@ pub struct DocumentRow {
     send_date: Scalar,
     send_type: Scalar,
     origin: Option<Reference>,
+    /// The invoice of a credit note. Only a credit note that was derived from its invoice has `origin` too.
+    ref_src_invoice: serde_json::Value,
     dunning_level: Scalar,
     reminder_total: Scalar,
     document: Option<Reference>,
@@ -290,7 +298,7 @@ impl Row for DocumentRow {
             address: self.address(),
             head_text: from_html(&self.head_text),
             foot_text: from_html(&self.foot_text),
-            origin: document_of(self.origin),
+            origin: credited_invoice(&self.ref_src_invoice).or_else(|| document_of(self.origin)),
             number: if kind == DocumentKind::Voucher { self.description } else { self.number }.text(),
             header: self.header.text(),
             tax_text: self.tax_text.text(),

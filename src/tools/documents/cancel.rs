@@ -10,7 +10,7 @@ use crate::books::{Contents, Day, DocumentKind, RecordRef, Status};
 use crate::error::Result;
 use crate::guard::{Change, Landed, Prepared, Preview};
 use crate::language::{Language, say};
-use crate::sevdesk::{DocumentQuery, Reader, Writer};
+use crate::sevdesk::{Reader, Writer};
 
 const KIND: DocumentKind = DocumentKind::Invoice;
 
@@ -40,7 +40,7 @@ impl Change for Cancel {
                 ),
             ));
         }
-        let credits = books.documents(DocumentKind::CreditNote, &DocumentQuery::made_from(&invoice)).await?.whole()?;
+        let credits = books.made_from(&invoice, DocumentKind::CreditNote, None).await?;
         if let Some(credit) = credits.first() {
             let advice = format!(
                 "The {} refers to it, so cancelling would take the amount back twice. Delete that draft, or credit the rest.",

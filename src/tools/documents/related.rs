@@ -4,7 +4,7 @@ use super::describe;
 use crate::books::{Document, DocumentKind, DocumentType, Money, Status};
 use crate::error::Result;
 use crate::language::{Language, say};
-use crate::sevdesk::{DocumentQuery, Reader};
+use crate::sevdesk::Reader;
 
 /// The documents of one kind that were made from `source`.
 pub async fn made_from(
@@ -13,8 +13,7 @@ pub async fn made_from(
     kind: DocumentKind,
     r#type: Option<DocumentType>,
 ) -> Result<Vec<Document>> {
-    let query = DocumentQuery { contact: source.party.id, r#type, ..DocumentQuery::made_from(source) };
-    books.documents(kind, &query).await?.whole()
+    books.made_from(source, kind, r#type).await
 }
 
 async fn finished_credits(books: &Reader, invoice: &Document) -> Result<Vec<Document>> {

@@ -10,7 +10,7 @@ use crate::books::{Document, DocumentId, DocumentKind, Payment, RecordRef, Statu
 use crate::error::Result;
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
 use crate::language::{Language, say};
-use crate::sevdesk::{DocumentQuery, Reader, Writer};
+use crate::sevdesk::{Reader, Writer};
 
 pub struct Reset(pub DocumentKind);
 
@@ -76,8 +76,7 @@ impl Plan {
             return Err(describe::refusal(&document, &obstacle));
         }
         if document.kind == DocumentKind::Invoice
-            && let Some(credit) =
-                books.documents(DocumentKind::CreditNote, &DocumentQuery::made_from(&document)).await?.whole()?.first()
+            && let Some(credit) = books.made_from(&document, DocumentKind::CreditNote, None).await?.first()
         {
             return Err(describe::refusal(
                 &document,
