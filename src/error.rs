@@ -42,6 +42,8 @@ pub enum Outcome {
     /// A refusal inside HTTP 200. It stands only if reading back agrees.
     #[serde(rename = "not_applied")]
     RefusedInsideSuccess,
+    /// A write of several requests stopped after some of them had landed, and none is in doubt.
+    PartlyApplied,
     Unknown,
     /// A later step of several is in doubt, in a way that no read could settle.
     #[serde(rename = "unknown")]

@@ -13,6 +13,7 @@ use crate::books::{Day, Money, RecordRef};
 use crate::digest::digest;
 use crate::error::{Error, ErrorKind, Outcome, Result};
 use crate::language::Language;
+use crate::settings::Toolset;
 use crate::sevdesk::{Reader, Writer};
 use crate::tier::Tier;
 
@@ -43,6 +44,27 @@ pub trait Change: Send + Sync + 'static {
     async fn partly_landed(&self, _books: &Reader, _plan: &Self::Plan) -> Result<Vec<RecordRef>> {
         Ok(Vec::new())
     }
+
+    /// For a write that failed: what the user must do to complete it. `is_in_doubt` is true if the request at
+    /// which it stopped may have landed.
+    async fn remainder(&self, _sevdesk: &Reader, _plan: &Self::Plan, _is_in_doubt: bool) -> Option<Remainder> {
+        None
+    }
+}
+
+pub struct Remainder {
+    /// Whole sentences, which follow the error's own.
+    pub advice: String,
+    /// Reading back shows the request that was in doubt, so nothing is uncertain any more.
+    pub last_request_landed: bool,
+}
+
+/// A tool whose work a change does besides its own. The change needs all that this tool needs.
+#[derive(Debug, Clone, Copy)]
+pub struct OtherTool {
+    pub name: &'static str,
+    pub tier: Tier,
+    pub toolset: Toolset,
 }
 
 pub struct Prepared<Plan> {
@@ -74,6 +96,7 @@ pub struct Footprint {
     pub upload: Option<String>,
     /// Taking a document out of draft needs `commit`, whichever tool does it.
     pub finalizes: bool,
+    pub does_work_of: Vec<OtherTool>,
     pub removal: Option<Removal>,
 }
 
@@ -214,7 +237,7 @@ impl<C: Change> Planned for Plan<C> {
         if let Some(error) =
             failure.clone().filter(|error| matches!(error.outcome, Some(Outcome::NotApplied | Outcome::UnknownMidway)))
         {
-            return StepReport::failure(error, confirmed);
+            return self.failure_report(reader, error, confirmed).await;
         }
         match (self.change.read_back(reader, &self.plan, &confirmed).await, failure) {
             (Ok(Some(Landed { record, affected, mut warnings })), failure) => {
@@ -241,16 +264,42 @@ impl<C: Change> Planned for Plan<C> {
                     error.outcome == Some(Outcome::RefusedInsideSuccess) && shown.is_ok() && affected.is_empty()
                 };
                 let error = failure.clone().filter(is_refused).unwrap_or_else(|| in_doubt(failure));
-                StepReport::failure(error, [confirmed, affected].concat())
+                self.failure_report(reader, error, [confirmed, affected].concat()).await
             }
         }
     }
 }
 
+impl<C: Change> Plan<C> {
+    async fn failure_report(&self, reader: &Reader, mut error: Error, affected: Vec<RecordRef>) -> StepReport {
+        let is_in_doubt = matches!(error.outcome, Some(Outcome::Unknown | Outcome::UnknownMidway));
+        let Some(remainder) = self.change.remainder(reader, &self.plan, is_in_doubt).await else {
+            return StepReport::failure(error, affected);
+        };
+        if remainder.last_request_landed {
+            error.message = format!(
+                "{} Reading back shows that this request landed. The later ones were not sent.",
+                what_happened(&error)
+            );
+            error.outcome = Some(Outcome::PartlyApplied);
+        }
+        let mut report = StepReport::failure(error, affected);
+        if let Some(error) = &mut report.error {
+            error.message = format!("{} {}", error.message, remainder.advice);
+        }
+        report
+    }
+}
+
+/// The first sentence of an error, without its advice.
+fn what_happened(error: &Error) -> &str {
+    error.message.split_inclusive(". ").next().unwrap_or_default().trim()
+}
+
 /// The cause keeps its kind, and loses its advice: "try again" is wrong for a write that may have landed.
 fn in_doubt(cause: Option<Error>) -> Error {
     let cause = cause.unwrap_or_else(|| Error::new(ErrorKind::Server, "sevDesk reported success."));
-    let what_happened = cause.message.split_inclusive(". ").next().unwrap_or_default().trim();
+    let what_happened = what_happened(&cause);
     let message = format!(
         "{what_happened} Reading back did not show the change, but it may have landed or may yet land. Do not repeat it: look at the record first."
     );

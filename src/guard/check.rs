@@ -12,7 +12,7 @@ use crate::books::{Day, RecordRef};
 use crate::digest::digest;
 use crate::error::{Error, Result};
 use crate::language::say;
-use crate::settings::Offer;
+use crate::settings::{Offer, Toolset};
 use crate::sevdesk::Reader;
 use crate::tier::Tier;
 
@@ -50,6 +50,13 @@ impl Guard {
         ))
     }
 
+    pub fn toolset_is_off(&self, toolset: Toolset, what: &str) -> Error {
+        let (name, switch) = (toolset.name(), self.settings.switch_for_toolset(toolset));
+        Error::forbidden(format!(
+            "{what} is in the toolset `{name}`, which is off. Only the user can change that, with {switch}. Do not work around it."
+        ))
+    }
+
     pub(super) async fn check(&self, call: &Call, books: &Reader, offer: &Offer) -> Result<Checked, Objection> {
         let language = self.settings.language;
         let require = |tier, what: &str| match offer.includes(tier) {
@@ -80,6 +87,17 @@ impl Guard {
         }
         if prepared.footprint.finalizes {
             require(Tier::Commit, "This would finalize a draft, and so")?;
+        }
+        for other in &prepared.footprint.does_work_of {
+            let what = format!("This would do the work of {}, which", other.name);
+            if !self.settings.toolsets.contains(&other.toolset) {
+                return Err(Objection { rule: Some("toolset"), error: self.toolset_is_off(other.toolset, &what) });
+            }
+            require(other.tier, &what)?;
+            restrictions.check_tool(other.name, other.tier).map_err(|mut objection| {
+                objection.error.message = format!("This would do the work of {}. {}", other.name, objection.error);
+                objection
+            })?;
         }
         restrictions.check_footprint(&prepared.footprint)?;
 
@@ -219,6 +237,8 @@ fn duplicate(earlier: &Earlier) -> Error {
     let records: Vec<String> = earlier.affected.iter().map(ToString::to_string).collect();
     let outcome = if earlier.done {
         format!("`done` ({})", records.join(", "))
+    } else if earlier.partly_applied {
+        format!("`partly_applied` ({})", records.join(", "))
     } else {
         "`unknown`, so it may have landed".to_owned()
     };

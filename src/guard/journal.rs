@@ -42,6 +42,8 @@ pub(super) struct Earlier {
     effect: Option<String>,
     pub at: Timestamp,
     pub done: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partly_applied: bool,
     /// While the outcome is unknown, the records that it was meant to change.
     pub affected: Vec<RecordRef>,
     /// Hashes of the e-mail addresses and IBANs that it put on a contact.
@@ -180,7 +182,8 @@ impl Recent {
 
     pub fn leaves_in_doubt(&self, footprint: &Footprint) -> bool {
         self.repeatable()
-            .any(|entry| !entry.done && entry.affected.iter().any(|record| footprint.records.contains(record)))
+            .filter(|entry| !entry.done && !entry.partly_applied)
+            .any(|entry| entry.affected.iter().any(|record| footprint.records.contains(record)))
     }
 }
 
@@ -191,6 +194,7 @@ impl Locked<'_> {
             effect: footprint.effect.clone(),
             at: Timestamp::now(),
             done: false,
+            partly_applied: false,
             affected: footprint.records.clone(),
             planted: footprint.plants.iter().map(|value| planted_hash(value)).collect(),
             upload: footprint.upload.clone(),
@@ -207,6 +211,8 @@ impl Begun<'_> {
         self.entry.at = Timestamp::now();
         if status == StepStatus::Done {
             (self.entry.done, self.entry.affected) = (true, affected.to_vec());
+        } else if status == StepStatus::Failed {
+            (self.entry.partly_applied, self.entry.affected) = (true, affected.to_vec());
         }
         if self.save(matches!(status, StepStatus::Done | StepStatus::Unknown) || !affected.is_empty()).is_err() {
             tracing::warn!("the journal could not be updated");

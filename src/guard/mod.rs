@@ -23,7 +23,7 @@ use std::sync::{Arc, Mutex};
 use tokio_util::task::TaskTracker;
 
 pub use ask::{Answer, Asker, Caller, Carried, Deadline};
-pub use change::{Call, Change, Footprint, Landed, Prepared, Removal, Submission, Unbound};
+pub use change::{Call, Change, Footprint, Landed, OtherTool, Prepared, Remainder, Removal, Submission, Unbound};
 pub use preview::{Fact, Preview, Receipt};
 pub use report::{Reply, StepReport, StepStatus};
 pub use ticket::{Stage, Ticket};

@@ -75,6 +75,9 @@ impl StepReport {
     pub(super) fn failure(mut error: Error, affected: Vec<RecordRef>) -> Self {
         if !affected.is_empty() {
             error.message += " The records in `affected` were changed before that.";
+            if matches!(error.outcome, Some(Outcome::NotApplied | Outcome::RefusedInsideSuccess)) {
+                error.outcome = Some(Outcome::PartlyApplied);
+            }
         }
         let status = if matches!(error.outcome, Some(Outcome::Unknown | Outcome::UnknownMidway)) {
             StepStatus::Unknown
@@ -133,8 +136,15 @@ pub(super) fn finished_batch<'a>(tools: impl Iterator<Item = &'a str>, reports: 
     let in_doubt = reports.iter().any(|report| report.status == StepStatus::Unknown);
     let kind = reports.iter().find_map(|report| report.error.as_ref()).map_or(ErrorKind::Aborted, |error| error.kind);
     let error = Error::new(kind, "No step of the batch succeeded. `items` gives the reason for each.");
+    let outcome = if in_doubt {
+        Outcome::Unknown
+    } else if reports.iter().any(|report| !report.affected.is_empty()) {
+        Outcome::PartlyApplied
+    } else {
+        Outcome::NotApplied
+    };
     let mut body = batch_body("failed", tools, reports);
-    body["error"] = json!(error.with_outcome(if in_doubt { Outcome::Unknown } else { Outcome::NotApplied }));
+    body["error"] = json!(error.with_outcome(outcome));
     body["affected"] = json!(reports.iter().flat_map(|report| &report.affected).collect::<Vec<_>>());
     Reply { body, is_error: true }
 }

@@ -164,11 +164,7 @@ impl Toolbox {
             return Some(("settings", meta::bad_settings(settings)));
         }
         if !settings.toolsets.contains(&tool.toolset) {
-            let (name, toolset, switch) = (tool.name, tool.toolset.name(), settings.switch_for_toolset(tool.toolset));
-            let message = format!(
-                "{name} is in the toolset `{toolset}`, which is off. Only the user can change that, with {switch}. Do not work around it."
-            );
-            return Some(("toolset", Error::forbidden(message)));
+            return Some(("toolset", self.guard.toolset_is_off(tool.toolset, tool.name)));
         }
         if tool.saves_files && self.places.output.is_none() {
             return Some(("folder", files::no_output_folder(settings)));
