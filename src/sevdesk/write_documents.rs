@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::client::Writer;
 use super::request::Request;
 use super::wire::{send_type_code, status_codes};
+pub use crate::books::paying::Settlement;
 use crate::books::{BankAccountId, Day, Difference, Document, Money, RecordRef, SentVia, Status, TransactionId, text};
 use crate::error::Result;
 
@@ -31,16 +32,6 @@ pub struct Booking {
     pub account: BankAccountId,
     pub transaction: Option<TransactionId>,
     pub settlement: Settlement,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Settlement {
-    /// Pays all that is open and uses up the transaction.
-    Full,
-    /// Leaves something over on the document or on the transaction.
-    Partial,
-    /// Pays less than is open, and writes the rest off.
-    Short(Difference),
 }
 
 pub(super) fn reference(object_name: &str, id: impl Display) -> Value {
@@ -99,19 +90,20 @@ impl Writer {
     pub async fn book_payment(&self, document: &Document, booking: &Booking) -> Result<()> {
         // sevDesk accepts the wrong sign too, and leaves the document stuck.
         let movement = if document.brings_money_in() { booking.amount } else { -booking.amount };
+        let booking_type = match booking.settlement {
+            Settlement::Full => "FULL_PAYMENT",
+            Settlement::Partial => "N",
+            Settlement::Short(Difference::Skonto) => "CB",
+            Settlement::Short(Difference::Fees) => "MTC",
+        };
         let body = json!({
-                   "amount": movement,
-                   // Noon keeps the day in any time zone that sevDesk may read it in.
-                   "date": booking.day.at_hour(12),
-                   "type": match booking.settlement {
-                       Settlement::Full => "FULL_PAYMENT",
-                       Settlement::Partial => "N",
-        Settlement::Short(Difference::Skonto) => "CB",
-        Settlement::Short(Difference::Fees) => "MTC",
-                   },
-                   "checkAccount": reference("CheckAccount", booking.account),
-                   "checkAccountTransaction": booking.transaction.map(|id| reference("CheckAccountTransaction", id)),
-               });
+            "amount": movement,
+            // Noon keeps the day in any time zone that sevDesk may read it in.
+            "date": booking.day.at_hour(12),
+            "type": booking_type,
+            "checkAccount": reference("CheckAccount", booking.account),
+            "checkAccountTransaction": booking.transaction.map(|id| reference("CheckAccountTransaction", id)),
+        });
         self.act(Method::PUT, document, "/bookAmount", Some(without_nulls(body))).await?;
         if let Some(id) = booking.transaction {
             self.changed(RecordRef::new("CheckAccountTransaction", id));

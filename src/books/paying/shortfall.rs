@@ -2,11 +2,26 @@
 
 use rust_decimal::Decimal;
 
-use crate::books::{Document, Money};
+use crate::books::{Day, Document, DocumentKind, DocumentType, Money};
 
 /// No early-payment discount or fee takes more of a document's total, and sevDesk would accept any.
 pub const MAX_WRITE_OFF_PERCENT: u8 = 20;
-const USUAL_SKONTO_PERCENTS: [u8; 2] = [2, 3];
+pub const USUAL_SKONTO_PERCENTS: [u8; 2] = [2, 3];
+
+/// What the reports make of a rest that was written off. They go by its size, as sevDesk does not record the reason.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WriteOff {
+    Skonto,
+    /// It lowers neither base nor tax, and makes the report incomplete.
+    UnexplainedOnSale,
+    /// It lowers the input VAT, and makes the report incomplete.
+    UnexplainedOnPurchase,
+}
+
+/// All that is to be paid on the document, without a sign and without what its advances billed.
+pub fn claim_total(document: &Document) -> Money {
+    (document.sums.gross - document.billed_before).abs()
+}
 
 /// Whether `shortfall` is Skonto (an early-payment discount): the document's agreed percentage of `total`, or a
 /// usual one, to the cent. Payers round a part of a cent either way. Both amounts are positive.
@@ -19,4 +34,75 @@ pub fn is_skonto(document: &Document, total: Money, shortfall: Money) -> bool {
 fn is_percent_of(total: Money, percent: Decimal, part: Money) -> bool {
     let exact = total.decimal() * percent / Decimal::ONE_HUNDRED;
     (part.decimal() - exact).abs() < Decimal::new(1, 2)
+}
+
+/// Whether the document's terms allow a discount of this size on this day. A voucher does not keep its supplier's
+/// terms, so nothing speaks against one there.
+pub fn grants_skonto(document: &Document, shortfall: Money, paid_on: Day) -> bool {
+    let Some((skonto, day)) = document.skonto.zip(document.day) else { return document.kind == DocumentKind::Voucher };
+    let total = claim_total(document);
+    let is_small_enough = shortfall <= total.percent(skonto.percent) || is_percent_of(total, skonto.percent, shortfall);
+    is_small_enough && paid_on <= day.plus_days(skonto.days)
+}
+
+pub fn write_off_in_reports(document: &Document, shortfall: Money) -> WriteOff {
+    if is_skonto(document, claim_total(document), shortfall) {
+        WriteOff::Skonto
+    } else if matches!(document.r#type, DocumentType::Expense | DocumentType::Commission) {
+        WriteOff::UnexplainedOnPurchase
+    } else {
+        WriteOff::UnexplainedOnSale
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::books::paying::samples::{day, document, euros, expense, invoice, with_skonto};
+
+    #[test]
+    fn only_the_agreed_or_a_usual_percentage_is_skonto() {
+        use WriteOff::*;
+        let final_invoice = Document { billed_before: euros("1190"), ..document(1, DocumentType::Final, "2380") };
+        for (document, shortfall, expected) in [
+            (invoice(1, "1190"), "23.80", Skonto),
+            (invoice(1, "1190"), "35.70", Skonto),
+            (invoice(1, "1190"), "23.81", UnexplainedOnSale),
+            (invoice(1, "1190"), "40.00", UnexplainedOnSale),
+            (invoice(1, "1190"), "59.50", UnexplainedOnSale),
+            (with_skonto(invoice(1, "1190"), "5"), "59.50", Skonto),
+            (with_skonto(invoice(1, "1190"), "5"), "23.80", Skonto),
+            (with_skonto(invoice(1, "1190"), "0"), "0.00", UnexplainedOnSale),
+            // 2 % is 2.4690.
+            (invoice(1, "123.45"), "2.46", Skonto),
+            (invoice(1, "123.45"), "2.47", Skonto),
+            (invoice(1, "123.45"), "2.48", UnexplainedOnSale),
+            (final_invoice, "23.80", Skonto),
+            (expense(1, "119"), "3.57", Skonto),
+            (expense(1, "-119"), "3.57", Skonto),
+            (expense(1, "119"), "4.00", UnexplainedOnPurchase),
+            (document(1, DocumentType::Commission, "119"), "4.00", UnexplainedOnPurchase),
+            (document(1, DocumentType::CreditNote, "119"), "4.00", UnexplainedOnSale),
+        ] {
+            let found = write_off_in_reports(&document, euros(shortfall));
+            assert_eq!(found, expected, "{shortfall} of {}", document.sums.gross);
+        }
+    }
+
+    #[test]
+    fn skonto_is_granted_up_to_its_size_and_term() {
+        let agreed = with_skonto(invoice(1, "1190"), "2");
+        for (document, shortfall, paid_on, is_granted) in [
+            (&agreed, "23.80", "2026-06-11", true),
+            (&agreed, "23.80", "2026-06-12", false),
+            (&agreed, "20.00", "2026-06-02", true),
+            (&agreed, "23.81", "2026-06-02", false),
+            // 2 % is 2.4620.
+            (&with_skonto(invoice(1, "123.10"), "2"), "2.47", "2026-06-02", true),
+            (&invoice(1, "1190"), "23.80", "2026-06-02", false),
+            (&expense(1, "1190"), "23.80", "2026-08-02", true),
+        ] {
+            assert_eq!(grants_skonto(document, euros(shortfall), day(paid_on)), is_granted, "{shortfall} {paid_on}");
+        }
+    }
 }

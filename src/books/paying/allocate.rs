@@ -1,0 +1,254 @@
+//! Spreading one payment over documents: how much each gets, how that settles it, and in which order.
+
+use super::{MAX_WRITE_OFF_PERCENT, Unpayable, check_payable, claim_total};
+use crate::books::{Difference, Document, DocumentType, Money, Status};
+
+pub struct PaymentRequest {
+    pub document: Document,
+    /// The money that really moved for this document. By default it is as much as is open and left.
+    pub amount: Option<Money>,
+    pub difference: Option<Difference>,
+    pub earlier_fee: Option<EarlierFee>,
+}
+
+/// The fee voucher that an earlier attempt made for the same document.
+pub struct EarlierFee {
+    pub voucher: Document,
+    pub is_assigned_to_transaction: bool,
+}
+
+/// The bank transaction that pays. An offline account or cash register has none.
+#[derive(Debug, Clone, Copy)]
+pub struct Funds {
+    /// Positive for money received.
+    pub amount: Money,
+    /// What is not assigned yet, without a sign.
+    pub left: Money,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Settlement {
+    /// Pays the document's whole total and uses up the transaction.
+    Full,
+    /// Is only a part of the document's total or of the transaction.
+    Partial,
+    /// Pays less than is open, and writes the rest off.
+    Short(Difference),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// The requested document, whose money flows the way that the payment does.
+    Paid,
+    /// The requested document is an expense that the payer kept back from money received.
+    Netted,
+    /// The voucher for the fee that was withheld from the requested document.
+    Fee,
+}
+
+/// One booking.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Share {
+    /// A place in the list of requests.
+    pub request: usize,
+    pub role: Role,
+    /// Positive.
+    pub amount: Money,
+    pub settlement: Settlement,
+}
+
+pub struct Allocation {
+    /// In the order in which they must be booked.
+    pub shares: Vec<Share>,
+    /// What stays unassigned of the transaction.
+    pub left: Money,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Problem {
+    Unpayable(Unpayable),
+    NamedTwice,
+    WrongDirection,
+    UsedUp,
+    NotPositive,
+    MoreThanOpen { amount: Money },
+    MoreThanLeft { amount: Money, left: Money },
+    /// A `difference` was given, and nothing is missing.
+    NothingMissing,
+    TooMuchMissing { missing: Money },
+    DifferenceOnNetted,
+    /// The payout and its fees leave a part of the document open, and nobody asked for a partial payment.
+    PayoutFallsShort { missing: Money },
+    /// The earlier fee voucher has another amount, or was paid from elsewhere.
+    EarlierFeeDiffers { fee: Money },
+}
+
+impl PaymentRequest {
+    /// A fee that is withheld from money received lowers no sale. It is an expense with a voucher of its own.
+    pub fn has_withheld_fee(&self) -> bool {
+        self.difference == Some(Difference::Fees) && self.document.brings_money_in()
+    }
+
+    /// The earlier fee, if the transaction's unassigned part has grown by it already.
+    fn assigned_fee(&self) -> Money {
+        match &self.earlier_fee {
+            Some(earlier) if earlier.is_assigned_to_transaction => earlier.voucher.paid,
+            _ => Money::ZERO,
+        }
+    }
+}
+
+/// A problem comes with the place of its request.
+pub fn allocate(funds: Option<Funds>, requests: &[PaymentRequest]) -> Result<Allocation, (usize, Problem)> {
+    let mut roles = Vec::new();
+    for place in 0..requests.len() {
+        roles.push((place, role_of(funds, requests, place).map_err(|problem| (place, problem))?));
+    }
+    // Netted expenses go first, since they add to what the other documents can get.
+    roles.sort_by_key(|(_, role)| *role != Role::Netted);
+    let nets_expenses = roles.first().is_some_and(|(_, role)| *role == Role::Netted);
+
+    let mut allocator = Allocator { funds, nets_expenses, shares: Vec::new() };
+    for (place, role) in roles {
+        let request = &requests[place];
+        let added = if role == Role::Netted { allocator.net(place, request) } else { allocator.pay(place, request) };
+        added.map_err(|problem| (place, problem))?;
+    }
+    let Allocator { funds, mut shares, .. } = allocator;
+    shares.sort_by_key(|share| booking_rank(share, funds.is_some()));
+    Ok(Allocation { shares, left: funds.map_or(Money::ZERO, |funds| funds.left) })
+}
+
+fn role_of(funds: Option<Funds>, requests: &[PaymentRequest], place: usize) -> Result<Role, Problem> {
+    let document = &requests[place].document;
+    let earlier_fees = requests.iter().filter_map(|request| request.earlier_fee.as_ref()).map(|fee| &fee.voucher);
+    let mut others = requests[..place].iter().map(|request| &request.document).chain(earlier_fees);
+    if others.any(|other| other.key() == document.key()) {
+        return Err(Problem::NamedTwice);
+    }
+    check_payable(document).map_err(Problem::Unpayable)?;
+    let Some(is_received) = funds.map(|funds| funds.amount > Money::ZERO) else { return Ok(Role::Paid) };
+    let has_income = requests.iter().any(|request| request.document.brings_money_in());
+    if is_received == document.brings_money_in() {
+        Ok(Role::Paid)
+    } else if is_received && has_income && document.r#type == DocumentType::Expense {
+        Ok(Role::Netted)
+    } else {
+        Err(Problem::WrongDirection)
+    }
+}
+
+/// sevDesk's help assigns fees to a payout first. A write-off comes next because sevDesk is the most likely to
+/// refuse it. Without a transaction the fee goes last, so that a cash register never falls below zero.
+fn booking_rank(share: &Share, has_transaction: bool) -> u8 {
+    match (share.role, share.settlement) {
+        (Role::Netted | Role::Fee, _) if has_transaction => 0,
+        (Role::Paid, Settlement::Short(_)) => 1,
+        (Role::Paid, _) => 2,
+        (Role::Netted | Role::Fee, _) => 3,
+    }
+}
+
+struct Allocator {
+    /// With what the shares so far have left.
+    funds: Option<Funds>,
+    nets_expenses: bool,
+    shares: Vec<Share>,
+}
+
+impl Allocator {
+    fn net(&mut self, place: usize, request: &PaymentRequest) -> Result<(), Problem> {
+        if request.difference.is_some() {
+            return Err(Problem::DifferenceOnNetted);
+        }
+        let open = request.document.payable();
+        let amount = within_open(request.amount.unwrap_or(open), open)?;
+        self.take(-amount);
+        self.shares.push(Share { request: place, role: Role::Netted, amount, settlement: Settlement::Partial });
+        Ok(())
+    }
+
+    fn pay(&mut self, place: usize, request: &PaymentRequest) -> Result<(), Problem> {
+        let document = &request.document;
+        self.take(request.assigned_fee());
+        let moved = money_moved(request, self.funds.map(|funds| funds.left))?;
+        let missing = document.payable() - moved;
+        let is_whole_transaction = !self.nets_expenses
+            && self.funds.is_none_or(|funds| funds.amount.abs() == moved && funds.left == moved);
+        self.take(moved);
+
+        let (amount, settlement) = match request.difference {
+            None if self.nets_expenses && request.amount.is_none() && !missing.is_zero() => {
+                return Err(Problem::PayoutFallsShort { missing });
+            }
+            None => (moved, full_or_partial(document, moved, is_whole_transaction)),
+            Some(_) if missing.is_zero() => return Err(Problem::NothingMissing),
+            Some(_) if missing > claim_total(document).percent(MAX_WRITE_OFF_PERCENT.into()) => {
+                return Err(Problem::TooMuchMissing { missing });
+            }
+            Some(_) if request.has_withheld_fee() => {
+                self.add_fee(place, request, missing)?;
+                (document.payable(), full_or_partial(document, document.payable(), self.funds.is_none()))
+            }
+            Some(difference) => (moved, Settlement::Short(difference)),
+        };
+        self.shares.push(Share { request: place, role: Role::Paid, amount, settlement });
+        Ok(())
+    }
+
+    /// A fee that an earlier attempt has paid gets no share again.
+    fn add_fee(&mut self, place: usize, request: &PaymentRequest, fee: Money) -> Result<(), Problem> {
+        if let Some(EarlierFee { voucher, is_assigned_to_transaction }) = &request.earlier_fee {
+            let is_paid = voucher.status == Status::Paid && (self.funds.is_none() || *is_assigned_to_transaction);
+            if voucher.sums.gross != fee || !(is_paid || voucher.payable() == fee) {
+                return Err(Problem::EarlierFeeDiffers { fee });
+            }
+            if is_paid {
+                return Ok(());
+            }
+        }
+        let settlement = if self.funds.is_some() { Settlement::Partial } else { Settlement::Full };
+        self.shares.push(Share { request: place, role: Role::Fee, amount: fee, settlement });
+        Ok(())
+    }
+
+    fn take(&mut self, amount: Money) {
+        if let Some(funds) = &mut self.funds {
+            funds.left = funds.left - amount;
+        }
+    }
+}
+
+fn full_or_partial(document: &Document, amount: Money, is_whole_transaction: bool) -> Settlement {
+    if is_whole_transaction && amount == document.sums.gross.abs() { Settlement::Full } else { Settlement::Partial }
+}
+
+fn money_moved(request: &PaymentRequest, left: Option<Money>) -> Result<Money, Problem> {
+    let (document, open) = (&request.document, request.document.payable());
+    if left.is_some_and(|left| left <= Money::ZERO) {
+        return Err(Problem::UsedUp);
+    }
+    let default = match (left, request.difference, document.skonto) {
+        (Some(left), ..) => left.min(open),
+        (None, Some(Difference::Skonto), Some(skonto)) => open - claim_total(document).percent(skonto.percent),
+        (None, ..) => open,
+    };
+    let amount = within_open(request.amount.unwrap_or(default), open)?;
+    match left {
+        Some(left) if amount > left => Err(Problem::MoreThanLeft { amount, left }),
+        _ => Ok(amount),
+    }
+}
+
+fn within_open(amount: Money, open: Money) -> Result<Money, Problem> {
+    if amount <= Money::ZERO {
+        Err(Problem::NotPositive)
+    } else if amount > open {
+        Err(Problem::MoreThanOpen { amount })
+    } else {
+        Ok(amount)
+    }
+}
+
+#[cfg(test)]
+mod tests;
