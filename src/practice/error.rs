@@ -34,6 +34,15 @@ impl Refusal {
         Self::coded(404, 151, format!("No Model_{model} with the id {id} was found"))
     }
 
+    pub fn is_not_found(&self) -> bool {
+        self.status == 404
+    }
+
+    /// The OpenAPI file gives an unknown id this status, and no code.
+    pub fn as_bad_request(&self) -> Self {
+        Self::new(400, self.message.clone())
+    }
+
     /// A wrong `objectName` reaches the caller as a raw PHP error.
     pub fn unknown_class(object_name: &str) -> Self {
         Self::new(500, format!("Class \"Model_{object_name}\" not found"))

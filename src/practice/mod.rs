@@ -5,17 +5,19 @@
 //!
 //! `books` holds the state and its rules, `seed` writes the history through those rules, `api`
 //! answers requests, `wire` renders records, `print` renders files and `reference` lists what all
-//! accounts share.
+//! accounts share. `guesses` holds what nobody knows, and `web_app` what the API cannot do.
 
 mod api;
 mod books;
 mod error;
+mod guesses;
 mod moment;
 mod print;
 mod reference;
 mod seed;
 #[cfg(test)]
 mod tests;
+mod web_app;
 mod wire;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -26,7 +28,12 @@ use axum::extract::{DefaultBodyLimit, FromRef};
 use jiff::civil::Date;
 
 use books::Books;
+pub use books::assets::Asset;
+pub use books::lifecycle::Attachment;
+pub use books::vat_returns::{VatBasis, VatPeriod, VatReturn};
+use guesses::{ApiGuesses, RecordGuesses};
 use moment::Moment;
+pub use web_app::SentEmail;
 
 /// What the practice company looks like.
 #[derive(Clone, Debug)]
@@ -34,7 +41,7 @@ pub struct Options {
     /// The last day of the books.
     pub today: Date,
     /// Adds routine business until there are about this many documents a year. The base of about
-    /// 450 a year is always there.
+    /// 500 a year is always there.
     pub documents: Option<usize>,
     /// A small business under §19 UStG, which charges no VAT.
     pub small_business: bool,
@@ -42,13 +49,30 @@ pub struct Options {
     pub locks_on_completion: bool,
     /// Takes the other side of every guess about sevDesk that there is no evidence for.
     pub contrary: bool,
+    /// The account says that it is a trial.
+    pub trial: bool,
 }
 
 impl Options {
     /// Today in Berlin, no extra documents, regular VAT.
     pub fn today() -> Self {
         let today = Moment::wall_clock().day();
-        Self { today, documents: None, small_business: false, locks_on_completion: false, contrary: false }
+        Self {
+            today,
+            documents: None,
+            small_business: false,
+            locks_on_completion: false,
+            contrary: false,
+            trial: false,
+        }
+    }
+
+    fn guesses(&self) -> (RecordGuesses, ApiGuesses) {
+        if self.contrary {
+            (RecordGuesses::CONTRARY, ApiGuesses::CONTRARY)
+        } else {
+            (RecordGuesses::USUAL, ApiGuesses::USUAL)
+        }
     }
 }
 
@@ -56,6 +80,7 @@ impl Options {
 #[derive(Clone)]
 pub struct Company {
     books: Arc<Mutex<Books>>,
+    api: ApiGuesses,
 }
 
 impl Company {
@@ -71,9 +96,15 @@ impl Company {
 
     fn keeping(mut books: Books, options: &Options) -> Self {
         books.clock.resume_on(options.today);
-        // Switched on only now, so that the history is the same either way.
-        books.locks_on_completion = options.locks_on_completion;
-        Self { books: Arc::new(Mutex::new(books)) }
+        let (records, api) = options.guesses();
+        // Switched on only now, so that the history leaves recent documents unlocked either way.
+        books.guesses.locks_on_completion = records.locks_on_completion || options.locks_on_completion;
+        Self { books: Arc::new(Mutex::new(books)), api }
+    }
+
+    /// Whether this company's API takes the other side of the guesses.
+    pub fn is_contrary(&self) -> bool {
+        self.api == ApiGuesses::CONTRARY
     }
 
     /// Serves the API under `/api/v1`, and export archives beside it.
@@ -108,7 +139,10 @@ impl Company {
 
     fn books(&self) -> MutexGuard<'_, Books> {
         // Every change checks and computes before it stores, so a panic leaves the books whole.
-        self.books.lock().unwrap_or_else(PoisonError::into_inner)
+        let mut books = self.books.lock().unwrap_or_else(PoisonError::into_inner);
+        // The API and the web app share these books, so whoever holds them brings the rules.
+        books.api = self.api;
+        books
     }
 }
 

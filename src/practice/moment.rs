@@ -92,6 +92,13 @@ impl Clock {
         self.now = self.now.max(Moment::at(today, 9, 0));
     }
 
+    pub fn move_to(&mut self, today: Date) {
+        if self.now.day() != today {
+            self.now = Moment::midnight(today);
+        }
+        self.resume_on(today);
+    }
+
     /// Moves on by at least a second, so that every change gets a later stamp than the last.
     pub fn tick(&mut self) {
         self.now.0 += 1;

@@ -11,18 +11,23 @@ use crate::practice::books::sums::cents;
 use crate::practice::books::transactions::MODEL;
 use crate::practice::books::{Books, Id, find};
 use crate::practice::error::Result;
+use crate::practice::guesses::Chart;
 use crate::practice::wire::bank;
 
 pub fn create_import_account(books: &mut Books, body: Fields) -> Result<Reply> {
     if body.require_text("importType")? != "CSV" {
         return Err(invalid_value("importType"));
     }
+    let next_bank_number = match books.guesses.chart {
+        Chart::Skr03 => "1210",
+        Chart::Skr04 => "1810",
+    };
     let account = CheckAccount {
         created: books.now(),
         name: body.require_text("name")?,
         account_type: AccountType::Online,
         is_default: false,
-        accounting_number: body.text("accountingNumber").unwrap_or_else(|| "1810".into()),
+        accounting_number: body.text("accountingNumber").unwrap_or_else(|| next_bank_number.into()),
         iban: body.text("iban"),
         bic: None,
     };
@@ -66,9 +71,10 @@ fn create(books: &mut Books, body: Fields) -> Result<Id> {
         return Err(invalid_value("status"));
     }
     let account = body.require_reference("checkAccount", "CheckAccount")?;
-    // The entry date is that of the import unless given, and the list's date filters go by it.
-    let id = books
-        .import_transaction(patched(Movement { account, entry_date: books.now(), ..Movement::default() }, body)?)?;
+    // The list's date filters go by the entry date, so it matters what stands in for a missing one.
+    let entry_date =
+        if books.api.enters_on_value_date { body.require("valueDate", Fields::moment)? } else { books.now() };
+    let id = books.import_transaction(patched(Movement { account, entry_date, ..Movement::default() }, body)?)?;
     if status == PRIVATE {
         books.mark_private(id)?;
     }

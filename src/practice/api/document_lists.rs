@@ -1,6 +1,7 @@
 //! The lists of documents, positions and discounts, with the traps in their filters.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use rust_decimal::Decimal;
 
@@ -17,7 +18,7 @@ use crate::practice::wire;
 type DocumentFilter<'a> = Filter<'a, Document>;
 
 pub fn documents(books: &Books, kind: Kind, query: &Query) -> Result<Reply> {
-    let common = common_filter(kind, query)?;
+    let common = common_filter(books, kind, query)?;
     let filter = match kind {
         Kind::Invoice => invoice_filter(common, books, query),
         Kind::CreditNote => credit_note_filter(common),
@@ -33,20 +34,25 @@ pub fn documents(books: &Books, kind: Kind, query: &Query) -> Result<Reply> {
     Ok(page.sorted(rows, sort_key, wire::documents::document))
 }
 
-fn common_filter(kind: Kind, query: &Query) -> Result<DocumentFilter<'_>> {
+fn common_filter<'a>(books: &Books, kind: Kind, query: &'a Query) -> Result<DocumentFilter<'a>> {
     let traits = kind.traits();
+    let includes_end = match kind {
+        Kind::Invoice | Kind::CreditNote => true,
+        Kind::Order => books.api.order_end_date_is_inclusive,
+        Kind::Voucher => false,
+    };
+    let tagged = query.reference("tags[0]", "Tag")?.map(|tag| {
+        let relations = books.tag_relations.values().filter(|relation| relation.tag == tag);
+        relations.map(|relation| relation.document.1).collect::<BTreeSet<_>>()
+    });
     let mut filter = DocumentFilter::new(query)
         .value("status", |row, status: &u16| row.status == *status)
         .equals(traits.type_key, |row| Some(&row.head.document_type))
         .refers("contact", "Contact", |row| row.head.contact)?
         .instant("startDate", |row, bound| row.head.date >= bound)
-        .instant("endDate", |row, bound| match row.kind {
-            Kind::Voucher => row.head.date < bound,
-            _ => row.head.date <= bound,
-        })
+        .instant("endDate", move |row, bound| row.head.date < bound || (includes_end && row.head.date == bound))
         .instant("updateAfter", |row, bound| row.updated >= bound)
-        // No document here carries a tag.
-        .refers("tags[0]", "Tag", |_| None)?;
+        .given(tagged, |row, tagged| tagged.contains(&row.id));
     if kind != Kind::Order {
         filter = filter.refers("costCentre", "CostCentre", |row| row.head.cost_centre)?;
     }
@@ -121,7 +127,8 @@ pub fn positions(books: &Books, kind: Kind, query: &Query) -> Result<Reply> {
     let traits = kind.traits();
     let parents = match query.reference(traits.key, traits.model)? {
         Some(id) => books.documents(kind).range(id..=id),
-        None => books.documents(kind).range(..),
+        None if books.api.lists_positions_without_parent => books.documents(kind).range(..),
+        None => return Err(Refusal::new(400, format!("The parameter '{}' is required", traits.key))),
     };
     let filter = Filter::<Position>::new(query).refers("part", "Part", |position| position.line.part)?;
     let rows = parents
@@ -133,6 +140,21 @@ pub fn positions(books: &Books, kind: Kind, query: &Query) -> Result<Reply> {
         |(document, position)| (document.created, position.line.position_number(), page.tie_breaker(position.id)),
         |(document, position)| wire::positions::position(document, position),
     ))
+}
+
+/// The document that an order came from, and those that came from it.
+pub fn related(books: &Books, id: Id, query: &Query) -> Result<Reply> {
+    let order = books.document(Kind::Order, id)?;
+    let mut rows = Vec::new();
+    rows.extend(order.head.origin.and_then(|(kind, origin)| books.documents(kind).get(&origin)));
+    if query.flag("includeItself") {
+        rows.push(order);
+    }
+    rows.extend(books.derived(Kind::Order, order).chain(books.derived(Kind::Invoice, order)));
+    if !query.flag("sortByType") {
+        rows.sort_by_key(|document| document.id);
+    }
+    Ok(Reply::objects(rows.into_iter().map(wire::documents::document).collect::<Vec<_>>()))
 }
 
 pub fn discounts(document: &Document, query: &Query) -> Reply {

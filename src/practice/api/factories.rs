@@ -40,21 +40,27 @@ pub fn run(
         (Kind::CreditNote, "createFromInvoice") => return credit_note(books, source(Kind::Invoice)?).map(Some),
         (Kind::Order, "createContractNoteFromOrder") => books.confirm_order(source(kind)?)?,
         (Kind::Order, "createPackingListFromOrder") => books.order_from_order(source(kind)?, "LI")?,
-        (Kind::Invoice, "createInvoiceFromOrder") => books.invoice_from_order(source(Kind::Order)?, billing(body)?)?,
+        (Kind::Invoice, "createInvoiceFromOrder") => {
+            let id = books.invoice_from_order(source(Kind::Order)?, billing(body)?)?;
+            if books.api.wraps_invoice_from_order {
+                return Ok(Some(Reply::created(positions::saved_sale(books.document(kind, id)?))));
+            }
+            id
+        }
         (Kind::Invoice, "createInvoiceReminder") => books.next_reminder(source(kind)?)?,
         _ => return Ok(None),
     };
     Ok(Some(Reply::objects(documents::document(books.document(kind, id)?))))
 }
 
-/// Nobody knows what leaving the flag out does, so here it does the more harmful thing.
 fn next_number(books: &mut Books, kind: Kind, query: &Query) -> Result<Reply> {
     let traits = kind.traits();
     let document_type = query.text(traits.type_key).unwrap_or(traits.types[0]);
-    let number = match query.text("useNextNumber") {
-        Some("false" | "0") => books.peek_number(kind, document_type),
-        _ => books.take_number(kind, document_type),
+    let reserves = match query.text("useNextNumber") {
+        Some(flag) => !matches!(flag, "false" | "0"),
+        None => books.api.next_number_reserves_by_default,
     };
+    let number = if reserves { books.take_number(kind, document_type) } else { books.peek_number(kind, document_type) };
     Ok(Reply::objects(number?))
 }
 

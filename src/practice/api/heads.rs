@@ -9,6 +9,8 @@ use crate::practice::books::kind::Kind;
 use crate::practice::error::{Refusal, Result};
 use crate::practice::reference::euros_per_unit;
 
+const REFERENCE_TYPES: [&str; 7] = ["CUSTOM", "BT-11", "BT-12", "BT-13", "BT-14", "BT-16", "BT-17"];
+
 /// A new head with the fields that all kinds share.
 pub fn new(kind: Kind, fields: Fields) -> Result<Head> {
     let traits = kind.traits();
@@ -113,13 +115,17 @@ fn patch_credit_note(head: &mut Head, fields: Fields) -> Result<()> {
     // The spec calls for a bare id here, unlike everywhere else.
     let source =
         if fields.0[SOURCE_KEY].is_object() { fields.reference(SOURCE_KEY, "Invoice") } else { fields.id(SOURCE_KEY) };
-    overwrite(&mut head.origin, source?.map(|id| Some((Kind::Invoice, id))));
+    overwrite(&mut head.credited_invoice, source?.map(Some));
+    overwrite(&mut head.e_invoice, fields.flag("propertyIsEInvoice"));
     patch_payment_terms(head, fields)
 }
 
 fn patch_invoice(head: &mut Head, fields: Fields) -> Result<()> {
     overwrite(&mut head.e_invoice, fields.flag("propertyIsEInvoice"));
-    fields.patch_texts([("einvoiceReference", &mut head.e_invoice_reference)]);
+    fields.patch_texts([("einvoiceReference", &mut head.reference_type)]);
+    if head.reference_type.as_deref().is_some_and(|code| !REFERENCE_TYPES.contains(&code)) {
+        return Err(invalid_value("einvoiceReference"));
+    }
     if let Some(interval) = fields.text("accountIntervall") {
         let stored_start = head.recurrence.as_ref().map(|recurrence| recurrence.start);
         let start = fields.moment("accountStartDate")?.or(stored_start).unwrap_or(head.date);

@@ -11,13 +11,15 @@ use super::query::{Filter, Query, has_substring};
 use super::{Reply, document_lists};
 use crate::practice::books::bank::{Assignment, BOOKED, Transaction};
 use crate::practice::books::kind::Kind;
-use crate::practice::books::master_data::{Address, CommunicationWay, Contact, Part};
+use crate::practice::books::master_data::{Address, CommunicationWay, Contact, Part, TagRelation};
 use crate::practice::books::{Books, Id};
 use crate::practice::error::{Refusal, Result};
 use crate::practice::reference::accounts::ACCOUNTS;
 use crate::practice::reference::tax_rules::{Side, TAX_RULES};
-use crate::practice::reference::{CATEGORIES, COMMUNICATION_WAY_KEYS, COUNTRIES, PAYMENT_METHODS, UNITS};
-use crate::practice::wire::{bank, master_data, reference};
+use crate::practice::reference::{
+    ACCOUNTING_TYPES, CATEGORIES, COMMUNICATION_WAY_KEYS, COUNTRIES, PAYMENT_METHODS, UNITS,
+};
+use crate::practice::wire::{Wire, bank, master_data, reference, settings, taxes};
 
 pub fn list(books: &Books, model: &str, query: &Query) -> Result<Option<Reply>> {
     if let Some(kind) = Kind::of_model(model) {
@@ -47,6 +49,18 @@ pub fn list(books: &Books, model: &str, query: &Query) -> Result<Option<Reply>> 
         }
         "CostCentre" => by_age(&books.cost_centres, &Filter::new(query), query, master_data::cost_centre),
         "CheckAccount" => by_age(&books.check_accounts, &Filter::new(query), query, bank::check_account),
+        "Asset" => by_age(&books.assets, &Filter::new(query), query, taxes::asset),
+        "VatReport" => by_age(&books.vat_returns, &Filter::new(query), query, taxes::vat_report),
+        "Tag" => {
+            let filter = Filter::<String>::new(query).lowercase("name", |name, wanted| name.to_lowercase() == wanted);
+            by_age(&books.tags, &filter, query, |id, name| master_data::tag(id, name, books))
+        }
+        "TagRelation" => {
+            let filter = Filter::<TagRelation>::new(query)
+                .refers("tag", "Tag", |relation| Some(relation.tag))?
+                .value("object[id]", |relation, id: &Id| relation.document.1 == *id);
+            by_age(&books.tag_relations, &filter, query, master_data::tag_relation)
+        }
         "CheckAccountTransaction" => transactions(books, query)?,
         "CheckAccountTransactionLog" => transaction_log(books, query)?,
         _ => {
@@ -55,6 +69,11 @@ pub fn list(books: &Books, model: &str, query: &Query) -> Result<Option<Reply>> 
             };
             if let ("Category", Some(object_type)) = (model, query.text("objectType")) {
                 rows.retain(|row| row["objectType"] == object_type);
+            }
+            if let ("AccountingContact" | "ContactCustomField", Some(id)) =
+                (model, query.reference("contact", "Contact")?)
+            {
+                rows.retain(|row| row["contact"]["id"] == id.wire());
             }
             Page::new(query).in_order(rows, |row| row)
         }
@@ -74,12 +93,16 @@ pub fn fixed_rows(books: &Books, model: &str) -> Option<Vec<Value>> {
         "CommunicationWayKey" => COMMUNICATION_WAY_KEYS.iter().map(reference::communication_way_key).collect(),
         "PaymentMethod" => PAYMENT_METHODS.iter().map(reference::payment_method).collect(),
         "TaxRule" => TAX_RULES.iter().map(reference::tax_rule).collect(),
-        "AccountDatev" => ACCOUNTS.iter().map(reference::account).collect(),
-        _ => return None,
+        "AccountDatev" => {
+            let listed = ACCOUNTS.iter().filter(|account| account.listed);
+            listed.map(|account| reference::account(account, books.guesses.chart)).collect()
+        }
+        "AccountingType" => ACCOUNTING_TYPES.iter().map(reference::accounting_type).collect(),
+        _ => return settings::rows(books, model),
     })
 }
 
-fn by_age<T>(table: &BTreeMap<Id, T>, filter: &Filter<T>, query: &Query, render: fn(Id, &T) -> Value) -> Reply {
+fn by_age<T>(table: &BTreeMap<Id, T>, filter: &Filter<T>, query: &Query, render: impl Fn(Id, &T) -> Value) -> Reply {
     let rows = table.iter().filter(|(_, row)| filter.admits(row));
     Page::new(query).in_order(rows, |(id, row)| render(*id, row))
 }
@@ -146,18 +169,20 @@ fn transaction_log(books: &Books, query: &Query) -> Result<Reply> {
 /// Ignores `limit` and `offset`, so waiting for an empty page never ends.
 pub fn guidance(books: &Books, selection: &str, query: &Query) -> Result<Option<Reply>> {
     let mut rows = Vec::new();
+    let small_business = books.small_business.then_some(books.guesses.small_business_guidance);
     for account in ACCOUNTS {
-        let rules: Vec<_> = account.tax_rules().filter(|rule| rule.suits_regime(books.small_business)).collect();
+        let Some(number) = account.number(books.guesses.chart) else { continue };
+        let rules = account.offered_rules(small_business);
         let selected = match selection {
             "forAllAccounts" => true,
             "forRevenue" => account.serves(Side::Revenue),
             "forExpense" => account.serves(Side::Expense),
-            "forAccountNumber" => query.text("accountNumber") == Some(account.number),
+            "forAccountNumber" => query.parsed("accountNumber") == Some(number),
             "forTaxRule" => rules.iter().any(|rule| query.text("taxRule") == Some(rule.code)),
             _ => return Ok(None),
         };
         if selected && !rules.is_empty() {
-            rows.push(reference::guidance(account, &rules));
+            rows.push(reference::guidance(account, number, &rules));
         }
     }
     if rows.is_empty() {

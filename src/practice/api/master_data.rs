@@ -177,17 +177,18 @@ fn save_part(books: &mut Books, id: Option<Id>, body: Fields) -> Result<Id> {
         Some(_) => return Err(invalid_value("status")),
         None => {}
     }
-    patch_prices(&mut part, body)?;
+    patch_prices(&mut part, body, books.api.gross_price_leads)?;
     let id = id.unwrap_or_else(|| books.new_id());
     books.parts.insert(id, Part { updated: books.now(), ..part });
     Ok(id)
 }
 
 /// One price leads and the other follows. A bare `price` is net or gross as the part already was.
-fn patch_prices(part: &mut Part, body: Fields) -> Result<()> {
+fn patch_prices(part: &mut Part, body: Fields, gross_leads: bool) -> Result<()> {
     let (price, net, gross) = (body.decimal("price")?, body.decimal("priceNet")?, body.decimal("priceGross")?);
     if net.is_some() || gross.is_some() {
-        part.priced_gross = net.is_none() || (price == gross && price.is_some() && price != net);
+        let names_gross = price == gross && price != net;
+        part.priced_gross = gross.is_some() && (gross_leads || net.is_none() || names_gross);
     }
     if part.priced_gross {
         overwrite(&mut part.gross_price, gross.or(price));

@@ -2,6 +2,7 @@
 
 mod banking;
 mod body;
+mod disputed_replies;
 mod document_lists;
 mod drafts;
 mod exports;
@@ -70,6 +71,9 @@ pub async fn handle(
     let is_upload = method == Method::POST && uri.path().strip_prefix(BASE_PATH) == Some(receipts::UPLOAD_PATH);
     let host = headers.get(HOST).and_then(|host| host.to_str().ok()).unwrap_or("127.0.0.1");
     let reply = match authenticate(&headers) {
+        Err(_) if !company.api.unauthorized_has_error_envelope => {
+            Ok(Reply::Json(StatusCode::UNAUTHORIZED, json!({ "status": 401, "message": "Authentication required" })))
+        }
         Err(refusal) => Err(refusal),
         Ok(()) if is_upload => {
             receipts::file_part(&headers, body).await.and_then(|file| receipts::upload(&mut company.books(), &file))
@@ -94,23 +98,33 @@ fn authenticate(headers: &HeaderMap) -> Result<()> {
 }
 
 pub fn answer(books: &mut Books, request: &Request) -> Result<Reply> {
-    let Request { method, uri, body, .. } = *request;
+    let Request { method, uri, .. } = *request;
     let unknown_route = || Refusal::new(400, format!("No route for {method} {}", uri.path()));
     let path = uri.path().strip_prefix(BASE_PATH).and_then(|path| path.strip_prefix('/')).ok_or_else(unknown_route)?;
     let path: Vec<_> = path.trim_end_matches('/').split('/').collect();
     let query = Query::parse(uri.query().unwrap_or_default());
-    if let Some(reply) = exports::answer(books, request, &path, &query)? {
-        return Ok(reply);
+    let is_get_by_id = method == Method::GET && matches!(*path, [_, id] if id.parse::<Id>().is_ok());
+    let reply = route(books, request, &path, &query).and_then(|reply| reply.ok_or_else(unknown_route));
+    disputed_replies::reshape(&books.api, is_get_by_id, reply)
+}
+
+/// Answers `None` for an unknown route.
+fn route(books: &mut Books, request: &Request, path: &[&str], query: &Query) -> Result<Option<Reply>> {
+    let Request { method, body, .. } = *request;
+    if books.api.refuses_large_limits {
+        paging::check_limit(query)?;
+    }
+    if let Some(reply) = exports::answer(books, request, path, query)? {
+        return Ok(Some(reply));
     }
     let may_change = matches!(*path, [.., "getPdf"] | ["Invoice" | "CreditNote" | "Order", "Factory", _]);
-    let reply = if method == Method::GET && !may_change {
-        read(books, &path, &query)?
+    let mut reply = if method == Method::GET && !may_change {
+        read(books, path, query)?
     } else {
         books.clock.tick();
-        write(books, method, &path, &query, Fields(&body::parse(body)?))?
+        write(books, method, path, query, Fields(&body::parse(body)?))?
     };
-    let mut reply = reply.ok_or_else(unknown_route)?;
-    if let (Reply::Json(_, body), Some(names)) = (&mut reply, query.text("embed")) {
+    if let (Some(Reply::Json(_, body)), Some(names)) = (&mut reply, query.text("embed")) {
         records::embed(books, &mut body["objects"], names);
     }
     Ok(reply)
@@ -125,6 +139,8 @@ fn read(books: &Books, path: &[&str], query: &Query) -> Result<Option<Reply>> {
         ["Invoice", id, "getXml"] => records::e_invoice(books, parse_id("Invoice", id)?)?,
         ["ReceiptGuidance", selection] => return lists::guidance(books, selection, query),
         ["CheckAccount", id, "getBalanceAtDate"] => records::balance(books, parse_id("CheckAccount", id)?, query)?,
+        ["Part", id, "getStock"] => records::stock(books, parse_id("Part", id)?)?,
+        ["Order", id, "getRelatedObjects"] => document_lists::related(books, parse_id("Order", id)?, query)?,
         ["Document", id, "download"] => receipts::download(books, parse_id("Document", id)?)?,
         ["Voucher", id, "downloadDocument"] => receipts::download_by_voucher(books, parse_id("Voucher", id)?)?,
         [model, id, "getDiscounts"] => match Kind::of_model(model) {

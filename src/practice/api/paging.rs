@@ -6,9 +6,17 @@ use serde_json::{Value, json};
 use super::Reply;
 use super::query::Query;
 use crate::practice::books::Id;
+use crate::practice::error::{Refusal, Result};
 
 const DEFAULT_LIMIT: usize = 100;
 const MAX_LIMIT: usize = 1000;
+
+pub fn check_limit(query: &Query) -> Result<()> {
+    match query.parsed::<usize>("limit") {
+        Some(limit) if limit > MAX_LIMIT => Err(Refusal::new(400, "The limit must be between 1 and 1000")),
+        _ => Ok(()),
+    }
+}
 
 pub struct Page {
     offset: usize,

@@ -7,12 +7,12 @@ use serde_json::Value;
 use super::query::Query;
 use super::{Reply, lists};
 use crate::practice::books::kind::Kind;
-use crate::practice::books::{Books, Id};
+use crate::practice::books::{Books, Id, find};
 use crate::practice::error::{Refusal, Result};
 use crate::practice::moment::Moment;
 use crate::practice::print::xrechnung;
 use crate::practice::reference::accounts;
-use crate::practice::wire::{self, Wire, bank, documents, master_data};
+use crate::practice::wire::{self, Wire, bank, documents, master_data, taxes};
 
 /// Answers `None` for an unknown model and refuses an unknown id.
 pub fn by_id(books: &Books, model: &str, id: Id) -> Result<Option<Value>> {
@@ -35,7 +35,11 @@ pub fn by_id(books: &Books, model: &str, id: Id) -> Result<Option<Value>> {
             "CheckAccountTransactionLog" => row(&books.assignments, id, bank::assignment),
             "Document" => row(&books.receipts, id, documents::receipt),
             "Email" => row(&books.emails, id, documents::email),
-            "AccountDatev" => Some(wire::reference::account(accounts::find(id)?)),
+            "AccountDatev" => Some(wire::reference::account(accounts::find(id)?, books.guesses.chart)),
+            "Asset" => row(&books.assets, id, taxes::asset),
+            "VatReport" => row(&books.vat_returns, id, taxes::vat_report),
+            "Tag" => books.tags.get(&id).map(|name| master_data::tag(id, name, books)),
+            "TagRelation" => row(&books.tag_relations, id, master_data::tag_relation),
             _ => {
                 let Some(rows) = lists::fixed_rows(books, model) else {
                     return Ok(None);
@@ -88,7 +92,12 @@ pub fn sequence(books: &Books, query: &Query) -> Result<Reply> {
     let model = query.text("objectType").ok_or_else(|| Refusal::new(400, "objectType is required"))?;
     let kind = Kind::of_model(model).ok_or_else(|| Refusal::unknown_class(model))?;
     let (id, sequence) = books.sequence(kind, query.text("type").unwrap_or(kind.traits().types[0]))?;
-    Ok(Reply::objects(master_data::sequence(id, sequence, books)))
+    let row = master_data::sequence(id, sequence, books);
+    Ok(if books.api.sequence_by_type_is_a_list { Reply::objects(vec![row]) } else { Reply::objects(row) })
+}
+
+pub fn stock(books: &Books, part: Id) -> Result<Reply> {
+    Ok(Reply::objects(find(&books.parts, "Part", part)?.stock.wire()))
 }
 
 pub fn balance(books: &Books, account: Id, query: &Query) -> Result<Reply> {

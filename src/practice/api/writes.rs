@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::body::{Fields, invalid_value};
 use super::query::Query;
 use super::{Reply, drafts, vouchers};
-use crate::practice::books::bank::{BookingType, Payment};
 use crate::practice::books::kind::Kind;
-use crate::practice::books::lifecycle::Message;
+use crate::practice::books::lifecycle::{Attachment, Message};
+use crate::practice::books::payments::{BookingType, Payment};
 use crate::practice::books::sums::cents;
 use crate::practice::books::{Books, Id, find};
 use crate::practice::error::{Refusal, Result};
@@ -88,7 +88,7 @@ fn get_pdf(books: &mut Books, kind: Kind, id: Id, query: &Query) -> Result<Reply
     }
     let document = books.document(kind, id)?;
     let number = document.head.number.as_deref().unwrap_or_default();
-    let content = paper::outgoing(document);
+    let content = paper::outgoing(books, document);
     Ok(if query.flag("download") {
         Reply::Pdf(content)
     } else {
@@ -104,7 +104,7 @@ fn message(body: Fields) -> Result<Message> {
         subject: body.require_text("subject")?,
         text: body.require_text("text")?,
         copy_to_self: body.flag("copy").unwrap_or(false),
-        attach_xml: body.flag("sendXml").unwrap_or(false),
+        attachment: if body.flag("sendXml") == Some(true) { Attachment::Xml } else { Attachment::Pdf },
     })
 }
 

@@ -17,6 +17,7 @@ impl Books {
         if let Some((origin_kind, origin)) = draft.head.origin {
             self.document(origin_kind, origin)?;
         }
+        self.fill_in_defaults(kind, &mut draft.head);
         let totals = Totals::of(&draft);
         if kind == Kind::Voucher {
             draft.head.voucher.supplier_name_at_save = self.contact_name(draft.head.contact);
@@ -48,11 +49,22 @@ impl Books {
         Ok(id)
     }
 
+    pub(super) fn fill_in_defaults(&self, kind: Kind, head: &mut Head) {
+        if kind.traits().outgoing {
+            head.arithmetic = self.guesses.arithmetic;
+        }
+        if kind == Kind::Invoice && self.guesses.fills_in_reference_type {
+            head.reference_type.get_or_insert_with(|| "CUSTOM".into());
+        }
+    }
+
     /// A reminder is an invoice draft without sums; the amount due has a field of its own.
     pub fn create_reminder(&mut self, invoice_id: Id, level: usize) -> Result<Id> {
         let invoice = self.document(Kind::Invoice, invoice_id)?;
         let today = self.now().day();
         let number = invoice.head.number.as_deref().unwrap_or_default();
+        let deducts_payments = self.guesses.reminder_deducts_payments;
+        let amount_due = if deducts_payments { invoice.outstanding() } else { invoice.totals.euros.gross() };
         let head = Head {
             document_type: "MA".into(),
             date: Moment::midnight(today),
@@ -61,11 +73,7 @@ impl Books {
             head_text: None,
             e_invoice: false,
             billed_before: ByRate::new(),
-            reminder: Some(Reminder {
-                level,
-                amount_due: invoice.outstanding(),
-                deadline: Moment::midnight(days_after(today, 7)),
-            }),
+            reminder: Some(Reminder { level, amount_due, deadline: Moment::midnight(days_after(today, 7)) }),
             ..invoice.head.clone()
         };
         self.create_draft(Kind::Invoice, Draft { head, ..Draft::default() })
@@ -168,13 +176,15 @@ impl Books {
             return Err(not_allowed("on this document"));
         }
         for line in lines {
-            if !rule.allows_rate(line.tax_rate) {
-                return Err(not_allowed(&format!("with a tax rate of {} %", line.tax_rate.normalize())));
+            let account = line.account.map(accounts::find).transpose()?;
+            let rate = line.tax_rate;
+            if !rule.allows_rate(rate) || account.is_some_and(|account| !account.allows_rate(rule, rate)) {
+                return Err(not_allowed(&format!("with a tax rate of {} %", rate.normalize())));
             }
-            if let Some(account) = line.account.map(accounts::find).transpose()?
-                && !account.rules.contains(&rule.id)
+            if let Some(account) = account
+                && !account.allows_rule(rule, self.small_business)
             {
-                return Err(not_allowed(&format!("on account {}", account.number)));
+                return Err(not_allowed(&format!("on the account '{}'", account.name)));
             }
         }
         Ok(())

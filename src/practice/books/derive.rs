@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 
 use super::document::{Document, Draft, Head, Line};
 use super::kind::{ACCEPTED, Kind, PARTLY_SETTLED, SETTLED};
-use super::sums::{ByRate, Sums, Totals, by_rate, cents, percent_of, spread, total};
+use super::sums::{Sums, Totals, by_rate, cents, percent_of, spread, total};
 use super::{Books, Id};
 use crate::practice::error::{Refusal, Result};
 use crate::practice::moment::Moment;
@@ -30,7 +30,7 @@ pub enum Share {
 
 impl Books {
     /// The documents of one kind that name `source` as their origin.
-    pub(super) fn derived(&self, kind: Kind, source: &Document) -> impl Iterator<Item = &Document> {
+    pub fn derived(&self, kind: Kind, source: &Document) -> impl Iterator<Item = &Document> {
         let origin = Some((source.kind, source.id));
         self.documents(kind).values().filter(move |document| document.head.origin == origin)
     }
@@ -67,7 +67,7 @@ impl Books {
     /// Nothing stops an order from being invoiced in full twice.
     pub fn invoice_from_order(&mut self, id: Id, billing: Billing) -> Result<Id> {
         let order = self.document(Kind::Order, id)?;
-        let billed = self.billed_in_advance(order);
+        let billed = by_rate(self.advances(id).flat_map(|invoice| invoice.to_draft().charged()));
         let (document_type, share) = match billing {
             Billing::Rest if billed.is_empty() => ("RE", None),
             Billing::Rest => ("ER", None),
@@ -95,16 +95,20 @@ impl Books {
         } else {
             draft.head.billed_before = billed;
         }
+        self.check_invoice_type(&draft.head)?;
         let invoice = self.create_draft(Kind::Invoice, draft)?;
         self.set_order_status(id, if share.is_some() { PARTLY_SETTLED } else { SETTLED })?;
         Ok(invoice)
     }
 
-    fn billed_in_advance(&self, order: &Document) -> ByRate {
-        let counts = |invoice: &&Document| {
-            matches!(invoice.head.document_type.as_str(), "AR" | "TR") && !invoice.is_draft() && !invoice.cancelled
-        };
-        by_rate(self.derived(Kind::Invoice, order).filter(counts).flat_map(|invoice| invoice.to_draft().charged()))
+    /// The finished advance and partial invoices of an order that still stand.
+    pub(super) fn advances(&self, order: Id) -> impl Iterator<Item = &Document> {
+        self.documents(Kind::Invoice).values().filter(move |invoice| {
+            invoice.head.origin == Some((Kind::Order, order))
+                && matches!(invoice.head.document_type.as_str(), "AR" | "TR")
+                && !invoice.is_draft()
+                && !invoice.cancelled
+        })
     }
 
     /// Credits the whole invoice, whatever was credited before.
@@ -112,6 +116,7 @@ impl Books {
         let invoice = self.creditable_invoice(id)?;
         let mut draft = self.successor(invoice, "CN");
         draft.head.booking_category = Some("UNDERACHIEVEMENT".into());
+        draft.head.credited_invoice = Some(id);
         draft.head.e_invoice = false;
         if !draft.head.billed_before.is_empty() {
             // The positions of a final invoice are worth more than it charges.

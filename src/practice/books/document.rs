@@ -5,6 +5,7 @@ use rust_decimal::Decimal;
 use super::Id;
 use super::kind::Kind;
 use super::sums::{ByRate, Sums, Totals};
+use crate::practice::guesses::Arithmetic;
 use crate::practice::moment::{Moment, days_after};
 use crate::practice::reference::tax_rules::Side;
 
@@ -61,7 +62,9 @@ pub struct Head {
     pub gross_prices: bool,
     pub foreign: Option<ForeignCurrency>,
     pub e_invoice: bool,
-    pub e_invoice_reference: Option<String>,
+    /// Says what kind of reference the internal note is, such as `BT-13` for a purchase order.
+    pub reference_type: Option<String>,
+    pub arithmetic: Arithmetic,
     /// What advance and partial invoices have billed, which a final invoice takes off its sums.
     pub billed_before: ByRate,
     /// Orders only, like the two kinds of terms.
@@ -72,6 +75,8 @@ pub struct Head {
     pub reminder: Option<Reminder>,
     /// Credit notes only.
     pub booking_category: Option<String>,
+    /// Set on every credit note for an invoice, while `origin` is set only on one derived from it.
+    pub credited_invoice: Option<Id>,
     pub voucher: VoucherDetails,
 }
 

@@ -5,7 +5,8 @@ use super::document::Head;
 use crate::practice::error::{Refusal, Result};
 
 impl Books {
-    /// The company's own data is always complete, so only the contact and the invoice can fall short.
+    /// The company's own data is always complete, as its VAT id is optional. So only the contact and the
+    /// document, which is an invoice or a credit note, can fall short.
     pub(super) fn check_e_invoice(&self, head: &Head) -> Result<()> {
         let filled = |text: &Option<String>| text.as_deref().is_some_and(|text| !text.trim().is_empty());
         let contact = head.contact.and_then(|id| self.contacts.get(&id));

@@ -2,6 +2,7 @@
 
 use rust_decimal::Decimal;
 
+use super::document::Document;
 use super::kind::{DEACTIVATED, Kind};
 use super::{Books, Id};
 use crate::practice::error::{Refusal, Result};
@@ -17,7 +18,14 @@ pub struct Message {
     pub subject: String,
     pub text: String,
     pub copy_to_self: bool,
-    pub attach_xml: bool,
+    pub attachment: Attachment,
+}
+
+/// A mail carries one of the two, never both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Attachment {
+    Pdf,
+    Xml,
 }
 
 /// A mail that the real service would have sent. Here it is only recorded.
@@ -55,10 +63,22 @@ impl Books {
                 _ => self.peek_number(kind, &document_type)?,
             });
         }
+        if kind == Kind::CreditNote && self.api.replaces_used_credit_note_number {
+            while self.is_number_used(kind, number.as_deref()) {
+                number = Some(self.take_number(kind, "CN")?);
+            }
+        }
         let document = self.change_document(kind, id)?;
         document.head.number = number;
         document.status = kind.traits().open;
+        if kind == Kind::Voucher {
+            self.register_purchases(id)?;
+        }
         Ok(())
+    }
+
+    fn is_number_used(&self, kind: Kind, number: Option<&str>) -> bool {
+        self.documents(kind).values().any(|other| !other.is_draft() && other.head.number.as_deref() == number)
     }
 
     pub fn mark_sent(&mut self, kind: Kind, id: Id, send_type: &str, as_draft: bool) -> Result<()> {
@@ -68,7 +88,7 @@ impl Books {
         }
         if completes {
             self.finalize(kind, id)?;
-            if self.locks_on_completion && kind.traits().booking.is_some() {
+            if self.guesses.locks_on_completion && kind.traits().booking.is_some() {
                 self.enshrine(kind, id)?;
             }
         }
@@ -128,7 +148,11 @@ impl Books {
         if !self.document(kind, id)?.is_draft() {
             return Err(Refusal::coded(409, 159, "Only drafts can be deleted"));
         }
-        self.documents[kind as usize].remove(&id);
+        if let Some(Document { head, .. }) = self.documents[kind as usize].remove(&id)
+            && let (Kind::Order | Kind::CreditNote, Some(number)) = (kind, &head.number)
+        {
+            self.give_back_number(kind, &head.document_type, number)?;
+        }
         Ok(())
     }
 }

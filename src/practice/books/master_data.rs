@@ -1,4 +1,4 @@
-//! Contacts, parts, cost centres and number ranges.
+//! Contacts, parts, cost centres, tags and number ranges.
 
 use rust_decimal::Decimal;
 
@@ -105,6 +105,13 @@ pub struct CostCentre {
 }
 
 #[derive(Hash)]
+pub struct TagRelation {
+    pub created: Moment,
+    pub tag: Id,
+    pub document: (Kind, Id),
+}
+
+#[derive(Hash)]
 pub struct Sequence {
     pub kind: Kind,
     pub document_type: &'static str,
@@ -112,7 +119,22 @@ pub struct Sequence {
     pub next: u64,
 }
 
+impl Sequence {
+    fn number(&self, counter: u64) -> String {
+        self.format.replace("%NUMBER", &counter.to_string())
+    }
+}
+
 impl Books {
+    /// A tag of the same name is used again.
+    pub fn add_tag(&mut self, document: (Kind, Id), name: &str) {
+        let known = self.tags.iter().find(|(_, tag)| *tag == name).map(|(id, _)| *id);
+        let tag = known.unwrap_or_else(|| self.new_id());
+        self.tags.insert(tag, name.into());
+        let id = self.new_id();
+        self.tag_relations.insert(id, TagRelation { created: self.now(), tag, document });
+    }
+
     /// All types of invoice share one range, while each type of order has its own.
     pub fn sequence(&self, kind: Kind, document_type: &str) -> Result<(Id, &Sequence)> {
         self.sequences
@@ -126,7 +148,7 @@ impl Books {
 
     pub fn peek_number(&self, kind: Kind, document_type: &str) -> Result<String> {
         let (_, sequence) = self.sequence(kind, document_type)?;
-        Ok(sequence.format.replace("%NUMBER", &sequence.next.to_string()))
+        Ok(sequence.number(sequence.next))
     }
 
     pub fn take_number(&mut self, kind: Kind, document_type: &str) -> Result<String> {
@@ -134,5 +156,14 @@ impl Books {
         let (id, _) = self.sequence(kind, document_type)?;
         self.sequences.entry(id).and_modify(|sequence| sequence.next += 1);
         Ok(number)
+    }
+
+    /// Only the number that was reserved last can be given back.
+    pub(super) fn give_back_number(&mut self, kind: Kind, document_type: &str, number: &str) -> Result<()> {
+        let (id, sequence) = self.sequence(kind, document_type)?;
+        if sequence.number(sequence.next - 1) == number {
+            self.sequences.entry(id).and_modify(|sequence| sequence.next -= 1);
+        }
+        Ok(())
     }
 }

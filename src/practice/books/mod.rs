@@ -1,5 +1,6 @@
 //! The state of the account and the rules for changing it. Nothing here knows JSON or HTTP.
 
+pub mod assets;
 pub mod bank;
 mod contacts;
 mod create;
@@ -8,27 +9,33 @@ pub mod derive;
 pub mod document;
 mod e_invoice;
 pub mod export;
+mod invoice_types;
 pub mod kind;
 pub mod lifecycle;
 pub mod master_data;
+pub mod payments;
 pub mod receipts;
 mod reset;
 pub mod revise;
 pub mod sums;
 pub mod transactions;
+pub mod vat_returns;
 pub mod vouchers;
 
 use std::collections::BTreeMap;
 
 use super::error::{Refusal, Result};
+use super::guesses::{ApiGuesses, RecordGuesses};
 use super::moment::{Clock, Moment};
+use assets::RegisteredAsset;
 use bank::{Assignment, CheckAccount, Transaction};
 use document::Document;
 use export::{ExportConfig, Jobs};
 use kind::Kind;
 use lifecycle::Email;
-use master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence};
+use master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence, TagRelation};
 use receipts::Receipt;
+use vat_returns::FiledReturn;
 
 pub type Id = u64;
 
@@ -43,7 +50,10 @@ pub struct Books {
     /// When the account and its master data were set up.
     pub opened: Moment,
     pub small_business: bool,
-    pub locks_on_completion: bool,
+    pub trial: bool,
+    pub vat_number: Option<String>,
+    pub guesses: RecordGuesses,
+    pub api: ApiGuesses,
     pub contacts: BTreeMap<Id, Contact>,
     pub addresses: BTreeMap<Id, Address>,
     pub communication_ways: BTreeMap<Id, CommunicationWay>,
@@ -59,13 +69,17 @@ pub struct Books {
     pub export_config: Option<ExportConfig>,
     pub export_jobs: Jobs,
     pub emails: BTreeMap<Id, Email>,
+    pub assets: BTreeMap<Id, RegisteredAsset>,
+    pub vat_returns: BTreeMap<Id, FiledReturn>,
+    pub tags: BTreeMap<Id, String>,
+    pub tag_relations: BTreeMap<Id, TagRelation>,
     documents: [BTreeMap<Id, Document>; Kind::ALL.len()],
     ids_used: u64,
 }
 
 impl Books {
-    pub fn new(opened: Moment, small_business: bool) -> Self {
-        let mut books = Self { opened, small_business, ..Self::default() };
+    pub fn new(opened: Moment, guesses: RecordGuesses) -> Self {
+        let mut books = Self { opened, guesses, ..Self::default() };
         books.clock.set(opened);
         books
     }

@@ -82,7 +82,10 @@ impl Books {
     }
 
     pub fn upload(&mut self, content: &[u8]) -> Result<(Id, &Receipt)> {
-        let file_type = FileType::of(content).ok_or_else(|| Refusal::new(415, "This file type is not supported"))?;
+        let file_type = match FileType::of(content) {
+            Some(file_type) if file_type != FileType::Xml || self.api.takes_xml_uploads => file_type,
+            _ => return Err(Refusal::new(415, "This file type is not supported")),
+        };
         let id = self.new_id();
         let upload = Receipt { created: self.now(), file_type, content: Content::Uploaded(content.into()) };
         Ok((id, self.uploads.entry(id).or_insert(upload)))

@@ -1,8 +1,10 @@
 //! Taking a document back a step: from paid to open, and from open to draft.
 
+use std::collections::BTreeMap;
+
 use rust_decimal::Decimal;
 
-use super::bank::{AccountType, BOOKED, Movement, PARTLY_ASSIGNED, UNASSIGNED};
+use super::bank::{AccountType, Assignment, BOOKED, Movement, PARTLY_ASSIGNED, UNASSIGNED};
 use super::document::Document;
 use super::kind::Kind;
 use super::{Books, Id, find};
@@ -27,9 +29,10 @@ impl Books {
         document.check_uncancelled()?;
         self.check_uncredited(document)?;
         self.check_payments_unlocked(kind, id)?;
+        self.check_not_netted(kind, id)?;
         let payments: Vec<_> = self.assignments.extract_if(.., |_, entry| entry.document == (kind, id)).collect();
         for (_, payment) in payments {
-            self.release(payment.transaction, payment.amount)?;
+            self.release(&payment)?;
         }
         let document = self.change_document(kind, id)?;
         document.status = kind.traits().open;
@@ -50,13 +53,27 @@ impl Books {
         Err(Refusal::coded(status, 322, "A payment of the document is enshrined"))
     }
 
-    fn release(&mut self, id: Id, amount: Decimal) -> Result<()> {
+    /// Without its netted fee, a payout would have paid more than it holds.
+    fn check_not_netted(&self, kind: Kind, id: Id) -> Result<()> {
+        let mut left = BTreeMap::new();
+        for entry in self.assignments.values().filter(|entry| entry.document == (kind, id)) {
+            let transaction = find(&self.transactions, "CheckAccountTransaction", entry.transaction)?;
+            *left.entry(entry.transaction).or_insert(transaction.unassigned) += entry.taken;
+        }
+        if left.values().any(|amount| *amount < Decimal::ZERO) {
+            return Err(Refusal::invalid("The other documents of the transaction must be reset first"));
+        }
+        Ok(())
+    }
+
+    fn release(&mut self, payment: &Assignment) -> Result<()> {
+        let (id, amount) = (payment.transaction, payment.amount);
         let movement = find(&self.transactions, "CheckAccountTransaction", id)?.movement.clone();
         match find(&self.check_accounts, "CheckAccount", movement.account)?.account_type {
             AccountType::Online => {
+                let untouched = self.assignments.values().all(|entry| entry.transaction != id);
                 let transaction = self.change_transaction(id)?;
-                transaction.unassigned += amount.abs();
-                let untouched = transaction.unassigned == movement.amount.abs();
+                transaction.unassigned += payment.taken;
                 transaction.status = if untouched { UNASSIGNED } else { PARTLY_ASSIGNED };
             }
             AccountType::Offline => drop(self.transactions.remove(&id)),
@@ -87,6 +104,7 @@ impl Books {
         document.status = kind.traits().draft;
         document.sent = None;
         document.send_type = None;
+        self.unregister_purchases(id);
         Ok(())
     }
 }

@@ -35,11 +35,23 @@ impl Document {
 }
 
 impl Books {
-    pub fn save_new(&mut self, kind: Kind, draft: Draft) -> Result<Id> {
-        if kind == Kind::CreditNote {
-            self.check_credit(None, &draft)?;
-        }
+    pub fn save_new(&mut self, kind: Kind, mut draft: Draft) -> Result<Id> {
+        self.fill_in_defaults(kind, &mut draft.head);
+        self.check_saved(kind, None, &draft)?;
         self.create_draft(kind, draft)
+    }
+
+    /// `id` is that of the document, if it is stored already.
+    fn check_saved(&self, kind: Kind, id: Option<Id>, draft: &Draft) -> Result<()> {
+        match kind {
+            Kind::Invoice => self.check_invoice_type(&draft.head)?,
+            Kind::CreditNote => self.check_credit(id, draft)?,
+            Kind::Order | Kind::Voucher => {}
+        }
+        if draft.head.e_invoice && self.api.checks_e_invoice_on_saving {
+            self.check_e_invoice(&draft.head)?;
+        }
+        Ok(())
     }
 
     /// Being finished protects little: an open invoice can be changed, and so can any credit note.
@@ -48,20 +60,20 @@ impl Books {
         let draft = revision.to_draft();
         self.check_references(kind, &draft)?;
         match kind {
-            Kind::CreditNote => self.check_credit(Some(id), &draft)?,
             Kind::Invoice if stored.enshrined.is_some() => return Err(Refusal::enshrined()),
             Kind::Invoice if stored.status > kind.traits().open => {
                 return Err(Refusal::invalid("A paid or cancelled invoice cannot be changed"));
             }
             _ => {}
         }
+        self.check_saved(kind, Some(id), &draft)?;
         if !stored.is_draft() && kind != Kind::Order {
             self.check_finished(kind, &draft.head, &draft.lines)?;
         }
         let totals = Totals::of(&draft);
         let Revision { mut head, lines, discounts } = revision;
         // Saving again uses up an invoice number, although the draft may never be sent.
-        if kind == Kind::Invoice && head.lacks_number() {
+        if kind == Kind::Invoice && head.lacks_number() && self.api.saving_again_numbers_an_invoice {
             head.number = Some(self.take_number(kind, &head.document_type)?);
         }
         let mut kept_or_new = |id: Option<Id>| id.unwrap_or_else(|| self.new_id());

@@ -1,7 +1,7 @@
 //! The arithmetic of a document.
 //!
-//! sevDesk does not document its rounding. We assume that each position is rounded to cents on
-//! its own, half away from zero, and that the head is the sum of the positions.
+//! Amounts are rounded to cents, half away from zero. Whether the tax is rounded for each position or
+//! for each rate is a guess, but the tax after a discount on the whole was measured on a live account.
 
 use std::collections::BTreeMap;
 use std::ops::{AddAssign, Neg};
@@ -119,33 +119,42 @@ impl Draft {
         self.lines.iter().filter(|line| !line.optional)
     }
 
-    fn line_sums(&self) -> impl Iterator<Item = (Decimal, Sums)> {
-        self.charged_lines().map(|line| (line.tax_rate, Sums::of_line(line, &self.head)))
+    /// The rounded parts that the positions add to the head, each with its rate.
+    fn line_sums(&self) -> Vec<(Decimal, Sums)> {
+        let mut amounts: Vec<(Decimal, Decimal)> = Vec::new();
+        for line in self.charged_lines() {
+            match amounts.iter_mut().find(|(rate, _)| *rate == line.tax_rate) {
+                Some((_, amount)) if self.head.arithmetic.rounds_per_rate => *amount += line.amount(),
+                _ => amounts.push((line.tax_rate, line.amount())),
+            }
+        }
+        amounts.into_iter().map(|(rate, amount)| (rate, Sums::of_amount(amount, rate, &self.head))).collect()
     }
 
-    /// What each discount adds at each rate. A discount applies to what the earlier ones left.
-    pub fn discount_shares(&self) -> Vec<(&Discount, ByRate)> {
-        let mut amounts_by_rate = BTreeMap::<Decimal, Decimal>::new();
-        for line in self.charged_lines() {
-            *amounts_by_rate.entry(line.tax_rate).or_default() += line.amount();
-        }
-        let mut all_shares = Vec::new();
-        for discount in &self.discounts {
-            let base = amounts_by_rate.values().sum();
-            let size = cents(if discount.percentage { percent_of(base, discount.value) } else { discount.value });
-            let mut shares = ByRate::new();
-            for (rate, share) in spread(if discount.surcharge { size } else { -size }, &amounts_by_rate) {
-                shares.insert(rate, Sums::of_amount(share, rate, &self.head));
-                *amounts_by_rate.entry(rate).or_default() += share;
-            }
-            all_shares.push((discount, shares));
-        }
-        all_shares
+    /// The discount that counts, which is only the newest, and what it adds at each rate. Each rate gives
+    /// up its share of the net, and its tax is then worked out anew from the net that remains.
+    pub fn discount_shares(&self) -> Option<(&Discount, ByRate)> {
+        let discount = self.discounts.last()?;
+        let before = by_rate(self.line_sums());
+        let whole = total(before.values());
+        let size = cents(if discount.percentage {
+            percent_of(whole.net, discount.value)
+        } else if self.head.gross_prices {
+            (discount.value * whole.net).checked_div(whole.gross()).unwrap_or_default()
+        } else {
+            discount.value
+        });
+        let nets = before.iter().map(|(rate, sums)| (*rate, sums.net)).collect();
+        let shares = spread(if discount.surcharge { size } else { -size }, &nets).into_iter().map(|(rate, net)| {
+            let tax = cents(percent_of(before[&rate].net + net, rate)) - before[&rate].tax;
+            (rate, Sums { net, tax })
+        });
+        Some((discount, shares.collect()))
     }
 
     /// Positions and discounts, whatever was billed before.
     pub fn worth(&self) -> ByRate {
-        by_rate(self.line_sums().chain(self.discount_shares().into_iter().flat_map(|(_, shares)| shares)))
+        by_rate(self.line_sums().into_iter().chain(self.discount_shares().into_iter().flat_map(|(_, shares)| shares)))
     }
 
     /// What the head's sums are made of.
@@ -172,13 +181,13 @@ impl Totals {
         totals
     }
 
-    fn add(&mut self, sums: Sums, head: &Head) {
+    pub fn add(&mut self, sums: Sums, head: &Head) {
         self.own += sums;
         self.euros += sums.in_euros(head);
     }
 }
 
-/// Each rate's share of an amount, by its weight. The highest rate takes the odd cent.
+/// Each rate's share of an amount, by its weight. The largest weight takes the odd cent.
 pub fn spread(change: Decimal, amounts_by_rate: &BTreeMap<Decimal, Decimal>) -> Vec<(Decimal, Decimal)> {
     let total: Decimal = amounts_by_rate.values().sum();
     if total.is_zero() {
@@ -187,7 +196,7 @@ pub fn spread(change: Decimal, amounts_by_rate: &BTreeMap<Decimal, Decimal>) -> 
     let mut shares: Vec<_> =
         amounts_by_rate.iter().map(|(rate, amount)| (*rate, cents(change * amount / total))).collect();
     let shared: Decimal = shares.iter().map(|(_, share)| share).sum();
-    if let Some((_, share)) = shares.last_mut() {
+    if let Some((_, share)) = shares.iter_mut().max_by_key(|(rate, _)| amounts_by_rate[rate].abs()) {
         *share += change - shared;
     }
     shares

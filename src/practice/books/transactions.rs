@@ -1,6 +1,6 @@
 //! What can be done to a transaction apart from booking it.
 
-use super::bank::{AccountType, Movement, PRIVATE, Transaction, UNASSIGNED};
+use super::bank::{AccountType, BOOKED_AUTOMATICALLY, Movement, PRIVATE, Transaction, UNASSIGNED};
 use super::{Books, Id, find};
 use crate::practice::error::{Refusal, Result};
 
@@ -33,6 +33,11 @@ impl Books {
     pub fn mark_private(&mut self, id: Id) -> Result<()> {
         let movement = self.changeable_transaction(id)?.movement.clone();
         self.revise_transaction(id, movement, PRIVATE)
+    }
+
+    pub fn mark_booked_automatically(&mut self, id: Id) -> Result<()> {
+        self.change_transaction(id)?.status = BOOKED_AUTOMATICALLY;
+        Ok(())
     }
 
     pub fn revise_transaction(&mut self, id: Id, movement: Movement, status: u16) -> Result<()> {

@@ -53,7 +53,7 @@ pub fn archive(books: &Books, selection: &Selection, contents: &Contents) -> Zip
 
 fn image(books: &Books, document: &Document) -> Option<(&'static str, Vec<u8>)> {
     if document.kind != Kind::Voucher {
-        return Some(("pdf", paper::outgoing(document)));
+        return Some(("pdf", paper::outgoing(books, document)));
     }
     let receipt = books.receipts.get(&document.head.voucher.receipt?)?;
     Some((receipt.file_type.extension(), receipt_content(receipt, Some(document))))

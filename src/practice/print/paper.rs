@@ -3,6 +3,8 @@
 use rust_decimal::Decimal;
 
 use super::pdf::{self, Font, Page};
+use super::xrechnung;
+use crate::practice::books::Books;
 use crate::practice::books::document::{Document, Head, Position, PrintedAddress};
 use crate::practice::books::kind::Kind;
 use crate::practice::books::sums::{ByRate, Sums, total};
@@ -24,13 +26,19 @@ const BODY: Font = Font { size: 9.5, bold: false };
 const BOLD: Font = Font { size: 9.5, bold: true };
 const TITLE: Font = Font { size: 14.0, bold: true };
 
-pub fn outgoing(document: &Document) -> Vec<u8> {
+/// The PDF of an e-invoice embeds its XML, as ZUGFeRD does.
+pub fn outgoing(books: &Books, document: &Document) -> Vec<u8> {
     let head = &document.head;
     let sender = format!("{} · {} · {} {}", firm::NAME, firm::STREET, firm::ZIP, firm::CITY);
     let mut letter = Letter::new();
     letter.paragraph(TITLE, firm::NAME);
     letter.paragraph(SMALL, &sender);
-    letter.address_and_details(&address(&head.address), &details(document));
+    let mut details = details(document);
+    if head.e_invoice {
+        let buyer = head.contact.and_then(|id| books.contacts.get(&id));
+        details.extend(buyer.and_then(|buyer| buyer.buyer_reference.clone()).map(|id| ("Leitweg-ID", id)));
+    }
+    letter.address_and_details(&address(&head.address, books.guesses.prints_address_block), &details);
     letter.paragraph(TITLE, &head.header.clone().unwrap_or_else(|| head.numbered_title()));
     letter.paragraph(BODY, &without_markup(head.head_text.as_deref().unwrap_or_default()));
     if let Some(reminder) = &head.reminder {
@@ -41,11 +49,16 @@ pub fn outgoing(document: &Document) -> Vec<u8> {
         letter.paragraph(BODY, &terms(document).join("\n"));
     }
     letter.paragraph(BODY, &without_markup(head.foot_text.as_deref().unwrap_or_default()));
+    let tax_id = match &books.vat_number {
+        Some(vat_number) => format!("USt-IdNr. {vat_number}"),
+        None => format!("Steuernummer {}", firm::TAX_NUMBER),
+    };
     let footer = [
         format!("{sender} · {} · {}", firm::PHONE, firm::EMAIL),
-        format!("{} · IBAN {} · BIC {} · USt-IdNr. {}", firm::BANK, firm::IBAN, firm::BIC, firm::VAT_NUMBER),
+        format!("{} · IBAN {} · BIC {} · {tax_id}", firm::BANK, firm::IBAN, firm::BIC),
     ];
-    letter.finish(document.is_draft(), &footer)
+    let xml = head.e_invoice.then(|| xrechnung::invoice(books, document));
+    pdf::file(&letter.finish(document.is_draft(), &footer), xml.as_deref())
 }
 
 /// The paper behind a voucher, as the other party would have written it.
@@ -62,7 +75,7 @@ pub fn receipt(title: &str, voucher: Option<&Document>) -> Vec<u8> {
     if let Some(voucher) = voucher {
         letter.table(voucher);
     }
-    letter.finish(false, &[])
+    pdf::file(&letter.finish(false, &[]), None)
 }
 
 /// Text flowing down the pages.
@@ -167,7 +180,7 @@ impl Letter {
         let (head, draft) = (&document.head, document.to_draft());
         let as_priced = |parts: &ByRate| amount_as_priced(total(parts.values()), head);
         self.make_room(70.0);
-        for (discount, shares) in draft.discount_shares() {
+        if let Some((discount, shares)) = draft.discount_shares() {
             let label = discount.text.as_deref().unwrap_or(if discount.surcharge { "Aufschlag" } else { "Rabatt" });
             let size = if discount.percentage { format!(" ({})", percent(discount.value)) } else { String::new() };
             self.sum_row(BODY, &format!("{label}{size}"), as_priced(&shares), head);
@@ -191,7 +204,7 @@ impl Letter {
         self.page.text_ending_at(RIGHT, self.y, font, &money(amount, head.currency()));
     }
 
-    fn finish(self, is_draft: bool, footer: &[String]) -> Vec<u8> {
+    fn finish(self, is_draft: bool, footer: &[String]) -> Vec<Page> {
         let mut pages = self.full_pages;
         pages.push(self.page);
         let count = pages.len();
@@ -206,13 +219,16 @@ impl Letter {
             }
             page.text_ending_at(RIGHT, 45.0, SMALL, &format!("Seite {number} von {count}"));
         }
-        pdf::file(&pages)
+        pages
     }
 }
 
 /// The multi-line form wins where both are stored.
-fn address(address: &PrintedAddress) -> String {
-    if let Some(text) = address.text.as_ref().filter(|text| !text.is_empty()) {
+fn address(address: &PrintedAddress, prefers_block: bool) -> String {
+    if let Some(text) = &address.text
+        && !text.is_empty()
+        && (prefers_block || address.name.is_none())
+    {
         return text.clone();
     }
     let town = [address.zip.as_deref(), address.city.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" ");
@@ -232,7 +248,6 @@ fn details(document: &Document) -> Vec<(&'static str, String)> {
         ("Datum", Some(day(head.date))),
         delivery,
         ("Fällig am", head.voucher.payment_deadline.map(day)),
-        ("Leitweg-ID", head.e_invoice_reference.clone()),
     ];
     rows.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
 }

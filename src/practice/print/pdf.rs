@@ -81,7 +81,7 @@ impl Page {
     }
 }
 
-pub fn file(pages: &[Page]) -> Vec<u8> {
+pub fn file(pages: &[Page], invoice_xml: Option<&str>) -> Vec<u8> {
     const FIRST_PAGE_OBJECT: usize = 5;
     let page_objects = || (FIRST_PAGE_OBJECT..).step_by(2).zip(pages);
     let kids: Vec<_> = page_objects().map(|(number, _)| format!("{number} 0 R")).collect();
@@ -98,6 +98,19 @@ pub fn file(pages: &[Page]) -> Vec<u8> {
             number + 1
         ));
         objects.push(format!("<</Length {}>>\nstream\n{content}\nendstream", content.len()));
+    }
+    if let Some(xml) = invoice_xml {
+        let (stream, specification) = (objects.len() + 1, objects.len() + 2);
+        let digits = hex::encode(xml) + ">";
+        objects.push(format!(
+            "<</Type/EmbeddedFile/Subtype/text#2Fxml/Filter/ASCIIHexDecode/Length {}>>\nstream\n{digits}\nendstream",
+            digits.len()
+        ));
+        objects.push(format!(
+            "<</Type/Filespec/F(xrechnung.xml)/UF(xrechnung.xml)/AFRelationship/Alternative/EF<</F {stream} 0 R>>>>"
+        ));
+        let names = format!("<</EmbeddedFiles<</Names[(xrechnung.xml) {specification} 0 R]>>>>");
+        objects[0] = format!("<</Type/Catalog/Pages 2 0 R/Names{names}/AF[{specification} 0 R]>>");
     }
     let size = objects.len() + 1;
     let mut file = String::from("%PDF-1.4\n");

@@ -19,6 +19,7 @@ pub fn invoice(books: &Books, invoice: &Document) -> String {
     let type_code = match head.document_type.as_str() {
         "AR" | "TR" => "326",
         "SR" => "384",
+        "CN" => "381",
         _ => "380",
     };
     let context = [
@@ -73,7 +74,7 @@ fn line(head: &Head, position: &Position, number: usize) -> String {
 
 fn agreement(books: &Books, head: &Head) -> String {
     let contact = head.contact.and_then(|id| books.contacts.get(&id));
-    let reference = head.e_invoice_reference.clone().or_else(|| contact?.buyer_reference.clone());
+    let reference = contact.and_then(|contact| contact.buyer_reference.as_deref());
     let mailbox = |email: &str| group("URIUniversalCommunication", [qualified("URIID", "schemeID", "EM", email)]);
     let registration = |scheme, id: &str| group("SpecifiedTaxRegistration", [qualified("ID", "schemeID", scheme, id)]);
     let office = PrintedAddress {
@@ -93,7 +94,7 @@ fn agreement(books: &Books, head: &Head) -> String {
         group("DefinedTradeContact", owner),
         postal_address(&office),
         mailbox(firm::EMAIL),
-        registration("VA", firm::VAT_NUMBER),
+        books.vat_number.as_deref().map(|id| registration("VA", id)).unwrap_or_default(),
         registration("FC", firm::TAX_NUMBER),
     ];
     let buyer = [
@@ -104,11 +105,7 @@ fn agreement(books: &Books, head: &Head) -> String {
     ];
     group(
         "ApplicableHeaderTradeAgreement",
-        [
-            optional("BuyerReference", reference.as_deref()),
-            group("SellerTradeParty", seller),
-            group("BuyerTradeParty", buyer),
-        ],
+        [optional("BuyerReference", reference), group("SellerTradeParty", seller), group("BuyerTradeParty", buyer)],
     )
 }
 
@@ -187,7 +184,7 @@ fn tax_breakdown(head: &Head, rate: Decimal, sums: Sums) -> String {
 
 fn allowances_and_charges(draft: &Draft) -> String {
     let mut xml = String::new();
-    for (discount, shares) in draft.discount_shares() {
+    if let Some((discount, shares)) = draft.discount_shares() {
         for (rate, sums) in shares {
             xml += &group(
                 "SpecifiedTradeAllowanceCharge",

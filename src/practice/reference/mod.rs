@@ -1,6 +1,7 @@
 //! The lists that all sevDesk accounts share.
 
 pub mod accounts;
+mod chart;
 pub mod tax_rules;
 
 use rust_decimal::Decimal;
@@ -121,6 +122,18 @@ pub const PAYMENT_METHODS: &[(Id, &str, &str)] = &[
     (21920, "SEPA Lastschrift", "59"),
     (CASH, "Bargeld", "10"),
     (21922, "Online-Zahlung", "68"),
+];
+
+pub const REVENUE_REDUCTION: Id = 27;
+pub const COMMISSION_COSTS: Id = 32891;
+
+/// The booking accounts of bookkeeping system 1.0, to which credit notes still point: id, name, and the
+/// numbers in SKR03 and SKR04. Only the id of the last one is confirmed.
+pub const ACCOUNTING_TYPES: &[(Id, &str, u16, u16)] = &[
+    (26, "Einnahmen / Erlöse", 8200, 4200),
+    (REVENUE_REDUCTION, "Erlösminderung", 8700, 4700),
+    (72, "Bürobedarf", 4930, 6815),
+    (COMMISSION_COSTS, "Provisionen", 4760, 6770),
 ];
 
 /// Invented rates that never move, so that sums stay reproducible.

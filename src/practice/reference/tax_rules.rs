@@ -10,6 +10,7 @@ pub const DOMESTIC: Id = 1;
 pub const EXPORT: Id = 2;
 pub const INTRA_EU_SUPPLY: Id = 3;
 pub const REVERSE_CHARGE_SALE: Id = 5;
+const INTRA_EU_ACQUISITION: Id = 8;
 pub const INPUT_VAT: Id = 9;
 pub const NO_INPUT_VAT: Id = 10;
 pub const SMALL_BUSINESS: Id = 11;
@@ -17,8 +18,10 @@ pub const REVERSE_CHARGE_PURCHASE: Id = 12;
 pub const REVERSE_CHARGE_NO_INPUT_VAT: Id = 13;
 pub const REVERSE_CHARGE_EU_PURCHASE: Id = 14;
 pub const TAX_PAYMENT: Id = 15;
+pub const NOT_TAXABLE_EXPENSE: Id = 16;
 pub const NOT_TAXABLE_IN_GERMANY: Id = 17;
 pub const EU_SERVICE: Id = 21;
+pub const NOT_TAXABLE_REVENUE: Id = 22;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Side {
@@ -71,11 +74,21 @@ pub fn find(id: Id) -> Result<&'static TaxRule> {
     TAX_RULES.iter().find(|rule| rule.id == id).ok_or_else(|| Refusal::not_found("TaxRule", id))
 }
 
+/// The rule under which a small business books what others book under `id`.
+pub fn for_small_business(id: Id) -> Id {
+    match id {
+        INTRA_EU_ACQUISITION | INPUT_VAT | NO_INPUT_VAT => NO_INPUT_VAT,
+        REVERSE_CHARGE_PURCHASE..=REVERSE_CHARGE_EU_PURCHASE => REVERSE_CHARGE_NO_INPUT_VAT,
+        TAX_PAYMENT | NOT_TAXABLE_EXPENSE | NOT_TAXABLE_REVENUE => id,
+        _ => SMALL_BUSINESS,
+    }
+}
+
 impl TaxRule {
     pub fn suits_regime(&self, small_business: bool) -> bool {
         match self.id {
             NO_INPUT_VAT | SMALL_BUSINESS => small_business,
-            REVERSE_CHARGE_NO_INPUT_VAT | TAX_PAYMENT | 16 | 22 => true,
+            REVERSE_CHARGE_NO_INPUT_VAT | TAX_PAYMENT | NOT_TAXABLE_EXPENSE | NOT_TAXABLE_REVENUE => true,
             _ => !small_business,
         }
     }

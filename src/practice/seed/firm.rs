@@ -11,6 +11,7 @@ pub const EMAIL: &str = "buero@uebungsfirma.example";
 pub const WEBSITE: &str = "https://uebungsfirma.example";
 pub const TAX_NUMBER: &str = "00/123/45678";
 pub const VAT_NUMBER: &str = "DE000000100";
+pub const TAX_OFFICE: &str = "Finanzamt Musterstadt";
 pub const BANK: &str = "Musterbank";
 /// The check digits are right, but no bank has this bank code.
 pub const IBAN: &str = "DE52000000000012345678";

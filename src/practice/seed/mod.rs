@@ -7,10 +7,13 @@
 mod cast;
 pub mod firm;
 mod offers_and_credits;
+mod other_accounts;
 mod purchases;
 mod sales;
 mod scribe;
 mod set_up;
+mod vat;
+mod vat_filings;
 mod volume;
 
 use jiff::ToSpan;
@@ -20,6 +23,7 @@ use super::Options;
 use super::books::Books;
 use super::books::export::ExportConfig;
 use super::error::Result;
+use super::guesses::RecordGuesses;
 use super::moment::Moment;
 use scribe::Scribe;
 
@@ -36,7 +40,11 @@ fn first_day(options: &Options) -> Date {
 }
 
 fn set_up_books(options: &Options) -> (Books, set_up::Directory) {
-    let mut books = Books::new(Moment::at(first_day(options), 7, 0), options.small_business);
+    let guesses = RecordGuesses { locks_on_completion: false, ..options.guesses().0 };
+    let mut books = Books::new(Moment::at(first_day(options), 7, 0), guesses);
+    books.small_business = options.small_business;
+    books.trial = options.trial;
+    books.vat_number = Some(firm::VAT_NUMBER.into());
     let directory = set_up::master_data(&mut books);
     (books, directory)
 }
@@ -58,7 +66,10 @@ fn write_history(options: &Options) -> Result<Books> {
         sales::of_the_day(&mut scribe)?;
         offers_and_credits::of_the_day(&mut scribe)?;
         purchases::of_the_day(&mut scribe)?;
+        other_accounts::of_the_day(&mut scribe)?;
+        vat_filings::of_the_day(&mut scribe)?;
         volume::of_the_day(&mut scribe, options.documents.unwrap_or(0))?;
     }
+    vat_filings::closing(&mut scribe.books)?;
     Ok(scribe.books)
 }

@@ -118,6 +118,11 @@ fn complaint(scribe: &mut Scribe) -> Result<()> {
     scribe.after(21, move |scribe| {
         let mut draft = scribe.derived_from(invoice)?;
         draft.head.booking_category = Some("UNDERACHIEVEMENT".into());
+        draft.head.credited_invoice = Some(invoice.1);
+        // Every other one is written from scratch and not derived, so it has no origin.
+        if scribe.day.month() % 4 == 1 {
+            draft.head.origin = None;
+        }
         draft.lines[0].quantity = scribe.between(3..=8).into();
         draft.lines[0].text = Some("Beim Transport beschädigt".into());
         let credit_note = scribe.issue("CN", draft)?;

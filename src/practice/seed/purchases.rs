@@ -6,9 +6,9 @@ use rust_decimal::Decimal;
 use super::scribe::{Handle, Scribe, dollars, euros};
 use super::{cast, firm};
 use crate::practice::books::Id;
-use crate::practice::books::bank::BookingType;
 use crate::practice::books::document::{Draft, Head, Line, Recurrence, VoucherDetails};
 use crate::practice::books::kind::Kind;
+use crate::practice::books::payments::BookingType;
 use crate::practice::error::Result;
 use crate::practice::moment::{Moment, days_after};
 use crate::practice::reference::{accounts, tax_rules};
@@ -25,7 +25,6 @@ pub fn of_the_day(scribe: &mut Scribe) -> Result<()> {
         (2, 1) => insurance(scribe),
         (4, _) => office_supplies(scribe),
         (6 | 21, _) => receipt_left_lying(scribe),
-        (10, _) if !scribe.books.small_business => vat_prepayment(scribe),
         (11 | 26, _) => print_job(scribe),
         (13, _) => postage(scribe),
         (17, 0) => supplier_refund(scribe),
@@ -90,7 +89,7 @@ impl Scribe {
         Ok((kind, id))
     }
 
-    fn voucher_without_receipt(&mut self, draft: Draft) -> Result<Handle> {
+    pub fn voucher_without_receipt(&mut self, draft: Draft) -> Result<Handle> {
         let voucher = self.create(Kind::Voucher, draft)?;
         self.open(voucher)
     }
@@ -116,7 +115,7 @@ fn standing_costs(scribe: &mut Scribe) -> Result<()> {
         (accounts::INTERNET, "Glasfaser", 4195, 19),
     ];
     let telecom = scribe.voucher_due_in(10, scribe.purchase(cast::TELECOM, scribe.dated_number("BF"), &items))?;
-    scribe.pay_after(7, telecom);
+    scribe.debit_after(7, telecom);
 
     let item = (accounts::SOFTWARE, "Abonnement Gestaltungssoftware", 5999, 0);
     let mut software = scribe.purchase(cast::IRISH_SOFTWARE, scribe.dated_number("EDT"), &[item]);
@@ -180,15 +179,6 @@ fn receipt_left_lying(scribe: &mut Scribe) -> Result<()> {
     Ok(())
 }
 
-fn vat_prepayment(scribe: &mut Scribe) -> Result<()> {
-    let item = (accounts::VAT_PREPAYMENTS, "Umsatzsteuer-Vorauszahlung", scribe.between(85000..=125000), 0);
-    let mut draft = scribe.purchase("Finanzamt Musterstadt", scribe.dated_number("UST"), &[item]);
-    draft.head.tax_rule = tax_rules::TAX_PAYMENT;
-    let voucher = scribe.voucher_without_receipt(draft)?;
-    scribe.pay_after(3, voucher);
-    Ok(())
-}
-
 /// Always paid late, so that some voucher is overdue on any day.
 fn print_job(scribe: &mut Scribe) -> Result<()> {
     let item = (accounts::SUBCONTRACTING, "Druckauftrag", scribe.between(18000..=62000), 19);
@@ -238,7 +228,7 @@ fn month_end(scribe: &mut Scribe) -> Result<()> {
     // Entered on the first and valued on the day before, so its two dates lie in different months.
     let days_to_next_month = scribe.day.days_in_month() - scribe.day.day() + 1;
     scribe.pay_after(days_to_next_month.into(), fees);
-    private_movement(scribe, "Privatentnahme", -400_000)
+    private_movement(scribe, "Privatentnahme", -300_000)
 }
 
 fn private_movement(scribe: &mut Scribe, purpose: &str, cents: i64) -> Result<()> {

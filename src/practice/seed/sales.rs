@@ -7,10 +7,10 @@ use super::cast::{self, Article};
 use super::firm;
 use super::scribe::{Handle, Scribe, dollars, euros};
 use crate::practice::books::Id;
-use crate::practice::books::bank::BookingType;
 use crate::practice::books::document::{Draft, Head, Line, PrintedAddress, Recurrence};
 use crate::practice::books::kind::Kind;
-use crate::practice::books::lifecycle::Message;
+use crate::practice::books::lifecycle::{Attachment, Message};
+use crate::practice::books::payments::BookingType;
 use crate::practice::books::sums::{cents, percent_of};
 use crate::practice::error::Result;
 use crate::practice::moment::Moment;
@@ -138,6 +138,7 @@ fn maintenance_run(scribe: &mut Scribe) -> Result<()> {
         draft.head.internal_note = Some("Pflegevertrag".into());
         if customer == cast::GARDENERS {
             let invoice = scribe.invoice(draft)?;
+            scribe.books.add_tag(invoice, "Lastschrift");
             scribe.after(6, move |scribe| scribe.pay_directly(invoice, scribe.directory.offline_account));
         } else {
             scribe.invoice_paid_soon(draft)?;
@@ -177,7 +178,7 @@ fn remind(scribe: &mut Scribe, invoice: Handle, customer: &str, level: usize) ->
         subject: format!("Zahlungserinnerung zu {}", scribe.number(invoice)?),
         text: "Bitte überweisen Sie den offenen Betrag innerhalb einer Woche.".into(),
         copy_to_self: false,
-        attach_xml: false,
+        attachment: Attachment::Pdf,
     };
     scribe.books.send_email(Kind::Invoice, reminder, message).map(drop)
 }
@@ -205,7 +206,8 @@ fn early_payment_terms(scribe: &mut Scribe) -> Result<()> {
     let invoice = scribe.invoice(draft)?;
     if scribe.day.month() % 3 == 0 {
         scribe.after(8, move |scribe| {
-            let reduced = cents(percent_of(scribe.owed(invoice)?, 98.into()));
+            let owed = scribe.owed(invoice)?;
+            let reduced = owed - cents(percent_of(owed, Decimal::TWO));
             scribe.pay(invoice, reduced, BookingType::WithDifference)
         });
     } else {
@@ -275,7 +277,6 @@ fn public_contract(scribe: &mut Scribe) -> Result<()> {
     draft.head.time_to_pay = Some(30);
     draft.head.foot_text = Some(format!("Leitweg-ID: {}", cast::LEITWEG_ID));
     draft.head.e_invoice = true;
-    draft.head.e_invoice_reference = Some(cast::LEITWEG_ID.into());
     let invoice = scribe.invoice(draft)?;
     scribe.pay_after(33, invoice);
     Ok(())

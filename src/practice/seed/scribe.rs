@@ -7,9 +7,10 @@ use jiff::civil::Date;
 use rust_decimal::Decimal;
 
 use super::set_up::Directory;
-use crate::practice::books::bank::{BookingType, Movement, Payment};
+use crate::practice::books::bank::Movement;
 use crate::practice::books::document::{Draft, ForeignCurrency};
 use crate::practice::books::kind::Kind;
+use crate::practice::books::payments::{BookingType, Payment};
 use crate::practice::books::sums::Sums;
 use crate::practice::books::{Books, Id, find};
 use crate::practice::error::Result;
@@ -143,6 +144,19 @@ impl Scribe {
         self.after(days, move |scribe| scribe.pay(document, scribe.owed(document)?, BookingType::Full));
     }
 
+    /// A direct debit, which a connected bank may match with its document by itself.
+    pub fn debit_after(&mut self, days: i64, document: Handle) {
+        self.after(days, move |scribe| {
+            let amount = scribe.owed(document)?;
+            let transaction = scribe.transfer(document, amount)?;
+            scribe.assign(document, transaction, amount, BookingType::Full)?;
+            if scribe.books.guesses.books_automatically {
+                scribe.books.mark_booked_automatically(transaction)?;
+            }
+            Ok(())
+        });
+    }
+
     pub fn pay_in_two(&mut self, first_after: i64, rest_after: i64, document: Handle) {
         self.after(first_after, move |scribe| {
             let about_half = (scribe.owed(document)? / Decimal::TWO).trunc();
@@ -174,10 +188,6 @@ fn without_vat(kind: Kind, draft: &mut Draft) {
         line.tax_rate = Decimal::ZERO;
     }
     let head = &mut draft.head;
-    head.tax_rule = match (side, head.tax_rule) {
-        (Side::Revenue, _) => tax_rules::SMALL_BUSINESS,
-        (Side::Expense, tax_rules::INPUT_VAT) => tax_rules::NO_INPUT_VAT,
-        (Side::Expense, _) => tax_rules::REVERSE_CHARGE_NO_INPUT_VAT,
-    };
+    head.tax_rule = tax_rules::for_small_business(head.tax_rule);
     head.tax_text = Some("Gemäß § 19 UStG wird keine Umsatzsteuer berechnet.".into());
 }

@@ -13,6 +13,7 @@ use crate::practice::books::master_data::{
 };
 use crate::practice::books::sums::{cents, gross_of};
 use crate::practice::books::{Books, Id};
+use crate::practice::guesses::Chart;
 use crate::practice::reference::{
     BILLING_ADDRESS, BILLING_KEY, DELIVERY_ADDRESS, GERMANY, PIECE, PRIVATE_ADDRESS, PRIVATE_KEY, PROSPECT, SUPPLIER,
     WORK_ADDRESS, WORK_KEY,
@@ -43,12 +44,16 @@ pub fn master_data(books: &mut Books) -> Directory {
     for (first_name, family_name, employer) in cast::CONTACT_PERSONS {
         add_contact_person(books, first_name, family_name, &parties[employer]);
     }
+    let [bank, offline_account, cash_register] = match books.guesses.chart {
+        Chart::Skr03 => ["1200", "1220", "1000"],
+        Chart::Skr04 => ["1800", "1820", "1600"],
+    };
     Directory {
         parties,
         parts: cast::ARTICLES.iter().map(|article| (article.number, add_part(books, article))).collect(),
-        bank: add_account(books, "Geschäftskonto", AccountType::Online, "1800"),
-        offline_account: add_account(books, "Basiskonto", AccountType::Offline, "1820"),
-        cash_register: add_account(books, "Kasse", AccountType::Register, "1600"),
+        bank: add_account(books, "Geschäftskonto", AccountType::Online, bank),
+        offline_account: add_account(books, "Basiskonto", AccountType::Offline, offline_account),
+        cash_register: add_account(books, "Kasse", AccountType::Register, cash_register),
         web_cost_centre: add_cost_centre(books, "100", "Web"),
         print_cost_centre: add_cost_centre(books, "200", "Druck"),
     }

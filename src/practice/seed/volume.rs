@@ -10,7 +10,7 @@ use crate::practice::error::Result;
 use crate::practice::reference::{accounts, tax_rules};
 
 /// About what the stories produce by themselves.
-const STORY_DOCUMENTS_A_YEAR: usize = 450;
+const STORY_DOCUMENTS_A_YEAR: usize = 500;
 
 const CUSTOMERS: &[&str] = &[cast::MUELLER, cast::BAKERY, cast::BOOKSHOP, cast::CLUB, cast::GARDENERS, cast::AUTHOR];
 

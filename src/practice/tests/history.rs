@@ -155,13 +155,13 @@ fn a_small_business_has_no_vat() {
     assert_consistent(&books, TODAY);
     for document in all_documents(&books) {
         assert!(document.totals.own.tax.is_zero());
-        assert!(matches!(document.head.tax_rule, 10 | 11 | 13));
+        assert!(matches!(document.head.tax_rule, 10 | 11 | 13 | 15 | 16 | 22));
     }
 }
 
 #[test]
 fn the_books_scale_to_the_documents_asked_for() {
-    for wanted in [450, 5000] {
+    for wanted in [500, 5000] {
         let company = Company::new(&Options { documents: Some(wanted), ..options(TODAY) });
         let books = company.books();
         assert_consistent(&books, TODAY);

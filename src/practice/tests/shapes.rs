@@ -1,21 +1,9 @@
 //! Replies have the keys and JSON types of replies recorded from the real service.
 
-use std::path::{Path, PathBuf};
-
 use super::*;
 
 const MISSING_WHEN_UNSET: &[&str] =
-    &["document", "supplier", "origin", "parent", "paymentMethod", "costCentre", "part"];
-
-fn recordings() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/sevdesk/responses");
-    if folder.is_dir() {
-        return Some(folder);
-    }
-    assert_ne!(std::env::var("CI").as_deref(), Ok("true"), "{} is missing", folder.display());
-    eprintln!("skipped: no recorded replies in {}", folder.display());
-    None
-}
+    &["document", "supplier", "origin", "parent", "paymentMethod", "costCentre", "part", "refSrcInvoice"];
 
 fn compare(place: &str, recorded: &Value, ours: &Value, differences: &mut Vec<String>) {
     match (recorded, ours) {
@@ -128,7 +116,7 @@ fn export_replies(company: &Company) -> Vec<(&'static str, Value)> {
 
 #[test]
 fn replies_have_the_recorded_keys_and_types() {
-    let Some(folder) = recordings() else { return };
+    let Some(folder) = crate::test_data::shared("sevdesk/responses") else { return };
     let company = company();
     let mut differences = Vec::new();
     for (file, ours) in

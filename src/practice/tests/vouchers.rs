@@ -85,7 +85,7 @@ fn resetting_a_paid_voucher_converts_it_at_todays_rate() {
 #[test]
 fn opening_follows_the_guidance() {
     let company = empty_company();
-    let transit = company.first("/ReceiptGuidance/forAccountNumber?accountNumber=1460");
+    let transit = company.first("/ReceiptGuidance/forAccountNumber?accountNumber=1370");
     let mut body = voucher_body(50);
     body["voucherPosSave"][0]["accountDatev"]["id"] = transit["accountDatevId"].clone();
     body["voucherPosSave"][0]["taxRate"] = 0.into();

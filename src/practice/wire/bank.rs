@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use super::{Record, number};
 use crate::practice::books::Id;
-use crate::practice::books::bank::{AccountType, Assignment, Booking, CheckAccount, Transaction};
+use crate::practice::books::bank::{AccountType, Assignment, CheckAccount, Transaction};
 use crate::practice::books::document::Document;
+use crate::practice::books::payments::Booking;
 
 pub fn check_account(id: Id, account: &CheckAccount) -> Value {
     let online = account.account_type == AccountType::Online;
@@ -68,7 +69,7 @@ pub fn assignment(id: Id, entry: &Assignment) -> Value {
 
 pub fn booking(booking: &Booking, document: &Document, amount_key: &str) -> Value {
     let traits = document.kind.traits();
-    Record::owned(&format!("{}Log", traits.model), booking.id, document.updated, document.updated)
+    Record::owned(&format!("{}Log", traits.model), booking.id, booking.created, booking.created)
         .without("update")
         .link(traits.key, traits.model, document.id)
         .set("fromStatus", booking.from_status)

@@ -8,8 +8,10 @@ use crate::practice::books::document::{Discount, Document, Head};
 use crate::practice::books::kind::Kind;
 use crate::practice::books::lifecycle::Email;
 use crate::practice::books::receipts::Receipt;
-use crate::practice::books::sums::Sums;
+use crate::practice::books::sums::{Sums, Totals};
 use crate::practice::books::{CLIENT_ID, Id, USER_ID};
+use crate::practice::reference::tax_rules::Side;
+use crate::practice::reference::{COMMISSION_COSTS, REVENUE_REDUCTION};
 use crate::practice::seed::firm;
 
 pub fn document(document: &Document) -> Value {
@@ -36,8 +38,18 @@ impl Record {
     }
 }
 
+fn shown_totals(document: &Document) -> Totals {
+    let (head, mut totals) = (&document.head, document.totals);
+    if head.arithmetic.final_invoice_includes_advances {
+        for advance in head.billed_before.values() {
+            totals.add(*advance, head);
+        }
+    }
+    totals
+}
+
 fn common(document: &Document) -> Record {
-    let Document { head, totals, .. } = document;
+    let (head, totals) = (&document.head, shown_totals(document));
     let traits = document.kind.traits();
     let discounts = totals.discounts.in_euros(head);
     let foreign_discounts = foreign_only(head, totals.discounts);
@@ -103,7 +115,7 @@ fn bookable(record: Record, document: &Document) -> Record {
         .set("deliveryDate", document.head.delivery_date)
         .set("deliveryDateUntil", document.head.delivery_until)
         .link("costCentre", "CostCentre", document.head.cost_centre)
-        .sums("Accounting", document.totals.euros)
+        .sums("Accounting", shown_totals(document).euros)
 }
 
 /// What invoices and credit notes share.
@@ -131,17 +143,21 @@ fn invoice(record: Record, document: &Document) -> Record {
         .set("reminderCharge", Decimal::ZERO)
         .set("accountStartDate", recurrence.map(|recurrence| recurrence.start))
         .set("accountNextInvoice", recurrence.and_then(|recurrence| recurrence.next))
-        .set("einvoiceReference", &head.e_invoice_reference)
+        .set("einvoiceReference", &head.reference_type)
         .nulls("accountLastInvoice sendPaymentReceivedNotificationDate")
         .nulls("sepaMandateReference sepaCreditorId sepaPayerIban")
 }
 
 fn credit_note(record: Record, document: &Document) -> Record {
-    const ACCOUNTING_TYPE: Id = 32891;
+    let accounting_type = match document.head.tax_side(document.kind) {
+        Side::Revenue => REVENUE_REDUCTION,
+        Side::Expense => COMMISSION_COSTS,
+    };
     record
         .set("discountTime", document.head.early_payment_days.unwrap_or(0))
         .set("bookingCategory", &document.head.booking_category)
-        .link("accountingType", "AccountingType", ACCOUNTING_TYPE)
+        .link("accountingType", "AccountingType", accounting_type)
+        .link("refSrcInvoice", "Invoice", document.head.credited_invoice)
         .set("isTransferred", false)
         .nulls("accountLastCreditNote accountNextCreditNote reminderCharge taxNumber vatNumber")
 }

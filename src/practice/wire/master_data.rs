@@ -3,8 +3,11 @@
 use serde_json::Value;
 
 use super::Record;
-use crate::practice::books::master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence};
+use crate::practice::books::master_data::{
+    Address, CommunicationWay, Contact, CostCentre, Part, Sequence, TagRelation,
+};
 use crate::practice::books::{Books, CLIENT_ID, Id, USER_ID};
+use crate::practice::guesses::Chart;
 use crate::practice::reference::GERMANY;
 use crate::practice::seed::firm;
 
@@ -22,7 +25,7 @@ pub fn client(books: &Books) -> Value {
         .set("website", firm::WEBSITE)
         .set("domain", "uebungsfirma")
         .set("ceoName", firm::owner_name())
-        .set("vatNumber", firm::VAT_NUMBER)
+        .set("vatNumber", &books.vat_number)
         .set("taxNumber", firm::TAX_NUMBER)
         .set("bank", firm::BANK)
         .set("bankIban", firm::IBAN)
@@ -30,14 +33,15 @@ pub fn client(books: &Books) -> Value {
         .set("smallSettlement", books.small_business)
         .set("invoiceTimeToPay", firm::TIME_TO_PAY)
         .set("defaultCurrency", "EUR")
-        .set("chartOfAccounts", "skr04")
+        .set("chartOfAccounts", if books.guesses.chart == Chart::Skr03 { "skr03" } else { "skr04" })
         .link("accountingChart", "AccountingChart", 1)
         .link("accountingSystem", "AccountingSystem", 2)
         .link("referralProgram", "StaticReferralProgram", 4)
         .set("accountantNumber", books.export_config.map(|config| config.accountant_number))
         .set("accountantClientNumber", books.export_config.map(|config| config.client_number))
         .set("accountingYearBegin", books.export_config.map(|config| config.year_begin))
-        .set("type", "TRIAL")
+        // Nobody has recorded the type of a paid account.
+        .set("type", books.trial.then_some("TRIAL"))
         .set("docServer", "REACTOR")
         .set("tenant", "SEVDESK")
         .all("templateMainColor templateSubColor templateHeadlineColor", "#333333")
@@ -156,6 +160,19 @@ pub fn cost_centre(id: Id, centre: &CostCentre) -> Value {
         .set("name", &centre.name)
         .set("status", "100")
         .nulls("color postingAccount")
+        .done()
+}
+
+pub fn tag(id: Id, name: &str, books: &Books) -> Value {
+    Record::owned("Tag", id, books.opened, books.opened).without("update").set("name", name).done()
+}
+
+pub fn tag_relation(id: Id, relation: &TagRelation) -> Value {
+    let (kind, document) = relation.document;
+    Record::owned("TagRelation", id, relation.created, relation.created)
+        .without("update")
+        .link("tag", "Tag", relation.tag)
+        .link("object", kind.model(), document)
         .done()
 }
 

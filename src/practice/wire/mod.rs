@@ -5,6 +5,8 @@ pub mod documents;
 pub mod master_data;
 pub mod positions;
 pub mod reference;
+pub mod settings;
+pub mod taxes;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;

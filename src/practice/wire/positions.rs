@@ -9,6 +9,7 @@ use crate::practice::books::document::{Document, Position};
 use crate::practice::books::kind::Kind;
 use crate::practice::books::sums::{gross_of, net_of};
 use crate::practice::reference::UNITS;
+use crate::practice::reference::accounts::MINOR_ASSETS;
 
 pub fn position(document: &Document, position: &Position) -> Value {
     record(document, position).done()
@@ -36,7 +37,8 @@ fn record(document: &Document, position: &Position) -> Record {
             .set("net", !head.gross_prices)
             .set("comment", &line.name)
             .set("isAsset", line.asset)
-            .all("assetMemoValue isGwg discountedValue", "0")
+            .set("isGwg", line.account == Some(MINOR_ASSETS))
+            .all("assetMemoValue discountedValue", "0")
             .nulls("sum cateringTaxRate cateringTip specialAccountingField1 specialAccountingField2")
             .nulls("specialAccountingField3 specialAccountingField4 specialAccountingField5"),
     }

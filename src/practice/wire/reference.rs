@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::Record;
 use crate::practice::books::Id;
-use crate::practice::reference::accounts::Account;
+use crate::practice::guesses::Chart;
+use crate::practice::reference::accounts::{Account, AssetCategory};
 use crate::practice::reference::tax_rules::{Side, TaxRule};
 use crate::practice::reference::{ENGLAND, GERMANY};
 
@@ -70,27 +71,68 @@ pub fn tax_rule(rule: &TaxRule) -> Value {
         .done()
 }
 
-pub fn account(account: &Account) -> Value {
+/// `number` is that of SKR04 in either chart, and no number has leading zeros.
+pub fn account(account: &Account, chart: Chart) -> Value {
+    let asset_category = account.asset_category().map(|category| match category {
+        AssetCategory::Intangible => "INTANGIBLE",
+        AssetCategory::Building => "BUILDING",
+        AssetCategory::Vehicle => "MEANS_OF_TRANSPORT",
+        AssetCategory::Tangible => "TANGIBLE_ASSET",
+        AssetCategory::Minor => "GWG",
+    });
+    let balance_side = match account.skr04 {
+        ..2000 => Some("active"),
+        2000..4000 => Some("passive"),
+        _ => None,
+    };
     Record::new("AccountDatev", account.id)
-        .all("number translatedNumber", account.number)
-        .set("number03", account.number_skr03)
+        .set("number", account.skr04)
+        .set("number03", account.skr03)
+        .set("translatedNumber", account.number(chart))
         .all("create update", LONG_AGO)
         .all("name name03 translatedName", account.name)
-        .set("simpleDescription", account.description)
+        .set("simpleDescription", account.description())
         .set("expenseAccount", account.serves(Side::Expense))
         .set("revenueAccount", account.serves(Side::Revenue))
         .link("accountDatevCategory", "AccountDatevCategory", 152)
-        .link("accountCategory", "AccountCategory", 2)
+        .link("accountCategory", "AccountCategory", account_category(account))
+        // On live accounts this is also set on trade tax and VAT payments, so it says nothing about the profit.
         .set("eur", true)
         .set("validUntil", "3000-01-01T01:00:00+01:00")
-        .set("assetAccount", account.holds_fixed_assets())
-        .all("deprecated hidden deactivated", "0")
-        .nulls("taxRate automaticType validFrom assetCategory simpleName balanceSide")
+        .set("assetAccount", asset_category.is_some())
+        .set("assetCategory", asset_category)
+        .set("balanceSide", balance_side)
+        .set("hidden", !account.listed)
+        .all("deprecated deactivated", "0")
+        .nulls("taxRate automaticType validFrom simpleName")
+        .done()
+}
+
+/// An account whose category is not known gets that of office supplies.
+fn account_category(account: &Account) -> Id {
+    match account.skr04 {
+        ..1000 => 19,
+        2100..2400 => 22,
+        4000..4800 => 28,
+        4800..5000 => 29,
+        6000..6200 => 10,
+        7300..7400 => 17,
+        7600..7700 => 31,
+        _ => 2,
+    }
+}
+
+pub fn accounting_type(&(id, name, skr03, skr04): &(Id, &str, u16, u16)) -> Value {
+    Record::new("AccountingType", id)
+        .all("create update", LONG_AGO)
+        .set("name", name)
+        .set("skr03", skr03)
+        .set("skr04", skr04)
         .done()
 }
 
 /// The one place where ids are JSON numbers and rates are words.
-pub fn guidance(account: &Account, rules: &[&TaxRule]) -> Value {
+pub fn guidance(account: &Account, number: u16, rules: &[&TaxRule]) -> Value {
     let rate_word = |rate: &u8| match rate {
         0 => "ZERO",
         7 => "SEVEN",
@@ -99,7 +141,7 @@ pub fn guidance(account: &Account, rules: &[&TaxRule]) -> Value {
     let rules: Vec<_> = rules
         .iter()
         .map(|rule| {
-            let rates: Vec<_> = rule.rates.iter().map(rate_word).collect();
+            let rates: Vec<_> = account.rates(rule).iter().map(rate_word).collect();
             json!({ "name": rule.code, "id": rule.id, "description": rule.name, "taxRates": rates })
         })
         .collect();
@@ -109,9 +151,9 @@ pub fn guidance(account: &Account, rules: &[&TaxRule]) -> Value {
         .collect();
     json!({
         "accountDatevId": account.id,
-        "accountNumber": account.number,
+        "accountNumber": number.to_string(),
         "accountName": account.name,
-        "description": account.description,
+        "description": account.description().unwrap_or_default(),
         "allowedTaxRules": rules,
         "allowedReceiptTypes": receipt_types,
     })

@@ -2,10 +2,10 @@
 
 use jiff::civil::Date;
 use rust_decimal::Decimal;
-use serde_json::Value;
-use sevdesk_mcp::practice::Options;
+use serde_json::{Value, json};
+use sevdesk_mcp::practice::{Company, Options};
 
-use crate::support::Sevdesk;
+use crate::support::{Setup, Sevdesk};
 
 pub fn today() -> Date {
     Options::today().today
@@ -77,4 +77,58 @@ pub fn record(sevdesk: &Sevdesk, model: &str, id: &Value) -> Value {
 pub fn contact_id(sevdesk: &Sevdesk, name: &str) -> Value {
     first(sevdesk, "/Contact?depth=1", |row| text(&row["name"]).contains(name) || row["familyname"] == name)["id"]
         .take()
+}
+
+/// A request for the route that the seeded books can answer with something.
+fn sample_request(sevdesk: &Sevdesk, route: &str) -> String {
+    let model = route.split('/').nth(1).expect("a model");
+    let id_in = |list: &str| text(&sevdesk.rows(list)[0]["id"]).to_owned();
+    let discounted = |model| first(sevdesk, &format!("/{model}"), |row| row["sumDiscounts"] != "0")["id"].take();
+    let id = match route {
+        "/Invoice/{id}/getXml" => {
+            first(sevdesk, "/Invoice", |row| text(&row["footText"]).contains("Leitweg-ID"))["id"].take()
+        }
+        "/Invoice/{id}/getDiscounts" | "/Order/{id}/getDiscounts" => discounted(model),
+        "/Order/{id}/getRelatedObjects" => id_in("/Order?status=1000").into(),
+        "/Document/{id}/download" => sevdesk.rows("/Voucher?hasDocument=true")[0]["document"]["id"].clone(),
+        _ if route.contains("{id}") => id_in(&format!("/{model}")).into(),
+        _ => Value::Null,
+    };
+    let query = match (route.rsplit('/').next().unwrap_or_default(), model.strip_suffix("Pos")) {
+        ("getPdf", _) => "preventSendBy=true".into(),
+        ("getBalanceAtDate", _) => format!("date={}", today()),
+        ("forAccountNumber", _) => format!("accountNumber={}", if sevdesk.is_contrary() { 4930 } else { 6815 }),
+        ("forTaxRule", _) => "taxRule=VORST_ABZUGSF_AUFW".into(),
+        (_, Some(parent)) => {
+            let key = parent[..1].to_lowercase() + &parent[1..];
+            format!("{key}[id]={}&{key}[objectName]={parent}", id_in(&format!("/{parent}")))
+        }
+        _ => String::new(),
+    };
+    format!("{}?{query}", route.replace("{id}", text(&id)))
+}
+
+crate::on_both_companies! {
+    fn the_practice_company_answers_every_route_that_api_get_offers(options) {
+        let sevdesk = Sevdesk::of(Company::new(&options));
+        let before = sevdesk.company.fingerprint();
+        let mut server = Setup::new(&sevdesk).set("TOOLSETS", "all").start();
+        let refusal = server.call("api_get", &json!({"path": "/"})).error("forbidden", "Known: ").to_string();
+        let known = refusal.split_once("Known: ").and_then(|(_, rest)| rest.split_once('.')).expect("the routes").0;
+        let routes: Vec<&str> = known.split(", ").collect();
+        assert!(routes.len() > 45 && routes.contains(&"/VatReport"), "{routes:?}");
+        for route in routes {
+            let reply = server.call("api_get", &json!({"path": sample_request(&sevdesk, route)}));
+            assert!(!reply.is_error, "{route}: {}", reply.body);
+            let objects = &reply.body["objects"];
+            let has_content = match route {
+                "/Invoice/{id}/getXml" => reply.body["leftOut"] == json!(["content"]),
+                // No credit note in the history has a discount.
+                "/CreditNote/{id}/getDiscounts" => *objects == json!([]),
+                _ => !objects.is_null() && *objects != json!([]),
+            };
+            assert!(has_content, "{route}: {}", reply.body);
+        }
+        assert_eq!(sevdesk.company.fingerprint(), before);
+    }
 }

@@ -17,6 +17,29 @@ pub use secret_service::SecretService;
 pub use server::{Client, Reply, Server, Setup, TOKEN};
 pub use sevdesk::{Fault, Seen, Sevdesk};
 
+/// Makes two tests of each function, `name::usual` and `name::contrary`, and hands them the company's options.
+#[macro_export]
+macro_rules! on_both_companies {
+    ($($(#[$attribute:meta])* fn $name:ident($options:ident) $body:block)+) => {$(
+        $(#[$attribute])*
+        fn $name($options: sevdesk_mcp::practice::Options) $body
+
+        mod $name {
+            use sevdesk_mcp::practice::Options;
+
+            #[test]
+            fn usual() {
+                super::$name(Options::today());
+            }
+
+            #[test]
+            fn contrary() {
+                super::$name(Options { contrary: true, ..Options::today() });
+            }
+        }
+    )+};
+}
+
 /// Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 

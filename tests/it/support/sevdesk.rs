@@ -77,6 +77,7 @@ struct Proxy {
 pub struct Sevdesk {
     pub url: String,
     pub company: Company,
+    /// Stands for sevDesk's web app, so the contrary company does not limit it.
     pub behind_the_proxy: String,
     /// For the files of all servers that work in these books.
     pub folder: tempfile::TempDir,
@@ -101,8 +102,13 @@ impl Sevdesk {
             let url = format!("http://{}/api/v1", listener.local_addr().expect("an address"));
             tokio::spawn(axum::serve(listener, routes).into_future());
             let folder = tempfile::tempdir().expect("a folder");
-            Self { url, behind_the_proxy: company.listen(0).await.expect("a port"), company, folder, proxy }
+            let behind_the_proxy = company.web_app().listen(0).await.expect("a port");
+            Self { url, behind_the_proxy, company, folder, proxy }
         })
+    }
+
+    pub fn is_contrary(&self) -> bool {
+        self.company.is_contrary()
     }
 
     /// The first rule that returns a fault decides.

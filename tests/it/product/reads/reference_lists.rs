@@ -41,7 +41,7 @@ fn a_query_narrows_a_list_in_either_language() {
         ("units", "hour", "9"),
         ("countries", "Germany", "1"),
         ("countries", "deutschland", "1"),
-        ("booking_accounts", "durchlaufende", "2578"),
+        ("booking_accounts", "kautionen", "2571"),
     ] {
         assert_eq!(
             sorted_ids(&server.all("reference_lookup", &json!({"kind": kind, "query": query}))),

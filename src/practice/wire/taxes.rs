@@ -1,0 +1,46 @@
+//! Filed VAT returns and the register of fixed assets.
+
+use serde_json::Value;
+
+use super::Record;
+use crate::practice::books::Id;
+use crate::practice::books::assets::RegisteredAsset;
+use crate::practice::books::vat_returns::{FiledReturn, VatBasis, VatPeriod};
+use crate::practice::moment::Moment;
+
+pub fn vat_report(id: Id, report: &FiledReturn) -> Value {
+    let content = &report.content;
+    let (code, period) = match content.period {
+        VatPeriod::Month(month) => ("monthly", month),
+        VatPeriod::Quarter(quarter) => ("quarterly", quarter),
+    };
+    Record::owned("VatReport", id, report.filed, report.filed)
+        .set("reportDate", report.filed)
+        .set("reportingYear", content.year.to_string())
+        .set("reportingPeriodCode", code)
+        .set("reportingPeriod", period.to_string())
+        // JSON inside a string.
+        .set("reportingValues", content.values.to_string())
+        .set("actualTaxation", content.basis == VatBasis::Cash)
+        .set("testCase", content.test_case)
+        .set("corrected", content.corrected)
+        .set("financeAuthorityTicketNumber", format!("uebung{id}"))
+        .link("document", "Document", report.protocol)
+        .done()
+}
+
+pub fn asset(id: Id, entry: &RegisteredAsset) -> Value {
+    let asset = &entry.asset;
+    Record::owned("Asset", id, entry.created, entry.created)
+        .set("name", &asset.name)
+        .set("assetNumber", entry.number)
+        .set("acquisitionDate", Moment::midnight(asset.acquired))
+        .set("purchasePrice", asset.net_price)
+        .set("usefulLife", asset.useful_life)
+        .set("saleDate", asset.sold.map(Moment::midnight))
+        // Nobody has recorded what the values mean.
+        .set("status", "100")
+        .link("voucherPos", "VoucherPos", entry.source.map(|source| source.position))
+        .link("accountDatev", "AccountDatev", entry.account)
+        .done()
+}
