@@ -51,7 +51,7 @@ const RULES: &[Definition] = {
         rule(19, Revenue, None, "One Stop Shop: electronic services", "One Stop Shop: elektronische Leistungen"),
         rule(20, Revenue, None, "One Stop Shop: other services", "One Stop Shop: sonstige Leistungen"),
         rule(21, Revenue, ZERO, "Services to EU businesses, reverse charge", "Steuerschuldnerschaft des Leistungsempfängers (Reverse Charge)"),
-        rule(8, Expense, GERMAN_RATES, "Intra-EU acquisition", "Innergemeinschaftlicher Erwerb"),
+        rule(8, Expense, ZERO, "Intra-EU acquisition", "Innergemeinschaftlicher Erwerb"),
         rule(9, Expense, GERMAN_RATES, "Input VAT deductible", "Vorsteuerabziehbare Aufwendungen"),
         rule(10, Expense, ZERO, "Input VAT not deductible", "Nicht vorsteuerabziehbare Aufwendungen"),
         rule(12, Expense, ZERO, "Reverse charge with deduction", "Reverse Charge mit Vorsteuerabzug"),
@@ -79,6 +79,15 @@ impl TaxRule {
 
     pub fn all() -> impl Iterator<Item = Self> {
         RULES.iter().map(|rule| Self(rule.id))
+    }
+
+    /// Their ids, for a message.
+    pub fn listed(rules: impl Iterator<Item = Self>) -> String {
+        rules.map(|rule| rule.0.to_string()).collect::<Vec<_>>().join(", ")
+    }
+
+    fn listed_for(side: TaxSide) -> String {
+        Self::listed(Self::all().filter(|rule| rule.side() == Some(side)))
     }
 
     fn definition(self) -> Option<&'static Definition> {
@@ -110,6 +119,10 @@ impl TaxRule {
         matches!(self.0, 8 | 12..=14)
     }
 
+    pub fn is_open_to_small_business(self) -> bool {
+        matches!(self.0, 10 | 11 | 13) || self.side() == Some(TaxSide::NotTaxable)
+    }
+
     pub fn allows_advances(self) -> bool {
         self == Self::DOMESTIC || self == Self::SMALL_BUSINESS
     }
@@ -123,7 +136,8 @@ impl TaxRule {
         let (id, name) = (self.0, self.english());
         if self.side() != Some(TaxSide::Revenue) {
             return Err(format!(
-                "Tax rule {id} ({name}) is not for sales. sevdesk_reference_lookup lists the tax rules."
+                "Tax rule {id} ({name}) is not for sales, which take the rules {}.",
+                Self::listed_for(TaxSide::Revenue)
             ));
         }
         if small_business && self != Self::SMALL_BUSINESS {
@@ -141,10 +155,11 @@ impl TaxRule {
         let (id, name) = (self.0, self.english());
         if self.side() != Some(TaxSide::Expense) {
             return Err(format!(
-                "Tax rule {id} ({name}) is not for expenses. sevdesk_reference_lookup lists the tax rules."
+                "Tax rule {id} ({name}) is not for expenses, which take the rules {}.",
+                Self::listed_for(TaxSide::Expense)
             ));
         }
-        if small_business && !matches!(id, 10 | 13) {
+        if small_business && !self.is_open_to_small_business() {
             return Err(format!(
                 "This account is a small business (§19 UStG), so its expenses need tax rule 10 or 13, not rule {id} ({name})."
             ));

@@ -74,14 +74,15 @@ impl Reader {
         self.list::<NameRow>(Request::get(path)).await
     }
 
-    /// This list ignores paging and always comes whole.
+    /// With the tax rules that this company may use on them. The list ignores paging and always comes whole.
     pub async fn booking_accounts(&self) -> Result<Vec<BookingAccount>> {
-        let reply = self.get(&Request::get("/ReceiptGuidance/forAllAccounts")).await?;
-        reply
-            .rows()?
-            .into_iter()
-            .map(|row| Parsed::of::<GuidanceRow>(row).read.map_err(|cause| unexpected(&cause)))
-            .collect()
+        let request = Request::get("/ReceiptGuidance/forAllAccounts");
+        let (company, reply) = tokio::try_join!(self.company(), self.get(&request))?;
+        let read = |row| {
+            let account = Parsed::of::<GuidanceRow>(row).read.map_err(|cause| unexpected(&cause))?;
+            Ok(if company.small_business { account.for_small_business() } else { account })
+        };
+        reply.rows()?.into_iter().map(read).collect()
     }
 
     pub async fn parts(&self) -> Result<Listing<Part>> {

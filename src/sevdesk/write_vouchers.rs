@@ -15,10 +15,10 @@ use crate::digest::sha256_hex;
 use crate::error::{Error, ErrorKind, Outcome, Result};
 
 const DRAFT: u8 = 50;
-const OPEN: u8 = 100;
+pub(super) const OPEN: u8 = 100;
 
-/// What every save carries. Fields that are left out stay as they are.
-fn head(voucher: &Document, is_new: bool, status: u8) -> Value {
+/// What every save of a whole voucher carries. Fields that are left out stay as they are.
+pub(super) fn head(voucher: &Document, is_new: bool, status: u8) -> Value {
     without_nulls(json!({
         "id": (!is_new).then_some(voucher.id.0),
         "objectName": "Voucher",
@@ -31,7 +31,7 @@ fn head(voucher: &Document, is_new: bool, status: u8) -> Value {
     }))
 }
 
-fn editable_fields(voucher: &Document) -> Value {
+pub(super) fn editable_fields(voucher: &Document) -> Value {
     json!({
         "voucherDate": voucher.day.map(german_date),
         "supplier": voucher.party.id.map(|id| reference("Contact", id)),
@@ -43,7 +43,7 @@ fn editable_fields(voucher: &Document) -> Value {
 }
 
 /// Always by its gross sum, from which sevDesk gets the same net sum back.
-fn position(voucher: &Document, position: &Position, keeps_id: bool) -> Value {
+pub(super) fn position(voucher: &Document, position: &Position, keeps_id: bool) -> Value {
     let sums = if voucher.foreign.is_some() { position.foreign_sums } else { position.sums };
     without_nulls(json!({
         "id": position.id.filter(|_| keeps_id).map(|id| id.0),
@@ -63,7 +63,7 @@ fn untouched_positions(Contents { document, positions, .. }: &Contents) -> Value
     list_or_null(positions.iter().filter(|_| document.foreign.is_none()).map(|own| position(document, own, true)))
 }
 
-fn save_request(head: Value, positions: Value, deleted: Value, file: Option<String>) -> Request {
+pub(super) fn save_request(head: Value, positions: Value, deleted: Value, file: Option<String>) -> Request {
     // The file's name counts only at the top level, and last.
     let body = json!({"voucher": head, "voucherPosSave": positions, "voucherPosDelete": deleted, "filename": file});
     Request::new(Method::POST, "/Voucher/Factory/saveVoucher").body(body)
@@ -108,9 +108,10 @@ impl Writer {
         Ok(())
     }
 
+    /// Without positions, so that those from the web app stay as they are, on whichever account.
     pub async fn finalize_voucher(&self, draft: &Contents) -> Result<()> {
-        self.send(&save_request(head(&draft.document, false, OPEN), untouched_positions(draft), Value::Null, None))
-            .await?;
+        let head = json!({"id": draft.document.id.0, "objectName": "Voucher", "mapAll": true, "status": OPEN});
+        self.send(&save_request(head, Value::Null, Value::Null, None)).await?;
         self.changed(draft.document.reference());
         Ok(())
     }

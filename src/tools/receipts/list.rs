@@ -7,6 +7,7 @@ use futures_util::{StreamExt, stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::books::voucher::known::KnownVouchers;
 use crate::books::{Contact, Day, Document, DocumentId, FileType, Money, RecordRef, Status, text};
 use crate::einvoice::EInvoice;
 use crate::error::Result;
@@ -14,10 +15,8 @@ use crate::files::{ListedFile, ReceiptSource, read_einvoice};
 use crate::tools::paging::{Page, Paging};
 use crate::tools::toolbox::Context;
 use crate::tools::values::Line;
-use crate::tools::vouchers::{Known, supplier_of};
+use crate::tools::vouchers::{supplier_of, vouchers_around};
 
-/// A shorter number turns up in file names by chance.
-const SHORTEST_NUMBER: usize = 6;
 const FILES_AT_ONCE: usize = 2;
 
 #[derive(Deserialize, JsonSchema)]
@@ -76,10 +75,10 @@ pub async fn run(context: Context, args: Args) -> Result<Listed> {
     let mut items: Vec<Item> =
         stream::iter(page.items).map(|item| item.opened(&*folders)).buffered(FILES_AT_ONCE).collect().await;
 
-    let books = context.books().await?;
+    let sevdesk = context.books().await?;
     let earliest = items.iter().filter_map(|item| item.issue_date.or(item.modified)).min();
-    let (known, contacts) = tokio::try_join!(Known::around(&books, earliest), books.contacts())?;
-    let uploads = context.toolbox.guard.uploads(books.owner().await?.id)?;
+    let (known, contacts) = tokio::try_join!(vouchers_around(&sevdesk, earliest), sevdesk.contacts())?;
+    let uploads = context.toolbox.guard.uploads(sevdesk.owner().await?.id)?;
     for item in &mut items {
         let found = item.voucher(&known, &contacts.rows, &uploads);
         item.in_sevdesk = found.map(|(voucher, by)| Found { voucher_id: voucher.id, status: voucher.status, by });
@@ -130,7 +129,7 @@ impl Item {
 
     fn voucher<'a>(
         &self,
-        known: &'a Known,
+        known: &'a KnownVouchers,
         contacts: &[Contact],
         uploads: &HashMap<String, RecordRef>,
     ) -> Option<(&'a Document, &'static str)> {
@@ -141,20 +140,10 @@ impl Item {
         }
         if let Some(invoice) = invoice {
             let supplier = supplier_of(contacts, &invoice.seller);
-            let voucher = known
-                .all()
-                .iter()
-                .find(|voucher| voucher.has_number(invoice.number.as_deref()) && voucher.party.is(&supplier));
+            let voucher = known.with_supplier_and_number(&supplier, invoice.number.as_deref());
             return voucher.map(|voucher| (voucher, "supplier and number"));
         }
-        let name = text::squeezed(self.name.as_ref().unwrap_or(&self.file).rsplit(['/', '\\']).next()?);
-        let is_in_name = |number: String| {
-            // The start of a longer number is not it.
-            let mut after = name.match_indices(&number).map(|(start, _)| &name[start + number.len()..]);
-            number.len() >= SHORTEST_NUMBER && after.any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
-        };
-        let voucher =
-            known.all().iter().find(|voucher| voucher.number.as_deref().map(text::squeezed).is_some_and(is_in_name));
-        voucher.map(|voucher| (voucher, "number in the file's name"))
+        let name = self.name.as_ref().unwrap_or(&self.file).rsplit(['/', '\\']).next()?;
+        known.numbered_in(name).map(|voucher| (voucher, "number in the file's name"))
     }
 }

@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::booking::Entry;
-use super::known::contact_for;
-use crate::books::{ContactId, Day, Document, DocumentType, Money, Party, Sums, TaxRule};
+use crate::books::voucher::booking::{AccountChoice, Entry};
+use crate::books::voucher::gross_of;
+use crate::books::{ContactId, Day, Document, DocumentType, Money, Party, TaxRule};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
 use crate::tools::values::{ExchangeRate, FilePath, Line, Number};
@@ -52,20 +52,14 @@ pub struct PositionArgs {
 }
 
 impl Fields {
-    pub async fn apply(&self, books: &Reader, voucher: &mut Document) -> Result<()> {
+    pub async fn apply(&self, sevdesk: &Reader, voucher: &mut Document) -> Result<()> {
         voucher.party = match (self.contact_id, &self.supplier_name) {
-            (Some(id), _) => Party { id: Some(id), name: Some(books.contact(id).await?.name) },
-            (None, Some(Line(name))) => match contact_for(&books.contacts().await?.rows, Some(name), None) {
-                Some(contact) => Party { id: Some(contact.id), name: Some(contact.name.clone()) },
-                None => Party { id: None, name: Some(name.clone()) },
-            },
+            (Some(id), _) => Party::of_contact(&sevdesk.contact(id).await?),
+            (None, Some(Line(name))) => Party::supplier(&sevdesk.contacts().await?.rows, Some(name), None),
             (None, None) => voucher.party.clone(),
         };
         voucher.number = Line::text(&self.number).or(voucher.number.take());
-        // sevDesk fills in the voucher's day as the day of delivery, and the two then move together.
-        let service_from = voucher.service_from.filter(|day| Some(*day) != voucher.day);
-        voucher.day = self.date.or(voucher.day);
-        voucher.service_from = self.delivery_date.or(service_from).or(voucher.day);
+        voucher.set_voucher_days(self.date, self.delivery_date);
         voucher.service_until = self.delivery_date_until.or(voucher.service_until);
         voucher.due = self.due_date.or(voucher.due);
         voucher.tax_rule = self.tax_rule.or(voucher.tax_rule);
@@ -113,17 +107,16 @@ pub fn currency_code(typed: &str) -> Option<String> {
 impl PositionArgs {
     fn entry(&self, account: &Option<Line>) -> Result<Entry, String> {
         let rate = self.tax_rate.percentage("taxRate")?;
-        let from_net = self.net.map(|net| Sums::of(net, rate, true).gross);
-        let gross = self.gross.or(from_net).ok_or("`gross` or `net` is required")?;
-        // A receipt rounds its tax in its own way.
-        if from_net.is_some_and(|from_net| (from_net - gross).abs().decimal() > rust_decimal::Decimal::new(2, 2)) {
-            return Err(format!("`net` and `gross` do not fit each other at {rate} %"));
-        }
+        let gross = match self.net {
+            Some(net) => gross_of(net, self.gross, rate)
+                .ok_or_else(|| format!("`net` and `gross` do not fit each other at {rate} %"))?,
+            None => self.gross.ok_or("`gross` or `net` is required")?,
+        };
         Ok(Entry {
             name: Line::text(&self.name),
             gross,
             rate,
-            account: Line::text(&self.account).or_else(|| Line::text(account)),
+            account: AccountChoice::of(Line::text(&self.account).or_else(|| Line::text(account)), None),
         })
     }
 }

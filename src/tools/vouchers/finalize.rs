@@ -2,9 +2,10 @@
 
 use async_trait::async_trait;
 
-use super::booking::check_account;
-use super::known::Known;
-use crate::books::{Contents, Document, DocumentKind, DocumentType, RecordRef, Status};
+use super::booking::explanation;
+use super::known::{about_twin, vouchers_around};
+use crate::books::voucher::readiness::{self, NotReady};
+use crate::books::{Contents, Document, DocumentKind, RecordRef, Status};
 use crate::error::{Error, Result};
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
 use crate::language::{Language, say};
@@ -13,36 +14,21 @@ use crate::tools::documents::{Detail, IdArgs, describe, writable_company};
 
 pub struct Finalize;
 
-/// sevDesk saves any draft, and objects only now.
-pub async fn ready_draft(books: &Reader, voucher: Document) -> Result<Contents> {
+pub async fn ready_draft(sevdesk: &Reader, voucher: Document) -> Result<Contents> {
     let (company, accounts, draft) =
-        tokio::try_join!(writable_company(books), books.booking_accounts(), Contents::load(books, voucher))?;
+        tokio::try_join!(writable_company(sevdesk), sevdesk.booking_accounts(), Contents::load(sevdesk, voucher))?;
     let voucher = &draft.document;
-    let unfit = |problem: &str| {
-        Error::validation(format!(
-            "The {} cannot be finalized. {problem} Change it with sevdesk_voucher_update_draft.",
-            describe::called(voucher)
-        ))
+    let problem = match readiness::check(&draft, company.small_business, &accounts) {
+        Ok(()) => return Ok(draft),
+        Err(NotReady::Template) => return Err(describe::refusal(voucher, &describe::way_to_correct(voucher))),
+        Err(NotReady::Incomplete) => "It needs a `number`, a `date`, a `taxRule` and `positions`.".to_owned(),
+        Err(NotReady::PositionWithoutAccount) => "A position has no booking `account`.".to_owned(),
+        Err(NotReady::Booking(refusal)) => explanation(&refusal, &company),
     };
-    if voucher.r#type == DocumentType::Template {
-        return Err(describe::refusal(voucher, &describe::way_to_correct(voucher)));
-    }
-    let (Some(rule), Some(_), Some(_), false) =
-        (voucher.tax_rule, &voucher.number, voucher.day, draft.positions.is_empty())
-    else {
-        return Err(unfit("It needs a `number`, a `date`, a `taxRule` and `positions`."));
-    };
-    let rates = draft.positions.iter().map(|position| position.tax_rate);
-    rule.check_voucher(voucher.r#type == DocumentType::Revenue, company.small_business, rates)
-        .map_err(|problem| unfit(&problem))?;
-    for position in &draft.positions {
-        let id = position.account.as_ref().ok_or_else(|| unfit("A position has no booking `account`."))?.id;
-        // The guidance leaves out accounts that sevDesk itself accepts.
-        if let Some(account) = accounts.iter().find(|account| account.id == id) {
-            check_account(account, voucher.r#type, rule, position.tax_rate).map_err(|error| unfit(&error.message))?;
-        }
-    }
-    Ok(draft)
+    Err(Error::validation(format!(
+        "The {} cannot be finalized. {problem} Change it with sevdesk_voucher_update_draft.",
+        describe::called(voucher)
+    )))
 }
 
 pub fn counts_from_now(language: Language) -> String {
@@ -53,26 +39,20 @@ pub fn counts_from_now(language: Language) -> String {
     )
 }
 
-pub(super) fn about_twin(language: Language, known: &Known, voucher: &Document) -> Option<String> {
-    let id = known.twin_of(voucher)?.id;
-    Some(say!(
-        language,
-        "The voucher with the id {id} looks like the same bill.",
-        "Der Beleg mit der ID {id} sieht nach derselben Rechnung aus."
-    ))
-}
-
-pub async fn warnings_on_finalizing(books: &Reader, language: Language, voucher: &Document) -> Result<Vec<String>> {
-    let twin = about_twin(language, &Known::around(books, voucher.day).await?, voucher);
+pub async fn warnings_on_finalizing(sevdesk: &Reader, language: Language, voucher: &Document) -> Result<Vec<String>> {
+    let twin = about_twin(language, &vouchers_around(sevdesk, voucher.day).await?, voucher);
     let no_file = (!voucher.has_file)
         .then(|| say!(language, "The voucher has no receipt file.", "Dem Beleg fehlt die Belegdatei."));
-    Ok(twin.into_iter().chain(no_file).chain(about_attached_iban(books, language, voucher).await).collect())
+    Ok(twin.into_iter().chain(no_file).chain(about_attached_iban(sevdesk, language, voucher).await).collect())
 }
 
 /// An import asks nobody, so this may be the first page on which the user can see it.
-async fn about_attached_iban(books: &Reader, language: Language, voucher: &Document) -> Option<String> {
-    let known = books.contact(voucher.party.id.filter(|_| voucher.has_file)?).await.ok()?.iban?;
-    let (_, file) = books.document_file(voucher.kind, voucher.id).await.ok()?;
+async fn about_attached_iban(sevdesk: &Reader, language: Language, voucher: &Document) -> Option<String> {
+    if !voucher.has_file {
+        return None;
+    }
+    let known = sevdesk.contact(voucher.party.id?).await.ok()?.iban?;
+    let (_, file) = sevdesk.document_file(voucher.kind, voucher.id).await.ok()?;
     super::import::about_iban(language, &crate::files::read_einvoice(&file).await.ok()??, &known)
 }
 
@@ -82,19 +62,19 @@ impl Change for Finalize {
     type Plan = Contents;
     type Record = Detail;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &IdArgs) -> Result<Prepared<Contents>> {
-        let voucher = books.document(DocumentKind::Voucher, args.id).await?;
+    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &IdArgs) -> Result<Prepared<Contents>> {
+        let voucher = sevdesk.document(DocumentKind::Voucher, args.id).await?;
         if voucher.status != Status::Draft {
             return Err(describe::refusal(&voucher, "Only a draft can be finalized, so there is nothing to do."));
         }
-        let draft = ready_draft(books, voucher).await?;
+        let draft = ready_draft(sevdesk, voucher).await?;
         let (noun, name) = (describe::noun(language, draft.document.r#type), describe::name(language, &draft.document));
         let action = say!(language, "Finalize {name}.", "{name} fertigstellen.");
         let mut preview =
             Preview::new(say!(language, "Finalize {noun}", "{noun} fertigstellen"), action, counts_from_now(language));
         describe::contents(&mut preview, language, &draft);
-        describe::receipt(&mut preview, books, &draft.document);
-        preview.warnings.extend(warnings_on_finalizing(books, language, &draft.document).await?);
+        describe::receipt(&mut preview, sevdesk, &draft.document);
+        preview.warnings.extend(warnings_on_finalizing(sevdesk, language, &draft.document).await?);
         Ok(Prepared {
             preview,
             footprint: Footprint { finalizes: true, ..describe::footprint(&draft.document) },
@@ -102,12 +82,12 @@ impl Change for Finalize {
         })
     }
 
-    async fn execute(&self, books: &Writer, draft: &Contents) -> Result<()> {
-        books.finalize_voucher(draft).await
+    async fn execute(&self, sevdesk: &Writer, draft: &Contents) -> Result<()> {
+        sevdesk.finalize_voucher(draft).await
     }
 
-    async fn read_back(&self, books: &Reader, draft: &Contents, _: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
-        let now = Contents::load(books, books.document(DocumentKind::Voucher, draft.document.id).await?).await?;
+    async fn read_back(&self, sevdesk: &Reader, draft: &Contents, _: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
+        let now = Contents::load(sevdesk, sevdesk.document(DocumentKind::Voucher, draft.document.id).await?).await?;
         Ok((now.document.status != Status::Draft).then(|| super::create::landed(draft, &now)))
     }
 }

@@ -16,7 +16,7 @@ use crate::settings::Toolset::Vouchers;
 use crate::tier::Tier::{Commit, Write};
 use create::{Create, Typed};
 pub(super) use finalize::{counts_from_now, ready_draft, warnings_on_finalizing};
-pub(super) use known::{Known, supplier_of};
+pub(super) use known::{supplier_of, vouchers_around};
 use receipt::Receipts;
 
 pub(super) fn tools() -> Vec<Tool> {

@@ -45,8 +45,8 @@ impl Receipts {
     }
 
     /// The voucher that this connector attached the same file to, which may be gone since.
-    pub async fn attached_to(&self, books: &Reader, attachment: &Attachment) -> Result<Option<DocumentId>> {
-        let uploads = self.guard.uploads(books.owner().await?.id)?;
+    pub async fn attached_to(&self, sevdesk: &Reader, attachment: &Attachment) -> Result<Option<DocumentId>> {
+        let uploads = self.guard.uploads(sevdesk.owner().await?.id)?;
         Ok(uploads.get(&attachment.sha256).and_then(|record| record.id.parse().ok()).map(DocumentId))
     }
 }

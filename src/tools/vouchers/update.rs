@@ -4,12 +4,13 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::booking::{Bookkeeper, Entry};
+use super::booking::book;
 use super::create::{about_head, differing, landed, save};
 use super::fields::{Fields, PositionArgs};
-use super::known::Known;
+use super::known::{about_twin, vouchers_around};
 use super::receipt::{Attachment, Receipts};
 use crate::books::voucher::VoucherDraft;
+use crate::books::voucher::booking::{AccountChoice, Entry, RuleChoice};
 use crate::books::{Contents, Document, DocumentId, DocumentKind, DocumentType, Position, RecordRef, Status};
 use crate::error::{Error, Result};
 use crate::guard::{Change, Landed, Prepared, Preview};
@@ -52,13 +53,12 @@ impl Args {
     /// `None` if the positions stay untouched.
     fn entries(&self, before: &Contents, after: &Document, currency: &str) -> Result<Option<Vec<Entry>>> {
         let (old, fields) = (&before.document, &self.fields);
-        let old_account = |position: &Position| position.account.as_ref().map(|account| account.number.clone());
         if let Some(positions) = &self.positions {
             let mut entries = fields.entries(positions)?;
             // New amounts are no reason to lose the one account that was chosen.
-            let mut accounts = before.positions.iter().map(old_account);
-            let shared = accounts.next().flatten().filter(|first| accounts.all(|other| other.as_ref() == Some(first)));
-            entries.iter_mut().for_each(|entry| entry.account = entry.account.take().or(shared.clone()));
+            for entry in entries.iter_mut().filter(|entry| entry.account == AccountChoice::Open) {
+                entry.account = AccountChoice::of(None, before.only_account());
+            }
             return Ok(Some(entries));
         }
         if currency != old.currency() {
@@ -71,18 +71,12 @@ impl Args {
             || (old.tax_rule, old.r#type) != (after.tax_rule, after.r#type);
         let entry = |position: &Position| Entry {
             name: position.name.clone(),
-            gross: if old.foreign.is_some() { position.foreign_sums.gross } else { position.sums.gross },
+            gross: before.own_gross_of(position),
             rate: position.tax_rate,
-            account: Line::text(&fields.account).or_else(|| old_account(position)),
+            account: AccountChoice::of(Line::text(&fields.account), position.account.as_ref()),
         };
         Ok(is_rebooked.then(|| before.positions.iter().map(entry).collect()))
     }
-}
-
-/// sevDesk does not show the rate that it used, but the sums do.
-fn rate_in(voucher: &Document, currency: &str) -> Option<rust_decimal::Decimal> {
-    let foreign = voucher.foreign.as_ref().filter(|foreign| foreign.currency == currency)?;
-    voucher.sums.gross.decimal().checked_div(foreign.sums.gross.decimal()).map(|rate| rate.round_dp(8).normalize())
 }
 
 #[async_trait]
@@ -91,28 +85,29 @@ impl Change for Update {
     type Plan = Plan;
     type Record = Detail;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
-        let (company, old) = tokio::try_join!(writable_company(books), books.document(DocumentKind::Voucher, args.id))?;
+    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
+        let (company, old) =
+            tokio::try_join!(writable_company(sevdesk), sevdesk.document(DocumentKind::Voucher, args.id))?;
         check_editable(&old, args)?;
-        let before = Contents::load(books, old.clone()).await?;
+        let before = Contents::load(sevdesk, old.clone()).await?;
         let attachment = self.0.attachment(args.fields.file.as_ref()).await?;
         let currency = args.fields.currency(&old)?;
-        let exchange_rate = args.fields.exchange_rate.map(|rate| rate.0).or_else(|| rate_in(&old, &currency));
+        let exchange_rate = args.fields.exchange_rate.map(|rate| rate.0).or_else(|| old.exchange_rate_from(&currency));
         let mut draft = VoucherDraft {
             before: Some(before.clone()),
             after: before.clone(),
             exchange_rate,
             replaces_positions: false,
         };
-        args.fields.apply(books, &mut draft.after.document).await?;
+        args.fields.apply(sevdesk, &mut draft.after.document).await?;
         draft.after.document.has_file |= attachment.is_some();
-        let (known, mut warnings) = (Known::around(books, draft.after.document.day).await?, Vec::new());
+        let (known, mut warnings) = (vouchers_around(sevdesk, draft.after.document.day).await?, Vec::new());
         if let Some(entries) = args.entries(&before, &draft.after.document, &currency)? {
-            let bookkeeper = Bookkeeper::new(books, company, &known, &draft.after.document).await?;
-            let voucher = &mut draft.after.document;
-            voucher.tax_rule = voucher.tax_rule.or_else(|| Some(bookkeeper.rule_for(voucher.r#type, &entries)));
-            let positions = bookkeeper.positions(language, voucher, entries, &mut warnings)?;
-            draft.set_positions(&currency, positions);
+            let kept = old.tax_rule.map_or(RuleChoice::Open, RuleChoice::Kept);
+            let rule = args.fields.tax_rule.map_or(kept, RuleChoice::Given);
+            let booking = book(sevdesk, language, &company, &known, &mut draft.after.document, rule, &entries).await?;
+            warnings.extend(booking.warning);
+            draft.set_positions(&currency, booking.positions);
         }
 
         let new = &draft.after.document;
@@ -146,29 +141,29 @@ impl Change for Update {
         describe::contents(&mut preview, language, &draft.after);
         match &attachment {
             Some(attachment) => attachment.show(&mut preview, language),
-            None => describe::receipt(&mut preview, books, &old),
+            None => describe::receipt(&mut preview, sevdesk, &old),
         }
         preview.warnings.extend(warnings.into_iter().chain(about_head(language, new)));
         let mut footprint = describe::footprint(new);
         footprint.days.extend(old.day);
         footprint.amount = Some(describe::amount(new).abs().max(old.sums.gross.abs()));
-        footprint.caution = super::finalize::about_twin(language, &known, new);
+        footprint.caution = about_twin(language, &known, new);
         footprint.upload = attachment.as_ref().map(|attachment| attachment.sha256.clone());
         Ok(Prepared { preview, footprint, plan: Plan { draft, attachment } })
     }
 
-    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
-        save(books, &plan.draft, plan.attachment.as_ref()).await
+    async fn execute(&self, sevdesk: &Writer, plan: &Plan) -> Result<()> {
+        save(sevdesk, &plan.draft, plan.attachment.as_ref()).await
     }
 
     async fn read_back(
         &self,
-        books: &Reader,
+        sevdesk: &Reader,
         Plan { draft, attachment }: &Plan,
         confirmed: &[RecordRef],
     ) -> Result<Option<Landed<Detail>>> {
         let saved =
-            Contents::load(books, books.document(DocumentKind::Voucher, draft.after.document.id).await?).await?;
+            Contents::load(sevdesk, sevdesk.document(DocumentKind::Voucher, draft.after.document.id).await?).await?;
         let has_moved =
             |before: &Contents| !differing(before, &saved).is_empty() || before.document.sums != saved.document.sums;
         // One file looks like another from here, so there sevDesk's word must do.

@@ -1,0 +1,392 @@
+//! Tax rule and booking accounts of a voucher: as named, as last time, or by default.
+
+use rust_decimal::Decimal;
+
+use super::AccountProblem;
+use crate::books::{BookingAccount, Contents, DocumentType, Money, Position, PostedAccount, Sums, TaxRule, text};
+
+/// For a supplier without earlier vouchers: other expenses, outside services, goods, office supplies.
+/// SKR04, then SKR03.
+const GENERAL_ACCOUNTS: [(&str, &str); 4] = [("6300", "4900"), ("5900", "3100"), ("5200", "3200"), ("6815", "4930")];
+
+/// A position in the voucher's currency, whose account may still be open.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Entry {
+    pub name: Option<String>,
+    pub gross: Money,
+    pub rate: Decimal,
+    pub account: AccountChoice,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum AccountChoice {
+    Open,
+    /// A number or a name.
+    Typed(String),
+    /// The draft is on it already. The web app offers more accounts than the guidance does.
+    Kept(PostedAccount),
+}
+
+impl AccountChoice {
+    pub fn of(typed: Option<String>, kept: Option<&PostedAccount>) -> Self {
+        typed.map(Self::Typed).or_else(|| kept.cloned().map(Self::Kept)).unwrap_or(Self::Open)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RuleChoice {
+    Open,
+    /// The receipt rules out that the buyer owes the VAT.
+    NoReverseCharge,
+    Given(TaxRule),
+    /// The draft has it. It gives way to a newly named account that does not allow it.
+    Kept(TaxRule),
+}
+
+#[derive(Debug)]
+pub struct Booked {
+    pub rule: TaxRule,
+    /// With their sums in the voucher's currency.
+    pub positions: Vec<Position>,
+    /// Nothing suggested an account for some position.
+    pub uses_general_account: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Refusal {
+    /// The rule fits neither the side, the VAT scheme nor a rate, as the sentence says.
+    Rule(String),
+    /// The account allows only reverse charge, in several kinds that land on different lines of the return.
+    SeveralRules(Vec<TaxRule>),
+    Account {
+        number: String,
+        problem: AccountProblem,
+    },
+    /// `id_of` is the number of the account whose id was typed.
+    NotOffered {
+        typed: String,
+        id_of: Option<String>,
+    },
+    /// The numbers of the accounts with that name.
+    SeveralAccounts(Vec<String>),
+    /// The supplier's last voucher is on an account that cannot be chosen from here.
+    PrecedentNotOffered {
+        number: String,
+    },
+    NoAccountSuggested,
+}
+
+pub struct Bookkeeper<'a> {
+    pub small_business: bool,
+    pub is_skr03: bool,
+    /// Those that sevDesk's guidance offers.
+    pub accounts: &'a [BookingAccount],
+    /// The supplier's latest finished voucher.
+    pub precedent: Option<&'a Contents>,
+}
+
+impl Bookkeeper<'_> {
+    /// Takes the first rule under which every entry can be booked. If there is none, the refusal is
+    /// that of the first rule that was tried.
+    pub fn book(&self, r#type: DocumentType, choice: RuleChoice, entries: &[Entry]) -> Result<Booked, Refusal> {
+        let mut first_refusal = None;
+        for rule in self.rules_to_try(r#type, choice, entries)? {
+            match self.book_under(r#type, rule, entries) {
+                Ok(booked) => return Ok(booked),
+                Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
+            }
+        }
+        first_refusal.map_or_else(|| self.book_under(r#type, self.usual_rule(r#type), entries), Err)
+    }
+
+    fn usual_rule(&self, r#type: DocumentType) -> TaxRule {
+        match (r#type == DocumentType::Revenue, self.small_business) {
+            (true, true) => TaxRule::SMALL_BUSINESS,
+            (true, false) => TaxRule::DOMESTIC,
+            (false, true) => TaxRule::NO_INPUT_VAT,
+            (false, false) => TaxRule::INPUT_VAT,
+        }
+    }
+
+    /// Last time's rule, the usual one, and then the accounts' own, as far as every chosen account allows them.
+    fn rules_to_try(
+        &self,
+        r#type: DocumentType,
+        choice: RuleChoice,
+        entries: &[Entry],
+    ) -> Result<Vec<TaxRule>, Refusal> {
+        let mut chosen = Vec::new();
+        for entry in entries {
+            chosen.extend(self.offered(&entry.account)?);
+        }
+        let is_revenue = r#type == DocumentType::Revenue;
+        let is_allowed = |rule: &TaxRule| {
+            rule.check_voucher(is_revenue, self.small_business, []).is_ok()
+                && chosen.iter().all(|account| account.tax_rules.contains(rule))
+                && !(choice == RuleChoice::NoReverseCharge && rule.is_owed_by_buyer())
+        };
+        let names_account = entries.iter().any(|entry| matches!(entry.account, AccountChoice::Typed(_)));
+        match choice {
+            RuleChoice::Given(rule) => return Ok(vec![rule]),
+            // Dropping reverse charge unasked would drop VAT that is owed.
+            RuleChoice::Kept(rule) if is_allowed(&rule) || !names_account || rule.is_owed_by_buyer() => {
+                return Ok(vec![rule]);
+            }
+            _ => {}
+        }
+        let last_time = self.precedent.and_then(|precedent| precedent.document.tax_rule);
+        let mut rules: Vec<TaxRule> =
+            last_time.into_iter().chain([self.usual_rule(r#type)]).filter(is_allowed).collect();
+        if let Some(account) = chosen.first() {
+            let own = account.tax_rules.iter().copied().filter(is_allowed);
+            let (reverse_charge, others): (Vec<_>, Vec<_>) = own.partition(|rule| rule.is_owed_by_buyer());
+            rules.extend(others);
+            if rules.is_empty() && reverse_charge.len() > 1 {
+                return Err(Refusal::SeveralRules(reverse_charge));
+            } else if rules.is_empty() {
+                rules = reverse_charge;
+            }
+        }
+        Ok(rules)
+    }
+
+    fn book_under(&self, r#type: DocumentType, rule: TaxRule, entries: &[Entry]) -> Result<Booked, Refusal> {
+        // VAT that cannot be deducted is part of the cost.
+        let rate_of = |entry: &Entry| if rule == TaxRule::NO_INPUT_VAT { Decimal::ZERO } else { entry.rate };
+        rule.check_voucher(r#type == DocumentType::Revenue, self.small_business, entries.iter().map(rate_of))
+            .map_err(Refusal::Rule)?;
+        let mut booked = Booked { rule, positions: Vec::new(), uses_general_account: false };
+        for entry in entries {
+            let tax_rate = rate_of(entry);
+            let account = match (self.offered(&entry.account)?, &entry.account) {
+                (Some(account), _) => check_account(account, r#type, rule, tax_rate).map(|()| account.posted())?,
+                (None, AccountChoice::Kept(account)) => account.clone(),
+                (None, _) => match self.account_of_last_time(r#type, rule, tax_rate)? {
+                    Some(account) => account.posted(),
+                    None => {
+                        booked.uses_general_account = true;
+                        self.general_account(r#type, rule, tax_rate)?.posted()
+                    }
+                },
+            };
+            booked.positions.push(Position {
+                name: entry.name.clone(),
+                tax_rate,
+                sums: Sums::of(entry.gross, tax_rate, false),
+                account: Some(account),
+                ..Position::default()
+            });
+        }
+        Ok(booked)
+    }
+
+    /// The guidance for a chosen account. `None` if none was chosen, or the kept one is not offered.
+    fn offered(&self, choice: &AccountChoice) -> Result<Option<&BookingAccount>, Refusal> {
+        match choice {
+            AccountChoice::Open => Ok(None),
+            AccountChoice::Typed(typed) => self.account_called(typed).map(Some),
+            AccountChoice::Kept(kept) => Ok(self.accounts.iter().find(|account| account.id == kept.id)),
+        }
+    }
+
+    fn account_called(&self, typed: &str) -> Result<&BookingAccount, Refusal> {
+        let first_word = typed.split_whitespace().next().unwrap_or_default();
+        if let Some(account) = self.account_numbered(first_word) {
+            return Ok(account);
+        }
+        let has_name = |account: &&BookingAccount| {
+            account.name.as_deref().is_some_and(|name| text::squeezed(name) == text::squeezed(typed))
+        };
+        match self.accounts.iter().filter(has_name).collect::<Vec<_>>()[..] {
+            [only] => Ok(only),
+            [] => {
+                let by_id = self.accounts.iter().find(|account| account.id.to_string() == first_word);
+                Err(Refusal::NotOffered { typed: typed.to_owned(), id_of: by_id.map(number_of) })
+            }
+            ref several => Err(Refusal::SeveralAccounts(several.iter().copied().map(number_of).collect())),
+        }
+    }
+
+    fn account_numbered(&self, number: &str) -> Option<&BookingAccount> {
+        let is_it = |own: &str| own.trim_start_matches('0') == number.trim_start_matches('0');
+        self.accounts.iter().find(|account| account.number.as_deref().is_some_and(is_it))
+    }
+
+    /// Of the earlier positions, one at the same rate goes first, and then the largest.
+    fn account_of_last_time(
+        &self,
+        r#type: DocumentType,
+        rule: TaxRule,
+        rate: Decimal,
+    ) -> Result<Option<&BookingAccount>, Refusal> {
+        let mut earlier: Vec<&Position> = self.precedent.iter().flat_map(|precedent| &precedent.positions).collect();
+        earlier.sort_by_key(|position| (position.tax_rate != rate, -position.sums.gross.abs()));
+        // That a supplier once sold us a fixed asset says little about the next purchase.
+        for used in earlier.iter().filter_map(|position| position.account.as_ref()).filter(|used| !used.is_asset) {
+            match self.accounts.iter().find(|account| account.id == used.id) {
+                Some(account) if account.check(r#type, rule, rate).is_ok() => return Ok(Some(account)),
+                Some(_) => {}
+                // A general account would turn the next tax payment or loan instalment into a cost.
+                None => return Err(Refusal::PrecedentNotOffered { number: used.number.clone() }),
+            }
+        }
+        Ok(None)
+    }
+
+    fn general_account(&self, r#type: DocumentType, rule: TaxRule, rate: Decimal) -> Result<&BookingAccount, Refusal> {
+        let numbers = GENERAL_ACCOUNTS.map(|(skr04, skr03)| if self.is_skr03 { skr03 } else { skr04 });
+        let mut accounts = numbers.into_iter().filter_map(|number| self.account_numbered(number));
+        accounts.find(|account| account.check(r#type, rule, rate).is_ok()).ok_or(Refusal::NoAccountSuggested)
+    }
+}
+
+fn number_of(account: &BookingAccount) -> String {
+    account.number.clone().unwrap_or_default()
+}
+
+pub(super) fn check_account(
+    account: &BookingAccount,
+    r#type: DocumentType,
+    rule: TaxRule,
+    rate: Decimal,
+) -> Result<(), Refusal> {
+    account.check(r#type, rule, rate).map_err(|problem| Refusal::Account { number: number_of(account), problem })
+}
+
+#[cfg(test)]
+mod tests {
+    use DocumentType::{Expense, Revenue};
+    use RuleChoice::{Given, Kept, NoReverseCharge, Open};
+
+    use super::super::examples::{guidance, money, posted, voucher_on};
+    use super::*;
+
+    #[derive(Default, Clone, Copy)]
+    struct Books {
+        is_skr03: bool,
+        small_business: bool,
+        /// The rule, SKR04 account and rate of the supplier's last voucher.
+        last: Option<(u64, &'static str, u8)>,
+    }
+
+    const PLAIN: Books = Books { is_skr03: false, small_business: false, last: None };
+    const SKR03: Books = Books { is_skr03: true, ..PLAIN };
+    const SMALL: Books = Books { small_business: true, ..PLAIN };
+
+    const fn after(rule: u64, account: &'static str, rate: u8) -> Books {
+        Books { last: Some((rule, account, rate)), ..PLAIN }
+    }
+
+    /// Books 119 € and tells the outcome. An account is open if blank, and kept if it starts with `=`.
+    fn outcome(books: Books, r#type: DocumentType, rule: RuleChoice, account: &str, rate: u8) -> String {
+        let accounts = guidance(books.is_skr03, books.small_business);
+        let precedent = books.last.map(|(rule, account, rate)| voucher_on(rule, &[(account, rate)]));
+        let bookkeeper = Bookkeeper {
+            small_business: books.small_business,
+            is_skr03: books.is_skr03,
+            accounts: &accounts,
+            precedent: precedent.as_ref(),
+        };
+        let account = match account.strip_prefix('=') {
+            Some(kept) => AccountChoice::Kept(posted(kept)),
+            None if account.is_empty() => AccountChoice::Open,
+            None => AccountChoice::Typed(account.to_owned()),
+        };
+        match bookkeeper.book(r#type, rule, &[Entry { name: None, gross: money("119"), rate: rate.into(), account }]) {
+            Ok(Booked { rule, positions, uses_general_account }) => {
+                let number = &positions[0].account.as_ref().expect("an account").number;
+                let general = if uses_general_account { ", general" } else { "" };
+                format!("rule {} on {number}, tax {}{general}", rule.0, positions[0].sums.tax)
+            }
+            Err(Refusal::Account { number, problem }) => format!("{number} {problem}"),
+            Err(refusal) => format!("{refusal:?}"),
+        }
+    }
+
+    #[test]
+    fn the_default_rule_is_one_that_the_account_allows() {
+        for (books, r#type, rule, account, rate, expected) in [
+            (PLAIN, Expense, Open, "6815", 19, "rule 9 on 6815, tax 19.00"),
+            (PLAIN, Expense, Open, "6036", 0, "rule 16 on 6036, tax 0.00"),
+            (SKR03, Expense, Open, "4194", 0, "rule 16 on 4194, tax 0.00"),
+            (PLAIN, Revenue, Open, "7100", 0, "rule 22 on 7100, tax 0.00"),
+            (PLAIN, Expense, Open, "1370", 0, "rule 16 on 1370, tax 0.00"),
+            (PLAIN, Revenue, Open, "1370", 0, "rule 22 on 1370, tax 0.00"),
+            (PLAIN, Revenue, Open, "4200", 19, "rule 1 on 4200, tax 19.00"),
+            (PLAIN, Expense, Open, "5425", 0, "rule 8 on 5425, tax 0.00"),
+            (after(14, "6837", 0), Expense, Open, "6020", 0, "rule 9 on 6020, tax 0.00"),
+            (after(14, "6837", 0), Expense, Open, "5960", 0, "rule 14 on 5960, tax 0.00"),
+            (PLAIN, Expense, NoReverseCharge, "1370", 0, "rule 16 on 1370, tax 0.00"),
+            (PLAIN, Expense, Kept(TaxRule(9)), "6036", 0, "rule 16 on 6036, tax 0.00"),
+            (PLAIN, Expense, Kept(TaxRule(14)), "6815", 0, "rule 14 on 6815, tax 0.00"),
+            (PLAIN, Expense, Open, "06815 Bürobedarf", 19, "rule 9 on 6815, tax 19.00"),
+            (SKR03, Expense, Open, "buerobedarf", 19, "rule 9 on 4930, tax 19.00"),
+        ] {
+            assert_eq!(outcome(books, r#type, rule, account, rate), expected);
+        }
+    }
+
+    #[test]
+    fn an_open_account_is_last_times_or_a_general_one() {
+        for (books, rule, rate, expected) in [
+            (PLAIN, Open, 19, "rule 9 on 6300, tax 19.00, general"),
+            (SKR03, Open, 19, "rule 9 on 4900, tax 19.00, general"),
+            (after(14, "6837", 0), Open, 0, "rule 14 on 6837, tax 0.00"),
+            (after(14, "6837", 0), Open, 19, "rule 9 on 6837, tax 19.00"),
+            (after(14, "6837", 0), NoReverseCharge, 0, "rule 9 on 6837, tax 0.00"),
+            (after(16, "6036", 0), Open, 0, "rule 16 on 6036, tax 0.00"),
+            (after(9, "6400", 0), Open, 19, "rule 9 on 6300, tax 19.00, general"),
+            // The company was a small business then.
+            (after(10, "6815", 0), Open, 19, "rule 9 on 6815, tax 19.00"),
+            (after(9, "650", 19), Open, 19, "rule 9 on 6300, tax 19.00, general"),
+            (after(15, "3820", 0), Open, 0, r#"PrecedentNotOffered { number: "3820" }"#),
+            (PLAIN, Given(TaxRule(16)), 0, "NoAccountSuggested"),
+        ] {
+            assert_eq!(outcome(books, Expense, rule, "", rate), expected);
+        }
+    }
+
+    #[test]
+    fn a_small_business_books_its_vat_as_cost() {
+        for (r#type, rule, account, rate, expected) in [
+            (Expense, Open, "6815", 19, "rule 10 on 6815, tax 0.00"),
+            (Expense, Open, "", 19, "rule 10 on 6300, tax 0.00, general"),
+            (Expense, Open, "6020", 0, "rule 10 on 6020, tax 0.00"),
+            (Expense, Open, "6036", 0, "rule 16 on 6036, tax 0.00"),
+            (Expense, Given(TaxRule(13)), "6837", 0, "rule 13 on 6837, tax 0.00"),
+            (Revenue, Open, "4200", 0, "rule 11 on 4200, tax 0.00"),
+            (Expense, Open, "5425", 0, "5425 allows no tax rule that this company may use"),
+        ] {
+            assert_eq!(outcome(SMALL, r#type, rule, account, rate), expected);
+        }
+    }
+
+    #[test]
+    fn what_the_guidance_does_not_allow_is_refused_with_its_cause() {
+        for (books, rule, account, rate, expected) in [
+            (PLAIN, Given(TaxRule(10)), "6815", 19, "6815 allows the tax rules 8, 9, 12, 13, 14, not 10"),
+            (PLAIN, Given(TaxRule(16)), "6020", 0, "6020 allows the tax rules 9, not 16"),
+            (PLAIN, Given(TaxRule(8)), "6815", 19, "Tax rule 8 (Intra-EU acquisition) allows the rates [0]"),
+            (PLAIN, Open, "6036", 19, "Tax rule 16 (Not taxable: expense) allows the rates [0]"),
+            (PLAIN, Open, "6400", 19, "6400 allows 0 % under tax rule 9, not 19 %"),
+            (PLAIN, Open, "7100", 0, "7100 is not for expenses"),
+            (PLAIN, Open, "5960", 0, "SeveralRules([TaxRule(12), TaxRule(14)])"),
+            (PLAIN, NoReverseCharge, "5425", 0, "5425 allows the tax rules 8, not 9"),
+            (PLAIN, Kept(TaxRule(14)), "6020", 0, "6020 allows the tax rules 9, not 14"),
+            (PLAIN, Open, "6640", 19, r#"NotOffered { typed: "6640", id_of: None }"#),
+            (SKR03, Open, "6815", 19, r#"NotOffered { typed: "6815", id_of: None }"#),
+            (PLAIN, Open, "16815", 19, r#"NotOffered { typed: "16815", id_of: Some("6815") }"#),
+            (PLAIN, Open, "Fremdleistungen", 19, r#"SeveralAccounts(["5900", "5901"])"#),
+            (SMALL, Given(TaxRule(9)), "6815", 19, "need tax rule 10 or 13"),
+        ] {
+            let outcome = outcome(books, Expense, rule, account, rate);
+            assert!(outcome.contains(expected), "{outcome}");
+        }
+    }
+
+    #[test]
+    fn a_draft_stays_on_an_account_that_is_not_offered() {
+        assert_eq!(outcome(PLAIN, Expense, Kept(TaxRule(9)), "=6640", 19), "rule 9 on 6640, tax 19.00");
+        assert_eq!(outcome(PLAIN, Expense, Kept(TaxRule(15)), "=3820", 0), "rule 15 on 3820, tax 0.00");
+    }
+}

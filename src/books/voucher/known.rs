@@ -1,0 +1,190 @@
+//! The vouchers in the books, for finding duplicates and a supplier's habits.
+
+use crate::books::names::{self, Name};
+use crate::books::{Contact, Day, Document, DocumentId, Party, Period, Status, Sums, text};
+
+/// A shorter number turns up in file names by chance.
+const SHORTEST_NUMBER_IN_FILE_NAME: usize = 6;
+
+pub struct KnownVouchers(pub Vec<Document>);
+
+impl KnownVouchers {
+    /// From the start of the year before `day`, so that the steps of a batch share one list.
+    pub fn period_around(day: Option<Day>, today: Day) -> Period {
+        let from = day.map_or(today, |day| day.min(today)).first_of_year().plus_days(-1).first_of_year();
+        Period { from: Some(from), to: None }
+    }
+
+    pub fn with_id(&self, id: DocumentId) -> Option<&Document> {
+        self.0.iter().find(|voucher| voucher.id == id)
+    }
+
+    fn others<'a>(&'a self, voucher: &Document) -> impl Iterator<Item = &'a Document> + use<'a> {
+        let id = voucher.id;
+        self.0.iter().filter(move |other| other.id != id)
+    }
+
+    /// The same bill, entered before.
+    pub fn twin_of(&self, voucher: &Document) -> Option<&Document> {
+        self.others(voucher).find(|other| voucher.is_twin_of(other))
+    }
+
+    /// One with the same amount, and the same day or number, from whichever supplier.
+    pub fn look_alike(&self, voucher: &Document) -> Option<&Document> {
+        self.others(voucher).find(|other| {
+            let has_amount = other.own_sums().gross == voucher.own_sums().gross;
+            other.has_amount_and_day_of(voucher) || (has_amount && other.has_number(voucher.number.as_deref()))
+        })
+    }
+
+    /// Finished vouchers only: a draft may hold our own guess.
+    pub fn latest_like(&self, voucher: &Document) -> Option<&Document> {
+        let finished = self.0.iter().filter(|other| other.status != Status::Draft && other.r#type == voucher.r#type);
+        finished.filter(|other| other.party.is(&voucher.party)).max_by_key(|other| (other.day, other.id))
+    }
+
+    /// The draft that saving `expected` made, for when sevDesk's reply is lost.
+    pub fn new_draft_like(&self, expected: &Document, there_before: &[DocumentId]) -> Option<&Document> {
+        self.0.iter().find(|other| {
+            !there_before.contains(&other.id)
+                && other.status == Status::Draft
+                && other.has_amount_and_day_of(expected)
+                && other.party.is(&expected.party)
+        })
+    }
+
+    pub fn with_supplier_and_number(&self, supplier: &Party, number: Option<&str>) -> Option<&Document> {
+        self.0.iter().find(|voucher| voucher.has_number(number) && voucher.party.is(supplier))
+    }
+
+    pub fn numbered_in(&self, file_name: &str) -> Option<&Document> {
+        let name = text::squeezed(file_name);
+        let is_in_name = |number: String| {
+            // The start of a longer number is not it.
+            let mut after = name.match_indices(&number).map(|(start, _)| &name[start + number.len()..]);
+            number.len() >= SHORTEST_NUMBER_IN_FILE_NAME
+                && after.any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+        };
+        self.0.iter().find(|voucher| voucher.number.as_deref().map(text::squeezed).is_some_and(is_in_name))
+    }
+}
+
+/// The same for one bill, also when it arrives as both PDF and XML.
+#[derive(Debug, PartialEq, Hash)]
+pub enum BillIdentity {
+    Numbered {
+        supplier: Name,
+        number: String,
+        is_refund: bool,
+    },
+    /// Two such bills differ only by their files.
+    Unnumbered {
+        supplier: Name,
+        day: Option<Day>,
+        sums: Sums,
+    },
+}
+
+impl Document {
+    pub fn bill_identity(&self) -> BillIdentity {
+        let supplier = Name::of(self.party.name.as_deref().unwrap_or_default());
+        match &self.number {
+            Some(number) => {
+                BillIdentity::Numbered { supplier, number: text::squeezed(number), is_refund: self.is_refund() }
+            }
+            None => BillIdentity::Unnumbered { supplier, day: self.day, sums: self.own_sums() },
+        }
+    }
+
+    pub fn has_number(&self, number: Option<&str>) -> bool {
+        self.number.as_deref().zip(number).is_some_and(|(own, other)| text::squeezed(own) == text::squeezed(other))
+    }
+
+    pub fn has_amount_and_day_of(&self, other: &Self) -> bool {
+        (self.day, self.r#type, self.currency(), self.own_sums().gross)
+            == (other.day, other.r#type, other.currency(), other.own_sums().gross)
+    }
+
+    /// By party and number; without a number, by party, day and amount.
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        let by_number = self.has_number(other.number.as_deref()) && self.is_refund() == other.is_refund();
+        let lacks_number = self.number.is_none() || other.number.is_none();
+        (by_number || (lacks_number && self.has_amount_and_day_of(other))) && self.party.is(&other.party)
+    }
+}
+
+impl Party {
+    /// One supplier can have two contacts, or be only a name on some of its vouchers.
+    pub fn is(&self, other: &Self) -> bool {
+        (self.id.is_some() && self.id == other.id) || names::are_same(self.name.as_deref(), other.name.as_deref())
+    }
+
+    pub fn of_contact(contact: &Contact) -> Self {
+        Self { id: Some(contact.id), name: Some(contact.name.clone()) }
+    }
+
+    /// The one contact with this VAT id, or else the one with this name, or else the name alone.
+    pub fn supplier(contacts: &[Contact], name: Option<&str>, vat_id: Option<&str>) -> Self {
+        let only = |fits: &dyn Fn(&Contact) -> bool| match contacts.iter().filter(|own| fits(own)).collect::<Vec<_>>()[..]
+        {
+            [contact] => Some(Self::of_contact(contact)),
+            _ => None,
+        };
+        let vat_id = vat_id.map(text::squeezed);
+        only(&|contact| vat_id.is_some() && contact.vat_id.as_deref().map(text::squeezed) == vat_id)
+            .or_else(|| only(&|contact| names::are_same(Some(&contact.name), name)))
+            .unwrap_or_else(|| Self { id: None, name: name.map(|name| text::one_line(name, 250)) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::examples::{day, money, voucher_on};
+    use super::*;
+
+    fn bill(id: u64, supplier: &str, number: &str, date: &str, gross: &str) -> Document {
+        Document {
+            id: DocumentId(id),
+            party: Party { id: None, name: Some(supplier.to_owned()) },
+            number: (!number.is_empty()).then(|| number.to_owned()),
+            day: Some(day(date)),
+            sums: Sums::of(money(gross), 19.into(), false),
+            ..voucher_on(9, &[]).document
+        }
+    }
+
+    #[test]
+    fn a_twin_is_the_same_bill_and_a_look_alike_may_be() {
+        let known = KnownVouchers(vec![bill(1, "Müller GmbH", "R-2026-17", "2026-06-15", "119")]);
+        for (new, is_twin, is_look_alike) in [
+            (bill(0, "MUELLER", "r 2026 17", "2026-07-01", "50"), true, false),
+            (bill(0, "Müller GmbH", "", "2026-06-15", "119"), true, true),
+            (bill(0, "Müller GmbH", "R-2026-18", "2026-06-15", "119"), false, true),
+            (bill(0, "Müller GmbH", "R-2026-17", "2026-07-01", "-119"), false, false),
+            (bill(0, "Schmidt AG", "R-2026-17", "2026-07-01", "119"), false, true),
+            (bill(0, "Müller GmbH", "", "2026-06-16", "119"), false, false),
+            (bill(1, "Müller GmbH", "R-2026-17", "2026-06-15", "119"), false, false),
+        ] {
+            let found = (known.twin_of(&new).is_some(), known.look_alike(&new).is_some());
+            assert_eq!(found, (is_twin, is_look_alike), "{:?} {:?}", new.party.name, new.number);
+        }
+    }
+
+    #[test]
+    fn the_precedent_is_the_suppliers_latest_finished_voucher() {
+        let draft = Document { status: Status::Draft, ..bill(3, "Müller", "3", "2026-06-01", "1") };
+        let earlier = [bill(1, "Müller", "1", "2026-05-01", "1"), bill(2, "Müller", "2", "2026-04-01", "1")];
+        let known = KnownVouchers([&earlier[..], &[draft, bill(4, "Schmidt", "4", "2026-06-02", "1")]].concat());
+        let latest = known.latest_like(&bill(0, "Mueller GmbH", "5", "2026-06-15", "1"));
+        assert_eq!(latest.map(|voucher| voucher.id), Some(DocumentId(1)));
+    }
+
+    #[test]
+    fn a_file_name_must_hold_a_whole_number_of_some_length() {
+        let known =
+            KnownVouchers(vec![bill(1, "A", "R-202617", "2026-06-15", "1"), bill(2, "A", "17", "2026-06-15", "1")]);
+        for (name, expected) in [("Scan r_202617.pdf", Some(1)), ("R-2026170.pdf", None), ("Beleg 17.pdf", None)] {
+            assert_eq!(known.numbered_in(name).map(|voucher| voucher.id.0), expected, "{name}");
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! What a supplier's e-invoice means for its voucher.
+
+use rust_decimal::Decimal;
+
+use super::booking::{AccountChoice, Entry, RuleChoice};
+use crate::books::names::{Likeness, Name};
+use crate::books::{Company, Money, Region, TaxRule, text};
+
+/// Between the VAT breakdown and the total, from rounding.
+const MAX_ROUNDING_CENTS: i64 = 5;
+const GERMAN_RATES: [u8; 2] = [19, 7];
+
+/// As much of an e-invoice as decides its voucher. Amounts are in its currency, signed as written.
+#[derive(Debug, Clone, Default)]
+pub struct SupplierInvoice<'a> {
+    pub seller: Trader<'a>,
+    pub buyer: Trader<'a>,
+    pub is_credit_note: bool,
+    pub gross: Option<Money>,
+    pub tax: Option<Money>,
+    /// The second tax total of an invoice in another currency.
+    pub tax_in_euros: Option<Money>,
+    pub breakdown: Vec<Subtotal<'a>>,
+    /// The rate and name of each line.
+    pub lines: Vec<(Decimal, &'a str)>,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Trader<'a> {
+    pub name: Option<&'a str>,
+    pub vat_id: Option<&'a str>,
+    pub country: Option<&'a str>,
+}
+
+/// One row of the VAT breakdown.
+#[derive(Debug, Clone, Copy)]
+pub struct Subtotal<'a> {
+    /// From code list UNTDID 5305: AE is reverse charge, and K a supply of goods within the EU.
+    pub category: &'a str,
+    pub rate: Decimal,
+    pub net: Money,
+    pub tax: Money,
+}
+
+#[derive(Debug)]
+pub struct Purchase {
+    pub rule: RuleChoice,
+    /// One for each row of the VAT breakdown, with its account still open.
+    pub entries: Vec<Entry>,
+    pub cautions: Vec<Caution>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Caution {
+    AddressedToAnother,
+    /// Its VAT is foreign or not at a current German rate, and is booked as cost.
+    VatNotDeductible,
+    /// A supplier abroad charged no VAT and gave no reason, so reverse charge may apply.
+    UntaxedFromAbroad,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Refusal {
+    OwnInvoice,
+    NoTotal,
+    /// It has no VAT breakdown, and its tax fits no single German rate.
+    NoRate,
+    BreakdownMissesTotal,
+    /// A voucher has one tax rule.
+    MixesReverseCharge,
+}
+
+/// What was billed at one rate.
+struct Portion<'a> {
+    category: &'a str,
+    rate: Decimal,
+    gross: Money,
+}
+
+impl Trader<'_> {
+    fn region(&self) -> Option<Region> {
+        self.vat_id.and_then(Region::of).or_else(|| Region::of(self.country?))
+    }
+
+    fn is(&self, company: &Company, at_least: Likeness) -> bool {
+        let has_vat_id =
+            self.vat_id.is_some() && self.vat_id.map(text::squeezed) == company.vat_id.as_deref().map(text::squeezed);
+        has_vat_id || self.name.is_some_and(|name| Name::of(name).likeness(&Name::of(&company.name)) >= at_least)
+    }
+}
+
+impl SupplierInvoice<'_> {
+    pub fn purchase(&self, company: &Company, given_rule: Option<TaxRule>) -> Result<Purchase, Refusal> {
+        if self.seller.is(company, Likeness::Same) {
+            return Err(Refusal::OwnInvoice);
+        }
+        let portions = self.portions()?;
+        let rule = match given_rule {
+            Some(rule) => RuleChoice::Given(rule),
+            None => self.rule(&portions, company.small_business)?,
+        };
+        let is_abroad = self.seller.region().is_some_and(|region| region != Region::Germany);
+        let charges_german_vat = !is_abroad || self.seller.country.and_then(Region::of) == Some(Region::Germany);
+        let is_deductible = |portion: &Portion| {
+            portion.rate.is_zero() || (charges_german_vat && GERMAN_RATES.map(Decimal::from).contains(&portion.rate))
+        };
+        // Credit notes come with either sign.
+        let flips = self.is_credit_note && self.gross > Some(Money::ZERO);
+        let entry = |portion: &Portion| {
+            let line = self.lines.iter().find(|(rate, _)| portions.len() == 1 || *rate == portion.rate);
+            Entry {
+                name: line.map(|(_, name)| text::one_line(name, 120)),
+                gross: if flips { -portion.gross } else { portion.gross },
+                rate: if is_deductible(portion) { portion.rate } else { Decimal::ZERO },
+                account: AccountChoice::Open,
+            }
+        };
+        let mut cautions = Vec::new();
+        if !self.buyer.is(company, Likeness::Similar) {
+            cautions.push(Caution::AddressedToAnother);
+        }
+        if !portions.iter().all(is_deductible) {
+            cautions.push(Caution::VatNotDeductible);
+        } else if is_abroad && rule == RuleChoice::Open {
+            cautions.push(Caution::UntaxedFromAbroad);
+        }
+        Ok(Purchase { rule, entries: portions.iter().map(entry).collect(), cautions })
+    }
+
+    /// The legally binding euro amount of the VAT shows the seller's exchange rate.
+    pub fn exchange_rate(&self) -> Option<Decimal> {
+        let rate = self.tax_in_euros?.decimal().checked_div(self.tax?.decimal())?.round_dp(8).normalize();
+        (rate > Decimal::ZERO && rate < Decimal::ONE_HUNDRED).then_some(rate)
+    }
+
+    fn portions(&self) -> Result<Vec<Portion<'_>>, Refusal> {
+        let total = self.gross.ok_or(Refusal::NoTotal)?;
+        let is_rounding = |difference: Money| difference.abs() <= Money::cents(MAX_ROUNDING_CENTS);
+        let mut portions = Vec::new();
+        for row in self.breakdown.iter().filter(|row| !(row.net + row.tax).is_zero()) {
+            let rate = if row.tax.is_zero() { Decimal::ZERO } else { row.rate.normalize() };
+            portions.push(Portion { category: row.category, rate, gross: row.net + row.tax });
+        }
+        if portions.is_empty() {
+            let tax = self.tax.unwrap_or_default();
+            let mut rates = [0].into_iter().chain(GERMAN_RATES).map(Decimal::from);
+            let rate = rates.find(|rate| is_rounding((total - tax).percent(*rate) - tax)).ok_or(Refusal::NoRate)?;
+            portions.push(Portion { category: "", rate, gross: total });
+        }
+        let missing = total - portions.iter().map(|portion| portion.gross).sum();
+        if !is_rounding(missing) {
+            return Err(Refusal::BreakdownMissesTotal);
+        }
+        if let Some(largest) = portions.iter_mut().max_by_key(|portion| portion.gross.abs()) {
+            largest.gross += missing;
+        }
+        Ok(portions)
+    }
+
+    fn rule(&self, portions: &[Portion], small_business: bool) -> Result<RuleChoice, Refusal> {
+        let region = self.seller.region();
+        let rule_of = |portion: &Portion| match portion.category.to_uppercase().as_str() {
+            "AE" | "K" if small_business => RuleChoice::Given(TaxRule::REVERSE_CHARGE_NOT_DEDUCTED),
+            "AE" if region == Some(Region::RestOfEu) => RuleChoice::Given(TaxRule::REVERSE_CHARGE_EU),
+            "AE" => RuleChoice::Given(TaxRule::REVERSE_CHARGE),
+            "K" => RuleChoice::Given(TaxRule::INTRA_EU_ACQUISITION),
+            // A German seller who means reverse charge must say so, but one abroad may not know to.
+            _ if self.tax.is_none_or(Money::is_zero) && region != Some(Region::Germany) => RuleChoice::Open,
+            _ => RuleChoice::NoReverseCharge,
+        };
+        let rule = portions.first().map_or(RuleChoice::Open, rule_of);
+        if portions.iter().all(|portion| rule_of(portion) == rule) {
+            Ok(rule)
+        } else {
+            Err(Refusal::MixesReverseCharge)
+        }
+    }
+}
+
+/// Whether the invoice asks for money on another account than the supplier's known one.
+pub fn names_other_iban(ibans: &[String], known: &str) -> bool {
+    ibans.iter().any(|iban| text::squeezed(iban) != text::squeezed(known))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::examples::money;
+    use super::*;
+    use crate::books::ReferenceId;
+
+    /// Category, rate, net and tax.
+    type Row = (&'static str, u8, &'static str, &'static str);
+
+    const TAXED: Row = ("S", 19, "100", "19");
+
+    fn company(small_business: bool) -> Company {
+        Company {
+            id: ReferenceId(1),
+            name: "Musterwerk GmbH".to_owned(),
+            small_business,
+            vat_id: Some("DE999999999".to_owned()),
+            tax_number: None,
+            chart_of_accounts: None,
+            days_to_pay: None,
+            currency: "EUR".to_owned(),
+            has_datev_settings: false,
+            country_id: None,
+        }
+    }
+
+    fn invoice(vat_id: &'static str, rows: &[Row]) -> SupplierInvoice<'static> {
+        let subtotal = |(category, rate, net, tax): &Row| Subtotal {
+            category,
+            rate: Decimal::from(*rate),
+            net: money(net),
+            tax: money(tax),
+        };
+        let breakdown: Vec<Subtotal> = rows.iter().map(subtotal).collect();
+        SupplierInvoice {
+            seller: Trader { name: Some("Beispiel Handel"), vat_id: Some(vat_id), country: None },
+            buyer: Trader { name: Some("Musterwerk"), ..Trader::default() },
+            gross: Some(breakdown.iter().map(|row| row.net + row.tax).sum()),
+            tax: Some(breakdown.iter().map(|row| row.tax).sum()),
+            breakdown,
+            ..SupplierInvoice::default()
+        }
+    }
+
+    fn outcome(invoice: &SupplierInvoice, small_business: bool) -> String {
+        match invoice.purchase(&company(small_business), None) {
+            Ok(Purchase { rule, entries, cautions }) => {
+                let entries: Vec<_> =
+                    entries.iter().map(|entry| format!("{} at {}", entry.gross, entry.rate)).collect();
+                format!("{rule:?}: {} {cautions:?}", entries.join(", "))
+            }
+            Err(refusal) => format!("{refusal:?}"),
+        }
+    }
+
+    #[test]
+    fn the_rule_follows_the_category_the_seller_and_the_vat_scheme() {
+        let untaxed = |category| [(category, 0, "100", "0")].to_vec();
+        for (vat_id, rows, small_business, expected) in [
+            ("DE1", vec![TAXED, ("S", 7, "50", "3.50")], false, "NoReverseCharge: 119.00 at 19, 53.50 at 7 []"),
+            ("DE1", untaxed("E"), false, "NoReverseCharge: 100.00 at 0 []"),
+            ("IE1", untaxed("AE"), false, "Given(TaxRule(14)): 100.00 at 0 []"),
+            ("CHE1", untaxed("ae"), false, "Given(TaxRule(12)): 100.00 at 0 []"),
+            ("DE1", vec![("AE", 19, "100", "0")], false, "Given(TaxRule(12)): 100.00 at 0 []"),
+            ("ATU1", untaxed("K"), false, "Given(TaxRule(8)): 100.00 at 0 []"),
+            ("IE1", untaxed("AE"), true, "Given(TaxRule(13)): 100.00 at 0 []"),
+            ("US1", untaxed("O"), false, "Open: 100.00 at 0 [UntaxedFromAbroad]"),
+            ("CY1", vec![TAXED], false, "NoReverseCharge: 119.00 at 0 [VatNotDeductible]"),
+            ("DE1", vec![("S", 16, "100", "16")], false, "NoReverseCharge: 116.00 at 0 [VatNotDeductible]"),
+            ("DE1", vec![TAXED, ("AE", 0, "100", "0")], false, "MixesReverseCharge"),
+            ("DE 999 999 999", vec![TAXED], false, "OwnInvoice"),
+        ] {
+            assert_eq!(outcome(&invoice(vat_id, &rows), small_business), expected);
+        }
+    }
+
+    #[test]
+    fn the_voucher_is_over_the_invoices_total() {
+        type Edit = fn(&mut SupplierInvoice);
+        let cases: [(Edit, &str); 8] = [
+            (|invoice| invoice.gross = Some(money("119.05")), "NoReverseCharge: 119.05 at 19 []"),
+            (|invoice| invoice.gross = Some(money("119.06")), "BreakdownMissesTotal"),
+            (|invoice| invoice.gross = None, "NoTotal"),
+            (|invoice| invoice.breakdown.clear(), "NoReverseCharge: 119.00 at 19 []"),
+            (|invoice| (invoice.breakdown, invoice.tax) = (Vec::new(), Some(money("12"))), "NoRate"),
+            (|invoice| invoice.is_credit_note = true, "NoReverseCharge: -119.00 at 19 []"),
+            (|invoice| invoice.buyer.name = Some("Andere AG"), "NoReverseCharge: 119.00 at 19 [AddressedToAnother]"),
+            (
+                |invoice| (invoice.seller.vat_id, invoice.seller.country) = (Some("ATU1"), Some("DE")),
+                "NoReverseCharge: 119.00 at 19 []",
+            ),
+        ];
+        for (edit, expected) in cases {
+            let mut invoice = invoice("DE1", &[TAXED]);
+            edit(&mut invoice);
+            assert_eq!(outcome(&invoice, false), expected);
+        }
+    }
+
+    #[test]
+    fn the_tax_in_euros_shows_the_exchange_rate() {
+        for (euros, expected) in [(Some("17.10"), Some(Decimal::new(9, 1))), (Some("0"), None), (None, None)] {
+            let invoice = SupplierInvoice { tax_in_euros: euros.map(money), ..invoice("DE1", &[TAXED]) };
+            assert_eq!(invoice.exchange_rate(), expected);
+        }
+    }
+}
