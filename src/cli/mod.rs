@@ -85,6 +85,9 @@ enum Command {
         /// Take the other side of every guess about sevDesk
         #[arg(long)]
         contrary: bool,
+        /// Empty books of a trial account, which locks finished documents
+        #[arg(long, conflicts_with = "documents")]
+        trial: bool,
     },
     #[command(subcommand, name = worker::COMMAND, hide = true)]
     FileWorker(worker::Job),
@@ -166,10 +169,12 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Audit(command) => audit::run(command)?,
         Command::Bundle(command) => bundle::run(command)?,
         Command::FileWorker(job) => return Ok(worker::main(job)),
-        Command::PracticeApi { port, documents, small_business, contrary } => {
+        Command::PracticeApi { port, documents, small_business, contrary, trial } => {
             let documents = documents.map(|count| count as usize);
-            let options = Options { documents, small_business, contrary, ..Options::today() };
-            println!("{}", Company::new(&options).listen(port.unwrap_or(0)).await?);
+            let options =
+                Options { documents, small_business, contrary, trial, locks_on_completion: trial, ..Options::today() };
+            let company = if trial { Company::empty(&options) } else { Company::new(&options) };
+            println!("{}", company.listen(port.unwrap_or(0)).await?);
             eprintln!("Any 32 hex digits are a valid token. Changes last until this program ends.");
             serve::interrupted().await;
         }
