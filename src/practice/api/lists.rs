@@ -49,7 +49,9 @@ pub fn list(books: &Books, model: &str, query: &Query) -> Result<Option<Reply>> 
         }
         "CostCentre" => by_age(&books.cost_centres, &Filter::new(query), query, master_data::cost_centre),
         "CheckAccount" => by_age(&books.check_accounts, &Filter::new(query), query, bank::check_account),
-        "Asset" => by_age(&books.assets, &Filter::new(query), query, taxes::asset),
+        "Asset" => {
+            by_age(&books.assets, &Filter::new(query), query, |id, entry| taxes::asset(id, entry, books.now().day()))
+        }
         "VatReport" => by_age(&books.vat_returns, &Filter::new(query), query, taxes::vat_report),
         "Tag" => {
             let filter = Filter::<String>::new(query).lowercase("name", |name, wanted| name.to_lowercase() == wanted);
@@ -70,8 +72,8 @@ pub fn list(books: &Books, model: &str, query: &Query) -> Result<Option<Reply>> 
             if let ("Category", Some(object_type)) = (model, query.text("objectType")) {
                 rows.retain(|row| row["objectType"] == object_type);
             }
-            if let ("AccountingContact" | "ContactCustomField", Some(id)) =
-                (model, query.reference("contact", "Contact")?)
+            if matches!(model, "AccountingContact" | "ContactCustomField")
+                && let Some(id) = query.reference("contact", "Contact")?
             {
                 rows.retain(|row| row["contact"]["id"] == id.wire());
             }

@@ -36,7 +36,7 @@ pub fn by_id(books: &Books, model: &str, id: Id) -> Result<Option<Value>> {
             "Document" => row(&books.receipts, id, documents::receipt),
             "Email" => row(&books.emails, id, documents::email),
             "AccountDatev" => Some(wire::reference::account(accounts::find(id)?, books.guesses.chart)),
-            "Asset" => row(&books.assets, id, taxes::asset),
+            "Asset" => books.assets.get(&id).map(|entry| taxes::asset(id, entry, books.now().day())),
             "VatReport" => row(&books.vat_returns, id, taxes::vat_report),
             "Tag" => books.tags.get(&id).map(|name| master_data::tag(id, name, books)),
             "TagRelation" => row(&books.tag_relations, id, master_data::tag_relation),

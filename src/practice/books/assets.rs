@@ -33,9 +33,16 @@ pub struct RegisteredAsset {
 pub struct Purchase {
     pub voucher: Id,
     pub position: Id,
+    pub tax_rate: Decimal,
 }
 
 impl RegisteredAsset {
+    /// The month of the purchase is the first one of the useful life.
+    pub fn is_written_off(&self, today: Date) -> bool {
+        let months = |day: Date| i32::from(day.year()) * 12 + i32::from(day.month());
+        months(today) - months(self.asset.acquired) >= i32::from(self.asset.useful_life) * 12
+    }
+
     fn came_from(&self, voucher: Id) -> bool {
         self.source.is_some_and(|source| source.voucher == voucher)
     }
@@ -67,7 +74,8 @@ impl Books {
                     useful_life: usual_life(category),
                     sold: None,
                 };
-                bought.push((asset, line.account, Purchase { voucher: id, position: position.id }));
+                let source = Purchase { voucher: id, position: position.id, tax_rate: line.tax_rate };
+                bought.push((asset, line.account, source));
             }
         }
         for (asset, account, source) in bought {

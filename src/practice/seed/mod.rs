@@ -12,7 +12,7 @@ mod purchases;
 mod sales;
 mod scribe;
 mod set_up;
-mod vat;
+pub mod vat;
 mod vat_filings;
 mod volume;
 

@@ -24,6 +24,9 @@ use crate::practice::wire::number;
 /// The lines that hold tax. All others hold a base, which the form takes in whole euros.
 const TAX_LINES: [u8; 5] = [47, 85, 62, 66, 67];
 
+/// sevDesk sends these lines even where they are zero.
+const ALWAYS_SENT: [u8; 7] = [41, 42, 48, 81, 86, 62, 66];
+
 /// Amounts by Kennzahl.
 #[derive(Default)]
 pub struct Lines(BTreeMap<u8, Decimal>);
@@ -96,10 +99,13 @@ impl Lines {
             tax_rules::INPUT_VAT => self.add(66, sums.tax),
             rule @ tax_rules::REVERSE_CHARGE_PURCHASE..=tax_rules::REVERSE_CHARGE_EU_PURCHASE => {
                 let tax = cents(percent_of(sums.net, 19.into()));
-                let (base_line, tax_line) = if is_from_the_eu(books, document) { (46, 47) } else { (84, 85) };
+                let deducts = rule != tax_rules::REVERSE_CHARGE_NO_INPUT_VAT;
+                let is_eu_service =
+                    rule == tax_rules::REVERSE_CHARGE_EU_PURCHASE || (!deducts && is_from_the_eu(books, document));
+                let (base_line, tax_line) = if is_eu_service { (46, 47) } else { (84, 85) };
                 self.add(base_line, sums.net);
                 self.add(tax_line, tax);
-                if rule != tax_rules::REVERSE_CHARGE_NO_INPUT_VAT {
+                if deducts {
                     self.add(67, tax);
                 }
             }
@@ -124,7 +130,8 @@ impl Lines {
 
     pub fn to_values(&self) -> Value {
         let mut values = Map::new();
-        for line in self.0.keys().copied().filter(|line| !self.filed(*line).is_zero()) {
+        let used = self.0.keys().copied().filter(|line| !self.filed(*line).is_zero());
+        for line in ALWAYS_SENT.into_iter().chain(used) {
             let amount = self.filed(line);
             let value = if TAX_LINES.contains(&line) { format!("{amount:.2}").into() } else { number(amount) };
             values.insert(line.to_string(), value);

@@ -10,15 +10,8 @@ fn statement_line(account: Value, amount: i64) -> Value {
     })
 }
 
-fn import(company: &Company, amount: i64) -> String {
-    path_of(&company.post("/CheckAccountTransaction", &statement_line(company.account("online"), amount)))
-}
-
 fn book(company: &Company, document: &str, transaction: &str, amount: i64) {
-    let mut payment = company.payment(amount, "N");
-    payment["checkAccount"] = company.account("online");
-    payment["checkAccountTransaction"] = reference_to(transaction);
-    company.put(&format!("{document}/bookAmount"), &payment);
+    company.put(&format!("{document}/bookAmount"), &company.payment_from(transaction, amount));
 }
 
 #[test]
@@ -38,7 +31,7 @@ fn only_an_online_account_takes_transactions() {
 #[test]
 fn a_split_transaction_is_logged_and_once_enshrined_pins_its_documents() {
     let company = empty_company();
-    let transaction = import(&company, -238);
+    let transaction = company.import(-238);
     assert_eq!(company.refused(Method::PUT, &format!("{transaction}/enshrine"), NO_BODY).0, 422);
     let vouchers = ["200", "400"].map(|status| {
         let voucher = company.save(&voucher_body(100));
@@ -51,7 +44,7 @@ fn a_split_transaction_is_logged_and_once_enshrined_pins_its_documents() {
     assert_eq!(company.refused(Method::PUT, &transaction, &json!({ "status": 300 })).0, 422);
     assert_eq!(company.refused(Method::DELETE, &transaction, NO_BODY), (409, Some(159)));
 
-    let (invoice, income) = (company.open_invoice(), import(&company, 119));
+    let (invoice, income) = (company.open_invoice(), company.import(119));
     book(&company, &invoice, &income, 119);
     for (document, payment, status) in [(&vouchers[0], &transaction, 400), (&invoice, &income, 422)] {
         company.put(&format!("{payment}/enshrine"), NO_BODY);
@@ -62,11 +55,47 @@ fn a_split_transaction_is_logged_and_once_enshrined_pins_its_documents() {
 #[test]
 fn private_can_be_undone_and_deleting_is_soft() {
     let company = empty_company();
-    let transaction = import(&company, -20);
+    let transaction = company.import(-20);
     for status in ["300", "100"] {
         assert_eq!(company.put(&transaction, &json!({ "status": status }))["status"], status);
     }
     company.accepted(Method::DELETE, &transaction, NO_BODY);
     assert!(company.first(&transaction)["deletedAt"].is_string());
     assert!(company.rows("/CheckAccountTransaction").is_empty());
+}
+
+#[test]
+fn a_fee_is_netted_against_a_payout_only_before_the_invoice() {
+    let company = empty_company();
+    let mut invoice = company.invoice_body();
+    invoice["invoicePosSave"] = json!([position("1", "1000", 19)]);
+    let invoice = company.save(&invoice);
+    company.finish(&invoice);
+    let mut fee = voucher_on(4285, 9, 0);
+    fee["voucherPosSave"][0]["sumGross"] = 40.into();
+    let (fee, payout) = (company.save(&fee), company.import(1150));
+    let refusal = |document: &str, amount| {
+        company.refused(Method::PUT, &format!("{document}/bookAmount"), &company.payment_from(&payout, amount)).0
+    };
+
+    assert_eq!(refusal(&invoice, 1190), 422);
+    book(&company, &invoice, &payout, 1150);
+    assert_eq!(refusal(&fee, -40), 422, "the payout is used up");
+    company.put(&format!("{invoice}/resetToOpen"), NO_BODY);
+
+    book(&company, &fee, &payout, -40);
+    assert_eq!(company.first(&payout)["status"], "200");
+    assert_eq!(refusal(&invoice, 1191), 422);
+    book(&company, &invoice, &payout, 1190);
+    assert_eq!([&payout, &invoice, &fee].map(|path| company.first(path)["status"].take()), ["400", "1000", "1000"]);
+    let log = company.rows("/CheckAccountTransactionLog");
+    let entries: Vec<_> = log.iter().map(|entry| (path_of(&entry["object"]), entry["amountPaid"].as_i64())).collect();
+    assert_eq!(entries, [(fee.clone(), Some(-40)), (invoice.clone(), Some(1190))]);
+
+    assert_eq!(company.refused(Method::PUT, &format!("{fee}/resetToOpen"), NO_BODY).0, 422);
+    for (document, status) in [(&invoice, "200"), (&fee, "100")] {
+        company.put(&format!("{document}/resetToOpen"), NO_BODY);
+        assert_eq!(company.first(&payout)["status"], status);
+    }
+    assert_eq!(refusal(&invoice, 1151), 422);
 }

@@ -2,13 +2,6 @@
 
 use super::*;
 
-const FROM_ORDER: &str = "/Invoice/Factory/createInvoiceFromOrder";
-
-/// 400 euros net and 464 gross.
-fn offer(company: &Company) -> String {
-    company.save(&company.sale_body(Kind::Order, vec![position("1", "300", 19), position("1", "100", 7)]))
-}
-
 fn billing(order: &str, partial_type: &str, measure: &str, amount: u16) -> Value {
     json!({ "order": reference_to(order), "partialType": partial_type, "type": measure, "amount": amount })
 }
@@ -16,7 +9,7 @@ fn billing(order: &str, partial_type: &str, measure: &str, amount: u16) -> Value
 #[test]
 fn a_confirmation_accepts_even_a_draft_and_reserves_no_number() {
     let company = empty_company();
-    let offer = offer(&company);
+    let offer = company.offer();
     let source = format!("order[id]={}&order[objectName]=Order", text(&reference_to(&offer)["id"]));
     let derive = |name| company.post(&format!("/Order/Factory/create{name}FromOrder?{source}"), NO_BODY);
     assert_eq!(derive("PackingList")["orderNumber"], "LI-1000");
@@ -31,7 +24,7 @@ fn a_confirmation_accepts_even_a_draft_and_reserves_no_number() {
 #[test]
 fn a_final_invoice_has_all_positions_but_charges_the_remainder() {
     let company = empty_company();
-    let order = offer(&company);
+    let order = company.offer();
     for (partial_type, measure, amount, expected) in [
         ("AR", "percentage", 25, ["100", "16", "116"]),
         ("TR", "net", 40, ["40", "6.4", "46.4"]),
@@ -62,7 +55,7 @@ fn a_final_invoice_has_all_positions_but_charges_the_remainder() {
 #[test]
 fn an_order_without_advances_gives_an_ordinary_invoice() {
     let company = empty_company();
-    let invoice = company.post(FROM_ORDER, &json!({ "order": reference_to(&offer(&company)) }));
+    let invoice = company.post(FROM_ORDER, &json!({ "order": reference_to(&company.offer()) }));
     assert_eq!([&invoice["invoiceType"], &invoice["sumGross"], &invoice["status"]], ["RE", "464", "100"]);
     assert!(invoice["invoiceNumber"].is_null());
 }
@@ -82,4 +75,51 @@ fn a_reminder_has_no_sum_and_paying_it_leaves_the_invoice_open() {
     assert_eq!(company.post(REMIND, &body)["dunningLevel"], "2");
     company.put(&format!("{path}/bookAmount"), &company.payment(100, "N"));
     assert_eq!(company.refused(Method::POST, REMIND, &body).0, 422);
+}
+
+#[test]
+fn a_share_is_taken_from_the_discounted_total_and_has_no_discount_row() {
+    let company = empty_company();
+    let mut body = company.sale_body(Kind::Order, vec![position("1", "1000", 19)]);
+    body["discountSave"] = json!([{ "discount": true, "percentage": true, "value": 10 }]);
+    for partial_type in ["AR", "TR"] {
+        let invoice = company.post(FROM_ORDER, &billing(&company.save(&body), partial_type, "percentage", 50));
+        assert_eq!(sums(&invoice), ["450", "85.5", "535.5"]);
+        assert!(company.rows(&format!("{}/getDiscounts", path_of(&invoice))).is_empty());
+    }
+}
+
+#[test]
+fn a_final_invoice_cannot_be_dated_before_its_advances() {
+    let company = empty_company();
+    let order = company.offer();
+    company.advance(&order);
+    let rest = json!({ "order": reference_to(&order) });
+    company.set_today(date(2026, 3, 17));
+    assert_eq!(company.refused(Method::POST, FROM_ORDER, &rest).0, 422);
+    company.set_today(TODAY);
+    let mut update = update_of(&path_of(&company.post(FROM_ORDER, &rest)));
+    update["invoice"]["invoiceDate"] = "17.03.2026".into();
+    update["invoice"]["deliveryDate"] = "17.03.2026".into();
+    assert_eq!(company.refused_to_save(&update).0, 422);
+}
+
+#[test]
+fn an_order_in_dollars_is_not_billed_in_parts() {
+    let company = empty_company();
+    let mut body = company.sale_body(Kind::Order, vec![position("1", "100", 19)]);
+    body["order"]["currency"] = "USD".into();
+    let order = company.save(&body);
+    assert_eq!(company.refused(Method::POST, FROM_ORDER, &billing(&order, "AR", "percentage", 50)).0, 422);
+}
+
+#[test]
+fn an_order_lists_what_was_made_from_it() {
+    let company = empty_company();
+    let order = company.offer();
+    let advance = company.advance(&order);
+    let related =
+        |query| company.rows(&format!("{order}/getRelatedObjects?{query}")).iter().map(path_of).collect::<Vec<_>>();
+    assert_eq!(related(""), [advance.as_str()]);
+    assert_eq!(related("includeItself=true"), [order.as_str(), advance.as_str()]);
 }

@@ -3,12 +3,6 @@
 use super::*;
 use crate::practice::print::paper;
 
-/// The text of a PDF, with WinAnsi read as Latin-1, so that the euro sign is U+0080.
-fn printed(pdf: &str) -> String {
-    let strings = pdf.split(" Td <").skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
-    strings.flat_map(|digits| hex::decode(digits).expect("hex").into_iter().chain([b'\n'])).map(char::from).collect()
-}
-
 #[test]
 fn a_long_draft_is_printed_over_several_pages() {
     let company = empty_company();
@@ -58,9 +52,14 @@ fn an_e_invoice_needs_its_data_and_has_no_files_as_a_draft() {
         "paymentMethod": reference("PaymentMethod", 21919), "addressName": "A & B <GmbH>\u{1} 東京",
         "addressStreet": "Weg 1", "addressZip": "12345", "addressCity": "Ulm",
     }}));
+    company.set_vat_number(None);
     company.finish(&path);
     let reply = company.get(&format!("{path}/getXml"));
     for expected in [">A &amp; B &lt;GmbH&gt; 東京<", "BuyerReference>991-1<", "DuePayableAmount>119.00<"] {
         assert!(text(&reply["objects"]).contains(expected), "{expected} in {reply}");
     }
+    assert!(company.first("/SevClient")["vatNumber"].is_null() && !text(&reply["objects"]).contains("DE000000100"));
+    let pdf = company.get(&format!("{path}/getPdf?download=true"));
+    assert!(text(&pdf).contains(&hex::encode(text(&reply["objects"]))), "the PDF embeds the XML");
+    assert!(printed(text(&pdf)).contains("991-1"));
 }

@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use rust_decimal::Decimal;
 
 use super::*;
+use crate::practice::books::bank::Assignment;
 use crate::practice::books::document::Document;
 use crate::practice::books::kind::Kind::{self, CreditNote, Invoice, Order, Voucher};
-use crate::practice::books::sums::total;
+use crate::practice::books::sums::{cents, percent_of, total};
 use crate::practice::books::{Books, ID_FLOOR};
 use crate::practice::moment::{Moment, days_after};
+use crate::practice::reference::accounts::ACCOUNTS;
 
 fn awkward_days() -> impl Iterator<Item = Date> {
     let edges = [
@@ -53,6 +55,23 @@ fn an_empty_company_has_only_master_data() {
     }
 }
 
+fn assert_only_skonto_is_short(books: &Books, document: &Document, moved: Decimal) {
+    let total = document.totals.euros.gross();
+    let is_short = document.pay_date.is_some() && moved != total;
+    if is_short {
+        assert_eq!(total - moved, cents(percent_of(total, document.head.early_payment_percent)));
+    }
+    assert_eq!(document.paid, if is_short && books.guesses.difference_counts_as_paid { total } else { moved });
+}
+
+/// The firm's VAT calculation relies on this. Cancellations and reminders copy their invoice's day.
+fn service_day(books: &Books, document: &Document) -> Date {
+    match (document.head.document_type.as_str(), document.head.origin) {
+        ("SR" | "MA", Some((kind, id))) => books.document(kind, id).expect("the invoice").head.date.day(),
+        _ => document.head.date.day(),
+    }
+}
+
 fn assert_consistent(books: &Books, today: Date) {
     let (mut by_document, mut by_transaction) = (BTreeMap::<_, Decimal>::new(), BTreeMap::<_, Decimal>::new());
     for entry in books.assignments.values() {
@@ -62,21 +81,26 @@ fn assert_consistent(books: &Books, today: Date) {
     let tomorrow = Moment::midnight(days_after(today, 1));
     for document in all_documents(books) {
         let payments = by_document.get(&document.id).copied().unwrap_or_default();
-        assert_eq!(payments * document.payment_sign(), document.paid);
+        assert_only_skonto_is_short(books, document, payments * document.payment_sign());
+        assert_eq!(document.head.delivery_date.map(Moment::day), Some(service_day(books, document)));
         let positions: Decimal = document.positions.iter().map(|position| position.sums.gross()).sum();
         let billed_before = total(document.head.billed_before.values()).gross();
-        assert_eq!(positions + document.totals.discounts.gross() - billed_before, document.totals.own.gross());
+        let rounding = positions + document.totals.discounts.gross() - billed_before - document.totals.own.gross();
+        let allowed = if document.head.arithmetic.rounds_per_rate { Decimal::new(1, 2) } else { Decimal::ZERO };
+        assert!(rounding.abs() <= allowed, "{rounding}");
         assert!(document.id > ID_FLOOR);
         assert!(document.head.date < tomorrow && document.updated < tomorrow);
     }
     for (id, transaction) in &books.transactions {
         let assigned = by_transaction.get(id).copied().unwrap_or_default();
-        assert_eq!(transaction.status == 400, assigned == transaction.movement.amount);
+        assert_eq!(matches!(transaction.status, 350 | 400), assigned == transaction.movement.amount);
         assert_eq!(matches!(transaction.status, 100 | 300), assigned.is_zero());
         assert!(transaction.movement.entry_date < tomorrow);
     }
     for account in books.check_accounts.keys() {
         let balance = books.balance(*account, today).expect("a balance");
+        let movements = books.transactions.values().map(|row| &row.movement).filter(|row| row.account == *account);
+        assert_eq!(balance, movements.map(|row| row.amount).sum::<Decimal>());
         assert!(balance > Decimal::ZERO, "{balance} on {today}");
     }
 }
@@ -109,12 +133,26 @@ fn assert_awkward_cases(books: &Books, today: Date) {
     has("discounted", Invoice, &|row| !row.discounts.is_empty());
     has("gross-priced", Invoice, &|row| row.head.gross_prices);
     has("early-paid", Invoice, &|row| {
-        row.head.early_payment_days.is_some() && row.status == 1000 && row.outstanding() > Decimal::ZERO
+        let is_short = |entry: &Assignment| entry.document.1 == row.id && entry.amount < row.totals.euros.gross();
+        row.head.early_payment_days.is_some() && row.status == 1000 && books.assignments.values().any(is_short)
     });
     has("electronic", Invoice, &|row| row.head.e_invoice && !row.is_draft());
     has("cancelled", Invoice, &|row| row.cancelled);
     has("enshrined", Invoice, &|row| row.enshrined.is_some());
     has("commission", CreditNote, &|row| row.head.booking_category.as_deref() == Some("PROVISION"));
+    has("saved", CreditNote, &|row| row.head.credited_invoice.is_some() && row.head.origin.is_none());
+    has("derived", CreditNote, &|row| row.head.credited_invoice.is_some() && row.head.origin.is_some());
+    #[rustfmt::skip]
+    let accounts = [
+        (440, 9), (670, 9), (1370, 16), (1370, 22), (1433, 9), (2100, 16), (3820, 15), (6035, 9), (6036, 16), (6437, 9),
+        (6640, 9), (7100, 22), (7610, 15),
+    ];
+    for (number, rule) in accounts {
+        let account = ACCOUNTS.iter().find(|account| account.skr04 == number).map(|account| account.id);
+        has(&format!("paid {number}"), Voucher, &|row| {
+            row.status == 1000 && row.head.tax_rule == rule && row.lines().any(|line| line.account == account)
+        });
+    }
     has("open revenue", Voucher, &|row| row.head.voucher.revenue && row.status == 100);
     has("overdue", Voucher, &|row| row.status == 100 && row.due().is_some_and(|due| due.day() < today));
     for (kind, rule) in [(Invoice, 5), (Invoice, 21), (Voucher, 12), (Voucher, 14)] {
@@ -140,8 +178,10 @@ fn assert_awkward_cases(books: &Books, today: Date) {
 
 #[test]
 fn the_books_add_up_and_hold_every_awkward_case_on_any_day() {
-    for today in awkward_days() {
-        let company = Company::new(&options(today));
+    for (today, contrary) in
+        awkward_days().map(|day| (day, false)).chain(awkward_days().step_by(3).map(|day| (day, true)))
+    {
+        let company = Company::new(&Options { contrary, ..options(today) });
         assert_consistent(&company.books(), today);
         assert_awkward_cases(&company.books(), today);
     }
@@ -172,8 +212,8 @@ fn the_books_scale_to_the_documents_asked_for() {
 
 #[test]
 fn routine_business_is_mostly_of_one_rate_and_paid() {
-    for small_business in [false, true] {
-        let company = Company::new(&Options { documents: Some(2000), small_business, ..options(TODAY) });
+    for (small_business, contrary) in [(false, false), (false, true), (true, false)] {
+        let company = Company::new(&Options { documents: Some(2000), small_business, contrary, ..options(TODAY) });
         let books = company.books();
         assert_consistent(&books, TODAY);
         for kind in [Invoice, Voucher] {

@@ -1,5 +1,10 @@
+mod accounts;
+mod assets;
 mod banking;
+mod contrary;
+mod credits;
 mod derived;
+mod discounts;
 mod exports;
 mod files;
 mod history;
@@ -9,6 +14,7 @@ mod reads;
 mod receipts;
 mod saving;
 mod shapes;
+mod vat_returns;
 mod vouchers;
 mod writes;
 
@@ -26,6 +32,7 @@ const TODAY: Date = date(2026, 3, 18);
 const HOST: &str = "127.0.0.1:8765";
 const TOKEN: (&str, &str) = ("authorization", "0123456789abcdef0123456789abcdef");
 const NO_BODY: &Value = &Value::Null;
+const FROM_ORDER: &str = "/Invoice/Factory/createInvoiceFromOrder";
 
 fn options(today: Date) -> Options {
     Options { today, ..Options::today() }
@@ -39,8 +46,19 @@ fn empty_company() -> Company {
     Company::empty(&options(TODAY))
 }
 
+/// Without history: the usual company, then the contrary one.
+fn both_companies() -> [Company; 2] {
+    [false, true].map(|contrary| Company::empty(&Options { contrary, ..options(TODAY) }))
+}
+
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("{value} is not a string"))
+}
+
+/// The text of a PDF, with WinAnsi read as Latin-1, so that the euro sign is U+0080.
+fn printed(pdf: &str) -> String {
+    let strings = pdf.split(" Td <").skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
+    strings.flat_map(|digits| hex::decode(digits).expect("hex").into_iter().chain([b'\n'])).map(char::from).collect()
 }
 
 fn sums(document: &Value) -> [&str; 3] {
@@ -72,6 +90,23 @@ fn form(part: &str, content: &[u8]) -> Vec<u8> {
     [start.as_bytes(), content, b"\r\n--edge--\r\n"].concat()
 }
 
+/// The body that saves a stored document again and changes nothing.
+fn update_of(path: &str) -> Value {
+    let mut head = reference_to(path);
+    head["mapAll"] = true.into();
+    let kind = Kind::of_model(text(&head["objectName"])).expect("a document");
+    json!({ kind.traits().key: head })
+}
+
+/// An open expense of 119 euros gross, on the account with this id.
+fn voucher_on(account: u32, rule: u8, tax_rate: u8) -> Value {
+    let mut body = voucher_body(100);
+    body["voucher"]["taxRule"] = reference("TaxRule", rule);
+    body["voucherPosSave"][0]["accountDatev"] = reference("AccountDatev", account);
+    body["voucherPosSave"][0]["taxRate"] = tax_rate.into();
+    body
+}
+
 /// An expense of 119 euros.
 fn voucher_body(status: u16) -> Value {
     json!({
@@ -85,6 +120,12 @@ fn voucher_body(status: u16) -> Value {
             "taxRate": 19, "net": false, "sumGross": 119, "sumNet": 1,
         }],
     })
+}
+
+/// The route that saves this body, and the kind of its document.
+fn saving_route(body: &Value) -> (String, Kind) {
+    let kind = Kind::ALL.into_iter().find(|kind| body.get(kind.traits().key).is_some()).expect("a head");
+    (format!("/{0}/Factory/save{0}", kind.model()), kind)
 }
 
 impl Company {
@@ -175,6 +216,46 @@ impl Company {
         json!({ traits.key: head, format!("{}PosSave", traits.key): positions })
     }
 
+    /// Lowers the invoice by a net price at 19 %.
+    fn credit_body(&self, invoice: &str, price: &str) -> Value {
+        let mut body = self.sale_body(Kind::CreditNote, vec![position("1", price, 19)]);
+        body["creditNote"]["bookingCategory"] = "UNDERACHIEVEMENT".into();
+        body["creditNote"]["refSrcInvoice"] = reference_to(invoice);
+        body
+    }
+
+    /// The HTTP status of an attempt to save a document.
+    fn try_save(&self, body: &Value) -> u16 {
+        self.call(Method::POST, &saving_route(body).0, body).0
+    }
+
+    /// An order of 400 euros net and 464 gross.
+    fn offer(&self) -> String {
+        self.save(&self.sale_body(Kind::Order, vec![position("1", "300", 19), position("1", "100", 7)]))
+    }
+
+    /// Bills a quarter of the order in advance, and returns the finished invoice.
+    fn advance(&self, order: &str) -> String {
+        let billing = json!({ "order": reference_to(order), "partialType": "AR", "type": "percentage", "amount": 25 });
+        let advance = path_of(&self.web_app().post(FROM_ORDER, &billing));
+        self.finish(&advance);
+        advance
+    }
+
+    /// A line on the statement of the online account.
+    fn import(&self, amount: i64) -> String {
+        let line = json!({ "checkAccount": self.account("online"), "amount": amount, "valueDate": "2026-03-12T12:00:00+01:00" });
+        path_of(&self.post("/CheckAccountTransaction", &line))
+    }
+
+    /// A partial booking from a line of the statement.
+    fn payment_from(&self, transaction: &str, amount: i64) -> Value {
+        let mut payment = self.payment(amount, "N");
+        payment["checkAccount"] = self.account("online");
+        payment["checkAccountTransaction"] = reference_to(transaction);
+        payment
+    }
+
     fn post(&self, path: &str, body: &Value) -> Value {
         self.accepted(Method::POST, path, body)["objects"].take()
     }
@@ -189,14 +270,22 @@ impl Company {
 
     /// Returns the path of the new document.
     fn save(&self, body: &Value) -> String {
-        let kind = Kind::ALL.into_iter().find(|kind| body.get(kind.traits().key).is_some()).expect("a head");
-        let (model, key) = (kind.model(), kind.traits().key);
-        let reply = self.accepted(Method::POST, &format!("/{model}/Factory/save{model}"), body);
-        format!("/{model}/{}", text(&reply["objects"][key]["id"]))
+        let (route, kind) = saving_route(body);
+        path_of(&self.post(&route, body)[kind.traits().key])
+    }
+
+    fn refused_to_save(&self, body: &Value) -> (u16, Option<u64>) {
+        self.refused(Method::POST, &saving_route(body).0, body)
     }
 
     fn open_invoice(&self) -> String {
-        let path = self.save(&self.invoice_body());
+        self.open_invoice_with("currency", "EUR")
+    }
+
+    fn open_invoice_with(&self, key: &str, value: &str) -> String {
+        let mut body = self.invoice_body();
+        body["invoice"][key] = value.into();
+        let path = self.save(&body);
         self.finish(&path);
         path
     }

@@ -111,3 +111,13 @@ async fn the_server_wants_a_token_of_32_hex_characters() {
         assert!(reply.starts_with(&format!("HTTP/1.0 {status}")) && reply.contains(content), "{reply}");
     }
 }
+
+#[test]
+fn a_tag_filters_the_documents_that_carry_it() {
+    let company = company();
+    let tag = company.first("/Tag?name=lastschrift")["id"].take();
+    let relations = company.rows(&format!("/TagRelation?tag[id]={}&tag[objectName]=Tag", text(&tag)));
+    let tagged = company.rows(&format!("/Invoice?tags[0][id]={}&tags[0][objectName]=Tag", text(&tag)));
+    let related: BTreeSet<_> = relations.iter().map(|relation| path_of(&relation["object"])).collect();
+    assert_eq!((related.len(), related), (19, tagged.iter().map(path_of).collect()));
+}

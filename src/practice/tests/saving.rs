@@ -4,13 +4,6 @@ use super::*;
 
 const SAVE_INVOICE: &str = "/Invoice/Factory/saveInvoice";
 
-fn update_of(path: &str) -> Value {
-    let mut head = reference_to(path);
-    head["mapAll"] = true.into();
-    let kind = Kind::of_model(text(&head["objectName"])).expect("a document");
-    json!({ kind.traits().key: head })
-}
-
 #[test]
 fn an_update_keeps_what_it_omits_and_the_old_price_and_takes_a_number() {
     let company = empty_company();
@@ -123,4 +116,57 @@ fn a_credit_note_is_checked_against_its_invoice() {
     }
     let second = company.finish(&company.save(&credit(reference_to(&open), "40", 19)));
     assert_eq!(second["creditNoteNumber"], "GU-1000", "an unreserved number is handed out twice");
+}
+
+#[test]
+fn only_an_advance_invoice_may_name_a_later_service_day() {
+    let company = empty_company();
+    for (invoice_type, key, day, status) in [
+        ("RE", "deliveryDate", "10.03.2026", 201),
+        ("RE", "deliveryDate", "11.03.2026", 422),
+        ("TR", "deliveryDate", "11.03.2026", 422),
+        ("AR", "deliveryDate", "11.03.2026", 201),
+        ("RE", "deliveryDateUntil", "11.03.2026", 201),
+    ] {
+        let mut body = company.invoice_body();
+        body["invoice"]["invoiceType"] = invoice_type.into();
+        body["invoice"][key] = day.into();
+        assert_eq!(company.try_save(&body), status, "{invoice_type} {key} {day}");
+    }
+    let mut update = update_of(&company.save(&company.invoice_body()));
+    update["invoice"]["invoiceDate"] = "09.03.2026".into();
+    assert_eq!(company.refused_to_save(&update).0, 422);
+}
+
+#[test]
+fn deleting_the_draft_with_the_last_reserved_number_gives_it_back() {
+    let company = empty_company();
+    let invoice = company.open_invoice();
+    let order = company.sale_body(Kind::Order, vec![position("1", "1", 19)]);
+    for (kind, mut body, prefix) in
+        [(Kind::Order, order, "AN"), (Kind::CreditNote, company.credit_body(&invoice, "1"), "GU")]
+    {
+        let traits = kind.traits();
+        let next = |flag| {
+            company.get(&format!("/{0}/Factory/getNext{0}Number?useNextNumber={flag}", traits.model))["objects"].take()
+        };
+        let drafts = [(); 2].map(|()| {
+            body[traits.key][traits.number_key] = next(true);
+            company.save(&body)
+        });
+        for (draft, number) in drafts.iter().zip([1002, 1001]) {
+            company.accepted(Method::DELETE, draft, NO_BODY);
+            assert_eq!(next(false), format!("{prefix}-{number}"));
+        }
+    }
+}
+
+#[test]
+fn the_e_invoice_reference_is_a_type_code() {
+    let company = empty_company();
+    let mut body = company.invoice_body();
+    body["invoice"]["einvoiceReference"] = "BT-13".into();
+    assert_eq!(company.first(&company.save(&body))["einvoiceReference"], "BT-13");
+    body["invoice"]["einvoiceReference"] = "991-1".into();
+    assert_eq!(company.refused_to_save(&body).0, 422);
 }

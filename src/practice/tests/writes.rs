@@ -1,6 +1,7 @@
 //! Creating, sending, paying, cancelling and deleting.
 
 use super::*;
+use crate::practice::{Attachment, SentEmail};
 
 #[test]
 fn each_position_is_rounded_on_its_own() {
@@ -71,11 +72,25 @@ fn taxes_are_checked_only_when_a_draft_is_finished() {
 fn a_mail_opens_a_draft_and_is_recorded() {
     let company = empty_company();
     let path = company.save(&company.invoice_body());
-    let mail = json!({ "toEmail": "post@kunde.example", "subject": "Rechnung", "text": "Anbei." });
-    company.accepted(Method::POST, &format!("{path}/sendViaEmail"), &mail);
+    let mut mail = json!({ "toEmail": "post@kunde.example", "subject": "Rechnung", "text": "Anbei." });
+    company.post(&format!("{path}/sendViaEmail"), &mail);
     let invoice = company.first(&path);
     assert_eq!([&invoice["status"], &invoice["sendType"]], ["200", "VM"]);
-    assert_eq!(company.books().emails.len(), 1);
+    mail["sendXml"] = true.into();
+    company.post(&format!("{path}/sendViaEmail"), &mail);
+    let sent = |attachment| SentEmail { to: "post@kunde.example".into(), subject: "Rechnung".into(), attachment };
+    assert_eq!(company.sent_emails(), [sent(Attachment::Pdf), sent(Attachment::Xml)]);
+}
+
+#[test]
+fn a_cancellation_is_dated_by_the_clock() {
+    let company = empty_company();
+    for (today, start) in [(date(2026, 7, 3), "2026-07-03T"), (date(2026, 3, 11), "2026-03-11T")] {
+        let invoice = company.open_invoice();
+        company.set_today(today);
+        let cancellation = company.post(&format!("{invoice}/cancelInvoice"), NO_BODY);
+        assert!(text(&cancellation["invoiceDate"]).starts_with(start), "{cancellation}");
+    }
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub fn rows(books: &Books, model: &str) -> Option<Vec<Value>> {
         }
         // Left over from bookkeeping system 1.0. No document here uses it.
         "TaxSet" => record(TAX_SET)
-            .set("text", "Steuerfreie Ausfuhrlieferung")
+            .set("displayText", "Steuerfreie Ausfuhrlieferung")
             .set("taxRate", "0")
             .set("vatReportFieldNet", "43")
             .nulls("vatReportFieldTax"),

@@ -1,5 +1,6 @@
 //! Filed VAT returns and the register of fixed assets.
 
+use jiff::civil::Date;
 use serde_json::Value;
 
 use super::Record;
@@ -29,17 +30,17 @@ pub fn vat_report(id: Id, report: &FiledReturn) -> Value {
         .done()
 }
 
-pub fn asset(id: Id, entry: &RegisteredAsset) -> Value {
+pub fn asset(id: Id, entry: &RegisteredAsset, today: Date) -> Value {
     let asset = &entry.asset;
     Record::owned("Asset", id, entry.created, entry.created)
         .set("name", &asset.name)
         .set("assetNumber", entry.number)
         .set("acquisitionDate", Moment::midnight(asset.acquired))
-        .set("purchasePrice", asset.net_price)
+        .set("purchasePrice", format!("{:.2}", asset.net_price))
+        .set("taxRate", entry.source.map_or(19.into(), |source| source.tax_rate))
         .set("usefulLife", asset.useful_life)
         .set("saleDate", asset.sold.map(Moment::midnight))
-        // Nobody has recorded what the values mean.
-        .set("status", "100")
+        .set("status", if entry.is_written_off(today) { "500" } else { "100" })
         .link("voucherPos", "VoucherPos", entry.source.map(|source| source.position))
         .link("accountDatev", "AccountDatev", entry.account)
         .done()
