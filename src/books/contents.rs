@@ -1,36 +1,30 @@
 //! A document with all that is printed on it, and the arithmetic that gives its totals.
 
-use std::collections::BTreeMap;
-
 use rust_decimal::Decimal;
 
+use super::sales::discount;
 use super::{Discount, Document, DocumentType, Money, Position, Sums, Unit};
 
 #[derive(Debug, Clone, Hash)]
 pub struct Contents {
     pub document: Document,
     pub positions: Vec<Position>,
+    /// Oldest first. Only the last one counts in the totals.
     pub discounts: Vec<Discount>,
     pub units: Vec<Unit>,
 }
 
 impl Contents {
-    /// Each position is rounded on its own, and each discount is shared out over the tax rates.
+    /// Each position is rounded on its own, and the discount that counts is shared out over the tax rates.
     pub fn recalculate(&mut self) {
         let is_net = self.document.prices_are_net;
         for position in &mut self.positions {
             position.sums = Sums::of(position.amount(), position.tax_rate, is_net);
         }
-        let mut total: Sums = self.charged().map(|position| position.sums).sum();
-        let mut by_rate = self.amounts_by_rate();
-        for discount in &self.discounts {
-            let base: Money = by_rate.values().copied().sum();
-            let size = if discount.is_percentage { base.percent(discount.value) } else { Money::round(discount.value) };
-            for (rate, share) in shared_out(if discount.is_surcharge { size } else { -size }, &by_rate) {
-                total += Sums::of(share, rate, is_net);
-                *by_rate.entry(rate).or_default() += share;
-            }
-        }
+        let total = match self.discounts.last() {
+            Some(newest) => discount::totals(self.charged(), newest, is_net),
+            None => self.charged().map(|position| position.sums).sum(),
+        };
         self.document.sums = total;
         self.document.discount_sum = total.net - self.charged().map(|position| position.sums.net).sum();
     }
@@ -46,16 +40,13 @@ impl Contents {
         }
     }
 
-    fn charged(&self) -> impl Iterator<Item = &Position> {
-        self.positions.iter().filter(|position| !position.optional)
+    /// Each discount row, and whether it counts in the totals.
+    pub fn discounts_counted(&self) -> impl Iterator<Item = (&Discount, bool)> {
+        self.discounts.iter().zip(1..).map(|(discount, place)| (discount, place == self.discounts.len()))
     }
 
-    fn amounts_by_rate(&self) -> BTreeMap<Decimal, Money> {
-        let mut by_rate = BTreeMap::<Decimal, Money>::new();
-        for position in self.charged() {
-            *by_rate.entry(position.tax_rate).or_default() += position.amount();
-        }
-        by_rate
+    fn charged(&self) -> impl Iterator<Item = &Position> {
+        self.positions.iter().filter(|position| !position.optional)
     }
 }
 
@@ -65,17 +56,4 @@ impl Position {
         let kept = Decimal::ONE_HUNDRED - self.discount_percent.unwrap_or_default();
         Money::round(self.quantity.unwrap_or_default() * self.price.unwrap_or_default() * kept / Decimal::ONE_HUNDRED)
     }
-}
-
-/// In proportion, with the odd cent going to the highest rate.
-fn shared_out(amount: Money, by_rate: &BTreeMap<Decimal, Money>) -> Vec<(Decimal, Money)> {
-    let base: Money = by_rate.values().copied().sum();
-    let mut rest = amount;
-    let share_of = |(index, (rate, own)): (usize, (&Decimal, &Money))| {
-        let is_last = index + 1 == by_rate.len();
-        let share = if is_last { rest } else { Money::round(amount.decimal() * own.decimal() / base.decimal()) };
-        rest = rest - share;
-        (*rate, share)
-    };
-    if base.is_zero() { Vec::new() } else { by_rate.iter().enumerate().map(share_of).collect() }
 }

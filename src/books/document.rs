@@ -142,6 +142,7 @@ pub struct Document {
     pub enshrined: bool,
     pub sent_at: Option<Timestamp>,
     pub sent_via: Option<SentVia>,
+    /// What it was made from. Of a credit note: the invoice that it credits.
     pub origin: Option<(DocumentKind, DocumentId)>,
     pub cancelled_by: Option<DocumentId>,
     pub reminder_level: Option<i32>,
@@ -161,7 +162,7 @@ pub struct Document {
     pub delivery_terms: Option<String>,
     /// sevDesk prints this as the reference.
     pub reference_text: Option<String>,
-    /// Of an e-invoice: the Leitweg-ID.
+    /// Of an invoice: the Leitweg-ID that its contact has now. It does not tell whether this is an e-invoice.
     pub buyer_reference: Option<String>,
 }
 

@@ -1,8 +1,8 @@
 //! A sales document as it is to be saved: a new one, or an existing draft with changes.
 
 use super::{
-    ContactId, Contents, Day, Document, DocumentId, DocumentKind, DocumentType, Money, Party, ReferenceId, Status,
-    Sums, TaxRule, User,
+    Contact, ContactId, Contents, Day, Document, DocumentId, DocumentKind, DocumentType, Money, Party, ReferenceId,
+    Status, Sums, TaxRule, User,
 };
 
 #[derive(Debug, Clone, Hash)]
@@ -20,7 +20,18 @@ pub struct Draft {
 #[derive(Debug, Clone, Hash)]
 pub enum EInvoice {
     No,
-    Yes { payment_method: ReferenceId },
+    Yes {
+        payment_method: ReferenceId,
+        /// An invoice has no Leitweg-ID of its own, so another one has to be put on its contact.
+        contact_change: Option<BuyerReferenceChange>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Hash)]
+pub struct BuyerReferenceChange {
+    pub contact: ContactId,
+    pub before: Option<String>,
+    pub after: String,
 }
 
 #[derive(Debug, Clone, Hash)]
@@ -50,11 +61,21 @@ impl Recipient {
 }
 
 impl Draft {
-    pub fn address_to(&mut self, contact: ContactId, contact_name: &str, recipient: Recipient) {
+    pub fn address_to(&mut self, contact: &Contact, recipient: Recipient) {
         let document = &mut self.after.document;
-        document.party = Party { id: Some(contact), name: Some(contact_name.to_owned()) };
+        document.party = Party { id: Some(contact.id), name: Some(contact.name.clone()) };
+        if document.kind == DocumentKind::Invoice {
+            document.buyer_reference.clone_from(&contact.buyer_reference);
+        }
         (document.address, document.country_id) = (Some(recipient.printed()), Some(recipient.country_id));
         self.recipient = Some(recipient);
+    }
+
+    pub fn contact_change(&self) -> Option<&BuyerReferenceChange> {
+        match &self.e_invoice {
+            Some(EInvoice::Yes { contact_change, .. }) => contact_change.as_ref(),
+            _ => None,
+        }
     }
 
     /// Whether any position or discount differs from what sevDesk holds, or means something else now.

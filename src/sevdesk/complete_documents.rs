@@ -58,8 +58,8 @@ impl Reader {
     }
 
     async fn deduct_advances(&self, listing: &mut Listing<Document>) -> Result<()> {
-        for invoice in listing.rows.iter_mut().filter(|row| row.r#type == DocumentType::Final && row.status.is_unpaid())
-        {
+        let is_unsettled = |row: &Document| row.status.is_unpaid() || row.status == Status::Draft;
+        for invoice in listing.rows.iter_mut().filter(|row| row.r#type == DocumentType::Final && is_unsettled(row)) {
             let mut billed = Err(Doubt::Advances);
             if let Some((DocumentKind::Order, id)) = invoice.origin
                 && let Some(order) = self.head(DocumentKind::Order, id).await.or_absent()?
@@ -70,7 +70,10 @@ impl Reader {
                 billed = doubt::billed_before(invoice, &order, &of_order.noting(&mut listing.gaps));
             }
             invoice.billed_before = billed.unwrap_or_default();
-            invoice.doubt = invoice.doubt.or(billed.err());
+            // Nothing is open on a draft, so nothing about it is in doubt.
+            if invoice.status != Status::Draft {
+                invoice.doubt = invoice.doubt.or(billed.err());
+            }
         }
         Ok(())
     }

@@ -143,12 +143,15 @@ impl Reader {
         Ok(Listing { rows: rows.into_iter().map(|row| row.position).collect(), gaps })
     }
 
+    /// Oldest first.
     pub async fn discounts(&self, document: &Document) -> Result<Listing<Discount>> {
         if document.discount_sum.is_zero() || document.kind == DocumentKind::Voucher {
             return Ok(Listing { rows: Vec::new(), gaps: Vec::new() });
         }
-        self.list::<DiscountRow>(Request::get(format!("/{}/{}/getDiscounts", document.kind.object_name(), document.id)))
-            .await
+        let request = Request::get(format!("/{}/{}/getDiscounts", document.kind.object_name(), document.id));
+        let mut discounts = self.list::<DiscountRow>(request).await?;
+        discounts.rows.sort_by_key(|discount| discount.id);
+        Ok(discounts)
     }
 
     pub(super) async fn head(&self, kind: DocumentKind, id: DocumentId) -> Result<Document> {

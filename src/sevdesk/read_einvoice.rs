@@ -1,15 +1,16 @@
-//! Finding the blanks among the fields that the spec lists under `propertyIsEInvoice`.
+//! What sevDesk shows of e-invoices: whether an invoice is one, and which required fields are blank.
 
 use serde_json::Value;
 
 use super::client::Reader;
+use super::read_files::E_INVOICE_NOT_GENERATED;
 use super::reply::unexpected;
 use super::request::Request;
-use crate::books::DocumentId;
 use crate::books::einvoice::{CompanyField, InvoiceField};
-use crate::error::Result;
+use crate::books::{Document, DocumentId, DocumentKind, Status};
+use crate::error::{ErrorKind, Result};
 
-const COMPANY_FIELDS: [(&str, CompanyField); 9] = [
+const COMPANY_FIELDS: [(&str, CompanyField); 8] = [
     ("/addressStreet", CompanyField::Street),
     ("/addressZip", CompanyField::Zip),
     ("/addressCity", CompanyField::City),
@@ -18,7 +19,6 @@ const COMPANY_FIELDS: [(&str, CompanyField); 9] = [
     ("/contactEmail", CompanyField::Email),
     ("/contactPhone", CompanyField::Phone),
     ("/taxNumber", CompanyField::TaxNumber),
-    ("/vatNumber", CompanyField::VatId),
 ];
 
 /// The printed block of text does not count as an address.
@@ -32,12 +32,28 @@ const INVOICE_FIELDS: [(&str, InvoiceField); 6] = [
 ];
 
 impl Reader {
+    /// No field says so. A finished e-invoice has XML, and a draft of one is the only draft that has no PDF.
+    pub async fn is_e_invoice(&self, invoice: &Document) -> Result<bool> {
+        let is_draft = invoice.status == Status::Draft;
+        let request = if is_draft {
+            Request::get(format!("/Invoice/{}/getPdf", invoice.id)).param("preventSendBy", true).for_file()
+        } else {
+            Request::get(format!("/Invoice/{}/getXml", invoice.id))
+        };
+        match self.get(&request).await {
+            Ok(_) => Ok(!is_draft),
+            Err(error) if is_draft && error.code == E_INVOICE_NOT_GENERATED => Ok(true),
+            Err(error) if !is_draft && error.kind == ErrorKind::Validation => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
     pub async fn blank_company_fields(&self) -> Result<Vec<CompanyField>> {
         self.blank_fields(Request::get("/SevClient"), &COMPANY_FIELDS).await
     }
 
-    pub async fn blank_invoice_fields(&self, id: DocumentId) -> Result<Vec<InvoiceField>> {
-        self.blank_fields(Request::get(format!("/Invoice/{id}")), &INVOICE_FIELDS).await
+    pub async fn blank_document_fields(&self, kind: DocumentKind, id: DocumentId) -> Result<Vec<InvoiceField>> {
+        self.blank_fields(Request::get(format!("/{}/{id}", kind.object_name())), &INVOICE_FIELDS).await
     }
 
     async fn blank_fields<Field: Copy>(&self, request: Request, fields: &[(&str, Field)]) -> Result<Vec<Field>> {

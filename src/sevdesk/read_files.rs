@@ -10,7 +10,7 @@ use super::wire::Scalar;
 use crate::books::{Document, DocumentId, DocumentKind, File, FileType, Status};
 use crate::error::{Error, ErrorKind, Result};
 
-const E_INVOICE_NOT_GENERATED: Option<u64> = Some(832);
+pub(super) const E_INVOICE_NOT_GENERATED: Option<u64> = Some(832);
 
 impl Reader {
     /// The printed form, or a voucher's receipt as it was uploaded.

@@ -9,9 +9,9 @@ use super::reply::{Reply, unexpected};
 use super::request::Request;
 use super::wire::{Scalar, type_code};
 use super::write_documents::{reference, without_nulls};
-use crate::books::draft::{Draft, EInvoice};
+use crate::books::draft::{BuyerReferenceChange, Draft, EInvoice};
 use crate::books::{
-    Day, Discount, Document, DocumentId, DocumentKind, DocumentType, Money, Position, ReferenceId, text,
+    Day, Discount, Document, DocumentId, DocumentKind, DocumentType, Money, Position, RecordRef, ReferenceId, text,
 };
 use crate::error::{Error, Outcome, Result};
 
@@ -93,7 +93,6 @@ fn readable_fields(document: &Document) -> Map<String, Value> {
     if document.kind == DocumentKind::Invoice {
         let (percent, days) = document.skonto.map(|skonto| (skonto.percent, skonto.days)).unwrap_or_default();
         add(json!({"timeToPay": document.days_to_pay(), "discount": percent.to_string(), "discountTime": days}));
-        add(json!({"einvoiceReference": document.buyer_reference}));
     }
     fields.into_iter().collect()
 }
@@ -125,7 +124,7 @@ fn head(draft: &Draft, number: Option<&str>) -> Value {
     }
     add(json!({"contactPerson": draft.author.as_ref().map(|user| reference("SevUser", user.id))}));
     match &draft.e_invoice {
-        Some(EInvoice::Yes { payment_method }) => {
+        Some(EInvoice::Yes { payment_method, .. }) => {
             add(json!({"propertyIsEInvoice": true, "paymentMethod": reference("PaymentMethod", payment_method)}));
         }
         Some(EInvoice::No) => add(json!({"propertyIsEInvoice": false})),
@@ -205,8 +204,25 @@ pub(super) fn id_in(reply: &Reply, kind: DocumentKind) -> Result<DocumentId> {
 }
 
 impl Writer {
-    /// An invoice gets its number when it is finalized. The other kinds need one from the start.
+    /// The contact goes first, because sevDesk may check its Leitweg-ID when it saves an e-invoice.
     pub async fn save_draft(&self, draft: &Draft) -> Result<()> {
+        let Some(change) = draft.contact_change() else { return self.save_document(draft).await };
+        self.set_buyer_reference(change).await?;
+        self.save_document(draft).await.map_err(|error| {
+            let message = format!("The contact has the new Leitweg-ID, but saving the draft failed. {error}");
+            Error { message, ..error }
+        })
+    }
+
+    async fn set_buyer_reference(&self, change: &BuyerReferenceChange) -> Result<()> {
+        let request = Request::new(Method::PUT, format!("/Contact/{}", change.contact));
+        self.send(&request.body(json!({"buyerReference": change.after}))).await?;
+        self.changed(RecordRef::new("Contact", change.contact));
+        Ok(())
+    }
+
+    /// An invoice gets its number when it is finalized. The other kinds need one from the start.
+    async fn save_document(&self, draft: &Draft) -> Result<()> {
         let Draft { before, after, .. } = draft;
         let kind = after.document.kind;
         let mut number = None;

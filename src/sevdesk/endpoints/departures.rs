@@ -70,8 +70,12 @@ const DEPARTURES: &[(&str, &[&str])] = &[
         "The live API wants these on a credit note, where the spec has the invoice's type.",
         &[
             "POST /CreditNote/Factory/saveCreditNote omits creditNote.invoiceType",
-            "POST /CreditNote/Factory/saveCreditNote sends creditNote.{creditNoteType,deliveryDate,refSrcInvoice}",
+            "POST /CreditNote/Factory/saveCreditNote sends creditNote.{creditNoteType,deliveryDate,deliveryDateUntil,refSrcInvoice}",
         ],
+    ),
+    (
+        "A credit note becomes an e-invoice by the same two keys as an invoice.",
+        &["POST /CreditNote/Factory/saveCreditNote sends creditNote.{propertyIsEInvoice,paymentMethod}"],
     ),
     (
         "The days of an early-payment discount, and what every position and changed head carries.",
@@ -81,10 +85,8 @@ const DEPARTURES: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "Not seen live: taken from the fields that reads return and from the other kinds. Reading back checks them.",
+        "Orders take a discount on the whole as invoices do.",
         &[
-            "POST /Invoice/Factory/saveInvoice sends invoice.einvoiceReference",
-            "POST /CreditNote/Factory/saveCreditNote sends creditNote.deliveryDateUntil",
             "POST /Order/Factory/saveOrder sends discount{Save,Delete}",
             "POST /Order/Factory/saveOrder sends discountSave.{discount,mapAll,objectName,percentage,text,value}",
         ],

@@ -29,13 +29,13 @@ fn sales() -> Vec<Endpoint> {
         save_draft(
             "Invoice",
             "invoice",
-            "deliveryDate deliveryDateUntil timeToPay discount discountTime propertyIsEInvoice einvoiceReference paymentMethod",
+            "deliveryDate deliveryDateUntil timeToPay discount discountTime propertyIsEInvoice paymentMethod",
             "",
         ),
         save_draft(
             "CreditNote",
             "creditNote",
-            "creditNoteNumber deliveryDate deliveryDateUntil bookingCategory refSrcInvoice",
+            "creditNoteNumber deliveryDate deliveryDateUntil bookingCategory refSrcInvoice propertyIsEInvoice paymentMethod",
             "",
         ),
         save_draft("Order", "order", "orderNumber version paymentTerms deliveryTerms", "optional"),

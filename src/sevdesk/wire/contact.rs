@@ -24,7 +24,7 @@ pub struct ContactRow {
     bank_account: Scalar,
     bank_number: Scalar,
     default_time_to_pay: Scalar,
-    buyer_reference: Scalar,
+    pub buyer_reference: Scalar,
 }
 
 impl ContactRow {

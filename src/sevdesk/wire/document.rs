@@ -135,7 +135,6 @@ pub struct DocumentRow {
     payment_terms: Scalar,
     delivery_terms: Scalar,
     customer_internal_note: Scalar,
-    einvoice_reference: Scalar,
 }
 
 impl DocumentRow {
@@ -305,7 +304,11 @@ impl Row for DocumentRow {
             payment_terms: self.payment_terms.text(),
             delivery_terms: self.delivery_terms.text(),
             reference_text: self.customer_internal_note.text(),
-            buyer_reference: self.einvoice_reference.text(),
+            // The invoice's own `einvoiceReference` is a type code, such as `CUSTOM`.
+            buyer_reference: match self.contact {
+                Some(contact) if kind == DocumentKind::Invoice => contact.buyer_reference.text(),
+                _ => None,
+            },
         })
     }
 }

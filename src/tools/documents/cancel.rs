@@ -3,10 +3,11 @@
 use async_trait::async_trait;
 use serde::Serialize;
 
-use super::describe;
 use super::read::IdArgs;
 use super::view::Summary;
-use crate::books::{Contents, Day, DocumentKind, RecordRef, Status};
+use super::{describe, related};
+use crate::books::sales::lifecycle::{self, CancelRefusal};
+use crate::books::{Contents, Day, DocumentKind, RecordRef};
 use crate::error::Result;
 use crate::guard::{Change, Landed, Prepared, Preview};
 use crate::language::{Language, say};
@@ -31,24 +32,21 @@ impl Change for Cancel {
 
     async fn prepare(&self, books: &Reader, language: Language, args: &IdArgs) -> Result<Prepared<Contents>> {
         let invoice = books.document(KIND, args.id).await?;
-        if invoice.status != Status::Open || !invoice.is_claim() {
-            return Err(describe::refusal(
-                &invoice,
-                &format!(
-                    "Only an open invoice without payments can be cancelled. {}",
-                    describe::way_to_correct(&invoice)
+        let credits = related::credit_notes(books, &invoice).await?;
+        lifecycle::check_cancel(&invoice, &credits).map_err(|refusal| {
+            let advice = match refusal {
+                CancelRefusal::NotOpen => {
+                    let correction = describe::way_to_correct(&invoice);
+                    format!("Only an open invoice without payments can be cancelled. {correction}")
+                }
+                CancelRefusal::CreditedBy(credit) => format!(
+                    "The {} refers to it, so cancelling would take the amount back twice. Delete that draft, or credit the rest.",
+                    describe::called(credit)
                 ),
-            ));
-        }
-        let credits = books.made_from(&invoice, DocumentKind::CreditNote, None).await?;
-        if let Some(credit) = credits.first() {
-            let advice = format!(
-                "The {} refers to it, so cancelling would take the amount back twice. Delete that draft, or credit the rest.",
-                describe::called(credit)
-            );
-            return Err(describe::refusal(&invoice, &advice));
-        }
-        super::related::check_not_deducted(books, &invoice).await?;
+            };
+            describe::refusal(&invoice, &advice)
+        })?;
+        related::check_not_deducted(books, &invoice).await?;
         let name = describe::name(language, &invoice);
         let mut preview = Preview::new(
             say!(language, "Cancel invoice", "Rechnung stornieren"),

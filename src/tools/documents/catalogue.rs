@@ -70,7 +70,7 @@ fn invoices() -> Vec<Tool> {
 
 fn credit_notes() -> Vec<Tool> {
     const NOT_ON_CREDIT_NOTES: &[&str] =
-        &["timeToPay", "skontoPercent", "skontoDays", "paymentTerms", "deliveryTerms", "eInvoice", "leitwegId"];
+        &["timeToPay", "skontoPercent", "skontoDays", "paymentTerms", "deliveryTerms", "leitwegId"];
     const TYPES: &[&str] = &["credit_note", "commission"];
     let set = toolset(CreditNote);
     vec![

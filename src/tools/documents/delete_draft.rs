@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use super::describe;
 use super::read::IdArgs;
 use super::view::Contents;
-use crate::books::{DocumentKind, DocumentType, RecordRef, Status};
+use crate::books::sales::lifecycle;
+use crate::books::{DocumentKind, RecordRef, Status};
 use crate::error::{OrAbsent, Result};
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Removal};
 use crate::language::{Language, say};
@@ -44,11 +45,11 @@ impl Change for DeleteDraft {
 
         let document = &draft.document;
         describe::receipt(&mut preview, books, document);
-        if document.number.is_some() && self.0 != DocumentKind::Voucher && document.r#type != DocumentType::Reminder {
+        if lifecycle::deleting_leaves_gap(document) {
             preview.warnings.push(say!(
                 language,
-                "This draft already has a number, which leaves a gap in your numbering.",
-                "Dieser Entwurf hat schon eine Nummer. Im Nummernkreis bleibt eine Lücke."
+                "This draft already has a number, which may leave a gap in your numbering.",
+                "Dieser Entwurf hat schon eine Nummer. Im Nummernkreis kann eine Lücke bleiben."
             ));
         }
         let removal = Removal {

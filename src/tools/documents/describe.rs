@@ -1,11 +1,16 @@
 //! Documents as previews show them, in the user's language.
 
 use super::view::Contents;
+use crate::books::sales::lifecycle::{self, Correction};
+use crate::books::sales::orders::OrderRefusal;
 use crate::books::{Discount, Document, DocumentKind, DocumentType, Money, Position, Status, Unit, text};
 use crate::error::Error;
 use crate::guard::{Footprint, Preview, Receipt};
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
+
+pub const RULE_ALLOWS_NO_ADVANCES: &str =
+    "sevDesk allows advance and partial invoices only under the tax rules 1 and 11.";
 
 pub fn noun(language: Language, r#type: DocumentType) -> &'static str {
     let (english, german) = match r#type {
@@ -59,24 +64,36 @@ pub fn refusal(document: &Document, advice: &str) -> Error {
 /// The right step for a wrong document in this state.
 pub fn way_to_correct(document: &Document) -> String {
     let tool = |verb| tool_for(document.kind, verb);
-    let credit = "Correct it by a credit note, with sevdesk_credit_note_create_from_invoice.";
-    match (document.kind, document.r#type, document.status) {
-        (_, DocumentType::Template, _) => "It is a recurring template, which the user manages in sevDesk.".to_owned(),
-        (_, _, Status::Draft) => {
+    match lifecycle::correction(document) {
+        Correction::ManageTemplateInSevdesk => "It is a recurring template, which the user manages in sevDesk.".into(),
+        Correction::EditOrDelete => {
             format!("Edit it with {}, or delete it with {}.", tool("update_draft"), tool("delete_draft"))
         }
-        (_, DocumentType::Reminder, _) => "It is a reminder: work on its invoice instead.".to_owned(),
-        (_, _, Status::Cancelled) => "It stays as it is; write a new invoice if one is needed.".to_owned(),
-        (DocumentKind::Order, ..) => {
-            "Write a new one, and mark this one as rejected with sevdesk_order_set_status.".to_owned()
+        Correction::CorrectItsInvoice => "It is a reminder: work on its invoice instead.".into(),
+        Correction::WriteNewInvoice => "It stays as it is; write a new invoice if one is needed.".into(),
+        Correction::RejectAndWriteNew => {
+            "Write a new one, and mark this one as rejected with sevdesk_order_set_status.".into()
         }
-        (DocumentKind::Invoice, _, Status::Open) => {
-            "Cancel it with sevdesk_invoice_cancel, and write a new one.".to_owned()
+        Correction::Cancel => "Cancel it with sevdesk_invoice_cancel, and write a new one.".into(),
+        Correction::TakePaymentsBackAndCancel => {
+            "Take its payments back with sevdesk_invoice_reset, then cancel it with sevdesk_invoice_cancel.".into()
         }
-        (DocumentKind::Invoice, ..) => credit.to_owned(),
-        _ if document.enshrined => "It is locked; a new invoice or voucher must offset it.".to_owned(),
-        _ => format!("Take it back to a draft with {}.", tool("reset")),
+        Correction::Credit => "Correct it by a credit note, with sevdesk_credit_note_create_from_invoice.".into(),
+        Correction::OffsetByNewDocument => "It is locked; a new invoice or voucher must offset it.".into(),
+        Correction::ResetToDraft => format!("Take it back to a draft with {}.", tool("reset")),
     }
+}
+
+pub fn order_refusal(order: &Document, reason: OrderRefusal) -> Error {
+    let advice = match reason {
+        OrderRefusal::IsDraft => "Finalize it first, with sevdesk_order_finalize.",
+        OrderRefusal::IsRejected => {
+            "If the customer has changed their mind, set it to accepted with sevdesk_order_set_status."
+        }
+        OrderRefusal::HasThatStatus => "There is nothing to do.",
+        OrderRefusal::IsInvoiced => "Its status follows its invoices now.",
+    };
+    refusal(order, advice)
 }
 
 /// The name of the tool that does `verb` to this kind of document.
@@ -134,6 +151,11 @@ pub fn head(preview: &mut Preview, language: Language, document: &Document) {
     preview.optional_fact(language.pick("Number", "Nummer"), document.number.as_ref());
     preview.optional_fact(language.pick("Date", "Datum"), document.day.map(|day| language.day(day)));
     preview.fact(language.pick("Total", "Gesamtbetrag"), total(language, document));
+    if !document.billed_before.is_zero() {
+        let (billed, rest) = (document.billed_before, document.sums.gross - document.billed_before);
+        preview.fact(language.pick("Billed by advances", "Mit Abschlägen berechnet"), language.euros(billed));
+        preview.fact(language.pick("Total less advances", "Betrag ohne Abschläge"), language.euros(rest));
+    }
 }
 
 fn total(language: Language, document: &Document) -> String {
@@ -162,11 +184,12 @@ pub fn contents(preview: &mut Preview, language: Language, contents: &Contents) 
     for (number, position) in (1..).zip(&contents.positions) {
         preview.fact(format!("Position {number}"), position_text(language, contents, position));
     }
-    for discount in &contents.discounts {
-        let label = if discount.is_surcharge {
-            language.pick("Surcharge", "Aufschlag")
-        } else {
-            language.pick("Discount", "Rabatt")
+    for (discount, counts) in contents.discounts_counted() {
+        let label = match (discount.is_surcharge, counts) {
+            (false, true) => language.pick("Discount", "Rabatt"),
+            (true, true) => language.pick("Surcharge", "Aufschlag"),
+            (false, false) => language.pick("Discount, not in the total", "Rabatt, nicht eingerechnet"),
+            (true, false) => language.pick("Surcharge, not in the total", "Aufschlag, nicht eingerechnet"),
         };
         preview.fact(label, discount_text(language, document, discount));
     }
@@ -196,7 +219,7 @@ pub fn contents(preview: &mut Preview, language: Language, contents: &Contents) 
         ("Tax note", "Steuerhinweis", &document.tax_text),
         ("Subject", "Betreff", &document.header),
         ("Reference", "Referenz", &document.reference_text),
-        ("Leitweg-ID", "Leitweg-ID", &document.buyer_reference),
+        ("Leitweg-ID of the contact", "Leitweg-ID des Kontakts", &document.buyer_reference),
         ("Opening text", "Kopftext", &document.head_text),
         ("Closing text", "Fußtext", &document.foot_text),
         ("Payment terms", "Zahlungsbedingungen", &document.payment_terms),
@@ -209,11 +232,8 @@ pub fn contents(preview: &mut Preview, language: Language, contents: &Contents) 
 fn position_text(language: Language, contents: &Contents, position: &Position) -> String {
     let document = &contents.document;
     let sums = if document.foreign.is_some() { position.foreign_sums } else { position.sums };
-    let (sum, basis) = if document.prices_are_net {
-        (sums.net, language.pick("net", "netto"))
-    } else {
-        (sums.gross, language.pick("gross", "brutto"))
-    };
+    let sum = if document.prices_are_net { sums.net } else { sums.gross };
+    let basis = price_basis(language, document);
     let mut figures = String::new();
     if let (Some(quantity), Some(price)) = (position.quantity, position.price) {
         let unit = Unit::find(&contents.units, position.unit_id)
@@ -247,11 +267,15 @@ fn position_text(language: Language, contents: &Contents, position: &Position) -
         .join("\n")
 }
 
+fn price_basis(language: Language, document: &Document) -> &'static str {
+    if document.prices_are_net { language.pick("net", "netto") } else { language.pick("gross", "brutto") }
+}
+
 fn discount_text(language: Language, document: &Document, discount: &Discount) -> String {
     let value = if discount.is_percentage {
         language.percent(discount.value)
     } else {
-        language.price(discount.value, document.currency())
+        format!("{} {}", language.price(discount.value, document.currency()), price_basis(language, document))
     };
     [Some(value), discount.text.clone()].into_iter().flatten().collect::<Vec<_>>().join("\n")
 }

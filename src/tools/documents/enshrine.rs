@@ -5,7 +5,8 @@ use async_trait::async_trait;
 use super::describe;
 use super::read::IdArgs;
 use super::view::{Contents, Summary};
-use crate::books::{DocumentKind, DocumentType, RecordRef, Status};
+use crate::books::sales::lifecycle::{self, EnshrineRefusal};
+use crate::books::{DocumentKind, RecordRef};
 use crate::error::{Error, Result};
 use crate::guard::{Change, Landed, Prepared, Preview};
 use crate::language::{Language, say};
@@ -21,20 +22,17 @@ impl Change for Enshrine {
 
     async fn prepare(&self, books: &Reader, language: Language, args: &IdArgs) -> Result<Prepared<Contents>> {
         let document = books.document(self.0, args.id).await?;
-        if document.status == Status::Draft {
-            return Err(describe::refusal(
-                &document,
-                &format!("Finalize it first, with {}.", describe::tool_for(self.0, "finalize")),
-            ));
-        }
-        if document.enshrined || document.r#type == DocumentType::Template {
-            let state =
-                if document.enshrined { "enshrined already" } else { "a recurring template, which is never enshrined" };
-            return Err(Error::validation(format!(
-                "The {} is {state}, so there is nothing to do.",
-                describe::called(&document)
-            )));
-        }
+        lifecycle::check_enshrine(&document).map_err(|refusal| {
+            let state = match refusal {
+                EnshrineRefusal::Draft => {
+                    let advice = format!("Finalize it first, with {}.", describe::tool_for(self.0, "finalize"));
+                    return describe::refusal(&document, &advice);
+                }
+                EnshrineRefusal::Enshrined => "enshrined already",
+                EnshrineRefusal::Template => "a recurring template, which is never enshrined",
+            };
+            Error::validation(format!("The {} is {state}, so there is nothing to do.", describe::called(&document)))
+        })?;
         let (noun, name) = (describe::noun(language, document.r#type), describe::name(language, &document));
         let mut preview = Preview::new(
             say!(language, "Enshrine {noun}", "{noun} festschreiben"),

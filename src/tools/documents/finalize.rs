@@ -5,8 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::view::{Contents, Detail};
-use super::{describe, warnings};
-use crate::books::{DocumentId, DocumentKind, DocumentType, Money, RecordRef, SentVia, Status};
+use super::{days, describe, warnings};
+use crate::books::sales::lifecycle::{self, FinalizeRefusal};
+use crate::books::{DocumentId, DocumentKind, DocumentType, RecordRef, SentVia, Status};
 use crate::error::{Error, Result};
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
 use crate::language::{Language, say};
@@ -28,29 +29,26 @@ pub struct Plan {
     via: SentVia,
 }
 
-/// sevDesk checks a draft only while finalizing it, and may lock it in the same step.
 pub async fn check_ready(books: &Reader, draft: &Contents) -> Result<()> {
     let document = &draft.document;
     let unfit =
         |problem: &str| Error::validation(format!("The {} cannot be finalized: {problem}", describe::called(document)));
-    match document.r#type {
-        DocumentType::Reminder => return Ok(()),
-        DocumentType::Template => return Err(unfit("it is a recurring template. The user manages those in sevDesk.")),
-        DocumentType::Advance | DocumentType::Partial
-            if document.tax_rule.is_some_and(|rule| !rule.allows_advances()) =>
-        {
-            return Err(unfit("sevDesk allows advance and partial invoices only under the tax rules 1 and 11."));
-        }
-        _ if document.kind != DocumentKind::Invoice && document.number.is_none() => {
-            return Err(unfit(
-                "it has no number, and sevDesk may then fail or give it one that is taken. The user should give it one in sevDesk.",
-            ));
-        }
-        _ if draft.positions.is_empty() => return Err(unfit("it has no positions.")),
-        _ if document.sums.gross < Money::ZERO => return Err(unfit("its total is negative. Use a credit note.")),
-        _ => {}
+    lifecycle::check_finalize(draft).map_err(|refusal| {
+        unfit(match refusal {
+            FinalizeRefusal::Template => "it is a recurring template. The user manages those in sevDesk.",
+            FinalizeRefusal::RuleAllowsNoAdvances => describe::RULE_ALLOWS_NO_ADVANCES,
+            FinalizeRefusal::NoNumber => {
+                "it has no number, and sevDesk may then fail or give it one that is taken. The user should give it one in sevDesk."
+            }
+            FinalizeRefusal::NoPositions => "it has no positions.",
+            FinalizeRefusal::NegativeTotal => "its total is negative. Use a credit note.",
+        })
+    })?;
+    if document.r#type == DocumentType::Reminder {
+        return Ok(());
     }
-    draft.check_tax(books.company().await?.small_business).map_err(|problem| unfit(&problem))
+    draft.check_tax(books.company().await?.small_business).map_err(|problem| unfit(&problem))?;
+    days::check(books, document).await
 }
 
 pub fn binding_from_now(language: Language, kind: DocumentKind) -> String {

@@ -5,6 +5,7 @@
 pub(super) mod book_payment;
 mod cancel;
 mod catalogue;
+mod days;
 mod delete_draft;
 mod derived;
 pub(super) mod describe;

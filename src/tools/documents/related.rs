@@ -1,48 +1,58 @@
-//! What an invoice's credit notes, and the other invoices of its order, mean for a step on it.
+//! Reads an invoice's credit notes and the other invoices of its order, and words what they mean for a step on it.
 
 use super::describe;
-use crate::books::{Document, DocumentKind, DocumentType, Money, Status};
+use crate::books::sales::reminder::{self, Credited};
+use crate::books::sales::{credit, orders};
+use crate::books::{Document, DocumentKind, Money};
 use crate::error::Result;
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
 
-/// The documents of one kind that were made from `source`.
-pub async fn made_from(
-    books: &Reader,
-    source: &Document,
-    kind: DocumentKind,
-    r#type: Option<DocumentType>,
-) -> Result<Vec<Document>> {
-    books.made_from(source, kind, r#type).await
+/// Drafts included. Only an invoice has any.
+pub async fn credit_notes(books: &Reader, document: &Document) -> Result<Vec<Document>> {
+    if document.kind != DocumentKind::Invoice {
+        return Ok(Vec::new());
+    }
+    books.made_from(document, DocumentKind::CreditNote, None).await
 }
 
-async fn finished_credits(books: &Reader, invoice: &Document) -> Result<Vec<Document>> {
-    let mut credits = made_from(books, invoice, DocumentKind::CreditNote, None).await?;
-    credits.retain(|credit| credit.status != Status::Draft);
-    Ok(credits)
+pub async fn credited_invoice(books: &Reader, document: &Document) -> Result<Option<Document>> {
+    match (document.kind, document.origin) {
+        (DocumentKind::CreditNote, Some((kind @ DocumentKind::Invoice, id))) => {
+            books.document(kind, id).await.map(Some)
+        }
+        _ => Ok(None),
+    }
 }
 
-/// sevDesk leaves a credited invoice open, and the credit note with it.
+/// Of an advance, partial or final invoice.
+pub async fn order_and_its_invoices(books: &Reader, invoice: &Document) -> Result<Option<(Document, Vec<Document>)>> {
+    let Some(id) = orders::partly_billed_order(invoice) else { return Ok(None) };
+    let order = books.document(DocumentKind::Order, id).await?;
+    let invoices = books.made_from(&order, DocumentKind::Invoice, None).await?;
+    Ok(Some((order, invoices)))
+}
+
 pub async fn about_credits_on_reminded(
     books: &Reader,
     language: Language,
     invoice: &Document,
 ) -> Result<Option<String>> {
-    let unrefunded: Money = finished_credits(books, invoice).await?.iter().map(Document::open).sum();
-    if unrefunded >= invoice.open() {
-        return Err(describe::refusal(
+    match reminder::credited(invoice, &credit_notes(books, invoice).await?) {
+        Credited::Nothing => Ok(None),
+        Credited::Part(unrefunded) => {
+            let amount = language.euros(unrefunded);
+            Ok(Some(say!(
+                language,
+                "Credit notes over {amount} refer to this invoice, and the reminder does not deduct them.",
+                "Zu dieser Rechnung gibt es Gutschriften über {amount}, die die Mahnung nicht abzieht."
+            )))
+        }
+        Credited::AllThatIsOpen => Err(describe::refusal(
             invoice,
             "Credit notes cover all that is open on it, so there is nothing to remind of.",
-        ));
+        )),
     }
-    let amount = language.euros(unrefunded);
-    Ok((!unrefunded.is_zero()).then(|| {
-        say!(
-            language,
-            "Credit notes over {amount} refer to this invoice, and the reminder does not deduct them.",
-            "Zu dieser Rechnung gibt es Gutschriften über {amount}, die die Mahnung nicht abzieht."
-        )
-    }))
 }
 
 pub async fn about_refund(
@@ -51,13 +61,10 @@ pub async fn about_refund(
     credit: &Document,
     refund: Money,
 ) -> Result<Option<String>> {
-    let (DocumentKind::CreditNote, Some((kind @ DocumentKind::Invoice, id))) = (credit.kind, credit.origin) else {
-        return Ok(None);
-    };
-    let invoice = books.document(kind, id).await?;
-    let refunded: Money = finished_credits(books, &invoice).await?.iter().map(|credit| credit.paid).sum();
-    let kept = language.euros(invoice.paid - refunded);
-    Ok((refunded + refund > invoice.paid).then(|| {
+    let Some(invoice) = credited_invoice(books, credit).await? else { return Ok(None) };
+    let refundable = credit::refundable(&invoice, &credit_notes(books, &invoice).await?);
+    let kept = language.euros(refundable);
+    Ok((refund > refundable).then(|| {
         say!(
             language,
             "This refunds more than the {kept} that the customer has paid on the invoice and not yet got back.",
@@ -66,20 +73,9 @@ pub async fn about_refund(
     }))
 }
 
-/// The order behind an advance, partial or final invoice, and its other invoices that are not cancelled.
-async fn rest_of_job(books: &Reader, invoice: &Document) -> Result<Option<(Document, Vec<Document>)>> {
-    let is_part = matches!(invoice.r#type, DocumentType::Advance | DocumentType::Partial | DocumentType::Final);
-    let Some((kind @ DocumentKind::Order, id)) = invoice.origin.filter(|_| is_part) else { return Ok(None) };
-    let order = books.document(kind, id).await?;
-    let mut others = made_from(books, &order, DocumentKind::Invoice, None).await?;
-    others.retain(|other| other.id != invoice.id && other.status != Status::Cancelled);
-    Ok(Some((order, others)))
-}
-
-/// Taking back an advance that a final invoice deducts would leave its amount billed nowhere.
 pub async fn check_not_deducted(books: &Reader, invoice: &Document) -> Result<()> {
-    let others = rest_of_job(books, invoice).await?.map(|(_, others)| others).unwrap_or_default();
-    match others.iter().find(|other| other.r#type == DocumentType::Final) {
+    let Some((_, invoices)) = order_and_its_invoices(books, invoice).await? else { return Ok(()) };
+    match orders::deducted_by(invoice, &invoices) {
         Some(closing) => Err(describe::refusal(
             invoice,
             &format!("The {} deducts it. Cancel or delete that one first.", describe::called(closing)),
@@ -89,16 +85,9 @@ pub async fn check_not_deducted(books: &Reader, invoice: &Document) -> Result<()
 }
 
 pub async fn about_order_total(books: &Reader, language: Language, invoice: &Document) -> Result<Option<String>> {
-    let Some((order, others)) = rest_of_job(books, invoice).await? else { return Ok(None) };
-    let billed = others.iter().chain([invoice]).map(|own| own.sums.gross).sum::<Money>();
-    // Such a head leaves its advances to be deducted.
-    let has_whole_head = others
-        .iter()
-        .chain([invoice])
-        .any(|own| own.r#type == DocumentType::Final && own.sums.gross == order.sums.gross);
-    let is_off = billed > order.sums.gross || (invoice.r#type == DocumentType::Final && billed < order.sums.gross);
-    let (billed, ordered) = (language.euros(billed), language.euros(order.sums.gross));
-    Ok((is_off && !has_whole_head).then(|| {
+    let Some((order, invoices)) = order_and_its_invoices(books, invoice).await? else { return Ok(None) };
+    Ok(orders::total_off_order(invoice, &order, &invoices).map(|billed| {
+        let (billed, ordered) = (language.euros(billed), language.euros(order.sums.gross));
         say!(
             language,
             "The invoices for this order come to {billed}, and the order to {ordered}.",

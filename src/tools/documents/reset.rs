@@ -4,8 +4,9 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::describe;
 use super::view::Summary;
+use super::{describe, related};
+use crate::books::sales::lifecycle::{self, ResetRefusal};
 use crate::books::{Document, DocumentId, DocumentKind, Payment, RecordRef, Status};
 use crate::error::Result;
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
@@ -34,23 +35,23 @@ pub struct Plan {
     pub payments: Vec<Payment>,
 }
 
-fn obstacle(document: &Document, to: Target) -> Option<String> {
+fn explanation(document: &Document, refusal: ResetRefusal) -> String {
+    const PAYMENTS_FIRST: &str = "Its payments must be taken back first, with `to` set to open.";
     let correction = describe::way_to_correct(document);
-    Some(match (to, document.status) {
-        _ if !document.is_claim() => "Reminders and templates cannot be reset.".to_owned(),
-        (Target::Open, Status::Paid | Status::PartlyPaid) if document.foreign.is_some() => {
+    match refusal {
+        ResetRefusal::NoClaim => "Reminders and templates cannot be reset.".to_owned(),
+        ResetRefusal::ForeignCurrency => {
             "It is in a foreign currency, which sevDesk may convert anew at today's rate. The user should do this in sevDesk.".to_owned()
         }
-        (Target::Open, Status::Paid | Status::PartlyPaid) => return None,
-        (Target::Open, _) => "It has no payments to take back.".to_owned(),
-        (Target::Draft, _) if document.enshrined => format!("It is enshrined, so it can never be a draft again. {correction}"),
-        (Target::Draft, Status::Open) => return None,
-        (Target::Draft, Status::Paid | Status::PartlyPaid) if document.kind != DocumentKind::Invoice => {
-            "Its payments must be taken back first, with `to` set to open.".to_owned()
+        ResetRefusal::NoPayments => "It has no payments to take back.".to_owned(),
+        ResetRefusal::Enshrined => format!("It is enshrined, so it can never be a draft again. {correction}"),
+        ResetRefusal::HasPayments if document.kind == DocumentKind::Invoice => format!("{PAYMENTS_FIRST} {correction}"),
+        ResetRefusal::HasPayments => PAYMENTS_FIRST.to_owned(),
+        ResetRefusal::NotOpen => correction,
+        ResetRefusal::CreditedBy(credit) => {
+            format!("The {} refers to it, so it cannot be reset.", describe::called(credit))
         }
-        (Target::Draft, Status::Paid | Status::PartlyPaid) => format!("Its payments must be taken back first, with `to` set to open. {correction}"),
-        (Target::Draft, _) => correction,
-    })
+    }
 }
 
 async fn payments_to_undo(books: &Reader, document: &Document) -> Result<Vec<Payment>> {
@@ -72,19 +73,14 @@ async fn payments_to_undo(books: &Reader, document: &Document) -> Result<Vec<Pay
 
 impl Plan {
     pub async fn of(books: &Reader, document: Document, to: Target) -> Result<Self> {
-        if let Some(obstacle) = obstacle(&document, to) {
-            return Err(describe::refusal(&document, &obstacle));
-        }
-        if document.kind == DocumentKind::Invoice
-            && let Some(credit) = books.made_from(&document, DocumentKind::CreditNote, None).await?.first()
-        {
-            return Err(describe::refusal(
-                &document,
-                &format!("The {} refers to it, so it cannot be reset.", describe::called(credit)),
-            ));
-        }
+        let credits = related::credit_notes(books, &document).await?;
+        let verdict = match to {
+            Target::Open => lifecycle::check_reset_to_open(&document, &credits),
+            Target::Draft => lifecycle::check_reset_to_draft(&document, &credits),
+        };
+        verdict.map_err(|refusal| describe::refusal(&document, &explanation(&document, refusal)))?;
         if to == Target::Draft {
-            super::related::check_not_deducted(books, &document).await?;
+            related::check_not_deducted(books, &document).await?;
         }
         Ok(match to {
             Target::Open => Plan { payments: payments_to_undo(books, &document).await?, to: Status::Open, document },

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::view::{Contents, Summary};
 use super::{describe, finalize, warnings};
+use crate::books::einvoice::{self, Attachment};
 use crate::books::{ChannelKind, Document, DocumentId, DocumentKind, DocumentType, RecordRef, SentVia, Status};
 use crate::digest::digest;
 use crate::error::{Error, Result};
@@ -29,7 +30,7 @@ pub struct Args {
     #[serde(default)]
     #[schemars(length(max = 10))]
     bcc: Vec<EmailAddress>,
-    /// Attach the XRechnung, not the PDF; default for e-invoices
+    /// An e-invoice's bare XML, in place of the PDF that embeds it
     xml: Option<bool>,
 }
 
@@ -56,6 +57,7 @@ impl Change for SendEmail {
         if finalizes {
             finalize::check_ready(books, &contents).await?;
         }
+        let attachment = attachment(books, document, args.xml == Some(true)).await?;
         let plain = |addresses: &[EmailAddress]| addresses.iter().map(|address| address.0.clone()).collect();
         let email = Email {
             to: args.to.0.clone(),
@@ -63,11 +65,11 @@ impl Change for SendEmail {
             bcc: plain(&args.bcc),
             subject: args.subject.0.clone(),
             text: args.text.0.clone(),
-            as_xml: args.xml.unwrap_or(document.buyer_reference.is_some() && document.is_claim()),
+            as_xml: attachment == Attachment::XRechnung,
         };
         let recipients: Vec<String> = [&email.to].into_iter().chain(&email.cc).chain(&email.bcc).cloned().collect();
 
-        let mut preview = preview(language, &contents, &email);
+        let mut preview = preview(language, &contents, &email, attachment);
         if finalizes {
             preview.warnings.extend(warnings::about_draft(books, language, &contents).await?);
         }
@@ -116,13 +118,31 @@ impl Change for SendEmail {
     }
 }
 
+async fn attachment(books: &Reader, document: &Document, wants_xml: bool) -> Result<Attachment> {
+    // Asking makes sevDesk answer with an error, and it blocks tokens that cause many. So we ask only where it matters.
+    let is_e_invoice = if !document.is_claim() {
+        false
+    } else if wants_xml {
+        books.is_e_invoice(document).await?
+    } else {
+        // The PDF is sent either way, so a question that fails costs only a detail of the preview.
+        document.buyer_reference.is_some() && books.is_e_invoice(document).await.unwrap_or(false)
+    };
+    einvoice::attachment(is_e_invoice, wants_xml).ok_or_else(|| {
+        Error::validation(format!(
+            "sevDesk has no XML for the {}, as only an e-invoice has one. Leave out `xml` to send the PDF.",
+            describe::called(document)
+        ))
+    })
+}
+
 async fn known_addresses(books: &Reader, document: &Document) -> Result<Vec<String>> {
     let Some(contact) = document.party.id else { return Ok(Vec::new()) };
     let emails = books.channels(contact).await?.retain(|channel| channel.kind == ChannelKind::Email);
     Ok(emails.map(|channel| channel.value.trim().to_lowercase()).rows)
 }
 
-fn preview(language: Language, contents: &Contents, email: &Email) -> Preview {
+fn preview(language: Language, contents: &Contents, email: &Email, attachment: Attachment) -> Preview {
     let document = &contents.document;
     let (noun, name) = (describe::noun(language, document.r#type), describe::name(language, document));
     let forecloses =
@@ -146,7 +166,12 @@ fn preview(language: Language, contents: &Contents, email: &Email) -> Preview {
     preview.optional_fact(language.pick("Blind copy (bcc)", "Blindkopie (Bcc)"), lines(&email.bcc));
     preview.fact(language.pick("E-mail subject", "Betreff der E-Mail"), &email.subject);
     preview.fact(language.pick("E-mail text", "Text der E-Mail"), &email.text);
-    preview.fact(language.pick("Attachment", "Anhang"), if email.as_xml { "XRechnung (XML)" } else { "PDF" });
+    let attached = match attachment {
+        Attachment::Pdf => "PDF",
+        Attachment::Zugferd => language.pick("PDF with embedded XML (ZUGFeRD)", "PDF mit eingebettetem XML (ZUGFeRD)"),
+        Attachment::XRechnung => language.pick("XRechnung (XML), without a PDF", "XRechnung (XML), ohne PDF"),
+    };
+    preview.fact(language.pick("Attachment", "Anhang"), attached);
     describe::contents(&mut preview, language, contents);
     if document.cancelled_by.is_some() {
         preview.warnings.push(say!(language, "This invoice has been cancelled.", "Diese Rechnung wurde storniert."));

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::describe;
 use super::view::Summary;
+use crate::books::sales::orders;
 use crate::books::{Document, DocumentId, DocumentKind, RecordRef, Status};
 use crate::error::Result;
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
@@ -30,13 +31,7 @@ impl Change for SetStatus {
 
     async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Self::Plan>> {
         let order = books.document(DocumentKind::Order, args.id).await?;
-        match order.status {
-            // sevDesk would take it out of draft and renumber it.
-            Status::Draft => return Err(describe::refusal(&order, "Finalize it first, with sevdesk_order_finalize.")),
-            status if status == args.status => return Err(describe::refusal(&order, "There is nothing to do.")),
-            Status::Sent | Status::Accepted | Status::Rejected => {}
-            _ => return Err(describe::refusal(&order, "Its status follows its invoices now.")),
-        }
+        orders::check_answer(&order, args.status).map_err(|refusal| describe::order_refusal(&order, refusal))?;
         let name = describe::name(language, &order);
         let word = match args.status {
             Status::Accepted => language.pick("accepted", "angenommen"),

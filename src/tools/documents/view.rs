@@ -48,7 +48,7 @@ impl Contents {
             reference: document.reference_text.clone(),
             leitweg_id: document.buyer_reference.clone(),
             positions: (1..).zip(&self.positions).map(|(number, position)| self.position(number, position)).collect(),
-            discounts: self.discounts.iter().map(DiscountView::of).collect(),
+            discounts: self.discounts_counted().map(DiscountView::of).collect(),
         }
     }
 
@@ -168,6 +168,7 @@ pub struct Detail {
     payment_terms: Option<String>,
     delivery_terms: Option<String>,
     reference: Option<String>,
+    /// That of its contact, today.
     leitweg_id: Option<String>,
     positions: Vec<PositionView>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -207,15 +208,19 @@ struct DiscountView {
     percent: Option<String>,
     amount: Option<Money>,
     surcharge: Option<bool>,
+    /// A newer row has put this one out of force.
+    #[serde(rename = "notInTotal")]
+    not_in_total: Option<bool>,
 }
 
 impl DiscountView {
-    fn of(discount: &Discount) -> Self {
+    fn of((discount, counts): (&Discount, bool)) -> Self {
         Self {
             text: discount.text.clone(),
             percent: discount.is_percentage.then(|| discount.value.to_string()),
             amount: (!discount.is_percentage).then(|| Money::round(discount.value)),
             surcharge: discount.is_surcharge.then_some(true),
+            not_in_total: (!counts).then_some(true),
         }
     }
 }

@@ -2,103 +2,67 @@
 
 use super::view::Contents;
 use super::{describe, related};
-use crate::books::{
-    Country, Day, Document, DocumentType, Money, Period, TaxRule, Transaction, TransactionStatus, text,
-};
+use crate::books::sales::concerns::{self, Concern};
+use crate::books::sales::reminder;
+use crate::books::{Day, Document, DocumentType, Money, Period, TransactionStatus};
 use crate::error::{Error, Result};
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
 
-const FAR_AHEAD_DAYS: i32 = 31;
-
 /// Shown when a draft is made, and again when it becomes binding.
 pub async fn about_draft(books: &Reader, language: Language, draft: &Contents) -> Result<Vec<String>> {
-    let (document, today) = (&draft.document, Day::today());
+    let document = &draft.document;
     if document.r#type == DocumentType::Reminder {
         return Ok(Vec::new());
     }
     let off_order = related::about_order_total(books, language, document).await?;
-    let is_taxed_here = document.tax_rule == Some(TaxRule::DOMESTIC);
-    let lacks_vat_id = match document.party.id.filter(|_| document.tax_rule.is_some_and(TaxRule::needs_customer_vat_id))
-    {
-        Some(contact) => books.contact(contact).await?.vat_id.is_none(),
-        None => false,
+    let vat_id = match document.party.id {
+        Some(contact) if concerns::needs_customer_vat_id(document) => books.contact(contact).await?.vat_id,
+        _ => None,
     };
-    let mut printed = draft.positions.iter().flat_map(|position| [&position.name, &position.text]).flatten();
-    let looks_like_html = |text: &String| {
-        text.split('<').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic() || "/!".contains(c)))
-    };
-    let checks = [
-        (
-            document
-                .address
-                .as_ref()
-                .is_none_or(|address| !address.lines().skip(1).any(|line| line.contains(char::is_numeric))),
-            say!(
-                language,
-                "The recipient's postal address is missing or incomplete.",
-                "Die Anschrift des Empfängers fehlt oder ist unvollständig."
-            ),
-        ),
-        (
-            is_taxed_here && document.country_id.is_some_and(|country| country != Country::GERMANY),
-            say!(
-                language,
-                "The customer is abroad, but this is taxed as a German sale. Check whether another tax rule applies.",
-                "Der Kunde sitzt im Ausland, berechnet wird aber wie im Inland. Prüfen Sie, ob eine andere Steuerregel gilt.",
-            ),
-        ),
-        (
-            is_taxed_here && draft.positions.iter().any(|position| position.tax_rate.is_zero()),
-            say!(
-                language,
-                "A position has 0 % VAT on a taxable sale. Exempt sales have tax rules of their own.",
-                "Eine Position hat 0 % USt. bei steuerpflichtigem Umsatz. Für steuerfreie Umsätze gibt es eigene Steuerregeln.",
-            ),
-        ),
-        (
-            document.tax_rule == Some(TaxRule::INTRA_EU_SUPPLY) && !document.sums.tax.is_zero(),
-            say!(
-                language,
-                "An intra-EU supply is free of VAT, but this charges some. Its positions should have 0 %.",
-                "Eine innergemeinschaftliche Lieferung ist steuerfrei, hier wird aber USt. berechnet. Die Positionen sollten 0 % haben."
-            ),
-        ),
-        (
-            lacks_vat_id,
-            say!(
-                language,
-                "This tax rule needs the customer's VAT id, and the contact has none.",
-                "Diese Steuerregel verlangt die USt-IdNr. des Kunden. Beim Kontakt fehlt sie."
-            ),
-        ),
-        (
-            document.day.is_some_and(|day| day.days_since(today) > FAR_AHEAD_DAYS),
-            say!(
-                language,
-                "Its date is more than a month in the future.",
-                "Das Datum liegt mehr als einen Monat in der Zukunft."
-            ),
-        ),
-        (
-            document.due.is_some_and(|due| due < today),
-            say!(
-                language,
-                "Its due date has passed, so it is overdue from the start.",
-                "Das Zahlungsziel ist schon abgelaufen. Das Dokument ist sofort überfällig."
-            ),
-        ),
-        (
-            printed.any(looks_like_html),
-            say!(
-                language,
-                "A position holds text in angle brackets, which sevDesk may take for formatting. Check the printed document.",
-                "Eine Position enthält Text in spitzen Klammern, den sevDesk als Formatierung lesen könnte. Prüfen Sie das gedruckte Dokument.",
-            ),
-        ),
-    ];
+    let concerns = concerns::of(draft, vat_id.as_deref(), Day::today());
+    Ok(concerns.into_iter().map(|concern| wording(language, concern).to_owned()).chain(off_order).collect())
+}
 
-    Ok(checks.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).chain(off_order).collect())
+fn wording(language: Language, concern: Concern) -> &'static str {
+    let (english, german) = match concern {
+        Concern::IncompleteAddress => (
+            "The recipient's postal address is missing or incomplete.",
+            "Die Anschrift des Empfängers fehlt oder ist unvollständig.",
+        ),
+        Concern::DomesticRuleAbroad => (
+            "The customer is abroad, but this is taxed as a German sale. Check whether another tax rule applies.",
+            "Der Kunde sitzt im Ausland, berechnet wird aber wie im Inland. Prüfen Sie, ob eine andere Steuerregel gilt.",
+        ),
+        Concern::ZeroRateOnTaxableSale => (
+            "A position has 0 % VAT on a taxable sale. Exempt sales have tax rules of their own.",
+            "Eine Position hat 0 % USt. bei steuerpflichtigem Umsatz. Für steuerfreie Umsätze gibt es eigene Steuerregeln.",
+        ),
+        Concern::VatOnIntraEuSupply => (
+            "An intra-EU supply is free of VAT, but this charges some. Its positions should have 0 %.",
+            "Eine innergemeinschaftliche Lieferung ist steuerfrei, hier wird aber USt. berechnet. Die Positionen sollten 0 % haben.",
+        ),
+        Concern::NoCustomerVatId => (
+            "This tax rule needs the customer's VAT id, and the contact has none.",
+            "Diese Steuerregel verlangt die USt-IdNr. des Kunden. Beim Kontakt fehlt sie.",
+        ),
+        Concern::FarInTheFuture => {
+            ("Its date is more than a month in the future.", "Das Datum liegt mehr als einen Monat in der Zukunft.")
+        }
+        Concern::OverdueFromTheStart => (
+            "Its due date has passed, so it is overdue from the start.",
+            "Das Zahlungsziel ist schon abgelaufen. Das Dokument ist sofort überfällig.",
+        ),
+        Concern::MarkupInPosition => (
+            "A position holds text in angle brackets, which sevDesk may take for formatting. Check the printed document.",
+            "Eine Position enthält Text in spitzen Klammern, den sevDesk als Formatierung lesen könnte. Prüfen Sie das gedruckte Dokument.",
+        ),
+        Concern::SeveralDiscounts => (
+            "It has several discounts or surcharges, and sevDesk counts only the newest in the total.",
+            "Es gibt mehrere Rabatte oder Aufschläge. sevDesk rechnet nur den neuesten in den Betrag ein.",
+        ),
+    };
+    language.pick(english, german)
 }
 
 /// Nobody should be reminded of what they have paid.
@@ -128,23 +92,10 @@ pub async fn about_reminding_of(books: &Reader, language: Language, invoice: &Do
     Ok(credited.into_iter().chain(about_unassigned_payment(books, language, invoice).await?).collect())
 }
 
-/// The customer may have paid, with the money not booked yet.
 async fn about_unassigned_payment(books: &Reader, language: Language, invoice: &Document) -> Result<Option<String>> {
     // One query for every invoice, so that a dunning run reads it once.
     let unassigned = books.transactions(Period::ALL_TIME, None, Some(TransactionStatus::Unassigned)).await?.rows;
-
-    let names_it = |row: &Transaction| {
-        row.purpose
-            .as_ref()
-            .zip(invoice.number.as_ref())
-            .is_some_and(|(purpose, number)| text::squeezed(purpose).contains(&text::squeezed(number)))
-    };
-    let looks_like_it = |row: &&Transaction| {
-        row.amount > Money::ZERO
-            && invoice.day.is_none_or(|day| row.date >= day)
-            && (row.amount == invoice.open() || names_it(row))
-    };
-    Ok(unassigned.iter().find(looks_like_it).map(|row| {
+    Ok(unassigned.iter().find(|row| reminder::may_be_paid_by(invoice, row)).map(|row| {
         let (amount, day, id) = (language.euros(row.amount), language.day(row.date), row.id);
         say!(
             language,

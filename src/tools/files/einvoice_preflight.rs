@@ -4,10 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Subject;
-use crate::books::einvoice::{CompanyField, ContactField, InvoiceField, Requirement};
-use crate::books::{ChannelKind, ContactId, DocumentId, DocumentKind, Status};
+use crate::books::einvoice::{self, CompanyField, ContactField, InvoiceField, Requirement};
+use crate::books::{Contact, ContactId, Document, DocumentId, DocumentKind, Status};
 use crate::error::Result;
 use crate::sevdesk::Reader;
+use crate::tools::documents::describe;
 use crate::tools::toolbox::Context;
 
 const ONLY_PRESENCE: &str = "This checks that the fields are filled in, not that their values are valid.";
@@ -19,12 +20,11 @@ pub(super) struct Args {
     id: DocumentId,
 }
 
-#[derive(Debug, Serialize)]
-pub(crate) struct Missing {
+#[derive(Serialize)]
+struct Missing {
     #[serde(flatten)]
-    pub requirement: Requirement,
-    /// A whole sentence that names the field.
-    pub fix: String,
+    requirement: Requirement,
+    fix: String,
 }
 
 #[derive(Serialize)]
@@ -42,28 +42,44 @@ pub(super) async fn run(context: Context, Args { id }: Args) -> Result<Findings>
     let books = context.books().await?;
     let invoice = books.document(DocumentKind::Invoice, id).await?;
     let (contact_id, is_draft) = (invoice.party.id, invoice.status == Status::Draft);
-    let (mut missing, on_invoice) =
-        tokio::try_join!(missing_on_company_and_contact(&books, contact_id), books.blank_invoice_fields(id))?;
-    missing.extend(on_invoice.into_iter().map(|field| on_the_invoice(field, is_draft)));
+    let contact = match contact_id {
+        Some(id) => Some(books.contact(id).await?),
+        None => None,
+    };
+    let (mut missing, on_invoice) = tokio::try_join!(
+        missing_on_company_and_contact(&books, contact.as_ref()),
+        books.blank_document_fields(invoice.kind, id)
+    )?;
+    missing.extend(on_invoice.into_iter().map(Requirement::Invoice));
+    let missing: Vec<Missing> =
+        missing.into_iter().map(|requirement| Missing { requirement, fix: fix(requirement, &invoice) }).collect();
     let notes = [ONLY_PRESENCE, if is_draft { FOR_A_DRAFT } else { FOR_AN_ISSUED_INVOICE }];
     Ok(Findings { subject: Subject::of(invoice), contact_id, ready: missing.is_empty(), missing, notes })
 }
 
 /// The part that can be checked before an invoice exists.
-pub(crate) async fn missing_on_company_and_contact(books: &Reader, contact: Option<ContactId>) -> Result<Vec<Missing>> {
-    let mut missing: Vec<Missing> = books.blank_company_fields().await?.into_iter().map(on_the_company).collect();
-    let Some(id) = contact else { return Ok(missing) };
-    let (contact, channels) = tokio::try_join!(books.contact(id), books.channels(id))?;
-    if contact.buyer_reference.is_none() {
-        missing.push(on_the_contact(ContactField::BuyerReference, id));
-    }
-    if !channels.whole()?.iter().any(|channel| channel.kind == ChannelKind::Email && !channel.value.is_empty()) {
-        missing.push(on_the_contact(ContactField::Email, id));
+pub(in crate::tools) async fn missing_on_company_and_contact(
+    books: &Reader,
+    contact: Option<&Contact>,
+) -> Result<Vec<Requirement>> {
+    let mut missing: Vec<_> = books.blank_company_fields().await?.into_iter().map(Requirement::Company).collect();
+    if let Some(contact) = contact {
+        let channels = books.channels(contact.id).await?.whole()?;
+        missing.extend(einvoice::missing_on_contact(contact, &channels).into_iter().map(Requirement::Contact));
     }
     Ok(missing)
 }
 
-fn on_the_company(field: CompanyField) -> Missing {
+/// A whole sentence that names the field.
+pub(in crate::tools) fn fix(requirement: Requirement, document: &Document) -> String {
+    match requirement {
+        Requirement::Company(field) => on_the_company(field),
+        Requirement::Contact(field) => on_the_contact(field, document.party.id),
+        Requirement::Invoice(field) => on_the_document(field, document),
+    }
+}
+
+fn on_the_company(field: CompanyField) -> String {
     let name = match field {
         CompanyField::Street => "street",
         CompanyField::Zip => "postcode",
@@ -73,32 +89,27 @@ fn on_the_company(field: CompanyField) -> Missing {
         CompanyField::Email => "e-mail address",
         CompanyField::Phone => "phone number",
         CompanyField::TaxNumber => "tax number (Steuernummer)",
-        CompanyField::VatId => "VAT id (USt-IdNr.)",
     };
-    let fix = format!("The user enters the company's {name} in sevDesk's settings (Einstellungen, Unternehmen).");
-    Missing { requirement: Requirement::Company(field), fix }
+    format!("The user enters the company's {name} in sevDesk's settings (Einstellungen, Unternehmen).")
 }
 
-fn on_the_contact(field: ContactField, id: ContactId) -> Missing {
+fn on_the_contact(field: ContactField, id: Option<ContactId>) -> String {
     let (name, argument) = match field {
         ContactField::BuyerReference => ("Leitweg-ID or buyer reference", "buyerReference"),
         ContactField::Email => ("e-mail address", "email"),
     };
-    let fix = format!(
-        "Ask the user for the customer's {name}, and set `{argument}` with sevdesk_contact_update on contact {id}."
-    );
-    Missing { requirement: Requirement::Contact(field), fix }
+    let contact = id.map(|id| format!(" on contact {id}")).unwrap_or_default();
+    format!("Ask the user for the customer's {name}, and set `{argument}` with sevdesk_contact_update{contact}.")
 }
 
-fn on_the_invoice(field: InvoiceField, is_draft: bool) -> Missing {
-    const UPDATE: &str = "sevdesk_invoice_update_draft with `eInvoice: true`";
-    let fix = match field {
-        _ if !is_draft => "A finalized invoice cannot be changed; see the notes.".to_owned(),
-        InvoiceField::Contact => format!("Name the customer in {UPDATE}."),
-        InvoiceField::PaymentMethod => format!("Call {UPDATE}, which sets the payment method."),
+fn on_the_document(field: InvoiceField, document: &Document) -> String {
+    let update = format!("{} with `eInvoice: true`", describe::tool_for(document.kind, "update_draft"));
+    match field {
+        _ if document.status != Status::Draft => "A finalized invoice cannot be changed; see the notes.".to_owned(),
+        InvoiceField::Contact => format!("Name the customer in {update}."),
+        InvoiceField::PaymentMethod => format!("Call {update}, which sets the payment method."),
         InvoiceField::Street | InvoiceField::Zip | InvoiceField::City | InvoiceField::Country => {
-            format!("See that the contact has a full billing address (sevdesk_contact_update), then call {UPDATE}.")
+            "See that the contact has a full billing address (sevdesk_contact_update), then save the draft with `contactId` and `eInvoice: true`.".to_owned()
         }
-    };
-    Missing { requirement: Requirement::Invoice(field), fix }
+    }
 }

@@ -1,15 +1,16 @@
-//! A credit note over a whole invoice, and the limits of any credit.
+//! A credit note over a whole invoice, and the wording for any credit that is refused.
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Intent, Recipe, made_from};
-use crate::books::{Contents, DocumentId, DocumentKind, DocumentType, Money, Status};
+use super::{Intent, Recipe};
+use crate::books::sales::credit::{self, CreditRefusal};
+use crate::books::{Contents, DocumentId, DocumentKind, DocumentType, Status};
 use crate::error::{Error, Result};
 use crate::language::{Language, say};
 use crate::sevdesk::{Derivation, Reader};
-use crate::tools::documents::describe;
+use crate::tools::documents::{describe, related};
 
 pub struct CreditInvoice;
 
@@ -26,65 +27,45 @@ impl Recipe for CreditInvoice {
     async fn intend(&self, books: &Reader, language: Language, args: &Args) -> Result<Intent> {
         let source = Contents::load(books, books.document(DocumentKind::Invoice, args.invoice_id).await?).await?;
         check_credit(books, &source, &source).await?;
-        let warning = (source.document.status == Status::Open).then(|| {
-            say!(
+        let warning = match source.document.status {
+            Status::Open => Some(say!(
                 language,
                 "Nothing is paid on this invoice, and a credit note leaves it open. Cancelling it is usually the right step.",
                 "Auf diese Rechnung wurde nichts gezahlt, und eine Gutschrift lässt sie offen. Meist ist ein Storno der richtige Weg.",
-            )
-        });
-        let partly = (source.document.status == Status::PartlyPaid).then(|| say!(language,
-"Only part of this invoice is paid. Refund no more than that; the rest must be offset against the invoice in sevDesk.",
-"Diese Rechnung ist nur teilweise bezahlt. Erstatten Sie höchstens diesen Teil; der Rest ist in sevDesk mit der Rechnung zu verrechnen."));
+            )),
+            Status::PartlyPaid => Some(say!(
+                language,
+                "Only part of this invoice is paid. Refund no more than that; the rest must be offset against the invoice in sevDesk.",
+                "Diese Rechnung ist nur teilweise bezahlt. Erstatten Sie höchstens diesen Teil; der Rest ist in sevDesk mit der Rechnung zu verrechnen.",
+            )),
+            _ => None,
+        };
         Ok(Intent {
-            warnings: Vec::from_iter(warning.or(partly)),
+            warnings: Vec::from_iter(warning),
             ..Intent::copy(source, Derivation::CreditNote, DocumentType::CreditNote)
         })
     }
 }
 
 pub async fn check_credit(books: &Reader, invoice: &Contents, credit: &Contents) -> Result<()> {
-    let (source, own) = (&invoice.document, &credit.document);
-    if !source.is_claim() || matches!(source.status, Status::Draft | Status::Cancelled) {
-        return Err(describe::refusal(
-            source,
-            &format!("Only a finished invoice can be credited. {}", describe::way_to_correct(source)),
-        ));
-    }
-    let refuse = |problem: String| {
-        Err(Error::validation(format!("The {} cannot be credited like this: {problem}", describe::called(source))))
+    let source = &invoice.document;
+    let Err(refusal) = credit::check(invoice, credit, &related::credit_notes(books, source).await?) else {
+        return Ok(());
     };
-    if (source.party.id, source.currency()) != (own.party.id, own.currency()) {
-        return refuse("it has another contact or currency than the credit note.".to_owned());
-    }
-    if let Some(stray) = credit
-        .positions
-        .iter()
-        .find(|position| invoice.positions.iter().all(|billed| billed.tax_rate != position.tax_rate))
-    {
-        return refuse(format!("it has no position at {} %.", stray.tax_rate));
-    }
-    let gross_at = |contents: &Contents, rate| -> Money {
-        contents.positions.iter().filter(|position| position.tax_rate == rate).map(|position| position.sums.gross).sum()
+    let correction = describe::way_to_correct(source);
+    let problem = match refusal {
+        CreditRefusal::NotAFinishedInvoice => {
+            return Err(describe::refusal(source, &format!("Only a finished invoice can be credited. {correction}")));
+        }
+        CreditRefusal::AdvanceOrPartial => {
+            format!("sevDesk takes no credit note for an advance or partial invoice. {correction}")
+        }
+        CreditRefusal::OtherContactOrCurrency => "it has another contact or currency than the credit note.".to_owned(),
+        CreditRefusal::RateNotBilled { rate } => format!("it has no position at {rate} %."),
+        CreditRefusal::MoreThanBilledAtRate { rate, billed } => format!("it billed only {billed} EUR at {rate} %."),
+        CreditRefusal::MoreThanIsLeft { left } => format!(
+            "only {left} EUR of it is not credited yet, drafts included. For a part, use sevdesk_credit_note_create_draft with `invoiceId`."
+        ),
     };
-
-    if own.sums.gross <= source.sums.gross
-        && let Some(rate) = credit
-            .positions
-            .iter()
-            .map(|position| position.tax_rate)
-            .find(|rate| gross_at(credit, *rate) > gross_at(invoice, *rate).abs())
-    {
-        return refuse(format!("it billed only {} EUR at {rate} %.", gross_at(invoice, rate)));
-    }
-    let earlier = made_from(books, source, DocumentKind::CreditNote, None).await?;
-    let credited: Money =
-        earlier.iter().filter(|other| other.reference() != own.reference()).map(|other| other.sums.gross).sum();
-    let rest = source.sums.gross - credited;
-    if own.sums.gross > rest {
-        return refuse(format!(
-            "only {rest} EUR of it is not credited yet, drafts included. For a part, use sevdesk_credit_note_create_draft with `invoiceId`."
-        ));
-    }
-    Ok(())
+    Err(Error::validation(format!("The {} cannot be credited like this: {problem}", describe::called(source))))
 }

@@ -15,10 +15,10 @@ pub use follow_up::FollowUp;
 pub use invoice::InvoiceOrder;
 pub use reminder::Remind;
 
-use super::related::made_from;
 use super::view::Detail;
 use super::{describe, drafts, warnings};
-use crate::books::{Contents, Day, Document, DocumentId, DocumentKind, DocumentType, Money, RecordRef, Status};
+use crate::books::sales::orders;
+use crate::books::{Contents, Day, Document, DocumentId, DocumentKind, DocumentType, Money, RecordRef};
 use crate::digest::digest;
 use crate::error::Result;
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Unbound};
@@ -77,20 +77,13 @@ async fn siblings(
     derivation: Derivation,
     r#type: DocumentType,
 ) -> Result<Vec<Document>> {
-    made_from(books, source, derivation.kind(), (derivation != Derivation::Invoice).then_some(r#type)).await
+    books.made_from(source, derivation.kind(), (derivation != Derivation::Invoice).then_some(r#type)).await
 }
 
-/// An order that a document may be made from. Using a draft would take it out of draft, unasked.
-async fn live_order(books: &Reader, id: DocumentId) -> Result<Contents> {
+async fn source_order(books: &Reader, id: DocumentId) -> Result<Contents> {
     let order = books.document(DocumentKind::Order, id).await?;
-    match order.status {
-        Status::Draft => Err(describe::refusal(&order, "Finalize it first, with sevdesk_order_finalize.")),
-        Status::Rejected => Err(describe::refusal(
-            &order,
-            "If the customer has changed their mind, set it to accepted with sevdesk_order_set_status.",
-        )),
-        _ => Contents::load(books, order).await,
-    }
+    orders::check_source(&order).map_err(|refusal| describe::order_refusal(&order, refusal))?;
+    Contents::load(books, order).await
 }
 
 #[async_trait]
@@ -156,7 +149,7 @@ impl<R: Recipe> Change for Derive<R> {
             affected.push(source.reference());
         }
 
-        let (amount, expected) = (describe::amount(&created), plan.amount);
+        let (amount, expected) = (describe::amount(&created) - created.billed_before, plan.amount);
         let mut problems = Vec::new();
         if amount != expected {
             problems.push(format!("sevDesk made the draft over {amount} EUR, not the {expected} EUR of the preview. Tell the user, and check it before it is finalized."));

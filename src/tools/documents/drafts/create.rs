@@ -6,11 +6,12 @@ use serde::Deserialize;
 
 use super::fields::Fields;
 use super::positions::{self, PositionArgs};
-use super::recipient;
+use super::{e_invoice, recipient};
 use crate::books::draft::Draft;
+use crate::books::sales::drafting::{self, looks_like};
+use crate::books::sales::{credit, terms};
 use crate::books::{
-    Company, ContactId, Contents, Day, Document, DocumentId, DocumentKind, DocumentType, Period, RecordRef, Status,
-    TaxRule,
+    Company, ContactId, Contents, Day, Document, DocumentId, DocumentKind, DocumentType, RecordRef, Status,
 };
 use crate::digest::digest;
 use crate::error::{Error, Result};
@@ -20,10 +21,6 @@ use crate::sevdesk::{DocumentQuery, Reader, Writer};
 use crate::tools::arguments::group;
 use crate::tools::documents::describe;
 use crate::tools::documents::view::Detail;
-
-const USUAL_DAYS_TO_PAY: i32 = 14;
-/// Short of a week, so that weekly billing is not taken for a mistake.
-const DUPLICATE_DAYS: i32 = 5;
 
 pub struct CreateDraft(pub DocumentKind);
 
@@ -55,21 +52,12 @@ impl CreateDraft {
             DocumentKind::Order => DocumentType::Offer,
             _ => DocumentType::Invoice,
         });
-        let mut document = Document::blank(self.0, r#type, args.fields.date.unwrap_or_else(Day::today));
+        let day = args.fields.date.unwrap_or_else(Day::today);
+        let mut document = drafting::new_draft(self.0, r#type, day, company.small_business);
         document.header = Some(describe::noun(Language::German, r#type).to_owned());
-        document.service_from = document.day.filter(|_| self.0 != DocumentKind::Order);
-        document.tax_rule = Some(match (r#type, company.small_business) {
-            (DocumentType::Commission, true) => TaxRule::NO_INPUT_VAT,
-            (DocumentType::Commission, false) => TaxRule::INPUT_VAT,
-            (_, true) => TaxRule::SMALL_BUSINESS,
-            (_, false) => TaxRule::DOMESTIC,
-        });
         match (r#type, args.invoice_id) {
             (DocumentType::CreditNote, Some(id)) => {
-                let invoice = books.document(DocumentKind::Invoice, id).await?;
-                (document.origin, document.tax_rule) =
-                    (Some((invoice.kind, id)), invoice.tax_rule.or(document.tax_rule));
-                document.prices_are_net = invoice.prices_are_net;
+                credit::refer_to(&mut document, &books.document(DocumentKind::Invoice, id).await?);
             }
             (DocumentType::CreditNote, None) => {
                 return Err(Error::validation(
@@ -91,9 +79,8 @@ impl CreateDraft {
         let contact = recipient::address_to(books, &mut draft, args.contact_id).await?;
         if self.0 == DocumentKind::Invoice {
             let document = &mut draft.after.document;
-            document.due = document
-                .day
-                .map(|day| day.plus_days(contact.days_to_pay.or(company.days_to_pay).unwrap_or(USUAL_DAYS_TO_PAY)));
+            let days = terms::days_to_pay(contact.days_to_pay, company.days_to_pay);
+            document.due = document.day.map(|day| day.plus_days(days));
         }
         args.fields.apply(books, &mut draft).await?;
         let entries = args.positions.iter().map(|position| (position, None)).collect();
@@ -133,7 +120,7 @@ impl Change for CreateDraft {
 
         let neighbours = neighbours(books, document).await?;
         let twin = neighbours.iter().find(|other| looks_like(document, other));
-        let footprint = Footprint {
+        let mut footprint = Footprint {
             records: Vec::new(),
             effect: Some(digest(&draft)),
             likely_duplicate: twin.map(|twin| {
@@ -141,6 +128,7 @@ impl Change for CreateDraft {
             }),
             ..describe::footprint(document)
         };
+        e_invoice::add_to_footprint(&mut footprint, &draft);
         let already_there = Unbound(neighbours.iter().map(|other| other.id).collect());
         Ok(Prepared { preview, footprint, plan: Plan { draft, already_there } })
     }
@@ -151,7 +139,8 @@ impl Change for CreateDraft {
 
     async fn read_back(&self, books: &Reader, plan: &Plan, confirmed: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
         let expected = &plan.draft.after;
-        let created = match confirmed.first().and_then(|record| record.id.parse().ok()) {
+        let confirmed_draft = confirmed.iter().find(|record| record.object_name == self.0.object_name());
+        let created = match confirmed_draft.and_then(|record| record.id.parse().ok()) {
             Some(id) => Some(books.document(self.0, DocumentId(id)).await?),
             None => {
                 let is_ours = |other: &Document| {
@@ -163,29 +152,18 @@ impl Change for CreateDraft {
             }
         };
         let Some(created) = created else { return Ok(None) };
-        let created = Contents::load(books, created).await?;
-        Ok(Some(Landed {
-            record: created.detail(),
-            affected: vec![created.document.reference()],
-            warnings: super::read_back_warnings(expected, &created),
-        }))
+        Ok(Some(super::landed(&plan.draft, &Contents::load(books, created).await?)))
+    }
+
+    async fn partly_landed(&self, books: &Reader, plan: &Plan) -> Result<Vec<RecordRef>> {
+        e_invoice::partly_landed(books, &plan.draft).await
     }
 }
 
 /// The contact's documents of this type from around the same day.
 async fn neighbours(books: &Reader, document: &Document) -> Result<Vec<Document>> {
-    let around = |days| document.day.map(|day| day.plus_days(days));
-    let period = Period { from: around(-DUPLICATE_DAYS), to: around(DUPLICATE_DAYS) };
+    let period = drafting::duplicate_period(document);
     let query =
         DocumentQuery { period, contact: document.party.id, r#type: Some(document.r#type), ..DocumentQuery::default() };
     Ok(books.documents(document.kind, &query).await?.rows)
-}
-
-/// Two references, or two service dates that were set on purpose, tell two jobs apart.
-fn looks_like(new: &Document, other: &Document) -> bool {
-    let named_service = |document: &Document| document.service_from.filter(|day| Some(*day) != document.day);
-    let other_job =
-        new.reference_text.as_ref().zip(other.reference_text.as_ref()).is_some_and(|(one, other)| one != other)
-            || (named_service(new).is_some() && new.service_from != other.service_from);
-    new.sums.gross == other.sums.gross && !matches!(other.status, Status::Cancelled | Status::Rejected) && !other_job
 }

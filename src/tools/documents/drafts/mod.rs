@@ -2,6 +2,7 @@
 //! one that sevDesk holds.
 
 mod create;
+mod e_invoice;
 mod fields;
 mod positions;
 mod recipient;
@@ -10,31 +11,32 @@ mod update;
 pub use create::CreateDraft;
 pub use update::UpdateDraft;
 
-use super::{describe, warnings};
-use crate::books::draft::{Draft, EInvoice};
-use crate::books::{Company, Contents, Country, DocumentKind, DocumentType, Money, Position};
+use super::view::Detail;
+use super::{days, describe, related, warnings};
+use crate::books::draft::Draft;
+use crate::books::sales::drafting::{self, AccountRefusal, AmountRefusal, LARGEST_AMOUNT};
+use crate::books::{Company, Contents, DocumentKind, DocumentType, Position};
 use crate::error::{Error, Result};
-use crate::guard::Preview;
+use crate::guard::{Landed, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
 use crate::tools::field_list::lost_changes;
 
-/// Beyond this, sevDesk's own figures could no longer be read back.
-const LARGEST_TOTAL: i64 = 1_000_000_000;
+const LEITWEG_ID: &str = "Leitweg-ID";
 
 /// The company, if its documents can be written safely.
 pub async fn writable_company(books: &Reader) -> Result<Company> {
     let (company, system) = tokio::try_join!(books.company(), books.system_version())?;
-    if system != "2.0" {
-        return Err(Error::validation(
-            "This account is not on sevDesk's bookkeeping system 2.0, so its documents carry tax data that this connector cannot write safely. Reading works; the user should do this in sevDesk.",
-        ));
-    }
-    if company.currency != "EUR" || company.country_id.is_some_and(|country| country != Country::GERMANY) {
-        return Err(Error::validation(
-            "This connector writes documents only for German accounts kept in euros. The user should do this in sevDesk.",
-        ));
-    }
+    drafting::check_account(&company, &system).map_err(|refusal| {
+        Error::validation(match refusal {
+            AccountRefusal::OldBookkeepingSystem => {
+                "This account is not on sevDesk's bookkeeping system 2.0, so its documents carry tax data that this connector cannot write safely. Reading works; the user should do this in sevDesk."
+            }
+            AccountRefusal::NotGermanOrNotInEuros => {
+                "This connector writes documents only for German accounts kept in euros. The user should do this in sevDesk."
+            }
+        })
+    })?;
     Ok(company)
 }
 
@@ -46,52 +48,33 @@ pub fn binds_nobody(language: Language) -> String {
     )
 }
 
-/// What sevDesk would save without a word, and refuse only when finalizing.
+/// What sevDesk would refuse only after a number is used up, or when finalizing.
 async fn check(books: &Reader, company: &Company, draft: &Contents) -> Result<()> {
     let document = &draft.document;
     if document.r#type == DocumentType::Reminder {
         return Ok(());
     }
-    if draft.positions.is_empty() {
-        return Err(Error::validation("There would be no `positions`. A draft needs at least one."));
-    }
     draft.check_tax(company.small_business).map_err(Error::validation)?;
-    if let Some((from, until)) = document.service_from.zip(document.service_until).filter(|(from, until)| until < from)
-    {
-        return Err(Error::validation(format!(
-            "`deliveryDateUntil` ({until}) is before the first day of the service ({from}). Set `deliveryDate`."
-        )));
+    drafting::check_amounts(draft).map_err(|refusal| match refusal {
+        AmountRefusal::NoPositions => Error::validation("There would be no `positions`. A draft needs at least one."),
+        AmountRefusal::TooLarge => too_large(),
+        AmountRefusal::Negative => {
+            let is_credit = document.kind == DocumentKind::CreditNote;
+            let advice = if is_credit { "A credit note's amounts are positive." } else { "Use a credit note." };
+            Error::validation(format!(
+                "The total would be {} EUR, and sevDesk does not finalize a negative one. {advice}",
+                document.sums.gross
+            ))
+        }
+    })?;
+    if let Some(invoice) = related::credited_invoice(books, document).await? {
+        super::derived::check_credit(books, &Contents::load(books, invoice).await?, draft).await?;
     }
-    if document.sums.gross < Money::ZERO {
-        let advice = if document.kind == DocumentKind::CreditNote {
-            "A credit note's amounts are positive."
-        } else {
-            "Use a credit note."
-        };
-        return Err(Error::validation(format!(
-            "The total would be {} EUR, and sevDesk does not finalize a negative one. {advice}",
-            document.sums.gross
-        )));
-    }
-    check_size(document.sums.gross)?;
-    if let (DocumentKind::CreditNote, Some((DocumentKind::Invoice, id))) = (document.kind, document.origin) {
-        super::derived::check_credit(
-            books,
-            &Contents::load(books, books.document(DocumentKind::Invoice, id).await?).await?,
-            draft,
-        )
-        .await?;
-    }
-    Ok(())
+    days::check(books, document).await
 }
 
-fn check_size(amount: Money) -> Result<()> {
-    if amount.abs().decimal() >= LARGEST_TOTAL.into() {
-        return Err(Error::validation(format!(
-            "Amounts must stay below {LARGEST_TOTAL} EUR. Check the quantities and prices."
-        )));
-    }
-    Ok(())
+fn too_large() -> Error {
+    Error::validation(format!("Amounts must stay below {LARGEST_AMOUNT} EUR. Check the quantities and prices."))
 }
 
 async fn describe_draft(preview: &mut Preview, books: &Reader, language: Language, draft: &Draft) -> Result<()> {
@@ -100,11 +83,7 @@ async fn describe_draft(preview: &mut Preview, books: &Reader, language: Languag
         language.pick("Contact person", "Ansprechpartner"),
         draft.author.as_ref().map(|user| &user.name),
     );
-    let e_invoice = draft.e_invoice.as_ref().map(|e_invoice| match e_invoice {
-        EInvoice::No => say!(language, "No", "Nein"),
-        EInvoice::Yes { .. } => say!(language, "Yes, paid by bank transfer", "Ja, Zahlung per Überweisung"),
-    });
-    preview.optional_fact(language.pick("E-invoice", "E-Rechnung"), e_invoice);
+    e_invoice::describe(preview, language, draft);
     preview.warnings.extend(warnings::about_draft(books, language, &draft.after).await?);
     Ok(())
 }
@@ -150,21 +129,27 @@ fn differing(one: &Contents, other: &Contents) -> Vec<(&'static str, &'static st
         ("discount", "Rabatt", discounts(one) != discounts(other)),
         ("subject", "Betreff", texts_differ(&[(&a.header, &b.header)])),
         ("reference", "Referenz", texts_differ(&[(&a.reference_text, &b.reference_text)])),
-        ("Leitweg-ID", "Leitweg-ID", a.buyer_reference != b.buyer_reference),
+        (LEITWEG_ID, LEITWEG_ID, a.buyer_reference != b.buyer_reference),
         ("texts", "Texte", texts_differ(&[(&a.head_text, &b.head_text), (&a.foot_text, &b.foot_text)])),
         (
             "terms",
             "Bedingungen",
             texts_differ(&[(&a.payment_terms, &b.payment_terms), (&a.delivery_terms, &b.delivery_terms)]),
         ),
+        ("credited invoice", "Gutgeschriebene Rechnung", a.kind == DocumentKind::CreditNote && a.origin != b.origin),
         ("status", "Status", a.status != b.status),
     ];
     parts.into_iter().filter_map(|(english, german, differs)| differs.then_some((english, german))).collect()
 }
 
-/// sevDesk drops what it does not understand and still reports success.
-fn read_back_warnings(expected: &Contents, saved: &Contents) -> Vec<String> {
-    let lost =
-        lost_changes(&differing(expected, saved).into_iter().map(|(english, _)| (english, false)).collect::<Vec<_>>());
-    describe::changed_totals(&expected.document, &saved.document).into_iter().chain(lost).collect()
+/// sevDesk drops what it does not understand and still reports success, so every part is compared.
+fn landed(draft: &Draft, saved: &Contents) -> Landed<Detail> {
+    let expected = &draft.after;
+    let lost: Vec<_> = differing(expected, saved).into_iter().map(|(english, _)| (english, false)).collect();
+    let totals = describe::changed_totals(&expected.document, &saved.document);
+    Landed {
+        record: saved.detail(),
+        affected: [saved.document.reference()].into_iter().chain(e_invoice::changed_contact(draft)).collect(),
+        warnings: totals.into_iter().chain(lost_changes(&lost)).collect(),
+    }
 }

@@ -5,12 +5,11 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::books::{Contents, Money, Part, PartId, Position, Sums, TaxRule, Unit};
+use crate::books::sales::{drafting, pricing};
+use crate::books::{Contents, Money, Part, PartId, Position, Unit};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
 use crate::tools::values::{Line, LongText, Number, Price};
-
-const STANDARD_RATE: u8 = 19;
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -42,8 +41,8 @@ pub async fn resolve<'a>(
         let position = args
             .applied_to(old, part.as_ref(), draft)
             .map_err(|problem| Error::validation(format!("`{argument}[{index}]`: {problem}.")))?;
-        super::check_size(Money::round(position.quantity.unwrap_or_default() * position.price.unwrap_or_default()))
-            .map(|()| position)
+        let amount = Money::round(position.quantity.unwrap_or_default() * position.price.unwrap_or_default());
+        if drafting::is_too_large(amount) { Err(super::too_large()) } else { Ok(position) }
     };
     let mut work = Vec::new();
     for entry in entries.into_iter().enumerate() {
@@ -55,25 +54,18 @@ pub async fn resolve<'a>(
 impl PositionArgs {
     fn applied_to(&self, old: Option<Position>, part: Option<&Part>, draft: &Contents) -> Result<Position, String> {
         let document = &draft.document;
-        let is_taxed = matches!(document.tax_rule, Some(TaxRule::DOMESTIC | TaxRule::INPUT_VAT));
         let mut position = old.unwrap_or_else(|| Position {
             quantity: Some(Decimal::ONE),
             unit_id: Unit::called(&draft.units, "piece").ok(),
-            tax_rate: if is_taxed { STANDARD_RATE.into() } else { Decimal::ZERO },
+            tax_rate: pricing::default_rate(document),
             ..Position::default()
         });
         if let Some(part) = part {
             (position.part_id, position.name, position.text) =
                 (Some(part.id), Some(part.name.clone()), part.text.clone());
-            // A part's gross price holds VAT that an untaxed sale does not charge.
-            position.price = if document.prices_are_net || !is_taxed { part.price_net } else { part.price_gross };
-            if let Some(Number(rate)) =
-                self.tax_rate.filter(|rate| !document.prices_are_net && Some(rate.0) != part.tax_rate)
-            {
-                position.price = part.price_net.map(|net| Sums::of(Money::round(net), rate, true).gross.decimal());
-            }
+            position.price = pricing::price_of_part(part, document, self.tax_rate.map(|rate| rate.0));
             position.unit_id = part.unit_id.or(position.unit_id);
-            position.tax_rate = part.tax_rate.filter(|_| is_taxed).unwrap_or(position.tax_rate);
+            position.tax_rate = pricing::rate_of_part(part, document).unwrap_or(position.tax_rate);
         }
         if let Some(Line(typed)) = &self.unit {
             position.unit_id = Some(Unit::called(&draft.units, typed).map_err(|problem| format!("`unit` {problem}"))?);

@@ -8,7 +8,7 @@ use crate::sevdesk::Reader;
 /// With the contact's billing address as it is now.
 pub async fn address_to(books: &Reader, draft: &mut Draft, id: ContactId) -> Result<Contact> {
     let contact = books.contact(id).await?;
-    draft.address_to(id, &contact.name, recipient(books, &contact).await?);
+    draft.address_to(&contact, recipient(books, &contact).await?);
     Ok(contact)
 }
 

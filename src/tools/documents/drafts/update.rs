@@ -6,9 +6,11 @@ use serde::Deserialize;
 
 use super::fields::Fields;
 use super::positions::{self, PositionArgs};
-use super::recipient;
+use super::{e_invoice, recipient};
 use crate::books::draft::Draft;
-use crate::books::{ContactId, Contents, DocumentId, DocumentKind, DocumentType, Position, RecordRef, Status};
+use crate::books::sales::drafting::{self, FixedAmounts};
+use crate::books::sales::lifecycle;
+use crate::books::{ContactId, Contents, DocumentId, DocumentKind, Position, RecordRef};
 use crate::error::{Error, Result};
 use crate::guard::{Change, Landed, Prepared, Preview};
 use crate::language::{Language, say};
@@ -124,17 +126,16 @@ impl Args {
     }
 }
 
-/// Changing one amount sends all positions anew, so each must be one that we can send whole.
 fn check_amounts_can_change(draft: &Draft) -> Result<()> {
     let document = &draft.after.document;
-    let obstacle = match document.r#type {
-        DocumentType::Reminder => "a reminder's amount comes from its invoice",
-        DocumentType::Final => "sevDesk deducts the advances of a final invoice in a way that is not documented",
-        _ if document.foreign.is_some() => "it is in a foreign currency, whose rate sevDesk does not show",
-        _ if draft.after.positions.iter().any(|position| position.discount_amount.is_some()) => {
-            "a position has a discount as an amount, which would get lost"
+    let obstacle = match drafting::check_amounts_can_change(&draft.after) {
+        Ok(()) => return Ok(()),
+        Err(FixedAmounts::Reminder) => "a reminder's amount comes from its invoice",
+        Err(FixedAmounts::FinalInvoice) => {
+            "sevDesk deducts the advances of a final invoice in a way that is not documented"
         }
-        _ => return Ok(()),
+        Err(FixedAmounts::ForeignCurrency) => "it is in a foreign currency, whose rate sevDesk does not show",
+        Err(FixedAmounts::PositionDiscountAsAmount) => "a position has a discount as an amount, which would get lost",
     };
     Err(Error::validation(format!(
         "The amounts of the {} cannot be changed safely: {obstacle}. The user should do this in sevDesk.",
@@ -150,7 +151,7 @@ impl Change for UpdateDraft {
 
     async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Draft>> {
         let (company, document) = tokio::try_join!(super::writable_company(books), books.document(self.0, args.id))?;
-        if document.status != Status::Draft || document.r#type == DocumentType::Template {
+        if !lifecycle::may_edit(&document) {
             return Err(describe::refusal(
                 &document,
                 &format!("Only a draft can be edited. {}", describe::way_to_correct(&document)),
@@ -214,6 +215,7 @@ impl Change for UpdateDraft {
         let mut footprint = describe::footprint(new);
         footprint.days.extend(old.day);
         footprint.amount = footprint.amount.max(describe::footprint(old).amount);
+        e_invoice::add_to_footprint(&mut footprint, &draft);
         Ok(Prepared { preview, footprint, plan: draft })
     }
 
@@ -228,13 +230,17 @@ impl Change for UpdateDraft {
         confirmed: &[RecordRef],
     ) -> Result<Option<Landed<Detail>>> {
         let saved = Contents::load(books, books.document(self.0, draft.after.document.id).await?).await?;
-        let has_moved = draft.before.as_ref().is_some_and(|before| !super::differing(before, &saved).is_empty());
-        // No read shows whether an invoice is an e-invoice, so there sevDesk's word must do.
-        let landed = has_moved || (draft.e_invoice.is_some() && !confirmed.is_empty());
-        Ok(landed.then(|| Landed {
-            record: saved.detail(),
-            affected: vec![saved.document.reference()],
-            warnings: super::read_back_warnings(&draft.after, &saved),
-        }))
+        // The Leitweg-ID is the contact's, so its change does not show that the draft was saved.
+        let has_moved = draft
+            .before
+            .as_ref()
+            .is_some_and(|before| super::differing(before, &saved).iter().any(|(part, _)| *part != super::LEITWEG_ID));
+        // No field shows whether a document is an e-invoice, so there sevDesk's word must do.
+        let is_confirmed = draft.e_invoice.is_some() && confirmed.contains(&saved.document.reference());
+        Ok((has_moved || is_confirmed).then(|| super::landed(draft, &saved)))
+    }
+
+    async fn partly_landed(&self, books: &Reader, draft: &Draft) -> Result<Vec<RecordRef>> {
+        e_invoice::partly_landed(books, draft).await
     }
 }

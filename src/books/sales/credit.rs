@@ -1,0 +1,133 @@
+//! What may be credited, and how much of it may be refunded.
+
+use rust_decimal::Decimal;
+
+use crate::books::{Contents, Document, DocumentType, Money, Status};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CreditRefusal {
+    NotAFinishedInvoice,
+    AdvanceOrPartial,
+    OtherContactOrCurrency,
+    RateNotBilled { rate: Decimal },
+    MoreThanBilledAtRate { rate: Decimal, billed: Money },
+    MoreThanIsLeft { left: Money },
+}
+
+/// A new credit note takes over what sevDesk or the law wants to be the same on both.
+pub fn refer_to(credit: &mut Document, invoice: &Document) {
+    credit.origin = Some(invoice.key());
+    credit.tax_rule = invoice.tax_rule.or(credit.tax_rule);
+    credit.prices_are_net = invoice.prices_are_net;
+    if invoice.service_until.is_some() {
+        credit.service_from = invoice.service_from.or(invoice.service_until);
+        credit.service_until = invoice.service_until;
+    }
+}
+
+/// `credits` are all credit notes of the invoice. Drafts count, so that two of them cannot exceed it together.
+pub fn check(invoice: &Contents, credit: &Contents, credits: &[Document]) -> Result<(), CreditRefusal> {
+    let (source, own) = (&invoice.document, &credit.document);
+    if !source.is_claim() || matches!(source.status, Status::Draft | Status::Cancelled) {
+        return Err(CreditRefusal::NotAFinishedInvoice);
+    }
+    if is_advance_or_partial(source) {
+        return Err(CreditRefusal::AdvanceOrPartial);
+    }
+    if (source.party.id, source.currency()) != (own.party.id, own.currency()) {
+        return Err(CreditRefusal::OtherContactOrCurrency);
+    }
+    let rates = || credit.positions.iter().map(|position| position.tax_rate);
+    if let Some(rate) = rates().find(|rate| invoice.positions.iter().all(|billed| billed.tax_rate != *rate)) {
+        return Err(CreditRefusal::RateNotBilled { rate });
+    }
+    // Above the invoice's total, what is left of that total is the more useful answer.
+    if own.sums.gross <= source.sums.gross
+        && let Some(rate) = rates().find(|rate| gross_at(credit, *rate) > gross_at(invoice, *rate).abs())
+    {
+        return Err(CreditRefusal::MoreThanBilledAtRate { rate, billed: gross_at(invoice, rate) });
+    }
+    let credited: Money = credits.iter().filter(|other| other.key() != own.key()).map(|other| other.sums.gross).sum();
+    let left = source.sums.gross - credited;
+    if own.sums.gross > left { Err(CreditRefusal::MoreThanIsLeft { left }) } else { Ok(()) }
+}
+
+/// sevDesk takes no credit note for these.
+pub fn is_advance_or_partial(invoice: &Document) -> bool {
+    matches!(invoice.r#type, DocumentType::Advance | DocumentType::Partial)
+}
+
+fn gross_at(contents: &Contents, rate: Decimal) -> Money {
+    contents.positions.iter().filter(|position| position.tax_rate == rate).map(|position| position.sums.gross).sum()
+}
+
+/// What the customer has paid on the invoice and not yet got back.
+pub fn refundable(invoice: &Document, credits: &[Document]) -> Money {
+    invoice.paid - credits.iter().map(|credit| credit.paid).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::CreditRefusal::*;
+    use super::*;
+    use crate::books::DocumentType::*;
+    use crate::books::sales::examples::{changed, contents, document, euros, june, with_id};
+    use crate::books::{ContactId, TaxRule};
+
+    #[test]
+    fn only_a_finished_ordinary_or_final_invoice_is_credited() {
+        for (r#type, status, expected) in [
+            (Invoice, Status::Paid, Ok(())),
+            (Final, Status::Open, Ok(())),
+            (Invoice, Status::Draft, Err(NotAFinishedInvoice)),
+            (Invoice, Status::Cancelled, Err(NotAFinishedInvoice)),
+            (Reminder, Status::Open, Err(NotAFinishedInvoice)),
+            (Advance, Status::Paid, Err(AdvanceOrPartial)),
+            (Partial, Status::Paid, Err(AdvanceOrPartial)),
+        ] {
+            let credit = contents(CreditNote, Status::Draft, &[("10", 19)]);
+            assert_eq!(check(&contents(r#type, status, &[("100", 19)]), &credit, &[]), expected, "{type:?} {status:?}");
+        }
+    }
+
+    #[test]
+    fn a_credit_stays_within_the_rates_and_the_total_of_its_invoice() {
+        let invoice = contents(Invoice, Status::Paid, &[("1000", 19), ("100", 7)]);
+        let credit = |lines: &[(&str, u8)]| contents(CreditNote, Status::Draft, lines);
+        let other = |status, gross| vec![with_id(2, document(CreditNote, status, gross))];
+        let stranger = changed(credit(&[("1", 19)]), |own| own.document.party.id = Some(ContactId(2)));
+        for (credit, credits, expected) in [
+            (credit(&[("1000", 19), ("100", 7)]), vec![], Ok(())),
+            (stranger, vec![], Err(OtherContactOrCurrency)),
+            (credit(&[("1", 0)]), vec![], Err(RateNotBilled { rate: 0.into() })),
+            (credit(&[("101", 7)]), vec![], Err(MoreThanBilledAtRate { rate: 7.into(), billed: euros("107") })),
+            (credit(&[("2000", 19)]), vec![], Err(MoreThanIsLeft { left: euros("1297") })),
+            (credit(&[("100", 19)]), other(Status::Open, "1178"), Ok(())),
+            (credit(&[("100", 19)]), other(Status::Draft, "1178.01"), Err(MoreThanIsLeft { left: euros("118.99") })),
+            // The stored state of a draft that is being changed does not count against it.
+            (credit(&[("100", 19)]), vec![document(CreditNote, Status::Draft, "1297")], Ok(())),
+        ] {
+            assert_eq!(check(&invoice, &credit, &credits), expected);
+        }
+    }
+
+    #[test]
+    fn a_new_credit_note_takes_over_the_rule_the_prices_and_the_period() {
+        for (until, expected) in [(None, (june(10), None)), (Some(june(5)), (june(1), Some(june(5))))] {
+            let invoice = changed(document(Invoice, Status::Paid, "119"), |own| {
+                (own.service_from, own.service_until) = (Some(june(1)), until);
+                (own.tax_rule, own.prices_are_net) = (Some(TaxRule::EU_SERVICES), false);
+            });
+            let mut credit = Document { service_from: Some(june(10)), ..document(CreditNote, Status::Draft, "0") };
+            refer_to(&mut credit, &invoice);
+            assert_eq!((credit.service_from, credit.service_until), (Some(expected.0), expected.1));
+            assert_eq!((credit.tax_rule, credit.prices_are_net), (Some(TaxRule::EU_SERVICES), false));
+        }
+    }
+
+    #[test]
+    fn earlier_refunds_lower_what_is_refundable() {
+        let paid = |r#type, amount| Document { paid: euros(amount), ..document(r#type, Status::PartlyPaid, "500") };
+        assert_eq!(refundable(&paid(Invoice, "190"), &[paid(CreditNote, "50"), paid(CreditNote, "15")]), euros("125"));
+    }
+}

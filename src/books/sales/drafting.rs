@@ -1,0 +1,161 @@
+//! Which drafts may be saved, and which are likely there already.
+
+use super::pricing;
+use crate::books::{
+    Company, Contents, Country, Day, Document, DocumentKind, DocumentType, Money, Period, Status, TaxRule,
+};
+
+/// From here on, sevDesk's own figures could no longer be read back.
+pub const LARGEST_AMOUNT: i64 = 1_000_000_000;
+/// Short of a week, so that weekly billing is not taken for a mistake.
+const DUPLICATE_DAYS: i32 = 5;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AccountRefusal {
+    OldBookkeepingSystem,
+    NotGermanOrNotInEuros,
+}
+
+/// Whether we know the tax data that this account's documents carry.
+pub fn check_account(company: &Company, system_version: &str) -> Result<(), AccountRefusal> {
+    if system_version != "2.0" {
+        Err(AccountRefusal::OldBookkeepingSystem)
+    } else if company.currency != "EUR" || company.country_id.is_some_and(|country| country != Country::GERMANY) {
+        Err(AccountRefusal::NotGermanOrNotInEuros)
+    } else {
+        Ok(())
+    }
+}
+
+/// A new draft with the default service day and tax rule.
+pub fn new_draft(kind: DocumentKind, r#type: DocumentType, day: Day, small_business: bool) -> Document {
+    Document {
+        service_from: if kind == DocumentKind::Order { None } else { Some(day) },
+        tax_rule: Some(pricing::default_rule(r#type, small_business)),
+        ..Document::blank(kind, r#type, day)
+    }
+}
+
+/// These rules need a delivery country, and it is not known how to set one.
+pub fn may_choose_rule(rule: TaxRule) -> bool {
+    !rule.is_one_stop_shop()
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum AmountRefusal {
+    NoPositions,
+    Negative,
+    TooLarge,
+}
+
+/// sevDesk would save these without a word, and refuse them only when finalizing.
+pub fn check_amounts(draft: &Contents) -> Result<(), AmountRefusal> {
+    let gross = draft.document.sums.gross;
+    if draft.positions.is_empty() {
+        Err(AmountRefusal::NoPositions)
+    } else if gross < Money::ZERO {
+        Err(AmountRefusal::Negative)
+    } else if is_too_large(gross) {
+        Err(AmountRefusal::TooLarge)
+    } else {
+        Ok(())
+    }
+}
+
+pub fn is_too_large(amount: Money) -> bool {
+    amount.abs().decimal() >= LARGEST_AMOUNT.into()
+}
+
+/// Why the amounts of a draft must stay as they are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FixedAmounts {
+    Reminder,
+    FinalInvoice,
+    ForeignCurrency,
+    PositionDiscountAsAmount,
+}
+
+/// Changing one amount sends all positions anew, so each must be one that we can send whole.
+pub fn check_amounts_can_change(draft: &Contents) -> Result<(), FixedAmounts> {
+    match draft.document.r#type {
+        DocumentType::Reminder => Err(FixedAmounts::Reminder),
+        DocumentType::Final => Err(FixedAmounts::FinalInvoice),
+        _ if draft.document.foreign.is_some() => Err(FixedAmounts::ForeignCurrency),
+        _ if draft.positions.iter().any(|position| position.discount_amount.is_some()) => {
+            Err(FixedAmounts::PositionDiscountAsAmount)
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The days on which a document of the same contact and type could be a duplicate.
+pub fn duplicate_period(draft: &Document) -> Period {
+    let around = |days| draft.day.map(|day| day.plus_days(days));
+    Period { from: around(-DUPLICATE_DAYS), to: around(DUPLICATE_DAYS) }
+}
+
+/// Two references, or two service dates that were set on purpose, tell two jobs apart.
+pub fn looks_like(new: &Document, other: &Document) -> bool {
+    let references_differ =
+        new.reference_text.as_ref().zip(other.reference_text.as_ref()).is_some_and(|(one, other)| one != other);
+    let names_service_day = new.service_from.is_some() && new.service_from != new.day;
+    let is_other_job = references_differ || (names_service_day && new.service_from != other.service_from);
+    new.sums.gross == other.sums.gross && !matches!(other.status, Status::Cancelled | Status::Rejected) && !is_other_job
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::books::DocumentType::*;
+    use crate::books::sales::examples::{changed, contents, document, in_dollars, june};
+
+    #[test]
+    fn a_draft_has_positions_and_a_total_that_sevdesk_can_finalize() {
+        for (lines, expected) in [
+            (&[("0", 0)][..], Ok(())),
+            (&[("999999999.99", 0)], Ok(())),
+            (&[("1000000000", 0)], Err(AmountRefusal::TooLarge)),
+            (&[("1", 0), ("-1.01", 0)], Err(AmountRefusal::Negative)),
+            (&[], Err(AmountRefusal::NoPositions)),
+        ] {
+            assert_eq!(check_amounts(&contents(Invoice, Status::Draft, lines)), expected, "{lines:?}");
+        }
+    }
+
+    #[test]
+    fn amounts_change_only_where_every_position_can_be_sent_again() {
+        let draft = |r#type| contents(r#type, Status::Draft, &[("100", 19)]);
+        let foreign = changed(draft(Invoice), |own| own.document = in_dollars(own.document.clone()));
+        let reduced = changed(draft(Invoice), |own| own.positions[0].discount_amount = Some(5.into()));
+        for (draft, expected) in [
+            (draft(Advance), Ok(())),
+            (draft(Reminder), Err(FixedAmounts::Reminder)),
+            (draft(Final), Err(FixedAmounts::FinalInvoice)),
+            (foreign, Err(FixedAmounts::ForeignCurrency)),
+            (reduced, Err(FixedAmounts::PositionDiscountAsAmount)),
+        ] {
+            assert_eq!(check_amounts_can_change(&draft), expected);
+        }
+    }
+
+    #[test]
+    fn the_same_total_is_a_duplicate_unless_something_tells_the_jobs_apart() {
+        let job = |status, gross, reference: Option<&str>, service_day| Document {
+            reference_text: reference.map(str::to_owned),
+            service_from: Some(june(service_day)),
+            ..document(Invoice, status, gross)
+        };
+        let earlier = job(Status::Open, "119", Some("A"), 1);
+        for (gross, reference, service_day, expected) in [
+            ("119", None, 10, true),
+            ("119", Some("A"), 1, true),
+            ("119.01", None, 10, false),
+            ("119", Some("B"), 10, false),
+            ("119", None, 2, false),
+        ] {
+            assert_eq!(looks_like(&job(Status::Draft, gross, reference, service_day), &earlier), expected);
+        }
+        assert!(!looks_like(&earlier, &job(Status::Cancelled, "119", Some("A"), 1)));
+        assert_eq!(duplicate_period(&earlier), Period::between(june(5), june(15)));
+    }
+}

@@ -1,0 +1,94 @@
+//! The tax rule, rates and prices that a sale gets where nobody names them.
+
+use rust_decimal::Decimal;
+
+use crate::books::{Document, DocumentType, Money, Part, Sums, TaxRule};
+
+const STANDARD_RATE: u8 = 19;
+
+/// A commission is something that we buy, so it takes a rule for expenses.
+pub fn default_rule(r#type: DocumentType, small_business: bool) -> TaxRule {
+    match (r#type, small_business) {
+        (DocumentType::Commission, true) => TaxRule::NO_INPUT_VAT,
+        (DocumentType::Commission, false) => TaxRule::INPUT_VAT,
+        (_, true) => TaxRule::SMALL_BUSINESS,
+        (_, false) => TaxRule::DOMESTIC,
+    }
+}
+
+fn charges_vat(document: &Document) -> bool {
+    matches!(document.tax_rule, Some(TaxRule::DOMESTIC | TaxRule::INPUT_VAT))
+}
+
+pub fn default_rate(document: &Document) -> Decimal {
+    if charges_vat(document) { STANDARD_RATE.into() } else { Decimal::ZERO }
+}
+
+/// A part's own rate holds only where the document charges VAT.
+pub fn rate_of_part(part: &Part, document: &Document) -> Option<Decimal> {
+    if charges_vat(document) { part.tax_rate } else { None }
+}
+
+/// Net or gross as the document's prices are. A part's gross price holds only at the part's own rate.
+pub fn price_of_part(part: &Part, document: &Document, named_rate: Option<Decimal>) -> Option<Decimal> {
+    match named_rate {
+        _ if document.prices_are_net => part.price_net,
+        Some(rate) if named_rate != part.tax_rate => {
+            part.price_net.map(|net| Sums::of(Money::round(net), rate, true).gross.decimal())
+        }
+        _ if charges_vat(document) => part.price_gross,
+        _ => part.price_net,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::books::sales::examples::{decimal, document};
+    use crate::books::{PartId, Status};
+
+    #[test]
+    fn the_account_and_the_type_choose_the_rule_and_the_rate() {
+        for (r#type, small_business, rule, rate) in [
+            (DocumentType::Invoice, false, 1, 19),
+            (DocumentType::Offer, true, 11, 0),
+            (DocumentType::Commission, false, 9, 19),
+            (DocumentType::Commission, true, 10, 0),
+        ] {
+            let tax_rule = Some(default_rule(r#type, small_business));
+            assert_eq!(tax_rule, Some(TaxRule(rule)));
+            assert_eq!(default_rate(&Document { tax_rule, ..document(r#type, Status::Draft, "0") }), rate.into());
+        }
+    }
+
+    #[test]
+    fn a_part_is_priced_for_the_document_that_it_goes_on() {
+        let book = Part {
+            id: PartId(1),
+            name: "Buch".to_owned(),
+            number: None,
+            text: None,
+            active: true,
+            unit_id: None,
+            tax_rate: Some(7.into()),
+            price_net: Some(100.into()),
+            price_gross: Some(107.into()),
+            price_purchase: None,
+            stock: None,
+            note: None,
+        };
+        for (rule, prices_are_net, named_rate, price, rate) in [
+            (1, true, None, "100", Some(7)),
+            (1, true, Some(19), "100", Some(7)),
+            (1, false, None, "107", Some(7)),
+            (1, false, Some(7), "107", Some(7)),
+            (1, false, Some(19), "119", Some(7)),
+            (21, false, None, "100", None),
+        ] {
+            let draft = document(DocumentType::Invoice, Status::Draft, "0");
+            let draft = Document { tax_rule: Some(TaxRule(rule)), prices_are_net, ..draft };
+            assert_eq!(price_of_part(&book, &draft, named_rate.map(Decimal::from)), Some(decimal(price)));
+            assert_eq!(rate_of_part(&book, &draft), rate.map(Decimal::from));
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Which invoices may be reminded of.
+
+use crate::books::doubt::Doubt;
+use crate::books::{Day, Document, DocumentId, Money, Status, Transaction, text};
+
+/// A customer needs about this long to act on a reminder.
+const DAYS_BETWEEN_REMINDERS: i32 = 7;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ReminderRefusal {
+    NothingOpen,
+    OpenIsUncertain(Doubt),
+    NotOverdue,
+    DraftExists(DocumentId),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Overdue {
+    pub days: i32,
+    /// The day of a reminder so recent that another is likely a mistake.
+    pub just_reminded_on: Option<Day>,
+}
+
+pub fn check(invoice: &Document, reminders: &[Document], today: Day) -> Result<Overdue, ReminderRefusal> {
+    if invoice.open() <= Money::ZERO {
+        return Err(ReminderRefusal::NothingOpen);
+    }
+    if let Some(doubt) = invoice.doubt {
+        return Err(ReminderRefusal::OpenIsUncertain(doubt));
+    }
+    let days = invoice.days_overdue(today).ok_or(ReminderRefusal::NotOverdue)?;
+    if let Some(draft) = reminders.iter().find(|reminder| reminder.status == Status::Draft) {
+        return Err(ReminderRefusal::DraftExists(draft.id));
+    }
+    let latest = reminders.iter().filter_map(|reminder| reminder.day).max();
+    Ok(Overdue { days, just_reminded_on: latest.filter(|day| today.days_since(*day) < DAYS_BETWEEN_REMINDERS) })
+}
+
+/// How far finished credit notes settle an invoice. sevDesk leaves a credited invoice open, and the credit note too.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Credited {
+    Nothing,
+    /// This much is credited and not refunded, and a reminder does not deduct it.
+    Part(Money),
+    AllThatIsOpen,
+}
+
+pub fn credited(invoice: &Document, credits: &[Document]) -> Credited {
+    let finished = || credits.iter().filter(|credit| credit.status != Status::Draft);
+    let total: Money = finished().map(|credit| credit.sums.gross).sum();
+    let unrefunded: Money = finished().map(Document::open).sum();
+    // A credit note that was offset by hand counts as paid, although no money went to the customer.
+    if total >= invoice.sums.gross - invoice.billed_before || unrefunded >= invoice.open() {
+        Credited::AllThatIsOpen
+    } else if unrefunded.is_zero() {
+        Credited::Nothing
+    } else {
+        Credited::Part(unrefunded)
+    }
+}
+
+/// The customer may have paid, with the money not booked yet.
+pub fn may_be_paid_by(invoice: &Document, transaction: &Transaction) -> bool {
+    let names_it = match (&transaction.purpose, &invoice.number) {
+        (Some(purpose), Some(number)) => text::squeezed(purpose).contains(&text::squeezed(number)),
+        _ => false,
+    };
+    transaction.amount > Money::ZERO
+        && invoice.day.is_none_or(|day| transaction.date >= day)
+        && (transaction.amount == invoice.open() || names_it)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ReminderRefusal::*;
+    use super::*;
+    use crate::books::DocumentType::*;
+    use crate::books::sales::examples::{changed, document, euros, june, with_id};
+
+    #[test]
+    fn only_a_certain_overdue_amount_is_reminded_of() {
+        let invoice = |status| Document { due: Some(june(12)), ..document(Invoice, status, "119") };
+        let uncertain = changed(invoice(Status::Open), |own| own.doubt = Some(Doubt::Advances));
+        let reminder = |status| vec![with_id(2, document(Reminder, status, "0"))];
+        let overdue = |days, just_reminded_on| Ok(Overdue { days, just_reminded_on });
+        for (invoice, reminders, today, expected) in [
+            (invoice(Status::Open), vec![], 13, overdue(1, None)),
+            (invoice(Status::Open), vec![], 12, Err(NotOverdue)),
+            (invoice(Status::Paid), vec![], 13, Err(NothingOpen)),
+            (invoice(Status::Draft), vec![], 13, Err(NothingOpen)),
+            (uncertain, vec![], 13, Err(OpenIsUncertain(Doubt::Advances))),
+            (invoice(Status::Open), reminder(Status::Draft), 13, Err(DraftExists(DocumentId(2)))),
+            (invoice(Status::Open), reminder(Status::Open), 16, overdue(4, Some(june(10)))),
+            (invoice(Status::Open), reminder(Status::Open), 17, overdue(5, None)),
+        ] {
+            assert_eq!(check(&invoice, &reminders, june(today)), expected, "on {today} June");
+        }
+    }
+
+    #[test]
+    fn finished_credit_notes_settle_an_invoice() {
+        for (paid, status, gross, expected) in [
+            ("0", Status::Open, "119", Credited::AllThatIsOpen),
+            ("0", Status::Paid, "119", Credited::AllThatIsOpen),
+            ("0", Status::Draft, "119", Credited::Nothing),
+            ("0", Status::Open, "118.99", Credited::Part(euros("118.99"))),
+            ("19", Status::Open, "100", Credited::AllThatIsOpen),
+            ("19", Status::Paid, "19", Credited::Nothing),
+        ] {
+            let invoice = Document { paid: euros(paid), ..document(Invoice, Status::Open, "119") };
+            assert_eq!(credited(&invoice, &[document(CreditNote, status, gross)]), expected, "{status:?} {gross}");
+        }
+    }
+}
