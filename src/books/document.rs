@@ -139,6 +139,10 @@ pub struct Document {
     pub discount_sum: Money,
     pub skonto: Option<Skonto>,
     pub tax_rule: Option<TaxRule>,
+    /// Of a document from bookkeeping system 1.0 that has no tax rule: its custom tax type.
+    pub tax_set: Option<ReferenceId>,
+    /// Of a credit note from bookkeeping system 1.0 that was booked to an account of its own.
+    pub accounting_type: Option<ReferenceId>,
     pub enshrined: bool,
     pub sent_at: Option<Timestamp>,
     pub sent_via: Option<SentVia>,

@@ -141,6 +141,8 @@ impl Document {
             discount_sum: Money::ZERO,
             skonto: None,
             tax_rule: None,
+            tax_set: None,
+            accounting_type: None,
             enshrined: false,
             sent_at: None,
             sent_via: None,

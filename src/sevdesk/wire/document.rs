@@ -111,6 +111,8 @@ pub struct DocumentRow {
     discount_time: Scalar,
     tax_rule: Option<Reference>,
     tax_type: Scalar,
+    tax_set: Option<Reference>,
+    accounting_type: Option<Reference>,
     tax_text: Scalar,
     enshrined: Scalar,
     send_date: Scalar,
@@ -247,6 +249,8 @@ impl Row for DocumentRow {
             status => status,
         };
         let foreign = self.foreign()?;
+        let tax_rule = self.tax_rule(r#type);
+        let has_own_account = self.booking_category.as_str() == Some("ACCOUNTING_TYPE");
         let from_html = |html: &Scalar| html.as_str().map(text::from_html).filter(|plain| !plain.is_empty());
         Ok(Document {
             id: DocumentId(id),
@@ -279,7 +283,9 @@ impl Row for DocumentRow {
             prices_are_net: self.show_net.flag(),
             discount_sum: field("sumDiscounts", self.sum_discounts.optional_money())?.unwrap_or_default(),
             skonto: self.skonto()?,
-            tax_rule: self.tax_rule(r#type),
+            tax_rule,
+            tax_set: if tax_rule.is_none() { id_of(&self.tax_set).map(ReferenceId) } else { None },
+            accounting_type: if has_own_account { id_of(&self.accounting_type).map(ReferenceId) } else { None },
             enshrined: self.enshrined.is_set(),
             sent_at: self.send_date.instant(),
             sent_via: decode(&SEND_TYPES, &self.send_type),

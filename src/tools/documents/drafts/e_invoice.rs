@@ -4,9 +4,11 @@ use crate::books::draft::{Draft, EInvoice};
 use crate::books::einvoice::{self, InvoiceField, Requirement};
 use crate::books::{Contact, DocumentKind, RecordRef};
 use crate::error::{Error, Result};
-use crate::guard::{Footprint, Preview};
+use crate::guard::{Footprint, OtherTool, Preview};
 use crate::language::{Language, say};
+use crate::settings::Toolset;
 use crate::sevdesk::{NamedList, Reader};
+use crate::tier::Tier;
 use crate::tools::files::einvoice_preflight;
 
 /// `wanted` and `leitweg_id` are the arguments. Naming a Leitweg-ID asks for an e-invoice.
@@ -101,7 +103,10 @@ pub fn changed_contact(draft: &Draft) -> Option<RecordRef> {
 
 /// Lets the guard see that the contact changes too.
 pub fn add_to_footprint(footprint: &mut Footprint, draft: &Draft) {
-    footprint.records.extend(changed_contact(draft));
+    let Some(contact) = changed_contact(draft) else { return };
+    footprint.records.push(contact);
+    let tool = OtherTool { name: "sevdesk_contact_update", tier: Tier::Write, toolset: Toolset::Contacts };
+    footprint.does_work_of.push(tool);
 }
 
 /// The contact, if it shows the new Leitweg-ID although the draft was not saved.
