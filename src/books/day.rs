@@ -17,6 +17,8 @@ const YEARS: std::ops::RangeInclusive<i16> = 1900..=2200;
 pub struct Day(Date);
 
 impl Day {
+    pub const EARLIEST: Self = Self(jiff::civil::date(*YEARS.start(), 1, 1));
+
     pub fn today() -> Self {
         Self(Self::berlin_time(Timestamp::now()).date())
     }
@@ -48,6 +50,10 @@ impl Day {
 
     pub fn first_of_year(self) -> Self {
         Self(self.0.first_of_year())
+    }
+
+    pub fn last_of_year(self) -> Self {
+        Self(self.0.last_of_year())
     }
 
     pub fn plus_days(self, days: i32) -> Self {

@@ -1,7 +1,9 @@
 //! Money, days, documents, tax rules and sums. Nothing here does I/O.
 
 pub mod aging;
+mod asset;
 mod banking;
+pub mod chart;
 mod company;
 mod contact;
 mod contents;
@@ -22,10 +24,12 @@ pub mod paying;
 pub mod reports;
 pub mod sales;
 pub mod self_test;
+pub mod system_one;
 mod tax;
 pub mod text;
 pub mod voucher;
 
+pub use asset::Asset;
 pub use banking::{BankAccount, BankAccountKind, Difference, Payment, Transaction, TransactionStatus};
 pub use company::{BookingAccount, Company, Country, Region, Unit, User};
 pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, Profile};

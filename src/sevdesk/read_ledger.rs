@@ -1,13 +1,15 @@
 //! Reading the whole books for reports, in as few requests as sevDesk allows.
 
-use std::collections::HashMap;
-
 use super::client::Reader;
 use super::listing::Listing;
-use super::read_documents::{DocumentQuery, name_unknown, positions_request};
-use super::wire::{PlacedPosition, PositionRow};
-use crate::books::reports::{Ledger, Parties, Payments, Share, merged};
-use crate::books::{Document, DocumentId, DocumentKind, DocumentType, Period, TransactionStatus};
+use super::read_documents::{DocumentQuery, name_unknown};
+use super::read_shares::KnownAccounts;
+use super::request::Request;
+use super::wire::{AssetRow, FiledReturnRow, TaxSetRow};
+use crate::books::reports::journal::Bank;
+use crate::books::reports::vat::FiledReturn;
+use crate::books::reports::{Ledger, Parties, Payments};
+use crate::books::{Asset, Document, DocumentKind, DocumentType, Period, TransactionStatus, system_one};
 use crate::error::Result;
 
 impl Reader {
@@ -23,12 +25,31 @@ impl Reader {
         let mut listing = Listing { rows: invoices.noting(gaps), gaps: Vec::new() };
         listing.rows.extend(credit_notes.noting(gaps).into_iter().chain(vouchers.noting(gaps)));
         name_unknown(&mut listing);
-        let documents: Vec<Document> = listing.noting(gaps);
+        let mut documents: Vec<Document> = listing.noting(gaps);
+        self.translate_system_one(&mut documents, gaps).await?;
 
         // An order that cannot be read shows as a doubt on its final invoice.
         let has_final = documents.iter().any(|document| document.r#type == DocumentType::Final);
         let orders = if has_final { self.heads(DocumentKind::Order, &all).await?.rows } else { Vec::new() };
         Ok(Ledger::new(documents, &orders))
+    }
+
+    /// Gives documents of bookkeeping system 1.0 the type and the tax rule that they would have today.
+    async fn translate_system_one(&self, documents: &mut [Document], gaps: &mut Vec<String>) -> Result<()> {
+        let accounts = KnownAccounts::default();
+        for note in documents.iter_mut() {
+            let Some(id) = note.accounting_type else { continue };
+            let account = self.accounting_type(id, &accounts).await?;
+            if !account.is_some_and(|account| system_one::place_credit_note(note, account.class)) {
+                let reference = note.reference();
+                gaps.push(format!("{reference}: Its booking account is no known income or cost. It lowers revenue."));
+            }
+        }
+        if documents.iter().any(|document| document.tax_set.is_some()) {
+            let sets = self.list::<TaxSetRow>(Request::get("/TaxSet")).await?.noting(gaps);
+            documents.iter_mut().for_each(|document| system_one::apply_tax_set(document, &sets));
+        }
+        Ok(())
     }
 
     pub async fn payments_by_document(&self, gaps: &mut Vec<String>) -> Result<Payments> {
@@ -46,21 +67,18 @@ impl Reader {
         Ok(Parties::new(&contacts.noting(gaps), addresses.noting(gaps), &countries.noting(gaps)))
     }
 
-    /// Paging can lose rows, so a document's shares count only if they add up to its head.
-    pub async fn shares_in_bulk(&self, kind: DocumentKind) -> Result<HashMap<DocumentId, Vec<Share>>> {
-        let mut by_document = HashMap::<_, Vec<Share>>::new();
-        let add = |row: PlacedPosition| {
-            if let Some(id) = row.document {
-                by_document.entry(id).or_default().push(row.position.into());
-            }
-        };
-        self.skim::<PositionRow>(&positions_request(kind), add).await?;
-        Ok(by_document.into_iter().map(|(id, shares)| (id, merged(shares))).collect())
+    pub async fn bank(&self, period: Period, gaps: &mut Vec<String>) -> Result<Bank> {
+        let (transactions, accounts) = tokio::try_join!(self.transactions(period, None, None), self.bank_accounts())?;
+        Ok(Bank::new(transactions.noting(gaps), accounts.noting(gaps)))
     }
 
-    /// `None` if one of its positions is unreadable.
-    pub async fn shares(&self, kind: DocumentKind, id: DocumentId) -> Result<Option<Vec<Share>>> {
-        let positions = self.positions(kind, id).await?.whole().ok();
-        Ok(positions.map(|positions| merged(positions.into_iter().map(Share::from))))
+    pub async fn assets(&self) -> Result<Listing<Asset>> {
+        self.list::<AssetRow>(Request::get("/Asset").param("embed", "accountDatev,accountingType")).await
+    }
+
+    /// The VAT returns that were sent to the tax office, without test filings.
+    pub async fn filed_returns(&self) -> Result<Listing<FiledReturn>> {
+        let Listing { rows, gaps } = self.list::<FiledReturnRow>(Request::get("/VatReport")).await?;
+        Ok(Listing { rows: rows.into_iter().flatten().collect(), gaps })
     }
 }

@@ -52,7 +52,7 @@ pub const PROMPTS: &[Prompt] = &[
         steps: &[
             Essential(
                 "vat_summary",
-                "Unless you know it, ask me whether I pay VAT on accrual (Soll) or cash (Ist) basis. Then run sevdesk_vat_summary for ${arguments.period}.",
+                "Run sevdesk_vat_summary for ${arguments.period}. If it needs the basis, ask me: accrual (Soll) or cash (Ist).",
             ),
             Essential(
                 "books_check",
@@ -60,7 +60,7 @@ pub const PROMPTS: &[Prompt] = &[
             ),
             Essential(
                 "vat_summary",
-                "Show each line, the amount payable and every note. Remind me to compare it with the return in sevDesk before filing.",
+                "Show each line, the amount payable, every note, and any difference from a filed return. Before I file, remind me to compare it in sevDesk.",
             ),
         ],
     },

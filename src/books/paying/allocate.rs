@@ -71,16 +71,27 @@ pub enum Problem {
     WrongDirection,
     UsedUp,
     NotPositive,
-    MoreThanOpen { amount: Money },
-    MoreThanLeft { amount: Money, left: Money },
+    MoreThanOpen {
+        amount: Money,
+    },
+    MoreThanLeft {
+        amount: Money,
+        left: Money,
+    },
     /// A `difference` was given, and nothing is missing.
     NothingMissing,
-    TooMuchMissing { missing: Money },
+    TooMuchMissing {
+        missing: Money,
+    },
     DifferenceOnNetted,
     /// The payout and its fees leave a part of the document open, and nobody asked for a partial payment.
-    PayoutFallsShort { missing: Money },
+    PayoutFallsShort {
+        missing: Money,
+    },
     /// The earlier fee voucher has another amount, or was paid from elsewhere.
-    EarlierFeeDiffers { fee: Money },
+    EarlierFeeDiffers {
+        fee: Money,
+    },
 }
 
 impl PaymentRequest {
@@ -173,8 +184,8 @@ impl Allocator {
         self.take(request.assigned_fee());
         let moved = money_moved(request, self.funds.map(|funds| funds.left))?;
         let missing = document.payable() - moved;
-        let is_whole_transaction = !self.nets_expenses
-            && self.funds.is_none_or(|funds| funds.amount.abs() == moved && funds.left == moved);
+        let is_whole_transaction =
+            !self.nets_expenses && self.funds.is_none_or(|funds| funds.amount.abs() == moved && funds.left == moved);
         self.take(moved);
 
         let (amount, settlement) = match request.difference {

@@ -140,14 +140,9 @@ fn mark_cancelled(documents: &mut [Document]) {
 }
 
 impl Entry<'_> {
-    /// Tax payments and refunds, loans and the like are neither revenue nor expenses.
-    pub fn is_business(&self) -> bool {
+    /// The VAT return has no line for tax payments, and for other money that is not taxable.
+    pub fn is_taxable(&self) -> bool {
         self.rule.and_then(TaxRule::side) != Some(TaxSide::NotTaxable)
-    }
-
-    /// What it adds to its flow.
-    pub fn signed_sums(&self) -> Sums {
-        self.signed(self.sums)
     }
 
     pub(super) fn signed(&self, sums: Sums) -> Sums {

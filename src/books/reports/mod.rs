@@ -1,9 +1,12 @@
 //! Reports as pure functions of the books. `docs/reports.md` gives their definitions.
 //!
-//! A report first picks the `Portion`s of documents that fall into its period. Only then is it
-//! known whose positions must be read, and with those the portions are split and added up.
+//! Documents and payments become the balanced postings of the `journal`. Revenue, profit, VAT and
+//! the small-business check are sums over those postings.
 
+pub mod bridge;
 pub mod check;
+pub mod euer;
+pub mod journal;
 mod ledger;
 mod parties;
 mod payments;
@@ -12,12 +15,13 @@ mod settlement;
 mod shares;
 pub mod small_business;
 pub mod summary;
+pub mod turnover;
 pub mod vat;
 
 pub use ledger::{Entry, Flow, Key, Ledger};
 pub use parties::Parties;
 pub use payments::Payments;
-pub use shares::{Portion, Positions, Share, add_up_to, merged};
+pub use shares::{Positions, Product, Share, add_up_to, merged};
 
 use super::Document;
 

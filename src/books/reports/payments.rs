@@ -2,48 +2,42 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::settlement::Settlement;
-use super::shares::{Extent, Portion};
-use super::{Entry, Key, Ledger, Remarks};
-use crate::books::{Day, DocumentType, Money, Payment, Period, TransactionId};
+use super::{Key, Ledger, Remarks};
+use crate::books::{Day, Money, Payment, Period, TransactionId};
 
+#[derive(Default)]
 pub struct Payments {
-    by_document: HashMap<Key, Vec<(Day, Money)>>,
+    by_document: HashMap<Key, Vec<Logged>>,
+    /// The transactions that paid some document.
+    transactions: HashSet<TransactionId>,
     paid_privately: HashSet<Key>,
     undated: Vec<Key>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Logged {
+    pub day: Day,
+    pub transaction: Option<TransactionId>,
+    /// With the sign of the bank movement.
+    pub amount: Money,
+}
+
 impl Payments {
     pub fn new(log: Vec<Payment>, private: &HashSet<TransactionId>) -> Self {
-        let mut payments = Self { by_document: HashMap::new(), paid_privately: HashSet::new(), undated: Vec::new() };
-        for payment in log {
-            let Some(key) = payment.document else { continue };
-            match payment.date {
-                _ if payment.transaction_id.is_some_and(|id| private.contains(&id)) => {
+        let mut payments = Self::default();
+        for Payment { transaction_id: transaction, document, amount, date } in log {
+            let Some(key) = document else { continue };
+            payments.transactions.extend(transaction);
+            match date {
+                _ if transaction.is_some_and(|id| private.contains(&id)) => {
                     payments.paid_privately.insert(key);
                 }
-                Some(day) => payments.by_document.entry(key).or_default().push((day, payment.amount)),
+                Some(day) => payments.by_document.entry(key).or_default().push(Logged { day, transaction, amount }),
                 None => payments.undated.push(key),
             }
         }
         payments.by_document.values_mut().for_each(|own| own.sort());
         payments
-    }
-
-    /// The money that moved in `period` for the entries that `counts` picks.
-    pub fn portions_of<'a>(
-        &self,
-        ledger: &'a Ledger,
-        counts: fn(&Entry) -> bool,
-        period: Period,
-        remarks: &mut Remarks,
-    ) -> Vec<Portion<'a>> {
-        self.name_strays(ledger, period, remarks);
-        let mut portions = Vec::new();
-        for entry in ledger.entries().filter(counts) {
-            portions.extend(Settlement::of(entry, ledger, self).payments(period, remarks));
-        }
-        portions
     }
 
     /// Payments that no entry will account for.
@@ -54,14 +48,14 @@ impl Payments {
         }
         for (key, own) in &self.by_document {
             let is_entry = ledger.get(*key).and_then(|document| ledger.entry(document)).is_some();
-            if !is_entry && own.iter().any(|(day, _)| period.contains(Some(*day))) && !total(own).is_zero() {
+            if !is_entry && own.iter().any(|logged| period.contains(Some(logged.day))) && !total(own).is_zero() {
                 name(*key, "It has a payment but is a reminder, a draft or unreadable, so the payment is not counted.");
             }
         }
     }
 
-    /// Oldest first, with the sign of the bank movement.
-    pub(super) fn on(&self, key: Key) -> &[(Day, Money)] {
+    /// Oldest first.
+    pub(super) fn on(&self, key: Key) -> &[Logged] {
         self.by_document.get(&key).map_or(&[], Vec::as_slice)
     }
 
@@ -69,17 +63,11 @@ impl Payments {
         self.paid_privately.contains(&key)
     }
 
-    /// What is still to come of an open invoice or revenue voucher.
-    pub(super) fn outstanding<'a>(&self, ledger: &Ledger, entry: Entry<'a>, day: Day) -> Option<Portion<'a>> {
-        let is_open = entry.document.status.is_unpaid() && entry.document.r#type != DocumentType::CreditNote;
-        is_open.then(|| Portion {
-            entry,
-            day,
-            extent: Extent::Between(Settlement::of(entry, ledger, self).total(), entry.sums.gross),
-        })
+    pub(super) fn come_from(&self, transaction: TransactionId) -> bool {
+        self.transactions.contains(&transaction)
     }
 }
 
-pub(super) fn total(payments: &[(Day, Money)]) -> Money {
-    payments.iter().map(|(_, amount)| *amount).sum()
+pub(super) fn total(payments: &[Logged]) -> Money {
+    payments.iter().map(|logged| logged.amount).sum()
 }

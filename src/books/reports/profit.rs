@@ -1,12 +1,14 @@
-//! Money received less money paid, in the style of an EÜR.
+//! Money received less money paid, by booking account.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Flow, Key, Ledger, Portion, Positions, Remarks, Share};
-use crate::books::{DocumentKind, Money, TaxRule};
+use super::journal::{Event, Journal, Posting};
+use super::{Flow, Remarks};
+use crate::books::Money;
+use crate::books::chart::AccountClass;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,7 +19,7 @@ pub struct Statement {
     pub accounts: Vec<Line>,
     pub vat: VatFlows,
     pub fixed_assets: Vec<Line>,
-    /// Tax payments and refunds, and other money under the rules 15, 16 and 22.
+    /// The other documents outside the profit: taxes, private and pass-through money, loans and deposits.
     pub not_taxable: Vec<Line>,
 }
 
@@ -27,117 +29,79 @@ pub struct Line {
     number: Option<String>,
     name: String,
     amount: Money,
+    /// Named where it is not in the profit.
+    class: Option<AccountClass>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    derived: bool,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Serialize)]
 pub struct VatFlows {
-    received: Money,
-    paid: Money,
+    pub received: Money,
+    pub paid: Money,
 }
 
-#[derive(Default)]
-struct Section(BTreeMap<(Flow, Option<String>, String), Money>);
-
-/// Only vouchers have booking accounts.
-pub fn wanted_positions(portions: &[Portion]) -> Vec<Key> {
-    portions
-        .iter()
-        .map(|portion| portion.entry.source.key())
-        .filter(|(kind, _)| *kind == DocumentKind::Voucher)
-        .collect()
-}
-
-pub(super) fn by_account(
-    portion: &Portion,
-    ledger: &Ledger,
-    positions: &Positions,
-    remarks: &mut Remarks,
-) -> Vec<Share> {
-    portion.entry.name_doubt(remarks);
-    match portion.entry.source.kind {
-        DocumentKind::Voucher => portion.shares(ledger, positions, remarks),
-        _ => portion.head_shares(),
+impl Flow {
+    pub fn side(self) -> &'static str {
+        if self == Self::Revenue { "income" } else { "expense" }
     }
 }
 
-impl Share {
-    pub(super) fn is_fixed_asset(&self) -> bool {
-        let is_sale_of_one = |number| matches!(number, 4844..=4849 | 6884..=6889);
-        self.is_asset
-            || self
-                .account
-                .as_ref()
-                .is_some_and(|account| account.is_asset || account.skr04.is_some_and(is_sale_of_one))
-    }
+/// The debits less the credits on the accounts that `counts` picks.
+pub(super) fn balance(journal: &Journal, counts: impl Fn(AccountClass) -> bool) -> Money {
+    journal.of(Event::Payment).filter(|posting| counts(posting.account.class)).map(|posting| posting.amount).sum()
 }
 
-pub fn statement(
-    ledger: &Ledger,
-    portions: &[Portion],
-    positions: &Positions,
-    small_business: bool,
-    remarks: &mut Remarks,
-) -> Statement {
-    let [mut accounts, mut fixed_assets, mut not_taxable] = <[Section; 3]>::default();
-    let mut vat = VatFlows::default();
-    for portion in portions {
-        let entry = &portion.entry;
-        for share in by_account(portion, ledger, positions, remarks) {
-            if entry.source.kind == DocumentKind::Voucher && share.account.is_none() {
-                remarks.in_general("Some vouchers have no known booking account, as in bookkeeping system 1.0. Tax payments and private items among them cannot be told apart, and are in the profit.");
-            }
-            if small_business && entry.flow == Flow::Revenue && !share.sums.tax.is_zero() {
-                remarks.in_general("The account is a small business now, so amounts are gross, but some sales here charge VAT. If it was none then, this profit includes VAT.");
-            }
-            if !entry.is_business() {
-                not_taxable.add(portion, &share, share.sums.gross);
-                continue;
-            }
-            let deductible = entry.rule == Some(TaxRule::INPUT_VAT);
-            let tax = match share.import_vat().filter(|_| deductible) {
-                _ if small_business => Money::ZERO,
-                Some(import_vat) => import_vat,
-                None => share.sums.tax,
-            };
-            *if entry.flow == Flow::Revenue { &mut vat.received } else { &mut vat.paid } += tax;
-            let section = if share.is_fixed_asset() { &mut fixed_assets } else { &mut accounts };
-            section.add(portion, &share, share.sums.gross - tax);
-        }
+pub fn statement(journal: &Journal, small_business: bool, remarks: &mut Remarks) -> Statement {
+    let mut shares = journal.of(Event::Payment).filter_map(Posting::share);
+    if small_business && shares.any(|(origin, share)| origin.flow == Flow::Revenue && !share.sums.tax.is_zero()) {
+        remarks.in_general(
+            "The account is a small business now, so amounts are gross, but some sales here charge VAT. \
+             If it was none then, this profit includes VAT.",
+        );
     }
-    let (income, expenses) = (accounts.total(Flow::Revenue), accounts.total(Flow::Expense));
+    let income = -balance(journal, AccountClass::is_income);
+    let expenses = balance(journal, |class| class == AccountClass::Cost);
+    let is_outside = |class: AccountClass| {
+        !class.is_in_profit() && !matches!(class, AccountClass::FixedAssets | AccountClass::InputVat)
+    };
     Statement {
         income,
         expenses,
         profit: income - expenses,
-        accounts: accounts.lines(),
-        vat,
-        fixed_assets: fixed_assets.lines(),
-        not_taxable: not_taxable.lines(),
+        accounts: lines(journal, |posting| posting.account.class.is_in_profit()),
+        vat: VatFlows {
+            received: -balance(journal, |class| class == AccountClass::OutputVat),
+            paid: balance(journal, |class| class == AccountClass::InputVat),
+        },
+        fixed_assets: lines(journal, |posting| posting.account.class == AccountClass::FixedAssets),
+        not_taxable: lines(journal, |posting| posting.share().is_some() && is_outside(posting.account.class)),
     }
 }
 
-impl Section {
-    fn add(&mut self, portion: &Portion, share: &Share, amount: Money) {
-        let entry = &portion.entry;
-        let (number, name) = match (&share.account, entry.source.kind, entry.flow) {
-            (Some(account), ..) => (Some(account.number.clone()), account.name.clone()),
-            (None, DocumentKind::Voucher, _) => (None, "Vouchers without a known booking account".to_owned()),
-            (None, _, Flow::Expense) => (None, "Commission and royalty credit notes".to_owned()),
-            (None, _, Flow::Revenue) => {
-                (None, format!("Sales: {}", entry.rule.map_or("no tax rule", TaxRule::english)))
-            }
+/// Income first, and on each side the largest first.
+fn lines(journal: &Journal, counts: impl Fn(&Posting) -> bool) -> Vec<Line> {
+    let mut by_account = BTreeMap::<_, (Flow, Line)>::new();
+    for posting in journal.of(Event::Payment).filter(|posting| counts(posting)) {
+        let account = &posting.account;
+        let flow = match posting.origin() {
+            _ if account.class.is_income() => Flow::Revenue,
+            Some(origin) if !account.class.is_in_profit() => origin.flow,
+            _ => Flow::Expense,
         };
-        *self.0.entry((entry.flow, number, name)).or_default() += amount;
+        let empty = || Line {
+            side: flow.side(),
+            number: account.number.map(|number| number.to_string()),
+            name: account.name.clone(),
+            amount: Money::ZERO,
+            class: (!account.class.is_in_profit()).then_some(account.class),
+            derived: false,
+        };
+        let (_, line) = by_account.entry((flow, account.key())).or_insert_with(|| (flow, empty()));
+        line.amount += flow.as_debit(posting.amount);
+        line.derived |= account.derived;
     }
-
-    fn total(&self, flow: Flow) -> Money {
-        self.0.iter().filter(|((own, ..), _)| *own == flow).map(|(_, amount)| *amount).sum()
-    }
-
-    fn lines(self) -> Vec<Line> {
-        let mut rows: Vec<_> = self.0.into_iter().filter(|(_, amount)| !amount.is_zero()).collect();
-        rows.sort_by_key(|((flow, ..), amount)| (*flow, Reverse(*amount)));
-        let side = |flow| if flow == Flow::Revenue { "income" } else { "expense" };
-        rows.into_iter().map(|((flow, number, name), amount)| Line { side: side(flow), number, name, amount }).collect()
-    }
+    let mut rows: Vec<_> = by_account.into_values().filter(|(_, line)| !line.amount.is_zero()).collect();
+    rows.sort_by_key(|(flow, line)| (*flow, Reverse(line.amount)));
+    rows.into_iter().map(|(_, line)| line).collect()
 }

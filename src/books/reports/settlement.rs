@@ -2,56 +2,65 @@
 
 use super::payments::total;
 use super::shares::{Extent, Portion};
-use super::{Entry, Ledger, Payments, Remarks};
+use super::{Entry, Flow, Ledger, Payments, Remarks};
 use crate::books::doubt::Doubt;
-use crate::books::{Day, DocumentKind, Money, Period, Status};
+use crate::books::paying::is_skonto;
+use crate::books::{Day, DocumentKind, Money, Period, Status, TaxRule, TaxSide, TransactionId};
 
-/// No early-payment discount is larger, in percent.
-const MOST_LET_OFF: u8 = 20;
-const ROUNDING_CENTS: i64 = 2;
+/// No exchange rate moves further between a document and its payment.
+const MAX_EXCHANGE_DIFFERENCE_PERCENT: u8 = 20;
 
 pub(super) struct Settlement<'a> {
-    entry: Entry<'a>,
-    /// Each day with all that was paid up to it, as a part of the entry's sums.
-    paid: Vec<(Day, Money)>,
+    pub entry: Entry<'a>,
+    /// Oldest first.
+    pub instalments: Vec<Instalment>,
     /// Settled by a credit note in place of money.
     offset: Money,
-    difference: Difference,
+    pub difference: Difference,
 }
 
-#[derive(PartialEq)]
-enum Difference {
+/// One payment, with what was paid before and after it as parts of the entry's gross sum.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Instalment {
+    pub day: Day,
+    pub transaction: Option<TransactionId>,
+    pub before: Money,
+    pub after: Money,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Difference {
     None,
-    LetOff,
+    Skonto,
+    /// It was closed with less, and sevDesk does not say why.
+    Shortfall,
     /// Of a foreign document: a moved rate, fees or a discount.
     Exchange,
+    /// The log contradicts the document.
     Unexplained,
 }
 
 impl<'a> Settlement<'a> {
     pub fn of(entry: Entry<'a>, ledger: &Ledger, payments: &Payments) -> Self {
-        let mut settlement =
-            Self { entry, paid: running_totals(&entry, payments), offset: Money::ZERO, difference: Difference::None };
+        let instalments = instalments(&entry, payments);
+        let mut settlement = Self { entry, instalments, offset: Money::ZERO, difference: Difference::None };
+        let was_offset = |invoice| !Settlement::of(invoice, ledger, payments).offset.is_zero();
         settlement.offset = match ledger.credited_by(entry.document) {
-            Some(invoice)
-                if settlement.paid.is_empty() && !Settlement::of(invoice, ledger, payments).offset.is_zero() =>
-            {
-                entry.sums.gross
-            }
+            Some(invoice) if settlement.instalments.is_empty() && was_offset(invoice) => entry.sums.gross,
             _ => settlement.credited(ledger, payments),
         };
         if !payments.has_private(entry.document.key()) {
-            settlement.difference = settlement.difference();
+            settlement.difference = settlement.explain_difference();
         }
         settlement
     }
 
     pub fn total(&self) -> Money {
-        self.paid.last().map_or(Money::ZERO, |(_, amount)| *amount)
+        self.instalments.last().map_or(Money::ZERO, |last| last.after)
     }
 
     fn last_day(&self) -> Option<Day> {
-        self.paid.last().map(|(day, _)| *day)
+        self.instalments.last().map(|last| last.day)
     }
 
     /// Positive where less was settled than billed, for a refund too.
@@ -74,23 +83,27 @@ impl<'a> Settlement<'a> {
         }
     }
 
-    fn agreed_skonto(&self) -> Money {
-        self.entry.document.skonto.map_or(Money::ZERO, |skonto| self.entry.sums.gross.abs().percent(skonto.percent))
+    fn took_skonto(&self) -> bool {
+        let (document, gross) = (self.entry.document, self.entry.sums.gross.abs());
+        // An exchange rate can move by 2 % or 3 % too, so a foreign document needs agreed terms.
+        let may_be_skonto = document.foreign.is_none() || document.skonto.is_some();
+        may_be_skonto && [gross, gross - self.offset].iter().any(|owed| is_skonto(document, *owed, self.missing()))
     }
 
-    fn difference(&self) -> Difference {
+    fn explain_difference(&self) -> Difference {
         let (document, gross, missing) = (self.entry.document, self.entry.sums.gross, self.missing());
-        let is_agreed = (missing - self.agreed_skonto()).abs() <= Money::cents(ROUNDING_CENTS);
         let has_wrong_sign = !self.total().is_zero() && (self.total() < Money::ZERO) != (gross < Money::ZERO);
+        let is_near = missing.abs() <= gross.abs().percent(MAX_EXCHANGE_DIFFERENCE_PERCENT.into());
         // Credit notes do not say how much is paid, and foreign documents not in which currency.
         let says_what_is_paid = document.kind != DocumentKind::CreditNote && document.doubt.is_none();
         match document.status {
             _ if has_wrong_sign => Difference::Unexplained,
             Status::Paid if missing.is_zero() => Difference::None,
-            Status::Paid if missing.abs() > gross.abs().percent(MOST_LET_OFF.into()) => Difference::Unexplained,
-            Status::Paid if document.foreign.is_some() && !(is_agreed && missing > Money::ZERO) => Difference::Exchange,
-            Status::Paid if missing > Money::ZERO => Difference::LetOff,
-            Status::PartlyPaid if self.paid.is_empty() => Difference::Unexplained,
+            Status::Paid | Status::PartlyPaid if self.instalments.is_empty() => Difference::Unexplained,
+            Status::Paid if missing > Money::ZERO && self.took_skonto() => Difference::Skonto,
+            Status::Paid if document.foreign.is_some() && is_near => Difference::Exchange,
+            Status::Paid if missing > Money::ZERO => Difference::Shortfall,
+            Status::Paid if !is_near => Difference::Unexplained,
             Status::PartlyPaid if says_what_is_paid && document.paid.abs() != self.total().abs() => {
                 Difference::Unexplained
             }
@@ -98,89 +111,130 @@ impl<'a> Settlement<'a> {
         }
     }
 
-    /// In money, and in full.
-    pub fn was_paid_by(&self, day: Day) -> bool {
+    /// What money had not settled by the end of `day`. Credit notes are not deducted.
+    pub fn open_on(&self, day: Day) -> Money {
         let document = self.entry.document;
-        document.status == Status::Paid
-            && self.offset.is_zero()
-            && self.last_day().or(document.paid_on).is_none_or(|paid_on| paid_on <= day)
+        let was_closed = document.status == Status::Paid
+            && self.last_day().or(document.paid_on).is_none_or(|paid_on| paid_on <= day);
+        let paid = self.instalments.iter().rfind(|own| own.day <= day).map_or(Money::ZERO, |own| own.after);
+        if was_closed { self.offset } else { self.entry.sums.gross - paid }
     }
 
-    pub fn payments(&self, period: Period, remarks: &mut Remarks) -> Vec<Portion<'a>> {
-        let mut portions = Vec::new();
-        let mut before = Money::ZERO;
-        for (day, so_far) in self.paid.iter().copied() {
-            if period.contains(Some(day)) && so_far != before {
-                portions.push(Portion { entry: self.entry, day, extent: Extent::Between(before, so_far) });
-            }
-            before = so_far;
-        }
-        let document = self.entry.document;
-        if !portions.is_empty() && document.doubt == Some(Doubt::PaymentCurrency) {
-            remarks.gap(document, Doubt::PaymentCurrency.explanation());
-        }
-        if !portions.is_empty() && self.difference == Difference::Exchange {
-            let paid = self.total();
-            remarks.note(document, &format!("Its payment is neither its euro nor its foreign total, and sevDesk names no currency. It is counted as {paid} EUR."));
-        }
-        self.name_unexplained(period, remarks);
-        portions
+    pub fn portion(&self, day: Day, extent: Extent) -> Portion<'a> {
+        Portion { entry: self.entry, day, extent }
     }
 
-    /// Takes back the part that was let off, on the day of the last payment.
-    pub fn skonto(&self, period: Period, remarks: &mut Remarks) -> Option<Portion<'a>> {
-        let day = self.last_day().filter(|day| period.contains(Some(*day)))?;
-        if self.entry.document.status == Status::Paid {
-            self.name_unexplained(period, remarks);
-        }
-        if self.difference != Difference::LetOff {
+    pub fn payments(&self) -> impl Iterator<Item = Portion<'a>> {
+        self.instalments.iter().map(|own| self.portion(own.day, Extent::Paid(*own)))
+    }
+
+    /// A shortfall lowers nothing on a sale, so it counts as if it had been paid.
+    pub fn shortfall_on_sale(&self) -> Option<Portion<'a>> {
+        let is_sale = !self.entry.reverses && self.entry.rule.and_then(TaxRule::side) == Some(TaxSide::Revenue);
+        if self.difference != Difference::Shortfall || !is_sale {
             return None;
         }
-        let (less, agreed) = (self.missing(), self.agreed_skonto());
-        if less > agreed + Money::cents(ROUNDING_CENTS) {
-            let remark = format!(
-                "It was settled with {less} EUR less, taken as Skonto, though it grants {agreed}. Bank fees would not lower the VAT."
-            );
-            remarks.note(self.entry.document, &remark);
+        Some(self.portion(self.last_day()?, Extent::Shortfall(self.total() + self.offset, self.entry.sums.gross)))
+    }
+
+    /// Takes back the part that was never paid: Skonto, or the input VAT in a shortfall.
+    pub fn reduction(&self, not_before: Day) -> Option<Portion<'a>> {
+        let lowers_input_vat = self.difference == Difference::Shortfall && self.entry.rule == Some(TaxRule::INPUT_VAT);
+        if self.difference != Difference::Skonto && !lowers_input_vat {
+            return None;
         }
-        Some(Portion {
-            entry: self.entry,
-            day,
-            extent: Extent::Between(self.entry.sums.gross, self.total() + self.offset),
-        })
+        let extent = Extent::Between(self.entry.sums.gross, self.total() + self.offset);
+        Some(self.portion(self.last_day()?.max(not_before), extent))
+    }
+
+    /// For a figure that rests on each payment.
+    pub fn remark_on_payments(&self, period: Period, remarks: &mut Remarks) {
+        let document = self.entry.document;
+        if self.instalments.iter().any(|own| period.contains(Some(own.day))) {
+            if document.doubt == Some(Doubt::PaymentCurrency) {
+                remarks.gap(document, Doubt::PaymentCurrency.explanation());
+            }
+            if self.difference == Difference::Exchange {
+                let remark = format!(
+                    "Its payment is neither its euro nor its foreign total, and sevDesk names no currency. \
+                     It is counted as {} EUR.",
+                    self.total()
+                );
+                remarks.note(document, &remark);
+            }
+        }
+        self.name_shortfall(period, remarks);
+        self.name_unexplained(period, remarks);
+    }
+
+    /// For a figure that only the last payment can change.
+    pub fn remark_on_closing(&self, period: Period, remarks: &mut Remarks) {
+        self.name_shortfall(period, remarks);
+        if self.entry.document.status == Status::Paid && self.last_day().is_some_and(|day| period.contains(Some(day))) {
+            self.name_unexplained(period, remarks);
+        }
+    }
+
+    fn name_shortfall(&self, period: Period, remarks: &mut Remarks) {
+        if self.difference != Difference::Shortfall || !period.contains(self.last_day()) {
+            return;
+        }
+        let (missing, sums) = (self.missing(), self.entry.sums);
+        let tax = sums.tax.scaled(missing, sums.gross).abs();
+        let consequence = if self.entry.flow == Flow::Expense {
+            format!("Its input VAT is lowered by the {tax} EUR in that part.")
+        } else if self.entry.reverses {
+            format!("The {tax} EUR VAT in that part may not be refundable.")
+        } else {
+            format!(
+                "That lowers no tax here. A withheld fee needs a voucher of its own; \
+                 a price cut needs a credit note, and would lower the VAT by {tax} EUR."
+            )
+        };
+        let cause = format!("It was closed with {missing} EUR less than its total, which is no Skonto. {consequence}");
+        remarks.gap(self.entry.document, &cause);
     }
 
     /// What the log lacks can lie anywhere between the document and its last payment.
     fn name_unexplained(&self, period: Period, remarks: &mut Remarks) {
         let document = self.entry.document;
-        let first =
-            [document.day, document.paid_on, self.paid.first().map(|(day, _)| *day)].into_iter().flatten().min();
+        let first_paid = self.instalments.first().map(|first| first.day);
+        let first = [document.day, document.paid_on, first_paid].into_iter().flatten().min();
         let last = document.paid_on.map(|day| self.last_day().map_or(day, |logged| logged.max(day)));
         let overlaps = period.to.zip(first).is_none_or(|(end, first)| first <= end)
             && period.from.zip(last).is_none_or(|(start, last)| start <= last);
         if self.difference == Difference::Unexplained && overlaps {
             let (state, paid, gross) = (document.status.word(), self.total(), self.entry.sums.gross);
-            remarks.gap(document, &format!("It is {state}, which does not fit sevDesk's payment log: that holds {paid} of {gross} EUR. Only the log is counted as paid."));
+            let cause = format!(
+                "It is {state}, which does not fit sevDesk's payment log: that holds {paid} of {gross} EUR. \
+                 Only the log is counted as paid."
+            );
+            remarks.gap(document, &cause);
         }
     }
 }
 
-fn running_totals(entry: &Entry, payments: &Payments) -> Vec<(Day, Money)> {
+fn instalments(entry: &Entry, payments: &Payments) -> Vec<Instalment> {
     let document = entry.document;
     if entry.cancels.unwrap_or(document).status == Status::Cancelled {
         return Vec::new();
     }
-    let mut so_far = Money::ZERO;
-    let mut paid: Vec<(Day, Money)> = Vec::new();
-    for (day, movement) in payments.on(document.key()) {
-        so_far += entry.paid_by(*movement);
-        paid.pop_if(|(earlier, _)| earlier == day);
-        paid.push((*day, so_far));
-    }
+    let log = payments.on(document.key());
     // sevDesk stores the booked number as it is, so the total that it is closer to gives its currency.
-    let (euros, foreign) = (entry.source.sums.gross, entry.source.own_sums().gross);
-    if document.status == Status::Paid && (foreign - so_far).abs() < (euros - so_far).abs() {
-        paid.iter_mut().for_each(|(_, amount)| *amount = euros.scaled(*amount, foreign));
+    let (booked, euros, foreign) = (entry.paid_by(total(log)), entry.source.sums.gross, entry.source.own_sums().gross);
+    let is_foreign = document.status == Status::Paid && (foreign - booked).abs() < (euros - booked).abs();
+    let in_euros = |amount: Money| if is_foreign { euros.scaled(amount, foreign) } else { amount };
+    let mut so_far = Money::ZERO;
+    let mut instalments = Vec::with_capacity(log.len());
+    for logged in log {
+        let before = in_euros(so_far);
+        so_far += entry.paid_by(logged.amount);
+        instalments.push(Instalment {
+            day: logged.day,
+            transaction: logged.transaction,
+            before,
+            after: in_euros(so_far),
+        });
     }
-    paid
+    instalments
 }

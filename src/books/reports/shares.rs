@@ -1,20 +1,32 @@
 //! How a document, or a part of it, divides over tax rates and booking accounts.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use rust_decimal::Decimal;
 
+use super::settlement::Instalment;
 use super::{Entry, Key, Ledger, Remarks};
-use crate::books::{Day, Document, Money, Position, PostedAccount, Sums};
+use crate::books::chart::Account;
+use crate::books::{Day, Document, Money, PartId, Position, Sums};
 
 /// The positions of one document with the same rate and account.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Share {
     /// `None` where neither the head nor the positions tell.
     pub rate: Option<Decimal>,
-    pub account: Option<PostedAccount>,
+    pub account: Option<Arc<Account>>,
+    /// Marked as a fixed asset, whatever its account.
     pub is_asset: bool,
     pub sums: Sums,
+    /// What the positions are of, each with its net sum before any discount on the whole.
+    pub products: Arc<[(Product, Money)]>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Product {
+    pub part: Option<PartId>,
+    pub name: Option<Box<str>>,
 }
 
 /// The documents whose positions were asked for. `None` where they could not be read.
@@ -22,37 +34,62 @@ pub type Positions = HashMap<Key, Option<Vec<Share>>>;
 
 /// As much of an entry as counts on one day.
 #[derive(Debug, Clone, Copy)]
-pub struct Portion<'a> {
+pub(super) struct Portion<'a> {
     pub entry: Entry<'a>,
     pub day: Day,
-    pub(super) extent: Extent,
+    pub extent: Extent,
 }
 
+/// A stretch of the gross sum. Both ends are rounded from the start of the document, so that its
+/// instalments add up to it exactly.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Extent {
     Whole,
-    /// From one part of the gross sum to another. Both ends are rounded from the start of the
-    /// document, so that its instalments add up to it exactly.
     Between(Money, Money),
+    Paid(Instalment),
+    /// Counts as paid, though no money came for it.
+    Shortfall(Money, Money),
 }
 
-impl From<Position> for Share {
-    fn from(position: Position) -> Self {
-        Self {
-            rate: Some(position.tax_rate),
-            account: position.account,
-            is_asset: position.is_asset,
-            sums: position.sums,
+impl Share {
+    pub fn of(position: Position, account: Option<Arc<Account>>) -> Self {
+        let product = Product { part: position.part_id, name: position.name.map(String::into_boxed_str) };
+        let Position { tax_rate, is_asset, sums, .. } = position;
+        Self { rate: Some(tax_rate), account, is_asset, sums, products: Arc::new([(product, sums.net)]) }
+    }
+
+    fn negated(self) -> Self {
+        let products = self.products.iter().map(|(product, net)| (product.clone(), -*net)).collect();
+        Self { sums: -self.sums, products, ..self }
+    }
+
+    /// Its sums, divided over its products.
+    pub(super) fn by_product(&self) -> Vec<(Product, Sums)> {
+        if self.products.is_empty() {
+            return vec![(Product::default(), self.sums)];
         }
+        let weights: Vec<Money> = self.products.iter().map(|(_, net)| *net).collect();
+        let (nets, grosses) = (apportioned(self.sums.net, &weights), apportioned(self.sums.gross, &weights));
+        let sums = nets.into_iter().zip(grosses).map(|(net, gross)| Sums { net, tax: gross - net, gross });
+        self.products.iter().map(|(product, _)| product.clone()).zip(sums).collect()
     }
 }
 
 pub fn merged(shares: impl IntoIterator<Item = Share>) -> Vec<Share> {
-    let mut merged = BTreeMap::<_, Sums>::new();
+    let mut merged = BTreeMap::<_, (Sums, Vec<_>)>::new();
     for share in shares {
-        *merged.entry((share.rate, share.account, share.is_asset)).or_default() += share.sums;
+        let (sums, products) = merged.entry((share.rate, share.account, share.is_asset)).or_default();
+        *sums += share.sums;
+        products.extend(share.products.iter().cloned());
     }
-    merged.into_iter().map(|((rate, account, is_asset), sums)| Share { rate, account, is_asset, sums }).collect()
+    let share = |((rate, account, is_asset), (sums, products)): (_, (_, Vec<_>))| Share {
+        rate,
+        account,
+        is_asset,
+        sums,
+        products: products.into(),
+    };
+    merged.into_iter().map(share).collect()
 }
 
 /// Whether these can be all the positions of `document`.
@@ -75,7 +112,7 @@ pub(super) fn evident_rate(sums: Sums) -> Option<Decimal> {
 }
 
 fn by_head(sums: Sums) -> Vec<Share> {
-    vec![Share { rate: evident_rate(sums), account: None, is_asset: false, sums }]
+    vec![Share { rate: evident_rate(sums), account: None, is_asset: false, sums, products: Arc::default() }]
 }
 
 /// In proportion to `weights`, adding up to `amount` exactly.
@@ -94,38 +131,68 @@ fn apportioned(amount: Money, weights: &[Money]) -> Vec<Money> {
     weights.iter().enumerate().map(part_for).collect()
 }
 
-/// The head is right, so a discount on it is spread over the positions.
-fn fitted(shares: &[Share], head: Sums) -> Vec<Share> {
-    let nets = apportioned(head.net, &shares.iter().map(|share| share.sums.net).collect::<Vec<_>>());
-    let tax_on = |(share, net): (&Share, &Money)| match share.rate {
-        Some(rate) if *net != share.sums.net && !share.sums.tax.is_zero() => net.percent(rate),
-        _ => share.sums.tax,
-    };
-    let taxes = apportioned(head.tax, &shares.iter().zip(&nets).map(tax_on).collect::<Vec<_>>());
-    let with_sums = |((share, net), tax): ((&Share, Money), Money)| Share {
-        sums: Sums { net, tax, gross: net + tax },
-        ..share.clone()
-    };
-    shares.iter().zip(nets).zip(taxes).map(with_sums).collect()
+/// The head is right, so what it differs by is spread over the positions. As in sevDesk, each share gives
+/// up its part of a discount, the largest takes the odd cent, and the tax follows from what remains.
+fn fitted(listed: &[Share], head: Sums) -> Vec<Share> {
+    let mut shares = listed.to_vec();
+    let listed_net: Money = listed.iter().map(|share| share.sums.net).sum();
+    for share in &mut shares {
+        share.sums.net += (head.net - listed_net).scaled(share.sums.net, listed_net);
+    }
+    let odd_net = head.net - shares.iter().map(|share| share.sums.net).sum();
+    if let Some(largest) = shares.iter_mut().max_by_key(|share| share.sums.net.abs()) {
+        largest.sums.net += odd_net;
+    }
+    for (share, before) in shares.iter_mut().zip(listed) {
+        if share.sums.net != before.sums.net && !before.sums.tax.is_zero() {
+            share.sums.tax = share.sums.net.percent(share.rate.unwrap_or_default());
+        }
+    }
+    let odd_tax = head.tax - shares.iter().map(|share| share.sums.tax).sum();
+    if let Some(largest) = shares.iter_mut().max_by_key(|share| share.sums.tax.abs()) {
+        largest.sums.tax += odd_tax;
+    }
+    shares.iter_mut().for_each(|share| share.sums.gross = share.sums.net + share.sums.tax);
+    shares
 }
 
 impl Portion<'_> {
     /// The documents whose positions `shares` looks at.
-    pub(super) fn sources(&self, ledger: &Ledger) -> Vec<Key> {
+    pub fn sources(&self, ledger: &Ledger) -> Vec<Key> {
         let advances = ledger.advances(self.entry.source).into_iter().flat_map(|advances| &advances.invoices);
         advances.copied().chain([self.entry.source.key()]).collect()
     }
 
-    pub(super) fn shares(&self, ledger: &Ledger, positions: &Positions, remarks: &mut Remarks) -> Vec<Share> {
+    /// With the sign of what they add to revenue or expenses.
+    pub fn shares(&self, ledger: &Ledger, positions: &Positions, remarks: &mut Remarks) -> Vec<Share> {
         self.part_of(whole_shares(self.entry.source, self.entry.sums, ledger, positions, remarks))
     }
 
-    pub(super) fn head_shares(&self) -> Vec<Share> {
+    pub fn head_shares(&self) -> Vec<Share> {
         self.part_of(by_head(self.entry.sums))
     }
 
+    /// What its shares add up to.
+    pub fn gross(&self) -> Money {
+        let sums = self.entry.sums;
+        let gross = self.ends().map_or(sums.net + sums.tax, |(from, to)| to - from);
+        if self.entry.reverses { -gross } else { gross }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends().is_some_and(|(from, to)| from == to)
+    }
+
+    fn ends(&self) -> Option<(Money, Money)> {
+        match self.extent {
+            Extent::Whole => None,
+            Extent::Between(from, to) | Extent::Shortfall(from, to) => Some((from, to)),
+            Extent::Paid(instalment) => Some((instalment.before, instalment.after)),
+        }
+    }
+
     fn part_of(&self, mut shares: Vec<Share>) -> Vec<Share> {
-        if let Extent::Between(from, to) = self.extent {
+        if let Some((from, to)) = self.ends() {
             let (before, after) = (up_to(from, &shares), up_to(to, &shares));
             for (share, (before, after)) in shares.iter_mut().zip(before.into_iter().zip(after)) {
                 share.sums = after + -before;
@@ -163,7 +230,7 @@ fn whole_shares(
         let mut shares = fitted(listed, sums + advances.sums);
         for advance in advances.invoices.iter().filter_map(|key| ledger.get(*key)) {
             let billed = whole_shares(advance, advance.sums, ledger, positions, remarks);
-            shares.extend(billed.into_iter().map(|share| Share { sums: -share.sums, ..share }));
+            shares.extend(billed.into_iter().map(Share::negated));
         }
         return merged(shares);
     }
@@ -177,16 +244,29 @@ fn whole_shares(
 mod tests {
     use super::*;
 
+    fn share(rate: u8, cents: i64) -> Share {
+        let sums = Sums::of(Money::cents(cents), rate.into(), true);
+        Share { rate: Some(rate.into()), is_asset: false, account: None, sums, products: Arc::default() }
+    }
+
+    #[test]
+    fn a_discount_on_the_whole_leaves_each_rate_what_sevdesk_leaves_it() {
+        // The net sums at 7 % and at 19 %, the head's net and tax, and then the net and tax of each rate.
+        for (listed, (net, tax), expected) in [
+            ([2692, 7654], (10_036, 1594), [(2611, 183), (7425, 1411)]),
+            ([14_247, 6042], (19_290, 2040), [(13_545, 948), (5745, 1092)]),
+        ] {
+            let head = Sums { net: Money::cents(net), tax: Money::cents(tax), gross: Money::cents(net + tax) };
+            let shares = fitted(&[share(7, listed[0]), share(19, listed[1])], head);
+            let found: Vec<_> = shares.iter().map(|share| (share.sums.net, share.sums.tax)).collect();
+            assert_eq!(found, expected.map(|(net, tax)| (Money::cents(net), Money::cents(tax))));
+        }
+    }
+
     #[test]
     fn instalments_add_up_to_each_share_and_to_what_was_paid() {
         let mut random = fastrand::Rng::with_seed(7);
         for _ in 0..500 {
-            let share = |rate: u8, cents| Share {
-                rate: Some(rate.into()),
-                is_asset: false,
-                account: None,
-                sums: Sums::of(Money::cents(cents), rate.into(), true),
-            };
             let shares = [0, 7, 19].map(|rate| share(rate, random.i64(1..500_000)));
             let whole: Sums = shares.iter().map(|share| share.sums).sum();
             let paid = whole.gross.percent(random.u8(1..100).into());

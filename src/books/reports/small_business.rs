@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Entry, Flow, Ledger, Payments, Portion, Positions, Remarks, profit};
-use crate::books::{Day, DocumentId, DocumentKind, Money};
+use super::Remarks;
+use super::journal::{Event, Journal};
+use crate::books::chart::{AccountClass, Treatment};
+use crate::books::{Day, Document, DocumentId, DocumentKind, Money, TaxRule};
 
 /// The limits were others before, and were measured with the tax included.
 pub const FIRST_YEAR: i16 = 2025;
@@ -30,39 +32,68 @@ pub struct Crossing {
     date: Day,
 }
 
-pub fn is_receipt(entry: &Entry) -> bool {
-    entry.flow == Flow::Revenue && entry.is_business()
+/// One payment, net.
+pub struct Receipt<'a> {
+    day: Day,
+    document: &'a Document,
+    pub amount: Money,
 }
 
-pub fn outstanding<'a>(ledger: &'a Ledger, payments: &Payments, today: Day) -> Vec<Portion<'a>> {
-    ledger.entries().filter(is_receipt).filter_map(|entry| payments.outstanding(ledger, entry, today)).collect()
+/// The limits count only turnover that is taxable in Germany (§19(2) UStG).
+fn counts(rule: TaxRule) -> bool {
+    matches!(rule.0, 1 | 2 | 3 | 5 | 11)
 }
 
-/// Net, and without sales of fixed assets.
-pub fn turnover(portion: &Portion, ledger: &Ledger, positions: &Positions, remarks: &mut Remarks) -> Money {
-    let shares = profit::by_account(portion, ledger, positions, remarks);
-    shares.iter().filter(|share| !share.is_fixed_asset()).map(|share| share.sums.net).sum()
+/// The payments that count against the limits. Sales of fixed assets do not.
+pub fn receipts<'a>(journal: &Journal<'a>, remarks: &mut Remarks) -> Vec<Receipt<'a>> {
+    let mut receipts = Vec::<Receipt>::new();
+    for posting in journal.of(Event::Payment) {
+        let Some((origin, share)) = posting.share() else { continue };
+        if posting.account.class != AccountClass::Revenue || posting.account.is(Treatment::AssetSale) || share.is_asset
+        {
+            continue;
+        }
+        match origin.rule {
+            None => remarks.gap(origin.document, "It has no tax rule that this connector knows, and is counted."),
+            Some(rule) if counts(rule) => {}
+            Some(TaxRule(4)) => {
+                remarks.in_general(
+                    "Sales that are exempt under §4 UStG (tax rule 4) are left out. A few exemptions do count, \
+                     such as those of §4 Nr. 1 to 7, and financial services that are more than a sideline.",
+                );
+                continue;
+            }
+            Some(_) => continue,
+        }
+        // The shares of one payment follow each other.
+        match receipts.last_mut() {
+            Some(last) if (last.day, last.document.key()) == (posting.day, origin.document.key()) => {
+                last.amount += share.sums.net;
+            }
+            _ => receipts.push(Receipt { day: posting.day, document: origin.document, amount: share.sums.net }),
+        }
+    }
+    receipts
 }
 
 impl Year {
     /// For the year before, only its total matters.
     pub fn by_total(self) -> Self {
         let within_limit = self.receipts <= self.limit;
-        Self { within_limit, crossed_by: self.crossed_by.filter(|_| !within_limit), ..self }
+        Self { within_limit, crossed_by: if within_limit { None } else { self.crossed_by }, ..self }
     }
 
     /// A later refund does not undo a crossing. `receipts` may hold those of other years.
-    pub fn of(year: i16, limit: Money, receipts: &[(Portion, Money)]) -> Self {
-        let mut own: Vec<_> = receipts.iter().filter(|(portion, _)| portion.day.date().year() == year).collect();
+    pub fn of(year: i16, limit: Money, receipts: &[Receipt]) -> Self {
+        let mut own: Vec<_> = receipts.iter().filter(|receipt| receipt.day.date().year() == year).collect();
         // The log has no time of day, so a day's refunds go first.
-        own.sort_by_key(|(portion, amount)| (portion.day, *amount > Money::ZERO, portion.entry.document.key()));
+        own.sort_by_key(|receipt| (receipt.day, receipt.amount > Money::ZERO, receipt.document.key()));
         let (mut receipts, mut crossed_by) = (Money::ZERO, None);
-        for (portion, amount) in own {
+        for Receipt { day, document, amount } in own {
             receipts += *amount;
             if receipts > limit && crossed_by.is_none() {
-                let document = portion.entry.document;
                 let number = document.number.clone();
-                crossed_by = Some(Crossing { kind: document.kind, id: document.id, number, date: portion.day });
+                crossed_by = Some(Crossing { kind: document.kind, id: document.id, number, date: *day });
             }
         }
         let remaining = if crossed_by.is_some() { Money::ZERO } else { limit - receipts };

@@ -16,7 +16,11 @@ const DEPARTURES: &[(&str, &[&str])] = &[
     ),
     ("The spec's GET gives HTTP 500.", &["POST /Export/createDatev{Csv,Xml}ZipExportJob"]),
     ("This filter finds what changed lately.", &["GET /{Contact,Invoice,CreditNote,Order,Voucher} ?updateAfter"]),
-    ("The live API lists these too, for raw reads.", &["GET /{TaxRule,TextTemplate,VatReport}"]),
+    ("The live API lists these too, for raw reads.", &["GET /{TaxRule,TextTemplate}"]),
+    (
+        "The reports need the filed returns, the asset register, and the tax sets and accounts of system 1.0.",
+        &["GET /{VatReport,Asset,TaxSet}", "GET /AccountingType/{id}"],
+    ),
     ("The spec has no way to fetch a voucher's receipt.", &["GET /Document/{id}/download"]),
     ("This log is the only link from a transaction to the documents it paid.", &["GET /CheckAccountTransactionLog"]),
     (

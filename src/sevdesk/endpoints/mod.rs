@@ -134,7 +134,6 @@ fn raw_reads() -> Vec<Endpoint> {
         Endpoint::list("/TagRelation"),
         Endpoint::list("/TaxRule"),
         Endpoint::list("/TextTemplate"),
-        Endpoint::list("/VatReport"),
         Endpoint::read("/Order/{id}/getRelatedObjects").params("includeItself sortByType embed"),
         Endpoint::read("/Part/{id}/getStock"),
         Endpoint::read("/ReceiptGuidance/forAccountNumber").params("accountNumber"),
@@ -147,6 +146,10 @@ fn reads() -> Vec<Endpoint> {
     let mut table = vec![
         Endpoint::read("/Tools/bookkeepingSystemVersion"),
         Endpoint::read("/ReceiptGuidance/forAllAccounts"),
+        Endpoint::read("/AccountingType/{id}"),
+        Endpoint::list("/Asset"),
+        Endpoint::list("/TaxSet"),
+        Endpoint::list("/VatReport"),
         Endpoint::list("/Category").params("objectType"),
         Endpoint::list("/Contact").params("depth customerNumber updateAfter"),
         Endpoint::list("/ContactAddress").filter_by("contact"),

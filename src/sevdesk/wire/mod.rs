@@ -1,8 +1,11 @@
 //! sevDesk's rows as they arrive. Any value may be a string, a number, null or missing.
 
+mod account;
+mod asset;
 mod banking;
 mod contact;
 mod document;
+mod filed_return;
 mod position;
 #[cfg(test)]
 mod recorded;
@@ -14,9 +17,12 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
+pub use account::{AccountRow, TaxSetRow};
+pub use asset::AssetRow;
 pub use banking::{BankAccountRow, PaymentRow, TransactionRow};
 pub use contact::{AddressRow, ChannelRow, ContactRow};
 pub use document::{DocumentRow, send_type_code, status_codes, type_code};
+pub use filed_return::FiledReturnRow;
 pub use position::{DiscountRow, PlacedPosition, PositionRow};
 pub use reference::{CompanyRow, CountryRow, GuidanceRow, NameRow, PartRow, UnitRow, UserRow};
 pub use scalar::Scalar;

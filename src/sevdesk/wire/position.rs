@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::document::document_of;
-use super::{Reference, Row, Scalar, Unreadable, field, id_of};
-use crate::books::{Discount, DocumentId, PartId, Position, PostedAccount, ReferenceId, Sums};
+use super::{AccountRow, Reference, Row, Scalar, Unreadable, field, id_of};
+use crate::books::{Discount, DocumentId, PartId, Position, ReferenceId, Sums};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -31,40 +31,20 @@ pub struct PositionRow {
     sum_gross_foreign_currency: Scalar,
     part: Option<Reference>,
     account_datev: Option<AccountRow>,
+    /// In its place on system 1.0.
+    accounting_type: Option<AccountRow>,
     optional: Scalar,
     is_asset: Scalar,
     /// A minor asset, written off at once.
     is_gwg: Scalar,
 }
 
-/// `translated…` follows the account's own chart; `number` is always SKR04.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct AccountRow {
-    id: Scalar,
-    number: Scalar,
-    name: Scalar,
-    translated_number: Scalar,
-    translated_name: Scalar,
-    asset_account: Scalar,
-}
-
-impl AccountRow {
-    fn posted(self, is_asset: bool, is_minor: bool) -> Option<PostedAccount> {
-        Some(PostedAccount {
-            id: ReferenceId(self.id.id()?),
-            skr04: self.number.id().and_then(|number| number.try_into().ok()),
-            is_asset: (is_asset || self.asset_account.flag()) && !is_minor,
-            number: self.translated_number.text().or(self.number.text()).unwrap_or_default(),
-            name: self.translated_name.text().or(self.name.text()).unwrap_or_default(),
-        })
-    }
-}
-
 pub struct PlacedPosition {
     pub document: Option<DocumentId>,
     pub place: Option<u64>,
     pub position: Position,
+    pub account_datev: Option<AccountRow>,
+    pub accounting_type: Option<AccountRow>,
 }
 
 impl Row for PositionRow {
@@ -100,7 +80,10 @@ impl Row for PositionRow {
                 gross: foreign("sumGrossForeignCurrency", &self.sum_gross_foreign_currency)?,
             },
             part_id: id_of(&self.part).map(PartId),
-            account: self.account_datev.and_then(|account| account.posted(self.is_asset.flag(), self.is_gwg.flag())),
+            account: self
+                .account_datev
+                .as_ref()
+                .and_then(|account| account.posted(self.is_asset.flag(), self.is_gwg.flag())),
             is_asset: self.is_asset.flag() && !self.is_gwg.flag(),
             optional: self.optional.flag(),
         };
@@ -108,6 +91,8 @@ impl Row for PositionRow {
             document: document_of(self.parent).map(|(_, id)| id),
             place: self.position_number.id(),
             position,
+            account_datev: self.account_datev,
+            accounting_type: self.accounting_type,
         })
     }
 }

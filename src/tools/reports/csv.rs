@@ -8,9 +8,12 @@ use serde_json::json;
 
 use super::report::{Reading, Report};
 use super::shelf::{Part, Shelf};
-use super::summarize::{self, Statement};
+use super::sources::ReadSources;
+use crate::books::chart::Account;
+use crate::books::reports::journal::{Detail, Posting, View};
+use crate::books::reports::turnover::{self, Counted};
 use crate::books::reports::{Flow, Remarks};
-use crate::books::{Document, DocumentKind, Period, Sums};
+use crate::books::{Document, DocumentKind, Money, Period, Sums, TaxRule};
 use crate::error::{Error, Result};
 use crate::files::Saved;
 use crate::files::spreadsheet::{self, Cell};
@@ -23,8 +26,14 @@ use crate::tools::values::PeriodArgs;
 
 /// In English and in German. No first heading may start with `ID`, which Excel takes for another format.
 const DOCUMENT_COLUMNS: [&str; 2] = [
-    "Number;Date;Type;Status;Contact;Tax rule;Net EUR;VAT EUR;Gross EUR;Due;Foreign currency;Foreign gross;sevDesk id;Open EUR",
-    "Nummer;Datum;Art;Status;Kontakt;Steuerregel;Netto EUR;USt. EUR;Brutto EUR;Fällig;Fremdwährung;Brutto in Fremdwährung;sevDesk-ID;Offen EUR",
+    "Number;Date;Type;Status;Contact;Tax rule;Net EUR;VAT EUR;Gross EUR;Due;Foreign currency;Foreign gross;sevDesk id",
+    "Nummer;Datum;Art;Status;Kontakt;Steuerregel;Netto EUR;USt. EUR;Brutto EUR;Fällig;Fremdwährung;Brutto in Fremdwährung;sevDesk-ID",
+];
+const OPEN_COLUMN: [&str; 2] = ["Open EUR", "Offen EUR"];
+const ACCOUNT_COLUMNS: [&str; 2] = ["Account;Account name", "Konto;Kontobezeichnung"];
+const POSTING_COLUMNS: [&str; 2] = [
+    "Date;Account;Account name;Debit EUR;Credit EUR;Tax rule;Tax rate;Number;Contact;sevDesk id",
+    "Datum;Konto;Kontobezeichnung;Soll EUR;Haben EUR;Steuerregel;Steuersatz;Nummer;Kontakt;sevDesk-ID",
 ];
 const TRANSACTION_COLUMNS: [&str; 2] = [
     "Date;Account;Name;IBAN;Purpose;Amount;Currency;Status;sevDesk id",
@@ -56,6 +65,7 @@ enum Subject {
     Orders,
     Vouchers,
     Transactions,
+    Postings,
 }
 
 #[derive(Serialize)]
@@ -75,18 +85,24 @@ pub async fn run(context: Context, Args { of, period }: Args) -> Result<Report<E
     let work = |shelf: Arc<Shelf>| async move {
         let (mut remarks, language) = (Remarks::default(), toolbox.settings.language);
         let table = Table { shelf: &shelf, period, language };
-        let (columns, rows) = match of {
-            Subject::Revenue => (DOCUMENT_COLUMNS, table.counted(Flow::Revenue, &mut remarks).await?),
-            Subject::Expenses => (DOCUMENT_COLUMNS, table.counted(Flow::Expense, &mut remarks).await?),
-            Subject::Invoices => (DOCUMENT_COLUMNS, table.listed(DocumentKind::Invoice, &mut remarks).await?),
-            Subject::CreditNotes => (DOCUMENT_COLUMNS, table.listed(DocumentKind::CreditNote, &mut remarks).await?),
-            Subject::Orders => (DOCUMENT_COLUMNS, table.listed(DocumentKind::Order, &mut remarks).await?),
-            Subject::Vouchers => (DOCUMENT_COLUMNS, table.listed(DocumentKind::Voucher, &mut remarks).await?),
-            Subject::Transactions => (TRANSACTION_COLUMNS, table.transactions(&mut remarks).await?),
+        let rows = match of {
+            Subject::Revenue => table.counted(Flow::Revenue, &mut remarks).await?,
+            Subject::Expenses => table.counted(Flow::Expense, &mut remarks).await?,
+            Subject::Invoices => table.listed(DocumentKind::Invoice, &mut remarks).await?,
+            Subject::CreditNotes => table.listed(DocumentKind::CreditNote, &mut remarks).await?,
+            Subject::Orders => table.listed(DocumentKind::Order, &mut remarks).await?,
+            Subject::Vouchers => table.listed(DocumentKind::Voucher, &mut remarks).await?,
+            Subject::Transactions => table.transactions(&mut remarks).await?,
+            Subject::Postings => table.postings(&mut remarks).await?,
         };
-        let mut header: Vec<&str> = language.pick(columns[0], columns[1]).split(';').collect();
-        // The ledger does not work out what is open.
-        header.pop_if(|_| matches!(of, Subject::Revenue | Subject::Expenses));
+        let columns: &[_] = match of {
+            Subject::Revenue | Subject::Expenses => &[DOCUMENT_COLUMNS, ACCOUNT_COLUMNS],
+            Subject::Transactions => &[TRANSACTION_COLUMNS],
+            Subject::Postings => &[POSTING_COLUMNS],
+            _ => &[DOCUMENT_COLUMNS, OPEN_COLUMN],
+        };
+        let header: Vec<&str> =
+            columns.iter().flat_map(|[english, german]| language.pick(english, german).split(';')).collect();
         let content = spreadsheet::csv(&header, &rows)
             .map_err(|_| Error::internal("The table could not be written. Please report it."))?;
         // The file travels without this result.
@@ -109,10 +125,56 @@ struct Table<'a> {
 impl Table<'_> {
     /// The rows behind `sevdesk_records_summarize`.
     async fn counted(&self, flow: Flow, remarks: &mut Remarks) -> Result<Rows> {
-        let ledger = self.shelf.ledger().await?;
-        let mut entries = summarize::counted(ledger.noting(remarks), flow, self.period, remarks);
-        entries.sort_by_key(|(day, _)| *day);
-        Ok(entries.iter().map(|(_, entry)| self.row(entry.document, entry.signed_sums())).collect())
+        let view = View::Documents(Some(flow), Detail::Accounts);
+        let sources = ReadSources::read(self.shelf, view, self.period).await?;
+        let journal = sources.journal(self.shelf, view, self.period, remarks).await?;
+        let (documents, _) = turnover::counted(&journal, |_| true);
+        if documents.iter().any(|document| document.by_account().len() > 1) {
+            remarks.in_general("Some documents are on several accounts. For a row an account, export `postings`.");
+        }
+        let row = |counted: &Counted| {
+            let mut row = self.row(counted.origin.document, counted.sums());
+            row.extend(self.accounts(counted.by_account().into_iter().map(|(account, _)| account)));
+            row
+        };
+        Ok(documents.iter().map(row).collect())
+    }
+
+    /// The documents by their own days, as `sevdesk_postings_list` shows them unless told otherwise.
+    async fn postings(&self, remarks: &mut Remarks) -> Result<Rows> {
+        let view = View::Documents(None, Detail::Accounts);
+        let sources = ReadSources::read(self.shelf, view, self.period).await?;
+        let journal = sources.journal(self.shelf, view, self.period, remarks).await?;
+        let mut postings: Vec<_> = journal.postings().iter().collect();
+        postings.sort_by_key(|posting| posting.day);
+        let row = |posting: &Posting| {
+            let [number, name] = self.accounts([posting.account.as_ref()].into_iter());
+            let side = |amount: Money| Cell::Amount((amount > Money::ZERO).then_some(amount));
+            vec![
+                Cell::Day(Some(posting.day)),
+                number,
+                name,
+                side(posting.amount),
+                side(-posting.amount),
+                self.rule(posting.origin().and_then(|origin| origin.rule)),
+                Cell::Amount(posting.rate().map(Money::round)),
+                Cell::Text(posting.record.number().map(str::to_owned)),
+                Cell::Text(posting.record.name().map(str::to_owned)),
+                Cell::text(posting.record.reference().id),
+            ]
+        };
+        Ok(postings.into_iter().map(row).collect())
+    }
+
+    /// Their numbers in one cell, and their names in another.
+    fn accounts<'a>(&self, accounts: impl Iterator<Item = &'a Account> + Clone) -> [Cell; 2] {
+        let numbers = accounts.clone().filter_map(|account| account.number).map(|number| number.to_string());
+        let names = accounts.map(|account| account.marked_name(self.language.pick("derived", "abgeleitet")));
+        [numbers.collect::<Vec<_>>(), names.collect()].map(|texts| Cell::text(texts.join(" | ")))
+    }
+
+    fn rule(&self, rule: Option<TaxRule>) -> Cell {
+        Cell::Text(rule.map(|rule| self.language.pick(rule.english(), rule.german()).to_owned()))
     }
 
     async fn listed(&self, kind: DocumentKind, remarks: &mut Remarks) -> Result<Rows> {
@@ -147,7 +209,7 @@ impl Table<'_> {
             Cell::text(describe::noun(self.language, document.r#type)),
             Cell::text(self.status(document.status)),
             Cell::Text(document.party.name.clone()),
-            Cell::Text(document.tax_rule.map(|rule| self.language.pick(rule.english(), rule.german()).to_owned())),
+            self.rule(document.tax_rule),
             Cell::Amount(Some(sums.net)),
             Cell::Amount(Some(sums.tax)),
             Cell::Amount(Some(sums.gross)),
@@ -160,8 +222,14 @@ impl Table<'_> {
 
     async fn transactions(&self, remarks: &mut Remarks) -> Result<Rows> {
         let period = self.period;
-        let statement = self.shelf.part("transactions", move |books| summarize::transactions(books, period)).await?;
-        let (transactions, accounts): &Statement = statement.noting(remarks);
+        let read = move |books: Reader| async move {
+            let (transactions, accounts) =
+                tokio::try_join!(books.transactions(period, None, None), books.bank_accounts())?;
+            let mut gaps = Vec::new();
+            Ok(Part::new((transactions.noting(&mut gaps), accounts.noting(&mut gaps)), gaps))
+        };
+        let statement = self.shelf.part("transactions", read).await?;
+        let (transactions, accounts) = statement.noting(remarks);
         let mut transactions: Vec<_> = transactions.iter().collect();
         transactions.sort_by_key(|own| own.date);
         let rows = transactions.into_iter().map(|own| {

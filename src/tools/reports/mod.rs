@@ -6,10 +6,12 @@ mod changes;
 mod check;
 mod csv;
 mod datev;
+mod postings;
 mod profit;
 mod report;
 mod shelf;
 mod small_business;
+mod sources;
 mod summarize;
 mod vat;
 
@@ -70,7 +72,7 @@ pub(super) fn tools() -> Vec<Tool> {
             about(
                 "sevdesk_vat_summary",
                 "VAT return",
-                "The lines of the VAT return (UStVA). Ask the user for the basis: Soll is accrual, Ist is cash.",
+                "The lines of the VAT return (UStVA), beside the return that was filed.",
             ),
             vat::run,
         ),
@@ -79,9 +81,14 @@ pub(super) fn tools() -> Vec<Tool> {
             about(
                 "sevdesk_profit_and_loss",
                 "Profit and loss",
-                "Money received less money paid, by booking account (EÜR).",
+                "Money received less money paid, by booking account; the EÜR; and where the rest of the money went.",
             ),
             profit::run,
+        ),
+        Tool::read(
+            Reports,
+            about("sevdesk_postings_list", "Postings", "The postings behind a report's figure (Kontenblatt)."),
+            postings::run,
         ),
         Tool::read(
             Reports,

@@ -1,15 +1,22 @@
-//! Profit and loss for a period.
+//! Profit and loss for a period, as the money moved and as the Anlage EÜR counts it.
 
 use std::sync::Arc;
 
+use futures_util::future::try_join_all;
 use serde::Serialize;
 
 use super::report::{Covering, NO_TAX_ADVICE, Report, Scope, Tally};
-use super::shelf::Shelf;
+use super::shelf::{Shelf, unless_refused};
+use super::sources::ReadSources;
+use crate::books::chart::AccountClass;
 use crate::books::reports::Remarks;
+use crate::books::reports::bridge::{self, Balances, Step};
+use crate::books::reports::euer::{self, Euer};
+use crate::books::reports::journal::{Bank, Event, View};
 use crate::books::reports::profit::{self, Statement};
-use crate::books::{Money, Period};
+use crate::books::{Day, Money, Period};
 use crate::error::Result;
+use crate::sevdesk::Reader;
 use crate::tools::toolbox::Context;
 
 #[derive(Serialize)]
@@ -22,6 +29,9 @@ pub struct Profit {
     statement: Statement,
     unassigned_incoming: Tally,
     unassigned_outgoing: Tally,
+    euer: Euer,
+    bridge: Vec<Step>,
+    balances: Option<Balances>,
 }
 
 pub async fn run(context: Context, scope: Scope) -> Result<Report<Profit>> {
@@ -29,28 +39,50 @@ pub async fn run(context: Context, scope: Scope) -> Result<Report<Profit>> {
     let period = Period::between(from, to);
     let work = |shelf: Arc<Shelf>| async move {
         let mut remarks = Remarks::default();
-        let (ledger, payments, company, movements) =
-            tokio::try_join!(shelf.ledger(), shelf.payments(), shelf.company(), shelf.unassigned())?;
-        let ledger = ledger.noting(&mut remarks);
-        let portions = payments.noting(&mut remarks).portions_of(ledger, |_| true, period, &mut remarks);
-        let positions = shelf.positions(ledger, profit::wanted_positions(&portions)).await?;
-        let statement = profit::statement(ledger, &portions, &positions, company.small_business, &mut remarks);
+        let sources = ReadSources::read(&shelf, View::Payments, period).await?;
+        let (journal, opening, closing) = tokio::try_join!(
+            sources.journal(&shelf, View::Payments, period, &mut remarks),
+            balance(&shelf, sources.bank(), from.plus_days(-1)),
+            balance(&shelf, sources.bank(), to),
+        )?;
+        let balances = opening.zip(closing).map(|(opening, closing)| Balances::new(opening, closing));
+        if balances.is_none() {
+            remarks.gaps.push("sevDesk gave no balance for some account, so `bridge` is not held against them.".into());
+        }
+        let small_business = sources.company.small_business;
+        let statement = profit::statement(&journal, small_business, &mut remarks);
+        let bridge = bridge::steps(&journal, balances, &mut remarks);
 
-        let unassigned =
-            movements.noting(&mut remarks).iter().filter(|own| period.contains(Some(own.transaction.date)));
-        let rests = unassigned.map(|movement| movement.rest);
-        remarks.in_general(
-            "`vat`, `fixedAssets`, `notTaxable` and unassigned money stand apart, and are not in the profit.",
-        );
-        remarks.in_general(&format!("Money by the day it moved. Depreciation, private use and limits on deductions are left out. {NO_TAX_ADVICE}"));
+        let unassigned = journal.of(Event::Payment).filter(|posting| posting.account.class == AccountClass::Unassigned);
+        let rests = unassigned.map(|posting| -posting.amount);
+        if rests.clone().next().is_some() {
+            remarks.in_general("Unassigned money is in neither `profit` nor `euer`. Booking it can change both.");
+        }
+        remarks.in_general(&format!(
+            "`profit` is money by the day it moved, on income and cost accounts. `euer` adds VAT, depreciation and the \
+             limits on deductions. `bridge` names all other money. {NO_TAX_ADVICE}"
+        ));
         let profit = Profit {
             covering: period.into(),
-            amounts: if company.small_business { "gross" } else { "net" },
+            amounts: if small_business { "gross" } else { "net" },
+            euer: euer::of(&journal, &statement),
             statement,
             unassigned_incoming: rests.clone().filter(|rest| *rest > Money::ZERO).collect(),
             unassigned_outgoing: rests.filter(|rest| *rest < Money::ZERO).map(Money::abs).collect(),
+            bridge,
+            balances,
         };
         Ok((profit, remarks))
     };
     context.report(scope.reading(), work).await
+}
+
+/// Of all accounts in euros, at the end of `day`.
+async fn balance(shelf: &Shelf, bank: &Bank, day: Day) -> Result<Option<Money>> {
+    let ids: Vec<_> = bank.accounts().iter().map(|account| account.id).collect();
+    let read = move |books: Reader| async move {
+        let balances = try_join_all(ids.into_iter().map(|id| books.balance(id, day))).await?;
+        Ok(balances.into_iter().sum::<Money>())
+    };
+    Ok(unless_refused(shelf.part(&format!("balance {day}"), read).await)?.as_deref().copied())
 }

@@ -1,5 +1,6 @@
 //! What all reports share: their time limit, their age, and what they say beside the figures.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -118,7 +119,8 @@ impl Context {
         let (figures, Remarks { mut gaps, mut notes }) = outcome?;
         gaps.sort();
         gaps.dedup();
-        notes.dedup();
+        let mut said = HashSet::new();
+        notes.retain(|note| said.insert(note.clone()));
         Ok(Report::Done {
             figures,
             complete: gaps.is_empty(),

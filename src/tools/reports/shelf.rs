@@ -11,10 +11,11 @@ use jiff::{SignedDuration, Timestamp};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::books::matching::Movement;
+use crate::books::reports::journal::Bank;
 use crate::books::reports::{Key, Ledger, Parties, Payments, Positions, Remarks, Share, add_up_to};
-use crate::books::{Company, DocumentId, DocumentKind};
+use crate::books::{Asset, Company, DocumentId, DocumentKind, Period};
 use crate::error::{Error, ErrorKind, Result};
-use crate::sevdesk::Reader;
+use crate::sevdesk::{KnownAccounts, Reader};
 use crate::sync::lock;
 
 const KEPT_AFTER_READING: SignedDuration = SignedDuration::from_secs(60);
@@ -35,6 +36,7 @@ pub struct Shelf {
     pub since: Timestamp,
     parts: Mutex<HashMap<String, Loading>>,
     positions: Mutex<Positions>,
+    accounts: Arc<KnownAccounts>,
     state: Mutex<State>,
 }
 
@@ -59,9 +61,25 @@ impl<T> Part<T> {
         Self { value, gaps }
     }
 
+    pub fn value(&self) -> &T {
+        &self.value
+    }
+
+    pub fn gaps(&self) -> &[String] {
+        &self.gaps
+    }
+
     pub fn noting(&self, remarks: &mut Remarks) -> &T {
         remarks.gaps.extend(self.gaps.iter().cloned());
         &self.value
+    }
+}
+
+/// For what a report can do without. A rejected token still fails it.
+pub fn unless_refused<T>(read: Result<T>) -> Result<Option<T>> {
+    match read {
+        Err(error) if error.kind != ErrorKind::Auth => Ok(None),
+        read => read.map(Some),
     }
 }
 
@@ -81,6 +99,7 @@ impl Shelves {
             since,
             parts: Mutex::default(),
             positions: Mutex::default(),
+            accounts: Arc::default(),
             state: Mutex::new(state),
         });
         shelves.insert(name.to_owned(), Arc::clone(&shelf));
@@ -160,6 +179,24 @@ impl Shelf {
         self.part("parties", read).await
     }
 
+    pub async fn bank(&self, period: Period) -> Result<Arc<Part<Bank>>> {
+        let read = move |books: Reader| async move {
+            let mut gaps = Vec::new();
+            Ok(Part::new(books.bank(period, &mut gaps).await?, gaps))
+        };
+        self.part(&format!("bank {period:?}"), read).await
+    }
+
+    pub async fn assets(&self) -> Result<Arc<Part<Vec<Asset>>>> {
+        let read = |books: Reader| async move {
+            let listing = books.assets().await?;
+            Ok(Part::new(listing.rows, listing.gaps))
+        };
+        let gap = "sevDesk's asset register could not be read, so `euer` lacks its depreciation.";
+        let without = || Arc::new(Part::new(Vec::new(), vec![gap.to_owned()]));
+        Ok(unless_refused(self.part("assets", read).await)?.unwrap_or_else(without))
+    }
+
     pub async fn unassigned(&self) -> Result<Arc<Part<Vec<Movement>>>> {
         let read = |books: Reader| async move {
             let listing = books.unassigned().await?;
@@ -196,13 +233,11 @@ impl Shelf {
             return Ok(());
         }
         // Nobody has seen sevDesk list positions without a parent, so a refusal is no failure.
+        let accounts = Arc::clone(&self.accounts);
         let read = move |books: Reader| async move {
-            match books.shares_in_bulk(kind).await {
-                Err(error) if error.kind != ErrorKind::Auth => Ok(InBulk::new()),
-                shares => shares,
-            }
+            Ok(unless_refused(books.shares_in_bulk(kind, &accounts).await)?.unwrap_or_default())
         };
-        let listed = self.part(kind.object_name(), read).await?;
+        let listed: Arc<InBulk> = self.part(kind.object_name(), read).await?;
         let trusted = |key: Key| {
             let shares =
                 listed.get(&key.1).filter(|shares| ledger.get(key).is_some_and(|own| add_up_to(shares, own)))?;
@@ -213,11 +248,7 @@ impl Shelf {
     }
 
     async fn read_one_by_one(&self, unread: Vec<Key>) -> Result<()> {
-        let books = self.books.clone();
-        let read = move |key: Key| {
-            let books = books.clone();
-            async move { (key, books.shares(key.0, key.1).await) }
-        };
+        let read = |key: Key| async move { (key, self.books.shares(key.0, key.1, &self.accounts).await) };
         let mut answers = stream::iter(unread).map(read).buffer_unordered(DOCUMENTS_AT_ONCE).boxed();
         let mut failures = 0;
         while let Some((key, answer)) = answers.next().await {

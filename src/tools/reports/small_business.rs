@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::report::{NO_TAX_ADVICE, Reading, Report};
 use super::shelf::Shelf;
+use super::sources::ReadSources;
+use crate::books::reports::Remarks;
+use crate::books::reports::journal::View;
 use crate::books::reports::small_business::{self, FIRST_YEAR, LOWER_LIMIT_CENTS, UPPER_LIMIT_CENTS, Year};
-use crate::books::reports::{Remarks, profit};
 use crate::books::{Day, Money, Period};
 use crate::error::{Error, Result};
 use crate::tools::toolbox::Context;
@@ -63,17 +65,14 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Limits>> {
 
     let work = |shelf: Arc<Shelf>| async move {
         let mut remarks = Remarks::default();
-        let (ledger, payments, company) = tokio::try_join!(shelf.ledger(), shelf.payments(), shelf.company())?;
-        let (ledger, payments) = (ledger.noting(&mut remarks), payments.noting(&mut remarks));
-        let received = payments.portions_of(ledger, small_business::is_receipt, period, &mut remarks);
-        let open = if year == current { small_business::outstanding(ledger, payments, today) } else { Vec::new() };
-        let positions = shelf
-            .positions(ledger, [profit::wanted_positions(&received), profit::wanted_positions(&open)].concat())
-            .await?;
-
-        let mut turnover = |portion: &_| small_business::turnover(portion, ledger, &positions, &mut remarks);
-        let receipts: Vec<_> = received.iter().map(|portion| (*portion, turnover(portion))).collect();
-        let open_invoices: Money = open.iter().map(turnover).sum();
+        let sources = ReadSources::read(&shelf, View::Receipts, period).await?;
+        let received = sources.journal(&shelf, View::Receipts, period, &mut remarks).await?;
+        let receipts = small_business::receipts(&received, &mut remarks);
+        let mut open_invoices = Money::ZERO;
+        if year == current {
+            let expected = sources.journal(&shelf, View::ExpectedReceipts, period, &mut remarks).await?;
+            open_invoices = small_business::receipts(&expected, &mut remarks).iter().map(|own| own.amount).sum();
+        }
         let (last_year, this_year) = (
             Year::of(year - 1, lower, &receipts).by_total(),
             Year::of(year, if is_founding { lower } else { upper }, &receipts),
@@ -87,10 +86,14 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Limits>> {
                 "The books hold no receipts from the year before. If the business began this year, set `foundingYear`: the limit is then lower."
             });
         }
-        remarks.in_general(&format!("Money received on documents, net. Sales of fixed assets are left out only where a voucher books them as such. The sale that crosses this year's limit is already taxable. {NO_TAX_ADVICE}"));
+        remarks.in_general(&format!(
+            "Net money received on sales that are taxable in Germany: tax rules 1, 2, 3, 5 and 11. Sales of fixed \
+             assets are left out only where a voucher books them as such. The sale that crosses this year's limit \
+             is already taxable. {NO_TAX_ADVICE}"
+        ));
         let limits = Limits {
             within_limits: this_year.within_limit && (is_founding || last_year.within_limit),
-            is_small_business: company.small_business,
+            is_small_business: sources.company.small_business,
             currency: "EUR",
             within_limit_for_next_year: this_year.receipts <= lower,
             outlook: (year == current).then(|| Outlook {

@@ -8,12 +8,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::report::{Covering, NO_TAX_ADVICE, Report, Scope, Tally};
-use super::shelf::{Part, Shelf};
+use super::shelf::Shelf;
+use super::sources::ReadSources;
+use crate::books::chart::Account;
+use crate::books::reports::journal::{Detail, Origin, View};
 use crate::books::reports::summary::{self, Group, Label, grouped};
-use crate::books::reports::{Entry, Flow, Ledger, Remarks};
-use crate::books::{BankAccount, ContactId, Day, Money, Period, Sums, Transaction, TransactionStatus};
+use crate::books::reports::turnover::{self, Counted, LeftOut};
+use crate::books::reports::{Flow, Product, Remarks};
+use crate::books::{ContactId, Day, Money, Period, Sums, TaxRule, Transaction, TransactionStatus, text};
 use crate::error::{Error, Result};
-use crate::sevdesk::Reader;
 use crate::tools::arguments::group;
 use crate::tools::toolbox::Context;
 
@@ -43,15 +46,18 @@ enum Grouping {
     Year,
     Contact,
     TaxRule,
+    Account,
+    Product,
 }
 
 #[derive(Serialize)]
-#[serde(untagged)]
+#[serde(untagged, rename_all_fields = "camelCase")]
 pub enum Summary {
     Documents {
         #[serde(flatten)]
         totals: Totals<Sums>,
         foreign: Option<Vec<ForeignTotal>>,
+        left_out: Option<Vec<LeftOut>>,
     },
     Transactions {
         #[serde(flatten)]
@@ -98,9 +104,9 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Summary>> {
     let flow = match args.of {
         Subject::Revenue => Some(Flow::Revenue),
         Subject::Expenses => Some(Flow::Expense),
-        Subject::Transactions if args.contact_id.is_some() || grouping == Grouping::TaxRule => {
+        Subject::Transactions if args.contact_id.is_some() || grouping.needs_documents() => {
             return Err(Error::validation(
-                "Transactions have no contact id and no tax rule. `groupBy` contact groups them by name.",
+                "Transactions have no contact id, tax rule, account or product. `groupBy` contact groups them by name.",
             ));
         }
         Subject::Transactions => None,
@@ -112,17 +118,31 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Summary>> {
         let mut remarks = Remarks::default();
         let summary = match flow {
             Some(flow) => {
-                let ledger = shelf.ledger().await?;
-                let mut entries = counted(ledger.noting(&mut remarks), flow, period, &mut remarks);
-                entries.retain(|(_, entry)| args.contact_id.is_none() || entry.source.party.id == args.contact_id);
-                remarks.in_general(&format!("Finished documents by their date, paid or not. Drafts, reminders, templates and non-taxable money are left out. {NO_TAX_ADVICE}"));
-                of_documents(&entries, period, grouping)
+                let view = View::Documents(Some(flow), grouping.detail());
+                let sources = ReadSources::read(&shelf, view, period).await?;
+                let journal = sources.journal(&shelf, view, period, &mut remarks).await?;
+                let concerns = |origin: &Origin| args.contact_id.is_none() || origin.source.party.id == args.contact_id;
+                let (documents, left_out) = turnover::counted(&journal, concerns);
+                if matches!(grouping, Grouping::Account | Grouping::Product) {
+                    remarks.in_general("A document counts in each group that it has a position in.");
+                }
+                remarks.in_general(&format!(
+                    "Finished documents by their date, paid or not. Drafts, reminders and templates are left out, and \
+                     so are taxes, interest received, private and pass-through money: see `leftOut`. {NO_TAX_ADVICE}"
+                ));
+                Summary::Documents {
+                    totals: of_documents(&documents, period, grouping),
+                    foreign: foreign_totals(&documents),
+                    left_out: (!left_out.is_empty()).then_some(left_out),
+                }
             }
             None => {
-                let read =
-                    shelf.part(&format!("transactions {period:?}"), move |books| transactions(books, period)).await?;
-                remarks.in_general("Bank transactions in euros by value date, transfers between own accounts included. Private ones are left out. This is no revenue or profit.");
-                of_transactions(read.noting(&mut remarks), period, grouping)
+                let bank = shelf.bank(period).await?;
+                remarks.in_general(
+                    "Bank transactions in euros by value date, transfers between own accounts included. \
+                     Private ones are left out. This is no revenue or profit.",
+                );
+                of_transactions(bank.noting(&mut remarks).transactions(), period, grouping)
             }
         };
         Ok((summary, remarks))
@@ -130,36 +150,33 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Summary>> {
     context.report(args.scope.reading(), work).await
 }
 
-/// With its day.
-pub(super) fn counted<'a>(
-    ledger: &'a Ledger,
-    flow: Flow,
-    period: Period,
-    remarks: &mut Remarks,
-) -> Vec<(Day, Entry<'a>)> {
-    let mut counted = Vec::new();
-    for entry in ledger.entries().filter(|entry| entry.flow == flow && entry.is_business()) {
-        if let Some(day) = entry.day_or_gap(entry.document.day, remarks).filter(|day| period.contains(Some(*day))) {
-            entry.name_doubt(remarks);
-            counted.push((day, entry));
+impl Grouping {
+    fn needs_documents(self) -> bool {
+        matches!(self, Self::TaxRule | Self::Account | Self::Product)
+    }
+
+    fn detail(self) -> Detail {
+        match self {
+            Self::Account => Detail::Accounts,
+            Self::Product => Detail::Products,
+            _ => Detail::Totals,
         }
     }
-    counted
-}
 
-impl Grouping {
     fn of_time(self, day: Day) -> Option<Label> {
         match self {
             Self::Month => Some(summary::month(day)),
             Self::Quarter => Some(summary::quarter(day)),
             Self::Year => Some(summary::year(day)),
-            Self::Contact | Self::TaxRule => None,
+            Self::Contact | Self::TaxRule | Self::Account | Self::Product => None,
         }
     }
 
+    /// `count` is that of the records, of which each can have several rows.
     fn totals<Figures>(
         self,
         period: Period,
+        count: usize,
         rows: Vec<(Label, Figures)>,
         weight: fn(&Figures) -> Money,
     ) -> Totals<Figures>
@@ -168,69 +185,70 @@ impl Grouping {
     {
         let mut figures = Figures::default();
         rows.iter().for_each(|(_, own)| figures += *own);
-        let weight = matches!(self, Self::Contact | Self::TaxRule).then_some(weight);
-        Totals { covering: period.into(), figures, count: rows.len(), groups: grouped(rows, weight) }
+        let is_by_time = matches!(self, Self::Month | Self::Quarter | Self::Year);
+        Totals { covering: period.into(), figures, count, groups: grouped(rows, (!is_by_time).then_some(weight)) }
     }
 }
 
 fn named(name: Option<&str>) -> Label {
-    (crate::books::text::one_line(name.unwrap_or("none"), 80), None)
+    (text::one_line(name.unwrap_or("none"), 80), None)
 }
 
-fn of_documents(entries: &[(Day, Entry)], period: Period, grouping: Grouping) -> Summary {
-    let label = |day: Day, entry: &Entry| {
-        let party = &entry.source.party;
-        grouping.of_time(day).unwrap_or_else(|| match (grouping, party.id, entry.rule) {
-            (Grouping::Contact, Some(id), _) => (id.to_string(), Some(named(party.name.as_deref()).0)),
-            (Grouping::Contact, None, _) => named(party.name.as_deref()),
-            (_, _, Some(rule)) => (rule.0.to_string(), Some(rule.english().to_owned())),
-            (_, _, None) => named(None),
-        })
-    };
-    let mut foreign = BTreeMap::<&str, (Money, Money)>::new();
-    for (_, entry) in entries {
-        if let Some(own) = &entry.source.foreign {
-            let euros = entry.signed_sums().gross;
-            let totals = foreign.entry(&own.currency).or_default();
-            *totals = (totals.0 + own.sums.gross.scaled(euros, entry.source.sums.gross), totals.1 + euros);
-        }
+fn with_id(id: Option<impl ToString>, name: Option<&str>) -> Label {
+    id.map_or_else(|| named(name), |id| (id.to_string(), Some(named(name).0)))
+}
+
+fn by_product(document: &Counted) -> Vec<(Label, Sums)> {
+    let mut products = BTreeMap::<String, (Label, Sums)>::new();
+    for (Product { part, name }, sums) in document.by_product() {
+        let label = with_id(part, name.as_deref());
+        products.entry(label.0.clone()).or_insert((label, Sums::default())).1 += sums;
     }
-    let foreign: Vec<_> = foreign
-        .into_iter()
-        .map(|(currency, (gross, gross_in_euros))| ForeignTotal {
-            currency: currency.to_owned(),
-            gross,
-            gross_in_euros,
-        })
-        .collect();
-    let rows = entries.iter().map(|(day, entry)| (label(*day, entry), entry.signed_sums())).collect();
-    Summary::Documents {
-        totals: grouping.totals(period, rows, |sums| sums.net),
-        foreign: (!foreign.is_empty()).then_some(foreign),
-    }
+    products.into_values().collect()
 }
 
-pub(super) type Statement = (Vec<Transaction>, Vec<BankAccount>);
-
-pub(super) async fn transactions(books: Reader, period: Period) -> Result<Part<Statement>> {
-    let (transactions, accounts) = tokio::try_join!(books.transactions(period, None, None), books.bank_accounts())?;
-    let mut gaps = Vec::new();
-    Ok(Part::new((transactions.noting(&mut gaps), accounts.noting(&mut gaps)), gaps))
-}
-
-fn of_transactions((transactions, accounts): &Statement, period: Period, grouping: Grouping) -> Summary {
-    let is_in_euros = |own: &&Transaction| {
-        accounts.iter().all(|account| account.id != own.check_account_id || account.currency == "EUR")
+fn of_documents(documents: &[Counted], period: Period, grouping: Grouping) -> Totals<Sums> {
+    let rows = |document: &Counted| {
+        let Origin { source, rule, .. } = document.origin;
+        let label = match grouping {
+            Grouping::Product => return by_product(document),
+            Grouping::Account => {
+                let label = |account: &Account| with_id(account.number, Some(&account.marked_name("derived")));
+                return document.by_account().into_iter().map(|(account, sums)| (label(account), sums)).collect();
+            }
+            Grouping::Contact => with_id(source.party.id, source.party.name.as_deref()),
+            Grouping::TaxRule => with_id(rule.map(|rule| rule.0), rule.map(TaxRule::english)),
+            _ => grouping.of_time(document.day).unwrap_or_default(),
+        };
+        vec![(label, document.sums())]
     };
+    grouping.totals(period, documents.len(), documents.iter().flat_map(rows).collect(), |sums| sums.net)
+}
+
+fn foreign_totals(documents: &[Counted]) -> Option<Vec<ForeignTotal>> {
+    let mut totals = BTreeMap::<&str, ForeignTotal>::new();
+    for document in documents {
+        let (source, euros) = (document.origin.source, document.sums().gross);
+        let Some(foreign) = &source.foreign else { continue };
+        let empty =
+            || ForeignTotal { currency: foreign.currency.clone(), gross: Money::ZERO, gross_in_euros: Money::ZERO };
+        let total = totals.entry(&foreign.currency).or_insert_with(empty);
+        total.gross += foreign.sums.gross.scaled(euros, source.sums.gross);
+        total.gross_in_euros += euros;
+    }
+    (!totals.is_empty()).then(|| totals.into_values().collect())
+}
+
+fn of_transactions(transactions: &[Transaction], period: Period, grouping: Grouping) -> Summary {
     let (private, business): (Vec<_>, Vec<_>) =
-        transactions.iter().filter(is_in_euros).partition(|own| own.status == TransactionStatus::Private);
+        transactions.iter().partition(|own| own.status == TransactionStatus::Private);
     let row = |own: &&Transaction| {
         let movements =
             Movements { received: own.amount.max(Money::ZERO), paid: (-own.amount).max(Money::ZERO), net: own.amount };
         (grouping.of_time(own.date).unwrap_or_else(|| named(own.name.as_deref())), movements)
     };
     Summary::Transactions {
-        totals: grouping.totals(period, business.iter().map(row).collect(), |movements| movements.net),
+        totals: grouping.totals(period, business.len(), business.iter().map(row).collect(), |movements| movements.net),
         private: private.iter().map(|own| own.amount).collect(),
     }
 }

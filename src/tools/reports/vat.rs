@@ -1,26 +1,32 @@
 //! The VAT return for a period, and the documents behind a line.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::report::{Covering, NO_TAX_ADVICE, Report, Scope};
-use super::shelf::Shelf;
-use crate::books::reports::vat::{self, Basis, Figures, ONE_STOP_SHOP, Posting};
-use crate::books::reports::{Parties, Remarks};
+use super::shelf::{Part, Shelf, unless_refused};
+use super::sources::ReadSources;
+use crate::books::reports::Remarks;
+use crate::books::reports::journal::{Journal, View};
+use crate::books::reports::vat::{self, Basis, Comparison, Difference, Figures, Filed, FiledReturn, Lines};
 use crate::books::{Day, DocumentId, DocumentKind, Foreign, Money, Period, text};
 use crate::error::{Error, Result};
+use crate::sevdesk::Reader;
 use crate::tools::arguments::group;
 use crate::tools::paging::Paging;
 use crate::tools::toolbox::Context;
 
 const BYTES_FOR_DOCUMENTS: usize = 15_000;
 
+type Returns = Part<Vec<FiledReturn>>;
+
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
-    basis: Basis,
+    /// Soll is accrual, Ist is cash; default as last filed
+    basis: Option<Basis>,
     /// List its documents, e.g. 81
     line: Option<String>,
     #[serde(flatten, deserialize_with = "group")]
@@ -35,10 +41,14 @@ pub struct Return {
     #[serde(flatten)]
     covering: Covering,
     basis: Basis,
-    lines: BTreeMap<&'static str, Figures>,
+    /// The period of the return that the basis is taken from.
+    basis_from: Option<String>,
+    lines: Lines,
     tax_owed: Money,
     input_tax: Money,
     payable: Money,
+    filed: Option<Filed>,
+    differences: Option<Vec<Difference>>,
     eu_sales: Option<Vec<EuSale>>,
     one_stop_shop: Option<Vec<ShopSale>>,
     #[serde(flatten)]
@@ -57,6 +67,7 @@ struct EuSale {
 #[derive(Serialize)]
 struct ShopSale {
     country: Option<String>,
+    rate: Option<String>,
     #[serde(flatten)]
     figures: Figures,
 }
@@ -90,107 +101,112 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Return>> {
     let reading = args.scope.reading();
     let work = |shelf: Arc<Shelf>| async move {
         let mut remarks = Remarks::default();
-        let (ledger, payments, company) = tokio::try_join!(shelf.ledger(), shelf.payments(), shelf.company())?;
-        let (ledger, payments) = (ledger.noting(&mut remarks), payments.noting(&mut remarks));
-        let portions = vat::portions(ledger, payments, period, args.basis, &mut remarks);
+        let returns = filed_returns(&shelf).await?;
+        let basis = basis(args.basis, returns.as_deref())?;
+        let sources = ReadSources::read(&shelf, View::Vat(basis), period).await?;
+        let journal = sources.journal(&shelf, View::Vat(basis), period, &mut remarks).await?;
 
-        let parties = async { if vat::needs_parties(&portions) { shelf.parties().await.map(Some) } else { Ok(None) } };
-        let (positions, parties) =
-            tokio::try_join!(shelf.positions(ledger, vat::wanted_positions(ledger, &portions)), parties)?;
-        let nobody = Parties::default();
-        let parties = parties.as_ref().map_or(&nobody, |parties| parties.noting(&mut remarks));
-        let postings = vat::postings(ledger, &portions, &positions, parties, &mut remarks);
-
-        let lines = vat::lines(&postings);
+        let lines = vat::lines(&journal, period);
         let (tax_owed, input_tax) = vat::totals(&lines);
-        for posting in postings.iter().filter(|posting| company.small_business && posting.is_input_tax()) {
-            remarks.gap(posting.document, "Its input tax is deducted here, but the account is a small business (§19 UStG) now. If it was one then, `payable` is too low by that.");
-        }
-        let cautions = [
-            (
-                lines.contains_key("87"),
-                "Line 87 is meant for photovoltaic systems. Other sales at 0 % need a tax rule of their own.",
-            ),
-            (lines.contains_key("35"), "Line 35 holds sales at rates other than 19, 7 and 0 %."),
-            (company.small_business, "A small business (§19 UStG) still owes lines 46 and 84."),
-            (
-                to == to.first_of_year().month().plus(11).last_day(),
-                "A special prepayment (Sondervorauszahlung, line 39) cannot be seen from here, and is not deducted.",
-            ),
-        ];
-        cautions.into_iter().filter(|(applies, _)| *applies).for_each(|(_, caution)| remarks.in_general(caution));
+        let eu_sale = |((vat_id, line), figures): ((Option<&str>, _), _)| EuSale {
+            vat_id: vat_id.map(str::to_owned),
+            line,
+            figures,
+        };
+        let shop_sale = |((country, rate), figures): ((Option<&str>, Option<Decimal>), _)| ShopSale {
+            country: country.map(str::to_owned),
+            rate: rate.map(|rate| rate.to_string()),
+            figures,
+        };
+        let eu_sales = listed(vat::eu_sales(&journal, sources.parties(), &mut remarks).into_iter().map(eu_sale));
+        vat::remark_on(&journal, period, sources.company.small_business, &mut remarks);
         remarks.in_general(&format!(
             "`payable` is line 83, from exact cents; the form cuts bases to whole euros. {NO_TAX_ADVICE}"
         ));
+        let comparison = compare(&journal, period, basis, returns.as_deref(), &mut remarks);
+        let (filed, differences) = comparison.map(|own| (own.filed, own.differences)).unzip();
+        let newest = returns.as_deref().and_then(|returns| vat::newest(returns.value()));
 
         let vat_return = Return {
             covering: period.into(),
-            basis: args.basis,
+            basis,
+            basis_from: if args.basis.is_none() { newest.map(|filed| filed.period_name.clone()) } else { None },
             lines,
             tax_owed,
             input_tax,
             payable: tax_owed - input_tax,
-            eu_sales: eu_sales(&postings, parties, &mut remarks),
-            one_stop_shop: one_stop_shop(&postings, parties),
-            behind: line.map(|line| behind(line, &postings, &args.paging)),
+            filed,
+            differences,
+            eu_sales,
+            one_stop_shop: listed(vat::one_stop_shop(&journal, sources.parties()).into_iter().map(shop_sale)),
+            behind: line.map(|line| behind(line, &journal, &args.paging)),
         };
         Ok((vat_return, remarks))
     };
     context.report(reading, work).await
 }
 
+/// `None` if sevDesk does not hand them out.
+pub(super) async fn filed_returns(shelf: &Shelf) -> Result<Option<Arc<Returns>>> {
+    let read = |books: Reader| async move {
+        let listing = books.filed_returns().await?;
+        Ok(Part::new(listing.rows, listing.gaps))
+    };
+    unless_refused(shelf.part("filed returns", read).await)
+}
+
+/// A return that could not be read may be the newest, so then none of them gives the basis.
+pub(super) fn basis(given: Option<Basis>, returns: Option<&Returns>) -> Result<Basis> {
+    let (newest, cause) = match returns {
+        Some(returns) if returns.gaps().is_empty() => {
+            (vat::newest(returns.value()), "no VAT return was filed through sevDesk")
+        }
+        _ => (None, "the filed returns could not all be read"),
+    };
+    given.or(newest.map(|filed| filed.basis)).ok_or_else(|| {
+        Error::validation(format!("`basis` is required, because {cause}. Ask the user: Soll is accrual, Ist is cash."))
+    })
+}
+
+fn compare(
+    journal: &Journal,
+    period: Period,
+    basis: Basis,
+    returns: Option<&Returns>,
+    remarks: &mut Remarks,
+) -> Option<Comparison> {
+    let Some(returns) = returns else {
+        remarks.in_general("The filed returns could not be read, so these lines are not compared with any.");
+        return None;
+    };
+    remarks.notes.extend_from_slice(returns.gaps());
+    vat::compare(journal, period, basis, returns.value(), remarks)
+}
+
 fn line_named(typed: &str) -> Result<&'static str> {
     let squeezed = text::squeezed(typed);
-    let name = match squeezed.trim_start_matches("kennzahl").trim_start_matches("kz") {
-        "47" => "46",
-        "85" => "84",
-        "36" => "35",
-        name => name,
-    };
+    let number = squeezed.trim_start_matches("kennzahl").trim_start_matches("kz");
+    let name = vat::TAX_LINES.iter().find(|(_, tax_line)| *tax_line == number).map_or(number, |(line, _)| line);
     let known = vat::LINES.into_iter().find(|line| text::squeezed(line) == name);
     known.ok_or_else(|| Error::validation(format!("`line` must be one of {}.", vat::LINES.join(", "))))
 }
 
-fn listed<Key: Ord, Row>(
-    rows: impl Iterator<Item = (Key, Figures)>,
-    row: impl Fn(Key, Figures) -> Row,
-) -> Option<Vec<Row>> {
-    let mut totals = BTreeMap::<Key, Figures>::new();
-    rows.for_each(|(key, figures)| *totals.entry(key).or_default() += figures);
-    totals.retain(|_, figures| !figures.is_zero());
-    (!totals.is_empty()).then(|| totals.into_iter().map(|(key, figures)| row(key, figures)).collect())
+fn listed<Row>(rows: impl Iterator<Item = Row>) -> Option<Vec<Row>> {
+    Some(rows.collect::<Vec<_>>()).filter(|rows| !rows.is_empty())
 }
 
-fn eu_sales(postings: &[Posting], parties: &Parties, remarks: &mut Remarks) -> Option<Vec<EuSale>> {
-    let rows = postings.iter().filter(|posting| matches!(posting.line, "41" | "21")).map(|posting| {
-        let vat_id = parties.vat_id(posting.source);
-        if vat_id.is_none() {
-            remarks.note(posting.source, "Its customer has no VAT id, which the EU sales list needs.");
-        }
-        ((vat_id, posting.line), posting.figures)
-    });
-    listed(rows, |(vat_id, line), figures| EuSale { vat_id: vat_id.map(str::to_owned), line, figures })
-}
-
-fn one_stop_shop(postings: &[Posting], parties: &Parties) -> Option<Vec<ShopSale>> {
-    let rows = postings.iter().filter(|posting| posting.line == ONE_STOP_SHOP).map(|posting| {
-        (posting.source.delivery_country.as_deref().or_else(|| parties.country(posting.source)), posting.figures)
-    });
-    listed(rows, |country, figures| ShopSale { country: country.map(str::to_owned), figures })
-}
-
-fn behind(line: &'static str, postings: &[Posting], paging: &Paging) -> Behind {
-    let mut own: Vec<&Posting> = postings.iter().filter(|posting| posting.line == line).collect();
-    own.sort_by_key(|posting| posting.day);
-    let item = |posting: &Posting| Item {
-        kind: posting.document.kind,
-        id: posting.document.id,
-        number: posting.document.number.clone(),
-        contact: posting.source.party.name.clone(),
-        date: posting.document.day,
-        counts_on: posting.day,
-        figures: posting.figures,
-        foreign: posting.document.foreign.clone(),
+fn behind(line: &'static str, journal: &Journal, paging: &Paging) -> Behind {
+    let mut own: Vec<_> = vat::items(journal).filter(|item| item.line == line).collect();
+    own.sort_by_key(|item| item.day);
+    let item = |vat::Item { origin, day, figures, .. }| Item {
+        kind: origin.document.kind,
+        id: origin.document.id,
+        number: origin.document.number.clone(),
+        contact: origin.source.party.name.clone(),
+        date: origin.document.day,
+        counts_on: day,
+        figures,
+        foreign: origin.document.foreign.clone(),
     };
     let page = paging.page_within(BYTES_FOR_DOCUMENTS, own.into_iter().map(item), Vec::new());
     Behind { line, items: page.items, total: page.total, next_offset: page.next_offset }

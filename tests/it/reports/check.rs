@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{edit_rows, on, reader, whole};
+use super::{edit_rows, empty_books, on, reader, whole};
 use crate::banking::records::transaction;
 use crate::product::catalogue::everything_on;
 use crate::product::entries::*;
@@ -22,41 +22,43 @@ fn bill(sevdesk: &Sevdesk, supplier: &str, number: &str, date: &str, net: &str) 
 
 #[test]
 fn drafts_unassigned_money_and_missing_files_are_found_in_their_period() {
-    let sevdesk = Sevdesk::empty();
-    let draft = invoice_draft(&sevdesk, &on("30.06.2026"), &[(1, 19)]);
-    invoice_draft(&sevdesk, &on("31.05.2026"), &[(1, 19)]);
-    let bare = bill(&sevdesk, "Laden", "1", "01.06.2026", "5");
-    let movement = transaction(&sevdesk, "-9.99", "Laden", "");
-    assert_eq!(found(&sevdesk, "2026-06", "draft"), [[draft]]);
-    assert_eq!(found(&sevdesk, "2026-06", "voucher_without_file"), [[bare]]);
-    assert_eq!(found(&sevdesk, &today().year().to_string(), "payment_without_document"), [[movement]]);
-    let clean = whole(&mut reader(&sevdesk), "books_check", json!({"period": "2026-04"}));
-    assert_eq!((&clean["ready"], &clean["total"]), (&json!(true), &json!(0)));
+    for sevdesk in empty_books() {
+        let draft = invoice_draft(&sevdesk, &on("30.06.2026"), &[(1, 19)]);
+        invoice_draft(&sevdesk, &on("31.05.2026"), &[(1, 19)]);
+        let bare = bill(&sevdesk, "Laden", "1", "01.06.2026", "5");
+        let movement = transaction(&sevdesk, "-9.99", "Laden", "");
+        assert_eq!(found(&sevdesk, "2026-06", "draft"), [[draft]]);
+        assert_eq!(found(&sevdesk, "2026-06", "voucher_without_file"), [[bare]]);
+        assert_eq!(found(&sevdesk, &today().year().to_string(), "payment_without_document"), [[movement]]);
+        let clean = whole(&mut reader(&sevdesk), "books_check", json!({"period": "2026-04"}));
+        assert_eq!((&clean["ready"], &clean["total"]), (&json!(true), &json!(0)));
+    }
 }
 
 #[test]
 fn a_subscription_is_no_duplicate_and_its_missing_month_is_found() {
-    let sevdesk = Sevdesk::empty();
-    let twins = [
-        bill(&sevdesk, "Laden GmbH", "RE 77", "02.03.2026", "50"),
-        bill(&sevdesk, "LADEN", "re-77", "09.03.2026", "50"),
-    ];
-    bill(&sevdesk, "Anderer Laden", "RE 77", "02.03.2026", "50");
-    let mut wolke = Vec::new();
-    for month in 1..=6 {
-        bill(&sevdesk, "Vermieter", "Vertrag 4711", &format!("01.0{month}.2026"), "800");
-        wolke.extend(
-            (!matches!(month, 4 | 5))
-                .then(|| bill(&sevdesk, "Wolke", &format!("W-{month}"), &format!("05.0{month}.2026"), "20")),
-        );
+    for sevdesk in empty_books() {
+        let twins = [
+            bill(&sevdesk, "Laden GmbH", "RE 77", "02.03.2026", "50"),
+            bill(&sevdesk, "LADEN", "re-77", "09.03.2026", "50"),
+        ];
+        bill(&sevdesk, "Anderer Laden", "RE 77", "02.03.2026", "50");
+        let mut wolke = Vec::new();
+        for month in 1..=6 {
+            bill(&sevdesk, "Vermieter", "Vertrag 4711", &format!("01.0{month}.2026"), "800");
+            wolke.extend(
+                (!matches!(month, 4 | 5))
+                    .then(|| bill(&sevdesk, "Wolke", &format!("W-{month}"), &format!("05.0{month}.2026"), "20")),
+            );
+        }
+        for (month, net) in [(1, "10"), (2, "300"), (3, "45")] {
+            bill(&sevdesk, "Baumarkt", &format!("B-{month}"), &format!("05.0{month}.2026"), net);
+        }
+        assert_eq!(found(&sevdesk, "2026", "duplicate"), [twins]);
+        wolke.truncate(3);
+        wolke.reverse();
+        assert_eq!(found(&sevdesk, "2026-Q2", "missing_subscription"), [wolke.clone(), wolke]);
     }
-    for (month, net) in [(1, "10"), (2, "300"), (3, "45")] {
-        bill(&sevdesk, "Baumarkt", &format!("B-{month}"), &format!("05.0{month}.2026"), net);
-    }
-    assert_eq!(found(&sevdesk, "2026", "duplicate"), [twins]);
-    wolke.truncate(3);
-    wolke.reverse();
-    assert_eq!(found(&sevdesk, "2026-Q2", "missing_subscription"), [wolke.clone(), wolke]);
 }
 
 #[test]
@@ -75,26 +77,29 @@ fn a_gap_is_found_in_any_format_of_number() {
 
 #[test]
 fn tax_rules_are_held_against_the_country_and_the_regime() {
-    let sevdesk = Sevdesk::empty();
-    let dutch =
-        reference("Contact", first(&sevdesk, "/Contact", |row| text(&row["vatNumber"]).starts_with("NL"))["id"].take());
-    let head = |rule: u8, abroad: bool| {
-        let party = if abroad { json!({"contact": dutch, "supplier": dutch}) } else { json!({}) };
-        merged(merged(on("01.06.2026"), &party), &json!({"taxRule": reference("TaxRule", rule)}))
-    };
-    invoice(&sevdesk, &head(21, true), &[(1, 0)]);
-    voucher(&sevdesk, &head(14, true), "2", 0);
-    let right_unless_small = invoice(&sevdesk, &head(1, false), &[(3, 19)]);
-    let wrong = [
-        voucher(&sevdesk, &head(9, true), "4", 0),
-        invoice(&sevdesk, &head(21, false), &[(5, 0)]),
-        invoice(&sevdesk, &head(1, true), &[(6, 19)]),
-    ];
-    let mut misfits = found(&sevdesk, "2026-06", "tax_rule").concat();
-    misfits.sort_by_key(|id| text(id).to_owned());
-    assert_eq!(misfits, wrong);
-    edit_rows(&sevdesk, "/SevClient", |row| row["smallSettlement"] = json!("1"));
-    assert!(found(&sevdesk, "2026-06", "tax_rule").concat().contains(&right_unless_small));
+    for sevdesk in empty_books() {
+        let dutch = reference(
+            "Contact",
+            first(&sevdesk, "/Contact", |row| text(&row["vatNumber"]).starts_with("NL"))["id"].take(),
+        );
+        let head = |rule: u8, abroad: bool| {
+            let party = if abroad { json!({"contact": dutch, "supplier": dutch}) } else { json!({}) };
+            merged(merged(on("01.06.2026"), &party), &json!({"taxRule": reference("TaxRule", rule)}))
+        };
+        invoice(&sevdesk, &head(21, true), &[(1, 0)]);
+        voucher(&sevdesk, &head(14, true), "2", 0);
+        let right_unless_small = invoice(&sevdesk, &head(1, false), &[(3, 19)]);
+        let wrong = [
+            voucher(&sevdesk, &head(9, true), "4", 0),
+            invoice(&sevdesk, &head(21, false), &[(5, 0)]),
+            invoice(&sevdesk, &head(1, true), &[(6, 19)]),
+        ];
+        let mut misfits = found(&sevdesk, "2026-06", "tax_rule").concat();
+        misfits.sort_by_key(|id| text(id).to_owned());
+        assert_eq!(misfits, wrong);
+        edit_rows(&sevdesk, "/SevClient", |row| row["smallSettlement"] = json!("1"));
+        assert!(found(&sevdesk, "2026-06", "tax_rule").concat().contains(&right_unless_small));
+    }
 }
 
 #[test]

@@ -5,9 +5,11 @@ use std::time::Duration;
 use rust_decimal::Decimal;
 use serde_json::{Value, json};
 
-use super::whole;
+use super::accounts::{number, on_account, paid_voucher};
+use super::{empty_books, whole};
 use crate::banking::records::transaction;
 use crate::guard::samples::{name_the_adviser, with};
+use crate::product::entries::invoice;
 use crate::product::raw::{amount, text, today};
 use crate::support::{Fault, Seen, Server, Setup, Sevdesk};
 
@@ -64,6 +66,28 @@ fn the_rows_of_a_table_add_up_to_the_report() {
             whole(server, "csv_export", json!({"of": of}))["rows"],
             server.call(&format!("{of}_list"), &json!({})).ok()["total"]
         );
+    }
+}
+
+#[test]
+fn a_table_names_the_accounts_and_its_postings_balance() {
+    for sevdesk in empty_books() {
+        invoice(&sevdesk, &json!({}), &[(1000, 19), (500, 7)]);
+        paid_voucher(&sevdesk, &on_account(6815, 9, "10.03.2026"), 100, 19, None);
+        let server = &mut exporter(&sevdesk);
+        let mut table = |of| String::from_utf8(saved(&whole(server, "csv_export", json!({"of": of})))).expect("UTF-8");
+        let (expenses, office) = (table("expenses"), number(&sevdesk, 6815));
+        assert!(expenses.contains(";sevDesk-ID;Konto;Kontobezeichnung\r\n"), "{expenses}");
+        assert!(expenses.ends_with(&format!(";{office};Bürobedarf\r\n")), "{expenses}");
+        assert!(table("revenue").contains("400;Erlöse 7 % USt (abgeleitet) | Erlöse 19 % USt (abgeleitet)"));
+
+        let postings = table("postings");
+        assert!(postings.contains(&format!("\r\n10.03.2026;{office};Bürobedarf;100,00;;")), "{postings}");
+        let column = |place: usize| -> Decimal {
+            let cells = postings.lines().skip(1).filter_map(|line| line.split(';').nth(place));
+            cells.filter_map(|cell| cell.replace(',', ".").parse::<Decimal>().ok()).sum()
+        };
+        assert_eq!([column(3), column(4)], [Decimal::from(1844); 2]);
     }
 }
 

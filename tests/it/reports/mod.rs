@@ -1,18 +1,38 @@
 //! The toolset `reports`, and the prompts.
 
+mod accounts;
+mod cases;
 mod check;
+mod euer;
 mod exports;
+mod filed;
 mod keeping;
 mod overviews;
+mod postings;
 mod prompts;
 mod properties;
+mod random_books;
 mod settling;
 mod vat;
 mod worked;
 
 use serde_json::{Value, json};
+use sevdesk_mcp::practice::{Company, Options};
 
 use crate::support::{Fault, Server, Setup, Sevdesk};
+
+/// The usual company, and then the contrary one.
+fn both(company: fn(&Options) -> Company) -> impl Iterator<Item = Sevdesk> {
+    [false, true].into_iter().map(move |contrary| {
+        // A failing test shows what it printed.
+        eprintln!("contrary: {contrary}");
+        Sevdesk::of(company(&Options { contrary, ..Options::today() }))
+    })
+}
+
+fn empty_books() -> impl Iterator<Item = Sevdesk> {
+    both(Company::empty)
+}
 
 fn reader(sevdesk: &Sevdesk) -> Server {
     Setup::new(sevdesk).start()

@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 use serde_json::{Value, json};
 use sevdesk_mcp::practice::{Company, Options};
 
-use super::{edit_rows, on, reader, whole};
+use super::{edit_rows, empty_books, on, reader, whole};
 use crate::banking::records::transaction;
 use crate::product::entries::*;
 use crate::product::raw::{amount, list, text, today};
@@ -16,43 +16,49 @@ fn in_days(days: i64) -> String {
 
 #[test]
 fn the_outlook_stands_apart_from_the_balances() {
-    let sevdesk = Sevdesk::empty();
-    for (days, net) in [(-1, 100), (0, 200), (30, 400), (31, 800), (90, 1600), (91, 3200)] {
-        invoice(&sevdesk, &json!({"invoiceDate": in_days(days - 100), "timeToPay": 100}), &[(net, 0)]);
-    }
-    voucher(&sevdesk, &json!({"voucherDate": in_days(0), "paymentDeadline": in_days(45)}), "50", 0);
-    transaction(&sevdesk, "70.00", "Max Mustermann", "");
+    for sevdesk in empty_books() {
+        for (days, net) in [(-1, 100), (0, 200), (30, 400), (31, 800), (90, 1600), (91, 3200)] {
+            invoice(&sevdesk, &json!({"invoiceDate": in_days(days - 100), "timeToPay": 100}), &[(net, 0)]);
+        }
+        voucher(&sevdesk, &json!({"voucherDate": in_days(0), "paymentDeadline": in_days(45)}), "50", 0);
+        transaction(&sevdesk, "70.00", "Max Mustermann", "");
 
-    let server = &mut reader(&sevdesk);
-    let cash = whole(server, "cash_position", json!({}));
-    let nets: Vec<&str> = list(&cash["outlook"]).iter().map(|stretch| text(&stretch["net"])).collect();
-    assert_eq!(nets, ["100.00", "600.00", "750.00", "1600.00", "3200.00"]);
-    assert_eq!([&cash["balance"], &cash["unassignedIncoming"]["total"]], ["70.00", "70.00"]);
-    assert_eq!(list(&cash["accounts"]).iter().map(|account| amount(&account["balance"])).sum::<Decimal>(), 70.into());
+        let server = &mut reader(&sevdesk);
+        let cash = whole(server, "cash_position", json!({}));
+        let nets: Vec<&str> = list(&cash["outlook"]).iter().map(|stretch| text(&stretch["net"])).collect();
+        assert_eq!(nets, ["100.00", "600.00", "750.00", "1600.00", "3200.00"]);
+        assert_eq!([&cash["balance"], &cash["unassignedIncoming"]["total"]], ["70.00", "70.00"]);
+        assert_eq!(
+            list(&cash["accounts"]).iter().map(|account| amount(&account["balance"])).sum::<Decimal>(),
+            70.into()
+        );
+    }
 }
 
 #[test]
 fn changes_are_listed_even_if_sevdesk_ignores_the_filter() {
-    let sevdesk = Sevdesk::empty();
-    let [old, edited, new] = [1, 2, 3].map(|net| invoice(&sevdesk, &on("01.06.2026"), &[(net, 19)]));
-    let movement = transaction(&sevdesk, "70.00", "Max Mustermann", "");
-    let stamps = [(old, "09:00", "09:59"), (edited.clone(), "09:00", "10:00"), (new.clone(), "11:00", "11:00")];
-    edit_rows(&sevdesk, "/Invoice", move |row| {
-        let (_, created, updated) = stamps.iter().find(|(id, ..)| *id == row["id"]).expect("an invoice");
-        [row["create"], row["update"]] = [created, updated].map(|time| json!(format!("2020-06-01T{time}:00+02:00")));
-    });
-    let changes = whole(&mut reader(&sevdesk), "changed_since", json!({"since": "01.06.2020 10:00", "limit": 100}));
-    let seen = |kind: &str| -> Vec<(&Value, &str)> {
-        list(&changes["items"])
-            .iter()
-            .filter(|item| item["kind"] == kind)
-            .map(|item| (&item["id"], text(&item["change"])))
-            .collect()
-    };
-    assert_eq!(seen("invoice"), [(&new, "created"), (&edited, "updated")]);
-    assert_eq!(seen("transaction"), [(&movement, "created")]);
-    assert!(changes["counts"]["contact"].as_u64() > Some(5));
-    assert_eq!(whole(&mut reader(&sevdesk), "changed_since", json!({"since": in_days(30)}))["total"], 0);
+    for sevdesk in empty_books() {
+        let [old, edited, new] = [1, 2, 3].map(|net| invoice(&sevdesk, &on("01.06.2026"), &[(net, 19)]));
+        let movement = transaction(&sevdesk, "70.00", "Max Mustermann", "");
+        let stamps = [(old, "09:00", "09:59"), (edited.clone(), "09:00", "10:00"), (new.clone(), "11:00", "11:00")];
+        edit_rows(&sevdesk, "/Invoice", move |row| {
+            let (_, created, updated) = stamps.iter().find(|(id, ..)| *id == row["id"]).expect("an invoice");
+            [row["create"], row["update"]] =
+                [created, updated].map(|time| json!(format!("2020-06-01T{time}:00+02:00")));
+        });
+        let changes = whole(&mut reader(&sevdesk), "changed_since", json!({"since": "01.06.2020 10:00", "limit": 100}));
+        let seen = |kind: &str| -> Vec<(&Value, &str)> {
+            list(&changes["items"])
+                .iter()
+                .filter(|item| item["kind"] == kind)
+                .map(|item| (&item["id"], text(&item["change"])))
+                .collect()
+        };
+        assert_eq!(seen("invoice"), [(&new, "created"), (&edited, "updated")]);
+        assert_eq!(seen("transaction"), [(&movement, "created")]);
+        assert!(changes["counts"]["contact"].as_u64() > Some(5));
+        assert_eq!(whole(&mut reader(&sevdesk), "changed_since", json!({"since": in_days(30)}))["total"], 0);
+    }
 }
 
 #[test]

@@ -7,22 +7,24 @@ use rust_decimal::Decimal;
 use serde_json::{Value, json};
 use sevdesk_mcp::practice::{Company, Options};
 
-use super::{edit_rows, reader, vat, whole};
+use super::{edit_rows, reader, whole};
 use crate::product::raw::{amount, first, list, text, today};
 use crate::support::{Fault, Server, Sevdesk};
 
 static LARGE: LazyLock<Company> =
     LazyLock::new(|| Company::new(&Options { documents: Some(1900), ..Options::today() }));
 
+type Amounts = BTreeMap<String, Decimal>;
+
 fn year() -> String {
     (today() - jiff::Span::new().months(6)).year().to_string()
 }
 
 /// Every amount of a report, under a name that is the same in every period.
-fn amounts(server: &mut Server, period: &str) -> BTreeMap<String, Decimal> {
+pub fn amounts_of(server: &mut Server, period: &str, ask: fn(&mut Server, &str, Value) -> Value) -> Amounts {
     let mut all = BTreeMap::new();
     for basis in ["accrual", "cash"] {
-        let report = vat(server, period, basis);
+        let report = ask(server, "vat_summary", json!({"period": period, "basis": basis}));
         all.insert(format!("{basis} payable"), amount(&report["payable"]));
         for (line, figures) in report["lines"].as_object().expect("lines") {
             all.extend(
@@ -34,19 +36,40 @@ fn amounts(server: &mut Server, period: &str) -> BTreeMap<String, Decimal> {
             );
         }
     }
-    let profit = whole(server, "profit_and_loss", json!({"period": period}));
+    let profit = ask(server, "profit_and_loss", json!({"period": period}));
     all.extend(["income", "expenses", "profit"].map(|name| (name.to_owned(), amount(&profit[name]))));
-    all.extend(
-        list(&profit["accounts"])
-            .iter()
-            .map(|own| (format!("{} {} {}", own["side"], own["number"], own["name"]), amount(&own["amount"]))),
-    );
+    all.extend(["income", "expenses"].map(|name| (format!("euer {name}"), amount(&profit["euer"][name]))));
+    for (lines, key) in
+        [(&profit["accounts"], "number"), (&profit["bridge"], "step"), (&profit["euer"]["adjustments"], "reason")]
+    {
+        all.extend(list(lines).iter().map(|own| (format!("{} {}", own["side"], own[key]), amount(&own["amount"]))));
+    }
     for of in ["revenue", "expenses"] {
-        let summary = whole(server, "records_summarize", json!({"of": of, "period": period}));
+        let summary = ask(server, "records_summarize", json!({"of": of, "period": period}));
         all.extend(["net", "tax", "gross"].map(|name| (format!("{of} {name}"), amount(&summary[name]))));
     }
     all.retain(|_, amount| !amount.is_zero());
     all
+}
+
+fn amounts(server: &mut Server, period: &str) -> Amounts {
+    amounts_of(server, period, whole)
+}
+
+pub fn assert_groups_add_up(server: &mut Server) {
+    for (of, figure) in [("revenue", "gross"), ("expenses", "tax"), ("transactions", "paid")] {
+        let of_documents: &[_] = if of == "transactions" { &[] } else { &["tax_rule", "account", "product"] };
+        let total = whole(server, "records_summarize", json!({"of": of}));
+        for group_by in ["month", "quarter", "year", "contact"].iter().chain(of_documents) {
+            let summary = whole(server, "records_summarize", json!({"of": of, "groupBy": group_by}));
+            // One document can be on several accounts, and for several products.
+            let count = (!["account", "product"].contains(group_by)).then_some("count");
+            for name in [figure, "net"].into_iter().chain(count) {
+                let groups = list(&summary["groups"]).iter().map(|group| amount(&group[name])).sum::<Decimal>();
+                assert_eq!([groups, amount(&summary[name])], [amount(&total[name]); 2], "{of} by {group_by}: {name}");
+            }
+        }
+    }
 }
 
 #[test]
@@ -62,18 +85,7 @@ fn months_add_up_to_the_year_and_groups_to_the_total() {
     months.retain(|_, amount| !amount.is_zero());
     assert!(months.len() > 30);
     assert_eq!(months, amounts(server, &year()));
-
-    for (of, figure) in [("revenue", "gross"), ("expenses", "tax"), ("transactions", "paid")] {
-        for group_by in ["month", "quarter", "year", "contact"] {
-            let summary = whole(server, "records_summarize", json!({"of": of, "groupBy": group_by}));
-            for name in [figure, "net", "count"] {
-                assert_eq!(
-                    list(&summary["groups"]).iter().map(|group| amount(&group[name])).sum::<Decimal>(),
-                    amount(&summary[name])
-                );
-            }
-        }
-    }
+    assert_groups_add_up(server);
 }
 
 #[test]
@@ -117,6 +129,17 @@ fn neither_row_order_nor_the_way_positions_are_read_changes_a_figure() {
         sevdesk.on(move |seen| (!only_bulk || is_bulk(seen)).then(|| fault.clone()));
         assert_eq!(amounts(&mut reader(&sevdesk), &year()), expected);
         assert!(sevdesk.requests().iter().any(is_bulk));
+    }
+}
+
+#[test]
+fn the_contrary_company_gives_whole_reports_that_end_at_its_balances() {
+    let sevdesk = Sevdesk::of(Company::new(&Options { contrary: true, ..Options::today() }));
+    let server = &mut reader(&sevdesk);
+    assert!(amounts(server, &year()).len() > 30);
+    assert_groups_add_up(server);
+    for tool in ["receivables_aging", "payables_aging", "cash_position", "small_business_check", "books_check"] {
+        whole(server, tool, json!({}));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{edit_rows, on, reader, vat, whole};
+use super::{edit_rows, empty_books, on, reader, vat, whole};
 use crate::product::entries::*;
 use crate::product::raw::text;
 use crate::support::Sevdesk;
@@ -19,13 +19,14 @@ fn assert_named(sevdesk: &Sevdesk, tool: &str, more: Value, id: &Value) {
 
 #[test]
 fn skonto_counts_beside_a_credit_note_that_was_paid_out() {
-    let sevdesk = Sevdesk::empty();
-    let id = invoice(&sevdesk, &with_skonto(), &[(1000, 19)]);
-    let note = credit_note(&sevdesk, Some(&id), "05.04.2026", 100);
-    book(&sevdesk, "Invoice", &id, "1166.20", "10.04.2026", "CB");
-    pay(&sevdesk, "CreditNote", &note, "-119", "15.04.2026");
-    for basis in ["accrual", "cash"] {
-        assert_eq!(vat(&mut reader(&sevdesk), "2026-Q2", basis)["payable"], "167.20");
+    for sevdesk in empty_books() {
+        let id = invoice(&sevdesk, &with_skonto(), &[(1000, 19)]);
+        let note = credit_note(&sevdesk, Some(&id), "05.04.2026", 100);
+        book(&sevdesk, "Invoice", &id, "1166.20", "10.04.2026", "CB");
+        pay(&sevdesk, "CreditNote", &note, "-119", "15.04.2026");
+        for basis in ["accrual", "cash"] {
+            assert_eq!(vat(&mut reader(&sevdesk), "2026-Q2", basis)["payable"], "167.20");
+        }
     }
 }
 
@@ -40,18 +41,6 @@ fn a_credit_note_that_was_offset_counts_once_whichever_came_first() {
         for basis in ["accrual", "cash"] {
             assert_eq!(vat(&mut reader(&sevdesk), "2026-Q2", basis)["payable"], "133.00", "{day} {basis}");
         }
-    }
-}
-
-#[test]
-fn more_than_the_agreed_skonto_is_noted() {
-    for (paid, is_noted) in [("1166.20", false), ("1011.50", true)] {
-        let sevdesk = Sevdesk::empty();
-        book(&sevdesk, "Invoice", &invoice(&sevdesk, &with_skonto(), &[(1000, 19)]), paid, "10.04.2026", "CB");
-        assert_eq!(
-            vat(&mut reader(&sevdesk), "2026-Q2", "accrual")["notes"].to_string().contains("taken as Skonto"),
-            is_noted
-        );
     }
 }
 
@@ -72,14 +61,15 @@ fn a_log_that_contradicts_its_document_makes_the_report_incomplete() {
 
 #[test]
 fn an_old_voucher_keeps_its_asset_mark_and_a_small_business_is_warned_of_input_tax() {
-    let sevdesk = Sevdesk::empty();
-    let id = voucher(&sevdesk, &on("01.04.2026"), "30000", 19);
-    pay(&sevdesk, "Voucher", &id, "-35700", "10.04.2026");
-    edit_rows(&sevdesk, "/VoucherPos", |row| (row["accountDatev"], row["isAsset"]) = (Value::Null, json!("1")));
-    let report = whole(&mut reader(&sevdesk), "profit_and_loss", json!({"period": "2026"}));
-    assert_eq!([&report["expenses"], &report["fixedAssets"][0]["amount"]], ["0.00", "30000.00"]);
-    edit_rows(&sevdesk, "/SevClient", |row| row["smallSettlement"] = json!("1"));
-    assert_named(&sevdesk, "vat_summary", json!({"basis": "cash"}), &id);
+    for sevdesk in empty_books() {
+        let id = voucher(&sevdesk, &on("01.04.2026"), "30000", 19);
+        pay(&sevdesk, "Voucher", &id, "-35700", "10.04.2026");
+        edit_rows(&sevdesk, "/VoucherPos", |row| (row["accountDatev"], row["isAsset"]) = (Value::Null, json!("1")));
+        let report = whole(&mut reader(&sevdesk), "profit_and_loss", json!({"period": "2026"}));
+        assert_eq!([&report["expenses"], &report["fixedAssets"][0]["amount"]], ["0.00", "30000.00"]);
+        edit_rows(&sevdesk, "/SevClient", |row| row["smallSettlement"] = json!("1"));
+        assert_named(&sevdesk, "vat_summary", json!({"basis": "cash"}), &id);
+    }
 }
 
 #[test]

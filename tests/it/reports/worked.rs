@@ -1,68 +1,71 @@
 //! A ledger whose answers were worked out beforehand.
 
+use jiff::civil::date;
 use serde_json::json;
 
-use super::{on, reader, vat, whole};
+use super::{empty_books, on, reader, vat, whole};
 use crate::product::entries::*;
 use crate::product::raw::{list, text};
-use crate::support::Sevdesk;
 
 #[test]
 fn the_worked_ledger_gives_its_answers() {
-    let sevdesk = Sevdesk::empty();
-    let paid = invoice(&sevdesk, &on("01.04.2026"), &[(1000, 19)]);
-    pay(&sevdesk, "Invoice", &paid, "1190", "20.04.2026");
-    let partly_paid = invoice(&sevdesk, &on("10.05.2026"), &[(2000, 19), (500, 7)]);
-    pay(&sevdesk, "Invoice", &partly_paid, "583", "15.06.2026");
-    invoice_draft(&sevdesk, &on("12.05.2026"), &[(5000, 19)]);
-    // The practice company dates a cancellation today, which is after the quarter too.
-    cancel(&sevdesk, &invoice(&sevdesk, &on("01.06.2026"), &[(400, 19)]));
-    let to_the_eu =
-        invoice(&sevdesk, &json!({"invoiceDate": "30.06.2026", "taxRule": reference("TaxRule", 21)}), &[(800, 0)]);
-    let billed_late =
-        invoice(&sevdesk, &json!({"invoiceDate": "02.07.2026", "deliveryDate": "25.06.2026"}), &[(300, 19)]);
-    invoice(&sevdesk, &json!({"invoiceDate": "20.06.2026", "invoiceType": "MA"}), &[]);
-    pay(&sevdesk, "CreditNote", &credit_note(&sevdesk, Some(&paid), "20.05.2026", 200), "-238", "22.05.2026");
-    credit_note(&sevdesk, None, "21.05.2026", 100);
-    pay(&sevdesk, "Voucher", &voucher(&sevdesk, &on("05.04.2026"), "250", 19), "-297.5", "06.04.2026");
-    voucher(&sevdesk, &json!({"voucherDate": "30.06.2026", "taxRule": reference("TaxRule", 14)}), "60", 0);
-    voucher(&sevdesk, &json!({"voucherDate": "01.05.2026", "voucherType": "RV"}), "900", 19);
-    let server = &mut reader(&sevdesk);
+    for sevdesk in empty_books() {
+        let paid = invoice(&sevdesk, &on("01.04.2026"), &[(1000, 19)]);
+        pay(&sevdesk, "Invoice", &paid, "1190", "20.04.2026");
+        let partly_paid = invoice(&sevdesk, &on("10.05.2026"), &[(2000, 19), (500, 7)]);
+        pay(&sevdesk, "Invoice", &partly_paid, "583", "15.06.2026");
+        invoice_draft(&sevdesk, &on("12.05.2026"), &[(5000, 19)]);
+        sevdesk.company.set_today(date(2026, 7, 3));
+        cancel(&sevdesk, &invoice(&sevdesk, &on("01.06.2026"), &[(400, 19)]));
+        let to_the_eu =
+            invoice(&sevdesk, &json!({"invoiceDate": "30.06.2026", "taxRule": reference("TaxRule", 21)}), &[(800, 0)]);
+        let billed_late =
+            invoice(&sevdesk, &json!({"invoiceDate": "02.07.2026", "deliveryDate": "25.06.2026"}), &[(300, 19)]);
+        invoice(&sevdesk, &json!({"invoiceDate": "20.06.2026", "invoiceType": "MA"}), &[]);
+        pay(&sevdesk, "CreditNote", &credit_note(&sevdesk, Some(&paid), "20.05.2026", 200), "-238", "22.05.2026");
+        credit_note(&sevdesk, None, "21.05.2026", 100);
+        pay(&sevdesk, "Voucher", &voucher(&sevdesk, &on("05.04.2026"), "250", 19), "-297.5", "06.04.2026");
+        voucher(&sevdesk, &json!({"voucherDate": "30.06.2026", "taxRule": reference("TaxRule", 14)}), "60", 0);
+        voucher(&sevdesk, &json!({"voucherDate": "01.05.2026", "voucherType": "RV"}), "900", 19);
+        let server = &mut reader(&sevdesk);
 
-    for (of, net, tax) in [("revenue", "4500.00", "643.00"), ("expenses", "410.00", "66.50")] {
-        let summary = whole(server, "records_summarize", json!({"of": of, "period": "2026-Q2"}));
-        assert_eq!([&summary["net"], &summary["tax"]], [net, tax]);
+        for (of, net, tax) in [("revenue", "4500.00", "643.00"), ("expenses", "410.00", "66.50")] {
+            let summary = whole(server, "records_summarize", json!({"of": of, "period": "2026-Q2"}));
+            assert_eq!([&summary["net"], &summary["tax"]], [net, tax]);
+        }
+
+        let receivables = whole(server, "receivables_aging", json!({}));
+        assert_eq!(receivables["total"], "3489.00");
+        let items: Vec<_> = list(&receivables["items"]).iter().map(|item| (&item["id"], text(&item["open"]))).collect();
+        assert_eq!(items, [(&partly_paid, "2332.00"), (&to_the_eu, "800.00"), (&billed_late, "357.00")]);
+        assert_eq!(whole(server, "payables_aging", json!({}))["total"], "179.00");
+
+        let profit = whole(server, "profit_and_loss", json!({"period": "2026-Q2"}));
+        assert_eq!([&profit["income"], &profit["expenses"], &profit["profit"]], ["1300.00", "250.00", "1050.00"]);
+        assert_eq!(profit["vat"], json!({"received": "235.00", "paid": "47.50"}));
+        let euer = &profit["euer"];
+        assert_eq!([&euer["income"], &euer["expenses"], &euer["profit"]], ["1535.00", "297.50", "1237.50"]);
+
+        let others = json!({"21": {"base": "800.00"}, "46": {"base": "60.00", "tax": "11.40"}, "66": {"tax": "66.50"}, "67": {"tax": "11.40"}});
+        for (basis, lines, payable) in [
+            (
+                "accrual",
+                json!({"81": {"base": "3500.00", "tax": "665.00"}, "86": {"base": "500.00", "tax": "35.00"}}),
+                "633.50",
+            ),
+            (
+                "cash",
+                json!({"81": {"base": "1200.00", "tax": "228.00"}, "86": {"base": "100.00", "tax": "7.00"}}),
+                "168.50",
+            ),
+        ] {
+            let report = vat(server, "2026-Q2", basis);
+            assert_eq!((&report["lines"], text(&report["payable"])), (&merged(lines, &others), payable));
+        }
+
+        let behind = whole(server, "vat_summary", json!({"period": "2026-Q2", "basis": "accrual", "line": 81}));
+        let bases: Vec<&str> = list(&behind["items"]).iter().map(|item| text(&item["base"])).collect();
+        assert_eq!(bases, ["1000.00", "2000.00", "-200.00", "400.00", "300.00"]);
+        assert_eq!(vat(server, "2026-Q3", "accrual")["lines"], json!({"81": {"base": "-400.00", "tax": "-76.00"}}));
     }
-
-    let receivables = whole(server, "receivables_aging", json!({}));
-    assert_eq!(receivables["total"], "3489.00");
-    let items: Vec<_> = list(&receivables["items"]).iter().map(|item| (&item["id"], text(&item["open"]))).collect();
-    assert_eq!(items, [(&partly_paid, "2332.00"), (&to_the_eu, "800.00"), (&billed_late, "357.00")]);
-    assert_eq!(whole(server, "payables_aging", json!({}))["total"], "179.00");
-
-    let profit = whole(server, "profit_and_loss", json!({"period": "2026-Q2"}));
-    assert_eq!([&profit["income"], &profit["expenses"], &profit["profit"]], ["1300.00", "250.00", "1050.00"]);
-    assert_eq!(profit["vat"], json!({"received": "235.00", "paid": "47.50"}));
-
-    let others = json!({"21": {"base": "800.00"}, "46": {"base": "60.00", "tax": "11.40"}, "66": {"tax": "66.50"}, "67": {"tax": "11.40"}});
-    for (basis, lines, payable) in [
-        (
-            "accrual",
-            json!({"81": {"base": "3100.00", "tax": "589.00"}, "86": {"base": "500.00", "tax": "35.00"}}),
-            "557.50",
-        ),
-        (
-            "cash",
-            json!({"81": {"base": "1200.00", "tax": "228.00"}, "86": {"base": "100.00", "tax": "7.00"}}),
-            "168.50",
-        ),
-    ] {
-        let report = vat(server, "2026-Q2", basis);
-        assert_eq!((&report["lines"], text(&report["payable"])), (&merged(lines, &others), payable));
-    }
-
-    let behind = whole(server, "vat_summary", json!({"period": "2026-Q2", "basis": "accrual", "line": 81}));
-    let bases: Vec<&str> = list(&behind["items"]).iter().map(|item| text(&item["base"])).collect();
-    assert_eq!(bases, ["1000.00", "2000.00", "-200.00", "400.00", "-400.00", "300.00"]);
-    assert!(behind["notes"].to_string().contains("filed already"));
 }

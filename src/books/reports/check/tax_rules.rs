@@ -5,7 +5,7 @@ use crate::books::reports::Flow;
 use crate::books::{Document, Region, TaxRule, TaxSide};
 
 pub fn misfit(document: &Document, books: &Books) -> Option<Finding> {
-    let entry = books.ledger.entry(document).filter(|entry| entry.is_business() && !is_undone(document))?;
+    let entry = books.ledger.entry(document).filter(|entry| entry.is_taxable() && !is_undone(document))?;
     let Some(rule) = entry.rule else {
         let problem = "It has no tax rule that this connector knows.";
         return Some(Finding::new(Check::TaxRule, problem, &[document], taking_back(document)));

@@ -1,16 +1,21 @@
-//! The lines (Kennzahlen) of the advance VAT return.
+//! The lines (Kennzahlen) of the advance VAT return, as sums over the journal.
 
+mod filed;
+mod placing;
+mod reissues;
 mod timing;
 
 use std::collections::BTreeMap;
 
+pub use filed::{Comparison, Difference, Filed, FiledReturn, compare, newest};
+pub(super) use placing::{needs_positions, place};
 use rust_decimal::Decimal;
-use serde::Serialize;
-pub use timing::{Basis, portions};
+use serde::{Deserialize, Serialize};
+pub(super) use timing::portions;
 
-use super::shares::evident_rate;
-use super::{Flow, Key, Ledger, Parties, Portion, Positions, Remarks, Share};
-use crate::books::{Day, Document, Money, Region, TaxRule, TaxSide};
+use super::journal::{Event, Journal, Origin, Subject};
+use super::{Ledger, Parties, Remarks};
+use crate::books::{Day, Money, Period, TaxRule};
 
 /// In place of a line's number.
 pub const ONE_STOP_SHOP: &str = "oss";
@@ -21,7 +26,15 @@ pub const LINES: [&str; 21] = [
     "81", "86", "87", "35", "41", "43", "48", "60", "45", "21", "89", "93", "46", "84", "61", "62", "66", "67",
     ONE_STOP_SHOP, UNPLACED_SALES, UNPLACED_PURCHASES,
 ];
-const INPUT_TAX: [&str; 5] = ["61", "62", "66", "67", UNPLACED_PURCHASES];
+/// The form has a line of its own for the tax on these bases, which we keep with its base.
+pub const TAX_LINES: [(&str, &str); 3] = [("35", "36"), ("46", "47"), ("84", "85")];
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    Accrual,
+    Cash,
+}
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Figures {
@@ -29,12 +42,21 @@ pub struct Figures {
     pub tax: Option<Money>,
 }
 
-/// What one portion adds to one line.
-pub struct Posting<'a> {
+pub type Lines = BTreeMap<&'static str, Figures>;
+
+/// Where in the return a figure stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
     pub line: &'static str,
-    pub document: &'a Document,
-    /// The document that names the other party and its country.
-    pub source: &'a Document,
+    /// Of a sale.
+    pub rate: Option<Decimal>,
+}
+
+/// What one posting adds to one line.
+pub struct Item<'a> {
+    pub line: &'static str,
+    rate: Option<Decimal>,
+    pub origin: Origin<'a>,
     pub day: Day,
     pub figures: Figures,
 }
@@ -47,180 +69,101 @@ impl std::ops::AddAssign for Figures {
     }
 }
 
-impl Posting<'_> {
-    pub fn is_input_tax(&self) -> bool {
-        INPUT_TAX.contains(&self.line)
-    }
-}
-
 impl Figures {
     pub fn is_zero(&self) -> bool {
         [self.base, self.tax].into_iter().flatten().all(Money::is_zero)
     }
 }
 
-fn needs_positions(portion: &Portion) -> bool {
-    let rate = evident_rate(portion.entry.sums);
-    match portion.entry.rule {
-        Some(TaxRule::DOMESTIC) => rate.is_none(),
-        // Import VAT is a position without tax of its own.
-        Some(TaxRule::INPUT_VAT) => rate.is_none_or(|rate| rate.is_zero()),
-        rule => rule.is_some_and(TaxRule::is_owed_by_buyer),
-    }
+pub(super) fn is_input_tax(line: &str) -> bool {
+    ["61", "62", "66", "67", UNPLACED_PURCHASES].contains(&line)
 }
 
-pub fn wanted_positions(ledger: &Ledger, portions: &[Portion]) -> Vec<Key> {
-    portions.iter().filter(|portion| needs_positions(portion)).flat_map(|portion| portion.sources(ledger)).collect()
-}
-
-pub fn needs_parties(portions: &[Portion]) -> bool {
-    portions.iter().filter_map(|portion| portion.entry.rule).any(|rule| {
+/// Whether the return depends on where customers or suppliers sit.
+pub fn needs_parties(ledger: &Ledger) -> bool {
+    ledger.entries().filter_map(|entry| entry.rule).any(|rule| {
         rule.needs_customer_vat_id() || rule.is_one_stop_shop() || rule == TaxRule::REVERSE_CHARGE_NOT_DEDUCTED
     })
 }
 
-pub fn postings<'a>(
-    ledger: &Ledger,
-    portions: &[Portion<'a>],
-    positions: &Positions,
-    parties: &Parties,
-    remarks: &mut Remarks,
-) -> Vec<Posting<'a>> {
-    let mut postings = Vec::new();
-    for portion in portions {
-        let entry = portion.entry;
-        entry.name_doubt(remarks);
-        let shares =
-            if needs_positions(portion) { portion.shares(ledger, positions, remarks) } else { portion.head_shares() };
-        let mut lines = BTreeMap::<_, Figures>::new();
-        for share in &shares {
-            let placed = match entry.flow {
-                Flow::Revenue => of_sale(portion, share, remarks),
-                Flow::Expense => of_purchase(portion, share, parties, remarks),
-            };
-            placed.into_iter().for_each(|(line, figures)| *lines.entry(line).or_default() += figures);
+pub fn items<'a>(journal: &Journal<'a>) -> impl Iterator<Item = Item<'a>> {
+    journal.of(Event::Tax).filter_map(|posting| match posting.subject {
+        Subject::Line(Place { line, rate }, figures) => {
+            Some(Item { line, rate, origin: posting.origin()?, day: posting.day, figures })
         }
-        let (document, source) = (entry.document, entry.cancels.unwrap_or(entry.document));
-        let lines = lines.into_iter().filter(|(_, figures)| !figures.is_zero());
-        postings.extend(lines.map(|(line, figures)| Posting { line, document, source, day: portion.day, figures }));
-    }
-    postings
+        _ => None,
+    })
 }
 
-/// Without the One Stop Shop, which has a return of its own, and without lines that come to nothing.
-pub fn lines(postings: &[Posting]) -> BTreeMap<&'static str, Figures> {
-    let mut lines = BTreeMap::<_, Figures>::new();
-    for posting in postings.iter().filter(|posting| posting.line != ONE_STOP_SHOP) {
-        *lines.entry(posting.line).or_default() += posting.figures;
-    }
-    lines.retain(|_, figures| !figures.is_zero());
-    lines
+/// Without the keys whose figures come to nothing.
+fn totals_by<Key: Ord>(rows: impl Iterator<Item = (Key, Figures)>) -> BTreeMap<Key, Figures> {
+    let mut totals = BTreeMap::<Key, Figures>::new();
+    rows.for_each(|(key, figures)| *totals.entry(key).or_default() += figures);
+    totals.retain(|_, figures| !figures.is_zero());
+    totals
+}
+
+/// Without the One Stop Shop, which has a return of its own.
+pub fn lines(journal: &Journal, period: Period) -> Lines {
+    let own = items(journal).filter(|item| item.line != ONE_STOP_SHOP && period.contains(Some(item.day)));
+    totals_by(own.map(|item| (item.line, item.figures)))
 }
 
 /// The tax owed, and the input tax.
-pub fn totals(lines: &BTreeMap<&'static str, Figures>) -> (Money, Money) {
+pub fn totals(lines: &Lines) -> (Money, Money) {
     let total = |is_input: bool| {
-        lines.iter().filter(|(line, _)| INPUT_TAX.contains(line) == is_input).filter_map(|(_, own)| own.tax).sum()
+        lines.iter().filter(|(line, _)| is_input_tax(line) == is_input).filter_map(|(_, own)| own.tax).sum()
     };
     (total(false), total(true))
 }
 
-type Placed = Vec<(&'static str, Figures)>;
-
-fn both(base: Money, tax: Money) -> Figures {
-    Figures { base: Some(base), tax: Some(tax) }
-}
-
-fn tax_only(tax: Money) -> Figures {
-    Figures { base: None, tax: Some(tax) }
-}
-
-fn unplaced(line: &'static str, portion: &Portion, share: &Share, remarks: &mut Remarks) -> Placed {
-    let cause = match portion.entry.rule {
-        Some(TaxRule::DOMESTIC) if line == UNPLACED_SALES => "Its tax rates are not known".to_owned(),
-        Some(rule) => format!("Tax rule {} ({}) does not fit this kind of document", rule.0, rule.english()),
-        None => "It has no tax rule that this connector knows".to_owned(),
-    };
-    remarks.gap(portion.entry.document, &format!("{cause}. It is under `{line}`, and its tax is in `payable`."));
-    vec![(line, both(share.sums.net, share.sums.tax))]
-}
-
-fn of_sale(portion: &Portion, share: &Share, remarks: &mut Remarks) -> Placed {
-    let (document, sums) = (portion.entry.document, share.sums);
-    let base_only = Figures { base: Some(sums.net), tax: None };
-    let line = match portion.entry.rule.map(|rule| rule.0) {
-        Some(1) => {
-            return match share.rate {
-                None => unplaced(UNPLACED_SALES, portion, share, remarks),
-                Some(rate) if rate == Decimal::from(19) => vec![("81", both(sums.net, sums.tax))],
-                Some(rate) if rate == Decimal::from(7) => vec![("86", both(sums.net, sums.tax))],
-                Some(rate) if rate.is_zero() => vec![("87", base_only)],
-                Some(_) => vec![("35", both(sums.net, sums.tax))],
-            };
+/// Lines 41 and 21 by the customer's VAT id, as the EU sales list (Zusammenfassende Meldung) wants them.
+pub fn eu_sales<'a>(
+    journal: &Journal,
+    parties: &'a Parties,
+    remarks: &mut Remarks,
+) -> BTreeMap<(Option<&'a str>, &'static str), Figures> {
+    totals_by(items(journal).filter(|item| matches!(item.line, "41" | "21")).map(|item| {
+        let vat_id = parties.vat_id(item.origin.source);
+        if vat_id.is_none() {
+            remarks.note(item.origin.source, "Its customer has no VAT id, which the EU sales list needs.");
         }
-        Some(18..=20) => return vec![(ONE_STOP_SHOP, both(sums.net, sums.tax))],
-        Some(2) => "43",
-        Some(3) => "41",
-        Some(4 | 11) => "48",
-        Some(5) => "60",
-        Some(17) => "45",
-        Some(21) => "21",
-        _ => return unplaced(UNPLACED_SALES, portion, share, remarks),
-    };
-    if !sums.tax.is_zero() {
-        let tax = portion.entry.source.sums.tax;
-        remarks.gap(
-            document,
-            &format!(
-                "It charges {tax} EUR VAT under a tax rule that has none. That is not in `payable`, but may be owed."
-            ),
-        );
-    }
-    vec![(line, base_only)]
+        ((vat_id, item.line), item.figures)
+    }))
 }
 
-fn of_purchase(portion: &Portion, share: &Share, parties: &Parties, remarks: &mut Remarks) -> Placed {
-    let (document, sums) = (portion.entry.document, share.sums);
-    let Some(rule) = portion.entry.rule.filter(|rule| rule.side() == Some(TaxSide::Expense)) else {
-        return unplaced(UNPLACED_PURCHASES, portion, share, remarks);
-    };
-    if rule == TaxRule::INPUT_VAT {
-        return vec![share.import_vat().map_or(("66", tax_only(sums.tax)), |tax| ("62", tax_only(tax)))];
-    }
-    if !rule.is_owed_by_buyer() {
-        return Vec::new();
-    }
-
-    let rate = share.rate.filter(|rate| !rate.is_zero()).unwrap_or_else(|| {
-        remarks.in_general("sevDesk holds no tax for reverse charge and intra-EU acquisitions. Where a position has 0 %, 19 % is assumed.");
-        Decimal::from(19)
-    });
-    let tax = sums.net.percent(rate);
-    let (owed, deducted) = match rule {
-        TaxRule::INTRA_EU_ACQUISITION => (if rate == Decimal::from(7) { "93" } else { "89" }, Some("61")),
-        TaxRule::REVERSE_CHARGE_EU => ("46", Some("67")),
-        TaxRule::REVERSE_CHARGE => ("84", Some("67")),
-        _ => {
-            let region = parties.region(document);
-            if region.is_none() {
-                remarks.note(
-                    document,
-                    "Its supplier's country is not known. It is on line 84, and belongs on 46 if that is in the EU.",
-                );
-            }
-            (if region == Some(Region::RestOfEu) { "46" } else { "84" }, None)
-        }
-    };
-    [(owed, both(sums.net, tax))].into_iter().chain(deducted.map(|line| (line, tax_only(tax)))).collect()
+/// By country and rate.
+pub fn one_stop_shop<'a>(
+    journal: &Journal<'a>,
+    parties: &'a Parties,
+) -> BTreeMap<(Option<&'a str>, Option<Decimal>), Figures> {
+    totals_by(items(journal).filter(|item| item.line == ONE_STOP_SHOP).map(|item| {
+        let source = item.origin.source;
+        ((source.delivery_country.as_deref().or_else(|| parties.country(source)), item.rate), item.figures)
+    }))
 }
 
-impl Share {
-    /// On the account for import VAT, the amount itself is the tax.
-    pub(super) fn import_vat(&self) -> Option<Money> {
-        const SKR04: u32 = 1433;
-        const SKR03: &str = "1588";
-        let account = self.account.as_ref()?;
-        let is_import = account.skr04.map_or(account.number == SKR03, |number| number == SKR04);
-        is_import.then_some(if self.sums.tax.is_zero() { self.sums.net } else { self.sums.tax })
+/// What the lines do not say by themselves.
+pub fn remark_on(journal: &Journal, period: Period, small_business: bool, remarks: &mut Remarks) {
+    for item in items(journal).filter(|item| small_business && is_input_tax(item.line)) {
+        let cause = "Its input tax is deducted here, but the account is a small business (§19 UStG) now. \
+                     If it was one then, `payable` is too low by that.";
+        remarks.gap(item.origin.document, cause);
+    }
+    let lines = lines(journal, period);
+    let cautions = [
+        (
+            lines.contains_key("87"),
+            "Line 87 is meant for photovoltaic systems. Other sales at 0 % need a tax rule of their own.",
+        ),
+        (lines.contains_key("35"), "Line 35 holds sales at rates other than 19, 7 and 0 %."),
+        (small_business, "A small business (§19 UStG) still owes lines 46 and 84."),
+        (
+            period.to.is_some_and(|to| to == to.last_of_year()),
+            "A special prepayment (Sondervorauszahlung, line 39) is not deducted from `payable`.",
+        ),
+    ];
+    for (_, caution) in cautions.into_iter().filter(|(applies, _)| *applies) {
+        remarks.in_general(caution);
     }
 }

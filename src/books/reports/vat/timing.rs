@@ -1,101 +1,252 @@
 //! On which day a document counts for VAT.
 
-use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 
+use super::placing::is_eu_service_received;
+use super::{Basis, reissues};
+use crate::books::reports::journal::Sources;
 use crate::books::reports::settlement::Settlement;
-use crate::books::reports::shares::Extent;
-use crate::books::reports::{Entry, Flow, Ledger, Payments, Portion, Remarks};
-use crate::books::{Day, Document, DocumentType, Period, TaxRule};
+use crate::books::reports::shares::{Extent, Portion};
+use crate::books::reports::{Entry, Flow, Key, Remarks};
+use crate::books::{Day, Document, DocumentType, Money, Period, TaxRule};
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Basis {
-    Accrual,
-    Cash,
+/// What the law looks at to date a supply.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Supply {
+    Sale,
+    GoodsToEu,
+    Purchase,
+    ServiceFromEu,
+    OtherReverseCharge,
+    GoodsFromEu,
 }
 
-enum Counts {
-    WhenPaid,
-    On(Option<Day>),
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Arises {
+    on: Day,
+    /// What is paid before `on` counts when it is paid, but not before this day.
+    when_paid_from: Option<Day>,
 }
 
-struct Timing<'a, 'b> {
-    ledger: &'a Ledger,
-    payments: &'b Payments,
+/// `ended` is the last day of the service, or the day of delivery.
+fn arises(supply: Supply, issued: Day, ended: Day) -> Arises {
+    let when_issued = issued.min(ended.month().plus(1).last_day());
+    let (on, when_paid_from) = match supply {
+        Supply::Sale => (ended, None),
+        Supply::GoodsToEu | Supply::GoodsFromEu => (when_issued, None),
+        // Input VAT needs both the invoice, and the service or a payment.
+        Supply::Purchase => (issued.max(ended), Some(issued)),
+        Supply::ServiceFromEu => (ended, Some(Day::EARLIEST)),
+        Supply::OtherReverseCharge => (when_issued, Some(Day::EARLIEST)),
+    };
+    Arises { on, when_paid_from }
+}
+
+struct Timing<'a> {
+    sources: Sources<'a>,
     basis: Basis,
+    period: Period,
+    /// Cancellations and the invoices that replace their invoices, with the day on which both count.
+    netted: HashMap<Key, Day>,
 }
 
-pub fn portions<'a>(
-    ledger: &'a Ledger,
-    payments: &Payments,
+pub(in crate::books::reports) fn portions<'a>(
+    sources: Sources<'a>,
     period: Period,
     basis: Basis,
     remarks: &mut Remarks,
 ) -> Vec<Portion<'a>> {
     if basis == Basis::Cash {
-        payments.name_strays(ledger, period, remarks);
+        sources.payments.name_strays(sources.ledger, period, remarks);
     }
-    let timing = Timing { ledger, payments, basis };
+    let mut timing = Timing { sources, basis, period, netted: HashMap::new() };
+    timing.net_reissues(remarks);
     let mut portions = Vec::new();
-    for entry in ledger.entries().filter(Entry::is_business) {
-        let settlement = Settlement::of(entry, ledger, payments);
-        let Counts::On(day) = timing.of(&entry) else {
-            portions.extend(settlement.payments(period, remarks));
-            continue;
-        };
-        let Some(day) = entry.day_or_gap(day, remarks) else { continue };
-        if period.contains(Some(day)) {
-            portions.push(Portion { entry, day, extent: Extent::Whole });
-            remark_on_open_advances(ledger, entry.document, remarks);
-        }
-        portions.extend(settlement.skonto(period, remarks));
-        if entry.document.r#type == DocumentType::Cancellation {
-            remark_on_cancellation(&entry, day, period, remarks);
-        }
+    for entry in sources.ledger.entries().filter(Entry::is_taxable) {
+        let own = timing.of(&sources.settlement(entry), remarks);
+        portions.extend(own.into_iter().filter(|portion| period.contains(Some(portion.day)) && !portion.is_empty()));
     }
     portions
 }
 
-impl Timing<'_, '_> {
-    fn of(&self, entry: &Entry) -> Counts {
-        let document = entry.cancels.unwrap_or(entry.document);
-        let is_taxed_when_paid = self.basis == Basis::Cash && entry.rule == Some(TaxRule::DOMESTIC);
-        match document.r#type {
-            _ if entry.flow == Flow::Expense => Counts::On(document.day),
-            _ if is_taxed_when_paid => Counts::WhenPaid,
-            DocumentType::Advance => Counts::WhenPaid,
-            DocumentType::CreditNote if self.is_refund(document) => Counts::WhenPaid,
-            DocumentType::CreditNote => Counts::On(document.day),
-            _ => Counts::On(document.service_until.or(document.service_from).or(document.day)),
+impl<'a> Timing<'a> {
+    fn holds(&self, day: Day) -> bool {
+        self.period.contains(Some(day))
+    }
+
+    /// For a cancellation and a credit note, the invoice decides.
+    fn counts_when_paid(&self, entry: &Entry) -> bool {
+        let credited = self.sources.ledger.credited_by(entry.document).map(|invoice| invoice.document);
+        let is_advance = entry.cancels.or(credited).unwrap_or(entry.document).r#type == DocumentType::Advance;
+        let is_on_cash = self.basis == Basis::Cash && entry.rule == Some(TaxRule::DOMESTIC);
+        entry.flow == Flow::Revenue && (is_advance || is_on_cash)
+    }
+
+    fn by_its_own_days(&self, entry: &Entry, document: &Document) -> Option<Arises> {
+        let supply = match (entry.flow, entry.rule) {
+            (Flow::Revenue, Some(TaxRule::INTRA_EU_SUPPLY)) => Supply::GoodsToEu,
+            (Flow::Revenue, _) => Supply::Sale,
+            _ if is_eu_service_received(entry, self.sources.parties) => Supply::ServiceFromEu,
+            (_, Some(TaxRule::INTRA_EU_ACQUISITION)) => Supply::GoodsFromEu,
+            (_, Some(rule)) if rule.is_owed_by_buyer() => Supply::OtherReverseCharge,
+            _ => Supply::Purchase,
+        };
+        let ended = document.service_until.or(document.service_from).or(document.day)?;
+        Some(arises(supply, document.day.unwrap_or(ended), ended))
+    }
+
+    /// Nothing can be taken back before the invoice's own tax has arisen.
+    fn day_of_correction(&self, correction: &Entry, invoice: Option<&Document>) -> Option<Day> {
+        let arisen = invoice.and_then(|invoice| self.by_its_own_days(correction, invoice));
+        let day = correction.document.day?;
+        Some(arisen.map_or(day, |arisen| arisen.on.max(day)))
+    }
+
+    /// A reduction counts on the day of the cancellation, and an increase in the period of the service.
+    fn net_reissues(&mut self, remarks: &mut Remarks) {
+        for reissue in reissues::find(self.sources.ledger) {
+            let (cancellation, invoice) = (reissue.cancellation, reissue.invoice);
+            if self.counts_when_paid(&cancellation) || self.counts_when_paid(&invoice) {
+                continue;
+            }
+            let days = self.by_its_own_days(&cancellation, reissue.cancelled);
+            let Some((arisen, cancelled_on)) = days.zip(self.day_of_correction(&cancellation, Some(reissue.cancelled)))
+            else {
+                continue;
+            };
+            let day = if reissue.is_increase() { arisen.on } else { cancelled_on };
+            self.netted.extend([cancellation, invoice].map(|entry| (entry.document.key(), day)));
+            if day.month() < cancelled_on.month() && (self.holds(day) || self.holds(cancelled_on)) {
+                let remark = format!(
+                    "It replaces a cancelled invoice with a higher amount. The increase counts with the service, \
+                     on {day}. If that return was filed already, it needs correcting."
+                );
+                remarks.note(invoice.document, &remark);
+            }
         }
     }
 
-    /// Judged as of the note's own day, so that a later payment cannot change a filed return.
-    fn is_refund(&self, note: &Document) -> bool {
-        self.ledger.credited_by(note).zip(note.day).is_some_and(|(invoice, day)| {
-            invoice.document.r#type == DocumentType::Advance
-                || Settlement::of(invoice, self.ledger, self.payments).was_paid_by(day)
-        })
+    fn of(&self, settlement: &Settlement<'a>, remarks: &mut Remarks) -> Vec<Portion<'a>> {
+        let (entry, document) = (settlement.entry, settlement.entry.document);
+        if self.counts_when_paid(&entry) {
+            settlement.remark_on_payments(self.period, remarks);
+            return settlement.payments().chain(settlement.shortfall_on_sale()).collect();
+        }
+        if document.r#type == DocumentType::CreditNote {
+            return self.of_credit_note(settlement, remarks);
+        }
+        let on = |day| Arises { on: day, when_paid_from: None };
+        let arises = match self.netted.get(&document.key()) {
+            Some(day) => Some(on(*day)),
+            None if document.r#type == DocumentType::Cancellation => self.of_cancellation(&entry, remarks).map(on),
+            None => self.by_its_own_days(&entry, document),
+        };
+        entry.day_or_gap(arises.map(|arises| arises.on), remarks);
+        let Some(arises) = arises else { return Vec::new() };
+        self.remark_on_sale(settlement, arises.on, remarks);
+
+        let (mut portions, mut rest) = (Vec::new(), Extent::Whole);
+        if let Some(earliest) = arises.when_paid_from.filter(|earliest| *earliest < arises.on) {
+            for payment in settlement.instalments.iter().filter(|payment| payment.day < arises.on) {
+                portions.push(settlement.portion(payment.day.max(earliest), Extent::Paid(*payment)));
+                rest = Extent::Between(payment.after, entry.sums.gross);
+            }
+            // Only then can a payment that the log lacks belong in another month.
+            if document.day.is_some_and(|issued| issued.month() < arises.on.month()) {
+                settlement.remark_on_payments(self.period, remarks);
+            }
+        }
+        settlement.remark_on_closing(self.period, remarks);
+        portions.push(settlement.portion(arises.on, rest));
+        portions.extend(settlement.reduction(arises.on));
+        portions
+    }
+
+    fn of_cancellation(&self, entry: &Entry, remarks: &mut Remarks) -> Option<Day> {
+        let day = self.day_of_correction(entry, entry.cancels)?;
+        if self.holds(day) && entry.cancels.is_none() {
+            remarks.gap(entry.document, "The invoice that it cancels was not found, so its tax rule may be wrong.");
+        } else if self.holds(day) && !entry.sums.tax.is_zero() {
+            remarks.in_general(
+                "A cancellation that was not reissued lowers the tax on its own day. If the claim still stands, it \
+                 lowers nothing. If nothing was ever supplied, the tax office must agree first (§14c(2) UStG).",
+            );
+        }
+        Some(day)
+    }
+
+    /// It counts on its own day as far as it lowers what is still open, and the rest when that is refunded.
+    /// What was open is judged as of its day, so that a later payment cannot change a filed return.
+    fn of_credit_note(&self, settlement: &Settlement<'a>, remarks: &mut Remarks) -> Vec<Portion<'a>> {
+        let (ledger, note) = (self.sources.ledger, settlement.entry);
+        let invoice = ledger.credited_by(note.document);
+        let day = self.day_of_correction(&note, invoice.map(|invoice| invoice.document));
+        let Some((day, issued)) = note.day_or_gap(day, remarks).zip(note.document.day) else { return Vec::new() };
+        let lowered = invoice.map_or(note.sums.gross, |invoice| {
+            let order = |entry: &Entry| (entry.document.day, entry.document.id);
+            let earlier = ledger.credit_notes_on(invoice.document).filter(|other| order(other) < order(&note));
+            let open = self.sources.settlement(invoice).open_on(issued) - earlier.map(|own| own.sums.gross).sum();
+            open.max(Money::ZERO).min(note.sums.gross)
+        });
+        if lowered == note.sums.gross {
+            return vec![settlement.portion(day, Extent::Whole)];
+        }
+        settlement.remark_on_payments(self.period, remarks);
+        let up_to = |refunded: Money| (lowered + refunded).min(note.sums.gross);
+        let refunds = settlement
+            .instalments
+            .iter()
+            .map(|refund| settlement.portion(refund.day, Extent::Between(up_to(refund.before), up_to(refund.after))));
+        [settlement.portion(day, Extent::Between(Money::ZERO, lowered))].into_iter().chain(refunds).collect()
+    }
+
+    fn remark_on_sale(&self, settlement: &Settlement, counts_on: Day, remarks: &mut Remarks) {
+        let (ledger, entry) = (self.sources.ledger, settlement.entry);
+        let is_early = |day: Day| {
+            day.month() < counts_on.month()
+                && entry.document.service_until.or(entry.document.service_from) == Some(counts_on)
+                && (self.holds(day) != self.holds(counts_on))
+        };
+        if entry.rule == Some(TaxRule::DOMESTIC) && settlement.instalments.iter().any(|own| is_early(own.day)) {
+            let remark = format!(
+                "It counts at the end of its service, on {counts_on}, but was paid before. \
+                 The tax on money received in advance is due for the month of the payment (§13(1) Nr. 1a UStG)."
+            );
+            remarks.note(entry.document, &remark);
+        }
+        let Some(advances) = ledger.advances(entry.document) else { return };
+        for advance in advances.invoices.iter().filter_map(|key| ledger.get(*key)) {
+            if self.holds(counts_on) && advance.r#type == DocumentType::Advance && advance.status.is_unpaid() {
+                let remark = "This advance counts only as far as it is paid, but its order has a final invoice. \
+                              The tax on the rest may be due already.";
+                remarks.note(advance, remark);
+            }
+        }
     }
 }
 
-fn remark_on_open_advances(ledger: &Ledger, invoice: &Document, remarks: &mut Remarks) {
-    let advances =
-        ledger.advances(invoice).into_iter().flat_map(|advances| &advances.invoices).filter_map(|key| ledger.get(*key));
-    for advance in advances.filter(|advance| advance.r#type == DocumentType::Advance && advance.status.is_unpaid()) {
-        remarks.note(advance, "This advance counts only as far as it is paid, but its order has a final invoice. The tax on the rest may be due already.");
-    }
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn remark_on_cancellation(entry: &Entry, counted_on: Day, period: Period, remarks: &mut Remarks) {
-    let Some(issued) = entry.document.day else { return };
-    let (counts_here, issued_here) = (period.contains(Some(counted_on)), period.contains(Some(issued)));
-    if entry.cancels.is_none() && (counts_here || issued_here) {
-        remarks.gap(entry.document, "The invoice that it cancels was not found, so it is counted by its own dates.");
-    } else if counts_here != issued_here && counted_on < issued {
-        let remark = format!(
-            "This cancellation of {issued} counts with its invoice, on {counted_on}. If that return was filed already, it needs correcting."
-        );
-        remarks.note(entry.document, &remark);
+    #[test]
+    fn each_kind_of_supply_has_its_day() {
+        // The day of the document and the end of the service; then the day of the tax, and whether a payment is sooner.
+        for (supply, issued, ended, on, may_be_prepaid) in [
+            (Supply::Sale, "02.07.2026", "25.06.2026", "25.06.2026", false),
+            (Supply::GoodsToEu, "03.11.2026", "28.10.2026", "03.11.2026", false),
+            (Supply::GoodsToEu, "05.12.2026", "28.10.2026", "30.11.2026", false),
+            (Supply::GoodsFromEu, "05.02.2027", "31.12.2026", "31.01.2027", false),
+            (Supply::Purchase, "28.10.2026", "15.11.2026", "15.11.2026", true),
+            (Supply::Purchase, "04.11.2026", "31.10.2026", "04.11.2026", true),
+            (Supply::ServiceFromEu, "04.11.2026", "31.10.2026", "31.10.2026", true),
+            (Supply::ServiceFromEu, "01.11.2026", "31.10.2027", "31.10.2027", true),
+            (Supply::OtherReverseCharge, "04.11.2026", "31.10.2026", "04.11.2026", true),
+            (Supply::OtherReverseCharge, "04.04.2026", "31.01.2026", "28.02.2026", true),
+        ] {
+            let day = |text: &str| text.parse::<Day>().expect("a day");
+            let found = arises(supply, day(issued), day(ended));
+            assert_eq!((found.on, found.when_paid_from.is_some()), (day(on), may_be_prepaid), "{supply:?} {issued}");
+        }
     }
 }

@@ -1,0 +1,106 @@
+//! A fixed asset in sevDesk's register, and how it is written off.
+
+use rust_decimal::Decimal;
+
+use super::chart::AccountClass;
+use super::{Day, Money, RecordRef, ReferenceId};
+
+#[derive(Debug, Clone)]
+pub struct Asset {
+    pub id: ReferenceId,
+    pub name: Option<String>,
+    pub number: Option<String>,
+    pub acquired: Day,
+    pub net_price: Money,
+    pub tax_rate: Decimal,
+    /// With 0, it is written off at once.
+    pub useful_years: u8,
+    pub sold: Option<Day>,
+    /// Of the account that it was bought on.
+    pub account_class: Option<AccountClass>,
+}
+
+/// What an asset loses, with the days on which it does.
+#[derive(Debug, Default, PartialEq)]
+pub struct WriteOffs {
+    pub depreciation: Vec<(Day, Money)>,
+    /// What is left of it when it is sold.
+    pub book_value: Option<(Day, Money)>,
+}
+
+impl Asset {
+    pub fn reference(&self) -> RecordRef {
+        RecordRef::new("Asset", self.id)
+    }
+
+    /// A minor asset on a cost account is in the profit through its voucher.
+    pub fn is_cost_already(&self) -> bool {
+        self.useful_years == 0 && self.account_class == Some(AccountClass::Cost)
+    }
+
+    /// A small business gets no VAT back, so the VAT is part of what the asset cost.
+    pub fn cost(&self, small_business: bool) -> Money {
+        if small_business { self.net_price + self.net_price.percent(self.tax_rate) } else { self.net_price }
+    }
+
+    /// Linear and by month, from the month of purchase up to the month before a sale. Each month's
+    /// amount is dated at its start, and is rounded so that all of them add up to `cost`.
+    pub fn write_offs(&self, cost: Money) -> WriteOffs {
+        let months = u32::from(self.useful_years) * 12;
+        if months == 0 {
+            return WriteOffs { depreciation: vec![(self.acquired, cost)], book_value: None };
+        }
+        let (mut write_offs, mut day, mut so_far) = (WriteOffs::default(), self.acquired, Money::ZERO);
+        for month in 1..=months {
+            if let Some(sold) = self.sold
+                && sold.month() <= day.month()
+            {
+                write_offs.book_value = Some((sold, cost - so_far));
+                break;
+            }
+            let total = Money::round(cost.decimal() * Decimal::from(month) / Decimal::from(months));
+            write_offs.depreciation.push((day, total - so_far));
+            (day, so_far) = (day.month().last_day().plus_days(1), total);
+        }
+        write_offs
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_asset_is_written_off_by_month_until_it_is_used_up_or_sold() {
+        // The day of purchase, the price in cents, the years and the day of a sale; then each year's depreciation from
+        // 2026 on, and the book value at the sale.
+        let cases: [(&str, i64, u8, Option<&str>, [&str; 4], Option<&str>); 5] = [
+            ("2026-03-31", 360_000, 3, None, ["1000.00", "1200.00", "1200.00", "200.00"], None),
+            ("2026-12-01", 100_000, 3, None, ["27.78", "333.33", "333.33", "305.56"], None),
+            ("2026-07-15", 79_900, 0, Some("2027-01-10"), ["799.00", "0.00", "0.00", "0.00"], None),
+            ("2026-01-10", 360_000, 3, Some("2027-04-20"), ["1200.00", "300.00", "0.00", "0.00"], Some("2100.00")),
+            ("2026-01-10", 120_000, 1, Some("2027-04-20"), ["1200.00", "0.00", "0.00", "0.00"], None),
+        ];
+        for (acquired, cents, useful_years, sold, by_year, book_value) in cases {
+            let day = |text: &str| text.parse::<Day>().expect("a day");
+            let asset = Asset {
+                id: ReferenceId(1),
+                name: None,
+                number: None,
+                acquired: day(acquired),
+                net_price: Money::cents(cents),
+                tax_rate: 19.into(),
+                useful_years,
+                sold: sold.map(day),
+                account_class: None,
+            };
+            let write_offs = asset.write_offs(asset.cost(false));
+            let of_year = |year: i16| {
+                let own = write_offs.depreciation.iter().filter(|(day, _)| day.date().year() == year);
+                own.map(|(_, amount)| *amount).sum::<Money>().to_string()
+            };
+            assert_eq!([2026, 2027, 2028, 2029].map(of_year), by_year, "{acquired}");
+            assert_eq!(write_offs.book_value.map(|(_, value)| value.to_string()).as_deref(), book_value);
+        }
+    }
+}

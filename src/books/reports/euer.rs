@@ -1,0 +1,58 @@
+//! The profit as the Anlage EÜR of the tax return counts it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::Flow;
+use super::journal::{Adjustment, Event, Journal};
+use super::profit::Statement;
+use crate::books::Money;
+use crate::books::chart::AccountClass;
+
+#[derive(Debug, Serialize)]
+pub struct Euer {
+    income: Money,
+    expenses: Money,
+    profit: Money,
+    adjustments: Vec<Line>,
+    /// What the books cannot show, and the user must add.
+    missing: [&'static str; 2],
+}
+
+/// What one reason adds to the income or the expenses of the statement.
+#[derive(Debug, Serialize)]
+struct Line {
+    reason: Adjustment,
+    side: &'static str,
+    amount: Money,
+}
+
+pub fn of(journal: &Journal, statement: &Statement) -> Euer {
+    let mut lines = BTreeMap::<(Flow, Adjustment), Money>::new();
+    for posting in journal.postings() {
+        let (reason, flow) = match (posting.event, posting.account.class) {
+            (_, AccountClass::Counterpart) => continue,
+            (Event::Adjustment(reason, flow), _) => (reason, flow),
+            (_, AccountClass::OutputVat) => (Adjustment::VatReceived, Flow::Revenue),
+            (_, AccountClass::InputVat) => (Adjustment::VatPaid, Flow::Expense),
+            (_, AccountClass::VatPayments) if posting.amount < Money::ZERO => (Adjustment::VatRefunded, Flow::Revenue),
+            (_, AccountClass::VatPayments) => (Adjustment::VatRemitted, Flow::Expense),
+            _ => continue,
+        };
+        *lines.entry((flow, reason)).or_default() += flow.as_debit(posting.amount);
+    }
+    lines.retain(|_, amount| !amount.is_zero());
+    let added = |flow| lines.iter().filter(|((own, _), _)| *own == flow).map(|(_, amount)| *amount).sum();
+    let (income, expenses) = (statement.income + added(Flow::Revenue), statement.expenses + added(Flow::Expense));
+    Euer {
+        income,
+        expenses,
+        profit: income - expenses,
+        adjustments: lines
+            .into_iter()
+            .map(|((flow, reason), amount)| Line { reason, side: flow.side(), amount })
+            .collect(),
+        missing: ["private use, as of a car or a telephone", "home office"],
+    }
+}

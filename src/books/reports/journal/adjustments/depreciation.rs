@@ -1,0 +1,100 @@
+//! Depreciation, counted once: from a year's vouchers if it has any, and else from the asset register.
+
+use std::collections::BTreeMap;
+
+use super::{Adjustment, Change};
+use crate::books::chart::{AccountClass, Treatment};
+use crate::books::reports::journal::accounts::{Accounts, BOOK_VALUE, DEPRECIATION, MINOR_ASSETS};
+use crate::books::reports::journal::{Event, Journal, Posting, Record, Sources};
+use crate::books::reports::shares::{Extent, Portion};
+use crate::books::reports::{Entry, Flow, Remarks};
+use crate::books::{Day, DocumentType, Money, Period, TaxRule};
+
+/// Vouchers for depreciation are often rounded to whole euros, once for each asset.
+const ROUNDING_CENTS_AN_ASSET: i64 = 100;
+
+fn year(day: Day) -> i16 {
+    day.date().year()
+}
+
+/// Depreciation has no VAT. With a register, the whole year decides which of the two counts.
+pub fn possible_vouchers(sources: Sources<'_>, period: Period) -> impl Iterator<Item = Portion<'_>> {
+    let whole_years = Period { from: period.from.map(Day::first_of_year), to: period.to.map(Day::last_of_year) };
+    let period = if sources.assets.is_empty() { period } else { whole_years };
+    let is_untaxed_expense = |entry: &Entry| {
+        entry.document.r#type == DocumentType::Expense
+            && entry.sums.tax.is_zero()
+            && !entry.rule.is_some_and(TaxRule::is_owed_by_buyer)
+    };
+    sources.ledger.entries().filter(is_untaxed_expense).filter_map(move |entry| {
+        let day = entry.document.day?;
+        period.contains(Some(day)).then_some(Portion { entry, day, extent: Extent::Whole })
+    })
+}
+
+pub fn changes<'a>(
+    journal: &Journal<'a>,
+    surroundings: &Journal<'a>,
+    sources: Sources<'a>,
+    accounts: &mut Accounts,
+    remarks: &mut Remarks,
+) -> Vec<Change<'a>> {
+    name_unregistered(journal, sources, remarks);
+    // A voucher's depreciation counts on its own day, paid or not. So its payment is taken out again.
+    let is_depreciation = |posting: &&Posting| {
+        posting.account.class == AccountClass::Cost
+            && posting.account.is(Treatment::Depreciation)
+            && posting.origin().is_some_and(|own| own.flow == Flow::Expense && own.document.sums.tax.is_zero())
+    };
+    let paid = journal.of(Event::Payment).filter(is_depreciation);
+    let mut changes: Vec<_> = paid.map(|own| Change::to_expenses(Adjustment::Depreciation, own, -own.amount)).collect();
+    // For each year with vouchers: what they write off, and what the register would.
+    let mut years = BTreeMap::<i16, (Money, Money)>::new();
+    for posting in surroundings.of(Event::Document).filter(is_depreciation) {
+        years.entry(year(posting.day)).or_default().0 += posting.amount;
+        changes.push(Change::to_expenses(Adjustment::Depreciation, posting, posting.amount));
+    }
+
+    for asset in sources.assets.iter().filter(|asset| !asset.is_cost_already()) {
+        let write_offs = asset.write_offs(asset.cost(sources.company.small_business));
+        let mut change = |reason, account, (day, amount)| {
+            let (record, account) = (Record::Asset(asset), accounts.standard(account));
+            changes.push(Change { reason, flow: Flow::Expense, day, record, account, amount });
+        };
+        let account = if asset.useful_years == 0 { MINOR_ASSETS } else { DEPRECIATION };
+        for (day, amount) in write_offs.depreciation {
+            match years.get_mut(&year(day)) {
+                Some((_, by_register)) => *by_register += amount,
+                None if day <= sources.today => change(Adjustment::Depreciation, account, (day, amount)),
+                None => {}
+            }
+        }
+        if let Some(book_value) = write_offs.book_value {
+            change(Adjustment::BookValueOfAssetsSold, BOOK_VALUE, book_value);
+        }
+    }
+
+    let rounding = Money::cents(ROUNDING_CENTS_AN_ASSET * i64::try_from(sources.assets.len()).unwrap_or_default());
+    for (year, (by_vouchers, by_register)) in years {
+        if !by_register.is_zero() && (by_vouchers - by_register).abs() > rounding {
+            remarks.gaps.push(format!(
+                "Vouchers write off {by_vouchers} EUR in {year}, and the asset register {by_register} EUR. \
+                 They may be for the same assets, so `euer` counts only the vouchers."
+            ));
+        }
+    }
+    changes
+}
+
+fn name_unregistered(journal: &Journal, sources: Sources, remarks: &mut Remarks) {
+    let purchases = journal.of(Event::Payment).filter(|posting| posting.account.class == AccountClass::FixedAssets);
+    for origin in purchases.filter_map(Posting::origin).filter(|origin| origin.flow == Flow::Expense) {
+        let voucher = origin.document;
+        let days = [voucher.day, voucher.service_from, voucher.paid_on];
+        if !sources.assets.iter().any(|own| own.net_price == voucher.sums.net || days.contains(&Some(own.acquired))) {
+            let remark =
+                "It buys a fixed asset that is not in sevDesk's asset register, so `euer` lacks its depreciation.";
+            remarks.note(voucher, remark);
+        }
+    }
+}

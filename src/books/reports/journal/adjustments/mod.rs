@@ -1,0 +1,97 @@
+//! The postings by which the Anlage EÜR departs from the money that moved.
+
+mod depreciation;
+mod ten_days;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::accounts::Accounts;
+use super::{Event, Journal, Leg, Posting, Record, Sources};
+use crate::books::chart::{Account, AccountClass, Treatment};
+use crate::books::reports::shares::Portion;
+use crate::books::reports::{Flow, Remarks};
+use crate::books::{Day, Money, Period};
+
+/// Of business meals, by §4(5) Nr. 2 EStG.
+const ENTERTAINMENT_NOT_DEDUCTIBLE_PERCENT: u8 = 30;
+
+/// In the order in which a result lists them. The first four are sums of payments, and the others have postings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Adjustment {
+    VatReceived,
+    VatRefunded,
+    VatPaid,
+    VatRemitted,
+    Depreciation,
+    BookValueOfAssetsSold,
+    Entertainment,
+    NotDeductible,
+    TenDayRule,
+}
+
+/// Adds to the income or the expenses of the Anlage EÜR.
+struct Change<'a> {
+    reason: Adjustment,
+    flow: Flow,
+    day: Day,
+    record: Record<'a>,
+    account: Arc<Account>,
+    amount: Money,
+}
+
+impl<'a> Change<'a> {
+    fn to_expenses(reason: Adjustment, posting: &Posting<'a>, amount: Money) -> Self {
+        let Posting { day, record, .. } = *posting;
+        Self { reason, flow: Flow::Expense, day, record, account: Arc::clone(&posting.account), amount }
+    }
+}
+
+/// What must be posted beside the period's own payments, for the adjustments to be known.
+pub(super) fn surroundings(sources: Sources<'_>, period: Period) -> Vec<(Event, Portion<'_>)> {
+    let vouchers = depreciation::possible_vouchers(sources, period).map(|portion| (Event::Document, portion));
+    let payments = ten_days::payments_around(sources, period).into_iter().map(|portion| (Event::Payment, portion));
+    vouchers.chain(payments).collect()
+}
+
+pub(super) fn post<'a>(
+    journal: &mut Journal<'a>,
+    surroundings: &Journal<'a>,
+    sources: Sources<'a>,
+    period: Period,
+    accounts: &mut Accounts,
+    remarks: &mut Remarks,
+) {
+    let mut changes = not_deductible(journal);
+    changes.extend(depreciation::changes(journal, surroundings, sources, accounts, remarks));
+    changes.extend(ten_days::changes(journal.of(Event::Payment).chain(surroundings.of(Event::Payment)), remarks));
+    let counterpart = accounts.unnumbered(AccountClass::Counterpart, "Adjustments for the Anlage EÜR");
+    for Change { reason, flow, day, record, account, amount } in changes {
+        if period.contains(Some(day)) {
+            let debit = flow.as_debit(amount);
+            let legs = vec![Leg::new(account, debit), Leg::new(Arc::clone(&counterpart), -debit)];
+            journal.book(Event::Adjustment(reason, flow), day, record, legs);
+        }
+    }
+}
+
+fn not_deductible<'a>(journal: &Journal<'a>) -> Vec<Change<'a>> {
+    let costs = journal.of(Event::Payment).filter(|posting| posting.account.class == AccountClass::Cost);
+    let rests = costs.clone().filter(|posting| posting.account.is(Treatment::EntertainmentRest));
+    let split_already: HashSet<_> = rests.map(|posting| posting.record.reference()).collect();
+    let change = |posting: &Posting<'a>| {
+        let (reason, amount) = match posting.account.treatment? {
+            Treatment::NotDeductible => (Adjustment::NotDeductible, posting.amount),
+            Treatment::EntertainmentRest => (Adjustment::Entertainment, posting.amount),
+            Treatment::Entertainment if !split_already.contains(&posting.record.reference()) => {
+                (Adjustment::Entertainment, posting.amount.percent(ENTERTAINMENT_NOT_DEDUCTIBLE_PERCENT.into()))
+            }
+            _ => return None,
+        };
+        Some(Change::to_expenses(reason, posting, -amount))
+    };
+    costs.filter_map(change).collect()
+}

@@ -1,0 +1,172 @@
+//! The journal: documents, payments and bank transactions as balanced postings.
+//!
+//! One document counts on several days: for revenue and expenses on its own, for the profit when it
+//! is paid, and for VAT when the tax arises. Each of these is an `Event` with postings of its own, all
+//! cut from the same shares of the document.
+//!
+//! Positions can cost a request for each document. So a journal is made in two steps: `select` picks
+//! what falls into the period and says whose positions it needs, and `Selection::post` posts it.
+
+mod accounts;
+mod adjustments;
+mod bank;
+mod documents;
+mod selection;
+
+use std::sync::Arc;
+
+pub use adjustments::Adjustment;
+pub use bank::Bank;
+use rust_decimal::Decimal;
+pub use selection::{Detail, Sources, View};
+
+use super::vat::{Figures, Place};
+use super::{Entry, Flow, Share};
+use crate::books::chart::Account;
+use crate::books::{Asset, Day, Document, Money, RecordRef, TaxRule, Transaction};
+
+#[derive(Default)]
+pub struct Journal<'a> {
+    postings: Vec<Posting<'a>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Event {
+    /// A document was issued or received.
+    Document,
+    /// Money moved.
+    Payment,
+    /// VAT arose or became deductible.
+    Tax,
+    /// The Anlage EÜR counts something otherwise than the money moved, in its income or in its expenses.
+    Adjustment(Adjustment, Flow),
+}
+
+#[derive(Clone)]
+pub struct Posting<'a> {
+    pub event: Event,
+    pub day: Day,
+    pub record: Record<'a>,
+    pub account: Arc<Account>,
+    /// A debit is positive, and a credit negative.
+    pub amount: Money,
+    pub subject: Subject,
+}
+
+#[derive(Clone, Copy)]
+pub enum Record<'a> {
+    Document(Origin<'a>),
+    Transaction(&'a Transaction),
+    Asset(&'a Asset),
+}
+
+/// The document behind a posting.
+#[derive(Clone, Copy)]
+pub struct Origin<'a> {
+    pub document: &'a Document,
+    /// The document that names the other party: its own, or the invoice that it cancels.
+    pub source: &'a Document,
+    pub flow: Flow,
+    pub rule: Option<TaxRule>,
+}
+
+#[derive(Clone)]
+pub enum Subject {
+    /// What was sold or bought, with the sums that it adds to its document's flow.
+    Share(Share),
+    /// A line of the VAT return.
+    Line(Place, Figures),
+    /// The tax on a share, or the other side of the booking.
+    Other,
+}
+
+/// A posting without what all postings of its booking have in common.
+pub(super) struct Leg {
+    pub account: Arc<Account>,
+    pub amount: Money,
+    pub subject: Subject,
+}
+
+impl Leg {
+    pub fn new(account: Arc<Account>, amount: Money) -> Self {
+        Self { account, amount, subject: Subject::Other }
+    }
+}
+
+impl<'a> Journal<'a> {
+    pub fn postings(&self) -> &[Posting<'a>] {
+        &self.postings
+    }
+
+    pub fn of(&self, event: Event) -> impl Iterator<Item = &Posting<'a>> + Clone {
+        self.postings.iter().filter(move |posting| posting.event == event)
+    }
+
+    fn book(&mut self, event: Event, day: Day, record: Record<'a>, legs: Vec<Leg>) {
+        let balance: Money = legs.iter().map(|leg| leg.amount).sum();
+        assert!(balance.is_zero(), "the postings of {} do not balance", record.reference());
+        for Leg { account, amount, subject } in legs {
+            if !amount.is_zero() || !matches!(subject, Subject::Other) {
+                self.postings.push(Posting { event, day, record, account, amount, subject });
+            }
+        }
+    }
+}
+
+impl<'a> Posting<'a> {
+    pub fn origin(&self) -> Option<Origin<'a>> {
+        if let Record::Document(origin) = self.record { Some(origin) } else { None }
+    }
+
+    pub fn share(&self) -> Option<(Origin<'a>, &Share)> {
+        if let Subject::Share(share) = &self.subject { Some((self.origin()?, share)) } else { None }
+    }
+
+    pub fn rate(&self) -> Option<Decimal> {
+        match &self.subject {
+            Subject::Share(share) => share.rate,
+            Subject::Line(place, _) => place.rate,
+            Subject::Other => None,
+        }
+    }
+}
+
+impl Record<'_> {
+    pub fn reference(&self) -> RecordRef {
+        match self {
+            Self::Document(origin) => origin.document.reference(),
+            Self::Transaction(transaction) => transaction.reference(),
+            Self::Asset(asset) => asset.reference(),
+        }
+    }
+
+    pub fn number(&self) -> Option<&str> {
+        match self {
+            Self::Document(origin) => origin.document.number.as_deref(),
+            Self::Transaction(_) => None,
+            Self::Asset(asset) => asset.number.as_deref(),
+        }
+    }
+
+    /// Of the other party, or of the asset.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Document(origin) => origin.source.party.name.as_deref(),
+            Self::Transaction(transaction) => transaction.name.as_deref(),
+            Self::Asset(asset) => asset.name.as_deref(),
+        }
+    }
+}
+
+impl<'a> From<Entry<'a>> for Record<'a> {
+    fn from(Entry { document, cancels, flow, rule, .. }: Entry<'a>) -> Self {
+        Self::Document(Origin { document, source: cancels.unwrap_or(document), flow, rule })
+    }
+}
+
+impl Flow {
+    /// Turns what an amount adds to this flow into a debit, and back.
+    pub fn as_debit(self, amount: Money) -> Money {
+        if self == Self::Revenue { -amount } else { amount }
+    }
+}

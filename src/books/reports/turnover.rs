@@ -1,0 +1,70 @@
+//! Revenue and expenses: the journal's documents by their own days, on the accounts that count.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::journal::{Event, Journal, Origin};
+use super::{Flow, Product, Share};
+use crate::books::chart::{Account, AccountClass};
+use crate::books::{Day, Money, Sums};
+
+/// A document, as far as it counts.
+pub struct Counted<'a> {
+    pub day: Day,
+    pub origin: Origin<'a>,
+    pub shares: Vec<(&'a Arc<Account>, &'a Share)>,
+}
+
+/// What the documents of a flow hold on the accounts of one class that does not count.
+#[derive(Debug, Serialize)]
+pub struct LeftOut {
+    class: AccountClass,
+    gross: Money,
+}
+
+impl Flow {
+    fn counts(self, class: AccountClass) -> bool {
+        match self {
+            Self::Revenue => class == AccountClass::Revenue,
+            Self::Expense => matches!(class, AccountClass::Cost | AccountClass::FixedAssets),
+        }
+    }
+}
+
+impl Counted<'_> {
+    pub fn sums(&self) -> Sums {
+        self.shares.iter().map(|(_, share)| share.sums).sum()
+    }
+
+    /// One entry for each account, whatever the rates on it.
+    pub fn by_account(&self) -> Vec<(&Account, Sums)> {
+        let mut accounts = BTreeMap::new();
+        for (account, share) in &self.shares {
+            accounts.entry(account.key()).or_insert((account.as_ref(), Sums::default())).1 += share.sums;
+        }
+        accounts.into_values().collect()
+    }
+
+    /// One entry for each position.
+    pub fn by_product(&self) -> Vec<(Product, Sums)> {
+        self.shares.iter().flat_map(|(_, share)| share.by_product()).collect()
+    }
+}
+
+/// In the order of their days. `concerns` picks the documents to look at.
+pub fn counted<'a>(journal: &'a Journal, concerns: impl Fn(&Origin) -> bool) -> (Vec<Counted<'a>>, Vec<LeftOut>) {
+    let (mut documents, mut left_out) = (BTreeMap::new(), BTreeMap::<_, Money>::new());
+    for posting in journal.of(Event::Document) {
+        let Some((origin, share)) = posting.share().filter(|(origin, _)| concerns(origin)) else { continue };
+        if origin.flow.counts(posting.account.class) {
+            let empty = || Counted { day: posting.day, origin, shares: Vec::new() };
+            let counted = documents.entry((posting.day, origin.document.key())).or_insert_with(empty);
+            counted.shares.push((&posting.account, share));
+        } else {
+            *left_out.entry(posting.account.class).or_default() += share.sums.gross;
+        }
+    }
+    (documents.into_values().collect(), left_out.into_iter().map(|(class, gross)| LeftOut { class, gross }).collect())
+}

@@ -1,0 +1,59 @@
+//! Cancelled invoices that were issued again, corrected, for the same service.
+
+use std::collections::HashMap;
+
+use crate::books::reports::{Entry, Ledger};
+use crate::books::{Day, Document, DocumentType};
+
+/// An invoice that comes later than this after a cancellation is taken for new business.
+const MAX_DAYS_TO_REISSUE: i32 = 60;
+
+pub struct Reissue<'a> {
+    pub cancelled: &'a Document,
+    pub cancellation: Entry<'a>,
+    pub invoice: Entry<'a>,
+}
+
+impl Reissue<'_> {
+    /// By the tax, and where that is equal by the net sum.
+    pub fn is_increase(&self) -> bool {
+        let (before, after) = (-self.cancellation.signed(self.cancellation.sums), self.invoice.sums);
+        (after.tax, after.net) > (before.tax, before.net)
+    }
+}
+
+fn service(document: &Document) -> (Option<Day>, Option<Day>) {
+    let from = document.service_from.or(document.day);
+    (from, document.service_until.or(from))
+}
+
+/// Oldest cancellation first. No invoice replaces two.
+pub fn find(ledger: &Ledger) -> Vec<Reissue<'_>> {
+    let mut cancellations: Vec<_> = ledger.entries().filter_map(|entry| Some((entry.cancels?, entry))).collect();
+    cancellations.sort_by_key(|(_, cancellation)| (cancellation.document.day, cancellation.document.id));
+    let mut by_service: HashMap<_, Vec<Entry>> =
+        cancellations.iter().map(|(cancelled, _)| (service(cancelled), Vec::new())).collect();
+    for entry in ledger.entries() {
+        if matches!(entry.document.r#type, DocumentType::Invoice | DocumentType::Partial | DocumentType::Final)
+            && let Some(invoices) = by_service.get_mut(&service(entry.document))
+        {
+            invoices.push(entry);
+        }
+    }
+    let mut reissues = Vec::new();
+    for (cancelled, cancellation) in cancellations {
+        let replaces = |invoice: &Document| {
+            let days = invoice.day.zip(cancellation.document.day).map(|(issued, undone)| issued.days_since(undone));
+            // An invoice that was there before the cancelled one cannot be its correction.
+            invoice.id > cancelled.id
+                && invoice.party.is(&cancelled.party)
+                && days.is_some_and(|days| (0..=MAX_DAYS_TO_REISSUE).contains(&days))
+        };
+        let Some(invoices) = by_service.get_mut(&service(cancelled)) else { continue };
+        let fitting = invoices.iter().enumerate().filter(|(_, invoice)| replaces(invoice.document));
+        if let Some((place, _)) = fitting.min_by_key(|(_, invoice)| (invoice.document.day, invoice.document.id)) {
+            reissues.push(Reissue { cancelled, cancellation, invoice: invoices.swap_remove(place) });
+        }
+    }
+    reissues
+}

@@ -1,0 +1,300 @@
+//! Single cases that are easy to get wrong, each with its right figures.
+
+use jiff::civil::date;
+use serde_json::{Value, json};
+
+use super::accounts::{number, on_account, paid_voucher};
+use super::{edit_rows, empty_books, on, reader, vat, whole};
+use crate::product::entries::*;
+use crate::product::raw::{list, text};
+use crate::support::Sevdesk;
+
+fn under(rule: u8, head: Value) -> Value {
+    merged(head, &json!({"taxRule": reference("TaxRule", rule)}))
+}
+
+/// The months of 2026 that have anything on this line, each with its base, or else its tax.
+fn months_with(sevdesk: &Sevdesk, line: &str, basis: &str) -> String {
+    let server = &mut reader(sevdesk);
+    let figure = |month: u8| {
+        let figures = vat(server, &format!("2026-{month}"), basis)["lines"][line].take();
+        let figure = figures["base"].as_str().or(figures["tax"].as_str())?;
+        Some(format!("{month}: {figure}"))
+    };
+    (1..=12).filter_map(figure).collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn a_shortfall_lowers_nothing_on_a_sale_and_is_named() {
+    for sevdesk in empty_books() {
+        let id = invoice(&sevdesk, &on("01.04.2026"), &[(1000, 19)]);
+        book(&sevdesk, "Invoice", &id, "1150", "10.04.2026", "MTC");
+        let server = &mut reader(&sevdesk);
+        let mut named = |tool: &str, more: Value| {
+            let report = server.call(tool, &merged(json!({"period": "2026-04"}), &more)).ok();
+            let note = text(&report["notes"][0]);
+            assert!([text(&id), "40.00", "6.39"].iter().all(|words| note.contains(words)), "{report}");
+            assert_eq!(report["complete"], false);
+            report
+        };
+        for basis in ["accrual", "cash"] {
+            let report = named("vat_summary", json!({"basis": basis}));
+            assert_eq!(report["lines"], json!({"81": {"base": "1000.00", "tax": "190.00"}}));
+        }
+        let profit = named("profit_and_loss", json!({}));
+        assert_eq!(
+            [&profit["income"], &profit["vat"]["received"], &profit["balances"]["change"]],
+            ["960.00", "190.00", "1150.00"]
+        );
+    }
+}
+
+#[test]
+fn a_shortfall_on_a_purchase_lowers_the_input_vat_and_is_named() {
+    for sevdesk in empty_books() {
+        let id = voucher(&sevdesk, &on("01.04.2026"), "1000", 19);
+        book(&sevdesk, "Voucher", &id, "-1150", "10.04.2026", "O");
+        for basis in ["accrual", "cash"] {
+            let report = reader(&sevdesk).call("vat_summary", &json!({"period": "2026-04", "basis": basis})).ok();
+            assert_eq!([&report["lines"], &report["complete"]], [&json!({"66": {"tax": "183.61"}}), &json!(false)]);
+            assert!(text(&report["notes"][0]).contains("40.00"), "{report}");
+        }
+    }
+}
+
+#[test]
+fn skonto_is_the_agreed_percentage_or_two_or_three_to_the_cent() {
+    // The agreed percentage and the payment; then base and tax, and whether the report is complete.
+    for (agreed, paid, base, tax, complete) in [
+        (0, "1166.20", "980.00", "186.20", true),
+        (0, "1154.30", "970.00", "184.30", true),
+        (5, "1130.50", "950.00", "180.50", true),
+        (0, "1130.50", "1000.00", "190.00", false),
+        (2, "1166.19", "1000.00", "190.00", false),
+        (2, "595.00", "1000.00", "190.00", false),
+    ] {
+        for sevdesk in empty_books() {
+            let head = json!({"invoiceDate": "01.04.2026", "discount": agreed, "discountTime": 14});
+            book(&sevdesk, "Invoice", &invoice(&sevdesk, &head, &[(1000, 19)]), paid, "10.04.2026", "CB");
+            let server = &mut reader(&sevdesk);
+            for basis in ["accrual", "cash"] {
+                let report = server.call("vat_summary", &json!({"period": "2026-04", "basis": basis})).ok();
+                let expected = json!([{"81": {"base": base, "tax": tax}}, complete]);
+                assert_eq!(json!([report["lines"], report["complete"]]), expected, "{paid} {basis}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_fee_with_its_own_voucher_leaves_the_vat_whole() {
+    for sevdesk in empty_books() {
+        let id = invoice(&sevdesk, &on("01.04.2026"), &[(1000, 19)]);
+        let fee = voucher(&sevdesk, &on_account(6855, 9, "10.04.2026"), "40", 0);
+        let account = crate::product::raw::first(&sevdesk, "/CheckAccount", |row| row["type"] == "online")["id"].take();
+        let account = reference("CheckAccount", account);
+        let payout = json!({
+            "valueDate": "2026-04-10T12:00:00+02:00", "amount": "1150", "payeePayerName": "Zahlungsdienst",
+            "status": 100, "checkAccount": account,
+        });
+        let payout = sevdesk.direct("POST", "/CheckAccountTransaction", &payout)["id"].take();
+        for (model, id, amount) in [("Voucher", &fee, "-40"), ("Invoice", &id, "1190")] {
+            let body = json!({
+                "amount": amount, "date": "10.04.2026", "type": "N", "checkAccount": account,
+                "checkAccountTransaction": reference("CheckAccountTransaction", payout.clone()),
+            });
+            sevdesk.direct("PUT", &format!("/{model}/{}/bookAmount", text(id)), &body);
+        }
+        let server = &mut reader(&sevdesk);
+        for basis in ["accrual", "cash"] {
+            assert_eq!(vat(server, "2026-04", basis)["payable"], "190.00");
+        }
+        let profit = whole(server, "profit_and_loss", json!({"period": "2026-04"}));
+        assert_eq!(
+            [&profit["income"], &profit["expenses"], &profit["balances"]["change"]],
+            ["1000.00", "40.00", "1150.00"]
+        );
+    }
+}
+
+#[test]
+fn a_cancellation_counts_on_its_own_day_and_is_netted_with_a_reissue() {
+    let september = json!({"invoiceDate": "10.09.2026", "deliveryDate": "10.09.2026"});
+    // The day, the service day and the net sum of a later invoice; then line 81 by month.
+    for (later, expected) in [
+        (None, "9: 1000.00, 12: -1000.00"),
+        (Some(("03.12.2026", "10.09.2026", 900)), "9: 1000.00, 12: -100.00"),
+        (Some(("03.12.2026", "10.09.2026", 1100)), "9: 1100.00"),
+        (Some(("01.02.2027", "10.09.2026", 1000)), "9: 1000.00"),
+        (Some(("02.02.2027", "10.09.2026", 1000)), "9: 2000.00, 12: -1000.00"),
+        (Some(("02.12.2026", "10.09.2026", 900)), "9: 1900.00, 12: -1000.00"),
+        (Some(("03.12.2026", "11.09.2026", 900)), "9: 1900.00, 12: -1000.00"),
+    ] {
+        for sevdesk in empty_books() {
+            let id = invoice(&sevdesk, &september, &[(1000, 19)]);
+            sevdesk.company.set_today(date(2026, 12, 3));
+            cancel(&sevdesk, &id);
+            if let Some((day, service, net)) = later {
+                invoice(&sevdesk, &json!({"invoiceDate": day, "deliveryDate": service}), &[(net, 19)]);
+            }
+            assert_eq!(months_with(&sevdesk, "81", "accrual"), expected, "{later:?}");
+            let server = &mut reader(&sevdesk);
+            assert_eq!(vat(server, "2026", "cash")["lines"], json!({}));
+            let taxes = ["2026-09", "2026-12"].map(|month| vat(server, month, "accrual")["payable"].take());
+            match later {
+                None => assert_eq!(taxes, ["190.00", "-190.00"]),
+                Some(("03.12.2026", "10.09.2026", 900)) => assert_eq!(taxes, ["190.00", "-19.00"]),
+                Some((_, _, 1100)) => assert_eq!(taxes, ["209.00", "0.00"]),
+                Some(_) => {}
+            }
+        }
+    }
+}
+
+#[test]
+fn nothing_is_taken_back_before_its_tax_has_arisen() {
+    for sevdesk in empty_books() {
+        let head =
+            json!({"invoiceDate": "10.01.2026", "deliveryDate": "01.01.2026", "deliveryDateUntil": "30.06.2026"});
+        let id = invoice(&sevdesk, &head, &[(1000, 19)]);
+        sevdesk.company.set_today(date(2026, 2, 3));
+        cancel(&sevdesk, &id);
+        assert_eq!(months_with(&sevdesk, "81", "accrual"), "");
+    }
+}
+
+#[test]
+fn goods_to_the_eu_count_when_invoiced_and_at_the_latest_a_month_after_delivery() {
+    for invoiced in ["03.11.2026", "05.12.2026"] {
+        for sevdesk in empty_books() {
+            invoice(&sevdesk, &under(3, json!({"invoiceDate": invoiced, "deliveryDate": "28.10.2026"})), &[(500, 0)]);
+            for basis in ["accrual", "cash"] {
+                assert_eq!(months_with(&sevdesk, "41", basis), "11: 500.00");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_purchase_counts_by_its_service_its_voucher_and_its_payment() {
+    // The rule, the voucher's day, its service, its payments; then the line, and that line by month.
+    let cases: [(u8, &str, [&str; 2], &[(&str, &str)], &str, &str); 10] = [
+        (14, "04.11.2026", ["01.10.2026", "31.10.2026"], &[], "46", "10: 100.00"),
+        (14, "01.11.2026", ["01.11.2026", "31.10.2027"], &[("-100", "02.11.2026")], "46", "11: 100.00"),
+        (14, "01.11.2026", ["01.11.2026", "31.10.2027"], &[], "46", ""),
+        (9, "28.10.2026", ["15.11.2026", ""], &[("-119", "20.11.2026")], "66", "11: 19.00"),
+        (9, "28.10.2026", ["15.11.2026", ""], &[("-59.50", "30.10.2026")], "66", "10: 9.50, 11: 9.50"),
+        (9, "02.10.2026", ["15.11.2026", ""], &[("-119", "28.09.2026")], "66", "10: 19.00"),
+        (12, "04.11.2026", ["15.10.2026", ""], &[], "84", "11: 100.00"),
+        (12, "04.11.2026", ["15.07.2026", ""], &[], "84", "8: 100.00"),
+        (12, "04.11.2026", ["15.10.2026", ""], &[("-100", "01.10.2026")], "84", "10: 100.00"),
+        (8, "04.11.2026", ["15.10.2026", ""], &[("-100", "01.10.2026")], "89", "11: 100.00"),
+    ];
+    for (rule, day, [from, until], payments, line, expected) in cases {
+        for sevdesk in empty_books() {
+            let service = json!({"deliveryDate": from, "deliveryDateUntil": (!until.is_empty()).then_some(until)});
+            let head = merged(on_account(6815, rule, day), &service);
+            let id = voucher(&sevdesk, &head, "100", if rule == 9 { 19 } else { 0 });
+            payments.iter().for_each(|(amount, day)| pay(&sevdesk, "Voucher", &id, amount, *day));
+            assert_eq!(months_with(&sevdesk, line, "accrual"), expected, "rule {rule}, {day}, {payments:?}");
+        }
+    }
+}
+
+#[test]
+fn a_credit_note_counts_at_once_as_far_as_it_lowers_what_is_open() {
+    for sevdesk in empty_books() {
+        let id = invoice(&sevdesk, &on("10.01.2026"), &[(1000, 19)]);
+        pay(&sevdesk, "Invoice", &id, "1071", "20.01.2026");
+        pay(&sevdesk, "CreditNote", &credit_note(&sevdesk, Some(&id), "10.02.2026", 300), "-238", "10.03.2026");
+        assert_eq!(months_with(&sevdesk, "81", "accrual"), "1: 1000.00, 2: -100.00, 3: -200.00");
+        assert_eq!(months_with(&sevdesk, "81", "cash"), "1: 900.00, 3: -200.00");
+    }
+}
+
+#[test]
+fn only_turnover_that_is_taxable_in_germany_counts_against_the_small_business_limit() {
+    for sevdesk in empty_books() {
+        let mut small = Value::Null;
+        for (rule, net) in [(17, 30_000), (4, 20_000), (21, 700), (2, 5000), (1, 10_000)] {
+            small = invoice(&sevdesk, &under(rule, on("10.03.2026")), &[(net, 0)]);
+            pay(&sevdesk, "Invoice", &small, &net.to_string(), "12.03.2026");
+        }
+        // One account cannot finish invoices under all of these rules.
+        edit_rows(&sevdesk, "/Invoice", move |row| {
+            if row["id"] == small {
+                row["taxRule"] = reference("TaxRule", "11");
+            }
+        });
+        paid_voucher(&sevdesk, &on_account(4845, 1, "10.03.2026"), 9000, 19, None);
+        paid_voucher(&sevdesk, &on_account(7100, 22, "10.03.2026"), 80, 0, None);
+        let limits = whole(&mut reader(&sevdesk), "small_business_check", json!({"year": 2026}));
+        assert_eq!(limits["thisYear"]["receipts"], "15000.00");
+        assert!(limits["notes"].to_string().contains("§4 UStG"));
+    }
+}
+
+#[test]
+fn the_account_decides_what_is_in_the_profit() {
+    for sevdesk in empty_books() {
+        for (account, rule, net) in [
+            (6036, 16, 1),
+            (7685, 16, 2),
+            (7100, 22, 4),
+            (1370, 16, 10),
+            (1370, 22, 30),
+            (2100, 16, 100),
+            (7610, 15, 200),
+            (3820, 15, 400),
+            (1350, 16, 800),
+            (2180, 22, 5000),
+        ] {
+            paid_voucher(&sevdesk, &on_account(account, rule, "10.03.2026"), net, 0, None);
+        }
+        let server = &mut reader(&sevdesk);
+        let profit = whole(server, "profit_and_loss", json!({"period": "2026-03"}));
+        assert_eq!([&profit["income"], &profit["expenses"], &profit["profit"]], ["4.00", "3.00", "1.00"]);
+        let numbers: Vec<_> = list(&profit["accounts"]).iter().map(|line| text(&line["number"])).collect();
+        assert_eq!(numbers, [7100, 7685, 6036].map(|account| number(&sevdesk, account)));
+        let bridge: Vec<_> =
+            list(&profit["bridge"]).iter().map(|own| (text(&own["step"]), text(&own["amount"]))).collect();
+        let expected = [
+            ("profit", "1.00"),
+            ("vat_payments", "-400.00"),
+            ("private", "4900.00"),
+            ("income_taxes", "-200.00"),
+            ("pass_through", "20.00"),
+            ("deposits_and_equity", "-800.00"),
+        ];
+        assert_eq!(bridge, expected);
+        assert_eq!([&profit["bridge"][5]["subtotal"], &profit["balances"]["change"]], ["3521.00", "3521.00"]);
+
+        let [revenue, expenses] =
+            ["revenue", "expenses"].map(|of| whole(server, "records_summarize", json!({"of": of, "period": "2026"})));
+        assert_eq!([&revenue["net"], &expenses["net"]], ["0.00", "3.00"]);
+        assert_eq!(revenue["leftOut"][0], json!({"class": "other_income", "gross": "4.00"}));
+        assert_eq!(vat(server, "2026-03", "cash")["lines"], json!({}));
+    }
+}
+
+#[test]
+fn an_account_of_no_class_is_named_and_counted_apart() {
+    for sevdesk in empty_books() {
+        let id = paid_voucher(&sevdesk, &on_account(6815, 9, "10.03.2026"), 100, 0, None);
+        edit_rows(&sevdesk, "/VoucherPos", |row| {
+            row["accountDatev"] = json!({"id": "1", "number": "1300", "number03": "1500", "name": "Sonstiges"});
+        });
+        let server = &mut reader(&sevdesk);
+        let profit = server.call("profit_and_loss", &json!({"period": "2026"})).ok();
+        assert_eq!([&profit["profit"], &profit["bridge"][1]["step"]], ["0.00", "unclassified"]);
+        let expenses = server.call("records_summarize", &json!({"of": "expenses"})).ok();
+        assert_eq!([&expenses["net"], &expenses["leftOut"][0]["gross"]], ["0.00", "100.00"]);
+        for report in [profit, expenses] {
+            let note = text(&report["notes"][0]);
+            assert!(
+                report["complete"] == false && note.contains(text(&id)) && note.contains("fits no class"),
+                "{note}"
+            );
+        }
+    }
+}
