@@ -1,15 +1,39 @@
-//! Changes to a bank transaction itself. Booking it is a change to a document.
+//! Changes to a bank transaction itself, and what netting a fee needs. Booking is a change to a document.
 
 use reqwest::Method;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::client::Writer;
 use super::request::Request;
 use super::wire::TransactionRow;
-use crate::books::{Transaction, TransactionStatus};
+use super::write_documents::without_nulls;
+use super::write_drafts::id_in;
+use super::write_vouchers::{OPEN, editable_fields, head, position, save_request};
+use crate::books::{Contents, DocumentId, Money, Transaction, TransactionId, TransactionStatus};
 use crate::error::Result;
 
 impl Writer {
+    /// A new voucher in euros, without a file. One request makes it open, so a refusal leaves no draft behind.
+    pub async fn create_open_voucher(&self, contents: &Contents) -> Result<DocumentId> {
+        let voucher = &contents.document;
+        let mut head = head(voucher, true, OPEN);
+        head["currency"] = voucher.currency().into();
+        for (key, value) in without_nulls(editable_fields(voucher)).as_object().into_iter().flatten() {
+            head[key] = value.clone();
+        }
+        let positions = contents.positions.iter().map(|own| position(voucher, own, false)).collect();
+        let id = id_in(&self.send(&save_request(head, positions, Value::Null, None)).await?, voucher.kind)?;
+        self.changed(voucher.kind.reference(id));
+        Ok(id)
+    }
+
+    /// What the transaction can still pay, with its sign, for a check between two bookings.
+    pub async fn unassigned_part(&self, id: TransactionId) -> Result<Money> {
+        let (transaction, payments) =
+            tokio::try_join!(self.reader().transaction(id), self.reader().payments(Some(id)))?;
+        Ok(transaction.unassigned(&payments.whole()?))
+    }
+
     pub async fn set_transaction_status(&self, transaction: &Transaction, status: TransactionStatus) -> Result<()> {
         let code = TransactionRow::STATUS_CODES.iter().find(|(_, known)| *known == status).map(|(code, _)| code);
         let request = Request::new(Method::PUT, format!("/CheckAccountTransaction/{}", transaction.id));

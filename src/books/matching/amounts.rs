@@ -1,18 +1,18 @@
 //! How an amount can pay one or several documents.
 
-use rust_decimal::Decimal;
-
 use super::{Allocation, Candidate, Movement};
+use crate::books::paying::{USUAL_SKONTO_PERCENTS, claim_total, is_skonto};
 use crate::books::{Difference, Document, DocumentKind, Money, text};
 
 /// Beyond this many documents, some combination adds up by chance.
 const MOST_TO_COMBINE: usize = 10;
-const LARGEST_FEE_EUROS: u8 = 40;
-const LARGEST_FEE_PERCENT: u8 = 5;
+/// A larger shortfall is taken for a fee only if a voucher shows one.
+const LARGEST_GUESSED_FEE_EUROS: u8 = 40;
+const LARGEST_GUESSED_FEE_PERCENT: u8 = 5;
 /// A voucher does not keep its supplier's terms.
-const USUAL_SKONTO_PERCENTS: [u8; 2] = [2, 3];
 const USUAL_SKONTO_DAYS: i32 = 14;
 const PART_PAYMENT_WORDS: [&str; 5] = ["teil", "anzahl", "rate", "abschlag", "akonto"];
+const FEE_WORDS: [&str; 6] = ["gebuehr", "bankgebuehr", "spesen", "bankspesen", "entgelt", "fee"];
 
 #[derive(Clone, Copy)]
 pub struct Payment<'a> {
@@ -69,18 +69,34 @@ impl Payment<'_> {
                 Allocation { document: *place, amount, difference: discount.map(|_| Difference::Skonto) }
             };
             let mut allocations: Vec<Allocation> = places.iter().map(discounted).collect();
-            // People round the discount either way.
-            let odd = self.amount() - allocations.iter().map(|allocation| allocation.amount).sum();
-            allocations.iter_mut().find(|allocation| allocation.difference.is_some())?.amount += odd;
-            (odd.abs().decimal() <= Decimal::new(places.len() as i64, 2)).then_some(allocations)
+            // People round each discount either way.
+            let mut odd = self.amount() - allocations.iter().map(|allocation| allocation.amount).sum();
+            for allocation in allocations.iter_mut().filter(|allocation| allocation.difference.is_some()) {
+                let cent = odd.clamp(Money::cents(-1), Money::cents(1));
+                if self.leaves_skonto(allocation.document, allocation.amount + cent) {
+                    (allocation.amount, odd) = (allocation.amount + cent, odd - cent);
+                }
+            }
+            let has_discount = allocations.iter().any(|allocation| allocation.difference.is_some());
+            (has_discount && odd.is_zero()).then_some(allocations)
         })
     }
 
-    pub fn took_skonto_late(self, place: usize) -> bool {
+    fn leaves_skonto(self, place: usize, amount: Money) -> bool {
         let document = self.document(place);
-        let shortfall = document.payable() - self.amount();
-        let is_it = |(discount, _): (Money, bool)| (discount - shortfall).abs().decimal() <= Decimal::new(1, 2);
-        USUAL_SKONTO_PERCENTS.into_iter().filter_map(|usual| self.skonto(document, usual)).any(is_it)
+        is_skonto(document, claim_total(document), document.payable() - amount)
+    }
+
+    pub fn took_skonto_late(self, place: usize) -> bool {
+        let terms = self.skonto(self.document(place), USUAL_SKONTO_PERCENTS[0]);
+        terms.is_some_and(|(_, in_time)| !in_time) && self.leaves_skonto(place, self.amount())
+    }
+
+    /// A discount that was not granted, or is off by a cent or two, must not be booked as a fee.
+    pub fn resembles_skonto(self, place: usize) -> bool {
+        (-2..=2).any(|cents| self.leaves_skonto(place, self.amount() + Money::cents(cents)))
+            && !self.says(&FEE_WORDS)
+            && !self.is_called_partial()
     }
 
     /// The discount, and whether the payment is in time for it.
@@ -92,7 +108,7 @@ impl Payment<'_> {
             }
             None => return None,
         };
-        let discount = document.sums.gross.percent(percent);
+        let discount = claim_total(document).percent(percent);
         (discount > Money::ZERO && discount < document.payable())
             .then_some((discount, self.movement.transaction.date <= document.day?.plus_days(days)))
     }
@@ -101,10 +117,14 @@ impl Payment<'_> {
         let document = self.document(place);
         let shortfall = document.payable() - self.amount();
         document.kind == DocumentKind::Invoice
-            && shortfall.decimal() <= LARGEST_FEE_EUROS.into()
-            && shortfall <= document.sums.gross.percent(LARGEST_FEE_PERCENT.into())
-            && !self.is_called_partial()
-            && !self.says(&["skonto"])
+            && shortfall.decimal() <= LARGEST_GUESSED_FEE_EUROS.into()
+            && shortfall <= claim_total(document).percent(LARGEST_GUESSED_FEE_PERCENT.into())
+            && !self.explains_shortfall()
+    }
+
+    /// The payer gives a reason other than a fee for paying less.
+    pub fn explains_shortfall(self) -> bool {
+        self.is_called_partial() || self.says(&["skonto"])
     }
 
     pub fn is_called_partial(self) -> bool {

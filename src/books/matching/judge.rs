@@ -134,6 +134,8 @@ impl Judge<'_> {
             (Confidence::Low, Reason::Overpaid, None)
         } else if self.payment.took_skonto_late(place) {
             (confidence, Reason::SkontoTooLate, None)
+        } else if self.payment.resembles_skonto(place) {
+            (confidence, Reason::LikeSkonto, None)
         } else if self.payment.is_short_by_fees(place) {
             (confidence, Reason::Fees, Some(Difference::Fees))
         } else {

@@ -4,6 +4,7 @@
 //! round gives away is gone for the next.
 
 mod amounts;
+mod fee_vouchers;
 mod index;
 mod judge;
 mod numbers;
@@ -16,6 +17,7 @@ use serde::Serialize;
 
 use super::{Difference, Document, Money, Transaction};
 use amounts::Payment;
+pub use fee_vouchers::{net_fee_vouchers, possible_fee_vouchers};
 use index::Index;
 use judge::Judge;
 pub use undocumented::{Nature, Owner};
@@ -51,7 +53,9 @@ pub enum Reason {
     Amount,
     Skonto,
     SkontoTooLate,
+    LikeSkonto,
     Fees,
+    FeeVoucher,
     Partial,
     Overpaid,
     EqualCandidates,
@@ -78,6 +82,10 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub fn needs_a_new_fee_voucher(&self) -> bool {
+        matches!(self, Self::Fits { reasons, .. } if reasons.contains(&Reason::Fees))
+    }
+
     fn claim(&self) -> Option<(Confidence, Vec<usize>)> {
         let Self::Fits { confidence, allocations, .. } = self else { return None };
         Some((*confidence, allocations.iter().map(|allocation| allocation.document).collect()))

@@ -20,6 +20,13 @@ pub enum Nature {
     Income,
 }
 
+impl Nature {
+    /// All others usually belong in the books.
+    pub fn can_be_private(self) -> bool {
+        matches!(self, Self::Expense | Self::Income)
+    }
+}
+
 /// The company's side of a transfer.
 pub struct Owner {
     pub name: String,

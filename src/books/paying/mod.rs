@@ -6,7 +6,7 @@ mod payable;
 mod shortfall;
 pub mod transaction;
 
-pub use allocate::{Allocation, EarlierFee, Funds, PaymentRequest, Problem, Role, Settlement, Share, allocate};
+pub use allocate::{EarlierFee, Funds, PaymentRequest, Problem, Role, Settlement, Share, allocate};
 pub use payable::{Unpayable, check_payable};
 pub use shortfall::{
     MAX_WRITE_OFF_PERCENT, USUAL_SKONTO_PERCENTS, WriteOff, claim_total, grants_skonto, is_skonto, write_off_in_reports,

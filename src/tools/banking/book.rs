@@ -4,13 +4,14 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::books::paying::PaymentRequest;
 use crate::books::{Difference, DocumentId, DocumentKind, Money, RecordRef, Transaction, TransactionId};
 use crate::error::{Error, Result};
-use crate::guard::{Change, Landed, Prepared, Preview};
-use crate::language::{Language, say};
+use crate::guard::{Change, Landed, Prepared, Remainder};
+use crate::language::Language;
 use crate::sevdesk::{Reader, Writer};
-use crate::tools::documents::book_payment::{self, Payment, Source, Wish, preview};
-use crate::tools::documents::{Summary, describe};
+use crate::tools::documents::Summary;
+use crate::tools::documents::book_payment::{self, Source};
 
 pub struct Book;
 
@@ -27,7 +28,7 @@ pub struct Allocation {
     pub id: DocumentId,
     /// Positive; default all that is open
     pub amount: Option<Money>,
-    /// Writes the rest off as this
+    /// Settles it with less; fees on income get their own voucher
     pub difference: Option<Difference>,
 }
 
@@ -60,7 +61,7 @@ impl Payable {
 #[derive(Hash)]
 pub struct Plan {
     id: TransactionId,
-    payments: Vec<Payment>,
+    bookings: book_payment::Plan,
 }
 
 #[derive(Serialize)]
@@ -71,50 +72,8 @@ pub struct Booked {
     documents: Vec<Summary>,
 }
 
-/// Each allocation takes its share from what the earlier ones left of `source`.
-async fn payments(books: &Reader, source: &mut Source, allocations: &[Allocation]) -> Result<Vec<Payment>> {
-    let mut payments: Vec<Payment> = Vec::new();
-    for (index, allocation) in allocations.iter().enumerate() {
-        let payment = async {
-            let document = books.document(allocation.kind.kind(), allocation.id).await?;
-            if payments.iter().any(|earlier| earlier.document.reference() == document.reference()) {
-                return Err(Error::validation("This document is named twice. Give it once, with the whole amount."));
-            }
-            if source.available.is_some_and(Money::is_zero) {
-                return Err(Error::validation("The earlier allocations use up the transaction."));
-            }
-            let wish = Wish { amount: allocation.amount, date: None, difference: allocation.difference };
-            Payment::of(books, document, source, &wish).await
-        };
-        let payment =
-            payment.await.map_err(|error| Error { message: format!("`allocations[{index}]`: {error}"), ..error })?;
-        source.available = source.available.map(|available| available - payment.booking.amount);
-        payments.push(payment);
-    }
-    Ok(payments)
-}
-
-async fn preview(books: &Reader, language: Language, source: &Source, payments: &[Payment]) -> Result<Preview> {
-    let paid: Money = payments.iter().map(|payment| payment.booking.amount).sum();
-    let (amount, count) = (language.euros(paid), payments.len());
-    let action = match payments {
-        [] => return Err(Error::validation("`allocations` is empty. sevdesk_reconcile_suggest finds the documents.")),
-        [only] => preview::action(language, only),
-        _ => say!(
-            language,
-            "Book a payment of {amount} on {count} documents.",
-            "Zahlung von {amount} auf {count} Dokumente buchen."
-        ),
-    };
-    let mut preview = preview::begin(language, action, payments, source);
-    for (number, payment) in (1..).zip(payments) {
-        let name = describe::name(language, &payment.document);
-        preview.optional_fact(say!(language, "Document {number}", "Dokument {number}"), (count > 1).then_some(name));
-        preview::add(&mut preview, books, language, payment, source).await?;
-    }
-    preview.concerning(payments[0].document.party.name.as_deref(), Some(paid));
-    preview::warn_of_remainder(&mut preview, language, source.available.unwrap_or_default());
-    Ok(preview)
+fn in_allocation(place: usize, error: Error) -> Error {
+    Error { message: format!("`allocations[{place}]`: {error}"), ..error }
 }
 
 #[async_trait]
@@ -125,42 +84,39 @@ impl Change for Book {
 
     const REPEATS_ADD_UP: bool = true;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
-        let mut source = Source::of(books, Some(args.id), None).await?;
-        let payments = payments(books, &mut source, &args.allocations).await?;
-        let preview = preview(books, language, &source, &payments).await?;
-        let documents = payments.iter().map(|payment| payment.document.reference());
-        let footprint = book_payment::footprint(
-            source.transaction.iter().map(Transaction::reference).chain(documents).collect(),
-            &payments,
-        );
-        Ok(Prepared { preview, footprint, plan: Plan { id: args.id, payments } })
+    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
+        if args.allocations.is_empty() {
+            return Err(Error::validation("`allocations` is empty. sevdesk_reconcile_suggest finds the documents."));
+        }
+        let source = Source::of(sevdesk, Some(args.id), None, None).await?;
+        let mut requests = Vec::new();
+        for (place, &Allocation { kind, id, amount, difference }) in args.allocations.iter().enumerate() {
+            let document = sevdesk.document(kind.kind(), id).await.map_err(|error| in_allocation(place, error))?;
+            requests.push(PaymentRequest { document, amount, difference, earlier_fee: None });
+        }
+        let Prepared { preview, footprint, plan: bookings } =
+            book_payment::Plan::prepare(sevdesk, language, &source, requests, in_allocation).await?;
+        Ok(Prepared { preview, footprint, plan: Plan { id: args.id, bookings } })
     }
 
-    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
-        for payment in &plan.payments {
-            payment.execute(books).await?;
-        }
-        Ok(())
+    async fn execute(&self, sevdesk: &Writer, plan: &Plan) -> Result<()> {
+        plan.bookings.execute(sevdesk).await
     }
 
-    async fn read_back(&self, books: &Reader, plan: &Plan, confirmed: &[RecordRef]) -> Result<Option<Landed<Booked>>> {
-        let transaction = books.transaction(plan.id).await?;
-        let (mut affected, mut documents, mut warnings) = (vec![transaction.reference()], Vec::new(), Vec::new());
-        for payment in &plan.payments {
-            let Some(landed) = payment.read_back(books, confirmed).await? else { return Ok(None) };
-            affected.push(payment.document.reference());
-            documents.push(landed.record);
-            warnings.extend(landed.warnings);
-        }
+    async fn read_back(&self, sevdesk: &Reader, plan: &Plan, _: &[RecordRef]) -> Result<Option<Landed<Booked>>> {
+        let Some(Landed { record: documents, mut affected, warnings }) = plan.bookings.read_back(sevdesk).await? else {
+            return Ok(None);
+        };
+        let transaction = sevdesk.transaction(plan.id).await?;
+        affected.sort_by_key(|record| *record != transaction.reference());
         Ok(Some(Landed { record: Booked { transaction, currency: "EUR", documents }, affected, warnings }))
     }
 
-    async fn partly_landed(&self, books: &Reader, plan: &Plan) -> Result<Vec<RecordRef>> {
-        let mut changed = std::collections::BTreeSet::new();
-        for payment in &plan.payments {
-            changed.extend(payment.partly_landed(books).await?);
-        }
-        Ok(changed.into_iter().collect())
+    async fn partly_landed(&self, sevdesk: &Reader, plan: &Plan) -> Result<Vec<RecordRef>> {
+        plan.bookings.partly_landed(sevdesk).await
+    }
+
+    async fn remainder(&self, sevdesk: &Reader, plan: &Plan, is_in_doubt: bool) -> Option<Remainder> {
+        plan.bookings.remainder(sevdesk, is_in_doubt).await
     }
 }

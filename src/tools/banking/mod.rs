@@ -56,7 +56,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_transaction_book",
                 title: "Book a transaction",
-                description: "Assign a bank transaction to the documents that it pays (zuordnen). This finalizes voucher drafts. The user is asked first.",
+                description: "Assign a bank transaction to the documents that it pays (zuordnen). Fee vouchers beside invoices are netted. This finalizes voucher drafts. The user is asked first.",
             },
             book::Book,
         ),

@@ -1,7 +1,7 @@
 //! Suggestions for the transactions that belong to no document yet.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,11 +9,13 @@ use serde::{Deserialize, Serialize};
 use super::book::{Allocation, Payable};
 use super::states::owner;
 use crate::books::matching::{self, Candidate, Confidence, Movement, Nature, Reason, Verdict};
+use crate::books::paying::{self, Funds, PaymentRequest, fee};
 use crate::books::{BankAccountId, Day, Document, DocumentId, DocumentKind, Money, Status, TransactionId, text};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::sevdesk::{DocumentQuery, Reader};
+use crate::tier::Tier;
 use crate::tools::arguments::group;
-use crate::tools::documents::book_payment::check_payable;
+use crate::tools::documents::book_payment::{TOOLS_FOR_A_FEE_VOUCHER, fee_account, refusal};
 use crate::tools::paging::{Page, Paging};
 use crate::tools::toolbox::Context;
 use crate::tools::values::PeriodArgs;
@@ -91,13 +93,21 @@ pub async fn run(context: Context, args: Args) -> Result<Suggestions> {
         tokio::try_join!(books.unassigned(), candidates(&books, &mut gaps), owner(&books))?;
     let movements = movements.retain(|movement| !movement.transaction.enshrined).noting(&mut gaps);
     // All are matched, since a payment outside the period can be the better claim to a document.
-    let mut judged: Vec<_> = movements.iter().zip(matching::reconcile(&movements, &candidates, &owner)).collect();
+    let mut verdicts = matching::reconcile(&movements, &candidates, &owner);
+    let possible_fees = matching::possible_fee_vouchers(&movements, &candidates, &verdicts);
+    let on_bank_charges = on_bank_charges(&books, &candidates, possible_fees).await?;
+    matching::net_fee_vouchers(&movements, &candidates, &mut verdicts, &on_bank_charges);
+    let mut fee_obstacle = None;
+    if verdicts.iter().any(Verdict::needs_a_new_fee_voucher) {
+        fee_obstacle = obstacle_to_fee_vouchers(&context, &books).await?;
+    }
+    let mut judged: Vec<_> = movements.iter().zip(verdicts).collect();
     judged.retain(|(Movement { transaction, .. }, _)| {
         period.contains(Some(transaction.date))
             && args.check_account_id.is_none_or(|id| id == transaction.check_account_id)
     });
-    let mut items: Vec<Item> =
-        judged.into_iter().map(|(movement, verdict)| Item::of(movement, verdict, &candidates)).collect();
+    let item = |(movement, verdict)| Item::of(movement, verdict, &candidates, fee_obstacle.as_deref());
+    let mut items: Vec<Item> = judged.into_iter().map(item).collect();
     items.sort_by_key(|item| (Reverse(item.confidence), item.date, item.transaction_id));
     let (matches, others): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| item.allocations.is_some());
     let (without_document, undecided): (Vec<_>, Vec<_>) =
@@ -135,8 +145,45 @@ async fn candidates(books: &Reader, gaps: &mut Vec<String>) -> Result<Vec<Candid
     Ok(documents.filter(|document| document.payable() > Money::ZERO).map(with_iban).collect())
 }
 
+async fn on_bank_charges(
+    sevdesk: &Reader,
+    candidates: &[Candidate],
+    places: BTreeSet<usize>,
+) -> Result<BTreeSet<usize>> {
+    let mut found = BTreeSet::new();
+    for place in places {
+        let positions = sevdesk.positions(DocumentKind::Voucher, candidates[place].document.id).await?.whole()?;
+        if fee::is_on_bank_charges(&positions) {
+            found.insert(place);
+        }
+    }
+    Ok(found)
+}
+
+/// Why `difference: "fees"` would be refused where other bookings go through.
+async fn obstacle_to_fee_vouchers(context: &Context, sevdesk: &Reader) -> Result<Option<String>> {
+    let (guard, offer, what) = (&context.toolbox.guard, &context.offer, "Making the voucher for the fee");
+    if offer.includes(Tier::Commit) {
+        for tool in TOOLS_FOR_A_FEE_VOUCHER {
+            if !guard.settings.toolsets.contains(&tool.toolset) {
+                return Ok(Some(guard.toolset_is_off(tool.toolset, what).message));
+            }
+            if !offer.includes(tool.tier) {
+                return Ok(Some(guard.tier_is_off(tool.tier, what).message));
+            }
+        }
+    }
+    match fee_account(sevdesk).await {
+        Ok(_) => Ok(None),
+        Err(error) if error.kind == ErrorKind::Validation => Ok(Some(error.message)),
+        Err(error) => Err(error),
+    }
+}
+
 impl Item {
-    fn of(Movement { transaction, rest }: &Movement, verdict: Verdict, candidates: &[Candidate]) -> Self {
+    fn of(movement: &Movement, verdict: Verdict, candidates: &[Candidate], fee_obstacle: Option<&str>) -> Self {
+        let Movement { transaction, rest } = movement;
+        let fee_obstacle = if verdict.needs_a_new_fee_voucher() { fee_obstacle.map(str::to_owned) } else { None };
         let mut item = Self {
             transaction_id: transaction.id,
             date: transaction.date,
@@ -161,7 +208,7 @@ impl Item {
                     Some(documents.into_iter().take(MOST_CANDIDATES).map(|place| Brief::of(document(place))).collect());
             }
             Verdict::Fits { confidence, reasons, allocations } => {
-                let obstacle = allocations.iter().find_map(|allocation| obstacle(document(allocation.document)));
+                let obstacle = obstacle(movement, &allocations, candidates).or(fee_obstacle);
                 item.documents =
                     Some(allocations.iter().map(|allocation| Brief::of(document(allocation.document))).collect());
                 if obstacle.is_none() {
@@ -183,11 +230,21 @@ impl Item {
 }
 
 /// One step that cannot be booked would stop its whole batch.
-fn obstacle(document: &Document) -> Option<String> {
-    let lacks_number = document.status == Status::Draft && document.number.is_none();
-    check_payable(document).err().map(|error| error.message).or_else(|| {
-        lacks_number.then(|| "The draft needs a `number` first, from sevdesk_voucher_update_draft.".to_owned())
-    })
+fn obstacle(movement: &Movement, allocations: &[matching::Allocation], candidates: &[Candidate]) -> Option<String> {
+    let request = |allocation: &matching::Allocation| PaymentRequest {
+        document: candidates[allocation.document].document.clone(),
+        amount: Some(allocation.amount),
+        difference: allocation.difference,
+        earlier_fee: None,
+    };
+    let requests: Vec<PaymentRequest> = allocations.iter().map(request).collect();
+    let funds = Funds { amount: movement.transaction.amount, left: movement.rest.abs() };
+    if let Err((place, problem)) = paying::allocate(Some(funds), &requests) {
+        return Some(refusal::allocation(&requests[place], problem).message);
+    }
+    let lacks_number = |own: &PaymentRequest| own.document.status == Status::Draft && own.document.number.is_none();
+    let advice = "The draft needs a `number` first, from sevdesk_voucher_update_draft.";
+    requests.iter().any(lacks_number).then(|| advice.to_owned())
 }
 
 impl Brief {
@@ -214,7 +271,13 @@ fn wording(reason: Reason) -> &'static str {
         Reason::Amount => "amount fits",
         Reason::Skonto => "amount fits, less Skonto",
         Reason::SkontoTooLate => "Skonto was taken after its term, so the rest stays open",
-        Reason::Fees => "slightly short, taken as bank fees; drop `difference` to leave the rest open",
+        Reason::LikeSkonto => {
+            "short by about a Skonto that was not agreed or is miscalculated, so the rest stays open; ask the user"
+        }
+        Reason::Fees => {
+            "slightly short, taken as a withheld fee: the invoice is paid in full and the fee gets its own voucher; drop `difference` to leave the rest open"
+        }
+        Reason::FeeVoucher => "short by exactly this fee voucher, which is netted",
         Reason::Partial => "partial payment",
         Reason::Overpaid => "more than is open, so the rest stays unassigned",
         Reason::EqualCandidates => "Several documents fit equally well. Ask the user.",
@@ -237,7 +300,9 @@ fn next_step(nature: Nature) -> &'static str {
         Nature::OwnTransfer => {
             "No voucher. The user links both sides in sevDesk, under Bank, as a transfer (Umbuchung); the API cannot."
         }
-        Nature::Tax => "Create a voucher with tax rule 15 at 0 % on that tax's account, and book this on it.",
+        Nature::Tax => {
+            "The API offers no accounts for tax payments, so the user enters the voucher in sevDesk. Then book this on it."
+        }
         Nature::Wages => {
             "Create a voucher from the payroll at 0 % on the wages or social security account, and book this on it."
         }

@@ -3,7 +3,8 @@
 use async_trait::async_trait;
 
 use super::transactions::{Detail, GetArgs, detail};
-use crate::books::matching::{Nature, Owner};
+use crate::books::matching::Owner;
+use crate::books::paying::transaction::{StateChange, StateProblem, check_state_change, is_only_payer, reset_order};
 use crate::books::{RecordRef, Status, Transaction, TransactionStatus};
 use crate::error::{Error, Result};
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
@@ -20,13 +21,19 @@ fn refusal(transaction: &Transaction, problem: &str) -> Error {
     Error::validation(format!("Transaction {} {problem}", transaction.id))
 }
 
-async fn unlocked(books: &Reader, args: &GetArgs) -> Result<Transaction> {
+async fn ready_for(books: &Reader, args: &GetArgs, change: StateChange) -> Result<Transaction> {
     let transaction = books.transaction(args.id).await?;
-    if transaction.enshrined {
-        Err(refusal(&transaction, "is enshrined, and stays as it is for good."))
-    } else {
-        Ok(transaction)
-    }
+    let problem = match check_state_change(&transaction, change) {
+        Ok(()) => return Ok(transaction),
+        Err(StateProblem::Enshrined) => "is enshrined, and stays as it is for good.",
+        Err(StateProblem::PrivateAlready) => "is private already.",
+        Err(StateProblem::UnassignedAlready) => "is unassigned already.",
+        Err(StateProblem::Booked) => "is booked on a document. Take that back first, with sevdesk_transaction_reset.",
+        Err(StateProblem::NotFullyBooked) => {
+            "is not fully booked, and could never be afterwards. Book it first, with sevdesk_transaction_book."
+        }
+    };
+    Err(refusal(&transaction, problem))
 }
 
 /// `topic` is also the action.
@@ -73,17 +80,7 @@ impl Change for MarkPrivate {
     type Record = Detail;
 
     async fn prepare(&self, books: &Reader, language: Language, args: &GetArgs) -> Result<Prepared<Transaction>> {
-        let transaction = unlocked(books, args).await?;
-        match transaction.status {
-            TransactionStatus::Unassigned => {}
-            TransactionStatus::Private => return Err(refusal(&transaction, "is private already.")),
-            _ => {
-                return Err(refusal(
-                    &transaction,
-                    "is booked on a document. Take that back first, with sevdesk_transaction_reset.",
-                ));
-            }
-        }
+        let transaction = ready_for(books, args, StateChange::MarkPrivate).await?;
         let topic = say!(language, "Mark a transaction as private", "Umsatz als privat markieren");
         let forecloses = say!(
             language,
@@ -91,7 +88,7 @@ impl Change for MarkPrivate {
             "Ein privater Umsatz zählt in keiner Auswertung und bezahlt kein Dokument, bis er zurückgesetzt wird."
         );
         let (mut preview, footprint) = describe(books, language, &transaction, topic, forecloses).await?;
-        if !matches!(owner(books).await?.nature_of(&transaction), Nature::Expense | Nature::Income) {
+        if !owner(books).await?.nature_of(&transaction).can_be_private() {
             preview.warnings.push(say!(
                 language,
                 "This looks like a fee, a tax, wages or a transfer between your own accounts. Those usually belong in the books.",
@@ -125,10 +122,9 @@ pub struct ResetPlan {
 async fn paid_by(books: &Reader, transaction: &Transaction) -> Result<Vec<reset::Plan>> {
     let payments = books.payments(Some(transaction.id)).await?.whole()?;
     let mut plans = Vec::new();
-    for (kind, id) in payments.iter().filter_map(|payment| payment.document).collect::<std::collections::BTreeSet<_>>()
-    {
+    for (kind, id) in reset_order(transaction, &payments).into_iter().filter_map(|payment| payment.document) {
         let plan = reset::Plan::of(books, books.document(kind, id).await?, reset::Target::Open).await?;
-        if plan.payments.iter().any(|payment| payment.transaction_id != Some(transaction.id)) {
+        if !is_only_payer(transaction, &plan.payments) {
             let (name, tool) = (describe::called(&plan.document), describe::tool_for(kind, "reset"));
             return Err(refusal(
                 transaction,
@@ -155,9 +151,8 @@ impl Change for Reset {
     type Record = Detail;
 
     async fn prepare(&self, books: &Reader, language: Language, args: &GetArgs) -> Result<Prepared<ResetPlan>> {
-        let transaction = unlocked(books, args).await?;
+        let transaction = ready_for(books, args, StateChange::Reset).await?;
         let documents = match transaction.status {
-            TransactionStatus::Unassigned => return Err(refusal(&transaction, "is unassigned already.")),
             TransactionStatus::Private => Vec::new(),
             _ => paid_by(books, &transaction).await?,
         };
@@ -230,13 +225,7 @@ impl Change for Enshrine {
     type Record = Detail;
 
     async fn prepare(&self, books: &Reader, language: Language, args: &GetArgs) -> Result<Prepared<Transaction>> {
-        let transaction = unlocked(books, args).await?;
-        if !matches!(transaction.status, TransactionStatus::Booked | TransactionStatus::Private) {
-            return Err(refusal(
-                &transaction,
-                "is not fully booked, and could never be afterwards. Book it first, with sevdesk_transaction_book.",
-            ));
-        }
+        let transaction = ready_for(books, args, StateChange::Enshrine).await?;
         let topic = say!(language, "Enshrine a transaction", "Umsatz festschreiben");
         let forecloses = say!(
             language,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 use sevdesk_mcp::practice::Options;
 
-use super::records::transaction;
+use super::records::{CUSTOMER, OFFICE_SUPPLIES, STATIONER, charge, transaction, voucher};
 use super::statement::entered::enter;
 use super::statement::generate;
 use crate::product::raw::{list, text};
@@ -50,44 +50,6 @@ fn no_high_suggestion_is_wrong_and_nine_in_ten_matches_are_found() {
     assert_eq!(offered.iter().map(|own| text(&own["id"])).collect::<BTreeSet<_>>().len(), offered.len());
 }
 
-#[test]
-fn payments_without_a_document_get_a_next_step_that_is_never_private() {
-    let mut desk = Desk::new();
-    let cases = [
-        ("-12.50", "Musterbank", "Kontoführung Juni", "fees"),
-        ("-900.00", "Finanzamt Musterstadt", "UMS.ST 05/2026", "tax"),
-        ("-2100.00", "Lotte Beispielfleiß", "Gehalt Juni", "wages"),
-        ("-5000.00", "Übungsfirma Musterwerk", "Rücklage", "own_transfer"),
-        ("-23.10", "Supermarkt Musterkauf", "Kartenzahlung", "expense"),
-        ("75.00", "Max Mustermann", "Danke", "income"),
-    ];
-    for (amount, name, purpose, _) in cases {
-        transaction(&desk.sevdesk, amount, name, purpose);
-    }
-    let result = desk.server.call("reconcile_suggest", &json!({})).ok();
-    assert_eq!((&result["total"], &result["withoutDocumentTotal"]), (&json!(0), &json!(cases.len())));
-    for (item, (amount, .., nature)) in list(&result["withoutDocument"]).iter().zip(cases) {
-        assert_eq!([&item["amount"], &item["looksLike"]], [amount, nature]);
-        assert!(!text(&item["nextStep"]).contains("private"));
-    }
-}
-
-#[test]
-fn numbers_are_understood_as_people_type_them() {
-    let mut desk = Desk::new();
-    let invoices = [100, 200].map(|net| desk.issue("invoice", net, json!({})));
-    let [first, second] = [0, 1].map(|place| text(&invoices[place]["number"]).trim_start_matches("RE-"));
-    let split = format!("RE-{} {}", &first[..2], &first[2..]);
-    for (amount, purpose, documents) in
-        [("119.00", format!("RE {first}"), 1), ("357.00", format!("Re.-Nr. {first}/{second}"), 2), ("119.00", split, 1)]
-    {
-        let id = transaction(&desk.sevdesk, amount, "MUELLER + SOEHNE", &purpose);
-        let item = desk.server.call("reconcile_suggest", &json!({})).ok()["items"][0].take();
-        assert_eq!((&item["confidence"], list(&item["allocations"]).len()), (&json!("high"), documents), "{purpose}");
-        desk.sevdesk.direct("DELETE", &format!("/CheckAccountTransaction/{}", text(&id)), &Value::Null);
-    }
-}
-
 /// The one entry about a new transaction, from whichever list holds it.
 fn verdict(desk: &mut Desk, amount: &str, name: &str, purpose: &str) -> Value {
     let id = transaction(&desk.sevdesk, amount, name, purpose);
@@ -101,37 +63,116 @@ fn verdict(desk: &mut Desk, amount: &str, name: &str, purpose: &str) -> Value {
         .clone()
 }
 
-#[test]
-fn look_alikes_are_never_high_and_never_advised_as_revenue_or_skonto() {
-    use super::records::{STATIONER, voucher};
-    let mut desk = Desk::new();
-    let [large, small] = [1000, 200].map(|net| desk.issue("invoice", net, json!({})));
-    let (number, payer) = (text(&large["number"]), "Müller & Söhne GmbH");
-    for (number, gross) in [("2026-11-4711", "41.00"), ("GG-1001", "500.00"), ("GG-1002", "-10.00")] {
-        voucher(&desk.sevdesk, number, gross, 100);
+crate::on_both_companies! {
+    fn payments_without_a_document_get_a_next_step_that_is_never_private(options) {
+        let mut desk = Desk::with(&options);
+        let cases = [
+            ("-12.50", "Musterbank", "Kontoführung Juni", "fees"),
+            ("-900.00", "Finanzamt Musterstadt", "UMS.ST 05/2026", "tax"),
+            ("-2100.00", "Lotte Beispielfleiß", "Gehalt Juni", "wages"),
+            ("-5000.00", "Übungsfirma Musterwerk", "Rücklage", "own_transfer"),
+            ("-23.10", "Supermarkt Musterkauf", "Kartenzahlung", "expense"),
+            ("75.00", "Max Mustermann", "Danke", "income"),
+        ];
+        for (amount, name, purpose, _) in cases {
+            transaction(&desk.sevdesk, amount, name, purpose);
+        }
+        let result = desk.server.call("reconcile_suggest", &json!({})).ok();
+        assert_eq!((&result["total"], &result["withoutDocumentTotal"]), (&json!(0), &json!(cases.len())));
+        for (item, (amount, .., nature)) in list(&result["withoutDocument"]).iter().zip(cases) {
+            assert_eq!([&item["amount"], &item["looksLike"]], [amount, nature]);
+            assert!(!text(&item["nextStep"]).contains("private"));
+        }
     }
 
-    assert_eq!(verdict(&mut desk, "-41.00", STATIONER, "Beitrag 2026-11-4711")["confidence"], "high");
-    assert_eq!(verdict(&mut desk, "-41.00", STATIONER, "Beitrag 2026-12-4711")["confidence"], "medium");
-    assert_eq!(verdict(&mut desk, "1190.00", "Müller", &format!("Kaution {}", &number[3..]))["confidence"], "medium");
-    let partial = verdict(&mut desk, "238.00", payer, &format!("{number} Teilzahlung"));
-    assert_eq!(partial["allocations"][0]["id"], large["id"]);
-    let unclear = verdict(&mut desk, "238.00", payer, number);
-    assert_eq!(
-        [&unclear["allocations"], &unclear["documents"][0]["id"], &unclear["documents"][1]["id"]],
-        [&Value::Null, &large["id"], &small["id"]]
-    );
-    let offset = verdict(&mut desk, "-490.00", STATIONER, "GG-1001 abzgl. Gutschrift GG-1002");
-    assert!(offset["allocations"].is_null() && list(&offset["documents"]).len() == 2, "{offset}");
+    fn numbers_are_understood_as_people_type_them(options) {
+        let mut desk = Desk::with(&options);
+        let invoices = [100, 200].map(|net| desk.issue("invoice", net, json!({})));
+        let [first, second] = [0, 1].map(|place| text(&invoices[place]["number"]).trim_start_matches("RE-"));
+        let split = format!("RE-{} {}", &first[..2], &first[2..]);
+        for (amount, purpose, documents) in [
+            ("119.00", format!("RE {first}"), 1),
+            ("357.00", format!("Re.-Nr. {first}/{second}"), 2),
+            ("119.00", split, 1),
+        ] {
+            let id = transaction(&desk.sevdesk, amount, "MUELLER + SOEHNE", &purpose);
+            let item = desk.server.call("reconcile_suggest", &json!({})).ok()["items"][0].take();
+            assert_eq!(
+                (&item["confidence"], list(&item["allocations"]).len()),
+                (&json!("high"), documents),
+                "{purpose}"
+            );
+            desk.sevdesk.direct("DELETE", &format!("/CheckAccountTransaction/{}", text(&id)), &Value::Null);
+        }
+    }
 
-    for (amount, name, purpose, nature) in [
-        ("222.00", "Max Mustermann", "RE-77", "surplus"),
-        ("-222.00", "Max Mustermann", "Rücküberweisung Doppelzahlung RE-77", "surplus"),
-        ("-3000.00", "Autohaus Muster", "Abschlussrechnung 77", "expense"),
-        ("-89.00", "Hotel Muster", "Entgelt Übernachtung", "expense"),
-        ("-30.00", "Lohner Baustoffe GmbH", "Einkauf", "expense"),
-        ("-30.00", "Kabelmuster AG", "Übertragungskosten", "expense"),
-    ] {
-        assert_eq!(verdict(&mut desk, amount, name, purpose)["looksLike"], nature, "{purpose}");
+    fn look_alikes_are_never_high_and_never_advised_as_revenue_or_skonto(options) {
+        let mut desk = Desk::with(&options);
+        let [large, small] = [1000, 200].map(|net| desk.issue("invoice", net, json!({})));
+        let (number, payer) = (text(&large["number"]), "Müller & Söhne GmbH");
+        for (number, gross) in [("2026-11-4711", "41.00"), ("GG-1001", "500.00"), ("GG-1002", "-10.00")] {
+            voucher(&desk.sevdesk, number, gross, 100);
+        }
+
+        assert_eq!(verdict(&mut desk, "-41.00", STATIONER, "Beitrag 2026-11-4711")["confidence"], "high");
+        assert_eq!(verdict(&mut desk, "-41.00", STATIONER, "Beitrag 2026-12-4711")["confidence"], "medium");
+        assert_eq!(
+            verdict(&mut desk, "1190.00", "Müller", &format!("Kaution {}", &number[3..]))["confidence"],
+            "medium"
+        );
+        let partial = verdict(&mut desk, "238.00", payer, &format!("{number} Teilzahlung"));
+        assert_eq!(partial["allocations"][0]["id"], large["id"]);
+        let unclear = verdict(&mut desk, "238.00", payer, number);
+        assert_eq!(
+            [&unclear["allocations"], &unclear["documents"][0]["id"], &unclear["documents"][1]["id"]],
+            [&Value::Null, &large["id"], &small["id"]]
+        );
+        let offset = verdict(&mut desk, "-490.00", STATIONER, "GG-1001 abzgl. Gutschrift GG-1002");
+        assert!(offset["allocations"].is_null() && list(&offset["documents"]).len() == 2, "{offset}");
+
+        for (amount, name, purpose, nature) in [
+            ("222.00", "Max Mustermann", "RE-77", "surplus"),
+            ("-222.00", "Max Mustermann", "Rücküberweisung Doppelzahlung RE-77", "surplus"),
+            ("-3000.00", "Autohaus Muster", "Abschlussrechnung 77", "expense"),
+            ("-89.00", "Hotel Muster", "Entgelt Übernachtung", "expense"),
+            ("-30.00", "Lohner Baustoffe GmbH", "Einkauf", "expense"),
+            ("-30.00", "Kabelmuster AG", "Übertragungskosten", "expense"),
+        ] {
+            assert_eq!(verdict(&mut desk, amount, name, purpose)["looksLike"], nature, "{purpose}");
+        }
+    }
+
+    fn a_shortfall_is_skonto_only_to_the_cent_and_a_fee_only_if_it_is_nothing_else(options) {
+        let mut desk = Desk::with(&options);
+        let agreed = desk.issue("invoice", 1000, json!({"skontoPercent": 2, "skontoDays": 7}));
+        let plain = desk.issue("invoice", 1000, json!({"header": "Ohne Skonto", "allowDuplicate": true}));
+        // 2 % of its 146.37 are 2.9274.
+        let odd = desk.issue("invoice", 123, json!({"skontoPercent": 2, "skontoDays": 7}));
+        for (invoice, amount, remark, difference) in [
+            (&agreed, "1166.20", "", json!("skonto")),
+            (&agreed, "1166.19", "", Value::Null),
+            (&agreed, "1150.00", "", json!("fees")),
+            (&agreed, "1150.00", "abzgl. Skonto", Value::Null),
+            (&odd, "143.44", "", json!("skonto")),
+            (&odd, "143.45", "", json!("skonto")),
+            (&odd, "143.43", "", Value::Null),
+            (&plain, "1166.20", "", Value::Null),
+            (&plain, "1166.20", "abzgl. Gebühren", json!("fees")),
+            (&plain, "1150.00", "Teilzahlung", Value::Null),
+            (&plain, "1100.00", "", Value::Null),
+        ] {
+            let item = verdict(&mut desk, amount, CUSTOMER, &format!("{} {remark}", text(&invoice["number"])));
+            let allocation = &item["allocations"][0];
+            assert_eq!(
+                [&allocation["id"], &allocation["amount"], &allocation["difference"]],
+                [&invoice["id"], &json!(amount), &difference],
+                "{amount} {remark}"
+            );
+        }
+
+        // A voucher explains a fee of any size, here by coming from the service that pays out.
+        let fee = charge(&desk.sevdesk, "Musterpay Ltd", OFFICE_SUPPLIES, "90.00", 100);
+        let item = verdict(&mut desk, "1100.00", "Musterpay Ltd", text(&plain["number"]));
+        assert_eq!([&item["allocations"][0]["id"], &item["allocations"][1]["amount"]], [&fee, &json!("1190.00")]);
     }
 }

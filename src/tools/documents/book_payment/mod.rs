@@ -1,23 +1,26 @@
-//! Recording a payment on a document.
+//! Recording a payment on documents.
 
+mod fee;
 mod payment;
+mod plan;
 pub mod preview;
+pub mod refusal;
+mod remainder;
 mod source;
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::view::Summary;
-use crate::books::{
-    BankAccountId, Day, Difference, DocumentId, DocumentKind, Money, RecordRef, Transaction, TransactionId,
-};
-use crate::digest::digest;
+use crate::books::paying::{self, PaymentRequest};
+use crate::books::{BankAccountId, Day, Difference, DocumentId, DocumentKind, Money, RecordRef, TransactionId};
 use crate::error::Result;
-use crate::guard::{Change, Footprint, Landed, Prepared};
-use crate::language::Language;
+use crate::guard::{Change, Landed, Prepared, Remainder};
+use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
-pub use payment::{Payment, Wish, check_payable};
+pub use fee::{TOOLS_FOR_A_FEE_VOUCHER, fee_account};
+pub use plan::Plan;
 pub use source::Source;
 
 pub struct BookPayment(pub DocumentKind);
@@ -33,60 +36,59 @@ pub struct Args {
     check_account_id: Option<BankAccountId>,
     /// Needed on an online account
     transaction_id: Option<TransactionId>,
-    /// Settles it with less; the rest is written off as this
+    /// Settles it with less; fees on income get their own voucher
     difference: Option<Difference>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Paid {
+    #[serde(flatten)]
+    document: Summary,
+    fee_voucher: Option<Summary>,
 }
 
 #[async_trait]
 impl Change for BookPayment {
     type Args = Args;
-    type Plan = Payment;
-    type Record = Summary;
+    type Plan = Plan;
+    type Record = Paid;
 
     const REPEATS_ADD_UP: bool = true;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Payment>> {
-        let document = books.document(self.0, args.id).await?;
-        check_payable(&document)?;
-        let source = Source::of(books, args.transaction_id, args.check_account_id).await?;
-        let wish = Wish { amount: args.amount, date: args.date, difference: args.difference };
-        let payment = Payment::of(books, document, &source, &wish).await?;
-        let preview = preview::of(books, language, &payment, &source, args.date).await?;
-        let records = [Some(payment.document.reference()), source.transaction.as_ref().map(Transaction::reference)];
-        let footprint = footprint(records.into_iter().flatten().collect(), std::slice::from_ref(&payment));
-        Ok(Prepared { preview, footprint, plan: payment })
+    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
+        let document = sevdesk.document(self.0, args.id).await?;
+        // A document that takes no payment is the first thing to report, whatever account was named.
+        paying::check_payable(&document).map_err(|reason| refusal::unpayable(&document, reason))?;
+        let source = Source::of(sevdesk, args.transaction_id, args.check_account_id, args.date).await?;
+        let request = PaymentRequest { document, amount: args.amount, difference: args.difference, earlier_fee: None };
+        let mut prepared = Plan::prepare(sevdesk, language, &source, vec![request], |_, error| error).await?;
+        if args.date.is_some_and(|asked| asked != source.day) {
+            prepared.preview.warnings.push(say!(
+                language,
+                "The payment takes the bank transaction's date, not the one that was asked for.",
+                "Die Zahlung erhält das Datum des Bankumsatzes, nicht das angegebene."
+            ));
+        }
+        Ok(prepared)
     }
 
-    async fn execute(&self, books: &Writer, payment: &Payment) -> Result<()> {
-        payment.execute(books).await
+    async fn execute(&self, sevdesk: &Writer, plan: &Plan) -> Result<()> {
+        plan.execute(sevdesk).await
     }
 
-    async fn read_back(
-        &self,
-        books: &Reader,
-        payment: &Payment,
-        confirmed: &[RecordRef],
-    ) -> Result<Option<Landed<Summary>>> {
-        payment.read_back(books, confirmed).await
+    async fn read_back(&self, sevdesk: &Reader, plan: &Plan, _: &[RecordRef]) -> Result<Option<Landed<Paid>>> {
+        let Some(Landed { record, affected, warnings }) = plan.read_back(sevdesk).await? else { return Ok(None) };
+        let mut documents = record.into_iter();
+        let paid = documents.next().map(|document| Paid { document, fee_voucher: documents.next() });
+        Ok(paid.map(|record| Landed { record, affected, warnings }))
     }
 
-    async fn partly_landed(&self, books: &Reader, payment: &Payment) -> Result<Vec<RecordRef>> {
-        payment.partly_landed(books).await
+    async fn partly_landed(&self, sevdesk: &Reader, plan: &Plan) -> Result<Vec<RecordRef>> {
+        plan.partly_landed(sevdesk).await
     }
-}
 
-/// The same for the same payments, whichever tool books them.
-pub fn footprint(records: Vec<RecordRef>, payments: &[Payment]) -> Footprint {
-    let effect = |Payment { document, booking, .. }: &Payment| {
-        digest(&(document.reference(), booking.amount, booking.day, booking.account, booking.transaction))
-    };
-    let paid: Money = payments.iter().map(|payment| payment.booking.amount).sum();
-    Footprint {
-        records,
-        effect: Some(payments.iter().map(effect).collect()),
-        amount: payments.iter().map(Payment::weight).chain([paid]).max(),
-        days: payments.iter().flat_map(Payment::days).collect(),
-        finalizes: payments.iter().any(|payment| payment.draft.is_some()),
-        ..Footprint::default()
+    async fn remainder(&self, sevdesk: &Reader, plan: &Plan, is_in_doubt: bool) -> Option<Remainder> {
+        plan.remainder(sevdesk, is_in_doubt).await
     }
 }

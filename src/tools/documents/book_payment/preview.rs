@@ -1,18 +1,62 @@
 //! A payment as the user sees it before it is booked.
 
-use super::{Payment, Source};
-use crate::books::names::{Likeness, Name};
-use crate::books::{Day, Difference, Document, DocumentKind, Money, Transaction, text};
+use super::payment::{Payment, Preparation};
+use super::{Plan, Source};
+use crate::books::paying::{self, Role, Settlement, WriteOff};
+use crate::books::{Difference, Money, Transaction};
 use crate::error::Result;
 use crate::guard::Preview;
 use crate::language::{Language, say};
-use crate::sevdesk::{Reader, Settlement};
+use crate::sevdesk::Reader;
 use crate::tools::documents::{describe, related};
 use crate::tools::vouchers;
 
-/// `action` is a whole sentence.
-pub fn begin(language: Language, action: String, payments: &[Payment], source: &Source) -> Preview {
-    let topic = if payments.iter().any(|payment| payment.document.brings_money_in()) {
+pub(super) async fn of(sevdesk: &Reader, language: Language, plan: &Plan, source: &Source) -> Result<Preview> {
+    let (paid, fees): (Vec<&Payment>, Vec<&Payment>) = plan.payments.iter().partition(|own| own.role == Role::Paid);
+    let mut preview = begin(language, &paid, &fees);
+    if plan.payments.iter().any(|payment| payment.preparation.is_some()) {
+        preview = preview.also_forecloses(vouchers::counts_from_now(language));
+    }
+    preview.fact(language.pick("Paid on", "Bezahlt am"), language.day(source.day));
+    preview.fact(language.pick("Account", "Konto"), &source.account.name);
+    if let Some(transaction) = &source.transaction {
+        describe_transaction(&mut preview, language, transaction);
+    }
+    for (number, payment) in (1..).zip(paid.iter().chain(&fees)) {
+        if plan.payments.len() > 1 {
+            let name = describe::name(language, &payment.document);
+            preview.fact(say!(language, "Document {number}", "Dokument {number}"), name);
+        }
+        describe_payment(&mut preview, sevdesk, language, payment, source).await?;
+    }
+    warn_of_fees(&mut preview, language, plan);
+
+    let party = paid.first().and_then(|payment| payment.document.party.name.as_deref());
+    preview.concerning(party, Some(total(&paid) - total(&fees)));
+    if let [only] = paid[..] {
+        let still_open = language.euros(only.open_afterwards());
+        preview.afterwards(&match only.open_afterwards().is_zero() {
+            true => say!(language, "The document counts as paid.", "Das Dokument gilt als bezahlt."),
+            false => say!(language, "{still_open} stays open.", "{still_open} bleiben offen."),
+        });
+    }
+    if !plan.left.is_zero() {
+        let left = language.euros(plan.left);
+        preview.warnings.push(say!(
+            language,
+            "{left} of the bank transaction stays unassigned.",
+            "{left} des Bankumsatzes bleiben ohne Zuordnung."
+        ));
+    }
+    Ok(preview)
+}
+
+fn total(payments: &[&Payment]) -> Money {
+    payments.iter().map(|payment| payment.booking.amount).sum()
+}
+
+fn begin(language: Language, paid: &[&Payment], fees: &[&Payment]) -> Preview {
+    let topic = if paid.iter().any(|payment| payment.document.brings_money_in()) {
         say!(language, "Book a payment received", "Zahlungseingang buchen")
     } else {
         say!(language, "Book a payment made", "Zahlungsausgang buchen")
@@ -22,27 +66,55 @@ pub fn begin(language: Language, action: String, payments: &[Payment], source: &
         "A booked payment can be taken back only together with all other payments on its document, and not at all once it is enshrined.",
         "Eine gebuchte Zahlung lässt sich nur zusammen mit allen anderen Zahlungen des Dokuments zurücknehmen, nach dem Festschreiben gar nicht mehr.",
     );
-    // In the action, which is all that a batch's table shows.
-    let waived: Money = payments.iter().map(Payment::written_off).sum();
-    let shown = language.euros(waived);
-    let action = if waived.is_zero() {
-        action
-    } else {
-        say!(language, "{action} Write off {shown}.", "{action} {shown} ausbuchen.")
-    };
-    let mut preview = Preview::new(topic, action, forecloses);
-    if payments.iter().any(|payment| payment.draft.is_some()) {
-        preview = preview.also_forecloses(vouchers::counts_from_now(language));
+    Preview::new(topic, action(language, paid, fees), forecloses)
+}
+
+/// It names write-offs and fees too, as it is all that a batch's table shows.
+fn action(language: Language, paid: &[&Payment], fees: &[&Payment]) -> String {
+    let (amount, count) = (language.euros(total(paid)), paid.len());
+    let mut sentences = vec![match paid {
+        [only] => {
+            let name = describe::name(language, &only.document);
+            match only.preparation {
+                Some(_) => say!(
+                    language,
+                    "Finalize {name} and book a payment of {amount} on it.",
+                    "{name} fertigstellen und Zahlung von {amount} darauf buchen."
+                ),
+                None => {
+                    say!(language, "Book a payment of {amount} on {name}.", "Zahlung von {amount} auf {name} buchen.")
+                }
+            }
+        }
+        _ => say!(
+            language,
+            "Book a payment of {amount} on {count} documents.",
+            "Zahlung von {amount} auf {count} Dokumente buchen."
+        ),
+    }];
+    let written_off: Money = paid.iter().map(|payment| payment.written_off()).sum();
+    if !written_off.is_zero() {
+        let shown = language.euros(written_off);
+        sentences.push(say!(language, "Write off {shown}.", "{shown} ausbuchen."));
     }
-    preview.optional_fact(
-        language.pick("Paid on", "Bezahlt am"),
-        payments.first().map(|payment| language.day(payment.booking.day)),
-    );
-    preview.fact(language.pick("Account", "Konto"), &source.account.name);
-    if let Some(transaction) = &source.transaction {
-        describe_transaction(&mut preview, language, transaction);
+    let (new, existing): (Vec<&Payment>, Vec<&Payment>) = fees.iter().partition(|payment| payment.is_new());
+    if !new.is_empty() {
+        let shown = language.euros(total(&new));
+        sentences.push(say!(
+            language,
+            "Enter {shown} of it as withheld fees, with a new expense voucher for each.",
+            "Davon {shown} als einbehaltene Gebühren erfassen, jede mit einem neuen Ausgabebeleg."
+        ));
     }
-    preview
+    if !existing.is_empty() {
+        let shown = language.euros(total(&existing));
+        sentences.push(say!(
+            language,
+            "Net {shown} of it against expense vouchers.",
+            "Davon {shown} mit Ausgabebelegen verrechnen."
+        ));
+    }
+    sentences.join(" ")
 }
 
 pub fn describe_transaction(preview: &mut Preview, language: Language, transaction: &Transaction) {
@@ -53,36 +125,53 @@ pub fn describe_transaction(preview: &mut Preview, language: Language, transacti
     );
 }
 
-pub async fn add(
+async fn describe_payment(
     preview: &mut Preview,
-    books: &Reader,
+    sevdesk: &Reader,
     language: Language,
     payment: &Payment,
     source: &Source,
 ) -> Result<()> {
-    let Payment { document, booking, draft } = payment;
-    preview.fact(language.pick("Payment", "Zahlung"), language.euros(booking.amount));
-    describe_difference(preview, language, payment);
+    let Payment { document, booking, role, preparation, .. } = payment;
+    let label = match role {
+        Role::Paid => language.pick("Payment", "Zahlung"),
+        Role::Netted | Role::Fee => language.pick("Withheld from the payment", "Von der Zahlung einbehalten"),
+    };
+    preview.fact(label, language.euros(booking.amount));
+    describe_write_off(preview, language, payment);
     preview.optional_fact(
         language.pick("Billed by advances", "Durch Abschläge berechnet"),
         (!document.billed_before.is_zero()).then(|| language.euros(document.billed_before)),
     );
     preview.fact(language.pick("Open before", "Offen vorher"), language.euros(document.payable()));
-    preview.fact(language.pick("Open afterwards", "Offen danach"), language.euros(rest(payment)));
-    match draft {
-        Some(draft) => {
+    preview.fact(language.pick("Open afterwards", "Offen danach"), language.euros(payment.open_afterwards()));
+    match preparation {
+        Some(Preparation::Create(voucher)) => {
+            preview.fact(
+                language.pick("New voucher", "Neuer Beleg"),
+                language.pick(
+                    "Created and finalized in the same step",
+                    "Wird im selben Schritt angelegt und fertiggestellt",
+                ),
+            );
+            describe::contents(preview, language, voucher);
+        }
+        Some(Preparation::Finalize(draft)) => {
             preview.fact(
                 language.pick("Draft", "Entwurf"),
                 language.pick("Finalized in the same step", "Wird im selben Schritt fertiggestellt"),
             );
             describe::contents(preview, language, draft);
-            preview.warnings.extend(vouchers::warnings_on_finalizing(books, language, document).await?);
+            preview.warnings.extend(vouchers::warnings_on_finalizing(sevdesk, language, document).await?);
         }
         None => describe::head(preview, language, document),
     }
-    describe::receipt(preview, books, document);
-    preview.warnings.extend(related::about_refund(books, language, document, booking.amount).await?);
-    if source.transaction.as_ref().is_some_and(|transaction| !mentions(transaction, document)) {
+    describe::receipt(preview, sevdesk, document);
+    if *role != Role::Paid {
+        return Ok(());
+    }
+    preview.warnings.extend(related::about_refund(sevdesk, language, document, booking.amount).await?);
+    if source.transaction.as_ref().is_some_and(|transaction| !paying::transaction::mentions(transaction, document)) {
         preview.warnings.push(say!(
             language,
             "The bank transaction names neither this document nor its contact.",
@@ -99,90 +188,75 @@ pub async fn add(
     Ok(())
 }
 
-pub fn warn_of_remainder(preview: &mut Preview, language: Language, left: Money) {
-    let shown = language.euros(left);
-    preview.warnings.extend((!left.is_zero()).then(|| {
-        say!(
+fn warn_of_fees(preview: &mut Preview, language: Language, plan: &Plan) {
+    if plan.payments.iter().any(Payment::is_new) {
+        preview.warnings.push(say!(
             language,
-            "{shown} of the bank transaction stays unassigned.",
-            "{shown} des Bankumsatzes bleiben ohne Zuordnung."
-        )
-    }));
+            "A new fee voucher has no VAT and no receipt file. Attach the statement that bills the fee in sevDesk. If that shows VAT or reverse charge, enter it as a voucher instead.",
+            "Ein neuer Gebührenbeleg hat keine Umsatzsteuer und keine Belegdatei. Hängen Sie die Abrechnung der Gebühr in sevDesk an. Weist sie Umsatzsteuer oder Reverse Charge aus, erfassen Sie stattdessen diese als Beleg."
+        ));
+    }
+    if plan.payments.iter().any(Payment::is_netted) {
+        preview.warnings.push(say!(
+            language,
+            "sevDesk may refuse to net fees from here. Their vouchers then stay open, and you assign the payment in sevDesk.",
+            "sevDesk kann es ablehnen, Gebühren von hier aus zu verrechnen. Ihre Belege bleiben dann offen, und Sie ordnen die Zahlung in sevDesk zu."
+        ));
+    }
+    for voucher in &plan.paid_fees {
+        let (name, amount) = (describe::name(language, voucher), language.euros(voucher.sums.gross));
+        preview.warnings.push(say!(
+            language,
+            "The fee of {amount} is paid already, on {name}, and stays as it was booked.",
+            "Die Gebühr von {amount} ist mit {name} bereits bezahlt und bleibt, wie sie gebucht wurde."
+        ));
+    }
 }
 
-fn rest(payment: &Payment) -> Money {
-    payment.document.payable() - payment.booking.amount - payment.written_off()
-}
-
-fn describe_difference(preview: &mut Preview, language: Language, payment: &Payment) {
+fn describe_write_off(preview: &mut Preview, language: Language, payment: &Payment) {
     let Payment { document, booking, .. } = payment;
     let Settlement::Short(difference) = booking.settlement else { return };
-    let waived = payment.written_off();
+    let written_off = payment.written_off();
     let label = match difference {
         Difference::Skonto => language.pick("Written off as early-payment discount", "Als Skonto ausgebucht"),
         Difference::Fees => language.pick("Written off as bank fees", "Als Gebühren ausgebucht"),
     };
-    preview.fact(label, language.euros(waived));
-    let was_agreed = document.skonto.zip(document.day).is_some_and(|(skonto, day)| {
-        waived <= document.sums.gross.percent(skonto.percent) && booking.day <= day.plus_days(skonto.days)
-    });
-    // A voucher does not keep its supplier's terms.
-    if difference == Difference::Skonto && !was_agreed && document.kind != DocumentKind::Voucher {
-        preview.warnings.push(say!(
+    preview.fact(label, language.euros(written_off));
+    match difference {
+        Difference::Skonto if paying::grants_skonto(document, written_off, booking.day) => {}
+        Difference::Skonto => preview.warnings.push(say!(
             language,
             "The document grants no such early-payment discount: it has none, a smaller one, or its term had passed.",
             "Das Dokument gewährt dieses Skonto nicht: Es nennt keines oder ein kleineres, oder die Frist war abgelaufen.",
-        ));
-    }
-}
-
-fn mentions(transaction: &Transaction, document: &Document) -> bool {
-    let names = transaction.name.as_deref().zip(document.party.name.as_deref());
-    let texts = [transaction.name.as_deref(), transaction.purpose.as_deref()];
-    names.is_some_and(|(payer, party)| Name::of(payer).likeness(&Name::of(party)) != Likeness::Different)
-        || [&document.number, &document.party.name].into_iter().flatten().any(|name| text::matches(name, texts))
-}
-
-/// "Book a payment of 119.00 € on invoice RE-1042."
-pub fn action(language: Language, payment: &Payment) -> String {
-    let (name, amount) = (describe::name(language, &payment.document), language.euros(payment.booking.amount));
-    match payment.draft {
-        Some(_) => say!(
+        )),
+        Difference::Fees => preview.warnings.push(say!(
             language,
-            "Finalize {name} and book a payment of {amount} on it.",
-            "{name} fertigstellen und Zahlung von {amount} darauf buchen."
-        ),
-        None => say!(language, "Book a payment of {amount} on {name}.", "Zahlung von {amount} auf {name} buchen."),
+            "This closes the document although you paid less, and records no expense for a fee. If your bank charged one on top, pay the document in full and enter the fee as its own voucher.",
+            "Damit wird das Dokument geschlossen, obwohl Sie weniger gezahlt haben, und keine Gebühr als Ausgabe erfasst. Hat Ihre Bank zusätzlich eine berechnet, bezahlen Sie das Dokument ganz und erfassen Sie die Gebühr als eigenen Beleg.",
+        )),
     }
+    let in_reports = paying::write_off_in_reports(document, written_off);
+    preview.warnings.extend(about_reports(language, difference, in_reports, written_off));
 }
 
-pub(super) async fn of(
-    books: &Reader,
-    language: Language,
-    payment: &Payment,
-    source: &Source,
-    asked_day: Option<Day>,
-) -> Result<Preview> {
-    let booking = &payment.booking;
-    let mut preview = begin(language, action(language, payment), std::slice::from_ref(payment), source);
-    if asked_day.is_some_and(|asked| asked != booking.day) {
-        preview.warnings.push(say!(
-            language,
-            "The payment takes the bank transaction's date, not the one that was asked for.",
-            "Die Zahlung erhält das Datum des Bankumsatzes, nicht das angegebene."
-        ));
-    }
-    add(&mut preview, books, language, payment, source).await?;
-    preview.concerning(payment.document.party.name.as_deref(), Some(booking.amount));
-    let still_open = language.euros(rest(payment));
-    preview.afterwards(&match rest(payment).is_zero() {
-        true => say!(language, "The document counts as paid.", "Das Dokument gilt als bezahlt."),
-        false => say!(language, "{still_open} stays open.", "{still_open} bleiben offen."),
-    });
-    warn_of_remainder(
-        &mut preview,
+/// Nothing needs saying if the reports take the write-off for what it was called.
+fn about_reports(language: Language, difference: Difference, in_reports: WriteOff, amount: Money) -> Option<String> {
+    let amount = language.euros(amount);
+    let effect = match in_reports {
+        WriteOff::Skonto if difference == Difference::Skonto => return None,
+        WriteOff::Skonto => {
+            return Some(say!(
+                language,
+                "The reports will count the {amount} as Skonto and lower the VAT by its share, as it has exactly that size.",
+                "Die Auswertungen zählen die {amount} als Skonto und mindern die Steuer anteilig, weil der Betrag genau dazu passt."
+            ));
+        }
+        WriteOff::UnexplainedOnSale => language.pick("leave the VAT as it is", "lassen die Umsatzsteuer unverändert"),
+        WriteOff::UnexplainedOnPurchase => language.pick("lower the input VAT", "mindern die Vorsteuer"),
+    };
+    Some(say!(
         language,
-        source.available.map_or(Money::ZERO, |available| available - booking.amount),
-    );
-    Ok(preview)
+        "The reports will not count the {amount} as Skonto, as it is neither the agreed percentage nor 2 % or 3 %. They will {effect}, name the difference and call themselves incomplete.",
+        "Die Auswertungen zählen die {amount} nicht als Skonto, weil das weder der vereinbarte Satz noch 2 % oder 3 % sind. Sie {effect}, nennen die Differenz und gelten als unvollständig."
+    ))
 }
