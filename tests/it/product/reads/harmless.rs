@@ -42,7 +42,7 @@ fn samples(sevdesk: &Sevdesk, tool: &str) -> Vec<Value> {
         "vat_summary" => {
             ["accrual", "cash"].map(|basis| json!({"from": "2020-01-01", "to": "2100-01-01", "basis": basis})).into()
         }
-        "profit_and_loss" => vec![json!({"from": "2020-01-01", "to": "2100-01-01"})],
+        "profit_and_loss" | "postings_list" => vec![json!({"from": "2020-01-01", "to": "2100-01-01"})],
         "einvoice_parse" => vec![json!({"file": sevdesk.put_file("rechnung.xml", UBL)})],
         "receipt_read" => vec![json!({"file": sevdesk.put_file("scan.pdf", Pdf::plain().bytes())})],
         "part_get" => vec![of("/Part")],
