@@ -242,10 +242,17 @@ impl Reader {
                 return Ok(found);
             }
             let mut explained = 0;
-            for part in try_join_all(parts.into_iter().map(|part| self.gather(list, dates.narrowed(part)))).await? {
-                explained += part.missing();
-                found.unchecked |= part.unchecked;
-                found.by_id.extend(part.by_id);
+            // The open ends are usually empty, so they are read only if the count is still short.
+            let (closed, open): (Vec<_>, Vec<_>) = parts.into_iter().partition(|own| own.from.and(own.to).is_some());
+            for round in [closed, open] {
+                if found.total.is_some() && found.missing() == 0 {
+                    break;
+                }
+                for part in try_join_all(round.into_iter().map(|part| self.gather(list, dates.narrowed(part)))).await? {
+                    explained += part.missing();
+                    found.unchecked |= part.unchecked;
+                    found.by_id.extend(part.by_id);
+                }
             }
             // Rows without a day lie in no part.
             if found.missing() > explained {

@@ -73,6 +73,7 @@ fn main() {
             ("VAT, accrual", "vat_summary", with("basis", "accrual")),
             ("VAT, cash", "vat_summary", with("basis", "cash")),
             ("Profit and loss", "profit_and_loss", year.clone()),
+            ("Expenses", "records_summarize", with("of", "expenses")),
         ];
         for (name, tool, arguments) in reports {
             let run = |refuses_bulk, is_paced| {

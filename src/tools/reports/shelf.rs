@@ -152,7 +152,12 @@ impl Shelf {
     }
 
     pub async fn company(&self) -> Result<Arc<Company>> {
-        self.part("company", |books| async move { books.company().await }).await
+        // A token's first call reads the company anyway, to learn whose books these are.
+        let is_first_call = self.books.known_owner().is_none();
+        let read = move |books: Reader| async move {
+            if is_first_call { books.owner().await.cloned() } else { books.company().await }
+        };
+        self.part("company", read).await
     }
 
     pub async fn ledger(&self) -> Result<Arc<Part<Ledger>>> {

@@ -89,6 +89,21 @@ fn months_add_up_to_the_year_and_groups_to_the_total() {
 }
 
 #[test]
+fn a_year_of_5000_documents_takes_at_most_60_requests() {
+    let company = Company::new(&Options { documents: Some(5000), ..Options::today() });
+    let year = json!({"from": (today() - jiff::Span::new().days(364)).to_string(), "to": today().to_string()});
+    for tool in ["vat_summary", "profit_and_loss"] {
+        let sevdesk = Sevdesk::of(company.clone());
+        let mut server = reader(&sevdesk);
+        let mut answers = std::iter::repeat_with(|| server.call(tool, &year).ok());
+        let report = answers.find(|report| report["status"] != "running").expect("a report");
+        assert_eq!(report["complete"], true, "{report}");
+        assert!(tool != "vat_summary" || report["differences"] == json!([]), "{report}");
+        assert!(sevdesk.requests().len() <= 60, "{tool}: {}", sevdesk.requests().len());
+    }
+}
+
+#[test]
 fn every_euro_in_the_payment_log_is_somewhere_in_profit_and_loss() {
     let sevdesk = Sevdesk::of(LARGE.clone());
     let pages =
