@@ -1,8 +1,13 @@
 //! Unpaid amounts by how late they are.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
-use super::Money;
+use super::matching::{self, Candidate, Confidence, Movement, Owner, Verdict};
+use super::{DocumentId, DocumentKind, Money, TransactionId};
+
+pub type ProbablePayments = HashMap<(DocumentKind, DocumentId), TransactionId>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub enum Bucket {
@@ -46,6 +51,20 @@ pub fn totals(amounts: &[(Bucket, Money)]) -> Vec<BucketTotal> {
         BucketTotal { bucket, count: own.clone().count(), total: own.map(|(_, amount)| *amount).sum() }
     };
     Bucket::ALL.into_iter().map(total_of).collect()
+}
+
+/// The open documents that an unassigned transaction has probably paid, in whole or in part.
+pub fn probable_payments(movements: &[Movement], candidates: &[Candidate], owner: &Owner) -> ProbablePayments {
+    let mut payments = HashMap::new();
+    for (movement, verdict) in movements.iter().zip(matching::reconcile(movements, candidates, owner)) {
+        if let Verdict::Fits { confidence, allocations, .. } = verdict
+            && confidence >= Confidence::Medium
+        {
+            let paid = allocations.iter().map(|allocation| candidates[allocation.document].document.key());
+            payments.extend(paid.map(|document| (document, movement.transaction.id)));
+        }
+    }
+    payments
 }
 
 #[cfg(test)]

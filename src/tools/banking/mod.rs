@@ -6,6 +6,8 @@ mod reconcile;
 mod states;
 mod transactions;
 
+pub(super) use reconcile::candidates;
+pub(super) use states::owner;
 pub(super) use transactions::{Summary, matches};
 
 use super::tool::{About, Tool};

@@ -127,7 +127,7 @@ pub async fn run(context: Context, args: Args) -> Result<Suggestions> {
     Ok(Suggestions { page, currency: "EUR", undecided_total, undecided, without_document_total, without_document })
 }
 
-async fn candidates(books: &Reader, gaps: &mut Vec<String>) -> Result<Vec<Candidate>> {
+pub async fn candidates(books: &Reader, gaps: &mut Vec<String>) -> Result<Vec<Candidate>> {
     let unpaid = DocumentQuery::unpaid();
     let with_drafts =
         DocumentQuery { statuses: [&unpaid.statuses[..], &[Status::Draft]].concat(), ..DocumentQuery::default() };

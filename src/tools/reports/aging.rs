@@ -1,19 +1,21 @@
 //! What is owed to us and by us, by how late it is.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::report::{NO_TAX_ADVICE, Reading, Report, Tally};
-use super::shelf::{Part, Shelf};
-use crate::books::aging::{self, Bucket, BucketTotal};
+use super::shelf::{Part, Shelf, unless_refused};
+use crate::books::aging::{self, Bucket, BucketTotal, ProbablePayments};
+use crate::books::matching::Movement;
 use crate::books::reports::Remarks;
-use crate::books::{ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Foreign, Money};
+use crate::books::{ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Foreign, Money, TransactionId};
 use crate::error::Result;
 use crate::sevdesk::{DocumentQuery, Reader};
+use crate::tools::banking;
 use crate::tools::paging::Paging;
 use crate::tools::toolbox::Context;
 
@@ -65,6 +67,7 @@ struct Item {
     gross: Money,
     open: Money,
     foreign: Option<Foreign>,
+    probably_paid_by: Option<TransactionId>,
 }
 
 #[derive(Serialize)]
@@ -125,21 +128,28 @@ async fn run(context: Context, args: Args, side: Side) -> Result<Report<Aging>> 
     let reading = Reading::Own(format!("{side:?} {:?}", args.contact_id));
     let work = |shelf: Arc<Shelf>| async move {
         let (mut remarks, today) = (Remarks::default(), Day::today());
-        let documents = unpaid(&shelf, args.contact_id, kinds).await?;
-        // A transaction belongs to no contact until it is assigned.
-        let movements = if args.contact_id.is_none() { Some(shelf.unassigned().await?) } else { None };
+        let (documents, movements) = tokio::try_join!(unpaid(&shelf, args.contact_id, kinds), shelf.unassigned())?;
+        let rests = movements.noting(&mut remarks).iter().map(|movement| movement.rest);
+        let unassigned: Tally =
+            rests.filter(|rest| (*rest > Money::ZERO) == (side == Side::Receivables)).map(Money::abs).collect();
+        let payments = if unassigned.count > 0 {
+            probable_payments(&shelf, movements, &mut remarks).await?
+        } else {
+            HashMap::new()
+        };
 
         let (credit_notes, claims): (Vec<_>, Vec<_>) =
             documents.noting(&mut remarks).iter().partition(|document| document.r#type == DocumentType::CreditNote);
         claims.iter().for_each(|document| remark_on(document, &mut remarks));
         let mut items: Vec<Item> =
-            claims.iter().filter(|own| !own.open().is_zero()).map(|own| Item::of(own, today)).collect();
+            claims.iter().filter(|own| !own.open().is_zero()).map(|own| Item::of(own, today, &payments)).collect();
         items.sort_by_key(|item| (item.due.or(item.date), item.id));
 
-        let unassigned = movements.map(|movements| {
-            let rests = movements.noting(&mut remarks).iter().map(|movement| movement.rest);
-            rests.filter(|rest| (*rest > Money::ZERO) == (side == Side::Receivables)).map(Money::abs).collect()
-        });
+        if items.iter().any(|item| item.probably_paid_by.is_some()) {
+            remarks.in_general("An item with `probablyPaidBy` is still in the total. Book that transaction first.");
+        }
+        // A transaction belongs to no contact until it is assigned.
+        let unassigned = args.contact_id.is_none().then_some(unassigned);
         let (largest, open_credit_notes) = (largest(&items), credit_notes.iter().map(|note| note.open()).collect());
         let beside = match side {
             Side::Receivables => {
@@ -171,8 +181,26 @@ async fn run(context: Context, args: Args, side: Side) -> Result<Report<Aging>> 
     context.report(reading, work).await
 }
 
+/// All open documents are matched, since one of another contact can be the better claim to a transaction.
+async fn probable_payments(
+    shelf: &Shelf,
+    movements: Arc<Part<Vec<Movement>>>,
+    remarks: &mut Remarks,
+) -> Result<ProbablePayments> {
+    let read = |books: Reader| async move {
+        let mut gaps = Vec::new();
+        let (candidates, owner) = tokio::try_join!(banking::candidates(&books, &mut gaps), banking::owner(&books))?;
+        Ok(Part::new(aging::probable_payments(movements.value(), &candidates, &owner), gaps))
+    };
+    let payments = unless_refused(shelf.part("probable payments", read).await)?;
+    if payments.as_ref().is_none_or(|payments| !payments.gaps().is_empty()) {
+        remarks.in_general("Not all open documents could be read, so `probablyPaidBy` may be missing or wrong.");
+    }
+    Ok(payments.map(|payments| payments.value().clone()).unwrap_or_default())
+}
+
 impl Item {
-    fn of(document: &Document, today: Day) -> Self {
+    fn of(document: &Document, today: Day, payments: &ProbablePayments) -> Self {
         let days_late = document.days_late(today);
         Self {
             kind: document.kind,
@@ -187,6 +215,7 @@ impl Item {
             gross: document.sums.gross,
             open: document.open(),
             foreign: document.foreign.clone(),
+            probably_paid_by: payments.get(&document.key()).copied(),
         }
     }
 }

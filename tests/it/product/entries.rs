@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::raw::{contact_id, first, text};
 use crate::support::Sevdesk;
 
-const SOFTWARE_ACCOUNT: u32 = 4277;
+const SOFTWARE_ACCOUNT: u32 = 4279;
 const COMMISSION_INCOME_ACCOUNT: u32 = 3680;
 
 pub fn reference(model: &str, id: impl Into<Value>) -> Value {

@@ -124,7 +124,9 @@ fn the_ten_day_rule_moves_recurring_payments_into_their_year() {
             ["income ten_day_rule 8.00", "expense vat_paid 190.00", "expense ten_day_rule -690.00"]
         );
         assert_eq!([&old["euer"]["profit"], &new["euer"]["profit"]], ["-502.00", "-1260.00"]);
-        assert!(new["notes"].to_string().contains(&format!("{}: If the tax office", text(&late))), "{new}");
+        for report in [old, new] {
+            assert!(report["notes"].to_string().contains(&format!("{}: If the tax office", text(&late))), "{report}");
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use sevdesk_mcp::practice::{Company, Options};
 use super::{edit_rows, empty_books, on, reader, whole};
 use crate::banking::records::transaction;
 use crate::product::entries::*;
-use crate::product::raw::{amount, list, text, today};
+use crate::product::raw::{amount, list, record, text, today};
 use crate::support::Sevdesk;
 
 fn in_days(days: i64) -> String {
@@ -32,6 +32,20 @@ fn the_outlook_stands_apart_from_the_balances() {
             list(&cash["accounts"]).iter().map(|account| amount(&account["balance"])).sum::<Decimal>(),
             70.into()
         );
+    }
+}
+
+#[test]
+fn an_item_that_was_probably_paid_is_marked_under_any_filter() {
+    for sevdesk in empty_books() {
+        let [paid, _] = [100, 200].map(|net| invoice(&sevdesk, &on(&in_days(-30)), &[(net, 19)]));
+        let row = record(&sevdesk, "Invoice", &paid);
+        let payment = transaction(&sevdesk, "119.00", "Müller", text(&row["invoiceNumber"]));
+        for filter in [json!({}), json!({"contactId": row["contact"]["id"]})] {
+            let aging = whole(&mut reader(&sevdesk), "receivables_aging", filter);
+            let marks: Vec<_> = list(&aging["items"]).iter().map(|item| &item["probablyPaidBy"]).collect();
+            assert_eq!((marks, text(&aging["total"])), (vec![&payment, &Value::Null], "357.00"));
+        }
     }
 }
 

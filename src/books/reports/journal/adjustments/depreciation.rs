@@ -62,11 +62,10 @@ pub fn changes<'a>(
             changes.push(Change { reason, flow: Flow::Expense, day, record, account, amount });
         };
         let account = if asset.useful_years == 0 { MINOR_ASSETS } else { DEPRECIATION };
-        for (day, amount) in write_offs.depreciation {
+        for (day, amount) in write_offs.depreciation.into_iter().filter(|(day, _)| *day <= sources.today) {
             match years.get_mut(&year(day)) {
                 Some((_, by_register)) => *by_register += amount,
-                None if day <= sources.today => change(Adjustment::Depreciation, account, (day, amount)),
-                None => {}
+                None => change(Adjustment::Depreciation, account, (day, amount)),
             }
         }
         if let Some(book_value) = write_offs.book_value {

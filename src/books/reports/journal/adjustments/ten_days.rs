@@ -54,8 +54,9 @@ fn moved_to(days: Days, is_vat: bool) -> Option<Day> {
 /// The payments on vouchers that lie just outside the period, across the turn of a year.
 pub fn payments_around(sources: Sources<'_>, period: Period) -> Vec<Portion<'_>> {
     let may_move_in = |portion: &Portion| {
-        let turn = new_year_near(portion.day);
-        !period.contains(Some(portion.day))
+        let day = portion.day;
+        let turn = if may_be_direct_debit(day) { Some(day.first_of_year()) } else { new_year_near(day) };
+        !period.contains(Some(day))
             && turn.is_some_and(|turn| period.contains(Some(turn)) || period.contains(Some(turn.plus_days(-1))))
     };
     let mut portions = Vec::new();
