@@ -10,7 +10,7 @@ use super::request::Request;
 use super::write_documents::{reference, without_nulls};
 use super::write_drafts::{german_date, id_in, list_or_null};
 use crate::books::voucher::VoucherDraft;
-use crate::books::{Contents, Document, DocumentKind, DocumentType, File, Position, text};
+use crate::books::{Contents, Document, DocumentKind, DocumentType, File, FileType, Position, text};
 use crate::digest::sha256_hex;
 use crate::error::{Error, ErrorKind, Outcome, Result};
 
@@ -93,7 +93,10 @@ impl Writer {
             }
         }
         let file = match receipt {
-            Some((name, file)) => Some(self.upload(&name, file).await.map_err(nothing_saved)?),
+            Some((name, file)) => {
+                let r#type = file.r#type;
+                Some(self.upload(&name, file).await.map_err(|error| nothing_saved(error, r#type))?)
+            }
             None => None,
         };
         let lacks_rate = draft.replaces_positions && voucher.foreign.is_some() && draft.exchange_rate.is_none();
@@ -137,7 +140,12 @@ impl Writer {
     }
 }
 
-fn nothing_saved(error: Error) -> Error {
-    let message = format!("The receipt could not be uploaded, so no voucher was saved. {error}");
+fn nothing_saved(error: Error, r#type: FileType) -> Error {
+    let mut message = format!("The receipt could not be uploaded, so no voucher was saved. {error}");
+    if r#type == FileType::Xml && error.kind == ErrorKind::Validation {
+        message += " sevDesk may take no XML file this way. The user can upload it in sevDesk itself. \
+                    Or read it with sevdesk_einvoice_parse and use sevdesk_voucher_create_draft without `file`; \
+                    the user must then attach or keep the original.";
+    }
     Error { message, ..error }.with_outcome(Outcome::NotApplied)
 }

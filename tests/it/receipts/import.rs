@@ -3,13 +3,18 @@
 use serde_json::{Value, json};
 use sevdesk_mcp::practice::Options;
 
-use super::UBL;
-use super::files::edited;
+use super::files::{CII, edited, stream};
+use super::{Pdf, UBL};
 use crate::guard::samples::reference;
 use crate::sales::desk::Desk;
 
+/// The contrary company takes no bare XML, so there the invoice arrives inside a PDF.
 fn file(desk: &Desk, edits: &[(&str, &str)]) -> Value {
     let xml = edits.iter().fold(UBL.to_owned(), |xml, (from, to)| edited(&xml, from, to));
+    if desk.sevdesk.is_contrary() {
+        let pdf = Pdf::with_attachments(&[("(xrechnung.xml)", stream("", xml))]);
+        return json!({"file": desk.sevdesk.put_file("rechnung.pdf", pdf.bytes())});
+    }
     json!({"file": desk.sevdesk.put_file("rechnung.xml", xml)})
 }
 
@@ -20,71 +25,68 @@ fn figures(voucher: &Value) -> [&Value; 4] {
 const UNTAXED: [(&str, &str); 4] =
     [(">19.00<", ">0.00<"), (">19<", ">0<"), (">119.00<", ">100.00<"), (">69.00<", ">50.00<")];
 
-#[test]
-fn an_invoice_becomes_a_draft_once() {
-    let mut desk = Desk::new();
-    let draft = desk.done("voucher_import_einvoice", file(&desk, &[]));
-    assert_eq!(figures(&draft), ["100.00", "19.00", "119.00", "9"]);
-    assert_eq!(
-        ["number", "contact", "date", "due", "deliveryDateUntil"].map(|key| &draft[key]),
-        ["R-77", "Weiß & Söhne GmbH", "2026-03-02", "2026-04-01", "2026-02-28"]
-    );
-    assert_eq!(draft["hasFile"], true);
-    let copy = json!({"file": desk.sevdesk.put_file("kopie.xml", super::files::CII)});
-    desk.refused("voucher_import_einvoice", copy, "allowDuplicate");
-}
-
-#[test]
-fn a_credit_note_is_negative() {
-    let mut desk = Desk::new();
-    let draft = desk.done("voucher_import_einvoice", file(&desk, &[(">380<", ">381<")]));
-    assert_eq!(figures(&draft), ["-100.00", "-19.00", "-119.00", "9"]);
-    desk.finalize("voucher", &draft);
-    assert_eq!(desk.pay("voucher", &draft, "")["status"], "paid");
-}
-
-#[test]
-fn the_tax_rule_follows_the_category_the_seller_and_the_regime() {
-    for (small_business, category, vat_id, rule) in [
-        (false, ">AE<", "IE1234567X", "14"),
-        (false, ">AE<", "CHE123456789", "12"),
-        (false, ">K<", "ATU12345678", "8"),
-        (true, ">AE<", "IE1234567X", "13"),
-    ] {
-        let mut desk = Desk::with(&Options { small_business, ..Options::today() });
-        let edits = [&UNTAXED[..], &[(">S<", category), ("DE123456789", vat_id)]].concat();
+crate::on_both_companies! {
+    fn an_invoice_becomes_a_draft_once(options) {
+        let mut desk = Desk::with(&options);
+        let draft = desk.done("voucher_import_einvoice", file(&desk, &[]));
+        assert_eq!(figures(&draft), ["100.00", "19.00", "119.00", "9"]);
         assert_eq!(
-            figures(&desk.done("voucher_import_einvoice", file(&desk, &edits))),
-            ["100.00", "0.00", "100.00", rule]
+            ["number", "contact", "date", "due", "deliveryDateUntil"].map(|key| &draft[key]),
+            ["R-77", "Weiß & Söhne GmbH", "2026-03-02", "2026-04-01", "2026-02-28"]
         );
+        assert_eq!(draft["hasFile"], true);
+        let copy = json!({"file": desk.sevdesk.put_file("kopie.xml", CII)});
+        desk.refused("voucher_import_einvoice", copy, "allowDuplicate");
     }
-    let mut small = Desk::with(&Options { small_business: true, ..Options::today() });
-    assert_eq!(figures(&small.done("voucher_import_einvoice", file(&small, &[]))), ["119.00", "0.00", "119.00", "10"]);
-}
 
-#[test]
-fn a_foreign_currency_keeps_its_own_amount_beside_the_euros() {
-    let mut desk = Desk::new();
-    let mut arguments = file(&desk, &[&UNTAXED[..], &[("EUR", "USD")]].concat());
-    arguments["exchangeRate"] = json!("0,9");
-    let draft = desk.done("voucher_import_einvoice", arguments);
-    assert_eq!(
-        [&draft["gross"], &draft["foreign"]["gross"], &draft["foreign"]["currency"]],
-        ["90.00", "100.00", "USD"]
-    );
-    assert_eq!(desk.finalize("voucher", &draft)["gross"], "90.00");
-}
+    fn a_credit_note_is_negative(options) {
+        let mut desk = Desk::with(&options);
+        let draft = desk.done("voucher_import_einvoice", file(&desk, &[(">380<", ">381<")]));
+        assert_eq!(figures(&draft), ["-100.00", "-19.00", "-119.00", "9"]);
+        desk.finalize("voucher", &draft);
+        assert_eq!(desk.pay("voucher", &draft, "")["status"], "paid");
+    }
 
-#[test]
-fn another_iban_than_the_suppliers_is_warned_of() {
-    for (known, warns) in [("DE02120300000000202051", false), ("DE89370400440532013000", true)] {
-        let mut desk = Desk::new();
-        let supplier = json!({"name": "Weiss und Soehne", "bankAccount": known, "category": reference("Category", 2)});
-        desk.sevdesk.direct("POST", "/Contact", &supplier);
-        let done = desk.attempt("voucher_import_einvoice", file(&desk, &[])).with_status("done");
-        assert_eq!(done["warnings"].to_string().contains("not the supplier's known one"), warns, "{done}");
-        let finalizing = desk.preview("voucher_finalize", json!({"id": done["record"]["id"]}));
-        assert_eq!(finalizing["warnings"].to_string().contains("not the supplier's known one"), warns, "{finalizing}");
+    fn the_tax_rule_follows_the_category_the_seller_and_the_regime(options) {
+        for (small_business, category, vat_id, rule) in [
+            (false, ">AE<", "IE1234567X", "14"),
+            (false, ">AE<", "CHE123456789", "12"),
+            (false, ">K<", "ATU12345678", "8"),
+            (true, ">AE<", "IE1234567X", "13"),
+        ] {
+            let mut desk = Desk::with(&Options { small_business, ..options.clone() });
+            let edits = [&UNTAXED[..], &[(">S<", category), ("DE123456789", vat_id)]].concat();
+            assert_eq!(
+                figures(&desk.done("voucher_import_einvoice", file(&desk, &edits))),
+                ["100.00", "0.00", "100.00", rule]
+            );
+        }
+        let mut small = Desk::with(&Options { small_business: true, ..options.clone() });
+        assert_eq!(figures(&small.done("voucher_import_einvoice", file(&small, &[]))), ["119.00", "0.00", "119.00", "10"]);
+    }
+
+    fn a_foreign_currency_keeps_its_own_amount_beside_the_euros(options) {
+        let mut desk = Desk::with(&options);
+        let mut arguments = file(&desk, &[&UNTAXED[..], &[("EUR", "USD")]].concat());
+        arguments["exchangeRate"] = json!("0,9");
+        let draft = desk.done("voucher_import_einvoice", arguments);
+        assert_eq!(
+            [&draft["gross"], &draft["foreign"]["gross"], &draft["foreign"]["currency"]],
+            ["90.00", "100.00", "USD"]
+        );
+        assert_eq!(desk.finalize("voucher", &draft)["gross"], "90.00");
+    }
+
+    fn another_iban_than_the_suppliers_is_warned_of(options) {
+        for (known, warns) in [("DE02120300000000202051", false), ("DE89370400440532013000", true)] {
+            let mut desk = Desk::with(&options);
+            let supplier = json!({"name": "Weiss und Soehne", "bankAccount": known, "category": reference("Category", 2)});
+            desk.sevdesk.direct("POST", "/Contact", &supplier);
+            let done = desk.attempt("voucher_import_einvoice", file(&desk, &[])).with_status("done");
+            assert_eq!(done["warnings"].to_string().contains("not the supplier's known one"), warns, "{done}");
+            let finalizing = desk.preview("voucher_finalize", json!({"id": done["record"]["id"]}));
+            assert_eq!(finalizing["warnings"].to_string().contains("not the supplier's known one"), warns, "{finalizing}");
+        }
     }
 }
 
@@ -123,4 +125,15 @@ fn a_german_address_makes_the_vat_german_whatever_the_vat_id() {
     let mut desk = Desk::new();
     let name = desk.sevdesk.put_file("miete.xml", std::fs::read(file).expect("the file"));
     assert_eq!(desk.done("voucher_import_einvoice", json!({"file": name}))["tax"], "117.58");
+}
+
+#[test]
+fn xml_that_sevdesk_does_not_take_saves_nothing_and_names_a_way_on() {
+    let mut desk = Desk::with(&Options { contrary: true, ..Options::today() });
+    let import = json!({"file": desk.sevdesk.put_file("rechnung.xml", UBL)});
+    // The second try is not taken for a repeat, as the first left nothing behind.
+    for _ in 0..2 {
+        desk.refused("voucher_import_einvoice", import.clone(), "sevdesk_voucher_create_draft without `file`");
+    }
+    assert!(desk.sevdesk.rows("/Voucher").is_empty());
 }

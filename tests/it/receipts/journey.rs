@@ -19,6 +19,10 @@ fn fill_the_folder(desk: &Desk) {
     for place in 10..30 {
         let numbered = |xml| edited(xml, ">R-77<", &format!(">R-77{place}<"));
         let (extension, content) = match place % 6 {
+            // The contrary company takes no bare XML.
+            0 | 1 if desk.sevdesk.is_contrary() => {
+                ("pdf", Pdf::with_attachments(&[("(xrechnung.xml)", stream("", numbered(UBL)))]).bytes())
+            }
             0 => ("xml", numbered(UBL).into_bytes()),
             1 => ("XML", numbered(CII).into_bytes()),
             2 => ("pdf", Pdf::with_attachments(&[("(factur-x.xml)", stream("", numbered(CII)))]).bytes()),
@@ -44,9 +48,13 @@ fn draft_from(item: &Value) -> Value {
     )
 }
 
-#[test]
-fn twenty_receipts_become_drafts_once_and_sixty_transactions_take_three_approvals() {
-    let mut desk = Desk::new();
+crate::on_both_companies! {
+    fn twenty_receipts_become_drafts_once_and_sixty_transactions_take_three_approvals(options) {
+        from_folder_to_booked(Desk::with(&options));
+    }
+}
+
+fn from_folder_to_booked(mut desk: Desk) {
     fill_the_folder(&desk);
     let steps: Vec<Value> = desk.server.all("receipts_list", &json!({})).iter().map(draft_from).collect();
     assert_eq!(desk.server.call("batch", &json!({"steps": steps})).with_status("done")["succeeded"], 20);
