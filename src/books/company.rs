@@ -22,13 +22,6 @@ pub struct Company {
     pub country_id: Option<ReferenceId>,
 }
 
-impl Company {
-    /// The other chart of accounts is SKR04.
-    pub fn uses_skr03(&self) -> bool {
-        self.chart_of_accounts.as_deref().is_some_and(|chart| chart.ends_with("03"))
-    }
-}
-
 #[derive(Debug, Clone, Hash, Serialize)]
 pub struct User {
     pub id: ReferenceId,

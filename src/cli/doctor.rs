@@ -6,11 +6,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::wiring;
-use crate::books::text;
+use crate::books::{self_test, text};
 use crate::settings::Settings;
 use crate::tools::{self, Verdict};
 
-pub async fn run(settings: Settings) -> Result<ExitCode> {
+pub async fn check_installation(settings: Settings) -> Result<ExitCode> {
     let (toolbox, _) = wiring::toolbox(settings).await?;
     let checks = tools::diagnose(&toolbox).await;
     let mut out = stdout().lock();
@@ -28,4 +28,27 @@ pub async fn run(settings: Settings) -> Result<ExitCode> {
         "\nThe extension's settings are not seen from here. For those, ask Claude to diagnose the sevDesk connection."
     )?;
     Ok(if checks.iter().any(|check| check.status == Verdict::Failed) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+pub async fn test_books(settings: Settings) -> Result<ExitCode> {
+    wiring::require_sound(&settings)?;
+    let (toolbox, _) = wiring::toolbox(settings).await?;
+    let report = tools::test_books(&toolbox).await;
+    let mut out = stdout().lock();
+    writeln!(out, "{}\n", report.build)?;
+    for check in &report.checks {
+        let verdict = match check.status {
+            self_test::Verdict::Passed => "passed",
+            self_test::Verdict::Failed => "FAILED",
+            self_test::Verdict::NotChecked => "not checked",
+        };
+        writeln!(out, "{verdict:<12} {:<16} {}", check.check, check.message)?;
+    }
+    writeln!(
+        out,
+        "\nThis took {} requests and changed nothing. It holds no name or amount, so it can be sent to the maintainers.",
+        report.requests
+    )?;
+    let has_failed = report.checks.iter().any(|check| check.status == self_test::Verdict::Failed);
+    Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

@@ -59,7 +59,13 @@ enum Command {
     /// List the tools that the current settings offer
     Tools(BooksFlags),
     /// Check the installation; the report is safe to send to support
-    Doctor(BooksFlags),
+    Doctor {
+        /// Instead, test the connector's assumptions against the books, by reading only
+        #[arg(long = "books")]
+        tests_books: bool,
+        #[command(flatten)]
+        books: BooksFlags,
+    },
     /// Keep a sevDesk token in the system keychain
     #[command(subcommand)]
     Token(token::TokenCommand),
@@ -164,7 +170,8 @@ async fn run(command: Command) -> Result<ExitCode> {
         }
         Command::Call { tool, json, books } => return call::run(books.settings(), &tool, json.as_deref()).await,
         Command::Tools(books) => call::list_tools(books.settings()).await?,
-        Command::Doctor(books) => return doctor::run(books.settings()).await,
+        Command::Doctor { tests_books: false, books } => return doctor::check_installation(books.settings()).await,
+        Command::Doctor { tests_books: true, books } => return doctor::test_books(books.settings()).await,
         Command::Token(command) => token::run(command).await?,
         Command::Audit(command) => audit::run(command)?,
         Command::Bundle(command) => bundle::run(command)?,

@@ -1,7 +1,7 @@
 //! Who may send what: a `Reader` cannot write, and only the `WriteCapability` makes a `Writer`.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::OnceCell;
@@ -73,7 +73,7 @@ impl Client {
             .filter(|login| login.token == token)
             .unwrap_or_else(|| Login::new(token, self.supply.remedy()));
         *current = Some(Arc::clone(&login));
-        Ok(Reader { transport: Arc::clone(&self.transport), login, round: None })
+        Ok(Reader { transport: Arc::clone(&self.transport), login, round: None, requests_left: None })
     }
 
     /// A reader for a token that is not the everyday one. Nothing of it outlives the reader.
@@ -113,11 +113,13 @@ pub struct Reader {
     transport: Arc<Transport>,
     login: Arc<Login>,
     round: Option<Arc<Round>>,
+    /// Shared by all readers that are made from a limited one.
+    requests_left: Option<Arc<AtomicUsize>>,
 }
 
 impl Reader {
     pub fn with_token(transport: &Arc<Transport>, token: Token, remedy: String) -> Self {
-        Self { transport: Arc::clone(transport), login: Login::new(token, remedy), round: None }
+        Self { transport: Arc::clone(transport), login: Login::new(token, remedy), round: None, requests_left: None }
     }
 
     /// Differs once the token has changed.
@@ -167,6 +169,23 @@ impl Reader {
         Self { round: None, ..self.clone() }
     }
 
+    /// A reader that sends no more than this many requests, retries included. Any further one fails as `Aborted`.
+    pub fn limited_to(&self, requests: usize) -> Self {
+        Self { requests_left: Some(Arc::new(AtomicUsize::new(requests))), ..self.clone() }
+    }
+
+    pub fn requests_left(&self) -> usize {
+        self.requests_left.as_ref().map_or(usize::MAX, |left| left.load(Ordering::SeqCst))
+    }
+
+    fn count_request(&self) -> Result<(), Failure> {
+        let Some(left) = &self.requests_left else { return Ok(()) };
+        match left.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |left| left.checked_sub(1)) {
+            Ok(_) => Ok(()),
+            Err(_) => Err(Failure::is_final(Error::new(ErrorKind::Aborted, "This call has used up its requests."))),
+        }
+    }
+
     pub(super) async fn get(&self, request: &Request) -> Result<Arc<Reply>> {
         let Some(round) = &self.round else { return self.get_with_backoff(Tier::Read, request).await };
         let answer = Arc::clone(lock(round).entry(request.target()).or_default());
@@ -202,6 +221,7 @@ impl Reader {
             if self.login.rejected.load(Ordering::SeqCst) {
                 return Err(Failure::is_final(self.login.rejection()));
             }
+            self.count_request()?;
             self.transport.send_once(Some(&self.login.token), request).await.map_err(|failure| self.noted(failure))
         };
         self.login.tried.get_or_init(|| async { first = Some(attempt().await) }).await;

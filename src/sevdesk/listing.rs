@@ -18,7 +18,7 @@ use super::wire::{Parsed, Row};
 use crate::books::{Day, Period};
 use crate::error::{Error, ErrorKind, OrAbsent, Result};
 
-const PAGE: usize = 1000;
+pub(super) const PAGE: usize = 1000;
 /// Parts are aimed below a page, because books are never spread evenly.
 const PART: usize = 750;
 /// Each size cuts the ties at other places, and so turns up other rows.
@@ -51,6 +51,21 @@ impl<T> Listing<T> {
     /// For decisions that must not rest on part of a list.
     pub fn whole(self) -> Result<Vec<T>> {
         if self.gaps.is_empty() { Ok(self.rows) } else { Err(unexpected(&self.gaps.join(" "))) }
+    }
+}
+
+/// One page, for a reader that cannot afford the whole list.
+pub(super) struct OnePage<T> {
+    /// The readable ones, in sevDesk's order.
+    pub rows: Vec<T>,
+    pub size: usize,
+    pub total: Option<usize>,
+}
+
+impl<T> OnePage<T> {
+    /// Of a first page.
+    pub fn is_whole_list(&self) -> bool {
+        self.total.map_or(self.size < PAGE, |total| total <= self.size)
     }
 }
 
@@ -186,6 +201,17 @@ impl Reader {
         let mut pages = self.later_pages(list, Dates::None, size, end);
         while pages.try_next().await?.is_some_and(&mut take_new) {}
         Ok(())
+    }
+
+    pub(super) async fn one_page<W: Row>(
+        &self,
+        request: &Request,
+        dates: Dates,
+        offset: usize,
+    ) -> Result<OnePage<W::Read>> {
+        let Page { rows, total } = self.page(&List::of::<W>(request.clone()), dates, offset, PAGE).await?;
+        let size = rows.len();
+        Ok(OnePage { rows: rows.into_iter().filter_map(|row| row.read.ok()).map(typed::<W>).collect(), size, total })
     }
 
     /// The pages after a first one of `size` rows, several at a time.

@@ -17,6 +17,7 @@ mod read_reference;
 mod read_shares;
 mod reply;
 mod request;
+mod self_test;
 mod token;
 mod transport;
 mod wire;

@@ -23,7 +23,7 @@ mod vouchers;
 
 use std::sync::{Arc, LazyLock};
 
-pub use meta::{BATCH, RESUME, Verdict, build_description, diagnose};
+pub use meta::{BATCH, RESUME, Verdict, build_description, diagnose, test_books};
 pub use prompts::{PROMPTS, Prompt};
 pub use tool::Tool;
 pub use toolbox::{Desktop, Output, Toolbox};

@@ -1,1 +1,75 @@
-//! Holding our assumptions about sevDesk against an account's own records.
+//! Holds our assumptions about sevDesk against what was read from a real account.
+//!
+//! The report is meant to be sent to strangers. Its sentences are our own, and take from the books
+//! only counts, record ids, names of fields, and short codes. No amount or text is ever formatted here.
+
+mod arithmetic;
+mod evidence;
+#[cfg(test)]
+mod examples;
+mod finding;
+mod fixed_ids;
+mod links;
+mod lists;
+mod payments;
+mod positions;
+mod vat;
+
+pub use evidence::{
+    Balance, Code, Codes, Evidence, FilterTrial, FixedRow, Line, ListFacts, Log, PositionList, Read, Rows, Unread,
+};
+use finding::Finding;
+pub use finding::Verdict;
+pub use positions::{are_same_lines, shares_of};
+use serde::Serialize;
+pub use vat::{first_day_to_read, older_documents_needed};
+
+use super::chart::Chart;
+
+pub const MAX_REQUESTS: usize = 40;
+
+#[derive(Debug, Serialize)]
+pub struct Check {
+    pub check: &'static str,
+    pub status: Verdict,
+    pub message: String,
+}
+
+type Judge = fn(&Evidence) -> Read<Finding>;
+
+const JUDGES: [(&str, Judge); 16] = [
+    ("readable rows", lists::readable_rows),
+    ("known codes", lists::known_codes),
+    ("counts", lists::counts),
+    ("filters", lists::filters),
+    ("fixed ids", fixed_ids::fixed_ids),
+    ("position lists", positions::position_lists),
+    ("account classes", positions::account_classes),
+    ("totals", arithmetic::totals),
+    ("discounts", arithmetic::discounts),
+    ("final invoices", links::final_invoices),
+    ("credit notes", links::credit_notes),
+    ("cancellations", links::cancellations),
+    ("paid amounts", payments::paid_amounts),
+    ("transactions", payments::transactions),
+    ("balances", payments::balances),
+    ("VAT return", vat::vat_return),
+];
+
+/// Every check, in the same order, whatever could be read.
+pub fn judge(evidence: Result<&Evidence, Unread>) -> Vec<Check> {
+    let access = match evidence {
+        Ok(Evidence { company, .. }) => {
+            let chart = if company.chart() == Chart::Skr03 { "SKR03" } else { "SKR04" };
+            let scheme = if company.small_business { "as a small business" } else { "with standard VAT" };
+            Finding::passed(format!("The books are kept in {chart}, {scheme}."))
+        }
+        Err(unread) => Finding::failed(format!("The books cannot be read: {unread}.")),
+    };
+    let finding = |judge: Judge| match evidence {
+        Ok(evidence) => judge(evidence).unwrap_or_else(Finding::from),
+        Err(_) => Finding::not_checked("It needs access to the books."),
+    };
+    let findings = [("access", access)].into_iter().chain(JUDGES.map(|(check, judge)| (check, finding(judge))));
+    findings.map(|(check, Finding { status, message })| Check { check, status, message }).collect()
+}

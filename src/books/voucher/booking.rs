@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::AccountProblem;
+use crate::books::chart::Chart;
 use crate::books::{BookingAccount, Contents, DocumentType, Money, Position, PostedAccount, Sums, TaxRule, text};
 
 /// For a supplier without earlier vouchers: other expenses, outside services, goods, office supplies.
@@ -78,7 +79,7 @@ pub enum Refusal {
 
 pub struct Bookkeeper<'a> {
     pub small_business: bool,
-    pub is_skr03: bool,
+    pub chart: Chart,
     /// Those that sevDesk's guidance offers.
     pub accounts: &'a [BookingAccount],
     /// The supplier's latest finished voucher.
@@ -234,7 +235,7 @@ impl Bookkeeper<'_> {
     }
 
     fn general_account(&self, r#type: DocumentType, rule: TaxRule, rate: Decimal) -> Result<&BookingAccount, Refusal> {
-        let numbers = GENERAL_ACCOUNTS.map(|(skr04, skr03)| if self.is_skr03 { skr03 } else { skr04 });
+        let numbers = GENERAL_ACCOUNTS.map(|(skr04, skr03)| if self.chart == Chart::Skr03 { skr03 } else { skr04 });
         let mut accounts = numbers.into_iter().filter_map(|number| self.account_numbered(number));
         accounts.find(|account| account.check(r#type, rule, rate).is_ok()).ok_or(Refusal::NoAccountSuggested)
     }
@@ -283,7 +284,7 @@ mod tests {
         let precedent = books.last.map(|(rule, account, rate)| voucher_on(rule, &[(account, rate)]));
         let bookkeeper = Bookkeeper {
             small_business: books.small_business,
-            is_skr03: books.is_skr03,
+            chart: if books.is_skr03 { Chart::Skr03 } else { Chart::Skr04 },
             accounts: &accounts,
             precedent: precedent.as_ref(),
         };

@@ -7,6 +7,7 @@ mod contact;
 mod document;
 mod filed_return;
 mod position;
+mod probed;
 #[cfg(test)]
 mod recorded;
 mod reference;
@@ -24,6 +25,7 @@ pub use contact::{AddressRow, ChannelRow, ContactRow};
 pub use document::{DocumentRow, send_type_code, status_codes, type_code};
 pub use filed_return::FiledReturnRow;
 pub use position::{DiscountRow, PlacedPosition, PositionRow};
+pub use probed::{FixedIdRow, Probed, ProbedRow};
 pub use reference::{CompanyRow, CountryRow, GuidanceRow, NameRow, PartRow, UnitRow, UserRow};
 pub use scalar::Scalar;
 pub use stamped::{Stamped, StampedRow};

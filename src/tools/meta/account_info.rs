@@ -1,34 +1,52 @@
 //! Tells the model where it stands: in the server's instructions, and as a tool for the hosts
 //! that drop those.
 
+use std::time::Duration;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::doctor;
+use super::{doctor, self_test};
+use crate::books::reports::vat;
 use crate::books::{Company, Day};
 use crate::error::{Error, Result};
 use crate::settings::{Offer, Settings, Toolset, Way};
+use crate::sevdesk::Reader;
 use crate::tier::Tier;
 use crate::tools::toolbox::Context;
 
 const NO_DETOURS: &str = "Only the user can change these, and a missing or refused tool is their decision: never work around it, by another tool or any other way.";
 
+const SAFE_TO_SEND: &str = "Only `selfTest` is free of names and amounts, and can be sent to the maintainers. The rest of this result names the company.";
+/// This is the first call of most conversations, and can do without the returns.
+const PATIENCE_FOR_RETURNS: Duration = Duration::from_secs(5);
+
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Args {
     diagnose: Option<bool>,
+    self_test: Option<bool>,
 }
 
 pub async fn run(context: Context, args: Args) -> Result<Value> {
     let (settings, offer, guard) = (&context.toolbox.settings, &context.offer, &context.toolbox.guard);
     let diagnosis = async {
-        args.diagnose.filter(|asked| *asked)?;
+        if args.diagnose != Some(true) {
+            return None;
+        }
         Some(json!({"build": doctor::build_description(), "checks": doctor::diagnose(&context.toolbox).await}))
     };
-    let (account, diagnosis) = tokio::join!(account(&context), diagnosis);
-    let (company, system, error) = match account {
-        Ok((company, system)) => (Some(company), Some(system), None),
-        Err(error) => (None, None, Some(error)),
+    let tests_books = args.self_test == Some(true) && settings.problems.is_empty();
+    let mut sevdesk = if settings.problems.is_empty() { context.books().await } else { Err(bad_settings(settings)) };
+    if tests_books {
+        sevdesk = sevdesk.map(|sevdesk| self_test::limited(&sevdesk));
+    }
+    let (account, diagnosis) = tokio::join!(account(sevdesk.clone()), diagnosis);
+    let self_test = if tests_books { Some(self_test::run(sevdesk, context.deadline).await) } else { None };
+    let (company, system, vat, error) = match account {
+        Ok((company, system, vat)) => (Some(company), Some(system), Some(vat), None),
+        Err(error) => (None, None, None, Some(error)),
     };
     let (tiers_on, tiers_off) = tiers(offer);
     let (toolsets_on, toolsets_off): (Vec<_>, Vec<_>) =
@@ -48,9 +66,12 @@ pub async fn run(context: Context, args: Args) -> Result<Value> {
         "problems": (!settings.problems.is_empty()).then_some(&settings.problems),
         "notices": (!settings.notices.is_empty()).then_some(&settings.notices),
         "diagnosis": diagnosis,
+        "selfTestNote": self_test.is_some().then_some(SAFE_TO_SEND),
+        "selfTest": self_test,
         "support": settings.support,
         "company": company,
         "bookkeepingSystem": system,
+        "vat": vat,
         "today": Day::today(),
         "tiers": {"on": tiers_on, "off": tiers_off},
         "toolsets": {"on": names(toolsets_on), "off": names(toolsets_off)},
@@ -68,13 +89,21 @@ pub async fn run(context: Context, args: Args) -> Result<Value> {
     }))
 }
 
-async fn account(context: &Context) -> Result<(Company, String)> {
-    let settings = &context.toolbox.settings;
-    if !settings.problems.is_empty() {
-        return Err(bad_settings(settings));
+async fn account(sevdesk: Result<Reader>) -> Result<(Company, String, Value)> {
+    let sevdesk = sevdesk?;
+    tokio::try_join!(sevdesk.company(), sevdesk.system_version(), async { Ok(vat_basis(&sevdesk).await) })
+}
+
+/// sevDesk shows the basis only in its returns. One that could not be read may be the newest.
+async fn vat_basis(sevdesk: &Reader) -> Value {
+    let returns = tokio::time::timeout(PATIENCE_FOR_RETURNS, async { sevdesk.filed_returns().await?.whole() }).await;
+    let Ok(Ok(returns)) = returns else {
+        return json!({"note": "The filed VAT returns could not be read, so the basis is not known."});
+    };
+    match vat::newest(&returns) {
+        Some(newest) => json!({"basis": newest.basis, "period": newest.period_name, "filedOn": newest.filed_on()}),
+        None => json!({"note": "No VAT return was filed through sevDesk, so the basis is not known."}),
     }
-    let books = context.books().await?;
-    tokio::try_join!(books.company(), books.system_version())
 }
 
 fn tiers(offer: &Offer) -> (Vec<Tier>, Vec<Tier>) {

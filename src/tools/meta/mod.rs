@@ -7,12 +7,14 @@ mod connect;
 mod doctor;
 mod reference_lookup;
 mod search;
+mod self_test;
 
 use schemars::JsonSchema;
 
 pub(super) use account_info::{bad_settings, instructions};
 pub(super) use batch::batch;
 pub use doctor::{Verdict, build_description, diagnose};
+pub use self_test::test_books;
 
 use super::tool::{About, Action, Tool};
 use crate::settings::Toolset::Meta;
@@ -28,7 +30,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: ACCOUNT_INFO,
                 title: "Account and permissions",
-                description: "Whose books these are, today's date, and which tiers, toolsets and restrictions are in force. Call it first, and when a tool seems missing: only the user can switch one on. `diagnose` checks the installation.",
+                description: "Whose books these are, today's date, and which tiers, toolsets and restrictions are in force. Call it first, and when a tool seems missing: only the user can switch one on. `diagnose` checks the installation, `selfTest` our reading of the books.",
             },
             account_info::run,
         ),

@@ -1,5 +1,6 @@
 //! Fetches what the choice of tax rule and accounts rests on, and words its outcome.
 
+use crate::books::chart::Chart;
 use crate::books::voucher::AccountProblem;
 use crate::books::voucher::booking::{Bookkeeper, Entry, Refusal, RuleChoice};
 use crate::books::voucher::known::KnownVouchers;
@@ -35,7 +36,7 @@ pub async fn book(
     };
     let bookkeeper = Bookkeeper {
         small_business: company.small_business,
-        is_skr03: company.uses_skr03(),
+        chart: company.chart(),
         accounts: &sevdesk.booking_accounts().await?,
         precedent: precedent.as_ref(),
     };
@@ -56,7 +57,7 @@ pub async fn book(
 
 pub fn explanation(refusal: &Refusal, company: &Company) -> String {
     let short = |number: &str| text::one_line(number, 60);
-    let chart = if company.uses_skr03() { "SKR03" } else { "SKR04" };
+    let chart = if company.chart() == Chart::Skr03 { "SKR03" } else { "SKR04" };
     match refusal {
         Refusal::Rule(sentence) => sentence.clone(),
         Refusal::SeveralRules(rules) => format!(

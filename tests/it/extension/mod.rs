@@ -3,3 +3,4 @@
 mod connect;
 mod doctor;
 mod panel;
+mod self_test;

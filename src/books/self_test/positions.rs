@@ -1,0 +1,68 @@
+//! Whether positions can be listed without their document, and whether their accounts fit a class.
+
+use std::collections::BTreeMap;
+
+use super::finding::{Finding, Tally};
+use super::{Evidence, Line, PositionList, Read, Unread};
+use crate::books::DocumentKind;
+use crate::books::chart::AccountClass;
+use crate::books::reports::{Share, merged};
+
+pub fn shares_of(lines: &[Line]) -> Vec<Share> {
+    merged(lines.iter().map(|line| Share::of(line.position.clone(), line.account.clone())))
+}
+
+/// In whichever order.
+pub fn are_same_lines(one: &[Line], other: &[Line]) -> bool {
+    let by_id = |lines: &[Line]| {
+        let entries = lines.iter().cloned().map(|line| (line.position.id, (line.position, line.account)));
+        entries.collect::<BTreeMap<_, _>>()
+    };
+    by_id(one) == by_id(other)
+}
+
+/// Without such lists the reports are slower and as right. A list that differs would make them wrong.
+pub fn position_lists(evidence: &Evidence) -> Read<Finding> {
+    let mut tally = Tally::default();
+    for (kind, list) in &evidence.position_lists {
+        let name = format!("{}Pos", kind.object_name());
+        match *list {
+            Ok(PositionList::Compared { agrees: true, .. }) => {
+                tally.sound(&format!("{name} is listed without a parent"))
+            }
+            Ok(PositionList::Compared { document: (kind, id), .. }) => {
+                tally.fault(&format!("{name} without a parent differs from a document's own list"), kind.reference(id));
+            }
+            Ok(PositionList::Useless) => {
+                tally.sound(&format!("{name} without a parent holds no recent document, so each is read on its own"));
+            }
+            Err(Unread::Refused) => {
+                tally.sound(&format!("{name} is refused without a parent, so each document is read on its own"));
+            }
+            Err(unread) => tally.unread(&name, unread),
+        }
+    }
+    Ok(tally.finding("No finished invoice or voucher was read."))
+}
+
+pub fn account_classes(evidence: &Evidence) -> Read<Finding> {
+    let mut tally = evidence.tally_of(&[DocumentKind::Voucher]);
+    for voucher in evidence.finished().filter(|document| document.kind == DocumentKind::Voucher) {
+        for line in evidence.positions.get(&voucher.key()).into_iter().flatten() {
+            let Some(account) = &line.account else { continue };
+            if account.class != AccountClass::Unclassified || line.position.is_asset {
+                tally.sound("voucher positions on an account of a known class");
+            } else {
+                let number = account.number.unwrap_or_default();
+                tally.fault(&format!("account {number} fits no class"), voucher.reference());
+            }
+        }
+    }
+    Ok(tally.finding(&evidence.why_no_positions("No voucher position with a booking account was read")))
+}
+
+impl Evidence {
+    pub(super) fn why_no_positions(&self, nothing_read: &str) -> String {
+        self.positions_unread.map_or_else(|| format!("{nothing_read}."), |unread| format!("{nothing_read}: {unread}."))
+    }
+}

@@ -1,0 +1,92 @@
+//! Rows as the self-test wants them: read or not, and with sevDesk's own codes beside them.
+
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+use super::{Parsed, Reference, Row, Scalar, Unreadable};
+use crate::books::Day;
+use crate::books::self_test::{Code, Codes, FixedRow};
+
+/// A row of the type `W`, which counts as read even if `W` cannot read it.
+pub struct ProbedRow<W: Row> {
+    id: Scalar,
+    parsed: Parsed<W::Read>,
+    codes: CodesRow,
+}
+
+pub struct Probed<T> {
+    pub id: u64,
+    pub read: Result<T, Unreadable>,
+    pub codes: Codes,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct CodesRow {
+    status: Scalar,
+    r#type: Scalar,
+    invoice_type: Scalar,
+    order_type: Scalar,
+    credit_debit: Scalar,
+    booking_category: Scalar,
+    einvoice_reference: Scalar,
+    ref_src_invoice: serde_json::Value,
+}
+
+impl<'de, W: Row> Deserialize<'de> for ProbedRow<W> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let raw = Box::<RawValue>::deserialize(deserializer)?;
+        Ok(Self {
+            id: serde_json::from_str::<Reference>(raw.get()).unwrap_or_default().id,
+            parsed: Parsed::of::<W>(&raw),
+            codes: serde_json::from_str(raw.get()).unwrap_or_default(),
+        })
+    }
+}
+
+impl<W: Row> Row for ProbedRow<W> {
+    type Read = Probed<W::Read>;
+
+    fn id(&self) -> &Scalar {
+        &self.id
+    }
+
+    fn day(&self) -> Option<Day> {
+        self.parsed.day
+    }
+
+    fn read(self, id: u64) -> Result<Self::Read, Unreadable> {
+        let row = self.codes;
+        let types = [row.invoice_type, row.order_type, row.credit_debit, row.r#type];
+        let codes = Codes {
+            status: Code(row.status.text()),
+            r#type: Code(types.into_iter().find_map(Scalar::text)),
+            booking_category: Code(row.booking_category.text()),
+            einvoice_reference: Code(row.einvoice_reference.text()),
+            has_ref_src_invoice: !row.ref_src_invoice.is_null(),
+        };
+        Ok(Probed { id, read: self.parsed.read, codes })
+    }
+}
+
+/// A country, unit or tax rule.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct FixedIdRow {
+    id: Scalar,
+    code: Scalar,
+    unece_trade_unit_code: Scalar,
+    name: Scalar,
+}
+
+impl Row for FixedIdRow {
+    type Read = FixedRow;
+
+    fn id(&self) -> &Scalar {
+        &self.id
+    }
+
+    fn read(self, id: u64) -> Result<FixedRow, Unreadable> {
+        Ok(FixedRow { id, code: Code(self.unece_trade_unit_code.text().or(self.code.text())), name: self.name.text() })
+    }
+}
