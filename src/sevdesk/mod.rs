@@ -37,5 +37,5 @@ pub use read_shares::KnownAccounts;
 pub use token::{FixedToken, Token, TokenSupply};
 pub use transport::{Connection, Transport};
 pub use wire::Stamped;
-pub use write_documents::{Booking, Email, Settlement};
+pub use write_documents::{Booking, Email};
 pub use write_drafts::Derivation;

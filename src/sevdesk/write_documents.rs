@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::client::Writer;
 use super::request::Request;
 use super::wire::{send_type_code, status_codes};
-pub use crate::books::paying::Settlement;
+use crate::books::paying::Settlement;
 use crate::books::{BankAccountId, Day, Difference, Document, Money, RecordRef, SentVia, Status, TransactionId, text};
 use crate::error::Result;
 
