@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::{Finding, Tally};
+use super::finding::Finding;
 use super::{Evidence, Line, PositionList, Read, Unread};
 use crate::books::DocumentKind;
 use crate::books::chart::AccountClass;
@@ -23,7 +23,7 @@ pub fn are_same_lines(one: &[Line], other: &[Line]) -> bool {
 
 /// Without such lists the reports are slower and as right. A list that differs would make them wrong.
 pub fn position_lists(evidence: &Evidence) -> Read<Finding> {
-    let mut tally = Tally::default();
+    let mut tally = evidence.tally_of(&[DocumentKind::Invoice, DocumentKind::Voucher]);
     for (kind, list) in &evidence.position_lists {
         let name = format!("{}Pos", kind.object_name());
         match *list {

@@ -14,6 +14,7 @@ use crate::books::{Document, DocumentKind};
 use crate::sevdesk::listing::Dates;
 use crate::sevdesk::read_documents::{field_name, positions_request};
 use crate::sevdesk::wire::{PlacedPosition, PositionRow, ProbedRow};
+use crate::sync::lock;
 
 /// After the first page.
 const MAX_PAGES_OF_A_KIND: usize = 3;
@@ -75,7 +76,11 @@ impl Probe {
         self.close_tail(list_name(kind), tail);
         let newest = evidence.newest_finished().into_iter().map(Document::key).find(|key| listed.contains_key(key));
         let Some(document) = newest else { return Ok(PositionList::Useless) };
-        let own = self.positions_of(document, evidence.company.chart()).await?;
+        let own = match self.positions_of(document, evidence.company.chart()).await {
+            // That is a fault of its own, and must not pass for a refusal of the list without a parent.
+            Err(Unread::Refused) => return Err(Unread::Defective),
+            own => own?,
+        };
         let agrees = are_same_lines(&own, &listed[&document]);
         if agrees {
             evidence.positions.extend(listed);
@@ -98,8 +103,11 @@ impl Probe {
 
     async fn positions_of(&self, (kind, id): Key, chart: Chart) -> Read<Vec<Line>> {
         let request = positions_request(kind).reference(field_name(kind), kind.object_name(), Some(id));
-        let page = self.in_time(self.sevdesk.one_page::<ProbedRow<PositionRow>>(&request, Dates::None, 0)).await?;
-        let rows = self.noted_page(list_name(kind), page);
+        let page = self.in_time(self.sevdesk.one_page::<ProbedRow<PositionRow>>(&request, Dates::None, 0)).await;
+        if let Err(unread @ (Unread::Refused | Unread::UnexpectedReply)) = page {
+            lock(&self.lists).insert("the positions of one document", Err(unread));
+        }
+        let rows = self.noted_page(list_name(kind), page?);
         let own = rows.all()?.iter().filter(|row| row.document == Some(id));
         let lines: Vec<Line> = own.map(|row| line(row, chart)).collect();
         if lines.is_empty() && !rows.rows.is_empty() { Err(Unread::UnexpectedReply) } else { Ok(lines) }

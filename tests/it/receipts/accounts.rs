@@ -85,7 +85,8 @@ crate::on_both_companies! {
     fn a_draft_on_an_account_that_is_not_offered_is_changed_finalized_and_paid(options) {
         let mut desk = Desk::with(&options);
         let meal = entered_in_sevdesk(&desk, 4236, 9, 19, 50);
-        let changed = desk.done("voucher_update_draft", with(meal.clone(), "positions", json!([{"gross": 238, "taxRate": 19}])));
+        let change = with(meal.clone(), "positions", json!([{"gross": 238, "taxRate": 19}]));
+        let changed = desk.done("voucher_update_draft", change);
         assert_eq!([account_of(&changed), text(&changed["gross"])], [account(&desk, "4650", "6640"), "238.00"]);
         assert_eq!(desk.finalize("voucher", &meal)["open"], "238.00");
         assert_eq!(desk.pay("voucher", &meal, "")["status"], "paid");

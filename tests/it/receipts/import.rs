@@ -62,7 +62,8 @@ crate::on_both_companies! {
             );
         }
         let mut small = Desk::with(&Options { small_business: true, ..options.clone() });
-        assert_eq!(figures(&small.done("voucher_import_einvoice", file(&small, &[]))), ["119.00", "0.00", "119.00", "10"]);
+        let draft = small.done("voucher_import_einvoice", file(&small, &[]));
+        assert_eq!(figures(&draft), ["119.00", "0.00", "119.00", "10"]);
     }
 
     fn a_foreign_currency_keeps_its_own_amount_beside_the_euros(options) {
@@ -80,12 +81,14 @@ crate::on_both_companies! {
     fn another_iban_than_the_suppliers_is_warned_of(options) {
         for (known, warns) in [("DE02120300000000202051", false), ("DE89370400440532013000", true)] {
             let mut desk = Desk::with(&options);
-            let supplier = json!({"name": "Weiss und Soehne", "bankAccount": known, "category": reference("Category", 2)});
+            let supplier =
+                json!({"name": "Weiss und Soehne", "bankAccount": known, "category": reference("Category", 2)});
             desk.sevdesk.direct("POST", "/Contact", &supplier);
             let done = desk.attempt("voucher_import_einvoice", file(&desk, &[])).with_status("done");
             assert_eq!(done["warnings"].to_string().contains("not the supplier's known one"), warns, "{done}");
             let finalizing = desk.preview("voucher_finalize", json!({"id": done["record"]["id"]}));
-            assert_eq!(finalizing["warnings"].to_string().contains("not the supplier's known one"), warns, "{finalizing}");
+            let warnings = finalizing["warnings"].to_string();
+            assert_eq!(warnings.contains("not the supplier's known one"), warns, "{finalizing}");
         }
     }
 }

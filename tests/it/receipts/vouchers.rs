@@ -35,7 +35,10 @@ crate::on_both_companies! {
 
     fn account_and_rule_come_from_the_suppliers_earlier_vouchers(options) {
         let mut desk = Desk::at(Sevdesk::of(Company::new(&options)));
-        let licence = json!({"supplierName": "Example Design Tools", "number": "X-1", "date": "2026-06-20", "positions": [{"net": 31, "taxRate": 0}]});
+        let licence = json!({
+            "supplierName": "Example Design Tools", "number": "X-1", "date": "2026-06-20",
+            "positions": [{"net": 31, "taxRate": 0}],
+        });
         let draft = desk.done("voucher_create_draft", licence);
         assert_eq!(draft["taxRule"], "14");
         let licences = account(&desk, "4964", "6837");
@@ -63,7 +66,8 @@ crate::on_both_companies! {
         voucher(&desk.sevdesk, "B-17", "119.00", 100);
         desk.refused("voucher_create_draft", new_voucher("b 17", "50.00"), "same supplier and number");
         let look_alike = with(new_voucher("B-18", "119.00"), "date", "15.06.2026");
-        assert!(desk.preview("voucher_create_draft", look_alike)["warnings"].to_string().contains("same amount and date"));
+        let preview = desk.preview("voucher_create_draft", look_alike);
+        assert!(preview["warnings"].to_string().contains("same amount and date"));
         desk.done("voucher_create_draft", with(new_voucher("B-17", "50.00"), "allowDuplicate", true));
     }
 
@@ -72,7 +76,8 @@ crate::on_both_companies! {
         let id = desk.done("voucher_create_draft", new_voucher("B-1", "119.00"))["id"].take();
         let moved = desk.done("voucher_update_draft", json!({"id": id, "date": "2026-06-21"}));
         assert_eq!([&moved["date"], &moved["gross"]], ["2026-06-21", "119.00"]);
-        let changed = desk.done("voucher_update_draft", json!({"id": id, "positions": [{"gross": 238, "taxRate": 19}]}));
+        let changed =
+            desk.done("voucher_update_draft", json!({"id": id, "positions": [{"gross": 238, "taxRate": 19}]}));
         assert_eq!([&changed["net"], &changed["gross"]], ["200.00", "238.00"]);
         assert_eq!(desk.finalize("voucher", &changed)["open"], "238.00");
 
@@ -91,7 +96,8 @@ crate::on_both_companies! {
     fn a_failed_upload_saves_no_voucher(options) {
         let mut desk = Desk::with(&options);
         desk.sevdesk.once(|seen| seen.path.ends_with("uploadTempFile"), Fault::Drop);
-        let failed = desk.attempt("voucher_create_draft", with_scan(&desk, "B-1")).error("network", "no voucher was saved");
+        let failed =
+            desk.attempt("voucher_create_draft", with_scan(&desk, "B-1")).error("network", "no voucher was saved");
         assert!(failed["error"]["outcome"] == "not_applied" && desk.sevdesk.rows("/Voucher").is_empty());
         desk.done("voucher_create_draft", with_scan(&desk, "B-1"));
     }
@@ -102,7 +108,8 @@ crate::on_both_companies! {
         let (page, reference) = server.ask("voucher_create_draft", &with_scan(&desk, "B-1"));
         page.approve();
         desk.sevdesk.put_file("Beleg März.PDF", [Pdf::plain().bytes(), b"\n".to_vec()].concat());
-        assert_ne!(server.call("resume", &reference).with_status("approval_pending")["reference"], reference["reference"]);
+        let asked_again = server.call("resume", &reference).with_status("approval_pending");
+        assert_ne!(asked_again["reference"], reference["reference"]);
         assert!(desk.sevdesk.writes().is_empty());
     }
 

@@ -46,7 +46,8 @@ crate::on_both_companies! {
             ("credit notes", "`refSrcInvoice`", "`refSrcInvoice`"),
         ] {
             let seen = report.of(check);
-            assert!(seen.starts_with("passed") && seen.contains(if options.contrary { contrary } else { usual }), "{seen}");
+            let expected = if options.contrary { contrary } else { usual };
+            assert!(seen.starts_with("passed") && seen.contains(expected), "{seen}");
         }
     }
 }

@@ -80,6 +80,14 @@ fn a_refused_list() {
 }
 
 #[test]
+fn refused_positions() {
+    fails_alone("readable rows", "for the positions of one document, sevDesk refused", |sevdesk| {
+        let refusal = Fault::reply(403, json!({"error": {"message": SECRET}}));
+        sevdesk.on(move |seen| (seen.path == "/InvoicePos").then(|| refusal.clone()));
+    });
+}
+
+#[test]
 fn an_unknown_status() {
     fails_alone("known codes", "status 760 (Invoice ", |sevdesk| {
         set_where(sevdesk, "/Invoice", ("status", "750"), "status", json!("760"));
