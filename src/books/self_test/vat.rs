@@ -134,7 +134,7 @@ pub fn vat_return(evidence: &Evidence) -> Read<Finding> {
     Ok(if !differing.is_empty() && not_counted > 0 {
         Finding::not_checked(format!(
             "Lines {} differ from {name}, but {not_counted} documents \
-             that may count in it are unread, from system 1.0 or without their invoice.",
+             that may count in it are unread, lack their invoice, or are from the old bookkeeping system.",
             differing.join(", ")
         ))
     } else if !differing.is_empty() {
