@@ -14,3 +14,4 @@ mod sales;
 mod support;
 #[path = "../../src/test_data.rs"]
 mod test_data;
+mod trial;

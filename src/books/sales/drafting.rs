@@ -2,7 +2,7 @@
 
 use super::pricing;
 use crate::books::{
-    Company, Contents, Country, Day, Document, DocumentKind, DocumentType, Money, Period, Status, TaxRule,
+    Contents, Country, Day, Document, DocumentKind, DocumentType, Money, Period, ReferenceId, Status, TaxRule,
 };
 
 /// From here on, sevDesk's own figures could no longer be read back.
@@ -17,10 +17,10 @@ pub enum AccountRefusal {
 }
 
 /// Whether we know the tax data that this account's documents carry.
-pub fn check_account(company: &Company, system_version: &str) -> Result<(), AccountRefusal> {
+pub fn check_account(system_version: &str, currency: &str, country: Option<ReferenceId>) -> Result<(), AccountRefusal> {
     if system_version != "2.0" {
         Err(AccountRefusal::OldBookkeepingSystem)
-    } else if company.currency != "EUR" || company.country_id.is_some_and(|country| country != Country::GERMANY) {
+    } else if currency != "EUR" || country.is_some_and(|country| country != Country::GERMANY) {
         Err(AccountRefusal::NotGermanOrNotInEuros)
     } else {
         Ok(())
@@ -157,5 +157,18 @@ mod tests {
         }
         assert!(!looks_like(&earlier, &job(Status::Cancelled, "119", Some("A"), 1)));
         assert_eq!(duplicate_period(&earlier), Period::between(june(5), june(15)));
+    }
+
+    #[test]
+    fn documents_are_written_only_in_german_euro_books_on_system_2() {
+        for (version, currency, country, expected) in [
+            ("2.0", "EUR", Some(1), Ok(())),
+            ("2.0", "EUR", None, Ok(())),
+            ("1.0", "EUR", Some(1), Err(AccountRefusal::OldBookkeepingSystem)),
+            ("2.0", "CHF", Some(1), Err(AccountRefusal::NotGermanOrNotInEuros)),
+            ("2.0", "EUR", Some(3), Err(AccountRefusal::NotGermanOrNotInEuros)),
+        ] {
+            assert_eq!(check_account(version, currency, country.map(ReferenceId)), expected);
+        }
     }
 }

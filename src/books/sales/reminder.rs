@@ -59,6 +59,24 @@ pub fn credited(invoice: &Document, credits: &[Document]) -> Credited {
     }
 }
 
+/// How an existing reminder stands to what is open on its invoice now.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Demand {
+    Stands,
+    TooHigh,
+    Settled,
+}
+
+pub fn demand(reminder_total: Option<Money>, invoice_open: Money) -> Demand {
+    if invoice_open <= Money::ZERO {
+        Demand::Settled
+    } else if reminder_total.is_some_and(|demanded| demanded > invoice_open) {
+        Demand::TooHigh
+    } else {
+        Demand::Stands
+    }
+}
+
 /// The customer may have paid, with the money not booked yet.
 pub fn may_be_paid_by(invoice: &Document, transaction: &Transaction) -> bool {
     let names_it = match (&transaction.purpose, &invoice.number) {
@@ -76,6 +94,7 @@ mod tests {
     use super::*;
     use crate::books::DocumentType::*;
     use crate::books::sales::examples::{changed, document, euros, june, with_id};
+    use crate::books::{BankAccountId, TransactionId, TransactionStatus};
 
     #[test]
     fn only_a_certain_overdue_amount_is_reminded_of() {
@@ -109,6 +128,39 @@ mod tests {
         ] {
             let invoice = Document { paid: euros(paid), ..document(Invoice, Status::Open, "119") };
             assert_eq!(credited(&invoice, &[document(CreditNote, status, gross)]), expected, "{status:?} {gross}");
+        }
+    }
+
+    #[test]
+    fn a_reminder_is_held_against_what_is_open_now() {
+        for (open, expected) in [("119", Demand::Stands), ("118.99", Demand::TooHigh), ("0", Demand::Settled)] {
+            assert_eq!(demand(Some(euros("119")), euros(open)), expected);
+        }
+    }
+
+    #[test]
+    fn later_money_with_the_amount_or_the_number_may_be_the_payment() {
+        let invoice = Document { number: Some("RE-1042".to_owned()), ..document(Invoice, Status::Open, "119") };
+        for (amount, day, purpose, expected) in [
+            ("119", 10, "Danke", true),
+            ("50", 11, "re 1042", true),
+            ("50", 11, "Danke", false),
+            ("119", 9, "RE-1042", false),
+            ("-119", 11, "RE-1042", false),
+        ] {
+            let transaction = Transaction {
+                id: TransactionId(1),
+                date: june(day),
+                amount: euros(amount),
+                status: TransactionStatus::Unassigned,
+                name: None,
+                purpose: Some(purpose.to_owned()),
+                iban: None,
+                check_account_id: BankAccountId(1),
+                enshrined: false,
+                deleted: false,
+            };
+            assert_eq!(may_be_paid_by(&invoice, &transaction), expected, "{amount} {purpose}");
         }
     }
 }

@@ -3,8 +3,8 @@
 use super::view::Contents;
 use super::{describe, related};
 use crate::books::sales::concerns::{self, Concern};
-use crate::books::sales::reminder;
-use crate::books::{Day, Document, DocumentType, Money, Period, TransactionStatus};
+use crate::books::sales::reminder::{self, Demand};
+use crate::books::{Day, Document, DocumentType, Period, TransactionStatus};
 use crate::error::{Error, Result};
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
@@ -68,15 +68,15 @@ fn wording(language: Language, concern: Concern) -> &'static str {
 /// Nobody should be reminded of what they have paid.
 pub async fn about_reminder(books: &Reader, language: Language, document: &Document) -> Result<Vec<String>> {
     let Some((open, (kind, id))) = document.invoice_open.zip(document.origin) else { return Ok(Vec::new()) };
-    if open <= Money::ZERO {
+    let demand = reminder::demand(document.reminder_total, open);
+    if demand == Demand::Settled {
         return Err(Error::validation(format!(
             "The invoice behind the {} is paid or cancelled, so there is nothing to remind of.",
             describe::called(document)
         )));
     }
-    let is_outdated = document.reminder_total.is_some_and(|demanded| demanded > open);
     let open = language.euros(open);
-    let outdated = is_outdated.then(|| {
+    let outdated = (demand == Demand::TooHigh).then(|| {
         say!(
             language,
             "Only {open} is still open on the invoice, less than this reminder demands.",

@@ -105,3 +105,10 @@ impl Desk {
 pub fn days_ago(days: i64) -> String {
     (Options::today().today - jiff::Span::new().days(days)).to_string()
 }
+
+/// The value of the preview's fact with this label.
+#[track_caller]
+pub fn fact<'a>(preview: &'a Value, label: &str) -> &'a str {
+    let found = preview["facts"].as_array().and_then(|facts| facts.iter().find(|fact| fact["label"] == label));
+    found.and_then(|fact| fact["value"].as_str()).unwrap_or_else(|| panic!("no {label} in {preview}"))
+}

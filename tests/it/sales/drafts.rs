@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::desk::{Desk, days_ago};
-use crate::guard::samples::{email, id_where, with};
+use crate::guard::samples::{email, with};
 use crate::support::{Fault, Sevdesk};
 
 fn rich_invoice(desk: &mut Desk) -> Value {
@@ -26,86 +26,85 @@ fn differences(before: &Value, after: &Value) -> Vec<String> {
     keys.into_iter().filter(|key| *key != "number" && before[*key] != after[*key]).cloned().collect()
 }
 
-#[test]
-fn an_update_changes_what_was_named_and_nothing_else() {
-    let mut desk = Desk::new();
-    let mut before = rich_invoice(&mut desk);
-    for (change, expected) in [
-        (json!({"header": "Schlussrechnung"}), &["header"][..]),
-        (json!({"date": days_ago(3)}), &["date", "due"]),
-        (json!({"timeToPay": 21}), &["due"]),
-        (json!({"skontoPercent": 3}), &["skonto"]),
-        (json!({"clear": ["footText", "deliveryDateUntil"]}), &["deliveryDateUntil", "footText"]),
-        (json!({"discountAmount": "12,50"}), &["discounts", "gross", "net", "tax"]),
-        (json!({"changePositions": [{"number": 2, "name": "Handbuch"}]}), &["positions"]),
-        (json!({"discountPercent": 0, "skontoPercent": 0}), &["discounts", "gross", "net", "skonto", "tax"]),
-    ] {
-        let after = desk.done("invoice_update_draft", with(change.clone(), "id", before["id"].clone()));
-        assert_eq!(differences(&before, &after), expected, "{change}");
-        before = after;
-    }
+crate::on_both_companies! {
+    fn an_update_changes_what_was_named_and_nothing_else(options) {
+        let mut desk = Desk::with(&options);
+        let mut before = rich_invoice(&mut desk);
+        for (change, expected) in [
+            (json!({"header": "Schlussrechnung"}), &["header"][..]),
+            (json!({"date": days_ago(3)}), &["date", "due"]),
+            (json!({"timeToPay": 21}), &["due"]),
+            (json!({"skontoPercent": 3}), &["skonto"]),
+            (json!({"clear": ["footText", "deliveryDateUntil"]}), &["deliveryDateUntil", "footText"]),
+            (json!({"discountAmount": "12,50"}), &["discounts", "gross", "net", "tax"]),
+            (json!({"changePositions": [{"number": 2, "name": "Handbuch"}]}), &["positions"]),
+            (json!({"discountPercent": 0, "skontoPercent": 0}), &["discounts", "gross", "net", "skonto", "tax"]),
+        ] {
+            let after = desk.done("invoice_update_draft", with(change.clone(), "id", before["id"].clone()));
+            assert_eq!(differences(&before, &after), expected, "{change}");
+            before = after;
+        }
 
-    let after = desk.done("invoice_update_draft", json!({"id": before["id"], "removePositions": [2], "changePositions": [{"number": 1, "price": 100}, {"name": "Anfahrt", "price": 30}]}));
-    assert_eq!(differences(&before["positions"][0], &after["positions"][0]), ["gross", "net", "price", "tax"]);
-    assert_eq!(
-        (differences(&before["positions"][2], &after["positions"][1]).len(), &after["positions"][2]["name"]),
-        (0, &json!("Anfahrt"))
-    );
-    for (change, cause) in [
-        (json!({}), "like this already"),
-        (json!({"prices": "gross"}), "Give all `positions`"),
-        (json!({"removePositions": [4]}), "does not exist"),
-        (json!({"removePositions": [1, 2, 3]}), "at least one"),
-        (json!({"taxRule": 21}), "allows the rates"),
-        (json!({"skontoPercent": 2}), "together"),
-    ] {
-        desk.refused("invoice_update_draft", with(change, "id", after["id"].clone()), cause);
-    }
-}
-
-#[test]
-fn a_text_that_is_not_named_keeps_its_formatting() {
-    let mut desk = Desk::new();
-    let draft = desk.draft("order", 100, json!({"headText": "Fett"}));
-    desk.done("order_update_draft", json!({"id": draft["id"], "reference": "Anfrage 5"}));
-    let sent = desk.sevdesk.writes().pop().expect("a write").body;
-    assert_eq!(
-        sent["order"].as_object().expect("a head").keys().collect::<Vec<_>>(),
-        ["id", "objectName", "mapAll", "status", "customerInternalNote"]
-    );
-    assert!(sent["orderPosSave"].is_null() && sent["orderPosDelete"].is_null());
-}
-
-#[test]
-fn numbers_are_reserved_when_executing_and_never_shared() {
-    let mut desk = Desk::new();
-    let before = desk.sevdesk.company.fingerprint();
-    desk.preview("order_create_draft", desk.order_of(100, json!({})));
-    assert_eq!(desk.sevdesk.company.fingerprint(), before);
-
-    let mut numbers = std::collections::BTreeSet::new();
-    for net in [100, 200] {
-        let offer = desk.issue("order", net, json!({}));
-        let derived = desk.done("order_create_follow_up", json!({"id": offer["id"], "type": "confirmation"}));
-        let direct = desk.draft("order", net + 1, json!({"type": "confirmation"}));
-        let commission = desk.draft("credit_note", net, json!({"type": "commission"}));
-        numbers.extend(
-            [offer, derived, direct, commission].map(|record| record["number"].as_str().expect("a number").to_owned()),
+        let after = desk.done("invoice_update_draft", json!({"id": before["id"], "removePositions": [2], "changePositions": [{"number": 1, "price": 100}, {"name": "Anfahrt", "price": 30}]}));
+        assert_eq!(differences(&before["positions"][0], &after["positions"][0]), ["gross", "net", "price", "tax"]);
+        assert_eq!(
+            (differences(&before["positions"][2], &after["positions"][1]).len(), &after["positions"][2]["name"]),
+            (0, &json!("Anfahrt"))
         );
+        for (change, cause) in [
+            (json!({}), "like this already"),
+            (json!({"prices": "gross"}), "Give all `positions`"),
+            (json!({"removePositions": [4]}), "does not exist"),
+            (json!({"removePositions": [1, 2, 3]}), "at least one"),
+            (json!({"taxRule": 21}), "allows the rates"),
+            (json!({"skontoPercent": 2}), "together"),
+        ] {
+            desk.refused("invoice_update_draft", with(change, "id", after["id"].clone()), cause);
+        }
     }
-    assert_eq!(numbers.len(), 8);
-}
 
-#[test]
-fn a_likely_duplicate_is_caught_unless_it_is_meant() {
-    let mut desk = Desk::new();
-    let first = desk.issue("invoice", 100, json!({"reference": "Bestellung 1"}));
-    let similar = desk.order_of(100, json!({"header": "Ihre Rechnung", "date": days_ago(2)}));
-    desk.refused("invoice_create_draft", similar.clone(), first["number"].as_str().expect("a number"));
-    desk.draft("invoice", 100, json!({"reference": "Bestellung 2"}));
-    desk.draft("invoice", 100, json!({"date": days_ago(7)}));
-    let meant = desk.attempt("invoice_create_draft", with(similar, "allowDuplicate", true)).with_status("done");
-    assert!(meant["warnings"].to_string().contains("very like this"));
+    fn a_text_that_is_not_named_keeps_its_formatting(options) {
+        let mut desk = Desk::with(&options);
+        let draft = desk.draft("order", 100, json!({"headText": "Fett"}));
+        desk.done("order_update_draft", json!({"id": draft["id"], "reference": "Anfrage 5"}));
+        let sent = desk.sevdesk.writes().pop().expect("a write").body;
+        assert_eq!(
+            sent["order"].as_object().expect("a head").keys().collect::<Vec<_>>(),
+            ["id", "objectName", "mapAll", "status", "customerInternalNote"]
+        );
+        assert!(sent["orderPosSave"].is_null() && sent["orderPosDelete"].is_null());
+    }
+
+    fn numbers_are_reserved_when_executing_and_never_shared(options) {
+        let mut desk = Desk::with(&options);
+        let before = desk.sevdesk.company.fingerprint();
+        desk.preview("order_create_draft", desk.order_of(100, json!({})));
+        assert_eq!(desk.sevdesk.company.fingerprint(), before);
+
+        let mut numbers = std::collections::BTreeSet::new();
+        for net in [100, 200] {
+            let offer = desk.issue("order", net, json!({}));
+            let derived = desk.done("order_create_follow_up", json!({"id": offer["id"], "type": "confirmation"}));
+            let direct = desk.draft("order", net + 1, json!({"type": "confirmation"}));
+            let commission = desk.draft("credit_note", net, json!({"type": "commission"}));
+            numbers.extend(
+                [offer, derived, direct, commission]
+                    .map(|record| record["number"].as_str().expect("a number").to_owned()),
+            );
+        }
+        assert_eq!(numbers.len(), 8);
+    }
+
+    fn a_likely_duplicate_is_caught_unless_it_is_meant(options) {
+        let mut desk = Desk::with(&options);
+        let first = desk.issue("invoice", 100, json!({"reference": "Bestellung 1"}));
+        let similar = desk.order_of(100, json!({"header": "Ihre Rechnung", "date": days_ago(2)}));
+        desk.refused("invoice_create_draft", similar.clone(), first["number"].as_str().expect("a number"));
+        desk.draft("invoice", 100, json!({"reference": "Bestellung 2"}));
+        desk.draft("invoice", 100, json!({"date": days_ago(7)}));
+        let meant = desk.attempt("invoice_create_draft", with(similar, "allowDuplicate", true)).with_status("done");
+        assert!(meant["warnings"].to_string().contains("very like this"));
+    }
 }
 
 #[test]
@@ -137,17 +136,6 @@ fn odd_text_survives_unchanged_and_stays_text() {
             assert_eq!([&sent["subject"], &sent["text"]], [text, &format!("{html}<br>Zeile 2")]);
         }
     }
-}
-
-#[test]
-fn an_e_invoice_takes_the_leitweg_id_from_the_contact() {
-    let mut desk = Desk::new();
-    desk.refused("invoice_create_draft", desk.order_of(100, json!({"eInvoice": true})), "buyerReference");
-    let authority = id_where(&desk.sevdesk, "/Contact", "name", "Stadtverwaltung Musterstadt");
-    let invoice = desk.issue("invoice", 100, json!({"contactId": authority, "eInvoice": true}));
-    let leitweg_id = desk.get("contact", &json!({"id": authority}))["buyerReference"].take();
-    let xml = desk.sevdesk.direct("GET", &crate::guard::samples::path(&invoice["id"], "/getXml"), &Value::Null);
-    assert!(xml.as_str().zip(leitweg_id.as_str()).is_some_and(|(xml, id)| xml.contains(id)));
 }
 
 #[test]

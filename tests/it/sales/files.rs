@@ -345,7 +345,6 @@ fn the_preflight_names_each_missing_field_with_its_fix() {
     let findings = server.call("invoice_einvoice_preflight", &json!({"id": draft(&sevdesk, 1, false)})).ok();
     let expected = [
         ("company", "bic", "sevDesk's settings"),
-        ("company", "vatId", "sevDesk's settings"),
         ("contact", "buyerReference", "sevdesk_contact_update"),
         ("contact", "email", "sevdesk_contact_update"),
         ("invoice", "street", "eInvoice: true"),

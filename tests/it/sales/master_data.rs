@@ -16,51 +16,62 @@ fn newcomer() -> Value {
     })
 }
 
-#[test]
-fn a_new_contact_can_be_billed_at_its_address() {
-    let mut desk = Desk::new();
-    let contact = desk.done("contact_create", newcomer());
-    assert_eq!([&contact["iban"], &contact["vatId"], &contact["addresses"][0]["country"]], [IBAN, "ATU00000000", "AT"]);
-    assert_eq!(contact, desk.get("contact", &contact));
-    let draft = desk.draft("invoice", 100, json!({"contactId": contact["id"], "date": "2026-06-01"}));
-    assert_eq!(draft["address"], "Neukunde Beispiel KG\nRingweg 4\n1010 Wien\nÖsterreich");
-    assert_eq!(draft["due"], "2026-07-01");
+crate::on_both_companies! {
+    fn a_new_contact_can_be_billed_at_its_address(options) {
+        let mut desk = Desk::with(&options);
+        let contact = desk.done("contact_create", newcomer());
+        assert_eq!(
+            [&contact["iban"], &contact["vatId"], &contact["addresses"][0]["country"]],
+            [IBAN, "ATU00000000", "AT"]
+        );
+        assert_eq!(contact, desk.get("contact", &contact));
+        let draft = desk.draft("invoice", 100, json!({"contactId": contact["id"], "date": "2026-06-01"}));
+        assert_eq!(draft["address"], "Neukunde Beispiel KG\nRingweg 4\n1010 Wien\nÖsterreich");
+        assert_eq!(draft["due"], "2026-07-01");
 
-    desk.refused("contact_create", json!({"name": "neukunde  beispiel kg."}), "likely duplicate");
-    desk.refused("contact_create", json!({"name": "X", "customerNumber": contact["customerNumber"]}), "customerNumber");
-    desk.refused("contact_create", json!({"name": "X", "iban": "DE02120300000000202015"}), "check digits");
-    desk.refused("contact_create", json!({"name": "X", "lastName": "Y"}), "parentId");
-    desk.refused("contact_create", json!({"name": "X", "country": "Atlantis"}), "`country`");
-    desk.refused("contact_create", json!({"city": "Wien"}), "`name`");
-    desk.refused("contact_delete", json!({"id": contact["id"]}), "cannot be deleted");
-}
+        desk.refused("contact_create", json!({"name": "neukunde  beispiel kg."}), "likely duplicate");
+        desk.refused(
+            "contact_create",
+            json!({"name": "X", "customerNumber": contact["customerNumber"]}),
+            "customerNumber",
+        );
+        desk.refused("contact_create", json!({"name": "X", "iban": "DE02120300000000202015"}), "check digits");
+        desk.refused("contact_create", json!({"name": "X", "lastName": "Y"}), "parentId");
+        desk.refused("contact_create", json!({"name": "X", "country": "Atlantis"}), "`country`");
+        desk.refused("contact_create", json!({"city": "Wien"}), "`name`");
+        desk.refused("contact_delete", json!({"id": contact["id"]}), "cannot be deleted");
+    }
 
-#[test]
-fn an_update_changes_only_what_was_named() {
-    let mut desk = Desk::new();
-    let mut expected = desk.done("contact_create", newcomer());
-    let change =
-        json!({"id": expected["id"], "street": "Neuer Weg 1", "email": "neu@neukunde.example", "clear": ["note"]});
-    let facts = desk.preview("contact_update", change.clone())["facts"].to_string();
-    assert!(facts.contains(r#""E-mail before","value":"post@neukunde.example""#) && !facts.contains(IBAN), "{facts}");
-    let changed = desk.done("contact_update", change.clone());
-    expected["addresses"][0]["street"] = json!("Neuer Weg 1");
-    expected["communication"][0]["value"] = json!("neu@neukunde.example");
-    expected.as_object_mut().expect("an object").remove("note");
-    assert_eq!(changed, expected);
-    desk.refused("contact_update", change, "like this already");
-}
+    fn an_update_changes_only_what_was_named(options) {
+        let mut desk = Desk::with(&options);
+        let mut expected = desk.done("contact_create", newcomer());
+        let change =
+            json!({"id": expected["id"], "street": "Neuer Weg 1", "email": "neu@neukunde.example", "clear": ["note"]});
+        let facts = desk.preview("contact_update", change.clone())["facts"].to_string();
+        assert!(
+            facts.contains(r#""E-mail before","value":"post@neukunde.example""#) && !facts.contains(IBAN),
+            "{facts}"
+        );
+        let changed = desk.done("contact_update", change.clone());
+        expected["addresses"][0]["street"] = json!("Neuer Weg 1");
+        expected["communication"][0]["value"] = json!("neu@neukunde.example");
+        expected.as_object_mut().expect("an object").remove("note");
+        assert_eq!(changed, expected);
+        desk.refused("contact_update", change, "like this already");
+    }
 
-#[test]
-fn deleting_an_organisation_shows_and_takes_its_persons() {
-    let mut desk = Desk::new();
-    let firm = desk.done("contact_create", newcomer());
-    let person =
-        desk.done("contact_create", json!({"firstName": "Erika", "lastName": "Beispiel", "parentId": firm["id"]}));
-    assert!(desk.preview("contact_delete", json!({"id": firm["id"]}))["facts"].to_string().contains("Erika Beispiel"));
-    let done = desk.attempt("contact_delete", json!({"id": firm["id"]})).with_status("done");
-    assert_eq!([&done["affected"][0]["id"], &done["affected"][1]["id"]], [&firm["id"], &person["id"]]);
-    desk.server.call("contact_get", &json!({"id": person["id"]})).error("not_found", "no contact");
+    fn deleting_an_organisation_shows_and_takes_its_persons(options) {
+        let mut desk = Desk::with(&options);
+        let firm = desk.done("contact_create", newcomer());
+        let person =
+            desk.done("contact_create", json!({"firstName": "Erika", "lastName": "Beispiel", "parentId": firm["id"]}));
+        assert!(
+            desk.preview("contact_delete", json!({"id": firm["id"]}))["facts"].to_string().contains("Erika Beispiel")
+        );
+        let done = desk.attempt("contact_delete", json!({"id": firm["id"]})).with_status("done");
+        assert_eq!([&done["affected"][0]["id"], &done["affected"][1]["id"]], [&firm["id"], &person["id"]]);
+        desk.server.call("contact_get", &json!({"id": person["id"]})).error("not_found", "no contact");
+    }
 }
 
 #[test]
@@ -137,24 +148,25 @@ fn each_step_of_saving_a_contact_fails_in_turn() {
     }
 }
 
-#[test]
-fn parts_keep_net_and_gross_in_step_and_take_the_next_numbers() {
-    let mut desk = Desk::new();
-    let steps = [
-        step("part_create", json!({"name": "Kaffee", "priceGross": "10,70", "taxRate": 7, "unit": "kg"})),
-        step("part_create", json!({"name": "Tee", "priceNet": 5})),
-    ];
-    let items = desk.attempt("batch", json!({"steps": steps})).with_status("done")["items"].take();
-    let (coffee, tea) = (desk.get("part", &items[0]["record"]), desk.get("part", &items[1]["record"]));
-    assert_eq!([&coffee["priceNet"], &coffee["unit"], &tea["priceGross"]], ["10.00", "kilogram", "5.95"]);
-    assert_ne!(coffee["number"], tea["number"]);
+crate::on_both_companies! {
+    fn parts_keep_net_and_gross_in_step_and_take_the_next_numbers(options) {
+        let mut desk = Desk::with(&options);
+        let steps = [
+            step("part_create", json!({"name": "Kaffee", "priceGross": "10,70", "taxRate": 7, "unit": "kg"})),
+            step("part_create", json!({"name": "Tee", "priceNet": 5})),
+        ];
+        let items = desk.attempt("batch", json!({"steps": steps})).with_status("done")["items"].take();
+        let (coffee, tea) = (desk.get("part", &items[0]["record"]), desk.get("part", &items[1]["record"]));
+        assert_eq!([&coffee["priceNet"], &coffee["unit"], &tea["priceGross"]], ["10.00", "kilogram", "5.95"]);
+        assert_ne!(coffee["number"], tea["number"]);
 
-    let dearer = desk.done("part_update", json!({"id": coffee["id"], "taxRate": 19}));
-    assert_eq!([&dearer["priceNet"], &dearer["priceGross"], &dearer["unit"]], ["10.00", "11.90", "kilogram"]);
-    assert_eq!(desk.done("part_update", json!({"id": tea["id"], "status": "inactive"}))["priceNet"], "5.00");
-    desk.refused("part_create", json!({"name": "KAFFEE"}), "likely duplicate");
-    desk.refused("part_update", json!({"id": tea["id"], "number": coffee["number"]}), "`number`");
-    desk.refused("part_update", json!({"id": tea["id"], "priceNet": 1, "priceGross": 2}), "not both");
+        let dearer = desk.done("part_update", json!({"id": coffee["id"], "taxRate": 19}));
+        assert_eq!([&dearer["priceNet"], &dearer["priceGross"], &dearer["unit"]], ["10.00", "11.90", "kilogram"]);
+        assert_eq!(desk.done("part_update", json!({"id": tea["id"], "status": "inactive"}))["priceNet"], "5.00");
+        desk.refused("part_create", json!({"name": "KAFFEE"}), "likely duplicate");
+        desk.refused("part_update", json!({"id": tea["id"], "number": coffee["number"]}), "`number`");
+        desk.refused("part_update", json!({"id": tea["id"], "priceNet": 1, "priceGross": 2}), "not both");
+    }
 }
 
 #[test]

@@ -20,7 +20,7 @@ use super::{describe, drafts, warnings};
 use crate::books::sales::orders;
 use crate::books::{Contents, Day, Document, DocumentId, DocumentKind, DocumentType, Money, RecordRef};
 use crate::digest::digest;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Unbound};
 use crate::language::{Language, say};
 use crate::sevdesk::{Derivation, Reader, Writer};
@@ -131,7 +131,13 @@ impl<R: Recipe> Change for Derive<R> {
     }
 
     async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
-        books.derive(&plan.source.document, plan.derivation).await
+        books.derive(&plan.source.document, plan.derivation).await.map_err(|error| {
+            if plan.r#type != DocumentType::Final || error.kind != ErrorKind::Validation {
+                return error;
+            }
+            let advice = "sevDesk's API may be unable to make a final invoice after an advance. The user can write it in sevDesk, from the order.";
+            Error { message: format!("{error} {advice}"), ..error }
+        })
     }
 
     async fn read_back(&self, books: &Reader, plan: &Plan, confirmed: &[RecordRef]) -> Result<Option<Landed<Detail>>> {

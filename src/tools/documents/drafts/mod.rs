@@ -27,7 +27,7 @@ const LEITWEG_ID: &str = "Leitweg-ID";
 /// The company, if its documents can be written safely.
 pub async fn writable_company(books: &Reader) -> Result<Company> {
     let (company, system) = tokio::try_join!(books.company(), books.system_version())?;
-    drafting::check_account(&company, &system).map_err(|refusal| {
+    drafting::check_account(&system, &company.currency, company.country_id).map_err(|refusal| {
         Error::validation(match refusal {
             AccountRefusal::OldBookkeepingSystem => {
                 "This account is not on sevDesk's bookkeeping system 2.0, so its documents carry tax data that this connector cannot write safely. Reading works; the user should do this in sevDesk."
