@@ -94,27 +94,10 @@ pub fn attachment(is_e_invoice: bool, wants_xml: bool) -> Option<Attachment> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::books::{ContactCategory, ContactId, ReferenceId};
+    use crate::books::{Profile, ReferenceId};
 
     fn contact(buyer_reference: Option<&str>) -> Contact {
-        Contact {
-            id: ContactId(1),
-            name: "Amt".to_owned(),
-            is_person: false,
-            first_name: None,
-            last_name: None,
-            category: ContactCategory::Customer,
-            customer_number: None,
-            parent_id: None,
-            name_addition: None,
-            note: None,
-            vat_id: None,
-            tax_number: None,
-            iban: None,
-            bic: None,
-            days_to_pay: None,
-            buyer_reference: buyer_reference.map(str::to_owned),
-        }
+        Contact { buyer_reference: buyer_reference.map(str::to_owned), ..Profile::blank(false).contact }
     }
 
     #[test]

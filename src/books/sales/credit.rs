@@ -2,6 +2,7 @@
 
 use rust_decimal::Decimal;
 
+use crate::books::paying::claim_total;
 use crate::books::{Contents, Document, DocumentType, Money, Status};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,14 +43,14 @@ pub fn check(invoice: &Contents, credit: &Contents, credits: &[Document]) -> Res
         return Err(CreditRefusal::RateNotBilled { rate });
     }
     // Above the invoice's total, what is left of that total is the more useful answer.
-    if own.sums.gross <= source.sums.gross
+    if claim_total(own) <= claim_total(source)
         && let Some(rate) = rates().find(|rate| gross_at(credit, *rate) > gross_at(invoice, *rate).abs())
     {
         return Err(CreditRefusal::MoreThanBilledAtRate { rate, billed: gross_at(invoice, rate) });
     }
     let credited: Money = credits.iter().filter(|other| other.key() != own.key()).map(|other| other.sums.gross).sum();
-    let left = source.sums.gross - credited;
-    if own.sums.gross > left { Err(CreditRefusal::MoreThanIsLeft { left }) } else { Ok(()) }
+    let left = claim_total(source) - credited;
+    if claim_total(own) > left { Err(CreditRefusal::MoreThanIsLeft { left }) } else { Ok(()) }
 }
 
 /// sevDesk takes no credit note for these.
@@ -129,5 +130,14 @@ mod tests {
     fn earlier_refunds_lower_what_is_refundable() {
         let paid = |r#type, amount| Document { paid: euros(amount), ..document(r#type, Status::PartlyPaid, "500") };
         assert_eq!(refundable(&paid(Invoice, "190"), &[paid(CreditNote, "50"), paid(CreditNote, "15")]), euros("125"));
+    }
+
+    #[test]
+    fn the_advances_in_a_final_invoices_total_are_not_credited_with_it() {
+        let mut invoice = contents(Final, Status::Paid, &[("1000", 19)]);
+        invoice.document.billed_before = euros("357");
+        for (net, expected) in [("700", Ok(())), ("700.01", Err(MoreThanIsLeft { left: euros("833") }))] {
+            assert_eq!(check(&invoice, &contents(CreditNote, Status::Draft, &[(net, 19)]), &[]), expected);
+        }
     }
 }

@@ -4,6 +4,7 @@ use rust_decimal::Decimal;
 
 use super::credit::is_advance_or_partial;
 use super::service_days::{self, DayFault};
+use crate::books::doubt::{bills_in_advance, includes_advances};
 use crate::books::{Day, Document, DocumentId, DocumentKind, DocumentType, Money, Status, TaxRule};
 
 /// Ends the search for the first order of a job, should the links form a circle.
@@ -150,6 +151,13 @@ pub fn partly_billed_order(invoice: &Document) -> Option<DocumentId> {
     if is_advance_or_partial(invoice) || invoice.r#type == DocumentType::Final { order_behind(invoice) } else { None }
 }
 
+/// The part of a final invoice's total that its advances have billed, whether it is paid or not.
+pub fn advances_in_total(invoice: &Document, order: &Document, invoices_of_order: &[Document]) -> Money {
+    let advances = invoices_of_order.iter().filter(|other| bills_in_advance(other)).map(|other| other.sums.gross).sum();
+    let is_included = invoice.r#type == DocumentType::Final && includes_advances(invoice, order, advances) == Ok(true);
+    if is_included { advances } else { Money::ZERO }
+}
+
 /// Taking back an advance that a final invoice deducts would leave its amount billed nowhere.
 pub fn deducted_by<'a>(invoice: &Document, invoices_of_order: &'a [Document]) -> Option<&'a Document> {
     standing(invoices_of_order).find(|other| other.id != invoice.id && other.r#type == DocumentType::Final)
@@ -259,6 +267,14 @@ mod tests {
             let invoices = [document(Final, status, "833")];
             assert_eq!(deducted_by(&advance(Status::Open)[0], &invoices).is_some(), is_held);
             assert_eq!(deducted_by(&invoices[0], &invoices), None);
+        }
+    }
+
+    #[test]
+    fn only_a_final_invoice_over_the_whole_order_holds_its_advances() {
+        for (gross, expected) in [("1190", "357"), ("833", "0"), ("900", "0")] {
+            let invoice = document(Final, Status::Paid, gross);
+            assert_eq!(advances_in_total(&invoice, &order(), &advance(Status::Paid)), euros(expected));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Which invoices may be reminded of.
 
 use crate::books::doubt::Doubt;
+use crate::books::paying::claim_total;
 use crate::books::{Day, Document, DocumentId, Money, Status, Transaction, text};
 
 /// A customer needs about this long to act on a reminder.
@@ -50,7 +51,7 @@ pub fn credited(invoice: &Document, credits: &[Document]) -> Credited {
     let total: Money = finished().map(|credit| credit.sums.gross).sum();
     let unrefunded: Money = finished().map(Document::open).sum();
     // A credit note that was offset by hand counts as paid, although no money went to the customer.
-    if total >= invoice.sums.gross - invoice.billed_before || unrefunded >= invoice.open() {
+    if total >= claim_total(invoice) || unrefunded >= invoice.open() {
         Credited::AllThatIsOpen
     } else if unrefunded.is_zero() {
         Credited::Nothing

@@ -76,6 +76,7 @@ fn from_offer_to_paid(mut desk: Desk, [total, advance, rest, reminded]: [&str; 4
         assert_eq!(desk.done("invoice_enshrine", json!({"id": last["id"]}))["enshrined"], true);
     }
     assert_eq!(desk.receivables(), "0.00");
+    assert_eq!(desk.done("credit_note_create_from_invoice", json!({"invoiceId": last["id"]}))["gross"], rest);
 }
 
 crate::on_both_companies! {

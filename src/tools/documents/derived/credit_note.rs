@@ -5,8 +5,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Intent, Recipe};
+use crate::books::paying::claim_total;
 use crate::books::sales::credit::{self, CreditRefusal};
-use crate::books::{Contents, DocumentId, DocumentKind, DocumentType, Status};
+use crate::books::sales::orders;
+use crate::books::{Contents, Document, DocumentId, DocumentKind, DocumentType, Status};
 use crate::error::{Error, Result};
 use crate::language::{Language, say};
 use crate::sevdesk::{Derivation, Reader};
@@ -25,7 +27,7 @@ impl Recipe for CreditInvoice {
     type Args = Args;
 
     async fn intend(&self, books: &Reader, language: Language, args: &Args) -> Result<Intent> {
-        let source = Contents::load(books, books.document(DocumentKind::Invoice, args.invoice_id).await?).await?;
+        let source = load_for_credit(books, books.document(DocumentKind::Invoice, args.invoice_id).await?).await?;
         check_credit(books, &source, &source).await?;
         let warning = match source.document.status {
             Status::Open => Some(say!(
@@ -41,10 +43,19 @@ impl Recipe for CreditInvoice {
             _ => None,
         };
         Ok(Intent {
+            amount: claim_total(&source.document),
             warnings: Vec::from_iter(warning),
             ..Intent::copy(source, Derivation::CreditNote, DocumentType::CreditNote)
         })
     }
+}
+
+/// A read shows a final invoice's advances only while it is unpaid, but they limit a credit afterwards too.
+pub async fn load_for_credit(books: &Reader, mut invoice: Document) -> Result<Contents> {
+    if let Some((order, invoices)) = related::order_and_its_invoices(books, &invoice).await? {
+        invoice.billed_before = orders::advances_in_total(&invoice, &order, &invoices);
+    }
+    Contents::load(books, invoice).await
 }
 
 pub async fn check_credit(books: &Reader, invoice: &Contents, credit: &Contents) -> Result<()> {

@@ -10,7 +10,7 @@ use std::hash::Hash;
 
 use async_trait::async_trait;
 
-pub use credit_note::{CreditInvoice, check_credit};
+pub use credit_note::{CreditInvoice, check_credit, load_for_credit};
 pub use follow_up::FollowUp;
 pub use invoice::InvoiceOrder;
 pub use reminder::Remind;

@@ -12,7 +12,7 @@ pub use create::CreateDraft;
 pub use update::UpdateDraft;
 
 use super::view::Detail;
-use super::{days, describe, related, warnings};
+use super::{days, derived, describe, related, warnings};
 use crate::books::draft::Draft;
 use crate::books::sales::drafting::{self, AccountRefusal, AmountRefusal, LARGEST_AMOUNT};
 use crate::books::{Company, Contents, DocumentKind, DocumentType, Position};
@@ -68,7 +68,7 @@ async fn check(books: &Reader, company: &Company, draft: &Contents) -> Result<()
         }
     })?;
     if let Some(invoice) = related::credited_invoice(books, document).await? {
-        super::derived::check_credit(books, &Contents::load(books, invoice).await?, draft).await?;
+        derived::check_credit(books, &derived::load_for_credit(books, invoice).await?, draft).await?;
     }
     days::check(books, document).await
 }
