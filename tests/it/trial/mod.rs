@@ -135,5 +135,6 @@ fn a_wrong_figure_fails_the_journey() {
     let no_balance = Fault::reply(200, json!({"objects": "0"}));
     sevdesk.on(move |seen| seen.path.ends_with("/getBalanceAtDate").then(|| no_balance.clone()));
     let failed = run(&sevdesk.url, TOKEN, PRACTICE_ID).expect("a trial").failed;
-    assert!(failed.len() == 1 && failed[0].contains("balance"), "{failed:?}");
+    // The profit is held against the bank balances, so it is no longer complete.
+    assert!(failed.len() == 2 && failed[0].contains("profit") && failed[1].contains("balance"), "{failed:?}");
 }
