@@ -68,7 +68,7 @@ fn from_offer_to_paid(mut desk: Desk, [total, advance, rest, reminded]: [&str; 4
     assert_eq!(drafted["warnings"].to_string().contains(&format!("not the {reminded} EUR")), is_too_high);
     assert_eq!(before_sending.contains("less than this reminder demands"), is_too_high);
     desk.done("invoice_send_email", email(&reminder["id"]));
-    desk.refused("invoice_book_payment", desk.payment(&reminder, "1"), "Book it on the invoice");
+    desk.refused("invoice_book_payment", desk.payment(reminder, "1"), "Book it on the invoice");
     assert_eq!(desk.pay("invoice", &last, "")["status"], "paid");
     if desk.sevdesk.is_contrary() {
         desk.refused("invoice_enshrine", json!({"id": last["id"]}), "enshrined already");
