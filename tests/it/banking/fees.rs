@@ -70,7 +70,7 @@ fn states(desk: &Desk) -> [Vec<String>; 3] {
 /// The one suggestion, as the arguments that book it.
 fn suggested(desk: &mut Desk) -> Value {
     let result = desk.server.call("reconcile_suggest", &json!({})).ok();
-    let [item] = &list(&result["items"])[..] else { panic!("not one suggestion: {result}") };
+    let [item] = list(&result["items"]) else { panic!("not one suggestion: {result}") };
     json!({"id": item["transactionId"], "allocations": item["allocations"]})
 }
 
