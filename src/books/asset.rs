@@ -74,7 +74,7 @@ mod tests {
     fn an_asset_is_written_off_by_month_until_it_is_used_up_or_sold() {
         // The day of purchase, the price in cents, the years and the day of a sale; then each year's depreciation from
         // 2026 on, and the book value at the sale.
-        let cases: [(&str, i64, u8, Option<&str>, [&str; 4], Option<&str>); 5] = [
+        let cases = [
             ("2026-03-31", 360_000, 3, None, ["1000.00", "1200.00", "1200.00", "200.00"], None),
             ("2026-12-01", 100_000, 3, None, ["27.78", "333.33", "333.33", "305.56"], None),
             ("2026-07-15", 79_900, 0, Some("2027-01-10"), ["799.00", "0.00", "0.00", "0.00"], None),

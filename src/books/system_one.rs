@@ -61,8 +61,8 @@ mod tests {
 
     #[test]
     fn a_tax_set_is_the_rule_that_fills_its_lines() {
-        let cases: [(bool, &[u16], &[u16], Option<u64>); 11] = [
-            (false, &[81], &[], Some(1)),
+        let cases = [
+            (false, &[81][..], &[][..], Some(1)),
             (false, &[21], &[], Some(21)),
             (false, &[], &[], None),
             (false, &[46], &[47, 67], None),

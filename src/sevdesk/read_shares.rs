@@ -15,11 +15,13 @@ use crate::books::{DocumentId, DocumentKind, ReferenceId};
 use crate::error::{OrAbsent, Result};
 use crate::sync::lock;
 
+type LookedUp = OnceCell<Option<Arc<Account>>>;
+
 /// The accounts that positions have named, so that each is held once and asked for once.
 #[derive(Default)]
 pub struct KnownAccounts {
     all: Mutex<HashSet<Arc<Account>>>,
-    accounting_types: Mutex<HashMap<ReferenceId, Arc<OnceCell<Option<Arc<Account>>>>>>,
+    accounting_types: Mutex<HashMap<ReferenceId, Arc<LookedUp>>>,
 }
 
 /// A position of system 1.0 may name its account only by an id, which is looked up afterwards.

@@ -178,8 +178,8 @@ fn goods_to_the_eu_count_when_invoiced_and_at_the_latest_a_month_after_delivery(
 #[test]
 fn a_purchase_counts_by_its_service_its_voucher_and_its_payment() {
     // The rule, the voucher's day, its service, its payments; then the line, and that line by month.
-    let cases: [(u8, &str, [&str; 2], &[(&str, &str)], &str, &str); 10] = [
-        (14, "04.11.2026", ["01.10.2026", "31.10.2026"], &[], "46", "10: 100.00"),
+    let cases = [
+        (14, "04.11.2026", ["01.10.2026", "31.10.2026"], &[][..], "46", "10: 100.00"),
         (14, "01.11.2026", ["01.11.2026", "31.10.2027"], &[("-100", "02.11.2026")], "46", "11: 100.00"),
         (14, "01.11.2026", ["01.11.2026", "31.10.2027"], &[], "46", ""),
         (9, "28.10.2026", ["15.11.2026", ""], &[("-119", "20.11.2026")], "66", "11: 19.00"),
