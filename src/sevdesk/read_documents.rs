@@ -18,6 +18,8 @@ pub struct DocumentQuery {
     /// Without one, reminders and templates are left out.
     pub r#type: Option<DocumentType>,
     pub origin: Option<(DocumentKind, DocumentId)>,
+    /// The whole number. Only for vouchers does it spare reading the others.
+    pub number: Option<String>,
 }
 
 impl DocumentQuery {
@@ -30,6 +32,7 @@ impl DocumentQuery {
         self.period.contains(document.day)
             && (self.contact.is_none() || document.party.id == self.contact)
             && (self.origin.is_none() || document.origin == self.origin)
+            && (self.number.is_none() || document.number == self.number)
             && (self.statuses.is_empty() || self.statuses.contains(&document.status))
             && match self.r#type {
                 Some(r#type) => document.r#type == r#type,
@@ -47,6 +50,7 @@ impl DocumentQuery {
             .reference("contact", "Contact", self.contact)
             .reference("origin", origin.map_or("", |(kind, _)| kind.object_name()), origin.map(|(_, id)| id))
             .optional_param("invoiceType", self.r#type.filter(|_| is_invoice).and_then(type_code))
+            .optional_param("descriptionLike", if kind == DocumentKind::Voucher { self.number.as_ref() } else { None })
             .optional_param("creditDebit", self.r#type.and_then(credit_debit));
         if self.statuses.is_empty() {
             return vec![request];

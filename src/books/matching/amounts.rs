@@ -6,12 +6,19 @@ use crate::books::{Difference, Document, DocumentKind, Money, text};
 
 /// Beyond this many documents, some combination adds up by chance.
 const MOST_TO_COMBINE: usize = 10;
+/// A smaller shortfall is a slip in typing or rounding.
+const SMALLEST_GUESSED_FEE_CENTS: i64 = 5;
 /// A larger shortfall is taken for a fee only if a voucher shows one.
 const LARGEST_GUESSED_FEE_EUROS: u8 = 40;
 const LARGEST_GUESSED_FEE_PERCENT: u8 = 5;
 /// A voucher does not keep its supplier's terms.
 const USUAL_SKONTO_DAYS: i32 = 14;
 const PART_PAYMENT_WORDS: [&str; 5] = ["teil", "anzahl", "rate", "abschlag", "akonto"];
+#[rustfmt::skip]
+const DEDUCTION_WORDS: [&str; 12] = [
+    "kuerzung", "gekuerzt", "mangel", "maengel", "gutschrift", "nachlass", "rabatt", "minderung", "reklamation",
+    "retoure", "einbehalt", "verrechn",
+];
 const FEE_WORDS: [&str; 6] = ["gebuehr", "bankgebuehr", "spesen", "bankspesen", "entgelt", "fee"];
 
 #[derive(Clone, Copy)]
@@ -117,6 +124,7 @@ impl Payment<'_> {
         let document = self.document(place);
         let shortfall = document.payable() - self.amount();
         document.kind == DocumentKind::Invoice
+            && shortfall >= Money::cents(SMALLEST_GUESSED_FEE_CENTS)
             && shortfall.decimal() <= LARGEST_GUESSED_FEE_EUROS.into()
             && shortfall <= claim_total(document).percent(LARGEST_GUESSED_FEE_PERCENT.into())
             && !self.explains_shortfall()
@@ -124,7 +132,7 @@ impl Payment<'_> {
 
     /// The payer gives a reason other than a fee for paying less.
     pub fn explains_shortfall(self) -> bool {
-        self.is_called_partial() || self.says(&["skonto"])
+        self.is_called_partial() || self.says(&["skonto"]) || (self.says(&DEDUCTION_WORDS) && !self.says(&FEE_WORDS))
     }
 
     pub fn is_called_partial(self) -> bool {

@@ -4,8 +4,7 @@ use super::amounts::Payment;
 use super::index::Clues;
 use super::numbers::Mention;
 use super::{Allocation, Confidence, Reason, Verdict};
-use crate::books::Difference;
-use crate::books::Money;
+use crate::books::{Difference, DocumentKind, Money};
 
 /// A card payment can be dated a little before its receipt.
 const DAYS_EARLY: i32 = 5;
@@ -137,6 +136,14 @@ impl Judge<'_> {
         } else if self.payment.resembles_skonto(place) {
             (confidence, Reason::LikeSkonto, None)
         } else if self.payment.is_short_by_fees(place) {
+            let may_be_deducted = |offset: &usize| {
+                let document = self.payment.document(*offset);
+                document.kind == DocumentKind::CreditNote && document.payable() <= open - amount
+            };
+            let credits: Vec<usize> = self.clues.offsets.iter().copied().filter(may_be_deducted).collect();
+            if !credits.is_empty() {
+                return Verdict::Undecided { reason: Reason::Offset, documents: [places, &credits].concat() };
+            }
             (confidence, Reason::Fees, Some(Difference::Fees))
         } else {
             (confidence, Reason::Partial, None)

@@ -88,6 +88,10 @@ pub enum Problem {
     PayoutFallsShort {
         missing: Money,
     },
+    /// The netted vouchers leave this much of the transaction unassigned, so they were not all withheld from it.
+    NetsTooMuch {
+        left: Money,
+    },
     /// The earlier fee voucher has another amount, or was paid from elsewhere.
     EarlierFeeDiffers {
         fee: Money,
@@ -126,8 +130,22 @@ pub fn allocate(funds: Option<Funds>, requests: &[PaymentRequest]) -> Result<All
         added.map_err(|problem| (place, problem))?;
     }
     let Allocator { funds, mut shares, .. } = allocator;
+    let left = funds.map_or(Money::ZERO, |funds| funds.left);
+    check_netted(&shares, left)?;
     shares.sort_by_key(|share| booking_rank(share, funds.is_some()));
-    Ok(Allocation { shares, left: funds.map_or(Money::ZERO, |funds| funds.left) })
+    Ok(Allocation { shares, left })
+}
+
+/// Netting pays a voucher with money that never moved, which is right only if the payout lacks it. A payout may be
+/// assigned in several calls, so a rest is allowed where the vouchers are of the size of a fee.
+fn check_netted(shares: &[Share], left: Money) -> Result<(), (usize, Problem)> {
+    let total = |role| shares.iter().filter(|share| share.role == role).map(|share| share.amount).sum::<Money>();
+    let Some(first) = shares.iter().find(|share| share.role == Role::Netted) else { return Ok(()) };
+    let (netted, paid) = (total(Role::Netted), total(Role::Paid));
+    if left == netted || (!left.is_zero() && netted > paid.percent(MAX_WRITE_OFF_PERCENT.into())) {
+        return Err((first.request, Problem::NetsTooMuch { left }));
+    }
+    Ok(())
 }
 
 fn role_of(funds: Option<Funds>, requests: &[PaymentRequest], place: usize) -> Result<Role, Problem> {

@@ -9,7 +9,8 @@ pub mod transaction;
 pub use allocate::{EarlierFee, Funds, PaymentRequest, Problem, Role, Settlement, Share, allocate};
 pub use payable::{Unpayable, check_payable};
 pub use shortfall::{
-    MAX_WRITE_OFF_PERCENT, USUAL_SKONTO_PERCENTS, WriteOff, claim_total, grants_skonto, is_skonto, write_off_in_reports,
+    MAX_WRITE_OFF_PERCENT, USUAL_SKONTO_PERCENTS, WriteOff, claim_total, grants_skonto, is_agreed_skonto, is_skonto,
+    unrefunded, write_off_in_reports,
 };
 
 /// Records for the tables of cases.

@@ -45,6 +45,18 @@ pub fn grants_skonto(document: &Document, shortfall: Money, paid_on: Day) -> boo
     is_small_enough && paid_on <= day.plus_days(skonto.days)
 }
 
+/// Whether `shortfall` is exactly the agreed discount, taken within its term.
+pub fn is_agreed_skonto(document: &Document, shortfall: Money, paid_on: Day) -> bool {
+    document.skonto.is_some_and(|skonto| is_percent_of(claim_total(document), skonto.percent, shortfall))
+        && shortfall > Money::ZERO
+        && grants_skonto(document, shortfall, paid_on)
+}
+
+/// What finished credit notes still owe the customer, who may have deducted it from a payment.
+pub fn unrefunded(credit_notes: &[Document]) -> Money {
+    credit_notes.iter().map(Document::open).sum()
+}
+
 pub fn write_off_in_reports(document: &Document, shortfall: Money) -> WriteOff {
     if is_skonto(document, claim_total(document), shortfall) {
         WriteOff::Skonto

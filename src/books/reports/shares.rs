@@ -143,8 +143,10 @@ fn fitted(listed: &[Share], head: Sums) -> Vec<Share> {
     if let Some(largest) = shares.iter_mut().max_by_key(|share| share.sums.net.abs()) {
         largest.sums.net += odd_net;
     }
-    for (share, before) in shares.iter_mut().zip(listed) {
-        if share.sums.net != before.sums.net && !before.sums.tax.is_zero() {
+    // sevDesk may also round the tax once for each rate, and not for each position.
+    let listed_tax: Money = listed.iter().map(|share| share.sums.tax).sum();
+    for share in &mut shares {
+        if (head.net, head.tax) != (listed_net, listed_tax) && !share.sums.tax.is_zero() {
             share.sums.tax = share.sums.net.percent(share.rate.unwrap_or_default());
         }
     }

@@ -3,7 +3,10 @@
 use rust_decimal::Decimal;
 
 use crate::books::paying::claim_total;
-use crate::books::{Contents, Document, DocumentType, Money, Status};
+use crate::books::{Contents, Document, DocumentType, Money, Position, Status};
+
+/// A discount on the whole is rounded for each rate, and a credit note for each position.
+const ROUNDING_CENTS: i64 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CreditRefusal {
@@ -11,7 +14,7 @@ pub enum CreditRefusal {
     AdvanceOrPartial,
     OtherContactOrCurrency,
     RateNotBilled { rate: Decimal },
-    MoreThanBilledAtRate { rate: Decimal, billed: Money },
+    MoreThanIsLeftAtRate { rate: Decimal, left: Money },
     MoreThanIsLeft { left: Money },
 }
 
@@ -27,7 +30,7 @@ pub fn refer_to(credit: &mut Document, invoice: &Document) {
 }
 
 /// `credits` are all credit notes of the invoice. Drafts count, so that two of them cannot exceed it together.
-pub fn check(invoice: &Contents, credit: &Contents, credits: &[Document]) -> Result<(), CreditRefusal> {
+pub fn check(invoice: &Contents, credit: &Contents, credits: &[Contents]) -> Result<(), CreditRefusal> {
     let (source, own) = (&invoice.document, &credit.document);
     if !source.is_claim() || matches!(source.status, Status::Draft | Status::Cancelled) {
         return Err(CreditRefusal::NotAFinishedInvoice);
@@ -42,15 +45,18 @@ pub fn check(invoice: &Contents, credit: &Contents, credits: &[Document]) -> Res
     if let Some(rate) = rates().find(|rate| invoice.positions.iter().all(|billed| billed.tax_rate != *rate)) {
         return Err(CreditRefusal::RateNotBilled { rate });
     }
-    // Above the invoice's total, what is left of that total is the more useful answer.
-    if claim_total(own) <= claim_total(source)
-        && let Some(rate) = rates().find(|rate| gross_at(credit, *rate) > gross_at(invoice, *rate).abs())
-    {
-        return Err(CreditRefusal::MoreThanBilledAtRate { rate, billed: gross_at(invoice, rate) });
+    let others = || credits.iter().filter(|other| other.document.key() != own.key());
+    let left = claim_total(source) - others().map(|other| other.document.sums.gross).sum();
+    if claim_total(own) > left {
+        return Err(CreditRefusal::MoreThanIsLeft { left });
     }
-    let credited: Money = credits.iter().filter(|other| other.key() != own.key()).map(|other| other.sums.gross).sum();
-    let left = claim_total(source) - credited;
-    if claim_total(own) > left { Err(CreditRefusal::MoreThanIsLeft { left }) } else { Ok(()) }
+    for rate in rates() {
+        let left = gross_at(invoice, rate).abs() - others().map(|other| gross_at(other, rate)).sum();
+        if gross_at(credit, rate) > left + Money::cents(ROUNDING_CENTS) {
+            return Err(CreditRefusal::MoreThanIsLeftAtRate { rate, left: left.max(Money::ZERO) });
+        }
+    }
+    Ok(())
 }
 
 /// sevDesk takes no credit note for these.
@@ -58,8 +64,11 @@ pub fn is_advance_or_partial(invoice: &Document) -> bool {
     matches!(invoice.r#type, DocumentType::Advance | DocumentType::Partial)
 }
 
+/// After any discount on the whole, and without what advances have billed.
 fn gross_at(contents: &Contents, rate: Decimal) -> Money {
-    contents.positions.iter().filter(|position| position.tax_rate == rate).map(|position| position.sums.gross).sum()
+    let gross = |position: &Position| position.sums.gross;
+    let at_rate = contents.positions.iter().filter(|position| position.tax_rate == rate).map(gross).sum();
+    claim_total(&contents.document).scaled(at_rate, contents.positions.iter().map(gross).sum())
 }
 
 /// What the customer has paid on the invoice and not yet got back.
@@ -95,20 +104,35 @@ mod tests {
     fn a_credit_stays_within_the_rates_and_the_total_of_its_invoice() {
         let invoice = contents(Invoice, Status::Paid, &[("1000", 19), ("100", 7)]);
         let credit = |lines: &[(&str, u8)]| contents(CreditNote, Status::Draft, lines);
-        let other = |status, gross| vec![with_id(2, document(CreditNote, status, gross))];
+        let stored = |document| Contents { document, ..credit(&[]) };
+        let other = |status, gross| vec![stored(with_id(2, document(CreditNote, status, gross)))];
+        let at_seven = |net| vec![changed(credit(&[(net, 7)]), |own| own.document.id.0 = 2)];
         let stranger = changed(credit(&[("1", 19)]), |own| own.document.party.id = Some(ContactId(2)));
         for (credit, credits, expected) in [
             (credit(&[("1000", 19), ("100", 7)]), vec![], Ok(())),
             (stranger, vec![], Err(OtherContactOrCurrency)),
             (credit(&[("1", 0)]), vec![], Err(RateNotBilled { rate: 0.into() })),
-            (credit(&[("101", 7)]), vec![], Err(MoreThanBilledAtRate { rate: 7.into(), billed: euros("107") })),
+            (credit(&[("101", 7)]), vec![], Err(MoreThanIsLeftAtRate { rate: 7.into(), left: euros("107") })),
+            (credit(&[("40", 7)]), at_seven("60"), Ok(())),
+            (credit(&[("41", 7)]), at_seven("60"), Err(MoreThanIsLeftAtRate { rate: 7.into(), left: euros("42.80") })),
             (credit(&[("2000", 19)]), vec![], Err(MoreThanIsLeft { left: euros("1297") })),
             (credit(&[("100", 19)]), other(Status::Open, "1178"), Ok(())),
             (credit(&[("100", 19)]), other(Status::Draft, "1178.01"), Err(MoreThanIsLeft { left: euros("118.99") })),
             // The stored state of a draft that is being changed does not count against it.
-            (credit(&[("100", 19)]), vec![document(CreditNote, Status::Draft, "1297")], Ok(())),
+            (credit(&[("100", 19)]), vec![stored(document(CreditNote, Status::Draft, "1297"))], Ok(())),
         ] {
             assert_eq!(check(&invoice, &credit, &credits), expected);
+        }
+    }
+
+    #[test]
+    fn a_discount_on_the_whole_lowers_what_each_rate_billed() {
+        let mut invoice = contents(Invoice, Status::Paid, &[("1000", 19), ("1000", 7)]);
+        crate::books::sales::discount::set(&mut invoice.discounts, 50.into(), true).expect("a discount");
+        invoice.recalculate();
+        let too_much = Err(MoreThanIsLeftAtRate { rate: 19.into(), left: euros("595") });
+        for (net, expected) in [("500", Ok(())), ("900", too_much)] {
+            assert_eq!(check(&invoice, &contents(CreditNote, Status::Draft, &[(net, 19)]), &[]), expected);
         }
     }
 

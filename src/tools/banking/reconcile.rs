@@ -286,7 +286,7 @@ fn wording(reason: Reason) -> &'static str {
             "It cites one document and has the amount of another: a partial payment, or a mistyped number. Ask the user."
         }
         Reason::Offset => {
-            "It is short by exactly this party's open credit note, which is no Skonto. The user must offset them in sevDesk."
+            "What it lacks holds this party's open credit note, which is neither Skonto nor a fee. The user must offset them in sevDesk."
         }
         Reason::Contested => "Another transaction fits this document equally well. Ask the user.",
         Reason::Taken => {

@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
+use crate::tools::documents::book_payment::about_leftover_fee;
 use crate::tools::documents::book_payment::preview::describe_transaction;
 use crate::tools::documents::{describe, reset};
 
@@ -177,6 +178,7 @@ impl Change for Reset {
                 language.pick("Open again", "Wieder offen"),
                 lines.into_iter().flatten().collect::<Vec<_>>().join("\n"),
             );
+            preview.warnings.extend(about_leftover_fee(books, language, document).await?);
             footprint.records.push(document.reference());
             footprint.days.extend(payments.iter().filter_map(|payment| payment.date));
         }

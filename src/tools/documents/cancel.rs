@@ -7,7 +7,7 @@ use super::read::IdArgs;
 use super::view::Summary;
 use super::{describe, related};
 use crate::books::sales::lifecycle::{self, CancelRefusal};
-use crate::books::{Contents, Day, DocumentKind, RecordRef};
+use crate::books::{Contents, Day, DocumentKind, RecordRef, Status};
 use crate::error::Result;
 use crate::guard::{Change, Landed, Prepared, Preview};
 use crate::language::{Language, say};
@@ -40,8 +40,13 @@ impl Change for Cancel {
                     format!("Only an open invoice without payments can be cancelled. {correction}")
                 }
                 CancelRefusal::CreditedBy(credit) => format!(
-                    "The {} refers to it, so cancelling would take the amount back twice. Delete that draft, or credit the rest.",
-                    describe::called(credit)
+                    "The {} refers to it, so cancelling would take the amount back twice. {}",
+                    describe::called(credit),
+                    if credit.status == Status::Draft {
+                        "Delete that draft first."
+                    } else {
+                        "Credit any rest instead."
+                    }
                 ),
             };
             describe::refusal(&invoice, &advice)

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::view::Summary;
-use super::{describe, related};
+use super::{book_payment, describe, related};
 use crate::books::sales::lifecycle::{self, ResetRefusal};
 use crate::books::{Document, DocumentId, DocumentKind, Payment, RecordRef, Status};
 use crate::error::Result;
@@ -141,7 +141,9 @@ impl Change for Reset {
         if !plan.payments.is_empty() {
             footprint.days = plan.payments.iter().filter_map(|payment| payment.date).collect();
         }
-        Ok(Prepared { preview: preview(language, &plan), footprint, plan })
+        let mut preview = preview(language, &plan);
+        preview.warnings.extend(book_payment::about_leftover_fee(books, language, &plan.document).await?);
+        Ok(Prepared { preview, footprint, plan })
     }
 
     async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {

@@ -261,3 +261,37 @@ fn a_fee_voucher_needs_all_that_making_one_needs() {
     server.call("transaction_book", &with(arguments, "dryRun", true)).with_status("dry_run");
     assert_eq!(desk.sevdesk.company.fingerprint(), before);
 }
+
+#[test]
+fn a_shortfall_that_may_be_a_credit_note_or_skonto_is_not_taken_for_a_fee() {
+    let mut desk = Desk::new();
+    let payout = Payout::at(&mut desk);
+    desk.issue("credit_note", 20, json!({"invoiceId": payout.invoice["id"]}));
+    let result = desk.server.call("reconcile_suggest", &json!({})).ok();
+    assert!(result["total"] == 0 && result["undecided"].to_string().contains("open credit note"), "{result}");
+    let warnings = desk.preview("transaction_book", payout.less_fees())["warnings"].to_string();
+    assert!(warnings.contains("Credit notes over 23.80") && !warnings.contains("agreed"), "{warnings}");
+
+    let invoice = desk.issue("invoice", 500, json!({"skontoPercent": 2, "skontoDays": 7}));
+    let warnings = desk.preview("invoice_book_payment", with(desk.payment(&invoice, "583.10"), "difference", "fees"));
+    assert!(warnings["warnings"].to_string().contains("exactly the agreed"), "{warnings}");
+}
+
+#[test]
+fn a_fee_voucher_that_stays_behind_is_named() {
+    let mut desk = Desk::new();
+    let payout = Payout::at(&mut desk);
+    desk.done("transaction_book", payout.less_fees());
+    let assert_named = |desk: &mut Desk, tool: &str, arguments: Value| {
+        let warnings = desk.preview(tool, arguments)["warnings"].to_string();
+        assert!(warnings.contains("Its fee of 40.00") && warnings.contains("GEB-R"), "{tool}: {warnings}");
+    };
+    assert_named(&mut desk, "invoice_reset", json!({"id": payout.invoice["id"], "to": "open"}));
+    assert_named(&mut desk, "transaction_reset", json!({"id": payout.transaction}));
+    desk.done("transaction_reset", json!({"id": payout.transaction}));
+    assert_named(
+        &mut desk,
+        "invoice_book_payment",
+        json!({"id": payout.invoice["id"], "transactionId": payout.transaction}),
+    );
+}

@@ -160,6 +160,10 @@ crate::on_both_companies! {
             (&plain, "1166.20", "abzgl. Gebühren", json!("fees")),
             (&plain, "1150.00", "Teilzahlung", Value::Null),
             (&plain, "1100.00", "", Value::Null),
+            (&plain, "1189.99", "", Value::Null),
+            (&plain, "1170.00", "abzgl. Mängel Kürzung", Value::Null),
+            (&plain, "1170.00", "abzüglich Gutschrift", Value::Null),
+            (&plain, "1170.00", "einbehaltene Gebühr", json!("fees")),
         ] {
             let item = verdict(&mut desk, amount, CUSTOMER, &format!("{} {remark}", text(&invoice["number"])));
             let allocation = &item["allocations"][0];

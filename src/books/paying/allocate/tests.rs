@@ -103,6 +103,11 @@ fn fees_are_netted_first_and_the_sale_is_paid_in_full() {
             "2 Netted 40.00 Partial, 0 Paid 1190.00 Partial, 1 Paid 40.00 Partial; 0.00",
         ),
         (
+            bank("5000"),
+            vec![all_of(sale()), all_of(expense(2, "40"))],
+            "1 Netted 40.00 Partial, 0 Paid 1190.00 Partial; 3850.00",
+        ),
+        (
             bank("1266"),
             vec![less(Fees, part_of(sale(), "1150")), less(Fees, all_of(invoice(2, "119")))],
             "0 Fee 40.00 Partial, 1 Fee 3.00 Partial, 0 Paid 1190.00 Partial, 1 Paid 119.00 Partial; 0.00",
@@ -147,6 +152,8 @@ fn what_sevdesk_would_accept_and_is_wrong_is_refused() {
         (bank("1150"), vec![all_of(sale()), less(Skonto, all_of(fee()))], (1, DifferenceOnNetted)),
         (bank("1150"), vec![all_of(sale()), part_of(fee(), "41")], (1, MoreThanOpen { amount: euros("41") })),
         (bank("1140"), vec![all_of(sale()), all_of(fee())], (0, PayoutFallsShort { missing: euros("10") })),
+        (bank("1190"), vec![all_of(sale()), all_of(fee())], (1, NetsTooMuch { left: euros("40") })),
+        (bank("100"), vec![all_of(sale()), all_of(expense(2, "5000"))], (1, NetsTooMuch { left: euros("3910") })),
         (bank("1150"), vec![again(fee(), false, all_of(sale())), all_of(fee())], (1, NamedTwice)),
         (bank("1150"), vec![again(expense(2, "30"), false, all_of(sale()))], (0, differs)),
         (bank("1150"), vec![again(paid(fee()), false, all_of(sale()))], (0, differs)),

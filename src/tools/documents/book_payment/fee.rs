@@ -1,13 +1,14 @@
 //! Looking up what a withheld fee is booked on: its account, and the vouchers that exist already.
 
 use crate::books::paying::fee::{self, FeeAccount};
-use crate::books::{Day, Document, DocumentKind, DocumentType};
+use crate::books::{Day, Document, DocumentKind, DocumentType, Status};
 use crate::error::{Error, Result};
 use crate::guard::OtherTool;
+use crate::language::{Language, say};
 use crate::settings::Toolset::Vouchers;
 use crate::sevdesk::{DocumentQuery, Reader};
 use crate::tier::Tier::{Commit, Write};
-use crate::tools::documents::writable_company;
+use crate::tools::documents::{describe, writable_company};
 
 const CREATES: OtherTool = OtherTool { name: "sevdesk_voucher_create_draft", tier: Write, toolset: Vouchers };
 const FINALIZES: OtherTool = OtherTool { name: "sevdesk_voucher_finalize", tier: Commit, toolset: Vouchers };
@@ -28,4 +29,24 @@ pub(super) async fn vouchers_around(sevdesk: &Reader, paid: &Document, paid_on: 
     let period = fee::search_period(paid, paid_on);
     let query = DocumentQuery { period, r#type: Some(DocumentType::Expense), ..DocumentQuery::default() };
     sevdesk.documents(DocumentKind::Voucher, &query).await?.whole()
+}
+
+/// For a step that makes no use of the fee voucher that an earlier payment of `document` got.
+pub async fn about_leftover_fee(sevdesk: &Reader, language: Language, document: &Document) -> Result<Option<String>> {
+    if !document.brings_money_in() {
+        return Ok(None);
+    }
+    let number = Some(fee::number_for(document));
+    let query = DocumentQuery { number, r#type: Some(DocumentType::Expense), ..DocumentQuery::default() };
+    let vouchers = sevdesk.documents(DocumentKind::Voucher, &query).await?.whole()?;
+    Ok(vouchers.iter().find(|voucher| voucher.status != Status::Draft).map(|voucher| {
+        let (name, id, amount) = (describe::name(language, voucher), voucher.id, language.euros(voucher.sums.gross));
+        say!(
+            language,
+            "Its fee of {amount} stays in the books as an expense, on {name} (id {id}). \
+             If no fee was withheld, have that voucher reset and deleted.",
+            "Die Gebühr von {amount} bleibt mit {name} (ID {id}) als Ausgabe gebucht. \
+             Wurde keine einbehalten, lassen Sie diesen Beleg zurücksetzen und löschen."
+        )
+    }))
 }

@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::guard::{Change, Landed, Prepared, Remainder};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
-pub use fee::{TOOLS_FOR_A_FEE_VOUCHER, fee_account};
+pub use fee::{TOOLS_FOR_A_FEE_VOUCHER, about_leftover_fee, fee_account};
 pub use plan::Plan;
 pub use source::Source;
 

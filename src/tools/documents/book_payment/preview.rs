@@ -1,7 +1,7 @@
 //! A payment as the user sees it before it is booked.
 
 use super::payment::{Payment, Preparation};
-use super::{Plan, Source};
+use super::{Plan, Source, fee};
 use crate::books::paying::{self, Role, Settlement, WriteOff};
 use crate::books::{Difference, Money, Transaction};
 use crate::error::Result;
@@ -28,6 +28,9 @@ pub(super) async fn of(sevdesk: &Reader, language: Language, plan: &Plan, source
             preview.fact(say!(language, "Document {number}", "Dokument {number}"), name);
         }
         describe_payment(&mut preview, sevdesk, language, payment, source).await?;
+    }
+    for payment in &paid {
+        preview.warnings.extend(about_missing_money(sevdesk, language, payment, plan).await?);
     }
     warn_of_fees(&mut preview, language, plan);
 
@@ -188,6 +191,43 @@ async fn describe_payment(
     Ok(())
 }
 
+/// What else could explain why less money moved for a document than was open on it.
+async fn about_missing_money(
+    sevdesk: &Reader,
+    language: Language,
+    payment: &Payment,
+    plan: &Plan,
+) -> Result<Vec<String>> {
+    let (document, mut warnings) = (&payment.document, Vec::new());
+    let own_fee = plan.payments.iter().find(|own| own.role == Role::Fee && own.request == payment.request);
+    let fee = own_fee.map_or(Money::ZERO, |fee| fee.booking.amount);
+    if payment.is_short() || !payment.open_afterwards().is_zero() {
+        warnings.extend(fee::about_leftover_fee(sevdesk, language, document).await?);
+    }
+    if paying::is_agreed_skonto(document, fee, payment.booking.day) {
+        warnings.push(say!(
+            language,
+            "The fee is exactly the agreed early-payment discount (Skonto), which would lower the VAT. A fee does not.",
+            "Die Gebühr entspricht genau dem vereinbarten Skonto, das die Umsatzsteuer mindern würde. \
+             Eine Gebühr tut das nicht."
+        ));
+    }
+    if own_fee.is_some() || payment.is_short() {
+        let credited = paying::unrefunded(&related::credit_notes(sevdesk, document).await?);
+        if !credited.is_zero() {
+            let credited = language.euros(credited);
+            warnings.push(say!(
+                language,
+                "Credit notes over {credited} on this invoice are still open. If the customer deducted them, \
+                 that part is neither a fee nor Skonto, and would count twice. Offset them in sevDesk instead.",
+                "Gutschriften über {credited} zu dieser Rechnung sind noch offen. Hat der Kunde sie abgezogen, \
+                 ist dieser Teil weder Gebühr noch Skonto und zählt doppelt. Verrechnen Sie sie stattdessen in sevDesk."
+            ));
+        }
+    }
+    Ok(warnings)
+}
+
 fn warn_of_fees(preview: &mut Preview, language: Language, plan: &Plan) {
     if plan.payments.iter().any(Payment::is_new) {
         preview.warnings.push(say!(
@@ -199,8 +239,8 @@ fn warn_of_fees(preview: &mut Preview, language: Language, plan: &Plan) {
     if plan.payments.iter().any(Payment::is_netted) {
         preview.warnings.push(say!(
             language,
-            "sevDesk may refuse to net fees from here. Their vouchers then stay open, and you assign the payment in sevDesk.",
-            "sevDesk kann es ablehnen, Gebühren von hier aus zu verrechnen. Ihre Belege bleiben dann offen, und Sie ordnen die Zahlung in sevDesk zu."
+            "If sevDesk refuses to net fees from here, their vouchers stay open, and you assign the payment in sevDesk.",
+            "Falls sevDesk es ablehnt, Gebühren von hier aus zu verrechnen, bleiben ihre Belege offen, und Sie ordnen die Zahlung in sevDesk zu."
         ));
     }
     for voucher in &plan.paid_fees {

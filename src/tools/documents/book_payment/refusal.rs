@@ -83,6 +83,10 @@ pub fn allocation(request: &PaymentRequest, problem: Problem) -> Error {
         Problem::PayoutFallsShort { missing } => format!(
             "The payout and the netted vouchers leave {missing} EUR of this document open. Check the fees, or give `amount` if a partial payment is meant."
         ),
+        Problem::NetsTooMuch { left } => format!(
+            "Netting this would leave {left} EUR of the transaction unassigned. Net only what was withheld from the \
+             payout, and name the invoices that it was withheld from."
+        ),
         Problem::EarlierFeeDiffers { fee } => {
             let earlier = request.earlier_fee.as_ref().map_or(document, |earlier| &earlier.voucher);
             format!(

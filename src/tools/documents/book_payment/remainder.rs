@@ -39,7 +39,7 @@ impl Plan {
             sentences.push("Do not book a partial payment in its place.".to_owned());
         }
         if !is_in_doubt || last_request_landed {
-            sentences.push("If the cause was a passing one, a new call can book what is left.".to_owned());
+            sentences.push("If the cause was a passing one, a new call can book what is left. Repeating this one needs `allowDuplicate`.".to_owned());
         }
         Some(Remainder { advice: sentences.join(" "), last_request_landed })
     }

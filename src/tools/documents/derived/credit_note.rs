@@ -60,9 +60,13 @@ pub async fn load_for_credit(books: &Reader, mut invoice: Document) -> Result<Co
 
 pub async fn check_credit(books: &Reader, invoice: &Contents, credit: &Contents) -> Result<()> {
     let source = &invoice.document;
-    let Err(refusal) = credit::check(invoice, credit, &related::credit_notes(books, source).await?) else {
-        return Ok(());
-    };
+    let mut others = Vec::new();
+    for other in related::credit_notes(books, source).await? {
+        if other.key() != credit.document.key() {
+            others.push(Contents::load(books, other).await?);
+        }
+    }
+    let Err(refusal) = credit::check(invoice, credit, &others) else { return Ok(()) };
     let correction = describe::way_to_correct(source);
     let problem = match refusal {
         CreditRefusal::NotAFinishedInvoice => {
@@ -73,7 +77,9 @@ pub async fn check_credit(books: &Reader, invoice: &Contents, credit: &Contents)
         }
         CreditRefusal::OtherContactOrCurrency => "it has another contact or currency than the credit note.".to_owned(),
         CreditRefusal::RateNotBilled { rate } => format!("it has no position at {rate} %."),
-        CreditRefusal::MoreThanBilledAtRate { rate, billed } => format!("it billed only {billed} EUR at {rate} %."),
+        CreditRefusal::MoreThanIsLeftAtRate { rate, left } => {
+            format!("it billed only {left} EUR at {rate} % that is not credited yet.")
+        }
         CreditRefusal::MoreThanIsLeft { left } => format!(
             "only {left} EUR of it is not credited yet, drafts included. For a part, use sevdesk_credit_note_create_draft with `invoiceId`."
         ),
