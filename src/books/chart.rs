@@ -57,7 +57,10 @@ pub enum Treatment {
     /// The other 30 %, where the books split them off.
     EntertainmentRest,
     ImportVat,
+    /// Marked as not deductible, or a donation.
     NotDeductible,
+    /// Goods and services that the owner took for themselves.
+    PrivateUse,
     /// Falls due regularly, so the ten-day rule applies.
     Recurring,
     /// Goods or services whose buyer owes 7 %, which sevDesk's positions cannot show.
@@ -109,7 +112,7 @@ const CLASSES: [(AccountClass, Ranges, Ranges); 14] = {
 };
 
 #[rustfmt::skip]
-const TREATMENTS: [(Treatment, Ranges, Ranges); 8] = {
+const TREATMENTS: [(Treatment, Ranges, Ranges); 9] = {
     use Treatment::*;
     [
         (AssetSale, &[8800..=8829], &[4844..=4849, 6884..=6889]),
@@ -121,14 +124,15 @@ const TREATMENTS: [(Treatment, Ranges, Ranges); 8] = {
         (
             NotDeductible,
             &[
-                2102..=2102, 2104..=2105, 2108..=2108, 2113..=2113, 2308..=2308, 2380..=2380, 4289..=4289, 4397..=4397,
+                2102..=2102, 2104..=2105, 2108..=2108, 2113..=2113, 2308..=2308, 2380..=2390, 4289..=4289, 4397..=4397,
                 4635..=4637, 4652..=4652, 4655..=4655, 4672..=4672, 4679..=4679,
             ],
             &[
-                6349..=6349, 6390..=6390, 6437..=6437, 6620..=6622, 6642..=6642, 6645..=6645, 6672..=6672, 6689..=6689,
+                6349..=6349, 6390..=6398, 6437..=6437, 6620..=6622, 6642..=6642, 6645..=6645, 6672..=6672, 6689..=6689,
                 6968..=6968, 7302..=7302, 7304..=7304, 7306..=7306, 7308..=7308, 7313..=7313,
             ],
         ),
+        (PrivateUse, &[8900..=8949], &[4600..=4689]),
         // Wages, rent and leasing, insurance, interest, and advance payments of VAT.
         (
             Recurring,
@@ -239,6 +243,8 @@ mod tests {
             (4510, 7685, Cost, None),
             (4650, 6640, Cost, Some(Treatment::Entertainment)),
             (4655, 6645, Cost, Some(Treatment::NotDeductible)),
+            (2381, 6391, Cost, Some(Treatment::NotDeductible)),
+            (8921, 4645, Revenue, Some(Treatment::PrivateUse)),
             (4300, 6860, Cost, None),
             (4830, 6220, Cost, Some(Treatment::Depreciation)),
             (4855, 6260, Cost, None),
@@ -281,8 +287,8 @@ mod tests {
                 assert_eq!((one.class, one.treatment), (other.class, other.treatment), "{name}");
             }
             // Input VAT that cannot be deducted from the VAT is a cost like any other.
-            let is_marked = ["nicht abz", "nicht abziehbar"].iter().any(|words| name.contains(words))
-                && !name.contains("vorsteuer");
+            let is_marked =
+                ["nicht abz", "spenden"].iter().any(|words| name.contains(words)) && !name.contains("vorsteuer");
             let is_excluded = account.is(Treatment::NotDeductible) || account.is(Treatment::EntertainmentRest);
             assert_eq!(is_excluded, is_marked, "{name}");
         }

@@ -224,7 +224,7 @@ impl Reader {
             self.count_request()?;
             self.transport.send_once(Some(&self.login.token), request).await.map_err(|failure| self.noted(failure))
         };
-        let try_token = || async {
+        let try_token = async {
             let failure = first.insert(attempt().await).as_ref().err();
             // An outage says nothing about the token, so the next request goes alone too.
             let is_outage = |failure: &Failure| {
@@ -232,7 +232,7 @@ impl Reader {
             };
             if failure.is_some_and(is_outage) { Err(()) } else { Ok(()) }
         };
-        let _ = self.login.tried.get_or_try_init(try_token).await;
+        let _ = self.login.tried.get_or_try_init(|| try_token).await;
         match first {
             Some(result) => result,
             None => attempt().await,

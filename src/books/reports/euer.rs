@@ -53,6 +53,9 @@ pub fn of(journal: &Journal, statement: &Statement) -> Euer {
             .into_iter()
             .map(|((flow, reason), amount)| Line { reason, side: flow.side(), amount })
             .collect(),
-        missing: ["private use, as of a car or a telephone", "home office"],
+        missing: [
+            "private use, as of a car, unless a paid voucher books it",
+            "home office, unless a paid voucher books it",
+        ],
     }
 }

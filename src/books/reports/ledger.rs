@@ -145,10 +145,6 @@ impl Entry<'_> {
         self.rule.and_then(TaxRule::side) != Some(TaxSide::NotTaxable)
     }
 
-    pub(super) fn signed(&self, sums: Sums) -> Sums {
-        if self.reverses { -sums } else { sums }
-    }
-
     /// Turns a bank movement into a part of `sums`.
     pub(super) fn paid_by(&self, movement: Money) -> Money {
         if (self.flow == Flow::Revenue) != self.reverses { movement } else { -movement }

@@ -1,7 +1,7 @@
 //! How one document was paid, and what explains a difference.
 
 use super::payments::total;
-use super::shares::{Extent, Portion};
+use super::shares::{Extent, Portion, evident_rate};
 use super::{Entry, Flow, Ledger, Payments, Remarks};
 use crate::books::doubt::Doubt;
 use crate::books::paying::is_skonto;
@@ -15,7 +15,7 @@ pub(super) struct Settlement<'a> {
     /// Oldest first.
     pub instalments: Vec<Instalment>,
     /// Settled by a credit note in place of money.
-    offset: Money,
+    pub offset: Money,
     pub difference: Difference,
 }
 
@@ -34,6 +34,8 @@ pub(super) enum Difference {
     Skonto,
     /// It was closed with less, and sevDesk does not say why.
     Shortfall,
+    /// It was paid more than its total, which can be a reminder fee, a tip or a mistake.
+    Overpaid,
     /// Of a foreign document: a moved rate, fees or a discount.
     Exchange,
     /// The log contradicts the document.
@@ -103,7 +105,7 @@ impl<'a> Settlement<'a> {
             Status::Paid if missing > Money::ZERO && self.took_skonto() => Difference::Skonto,
             Status::Paid if document.foreign.is_some() && is_near => Difference::Exchange,
             Status::Paid if missing > Money::ZERO => Difference::Shortfall,
-            Status::Paid if !is_near => Difference::Unexplained,
+            Status::Paid => Difference::Overpaid,
             Status::PartlyPaid if says_what_is_paid && document.paid.abs() != self.total().abs() => {
                 Difference::Unexplained
             }
@@ -128,8 +130,37 @@ impl<'a> Settlement<'a> {
         self.instalments.iter().map(|own| self.portion(own.day, Extent::Paid(*own)))
     }
 
+    /// The payments, and what counts as paid with them.
+    pub fn as_paid(&self, ledger: &'a Ledger, payments: &Payments) -> Vec<Portion<'a>> {
+        self.payments().chain(self.shortfall_on_sale()).chain(self.offsets(ledger, payments)).collect()
+    }
+
+    /// A payment is spread over all rates of its invoice, but a credit note that the customer deducted may be for only
+    /// one of them. So once the two settle the invoice, its rest counts as paid, and the credit notes as refunded.
+    fn offsets(&self, ledger: &'a Ledger, payments: &Payments) -> Vec<Portion<'a>> {
+        let (document, paid) = (self.entry.document, self.total());
+        let Some(mut day) = self.last_day() else { return Vec::new() };
+        let amount = if document.status == Status::Paid { self.offset } else { self.missing() };
+        if amount <= Money::ZERO || evident_rate(self.entry.sums).is_some() {
+            return Vec::new();
+        }
+        let (mut offsets, mut left) = (vec![(self.entry, Extent::Offset(paid, paid + amount))], amount);
+        for note in ledger.credit_notes_on(document) {
+            let refunded = note.paid_by(total(payments.on(note.document.key())));
+            let taken = (note.sums.gross - refunded).min(left);
+            if taken > Money::ZERO {
+                offsets.push((note, Extent::Offset(refunded, refunded + taken)));
+                (left, day) = (left - taken, note.document.day.map_or(day, |issued| issued.max(day)));
+            }
+        }
+        if !left.is_zero() {
+            return Vec::new();
+        }
+        offsets.into_iter().map(|(entry, extent)| Portion { entry, day, extent }).collect()
+    }
+
     /// A shortfall lowers nothing on a sale, so it counts as if it had been paid.
-    pub fn shortfall_on_sale(&self) -> Option<Portion<'a>> {
+    fn shortfall_on_sale(&self) -> Option<Portion<'a>> {
         let is_sale = !self.entry.reverses && self.entry.rule.and_then(TaxRule::side) == Some(TaxSide::Revenue);
         if self.difference != Difference::Shortfall || !is_sale {
             return None;
@@ -163,24 +194,33 @@ impl<'a> Settlement<'a> {
                 remarks.note(document, &remark);
             }
         }
-        self.name_shortfall(period, remarks);
+        self.name_difference(period, remarks);
         self.name_unexplained(period, remarks);
     }
 
     /// For a figure that only the last payment can change.
     pub fn remark_on_closing(&self, period: Period, remarks: &mut Remarks) {
-        self.name_shortfall(period, remarks);
+        self.name_difference(period, remarks);
         if self.entry.document.status == Status::Paid && self.last_day().is_some_and(|day| period.contains(Some(day))) {
             self.name_unexplained(period, remarks);
         }
     }
 
-    fn name_shortfall(&self, period: Period, remarks: &mut Remarks) {
-        if self.difference != Difference::Shortfall || !period.contains(self.last_day()) {
+    fn name_difference(&self, period: Period, remarks: &mut Remarks) {
+        if !matches!(self.difference, Difference::Shortfall | Difference::Overpaid) || !period.contains(self.last_day())
+        {
             return;
         }
         let (missing, sums) = (self.missing(), self.entry.sums);
         let tax = sums.tax.scaled(missing, sums.gross).abs();
+        if self.difference == Difference::Overpaid {
+            let cause = format!(
+                "It was paid {} EUR more than its total. Where payments count, that counts as a part of it, \
+                 with {tax} EUR VAT. A reminder fee or money to be paid back has none.",
+                -missing
+            );
+            return remarks.gap(self.entry.document, &cause);
+        }
         let consequence = if self.entry.flow == Flow::Expense {
             format!("Its input VAT is lowered by the {tax} EUR in that part.")
         } else if self.entry.reverses {

@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 
 use super::settlement::Instalment;
 use super::{Entry, Key, Ledger, Remarks};
-use crate::books::chart::Account;
+use crate::books::chart::{Account, Treatment};
 use crate::books::{Day, Document, Money, PartId, Position, Sums};
 
 /// The positions of one document with the same rate and account.
@@ -49,6 +49,10 @@ pub(super) enum Extent {
     Paid(Instalment),
     /// Counts as paid, though no money came for it.
     Shortfall(Money, Money),
+    /// Of an invoice and its credit note, which settle each other.
+    Offset(Money, Money),
+    /// What is open of a revenue voucher. Only its shares for private use count.
+    PrivateUse(Money, Money),
 }
 
 impl Share {
@@ -56,6 +60,10 @@ impl Share {
         let product = Product { part: position.part_id, name: position.name.map(String::into_boxed_str) };
         let Position { tax_rate, is_asset, sums, .. } = position;
         Self { rate: Some(tax_rate), account, is_asset, sums, products: Arc::new([(product, sums.net)]) }
+    }
+
+    pub(super) fn is_on(&self, treatment: Treatment) -> bool {
+        self.account.as_ref().is_some_and(|account| account.is(treatment))
     }
 
     fn negated(self) -> Self {
@@ -69,8 +77,12 @@ impl Share {
             return vec![(Product::default(), self.sums)];
         }
         let weights: Vec<Money> = self.products.iter().map(|(_, net)| *net).collect();
-        let (nets, grosses) = (apportioned(self.sums.net, &weights), apportioned(self.sums.gross, &weights));
-        let sums = nets.into_iter().zip(grosses).map(|(net, gross)| Sums { net, tax: gross - net, gross });
+        let taxed = |net| Sums::of(net, self.rate.unwrap_or_default(), true);
+        let mut sums: Vec<Sums> = apportioned(self.sums.net, &weights).into_iter().map(taxed).collect();
+        let odd_cents = self.sums + -sums.iter().copied().sum::<Sums>();
+        if let Some(largest) = sums.iter_mut().max_by_key(|own| own.net.abs()) {
+            *largest += odd_cents;
+        }
         self.products.iter().map(|(product, _)| product.clone()).zip(sums).collect()
     }
 }
@@ -188,7 +200,10 @@ impl Portion<'_> {
     fn ends(&self) -> Option<(Money, Money)> {
         match self.extent {
             Extent::Whole => None,
-            Extent::Between(from, to) | Extent::Shortfall(from, to) => Some((from, to)),
+            Extent::Between(from, to)
+            | Extent::Shortfall(from, to)
+            | Extent::Offset(from, to)
+            | Extent::PrivateUse(from, to) => Some((from, to)),
             Extent::Paid(instalment) => Some((instalment.before, instalment.after)),
         }
     }
@@ -200,8 +215,7 @@ impl Portion<'_> {
                 share.sums = after + -before;
             }
         }
-        shares.iter_mut().for_each(|share| share.sums = self.entry.signed(share.sums));
-        shares
+        if self.entry.reverses { shares.into_iter().map(Share::negated).collect() } else { shares }
     }
 }
 

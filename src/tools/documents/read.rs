@@ -69,7 +69,8 @@ pub async fn list(kind: DocumentKind, context: Context, args: ListArgs) -> Resul
     if let Some(id) = args.contact_id {
         books.contact(id).await?;
     }
-    let query = DocumentQuery { period, contact: args.contact_id, statuses, r#type: args.r#type, origin: None };
+    let query =
+        DocumentQuery { period, contact: args.contact_id, statuses, r#type: args.r#type, origin: None, number: None };
     let mut found = books.documents(kind, &query).await?.retain(|document| {
         amount_fits(document.sums.gross)
             && args.query.as_ref().is_none_or(|query| matches(&query.0, document))

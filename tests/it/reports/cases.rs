@@ -213,6 +213,70 @@ fn a_credit_note_counts_at_once_as_far_as_it_lowers_what_is_open() {
 }
 
 #[test]
+fn a_deducted_credit_note_lowers_only_its_own_rate() {
+    for booking_type in ["N", "O"] {
+        for sevdesk in empty_books() {
+            let id = invoice(&sevdesk, &on("10.01.2026"), &[(1000, 19), (1000, 7)]);
+            credit_note(&sevdesk, Some(&id), "15.01.2026", 1000);
+            book(&sevdesk, "Invoice", &id, "1070", "20.01.2026", booking_type);
+            let server = &mut reader(&sevdesk);
+            for basis in ["accrual", "cash"] {
+                assert_eq!(vat(server, "2026-01", basis)["lines"], json!({"86": {"base": "1000.00", "tax": "70.00"}}));
+            }
+            let bridge = whole(server, "profit_and_loss", json!({"period": "2026-01"}))["bridge"].take();
+            assert_eq!(
+                list(&bridge).iter().map(|step| text(&step["amount"])).collect::<Vec<_>>(),
+                ["1000.00", "70.00"]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_payment_that_the_tables_do_not_cover_is_named() {
+    let for_the_year =
+        json!({"invoiceDate": "02.01.2026", "deliveryDateUntil": "31.12.2026", "deliveryDate": "01.01.2026"});
+    for (head, paid, basis, words) in [
+        (on("02.01.2026"), "1195", "cash", "5.00 EUR more"),
+        (on("02.01.2026"), "1195", "accrual", "5.00 EUR more"),
+        (for_the_year, "1190", "accrual", "received in advance"),
+    ] {
+        let sevdesk = Sevdesk::empty();
+        book(&sevdesk, "Invoice", &invoice(&sevdesk, &head, &[(1000, 19)]), paid, "10.01.2026", "OF");
+        let report = reader(&sevdesk).call("vat_summary", &json!({"period": "2026-01", "basis": basis})).ok();
+        assert!(report["complete"] == false && text(&report["notes"][0]).contains(words), "{report}");
+    }
+}
+
+#[test]
+fn private_use_is_taxed_on_the_cash_basis_though_nobody_pays() {
+    for sevdesk in empty_books() {
+        voucher(&sevdesk, &on_account(4645, 1, "31.03.2026"), "400", 19);
+        voucher(&sevdesk, &on_account(4400, 1, "31.03.2026"), "50", 19);
+        assert_eq!(months_with(&sevdesk, "81", "cash"), "3: 400.00");
+        assert_eq!(months_with(&sevdesk, "81", "accrual"), "3: 450.00");
+    }
+}
+
+#[test]
+fn a_sale_that_is_reissued_without_vat_is_reported_when_it_was_performed() {
+    let sevdesk = Sevdesk::empty();
+    let id = invoice(&sevdesk, &json!({"invoiceDate": "10.09.2026", "deliveryDate": "10.09.2026"}), &[(1000, 19)]);
+    sevdesk.company.set_today(date(2026, 12, 3));
+    cancel(&sevdesk, &id);
+    invoice(&sevdesk, &under(21, json!({"invoiceDate": "03.12.2026", "deliveryDate": "10.09.2026"})), &[(1000, 0)]);
+    assert_eq!(months_with(&sevdesk, "21", "accrual"), "9: 1000.00");
+    assert_eq!(months_with(&sevdesk, "81", "accrual"), "9: 1000.00, 12: -1000.00");
+}
+
+#[test]
+fn open_credit_notes_lower_the_outlook_of_a_small_business() {
+    let sevdesk = Sevdesk::empty();
+    credit_note(&sevdesk, Some(&invoice(&sevdesk, &on("10.01.2026"), &[(2000, 19)])), "15.01.2026", 1500);
+    assert_eq!(whole(&mut reader(&sevdesk), "small_business_check", json!({}))["outlook"]["openInvoices"], "500.00");
+}
+
+#[test]
 fn only_turnover_that_is_taxable_in_germany_counts_against_the_small_business_limit() {
     for sevdesk in empty_books() {
         let mut small = Value::Null;

@@ -95,6 +95,17 @@ fn what_is_left_of_a_sold_asset_is_an_expense() {
 }
 
 #[test]
+fn a_sale_that_the_register_lacks_and_input_vat_on_a_gift_are_named() {
+    for (account, rule, words) in [(4845, 1, "shows no sale"), (6620, 9, "38.00 EUR input VAT")] {
+        let sevdesk = Sevdesk::empty();
+        sevdesk.company.register_asset(&plotter(None));
+        paid_voucher(&sevdesk, &on_account(account, rule, "20.04.2025"), 200, 19, None);
+        let report = reader(&sevdesk).call("profit_and_loss", &json!({"period": "2025"})).ok();
+        assert!(report["complete"] == false && text(&report["notes"][0]).contains(words), "{report}");
+    }
+}
+
+#[test]
 fn a_register_that_cannot_be_read_is_named() {
     let sevdesk = Sevdesk::empty();
     let refusal = Fault::reply(403, json!({"objects": null, "error": {"message": "No."}}));

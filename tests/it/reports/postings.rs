@@ -53,6 +53,16 @@ fn products_share_a_discount_and_an_advance_is_not_counted_twice() {
 }
 
 #[test]
+fn products_that_cancel_each_other_keep_their_tax() {
+    let mut desk = Desk::new();
+    let position = |name, price, rate| json!({"name": name, "price": price, "taxRate": rate});
+    let positions = [position("Kurs", 1000, 19), position("Gutschein", -1000, 19), position("Buch", 50, 7)];
+    desk.issue("invoice", 0, json!({"positions": positions}));
+    let summary = whole(&mut desk.server, "records_summarize", json!({"of": "revenue", "groupBy": "product"}));
+    assert_eq!(groups(&summary), ["Gutschein -1000.00 -190.00", "Kurs 1000.00 190.00", "Buch 50.00 3.50"]);
+}
+
+#[test]
 fn an_account_is_found_as_people_type_it() {
     for sevdesk in empty_books() {
         let id = paid_voucher(&sevdesk, &on_account(6815, 9, "28.10.2026"), 100, 19, Some("03.11.2026"));

@@ -22,7 +22,7 @@ impl<'a> Poster<'a, '_> {
         let entry = portion.entry;
         let hides_rates = entry.rule == Some(TaxRule::DOMESTIC) && evident_rate(entry.sums).is_none();
         match (event, self.detail) {
-            (Event::Tax, _) => vat::needs_positions(&entry),
+            (Event::Tax, _) => vat::needs_positions(portion),
             _ if entry.source.kind == DocumentKind::Voucher => true,
             (_, Detail::Totals) => false,
             (_, Detail::Accounts) => hides_rates,
@@ -67,9 +67,10 @@ impl<'a> Poster<'a, '_> {
         let (class, name) = match (portion.extent, portion.entry.flow) {
             (Extent::Paid(instalment), _) => return self.sources.bank.account_of(&instalment, &mut self.accounts),
             (Extent::Shortfall(..), _) => (AccountClass::OtherIncome, "Unexplained shortfalls on sales"),
+            (Extent::Offset(..), _) => (AccountClass::Counterpart, "Offset against credit notes"),
             _ if event == Event::Payment => (AccountClass::Counterpart, "Expected payments"),
-            (_, Flow::Revenue) => (AccountClass::Counterpart, "Billed to customers"),
-            (_, Flow::Expense) => (AccountClass::Counterpart, "Billed by suppliers"),
+            (_, Flow::Revenue) => (AccountClass::Counterpart, "Forderungen"),
+            (_, Flow::Expense) => (AccountClass::Counterpart, "Verbindlichkeiten"),
         };
         self.accounts.unnumbered(class, name)
     }

@@ -7,7 +7,7 @@ use crate::books::reports::settlement::Settlement;
 use crate::books::reports::shares::{Extent, Portion};
 use crate::books::reports::vat::{self, Basis};
 use crate::books::reports::{Entry, Flow, Key, Ledger, Parties, Payments, Positions, Remarks};
-use crate::books::{Asset, Company, Day, DocumentType, Period};
+use crate::books::{Asset, Company, Day, Period};
 
 /// What the journal is made from. What a `View` does not look at may be left empty.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub enum View {
     Payments,
     /// The payments on sales.
     Receipts,
-    /// The payments that open sales will bring, as if they came today.
+    /// The payments that open sales will bring and open credit notes will take, as if they came today.
     ExpectedReceipts,
     Vat(Basis),
 }
@@ -88,19 +88,17 @@ impl<'a> Sources<'a> {
         let mut portions = Vec::new();
         for settlement in self.ledger.entries().filter(counts).map(|entry| self.settlement(entry)) {
             settlement.remark_on_payments(period, remarks);
-            let own = settlement.payments().chain(settlement.shortfall_on_sale());
+            let own = settlement.as_paid(self.ledger, self.payments).into_iter();
             portions.extend(own.filter(|portion| period.contains(Some(portion.day))));
         }
         portions
     }
 
     fn expected(self) -> Vec<Portion<'a>> {
-        let is_open_sale = |Entry { flow, document, .. }: &Entry| {
-            *flow == Flow::Revenue && document.status.is_unpaid() && document.r#type != DocumentType::CreditNote
-        };
+        let is_open_sale = |entry: &Entry| entry.flow == Flow::Revenue && entry.document.status.is_unpaid();
         let rest = |entry: Entry<'a>| {
             let settlement = self.settlement(entry);
-            settlement.portion(self.today, Extent::Between(settlement.total(), entry.sums.gross))
+            settlement.portion(self.today, Extent::Between(settlement.total() + settlement.offset, entry.sums.gross))
         };
         self.ledger.entries().filter(is_open_sale).map(rest).collect()
     }

@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 
 use super::{Figures, ONE_STOP_SHOP, Place, UNPLACED_PURCHASES, UNPLACED_SALES};
 use crate::books::chart::Treatment;
-use crate::books::reports::shares::{Portion, evident_rate};
+use crate::books::reports::shares::{Extent, Portion, evident_rate};
 use crate::books::reports::{Entry, Flow, Parties, Remarks, Share};
 use crate::books::{Money, Region, TaxRule, TaxSide};
 
@@ -14,8 +14,9 @@ type Placed = Vec<(&'static str, Figures)>;
 
 /// Whether the totals do not show its rates, or its account matters. Only the account shows import VAT,
 /// which is a position without tax of its own, and the rate that a buyer owes.
-pub fn needs_positions(entry: &Entry) -> bool {
+pub(in crate::books::reports) fn needs_positions(Portion { entry, extent, .. }: &Portion) -> bool {
     match entry.rule {
+        _ if matches!(extent, Extent::PrivateUse(..)) => true,
         Some(TaxRule::DOMESTIC) => evident_rate(entry.sums).is_none(),
         Some(rule) if rule.is_one_stop_shop() => true,
         Some(TaxRule::INPUT_VAT) => evident_rate(entry.sums).is_none_or(|rate| rate.is_zero()),
@@ -40,7 +41,9 @@ pub(in crate::books::reports) fn place(
 ) -> BTreeMap<Place, Figures> {
     let entry = &portion.entry;
     let mut rows = Vec::new();
-    for share in shares {
+    let counts =
+        |share: &&Share| !matches!(portion.extent, Extent::PrivateUse(..)) || share.is_on(Treatment::PrivateUse);
+    for share in shares.iter().filter(counts) {
         let placed = match entry.flow {
             Flow::Revenue => of_sale(entry, share, remarks),
             Flow::Expense => of_purchase(entry, share, parties, remarks),
@@ -105,10 +108,9 @@ fn of_sale(entry: &Entry, share: &Share, remarks: &mut Remarks) -> Placed {
 
 fn of_purchase(entry: &Entry, share: &Share, parties: &Parties, remarks: &mut Remarks) -> Placed {
     let sums = share.sums;
-    let is_on = |treatment| share.account.as_ref().is_some_and(|account| account.is(treatment));
     let rule = match entry.rule {
         // On the account for import VAT, the amount itself is the tax.
-        Some(TaxRule::INPUT_VAT) if is_on(Treatment::ImportVat) => {
+        Some(TaxRule::INPUT_VAT) if share.is_on(Treatment::ImportVat) => {
             return vec![("62", tax_only(if sums.tax.is_zero() { sums.net } else { sums.tax }))];
         }
         Some(TaxRule::INPUT_VAT) => return vec![("66", tax_only(sums.tax))],
@@ -119,7 +121,7 @@ fn of_purchase(entry: &Entry, share: &Share, parties: &Parties, remarks: &mut Re
 
     let rate = match share.rate {
         Some(rate) if !rate.is_zero() => rate,
-        _ if is_on(Treatment::ReducedRate) => Decimal::from(7),
+        _ if share.is_on(Treatment::ReducedRate) => Decimal::from(7),
         _ => {
             remarks.in_general(
                 "sevDesk holds no tax for reverse charge and intra-EU acquisitions. \

@@ -17,7 +17,8 @@ pub struct Reissue<'a> {
 impl Reissue<'_> {
     /// By the tax, and where that is equal by the net sum.
     pub fn is_increase(&self) -> bool {
-        let (before, after) = (-self.cancellation.signed(self.cancellation.sums), self.invoice.sums);
+        let (before, after) = (self.cancellation.sums, self.invoice.sums);
+        let before = if self.cancellation.reverses { before } else { -before };
         (after.tax, after.net) > (before.tax, before.net)
     }
 }

@@ -106,7 +106,9 @@ impl<'a> Timing<'a> {
     fn net_reissues(&mut self, remarks: &mut Remarks) {
         for reissue in reissues::find(self.sources.ledger) {
             let (cancellation, invoice) = (reissue.cancellation, reissue.invoice);
-            if self.counts_when_paid(&cancellation) || self.counts_when_paid(&invoice) {
+            // A sale that turns out to be exempt is reported for the period of its service, whenever it is billed.
+            let lowers_by_its_rule = invoice.rule != cancellation.rule && !reissue.is_increase();
+            if lowers_by_its_rule || self.counts_when_paid(&cancellation) || self.counts_when_paid(&invoice) {
                 continue;
             }
             let days = self.by_its_own_days(&cancellation, reissue.cancelled);
@@ -130,7 +132,14 @@ impl<'a> Timing<'a> {
         let (entry, document) = (settlement.entry, settlement.entry.document);
         if self.counts_when_paid(&entry) {
             settlement.remark_on_payments(self.period, remarks);
-            return settlement.payments().chain(settlement.shortfall_on_sale()).collect();
+            let mut portions = settlement.as_paid(self.sources.ledger, self.sources.payments);
+            // No money moves for private use, whose tax arises with the use on either basis (§13(1) Nr. 2 UStG).
+            if document.r#type == DocumentType::Revenue && document.status.is_unpaid() {
+                let open = Extent::PrivateUse(settlement.total(), entry.sums.gross);
+                portions
+                    .extend(self.by_its_own_days(&entry, document).map(|arises| settlement.portion(arises.on, open)));
+            }
+            return portions;
         }
         if document.r#type == DocumentType::CreditNote {
             return self.of_credit_note(settlement, remarks);
@@ -207,12 +216,13 @@ impl<'a> Timing<'a> {
                 && entry.document.service_until.or(entry.document.service_from) == Some(counts_on)
                 && (self.holds(day) != self.holds(counts_on))
         };
-        if entry.rule == Some(TaxRule::DOMESTIC) && settlement.instalments.iter().any(|own| is_early(own.day)) {
+        let is_taxed_here = entry.rule == Some(TaxRule::DOMESTIC) && !entry.sums.tax.is_zero();
+        if is_taxed_here && settlement.instalments.iter().any(|own| is_early(own.day)) {
             let remark = format!(
                 "It counts at the end of its service, on {counts_on}, but was paid before. \
                  The tax on money received in advance is due for the month of the payment (§13(1) Nr. 1a UStG)."
             );
-            remarks.note(entry.document, &remark);
+            remarks.gap(entry.document, &remark);
         }
         let Some(advances) = ledger.advances(entry.document) else { return };
         for advance in advances.invoices.iter().filter_map(|key| ledger.get(*key)) {

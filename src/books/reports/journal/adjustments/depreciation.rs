@@ -8,10 +8,13 @@ use crate::books::reports::journal::accounts::{Accounts, BOOK_VALUE, DEPRECIATIO
 use crate::books::reports::journal::{Event, Journal, Posting, Record, Sources};
 use crate::books::reports::shares::{Extent, Portion};
 use crate::books::reports::{Entry, Flow, Remarks};
-use crate::books::{Day, DocumentType, Money, Period, TaxRule};
+use crate::books::{Asset, Day, DocumentType, Money, Period, TaxRule};
 
 /// Vouchers for depreciation are often rounded to whole euros, once for each asset.
 const ROUNDING_CENTS_AN_ASSET: i64 = 100;
+
+/// Above this net price an asset is no minor one (GWG, §6(2) EStG).
+const MAX_MINOR_ASSET_CENTS: i64 = 80_000;
 
 fn year(day: Day) -> i16 {
     day.date().year()
@@ -36,10 +39,12 @@ pub fn changes<'a>(
     journal: &Journal<'a>,
     surroundings: &Journal<'a>,
     sources: Sources<'a>,
+    period: Period,
     accounts: &mut Accounts,
     remarks: &mut Remarks,
 ) -> Vec<Change<'a>> {
     name_unregistered(journal, sources, remarks);
+    name_unrecorded_sales(journal, sources, remarks);
     // A voucher's depreciation counts on its own day, paid or not. So its payment is taken out again.
     let is_depreciation = |posting: &&Posting| {
         posting.account.class == AccountClass::Cost
@@ -56,6 +61,13 @@ pub fn changes<'a>(
     }
 
     for asset in sources.assets.iter().filter(|asset| !asset.is_cost_already()) {
+        let is_minor = asset.net_price <= Money::cents(MAX_MINOR_ASSET_CENTS);
+        if asset.useful_years == 0 && !is_minor && period.contains(Some(asset.acquired)) {
+            remarks.notes.push(format!(
+                "{}: The register writes it off at once. Above 800 EUR, only computers and software may be.",
+                asset.reference()
+            ));
+        }
         let write_offs = asset.write_offs(asset.cost(sources.company.small_business));
         let mut change = |reason, account, (day, amount)| {
             let (record, account) = (Record::Asset(asset), accounts.standard(account));
@@ -90,10 +102,31 @@ fn name_unregistered(journal: &Journal, sources: Sources, remarks: &mut Remarks)
     for origin in purchases.filter_map(Posting::origin).filter(|origin| origin.flow == Flow::Expense) {
         let voucher = origin.document;
         let days = [voucher.day, voucher.service_from, voucher.paid_on];
-        if !sources.assets.iter().any(|own| own.net_price == voucher.sums.net || days.contains(&Some(own.acquired))) {
+        let is_on_it = |asset: &Asset| {
+            asset.net_price == voucher.sums.net
+                || (asset.net_price < voucher.sums.net && days.contains(&Some(asset.acquired)))
+        };
+        if !sources.assets.iter().any(is_on_it) {
             let remark =
                 "It buys a fixed asset that is not in sevDesk's asset register, so `euer` lacks its depreciation.";
             remarks.note(voucher, remark);
+        }
+    }
+}
+
+fn name_unrecorded_sales(journal: &Journal, sources: Sources, remarks: &mut Remarks) {
+    for sale in journal.of(Event::Payment).filter(|posting| posting.account.is(Treatment::AssetSale)) {
+        let Some((voucher, day)) = sale.origin().and_then(|own| Some((own.document, own.document.day?))) else {
+            continue;
+        };
+        let is_recorded = sources.assets.iter().any(|asset| asset.sold.is_some_and(|sold| year(sold) == year(day)));
+        let has_value_left = |asset: &Asset| {
+            asset.acquired <= day && asset.write_offs(asset.net_price).depreciation.iter().any(|(own, _)| *own > day)
+        };
+        if !is_recorded && sources.assets.iter().any(has_value_left) {
+            let cause = "It sells a fixed asset, but the asset register shows no sale in that year. \
+                         If the asset is in it, `euer` goes on writing it off, and lacks its book value.";
+            remarks.gap(voucher, cause);
         }
     }
 }

@@ -13,7 +13,7 @@ use super::{Event, Journal, Leg, Posting, Record, Sources};
 use crate::books::chart::{Account, AccountClass, Treatment};
 use crate::books::reports::shares::Portion;
 use crate::books::reports::{Flow, Remarks};
-use crate::books::{Day, Money, Period};
+use crate::books::{Day, Money, Period, TaxRule};
 
 /// Of business meals, by §4(5) Nr. 2 EStG.
 const ENTERTAINMENT_NOT_DEDUCTIBLE_PERCENT: u8 = 30;
@@ -65,8 +65,9 @@ pub(super) fn post<'a>(
     accounts: &mut Accounts,
     remarks: &mut Remarks,
 ) {
+    name_input_vat_at_stake(journal, remarks);
     let mut changes = not_deductible(journal);
-    changes.extend(depreciation::changes(journal, surroundings, sources, accounts, remarks));
+    changes.extend(depreciation::changes(journal, surroundings, sources, period, accounts, remarks));
     changes.extend(ten_days::changes(journal.of(Event::Payment).chain(surroundings.of(Event::Payment)), remarks));
     let counterpart = accounts.unnumbered(AccountClass::Counterpart, "Adjustments for the Anlage EÜR");
     for Change { reason, flow, day, record, account, amount } in changes {
@@ -74,6 +75,21 @@ pub(super) fn post<'a>(
             let debit = flow.as_debit(amount);
             let legs = vec![Leg::new(account, debit), Leg::new(Arc::clone(&counterpart), -debit)];
             journal.book(Event::Adjustment(reason, flow), day, record, legs);
+        }
+    }
+}
+
+/// The VAT return does not read the accounts of ordinary vouchers, so this is the one report that can see it.
+fn name_input_vat_at_stake(journal: &Journal, remarks: &mut Remarks) {
+    for (origin, share) in journal.of(Event::Payment).filter_map(Posting::share) {
+        if share.is_on(Treatment::NotDeductible) && origin.rule == Some(TaxRule::INPUT_VAT) && !share.sums.tax.is_zero()
+        {
+            let cause = format!(
+                "It claims {} EUR input VAT on a cost that is not deductible. On a gift that VAT is lost too \
+                 (§15(1a) UStG), but `euer` and the VAT return count it as booked.",
+                share.sums.tax
+            );
+            remarks.gap(origin.document, &cause);
         }
     }
 }
