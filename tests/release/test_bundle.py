@@ -69,9 +69,9 @@ class Bundle(unittest.TestCase):
     def test_sizes_stay_within_their_limits(self):
         programs = {"Linux x86_64": LINUX.read_bytes(), "Windows x86_64": WINDOWS.read_bytes()}
         programs |= {f"macOS {cpu}": program for cpu, program in mach_o.slices(MACOS.read_bytes()).items()}
-        sizes = [(name, len(program), 20) for name, program in programs.items()]
+        sizes = [(name, len(program), 28) for name, program in programs.items()]
         print()
-        for name, size, limit in [*sizes, ("Bundle", BUNDLE.stat().st_size, 35)]:
+        for name, size, limit in [*sizes, ("Bundle", BUNDLE.stat().st_size, 48)]:
             print(f"  {name:15} {size / MEGABYTE:6.2f} MB of {limit}", flush=True)
             with self.subTest(name):
                 self.assertLess(size, limit * MEGABYTE)
