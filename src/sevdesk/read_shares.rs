@@ -39,8 +39,7 @@ impl KnownAccounts {
     }
 
     fn share_of(&self, row: PlacedPosition, chart: Chart) -> ReadShare {
-        let rows = [&row.account_datev, &row.accounting_type];
-        let account = rows.into_iter().flatten().find_map(|row| row.account(chart)).map(|own| self.shared(own));
+        let account = row.account(chart).map(|own| self.shared(own));
         let accounting_type = row.accounting_type.as_ref().and_then(AccountRow::reference_id);
         ReadShare { share: Share::of(row.position, account), accounting_type }
     }

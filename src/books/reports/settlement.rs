@@ -16,7 +16,7 @@ pub(super) struct Settlement<'a> {
     pub instalments: Vec<Instalment>,
     /// Settled by a credit note in place of money.
     pub offset: Money,
-    pub difference: Difference,
+    difference: Difference,
 }
 
 /// One payment, with what was paid before and after it as parts of the entry's gross sum.
@@ -29,7 +29,7 @@ pub(super) struct Instalment {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Difference {
+enum Difference {
     None,
     Skonto,
     /// It was closed with less, and sevDesk does not say why.

@@ -163,7 +163,7 @@ pub fn balances(evidence: &Evidence) -> Read<Finding> {
 mod tests {
     use super::super::examples::document;
     use super::*;
-    use crate::books::{BankAccountId, TransactionId};
+    use crate::books::paying::samples::transaction;
 
     #[test]
     fn a_paid_amount_is_the_log_or_the_total_of_a_closed_document() {
@@ -203,18 +203,7 @@ mod tests {
             (PartlyAssigned, 40, Some(true)),
             (PartlyAssigned, 100, Some(false)),
         ] {
-            let transaction = Transaction {
-                id: TransactionId(1),
-                date: "2026-06-15".parse().expect("a day"),
-                amount: Money::cents(100),
-                status,
-                name: None,
-                purpose: None,
-                iban: None,
-                check_account_id: BankAccountId(1),
-                enshrined: false,
-                deleted: false,
-            };
+            let transaction = Transaction { status, ..transaction("1.00") };
             let outcome = of_transaction(&transaction, Money::cents(logged));
             assert_eq!(outcome.map(|outcome| outcome.is_ok()), expected, "{status:?} {logged}");
         }

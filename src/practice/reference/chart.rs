@@ -76,7 +76,8 @@ pub static ACCOUNTS: &[Account] = &[
     listed(3631, 4200, Some(8200), REVENUE, &[1, 2, 3, 4, 5, 17], "Erlöse"),
     hidden(5186, 4300, Some(8300), REVENUE, DOMESTIC_SALES, "Erlöse 7 % USt"),
     hidden(3647, 4334, Some(8334), REVENUE, DOMESTIC_SALES, "Erlöse 7 % USt"),
-    hidden(3649, 4336, Some(8336), REVENUE, &[21], "Erlöse aus im anderen EU-Land steuerpflichtigen sonstigen Leistungen, für die der Leistungsempfänger die Umsatzsteuer schuldet"),
+    hidden(3649, 4336, Some(8336), REVENUE, &[21], "Erlöse aus im anderen EU-Land steuerpflichtigen sonstigen \
+        Leistungen, für die der Leistungsempfänger die Umsatzsteuer schuldet"),
     hidden(3650, 4337, Some(8337), REVENUE, &[5], "Erlöse aus Leistungen nach § 13 b UStG"),
     hidden(3651, 4338, Some(8338), REVENUE, &[17], "Nicht steuerbare Umsätze Drittland"),
     listed(5192, 4400, Some(8400), REVENUE, DOMESTIC_SALES, "Erlöse 19 % USt"),
@@ -128,7 +129,8 @@ pub static ACCOUNTS: &[Account] = &[
     hidden(5339, 5906, Some(3106), EXPENSE, DOMESTIC_COSTS, "Fremdleistungen 19 % Vorsteuer"),
     hidden(5341, 5908, Some(3108), EXPENSE, DOMESTIC_COSTS, "Fremdleistungen 7 % Vorsteuer"),
     hidden(5349, 5920, Some(3120), EXPENSE, &[12], "Bauleistungen eines im Inland ansässigen Unternehmers zum allgemeinen Vor- und Umsatzsteuersatz"),
-    hidden(5351, 5923, Some(3123), EXPENSE, &[14], "Sonstige Leistungen eines im anderen EU-Land ansässigen Unternehmers zum allgemeinen Vorsteuer- und Umsatzsteuersatz"),
+    hidden(5351, 5923, Some(3123), EXPENSE, &[14], "Sonstige Leistungen eines im anderen EU-Land ansässigen \
+        Unternehmers zum allgemeinen Vorsteuer- und Umsatzsteuersatz"),
     hidden(5353, 5925, Some(3125), EXPENSE, &[12], "Leistungen eines im Ausland ansässigen Unternehmers zum allgemeinen Vorsteuer- und Umsatzsteuersatz"),
     hidden(4078, 5960, Some(3160), EXPENSE, &[12, 14], "Leistungen § 13b mit Vorsteuerabzug"),
     hidden(4079, 5965, Some(3165), EXPENSE, &[13], "Leistungen § 13b ohne Vorsteuerabzug"),

@@ -29,8 +29,7 @@ fn list_name(kind: DocumentKind) -> &'static str {
 }
 
 fn line(row: &PlacedPosition, chart: Chart) -> Line {
-    let account = [&row.account_datev, &row.accounting_type].into_iter().flatten().find_map(|own| own.account(chart));
-    Line { position: row.position.clone(), account: account.map(Arc::new) }
+    Line { position: row.position.clone(), account: row.account(chart).map(Arc::new) }
 }
 
 /// Paging can lose rows, so a document's positions count only if they add up to its head, as in the reports.

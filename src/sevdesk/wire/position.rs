@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::document::document_of;
 use super::{AccountRow, Reference, Row, Scalar, Unreadable, field, id_of};
+use crate::books::chart::{Account, Chart};
 use crate::books::{Discount, DocumentId, PartId, Position, ReferenceId, Sums};
 
 #[derive(Default, Deserialize)]
@@ -43,8 +44,15 @@ pub struct PlacedPosition {
     pub document: Option<DocumentId>,
     pub place: Option<u64>,
     pub position: Position,
-    pub account_datev: Option<AccountRow>,
+    account_datev: Option<AccountRow>,
     pub accounting_type: Option<AccountRow>,
+}
+
+impl PlacedPosition {
+    /// `None` where sevDesk names none, or only an id.
+    pub fn account(&self, chart: Chart) -> Option<Account> {
+        [&self.account_datev, &self.accounting_type].into_iter().flatten().find_map(|row| row.account(chart))
+    }
 }
 
 impl Row for PositionRow {
