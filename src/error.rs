@@ -17,6 +17,23 @@ pub struct Error {
     /// sevDesk's number for a refusal, for code that can explain it better.
     #[serde(skip)]
     pub code: Option<u64>,
+    /// What the model can do about it. `tools` appends it to the message, as a sentence that names the tool.
+    #[serde(skip)]
+    pub remedy: Option<Remedy>,
+}
+
+/// A next step that takes a tool. `sevdesk` returns one of these, because it knows no tool's name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Remedy {
+    FindBankAccountId,
+    FindContactId,
+    FindDocumentId,
+    FindPartId,
+    FindTransactionId,
+    MakeEInvoice,
+    CheckEInvoiceDraft,
+    CompleteEInvoiceData,
+    EnterVoucherWithoutFile,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,7 +69,7 @@ pub enum Outcome {
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), detail: None, outcome: None, code: None }
+        Self { kind, message: message.into(), detail: None, outcome: None, code: None, remedy: None }
     }
 
     pub fn validation(message: impl Into<String>) -> Self {
@@ -77,6 +94,11 @@ impl Error {
 
     pub fn with_detail(mut self, detail: impl Into<String>) -> Self {
         self.detail = Some(detail.into());
+        self
+    }
+
+    pub fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.remedy = Some(remedy);
         self
     }
 

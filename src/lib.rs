@@ -13,6 +13,7 @@ mod files;
 mod guard;
 mod keychain;
 mod language;
+mod loopback;
 mod mcp;
 mod pages;
 pub mod practice;

@@ -17,6 +17,12 @@ pub struct BankAccount {
     pub active: bool,
 }
 
+impl BankAccount {
+    pub fn is_in_euros(&self) -> bool {
+        self.currency == "EUR"
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum BankAccountKind {
@@ -57,6 +63,11 @@ pub enum TransactionStatus {
 }
 
 impl Transaction {
+    /// False if its account is not among these, so that a gap in the list of accounts hides no money.
+    pub fn is_in_foreign_currency(&self, accounts: &[BankAccount]) -> bool {
+        accounts.iter().any(|account| account.id == self.check_account_id && !account.is_in_euros())
+    }
+
     pub fn reference(&self) -> RecordRef {
         RecordRef::new("CheckAccountTransaction", self.id)
     }

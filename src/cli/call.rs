@@ -48,7 +48,7 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
         output = work => Some(output),
         () = serve::interrupted() => None,
     };
-    toolbox.guard.shut_down().await;
+    toolbox.guard().shut_down().await;
     let Some(Output { json, picture, is_error }) = output else { bail!("interrupted") };
     writeln!(stdout(), "{json}")?;
     if picture.is_some() {
@@ -68,7 +68,7 @@ async fn call_to_the_end(
     mut arguments: Value,
 ) -> Output {
     loop {
-        let offer = toolbox.settings.offer_to_terminal();
+        let offer = toolbox.settings().offer_to_terminal();
         let caller = Caller {
             client: "command line".to_owned(),
             offer,
@@ -90,8 +90,8 @@ async fn call_to_the_end(
 
 pub async fn list_tools(settings: Settings) -> Result<()> {
     let (toolbox, _) = wiring::toolbox(settings).await?;
-    for tool in toolbox.offered(&toolbox.settings.offer_to_terminal()) {
+    for tool in toolbox.offered(&toolbox.settings().offer_to_terminal()) {
         writeln!(stdout(), "{:<42}{:<10}{}", tool.name, tool.tier().map_or("-", |tier| tier.name()), tool.title)?;
     }
-    wiring::require_sound(&toolbox.settings)
+    wiring::require_sound(toolbox.settings())
 }

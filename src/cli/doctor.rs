@@ -12,7 +12,7 @@ use crate::tools::{self, Verdict};
 
 pub async fn check_installation(settings: Settings) -> Result<ExitCode> {
     let (toolbox, _) = wiring::toolbox(settings).await?;
-    let checks = tools::diagnose(&toolbox).await;
+    let checks = tools::diagnose(toolbox.services()).await;
     let mut out = stdout().lock();
     writeln!(out, "{}\n", tools::build_description())?;
     for check in &checks {
@@ -33,7 +33,7 @@ pub async fn check_installation(settings: Settings) -> Result<ExitCode> {
 pub async fn test_books(settings: Settings) -> Result<ExitCode> {
     wiring::require_sound(&settings)?;
     let (toolbox, _) = wiring::toolbox(settings).await?;
-    let report = tools::test_books(&toolbox).await;
+    let report = tools::test_books(toolbox.services()).await;
     let mut out = stdout().lock();
     writeln!(out, "{}\n", report.build)?;
     for check in &report.checks {

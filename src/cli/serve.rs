@@ -17,7 +17,7 @@ pub async fn run(settings: Settings) -> Result<()> {
     }
     let pages = Arc::new(ApprovalPages::new(Frame::of(&settings), settings.open_browser, false));
     let (toolbox, _) = wiring::toolbox(settings).await?;
-    let guard = Arc::clone(&toolbox.guard);
+    let guard = Arc::clone(toolbox.guard());
     let session = async {
         // Hosts start spare copies and end them before the handshake, which is no failure.
         if let Ok(service) = Server::new(toolbox, pages).serve(rmcp::transport::stdio()).await {

@@ -7,11 +7,12 @@ use async_trait::async_trait;
 
 use crate::digest::random_hex;
 use crate::files::{OutputFolder, Places, ReceiptFolders};
+use crate::guard::Guard;
 use crate::keychain;
 use crate::pages::{self, ConnectPage, Frame};
 use crate::practice::Company;
 use crate::settings::Settings;
-use crate::sevdesk::{FixedToken, Token, TokenSupply, Transport};
+use crate::sevdesk::{Client, FixedToken, Token, TokenSupply, Transport};
 use crate::tools::{self, Desktop, Toolbox};
 
 pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage>)> {
@@ -23,7 +24,8 @@ pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage
             .clone()
             .map(|path| Arc::new(OutputFolder { path, practice: settings.practice }) as _),
     };
-    let guard = tools::guard(Arc::new(Transport::new(settings.connection.clone())), supply, settings);
+    let client = Client::new(Arc::new(Transport::new(settings.connection.clone())), supply);
+    let guard = Guard::new(settings, client, tools::restrictable_names());
     let settings = &guard.settings;
     let connect =
         ConnectPage::new(Frame::of(settings), Arc::clone(&guard.client), settings.in_extension, settings.open_browser);

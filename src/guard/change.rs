@@ -123,6 +123,9 @@ impl<T> Hash for Unbound<T> {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
+/// Adds to an error of a change the advice that names a tool, which the guard cannot know.
+pub type SpellOut = fn(Error) -> Error;
+
 /// One call of one write tool.
 pub struct Call {
     pub(super) tool: &'static str,
@@ -144,6 +147,7 @@ impl Call {
         args: C::Args,
         arguments: Value,
         allow_duplicate: bool,
+        spell_out: SpellOut,
     ) -> Self {
         let identity = digest(&(tool, &args));
         Self {
@@ -153,7 +157,7 @@ impl Call {
             identity,
             allow_duplicate,
             repeats_add_up: C::REPEATS_ADD_UP,
-            change: Box::new((change, args)),
+            change: Box::new(ChangeWithArgs { change, args, spell_out }),
         }
     }
 
@@ -204,11 +208,19 @@ trait Bound: Send + Sync {
     async fn prepare(&self, books: &Reader, language: Language) -> Result<Prepared<Box<dyn Planned>>>;
 }
 
+struct ChangeWithArgs<C: Change> {
+    change: Arc<C>,
+    args: C::Args,
+    spell_out: SpellOut,
+}
+
 #[async_trait]
-impl<C: Change> Bound for (Arc<C>, C::Args) {
+impl<C: Change> Bound for ChangeWithArgs<C> {
     async fn prepare(&self, books: &Reader, language: Language) -> Result<Prepared<Box<dyn Planned>>> {
-        let Prepared { preview, footprint, plan } = self.0.prepare(books, language, &self.1).await?;
-        Ok(Prepared { preview, footprint, plan: Box::new(Plan { change: Arc::clone(&self.0), plan }) })
+        let Self { change, args, spell_out } = self;
+        let Prepared { preview, footprint, plan } = change.prepare(books, language, args).await.map_err(spell_out)?;
+        let plan = Box::new(Plan { change: Arc::clone(change), plan, spell_out: *spell_out });
+        Ok(Prepared { preview, footprint, plan })
     }
 }
 
@@ -223,6 +235,7 @@ pub(super) trait Planned: Send + Sync {
 struct Plan<C: Change> {
     change: Arc<C>,
     plan: C::Plan,
+    spell_out: SpellOut,
 }
 
 #[async_trait]
@@ -232,14 +245,14 @@ impl<C: Change> Planned for Plan<C> {
     }
 
     async fn carry_out(&self, writer: &Writer, reader: &Reader) -> StepReport {
-        let failure = self.change.execute(writer, &self.plan).await.err();
+        let failure = self.change.execute(writer, &self.plan).await.err().map(self.spell_out);
         let confirmed = writer.affected();
         if let Some(error) =
             failure.clone().filter(|error| matches!(error.outcome, Some(Outcome::NotApplied | Outcome::UnknownMidway)))
         {
             return self.failure_report(reader, error, confirmed).await;
         }
-        match (self.change.read_back(reader, &self.plan, &confirmed).await, failure) {
+        match (self.change.read_back(reader, &self.plan, &confirmed).await.map_err(self.spell_out), failure) {
             (Ok(Some(Landed { record, affected, mut warnings })), failure) => {
                 if failure.is_some() {
                     warnings.insert(0, "sevDesk's reply was an error or got lost, but reading back shows that the change landed. Do not repeat it.".to_owned());

@@ -8,11 +8,12 @@ use super::change::{Call, Planned, Prepared, Submission};
 use super::journal::Earlier;
 use super::preview::Preview;
 use super::report::Reply;
+use super::switched_off::{tier_is_off, toolset_is_off};
 use crate::books::{Day, RecordRef};
 use crate::digest::digest;
 use crate::error::{Error, Result};
 use crate::language::say;
-use crate::settings::{Offer, Toolset};
+use crate::settings::Offer;
 use crate::sevdesk::Reader;
 use crate::tier::Tier;
 
@@ -43,25 +44,11 @@ pub(super) struct Reviewed {
 }
 
 impl Guard {
-    pub fn tier_is_off(&self, tier: Tier, what: &str) -> Error {
-        let switch = self.settings.switch_for_tier(tier);
-        Error::forbidden(format!(
-            "{what} needs the tier `{tier}`, which is off. Only the user can change that, with {switch}. Do not work around it."
-        ))
-    }
-
-    pub fn toolset_is_off(&self, toolset: Toolset, what: &str) -> Error {
-        let (name, switch) = (toolset.name(), self.settings.switch_for_toolset(toolset));
-        Error::forbidden(format!(
-            "{what} is in the toolset `{name}`, which is off. Only the user can change that, with {switch}. Do not work around it."
-        ))
-    }
-
     pub(super) async fn check(&self, call: &Call, books: &Reader, offer: &Offer) -> Result<Checked, Objection> {
         let language = self.settings.language;
         let require = |tier, what: &str| match offer.includes(tier) {
             true => Ok(()),
-            false => Err(Objection { rule: Some("tier"), error: self.tier_is_off(tier, what) }),
+            false => Err(Objection { rule: Some("tier"), error: tier_is_off(&self.settings, tier, what) }),
         };
         require(call.tier, call.tool)?;
         let owner = books.owner().await?;
@@ -91,7 +78,10 @@ impl Guard {
         for other in &prepared.footprint.does_work_of {
             let what = format!("This would do the work of {}, which", other.name);
             if !self.settings.toolsets.contains(&other.toolset) {
-                return Err(Objection { rule: Some("toolset"), error: self.toolset_is_off(other.toolset, &what) });
+                return Err(Objection {
+                    rule: Some("toolset"),
+                    error: toolset_is_off(&self.settings, other.toolset, &what),
+                });
             }
             require(other.tier, &what)?;
             restrictions.check_tool(other.name, other.tier).map_err(|mut objection| {

@@ -5,6 +5,7 @@
 
 mod ask;
 pub mod audit;
+pub mod capability;
 mod change;
 mod check;
 mod journal;
@@ -14,10 +15,11 @@ mod removed;
 mod report;
 pub mod restrictions;
 mod run;
+mod switched_off;
 mod ticket;
 mod tickets;
+mod view;
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use tokio_util::task::TaskTracker;
@@ -26,12 +28,13 @@ pub use ask::{Answer, Asker, Caller, Carried, Deadline};
 pub use change::{Call, Change, Footprint, Landed, OtherTool, Prepared, Remainder, Removal, Submission, Unbound};
 pub use preview::{Fact, Preview, Receipt};
 pub use report::{Reply, StepReport, StepStatus};
+pub use switched_off::{tier_is_off, toolset_is_off};
 pub use ticket::{Stage, Ticket};
+pub use view::GuardView;
 
-use crate::books::{RecordRef, ReferenceId};
-use crate::error::Result;
+use crate::keychain::SecondToken;
 use crate::settings::{self, Settings};
-use crate::sevdesk::{Client, TokenSupply, WriteCapability};
+use crate::sevdesk::Client;
 use audit::Audit;
 use journal::Journal;
 use removed::RemovedRecords;
@@ -41,12 +44,11 @@ use tickets::Tickets;
 pub struct Guard {
     pub settings: Arc<Settings>,
     pub client: Arc<Client>,
-    capability: WriteCapability,
-    second_token: Option<Box<dyn TokenSupply>>,
+    second_token: Option<SecondToken>,
     /// The hash of a second token that sevDesk rejected, so that it is not sent again.
     rejected_second_token: Mutex<Option<String>>,
-    pub restrictions: RestrictionFiles,
-    pub audit: Arc<Audit>,
+    restrictions: RestrictionFiles,
+    audit: Arc<Audit>,
     pub removed: RemovedRecords,
     journal: Journal,
     tickets: Tickets,
@@ -55,13 +57,7 @@ pub struct Guard {
 
 impl Guard {
     /// `write_tools` are the names that a restrictions file may use.
-    pub fn new(
-        settings: Arc<Settings>,
-        client: Arc<Client>,
-        capability: WriteCapability,
-        second_token: Option<Box<dyn TokenSupply>>,
-        write_tools: Vec<&'static str>,
-    ) -> Arc<Self> {
+    pub fn new(settings: Settings, client: Client, write_tools: Vec<&'static str>) -> Arc<Self> {
         Arc::new(Self {
             restrictions: RestrictionFiles::new(
                 settings::default_restrictions_file(),
@@ -76,22 +72,16 @@ impl Guard {
             } else {
                 Journal::in_folder(settings.data_dir.clone())
             },
-            settings,
-            client,
-            capability,
-            second_token,
+            second_token: settings.commit_token_label.clone().map(SecondToken),
+            settings: Arc::new(settings),
+            client: Arc::new(client),
             rejected_second_token: Mutex::default(),
             tickets: Tickets::default(),
             runs: TaskTracker::new(),
         })
     }
 
-    /// The records that files were attached to lately, by the files' hashes.
-    pub fn uploads(&self, account: ReferenceId) -> Result<HashMap<String, RecordRef>> {
-        Ok(self.journal.recent(account)?.uploads().collect())
-    }
-
-    pub fn is_shutting_down(&self) -> bool {
+    fn is_shutting_down(&self) -> bool {
         self.runs.is_closed()
     }
 

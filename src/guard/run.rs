@@ -7,6 +7,7 @@ use futures_util::FutureExt;
 
 use super::Guard;
 use super::audit::{CallLog, Event};
+use super::capability::WriteCapability;
 use super::change::Call;
 use super::check::{Checked, Objection};
 use super::report::{StepReport, StepStatus};
@@ -14,7 +15,7 @@ use super::ticket::{Approval, Stage, Ticket};
 
 use crate::error::{Error, ErrorKind, Outcome, Result};
 use crate::settings::Offer;
-use crate::sevdesk::Reader;
+use crate::sevdesk::{Reader, TokenSupply, Writer};
 use crate::sync::lock;
 
 struct Run {
@@ -150,7 +151,8 @@ impl Run {
             return Err(Held::AllSteps(error));
         }
 
-        let mut report = prepared.plan.carry_out(&guard.capability.lend(sender, call.tier), &self.books).await;
+        let writer = Writer::new(WriteCapability::new(), sender, call.tier);
+        let mut report = prepared.plan.carry_out(&writer, &self.books).await;
 
         entry.settle(report.status, &report.affected);
         if let (Some(copy), StepStatus::Done | StepStatus::Unknown) = (copy, report.status) {

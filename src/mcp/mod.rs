@@ -40,7 +40,7 @@ impl Server {
     fn offer(&self, capabilities: Option<&ClientCapabilities>) -> Offer {
         let elicitation = capabilities.and_then(|capabilities| capabilities.elicitation.as_ref());
         // A bare `elicitation: {}` means forms.
-        self.toolbox.settings.offer(elicitation.is_some_and(|modes| modes.form.is_some() || modes.url.is_none()))
+        self.toolbox.settings().offer(elicitation.is_some_and(|modes| modes.form.is_some() || modes.url.is_none()))
     }
 
     fn instructions(&self, capabilities: Option<&ClientCapabilities>) -> String {
@@ -104,7 +104,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let offer = self.offer(context.client_capabilities().as_ref());
-        let language = self.toolbox.settings.language;
+        let language = self.toolbox.settings().language;
         let has_rounds = context
             .protocol_version()
             .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str());
@@ -124,7 +124,7 @@ impl ServerHandler for Server {
         let call = async {
             tokio::select! {
                 biased;
-                never = progress::report(&context, &self.toolbox.client) => match never {},
+                never = progress::report(&context, &self.toolbox) => match never {},
                 output = call => output,
             }
         };

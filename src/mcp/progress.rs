@@ -7,14 +7,14 @@ use rmcp::RoleServer;
 use rmcp::model::ProgressNotificationParam;
 use rmcp::service::RequestContext;
 
-use crate::sevdesk::Client;
+use crate::tools::Toolbox;
 
 /// Counts sevDesk's replies, whose number is not known in advance.
-pub async fn report(context: &RequestContext<RoleServer>, client: &Client) -> Infallible {
+pub async fn report(context: &RequestContext<RoleServer>, toolbox: &Toolbox) -> Infallible {
     let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
-    let (before, mut told) = (client.replies(), None);
+    let (before, mut told) = (toolbox.sevdesk_replies(), None);
     loop {
-        let replies = client.replies() - before;
+        let replies = toolbox.sevdesk_replies() - before;
         if told.replace(replies) != Some(replies) {
             let progress = ProgressNotificationParam::new(token.clone(), replies as f64);
             let _ =

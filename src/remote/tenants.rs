@@ -108,7 +108,8 @@ impl Tenants {
         tiers: &BTreeSet<Tier>,
         supply: Box<dyn TokenSupply>,
     ) -> Arc<Tenant> {
-        let guard = tools::guard(self.transport(grant.account), supply, self.settings.for_grant(grant.clone(), tiers));
+        let client = Client::new(self.transport(grant.account), supply);
+        let guard = Guard::new(self.settings.for_grant(grant.clone(), tiers), client, tools::restrictable_names());
         let locker = Arc::new(Locker {
             exchange: Arc::clone(&self.exchange),
             grant: grant.clone(),

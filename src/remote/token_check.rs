@@ -11,7 +11,6 @@ use super::limits::SIGN_IN_WINDOW;
 use super::sign_in::SignedIn;
 use super::{Access, Hub};
 use crate::books::text;
-use crate::digest::sha256_hex;
 use crate::error::{Error, ErrorKind};
 use crate::language::say;
 use crate::pages::{not_a_token, not_accepted};
@@ -38,7 +37,7 @@ pub struct Rejection {
 
 impl SeenTokens {
     pub fn welcome(&self, token: &Token) {
-        lock(&self.0).insert(sha256_hex(token.expose()), Seen::Welcome);
+        lock(&self.0).insert(token.fingerprint(), Seen::Welcome);
     }
 
     pub fn forget_expired(&self) {
@@ -55,7 +54,7 @@ impl Hub {
         let (language, limits) = (self.frame.language, &self.limits);
         let token = Token::parse(pasted).ok().filter(|token| !self.is_for_clients(token));
         let token = token.ok_or_else(|| forbidden(not_a_token(language)))?;
-        let seen = lock(&self.seen_tokens.0).get(&sha256_hex(token.expose())).copied();
+        let seen = lock(&self.seen_tokens.0).get(&token.fingerprint()).copied();
         match seen {
             Some(Seen::Rejected(_)) => return Err(forbidden(not_accepted(language, &Error::auth("")))),
             Some(Seen::Welcome) => {}
@@ -84,7 +83,7 @@ impl Hub {
         let company =
             Reader::with_token(&self.strangers, token.clone(), String::new()).company().await.map_err(|error| {
                 if error.kind == ErrorKind::Auth {
-                    lock(&self.seen_tokens.0).insert(sha256_hex(token.expose()), Seen::Rejected(Instant::now()));
+                    lock(&self.seen_tokens.0).insert(token.fingerprint(), Seen::Rejected(Instant::now()));
                 }
                 if matches!(error.kind, ErrorKind::Auth | ErrorKind::Forbidden | ErrorKind::Validation) {
                     return forbidden(not_accepted(language, &error));
@@ -115,7 +114,7 @@ impl Hub {
     /// What an MCP client holds is never sent to sevDesk, and never signs in.
     fn is_for_clients(&self, token: &Token) -> bool {
         match &self.access {
-            Access::Own { secret_hash, .. } => *secret_hash == Some(sha256_hex(token.expose())),
+            Access::Own { secret_hash, .. } => *secret_hash == Some(token.fingerprint()),
             Access::OAuth(_) => token.expose().starts_with(super::grants::TOKEN_PREFIX),
         }
     }

@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use url::{Host, Url};
+use url::Url;
 
 use super::extension::{expand_home, is_unset};
 use super::{Confirm, DEFAULT_LABEL, Settings, TokenSource, Toolset, panel};
 use crate::books::text;
 use crate::language::Language;
+use crate::loopback::is_https_or_loopback;
 use crate::sevdesk::{Connection, Token};
 use crate::tier::Tier;
 
@@ -308,13 +309,7 @@ fn folders(list: &str) -> Result<Vec<PathBuf>, String> {
 
 pub(super) fn base_url(value: &str) -> Result<Url, String> {
     let url = Url::parse(value).map_err(|error| format!("it is not a URL ({error})"))?;
-    let on_loopback = match url.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    };
-    if !(url.scheme() == "https" || url.scheme() == "http" && on_loopback) {
+    if !is_https_or_loopback(&url) {
         Err("it must use HTTPS, or HTTP on this computer's loopback address".to_owned())
     } else if !url.username().is_empty()
         || url.password().is_some()

@@ -75,7 +75,7 @@ pub(super) fn apply(variables: &mut Variables, settings: &mut Settings) {
         ([None, None], false) => None,
         ([None, None], true) => oauth(variables, settings),
         ([Some(secret_hash), None] | [None, Some(secret_hash)], false) => {
-            if matches!(&settings.token, TokenSource::Given(token) if sha256_hex(token.expose()) == secret_hash) {
+            if matches!(&settings.token, TokenSource::Given(token) if token.fingerprint() == secret_hash) {
                 variables
                     .problems
                     .push("The remote secret must differ from the sevDesk token, which approves requests.".to_owned());

@@ -1,4 +1,4 @@
-//! Who may send what: a `Reader` cannot write, and only the `WriteCapability` makes a `Writer`.
+//! Who may send what: a `Reader` cannot write, and only the guard can make a `Writer`.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
@@ -13,6 +13,7 @@ use super::token::{Token, TokenSupply};
 use super::transport::{Failure, Transport};
 use crate::books::{Company, RecordRef};
 use crate::error::{Error, ErrorKind, Outcome, Result};
+use crate::guard::capability::WriteCapability;
 use crate::sync::lock;
 use crate::tier::Tier;
 
@@ -58,8 +59,8 @@ impl Login {
 
 impl Client {
     /// Clients on one transport share its pace, and notice each other's writes.
-    pub fn new(transport: Arc<Transport>, supply: Box<dyn TokenSupply>) -> (Self, WriteCapability) {
-        (Self { transport, supply, login: Mutex::new(None) }, WriteCapability(()))
+    pub fn new(transport: Arc<Transport>, supply: Box<dyn TokenSupply>) -> Self {
+        Self { transport, supply, login: Mutex::new(None) }
     }
 
     pub async fn reader(&self) -> Result<Reader> {
@@ -146,7 +147,7 @@ impl Reader {
 
     /// Recognises a token without keeping it.
     pub fn token_fingerprint(&self) -> String {
-        crate::digest::sha256_hex(self.login.token.expose())
+        self.login.token.fingerprint()
     }
 
     /// Whose books these are. Read once per token; use `company` for anything that can change.
@@ -250,15 +251,7 @@ impl Reader {
     }
 }
 
-/// Made once at start-up and handed to the guard, which lends a writer after the approval.
-pub struct WriteCapability(());
-
-impl WriteCapability {
-    pub fn lend(&self, reader: &Reader, tier: Tier) -> Writer {
-        Writer { reader: reader.unremembering(), tier, affected: Mutex::default() }
-    }
-}
-
+/// Sends the requests of one step, and none above that step's tier.
 pub struct Writer {
     reader: Reader,
     tier: Tier,
@@ -266,6 +259,10 @@ pub struct Writer {
 }
 
 impl Writer {
+    pub fn new(_: WriteCapability, reader: &Reader, tier: Tier) -> Self {
+        Self { reader: reader.unremembering(), tier, affected: Mutex::default() }
+    }
+
     /// The records that sevDesk has confirmed changing so far.
     pub fn affected(&self) -> Vec<RecordRef> {
         lock(&self.affected).clone()
@@ -314,7 +311,7 @@ mod tests {
         let supply = FixedToken { token: Token::parse(&"a".repeat(32)).expect("a token"), remedy: String::new() };
         let connection =
             Connection { base_url, requests_per_second: 100, timeout: Duration::from_secs(5), proxy: None };
-        let (client, capability) = Client::new(Transport::new(connection).into(), Box::new(supply));
+        let client = Client::new(Transport::new(connection).into(), Box::new(supply));
         let reader = client.reader().await.expect("a reader");
 
         let delete = Request::new(Method::DELETE, "/Invoice/1");
@@ -324,7 +321,8 @@ mod tests {
             (Tier::External, ErrorKind::Forbidden),
             (Tier::Commit, ErrorKind::NotFound),
         ] {
-            assert_eq!(capability.lend(&reader, tier).send(&delete).await.expect_err("refused").kind, kind, "{tier}");
+            let writer = Writer { reader: reader.clone(), tier, affected: Mutex::default() };
+            assert_eq!(writer.send(&delete).await.expect_err("refused").kind, kind, "{tier}");
         }
     }
 }

@@ -227,7 +227,7 @@ impl Reader {
     }
 
     /// `missing` words the error for an id that sevDesk does not know.
-    pub(super) async fn one<W: Row>(&self, request: Request, missing: impl FnOnce() -> String) -> Result<W::Read> {
+    pub(super) async fn one<W: Row>(&self, request: Request, missing: impl FnOnce() -> Error) -> Result<W::Read> {
         let reply = match self.get(&request).await {
             // The spec's answer to an unknown id is 400.
             Err(error) if error.kind == ErrorKind::Validation => None,
@@ -238,7 +238,7 @@ impl Reader {
             .map(|reply| reply.rows())
             .transpose()?
             .and_then(|rows| rows.first().map(|row| Parsed::of::<W>(row)));
-        row.ok_or_else(|| Error::not_found(missing()))?.read.map_err(|cause| unexpected(&cause))
+        row.ok_or_else(missing)?.read.map_err(|cause| unexpected(&cause))
     }
 
     async fn page(&self, list: &List, dates: Dates, offset: usize, limit: usize) -> Result<Page> {

@@ -141,6 +141,14 @@ fn refusal(status: StatusCode, error: &Value) -> Error {
     refusal.with_detail(text::one_line(&reason, 600))
 }
 
+/// For a read that sevDesk may not offer and that the caller can do without. A rejected token is still an error.
+pub fn unless_refused<T>(read: Result<T>) -> Result<Option<T>> {
+    match read {
+        Err(error) if error.kind != ErrorKind::Auth => Ok(None),
+        read => read.map(Some),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

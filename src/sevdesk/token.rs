@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use reqwest::header::HeaderValue;
 use secrecy::{ExposeSecret, SecretString};
 
+use crate::digest::sha256_hex;
 use crate::error::Result;
 
 #[derive(Debug, Clone)]
@@ -30,6 +31,11 @@ impl Token {
     /// Only for storing it in the keychain.
     pub fn expose(&self) -> &str {
         self.0.expose_secret()
+    }
+
+    /// Recognises a token later without keeping it.
+    pub fn fingerprint(&self) -> String {
+        sha256_hex(self.expose())
     }
 
     pub fn redact(&self, text: &str) -> String {

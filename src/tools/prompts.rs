@@ -1,7 +1,7 @@
 //! Ready-made requests for the recurring chores. The manifest and the server share each template.
 
-use super::PREFIX;
-use super::toolbox::{Toolbox, named};
+use super::catalogue::{PREFIX, named};
+use super::toolbox::Toolbox;
 use crate::books::text;
 use crate::settings::Offer;
 
@@ -152,7 +152,7 @@ impl Toolbox {
         given: impl Fn(&str) -> Option<String>,
     ) -> Result<String, String> {
         // Claude Desktop blocks any text but the manifest's.
-        let mut text = match self.settings.in_extension {
+        let mut text = match self.settings().in_extension {
             true => prompt.template(),
             false => prompt.written(|tool, step| match self.obstacle(tool, offer) {
                 Some(obstacle) => format!("(Left out: {obstacle})"),

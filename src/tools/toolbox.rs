@@ -3,54 +3,26 @@
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use futures_util::FutureExt;
 use serde_json::Value;
 
-use super::arguments::{self, ALLOW_DUPLICATE, DRY_RUN};
-use super::reports::Shelves;
-use super::tool::{Action, Tool};
-use super::{PREFIX, catalogue, files, meta, output, receipts};
-use crate::books::text;
+use super::catalogue::{PREFIX, catalogue, named};
+use super::framework::arguments::{self, ALLOW_DUPLICATE, DRY_RUN};
+use super::framework::context::Context;
+use super::framework::output;
+use super::framework::services::{Desktop, Services};
+use super::framework::tool::{Action, Tool};
+use super::toolsets::meta::{self, batch};
 use crate::error::{Error, Result};
 use crate::files::{Picture, Places};
-use crate::guard::{Call, Caller, Guard, Reply, Submission};
+use crate::guard::{self, Call, Caller, Guard, Reply, Submission};
 use crate::settings::{Offer, Settings};
-use crate::sevdesk::{Client, Reader};
 
+/// The only part of `tools` that holds the guard. A tool itself gets the `Services`.
 #[derive(Clone)]
 pub struct Toolbox {
-    pub settings: Arc<Settings>,
-    pub client: Arc<Client>,
-    pub guard: Arc<Guard>,
-    /// `None` on a server that the user does not sit at.
-    pub desktop: Option<Arc<dyn Desktop>>,
-    pub(super) places: Places,
-    pub(super) shelves: Arc<Shelves>,
-}
-
-/// What tools need of the pages, which lie above them.
-#[async_trait]
-pub trait Desktop: Send + Sync {
-    /// True if a browser took the link.
-    async fn open_connect_page(&self, keychain_label: &str, has_token: bool) -> Result<bool>;
-
-    /// The program that opens links. An error if no page can be served at all.
-    async fn browser_launcher(&self) -> Result<Option<String>>;
-}
-
-/// What a read tool may use. Nothing in it can make a writer.
-#[derive(Clone)]
-pub(super) struct Context {
-    pub toolbox: Toolbox,
-    pub offer: Offer,
-    pub deadline: tokio::time::Instant,
-}
-
-impl Context {
-    pub async fn books(&self) -> Result<Reader> {
-        self.toolbox.client.reader().await
-    }
+    guard: Arc<Guard>,
+    services: Services,
 }
 
 /// One minified JSON object, which an image may follow.
@@ -62,8 +34,32 @@ pub struct Output {
 
 impl Toolbox {
     pub fn new(guard: Arc<Guard>, places: Places, desktop: Option<Arc<dyn Desktop>>) -> Self {
-        let (settings, client) = (Arc::clone(&guard.settings), Arc::clone(&guard.client));
-        Self { settings, client, guard, desktop, places, shelves: Arc::default() }
+        let services = Services {
+            settings: Arc::clone(&guard.settings),
+            client: Arc::clone(&guard.client),
+            guard: guard.view(),
+            desktop,
+            places,
+            report_caches: Arc::default(),
+        };
+        Self { guard, services }
+    }
+
+    pub fn guard(&self) -> &Arc<Guard> {
+        &self.guard
+    }
+
+    pub fn services(&self) -> &Services {
+        &self.services
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.services.settings
+    }
+
+    /// How many requests sevDesk has answered so far, as a sign that a long call is making progress.
+    pub fn sevdesk_replies(&self) -> u64 {
+        self.services.client.replies()
     }
 
     pub fn offered<'a>(&'a self, offer: &'a Offer) -> impl Iterator<Item = &'static Tool> + 'a {
@@ -71,7 +67,7 @@ impl Toolbox {
     }
 
     pub fn instructions(&self, offer: &Offer) -> String {
-        meta::instructions(&self.settings, offer)
+        meta::instructions(self.settings(), offer)
     }
 
     pub async fn call(&self, name: &str, arguments: Value, caller: &Caller) -> Output {
@@ -85,10 +81,10 @@ impl Toolbox {
         });
         let tool = named(name).map_or("unknown", |tool| tool.name);
         tracing::info!(tool, error = body["error"]["kind"].as_str(), ms = started.elapsed().as_millis(), "call");
-        if self.settings.practice {
+        if self.settings().practice {
             body["practice"] = true.into();
         }
-        Output { json: self.client.redact(&output::render(&body)), picture, is_error }
+        Output { json: self.services.client.redact(&output::render(&body)), picture, is_error }
     }
 
     async fn route(&self, name: &str, arguments: &Value, caller: &Caller, picture: &mut Option<Picture>) -> Reply {
@@ -103,8 +99,11 @@ impl Toolbox {
         let dry_run = checked[DRY_RUN] == true;
         let submission = match &tool.action {
             Action::Read(handler) => {
-                let context =
-                    Context { toolbox: self.clone(), offer: caller.offer.clone(), deadline: caller.deadline.instant() };
+                let context = Context {
+                    services: self.services.clone(),
+                    offer: caller.offer.clone(),
+                    deadline: caller.deadline.instant(),
+                };
                 return match caller.deadline.bound(handler(context, checked)).await {
                     Ok((body, shown)) => {
                         *picture = shown;
@@ -118,11 +117,12 @@ impl Toolbox {
                 Err(error) => Err(Reply::nothing_sent(error)),
             },
             Action::Write { .. } => {
-                bind(self, tool, &checked, arguments).map(Submission::single).map_err(Reply::nothing_sent)
+                bind(&self.services, tool, &checked, arguments).map(Submission::single).map_err(Reply::nothing_sent)
             }
-            Action::Batch => meta::batch(self, &checked, caller)
-                .await
-                .map(|calls| Submission::batch(tool.name, arguments.clone(), calls)),
+            Action::Batch => {
+                let calls = self.batch_calls(&checked, caller).await;
+                calls.map(|calls| Submission::batch(tool.name, arguments.clone(), calls))
+            }
         };
         match submission {
             Ok(submission) => self.guard.submit(submission, dry_run, caller).await,
@@ -130,8 +130,17 @@ impl Toolbox {
         }
     }
 
+    async fn batch_calls(&self, checked: &Value, caller: &Caller) -> Result<Vec<Call>, Reply> {
+        let batch::Args { steps } = arguments::parse(checked).map_err(Reply::nothing_sent)?;
+        let mut calls = Vec::new();
+        for step in steps {
+            calls.push(self.step(&step.tool, &Value::Object(step.arguments), caller).await);
+        }
+        batch::all_or_none(calls)
+    }
+
     /// A step of a batch passes the same gates as a call of its own.
-    pub(super) async fn step(&self, name: &str, arguments: &Value, caller: &Caller) -> Result<Call> {
+    async fn step(&self, name: &str, arguments: &Value, caller: &Caller) -> Result<Call> {
         let tool = named(name).or_else(|unknown| named(&format!("{PREFIX}{name}")).or(Err(unknown)))?;
         self.admit(tool, arguments, caller).await?;
         let checked = arguments::check(tool.schema(), arguments);
@@ -139,7 +148,7 @@ impl Toolbox {
             return Err(Error::validation("`dryRun` belongs on the batch, not on a step."));
         }
         match tool.action {
-            Action::Write { .. } => bind(self, tool, &checked?, arguments),
+            Action::Write { .. } => bind(&self.services, tool, &checked?, arguments),
             _ => Err(not_a_write(tool)),
         }
     }
@@ -159,21 +168,21 @@ impl Toolbox {
 
     /// The one rule for listing and for calling.
     pub(super) fn withheld(&self, tool: &Tool, offer: &Offer) -> Option<(&'static str, Error)> {
-        let settings = &self.settings;
+        let (settings, services) = (self.settings(), &self.services);
         if !settings.problems.is_empty() && tool.name != meta::ACCOUNT_INFO {
             return Some(("settings", meta::bad_settings(settings)));
         }
         if !settings.toolsets.contains(&tool.toolset) {
-            return Some(("toolset", self.guard.toolset_is_off(tool.toolset, tool.name)));
+            return Some(("toolset", guard::toolset_is_off(settings, tool.toolset, tool.name)));
         }
-        if tool.saves_files && self.places.output.is_none() {
-            return Some(("folder", files::no_output_folder(settings)));
+        if tool.saves_files && services.places.output.is_none() {
+            return Some(("folder", services.no_output_folder()));
         }
-        if tool.reads_files && self.places.receipts.is_none() {
-            return Some(("folder", receipts::no_receipt_folder(settings)));
+        if tool.reads_files && services.places.receipts.is_none() {
+            return Some(("folder", services.no_receipt_folder()));
         }
         match tool.tier() {
-            Some(tier) if !offer.includes(tier) => Some(("tier", self.guard.tier_is_off(tier, tool.name))),
+            Some(tier) if !offer.includes(tier) => Some(("tier", guard::tier_is_off(settings, tier, tool.name))),
             None if !offer.has_writes() => Some((
                 "tier",
                 Error::forbidden(format!(
@@ -186,16 +195,9 @@ impl Toolbox {
     }
 }
 
-pub(super) fn named(name: &str) -> Result<&'static Tool> {
-    let tool = catalogue().iter().find(|tool| tool.name == name);
-    tool.ok_or_else(|| {
-        Error::not_found(format!("There is no tool named {:?}. Use one from the tool list.", text::one_line(name, 64)))
-    })
-}
-
-fn bind(toolbox: &Toolbox, tool: &Tool, checked: &Value, as_sent: &Value) -> Result<Call> {
+fn bind(services: &Services, tool: &Tool, checked: &Value, as_sent: &Value) -> Result<Call> {
     match &tool.action {
-        Action::Write { bind, .. } => bind(toolbox, checked, as_sent, checked[ALLOW_DUPLICATE] == true),
+        Action::Write { bind, .. } => bind(services, checked, as_sent, checked[ALLOW_DUPLICATE] == true),
         _ => Err(not_a_write(tool)),
     }
 }

@@ -1,6 +1,7 @@
 //! Drives the real executable over stdio, against the practice company behind a proxy that counts
 //! requests and injects faults. It is one binary, because linking is the slow part.
 
+mod architecture;
 mod banking;
 #[cfg(target_os = "linux")]
 mod extension;

@@ -21,7 +21,7 @@ pub fn funds(
     transaction: Option<&Transaction>,
     assigned: &[Payment],
 ) -> Result<Option<Funds>, SourceProblem> {
-    if !account.active || account.currency != "EUR" {
+    if !account.active || !account.is_in_euros() {
         return Err(SourceProblem::ArchivedOrForeign);
     }
     let transaction = match (transaction, account.kind) {

@@ -15,6 +15,7 @@ mod settlement;
 mod shares;
 pub mod small_business;
 pub mod summary;
+mod tally;
 pub mod turnover;
 pub mod vat;
 
@@ -22,6 +23,7 @@ pub use ledger::{Entry, Flow, Key, Ledger};
 pub use parties::Parties;
 pub use payments::Payments;
 pub use shares::{Positions, Product, Share, add_up_to, merged};
+pub use tally::{Tally, UnassignedMoney};
 
 use super::Document;
 

@@ -94,9 +94,8 @@ pub fn transactions(evidence: &Evidence) -> Read<Finding> {
         by_transaction.entry(payment.transaction_id).or_default().push(payment);
     }
     let accounts = evidence.bank_accounts.some()?;
-    let is_in_euros = |own: &Transaction| {
-        accounts.iter().any(|account| account.id == own.check_account_id && account.currency == "EUR")
-    };
+    let is_in_euros =
+        |own: &Transaction| accounts.iter().any(|account| account.id == own.check_account_id && account.is_in_euros());
     let is_on_euro_document = |payment: &&Payment| {
         payment.document.and_then(|key| evidence.ledger.get(key)).is_some_and(|document| document.foreign.is_none())
     };

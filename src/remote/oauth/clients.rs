@@ -10,10 +10,11 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use url::{Host, Url};
+use url::Url;
 
 use super::{Authority, Refusal};
 use crate::books::text;
+use crate::loopback::is_https_or_loopback;
 
 const PURPOSE: &str = "client";
 /// The id travels in addresses, which must stay short.
@@ -52,19 +53,10 @@ pub async fn register(Extension(authority): Extension<Arc<Authority>>, body: Byt
     Ok((StatusCode::CREATED, Json(registration)).into_response())
 }
 
-pub fn is_local(address: &Url) -> bool {
-    match address.host() {
-        Some(Host::Domain(name)) => name == "localhost",
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => false,
-    }
-}
-
 fn safe_address(uri: &str) -> Option<Url> {
     let url = Url::parse(uri).ok()?;
     let is_plain = url.fragment().is_none() && url.username().is_empty() && url.password().is_none();
-    (is_plain && (url.scheme() == "https" || (url.scheme() == "http" && is_local(&url)))).then_some(url)
+    (is_plain && is_https_or_loopback(&url)).then_some(url)
 }
 
 impl Client {

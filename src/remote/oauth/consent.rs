@@ -13,10 +13,11 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use url::Url;
 
-use super::clients::{self, Client};
+use super::clients::Client;
 use super::{Authority, Refusal};
 use crate::digest::{random_hex, sha256_hex};
 use crate::language::Language;
+use crate::loopback::is_loopback;
 use crate::pages::Frame;
 use crate::pages::respond::render;
 use crate::pages::ticket::Decision;
@@ -177,7 +178,7 @@ impl Request {
             client: self.client.name(),
             host: self.host(),
             redirect: self.redirect.as_str(),
-            is_local: clients::is_local(&self.redirect),
+            is_local: is_loopback(&self.redirect),
             choices: hub.tenants.ceiling().into_iter().map(choice).collect(),
             problem: rejection.map(|rejection| rejection.problem),
         };

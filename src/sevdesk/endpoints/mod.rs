@@ -123,7 +123,7 @@ fn files() -> Vec<Endpoint> {
     ]
 }
 
-/// For `sevdesk_api_get`: no other tool sends these.
+/// Only raw reads send these.
 fn raw_reads() -> Vec<Endpoint> {
     vec![
         Endpoint::list("/AccountingContact").filter_by("contact"),

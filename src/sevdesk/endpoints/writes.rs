@@ -122,7 +122,7 @@ fn banking() -> Vec<Endpoint> {
 /// `enshrineDocuments` is not listed, so it can never be sent.
 fn datev() -> Vec<Endpoint> {
     let start = |path| Endpoint::new(Tier::Write, Method::POST, path).params("startDate endDate scope");
-    // Not reads, so that `sevdesk_api_get` cannot show the secret link.
+    // Not reads, so that a raw read cannot show the secret link.
     let follow = |path, param| Endpoint::new(Tier::Write, Method::GET, path).params(param);
     vec![
         start("/Export/createDatevCsvZipExportJob").params("includeDocumentImages"),

@@ -6,7 +6,7 @@ use super::Probe;
 use crate::books::self_test::{ListFacts, Log, Read, Rows, Unread};
 use crate::books::{Day, Document, DocumentKind, Payment, Period, RecordRef};
 use crate::sevdesk::listing::{Dates, OnePage, PAGE};
-use crate::sevdesk::read_documents::{dates_of, party_field};
+use crate::sevdesk::read::documents::{dates_of, party_field};
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::{DocumentRow, PaymentRow, Probed, ProbedRow, Row};
 use crate::sync::lock;

@@ -12,7 +12,7 @@ use crate::books::reports::{Key, add_up_to};
 use crate::books::self_test::{Evidence, Line, PositionList, Read, Unread, are_same_lines, shares_of};
 use crate::books::{Document, DocumentKind};
 use crate::sevdesk::listing::Dates;
-use crate::sevdesk::read_documents::{field_name, positions_request};
+use crate::sevdesk::read::documents::{field_name, positions_request};
 use crate::sevdesk::wire::{PlacedPosition, PositionRow, ProbedRow};
 use crate::sync::lock;
 

@@ -8,7 +8,7 @@ use crate::books::reports::Key;
 use crate::books::self_test::{Balance, Evidence, FilterTrial, Read, Unread};
 use crate::books::{BankAccountId, Day, Document, DocumentKind, DocumentType, Money, Period};
 use crate::sevdesk::listing::{Dates, PAGE};
-use crate::sevdesk::read_documents::dates_of;
+use crate::sevdesk::read::documents::dates_of;
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::DocumentRow;
 

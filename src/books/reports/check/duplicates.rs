@@ -42,12 +42,12 @@ pub fn among(claims: &[&Document], period: Period) -> Vec<Finding> {
             // The one that is easiest to take back comes last.
             twins.sort_by_key(|twin| (twin.status == Status::Draft, twin.status == Status::Open, twin.id));
             let problem = format!("{} {}s have {likeness}.", twins.len(), twins[0].kind.noun());
-            let remedy = taking_back(twins[twins.len() - 1]);
+            let fix = taking_back(twins[twins.len() - 1]);
             findings.push(Finding::new(
                 Check::Duplicate,
                 problem,
                 &twins[twins.len().saturating_sub(MOST_NAMED)..],
-                remedy,
+                fix,
             ));
         }
     }

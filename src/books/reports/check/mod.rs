@@ -29,8 +29,8 @@ pub struct Finding {
     pub check: Check,
     problem: String,
     records: Vec<Record>,
-    tool: &'static str,
-    fix: &'static str,
+    #[serde(skip)]
+    pub fix: Fix,
 }
 
 #[derive(Debug, Serialize)]
@@ -51,11 +51,31 @@ pub struct Books<'a> {
     pub today: Day,
 }
 
-/// A tool, and what to do with it.
-type Remedy = (&'static str, &'static str);
+/// What to do about a finding.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fix {
+    FinalizeInvoice,
+    FinalizeCreditNote,
+    FinalizeVoucher,
+    AttachReceiptToDraft,
+    /// The API attaches files to drafts only.
+    AttachReceiptInSevdesk,
+    BookTransaction,
+    EnterMissingReceipt,
+    ExplainNumberGap,
+    EnterCustomerVatId,
+    DeleteVoucherDraft,
+    CancelInvoice,
+    CreditInvoice,
+    ResetVoucher,
+    ResetCreditNote,
+    /// An enshrined voucher cannot be changed, so a negative one must offset it.
+    ReverseEnshrinedVoucher,
+    AskAdviserAboutEnshrinedCreditNote,
+}
 
 impl Finding {
-    fn new(check: Check, problem: impl Into<String>, documents: &[&Document], (tool, fix): Remedy) -> Self {
+    fn new(check: Check, problem: impl Into<String>, documents: &[&Document], fix: Fix) -> Self {
         let record = |document: &&Document| Record {
             reference: document.reference(),
             number: document.number.clone(),
@@ -63,7 +83,7 @@ impl Finding {
             date: document.day,
             amount: document.sums.gross,
         };
-        Self { check, problem: problem.into(), records: documents.iter().map(record).collect(), tool, fix }
+        Self { check, problem: problem.into(), records: documents.iter().map(record).collect(), fix }
     }
 }
 
@@ -90,28 +110,25 @@ impl Finding {
 }
 
 fn leftover_draft(document: &Document) -> Option<Finding> {
-    let tool = match document.kind {
+    let fix = match document.kind {
         _ if document.status != Status::Draft => return None,
-        DocumentKind::Voucher => "sevdesk_voucher_finalize",
-        DocumentKind::CreditNote => "sevdesk_credit_note_finalize",
-        _ => "sevdesk_invoice_finalize",
+        DocumentKind::Voucher => Fix::FinalizeVoucher,
+        DocumentKind::CreditNote => Fix::FinalizeCreditNote,
+        _ => Fix::FinalizeInvoice,
     };
     let problem = format!("This {} is still a draft, and counts in no report.", document.kind.noun());
-    Some(Finding::new(Check::Draft, problem, &[document], (tool, "Finalize it, or delete the draft.")))
+    Some(Finding::new(Check::Draft, problem, &[document], fix))
 }
 
 fn missing_file(voucher: &Document) -> Option<Finding> {
-    let remedy = match voucher.status {
+    let fix = match voucher.status {
         _ if voucher.kind != DocumentKind::Voucher || voucher.has_file => return None,
         // Advance tax payments have no receipt.
         _ if voucher.tax_rule == Some(TaxRule::TAX_PAYMENT) => return None,
-        Status::Draft => ("sevdesk_voucher_update_draft", "Attach the receipt with `file`."),
-        _ => (
-            "sevdesk_voucher_get",
-            "The user drops the receipt on the voucher in sevDesk. From here, only a draft takes a file.",
-        ),
+        Status::Draft => Fix::AttachReceiptToDraft,
+        _ => Fix::AttachReceiptInSevdesk,
     };
-    Some(Finding::new(Check::VoucherWithoutFile, "This voucher has no receipt file.", &[voucher], remedy))
+    Some(Finding::new(Check::VoucherWithoutFile, "This voucher has no receipt file.", &[voucher], fix))
 }
 
 fn unassigned(Movement { transaction, rest }: &Movement) -> Finding {
@@ -126,25 +143,20 @@ fn unassigned(Movement { transaction, rest }: &Movement) -> Finding {
         check: Check::PaymentWithoutDocument,
         problem: format!("{rest} EUR of this transaction belong to no document."),
         records: vec![record],
-        tool: "sevdesk_reconcile_suggest",
-        fix: "Find or create its document, then book it with sevdesk_transaction_book.",
+        fix: Fix::BookTransaction,
     }
 }
 
 /// How a wrong document that is finished is taken back.
-fn taking_back(document: &Document) -> Remedy {
+fn taking_back(document: &Document) -> Fix {
     match (document.kind, document.status) {
-        (DocumentKind::Voucher, Status::Draft) => ("sevdesk_voucher_delete_draft", "Delete the draft."),
-        (DocumentKind::Invoice, Status::Open) => ("sevdesk_invoice_cancel", "If it is wrong, cancel it."),
-        (DocumentKind::Invoice, _) => ("sevdesk_credit_note_create_from_invoice", "If it is wrong, credit it."),
-        (DocumentKind::Voucher, _) if document.enshrined => {
-            ("sevdesk_voucher_create_draft", "It is enshrined. If it is wrong, reverse it with a negative voucher.")
-        }
-        (DocumentKind::Voucher, _) => {
-            ("sevdesk_voucher_reset", "If it is wrong, reset it to a draft and change or delete that.")
-        }
-        _ if document.enshrined => ("sevdesk_credit_note_get", "It is enshrined. If it is wrong, ask the tax adviser."),
-        _ => ("sevdesk_credit_note_reset", "If it is wrong, reset it to a draft and change or delete that."),
+        (DocumentKind::Voucher, Status::Draft) => Fix::DeleteVoucherDraft,
+        (DocumentKind::Invoice, Status::Open) => Fix::CancelInvoice,
+        (DocumentKind::Invoice, _) => Fix::CreditInvoice,
+        (DocumentKind::Voucher, _) if document.enshrined => Fix::ReverseEnshrinedVoucher,
+        (DocumentKind::Voucher, _) => Fix::ResetVoucher,
+        _ if document.enshrined => Fix::AskAdviserAboutEnshrinedCreditNote,
+        _ => Fix::ResetCreditNote,
     }
 }
 

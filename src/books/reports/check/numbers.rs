@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::{Check, Finding};
+use super::{Check, Finding, Fix};
 use crate::books::{Document, DocumentKind, Period};
 
 /// A longer jump is a new range.
@@ -46,11 +46,7 @@ pub fn gaps(claims: &[&Document], period: Period) -> Vec<Finding> {
                     format!("{} numbers from {first} to {last} are missing between these two invoices.", missing.len())
                 }
             };
-            let remedy = (
-                "sevdesk_activity",
-                "Look for a deleted draft. A gap cannot be filled: note its reason for the tax adviser.",
-            );
-            findings.push(Finding::new(Check::NumberGap, problem, &[before, after], remedy));
+            findings.push(Finding::new(Check::NumberGap, problem, &[before, after], Fix::ExplainNumberGap));
         }
     }
     findings

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Check, Finding, party_key};
+use super::{Check, Finding, Fix, party_key};
 use crate::books::{Day, Document, DocumentType, Month, Period};
 
 /// A phone bill varies, and is a subscription all the same.
@@ -33,11 +33,7 @@ pub fn missing_months(claims: &[&Document], period: Period, today: Day) -> Vec<F
                     series[0].day.map(|day| day.plus_days(31 * (i32::from(later) + 1)).min(month.last_day()));
                 if period.contains(usual_day) && usual_day < Some(today) {
                     let problem = format!("This supplier bills every month, and {month} has no voucher from it.");
-                    let remedy = (
-                        "sevdesk_voucher_create_draft",
-                        "Get the receipt and enter it, unless the subscription has ended.",
-                    );
-                    findings.push(Finding::new(Check::MissingSubscription, problem, &series, remedy));
+                    findings.push(Finding::new(Check::MissingSubscription, problem, &series, Fix::EnterMissingReceipt));
                 }
             }
         }

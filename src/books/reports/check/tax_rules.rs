@@ -1,6 +1,6 @@
 //! Tax rules that do not fit the account or the other party.
 
-use super::{Books, Check, Finding, is_undone, taking_back};
+use super::{Books, Check, Finding, Fix, is_undone, taking_back};
 use crate::books::reports::Flow;
 use crate::books::{Document, Region, TaxRule, TaxSide};
 
@@ -16,20 +16,13 @@ pub fn misfit(document: &Document, books: &Books) -> Option<Finding> {
         Flow::Revenue => of_sale(rule, has_tax, &party, books.small_business),
         Flow::Expense => of_purchase(rule, has_tax, &party, books.small_business),
     };
-    let remedy = match cause {
+    let fix = match cause {
         Some(_) => taking_back(document),
-        None if rule.needs_customer_vat_id() && party.vat_id.is_none() => {
-            ("sevdesk_contact_update", "Enter the customer's VAT id.")
-        }
+        None if rule.needs_customer_vat_id() && party.vat_id.is_none() => Fix::EnterCustomerVatId,
         None => return None,
     };
     let cause = cause.unwrap_or("needs the customer's VAT id, and the contact has none");
-    Some(Finding::new(
-        Check::TaxRule,
-        format!("Tax rule {} ({}) {cause}.", rule.0, rule.english()),
-        &[document],
-        remedy,
-    ))
+    Some(Finding::new(Check::TaxRule, format!("Tax rule {} ({}) {cause}.", rule.0, rule.english()), &[document], fix))
 }
 
 struct Party<'a> {

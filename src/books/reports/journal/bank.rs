@@ -30,11 +30,9 @@ struct Assigned {
 
 impl Bank {
     pub fn new(mut transactions: Vec<Transaction>, mut accounts: Vec<BankAccount>) -> Self {
-        let is_foreign = |account: &BankAccount| account.currency != "EUR";
-        transactions
-            .retain(|own| !accounts.iter().any(|account| account.id == own.check_account_id && is_foreign(account)));
+        transactions.retain(|transaction| !transaction.is_in_foreign_currency(&accounts));
         transactions.sort_by_key(|transaction| transaction.id);
-        accounts.retain(|account| !is_foreign(account));
+        accounts.retain(BankAccount::is_in_euros);
         Self { transactions, accounts }
     }
 

@@ -1,0 +1,109 @@
+//! Reading bank accounts, transactions and payments.
+
+use crate::books::matching::Movement;
+use crate::books::{
+    BankAccount, BankAccountId, Day, Money, Payment, Period, Transaction, TransactionId, TransactionStatus,
+};
+use crate::error::{Error, Remedy, Result};
+use crate::sevdesk::client::Reader;
+use crate::sevdesk::listing::{Dates, Listing};
+use crate::sevdesk::reply::unexpected;
+use crate::sevdesk::request::Request;
+use crate::sevdesk::wire::{BankAccountRow, PaymentRow, Scalar, TransactionRow};
+
+impl Reader {
+    pub async fn bank_accounts(&self) -> Result<Listing<BankAccount>> {
+        self.list::<BankAccountRow>(Request::get("/CheckAccount")).await
+    }
+
+    pub async fn bank_account(&self, id: BankAccountId) -> Result<BankAccount> {
+        let missing = || {
+            Error::not_found(format!("There is no bank account with the id {id}."))
+                .with_remedy(Remedy::FindBankAccountId)
+        };
+        self.one::<BankAccountRow>(Request::get(format!("/CheckAccount/{id}")), missing).await
+    }
+
+    /// The sum of the transactions that sevDesk knows. An account's own `balance` is not kept up.
+    pub async fn balance(&self, id: BankAccountId, day: Day) -> Result<Money> {
+        let reply = self.get(&Request::get(format!("/CheckAccount/{id}/getBalanceAtDate")).param("date", day)).await?;
+        reply.objects::<Scalar>()?.money().map_err(|_| unexpected("the balance is not a number"))
+    }
+
+    /// By value date. sevDesk's own date filter compares the entry date, so it is not used.
+    pub async fn transactions(
+        &self,
+        period: Period,
+        account: Option<BankAccountId>,
+        status: Option<TransactionStatus>,
+    ) -> Result<Listing<Transaction>> {
+        let codes: Vec<u64> = TransactionRow::STATUS_CODES
+            .iter()
+            .filter(|(_, known)| Some(*known) == status)
+            .map(|(code, _)| *code)
+            .collect();
+        let request = Request::get("/CheckAccountTransaction")
+            .reference("checkAccount", "CheckAccount", account)
+            .optional_param("status", codes.first().filter(|_| codes.len() == 1));
+        let listing = self
+            .list_dated::<TransactionRow>(request, period.from.map_or(Dates::None, Dates::NewestFirstDownTo))
+            .await?;
+        Ok(listing.retain(|row| {
+            !row.deleted
+                && period.contains(Some(row.date))
+                && account.is_none_or(|account| row.check_account_id == account)
+                && status.is_none_or(|status| row.status == status)
+        }))
+    }
+
+    pub async fn transaction_even_if_deleted(&self, id: TransactionId) -> Result<Transaction> {
+        let missing = || {
+            Error::not_found(format!("There is no transaction with the id {id}."))
+                .with_remedy(Remedy::FindTransactionId)
+        };
+        self.one::<TransactionRow>(Request::get(format!("/CheckAccountTransaction/{id}")), missing).await
+    }
+
+    /// Those with a part that belongs to no document yet, each with that part. Accounts in other currencies are left out.
+    pub async fn unassigned(&self) -> Result<Listing<Movement>> {
+        let with_status = |status| self.transactions(Period::ALL_TIME, None, Some(status));
+        let (whole, partly, accounts) = tokio::try_join!(
+            with_status(TransactionStatus::Unassigned),
+            with_status(TransactionStatus::PartlyAssigned),
+            self.bank_accounts()
+        )?;
+        let mut gaps = Vec::new();
+        let mut transactions = [whole.noting(&mut gaps), partly.noting(&mut gaps)].concat();
+        transactions.retain(|transaction| !transaction.is_in_foreign_currency(&accounts.rows));
+        let mut rows = Vec::new();
+        for transaction in transactions {
+            let is_partly = transaction.status == TransactionStatus::PartlyAssigned;
+            let payments =
+                if is_partly { self.payments(Some(transaction.id)).await?.noting(&mut gaps) } else { Vec::new() };
+            rows.push(Movement { rest: transaction.unassigned(&payments), transaction });
+        }
+        Ok(Listing { rows, gaps }.retain(|movement| !movement.rest.is_zero()))
+    }
+
+    pub async fn transaction(&self, id: TransactionId) -> Result<Transaction> {
+        let transaction = self.transaction_even_if_deleted(id).await?;
+        if transaction.deleted {
+            Err(Error::not_found(format!("Transaction {id} was deleted in sevDesk.")))
+        } else {
+            Ok(transaction)
+        }
+    }
+
+    /// The log cannot be filtered by document. Entries of zero come from cancelling, and are no payments.
+    pub async fn payments(&self, transaction: Option<TransactionId>) -> Result<Listing<Payment>> {
+        let request = Request::get("/CheckAccountTransactionLog").reference(
+            "checkAccountTransaction",
+            "CheckAccountTransaction",
+            transaction,
+        );
+        let listing = self.list::<PaymentRow>(request).await?;
+        Ok(listing.retain(|payment| {
+            !payment.amount.is_zero() && (transaction.is_none() || payment.transaction_id == transaction)
+        }))
+    }
+}

@@ -1,0 +1,98 @@
+//! Fills in what a document's own row does not say, so that every tool sees the same amounts.
+
+use std::collections::HashMap;
+
+use super::documents::DocumentQuery;
+use crate::books::doubt::{self, Doubt};
+use crate::books::{Document, DocumentKind, DocumentType, Money, Status};
+use crate::error::{OrAbsent, Result};
+use crate::sevdesk::client::Reader;
+use crate::sevdesk::listing::Listing;
+
+impl Reader {
+    pub(in crate::sevdesk) async fn complete(&self, listing: &mut Listing<Document>) -> Result<()> {
+        self.link_cancellations(listing).await?;
+        self.add_credit_note_payments(listing).await?;
+        self.deduct_advances(listing).await?;
+        self.link_reminders(listing).await
+    }
+
+    /// A cancelled invoice looks paid. Only its cancellation's `origin` tells them apart.
+    async fn link_cancellations(&self, listing: &mut Listing<Document>) -> Result<()> {
+        let suspect =
+            |row: &Document| row.kind == DocumentKind::Invoice && row.status == Status::Paid && row.paid.is_zero();
+        if !listing.rows.iter().any(suspect) {
+            return Ok(());
+        }
+        let origin = match &listing.rows[..] {
+            [only] => Some((only.kind, only.id)),
+            _ => None,
+        };
+        let query = DocumentQuery { r#type: Some(DocumentType::Cancellation), origin, ..DocumentQuery::default() };
+        let cancellations = self
+            .heads(DocumentKind::Invoice, &query)
+            .await?
+            .retain(|row| query.holds_for(row))
+            .noting(&mut listing.gaps);
+        let by_original: HashMap<_, _> = cancellations.iter().filter_map(|row| Some((row.origin?, row.id))).collect();
+        for row in listing.rows.iter_mut().filter(|row| suspect(row)) {
+            row.cancelled_by = by_original.get(&(row.kind, row.id)).copied();
+            if row.cancelled_by.is_some() {
+                row.status = Status::Cancelled;
+            }
+        }
+        Ok(())
+    }
+
+    /// Credit notes do not say how much of them is paid.
+    async fn add_credit_note_payments(&self, listing: &mut Listing<Document>) -> Result<()> {
+        let partly_paid = |row: &Document| row.kind == DocumentKind::CreditNote && row.status == Status::PartlyPaid;
+        if listing.rows.iter().any(partly_paid) {
+            let payments = self.payments(None).await?.noting(&mut listing.gaps);
+            for row in listing.rows.iter_mut().filter(|row| partly_paid(row)) {
+                let own = payments.iter().filter(|payment| payment.document == Some((row.kind, row.id)));
+                row.paid = -own.map(|payment| payment.amount).sum::<Money>();
+            }
+        }
+        Ok(())
+    }
+
+    async fn deduct_advances(&self, listing: &mut Listing<Document>) -> Result<()> {
+        let is_unsettled = |row: &Document| row.status.is_unpaid() || row.status == Status::Draft;
+        for invoice in listing.rows.iter_mut().filter(|row| row.r#type == DocumentType::Final && is_unsettled(row)) {
+            let mut billed = Err(Doubt::Advances);
+            if let Some((DocumentKind::Order, id)) = invoice.origin
+                && let Some(order) = self.head(DocumentKind::Order, id).await.or_absent()?
+            {
+                let query = DocumentQuery { origin: invoice.origin, ..DocumentQuery::default() };
+                let mut of_order = self.heads(DocumentKind::Invoice, &query).await?.retain(|row| query.holds_for(row));
+                self.link_cancellations(&mut of_order).await?;
+                billed = doubt::billed_before(invoice, &order, &of_order.noting(&mut listing.gaps));
+            }
+            invoice.billed_before = billed.unwrap_or_default();
+            // Nothing is open on a draft, so nothing about it is in doubt.
+            if invoice.status != Status::Draft {
+                invoice.doubt = invoice.doubt.or(billed.err());
+            }
+        }
+        Ok(())
+    }
+
+    /// A reminder stays "open" for ever, whatever became of its invoice.
+    async fn link_reminders(&self, listing: &mut Listing<Document>) -> Result<()> {
+        let is_reminder = |row: &Document| row.r#type == DocumentType::Reminder && row.origin.is_some();
+        if listing.rows.iter().any(is_reminder) {
+            let mut unpaid = self.heads(DocumentKind::Invoice, &DocumentQuery::unpaid()).await?;
+            self.deduct_advances(&mut unpaid).await?;
+            let open: HashMap<_, _> = unpaid
+                .noting(&mut listing.gaps)
+                .iter()
+                .map(|invoice| (Some((invoice.kind, invoice.id)), invoice.open()))
+                .collect();
+            for reminder in listing.rows.iter_mut().filter(|row| is_reminder(row)) {
+                reminder.invoice_open = Some(open.get(&reminder.origin).copied().unwrap_or_default());
+            }
+        }
+        Ok(())
+    }
+}

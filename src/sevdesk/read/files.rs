@@ -1,0 +1,79 @@
+//! Fetching a document's PDF, e-invoice XML or receipt, without changing the document.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Deserialize;
+
+use crate::books::{Document, DocumentId, DocumentKind, File, FileType, Status};
+use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::sevdesk::client::Reader;
+use crate::sevdesk::reply::{Reply, unexpected};
+use crate::sevdesk::request::Request;
+use crate::sevdesk::wire::Scalar;
+
+pub(in crate::sevdesk) const E_INVOICE_NOT_GENERATED: Option<u64> = Some(832);
+
+impl Reader {
+    /// The printed form, or a voucher's receipt as it was uploaded.
+    pub async fn document_file(&self, kind: DocumentKind, id: DocumentId) -> Result<(Document, File)> {
+        let document = self.head(kind, id).await?;
+        let request = if kind == DocumentKind::Voucher {
+            Request::get(format!("/Document/{}/download", self.receipt_id(id).await?))
+        } else {
+            // Without this parameter, fetching the PDF finalizes a draft.
+            Request::get(format!("/{}/{id}/getPdf", kind.object_name())).param("preventSendBy", true)
+        };
+        let reply = self.get(&request.for_file()).await.map_err(|error| explained(error, &document))?;
+        let file = File::recognised(content(&reply)?).ok_or_else(|| {
+            let message = "This file is not a PDF, PNG, JPEG or XML file. The user can open it in sevDesk.";
+            Error::new(ErrorKind::OutputInvalid, message)
+        })?;
+        Ok((document, file))
+    }
+
+    pub async fn invoice_xml(&self, id: DocumentId) -> Result<(Document, File)> {
+        let invoice = self.head(DocumentKind::Invoice, id).await?;
+        let reply = self.get(&Request::get(format!("/Invoice/{id}/getXml"))).await.map_err(|error| {
+            if error.kind != ErrorKind::Validation || error.code == E_INVOICE_NOT_GENERATED {
+                return explained(error, &invoice);
+            }
+            let message = "sevDesk has no XML for this invoice.".to_owned();
+            Error { message, ..error }.with_remedy(Remedy::MakeEInvoice)
+        })?;
+        let file = File::recognised(reply.objects::<String>()?.into_bytes());
+        Ok((invoice, file.filter(|file| file.r#type == FileType::Xml).ok_or_else(|| unexpected("it is not XML"))?))
+    }
+
+    async fn receipt_id(&self, voucher: DocumentId) -> Result<u64> {
+        let reply = self.get(&Request::get(format!("/Voucher/{voucher}"))).await?;
+        let vouchers: Vec<serde_json::Value> = reply.objects()?;
+        let id = vouchers.first().and_then(|voucher| Scalar::deserialize(&voucher["document"]["id"]).ok()?.id());
+        id.ok_or_else(|| Error::not_found("This voucher has no receipt file. The user can attach one in sevDesk."))
+    }
+}
+
+fn content(reply: &Reply) -> Result<Vec<u8>> {
+    #[derive(Deserialize)]
+    struct Envelope {
+        content: String,
+    }
+    if let Some(bytes) = &reply.bare_file {
+        return Ok(bytes.clone());
+    }
+    let mut encoded = reply.objects::<Envelope>()?.content;
+    encoded.retain(|character| !character.is_ascii_whitespace());
+    BASE64_STANDARD.decode(encoded).map_err(|_| unexpected("the file is not base64"))
+}
+
+fn explained(error: Error, document: &Document) -> Error {
+    if error.code != E_INVOICE_NOT_GENERATED {
+        return error;
+    }
+    let (message, remedy) = match document.status {
+        Status::Draft => (
+            "This draft is an e-invoice, and sevDesk makes its PDF and XML only once it is finalized.",
+            Remedy::CheckEInvoiceDraft,
+        ),
+        _ => ("sevDesk could not generate this e-invoice.", Remedy::CompleteEInvoiceData),
+    };
+    Error { message: message.to_owned(), ..error }.with_remedy(remedy)
+}

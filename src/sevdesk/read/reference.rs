@@ -1,0 +1,100 @@
+//! Reading the company, its parts and the reference lists.
+
+use serde::{Deserialize, Serialize};
+
+use crate::books::{BookingAccount, Company, Country, Part, PartId, ReferenceId, Unit, User};
+use crate::error::{Error, Remedy, Result};
+use crate::sevdesk::client::Reader;
+use crate::sevdesk::listing::Listing;
+use crate::sevdesk::reply::unexpected;
+use crate::sevdesk::request::Request;
+use crate::sevdesk::wire::{CompanyRow, CountryRow, GuidanceRow, NameRow, Parsed, PartRow, Scalar, UnitRow, UserRow};
+
+#[derive(Debug, Clone, Copy)]
+pub enum NamedList {
+    Categories,
+    PaymentMethods,
+    CostCentres,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NamedRow {
+    pub id: ReferenceId,
+    pub name: String,
+    pub code: Option<String>,
+    pub applies_to: Option<String>,
+}
+
+impl Reader {
+    pub async fn company(&self) -> Result<Company> {
+        let reply = self.get(&Request::get("/SevClient")).await?;
+        let row = reply.rows()?.first().map(|row| Parsed::of::<CompanyRow>(row).read);
+        row.unwrap_or_else(|| Err("there is no company".to_owned())).map_err(|cause| unexpected(&cause))
+    }
+
+    /// Sums and prices arrive without a currency, and would be mislabelled for any other account.
+    pub(in crate::sevdesk) async fn require_euro_books(&self) -> Result<()> {
+        if self.owner().await?.currency == "EUR" {
+            return Ok(());
+        }
+        Err(Error::validation(
+            "This account is not kept in euros, and this connector would mislabel its amounts. The user must look at them in sevDesk.",
+        ))
+    }
+
+    /// `1.0` or `2.0`.
+    pub async fn system_version(&self) -> Result<String> {
+        #[derive(Deserialize)]
+        struct Version {
+            version: Scalar,
+        }
+        let version: Version = self.get(&Request::get("/Tools/bookkeepingSystemVersion")).await?.objects()?;
+        version.version.text().ok_or_else(|| unexpected("there is no version"))
+    }
+
+    pub async fn users(&self) -> Result<Listing<User>> {
+        self.list::<UserRow>(Request::get("/SevUser")).await
+    }
+
+    pub async fn units(&self) -> Result<Listing<Unit>> {
+        self.list::<UnitRow>(Request::get("/Unity")).await
+    }
+
+    pub async fn countries(&self) -> Result<Listing<Country>> {
+        self.list::<CountryRow>(Request::get("/StaticCountry")).await
+    }
+
+    pub async fn named(&self, list: NamedList) -> Result<Listing<NamedRow>> {
+        let path = match list {
+            NamedList::Categories => "/Category",
+            NamedList::PaymentMethods => "/PaymentMethod",
+            NamedList::CostCentres => "/CostCentre",
+        };
+        self.list::<NameRow>(Request::get(path)).await
+    }
+
+    /// With the tax rules that this company may use on them. The list ignores paging and always comes whole.
+    pub async fn booking_accounts(&self) -> Result<Vec<BookingAccount>> {
+        let request = Request::get("/ReceiptGuidance/forAllAccounts");
+        let (company, reply) = tokio::try_join!(self.company(), self.get(&request))?;
+        let read = |row| {
+            let account = Parsed::of::<GuidanceRow>(row).read.map_err(|cause| unexpected(&cause))?;
+            Ok(if company.small_business { account.for_small_business() } else { account })
+        };
+        reply.rows()?.into_iter().map(read).collect()
+    }
+
+    pub async fn parts(&self) -> Result<Listing<Part>> {
+        self.require_euro_books().await?;
+        self.list::<PartRow>(Request::get("/Part")).await
+    }
+
+    pub async fn part(&self, id: PartId) -> Result<Part> {
+        self.require_euro_books().await?;
+        self.one::<PartRow>(Request::get(format!("/Part/{id}")), || {
+            Error::not_found(format!("There is no part with the id {id}.")).with_remedy(Remedy::FindPartId)
+        })
+        .await
+    }
+}

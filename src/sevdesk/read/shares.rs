@@ -1,0 +1,111 @@
+//! Reading how documents divide over tax rates and booking accounts.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex};
+
+use tokio::sync::OnceCell;
+
+use super::documents::{field_name, positions_request};
+use crate::books::chart::{Account, Chart};
+use crate::books::reports::{Share, merged};
+use crate::books::{DocumentId, DocumentKind, ReferenceId};
+use crate::error::{Error, OrAbsent, Result};
+use crate::sevdesk::client::Reader;
+use crate::sevdesk::request::Request;
+use crate::sevdesk::wire::{AccountRow, PlacedPosition, PositionRow};
+use crate::sync::lock;
+
+type LookedUp = OnceCell<Option<Arc<Account>>>;
+
+/// The accounts that positions have named, so that each is held once and asked for once.
+#[derive(Default)]
+pub struct KnownAccounts {
+    all: Mutex<HashSet<Arc<Account>>>,
+    accounting_types: Mutex<HashMap<ReferenceId, Arc<LookedUp>>>,
+}
+
+/// A position of system 1.0 may name its account only by an id, which is looked up afterwards.
+struct ReadShare {
+    share: Share,
+    accounting_type: Option<ReferenceId>,
+}
+
+impl KnownAccounts {
+    fn shared(&self, account: Account) -> Arc<Account> {
+        let mut all = lock(&self.all);
+        let known = all.get(&account).cloned().unwrap_or_else(|| Arc::new(account));
+        all.insert(Arc::clone(&known));
+        known
+    }
+
+    fn share_of(&self, row: PlacedPosition, chart: Chart) -> ReadShare {
+        let account = row.account(chart).map(|own| self.shared(own));
+        let accounting_type = row.accounting_type.as_ref().and_then(AccountRow::reference_id);
+        ReadShare { share: Share::of(row.position, account), accounting_type }
+    }
+}
+
+impl Reader {
+    /// Paging can lose rows, so a document's shares count only if they add up to its head.
+    pub(super) async fn shares_in_bulk(
+        &self,
+        kind: DocumentKind,
+        accounts: &KnownAccounts,
+    ) -> Result<HashMap<DocumentId, Vec<Share>>> {
+        let chart = self.owner().await?.chart();
+        let mut read = HashMap::<_, Vec<ReadShare>>::new();
+        let add = |row: PlacedPosition| {
+            if let Some(id) = row.document {
+                read.entry(id).or_insert_with(|| Vec::with_capacity(1)).push(accounts.share_of(row, chart));
+            }
+        };
+        self.skim::<PositionRow>(&positions_request(kind), add).await?;
+        let mut by_document = HashMap::with_capacity(read.len());
+        for (id, shares) in read {
+            by_document.insert(id, self.with_accounts(shares, accounts).await?);
+        }
+        Ok(by_document)
+    }
+
+    /// `None` if one of its positions is unreadable.
+    pub(super) async fn shares(
+        &self,
+        kind: DocumentKind,
+        id: DocumentId,
+        accounts: &KnownAccounts,
+    ) -> Result<Option<Vec<Share>>> {
+        let chart = self.owner().await?.chart();
+        let request = positions_request(kind).reference(field_name(kind), kind.object_name(), Some(id));
+        let listing = self.list::<PositionRow>(request).await?.retain(|row| row.document == Some(id));
+        let Ok(rows) = listing.whole() else { return Ok(None) };
+        let shares = rows.into_iter().map(|row| accounts.share_of(row, chart)).collect();
+        Ok(Some(self.with_accounts(shares, accounts).await?))
+    }
+
+    async fn with_accounts(&self, read: Vec<ReadShare>, accounts: &KnownAccounts) -> Result<Vec<Share>> {
+        let mut shares = Vec::with_capacity(read.len());
+        for ReadShare { mut share, accounting_type } in read {
+            if let (None, Some(id)) = (&share.account, accounting_type) {
+                share.account = self.accounting_type(id, accounts).await?;
+            }
+            shares.push(share);
+        }
+        Ok(merged(shares))
+    }
+
+    /// A booking account of system 1.0. `None` if sevDesk does not know it, or gives it no number.
+    pub(in crate::sevdesk) async fn accounting_type(
+        &self,
+        id: ReferenceId,
+        accounts: &KnownAccounts,
+    ) -> Result<Option<Arc<Account>>> {
+        let read = || async {
+            let chart = self.owner().await?.chart();
+            let missing = || Error::not_found("sevDesk does not know this booking account.");
+            let row = self.one::<AccountRow>(Request::get(format!("/AccountingType/{id}")), missing).await;
+            Ok(row.or_absent()?.and_then(|row| row.account(chart)).map(Arc::new))
+        };
+        let cell = Arc::clone(lock(&accounts.accounting_types).entry(id).or_default());
+        cell.get_or_try_init(read).await.cloned()
+    }
+}

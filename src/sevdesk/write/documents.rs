@@ -1,0 +1,120 @@
+//! The requests that move a document through its life.
+
+use std::fmt::Display;
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::books::paying::Settlement;
+use crate::books::{BankAccountId, Day, Difference, Document, Money, RecordRef, SentVia, Status, TransactionId, text};
+use crate::error::Result;
+use crate::sevdesk::client::Writer;
+use crate::sevdesk::request::Request;
+use crate::sevdesk::wire::{send_type_code, status_codes};
+
+#[derive(Debug, Clone, Hash)]
+pub struct Email {
+    pub to: String,
+    pub cc: Vec<String>,
+    pub bcc: Vec<String>,
+    pub subject: String,
+    /// Plain text.
+    pub text: String,
+    /// The XML of an e-invoice, in place of the PDF.
+    pub as_xml: bool,
+}
+
+#[derive(Debug, Clone, Hash)]
+pub struct Booking {
+    /// Positive. The sign for the bank is added here.
+    pub amount: Money,
+    pub day: Day,
+    pub account: BankAccountId,
+    pub transaction: Option<TransactionId>,
+    pub settlement: Settlement,
+}
+
+pub(super) fn reference(object_name: &str, id: impl Display) -> Value {
+    let id = id.to_string();
+    json!({"id": id.parse::<u64>().map_or(Value::from(id), Value::from), "objectName": object_name})
+}
+
+pub(super) fn without_nulls(mut object: Value) -> Value {
+    if let Some(fields) = object.as_object_mut() {
+        fields.retain(|_, value| !value.is_null());
+    }
+    object
+}
+
+impl Writer {
+    /// Only marks the document as sent. Nothing goes to the customer.
+    pub async fn finalize(&self, document: &Document, via: SentVia) -> Result<()> {
+        self.act(Method::PUT, document, "/sendBy", Some(json!({"sendType": send_type_code(via), "sendDraft": false})))
+            .await
+    }
+
+    pub async fn enshrine(&self, document: &Document) -> Result<()> {
+        self.act(Method::PUT, document, "/enshrine", None).await
+    }
+
+    pub async fn cancel(&self, invoice: &Document) -> Result<()> {
+        self.act(Method::POST, invoice, "/cancelInvoice", None).await
+    }
+
+    pub async fn reset(&self, document: &Document, to: Status) -> Result<()> {
+        self.act(Method::PUT, document, if to == Status::Draft { "/resetToDraft" } else { "/resetToOpen" }, None).await
+    }
+
+    pub async fn set_order_status(&self, order: &Document, status: Status) -> Result<()> {
+        let code = status_codes(order.kind).iter().find(|(_, known)| *known == status).map(|(code, _)| code);
+        self.act(Method::PUT, order, "", Some(json!({"status": code}))).await
+    }
+
+    pub async fn delete_draft(&self, document: &Document) -> Result<()> {
+        self.act(Method::DELETE, document, "", None).await
+    }
+
+    pub async fn send_email(&self, document: &Document, email: &Email) -> Result<()> {
+        let list = |addresses: &[String]| (!addresses.is_empty()).then(|| addresses.join(","));
+        let body = json!({
+            "toEmail": email.to,
+            "subject": email.subject,
+            "text": text::to_html(&email.text),
+            "ccEmail": list(&email.cc),
+            "bccEmail": list(&email.bcc),
+            "sendXml": email.as_xml.then_some(true),
+        });
+        self.act(Method::POST, document, "/sendViaEmail", Some(without_nulls(body))).await
+    }
+
+    pub async fn book_payment(&self, document: &Document, booking: &Booking) -> Result<()> {
+        // sevDesk accepts the wrong sign too, and leaves the document stuck.
+        let movement = if document.brings_money_in() { booking.amount } else { -booking.amount };
+        let booking_type = match booking.settlement {
+            Settlement::Full => "FULL_PAYMENT",
+            Settlement::Partial => "N",
+            Settlement::Short(Difference::Skonto) => "CB",
+            Settlement::Short(Difference::Fees) => "MTC",
+        };
+        let body = json!({
+            "amount": movement,
+            // Noon keeps the day in any time zone that sevDesk may read it in.
+            "date": booking.day.at_hour(12),
+            "type": booking_type,
+            "checkAccount": reference("CheckAccount", booking.account),
+            "checkAccountTransaction": booking.transaction.map(|id| reference("CheckAccountTransaction", id)),
+        });
+        self.act(Method::PUT, document, "/bookAmount", Some(without_nulls(body))).await?;
+        if let Some(id) = booking.transaction {
+            self.changed(RecordRef::new("CheckAccountTransaction", id));
+        }
+        Ok(())
+    }
+
+    async fn act(&self, method: Method, document: &Document, action: &str, body: Option<Value>) -> Result<()> {
+        let path = format!("/{}/{}{action}", document.kind.object_name(), document.id);
+        self.send(&Request { body, ..Request::new(method, path) }).await?;
+        self.changed(document.reference());
+        Ok(())
+    }
+}

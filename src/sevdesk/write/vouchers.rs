@@ -1,0 +1,150 @@
+//! Saving and finalizing vouchers, which sevDesk does by one and the same request.
+
+use reqwest::Method;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::documents::{reference, without_nulls};
+use super::drafts::{german_date, id_in, list_or_null};
+use crate::books::voucher::VoucherDraft;
+use crate::books::{Contents, Document, DocumentKind, DocumentType, File, FileType, Position, text};
+use crate::digest::sha256_hex;
+use crate::error::{Error, ErrorKind, Outcome, Remedy, Result};
+use crate::sevdesk::client::Writer;
+use crate::sevdesk::reply::unexpected;
+use crate::sevdesk::request::Request;
+
+const DRAFT: u8 = 50;
+pub(super) const OPEN: u8 = 100;
+
+/// What every save of a whole voucher carries. Fields that are left out stay as they are.
+pub(super) fn head(voucher: &Document, is_new: bool, status: u8) -> Value {
+    without_nulls(json!({
+        "id": (!is_new).then_some(voucher.id.0),
+        "objectName": "Voucher",
+        "mapAll": true,
+        "status": status,
+        "voucherType": "VOU",
+        "creditDebit": if voucher.r#type == DocumentType::Revenue { "D" } else { "C" },
+        "taxRule": voucher.tax_rule.map(|rule| reference("TaxRule", rule.0)),
+        "description": voucher.number,
+    }))
+}
+
+pub(super) fn editable_fields(voucher: &Document) -> Value {
+    json!({
+        "voucherDate": voucher.day.map(german_date),
+        "supplier": voucher.party.id.map(|id| reference("Contact", id)),
+        "supplierName": voucher.party.name,
+        "paymentDeadline": voucher.due.map(german_date),
+        "deliveryDate": voucher.service_from.map(german_date),
+        "deliveryDateUntil": voucher.service_until.map(german_date),
+    })
+}
+
+/// Always by its gross sum, from which sevDesk gets the same net sum back.
+pub(super) fn position(voucher: &Document, position: &Position, keeps_id: bool) -> Value {
+    let sums = if voucher.foreign.is_some() { position.foreign_sums } else { position.sums };
+    without_nulls(json!({
+        "id": position.id.filter(|_| keeps_id).map(|id| id.0),
+        "objectName": "VoucherPos",
+        "mapAll": true,
+        "accountDatev": position.account.as_ref().map(|account| reference("AccountDatev", account.id)),
+        "taxRate": position.tax_rate.to_string(),
+        "net": false,
+        "sumGross": sums.gross,
+        "comment": position.name,
+    }))
+}
+
+/// sevDesk adds up only the positions of the call, so untouched ones go along by their ids. Foreign
+/// ones do not, as it could convert them a second time.
+fn untouched_positions(Contents { document, positions, .. }: &Contents) -> Value {
+    list_or_null(positions.iter().filter(|_| document.foreign.is_none()).map(|own| position(document, own, true)))
+}
+
+pub(super) fn save_request(head: Value, positions: Value, deleted: Value, file: Option<String>) -> Request {
+    // The file's name counts only at the top level, and last.
+    let body = json!({"voucher": head, "voucherPosSave": positions, "voucherPosDelete": deleted, "filename": file});
+    Request::new(Method::POST, "/Voucher/Factory/saveVoucher").body(body)
+}
+
+impl Writer {
+    pub async fn save_voucher(&self, draft: &VoucherDraft, receipt: Option<(String, File)>) -> Result<()> {
+        let (voucher, before) = (&draft.after.document, draft.before.as_ref());
+        let mut head = head(voucher, before.is_none(), DRAFT);
+        let old_fields = before.map(|before| editable_fields(&before.document)).unwrap_or_default();
+        for (key, value) in editable_fields(voucher).as_object().into_iter().flatten() {
+            if old_fields[key] != *value {
+                head[key] = value.clone();
+            }
+        }
+        let (mut positions, mut deleted) = (untouched_positions(&draft.after), Value::Null);
+        if draft.replaces_positions {
+            positions = list_or_null(draft.after.positions.iter().map(|own| position(voucher, own, false)));
+            deleted = list_or_null(
+                before.iter().flat_map(|old| &old.positions).filter_map(|old| Some(reference("VoucherPos", old.id?))),
+            );
+            head["currency"] = voucher.currency().into();
+            match draft.exchange_rate {
+                _ if voucher.foreign.is_none() => {}
+                Some(rate) => head["propertyExchangeRate"] = rate.to_string().into(),
+                None => head["propertyForeignCurrencyDeadline"] = json!(voucher.day.map(german_date)),
+            }
+        }
+        let file = match receipt {
+            Some((name, file)) => {
+                let r#type = file.r#type;
+                Some(self.upload(&name, file).await.map_err(|error| nothing_saved(error, r#type))?)
+            }
+            None => None,
+        };
+        let lacks_rate = draft.replaces_positions && voucher.foreign.is_some() && draft.exchange_rate.is_none();
+        let reply = self.send(&save_request(head, positions, deleted, file)).await.map_err(|mut error| {
+            if lacks_rate && error.kind == ErrorKind::Validation {
+                error.message += " If sevDesk has no rate for this currency, give `exchangeRate`.";
+            }
+            error
+        })?;
+        let id = if before.is_some() { voucher.id } else { id_in(&reply, DocumentKind::Voucher)? };
+        self.changed(DocumentKind::Voucher.reference(id));
+        Ok(())
+    }
+
+    /// Without positions, so that those from the web app stay as they are, on whichever account.
+    pub async fn finalize_voucher(&self, draft: &Contents) -> Result<()> {
+        let head = json!({"id": draft.document.id.0, "objectName": "Voucher", "mapAll": true, "status": OPEN});
+        self.send(&save_request(head, Value::Null, Value::Null, None)).await?;
+        self.changed(draft.document.reference());
+        Ok(())
+    }
+
+    /// Returns sevDesk's name for the file. It is in nobody's books until a voucher names it.
+    async fn upload(&self, name: &str, file: File) -> Result<String> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Uploaded {
+            filename: String,
+            content_hash: Option<String>,
+        }
+        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+        let stem = text::folded(stem).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        let (name, sent) = (format!("{stem}.{}", file.r#type.extension()), sha256_hex(&file.content));
+        let request =
+            Request { upload: Some((name, file)), ..Request::new(Method::POST, "/Voucher/Factory/uploadTempFile") };
+        let uploaded: Uploaded = self.send(&request).await?.objects()?;
+        if uploaded.content_hash.is_some_and(|received| !received.eq_ignore_ascii_case(&sent)) {
+            return Err(unexpected("sevDesk received other bytes than were sent"));
+        }
+        Ok(uploaded.filename)
+    }
+}
+
+fn nothing_saved(mut error: Error, r#type: FileType) -> Error {
+    error.message = format!("The receipt could not be uploaded, so no voucher was saved. {error}");
+    if r#type == FileType::Xml && error.kind == ErrorKind::Validation {
+        error.message += " sevDesk may take no XML file this way. The user can upload it in sevDesk itself.";
+        error.remedy = Some(Remedy::EnterVoucherWithoutFile);
+    }
+    error.with_outcome(Outcome::NotApplied)
+}

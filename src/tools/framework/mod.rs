@@ -1,0 +1,14 @@
+//! What every tool is built from. Nothing here knows a particular toolset.
+
+pub mod answer;
+pub mod arguments;
+pub mod context;
+pub mod field_list;
+pub mod output;
+pub mod paging;
+pub mod remedies;
+pub mod report_cache;
+mod schema;
+pub mod services;
+pub mod tool;
+pub mod values;

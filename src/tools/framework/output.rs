@@ -1,0 +1,85 @@
+//! The last step of every result: no hidden characters, no nulls, and a size that hosts accept.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::books::text;
+
+const LARGEST_RESULT: usize = 39_000;
+/// Tried in turn until the result fits. The first holds the longest text that an argument can.
+const STRING_LIMITS: [usize; 4] = [10_000, 2000, 500, 200];
+
+pub fn render(body: &Value) -> String {
+    let mut tidy = Value::Null;
+    for limit in STRING_LIMITS {
+        tidy = tidied(body, limit);
+        if size(&tidy) <= LARGEST_RESULT {
+            break;
+        }
+    }
+    let mut left_out = 0;
+    while size(&tidy) > LARGEST_RESULT {
+        let Some((_, list)) = longest_list(&mut tidy) else { break };
+        left_out += list.split_off(list.len() * 3 / 4).len();
+    }
+    if left_out > 0 {
+        tidy["truncated"] =
+            format!("The last {left_out} entries of the longest list are left out, to keep this result under 40 KB.")
+                .into();
+    }
+    tidy.to_string()
+}
+
+pub fn size_in_result(item: &impl Serialize) -> usize {
+    serde_json::to_value(item).map_or(0, |item| size(&tidied(&item, STRING_LIMITS[0])) + 1)
+}
+
+fn size(value: &Value) -> usize {
+    value.to_string().len()
+}
+
+fn tidied(value: &Value, limit: usize) -> Value {
+    match value {
+        Value::String(outside) => text::cut(&text::visible(outside), limit).into(),
+        Value::Array(items) => items.iter().map(|item| tidied(item, limit)).collect(),
+        Value::Object(fields) => Value::Object(
+            fields
+                .iter()
+                .filter(|(_, inner)| !inner.is_null())
+                .map(|(key, inner)| (text::visible(key), tidied(inner, limit)))
+                .collect(),
+        ),
+        other => other.clone(),
+    }
+}
+
+fn longest_list(value: &mut Value) -> Option<(usize, &mut Vec<Value>)> {
+    let bytes = size(value);
+    match value {
+        Value::Array(items) if !items.is_empty() => Some((bytes, items)),
+        Value::Object(fields) => fields.values_mut().filter_map(longest_list).max_by_key(|(bytes, _)| *bytes),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn outside_text_is_stripped_and_nulls_are_dropped() {
+        assert_eq!(render(&json!({"name": "a\u{202e}b", "none": null})), r#"{"name":"ab"}"#);
+    }
+
+    #[test]
+    fn an_oversized_result_fits_and_says_what_it_left_out() {
+        let rendered = render(&json!({"gross": "1.00", "record": {"positions": vec!["ü".repeat(3000); 400]}}));
+        let result: Value = serde_json::from_str(&rendered).expect("JSON");
+        let kept = result["record"]["positions"].as_array().expect("a list").len();
+        assert!(rendered.len() < 40_000 && kept > 0);
+        assert_eq!(result["gross"], "1.00");
+        assert!(result["truncated"].as_str().is_some_and(|note| note.contains(&(400 - kept).to_string())));
+    }
+}

@@ -1,0 +1,59 @@
+//! What the tools of one connection share. None of it can send a write or ask for an approval.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use super::report_cache::Shelves;
+use crate::error::{Error, Result};
+use crate::files::{Places, ReceiptSource, Saved};
+use crate::guard::GuardView;
+use crate::settings::Settings;
+use crate::sevdesk::Client;
+
+#[derive(Clone)]
+pub struct Services {
+    pub settings: Arc<Settings>,
+    /// It hands out readers only.
+    pub client: Arc<Client>,
+    pub guard: GuardView,
+    /// `None` on a hosted server, since the user does not sit at that computer.
+    pub desktop: Option<Arc<dyn Desktop>>,
+    pub places: Places,
+    pub report_caches: Arc<Shelves>,
+}
+
+/// Opens pages in the user's browser. It is a trait because `tools` may not import `pages`.
+#[async_trait]
+pub trait Desktop: Send + Sync {
+    /// True if a browser took the link.
+    async fn open_connect_page(&self, keychain_label: &str, has_token: bool) -> Result<bool>;
+
+    /// The program that opens links. An error if no page can be served at all.
+    async fn browser_launcher(&self) -> Result<Option<String>>;
+}
+
+impl Services {
+    pub fn receipts(&self) -> Result<Arc<dyn ReceiptSource>> {
+        self.places.receipts.clone().ok_or_else(|| self.no_receipt_folder())
+    }
+
+    pub async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<Saved> {
+        let output = self.places.output.as_ref().ok_or_else(|| self.no_output_folder())?;
+        output.save(title, extension, content).await
+    }
+
+    pub fn no_receipt_folder(&self) -> Error {
+        Error::forbidden(format!(
+            "Reading files needs a receipt folder, and none is set. Only the user can choose one, with {}. Do not work around it.",
+            self.settings.name_of("receipt_dirs", "SEVDESK_FILE_DIRS")
+        ))
+    }
+
+    pub fn no_output_folder(&self) -> Error {
+        Error::forbidden(format!(
+            "Saving needs an output folder, and none is set. Only the user can choose one, with {}. Do not work around it.",
+            self.settings.name_of("output_dir", "SEVDESK_OUTPUT_DIR")
+        ))
+    }
+}

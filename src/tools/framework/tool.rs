@@ -1,0 +1,176 @@
+//! One tool: its name, toolset, tier, arguments and handler, as one value.
+
+use std::sync::{Arc, OnceLock};
+
+use futures_util::future::BoxFuture;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use super::answer::{IntoParts, Parts};
+use super::context::Context;
+use super::remedies::spell_out;
+use super::services::Services;
+use super::{arguments, schema};
+use crate::error::Result;
+use crate::guard::{Call, Change};
+use crate::settings::Toolset;
+use crate::tier::Tier;
+
+pub struct Tool {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub description: &'static str,
+    pub toolset: Toolset,
+    pub action: Action,
+    pub saves_files: bool,
+    pub reads_files: bool,
+    build_schema: fn() -> Value,
+    /// Narrows the enums of arguments that several kinds of document share.
+    choices: Vec<(&'static str, &'static [&'static str])>,
+    /// Shared arguments that this kind of document does not have.
+    absent: &'static [&'static str],
+    schema: OnceLock<Arc<Map<String, Value>>>,
+}
+
+type ReadHandler = Box<dyn Fn(Context, Value) -> BoxFuture<'static, Result<Parts>> + Send + Sync>;
+type WriteBinder = Box<dyn Fn(&Services, &Value, &Value, bool) -> Result<Call> + Send + Sync>;
+
+pub enum Action {
+    Read(ReadHandler),
+    Write {
+        tier: Tier,
+        repeats_add_up: bool,
+        bind: WriteBinder,
+    },
+    /// These two carry other tools' calls and have no power of their own.
+    Batch,
+    Resume,
+}
+
+/// What the model is told about a tool.
+pub struct About {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub description: &'static str,
+}
+
+impl Tool {
+    pub fn new<Args: JsonSchema>(toolset: Toolset, about: About, action: Action) -> Self {
+        let About { name, title, description } = about;
+        Self {
+            name,
+            title,
+            description,
+            toolset,
+            action,
+            saves_files: false,
+            reads_files: false,
+            build_schema: schema::of::<Args>,
+            choices: Vec::new(),
+            absent: &[],
+            schema: OnceLock::new(),
+        }
+    }
+
+    pub fn read<Args, Answer, Work>(
+        toolset: Toolset,
+        about: About,
+        handler: impl Fn(Context, Args) -> Work + Send + Sync + 'static,
+    ) -> Self
+    where
+        Args: JsonSchema + DeserializeOwned,
+        Answer: IntoParts,
+        Work: Future<Output = Result<Answer>> + Send + 'static,
+    {
+        let handler: ReadHandler = Box::new(move |context, checked| {
+            let work = arguments::parse(&checked).map(|args| handler(context, args));
+            Box::pin(async move { work?.await.map_err(spell_out)?.into_parts() })
+        });
+        Self::new::<Args>(toolset, about, Action::Read(handler))
+    }
+
+    pub fn write<C>(toolset: Toolset, tier: Tier, about: About, change: C) -> Self
+    where
+        C: Change<Args: JsonSchema + DeserializeOwned>,
+    {
+        let change = Arc::new(change);
+        Self::write_with(toolset, tier, about, move |_| Arc::clone(&change))
+    }
+
+    /// For a change that needs more than the books, such as files.
+    pub fn write_with<C>(
+        toolset: Toolset,
+        tier: Tier,
+        about: About,
+        change: impl Fn(&Services) -> Arc<C> + Send + Sync + 'static,
+    ) -> Self
+    where
+        C: Change<Args: JsonSchema + DeserializeOwned>,
+    {
+        let name = about.name;
+        let bind: WriteBinder = Box::new(move |services, checked, as_sent, allow_duplicate| {
+            let args = arguments::parse(checked)?;
+            Ok(Call::new(name, tier, change(services), args, as_sent.clone(), allow_duplicate, spell_out))
+        });
+        Self::new::<C::Args>(toolset, about, Action::Write { tier, repeats_add_up: C::REPEATS_ADD_UP, bind })
+    }
+
+    /// Such a tool is offered only while there is an output folder.
+    pub fn saving_files(self) -> Self {
+        Self { saves_files: true, ..self }
+    }
+
+    /// Such a tool is offered only while there is a receipt folder.
+    pub fn reading_files(self) -> Self {
+        Self { reads_files: true, ..self }
+    }
+
+    pub fn with_choices(mut self, argument: &'static str, choices: &'static [&'static str]) -> Self {
+        self.choices.push((argument, choices));
+        self
+    }
+
+    pub fn without(self, absent: &'static [&'static str]) -> Self {
+        Self { absent, ..self }
+    }
+
+    /// `None` for the tools that only carry others.
+    pub fn tier(&self) -> Option<Tier> {
+        match self.action {
+            Action::Read(_) => Some(Tier::Read),
+            Action::Write { tier, .. } => Some(tier),
+            Action::Batch | Action::Resume => None,
+        }
+    }
+
+    pub fn is_read(&self) -> bool {
+        self.tier() == Some(Tier::Read)
+    }
+
+    /// Whether it can overwrite, remove or bind anything. Only creating cannot.
+    pub fn is_destructive(&self) -> bool {
+        !matches!(self.action, Action::Read(_) | Action::Write { tier: Tier::Write, repeats_add_up: true, .. })
+    }
+
+    pub fn schema(&self) -> &Arc<Map<String, Value>> {
+        self.schema.get_or_init(|| {
+            let mut schema = (self.build_schema)();
+            let properties = &mut schema["properties"];
+            if let Some(properties) = properties.as_object_mut() {
+                properties.retain(|name, _| !self.absent.contains(&name.as_str()));
+            }
+            for (argument, choices) in &self.choices {
+                properties[argument]["enum"] = json!(choices);
+            }
+            if matches!(self.action, Action::Write { .. } | Action::Batch) {
+                properties[arguments::DRY_RUN] = json!({"type": "boolean", "description": "Preview only"});
+            }
+            if matches!(self.action, Action::Write { repeats_add_up: true, .. }) {
+                properties[arguments::ALLOW_DUPLICATE] =
+                    json!({"type": "boolean", "description": "The user means to repeat this"});
+            }
+            Arc::new(schema.as_object().cloned().unwrap_or_default())
+        })
+    }
+}

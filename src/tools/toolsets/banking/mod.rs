@@ -1,0 +1,96 @@
+//! The toolset `banking`.
+
+mod accounts;
+mod book;
+mod reconcile;
+mod states;
+mod transactions;
+
+pub(super) use reconcile::candidates;
+pub(super) use states::owner;
+pub(super) use transactions::{Summary, matches};
+
+use crate::settings::Toolset::Banking;
+use crate::tier::Tier::Commit;
+use crate::tools::framework::tool::{About, Tool};
+
+pub(super) fn tools() -> Vec<Tool> {
+    vec![
+        Tool::read(
+            Banking,
+            About {
+                name: "sevdesk_bank_accounts_list",
+                title: "List bank accounts",
+                description: "Bank accounts and cash registers (Zahlungskonten), with balances on `date` (default today).",
+            },
+            accounts::list,
+        ),
+        Tool::read(
+            Banking,
+            About {
+                name: "sevdesk_transactions_list",
+                title: "List transactions",
+                description: "Bank transactions (Umsätze) by value date, newest first. Money received is positive.",
+            },
+            transactions::list,
+        ),
+        Tool::read(
+            Banking,
+            About {
+                name: "sevdesk_transaction_get",
+                title: "Get a transaction",
+                description: "One transaction, and the documents that it paid.",
+            },
+            transactions::get,
+        ),
+        Tool::read(
+            Banking,
+            About {
+                name: "sevdesk_reconcile_suggest",
+                title: "Match payments",
+                description: "Match unassigned transactions to open documents (Bankabgleich), and list those without one. Pass `allocations` unchanged to sevdesk_transaction_book, in a batch. Ask the user about any below `high`.",
+            },
+            reconcile::run,
+        ),
+        Tool::write(
+            Banking,
+            Commit,
+            About {
+                name: "sevdesk_transaction_book",
+                title: "Book a transaction",
+                description: "Assign a bank transaction to the documents that it pays (zuordnen). Fee vouchers beside invoices are netted. This finalizes voucher drafts. The user is asked first.",
+            },
+            book::Book,
+        ),
+        Tool::write(
+            Banking,
+            Commit,
+            About {
+                name: "sevdesk_transaction_mark_private",
+                title: "Mark a transaction private",
+                description: "Keep a transaction out of the books, only if the user says that it is private. Fees, taxes, wages and own transfers are not. The user is asked first.",
+            },
+            states::MarkPrivate,
+        ),
+        Tool::write(
+            Banking,
+            Commit,
+            About {
+                name: "sevdesk_transaction_reset",
+                title: "Reset a transaction",
+                description: "Make a private or booked transaction unassigned again. The user is asked first.",
+            },
+            states::Reset,
+        ),
+        Tool::write(
+            Banking,
+            Commit,
+            About {
+                name: "sevdesk_transaction_enshrine",
+                title: "Enshrine a transaction",
+                description: "Lock a booked transaction for good. The user is asked first.",
+            },
+            states::Enshrine,
+        ),
+    ]
+}

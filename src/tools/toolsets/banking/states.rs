@@ -1,0 +1,259 @@
+//! Marking a transaction private, resetting it, and locking it.
+
+use async_trait::async_trait;
+
+use super::transactions::{Detail, GetArgs, detail};
+use crate::books::matching::Owner;
+use crate::books::paying::transaction::{StateChange, StateProblem, check_state_change, is_only_payer, reset_order};
+use crate::books::{RecordRef, Status, Transaction, TransactionStatus};
+use crate::error::{Error, Result};
+use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
+use crate::language::{Language, say};
+use crate::sevdesk::{Reader, Writer};
+use crate::tools::toolsets::documents::book_payment::about_leftover_fee;
+use crate::tools::toolsets::documents::book_payment::preview::describe_transaction;
+use crate::tools::toolsets::documents::{describe, reset};
+
+pub struct MarkPrivate;
+pub struct Reset;
+pub struct Enshrine;
+
+fn refusal(transaction: &Transaction, problem: &str) -> Error {
+    Error::validation(format!("Transaction {} {problem}", transaction.id))
+}
+
+async fn ready_for(books: &Reader, args: &GetArgs, change: StateChange) -> Result<Transaction> {
+    let transaction = books.transaction(args.id).await?;
+    let problem = match check_state_change(&transaction, change) {
+        Ok(()) => return Ok(transaction),
+        Err(StateProblem::Enshrined) => "is enshrined, and stays as it is for good.",
+        Err(StateProblem::PrivateAlready) => "is private already.",
+        Err(StateProblem::UnassignedAlready) => "is unassigned already.",
+        Err(StateProblem::Booked) => "is booked on a document. Take that back first, with sevdesk_transaction_reset.",
+        Err(StateProblem::NotFullyBooked) => {
+            "is not fully booked, and could never be afterwards. Book it first, with sevdesk_transaction_book."
+        }
+    };
+    Err(refusal(&transaction, problem))
+}
+
+/// `topic` is also the action.
+async fn describe(
+    books: &Reader,
+    language: Language,
+    transaction: &Transaction,
+    topic: String,
+    forecloses: String,
+) -> Result<(Preview, Footprint)> {
+    let account = books.bank_account(transaction.check_account_id).await?;
+    if !account.is_in_euros() {
+        return Err(refusal(
+            transaction,
+            "is on an account that is not kept in euros. The user should do this in sevDesk.",
+        ));
+    }
+    let mut preview = Preview::new(topic.clone(), format!("{topic}."), forecloses);
+    preview.concerning(transaction.name.as_deref(), Some(transaction.amount));
+    describe_transaction(&mut preview, language, transaction);
+    preview.fact(language.pick("Date", "Datum"), language.day(transaction.date));
+    preview.fact(language.pick("Account", "Konto"), &account.name);
+    let (records, days) = (vec![transaction.reference()], vec![transaction.date]);
+    Ok((preview, Footprint { records, days, amount: Some(transaction.amount), ..Footprint::default() }))
+}
+
+async fn landed(
+    books: &Reader,
+    before: &Transaction,
+    shows: impl FnOnce(&Transaction) -> bool,
+) -> Result<Option<Landed<Detail>>> {
+    // On an offline account, the transaction goes with its payment.
+    let now = books.transaction_even_if_deleted(before.id).await?;
+    if !shows(&now) {
+        return Ok(None);
+    }
+    Ok(Some(Landed { affected: vec![now.reference()], record: detail(books, now).await?, warnings: Vec::new() }))
+}
+
+#[async_trait]
+impl Change for MarkPrivate {
+    type Args = GetArgs;
+    type Plan = Transaction;
+    type Record = Detail;
+
+    async fn prepare(&self, books: &Reader, language: Language, args: &GetArgs) -> Result<Prepared<Transaction>> {
+        let transaction = ready_for(books, args, StateChange::MarkPrivate).await?;
+        let topic = say!(language, "Mark a transaction as private", "Umsatz als privat markieren");
+        let forecloses = say!(
+            language,
+            "A private transaction counts in no figure, and pays no document until it is reset.",
+            "Ein privater Umsatz zählt in keiner Auswertung und bezahlt kein Dokument, bis er zurückgesetzt wird."
+        );
+        let (mut preview, footprint) = describe(books, language, &transaction, topic, forecloses).await?;
+        if !owner(books).await?.nature_of(&transaction).can_be_private() {
+            preview.warnings.push(say!(
+                language,
+                "This looks like a fee, a tax, wages or a transfer between your own accounts. Those usually belong in the books.",
+                "Das sieht nach Gebühr, Steuer, Lohn oder Umbuchung aus. So etwas gehört meist in die Buchhaltung."
+            ));
+        }
+        Ok(Prepared { preview, footprint, plan: transaction })
+    }
+
+    async fn execute(&self, books: &Writer, transaction: &Transaction) -> Result<()> {
+        books.set_transaction_status(transaction, TransactionStatus::Private).await
+    }
+
+    async fn read_back(&self, books: &Reader, before: &Transaction, _: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
+        landed(books, before, |now| now.status == TransactionStatus::Private).await
+    }
+}
+
+pub async fn owner(books: &Reader) -> Result<Owner> {
+    let ibans = books.bank_accounts().await?.rows.into_iter().filter_map(|account| account.iban).collect();
+    Ok(Owner { name: books.owner().await?.name.clone(), ibans })
+}
+
+#[derive(Hash)]
+pub struct ResetPlan {
+    transaction: Transaction,
+    /// sevDesk frees a booked transaction only by resetting what it paid.
+    documents: Vec<reset::Plan>,
+}
+
+async fn paid_by(books: &Reader, transaction: &Transaction) -> Result<Vec<reset::Plan>> {
+    let payments = books.payments(Some(transaction.id)).await?.whole()?;
+    let mut plans = Vec::new();
+    for (kind, id) in reset_order(transaction, &payments).into_iter().filter_map(|payment| payment.document) {
+        let plan = reset::Plan::of(books, books.document(kind, id).await?, reset::Target::Open).await?;
+        if !is_only_payer(transaction, &plan.payments) {
+            let (name, tool) = (describe::called(&plan.document), describe::tool_for(kind, "reset"));
+            return Err(refusal(
+                transaction,
+                &format!(
+                    "paid the {name} together with others, and sevDesk takes back only all of a document's payments. Use {tool}, and book the others again."
+                ),
+            ));
+        }
+        plans.push(plan);
+    }
+    if plans.is_empty() {
+        return Err(refusal(
+            transaction,
+            "is booked on no document, as a transfer between accounts is. The user can undo that in sevDesk, under Bank.",
+        ));
+    }
+    Ok(plans)
+}
+
+#[async_trait]
+impl Change for Reset {
+    type Args = GetArgs;
+    type Plan = ResetPlan;
+    type Record = Detail;
+
+    async fn prepare(&self, books: &Reader, language: Language, args: &GetArgs) -> Result<Prepared<ResetPlan>> {
+        let transaction = ready_for(books, args, StateChange::Reset).await?;
+        let documents = match transaction.status {
+            TransactionStatus::Private => Vec::new(),
+            _ => paid_by(books, &transaction).await?,
+        };
+        let topic = say!(language, "Reset a transaction", "Umsatz zurücksetzen");
+        let forecloses = match documents.is_empty() {
+            true => say!(
+                language,
+                "A reset transaction is unassigned again.",
+                "Ein zurückgesetzter Umsatz ist wieder ohne Zuordnung."
+            ),
+            false => reset::unpaid_from_now(language),
+        };
+        let (mut preview, mut footprint) = describe(books, language, &transaction, topic, forecloses).await?;
+        preview.irreversible = !documents.is_empty();
+        for reset::Plan { document, payments, .. } in &documents {
+            let lines = [
+                Some(describe::name(language, document)),
+                Some(language.euros(document.sums.gross)),
+                document.party.name.clone(),
+            ];
+            preview.fact(
+                language.pick("Open again", "Wieder offen"),
+                lines.into_iter().flatten().collect::<Vec<_>>().join("\n"),
+            );
+            preview.warnings.extend(about_leftover_fee(books, language, document).await?);
+            footprint.records.push(document.reference());
+            footprint.days.extend(payments.iter().filter_map(|payment| payment.date));
+        }
+        Ok(Prepared { preview, footprint, plan: ResetPlan { transaction, documents } })
+    }
+
+    async fn execute(&self, books: &Writer, plan: &ResetPlan) -> Result<()> {
+        if plan.documents.is_empty() {
+            return books.set_transaction_status(&plan.transaction, TransactionStatus::Unassigned).await;
+        }
+        for paid in &plan.documents {
+            books.reset(&paid.document, Status::Open).await?;
+            books.changed(plan.transaction.reference());
+        }
+        Ok(())
+    }
+
+    async fn read_back(&self, books: &Reader, plan: &ResetPlan, _: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
+        let reopened = reopened(books, plan).await?;
+        let shows =
+            |now: &Transaction| reopened.len() == plan.documents.len() && now.status != TransactionStatus::Private;
+        let landed = landed(books, &plan.transaction, shows).await?;
+        Ok(landed.map(|landed| Landed { affected: [landed.affected.clone(), reopened].concat(), ..landed }))
+    }
+
+    async fn partly_landed(&self, books: &Reader, plan: &ResetPlan) -> Result<Vec<RecordRef>> {
+        let mut changed = reopened(books, plan).await?;
+        changed.extend(changed.first().map(|_| plan.transaction.reference()));
+        Ok(changed)
+    }
+}
+
+async fn reopened(books: &Reader, plan: &ResetPlan) -> Result<Vec<RecordRef>> {
+    let mut reopened = Vec::new();
+    for reset::Plan { document, .. } in &plan.documents {
+        let is_open = books.document(document.kind, document.id).await?.status == Status::Open;
+        reopened.extend(is_open.then(|| document.reference()));
+    }
+    Ok(reopened)
+}
+
+#[async_trait]
+impl Change for Enshrine {
+    type Args = GetArgs;
+    type Plan = Transaction;
+    type Record = Detail;
+
+    async fn prepare(&self, books: &Reader, language: Language, args: &GetArgs) -> Result<Prepared<Transaction>> {
+        let transaction = ready_for(books, args, StateChange::Enshrine).await?;
+        let topic = say!(language, "Enshrine a transaction", "Umsatz festschreiben");
+        let forecloses = say!(
+            language,
+            "An enshrined transaction can never be reset, and the documents that it paid can no longer be changed.",
+            "Ein festgeschriebener Umsatz lässt sich nie mehr zurücksetzen, und die damit bezahlten Dokumente lassen sich nicht mehr ändern."
+        );
+        let (mut preview, footprint) = describe(books, language, &transaction, topic, forecloses).await?;
+        preview.irreversible = true;
+        for (kind, id) in books
+            .payments(Some(transaction.id))
+            .await?
+            .whole()?
+            .into_iter()
+            .filter_map(|payment| payment.document)
+            .collect::<Vec<_>>()
+        {
+            preview.fact(language.pick("Paid", "Bezahlt"), describe::name(language, &books.document(kind, id).await?));
+        }
+        Ok(Prepared { preview, footprint, plan: transaction })
+    }
+
+    async fn execute(&self, books: &Writer, transaction: &Transaction) -> Result<()> {
+        books.enshrine_transaction(transaction).await
+    }
+
+    async fn read_back(&self, books: &Reader, before: &Transaction, _: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
+        landed(books, before, |now| now.enshrined).await
+    }
+}

@@ -1,0 +1,148 @@
+//! The fields of a contact. One that is not named stays as it is.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::search::Category;
+use crate::books::{
+    Address, AddressUse, Channel, ChannelKind, Contact, ContactId, Country, Profile, ReferenceId, text,
+};
+use crate::error::{Error, Result};
+use crate::sevdesk::Reader;
+use crate::tools::framework::values::{EmailAddress, Iban, Line, LongText};
+
+#[derive(Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Fields {
+    pub name: Option<Line>,
+    first_name: Option<Line>,
+    last_name: Option<Line>,
+    name_addition: Option<Line>,
+    category: Option<Category>,
+    /// A person's organisation
+    parent_id: Option<ContactId>,
+    customer_number: Option<Line>,
+    street: Option<Line>,
+    zip: Option<Line>,
+    city: Option<Line>,
+    country: Option<Line>,
+    email: Option<EmailAddress>,
+    phone: Option<Line>,
+    vat_id: Option<Line>,
+    tax_number: Option<Line>,
+    iban: Option<Iban>,
+    bic: Option<Line>,
+    #[schemars(range(max = 365))]
+    time_to_pay: Option<u16>,
+    /// Leitweg-ID
+    buyer_reference: Option<Line>,
+    note: Option<LongText>,
+}
+
+fn compact(code: &Option<Line>) -> Option<String> {
+    code.as_ref().map(|code| code.0.replace(' ', "").to_uppercase())
+}
+
+impl Fields {
+    pub async fn apply(&self, books: &Reader, countries: &[Country], profile: &mut Profile) -> Result<()> {
+        let contact = &mut profile.contact;
+        self.apply_name(contact)?;
+        for (field, named) in [
+            (&mut contact.name_addition, Line::text(&self.name_addition)),
+            (&mut contact.customer_number, Line::text(&self.customer_number)),
+            (&mut contact.vat_id, compact(&self.vat_id)),
+            (&mut contact.tax_number, Line::text(&self.tax_number)),
+            (&mut contact.iban, self.iban.as_ref().map(|iban| iban.0.clone())),
+            (&mut contact.bic, compact(&self.bic)),
+            (&mut contact.buyer_reference, Line::text(&self.buyer_reference)),
+            (&mut contact.note, LongText::text(&self.note)),
+        ] {
+            *field = named.or(field.take());
+        }
+        contact.category = self.category.map_or(contact.category, Into::into);
+        contact.days_to_pay = self.time_to_pay.map(i32::from).or(contact.days_to_pay);
+        if let Some(parent) = self.parent_id {
+            if !contact.is_person || books.contact(parent).await?.is_person {
+                return Err(Error::validation(
+                    "`parentId` puts a person into an organisation, and fits no other pair.",
+                ));
+            }
+            contact.parent_id = Some(parent);
+        }
+        self.apply_address(countries, &mut profile.address)?;
+        let email = self.email.as_ref().map(|email| email.0.clone());
+        for (channel, kind, named) in [
+            (&mut profile.email, ChannelKind::Email, email),
+            (&mut profile.phone, ChannelKind::Phone, Line::text(&self.phone)),
+        ] {
+            if let Some(value) = named {
+                let blank = Channel { id: ReferenceId(0), kind, value: String::new(), main: true, billing: false };
+                channel.get_or_insert(blank).value = value;
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_name(&self, contact: &mut Contact) -> Result<()> {
+        let names_person = self.first_name.is_some() || self.last_name.is_some();
+        if if contact.is_person { self.name.is_some() } else { names_person } {
+            return Err(Error::validation(
+                "A contact is an organisation, with `name`, or a person, with `firstName` and `lastName`, and stays what it is. For somebody at an organisation, create a person with `parentId`.",
+            ));
+        }
+        if names_person {
+            contact.first_name = Line::text(&self.first_name).or(contact.first_name.take());
+            contact.last_name = Line::text(&self.last_name).or(contact.last_name.take());
+            let parts = [contact.first_name.as_deref(), contact.last_name.as_deref()];
+            contact.name = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        }
+        contact.name = Line::text(&self.name).unwrap_or(std::mem::take(&mut contact.name));
+        if contact.name.is_empty() {
+            return Err(Error::validation("Give `name` for an organisation, or `lastName` for a person."));
+        }
+        Ok(())
+    }
+
+    fn apply_address(&self, countries: &[Country], address: &mut Option<Address>) -> Result<()> {
+        if [&self.street, &self.zip, &self.city, &self.country].iter().all(|field| field.is_none()) {
+            return Ok(());
+        }
+        let address = address.get_or_insert(Address {
+            id: ReferenceId(0),
+            used_for: AddressUse::Billing,
+            name: None,
+            street: None,
+            zip: None,
+            city: None,
+            country_id: Some(Country::GERMANY),
+        });
+        for (field, named) in
+            [(&mut address.street, &self.street), (&mut address.zip, &self.zip), (&mut address.city, &self.city)]
+        {
+            *field = Line::text(named).or(field.take());
+        }
+        if let Some(Line(typed)) = &self.country {
+            address.country_id = Some(country_called(countries, typed)?);
+        }
+        Ok(())
+    }
+}
+
+/// sevDesk gives one code to several rows, such as England and the United Kingdom.
+fn country_called(countries: &[Country], typed: &str) -> Result<ReferenceId> {
+    let is_called = |country: &&Country| {
+        let names = [Some(&country.code), Some(&country.name), country.english_name.as_ref()];
+        names.into_iter().flatten().any(|name| text::folded(name) == text::folded(typed))
+    };
+    match countries.iter().filter(is_called).collect::<Vec<_>>()[..] {
+        [only] => Ok(only.id),
+        [] => Err(Error::validation(
+            "`country` is not a code or name that sevDesk knows. sevdesk_reference_lookup lists the countries.",
+        )),
+        ref several => {
+            let names: Vec<&str> = several.iter().map(|country| country.name.as_str()).collect();
+            Err(Error::validation("`country` fits several of sevDesk's rows. Give one of the names in `detail`.")
+                .with_detail(names.join(", ")))
+        }
+    }
+}

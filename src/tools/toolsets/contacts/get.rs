@@ -1,0 +1,70 @@
+//! One contact with all that belongs to it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Summary;
+use crate::books::{Address, Channel, ContactId};
+use crate::error::Result;
+use crate::sevdesk::Reader;
+use crate::tools::framework::context::Context;
+
+#[derive(Hash, Deserialize, JsonSchema)]
+pub struct Args {
+    pub id: ContactId,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Detail {
+    #[serde(flatten)]
+    summary: Summary,
+    name_addition: Option<String>,
+    note: Option<String>,
+    vat_id: Option<String>,
+    tax_number: Option<String>,
+    iban: Option<String>,
+    bic: Option<String>,
+    time_to_pay: Option<i32>,
+    buyer_reference: Option<String>,
+    addresses: Vec<AddressView>,
+    communication: Vec<Channel>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct AddressView {
+    #[serde(flatten)]
+    address: Address,
+    country: Option<String>,
+}
+
+pub async fn run(context: Context, Args { id }: Args) -> Result<Detail> {
+    detail(&context.sevdesk().await?, id).await
+}
+
+pub async fn detail(books: &Reader, id: ContactId) -> Result<Detail> {
+    let contact = books.contact(id).await?;
+    let (addresses, channels, countries) =
+        tokio::try_join!(books.addresses(id), books.channels(id), books.countries())?;
+    let with_country = |address: Address| {
+        let country = countries.rows.iter().find(|country| Some(country.id) == address.country_id);
+        AddressView { address, country: country.map(|country| country.code.clone()) }
+    };
+    let mut notes = Vec::new();
+    Ok(Detail {
+        summary: Summary::of(&contact),
+        name_addition: contact.name_addition,
+        note: contact.note,
+        vat_id: contact.vat_id,
+        tax_number: contact.tax_number,
+        iban: contact.iban,
+        bic: contact.bic,
+        time_to_pay: contact.days_to_pay,
+        buyer_reference: contact.buyer_reference,
+        addresses: addresses.map(with_country).noting(&mut notes),
+        communication: channels.noting(&mut notes),
+        notes,
+    })
+}

@@ -1,0 +1,126 @@
+//! Finding contacts, also by their address, e-mail or phone.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::books::{Contact, ContactCategory, ContactId, text};
+use crate::error::Result;
+use crate::tools::framework::context::Context;
+use crate::tools::framework::paging::{Page, Paging};
+use crate::tools::framework::values::Line;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// Name, customer number, VAT id, e-mail or phone
+    query: Option<Line>,
+    category: Option<Category>,
+    r#type: Option<Form>,
+    /// City or postcode
+    city: Option<Line>,
+    /// Persons of this organisation
+    parent_id: Option<ContactId>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Clone, Copy, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Category {
+    Customer,
+    Supplier,
+    Partner,
+    Prospect,
+}
+
+impl From<Category> for ContactCategory {
+    fn from(category: Category) -> Self {
+        match category {
+            Category::Customer => Self::Customer,
+            Category::Supplier => Self::Supplier,
+            Category::Partner => Self::Partner,
+            Category::Prospect => Self::Prospect,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Form {
+    Organisation,
+    Person,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    id: ContactId,
+    name: String,
+    r#type: Form,
+    category: ContactCategory,
+    customer_number: Option<String>,
+    parent_id: Option<ContactId>,
+}
+
+impl Summary {
+    pub fn of(contact: &Contact) -> Self {
+        Self {
+            id: contact.id,
+            name: contact.name.clone(),
+            r#type: if contact.is_person { Form::Person } else { Form::Organisation },
+            category: contact.category,
+            customer_number: contact.customer_number.clone(),
+            parent_id: contact.parent_id,
+        }
+    }
+}
+
+pub fn matches(query: &str, contact: &Contact) -> bool {
+    text::matches(
+        query,
+        [
+            Some(contact.name.as_str()),
+            contact.name_addition.as_deref(),
+            contact.customer_number.as_deref(),
+            contact.vat_id.as_deref(),
+        ],
+    )
+}
+
+pub async fn run(context: Context, args: Args) -> Result<Page<Summary>> {
+    let books = context.sevdesk().await?;
+    if let Some(id) = args.parent_id {
+        books.contact(id).await?;
+    }
+    let mut gaps = Vec::new();
+    let mut contacts = books.contacts().await?.noting(&mut gaps);
+    if let Some(Line(query)) = &args.query {
+        let mut reachable = HashSet::new();
+        // A name would match the domain of every colleague's e-mail, so only these look there.
+        if query.contains('@') || query.chars().filter(char::is_ascii_digit).count() >= 6 {
+            let squeezed = |text: &str| text::folded(text).replace([' ', '/', '-', '(', ')'], "");
+            let channels =
+                books.all_channels().await?.retain(|(_, channel)| squeezed(&channel.value).contains(&squeezed(query)));
+            reachable.extend(channels.noting(&mut gaps).into_iter().filter_map(|(owner, _)| owner));
+        }
+        contacts.retain(|contact| matches(query, contact) || reachable.contains(&contact.id));
+    }
+    if let Some(Line(place)) = &args.city {
+        let addresses = books
+            .all_addresses()
+            .await?
+            .retain(|(_, address)| text::matches(place, [address.zip.as_deref(), address.city.as_deref()]));
+        let residents: HashSet<_> = addresses.noting(&mut gaps).into_iter().filter_map(|(owner, _)| owner).collect();
+        contacts.retain(|contact| residents.contains(&contact.id));
+    }
+    let mut found: Vec<Summary> = contacts.iter().map(Summary::of).collect();
+    found.retain(|contact| {
+        args.category.is_none_or(|category| contact.category == category.into())
+            && args.r#type.is_none_or(|form| contact.r#type == form)
+            && (args.parent_id.is_none() || contact.parent_id == args.parent_id)
+    });
+    found.sort_by_cached_key(|contact| text::folded(&contact.name));
+    Ok(args.paging.page(found, gaps))
+}

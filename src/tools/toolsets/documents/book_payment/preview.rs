@@ -1,0 +1,302 @@
+//! A payment as the user sees it before it is booked.
+
+use super::payment::{Payment, Preparation};
+use super::{Plan, Source, fee};
+use crate::books::paying::{self, Role, Settlement, WriteOff};
+use crate::books::{Difference, Money, Transaction};
+use crate::error::Result;
+use crate::guard::Preview;
+use crate::language::{Language, say};
+use crate::sevdesk::Reader;
+use crate::tools::toolsets::documents::{describe, related};
+use crate::tools::toolsets::vouchers;
+
+pub(super) async fn of(sevdesk: &Reader, language: Language, plan: &Plan, source: &Source) -> Result<Preview> {
+    let (paid, fees): (Vec<&Payment>, Vec<&Payment>) = plan.payments.iter().partition(|own| own.role == Role::Paid);
+    let mut preview = begin(language, &paid, &fees);
+    if plan.payments.iter().any(|payment| payment.preparation.is_some()) {
+        preview = preview.also_forecloses(vouchers::counts_from_now(language));
+    }
+    preview.fact(language.pick("Paid on", "Bezahlt am"), language.day(source.day));
+    preview.fact(language.pick("Account", "Konto"), &source.account.name);
+    if let Some(transaction) = &source.transaction {
+        describe_transaction(&mut preview, language, transaction);
+    }
+    for (number, payment) in (1..).zip(paid.iter().chain(&fees)) {
+        if plan.payments.len() > 1 {
+            let name = describe::name(language, &payment.document);
+            preview.fact(say!(language, "Document {number}", "Dokument {number}"), name);
+        }
+        describe_payment(&mut preview, sevdesk, language, payment, source).await?;
+    }
+    for payment in &paid {
+        preview.warnings.extend(about_missing_money(sevdesk, language, payment, plan).await?);
+    }
+    warn_of_fees(&mut preview, language, plan);
+
+    let party = paid.first().and_then(|payment| payment.document.party.name.as_deref());
+    preview.concerning(party, Some(total(&paid) - total(&fees)));
+    if let [only] = paid[..] {
+        let still_open = language.euros(only.open_afterwards());
+        preview.afterwards(&match only.open_afterwards().is_zero() {
+            true => say!(language, "The document counts as paid.", "Das Dokument gilt als bezahlt."),
+            false => say!(language, "{still_open} stays open.", "{still_open} bleiben offen."),
+        });
+    }
+    if !plan.left.is_zero() {
+        let left = language.euros(plan.left);
+        preview.warnings.push(say!(
+            language,
+            "{left} of the bank transaction stays unassigned.",
+            "{left} des Bankumsatzes bleiben ohne Zuordnung."
+        ));
+    }
+    Ok(preview)
+}
+
+fn total(payments: &[&Payment]) -> Money {
+    payments.iter().map(|payment| payment.booking.amount).sum()
+}
+
+fn begin(language: Language, paid: &[&Payment], fees: &[&Payment]) -> Preview {
+    let topic = if paid.iter().any(|payment| payment.document.brings_money_in()) {
+        say!(language, "Book a payment received", "Zahlungseingang buchen")
+    } else {
+        say!(language, "Book a payment made", "Zahlungsausgang buchen")
+    };
+    let forecloses = say!(
+        language,
+        "A booked payment can be taken back only together with all other payments on its document, and not at all once it is enshrined.",
+        "Eine gebuchte Zahlung lässt sich nur zusammen mit allen anderen Zahlungen des Dokuments zurücknehmen, nach dem Festschreiben gar nicht mehr.",
+    );
+    Preview::new(topic, action(language, paid, fees), forecloses)
+}
+
+/// It names write-offs and fees too, as it is all that a batch's table shows.
+fn action(language: Language, paid: &[&Payment], fees: &[&Payment]) -> String {
+    let (amount, count) = (language.euros(total(paid)), paid.len());
+    let mut sentences = vec![match paid {
+        [only] => {
+            let name = describe::name(language, &only.document);
+            match only.preparation {
+                Some(_) => say!(
+                    language,
+                    "Finalize {name} and book a payment of {amount} on it.",
+                    "{name} fertigstellen und Zahlung von {amount} darauf buchen."
+                ),
+                None => {
+                    say!(language, "Book a payment of {amount} on {name}.", "Zahlung von {amount} auf {name} buchen.")
+                }
+            }
+        }
+        _ => say!(
+            language,
+            "Book a payment of {amount} on {count} documents.",
+            "Zahlung von {amount} auf {count} Dokumente buchen."
+        ),
+    }];
+    let written_off: Money = paid.iter().map(|payment| payment.written_off()).sum();
+    if !written_off.is_zero() {
+        let shown = language.euros(written_off);
+        sentences.push(say!(language, "Write off {shown}.", "{shown} ausbuchen."));
+    }
+    let (new, existing): (Vec<&Payment>, Vec<&Payment>) = fees.iter().partition(|payment| payment.is_new());
+    if !new.is_empty() {
+        let shown = language.euros(total(&new));
+        sentences.push(say!(
+            language,
+            "Enter {shown} of it as withheld fees, with a new expense voucher for each.",
+            "Davon {shown} als einbehaltene Gebühren erfassen, jede mit einem neuen Ausgabebeleg."
+        ));
+    }
+    if !existing.is_empty() {
+        let shown = language.euros(total(&existing));
+        sentences.push(say!(
+            language,
+            "Net {shown} of it against expense vouchers.",
+            "Davon {shown} mit Ausgabebelegen verrechnen."
+        ));
+    }
+    sentences.join(" ")
+}
+
+pub fn describe_transaction(preview: &mut Preview, language: Language, transaction: &Transaction) {
+    let lines = [Some(language.euros(transaction.amount)), transaction.name.clone(), transaction.purpose.clone()];
+    preview.fact(
+        language.pick("Bank transaction", "Bankumsatz"),
+        lines.into_iter().flatten().collect::<Vec<_>>().join("\n"),
+    );
+}
+
+async fn describe_payment(
+    preview: &mut Preview,
+    sevdesk: &Reader,
+    language: Language,
+    payment: &Payment,
+    source: &Source,
+) -> Result<()> {
+    let Payment { document, booking, role, preparation, .. } = payment;
+    let label = match role {
+        Role::Paid => language.pick("Payment", "Zahlung"),
+        Role::Netted | Role::Fee => language.pick("Withheld from the payment", "Von der Zahlung einbehalten"),
+    };
+    preview.fact(label, language.euros(booking.amount));
+    describe_write_off(preview, language, payment);
+    preview.optional_fact(
+        language.pick("Billed by advances", "Durch Abschläge berechnet"),
+        (!document.billed_before.is_zero()).then(|| language.euros(document.billed_before)),
+    );
+    preview.fact(language.pick("Open before", "Offen vorher"), language.euros(document.payable()));
+    preview.fact(language.pick("Open afterwards", "Offen danach"), language.euros(payment.open_afterwards()));
+    match preparation {
+        Some(Preparation::Create(voucher)) => {
+            preview.fact(
+                language.pick("New voucher", "Neuer Beleg"),
+                language.pick(
+                    "Created and finalized in the same step",
+                    "Wird im selben Schritt angelegt und fertiggestellt",
+                ),
+            );
+            describe::contents(preview, language, voucher);
+        }
+        Some(Preparation::Finalize(draft)) => {
+            preview.fact(
+                language.pick("Draft", "Entwurf"),
+                language.pick("Finalized in the same step", "Wird im selben Schritt fertiggestellt"),
+            );
+            describe::contents(preview, language, draft);
+            preview.warnings.extend(vouchers::warnings_on_finalizing(sevdesk, language, document).await?);
+        }
+        None => describe::head(preview, language, document),
+    }
+    describe::receipt(preview, sevdesk, document);
+    if *role != Role::Paid {
+        return Ok(());
+    }
+    preview.warnings.extend(related::about_refund(sevdesk, language, document, booking.amount).await?);
+    if source.transaction.as_ref().is_some_and(|transaction| !paying::transaction::mentions(transaction, document)) {
+        preview.warnings.push(say!(
+            language,
+            "The bank transaction names neither this document nor its contact.",
+            "Der Bankumsatz nennt weder dieses Dokument noch seinen Kontakt."
+        ));
+    }
+    if document.day.is_some_and(|day| booking.day < day) {
+        preview.warnings.push(say!(
+            language,
+            "The payment is dated before the document.",
+            "Die Zahlung liegt vor dem Datum des Dokuments."
+        ));
+    }
+    Ok(())
+}
+
+/// What else could explain why less money moved for a document than was open on it.
+async fn about_missing_money(
+    sevdesk: &Reader,
+    language: Language,
+    payment: &Payment,
+    plan: &Plan,
+) -> Result<Vec<String>> {
+    let (document, mut warnings) = (&payment.document, Vec::new());
+    let own_fee = plan.payments.iter().find(|own| own.role == Role::Fee && own.request == payment.request);
+    let fee = own_fee.map_or(Money::ZERO, |fee| fee.booking.amount);
+    if payment.is_short() || !payment.open_afterwards().is_zero() {
+        warnings.extend(fee::about_leftover_fee(sevdesk, language, document).await?);
+    }
+    if paying::is_agreed_skonto(document, fee, payment.booking.day) {
+        warnings.push(say!(
+            language,
+            "The fee is exactly the agreed early-payment discount (Skonto), which would lower the VAT. A fee does not.",
+            "Die Gebühr entspricht genau dem vereinbarten Skonto, das die Umsatzsteuer mindern würde. \
+             Eine Gebühr tut das nicht."
+        ));
+    }
+    if own_fee.is_some() || payment.is_short() {
+        let credited = paying::unrefunded(&related::credit_notes(sevdesk, document).await?);
+        if !credited.is_zero() {
+            let credited = language.euros(credited);
+            warnings.push(say!(
+                language,
+                "Credit notes over {credited} on this invoice are still open. If the customer deducted them, \
+                 that part is neither a fee nor Skonto, and would count twice. Offset them in sevDesk instead.",
+                "Gutschriften über {credited} zu dieser Rechnung sind noch offen. Hat der Kunde sie abgezogen, \
+                 ist dieser Teil weder Gebühr noch Skonto und zählt doppelt. Verrechnen Sie sie stattdessen in sevDesk."
+            ));
+        }
+    }
+    Ok(warnings)
+}
+
+fn warn_of_fees(preview: &mut Preview, language: Language, plan: &Plan) {
+    if plan.payments.iter().any(Payment::is_new) {
+        preview.warnings.push(say!(
+            language,
+            "A new fee voucher has no VAT and no receipt file. Attach the statement that bills the fee in sevDesk. If that shows VAT or reverse charge, enter it as a voucher instead.",
+            "Ein neuer Gebührenbeleg hat keine Umsatzsteuer und keine Belegdatei. Hängen Sie die Abrechnung der Gebühr in sevDesk an. Weist sie Umsatzsteuer oder Reverse Charge aus, erfassen Sie stattdessen diese als Beleg."
+        ));
+    }
+    if plan.payments.iter().any(Payment::is_netted) {
+        preview.warnings.push(say!(
+            language,
+            "If sevDesk refuses to net fees from here, their vouchers stay open, and you assign the payment in sevDesk.",
+            "Falls sevDesk es ablehnt, Gebühren von hier aus zu verrechnen, bleiben ihre Belege offen, und Sie ordnen die Zahlung in sevDesk zu."
+        ));
+    }
+    for voucher in &plan.paid_fees {
+        let (name, amount) = (describe::name(language, voucher), language.euros(voucher.sums.gross));
+        preview.warnings.push(say!(
+            language,
+            "The fee of {amount} is paid already, on {name}, and stays as it was booked.",
+            "Die Gebühr von {amount} ist mit {name} bereits bezahlt und bleibt, wie sie gebucht wurde."
+        ));
+    }
+}
+
+fn describe_write_off(preview: &mut Preview, language: Language, payment: &Payment) {
+    let Payment { document, booking, .. } = payment;
+    let Settlement::Short(difference) = booking.settlement else { return };
+    let written_off = payment.written_off();
+    let label = match difference {
+        Difference::Skonto => language.pick("Written off as early-payment discount", "Als Skonto ausgebucht"),
+        Difference::Fees => language.pick("Written off as bank fees", "Als Gebühren ausgebucht"),
+    };
+    preview.fact(label, language.euros(written_off));
+    match difference {
+        Difference::Skonto if paying::grants_skonto(document, written_off, booking.day) => {}
+        Difference::Skonto => preview.warnings.push(say!(
+            language,
+            "The document grants no such early-payment discount: it has none, a smaller one, or its term had passed.",
+            "Das Dokument gewährt dieses Skonto nicht: Es nennt keines oder ein kleineres, oder die Frist war abgelaufen.",
+        )),
+        Difference::Fees => preview.warnings.push(say!(
+            language,
+            "This closes the document although you paid less, and records no expense for a fee. If your bank charged one on top, pay the document in full and enter the fee as its own voucher.",
+            "Damit wird das Dokument geschlossen, obwohl Sie weniger gezahlt haben, und keine Gebühr als Ausgabe erfasst. Hat Ihre Bank zusätzlich eine berechnet, bezahlen Sie das Dokument ganz und erfassen Sie die Gebühr als eigenen Beleg.",
+        )),
+    }
+    let in_reports = paying::write_off_in_reports(document, written_off);
+    preview.warnings.extend(about_reports(language, difference, in_reports, written_off));
+}
+
+/// Nothing needs saying if the reports take the write-off for what it was called.
+fn about_reports(language: Language, difference: Difference, in_reports: WriteOff, amount: Money) -> Option<String> {
+    let amount = language.euros(amount);
+    let effect = match in_reports {
+        WriteOff::Skonto if difference == Difference::Skonto => return None,
+        WriteOff::Skonto => {
+            return Some(say!(
+                language,
+                "The reports will count the {amount} as Skonto and lower the VAT by its share, as it has exactly that size.",
+                "Die Auswertungen zählen die {amount} als Skonto und mindern die Steuer anteilig, weil der Betrag genau dazu passt."
+            ));
+        }
+        WriteOff::UnexplainedOnSale => language.pick("leave the VAT as it is", "lassen die Umsatzsteuer unverändert"),
+        WriteOff::UnexplainedOnPurchase => language.pick("lower the input VAT", "mindern die Vorsteuer"),
+    };
+    Some(say!(
+        language,
+        "The reports will not count the {amount} as Skonto, as it is neither the agreed percentage nor 2 % or 3 %. They will {effect}, name the difference and call themselves incomplete.",
+        "Die Auswertungen zählen die {amount} nicht als Skonto, weil das weder der vereinbarte Satz noch 2 % oder 3 % sind. Sie {effect}, nennen die Differenz und gelten als unvollständig."
+    ))
+}

@@ -1,0 +1,100 @@
+//! Why a payment cannot be booked, worded for the model.
+
+use crate::books::paying::transaction::SourceProblem;
+use crate::books::paying::{MAX_WRITE_OFF_PERCENT, PaymentRequest, Problem, Unpayable};
+use crate::books::{BankAccount, Document, Transaction};
+use crate::error::Error;
+use crate::tools::toolsets::documents::describe;
+
+pub(super) fn source(account: &BankAccount, transaction: Option<&Transaction>, problem: SourceProblem) -> Error {
+    let transaction = transaction.map(|transaction| format!("Transaction {}", transaction.id)).unwrap_or_default();
+    Error::validation(match problem {
+        SourceProblem::ArchivedOrForeign => format!(
+            "Account {} is archived or not kept in euros. Choose another, or let the user book this in sevDesk.",
+            account.id
+        ),
+        SourceProblem::NeedsTransaction => {
+            "This account gets its transactions from the bank, so `transactionId` is needed. Find it with sevdesk_transactions_list and the status `unassigned`.".to_owned()
+        }
+        SourceProblem::TakesNoTransaction => {
+            "On an offline account or cash register sevDesk creates the transaction itself. Give only `checkAccountId`.".to_owned()
+        }
+        SourceProblem::NothingLeft => {
+            format!("{transaction} is booked already or marked private, so nothing of it is left to assign.")
+        }
+        SourceProblem::Enshrined => format!("{transaction} is enshrined, so nothing more can be booked from it."),
+        SourceProblem::InTheFuture(day) => format!("`date` ({day}) is in the future. Book a payment once it is made."),
+    })
+}
+
+pub(super) fn unpayable(document: &Document, reason: Unpayable) -> Error {
+    let name = describe::called(document);
+    Error::validation(match reason {
+        Unpayable::Reminder => {
+            let invoice = document.origin.map(|(_, id)| format!(" (id {id})")).unwrap_or_default();
+            format!("A payment on the {name} would leave its invoice open. Book it on the invoice{invoice}.")
+        }
+        Unpayable::Template => format!("The {name} is only a pattern, and cannot be paid."),
+        Unpayable::Draft => {
+            let advice = format!("Finalize it first, with {}.", describe::tool_for(document.kind, "finalize"));
+            return describe::refusal(document, &advice);
+        }
+        Unpayable::NothingOpen => return describe::refusal(document, "Nothing is open on it."),
+        Unpayable::ForeignCurrency => format!(
+            "The {name} is in a foreign currency, and sevDesk does not document which currency a payment through its API settles. The user should book this one in sevDesk."
+        ),
+        Unpayable::Uncertain(doubt) => format!(
+            "What is open on the {name} is uncertain. {} The user should book this one in sevDesk.",
+            doubt.explanation()
+        ),
+    })
+}
+
+pub fn allocation(request: &PaymentRequest, problem: Problem) -> Error {
+    let (document, open) = (&request.document, request.document.payable());
+    Error::validation(match problem {
+        Problem::Unpayable(reason) => return unpayable(document, reason),
+        Problem::NamedTwice => {
+            "This document is named twice, or is the fee voucher that a `difference` books anyway. Give it once, with the whole amount.".to_owned()
+        }
+        Problem::WrongDirection if document.brings_money_in() => {
+            "The transaction is money paid out, and this document needs money received.".to_owned()
+        }
+        Problem::WrongDirection => {
+            "The transaction is money received, and this document needs money paid out. Only an expense voucher can be netted, and only beside the invoices of a payout.".to_owned()
+        }
+        Problem::UsedUp => "The earlier allocations use up the transaction.".to_owned(),
+        Problem::NotPositive => {
+            "`amount` must be above zero. The direction of the money follows from the document.".to_owned()
+        }
+        Problem::MoreThanOpen { amount } => {
+            format!("{amount} EUR is more than the {open} EUR that is open. Book at most that.")
+        }
+        Problem::MoreThanLeft { amount, left } => {
+            format!("{amount} EUR is more than the {left} EUR that is left of the transaction.")
+        }
+        Problem::NothingMissing => format!(
+            "With `difference`, `amount` must be what was really paid, which is less than the {open} EUR that is open."
+        ),
+        Problem::TooMuchMissing { missing } => format!(
+            "{missing} EUR is more than {MAX_WRITE_OFF_PERCENT} % of the document, which is too much for Skonto or fees. Book a partial payment, and credit the rest."
+        ),
+        Problem::DifferenceOnNetted => "A voucher that is netted against a payout takes no `difference`.".to_owned(),
+        Problem::PayoutFallsShort { missing } => format!(
+            "The payout and the netted vouchers leave {missing} EUR of this document open. Check the fees, or give `amount` if a partial payment is meant."
+        ),
+        Problem::NetsTooMuch { left } => format!(
+            "Netting this would leave {left} EUR of the transaction unassigned. Net only what was withheld from the \
+             payout, and name the invoices that it was withheld from."
+        ),
+        Problem::EarlierFeeDiffers { fee } => {
+            let earlier = request.earlier_fee.as_ref().map_or(document, |earlier| &earlier.voucher);
+            format!(
+                "This document has a fee voucher already (id {}, {} EUR, {}), which does not fit a fee of {fee} EUR on this payment. No second one is made. Reset that voucher with sevdesk_voucher_reset, and correct or delete it if its amount is wrong.",
+                earlier.id,
+                earlier.sums.gross,
+                earlier.status.word()
+            )
+        }
+    })
+}

@@ -1,0 +1,51 @@
+//! An order confirmation or a delivery note, from an offer or a confirmation.
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Intent, Recipe, source_order};
+use crate::books::sales::orders;
+use crate::books::{DocumentId, DocumentKind, DocumentType};
+use crate::error::{Error, Result};
+use crate::language::Language;
+use crate::sevdesk::{Derivation, Reader};
+use crate::tools::toolsets::documents::describe;
+
+pub struct FollowUp;
+
+#[derive(Hash, Deserialize, JsonSchema)]
+pub struct Args {
+    id: DocumentId,
+    r#type: Wanted,
+}
+
+#[derive(Clone, Copy, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Wanted {
+    Confirmation,
+    DeliveryNote,
+}
+
+#[async_trait]
+impl Recipe for FollowUp {
+    type Args = Args;
+
+    async fn intend(&self, books: &Reader, _: Language, args: &Args) -> Result<Intent> {
+        let source = source_order(books, args.id).await?;
+        let (derivation, r#type) = match args.r#type {
+            Wanted::Confirmation => (Derivation::Confirmation, DocumentType::Confirmation),
+            Wanted::DeliveryNote => (Derivation::DeliveryNote, DocumentType::DeliveryNote),
+        };
+        if !orders::may_follow(r#type, source.document.r#type) {
+            let name = describe::called(&source.document);
+            return Err(Error::validation(format!(
+                "This cannot be made from the {name}. A confirmation follows an offer, and a delivery note an offer or a confirmation."
+            )));
+        }
+        let earlier = books.made_from(&source.document, DocumentKind::Order, Some(r#type)).await?;
+        let likely_duplicate =
+            earlier.first().map(|earlier| format!("The {} was made from it already.", describe::called(earlier)));
+        Ok(Intent { likely_duplicate, ..Intent::copy(source, derivation, r#type) })
+    }
+}

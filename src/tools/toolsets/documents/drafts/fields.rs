@@ -1,0 +1,117 @@
+//! The head fields of a draft. One that is not named stays as it is.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::e_invoice;
+use crate::books::draft::Draft;
+use crate::books::sales::terms::{self, SkontoRefusal};
+use crate::books::sales::{discount, drafting, service_days};
+use crate::books::{Contents, Day, Document, Money, TaxRule};
+use crate::error::{Error, Result};
+use crate::sevdesk::Reader;
+use crate::tools::framework::values::{Line, LongText, Number};
+
+/// The catalogue takes away those that a kind of document does not have.
+#[derive(Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Fields {
+    pub prices: Option<Prices>,
+    pub date: Option<Day>,
+    /// Service date, or its first day
+    delivery_date: Option<Day>,
+    delivery_date_until: Option<Day>,
+    /// Days
+    #[schemars(range(max = 365))]
+    time_to_pay: Option<u16>,
+    skonto_percent: Option<Number>,
+    #[schemars(range(max = 365))]
+    skonto_days: Option<u16>,
+    /// On the whole document
+    discount_percent: Option<Number>,
+    discount_amount: Option<Money>,
+    /// Id; default 1, or 11 for a small business
+    tax_rule: Option<TaxRule>,
+    header: Option<Line>,
+    head_text: Option<LongText>,
+    foot_text: Option<LongText>,
+    /// Printed, such as an order number
+    reference: Option<Line>,
+    payment_terms: Option<LongText>,
+    delivery_terms: Option<LongText>,
+    /// ZUGFeRD, XRechnung
+    e_invoice: Option<bool>,
+    /// Default the contact's; another is saved on the contact
+    leitweg_id: Option<Line>,
+}
+
+#[derive(Clone, Copy, PartialEq, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Prices {
+    Net,
+    Gross,
+}
+
+fn invalid(problem: String) -> Error {
+    Error::validation(format!("{problem}."))
+}
+
+impl Fields {
+    pub async fn apply(&self, books: &Reader, draft: &mut Draft) -> Result<()> {
+        let document = &mut draft.after.document;
+        let days_to_pay = self.time_to_pay.map(i32::from).or(document.days_to_pay());
+        if let Some(day) = self.date {
+            document.service_from = service_days::after_redating(document, day);
+            document.day = Some(day);
+        }
+        document.due = document.day.zip(days_to_pay).map(|(day, days)| day.plus_days(days));
+        document.service_from = self.delivery_date.or(document.service_from);
+        document.service_until = self.delivery_date_until.or(document.service_until);
+        document.prices_are_net = self.prices.map_or(document.prices_are_net, |prices| prices == Prices::Net);
+        document.tax_rule = self.tax_rule.or(document.tax_rule);
+        for (field, named) in [
+            (&mut document.header, Line::text(&self.header)),
+            (&mut document.reference_text, Line::text(&self.reference)),
+            (&mut document.head_text, LongText::text(&self.head_text)),
+            (&mut document.foot_text, LongText::text(&self.foot_text)),
+            (&mut document.payment_terms, LongText::text(&self.payment_terms)),
+            (&mut document.delivery_terms, LongText::text(&self.delivery_terms)),
+        ] {
+            *field = named.or(field.take());
+        }
+        if !self.tax_rule.is_none_or(drafting::may_choose_rule) {
+            return Err(Error::validation(
+                "One Stop Shop documents need a delivery country that this connector cannot set safely. The user should write this one in sevDesk.",
+            ));
+        }
+        self.apply_skonto(document).map_err(invalid)?;
+        self.apply_discount(&mut draft.after).map_err(invalid)?;
+        e_invoice::apply(books, draft, self.e_invoice, Line::text(&self.leitweg_id)).await
+    }
+
+    fn apply_skonto(&self, document: &mut Document) -> Result<(), String> {
+        if self.skonto_percent.is_none() && self.skonto_days.is_none() && self.time_to_pay.is_none() {
+            return Ok(());
+        }
+        let percent = self.skonto_percent.map(|percent| percent.percentage("skontoPercent")).transpose()?;
+        let skonto = terms::skonto(document, percent, self.skonto_days.map(i32::from));
+        document.skonto = skonto.map_err(|refusal| match refusal {
+            SkontoRefusal::LongerThanTerm => "`skontoDays` is longer than `timeToPay`",
+            SkontoRefusal::NeedsPercentAndDays => "Give `skontoPercent` and `skontoDays` together",
+        })?;
+        Ok(())
+    }
+
+    fn apply_discount(&self, contents: &mut Contents) -> Result<(), String> {
+        let (value, is_percentage) = match (self.discount_percent, self.discount_amount) {
+            (None, None) => return Ok(()),
+            (Some(percent), None) => (percent.percentage("discountPercent")?, true),
+            (None, Some(amount)) if amount >= Money::ZERO => (amount.decimal(), false),
+            (None, Some(_)) => return Err("`discountAmount` must be positive".to_owned()),
+            (Some(_), Some(_)) => return Err("Give `discountPercent` or `discountAmount`, not both".to_owned()),
+        };
+        discount::set(&mut contents.discounts, value, is_percentage).map_err(|_| {
+            "This draft has a surcharge on the whole, and sevDesk would count only the discount. Give the positions a `discountPercent` instead".to_owned()
+        })
+    }
+}

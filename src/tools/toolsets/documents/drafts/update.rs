@@ -1,0 +1,246 @@
+//! Changing a draft, in the parts that are named and no others.
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::fields::Fields;
+use super::positions::{self, PositionArgs};
+use super::{e_invoice, recipient};
+use crate::books::draft::Draft;
+use crate::books::sales::drafting::{self, FixedAmounts};
+use crate::books::sales::lifecycle;
+use crate::books::{ContactId, Contents, DocumentId, DocumentKind, Position, RecordRef};
+use crate::error::{Error, Result};
+use crate::guard::{Change, Landed, Prepared, Preview};
+use crate::language::{Language, say};
+use crate::sevdesk::{Reader, Writer};
+use crate::tools::framework::arguments::group;
+use crate::tools::toolsets::documents::describe;
+use crate::tools::toolsets::documents::view::Detail;
+
+pub struct UpdateDraft(pub DocumentKind);
+
+#[derive(Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    id: DocumentId,
+    /// Also renews the address
+    contact_id: Option<ContactId>,
+    /// Replaces all
+    #[schemars(length(max = 100))]
+    positions: Option<Vec<PositionArgs>>,
+    /// Edits the one with `number`, or adds one
+    #[serde(default)]
+    #[schemars(length(max = 100))]
+    change_positions: Vec<PositionChange>,
+    #[serde(default)]
+    remove_positions: Vec<usize>,
+    #[serde(default)]
+    clear: Vec<Clearable>,
+    #[serde(flatten, deserialize_with = "group")]
+    fields: Fields,
+}
+
+#[derive(Hash, Deserialize, JsonSchema)]
+struct PositionChange {
+    number: Option<usize>,
+    #[serde(flatten, deserialize_with = "group")]
+    position: PositionArgs,
+}
+
+#[derive(Clone, Copy, Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+enum Clearable {
+    HeadText,
+    FootText,
+    Reference,
+    DeliveryDateUntil,
+    PaymentTerms,
+    DeliveryTerms,
+    PositionTexts,
+}
+
+impl Args {
+    fn clear(&self, Contents { document, positions, .. }: &mut Contents) {
+        for field in &self.clear {
+            match field {
+                Clearable::HeadText => document.head_text = None,
+                Clearable::FootText => document.foot_text = None,
+                Clearable::Reference => document.reference_text = None,
+                Clearable::DeliveryDateUntil => document.service_until = None,
+                Clearable::PaymentTerms => document.payment_terms = None,
+                Clearable::DeliveryTerms => document.delivery_terms = None,
+                Clearable::PositionTexts => positions.iter_mut().for_each(|position| position.text = None),
+            }
+        }
+    }
+
+    async fn positions(&self, books: &Reader, draft: &Contents) -> Result<Vec<Position>> {
+        let numbers: Vec<usize> = self
+            .change_positions
+            .iter()
+            .filter_map(|change| change.number)
+            .chain(self.remove_positions.iter().copied())
+            .collect();
+        if let Some(all) = &self.positions {
+            if !(self.change_positions.is_empty() && self.remove_positions.is_empty()) {
+                return Err(Error::validation(
+                    "`positions` replaces all of them, so leave out `changePositions` and `removePositions`.",
+                ));
+            }
+            return positions::resolve(
+                books,
+                draft,
+                "positions",
+                all.iter().map(|position| (position, None)).collect(),
+            )
+            .await;
+        }
+        let count = draft.positions.len();
+        for (index, number) in numbers.iter().enumerate() {
+            if !(1..=count).contains(number) || numbers[..index].contains(number) {
+                return Err(Error::validation(format!(
+                    "Position {number} does not exist or is named twice. The draft has the positions 1 to {count}."
+                )));
+            }
+        }
+        let entries = self
+            .change_positions
+            .iter()
+            .map(|change| (&change.position, change.number.map(|number| draft.positions[number - 1].clone())))
+            .collect();
+        let changed = positions::resolve(books, draft, "changePositions", entries).await?;
+        let mut all = draft.positions.clone();
+        for (change, position) in self.change_positions.iter().zip(changed) {
+            match change.number {
+                Some(number) => all[number - 1] = position,
+                None => all.push(position),
+            }
+        }
+        Ok((1..)
+            .zip(all)
+            .filter(|(number, _)| !self.remove_positions.contains(number))
+            .map(|(_, position)| position)
+            .collect())
+    }
+}
+
+fn check_amounts_can_change(draft: &Draft) -> Result<()> {
+    let document = &draft.after.document;
+    let obstacle = match drafting::check_amounts_can_change(&draft.after) {
+        Ok(()) => return Ok(()),
+        Err(FixedAmounts::Reminder) => "a reminder's amount comes from its invoice",
+        Err(FixedAmounts::FinalInvoice) => {
+            "sevDesk deducts the advances of a final invoice in a way that is not documented"
+        }
+        Err(FixedAmounts::ForeignCurrency) => "it is in a foreign currency, whose rate sevDesk does not show",
+        Err(FixedAmounts::PositionDiscountAsAmount) => "a position has a discount as an amount, which would get lost",
+    };
+    Err(Error::validation(format!(
+        "The amounts of the {} cannot be changed safely: {obstacle}. The user should do this in sevDesk.",
+        describe::called(document)
+    )))
+}
+
+#[async_trait]
+impl Change for UpdateDraft {
+    type Args = Args;
+    type Plan = Draft;
+    type Record = Detail;
+
+    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Draft>> {
+        let (company, document) = tokio::try_join!(super::writable_company(books), books.document(self.0, args.id))?;
+        if !lifecycle::may_edit(&document) {
+            return Err(describe::refusal(
+                &document,
+                &format!("Only a draft can be edited. {}", describe::way_to_correct(&document)),
+            ));
+        }
+        let before = Contents::load(books, document).await?;
+        let mut draft = Draft {
+            before: Some(before.clone()),
+            after: before.clone(),
+            recipient: None,
+            author: None,
+            e_invoice: None,
+        };
+        if let Some(id) = args.contact_id {
+            recipient::address_to(books, &mut draft, id).await?;
+        }
+        args.clear(&mut draft.after);
+        args.fields.apply(books, &mut draft).await?;
+        if draft.after.document.prices_are_net != before.document.prices_are_net && args.positions.is_none() {
+            return Err(Error::validation(
+                "Changing `prices` would change what every price means. Give all `positions` with it.",
+            ));
+        }
+        draft.after.positions = args.positions(books, &draft.after).await?;
+        if draft.changes_amounts() {
+            check_amounts_can_change(&draft)?;
+        }
+        draft.settle();
+        super::check(books, &company, &draft.after).await?;
+        let mut changed: Vec<&str> = super::differing(&before, &draft.after)
+            .into_iter()
+            .map(|(english, german)| language.pick(english, german))
+            .collect();
+        changed.extend(draft.e_invoice.as_ref().map(|_| language.pick("e-invoice", "E-Rechnung")));
+        if changed.is_empty() {
+            return Err(Error::validation(
+                "The draft is like this already, so nothing was saved. Name what should change; to empty a field, use `clear`.",
+            ));
+        }
+
+        let (old, new) = (&before.document, &draft.after.document);
+        let name = describe::name(language, old);
+        let mut preview = Preview::new(
+            say!(language, "Change draft", "Entwurf ändern"),
+            say!(language, "Change {name}.", "{name} ändern."),
+            describe::stays_a_draft(language),
+        );
+        preview.fact(language.pick("What changes", "Was sich ändert"), changed.join(", "));
+        preview.optional_fact(
+            language.pick("Total before", "Gesamtbetrag vorher"),
+            (old.sums != new.sums).then(|| language.euros(old.sums.gross)),
+        );
+        super::describe_draft(&mut preview, books, language, &draft).await?;
+        if self.0 == DocumentKind::Invoice && old.number.is_none() {
+            preview.warnings.push(say!(
+                language,
+                "Saving a draft again may use up an invoice number. Deleting the draft afterwards would then leave a gap.",
+                "Erneutes Speichern kann eine Rechnungsnummer verbrauchen. Wird der Entwurf danach gelöscht, bleibt eine Lücke.",
+            ));
+        }
+        let mut footprint = describe::footprint(new);
+        footprint.days.extend(old.day);
+        footprint.amount = footprint.amount.max(describe::footprint(old).amount);
+        e_invoice::add_to_footprint(&mut footprint, &draft);
+        Ok(Prepared { preview, footprint, plan: draft })
+    }
+
+    async fn execute(&self, books: &Writer, draft: &Draft) -> Result<()> {
+        books.save_draft(draft).await
+    }
+
+    async fn read_back(
+        &self,
+        books: &Reader,
+        draft: &Draft,
+        confirmed: &[RecordRef],
+    ) -> Result<Option<Landed<Detail>>> {
+        let saved = Contents::load(books, books.document(self.0, draft.after.document.id).await?).await?;
+        // The Leitweg-ID is the contact's, so its change does not show that the draft was saved.
+        let has_moved = draft
+            .before
+            .as_ref()
+            .is_some_and(|before| super::differing(before, &saved).iter().any(|(part, _)| *part != super::LEITWEG_ID));
+        // No field shows whether a document is an e-invoice, so there sevDesk's word must do.
+        let is_confirmed = draft.e_invoice.is_some() && confirmed.contains(&saved.document.reference());
+        Ok((has_moved || is_confirmed).then(|| super::landed(draft, &saved)))
+    }
+
+    async fn partly_landed(&self, books: &Reader, draft: &Draft) -> Result<Vec<RecordRef>> {
+        e_invoice::partly_landed(books, draft).await
+    }
+}

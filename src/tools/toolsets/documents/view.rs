@@ -1,0 +1,226 @@
+//! Documents as results show them.
+
+use serde::Serialize;
+
+pub use crate::books::Contents;
+use crate::books::{
+    ContactId, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, Foreign, Money, PartId, Position,
+    PostedAccount, SentVia, Status, Sums, TaxRule, Unit,
+};
+use crate::error::Result;
+use crate::sevdesk::Reader;
+use crate::tools::framework::values::price_text;
+
+impl Contents {
+    pub async fn load(books: &Reader, document: Document) -> Result<Self> {
+        let units = async {
+            if document.kind == DocumentKind::Voucher { Ok(Vec::new()) } else { Ok(books.units().await?.rows) }
+        };
+        let (positions, discounts, units) =
+            tokio::try_join!(books.positions(document.kind, document.id), books.discounts(&document), units)?;
+        Ok(Self { document, positions: positions.whole()?, discounts: discounts.whole()?, units })
+    }
+
+    pub fn detail(&self) -> Detail {
+        let document = &self.document;
+        Detail {
+            summary: Summary::of(document),
+            paid: document.is_claim().then_some(document.paid),
+            paid_on: document.paid_on,
+            delivery_date: document.service_from,
+            delivery_date_until: document.service_until,
+            tax_rule: document.tax_rule,
+            tax_rule_name: document.tax_rule.map(TaxRule::english),
+            prices: (document.kind != DocumentKind::Voucher).then_some(if document.prices_are_net {
+                "net"
+            } else {
+                "gross"
+            }),
+            skonto: document.skonto.map(|skonto| SkontoView { percent: skonto.percent.to_string(), days: skonto.days }),
+            sent_on: document.sent_at.and_then(Day::of),
+            sent_via: document.sent_via,
+            address: document.address.clone(),
+            header: document.header.clone(),
+            head_text: document.head_text.clone(),
+            foot_text: document.foot_text.clone(),
+            payment_terms: document.payment_terms.clone(),
+            delivery_terms: document.delivery_terms.clone(),
+            reference: document.reference_text.clone(),
+            leitweg_id: document.buyer_reference.clone(),
+            positions: (1..).zip(&self.positions).map(|(number, position)| self.position(number, position)).collect(),
+            discounts: self.discounts_counted().map(DiscountView::of).collect(),
+        }
+    }
+
+    fn position(&self, number: usize, position: &Position) -> PositionView {
+        let foreign = self
+            .document
+            .foreign
+            .as_ref()
+            .map(|foreign| Foreign { currency: foreign.currency.clone(), sums: position.foreign_sums });
+        PositionView {
+            number,
+            name: position.name.clone(),
+            text: position.text.clone(),
+            quantity: position.quantity.map(|quantity| quantity.to_string()),
+            unit: Unit::find(&self.units, position.unit_id).map(|unit| unit.our_name().to_owned()),
+            price: position.price.map(price_text),
+            price_currency: foreign
+                .as_ref()
+                .filter(|_| position.price.is_some())
+                .map(|foreign| foreign.currency.clone()),
+            discount_percent: position.discount_percent.map(|percent| percent.to_string()),
+            discount_amount: position.discount_amount.map(price_text),
+            tax_rate: position.tax_rate.to_string(),
+            sums: position.sums,
+            foreign,
+            part_id: position.part_id,
+            booking_account: position.account.as_ref().map(PostedAccount::label),
+            optional: position.optional.then_some(true),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    id: DocumentId,
+    number: Option<String>,
+    r#type: DocumentType,
+    status: Status,
+    date: Option<Day>,
+    due: Option<Day>,
+    days_overdue: Option<i32>,
+    contact_id: Option<ContactId>,
+    contact: Option<String>,
+    #[serde(flatten)]
+    sums: Sums,
+    open: Option<Money>,
+    open_is_uncertain: Option<&'static str>,
+    billed_by_advances: Option<Money>,
+    /// Of the amounts above. A document's own currency is under `foreign`.
+    currency: &'static str,
+    foreign: Option<Foreign>,
+    enshrined: Option<bool>,
+    has_file: Option<bool>,
+    origin: Option<Origin>,
+    cancelled_by: Option<DocumentId>,
+    reminder_level: Option<i32>,
+    reminder_total: Option<Money>,
+    /// Of a reminder: what is still open on its invoice.
+    invoice_open: Option<Money>,
+}
+
+#[derive(Serialize)]
+struct Origin {
+    kind: DocumentKind,
+    id: DocumentId,
+}
+
+impl Summary {
+    pub fn of(document: &Document) -> Self {
+        Self {
+            id: document.id,
+            number: document.number.clone(),
+            r#type: document.r#type,
+            status: document.status,
+            date: document.day,
+            due: document.due.filter(|_| document.is_claim()),
+            days_overdue: document.days_overdue(Day::today()),
+            contact_id: document.party.id,
+            contact: document.party.name.clone(),
+            sums: document.sums,
+            open: document.is_claim().then(|| document.open()),
+            open_is_uncertain: document.doubt.map(|doubt| doubt.explanation()),
+            billed_by_advances: Some(document.billed_before).filter(|billed| !billed.is_zero()),
+            currency: "EUR",
+            foreign: document.foreign.clone(),
+            enshrined: (document.kind != DocumentKind::Order).then_some(document.enshrined),
+            has_file: (document.kind == DocumentKind::Voucher).then_some(document.has_file),
+            origin: document.origin.map(|(kind, id)| Origin { kind, id }),
+            cancelled_by: document.cancelled_by,
+            reminder_level: document.reminder_level,
+            reminder_total: document.reminder_total,
+            invoice_open: document.invoice_open,
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Detail {
+    #[serde(flatten)]
+    summary: Summary,
+    paid: Option<Money>,
+    paid_on: Option<Day>,
+    delivery_date: Option<Day>,
+    delivery_date_until: Option<Day>,
+    tax_rule: Option<TaxRule>,
+    tax_rule_name: Option<&'static str>,
+    prices: Option<&'static str>,
+    skonto: Option<SkontoView>,
+    sent_on: Option<Day>,
+    sent_via: Option<SentVia>,
+    address: Option<String>,
+    header: Option<String>,
+    head_text: Option<String>,
+    foot_text: Option<String>,
+    payment_terms: Option<String>,
+    delivery_terms: Option<String>,
+    reference: Option<String>,
+    /// That of its contact, today.
+    leitweg_id: Option<String>,
+    positions: Vec<PositionView>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    discounts: Vec<DiscountView>,
+}
+
+#[derive(Serialize)]
+struct SkontoView {
+    percent: String,
+    days: i32,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PositionView {
+    number: usize,
+    name: Option<String>,
+    text: Option<String>,
+    quantity: Option<String>,
+    unit: Option<String>,
+    price: Option<String>,
+    price_currency: Option<String>,
+    discount_percent: Option<String>,
+    discount_amount: Option<String>,
+    tax_rate: String,
+    #[serde(flatten)]
+    sums: Sums,
+    foreign: Option<Foreign>,
+    part_id: Option<PartId>,
+    booking_account: Option<String>,
+    optional: Option<bool>,
+}
+
+#[derive(Serialize)]
+struct DiscountView {
+    text: Option<String>,
+    percent: Option<String>,
+    amount: Option<Money>,
+    surcharge: Option<bool>,
+    /// A newer row has put this one out of force.
+    #[serde(rename = "notInTotal")]
+    not_in_total: Option<bool>,
+}
+
+impl DiscountView {
+    fn of((discount, counts): (&Discount, bool)) -> Self {
+        Self {
+            text: discount.text.clone(),
+            percent: discount.is_percentage.then(|| discount.value.to_string()),
+            amount: (!discount.is_percentage).then(|| Money::round(discount.value)),
+            surcharge: discount.is_surcharge.then_some(true),
+            not_in_total: (!counts).then_some(true),
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! Shows a page as an image, because hosts cannot show a PDF.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Subject};
+use crate::books::DocumentId;
+use crate::error::Result;
+use crate::files::{DrawnPage, draw_page};
+use crate::tools::framework::answer::WithPicture;
+use crate::tools::framework::context::Context;
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    kind: Kind,
+    id: DocumentId,
+    #[schemars(range(min = 1))]
+    page: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Shown {
+    #[serde(flatten)]
+    subject: Subject,
+    page: usize,
+    pages: usize,
+}
+
+pub(super) async fn run(context: Context, Args { kind, id, page }: Args) -> Result<WithPicture<Shown>> {
+    let page = page.unwrap_or(1);
+    let (document, file) = context.sevdesk().await?.document_file(kind.into(), id).await?;
+    let DrawnPage { picture, pages } = draw_page(file, page).await?;
+    Ok(WithPicture(Shown { subject: Subject::of(document), page, pages }, picture))
+}

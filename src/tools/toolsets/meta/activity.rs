@@ -1,0 +1,90 @@
+//! "What did you do in my books, and who approved it?"
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::books::{Day, RecordRef};
+use crate::error::Result;
+use crate::guard::audit::Entry;
+use crate::tools::framework::arguments::group;
+use crate::tools::framework::context::Context;
+use crate::tools::framework::paging::{Page, Paging};
+use crate::tools::framework::values::PeriodArgs;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    /// Only entries about this record
+    record_id: Option<String>,
+    #[serde(flatten, deserialize_with = "group")]
+    period: PeriodArgs,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Item {
+    time: String,
+    #[serde(flatten)]
+    entry: Entry,
+    warning: Option<&'static str>,
+    deleted_record: Option<Value>,
+}
+
+pub async fn run(context: Context, args: Args) -> Result<Page<Item>> {
+    let guard = &context.services.guard;
+    let period = args.period.resolve()?;
+    let owner = async { context.sevdesk().await?.owner().await.map(|owner| owner.id) };
+    // Several accounts may share one log. If all are this user's, showing all is better than nothing.
+    let (account, history) = match &context.services.settings.grant {
+        None => (owner.await.ok(), guard.history(None)?),
+        Some(grant) => {
+            let account = if let Some(account) = grant.account { account } else { owner.await? };
+            (Some(account), guard.history(Some(account))?)
+        }
+    };
+    let account = account.map(|account| account.to_string());
+
+    let removed = |entry: &Entry| RecordRef::deserialize(entry.removed.as_ref()?).ok();
+    let concerns =
+        |entry: &Entry, id: &str| entry.affected.iter().chain(&entry.records).any(|record| record.id == id.trim());
+    let wanted = |entry: &&Entry| {
+        period.contains(Day::of(entry.at))
+            && (account.is_none() || entry.account.is_none() || entry.account == account)
+            && args.record_id.as_deref().is_none_or(|id| concerns(entry, id))
+    };
+    let entries: Vec<&Entry> = history.entries().rev().filter(wanted).collect();
+    let in_doubt = entries.iter().filter(|entry| entry.warning().is_some()).count();
+    let items = entries.into_iter().map(|entry| Item {
+        time: Day::berlin_stamp(entry.at),
+        warning: entry.warning(),
+        deleted_record: removed(entry).and_then(|record| guard.removed_record(&record)),
+        entry: entry.clone(),
+    });
+
+    let mut gaps = Vec::new();
+    if guard.audit_log_path().is_none() {
+        let switch = context.services.settings.name_of("audit_log", "SEVDESK_AUDIT_LOG");
+        gaps.push(format!("No audit log is kept, so this shows only the latest events since this server started. The user can keep one with {switch}."));
+    }
+    if history.unreadable_lines > 0 {
+        gaps.push(format!("{} lines of the log are torn or damaged and are left out.", history.unreadable_lines));
+    }
+    let mut page = args.paging.page(items, gaps);
+    if in_doubt > 0 {
+        page.notes.push(format!("Writes without a known outcome: {in_doubt}. Tell the user; each has a `warning`."));
+    }
+    if account.is_none() {
+        page.notes
+            .push("sevDesk could not be reached, so this shows the entries of every account in the log.".to_owned());
+    }
+    if page.items.iter().any(|item| item.deleted_record.is_some()) {
+        page.notes.push(
+            "A deleted record is remembered for 15 minutes. Entering it again makes a new record with a new id."
+                .to_owned(),
+        );
+    }
+    Ok(page)
+}

@@ -1,0 +1,253 @@
+//! Checks the installation. The report holds no token, company or user name, so that it can go
+//! into a support mail.
+
+use std::fs::OpenOptions;
+use std::io;
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::digest::random_hex;
+use crate::error::{Error, ErrorKind};
+use crate::settings::{self, Settings, TokenSource};
+use crate::tools::framework::services::Services;
+use crate::{keychain, private_file};
+
+#[derive(Debug, Serialize)]
+pub struct Check {
+    pub check: &'static str,
+    pub status: Verdict,
+    /// For a failure, this ends with the remedy.
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Ok,
+    Failed,
+    NotChecked,
+}
+
+type Finding = (Verdict, String);
+
+fn ok(message: impl Into<String>) -> Finding {
+    (Verdict::Ok, message.into())
+}
+
+fn failed(message: impl Into<String>) -> Finding {
+    (Verdict::Failed, message.into())
+}
+
+fn not_checked(message: impl Into<String>) -> Finding {
+    (Verdict::NotChecked, message.into())
+}
+
+pub fn build_description() -> String {
+    format!(
+        "{} {} on {} {}",
+        env!("CARGO_PKG_NAME"),
+        env!("CARGO_PKG_VERSION"),
+        std::env::consts::OS,
+        std::env::consts::ARCH
+    )
+}
+
+pub async fn diagnose(services: &Services) -> Vec<Check> {
+    let settings = &services.settings;
+    // A hosted server's folders and files are not its users' business.
+    let Some(desktop) = &services.desktop else {
+        let (network, token) = connection(services).await;
+        return [("network", network), ("token", token)]
+            .map(|(check, (status, message))| Check { check, status, message })
+            .into();
+    };
+    let ((network, token), keychain, browser) =
+        tokio::join!(connection(services), keychain(settings), browser(&**desktop, settings));
+    let findings = [
+        ("settings", own_settings(settings)),
+        ("keychain", keychain),
+        ("network", network),
+        ("token", token),
+        ("folders", folders(settings)),
+        ("audit log", audit_log(services)),
+        ("data folder", data_folder()),
+        ("restrictions", restrictions(services)),
+        ("browser", browser),
+    ];
+    let home = dirs::home_dir()
+        .filter(|home| home.parent().is_some())
+        .map(|home| home.display().to_string().trim_end_matches('/').to_owned());
+    let anonymous = |message: String| {
+        services.client.redact(&home.as_ref().map_or_else(|| message.clone(), |home| message.replace(home, "~")))
+    };
+    findings
+        .into_iter()
+        .map(|(check, (status, message))| Check { check, status, message: anonymous(message) })
+        .collect()
+}
+
+fn own_settings(settings: &Settings) -> Finding {
+    let faults = [&settings.problems[..], &settings.notices[..]].concat();
+    if faults.is_empty() { ok("They are valid.") } else { failed(faults.join(" ")) }
+}
+
+async fn keychain(settings: &Settings) -> Finding {
+    let everyday = match &settings.token {
+        TokenSource::Keychain(label) if !settings.practice => Some(label),
+        _ => None,
+    };
+    let mut findings = Vec::new();
+    for label in everyday.into_iter().chain(&settings.commit_token_label) {
+        findings.push(match keychain::read(label).await {
+            Ok(Some(_)) => format!("It holds the entry \"{label}\"."),
+            Ok(None) if Some(label) == everyday => format!("It answers, and has no entry \"{label}\" yet."),
+            Ok(None) => {
+                return failed(format!("The second token is missing. Store it with `sevdesk-mcp token set {label}`."));
+            }
+            Err(error) => {
+                return failed(format!(
+                    "{error} Without a keychain, put the token into {}.",
+                    settings.name_of("api_token", "SEVDESK_API_TOKEN")
+                ));
+            }
+        });
+    }
+    if findings.is_empty() { not_checked("These settings do not use it.") } else { ok(findings.join(" ")) }
+}
+
+/// The network, and the token.
+async fn connection(services: &Services) -> (Finding, Finding) {
+    let settings = &services.settings;
+    if settings.practice || !settings.problems.is_empty() {
+        let reason = if settings.practice {
+            "The practice company does not use it."
+        } else {
+            "The settings must be corrected first."
+        };
+        return (not_checked(reason), not_checked(reason));
+    }
+    let explained = |error: Error| {
+        let proxy = settings.name_of("proxy", "HTTPS_PROXY");
+        failed(format!(
+            "{error} {}A proxy can be named in {proxy}.",
+            error.detail.as_ref().map(|detail| format!("({detail}) ")).unwrap_or_default()
+        ))
+    };
+    let reached = ok(format!("{} answers.", settings.connection.base_url.host_str().unwrap_or("sevDesk")));
+    let (network, books) = tokio::join!(services.client.probe(), services.client.reader());
+    let token = match (&network, books) {
+        (_, Err(error)) => failed(error.message),
+        (Err(_), Ok(_)) => not_checked("There is one, but sevDesk cannot be reached."),
+        (Ok(()), Ok(books)) => match books.system_version().await {
+            Ok(system) => ok(format!("sevDesk accepts it (bookkeeping system {system}).")),
+            Err(error) if matches!(error.kind, ErrorKind::Auth | ErrorKind::Forbidden) => failed(error.message),
+            Err(error) => return (explained(error), not_checked("There is one, but sevDesk gave no usable answer.")),
+        },
+    };
+    (network.map_or_else(explained, |()| reached), token)
+}
+
+fn can_create_files(folder: &Path) -> io::Result<()> {
+    let probe = folder.join(format!(".sevdesk-mcp-check-{}", random_hex::<4>()));
+    private_file::open(&probe, OpenOptions::new().write(true).create_new(true))?;
+    std::fs::remove_file(probe)
+}
+
+fn folders(settings: &Settings) -> Finding {
+    let readable = |folder: &Path| folder.read_dir().map(drop);
+    let receipts = settings
+        .file_dirs
+        .iter()
+        .map(|folder| (folder, readable(folder), settings.name_of("receipt_dirs", "SEVDESK_FILE_DIRS")));
+    let output = settings.output_dir.iter().map(|folder| {
+        (
+            folder,
+            readable(folder).and_then(|()| can_create_files(folder)),
+            settings.name_of("output_dir", "SEVDESK_OUTPUT_DIR"),
+        )
+    });
+    let deleted = settings
+        .keep_deleted_dir
+        .iter()
+        .map(|folder| (folder, can_create_files(folder), "SEVDESK_KEEP_DELETED_DIR".to_owned()));
+    let checked: Vec<_> = receipts.chain(output).chain(deleted).collect();
+    let faults: Vec<String> = checked
+        .iter()
+        .filter_map(|(folder, access, setting)| {
+            Some(format!(
+                "{} cannot be used: {}. Allow access, or change {setting}.",
+                folder.display(),
+                access.as_ref().err()?
+            ))
+        })
+        .collect();
+    match (faults.is_empty(), checked.len()) {
+        (false, _) => failed(faults.join(" ")),
+        (true, 0) => not_checked("None is in use."),
+        (true, count) => ok(format!("{count} in use, all accessible.")),
+    }
+}
+
+fn audit_log(services: &Services) -> Finding {
+    let Some(path) = services.guard.audit_log_path() else {
+        return not_checked(format!(
+            "It is off. Switch it on with {}.",
+            services.settings.name_of("audit_log", "SEVDESK_AUDIT_LOG")
+        ));
+    };
+    let place = path.display();
+    match services.guard.probe_audit_log() {
+        Ok(None) => ok(format!("{place} is writable, and its chain is intact.")),
+        Ok(Some(line)) => failed(format!(
+            "The chain of {place} breaks at line {line}: it was edited. Keep it as evidence under another name, and a new log begins."
+        )),
+        Err(error) => failed(format!(
+            "{place} cannot be written: {error}. Every write is blocked until it is a writable, regular file."
+        )),
+    }
+}
+
+fn data_folder() -> Finding {
+    let Some(folder) = settings::data_dir() else {
+        return failed("This user has no home folder, which blocks every write. Set HOME.");
+    };
+    match can_create_files(&folder) {
+        Ok(()) => ok(format!("{} is writable. It holds the journal and diagnostic.log.", folder.display())),
+        Err(error) => failed(format!(
+            "{} cannot be written: {error}. Every write is blocked until it is writable.",
+            folder.display()
+        )),
+    }
+}
+
+fn restrictions(services: &Services) -> Finding {
+    let files = services.guard.restrictions();
+    let faults: Vec<String> = files
+        .iter()
+        .filter_map(|(file, rules)| {
+            Some(format!("{}: {}. Every write is blocked until it is repaired.", file.display(), rules.as_ref().err()?))
+        })
+        .collect();
+    let names: Vec<String> = files.iter().map(|(file, _)| file.display().to_string()).collect();
+    match (faults.is_empty(), names.is_empty()) {
+        (false, _) => failed(faults.join(" ")),
+        (true, true) => ok("There are none."),
+        (true, false) => ok(format!("In force: {}.", names.join(", "))),
+    }
+}
+
+async fn browser(desktop: &dyn crate::tools::framework::services::Desktop, settings: &Settings) -> Finding {
+    match desktop.browser_launcher().await {
+        Err(error) => failed(error.message),
+        Ok(_) if !settings.open_browser => {
+            not_checked("SEVDESK_CONFIRM_OPEN is off, so links go to the server's log (stderr).")
+        }
+        Ok(None) => failed(
+            "No program was found that opens links, so they go to the server's log (stderr). Install a browser, and on Linux xdg-utils.",
+        ),
+        Ok(Some(launcher)) => not_checked(format!(
+            "Pages can be served and {launcher} is there, but no browser was opened. sevdesk_connect opens one."
+        )),
+    }
+}

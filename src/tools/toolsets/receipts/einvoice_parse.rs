@@ -1,0 +1,67 @@
+//! What an e-invoice in a receipt folder says.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::books::FileType;
+use crate::einvoice::{EInvoice, Line};
+use crate::error::{Error, Result};
+use crate::files::{Receipt, read_einvoice};
+use crate::tools::framework::context::Context;
+use crate::tools::framework::output::size_in_result;
+
+/// Leaves room in a result for everything else.
+const BYTES_FOR_LINES: usize = 28_000;
+const SKONTO_IN_PROSE: &str = "`paymentTerms` mentions Skonto in words, which `skonto` does not cover.";
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    file: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Parsed {
+    file: String,
+    seller_name: Option<String>,
+    buyer_name: Option<String>,
+    #[serde(flatten)]
+    invoice: EInvoice,
+    line_count: usize,
+    left_out: Option<String>,
+    note: Option<&'static str>,
+}
+
+pub(super) async fn run(context: Context, Args { file }: Args) -> Result<Parsed> {
+    let Receipt { path, file, .. } = context.services.receipts()?.open(&file).await?;
+    let mut invoice = read_einvoice(&file).await?.ok_or_else(|| no_einvoice(file.r#type))?;
+    let (line_count, shown) = (invoice.lines.len(), lines_that_fit(&invoice.lines));
+    invoice.lines.truncate(shown);
+    let mentions_skonto = invoice.payment_terms.as_ref().is_some_and(|terms| terms.to_lowercase().contains("skonto"));
+    let note = (mentions_skonto && invoice.skonto.is_empty()).then_some(SKONTO_IN_PROSE);
+    Ok(Parsed {
+        file: path,
+        seller_name: invoice.seller.name.take(),
+        buyer_name: invoice.buyer.name.take(),
+        invoice,
+        line_count,
+        note,
+        left_out: (shown < line_count).then(|| {
+            format!("Only the first {shown} of {line_count} lines are shown. Totals and warnings cover them all.")
+        }),
+    })
+}
+
+fn lines_that_fit(lines: &[Line]) -> usize {
+    let mut bytes = 0;
+    let fits = |line: &&Line| {
+        bytes += size_in_result(line);
+        bytes <= BYTES_FOR_LINES
+    };
+    lines.iter().take_while(fits).count()
+}
+
+fn no_einvoice(r#type: FileType) -> Error {
+    let what = if r#type == FileType::Pdf { "This PDF holds no invoice XML" } else { "This file is a photo" };
+    Error::validation(format!("{what}, so it is not an e-invoice. Look at it with sevdesk_receipt_read."))
+}

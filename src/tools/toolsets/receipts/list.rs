@@ -1,0 +1,149 @@
+//! The files in the receipt folders, and what has become of them.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use futures_util::{StreamExt, stream};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::books::voucher::known::KnownVouchers;
+use crate::books::{Contact, Day, Document, DocumentId, FileType, Money, RecordRef, Status, text};
+use crate::einvoice::EInvoice;
+use crate::error::Result;
+use crate::files::{ListedFile, ReceiptSource, read_einvoice};
+use crate::tools::framework::context::Context;
+use crate::tools::framework::paging::{Page, Paging};
+use crate::tools::framework::values::Line;
+use crate::tools::toolsets::vouchers::{supplier_of, vouchers_around};
+
+const FILES_AT_ONCE: usize = 2;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// In the path
+    query: Option<Line>,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listed {
+    #[serde(flatten)]
+    page: Page<Item>,
+    upload_link: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Item {
+    file: String,
+    name: Option<String>,
+    bytes: u64,
+    modified: Option<Day>,
+    r#type: Option<FileType>,
+    e_invoice: Option<bool>,
+    seller_name: Option<String>,
+    number: Option<String>,
+    issue_date: Option<Day>,
+    gross: Option<Money>,
+    currency: Option<String>,
+    in_sevdesk: Option<Found>,
+    problem: Option<String>,
+    #[serde(skip)]
+    contents: Option<(String, Option<EInvoice>)>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Found {
+    voucher_id: DocumentId,
+    status: Status,
+    by: &'static str,
+}
+
+pub async fn run(context: Context, args: Args) -> Result<Listed> {
+    let folders = context.services.receipts()?;
+    let mut listing = folders.list().await?;
+    listing.files.retain(|file| {
+        args.query.as_ref().is_none_or(|query| text::matches(&query.0, [file.name.as_deref().or(Some(&file.path))]))
+    });
+    listing.files.sort_by_key(|file| Reverse(file.modified.and_then(Day::of)));
+    // Only the files of one page are opened, and each will take about four times the room.
+    let page = args.paging.page_within(9000, listing.files.iter().map(Item::listed), listing.gaps);
+    let mut items: Vec<Item> =
+        stream::iter(page.items).map(|item| item.opened(&*folders)).buffered(FILES_AT_ONCE).collect().await;
+
+    let sevdesk = context.sevdesk().await?;
+    let earliest = items.iter().filter_map(|item| item.issue_date.or(item.modified)).min();
+    let (known, contacts) = tokio::try_join!(vouchers_around(&sevdesk, earliest), sevdesk.contacts())?;
+    let uploads = context.services.guard.uploads(sevdesk.owner().await?.id)?;
+    for item in &mut items {
+        let found = item.voucher(&known, &contacts.rows, &uploads);
+        item.in_sevdesk = found.map(|(voucher, by)| Found { voucher_id: voucher.id, status: voucher.status, by });
+    }
+    let mut page = Page { items, ..page };
+    page.notes.push(
+        "A scan that somebody else entered in sevDesk is recognised only if its name holds the voucher's number."
+            .to_owned(),
+    );
+    if listing.upload_link.is_some() {
+        page.notes.push("To add receipts, give the user `uploadLink`, and list again once they are done.".to_owned());
+    }
+    Ok(Listed { page, upload_link: listing.upload_link })
+}
+
+impl Item {
+    fn listed(file: &ListedFile) -> Self {
+        Self {
+            file: file.path.clone(),
+            name: file.name.clone(),
+            bytes: file.bytes,
+            modified: file.modified.and_then(Day::of),
+            ..Self::default()
+        }
+    }
+
+    async fn opened(mut self, folders: &dyn ReceiptSource) -> Self {
+        let receipt = match folders.open(&self.file).await {
+            Ok(receipt) => receipt,
+            Err(error) => return Self { problem: Some(error.message), ..self },
+        };
+        let invoice = read_einvoice(&receipt.file).await.unwrap_or_else(|error| {
+            self.problem = Some(error.message);
+            None
+        });
+        (self.r#type, self.e_invoice) = (Some(receipt.file.r#type), Some(invoice.is_some()));
+        if let Some(invoice) = &invoice {
+            let short = |text: &Option<String>| text.as_deref().map(|text| text::one_line(text, 80));
+            (self.seller_name, self.number, self.currency) =
+                (short(&invoice.seller.name), short(&invoice.number), short(&invoice.currency));
+            (self.issue_date, self.gross) = (invoice.issue_date, invoice.gross);
+        }
+        Self {
+            contents: Some((receipt.sha256, invoice.map(|invoice| EInvoice { lines: Vec::new(), ..invoice }))),
+            ..self
+        }
+    }
+
+    fn voucher<'a>(
+        &self,
+        known: &'a KnownVouchers,
+        contacts: &[Contact],
+        uploads: &HashMap<String, RecordRef>,
+    ) -> Option<(&'a Document, &'static str)> {
+        let (sha256, invoice) = self.contents.as_ref()?;
+        if let Some(voucher) = uploads.get(sha256).and_then(|record| known.with_id(DocumentId(record.id.parse().ok()?)))
+        {
+            return Some((voucher, "same file"));
+        }
+        if let Some(invoice) = invoice {
+            let supplier = supplier_of(contacts, &invoice.seller);
+            let voucher = known.with_supplier_and_number(&supplier, invoice.number.as_deref());
+            return voucher.map(|voucher| (voucher, "supplier and number"));
+        }
+        let name = self.name.as_ref().unwrap_or(&self.file).rsplit(['/', '\\']).next()?;
+        known.numbered_in(name).map(|voucher| (voucher, "number in the file's name"))
+    }
+}

@@ -1,0 +1,40 @@
+//! Shows a receipt file as an image, so that the model can read it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::books::FileType;
+use crate::error::{Error, ErrorKind, Result};
+use crate::files::{DrawnPage, Receipt, draw_page};
+use crate::tools::framework::answer::WithPicture;
+use crate::tools::framework::context::Context;
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Args {
+    file: String,
+    #[schemars(range(min = 1))]
+    page: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Shown {
+    file: String,
+    format: FileType,
+    page: usize,
+    pages: usize,
+}
+
+pub(super) async fn run(context: Context, Args { file, page }: Args) -> Result<WithPicture<Shown>> {
+    let Receipt { path, file, .. } = context.services.receipts()?.open(&file).await?;
+    let (format, page) = (file.r#type, page.unwrap_or(1));
+    if format == FileType::Xml {
+        return Err(Error::validation("This file is XML, which has no pages. Read it with sevdesk_einvoice_parse."));
+    }
+    let DrawnPage { picture, pages } = draw_page(file, page).await.map_err(as_bad_input)?;
+    Ok(WithPicture(Shown { file: path, format, page, pages }, picture))
+}
+
+/// The file was chosen by the caller here, and is not a reply of sevDesk's.
+fn as_bad_input(error: Error) -> Error {
+    if error.kind == ErrorKind::OutputInvalid { Error { kind: ErrorKind::Validation, ..error } } else { error }
+}

@@ -1,0 +1,167 @@
+//! What anybody made or changed since a moment.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use futures_util::future::try_join_all;
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::report::{Reading, Report};
+use crate::books::reports::Remarks;
+use crate::books::{Day, DocumentKind, Money};
+use crate::error::{Error, Result};
+use crate::sevdesk::{Reader, Stamped};
+use crate::tools::framework::context::Context;
+use crate::tools::framework::paging::Paging;
+use crate::tools::framework::report_cache::{Part, Shelf};
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    since: String,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Changes {
+    since: String,
+    /// For the next call.
+    next_since: String,
+    counts: BTreeMap<String, usize>,
+    currency: &'static str,
+    items: Vec<Item>,
+    total: usize,
+    next_offset: Option<usize>,
+}
+
+#[derive(Clone, Serialize)]
+struct Item {
+    #[serde(skip)]
+    updated: Timestamp,
+    at: String,
+    change: &'static str,
+    #[serde(flatten)]
+    record: Record,
+}
+
+#[derive(Clone, Default, Serialize)]
+struct Record {
+    kind: String,
+    id: String,
+    number: Option<String>,
+    name: Option<String>,
+    date: Option<Day>,
+    status: Option<Value>,
+    amount: Option<Money>,
+}
+
+pub async fn run(context: Context, args: Args) -> Result<Report<Changes>> {
+    let since = moment(&args.since)?;
+    let work = |shelf: Arc<Shelf>| async move {
+        let mut remarks = Remarks::default();
+        let items = shelf.part("changes", move |books| changes(books, since)).await?;
+        let items = items.noting(&mut remarks);
+        remarks.in_general(
+            "sevDesk does not list deleted records, and does not say what changed in a record or who changed it.",
+        );
+        let mut counts = BTreeMap::new();
+        items.iter().for_each(|item| *counts.entry(item.record.kind.clone()).or_default() += 1);
+        let page = args.paging.page(items.iter().cloned(), Vec::new());
+        let (since, next_since) = (Day::berlin_stamp(since), Day::berlin_stamp(shelf.since));
+        let changes = Changes {
+            since,
+            next_since,
+            counts,
+            currency: "EUR",
+            items: page.items,
+            total: page.total,
+            next_offset: page.next_offset,
+        };
+        Ok((changes, remarks))
+    };
+    context.report(Reading::Own(format!("changes {since}")), work).await
+}
+
+/// Without an offset, a time is Berlin's.
+fn moment(typed: &str) -> Result<Timestamp> {
+    let typed = typed.trim();
+    let in_berlin = || {
+        let (day, time) = typed.parse::<Day>().map(|day| (day, "00:00")).ok().or_else(|| {
+            let (day, time) = typed.rsplit_once(['T', ' '])?;
+            Some((day.trim_end_matches(',').parse().ok()?, time))
+        })?;
+        Some(day.at(format!("{time:0>5}").parse().ok()?))
+    };
+    typed.parse().ok().filter(|instant| Day::of(*instant).is_some()).or_else(in_berlin).ok_or_else(|| {
+        Error::validation("`since` is not a day or time. Write it like 2026-06-30, 30.06.2026 or 2026-06-30T14:30.")
+    })
+}
+
+async fn changes(books: Reader, since: Timestamp) -> Result<Part<Vec<Item>>> {
+    let documents = try_join_all(DocumentKind::ALL.map(|kind| books.changed_documents(kind, since)));
+    let (documents, contacts, transactions) =
+        tokio::try_join!(documents, books.changed_contacts(since), books.changed_transactions(since))?;
+
+    let mut gaps = Vec::new();
+    let mut items = Vec::new();
+    for row in documents.into_iter().flat_map(|listing| listing.noting(&mut gaps)) {
+        items.push(Item::of(row, since, |document| Record {
+            kind: document.kind.noun().replace(' ', "_"),
+            id: document.id.to_string(),
+            number: document.number,
+            name: document.party.name,
+            date: document.day,
+            status: Some(json!(document.status)),
+            amount: Some(document.sums.gross),
+        }));
+    }
+    for row in contacts.noting(&mut gaps) {
+        items.push(Item::of(row, since, |contact| Record {
+            kind: "contact".to_owned(),
+            id: contact.id.to_string(),
+            number: contact.customer_number,
+            name: Some(contact.name),
+            ..Record::default()
+        }));
+    }
+    for row in transactions.noting(&mut gaps) {
+        items.push(Item::of(row, since, |transaction| Record {
+            kind: "transaction".to_owned(),
+            id: transaction.id.to_string(),
+            number: None,
+            name: transaction.name,
+            date: Some(transaction.date),
+            status: Some(json!(transaction.status)),
+            amount: Some(transaction.amount),
+        }));
+    }
+    items.sort_by_key(|item| Reverse(item.updated));
+    Ok(Part::new(items, gaps))
+}
+
+impl Item {
+    fn of<T>(row: Stamped<T>, since: Timestamp, describe: impl FnOnce(T) -> Record) -> Self {
+        let change = if row.created.is_some_and(|created| created >= since) { "created" } else { "updated" };
+        Self { updated: row.updated, at: Day::berlin_stamp(row.updated), change, record: describe(row.record) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_moment_is_read_in_berlin_unless_it_names_its_offset() {
+        let stamp = |typed| moment(typed).map(Day::berlin_stamp).ok();
+        for typed in ["2026-06-30T09:30", "30.06.2026 9:30", "30.06.2026, 09:30:00", "2026-06-30T07:30:00Z"] {
+            assert_eq!(stamp(typed).as_deref(), Some("2026-06-30T09:30:00+02:00"), "{typed}");
+        }
+        assert_eq!(stamp(" 1.1.2026").as_deref(), Some("2026-01-01T00:00:00+01:00"));
+        assert_eq!(stamp("yesterday"), None);
+    }
+}

@@ -1,0 +1,133 @@
+//! The month-end list.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::report::{Covering, NO_TAX_ADVICE, Report, Scope};
+use crate::books::reports::Remarks;
+use crate::books::reports::check::{self, Books, Check, Finding, Fix};
+use crate::books::{Day, Period, Status};
+use crate::error::Result;
+use crate::tools::framework::arguments::group;
+use crate::tools::framework::context::Context;
+use crate::tools::framework::paging::Paging;
+use crate::tools::framework::report_cache::Shelf;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    #[serde(flatten, deserialize_with = "group")]
+    scope: Scope,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Findings {
+    #[serde(flatten)]
+    covering: Covering,
+    ready: bool,
+    counts: BTreeMap<Check, usize>,
+    items: Vec<Item>,
+    total: usize,
+    next_offset: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Item {
+    #[serde(flatten)]
+    finding: Finding,
+    tool: &'static str,
+    fix: &'static str,
+}
+
+impl Item {
+    fn of(finding: Finding) -> Self {
+        const FINALIZE: &str = "Finalize it, or delete the draft.";
+        const RESET: &str = "If it is wrong, reset it to a draft and change or delete that.";
+        let (tool, fix) = match finding.fix {
+            Fix::FinalizeInvoice => ("sevdesk_invoice_finalize", FINALIZE),
+            Fix::FinalizeCreditNote => ("sevdesk_credit_note_finalize", FINALIZE),
+            Fix::FinalizeVoucher => ("sevdesk_voucher_finalize", FINALIZE),
+            Fix::AttachReceiptToDraft => ("sevdesk_voucher_update_draft", "Attach the receipt with `file`."),
+            Fix::AttachReceiptInSevdesk => (
+                "sevdesk_voucher_get",
+                "The user drops the receipt on the voucher in sevDesk. From here, only a draft takes a file.",
+            ),
+            Fix::BookTransaction => (
+                "sevdesk_reconcile_suggest",
+                "Find or create its document, then book it with sevdesk_transaction_book.",
+            ),
+            Fix::EnterMissingReceipt => {
+                ("sevdesk_voucher_create_draft", "Get the receipt and enter it, unless the subscription has ended.")
+            }
+            Fix::ExplainNumberGap => (
+                "sevdesk_activity",
+                "Look for a deleted draft. A gap cannot be filled: note its reason for the tax adviser.",
+            ),
+            Fix::EnterCustomerVatId => ("sevdesk_contact_update", "Enter the customer's VAT id."),
+            Fix::DeleteVoucherDraft => ("sevdesk_voucher_delete_draft", "Delete the draft."),
+            Fix::CancelInvoice => ("sevdesk_invoice_cancel", "If it is wrong, cancel it."),
+            Fix::CreditInvoice => ("sevdesk_credit_note_create_from_invoice", "If it is wrong, credit it."),
+            Fix::ResetVoucher => ("sevdesk_voucher_reset", RESET),
+            Fix::ResetCreditNote => ("sevdesk_credit_note_reset", RESET),
+            Fix::ReverseEnshrinedVoucher => {
+                ("sevdesk_voucher_create_draft", "It is enshrined. If it is wrong, reverse it with a negative voucher.")
+            }
+            Fix::AskAdviserAboutEnshrinedCreditNote => {
+                ("sevdesk_credit_note_get", "It is enshrined. If it is wrong, ask the tax adviser.")
+            }
+        };
+        Self { finding, tool, fix }
+    }
+}
+
+pub async fn run(context: Context, args: Args) -> Result<Report<Findings>> {
+    let today = Day::today();
+    let period = Some(args.scope.period.resolve()?).filter(|period| *period != Period::ALL_TIME);
+    let (period, reading) = (period.unwrap_or(today.month().plus(-1).period()), args.scope.reading());
+    let work = |shelf: Arc<Shelf>| async move {
+        let mut remarks = Remarks::default();
+        let (ledger, unassigned, parties, company) =
+            tokio::try_join!(shelf.ledger(), shelf.unassigned(), shelf.parties(), shelf.company())?;
+        let books = Books {
+            ledger: ledger.noting(&mut remarks),
+            unassigned: unassigned.noting(&mut remarks),
+            parties: parties.noting(&mut remarks),
+            small_business: company.small_business,
+            today,
+        };
+        let findings = check::findings(&books, period);
+        let mut counts = BTreeMap::new();
+        findings.iter().for_each(|finding| *counts.entry(finding.check).or_default() += 1);
+
+        let is_earlier = |day: Option<Day>| day.is_some() && day < period.from;
+        let drafts =
+            books.ledger.documents().iter().filter(|own| own.status == Status::Draft && is_earlier(own.day)).count();
+        let transactions = books.unassigned.iter().filter(|own| is_earlier(Some(own.transaction.date))).count();
+        if drafts + transactions > 0 {
+            remarks.in_general(&format!(
+                "Left from before this period, and not listed: {drafts} drafts, {transactions} unassigned transactions."
+            ));
+        }
+        remarks.in_general(&format!("Findings are hints, and some will have good reasons: ask the user before changing anything. {NO_TAX_ADVICE}"));
+
+        let ready = findings.is_empty() && remarks.gaps.is_empty();
+        let page = args.paging.page(findings.into_iter().map(Item::of), Vec::new());
+        Ok((
+            Findings {
+                covering: period.into(),
+                ready,
+                counts,
+                items: page.items,
+                total: page.total,
+                next_offset: page.next_offset,
+            },
+            remarks,
+        ))
+    };
+    context.report(reading, work).await
+}

@@ -1,0 +1,251 @@
+//! Records as a table, saved for a spreadsheet.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::report::{Reading, Report};
+use super::sources::ReadSources;
+use crate::books::chart::Account;
+use crate::books::reports::journal::{Detail, Posting, View};
+use crate::books::reports::turnover::{self, Counted};
+use crate::books::reports::{Flow, Remarks};
+use crate::books::{Document, DocumentKind, Money, Period, Sums, TaxRule};
+use crate::error::{Error, Result};
+use crate::files::Saved;
+use crate::files::spreadsheet::{self, Cell};
+use crate::language::Language;
+use crate::sevdesk::{DocumentQuery, Reader};
+use crate::tools::framework::arguments::group;
+use crate::tools::framework::context::Context;
+use crate::tools::framework::report_cache::{Part, Shelf};
+use crate::tools::framework::values::PeriodArgs;
+use crate::tools::toolsets::documents::describe;
+
+/// In English and in German. No first heading may start with `ID`, which Excel takes for another format.
+const DOCUMENT_COLUMNS: [&str; 2] = [
+    "Number;Date;Type;Status;Contact;Tax rule;Net EUR;VAT EUR;Gross EUR;Due;Foreign currency;Foreign gross;sevDesk id",
+    "Nummer;Datum;Art;Status;Kontakt;Steuerregel;Netto EUR;USt. EUR;Brutto EUR;Fällig;Fremdwährung;Brutto in Fremdwährung;sevDesk-ID",
+];
+const OPEN_COLUMN: [&str; 2] = ["Open EUR", "Offen EUR"];
+const ACCOUNT_COLUMNS: [&str; 2] = ["Account;Account name", "Konto;Kontobezeichnung"];
+const POSTING_COLUMNS: [&str; 2] = [
+    "Date;Account;Account name;Debit EUR;Credit EUR;Tax rule;Tax rate;Number;Contact;sevDesk id",
+    "Datum;Konto;Kontobezeichnung;Soll EUR;Haben EUR;Steuerregel;Steuersatz;Nummer;Kontakt;sevDesk-ID",
+];
+const TRANSACTION_COLUMNS: [&str; 2] = [
+    "Date;Account;Name;IBAN;Purpose;Amount;Currency;Status;sevDesk id",
+    "Datum;Konto;Name;IBAN;Verwendungszweck;Betrag;Währung;Status;sevDesk-ID",
+];
+
+#[rustfmt::skip]
+const GERMAN_STATUSES: [(&str, &str); 15] = [
+    ("draft", "Entwurf"), ("open", "offen"), ("partly_paid", "teilweise bezahlt"), ("paid", "bezahlt"),
+    ("cancelled", "storniert"), ("inactive", "inaktiv"), ("sent", "versendet"), ("rejected", "abgelehnt"),
+    ("accepted", "angenommen"), ("partly_invoiced", "teilweise berechnet"), ("invoiced", "berechnet"),
+    ("unassigned", "offen"), ("partly_assigned", "teilweise zugeordnet"), ("private", "privat"), ("booked", "gebucht"),
+];
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    of: Subject,
+    #[serde(flatten, deserialize_with = "group")]
+    period: PeriodArgs,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Subject {
+    Revenue,
+    Expenses,
+    Invoices,
+    CreditNotes,
+    Orders,
+    Vouchers,
+    Transactions,
+    Postings,
+}
+
+#[derive(Serialize)]
+pub struct Export {
+    #[serde(flatten)]
+    saved: Saved,
+    rows: usize,
+}
+
+type Rows = Vec<Vec<Cell>>;
+
+pub async fn run(context: Context, Args { of, period }: Args) -> Result<Report<Export>> {
+    let (period, services) = (period.resolve()?, context.services.clone());
+    let ends = [period.from.map(|day| format!("from {day}")), period.to.map(|day| format!("to {day}"))];
+    let title = format!("{} {}", word(of), ends.into_iter().flatten().collect::<Vec<_>>().join(" "));
+    let reading = Reading::Own(title.clone());
+    let work = |shelf: Arc<Shelf>| async move {
+        let (mut remarks, language) = (Remarks::default(), services.settings.language);
+        let table = Table { shelf: &shelf, period, language };
+        let rows = match of {
+            Subject::Revenue => table.counted(Flow::Revenue, &mut remarks).await?,
+            Subject::Expenses => table.counted(Flow::Expense, &mut remarks).await?,
+            Subject::Invoices => table.listed(DocumentKind::Invoice, &mut remarks).await?,
+            Subject::CreditNotes => table.listed(DocumentKind::CreditNote, &mut remarks).await?,
+            Subject::Orders => table.listed(DocumentKind::Order, &mut remarks).await?,
+            Subject::Vouchers => table.listed(DocumentKind::Voucher, &mut remarks).await?,
+            Subject::Transactions => table.transactions(&mut remarks).await?,
+            Subject::Postings => table.postings(&mut remarks).await?,
+        };
+        let columns: &[_] = match of {
+            Subject::Revenue | Subject::Expenses => &[DOCUMENT_COLUMNS, ACCOUNT_COLUMNS],
+            Subject::Transactions => &[TRANSACTION_COLUMNS],
+            Subject::Postings => &[POSTING_COLUMNS],
+            _ => &[DOCUMENT_COLUMNS, OPEN_COLUMN],
+        };
+        let header: Vec<&str> =
+            columns.iter().flat_map(|[english, german]| language.pick(english, german).split(';')).collect();
+        let content = spreadsheet::csv(&header, &rows)
+            .map_err(|_| Error::internal("The table could not be written. Please report it."))?;
+        // The file travels without this result.
+        let title = if remarks.gaps.is_empty() { title } else { format!("INCOMPLETE {title}") };
+        Ok((Export { saved: services.save(&title, "csv", content).await?, rows: rows.len() }, remarks))
+    };
+    context.report(reading, work).await
+}
+
+fn word(choice: impl Serialize) -> String {
+    json!(choice).as_str().unwrap_or_default().to_owned()
+}
+
+struct Table<'a> {
+    shelf: &'a Shelf,
+    period: Period,
+    language: Language,
+}
+
+impl Table<'_> {
+    /// The rows behind `sevdesk_records_summarize`.
+    async fn counted(&self, flow: Flow, remarks: &mut Remarks) -> Result<Rows> {
+        let view = View::Documents(Some(flow), Detail::Accounts);
+        let sources = ReadSources::read(self.shelf, view, self.period).await?;
+        let journal = sources.journal(self.shelf, view, self.period, remarks).await?;
+        let (documents, _) = turnover::counted(&journal, |_| true);
+        if documents.iter().any(|document| document.by_account().len() > 1) {
+            remarks.in_general("Some documents are on several accounts. For a row an account, export `postings`.");
+        }
+        let row = |counted: &Counted| {
+            let mut row = self.row(counted.origin.document, counted.sums());
+            row.extend(self.accounts(counted.by_account().into_iter().map(|(account, _)| account)));
+            row
+        };
+        Ok(documents.iter().map(row).collect())
+    }
+
+    /// The documents by their own days, as `sevdesk_postings_list` shows them unless told otherwise.
+    async fn postings(&self, remarks: &mut Remarks) -> Result<Rows> {
+        let view = View::Documents(None, Detail::Accounts);
+        let sources = ReadSources::read(self.shelf, view, self.period).await?;
+        let journal = sources.journal(self.shelf, view, self.period, remarks).await?;
+        let mut postings: Vec<_> = journal.postings().iter().collect();
+        postings.sort_by_key(|posting| posting.day);
+        let row = |posting: &Posting| {
+            let [number, name] = self.accounts([posting.account.as_ref()].into_iter());
+            let side = |amount: Money| Cell::Amount((amount > Money::ZERO).then_some(amount));
+            vec![
+                Cell::Day(Some(posting.day)),
+                number,
+                name,
+                side(posting.amount),
+                side(-posting.amount),
+                self.rule(posting.origin().and_then(|origin| origin.rule)),
+                Cell::Amount(posting.rate().map(Money::round)),
+                Cell::Text(posting.record.number().map(str::to_owned)),
+                Cell::Text(posting.record.name().map(str::to_owned)),
+                Cell::text(posting.record.reference().id),
+            ]
+        };
+        Ok(postings.into_iter().map(row).collect())
+    }
+
+    /// Their numbers in one cell, and their names in another.
+    fn accounts<'a>(&self, accounts: impl Iterator<Item = &'a Account> + Clone) -> [Cell; 2] {
+        let numbers = accounts.clone().filter_map(|account| account.number).map(|number| number.to_string());
+        let names = accounts.map(|account| account.marked_name(self.language.pick("derived", "abgeleitet")));
+        [numbers.collect::<Vec<_>>(), names.collect()].map(|texts| Cell::text(texts.join(" | ")))
+    }
+
+    fn rule(&self, rule: Option<TaxRule>) -> Cell {
+        Cell::Text(rule.map(|rule| self.language.pick(rule.english(), rule.german()).to_owned()))
+    }
+
+    async fn listed(&self, kind: DocumentKind, remarks: &mut Remarks) -> Result<Rows> {
+        let query = DocumentQuery { period: self.period, ..DocumentQuery::default() };
+        let read = move |books: Reader| async move {
+            let mut listing = books.documents(kind, &query).await?;
+            listing.rows.sort_by_key(|document| document.day);
+            Ok(Part::new(listing.rows, listing.gaps))
+        };
+        let documents = self.shelf.part("documents", read).await?;
+        remarks.in_general(
+            "Drafts are among the rows. For rows that add up to a report's total, export `revenue` or `expenses`.",
+        );
+        let with_open = |document: &Document| {
+            self.row(document, document.sums).into_iter().chain([Cell::Amount(Some(document.open()))]).collect()
+        };
+        Ok(documents.noting(remarks).iter().map(with_open).collect())
+    }
+
+    fn status(&self, status: impl Serialize) -> String {
+        let english = word(status);
+        let german =
+            GERMAN_STATUSES.iter().find(|(known, _)| *known == english).map_or("unbekannt", |(_, german)| german);
+        self.language.pick(&english.replace('_', " "), german).to_owned()
+    }
+
+    fn row(&self, document: &Document, sums: Sums) -> Vec<Cell> {
+        let foreign = document.foreign.as_ref();
+        vec![
+            Cell::Text(document.number.clone()),
+            Cell::Day(document.day),
+            Cell::text(describe::noun(self.language, document.r#type)),
+            Cell::text(self.status(document.status)),
+            Cell::Text(document.party.name.clone()),
+            self.rule(document.tax_rule),
+            Cell::Amount(Some(sums.net)),
+            Cell::Amount(Some(sums.tax)),
+            Cell::Amount(Some(sums.gross)),
+            Cell::Day(document.due),
+            Cell::Text(foreign.map(|foreign| foreign.currency.clone())),
+            Cell::Amount(foreign.map(|foreign| foreign.sums.gross.scaled(sums.gross, document.sums.gross))),
+            Cell::text(document.id.to_string()),
+        ]
+    }
+
+    async fn transactions(&self, remarks: &mut Remarks) -> Result<Rows> {
+        let period = self.period;
+        let read = move |books: Reader| async move {
+            let (transactions, accounts) =
+                tokio::try_join!(books.transactions(period, None, None), books.bank_accounts())?;
+            let mut gaps = Vec::new();
+            Ok(Part::new((transactions.noting(&mut gaps), accounts.noting(&mut gaps)), gaps))
+        };
+        let statement = self.shelf.part("transactions", read).await?;
+        let (transactions, accounts) = statement.noting(remarks);
+        let mut transactions: Vec<_> = transactions.iter().collect();
+        transactions.sort_by_key(|own| own.date);
+        let rows = transactions.into_iter().map(|own| {
+            let account = accounts.iter().find(|account| account.id == own.check_account_id);
+            vec![
+                Cell::Day(Some(own.date)),
+                Cell::Text(account.map(|account| account.name.clone())),
+                Cell::Text(own.name.clone()),
+                Cell::Text(own.iban.clone()),
+                Cell::Text(own.purpose.clone()),
+                Cell::Amount(Some(own.amount)),
+                Cell::Text(account.map(|account| account.currency.clone())),
+                Cell::text(self.status(own.status)),
+                Cell::text(own.id.to_string()),
+            ]
+        });
+        Ok(rows.collect())
+    }
+}

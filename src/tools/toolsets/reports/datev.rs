@@ -1,0 +1,139 @@
+//! The archive that a tax adviser imports into DATEV.
+
+use std::sync::OnceLock;
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::books::RecordRef;
+use crate::error::{Error, ErrorKind, Outcome, Result};
+use crate::files::Saved;
+use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Unbound};
+use crate::language::{Language, say};
+use crate::sevdesk::{DatevExport, DatevFormat, Reader, Writer, is_job_id};
+use crate::tools::framework::arguments::group;
+use crate::tools::framework::services::Services;
+use crate::tools::framework::values::PeriodArgs;
+
+const NO_ADVISER: &str = "The DATEV settings are missing. The user must ask the tax adviser for the adviser number (Beraternummer), the client number (Mandantennummer) and the start of the financial year, and enter all three in sevDesk under Export, DATEV.";
+
+pub struct Export(pub Services);
+
+#[derive(Hash, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    #[serde(flatten, deserialize_with = "group")]
+    period: PeriodArgs,
+    /// csv: bookings (default). xml: documents
+    format: Option<DatevFormat>,
+    include_images: Option<bool>,
+    /// Fetch an unfinished export
+    job_id: Option<String>,
+}
+
+#[derive(Hash)]
+pub struct Plan {
+    export: DatevExport,
+    earlier_job: Option<String>,
+    archive: Unbound<OnceLock<Archive>>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Archive {
+    id: String,
+    #[serde(flatten)]
+    saved: Saved,
+}
+
+#[async_trait]
+impl Change for Export {
+    type Args = Args;
+    type Plan = Plan;
+    type Record = Archive;
+
+    const REPEATS_ADD_UP: bool = true;
+
+    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
+        let (from, to) = args.period.closed()?;
+        let format = args.format.unwrap_or(DatevFormat::Csv);
+        if format.always_has_images() && args.include_images == Some(false) {
+            return Err(Error::validation("The format xml always holds the receipt images."));
+        }
+        let earlier_job = args.job_id.as_deref().map(|id| id.trim().to_owned());
+        if earlier_job.as_ref().is_some_and(|id| !is_job_id(id)) {
+            return Err(Error::validation("`jobId` is not the id of an export. Leave it out to start a new one."));
+        }
+        if !books.company().await?.has_datev_settings {
+            return Err(Error::validation(NO_ADVISER));
+        }
+        let export =
+            DatevExport { from, to, format, images: format.always_has_images() || args.include_images == Some(true) };
+
+        let (first, last) = (language.day(from), language.day(to));
+        let mut preview = Preview::new(
+            say!(language, "DATEV export", "DATEV-Export"),
+            say!(language, "Export {first} to {last} for DATEV.", "{first} bis {last} für DATEV exportieren."),
+            say!(
+                language,
+                "Nothing is locked or changed in the books.",
+                "In der Buchhaltung wird nichts festgeschrieben oder geändert."
+            ),
+        );
+        let contents = match format {
+            DatevFormat::Csv => language.pick("Bookings (CSV)", "Buchungsstapel (CSV)"),
+            DatevFormat::Xml => language.pick("Documents (XML)", "Belege (XML)"),
+        };
+        preview.fact(language.pick("Contents", "Inhalt"), contents);
+        preview.fact(
+            language.pick("Receipt images", "Belegbilder"),
+            if export.images { language.pick("yes", "ja") } else { language.pick("no", "nein") },
+        );
+        preview.optional_fact(language.pick("Started earlier as", "Bereits gestartet als"), earlier_job.as_ref());
+        Ok(Prepared {
+            preview,
+            footprint: Footprint::default(),
+            plan: Plan { export, earlier_job, archive: Unbound(OnceLock::new()) },
+        })
+    }
+
+    /// However it fails, the books are as they were.
+    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
+        let id = match &plan.earlier_job {
+            Some(id) => id.clone(),
+            None => {
+                books.start_datev_export(plan.export).await.map_err(|error| error.with_outcome(Outcome::NotApplied))?
+            }
+        };
+        // sevDesk does not say what an earlier job covers.
+        let DatevExport { from, to, .. } = plan.export;
+        let title =
+            if plan.earlier_job.is_some() { format!("DATEV job {id}") } else { format!("DATEV {from} to {to}") };
+        let saved = self.fetch(books, &id, &title).await.map_err(|mut error| {
+            if is_job_id(&id)
+                && !matches!(error.kind, ErrorKind::Validation | ErrorKind::NotFound | ErrorKind::Forbidden)
+            {
+                error.message += &format!(" To fetch this export later, call again with jobId {id}.");
+            }
+            error.with_outcome(Outcome::NotApplied)
+        })?;
+        plan.archive.0.get_or_init(|| Archive { id, saved });
+        Ok(())
+    }
+
+    async fn read_back(&self, _: &Reader, plan: &Plan, _: &[RecordRef]) -> Result<Option<Landed<Archive>>> {
+        let landed = |archive: &Archive| Landed {
+            affected: vec![RecordRef::new("ExportJob", &archive.id)],
+            record: archive.clone(),
+            warnings: Vec::new(),
+        };
+        Ok(plan.archive.0.get().map(landed))
+    }
+}
+
+impl Export {
+    async fn fetch(&self, books: &Writer, job: &str, title: &str) -> Result<Saved> {
+        let archive = books.wait_for_export(job, || self.0.guard.is_shutting_down()).await?;
+        self.0.save(title, "zip", archive).await
+    }
+}

@@ -1,0 +1,88 @@
+//! Profit and loss for a period, as the money moved and as the Anlage EÜR counts it.
+
+use std::sync::Arc;
+
+use futures_util::future::try_join_all;
+use serde::Serialize;
+
+use super::report::{Covering, NO_TAX_ADVICE, Report, Scope};
+use super::sources::ReadSources;
+use crate::books::chart::AccountClass;
+use crate::books::reports::bridge::{self, Balances, Step};
+use crate::books::reports::euer::{self, Euer};
+use crate::books::reports::journal::{Bank, Event, View};
+use crate::books::reports::profit::{self, Statement};
+use crate::books::reports::{Remarks, Tally, UnassignedMoney};
+use crate::books::{Day, Money, Period};
+use crate::error::Result;
+use crate::sevdesk::{Reader, unless_refused};
+use crate::tools::framework::context::Context;
+use crate::tools::framework::report_cache::Shelf;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Profit {
+    #[serde(flatten)]
+    covering: Covering,
+    amounts: &'static str,
+    #[serde(flatten)]
+    statement: Statement,
+    unassigned_incoming: Tally,
+    unassigned_outgoing: Tally,
+    euer: Euer,
+    bridge: Vec<Step>,
+    balances: Option<Balances>,
+}
+
+pub async fn run(context: Context, scope: Scope) -> Result<Report<Profit>> {
+    let (from, to) = scope.period.closed()?;
+    let period = Period::between(from, to);
+    let work = |shelf: Arc<Shelf>| async move {
+        let mut remarks = Remarks::default();
+        let sources = ReadSources::read(&shelf, View::Payments, period).await?;
+        let (journal, opening, closing) = tokio::try_join!(
+            sources.journal(&shelf, View::Payments, period, &mut remarks),
+            balance(&shelf, sources.bank(), from.plus_days(-1)),
+            balance(&shelf, sources.bank(), to),
+        )?;
+        let balances = opening.zip(closing).map(|(opening, closing)| Balances::new(opening, closing));
+        if balances.is_none() {
+            remarks.gaps.push("sevDesk gave no balance for some account, so `bridge` is not held against them.".into());
+        }
+        let small_business = sources.company.small_business;
+        let statement = profit::statement(&journal, small_business, &mut remarks);
+        let bridge = bridge::steps(&journal, balances, &mut remarks);
+
+        let postings = journal.of(Event::Payment).filter(|posting| posting.account.class == AccountClass::Unassigned);
+        let unassigned = UnassignedMoney::of(postings.map(|posting| -posting.amount));
+        if unassigned.incoming.count + unassigned.outgoing.count > 0 {
+            remarks.in_general("Unassigned money is in neither `profit` nor `euer`. Booking it can change both.");
+        }
+        remarks.in_general(&format!(
+            "`profit` is money by the day it moved, on income and cost accounts. `euer` adds VAT, depreciation and the \
+             limits on deductions. `bridge` names all other money. {NO_TAX_ADVICE}"
+        ));
+        let profit = Profit {
+            covering: period.into(),
+            amounts: if small_business { "gross" } else { "net" },
+            euer: euer::of(&journal, &statement),
+            statement,
+            unassigned_incoming: unassigned.incoming,
+            unassigned_outgoing: unassigned.outgoing,
+            bridge,
+            balances,
+        };
+        Ok((profit, remarks))
+    };
+    context.report(scope.reading(), work).await
+}
+
+/// Of all accounts in euros, at the end of `day`.
+async fn balance(shelf: &Shelf, bank: &Bank, day: Day) -> Result<Option<Money>> {
+    let ids: Vec<_> = bank.accounts().iter().map(|account| account.id).collect();
+    let read = move |books: Reader| async move {
+        let balances = try_join_all(ids.into_iter().map(|id| books.balance(id, day))).await?;
+        Ok(balances.into_iter().sum::<Money>())
+    };
+    Ok(unless_refused(shelf.part(&format!("balance {day}"), read).await)?.as_deref().copied())
+}

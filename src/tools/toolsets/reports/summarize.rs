@@ -1,0 +1,254 @@
+//! Totals of revenue, expenses or bank transactions, in groups.
+
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::report::{Covering, NO_TAX_ADVICE, Report, Scope};
+use super::sources::ReadSources;
+use crate::books::chart::Account;
+use crate::books::reports::journal::{Detail, Origin, View};
+use crate::books::reports::summary::{self, Group, Label, grouped};
+use crate::books::reports::turnover::{self, Counted, LeftOut};
+use crate::books::reports::{Flow, Product, Remarks, Tally};
+use crate::books::{ContactId, Day, Money, Period, Sums, TaxRule, Transaction, TransactionStatus, text};
+use crate::error::{Error, Result};
+use crate::tools::framework::arguments::group;
+use crate::tools::framework::context::Context;
+use crate::tools::framework::report_cache::Shelf;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    of: Subject,
+    group_by: Option<Grouping>,
+    contact_id: Option<ContactId>,
+    #[serde(flatten, deserialize_with = "group")]
+    scope: Scope,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Subject {
+    Revenue,
+    Expenses,
+    Transactions,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Grouping {
+    Month,
+    Quarter,
+    Year,
+    Contact,
+    TaxRule,
+    Account,
+    Product,
+}
+
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+pub enum Summary {
+    Documents {
+        #[serde(flatten)]
+        totals: Totals<Sums>,
+        foreign: Option<Vec<ForeignTotal>>,
+        left_out: Option<Vec<LeftOut>>,
+    },
+    Transactions {
+        #[serde(flatten)]
+        totals: Totals<Movements>,
+        private: Tally,
+    },
+}
+
+#[derive(Serialize)]
+pub struct Totals<Figures> {
+    #[serde(flatten)]
+    covering: Covering,
+    #[serde(flatten)]
+    figures: Figures,
+    count: usize,
+    groups: Vec<Group<Figures>>,
+}
+
+/// A part of the total, in its own currency and in euros.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ForeignTotal {
+    currency: String,
+    gross: Money,
+    gross_in_euros: Money,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct Movements {
+    received: Money,
+    paid: Money,
+    net: Money,
+}
+
+impl AddAssign for Movements {
+    fn add_assign(&mut self, other: Self) {
+        *self =
+            Self { received: self.received + other.received, paid: self.paid + other.paid, net: self.net + other.net };
+    }
+}
+
+pub async fn run(context: Context, args: Args) -> Result<Report<Summary>> {
+    let (period, grouping) = (args.scope.period.resolve()?, args.group_by.unwrap_or(Grouping::Month));
+    let flow = match args.of {
+        Subject::Revenue => Some(Flow::Revenue),
+        Subject::Expenses => Some(Flow::Expense),
+        Subject::Transactions if args.contact_id.is_some() || grouping.needs_documents() => {
+            return Err(Error::validation(
+                "Transactions have no contact id, tax rule, account or product. `groupBy` contact groups them by name.",
+            ));
+        }
+        Subject::Transactions => None,
+    };
+    if let Some(id) = args.contact_id {
+        context.sevdesk().await?.contact(id).await?;
+    }
+    let work = |shelf: Arc<Shelf>| async move {
+        let mut remarks = Remarks::default();
+        let summary = match flow {
+            Some(flow) => {
+                let view = View::Documents(Some(flow), grouping.detail());
+                let sources = ReadSources::read(&shelf, view, period).await?;
+                let journal = sources.journal(&shelf, view, period, &mut remarks).await?;
+                let concerns = |origin: &Origin| args.contact_id.is_none() || origin.source.party.id == args.contact_id;
+                let (documents, left_out) = turnover::counted(&journal, concerns);
+                if matches!(grouping, Grouping::Account | Grouping::Product) {
+                    remarks.in_general("A document counts in each group that it has a position in.");
+                }
+                remarks.in_general(&format!(
+                    "Finished documents by their date, paid or not. Drafts, reminders and templates are left out, and \
+                     so are taxes, interest received, private and pass-through money: see `leftOut`. {NO_TAX_ADVICE}"
+                ));
+                Summary::Documents {
+                    totals: of_documents(&documents, period, grouping),
+                    foreign: foreign_totals(&documents),
+                    left_out: (!left_out.is_empty()).then_some(left_out),
+                }
+            }
+            None => {
+                let bank = shelf.bank(period).await?;
+                remarks.in_general(
+                    "Bank transactions in euros by value date, transfers between own accounts included. \
+                     Private ones are left out. This is no revenue or profit.",
+                );
+                of_transactions(bank.noting(&mut remarks).transactions(), period, grouping)
+            }
+        };
+        Ok((summary, remarks))
+    };
+    context.report(args.scope.reading(), work).await
+}
+
+impl Grouping {
+    fn needs_documents(self) -> bool {
+        matches!(self, Self::TaxRule | Self::Account | Self::Product)
+    }
+
+    fn detail(self) -> Detail {
+        match self {
+            Self::Account => Detail::Accounts,
+            Self::Product => Detail::Products,
+            _ => Detail::Totals,
+        }
+    }
+
+    fn of_time(self, day: Day) -> Option<Label> {
+        match self {
+            Self::Month => Some(summary::month(day)),
+            Self::Quarter => Some(summary::quarter(day)),
+            Self::Year => Some(summary::year(day)),
+            Self::Contact | Self::TaxRule | Self::Account | Self::Product => None,
+        }
+    }
+
+    /// `count` is that of the records, of which each can have several rows.
+    fn totals<Figures>(
+        self,
+        period: Period,
+        count: usize,
+        rows: Vec<(Label, Figures)>,
+        weight: fn(&Figures) -> Money,
+    ) -> Totals<Figures>
+    where
+        Figures: Copy + Default + AddAssign,
+    {
+        let mut figures = Figures::default();
+        rows.iter().for_each(|(_, own)| figures += *own);
+        let is_by_time = matches!(self, Self::Month | Self::Quarter | Self::Year);
+        Totals { covering: period.into(), figures, count, groups: grouped(rows, (!is_by_time).then_some(weight)) }
+    }
+}
+
+fn named(name: Option<&str>) -> Label {
+    (text::one_line(name.unwrap_or("none"), 80), None)
+}
+
+fn with_id(id: Option<impl ToString>, name: Option<&str>) -> Label {
+    id.map_or_else(|| named(name), |id| (id.to_string(), Some(named(name).0)))
+}
+
+fn by_product(document: &Counted) -> Vec<(Label, Sums)> {
+    let mut products = BTreeMap::<String, (Label, Sums)>::new();
+    for (Product { part, name }, sums) in document.by_product() {
+        let label = with_id(part, name.as_deref());
+        products.entry(label.0.clone()).or_insert((label, Sums::default())).1 += sums;
+    }
+    products.into_values().collect()
+}
+
+fn of_documents(documents: &[Counted], period: Period, grouping: Grouping) -> Totals<Sums> {
+    let rows = |document: &Counted| {
+        let Origin { source, rule, .. } = document.origin;
+        let label = match grouping {
+            Grouping::Product => return by_product(document),
+            Grouping::Account => {
+                let label = |account: &Account| with_id(account.number, Some(&account.marked_name("derived")));
+                return document.by_account().into_iter().map(|(account, sums)| (label(account), sums)).collect();
+            }
+            Grouping::Contact => with_id(source.party.id, source.party.name.as_deref()),
+            Grouping::TaxRule => with_id(rule.map(|rule| rule.0), rule.map(TaxRule::english)),
+            _ => grouping.of_time(document.day).unwrap_or_default(),
+        };
+        vec![(label, document.sums())]
+    };
+    grouping.totals(period, documents.len(), documents.iter().flat_map(rows).collect(), |sums| sums.net)
+}
+
+fn foreign_totals(documents: &[Counted]) -> Option<Vec<ForeignTotal>> {
+    let mut totals = BTreeMap::<&str, ForeignTotal>::new();
+    for document in documents {
+        let (source, euros) = (document.origin.source, document.sums().gross);
+        let Some(foreign) = &source.foreign else { continue };
+        let empty =
+            || ForeignTotal { currency: foreign.currency.clone(), gross: Money::ZERO, gross_in_euros: Money::ZERO };
+        let total = totals.entry(&foreign.currency).or_insert_with(empty);
+        total.gross += foreign.sums.gross.scaled(euros, source.sums.gross);
+        total.gross_in_euros += euros;
+    }
+    (!totals.is_empty()).then(|| totals.into_values().collect())
+}
+
+fn of_transactions(transactions: &[Transaction], period: Period, grouping: Grouping) -> Summary {
+    let (private, business): (Vec<_>, Vec<_>) =
+        transactions.iter().partition(|own| own.status == TransactionStatus::Private);
+    let row = |own: &&Transaction| {
+        let movements =
+            Movements { received: own.amount.max(Money::ZERO), paid: (-own.amount).max(Money::ZERO), net: own.amount };
+        (grouping.of_time(own.date).unwrap_or_else(|| named(own.name.as_deref())), movements)
+    };
+    Summary::Transactions {
+        totals: grouping.totals(period, business.len(), business.iter().map(row).collect(), |movements| movements.net),
+        private: private.iter().map(|own| own.amount).collect(),
+    }
+}

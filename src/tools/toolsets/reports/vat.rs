@@ -1,0 +1,213 @@
+//! The VAT return for a period, and the documents behind a line.
+
+use std::sync::Arc;
+
+use rust_decimal::Decimal;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::report::{Covering, NO_TAX_ADVICE, Report, Scope};
+use super::sources::ReadSources;
+use crate::books::reports::Remarks;
+use crate::books::reports::journal::{Journal, View};
+use crate::books::reports::vat::{self, Basis, Comparison, Difference, Figures, Filed, FiledReturn, Lines};
+use crate::books::{Day, DocumentId, DocumentKind, Foreign, Money, Period, text};
+use crate::error::{Error, Result};
+use crate::sevdesk::{Reader, unless_refused};
+use crate::tools::framework::arguments::group;
+use crate::tools::framework::context::Context;
+use crate::tools::framework::paging::Paging;
+use crate::tools::framework::report_cache::{Part, Shelf};
+
+const BYTES_FOR_DOCUMENTS: usize = 15_000;
+
+type Returns = Part<Vec<FiledReturn>>;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Args {
+    /// Soll is accrual, Ist is cash; default as last filed
+    basis: Option<Basis>,
+    /// List its documents, e.g. 81
+    line: Option<String>,
+    #[serde(flatten, deserialize_with = "group")]
+    scope: Scope,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Return {
+    #[serde(flatten)]
+    covering: Covering,
+    basis: Basis,
+    /// The period of the return that the basis is taken from.
+    basis_from: Option<String>,
+    lines: Lines,
+    tax_owed: Money,
+    input_tax: Money,
+    payable: Money,
+    filed: Option<Filed>,
+    differences: Option<Vec<Difference>>,
+    eu_sales: Option<Vec<EuSale>>,
+    one_stop_shop: Option<Vec<ShopSale>>,
+    #[serde(flatten)]
+    behind: Option<Behind>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct EuSale {
+    vat_id: Option<String>,
+    line: &'static str,
+    #[serde(flatten)]
+    figures: Figures,
+}
+
+#[derive(Serialize)]
+struct ShopSale {
+    country: Option<String>,
+    rate: Option<String>,
+    #[serde(flatten)]
+    figures: Figures,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Behind {
+    line: &'static str,
+    items: Vec<Item>,
+    total: usize,
+    next_offset: Option<usize>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Item {
+    kind: DocumentKind,
+    id: DocumentId,
+    number: Option<String>,
+    contact: Option<String>,
+    date: Option<Day>,
+    counts_on: Day,
+    #[serde(flatten)]
+    figures: Figures,
+    foreign: Option<Foreign>,
+}
+
+pub async fn run(context: Context, args: Args) -> Result<Report<Return>> {
+    let (from, to) = args.scope.period.closed()?;
+    let (period, line) = (Period::between(from, to), args.line.as_deref().map(line_named).transpose()?);
+    let reading = args.scope.reading();
+    let work = |shelf: Arc<Shelf>| async move {
+        let mut remarks = Remarks::default();
+        let returns = filed_returns(&shelf).await?;
+        let basis = basis(args.basis, returns.as_deref())?;
+        let sources = ReadSources::read(&shelf, View::Vat(basis), period).await?;
+        let journal = sources.journal(&shelf, View::Vat(basis), period, &mut remarks).await?;
+
+        let lines = vat::lines(&journal, period);
+        let (tax_owed, input_tax) = vat::totals(&lines);
+        let eu_sale = |((vat_id, line), figures): ((Option<&str>, _), _)| EuSale {
+            vat_id: vat_id.map(str::to_owned),
+            line,
+            figures,
+        };
+        let shop_sale = |((country, rate), figures): ((Option<&str>, Option<Decimal>), _)| ShopSale {
+            country: country.map(str::to_owned),
+            rate: rate.map(|rate| rate.to_string()),
+            figures,
+        };
+        let eu_sales = listed(vat::eu_sales(&journal, sources.parties(), &mut remarks).into_iter().map(eu_sale));
+        vat::remark_on(&journal, period, sources.company.small_business, &mut remarks);
+        remarks.in_general(&format!(
+            "`payable` is line 83, from exact cents; the form cuts bases to whole euros. {NO_TAX_ADVICE}"
+        ));
+        let comparison = compare(&journal, period, basis, returns.as_deref(), &mut remarks);
+        let (filed, differences) = comparison.map(|own| (own.filed, own.differences)).unzip();
+        let newest = returns.as_deref().and_then(|returns| vat::newest(returns.value()));
+
+        let vat_return = Return {
+            covering: period.into(),
+            basis,
+            basis_from: if args.basis.is_none() { newest.map(|filed| filed.period_name.clone()) } else { None },
+            lines,
+            tax_owed,
+            input_tax,
+            payable: tax_owed - input_tax,
+            filed,
+            differences,
+            eu_sales,
+            one_stop_shop: listed(vat::one_stop_shop(&journal, sources.parties()).into_iter().map(shop_sale)),
+            behind: line.map(|line| behind(line, &journal, &args.paging)),
+        };
+        Ok((vat_return, remarks))
+    };
+    context.report(reading, work).await
+}
+
+/// `None` if sevDesk does not hand them out.
+pub(super) async fn filed_returns(shelf: &Shelf) -> Result<Option<Arc<Returns>>> {
+    let read = |books: Reader| async move {
+        let listing = books.filed_returns().await?;
+        Ok(Part::new(listing.rows, listing.gaps))
+    };
+    unless_refused(shelf.part("filed returns", read).await)
+}
+
+/// A return that could not be read may be the newest, so then none of them gives the basis.
+pub(super) fn basis(given: Option<Basis>, returns: Option<&Returns>) -> Result<Basis> {
+    let (newest, cause) = match returns {
+        Some(returns) if returns.gaps().is_empty() => {
+            (vat::newest(returns.value()), "no VAT return was filed through sevDesk")
+        }
+        _ => (None, "the filed returns could not all be read"),
+    };
+    given.or(newest.map(|filed| filed.basis)).ok_or_else(|| {
+        Error::validation(format!("`basis` is required, because {cause}. Ask the user: Soll is accrual, Ist is cash."))
+    })
+}
+
+fn compare(
+    journal: &Journal,
+    period: Period,
+    basis: Basis,
+    returns: Option<&Returns>,
+    remarks: &mut Remarks,
+) -> Option<Comparison> {
+    let Some(returns) = returns else {
+        remarks.in_general("The filed returns could not be read, so these lines are not compared with any.");
+        return None;
+    };
+    remarks.notes.extend_from_slice(returns.gaps());
+    vat::compare(journal, period, basis, returns.value(), remarks)
+}
+
+fn line_named(typed: &str) -> Result<&'static str> {
+    let squeezed = text::squeezed(typed);
+    let number = squeezed.trim_start_matches("kennzahl").trim_start_matches("kz");
+    let name = vat::TAX_LINES.iter().find(|(_, tax_line)| *tax_line == number).map_or(number, |(line, _)| line);
+    let known = vat::LINES.into_iter().find(|line| text::squeezed(line) == name);
+    known.ok_or_else(|| Error::validation(format!("`line` must be one of {}.", vat::LINES.join(", "))))
+}
+
+fn listed<Row>(rows: impl Iterator<Item = Row>) -> Option<Vec<Row>> {
+    Some(rows.collect::<Vec<_>>()).filter(|rows| !rows.is_empty())
+}
+
+fn behind(line: &'static str, journal: &Journal, paging: &Paging) -> Behind {
+    let mut own: Vec<_> = vat::items(journal).filter(|item| item.line == line).collect();
+    own.sort_by_key(|item| item.day);
+    let item = |vat::Item { origin, day, figures, .. }| Item {
+        kind: origin.document.kind,
+        id: origin.document.id,
+        number: origin.document.number.clone(),
+        contact: origin.source.party.name.clone(),
+        date: origin.document.day,
+        counts_on: day,
+        figures,
+        foreign: origin.document.foreign.clone(),
+    };
+    let page = paging.page_within(BYTES_FOR_DOCUMENTS, own.into_iter().map(item), Vec::new());
+    Behind { line, items: page.items, total: page.total, next_offset: page.next_offset }
+}

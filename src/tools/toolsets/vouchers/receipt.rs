@@ -1,0 +1,81 @@
+//! The file of a voucher. A plan holds its hash and not its bytes, so that a batch of scans stays small.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use crate::books::{DocumentId, File, FileType};
+use crate::error::{Error, Outcome, Result};
+use crate::files::{Receipt, ReceiptSource};
+use crate::guard::{self, GuardView, Preview};
+use crate::language::Language;
+use crate::sevdesk::Reader;
+use crate::tools::framework::services::Services;
+use crate::tools::framework::values::FilePath;
+
+pub struct Receipts {
+    source: Result<Arc<dyn ReceiptSource>>,
+    guard: GuardView,
+}
+
+#[derive(Clone)]
+pub struct Attachment {
+    source: Arc<dyn ReceiptSource>,
+    path: String,
+    label: String,
+    r#type: FileType,
+    pub sha256: String,
+}
+
+impl Receipts {
+    pub fn of(services: &Services) -> Self {
+        Self { source: services.receipts(), guard: services.guard.clone() }
+    }
+
+    pub async fn open(&self, typed: &FilePath) -> Result<(Attachment, File)> {
+        let source = self.source.clone()?;
+        let Receipt { path, label, file, sha256, .. } = source.open(&typed.0).await?;
+        Ok((Attachment { source, path, label, r#type: file.r#type, sha256 }, file))
+    }
+
+    pub async fn attachment(&self, typed: Option<&FilePath>) -> Result<Option<Attachment>> {
+        match typed {
+            Some(typed) => Ok(Some(self.open(typed).await?.0)),
+            None => Ok(None),
+        }
+    }
+
+    /// The voucher that this connector attached the same file to, which may be gone since.
+    pub async fn attached_to(&self, sevdesk: &Reader, attachment: &Attachment) -> Result<Option<DocumentId>> {
+        let uploads = self.guard.uploads(sevdesk.owner().await?.id)?;
+        Ok(uploads.get(&attachment.sha256).and_then(|record| record.id.parse().ok()).map(DocumentId))
+    }
+}
+
+impl Attachment {
+    /// With its name, if it is still the file that was previewed.
+    pub async fn load(&self) -> Result<(String, File)> {
+        let receipt = self.source.open(&self.path).await.map_err(|error| error.with_outcome(Outcome::NotApplied))?;
+        if receipt.sha256 != self.sha256 {
+            return Err(Error::validation("The file changed after the preview. Send the call again.")
+                .with_outcome(Outcome::NotApplied));
+        }
+        Ok((receipt.name, receipt.file))
+    }
+
+    pub fn show(&self, preview: &mut Preview, language: Language) {
+        preview.fact(language.pick("File", "Datei"), &self.label);
+        let own = self.clone();
+        preview.receipts.extend((self.r#type != FileType::Xml).then(|| {
+            guard::Receipt::new(move || {
+                let own = own.clone();
+                async move { Ok(own.load().await?.1) }
+            })
+        }));
+    }
+}
+
+impl Hash for Attachment {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.sha256.hash(state);
+    }
+}

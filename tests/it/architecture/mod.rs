@@ -1,0 +1,114 @@
+//! Holds the source code to the rules of `docs/architecture.md`.
+
+mod circles;
+mod source;
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use source::{is_within, product_files, words};
+
+/// The one part of `guard` that lies below `sevdesk`.
+const WRITE_CAPABILITY: &str = "guard::capability";
+const MAX_COLUMNS: usize = 120;
+
+fn assert_none(faults: Vec<String>, advice: &str) {
+    assert!(faults.is_empty(), "\n{}\n{advice}", faults.join("\n"));
+}
+
+/// The rows of the code map: a module, and the modules that it may import.
+fn code_map() -> Vec<(&'static str, Vec<&'static str>)> {
+    let page = include_str!("../../../docs/architecture.md");
+    let (_, from_table) = page.split_once("| Module | Its job | May import |").expect("the code map");
+    let in_backticks = |cell: &'static str| cell.split('`').skip(1).step_by(2);
+    let mut map = Vec::new();
+    for row in from_table.lines().skip(2).take_while(|line| line.starts_with('|')) {
+        let cells: Vec<&str> = row.split('|').collect();
+        map.extend(in_backticks(cells[1]).map(|module| (module, in_backticks(cells[3]).collect())));
+    }
+    map
+}
+
+/// Each of these is a single file that any module but `practice` may import.
+const SHARED: [&str; 7] = ["digest", "error", "language", "loopback", "private_file", "sync", "tier"];
+
+#[test]
+fn every_import_follows_the_code_map() {
+    let map = code_map();
+    let mut faults = Vec::new();
+    for file in product_files().iter().filter(|file| !file.module.is_empty()) {
+        let own = file.module[0].as_str();
+        let Some((_, allowed)) = map.iter().find(|(module, _)| *module == own) else {
+            faults.push(format!("`{own}` has no row"));
+            continue;
+        };
+        let shared = if own == "practice" { &[][..] } else { &SHARED[..] };
+        for import in file.imports() {
+            if ![own].iter().chain(allowed).chain(shared).any(|module| is_within(&import, module)) {
+                faults.push(format!("{} imports {}", file.path.display(), import.join("::")));
+            }
+        }
+    }
+    assert_none(faults, "The code map in docs/architecture.md says what each module may import.");
+}
+
+/// The compiler keeps a tool from making a `Writer`. This keeps it from building a way around the guard.
+#[test]
+fn no_tool_reaches_past_its_services() {
+    let forbidden = ["Guard", "Asker", "Caller", "Ticket", "Audit", "Transport", "reqwest"];
+    let mut faults = Vec::new();
+    for file in product_files().iter().filter(|file| file.is_in("tools") && !file.is_in("tools::toolbox")) {
+        for word in file.words_in_code().iter().filter(|word| forbidden.contains(&word.as_str())) {
+            faults.push(format!("{} uses {word}", file.path.display()));
+        }
+    }
+    assert_none(faults, "A tool that changes anything implements `Change`, and the toolbox hands it to the guard.");
+}
+
+fn tool_names() -> BTreeSet<String> {
+    let manifest: Value = serde_json::from_str(include_str!("../../../manifest.json")).expect("JSON");
+    let tools = manifest["tools"].as_array().expect("a list of tools");
+    tools.iter().map(|tool| tool["name"].as_str().expect("a name").to_owned()).collect()
+}
+
+#[test]
+fn books_and_sevdesk_name_no_tool() {
+    let tools = tool_names();
+    let mut faults = Vec::new();
+    for file in product_files().iter().filter(|file| file.is_in("books") || file.is_in("sevdesk")) {
+        for word in words(&file.text).iter().filter(|word| tools.contains(*word)) {
+            faults.push(format!("{} names {word}", file.path.display()));
+        }
+    }
+    assert_none(faults, "Return a typed value, such as a `Remedy`, and let `tools` put it into words.");
+}
+
+#[test]
+fn every_tool_that_a_text_names_exists() {
+    let tools = tool_names();
+    let mut faults = Vec::new();
+    // The grants' database has a column `sevdesk_token`.
+    for file in product_files().iter().filter(|file| !file.is_in("remote::grants")) {
+        for word in file.words_in_strings() {
+            if word.starts_with("sevdesk_") && !["sevdesk_", "sevdesk_mcp"].contains(&&*word) && !tools.contains(&word)
+            {
+                faults.push(format!("{} names {word}", file.path.display()));
+            }
+        }
+    }
+    assert_none(faults, "If the tool is new, renew manifest.json with `UPDATE_GENERATED=1 cargo test`.");
+}
+
+/// rustfmt silently leaves a whole expression as it is if one line of it cannot be made to fit.
+#[test]
+fn no_line_is_too_long_for_the_formatter() {
+    let mut faults = Vec::new();
+    for file in product_files() {
+        let whole = std::fs::read_to_string(&file.path).expect("a source file");
+        for (number, _) in (1..).zip(whole.lines()).filter(|(_, line)| line.chars().count() > MAX_COLUMNS) {
+            faults.push(format!("{}:{number}", file.path.display()));
+        }
+    }
+    assert_none(faults, "Break a long text after a space, with a backslash at the end of the line.");
+}
