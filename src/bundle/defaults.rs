@@ -5,16 +5,14 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::plain_text::{self, printable};
-use crate::settings::panel::{self, FIELDS, Field, FieldKind};
-use crate::settings::proxy_address;
+use crate::settings::definitions::panel_fields;
+use crate::settings::panel::{Field, FieldKind};
+use crate::settings::{FOLDER_PLACEHOLDERS, parse_on_or_off};
 
 pub(super) type Defaults = BTreeMap<&'static str, Value>;
 
 const NO_TOKEN: &str = "a token cannot be part of a bundle, because everyone who has the file could read it; \
     each user enters their own";
-
-/// What the server expands at the start of a folder.
-const USER_FOLDERS: [&str; 5] = ["~", "${HOME}", "${DOCUMENTS}", "${DESKTOP}", "${DOWNLOADS}"];
 
 /// Reads `KEY=VALUE` pairs. Only a list of folders may be named more than once.
 pub(super) fn parse(assignments: &[String]) -> Result<Defaults, String> {
@@ -22,10 +20,12 @@ pub(super) fn parse(assignments: &[String]) -> Result<Defaults, String> {
     for assignment in assignments {
         let (key, value) = assignment.split_once('=').ok_or("write --set as KEY=VALUE, such as allow_write=true")?;
         let field = field_named(key)?;
-        match (defaults.get_mut(field.key), value_for(field, value.trim())?) {
+        match (defaults.get_mut(field.key), value_for(&field, value.trim())?) {
             (Some(Value::Array(folders)), Value::Array(more)) => folders.extend(more),
             (Some(_), _) => return Err(format!("{} is set twice", field.key)),
-            (None, value) => drop(defaults.insert(field.key, value)),
+            (None, value) => {
+                defaults.insert(field.key, value);
+            }
         }
     }
     Ok(defaults)
@@ -35,7 +35,7 @@ pub(super) fn parse(assignments: &[String]) -> Result<Defaults, String> {
 pub(super) fn is_allowed(field: &Field, default: &Value) -> bool {
     match (field.kind, default) {
         (FieldKind::Switch { .. }, Value::Bool(_)) => true,
-        (FieldKind::Text | FieldKind::Folder, Value::String(text)) => value_for(field, text).is_ok(),
+        (FieldKind::Text { .. } | FieldKind::Folder, Value::String(text)) => value_for(field, text).is_ok(),
         (FieldKind::Folders, Value::Array(folders)) => {
             folders.iter().all(|folder| folder.as_str().is_some_and(|folder| check_folder(folder).is_ok()))
         }
@@ -43,53 +43,42 @@ pub(super) fn is_allowed(field: &Field, default: &Value) -> bool {
     }
 }
 
-fn field_named(name: &str) -> Result<&'static Field, String> {
+fn field_named(name: &str) -> Result<Field, String> {
     let key = name.trim().to_lowercase().replace('-', "_");
-    panel::field(&key).ok_or_else(|| {
-        if key.contains("token") {
-            return NO_TOKEN.to_owned();
-        }
-        let closest = FIELDS.iter().map(|field| field.key).min_by_key(|known| strsim::levenshtein(known, &key));
-        let reason = if key.contains("confirm") || key.contains("approv") {
-            ", and no setting switches off the approval of binding steps and e-mails".to_owned()
-        } else {
-            format!("; the closest is {}", closest.unwrap_or(""))
-        };
-        format!("`{}` is not in the settings panel{reason}", printable(name))
-    })
+    if let Some(field) = panel_fields().find(|field| field.key == key) {
+        return Ok(field);
+    }
+    if key.contains("token") {
+        return Err(NO_TOKEN.to_owned());
+    }
+    let hint = if key.contains("confirm") || key.contains("approv") {
+        ", and no setting switches off the approval of binding steps and e-mails".to_owned()
+    } else {
+        let closest = panel_fields().map(|field| field.key).min_by_key(|known| strsim::levenshtein(known, &key));
+        format!("; the closest is {}", closest.unwrap_or(""))
+    };
+    Err(format!("`{}` is not in the settings panel{hint}", printable(name)))
 }
 
 fn value_for(field: &Field, text: &str) -> Result<Value, String> {
     let value = match field.kind {
         FieldKind::Token => return Err(NO_TOKEN.to_owned()),
-        FieldKind::Switch { .. } => switch(text).map(Value::from),
-        FieldKind::Text | FieldKind::Folder if text.is_empty() => Ok(text.into()),
+        FieldKind::Switch { .. } => {
+            parse_on_or_off(text).map(Value::from).map_err(|_| "must be true or false".to_owned())
+        }
+        FieldKind::Text { .. } | FieldKind::Folder if text.is_empty() => Ok(text.into()),
         FieldKind::Folders if text.is_empty() => Ok(Value::Array(Vec::new())),
-        FieldKind::Text => check_text(field, text).map(|()| text.into()),
+        FieldKind::Text { check_default } => check_text(text, check_default).map(|()| text.into()),
         FieldKind::Folder => check_folder(text).map(|()| text.into()),
         FieldKind::Folders => check_folder(text).map(|()| vec![text].into()),
     };
     value.map_err(|cause| format!("the value of {} {cause}", field.key))
 }
 
-fn switch(text: &str) -> Result<bool, String> {
-    match text.to_lowercase().as_str() {
-        "1" | "true" | "yes" | "on" => Ok(true),
-        "0" | "false" | "no" | "off" => Ok(false),
-        _ => Err("must be true or false".to_owned()),
-    }
-}
-
-/// A mistake here would otherwise show only on each user's computer.
-fn check_text(field: &Field, text: &str) -> Result<(), String> {
+/// A mistake in a text would otherwise show only on each user's computer.
+fn check_text(text: &str, check_default: fn(&str) -> Result<(), &'static str>) -> Result<(), String> {
     plain_text::check(text)?;
-    let cause = match field.key {
-        "language" if !matches!(text, "de" | "en" | "auto") => "must be de, en or auto",
-        "proxy" if text.contains('@') => "holds a user name or password, and everyone who has the bundle could read it",
-        "proxy" if proxy_address(text).is_none() => "must be an address such as proxy.example:8080",
-        _ => return Ok(()),
-    };
-    Err(cause.to_owned())
+    Ok(check_default(text)?)
 }
 
 /// A folder is an argument of its own, so anything but a full path could be taken for a flag.
@@ -97,9 +86,9 @@ fn check_text(field: &Field, text: &str) -> Result<(), String> {
 fn check_folder(folder: &str) -> Result<(), String> {
     let (start, rest) = folder.split_once(['/', '\\']).unwrap_or((folder, ""));
     let has_drive = matches!(folder.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
-    if USER_FOLDERS.contains(&start) || has_drive || folder.starts_with('/') || folder.starts_with("\\\\") {
+    if FOLDER_PLACEHOLDERS.contains(&start) || has_drive || folder.starts_with('/') || folder.starts_with("\\\\") {
         plain_text::check(rest)
     } else {
-        Err(format!("must be a full path, or start with one of {}", USER_FOLDERS.join(", ")))
+        Err(format!("must be a full path, or start with one of {}", FOLDER_PLACEHOLDERS.join(", ")))
     }
 }

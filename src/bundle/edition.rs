@@ -5,7 +5,9 @@ use serde_json::Value;
 use super::defaults::{self, Defaults};
 use super::{Contents, manifest, plain_text};
 use crate::guard::restrictions::Rules;
-use crate::settings::panel::FIELDS;
+use crate::settings::Setting;
+use crate::settings::definitions::{panel_fields, tier_switch};
+use crate::tier::Tier;
 use crate::tools;
 
 const SUPPORT_FLAG: &str = "--support=";
@@ -22,9 +24,9 @@ impl Edition {
     /// Leaves out whatever `customize` would have refused, so that it stands out as an oddity.
     pub fn of(contents: &Contents) -> Self {
         let restrictions = (0..).map_while(|index| contents.file(&restrictions_path(index))).map(<[u8]>::to_vec);
-        let defaults = FIELDS.iter().filter_map(|field| {
+        let defaults = panel_fields().filter_map(|field| {
             let default = &contents.manifest["user_config"][field.key]["default"];
-            defaults::is_allowed(field, default).then(|| (field.key, default.clone()))
+            defaults::is_allowed(&field, default).then(|| (field.key, default.clone()))
         });
         let arguments = contents.manifest["server"]["mcp_config"]["args"].as_array().into_iter().flatten();
         let support = arguments.filter_map(Value::as_str).find_map(|argument| argument.strip_prefix(SUPPORT_FLAG));
@@ -46,7 +48,8 @@ impl Edition {
     }
 
     pub fn allows_changes(&self) -> bool {
-        self.defaults.iter().any(|(key, default)| key.starts_with("allow_") && *default == true)
+        let mut tier_fields = Tier::ALL.into_iter().filter_map(|tier| tier_switch(tier)?.field());
+        tier_fields.any(|field| self.defaults.get(field.key) == Some(&Value::Bool(true)))
     }
 }
 

@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 use super::edition::Edition;
 use super::executable::WINDOWS_PATH;
 use super::{LAUNCHER_PATH, Platform, descriptions, icons};
-use crate::settings::panel::{FIELDS, Field, FieldKind};
+use crate::settings::definitions::{self, panel_fields};
+use crate::settings::panel::{Field, FieldKind};
 use crate::tools::{PROMPTS, Prompt, catalogue};
 
 pub(super) const PATH: &str = "manifest.json";
@@ -29,7 +30,7 @@ pub(super) fn build(platforms: &BTreeSet<Platform>, edition: &Edition) -> Value 
         catalogue().iter().map(|tool| json!({ "name": tool.name, "description": tool.description })).collect();
     let prompts: Vec<Value> = PROMPTS.iter().map(prompt).collect();
     let user_config: Map<String, Value> =
-        FIELDS.iter().map(|field| (field.key.to_owned(), setting(field, edition))).collect();
+        panel_fields().map(|field| (field.key.to_owned(), user_config_entry(&field, edition))).collect();
     let platform_keys: Vec<&str> = platforms.iter().map(|platform| platform.key()).collect();
 
     json!({
@@ -74,18 +75,28 @@ fn server(platforms: &BTreeSet<Platform>, edition: &Edition) -> Value {
     } else {
         (WINDOWS_PATH, windows)
     };
-    // Other users of the machine can read a process's arguments.
-    launch["env"] = json!({ "SEVDESK_API_TOKEN": placeholder("api_token") });
+    launch["env"] = environment().into();
     json!({ "type": "binary", "entry_point": entry_point, "mcp_config": launch })
+}
+
+/// A token is passed in a variable, because other users of the computer can read a process's arguments.
+fn environment() -> Map<String, Value> {
+    let mut variables = Map::new();
+    for setting in definitions::ALL {
+        if let Some(Field { kind: FieldKind::Token, key, .. }) = setting.field() {
+            variables.insert(setting.to_string(), placeholder(key).into());
+        }
+    }
+    variables
 }
 
 fn arguments(edition: &Edition) -> Vec<String> {
     let (mut values, mut folders, mut lists) = (Vec::new(), Vec::new(), Vec::new());
-    for field in FIELDS {
+    for field in panel_fields() {
         let (flag, value) = (format!("--{}", field.flag()), placeholder(field.key));
         match field.kind {
             FieldKind::Token => {}
-            FieldKind::Switch { .. } | FieldKind::Text => values.push(format!("{flag}={value}")),
+            FieldKind::Switch { .. } | FieldKind::Text { .. } => values.push(format!("{flag}={value}")),
             // The host expands a list, and leaves a `$` in a path intact, only in a whole argument.
             FieldKind::Folder => folders.extend([flag, value]),
             FieldKind::Folders => lists.extend([flag, value]),
@@ -96,19 +107,19 @@ fn arguments(edition: &Edition) -> Vec<String> {
 }
 
 /// Nothing is required and everything has a default, or the host would not start the server.
-fn setting(field: &Field, edition: &Edition) -> Value {
+fn user_config_entry(field: &Field, edition: &Edition) -> Value {
     let mut setting = match field.kind {
         FieldKind::Token => json!({ "type": "string", "sensitive": true, "default": "" }),
-        FieldKind::Switch { default } => json!({ "type": "boolean", "default": default }),
-        FieldKind::Text => json!({ "type": "string", "default": "" }),
+        FieldKind::Switch { default, .. } => json!({ "type": "boolean", "default": default }),
+        FieldKind::Text { .. } => json!({ "type": "string", "default": "" }),
         FieldKind::Folder => json!({ "type": "directory", "default": "" }),
         FieldKind::Folders => json!({ "type": "directory", "multiple": true, "default": [] }),
     };
     if let Some(default) = edition.defaults.get(field.key) {
         setting["default"] = default.clone();
     }
-    setting["title"] = field.label().into();
-    setting["description"] = format!("{} / {}", field.description.de, field.description.en).into();
+    setting["title"] = field.title.joined().into();
+    setting["description"] = field.description.joined().into();
     setting
 }
 

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, bail};
 
 use crate::books::{Day, text};
 use crate::guard::audit::{self, Entry, History};
-use crate::settings::{self, Launch, Settings};
+use crate::settings::definitions::AUDIT_LOG;
+use crate::settings::{self, LaunchOptions, Settings};
 
 #[derive(clap::Subcommand)]
 pub enum AuditCommand {
@@ -19,13 +20,13 @@ pub enum AuditCommand {
 
 #[derive(clap::Args)]
 pub struct LogFile {
-    /// The log [default: SEVDESK_AUDIT_LOG, or else the extension's]
+    #[arg(help = format!("The log [default: {AUDIT_LOG}, or else the extension's]"))]
     file: Option<PathBuf>,
 }
 
 impl LogFile {
     fn path(self) -> Result<PathBuf> {
-        let configured = || Settings::from_environment(Launch::default()).audit_log;
+        let configured = || Settings::from_environment(LaunchOptions::default()).audit_log;
         self.file.or_else(configured).or_else(settings::default_audit_log).context("name the log file")
     }
 }

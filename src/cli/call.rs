@@ -12,6 +12,7 @@ use super::{WRONG_USAGE, serve, wiring};
 use crate::guard::{Caller, Deadline};
 use crate::pages::{ApprovalPages, Frame};
 use crate::settings::Settings;
+use crate::settings::definitions::CONFIRM_OPEN;
 use crate::tools::{self, Output, Toolbox};
 
 /// The page ends with this program, so the browser gets a moment to show the outcome.
@@ -30,7 +31,7 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
             return Ok(WRONG_USAGE.into());
         }
     };
-    let pages = Arc::new(ApprovalPages::new(Frame::of(&settings), settings.open_browser, true));
+    let pages = Arc::new(ApprovalPages::new(Frame::of(&settings), settings.is_on(&CONFIRM_OPEN), true));
     let (toolbox, connect) = wiring::toolbox(settings).await?;
     let work = async {
         let output = call_to_the_end(&toolbox, &pages, name, arguments).await;

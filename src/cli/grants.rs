@@ -8,13 +8,14 @@ use clap::{Args, Subcommand};
 
 use crate::books::Day;
 use crate::remote::Grants;
+use crate::settings::definitions::REMOTE_STATE_DIR;
 use crate::settings::remote::grants_folder;
 
 #[derive(Args)]
 pub struct GrantsCommand {
     #[command(subcommand)]
     action: Action,
-    /// The state folder [default: SEVDESK_REMOTE_STATE_DIR]
+    #[arg(help = format!("The state folder [default: {REMOTE_STATE_DIR}]"))]
     #[arg(long, global = true, value_name = "FOLDER")]
     state_dir: Option<PathBuf>,
     /// The grants of a server that runs with --practice
@@ -39,7 +40,7 @@ enum Action {
 
 pub fn run(GrantsCommand { action, state_dir, practice }: GrantsCommand) -> Result<()> {
     let folder = state_dir.or_else(crate::settings::remote::state_dir_from_environment);
-    let folder = folder.context("name the state folder with --state-dir or SEVDESK_REMOTE_STATE_DIR")?;
+    let folder = folder.with_context(|| format!("name the state folder with --state-dir or {REMOTE_STATE_DIR}"))?;
     let grants = Grants::open_existing(&grants_folder(&folder, practice))?;
     let mut all = grants.all()?;
     let Action::Revoke { id, account } = action else {

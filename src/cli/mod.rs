@@ -20,7 +20,7 @@ use clap::{Args, Parser, Subcommand};
 
 use crate::files::worker;
 use crate::practice::{Company, Options};
-use crate::settings::{Launch, PanelValues, Settings};
+use crate::settings::{LaunchOptions, PanelValues, Settings};
 
 /// Lets Claude work in a sevDesk account, behind a human's approval. Unofficial.
 #[derive(Parser)]
@@ -119,8 +119,8 @@ struct ServeFlags {
 }
 
 impl BooksFlags {
-    fn launch(self) -> Launch {
-        Launch { practice: self.practice, restriction_files: self.restrictions, ..Launch::default() }
+    fn launch(self) -> LaunchOptions {
+        LaunchOptions { practice: self.practice, restriction_files: self.restrictions, ..LaunchOptions::default() }
     }
 
     fn settings(self) -> Settings {
@@ -154,12 +154,12 @@ async fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Serve(ServeFlags { http: None, books }) => serve::run(books.settings()).await?,
         Command::Serve(ServeFlags { http: Some(address), books }) => {
-            serve::over_http(Settings::from_environment(Launch { over_http: true, ..books.launch() }), &address)
+            serve::over_http(Settings::from_environment(LaunchOptions { over_http: true, ..books.launch() }), &address)
                 .await?;
         }
         Command::Grants(command) => grants::run(command)?,
         Command::Extension { restrictions, support, panel } => {
-            serve::run(Settings::from_environment(Launch {
+            serve::run(Settings::from_environment(LaunchOptions {
                 practice: false,
                 restriction_files: restrictions,
                 panel: Some(panel),

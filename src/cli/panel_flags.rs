@@ -1,16 +1,18 @@
-//! One flag for each field of the settings panel. They take any text, because a usage error
-//! would end the server where nobody can see why.
+//! Gives the `extension` command one flag for each field of the settings panel.
+//!
+//! The flags take any text, because a usage error would end the server where nobody can see why.
 
 use std::ffi::OsString;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 
 use crate::settings::PanelValues;
-use crate::settings::panel::{FIELDS, Field, FieldKind};
+use crate::settings::definitions::panel_fields;
+use crate::settings::panel::{Field, FieldKind};
 
 /// The token travels in the environment, never in an argument list.
-fn flag_fields() -> impl Iterator<Item = &'static Field> {
-    FIELDS.iter().filter(|field| field.kind != FieldKind::Token)
+fn flag_fields() -> impl Iterator<Item = Field> {
+    panel_fields().filter(|field| !matches!(field.kind, FieldKind::Token))
 }
 
 impl Args for PanelValues {
@@ -24,8 +26,10 @@ impl Args for PanelValues {
             match field.kind {
                 FieldKind::Folders => flag.value_name("FOLDER").num_args(0..),
                 FieldKind::Folder => flag.value_name("FOLDER").num_args(0..=1),
-                FieldKind::Text => flag.value_name("TEXT").num_args(0..=1),
-                _ => flag.value_name("true|false").num_args(0..=1).default_missing_value("true"),
+                FieldKind::Text { .. } => flag.value_name("TEXT").num_args(0..=1),
+                FieldKind::Switch { .. } | FieldKind::Token => {
+                    flag.value_name("true|false").num_args(0..=1).default_missing_value("true")
+                }
             }
         }))
     }
@@ -45,7 +49,7 @@ impl FromArgMatches for PanelValues {
                 .map(|value| value.to_string_lossy().into_owned())
                 .collect()
         };
-        Ok(Self(flag_fields().map(|field| (field.key, values(field.key))).collect()))
+        Ok(Self::new(flag_fields().map(|field| (field, values(field.key)))))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -9,13 +9,14 @@ use super::{diagnostics, wiring};
 use crate::mcp::Server;
 use crate::pages::{ApprovalPages, Frame};
 use crate::settings::Settings;
+use crate::settings::definitions::CONFIRM_OPEN;
 
 pub async fn run(settings: Settings) -> Result<()> {
     diagnostics::start(&settings);
     for problem in settings.problems.iter().chain(&settings.notices) {
         eprintln!("sevdesk-mcp: {problem}");
     }
-    let pages = Arc::new(ApprovalPages::new(Frame::of(&settings), settings.open_browser, false));
+    let pages = Arc::new(ApprovalPages::new(Frame::of(&settings), settings.is_on(&CONFIRM_OPEN), false));
     let (toolbox, _) = wiring::toolbox(settings).await?;
     let guard = Arc::clone(toolbox.guard());
     let session = async {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::wiring;
 use crate::books::text;
 use crate::keychain;
-use crate::settings::{DEFAULT_LABEL, Launch, Settings, check_label};
+use crate::settings::{DEFAULT_KEYCHAIN_LABEL, LaunchOptions, Settings, parse_keychain_label};
 use crate::sevdesk::{Reader, Token, Transport};
 
 #[derive(clap::Subcommand)]
@@ -23,7 +23,7 @@ pub enum TokenCommand {
 #[derive(clap::Args)]
 pub struct Label {
     /// The name of the keychain entry
-    #[arg(default_value = DEFAULT_LABEL)]
+    #[arg(default_value = DEFAULT_KEYCHAIN_LABEL)]
     label: String,
 }
 
@@ -32,7 +32,7 @@ pub async fn run(command: TokenCommand) -> Result<()> {
     | TokenCommand::Check(Label { label })
     | TokenCommand::Delete(Label { label })) = &command;
     // Checked here and not by clap, which would repeat a token that was given in its place.
-    let label = check_label(label).map_err(anyhow::Error::msg)?;
+    let label = parse_keychain_label(label).map_err(anyhow::Error::msg)?;
     match command {
         TokenCommand::Set(_) => {
             keychain::store(&label, read_token()?).await?;
@@ -58,7 +58,7 @@ fn read_token() -> Result<Token> {
 }
 
 async fn check(label: &str) -> Result<()> {
-    let settings = Settings::from_environment(Launch::default());
+    let settings = Settings::from_environment(LaunchOptions::default());
     wiring::require_sound(&settings)?;
     let remedy = format!("Store a current one with `sevdesk-mcp token set {label}`.");
     let Some(token) = keychain::read(label).await? else { bail!("there is no token \"{label}\". {remedy}") };

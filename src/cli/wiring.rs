@@ -12,6 +12,7 @@ use crate::keychain;
 use crate::pages::{self, ConnectPage, Frame};
 use crate::practice::Company;
 use crate::settings::Settings;
+use crate::settings::definitions::CONFIRM_OPEN;
 use crate::sevdesk::{Client, FixedToken, Token, TokenSupply, Transport};
 use crate::tools::{self, Desktop, Toolbox};
 
@@ -27,8 +28,12 @@ pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage
     let client = Client::new(Arc::new(Transport::new(settings.connection.clone())), supply);
     let guard = Guard::new(settings, client, tools::restrictable_names());
     let settings = &guard.settings;
-    let connect =
-        ConnectPage::new(Frame::of(settings), Arc::clone(&guard.client), settings.in_extension, settings.open_browser);
+    let connect = ConnectPage::new(
+        Frame::of(settings),
+        Arc::clone(&guard.client),
+        settings.in_extension,
+        settings.is_on(&CONFIRM_OPEN),
+    );
     let connect = Arc::new(connect);
     Ok((Toolbox::new(guard, places, Some(connect.clone())), connect))
 }

@@ -16,6 +16,7 @@ use super::ticket::{Approval, Key, Stage, Ticket};
 use crate::digest::digest;
 use crate::error::{Error, ErrorKind, Outcome, Result};
 use crate::settings::Way;
+use crate::settings::definitions::{CONFIRM, DRY_RUN};
 use crate::sevdesk::Reader;
 use crate::tier::Tier;
 
@@ -35,7 +36,7 @@ impl Guard {
         let outcome = async {
             let attempt = self.attempt(caller).await?;
             let log = attempt.log_for(&submission).await?;
-            if dry_run || self.settings.dry_run {
+            if dry_run || self.settings.is_on(&DRY_RUN) {
                 return attempt.dry_run(&submission, &log).await;
             }
             let key = Key { login: attempt.books.login_id(), args_hash: submission.args_hash() };
@@ -113,9 +114,8 @@ impl Attempt<'_> {
         let reviewed = self.review(submission, log).await?;
         let unlogged = log.record(Event::DryRun { preview: &reviewed.preview, preview_hash: &reviewed.hash }).err();
         let settings = &self.guard.settings;
-        let forced = settings
-            .dry_run
-            .then(|| format!("Nothing is changed while {} is on.", settings.name_of("dry_run", "SEVDESK_DRY_RUN")));
+        let forced =
+            settings.is_on(&DRY_RUN).then(|| format!("Nothing is changed while {} is on.", settings.name_of(&DRY_RUN)));
         Ok(Reply::ok(json!({
             "status": "dry_run",
             "preview": reviewed.preview.in_brief(settings.language),
@@ -304,9 +304,9 @@ fn declined(ticket: &Ticket, rule: &'static str, message: &str) -> Reply {
 }
 
 fn no_dialog() -> Error {
-    Error::forbidden(
-        "This needs the user's approval, and this client cannot show the dialog (MCP elicitation), so nobody was asked. The user can set SEVDESK_CONFIRM=browser to approve on a page instead.",
-    )
+    Error::forbidden(format!(
+        "This needs the user's approval, and this client cannot show the dialog (MCP elicitation), so nobody was asked. The user can set {CONFIRM}=browser to approve on a page instead."
+    ))
 }
 
 fn could_not_ask(log: &CallLog, error: Error) -> Reply {

@@ -9,11 +9,12 @@ use tokio::sync::{Mutex, oneshot};
 
 use super::{KeychainError, Outcome, change_mark, finish, start_reading};
 use crate::error::{Error, Result};
+use crate::settings::definitions::{API_TOKEN, API_TOKEN_FILE};
 use crate::settings::{Settings, TokenSource};
 use crate::sevdesk::{FixedToken, Token, TokenSupply};
 
 pub fn supply(settings: &Settings) -> Box<dyn TokenSupply> {
-    let field = settings.name_of("api_token", "SEVDESK_API_TOKEN");
+    let field = settings.name_of(&API_TOKEN);
     match &settings.token {
         TokenSource::Given(token) => Box::new(FixedToken {
             token: token.clone(),
@@ -68,8 +69,7 @@ impl TokenSupply for TokenFile {
     }
 
     fn remedy(&self) -> String {
-        "The user must save a current token, as plain UTF-8 text, in the file that SEVDESK_API_TOKEN_FILE names."
-            .to_owned()
+        format!("The user must save a current token, as plain UTF-8 text, in the file that {API_TOKEN_FILE} names.")
     }
 }
 

@@ -16,6 +16,7 @@ use crate::digest::random_bytes;
 use crate::error::{Error, Result};
 use crate::guard::{Answer, Asker, Carried, Deadline, Ticket};
 use crate::language::Language;
+use crate::settings::definitions::CONFIRM;
 use crate::sync::lock;
 
 const SWITCH: &str = "approve";
@@ -66,9 +67,9 @@ impl Asker for Dialog {
         std::mem::forget(abandoned);
         match result {
             Ok(result) => Ok(answer(&result)),
-            Err(ServiceError::McpError(refusal)) => Err(Error::forbidden(
-                "The client failed to show the approval dialog, so nobody was asked. The user can approve on a page instead: by SEVDESK_CONFIRM=browser, or in the extension by switching off asking in the chat.",
-            )
+            Err(ServiceError::McpError(refusal)) => Err(Error::forbidden(format!(
+                "The client failed to show the approval dialog, so nobody was asked. The user can approve on a page instead: by {CONFIRM}=browser, or in the extension by switching off asking in the chat."
+            ))
             .with_detail(text::one_line(&refusal.message, 200))),
             Err(_) => Ok(Answer::Unanswered),
         }

@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use crate::settings::definitions::API_TOKEN;
+
 /// A launcher that is still running by then has become the browser.
 const LAUNCH_PATIENCE: Duration = Duration::from_secs(2);
 
@@ -42,7 +44,7 @@ async fn open_in_browser(link: String) -> bool {
 
 fn launch(launcher: &mut Command) -> bool {
     // The browser must inherit neither the token nor the protocol's streams.
-    launcher.env_remove("SEVDESK_API_TOKEN").stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    launcher.env_remove(API_TOKEN.to_string()).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     launcher.status().is_ok_and(|status| status.success())
 }
 
@@ -68,7 +70,7 @@ fn desktop_session() -> Vec<(String, String)> {
     let listing = Command::new("systemctl")
         .args(["--user", "show-environment"])
         .env("XDG_RUNTIME_DIR", format!("/run/user/{user}"))
-        .env_remove("SEVDESK_API_TOKEN")
+        .env_remove(API_TOKEN.to_string())
         .output();
     let listing = listing.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default();
     let variables = listing.lines().filter_map(|line| line.split_once('=')).filter(|(name, _)| NEEDED.contains(name));

@@ -22,7 +22,8 @@ use crate::digest::random_hex;
 use crate::error::{Error, ErrorKind, Result};
 use crate::keychain::{self, KeychainError};
 use crate::language::{Language, say};
-use crate::settings::panel;
+use crate::settings::Setting;
+use crate::settings::definitions::API_TOKEN;
 use crate::sevdesk::{Client, Token};
 use crate::sync::lock;
 
@@ -163,9 +164,7 @@ impl Shared {
 
     fn keychain_problem(&self, error: &KeychainError) -> String {
         let language = self.frame.language;
-        let field = panel::field("api_token")
-            .filter(|_| self.in_extension)
-            .map_or_else(|| "SEVDESK_API_TOKEN".to_owned(), panel::Field::label);
+        let field = API_TOKEN.label(self.in_extension);
         match error {
             KeychainError::Blocked => say!(
                 language,

@@ -32,6 +32,7 @@ use tokio_util::sync::CancellationToken;
 use crate::guard::audit::Audit;
 use crate::pages::{Frame, respond};
 use crate::settings::Settings;
+use crate::settings::definitions::{REMOTE_SECRET, REMOTE_URL};
 use crate::settings::remote::{Authentication, Remote};
 use crate::sevdesk::{TokenSupply, Transport};
 
@@ -81,11 +82,11 @@ impl Server {
         let has_tls = origin.as_ref().is_some_and(|origin| origin.starts_with("https:"));
         ensure!(
             !matches!(authentication, Authentication::None) || (address.ip().is_loopback() && !has_tls),
-            "others could reach this server, so it needs authentication: set SEVDESK_REMOTE_SECRET, or the settings for OAuth"
+            "others could reach this server, so it needs authentication: set {REMOTE_SECRET}, or the settings for OAuth"
         );
         ensure!(
             address.ip().is_loopback() || has_tls,
-            "others could reach this server, so it needs a TLS proxy: set SEVDESK_REMOTE_URL to the proxy's https address"
+            "others could reach this server, so it needs a TLS proxy: set {REMOTE_URL} to the proxy's https address"
         );
 
         Audit::new(settings.audit_log.clone(), None).probe().context("the audit log cannot be written")?;

@@ -1,20 +1,27 @@
-//! What a client is offered, and how its user is asked. The two are one decision.
+//! Decides which tiers a client is offered and how its user is asked for approval.
+//!
+//! The two are decided together, because a client that can ask its user is offered more.
 
 use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::{Confirm, Settings};
+use super::confirm_mode::ConfirmMode;
+use super::definitions::{CONFIRM_WRITES, READ_ONLY};
+use super::resolved::Settings;
 use crate::tier::Tier;
 
-/// Its fields are private, so that no code can widen the tiers and leave out the asking.
+/// The tiers that one client gets, and how its user is asked.
+///
+/// The fields are private, so that no code can add a tier without the approval that goes with it.
 #[derive(Debug, Clone)]
 pub struct Offer {
     tiers: BTreeSet<Tier>,
-    drafts_ask: bool,
+    asks_for_drafts: bool,
     way: Way,
 }
 
+/// How this client's user is asked for approval.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Way {
@@ -28,29 +35,30 @@ pub enum Way {
 
 impl Settings {
     pub fn offer(&self, client_can_elicit: bool) -> Offer {
-        self.offer_by(match (self.confirm, client_can_elicit) {
-            (Confirm::Off, _) => Way::Off,
-            (Confirm::Elicit | Confirm::Auto, true) => Way::Elicit,
-            (Confirm::Elicit, false) => Way::Impossible,
-            (Confirm::Auto | Confirm::Browser, _) => Way::Browser,
+        self.offer_with(match (self.confirm, client_can_elicit) {
+            (ConfirmMode::Off, _) => Way::Off,
+            (ConfirmMode::Elicit | ConfirmMode::Auto, true) => Way::Elicit,
+            (ConfirmMode::Elicit, false) => Way::Impossible,
+            (ConfirmMode::Auto | ConfirmMode::Browser, _) => Way::Browser,
         })
     }
 
     /// A terminal has no dialog, so it always uses the page.
     pub fn offer_to_terminal(&self) -> Offer {
-        self.offer_by(if self.confirm == Confirm::Off { Way::Off } else { Way::Browser })
+        self.offer_with(if self.confirm == ConfirmMode::Off { Way::Off } else { Way::Browser })
     }
 
-    fn offer_by(&self, way: Way) -> Offer {
-        let (mut tiers, drafts_ask) = match &self.allow {
-            _ if self.read_only || !self.problems.is_empty() => (BTreeSet::new(), true),
-            Some(typed) => (typed.clone(), self.confirm_writes),
+    fn offer_with(&self, way: Way) -> Offer {
+        let (mut tiers, asks_for_drafts) = match &self.allowed_tiers {
+            _ if self.is_on(&READ_ONLY) || !self.problems.is_empty() => (BTreeSet::new(), true),
+            Some(named) => (named.clone(), self.is_on(&CONFIRM_WRITES)),
+            // If the user named no tiers, a client with a dialog gets all of them, and every write needs approval.
             None if way == Way::Elicit => (Tier::ALL.into(), true),
-            None if self.practice => (Tier::ALL.into(), self.confirm_writes),
+            None if self.practice => (Tier::ALL.into(), self.is_on(&CONFIRM_WRITES)),
             None => (BTreeSet::new(), true),
         };
         tiers.insert(Tier::Read);
-        Offer { tiers, drafts_ask, way }
+        Offer { tiers, asks_for_drafts, way }
     }
 }
 
@@ -64,7 +72,7 @@ impl Offer {
     }
 
     pub fn asks_for(&self, tier: Tier) -> bool {
-        tier.is_binding() || (tier == Tier::Write && self.drafts_ask)
+        tier.is_binding() || (tier == Tier::Write && self.asks_for_drafts)
     }
 
     pub fn way(&self) -> Way {

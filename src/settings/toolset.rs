@@ -1,4 +1,4 @@
-//! Groups of tools that are switched on together.
+//! The groups of tools that are switched on together.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Toolset {
@@ -45,9 +45,5 @@ impl Toolset {
 
     pub fn defaults() -> impl Iterator<Item = Self> {
         Self::ALL.into_iter().filter(|toolset| *toolset != Self::Advanced)
-    }
-
-    pub(super) fn panel_key(self) -> String {
-        format!("toolset_{}", self.name().replace('-', "_"))
     }
 }

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::files::{Places, ReceiptSource, Saved};
 use crate::guard::GuardView;
 use crate::settings::Settings;
+use crate::settings::definitions::{OUTPUT_DIR, RECEIPT_DIRS};
 use crate::sevdesk::Client;
 
 #[derive(Clone)]
@@ -46,14 +47,14 @@ impl Services {
     pub fn no_receipt_folder(&self) -> Error {
         Error::forbidden(format!(
             "Reading files needs a receipt folder, and none is set. Only the user can choose one, with {}. Do not work around it.",
-            self.settings.name_of("receipt_dirs", "SEVDESK_FILE_DIRS")
+            self.settings.name_of(&RECEIPT_DIRS)
         ))
     }
 
     pub fn no_output_folder(&self) -> Error {
         Error::forbidden(format!(
             "Saving needs an output folder, and none is set. Only the user can choose one, with {}. Do not work around it.",
-            self.settings.name_of("output_dir", "SEVDESK_OUTPUT_DIR")
+            self.settings.name_of(&OUTPUT_DIR)
         ))
     }
 }

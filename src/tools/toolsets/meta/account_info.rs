@@ -11,6 +11,7 @@ use super::{doctor, self_test};
 use crate::books::reports::vat;
 use crate::books::{Company, Day};
 use crate::error::{Error, Result};
+use crate::settings::definitions::{ALLOW, DRY_RUN, READ_ONLY, TOOLSETS};
 use crate::settings::{Offer, Settings, Toolset, Way};
 use crate::sevdesk::Reader;
 use crate::tier::Tier;
@@ -76,7 +77,7 @@ pub async fn run(context: Context, args: Args) -> Result<Value> {
         "tiers": {"on": tiers_on, "off": tiers_off},
         "toolsets": {"on": names(toolsets_on), "off": names(toolsets_off)},
         "restrictions": restrictions.collect::<Vec<_>>(),
-        "dryRun": settings.dry_run,
+        "dryRun": settings.is_on(&DRY_RUN),
         "confirmation": {
             "mode": offer.way(),
             "canAsk": offer.can_ask(),
@@ -128,13 +129,13 @@ fn standing(settings: &Settings, offer: &Offer) -> String {
     let list = |tiers: &[Tier]| {
         if tiers.is_empty() { "none".to_owned() } else { tiers.iter().map(describe).collect::<Vec<_>>().join(", ") }
     };
-    let place = match (settings.read_only, settings.in_extension) {
-        (true, _) => "by SEVDESK_READ_ONLY in this server's configuration",
+    let place = match (settings.is_on(&READ_ONLY), settings.in_extension) {
+        (true, _) => &format!("by {READ_ONLY} in this server's configuration"),
         (false, _) if settings.grant.as_ref().is_some_and(|grant| grant.account.is_some()) => {
             "on the consent page when connecting, within the limits of this server's operator"
         }
         (false, true) => "in Claude Desktop, under Settings, Extensions",
-        (false, false) => "by SEVDESK_ALLOW and SEVDESK_TOOLSETS in this server's configuration",
+        (false, false) => &format!("by {ALLOW} and {TOOLSETS} in this server's configuration"),
     };
     format!(
         "Tiers on: {}. Tiers off: {}. Tiers and toolsets are set {place}, and restrictions can forbid more. {NO_DETOURS}",
@@ -167,7 +168,7 @@ pub fn instructions(settings: &Settings, offer: &Offer) -> String {
     let sentences = [
         Some(books),
         Some(&standing(settings, offer)),
-        settings.dry_run.then_some("Dry run is on: writes return a preview and change nothing."),
+        settings.is_on(&DRY_RUN).then_some("Dry run is on: writes return a preview and change nothing."),
         asking,
         writing,
         Some(

@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::books::{Day, RecordRef};
 use crate::error::Result;
 use crate::guard::audit::Entry;
+use crate::settings::definitions::AUDIT_LOG;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
@@ -66,7 +67,7 @@ pub async fn run(context: Context, args: Args) -> Result<Page<Item>> {
 
     let mut gaps = Vec::new();
     if guard.audit_log_path().is_none() {
-        let switch = context.services.settings.name_of("audit_log", "SEVDESK_AUDIT_LOG");
+        let switch = context.services.settings.name_of(&AUDIT_LOG);
         gaps.push(format!("No audit log is kept, so this shows only the latest events since this server started. The user can keep one with {switch}."));
     }
     if history.unreadable_lines > 0 {

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::error::{Error, Result};
 use crate::keychain::{self, KeychainError};
 use crate::settings::TokenSource;
+use crate::settings::definitions::{API_TOKEN, API_TOKEN_FILE, PRACTICE};
 use crate::tools::framework::context::Context;
 
 #[derive(Deserialize, JsonSchema)]
@@ -19,7 +20,7 @@ pub async fn run(context: Context, _: Args) -> Result<Value> {
             "This server is hosted, and has its token already. To change it, the user removes this connector in their client and adds it again, or asks the server's operator.",
         ));
     };
-    let field = settings.name_of("api_token", "SEVDESK_API_TOKEN");
+    let field = settings.name_of(&API_TOKEN);
     let overruled = |setting: &str| {
         Error::validation(format!(
             "The token comes from {setting}, which overrules the keychain. The user must empty that setting first, or change the token there."
@@ -27,14 +28,14 @@ pub async fn run(context: Context, _: Args) -> Result<Value> {
     };
     let label = match &settings.token {
         _ if settings.practice => {
-            let switch = settings.name_of("practice", "--practice");
+            let switch = settings.name_of(&PRACTICE);
             return Err(Error::validation(format!(
                 "The practice company needs no token. To reach their real books, the user must first switch off {switch}."
             )));
         }
         TokenSource::Keychain(label) => label,
         TokenSource::Given(_) | TokenSource::Unusable(_) => return Err(overruled(&field)),
-        TokenSource::File(_) => return Err(overruled("SEVDESK_API_TOKEN_FILE")),
+        TokenSource::File(_) => return Err(overruled(&API_TOKEN_FILE.to_string())),
     };
     let has_token = match keychain::read(label).await {
         Ok(token) => token.is_some(),

@@ -9,6 +9,9 @@ use serde::Serialize;
 
 use crate::digest::random_hex;
 use crate::error::{Error, ErrorKind};
+use crate::settings::definitions::{
+    API_TOKEN, AUDIT_LOG, CONFIRM_OPEN, KEEP_DELETED_DIR, OUTPUT_DIR, PROXY, RECEIPT_DIRS,
+};
 use crate::settings::{self, Settings, TokenSource};
 use crate::tools::framework::services::Services;
 use crate::{keychain, private_file};
@@ -108,7 +111,7 @@ async fn keychain(settings: &Settings) -> Finding {
             Err(error) => {
                 return failed(format!(
                     "{error} Without a keychain, put the token into {}.",
-                    settings.name_of("api_token", "SEVDESK_API_TOKEN")
+                    settings.name_of(&API_TOKEN)
                 ));
             }
         });
@@ -128,7 +131,7 @@ async fn connection(services: &Services) -> (Finding, Finding) {
         return (not_checked(reason), not_checked(reason));
     }
     let explained = |error: Error| {
-        let proxy = settings.name_of("proxy", "HTTPS_PROXY");
+        let proxy = settings.name_of(&PROXY);
         failed(format!(
             "{error} {}A proxy can be named in {proxy}.",
             error.detail.as_ref().map(|detail| format!("({detail}) ")).unwrap_or_default()
@@ -156,21 +159,12 @@ fn can_create_files(folder: &Path) -> io::Result<()> {
 
 fn folders(settings: &Settings) -> Finding {
     let readable = |folder: &Path| folder.read_dir().map(drop);
-    let receipts = settings
-        .file_dirs
-        .iter()
-        .map(|folder| (folder, readable(folder), settings.name_of("receipt_dirs", "SEVDESK_FILE_DIRS")));
+    let receipts = settings.file_dirs.iter().map(|folder| (folder, readable(folder), settings.name_of(&RECEIPT_DIRS)));
     let output = settings.output_dir.iter().map(|folder| {
-        (
-            folder,
-            readable(folder).and_then(|()| can_create_files(folder)),
-            settings.name_of("output_dir", "SEVDESK_OUTPUT_DIR"),
-        )
+        (folder, readable(folder).and_then(|()| can_create_files(folder)), settings.name_of(&OUTPUT_DIR))
     });
-    let deleted = settings
-        .keep_deleted_dir
-        .iter()
-        .map(|folder| (folder, can_create_files(folder), "SEVDESK_KEEP_DELETED_DIR".to_owned()));
+    let deleted =
+        settings.keep_deleted_dir.iter().map(|folder| (folder, can_create_files(folder), KEEP_DELETED_DIR.to_string()));
     let checked: Vec<_> = receipts.chain(output).chain(deleted).collect();
     let faults: Vec<String> = checked
         .iter()
@@ -191,10 +185,7 @@ fn folders(settings: &Settings) -> Finding {
 
 fn audit_log(services: &Services) -> Finding {
     let Some(path) = services.guard.audit_log_path() else {
-        return not_checked(format!(
-            "It is off. Switch it on with {}.",
-            services.settings.name_of("audit_log", "SEVDESK_AUDIT_LOG")
-        ));
+        return not_checked(format!("It is off. Switch it on with {}.", services.settings.name_of(&AUDIT_LOG)));
     };
     let place = path.display();
     match services.guard.probe_audit_log() {
@@ -240,8 +231,8 @@ fn restrictions(services: &Services) -> Finding {
 async fn browser(desktop: &dyn crate::tools::framework::services::Desktop, settings: &Settings) -> Finding {
     match desktop.browser_launcher().await {
         Err(error) => failed(error.message),
-        Ok(_) if !settings.open_browser => {
-            not_checked("SEVDESK_CONFIRM_OPEN is off, so links go to the server's log (stderr).")
+        Ok(_) if !settings.is_on(&CONFIRM_OPEN) => {
+            not_checked(format!("{CONFIRM_OPEN} is off, so links go to the server's log (stderr)."))
         }
         Ok(None) => failed(
             "No program was found that opens links, so they go to the server's log (stderr). Install a browser, and on Linux xdg-utils.",
