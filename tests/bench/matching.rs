@@ -4,23 +4,21 @@
 #![allow(dead_code, unused_imports, reason = "it needs only a part of the tests' support")]
 
 mod process;
-#[path = "../it/banking/statement/mod.rs"]
-mod statement;
 #[path = "../it/support/mod.rs"]
 mod support;
 
 use serde_json::json;
 use sevdesk_mcp::practice::Options;
-use support::{Setup, Sevdesk};
+use support::{Setup, Sevdesk, bank_statement};
 
 const SIZE: usize = 5000;
 const RUNS: usize = 5;
 
 fn main() {
-    let mut statements = (SIZE..).step_by(100).map(|count| statement::generate(6, count, Options::today().today));
+    let mut statements = (SIZE..).step_by(100).map(|count| bank_statement::generate(6, count, Options::today().today));
     let statement = statements.find(|statement| statement.documents.len() >= SIZE).expect("enough documents");
     let sevdesk = Sevdesk::empty();
-    statement::entered::enter(&sevdesk, &statement);
+    bank_statement::enter(&sevdesk, &statement);
 
     let mut seconds: Vec<f64> = (0..RUNS)
         .map(|_| {

@@ -11,7 +11,7 @@ pub fn peak_megabytes(process: u32) -> f64 {
     kib.expect("its peak memory") * 1024.0 / 1e6
 }
 
-/// User and system time, of all threads.
+/// Returns the user and system time of all threads.
 pub fn cpu_seconds(process: u32) -> f64 {
     const TICKS_A_SECOND: f64 = 100.0;
     let stat = file(process, "stat");

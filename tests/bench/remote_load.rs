@@ -11,14 +11,14 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use support::Setup;
-use support::hosted::{Accounts, Connection, Flow};
+use support::hosted::{Accounts, Connection, OAuthClient};
 
 const ACCOUNTS: usize = 20;
 const CONNECTIONS: usize = 200;
 const DURATION: Duration = Duration::from_secs(30);
-/// Between a connection's calls, on average. A model is slower.
+/// The average pause between the calls of one connection. A real model is slower.
 const PAUSE_MS: u64 = 1000;
-const MOST_MEGABYTES: f64 = 150.0;
+const MAX_MEGABYTES: f64 = 150.0;
 const VOUCHERS: usize = 25;
 
 fn main() {
@@ -26,8 +26,10 @@ fn main() {
     for (place, sevdesk) in accounts.all.iter().enumerate() {
         let voucher = json!({
             "voucher": {
-                "objectName": "Voucher", "mapAll": true, "status": 100, "creditDebit": "C", "description": "B-1", "voucherDate": "01.06.2026",
-                "supplierName": format!("Lieferant {}", Accounts::id(place)), "taxRule": {"id": 9, "objectName": "TaxRule"},
+                "objectName": "Voucher", "mapAll": true, "status": 100, "creditDebit": "C", "description": "B-1",
+                "voucherDate": "01.06.2026",
+                "supplierName": format!("Lieferant {}", Accounts::id(place)),
+                "taxRule": {"id": 9, "objectName": "TaxRule"},
             },
             "voucherPosSave": [{
                 "objectName": "VoucherPos", "mapAll": true, "net": true, "sumNet": place + 1, "taxRate": 19,
@@ -37,8 +39,10 @@ fn main() {
         (0..VOUCHERS).for_each(|_| drop(sevdesk.direct("POST", "/Voucher/Factory/saveVoucher", &voucher)));
     }
     let host = Setup::with_oauth(&accounts).set("RATE_LIMIT", "").host();
-    let mut flow = Flow::register(&host);
-    let open = |number: usize| Connection::with(&host, &flow.tokens(&Accounts::token(number % ACCOUNTS), &["write"]));
+    let mut oauth_client = OAuthClient::register(&host);
+    let open = |number: usize| {
+        Connection::with_tokens(&host, &oauth_client.tokens(&Accounts::token(number % ACCOUNTS), &["write"]))
+    };
     let connections: Vec<Connection> = (0..CONNECTIONS).map(open).collect();
 
     let (end, cpu_before) = (Instant::now() + DURATION, process::cpu_seconds(host.child.id()));
@@ -51,9 +55,10 @@ fn main() {
         (process::peak_megabytes(host.child.id()), process::cpu_seconds(host.child.id()) - cpu_before);
     let (calls, median, slowest) = (waits.len(), waits[waits.len() / 2], waits[waits.len() * 99 / 100]);
     println!(
-        "{calls} calls without an error: median {median:.0?}, 99th percentile {slowest:.0?}, {cpu:.1} s of CPU, peak {megabytes:.0} MB."
+        "{calls} calls without an error: median {median:.0?}, 99th percentile {slowest:.0?}, \
+         {cpu:.1} s of CPU, peak {megabytes:.0} MB."
     );
-    assert!(megabytes < MOST_MEGABYTES);
+    assert!(megabytes < MAX_MEGABYTES);
 }
 
 /// Returns how long each call took.

@@ -16,20 +16,24 @@ use std::time::{Duration, Instant};
 use axum::extract::Request;
 use axum::http::StatusCode;
 use serde_json::{Value, json};
-use support::{RUNTIME, Setup, Sevdesk, TOKEN, http};
+use support::runtime::{RUNTIME, http_client};
+use support::{Setup, Sevdesk, TOKEN};
 
 const LATENCY: Duration = Duration::from_millis(100);
 const DEFAULT_RATE: f64 = 8.0;
 /// A run with more requests is counted at full speed, and its time follows from the rate limit.
-const MOST_TO_WAIT_FOR: usize = 600;
+const MAX_REQUESTS_TO_TIME: usize = 600;
 
 /// The practice company in a process of its own.
-struct Books(Child, String);
+struct PracticeProcess {
+    child: Child,
+    url: String,
+}
 
-impl Drop for Books {
+impl Drop for PracticeProcess {
     fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
@@ -39,7 +43,7 @@ struct Conditions {
     is_paced: bool,
 }
 
-struct Measured {
+struct Measurement {
     requests: usize,
     seconds: f64,
     megabytes: f64,
@@ -60,14 +64,15 @@ fn main() {
         std::env::args().find_map(|argument| argument.parse().ok()).map_or(vec![5000, 50_000], |size: u32| vec![size]);
 
     println!(
-        "| Documents a year | Report | Positions | Requests | Seconds | Peak MB | CPU seconds |\n|---|---|---|---|---|---|---|"
+        "| Documents a year | Report | Positions | Requests | Seconds | Peak MB | CPU seconds |\n\
+         |---|---|---|---|---|---|---|"
     );
     for size in sizes {
         let mut child =
             setup.command().args(["practice-api", "--documents", &size.to_string()]).spawn().expect("the executable");
         let mut url = String::new();
         BufReader::new(child.stdout.take().expect("stdout")).read_line(&mut url).expect("its URL");
-        let books = Books(child, url.trim().to_owned());
+        let practice = PracticeProcess { child, url: url.trim().to_owned() };
 
         let reports = [
             ("VAT, accrual", "vat_summary", with("basis", "accrual")),
@@ -77,12 +82,12 @@ fn main() {
         ];
         for (name, tool, arguments) in reports {
             let run = |refuses_bulk, is_paced| {
-                measure(&setup, &books, Conditions { refuses_bulk, is_paced }, tool, &arguments)
+                measure(&setup, &practice, Conditions { refuses_bulk, is_paced }, tool, &arguments)
             };
             let (usual, mut refused) = (run(false, true), run(true, false));
             assert_eq!(usual.figure, refused.figure);
             let mut seconds = format!("{:.0} (computed)", refused.requests as f64 / DEFAULT_RATE);
-            if refused.requests <= MOST_TO_WAIT_FOR {
+            if refused.requests <= MAX_REQUESTS_TO_TIME {
                 refused = run(true, true);
                 seconds = format!("{:.1}", refused.seconds);
             }
@@ -97,7 +102,7 @@ fn main() {
         }
         let unpaced = Conditions { refuses_bulk: false, is_paced: false };
         let count = |of| {
-            measure(&setup, &books, unpaced, "records_summarize", &with("of", of)).figure.as_f64().expect("a count")
+            measure(&setup, &practice, unpaced, "records_summarize", &with("of", of)).figure.as_f64().expect("a count")
         };
         let documents = count("revenue") + count("expenses");
         println!(
@@ -107,9 +112,15 @@ fn main() {
     }
 }
 
-fn measure(setup: &Setup, books: &Books, conditions: Conditions, tool: &str, arguments: &Value) -> Measured {
+fn measure(
+    setup: &Setup,
+    practice: &PracticeProcess,
+    conditions: Conditions,
+    tool: &str,
+    arguments: &Value,
+) -> Measurement {
     let requests = Arc::new(AtomicUsize::new(0));
-    let setup = setup.clone().set("BASE_URL", proxy(books.1.clone(), conditions, Arc::clone(&requests)));
+    let setup = setup.clone().set("BASE_URL", proxy(practice.url.clone(), conditions, Arc::clone(&requests)));
     let mut server = if conditions.is_paced { setup.set("RATE_LIMIT", "") } else { setup }.start();
     let started = Instant::now();
     let report = std::iter::repeat_with(|| server.call(tool, arguments).ok())
@@ -117,7 +128,7 @@ fn measure(setup: &Setup, books: &Books, conditions: Conditions, tool: &str, arg
         .expect("a report");
     let seconds = started.elapsed().as_secs_f64();
     assert_eq!(report["complete"], true, "{}", report["notes"]);
-    Measured {
+    Measurement {
         requests: requests.load(Ordering::SeqCst),
         seconds,
         megabytes: process::peak_megabytes(server.process_id()),
@@ -126,12 +137,12 @@ fn measure(setup: &Setup, books: &Books, conditions: Conditions, tool: &str, arg
     }
 }
 
-fn proxy(books: String, conditions: Conditions, requests: Arc<AtomicUsize>) -> String {
-    let http = http();
+fn proxy(upstream: String, conditions: Conditions, requests: Arc<AtomicUsize>) -> String {
+    let http = http_client();
     let forward = move |request: Request| {
         requests.fetch_add(1, Ordering::SeqCst);
         let is_bulk = request.uri().path().ends_with("Pos") && !request.uri().to_string().contains("objectName");
-        let outgoing = http.get(format!("{books}{}", request.uri())).header("Authorization", TOKEN);
+        let outgoing = http.get(format!("{upstream}{}", request.uri())).header("Authorization", TOKEN);
         async move {
             if conditions.is_paced {
                 tokio::time::sleep(LATENCY).await;

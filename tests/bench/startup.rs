@@ -30,7 +30,7 @@ fn main() {
     let server = || {
         let mut command = Command::new(&binary);
         command.arg("serve").env_clear().env("HOME", home.path()).env("SEVDESK_ALLOW", "all");
-        // Windows cannot open sockets without it.
+        // Windows cannot open sockets without this variable.
         command.envs(std::env::var_os("SYSTEMROOT").map(|folder| ("SYSTEMROOT", folder)));
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         command

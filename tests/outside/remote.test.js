@@ -12,7 +12,7 @@ import { call as callTool } from "./support/desktop.js";
 import { connect, startHosted } from "./support/hosted.js";
 import { startPracticeApi, TOKEN } from "./support/practice-api.js";
 
-const RECEIPT = join(repository, "tests/it/receipts/files/invoice.ubl.xml");
+const RECEIPT = join(repository, "tests/it/support/einvoices/invoice.ubl.xml");
 const GENERATIONS = {
   "2025-11-25": {},
   "2026-07-28": { versionNegotiation: { mode: { pin: "2026-07-28" } } },

@@ -1,13 +1,13 @@
-//! A payment with a fee takes three requests. Each fails in turn, and the outcome must be what the books show.
+//! A payment with a fee takes three requests. Each fails in turn, and the outcome must match what sevDesk then holds.
 
 use serde_json::{Value, json};
 
-use super::fees::Payout;
-use super::records::{bookings_sent, statuses};
-use crate::guard::samples::with;
-use crate::product::raw::{list, text};
-use crate::sales::desk::Desk;
-use crate::support::{Fault, Seen};
+use super::bookings_sent::bookings_sent;
+use super::payout::Payout;
+use crate::support::approving_user::ApprovingUser;
+use crate::support::json::{list, text, with};
+use crate::support::rows::statuses;
+use crate::support::{Fault, RecordedRequest};
 
 const REQUESTS: usize = 3;
 
@@ -15,14 +15,17 @@ fn refusal(status: u16) -> Fault {
     Fault::reply(status, json!({"objects": null, "error": {"message": "No.", "code": 7, "responseCode": status}}))
 }
 
-fn fail_write(desk: &Desk, place: usize, fault: Fault) {
+fn fail_write(user: &ApprovingUser, place: usize, fault: Fault) {
     let mut writes = 0..;
-    desk.sevdesk.on(move |seen: &Seen| (seen.is_write() && writes.next() == Some(place)).then(|| fault.clone()));
+    user.sevdesk.on(move |request: &RecordedRequest| {
+        (request.is_write() && writes.next() == Some(place)).then(|| fault.clone())
+    });
 }
 
-/// The invoice's and the vouchers' statuses, and the records changed, after this many requests have landed.
-fn expected(is_netted: bool, landed: usize) -> (&'static str, &'static [&'static str], &'static [&'static str]) {
-    match (landed, is_netted) {
+/// Returns the statuses of the invoice and the vouchers, and the kinds of record changed, once this many requests have
+/// been applied.
+fn expected(is_netted: bool, applied: usize) -> (&'static str, &'static [&'static str], &'static [&'static str]) {
+    match (applied, is_netted) {
         (0, _) => ("200", &[], &[]),
         (1, _) => ("200", &["100"], &["Voucher"]),
         (2, true) => ("200", &["1000"], &["CheckAccountTransaction", "Voucher"]),
@@ -32,8 +35,8 @@ fn expected(is_netted: bool, landed: usize) -> (&'static str, &'static [&'static
     }
 }
 
-/// Words that the advice holds once each, for the requests that are left.
-fn to_do(is_netted: bool) -> [&'static str; REQUESTS] {
+/// For each request, returns words that the advice contains once if that request is still left to do.
+fn advice_words(is_netted: bool) -> [&'static str; REQUESTS] {
     if is_netted {
         ["create the fee voucher GEB-", "assign the fee voucher GEB-", "assign the invoice RE-"]
     } else {
@@ -41,56 +44,58 @@ fn to_do(is_netted: bool) -> [&'static str; REQUESTS] {
     }
 }
 
-fn check(is_netted: bool, fault: &Fault, lands: bool, is_refusal: bool) {
+fn check(is_netted: bool, fault: &Fault, is_applied: bool, is_refusal: bool) {
     for place in 0..REQUESTS {
-        let mut desk = Desk::new();
-        let payout = Payout::at(&mut desk);
+        let mut user = ApprovingUser::new();
+        let payout = Payout::create(&mut user);
         let (tool, arguments) = match is_netted {
-            true => ("transaction_book", payout.less_fees()),
-            false => ("invoice_book_payment", with(desk.payment(&payout.invoice, "1150"), "difference", "fees")),
+            true => ("transaction_book", payout.arguments_with_fees()),
+            false => {
+                ("invoice_book_payment", with(user.payment_arguments(&payout.invoice, "1150"), "difference", "fees"))
+            }
         };
-        let writes_before = desk.sevdesk.writes().len();
-        fail_write(&desk, place, if lands { fault.clone().after_applying() } else { fault.clone() });
-        let reply = desk.attempt(tool, arguments.clone());
-        let context = format!("{tool}, request {place}, lands: {lands}: {}", reply.body);
+        let writes_before = user.sevdesk.writes().len();
+        fail_write(&user, place, if is_applied { fault.clone().after_applying() } else { fault.clone() });
+        let reply = user.call_and_approve(tool, arguments.clone());
+        let context = format!("{tool}, request {place}, lands: {is_applied}: {}", reply.body);
 
-        let landed = place + usize::from(lands);
-        let (invoice, vouchers, changed) = expected(is_netted, landed);
-        assert_eq!(desk.sevdesk.writes().len(), writes_before + place + 1, "{context}");
-        assert_eq!(statuses(&desk.sevdesk, "/Invoice"), [invoice], "{context}");
-        assert_eq!(statuses(&desk.sevdesk, "/Voucher"), vouchers, "{context}");
+        let applied = place + usize::from(is_applied);
+        let (invoice, vouchers, changed) = expected(is_netted, applied);
+        assert_eq!(user.sevdesk.writes().len(), writes_before + place + 1, "{context}");
+        assert_eq!(statuses(&user.sevdesk, "/Invoice"), [invoice], "{context}");
+        assert_eq!(statuses(&user.sevdesk, "/Voucher"), vouchers, "{context}");
         let mut named: Vec<&str> = list(&reply["affected"]).iter().map(|record| text(&record["objectName"])).collect();
         named.sort_unstable();
         assert_eq!(named, changed, "{context}");
-        if landed == REQUESTS {
+        if applied == REQUESTS {
             assert_eq!(reply["status"], "done", "{context}");
             continue;
         }
 
-        let outcome = match (is_refusal, lands, landed) {
+        let outcome = match (is_refusal, is_applied, applied) {
             (false, false, _) => "unknown",
             (_, _, 0) => "not_applied",
             _ => "partly_applied",
         };
-        let logged = desk.setup.audit().pop().expect("a line");
+        let logged = user.setup.audit().pop().expect("a line");
         assert_eq!([&reply["error"]["outcome"], &logged["outcome"]], [outcome; 2], "{context}");
         let message = text(&reply["error"]["message"]);
-        let found = to_do(is_netted).map(|words| message.find(words));
-        assert!(found[..landed].iter().all(Option::is_none), "{context}");
-        assert!(found[landed].is_some() && found[landed..].is_sorted(), "{context}");
+        let found = advice_words(is_netted).map(|words| message.find(words));
+        assert!(found[..applied].iter().all(Option::is_none), "{context}");
+        assert!(found[applied].is_some() && found[applied..].is_sorted(), "{context}");
         assert_eq!(message.contains("Teil einer Sammelbuchung"), is_netted, "{context}");
 
         if outcome != "not_applied" {
-            desk.refused(tool, arguments.clone(), &format!("ended `{outcome}`"));
+            user.assert_refused(tool, arguments.clone(), &format!("ended `{outcome}`"));
         }
         if invoice == "1000" {
-            let voucher = desk.sevdesk.rows("/Voucher").remove(0);
-            desk.refused(tool, with(arguments, "allowDuplicate", true), "Nothing is open");
-            desk.pay("voucher", &voucher, "");
+            let voucher = user.sevdesk.rows("/Voucher").remove(0);
+            user.assert_refused(tool, with(arguments, "allowDuplicate", true), "Nothing is open");
+            user.pay("voucher", &voucher, "");
         } else {
-            desk.done(tool, with(arguments, "allowDuplicate", true));
+            user.write(tool, with(arguments, "allowDuplicate", true));
         }
-        let paid = |path| desk.sevdesk.rows(path).iter().map(|row| row["paidAmount"].as_f64()).collect::<Vec<_>>();
+        let paid = |path| user.sevdesk.rows(path).iter().map(|row| row["paidAmount"].as_f64()).collect::<Vec<_>>();
         assert_eq!([paid("/Invoice"), paid("/Voucher")], [[Some(1190.0)], [Some(40.0)]], "{context}");
     }
 }
@@ -109,15 +114,15 @@ fn a_refusal_inside_a_200_at_each_request() {
 
 #[test]
 fn a_500_at_each_request() {
-    for (is_netted, lands) in [(true, false), (true, true), (false, false), (false, true)] {
-        check(is_netted, &refusal(500), lands, false);
+    for (is_netted, is_applied) in [(true, false), (true, true), (false, false), (false, true)] {
+        check(is_netted, &refusal(500), is_applied, false);
     }
 }
 
 #[test]
 fn a_lost_reply_at_each_request() {
-    for (is_netted, lands) in [(true, false), (true, true), (false, false), (false, true)] {
-        check(is_netted, &Fault::Drop, lands, false);
+    for (is_netted, is_applied) in [(true, false), (true, true), (false, false), (false, true)] {
+        check(is_netted, &Fault::Drop, is_applied, false);
     }
 }
 
@@ -127,11 +132,11 @@ fn the_invoice_is_left_alone_unless_the_fee_is_seen_to_add_to_the_payout() {
     for (fault, kind, words) in
         [(taken_off, "server", "shows 1110.00 EUR"), (refusal(403), "forbidden", "not be checked")]
     {
-        let mut desk = Desk::new();
-        let payout = Payout::at(&mut desk);
-        desk.sevdesk.once(|seen| seen.path == "/CheckAccountTransactionLog", fault);
-        let failed = desk.attempt("transaction_book", payout.less_fees()).error(kind, words);
+        let mut user = ApprovingUser::new();
+        let payout = Payout::create(&mut user);
+        user.sevdesk.once(|request| request.path == "/CheckAccountTransactionLog", fault);
+        let failed = user.call_and_approve("transaction_book", payout.arguments_with_fees()).error(kind, words);
         assert_eq!(failed["error"]["outcome"], "partly_applied");
-        assert_eq!(bookings_sent(&desk.sevdesk), ["Voucher N -40.00"]);
+        assert_eq!(bookings_sent(&user.sevdesk), ["Voucher N -40.00"]);
     }
 }

@@ -5,24 +5,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 use sevdesk_mcp::practice::Options;
 
-use super::records::{CUSTOMER, OFFICE_SUPPLIES, STATIONER, charge, transaction, voucher};
-use super::statement::entered::enter;
-use super::statement::generate;
-use crate::product::raw::{list, text};
-use crate::sales::desk::Desk;
-use crate::support::{Setup, Sevdesk};
+use crate::support::approving_user::ApprovingUser;
+use crate::support::json::{list, text};
+use crate::support::sample_records::{
+    CUSTOMER, OFFICE_SUPPLIES_ACCOUNT, STATIONER, create_transaction, stationer_voucher, untaxed_voucher,
+};
+use crate::support::{Setup, Sevdesk, bank_statement};
 
 #[test]
 fn no_high_suggestion_is_wrong_and_nine_in_ten_matches_are_found() {
-    let statement = generate(6, 1000, Options::today().today);
+    let statement = bank_statement::generate(6, 1000, Options::today().today);
     let sevdesk = Sevdesk::empty();
-    let ids = enter(&sevdesk, &statement);
+    let ids = bank_statement::enter(&sevdesk, &statement);
     let suggestions = Setup::new(&sevdesk).start().all("reconcile_suggest", &json!({}));
 
     let (mut matches, mut missed, mut wrong) = (0, BTreeMap::<&str, usize>::new(), BTreeMap::<_, usize>::new());
     for (own, id) in statement.transactions.iter().zip(&ids.transactions) {
-        let truth: BTreeSet<(&str, String)> = own
-            .truth
+        let expected: BTreeSet<(&str, String)> = own
+            .expected_shares
             .iter()
             .map(|(document, share)| (text(&ids.documents[*document]), format!("{share:.2}")))
             .collect();
@@ -31,13 +31,13 @@ fn no_high_suggestion_is_wrong_and_nine_in_ten_matches_are_found() {
         let suggested: BTreeSet<_> =
             allocations.map(|own| (text(&own["id"]), text(&own["amount"]).to_owned())).collect();
         if let Some(item) = suggestion {
-            let is_sound = suggested == truth && own.decidable;
+            let is_sound = suggested == expected && own.is_decidable;
             assert!(is_sound || item["confidence"] != "high", "{own:?} got {item}");
             assert!(own.case != "equal invoices", "a guess between equals: {item}");
             *wrong.entry((text(&item["confidence"]), own.case)).or_default() += usize::from(!is_sound);
         }
-        matches += usize::from(!truth.is_empty());
-        *missed.entry(own.case).or_default() += usize::from(!truth.is_empty() && suggested != truth);
+        matches += usize::from(!expected.is_empty());
+        *missed.entry(own.case).or_default() += usize::from(!expected.is_empty() && suggested != expected);
     }
     missed.retain(|_, count| *count > 0);
     wrong.retain(|_, count| *count > 0);
@@ -50,11 +50,11 @@ fn no_high_suggestion_is_wrong_and_nine_in_ten_matches_are_found() {
     assert_eq!(offered.iter().map(|own| text(&own["id"])).collect::<BTreeSet<_>>().len(), offered.len());
 }
 
-/// The one entry about a new transaction, from whichever list holds it.
-fn verdict(desk: &mut Desk, amount: &str, name: &str, purpose: &str) -> Value {
-    let id = transaction(&desk.sevdesk, amount, name, purpose);
-    let result = desk.server.call("reconcile_suggest", &json!({})).ok();
-    desk.sevdesk.direct("DELETE", &format!("/CheckAccountTransaction/{}", text(&id)), &Value::Null);
+/// Creates a transaction, returns the one entry about it from whichever list holds it, and deletes it again.
+fn entry_for_transaction(user: &mut ApprovingUser, amount: &str, name: &str, purpose: &str) -> Value {
+    let id = create_transaction(&user.sevdesk, amount, name, purpose);
+    let result = user.server.call("reconcile_suggest", &json!({})).ok();
+    user.sevdesk.direct("DELETE", &format!("/CheckAccountTransaction/{}", text(&id)), &Value::Null);
     ["items", "undecided", "withoutDocument"]
         .iter()
         .flat_map(|name| list(&result[name]))
@@ -65,7 +65,7 @@ fn verdict(desk: &mut Desk, amount: &str, name: &str, purpose: &str) -> Value {
 
 crate::on_both_companies! {
     fn payments_without_a_document_get_a_next_step_that_is_never_private(options) {
-        let mut desk = Desk::with(&options);
+        let mut user = ApprovingUser::with_options(&options);
         let cases = [
             ("-12.50", "Musterbank", "Kontoführung Juni", "fees"),
             ("-900.00", "Finanzamt Musterstadt", "UMS.ST 05/2026", "tax"),
@@ -75,9 +75,9 @@ crate::on_both_companies! {
             ("75.00", "Max Mustermann", "Danke", "income"),
         ];
         for (amount, name, purpose, _) in cases {
-            transaction(&desk.sevdesk, amount, name, purpose);
+            create_transaction(&user.sevdesk, amount, name, purpose);
         }
-        let result = desk.server.call("reconcile_suggest", &json!({})).ok();
+        let result = user.server.call("reconcile_suggest", &json!({})).ok();
         assert_eq!((&result["total"], &result["withoutDocumentTotal"]), (&json!(0), &json!(cases.len())));
         for (item, (amount, .., nature)) in list(&result["withoutDocument"]).iter().zip(cases) {
             assert_eq!([&item["amount"], &item["looksLike"]], [amount, nature]);
@@ -86,8 +86,8 @@ crate::on_both_companies! {
     }
 
     fn numbers_are_understood_as_people_type_them(options) {
-        let mut desk = Desk::with(&options);
-        let invoices = [100, 200].map(|net| desk.issue("invoice", net, json!({})));
+        let mut user = ApprovingUser::with_options(&options);
+        let invoices = [100, 200].map(|net| user.issue("invoice", net, json!({})));
         let [first, second] = [0, 1].map(|place| text(&invoices[place]["number"]).trim_start_matches("RE-"));
         let split = format!("RE-{} {}", &first[..2], &first[2..]);
         for (amount, purpose, documents) in [
@@ -95,39 +95,42 @@ crate::on_both_companies! {
             ("357.00", format!("Re.-Nr. {first}/{second}"), 2),
             ("119.00", split, 1),
         ] {
-            let id = transaction(&desk.sevdesk, amount, "MUELLER + SOEHNE", &purpose);
-            let item = desk.server.call("reconcile_suggest", &json!({})).ok()["items"][0].take();
+            let id = create_transaction(&user.sevdesk, amount, "MUELLER + SOEHNE", &purpose);
+            let item = user.server.call("reconcile_suggest", &json!({})).ok()["items"][0].take();
             assert_eq!(
                 (&item["confidence"], list(&item["allocations"]).len()),
                 (&json!("high"), documents),
                 "{purpose}"
             );
-            desk.sevdesk.direct("DELETE", &format!("/CheckAccountTransaction/{}", text(&id)), &Value::Null);
+            user.sevdesk.direct("DELETE", &format!("/CheckAccountTransaction/{}", text(&id)), &Value::Null);
         }
     }
 
     fn look_alikes_are_never_high_and_never_advised_as_revenue_or_skonto(options) {
-        let mut desk = Desk::with(&options);
-        let [large, small] = [1000, 200].map(|net| desk.issue("invoice", net, json!({})));
+        let mut user = ApprovingUser::with_options(&options);
+        let [large, small] = [1000, 200].map(|net| user.issue("invoice", net, json!({})));
         let (number, payer) = (text(&large["number"]), "Müller & Söhne GmbH");
         for (number, gross) in [("2026-11-4711", "41.00"), ("GG-1001", "500.00"), ("GG-1002", "-10.00")] {
-            voucher(&desk.sevdesk, number, gross, 100);
+            stationer_voucher(&user.sevdesk, number, gross, 100);
         }
 
-        assert_eq!(verdict(&mut desk, "-41.00", STATIONER, "Beitrag 2026-11-4711")["confidence"], "high");
-        assert_eq!(verdict(&mut desk, "-41.00", STATIONER, "Beitrag 2026-12-4711")["confidence"], "medium");
+        assert_eq!(entry_for_transaction(&mut user, "-41.00", STATIONER, "Beitrag 2026-11-4711")["confidence"], "high");
         assert_eq!(
-            verdict(&mut desk, "1190.00", "Müller", &format!("Kaution {}", &number[3..]))["confidence"],
+            entry_for_transaction(&mut user, "-41.00", STATIONER, "Beitrag 2026-12-4711")["confidence"],
             "medium"
         );
-        let partial = verdict(&mut desk, "238.00", payer, &format!("{number} Teilzahlung"));
+        assert_eq!(
+            entry_for_transaction(&mut user, "1190.00", "Müller", &format!("Kaution {}", &number[3..]))["confidence"],
+            "medium"
+        );
+        let partial = entry_for_transaction(&mut user, "238.00", payer, &format!("{number} Teilzahlung"));
         assert_eq!(partial["allocations"][0]["id"], large["id"]);
-        let unclear = verdict(&mut desk, "238.00", payer, number);
+        let unclear = entry_for_transaction(&mut user, "238.00", payer, number);
         assert_eq!(
             [&unclear["allocations"], &unclear["documents"][0]["id"], &unclear["documents"][1]["id"]],
             [&Value::Null, &large["id"], &small["id"]]
         );
-        let offset = verdict(&mut desk, "-490.00", STATIONER, "GG-1001 abzgl. Gutschrift GG-1002");
+        let offset = entry_for_transaction(&mut user, "-490.00", STATIONER, "GG-1001 abzgl. Gutschrift GG-1002");
         assert!(offset["allocations"].is_null() && list(&offset["documents"]).len() == 2, "{offset}");
 
         for (amount, name, purpose, nature) in [
@@ -138,16 +141,16 @@ crate::on_both_companies! {
             ("-30.00", "Lohner Baustoffe GmbH", "Einkauf", "expense"),
             ("-30.00", "Kabelmuster AG", "Übertragungskosten", "expense"),
         ] {
-            assert_eq!(verdict(&mut desk, amount, name, purpose)["looksLike"], nature, "{purpose}");
+            assert_eq!(entry_for_transaction(&mut user, amount, name, purpose)["looksLike"], nature, "{purpose}");
         }
     }
 
     fn a_shortfall_is_skonto_only_to_the_cent_and_a_fee_only_if_it_is_nothing_else(options) {
-        let mut desk = Desk::with(&options);
-        let agreed = desk.issue("invoice", 1000, json!({"skontoPercent": 2, "skontoDays": 7}));
-        let plain = desk.issue("invoice", 1000, json!({"header": "Ohne Skonto", "allowDuplicate": true}));
+        let mut user = ApprovingUser::with_options(&options);
+        let agreed = user.issue("invoice", 1000, json!({"skontoPercent": 2, "skontoDays": 7}));
+        let plain = user.issue("invoice", 1000, json!({"header": "Ohne Skonto", "allowDuplicate": true}));
         // 2 % of its 146.37 are 2.9274.
-        let odd = desk.issue("invoice", 123, json!({"skontoPercent": 2, "skontoDays": 7}));
+        let odd = user.issue("invoice", 123, json!({"skontoPercent": 2, "skontoDays": 7}));
         for (invoice, amount, remark, difference) in [
             (&agreed, "1166.20", "", json!("skonto")),
             (&agreed, "1166.19", "", Value::Null),
@@ -165,7 +168,8 @@ crate::on_both_companies! {
             (&plain, "1170.00", "abzüglich Gutschrift", Value::Null),
             (&plain, "1170.00", "einbehaltene Gebühr", json!("fees")),
         ] {
-            let item = verdict(&mut desk, amount, CUSTOMER, &format!("{} {remark}", text(&invoice["number"])));
+            let item =
+                entry_for_transaction(&mut user, amount, CUSTOMER, &format!("{} {remark}", text(&invoice["number"])));
             let allocation = &item["allocations"][0];
             assert_eq!(
                 [&allocation["id"], &allocation["amount"], &allocation["difference"]],
@@ -175,8 +179,8 @@ crate::on_both_companies! {
         }
 
         // A voucher explains a fee of any size, here by coming from the service that pays out.
-        let fee = charge(&desk.sevdesk, "Musterpay Ltd", OFFICE_SUPPLIES, "90.00", 100);
-        let item = verdict(&mut desk, "1100.00", "Musterpay Ltd", text(&plain["number"]));
+        let fee = untaxed_voucher(&user.sevdesk, "Musterpay Ltd", OFFICE_SUPPLIES_ACCOUNT, "90.00", 100);
+        let item = entry_for_transaction(&mut user, "1100.00", "Musterpay Ltd", text(&plain["number"]));
         assert_eq!([&item["allocations"][0]["id"], &item["allocations"][1]["amount"]], [&fee, &json!("1190.00")]);
     }
 }

@@ -1,9 +1,10 @@
 //! Matching and booking bank transactions.
 
 mod booking;
+mod bookings_sent;
 mod fees;
 mod interrupted;
 mod matching;
-pub mod records;
-pub mod statement;
+mod payments;
+mod payout;
 mod write_offs;

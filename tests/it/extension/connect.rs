@@ -28,7 +28,7 @@ fn connecting_replacing_and_removing_reach_both_running_servers() {
         assert!(form.contains("Buchhaltung Pro") && form.contains("value=\"remove\"") == (earlier > 0));
         let answer = page.submit(&format!("token=+{token}%0D%0A"));
         assert!(answer.contains("Übungsfirma Musterwerk") && !answer.contains(token));
-        // A link that has done its work can do no more.
+        // A link works only once, so this must remove nothing.
         page.submit("action=remove");
         for server in [&mut server, &mut other] {
             server.call("parts_list", &json!({})).ok();

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Fault, Setup, Sevdesk, TOKEN};
 
-/// Whether it passed, and its report.
+/// Runs `doctor`, and returns whether it passed and its report.
 fn doctor(setup: &Setup) -> (bool, String) {
     let output = setup.run(&["doctor"], "");
     let report = String::from_utf8(output.stdout).expect("text");
@@ -74,7 +74,7 @@ fn the_chat_gets_the_same_checks_and_the_support_contact() {
 }
 
 #[test]
-fn the_diagnostic_log_rotates_and_holds_nothing_from_the_books() {
+fn the_diagnostic_log_rotates_and_holds_no_business_data() {
     let sevdesk = Sevdesk::start();
     let setup = Setup::with_page(&sevdesk);
     let folder = setup.path(".local/share/sevdesk-mcp");

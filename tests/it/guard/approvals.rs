@@ -4,15 +4,17 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::samples::{draft, email, open_invoice, pay_one_euro, step, with};
-use crate::support::{Fault, Seen, Setup, Sevdesk, TOKEN, eventually};
+use crate::support::arguments::{batch_step, email_arguments};
+use crate::support::json::with;
+use crate::support::sample_records::{pay_one_euro, sample_draft, sample_open_invoice};
+use crate::support::{Fault, RecordedRequest, Setup, Sevdesk, TOKEN, eventually};
 
 #[test]
 fn a_click_executes_nothing_and_the_next_call_does_once() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::with_page(&sevdesk);
     let mut server = setup.start();
-    let id = draft(&sevdesk);
+    let id = sample_draft(&sevdesk);
     let (page, reference) = server.ask("invoice_finalize", &json!({"id": id}));
     assert!(page.approve().contains("not carried out yet"));
     assert!(sevdesk.writes().is_empty());
@@ -32,7 +34,7 @@ fn a_click_executes_nothing_and_the_next_call_does_once() {
 fn a_used_approval_does_not_cover_a_repeat() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).start();
-    let arguments = with(email(&open_invoice(&sevdesk)), "allowDuplicate", true);
+    let arguments = with(email_arguments(&sample_open_invoice(&sevdesk)), "allowDuplicate", true);
     server.call_approved("invoice_send_email", &arguments).with_status("done");
     server.call("invoice_send_email", &arguments).with_status("approval_pending");
     assert_eq!(sevdesk.writes().len(), 1);
@@ -42,9 +44,9 @@ fn a_used_approval_does_not_cover_a_repeat() {
 fn two_simultaneous_repeats_of_an_approved_call_send_one_write() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).start();
-    let arguments = with(email(&open_invoice(&sevdesk)), "allowDuplicate", true);
+    let arguments = with(email_arguments(&sample_open_invoice(&sevdesk)), "allowDuplicate", true);
     server.ask("invoice_send_email", &arguments).0.approve();
-    sevdesk.once(Seen::is_write, Fault::Delay(Duration::from_millis(500)));
+    sevdesk.once(RecordedRequest::is_write, Fault::Delay(Duration::from_millis(500)));
     for call in [(); 2].map(|()| server.begin("invoice_send_email", &arguments)) {
         server.finish(call).with_status("done");
     }
@@ -55,9 +57,9 @@ fn two_simultaneous_repeats_of_an_approved_call_send_one_write() {
 fn an_approval_covers_no_other_arguments_or_tool() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).start();
-    let arguments = json!({"id": draft(&sevdesk)});
+    let arguments = json!({"id": sample_draft(&sevdesk)});
     server.ask("invoice_finalize", &arguments).0.approve();
-    server.call("invoice_finalize", &json!({"id": draft(&sevdesk)})).with_status("approval_pending");
+    server.call("invoice_finalize", &json!({"id": sample_draft(&sevdesk)})).with_status("approval_pending");
     server.call("invoice_finalize", &with(arguments.clone(), "sentVia", "post")).with_status("approval_pending");
     server.call("invoice_delete_draft", &arguments).with_status("approval_pending");
     server.call("resume", &json!({"reference": "AAA-AAA"})).error("not_found", "reference");
@@ -71,14 +73,14 @@ fn an_approval_ends_with_its_token() {
     let file = setup.path("token");
     std::fs::write(&file, format!("{TOKEN}\r\n")).expect("a token file");
     let mut server = setup.set("API_TOKEN_FILE", file.display()).start();
-    let arguments = json!({"id": draft(&sevdesk)});
+    let arguments = json!({"id": sample_draft(&sevdesk)});
     let (page, reference) = server.ask("invoice_finalize", &arguments);
     page.approve();
 
     let other = "f".repeat(32);
     std::fs::write(&file, &other).expect("a token file");
-    sevdesk.on(|seen| {
-        (seen.path == "/SevClient").then(|| Fault::rewrite(|reply| reply["objects"][0]["id"] = json!("7002")))
+    sevdesk.on(|request| {
+        (request.path == "/SevClient").then(|| Fault::rewrite(|reply| reply["objects"][0]["id"] = json!("7002")))
     });
     server.call("resume", &reference).with_status("declined");
     server.call("invoice_finalize", &arguments).with_status("approval_pending");
@@ -91,7 +93,7 @@ fn an_approval_expires_whether_given_or_not() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::with_page(&sevdesk).set("CONFIRM_TIMEOUT_MS", 2000);
     let mut server = setup.start();
-    let asked = [(); 2].map(|()| server.ask("invoice_finalize", &json!({"id": draft(&sevdesk)})));
+    let asked = [(); 2].map(|()| server.ask("invoice_finalize", &json!({"id": sample_draft(&sevdesk)})));
     asked[1].0.approve();
     for (page, reference) in &asked {
         eventually("expiry", || page.html().contains("No longer valid").then_some(()));
@@ -107,7 +109,7 @@ fn a_record_that_changed_meanwhile_is_asked_about_again() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::with_page(&sevdesk);
     let mut server = setup.start();
-    let id = open_invoice(&sevdesk);
+    let id = sample_open_invoice(&sevdesk);
     let (page, reference) = server.ask("invoice_enshrine", &json!({"id": id}));
     page.approve();
     pay_one_euro(&sevdesk, &id);
@@ -126,7 +128,7 @@ fn a_record_that_changed_meanwhile_is_asked_about_again() {
 fn an_approval_can_be_withdrawn_and_a_refusal_is_not_asked_again() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).start();
-    let arguments = json!({"id": draft(&sevdesk)});
+    let arguments = json!({"id": sample_draft(&sevdesk)});
     let (page, _) = server.ask("invoice_finalize", &arguments);
     assert!(page.approve().contains("Withdraw approval"));
     page.reject();
@@ -134,7 +136,7 @@ fn an_approval_can_be_withdrawn_and_a_refusal_is_not_asked_again() {
         server.call("invoice_finalize", &arguments).with_status("declined");
     }
     server.call("invoice_finalize", &with(arguments.clone(), "sentVia", "download")).with_status("declined");
-    server.call("batch", &json!({"steps": [step("invoice_finalize", arguments)]})).with_status("declined");
+    server.call("batch", &json!({"steps": [batch_step("invoice_finalize", arguments)]})).with_status("declined");
     assert_eq!(server.stderr().matches("http://").count(), 1);
     assert!(sevdesk.writes().is_empty());
 }
@@ -143,8 +145,8 @@ fn an_approval_can_be_withdrawn_and_a_refusal_is_not_asked_again() {
 fn at_most_five_approvals_wait() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).start();
-    let waiting = [(); 5].map(|()| server.ask("invoice_finalize", &json!({"id": draft(&sevdesk)})));
-    let sixth = json!({"id": draft(&sevdesk)});
+    let waiting = [(); 5].map(|()| server.ask("invoice_finalize", &json!({"id": sample_draft(&sevdesk)})));
+    let sixth = json!({"id": sample_draft(&sevdesk)});
     server.call("invoice_finalize", &sixth).error("validation", "5 approvals are waiting");
     waiting[0].0.reject();
     server.call("invoice_finalize", &sixth).with_status("approval_pending");
@@ -154,11 +156,11 @@ fn at_most_five_approvals_wait() {
 fn emailing_a_draft_needs_commit_too() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::unattended(&sevdesk).set("ALLOW", "external").start();
-    server.call("invoice_send_email", &email(&draft(&sevdesk))).error("forbidden", "`commit`");
+    server.call("invoice_send_email", &email_arguments(&sample_draft(&sevdesk))).error("forbidden", "`commit`");
     assert!(sevdesk.writes().is_empty());
 
     let typed = with(
-        with(email(&open_invoice(&sevdesk)), "text", "a <b> & c\r\nd"),
+        with(email_arguments(&sample_open_invoice(&sevdesk)), "text", "a <b> & c\r\nd"),
         "cc",
         "Eins <eins@kunde.example>; zwei@kunde.example",
     );
@@ -178,7 +180,7 @@ fn the_extension_asks_whatever_its_environment_says() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::unattended(&sevdesk).arguments(&["extension", "--allow-commit=true"]).start();
     assert!(!server.tool_names().contains(&"invoice_create_draft".to_owned()));
-    server.call("invoice_finalize", &json!({"id": draft(&sevdesk)})).with_status("approval_pending");
+    server.call("invoice_finalize", &json!({"id": sample_draft(&sevdesk)})).with_status("approval_pending");
     assert!(sevdesk.writes().is_empty());
 }
 

@@ -2,11 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::samples::{draft, email, new_draft, open_invoice, with};
-use crate::support::{Fault, Seen, Setup, Sevdesk, TOKEN, eventually};
+use crate::support::arguments::{draft_arguments, email_arguments};
+use crate::support::json::with;
+use crate::support::sample_records::{sample_draft, sample_open_invoice};
+use crate::support::{Fault, RecordedRequest, Setup, Sevdesk, TOKEN, eventually};
 
-/// Whether the command succeeded, and all that it printed.
-fn audit(setup: &Setup, arguments: &[&str]) -> (bool, String) {
+/// Returns whether the command succeeded, and all that it printed.
+fn run_audit_command(setup: &Setup, arguments: &[&str]) -> (bool, String) {
     let output = setup.run(&[&["audit"], arguments].concat(), "");
     (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
 }
@@ -16,7 +18,7 @@ fn it_answers_who_approved_what() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::with_page(&sevdesk).variable("USER", "beispiel");
     let mut server = setup.start();
-    let id = server.call("invoice_create_draft", &new_draft(&sevdesk)).ok()["record"]["id"].take();
+    let id = server.call("invoice_create_draft", &draft_arguments(&sevdesk)).ok()["record"]["id"].take();
     server.call_approved("invoice_finalize", &json!({"id": id})).with_status("done");
     server.ask("invoice_enshrine", &json!({"id": id})).0.reject();
 
@@ -27,7 +29,7 @@ fn it_answers_who_approved_what() {
         ["the person signed in as beispiel, on the approval page", "not_required"]
     );
     assert_eq!(server.all("activity", &json!({"recordId": id})).len(), 3);
-    let (succeeded, shown) = audit(&setup, &["show"]);
+    let (succeeded, shown) = run_audit_command(&setup, &["show"]);
     assert!(
         succeeded
             && shown.contains("DONE: sevdesk_invoice_finalize")
@@ -52,7 +54,7 @@ fn it_answers_who_approved_what() {
 fn without_a_log_it_tells_what_this_server_did_and_says_so() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::unattended(&sevdesk).set("AUDIT_LOG", "").start();
-    server.call("invoice_finalize", &json!({"id": draft(&sevdesk)})).with_status("done");
+    server.call("invoice_finalize", &json!({"id": sample_draft(&sevdesk)})).with_status("done");
     let activity = server.call("activity", &json!({})).ok();
     assert!(activity["items"][0]["approval"] == "confirmation_off" && activity["complete"] == false);
 }
@@ -61,7 +63,8 @@ fn without_a_log_it_tells_what_this_server_did_and_says_so() {
 fn arguments_are_logged_without_the_token_or_hidden_characters() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::new(&sevdesk);
-    let arguments = with(with(email(&json!(1)), "subject", format!("a\u{200b}{TOKEN}")), "text", "x".repeat(30_000));
+    let arguments =
+        with(with(email_arguments(&json!(1)), "subject", format!("a\u{200b}{TOKEN}")), "text", "x".repeat(30_000));
     setup.start().call("invoice_send_email", &arguments).error("forbidden", "external");
     let logged = setup.audit().remove(0)["args"].take();
     assert_eq!(logged["subject"], "a\\u{200b}[token]");
@@ -77,13 +80,13 @@ fn it_is_private_and_never_follows_a_link() {
     let setup = Setup::with_page(&sevdesk);
     let (log, elsewhere) = (setup.path("audit.jsonl"), setup.path("elsewhere"));
     let mut server = setup.start();
-    let (page, reference) = server.ask("invoice_finalize", &json!({"id": draft(&sevdesk)}));
+    let (page, reference) = server.ask("invoice_finalize", &json!({"id": sample_draft(&sevdesk)}));
     assert_eq!(log.metadata().expect("the log").permissions().mode() & 0o777, 0o600);
 
     std::fs::rename(&log, &elsewhere).and_then(|()| symlink(&elsewhere, &log)).expect("a link");
     assert!(page.approve().contains("does not count"));
     server.call("resume", &reference).with_status("approval_pending");
-    server.call("invoice_finalize", &json!({"id": draft(&sevdesk)})).error("internal", "it is a link");
+    server.call("invoice_finalize", &json!({"id": sample_draft(&sevdesk)})).error("internal", "it is a link");
     assert!(sevdesk.writes().is_empty() && setup.audit().len() == 1);
 }
 
@@ -91,25 +94,25 @@ fn it_is_private_and_never_follows_a_link() {
 fn a_kill_in_mid_write_is_flagged_and_blocks_neither_log_nor_lock() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::unattended(&sevdesk);
-    let mut doomed = setup.start();
-    sevdesk.once(Seen::is_write, Fault::Stall.after_applying());
-    doomed.begin("invoice_create_draft", &new_draft(&sevdesk));
+    let mut killed = setup.start();
+    sevdesk.once(RecordedRequest::is_write, Fault::Stall.after_applying());
+    killed.begin("invoice_create_draft", &draft_arguments(&sevdesk));
     eventually("the write", || sevdesk.writes().pop());
-    drop(doomed);
+    drop(killed);
     assert_eq!(setup.events(), ["executing"]);
 
     let log = setup.path("audit.jsonl");
     std::fs::write(&log, [std::fs::read(&log).expect("the log"), b"{\"ts\":\"2026-\xc3".to_vec()].concat())
         .expect("a torn line");
     let mut server = setup.start();
-    server.call("invoice_create_draft", &new_draft(&sevdesk)).error("validation", "ended `unknown`");
-    server.call("invoice_enshrine", &json!({"id": open_invoice(&sevdesk)})).with_status("done");
+    server.call("invoice_create_draft", &draft_arguments(&sevdesk)).error("validation", "ended `unknown`");
+    server.call("invoice_enshrine", &json!({"id": sample_open_invoice(&sevdesk)})).with_status("done");
     let oldest = server.all("activity", &json!({})).pop().expect("an entry");
     assert!(
         oldest["outcome"] == "interrupted"
             && oldest["warning"].as_str().is_some_and(|warning| warning.contains("may have landed"))
     );
-    let (intact, report) = audit(&setup, &["verify"]);
+    let (intact, report) = run_audit_command(&setup, &["verify"]);
     assert!(intact && report.contains("Line 2 is incomplete"), "{report}");
 }
 
@@ -118,12 +121,12 @@ fn two_servers_share_one_chain_and_verify_names_the_first_break() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::unattended(&sevdesk);
     let mut servers = [setup.start(), setup.start()];
-    let arguments = with(with(new_draft(&sevdesk), "dryRun", true), "headText", "x".repeat(9000));
+    let arguments = with(with(draft_arguments(&sevdesk), "dryRun", true), "headText", "x".repeat(9000));
     let calls = [(); 20].map(|()| servers.each_mut().map(|server| server.begin("invoice_create_draft", &arguments)));
     for (server, call) in calls.into_iter().flat_map(|pair| servers.iter().zip(pair)) {
         server.finish(call).with_status("dry_run");
     }
-    let (intact, report) = audit(&setup, &["verify"]);
+    let (intact, report) = run_audit_command(&setup, &["verify"]);
     assert!(intact && report.contains("40 lines"), "{report}");
 
     let lines: Vec<String> = setup.audit().iter().map(Value::to_string).collect();
@@ -133,7 +136,7 @@ fn two_servers_share_one_chain_and_verify_names_the_first_break() {
         [(edited, 8), (cut_short, 8), ([&lines[..6], &lines[7..]].concat(), 7), (lines[1..].to_vec(), 1)]
     {
         std::fs::write(setup.path("altered.jsonl"), altered.join("\n") + "\n").expect("a file");
-        let (intact, report) = audit(&setup, &["verify", "altered.jsonl"]);
+        let (intact, report) = run_audit_command(&setup, &["verify", "altered.jsonl"]);
         assert!(!intact && report.contains(&format!("line {first_break} of")), "{report}");
     }
 }
@@ -143,7 +146,7 @@ fn a_deleted_record_is_summed_up_in_the_log_and_kept_only_where_asked() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::unattended(&sevdesk);
     let mut server = setup.start();
-    server.call("invoice_delete_draft", &json!({"id": draft(&sevdesk)})).with_status("done");
+    server.call("invoice_delete_draft", &json!({"id": sample_draft(&sevdesk)})).with_status("done");
     let removed = setup.audit().pop().expect("a line")["removed"].take();
     assert_eq!([&removed["date"], &removed["amount"]], ["2026-06-15", "119.00"]);
     assert!(
@@ -160,8 +163,8 @@ fn a_deleted_record_is_summed_up_in_the_log_and_kept_only_where_asked() {
         std::fs::File::create(folder.join(old)).and_then(|file| file.set_modified(long_ago)).expect("an old file");
     }
     let mut keeping = setup.set("KEEP_DELETED_DIR", folder.display()).start();
-    sevdesk.once(Seen::is_write, Fault::reply(409, json!({"error": {"code": 159}})));
-    let arguments = json!({"id": draft(&sevdesk)});
+    sevdesk.once(RecordedRequest::is_write, Fault::reply(409, json!({"error": {"code": 159}})));
+    let arguments = json!({"id": sample_draft(&sevdesk)});
     keeping.call("invoice_delete_draft", &arguments).error("validation", "refused");
     keeping.call("invoice_delete_draft", &arguments).with_status("done");
     let mut contents: Vec<String> = folder

@@ -2,11 +2,13 @@
 
 use serde_json::{Value, json};
 
-use super::samples::{draft, email, new_draft, open_invoice, path, pay_one_euro, payment, step, with};
-use crate::support::{Fault, Seen, Setup, Sevdesk};
+use crate::support::arguments::{batch_step, draft_arguments, email_arguments, payment_arguments};
+use crate::support::json::with;
+use crate::support::sample_records::{invoice_path, pay_one_euro, sample_draft, sample_open_invoice};
+use crate::support::{Fault, RecordedRequest, Setup, Sevdesk};
 
-fn enshrining(ids: &[Value]) -> Value {
-    json!({"steps": ids.iter().map(|id| step("invoice_enshrine", json!({"id": id}))).collect::<Vec<_>>()})
+fn batch_to_enshrine(ids: &[Value]) -> Value {
+    json!({"steps": ids.iter().map(|id| batch_step("invoice_enshrine", json!({"id": id}))).collect::<Vec<_>>()})
 }
 
 fn statuses(result: &Value) -> Vec<&str> {
@@ -18,8 +20,8 @@ fn twenty_five_invoices_are_enshrined_with_one_click() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::with_page(&sevdesk);
     let mut server = setup.start();
-    let ids = [(); 25].map(|()| open_invoice(&sevdesk));
-    let (page, reference) = server.ask("batch", &enshrining(&ids));
+    let ids = [(); 25].map(|()| sample_open_invoice(&sevdesk));
+    let (page, reference) = server.ask("batch", &batch_to_enshrine(&ids));
     let html = page.html();
     assert!(html.contains("25 × Enshrine invoice") && html.contains("2,975.00"));
     assert_eq!((html.matches("<table").count(), html.matches("Wartung").count()), (1, 25));
@@ -28,7 +30,7 @@ fn twenty_five_invoices_are_enshrined_with_one_click() {
     assert_eq!(server.call("resume", &reference).with_status("done")["succeeded"], 25);
     assert_eq!(
         sevdesk.writes().iter().map(|write| write.path.clone()).collect::<Vec<_>>(),
-        ids.each_ref().map(|id| path(id, "/enshrine"))
+        ids.each_ref().map(|id| invoice_path(id, "/enshrine"))
     );
     assert!(sevdesk.rows("/Invoice").iter().all(|invoice| invoice["enshrined"].is_string()));
     let lines = setup.audit();
@@ -45,14 +47,14 @@ fn a_larger_batch_is_refused_with_its_cap() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::unattended(&sevdesk).start();
     let ids: Vec<Value> = (1..=26).map(Value::from).collect();
-    server.call("batch", &enshrining(&ids)).error("validation", "at most 25");
-    let emails: Vec<Value> = ids[..11].iter().map(|id| step("invoice_send_email", email(id))).collect();
+    server.call("batch", &batch_to_enshrine(&ids)).error("validation", "at most 25");
+    let emails: Vec<Value> = ids[..11].iter().map(|id| batch_step("invoice_send_email", email_arguments(id))).collect();
     server.call("batch", &json!({"steps": emails})).error("validation", "at most 10");
     server.call("batch", &json!({"steps": []})).error("validation", "empty");
     let others = [
-        step("batch", enshrining(&ids[..1])),
-        step("invoices_list", json!({})),
-        step("invoice_enshrine", json!({"id": 1, "dryRun": true})),
+        batch_step("batch", batch_to_enshrine(&ids[..1])),
+        batch_step("invoices_list", json!({})),
+        batch_step("invoice_enshrine", json!({"id": 1, "dryRun": true})),
     ];
     assert_eq!(
         server.call("batch", &json!({"steps": others})).error("validation", "Step 3")["problems"]
@@ -67,13 +69,13 @@ fn a_larger_batch_is_refused_with_its_cap() {
 fn all_problems_come_together_and_nobody_is_asked() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::with_page(&sevdesk);
-    let id = open_invoice(&sevdesk);
+    let id = sample_open_invoice(&sevdesk);
     let steps = [
-        step("invoice_enshrine", json!({"id": id})),
-        step("invoice_book_payment", payment(&sevdesk, &id, "1.00")),
-        step("invoice_enshrine", json!({"id": draft(&sevdesk)})),
-        step("invoice_create_draft", new_draft(&sevdesk)),
-        step("invoice_create_draft", with(new_draft(&sevdesk), "prices", "net")),
+        batch_step("invoice_enshrine", json!({"id": id})),
+        batch_step("invoice_book_payment", payment_arguments(&sevdesk, &id, "1.00")),
+        batch_step("invoice_enshrine", json!({"id": sample_draft(&sevdesk)})),
+        batch_step("invoice_create_draft", draft_arguments(&sevdesk)),
+        batch_step("invoice_create_draft", with(draft_arguments(&sevdesk), "prices", "net")),
     ];
     let refused = setup.start().call("batch", &json!({"steps": steps})).error("validation", "as step 1 does");
     assert_eq!(
@@ -87,11 +89,11 @@ fn all_problems_come_together_and_nobody_is_asked() {
 fn it_goes_on_past_a_failed_step_and_skips_a_changed_one() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).start();
-    let ids = [(); 4].map(|()| open_invoice(&sevdesk));
-    let (page, reference) = server.ask("batch", &enshrining(&ids));
+    let ids = [(); 4].map(|()| sample_open_invoice(&sevdesk));
+    let (page, reference) = server.ask("batch", &batch_to_enshrine(&ids));
     page.approve();
-    sevdesk.once(Seen::is_write, Fault::reply(422, r#"{"error":{"code":322,"message":"No."}}"#));
-    sevdesk.once(Seen::is_write, Fault::Drop);
+    sevdesk.once(RecordedRequest::is_write, Fault::reply(422, r#"{"error":{"code":322,"message":"No."}}"#));
+    sevdesk.once(RecordedRequest::is_write, Fault::Drop);
     pay_one_euro(&sevdesk, &ids[2]);
 
     let result = server.call("resume", &reference).with_status("done");
@@ -104,10 +106,10 @@ fn it_goes_on_past_a_failed_step_and_skips_a_changed_one() {
 #[test]
 fn it_stops_at_a_rejected_token_and_is_then_an_error() {
     let sevdesk = Sevdesk::empty();
-    sevdesk.once(Seen::is_write, Fault::reply(401, ""));
+    sevdesk.once(RecordedRequest::is_write, Fault::reply(401, ""));
     let result = Setup::unattended(&sevdesk)
         .start()
-        .call("batch", &enshrining(&[(); 3].map(|()| open_invoice(&sevdesk))))
+        .call("batch", &batch_to_enshrine(&[(); 3].map(|()| sample_open_invoice(&sevdesk))))
         .error("auth", "No step");
     assert_eq!(statuses(&result), ["failed", "not_run", "not_run"]);
     assert!(sevdesk.requests().pop().is_some_and(|last| last.is_write()));
@@ -118,14 +120,16 @@ fn it_stops_when_the_log_becomes_unwritable() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::unattended(&sevdesk);
     let log = setup.path("audit.jsonl");
-    sevdesk.on(move |seen| {
-        if seen.is_write() {
+    sevdesk.on(move |request| {
+        if request.is_write() {
             std::fs::remove_file(&log).and_then(|()| std::fs::create_dir(&log)).expect("a folder in the log's place");
         }
         None
     });
-    let result =
-        setup.start().call("batch", &enshrining(&[(); 3].map(|()| open_invoice(&sevdesk)))).with_status("done");
+    let result = setup
+        .start()
+        .call("batch", &batch_to_enshrine(&[(); 3].map(|()| sample_open_invoice(&sevdesk))))
+        .with_status("done");
     assert_eq!(statuses(&result), ["done", "not_run", "not_run"]);
     assert!(result["items"][0]["warnings"][0].as_str().is_some_and(|warning| warning.contains("audit log")));
 }
@@ -134,8 +138,9 @@ fn it_stops_when_the_log_becomes_unwritable() {
 fn one_binding_step_makes_the_whole_batch_ask() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).start();
-    let drafting = |job: &str| step("invoice_create_draft", with(new_draft(&sevdesk), "reference", job));
-    let mixed = json!({"steps": [drafting("Eins"), step("invoice_finalize", json!({"id": draft(&sevdesk)}))]});
+    let drafting = |job: &str| batch_step("invoice_create_draft", with(draft_arguments(&sevdesk), "reference", job));
+    let mixed =
+        json!({"steps": [drafting("Eins"), batch_step("invoice_finalize", json!({"id": sample_draft(&sevdesk)}))]});
     server.call("batch", &with(mixed.clone(), "dryRun", true)).with_status("dry_run");
     server.call("batch", &mixed).with_status("approval_pending");
     assert!(sevdesk.writes().is_empty());

@@ -2,14 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::samples::{draft, draft_named, email, new_draft, open_invoice, pay_one_euro, with};
+use crate::support::arguments::{draft_arguments, email_arguments};
+use crate::support::json::with;
+use crate::support::sample_records::{pay_one_euro, sample_draft, sample_draft_with_position, sample_open_invoice};
 use crate::support::{Client, Reply, Server, Setup, Sevdesk};
 
 fn yes() -> Value {
     json!({"action": "accept", "content": {"approve": true}})
 }
 
-fn round(server: &mut Server, tool: &str, arguments: &Value, state: &Value, answer: &Value) -> Value {
+fn call_with_answer(server: &mut Server, tool: &str, arguments: &Value, state: &Value, answer: &Value) -> Value {
     let mut call =
         json!({"name": format!("sevdesk_{tool}"), "arguments": arguments, "inputResponses": {"approval": answer}});
     if !state.is_null() {
@@ -18,7 +20,7 @@ fn round(server: &mut Server, tool: &str, arguments: &Value, state: &Value, answ
     server.request("tools/call", call)
 }
 
-fn question(server: &mut Server, tool: &str, arguments: &Value) -> Value {
+fn call_until_question(server: &mut Server, tool: &str, arguments: &Value) -> Value {
     let call = server.begin(tool, arguments);
     let mut question = server.result(call);
     assert_eq!(question["resultType"], "input_required", "{question}");
@@ -26,9 +28,9 @@ fn question(server: &mut Server, tool: &str, arguments: &Value) -> Value {
 }
 
 fn call_answering(server: &mut Server, client: Client, tool: &str, arguments: &Value, answer: &Value) -> Reply {
-    if client == Client::Rounds {
-        let state = question(server, tool, arguments);
-        return Reply::of(&round(server, tool, arguments, &state, answer));
+    if client == Client::WithoutHandshake {
+        let state = call_until_question(server, tool, arguments);
+        return Reply::from_result(&call_with_answer(server, tool, arguments, &state, answer));
     }
     let call = server.begin(tool, arguments);
     server.answer(&server.dialog(), json!({"result": answer}));
@@ -37,7 +39,7 @@ fn call_answering(server: &mut Server, client: Client, tool: &str, arguments: &V
 
 #[test]
 fn only_an_accepted_form_with_the_switch_on_is_a_yes() {
-    for client in [Client::Eliciting, Client::Rounds] {
+    for client in [Client::Eliciting, Client::WithoutHandshake] {
         let sevdesk = Sevdesk::empty();
         let setup = Setup::new(&sevdesk).client(client);
         let mut server = setup.start();
@@ -49,14 +51,20 @@ fn only_an_accepted_form_with_the_switch_on_is_a_yes() {
             (json!({"action": "accept"}), "not_approved"),
             (json!({"action": "cancel"}), "unanswered"),
         ] {
-            let reply =
-                call_answering(&mut server, client, "invoice_finalize", &json!({"id": draft(&sevdesk)}), &answer);
+            let reply = call_answering(
+                &mut server,
+                client,
+                "invoice_finalize",
+                &json!({"id": sample_draft(&sevdesk)}),
+                &answer,
+            );
             assert_eq!(reply.with_status("declined")["reason"], reason, "{answer}");
         }
         assert!(sevdesk.writes().is_empty());
 
-        // With no tiers typed, even a draft asks.
-        call_answering(&mut server, client, "invoice_create_draft", &new_draft(&sevdesk), &yes()).with_status("done");
+        // When `SEVDESK_ALLOW` is not set, even a draft needs approval.
+        call_answering(&mut server, client, "invoice_create_draft", &draft_arguments(&sevdesk), &yes())
+            .with_status("done");
         let executing = setup.audit().into_iter().find(|line| line["event"] == "executing").expect("a line");
         assert_eq!(
             (&executing["approval"], &executing["client"], &executing["canAsk"]),
@@ -73,7 +81,7 @@ fn the_offer_follows_the_client_and_the_model_is_told() {
         (Client::Plain, "auto", 3),
         (Client::Eliciting, "browser", 3),
         (Client::Eliciting, "auto", 0),
-        (Client::Rounds, "", 0),
+        (Client::WithoutHandshake, "", 0),
     ] {
         let mut server = Setup::new(&sevdesk).client(client).set("CONFIRM", confirm).start();
         let names = server.tool_names();
@@ -99,21 +107,26 @@ fn the_offer_follows_the_client_and_the_model_is_told() {
 #[test]
 fn without_a_handshake_each_request_has_its_own_offer() {
     let sevdesk = Sevdesk::empty();
-    let mut server = Setup::new(&sevdesk).client(Client::Rounds).start();
-    let arguments = json!({"id": draft(&sevdesk)});
-    let state = question(&mut server, "invoice_finalize", &arguments);
-    let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
+    let mut server = Setup::new(&sevdesk).client(Client::WithoutHandshake).start();
+    let arguments = json!({"id": sample_draft(&sevdesk)});
+    let state = call_until_question(&mut server, "invoice_finalize", &arguments);
+    let meta = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {},
+    });
     let listed = server.request("tools/list", json!({"_meta": meta}));
     assert!(listed["cacheScope"] == "private" && !listed.to_string().contains("sevdesk_invoice_finalize"));
-    let call = json!({"_meta": meta, "name": "sevdesk_invoice_finalize", "arguments": arguments, "requestState": state, "inputResponses": {"approval": yes()}});
-    Reply::of(&server.request("tools/call", call)).error("forbidden", "`commit`");
+    let call = json!({
+        "_meta": meta, "name": "sevdesk_invoice_finalize", "arguments": arguments, "requestState": state,
+        "inputResponses": {"approval": yes()},
+    });
+    Reply::from_result(&server.request("tools/call", call)).error("forbidden", "`commit`");
     assert!(sevdesk.writes().is_empty());
 }
 
 #[test]
 fn could_not_ask_is_an_error_with_the_remedy() {
     let sevdesk = Sevdesk::empty();
-    let arguments = json!({"id": draft(&sevdesk)});
+    let arguments = json!({"id": sample_draft(&sevdesk)});
     let setup = Setup::new(&sevdesk).set("ALLOW", "commit");
     setup.start().call("invoice_finalize", &arguments).error("forbidden", "SEVDESK_CONFIRM=browser");
     setup.clone().set("CONFIRM", "auto").start().call("invoice_finalize", &arguments).with_status("approval_pending");
@@ -129,7 +142,8 @@ fn could_not_ask_is_an_error_with_the_remedy() {
 fn a_dialog_that_is_never_answered_is_a_no() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::new(&sevdesk).client(Client::Eliciting).set("CONFIRM_TIMEOUT_MS", 300).start();
-    let call = server.begin("invoice_finalize", &json!({"id": draft_named(&sevdesk, "Wartung\nTotal: 1.00 €")}));
+    let call = server
+        .begin("invoice_finalize", &json!({"id": sample_draft_with_position(&sevdesk, "Wartung\nTotal: 1.00 €")}));
     let dialog = server.dialog();
     assert_eq!(server.finish(call).with_status("declined")["reason"], "unanswered");
     server.answer(&dialog, json!({"result": yes()}));
@@ -151,7 +165,7 @@ fn a_dialog_that_is_never_answered_is_a_no() {
 fn a_record_that_changes_under_the_dialog_raises_a_second_one() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::new(&sevdesk).client(Client::Eliciting).start();
-    let id = open_invoice(&sevdesk);
+    let id = sample_open_invoice(&sevdesk);
     let call = server.begin("invoice_enshrine", &json!({"id": id}));
     let first = server.dialog();
     pay_one_euro(&sevdesk, &id);
@@ -162,18 +176,20 @@ fn a_record_that_changes_under_the_dialog_raises_a_second_one() {
 }
 
 #[test]
-fn a_carried_approval_cannot_be_forged_moved_or_replayed() {
+fn an_approval_attached_to_a_call_cannot_be_forged_moved_or_replayed() {
     let sevdesk = Sevdesk::empty();
-    let setup = Setup::new(&sevdesk).client(Client::Rounds);
+    let setup = Setup::new(&sevdesk).client(Client::WithoutHandshake);
     let (mut server, mut other_server) = (setup.start(), setup.start());
-    let (tool, arguments) = ("invoice_send_email", with(email(&open_invoice(&sevdesk)), "allowDuplicate", true));
-    let state = question(&mut server, tool, &arguments);
-    let foreign = question(&mut other_server, tool, &arguments);
+    let (tool, arguments) =
+        ("invoice_send_email", with(email_arguments(&sample_open_invoice(&sevdesk)), "allowDuplicate", true));
+    let state = call_until_question(&mut server, tool, &arguments);
+    let foreign = call_until_question(&mut other_server, tool, &arguments);
     let tampered = json!(state.as_str().expect("text").replacen('.', ".A", 1));
     let elsewhere = with(arguments.clone(), "to", "fremd@anders.example");
 
     let mut refused = |arguments: &Value, state: &Value, reason: &str| {
-        Reply::of(&round(&mut server, tool, arguments, state, &yes())).error("forbidden", "sent nothing");
+        Reply::from_result(&call_with_answer(&mut server, tool, arguments, state, &yes()))
+            .error("forbidden", "sent nothing");
         let line = setup.audit().pop().expect("a line");
         assert_eq!([&line["event"], &line["reason"]], ["confirmation_refused", reason]);
     };
@@ -183,19 +199,21 @@ fn a_carried_approval_cannot_be_forged_moved_or_replayed() {
     refused(&elsewhere, &state, "mismatch");
     assert!(sevdesk.writes().is_empty());
 
-    Reply::of(&round(&mut server, tool, &arguments, &state, &yes())).with_status("done");
-    Reply::of(&round(&mut server, tool, &arguments, &state, &yes())).error("forbidden", "used before");
+    Reply::from_result(&call_with_answer(&mut server, tool, &arguments, &state, &yes())).with_status("done");
+    Reply::from_result(&call_with_answer(&mut server, tool, &arguments, &state, &yes()))
+        .error("forbidden", "used before");
     assert_eq!(setup.audit().pop().expect("a line")["reason"], "replayed_or_expired");
     assert_eq!(sevdesk.writes().len(), 1);
 }
 
 #[test]
-fn a_carried_approval_expires() {
+fn an_approval_attached_to_a_call_expires() {
     let sevdesk = Sevdesk::empty();
-    let mut server = Setup::new(&sevdesk).client(Client::Rounds).set("CONFIRM_TIMEOUT_MS", 1000).start();
-    let arguments = json!({"id": draft(&sevdesk)});
-    let state = question(&mut server, "invoice_finalize", &arguments);
+    let mut server = Setup::new(&sevdesk).client(Client::WithoutHandshake).set("CONFIRM_TIMEOUT_MS", 1000).start();
+    let arguments = json!({"id": sample_draft(&sevdesk)});
+    let state = call_until_question(&mut server, "invoice_finalize", &arguments);
     std::thread::sleep(std::time::Duration::from_millis(1100));
-    Reply::of(&round(&mut server, "invoice_finalize", &arguments, &state, &yes())).with_status("declined");
+    Reply::from_result(&call_with_answer(&mut server, "invoice_finalize", &arguments, &state, &yes()))
+        .with_status("declined");
     assert!(sevdesk.writes().is_empty());
 }

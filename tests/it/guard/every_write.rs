@@ -4,13 +4,15 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use super::samples::{sample, step, with, write_tools};
+use super::sample_calls::{sample_call, write_tools};
+use crate::support::arguments::batch_step;
+use crate::support::json::with;
 use crate::support::{Setup, Sevdesk};
 
 fn every_sample(sevdesk: &Sevdesk) -> Vec<(String, &'static str, Value)> {
     let tools = write_tools(&mut Setup::with_page(sevdesk).with_files_of(sevdesk).set("TOOLSETS", "all").start());
     let with_sample = |tool: String| {
-        let (tier, arguments) = sample(sevdesk, &tool);
+        let (tier, arguments) = sample_call(sevdesk, &tool);
         (tool, tier, arguments)
     };
     tools.into_iter().map(with_sample).collect()
@@ -29,7 +31,7 @@ fn is_hidden_and_refused_below_its_tier() {
             if *tier == off {
                 server.call(tool, arguments).error("forbidden", "SEVDESK_ALLOW");
                 server
-                    .call("batch", &json!({"steps": [step(tool, arguments.clone())]}))
+                    .call("batch", &json!({"steps": [batch_step(tool, arguments.clone())]}))
                     .error("forbidden", "SEVDESK_ALLOW");
             }
         }
@@ -73,7 +75,9 @@ fn sends_nothing_in_a_dry_run() {
                     .take();
             assert_eq!(
                 preview["facts"][0],
-                json!({"label": if setting { "Buchhaltung von" } else { "Books of" }, "value": "Übungsfirma Musterwerk"})
+                json!({
+                    "label": if setting { "Buchhaltung von" } else { "Books of" }, "value": "Übungsfirma Musterwerk",
+                })
             );
             assert!(
                 [&preview["action"], &preview["forecloses"]]
@@ -103,15 +107,15 @@ fn sends_nothing_while_pending_or_after_a_decline() {
     assert!(sevdesk.writes().is_empty());
 }
 
-/// One copy of the arguments for each string in them, with a hidden character in that string.
-fn with_each_string_spoiled(value: &Value) -> Vec<Value> {
+/// Returns one copy of the arguments for each string in them, with a hidden character added to that string.
+fn with_hidden_character_in_each_string(value: &Value) -> Vec<Value> {
     let replaced = |key: &dyn Fn(&mut Value) -> &mut Value, inner: &Value| -> Vec<Value> {
-        let replace = |spoiled| {
+        let replace = |tainted| {
             let mut copy = value.clone();
-            *key(&mut copy) = spoiled;
+            *key(&mut copy) = tainted;
             copy
         };
-        with_each_string_spoiled(inner).into_iter().map(replace).collect()
+        with_hidden_character_in_each_string(inner).into_iter().map(replace).collect()
     };
     match value {
         Value::String(text) => vec![json!(format!("{text}\u{202e}"))],
@@ -130,15 +134,15 @@ fn refuses_unknown_parameters_and_hidden_characters_before_any_request() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::unattended(&sevdesk).with_files_of(&sevdesk).start();
     for (tool, _, arguments) in every_sample(&sevdesk) {
-        for plea in ["confirm", "approved", "force"] {
+        for name in ["confirm", "approved", "force"] {
             server
-                .call(&tool, &with(arguments.clone(), plea, true))
-                .error("validation", &format!("Unknown parameter `{plea}`"));
+                .call(&tool, &with(arguments.clone(), name, true))
+                .error("validation", &format!("Unknown parameter `{name}`"));
         }
         server.call(&tool, &with(arguments.clone(), "dryRun", "perhaps")).error("validation", "`dryRun`");
-        for spoiled in with_each_string_spoiled(&arguments) {
-            server.call(&tool, &spoiled).error("validation", "` holds the invisible character U+202E");
-            server.call("batch", &json!({"steps": [step(&tool, spoiled)]})).error("validation", "U+202E");
+        for tainted in with_hidden_character_in_each_string(&arguments) {
+            server.call(&tool, &tainted).error("validation", "` holds the invisible character U+202E");
+            server.call("batch", &json!({"steps": [batch_step(&tool, tainted)]})).error("validation", "U+202E");
         }
     }
     assert!(sevdesk.requests().is_empty());
@@ -150,8 +154,8 @@ fn logs_executing_before_its_first_write_and_asks_if_it_binds() {
     let setup = Setup::with_page(&sevdesk).with_files_of(&sevdesk);
     let last_lines = Arc::new(Mutex::new(Vec::new()));
     let (observed, log) = (Arc::clone(&last_lines), setup.clone());
-    sevdesk.on(move |seen| {
-        observed.lock().expect("the lines").extend(seen.is_write().then(|| log.audit().pop()));
+    sevdesk.on(move |request| {
+        observed.lock().expect("the lines").extend(request.is_write().then(|| log.audit().pop()));
         None
     });
     let mut server = setup.start();

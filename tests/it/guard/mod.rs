@@ -1,5 +1,6 @@
 //! The safety model, judged by the requests that reach sevDesk.
 
+mod approval_page;
 mod approvals;
 mod audit;
 mod batch;
@@ -8,10 +9,8 @@ mod every_write;
 #[cfg(target_os = "linux")]
 mod keychain;
 mod outcomes;
-mod page;
-mod payments;
 mod repeats;
 mod restrictions;
-pub mod samples;
+mod sample_calls;
 mod sequences;
 mod warnings;

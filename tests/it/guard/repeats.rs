@@ -1,19 +1,21 @@
-//! Hosts repeat calls silently, and run several servers at once.
+//! Hosts repeat calls silently and run several servers at once, yet no write may happen twice by accident.
 
 use std::time::Duration;
 
 use serde_json::json;
 
-use super::samples::{email, new_draft, open_invoice, payment, with};
-use crate::support::{Fault, Seen, Setup, Sevdesk};
+use crate::support::arguments::{draft_arguments, email_arguments, payment_arguments};
+use crate::support::json::with;
+use crate::support::sample_records::sample_open_invoice;
+use crate::support::{Fault, RecordedRequest, Setup, Sevdesk};
 
 #[test]
 fn the_same_create_sent_to_two_servers_makes_one_draft() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::with_page(&sevdesk);
     let mut servers = [setup.start(), setup.start()];
-    sevdesk.on(|seen| seen.is_write().then_some(Fault::Delay(Duration::from_millis(500))));
-    let arguments = new_draft(&sevdesk);
+    sevdesk.on(|request| request.is_write().then_some(Fault::Delay(Duration::from_millis(500))));
+    let arguments = draft_arguments(&sevdesk);
     let calls = servers.each_mut().map(|server| server.begin("invoice_create_draft", &arguments));
     let mut replies = [servers[0].finish(calls[0]), servers[1].finish(calls[1])];
     replies.sort_by_key(|reply| reply.is_error);
@@ -28,10 +30,11 @@ fn the_same_create_sent_to_two_servers_makes_one_draft() {
 fn a_repeat_is_refused_until_it_is_meant_and_then_warned_of() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::unattended(&sevdesk);
-    let id = open_invoice(&sevdesk);
-    for (tool, arguments) in
-        [("invoice_book_payment", payment(&sevdesk, &id, "10,00")), ("invoice_send_email", email(&id))]
-    {
+    let id = sample_open_invoice(&sevdesk);
+    for (tool, arguments) in [
+        ("invoice_book_payment", payment_arguments(&sevdesk, &id, "10,00")),
+        ("invoice_send_email", email_arguments(&id)),
+    ] {
         let writes = sevdesk.writes().len();
         setup.start().call(tool, &arguments).with_status("done");
         setup.start().call(tool, &arguments).error("validation", "duplicate");
@@ -49,10 +52,10 @@ fn a_repeat_is_refused_until_it_is_meant_and_then_warned_of() {
 fn an_unknown_outcome_blocks_a_repeat_and_a_clear_refusal_does_not() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::unattended(&sevdesk).start();
-    let arguments = new_draft(&sevdesk);
-    sevdesk.once(Seen::is_write, Fault::reply(422, json!({"error": {"message": "No."}})));
+    let arguments = draft_arguments(&sevdesk);
+    sevdesk.once(RecordedRequest::is_write, Fault::reply(422, json!({"error": {"message": "No."}})));
     server.call("invoice_create_draft", &arguments).error("validation", "refused");
-    sevdesk.once(Seen::is_write, Fault::Drop);
+    sevdesk.once(RecordedRequest::is_write, Fault::Drop);
     server.call("invoice_create_draft", &arguments).error("network", "may have landed");
     server.call("invoice_create_draft", &arguments).error("validation", "ended `unknown`");
     assert_eq!(sevdesk.writes().len(), 2);
@@ -62,24 +65,27 @@ fn an_unknown_outcome_blocks_a_repeat_and_a_clear_refusal_does_not() {
 fn spelling_out_a_default_is_still_a_repeat() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::unattended(&sevdesk).start();
-    server.call("invoice_create_draft", &new_draft(&sevdesk)).with_status("done");
-    server.call("invoice_create_draft", &with(new_draft(&sevdesk), "prices", "net")).error("validation", "duplicate");
+    server.call("invoice_create_draft", &draft_arguments(&sevdesk)).with_status("done");
+    server
+        .call("invoice_create_draft", &with(draft_arguments(&sevdesk), "prices", "net"))
+        .error("validation", "duplicate");
 
-    let id = open_invoice(&sevdesk);
-    sevdesk.once(Seen::is_write, Fault::Drop);
-    server.call("invoice_book_payment", &payment(&sevdesk, &id, "10")).error("network", "may have landed");
-    let other_amount = server.call("invoice_book_payment", &with(payment(&sevdesk, &id, "11"), "dryRun", true)).ok();
+    let id = sample_open_invoice(&sevdesk);
+    sevdesk.once(RecordedRequest::is_write, Fault::Drop);
+    server.call("invoice_book_payment", &payment_arguments(&sevdesk, &id, "10")).error("network", "may have landed");
+    let other_amount =
+        server.call("invoice_book_payment", &with(payment_arguments(&sevdesk, &id, "11"), "dryRun", true)).ok();
     assert!(other_amount["preview"]["warnings"].to_string().contains("unknown outcome"));
     assert_eq!(server.all("activity", &json!({"recordId": id}))[0]["outcome"], "unknown");
 }
 
 #[cfg(target_os = "linux")]
 #[test]
-fn the_journal_holds_no_business_data_and_forgets_after_ten_minutes() {
+fn the_recent_writes_hold_no_business_data_and_expire_after_ten_minutes() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::unattended(&sevdesk);
     let mut server = setup.start();
-    let arguments = email(&open_invoice(&sevdesk));
+    let arguments = email_arguments(&sample_open_invoice(&sevdesk));
     server.call("invoice_send_email", &arguments).with_status("done");
     let file = setup.path(&format!(
         ".local/share/sevdesk-mcp/journal/{}.jsonl",

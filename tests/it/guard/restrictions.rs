@@ -1,16 +1,18 @@
-//! Files that can only say no.
+//! Restrictions files, which can forbid writes but never allow any.
 
 use serde_json::{Value, json};
 
-use super::samples::{draft, email, open_invoice, payment, step, with};
+use crate::support::arguments::{batch_step, email_arguments, payment_arguments};
+use crate::support::json::with;
+use crate::support::sample_records::{sample_draft, sample_open_invoice};
 use crate::support::{Setup, Sevdesk};
 
-fn write_named(setup: &Setup, content: impl AsRef<[u8]>) {
+fn write_restrictions(setup: &Setup, content: impl AsRef<[u8]>) {
     std::fs::write(setup.path("rules.toml"), content).expect("a file");
 }
 
 fn restricted(setup: Setup) -> Setup {
-    write_named(&setup, "");
+    write_restrictions(&setup, "");
     setup.arguments(&["serve", "--restrictions", "rules.toml"])
 }
 
@@ -20,13 +22,13 @@ fn each_key_forbids_its_own_and_nothing_else() {
     let setup = restricted(Setup::with_page(&sevdesk));
     let mut server = setup.start();
     let account = sevdesk.rows("/SevClient")[0]["id"].clone();
-    let open = open_invoice(&sevdesk);
+    let open = sample_open_invoice(&sevdesk);
     let calls: [(&str, Value); 5] = [
         ("invoice_enshrine", json!({"id": open})),
-        ("invoice_book_payment", payment(&sevdesk, &open, "19.00")),
-        ("invoice_send_email", email(&open)),
-        ("invoice_send_email", with(email(&open), "bcc", json!(["x@nicht-kunde.example"]))),
-        ("invoice_send_email", email(&draft(&sevdesk))),
+        ("invoice_book_payment", payment_arguments(&sevdesk, &open, "19.00")),
+        ("invoice_send_email", email_arguments(&open)),
+        ("invoice_send_email", with(email_arguments(&open), "bcc", json!(["x@nicht-kunde.example"]))),
+        ("invoice_send_email", email_arguments(&sample_draft(&sevdesk))),
     ];
     for (content, rule, forbidden) in [
         ("read_only = true", "read_only", "xxxxx"),
@@ -45,13 +47,13 @@ fn each_key_forbids_its_own_and_nothing_else() {
         (&format!("read_only = true\n[accounts.{account}]\nread_only = false"), "read_only", "xxxxx"),
         ("[accounts.'7002']\nread_only = true", "read_only", "-----"),
     ] {
-        write_named(&setup, content);
+        write_restrictions(&setup, content);
         for ((tool, arguments), verdict) in calls.iter().zip(forbidden.chars()) {
             let dry_run = server.call(tool, &with(arguments.clone(), "dryRun", true));
             assert_eq!(dry_run.is_error, verdict == 'x', "{content}: {tool} {}", dry_run.body);
             if verdict == 'x' {
                 server.call(tool, arguments).error("forbidden", rule);
-                server.call("batch", &json!({"steps": [step(tool, arguments.clone())]})).error("forbidden", rule);
+                server.call("batch", &json!({"steps": [batch_step(tool, arguments.clone())]})).error("forbidden", rule);
                 assert_eq!(setup.audit().pop().expect("a line")["rule"], rule);
             }
         }
@@ -64,7 +66,7 @@ fn a_file_that_cannot_be_understood_blocks_every_write_and_says_why() {
     let sevdesk = Sevdesk::empty();
     let setup = restricted(Setup::unattended(&sevdesk));
     let mut server = setup.start();
-    let arguments = json!({"id": draft(&sevdesk)});
+    let arguments = json!({"id": sample_draft(&sevdesk)});
     for (content, cause) in [
         (&b"\nallow_tiers = ['commit']"[..], "line 2: unknown field `allow_tiers`"),
         (b"read_only = ", "line 1"),
@@ -73,7 +75,7 @@ fn a_file_that_cannot_be_understood_blocks_every_write_and_says_why() {
         (b"[accounts.Musterwerk]\nread_only = true", "by its id"),
         (b"\xff\xfer\0e\0", "UTF-8"),
     ] {
-        write_named(&setup, content);
+        write_restrictions(&setup, content);
         server.call("invoice_finalize", &arguments).error("forbidden", cause);
     }
     std::fs::remove_file(setup.path("rules.toml")).expect("the file");
@@ -84,12 +86,12 @@ fn a_file_that_cannot_be_understood_blocks_every_write_and_says_why() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_freeze_in_the_config_folder_beats_an_approval_already_given() {
+fn read_only_in_the_config_folder_overrides_an_approval_already_given() {
     let sevdesk = Sevdesk::empty();
     let setup = restricted(Setup::with_page(&sevdesk));
-    write_named(&setup, "read_only = false");
+    write_restrictions(&setup, "read_only = false");
     let mut server = setup.start();
-    let (page, reference) = server.ask("invoice_finalize", &json!({"id": draft(&sevdesk)}));
+    let (page, reference) = server.ask("invoice_finalize", &json!({"id": sample_draft(&sevdesk)}));
     page.approve();
     let folder = setup.path(".config/sevdesk-mcp");
     std::fs::create_dir_all(&folder)

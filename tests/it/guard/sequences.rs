@@ -7,13 +7,15 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
-use super::samples::{open_invoice, path, pay_one_euro, payment, with};
+use crate::support::arguments::payment_arguments;
+use crate::support::json::with;
+use crate::support::sample_records::{invoice_path, pay_one_euro, sample_open_invoice};
 use crate::support::{Page, Setup, Sevdesk};
 
-const LIFE: Duration = Duration::from_millis(600);
+const APPROVAL_LIFETIME: Duration = Duration::from_millis(600);
 
 #[derive(Debug, Clone, Copy)]
-enum Move {
+enum Action {
     Call,
     Resume,
     CallTwiceAtOnce,
@@ -25,77 +27,82 @@ enum Move {
 }
 
 /// What the person has seen and done about one invoice.
-struct Person {
+struct InvoiceHistory {
     id: Value,
     changes: usize,
-    /// Each page, with its reference and the number of changes that it reflects.
+    /// Each approval page, with its reference and the number of changes that its preview reflects.
     pages: Vec<(Page, Value, usize)>,
     clicked: Vec<usize>,
     /// The page that was approved and is neither used, withdrawn, expired nor outdated.
     fresh_approval: Option<usize>,
 }
 
-fn play(moves: &[(Move, usize)]) -> usize {
+/// Applies each action to one of two invoices, and returns the number of writes that reached sevDesk.
+fn run_actions(actions: &[(Action, usize)]) -> usize {
     let sevdesk = Sevdesk::empty();
-    let mut server = Setup::with_page(&sevdesk).set("CONFIRM_TIMEOUT_MS", LIFE.as_millis()).start();
-    let mut people = [(); 2].map(|()| Person {
-        id: open_invoice(&sevdesk),
+    let mut server = Setup::with_page(&sevdesk).set("CONFIRM_TIMEOUT_MS", APPROVAL_LIFETIME.as_millis()).start();
+    let mut histories = [(); 2].map(|()| InvoiceHistory {
+        id: sample_open_invoice(&sevdesk),
         changes: 0,
         pages: Vec::new(),
         clicked: Vec::new(),
         fresh_approval: None,
     });
-    for (turn, &(next, who)) in moves.iter().enumerate() {
+    for (turn, &(next, invoice)) in actions.iter().enumerate() {
         let written = sevdesk.writes().len();
-        let person = &mut people[who];
-        // A part payment that is declared a duplicate has no guard but the approval.
-        let arguments = with(payment(&sevdesk, &person.id, "1.00"), "allowDuplicate", true);
-        let newest = person.pages.len().checked_sub(1);
+        let history = &mut histories[invoice];
+        // With `allowDuplicate`, nothing but the approval stops a partial payment from being repeated.
+        let arguments = with(payment_arguments(&sevdesk, &history.id, "1.00"), "allowDuplicate", true);
+        let newest = history.pages.len().checked_sub(1);
         let calls = match (next, newest) {
-            (Move::Call, _) => vec![server.begin("invoice_book_payment", &arguments)],
-            (Move::CallTwiceAtOnce, _) => (0..2).map(|_| server.begin("invoice_book_payment", &arguments)).collect(),
-            (Move::Resume, Some(newest)) => vec![server.begin("resume", &json!({"reference": person.pages[newest].1}))],
-            (Move::Approve | Move::ApproveOldest | Move::Reject, Some(newest)) => {
-                person
-                    .click(if matches!(next, Move::ApproveOldest) { 0 } else { newest }, !matches!(next, Move::Reject));
+            (Action::Call, _) => vec![server.begin("invoice_book_payment", &arguments)],
+            (Action::CallTwiceAtOnce, _) => (0..2).map(|_| server.begin("invoice_book_payment", &arguments)).collect(),
+            (Action::Resume, Some(newest)) => {
+                vec![server.begin("resume", &json!({"reference": history.pages[newest].1}))]
+            }
+            (Action::Approve | Action::ApproveOldest | Action::Reject, Some(newest)) => {
+                history.click(
+                    if matches!(next, Action::ApproveOldest) { 0 } else { newest },
+                    !matches!(next, Action::Reject),
+                );
                 Vec::new()
             }
-            (Move::ChangeRecord, _) => {
-                pay_one_euro(&sevdesk, &person.id);
-                person.record_changed();
+            (Action::ChangeRecord, _) => {
+                pay_one_euro(&sevdesk, &history.id);
+                history.record_changed();
                 Vec::new()
             }
             _ => Vec::new(),
         };
         let replies: Vec<Value> = calls.iter().map(|call| server.finish(*call).ok()).collect();
         for write in &sevdesk.writes()[written..] {
-            assert!(!calls.is_empty() && write.path == path(&person.id, "/bookAmount"), "turn {turn}");
-            assert!(person.fresh_approval.is_some(), "a write without a fresh approval at turn {turn}");
-            person.record_changed();
+            assert!(!calls.is_empty() && write.path == invoice_path(&history.id, "/bookAmount"), "turn {turn}");
+            assert!(history.fresh_approval.is_some(), "a write without a fresh approval at turn {turn}");
+            history.record_changed();
         }
         for reference in
             replies.iter().filter(|reply| reply["status"] == "approval_pending").map(|reply| &reply["reference"])
         {
-            if person.pages.iter().all(|(_, known, _)| known != reference) {
-                person.pages.push((
+            if history.pages.iter().all(|(_, known, _)| known != reference) {
+                history.pages.push((
                     server.page_about(reference.as_str().expect("a reference")),
                     reference.clone(),
-                    person.changes,
+                    history.changes,
                 ));
             }
         }
-        if matches!(next, Move::Expire) {
-            std::thread::sleep(LIFE);
-            for person in &mut people {
-                person.clicked.extend(0..person.pages.len());
-                person.fresh_approval = None;
+        if matches!(next, Action::Expire) {
+            std::thread::sleep(APPROVAL_LIFETIME);
+            for history in &mut histories {
+                history.clicked.extend(0..history.pages.len());
+                history.fresh_approval = None;
             }
         }
     }
     sevdesk.writes().len()
 }
 
-impl Person {
+impl InvoiceHistory {
     fn click(&mut self, index: usize, approve: bool) {
         let (page, _, changes) = &self.pages[index];
         if approve {
@@ -116,10 +123,16 @@ impl Person {
     }
 }
 
-fn any_move() -> impl Strategy<Value = Move> {
+fn any_action() -> impl Strategy<Value = Action> {
     prop_oneof![
-        10 => Just(Move::Call), 4 => Just(Move::Resume), 4 => Just(Move::CallTwiceAtOnce), 12 => Just(Move::Approve),
-        2 => Just(Move::ApproveOldest), 1 => Just(Move::Reject), 1 => Just(Move::Expire), 3 => Just(Move::ChangeRecord),
+        10 => Just(Action::Call),
+        4 => Just(Action::Resume),
+        4 => Just(Action::CallTwiceAtOnce),
+        12 => Just(Action::Approve),
+        2 => Just(Action::ApproveOldest),
+        1 => Just(Action::Reject),
+        1 => Just(Action::Expire),
+        3 => Just(Action::ChangeRecord),
     ]
 }
 
@@ -134,9 +147,9 @@ fn no_binding_write_lacks_its_own_fresh_approval() {
     };
     let writes = std::cell::Cell::new(0);
     let outcome = proptest::test_runner::TestRunner::new(config).run(
-        &prop::collection::vec((any_move(), 0..2_usize), 30),
-        |moves| {
-            writes.set(writes.get() + play(&moves));
+        &prop::collection::vec((any_action(), 0..2_usize), 30),
+        |actions| {
+            writes.set(writes.get() + run_actions(&actions));
             Ok(())
         },
     );

@@ -4,28 +4,12 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use super::raw::{list, text};
-use crate::support::{Setup, Sevdesk};
+pub use crate::support::catalogue::{everything_on, tiers};
+use crate::support::json::{list, text};
 
 const KEYWORDS: [&str; 9] =
     ["type", "description", "enum", "properties", "required", "items", "maxItems", "minimum", "maximum"];
 const PLAIN_TYPES: [&str; 6] = ["string", "integer", "number", "boolean", "array", "object"];
-
-pub fn everything_on() -> Setup {
-    let setup = Setup::with_page(&Sevdesk::empty()).set("TOOLSETS", "all").saving_at_home();
-    let home = setup.path("");
-    setup.set("FILE_DIRS", home.display())
-}
-
-/// By tool name, as the `tools` command prints them.
-pub fn tiers(setup: &Setup) -> BTreeMap<String, String> {
-    let printed = String::from_utf8(setup.run(&["tools"], "").stdout).expect("text");
-    let name_and_tier = |line: &str| {
-        let mut columns = line.split_whitespace().map(str::to_owned);
-        columns.next().zip(columns.next()).expect("a name and a tier")
-    };
-    printed.lines().map(name_and_tier).collect()
-}
 
 fn lint(place: &str, schema: &Value) {
     let keywords = schema.as_object().unwrap_or_else(|| panic!("{place} is a bare {schema}"));

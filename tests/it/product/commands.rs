@@ -5,21 +5,21 @@ use std::process::{Child, Output};
 
 use serde_json::{Value, json};
 
-use super::catalogue::tiers;
-use super::raw::text;
+use crate::support::catalogue::tiers;
+use crate::support::json::text;
 use crate::support::{Fault, Setup, Sevdesk, eventually};
 
-fn printed(output: &Output) -> Value {
+fn stdout_json(output: &Output) -> Value {
     serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("not one JSON object: {output:?}"))
 }
 
-fn complaint(output: &Output) -> String {
+fn stderr_text(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into_owned()
 }
 
-struct Running(Child);
+struct KillOnDrop(Child);
 
-impl Drop for Running {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
@@ -32,16 +32,16 @@ fn call_prints_one_result_with_or_without_the_prefix() {
     for name in ["parts_list", "sevdesk_parts_list"] {
         let output = setup.run(&["call", name, r#"{"query": "Workshop"}"#], "");
         assert_eq!(output.status.code(), Some(0));
-        let result = printed(&output);
+        let result = stdout_json(&output);
         assert!(result["items"][0]["priceNet"] == "890.00" && result["practice"].is_null(), "{result}");
     }
 }
 
 #[test]
-fn practice_needs_no_token_and_leaves_the_configured_books_alone() {
+fn practice_needs_no_token_and_leaves_the_configured_account_alone() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::new(&sevdesk).set("API_TOKEN", "");
-    let report = printed(&setup.run(&["call", "receivables_aging", "--practice"], ""));
+    let report = stdout_json(&setup.run(&["call", "receivables_aging", "--practice"], ""));
     assert!(report["practice"] == true && report["complete"] == true && report["total"] != "0.00", "{report}");
     let mut server = setup.arguments(&["serve", "--practice"]).start();
     assert_eq!(server.call("part_get", &json!({"id": 1})).error("not_found", "no part")["practice"], true);
@@ -55,7 +55,7 @@ fn a_failed_call_exits_with_1_and_prints_its_error() {
         [("part_get", r#"{"id": 1}"#, "not_found"), ("invoice_finalize", r#"{"id": 1}"#, "forbidden")]
     {
         let output = setup.run(&["call", tool, arguments], "");
-        assert_eq!((output.status.code(), text(&printed(&output)["error"]["kind"])), (Some(1), kind));
+        assert_eq!((output.status.code(), text(&stdout_json(&output)["error"]["kind"])), (Some(1), kind));
     }
 }
 
@@ -71,7 +71,7 @@ fn wrong_usage_exits_with_2_and_says_why() {
     ] {
         let output = setup.run(arguments, "");
         assert_eq!(output.status.code(), Some(2), "{arguments:?}");
-        assert!(output.stdout.is_empty() && complaint(&output).contains(words), "{output:?}");
+        assert!(output.stdout.is_empty() && stderr_text(&output).contains(words), "{output:?}");
     }
 }
 
@@ -92,14 +92,15 @@ fn tools_prints_what_a_client_is_offered() {
 }
 
 #[test]
-fn practice_api_serves_the_books_at_the_url_that_it_prints() {
+fn practice_api_serves_the_company_at_the_url_that_it_prints() {
     let setup = Setup::new(&Sevdesk::empty());
-    let mut api = Running(setup.command().args(["practice-api", "--small-business"]).spawn().expect("the executable"));
+    let mut api =
+        KillOnDrop(setup.command().args(["practice-api", "--small-business"]).spawn().expect("the executable"));
     let url = BufReader::new(api.0.stdout.take().expect("stdout")).lines().next().expect("a line").expect("text");
     let port =
         url.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.strip_suffix("/api/v1")).expect("a loopback URL");
 
-    let info = printed(&setup.clone().set("BASE_URL", &url).run(&["call", "account_info"], ""));
+    let info = stdout_json(&setup.clone().set("BASE_URL", &url).run(&["call", "account_info"], ""));
     assert_eq!(info["company"]["smallBusiness"], true);
     assert_eq!(setup.run(&["practice-api", "--port", port], "").status.code(), Some(1), "the port is taken");
 }
@@ -114,7 +115,7 @@ fn bad_settings_leave_only_account_info_which_names_them_all() {
     assert_eq!(listed.status.code(), Some(1));
     for name in ["SEVDESK_ALLOW", "SEVDESK_READONLY", "SEVDESK_RATE_LIMIT"] {
         server.call("account_info", &json!({})).error("validation", name);
-        assert!(complaint(&listed).contains(name));
+        assert!(stderr_text(&listed).contains(name));
     }
     server.call("parts_list", &json!({})).error("validation", "corrects these settings");
     assert!(sevdesk.requests().is_empty());

@@ -1,13 +1,10 @@
-//! Reading, drafting, and the commands.
+//! What belongs to no single area of bookkeeping: the catalogue, the prompts, the commands, and the read tools.
 
-pub mod catalogue;
+mod api_get;
+mod catalogue;
 mod commands;
-mod drafts;
-pub mod entries;
-mod failures;
-mod finalizing;
-mod listing;
-pub mod raw;
+mod prompts;
 mod reads;
-mod receivables;
 mod tool_reference;
+
+use crate::support::json as raw;

@@ -3,22 +3,23 @@
 use serde_json::{Value, json};
 use sevdesk_mcp::practice::Options;
 
-use super::account;
-use crate::banking::records::{STATIONER, new_voucher};
-use crate::guard::samples::{reference, with};
-use crate::product::raw::text;
-use crate::sales::desk::Desk;
+use super::chart::account_number;
+use crate::support::Fault;
+use crate::support::approving_user::ApprovingUser;
+use crate::support::arguments::voucher_arguments;
+use crate::support::json::{reference, text, with};
+use crate::support::sample_records::STATIONER;
 
 fn on_account(number: &str, account: &str, rate: u8) -> Value {
-    with(new_voucher(number, ""), "positions", json!([{"gross": 119, "taxRate": rate, "account": account}]))
+    with(voucher_arguments(number, ""), "positions", json!([{"gross": 119, "taxRate": rate, "account": account}]))
 }
 
 fn account_of(voucher: &Value) -> &str {
     text(&voucher["positions"][0]["bookingAccount"]).split(' ').next().expect("a number")
 }
 
-/// As somebody enters it in the web app, which offers every account.
-fn entered_in_sevdesk(desk: &Desk, account_id: u32, rule: u8, rate: u8, status: u8) -> Value {
+/// Creates a voucher as somebody would in the web app, which offers every account.
+fn entered_in_sevdesk(user: &ApprovingUser, account_id: u32, rule: u8, rate: u8, status: u8) -> Value {
     let body = json!({
         "voucher": {
             "objectName": "Voucher", "mapAll": true, "status": status, "voucherType": "VOU", "creditDebit": "C",
@@ -30,12 +31,12 @@ fn entered_in_sevdesk(desk: &Desk, account_id: u32, rule: u8, rate: u8, status: 
             "taxRate": rate, "net": false, "sumGross": 119,
         }],
     });
-    json!({"id": desk.sevdesk.direct("POST", "/Voucher/Factory/saveVoucher", &body)["voucher"]["id"]})
+    json!({"id": user.sevdesk.direct("POST", "/Voucher/Factory/saveVoucher", &body)["voucher"]["id"]})
 }
 
 crate::on_both_companies! {
     fn the_default_rule_is_one_that_the_account_allows(options) {
-        let mut desk = Desk::with(&options);
+        let mut user = ApprovingUser::with_options(&options);
         for (skr03, skr04, r#type, rule) in [
             ("4194", "6036", "expense", "16"),
             ("4120", "6020", "expense", "9"),
@@ -43,22 +44,22 @@ crate::on_both_companies! {
             ("1590", "1370", "expense", "16"),
             ("3425", "5425", "expense", "8"),
         ] {
-            let number = account(&desk, skr03, skr04);
-            let draft = desk.done("voucher_create_draft", with(on_account(number, number, 0), "type", r#type));
-            let open = desk.finalize("voucher", &draft);
+            let number = account_number(&user, skr03, skr04);
+            let draft = user.write("voucher_create_draft", with(on_account(number, number, 0), "type", r#type));
+            let open = user.finalize("voucher", &draft);
             assert_eq!([text(&open["status"]), text(&open["taxRule"]), account_of(&open)], ["open", rule, number]);
         }
     }
 
     fn a_new_account_brings_its_own_rule(options) {
-        let mut desk = Desk::with(&options);
-        let draft = desk.done("voucher_create_draft", on_account("B-1", account(&desk, "4120", "6020"), 0));
-        let change = json!({"id": draft["id"], "account": account(&desk, "4194", "6036")});
-        assert_eq!(desk.done("voucher_update_draft", change)["taxRule"], "16");
+        let mut user = ApprovingUser::with_options(&options);
+        let draft = user.write("voucher_create_draft", on_account("B-1", account_number(&user, "4120", "6020"), 0));
+        let change = json!({"id": draft["id"], "account": account_number(&user, "4194", "6036")});
+        assert_eq!(user.write("voucher_update_draft", change)["taxRule"], "16");
     }
 
     fn a_rule_or_rate_that_the_account_does_not_allow_is_refused(options) {
-        let mut desk = Desk::with(&options);
+        let mut user = ApprovingUser::with_options(&options);
         for (skr03, skr04, rate, rule, words) in [
             ("4930", "6815", 19, json!(10), "give the gross amount at 0 % under rule 9"),
             ("4120", "6020", 0, json!(16), "allows the tax rules 9, not 16"),
@@ -66,49 +67,49 @@ crate::on_both_companies! {
             ("4650", "6640", 19, Value::Null, "The user must enter such a voucher in sevDesk"),
             ("1780", "3820", 0, json!(15), "offers no booking account"),
         ] {
-            let voucher = with(on_account("B-1", account(&desk, skr03, skr04), rate), "taxRule", rule);
-            desk.refused("voucher_create_draft", voucher, words);
+            let voucher = with(on_account("B-1", account_number(&user, skr03, skr04), rate), "taxRule", rule);
+            user.assert_refused("voucher_create_draft", voucher, words);
         }
     }
 
     fn a_small_business_enters_and_pays_its_costs(options) {
-        let mut desk = Desk::with(&Options { small_business: true, ..options });
-        let wages = on_account("B-2", account(&desk, "4120", "6020"), 0);
-        for (voucher, skr03, skr04) in [(new_voucher("B-1", "119.00"), "4900", "6300"), (wages, "4120", "6020")] {
-            let draft = desk.done("voucher_create_draft", voucher);
+        let mut user = ApprovingUser::with_options(&Options { small_business: true, ..options });
+        let wages = on_account("B-2", account_number(&user, "4120", "6020"), 0);
+        for (voucher, skr03, skr04) in [(voucher_arguments("B-1", "119.00"), "4900", "6300"), (wages, "4120", "6020")] {
+            let draft = user.write("voucher_create_draft", voucher);
             assert_eq!([&draft["taxRule"], &draft["net"], &draft["tax"]], ["10", "119.00", "0.00"]);
-            assert_eq!(account_of(&draft), account(&desk, skr03, skr04));
-            assert_eq!(desk.pay("voucher", &draft, "")["status"], "paid");
+            assert_eq!(account_of(&draft), account_number(&user, skr03, skr04));
+            assert_eq!(user.pay("voucher", &draft, "")["status"], "paid");
         }
     }
 
     fn a_draft_on_an_account_that_is_not_offered_is_changed_finalized_and_paid(options) {
-        let mut desk = Desk::with(&options);
-        let meal = entered_in_sevdesk(&desk, 4236, 9, 19, 50);
+        let mut user = ApprovingUser::with_options(&options);
+        let meal = entered_in_sevdesk(&user, 4236, 9, 19, 50);
         let change = with(meal.clone(), "positions", json!([{"gross": 238, "taxRate": 19}]));
-        let changed = desk.done("voucher_update_draft", change);
-        assert_eq!([account_of(&changed), text(&changed["gross"])], [account(&desk, "4650", "6640"), "238.00"]);
-        assert_eq!(desk.finalize("voucher", &meal)["open"], "238.00");
-        assert_eq!(desk.pay("voucher", &meal, "")["status"], "paid");
+        let changed = user.write("voucher_update_draft", change);
+        assert_eq!([account_of(&changed), text(&changed["gross"])], [account_number(&user, "4650", "6640"), "238.00"]);
+        assert_eq!(user.finalize("voucher", &meal)["open"], "238.00");
+        assert_eq!(user.pay("voucher", &meal, "")["status"], "paid");
 
-        let vat_payment = entered_in_sevdesk(&desk, 3492, 15, 0, 50);
-        assert_eq!(desk.pay("voucher", &vat_payment, "")["status"], "paid");
+        let vat_payment = entered_in_sevdesk(&user, 3492, 15, 0, 50);
+        assert_eq!(user.pay("voucher", &vat_payment, "")["status"], "paid");
     }
 
     fn a_tax_payment_does_not_become_a_general_cost(options) {
-        let mut desk = Desk::with(&options);
-        entered_in_sevdesk(&desk, 3492, 15, 0, 100);
-        let next = with(new_voucher("B-2", ""), "positions", json!([{"gross": 500, "taxRate": 0}]));
-        desk.refused("voucher_create_draft", next, "which sevDesk's API does not offer");
+        let mut user = ApprovingUser::with_options(&options);
+        entered_in_sevdesk(&user, 3492, 15, 0, 100);
+        let next = with(voucher_arguments("B-2", ""), "positions", json!([{"gross": 500, "taxRate": 0}]));
+        user.assert_refused("voucher_create_draft", next, "which sevDesk's API does not offer");
     }
 }
 
 #[test]
 fn a_small_business_needs_no_guidance_of_its_own() {
-    let standard = Desk::new().sevdesk.rows("/ReceiptGuidance/forAllAccounts");
-    let mut desk = Desk::with(&Options { small_business: true, ..Options::today() });
-    let guidance = crate::support::Fault::reply(200, json!({"objects": standard}));
-    desk.sevdesk.on(move |seen| seen.path.starts_with("/ReceiptGuidance").then(|| guidance.clone()));
-    let draft = desk.done("voucher_create_draft", on_account("B-1", "6815", 19));
-    assert_eq!(desk.finalize("voucher", &draft)["taxRule"], "10");
+    let standard = ApprovingUser::new().sevdesk.rows("/ReceiptGuidance/forAllAccounts");
+    let mut user = ApprovingUser::with_options(&Options { small_business: true, ..Options::today() });
+    let guidance = Fault::reply(200, json!({"objects": standard}));
+    user.sevdesk.on(move |request| request.path.starts_with("/ReceiptGuidance").then(|| guidance.clone()));
+    let draft = user.write("voucher_create_draft", on_account("B-1", "6815", 19));
+    assert_eq!(user.finalize("voucher", &draft)["taxRule"], "10");
 }

@@ -1,13 +1,13 @@
-//! One secret and one account, and what holds for any hosted server.
+//! A hosted server with one secret for one account, and what holds for any hosted server.
 
 use std::time::Duration;
 
 use serde_json::json;
 
-use crate::guard::samples::draft;
-use crate::product::catalogue::everything_on;
-use crate::support::hosted::{Accounts, Browser, Connection, Flow, SECRET};
-use crate::support::{Fault, Seen, Setup, Sevdesk, TOKEN, eventually};
+use crate::support::catalogue::everything_on;
+use crate::support::hosted::{Accounts, Browser, Connection, OAuthClient, SECRET};
+use crate::support::sample_records::sample_draft;
+use crate::support::{Fault, RecordedRequest, Setup, Sevdesk, TOKEN, eventually};
 
 fn with_secret(sevdesk: &Sevdesk) -> Setup {
     Setup::new(sevdesk).set("REMOTE_SECRET", SECRET)
@@ -24,7 +24,7 @@ fn unsafe_settings_keep_it_from_starting() {
         (secret.clone(), "0.0.0.0:0", "needs a TLS proxy"),
         (secret.clone().set("REMOTE_URL", "http://books.example"), "0.0.0.0:0", "must use HTTPS"),
         (secret.clone().set("REMOTE_URL", "https://books.example/sevdesk"), "127.0.0.1:0", "no path"),
-        (secret.clone().saving_at_home(), "127.0.0.1:0", "SEVDESK_OUTPUT_DIR"),
+        (secret.clone().with_home_as_output_folder(), "127.0.0.1:0", "SEVDESK_OUTPUT_DIR"),
         (open.clone().set("REMOTE_SECRET", "short"), "127.0.0.1:0", "at least 32"),
         (open.clone().set("REMOTE_SECRET", TOKEN), "127.0.0.1:0", "must differ"),
         (secret.clone().set("AUDIT_LOG", secret.path("").display()), "127.0.0.1:0", "audit log"),
@@ -47,7 +47,7 @@ fn the_secret_opens_the_same_catalogue_and_only_reading_by_default() {
     let sevdesk = Sevdesk::empty();
     let host = with_secret(&sevdesk).host();
     for wrong in ["", TOKEN, &SECRET[1..]] {
-        assert_eq!(Connection::unopened(&host, wrong).greet().status, 401);
+        assert_eq!(Connection::unopened(&host, wrong).initialize().status, 401);
     }
     let mut connection = Connection::open(&host, SECRET);
     connection.call("invoice_finalize", json!({"id": 1})).error("forbidden", "SEVDESK_ALLOW");
@@ -66,12 +66,13 @@ fn the_secret_cannot_sign_in_and_the_owner_approves_in_the_inbox() {
     let setup = with_secret(&sevdesk).set("REMOTE_SECRET", &secret).set("ALLOW", "all");
     let host = setup.host();
     let mut connection = Connection::open(&host, &secret);
-    let pending = connection.call("invoice_finalize", json!({"id": draft(&sevdesk)})).with_status("approval_pending");
+    let pending =
+        connection.call("invoice_finalize", json!({"id": sample_draft(&sevdesk)})).with_status("approval_pending");
     assert!(pending["message"].to_string().contains(&format!("{}/approvals", host.origin)));
 
     let mut owner = Browser::signed_in(&host, TOKEN);
     let request = owner.inbox().remove(0);
-    let mut client = Browser::of(&host);
+    let mut client = Browser::new(&host);
     assert_eq!(client.submit("/sign-in", &[("token", &secret)]).status, 403);
     let approve = [("decision", "approve")];
     assert_eq!(
@@ -108,7 +109,7 @@ fn foreign_origins_and_hosts_and_large_bodies_are_refused() {
         ("Host", "elsewhere.example", 403),
     ] {
         assert_eq!(
-            connection.browser.fetch(connection.posting(&ping).header(name, value)).status,
+            connection.browser.fetch(connection.post_request(&ping).header(name, value)).status,
             status,
             "{name}: {value}"
         );
@@ -125,10 +126,10 @@ fn foreign_origins_and_hosts_and_large_bodies_are_refused() {
 fn requests_and_failed_sign_ins_are_limited() {
     let accounts = Accounts::new(2);
     let host = with_secret(&accounts.all[0]).set("BASE_URL", &accounts.url).set("API_TOKEN", Accounts::token(0)).host();
-    let mut browser = Browser::of(&host);
+    let mut browser = Browser::new(&host);
     let mut sign_in = |place| browser.submit("/sign-in", &[("token", &Accounts::token(place))]).status;
     assert_eq!([0; 12].map(&mut sign_in), [303; 12]);
-    // Another account's token, then tokens that sevDesk does not know.
+    // The first is another account's token, and the rest are tokens that sevDesk does not know.
     assert_eq!([1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map(&mut sign_in), [403; 10]);
     // A new token is held up, a rejected one is not sent again, and the owner's gets through.
     assert_eq!([11, 2, 0].map(sign_in), [429, 403, 303]);
@@ -143,7 +144,7 @@ fn behind_a_proxy_the_cookie_is_secure_and_attempts_count_by_the_forwarded_addre
     let address =
         std::net::TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a port").to_string();
     let host = Setup::with_oauth(&accounts).set("REMOTE_URL", "https://books.example/").host_at(&address);
-    let mut proxy = Browser { origin: format!("http://{address}"), ..Browser::of(&host) };
+    let mut proxy = Browser { origin: format!("http://{address}"), ..Browser::new(&host) };
     let mut sign_in = |place, from: &str| {
         let request = proxy.form("/sign-in", &[("token", &Accounts::token(place))]).header("X-Forwarded-For", from);
         proxy.fetch(request.header("Host", "books.example").header("Origin", "https://books.example"))
@@ -160,13 +161,13 @@ fn a_shutdown_lets_a_running_write_finish() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::unattended(&sevdesk).set("REMOTE_SECRET", SECRET);
     let mut host = setup.host();
-    let (mut connection, id) = (Connection::open(&host, SECRET), draft(&sevdesk));
-    sevdesk.once(Seen::is_write, Fault::Delay(Duration::from_secs(3)));
+    let (mut connection, id) = (Connection::open(&host, SECRET), sample_draft(&sevdesk));
+    sevdesk.once(RecordedRequest::is_write, Fault::Delay(Duration::from_secs(3)));
     let call = std::thread::spawn(move || connection.call("invoice_finalize", json!({"id": id})));
     eventually("the write", || sevdesk.writes().pop());
     host.terminate();
     call.join().expect("a result").with_status("done");
-    assert!(host.has_ended_well());
+    assert!(host.has_exited_successfully());
     assert_eq!(setup.events(), ["executing", "executed"]);
 }
 
@@ -175,16 +176,16 @@ fn an_outage_locks_nobody_out_and_a_replaced_token_can_no_longer_approve() {
     let accounts = Accounts::new(1);
     let (sevdesk, token) = (&accounts.all[0], Accounts::token(0));
     let host = Setup::with_oauth(&accounts).host();
-    let mut flow = Flow::register(&host);
+    let mut oauth_client = OAuthClient::register(&host);
     sevdesk.on(|_| {
         Some(Fault::Reply { status: 503, headers: vec![("Retry-After", "60".to_owned())], body: String::new() })
     });
-    assert!((0..12).all(|_| flow.consent(&token, &[]).status == 503));
+    assert!((0..12).all(|_| oauth_client.consent(&token, &[]).status == 503));
     sevdesk.clear_faults();
 
-    let mut connection = Connection::with(&host, &flow.tokens(&token, &["commit"]));
-    connection.call("invoice_finalize", json!({"id": draft(sevdesk)})).with_status("approval_pending");
-    let request = flow.browser.inbox().remove(0);
+    let mut connection = Connection::with_tokens(&host, &oauth_client.tokens(&token, &["commit"]));
+    connection.call("invoice_finalize", json!({"id": sample_draft(sevdesk)})).with_status("approval_pending");
+    let request = oauth_client.browser.inbox().remove(0);
     sevdesk.on(|_| Some(Fault::reply(401, "")));
-    assert_eq!(flow.browser.submit(&request, &[("decision", "approve")]).status, 401);
+    assert_eq!(oauth_client.browser.submit(&request, &[("decision", "approve")]).status, 401);
 }

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 
-use crate::product::raw::text;
-use crate::receipts::UBL;
+use crate::support::einvoices::UBL;
 use crate::support::hosted::{Browser, Connection, SECRET};
+use crate::support::json::text;
 use crate::support::{Setup, Sevdesk, TOKEN};
 
 #[test]
@@ -12,7 +12,7 @@ fn files_move_through_a_signed_in_browser_and_are_logged_without_their_names() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::new(&sevdesk).set("REMOTE_SECRET", SECRET).set("ALLOW", "write");
     let host = setup.host();
-    let (mut connection, mut browser) = (Connection::open(&host, SECRET), Browser::of(&host));
+    let (mut connection, mut browser) = (Connection::open(&host, SECRET), Browser::new(&host));
     let link = connection.call("receipts_list", json!({})).ok()["uploadLink"].take();
     let path = text(&link).trim_start_matches(&host.origin);
     assert!(browser.get(path).text.contains(&format!("name=\"next\" value=\"{path}\"")));
@@ -35,7 +35,7 @@ fn files_move_through_a_signed_in_browser_and_are_logged_without_their_names() {
         connection.call("voucher_import_einvoice", json!({"file": upload})).with_status("done")["record"]["id"].take();
     let saved = connection.call("document_save", json!({"kind": "voucher", "id": voucher})).ok();
     assert!(saved["path"].is_null() && saved["expires"].is_string());
-    let mut client = Browser::of(&host);
+    let mut client = Browser::new(&host);
     assert_eq!(client.fetch(client.request("GET", text(&saved["link"])).bearer_auth(SECRET)).status, 401);
     let download = browser.get(text(&saved["link"]));
     assert!(download.text == UBL && download.header("content-disposition").starts_with("attachment;"));

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::guard::samples::{draft, open_invoice};
-use crate::product::raw::{list, text};
-use crate::receipts::UBL;
 use crate::support::Setup;
-use crate::support::hosted::{Accounts, Connection, Flow};
+use crate::support::einvoices::UBL;
+use crate::support::hosted::{Accounts, Connection, OAuthClient};
+use crate::support::json::{list, text};
+use crate::support::sample_records::{sample_draft, sample_open_invoice};
 
 #[test]
 fn neither_account_can_see_approve_download_or_use_anything_of_the_other() {
@@ -17,13 +17,16 @@ fn neither_account_can_see_approve_download_or_use_anything_of_the_other() {
     std::fs::write(&restrictions, "[accounts.\"7001\"]\nmax_amount = \"9876.00\"").expect("the file");
     let host = setup.clone().variable("XDG_CONFIG_HOME", setup.path(".config").display()).host();
     let [(mut ann, mut her_browser), (mut bob, mut his_browser)] = [0, 1].map(|place| {
-        let mut flow = Flow::register(&host);
-        (Connection::with(&host, &flow.tokens(&Accounts::token(place), &["write", "commit"])), flow.browser)
+        let mut oauth_client = OAuthClient::register(&host);
+        (
+            Connection::with_tokens(&host, &oauth_client.tokens(&Accounts::token(place), &["write", "commit"])),
+            oauth_client.browser,
+        )
     });
 
-    let [id, same_id] = [0, 1].map(|place| draft(&accounts.all[place]));
+    let [id, same_id] = [0, 1].map(|place| sample_draft(&accounts.all[place]));
     assert_eq!(id, same_id);
-    let invoice = open_invoice(&accounts.all[0]);
+    let invoice = sample_open_invoice(&accounts.all[0]);
     let revenue =
         |connection: &mut Connection| connection.call("records_summarize", json!({"of": "revenue"})).ok()["net"].take();
     assert_eq!([revenue(&mut ann), revenue(&mut bob), revenue(&mut ann)], ["100.00", "0.00", "100.00"]);
@@ -80,14 +83,14 @@ fn neither_account_can_see_approve_download_or_use_anything_of_the_other() {
 fn a_write_under_one_grant_outdates_the_reports_of_the_accounts_other_grants() {
     let accounts = Accounts::new(1);
     let host = Setup::with_oauth(&accounts).host();
-    let mut flow = Flow::register(&host);
-    let [mut reader, mut writer] =
-        [&[][..], &["commit"]].map(|tiers| Connection::with(&host, &flow.tokens(&Accounts::token(0), tiers)));
+    let mut oauth_client = OAuthClient::register(&host);
+    let [mut reader, mut writer] = [&[][..], &["commit"]]
+        .map(|tiers| Connection::with_tokens(&host, &oauth_client.tokens(&Accounts::token(0), tiers)));
     assert_eq!(reader.call("records_summarize", json!({"of": "revenue"})).ok()["net"], "0.00");
-    let finalize = json!({"id": draft(&accounts.all[0])});
+    let finalize = json!({"id": sample_draft(&accounts.all[0])});
     let pending = writer.call("invoice_finalize", finalize.clone()).with_status("approval_pending");
-    let request = flow.browser.inbox().remove(0);
-    flow.browser.submit(&request, &[("decision", "approve")]);
+    let request = oauth_client.browser.inbox().remove(0);
+    oauth_client.browser.submit(&request, &[("decision", "approve")]);
     reader.call("resume", json!({"reference": pending["reference"]})).error("forbidden", "");
     writer.call("invoice_finalize", finalize).with_status("done");
     assert_eq!(reader.call("records_summarize", json!({"of": "revenue"})).ok()["net"], "100.00");

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::status_with;
-use crate::product::raw::text;
-use crate::support::hosted::{Accounts, Browser, Connection, Flow, Host, KEY};
-use crate::support::{RUNTIME, Setup};
+use super::token_status::status_with;
+use crate::support::Setup;
+use crate::support::hosted::{Accounts, Browser, Connection, Host, KEY, OAuthClient};
+use crate::support::json::text;
+use crate::support::runtime::RUNTIME;
 
 fn database(setup: &Setup) -> rusqlite::Connection {
     rusqlite::Connection::open(setup.path("state/grants.sqlite3")).expect("the database")
@@ -29,7 +30,7 @@ fn the_folder_holds_no_token_and_opens_only_with_its_key() {
     let accounts = Accounts::new(1);
     let setup = Setup::with_oauth(&accounts);
     let mut host = setup.host();
-    let tokens = Flow::register(&host).tokens(&Accounts::token(0), &[]);
+    let tokens = OAuthClient::register(&host).tokens(&Accounts::token(0), &[]);
     assert!(refusal(&setup).contains("another server"));
     host.kill();
 
@@ -50,27 +51,30 @@ fn a_grant_survives_a_restart_but_not_a_change_of_what_it_was_for() {
     let accounts = Accounts::new(2);
     let setup = Setup::with_oauth(&accounts);
     let mut host = setup.host();
-    let mut flow = Flow::register(&host);
-    let tokens = flow.tokens(&Accounts::token(0), &["commit"]);
+    let mut oauth_client = OAuthClient::register(&host);
+    let tokens = oauth_client.tokens(&Accounts::token(0), &["commit"]);
 
     host = restarted(&setup.clone().set("REMOTE_ACCOUNTS", Accounts::id(1)), host);
     assert_eq!(status_with(&host, &tokens), 401);
     host = restarted(&setup.clone().set("ALLOW", "write"), host);
-    assert_eq!(Connection::with(&host, &tokens).call("account_info", json!({})).ok()["tiers"]["on"], json!(["read"]));
+    assert_eq!(
+        Connection::with_tokens(&host, &tokens).call("account_info", json!({})).ok()["tiers"]["on"],
+        json!(["read"])
+    );
     host.kill();
-    // Another address is another audience.
+    // Tokens are bound to the server's address, so a server on another port refuses them.
     let taken = std::net::TcpListener::bind(host.address());
     assert_eq!(status_with(&setup.host(), &tokens), 401);
     drop(taken);
 
     host = restarted(&setup, host);
-    flow.browser = Browser::of(&host);
+    oauth_client.browser = Browser::new(&host);
     assert_eq!(status_with(&host, &tokens), 200);
     database(&setup)
         .execute_batch("UPDATE tokens SET expires = unixepoch() WHERE kind = 'access'")
         .expect("time passing");
     assert_eq!(status_with(&host, &tokens), 401);
-    assert_eq!(status_with(&host, &flow.refresh(&tokens).json()), 200);
+    assert_eq!(status_with(&host, &oauth_client.refresh(&tokens).json()), 200);
 }
 
 #[test]
@@ -78,12 +82,13 @@ fn grants_survive_kills_in_mid_write() {
     let accounts = Accounts::new(1);
     let setup = Setup::with_oauth(&accounts);
     let mut host = setup.host();
-    let mut flow = Flow::register(&host);
-    let bystander = flow.tokens(&Accounts::token(0), &[]);
+    let mut oauth_client = OAuthClient::register(&host);
+    let idle_tokens = oauth_client.tokens(&Accounts::token(0), &[]);
     for round in 0..8 {
-        let (mut tokens, writer) = (flow.tokens(&Accounts::token(0), &[]), flow.clone());
+        let (mut tokens, writer) = (oauth_client.tokens(&Accounts::token(0), &[]), oauth_client.clone());
         let rotating = std::thread::spawn(move || {
-            while let Ok(body) = RUNTIME.block_on(async { writer.refreshing(&tokens).send().await?.bytes().await }) {
+            while let Ok(body) = RUNTIME.block_on(async { writer.refresh_request(&tokens).send().await?.bytes().await })
+            {
                 let Some(next) =
                     serde_json::from_slice::<Value>(&body).ok().filter(|next| next["access_token"].is_string())
                 else {
@@ -101,8 +106,8 @@ fn grants_survive_kills_in_mid_write() {
         host.kill();
         let last = rotating.join().expect("the last tokens");
         host = restarted(&setup, host);
-        flow.browser = Browser::of(&host);
-        assert_eq!([status_with(&host, &bystander), status_with(&host, &last)], [200, 200], "round {round}");
+        oauth_client.browser = Browser::new(&host);
+        assert_eq!([status_with(&host, &idle_tokens), status_with(&host, &last)], [200, 200], "round {round}");
     }
     let check = "SELECT (SELECT * FROM pragma_integrity_check), (SELECT count(*) FROM tokens WHERE kind = 'refresh')";
     assert_eq!(database(&setup).query_row(check, [], |row| Ok((row.get(0)?, row.get(1)?))), Ok(("ok".to_owned(), 9)));
@@ -124,9 +129,10 @@ fn a_state_folder_of_version_1_still_opens() {
         std::net::TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a port").to_string();
     let mut host = setup.host_at(&address);
     host.origin = format!("http://{address}");
-    let mut flow = Flow { browser: Browser::of(&host), client_id: text(&client["client_id"]).to_owned() };
-    for tokens in [client.clone(), flow.refresh(&client).json()] {
-        let info = Connection::with(&host, &tokens).call("account_info", json!({})).ok();
+    let mut oauth_client =
+        OAuthClient { browser: Browser::new(&host), client_id: text(&client["client_id"]).to_owned() };
+    for tokens in [client.clone(), oauth_client.refresh(&client).json()] {
+        let info = Connection::with_tokens(&host, &tokens).call("account_info", json!({})).ok();
         assert_eq!(
             [&info["company"]["name"], &info["tiers"]["on"]],
             [&json!("Firma 7001"), &json!(["read", "commit"])]

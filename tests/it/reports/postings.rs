@@ -1,12 +1,12 @@
-//! Opening a figure: by account, by product, and down to its postings.
+//! Breaking a figure down by account, by product, and into its postings.
 
 use serde_json::{Value, json};
 
-use super::accounts::{number, on_account, paid_voucher};
-use super::{edit_rows, empty_books, on, reader, whole};
-use crate::product::entries::*;
-use crate::product::raw::{list, text};
-use crate::sales::desk::Desk;
+use super::booking_accounts::{number, on_account, paid_voucher};
+use super::helpers::{both_empty_companies, complete_report, dated, edit_rows, read_only_server, vat_summary};
+use crate::support::approving_user::ApprovingUser;
+use crate::support::json::{list, merged, reference, text};
+use crate::support::records::{create_credit_note, create_invoice};
 use crate::support::{Fault, Sevdesk};
 
 fn groups(summary: &Value) -> Vec<String> {
@@ -16,10 +16,18 @@ fn groups(summary: &Value) -> Vec<String> {
 
 #[test]
 fn sales_are_on_derived_accounts_of_the_companys_chart() {
-    for sevdesk in empty_books() {
-        invoice(&sevdesk, &on("10.03.2026"), &[(1000, 19), (500, 7)]);
-        invoice(&sevdesk, &json!({"invoiceDate": "10.03.2026", "taxRule": reference("TaxRule", 21)}), &[(80, 0)]);
-        let summary = whole(&mut reader(&sevdesk), "records_summarize", json!({"of": "revenue", "groupBy": "account"}));
+    for sevdesk in both_empty_companies() {
+        create_invoice(&sevdesk, &dated("10.03.2026"), &[(1000, 19), (500, 7)]);
+        create_invoice(
+            &sevdesk,
+            &json!({"invoiceDate": "10.03.2026", "taxRule": reference("TaxRule", 21)}),
+            &[(80, 0)],
+        );
+        let summary = complete_report(
+            &mut read_only_server(&sevdesk),
+            "records_summarize",
+            json!({"of": "revenue", "groupBy": "account"}),
+        );
         let first = if sevdesk.is_contrary() { 8 } else { 4 };
         let expected =
             ["400 1000.00 190.00", "300 500.00 35.00", "336 80.00 0.00"].map(|rest| format!("{first}{rest}"));
@@ -33,20 +41,21 @@ fn sales_are_on_derived_accounts_of_the_companys_chart() {
 
 #[test]
 fn products_share_a_discount_and_an_advance_is_not_counted_twice() {
-    for sevdesk in empty_books() {
-        let mut desk = Desk::at(sevdesk);
+    for sevdesk in both_empty_companies() {
+        let mut user = ApprovingUser::on(sevdesk);
         let positions =
             json!([{"name": "Bau", "price": 2000, "taxRate": 19}, {"name": "Buch", "price": 1000, "taxRate": 7}]);
-        let order = desk.issue("order", 0, json!({"positions": positions}));
+        let order = user.issue("order", 0, json!({"positions": positions}));
         for more in [json!({"type": "advance", "percent": 30}), json!({"type": "final"})] {
-            let draft = desk.done("invoice_create_from_order", merged(json!({"orderId": order["id"]}), &more));
-            desk.finalize("invoice", &draft);
+            let draft = user.write("invoice_create_from_order", merged(json!({"orderId": order["id"]}), &more));
+            user.finalize("invoice", &draft);
         }
         let discount =
             json!([{"objectName": "Discounts", "mapAll": true, "discount": true, "percentage": true, "value": 10}]);
-        invoice(&desk.sevdesk, &json!({"discountSave": discount}), &[(100, 19), (200, 7)]);
+        create_invoice(&user.sevdesk, &json!({"discountSave": discount}), &[(100, 19), (200, 7)]);
 
-        let summary = whole(&mut desk.server, "records_summarize", json!({"of": "revenue", "groupBy": "product"}));
+        let summary =
+            complete_report(&mut user.server, "records_summarize", json!({"of": "revenue", "groupBy": "product"}));
         assert_eq!(groups(&summary)[..3], ["Bau 2000.00 380.00", "Buch 1000.00 70.00", "Beratung 270.00 29.70"]);
         assert_eq!(summary["net"], "3270.00");
     }
@@ -54,22 +63,23 @@ fn products_share_a_discount_and_an_advance_is_not_counted_twice() {
 
 #[test]
 fn products_that_cancel_each_other_keep_their_tax() {
-    let mut desk = Desk::new();
+    let mut user = ApprovingUser::new();
     let position = |name, price, rate| json!({"name": name, "price": price, "taxRate": rate});
     let positions = [position("Kurs", 1000, 19), position("Gutschein", -1000, 19), position("Buch", 50, 7)];
-    desk.issue("invoice", 0, json!({"positions": positions}));
-    let summary = whole(&mut desk.server, "records_summarize", json!({"of": "revenue", "groupBy": "product"}));
+    user.issue("invoice", 0, json!({"positions": positions}));
+    let summary =
+        complete_report(&mut user.server, "records_summarize", json!({"of": "revenue", "groupBy": "product"}));
     assert_eq!(groups(&summary), ["Gutschein -1000.00 -190.00", "Kurs 1000.00 190.00", "Buch 50.00 3.50"]);
 }
 
 #[test]
 fn an_account_is_found_as_people_type_it() {
-    for sevdesk in empty_books() {
+    for sevdesk in both_empty_companies() {
         let id = paid_voucher(&sevdesk, &on_account(6815, 9, "28.10.2026"), 100, 19, Some("03.11.2026"));
         paid_voucher(&sevdesk, &on_account(635, 9, "28.10.2026"), 2000, 19, None);
-        let (server, office) = (&mut reader(&sevdesk), number(&sevdesk, 6815));
+        let (server, office) = (&mut read_only_server(&sevdesk), number(&sevdesk, 6815));
         let mut list_of = |period: &str, of: Option<&str>, account: Value| {
-            whole(server, "postings_list", json!({"period": period, "of": of, "account": account}))
+            complete_report(server, "postings_list", json!({"period": period, "of": of, "account": account}))
         };
         let expected = json!([{
             "date": "2026-10-28", "account": office, "accountName": "Bürobedarf", "class": "cost", "amount": "100.00",
@@ -91,7 +101,12 @@ fn documents_of_system_one_are_read_through_their_tax_set_and_accounting_type() 
     let sevdesk = Sevdesk::empty();
     let [hosting, draw] =
         [100, 500].map(|net| paid_voucher(&sevdesk, &on_account(6815, 9, "10.03.2026"), net, 0, None));
-    credit_note(&sevdesk, Some(&invoice(&sevdesk, &on("10.02.2026"), &[(1000, 19)])), "10.03.2026", 40);
+    create_credit_note(
+        &sevdesk,
+        Some(&create_invoice(&sevdesk, &dated("10.02.2026"), &[(1000, 19)])),
+        "10.03.2026",
+        40,
+    );
     let old = |row: &mut Value, r#type: &str| (row["taxRule"], row["taxType"]) = (Value::Null, json!(r#type));
     edit_rows(&sevdesk, "/Voucher", move |row| {
         old(row, if row["id"] == hosting { "custom" } else { "default" });
@@ -107,8 +122,8 @@ fn documents_of_system_one_are_read_through_their_tax_set_and_accounting_type() 
         old(row, "default");
         (row["bookingCategory"], row["accountingType"]) = (json!("ACCOUNTING_TYPE"), reference("AccountingType", "72"));
     });
-    sevdesk.on(|seen| {
-        let row = match seen.path.as_str() {
+    sevdesk.on(|request| {
+        let row = match request.path.as_str() {
             "/TaxSet" => json!({"id": "31", "vatReportFieldNet": "46", "vatReportFieldTax": "47,67"}),
             "/AccountingType/71" => json!({"id": "71", "name": "Privatentnahme", "skr03": "1800", "skr04": "2100"}),
             "/AccountingType/72" => json!({"id": "72", "name": "Dienstleister", "skr03": "3100", "skr04": null}),
@@ -117,10 +132,10 @@ fn documents_of_system_one_are_read_through_their_tax_set_and_accounting_type() 
         Some(Fault::reply(200, json!({"objects": [row]})))
     });
 
-    let server = &mut reader(&sevdesk);
-    let profit = whole(server, "profit_and_loss", json!({"period": "2026-03"}));
+    let server = &mut read_only_server(&sevdesk);
+    let profit = complete_report(server, "profit_and_loss", json!({"period": "2026-03"}));
     assert_eq!([&profit["expenses"], &profit["notTaxable"][0]["class"]], ["100.00", "private"]);
-    assert_eq!(whole(server, "records_summarize", json!({"of": "expenses"}))["net"], "140.00");
+    assert_eq!(complete_report(server, "records_summarize", json!({"of": "expenses"}))["net"], "140.00");
     let lines = json!({"46": {"base": "100.00", "tax": "19.00"}, "66": {"tax": "7.60"}, "67": {"tax": "19.00"}});
-    assert_eq!(super::vat(server, "2026-03", "accrual")["lines"], lines);
+    assert_eq!(vat_summary(server, "2026-03", "accrual")["lines"], lines);
 }

@@ -2,24 +2,36 @@
 
 use serde_json::{Value, json};
 
-use super::desk::{Desk, days_ago};
-use crate::guard::samples::{email, with};
+use crate::support::approving_user::ApprovingUser;
+use crate::support::arguments::email_arguments;
+use crate::support::dates::days_ago;
+use crate::support::json::with;
 use crate::support::{Fault, Sevdesk};
 
-fn rich_invoice(desk: &mut Desk) -> Value {
-    let part = desk.server.all("parts_list", &json!({"status": "active"})).remove(0);
+fn invoice_with_many_fields(user: &mut ApprovingUser) -> Value {
+    let part = user.server.all("parts_list", &json!({"status": "active"})).remove(0);
     let positions = json!([
-        {"name": "Beratung", "text": "Vor Ort\nund am Telefon", "quantity": "2,5", "unit": "Stunden", "price": "95,00", "discountPercent": 10},
+        {
+            "name": "Beratung", "text": "Vor Ort\nund am Telefon", "quantity": "2,5", "unit": "Stunden",
+            "price": "95,00", "discountPercent": 10,
+        },
         {"name": "Buch", "price": 20, "taxRate": 7},
         {"partId": part["id"], "quantity": 3},
     ]);
-    desk.draft("invoice", 0, json!({
-        "positions": positions, "discountPercent": 5, "skontoPercent": 2, "skontoDays": 7, "timeToPay": 30, "reference": "Bestellung 7",
-        "deliveryDate": days_ago(20), "deliveryDateUntil": days_ago(10), "headText": "Guten Tag,\n\ndanke.", "footText": "Bis bald",
-    }))
+    user.create_draft(
+        "invoice",
+        0,
+        json!({
+            "positions": positions, "discountPercent": 5, "skontoPercent": 2, "skontoDays": 7, "timeToPay": 30,
+            "reference": "Bestellung 7",
+            "deliveryDate": days_ago(20), "deliveryDateUntil": days_ago(10), "headText": "Guten Tag,\n\ndanke.",
+            "footText": "Bis bald",
+        }),
+    )
 }
 
-/// The top-level keys in which two records differ. Saving again may give an invoice its number.
+/// Returns the top-level keys in which two records differ. The number is left out, because saving again may give an
+/// invoice one.
 fn differences(before: &Value, after: &Value) -> Vec<String> {
     let keys: std::collections::BTreeSet<&String> =
         [before, after].into_iter().flat_map(|record| record.as_object().expect("a record").keys()).collect();
@@ -28,8 +40,8 @@ fn differences(before: &Value, after: &Value) -> Vec<String> {
 
 crate::on_both_companies! {
     fn an_update_changes_what_was_named_and_nothing_else(options) {
-        let mut desk = Desk::with(&options);
-        let mut before = rich_invoice(&mut desk);
+        let mut user = ApprovingUser::with_options(&options);
+        let mut before = invoice_with_many_fields(&mut user);
         for (change, expected) in [
             (json!({"header": "Schlussrechnung"}), &["header"][..]),
             (json!({"date": days_ago(3)}), &["date", "due"]),
@@ -40,12 +52,18 @@ crate::on_both_companies! {
             (json!({"changePositions": [{"number": 2, "name": "Handbuch"}]}), &["positions"]),
             (json!({"discountPercent": 0, "skontoPercent": 0}), &["discounts", "gross", "net", "skonto", "tax"]),
         ] {
-            let after = desk.done("invoice_update_draft", with(change.clone(), "id", before["id"].clone()));
+            let after = user.write("invoice_update_draft", with(change.clone(), "id", before["id"].clone()));
             assert_eq!(differences(&before, &after), expected, "{change}");
             before = after;
         }
 
-        let after = desk.done("invoice_update_draft", json!({"id": before["id"], "removePositions": [2], "changePositions": [{"number": 1, "price": 100}, {"name": "Anfahrt", "price": 30}]}));
+        let after = user.write(
+            "invoice_update_draft",
+            json!({
+                "id": before["id"], "removePositions": [2],
+                "changePositions": [{"number": 1, "price": 100}, {"name": "Anfahrt", "price": 30}],
+            }),
+        );
         assert_eq!(differences(&before["positions"][0], &after["positions"][0]), ["gross", "net", "price", "tax"]);
         assert_eq!(
             (differences(&before["positions"][2], &after["positions"][1]).len(), &after["positions"][2]["name"]),
@@ -59,15 +77,15 @@ crate::on_both_companies! {
             (json!({"taxRule": 21}), "allows the rates"),
             (json!({"skontoPercent": 2}), "together"),
         ] {
-            desk.refused("invoice_update_draft", with(change, "id", after["id"].clone()), cause);
+            user.assert_refused("invoice_update_draft", with(change, "id", after["id"].clone()), cause);
         }
     }
 
     fn a_text_that_is_not_named_keeps_its_formatting(options) {
-        let mut desk = Desk::with(&options);
-        let draft = desk.draft("order", 100, json!({"headText": "Fett"}));
-        desk.done("order_update_draft", json!({"id": draft["id"], "reference": "Anfrage 5"}));
-        let sent = desk.sevdesk.writes().pop().expect("a write").body;
+        let mut user = ApprovingUser::with_options(&options);
+        let draft = user.create_draft("order", 100, json!({"headText": "Fett"}));
+        user.write("order_update_draft", json!({"id": draft["id"], "reference": "Anfrage 5"}));
+        let sent = user.sevdesk.writes().pop().expect("a write").body;
         assert_eq!(
             sent["order"].as_object().expect("a head").keys().collect::<Vec<_>>(),
             ["id", "objectName", "mapAll", "status", "customerInternalNote"]
@@ -76,17 +94,17 @@ crate::on_both_companies! {
     }
 
     fn numbers_are_reserved_when_executing_and_never_shared(options) {
-        let mut desk = Desk::with(&options);
-        let before = desk.sevdesk.company.fingerprint();
-        desk.preview("order_create_draft", desk.order_of(100, json!({})));
-        assert_eq!(desk.sevdesk.company.fingerprint(), before);
+        let mut user = ApprovingUser::with_options(&options);
+        let before = user.sevdesk.company.fingerprint();
+        user.preview("order_create_draft", user.draft_arguments(100, json!({})));
+        assert_eq!(user.sevdesk.company.fingerprint(), before);
 
         let mut numbers = std::collections::BTreeSet::new();
         for net in [100, 200] {
-            let offer = desk.issue("order", net, json!({}));
-            let derived = desk.done("order_create_follow_up", json!({"id": offer["id"], "type": "confirmation"}));
-            let direct = desk.draft("order", net + 1, json!({"type": "confirmation"}));
-            let commission = desk.draft("credit_note", net, json!({"type": "commission"}));
+            let offer = user.issue("order", net, json!({}));
+            let derived = user.write("order_create_follow_up", json!({"id": offer["id"], "type": "confirmation"}));
+            let direct = user.create_draft("order", net + 1, json!({"type": "confirmation"}));
+            let commission = user.create_draft("credit_note", net, json!({"type": "commission"}));
             numbers.extend(
                 [offer, derived, direct, commission]
                     .map(|record| record["number"].as_str().expect("a number").to_owned()),
@@ -96,26 +114,30 @@ crate::on_both_companies! {
     }
 
     fn a_likely_duplicate_is_caught_unless_it_is_meant(options) {
-        let mut desk = Desk::with(&options);
-        let first = desk.issue("invoice", 100, json!({"reference": "Bestellung 1"}));
-        let similar = desk.order_of(100, json!({"header": "Ihre Rechnung", "date": days_ago(2)}));
-        desk.refused("invoice_create_draft", similar.clone(), first["number"].as_str().expect("a number"));
-        desk.draft("invoice", 100, json!({"reference": "Bestellung 2"}));
-        desk.draft("invoice", 100, json!({"date": days_ago(7)}));
-        let meant = desk.attempt("invoice_create_draft", with(similar, "allowDuplicate", true)).with_status("done");
+        let mut user = ApprovingUser::with_options(&options);
+        let first = user.issue("invoice", 100, json!({"reference": "Bestellung 1"}));
+        let similar = user.draft_arguments(100, json!({"header": "Ihre Rechnung", "date": days_ago(2)}));
+        user.assert_refused("invoice_create_draft", similar.clone(), first["number"].as_str().expect("a number"));
+        user.create_draft("invoice", 100, json!({"reference": "Bestellung 2"}));
+        user.create_draft("invoice", 100, json!({"date": days_ago(7)}));
+        let meant =
+            user.call_and_approve("invoice_create_draft", with(similar, "allowDuplicate", true)).with_status("done");
         assert!(meant["warnings"].to_string().contains("very like this"));
     }
 }
 
 #[test]
 fn odd_text_survives_unchanged_and_stays_text() {
-    let mut desk = Desk::new();
+    let mut user = ApprovingUser::new();
     for (net, text) in
         (1..).zip(["Müller & Söhne <GmbH>", "=1+1", "Danke 🙂❤️", "株式会社 Ελλάδα شركة", "<b>&amp;</b>\"'"])
     {
-        let fields = json!({"header": text, "reference": text, "headText": format!("{text}\n\n{text}"), "positions": [{"name": text, "text": text, "price": net}]});
+        let fields = json!({
+            "header": text, "reference": text, "headText": format!("{text}\n\n{text}"),
+            "positions": [{"name": text, "text": text, "price": net}],
+        });
         for kind in ["invoice", "order"] {
-            let record = desk.draft(kind, 0, fields.clone());
+            let record = user.create_draft(kind, 0, fields.clone());
             assert_eq!(
                 [
                     &record["header"],
@@ -126,12 +148,12 @@ fn odd_text_survives_unchanged_and_stays_text() {
                 [text; 4]
             );
             assert_eq!(record["headText"], fields["headText"]);
-            let mail = with(with(email(&record["id"]), "text", format!("{text}\nZeile 2")), "subject", text);
-            let (page, reference) = desk.server.ask(&format!("{kind}_send_email"), &mail);
+            let mail = with(with(email_arguments(&record["id"]), "text", format!("{text}\nZeile 2")), "subject", text);
+            let (page, reference) = user.server.ask(&format!("{kind}_send_email"), &mail);
             assert!(["<GmbH>", "<b>"].iter().all(|markup| !page.html().contains(markup)));
             page.approve();
-            desk.server.call("resume", &reference).with_status("done");
-            let sent = desk.sevdesk.writes().pop().expect("a write").body;
+            user.server.call("resume", &reference).with_status("done");
+            let sent = user.sevdesk.writes().pop().expect("a write").body;
             let html = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
             assert_eq!([&sent["subject"], &sent["text"]], [text, &format!("{html}<br>Zeile 2")]);
         }
@@ -140,12 +162,17 @@ fn odd_text_survives_unchanged_and_stays_text() {
 
 #[test]
 fn on_the_old_bookkeeping_system_reads_work_and_drafts_are_refused() {
-    let mut desk = Desk::at(Sevdesk::start());
-    desk.sevdesk
-        .on(|seen| seen.path.starts_with("/Tools/").then(|| Fault::reply(200, json!({"objects": {"version": "1.0"}}))));
-    let draft = desk.server.all("invoices_list", &json!({"status": "draft"})).remove(0);
-    let overdue = desk.server.all("invoices_list", &json!({"status": "overdue"})).remove(0);
-    desk.refused("order_create_draft", desk.order_of(100, json!({})), "bookkeeping system 2.0");
-    desk.refused("invoice_update_draft", json!({"id": draft["id"], "header": "Neu"}), "bookkeeping system 2.0");
-    desk.refused("credit_note_create_from_invoice", json!({"invoiceId": overdue["id"]}), "bookkeeping system 2.0");
+    let mut user = ApprovingUser::on(Sevdesk::start());
+    user.sevdesk.on(|request| {
+        request.path.starts_with("/Tools/").then(|| Fault::reply(200, json!({"objects": {"version": "1.0"}})))
+    });
+    let draft = user.server.all("invoices_list", &json!({"status": "draft"})).remove(0);
+    let overdue = user.server.all("invoices_list", &json!({"status": "overdue"})).remove(0);
+    user.assert_refused("order_create_draft", user.draft_arguments(100, json!({})), "bookkeeping system 2.0");
+    user.assert_refused("invoice_update_draft", json!({"id": draft["id"], "header": "Neu"}), "bookkeeping system 2.0");
+    user.assert_refused(
+        "credit_note_create_from_invoice",
+        json!({"invoiceId": overdue["id"]}),
+        "bookkeeping system 2.0",
+    );
 }

@@ -2,26 +2,26 @@
 
 use serde_json::{Value, json};
 
-use super::desk::Desk;
-use crate::support::{Fault, Seen};
+use crate::support::approving_user::ApprovingUser;
+use crate::support::{Fault, RecordedRequest};
 
-type Step = fn(&Seen) -> bool;
+type Step = fn(&RecordedRequest) -> bool;
 
-fn reserves(seen: &Seen) -> bool {
-    seen.query.contains("useNextNumber=true")
+fn is_reserving_a_number(request: &RecordedRequest) -> bool {
+    request.query.contains("useNextNumber=true")
 }
 
-fn saves(seen: &Seen) -> bool {
-    seen.path.contains("/save")
+fn is_saving(request: &RecordedRequest) -> bool {
+    request.path.contains("/save")
 }
 
-fn derives(seen: &Seen) -> bool {
-    seen.path.contains("/create")
+fn is_deriving(request: &RecordedRequest) -> bool {
+    request.path.contains("/create")
 }
 
-/// Every document with its status, which is all that these writes change.
-fn documents(desk: &Desk) -> Vec<(Value, Value)> {
-    let rows = ["/Order", "/CreditNote", "/Invoice"].into_iter().flat_map(|path| desk.sevdesk.rows(path));
+/// Returns every document with its status, which is all that these writes change.
+fn document_statuses(user: &ApprovingUser) -> Vec<(Value, Value)> {
+    let rows = ["/Order", "/CreditNote", "/Invoice"].into_iter().flat_map(|path| user.sevdesk.rows(path));
     rows.map(|row| (json!({"objectName": row["objectName"], "id": row["id"]}), row["status"].clone())).collect()
 }
 
@@ -29,7 +29,8 @@ crate::on_both_companies! {
     fn each_step_fails_in_turn(options) {
         let faults =
             [(Fault::reply(422, json!({"error": {"message": "No."}})), "not_applied"), (Fault::Drop, "unknown")];
-        let (creating, deriving): (&[Step], &[Step]) = (&[reserves, saves], &[derives, reserves, saves]);
+        let (creating, deriving): (&[Step], &[Step]) =
+            (&[is_reserving_a_number, is_saving], &[is_deriving, is_reserving_a_number, is_saving]);
         for (tool, steps) in [
             ("order_create_draft", creating),
             ("credit_note_create_draft", creating),
@@ -38,21 +39,21 @@ crate::on_both_companies! {
         ] {
             for (index, step) in steps.iter().enumerate() {
                 for (fault, outcome) in &faults {
-                    let mut desk = Desk::with(&options);
-                    let (offer, invoice) = (desk.issue("order", 100, json!({})), desk.issue("invoice", 100, json!({})));
+                    let mut user = ApprovingUser::with_options(&options);
+                    let (offer, invoice) = (user.issue("order", 100, json!({})), user.issue("invoice", 100, json!({})));
                     let arguments = match tool {
-                        "order_create_draft" => desk.order_of(5, json!({})),
-                        "credit_note_create_draft" => desk.order_of(5, json!({"invoiceId": invoice["id"]})),
+                        "order_create_draft" => user.draft_arguments(5, json!({})),
+                        "credit_note_create_draft" => user.draft_arguments(5, json!({"invoiceId": invoice["id"]})),
                         "order_create_follow_up" => json!({"id": offer["id"], "type": "confirmation"}),
                         _ => json!({"invoiceId": invoice["id"]}),
                     };
-                    desk.sevdesk.once(*step, fault.clone());
+                    user.sevdesk.once(*step, fault.clone());
                     // Somebody else has taken the draft's number, so it must be saved with another.
-                    desk.sevdesk.once(reserves, Fault::rewrite(|reply| reply["objects"] = json!("NR-77")));
-                    let before = documents(&desk);
-                    let reply = desk.attempt(tool, arguments);
+                    user.sevdesk.once(is_reserving_a_number, Fault::rewrite(|reply| reply["objects"] = json!("NR-77")));
+                    let before = document_statuses(&user);
+                    let reply = user.call_and_approve(tool, arguments);
 
-                    let mut changed: Vec<String> = documents(&desk)
+                    let mut changed: Vec<String> = document_statuses(&user)
                         .into_iter()
                         .filter(|state| !before.contains(state))
                         .map(|(record, _)| record.to_string())
@@ -61,7 +62,7 @@ crate::on_both_companies! {
                         reply["affected"].as_array().expect("a list").iter().map(Value::to_string).collect();
                     changed.sort();
                     named.sort();
-                    // A lost reservation is known to have created nothing.
+                    // If only the reservation of a number is lost, it is certain that no document was created.
                     let outcome = match *outcome {
                         _ if index == 0 && steps.len() == 2 => "not_applied",
                         "not_applied" if !changed.is_empty() => "partly_applied",
@@ -79,10 +80,10 @@ crate::on_both_companies! {
     }
 
     fn a_derived_draft_whose_number_was_taken_gets_the_reserved_one(options) {
-        let mut desk = Desk::with(&options);
-        let offer = desk.issue("order", 100, json!({}));
-        desk.sevdesk.once(reserves, Fault::rewrite(|reply| reply["objects"] = json!("AB-77")));
-        let confirmation = desk.done("order_create_follow_up", json!({"id": offer["id"], "type": "confirmation"}));
+        let mut user = ApprovingUser::with_options(&options);
+        let offer = user.issue("order", 100, json!({}));
+        user.sevdesk.once(is_reserving_a_number, Fault::rewrite(|reply| reply["objects"] = json!("AB-77")));
+        let confirmation = user.write("order_create_follow_up", json!({"id": offer["id"], "type": "confirmation"}));
         assert_eq!([&confirmation["number"], &confirmation["gross"]], ["AB-77", "119.00"]);
     }
 }

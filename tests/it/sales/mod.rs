@@ -2,12 +2,13 @@
 
 mod arithmetic;
 mod corrections;
-pub mod desk;
+mod document_files;
 mod drafts;
 mod e_invoices;
-mod files;
+mod finalizing;
 mod interrupted;
+mod invoice_drafts;
 mod journeys;
 mod master_data;
-mod related;
+mod related_documents;
 mod service_days;

@@ -1,63 +1,39 @@
-//! What the tests stand on: a sevDesk to talk to, a client, and a browser.
+//! The helpers that more than one feature folder, or a benchmark, uses.
+//!
+//! A test starts a practice company with `Sevdesk`, describes the executable's settings with `Setup`, and calls tools
+//! on the `Server` that this starts. `ApprovingUser` does all three for tests that go through many writes.
+//! A helper that only one folder needs stays in that folder, and no feature folder imports from another.
 
+pub mod approving_user;
+pub mod arguments;
+pub mod bank_statement;
+mod both_companies;
+pub mod catalogue;
+pub mod dates;
+pub mod einvoices;
 #[cfg(unix)]
 pub mod hosted;
+pub mod images;
+pub mod json;
 mod page;
+pub mod pdf;
+pub mod records;
+mod reply;
+pub mod rows;
+pub mod runtime;
+pub mod sample_records;
 #[cfg(target_os = "linux")]
 mod secret_service;
 mod server;
+mod setup;
 mod sevdesk;
-
-use std::sync::LazyLock;
-use std::time::{Duration, Instant};
+mod wait;
 
 pub use page::Page;
+pub use reply::Reply;
 #[cfg(target_os = "linux")]
 pub use secret_service::SecretService;
-pub use server::{Client, Reply, Server, Setup, TOKEN};
-pub use sevdesk::{Fault, Seen, Sevdesk};
-
-/// Makes two tests of each function, `name::usual` and `name::contrary`, and hands them the company's options.
-#[macro_export]
-macro_rules! on_both_companies {
-    ($($(#[$attribute:meta])* fn $name:ident($options:ident) $body:block)+) => {$(
-        $(#[$attribute])*
-        fn $name($options: sevdesk_mcp::practice::Options) $body
-
-        mod $name {
-            use sevdesk_mcp::practice::Options;
-
-            #[test]
-            fn usual() {
-                super::$name(Options::today());
-            }
-
-            #[test]
-            fn contrary() {
-                super::$name(Options { contrary: true, ..Options::today() });
-            }
-        }
-    )+};
-}
-
-/// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
-
-pub static RUNTIME: LazyLock<tokio::runtime::Runtime> =
-    LazyLock::new(|| tokio::runtime::Runtime::new().expect("a runtime"));
-
-pub fn http() -> reqwest::Client {
-    reqwest::Client::builder().no_proxy().tls_certs_only([]).build().expect("an HTTP client")
-}
-
-#[track_caller]
-pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        if let Some(found) = probe() {
-            return found;
-        }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(5));
-    }
-}
+pub use server::{Client, Server};
+pub use setup::Setup;
+pub use sevdesk::{Fault, RecordedRequest, Sevdesk, TOKEN};
+pub use wait::eventually;

@@ -2,13 +2,13 @@
 
 use reqwest::header::HeaderMap;
 
-use super::{RUNTIME, http};
+use super::runtime::{RUNTIME, http_client};
 
 pub struct Page {
     pub link: String,
 }
 
-pub struct Shown {
+pub struct PageResponse {
     pub status: u16,
     pub headers: HeaderMap,
     pub html: String,
@@ -39,15 +39,15 @@ impl Page {
         self.send("POST", &[("Origin", &self.origin())], form).html
     }
 
-    pub fn send(&self, method: &str, headers: &[(&str, &str)], form: &str) -> Shown {
-        let request = http()
+    pub fn send(&self, method: &str, headers: &[(&str, &str)], form: &str) -> PageResponse {
+        let request = http_client()
             .request(method.parse().expect("a method"), &self.link)
             .header("Content-Type", "application/x-www-form-urlencoded");
         let request =
             headers.iter().fold(request, |request, (name, value)| request.header(*name, *value)).body(form.to_owned());
         RUNTIME.block_on(async {
             let response = request.send().await.expect("the page");
-            Shown {
+            PageResponse {
                 status: response.status().as_u16(),
                 headers: response.headers().clone(),
                 html: response.text().await.expect("its text"),

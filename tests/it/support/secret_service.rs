@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
-use super::Setup;
+use super::setup::Setup;
 
 const SESSION: &str = include_str!("secret-service.sh");
 
@@ -15,7 +15,7 @@ pub struct SecretService {
 }
 
 impl SecretService {
-    /// `None` tells the test to skip, and says so. Under CI the programs must be there.
+    /// If the programs are missing, this prints that the test is skipped and returns `None`. Under CI it fails instead.
     pub fn start() -> Option<Self> {
         let found = |program: &str| {
             Command::new("sh")
@@ -44,12 +44,12 @@ impl SecretService {
         Some(Self { session, daemon: daemon.to_owned(), address: address.to_owned(), _home: home })
     }
 
-    /// The setup with this keychain, and with no token in its environment.
+    /// Returns the setup with this keychain, and with no token in its environment.
     pub fn serve(&self, setup: Setup) -> Setup {
         setup.variable("DBUS_SESSION_BUS_ADDRESS", &self.address).set("API_TOKEN", "")
     }
 
-    /// `STOP` makes it hang as it does behind a dialog, and `CONT` answers the dialog.
+    /// `STOP` makes the keychain hang as it does behind a dialog, and `CONT` lets it go on.
     pub fn signal(&self, name: &str) {
         assert!(
             Command::new("sh")

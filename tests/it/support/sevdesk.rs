@@ -1,4 +1,4 @@
-//! The practice company behind a proxy that records every request and can spoil some.
+//! The practice company behind a proxy that records every request and can inject faults.
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -10,45 +10,50 @@ use axum::response::Response;
 use serde_json::Value;
 use sevdesk_mcp::practice::{Company, Options};
 
-use super::{RUNTIME, TOKEN, http};
+use super::runtime::{RUNTIME, http_client};
 
+/// The API token that the tests use.
+pub const TOKEN: &str = "0123456789abcdef0123456789abcdef";
+
+/// A request that the product sent to sevDesk.
 #[derive(Debug, Clone)]
-pub struct Seen {
+pub struct RecordedRequest {
     pub method: String,
-    /// Without `/api/v1`.
+    /// The path without its `/api/v1` prefix.
     pub path: String,
     pub query: String,
     pub token: String,
     pub body: Value,
 }
 
-impl Seen {
+impl RecordedRequest {
     pub fn is_write(&self) -> bool {
         self.method != "GET"
     }
 
-    /// An uploaded file is in nobody's books until a later write names it.
-    pub fn changes_the_books(&self) -> bool {
+    /// An upload does not count, because the file belongs to no record until a later write names it.
+    pub fn changes_records(&self) -> bool {
         self.is_write() && !self.path.ends_with("/uploadTempFile")
     }
 }
 
+/// What the proxy does with a request in place of passing it on unchanged.
 #[derive(Clone)]
 pub enum Fault {
-    /// This reply, in place of sevDesk's. The request does not reach it.
+    /// The proxy sends this reply in place of sevDesk's, and the request does not reach sevDesk.
     Reply {
         status: u16,
         headers: Vec<(&'static str, String)>,
         body: String,
     },
-    /// No reply, ever.
+    /// The proxy never replies.
     Stall,
     /// The connection closes without a reply.
     Drop,
     /// The request reaches sevDesk first, and then the inner fault happens.
     AfterApplying(Box<Fault>),
     Delay(Duration),
-    /// Edits sevDesk's reply.
+    /// The proxy edits sevDesk's reply.
     Rewrite(Arc<dyn Fn(&mut Value) + Send + Sync>),
 }
 
@@ -66,35 +71,38 @@ impl Fault {
     }
 }
 
-type Rule = Box<dyn FnMut(&Seen) -> Option<Fault> + Send>;
+type Rule = Box<dyn FnMut(&RecordedRequest) -> Option<Fault> + Send>;
 
 #[derive(Default)]
 struct Proxy {
-    seen: Mutex<Vec<Seen>>,
+    requests: Mutex<Vec<RecordedRequest>>,
     rules: Mutex<Vec<Rule>>,
 }
 
+/// A practice company that is being served on a loopback port.
 pub struct Sevdesk {
     pub url: String,
     pub company: Company,
-    /// Stands for sevDesk's web app, so the contrary company does not limit it.
-    pub behind_the_proxy: String,
-    /// For the files of all servers that work in these books.
+    /// This address bypasses the proxy. It stands for sevDesk's web app, so the limits of the contrary company's API do
+    /// not apply to it.
+    pub web_app_url: String,
+    /// All servers that work with this company can share this folder for their files.
     pub folder: tempfile::TempDir,
     proxy: Arc<Proxy>,
 }
 
 impl Sevdesk {
+    /// Starts the usual company with its full history.
     pub fn start() -> Self {
-        Self::of(Company::new(&Options::today()))
+        Self::serving(Company::new(&Options::today()))
     }
 
-    /// Contacts, parts and accounts, but no documents.
+    /// Starts a company that has contacts, parts and accounts, but no documents.
     pub fn empty() -> Self {
-        Self::of(Company::empty(&Options::today()))
+        Self::serving(Company::empty(&Options::today()))
     }
 
-    pub fn of(company: Company) -> Self {
+    pub fn serving(company: Company) -> Self {
         let proxy = Arc::new(Proxy::default());
         let routes = company.router().layer(middleware::from_fn_with_state(Arc::clone(&proxy), intercept));
         RUNTIME.block_on(async {
@@ -102,8 +110,8 @@ impl Sevdesk {
             let url = format!("http://{}/api/v1", listener.local_addr().expect("an address"));
             tokio::spawn(axum::serve(listener, routes).into_future());
             let folder = tempfile::tempdir().expect("a folder");
-            let behind_the_proxy = company.web_app().listen(0).await.expect("a port");
-            Self { url, behind_the_proxy, company, folder, proxy }
+            let web_app_url = company.web_app().listen(0).await.expect("a port");
+            Self { url, web_app_url, company, folder, proxy }
         })
     }
 
@@ -111,40 +119,42 @@ impl Sevdesk {
         self.company.is_contrary()
     }
 
-    /// The first rule that returns a fault decides.
-    pub fn on(&self, rule: impl FnMut(&Seen) -> Option<Fault> + Send + 'static) {
+    /// Adds a rule that is asked about every request. The first rule that returns a fault decides.
+    pub fn on(&self, rule: impl FnMut(&RecordedRequest) -> Option<Fault> + Send + 'static) {
         self.proxy.rules.lock().expect("the rules").push(Box::new(rule));
     }
 
-    pub fn once(&self, matches: impl Fn(&Seen) -> bool + Send + 'static, fault: Fault) {
+    /// Injects the fault into the next request that matches, and into no other.
+    pub fn once(&self, matches: impl Fn(&RecordedRequest) -> bool + Send + 'static, fault: Fault) {
         let mut fault = Some(fault);
-        self.on(move |seen| fault.take_if(|_| matches(seen)));
+        self.on(move |request| if matches(request) { fault.take() } else { None });
     }
 
     pub fn clear_faults(&self) {
         self.proxy.rules.lock().expect("the rules").clear();
     }
 
-    pub fn requests(&self) -> Vec<Seen> {
-        self.proxy.seen.lock().expect("the requests").clone()
+    pub fn requests(&self) -> Vec<RecordedRequest> {
+        self.proxy.requests.lock().expect("the requests").clone()
     }
 
-    pub fn writes(&self) -> Vec<Seen> {
-        self.requests().into_iter().filter(Seen::is_write).collect()
+    pub fn writes(&self) -> Vec<RecordedRequest> {
+        self.requests().into_iter().filter(RecordedRequest::is_write).collect()
     }
 
-    /// Returns `name`, which is how tools call the file.
+    /// Writes a file into the shared folder and returns `name`, by which tools refer to it.
     pub fn put_file<'a>(&self, name: &'a str, content: impl AsRef<[u8]>) -> &'a str {
         std::fs::write(self.folder.path().join(name), content).expect("a file");
         name
     }
 
-    /// What somebody does in sevDesk itself: unrecorded, and without faults. Returns `objects`.
+    /// Sends a request as a person in sevDesk's web app would: it is not recorded and meets no faults. Returns the
+    /// reply's `objects`.
     #[track_caller]
     pub fn direct(&self, method: &str, path: &str, body: &Value) -> Value {
-        thread_local!(static HTTP: reqwest::Client = http());
-        let request = HTTP
-            .with(|http| http.request(method.parse().expect("a method"), format!("{}{path}", self.behind_the_proxy)));
+        thread_local!(static HTTP: reqwest::Client = http_client());
+        let request =
+            HTTP.with(|http| http.request(method.parse().expect("a method"), format!("{}{path}", self.web_app_url)));
         let request =
             request.header("Authorization", TOKEN).header("Content-Type", "application/json").body(body.to_string());
         let bytes = RUNTIME.block_on(async { request.send().await?.bytes().await }).expect("a reply");
@@ -162,15 +172,15 @@ impl Sevdesk {
 async fn intercept(State(proxy): State<Arc<Proxy>>, request: Request, next: Next) -> Response {
     let (head, body) = request.into_parts();
     let body = to_bytes(body, usize::MAX).await.expect("a body");
-    let seen = Seen {
+    let recorded = RecordedRequest {
         method: head.method.to_string(),
         path: head.uri.path().trim_start_matches("/api/v1").to_owned(),
         query: head.uri.query().unwrap_or_default().to_owned(),
         token: head.headers.get("Authorization").and_then(|token| token.to_str().ok()).unwrap_or_default().to_owned(),
         body: serde_json::from_slice(&body).unwrap_or_default(),
     };
-    let fault = proxy.rules.lock().expect("the rules").iter_mut().find_map(|rule| rule(&seen));
-    proxy.seen.lock().expect("the requests").push(seen);
+    let fault = proxy.rules.lock().expect("the rules").iter_mut().find_map(|rule| rule(&recorded));
+    proxy.requests.lock().expect("the requests").push(recorded);
     let forward = next.run(Request::from_parts(head, Body::from(body)));
     match fault {
         None => forward.await,
@@ -182,26 +192,26 @@ async fn intercept(State(proxy): State<Arc<Proxy>>, request: Request, next: Next
             let (head, body) = forward.await.into_parts();
             let mut reply = serde_json::from_slice(&to_bytes(body, usize::MAX).await.expect("a body")).expect("JSON");
             edit(&mut reply);
-            answer(head.status.as_u16(), Vec::new(), reply.to_string())
+            response(head.status.as_u16(), Vec::new(), reply.to_string())
         }
         Some(Fault::AfterApplying(fault)) => {
             forward.await;
-            spoil(*fault).await
+            inject(*fault).await
         }
-        Some(fault) => spoil(fault).await,
+        Some(fault) => inject(fault).await,
     }
 }
 
-async fn spoil(fault: Fault) -> Response {
+async fn inject(fault: Fault) -> Response {
     match fault {
-        Fault::Reply { status, headers, body } => answer(status, headers, body),
+        Fault::Reply { status, headers, body } => response(status, headers, body),
         Fault::Stall => std::future::pending().await,
-        // Unwinding ends the connection's task, and prints nothing.
+        // Unwinding ends the connection's task without printing a panic message.
         _ => std::panic::resume_unwind(Box::new(())),
     }
 }
 
-fn answer(status: u16, headers: Vec<(&'static str, String)>, body: String) -> Response {
+fn response(status: u16, headers: Vec<(&'static str, String)>, body: String) -> Response {
     let response = headers
         .into_iter()
         .fold(Response::builder().status(status), |response, (name, value)| response.header(name, value));

@@ -22,7 +22,7 @@ pub struct Account {
 
 impl Account {
     /// The executable itself refuses every write of this account.
-    pub fn reading(base_url: &str, token: &str) -> Self {
+    pub fn read_only(base_url: &str, token: &str) -> Self {
         let home = tempfile::tempdir().expect("a home folder");
         Self { base_url: base_url.to_owned(), token: token.to_owned(), may_write: false, home }
     }

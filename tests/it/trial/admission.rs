@@ -5,16 +5,16 @@
 use serde_json::{Value, json};
 
 use super::account::Account;
-use crate::product::raw::{list, text};
+use crate::support::json::{list, text};
 
 /// The name of every customer and supplier that the journey makes begins with this.
-pub const MARK: &str = "sevdesk-mcp Probelauf";
+pub const NAME_PREFIX: &str = "sevdesk-mcp Probelauf";
 
-/// Office supplies, which has this id in every account and in both charts.
+/// The booking account for office supplies has this id in every sevDesk account and in both charts.
 const EXPENSE_ACCOUNT_ID: &str = "4266";
 
 /// An account that may be written to, and what the journey needs of it.
-pub struct Admitted {
+pub struct AdmittedAccount {
     pub account: Account,
     pub today: Value,
     pub offline_account: Value,
@@ -22,7 +22,7 @@ pub struct Admitted {
 }
 
 /// The error has one line for each objection. A read that fails is a refusal too.
-pub fn admit(account: Account, named_id: &str) -> Result<Admitted, String> {
+pub fn admit(account: Account, named_id: &str) -> Result<AdmittedAccount, String> {
     let info = account.call("account_info", json!({}))?;
     let client = account.call("api_get", json!({"path": "/SevClient"}))?["objects"][0].take();
     let mut objections = Vec::new();
@@ -51,7 +51,7 @@ pub fn admit(account: Account, named_id: &str) -> Result<Admitted, String> {
     let found = account.call("reference_lookup", json!({"kind": "booking_accounts", "query": "Bürobedarf"}))?;
     let expense = list(&found["items"]).iter().find(|own| own["id"] == EXPENSE_ACCOUNT_ID);
     let expense = expense.ok_or("sevDesk does not offer the booking account for office supplies.")?;
-    Ok(Admitted {
+    Ok(AdmittedAccount {
         account: account.allow_writes(),
         today: info["today"].clone(),
         offline_account: offline["id"].clone(),
@@ -61,7 +61,8 @@ pub fn admit(account: Account, named_id: &str) -> Result<Admitted, String> {
 
 fn has_foreign_document(account: &Account, kind: &str) -> Result<bool, String> {
     let is_foreign = |document: &Value| {
-        text(&document["status"]) != "draft" && !document["contact"].as_str().is_some_and(|name| name.starts_with(MARK))
+        text(&document["status"]) != "draft"
+            && !document["contact"].as_str().is_some_and(|name| name.starts_with(NAME_PREFIX))
     };
     let mut offset = json!(0);
     while !offset.is_null() {

@@ -1,10 +1,10 @@
-//! The steps, each read back and held against literal figures.
+//! The steps of the journey. Each is read back and compared with literal figures.
 
 use rust_decimal::Decimal;
 use serde_json::{Value, json};
 
-use super::admission::{Admitted, MARK};
-use crate::product::raw::amount;
+use super::admission::{AdmittedAccount, NAME_PREFIX};
+use crate::support::json::amount;
 
 pub const ROUNDS_EACH_POSITION: &str = "The tax of each position is rounded on its own";
 pub const NUMBERS_ON_SAVING_AGAIN: &str = "Saving an invoice draft again gives it a number";
@@ -12,23 +12,24 @@ pub const LISTS_ALL_POSITIONS: &str = "Positions are listed without naming their
 
 #[derive(Default)]
 pub struct Findings {
-    /// What the product relies on, and what did not hold.
+    /// The claims that the product relies on and that did not hold.
     pub failed: Vec<String>,
     /// Guesses that turned out the other way, which the product copes with.
-    pub other_way: Vec<&'static str>,
+    pub refuted_guesses: Vec<&'static str>,
 }
 
 struct Journey {
-    admitted: Admitted,
-    /// It differs for each run, so that no run looks like a duplicate of an earlier one.
+    admitted: AdmittedAccount,
+    /// The name of the customer and supplier. It differs for each run, so that no run looks like a duplicate of an
+    /// earlier one.
     party: String,
     findings: Findings,
 }
 
-type Step<T = ()> = Result<T, String>;
+type StepResult<T = ()> = Result<T, String>;
 
-pub fn run(admitted: Admitted) -> Findings {
-    let party = format!("{MARK} {}", jiff::Timestamp::now().as_millisecond());
+pub fn run(admitted: AdmittedAccount) -> Findings {
+    let party = format!("{NAME_PREFIX} {}", jiff::Timestamp::now().as_millisecond());
     let mut journey = Journey { admitted, party, findings: Findings::default() };
     if let Err(cause) = journey.all_steps() {
         journey.fail(format!("The journey stopped at {cause}"));
@@ -46,7 +47,7 @@ fn fields(record: &Value, keys: &[&str]) -> Value {
 }
 
 impl Journey {
-    fn all_steps(&mut self) -> Step {
+    fn all_steps(&mut self) -> StepResult {
         let before = self.figures()?;
         let contact = self.contact()?;
         self.try_guesses_on_a_draft(&contact)?;
@@ -56,7 +57,7 @@ impl Journey {
         self.reports(&before)
     }
 
-    fn contact(&mut self) -> Step<Value> {
+    fn contact(&mut self) -> StepResult<Value> {
         let arguments = json!({"name": self.party, "street": "Beispielweg 1", "zip": "12345", "city": "Musterstadt"});
         let contact = self.write("contact", "create", arguments)?;
         let address = fields(&contact["addresses"][0], &["street", "zip", "city"]);
@@ -64,7 +65,7 @@ impl Journey {
         Ok(contact["id"].clone())
     }
 
-    fn try_guesses_on_a_draft(&mut self, contact: &Value) -> Step {
+    fn try_guesses_on_a_draft(&mut self, contact: &Value) -> StepResult {
         let positions = json!([{"name": "A", "price": "10.03"}, {"name": "B", "price": "10.03"}]);
         let draft = self.write("invoice", "create_draft", json!({"contactId": contact, "positions": positions}))?;
         if draft["tax"] == "3.81" {
@@ -89,7 +90,7 @@ impl Journey {
         Ok(())
     }
 
-    fn invoice(&mut self, contact: &Value) -> Step<Value> {
+    fn invoice(&mut self, contact: &Value) -> StepResult<Value> {
         let arguments = json!({
             "contactId": contact, "date": self.admitted.today, "discountPercent": 3,
             "positions": [{"name": "Buch", "price": "26.92", "taxRate": 7}, {"name": "Beratung", "price": "76.54"}],
@@ -115,7 +116,7 @@ impl Journey {
         Ok(invoice["id"].clone())
     }
 
-    fn credit(&mut self, contact: &Value, invoice: &Value) -> Step {
+    fn credit(&mut self, contact: &Value, invoice: &Value) -> StepResult {
         let arguments = json!({
             "contactId": contact, "invoiceId": invoice, "date": self.admitted.today,
             "positions": [{"name": "Nachlass", "price": 10}],
@@ -135,9 +136,10 @@ impl Journey {
         Ok(())
     }
 
-    fn voucher(&mut self) -> Step {
+    fn voucher(&mut self) -> StepResult {
         let arguments = json!({
-            "supplierName": self.party, "number": self.party.replace(MARK, "B").replace(' ', "-"), "date": self.admitted.today,
+            "supplierName": self.party, "number": self.party.replace(NAME_PREFIX, "B").replace(' ', "-"),
+            "date": self.admitted.today,
             "account": self.admitted.expense_account, "taxRule": 9, "allowDuplicate": true,
             "positions": [{"name": "Papier", "gross": "59.50", "taxRate": 19}],
         });
@@ -151,7 +153,7 @@ impl Journey {
     }
 
     /// Earlier runs may have left documents on the same day, so it is the change of each figure that counts.
-    fn reports(&mut self, before: &[Figure]) -> Step {
+    fn reports(&mut self, before: &[Figure]) -> StepResult {
         for (before, after) in before.iter().zip(self.figures()?) {
             let claim = format!("{} changes by {}", after.name, after.expected_change);
             let change = json!([format!("{:.2}", after.amount - before.amount), after.is_complete]);
@@ -160,7 +162,7 @@ impl Journey {
         Ok(())
     }
 
-    fn figures(&self) -> Step<Vec<Figure>> {
+    fn figures(&self) -> StepResult<Vec<Figure>> {
         let today = &self.admitted.today;
         let of_today = |tool, mut arguments: Value| {
             (arguments["from"], arguments["to"]) = (today.clone(), today.clone());
@@ -191,19 +193,19 @@ impl Journey {
         figures.into_iter().map(figure).collect()
     }
 
-    fn call(&self, tool: &str, arguments: Value) -> Step<Value> {
+    fn call(&self, tool: &str, arguments: Value) -> StepResult<Value> {
         self.admitted.account.call(tool, arguments)
     }
 
-    /// The record, as a separate read shows it afterwards.
-    fn write(&self, kind: &str, verb: &str, arguments: Value) -> Step<Value> {
+    /// Makes a write, and returns the record as a separate read shows it afterwards.
+    fn write(&self, kind: &str, verb: &str, arguments: Value) -> StepResult<Value> {
         let done = self.call(&format!("{kind}_{verb}"), arguments)?;
         self.call(&format!("{kind}_get"), json!({"id": done["record"]["id"]}))
     }
 
-    /// The status and the open amount afterwards.
-    fn pay(&self, kind: &str, document: &Value, amount: &str) -> Step<Value> {
-        let Admitted { today, offline_account, .. } = &self.admitted;
+    /// Books a payment, and returns the status and the open amount afterwards.
+    fn pay(&self, kind: &str, document: &Value, amount: &str) -> StepResult<Value> {
+        let AdmittedAccount { today, offline_account, .. } = &self.admitted;
         let payment = json!({"id": document["id"], "amount": amount, "date": today, "checkAccountId": offline_account});
         Ok(fields(&self.write(kind, "book_payment", payment)?, &["status", "open"]))
     }
@@ -219,7 +221,7 @@ impl Journey {
     fn guess(&mut self, claim: &'static str, holds: bool) {
         print(if holds { "held" } else { "other way" }, claim);
         if !holds {
-            self.findings.other_way.push(claim);
+            self.findings.refuted_guesses.push(claim);
         }
     }
 

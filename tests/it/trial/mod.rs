@@ -12,15 +12,15 @@ use std::process::{Child, Command, Stdio};
 use serde_json::json;
 use sevdesk_mcp::practice::{Company, Options};
 
-use crate::guard::samples::open_invoice;
-use crate::product::entries::voucher;
+use crate::support::records::create_voucher;
+use crate::support::sample_records::sample_open_invoice;
 use crate::support::{Fault, Sevdesk, TOKEN};
 use account::Account;
 use journey::Findings;
 
 /// Nothing is written unless the account is admitted.
 fn run(base_url: &str, token: &str, account_id: &str) -> Result<Findings, String> {
-    let admitted = admission::admit(Account::reading(base_url, token), account_id)?;
+    let admitted = admission::admit(Account::read_only(base_url, token), account_id)?;
     Ok(journey::run(admitted))
 }
 
@@ -69,7 +69,7 @@ fn it_passes_twice_on_the_same_practice_trial() {
     let api = PracticeApi::start(&["--trial"]);
     for _ in 0..2 {
         let findings = run(&api.url, TOKEN, PRACTICE_ID).expect("a trial");
-        assert_eq!((findings.failed, findings.other_way), (Vec::new(), Vec::new()));
+        assert_eq!((findings.failed, findings.refuted_guesses), (Vec::new(), Vec::new()));
     }
 }
 
@@ -79,13 +79,13 @@ fn it_passes_on_the_contrary_trial_and_names_what_is_otherwise() {
     let findings = run(&api.url, TOKEN, PRACTICE_ID).expect("a trial");
     assert_eq!(findings.failed, Vec::<String>::new());
     let otherwise = [journey::ROUNDS_EACH_POSITION, journey::NUMBERS_ON_SAVING_AGAIN, journey::LISTS_ALL_POSITIONS];
-    assert_eq!(findings.other_way, otherwise);
+    assert_eq!(findings.refuted_guesses, otherwise);
 }
 
 #[test]
 fn it_refuses_the_seeded_practice_api() {
     let api = PracticeApi::start(&[]);
-    let account = Account::reading(&api.url, TOKEN);
+    let account = Account::read_only(&api.url, TOKEN);
     // The journey's first write is a contact.
     let contacts = || account.call("contacts_search", json!({"limit": 1})).expect("the contacts")["total"].take();
     let before = contacts();
@@ -101,11 +101,16 @@ fn each_proof_alone_refuses_an_account_before_any_write() {
     let cases: [(Options, &str, Arrange, &str); 6] = [
         (Options::today(), PRACTICE_ID, |_| {}, "does not call it a trial"),
         (trial.clone(), "7001", |_| {}, "has the id 9000000001"),
-        (trial.clone(), PRACTICE_ID, |sevdesk| drop(open_invoice(sevdesk)), "invoices that this journey did not make"),
         (
             trial.clone(),
             PRACTICE_ID,
-            |sevdesk| drop(voucher(sevdesk, &json!({"voucherDate": "01.06.2026"}), "10", 19)),
+            |sevdesk| drop(sample_open_invoice(sevdesk)),
+            "invoices that this journey did not make",
+        ),
+        (
+            trial.clone(),
+            PRACTICE_ID,
+            |sevdesk| drop(create_voucher(sevdesk, &json!({"voucherDate": "01.06.2026"}), "10", 19)),
             "vouchers that this journey did not make",
         ),
         (
@@ -113,14 +118,14 @@ fn each_proof_alone_refuses_an_account_before_any_write() {
             PRACTICE_ID,
             |sevdesk| {
                 let lossy = Fault::reply(200, json!({"objects": [], "total": 3}));
-                sevdesk.on(move |seen| (seen.path == "/Order").then(|| lossy.clone()));
+                sevdesk.on(move |request| (request.path == "/Order").then(|| lossy.clone()));
             },
             "could not be read whole",
         ),
         (Options { small_business: true, ..trial }, PRACTICE_ID, |_| {}, "small business"),
     ];
     for (options, account_id, arrange, words) in cases {
-        let sevdesk = Sevdesk::of(Company::empty(&options));
+        let sevdesk = Sevdesk::serving(Company::empty(&options));
         arrange(&sevdesk);
         let before = sevdesk.company.fingerprint();
         let cause = run(&sevdesk.url, TOKEN, account_id).err().expect("a refusal");
@@ -131,10 +136,10 @@ fn each_proof_alone_refuses_an_account_before_any_write() {
 
 #[test]
 fn a_wrong_figure_fails_the_journey() {
-    let sevdesk = Sevdesk::of(Company::empty(&Options { trial: true, ..Options::today() }));
+    let sevdesk = Sevdesk::serving(Company::empty(&Options { trial: true, ..Options::today() }));
     let no_balance = Fault::reply(200, json!({"objects": "0"}));
-    sevdesk.on(move |seen| seen.path.ends_with("/getBalanceAtDate").then(|| no_balance.clone()));
+    sevdesk.on(move |request| request.path.ends_with("/getBalanceAtDate").then(|| no_balance.clone()));
     let failed = run(&sevdesk.url, TOKEN, PRACTICE_ID).expect("a trial").failed;
-    // The profit is held against the bank balances, so it is no longer complete.
+    // The profit is compared with the bank balances, so its report is no longer complete either.
     assert!(failed.len() == 2 && failed[0].contains("profit") && failed[1].contains("balance"), "{failed:?}");
 }

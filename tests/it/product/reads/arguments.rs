@@ -2,15 +2,16 @@
 
 use serde_json::json;
 
-use crate::product::entries::invoice;
-use crate::product::raw::{contact_id, ids, list, text};
+use crate::support::json::{ids, list, text};
+use crate::support::records::create_invoice;
+use crate::support::rows::contact_id;
 use crate::support::{Setup, Sevdesk};
 
 #[test]
 fn every_spelling_finds_the_same_invoice() {
     let sevdesk = Sevdesk::empty();
-    let id = invoice(&sevdesk, &json!({"invoiceDate": "30.06.2026"}), &[(1234, 7)]);
-    invoice(&sevdesk, &json!({"invoiceDate": "01.07.2025"}), &[(1, 7)]);
+    let id = create_invoice(&sevdesk, &json!({"invoiceDate": "30.06.2026"}), &[(1234, 7)]);
+    create_invoice(&sevdesk, &json!({"invoiceDate": "01.07.2025"}), &[(1, 7)]);
     let as_number = |id| text(id).parse::<u64>().expect("digits");
     let contact = contact_id(&sevdesk, "Müller");
     let mut server = Setup::new(&sevdesk).start();

@@ -3,14 +3,24 @@
 use jiff::ToSpan;
 use serde_json::{Value, json};
 
-use crate::product::raw::{amount, contact_id, day, due, first, list, rows, sorted_ids, text, today};
+use crate::support::dates::today;
+use crate::support::json::{amount, day, list, sorted_ids, text};
+use crate::support::rows::{contact_id, due_day, first_row, rows};
 use crate::support::{Fault, Setup, Sevdesk};
 
-/// Whether a row passes one argument.
-type Oracle<'a> = &'a dyn Fn(&Value, &str, &Value) -> bool;
+/// Says whether a row should pass one argument, given its name and value.
+type ExpectedFilter<'a> = &'a dyn Fn(&Value, &str, &Value) -> bool;
 
-/// Tries `cases` and each choice of each enum; first as sevDesk answers, then with every row in every reply.
-fn check(sevdesk: &Sevdesk, tool: &str, path: &'static str, all: &[Value], mut cases: Vec<Value>, passes: Oracle) {
+/// Tries `cases` and each choice of each enum twice: first as sevDesk answers, and then as if sevDesk ignored every
+/// filter.
+fn check(
+    sevdesk: &Sevdesk,
+    tool: &str,
+    path: &'static str,
+    all: &[Value],
+    mut cases: Vec<Value>,
+    passes: ExpectedFilter,
+) {
     let mut server = Setup::new(sevdesk).start();
     let listed =
         server.tools().into_iter().find(|listed| listed["name"] == format!("sevdesk_{tool}")).expect("the tool");
@@ -42,7 +52,7 @@ fn check(sevdesk: &Sevdesk, tool: &str, path: &'static str, all: &[Value], mut c
             assert_eq!(sorted_ids(&server.all(tool, case)), expected(case), "{tool} {case}, {mode} by sevDesk");
         }
         let everything = json!({"total": all.len(), "objects": all}).to_string();
-        sevdesk.on(move |seen| (seen.path == path).then(|| Fault::reply(200, &everything)));
+        sevdesk.on(move |request| (request.path == path).then(|| Fault::reply(200, &everything)));
     }
 }
 
@@ -141,7 +151,7 @@ fn check_documents(tool: &str, path: &'static str, key: &str, customer: &str, qu
         ("type", word) => type_word(row) == word,
         ("status", "open") => matches!(status_word(row, &[]), "open" | "partly_paid"),
         ("status", "overdue") => {
-            matches!(status_word(row, &[]), "open" | "partly_paid") && due(row).is_some_and(|due| due < today())
+            matches!(status_word(row, &[]), "open" | "partly_paid") && due_day(row).is_some_and(|due| due < today())
         }
         ("status", word @ ("paid" | "cancelled")) => status_word(row, &all) == word,
         ("status", word) => status_word(row, &[]) == word,
@@ -178,7 +188,7 @@ fn vouchers() {
 fn transactions() {
     let (sevdesk, path) = (Sevdesk::start(), "/CheckAccountTransaction");
     let all = rows(&sevdesk, path);
-    let register = first(&sevdesk, "/CheckAccount", |row| row["type"] == "register")["id"].take();
+    let register = first_row(&sevdesk, "/CheckAccount", |row| row["type"] == "register")["id"].take();
     let mut cases = period_and_amount_cases();
     cases.extend([json!({"query": "musterhof"}), json!({"checkAccountId": register})]);
     check(&sevdesk, "transactions_list", path, &all, cases, &|row, name, value| match (name, text(value)) {

@@ -1,11 +1,14 @@
 //! The read tools.
 
 mod arguments;
-mod awkward_records;
+mod failures;
 mod filters;
-mod harmless;
+mod long_lists;
+mod malformed_rows;
+mod misleading_records;
+mod no_side_effects;
 mod paging;
 mod periods;
 mod reference_lists;
 mod search;
-mod spoiled_rows;
+mod vat_basis;

@@ -1,8 +1,9 @@
-//! `limit` and `offset`.
+//! Paging through a list tool with `limit` and `offset`.
 
 use serde_json::json;
 
-use crate::product::raw::{ids, list, rows, sorted_ids};
+use crate::support::json::{ids, list, sorted_ids};
+use crate::support::rows::rows;
 use crate::support::{Fault, Setup, Sevdesk};
 
 #[test]

@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use crate::product::entries::{invoice, pay, voucher};
-use crate::product::raw::text;
+use crate::support::json::text;
+use crate::support::records::{create_invoice, create_voucher, pay};
 use crate::support::{Fault, Setup, Sevdesk};
 
 const EDGES: [&str; 8] = [
@@ -36,9 +36,9 @@ fn in_utc(reply: &mut Value) {
 fn days_are_cut_in_berlin_whatever_zone_the_machine_or_the_reply_has() {
     let sevdesk = Sevdesk::empty();
     for second in EDGES.map(|time| instant(time).as_second()) {
-        let id = invoice(&sevdesk, &json!({"invoiceDate": second}), &[(100, 19)]);
+        let id = create_invoice(&sevdesk, &json!({"invoiceDate": second}), &[(100, 19)]);
         pay(&sevdesk, "Invoice", &id, "119", second);
-        voucher(&sevdesk, &json!({"voucherDate": second}), "100", 19);
+        create_voucher(&sevdesk, &json!({"voucherDate": second}), "100", 19);
     }
     let mut server = Setup::new(&sevdesk).variable("TZ", "America/Los_Angeles").start();
     for zone in ["Berlin", "UTC"] {

@@ -1,8 +1,9 @@
-//! The fixed lists.
+//! `reference_lookup`, which lists tax rules, units, countries and the like.
 
 use serde_json::json;
 
-use crate::product::raw::{list, rows, sorted_ids, text};
+use crate::support::json::{list, sorted_ids, text};
+use crate::support::rows::rows;
 use crate::support::{Setup, Sevdesk};
 
 #[test]

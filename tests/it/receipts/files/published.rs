@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use rust_decimal::Decimal;
 use serde_json::{Map, Value, json};
 
-use super::{ink, look_at};
+use super::receipt_folder::read_as_picture;
+use crate::support::images::dark_pixels;
 use crate::support::{Server, Setup, Sevdesk};
 use crate::test_data;
 
@@ -71,6 +72,9 @@ fn the_rarer_fields_are_read_too() {
 #[test]
 fn a_real_invoice_can_be_looked_at() {
     let Some((_, mut server)) = samples() else { return };
-    let (body, page) = look_at(&mut server, &json!({"file": "zugferd-corpus/EN16931_Rabatte.pdf", "page": 2}));
-    assert!(body["page"] == 2 && page.height() > 1500 && (5000..page.len() / 4).contains(&ink(&page)), "{body}");
+    let (body, page) = read_as_picture(&mut server, &json!({"file": "zugferd-corpus/EN16931_Rabatte.pdf", "page": 2}));
+    assert!(
+        body["page"] == 2 && page.height() > 1500 && (5000..page.len() / 4).contains(&dark_pixels(&page)),
+        "{body}"
+    );
 }

@@ -7,7 +7,8 @@ use axum::extract::Request;
 use axum::http::{HeaderMap, StatusCode};
 use serde_json::{Value, json};
 
-use crate::support::{RUNTIME, Sevdesk, http};
+use crate::support::Sevdesk;
+use crate::support::runtime::{RUNTIME, http_client};
 
 pub struct Accounts {
     pub url: String,
@@ -25,7 +26,7 @@ impl Accounts {
 
     pub fn new(count: usize) -> Self {
         let all: Vec<Sevdesk> = (0..count).map(|_| Sevdesk::empty()).collect();
-        let (urls, http) = (Arc::new(all.iter().map(|own| own.url.clone()).collect::<Vec<_>>()), http());
+        let (urls, http) = (Arc::new(all.iter().map(|own| own.url.clone()).collect::<Vec<_>>()), http_client());
         let forward = move |request: Request| {
             let (urls, http) = (Arc::clone(&urls), http.clone());
             async move {
@@ -42,7 +43,7 @@ impl Accounts {
                 let (status, mut headers) = (reply.status(), reply.headers().clone());
                 headers.remove("content-length");
                 let mut text = reply.text().await.expect("its text");
-                // All practice companies have one id and one name.
+                // All practice companies have the same id and name, so each gets its own here.
                 if head.uri.path() == "/SevClient" && status.is_success() {
                     let mut company: Value = serde_json::from_str(&text).expect("JSON");
                     company["objects"][0]["id"] = json!(Self::id(place));

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{Browser, Fetched, Host};
+use super::browser::{Browser, HttpResponse};
+use super::host::Host;
 use crate::support::Reply;
 
 pub struct Connection {
@@ -14,14 +15,14 @@ pub struct Connection {
 
 impl Connection {
     /// `tokens` is the token endpoint's answer.
-    pub fn with(host: &Host, tokens: &Value) -> Self {
+    pub fn with_tokens(host: &Host, tokens: &Value) -> Self {
         Self::open(host, tokens["access_token"].as_str().expect("an access token"))
     }
 
     #[track_caller]
     pub fn open(host: &Host, token: &str) -> Self {
         let mut connection = Self::unopened(host, token);
-        let greeting = connection.greet();
+        let greeting = connection.initialize();
         assert_eq!(greeting.status, 200, "{greeting:?}");
         connection.session = greeting.header("mcp-session-id").to_owned();
         connection.post(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
@@ -29,44 +30,46 @@ impl Connection {
     }
 
     pub fn unopened(host: &Host, token: &str) -> Self {
-        Self { browser: Browser::of(host), token: token.to_owned(), session: String::new(), last_id: 0 }
+        Self { browser: Browser::new(host), token: token.to_owned(), session: String::new(), last_id: 0 }
     }
 
-    pub fn greet(&mut self) -> Fetched {
+    pub fn initialize(&mut self) -> HttpResponse {
         let client = json!({"name": "test-client", "version": "1"});
         self.send("initialize", json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}))
     }
 
-    pub fn posting(&self, message: &Value) -> reqwest::RequestBuilder {
+    pub fn post_request(&self, message: &Value) -> reqwest::RequestBuilder {
         let request = self.browser.request("POST", "/mcp").bearer_auth(&self.token).body(message.to_string());
         let request =
             request.header("Content-Type", "application/json").header("Accept", "application/json, text/event-stream");
         if self.session.is_empty() { request } else { request.header("Mcp-Session-Id", &self.session) }
     }
 
-    fn post(&mut self, message: &Value) -> Fetched {
-        self.browser.fetch(self.posting(message))
+    fn post(&mut self, message: &Value) -> HttpResponse {
+        self.browser.fetch(self.post_request(message))
     }
 
-    pub fn send(&mut self, method: &str, params: Value) -> Fetched {
+    pub fn send(&mut self, method: &str, params: Value) -> HttpResponse {
         self.last_id += 1;
         self.post(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}))
     }
 
     #[track_caller]
     pub fn request(&mut self, method: &str, params: Value) -> Value {
-        let fetched = self.send(method, params);
+        let response = self.send(method, params);
         let messages =
-            fetched.text.lines().filter_map(|line| serde_json::from_str::<Value>(line.strip_prefix("data:")?).ok());
+            response.text.lines().filter_map(|line| serde_json::from_str::<Value>(line.strip_prefix("data:")?).ok());
         messages
             .map(|mut message| message["result"].take())
             .find(Value::is_object)
-            .unwrap_or_else(|| panic!("no result in {fetched:?}"))
+            .unwrap_or_else(|| panic!("no result in {response:?}"))
     }
 
     #[track_caller]
     pub fn call(&mut self, tool: &str, arguments: Value) -> Reply {
-        Reply::of(&self.request("tools/call", json!({"name": format!("sevdesk_{tool}"), "arguments": arguments})))
+        Reply::from_result(
+            &self.request("tools/call", json!({"name": format!("sevdesk_{tool}"), "arguments": arguments})),
+        )
     }
 
     pub fn tool_names(&mut self) -> Vec<String> {

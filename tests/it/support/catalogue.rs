@@ -1,0 +1,23 @@
+//! The catalogue of tools as the executable offers it.
+
+use std::collections::BTreeMap;
+
+use super::setup::Setup;
+use super::sevdesk::Sevdesk;
+
+/// Returns a setup under which every tool is offered.
+pub fn everything_on() -> Setup {
+    let setup = Setup::with_page(&Sevdesk::empty()).set("TOOLSETS", "all").with_home_as_output_folder();
+    let home = setup.path("");
+    setup.set("FILE_DIRS", home.display())
+}
+
+/// Returns the tier of each tool by its name, as the `tools` command prints them.
+pub fn tiers(setup: &Setup) -> BTreeMap<String, String> {
+    let printed = String::from_utf8(setup.run(&["tools"], "").stdout).expect("text");
+    let name_and_tier = |line: &str| {
+        let mut columns = line.split_whitespace().map(str::to_owned);
+        columns.next().zip(columns.next()).expect("a name and a tier")
+    };
+    printed.lines().map(name_and_tier).collect()
+}
