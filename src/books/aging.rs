@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::matching::{self, Candidate, Confidence, Movement, Owner, Verdict};
+use super::matching::{self, Candidate, Confidence, MatchOutcome, OwnCompany, UnassignedTransaction};
 use super::{DocumentId, DocumentKind, Money, TransactionId};
 
 pub type ProbablePayments = HashMap<(DocumentKind, DocumentId), TransactionId>;
@@ -54,13 +54,17 @@ pub fn totals(amounts: &[(Bucket, Money)]) -> Vec<BucketTotal> {
 }
 
 /// The open documents that an unassigned transaction has probably paid, in whole or in part.
-pub fn probable_payments(movements: &[Movement], candidates: &[Candidate], owner: &Owner) -> ProbablePayments {
+pub fn probable_payments(
+    movements: &[UnassignedTransaction],
+    candidates: &[Candidate],
+    owner: &OwnCompany,
+) -> ProbablePayments {
     let mut payments = HashMap::new();
     for (movement, verdict) in movements.iter().zip(matching::reconcile(movements, candidates, owner)) {
-        if let Verdict::Fits { confidence, allocations, .. } = verdict
+        if let MatchOutcome::Matched { confidence, allocations, .. } = verdict
             && confidence >= Confidence::Medium
         {
-            let paid = allocations.iter().map(|allocation| candidates[allocation.document].document.key());
+            let paid = allocations.iter().map(|allocation| candidates[allocation.candidate_index].document.key());
             payments.extend(paid.map(|document| (document, movement.transaction.id)));
         }
     }

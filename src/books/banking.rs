@@ -97,7 +97,7 @@ pub struct Payment {
 /// Why a document is settled with less than is open on it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Difference {
+pub enum ShortfallReason {
     Skonto,
     Fees,
 }

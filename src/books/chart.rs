@@ -68,7 +68,7 @@ pub enum Treatment {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Account {
+pub struct ChartAccount {
     /// In the chart that the company uses.
     pub number: Option<u32>,
     pub name: String,
@@ -80,7 +80,7 @@ pub struct Account {
 
 /// One account's numbers, as far as they are known.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Numbers {
+pub struct AccountNumbers {
     pub skr03: Option<u32>,
     pub skr04: Option<u32>,
 }
@@ -156,7 +156,7 @@ impl Company {
     }
 }
 
-impl Numbers {
+impl AccountNumbers {
     pub fn in_chart(self, chart: Chart) -> Option<u32> {
         match chart {
             Chart::Skr03 => self.skr03,
@@ -180,8 +180,8 @@ impl Numbers {
     }
 }
 
-impl Account {
-    pub fn numbered(numbers: Numbers, chart: Chart, name: String) -> Self {
+impl ChartAccount {
+    pub fn from_numbers(numbers: AccountNumbers, chart: Chart, name: String) -> Self {
         let (class, treatment) = (numbers.class(), numbers.look_up(&TREATMENTS));
         Self { number: numbers.in_chart(chart), name, class, treatment, derived: false }
     }
@@ -192,7 +192,7 @@ impl Account {
     }
 
     /// `mark` is the word for a derived account.
-    pub fn marked_name(&self, mark: &str) -> String {
+    pub fn name_with_derived_mark(&self, mark: &str) -> String {
         if self.derived && self.number.is_some() { format!("{} ({mark})", self.name) } else { self.name.clone() }
     }
 
@@ -225,9 +225,10 @@ mod tests {
 
     use super::*;
 
-    fn in_both_charts(skr03: u32, skr04: u32) -> [Account; 2] {
-        [(Some(skr03), None, Chart::Skr03), (None, Some(skr04), Chart::Skr04)]
-            .map(|(skr03, skr04, chart)| Account::numbered(Numbers { skr03, skr04 }, chart, String::new()))
+    fn in_both_charts(skr03: u32, skr04: u32) -> [ChartAccount; 2] {
+        [(Some(skr03), None, Chart::Skr03), (None, Some(skr04), Chart::Skr04)].map(|(skr03, skr04, chart)| {
+            ChartAccount::from_numbers(AccountNumbers { skr03, skr04 }, chart, String::new())
+        })
     }
 
     #[test]
@@ -280,7 +281,7 @@ mod tests {
         assert!(rows.len() > 200);
         for row in rows {
             let (skr04, skr03, name) = (row[1].parse().ok(), row[2].parse().ok(), row[3].to_lowercase());
-            let account = Account::numbered(Numbers { skr03, skr04 }, Chart::Skr04, String::new());
+            let account = ChartAccount::from_numbers(AccountNumbers { skr03, skr04 }, Chart::Skr04, String::new());
             assert_ne!(account.class, Unclassified, "{name}");
             if let Some((skr03, skr04)) = skr03.zip(skr04) {
                 let [one, other] = in_both_charts(skr03, skr04);

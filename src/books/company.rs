@@ -44,7 +44,7 @@ impl Unit {
     }
 
     /// The error completes "`unit` …".
-    pub fn called(units: &[Self], typed: &str) -> Result<ReferenceId, String> {
+    pub fn id_by_name(units: &[Self], typed: &str) -> Result<ReferenceId, String> {
         let known = || units.iter().map(Self::our_name).collect::<Vec<_>>().join(", ");
         let unit = units.iter().find(|unit| unit.is_called(typed));
         unit.map(|unit| unit.id).ok_or_else(|| format!("must be one of {}", known()))

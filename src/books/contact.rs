@@ -90,14 +90,14 @@ pub enum ChannelKind {
 /// A contact with the one address, e-mail address and phone number that its tools write.
 /// A part that sevDesk has not seen yet has the id 0.
 #[derive(Debug, Clone, PartialEq, Hash)]
-pub struct Profile {
+pub struct ContactProfile {
     pub contact: Contact,
     pub address: Option<Address>,
     pub email: Option<Channel>,
     pub phone: Option<Channel>,
 }
 
-impl Profile {
+impl ContactProfile {
     pub fn of(contact: Contact, addresses: &[Address], channels: &[Channel]) -> Self {
         let main = |kind| {
             channels.iter().filter(|channel| channel.kind == kind).min_by_key(|own| (!own.main, own.id)).cloned()

@@ -6,7 +6,7 @@ use super::sales::discount;
 use super::{Discount, Document, DocumentType, Money, Position, Sums, Unit};
 
 #[derive(Debug, Clone, Hash)]
-pub struct Contents {
+pub struct FullDocument {
     pub document: Document,
     pub positions: Vec<Position>,
     /// Oldest first. Only the last one counts in the totals.
@@ -14,7 +14,7 @@ pub struct Contents {
     pub units: Vec<Unit>,
 }
 
-impl Contents {
+impl FullDocument {
     /// Each position is rounded on its own, and the discount that counts is shared out over the tax rates.
     pub fn recalculate(&mut self) {
         let is_net = self.document.prices_are_net;

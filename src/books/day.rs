@@ -27,7 +27,7 @@ impl Day {
         instant.to_zoned_datetime(BERLIN.clone())
     }
 
-    pub fn berlin_stamp(instant: Timestamp) -> String {
+    pub fn format_berlin_time(instant: Timestamp) -> String {
         Self::berlin_time(instant).strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
     }
 
@@ -65,7 +65,7 @@ impl Day {
     }
 
     /// Unix seconds at this hour of the day.
-    pub fn at_hour(self, hour: i8) -> i64 {
+    pub fn unix_seconds_at_hour(self, hour: i8) -> i64 {
         self.at(jiff::civil::time(hour, 0, 0, 0)).as_second()
     }
 
@@ -196,8 +196,8 @@ mod tests {
     #[test]
     fn days_are_cut_in_berlin() {
         assert_eq!(day("2026-06-30T22:00:00Z"), day("1.7.2026"));
-        assert_eq!(day("2026-01-01").at_hour(0), 1_767_222_000);
-        assert_eq!(day("30.03.2026").at_hour(0) - day("29.03.2026").at_hour(0), 23 * 3600);
+        assert_eq!(day("2026-01-01").unix_seconds_at_hour(0), 1_767_222_000);
+        assert_eq!(day("30.03.2026").unix_seconds_at_hour(0) - day("29.03.2026").unix_seconds_at_hour(0), 23 * 3600);
     }
 
     #[test]

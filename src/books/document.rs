@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use super::doubt::Doubt;
+use super::doubt::OpenAmountDoubt;
 use super::{ContactId, Day, DocumentId, Money, PartId, RecordRef, ReferenceId, Sums, TaxRule};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -87,7 +87,7 @@ impl Status {
         matches!(self, Self::Open | Self::PartlyPaid)
     }
 
-    pub fn word(self) -> &'static str {
+    pub fn description(self) -> &'static str {
         match self {
             Self::Draft => "a draft",
             Self::Open => "open",
@@ -128,12 +128,12 @@ pub struct Document {
     pub party: Party,
     /// In euros, whatever the document's currency.
     pub sums: Sums,
-    pub foreign: Option<Foreign>,
+    pub foreign: Option<ForeignSums>,
     pub paid: Money,
     pub paid_on: Option<Day>,
     /// Of a final invoice whose head is the whole order: what its advances have billed.
     pub billed_before: Money,
-    pub doubt: Option<Doubt>,
+    pub doubt: Option<OpenAmountDoubt>,
     pub prices_are_net: bool,
     /// What discounts and surcharges on the whole document add to its positions.
     pub discount_sum: Money,
@@ -152,7 +152,7 @@ pub struct Document {
     pub reminder_level: Option<i32>,
     pub reminder_total: Option<Money>,
     /// Of a reminder: what is open on its invoice now.
-    pub invoice_open: Option<Money>,
+    pub invoice_open_amount: Option<Money>,
     pub has_file: bool,
     pub country_id: Option<ReferenceId>,
     /// The code of the country that a One Stop Shop sale is taxed in.
@@ -177,7 +177,7 @@ pub struct Party {
 }
 
 #[derive(Debug, Clone, PartialEq, Hash, Serialize)]
-pub struct Foreign {
+pub struct ForeignSums {
     pub currency: String,
     #[serde(flatten)]
     pub sums: Sums,
@@ -204,7 +204,7 @@ impl Document {
         self.kind != DocumentKind::Order && !matches!(self.r#type, DocumentType::Reminder | DocumentType::Template)
     }
 
-    pub fn open(&self) -> Money {
+    pub fn open_amount(&self) -> Money {
         if self.is_claim() && self.status.is_unpaid() {
             self.sums.gross - self.billed_before - self.paid
         } else {
@@ -219,10 +219,10 @@ impl Document {
 
     pub fn days_overdue(&self, today: Day) -> Option<i32> {
         let late = today.days_since(self.due?);
-        (late > 0 && self.open() > Money::ZERO).then_some(late)
+        (late > 0 && self.open_amount() > Money::ZERO).then_some(late)
     }
 
-    pub fn is_paid_to_us(&self) -> bool {
+    pub fn is_receivable(&self) -> bool {
         self.kind == DocumentKind::Invoice || self.r#type == DocumentType::Revenue
     }
 
@@ -232,7 +232,7 @@ impl Document {
     }
 
     pub fn brings_money_in(&self) -> bool {
-        self.is_paid_to_us() != self.is_refund()
+        self.is_receivable() != self.is_refund()
     }
 
     /// An amount of this document, made positive for a refund too.
@@ -241,9 +241,9 @@ impl Document {
     }
 
     /// What payments can still be booked on it. Booking on a voucher draft finalizes it.
-    pub fn payable(&self) -> Money {
+    pub fn payable_amount(&self) -> Money {
         let is_voucher_draft = self.kind == DocumentKind::Voucher && self.status == Status::Draft && self.is_claim();
-        self.as_payment(if is_voucher_draft { self.sums.gross } else { self.open() })
+        self.as_payment(if is_voucher_draft { self.sums.gross } else { self.open_amount() })
     }
 
     pub fn currency(&self) -> &str {

@@ -3,13 +3,13 @@
 use super::{Document, DocumentType, Money, Status};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Doubt {
+pub enum OpenAmountDoubt {
     PaidAmountMissing,
     PaymentCurrency,
     Advances,
 }
 
-impl Doubt {
+impl OpenAmountDoubt {
     pub fn explanation(self) -> &'static str {
         match self {
             Self::PaidAmountMissing => {
@@ -29,27 +29,35 @@ impl Doubt {
 ///
 /// sevDesk does not say, so the order decides: the advances are either missing from the head, or
 /// the head is the whole order.
-pub fn billed_before(invoice: &Document, order: &Document, invoices_of_order: &[Document]) -> Result<Money, Doubt> {
-    let advances = invoices_of_order.iter().filter(|other| bills_in_advance(other)).map(|other| other.sums.gross).sum();
+pub fn billed_before(
+    invoice: &Document,
+    order: &Document,
+    invoices_of_order: &[Document],
+) -> Result<Money, OpenAmountDoubt> {
+    let advances = invoices_of_order
+        .iter()
+        .filter(|other| is_finished_advance_or_partial(other))
+        .map(|other| other.sums.gross)
+        .sum();
     match includes_advances(invoice, order, advances)? {
         false => Ok(Money::ZERO),
         true if invoice.paid < advances => Ok(advances),
         // A larger `paid` may or may not hold the advances.
-        true => Err(Doubt::Advances),
+        true => Err(OpenAmountDoubt::Advances),
     }
 }
 
-pub fn bills_in_advance(invoice: &Document) -> bool {
+pub fn is_finished_advance_or_partial(invoice: &Document) -> bool {
     matches!(invoice.r#type, DocumentType::Advance | DocumentType::Partial)
         && !matches!(invoice.status, Status::Draft | Status::Cancelled)
 }
 
-pub fn includes_advances(invoice: &Document, order: &Document, advances: Money) -> Result<bool, Doubt> {
+pub fn includes_advances(invoice: &Document, order: &Document, advances: Money) -> Result<bool, OpenAmountDoubt> {
     if advances.is_zero() || invoice.sums.gross + advances == order.sums.gross {
         Ok(false)
     } else if invoice.sums.gross == order.sums.gross {
         Ok(true)
     } else {
-        Err(Doubt::Advances)
+        Err(OpenAmountDoubt::Advances)
     }
 }

@@ -1,24 +1,24 @@
 //! A sales document as it is to be saved: a new one, or an existing draft with changes.
 
 use super::{
-    Contact, ContactId, Contents, Day, Document, DocumentId, DocumentKind, DocumentType, Money, Party, ReferenceId,
+    Contact, ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, FullDocument, Money, Party, ReferenceId,
     Status, Sums, TaxRule, User,
 };
 
 #[derive(Debug, Clone, Hash)]
-pub struct Draft {
+pub struct SalesDraft {
     /// What sevDesk holds now. Only what differs from it is sent.
-    pub before: Option<Contents>,
-    pub after: Contents,
+    pub before: Option<FullDocument>,
+    pub after: FullDocument,
     // The rest is sent where it is set, and no read of the document shows it.
     pub recipient: Option<Recipient>,
     /// sevDesk prints this user as the contact person.
     pub author: Option<User>,
-    pub e_invoice: Option<EInvoice>,
+    pub e_invoice: Option<EInvoiceChoice>,
 }
 
 #[derive(Debug, Clone, Hash)]
-pub enum EInvoice {
+pub enum EInvoiceChoice {
     No,
     Yes {
         payment_method: ReferenceId,
@@ -47,7 +47,7 @@ pub struct Recipient {
 }
 
 impl Recipient {
-    pub fn printed(&self) -> String {
+    pub fn address_block(&self) -> String {
         let place = [self.zip.as_deref(), self.city.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" ");
         let lines = [
             Some(self.name.as_str()),
@@ -60,20 +60,20 @@ impl Recipient {
     }
 }
 
-impl Draft {
-    pub fn address_to(&mut self, contact: &Contact, recipient: Recipient) {
+impl SalesDraft {
+    pub fn set_recipient(&mut self, contact: &Contact, recipient: Recipient) {
         let document = &mut self.after.document;
         document.party = Party { id: Some(contact.id), name: Some(contact.name.clone()) };
         if document.kind == DocumentKind::Invoice {
             document.buyer_reference.clone_from(&contact.buyer_reference);
         }
-        (document.address, document.country_id) = (Some(recipient.printed()), Some(recipient.country_id));
+        (document.address, document.country_id) = (Some(recipient.address_block()), Some(recipient.country_id));
         self.recipient = Some(recipient);
     }
 
     pub fn contact_change(&self) -> Option<&BuyerReferenceChange> {
         match &self.e_invoice {
-            Some(EInvoice::Yes { contact_change, .. }) => contact_change.as_ref(),
+            Some(EInvoiceChoice::Yes { contact_change, .. }) => contact_change.as_ref(),
             _ => None,
         }
     }
@@ -91,7 +91,7 @@ impl Draft {
     }
 
     /// Brings the totals and the tax note in line with what was changed, and leaves them alone otherwise.
-    pub fn settle(&mut self) {
+    pub fn update_totals(&mut self) {
         if self.changes_positions() {
             self.after.recalculate();
         } else if self.changes_amounts() {
@@ -107,7 +107,7 @@ impl Draft {
 }
 
 /// The sentence that sevDesk prints beside the tax.
-fn tax_text(contents: &Contents) -> Option<String> {
+fn tax_text(contents: &FullDocument) -> Option<String> {
     let rule = contents.document.tax_rule?;
     let highest = contents.positions.iter().map(|position| position.tax_rate).max().unwrap_or_default();
     Some(if rule == TaxRule::DOMESTIC || rule == TaxRule::INPUT_VAT {
@@ -150,7 +150,7 @@ impl Document {
             cancelled_by: None,
             reminder_level: None,
             reminder_total: None,
-            invoice_open: None,
+            invoice_open_amount: None,
             has_file: false,
             country_id: None,
             delivery_country: None,

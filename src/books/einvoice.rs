@@ -6,7 +6,7 @@ use super::draft::{BuyerReferenceChange, Recipient};
 use super::{Channel, ChannelKind, Contact};
 
 /// The code that e-invoices use for a SEPA transfer, which is how ours are paid.
-pub const BANK_TRANSFER: &str = "58";
+pub const SEPA_TRANSFER_CODE: &str = "58";
 
 /// The VAT id is not among them, so that small businesses can issue e-invoices.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -73,7 +73,7 @@ pub fn contact_change(contact: &Contact, named: Option<String>) -> Option<BuyerR
 
 /// What sevDesk attaches to an e-mail.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Attachment {
+pub enum AttachmentFormat {
     Pdf,
     /// The PDF of an e-invoice, which embeds its XML.
     Zugferd,
@@ -82,11 +82,11 @@ pub enum Attachment {
 }
 
 /// `None` if the XML is wanted and there is none.
-pub fn attachment(is_e_invoice: bool, wants_xml: bool) -> Option<Attachment> {
+pub fn attachment_format(is_e_invoice: bool, wants_xml: bool) -> Option<AttachmentFormat> {
     match (is_e_invoice, wants_xml) {
-        (true, true) => Some(Attachment::XRechnung),
-        (true, false) => Some(Attachment::Zugferd),
-        (false, false) => Some(Attachment::Pdf),
+        (true, true) => Some(AttachmentFormat::XRechnung),
+        (true, false) => Some(AttachmentFormat::Zugferd),
+        (false, false) => Some(AttachmentFormat::Pdf),
         (false, true) => None,
     }
 }
@@ -94,10 +94,10 @@ pub fn attachment(is_e_invoice: bool, wants_xml: bool) -> Option<Attachment> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::books::{Profile, ReferenceId};
+    use crate::books::{ContactProfile, ReferenceId};
 
     fn contact(buyer_reference: Option<&str>) -> Contact {
-        Contact { buyer_reference: buyer_reference.map(str::to_owned), ..Profile::blank(false).contact }
+        Contact { buyer_reference: buyer_reference.map(str::to_owned), ..ContactProfile::blank(false).contact }
     }
 
     #[test]
@@ -127,10 +127,10 @@ mod tests {
 
     #[test]
     fn xml_replaces_the_pdf_only_of_an_e_invoice_and_only_on_request() {
-        assert_eq!([false, true].map(|xml| attachment(false, xml)), [Some(Attachment::Pdf), None]);
+        assert_eq!([false, true].map(|xml| attachment_format(false, xml)), [Some(AttachmentFormat::Pdf), None]);
         assert_eq!(
-            [false, true].map(|xml| attachment(true, xml)),
-            [Attachment::Zugferd, Attachment::XRechnung].map(Some)
+            [false, true].map(|xml| attachment_format(true, xml)),
+            [AttachmentFormat::Zugferd, AttachmentFormat::XRechnung].map(Some)
         );
     }
 }

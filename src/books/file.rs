@@ -45,18 +45,18 @@ impl FileType {
 }
 
 #[derive(Clone, Hash)]
-pub struct File {
+pub struct TypedFile {
     pub r#type: FileType,
     pub content: Vec<u8>,
 }
 
-impl File {
-    pub fn recognised(content: Vec<u8>) -> Option<Self> {
+impl TypedFile {
+    pub fn from_content(content: Vec<u8>) -> Option<Self> {
         Some(Self { r#type: FileType::of(&content)?, content })
     }
 }
 
-impl std::fmt::Debug for File {
+impl std::fmt::Debug for TypedFile {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} bytes of {:?}", self.content.len(), self.r#type)
     }

@@ -30,15 +30,16 @@ pub mod text;
 pub mod voucher;
 
 pub use asset::Asset;
-pub use banking::{BankAccount, BankAccountKind, Difference, Payment, Transaction, TransactionStatus};
+pub use banking::{BankAccount, BankAccountKind, Payment, ShortfallReason, Transaction, TransactionStatus};
 pub use company::{BookingAccount, Company, Country, Region, Unit, User};
-pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, Profile};
-pub use contents::Contents;
+pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactProfile};
+pub use contents::FullDocument;
 pub use day::{Day, Month, Period};
 pub use document::{
-    Discount, Document, DocumentKind, DocumentType, Foreign, Party, Position, PostedAccount, SentVia, Skonto, Status,
+    Discount, Document, DocumentKind, DocumentType, ForeignSums, Party, Position, PostedAccount, SentVia, Skonto,
+    Status,
 };
-pub use file::{File, FileType};
+pub use file::{FileType, TypedFile};
 pub use id::{BankAccountId, ContactId, DocumentId, PartId, RecordRef, ReferenceId, TransactionId};
 pub use money::{Money, Sums};
 pub use part::Part;

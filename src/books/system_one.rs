@@ -43,7 +43,7 @@ pub fn apply_tax_set(document: &mut Document, sets: &[TaxSet]) {
 
 /// On a cost account, a credit note is an expense with input VAT, as a commission is. Returns whether
 /// its account is one of the two kinds that a credit note can be counted on.
-pub fn place_credit_note(note: &mut Document, class: AccountClass) -> bool {
+pub fn apply_account_class(note: &mut Document, class: AccountClass) -> bool {
     if class == AccountClass::Cost {
         note.r#type = DocumentType::Commission;
         note.tax_rule = match note.tax_rule {

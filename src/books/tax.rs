@@ -82,12 +82,12 @@ impl TaxRule {
     }
 
     /// Their ids, for a message.
-    pub fn listed(rules: impl Iterator<Item = Self>) -> String {
+    pub fn join_ids(rules: impl Iterator<Item = Self>) -> String {
         rules.map(|rule| rule.0.to_string()).collect::<Vec<_>>().join(", ")
     }
 
     fn listed_for(side: TaxSide) -> String {
-        Self::listed(Self::all().filter(|rule| rule.side() == Some(side)))
+        Self::join_ids(Self::all().filter(|rule| rule.side() == Some(side)))
     }
 
     fn definition(self) -> Option<&'static Definition> {

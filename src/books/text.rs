@@ -40,7 +40,7 @@ pub fn first_hidden(text: &str) -> Option<char> {
 }
 
 /// Without hidden characters, and with `\n` as the only line break.
-pub fn visible(text: &str) -> String {
+pub fn strip_hidden(text: &str) -> String {
     let text: String = classified(text).filter_map(|(character, hidden)| (!hidden).then_some(character)).collect();
     unify_line_breaks(&text)
 }
@@ -62,7 +62,7 @@ pub fn with_hidden_escaped(text: &str) -> String {
 }
 
 /// At most `limit` characters, then a mark that says how many are missing.
-pub fn cut(text: &str, limit: usize) -> String {
+pub fn truncate(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {
         Some((end, _)) => format!("{}… [{} more characters]", &text[..end], text[end..].chars().count()),
         None => text.to_owned(),
@@ -70,13 +70,13 @@ pub fn cut(text: &str, limit: usize) -> String {
 }
 
 pub fn one_line(text: &str, limit: usize) -> String {
-    cut(&visible(text).split_whitespace().collect::<Vec<_>>().join(" "), limit)
+    truncate(&strip_hidden(text).split_whitespace().collect::<Vec<_>>().join(" "), limit)
 }
 
 /// For searching: `Müller`, `MUELLER` and a decomposed `ü` all become `mueller`.
 pub fn folded(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
-    for character in visible(text).to_lowercase().chars() {
+    for character in strip_hidden(text).to_lowercase().chars() {
         match character {
             'ä' => folded.push_str("ae"),
             'ö' => folded.push_str("oe"),
@@ -90,7 +90,7 @@ pub fn folded(text: &str) -> String {
 }
 
 /// Only its letters and digits, folded: `RE 1042` and `re-1042` are one number.
-pub fn squeezed(text: &str) -> String {
+pub fn folded_alphanumerics(text: &str) -> String {
     folded(text).replace(|c: char| !c.is_alphanumeric(), "")
 }
 
@@ -151,7 +151,7 @@ mod tests {
         {
             let text = format!("a{hidden}b");
             assert_eq!(first_hidden(&text), Some(hidden));
-            assert_eq!(visible(&text), "ab");
+            assert_eq!(strip_hidden(&text), "ab");
         }
         assert_eq!(with_hidden_escaped("a\u{200b}b"), "a\\u{200b}b");
     }

@@ -28,5 +28,5 @@ pub(super) fn check_no_token(value: &str) -> Result<(), String> {
 /// As one line that cannot move the cursor, change colours or hide anything.
 pub(super) fn printable(value: &str) -> String {
     let escaped = text::with_hidden_escaped(value).replace('\n', "\\n").replace('\r', "\\r").replace('\t', "\\t");
-    text::cut(&escaped, 2000)
+    text::truncate(&escaped, 2000)
 }

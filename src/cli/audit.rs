@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::books::{Day, text};
-use crate::guard::audit::{self, Entry, History};
+use crate::guard::audit::{self, HistoryEntry, History};
 use crate::settings::definitions::AUDIT_LOG;
 use crate::settings::{self, LaunchOptions, Settings};
 
@@ -54,7 +54,7 @@ fn show(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn lines(entry: &Entry) -> Vec<String> {
+fn lines(entry: &HistoryEntry) -> Vec<String> {
     let time = Day::berlin_time(entry.at).strftime("%Y-%m-%d %H:%M:%S").to_string();
     let reason = entry.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
     let step = entry.step.map(|step| format!(", step {step} of a batch")).unwrap_or_default();
@@ -90,7 +90,7 @@ fn verify(path: &Path) -> Result<()> {
         "The chain is intact: {} lines. It cannot show that its last line was edited, its end cut off, or the whole file rewritten.",
         verdict.lines
     );
-    for line in verdict.torn {
+    for line in verdict.truncated_lines {
         println!("Line {line} is incomplete, as a crash leaves it.");
     }
     Ok(())

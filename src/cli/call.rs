@@ -10,10 +10,10 @@ use serde_json::{Map, Value, json};
 
 use super::{WRONG_USAGE, serve, wiring};
 use crate::guard::{Caller, Deadline};
-use crate::pages::{ApprovalPages, Frame};
+use crate::pages::{ApprovalPages, PageContext};
 use crate::settings::Settings;
 use crate::settings::definitions::CONFIRM_OPEN;
-use crate::tools::{self, Output, Toolbox};
+use crate::tools::{self, ToolOutput, Toolbox};
 
 /// The page ends with this program, so the browser gets a moment to show the outcome.
 const TIME_FOR_THE_PAGE: Duration = Duration::from_millis(700);
@@ -31,7 +31,7 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
             return Ok(WRONG_USAGE.into());
         }
     };
-    let pages = Arc::new(ApprovalPages::new(Frame::of(&settings), settings.is_on(&CONFIRM_OPEN), true));
+    let pages = Arc::new(ApprovalPages::new(PageContext::of(&settings), settings.is_on(&CONFIRM_OPEN), true));
     let (toolbox, connect) = wiring::toolbox(settings).await?;
     let work = async {
         let output = call_to_the_end(&toolbox, &pages, name, arguments).await;
@@ -39,7 +39,7 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
             return output;
         }
         let changed = connect.wait_for_change().await;
-        Output {
+        ToolOutput {
             json: json!({"status": if changed { "done" } else { "declined" }}).to_string(),
             picture: None,
             is_error: false,
@@ -50,7 +50,7 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
         () = serve::interrupted() => None,
     };
     toolbox.guard().shut_down().await;
-    let Some(Output { json, picture, is_error }) = output else { bail!("interrupted") };
+    let Some(ToolOutput { json, picture, is_error }) = output else { bail!("interrupted") };
     writeln!(stdout(), "{json}")?;
     if picture.is_some() {
         eprintln!("note: the image is left out in a terminal; `document_save` saves the document as a file");
@@ -67,14 +67,14 @@ async fn call_to_the_end(
     pages: &Arc<ApprovalPages>,
     mut name: String,
     mut arguments: Value,
-) -> Output {
+) -> ToolOutput {
     loop {
         let offer = toolbox.settings().offer_to_terminal();
         let caller = Caller {
             client: "command line".to_owned(),
             offer,
             asker: Some(pages.clone()),
-            carried: None,
+            attached_answer: None,
             deadline: Deadline::start(),
         };
         let output = toolbox.call(&name, arguments.clone(), &caller).await;

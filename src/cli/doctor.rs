@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::wiring;
 use crate::books::{self_test, text};
 use crate::settings::Settings;
-use crate::tools::{self, Verdict};
+use crate::tools::{self, CheckStatus};
 
 pub async fn check_installation(settings: Settings) -> Result<ExitCode> {
     let (toolbox, _) = wiring::toolbox(settings).await?;
@@ -17,9 +17,9 @@ pub async fn check_installation(settings: Settings) -> Result<ExitCode> {
     writeln!(out, "{}\n", tools::build_description())?;
     for check in &checks {
         let verdict = match check.status {
-            Verdict::Ok => "ok",
-            Verdict::Failed => "FAILED",
-            Verdict::NotChecked => "not checked",
+            CheckStatus::Ok => "ok",
+            CheckStatus::Failed => "FAILED",
+            CheckStatus::NotChecked => "not checked",
         };
         writeln!(out, "{verdict:<12} {:<13} {}", check.check, text::one_line(&check.message, 2000))?;
     }
@@ -27,20 +27,24 @@ pub async fn check_installation(settings: Settings) -> Result<ExitCode> {
         out,
         "\nThe extension's settings are not seen from here. For those, ask Claude to diagnose the sevDesk connection."
     )?;
-    Ok(if checks.iter().any(|check| check.status == Verdict::Failed) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(if checks.iter().any(|check| check.status == CheckStatus::Failed) {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
 }
 
 pub async fn test_books(settings: Settings) -> Result<ExitCode> {
     wiring::require_sound(&settings)?;
     let (toolbox, _) = wiring::toolbox(settings).await?;
-    let report = tools::test_books(toolbox.services()).await;
+    let report = tools::run_self_test(toolbox.services()).await;
     let mut out = stdout().lock();
     writeln!(out, "{}\n", report.build)?;
     for check in &report.checks {
         let verdict = match check.status {
-            self_test::Verdict::Passed => "passed",
-            self_test::Verdict::Failed => "FAILED",
-            self_test::Verdict::NotChecked => "not checked",
+            self_test::SelfTestStatus::Passed => "passed",
+            self_test::SelfTestStatus::Failed => "FAILED",
+            self_test::SelfTestStatus::NotChecked => "not checked",
         };
         writeln!(out, "{verdict:<12} {:<16} {}", check.check, check.message)?;
     }
@@ -49,6 +53,6 @@ pub async fn test_books(settings: Settings) -> Result<ExitCode> {
         "\nThis took {} requests and changed nothing. It holds no name or amount, so it can be sent to the maintainers.",
         report.requests
     )?;
-    let has_failed = report.checks.iter().any(|check| check.status == self_test::Verdict::Failed);
+    let has_failed = report.checks.iter().any(|check| check.status == self_test::SelfTestStatus::Failed);
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

@@ -7,7 +7,7 @@ use rmcp::ServiceExt;
 
 use super::{diagnostics, wiring};
 use crate::mcp::Server;
-use crate::pages::{ApprovalPages, Frame};
+use crate::pages::{ApprovalPages, PageContext};
 use crate::settings::Settings;
 use crate::settings::definitions::CONFIRM_OPEN;
 
@@ -16,7 +16,7 @@ pub async fn run(settings: Settings) -> Result<()> {
     for problem in settings.problems.iter().chain(&settings.notices) {
         eprintln!("sevdesk-mcp: {problem}");
     }
-    let pages = Arc::new(ApprovalPages::new(Frame::of(&settings), settings.is_on(&CONFIRM_OPEN), false));
+    let pages = Arc::new(ApprovalPages::new(PageContext::of(&settings), settings.is_on(&CONFIRM_OPEN), false));
     let (toolbox, _) = wiring::toolbox(settings).await?;
     let guard = Arc::clone(toolbox.guard());
     let session = async {
@@ -39,7 +39,7 @@ pub async fn over_http(mut settings: Settings, address: &str) -> Result<()> {
     wiring::require_sound(&settings)?;
     diagnostics::start(&settings);
     let supply = wiring::supply(&mut settings).await?;
-    let server = crate::remote::Server::bind(settings, supply, address).await?;
+    let server = crate::remote::HttpServer::bind(settings, supply, address).await?;
     println!("{}", server.url());
     server.run(interrupted()).await?;
     tracing::info!("stopped");

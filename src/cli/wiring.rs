@@ -6,10 +6,10 @@ use anyhow::Result;
 use async_trait::async_trait;
 
 use crate::digest::random_hex;
-use crate::files::{OutputFolder, Places, ReceiptFolders};
+use crate::files::{FileAccess, OutputFolder, ReceiptFolders};
 use crate::guard::Guard;
 use crate::keychain;
-use crate::pages::{self, ConnectPage, Frame};
+use crate::pages::{self, ConnectPage, PageContext};
 use crate::practice::Company;
 use crate::settings::Settings;
 use crate::settings::definitions::CONFIRM_OPEN;
@@ -18,18 +18,18 @@ use crate::tools::{self, Desktop, Toolbox};
 
 pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage>)> {
     let supply = supply(&mut settings).await?;
-    let places = Places {
+    let places = FileAccess {
         receipts: (!settings.file_dirs.is_empty()).then(|| Arc::new(ReceiptFolders::new(&settings.file_dirs)) as _),
         output: settings
             .output_dir
             .clone()
-            .map(|path| Arc::new(OutputFolder { path, practice: settings.practice }) as _),
+            .map(|path| Arc::new(OutputFolder { path, is_practice: settings.practice }) as _),
     };
     let client = Client::new(Arc::new(Transport::new(settings.connection.clone())), supply);
     let guard = Guard::new(settings, client, tools::restrictable_names());
     let settings = &guard.settings;
     let connect = ConnectPage::new(
-        Frame::of(settings),
+        PageContext::of(settings),
         Arc::clone(&guard.client),
         settings.in_extension,
         settings.is_on(&CONFIRM_OPEN),

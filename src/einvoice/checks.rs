@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::{Adjustment, EInvoice};
+use super::{AllowanceOrCharge, EInvoice};
 use crate::books::{Money, iban};
 
 const MOST_TAX_WARNINGS: usize = 10;
@@ -35,7 +35,7 @@ fn missing(invoice: &EInvoice) -> Vec<String> {
 
 fn wrong_sums(invoice: &EInvoice) -> Vec<String> {
     let or_zero = Option::<Money>::unwrap_or_default;
-    let adjustments = |entries: &[Adjustment]| sum(entries.iter().map(|entry| entry.amount));
+    let adjustments = |entries: &[AllowanceOrCharge]| sum(entries.iter().map(|entry| entry.amount));
     let (allowances, charges) = (adjustments(&invoice.allowances), adjustments(&invoice.charges));
     let lines = sum(invoice.lines.iter().filter(|line| !line.informative).map(|line| line.net));
     let adjusted = or_zero(invoice.charge_total.or(charges)) - or_zero(invoice.allowance_total.or(allowances));

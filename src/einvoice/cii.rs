@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use super::invoice::is_credit_type;
 use super::values::{Values, accounts, is_true};
 use super::xml::{Element, cleaned};
-use super::{Adjustment, EInvoice, Line, Party, SkontoTerm, Syntax, VatLine, skonto};
+use super::{AllowanceOrCharge, EInvoice, InvoiceLine, InvoiceParty, SkontoTerm, Syntax, VatBreakdownRow, skonto};
 use crate::books::Day;
 
 const RATE: &str = "RateApplicablePercent|ApplicablePercent";
@@ -93,14 +93,14 @@ fn service_from(settlement: &Element, delivery: &Element, values: &Values) -> Op
     values.day(settlement, "BillingSpecifiedPeriod/StartDateTime").or_else(delivered)
 }
 
-fn party(party: &Element) -> Party {
+fn party(party: &Element) -> InvoiceParty {
     let registration = |scheme| {
         let mut ids = party.all("SpecifiedTaxRegistration/ID").into_iter();
         ids.find(|id| id.attribute("schemeID") == Some(scheme))?.own_text()
     };
     let endpoint = party.find("URIUniversalCommunication/URIID").filter(|id| id.attribute("schemeID") == Some("EM"));
     let name = party.text("Name");
-    Party {
+    InvoiceParty {
         trading_name: party
             .text("SpecifiedLegalOrganization/TradingBusinessName")
             .filter(|trading_name| Some(trading_name) != name.as_ref()),
@@ -115,8 +115,8 @@ fn party(party: &Element) -> Party {
     }
 }
 
-fn vat_line(tax: &Element, values: &Values) -> VatLine {
-    VatLine {
+fn vat_line(tax: &Element, values: &Values) -> VatBreakdownRow {
+    VatBreakdownRow {
         category: tax.code("CategoryCode"),
         rate: values.percent(tax, RATE),
         net: values.money(tax, "BasisAmount"),
@@ -125,11 +125,11 @@ fn vat_line(tax: &Element, values: &Values) -> VatLine {
     }
 }
 
-fn adjustments(settlement: &Element, charges: bool, values: &Values) -> Vec<Adjustment> {
+fn adjustments(settlement: &Element, charges: bool, values: &Values) -> Vec<AllowanceOrCharge> {
     let entries = settlement.all("SpecifiedTradeAllowanceCharge").into_iter();
     entries
         .filter(|entry| is_true(entry.part("ChargeIndicator/Indicator|IndicatorString")) == charges)
-        .map(|entry| Adjustment {
+        .map(|entry| AllowanceOrCharge {
             reason: entry.text("Reason").or_else(|| entry.text("ReasonCode")),
             amount: values.money(entry, "ActualAmount"),
             category: entry.code("CategoryTradeTax/CategoryCode"),
@@ -139,10 +139,10 @@ fn adjustments(settlement: &Element, charges: bool, values: &Values) -> Vec<Adju
 }
 
 /// ZUGFeRD lists transport and packing apart, but counts them among the charges.
-fn freight(settlement: &Element, values: &Values) -> Vec<Adjustment> {
+fn freight(settlement: &Element, values: &Values) -> Vec<AllowanceOrCharge> {
     let entries = settlement.all("SpecifiedLogisticsServiceCharge").into_iter();
     entries
-        .map(|entry| Adjustment {
+        .map(|entry| AllowanceOrCharge {
             reason: entry.text("Description"),
             amount: values.money(entry, "AppliedAmount"),
             category: entry.code("AppliedTradeTax/CategoryCode"),
@@ -160,14 +160,14 @@ fn discount(terms: &Element, days_until_due: Option<i32>, values: &Values) -> Sk
     }
 }
 
-fn line(line: &Element, values: &Values) -> Line {
+fn line(line: &Element, values: &Values) -> InvoiceLine {
     let head = line.part("AssociatedDocumentLineDocument");
     let price = line.part("SpecifiedLineTradeAgreement|SpecifiedSupplyChainTradeAgreement/NetPriceProductTradePrice");
     let delivery = line.part("SpecifiedLineTradeDelivery|SpecifiedSupplyChainTradeDelivery");
     let settlement = line.part("SpecifiedLineTradeSettlement|SpecifiedSupplyChainTradeSettlement");
     let totals =
         settlement.part("SpecifiedTradeSettlementLineMonetarySummation|SpecifiedTradeSettlementMonetarySummation");
-    Line {
+    InvoiceLine {
         id: head.text("LineID"),
         name: line.text("SpecifiedTradeProduct/Name"),
         description: line.text("SpecifiedTradeProduct/Description").or_else(|| head.text("IncludedNote/Content")),

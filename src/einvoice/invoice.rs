@@ -36,8 +36,8 @@ pub struct EInvoice {
     pub service_from: Option<Day>,
     pub service_until: Option<Day>,
     pub currency: Option<String>,
-    pub seller: Party,
-    pub buyer: Party,
+    pub seller: InvoiceParty,
+    pub buyer: InvoiceParty,
     /// Who is to be paid, if not the seller.
     pub payee_name: Option<String>,
     pub buyer_reference: Option<String>,
@@ -58,12 +58,12 @@ pub struct EInvoice {
     pub due: Option<Money>,
     /// The second tax total of an invoice in another currency.
     pub tax_in_euros: Option<Money>,
-    pub vat: Vec<VatLine>,
+    pub vat: Vec<VatBreakdownRow>,
     /// On the whole invoice. Those of a line are already in its `net`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub allowances: Vec<Adjustment>,
+    pub allowances: Vec<AllowanceOrCharge>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub charges: Vec<Adjustment>,
+    pub charges: Vec<AllowanceOrCharge>,
     pub payment_terms: Option<String>,
     pub skonto: Vec<SkontoTerm>,
     /// From code list UNTDID 4461: 58 is a SEPA transfer, 59 a SEPA direct debit.
@@ -74,12 +74,12 @@ pub struct EInvoice {
     pub notes: Option<String>,
     /// Our own sentences, with no text from the file.
     pub warnings: Vec<String>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<InvoiceLine>,
 }
 
 #[derive(Debug, Clone, Default, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Party {
+pub struct InvoiceParty {
     pub name: Option<String>,
     pub trading_name: Option<String>,
     pub vat_id: Option<String>,
@@ -94,7 +94,7 @@ pub struct Party {
 
 #[derive(Debug, Clone, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct VatLine {
+pub struct VatBreakdownRow {
     pub category: Option<String>,
     #[serde(serialize_with = "as_text")]
     pub rate: Option<Decimal>,
@@ -105,7 +105,7 @@ pub struct VatLine {
 
 #[derive(Debug, Clone, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Line {
+pub struct InvoiceLine {
     pub id: Option<String>,
     pub name: Option<String>,
     pub description: Option<String>,
@@ -125,9 +125,9 @@ pub struct Line {
     pub service_from: Option<Day>,
     pub service_until: Option<Day>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub allowances: Vec<Adjustment>,
+    pub allowances: Vec<AllowanceOrCharge>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub charges: Vec<Adjustment>,
+    pub charges: Vec<AllowanceOrCharge>,
     /// A subtotal or a remark, which does not count towards the totals.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub informative: bool,
@@ -135,7 +135,7 @@ pub struct Line {
 
 /// An allowance or a charge.
 #[derive(Debug, Clone, Hash, Serialize)]
-pub struct Adjustment {
+pub struct AllowanceOrCharge {
     pub reason: Option<String>,
     pub amount: Option<Money>,
     pub category: Option<String>,

@@ -9,7 +9,7 @@ mod ubl;
 mod values;
 mod xml;
 
-pub use invoice::{Adjustment, EInvoice, Line, Party, SkontoTerm, Syntax, VatLine};
+pub use invoice::{AllowanceOrCharge, EInvoice, InvoiceLine, InvoiceParty, SkontoTerm, Syntax, VatBreakdownRow};
 pub use pdf::xml_in_pdf;
 
 use crate::error::{Error, Result};

@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use super::invoice::is_credit_type;
 use super::values::{Values, accounts, is_true};
 use super::xml::{Element, cleaned};
-use super::{Adjustment, EInvoice, Line, Party, SkontoTerm, Syntax, VatLine, skonto};
+use super::{AllowanceOrCharge, EInvoice, InvoiceLine, InvoiceParty, SkontoTerm, Syntax, VatBreakdownRow, skonto};
 use crate::books::{Day, Money};
 
 /// `None` if it is not UBL. Other formats call their root `Invoice` too.
@@ -68,7 +68,7 @@ fn service_from(parent: &Element, values: &Values) -> Option<Day> {
     values.day(parent, "InvoicePeriod/StartDate").or_else(|| values.day(parent, "Delivery/ActualDeliveryDate"))
 }
 
-fn party(party: &Element) -> Party {
+fn party(party: &Element) -> InvoiceParty {
     let registration = |for_vat: bool| {
         let mut schemes = party.all("PartyTaxScheme").into_iter();
         schemes.find(|scheme| (scheme.code("TaxScheme/ID").as_deref() == Some("VAT")) == for_vat)?.text("CompanyID")
@@ -76,7 +76,7 @@ fn party(party: &Element) -> Party {
     let trading_name = party.text("PartyName/Name");
     let name = party.text("PartyLegalEntity/RegistrationName").or_else(|| trading_name.clone());
     let endpoint = party.find("EndpointID").filter(|endpoint| endpoint.attribute("schemeID") == Some("EM"));
-    Party {
+    InvoiceParty {
         trading_name: trading_name.filter(|trading_name| Some(trading_name) != name.as_ref()),
         name,
         vat_id: registration(true),
@@ -98,10 +98,10 @@ fn third_party(root: &Element, values: &Values) -> Option<Money> {
 }
 
 /// The total in the tax currency may repeat the breakdown.
-fn breakdown(root: &Element, currency: Option<&str>, values: &Values) -> Vec<VatLine> {
+fn breakdown(root: &Element, currency: Option<&str>, values: &Values) -> Vec<VatBreakdownRow> {
     let totals = root.all("TaxTotal").into_iter().filter(|total| total.find("TaxSubtotal").is_some());
     let total = totals.min_by_key(|total| total.part("TaxAmount").attribute("currencyID") != currency);
-    let vat_line = |subtotal: &Element| VatLine {
+    let vat_line = |subtotal: &Element| VatBreakdownRow {
         category: subtotal.code("TaxCategory/ID"),
         rate: values.percent(subtotal, "TaxCategory/Percent"),
         net: values.money(subtotal, "TaxableAmount"),
@@ -113,11 +113,11 @@ fn breakdown(root: &Element, currency: Option<&str>, values: &Values) -> Vec<Vat
     total.into_iter().flat_map(|total| total.all("TaxSubtotal")).map(vat_line).collect()
 }
 
-fn adjustments(parent: &Element, charges: bool, values: &Values) -> Vec<Adjustment> {
+fn adjustments(parent: &Element, charges: bool, values: &Values) -> Vec<AllowanceOrCharge> {
     let entries = parent.all("AllowanceCharge").into_iter();
     entries
         .filter(|entry| is_true(entry.part("ChargeIndicator")) == charges)
-        .map(|entry| Adjustment {
+        .map(|entry| AllowanceOrCharge {
             reason: entry.text("AllowanceChargeReason").or_else(|| entry.text("AllowanceChargeReasonCode")),
             amount: values.money(entry, "Amount"),
             category: entry.code("TaxCategory/ID"),
@@ -136,9 +136,9 @@ fn discount(terms: &Element, issue_date: Option<Day>, values: &Values) -> Skonto
     }
 }
 
-fn line(line: &Element, values: &Values) -> Line {
+fn line(line: &Element, values: &Values) -> InvoiceLine {
     const QUANTITY: &str = "InvoicedQuantity|CreditedQuantity";
-    Line {
+    InvoiceLine {
         id: line.text("ID"),
         name: line.text("Item/Name"),
         description: line.text("Item/Description").or_else(|| line.text("Note")),

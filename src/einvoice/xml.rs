@@ -89,7 +89,7 @@ impl Element {
 }
 
 pub fn cleaned(raw: &str) -> Option<String> {
-    let visible = text::visible(&text::cut(raw.trim(), LONGEST_TEXT));
+    let visible = text::strip_hidden(&text::truncate(raw.trim(), LONGEST_TEXT));
     Some(visible.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
@@ -199,5 +199,5 @@ fn malformed(cause: impl Into<quick_xml::Error>) -> Error {
         }
         _ => "its XML is damaged",
     };
-    unreadable(reason).with_detail(text::cut(&cause.to_string(), 200))
+    unreadable(reason).with_detail(text::truncate(&cause.to_string(), 200))
 }

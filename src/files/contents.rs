@@ -4,7 +4,7 @@ use tokio::sync::Semaphore;
 
 use super::picture::Drawn;
 use super::worker::{self, Job};
-use crate::books::{File, FileType};
+use crate::books::{FileType, TypedFile};
 use crate::einvoice::{self, EInvoice};
 use crate::error::{Error, Result};
 
@@ -15,7 +15,7 @@ pub struct Picture {
     pub media_type: &'static str,
     pub bytes: Vec<u8>,
     /// An image or a font on the page could not be drawn.
-    pub incomplete: bool,
+    pub is_incomplete: bool,
 }
 
 pub struct DrawnPage {
@@ -24,14 +24,14 @@ pub struct DrawnPage {
 }
 
 /// `page` counts from 1.
-pub async fn draw_page(file: File, page: usize) -> Result<DrawnPage> {
+pub async fn draw_page(file: TypedFile, page: usize) -> Result<DrawnPage> {
     let (Drawn { pages, incomplete }, bytes) = worker::run(Job::Draw { page }, file.content).await?;
     let media_type = if FileType::of(&bytes) == Some(FileType::Png) { "image/png" } else { "image/jpeg" };
-    Ok(DrawnPage { picture: Picture { media_type, bytes, incomplete }, pages })
+    Ok(DrawnPage { picture: Picture { media_type, bytes, is_incomplete: incomplete }, pages })
 }
 
 /// `None` for a photo, and for a PDF without invoice XML. Other XML is an error.
-pub async fn read_einvoice(file: &File) -> Result<Option<EInvoice>> {
+pub async fn read_einvoice(file: &TypedFile) -> Result<Option<EInvoice>> {
     let xml = match file.r#type {
         FileType::Png | FileType::Jpeg => return Ok(None),
         FileType::Xml => file.content.clone(),

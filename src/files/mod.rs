@@ -10,5 +10,7 @@ pub mod worker;
 
 pub use contents::{DrawnPage, Picture, draw_page, read_einvoice};
 pub use output_folder::{OutputFolder, file_stem};
-pub use places::{Destination, ListedFile, Places, Receipt, ReceiptListing, ReceiptSource, Saved, UPLOAD_PREFIX};
-pub use receipt_folders::{LARGEST_RECEIPT_MIB, ReceiptFolders};
+pub use places::{
+    FileAccess, ListedFile, OutputDestination, Receipt, ReceiptListing, ReceiptSource, SavedFile, UPLOAD_PREFIX,
+};
+pub use receipt_folders::{MAX_RECEIPT_MIB, ReceiptFolders};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use async_trait::async_trait;
 
-use super::{Destination, Saved};
+use super::{OutputDestination, SavedFile};
 use crate::error::{Error, Result};
 use crate::private_file;
 
@@ -19,7 +19,7 @@ const MOST_COPIES: u32 = 1000;
 pub struct OutputFolder {
     pub path: PathBuf,
     /// Invented documents must not pass for real ones.
-    pub practice: bool,
+    pub is_practice: bool,
 }
 
 pub fn file_stem(title: &str, practice: bool) -> String {
@@ -27,12 +27,12 @@ pub fn file_stem(title: &str, practice: bool) -> String {
 }
 
 #[async_trait]
-impl Destination for OutputFolder {
-    async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<Saved> {
+impl OutputDestination for OutputFolder {
+    async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<SavedFile> {
         let bytes = content.len();
-        let (folder, stem) = (self.clone(), file_stem(title, self.practice));
+        let (folder, stem) = (self.clone(), file_stem(title, self.is_practice));
         let saved = tokio::task::spawn_blocking(move || folder.write_new(&stem, extension, &content)).await;
-        saved.map_err(io::Error::other).flatten().map(|path| Saved::InFolder { path: path.display().to_string(), bytes }).map_err(|cause| {
+        saved.map_err(io::Error::other).flatten().map(|path| SavedFile::InFolder { path: path.display().to_string(), bytes }).map_err(|cause| {
             Error::internal("The file could not be saved. The user can check that the output folder exists, may be written to and has room.")
                 .with_detail(cause.to_string())
         })
@@ -66,7 +66,7 @@ impl OutputFolder {
 
 /// Letters and digits, joined by hyphens: no separator, dot, stream name or leading dash is left.
 fn harmless_stem(title: &str) -> String {
-    let visible = crate::books::text::visible(title);
+    let visible = crate::books::text::strip_hidden(title);
     let words: Vec<&str> = visible.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let joined = words.join("-");
     match joined[..joined.floor_char_boundary(LONGEST_STEM_BYTES)].trim_end_matches('-') {

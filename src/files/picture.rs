@@ -14,7 +14,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Rgb, RgbImage, RgbaImage};
 use serde::{Deserialize, Serialize};
 
-use crate::books::{File, FileType};
+use crate::books::{FileType, TypedFile};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Claude scales down anything longer. An A4 page gets 134 dpi.
@@ -32,7 +32,7 @@ pub struct Drawn {
 }
 
 /// The bytes are a PNG or JPEG. Only the worker limits the time and memory that this takes.
-pub fn draw(file: File, page: usize) -> Result<(Drawn, Vec<u8>)> {
+pub fn draw(file: TypedFile, page: usize) -> Result<(Drawn, Vec<u8>)> {
     let photo = |format| if page == 1 { decode_photo(&file.content, format) } else { Err(no_such_page(1)) };
     let whole_photo = Drawn { pages: 1, incomplete: false };
     let (pixels, drawn) = match file.r#type {

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::books::File;
+use crate::books::TypedFile;
 use crate::error::Result;
 
 /// Starts the id of an uploaded file, so that the log can leave it out.
@@ -14,9 +14,9 @@ pub const UPLOAD_PREFIX: &str = "upload_";
 
 /// Tools that need a missing one are not offered.
 #[derive(Clone)]
-pub struct Places {
+pub struct FileAccess {
     pub receipts: Option<Arc<dyn ReceiptSource>>,
-    pub output: Option<Arc<dyn Destination>>,
+    pub output: Option<Arc<dyn OutputDestination>>,
 }
 
 #[async_trait]
@@ -28,9 +28,9 @@ pub trait ReceiptSource: Send + Sync {
 }
 
 #[async_trait]
-pub trait Destination: Send + Sync {
+pub trait OutputDestination: Send + Sync {
     /// `title` may come from anyone, and only suggests the name.
-    async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<Saved>;
+    async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<SavedFile>;
 }
 
 pub struct Receipt {
@@ -39,7 +39,7 @@ pub struct Receipt {
     /// As a person knows it.
     pub label: String,
     pub name: String,
-    pub file: File,
+    pub file: TypedFile,
     pub sha256: String,
 }
 
@@ -62,7 +62,7 @@ pub struct ListedFile {
 
 #[derive(Clone, Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
-pub enum Saved {
+pub enum SavedFile {
     InFolder { path: String, bytes: usize },
     ForDownload { link: String, name: String, expires: String, bytes: usize },
 }

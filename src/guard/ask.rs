@@ -15,11 +15,11 @@ use crate::sync::lock;
 #[async_trait]
 pub trait Asker: Send + Sync {
     /// Called for every call that finds the ticket undecided. An error means "could not ask".
-    async fn ask(&self, ticket: &Arc<Ticket>, deadline: &Deadline) -> Result<Answer>;
+    async fn ask(&self, ticket: &Arc<Ticket>, deadline: &Deadline) -> Result<ApprovalAnswer>;
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Answer {
+pub enum ApprovalAnswer {
     Approved,
     Refused,
     Unanswered,
@@ -28,10 +28,10 @@ pub enum Answer {
 }
 
 /// An answer that came with the call, from a client that repeats calls to deliver them.
-pub struct Carried {
+pub struct AttachedAnswer {
     /// Which ticket it answers, if the client's sealed state was genuine.
     pub round_id: Option<String>,
-    pub answer: Answer,
+    pub answer: ApprovalAnswer,
 }
 
 /// Who is calling, and what they may be offered.
@@ -39,7 +39,7 @@ pub struct Caller {
     pub client: String,
     pub offer: Offer,
     pub asker: Option<Arc<dyn Asker>>,
-    pub carried: Option<Carried>,
+    pub attached_answer: Option<AttachedAnswer>,
     pub deadline: Deadline,
 }
 
@@ -66,7 +66,7 @@ impl Deadline {
         answer
     }
 
-    pub async fn bound<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+    pub async fn enforce<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         tokio::time::timeout_at(self.instant(), work).await.unwrap_or_else(|_| {
             Err(Error::new(ErrorKind::Timeout, "Reading from sevDesk took longer than the 45 seconds that a call has. Narrow the request, or try again later."))
         })

@@ -27,36 +27,41 @@ pub trait Change: Send + Sync + 'static {
     /// True if doing it twice has twice the effect, as with creating, paying and e-mailing.
     const REPEATS_ADD_UP: bool = false;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &Self::Args) -> Result<Prepared<Self::Plan>>;
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &Self::Args,
+    ) -> Result<PreparedChange<Self::Plan>>;
 
-    async fn execute(&self, books: &Writer, plan: &Self::Plan) -> Result<()>;
+    async fn execute(&self, sevdesk: &Writer, plan: &Self::Plan) -> Result<()>;
 
     /// `None` if sevDesk does not show the change. `confirmed` holds the records that sevDesk
     /// said it changed, and is empty when its reply was lost.
     async fn read_back(
         &self,
-        books: &Reader,
+        sevdesk: &Reader,
         plan: &Self::Plan,
         confirmed: &[RecordRef],
-    ) -> Result<Option<Landed<Self::Record>>>;
+    ) -> Result<Option<AppliedChange<Self::Record>>>;
 
     /// For a write of several steps that `read_back` does not show whole: the records that it did change.
-    async fn partly_landed(&self, _books: &Reader, _plan: &Self::Plan) -> Result<Vec<RecordRef>> {
+    async fn partly_applied_records(&self, _sevdesk: &Reader, _plan: &Self::Plan) -> Result<Vec<RecordRef>> {
         Ok(Vec::new())
     }
 
     /// For a write that failed: what the user must do to complete it. `is_in_doubt` is true if the request at
     /// which it stopped may have landed.
-    async fn remainder(&self, _sevdesk: &Reader, _plan: &Self::Plan, _is_in_doubt: bool) -> Option<Remainder> {
+    async fn remaining_work(&self, _sevdesk: &Reader, _plan: &Self::Plan, _is_in_doubt: bool) -> Option<RemainingWork> {
         None
     }
 }
 
-pub struct Remainder {
+pub struct RemainingWork {
     /// Whole sentences, which follow the error's own.
     pub advice: String,
     /// Reading back shows the request that was in doubt, so nothing is uncertain any more.
-    pub last_request_landed: bool,
+    pub last_request_was_applied: bool,
 }
 
 /// A tool whose work a change does besides its own. The change needs all that this tool needs.
@@ -67,7 +72,7 @@ pub struct OtherTool {
     pub toolset: Toolset,
 }
 
-pub struct Prepared<Plan> {
+pub struct PreparedChange<Plan> {
     pub preview: Preview,
     pub footprint: Footprint,
     pub plan: Plan,
@@ -79,21 +84,21 @@ pub struct Footprint {
     /// The existing records that it changes.
     pub records: Vec<RecordRef>,
     /// For a change that adds up: the same for two calls that do the same, whichever defaults they spell out.
-    pub effect: Option<String>,
+    pub effect_hash: Option<String>,
     pub likely_duplicate: Option<String>,
     /// A warning that may come or go without a new approval.
-    pub caution: Option<String>,
+    pub unhashed_warning: Option<String>,
     /// The gross euros of the document or payment.
     pub amount: Option<Money>,
     /// The days in the books that it alters.
     pub days: Vec<Day>,
     pub recipients: Vec<String>,
     /// The e-mail addresses and IBANs that it puts on a contact.
-    pub plants: Vec<String>,
+    pub sets_contact_details: Vec<String>,
     /// The e-mail addresses and IBANs that it trusts because a contact has them.
-    pub relies_on: Vec<String>,
+    pub trusts_contact_details: Vec<String>,
     /// The SHA-256 of the file that it attaches.
-    pub upload: Option<String>,
+    pub attachment_hash: Option<String>,
     /// Taking a document out of draft needs `commit`, whichever tool does it.
     pub finalizes: bool,
     pub does_work_of: Vec<OtherTool>,
@@ -109,7 +114,7 @@ pub struct Removal {
     pub record: Value,
 }
 
-pub struct Landed<Record> {
+pub struct AppliedChange<Record> {
     pub record: Record,
     pub affected: Vec<RecordRef>,
     /// Where the record differs from the preview.
@@ -117,9 +122,9 @@ pub struct Landed<Record> {
 }
 
 /// A part of a plan that only `read_back` uses, and that may change without a new approval.
-pub struct Unbound<T>(pub T);
+pub struct Unhashed<T>(pub T);
 
-impl<T> Hash for Unbound<T> {
+impl<T> Hash for Unhashed<T> {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
@@ -127,7 +132,7 @@ impl<T> Hash for Unbound<T> {
 pub type SpellOut = fn(Error) -> Error;
 
 /// One call of one write tool.
-pub struct Call {
+pub struct WriteCall {
     pub(super) tool: &'static str,
     pub(super) tier: Tier,
     /// As the model sent them, for the log.
@@ -139,7 +144,7 @@ pub struct Call {
     change: Box<dyn Bound>,
 }
 
-impl Call {
+impl WriteCall {
     pub fn new<C: Change>(
         tool: &'static str,
         tier: Tier,
@@ -169,8 +174,12 @@ impl Call {
         digest(&(&self.identity, self.allow_duplicate))
     }
 
-    pub(super) async fn prepare(&self, books: &Reader, language: Language) -> Result<Prepared<Box<dyn Planned>>> {
-        self.change.prepare(books, language).await
+    pub(super) async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+    ) -> Result<PreparedChange<Box<dyn Planned>>> {
+        self.change.prepare(sevdesk, language).await
     }
 }
 
@@ -178,23 +187,23 @@ impl Call {
 pub struct Submission {
     pub(super) tool: &'static str,
     pub(super) arguments: Value,
-    pub(super) calls: Vec<Call>,
+    pub(super) calls: Vec<WriteCall>,
     pub(super) is_batch: bool,
 }
 
 impl Submission {
-    pub fn single(call: Call) -> Self {
+    pub fn single(call: WriteCall) -> Self {
         Self { tool: call.tool, arguments: call.arguments.clone(), calls: vec![call], is_batch: false }
     }
 
-    pub fn batch(tool: &'static str, arguments: Value, calls: Vec<Call>) -> Self {
+    pub fn batch(tool: &'static str, arguments: Value, calls: Vec<WriteCall>) -> Self {
         Self { tool, arguments, calls, is_batch: true }
     }
 
     pub(super) fn args_hash(&self) -> String {
         match &self.calls[..] {
             [call] if !self.is_batch => call.args_hash(),
-            calls => digest(&(self.tool, calls.iter().map(Call::args_hash).collect::<Vec<_>>())),
+            calls => digest(&(self.tool, calls.iter().map(WriteCall::args_hash).collect::<Vec<_>>())),
         }
     }
 
@@ -205,7 +214,7 @@ impl Submission {
 
 #[async_trait]
 trait Bound: Send + Sync {
-    async fn prepare(&self, books: &Reader, language: Language) -> Result<Prepared<Box<dyn Planned>>>;
+    async fn prepare(&self, sevdesk: &Reader, language: Language) -> Result<PreparedChange<Box<dyn Planned>>>;
 }
 
 struct ChangeWithArgs<C: Change> {
@@ -216,11 +225,12 @@ struct ChangeWithArgs<C: Change> {
 
 #[async_trait]
 impl<C: Change> Bound for ChangeWithArgs<C> {
-    async fn prepare(&self, books: &Reader, language: Language) -> Result<Prepared<Box<dyn Planned>>> {
+    async fn prepare(&self, sevdesk: &Reader, language: Language) -> Result<PreparedChange<Box<dyn Planned>>> {
         let Self { change, args, spell_out } = self;
-        let Prepared { preview, footprint, plan } = change.prepare(books, language, args).await.map_err(spell_out)?;
+        let PreparedChange { preview, footprint, plan } =
+            change.prepare(sevdesk, language, args).await.map_err(spell_out)?;
         let plan = Box::new(Plan { change: Arc::clone(change), plan, spell_out: *spell_out });
-        Ok(Prepared { preview, footprint, plan })
+        Ok(PreparedChange { preview, footprint, plan })
     }
 }
 
@@ -253,7 +263,7 @@ impl<C: Change> Planned for Plan<C> {
             return self.failure_report(reader, error, confirmed).await;
         }
         match (self.change.read_back(reader, &self.plan, &confirmed).await.map_err(self.spell_out), failure) {
-            (Ok(Some(Landed { record, affected, mut warnings })), failure) => {
+            (Ok(Some(AppliedChange { record, affected, mut warnings })), failure) => {
                 if failure.is_some() {
                     warnings.insert(0, "sevDesk's reply was an error or got lost, but reading back shows that the change landed. Do not repeat it.".to_owned());
                 }
@@ -271,7 +281,7 @@ impl<C: Change> Planned for Plan<C> {
                 StepReport { affected: confirmed, warnings: vec![warning], ..StepReport::new(StepStatus::Done) }
             }
             (shown, failure) => {
-                let mut affected = self.change.partly_landed(reader, &self.plan).await.unwrap_or_default();
+                let mut affected = self.change.partly_applied_records(reader, &self.plan).await.unwrap_or_default();
                 affected.retain(|record| !confirmed.contains(record));
                 let is_refused = |error: &Error| {
                     error.outcome == Some(Outcome::RefusedInsideSuccess) && shown.is_ok() && affected.is_empty()
@@ -286,10 +296,10 @@ impl<C: Change> Planned for Plan<C> {
 impl<C: Change> Plan<C> {
     async fn failure_report(&self, reader: &Reader, mut error: Error, affected: Vec<RecordRef>) -> StepReport {
         let is_in_doubt = matches!(error.outcome, Some(Outcome::Unknown | Outcome::UnknownMidway));
-        let Some(remainder) = self.change.remainder(reader, &self.plan, is_in_doubt).await else {
+        let Some(remainder) = self.change.remaining_work(reader, &self.plan, is_in_doubt).await else {
             return StepReport::failure(error, affected);
         };
-        if remainder.last_request_landed {
+        if remainder.last_request_was_applied {
             error.message = format!(
                 "{} Reading back shows that this request landed. The later ones were not sent.",
                 what_happened(&error)

@@ -4,11 +4,11 @@ use futures_util::future::join_all;
 
 use super::Guard;
 use super::audit::{CallLog, Event};
-use super::change::{Call, Planned, Prepared, Submission};
+use super::change::{Planned, PreparedChange, Submission, WriteCall};
 use super::journal::Earlier;
 use super::preview::Preview;
-use super::report::Reply;
-use super::switched_off::{tier_is_off, toolset_is_off};
+use super::report::ToolReply;
+use super::switched_off::{tier_off_error, toolset_off_error};
 use crate::books::{Day, RecordRef};
 use crate::digest::digest;
 use crate::error::{Error, Result};
@@ -31,7 +31,7 @@ impl From<Error> for Objection {
 }
 
 pub(super) struct Checked {
-    pub prepared: Prepared<Box<dyn Planned>>,
+    pub prepared: PreparedChange<Box<dyn Planned>>,
     pub hash: String,
 }
 
@@ -44,14 +44,14 @@ pub(super) struct Reviewed {
 }
 
 impl Guard {
-    pub(super) async fn check(&self, call: &Call, books: &Reader, offer: &Offer) -> Result<Checked, Objection> {
+    pub(super) async fn check(&self, call: &WriteCall, sevdesk: &Reader, offer: &Offer) -> Result<Checked, Objection> {
         let language = self.settings.language;
         let require = |tier, what: &str| match offer.includes(tier) {
             true => Ok(()),
-            false => Err(Objection { rule: Some("tier"), error: tier_is_off(&self.settings, tier, what) }),
+            false => Err(Objection { rule: Some("tier"), error: tier_off_error(&self.settings, tier, what) }),
         };
         require(call.tier, call.tool)?;
-        let owner = books.owner().await?;
+        let owner = sevdesk.cached_company().await?;
         let restrictions = self.restrictions.load(owner.id)?;
         restrictions.check_tool(call.tool, call.tier)?;
         let recent = self.journal.recent(owner.id)?;
@@ -64,7 +64,7 @@ impl Guard {
         // Before preparing too, since the first call may be the very reason that a second cannot be prepared.
         let same_call = unless_meant(recent.same_call(&call.identity))?;
 
-        let mut prepared = call.prepare(books, language).await?;
+        let mut prepared = call.prepare(sevdesk, language).await?;
         let repeats = unless_meant(recent.same_effect(&prepared.footprint))?.or(same_call);
         if let Some(twin) = prepared.footprint.likely_duplicate.as_ref().filter(|_| !call.allow_duplicate) {
             let message = format!(
@@ -80,7 +80,7 @@ impl Guard {
             if !self.settings.toolsets.contains(&other.toolset) {
                 return Err(Objection {
                     rule: Some("toolset"),
-                    error: toolset_is_off(&self.settings, other.toolset, &what),
+                    error: toolset_off_error(&self.settings, other.toolset, &what),
                 });
             }
             require(other.tier, &what)?;
@@ -123,7 +123,7 @@ impl Guard {
                 "Bei einer Änderung an diesem Datensatz vor wenigen Minuten ist das Ergebnis unklar. Sehen Sie zuerst in sevDesk nach.",
             ));
         }
-        for value in &prepared.footprint.relies_on {
+        for value in &prepared.footprint.trusts_contact_details {
             if let Some(day) = recent.planted(value).and_then(Day::of) {
                 // Both kinds of value are checked to be plain codes, so neither can forge a sentence.
                 let day = language.day(day);
@@ -143,7 +143,7 @@ impl Guard {
                 "Etwas sehr Ähnliches steht bereits in der Buchhaltung."
             ));
         }
-        prepared.preview.warnings.extend(prepared.footprint.caution.clone());
+        prepared.preview.warnings.extend(prepared.footprint.unhashed_warning.clone());
         Ok(Checked { prepared, hash })
     }
 
@@ -151,10 +151,10 @@ impl Guard {
     pub(super) async fn review(
         &self,
         submission: &Submission,
-        books: &Reader,
+        sevdesk: &Reader,
         offer: &Offer,
         log: &CallLog,
-    ) -> Result<Reviewed, Reply> {
+    ) -> Result<Reviewed, ToolReply> {
         let refuse = |log: &CallLog, objection: Objection| {
             if let Some(rule) = objection.rule {
                 log.note(Event::Refused { rule });
@@ -162,15 +162,15 @@ impl Guard {
             objection.error
         };
         if submission.is_batch {
-            let owner = books.owner().await.map_err(Reply::nothing_sent)?;
+            let owner = sevdesk.cached_company().await.map_err(ToolReply::nothing_sent)?;
             let allowed = self
                 .restrictions
                 .load(owner.id)
                 .and_then(|restrictions| restrictions.check_not_denied(submission.tool));
-            allowed.map_err(|objection| Reply::nothing_sent(refuse(log, objection)))?;
+            allowed.map_err(|objection| ToolReply::nothing_sent(refuse(log, objection)))?;
         }
 
-        let round = books.for_one_round();
+        let round = sevdesk.with_cache();
         let results = join_all(submission.calls.iter().map(|call| self.check(call, &round, offer))).await;
         let mut passed: Vec<(usize, Checked)> = Vec::new();
         let mut problems = Vec::new();
@@ -182,9 +182,9 @@ impl Guard {
         }
         if !problems.is_empty() {
             return Err(if submission.is_batch {
-                Reply::batch_refused(problems)
+                ToolReply::batch_refused(problems)
             } else {
-                Reply::nothing_sent(problems.remove(0).1)
+                ToolReply::nothing_sent(problems.remove(0).1)
             });
         }
 
@@ -214,8 +214,8 @@ fn no_conflict(passed: &[(usize, Checked)], checked: &Checked) -> Result<()> {
                 "It touches {record}, as step {number} does. Send it in a later call."
             )));
         }
-        let effect = &checked.prepared.footprint.effect;
-        if effect.is_some() && *effect == earlier.prepared.footprint.effect {
+        let effect = &checked.prepared.footprint.effect_hash;
+        if effect.is_some() && *effect == earlier.prepared.footprint.effect_hash {
             return Err(Error::validation(format!("It would create the same thing as step {number}.")));
         }
     }

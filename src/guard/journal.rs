@@ -177,7 +177,7 @@ impl Recent {
     }
 
     pub fn same_effect(&self, footprint: &Footprint) -> Option<&Earlier> {
-        self.repeatable().rfind(|entry| entry.effect.is_some() && entry.effect == footprint.effect)
+        self.repeatable().rfind(|entry| entry.effect.is_some() && entry.effect == footprint.effect_hash)
     }
 
     pub fn leaves_in_doubt(&self, footprint: &Footprint) -> bool {
@@ -191,13 +191,13 @@ impl Locked<'_> {
     pub fn begin(&self, call: &str, footprint: &Footprint) -> Result<Begun<'_>> {
         let entry = Earlier {
             call: call.to_owned(),
-            effect: footprint.effect.clone(),
+            effect: footprint.effect_hash.clone(),
             at: Timestamp::now(),
             done: false,
             partly_applied: false,
             affected: footprint.records.clone(),
-            planted: footprint.plants.iter().map(|value| planted_hash(value)).collect(),
-            upload: footprint.upload.clone(),
+            planted: footprint.sets_contact_details.iter().map(|value| planted_hash(value)).collect(),
+            upload: footprint.attachment_hash.clone(),
         };
         let begun = Begun { locked: self, before: self.journal.load(self.account)?, entry };
         begun.save(true)?;

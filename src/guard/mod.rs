@@ -24,18 +24,21 @@ use std::sync::{Arc, Mutex};
 
 use tokio_util::task::TaskTracker;
 
-pub use ask::{Answer, Asker, Caller, Carried, Deadline};
-pub use change::{Call, Change, Footprint, Landed, OtherTool, Prepared, Remainder, Removal, Submission, Unbound};
-pub use preview::{Fact, Preview, Receipt};
-pub use report::{Reply, StepReport, StepStatus};
-pub use switched_off::{tier_is_off, toolset_is_off};
+pub use ask::{ApprovalAnswer, Asker, AttachedAnswer, Caller, Deadline};
+pub use change::{
+    AppliedChange, Change, Footprint, OtherTool, PreparedChange, RemainingWork, Removal, Submission, Unhashed,
+    WriteCall,
+};
+pub use preview::{Fact, Preview, ReceiptLoader};
+pub use report::{StepReport, StepStatus, ToolReply};
+pub use switched_off::{tier_off_error, toolset_off_error};
 pub use ticket::{Stage, Ticket};
 pub use view::GuardView;
 
 use crate::keychain::SecondToken;
 use crate::settings::{self, Settings};
 use crate::sevdesk::Client;
-use audit::Audit;
+use audit::AuditLog;
 use journal::Journal;
 use removed::RemovedRecords;
 use restrictions::RestrictionFiles;
@@ -48,7 +51,7 @@ pub struct Guard {
     /// The hash of a second token that sevDesk rejected, so that it is not sent again.
     rejected_second_token: Mutex<Option<String>>,
     restrictions: RestrictionFiles,
-    audit: Arc<Audit>,
+    audit: Arc<AuditLog>,
     pub removed: RemovedRecords,
     journal: Journal,
     tickets: Tickets,
@@ -64,7 +67,7 @@ impl Guard {
                 settings.restriction_files.clone(),
                 write_tools,
             ),
-            audit: Arc::new(Audit::new(settings.audit_log.clone(), settings.grant.clone())),
+            audit: Arc::new(AuditLog::new(settings.audit_log.clone(), settings.grant.clone())),
             removed: RemovedRecords::new(settings.keep_deleted_dir.clone()),
             // The practice books end with the process, and so must the memory of what was done to them.
             journal: if settings.practice {

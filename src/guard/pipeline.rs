@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::Guard;
-use super::ask::{Answer, Caller, Carried};
+use super::ask::{ApprovalAnswer, AttachedAnswer, Caller};
 use super::audit::{CallLog, Event};
 use super::change::Submission;
 use super::check::Reviewed;
-use super::report::{self, Reply, StepReport};
+use super::report::{self, StepReport, ToolReply};
 use super::ticket::{Approval, Key, Stage, Ticket};
 use crate::digest::digest;
 use crate::error::{Error, ErrorKind, Outcome, Result};
@@ -27,20 +27,20 @@ const MOST_QUESTIONS: usize = 3;
 struct Attempt<'a> {
     guard: &'a Arc<Guard>,
     caller: &'a Caller,
-    books: Reader,
+    sevdesk: Reader,
     started: Instant,
 }
 
 impl Guard {
-    pub async fn submit(self: &Arc<Self>, submission: Submission, dry_run: bool, caller: &Caller) -> Reply {
+    pub async fn submit(self: &Arc<Self>, submission: Submission, dry_run: bool, caller: &Caller) -> ToolReply {
         let outcome = async {
             let attempt = self.attempt(caller).await?;
             let log = attempt.log_for(&submission).await?;
             if dry_run || self.settings.is_on(&DRY_RUN) {
                 return attempt.dry_run(&submission, &log).await;
             }
-            let key = Key { login: attempt.books.login_id(), args_hash: submission.args_hash() };
-            let ticket = match (&caller.carried, self.tickets.repeated_by(&key, attempt.started)) {
+            let key = Key { login: attempt.sevdesk.login_id(), args_hash: submission.args_hash() };
+            let ticket = match (&caller.attached_answer, self.tickets.repeated_by(&key, attempt.started)) {
                 (Some(carried), _) => attempt.accept(carried, &key, &log)?,
                 (None, Some(ticket)) => ticket,
                 (None, None) => attempt.open(key, Arc::new(submission), log).await?,
@@ -50,16 +50,16 @@ impl Guard {
         outcome.await.unwrap_or_else(|reply| reply)
     }
 
-    pub async fn resume(self: &Arc<Self>, reference: &str, caller: &Caller) -> Reply {
+    pub async fn resume(self: &Arc<Self>, reference: &str, caller: &Caller) -> ToolReply {
         let outcome = async {
             let attempt = self.attempt(caller).await?;
             let signs = |code: &str| code.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
             let ticket = self.tickets.find(|ticket| signs(&ticket.reference) == signs(reference)).ok_or_else(|| {
-                Reply::error(&Error::not_found(
+                ToolReply::error(&Error::not_found(
                     "No request has this reference: it is mistyped, over an hour old, or from before a restart. sevdesk_activity shows what was done.",
                 ))
             })?;
-            if let Some(carried) = &caller.carried {
+            if let Some(carried) = &caller.attached_answer {
                 return attempt.follow(attempt.accept(carried, &ticket.key, &ticket.log)?).await;
             }
             attempt.follow(ticket).await
@@ -68,7 +68,7 @@ impl Guard {
     }
 
     /// Logs a call to a write tool that is not on offer. sevDesk is not contacted for it.
-    pub async fn note_refusal(
+    pub async fn log_refusal(
         &self,
         tool: &'static str,
         tier: Tier,
@@ -76,27 +76,27 @@ impl Guard {
         rule: &'static str,
         caller: &Caller,
     ) {
-        let books = if self.audit.path().is_some() { self.client.reader().await.ok() } else { None };
+        let sevdesk = if self.audit.path().is_some() { self.client.reader().await.ok() } else { None };
         let args_hash = digest(&(tool, arguments.to_string()));
-        CallLog::new(&self.audit, books.as_ref(), caller, tool, tier, arguments, args_hash)
+        CallLog::new(&self.audit, sevdesk.as_ref(), caller, tool, tier, arguments, args_hash)
             .note(Event::Refused { rule });
     }
 
-    async fn attempt<'a>(self: &'a Arc<Self>, caller: &'a Caller) -> Result<Attempt<'a>, Reply> {
+    async fn attempt<'a>(self: &'a Arc<Self>, caller: &'a Caller) -> Result<Attempt<'a>, ToolReply> {
         let started = Instant::now();
-        let books = self.client.reader().await;
-        self.tickets.keep_only(books.as_ref().ok().map(Reader::login_id));
-        Ok(Attempt { guard: self, caller, books: books.map_err(Reply::nothing_sent)?, started })
+        let sevdesk = self.client.reader().await;
+        self.tickets.keep_only(sevdesk.as_ref().ok().map(Reader::login_id));
+        Ok(Attempt { guard: self, caller, sevdesk: sevdesk.map_err(ToolReply::nothing_sent)?, started })
     }
 }
 
 impl Attempt<'_> {
-    async fn log_for(&self, submission: &Submission) -> Result<CallLog, Reply> {
-        self.caller.deadline.bound(self.books.owner()).await.map_err(Reply::nothing_sent)?;
+    async fn log_for(&self, submission: &Submission) -> Result<CallLog, ToolReply> {
+        self.caller.deadline.enforce(self.sevdesk.cached_company()).await.map_err(ToolReply::nothing_sent)?;
         let (tool, tier) = (submission.tool, submission.highest_tier());
         Ok(CallLog::new(
             &self.guard.audit,
-            Some(&self.books),
+            Some(&self.sevdesk),
             self.caller,
             tool,
             tier,
@@ -105,18 +105,18 @@ impl Attempt<'_> {
         ))
     }
 
-    async fn review(&self, submission: &Submission, log: &CallLog) -> Result<Reviewed, Reply> {
-        let review = async { Ok(self.guard.review(submission, &self.books, &self.caller.offer, log).await) };
-        self.caller.deadline.bound(review).await.map_err(Reply::nothing_sent)?
+    async fn review(&self, submission: &Submission, log: &CallLog) -> Result<Reviewed, ToolReply> {
+        let review = async { Ok(self.guard.review(submission, &self.sevdesk, &self.caller.offer, log).await) };
+        self.caller.deadline.enforce(review).await.map_err(ToolReply::nothing_sent)?
     }
 
-    async fn dry_run(&self, submission: &Submission, log: &CallLog) -> Result<Reply, Reply> {
+    async fn dry_run(&self, submission: &Submission, log: &CallLog) -> Result<ToolReply, ToolReply> {
         let reviewed = self.review(submission, log).await?;
         let unlogged = log.record(Event::DryRun { preview: &reviewed.preview, preview_hash: &reviewed.hash }).err();
         let settings = &self.guard.settings;
         let forced =
             settings.is_on(&DRY_RUN).then(|| format!("Nothing is changed while {} is on.", settings.name_of(&DRY_RUN)));
-        Ok(Reply::ok(json!({
+        Ok(ToolReply::ok(json!({
             "status": "dry_run",
             "preview": reviewed.preview.in_brief(settings.language),
             "message": forced,
@@ -124,7 +124,7 @@ impl Attempt<'_> {
         })))
     }
 
-    async fn open(&self, key: Key, submission: Arc<Submission>, log: CallLog) -> Result<Arc<Ticket>, Reply> {
+    async fn open(&self, key: Key, submission: Arc<Submission>, log: CallLog) -> Result<Arc<Ticket>, ToolReply> {
         let reviewed = match self.review(&submission, &log).await {
             Ok(reviewed) => reviewed,
             // An identical call may have run meanwhile, and be the very reason.
@@ -151,11 +151,11 @@ impl Attempt<'_> {
             };
             if asks { ticket.log.record(event) } else { Ok(()) }
         };
-        self.guard.tickets.add_or_join(ticket, self.started, announce).map_err(Reply::nothing_sent)
+        self.guard.tickets.add_or_join(ticket, self.started, announce).map_err(ToolReply::nothing_sent)
     }
 
     /// Applies an answer that came with the call, if it is the first to this very question.
-    fn accept(&self, carried: &Carried, key: &Key, log: &CallLog) -> Result<Arc<Ticket>, Reply> {
+    fn accept(&self, carried: &AttachedAnswer, key: &Key, log: &CallLog) -> Result<Arc<Ticket>, ToolReply> {
         let ticket = carried.round_id.as_ref().and_then(|id| self.guard.tickets.find(|ticket| ticket.round_id == *id));
         let reason = match ticket {
             Some(ticket) if ticket.key != *key => "mismatch",
@@ -168,12 +168,12 @@ impl Attempt<'_> {
             _ => "replayed_or_expired",
         };
         log.note(Event::ConfirmationRefused { reason });
-        Err(Reply::nothing_sent(Error::forbidden(
+        Err(ToolReply::nothing_sent(Error::forbidden(
             "The approval that came with this call was used before, has expired, or was given for something else. This call sent nothing.",
         )))
     }
 
-    async fn follow(&self, mut ticket: Arc<Ticket>) -> Result<Reply, Reply> {
+    async fn follow(&self, mut ticket: Arc<Ticket>) -> Result<ToolReply, ToolReply> {
         let mut questions = 0;
         while questions < MOST_QUESTIONS {
             if let Some(reply) = self.see_through(&ticket).await? {
@@ -188,14 +188,14 @@ impl Attempt<'_> {
             ticket = ticket.successor.get().cloned().unwrap_or(ticket);
         }
         ticket.lapse();
-        Err(Reply::nothing_sent(Error::new(
+        Err(ToolReply::nothing_sent(Error::new(
             ErrorKind::Aborted,
             "The record keeps changing in sevDesk, so nothing was sent. Find out who is editing it.",
         )))
     }
 
     /// `None` if the books changed and the question must be asked anew.
-    async fn see_through(&self, ticket: &Arc<Ticket>) -> Result<Option<Reply>, Reply> {
+    async fn see_through(&self, ticket: &Arc<Ticket>) -> Result<Option<ToolReply>, ToolReply> {
         let _attendance = ticket.attend();
         loop {
             let reply = match ticket.stage() {
@@ -207,7 +207,7 @@ impl Attempt<'_> {
                     if ticket.advance(|stage| matches!(stage, Stage::Approved(_)).then(|| Stage::Running(Vec::new()))) {
                         self.guard.start_run(
                             Arc::clone(ticket),
-                            self.books.clone(),
+                            self.sevdesk.clone(),
                             self.caller.offer.clone(),
                             approval,
                         );
@@ -221,7 +221,7 @@ impl Attempt<'_> {
                     ticket.wait_until(self.caller.deadline.instant(), Stage::has_ended).await;
                     continue;
                 }
-                Stage::Outdated if ticket.key.login == self.books.login_id() => return Ok(None),
+                Stage::Outdated if ticket.key.login == self.sevdesk.login_id() => return Ok(None),
                 Stage::Refused => declined(ticket, "not_approved", "The user refused this. Nothing was changed."),
                 Stage::Lapsed | Stage::Outdated => declined(
                     ticket,
@@ -239,13 +239,15 @@ impl Attempt<'_> {
     }
 
     /// Where the user finds the question, if it is still open.
-    async fn ask(&self, ticket: &Arc<Ticket>) -> Result<Option<Cow<'static, str>>, Reply> {
+    async fn ask(&self, ticket: &Arc<Ticket>) -> Result<Option<Cow<'static, str>>, ToolReply> {
         let answer = match &self.caller.asker {
             Some(asker) => asker.ask(ticket, &self.caller.deadline).await,
             None => Err(no_dialog()),
         };
         match answer {
-            Ok(Answer::Pending(whereabouts)) => Ok(matches!(ticket.stage(), Stage::Asked).then_some(whereabouts)),
+            Ok(ApprovalAnswer::Pending(whereabouts)) => {
+                Ok(matches!(ticket.stage(), Stage::Asked).then_some(whereabouts))
+            }
             Ok(answer) => {
                 apply(
                     ticket,
@@ -262,8 +264,8 @@ impl Attempt<'_> {
         }
     }
 
-    fn pending(&self, ticket: &Ticket, whereabouts: &str) -> Reply {
-        Reply::ok(json!({
+    fn pending(&self, ticket: &Ticket, whereabouts: &str) -> ToolReply {
+        ToolReply::ok(json!({
             "status": "approval_pending",
             "reference": ticket.reference,
             "message": format!("Nothing has happened yet. {whereabouts} Tell the user the reference. Once they have decided, call sevdesk_resume with it."),
@@ -273,11 +275,11 @@ impl Attempt<'_> {
 }
 
 /// False if the question was no longer open.
-fn apply(ticket: &Ticket, answer: &Answer, way: Approval) -> bool {
+fn apply(ticket: &Ticket, answer: &ApprovalAnswer, way: Approval) -> bool {
     let next = match answer {
-        Answer::Approved => Stage::Approved(way),
-        Answer::Refused => Stage::Refused,
-        Answer::Unanswered | Answer::Pending(_) => Stage::Lapsed,
+        ApprovalAnswer::Approved => Stage::Approved(way),
+        ApprovalAnswer::Refused => Stage::Refused,
+        ApprovalAnswer::Unanswered | ApprovalAnswer::Pending(_) => Stage::Lapsed,
     };
     ticket.advance(|stage| matches!(stage, Stage::Asked).then_some(next))
 }
@@ -286,7 +288,7 @@ fn tools(ticket: &Ticket) -> impl Iterator<Item = &str> {
     ticket.submission.calls.iter().map(|call| call.tool)
 }
 
-fn running(ticket: &Ticket, reports: &[StepReport]) -> Reply {
+fn running(ticket: &Ticket, reports: &[StepReport]) -> ToolReply {
     let mut body = if ticket.submission.is_batch {
         report::batch_body("running", tools(ticket), reports)
     } else {
@@ -295,12 +297,12 @@ fn running(ticket: &Ticket, reports: &[StepReport]) -> Reply {
     body["reference"] = json!(ticket.reference);
     body["message"] =
         json!("The work goes on. Call sevdesk_resume with the reference for the outcome; nothing will run twice.");
-    Reply::ok(body)
+    ToolReply::ok(body)
 }
 
-fn declined(ticket: &Ticket, rule: &'static str, message: &str) -> Reply {
+fn declined(ticket: &Ticket, rule: &'static str, message: &str) -> ToolReply {
     ticket.log.note(Event::Declined { rule });
-    Reply::ok(json!({"status": "declined", "reason": rule, "message": message}))
+    ToolReply::ok(json!({"status": "declined", "reason": rule, "message": message}))
 }
 
 fn no_dialog() -> Error {
@@ -309,7 +311,7 @@ fn no_dialog() -> Error {
     ))
 }
 
-fn could_not_ask(log: &CallLog, error: Error) -> Reply {
+fn could_not_ask(log: &CallLog, error: Error) -> ToolReply {
     log.note(Event::Failed { error: error.kind, outcome: Outcome::NotApplied, affected: &[] });
-    Reply::nothing_sent(error)
+    ToolReply::nothing_sent(error)
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use futures_util::future::BoxFuture;
 use serde::Serialize;
 
-use crate::books::{File, Money, text};
+use crate::books::{Money, TypedFile, text};
 use crate::error::Result;
 use crate::language::{Language, say};
 
@@ -23,7 +23,7 @@ pub struct Preview {
     #[serde(skip)]
     pub headline: Headline,
     #[serde(skip)]
-    pub receipts: Vec<Receipt>,
+    pub receipts: Vec<ReceiptLoader>,
     /// The full preview of each step of a batch.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Preview>,
@@ -48,22 +48,22 @@ pub struct Headline {
 
 /// A file that a page shows beside the figures. It is fetched only when somebody looks.
 #[derive(Clone)]
-pub struct Receipt(Arc<dyn Fn() -> BoxFuture<'static, Result<File>> + Send + Sync>);
+pub struct ReceiptLoader(Arc<dyn Fn() -> BoxFuture<'static, Result<TypedFile>> + Send + Sync>);
 
-impl Receipt {
-    pub fn new<Work: Future<Output = Result<File>> + Send + 'static>(
+impl ReceiptLoader {
+    pub fn new<Work: Future<Output = Result<TypedFile>> + Send + 'static>(
         fetch: impl Fn() -> Work + Send + Sync + 'static,
     ) -> Self {
         Self(Arc::new(move || Box::pin(fetch())))
     }
 
-    pub async fn file(&self) -> Result<File> {
+    pub async fn file(&self) -> Result<TypedFile> {
         self.0().await
     }
 }
 
 /// The plan binds the file.
-impl Hash for Receipt {
+impl Hash for ReceiptLoader {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
@@ -82,24 +82,24 @@ impl Preview {
         }
     }
 
-    pub fn also_forecloses(mut self, sentence: String) -> Self {
+    pub fn with_consequence(mut self, sentence: String) -> Self {
         self.forecloses = format!("{} {sentence}", self.forecloses);
         self.headline.forecloses_in_general.push(sentence);
         self
     }
 
     /// Puts a sentence about this very record before the general one.
-    pub fn afterwards(&mut self, sentence: &str) {
+    pub fn prepend_consequence(&mut self, sentence: &str) {
         self.forecloses = format!("{sentence} {}", self.forecloses);
     }
 
-    pub fn concerning(&mut self, party: Option<&str>, amount: Option<Money>) {
+    pub fn set_party_and_amount(&mut self, party: Option<&str>, amount: Option<Money>) {
         self.headline.party = party.map(|name| text::one_line(name, 120));
         self.headline.amount = amount;
     }
 
     pub fn fact(&mut self, label: impl Into<String>, value: impl AsRef<str>) {
-        self.facts.push(Fact { label: label.into(), value: text::visible(value.as_ref()) });
+        self.facts.push(Fact { label: label.into(), value: text::strip_hidden(value.as_ref()) });
     }
 
     pub fn optional_fact(&mut self, label: impl Into<String>, value: Option<impl AsRef<str>>) {

@@ -8,12 +8,12 @@ use crate::error::{Error, ErrorKind, Outcome};
 
 /// The result of any tool.
 #[derive(Debug, Clone)]
-pub struct Reply {
+pub struct ToolReply {
     pub body: Value,
     pub is_error: bool,
 }
 
-impl Reply {
+impl ToolReply {
     pub fn ok(body: Value) -> Self {
         Self { body, is_error: false }
     }
@@ -91,12 +91,15 @@ impl StepReport {
         Self { error: Some(reason.with_outcome(Outcome::NotApplied)), ..Self::new(StepStatus::NotRun) }
     }
 
-    pub(super) fn into_reply(self) -> Reply {
+    pub(super) fn into_reply(self) -> ToolReply {
         match &self.error {
-            None => Reply::ok(json!(self)),
+            None => ToolReply::ok(json!(self)),
             Some(error) => {
                 let warnings = (!self.warnings.is_empty()).then_some(&self.warnings);
-                Reply { body: json!({"error": error, "affected": self.affected, "warnings": warnings}), is_error: true }
+                ToolReply {
+                    body: json!({"error": error, "affected": self.affected, "warnings": warnings}),
+                    is_error: true,
+                }
             }
         }
     }
@@ -129,9 +132,9 @@ pub(super) fn batch_body<'a>(status: &str, tools: impl Iterator<Item = &'a str>,
     })
 }
 
-pub(super) fn finished_batch<'a>(tools: impl Iterator<Item = &'a str>, reports: &[StepReport]) -> Reply {
+pub(super) fn finished_batch<'a>(tools: impl Iterator<Item = &'a str>, reports: &[StepReport]) -> ToolReply {
     if reports.iter().any(|report| report.status == StepStatus::Done) {
-        return Reply::ok(batch_body("done", tools, reports));
+        return ToolReply::ok(batch_body("done", tools, reports));
     }
     let in_doubt = reports.iter().any(|report| report.status == StepStatus::Unknown);
     let kind = reports.iter().find_map(|report| report.error.as_ref()).map_or(ErrorKind::Aborted, |error| error.kind);
@@ -146,5 +149,5 @@ pub(super) fn finished_batch<'a>(tools: impl Iterator<Item = &'a str>, reports: 
     let mut body = batch_body("failed", tools, reports);
     body["error"] = json!(error.with_outcome(outcome));
     body["affected"] = json!(reports.iter().flat_map(|report| &report.affected).collect::<Vec<_>>());
-    Reply { body, is_error: true }
+    ToolReply { body, is_error: true }
 }

@@ -54,7 +54,7 @@ fn day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Day>, D::Err
 
 impl Rules {
     /// Without the sections of other accounts.
-    pub fn concerning(mut self, account: Option<ReferenceId>) -> Self {
+    pub fn for_account(mut self, account: Option<ReferenceId>) -> Self {
         self.accounts.retain(|id, _| id.parse().ok().map(ReferenceId) == account);
         self
     }

@@ -8,7 +8,7 @@ use futures_util::FutureExt;
 use super::Guard;
 use super::audit::{CallLog, Event};
 use super::capability::WriteCapability;
-use super::change::Call;
+use super::change::WriteCall;
 use super::check::{Checked, Objection};
 use super::report::{StepReport, StepStatus};
 use super::ticket::{Approval, Stage, Ticket};
@@ -21,7 +21,7 @@ use crate::sync::lock;
 struct Run {
     guard: Arc<Guard>,
     ticket: Arc<Ticket>,
-    books: Reader,
+    sevdesk: Reader,
     offer: Offer,
     approval: Approval,
     came_too_late: bool,
@@ -36,11 +36,11 @@ enum Held {
 }
 
 impl Guard {
-    pub(super) fn start_run(self: &Arc<Self>, ticket: Arc<Ticket>, books: Reader, offer: Offer, approval: Approval) {
+    pub(super) fn start_run(self: &Arc<Self>, ticket: Arc<Ticket>, sevdesk: Reader, offer: Offer, approval: Approval) {
         // Counted before the look, so that a shutdown either waits for this run or is seen by it.
         let _counted = self.runs.token();
         let run =
-            Run { guard: Arc::clone(self), ticket, books, offer, approval, came_too_late: self.is_shutting_down() };
+            Run { guard: Arc::clone(self), ticket, sevdesk, offer, approval, came_too_late: self.is_shutting_down() };
         self.runs.spawn(async move {
             let end = run.all_steps().await;
             run.ticket.advance(|_| Some(end));
@@ -70,7 +70,7 @@ impl Run {
                 continue;
             }
             let log = self.ticket.log.for_step(submission, index);
-            let sender = second_user.as_ref().filter(|_| call.tier.is_binding()).unwrap_or(&self.books);
+            let sender = second_user.as_ref().filter(|_| call.tier.is_binding()).unwrap_or(&self.sevdesk);
             let step =
                 AssertUnwindSafe(self.step(call, &self.ticket.step_hashes[index], sender, &log)).catch_unwind().await;
             let report = match step {
@@ -122,13 +122,19 @@ impl Run {
         }
     }
 
-    async fn step(&self, call: &Call, approved_hash: &str, sender: &Reader, log: &CallLog) -> Result<StepReport, Held> {
+    async fn step(
+        &self,
+        call: &WriteCall,
+        approved_hash: &str,
+        sender: &Reader,
+        log: &CallLog,
+    ) -> Result<StepReport, Held> {
         let guard = &self.guard;
-        let account = self.books.owner().await.map_err(Held::AllSteps)?.id;
+        let account = self.sevdesk.cached_company().await.map_err(Held::AllSteps)?.id;
         // Held until the read-back is done, so that another server sees this write or waits for it.
         let journal = guard.journal.lock(account).await.map_err(Held::AllSteps)?;
         let Checked { prepared, hash } =
-            guard.check(call, &self.books.for_one_round(), &self.offer).await.map_err(Held::ThisStep)?;
+            guard.check(call, &self.sevdesk.with_cache(), &self.offer).await.map_err(Held::ThisStep)?;
         if hash != approved_hash {
             return Err(Held::Outdated);
         }
@@ -152,7 +158,7 @@ impl Run {
         }
 
         let writer = Writer::new(WriteCapability::new(), sender, call.tier);
-        let mut report = prepared.plan.carry_out(&writer, &self.books).await;
+        let mut report = prepared.plan.carry_out(&writer, &self.sevdesk).await;
 
         entry.settle(report.status, &report.affected);
         if let (Some(copy), StepStatus::Done | StepStatus::Unknown) = (copy, report.status) {
@@ -195,8 +201,8 @@ impl Run {
                 supply.remedy()
             )));
         }
-        let account = reader.owner().await.inspect_err(|_| self.remember_if_rejected(&reader))?.id;
-        if account != self.books.owner().await?.id {
+        let account = reader.cached_company().await.inspect_err(|_| self.remember_if_rejected(&reader))?.id;
+        if account != self.sevdesk.cached_company().await?.id {
             return Err(Error::auth(format!(
                 "The second token belongs to another sevDesk account, so it was not used. {}",
                 supply.remedy()

@@ -5,7 +5,7 @@ use crate::settings::{Settings, Toolset};
 use crate::tier::Tier;
 
 /// `what` is the subject of the sentence, such as a tool's name.
-pub fn tier_is_off(settings: &Settings, tier: Tier, what: &str) -> Error {
+pub fn tier_off_error(settings: &Settings, tier: Tier, what: &str) -> Error {
     let switch = settings.switch_for_tier(tier);
     Error::forbidden(format!(
         "{what} needs the tier `{tier}`, which is off. Only the user can change that, with {switch}. Do not work around it."
@@ -13,7 +13,7 @@ pub fn tier_is_off(settings: &Settings, tier: Tier, what: &str) -> Error {
 }
 
 /// `what` is the subject of the sentence, such as a tool's name.
-pub fn toolset_is_off(settings: &Settings, toolset: Toolset, what: &str) -> Error {
+pub fn toolset_off_error(settings: &Settings, toolset: Toolset, what: &str) -> Error {
     let (name, switch) = (toolset.name(), settings.switch_for_toolset(toolset));
     Error::forbidden(format!(
         "{what} is in the toolset `{name}`, which is off. Only the user can change that, with {switch}. Do not work around it."

@@ -31,7 +31,7 @@ impl GuardView {
 
     /// Fails if the log cannot be written. Otherwise it returns the first line at which the chain breaks, if any.
     pub fn probe_audit_log(&self) -> io::Result<Option<usize>> {
-        self.0.audit.probe()
+        self.0.audit.check_health()
     }
 
     /// The logged events of one account, or of all.
@@ -50,7 +50,7 @@ impl GuardView {
     }
 
     /// The records that files were attached to lately, by the files' hashes.
-    pub fn uploads(&self, account: ReferenceId) -> Result<HashMap<String, RecordRef>> {
+    pub fn recent_attachments(&self, account: ReferenceId) -> Result<HashMap<String, RecordRef>> {
         Ok(self.0.journal.recent(account)?.uploads().collect())
     }
 

@@ -14,7 +14,7 @@ use tokio::time::Instant;
 use crate::books::text;
 use crate::digest::random_bytes;
 use crate::error::{Error, Result};
-use crate::guard::{Answer, Asker, Carried, Deadline, Ticket};
+use crate::guard::{ApprovalAnswer, Asker, AttachedAnswer, Deadline, Ticket};
 use crate::language::Language;
 use crate::settings::definitions::CONFIRM;
 use crate::sync::lock;
@@ -35,13 +35,13 @@ fn form(ticket: &Ticket, language: Language) -> ElicitRequestParams {
 }
 
 /// Only an accepted form with its switch on is a yes.
-fn answer(result: &ElicitResult) -> Answer {
+fn answer(result: &ElicitResult) -> ApprovalAnswer {
     match result.action {
         ElicitationAction::Accept if result.content.as_ref().is_some_and(|content| content[SWITCH] == true) => {
-            Answer::Approved
+            ApprovalAnswer::Approved
         }
-        ElicitationAction::Accept | ElicitationAction::Decline => Answer::Refused,
-        _ => Answer::Unanswered,
+        ElicitationAction::Accept | ElicitationAction::Decline => ApprovalAnswer::Refused,
+        _ => ApprovalAnswer::Unanswered,
     }
 }
 
@@ -53,10 +53,10 @@ pub struct Dialog {
 
 #[async_trait]
 impl Asker for Dialog {
-    async fn ask(&self, ticket: &Arc<Ticket>, deadline: &Deadline) -> Result<Answer> {
+    async fn ask(&self, ticket: &Arc<Ticket>, deadline: &Deadline) -> Result<ApprovalAnswer> {
         if !ticket.claim_dialog() {
             deadline.paused_for(ticket.wait_for_decision(Instant::now() + ticket.time_left())).await;
-            return Ok(Answer::Unanswered);
+            return Ok(ApprovalAnswer::Unanswered);
         }
         let abandoned = LapseOnDrop(ticket);
         let result = deadline
@@ -71,7 +71,7 @@ impl Asker for Dialog {
                 "The client failed to show the approval dialog, so nobody was asked. The user can approve on a page instead: by {CONFIRM}=browser, or in the extension by switching off asking in the chat."
             ))
             .with_detail(text::one_line(&refusal.message, 200))),
-            Err(_) => Ok(Answer::Unanswered),
+            Err(_) => Ok(ApprovalAnswer::Unanswered),
         }
     }
 }
@@ -94,7 +94,7 @@ impl Seal {
         Self(RequestStateCodec::try_new(random_bytes::<32>()).expect("the key is long enough"))
     }
 
-    pub fn answer_in(&self, request: &CallToolRequestParams) -> Option<Carried> {
+    pub fn answer_in(&self, request: &CallToolRequestParams) -> Option<AttachedAnswer> {
         if request.request_state.is_none()
             && request.input_responses.as_ref().is_none_or(|responses| responses.is_empty())
         {
@@ -106,7 +106,7 @@ impl Seal {
             .input_responses
             .as_ref()
             .and_then(|responses| ElicitResult::deserialize(responses.get(QUESTION)?).ok());
-        Some(Carried { round_id, answer: result.as_ref().map_or(Answer::Unanswered, answer) })
+        Some(AttachedAnswer { round_id, answer: result.as_ref().map_or(ApprovalAnswer::Unanswered, answer) })
     }
 }
 
@@ -129,11 +129,11 @@ impl Round {
 
 #[async_trait]
 impl Asker for Round {
-    async fn ask(&self, ticket: &Arc<Ticket>, _: &Deadline) -> Result<Answer> {
+    async fn ask(&self, ticket: &Arc<Ticket>, _: &Deadline) -> Result<ApprovalAnswer> {
         let requests =
             [(QUESTION.to_owned(), InputRequest::Elicitation(ElicitRequest::new(form(ticket, self.language))))];
         *lock(&self.question) =
             Some(InputRequiredResult::new(Some(requests.into()), Some(self.seal.0.seal(ticket.round_id.as_bytes()))));
-        Ok(Answer::Pending("The client's dialog asks for the user's approval.".into()))
+        Ok(ApprovalAnswer::Pending("The client's dialog asks for the user's approval.".into()))
     }
 }

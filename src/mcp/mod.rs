@@ -117,8 +117,13 @@ impl ServerHandler for Server {
         };
         let client =
             context.client_info().map_or_else(|| "unknown".to_owned(), |client| text::one_line(&client.name, 100));
-        let caller =
-            Caller { client, carried: self.seal.answer_in(&request), offer, asker, deadline: Deadline::start() };
+        let caller = Caller {
+            client,
+            attached_answer: self.seal.answer_in(&request),
+            offer,
+            asker,
+            deadline: Deadline::start(),
+        };
 
         let call = self.toolbox.call(&request.name, Value::Object(request.arguments.unwrap_or_default()), &caller);
         let call = async {

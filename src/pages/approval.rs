@@ -14,9 +14,9 @@ use tokio::sync::OnceCell;
 use super::loopback::Loopback;
 use super::respond::unknown_link;
 use super::ticket::{self, Click};
-use super::{Frame, browser};
+use super::{PageContext, browser};
 use crate::error::Result;
-use crate::guard::{Answer, Asker, Deadline, Ticket};
+use crate::guard::{ApprovalAnswer, Asker, Deadline, Ticket};
 use crate::sync::lock;
 
 /// The end of a call's time is kept for carrying out a late click.
@@ -31,7 +31,7 @@ pub struct ApprovalPages {
 }
 
 struct Shown {
-    frame: Frame,
+    frame: PageContext,
     by_secret: Mutex<HashMap<String, Page>>,
 }
 
@@ -42,7 +42,7 @@ struct Page {
 }
 
 impl ApprovalPages {
-    pub fn new(frame: Frame, open_browser: bool, always_wait: bool) -> Self {
+    pub fn new(frame: PageContext, open_browser: bool, always_wait: bool) -> Self {
         Self {
             shown: Arc::new(Shown { frame, by_secret: Mutex::default() }),
             server: OnceCell::new(),
@@ -65,7 +65,7 @@ impl ApprovalPages {
 
 #[async_trait]
 impl Asker for ApprovalPages {
-    async fn ask(&self, ticket: &Arc<Ticket>, deadline: &Deadline) -> Result<Answer> {
+    async fn ask(&self, ticket: &Arc<Ticket>, deadline: &Deadline) -> Result<ApprovalAnswer> {
         let server = self.server.get_or_try_init(|| Loopback::start(self.routes(), self.shown.frame)).await?;
         let link = format!("{}/approve/{}", server.origin, ticket.secret);
         let purpose = format!("Approve or reject request {}", ticket.reference);
@@ -74,7 +74,7 @@ impl Asker for ApprovalPages {
         if opened || self.always_wait {
             ticket.wait_for_decision(deadline.instant() - KEPT_FOR_EXECUTION).await;
         }
-        Ok(Answer::Pending(std::borrow::Cow::Borrowed(if opened {
+        Ok(ApprovalAnswer::Pending(std::borrow::Cow::Borrowed(if opened {
             "A page in the user's browser asks for their approval."
         } else {
             "No browser was opened. The link to the approval page is in this server's log (stderr), where the user must open it."

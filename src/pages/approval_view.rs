@@ -2,14 +2,14 @@
 
 use askama::Template;
 
-use super::Frame;
+use super::PageContext;
 use crate::guard::{Fact, Preview, Stage, StepReport, StepStatus, Ticket};
 use crate::language::{Language, say};
 
 #[derive(Template)]
 #[template(path = "approval.html", config = "src/pages/askama.toml")]
 pub struct ApprovalView<'a> {
-    frame: Frame,
+    frame: PageContext,
     reference: &'a str,
     /// The last part of the page's own address.
     secret: &'a str,
@@ -30,7 +30,7 @@ struct Notice {
 }
 
 impl<'a> ApprovalView<'a> {
-    pub fn of(frame: Frame, ticket: &'a Ticket) -> Self {
+    pub fn of(frame: PageContext, ticket: &'a Ticket) -> Self {
         let stage = ticket.stage();
         let reports = match &stage {
             Stage::Running(reports) | Stage::Finished(reports) => &reports[..],
@@ -50,7 +50,7 @@ impl<'a> ApprovalView<'a> {
         }
     }
 
-    pub fn unlogged(frame: Frame, ticket: &'a Ticket) -> Self {
+    pub fn unlogged(frame: PageContext, ticket: &'a Ticket) -> Self {
         let language = frame.language;
         let title = say!(language, "Not approved", "Nicht freigegeben");
         let text = say!(

@@ -16,7 +16,7 @@ use tokio::sync::{Notify, OnceCell};
 
 use super::loopback::Loopback;
 use super::respond;
-use super::{Frame, browser};
+use super::{PageContext, browser};
 use crate::books::text;
 use crate::digest::random_hex;
 use crate::error::{Error, ErrorKind, Result};
@@ -37,7 +37,7 @@ pub struct ConnectPage {
 }
 
 struct Shared {
-    frame: Frame,
+    frame: PageContext,
     client: Arc<Client>,
     in_extension: bool,
     visit: Mutex<Option<Visit>>,
@@ -72,14 +72,14 @@ struct Submitted {
 #[derive(Template)]
 #[template(path = "connect.html", config = "src/pages/askama.toml")]
 struct View {
-    frame: Frame,
+    frame: PageContext,
     has_token: bool,
     outcome: Option<Outcome>,
     problem: Option<String>,
 }
 
 impl ConnectPage {
-    pub fn new(frame: Frame, client: Arc<Client>, in_extension: bool, open_browser: bool) -> Self {
+    pub fn new(frame: PageContext, client: Arc<Client>, in_extension: bool, open_browser: bool) -> Self {
         let shared = Shared {
             frame,
             client,
@@ -147,10 +147,10 @@ impl Shared {
     async fn connect(&self, label: &str, pasted: &str) -> Result<Outcome, String> {
         let language = self.frame.language;
         let token = Token::parse(pasted).map_err(|_| not_a_token(language))?;
-        let books = self.client.reader_for(token.clone(), String::new());
-        let fingerprint = books.token_fingerprint();
+        let sevdesk = self.client.reader_for(token.clone(), String::new());
+        let fingerprint = sevdesk.token_fingerprint();
         let known_bad = lock(&self.rejected).contains(&fingerprint);
-        let checked = if known_bad { Err(Error::auth("")) } else { books.company().await };
+        let checked = if known_bad { Err(Error::auth("")) } else { sevdesk.company().await };
         let company = checked.map_err(|error| {
             if error.kind == ErrorKind::Auth {
                 lock(&self.rejected).insert(fingerprint);

@@ -10,7 +10,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use tokio::net::TcpListener;
 
-use super::{Frame, respond};
+use super::{PageContext, respond};
 use crate::error::{Error, Result};
 
 pub struct Loopback {
@@ -18,7 +18,7 @@ pub struct Loopback {
 }
 
 impl Loopback {
-    pub async fn start(routes: Router, frame: Frame) -> Result<Self> {
+    pub async fn start(routes: Router, frame: PageContext) -> Result<Self> {
         let listener = listen().await?;
         let host: Arc<str> = listener.local_addr().map_err(unavailable)?.to_string().into();
         let origin = format!("http://{host}");

@@ -18,13 +18,13 @@ use crate::settings::Settings;
 
 /// What every page needs to know.
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub struct PageContext {
     pub language: Language,
     pub practice: bool,
     pub hosted: bool,
 }
 
-impl Frame {
+impl PageContext {
     pub fn of(settings: &Settings) -> Self {
         Self { language: settings.language, practice: settings.practice, hosted: settings.remote.is_some() }
     }

@@ -6,7 +6,7 @@ use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 
-use super::Frame;
+use super::PageContext;
 
 const HEADERS: [(HeaderName, &str); 5] = [
     (
@@ -28,7 +28,7 @@ pub fn protected(mut response: Response) -> Response {
     response
 }
 
-pub fn with_style_and_fallback(routes: Router, frame: Frame) -> Router {
+pub fn with_style_and_fallback(routes: Router, frame: PageContext) -> Router {
     let style = get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], include_str!("templates/style.css")));
     routes.route("/style.css", style).fallback(move || async move { unknown_link(frame) })
 }
@@ -41,9 +41,9 @@ pub fn render(status: StatusCode, page: &impl Template) -> Response {
 #[derive(Template)]
 #[template(path = "unknown.html", config = "src/pages/askama.toml")]
 struct UnknownLink {
-    frame: Frame,
+    frame: PageContext,
 }
 
-pub fn unknown_link(frame: Frame) -> Response {
+pub fn unknown_link(frame: PageContext) -> Response {
     render(StatusCode::NOT_FOUND, &UnknownLink { frame })
 }

@@ -7,7 +7,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use tokio::time::Instant;
 
-use super::Frame;
+use super::PageContext;
 use super::approval_view::ApprovalView;
 use super::respond::render;
 use crate::files::draw_page;
@@ -28,11 +28,11 @@ pub enum Decision {
     Reject,
 }
 
-pub fn show(frame: Frame, ticket: &Ticket) -> Response {
+pub fn show(frame: PageContext, ticket: &Ticket) -> Response {
     render(StatusCode::OK, &ApprovalView::of(frame, ticket))
 }
 
-pub async fn decide(frame: Frame, ticket: &Ticket, click: Click) -> Response {
+pub async fn decide(frame: PageContext, ticket: &Ticket, click: Click) -> Response {
     if ticket.press(click.decision == Decision::Approve).is_err() {
         return render(StatusCode::INTERNAL_SERVER_ERROR, &ApprovalView::unlogged(frame, ticket));
     }

@@ -8,11 +8,13 @@ use axum::body::Bytes;
 use jiff::{SignedDuration, Timestamp};
 
 use super::tenants::account_of;
-use crate::books::{Day, File, ReferenceId};
+use crate::books::{Day, ReferenceId, TypedFile};
 use crate::digest::{random_hex, sha256_hex};
 use crate::error::{Error, Result};
-use crate::files::{Destination, ListedFile, Receipt, ReceiptListing, ReceiptSource, Saved, UPLOAD_PREFIX, file_stem};
-use crate::guard::audit::{Audit, FileEvent, Transfer};
+use crate::files::{
+    ListedFile, OutputDestination, Receipt, ReceiptListing, ReceiptSource, SavedFile, UPLOAD_PREFIX, file_stem,
+};
+use crate::guard::audit::{AuditLog, FileEvent, Transfer};
 use crate::settings::Settings;
 use crate::settings::remote::GrantLabel;
 use crate::sevdesk::Client;
@@ -166,7 +168,7 @@ impl Exchange {
 
     pub fn log(&self, event: FileEvent, file: &Stored) -> Result<()> {
         let grant = GrantLabel { id: file.owner.grant.clone(), account: Some(file.owner.account) };
-        Audit::new(self.audit_log.clone(), Some(grant)).record_file(event, &file.transfer)
+        AuditLog::new(self.audit_log.clone(), Some(grant)).record_file(event, &file.transfer)
     }
 }
 
@@ -193,7 +195,7 @@ impl Locker {
 impl ReceiptSource for Locker {
     async fn open(&self, typed: &str) -> Result<Receipt> {
         let stored = self.exchange.find(self.owner().await?.account, Direction::Upload, typed.trim());
-        let found = stored.and_then(|stored| Some((File::recognised(stored.content.to_vec())?, stored)));
+        let found = stored.and_then(|stored| Some((TypedFile::from_content(stored.content.to_vec())?, stored)));
         let (file, Stored { id, name, transfer, .. }) = found.ok_or_else(|| {
             Error::not_found("No upload has this id, or it has expired. sevdesk_receipts_list shows the uploads, and a link for more.")
         })?;
@@ -214,8 +216,8 @@ impl ReceiptSource for Locker {
 }
 
 #[async_trait]
-impl Destination for Locker {
-    async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<Saved> {
+impl OutputDestination for Locker {
+    async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<SavedFile> {
         let name = format!("{}.{extension}", file_stem(title, self.exchange.practice));
         let stored = self.exchange.store(self.owner().await?, Direction::Download, name, extension, content);
         let Stored { id, name, content, expires, .. } = stored.map_err(|cause| match cause {
@@ -223,7 +225,7 @@ impl Destination for Locker {
             NotStored::NotLogged(error) => error,
         })?;
         let link = format!("{}/downloads/{id}", self.exchange.origin);
-        Ok(Saved::ForDownload { link, name, expires: Day::berlin_stamp(expires), bytes: content.len() })
+        Ok(SavedFile::ForDownload { link, name, expires: Day::format_berlin_time(expires), bytes: content.len() })
     }
 }
 

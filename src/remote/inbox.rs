@@ -13,8 +13,8 @@ use axum::{Form, Router};
 use super::sign_in::SignedIn;
 use super::{Access, Hub};
 use crate::error::Result;
-use crate::guard::{Answer, Asker, Deadline, Stage, Ticket};
-use crate::pages::Frame;
+use crate::guard::{ApprovalAnswer, Asker, Deadline, Stage, Ticket};
+use crate::pages::PageContext;
 use crate::pages::respond::{render, unknown_link};
 use crate::pages::ticket::{self, Click};
 use crate::sync::lock;
@@ -36,11 +36,11 @@ impl Tray {
 /// It does not wait: the user learns of the request only from the result.
 #[async_trait]
 impl Asker for Tray {
-    async fn ask(&self, ticket: &Arc<Ticket>, _: &Deadline) -> Result<Answer> {
+    async fn ask(&self, ticket: &Arc<Ticket>, _: &Deadline) -> Result<ApprovalAnswer> {
         let (mut tickets, new) = (lock(&self.tickets), Arc::downgrade(ticket));
         tickets.retain(|known| known.strong_count() > 0 && !known.ptr_eq(&new));
         tickets.push(new);
-        Ok(Answer::Pending(self.whereabouts.clone().into()))
+        Ok(ApprovalAnswer::Pending(self.whereabouts.clone().into()))
     }
 }
 
@@ -54,7 +54,7 @@ struct Row {
 #[derive(Template)]
 #[template(path = "remote/inbox.html", config = "src/pages/askama.toml")]
 struct View {
-    frame: Frame,
+    frame: PageContext,
     company: String,
     rows: Vec<Row>,
 }

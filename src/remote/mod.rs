@@ -29,8 +29,8 @@ pub use grants::Grants;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use crate::guard::audit::Audit;
-use crate::pages::{Frame, respond};
+use crate::guard::audit::AuditLog;
+use crate::pages::{PageContext, respond};
 use crate::settings::Settings;
 use crate::settings::definitions::{REMOTE_SECRET, REMOTE_URL};
 use crate::settings::remote::{Authentication, Remote};
@@ -44,7 +44,7 @@ const LAST_WORDS: Duration = Duration::from_secs(2);
 
 /// What every route shares.
 struct Hub {
-    frame: Frame,
+    frame: PageContext,
     /// As users reach us, without a closing slash.
     origin: String,
     address: SocketAddr,
@@ -69,12 +69,12 @@ enum Access {
     OAuth(Arc<oauth::Authority>),
 }
 
-pub struct Server {
+pub struct HttpServer {
     hub: Arc<Hub>,
     listener: TcpListener,
 }
 
-impl Server {
+impl HttpServer {
     pub async fn bind(settings: Settings, own_token: Box<dyn TokenSupply>, address: &str) -> Result<Self> {
         let Remote { origin, authentication } = settings.remote.clone().context("the settings are not for HTTP")?;
         let address = address.to_socket_addrs().ok().and_then(|mut all| all.next());
@@ -89,7 +89,7 @@ impl Server {
             "others could reach this server, so it needs a TLS proxy: set {REMOTE_URL} to the proxy's https address"
         );
 
-        Audit::new(settings.audit_log.clone(), None).probe().context("the audit log cannot be written")?;
+        AuditLog::new(settings.audit_log.clone(), None).check_health().context("the audit log cannot be written")?;
         let seen_tokens = token_check::SeenTokens::default();
         if !matches!(authentication, Authentication::OAuth { .. }) {
             seen_tokens.welcome(&own_token.token().await?);
@@ -99,7 +99,7 @@ impl Server {
         let address = listener.local_addr()?;
         let origin = origin.unwrap_or_else(|| format!("http://{address}"));
         let exchange = Arc::new(exchange::Exchange::new(&settings, &origin));
-        let (frame, strangers) = (Frame::of(&settings), Arc::new(Transport::new(settings.connection.clone())));
+        let (frame, strangers) = (PageContext::of(&settings), Arc::new(Transport::new(settings.connection.clone())));
         let tenants = tenants::Tenants::new(settings, &origin, Arc::clone(&exchange));
         let access = match authentication {
             Authentication::None => Access::Own { secret_hash: None, tenant: tenants.of_operator(own_token) },

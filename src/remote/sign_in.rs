@@ -18,7 +18,7 @@ use super::token_check::Rejection;
 use super::{Access, Hub};
 use crate::books::ReferenceId;
 use crate::digest::{random_hex, sha256_hex};
-use crate::pages::Frame;
+use crate::pages::PageContext;
 use crate::pages::respond::render;
 use crate::sevdesk::{Reader, Token};
 use crate::sync::lock;
@@ -34,7 +34,7 @@ pub struct Sessions(Mutex<HashMap<String, Arc<Session>>>);
 
 struct Session {
     user: SignedIn,
-    books: Reader,
+    sevdesk: Reader,
     began: Instant,
     checked: Mutex<Instant>,
     sign_outs: Option<i64>,
@@ -55,14 +55,14 @@ pub struct SignedIn {
 #[derive(Template)]
 #[template(path = "remote/download.html", config = "src/pages/askama.toml")]
 struct Download<'a> {
-    frame: Frame,
+    frame: PageContext,
     link: &'a str,
 }
 
 #[derive(Template)]
 #[template(path = "remote/sign_in.html", config = "src/pages/askama.toml")]
 struct View<'a> {
-    frame: Frame,
+    frame: PageContext,
     next: &'a str,
     problem: Option<String>,
 }
@@ -152,8 +152,9 @@ impl Hub {
 
     pub fn begin_session(&self, user: SignedIn, token: Token) -> (HeaderName, String) {
         let (now, account, secret) = (Instant::now(), user.account, random_hex::<32>());
-        let books = Reader::with_token(&self.strangers, token, String::new());
-        let session = Session { user, books, began: now, checked: Mutex::new(now), sign_outs: self.sign_outs(account) };
+        let sevdesk = Reader::with_token(&self.strangers, token, String::new());
+        let session =
+            Session { user, sevdesk, began: now, checked: Mutex::new(now), sign_outs: self.sign_outs(account) };
         let mut sessions = lock(&self.sessions.0);
         let own = || sessions.iter().filter(|(_, other)| other.user.account == account);
         let oldest = own().min_by_key(|(_, other)| other.began).filter(|_| own().count() >= MOST_FOR_AN_ACCOUNT);
@@ -174,10 +175,10 @@ impl Hub {
     /// A token that was replaced in sevDesk, as after a lost phone, ends its sessions.
     async fn is_current(&self, session: &Session, is_a_change: bool) -> bool {
         let is_due = is_a_change || lock(&session.checked).elapsed() > CHECK_EVERY;
-        if is_due && session.books.system_version().await.is_ok() {
+        if is_due && session.sevdesk.system_version().await.is_ok() {
             *lock(&session.checked) = Instant::now();
         }
         let stands = session.sign_outs.is_some() && session.sign_outs == self.sign_outs(session.user.account);
-        stands && session.began.elapsed() < LIFE && !session.books.was_rejected()
+        stands && session.began.elapsed() < LIFE && !session.sevdesk.was_rejected()
     }
 }

@@ -15,7 +15,7 @@ use super::exchange::{Exchange, Locker};
 use super::grants::Grant;
 use super::inbox::Tray;
 use crate::books::ReferenceId;
-use crate::files::Places;
+use crate::files::FileAccess;
 use crate::guard::Guard;
 use crate::mcp::Server;
 use crate::settings::Settings;
@@ -115,7 +115,7 @@ impl Tenants {
             grant: grant.clone(),
             client: Arc::clone(&guard.client),
         });
-        let places = Places { receipts: Some(locker.clone()), output: Some(locker) };
+        let places = FileAccess { receipts: Some(locker.clone()), output: Some(locker) };
         let tray = Arc::new(Tray::new(&self.origin));
         let server = Server::new(Toolbox::new(Arc::clone(&guard), places, None), tray.clone());
 
@@ -170,7 +170,7 @@ impl Tenants {
 pub async fn account_of(grant: &GrantLabel, client: &Client) -> crate::error::Result<ReferenceId> {
     match grant.account {
         Some(account) => Ok(account),
-        None => Ok(client.reader().await?.owner().await?.id),
+        None => Ok(client.reader().await?.cached_company().await?.id),
     }
 }
 

@@ -17,15 +17,15 @@ use tokio::sync::Semaphore;
 use super::Hub;
 use super::exchange::{Direction, NotStored, Owner, Stored};
 use super::sign_in::SignedIn;
-use crate::books::{File, ReferenceId, text};
-use crate::files::LARGEST_RECEIPT_MIB;
+use crate::books::{ReferenceId, TypedFile, text};
+use crate::files::MAX_RECEIPT_MIB;
 use crate::guard::audit::FileEvent;
 use crate::language::say;
-use crate::pages::Frame;
+use crate::pages::PageContext;
 use crate::pages::respond::{render, unknown_link};
 use crate::sync::lock;
 
-const LARGEST_FILE: usize = (LARGEST_RECEIPT_MIB as usize) << 20;
+const LARGEST_FILE: usize = (MAX_RECEIPT_MIB as usize) << 20;
 const LARGEST_REQUEST: usize = 100 << 20;
 const MOST_PROBLEMS: usize = 100;
 const AT_ONCE_FOR_AN_ACCOUNT: usize = 2;
@@ -38,7 +38,7 @@ pub struct Uploading(Mutex<HashMap<ReferenceId, Arc<Semaphore>>>);
 #[derive(Template)]
 #[template(path = "remote/upload.html", config = "src/pages/askama.toml")]
 struct View {
-    frame: Frame,
+    frame: PageContext,
     company: String,
     link: String,
     files: Vec<Stored>,
@@ -131,7 +131,7 @@ fn keep(hub: &Hub, owner: &Owner, name: &str, content: Option<Vec<u8>>) -> Resul
             "Die Datei ist zu groß. Scannen Sie mit geringerer Auflösung."
         )
     })?;
-    let file = File::recognised(content).ok_or_else(|| {
+    let file = TypedFile::from_content(content).ok_or_else(|| {
         say!(
             language,
             "It is empty, or no PDF, JPEG, PNG or XML. Export a HEIC photo as JPEG.",

@@ -83,7 +83,7 @@ impl Client {
     }
 
     /// Whether sevDesk itself answers. No token is sent, so its refusal is the good outcome.
-    pub async fn probe(&self) -> Result<()> {
+    pub async fn check_reachable(&self) -> Result<()> {
         let _place = self.transport.turn().await;
         match self.transport.send_once(None, &Request::get("/Tools/bookkeepingSystemVersion")).await {
             Err(Failure { error, .. }) if error.kind != ErrorKind::Auth => Err(error),
@@ -151,27 +151,27 @@ impl Reader {
     }
 
     /// Whose books these are. Read once per token; use `company` for anything that can change.
-    pub async fn owner(&self) -> Result<&Company> {
+    pub async fn cached_company(&self) -> Result<&Company> {
         self.login.owner.get_or_try_init(|| self.company()).await
     }
 
     /// `owner`, if that needs no request.
-    pub fn known_owner(&self) -> Option<&Company> {
+    pub fn company_if_cached(&self) -> Option<&Company> {
         self.login.owner.get()
     }
 
     /// A reader that asks each question once, for one round of checks over many steps.
-    pub fn for_one_round(&self) -> Self {
+    pub fn with_cache(&self) -> Self {
         Self { round: Some(Arc::default()), ..self.clone() }
     }
 
     /// For a reader that outlives its round.
-    pub fn unremembering(&self) -> Self {
+    pub fn without_cache(&self) -> Self {
         Self { round: None, ..self.clone() }
     }
 
     /// A reader that sends no more than this many requests, retries included. Any further one fails as `Aborted`.
-    pub fn limited_to(&self, requests: usize) -> Self {
+    pub fn with_request_limit(&self, requests: usize) -> Self {
         Self { requests_left: Some(Arc::new(AtomicUsize::new(requests))), ..self.clone() }
     }
 
@@ -260,7 +260,7 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(_: WriteCapability, reader: &Reader, tier: Tier) -> Self {
-        Self { reader: reader.unremembering(), tier, affected: Mutex::default() }
+        Self { reader: reader.without_cache(), tier, affected: Mutex::default() }
     }
 
     /// The records that sevDesk has confirmed changing so far.
@@ -286,7 +286,7 @@ impl Writer {
         reply.map_err(|failure| failure.error)
     }
 
-    pub fn changed(&self, record: RecordRef) {
+    pub fn mark_affected(&self, record: RecordRef) {
         let mut affected = lock(&self.affected);
         if !affected.contains(&record) {
             affected.push(record);

@@ -43,13 +43,13 @@ impl<T> Listing<T> {
     }
 
     /// The rows, with their gaps added to the caller's.
-    pub fn noting(self, gaps: &mut Vec<String>) -> Vec<T> {
+    pub fn collect_gaps(self, gaps: &mut Vec<String>) -> Vec<T> {
         gaps.extend(self.gaps);
         self.rows
     }
 
     /// For decisions that must not rest on part of a list.
-    pub fn whole(self) -> Result<Vec<T>> {
+    pub fn require_complete(self) -> Result<Vec<T>> {
         if self.gaps.is_empty() { Ok(self.rows) } else { Err(unexpected(&self.gaps.join(" "))) }
     }
 }
@@ -98,8 +98,8 @@ impl Dates {
         let Some(period) = self.period() else { return request };
         let last_second = i64::from(matches!(self, Self::EndInclusive(_)));
         request
-            .optional_param("startDate", period.from.map(|day| day.at_hour(0)))
-            .optional_param("endDate", period.to.map(|day| day.plus_days(1).at_hour(0) - last_second))
+            .optional_param("startDate", period.from.map(|day| day.unix_seconds_at_hour(0)))
+            .optional_param("endDate", period.to.map(|day| day.plus_days(1).unix_seconds_at_hour(0) - last_second))
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use reqwest::Method;
 use serde_json::Value;
 
-use crate::books::File;
+use crate::books::TypedFile;
 
 #[derive(Debug, Clone)]
 pub struct Request {
@@ -14,7 +14,7 @@ pub struct Request {
     pub query: Vec<(String, String)>,
     pub body: Option<Value>,
     /// A file with its name, sent as a form in place of `body`.
-    pub upload: Option<(String, File)>,
+    pub upload: Option<(String, TypedFile)>,
     /// A file may come as bare bytes, in place of the JSON that was asked for.
     pub for_file: bool,
 }

@@ -13,5 +13,5 @@ pub use catalogue::{PREFIX, catalogue, restrictable_names};
 pub use framework::services::Desktop;
 pub use framework::tool::Tool;
 pub use prompts::{PROMPTS, Prompt};
-pub use toolbox::{Output, Toolbox};
-pub use toolsets::meta::{BATCH, RESUME, Verdict, build_description, diagnose, test_books};
+pub use toolbox::{ToolOutput, Toolbox};
+pub use toolsets::meta::{BATCH, CheckStatus, RESUME, build_description, diagnose, run_self_test};

@@ -14,8 +14,8 @@ use super::framework::services::{Desktop, Services};
 use super::framework::tool::{Action, Tool};
 use super::toolsets::meta::{self, batch};
 use crate::error::{Error, Result};
-use crate::files::{Picture, Places};
-use crate::guard::{self, Call, Caller, Guard, Reply, Submission};
+use crate::files::{FileAccess, Picture};
+use crate::guard::{self, Caller, Guard, Submission, ToolReply, WriteCall};
 use crate::settings::{Offer, Settings};
 
 /// The only part of `tools` that holds the guard. A tool itself gets the `Services`.
@@ -26,14 +26,14 @@ pub struct Toolbox {
 }
 
 /// One minified JSON object, which an image may follow.
-pub struct Output {
+pub struct ToolOutput {
     pub json: String,
     pub picture: Option<Picture>,
     pub is_error: bool,
 }
 
 impl Toolbox {
-    pub fn new(guard: Arc<Guard>, places: Places, desktop: Option<Arc<dyn Desktop>>) -> Self {
+    pub fn new(guard: Arc<Guard>, places: FileAccess, desktop: Option<Arc<dyn Desktop>>) -> Self {
         let services = Services {
             settings: Arc::clone(&guard.settings),
             client: Arc::clone(&guard.client),
@@ -70,12 +70,12 @@ impl Toolbox {
         meta::instructions(self.settings(), offer)
     }
 
-    pub async fn call(&self, name: &str, arguments: Value, caller: &Caller) -> Output {
+    pub async fn call(&self, name: &str, arguments: Value, caller: &Caller) -> ToolOutput {
         let started = std::time::Instant::now();
         let mut picture = None;
         let routed = AssertUnwindSafe(self.route(name, &arguments, caller, &mut picture)).catch_unwind().await;
-        let Reply { mut body, is_error } = routed.unwrap_or_else(|_| {
-            Reply::error(&Error::internal(
+        let ToolReply { mut body, is_error } = routed.unwrap_or_else(|_| {
+            ToolReply::error(&Error::internal(
                 "The connector failed on this call, and can take the next one. Please report it.",
             ))
         });
@@ -84,10 +84,10 @@ impl Toolbox {
         if self.settings().practice {
             body["practice"] = true.into();
         }
-        Output { json: self.services.client.redact(&output::render(&body)), picture, is_error }
+        ToolOutput { json: self.services.client.redact(&output::render(&body)), picture, is_error }
     }
 
-    async fn route(&self, name: &str, arguments: &Value, caller: &Caller, picture: &mut Option<Picture>) -> Reply {
+    async fn route(&self, name: &str, arguments: &Value, caller: &Caller, picture: &mut Option<Picture>) -> ToolReply {
         let tool = match self.find(name, arguments, caller).await {
             Ok(tool) => tool,
             Err(reply) => return reply,
@@ -104,20 +104,20 @@ impl Toolbox {
                     offer: caller.offer.clone(),
                     deadline: caller.deadline.instant(),
                 };
-                return match caller.deadline.bound(handler(context, checked)).await {
+                return match caller.deadline.enforce(handler(context, checked)).await {
                     Ok((body, shown)) => {
                         *picture = shown;
-                        Reply { is_error: body["error"].is_object(), body }
+                        ToolReply { is_error: body["error"].is_object(), body }
                     }
-                    Err(error) => Reply::error(&Error { outcome: None, ..error }),
+                    Err(error) => ToolReply::error(&Error { outcome: None, ..error }),
                 };
             }
             Action::Resume => match arguments::parse::<meta::ResumeArgs>(&checked) {
                 Ok(args) => return self.guard.resume(&args.reference, caller).await,
-                Err(error) => Err(Reply::nothing_sent(error)),
+                Err(error) => Err(ToolReply::nothing_sent(error)),
             },
             Action::Write { .. } => {
-                bind(&self.services, tool, &checked, arguments).map(Submission::single).map_err(Reply::nothing_sent)
+                bind(&self.services, tool, &checked, arguments).map(Submission::single).map_err(ToolReply::nothing_sent)
             }
             Action::Batch => {
                 let calls = self.batch_calls(&checked, caller).await;
@@ -130,8 +130,8 @@ impl Toolbox {
         }
     }
 
-    async fn batch_calls(&self, checked: &Value, caller: &Caller) -> Result<Vec<Call>, Reply> {
-        let batch::Args { steps } = arguments::parse(checked).map_err(Reply::nothing_sent)?;
+    async fn batch_calls(&self, checked: &Value, caller: &Caller) -> Result<Vec<WriteCall>, ToolReply> {
+        let batch::Args { steps } = arguments::parse(checked).map_err(ToolReply::nothing_sent)?;
         let mut calls = Vec::new();
         for step in steps {
             calls.push(self.step(&step.tool, &Value::Object(step.arguments), caller).await);
@@ -140,7 +140,7 @@ impl Toolbox {
     }
 
     /// A step of a batch passes the same gates as a call of its own.
-    async fn step(&self, name: &str, arguments: &Value, caller: &Caller) -> Result<Call> {
+    async fn step(&self, name: &str, arguments: &Value, caller: &Caller) -> Result<WriteCall> {
         let tool = named(name).or_else(|unknown| named(&format!("{PREFIX}{name}")).or(Err(unknown)))?;
         self.admit(tool, arguments, caller).await?;
         let checked = arguments::check(tool.schema(), arguments);
@@ -153,15 +153,15 @@ impl Toolbox {
         }
     }
 
-    async fn find(&self, name: &str, arguments: &Value, caller: &Caller) -> Result<&'static Tool, Reply> {
-        let tool = named(name).map_err(|error| Reply::error(&error))?;
+    async fn find(&self, name: &str, arguments: &Value, caller: &Caller) -> Result<&'static Tool, ToolReply> {
+        let tool = named(name).map_err(|error| ToolReply::error(&error))?;
         self.admit(tool, arguments, caller).await.map(|()| tool).map_err(|error| failed_before_start(tool, error))
     }
 
     async fn admit(&self, tool: &'static Tool, arguments: &Value, caller: &Caller) -> Result<()> {
         let Some((rule, error)) = self.withheld(tool, &caller.offer) else { return Ok(()) };
         if let Action::Write { tier, .. } = tool.action {
-            self.guard.note_refusal(tool.name, tier, arguments, rule, caller).await;
+            self.guard.log_refusal(tool.name, tier, arguments, rule, caller).await;
         }
         Err(error)
     }
@@ -173,7 +173,7 @@ impl Toolbox {
             return Some(("settings", meta::bad_settings(settings)));
         }
         if !settings.toolsets.contains(&tool.toolset) {
-            return Some(("toolset", guard::toolset_is_off(settings, tool.toolset, tool.name)));
+            return Some(("toolset", guard::toolset_off_error(settings, tool.toolset, tool.name)));
         }
         if tool.saves_files && services.places.output.is_none() {
             return Some(("folder", services.no_output_folder()));
@@ -182,7 +182,7 @@ impl Toolbox {
             return Some(("folder", services.no_receipt_folder()));
         }
         match tool.tier() {
-            Some(tier) if !offer.includes(tier) => Some(("tier", guard::tier_is_off(settings, tier, tool.name))),
+            Some(tier) if !offer.includes(tier) => Some(("tier", guard::tier_off_error(settings, tier, tool.name))),
             None if !offer.has_writes() => Some((
                 "tier",
                 Error::forbidden(format!(
@@ -195,7 +195,7 @@ impl Toolbox {
     }
 }
 
-fn bind(services: &Services, tool: &Tool, checked: &Value, as_sent: &Value) -> Result<Call> {
+fn bind(services: &Services, tool: &Tool, checked: &Value, as_sent: &Value) -> Result<WriteCall> {
     match &tool.action {
         Action::Write { bind, .. } => bind(services, checked, as_sent, checked[ALLOW_DUPLICATE] == true),
         _ => Err(not_a_write(tool)),
@@ -206,6 +206,6 @@ fn not_a_write(tool: &Tool) -> Error {
     Error::validation(format!("{} is not a write tool, so it cannot be a step. Call it on its own.", tool.name))
 }
 
-fn failed_before_start(tool: &Tool, error: Error) -> Reply {
-    if tool.is_read() { Reply::error(&error) } else { Reply::nothing_sent(error) }
+fn failed_before_start(tool: &Tool, error: Error) -> ToolReply {
+    if tool.is_read() { ToolReply::error(&error) } else { ToolReply::nothing_sent(error) }
 }

@@ -1,8 +1,8 @@
 //! How an amount can pay one or several documents.
 
-use super::{Allocation, Candidate, Movement};
+use super::{Candidate, ProposedAllocation, UnassignedTransaction};
 use crate::books::paying::{USUAL_SKONTO_PERCENTS, claim_total, is_skonto};
-use crate::books::{Difference, Document, DocumentKind, Money, text};
+use crate::books::{Document, DocumentKind, Money, ShortfallReason, text};
 
 /// Beyond this many documents, some combination adds up by chance.
 const MOST_TO_COMBINE: usize = 10;
@@ -23,64 +23,77 @@ const FEE_WORDS: [&str; 6] = ["gebuehr", "bankgebuehr", "spesen", "bankspesen", 
 
 #[derive(Clone, Copy)]
 pub struct Payment<'a> {
-    pub movement: &'a Movement,
+    pub movement: &'a UnassignedTransaction,
     pub candidates: &'a [Candidate],
 }
 
 impl Payment<'_> {
     pub fn amount(self) -> Money {
-        self.movement.rest.abs()
+        self.movement.unassigned_amount.abs()
     }
 
     pub fn document(&self, place: usize) -> &Document {
         &self.candidates[place].document
     }
 
-    pub fn in_full(self, places: &[usize]) -> Option<Vec<Allocation>> {
-        let whole =
-            |place: &usize| Allocation { document: *place, amount: self.document(*place).payable(), difference: None };
+    pub fn in_full(self, places: &[usize]) -> Option<Vec<ProposedAllocation>> {
+        let whole = |place: &usize| ProposedAllocation {
+            candidate_index: *place,
+            amount: self.document(*place).payable_amount(),
+            difference: None,
+        };
         (places.iter().map(|place| whole(place).amount).sum::<Money>() == self.amount())
             .then(|| places.iter().map(whole).collect())
     }
 
     /// Every way in which some of `places` add up to the amount.
-    pub fn combinations(self, places: &[usize]) -> Vec<Vec<Allocation>> {
+    pub fn combinations(self, places: &[usize]) -> Vec<Vec<ProposedAllocation>> {
         let mut found: Vec<_> = places.iter().filter_map(|place| self.in_full(&[*place])).collect();
         let smaller: Vec<usize> =
-            places.iter().copied().filter(|place| self.document(*place).payable() < self.amount()).collect();
+            places.iter().copied().filter(|place| self.document(*place).payable_amount() < self.amount()).collect();
         if found.is_empty() && smaller.len() <= MOST_TO_COMBINE {
             self.extend(&mut Vec::new(), &smaller, self.amount(), &mut found);
         }
         found
     }
 
-    fn extend(self, chosen: &mut Vec<usize>, others: &[usize], missing: Money, found: &mut Vec<Vec<Allocation>>) {
+    fn extend(
+        self,
+        chosen: &mut Vec<usize>,
+        others: &[usize],
+        missing: Money,
+        found: &mut Vec<Vec<ProposedAllocation>>,
+    ) {
         if missing <= Money::ZERO {
             return found.extend(self.in_full(chosen));
         }
         for (index, place) in others.iter().enumerate() {
             chosen.push(*place);
-            self.extend(chosen, &others[index + 1..], missing - self.document(*place).payable(), found);
+            self.extend(chosen, &others[index + 1..], missing - self.document(*place).payable_amount(), found);
             chosen.pop();
         }
     }
 
     /// All of `places`, each less its early-payment discount where the term allows one.
-    pub fn less_skonto(self, places: &[usize]) -> Option<Vec<Allocation>> {
+    pub fn less_skonto(self, places: &[usize]) -> Option<Vec<ProposedAllocation>> {
         USUAL_SKONTO_PERCENTS.into_iter().find_map(|usual| {
             let discounted = |place: &usize| {
                 let document = self.document(*place);
                 let discount =
                     self.skonto(document, usual).filter(|(_, in_time)| *in_time).map(|(discount, _)| discount);
-                let amount = document.payable() - discount.unwrap_or_default();
-                Allocation { document: *place, amount, difference: discount.map(|_| Difference::Skonto) }
+                let amount = document.payable_amount() - discount.unwrap_or_default();
+                ProposedAllocation {
+                    candidate_index: *place,
+                    amount,
+                    difference: discount.map(|_| ShortfallReason::Skonto),
+                }
             };
-            let mut allocations: Vec<Allocation> = places.iter().map(discounted).collect();
+            let mut allocations: Vec<ProposedAllocation> = places.iter().map(discounted).collect();
             // People round each discount either way.
             let mut odd = self.amount() - allocations.iter().map(|allocation| allocation.amount).sum();
             for allocation in allocations.iter_mut().filter(|allocation| allocation.difference.is_some()) {
                 let cent = odd.clamp(Money::cents(-1), Money::cents(1));
-                if self.leaves_skonto(allocation.document, allocation.amount + cent) {
+                if self.leaves_skonto(allocation.candidate_index, allocation.amount + cent) {
                     (allocation.amount, odd) = (allocation.amount + cent, odd - cent);
                 }
             }
@@ -91,7 +104,7 @@ impl Payment<'_> {
 
     fn leaves_skonto(self, place: usize, amount: Money) -> bool {
         let document = self.document(place);
-        is_skonto(document, claim_total(document), document.payable() - amount)
+        is_skonto(document, claim_total(document), document.payable_amount() - amount)
     }
 
     pub fn took_skonto_late(self, place: usize) -> bool {
@@ -116,13 +129,13 @@ impl Payment<'_> {
             None => return None,
         };
         let discount = claim_total(document).percent(percent);
-        (discount > Money::ZERO && discount < document.payable())
+        (discount > Money::ZERO && discount < document.payable_amount())
             .then_some((discount, self.movement.transaction.date <= document.day?.plus_days(days)))
     }
 
     pub fn is_short_by_fees(self, place: usize) -> bool {
         let document = self.document(place);
-        let shortfall = document.payable() - self.amount();
+        let shortfall = document.payable_amount() - self.amount();
         document.kind == DocumentKind::Invoice
             && shortfall >= Money::cents(SMALLEST_GUESSED_FEE_CENTS)
             && shortfall.decimal() <= LARGEST_GUESSED_FEE_EUROS.into()

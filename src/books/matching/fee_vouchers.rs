@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::amounts::Payment;
-use super::{Allocation, Candidate, Movement, Reason, Verdict};
+use super::{Candidate, MatchOutcome, MatchReason, ProposedAllocation, UnassignedTransaction};
 use crate::books::names::are_same;
 use crate::books::paying::fee::{could_be_entered_for, is_made_for};
 use crate::books::{Document, Money};
@@ -18,19 +18,19 @@ struct ShortPayment {
 
 /// The places of the vouchers whose booking accounts `net_fee_vouchers` needs to know.
 pub fn possible_fee_vouchers(
-    movements: &[Movement],
+    movements: &[UnassignedTransaction],
     candidates: &[Candidate],
-    verdicts: &[Verdict],
+    verdicts: &[MatchOutcome],
 ) -> BTreeSet<usize> {
     short_payments(movements, candidates, verdicts).into_iter().flat_map(|short| short.vouchers).collect()
 }
 
 /// An equal amount alone proves nothing. The voucher must also be on the account for bank charges, be from the
 /// service that paid out, or have been made for this very document.
-pub fn net_fee_vouchers(
-    movements: &[Movement],
+pub fn add_fee_vouchers(
+    movements: &[UnassignedTransaction],
     candidates: &[Candidate],
-    verdicts: &mut [Verdict],
+    verdicts: &mut [MatchOutcome],
     on_bank_charges: &BTreeSet<usize>,
 ) {
     let mut used = HashSet::new();
@@ -44,40 +44,48 @@ pub fn net_fee_vouchers(
                 || (is_from_payer(voucher) && !is_from_payer(sale))
         };
         let Some(voucher) = vouchers.into_iter().filter(is_fee).find(|place| used.insert(*place)) else { continue };
-        if let Verdict::Fits { reasons, allocations, .. } = &mut verdicts[movement] {
-            let in_full = |place: usize| Allocation {
-                document: place,
-                amount: candidates[place].document.payable(),
+        if let MatchOutcome::Matched { reasons, allocations, .. } = &mut verdicts[movement] {
+            let in_full = |place: usize| ProposedAllocation {
+                candidate_index: place,
+                amount: candidates[place].document.payable_amount(),
                 difference: None,
             };
             *allocations = vec![in_full(voucher), in_full(document)];
             reasons.retain(|reason| !is_about_a_shortfall(*reason));
-            reasons.push(Reason::FeeVoucher);
+            reasons.push(MatchReason::FeeVoucher);
         }
     }
 }
 
-fn is_about_a_shortfall(reason: Reason) -> bool {
-    matches!(reason, Reason::Fees | Reason::Partial | Reason::LikeSkonto | Reason::SkontoTooLate)
+fn is_about_a_shortfall(reason: MatchReason) -> bool {
+    matches!(
+        reason,
+        MatchReason::Fees | MatchReason::Partial | MatchReason::ResemblesSkonto | MatchReason::SkontoTooLate
+    )
 }
 
-fn short_payments(movements: &[Movement], candidates: &[Candidate], verdicts: &[Verdict]) -> Vec<ShortPayment> {
-    let taken: HashSet<usize> = verdicts.iter().filter_map(Verdict::claim).flat_map(|(_, places)| places).collect();
+fn short_payments(
+    movements: &[UnassignedTransaction],
+    candidates: &[Candidate],
+    verdicts: &[MatchOutcome],
+) -> Vec<ShortPayment> {
+    let taken: HashSet<usize> =
+        verdicts.iter().filter_map(MatchOutcome::claim).flat_map(|(_, places)| places).collect();
     let mut free_by_amount = HashMap::<Money, Vec<usize>>::new();
     for (place, candidate) in candidates.iter().enumerate().filter(|(place, _)| !taken.contains(place)) {
-        free_by_amount.entry(candidate.document.payable()).or_default().push(place);
+        free_by_amount.entry(candidate.document.payable_amount()).or_default().push(place);
     }
 
     let mut found = Vec::new();
     for (place, (movement, verdict)) in movements.iter().zip(verdicts).enumerate() {
-        let Verdict::Fits { reasons, allocations, .. } = verdict else { continue };
-        let [Allocation { document, amount, .. }] = allocations[..] else { continue };
-        let is_short = movement.rest > Money::ZERO && reasons.iter().copied().any(is_about_a_shortfall);
+        let MatchOutcome::Matched { reasons, allocations, .. } = verdict else { continue };
+        let [ProposedAllocation { candidate_index: document, amount, .. }] = allocations[..] else { continue };
+        let is_short = movement.unassigned_amount > Money::ZERO && reasons.iter().copied().any(is_about_a_shortfall);
         if !is_short || (Payment { movement, candidates }).explains_shortfall() {
             continue;
         }
         let (sale, day) = (&candidates[document].document, movement.transaction.date);
-        let missing = sale.payable() - amount;
+        let missing = sale.payable_amount() - amount;
         let mut vouchers = free_by_amount.get(&missing).cloned().unwrap_or_default();
         vouchers.retain(|place| {
             let voucher = &candidates[*place].document;

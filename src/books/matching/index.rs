@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::numbers::{self, Mention};
-use super::{Candidate, Movement};
+use super::{Candidate, UnassignedTransaction};
 use crate::books::names::{Likeness, Name};
 use crate::books::{Money, text};
 
@@ -39,9 +39,9 @@ impl<'a> Index<'a> {
             for spelling in document.number.iter().flat_map(|number| numbers::spellings(number)) {
                 by_number.entry(spelling).or_default().push(place);
             }
-            iban.iter().for_each(|iban| by_iban.entry(text::squeezed(iban)).or_default().push(place));
+            iban.iter().for_each(|iban| by_iban.entry(text::folded_alphanumerics(iban)).or_default().push(place));
             document.party.name.iter().for_each(|name| by_name.entry(name).or_default().push(place));
-            by_amount.entry(document.payable()).or_default().push(place);
+            by_amount.entry(document.payable_amount()).or_default().push(place);
         }
         let parties: Vec<_> = by_name.into_iter().map(|(name, places)| (Name::of(name), places)).collect();
         let mut parties_by_stem = HashMap::<_, Vec<_>>::new();
@@ -54,10 +54,12 @@ impl<'a> Index<'a> {
         Self { candidates, by_number, by_iban, by_amount, parties, parties_by_stem }
     }
 
-    pub fn clues(&self, movement: &Movement) -> Clues {
+    pub fn clues(&self, movement: &UnassignedTransaction) -> Clues {
         let transaction = &movement.transaction;
         let purpose = transaction.purpose.as_deref().unwrap_or_default();
-        let fits = |place: &usize| self.candidates[*place].document.brings_money_in() == (movement.rest > Money::ZERO);
+        let fits = |place: &usize| {
+            self.candidates[*place].document.brings_money_in() == (movement.unassigned_amount > Money::ZERO)
+        };
         let fitting =
             |places: Option<&Vec<usize>>| places.into_iter().flatten().copied().filter(fits).collect::<Vec<_>>();
 
@@ -75,7 +77,8 @@ impl<'a> Index<'a> {
                 named.entry(place).and_modify(|known: &mut Mention| *known = mention.max(*known)).or_insert(mention);
             }
         });
-        let by_iban = fitting(transaction.iban.as_ref().and_then(|iban| self.by_iban.get(&text::squeezed(iban))));
+        let by_iban =
+            fitting(transaction.iban.as_ref().and_then(|iban| self.by_iban.get(&text::folded_alphanumerics(iban))));
         let (by_name, is_same_name) =
             self.of_party(transaction.name.as_deref().unwrap_or_default(), purpose, by_iban.is_empty());
         Clues {
@@ -85,7 +88,7 @@ impl<'a> Index<'a> {
             party_is_sure: is_same_name || !by_iban.is_empty(),
             offsets: by_name.iter().copied().filter(|place| !fits(place)).collect(),
             of_party: by_name.into_iter().filter(fits).chain(by_iban).collect(),
-            same_amount: fitting(self.by_amount.get(&movement.rest.abs())),
+            same_amount: fitting(self.by_amount.get(&movement.unassigned_amount.abs())),
         }
     }
 

@@ -3,8 +3,8 @@
 use super::amounts::Payment;
 use super::index::Clues;
 use super::numbers::Mention;
-use super::{Allocation, Confidence, Reason, Verdict};
-use crate::books::{Difference, DocumentKind, Money};
+use super::{Confidence, MatchOutcome, MatchReason, ProposedAllocation};
+use crate::books::{DocumentKind, Money, ShortfallReason};
 
 /// A card payment can be dated a little before its receipt.
 const DAYS_EARLY: i32 = 5;
@@ -17,24 +17,28 @@ pub struct Judge<'a> {
     pub taken: &'a [bool],
 }
 
-fn fits(confidence: Confidence, reasons: &[Reason], allocations: Vec<Allocation>) -> Verdict {
-    Verdict::Fits { confidence, reasons: reasons.to_vec(), allocations }
+fn fits(confidence: Confidence, reasons: &[MatchReason], allocations: Vec<ProposedAllocation>) -> MatchOutcome {
+    MatchOutcome::Matched { confidence, reasons: reasons.to_vec(), allocations }
 }
 
 /// The one way, or a choice that is not ours to make.
-fn only(mut ways: Vec<Vec<Allocation>>, confidence: Confidence, reasons: &[Reason]) -> Option<Verdict> {
+fn only(
+    mut ways: Vec<Vec<ProposedAllocation>>,
+    confidence: Confidence,
+    reasons: &[MatchReason],
+) -> Option<MatchOutcome> {
     if ways.len() > 1 {
-        let mut documents: Vec<usize> = ways.iter().flatten().map(|allocation| allocation.document).collect();
+        let mut documents: Vec<usize> = ways.iter().flatten().map(|allocation| allocation.candidate_index).collect();
         documents.sort_unstable();
         documents.dedup();
-        return Some(Verdict::Undecided { reason: Reason::EqualCandidates, documents });
+        return Some(MatchOutcome::Undecided { reason: MatchReason::EqualCandidates, documents });
     }
     ways.pop().map(|allocations| fits(confidence, reasons, allocations))
 }
 
 impl Judge<'_> {
-    fn party(&self) -> Reason {
-        if self.clues.by_iban { Reason::Iban } else { Reason::Name }
+    fn party(&self) -> MatchReason {
+        if self.clues.by_iban { MatchReason::Iban } else { MatchReason::Name }
     }
 
     fn age(&self, place: usize) -> i32 {
@@ -54,7 +58,7 @@ impl Judge<'_> {
         self.clues.named.iter().filter(|(place, mention)| keep(**place, **mention)).map(|(place, _)| *place).collect()
     }
 
-    pub fn by_number(&self) -> Option<Verdict> {
+    pub fn by_number(&self) -> Option<MatchOutcome> {
         let is_own = |place| self.clues.of_party.contains(&place);
         let own = self.named(|place, _| is_own(place));
         let plain =
@@ -72,7 +76,7 @@ impl Judge<'_> {
                 (*places == plain || digits_suffice) && places.iter().all(|place| self.age(*place) >= -DAYS_EARLY);
             let confidence = if is_sure { Confidence::High } else { Confidence::Medium };
             if let Some(allocations) = payment.in_full(places) {
-                return Some(fits(confidence, &[Reason::Number, party, Reason::Amount], allocations));
+                return Some(fits(confidence, &[MatchReason::Number, party, MatchReason::Amount], allocations));
             }
             if let Some(offset) = self.less_an_offset(places) {
                 return Some(offset);
@@ -81,101 +85,113 @@ impl Judge<'_> {
                 let is_agreed = places.iter().all(|place| payment.document(*place).skonto.is_some());
                 return Some(fits(
                     if is_agreed { confidence } else { Confidence::Medium },
-                    &[Reason::Number, party, Reason::Skonto],
+                    &[MatchReason::Number, party, MatchReason::Skonto],
                     allocations,
                 ));
             }
         }
-        only(payment.combinations(&own), Confidence::Medium, &[Reason::Number, party, Reason::Amount]).or_else(|| {
-            let mut others = self.free_of_party();
-            others.retain(|place| payment.in_full(&[*place]).is_some() && !payment.is_called_partial());
-            match (plain.is_empty(), others.is_empty()) {
-                (true, _) => None,
-                (false, true) => Some(self.with_a_difference(&plain, Confidence::Medium, &[Reason::Number, party])),
-                (false, false) => Some(Verdict::Undecided {
-                    reason: Reason::AmountOfAnother,
-                    documents: [plain.clone(), others].concat(),
-                }),
-            }
-        })
+        only(payment.combinations(&own), Confidence::Medium, &[MatchReason::Number, party, MatchReason::Amount])
+            .or_else(|| {
+                let mut others = self.free_of_party();
+                others.retain(|place| payment.in_full(&[*place]).is_some() && !payment.is_called_partial());
+                match (plain.is_empty(), others.is_empty()) {
+                    (true, _) => None,
+                    (false, true) => {
+                        Some(self.with_a_difference(&plain, Confidence::Medium, &[MatchReason::Number, party]))
+                    }
+                    (false, false) => Some(MatchOutcome::Undecided {
+                        reason: MatchReason::AmountFitsOtherDocument,
+                        documents: [plain.clone(), others].concat(),
+                    }),
+                }
+            })
     }
 
     /// Writing such a difference off would count the credit note twice.
-    fn less_an_offset(&self, places: &[usize]) -> Option<Verdict> {
+    fn less_an_offset(&self, places: &[usize]) -> Option<MatchOutcome> {
         let total =
-            |places: &[usize]| places.iter().map(|place| self.payment.document(*place).payable()).sum::<Money>();
+            |places: &[usize]| places.iter().map(|place| self.payment.document(*place).payable_amount()).sum::<Money>();
         let (short, all) = (total(places) - self.payment.amount(), Vec::from_iter(self.clues.offsets.iter().copied()));
         let offsets = all.chunks(1).chain([&all[..]]).find(|offsets| !offsets.is_empty() && total(offsets) == short)?;
-        Some(Verdict::Undecided { reason: Reason::Offset, documents: [places, offsets].concat() })
+        Some(MatchOutcome::Undecided { reason: MatchReason::Offset, documents: [places, offsets].concat() })
     }
 
     /// The payer is nobody with an open document: a spouse, a payment service, or somebody who mistyped.
-    fn of_a_stranger(&self, plain: &[usize]) -> Option<Verdict> {
-        let reasons = [Reason::Number, Reason::OtherName, Reason::Amount];
+    fn of_a_stranger(&self, plain: &[usize]) -> Option<MatchOutcome> {
+        let reasons = [MatchReason::Number, MatchReason::OtherName, MatchReason::Amount];
         let exact = self.payment.in_full(plain).map_or_else(|| self.payment.combinations(plain), |all| vec![all]);
         let named_in_any_way =
             || self.named(|_, _| true).iter().filter_map(|place| self.payment.in_full(&[*place])).collect();
         let with_skonto = || Vec::from_iter(self.payment.less_skonto(plain));
         only(exact, Confidence::Medium, &reasons)
-            .or_else(|| only(with_skonto(), Confidence::Medium, &[Reason::Number, Reason::OtherName, Reason::Skonto]))
+            .or_else(|| {
+                only(
+                    with_skonto(),
+                    Confidence::Medium,
+                    &[MatchReason::Number, MatchReason::OtherName, MatchReason::Skonto],
+                )
+            })
             .or_else(|| {
                 self.by_party().is_none().then(|| only(named_in_any_way(), Confidence::Low, &reasons)).flatten()
             })
             .or_else(|| (!plain.is_empty()).then(|| self.with_a_difference(plain, Confidence::Low, &reasons[..2])))
     }
 
-    fn with_a_difference(&self, places: &[usize], confidence: Confidence, reasons: &[Reason]) -> Verdict {
+    fn with_a_difference(&self, places: &[usize], confidence: Confidence, reasons: &[MatchReason]) -> MatchOutcome {
         let [place] = *places else {
-            return Verdict::Undecided { reason: Reason::DoesNotAddUp, documents: places.to_vec() };
+            return MatchOutcome::Undecided { reason: MatchReason::DoesNotAddUp, documents: places.to_vec() };
         };
-        let (amount, open) = (self.payment.amount(), self.payment.document(place).payable());
+        let (amount, open) = (self.payment.amount(), self.payment.document(place).payable_amount());
         let (confidence, reason, difference) = if amount > open {
-            (Confidence::Low, Reason::Overpaid, None)
+            (Confidence::Low, MatchReason::Overpaid, None)
         } else if self.payment.took_skonto_late(place) {
-            (confidence, Reason::SkontoTooLate, None)
+            (confidence, MatchReason::SkontoTooLate, None)
         } else if self.payment.resembles_skonto(place) {
-            (confidence, Reason::LikeSkonto, None)
+            (confidence, MatchReason::ResemblesSkonto, None)
         } else if self.payment.is_short_by_fees(place) {
             let may_be_deducted = |offset: &usize| {
                 let document = self.payment.document(*offset);
-                document.kind == DocumentKind::CreditNote && document.payable() <= open - amount
+                document.kind == DocumentKind::CreditNote && document.payable_amount() <= open - amount
             };
             let credits: Vec<usize> = self.clues.offsets.iter().copied().filter(may_be_deducted).collect();
             if !credits.is_empty() {
-                return Verdict::Undecided { reason: Reason::Offset, documents: [places, &credits].concat() };
+                return MatchOutcome::Undecided { reason: MatchReason::Offset, documents: [places, &credits].concat() };
             }
-            (confidence, Reason::Fees, Some(Difference::Fees))
+            (confidence, MatchReason::Fees, Some(ShortfallReason::Fees))
         } else {
-            (confidence, Reason::Partial, None)
+            (confidence, MatchReason::Partial, None)
         };
         fits(
             confidence,
             &[reasons, &[reason]].concat(),
-            vec![Allocation { document: place, amount: amount.min(open), difference }],
+            vec![ProposedAllocation { candidate_index: place, amount: amount.min(open), difference }],
         )
     }
 
-    pub fn by_party(&self) -> Option<Verdict> {
+    pub fn by_party(&self) -> Option<MatchOutcome> {
         let own = self.free_of_party();
         let (confidence, number) = match self.clues.cites_a_number {
-            true => (Confidence::Low, Reason::OtherNumber),
-            false => (Confidence::Medium, Reason::NoNumber),
+            true => (Confidence::Low, MatchReason::OtherNumber),
+            false => (Confidence::Medium, MatchReason::NoNumber),
         };
-        let singly =
-            |way: &dyn Fn(&[usize]) -> Option<Vec<Allocation>>| own.iter().filter_map(|place| way(&[*place])).collect();
-        only(singly(&|place| self.payment.in_full(place)), confidence, &[self.party(), Reason::Amount, number])
+        let singly = |way: &dyn Fn(&[usize]) -> Option<Vec<ProposedAllocation>>| {
+            own.iter().filter_map(|place| way(&[*place])).collect()
+        };
+        only(singly(&|place| self.payment.in_full(place)), confidence, &[self.party(), MatchReason::Amount, number])
             .or_else(|| {
                 only(
                     singly(&|place| self.payment.less_skonto(place)),
                     confidence,
-                    &[self.party(), Reason::Skonto, number],
+                    &[self.party(), MatchReason::Skonto, number],
                 )
             })
-            .or_else(|| only(self.payment.combinations(&own), Confidence::Low, &[self.party(), Reason::Amount, number]))
+            .or_else(|| {
+                only(self.payment.combinations(&own), Confidence::Low, &[self.party(), MatchReason::Amount, number])
+            })
     }
 
     /// A shop's name on the statement is often not the one on its receipt.
-    pub fn by_amount(&self) -> Option<Verdict> {
+    pub fn by_amount(&self) -> Option<MatchOutcome> {
         let is_near =
             |place: &&usize| !self.taken[**place] && (-DAYS_EARLY..=DAYS_LATE_FOR_A_GUESS).contains(&self.age(**place));
         let near = self
@@ -187,7 +203,7 @@ impl Judge<'_> {
         only(
             near.filter_map(|place| self.payment.in_full(&[*place])).collect(),
             Confidence::Low,
-            &[Reason::Amount, Reason::OtherName, Reason::NoNumber],
+            &[MatchReason::Amount, MatchReason::OtherName, MatchReason::NoNumber],
         )
     }
 }

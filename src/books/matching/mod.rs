@@ -15,12 +15,12 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{Difference, Document, Money, Transaction};
+use super::{Document, Money, ShortfallReason, Transaction};
 use amounts::Payment;
-pub use fee_vouchers::{net_fee_vouchers, possible_fee_vouchers};
+pub use fee_vouchers::{add_fee_vouchers, possible_fee_vouchers};
 use index::Index;
 use judge::Judge;
-pub use undocumented::{Nature, Owner};
+pub use undocumented::{OwnCompany, TransactionCategory};
 
 pub struct Candidate {
     pub document: Document,
@@ -28,10 +28,10 @@ pub struct Candidate {
     pub iban: Option<String>,
 }
 
-pub struct Movement {
+pub struct UnassignedTransaction {
     pub transaction: Transaction,
     /// What is not assigned yet, with its sign.
-    pub rest: Money,
+    pub unassigned_amount: Money,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -43,7 +43,7 @@ pub enum Confidence {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reason {
+pub enum MatchReason {
     Number,
     NoNumber,
     OtherNumber,
@@ -53,42 +53,42 @@ pub enum Reason {
     Amount,
     Skonto,
     SkontoTooLate,
-    LikeSkonto,
+    ResemblesSkonto,
     Fees,
     FeeVoucher,
     Partial,
     Overpaid,
     EqualCandidates,
     DoesNotAddUp,
-    AmountOfAnother,
+    AmountFitsOtherDocument,
     Offset,
-    Contested,
-    Taken,
+    FitsSeveralTransactions,
+    AlreadyMatched,
 }
 
 #[derive(Debug, Clone)]
-pub struct Allocation {
+pub struct ProposedAllocation {
     /// A place in the list of candidates.
-    pub document: usize,
+    pub candidate_index: usize,
     pub amount: Money,
-    pub difference: Option<Difference>,
+    pub difference: Option<ShortfallReason>,
 }
 
 #[derive(Debug, Clone)]
-pub enum Verdict {
-    Fits { confidence: Confidence, reasons: Vec<Reason>, allocations: Vec<Allocation> },
-    Undecided { reason: Reason, documents: Vec<usize> },
-    Undocumented(Nature),
+pub enum MatchOutcome {
+    Matched { confidence: Confidence, reasons: Vec<MatchReason>, allocations: Vec<ProposedAllocation> },
+    Undecided { reason: MatchReason, candidate_indexes: Vec<usize> },
+    Undocumented(TransactionCategory),
 }
 
-impl Verdict {
+impl MatchOutcome {
     pub fn needs_a_new_fee_voucher(&self) -> bool {
-        matches!(self, Self::Fits { reasons, .. } if reasons.contains(&Reason::Fees))
+        matches!(self, Self::Matched { reasons, .. } if reasons.contains(&MatchReason::Fees))
     }
 
     fn claim(&self) -> Option<(Confidence, Vec<usize>)> {
-        let Self::Fits { confidence, allocations, .. } = self else { return None };
-        Some((*confidence, allocations.iter().map(|allocation| allocation.document).collect()))
+        let Self::Matched { confidence, allocations, .. } = self else { return None };
+        Some((*confidence, allocations.iter().map(|allocation| allocation.candidate_index).collect()))
     }
 }
 
@@ -100,14 +100,20 @@ enum Round {
 }
 
 /// One verdict for each movement. No document is allocated twice.
-pub fn reconcile(movements: &[Movement], candidates: &[Candidate], owner: &Owner) -> Vec<Verdict> {
+pub fn reconcile(
+    movements: &[UnassignedTransaction],
+    candidates: &[Candidate],
+    owner: &OwnCompany,
+) -> Vec<MatchOutcome> {
     let index = Index::of(candidates);
     let clues: Vec<_> = movements.iter().map(|movement| index.clues(movement)).collect();
     let natures: Vec<_> = movements.iter().map(|movement| owner.nature_of(&movement.transaction)).collect();
-    let own_transfer = |movement: &Movement| {
-        owner.is_other_side_of(&movement.transaction).then_some(Verdict::Undocumented(Nature::OwnTransfer))
+    let own_transfer = |movement: &UnassignedTransaction| {
+        owner
+            .is_other_side_of(&movement.transaction)
+            .then_some(MatchOutcome::Undocumented(TransactionCategory::OwnTransfer))
     };
-    let mut verdicts: Vec<Option<Verdict>> = movements.iter().map(own_transfer).collect();
+    let mut verdicts: Vec<Option<MatchOutcome>> = movements.iter().map(own_transfer).collect();
     let mut taken = vec![false; candidates.len()];
 
     for round in [Round::Number, Round::Party, Round::Amount] {
@@ -120,9 +126,12 @@ pub fn reconcile(movements: &[Movement], candidates: &[Candidate], owner: &Owner
             let verdict = match round {
                 Round::Number => judge.by_number(),
                 Round::Party => judge.by_party(),
-                Round::Amount => judge
-                    .by_amount()
-                    .filter(|_| matches!(natures[place], Nature::Expense | Nature::Income | Nature::Surplus)),
+                Round::Amount => judge.by_amount().filter(|_| {
+                    matches!(
+                        natures[place],
+                        TransactionCategory::Expense | TransactionCategory::Income | TransactionCategory::Surplus
+                    )
+                }),
             };
             Some((place, verdict?))
         };
@@ -140,13 +149,13 @@ pub fn reconcile(movements: &[Movement], candidates: &[Candidate], owner: &Owner
         for (place, verdict) in proposals {
             verdicts[place] = Some(match verdict.claim() {
                 Some((_, documents)) if documents.iter().any(|document| taken[*document]) => {
-                    Verdict::Undecided { reason: Reason::Taken, documents }
+                    MatchOutcome::Undecided { reason: MatchReason::AlreadyMatched, documents }
                 }
                 Some((confidence, documents))
                     if round != Round::Number
                         && documents.iter().any(|document| claimants[&(confidence, *document)] > 1) =>
                 {
-                    Verdict::Undecided { reason: Reason::Contested, documents }
+                    MatchOutcome::Undecided { reason: MatchReason::FitsSeveralTransactions, documents }
                 }
                 Some((_, documents)) => {
                     documents.into_iter().for_each(|document| taken[document] = true);
@@ -157,9 +166,9 @@ pub fn reconcile(movements: &[Movement], candidates: &[Candidate], owner: &Owner
         }
     }
     let undocumented = |place: usize| {
-        let is_remainder = movements[place].rest != movements[place].transaction.amount;
-        let is_surplus = is_remainder || (natures[place] == Nature::Income && clues[place].cites_a_number);
-        Verdict::Undocumented(if is_surplus { Nature::Surplus } else { natures[place] })
+        let is_remainder = movements[place].unassigned_amount != movements[place].transaction.amount;
+        let is_surplus = is_remainder || (natures[place] == TransactionCategory::Income && clues[place].cites_a_number);
+        MatchOutcome::Undocumented(if is_surplus { TransactionCategory::Surplus } else { natures[place] })
     };
     verdicts.into_iter().enumerate().map(|(place, verdict)| verdict.unwrap_or_else(|| undocumented(place))).collect()
 }

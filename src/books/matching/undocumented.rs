@@ -9,7 +9,7 @@ const LARGEST_FEE_CENTS: i64 = 50_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Nature {
+pub enum TransactionCategory {
     OwnTransfer,
     Tax,
     Wages,
@@ -20,7 +20,7 @@ pub enum Nature {
     Income,
 }
 
-impl Nature {
+impl TransactionCategory {
     /// All others usually belong in the books.
     pub fn can_be_private(self) -> bool {
         matches!(self, Self::Expense | Self::Income)
@@ -28,18 +28,18 @@ impl Nature {
 }
 
 /// The company's side of a transfer.
-pub struct Owner {
+pub struct OwnCompany {
     pub name: String,
     pub ibans: Vec<String>,
 }
 
-impl Owner {
+impl OwnCompany {
     pub fn is_other_side_of(&self, transaction: &Transaction) -> bool {
-        let iban = transaction.iban.as_deref().map(text::squeezed);
-        self.ibans.iter().any(|own| Some(text::squeezed(own)) == iban)
+        let iban = transaction.iban.as_deref().map(text::folded_alphanumerics);
+        self.ibans.iter().any(|own| Some(text::folded_alphanumerics(own)) == iban)
     }
 
-    pub fn nature_of(&self, transaction: &Transaction) -> Nature {
+    pub fn nature_of(&self, transaction: &Transaction) -> TransactionCategory {
         let name = text::folded(transaction.name.as_deref().unwrap_or_default());
         let all = format!("{name} {}", text::folded(transaction.purpose.as_deref().unwrap_or_default()));
         let words: Vec<&str> = all.split(|c: char| !c.is_alphabetic()).collect();
@@ -54,23 +54,23 @@ impl Owner {
             || are_same(Some(&self.name), transaction.name.as_deref())
             || says("umbuchung uebertrag geldtransit")
         {
-            Nature::OwnTransfer
+            TransactionCategory::OwnTransfer
         } else if begins(
             "finanzamt finanzkasse bundeskasse gewerbesteuer lohnsteuer einkommensteuer koerperschaftsteuer umsatzsteuervor",
         ) {
-            Nature::Tax
+            TransactionCategory::Tax
         } else if !is_outgoing {
-            Nature::Income
+            TransactionCategory::Income
         } else if says("lohn loehne lohnzahlung lohnabrechnung")
             || begins("gehalt gehaelter sozialvers krankenkasse knappschaft minijob")
         {
-            Nature::Wages
+            TransactionCategory::Wages
         } else if is_fee && transaction.amount.abs() <= Money::cents(LARGEST_FEE_CENTS) {
-            Nature::Fees
+            TransactionCategory::Fees
         } else if begins("doppelzahlung ueberzahlung rueckueberweisung") {
-            Nature::Surplus
+            TransactionCategory::Surplus
         } else {
-            Nature::Expense
+            TransactionCategory::Expense
         }
     }
 }

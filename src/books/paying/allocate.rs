@@ -1,13 +1,13 @@
 //! Spreading one payment over documents: how much each gets, how that settles it, and in which order.
 
-use super::{MAX_WRITE_OFF_PERCENT, Unpayable, check_payable, claim_total};
-use crate::books::{Difference, Document, DocumentType, Money, Status};
+use super::{MAX_WRITE_OFF_PERCENT, UnpayableReason, check_payable, claim_total};
+use crate::books::{Document, DocumentType, Money, ShortfallReason, Status};
 
 pub struct PaymentRequest {
     pub document: Document,
     /// The money that really moved for this document. By default it is as much as is open and left.
     pub amount: Option<Money>,
-    pub difference: Option<Difference>,
+    pub difference: Option<ShortfallReason>,
     pub earlier_fee: Option<EarlierFee>,
 }
 
@@ -19,7 +19,7 @@ pub struct EarlierFee {
 
 /// The bank transaction that pays. An offline account or cash register has none.
 #[derive(Debug, Clone, Copy)]
-pub struct Funds {
+pub struct TransactionFunds {
     /// Positive for money received.
     pub amount: Money,
     /// What is not assigned yet, without a sign.
@@ -27,17 +27,17 @@ pub struct Funds {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Settlement {
+pub enum SettlementKind {
     /// Pays the document's whole total and uses up the transaction.
     Full,
     /// Is only a part of the document's total or of the transaction.
     Partial,
     /// Pays less than is open, and writes the rest off.
-    Short(Difference),
+    Short(ShortfallReason),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Role {
+pub enum BookingRole {
     /// The requested document, whose money flows the way that the payment does.
     Paid,
     /// The requested document is an expense that the payer kept back from money received.
@@ -48,25 +48,25 @@ pub enum Role {
 
 /// One booking.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Share {
+pub struct PlannedBooking {
     /// A place in the list of requests.
-    pub request: usize,
-    pub role: Role,
+    pub request_index: usize,
+    pub role: BookingRole,
     /// Positive.
     pub amount: Money,
-    pub settlement: Settlement,
+    pub settlement: SettlementKind,
 }
 
-pub struct Allocation {
+pub struct PaymentAllocation {
     /// In the order in which they must be booked.
-    pub shares: Vec<Share>,
+    pub bookings: Vec<PlannedBooking>,
     /// What stays unassigned of the transaction.
     pub left: Money,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Problem {
-    Unpayable(Unpayable),
+pub enum AllocationProblem {
+    Unpayable(UnpayableReason),
     NamedTwice,
     WrongDirection,
     UsedUp,
@@ -101,7 +101,7 @@ pub enum Problem {
 impl PaymentRequest {
     /// A fee that is withheld from money received lowers no sale. It is an expense with a voucher of its own.
     pub fn has_withheld_fee(&self) -> bool {
-        self.difference == Some(Difference::Fees) && self.document.brings_money_in()
+        self.difference == Some(ShortfallReason::Fees) && self.document.brings_money_in()
     }
 
     /// The earlier fee, if the transaction's unassigned part has grown by it already.
@@ -114,130 +114,143 @@ impl PaymentRequest {
 }
 
 /// A problem comes with the place of its request.
-pub fn allocate(funds: Option<Funds>, requests: &[PaymentRequest]) -> Result<Allocation, (usize, Problem)> {
+pub fn allocate(
+    funds: Option<TransactionFunds>,
+    requests: &[PaymentRequest],
+) -> Result<PaymentAllocation, (usize, AllocationProblem)> {
     let mut roles = Vec::new();
     for place in 0..requests.len() {
         roles.push((place, role_of(funds, requests, place).map_err(|problem| (place, problem))?));
     }
     // Netted expenses go first, since they add to what the other documents can get.
-    roles.sort_by_key(|(_, role)| *role != Role::Netted);
-    let nets_expenses = roles.first().is_some_and(|(_, role)| *role == Role::Netted);
+    roles.sort_by_key(|(_, role)| *role != BookingRole::Netted);
+    let nets_expenses = roles.first().is_some_and(|(_, role)| *role == BookingRole::Netted);
 
     let mut allocator = Allocator { funds, nets_expenses, shares: Vec::new() };
     for (place, role) in roles {
         let request = &requests[place];
-        let added = if role == Role::Netted { allocator.net(place, request) } else { allocator.pay(place, request) };
+        let added =
+            if role == BookingRole::Netted { allocator.net(place, request) } else { allocator.pay(place, request) };
         added.map_err(|problem| (place, problem))?;
     }
     let Allocator { funds, mut shares, .. } = allocator;
     let left = funds.map_or(Money::ZERO, |funds| funds.left);
     check_netted(&shares, left)?;
     shares.sort_by_key(|share| booking_rank(share, funds.is_some()));
-    Ok(Allocation { shares, left })
+    Ok(PaymentAllocation { bookings: shares, left })
 }
 
 /// Netting pays a voucher with money that never moved, which is right only if the payout lacks it. A payout may be
 /// assigned in several calls, so a rest is allowed where the vouchers are of the size of a fee.
-fn check_netted(shares: &[Share], left: Money) -> Result<(), (usize, Problem)> {
+fn check_netted(shares: &[PlannedBooking], left: Money) -> Result<(), (usize, AllocationProblem)> {
     let total = |role| shares.iter().filter(|share| share.role == role).map(|share| share.amount).sum::<Money>();
-    let Some(first) = shares.iter().find(|share| share.role == Role::Netted) else { return Ok(()) };
-    let (netted, paid) = (total(Role::Netted), total(Role::Paid));
+    let Some(first) = shares.iter().find(|share| share.role == BookingRole::Netted) else { return Ok(()) };
+    let (netted, paid) = (total(BookingRole::Netted), total(BookingRole::Paid));
     if left == netted || (!left.is_zero() && netted > paid.percent(MAX_WRITE_OFF_PERCENT.into())) {
-        return Err((first.request, Problem::NetsTooMuch { left }));
+        return Err((first.request_index, AllocationProblem::NetsTooMuch { left }));
     }
     Ok(())
 }
 
-fn role_of(funds: Option<Funds>, requests: &[PaymentRequest], place: usize) -> Result<Role, Problem> {
+fn role_of(
+    funds: Option<TransactionFunds>,
+    requests: &[PaymentRequest],
+    place: usize,
+) -> Result<BookingRole, AllocationProblem> {
     let document = &requests[place].document;
     let earlier_fees = requests.iter().filter_map(|request| request.earlier_fee.as_ref()).map(|fee| &fee.voucher);
     let mut others = requests[..place].iter().map(|request| &request.document).chain(earlier_fees);
     if others.any(|other| other.key() == document.key()) {
-        return Err(Problem::NamedTwice);
+        return Err(AllocationProblem::NamedTwice);
     }
-    check_payable(document).map_err(Problem::Unpayable)?;
-    let Some(is_received) = funds.map(|funds| funds.amount > Money::ZERO) else { return Ok(Role::Paid) };
+    check_payable(document).map_err(AllocationProblem::Unpayable)?;
+    let Some(is_received) = funds.map(|funds| funds.amount > Money::ZERO) else { return Ok(BookingRole::Paid) };
     let has_income = requests.iter().any(|request| request.document.brings_money_in());
     if is_received == document.brings_money_in() {
-        Ok(Role::Paid)
+        Ok(BookingRole::Paid)
     } else if is_received && has_income && document.r#type == DocumentType::Expense {
-        Ok(Role::Netted)
+        Ok(BookingRole::Netted)
     } else {
-        Err(Problem::WrongDirection)
+        Err(AllocationProblem::WrongDirection)
     }
 }
 
 /// sevDesk's help assigns fees to a payout first. A write-off comes next because sevDesk is the most likely to
 /// refuse it. Without a transaction the fee goes last, so that a cash register never falls below zero.
-fn booking_rank(share: &Share, has_transaction: bool) -> u8 {
+fn booking_rank(share: &PlannedBooking, has_transaction: bool) -> u8 {
     match (share.role, share.settlement) {
-        (Role::Netted | Role::Fee, _) if has_transaction => 0,
-        (Role::Paid, Settlement::Short(_)) => 1,
-        (Role::Paid, _) => 2,
-        (Role::Netted | Role::Fee, _) => 3,
+        (BookingRole::Netted | BookingRole::Fee, _) if has_transaction => 0,
+        (BookingRole::Paid, SettlementKind::Short(_)) => 1,
+        (BookingRole::Paid, _) => 2,
+        (BookingRole::Netted | BookingRole::Fee, _) => 3,
     }
 }
 
 struct Allocator {
     /// With what the shares so far have left.
-    funds: Option<Funds>,
+    funds: Option<TransactionFunds>,
     nets_expenses: bool,
-    shares: Vec<Share>,
+    shares: Vec<PlannedBooking>,
 }
 
 impl Allocator {
-    fn net(&mut self, place: usize, request: &PaymentRequest) -> Result<(), Problem> {
+    fn net(&mut self, place: usize, request: &PaymentRequest) -> Result<(), AllocationProblem> {
         if request.difference.is_some() {
-            return Err(Problem::DifferenceOnNetted);
+            return Err(AllocationProblem::DifferenceOnNetted);
         }
-        let open = request.document.payable();
+        let open = request.document.payable_amount();
         let amount = within_open(request.amount.unwrap_or(open), open)?;
         self.take(-amount);
-        self.shares.push(Share { request: place, role: Role::Netted, amount, settlement: Settlement::Partial });
+        self.shares.push(PlannedBooking {
+            request_index: place,
+            role: BookingRole::Netted,
+            amount,
+            settlement: SettlementKind::Partial,
+        });
         Ok(())
     }
 
-    fn pay(&mut self, place: usize, request: &PaymentRequest) -> Result<(), Problem> {
+    fn pay(&mut self, place: usize, request: &PaymentRequest) -> Result<(), AllocationProblem> {
         let document = &request.document;
         self.take(request.assigned_fee());
         let moved = money_moved(request, self.funds.map(|funds| funds.left))?;
-        let missing = document.payable() - moved;
+        let missing = document.payable_amount() - moved;
         let is_whole_transaction =
             !self.nets_expenses && self.funds.is_none_or(|funds| funds.amount.abs() == moved && funds.left == moved);
         self.take(moved);
 
         let (amount, settlement) = match request.difference {
             None if self.nets_expenses && request.amount.is_none() && !missing.is_zero() => {
-                return Err(Problem::PayoutFallsShort { missing });
+                return Err(AllocationProblem::PayoutFallsShort { missing });
             }
             None => (moved, full_or_partial(document, moved, is_whole_transaction)),
-            Some(_) if missing.is_zero() => return Err(Problem::NothingMissing),
+            Some(_) if missing.is_zero() => return Err(AllocationProblem::NothingMissing),
             Some(_) if missing > claim_total(document).percent(MAX_WRITE_OFF_PERCENT.into()) => {
-                return Err(Problem::TooMuchMissing { missing });
+                return Err(AllocationProblem::TooMuchMissing { missing });
             }
             Some(_) if request.has_withheld_fee() => {
                 self.add_fee(place, request, missing)?;
-                (document.payable(), full_or_partial(document, document.payable(), self.funds.is_none()))
+                (document.payable_amount(), full_or_partial(document, document.payable_amount(), self.funds.is_none()))
             }
-            Some(difference) => (moved, Settlement::Short(difference)),
+            Some(difference) => (moved, SettlementKind::Short(difference)),
         };
-        self.shares.push(Share { request: place, role: Role::Paid, amount, settlement });
+        self.shares.push(PlannedBooking { request_index: place, role: BookingRole::Paid, amount, settlement });
         Ok(())
     }
 
     /// A fee that an earlier attempt has paid gets no share again.
-    fn add_fee(&mut self, place: usize, request: &PaymentRequest, fee: Money) -> Result<(), Problem> {
+    fn add_fee(&mut self, place: usize, request: &PaymentRequest, fee: Money) -> Result<(), AllocationProblem> {
         if let Some(EarlierFee { voucher, is_assigned_to_transaction }) = &request.earlier_fee {
             let is_paid = voucher.status == Status::Paid && (self.funds.is_none() || *is_assigned_to_transaction);
-            if voucher.sums.gross != fee || !(is_paid || voucher.payable() == fee) {
-                return Err(Problem::EarlierFeeDiffers { fee });
+            if voucher.sums.gross != fee || !(is_paid || voucher.payable_amount() == fee) {
+                return Err(AllocationProblem::EarlierFeeDiffers { fee });
             }
             if is_paid {
                 return Ok(());
             }
         }
-        let settlement = if self.funds.is_some() { Settlement::Partial } else { Settlement::Full };
-        self.shares.push(Share { request: place, role: Role::Fee, amount: fee, settlement });
+        let settlement = if self.funds.is_some() { SettlementKind::Partial } else { SettlementKind::Full };
+        self.shares.push(PlannedBooking { request_index: place, role: BookingRole::Fee, amount: fee, settlement });
         Ok(())
     }
 
@@ -248,32 +261,36 @@ impl Allocator {
     }
 }
 
-fn full_or_partial(document: &Document, amount: Money, is_whole_transaction: bool) -> Settlement {
-    if is_whole_transaction && amount == document.sums.gross.abs() { Settlement::Full } else { Settlement::Partial }
+fn full_or_partial(document: &Document, amount: Money, is_whole_transaction: bool) -> SettlementKind {
+    if is_whole_transaction && amount == document.sums.gross.abs() {
+        SettlementKind::Full
+    } else {
+        SettlementKind::Partial
+    }
 }
 
-fn money_moved(request: &PaymentRequest, left: Option<Money>) -> Result<Money, Problem> {
-    let (document, open) = (&request.document, request.document.payable());
+fn money_moved(request: &PaymentRequest, left: Option<Money>) -> Result<Money, AllocationProblem> {
+    let (document, open) = (&request.document, request.document.payable_amount());
     if left.is_some_and(|left| left <= Money::ZERO) {
-        return Err(Problem::UsedUp);
+        return Err(AllocationProblem::UsedUp);
     }
     let default = match (left, request.difference, document.skonto) {
         (Some(left), ..) => left.min(open),
-        (None, Some(Difference::Skonto), Some(skonto)) => open - claim_total(document).percent(skonto.percent),
+        (None, Some(ShortfallReason::Skonto), Some(skonto)) => open - claim_total(document).percent(skonto.percent),
         (None, ..) => open,
     };
     let amount = within_open(request.amount.unwrap_or(default), open)?;
     match left {
-        Some(left) if amount > left => Err(Problem::MoreThanLeft { amount, left }),
+        Some(left) if amount > left => Err(AllocationProblem::MoreThanLeft { amount, left }),
         _ => Ok(amount),
     }
 }
 
-fn within_open(amount: Money, open: Money) -> Result<Money, Problem> {
+fn within_open(amount: Money, open: Money) -> Result<Money, AllocationProblem> {
     if amount <= Money::ZERO {
-        Err(Problem::NotPositive)
+        Err(AllocationProblem::NotPositive)
     } else if amount > open {
-        Err(Problem::MoreThanOpen { amount })
+        Err(AllocationProblem::MoreThanOpen { amount })
     } else {
         Ok(amount)
     }

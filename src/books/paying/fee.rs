@@ -3,8 +3,8 @@
 use rust_decimal::Decimal;
 
 use crate::books::{
-    BookingAccount, Contents, Day, Document, DocumentKind, DocumentType, Money, Party, Period, Position, PostedAccount,
-    Sums, TaxRule, text,
+    BookingAccount, Day, Document, DocumentKind, DocumentType, FullDocument, Money, Party, Period, Position,
+    PostedAccount, Sums, TaxRule, text,
 };
 
 /// The account for bank charges, "Nebenkosten des Geldverkehrs".
@@ -24,7 +24,7 @@ pub struct FeeAccount {
 
 /// The account for bank charges, with the first rule without VAT that both it and the company allow. Payment
 /// services are exempt (§4 Nr. 8d UStG).
-pub fn account(accounts: &[BookingAccount], small_business: bool) -> Option<FeeAccount> {
+pub fn find_account(accounts: &[BookingAccount], small_business: bool) -> Option<FeeAccount> {
     // SKR04 has a 4970 too, which is for revenue and so fails the check below.
     let numbers = [BANK_CHARGES_SKR03, BANK_CHARGES_SKR04].map(|number| Some(number.to_string()));
     accounts.iter().filter(|account| numbers.contains(&account.number)).find_map(|account| {
@@ -33,7 +33,7 @@ pub fn account(accounts: &[BookingAccount], small_business: bool) -> Option<FeeA
                 && account.check(DocumentType::Expense, *rule, Decimal::ZERO).is_ok()
         };
         let tax_rule = [TaxRule::INPUT_VAT, TaxRule::NO_INPUT_VAT].into_iter().find(is_allowed)?;
-        Some(FeeAccount { account: account.posted(), tax_rule })
+        Some(FeeAccount { account: account.to_posted_account(), tax_rule })
     })
 }
 
@@ -70,12 +70,12 @@ pub fn search_period(paid: &Document, paid_on: Day) -> Period {
 pub fn could_be_entered_for(voucher: &Document, fee: Money, paid_on: Day) -> bool {
     voucher.r#type == DocumentType::Expense
         && !voucher.brings_money_in()
-        && voucher.payable() == fee
+        && voucher.payable_amount() == fee
         && voucher.day.is_some_and(|day| day.days_since(paid_on).abs() <= MAX_DAYS_FROM_PAYMENT)
         && !is_made_for_any_document(voucher)
 }
 
-pub fn voucher_for(paid: &Document, fee: Money, paid_on: Day, booked: &FeeAccount) -> Contents {
+pub fn voucher_for(paid: &Document, fee: Money, paid_on: Day, booked: &FeeAccount) -> FullDocument {
     let sums = Sums::of(fee, Decimal::ZERO, false);
     let document = Document {
         number: Some(number_for(paid)),
@@ -92,7 +92,7 @@ pub fn voucher_for(paid: &Document, fee: Money, paid_on: Day, booked: &FeeAccoun
         account: Some(booked.account.clone()),
         ..Position::default()
     };
-    Contents { document, positions: vec![position], discounts: Vec::new(), units: Vec::new() }
+    FullDocument { document, positions: vec![position], discounts: Vec::new(), units: Vec::new() }
 }
 
 #[cfg(test)]
@@ -126,14 +126,14 @@ mod tests {
             (vec![guidance(4285, "4970", &[9, 12])], false, Some((4285, 9))),
             (vec![guidance(4266, "6815", &[9])], false, None),
         ] {
-            let found = account(&accounts, small_business).map(|found| (found.account.id.0, found.tax_rule.0));
+            let found = find_account(&accounts, small_business).map(|found| (found.account.id.0, found.tax_rule.0));
             assert_eq!(found, expected, "{accounts:?}");
         }
     }
 
     #[test]
     fn a_fee_voucher_belongs_to_one_document() {
-        let booked = account(&[guidance(4285, "6855", &[9])], false).expect("an account");
+        let booked = find_account(&[guidance(4285, "6855", &[9])], false).expect("an account");
         let made = voucher_for(&invoice(7, "1190"), euros("40"), day("2026-06-05"), &booked).document;
         assert_eq!((made.sums.net, made.sums.tax), (euros("40"), Money::ZERO));
         assert!(is_made_for(&made, &invoice(7, "1190")));

@@ -6,11 +6,14 @@ mod payable;
 mod shortfall;
 pub mod transaction;
 
-pub use allocate::{EarlierFee, Funds, PaymentRequest, Problem, Role, Settlement, Share, allocate};
-pub use payable::{Unpayable, check_payable};
+pub use allocate::{
+    AllocationProblem, BookingRole, EarlierFee, PaymentRequest, PlannedBooking, SettlementKind, TransactionFunds,
+    allocate,
+};
+pub use payable::{UnpayableReason, check_payable};
 pub use shortfall::{
-    MAX_WRITE_OFF_PERCENT, USUAL_SKONTO_PERCENTS, WriteOff, claim_total, grants_skonto, is_agreed_skonto, is_skonto,
-    unrefunded, write_off_in_reports,
+    MAX_WRITE_OFF_PERCENT, USUAL_SKONTO_PERCENTS, WriteOffTreatment, claim_total, grants_skonto, is_agreed_skonto,
+    is_skonto, unrefunded_total, write_off_in_reports,
 };
 
 /// Records for the tables of cases.

@@ -1,10 +1,10 @@
 //! Which documents take a payment.
 
-use crate::books::doubt::Doubt;
+use crate::books::doubt::OpenAmountDoubt;
 use crate::books::{Document, DocumentKind, DocumentType, Money, Status};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unpayable {
+pub enum UnpayableReason {
     /// A payment on a reminder leaves its invoice open.
     Reminder,
     Template,
@@ -13,17 +13,17 @@ pub enum Unpayable {
     NothingOpen,
     /// It is not known which currency a payment settles.
     ForeignCurrency,
-    Uncertain(Doubt),
+    Uncertain(OpenAmountDoubt),
 }
 
-pub fn check_payable(document: &Document) -> Result<(), Unpayable> {
+pub fn check_payable(document: &Document) -> Result<(), UnpayableReason> {
     match (document.r#type, document.status) {
-        (DocumentType::Reminder, _) => Err(Unpayable::Reminder),
-        (DocumentType::Template, _) => Err(Unpayable::Template),
-        (_, Status::Draft) if document.kind != DocumentKind::Voucher => Err(Unpayable::Draft),
-        _ if document.payable() <= Money::ZERO => Err(Unpayable::NothingOpen),
-        _ if document.foreign.is_some() => Err(Unpayable::ForeignCurrency),
-        _ => document.doubt.map_or(Ok(()), |doubt| Err(Unpayable::Uncertain(doubt))),
+        (DocumentType::Reminder, _) => Err(UnpayableReason::Reminder),
+        (DocumentType::Template, _) => Err(UnpayableReason::Template),
+        (_, Status::Draft) if document.kind != DocumentKind::Voucher => Err(UnpayableReason::Draft),
+        _ if document.payable_amount() <= Money::ZERO => Err(UnpayableReason::NothingOpen),
+        _ if document.foreign.is_some() => Err(UnpayableReason::ForeignCurrency),
+        _ => document.doubt.map_or(Ok(()), |doubt| Err(UnpayableReason::Uncertain(doubt))),
     }
 }
 
@@ -31,12 +31,12 @@ pub fn check_payable(document: &Document) -> Result<(), Unpayable> {
 mod tests {
     use super::*;
     use crate::books::paying::samples::{document, expense, invoice};
-    use crate::books::{Foreign, Sums};
+    use crate::books::{ForeignSums, Sums};
 
     #[test]
     fn only_a_certain_open_amount_in_euros_can_be_paid() {
-        use Unpayable::*;
-        let dollars = Some(Foreign { currency: "USD".to_owned(), sums: Sums::default() });
+        use UnpayableReason::*;
+        let dollars = Some(ForeignSums { currency: "USD".to_owned(), sums: Sums::default() });
         for (document, expected) in [
             (invoice(1, "119"), Ok(())),
             (expense(1, "-119"), Ok(())),
@@ -47,7 +47,10 @@ mod tests {
             (document(1, DocumentType::Reminder, "0"), Err(Reminder)),
             (document(1, DocumentType::Template, "119"), Err(Template)),
             (Document { foreign: dollars, ..invoice(1, "119") }, Err(ForeignCurrency)),
-            (Document { doubt: Some(Doubt::Advances), ..invoice(1, "119") }, Err(Uncertain(Doubt::Advances))),
+            (
+                Document { doubt: Some(OpenAmountDoubt::Advances), ..invoice(1, "119") },
+                Err(Uncertain(OpenAmountDoubt::Advances)),
+            ),
         ] {
             assert_eq!(check_payable(&document), expected, "{document:?}");
         }

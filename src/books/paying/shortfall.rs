@@ -10,7 +10,7 @@ pub const USUAL_SKONTO_PERCENTS: [u8; 2] = [2, 3];
 
 /// What the reports make of a rest that was written off. They go by its size, as sevDesk does not record the reason.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum WriteOff {
+pub enum WriteOffTreatment {
     Skonto,
     /// It lowers neither base nor tax, and makes the report incomplete.
     UnexplainedOnSale,
@@ -53,17 +53,17 @@ pub fn is_agreed_skonto(document: &Document, shortfall: Money, paid_on: Day) -> 
 }
 
 /// What finished credit notes still owe the customer, who may have deducted it from a payment.
-pub fn unrefunded(credit_notes: &[Document]) -> Money {
-    credit_notes.iter().map(Document::open).sum()
+pub fn unrefunded_total(credit_notes: &[Document]) -> Money {
+    credit_notes.iter().map(Document::open_amount).sum()
 }
 
-pub fn write_off_in_reports(document: &Document, shortfall: Money) -> WriteOff {
+pub fn write_off_in_reports(document: &Document, shortfall: Money) -> WriteOffTreatment {
     if is_skonto(document, claim_total(document), shortfall) {
-        WriteOff::Skonto
+        WriteOffTreatment::Skonto
     } else if matches!(document.r#type, DocumentType::Expense | DocumentType::Commission) {
-        WriteOff::UnexplainedOnPurchase
+        WriteOffTreatment::UnexplainedOnPurchase
     } else {
-        WriteOff::UnexplainedOnSale
+        WriteOffTreatment::UnexplainedOnSale
     }
 }
 
@@ -74,7 +74,7 @@ mod tests {
 
     #[test]
     fn only_the_agreed_or_a_usual_percentage_is_skonto() {
-        use WriteOff::*;
+        use WriteOffTreatment::*;
         let final_invoice = Document { billed_before: euros("1190"), ..document(1, DocumentType::Final, "2380") };
         for (document, shortfall, expected) in [
             (invoice(1, "1190"), "23.80", Skonto),

@@ -1,6 +1,6 @@
 //! Which accounts and bank transactions can pay, and what else may be done to a transaction.
 
-use super::Funds;
+use super::TransactionFunds;
 use crate::books::names::{Likeness, Name};
 use crate::books::{BankAccount, BankAccountKind, Day, Document, Money, Payment, Transaction, TransactionStatus, text};
 
@@ -16,11 +16,11 @@ pub enum SourceProblem {
 }
 
 /// What the transaction can give. `assigned` holds the payments that were booked from it.
-pub fn funds(
+pub fn available_funds(
     account: &BankAccount,
     transaction: Option<&Transaction>,
     assigned: &[Payment],
-) -> Result<Option<Funds>, SourceProblem> {
+) -> Result<Option<TransactionFunds>, SourceProblem> {
     if !account.active || !account.is_in_euros() {
         return Err(SourceProblem::ArchivedOrForeign);
     }
@@ -36,7 +36,7 @@ pub fn funds(
     } else if transaction.enshrined {
         Err(SourceProblem::Enshrined)
     } else {
-        Ok(Some(Funds { amount: transaction.amount, left: rest.abs() }))
+        Ok(Some(TransactionFunds { amount: transaction.amount, left: rest.abs() }))
     }
 }
 
@@ -145,7 +145,8 @@ mod tests {
             (BankAccount { currency: "USD".to_owned(), ..account(Offline) }, None, None, Err(ArchivedOrForeign)),
         ] {
             let assigned = Vec::from_iter(assigned.map(|amount| payment(DocumentKind::Voucher, 1, amount)));
-            let left = funds(&account, transaction.as_ref(), &assigned).map(|funds| funds.map(|funds| funds.left));
+            let left =
+                available_funds(&account, transaction.as_ref(), &assigned).map(|funds| funds.map(|funds| funds.left));
             assert_eq!(left, expected.map(|left| left.map(euros)), "{account:?} {transaction:?}");
         }
     }

@@ -17,7 +17,7 @@ pub struct Balances {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Step {
+pub struct BridgeStep {
     step: Cause,
     /// Positive where it raises the balances.
     amount: Money,
@@ -41,7 +41,7 @@ impl Balances {
 }
 
 /// The amounts add up to the change in `balances`, which is therefore the last subtotal.
-pub fn steps(journal: &Journal, balances: Option<Balances>, remarks: &mut Remarks) -> Vec<Step> {
+pub fn steps(journal: &Journal, balances: Option<Balances>, remarks: &mut Remarks) -> Vec<BridgeStep> {
     let mut amounts = vec![(Cause::Profit, -balance(journal, AccountClass::is_in_profit))];
     for class in AccountClass::ALL.into_iter().filter(|class| !class.is_in_profit() && *class != AccountClass::Bank) {
         let amount = -balance(journal, |own| own == class);
@@ -50,7 +50,7 @@ pub fn steps(journal: &Journal, balances: Option<Balances>, remarks: &mut Remark
         }
         amounts.push((Cause::Class(class), amount));
         if class == AccountClass::Transfers {
-            remarks.in_general(
+            remarks.add_general_note(
                 "Transfers between own accounts come to nothing. What `transfers` holds is under way, went to an \
                  account outside sevDesk, or is loan principal: sevDesk books those without a document.",
             );
@@ -68,7 +68,7 @@ pub fn steps(journal: &Journal, balances: Option<Balances>, remarks: &mut Remark
     let mut subtotal = Money::ZERO;
     let step = |(step, amount)| {
         subtotal += amount;
-        Step { step, amount, subtotal }
+        BridgeStep { step, amount, subtotal }
     };
     amounts.into_iter().map(step).collect()
 }

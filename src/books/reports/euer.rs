@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::Flow;
-use super::journal::{Adjustment, Event, Journal};
-use super::profit::Statement;
+use super::journal::{EuerAdjustment, Journal, PostingEvent};
+use super::profit::ProfitStatement;
 use crate::books::Money;
 use crate::books::chart::AccountClass;
 
@@ -23,21 +23,23 @@ pub struct Euer {
 /// What one reason adds to the income or the expenses of the statement.
 #[derive(Debug, Serialize)]
 struct Line {
-    reason: Adjustment,
+    reason: EuerAdjustment,
     side: &'static str,
     amount: Money,
 }
 
-pub fn of(journal: &Journal, statement: &Statement) -> Euer {
-    let mut lines = BTreeMap::<(Flow, Adjustment), Money>::new();
+pub fn compute(journal: &Journal, statement: &ProfitStatement) -> Euer {
+    let mut lines = BTreeMap::<(Flow, EuerAdjustment), Money>::new();
     for posting in journal.postings() {
         let (reason, flow) = match (posting.event, posting.account.class) {
             (_, AccountClass::Counterpart) => continue,
-            (Event::Adjustment(reason, flow), _) => (reason, flow),
-            (_, AccountClass::OutputVat) => (Adjustment::VatReceived, Flow::Revenue),
-            (_, AccountClass::InputVat) => (Adjustment::VatPaid, Flow::Expense),
-            (_, AccountClass::VatPayments) if posting.amount < Money::ZERO => (Adjustment::VatRefunded, Flow::Revenue),
-            (_, AccountClass::VatPayments) => (Adjustment::VatRemitted, Flow::Expense),
+            (PostingEvent::Adjustment(reason, flow), _) => (reason, flow),
+            (_, AccountClass::OutputVat) => (EuerAdjustment::VatReceived, Flow::Revenue),
+            (_, AccountClass::InputVat) => (EuerAdjustment::VatPaid, Flow::Expense),
+            (_, AccountClass::VatPayments) if posting.amount < Money::ZERO => {
+                (EuerAdjustment::VatRefunded, Flow::Revenue)
+            }
+            (_, AccountClass::VatPayments) => (EuerAdjustment::VatRemitted, Flow::Expense),
             _ => continue,
         };
         *lines.entry((flow, reason)).or_default() += flow.as_debit(posting.amount);

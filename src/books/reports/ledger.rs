@@ -3,24 +3,24 @@
 use std::collections::HashMap;
 
 use super::Remarks;
-use crate::books::doubt::{self, Doubt};
+use crate::books::doubt::{self, OpenAmountDoubt};
 use crate::books::{Day, Document, DocumentId, DocumentKind, DocumentType, Money, Status, Sums, TaxRule, TaxSide};
 
-pub type Key = (DocumentKind, DocumentId);
+pub type DocumentKey = (DocumentKind, DocumentId);
 
 pub struct Ledger {
     /// By key.
     documents: Vec<Document>,
     /// By final invoice.
-    advances: HashMap<Key, Advances>,
+    advances: HashMap<DocumentKey, Advances>,
     /// By invoice.
-    credit_notes: HashMap<Key, Vec<Key>>,
+    credit_notes: HashMap<DocumentKey, Vec<DocumentKey>>,
 }
 
 pub(super) struct Advances {
-    pub invoices: Vec<Key>,
+    pub invoices: Vec<DocumentKey>,
     pub sums: Sums,
-    in_head: Result<bool, Doubt>,
+    in_head: Result<bool, OpenAmountDoubt>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +31,7 @@ pub enum Flow {
 
 /// A finished document that is revenue, an expense, or money outside both.
 #[derive(Debug, Clone, Copy)]
-pub struct Entry<'a> {
+pub struct LedgerEntry<'a> {
     pub document: &'a Document,
     /// Whose sums and positions apply: its own, or those of the invoice that it cancels.
     pub source: &'a Document,
@@ -42,7 +42,7 @@ pub struct Entry<'a> {
     pub(super) sums: Sums,
     /// It takes `sums` back.
     pub(super) reverses: bool,
-    pub(super) doubt: Option<Doubt>,
+    pub(super) doubt: Option<OpenAmountDoubt>,
 }
 
 impl Ledger {
@@ -52,7 +52,7 @@ impl Ledger {
         mark_cancelled(&mut documents);
 
         let mut by_order = HashMap::<_, Vec<&Document>>::new();
-        for invoice in documents.iter().filter(|row| doubt::bills_in_advance(row)) {
+        for invoice in documents.iter().filter(|row| doubt::is_finished_advance_or_partial(row)) {
             by_order.entry(invoice.origin).or_default().push(invoice);
         }
         let orders: HashMap<_, _> = orders.iter().map(|order| (Some(order.key()), order)).collect();
@@ -60,12 +60,12 @@ impl Ledger {
             let order = orders.get(&invoice.origin);
             let own = order.and(by_order.get(&invoice.origin)).map_or(&[][..], Vec::as_slice);
             let sums: Sums = own.iter().map(|advance| advance.sums).sum();
-            let in_head =
-                order.map_or(Err(Doubt::Advances), |order| doubt::includes_advances(invoice, order, sums.gross));
+            let in_head = order
+                .map_or(Err(OpenAmountDoubt::Advances), |order| doubt::includes_advances(invoice, order, sums.gross));
             // An advance outside any order may be for this very job.
-            let is_stray = |advance: &&Document| advance.party.is(&invoice.party) && advance.day <= invoice.day;
+            let is_stray = |advance: &&Document| advance.party.is_same_as(&invoice.party) && advance.day <= invoice.day;
             let has_stray = own.is_empty() && by_order.get(&None).is_some_and(|loose| loose.iter().any(is_stray));
-            let in_head = if has_stray { Err(Doubt::Advances) } else { in_head };
+            let in_head = if has_stray { Err(OpenAmountDoubt::Advances) } else { in_head };
             (invoice.key(), Advances { invoices: own.iter().map(|advance| advance.key()).collect(), sums, in_head })
         };
         let advances = documents.iter().filter(|row| row.r#type == DocumentType::Final).map(advances_of).collect();
@@ -80,20 +80,20 @@ impl Ledger {
         &self.documents
     }
 
-    pub fn get(&self, key: Key) -> Option<&Document> {
+    pub fn get(&self, key: DocumentKey) -> Option<&Document> {
         self.documents.binary_search_by_key(&key, Document::key).ok().map(|place| &self.documents[place])
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+    pub fn entries(&self) -> impl Iterator<Item = LedgerEntry<'_>> {
         self.documents.iter().filter_map(|document| self.entry(document))
     }
 
-    pub(super) fn credit_notes_on(&self, invoice: &Document) -> impl Iterator<Item = Entry<'_>> {
+    pub(super) fn credit_notes_on(&self, invoice: &Document) -> impl Iterator<Item = LedgerEntry<'_>> {
         self.credit_notes.get(&invoice.key()).into_iter().flatten().filter_map(|key| self.entry(self.get(*key)?))
     }
 
     /// The invoice that a credit note is on.
-    pub(super) fn credited_by(&self, note: &Document) -> Option<Entry<'_>> {
+    pub(super) fn credited_by(&self, note: &Document) -> Option<LedgerEntry<'_>> {
         self.entry(self.get(note.origin.filter(|_| note.r#type == DocumentType::CreditNote)?)?)
     }
 
@@ -101,7 +101,7 @@ impl Ledger {
         self.advances.get(&invoice.key()).filter(|advances| !advances.invoices.is_empty())
     }
 
-    pub(super) fn entry<'a>(&'a self, document: &'a Document) -> Option<Entry<'a>> {
+    pub(super) fn entry<'a>(&'a self, document: &'a Document) -> Option<LedgerEntry<'a>> {
         use DocumentType::*;
         let flow = match document.r#type {
             _ if matches!(document.status, Status::Draft | Status::Inactive | Status::Unknown) => return None,
@@ -114,7 +114,7 @@ impl Ledger {
         let source = mirrored.unwrap_or(document);
         let advances = self.advances.get(&source.key());
         let billed = advances.filter(|advances| advances.in_head == Ok(true)).map(|advances| advances.sums);
-        Some(Entry {
+        Some(LedgerEntry {
             document,
             source,
             cancels,
@@ -139,7 +139,7 @@ fn mark_cancelled(documents: &mut [Document]) {
     }
 }
 
-impl Entry<'_> {
+impl LedgerEntry<'_> {
     /// The VAT return has no line for tax payments, and for other money that is not taxable.
     pub fn is_taxable(&self) -> bool {
         self.rule.and_then(TaxRule::side) != Some(TaxSide::NotTaxable)
@@ -153,14 +153,14 @@ impl Entry<'_> {
     /// Without a day it lies in no period, so every report names it.
     pub fn day_or_gap(&self, day: Option<Day>, remarks: &mut Remarks) -> Option<Day> {
         if day.is_none() {
-            remarks.gap(self.document, "It has no date, so it is counted in no period.");
+            remarks.add_gap(self.document, "It has no date, so it is counted in no period.");
         }
         day
     }
 
     pub fn name_doubt(&self, remarks: &mut Remarks) {
         if let Some(doubt) = self.doubt {
-            remarks.gap(self.source, doubt.explanation());
+            remarks.add_gap(self.source, doubt.explanation());
         }
     }
 }

@@ -19,10 +19,10 @@ mod tally;
 pub mod turnover;
 pub mod vat;
 
-pub use ledger::{Entry, Flow, Key, Ledger};
+pub use ledger::{DocumentKey, Flow, Ledger, LedgerEntry};
 pub use parties::Parties;
-pub use payments::Payments;
-pub use shares::{Positions, Product, Share, add_up_to, merged};
+pub use payments::PaymentLog;
+pub use shares::{DocumentShare, Product, SharesByDocument, merge_shares, shares_add_up_to};
 pub use tally::{Tally, UnassignedMoney};
 
 use super::Document;
@@ -35,15 +35,15 @@ pub struct Remarks {
 }
 
 impl Remarks {
-    pub fn gap(&mut self, document: &Document, cause: &str) {
+    pub fn add_gap(&mut self, document: &Document, cause: &str) {
         self.gaps.push(format!("{}: {cause}", document.reference()));
     }
 
-    pub fn note(&mut self, document: &Document, remark: &str) {
+    pub fn add_note(&mut self, document: &Document, remark: &str) {
         self.notes.push(format!("{}: {remark}", document.reference()));
     }
 
-    pub fn in_general(&mut self, remark: &str) {
+    pub fn add_general_note(&mut self, remark: &str) {
         if !self.notes.iter().any(|note| note == remark) {
             self.notes.insert(0, remark.to_owned());
         }

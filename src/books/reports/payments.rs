@@ -2,16 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Key, Ledger, Remarks};
+use super::{DocumentKey, Ledger, Remarks};
 use crate::books::{Day, Money, Payment, Period, TransactionId};
 
 #[derive(Default)]
-pub struct Payments {
-    by_document: HashMap<Key, Vec<Logged>>,
+pub struct PaymentLog {
+    by_document: HashMap<DocumentKey, Vec<Logged>>,
     /// The transactions that paid some document.
     transactions: HashSet<TransactionId>,
-    paid_privately: HashSet<Key>,
-    undated: Vec<Key>,
+    paid_privately: HashSet<DocumentKey>,
+    undated: Vec<DocumentKey>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +22,7 @@ pub(super) struct Logged {
     pub amount: Money,
 }
 
-impl Payments {
+impl PaymentLog {
     pub fn new(log: Vec<Payment>, private: &HashSet<TransactionId>) -> Self {
         let mut payments = Self::default();
         for Payment { transaction_id: transaction, document, amount, date } in log {
@@ -42,7 +42,7 @@ impl Payments {
 
     /// Payments that no entry will account for.
     pub(super) fn name_strays(&self, ledger: &Ledger, period: Period, remarks: &mut Remarks) {
-        let mut name = |(kind, id): Key, cause| remarks.gaps.push(format!("{}: {cause}", kind.reference(id)));
+        let mut name = |(kind, id): DocumentKey, cause| remarks.gaps.push(format!("{}: {cause}", kind.reference(id)));
         for key in &self.undated {
             name(*key, "A payment on it has no date, and is not counted.");
         }
@@ -55,11 +55,11 @@ impl Payments {
     }
 
     /// Oldest first.
-    pub(super) fn on(&self, key: Key) -> &[Logged] {
+    pub(super) fn on(&self, key: DocumentKey) -> &[Logged] {
         self.by_document.get(&key).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn has_private(&self, key: Key) -> bool {
+    pub(super) fn has_private(&self, key: DocumentKey) -> bool {
         self.paid_privately.contains(&key)
     }
 

@@ -5,26 +5,26 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::journal::{Event, Journal, Posting};
+use super::journal::{Journal, Posting, PostingEvent};
 use super::{Flow, Remarks};
 use crate::books::Money;
 use crate::books::chart::AccountClass;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Statement {
+pub struct ProfitStatement {
     pub income: Money,
     pub expenses: Money,
     pub profit: Money,
-    pub accounts: Vec<Line>,
+    pub accounts: Vec<AccountLine>,
     pub vat: VatFlows,
-    pub fixed_assets: Vec<Line>,
+    pub fixed_assets: Vec<AccountLine>,
     /// The other documents outside the profit: taxes, private and pass-through money, loans and deposits.
-    pub not_taxable: Vec<Line>,
+    pub not_taxable: Vec<AccountLine>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Line {
+pub struct AccountLine {
     side: &'static str,
     number: Option<String>,
     name: String,
@@ -49,13 +49,17 @@ impl Flow {
 
 /// The debits less the credits on the accounts that `counts` picks.
 pub(super) fn balance(journal: &Journal, counts: impl Fn(AccountClass) -> bool) -> Money {
-    journal.of(Event::Payment).filter(|posting| counts(posting.account.class)).map(|posting| posting.amount).sum()
+    journal
+        .postings_of(PostingEvent::Payment)
+        .filter(|posting| counts(posting.account.class))
+        .map(|posting| posting.amount)
+        .sum()
 }
 
-pub fn statement(journal: &Journal, small_business: bool, remarks: &mut Remarks) -> Statement {
-    let mut shares = journal.of(Event::Payment).filter_map(Posting::share);
+pub fn statement(journal: &Journal, small_business: bool, remarks: &mut Remarks) -> ProfitStatement {
+    let mut shares = journal.postings_of(PostingEvent::Payment).filter_map(Posting::share);
     if small_business && shares.any(|(origin, share)| origin.flow == Flow::Revenue && !share.sums.tax.is_zero()) {
-        remarks.in_general(
+        remarks.add_general_note(
             "The account is a small business now, so amounts are gross, but some sales here charge VAT. \
              If it was none then, this profit includes VAT.",
         );
@@ -65,7 +69,7 @@ pub fn statement(journal: &Journal, small_business: bool, remarks: &mut Remarks)
     let is_outside = |class: AccountClass| {
         !class.is_in_profit() && !matches!(class, AccountClass::FixedAssets | AccountClass::InputVat)
     };
-    Statement {
+    ProfitStatement {
         income,
         expenses,
         profit: income - expenses,
@@ -80,16 +84,16 @@ pub fn statement(journal: &Journal, small_business: bool, remarks: &mut Remarks)
 }
 
 /// Income first, and on each side the largest first.
-fn lines(journal: &Journal, counts: impl Fn(&Posting) -> bool) -> Vec<Line> {
-    let mut by_account = BTreeMap::<_, (Flow, Line)>::new();
-    for posting in journal.of(Event::Payment).filter(|posting| counts(posting)) {
+fn lines(journal: &Journal, counts: impl Fn(&Posting) -> bool) -> Vec<AccountLine> {
+    let mut by_account = BTreeMap::<_, (Flow, AccountLine)>::new();
+    for posting in journal.postings_of(PostingEvent::Payment).filter(|posting| counts(posting)) {
         let account = &posting.account;
         let flow = match posting.origin() {
             _ if account.class.is_income() => Flow::Revenue,
             Some(origin) if !account.class.is_in_profit() => origin.flow,
             _ => Flow::Expense,
         };
-        let empty = || Line {
+        let empty = || AccountLine {
             side: flow.side(),
             number: account.number.map(|number| number.to_string()),
             name: account.name.clone(),

@@ -2,8 +2,8 @@
 
 use super::payments::total;
 use super::shares::{Extent, Portion, evident_rate};
-use super::{Entry, Flow, Ledger, Payments, Remarks};
-use crate::books::doubt::Doubt;
+use super::{Flow, Ledger, LedgerEntry, PaymentLog, Remarks};
+use crate::books::doubt::OpenAmountDoubt;
 use crate::books::paying::is_skonto;
 use crate::books::{Day, DocumentKind, Money, Period, Status, TaxRule, TaxSide, TransactionId};
 
@@ -11,7 +11,7 @@ use crate::books::{Day, DocumentKind, Money, Period, Status, TaxRule, TaxSide, T
 const MAX_EXCHANGE_DIFFERENCE_PERCENT: u8 = 20;
 
 pub(super) struct Settlement<'a> {
-    pub entry: Entry<'a>,
+    pub entry: LedgerEntry<'a>,
     /// Oldest first.
     pub instalments: Vec<Instalment>,
     /// Settled by a credit note in place of money.
@@ -43,7 +43,7 @@ enum Difference {
 }
 
 impl<'a> Settlement<'a> {
-    pub fn of(entry: Entry<'a>, ledger: &Ledger, payments: &Payments) -> Self {
+    pub fn of(entry: LedgerEntry<'a>, ledger: &Ledger, payments: &PaymentLog) -> Self {
         let instalments = instalments(&entry, payments);
         let mut settlement = Self { entry, instalments, offset: Money::ZERO, difference: Difference::None };
         let was_offset = |invoice| !Settlement::of(invoice, ledger, payments).offset.is_zero();
@@ -72,11 +72,11 @@ impl<'a> Settlement<'a> {
     }
 
     /// What the customer deducted for credit notes that were not paid out.
-    fn credited(&self, ledger: &Ledger, payments: &Payments) -> Money {
+    fn credited(&self, ledger: &Ledger, payments: &PaymentLog) -> Money {
         let document = self.entry.document;
         let could_be_deducted =
-            |note: &Entry| note.document.status == Status::Paid || note.document.day <= self.last_day();
-        let unrefunded = |note: Entry| note.sums.gross - note.paid_by(total(payments.on(note.document.key())));
+            |note: &LedgerEntry| note.document.status == Status::Paid || note.document.day <= self.last_day();
+        let unrefunded = |note: LedgerEntry| note.sums.gross - note.paid_by(total(payments.on(note.document.key())));
         let credited: Money = ledger.credit_notes_on(document).filter(could_be_deducted).map(unrefunded).sum();
         if document.status == Status::Paid && credited > Money::ZERO && credited <= self.missing() {
             credited
@@ -131,13 +131,13 @@ impl<'a> Settlement<'a> {
     }
 
     /// The payments, and what counts as paid with them.
-    pub fn as_paid(&self, ledger: &'a Ledger, payments: &Payments) -> Vec<Portion<'a>> {
+    pub fn as_paid(&self, ledger: &'a Ledger, payments: &PaymentLog) -> Vec<Portion<'a>> {
         self.payments().chain(self.shortfall_on_sale()).chain(self.offsets(ledger, payments)).collect()
     }
 
     /// A payment is spread over all rates of its invoice, but a credit note that the customer deducted may be for only
     /// one of them. So once the two settle the invoice, its rest counts as paid, and the credit notes as refunded.
-    fn offsets(&self, ledger: &'a Ledger, payments: &Payments) -> Vec<Portion<'a>> {
+    fn offsets(&self, ledger: &'a Ledger, payments: &PaymentLog) -> Vec<Portion<'a>> {
         let (document, paid) = (self.entry.document, self.total());
         let Some(mut day) = self.last_day() else { return Vec::new() };
         let amount = if document.status == Status::Paid { self.offset } else { self.missing() };
@@ -182,8 +182,8 @@ impl<'a> Settlement<'a> {
     pub fn remark_on_payments(&self, period: Period, remarks: &mut Remarks) {
         let document = self.entry.document;
         if self.instalments.iter().any(|own| period.contains(Some(own.day))) {
-            if document.doubt == Some(Doubt::PaymentCurrency) {
-                remarks.gap(document, Doubt::PaymentCurrency.explanation());
+            if document.doubt == Some(OpenAmountDoubt::PaymentCurrency) {
+                remarks.add_gap(document, OpenAmountDoubt::PaymentCurrency.explanation());
             }
             if self.difference == Difference::Exchange {
                 let remark = format!(
@@ -191,7 +191,7 @@ impl<'a> Settlement<'a> {
                      It is counted as {} EUR.",
                     self.total()
                 );
-                remarks.note(document, &remark);
+                remarks.add_note(document, &remark);
             }
         }
         self.name_difference(period, remarks);
@@ -219,7 +219,7 @@ impl<'a> Settlement<'a> {
                  with {tax} EUR VAT. A reminder fee or money to be paid back has none.",
                 -missing
             );
-            return remarks.gap(self.entry.document, &cause);
+            return remarks.add_gap(self.entry.document, &cause);
         }
         let consequence = if self.entry.flow == Flow::Expense {
             format!("Its input VAT is lowered by the {tax} EUR in that part.")
@@ -232,7 +232,7 @@ impl<'a> Settlement<'a> {
             )
         };
         let cause = format!("It was closed with {missing} EUR less than its total, which is no Skonto. {consequence}");
-        remarks.gap(self.entry.document, &cause);
+        remarks.add_gap(self.entry.document, &cause);
     }
 
     /// What the log lacks can lie anywhere between the document and its last payment.
@@ -244,24 +244,25 @@ impl<'a> Settlement<'a> {
         let overlaps = period.to.zip(first).is_none_or(|(end, first)| first <= end)
             && period.from.zip(last).is_none_or(|(start, last)| start <= last);
         if self.difference == Difference::Unexplained && overlaps {
-            let (state, paid, gross) = (document.status.word(), self.total(), self.entry.sums.gross);
+            let (state, paid, gross) = (document.status.description(), self.total(), self.entry.sums.gross);
             let cause = format!(
                 "It is {state}, which does not fit sevDesk's payment log: that holds {paid} of {gross} EUR. \
                  Only the log is counted as paid."
             );
-            remarks.gap(document, &cause);
+            remarks.add_gap(document, &cause);
         }
     }
 }
 
-fn instalments(entry: &Entry, payments: &Payments) -> Vec<Instalment> {
+fn instalments(entry: &LedgerEntry, payments: &PaymentLog) -> Vec<Instalment> {
     let document = entry.document;
     if entry.cancels.unwrap_or(document).status == Status::Cancelled {
         return Vec::new();
     }
     let log = payments.on(document.key());
     // sevDesk stores the booked number as it is, so the total that it is closer to gives its currency.
-    let (booked, euros, foreign) = (entry.paid_by(total(log)), entry.source.sums.gross, entry.source.own_sums().gross);
+    let (booked, euros, foreign) =
+        (entry.paid_by(total(log)), entry.source.sums.gross, entry.source.sums_in_own_currency().gross);
     let is_foreign = document.status == Status::Paid && (foreign - booked).abs() < (euros - booked).abs();
     let in_euros = |amount: Money| if is_foreign { euros.scaled(amount, foreign) } else { amount };
     let mut so_far = Money::ZERO;

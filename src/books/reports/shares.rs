@@ -6,16 +6,16 @@ use std::sync::Arc;
 use rust_decimal::Decimal;
 
 use super::settlement::Instalment;
-use super::{Entry, Key, Ledger, Remarks};
-use crate::books::chart::{Account, Treatment};
+use super::{DocumentKey, Ledger, LedgerEntry, Remarks};
+use crate::books::chart::{ChartAccount, Treatment};
 use crate::books::{Day, Document, Money, PartId, Position, Sums};
 
 /// The positions of one document with the same rate and account.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Share {
+pub struct DocumentShare {
     /// `None` where neither the head nor the positions tell.
     pub rate: Option<Decimal>,
-    pub account: Option<Arc<Account>>,
+    pub account: Option<Arc<ChartAccount>>,
     /// Marked as a fixed asset, whatever its account.
     pub is_asset: bool,
     pub sums: Sums,
@@ -30,12 +30,12 @@ pub struct Product {
 }
 
 /// The documents whose positions were asked for. `None` where they could not be read.
-pub type Positions = HashMap<Key, Option<Vec<Share>>>;
+pub type SharesByDocument = HashMap<DocumentKey, Option<Vec<DocumentShare>>>;
 
 /// As much of an entry as counts on one day.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Portion<'a> {
-    pub entry: Entry<'a>,
+    pub entry: LedgerEntry<'a>,
     pub day: Day,
     pub extent: Extent,
 }
@@ -55,8 +55,8 @@ pub(super) enum Extent {
     PrivateUse(Money, Money),
 }
 
-impl Share {
-    pub fn of(position: Position, account: Option<Arc<Account>>) -> Self {
+impl DocumentShare {
+    pub fn of(position: Position, account: Option<Arc<ChartAccount>>) -> Self {
         let product = Product { part: position.part_id, name: position.name.map(String::into_boxed_str) };
         let Position { tax_rate, is_asset, sums, .. } = position;
         Self { rate: Some(tax_rate), account, is_asset, sums, products: Arc::new([(product, sums.net)]) }
@@ -87,14 +87,14 @@ impl Share {
     }
 }
 
-pub fn merged(shares: impl IntoIterator<Item = Share>) -> Vec<Share> {
+pub fn merge_shares(shares: impl IntoIterator<Item = DocumentShare>) -> Vec<DocumentShare> {
     let mut merged = BTreeMap::<_, (Sums, Vec<_>)>::new();
     for share in shares {
         let (sums, products) = merged.entry((share.rate, share.account, share.is_asset)).or_default();
         *sums += share.sums;
         products.extend(share.products.iter().cloned());
     }
-    let share = |((rate, account, is_asset), (sums, products)): (_, (_, Vec<_>))| Share {
+    let share = |((rate, account, is_asset), (sums, products)): (_, (_, Vec<_>))| DocumentShare {
         rate,
         account,
         is_asset,
@@ -105,11 +105,11 @@ pub fn merged(shares: impl IntoIterator<Item = Share>) -> Vec<Share> {
 }
 
 /// Whether these can be all the positions of `document`.
-pub fn add_up_to(shares: &[Share], document: &Document) -> bool {
+pub fn shares_add_up_to(shares: &[DocumentShare], document: &Document) -> bool {
     explain(shares, document, document.sums)
 }
 
-fn explain(shares: &[Share], document: &Document, total: Sums) -> bool {
+fn explain(shares: &[DocumentShare], document: &Document, total: Sums) -> bool {
     // sevDesk converts each position of a foreign document on its own.
     let slack = Money::cents(if document.foreign.is_some() { 10 } else { 2 });
     let listed: Sums = shares.iter().map(|share| share.sums).sum();
@@ -123,8 +123,8 @@ pub(super) fn evident_rate(sums: Sums) -> Option<Decimal> {
     [Decimal::from(19), Decimal::ZERO].into_iter().find(|rate| sums.net.percent(*rate) == sums.tax)
 }
 
-fn by_head(sums: Sums) -> Vec<Share> {
-    vec![Share { rate: evident_rate(sums), account: None, is_asset: false, sums, products: Arc::default() }]
+fn by_head(sums: Sums) -> Vec<DocumentShare> {
+    vec![DocumentShare { rate: evident_rate(sums), account: None, is_asset: false, sums, products: Arc::default() }]
 }
 
 /// In proportion to `weights`, adding up to `amount` exactly.
@@ -145,7 +145,7 @@ fn apportioned(amount: Money, weights: &[Money]) -> Vec<Money> {
 
 /// The head is right, so what it differs by is spread over the positions. As in sevDesk, each share gives
 /// up its part of a discount, the largest takes the odd cent, and the tax follows from what remains.
-fn fitted(listed: &[Share], head: Sums) -> Vec<Share> {
+fn fitted(listed: &[DocumentShare], head: Sums) -> Vec<DocumentShare> {
     let mut shares = listed.to_vec();
     let listed_net: Money = listed.iter().map(|share| share.sums.net).sum();
     for share in &mut shares {
@@ -172,17 +172,17 @@ fn fitted(listed: &[Share], head: Sums) -> Vec<Share> {
 
 impl Portion<'_> {
     /// The documents whose positions `shares` looks at.
-    pub fn sources(&self, ledger: &Ledger) -> Vec<Key> {
+    pub fn sources(&self, ledger: &Ledger) -> Vec<DocumentKey> {
         let advances = ledger.advances(self.entry.source).into_iter().flat_map(|advances| &advances.invoices);
         advances.copied().chain([self.entry.source.key()]).collect()
     }
 
     /// With the sign of what they add to revenue or expenses.
-    pub fn shares(&self, ledger: &Ledger, positions: &Positions, remarks: &mut Remarks) -> Vec<Share> {
+    pub fn shares(&self, ledger: &Ledger, positions: &SharesByDocument, remarks: &mut Remarks) -> Vec<DocumentShare> {
         self.part_of(whole_shares(self.entry.source, self.entry.sums, ledger, positions, remarks))
     }
 
-    pub fn head_shares(&self) -> Vec<Share> {
+    pub fn head_shares(&self) -> Vec<DocumentShare> {
         self.part_of(by_head(self.entry.sums))
     }
 
@@ -208,20 +208,20 @@ impl Portion<'_> {
         }
     }
 
-    fn part_of(&self, mut shares: Vec<Share>) -> Vec<Share> {
+    fn part_of(&self, mut shares: Vec<DocumentShare>) -> Vec<DocumentShare> {
         if let Some((from, to)) = self.ends() {
             let (before, after) = (up_to(from, &shares), up_to(to, &shares));
             for (share, (before, after)) in shares.iter_mut().zip(before.into_iter().zip(after)) {
                 share.sums = after + -before;
             }
         }
-        if self.entry.reverses { shares.into_iter().map(Share::negated).collect() } else { shares }
+        if self.entry.reverses { shares.into_iter().map(DocumentShare::negated).collect() } else { shares }
     }
 }
 
-fn up_to(gross: Money, shares: &[Share]) -> Vec<Sums> {
+fn up_to(gross: Money, shares: &[DocumentShare]) -> Vec<Sums> {
     let weights: Vec<Money> = shares.iter().map(|share| share.sums.gross).collect();
-    let split = |(gross, share): (Money, &Share)| {
+    let split = |(gross, share): (Money, &DocumentShare)| {
         let tax = share.sums.tax.scaled(gross, share.sums.gross);
         Sums { net: gross - tax, tax, gross }
     };
@@ -232,12 +232,12 @@ fn whole_shares(
     document: &Document,
     sums: Sums,
     ledger: &Ledger,
-    positions: &Positions,
+    positions: &SharesByDocument,
     remarks: &mut Remarks,
-) -> Vec<Share> {
+) -> Vec<DocumentShare> {
     let Some(listed) = positions.get(&document.key()).and_then(Option::as_deref).filter(|own| !own.is_empty()) else {
         if sums != Sums::default() {
-            remarks.gap(document, "Its positions could not be read, so it is counted by its totals alone.");
+            remarks.add_gap(document, "Its positions could not be read, so it is counted by its totals alone.");
         }
         return by_head(sums);
     };
@@ -246,12 +246,12 @@ fn whole_shares(
         let mut shares = fitted(listed, sums + advances.sums);
         for advance in advances.invoices.iter().filter_map(|key| ledger.get(*key)) {
             let billed = whole_shares(advance, advance.sums, ledger, positions, remarks);
-            shares.extend(billed.into_iter().map(Share::negated));
+            shares.extend(billed.into_iter().map(DocumentShare::negated));
         }
-        return merged(shares);
+        return merge_shares(shares);
     }
     if !explain(listed, document, sums) {
-        remarks.gap(document, "Its positions do not add up to its total, which is spread over them in proportion.");
+        remarks.add_gap(document, "Its positions do not add up to its total, which is spread over them in proportion.");
     }
     fitted(listed, sums)
 }
@@ -260,9 +260,9 @@ fn whole_shares(
 mod tests {
     use super::*;
 
-    fn share(rate: u8, cents: i64) -> Share {
+    fn share(rate: u8, cents: i64) -> DocumentShare {
         let sums = Sums::of(Money::cents(cents), rate.into(), true);
-        Share { rate: Some(rate.into()), is_asset: false, account: None, sums, products: Arc::default() }
+        DocumentShare { rate: Some(rate.into()), is_asset: false, account: None, sums, products: Arc::default() }
     }
 
     #[test]

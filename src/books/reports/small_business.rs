@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Remarks;
-use super::journal::{Event, Journal};
+use super::journal::{Journal, PostingEvent};
 use crate::books::chart::{AccountClass, Treatment};
 use crate::books::{Day, Document, DocumentId, DocumentKind, Money, TaxRule};
 
@@ -14,7 +14,7 @@ pub const UPPER_LIMIT_CENTS: i64 = 10_000_000;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Year {
+pub struct YearAgainstLimit {
     pub year: i16,
     pub receipts: Money,
     pub limit: Money,
@@ -33,7 +33,7 @@ pub struct Crossing {
 }
 
 /// One payment, net.
-pub struct Receipt<'a> {
+pub struct CountedPayment<'a> {
     day: Day,
     document: &'a Document,
     pub amount: Money,
@@ -45,19 +45,19 @@ fn counts(rule: TaxRule) -> bool {
 }
 
 /// The payments that count against the limits. Sales of fixed assets do not.
-pub fn receipts<'a>(journal: &Journal<'a>, remarks: &mut Remarks) -> Vec<Receipt<'a>> {
-    let mut receipts = Vec::<Receipt>::new();
-    for posting in journal.of(Event::Payment) {
+pub fn counted_payments<'a>(journal: &Journal<'a>, remarks: &mut Remarks) -> Vec<CountedPayment<'a>> {
+    let mut receipts = Vec::<CountedPayment>::new();
+    for posting in journal.postings_of(PostingEvent::Payment) {
         let Some((origin, share)) = posting.share() else { continue };
         if posting.account.class != AccountClass::Revenue || posting.account.is(Treatment::AssetSale) || share.is_asset
         {
             continue;
         }
         match origin.rule {
-            None => remarks.gap(origin.document, "It has no tax rule that this connector knows, and is counted."),
+            None => remarks.add_gap(origin.document, "It has no tax rule that this connector knows, and is counted."),
             Some(rule) if counts(rule) => {}
             Some(TaxRule(4)) => {
-                remarks.in_general(
+                remarks.add_general_note(
                     "Sales that are exempt under §4 UStG (tax rule 4) are left out. A few exemptions do count, \
                      such as those of §4 Nr. 1 to 7, and financial services that are more than a sideline.",
                 );
@@ -70,26 +70,26 @@ pub fn receipts<'a>(journal: &Journal<'a>, remarks: &mut Remarks) -> Vec<Receipt
             Some(last) if (last.day, last.document.key()) == (posting.day, origin.document.key()) => {
                 last.amount += share.sums.net;
             }
-            _ => receipts.push(Receipt { day: posting.day, document: origin.document, amount: share.sums.net }),
+            _ => receipts.push(CountedPayment { day: posting.day, document: origin.document, amount: share.sums.net }),
         }
     }
     receipts
 }
 
-impl Year {
+impl YearAgainstLimit {
     /// For the year before, only its total matters.
-    pub fn by_total(self) -> Self {
+    pub fn judged_by_total(self) -> Self {
         let within_limit = self.receipts <= self.limit;
         Self { within_limit, crossed_by: if within_limit { None } else { self.crossed_by }, ..self }
     }
 
     /// A later refund does not undo a crossing. `receipts` may hold those of other years.
-    pub fn of(year: i16, limit: Money, receipts: &[Receipt]) -> Self {
+    pub fn of(year: i16, limit: Money, receipts: &[CountedPayment]) -> Self {
         let mut own: Vec<_> = receipts.iter().filter(|receipt| receipt.day.date().year() == year).collect();
         // The log has no time of day, so a day's refunds go first.
         own.sort_by_key(|receipt| (receipt.day, receipt.amount > Money::ZERO, receipt.document.key()));
         let (mut receipts, mut crossed_by) = (Money::ZERO, None);
-        for Receipt { day, document, amount } in own {
+        for CountedPayment { day, document, amount } in own {
             receipts += *amount;
             if receipts > limit && crossed_by.is_none() {
                 let number = document.number.clone();

@@ -21,26 +21,26 @@ pub struct Group<Figures> {
 }
 
 /// A group's key, and its name where the key is an id.
-pub type Label = (String, Option<String>);
+pub type GroupLabel = (String, Option<String>);
 
-pub fn month(day: Day) -> Label {
+pub fn month(day: Day) -> GroupLabel {
     (day.month().to_string(), None)
 }
 
-pub fn quarter(day: Day) -> Label {
+pub fn quarter(day: Day) -> GroupLabel {
     (format!("{}-Q{}", day.date().year(), (day.date().month() + 2) / 3), None)
 }
 
-pub fn year(day: Day) -> Label {
+pub fn year(day: Day) -> GroupLabel {
     (day.date().year().to_string(), None)
 }
 
 /// By key, or largest first by `weight`. What does not fit goes into a last group, `other`.
-pub fn grouped<Figures: Default + AddAssign>(
-    rows: impl IntoIterator<Item = (Label, Figures)>,
+pub fn group_rows<Figures: Default + AddAssign>(
+    rows: impl IntoIterator<Item = (GroupLabel, Figures)>,
     weight: Option<fn(&Figures) -> Money>,
 ) -> Vec<Group<Figures>> {
-    let empty = |(key, name): Label| Group { key, name, count: 0, figures: Figures::default() };
+    let empty = |(key, name): GroupLabel| Group { key, name, count: 0, figures: Figures::default() };
     let mut by_key = BTreeMap::new();
     for (label, figures) in rows {
         let group = by_key.entry(label.0.clone()).or_insert_with(|| empty(label));
@@ -70,7 +70,7 @@ mod tests {
     #[test]
     fn groups_beyond_the_limit_stay_in_the_total() {
         let rows = (1..=300).map(|cents| ((cents.to_string(), None), Money::cents(cents)));
-        let groups = grouped(rows, Some(|amount: &Money| *amount));
+        let groups = group_rows(rows, Some(|amount: &Money| *amount));
         assert_eq!((groups.len(), groups[0].key.as_str()), (MOST_GROUPS, "300"));
         assert_eq!(groups.iter().map(|group| group.figures).sum::<Money>(), Money::cents(45_150));
         assert_eq!(groups.iter().map(|group| group.count).sum::<usize>(), 300);

@@ -5,21 +5,21 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::journal::{Event, Journal, Origin};
-use super::{Flow, Product, Share};
-use crate::books::chart::{Account, AccountClass};
+use super::journal::{Journal, PostingEvent, PostingOrigin};
+use super::{DocumentShare, Flow, Product};
+use crate::books::chart::{AccountClass, ChartAccount};
 use crate::books::{Day, Money, Sums};
 
 /// A document, as far as it counts.
-pub struct Counted<'a> {
+pub struct CountedDocument<'a> {
     pub day: Day,
-    pub origin: Origin<'a>,
-    pub shares: Vec<(&'a Arc<Account>, &'a Share)>,
+    pub origin: PostingOrigin<'a>,
+    pub shares: Vec<(&'a Arc<ChartAccount>, &'a DocumentShare)>,
 }
 
 /// What the documents of a flow hold on the accounts of one class that does not count.
 #[derive(Debug, Serialize)]
-pub struct LeftOut {
+pub struct ExcludedTotal {
     class: AccountClass,
     gross: Money,
 }
@@ -33,13 +33,13 @@ impl Flow {
     }
 }
 
-impl Counted<'_> {
+impl CountedDocument<'_> {
     pub fn sums(&self) -> Sums {
         self.shares.iter().map(|(_, share)| share.sums).sum()
     }
 
     /// One entry for each account, whatever the rates on it.
-    pub fn by_account(&self) -> Vec<(&Account, Sums)> {
+    pub fn by_account(&self) -> Vec<(&ChartAccount, Sums)> {
         let mut accounts = BTreeMap::new();
         for (account, share) in &self.shares {
             accounts.entry(account.key()).or_insert((account.as_ref(), Sums::default())).1 += share.sums;
@@ -54,17 +54,23 @@ impl Counted<'_> {
 }
 
 /// In the order of their days. `concerns` picks the documents to look at.
-pub fn counted<'a>(journal: &'a Journal, concerns: impl Fn(&Origin) -> bool) -> (Vec<Counted<'a>>, Vec<LeftOut>) {
+pub fn counted_documents<'a>(
+    journal: &'a Journal,
+    concerns: impl Fn(&PostingOrigin) -> bool,
+) -> (Vec<CountedDocument<'a>>, Vec<ExcludedTotal>) {
     let (mut documents, mut left_out) = (BTreeMap::new(), BTreeMap::<_, Money>::new());
-    for posting in journal.of(Event::Document) {
+    for posting in journal.postings_of(PostingEvent::Document) {
         let Some((origin, share)) = posting.share().filter(|(origin, _)| concerns(origin)) else { continue };
         if origin.flow.counts(posting.account.class) {
-            let empty = || Counted { day: posting.day, origin, shares: Vec::new() };
+            let empty = || CountedDocument { day: posting.day, origin, shares: Vec::new() };
             let counted = documents.entry((posting.day, origin.document.key())).or_insert_with(empty);
             counted.shares.push((&posting.account, share));
         } else {
             *left_out.entry(posting.account.class).or_default() += share.sums.gross;
         }
     }
-    (documents.into_values().collect(), left_out.into_iter().map(|(class, gross)| LeftOut { class, gross }).collect())
+    (
+        documents.into_values().collect(),
+        left_out.into_iter().map(|(class, gross)| ExcludedTotal { class, gross }).collect(),
+    )
 }

@@ -1,6 +1,6 @@
 //! What is likely wrong with a draft, though sevDesk would accept it.
 
-use crate::books::{Contents, Country, Day, Document, TaxRule};
+use crate::books::{Country, Day, Document, FullDocument, TaxRule};
 
 const FAR_AHEAD_DAYS: i32 = 31;
 
@@ -22,7 +22,7 @@ pub fn needs_customer_vat_id(document: &Document) -> bool {
 }
 
 /// `customer_vat_id` matters only if `needs_customer_vat_id`.
-pub fn of(draft: &Contents, customer_vat_id: Option<&str>, today: Day) -> Vec<Concern> {
+pub fn find(draft: &FullDocument, customer_vat_id: Option<&str>, today: Day) -> Vec<Concern> {
     let document = &draft.document;
     let is_taxed_here = document.tax_rule == Some(TaxRule::DOMESTIC);
     let is_abroad = document.country_id.is_some_and(|country| country != Country::GERMANY);
@@ -59,7 +59,7 @@ mod tests {
     use crate::books::sales::examples::{contents, june};
     use crate::books::{Discount, DocumentType, ReferenceId, Status};
 
-    type Edit = fn(&mut Contents);
+    type Edit = fn(&mut FullDocument);
 
     #[test]
     fn each_concern_has_its_cause() {
@@ -84,7 +84,7 @@ mod tests {
             let mut draft = contents(DocumentType::Invoice, Status::Draft, &[("100", 19)]);
             draft.document.address = Some("Beispiel GmbH\nWeg 1".to_owned());
             edit(&mut draft);
-            assert_eq!(of(&draft, None, june(10)), expected);
+            assert_eq!(find(&draft, None, june(10)), expected);
         }
     }
 }

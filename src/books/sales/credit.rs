@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use crate::books::paying::claim_total;
-use crate::books::{Contents, Document, DocumentType, Money, Position, Status};
+use crate::books::{Document, DocumentType, FullDocument, Money, Position, Status};
 
 /// A discount on the whole is rounded for each rate, and a credit note for each position.
 const ROUNDING_CENTS: i64 = 2;
@@ -19,7 +19,7 @@ pub enum CreditRefusal {
 }
 
 /// A new credit note takes over what sevDesk or the law wants to be the same on both.
-pub fn refer_to(credit: &mut Document, invoice: &Document) {
+pub fn link_to_invoice(credit: &mut Document, invoice: &Document) {
     credit.origin = Some(invoice.key());
     credit.tax_rule = invoice.tax_rule.or(credit.tax_rule);
     credit.prices_are_net = invoice.prices_are_net;
@@ -30,7 +30,7 @@ pub fn refer_to(credit: &mut Document, invoice: &Document) {
 }
 
 /// `credits` are all credit notes of the invoice. Drafts count, so that two of them cannot exceed it together.
-pub fn check(invoice: &Contents, credit: &Contents, credits: &[Contents]) -> Result<(), CreditRefusal> {
+pub fn check(invoice: &FullDocument, credit: &FullDocument, credits: &[FullDocument]) -> Result<(), CreditRefusal> {
     let (source, own) = (&invoice.document, &credit.document);
     if !source.is_claim() || matches!(source.status, Status::Draft | Status::Cancelled) {
         return Err(CreditRefusal::NotAFinishedInvoice);
@@ -65,7 +65,7 @@ pub fn is_advance_or_partial(invoice: &Document) -> bool {
 }
 
 /// After any discount on the whole, and without what advances have billed.
-fn gross_at(contents: &Contents, rate: Decimal) -> Money {
+fn gross_at(contents: &FullDocument, rate: Decimal) -> Money {
     let gross = |position: &Position| position.sums.gross;
     let at_rate = contents.positions.iter().filter(|position| position.tax_rate == rate).map(gross).sum();
     claim_total(&contents.document).scaled(at_rate, contents.positions.iter().map(gross).sum())
@@ -104,7 +104,7 @@ mod tests {
     fn a_credit_stays_within_the_rates_and_the_total_of_its_invoice() {
         let invoice = contents(Invoice, Status::Paid, &[("1000", 19), ("100", 7)]);
         let credit = |lines: &[(&str, u8)]| contents(CreditNote, Status::Draft, lines);
-        let stored = |document| Contents { document, ..credit(&[]) };
+        let stored = |document| FullDocument { document, ..credit(&[]) };
         let other = |status, gross| vec![stored(with_id(2, document(CreditNote, status, gross)))];
         let at_seven = |net| vec![changed(credit(&[(net, 7)]), |own| own.document.id.0 = 2)];
         let stranger = changed(credit(&[("1", 19)]), |own| own.document.party.id = Some(ContactId(2)));
@@ -144,7 +144,7 @@ mod tests {
                 (own.tax_rule, own.prices_are_net) = (Some(TaxRule::EU_SERVICES), false);
             });
             let mut credit = Document { service_from: Some(june(10)), ..document(CreditNote, Status::Draft, "0") };
-            refer_to(&mut credit, &invoice);
+            link_to_invoice(&mut credit, &invoice);
             assert_eq!((credit.service_from, credit.service_until), (Some(expected.0), expected.1));
             assert_eq!((credit.tax_rule, credit.prices_are_net), (Some(TaxRule::EU_SERVICES), false));
         }

@@ -2,11 +2,11 @@
 
 use super::pricing;
 use crate::books::{
-    Contents, Country, Day, Document, DocumentKind, DocumentType, Money, Period, ReferenceId, Status, TaxRule,
+    Country, Day, Document, DocumentKind, DocumentType, FullDocument, Money, Period, ReferenceId, Status, TaxRule,
 };
 
 /// From here on, sevDesk's own figures could no longer be read back.
-pub const LARGEST_AMOUNT: i64 = 1_000_000_000;
+pub const MAX_AMOUNT: i64 = 1_000_000_000;
 /// Short of a week, so that weekly billing is not taken for a mistake.
 const DUPLICATE_DAYS: i32 = 5;
 
@@ -49,7 +49,7 @@ pub enum AmountRefusal {
 }
 
 /// sevDesk would save these without a word, and refuse them only when finalizing.
-pub fn check_amounts(draft: &Contents) -> Result<(), AmountRefusal> {
+pub fn check_amounts(draft: &FullDocument) -> Result<(), AmountRefusal> {
     let gross = draft.document.sums.gross;
     if draft.positions.is_empty() {
         Err(AmountRefusal::NoPositions)
@@ -63,12 +63,12 @@ pub fn check_amounts(draft: &Contents) -> Result<(), AmountRefusal> {
 }
 
 pub fn is_too_large(amount: Money) -> bool {
-    amount.abs().decimal() >= LARGEST_AMOUNT.into()
+    amount.abs().decimal() >= MAX_AMOUNT.into()
 }
 
 /// Why the amounts of a draft must stay as they are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum FixedAmounts {
+pub enum FixedAmountsReason {
     Reminder,
     FinalInvoice,
     ForeignCurrency,
@@ -76,13 +76,13 @@ pub enum FixedAmounts {
 }
 
 /// Changing one amount sends all positions anew, so each must be one that we can send whole.
-pub fn check_amounts_can_change(draft: &Contents) -> Result<(), FixedAmounts> {
+pub fn check_amounts_can_change(draft: &FullDocument) -> Result<(), FixedAmountsReason> {
     match draft.document.r#type {
-        DocumentType::Reminder => Err(FixedAmounts::Reminder),
-        DocumentType::Final => Err(FixedAmounts::FinalInvoice),
-        _ if draft.document.foreign.is_some() => Err(FixedAmounts::ForeignCurrency),
+        DocumentType::Reminder => Err(FixedAmountsReason::Reminder),
+        DocumentType::Final => Err(FixedAmountsReason::FinalInvoice),
+        _ if draft.document.foreign.is_some() => Err(FixedAmountsReason::ForeignCurrency),
         _ if draft.positions.iter().any(|position| position.discount_amount.is_some()) => {
-            Err(FixedAmounts::PositionDiscountAsAmount)
+            Err(FixedAmountsReason::PositionDiscountAsAmount)
         }
         _ => Ok(()),
     }
@@ -95,7 +95,7 @@ pub fn duplicate_period(draft: &Document) -> Period {
 }
 
 /// Two references, or two service dates that were set on purpose, tell two jobs apart.
-pub fn looks_like(new: &Document, other: &Document) -> bool {
+pub fn looks_like_duplicate(new: &Document, other: &Document) -> bool {
     let references_differ =
         new.reference_text.as_ref().zip(other.reference_text.as_ref()).is_some_and(|(one, other)| one != other);
     let names_service_day = new.service_from.is_some() && new.service_from != new.day;
@@ -129,10 +129,10 @@ mod tests {
         let reduced = changed(draft(Invoice), |own| own.positions[0].discount_amount = Some(5.into()));
         for (draft, expected) in [
             (draft(Advance), Ok(())),
-            (draft(Reminder), Err(FixedAmounts::Reminder)),
-            (draft(Final), Err(FixedAmounts::FinalInvoice)),
-            (foreign, Err(FixedAmounts::ForeignCurrency)),
-            (reduced, Err(FixedAmounts::PositionDiscountAsAmount)),
+            (draft(Reminder), Err(FixedAmountsReason::Reminder)),
+            (draft(Final), Err(FixedAmountsReason::FinalInvoice)),
+            (foreign, Err(FixedAmountsReason::ForeignCurrency)),
+            (reduced, Err(FixedAmountsReason::PositionDiscountAsAmount)),
         ] {
             assert_eq!(check_amounts_can_change(&draft), expected);
         }
@@ -153,9 +153,9 @@ mod tests {
             ("119", Some("B"), 10, false),
             ("119", None, 2, false),
         ] {
-            assert_eq!(looks_like(&job(Status::Draft, gross, reference, service_day), &earlier), expected);
+            assert_eq!(looks_like_duplicate(&job(Status::Draft, gross, reference, service_day), &earlier), expected);
         }
-        assert!(!looks_like(&earlier, &job(Status::Cancelled, "119", Some("A"), 1)));
+        assert!(!looks_like_duplicate(&earlier, &job(Status::Cancelled, "119", Some("A"), 1)));
         assert_eq!(duplicate_period(&earlier), Period::between(june(5), june(15)));
     }
 

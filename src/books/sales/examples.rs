@@ -3,8 +3,8 @@
 use rust_decimal::Decimal;
 
 use crate::books::{
-    ContactId, Contents, Day, Document, DocumentId, DocumentKind, DocumentType, Foreign, Money, Position, Status, Sums,
-    TaxRule,
+    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, FullDocument, Money, Position,
+    Status, Sums, TaxRule,
 };
 
 pub fn decimal(text: &str) -> Decimal {
@@ -38,7 +38,7 @@ pub fn document(r#type: DocumentType, status: Status, gross: &str) -> Document {
 }
 
 /// `lines` are net prices with their rates.
-pub fn contents(r#type: DocumentType, status: Status, lines: &[(&str, u8)]) -> Contents {
+pub fn contents(r#type: DocumentType, status: Status, lines: &[(&str, u8)]) -> FullDocument {
     let position = |(price, rate): &(&str, u8)| Position {
         quantity: Some(Decimal::ONE),
         price: Some(decimal(price)),
@@ -47,7 +47,7 @@ pub fn contents(r#type: DocumentType, status: Status, lines: &[(&str, u8)]) -> C
     };
     let positions = lines.iter().map(position).collect();
     let mut contents =
-        Contents { document: document(r#type, status, "0"), positions, discounts: Vec::new(), units: Vec::new() };
+        FullDocument { document: document(r#type, status, "0"), positions, discounts: Vec::new(), units: Vec::new() };
     contents.recalculate();
     contents
 }
@@ -62,5 +62,5 @@ pub fn with_id(id: u64, document: Document) -> Document {
 }
 
 pub fn in_dollars(document: Document) -> Document {
-    Document { foreign: Some(Foreign { currency: "USD".to_owned(), sums: document.sums }), ..document }
+    Document { foreign: Some(ForeignSums { currency: "USD".to_owned(), sums: document.sums }), ..document }
 }

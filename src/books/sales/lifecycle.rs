@@ -1,7 +1,7 @@
 //! Which step a document may take from the state that it is in.
 
 use super::credit::is_advance_or_partial;
-use crate::books::{Contents, Document, DocumentKind, DocumentType, Money, Status};
+use crate::books::{Document, DocumentKind, DocumentType, FullDocument, Money, Status};
 
 /// The right step for a document that is wrong.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +48,7 @@ pub enum FinalizeRefusal {
 }
 
 /// sevDesk checks a draft only while finalizing it, and may lock it in the same step.
-pub fn check_finalize(draft: &Contents) -> Result<(), FinalizeRefusal> {
+pub fn check_finalize(draft: &FullDocument) -> Result<(), FinalizeRefusal> {
     let document = &draft.document;
     match document.r#type {
         DocumentType::Reminder => Ok(()),

@@ -3,8 +3,8 @@
 use rust_decimal::Decimal;
 
 use super::credit::is_advance_or_partial;
-use super::service_days::{self, DayFault};
-use crate::books::doubt::{bills_in_advance, includes_advances};
+use super::service_days::{self, DateProblem};
+use crate::books::doubt::{includes_advances, is_finished_advance_or_partial};
 use crate::books::{Day, Document, DocumentId, DocumentKind, DocumentType, Money, Status, TaxRule};
 
 /// Ends the search for the first order of a job, should the links form a circle.
@@ -44,15 +44,15 @@ pub fn may_follow(follow_up: DocumentType, source: DocumentType) -> bool {
 
 /// How much of an order is to be billed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Extent {
+pub enum BillingScope {
     Full,
-    Advance(Share),
-    Partial(Share),
+    Advance(BilledAmount),
+    Partial(BilledAmount),
     Final,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Share {
+pub enum BilledAmount {
     Percent(Decimal),
     Gross(Money),
 }
@@ -71,16 +71,16 @@ pub enum BillingRefusal<'a> {
     PartlyBilled { billed: Money },
     NoAdvance,
     AdvanceIsDraft,
-    Day(DayFault),
+    Day(DateProblem),
     ShareOutOfRange { left: Money },
     RuleAllowsNoAdvances,
 }
 
 /// `invoices` are all that were made from the order. sevDesk dates the new one `today`.
-pub fn bill<'a>(
+pub fn plan_billing<'a>(
     order: &Document,
     invoices: &'a [Document],
-    extent: Extent,
+    extent: BillingScope,
     today: Day,
 ) -> Result<Billing, BillingRefusal<'a>> {
     if order.foreign.is_some() {
@@ -95,8 +95,8 @@ pub fn bill<'a>(
     let left = order.sums.gross - billed;
     let gross_of = |share| {
         let gross = match share {
-            Share::Percent(percent) => order.sums.gross.percent(percent),
-            Share::Gross(gross) => gross,
+            BilledAmount::Percent(percent) => order.sums.gross.percent(percent),
+            BilledAmount::Gross(gross) => gross,
         };
         if gross <= Money::ZERO || gross > left {
             Err(BillingRefusal::ShareOutOfRange { left })
@@ -107,18 +107,18 @@ pub fn bill<'a>(
         }
     };
     let (r#type, gross) = match extent {
-        Extent::Full if !earlier.is_empty() => return Err(BillingRefusal::PartlyBilled { billed }),
-        Extent::Full => (DocumentType::Invoice, left),
-        Extent::Final if earlier.is_empty() => return Err(BillingRefusal::NoAdvance),
-        Extent::Final if earlier.iter().any(|invoice| invoice.status == Status::Draft) => {
+        BillingScope::Full if !earlier.is_empty() => return Err(BillingRefusal::PartlyBilled { billed }),
+        BillingScope::Full => (DocumentType::Invoice, left),
+        BillingScope::Final if earlier.is_empty() => return Err(BillingRefusal::NoAdvance),
+        BillingScope::Final if earlier.iter().any(|invoice| invoice.status == Status::Draft) => {
             return Err(BillingRefusal::AdvanceIsDraft);
         }
-        Extent::Final => {
+        BillingScope::Final => {
             service_days::check_final(today, invoices).map_err(BillingRefusal::Day)?;
             (DocumentType::Final, left)
         }
-        Extent::Advance(share) => (DocumentType::Advance, gross_of(share)?),
-        Extent::Partial(share) => (DocumentType::Partial, gross_of(share)?),
+        BillingScope::Advance(share) => (DocumentType::Advance, gross_of(share)?),
+        BillingScope::Partial(share) => (DocumentType::Partial, gross_of(share)?),
     };
     Ok(Billing { r#type, gross, billed_before: billed })
 }
@@ -153,18 +153,22 @@ pub fn partly_billed_order(invoice: &Document) -> Option<DocumentId> {
 
 /// The part of a final invoice's total that its advances have billed, whether it is paid or not.
 pub fn advances_in_total(invoice: &Document, order: &Document, invoices_of_order: &[Document]) -> Money {
-    let advances = invoices_of_order.iter().filter(|other| bills_in_advance(other)).map(|other| other.sums.gross).sum();
+    let advances = invoices_of_order
+        .iter()
+        .filter(|other| is_finished_advance_or_partial(other))
+        .map(|other| other.sums.gross)
+        .sum();
     let is_included = invoice.r#type == DocumentType::Final && includes_advances(invoice, order, advances) == Ok(true);
     if is_included { advances } else { Money::ZERO }
 }
 
 /// Taking back an advance that a final invoice deducts would leave its amount billed nowhere.
-pub fn deducted_by<'a>(invoice: &Document, invoices_of_order: &'a [Document]) -> Option<&'a Document> {
+pub fn final_invoice_deducting<'a>(invoice: &Document, invoices_of_order: &'a [Document]) -> Option<&'a Document> {
     standing(invoices_of_order).find(|other| other.id != invoice.id && other.r#type == DocumentType::Final)
 }
 
 /// The sum of the order's invoices with this state of `invoice`, if it exceeds the order or closes it short.
-pub fn total_off_order(invoice: &Document, order: &Document, invoices_of_order: &[Document]) -> Option<Money> {
+pub fn mismatched_billed_total(invoice: &Document, order: &Document, invoices_of_order: &[Document]) -> Option<Money> {
     let all = || standing(invoices_of_order).filter(|other| other.id != invoice.id).chain([invoice]);
     // A final invoice over the whole order leaves its advances to be deducted, so nothing is billed twice.
     if all().any(|own| own.r#type == DocumentType::Final && own.sums.gross == order.sums.gross) {
@@ -193,28 +197,28 @@ mod tests {
     #[test]
     fn an_order_is_billed_once_and_never_beyond_its_total() {
         let billing = |r#type, gross, before| Ok(Billing { r#type, gross: euros(gross), billed_before: euros(before) });
-        let partial = |gross| Extent::Partial(Share::Gross(euros(gross)));
+        let partial = |gross| BillingScope::Partial(BilledAmount::Gross(euros(gross)));
         let (paid, draft, cancelled) = (advance(Status::Paid), advance(Status::Draft), advance(Status::Cancelled));
         let (none, closed) = (vec![], vec![document(Invoice, Status::Draft, "1190")]);
         for (invoices, extent, today, expected) in [
-            (&none, Extent::Full, 10, billing(Invoice, "1190", "0")),
-            (&cancelled, Extent::Full, 10, billing(Invoice, "1190", "0")),
-            (&none, Extent::Advance(Share::Percent(30.into())), 10, billing(Advance, "357", "0")),
+            (&none, BillingScope::Full, 10, billing(Invoice, "1190", "0")),
+            (&cancelled, BillingScope::Full, 10, billing(Invoice, "1190", "0")),
+            (&none, BillingScope::Advance(BilledAmount::Percent(30.into())), 10, billing(Advance, "357", "0")),
             (&paid, partial("833"), 10, billing(Partial, "833", "357")),
             (&paid, partial("833.01"), 10, Err(ShareOutOfRange { left: euros("833") })),
             (&none, partial("0"), 10, Err(ShareOutOfRange { left: euros("1190") })),
-            (&paid, Extent::Full, 10, Err(PartlyBilled { billed: euros("357") })),
-            (&paid, Extent::Final, 10, billing(Final, "833", "357")),
-            (&paid, Extent::Final, 9, Err(Day(DayFault::FinalBeforeAdvance { advance_day: june(10) }))),
-            (&draft, Extent::Final, 10, Err(AdvanceIsDraft)),
-            (&none, Extent::Final, 10, Err(NoAdvance)),
+            (&paid, BillingScope::Full, 10, Err(PartlyBilled { billed: euros("357") })),
+            (&paid, BillingScope::Final, 10, billing(Final, "833", "357")),
+            (&paid, BillingScope::Final, 9, Err(Day(DateProblem::FinalBeforeAdvance { advance_day: june(10) }))),
+            (&draft, BillingScope::Final, 10, Err(AdvanceIsDraft)),
+            (&none, BillingScope::Final, 10, Err(NoAdvance)),
             (&closed, partial("1"), 10, Err(ClosedBy(&closed[0]))),
         ] {
-            assert_eq!(bill(&order(), invoices, extent, june(today)), expected, "{extent:?}");
+            assert_eq!(plan_billing(&order(), invoices, extent, june(today)), expected, "{extent:?}");
         }
         let abroad = Document { tax_rule: Some(TaxRule::EU_SERVICES), ..order() };
-        assert_eq!(bill(&abroad, &[], partial("1"), june(10)), Err(RuleAllowsNoAdvances));
-        assert_eq!(bill(&in_dollars(order()), &[], Extent::Full, june(10)), Err(ForeignCurrency));
+        assert_eq!(plan_billing(&abroad, &[], partial("1"), june(10)), Err(RuleAllowsNoAdvances));
+        assert_eq!(plan_billing(&in_dollars(order()), &[], BillingScope::Full, june(10)), Err(ForeignCurrency));
     }
 
     #[test]
@@ -257,7 +261,11 @@ mod tests {
             (Final, "1190", None),
         ] {
             let invoice = document(r#type, Status::Draft, gross);
-            assert_eq!(total_off_order(&invoice, &order(), &advance(Status::Paid)), expected.map(euros), "{gross}");
+            assert_eq!(
+                mismatched_billed_total(&invoice, &order(), &advance(Status::Paid)),
+                expected.map(euros),
+                "{gross}"
+            );
         }
     }
 
@@ -265,8 +273,8 @@ mod tests {
     fn only_a_standing_final_invoice_holds_an_advance() {
         for (status, is_held) in [(Status::Draft, true), (Status::Open, true), (Status::Cancelled, false)] {
             let invoices = [document(Final, status, "833")];
-            assert_eq!(deducted_by(&advance(Status::Open)[0], &invoices).is_some(), is_held);
-            assert_eq!(deducted_by(&invoices[0], &invoices), None);
+            assert_eq!(final_invoice_deducting(&advance(Status::Open)[0], &invoices).is_some(), is_held);
+            assert_eq!(final_invoice_deducting(&invoices[0], &invoices), None);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Which invoices may be reminded of.
 
-use crate::books::doubt::Doubt;
+use crate::books::doubt::OpenAmountDoubt;
 use crate::books::paying::claim_total;
 use crate::books::{Day, Document, DocumentId, Money, Status, Transaction, text};
 
@@ -10,7 +10,7 @@ const DAYS_BETWEEN_REMINDERS: i32 = 7;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ReminderRefusal {
     NothingOpen,
-    OpenIsUncertain(Doubt),
+    OpenIsUncertain(OpenAmountDoubt),
     NotOverdue,
     DraftExists(DocumentId),
 }
@@ -23,7 +23,7 @@ pub struct Overdue {
 }
 
 pub fn check(invoice: &Document, reminders: &[Document], today: Day) -> Result<Overdue, ReminderRefusal> {
-    if invoice.open() <= Money::ZERO {
+    if invoice.open_amount() <= Money::ZERO {
         return Err(ReminderRefusal::NothingOpen);
     }
     if let Some(doubt) = invoice.doubt {
@@ -39,54 +39,56 @@ pub fn check(invoice: &Document, reminders: &[Document], today: Day) -> Result<O
 
 /// How far finished credit notes settle an invoice. sevDesk leaves a credited invoice open, and the credit note too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Credited {
+pub enum CreditCoverage {
     Nothing,
     /// This much is credited and not refunded, and a reminder does not deduct it.
-    Part(Money),
+    Partial(Money),
     AllThatIsOpen,
 }
 
-pub fn credited(invoice: &Document, credits: &[Document]) -> Credited {
+pub fn credit_coverage(invoice: &Document, credits: &[Document]) -> CreditCoverage {
     let finished = || credits.iter().filter(|credit| credit.status != Status::Draft);
     let total: Money = finished().map(|credit| credit.sums.gross).sum();
-    let unrefunded: Money = finished().map(Document::open).sum();
+    let unrefunded: Money = finished().map(Document::open_amount).sum();
     // A credit note that was offset by hand counts as paid, although no money went to the customer.
-    if total >= claim_total(invoice) || unrefunded >= invoice.open() {
-        Credited::AllThatIsOpen
+    if total >= claim_total(invoice) || unrefunded >= invoice.open_amount() {
+        CreditCoverage::AllThatIsOpen
     } else if unrefunded.is_zero() {
-        Credited::Nothing
+        CreditCoverage::Nothing
     } else {
-        Credited::Part(unrefunded)
+        CreditCoverage::Partial(unrefunded)
     }
 }
 
 /// How an existing reminder stands to what is open on its invoice now.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Demand {
-    Stands,
+pub enum ReminderValidity {
+    Valid,
     TooHigh,
     Settled,
 }
 
-pub fn demand(reminder_total: Option<Money>, invoice_open: Money) -> Demand {
+pub fn validity(reminder_total: Option<Money>, invoice_open: Money) -> ReminderValidity {
     if invoice_open <= Money::ZERO {
-        Demand::Settled
+        ReminderValidity::Settled
     } else if reminder_total.is_some_and(|demanded| demanded > invoice_open) {
-        Demand::TooHigh
+        ReminderValidity::TooHigh
     } else {
-        Demand::Stands
+        ReminderValidity::Valid
     }
 }
 
 /// The customer may have paid, with the money not booked yet.
 pub fn may_be_paid_by(invoice: &Document, transaction: &Transaction) -> bool {
     let names_it = match (&transaction.purpose, &invoice.number) {
-        (Some(purpose), Some(number)) => text::squeezed(purpose).contains(&text::squeezed(number)),
+        (Some(purpose), Some(number)) => {
+            text::folded_alphanumerics(purpose).contains(&text::folded_alphanumerics(number))
+        }
         _ => false,
     };
     transaction.amount > Money::ZERO
         && invoice.day.is_none_or(|day| transaction.date >= day)
-        && (transaction.amount == invoice.open() || names_it)
+        && (transaction.amount == invoice.open_amount() || names_it)
 }
 
 #[cfg(test)]
@@ -100,7 +102,7 @@ mod tests {
     #[test]
     fn only_a_certain_overdue_amount_is_reminded_of() {
         let invoice = |status| Document { due: Some(june(12)), ..document(Invoice, status, "119") };
-        let uncertain = changed(invoice(Status::Open), |own| own.doubt = Some(Doubt::Advances));
+        let uncertain = changed(invoice(Status::Open), |own| own.doubt = Some(OpenAmountDoubt::Advances));
         let reminder = |status| vec![with_id(2, document(Reminder, status, "0"))];
         let overdue = |days, just_reminded_on| Ok(Overdue { days, just_reminded_on });
         for (invoice, reminders, today, expected) in [
@@ -108,7 +110,7 @@ mod tests {
             (invoice(Status::Open), vec![], 12, Err(NotOverdue)),
             (invoice(Status::Paid), vec![], 13, Err(NothingOpen)),
             (invoice(Status::Draft), vec![], 13, Err(NothingOpen)),
-            (uncertain, vec![], 13, Err(OpenIsUncertain(Doubt::Advances))),
+            (uncertain, vec![], 13, Err(OpenIsUncertain(OpenAmountDoubt::Advances))),
             (invoice(Status::Open), reminder(Status::Draft), 13, Err(DraftExists(DocumentId(2)))),
             (invoice(Status::Open), reminder(Status::Open), 16, overdue(4, Some(june(10)))),
             (invoice(Status::Open), reminder(Status::Open), 17, overdue(5, None)),
@@ -120,22 +122,28 @@ mod tests {
     #[test]
     fn finished_credit_notes_settle_an_invoice() {
         for (paid, status, gross, expected) in [
-            ("0", Status::Open, "119", Credited::AllThatIsOpen),
-            ("0", Status::Paid, "119", Credited::AllThatIsOpen),
-            ("0", Status::Draft, "119", Credited::Nothing),
-            ("0", Status::Open, "118.99", Credited::Part(euros("118.99"))),
-            ("19", Status::Open, "100", Credited::AllThatIsOpen),
-            ("19", Status::Paid, "19", Credited::Nothing),
+            ("0", Status::Open, "119", CreditCoverage::AllThatIsOpen),
+            ("0", Status::Paid, "119", CreditCoverage::AllThatIsOpen),
+            ("0", Status::Draft, "119", CreditCoverage::Nothing),
+            ("0", Status::Open, "118.99", CreditCoverage::Partial(euros("118.99"))),
+            ("19", Status::Open, "100", CreditCoverage::AllThatIsOpen),
+            ("19", Status::Paid, "19", CreditCoverage::Nothing),
         ] {
             let invoice = Document { paid: euros(paid), ..document(Invoice, Status::Open, "119") };
-            assert_eq!(credited(&invoice, &[document(CreditNote, status, gross)]), expected, "{status:?} {gross}");
+            assert_eq!(
+                credit_coverage(&invoice, &[document(CreditNote, status, gross)]),
+                expected,
+                "{status:?} {gross}"
+            );
         }
     }
 
     #[test]
     fn a_reminder_is_held_against_what_is_open_now() {
-        for (open, expected) in [("119", Demand::Stands), ("118.99", Demand::TooHigh), ("0", Demand::Settled)] {
-            assert_eq!(demand(Some(euros("119")), euros(open)), expected);
+        for (open, expected) in
+            [("119", ReminderValidity::Valid), ("118.99", ReminderValidity::TooHigh), ("0", ReminderValidity::Settled)]
+        {
+            assert_eq!(validity(Some(euros("119")), euros(open)), expected);
         }
     }
 

@@ -1,10 +1,10 @@
 //! Which days sevDesk accepts on a sales document.
 
-use crate::books::doubt::bills_in_advance;
+use crate::books::doubt::is_finished_advance_or_partial;
 use crate::books::{Day, Document, DocumentType};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum DayFault {
+pub enum DateProblem {
     EndsBeforeItStarts {
         from: Day,
         until: Day,
@@ -24,16 +24,16 @@ pub enum DayFault {
 }
 
 /// Only an advance may bill a service that has not begun. A period may end after the invoice's day.
-pub fn check(document: &Document) -> Result<(), DayFault> {
+pub fn check(document: &Document) -> Result<(), DateProblem> {
     let Some(from) = document.service_from else { return Ok(()) };
     if let Some(until) = document.service_until
         && until < from
     {
-        return Err(DayFault::EndsBeforeItStarts { from, until });
+        return Err(DateProblem::EndsBeforeItStarts { from, until });
     }
     match document.day {
         Some(invoice_day) if from > invoice_day && bills_begun_service(document) => {
-            Err(DayFault::StartsAfterInvoiceDay { from, invoice_day })
+            Err(DateProblem::StartsAfterInvoiceDay { from, invoice_day })
         }
         _ => Ok(()),
     }
@@ -44,20 +44,20 @@ fn bills_begun_service(document: &Document) -> bool {
 }
 
 /// A credit note has a period exactly if its invoice has one.
-pub fn check_credit(credit: &Document, invoice: &Document) -> Result<(), DayFault> {
+pub fn check_credit(credit: &Document, invoice: &Document) -> Result<(), DateProblem> {
     match (credit.service_until, invoice.service_until) {
         (None, None) => Ok(()),
-        (Some(_), None) => Err(DayFault::PeriodThatInvoiceLacks),
+        (Some(_), None) => Err(DateProblem::PeriodThatInvoiceLacks),
         (Some(until), Some(invoice_until)) if until >= invoice_until => Ok(()),
-        (_, Some(invoice_until)) => Err(DayFault::EndsBeforeInvoicePeriod { invoice_until }),
+        (_, Some(invoice_until)) => Err(DateProblem::EndsBeforeInvoicePeriod { invoice_until }),
     }
 }
 
 /// Whether a final invoice may bear this day.
-pub fn check_final(day: Day, invoices_of_order: &[Document]) -> Result<(), DayFault> {
-    let advances = invoices_of_order.iter().filter(|invoice| bills_in_advance(invoice));
+pub fn check_final(day: Day, invoices_of_order: &[Document]) -> Result<(), DateProblem> {
+    let advances = invoices_of_order.iter().filter(|invoice| is_finished_advance_or_partial(invoice));
     match advances.filter_map(|advance| advance.day).max() {
-        Some(advance_day) if day < advance_day => Err(DayFault::FinalBeforeAdvance { advance_day }),
+        Some(advance_day) if day < advance_day => Err(DateProblem::FinalBeforeAdvance { advance_day }),
         _ => Ok(()),
     }
 }
@@ -66,7 +66,7 @@ pub fn check_final(day: Day, invoices_of_order: &[Document]) -> Result<(), DayFa
 ///
 /// A single service day that equals the draft's day is the default, which nobody chose. It moves back with that day,
 /// because sevDesk would refuse it otherwise.
-pub fn after_redating(draft: &Document, new_day: Day) -> Option<Day> {
+pub fn service_day_after_redating(draft: &Document, new_day: Day) -> Option<Day> {
     let is_default = draft.service_from == draft.day && draft.service_until.is_none();
     if is_default && bills_begun_service(draft) {
         draft.service_from.map(|from| from.min(new_day))
@@ -77,7 +77,7 @@ pub fn after_redating(draft: &Document, new_day: Day) -> Option<Day> {
 
 #[cfg(test)]
 mod tests {
-    use super::DayFault::*;
+    use super::DateProblem::*;
     use super::*;
     use crate::books::DocumentType::*;
     use crate::books::Status;
@@ -144,7 +144,7 @@ mod tests {
             (Invoice, 10, Some(30), 3, 10),
             (Advance, 10, None, 3, 10),
         ] {
-            assert_eq!(after_redating(&serving(r#type, from, until), june(new_day)), Some(june(expected)));
+            assert_eq!(service_day_after_redating(&serving(r#type, from, until), june(new_day)), Some(june(expected)));
         }
     }
 }

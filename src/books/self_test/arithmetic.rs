@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use rust_decimal::Decimal;
 
 use super::finding::Finding;
-use super::{Evidence, Read, Unread};
-use crate::books::{Contents, Discount, Document, DocumentKind, DocumentType, Money, Position, Sums};
+use super::{Evidence, ReadResult, UnreadReason};
+use crate::books::{Discount, Document, DocumentKind, DocumentType, FullDocument, Money, Position, Sums};
 
 type Outcome = Result<&'static str, &'static str>;
 
@@ -32,9 +32,9 @@ impl Evidence {
     }
 }
 
-pub fn totals(evidence: &Evidence) -> Read<Finding> {
+pub fn totals(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = evidence.tally_of(&[DocumentKind::Invoice, DocumentKind::Voucher]);
-    for document in evidence.finished().filter(|document| !document.has_discount_on_the_whole()) {
+    for document in evidence.finished_documents().filter(|document| !document.has_discount_on_the_whole()) {
         if let Some(positions) = evidence.positions_to_add_up(document) {
             let is_voucher = document.kind == DocumentKind::Voucher;
             let outcome = if is_voucher { of_voucher(document, &positions) } else { of_sale(document, &positions) };
@@ -44,7 +44,7 @@ pub fn totals(evidence: &Evidence) -> Read<Finding> {
     Ok(tally.finding(&evidence.why_no_positions("No finished document in euros was read with its positions")))
 }
 
-pub fn discounts(evidence: &Evidence) -> Read<Finding> {
+pub fn discounts(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = evidence.tally_of(&[DocumentKind::Invoice]);
     for (key, discounts) in &evidence.discounts {
         let Some(document) = evidence.ledger.get(*key) else { continue };
@@ -53,16 +53,16 @@ pub fn discounts(evidence: &Evidence) -> Read<Finding> {
                 tally.add(of_discount(document, &positions, discounts), document.reference())
             }
             (Ok(_), None) if evidence.positions.contains_key(key) => {}
-            (Ok(_), None) => tally.unread("positions", evidence.positions_unread.unwrap_or(Unread::Defective)),
+            (Ok(_), None) => tally.unread("positions", evidence.positions_unread.unwrap_or(UnreadReason::Defective)),
             (Err(unread), _) => tally.unread("discounts", *unread),
         }
     }
     Ok(tally.finding("No recent document in euros has a discount on the whole that we work out."))
 }
 
-fn recalculated(document: &Document, positions: &[Position], discounts: &[Discount]) -> Contents {
+fn recalculated(document: &Document, positions: &[Position], discounts: &[Discount]) -> FullDocument {
     let (positions, discounts) = (positions.to_vec(), discounts.to_vec());
-    let mut contents = Contents { document: document.clone(), positions, discounts, units: Vec::new() };
+    let mut contents = FullDocument { document: document.clone(), positions, discounts, units: Vec::new() };
     contents.recalculate();
     contents
 }

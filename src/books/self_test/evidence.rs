@@ -5,9 +5,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::finding::Tally;
-use crate::books::chart::Account;
+use crate::books::chart::ChartAccount;
 use crate::books::reports::vat::FiledReturn;
-use crate::books::reports::{Key, Ledger, Parties};
+use crate::books::reports::{DocumentKey, Ledger, Parties};
 use crate::books::{
     BankAccount, BankAccountId, Company, Day, Discount, Document, DocumentKind, Money, Payment, Position, RecordRef,
     Status, Transaction, TransactionId,
@@ -15,7 +15,7 @@ use crate::books::{
 
 /// Why something was not read. It holds none of sevDesk's words, which can quote the books.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unread {
+pub enum UnreadReason {
     NoRequestsLeft,
     NoTimeLeft,
     TooLong,
@@ -28,7 +28,7 @@ pub enum Unread {
     NotInEuros,
 }
 
-impl fmt::Display for Unread {
+impl fmt::Display for UnreadReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::NoRequestsLeft => "no requests were left",
@@ -44,22 +44,22 @@ impl fmt::Display for Unread {
     }
 }
 
-pub type Read<T> = Result<T, Unread>;
+pub type ReadResult<T> = Result<T, UnreadReason>;
 
 /// The readable rows of a list, and whether they are all that was asked for.
-pub struct Rows<T> {
+pub struct ListRows<T> {
     pub rows: Vec<T>,
-    pub whole: Read<()>,
+    pub completeness: ReadResult<()>,
 }
 
-impl<T> Rows<T> {
-    pub fn all(&self) -> Read<&[T]> {
-        self.whole.map(|()| &self.rows[..])
+impl<T> ListRows<T> {
+    pub fn complete_rows(&self) -> ReadResult<&[T]> {
+        self.completeness.map(|()| &self.rows[..])
     }
 
     /// Also a part of the list, unless nothing of it was read.
-    pub fn some(&self) -> Read<&[T]> {
-        if self.rows.is_empty() { self.all() } else { Ok(&self.rows) }
+    pub fn available_rows(&self) -> ReadResult<&[T]> {
+        if self.rows.is_empty() { self.complete_rows() } else { Ok(&self.rows) }
     }
 }
 
@@ -76,9 +76,9 @@ pub struct ListFacts {
 
 /// A value from a field that should hold one of sevDesk's codes. It shows only if it looks like one.
 #[derive(Clone, Default)]
-pub struct Code(pub Option<String>);
+pub struct FieldCode(pub Option<String>);
 
-impl Code {
+impl FieldCode {
     const LONGEST_SHOWN: usize = 5;
 
     pub fn is(&self, code: &str) -> bool {
@@ -86,7 +86,7 @@ impl Code {
     }
 }
 
-impl fmt::Display for Code {
+impl fmt::Display for FieldCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_plain = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'-';
         f.write_str(match self.0.as_deref() {
@@ -99,43 +99,43 @@ impl fmt::Display for Code {
 
 /// What a row says in sevDesk's own terms.
 #[derive(Clone, Default)]
-pub struct Codes {
-    pub status: Code,
-    pub r#type: Code,
-    pub booking_category: Code,
-    pub einvoice_reference: Code,
+pub struct RowCodes {
+    pub status: FieldCode,
+    pub r#type: FieldCode,
+    pub booking_category: FieldCode,
+    pub einvoice_reference: FieldCode,
     pub has_ref_src_invoice: bool,
 }
 
 /// A country, unit or tax rule.
-pub struct FixedRow {
+pub struct FixedIdEntry {
     pub id: u64,
-    pub code: Code,
+    pub code: FieldCode,
     pub name: Option<String>,
 }
 
 #[derive(Clone)]
-pub struct Line {
+pub struct PositionWithAccount {
     pub position: Position,
-    pub account: Option<Arc<Account>>,
+    pub account: Option<Arc<ChartAccount>>,
 }
 
 /// What came of asking for the positions of all documents of a kind.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum PositionList {
+pub enum PositionListResult {
     /// It held the same for this document as the document's own list, or it did not.
-    Compared { document: Key, agrees: bool },
+    Compared { document: DocumentKey, agrees: bool },
     /// It held the positions of no recent document.
     Useless,
 }
 
-pub struct Log {
+pub struct PaymentLogExcerpt {
     pub payments: Vec<Payment>,
     /// The first day of which every payment was read. `None` if the log was read from its start.
     pub since: Option<Day>,
 }
 
-pub struct Balance {
+pub struct BalanceChange {
     pub account: BankAccountId,
     /// The change is since the end of this day, or since the account was opened.
     pub after: Option<Day>,
@@ -144,8 +144,8 @@ pub struct Balance {
 
 /// A list asked for with a filter, beside the rows that we know to match it.
 pub struct FilterTrial {
-    pub expected: Vec<Key>,
-    pub returned: HashSet<Key>,
+    pub expected: Vec<DocumentKey>,
+    pub returned: HashSet<DocumentKey>,
     pub has_rows_that_do_not_match: bool,
 }
 
@@ -157,46 +157,47 @@ pub struct Evidence {
     pub ledger: Ledger,
     pub orders: Vec<Document>,
     /// For each kind of document, whether none is missing.
-    pub whole: BTreeMap<DocumentKind, Read<()>>,
-    pub lists: BTreeMap<&'static str, Read<ListFacts>>,
-    pub codes: BTreeMap<RecordRef, Codes>,
-    pub returns: Rows<FiledReturn>,
-    pub log: Read<Log>,
-    pub bank_accounts: Rows<BankAccount>,
+    pub completeness: BTreeMap<DocumentKind, ReadResult<()>>,
+    pub lists: BTreeMap<&'static str, ReadResult<ListFacts>>,
+    pub codes: BTreeMap<RecordRef, RowCodes>,
+    pub returns: ListRows<FiledReturn>,
+    pub log: ReadResult<PaymentLogExcerpt>,
+    pub bank_accounts: ListRows<BankAccount>,
     /// The newest ones.
-    pub transactions: Rows<Transaction>,
-    pub private: Read<HashSet<TransactionId>>,
-    pub parties: Read<Parties>,
-    pub countries: Rows<FixedRow>,
-    pub units: Rows<FixedRow>,
-    pub tax_rules: Rows<FixedRow>,
-    pub position_lists: BTreeMap<DocumentKind, Read<PositionList>>,
+    pub transactions: ListRows<Transaction>,
+    pub private_transactions: ReadResult<HashSet<TransactionId>>,
+    pub parties: ReadResult<Parties>,
+    pub countries: ListRows<FixedIdEntry>,
+    pub units: ListRows<FixedIdEntry>,
+    pub tax_rules: ListRows<FixedIdEntry>,
+    pub position_lists: BTreeMap<DocumentKind, ReadResult<PositionListResult>>,
     /// Of the documents whose positions were all read.
-    pub positions: BTreeMap<Key, Vec<Line>>,
+    pub positions: BTreeMap<DocumentKey, Vec<PositionWithAccount>>,
     /// Why the positions of some document were asked for in vain.
-    pub positions_unread: Option<Unread>,
-    pub discounts: BTreeMap<Key, Read<Vec<Discount>>>,
-    pub balances: Vec<Read<Balance>>,
-    pub filters: BTreeMap<&'static str, Read<FilterTrial>>,
+    pub positions_unread: Option<UnreadReason>,
+    pub discounts: BTreeMap<DocumentKey, ReadResult<Vec<Discount>>>,
+    pub balances: Vec<ReadResult<BalanceChange>>,
+    pub filters: BTreeMap<&'static str, ReadResult<FilterTrial>>,
 }
 
 impl Evidence {
-    pub fn is_whole(&self, kind: DocumentKind) -> Read<()> {
-        self.whole.get(&kind).copied().unwrap_or(Err(Unread::NoRequestsLeft))
+    pub fn completeness_of(&self, kind: DocumentKind) -> ReadResult<()> {
+        self.completeness.get(&kind).copied().unwrap_or(Err(UnreadReason::NoRequestsLeft))
     }
 
     /// Drafts, templates and documents in an unknown state count nowhere.
-    pub fn finished(&self) -> impl Iterator<Item = &Document> {
+    pub fn finished_documents(&self) -> impl Iterator<Item = &Document> {
         self.ledger.entries().map(|entry| entry.document)
     }
 
     pub fn newest_finished(&self) -> Vec<&Document> {
-        let mut documents: Vec<&Document> = self.finished().filter(|own| own.status != Status::Cancelled).collect();
+        let mut documents: Vec<&Document> =
+            self.finished_documents().filter(|own| own.status != Status::Cancelled).collect();
         documents.sort_by_key(|document| std::cmp::Reverse((document.day, document.id)));
         documents
     }
 
-    pub(super) fn codes_of(&self, record: &RecordRef) -> Codes {
+    pub(super) fn codes_of(&self, record: &RecordRef) -> RowCodes {
         self.codes.get(record).cloned().unwrap_or_default()
     }
 
@@ -221,7 +222,7 @@ mod tests {
         for (value, is_shown) in
             [("XY", true), ("450", true), ("BT-18", true), ("Meier", false), ("MUELLER", false), ("11.90", false)]
         {
-            assert_eq!(Code(Some(value.to_owned())).to_string() == value, is_shown, "{value}");
+            assert_eq!(FieldCode(Some(value.to_owned())).to_string() == value, is_shown, "{value}");
         }
     }
 }

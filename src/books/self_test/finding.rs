@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Unread;
+use super::UnreadReason;
 use crate::books::RecordRef;
 
 /// Enough for the owner to look at, and few enough to keep the report short.
@@ -13,7 +13,7 @@ const MAX_FAULTS_NAMED: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum SelfTestStatus {
     Passed,
     Failed,
     NotChecked,
@@ -21,26 +21,26 @@ pub enum Verdict {
 
 #[derive(Debug)]
 pub struct Finding {
-    pub status: Verdict,
+    pub status: SelfTestStatus,
     pub message: String,
 }
 
 impl Finding {
     pub fn passed(message: impl Into<String>) -> Self {
-        Self { status: Verdict::Passed, message: message.into() }
+        Self { status: SelfTestStatus::Passed, message: message.into() }
     }
 
     pub fn failed(message: impl Into<String>) -> Self {
-        Self { status: Verdict::Failed, message: message.into() }
+        Self { status: SelfTestStatus::Failed, message: message.into() }
     }
 
     pub fn not_checked(message: impl Into<String>) -> Self {
-        Self { status: Verdict::NotChecked, message: message.into() }
+        Self { status: SelfTestStatus::NotChecked, message: message.into() }
     }
 }
 
-impl From<Unread> for Finding {
-    fn from(unread: Unread) -> Self {
+impl From<UnreadReason> for Finding {
+    fn from(unread: UnreadReason) -> Self {
         Self::not_checked(format!("What it needs was not read: {unread}."))
     }
 }
@@ -50,7 +50,7 @@ impl From<Unread> for Finding {
 pub struct Tally {
     sound: BTreeMap<String, usize>,
     faults: BTreeMap<String, Vec<Option<RecordRef>>>,
-    unread: BTreeMap<String, Unread>,
+    unread: BTreeMap<String, UnreadReason>,
 }
 
 impl Tally {
@@ -76,7 +76,7 @@ impl Tally {
     }
 
     /// A part of the check could not be made, so it cannot pass.
-    pub fn unread(&mut self, what: &str, cause: Unread) {
+    pub fn unread(&mut self, what: &str, cause: UnreadReason) {
         self.unread.insert(what.to_owned(), cause);
     }
 
@@ -118,7 +118,7 @@ mod tests {
 
     #[test]
     fn a_check_passes_only_if_it_saw_something_and_missed_nothing() {
-        use Verdict::*;
+        use SelfTestStatus::*;
         for (sound, faults, has_unread, status, message) in [
             (0, 0, false, NotChecked, "There is none."),
             (2, 0, false, Passed, "Seen: good (2)."),
@@ -130,7 +130,7 @@ mod tests {
             tally.sound_many("good", sound);
             (1..=faults).for_each(|id| tally.fault("bad", RecordRef::new("Invoice", id)));
             if has_unread {
-                tally.unread("Voucher", Unread::NoRequestsLeft);
+                tally.unread("Voucher", UnreadReason::NoRequestsLeft);
             }
             let finding = tally.finding("There is none.");
             assert_eq!((finding.status, finding.message.as_str()), (status, message));

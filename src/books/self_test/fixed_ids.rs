@@ -1,7 +1,7 @@
 //! Whether the ids that we send without looking them up mean the same in this account.
 
 use super::finding::{Finding, Tally};
-use super::{Evidence, FixedRow, Read, Rows};
+use super::{Evidence, FixedIdEntry, ListRows, ReadResult};
 use crate::books::{Country, RecordRef};
 
 /// Each with its UN/ECE code and its printed name. Only a few codes have been seen, so either will do.
@@ -35,14 +35,14 @@ const TAX_RULES: [(u64, &str); 20] = [
     (22, "NICHT_STEUERBAR_REVENUE"),
 ];
 
-pub fn fixed_ids(evidence: &Evidence) -> Read<Finding> {
+pub fn fixed_ids(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = Tally::default();
-    let mut expect = |list: &str, read: &Rows<FixedRow>, id: u64, code: &str, name: Option<&str>| {
-        let rows = match read.all() {
+    let mut expect = |list: &str, read: &ListRows<FixedIdEntry>, id: u64, code: &str, name: Option<&str>| {
+        let rows = match read.complete_rows() {
             Ok(rows) => rows,
             Err(unread) => return tally.unread(list, unread),
         };
-        let is_it = |row: &FixedRow| row.code.is(code) || (name.is_some() && row.name.as_deref() == name);
+        let is_it = |row: &FixedIdEntry| row.code.is(code) || (name.is_some() && row.name.as_deref() == name);
         let outcome = match rows.iter().find(|row| row.id == id) {
             Some(row) if is_it(row) => Ok(list),
             Some(_) => Err("an id that means something else"),

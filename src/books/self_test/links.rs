@@ -1,13 +1,13 @@
 //! How final invoices, credit notes and cancellations relate to the documents that they refer to.
 
 use super::finding::Finding;
-use super::{Evidence, Read};
-use crate::books::doubt::{bills_in_advance, includes_advances};
+use super::{Evidence, ReadResult};
+use crate::books::doubt::{includes_advances, is_finished_advance_or_partial};
 use crate::books::{Document, DocumentKind, DocumentType, Money, Status};
 
 impl Evidence {
     fn finished_of_type(&self, r#type: DocumentType) -> impl Iterator<Item = &Document> {
-        self.finished().filter(move |document| document.r#type == r#type)
+        self.finished_documents().filter(move |document| document.r#type == r#type)
     }
 
     /// Of credit notes, only those on a sale need an invoice.
@@ -21,7 +21,7 @@ impl Evidence {
 }
 
 /// Either way is fine, as long as the order shows which it is.
-pub fn final_invoices(evidence: &Evidence) -> Read<Finding> {
+pub fn final_invoices(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = evidence.tally_of(&[DocumentKind::Invoice, DocumentKind::Order]);
     let invoices = evidence.ledger.documents();
     for invoice in evidence.finished_of_type(DocumentType::Final).filter(|own| own.status != Status::Cancelled) {
@@ -30,9 +30,11 @@ pub fn final_invoices(evidence: &Evidence) -> Read<Finding> {
             continue;
         }
         let Some(order) = evidence.orders.iter().find(|order| Some(order.key()) == invoice.origin) else { continue };
-        let advances = invoices.iter().filter(|other| other.origin == invoice.origin && bills_in_advance(other));
+        let advances =
+            invoices.iter().filter(|other| other.origin == invoice.origin && is_finished_advance_or_partial(other));
         let advances: Money = advances.map(|advance| advance.sums.gross).sum();
-        let has_all_advances = evidence.is_whole(DocumentKind::Invoice).is_ok() && order.day >= Some(evidence.since);
+        let has_all_advances =
+            evidence.completeness_of(DocumentKind::Invoice).is_ok() && order.day >= Some(evidence.since);
         match includes_advances(invoice, order, advances) {
             _ if advances.is_zero() => {}
             Ok(false) => tally.sound("final invoices whose total deducts the advances"),
@@ -46,7 +48,7 @@ pub fn final_invoices(evidence: &Evidence) -> Read<Finding> {
     Ok(tally.finding("No recent final invoice was read together with its order and its advances."))
 }
 
-pub fn credit_notes(evidence: &Evidence) -> Read<Finding> {
+pub fn credit_notes(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = evidence.tally_of(&[DocumentKind::CreditNote]);
     for note in evidence.finished_of_type(DocumentType::CreditNote) {
         let codes = evidence.codes_of(&note.reference());
@@ -63,7 +65,7 @@ pub fn credit_notes(evidence: &Evidence) -> Read<Finding> {
     Ok(tally.finding("There is no recent credit note on an invoice."))
 }
 
-pub fn cancellations(evidence: &Evidence) -> Read<Finding> {
+pub fn cancellations(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = evidence.tally_of(&[DocumentKind::Invoice]);
     for cancellation in evidence.finished_of_type(DocumentType::Cancellation) {
         let outcome = match cancellation.origin.map(|origin| evidence.ledger.get(origin)) {

@@ -1,14 +1,14 @@
 //! Whether sevDesk's lists can be read, hold only values that we know, and count and filter as we think.
 
 use super::finding::{Finding, Tally};
-use super::{Evidence, Read, Unread};
+use super::{Evidence, ReadResult, UnreadReason};
 use crate::books::{BankAccountKind, DocumentKind, DocumentType, RecordRef, Status, TransactionStatus};
 
 /// No tool depends on these.
 const OPTIONAL_LISTS: [&str; 2] = ["VatReport", "TaxRule"];
 const EINVOICE_REFERENCES: [&str; 7] = ["CUSTOM", "BT-11", "BT-12", "BT-13", "BT-14", "BT-16", "BT-17"];
 
-pub fn readable_rows(evidence: &Evidence) -> Read<Finding> {
+pub fn readable_rows(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = Tally::default();
     for (name, list) in &evidence.lists {
         match list {
@@ -19,7 +19,7 @@ pub fn readable_rows(evidence: &Evidence) -> Read<Finding> {
                 }
             }
             Err(_) if OPTIONAL_LISTS.contains(name) => {}
-            Err(unread @ (Unread::Refused | Unread::UnexpectedReply)) => {
+            Err(unread @ (UnreadReason::Refused | UnreadReason::UnexpectedReply)) => {
                 tally.fault(&format!("for {name}, {unread}"), None)
             }
             Err(unread) => tally.unread(name, *unread),
@@ -31,7 +31,7 @@ pub fn readable_rows(evidence: &Evidence) -> Read<Finding> {
     Ok(tally.finding("The lists are empty."))
 }
 
-pub fn known_codes(evidence: &Evidence) -> Read<Finding> {
+pub fn known_codes(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = evidence.tally_of(&DocumentKind::ALL);
     let mut count = |kind: &str, record: RecordRef, unknown: Vec<String>| {
         if unknown.is_empty() {
@@ -71,9 +71,10 @@ pub fn known_codes(evidence: &Evidence) -> Read<Finding> {
         let unknown = (account.kind == BankAccountKind::Unknown).then(|| format!("type {type}"));
         count("bank accounts", record, Vec::from_iter(unknown));
     }
-    for (name, read) in
-        [("transactions", evidence.transactions.some().err()), ("accounts", evidence.bank_accounts.some().err())]
-    {
+    for (name, read) in [
+        ("transactions", evidence.transactions.available_rows().err()),
+        ("accounts", evidence.bank_accounts.available_rows().err()),
+    ] {
         if let Some(unread) = read {
             tally.unread(name, unread);
         }
@@ -81,7 +82,7 @@ pub fn known_codes(evidence: &Evidence) -> Read<Finding> {
     Ok(tally.finding("There is no document, transaction or bank account."))
 }
 
-pub fn counts(evidence: &Evidence) -> Read<Finding> {
+pub fn counts(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = Tally::default();
     for (name, list) in &evidence.lists {
         match list {
@@ -98,7 +99,7 @@ pub fn counts(evidence: &Evidence) -> Read<Finding> {
 }
 
 /// An ignored filter does no harm, as we check every row again. One that loses rows does.
-pub fn filters(evidence: &Evidence) -> Read<Finding> {
+pub fn filters(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = Tally::default();
     for (name, trial) in &evidence.filters {
         let trial = match trial {

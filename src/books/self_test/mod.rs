@@ -16,11 +16,12 @@ mod positions;
 mod vat;
 
 pub use evidence::{
-    Balance, Code, Codes, Evidence, FilterTrial, FixedRow, Line, ListFacts, Log, PositionList, Read, Rows, Unread,
+    BalanceChange, Evidence, FieldCode, FilterTrial, FixedIdEntry, ListFacts, ListRows, PaymentLogExcerpt,
+    PositionListResult, PositionWithAccount, ReadResult, RowCodes, UnreadReason,
 };
 use finding::Finding;
-pub use finding::Verdict;
-pub use positions::{are_same_lines, shares_of};
+pub use finding::SelfTestStatus;
+pub use positions::{are_same_positions, shares_of};
 use serde::Serialize;
 pub use vat::{first_day_to_read, older_documents_needed};
 
@@ -29,13 +30,13 @@ use super::chart::Chart;
 pub const MAX_REQUESTS: usize = 40;
 
 #[derive(Debug, Serialize)]
-pub struct Check {
+pub struct SelfTestCheck {
     pub check: &'static str,
-    pub status: Verdict,
+    pub status: SelfTestStatus,
     pub message: String,
 }
 
-type Judge = fn(&Evidence) -> Read<Finding>;
+type Judge = fn(&Evidence) -> ReadResult<Finding>;
 
 const JUDGES: [(&str, Judge); 16] = [
     ("readable rows", lists::readable_rows),
@@ -57,7 +58,7 @@ const JUDGES: [(&str, Judge); 16] = [
 ];
 
 /// Every check, in the same order, whatever could be read.
-pub fn judge(evidence: Result<&Evidence, Unread>) -> Vec<Check> {
+pub fn run_checks(evidence: Result<&Evidence, UnreadReason>) -> Vec<SelfTestCheck> {
     let access = match evidence {
         Ok(Evidence { company, .. }) => {
             let chart = if company.chart() == Chart::Skr03 { "SKR03" } else { "SKR04" };
@@ -71,5 +72,5 @@ pub fn judge(evidence: Result<&Evidence, Unread>) -> Vec<Check> {
         Err(_) => Finding::not_checked("It needs access to the books."),
     };
     let findings = [("access", access)].into_iter().chain(JUDGES.map(|(check, judge)| (check, finding(judge))));
-    findings.map(|(check, Finding { status, message })| Check { check, status, message }).collect()
+    findings.map(|(check, Finding { status, message })| SelfTestCheck { check, status, message }).collect()
 }

@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::finding::{Finding, Tally};
-use super::{Evidence, Log, Read};
+use super::{Evidence, PaymentLogExcerpt, ReadResult};
 use crate::books::paying::MAX_WRITE_OFF_PERCENT;
-use crate::books::reports::Key;
+use crate::books::reports::DocumentKey;
 use crate::books::{
     Day, Document, DocumentKind, DocumentType, Money, Payment, RecordRef, Status, Transaction, TransactionStatus,
 };
@@ -17,23 +17,23 @@ const DAYS_FOR_PREPAYMENTS: i32 = 30;
 /// `None` where the case shows nothing.
 type Outcome = Option<Result<&'static str, &'static str>>;
 
-impl Log {
+impl PaymentLogExcerpt {
     fn covers(&self, day: Option<Day>) -> bool {
         self.since.is_none_or(|since| day >= Some(since.plus_days(DAYS_FOR_PREPAYMENTS)))
     }
 }
 
-pub fn paid_amounts(evidence: &Evidence) -> Read<Finding> {
+pub fn paid_amounts(evidence: &Evidence) -> ReadResult<Finding> {
     let log = evidence.log.as_ref().map_err(|unread| *unread)?;
-    let mut logged = HashMap::<Option<Key>, Money>::new();
+    let mut logged = HashMap::<Option<DocumentKey>, Money>::new();
     for payment in &log.payments {
         *logged.entry(payment.document).or_default() += payment.amount;
     }
-    let notes = evidence.finished().filter(|document| document.kind == DocumentKind::CreditNote);
-    let credited: HashSet<Key> = notes.filter_map(|note| note.origin).collect();
+    let notes = evidence.finished_documents().filter(|document| document.kind == DocumentKind::CreditNote);
+    let credited: HashSet<DocumentKey> = notes.filter_map(|note| note.origin).collect();
     let mut tally = evidence.tally_of(&[DocumentKind::Invoice, DocumentKind::CreditNote, DocumentKind::Voucher]);
     // Credit notes have no paid amount.
-    for document in evidence.finished().filter(|document| document.kind != DocumentKind::CreditNote) {
+    for document in evidence.finished_documents().filter(|document| document.kind != DocumentKind::CreditNote) {
         if document.status == Status::Cancelled
             || !log.covers(document.day)
             || !log.covers(document.paid_on.or(document.day))
@@ -42,13 +42,15 @@ pub fn paid_amounts(evidence: &Evidence) -> Read<Finding> {
         }
         let movement = logged.get(&Some(document.key())).copied().unwrap_or_default();
         let may_be_credited =
-            credited.contains(&document.key()) || evidence.is_whole(DocumentKind::CreditNote).is_err();
+            credited.contains(&document.key()) || evidence.completeness_of(DocumentKind::CreditNote).is_err();
         match of_document(document, movement) {
             // A credit note can settle an invoice without any money.
             Some(Err(_)) if may_be_credited && document.kind == DocumentKind::Invoice => {}
             // Its cancellation may be among the invoices that were not read.
             Some(Err(_))
-                if document.paid.is_zero() && movement.is_zero() && evidence.is_whole(document.kind).is_err() => {}
+                if document.paid.is_zero()
+                    && movement.is_zero()
+                    && evidence.completeness_of(document.kind).is_err() => {}
             Some(outcome) => tally.add(outcome, document.reference()),
             None => {}
         }
@@ -71,7 +73,7 @@ fn of_document(document: &Document, movement: Money) -> Outcome {
         _ if document.foreign.is_some() && is_closed && logged == total => {
             Ok("foreign documents settled by their euros")
         }
-        _ if document.foreign.is_some() && is_closed && logged == document.own_sums().gross.abs() => {
+        _ if document.foreign.is_some() && is_closed && logged == document.sums_in_own_currency().gross.abs() => {
             Ok("foreign documents settled by their own currency's amount")
         }
         _ if document.foreign.is_some() => return None,
@@ -87,20 +89,21 @@ fn of_document(document: &Document, movement: Money) -> Outcome {
     })
 }
 
-pub fn transactions(evidence: &Evidence) -> Read<Finding> {
+pub fn transactions(evidence: &Evidence) -> ReadResult<Finding> {
     let log = evidence.log.as_ref().map_err(|unread| *unread)?;
     let mut by_transaction = HashMap::<_, Vec<&Payment>>::new();
     for payment in &log.payments {
         by_transaction.entry(payment.transaction_id).or_default().push(payment);
     }
-    let accounts = evidence.bank_accounts.some()?;
+    let accounts = evidence.bank_accounts.available_rows()?;
     let is_in_euros =
         |own: &Transaction| accounts.iter().any(|account| account.id == own.check_account_id && account.is_in_euros());
     let is_on_euro_document = |payment: &&Payment| {
         payment.document.and_then(|key| evidence.ledger.get(key)).is_some_and(|document| document.foreign.is_none())
     };
     let mut tally = Tally::default();
-    for transaction in evidence.transactions.some()?.iter().filter(|own| is_in_euros(own) && log.covers(Some(own.date)))
+    for transaction in
+        evidence.transactions.available_rows()?.iter().filter(|own| is_in_euros(own) && log.covers(Some(own.date)))
     {
         let payments = by_transaction.get(&Some(transaction.id)).map_or(&[][..], Vec::as_slice);
         match of_transaction(transaction, payments.iter().map(|payment| payment.amount).sum()) {
@@ -133,8 +136,8 @@ fn of_transaction(transaction: &Transaction, logged: Money) -> Outcome {
     })
 }
 
-pub fn balances(evidence: &Evidence) -> Read<Finding> {
-    let transactions = evidence.transactions.some()?;
+pub fn balances(evidence: &Evidence) -> ReadResult<Finding> {
+    let transactions = evidence.transactions.available_rows()?;
     let mut tally = Tally::default();
     for balance in &evidence.balances {
         match balance {

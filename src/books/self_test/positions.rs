@@ -3,18 +3,18 @@
 use std::collections::BTreeMap;
 
 use super::finding::Finding;
-use super::{Evidence, Line, PositionList, Read, Unread};
+use super::{Evidence, PositionListResult, PositionWithAccount, ReadResult, UnreadReason};
 use crate::books::DocumentKind;
 use crate::books::chart::AccountClass;
-use crate::books::reports::{Share, merged};
+use crate::books::reports::{DocumentShare, merge_shares};
 
-pub fn shares_of(lines: &[Line]) -> Vec<Share> {
-    merged(lines.iter().map(|line| Share::of(line.position.clone(), line.account.clone())))
+pub fn shares_of(lines: &[PositionWithAccount]) -> Vec<DocumentShare> {
+    merge_shares(lines.iter().map(|line| DocumentShare::of(line.position.clone(), line.account.clone())))
 }
 
 /// In whichever order.
-pub fn are_same_lines(one: &[Line], other: &[Line]) -> bool {
-    let by_id = |lines: &[Line]| {
+pub fn are_same_positions(one: &[PositionWithAccount], other: &[PositionWithAccount]) -> bool {
+    let by_id = |lines: &[PositionWithAccount]| {
         let entries = lines.iter().cloned().map(|line| (line.position.id, (line.position, line.account)));
         entries.collect::<BTreeMap<_, _>>()
     };
@@ -22,21 +22,21 @@ pub fn are_same_lines(one: &[Line], other: &[Line]) -> bool {
 }
 
 /// Without such lists the reports are slower and as right. A list that differs would make them wrong.
-pub fn position_lists(evidence: &Evidence) -> Read<Finding> {
+pub fn position_lists(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = evidence.tally_of(&[DocumentKind::Invoice, DocumentKind::Voucher]);
     for (kind, list) in &evidence.position_lists {
         let name = format!("{}Pos", kind.object_name());
         match *list {
-            Ok(PositionList::Compared { agrees: true, .. }) => {
+            Ok(PositionListResult::Compared { agrees: true, .. }) => {
                 tally.sound(&format!("{name} is listed without a parent"))
             }
-            Ok(PositionList::Compared { document: (kind, id), .. }) => {
+            Ok(PositionListResult::Compared { document: (kind, id), .. }) => {
                 tally.fault(&format!("{name} without a parent differs from a document's own list"), kind.reference(id));
             }
-            Ok(PositionList::Useless) => {
+            Ok(PositionListResult::Useless) => {
                 tally.sound(&format!("{name} without a parent holds no recent document, so each is read on its own"));
             }
-            Err(Unread::Refused) => {
+            Err(UnreadReason::Refused) => {
                 tally.sound(&format!("{name} is refused without a parent, so each document is read on its own"));
             }
             Err(unread) => tally.unread(&name, unread),
@@ -45,9 +45,9 @@ pub fn position_lists(evidence: &Evidence) -> Read<Finding> {
     Ok(tally.finding("No finished invoice or voucher was read."))
 }
 
-pub fn account_classes(evidence: &Evidence) -> Read<Finding> {
+pub fn account_classes(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = evidence.tally_of(&[DocumentKind::Voucher]);
-    for voucher in evidence.finished().filter(|document| document.kind == DocumentKind::Voucher) {
+    for voucher in evidence.finished_documents().filter(|document| document.kind == DocumentKind::Voucher) {
         for line in evidence.positions.get(&voucher.key()).into_iter().flatten() {
             let Some(account) = &line.account else { continue };
             if account.class != AccountClass::Unclassified || line.position.is_asset {

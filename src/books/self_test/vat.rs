@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::finding::Finding;
-use super::{Evidence, Log, Read, Unread, shares_of};
-use crate::books::reports::journal::{Bank, Journal, Sources, View};
+use super::{Evidence, PaymentLogExcerpt, ReadResult, UnreadReason, shares_of};
+use crate::books::reports::journal::{BankActivity, Journal, JournalInputs, JournalView};
 use crate::books::reports::vat::{self, Basis, FiledReturn};
-use crate::books::reports::{Key, Parties, Payments, Positions, Remarks};
+use crate::books::reports::{DocumentKey, Parties, PaymentLog, Remarks, SharesByDocument};
 use crate::books::{Day, Document, DocumentKind, DocumentType, Money, Period, Status, TaxRule};
 
 /// A service can end a year after its document, and it counts only then.
@@ -18,13 +18,17 @@ const LINE_OF_SALES_WITHOUT_RATE: &str = "unplaced_sales";
 const LINES_BY_ACCOUNT: [&str; 8] = ["62", "89", "93", "61", "47", "85", "67", "83"];
 
 pub fn first_day_to_read(returns: &[FiledReturn], today: Day) -> Day {
-    let start = vat::newest(returns).and_then(|filed| filed.period.from);
+    let start = vat::newest_return(returns).and_then(|filed| filed.period.from);
     start.map_or(today, |start| start.min(today)).plus_days(-DAYS_BEFORE_THE_PERIOD)
 }
 
 /// Those that are not among `documents`, but were paid, cancelled or credited in the period.
-pub fn older_documents_needed(documents: &[Document], log: &Log, period: Period) -> BTreeSet<Key> {
-    let known: HashSet<Key> = documents.iter().map(Document::key).collect();
+pub fn older_documents_needed(
+    documents: &[Document],
+    log: &PaymentLogExcerpt,
+    period: Period,
+) -> BTreeSet<DocumentKey> {
+    let known: HashSet<DocumentKey> = documents.iter().map(Document::key).collect();
     let paid = log.payments.iter().filter(|own| period.contains(own.date)).filter_map(|own| own.document);
     let corrects = |own: &&Document| matches!(own.r#type, DocumentType::Cancellation | DocumentType::CreditNote);
     let corrected =
@@ -35,58 +39,62 @@ pub fn older_documents_needed(documents: &[Document], log: &Log, period: Period)
 struct Outcome {
     differing: BTreeSet<String>,
     lines_compared: usize,
-    without_positions: Vec<Key>,
+    without_positions: Vec<DocumentKey>,
     sales_tax_agrees: bool,
 }
 
 impl Evidence {
     /// Only under rule 13 does a line depend on where the other party sits.
     pub fn vat_needs_parties(&self) -> bool {
-        self.finished().any(|document| document.tax_rule == Some(TaxRule::REVERSE_CHARGE_NOT_DEDUCTED))
+        self.finished_documents().any(|document| document.tax_rule == Some(TaxRule::REVERSE_CHARGE_NOT_DEDUCTED))
     }
 
     /// The documents whose positions the comparison still lacks. An error if it cannot be made anyway.
-    pub fn vat_lacks_positions(&self) -> Read<Vec<Key>> {
-        vat::newest(self.returns.all()?).map_or(Ok(Vec::new()), |filed| Ok(self.compare(filed)?.without_positions))
+    pub fn vat_lacks_positions(&self) -> ReadResult<Vec<DocumentKey>> {
+        vat::newest_return(self.returns.complete_rows()?)
+            .map_or(Ok(Vec::new()), |filed| Ok(self.compare(filed)?.without_positions))
     }
 
-    fn compare(&self, filed: &FiledReturn) -> Read<Outcome> {
+    fn compare(&self, filed: &FiledReturn) -> ReadResult<Outcome> {
         for kind in [DocumentKind::Invoice, DocumentKind::CreditNote, DocumentKind::Voucher] {
-            self.is_whole(kind)?;
+            self.completeness_of(kind)?;
         }
         let is_unknown = |own: &Document| {
             let has_unknown_rule = own.tax_rule.is_some_and(|rule| rule.side().is_none());
             own.status == Status::Unknown || own.r#type == DocumentType::Unknown || has_unknown_rule
         };
-        let values = filed.values.as_ref().ok_or(Unread::Defective)?;
+        let values = filed.values.as_ref().ok_or(UnreadReason::Defective)?;
         let log = self.log.as_ref().map_err(|unread| *unread)?;
         if self.ledger.documents().iter().any(is_unknown) {
-            return Err(Unread::Defective);
+            return Err(UnreadReason::Defective);
         } else if log.since.is_some_and(|since| since > self.since) {
-            return Err(Unread::TooLong);
+            return Err(UnreadReason::TooLong);
         }
         let nobody = Parties::default();
-        let sources = Sources {
+        let sources = JournalInputs {
             company: &self.company,
             ledger: &self.ledger,
-            payments: &Payments::new(log.payments.clone(), self.private.as_ref().map_err(|unread| *unread)?),
+            payments: &PaymentLog::new(
+                log.payments.clone(),
+                self.private_transactions.as_ref().map_err(|unread| *unread)?,
+            ),
             parties: if self.vat_needs_parties() { self.parties.as_ref().map_err(|unread| *unread)? } else { &nobody },
-            bank: &Bank::default(),
+            bank: &BankActivity::default(),
             assets: &[],
             today: self.today,
         };
         // The remarks quote amounts, so they go no further.
         let remarks = &mut Remarks::default();
-        let selection = sources.select(View::Vat(filed.basis), filed.period, remarks);
-        let shares = |key: Key| (key, self.positions.get(&key).map(|lines| shares_of(lines)));
-        let positions: Positions = selection.wanted_positions().into_iter().map(shares).collect();
+        let selection = sources.select(JournalView::Vat(filed.basis), filed.period, remarks);
+        let shares = |key: DocumentKey| (key, self.positions.get(&key).map(|lines| shares_of(lines)));
+        let positions: SharesByDocument = selection.wanted_positions().into_iter().map(shares).collect();
         let journal = selection.post(&positions, remarks);
         let comparison = vat::compare(&journal, filed.period, filed.basis, std::slice::from_ref(filed), remarks);
-        let mut without_positions: Vec<Key> =
+        let mut without_positions: Vec<DocumentKey> =
             positions.iter().filter(|(_, own)| own.is_none()).map(|(key, _)| *key).collect();
         without_positions.sort();
         Ok(Outcome {
-            differing: comparison.ok_or(Unread::Defective)?.differences.into_iter().map(|own| own.line).collect(),
+            differing: comparison.ok_or(UnreadReason::Defective)?.differences.into_iter().map(|own| own.line).collect(),
             lines_compared: values.values().filter(|value| !value.is_zero()).count(),
             without_positions,
             sales_tax_agrees: sales_tax_agrees(&journal, |line| values.get(line).copied().unwrap_or_default()),
@@ -97,7 +105,7 @@ impl Evidence {
 /// The tax on all sales under rule 1 is known from their totals, whatever their rates.
 fn sales_tax_agrees(journal: &Journal, filed: impl Fn(&str) -> Money) -> bool {
     let is_sale =
-        |item: &vat::Item| LINES_BY_SALES_RATE.contains(&item.line) || item.line == LINE_OF_SALES_WITHOUT_RATE;
+        |item: &vat::VatItem| LINES_BY_SALES_RATE.contains(&item.line) || item.line == LINE_OF_SALES_WITHOUT_RATE;
     let taxes: Vec<Money> = vat::items(journal).filter(is_sale).filter_map(|item| item.figures.tax).collect();
     let theirs = filed("81").percent(19.into()) + filed("86").percent(7.into()) + filed("36");
     // Bases cut to whole euros hide up to 26 cents, and each document rounds by up to a cent.
@@ -115,8 +123,8 @@ impl Outcome {
     }
 }
 
-pub fn vat_return(evidence: &Evidence) -> Read<Finding> {
-    let Some(filed) = vat::newest(evidence.returns.all()?) else {
+pub fn vat_return(evidence: &Evidence) -> ReadResult<Finding> {
+    let Some(filed) = vat::newest_return(evidence.returns.complete_rows()?) else {
         return Ok(Finding::not_checked("No VAT return was filed through sevDesk."));
     };
     let outcome = evidence.compare(filed)?;
@@ -130,7 +138,7 @@ pub fn vat_return(evidence: &Evidence) -> Read<Finding> {
         let is_of_system_one = own.tax_set.is_some() || own.accounting_type.is_some();
         is_of_system_one || evidence.lacks_its_invoice(own)
     };
-    let not_counted = older + evidence.finished().filter(is_unclear).count();
+    let not_counted = older + evidence.finished_documents().filter(is_unclear).count();
     Ok(if !differing.is_empty() && not_counted > 0 {
         Finding::not_checked(format!(
             "Lines {} differ from {name}, but {not_counted} documents \
@@ -147,7 +155,7 @@ pub fn vat_return(evidence: &Evidence) -> Read<Finding> {
             "Lines {} of {name} need the positions of {} more documents, and {}. Its other lines agree with ours{}.",
             undecided.join(", "),
             outcome.without_positions.len(),
-            evidence.positions_unread.unwrap_or(Unread::NoRequestsLeft),
+            evidence.positions_unread.unwrap_or(UnreadReason::NoRequestsLeft),
             if outcome.sales_tax_agrees { ", and so does the tax on all sales" } else { "" }
         ))
     } else if outcome.lines_compared == 0 {

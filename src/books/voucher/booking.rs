@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::AccountProblem;
 use crate::books::chart::Chart;
-use crate::books::{BookingAccount, Contents, DocumentType, Money, Position, PostedAccount, Sums, TaxRule, text};
+use crate::books::{BookingAccount, DocumentType, FullDocument, Money, Position, PostedAccount, Sums, TaxRule, text};
 
 /// For a supplier without earlier vouchers: other expenses, outside services, goods, office supplies.
 /// SKR04, then SKR03.
@@ -12,7 +12,7 @@ const GENERAL_ACCOUNTS: [(&str, &str); 4] = [("6300", "4900"), ("5900", "3100"),
 
 /// A position in the voucher's currency, whose account may still be open.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Entry {
+pub struct PositionInput {
     pub name: Option<String>,
     pub gross: Money,
     pub rate: Decimal,
@@ -21,7 +21,7 @@ pub struct Entry {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum AccountChoice {
-    Open,
+    Unspecified,
     /// A number or a name.
     Typed(String),
     /// The draft is on it already. The web app offers more accounts than the guidance does.
@@ -30,13 +30,13 @@ pub enum AccountChoice {
 
 impl AccountChoice {
     pub fn of(typed: Option<String>, kept: Option<&PostedAccount>) -> Self {
-        typed.map(Self::Typed).or_else(|| kept.cloned().map(Self::Kept)).unwrap_or(Self::Open)
+        typed.map(Self::Typed).or_else(|| kept.cloned().map(Self::Kept)).unwrap_or(Self::Unspecified)
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RuleChoice {
-    Open,
+    Unspecified,
     /// The receipt rules out that the buyer owes the VAT.
     NoReverseCharge,
     Given(TaxRule),
@@ -45,7 +45,7 @@ pub enum RuleChoice {
 }
 
 #[derive(Debug)]
-pub struct Booked {
+pub struct AssignedPositions {
     pub rule: TaxRule,
     /// With their sums in the voucher's currency.
     pub positions: Vec<Position>,
@@ -54,7 +54,7 @@ pub struct Booked {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Refusal {
+pub enum BookingRefusal {
     /// The rule fits neither the side, the VAT scheme nor a rate, as the sentence says.
     Rule(String),
     /// The account allows only reverse charge, in several kinds that land on different lines of the return.
@@ -77,19 +77,24 @@ pub enum Refusal {
     NoAccountSuggested,
 }
 
-pub struct Bookkeeper<'a> {
+pub struct AccountAssigner<'a> {
     pub small_business: bool,
     pub chart: Chart,
     /// Those that sevDesk's guidance offers.
     pub accounts: &'a [BookingAccount],
     /// The supplier's latest finished voucher.
-    pub precedent: Option<&'a Contents>,
+    pub previous_voucher: Option<&'a FullDocument>,
 }
 
-impl Bookkeeper<'_> {
+impl AccountAssigner<'_> {
     /// Takes the first rule under which every entry can be booked. If there is none, the refusal is
     /// that of the first rule that was tried.
-    pub fn book(&self, r#type: DocumentType, choice: RuleChoice, entries: &[Entry]) -> Result<Booked, Refusal> {
+    pub fn assign(
+        &self,
+        r#type: DocumentType,
+        choice: RuleChoice,
+        entries: &[PositionInput],
+    ) -> Result<AssignedPositions, BookingRefusal> {
         let mut first_refusal = None;
         for rule in self.rules_to_try(r#type, choice, entries)? {
             match self.book_under(r#type, rule, entries) {
@@ -114,8 +119,8 @@ impl Bookkeeper<'_> {
         &self,
         r#type: DocumentType,
         choice: RuleChoice,
-        entries: &[Entry],
-    ) -> Result<Vec<TaxRule>, Refusal> {
+        entries: &[PositionInput],
+    ) -> Result<Vec<TaxRule>, BookingRefusal> {
         let mut chosen = Vec::new();
         for entry in entries {
             chosen.extend(self.offered(&entry.account)?);
@@ -135,7 +140,7 @@ impl Bookkeeper<'_> {
             }
             _ => {}
         }
-        let last_time = self.precedent.and_then(|precedent| precedent.document.tax_rule);
+        let last_time = self.previous_voucher.and_then(|precedent| precedent.document.tax_rule);
         let mut rules: Vec<TaxRule> =
             last_time.into_iter().chain([self.usual_rule(r#type)]).filter(is_allowed).collect();
         if let Some(account) = chosen.first() {
@@ -143,7 +148,7 @@ impl Bookkeeper<'_> {
             let (reverse_charge, others): (Vec<_>, Vec<_>) = own.partition(|rule| rule.is_owed_by_buyer());
             rules.extend(others);
             if rules.is_empty() && reverse_charge.len() > 1 {
-                return Err(Refusal::SeveralRules(reverse_charge));
+                return Err(BookingRefusal::SeveralRules(reverse_charge));
             } else if rules.is_empty() {
                 rules = reverse_charge;
             }
@@ -151,22 +156,29 @@ impl Bookkeeper<'_> {
         Ok(rules)
     }
 
-    fn book_under(&self, r#type: DocumentType, rule: TaxRule, entries: &[Entry]) -> Result<Booked, Refusal> {
+    fn book_under(
+        &self,
+        r#type: DocumentType,
+        rule: TaxRule,
+        entries: &[PositionInput],
+    ) -> Result<AssignedPositions, BookingRefusal> {
         // VAT that cannot be deducted is part of the cost.
-        let rate_of = |entry: &Entry| if rule == TaxRule::NO_INPUT_VAT { Decimal::ZERO } else { entry.rate };
+        let rate_of = |entry: &PositionInput| if rule == TaxRule::NO_INPUT_VAT { Decimal::ZERO } else { entry.rate };
         rule.check_voucher(r#type == DocumentType::Revenue, self.small_business, entries.iter().map(rate_of))
-            .map_err(Refusal::Rule)?;
-        let mut booked = Booked { rule, positions: Vec::new(), uses_general_account: false };
+            .map_err(BookingRefusal::Rule)?;
+        let mut booked = AssignedPositions { rule, positions: Vec::new(), uses_general_account: false };
         for entry in entries {
             let tax_rate = rate_of(entry);
             let account = match (self.offered(&entry.account)?, &entry.account) {
-                (Some(account), _) => check_account(account, r#type, rule, tax_rate).map(|()| account.posted())?,
+                (Some(account), _) => {
+                    check_account(account, r#type, rule, tax_rate).map(|()| account.to_posted_account())?
+                }
                 (None, AccountChoice::Kept(account)) => account.clone(),
                 (None, _) => match self.account_of_last_time(r#type, rule, tax_rate)? {
-                    Some(account) => account.posted(),
+                    Some(account) => account.to_posted_account(),
                     None => {
                         booked.uses_general_account = true;
-                        self.general_account(r#type, rule, tax_rate)?.posted()
+                        self.general_account(r#type, rule, tax_rate)?.to_posted_account()
                     }
                 },
             };
@@ -182,29 +194,32 @@ impl Bookkeeper<'_> {
     }
 
     /// The guidance for a chosen account. `None` if none was chosen, or the kept one is not offered.
-    fn offered(&self, choice: &AccountChoice) -> Result<Option<&BookingAccount>, Refusal> {
+    fn offered(&self, choice: &AccountChoice) -> Result<Option<&BookingAccount>, BookingRefusal> {
         match choice {
-            AccountChoice::Open => Ok(None),
+            AccountChoice::Unspecified => Ok(None),
             AccountChoice::Typed(typed) => self.account_called(typed).map(Some),
             AccountChoice::Kept(kept) => Ok(self.accounts.iter().find(|account| account.id == kept.id)),
         }
     }
 
-    fn account_called(&self, typed: &str) -> Result<&BookingAccount, Refusal> {
+    fn account_called(&self, typed: &str) -> Result<&BookingAccount, BookingRefusal> {
         let first_word = typed.split_whitespace().next().unwrap_or_default();
         if let Some(account) = self.account_numbered(first_word) {
             return Ok(account);
         }
         let has_name = |account: &&BookingAccount| {
-            account.name.as_deref().is_some_and(|name| text::squeezed(name) == text::squeezed(typed))
+            account
+                .name
+                .as_deref()
+                .is_some_and(|name| text::folded_alphanumerics(name) == text::folded_alphanumerics(typed))
         };
         match self.accounts.iter().filter(has_name).collect::<Vec<_>>()[..] {
             [only] => Ok(only),
             [] => {
                 let by_id = self.accounts.iter().find(|account| account.id.to_string() == first_word);
-                Err(Refusal::NotOffered { typed: typed.to_owned(), id_of: by_id.map(number_of) })
+                Err(BookingRefusal::NotOffered { typed: typed.to_owned(), id_of: by_id.map(number_of) })
             }
-            ref several => Err(Refusal::SeveralAccounts(several.iter().copied().map(number_of).collect())),
+            ref several => Err(BookingRefusal::SeveralAccounts(several.iter().copied().map(number_of).collect())),
         }
     }
 
@@ -219,8 +234,9 @@ impl Bookkeeper<'_> {
         r#type: DocumentType,
         rule: TaxRule,
         rate: Decimal,
-    ) -> Result<Option<&BookingAccount>, Refusal> {
-        let mut earlier: Vec<&Position> = self.precedent.iter().flat_map(|precedent| &precedent.positions).collect();
+    ) -> Result<Option<&BookingAccount>, BookingRefusal> {
+        let mut earlier: Vec<&Position> =
+            self.previous_voucher.iter().flat_map(|precedent| &precedent.positions).collect();
         earlier.sort_by_key(|position| (position.tax_rate != rate, -position.sums.gross.abs()));
         // That a supplier once sold us a fixed asset says little about the next purchase.
         for used in earlier.iter().filter_map(|position| position.account.as_ref()).filter(|used| !used.is_asset) {
@@ -228,16 +244,21 @@ impl Bookkeeper<'_> {
                 Some(account) if account.check(r#type, rule, rate).is_ok() => return Ok(Some(account)),
                 Some(_) => {}
                 // A general account would turn the next tax payment or loan instalment into a cost.
-                None => return Err(Refusal::PrecedentNotOffered { number: used.number.clone() }),
+                None => return Err(BookingRefusal::PrecedentNotOffered { number: used.number.clone() }),
             }
         }
         Ok(None)
     }
 
-    fn general_account(&self, r#type: DocumentType, rule: TaxRule, rate: Decimal) -> Result<&BookingAccount, Refusal> {
+    fn general_account(
+        &self,
+        r#type: DocumentType,
+        rule: TaxRule,
+        rate: Decimal,
+    ) -> Result<&BookingAccount, BookingRefusal> {
         let numbers = GENERAL_ACCOUNTS.map(|(skr04, skr03)| if self.chart == Chart::Skr03 { skr03 } else { skr04 });
         let mut accounts = numbers.into_iter().filter_map(|number| self.account_numbered(number));
-        accounts.find(|account| account.check(r#type, rule, rate).is_ok()).ok_or(Refusal::NoAccountSuggested)
+        accounts.find(|account| account.check(r#type, rule, rate).is_ok()).ok_or(BookingRefusal::NoAccountSuggested)
     }
 }
 
@@ -250,14 +271,14 @@ pub(super) fn check_account(
     r#type: DocumentType,
     rule: TaxRule,
     rate: Decimal,
-) -> Result<(), Refusal> {
-    account.check(r#type, rule, rate).map_err(|problem| Refusal::Account { number: number_of(account), problem })
+) -> Result<(), BookingRefusal> {
+    account.check(r#type, rule, rate).map_err(|problem| BookingRefusal::Account { number: number_of(account), problem })
 }
 
 #[cfg(test)]
 mod tests {
     use DocumentType::{Expense, Revenue};
-    use RuleChoice::{Given, Kept, NoReverseCharge, Open};
+    use RuleChoice::{Given, Kept, NoReverseCharge, Unspecified};
 
     use super::super::examples::{guidance, money, posted, voucher_on};
     use super::*;
@@ -282,24 +303,28 @@ mod tests {
     fn outcome(books: Books, r#type: DocumentType, rule: RuleChoice, account: &str, rate: u8) -> String {
         let accounts = guidance(books.is_skr03, books.small_business);
         let precedent = books.last.map(|(rule, account, rate)| voucher_on(rule, &[(account, rate)]));
-        let bookkeeper = Bookkeeper {
+        let bookkeeper = AccountAssigner {
             small_business: books.small_business,
             chart: if books.is_skr03 { Chart::Skr03 } else { Chart::Skr04 },
             accounts: &accounts,
-            precedent: precedent.as_ref(),
+            previous_voucher: precedent.as_ref(),
         };
         let account = match account.strip_prefix('=') {
             Some(kept) => AccountChoice::Kept(posted(kept)),
-            None if account.is_empty() => AccountChoice::Open,
+            None if account.is_empty() => AccountChoice::Unspecified,
             None => AccountChoice::Typed(account.to_owned()),
         };
-        match bookkeeper.book(r#type, rule, &[Entry { name: None, gross: money("119"), rate: rate.into(), account }]) {
-            Ok(Booked { rule, positions, uses_general_account }) => {
+        match bookkeeper.assign(
+            r#type,
+            rule,
+            &[PositionInput { name: None, gross: money("119"), rate: rate.into(), account }],
+        ) {
+            Ok(AssignedPositions { rule, positions, uses_general_account }) => {
                 let number = &positions[0].account.as_ref().expect("an account").number;
                 let general = if uses_general_account { ", general" } else { "" };
                 format!("rule {} on {number}, tax {}{general}", rule.0, positions[0].sums.tax)
             }
-            Err(Refusal::Account { number, problem }) => format!("{number} {problem}"),
+            Err(BookingRefusal::Account { number, problem }) => format!("{number} {problem}"),
             Err(refusal) => format!("{refusal:?}"),
         }
     }
@@ -307,21 +332,21 @@ mod tests {
     #[test]
     fn the_default_rule_is_one_that_the_account_allows() {
         for (books, r#type, rule, account, rate, expected) in [
-            (PLAIN, Expense, Open, "6815", 19, "rule 9 on 6815, tax 19.00"),
-            (PLAIN, Expense, Open, "6036", 0, "rule 16 on 6036, tax 0.00"),
-            (SKR03, Expense, Open, "4194", 0, "rule 16 on 4194, tax 0.00"),
-            (PLAIN, Revenue, Open, "7100", 0, "rule 22 on 7100, tax 0.00"),
-            (PLAIN, Expense, Open, "1370", 0, "rule 16 on 1370, tax 0.00"),
-            (PLAIN, Revenue, Open, "1370", 0, "rule 22 on 1370, tax 0.00"),
-            (PLAIN, Revenue, Open, "4200", 19, "rule 1 on 4200, tax 19.00"),
-            (PLAIN, Expense, Open, "5425", 0, "rule 8 on 5425, tax 0.00"),
-            (after(14, "6837", 0), Expense, Open, "6020", 0, "rule 9 on 6020, tax 0.00"),
-            (after(14, "6837", 0), Expense, Open, "5960", 0, "rule 14 on 5960, tax 0.00"),
+            (PLAIN, Expense, Unspecified, "6815", 19, "rule 9 on 6815, tax 19.00"),
+            (PLAIN, Expense, Unspecified, "6036", 0, "rule 16 on 6036, tax 0.00"),
+            (SKR03, Expense, Unspecified, "4194", 0, "rule 16 on 4194, tax 0.00"),
+            (PLAIN, Revenue, Unspecified, "7100", 0, "rule 22 on 7100, tax 0.00"),
+            (PLAIN, Expense, Unspecified, "1370", 0, "rule 16 on 1370, tax 0.00"),
+            (PLAIN, Revenue, Unspecified, "1370", 0, "rule 22 on 1370, tax 0.00"),
+            (PLAIN, Revenue, Unspecified, "4200", 19, "rule 1 on 4200, tax 19.00"),
+            (PLAIN, Expense, Unspecified, "5425", 0, "rule 8 on 5425, tax 0.00"),
+            (after(14, "6837", 0), Expense, Unspecified, "6020", 0, "rule 9 on 6020, tax 0.00"),
+            (after(14, "6837", 0), Expense, Unspecified, "5960", 0, "rule 14 on 5960, tax 0.00"),
             (PLAIN, Expense, NoReverseCharge, "1370", 0, "rule 16 on 1370, tax 0.00"),
             (PLAIN, Expense, Kept(TaxRule(9)), "6036", 0, "rule 16 on 6036, tax 0.00"),
             (PLAIN, Expense, Kept(TaxRule(14)), "6815", 0, "rule 14 on 6815, tax 0.00"),
-            (PLAIN, Expense, Open, "06815 Bürobedarf", 19, "rule 9 on 6815, tax 19.00"),
-            (SKR03, Expense, Open, "buerobedarf", 19, "rule 9 on 4930, tax 19.00"),
+            (PLAIN, Expense, Unspecified, "06815 Bürobedarf", 19, "rule 9 on 6815, tax 19.00"),
+            (SKR03, Expense, Unspecified, "buerobedarf", 19, "rule 9 on 4930, tax 19.00"),
         ] {
             assert_eq!(outcome(books, r#type, rule, account, rate), expected);
         }
@@ -330,17 +355,17 @@ mod tests {
     #[test]
     fn an_open_account_is_last_times_or_a_general_one() {
         for (books, rule, rate, expected) in [
-            (PLAIN, Open, 19, "rule 9 on 6300, tax 19.00, general"),
-            (SKR03, Open, 19, "rule 9 on 4900, tax 19.00, general"),
-            (after(14, "6837", 0), Open, 0, "rule 14 on 6837, tax 0.00"),
-            (after(14, "6837", 0), Open, 19, "rule 9 on 6837, tax 19.00"),
+            (PLAIN, Unspecified, 19, "rule 9 on 6300, tax 19.00, general"),
+            (SKR03, Unspecified, 19, "rule 9 on 4900, tax 19.00, general"),
+            (after(14, "6837", 0), Unspecified, 0, "rule 14 on 6837, tax 0.00"),
+            (after(14, "6837", 0), Unspecified, 19, "rule 9 on 6837, tax 19.00"),
             (after(14, "6837", 0), NoReverseCharge, 0, "rule 9 on 6837, tax 0.00"),
-            (after(16, "6036", 0), Open, 0, "rule 16 on 6036, tax 0.00"),
-            (after(9, "6400", 0), Open, 19, "rule 9 on 6300, tax 19.00, general"),
+            (after(16, "6036", 0), Unspecified, 0, "rule 16 on 6036, tax 0.00"),
+            (after(9, "6400", 0), Unspecified, 19, "rule 9 on 6300, tax 19.00, general"),
             // The company was a small business then.
-            (after(10, "6815", 0), Open, 19, "rule 9 on 6815, tax 19.00"),
-            (after(9, "650", 19), Open, 19, "rule 9 on 6300, tax 19.00, general"),
-            (after(15, "3820", 0), Open, 0, r#"PrecedentNotOffered { number: "3820" }"#),
+            (after(10, "6815", 0), Unspecified, 19, "rule 9 on 6815, tax 19.00"),
+            (after(9, "650", 19), Unspecified, 19, "rule 9 on 6300, tax 19.00, general"),
+            (after(15, "3820", 0), Unspecified, 0, r#"PrecedentNotOffered { number: "3820" }"#),
             (PLAIN, Given(TaxRule(16)), 0, "NoAccountSuggested"),
         ] {
             assert_eq!(outcome(books, Expense, rule, "", rate), expected);
@@ -350,13 +375,13 @@ mod tests {
     #[test]
     fn a_small_business_books_its_vat_as_cost() {
         for (r#type, rule, account, rate, expected) in [
-            (Expense, Open, "6815", 19, "rule 10 on 6815, tax 0.00"),
-            (Expense, Open, "", 19, "rule 10 on 6300, tax 0.00, general"),
-            (Expense, Open, "6020", 0, "rule 10 on 6020, tax 0.00"),
-            (Expense, Open, "6036", 0, "rule 16 on 6036, tax 0.00"),
+            (Expense, Unspecified, "6815", 19, "rule 10 on 6815, tax 0.00"),
+            (Expense, Unspecified, "", 19, "rule 10 on 6300, tax 0.00, general"),
+            (Expense, Unspecified, "6020", 0, "rule 10 on 6020, tax 0.00"),
+            (Expense, Unspecified, "6036", 0, "rule 16 on 6036, tax 0.00"),
             (Expense, Given(TaxRule(13)), "6837", 0, "rule 13 on 6837, tax 0.00"),
-            (Revenue, Open, "4200", 0, "rule 11 on 4200, tax 0.00"),
-            (Expense, Open, "5425", 0, "5425 allows no tax rule that this company may use"),
+            (Revenue, Unspecified, "4200", 0, "rule 11 on 4200, tax 0.00"),
+            (Expense, Unspecified, "5425", 0, "5425 allows no tax rule that this company may use"),
         ] {
             assert_eq!(outcome(SMALL, r#type, rule, account, rate), expected);
         }
@@ -368,16 +393,16 @@ mod tests {
             (PLAIN, Given(TaxRule(10)), "6815", 19, "6815 allows the tax rules 8, 9, 12, 13, 14, not 10"),
             (PLAIN, Given(TaxRule(16)), "6020", 0, "6020 allows the tax rules 9, not 16"),
             (PLAIN, Given(TaxRule(8)), "6815", 19, "Tax rule 8 (Intra-EU acquisition) allows the rates [0]"),
-            (PLAIN, Open, "6036", 19, "Tax rule 16 (Not taxable: expense) allows the rates [0]"),
-            (PLAIN, Open, "6400", 19, "6400 allows 0 % under tax rule 9, not 19 %"),
-            (PLAIN, Open, "7100", 0, "7100 is not for expenses"),
-            (PLAIN, Open, "5960", 0, "SeveralRules([TaxRule(12), TaxRule(14)])"),
+            (PLAIN, Unspecified, "6036", 19, "Tax rule 16 (Not taxable: expense) allows the rates [0]"),
+            (PLAIN, Unspecified, "6400", 19, "6400 allows 0 % under tax rule 9, not 19 %"),
+            (PLAIN, Unspecified, "7100", 0, "7100 is not for expenses"),
+            (PLAIN, Unspecified, "5960", 0, "SeveralRules([TaxRule(12), TaxRule(14)])"),
             (PLAIN, NoReverseCharge, "5425", 0, "5425 allows the tax rules 8, not 9"),
             (PLAIN, Kept(TaxRule(14)), "6020", 0, "6020 allows the tax rules 9, not 14"),
-            (PLAIN, Open, "6640", 19, r#"NotOffered { typed: "6640", id_of: None }"#),
-            (SKR03, Open, "6815", 19, r#"NotOffered { typed: "6815", id_of: None }"#),
-            (PLAIN, Open, "16815", 19, r#"NotOffered { typed: "16815", id_of: Some("6815") }"#),
-            (PLAIN, Open, "Fremdleistungen", 19, r#"SeveralAccounts(["5900", "5901"])"#),
+            (PLAIN, Unspecified, "6640", 19, r#"NotOffered { typed: "6640", id_of: None }"#),
+            (SKR03, Unspecified, "6815", 19, r#"NotOffered { typed: "6815", id_of: None }"#),
+            (PLAIN, Unspecified, "16815", 19, r#"NotOffered { typed: "16815", id_of: Some("6815") }"#),
+            (PLAIN, Unspecified, "Fremdleistungen", 19, r#"SeveralAccounts(["5900", "5901"])"#),
             (SMALL, Given(TaxRule(9)), "6815", 19, "need tax rule 10 or 13"),
         ] {
             let outcome = outcome(books, Expense, rule, account, rate);

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use crate::books::{Contents, Day, Document, Foreign, Money, Position, PostedAccount, Sums};
+use crate::books::{Day, Document, ForeignSums, FullDocument, Money, Position, PostedAccount, Sums};
 
 /// A receipt rounds its tax in its own way.
 const MAX_TAX_ROUNDING_CENTS: i64 = 2;
@@ -12,8 +12,8 @@ const MAX_CONVERSION_ROUNDING_CENTS: i64 = 4;
 #[derive(Debug, Clone, Hash)]
 pub struct VoucherDraft {
     /// What sevDesk holds now.
-    pub before: Option<Contents>,
-    pub after: Contents,
+    pub before: Option<FullDocument>,
+    pub after: FullDocument,
     /// Euros for one unit of a foreign currency. Without it, sevDesk takes the rate of the voucher's day.
     pub exchange_rate: Option<Decimal>,
     pub replaces_positions: bool,
@@ -26,7 +26,7 @@ impl VoucherDraft {
         document.foreign = None;
         if currency != "EUR" {
             let sums = positions.iter().map(|position| position.sums).sum();
-            document.foreign = Some(Foreign { currency: currency.to_owned(), sums });
+            document.foreign = Some(ForeignSums { currency: currency.to_owned(), sums });
             for position in &mut positions {
                 let euros = Money::round(position.sums.gross.decimal() * self.exchange_rate.unwrap_or_default());
                 position.foreign_sums = position.sums;
@@ -47,13 +47,13 @@ pub fn gross_of(net: Money, stated_gross: Option<Money>, rate: Decimal) -> Optio
 
 impl Document {
     /// In its own currency.
-    pub fn own_sums(&self) -> Sums {
+    pub fn sums_in_own_currency(&self) -> Sums {
         self.foreign.as_ref().map_or(self.sums, |foreign| foreign.sums)
     }
 
     /// A new foreign voucher has no euro sums until sevDesk has converted it.
     pub fn awaits_conversion(&self) -> bool {
-        self.sums.gross.is_zero() && !self.own_sums().gross.is_zero()
+        self.sums.gross.is_zero() && !self.sums_in_own_currency().gross.is_zero()
     }
 
     /// Whether the euros of `saved` are what converting this foreign voucher may give.
@@ -78,9 +78,9 @@ impl Document {
     }
 }
 
-impl Contents {
+impl FullDocument {
     /// In the voucher's own currency.
-    pub fn own_gross_of(&self, position: &Position) -> Money {
+    pub fn gross_in_own_currency(&self, position: &Position) -> Money {
         if self.document.foreign.is_some() { position.foreign_sums.gross } else { position.sums.gross }
     }
 
@@ -94,19 +94,21 @@ impl Contents {
 
 /// What may be saved in a draft, but deserves a second look.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Caution {
+pub enum DraftCaution {
     NoNumber,
     DatedInTheFuture,
 }
 
-pub fn cautions(voucher: &Document, today: Day) -> Vec<Caution> {
-    let checks =
-        [(voucher.number.is_none(), Caution::NoNumber), (voucher.day > Some(today), Caution::DatedInTheFuture)];
+pub fn cautions(voucher: &Document, today: Day) -> Vec<DraftCaution> {
+    let checks = [
+        (voucher.number.is_none(), DraftCaution::NoNumber),
+        (voucher.day > Some(today), DraftCaution::DatedInTheFuture),
+    ];
     checks.into_iter().filter_map(|(applies, caution)| applies.then_some(caution)).collect()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Part {
+pub enum VoucherAspect {
     Supplier,
     Number,
     Date,
@@ -119,12 +121,12 @@ pub enum Part {
     File,
 }
 
-pub fn differing_parts(one: &Contents, other: &Contents) -> Vec<Part> {
+pub fn differing_aspects(one: &FullDocument, other: &FullDocument) -> Vec<VoucherAspect> {
     let (a, b) = (&one.document, &other.document);
-    let lines = |contents: &Contents| {
+    let lines = |contents: &FullDocument| {
         let line = |own: &Position| {
             let account = own.account.as_ref().map(|account| account.id);
-            (own.name.clone(), account, own.tax_rate, contents.own_gross_of(own))
+            (own.name.clone(), account, own.tax_rate, contents.gross_in_own_currency(own))
         };
         let mut lines: Vec<_> = contents.positions.iter().map(line).collect();
         lines.sort();
@@ -132,16 +134,16 @@ pub fn differing_parts(one: &Contents, other: &Contents) -> Vec<Part> {
     };
     let service = |voucher: &Document| (voucher.service_from.or(voucher.day), voucher.service_until);
     let parts = [
-        (Part::Supplier, a.party.id != b.party.id || (a.party.id.is_none() && a.party.name != b.party.name)),
-        (Part::Number, a.number != b.number),
-        (Part::Date, a.day != b.day),
-        (Part::DueDate, a.due != b.due),
-        (Part::ServiceDates, service(a) != service(b)),
-        (Part::Type, a.r#type != b.r#type),
-        (Part::TaxRule, a.tax_rule != b.tax_rule),
-        (Part::Currency, a.currency() != b.currency()),
-        (Part::Positions, lines(one) != lines(other)),
-        (Part::File, a.has_file != b.has_file),
+        (VoucherAspect::Supplier, a.party.id != b.party.id || (a.party.id.is_none() && a.party.name != b.party.name)),
+        (VoucherAspect::Number, a.number != b.number),
+        (VoucherAspect::Date, a.day != b.day),
+        (VoucherAspect::DueDate, a.due != b.due),
+        (VoucherAspect::ServiceDates, service(a) != service(b)),
+        (VoucherAspect::Type, a.r#type != b.r#type),
+        (VoucherAspect::TaxRule, a.tax_rule != b.tax_rule),
+        (VoucherAspect::Currency, a.currency() != b.currency()),
+        (VoucherAspect::Positions, lines(one) != lines(other)),
+        (VoucherAspect::File, a.has_file != b.has_file),
     ];
     parts.into_iter().filter_map(|(part, differs)| differs.then_some(part)).collect()
 }
@@ -187,7 +189,7 @@ mod tests {
             VoucherDraft { before: None, after, exchange_rate: Some(Decimal::new(9, 1)), replaces_positions: false };
         draft.set_positions("USD", positions);
         let voucher = &draft.after.document;
-        assert_eq!((voucher.own_sums().gross, voucher.sums.gross), (money("119"), money("107.10")));
+        assert_eq!((voucher.sums_in_own_currency().gross, voucher.sums.gross), (money("119"), money("107.10")));
         assert_eq!(voucher.exchange_rate_from("USD"), Some(Decimal::new(9, 1)));
         assert_eq!(voucher.exchange_rate_from("CHF"), None);
         for (euros, expected) in [("107.14", true), ("107.15", false)] {
@@ -201,10 +203,10 @@ mod tests {
         let before = voucher_on(9, &[("6815", 19), ("6300", 7)]);
         for (after, expected) in [
             (voucher_on(9, &[("6300", 7), ("6815", 19)]), &[][..]),
-            (voucher_on(9, &[("6815", 7), ("6300", 19)]), &[Part::Positions]),
-            (voucher_on(14, &[("6815", 19), ("6300", 7)]), &[Part::TaxRule]),
+            (voucher_on(9, &[("6815", 7), ("6300", 19)]), &[VoucherAspect::Positions]),
+            (voucher_on(14, &[("6815", 19), ("6300", 7)]), &[VoucherAspect::TaxRule]),
         ] {
-            assert_eq!(differing_parts(&before, &after), expected);
+            assert_eq!(differing_aspects(&before, &after), expected);
         }
     }
 }

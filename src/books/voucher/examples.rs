@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use crate::books::{
-    BookingAccount, Contents, Day, Document, DocumentKind, DocumentType, Money, Party, Position, PostedAccount,
+    BookingAccount, Day, Document, DocumentKind, DocumentType, FullDocument, Money, Party, Position, PostedAccount,
     ReferenceId, Status, Sums, TaxRule,
 };
 
@@ -60,12 +60,12 @@ pub fn guidance(is_skr03: bool, small_business: bool) -> Vec<BookingAccount> {
 
 /// Numbers below 1000 are fixed assets.
 pub fn posted(skr04: &str) -> PostedAccount {
-    let unnamed = guidance(false, false).remove(0).posted();
+    let unnamed = guidance(false, false).remove(0).to_posted_account();
     PostedAccount { number: skr04.to_owned(), id: id_of(skr04), is_asset: skr04.len() < 4, ..unnamed }
 }
 
 /// An open expense of 15 June 2026, with 119 € on each of these SKR04 accounts at its rate.
-pub fn voucher_on(rule: u64, positions: &[(&str, u8)]) -> Contents {
+pub fn voucher_on(rule: u64, positions: &[(&str, u8)]) -> FullDocument {
     let position = |(account, rate): &(&str, u8)| Position {
         tax_rate: Decimal::from(*rate),
         sums: Sums::of(money("119"), Decimal::from(*rate), false),
@@ -81,5 +81,5 @@ pub fn voucher_on(rule: u64, positions: &[(&str, u8)]) -> Contents {
         tax_rule: Some(TaxRule(rule)),
         ..Document::blank(DocumentKind::Voucher, DocumentType::Expense, day("2026-06-15"))
     };
-    Contents { document, positions, discounts: Vec::new(), units: Vec::new() }
+    FullDocument { document, positions, discounts: Vec::new(), units: Vec::new() }
 }

@@ -24,7 +24,7 @@ impl fmt::Display for AccountProblem {
                 f.write_str("allows no tax rule that this company may use")
             }
             Self::Rule { allowed, used } => {
-                write!(f, "allows the tax rules {}, not {}", TaxRule::listed(allowed.iter().copied()), used.0)
+                write!(f, "allows the tax rules {}, not {}", TaxRule::join_ids(allowed.iter().copied()), used.0)
             }
             Self::Rate { allowed, rule, used } => {
                 let allowed: Vec<String> = allowed.iter().map(Decimal::to_string).collect();
@@ -35,7 +35,7 @@ impl fmt::Display for AccountProblem {
 }
 
 impl BookingAccount {
-    pub fn posted(&self) -> PostedAccount {
+    pub fn to_posted_account(&self) -> PostedAccount {
         let (number, name) = (self.number.clone().unwrap_or_default(), self.name.clone().unwrap_or_default());
         PostedAccount { number, name, id: self.id, skr04: None, is_asset: false }
     }

@@ -25,22 +25,22 @@ impl KnownVouchers {
     }
 
     /// The same bill, entered before.
-    pub fn twin_of(&self, voucher: &Document) -> Option<&Document> {
-        self.others(voucher).find(|other| voucher.is_twin_of(other))
+    pub fn duplicate_of(&self, voucher: &Document) -> Option<&Document> {
+        self.others(voucher).find(|other| voucher.is_duplicate_of(other))
     }
 
     /// One with the same amount, and the same day or number, from whichever supplier.
-    pub fn look_alike(&self, voucher: &Document) -> Option<&Document> {
+    pub fn possible_duplicate_of(&self, voucher: &Document) -> Option<&Document> {
         self.others(voucher).find(|other| {
-            let has_amount = other.own_sums().gross == voucher.own_sums().gross;
+            let has_amount = other.sums_in_own_currency().gross == voucher.sums_in_own_currency().gross;
             other.has_amount_and_day_of(voucher) || (has_amount && other.has_number(voucher.number.as_deref()))
         })
     }
 
     /// Finished vouchers only: a draft may hold our own guess.
-    pub fn latest_like(&self, voucher: &Document) -> Option<&Document> {
+    pub fn latest_from_same_supplier(&self, voucher: &Document) -> Option<&Document> {
         let finished = self.0.iter().filter(|other| other.status != Status::Draft && other.r#type == voucher.r#type);
-        finished.filter(|other| other.party.is(&voucher.party)).max_by_key(|other| (other.day, other.id))
+        finished.filter(|other| other.party.is_same_as(&voucher.party)).max_by_key(|other| (other.day, other.id))
     }
 
     /// The draft that saving `expected` made, for when sevDesk's reply is lost.
@@ -49,23 +49,23 @@ impl KnownVouchers {
             !there_before.contains(&other.id)
                 && other.status == Status::Draft
                 && other.has_amount_and_day_of(expected)
-                && other.party.is(&expected.party)
+                && other.party.is_same_as(&expected.party)
         })
     }
 
     pub fn with_supplier_and_number(&self, supplier: &Party, number: Option<&str>) -> Option<&Document> {
-        self.0.iter().find(|voucher| voucher.has_number(number) && voucher.party.is(supplier))
+        self.0.iter().find(|voucher| voucher.has_number(number) && voucher.party.is_same_as(supplier))
     }
 
-    pub fn numbered_in(&self, file_name: &str) -> Option<&Document> {
-        let name = text::squeezed(file_name);
+    pub fn with_number_in_file_name(&self, file_name: &str) -> Option<&Document> {
+        let name = text::folded_alphanumerics(file_name);
         let is_in_name = |number: String| {
             // The start of a longer number is not it.
             let mut after = name.match_indices(&number).map(|(start, _)| &name[start + number.len()..]);
             number.len() >= SHORTEST_NUMBER_IN_FILE_NAME
                 && after.any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
         };
-        self.0.iter().find(|voucher| voucher.number.as_deref().map(text::squeezed).is_some_and(is_in_name))
+        self.0.iter().find(|voucher| voucher.number.as_deref().map(text::folded_alphanumerics).is_some_and(is_in_name))
     }
 }
 
@@ -89,33 +89,38 @@ impl Document {
     pub fn bill_identity(&self) -> BillIdentity {
         let supplier = Name::of(self.party.name.as_deref().unwrap_or_default());
         match &self.number {
-            Some(number) => {
-                BillIdentity::Numbered { supplier, number: text::squeezed(number), is_refund: self.is_refund() }
-            }
-            None => BillIdentity::Unnumbered { supplier, day: self.day, sums: self.own_sums() },
+            Some(number) => BillIdentity::Numbered {
+                supplier,
+                number: text::folded_alphanumerics(number),
+                is_refund: self.is_refund(),
+            },
+            None => BillIdentity::Unnumbered { supplier, day: self.day, sums: self.sums_in_own_currency() },
         }
     }
 
     pub fn has_number(&self, number: Option<&str>) -> bool {
-        self.number.as_deref().zip(number).is_some_and(|(own, other)| text::squeezed(own) == text::squeezed(other))
+        self.number
+            .as_deref()
+            .zip(number)
+            .is_some_and(|(own, other)| text::folded_alphanumerics(own) == text::folded_alphanumerics(other))
     }
 
     pub fn has_amount_and_day_of(&self, other: &Self) -> bool {
-        (self.day, self.r#type, self.currency(), self.own_sums().gross)
-            == (other.day, other.r#type, other.currency(), other.own_sums().gross)
+        (self.day, self.r#type, self.currency(), self.sums_in_own_currency().gross)
+            == (other.day, other.r#type, other.currency(), other.sums_in_own_currency().gross)
     }
 
     /// By party and number; without a number, by party, day and amount.
-    pub fn is_twin_of(&self, other: &Self) -> bool {
+    pub fn is_duplicate_of(&self, other: &Self) -> bool {
         let by_number = self.has_number(other.number.as_deref()) && self.is_refund() == other.is_refund();
         let lacks_number = self.number.is_none() || other.number.is_none();
-        (by_number || (lacks_number && self.has_amount_and_day_of(other))) && self.party.is(&other.party)
+        (by_number || (lacks_number && self.has_amount_and_day_of(other))) && self.party.is_same_as(&other.party)
     }
 }
 
 impl Party {
     /// One supplier can have two contacts, or be only a name on some of its vouchers.
-    pub fn is(&self, other: &Self) -> bool {
+    pub fn is_same_as(&self, other: &Self) -> bool {
         (self.id.is_some() && self.id == other.id) || names::are_same(self.name.as_deref(), other.name.as_deref())
     }
 
@@ -130,8 +135,8 @@ impl Party {
             [contact] => Some(Self::of_contact(contact)),
             _ => None,
         };
-        let vat_id = vat_id.map(text::squeezed);
-        only(&|contact| vat_id.is_some() && contact.vat_id.as_deref().map(text::squeezed) == vat_id)
+        let vat_id = vat_id.map(text::folded_alphanumerics);
+        only(&|contact| vat_id.is_some() && contact.vat_id.as_deref().map(text::folded_alphanumerics) == vat_id)
             .or_else(|| only(&|contact| names::are_same(Some(&contact.name), name)))
             .unwrap_or_else(|| Self { id: None, name: name.map(|name| text::one_line(name, 250)) })
     }
@@ -165,7 +170,7 @@ mod tests {
             (bill(0, "Müller GmbH", "", "2026-06-16", "119"), false, false),
             (bill(1, "Müller GmbH", "R-2026-17", "2026-06-15", "119"), false, false),
         ] {
-            let found = (known.twin_of(&new).is_some(), known.look_alike(&new).is_some());
+            let found = (known.duplicate_of(&new).is_some(), known.possible_duplicate_of(&new).is_some());
             assert_eq!(found, (is_twin, is_look_alike), "{:?} {:?}", new.party.name, new.number);
         }
     }
@@ -175,7 +180,7 @@ mod tests {
         let draft = Document { status: Status::Draft, ..bill(3, "Müller", "3", "2026-06-01", "1") };
         let earlier = [bill(1, "Müller", "1", "2026-05-01", "1"), bill(2, "Müller", "2", "2026-04-01", "1")];
         let known = KnownVouchers([&earlier[..], &[draft, bill(4, "Schmidt", "4", "2026-06-02", "1")]].concat());
-        let latest = known.latest_like(&bill(0, "Mueller GmbH", "5", "2026-06-15", "1"));
+        let latest = known.latest_from_same_supplier(&bill(0, "Mueller GmbH", "5", "2026-06-15", "1"));
         assert_eq!(latest.map(|voucher| voucher.id), Some(DocumentId(1)));
     }
 
@@ -184,7 +189,7 @@ mod tests {
         let known =
             KnownVouchers(vec![bill(1, "A", "R-202617", "2026-06-15", "1"), bill(2, "A", "17", "2026-06-15", "1")]);
         for (name, expected) in [("Scan r_202617.pdf", Some(1)), ("R-2026170.pdf", None), ("Beleg 17.pdf", None)] {
-            assert_eq!(known.numbered_in(name).map(|voucher| voucher.id.0), expected, "{name}");
+            assert_eq!(known.with_number_in_file_name(name).map(|voucher| voucher.id.0), expected, "{name}");
         }
     }
 }

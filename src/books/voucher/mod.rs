@@ -9,5 +9,5 @@ pub mod known;
 pub mod readiness;
 pub mod supplier_invoice;
 
-pub use draft::{Caution, Part, VoucherDraft, cautions, differing_parts, gross_of};
+pub use draft::{DraftCaution, VoucherAspect, VoucherDraft, cautions, differing_aspects, gross_of};
 pub use guidance::AccountProblem;

@@ -1,34 +1,34 @@
 //! Whether a voucher draft can be finalized. sevDesk saves any draft, and objects only then.
 
-use super::booking::{Refusal, check_account};
-use crate::books::{BookingAccount, Contents, DocumentType};
+use super::booking::{BookingRefusal, check_account};
+use crate::books::{BookingAccount, DocumentType, FullDocument};
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum NotReady {
+pub enum NotReadyReason {
     Template,
     /// It lacks its number, day, tax rule or positions.
     Incomplete,
     PositionWithoutAccount,
-    Booking(Refusal),
+    Booking(BookingRefusal),
 }
 
-pub fn check(draft: &Contents, small_business: bool, offered: &[BookingAccount]) -> Result<(), NotReady> {
+pub fn check(draft: &FullDocument, small_business: bool, offered: &[BookingAccount]) -> Result<(), NotReadyReason> {
     let voucher = &draft.document;
     if voucher.r#type == DocumentType::Template {
-        return Err(NotReady::Template);
+        return Err(NotReadyReason::Template);
     }
-    let rule = voucher.tax_rule.ok_or(NotReady::Incomplete)?;
+    let rule = voucher.tax_rule.ok_or(NotReadyReason::Incomplete)?;
     if voucher.number.is_none() || voucher.day.is_none() || draft.positions.is_empty() {
-        return Err(NotReady::Incomplete);
+        return Err(NotReadyReason::Incomplete);
     }
     let rates = draft.positions.iter().map(|position| position.tax_rate);
     rule.check_voucher(voucher.r#type == DocumentType::Revenue, small_business, rates)
-        .map_err(|problem| NotReady::Booking(Refusal::Rule(problem)))?;
+        .map_err(|problem| NotReadyReason::Booking(BookingRefusal::Rule(problem)))?;
     for position in &draft.positions {
-        let id = position.account.as_ref().ok_or(NotReady::PositionWithoutAccount)?.id;
+        let id = position.account.as_ref().ok_or(NotReadyReason::PositionWithoutAccount)?.id;
         // The guidance leaves out accounts that the web app offers, such as fixed assets and tax payments.
         if let Some(account) = offered.iter().find(|account| account.id == id) {
-            check_account(account, voucher.r#type, rule, position.tax_rate).map_err(NotReady::Booking)?;
+            check_account(account, voucher.r#type, rule, position.tax_rate).map_err(NotReadyReason::Booking)?;
         }
     }
     Ok(())
@@ -41,7 +41,7 @@ mod tests {
 
     #[test]
     fn a_draft_is_ready_when_sevdesk_would_take_it() {
-        let edited = |edit: fn(&mut Contents)| {
+        let edited = |edit: fn(&mut FullDocument)| {
             let mut draft = voucher_on(9, &[("6815", 19)]);
             edit(&mut draft);
             draft

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::booking::{AccountChoice, Entry, RuleChoice};
+use super::booking::{AccountChoice, PositionInput, RuleChoice};
 use crate::books::names::{Likeness, Name};
 use crate::books::{Company, Money, Region, TaxRule, text};
 
@@ -13,20 +13,20 @@ const GERMAN_RATES: [u8; 2] = [19, 7];
 /// As much of an e-invoice as decides its voucher. Amounts are in its currency, signed as written.
 #[derive(Debug, Clone, Default)]
 pub struct SupplierInvoice<'a> {
-    pub seller: Trader<'a>,
-    pub buyer: Trader<'a>,
+    pub seller: TradeParty<'a>,
+    pub buyer: TradeParty<'a>,
     pub is_credit_note: bool,
     pub gross: Option<Money>,
     pub tax: Option<Money>,
     /// The second tax total of an invoice in another currency.
     pub tax_in_euros: Option<Money>,
-    pub breakdown: Vec<Subtotal<'a>>,
+    pub breakdown: Vec<VatSubtotal<'a>>,
     /// The rate and name of each line.
     pub lines: Vec<(Decimal, &'a str)>,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Trader<'a> {
+pub struct TradeParty<'a> {
     pub name: Option<&'a str>,
     pub vat_id: Option<&'a str>,
     pub country: Option<&'a str>,
@@ -34,7 +34,7 @@ pub struct Trader<'a> {
 
 /// One row of the VAT breakdown.
 #[derive(Debug, Clone, Copy)]
-pub struct Subtotal<'a> {
+pub struct VatSubtotal<'a> {
     /// From code list UNTDID 5305: AE is reverse charge, and K a supply of goods within the EU.
     pub category: &'a str,
     pub rate: Decimal,
@@ -46,12 +46,12 @@ pub struct Subtotal<'a> {
 pub struct Purchase {
     pub rule: RuleChoice,
     /// One for each row of the VAT breakdown, with its account still open.
-    pub entries: Vec<Entry>,
-    pub cautions: Vec<Caution>,
+    pub positions: Vec<PositionInput>,
+    pub cautions: Vec<SupplierInvoiceCaution>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Caution {
+pub enum SupplierInvoiceCaution {
     AddressedToAnother,
     /// Its VAT is foreign or not at a current German rate, and is booked as cost.
     VatNotDeductible,
@@ -60,7 +60,7 @@ pub enum Caution {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Refusal {
+pub enum SupplierInvoiceRefusal {
     OwnInvoice,
     NoTotal,
     /// It has no VAT breakdown, and its tax fits no single German rate.
@@ -77,22 +77,26 @@ struct Portion<'a> {
     gross: Money,
 }
 
-impl Trader<'_> {
+impl TradeParty<'_> {
     fn region(&self) -> Option<Region> {
         self.vat_id.and_then(Region::of).or_else(|| Region::of(self.country?))
     }
 
     fn is(&self, company: &Company, at_least: Likeness) -> bool {
-        let has_vat_id =
-            self.vat_id.is_some() && self.vat_id.map(text::squeezed) == company.vat_id.as_deref().map(text::squeezed);
+        let has_vat_id = self.vat_id.is_some()
+            && self.vat_id.map(text::folded_alphanumerics) == company.vat_id.as_deref().map(text::folded_alphanumerics);
         has_vat_id || self.name.is_some_and(|name| Name::of(name).likeness(&Name::of(&company.name)) >= at_least)
     }
 }
 
 impl SupplierInvoice<'_> {
-    pub fn purchase(&self, company: &Company, given_rule: Option<TaxRule>) -> Result<Purchase, Refusal> {
+    pub fn to_purchase(
+        &self,
+        company: &Company,
+        given_rule: Option<TaxRule>,
+    ) -> Result<Purchase, SupplierInvoiceRefusal> {
         if self.seller.is(company, Likeness::Same) {
-            return Err(Refusal::OwnInvoice);
+            return Err(SupplierInvoiceRefusal::OwnInvoice);
         }
         let portions = self.portions()?;
         let rule = match given_rule {
@@ -108,23 +112,23 @@ impl SupplierInvoice<'_> {
         let flips = self.is_credit_note && self.gross > Some(Money::ZERO);
         let entry = |portion: &Portion| {
             let line = self.lines.iter().find(|(rate, _)| portions.len() == 1 || *rate == portion.rate);
-            Entry {
+            PositionInput {
                 name: line.map(|(_, name)| text::one_line(name, 120)),
                 gross: if flips { -portion.gross } else { portion.gross },
                 rate: if is_deductible(portion) { portion.rate } else { Decimal::ZERO },
-                account: AccountChoice::Open,
+                account: AccountChoice::Unspecified,
             }
         };
         let mut cautions = Vec::new();
         if !self.buyer.is(company, Likeness::Similar) {
-            cautions.push(Caution::AddressedToAnother);
+            cautions.push(SupplierInvoiceCaution::AddressedToAnother);
         }
         if !portions.iter().all(is_deductible) {
-            cautions.push(Caution::VatNotDeductible);
-        } else if is_abroad && rule == RuleChoice::Open {
-            cautions.push(Caution::UntaxedFromAbroad);
+            cautions.push(SupplierInvoiceCaution::VatNotDeductible);
+        } else if is_abroad && rule == RuleChoice::Unspecified {
+            cautions.push(SupplierInvoiceCaution::UntaxedFromAbroad);
         }
-        Ok(Purchase { rule, entries: portions.iter().map(entry).collect(), cautions })
+        Ok(Purchase { rule, positions: portions.iter().map(entry).collect(), cautions })
     }
 
     /// The legally binding euro amount of the VAT shows the seller's exchange rate.
@@ -133,8 +137,8 @@ impl SupplierInvoice<'_> {
         (rate > Decimal::ZERO && rate < Decimal::ONE_HUNDRED).then_some(rate)
     }
 
-    fn portions(&self) -> Result<Vec<Portion<'_>>, Refusal> {
-        let total = self.gross.ok_or(Refusal::NoTotal)?;
+    fn portions(&self) -> Result<Vec<Portion<'_>>, SupplierInvoiceRefusal> {
+        let total = self.gross.ok_or(SupplierInvoiceRefusal::NoTotal)?;
         let is_rounding = |difference: Money| difference.abs() <= Money::cents(MAX_ROUNDING_CENTS);
         let mut portions = Vec::new();
         for row in self.breakdown.iter().filter(|row| !(row.net + row.tax).is_zero()) {
@@ -144,12 +148,14 @@ impl SupplierInvoice<'_> {
         if portions.is_empty() {
             let tax = self.tax.unwrap_or_default();
             let mut rates = [0].into_iter().chain(GERMAN_RATES).map(Decimal::from);
-            let rate = rates.find(|rate| is_rounding((total - tax).percent(*rate) - tax)).ok_or(Refusal::NoRate)?;
+            let rate = rates
+                .find(|rate| is_rounding((total - tax).percent(*rate) - tax))
+                .ok_or(SupplierInvoiceRefusal::NoRate)?;
             portions.push(Portion { category: "", rate, gross: total });
         }
         let missing = total - portions.iter().map(|portion| portion.gross).sum();
         if !is_rounding(missing) {
-            return Err(Refusal::BreakdownMissesTotal);
+            return Err(SupplierInvoiceRefusal::BreakdownMissesTotal);
         }
         if let Some(largest) = portions.iter_mut().max_by_key(|portion| portion.gross.abs()) {
             largest.gross += missing;
@@ -157,7 +163,7 @@ impl SupplierInvoice<'_> {
         Ok(portions)
     }
 
-    fn rule(&self, portions: &[Portion], small_business: bool) -> Result<RuleChoice, Refusal> {
+    fn rule(&self, portions: &[Portion], small_business: bool) -> Result<RuleChoice, SupplierInvoiceRefusal> {
         let region = self.seller.region();
         let rule_of = |portion: &Portion| match portion.category.to_uppercase().as_str() {
             "AE" | "K" if small_business => RuleChoice::Given(TaxRule::REVERSE_CHARGE_NOT_DEDUCTED),
@@ -165,21 +171,21 @@ impl SupplierInvoice<'_> {
             "AE" => RuleChoice::Given(TaxRule::REVERSE_CHARGE),
             "K" => RuleChoice::Given(TaxRule::INTRA_EU_ACQUISITION),
             // A German seller who means reverse charge must say so, but one abroad may not know to.
-            _ if self.tax.is_none_or(Money::is_zero) && region != Some(Region::Germany) => RuleChoice::Open,
+            _ if self.tax.is_none_or(Money::is_zero) && region != Some(Region::Germany) => RuleChoice::Unspecified,
             _ => RuleChoice::NoReverseCharge,
         };
-        let rule = portions.first().map_or(RuleChoice::Open, rule_of);
+        let rule = portions.first().map_or(RuleChoice::Unspecified, rule_of);
         if portions.iter().all(|portion| rule_of(portion) == rule) {
             Ok(rule)
         } else {
-            Err(Refusal::MixesReverseCharge)
+            Err(SupplierInvoiceRefusal::MixesReverseCharge)
         }
     }
 }
 
 /// Whether the invoice asks for money on another account than the supplier's known one.
 pub fn names_other_iban(ibans: &[String], known: &str) -> bool {
-    ibans.iter().any(|iban| text::squeezed(iban) != text::squeezed(known))
+    ibans.iter().any(|iban| text::folded_alphanumerics(iban) != text::folded_alphanumerics(known))
 }
 
 #[cfg(test)]
@@ -209,16 +215,16 @@ mod tests {
     }
 
     fn invoice(vat_id: &'static str, rows: &[Row]) -> SupplierInvoice<'static> {
-        let subtotal = |(category, rate, net, tax): &Row| Subtotal {
+        let subtotal = |(category, rate, net, tax): &Row| VatSubtotal {
             category,
             rate: Decimal::from(*rate),
             net: money(net),
             tax: money(tax),
         };
-        let breakdown: Vec<Subtotal> = rows.iter().map(subtotal).collect();
+        let breakdown: Vec<VatSubtotal> = rows.iter().map(subtotal).collect();
         SupplierInvoice {
-            seller: Trader { name: Some("Beispiel Handel"), vat_id: Some(vat_id), country: None },
-            buyer: Trader { name: Some("Musterwerk"), ..Trader::default() },
+            seller: TradeParty { name: Some("Beispiel Handel"), vat_id: Some(vat_id), country: None },
+            buyer: TradeParty { name: Some("Musterwerk"), ..TradeParty::default() },
             gross: Some(breakdown.iter().map(|row| row.net + row.tax).sum()),
             tax: Some(breakdown.iter().map(|row| row.tax).sum()),
             breakdown,
@@ -227,8 +233,8 @@ mod tests {
     }
 
     fn outcome(invoice: &SupplierInvoice, small_business: bool) -> String {
-        match invoice.purchase(&company(small_business), None) {
-            Ok(Purchase { rule, entries, cautions }) => {
+        match invoice.to_purchase(&company(small_business), None) {
+            Ok(Purchase { rule, positions: entries, cautions }) => {
                 let entries: Vec<_> =
                     entries.iter().map(|entry| format!("{} at {}", entry.gross, entry.rate)).collect();
                 format!("{rule:?}: {} {cautions:?}", entries.join(", "))
@@ -248,7 +254,7 @@ mod tests {
             ("DE1", vec![("AE", 19, "100", "0")], false, "Given(TaxRule(12)): 100.00 at 0 []"),
             ("ATU1", untaxed("K"), false, "Given(TaxRule(8)): 100.00 at 0 []"),
             ("IE1", untaxed("AE"), true, "Given(TaxRule(13)): 100.00 at 0 []"),
-            ("US1", untaxed("O"), false, "Open: 100.00 at 0 [UntaxedFromAbroad]"),
+            ("US1", untaxed("O"), false, "Unspecified: 100.00 at 0 [UntaxedFromAbroad]"),
             ("CY1", vec![TAXED], false, "NoReverseCharge: 119.00 at 0 [VatNotDeductible]"),
             ("DE1", vec![("S", 16, "100", "16")], false, "NoReverseCharge: 116.00 at 0 [VatNotDeductible]"),
             ("DE1", vec![TAXED, ("AE", 0, "100", "0")], false, "MixesReverseCharge"),

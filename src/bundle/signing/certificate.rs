@@ -126,7 +126,7 @@ impl FromStr for Fingerprint {
 
     /// Takes it as OpenSSL, Windows and macOS show it.
     fn from_str(pasted: &str) -> Result<Self, Self::Err> {
-        let without_label = crate::books::text::visible(pasted.rsplit('=').next().unwrap_or_default());
+        let without_label = crate::books::text::strip_hidden(pasted.rsplit('=').next().unwrap_or_default());
         let digits: String = without_label.chars().filter(|sign| *sign != ':' && !sign.is_whitespace()).collect();
         let bytes = hex::decode(digits).ok().and_then(|bytes| bytes.try_into().ok());
         bytes.map(Self).ok_or("a SHA-256 fingerprint has 64 hex digits; a Windows thumbprint of 40 is SHA-1")

@@ -87,7 +87,7 @@ fn entry(folder: &Path, name: &OsStr) -> Result<PathBuf> {
 
 /// A Mac stores `ä` as two characters where a keyboard types one, and results show no hidden characters.
 fn key(name: &OsStr) -> String {
-    text::visible(&name.to_string_lossy()).trim().to_lowercase().nfc().collect()
+    text::strip_hidden(&name.to_string_lossy()).trim().to_lowercase().nfc().collect()
 }
 
 fn no_such_file() -> Error {

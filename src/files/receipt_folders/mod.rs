@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use async_trait::async_trait;
-pub use read::LARGEST_MIB as LARGEST_RECEIPT_MIB;
+pub use read::MAX_RECEIPT_MIB;
 
 use super::{Receipt, ReceiptListing, ReceiptSource};
 

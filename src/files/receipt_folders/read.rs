@@ -6,14 +6,14 @@ use std::path::Path;
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, Metadata, OpenOptions};
 
-use crate::books::File;
+use crate::books::TypedFile;
 use crate::error::{Error, Result};
 
-pub const LARGEST_MIB: u64 = 20;
-const LARGEST_BYTES: u64 = LARGEST_MIB << 20;
+pub const MAX_RECEIPT_MIB: u64 = 20;
+const LARGEST_BYTES: u64 = MAX_RECEIPT_MIB << 20;
 
 /// Opening through `Dir` holds even if a part of the path has become a link since it was checked.
-pub fn file(root: &Path, inside: &Path) -> Result<File> {
+pub fn file(root: &Path, inside: &Path) -> Result<TypedFile> {
     let folder = Dir::open_ambient_dir(root, ambient_authority()).map_err(cannot_read)?;
     let path = Path::new(".").join(inside);
     // Before opening, which a device or a pipe's writer would notice, and again on what was opened.
@@ -24,7 +24,7 @@ pub fn file(root: &Path, inside: &Path) -> Result<File> {
     file.take(LARGEST_BYTES + 1).read_to_end(&mut content).map_err(cannot_read)?;
     within_limit(content.len() as u64)?;
     let refusal = why_not_a_receipt(&content);
-    File::recognised(content).ok_or_else(|| Error::validation(refusal))
+    TypedFile::from_content(content).ok_or_else(|| Error::validation(refusal))
 }
 
 /// Opening a named pipe would otherwise wait for a writer.
@@ -49,7 +49,7 @@ fn admit(metadata: &Metadata) -> Result<u64> {
 fn within_limit(bytes: u64) -> Result<u64> {
     if bytes > LARGEST_BYTES {
         return Err(Error::validation(format!(
-            "This file is larger than {LARGEST_MIB} MiB. The user can scan or export it at a lower resolution."
+            "This file is larger than {MAX_RECEIPT_MIB} MiB. The user can scan or export it at a lower resolution."
         )));
     }
     Ok(bytes)

@@ -9,7 +9,7 @@ use cap::Cap;
 use serde_json::{Value, json};
 
 use super::Job;
-use crate::books::File;
+use crate::books::TypedFile;
 use crate::einvoice;
 use crate::error::Result;
 use crate::files::picture;
@@ -48,7 +48,7 @@ fn answer(job: Job) -> io::Result<()> {
 fn work(job: Job, content: Vec<u8>) -> Result<(Value, Vec<u8>)> {
     match job {
         Job::Draw { page } => {
-            let file = File::recognised(content).ok_or_else(|| job.refusal("is not a PDF, PNG or JPEG"))?;
+            let file = TypedFile::from_content(content).ok_or_else(|| job.refusal("is not a PDF, PNG or JPEG"))?;
             picture::draw(file, page).map(|(drawn, image)| (json!(drawn), image))
         }
         Job::InvoiceXml => einvoice::xml_in_pdf(content).map(|xml| (xml.is_some().into(), xml.unwrap_or_default())),

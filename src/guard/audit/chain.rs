@@ -64,23 +64,23 @@ fn last_line(file: &mut File) -> io::Result<Vec<u8>> {
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Verdict {
+pub struct ChainReport {
     pub lines: usize,
     /// The first line that does not follow from the one before it.
     pub first_break: Option<usize>,
     /// Lines that a crash cut short.
-    pub torn: Vec<usize>,
+    pub truncated_lines: Vec<usize>,
 }
 
-pub fn verify(path: &Path) -> io::Result<Verdict> {
-    let mut verdict = Verdict::default();
+pub fn verify(path: &Path) -> io::Result<ChainReport> {
+    let mut verdict = ChainReport::default();
     let mut expected = BEFORE_FIRST_LINE.to_owned();
     super::for_each_line(path, |number, line| {
         let follows = match serde_json::from_slice::<Value>(line) {
             Ok(fields) => fields["prev"] == expected.as_str(),
             // A torn line is the start of one of ours, and nothing else.
             Err(error) if error.is_eof() && line.starts_with(b"{") => {
-                verdict.torn.push(number);
+                verdict.truncated_lines.push(number);
                 true
             }
             Err(_) => false,

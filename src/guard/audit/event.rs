@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use super::Audit;
+use super::AuditLog;
 use crate::books::{RecordRef, text};
 use crate::digest::{random_hex, sha256_hex};
 use crate::error::{ErrorKind, Outcome, Result};
@@ -107,7 +107,7 @@ pub struct Transfer {
     pub sha256: String,
 }
 
-impl Audit {
+impl AuditLog {
     pub fn record_file(&self, event: FileEvent, transfer: &Transfer) -> Result<()> {
         let mut line = self.opening(json!(event), &Value::Null);
         line.extend(fields(json!(transfer)));
@@ -128,9 +128,9 @@ impl Audit {
 /// Writes the lines of one request, from the question to the outcome.
 #[derive(Clone)]
 pub struct CallLog {
-    audit: Arc<Audit>,
+    audit: Arc<AuditLog>,
     /// Knows the token, to keep it out.
-    books: Option<Reader>,
+    sevdesk: Option<Reader>,
     shared: Map<String, Value>,
 }
 
@@ -152,8 +152,8 @@ fn fields(object: Value) -> Map<String, Value> {
 
 impl CallLog {
     pub fn new(
-        audit: &Arc<Audit>,
-        books: Option<&Reader>,
+        audit: &Arc<AuditLog>,
+        sevdesk: Option<&Reader>,
         caller: &Caller,
         tool: &str,
         tier: Tier,
@@ -166,13 +166,13 @@ impl CallLog {
             "tier": tier,
             "argsHash": args_hash,
             "args": arguments,
-            "account": books.and_then(Reader::known_owner).map(|owner| owner.id),
+            "account": sevdesk.and_then(Reader::company_if_cached).map(|owner| owner.id),
             "client": caller.client,
             "canAsk": caller.offer.can_ask(),
             "osUser": std::env::var("USER").or_else(|_| std::env::var("USERNAME")).ok().filter(|_| audit.grant.is_none()),
             "version": env!("CARGO_PKG_VERSION"),
         });
-        Self { audit: Arc::clone(audit), books: books.cloned(), shared: fields(shared) }
+        Self { audit: Arc::clone(audit), sevdesk: sevdesk.cloned(), shared: fields(shared) }
     }
 
     pub fn for_step(&self, submission: &Submission, index: usize) -> Self {
@@ -204,8 +204,8 @@ impl CallLog {
 
     fn fit_to_keep(&self, value: Value) -> Value {
         let clean = |raw: &str| {
-            let redacted = self.books.as_ref().map_or_else(|| raw.to_owned(), |books| books.redact(raw));
-            text::cut(&text::with_hidden_escaped(&without_upload_ids(&redacted)), LONGEST_STRING)
+            let redacted = self.sevdesk.as_ref().map_or_else(|| raw.to_owned(), |sevdesk| sevdesk.redact(raw));
+            text::truncate(&text::with_hidden_escaped(&without_upload_ids(&redacted)), LONGEST_STRING)
         };
         match value {
             Value::String(raw) => clean(&raw).into(),

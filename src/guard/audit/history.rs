@@ -12,7 +12,7 @@ use crate::books::{RecordRef, ReferenceId};
 
 #[derive(Debug, Default)]
 pub struct History {
-    entries: Vec<Entry>,
+    entries: Vec<HistoryEntry>,
     /// Where the entry of each call and step is.
     places: HashMap<(String, Option<usize>), usize>,
     pub unreadable_lines: usize,
@@ -21,7 +21,7 @@ pub struct History {
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Entry {
+pub struct HistoryEntry {
     #[serde(skip)]
     pub at: Timestamp,
     pub tool: String,
@@ -80,7 +80,7 @@ struct Action {
     action: String,
 }
 
-impl Entry {
+impl HistoryEntry {
     const INTERRUPTED: &str = "interrupted";
 
     /// Set where the log cannot say whether the write landed.
@@ -152,7 +152,7 @@ impl History {
     }
 
     /// Oldest first.
-    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &HistoryEntry> {
         self.entries.iter().filter(|entry| !entry.told_by_steps)
     }
 
@@ -172,16 +172,13 @@ impl History {
         // Once a write has left, only its outcome may change its entry. Any later line gets its own.
         let key = (line.call_id.clone(), line.step);
         let is_outcome = matches!(line.event.as_str(), "executed" | "failed");
-        if self
-            .places
-            .get(&key)
-            .map(|place| &self.entries[*place])
-            .is_some_and(|entry| entry.approval.is_some() && !(is_outcome && entry.outcome == Entry::INTERRUPTED))
-        {
+        if self.places.get(&key).map(|place| &self.entries[*place]).is_some_and(|entry| {
+            entry.approval.is_some() && !(is_outcome && entry.outcome == HistoryEntry::INTERRUPTED)
+        }) {
             self.places.remove(&key);
         }
         let place = *self.places.entry(key).or_insert_with(|| {
-            self.entries.push(Entry {
+            self.entries.push(HistoryEntry {
                 at: line.ts,
                 tool: line.tool.clone(),
                 step: line.step,

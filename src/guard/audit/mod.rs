@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 pub use chain::verify;
 pub(super) use event::{CallLog, Event};
 pub use event::{FileEvent, Transfer};
-pub use history::{Entry, History};
+pub use history::{History, HistoryEntry};
 
 use crate::books::ReferenceId;
 use crate::error::{Error, Result};
@@ -24,13 +24,13 @@ use crate::sync::lock;
 /// Enough to answer "what did you just do?" when no log is kept.
 const LINES_IN_MEMORY: usize = 500;
 
-pub struct Audit {
+pub struct AuditLog {
     path: Option<PathBuf>,
     grant: Option<GrantLabel>,
     unlogged: Mutex<VecDeque<String>>,
 }
 
-impl Audit {
+impl AuditLog {
     pub fn new(path: Option<PathBuf>, grant: Option<GrantLabel>) -> Self {
         Self { path, grant, unlogged: Mutex::default() }
     }
@@ -40,7 +40,7 @@ impl Audit {
     }
 
     /// Makes sure that a line could be written, and names the first break in the chain.
-    pub fn probe(&self) -> io::Result<Option<usize>> {
+    pub fn check_health(&self) -> io::Result<Option<usize>> {
         let Some(path) = &self.path else { return Ok(None) };
         drop(chain::open_locked(path)?);
         Ok(verify(path)?.first_break)

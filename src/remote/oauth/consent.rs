@@ -18,7 +18,7 @@ use super::{Authority, Refusal};
 use crate::digest::{random_hex, sha256_hex};
 use crate::language::Language;
 use crate::loopback::is_loopback;
-use crate::pages::Frame;
+use crate::pages::PageContext;
 use crate::pages::respond::render;
 use crate::pages::ticket::Decision;
 use crate::remote::Hub;
@@ -63,7 +63,7 @@ struct Request {
 #[derive(Template)]
 #[template(path = "remote/consent.html", config = "src/pages/askama.toml")]
 struct View<'a> {
-    frame: Frame,
+    frame: PageContext,
     client: &'a str,
     host: &'a str,
     redirect: &'a str,
@@ -81,7 +81,7 @@ struct Choice {
 #[derive(Template)]
 #[template(path = "remote/refusal.html", config = "src/pages/askama.toml")]
 struct RefusalView {
-    frame: Frame,
+    frame: PageContext,
     cause: String,
 }
 

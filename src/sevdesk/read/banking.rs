@@ -1,6 +1,6 @@
 //! Reading bank accounts, transactions and payments.
 
-use crate::books::matching::Movement;
+use crate::books::matching::UnassignedTransaction;
 use crate::books::{
     BankAccount, BankAccountId, Day, Money, Payment, Period, Transaction, TransactionId, TransactionStatus,
 };
@@ -65,7 +65,7 @@ impl Reader {
     }
 
     /// Those with a part that belongs to no document yet, each with that part. Accounts in other currencies are left out.
-    pub async fn unassigned(&self) -> Result<Listing<Movement>> {
+    pub async fn unassigned_transactions(&self) -> Result<Listing<UnassignedTransaction>> {
         let with_status = |status| self.transactions(Period::ALL_TIME, None, Some(status));
         let (whole, partly, accounts) = tokio::try_join!(
             with_status(TransactionStatus::Unassigned),
@@ -73,16 +73,16 @@ impl Reader {
             self.bank_accounts()
         )?;
         let mut gaps = Vec::new();
-        let mut transactions = [whole.noting(&mut gaps), partly.noting(&mut gaps)].concat();
+        let mut transactions = [whole.collect_gaps(&mut gaps), partly.collect_gaps(&mut gaps)].concat();
         transactions.retain(|transaction| !transaction.is_in_foreign_currency(&accounts.rows));
         let mut rows = Vec::new();
         for transaction in transactions {
             let is_partly = transaction.status == TransactionStatus::PartlyAssigned;
             let payments =
-                if is_partly { self.payments(Some(transaction.id)).await?.noting(&mut gaps) } else { Vec::new() };
-            rows.push(Movement { rest: transaction.unassigned(&payments), transaction });
+                if is_partly { self.payments(Some(transaction.id)).await?.collect_gaps(&mut gaps) } else { Vec::new() };
+            rows.push(UnassignedTransaction { unassigned_amount: transaction.unassigned(&payments), transaction });
         }
-        Ok(Listing { rows, gaps }.retain(|movement| !movement.rest.is_zero()))
+        Ok(Listing { rows, gaps }.retain(|movement| !movement.unassigned_amount.is_zero()))
     }
 
     pub async fn transaction(&self, id: TransactionId) -> Result<Transaction> {

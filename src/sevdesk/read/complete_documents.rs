@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::documents::DocumentQuery;
-use crate::books::doubt::{self, Doubt};
+use crate::books::doubt::{self, OpenAmountDoubt};
 use crate::books::{Document, DocumentKind, DocumentType, Money, Status};
 use crate::error::{OrAbsent, Result};
 use crate::sevdesk::client::Reader;
@@ -33,7 +33,7 @@ impl Reader {
             .heads(DocumentKind::Invoice, &query)
             .await?
             .retain(|row| query.holds_for(row))
-            .noting(&mut listing.gaps);
+            .collect_gaps(&mut listing.gaps);
         let by_original: HashMap<_, _> = cancellations.iter().filter_map(|row| Some((row.origin?, row.id))).collect();
         for row in listing.rows.iter_mut().filter(|row| suspect(row)) {
             row.cancelled_by = by_original.get(&(row.kind, row.id)).copied();
@@ -48,7 +48,7 @@ impl Reader {
     async fn add_credit_note_payments(&self, listing: &mut Listing<Document>) -> Result<()> {
         let partly_paid = |row: &Document| row.kind == DocumentKind::CreditNote && row.status == Status::PartlyPaid;
         if listing.rows.iter().any(partly_paid) {
-            let payments = self.payments(None).await?.noting(&mut listing.gaps);
+            let payments = self.payments(None).await?.collect_gaps(&mut listing.gaps);
             for row in listing.rows.iter_mut().filter(|row| partly_paid(row)) {
                 let own = payments.iter().filter(|payment| payment.document == Some((row.kind, row.id)));
                 row.paid = -own.map(|payment| payment.amount).sum::<Money>();
@@ -60,14 +60,14 @@ impl Reader {
     async fn deduct_advances(&self, listing: &mut Listing<Document>) -> Result<()> {
         let is_unsettled = |row: &Document| row.status.is_unpaid() || row.status == Status::Draft;
         for invoice in listing.rows.iter_mut().filter(|row| row.r#type == DocumentType::Final && is_unsettled(row)) {
-            let mut billed = Err(Doubt::Advances);
+            let mut billed = Err(OpenAmountDoubt::Advances);
             if let Some((DocumentKind::Order, id)) = invoice.origin
                 && let Some(order) = self.head(DocumentKind::Order, id).await.or_absent()?
             {
                 let query = DocumentQuery { origin: invoice.origin, ..DocumentQuery::default() };
                 let mut of_order = self.heads(DocumentKind::Invoice, &query).await?.retain(|row| query.holds_for(row));
                 self.link_cancellations(&mut of_order).await?;
-                billed = doubt::billed_before(invoice, &order, &of_order.noting(&mut listing.gaps));
+                billed = doubt::billed_before(invoice, &order, &of_order.collect_gaps(&mut listing.gaps));
             }
             invoice.billed_before = billed.unwrap_or_default();
             // Nothing is open on a draft, so nothing about it is in doubt.
@@ -85,12 +85,12 @@ impl Reader {
             let mut unpaid = self.heads(DocumentKind::Invoice, &DocumentQuery::unpaid()).await?;
             self.deduct_advances(&mut unpaid).await?;
             let open: HashMap<_, _> = unpaid
-                .noting(&mut listing.gaps)
+                .collect_gaps(&mut listing.gaps)
                 .iter()
-                .map(|invoice| (Some((invoice.kind, invoice.id)), invoice.open()))
+                .map(|invoice| (Some((invoice.kind, invoice.id)), invoice.open_amount()))
                 .collect();
             for reminder in listing.rows.iter_mut().filter(|row| is_reminder(row)) {
-                reminder.invoice_open = Some(open.get(&reminder.origin).copied().unwrap_or_default());
+                reminder.invoice_open_amount = Some(open.get(&reminder.origin).copied().unwrap_or_default());
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! Reading contacts and what belongs to them.
 
-use crate::books::{Address, Channel, Contact, ContactId, Profile};
+use crate::books::{Address, Channel, Contact, ContactId, ContactProfile};
 use crate::error::{Error, Remedy, Result};
 use crate::sevdesk::client::Reader;
 use crate::sevdesk::listing::Listing;
@@ -27,9 +27,9 @@ impl Reader {
         self.of_contact::<ChannelRow, _>("/CommunicationWay", contact).await
     }
 
-    pub async fn profile(&self, id: ContactId) -> Result<Profile> {
+    pub async fn profile(&self, id: ContactId) -> Result<ContactProfile> {
         let (contact, addresses, channels) = tokio::try_join!(self.contact(id), self.addresses(id), self.channels(id))?;
-        Ok(Profile::of(contact, &addresses.whole()?, &channels.whole()?))
+        Ok(ContactProfile::of(contact, &addresses.require_complete()?, &channels.require_complete()?))
     }
 
     pub async fn all_addresses(&self) -> Result<Listing<(Option<ContactId>, Address)>> {

@@ -122,7 +122,7 @@ impl Reader {
         self.require_euro_books().await?;
         let mut listing = Listing { rows: vec![self.head(kind, id).await?], gaps: Vec::new() };
         self.complete(&mut listing).await?;
-        Ok(listing.whole()?.remove(0))
+        Ok(listing.require_complete()?.remove(0))
     }
 
     /// All documents of one kind that were made from `source`, such as the credit notes of an invoice.
@@ -135,7 +135,7 @@ impl Reader {
         // Only invoices can be filtered by their origin. The other kinds are looked for among the contact's.
         let contact = if kind == DocumentKind::Invoice { None } else { source.party.id };
         let query = DocumentQuery { contact, r#type, origin: Some(source.key()), ..DocumentQuery::default() };
-        self.documents(kind, &query).await?.whole()
+        self.documents(kind, &query).await?.require_complete()
     }
 
     /// In their printed order.
@@ -176,7 +176,7 @@ impl Reader {
         let lists = query.requests(kind).into_iter().map(|request| self.list_dated::<DocumentRow>(request, dates));
         let mut gaps = Vec::new();
         let mut rows: Vec<Document> =
-            try_join_all(lists).await?.into_iter().flat_map(|list| list.noting(&mut gaps)).collect();
+            try_join_all(lists).await?.into_iter().flat_map(|list| list.collect_gaps(&mut gaps)).collect();
         // A document that changes its status meanwhile, or an ignored filter, shows up in two lists.
         rows.sort_by_key(|row| row.id);
         rows.dedup_by_key(|row| row.id);

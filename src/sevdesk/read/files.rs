@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 
-use crate::books::{Document, DocumentId, DocumentKind, File, FileType, Status};
+use crate::books::{Document, DocumentId, DocumentKind, FileType, Status, TypedFile};
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::sevdesk::client::Reader;
 use crate::sevdesk::reply::{Reply, unexpected};
@@ -14,7 +14,7 @@ pub(in crate::sevdesk) const E_INVOICE_NOT_GENERATED: Option<u64> = Some(832);
 
 impl Reader {
     /// The printed form, or a voucher's receipt as it was uploaded.
-    pub async fn document_file(&self, kind: DocumentKind, id: DocumentId) -> Result<(Document, File)> {
+    pub async fn document_file(&self, kind: DocumentKind, id: DocumentId) -> Result<(Document, TypedFile)> {
         let document = self.head(kind, id).await?;
         let request = if kind == DocumentKind::Voucher {
             Request::get(format!("/Document/{}/download", self.receipt_id(id).await?))
@@ -23,14 +23,14 @@ impl Reader {
             Request::get(format!("/{}/{id}/getPdf", kind.object_name())).param("preventSendBy", true)
         };
         let reply = self.get(&request.for_file()).await.map_err(|error| explained(error, &document))?;
-        let file = File::recognised(content(&reply)?).ok_or_else(|| {
+        let file = TypedFile::from_content(content(&reply)?).ok_or_else(|| {
             let message = "This file is not a PDF, PNG, JPEG or XML file. The user can open it in sevDesk.";
             Error::new(ErrorKind::OutputInvalid, message)
         })?;
         Ok((document, file))
     }
 
-    pub async fn invoice_xml(&self, id: DocumentId) -> Result<(Document, File)> {
+    pub async fn invoice_xml(&self, id: DocumentId) -> Result<(Document, TypedFile)> {
         let invoice = self.head(DocumentKind::Invoice, id).await?;
         let reply = self.get(&Request::get(format!("/Invoice/{id}/getXml"))).await.map_err(|error| {
             if error.kind != ErrorKind::Validation || error.code == E_INVOICE_NOT_GENERATED {
@@ -39,7 +39,7 @@ impl Reader {
             let message = "sevDesk has no XML for this invoice.".to_owned();
             Error { message, ..error }.with_remedy(Remedy::MakeEInvoice)
         })?;
-        let file = File::recognised(reply.objects::<String>()?.into_bytes());
+        let file = TypedFile::from_content(reply.objects::<String>()?.into_bytes());
         Ok((invoice, file.filter(|file| file.r#type == FileType::Xml).ok_or_else(|| unexpected("it is not XML"))?))
     }
 

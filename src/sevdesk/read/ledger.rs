@@ -2,9 +2,9 @@
 
 use super::documents::{DocumentQuery, name_unknown};
 use super::shares::KnownAccounts;
-use crate::books::reports::journal::Bank;
+use crate::books::reports::journal::BankActivity;
 use crate::books::reports::vat::FiledReturn;
-use crate::books::reports::{Ledger, Parties, Payments};
+use crate::books::reports::{Ledger, Parties, PaymentLog};
 use crate::books::{Asset, Document, DocumentKind, DocumentType, Period, TransactionStatus, system_one};
 use crate::error::Result;
 use crate::sevdesk::client::Reader;
@@ -22,10 +22,10 @@ impl Reader {
             self.heads(DocumentKind::CreditNote, &all),
             self.heads(DocumentKind::Voucher, &all),
         )?;
-        let mut listing = Listing { rows: invoices.noting(gaps), gaps: Vec::new() };
-        listing.rows.extend(credit_notes.noting(gaps).into_iter().chain(vouchers.noting(gaps)));
+        let mut listing = Listing { rows: invoices.collect_gaps(gaps), gaps: Vec::new() };
+        listing.rows.extend(credit_notes.collect_gaps(gaps).into_iter().chain(vouchers.collect_gaps(gaps)));
         name_unknown(&mut listing);
-        let mut documents: Vec<Document> = listing.noting(gaps);
+        let mut documents: Vec<Document> = listing.collect_gaps(gaps);
         self.translate_system_one(&mut documents, gaps).await?;
 
         // An order that cannot be read shows as a doubt on its final invoice.
@@ -40,36 +40,36 @@ impl Reader {
         for note in documents.iter_mut() {
             let Some(id) = note.accounting_type else { continue };
             let account = self.accounting_type(id, &accounts).await?;
-            if !account.is_some_and(|account| system_one::place_credit_note(note, account.class)) {
+            if !account.is_some_and(|account| system_one::apply_account_class(note, account.class)) {
                 let reference = note.reference();
                 gaps.push(format!("{reference}: Its booking account is no known income or cost. It lowers revenue."));
             }
         }
         if documents.iter().any(|document| document.tax_set.is_some()) {
-            let sets = self.list::<TaxSetRow>(Request::get("/TaxSet")).await?.noting(gaps);
+            let sets = self.list::<TaxSetRow>(Request::get("/TaxSet")).await?.collect_gaps(gaps);
             documents.iter_mut().for_each(|document| system_one::apply_tax_set(document, &sets));
         }
         Ok(())
     }
 
-    pub async fn payments_by_document(&self, gaps: &mut Vec<String>) -> Result<Payments> {
+    pub async fn payments_by_document(&self, gaps: &mut Vec<String>) -> Result<PaymentLog> {
         let (log, private) = tokio::try_join!(
             self.payments(None),
             self.transactions(Period::ALL_TIME, None, Some(TransactionStatus::Private))
         )?;
-        let private = private.noting(gaps).iter().map(|transaction| transaction.id).collect();
-        Ok(Payments::new(log.noting(gaps), &private))
+        let private = private.collect_gaps(gaps).iter().map(|transaction| transaction.id).collect();
+        Ok(PaymentLog::new(log.collect_gaps(gaps), &private))
     }
 
     pub async fn parties(&self, gaps: &mut Vec<String>) -> Result<Parties> {
         let (contacts, addresses, countries) =
             tokio::try_join!(self.contacts(), self.all_addresses(), self.countries())?;
-        Ok(Parties::new(&contacts.noting(gaps), addresses.noting(gaps), &countries.noting(gaps)))
+        Ok(Parties::new(&contacts.collect_gaps(gaps), addresses.collect_gaps(gaps), &countries.collect_gaps(gaps)))
     }
 
-    pub async fn bank(&self, period: Period, gaps: &mut Vec<String>) -> Result<Bank> {
+    pub async fn bank(&self, period: Period, gaps: &mut Vec<String>) -> Result<BankActivity> {
         let (transactions, accounts) = tokio::try_join!(self.transactions(period, None, None), self.bank_accounts())?;
-        Ok(Bank::new(transactions.noting(gaps), accounts.noting(gaps)))
+        Ok(BankActivity::new(transactions.collect_gaps(gaps), accounts.collect_gaps(gaps)))
     }
 
     pub async fn assets(&self) -> Result<Listing<Asset>> {

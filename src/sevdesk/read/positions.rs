@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use futures_util::{StreamExt, stream};
 
 use super::shares::KnownAccounts;
-use crate::books::reports::{Key, Ledger, Positions, Share, add_up_to};
+use crate::books::reports::{DocumentKey, DocumentShare, Ledger, SharesByDocument, shares_add_up_to};
 use crate::books::{DocumentId, DocumentKind};
 use crate::error::{ErrorKind, Result};
 use crate::sevdesk::client::Reader;
@@ -26,25 +26,25 @@ const MAX_FAILURES: usize = 5;
 /// The positions that have been read so far, so that none is asked for twice.
 #[derive(Default)]
 pub struct KnownPositions {
-    positions: Mutex<Positions>,
+    positions: Mutex<SharesByDocument>,
     accounts: KnownAccounts,
 }
 
 /// The list of all positions of one kind of document. It is empty if sevDesk refused it.
-pub struct ListedPositions(HashMap<DocumentId, Vec<Share>>);
+pub struct ListedPositions(HashMap<DocumentId, Vec<DocumentShare>>);
 
 impl KnownPositions {
     /// Whether reading the whole list takes fewer requests than asking for each wanted document of this kind.
-    pub fn is_list_cheaper(&self, ledger: &Ledger, kind: DocumentKind, wanted: &[Key]) -> bool {
+    pub fn is_list_cheaper(&self, ledger: &Ledger, kind: DocumentKind, wanted: &[DocumentKey]) -> bool {
         let documents = ledger.documents().iter().filter(|document| document.kind == kind).count();
         self.unread(wanted).iter().filter(|key| key.0 == kind).count() > documents.div_ceil(DOCUMENTS_PER_PAGE)
     }
 
     /// Takes from the list only those documents whose positions add up to their totals.
-    pub fn take_from_list(&self, list: &ListedPositions, ledger: &Ledger, kind: DocumentKind, wanted: &[Key]) {
+    pub fn take_from_list(&self, list: &ListedPositions, ledger: &Ledger, kind: DocumentKind, wanted: &[DocumentKey]) {
         for key in self.unread(wanted).into_iter().filter(|key| key.0 == kind) {
             if let (Some(shares), Some(document)) = (list.0.get(&key.1), ledger.get(key))
-                && add_up_to(shares, document)
+                && shares_add_up_to(shares, document)
             {
                 lock(&self.positions).insert(key, Some(shares.clone()));
             }
@@ -52,12 +52,12 @@ impl KnownPositions {
     }
 
     /// A document whose positions could not be read has `None`.
-    pub fn of(&self, wanted: &[Key]) -> Positions {
+    pub fn of(&self, wanted: &[DocumentKey]) -> SharesByDocument {
         let known = lock(&self.positions);
         wanted.iter().map(|key| (*key, known.get(key).cloned().flatten())).collect()
     }
 
-    fn unread(&self, wanted: &[Key]) -> Vec<Key> {
+    fn unread(&self, wanted: &[DocumentKey]) -> Vec<DocumentKey> {
         let known = lock(&self.positions);
         wanted.iter().copied().filter(|key| !known.contains_key(key)).collect()
     }
@@ -73,10 +73,10 @@ impl Reader {
     pub async fn read_missing_positions(
         &self,
         known: &KnownPositions,
-        wanted: &[Key],
+        wanted: &[DocumentKey],
         on_reply: impl Fn(),
     ) -> Result<()> {
-        let read = |key: Key| async move { (key, self.shares(key.0, key.1, &known.accounts).await) };
+        let read = |key: DocumentKey| async move { (key, self.shares(key.0, key.1, &known.accounts).await) };
         let mut replies = stream::iter(known.unread(wanted)).map(read).buffer_unordered(DOCUMENTS_AT_ONCE).boxed();
         let mut failures = 0;
         while let Some((key, reply)) = replies.next().await {

@@ -30,7 +30,7 @@ pub struct RawReply {
 }
 
 impl Reader {
-    pub async fn raw(&self, path: &str, query: Vec<(String, String)>) -> Result<RawReply> {
+    pub async fn get_raw(&self, path: &str, query: Vec<(String, String)>) -> Result<RawReply> {
         let mut request = Request { query, ..Request::get(path).for_file() };
         let endpoint = admitting_endpoint(&request)?;
         check_embeds(&request)?;

@@ -35,7 +35,7 @@ impl Reader {
 
     /// Sums and prices arrive without a currency, and would be mislabelled for any other account.
     pub(in crate::sevdesk) async fn require_euro_books(&self) -> Result<()> {
-        if self.owner().await?.currency == "EUR" {
+        if self.cached_company().await?.currency == "EUR" {
             return Ok(());
         }
         Err(Error::validation(
@@ -65,7 +65,7 @@ impl Reader {
         self.list::<CountryRow>(Request::get("/StaticCountry")).await
     }
 
-    pub async fn named(&self, list: NamedList) -> Result<Listing<NamedRow>> {
+    pub async fn named_list(&self, list: NamedList) -> Result<Listing<NamedRow>> {
         let path = match list {
             NamedList::Categories => "/Category",
             NamedList::PaymentMethods => "/PaymentMethod",

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex};
 use tokio::sync::OnceCell;
 
 use super::documents::{field_name, positions_request};
-use crate::books::chart::{Account, Chart};
-use crate::books::reports::{Share, merged};
+use crate::books::chart::{Chart, ChartAccount};
+use crate::books::reports::{DocumentShare, merge_shares};
 use crate::books::{DocumentId, DocumentKind, ReferenceId};
 use crate::error::{Error, OrAbsent, Result};
 use crate::sevdesk::client::Reader;
@@ -15,23 +15,23 @@ use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::{AccountRow, PlacedPosition, PositionRow};
 use crate::sync::lock;
 
-type LookedUp = OnceCell<Option<Arc<Account>>>;
+type LookedUp = OnceCell<Option<Arc<ChartAccount>>>;
 
 /// The accounts that positions have named, so that each is held once and asked for once.
 #[derive(Default)]
 pub struct KnownAccounts {
-    all: Mutex<HashSet<Arc<Account>>>,
+    all: Mutex<HashSet<Arc<ChartAccount>>>,
     accounting_types: Mutex<HashMap<ReferenceId, Arc<LookedUp>>>,
 }
 
 /// A position of system 1.0 may name its account only by an id, which is looked up afterwards.
 struct ReadShare {
-    share: Share,
+    share: DocumentShare,
     accounting_type: Option<ReferenceId>,
 }
 
 impl KnownAccounts {
-    fn shared(&self, account: Account) -> Arc<Account> {
+    fn shared(&self, account: ChartAccount) -> Arc<ChartAccount> {
         let mut all = lock(&self.all);
         let known = all.get(&account).cloned().unwrap_or_else(|| Arc::new(account));
         all.insert(Arc::clone(&known));
@@ -41,7 +41,7 @@ impl KnownAccounts {
     fn share_of(&self, row: PlacedPosition, chart: Chart) -> ReadShare {
         let account = row.account(chart).map(|own| self.shared(own));
         let accounting_type = row.accounting_type.as_ref().and_then(AccountRow::reference_id);
-        ReadShare { share: Share::of(row.position, account), accounting_type }
+        ReadShare { share: DocumentShare::of(row.position, account), accounting_type }
     }
 }
 
@@ -51,8 +51,8 @@ impl Reader {
         &self,
         kind: DocumentKind,
         accounts: &KnownAccounts,
-    ) -> Result<HashMap<DocumentId, Vec<Share>>> {
-        let chart = self.owner().await?.chart();
+    ) -> Result<HashMap<DocumentId, Vec<DocumentShare>>> {
+        let chart = self.cached_company().await?.chart();
         let mut read = HashMap::<_, Vec<ReadShare>>::new();
         let add = |row: PlacedPosition| {
             if let Some(id) = row.document {
@@ -73,16 +73,16 @@ impl Reader {
         kind: DocumentKind,
         id: DocumentId,
         accounts: &KnownAccounts,
-    ) -> Result<Option<Vec<Share>>> {
-        let chart = self.owner().await?.chart();
+    ) -> Result<Option<Vec<DocumentShare>>> {
+        let chart = self.cached_company().await?.chart();
         let request = positions_request(kind).reference(field_name(kind), kind.object_name(), Some(id));
         let listing = self.list::<PositionRow>(request).await?.retain(|row| row.document == Some(id));
-        let Ok(rows) = listing.whole() else { return Ok(None) };
+        let Ok(rows) = listing.require_complete() else { return Ok(None) };
         let shares = rows.into_iter().map(|row| accounts.share_of(row, chart)).collect();
         Ok(Some(self.with_accounts(shares, accounts).await?))
     }
 
-    async fn with_accounts(&self, read: Vec<ReadShare>, accounts: &KnownAccounts) -> Result<Vec<Share>> {
+    async fn with_accounts(&self, read: Vec<ReadShare>, accounts: &KnownAccounts) -> Result<Vec<DocumentShare>> {
         let mut shares = Vec::with_capacity(read.len());
         for ReadShare { mut share, accounting_type } in read {
             if let (None, Some(id)) = (&share.account, accounting_type) {
@@ -90,7 +90,7 @@ impl Reader {
             }
             shares.push(share);
         }
-        Ok(merged(shares))
+        Ok(merge_shares(shares))
     }
 
     /// A booking account of system 1.0. `None` if sevDesk does not know it, or gives it no number.
@@ -98,9 +98,9 @@ impl Reader {
         &self,
         id: ReferenceId,
         accounts: &KnownAccounts,
-    ) -> Result<Option<Arc<Account>>> {
+    ) -> Result<Option<Arc<ChartAccount>>> {
         let read = || async {
-            let chart = self.owner().await?.chart();
+            let chart = self.cached_company().await?.chart();
             let missing = || Error::not_found("sevDesk does not know this booking account.");
             let row = self.one::<AccountRow>(Request::get(format!("/AccountingType/{id}")), missing).await;
             Ok(row.or_absent()?.and_then(|row| row.account(chart)).map(Arc::new))

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Probe;
-use crate::books::self_test::{ListFacts, Log, Read, Rows, Unread};
+use crate::books::self_test::{ListFacts, ListRows, PaymentLogExcerpt, ReadResult, UnreadReason};
 use crate::books::{Day, Document, DocumentKind, Payment, Period, RecordRef};
 use crate::sevdesk::listing::{Dates, OnePage, PAGE};
 use crate::sevdesk::read::documents::{dates_of, party_field};
@@ -50,7 +50,13 @@ fn facts_of<T>(page: &OnePage<T>) -> ListFacts {
 
 impl Probe {
     /// Notes how the list answered, and returns its readable rows.
-    fn noted<T>(&self, name: &'static str, mut facts: ListFacts, probed: Vec<Probed<T>>, is_whole: bool) -> Rows<T> {
+    fn noted<T>(
+        &self,
+        name: &'static str,
+        mut facts: ListFacts,
+        probed: Vec<Probed<T>>,
+        is_whole: bool,
+    ) -> ListRows<T> {
         let mut rows = Vec::with_capacity(probed.len());
         facts.rows += probed.len();
         for Probed { id, read, codes } in probed {
@@ -61,18 +67,18 @@ impl Probe {
             lock(&self.codes).insert(RecordRef::new(name, id), codes);
         }
         let whole = if facts.is_miscounted || !facts.unreadable.is_empty() {
-            Err(Unread::Defective)
+            Err(UnreadReason::Defective)
         } else if is_whole {
             Ok(())
         } else {
-            Err(Unread::TooLong)
+            Err(UnreadReason::TooLong)
         };
         lock(&self.lists).insert(name, Ok(facts));
-        Rows { rows, whole }
+        ListRows { rows, completeness: whole }
     }
 
     /// Of a list that is asked for again and again, for one document each time.
-    pub(super) fn noted_page<T>(&self, name: &'static str, page: OnePage<Probed<T>>) -> Rows<T> {
+    pub(super) fn noted_page<T>(&self, name: &'static str, page: OnePage<Probed<T>>) -> ListRows<T> {
         let earlier = lock(&self.lists).remove(name).and_then(Result::ok).unwrap_or_default();
         let is_whole = page.is_whole_list();
         let rows = self.noted(name, facts_of(&page), page.rows, is_whole);
@@ -84,13 +90,13 @@ impl Probe {
         rows
     }
 
-    fn not_read<T>(&self, name: &'static str, unread: Unread) -> Rows<T> {
+    fn not_read<T>(&self, name: &'static str, unread: UnreadReason) -> ListRows<T> {
         lock(&self.lists).insert(name, Err(unread));
-        Rows { rows: Vec::new(), whole: Err(unread) }
+        ListRows { rows: Vec::new(), completeness: Err(unread) }
     }
 
     /// Its first page.
-    pub(super) async fn short_list<W: Row>(&self, name: &'static str) -> Rows<W::Read> {
+    pub(super) async fn short_list<W: Row>(&self, name: &'static str) -> ListRows<W::Read> {
         let request = Request::get(format!("/{name}"));
         match self.in_time(self.sevdesk.one_page::<ProbedRow<W>>(&request, Dates::None, 0)).await {
             Ok(page) => {
@@ -102,11 +108,11 @@ impl Probe {
     }
 
     /// All of them, as every tool lists them, or only the first page if they are more than `max_rows`.
-    pub(super) async fn documents(&self, kind: DocumentKind, period: Period, max_rows: usize) -> Rows<Document> {
+    pub(super) async fn documents(&self, kind: DocumentKind, period: Period, max_rows: usize) -> ListRows<Document> {
         let (name, dates) = (kind.object_name(), dates_of(kind, period));
         let request = Request::get(format!("/{name}")).param("embed", party_field(kind));
         // The whole list starts with the same page, which is then not asked for again.
-        let sevdesk = self.sevdesk.for_one_round();
+        let sevdesk = self.sevdesk.with_cache();
         let page = match self.in_time(sevdesk.one_page::<ProbedRow<DocumentRow>>(&request, dates, 0)).await {
             Ok(page) => page,
             Err(unread) => return self.not_read(name, unread),
@@ -120,28 +126,28 @@ impl Probe {
                 let is_miscounted = !all.gaps.is_empty() && facts.unreadable.is_empty();
                 self.noted(name, ListFacts { is_miscounted, ..facts }, all.rows, true)
             }
-            Err(unread) => Rows { whole: Err(unread), ..self.noted(name, facts, page.rows, false) },
+            Err(unread) => ListRows { completeness: Err(unread), ..self.noted(name, facts, page.rows, false) },
         }
     }
 
-    pub(super) async fn start_tail<W: Row>(&self, request: Request) -> Read<Tail<W::Read>> {
-        let sevdesk = self.sevdesk.unremembering();
+    pub(super) async fn start_tail<W: Row>(&self, request: Request) -> ReadResult<Tail<W::Read>> {
+        let sevdesk = self.sevdesk.without_cache();
         let page = self.in_time(sevdesk.one_page::<ProbedRow<W>>(&request, Dates::None, 0)).await?;
         let facts = facts_of(&page);
         let unread_end = if facts.is_miscounted { 0 } else { page.total.unwrap_or_default() };
         Ok(Tail { request, first: page.rows, last: Vec::new(), unread_end, facts })
     }
 
-    pub(super) async fn extend_tail<W: Row>(&self, tail: &mut Tail<W::Read>) -> Read<()> {
+    pub(super) async fn extend_tail<W: Row>(&self, tail: &mut Tail<W::Read>) -> ReadResult<()> {
         let offset = tail.unread_end.saturating_sub(PAGE);
-        let sevdesk = self.sevdesk.unremembering();
+        let sevdesk = self.sevdesk.without_cache();
         let page = self.in_time(sevdesk.one_page::<ProbedRow<W>>(&tail.request, Dates::None, offset)).await?;
         tail.last.splice(0..0, page.rows);
         tail.unread_end = offset;
         Ok(())
     }
 
-    pub(super) fn close_tail<T>(&self, name: &'static str, tail: Tail<T>) -> Rows<T> {
+    pub(super) fn close_tail<T>(&self, name: &'static str, tail: Tail<T>) -> ListRows<T> {
         let is_whole = tail.is_whole();
         let by_id: BTreeMap<u64, Probed<T>> =
             tail.first.into_iter().chain(tail.last).map(|row| (row.id, row)).collect();
@@ -149,7 +155,7 @@ impl Probe {
     }
 
     /// Back to `since`, as far as `max_pages` after the first reach.
-    pub(super) async fn log(&self, since: Day, max_pages: usize) -> Read<Log> {
+    pub(super) async fn log(&self, since: Day, max_pages: usize) -> ReadResult<PaymentLogExcerpt> {
         const NAME: &str = "CheckAccountTransactionLog";
         let tail = self.start_tail::<PaymentRow>(Request::get(format!("/{NAME}"))).await;
         let mut tail = tail.inspect_err(|unread| drop(self.not_read::<Payment>(NAME, *unread)))?;
@@ -162,15 +168,15 @@ impl Probe {
             }
         }
         let days = days(&tail);
-        let Rows { rows: mut payments, whole } = self.close_tail(NAME, tail);
+        let ListRows { rows: mut payments, completeness: whole } = self.close_tail(NAME, tail);
         let since = match (whole, days.first()) {
             (Ok(()), _) => None,
             // The oldest day may go on in the part that was not read.
-            (Err(Unread::TooLong), Some(oldest)) if days.is_sorted() => Some(oldest.plus_days(1)),
+            (Err(UnreadReason::TooLong), Some(oldest)) if days.is_sorted() => Some(oldest.plus_days(1)),
             (Err(unread), _) => return Err(unread),
         };
         // Cancelling leaves entries of zero, which are no payments.
         payments.retain(|payment| !payment.amount.is_zero());
-        Ok(Log { payments, since })
+        Ok(PaymentLogExcerpt { payments, since })
     }
 }

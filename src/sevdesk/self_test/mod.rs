@@ -17,7 +17,9 @@ use super::listing::{Dates, PAGE};
 use super::request::Request;
 use super::wire::{BankAccountRow, ContactRow, FiledReturnRow, FixedIdRow, TransactionRow};
 use crate::books::reports::{Ledger, Parties, vat};
-use crate::books::self_test::{self, Codes, Evidence, ListFacts, Log, Read, Rows, Unread};
+use crate::books::self_test::{
+    self, Evidence, ListFacts, ListRows, PaymentLogExcerpt, ReadResult, RowCodes, UnreadReason,
+};
 use crate::books::{
     Company, Day, Document, DocumentKind, Period, RecordRef, Transaction, TransactionId, TransactionStatus,
 };
@@ -36,11 +38,11 @@ const REQUESTS_FOR_SMALL_CHECKS: usize = 6;
 struct Probe {
     sevdesk: Reader,
     deadline: Instant,
-    lists: Mutex<BTreeMap<&'static str, Read<ListFacts>>>,
-    codes: Mutex<BTreeMap<RecordRef, Codes>>,
+    lists: Mutex<BTreeMap<&'static str, ReadResult<ListFacts>>>,
+    codes: Mutex<BTreeMap<RecordRef, RowCodes>>,
 }
 
-impl From<Error> for Unread {
+impl From<Error> for UnreadReason {
     fn from(error: Error) -> Self {
         match error.kind {
             ErrorKind::Aborted => Self::NoRequestsLeft,
@@ -54,11 +56,11 @@ impl From<Error> for Unread {
 
 impl Reader {
     /// Sends no more than this reader's limit allows, and waits for nothing beyond `deadline`.
-    pub async fn self_test_evidence(&self, deadline: Instant) -> Read<Evidence> {
+    pub async fn self_test_evidence(&self, deadline: Instant) -> ReadResult<Evidence> {
         let probe = Probe { sevdesk: self.clone(), deadline, lists: Mutex::default(), codes: Mutex::default() };
         let company = probe.in_time(self.company()).await?;
         if company.currency != "EUR" {
-            return Err(Unread::NotInEuros);
+            return Err(UnreadReason::NotInEuros);
         }
         // The futures are boxed, as together they would outgrow the stack of a debug build.
         let mut evidence = Box::pin(probe.read_lists(company)).await;
@@ -73,11 +75,11 @@ impl Reader {
 }
 
 impl Probe {
-    async fn in_time<T>(&self, read: impl Future<Output = Result<T>>) -> Read<T> {
+    async fn in_time<T>(&self, read: impl Future<Output = Result<T>>) -> ReadResult<T> {
         if Instant::now() >= self.deadline {
-            return Err(Unread::NoTimeLeft);
+            return Err(UnreadReason::NoTimeLeft);
         }
-        Ok(timeout_at(self.deadline, read).await.map_err(|_| Unread::NoTimeLeft)??)
+        Ok(timeout_at(self.deadline, read).await.map_err(|_| UnreadReason::NoTimeLeft)??)
     }
 
     /// How many requests can go out before the small checks would lack theirs.
@@ -97,7 +99,8 @@ impl Probe {
             self.documents(DocumentKind::Order, Period::ALL_TIME, PAGE),
         );
         transactions.rows.retain(|transaction| !transaction.deleted);
-        let returns = Rows { rows: Vec::from_iter(returns.rows.into_iter().flatten()), whole: returns.whole };
+        let returns =
+            ListRows { rows: Vec::from_iter(returns.rows.into_iter().flatten()), completeness: returns.completeness };
         let since = self_test::first_day_to_read(&returns.rows, today);
         let recent = |kind| self.documents(kind, Period { from: Some(since), to: None }, MAX_DOCUMENTS_OF_A_KIND);
         let (invoices, credit_notes, vouchers) = tokio::join!(
@@ -106,18 +109,18 @@ impl Probe {
             recent(DocumentKind::Voucher)
         );
         let whole = BTreeMap::from([
-            (DocumentKind::Invoice, invoices.whole),
-            (DocumentKind::CreditNote, credit_notes.whole),
-            (DocumentKind::Voucher, vouchers.whole),
-            (DocumentKind::Order, orders.whole),
+            (DocumentKind::Invoice, invoices.completeness),
+            (DocumentKind::CreditNote, credit_notes.completeness),
+            (DocumentKind::Voucher, vouchers.completeness),
+            (DocumentKind::Order, orders.completeness),
         ]);
-        let has_all = invoices.whole.and(credit_notes.whole).and(vouchers.whole).is_ok();
+        let has_all = invoices.completeness.and(credit_notes.completeness).and(vouchers.completeness).is_ok();
         let mut documents: Vec<Document> =
             [invoices, credit_notes, vouchers].into_iter().flat_map(|own| own.rows).collect();
 
         let log = self.log(since, if has_all { MAX_LOG_PAGES } else { MAX_LOG_PAGES_FOR_A_SAMPLE }).await;
-        let mut private = Err(Unread::TooLong);
-        if let (true, Some(filed), Ok(log)) = (has_all, vat::newest(&returns.rows), &log) {
+        let mut private = Err(UnreadReason::TooLong);
+        if let (true, Some(filed), Ok(log)) = (has_all, vat::newest_return(&returns.rows), &log) {
             private = self.private_transactions(&transactions).await;
             self.add_older_documents(&mut documents, log, filed.period).await;
         }
@@ -127,16 +130,16 @@ impl Probe {
             since,
             ledger: Ledger::new(documents, &orders.rows),
             orders: orders.rows,
-            whole,
+            completeness: whole,
             returns,
             log,
             bank_accounts,
             transactions,
-            private,
+            private_transactions: private,
             countries,
             units,
             tax_rules,
-            parties: Err(Unread::NoRequestsLeft),
+            parties: Err(UnreadReason::NoRequestsLeft),
             lists: BTreeMap::new(),
             codes: BTreeMap::new(),
             position_lists: BTreeMap::new(),
@@ -148,19 +151,19 @@ impl Probe {
         }
     }
 
-    async fn private_transactions(&self, newest: &Rows<Transaction>) -> Read<HashSet<TransactionId>> {
+    async fn private_transactions(&self, newest: &ListRows<Transaction>) -> ReadResult<HashSet<TransactionId>> {
         let ids = |rows: &[Transaction]| {
             rows.iter().filter(|row| row.status == TransactionStatus::Private).map(|row| row.id).collect()
         };
-        if let Ok(all) = newest.all() {
+        if let Ok(all) = newest.complete_rows() {
             return Ok(ids(all));
         }
         let request = Request::get("/CheckAccountTransaction").param("status", 300);
         let page = self.in_time(self.sevdesk.one_page::<TransactionRow>(&request, Dates::None, 0)).await?;
-        if page.is_whole_list() { Ok(ids(&page.rows)) } else { Err(Unread::TooLong) }
+        if page.is_whole_list() { Ok(ids(&page.rows)) } else { Err(UnreadReason::TooLong) }
     }
 
-    async fn add_older_documents(&self, documents: &mut Vec<Document>, log: &Log, period: Period) {
+    async fn add_older_documents(&self, documents: &mut Vec<Document>, log: &PaymentLogExcerpt, period: Period) {
         let needed = self_test::older_documents_needed(documents, log, period);
         if needed.len() <= MAX_OLDER_DOCUMENTS {
             for (kind, id) in needed {
@@ -172,7 +175,10 @@ impl Probe {
     async fn read_for_vat(&self, evidence: &mut Evidence) {
         // Contacts, their addresses, and the countries.
         const REQUESTS_FOR_PARTIES: usize = 3;
-        if evidence.vat_needs_parties() && evidence.private.is_ok() && self.spare_requests() >= REQUESTS_FOR_PARTIES {
+        if evidence.vat_needs_parties()
+            && evidence.private_transactions.is_ok()
+            && self.spare_requests() >= REQUESTS_FOR_PARTIES
+        {
             evidence.parties = self.parties().await;
         }
         let Ok(lacking) = evidence.vat_lacks_positions() else { return };
@@ -194,9 +200,9 @@ impl Probe {
         }
     }
 
-    async fn parties(&self) -> Read<Parties> {
+    async fn parties(&self) -> ReadResult<Parties> {
         let mut gaps = Vec::new();
         let parties = self.in_time(self.sevdesk.parties(&mut gaps)).await?;
-        if gaps.is_empty() { Ok(parties) } else { Err(Unread::Defective) }
+        if gaps.is_empty() { Ok(parties) } else { Err(UnreadReason::Defective) }
     }
 }

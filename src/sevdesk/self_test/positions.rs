@@ -8,8 +8,10 @@ use futures_util::future::join_all;
 use super::Probe;
 use super::lists::Tail;
 use crate::books::chart::Chart;
-use crate::books::reports::{Key, add_up_to};
-use crate::books::self_test::{Evidence, Line, PositionList, Read, Unread, are_same_lines, shares_of};
+use crate::books::reports::{DocumentKey, shares_add_up_to};
+use crate::books::self_test::{
+    Evidence, PositionListResult, PositionWithAccount, ReadResult, UnreadReason, are_same_positions, shares_of,
+};
 use crate::books::{Document, DocumentKind};
 use crate::sevdesk::listing::Dates;
 use crate::sevdesk::read::documents::{field_name, positions_request};
@@ -28,19 +30,24 @@ fn list_name(kind: DocumentKind) -> &'static str {
     }
 }
 
-fn line(row: &PlacedPosition, chart: Chart) -> Line {
-    Line { position: row.position.clone(), account: row.account(chart).map(Arc::new) }
+fn line(row: &PlacedPosition, chart: Chart) -> PositionWithAccount {
+    PositionWithAccount { position: row.position.clone(), account: row.account(chart).map(Arc::new) }
 }
 
 /// Paging can lose rows, so a document's positions count only if they add up to its head, as in the reports.
-fn trusted(kind: DocumentKind, tail: &Tail<PlacedPosition>, evidence: &Evidence) -> BTreeMap<Key, Vec<Line>> {
-    let mut by_document = BTreeMap::<Key, Vec<Line>>::new();
+fn trusted(
+    kind: DocumentKind,
+    tail: &Tail<PlacedPosition>,
+    evidence: &Evidence,
+) -> BTreeMap<DocumentKey, Vec<PositionWithAccount>> {
+    let mut by_document = BTreeMap::<DocumentKey, Vec<PositionWithAccount>>::new();
     for row in tail.rows().filter_map(|row| row.read.as_ref().ok()) {
         if let Some(id) = row.document {
             by_document.entry((kind, id)).or_default().push(line(row, evidence.company.chart()));
         }
     }
-    by_document.retain(|key, lines| evidence.ledger.get(*key).is_some_and(|own| add_up_to(&shares_of(lines), own)));
+    by_document
+        .retain(|key, lines| evidence.ledger.get(*key).is_some_and(|own| shares_add_up_to(&shares_of(lines), own)));
     by_document
 }
 
@@ -48,7 +55,7 @@ impl Probe {
     pub(super) async fn read_position_lists(&self, evidence: &mut Evidence) {
         let for_vat = evidence.vat_lacks_positions().unwrap_or_default();
         for kind in [DocumentKind::Invoice, DocumentKind::Voucher] {
-            if !evidence.finished().any(|document| document.kind == kind) {
+            if !evidence.finished_documents().any(|document| document.kind == kind) {
                 continue;
             }
             let list = self.read_position_list(kind, &for_vat, evidence).await;
@@ -59,9 +66,9 @@ impl Probe {
     async fn read_position_list(
         &self,
         kind: DocumentKind,
-        wanted: &[Key],
+        wanted: &[DocumentKey],
         evidence: &mut Evidence,
-    ) -> Read<PositionList> {
+    ) -> ReadResult<PositionListResult> {
         let mut tail = self.start_tail::<PositionRow>(positions_request(kind)).await?;
         let mut listed = trusted(kind, &tail, evidence);
         for page in 0..MAX_PAGES_OF_A_KIND {
@@ -74,22 +81,23 @@ impl Probe {
         }
         self.close_tail(list_name(kind), tail);
         let newest = evidence.newest_finished().into_iter().map(Document::key).find(|key| listed.contains_key(key));
-        let Some(document) = newest else { return Ok(PositionList::Useless) };
+        let Some(document) = newest else { return Ok(PositionListResult::Useless) };
         let own = match self.positions_of(document, evidence.company.chart()).await {
             // That is a fault of its own, and must not pass for a refusal of the list without a parent.
-            Err(Unread::Refused) => return Err(Unread::Defective),
+            Err(UnreadReason::Refused) => return Err(UnreadReason::Defective),
             own => own?,
         };
-        let agrees = are_same_lines(&own, &listed[&document]);
+        let agrees = are_same_positions(&own, &listed[&document]);
         if agrees {
             evidence.positions.extend(listed);
         }
-        Ok(PositionList::Compared { document, agrees })
+        Ok(PositionListResult::Compared { document, agrees })
     }
 
     /// Those that are not known yet.
-    pub(super) async fn read_positions_of(&self, documents: &[Key], evidence: &mut Evidence) {
-        let unread: Vec<Key> = documents.iter().copied().filter(|key| !evidence.positions.contains_key(key)).collect();
+    pub(super) async fn read_positions_of(&self, documents: &[DocumentKey], evidence: &mut Evidence) {
+        let unread: Vec<DocumentKey> =
+            documents.iter().copied().filter(|key| !evidence.positions.contains_key(key)).collect();
         let chart = evidence.company.chart();
         let answers = join_all(unread.iter().map(|key| self.positions_of(*key, chart))).await;
         for (key, answer) in unread.into_iter().zip(answers) {
@@ -100,15 +108,15 @@ impl Probe {
         }
     }
 
-    async fn positions_of(&self, (kind, id): Key, chart: Chart) -> Read<Vec<Line>> {
+    async fn positions_of(&self, (kind, id): DocumentKey, chart: Chart) -> ReadResult<Vec<PositionWithAccount>> {
         let request = positions_request(kind).reference(field_name(kind), kind.object_name(), Some(id));
         let page = self.in_time(self.sevdesk.one_page::<ProbedRow<PositionRow>>(&request, Dates::None, 0)).await;
-        if let Err(unread @ (Unread::Refused | Unread::UnexpectedReply)) = page {
+        if let Err(unread @ (UnreadReason::Refused | UnreadReason::UnexpectedReply)) = page {
             lock(&self.lists).insert("the positions of one document", Err(unread));
         }
         let rows = self.noted_page(list_name(kind), page?);
-        let own = rows.all()?.iter().filter(|row| row.document == Some(id));
-        let lines: Vec<Line> = own.map(|row| line(row, chart)).collect();
-        if lines.is_empty() && !rows.rows.is_empty() { Err(Unread::UnexpectedReply) } else { Ok(lines) }
+        let own = rows.complete_rows()?.iter().filter(|row| row.document == Some(id));
+        let lines: Vec<PositionWithAccount> = own.map(|row| line(row, chart)).collect();
+        if lines.is_empty() && !rows.rows.is_empty() { Err(UnreadReason::UnexpectedReply) } else { Ok(lines) }
     }
 }

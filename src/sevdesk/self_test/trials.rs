@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Probe;
-use crate::books::reports::Key;
-use crate::books::self_test::{Balance, Evidence, FilterTrial, Read, Unread};
+use crate::books::reports::DocumentKey;
+use crate::books::self_test::{BalanceChange, Evidence, FilterTrial, ReadResult, UnreadReason};
 use crate::books::{BankAccountId, Day, Document, DocumentKind, DocumentType, Money, Period};
 use crate::sevdesk::listing::{Dates, PAGE};
 use crate::sevdesk::read::documents::dates_of;
@@ -93,10 +93,10 @@ impl Probe {
         evidence: &Evidence,
         must_come: impl Fn(&Document) -> bool,
         is_stray: impl Fn(&Document) -> bool,
-    ) -> Option<Read<FilterTrial>> {
+    ) -> Option<ReadResult<FilterTrial>> {
         // sevDesk lists these only when it is asked for their type.
         let is_hidden = |own: &Document| matches!(own.r#type, DocumentType::Reminder | DocumentType::Template);
-        let expected: Vec<Key> =
+        let expected: Vec<DocumentKey> =
             of_kind(evidence, kind).filter(|own| !is_hidden(own) && must_come(own)).map(Document::key).collect();
         if expected.is_empty() {
             return None;
@@ -104,7 +104,7 @@ impl Probe {
         let page = self.in_time(self.sevdesk.one_page::<DocumentRow>(&request, dates, 0)).await;
         Some(page.and_then(|page| {
             if page.size >= PAGE {
-                return Err(Unread::TooLong);
+                return Err(UnreadReason::TooLong);
             }
             let returned = page.rows.iter().map(Document::key).collect();
             Ok(FilterTrial { expected, returned, has_rows_that_do_not_match: page.rows.iter().any(is_stray) })
@@ -112,11 +112,11 @@ impl Probe {
     }
 
     /// Since the oldest day of the transactions that were read, unless those are all.
-    async fn balance(&self, account: BankAccountId, evidence: &Evidence) -> Read<Balance> {
+    async fn balance(&self, account: BankAccountId, evidence: &Evidence) -> ReadResult<BalanceChange> {
         let transactions = &evidence.transactions;
-        let after = match transactions.whole {
+        let after = match transactions.completeness {
             Ok(()) => None,
-            Err(Unread::TooLong) if transactions.rows.is_sorted_by_key(|own| Reverse(own.date)) => {
+            Err(UnreadReason::TooLong) if transactions.rows.is_sorted_by_key(|own| Reverse(own.date)) => {
                 transactions.rows.last().map(|oldest| oldest.date)
             }
             Err(unread) => return Err(unread),
@@ -126,13 +126,13 @@ impl Probe {
             None => Money::ZERO,
         };
         let now = self.in_time(self.sevdesk.balance(account, evidence.today)).await?;
-        Ok(Balance { account, after, change: now - before })
+        Ok(BalanceChange { account, after, change: now - before })
     }
 
-    async fn read_discounts(&self, key: Key, evidence: &mut Evidence) {
+    async fn read_discounts(&self, key: DocumentKey, evidence: &mut Evidence) {
         self.read_positions_of(&[key], evidence).await;
         let Some(document) = evidence.ledger.get(key) else { return };
-        let discounts = self.in_time(async { self.sevdesk.discounts(document).await?.whole() }).await;
+        let discounts = self.in_time(async { self.sevdesk.discounts(document).await?.require_complete() }).await;
         evidence.discounts.insert(key, discounts);
     }
 }
@@ -142,7 +142,7 @@ fn of_kind(evidence: &Evidence, kind: DocumentKind) -> impl Iterator<Item = &Doc
 }
 
 /// Of the finished documents whose totals we can work out.
-fn newest(evidence: &Evidence, fits: impl Fn(&Document) -> bool, count: usize) -> Vec<Key> {
+fn newest(evidence: &Evidence, fits: impl Fn(&Document) -> bool, count: usize) -> Vec<DocumentKey> {
     let documents = evidence.newest_finished().into_iter().filter(|own| own.follows_from_its_positions() && fits(own));
     documents.map(Document::key).take(count).collect()
 }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{Row, Scalar, Unreadable};
-use crate::books::chart::{Account, Chart, Numbers};
+use crate::books::chart::{AccountNumbers, Chart, ChartAccount};
 use crate::books::system_one::TaxSet;
 use crate::books::{PostedAccount, ReferenceId};
 
@@ -38,15 +38,15 @@ impl AccountRow {
     }
 
     /// `None` without any number.
-    pub fn account(&self, chart: Chart) -> Option<Account> {
+    pub fn account(&self, chart: Chart) -> Option<ChartAccount> {
         let own = account_number(&self.translated_number);
         let (skr03, skr04) = (account_number(&self.number03), account_number(&self.number));
         let numbers = match chart {
-            Chart::Skr03 => Numbers { skr03: skr03.or(own), skr04 },
-            Chart::Skr04 => Numbers { skr03, skr04: skr04.or(own) },
+            Chart::Skr03 => AccountNumbers { skr03: skr03.or(own), skr04 },
+            Chart::Skr04 => AccountNumbers { skr03, skr04: skr04.or(own) },
         };
         let number = own.or(numbers.in_chart(chart)).or(skr04).or(skr03)?;
-        Some(Account { number: Some(number), ..Account::numbered(numbers, chart, self.name()) })
+        Some(ChartAccount { number: Some(number), ..ChartAccount::from_numbers(numbers, chart, self.name()) })
     }
 
     pub(super) fn posted(&self, is_asset: bool, is_minor: bool) -> Option<PostedAccount> {

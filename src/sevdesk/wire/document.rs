@@ -3,9 +3,9 @@
 use serde::Deserialize;
 
 use super::{ContactRow, Reference, Row, Scalar, Unreadable, field, id_of};
-use crate::books::doubt::Doubt;
+use crate::books::doubt::OpenAmountDoubt;
 use crate::books::{
-    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Foreign, Money, Party, ReferenceId, SentVia,
+    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, Party, ReferenceId, SentVia,
     Skonto, Status, Sums, TaxRule, text,
 };
 
@@ -191,7 +191,7 @@ impl DocumentRow {
         self.address.as_str().map(str::to_owned).or_else(from_fields)
     }
 
-    fn foreign(&self) -> Result<Option<Foreign>, Unreadable> {
+    fn foreign(&self) -> Result<Option<ForeignSums>, Unreadable> {
         let Some(currency) = self.currency.as_str().filter(|currency| !currency.eq_ignore_ascii_case("EUR")) else {
             return Ok(None);
         };
@@ -200,7 +200,7 @@ impl DocumentRow {
             tax: field("sumTaxForeignCurrency", self.sum_tax_foreign_currency.money())?,
             gross: field("sumGrossForeignCurrency", self.sum_gross_foreign_currency.money())?,
         };
-        Ok(Some(Foreign { currency: text::one_line(currency, 3), sums }))
+        Ok(Some(ForeignSums { currency: text::one_line(currency, 3), sums }))
     }
 
     fn due(&self, kind: DocumentKind, day: Option<Day>) -> Result<Option<Day>, Unreadable> {
@@ -265,9 +265,9 @@ impl Row for DocumentRow {
             sums,
             billed_before: Money::ZERO,
             doubt: match status {
-                Status::PartlyPaid if foreign.is_some() => Some(Doubt::PaymentCurrency),
+                Status::PartlyPaid if foreign.is_some() => Some(OpenAmountDoubt::PaymentCurrency),
                 Status::PartlyPaid if kind != DocumentKind::CreditNote && paid.is_none_or(Money::is_zero) => {
-                    Some(Doubt::PaidAmountMissing)
+                    Some(OpenAmountDoubt::PaidAmountMissing)
                 }
                 _ => None,
             },
@@ -293,7 +293,7 @@ impl Row for DocumentRow {
             reminder_level: field("dunningLevel", self.dunning_level.integer())?.filter(|level| *level > 0),
             reminder_total: field("reminderTotal", self.reminder_total.optional_money())?,
             has_file: id_of(&self.document).is_some(),
-            invoice_open: None,
+            invoice_open_amount: None,
             country_id: id_of(&self.address_country).map(ReferenceId),
             delivery_country: self
                 .delivery_address_country

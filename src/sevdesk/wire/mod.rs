@@ -28,7 +28,7 @@ pub use position::{DiscountRow, PlacedPosition, PositionRow};
 pub use probed::{FixedIdRow, Probed, ProbedRow};
 pub use reference::{CompanyRow, CountryRow, GuidanceRow, NameRow, PartRow, UnitRow, UserRow};
 pub use scalar::Scalar;
-pub use stamped::{Stamped, StampedRow};
+pub use stamped::{StampedRow, Timestamped};
 
 use crate::books::Day;
 

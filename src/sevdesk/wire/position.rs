@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::document::document_of;
 use super::{AccountRow, Reference, Row, Scalar, Unreadable, field, id_of};
-use crate::books::chart::{Account, Chart};
+use crate::books::chart::{Chart, ChartAccount};
 use crate::books::{Discount, DocumentId, PartId, Position, ReferenceId, Sums};
 
 #[derive(Default, Deserialize)]
@@ -50,7 +50,7 @@ pub struct PlacedPosition {
 
 impl PlacedPosition {
     /// `None` where sevDesk names none, or only an id.
-    pub fn account(&self, chart: Chart) -> Option<Account> {
+    pub fn account(&self, chart: Chart) -> Option<ChartAccount> {
         [&self.account_datev, &self.accounting_type].into_iter().flatten().find_map(|row| row.account(chart))
     }
 }

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::{Parsed, Reference, Row, Scalar, Unreadable};
 use crate::books::Day;
-use crate::books::self_test::{Code, Codes, FixedRow};
+use crate::books::self_test::{FieldCode, FixedIdEntry, RowCodes};
 
 /// A row of the type `W`, which counts as read even if `W` cannot read it.
 pub struct ProbedRow<W: Row> {
@@ -17,7 +17,7 @@ pub struct ProbedRow<W: Row> {
 pub struct Probed<T> {
     pub id: u64,
     pub read: Result<T, Unreadable>,
-    pub codes: Codes,
+    pub codes: RowCodes,
 }
 
 #[derive(Default, Deserialize)]
@@ -58,11 +58,11 @@ impl<W: Row> Row for ProbedRow<W> {
     fn read(self, id: u64) -> Result<Self::Read, Unreadable> {
         let row = self.codes;
         let types = [row.invoice_type, row.order_type, row.credit_debit, row.r#type];
-        let codes = Codes {
-            status: Code(row.status.text()),
-            r#type: Code(types.into_iter().find_map(Scalar::text)),
-            booking_category: Code(row.booking_category.text()),
-            einvoice_reference: Code(row.einvoice_reference.text()),
+        let codes = RowCodes {
+            status: FieldCode(row.status.text()),
+            r#type: FieldCode(types.into_iter().find_map(Scalar::text)),
+            booking_category: FieldCode(row.booking_category.text()),
+            einvoice_reference: FieldCode(row.einvoice_reference.text()),
             has_ref_src_invoice: !row.ref_src_invoice.is_null(),
         };
         Ok(Probed { id, read: self.parsed.read, codes })
@@ -80,13 +80,17 @@ pub struct FixedIdRow {
 }
 
 impl Row for FixedIdRow {
-    type Read = FixedRow;
+    type Read = FixedIdEntry;
 
     fn id(&self) -> &Scalar {
         &self.id
     }
 
-    fn read(self, id: u64) -> Result<FixedRow, Unreadable> {
-        Ok(FixedRow { id, code: Code(self.unece_trade_unit_code.text().or(self.code.text())), name: self.name.text() })
+    fn read(self, id: u64) -> Result<FixedIdEntry, Unreadable> {
+        Ok(FixedIdEntry {
+            id,
+            code: FieldCode(self.unece_trade_unit_code.text().or(self.code.text())),
+            name: self.name.text(),
+        })
     }
 }

@@ -16,14 +16,14 @@ pub struct StampedRow<W> {
     row: W,
 }
 
-pub struct Stamped<T> {
+pub struct Timestamped<T> {
     pub created: Option<Timestamp>,
     pub updated: Timestamp,
     pub record: T,
 }
 
 impl<W: Row> Row for StampedRow<W> {
-    type Read = Stamped<W::Read>;
+    type Read = Timestamped<W::Read>;
 
     fn id(&self) -> &Scalar {
         self.row.id()
@@ -36,6 +36,6 @@ impl<W: Row> Row for StampedRow<W> {
     fn read(self, id: u64) -> Result<Self::Read, Unreadable> {
         let created = self.create.instant();
         let updated = self.update.instant().or(created).ok_or("`update` is not a time")?;
-        Ok(Stamped { created, updated, record: self.row.read(id)? })
+        Ok(Timestamped { created, updated, record: self.row.read(id)? })
     }
 }

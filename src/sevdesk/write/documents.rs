@@ -5,8 +5,10 @@ use std::fmt::Display;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::books::paying::Settlement;
-use crate::books::{BankAccountId, Day, Difference, Document, Money, RecordRef, SentVia, Status, TransactionId, text};
+use crate::books::paying::SettlementKind;
+use crate::books::{
+    BankAccountId, Day, Document, Money, RecordRef, SentVia, ShortfallReason, Status, TransactionId, text,
+};
 use crate::error::Result;
 use crate::sevdesk::client::Writer;
 use crate::sevdesk::request::Request;
@@ -25,13 +27,13 @@ pub struct Email {
 }
 
 #[derive(Debug, Clone, Hash)]
-pub struct Booking {
+pub struct PaymentBooking {
     /// Positive. The sign for the bank is added here.
     pub amount: Money,
     pub day: Day,
     pub account: BankAccountId,
     pub transaction: Option<TransactionId>,
-    pub settlement: Settlement,
+    pub settlement: SettlementKind,
 }
 
 pub(super) fn reference(object_name: &str, id: impl Display) -> Value {
@@ -87,26 +89,26 @@ impl Writer {
         self.act(Method::POST, document, "/sendViaEmail", Some(without_nulls(body))).await
     }
 
-    pub async fn book_payment(&self, document: &Document, booking: &Booking) -> Result<()> {
+    pub async fn book_payment(&self, document: &Document, booking: &PaymentBooking) -> Result<()> {
         // sevDesk accepts the wrong sign too, and leaves the document stuck.
         let movement = if document.brings_money_in() { booking.amount } else { -booking.amount };
         let booking_type = match booking.settlement {
-            Settlement::Full => "FULL_PAYMENT",
-            Settlement::Partial => "N",
-            Settlement::Short(Difference::Skonto) => "CB",
-            Settlement::Short(Difference::Fees) => "MTC",
+            SettlementKind::Full => "FULL_PAYMENT",
+            SettlementKind::Partial => "N",
+            SettlementKind::Short(ShortfallReason::Skonto) => "CB",
+            SettlementKind::Short(ShortfallReason::Fees) => "MTC",
         };
         let body = json!({
             "amount": movement,
             // Noon keeps the day in any time zone that sevDesk may read it in.
-            "date": booking.day.at_hour(12),
+            "date": booking.day.unix_seconds_at_hour(12),
             "type": booking_type,
             "checkAccount": reference("CheckAccount", booking.account),
             "checkAccountTransaction": booking.transaction.map(|id| reference("CheckAccountTransaction", id)),
         });
         self.act(Method::PUT, document, "/bookAmount", Some(without_nulls(body))).await?;
         if let Some(id) = booking.transaction {
-            self.changed(RecordRef::new("CheckAccountTransaction", id));
+            self.mark_affected(RecordRef::new("CheckAccountTransaction", id));
         }
         Ok(())
     }
@@ -114,7 +116,7 @@ impl Writer {
     async fn act(&self, method: Method, document: &Document, action: &str, body: Option<Value>) -> Result<()> {
         let path = format!("/{}/{}{action}", document.kind.object_name(), document.id);
         self.send(&Request { body, ..Request::new(method, path) }).await?;
-        self.changed(document.reference());
+        self.mark_affected(document.reference());
         Ok(())
     }
 }

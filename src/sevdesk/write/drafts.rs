@@ -4,7 +4,7 @@ use reqwest::Method;
 use serde_json::{Map, Value, json};
 
 use super::documents::{reference, without_nulls};
-use crate::books::draft::{BuyerReferenceChange, Draft, EInvoice};
+use crate::books::draft::{BuyerReferenceChange, EInvoiceChoice, SalesDraft};
 use crate::books::{
     Day, Discount, Document, DocumentId, DocumentKind, DocumentType, Money, Position, RecordRef, ReferenceId, text,
 };
@@ -87,7 +87,7 @@ fn readable_fields(document: &Document) -> Map<String, Value> {
         add(json!({"paymentTerms": document.payment_terms, "deliveryTerms": document.delivery_terms}));
     } else {
         add(
-            json!({"deliveryDate": document.service_from.map(german_date), "deliveryDateUntil": document.service_until.map(|day| day.at_hour(0))}),
+            json!({"deliveryDate": document.service_from.map(german_date), "deliveryDateUntil": document.service_until.map(|day| day.unix_seconds_at_hour(0))}),
         );
     }
     if document.kind == DocumentKind::Invoice {
@@ -98,7 +98,7 @@ fn readable_fields(document: &Document) -> Map<String, Value> {
 }
 
 /// Fields that are left out stay as they are, which also keeps the formatting of untouched texts.
-fn head(draft: &Draft, number: Option<&str>) -> Value {
+fn head(draft: &SalesDraft, number: Option<&str>) -> Value {
     let document = &draft.after.document;
     let (kind, name) = (document.kind, field_name(document.kind));
     let before = draft.before.as_ref().map(|before| readable_fields(&before.document)).unwrap_or_default();
@@ -124,15 +124,15 @@ fn head(draft: &Draft, number: Option<&str>) -> Value {
     }
     add(json!({"contactPerson": draft.author.as_ref().map(|user| reference("SevUser", user.id))}));
     match &draft.e_invoice {
-        Some(EInvoice::Yes { payment_method, .. }) => {
+        Some(EInvoiceChoice::Yes { payment_method, .. }) => {
             add(json!({"propertyIsEInvoice": true, "paymentMethod": reference("PaymentMethod", payment_method)}));
         }
-        Some(EInvoice::No) => add(json!({"propertyIsEInvoice": false})),
+        Some(EInvoiceChoice::No) => add(json!({"propertyIsEInvoice": false})),
         None => {}
     }
     // sevDesk copies neither form of the address from the contact, nor one from the other.
     if let Some(recipient) = &draft.recipient {
-        head["address"] = json!(recipient.printed());
+        head["address"] = json!(recipient.address_block());
         head["addressName"] = json!(recipient.name);
         head["addressStreet"] = json!(recipient.street);
         head["addressZip"] = json!(recipient.zip);
@@ -205,7 +205,7 @@ pub(super) fn id_in(reply: &Reply, kind: DocumentKind) -> Result<DocumentId> {
 
 impl Writer {
     /// The contact goes first, because sevDesk may check its Leitweg-ID when it saves an e-invoice.
-    pub async fn save_draft(&self, draft: &Draft) -> Result<()> {
+    pub async fn save_draft(&self, draft: &SalesDraft) -> Result<()> {
         let Some(change) = draft.contact_change() else { return self.save_document(draft).await };
         self.set_buyer_reference(change).await?;
         self.save_document(draft).await.map_err(|error| {
@@ -217,13 +217,13 @@ impl Writer {
     async fn set_buyer_reference(&self, change: &BuyerReferenceChange) -> Result<()> {
         let request = Request::new(Method::PUT, format!("/Contact/{}", change.contact));
         self.send(&request.body(json!({"buyerReference": change.after}))).await?;
-        self.changed(RecordRef::new("Contact", change.contact));
+        self.mark_affected(RecordRef::new("Contact", change.contact));
         Ok(())
     }
 
     /// An invoice gets its number when it is finalized. The other kinds need one from the start.
-    async fn save_document(&self, draft: &Draft) -> Result<()> {
-        let Draft { before, after, .. } = draft;
+    async fn save_document(&self, draft: &SalesDraft) -> Result<()> {
+        let SalesDraft { before, after, .. } = draft;
         let kind = after.document.kind;
         let mut number = None;
         if before.is_none() && kind != DocumentKind::Invoice {
@@ -256,7 +256,7 @@ impl Writer {
         }
         let reply = self.send(&save_request(kind, head(draft, number.as_deref()), lists)).await?;
         let id = before.as_ref().map_or_else(|| id_in(&reply, kind), |before| Ok(before.document.id))?;
-        self.changed(kind.reference(id));
+        self.mark_affected(kind.reference(id));
         Ok(())
     }
 
@@ -264,11 +264,11 @@ impl Writer {
     pub async fn derive(&self, source: &Document, derivation: Derivation) -> Result<()> {
         let kind = derivation.kind();
         let id = id_in(&self.send(&derivation.request(source)).await?, kind)?;
-        self.changed(kind.reference(id));
+        self.mark_affected(kind.reference(id));
         if source.kind == DocumentKind::Order
             && self.reader().head(source.kind, source.id).await.is_ok_and(|now| now.status != source.status)
         {
-            self.changed(source.reference());
+            self.mark_affected(source.reference());
         }
         if kind == DocumentKind::Invoice {
             return Ok(());

@@ -69,8 +69,9 @@ impl Writer {
                 .optional_param("includeDocumentImages", export.images.then_some(true)),
             DatevFormat::Xml => Request::new(Method::POST, "/Export/createDatevXmlZipExportJob").param("scope", "EX"),
         };
-        let request =
-            request.param("startDate", export.from.at_hour(0)).param("endDate", export.to.plus_days(1).at_hour(0) - 1);
+        let request = request
+            .param("startDate", export.from.unix_seconds_at_hour(0))
+            .param("endDate", export.to.plus_days(1).unix_seconds_at_hour(0) - 1);
         self.send(&request).await?.objects::<Scalar>()?.text().ok_or_else(|| unexpected("the job has no id"))
     }
 

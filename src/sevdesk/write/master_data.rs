@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::documents::reference;
 use super::drafts::new_id;
-use crate::books::{Address, Channel, ChannelKind, Contact, ContactId, Part, Profile, RecordRef};
+use crate::books::{Address, Channel, ChannelKind, Contact, ContactId, ContactProfile, Part, RecordRef};
 use crate::error::Result;
 use crate::sevdesk::client::Writer;
 use crate::sevdesk::request::Request;
@@ -77,7 +77,7 @@ fn joined(mut fields: Value, more: Value) -> Value {
 
 impl Writer {
     /// Up to four requests: the contact, its address, its e-mail address and its phone number.
-    pub async fn save_contact(&self, before: Option<&Profile>, after: &Profile) -> Result<()> {
+    pub async fn save_contact(&self, before: Option<&ContactProfile>, after: &ContactProfile) -> Result<()> {
         let old = before.map(|before| (before.contact.id.0, contact_fields(&before.contact)));
         let id = self.save("Contact", old, contact_fields(&after.contact), json!({"status": ACTIVE_CONTACT})).await?;
         let owner = reference("Contact", id);
@@ -99,7 +99,7 @@ impl Writer {
 
     pub async fn delete_contact(&self, id: ContactId) -> Result<()> {
         self.send(&Request::new(Method::DELETE, format!("/Contact/{id}"))).await?;
-        self.changed(RecordRef::new("Contact", id));
+        self.mark_affected(RecordRef::new("Contact", id));
         Ok(())
     }
 
@@ -131,7 +131,7 @@ impl Writer {
                 new_id(&self.send(&Request::new(Method::POST, format!("/{model}")).body(body)).await?, model, "")?
             }
         };
-        self.changed(RecordRef::new(model, id));
+        self.mark_affected(RecordRef::new(model, id));
         Ok(id)
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::documents::{reference, without_nulls};
 use super::drafts::{german_date, id_in, list_or_null};
 use crate::books::voucher::VoucherDraft;
-use crate::books::{Contents, Document, DocumentKind, DocumentType, File, FileType, Position, text};
+use crate::books::{Document, DocumentKind, DocumentType, FileType, FullDocument, Position, TypedFile, text};
 use crate::digest::sha256_hex;
 use crate::error::{Error, ErrorKind, Outcome, Remedy, Result};
 use crate::sevdesk::client::Writer;
@@ -59,7 +59,7 @@ pub(super) fn position(voucher: &Document, position: &Position, keeps_id: bool) 
 
 /// sevDesk adds up only the positions of the call, so untouched ones go along by their ids. Foreign
 /// ones do not, as it could convert them a second time.
-fn untouched_positions(Contents { document, positions, .. }: &Contents) -> Value {
+fn untouched_positions(FullDocument { document, positions, .. }: &FullDocument) -> Value {
     list_or_null(positions.iter().filter(|_| document.foreign.is_none()).map(|own| position(document, own, true)))
 }
 
@@ -70,7 +70,7 @@ pub(super) fn save_request(head: Value, positions: Value, deleted: Value, file: 
 }
 
 impl Writer {
-    pub async fn save_voucher(&self, draft: &VoucherDraft, receipt: Option<(String, File)>) -> Result<()> {
+    pub async fn save_voucher(&self, draft: &VoucherDraft, receipt: Option<(String, TypedFile)>) -> Result<()> {
         let (voucher, before) = (&draft.after.document, draft.before.as_ref());
         let mut head = head(voucher, before.is_none(), DRAFT);
         let old_fields = before.map(|before| editable_fields(&before.document)).unwrap_or_default();
@@ -107,20 +107,20 @@ impl Writer {
             error
         })?;
         let id = if before.is_some() { voucher.id } else { id_in(&reply, DocumentKind::Voucher)? };
-        self.changed(DocumentKind::Voucher.reference(id));
+        self.mark_affected(DocumentKind::Voucher.reference(id));
         Ok(())
     }
 
     /// Without positions, so that those from the web app stay as they are, on whichever account.
-    pub async fn finalize_voucher(&self, draft: &Contents) -> Result<()> {
+    pub async fn finalize_voucher(&self, draft: &FullDocument) -> Result<()> {
         let head = json!({"id": draft.document.id.0, "objectName": "Voucher", "mapAll": true, "status": OPEN});
         self.send(&save_request(head, Value::Null, Value::Null, None)).await?;
-        self.changed(draft.document.reference());
+        self.mark_affected(draft.document.reference());
         Ok(())
     }
 
     /// Returns sevDesk's name for the file. It is in nobody's books until a voucher names it.
-    async fn upload(&self, name: &str, file: File) -> Result<String> {
+    async fn upload(&self, name: &str, file: TypedFile) -> Result<String> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Uploaded {

@@ -25,7 +25,7 @@ impl<T: Serialize> IntoParts for T {
 impl<T: Serialize> IntoParts for WithPicture<T> {
     fn into_parts(self) -> Result<Parts> {
         let (mut body, _) = self.0.into_parts()?;
-        if self.1.incomplete {
+        if self.1.is_incomplete {
             body["leftOut"] = "An image or a font on this page could not be drawn.".into();
         }
         Ok((body, Some(self.1)))

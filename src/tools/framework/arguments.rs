@@ -37,7 +37,7 @@ pub fn group<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) ->
 
 fn parse_naming_field<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
     serde_path_to_error::deserialize(value).map_err(|error| {
-        let cause = text::cut(&error.inner().to_string(), 400);
+        let cause = text::truncate(&error.inner().to_string(), 400);
         match error.path().to_string().as_str() {
             "." => cause,
             field => format!("`{field}`: {cause}"),
@@ -147,7 +147,7 @@ fn conform_object(
                 };
                 problems.push(format!(
                     "Unknown parameter `{}`. {known}",
-                    within(&text::cut(&text::with_hidden_escaped(name), 60))
+                    within(&text::truncate(&text::with_hidden_escaped(name), 60))
                 ));
             }
             // Models fill in null or "" for what they mean to leave out. A switch is never guessed.

@@ -40,13 +40,13 @@ fn size(value: &Value) -> usize {
 
 fn tidied(value: &Value, limit: usize) -> Value {
     match value {
-        Value::String(outside) => text::cut(&text::visible(outside), limit).into(),
+        Value::String(outside) => text::truncate(&text::strip_hidden(outside), limit).into(),
         Value::Array(items) => items.iter().map(|item| tidied(item, limit)).collect(),
         Value::Object(fields) => Value::Object(
             fields
                 .iter()
                 .filter(|(_, inner)| !inner.is_null())
-                .map(|(key, inner)| (text::visible(key), tidied(inner, limit)))
+                .map(|(key, inner)| (text::strip_hidden(key), tidied(inner, limit)))
                 .collect(),
         ),
         other => other.clone(),

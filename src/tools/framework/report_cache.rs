@@ -10,9 +10,9 @@ use futures_util::future::{BoxFuture, Shared};
 use jiff::{SignedDuration, Timestamp};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::books::matching::Movement;
-use crate::books::reports::journal::Bank;
-use crate::books::reports::{Key, Ledger, Parties, Payments, Positions, Remarks};
+use crate::books::matching::UnassignedTransaction;
+use crate::books::reports::journal::BankActivity;
+use crate::books::reports::{DocumentKey, Ledger, Parties, PaymentLog, Remarks, SharesByDocument};
 use crate::books::{Asset, Company, DocumentKind, Period};
 use crate::error::{Error, Result};
 use crate::sevdesk::{KnownPositions, ListedPositions, Reader, unless_refused};
@@ -22,10 +22,10 @@ const KEPT_AFTER_READING: SignedDuration = SignedDuration::from_secs(60);
 const KEPT_WHILE_UNFINISHED: SignedDuration = SignedDuration::from_mins(10);
 
 #[derive(Default)]
-pub struct Shelves(Mutex<HashMap<String, Arc<Shelf>>>);
+pub struct ReportCaches(Mutex<HashMap<String, Arc<ReportCache>>>);
 
-pub struct Shelf {
-    books: Reader,
+pub struct ReportCache {
+    sevdesk: Reader,
     revision: (u64, u64),
     pub since: Timestamp,
     parts: Mutex<HashMap<String, Loading>>,
@@ -43,12 +43,12 @@ struct State {
 type Loading = Shared<BoxFuture<'static, Result<Arc<dyn Any + Send + Sync>>>>;
 
 /// Something that was read, and what is missing from it.
-pub struct Part<T> {
+pub struct Fetched<T> {
     value: T,
     gaps: Vec<String>,
 }
 
-impl<T> Part<T> {
+impl<T> Fetched<T> {
     pub fn new(value: T, gaps: Vec<String>) -> Self {
         Self { value, gaps }
     }
@@ -67,19 +67,19 @@ impl<T> Part<T> {
     }
 }
 
-impl Shelves {
+impl ReportCaches {
     /// `afresh` spares work that is still going on, or repeating the call would never end.
-    pub fn open(self: &Arc<Self>, name: &str, books: Reader, afresh: bool) -> Arc<Shelf> {
+    pub fn open(self: &Arc<Self>, name: &str, sevdesk: Reader, afresh: bool) -> Arc<ReportCache> {
         let mut shelves = lock(&self.0);
-        shelves.retain(|_, shelf| shelf.revision == books.revision() && !shelf.has_expired());
+        shelves.retain(|_, shelf| shelf.revision == sevdesk.revision() && !shelf.has_expired());
         if let Some(shelf) = shelves.get(name).filter(|shelf| !afresh || lock(&shelf.state).unfinished) {
             return Arc::clone(shelf);
         }
         let since = Timestamp::now();
         let state = State { expires: since + KEPT_AFTER_READING, unfinished: false, has_read: false };
-        let shelf = Arc::new(Shelf {
-            revision: books.revision(),
-            books,
+        let shelf = Arc::new(ReportCache {
+            revision: sevdesk.revision(),
+            sevdesk,
             since,
             parts: Mutex::default(),
             positions: Arc::default(),
@@ -91,7 +91,7 @@ impl Shelves {
     }
 }
 
-async fn clear_when_expired(shelves: Weak<Shelves>, shelf: Weak<Shelf>) {
+async fn clear_when_expired(shelves: Weak<ReportCaches>, shelf: Weak<ReportCache>) {
     while let Some(shelves) = shelves.upgrade().filter(|_| shelf.strong_count() > 0) {
         lock(&shelves.0).retain(|_, shelf| !shelf.has_expired() || Arc::strong_count(shelf) > 1);
         drop(shelves);
@@ -99,7 +99,7 @@ async fn clear_when_expired(shelves: Weak<Shelves>, shelf: Weak<Shelf>) {
     }
 }
 
-impl Shelf {
+impl ReportCache {
     fn has_expired(&self) -> bool {
         lock(&self.state).expires <= Timestamp::now()
     }
@@ -124,7 +124,7 @@ impl Shelf {
         let failed = || Error::internal("Reading the books failed. Please report it.");
         let start = || {
             lock(&self.state).has_read = true;
-            let task = AbortOnDropHandle::new(tokio::spawn(read(self.books.clone())));
+            let task = AbortOnDropHandle::new(tokio::spawn(read(self.sevdesk.clone())));
             async move { Ok(Arc::new(task.await.map_err(|_| failed())??) as Arc<dyn Any + Send + Sync>) }
                 .boxed()
                 .shared()
@@ -136,64 +136,64 @@ impl Shelf {
 
     pub async fn company(&self) -> Result<Arc<Company>> {
         // A token's first call reads the company anyway, to learn whose books these are.
-        let is_first_call = self.books.known_owner().is_none();
-        let read = move |books: Reader| async move {
-            if is_first_call { books.owner().await.cloned() } else { books.company().await }
+        let is_first_call = self.sevdesk.company_if_cached().is_none();
+        let read = move |sevdesk: Reader| async move {
+            if is_first_call { sevdesk.cached_company().await.cloned() } else { sevdesk.company().await }
         };
         self.part("company", read).await
     }
 
-    pub async fn ledger(&self) -> Result<Arc<Part<Ledger>>> {
-        let read = |books: Reader| async move {
+    pub async fn ledger(&self) -> Result<Arc<Fetched<Ledger>>> {
+        let read = |sevdesk: Reader| async move {
             let mut gaps = Vec::new();
-            Ok(Part::new(books.ledger(&mut gaps).await?, gaps))
+            Ok(Fetched::new(sevdesk.ledger(&mut gaps).await?, gaps))
         };
         self.part("ledger", read).await
     }
 
-    pub async fn payments(&self) -> Result<Arc<Part<Payments>>> {
-        let read = |books: Reader| async move {
+    pub async fn payments(&self) -> Result<Arc<Fetched<PaymentLog>>> {
+        let read = |sevdesk: Reader| async move {
             let mut gaps = Vec::new();
-            Ok(Part::new(books.payments_by_document(&mut gaps).await?, gaps))
+            Ok(Fetched::new(sevdesk.payments_by_document(&mut gaps).await?, gaps))
         };
         self.part("payments", read).await
     }
 
-    pub async fn parties(&self) -> Result<Arc<Part<Parties>>> {
-        let read = |books: Reader| async move {
+    pub async fn parties(&self) -> Result<Arc<Fetched<Parties>>> {
+        let read = |sevdesk: Reader| async move {
             let mut gaps = Vec::new();
-            Ok(Part::new(books.parties(&mut gaps).await?, gaps))
+            Ok(Fetched::new(sevdesk.parties(&mut gaps).await?, gaps))
         };
         self.part("parties", read).await
     }
 
-    pub async fn bank(&self, period: Period) -> Result<Arc<Part<Bank>>> {
-        let read = move |books: Reader| async move {
+    pub async fn bank(&self, period: Period) -> Result<Arc<Fetched<BankActivity>>> {
+        let read = move |sevdesk: Reader| async move {
             let mut gaps = Vec::new();
-            Ok(Part::new(books.bank(period, &mut gaps).await?, gaps))
+            Ok(Fetched::new(sevdesk.bank(period, &mut gaps).await?, gaps))
         };
         self.part(&format!("bank {period:?}"), read).await
     }
 
-    pub async fn assets(&self) -> Result<Arc<Part<Vec<Asset>>>> {
-        let read = |books: Reader| async move {
-            let listing = books.assets().await?;
-            Ok(Part::new(listing.rows, listing.gaps))
+    pub async fn assets(&self) -> Result<Arc<Fetched<Vec<Asset>>>> {
+        let read = |sevdesk: Reader| async move {
+            let listing = sevdesk.assets().await?;
+            Ok(Fetched::new(listing.rows, listing.gaps))
         };
         let gap = "sevDesk's asset register could not be read, so `euer` lacks its depreciation.";
-        let without = || Arc::new(Part::new(Vec::new(), vec![gap.to_owned()]));
+        let without = || Arc::new(Fetched::new(Vec::new(), vec![gap.to_owned()]));
         Ok(unless_refused(self.part("assets", read).await)?.unwrap_or_else(without))
     }
 
-    pub async fn unassigned(&self) -> Result<Arc<Part<Vec<Movement>>>> {
-        let read = |books: Reader| async move {
-            let listing = books.unassigned().await?;
-            Ok(Part::new(listing.rows, listing.gaps))
+    pub async fn unassigned(&self) -> Result<Arc<Fetched<Vec<UnassignedTransaction>>>> {
+        let read = |sevdesk: Reader| async move {
+            let listing = sevdesk.unassigned_transactions().await?;
+            Ok(Fetched::new(listing.rows, listing.gaps))
         };
         self.part("unassigned", read).await
     }
 
-    pub async fn positions(&self, ledger: &Ledger, mut wanted: Vec<Key>) -> Result<Positions> {
+    pub async fn positions(&self, ledger: &Ledger, mut wanted: Vec<DocumentKey>) -> Result<SharesByDocument> {
         wanted.sort();
         wanted.dedup();
         let from_list = |kind| self.take_positions_from_list(ledger, kind, &wanted);
@@ -202,17 +202,22 @@ impl Shelf {
             from_list(DocumentKind::CreditNote),
             from_list(DocumentKind::Voucher)
         )?;
-        self.books.read_missing_positions(&self.positions, &wanted, || lock(&self.state).has_read = true).await?;
+        self.sevdesk.read_missing_positions(&self.positions, &wanted, || lock(&self.state).has_read = true).await?;
         Ok(self.positions.of(&wanted))
     }
 
-    async fn take_positions_from_list(&self, ledger: &Ledger, kind: DocumentKind, wanted: &[Key]) -> Result<()> {
+    async fn take_positions_from_list(
+        &self,
+        ledger: &Ledger,
+        kind: DocumentKind,
+        wanted: &[DocumentKey],
+    ) -> Result<()> {
         let is_list_cached = lock(&self.parts).contains_key(kind.object_name());
         if !is_list_cached && !self.positions.is_list_cheaper(ledger, kind, wanted) {
             return Ok(());
         }
         let known = Arc::clone(&self.positions);
-        let read = move |books: Reader| async move { books.list_positions(kind, &known).await };
+        let read = move |sevdesk: Reader| async move { sevdesk.list_positions(kind, &known).await };
         let list: Arc<ListedPositions> = self.part(kind.object_name(), read).await?;
         self.positions.take_from_list(&list, ledger, kind, wanted);
         Ok(())

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use super::report_cache::Shelves;
+use super::report_cache::ReportCaches;
 use crate::error::{Error, Result};
-use crate::files::{Places, ReceiptSource, Saved};
+use crate::files::{FileAccess, ReceiptSource, SavedFile};
 use crate::guard::GuardView;
 use crate::settings::Settings;
 use crate::settings::definitions::{OUTPUT_DIR, RECEIPT_DIRS};
@@ -20,8 +20,8 @@ pub struct Services {
     pub guard: GuardView,
     /// `None` on a hosted server, since the user does not sit at that computer.
     pub desktop: Option<Arc<dyn Desktop>>,
-    pub places: Places,
-    pub report_caches: Arc<Shelves>,
+    pub places: FileAccess,
+    pub report_caches: Arc<ReportCaches>,
 }
 
 /// Opens pages in the user's browser. It is a trait because `tools` may not import `pages`.
@@ -39,7 +39,7 @@ impl Services {
         self.places.receipts.clone().ok_or_else(|| self.no_receipt_folder())
     }
 
-    pub async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<Saved> {
+    pub async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<SavedFile> {
         let output = self.places.output.as_ref().ok_or_else(|| self.no_output_folder())?;
         output.save(title, extension, content).await
     }

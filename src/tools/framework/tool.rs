@@ -13,7 +13,7 @@ use super::remedies::spell_out;
 use super::services::Services;
 use super::{arguments, schema};
 use crate::error::Result;
-use crate::guard::{Call, Change};
+use crate::guard::{Change, WriteCall};
 use crate::settings::Toolset;
 use crate::tier::Tier;
 
@@ -34,7 +34,7 @@ pub struct Tool {
 }
 
 type ReadHandler = Box<dyn Fn(Context, Value) -> BoxFuture<'static, Result<Parts>> + Send + Sync>;
-type WriteBinder = Box<dyn Fn(&Services, &Value, &Value, bool) -> Result<Call> + Send + Sync>;
+type WriteBinder = Box<dyn Fn(&Services, &Value, &Value, bool) -> Result<WriteCall> + Send + Sync>;
 
 pub enum Action {
     Read(ReadHandler),
@@ -111,7 +111,7 @@ impl Tool {
         let name = about.name;
         let bind: WriteBinder = Box::new(move |services, checked, as_sent, allow_duplicate| {
             let args = arguments::parse(checked)?;
-            Ok(Call::new(name, tier, change(services), args, as_sent.clone(), allow_duplicate, spell_out))
+            Ok(WriteCall::new(name, tier, change(services), args, as_sent.clone(), allow_duplicate, spell_out))
         });
         Self::new::<C::Args>(toolset, about, Action::Write { tier, repeats_add_up: C::REPEATS_ADD_UP, bind })
     }

@@ -48,7 +48,7 @@ argument!(Price, "string", |value| decimal(value, 4).map(Price));
 argument!(Number, "number", |value| decimal(value, 4).map(Number));
 argument!(ExchangeRate, "string", |value| exchange_rate(typed(value)).map(ExchangeRate));
 argument!(FilePath, "string", |value| within(1000, typed(value)).map(FilePath));
-argument!(Line, "string", |value| line(typed(value)).map(Line));
+argument!(SingleLine, "string", |value| line(typed(value)).map(SingleLine));
 argument!(LongText, "string", |value| within(10_000, &text::unify_line_breaks(typed(value))).map(LongText));
 argument!(EmailAddress, "string", |value| email_address(typed(value)).map(EmailAddress));
 
@@ -65,7 +65,7 @@ pub struct Price(pub Decimal);
 pub struct Number(pub Decimal);
 
 #[derive(Debug, Clone, Hash)]
-pub struct Line(pub String);
+pub struct SingleLine(pub String);
 
 #[derive(Debug, Clone, Hash)]
 pub struct LongText(pub String);
@@ -89,7 +89,7 @@ impl Number {
     }
 }
 
-impl Line {
+impl SingleLine {
     pub fn text(line: &Option<Self>) -> Option<String> {
         line.as_ref().map(|line| line.0.clone())
     }

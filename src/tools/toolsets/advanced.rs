@@ -36,7 +36,7 @@ async fn get(context: Context, Args { path, query }: Args) -> Result<RawReply> {
     for (name, value) in query.unwrap_or_default() {
         add_pairs(name, value, &mut pairs);
     }
-    context.sevdesk().await?.raw(&path, pairs).await
+    context.sevdesk().await?.get_raw(&path, pairs).await
 }
 
 /// `{"contact": {"id": 1}}` becomes `contact[id]=1`.

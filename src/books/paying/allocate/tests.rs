@@ -1,15 +1,15 @@
 use super::*;
-use crate::books::Difference::{Fees, Skonto};
+use crate::books::ShortfallReason::{Fees, Skonto};
 use crate::books::paying::samples::{document, euros, expense, invoice, with_skonto};
 
-const OFFLINE: Option<Funds> = None;
+const OFFLINE: Option<TransactionFunds> = None;
 
-fn bank(amount: &str) -> Option<Funds> {
-    Some(Funds { amount: euros(amount), left: euros(amount).abs() })
+fn bank(amount: &str) -> Option<TransactionFunds> {
+    Some(TransactionFunds { amount: euros(amount), left: euros(amount).abs() })
 }
 
-fn partly_assigned(amount: &str, left: &str) -> Option<Funds> {
-    Some(Funds { amount: euros(amount), left: euros(left) })
+fn partly_assigned(amount: &str, left: &str) -> Option<TransactionFunds> {
+    Some(TransactionFunds { amount: euros(amount), left: euros(left) })
 }
 
 fn all_of(document: Document) -> PaymentRequest {
@@ -20,7 +20,7 @@ fn part_of(document: Document, amount: &str) -> PaymentRequest {
     PaymentRequest { amount: Some(euros(amount)), ..all_of(document) }
 }
 
-fn less(difference: Difference, request: PaymentRequest) -> PaymentRequest {
+fn less(difference: ShortfallReason, request: PaymentRequest) -> PaymentRequest {
     PaymentRequest { difference: Some(difference), ..request }
 }
 
@@ -33,13 +33,15 @@ fn again(voucher: Document, is_assigned_to_transaction: bool, request: PaymentRe
 }
 
 /// Each share as its request, role, amount and settlement, and then what is left.
-fn summary(Allocation { shares, left }: Allocation) -> String {
-    let words = |share: &Share| format!("{} {:?} {} {:?}", share.request, share.role, share.amount, share.settlement);
+fn summary(PaymentAllocation { bookings: shares, left }: PaymentAllocation) -> String {
+    let words = |share: &PlannedBooking| {
+        format!("{} {:?} {} {:?}", share.request_index, share.role, share.amount, share.settlement)
+    };
     format!("{}; {left}", shares.iter().map(words).collect::<Vec<_>>().join(", "))
 }
 
 #[track_caller]
-fn check<const N: usize>(cases: [(Option<Funds>, Vec<PaymentRequest>, &str); N]) {
+fn check<const N: usize>(cases: [(Option<TransactionFunds>, Vec<PaymentRequest>, &str); N]) {
     for (funds, requests, expected) in cases {
         assert_eq!(allocate(funds, &requests).map(summary), Ok(expected.to_owned()));
     }
@@ -131,14 +133,14 @@ fn a_second_attempt_goes_on_from_the_earlier_fee_voucher() {
 
 #[test]
 fn what_sevdesk_would_accept_and_is_wrong_is_refused() {
-    use Problem::*;
+    use AllocationProblem::*;
     let (sale, fee) = (|| invoice(1, "1190"), || expense(2, "40"));
     let credit_note = document(3, DocumentType::CreditNote, "40");
     let differs = EarlierFeeDiffers { fee: euros("40") };
     for (funds, requests, expected) in [
         (OFFLINE, vec![part_of(sale(), "0")], (0, NotPositive)),
         (OFFLINE, vec![part_of(sale(), "1190.01")], (0, MoreThanOpen { amount: euros("1190.01") })),
-        (OFFLINE, vec![all_of(paid(sale()))], (0, Unpayable(super::Unpayable::NothingOpen))),
+        (OFFLINE, vec![all_of(paid(sale()))], (0, Unpayable(super::UnpayableReason::NothingOpen))),
         (OFFLINE, vec![less(Fees, all_of(sale()))], (0, NothingMissing)),
         (OFFLINE, vec![less(Fees, part_of(sale(), "951.99"))], (0, TooMuchMissing { missing: euros("238.01") })),
         (OFFLINE, vec![less(Skonto, part_of(sale(), "951.99"))], (0, TooMuchMissing { missing: euros("238.01") })),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Check, Finding, is_undone, party_key, taking_back};
+use super::{CheckKind, Finding, is_undone, party_key, taking_back};
 use crate::books::{Document, DocumentKind, Period, Status, text};
 
 /// The instalments of a subscription lie at least this far apart.
@@ -17,7 +17,9 @@ pub fn among(claims: &[&Document], period: Period) -> Vec<Finding> {
             continue;
         }
         let (party, kind) = (party_key(document), (document.kind, document.brings_money_in()));
-        if let Some(number) = document.number.as_deref().map(text::squeezed).filter(|number| !number.is_empty()) {
+        if let Some(number) =
+            document.number.as_deref().map(text::folded_alphanumerics).filter(|number| !number.is_empty())
+        {
             // Our own numbers are unique among all customers.
             by_number.entry((kind, party.clone().filter(|_| is_voucher), number)).or_default().push(document);
         }
@@ -25,7 +27,7 @@ pub fn among(claims: &[&Document], period: Period) -> Vec<Finding> {
             let service =
                 (!is_voucher).then_some((document.service_from, document.service_until, &document.reference_text));
             by_amount
-                .entry((kind, party, document.day, document.own_sums().gross, service))
+                .entry((kind, party, document.day, document.sums_in_own_currency().gross, service))
                 .or_default()
                 .push(document);
         }
@@ -44,7 +46,7 @@ pub fn among(claims: &[&Document], period: Period) -> Vec<Finding> {
             let problem = format!("{} {}s have {likeness}.", twins.len(), twins[0].kind.noun());
             let fix = taking_back(twins[twins.len() - 1]);
             findings.push(Finding::new(
-                Check::Duplicate,
+                CheckKind::Duplicate,
                 problem,
                 &twins[twins.len().saturating_sub(MOST_NAMED)..],
                 fix,

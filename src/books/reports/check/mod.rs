@@ -8,13 +8,13 @@ mod tax_rules;
 use serde::Serialize;
 
 use super::{Ledger, Parties};
-use crate::books::matching::Movement;
+use crate::books::matching::UnassignedTransaction;
 use crate::books::names::Name;
 use crate::books::{ContactId, Day, Document, DocumentKind, DocumentType, Money, Period, RecordRef, Status, TaxRule};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Check {
+pub enum CheckKind {
     Draft,
     PaymentWithoutDocument,
     Duplicate,
@@ -26,7 +26,7 @@ pub enum Check {
 
 #[derive(Debug, Serialize)]
 pub struct Finding {
-    pub check: Check,
+    pub check: CheckKind,
     problem: String,
     records: Vec<Record>,
     #[serde(skip)]
@@ -43,9 +43,9 @@ struct Record {
     amount: Money,
 }
 
-pub struct Books<'a> {
+pub struct CheckInputs<'a> {
     pub ledger: &'a Ledger,
-    pub unassigned: &'a [Movement],
+    pub unassigned: &'a [UnassignedTransaction],
     pub parties: &'a Parties,
     pub small_business: bool,
     pub today: Day,
@@ -75,7 +75,7 @@ pub enum Fix {
 }
 
 impl Finding {
-    fn new(check: Check, problem: impl Into<String>, documents: &[&Document], fix: Fix) -> Self {
+    fn new(check: CheckKind, problem: impl Into<String>, documents: &[&Document], fix: Fix) -> Self {
         let record = |document: &&Document| Record {
             reference: document.reference(),
             number: document.number.clone(),
@@ -87,7 +87,7 @@ impl Finding {
     }
 }
 
-pub fn findings(books: &Books, period: Period) -> Vec<Finding> {
+pub fn findings(books: &CheckInputs, period: Period) -> Vec<Finding> {
     let claims: Vec<&Document> = books.ledger.documents().iter().filter(|document| document.is_claim()).collect();
     let mut findings = Vec::new();
     for document in claims.iter().filter(|document| document.day.is_none() || period.contains(document.day)) {
@@ -117,7 +117,7 @@ fn leftover_draft(document: &Document) -> Option<Finding> {
         _ => Fix::FinalizeInvoice,
     };
     let problem = format!("This {} is still a draft, and counts in no report.", document.kind.noun());
-    Some(Finding::new(Check::Draft, problem, &[document], fix))
+    Some(Finding::new(CheckKind::Draft, problem, &[document], fix))
 }
 
 fn missing_file(voucher: &Document) -> Option<Finding> {
@@ -128,10 +128,10 @@ fn missing_file(voucher: &Document) -> Option<Finding> {
         Status::Draft => Fix::AttachReceiptToDraft,
         _ => Fix::AttachReceiptInSevdesk,
     };
-    Some(Finding::new(Check::VoucherWithoutFile, "This voucher has no receipt file.", &[voucher], fix))
+    Some(Finding::new(CheckKind::VoucherWithoutFile, "This voucher has no receipt file.", &[voucher], fix))
 }
 
-fn unassigned(Movement { transaction, rest }: &Movement) -> Finding {
+fn unassigned(UnassignedTransaction { transaction, unassigned_amount: rest }: &UnassignedTransaction) -> Finding {
     let record = Record {
         reference: transaction.reference(),
         number: None,
@@ -140,7 +140,7 @@ fn unassigned(Movement { transaction, rest }: &Movement) -> Finding {
         amount: transaction.amount,
     };
     Finding {
-        check: Check::PaymentWithoutDocument,
+        check: CheckKind::PaymentWithoutDocument,
         problem: format!("{rest} EUR of this transaction belong to no document."),
         records: vec![record],
         fix: Fix::BookTransaction,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::{Check, Finding, Fix};
+use super::{CheckKind, Finding, Fix};
 use crate::books::{Document, DocumentKind, Period};
 
 /// A longer jump is a new range.
@@ -46,7 +46,7 @@ pub fn gaps(claims: &[&Document], period: Period) -> Vec<Finding> {
                     format!("{} numbers from {first} to {last} are missing between these two invoices.", missing.len())
                 }
             };
-            findings.push(Finding::new(Check::NumberGap, problem, &[before, after], Fix::ExplainNumberGap));
+            findings.push(Finding::new(CheckKind::NumberGap, problem, &[before, after], Fix::ExplainNumberGap));
         }
     }
     findings

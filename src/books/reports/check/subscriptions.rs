@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Check, Finding, Fix, party_key};
+use super::{CheckKind, Finding, Fix, party_key};
 use crate::books::{Day, Document, DocumentType, Month, Period};
 
 /// A phone bill varies, and is a subscription all the same.
@@ -33,7 +33,12 @@ pub fn missing_months(claims: &[&Document], period: Period, today: Day) -> Vec<F
                     series[0].day.map(|day| day.plus_days(31 * (i32::from(later) + 1)).min(month.last_day()));
                 if period.contains(usual_day) && usual_day < Some(today) {
                     let problem = format!("This supplier bills every month, and {month} has no voucher from it.");
-                    findings.push(Finding::new(Check::MissingSubscription, problem, &series, Fix::EnterMissingReceipt));
+                    findings.push(Finding::new(
+                        CheckKind::MissingSubscription,
+                        problem,
+                        &series,
+                        Fix::EnterMissingReceipt,
+                    ));
                 }
             }
         }
@@ -45,9 +50,9 @@ fn series<'a>(months: &ByMonth<'a>, gap: Month, offsets: &[i8]) -> Option<Vec<&'
     let of_month = |offset: &i8| months.get(&gap.plus(*offset)).filter(|vouchers| vouchers.len() <= MOST_A_MONTH);
     let around: Vec<_> = offsets.iter().map(of_month).collect::<Option<_>>()?;
     around[0].iter().find_map(|model| {
-        let amount = model.own_sums().gross;
+        let amount = model.sums_in_own_currency().gross;
         let is_alike = |other: &&Document| {
-            (other.own_sums().gross - amount).abs() <= amount.percent(LARGEST_CHANGE_PERCENT.into())
+            (other.sums_in_own_currency().gross - amount).abs() <= amount.percent(LARGEST_CHANGE_PERCENT.into())
         };
         around.iter().map(|vouchers| vouchers.iter().copied().find(is_alike)).collect()
     })

@@ -1,14 +1,14 @@
 //! Tax rules that do not fit the account or the other party.
 
-use super::{Books, Check, Finding, Fix, is_undone, taking_back};
+use super::{CheckInputs, CheckKind, Finding, Fix, is_undone, taking_back};
 use crate::books::reports::Flow;
 use crate::books::{Document, Region, TaxRule, TaxSide};
 
-pub fn misfit(document: &Document, books: &Books) -> Option<Finding> {
+pub fn misfit(document: &Document, books: &CheckInputs) -> Option<Finding> {
     let entry = books.ledger.entry(document).filter(|entry| entry.is_taxable() && !is_undone(document))?;
     let Some(rule) = entry.rule else {
         let problem = "It has no tax rule that this connector knows.";
-        return Some(Finding::new(Check::TaxRule, problem, &[document], taking_back(document)));
+        return Some(Finding::new(CheckKind::TaxRule, problem, &[document], taking_back(document)));
     };
     let party = Party { region: books.parties.region(document), vat_id: books.parties.vat_id(document) };
     let has_tax = !document.sums.tax.is_zero();
@@ -22,7 +22,12 @@ pub fn misfit(document: &Document, books: &Books) -> Option<Finding> {
         None => return None,
     };
     let cause = cause.unwrap_or("needs the customer's VAT id, and the contact has none");
-    Some(Finding::new(Check::TaxRule, format!("Tax rule {} ({}) {cause}.", rule.0, rule.english()), &[document], fix))
+    Some(Finding::new(
+        CheckKind::TaxRule,
+        format!("Tax rule {} ({}) {cause}.", rule.0, rule.english()),
+        &[document],
+        fix,
+    ))
 }
 
 struct Party<'a> {

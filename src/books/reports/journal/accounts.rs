@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rust_decimal::Decimal;
 
-use crate::books::chart::{Account, AccountClass, Chart, Numbers};
-use crate::books::reports::{Entry, Flow, Share};
+use crate::books::chart::{AccountClass, AccountNumbers, Chart, ChartAccount};
+use crate::books::reports::{DocumentShare, Flow, LedgerEntry};
 use crate::books::{Company, DocumentKind, TaxRule};
 
 /// Its numbers in SKR03 and SKR04, and its name.
@@ -22,7 +22,7 @@ const OTHER_SALES: Standard = (8200, 4200, "Erlöse");
 pub struct Accounts {
     chart: Chart,
     small_business: bool,
-    known: HashSet<Arc<Account>>,
+    known: HashSet<Arc<ChartAccount>>,
 }
 
 impl Accounts {
@@ -30,7 +30,7 @@ impl Accounts {
         Self { chart: company.chart(), small_business: company.small_business, known: HashSet::new() }
     }
 
-    fn shared(&mut self, account: Account) -> Arc<Account> {
+    fn shared(&mut self, account: ChartAccount) -> Arc<ChartAccount> {
         if let Some(known) = self.known.get(&account) {
             return Arc::clone(known);
         }
@@ -39,31 +39,31 @@ impl Accounts {
         account
     }
 
-    pub fn standard(&mut self, standard: Standard) -> Arc<Account> {
+    pub fn standard(&mut self, standard: Standard) -> Arc<ChartAccount> {
         self.shared(self.derived(standard))
     }
 
-    fn derived(&self, (skr03, skr04, name): Standard) -> Account {
-        let numbers = Numbers { skr03: Some(skr03), skr04: Some(skr04) };
-        Account { derived: true, ..Account::numbered(numbers, self.chart, name.to_owned()) }
+    fn derived(&self, (skr03, skr04, name): Standard) -> ChartAccount {
+        let numbers = AccountNumbers { skr03: Some(skr03), skr04: Some(skr04) };
+        ChartAccount { derived: true, ..ChartAccount::from_numbers(numbers, self.chart, name.to_owned()) }
     }
 
-    pub fn unnumbered(&mut self, class: AccountClass, name: &str) -> Arc<Account> {
-        self.shared(Account { number: None, name: name.to_owned(), class, treatment: None, derived: true })
+    pub fn unnumbered(&mut self, class: AccountClass, name: &str) -> Arc<ChartAccount> {
+        self.shared(ChartAccount { number: None, name: name.to_owned(), class, treatment: None, derived: true })
     }
 
     /// `None` where the tax is part of the amount, as the company cannot pass it on or get it back.
-    pub fn for_tax(&mut self, entry: &Entry) -> Option<Arc<Account>> {
+    pub fn for_tax(&mut self, entry: &LedgerEntry) -> Option<Arc<ChartAccount>> {
         let (class, standard) = match entry.flow {
             _ if self.small_business => return None,
             Flow::Expense if entry.rule.is_some_and(|rule| rule != TaxRule::INPUT_VAT) => return None,
             Flow::Expense => (AccountClass::InputVat, (1570, 1400, "Abziehbare Vorsteuer")),
             Flow::Revenue => (AccountClass::OutputVat, (1770, 3800, "Umsatzsteuer")),
         };
-        Some(self.shared(Account { class, ..self.derived(standard) }))
+        Some(self.shared(ChartAccount { class, ..self.derived(standard) }))
     }
 
-    pub fn for_share(&mut self, entry: &Entry, share: &Share) -> Arc<Account> {
+    pub fn for_share(&mut self, entry: &LedgerEntry, share: &DocumentShare) -> Arc<ChartAccount> {
         let Some(account) = &share.account else {
             return match (entry.source.kind, entry.flow) {
                 (DocumentKind::Voucher, flow) => {
@@ -85,7 +85,7 @@ impl Accounts {
             AccountClass::InputVat | AccountClass::VatPayments if self.small_business => AccountClass::Cost,
             _ => return Arc::clone(account),
         };
-        self.shared(Account { class, ..Account::clone(account) })
+        self.shared(ChartAccount { class, ..ChartAccount::clone(account) })
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::accounts::Accounts;
-use super::{Event, Journal, Leg, Record, Sources};
-use crate::books::chart::{Account, AccountClass};
+use super::{Journal, JournalInputs, Leg, PostedRecord, PostingEvent};
+use crate::books::chart::{AccountClass, ChartAccount};
 use crate::books::reports::Remarks;
 use crate::books::reports::settlement::Instalment;
 use crate::books::{BankAccount, Money, Transaction, TransactionId, TransactionStatus};
@@ -14,7 +14,7 @@ const ANOTHER_DAY: &str = "Payments whose transaction bears another day, or is o
 
 /// A period's transactions on the accounts that are kept in euros.
 #[derive(Default)]
-pub struct Bank {
+pub struct BankActivity {
     /// By id.
     transactions: Vec<Transaction>,
     accounts: Vec<BankAccount>,
@@ -28,7 +28,7 @@ struct Assigned {
     to_a_foreign_document: bool,
 }
 
-impl Bank {
+impl BankActivity {
     pub fn new(mut transactions: Vec<Transaction>, mut accounts: Vec<BankAccount>) -> Self {
         transactions.retain(|transaction| !transaction.is_in_foreign_currency(&accounts));
         transactions.sort_by_key(|transaction| transaction.id);
@@ -49,20 +49,20 @@ impl Bank {
         Some(&self.transactions[place])
     }
 
-    fn account(&self, transaction: &Transaction, accounts: &mut Accounts) -> Arc<Account> {
+    fn account(&self, transaction: &Transaction, accounts: &mut Accounts) -> Arc<ChartAccount> {
         let known = self.accounts.iter().find(|account| account.id == transaction.check_account_id);
         accounts.unnumbered(AccountClass::Bank, known.map_or("Unknown bank account", |account| &account.name))
     }
 
     /// A balance changes on the transaction's day, which need not be the day of the payment.
-    pub(super) fn account_of(&self, payment: &Instalment, accounts: &mut Accounts) -> Arc<Account> {
+    pub(super) fn account_of(&self, payment: &Instalment, accounts: &mut Accounts) -> Arc<ChartAccount> {
         match self.transaction(payment.transaction) {
             Some(transaction) if transaction.date == payment.day => self.account(transaction, accounts),
             _ => accounts.unnumbered(AccountClass::BookedOnAnotherDay, ANOTHER_DAY),
         }
     }
 
-    fn assigned(&self, sources: Sources) -> HashMap<TransactionId, Assigned> {
+    fn assigned(&self, sources: JournalInputs) -> HashMap<TransactionId, Assigned> {
         let mut by_transaction = HashMap::<_, Assigned>::new();
         for entry in sources.ledger.entries() {
             for payment in sources.settlement(entry).instalments {
@@ -83,7 +83,7 @@ impl Bank {
     pub(super) fn post<'a>(
         &'a self,
         journal: &mut Journal<'a>,
-        sources: Sources,
+        sources: JournalInputs,
         accounts: &mut Accounts,
         remarks: &mut Remarks,
     ) {
@@ -119,7 +119,7 @@ impl Bank {
                 Leg::new(accounts.unnumbered(AccountClass::BookedOnAnotherDay, ANOTHER_DAY), -assigned.on_other_days),
                 Leg::new(accounts.unnumbered(class, name), -rest),
             ];
-            journal.book(Event::Payment, transaction.date, Record::Transaction(transaction), legs);
+            journal.book(PostingEvent::Payment, transaction.date, PostedRecord::Transaction(transaction), legs);
         }
     }
 }

@@ -3,34 +3,34 @@
 use std::sync::Arc;
 
 use super::accounts::Accounts;
-use super::{Detail, Event, Journal, Leg, Sources, Subject};
-use crate::books::chart::{Account, AccountClass};
+use super::{Journal, JournalInputs, Leg, PostingEvent, PostingSubject, SalesDetail};
+use crate::books::chart::{AccountClass, ChartAccount};
 use crate::books::reports::shares::{Extent, Portion, evident_rate};
-use crate::books::reports::{Flow, Positions, Remarks, Share, vat};
+use crate::books::reports::{DocumentShare, Flow, Remarks, SharesByDocument, vat};
 use crate::books::{DocumentKind, Money, TaxRule};
 
 pub(super) struct Poster<'a, 'b> {
-    pub sources: Sources<'a>,
-    pub detail: Detail,
-    pub positions: &'b Positions,
+    pub sources: JournalInputs<'a>,
+    pub detail: SalesDetail,
+    pub positions: &'b SharesByDocument,
     pub accounts: Accounts,
 }
 
 impl<'a> Poster<'a, '_> {
     /// Most sales have one VAT rate, which their totals reveal. Only for the others are the positions fetched.
-    pub fn needs_positions(&self, event: Event, portion: &Portion) -> bool {
+    pub fn needs_positions(&self, event: PostingEvent, portion: &Portion) -> bool {
         let entry = portion.entry;
         let hides_rates = entry.rule == Some(TaxRule::DOMESTIC) && evident_rate(entry.sums).is_none();
         match (event, self.detail) {
-            (Event::Tax, _) => vat::needs_positions(portion),
+            (PostingEvent::Tax, _) => vat::needs_positions(portion),
             _ if entry.source.kind == DocumentKind::Voucher => true,
-            (_, Detail::Totals) => false,
-            (_, Detail::Accounts) => hides_rates,
-            (_, Detail::Products) => true,
+            (_, SalesDetail::Totals) => false,
+            (_, SalesDetail::Accounts) => hides_rates,
+            (_, SalesDetail::Products) => true,
         }
     }
 
-    pub fn post_all(&mut self, portions: Vec<(Event, Portion<'a>)>, remarks: &mut Remarks) -> Journal<'a> {
+    pub fn post_all(&mut self, portions: Vec<(PostingEvent, Portion<'a>)>, remarks: &mut Remarks) -> Journal<'a> {
         let mut journal = Journal::default();
         for (event, portion) in portions {
             portion.entry.name_doubt(remarks);
@@ -40,7 +40,7 @@ impl<'a> Poster<'a, '_> {
                 portion.head_shares()
             };
             let legs = match event {
-                Event::Tax => self.tax_legs(&portion, &shares, remarks),
+                PostingEvent::Tax => self.tax_legs(&portion, &shares, remarks),
                 _ => self.share_legs(event, &portion, shares, remarks),
             };
             journal.book(event, portion.day, portion.entry.into(), legs);
@@ -48,7 +48,13 @@ impl<'a> Poster<'a, '_> {
         journal
     }
 
-    fn share_legs(&mut self, event: Event, portion: &Portion, shares: Vec<Share>, remarks: &mut Remarks) -> Vec<Leg> {
+    fn share_legs(
+        &mut self,
+        event: PostingEvent,
+        portion: &Portion,
+        shares: Vec<DocumentShare>,
+        remarks: &mut Remarks,
+    ) -> Vec<Leg> {
         let (entry, mut legs, mut tax) = (portion.entry, Vec::new(), Money::ZERO);
         let tax_account = self.accounts.for_tax(&entry);
         for share in shares {
@@ -56,26 +62,26 @@ impl<'a> Poster<'a, '_> {
             name_unknown_account(portion, &share, &account, remarks);
             tax += share.sums.tax;
             let amount = if tax_account.is_some() { share.sums.net } else { share.sums.net + share.sums.tax };
-            legs.push(Leg { account, amount: entry.flow.as_debit(amount), subject: Subject::Share(share) });
+            legs.push(Leg { account, amount: entry.flow.as_debit(amount), subject: PostingSubject::Share(share) });
         }
         legs.extend(tax_account.map(|account| Leg::new(account, entry.flow.as_debit(tax))));
         legs.push(Leg::new(self.other_side(event, portion), -entry.flow.as_debit(portion.gross())));
         legs
     }
 
-    fn other_side(&mut self, event: Event, portion: &Portion) -> Arc<Account> {
+    fn other_side(&mut self, event: PostingEvent, portion: &Portion) -> Arc<ChartAccount> {
         let (class, name) = match (portion.extent, portion.entry.flow) {
             (Extent::Paid(instalment), _) => return self.sources.bank.account_of(&instalment, &mut self.accounts),
             (Extent::Shortfall(..), _) => (AccountClass::OtherIncome, "Unexplained shortfalls on sales"),
             (Extent::Offset(..), _) => (AccountClass::Counterpart, "Offset against credit notes"),
-            _ if event == Event::Payment => (AccountClass::Counterpart, "Expected payments"),
+            _ if event == PostingEvent::Payment => (AccountClass::Counterpart, "Expected payments"),
             (_, Flow::Revenue) => (AccountClass::Counterpart, "Forderungen"),
             (_, Flow::Expense) => (AccountClass::Counterpart, "Verbindlichkeiten"),
         };
         self.accounts.unnumbered(class, name)
     }
 
-    fn tax_legs(&mut self, portion: &Portion, shares: &[Share], remarks: &mut Remarks) -> Vec<Leg> {
+    fn tax_legs(&mut self, portion: &Portion, shares: &[DocumentShare], remarks: &mut Remarks) -> Vec<Leg> {
         let (mut legs, mut payable) = (Vec::new(), Money::ZERO);
         for (place, figures) in vat::place(portion, shares, self.sources.parties, remarks) {
             let (line, tax) = (place.line, figures.tax.unwrap_or_default());
@@ -83,14 +89,14 @@ impl<'a> Poster<'a, '_> {
                 if vat::is_input_tax(line) { (AccountClass::InputVat, tax) } else { (AccountClass::OutputVat, -tax) };
             payable += amount;
             let account = self.accounts.unnumbered(class, &format!("VAT line {line}"));
-            legs.push(Leg { account, amount, subject: Subject::Line(place, figures) });
+            legs.push(Leg { account, amount, subject: PostingSubject::VatReturnLine(place, figures) });
         }
         legs.push(Leg::new(self.accounts.unnumbered(AccountClass::Counterpart, "VAT of the period"), -payable));
         legs
     }
 }
 
-fn name_unknown_account(portion: &Portion, share: &Share, account: &Account, remarks: &mut Remarks) {
+fn name_unknown_account(portion: &Portion, share: &DocumentShare, account: &ChartAccount, remarks: &mut Remarks) {
     let document = portion.entry.document;
     if share.sums.gross.is_zero() {
         return;
@@ -98,9 +104,9 @@ fn name_unknown_account(portion: &Portion, share: &Share, account: &Account, rem
     if account.class == AccountClass::Unclassified {
         let number = account.number.map_or_else(|| "is not known".to_owned(), |own| format!("{own} fits no class"));
         let cause = format!("Its booking account {number}, so its amount counts as neither income nor cost.");
-        remarks.gap(document, &cause);
+        remarks.add_gap(document, &cause);
     } else if document.kind == DocumentKind::Voucher && share.account.is_none() && !share.is_asset {
         let cause = "Its booking account is not known. It counts as income or cost, but may be private money or a tax.";
-        remarks.gap(document, cause);
+        remarks.add_gap(document, cause);
     }
 }

@@ -15,14 +15,14 @@ mod selection;
 
 use std::sync::Arc;
 
-pub use adjustments::Adjustment;
-pub use bank::Bank;
+pub use adjustments::EuerAdjustment;
+pub use bank::BankActivity;
 use rust_decimal::Decimal;
-pub use selection::{Detail, Sources, View};
+pub use selection::{JournalInputs, JournalView, SalesDetail};
 
-use super::vat::{Figures, Place};
-use super::{Entry, Flow, Share};
-use crate::books::chart::Account;
+use super::vat::{VatFigures, VatPlacement};
+use super::{DocumentShare, Flow, LedgerEntry};
+use crate::books::chart::ChartAccount;
 use crate::books::{Asset, Day, Document, Money, RecordRef, TaxRule, Transaction};
 
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub struct Journal<'a> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Event {
+pub enum PostingEvent {
     /// A document was issued or received.
     Document,
     /// Money moved.
@@ -39,30 +39,30 @@ pub enum Event {
     /// VAT arose or became deductible.
     Tax,
     /// The Anlage EÜR counts something otherwise than the money moved, in its income or in its expenses.
-    Adjustment(Adjustment, Flow),
+    Adjustment(EuerAdjustment, Flow),
 }
 
 #[derive(Clone)]
 pub struct Posting<'a> {
-    pub event: Event,
+    pub event: PostingEvent,
     pub day: Day,
-    pub record: Record<'a>,
-    pub account: Arc<Account>,
+    pub record: PostedRecord<'a>,
+    pub account: Arc<ChartAccount>,
     /// A debit is positive, and a credit negative.
     pub amount: Money,
-    pub subject: Subject,
+    pub subject: PostingSubject,
 }
 
 #[derive(Clone, Copy)]
-pub enum Record<'a> {
-    Document(Origin<'a>),
+pub enum PostedRecord<'a> {
+    Document(PostingOrigin<'a>),
     Transaction(&'a Transaction),
     Asset(&'a Asset),
 }
 
 /// The document behind a posting.
 #[derive(Clone, Copy)]
-pub struct Origin<'a> {
+pub struct PostingOrigin<'a> {
     pub document: &'a Document,
     /// The document that names the other party: its own, or the invoice that it cancels.
     pub source: &'a Document,
@@ -71,25 +71,25 @@ pub struct Origin<'a> {
 }
 
 #[derive(Clone)]
-pub enum Subject {
+pub enum PostingSubject {
     /// What was sold or bought, with the sums that it adds to its document's flow.
-    Share(Share),
+    Share(DocumentShare),
     /// A line of the VAT return.
-    Line(Place, Figures),
+    VatReturnLine(VatPlacement, VatFigures),
     /// The tax on a share, or the other side of the booking.
     Other,
 }
 
 /// A posting without what all postings of its booking have in common.
 pub(super) struct Leg {
-    pub account: Arc<Account>,
+    pub account: Arc<ChartAccount>,
     pub amount: Money,
-    pub subject: Subject,
+    pub subject: PostingSubject,
 }
 
 impl Leg {
-    pub fn new(account: Arc<Account>, amount: Money) -> Self {
-        Self { account, amount, subject: Subject::Other }
+    pub fn new(account: Arc<ChartAccount>, amount: Money) -> Self {
+        Self { account, amount, subject: PostingSubject::Other }
     }
 }
 
@@ -98,15 +98,15 @@ impl<'a> Journal<'a> {
         &self.postings
     }
 
-    pub fn of(&self, event: Event) -> impl Iterator<Item = &Posting<'a>> + Clone {
+    pub fn postings_of(&self, event: PostingEvent) -> impl Iterator<Item = &Posting<'a>> + Clone {
         self.postings.iter().filter(move |posting| posting.event == event)
     }
 
-    fn book(&mut self, event: Event, day: Day, record: Record<'a>, legs: Vec<Leg>) {
+    fn book(&mut self, event: PostingEvent, day: Day, record: PostedRecord<'a>, legs: Vec<Leg>) {
         let balance: Money = legs.iter().map(|leg| leg.amount).sum();
         assert!(balance.is_zero(), "the postings of {} do not balance", record.reference());
         for Leg { account, amount, subject } in legs {
-            if !amount.is_zero() || !matches!(subject, Subject::Other) {
+            if !amount.is_zero() || !matches!(subject, PostingSubject::Other) {
                 self.postings.push(Posting { event, day, record, account, amount, subject });
             }
         }
@@ -114,24 +114,24 @@ impl<'a> Journal<'a> {
 }
 
 impl<'a> Posting<'a> {
-    pub fn origin(&self) -> Option<Origin<'a>> {
-        if let Record::Document(origin) = self.record { Some(origin) } else { None }
+    pub fn origin(&self) -> Option<PostingOrigin<'a>> {
+        if let PostedRecord::Document(origin) = self.record { Some(origin) } else { None }
     }
 
-    pub fn share(&self) -> Option<(Origin<'a>, &Share)> {
-        if let Subject::Share(share) = &self.subject { Some((self.origin()?, share)) } else { None }
+    pub fn share(&self) -> Option<(PostingOrigin<'a>, &DocumentShare)> {
+        if let PostingSubject::Share(share) = &self.subject { Some((self.origin()?, share)) } else { None }
     }
 
     pub fn rate(&self) -> Option<Decimal> {
         match &self.subject {
-            Subject::Share(share) => share.rate,
-            Subject::Line(place, _) => place.rate,
-            Subject::Other => None,
+            PostingSubject::Share(share) => share.rate,
+            PostingSubject::VatReturnLine(place, _) => place.rate,
+            PostingSubject::Other => None,
         }
     }
 }
 
-impl Record<'_> {
+impl PostedRecord<'_> {
     pub fn reference(&self) -> RecordRef {
         match self {
             Self::Document(origin) => origin.document.reference(),
@@ -158,9 +158,9 @@ impl Record<'_> {
     }
 }
 
-impl<'a> From<Entry<'a>> for Record<'a> {
-    fn from(Entry { document, cancels, flow, rule, .. }: Entry<'a>) -> Self {
-        Self::Document(Origin { document, source: cancels.unwrap_or(document), flow, rule })
+impl<'a> From<LedgerEntry<'a>> for PostedRecord<'a> {
+    fn from(LedgerEntry { document, cancels, flow, rule, .. }: LedgerEntry<'a>) -> Self {
+        Self::Document(PostingOrigin { document, source: cancels.unwrap_or(document), flow, rule })
     }
 }
 

@@ -2,72 +2,73 @@
 
 use super::accounts::Accounts;
 use super::documents::Poster;
-use super::{Bank, Event, Journal, adjustments};
+use super::{BankActivity, Journal, PostingEvent, adjustments};
 use crate::books::reports::settlement::Settlement;
 use crate::books::reports::shares::{Extent, Portion};
 use crate::books::reports::vat::{self, Basis};
-use crate::books::reports::{Entry, Flow, Key, Ledger, Parties, Payments, Positions, Remarks};
+use crate::books::reports::{DocumentKey, Flow, Ledger, LedgerEntry, Parties, PaymentLog, Remarks, SharesByDocument};
 use crate::books::{Asset, Company, Day, Period};
 
 /// What the journal is made from. What a `View` does not look at may be left empty.
 #[derive(Clone, Copy)]
-pub struct Sources<'a> {
+pub struct JournalInputs<'a> {
     pub company: &'a Company,
     pub ledger: &'a Ledger,
-    pub payments: &'a Payments,
+    pub payments: &'a PaymentLog,
     pub parties: &'a Parties,
-    pub bank: &'a Bank,
+    pub bank: &'a BankActivity,
     pub assets: &'a [Asset],
     pub today: Day,
 }
 
 /// The part of the journal that a report sums up.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum View {
+pub enum JournalView {
     /// The documents of one flow or of both, by their own days.
-    Documents(Option<Flow>, Detail),
+    Documents(Option<Flow>, SalesDetail),
     /// All money that moved, and the adjustments for the Anlage EÜR.
     Payments,
     /// The payments on sales.
-    Receipts,
+    SalesPayments,
     /// The payments that open sales will bring and open credit notes will take, as if they came today.
-    ExpectedReceipts,
+    ExpectedSalesPayments,
     Vat(Basis),
 }
 
 /// How finely sales are divided. Vouchers are always divided by account.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Detail {
+pub enum SalesDetail {
     Totals,
     Accounts,
     Products,
 }
 
 pub struct Selection<'a> {
-    sources: Sources<'a>,
-    view: View,
+    sources: JournalInputs<'a>,
+    view: JournalView,
     period: Period,
-    portions: Vec<(Event, Portion<'a>)>,
+    portions: Vec<(PostingEvent, Portion<'a>)>,
     /// Not in the journal themselves, but they can adjust the period's Anlage EÜR.
-    surroundings: Vec<(Event, Portion<'a>)>,
+    surroundings: Vec<(PostingEvent, Portion<'a>)>,
 }
 
-impl<'a> Sources<'a> {
-    pub fn select(self, view: View, period: Period, remarks: &mut Remarks) -> Selection<'a> {
-        let is_sale = |entry: &Entry| entry.flow == Flow::Revenue;
+impl<'a> JournalInputs<'a> {
+    pub fn select(self, view: JournalView, period: Period, remarks: &mut Remarks) -> Selection<'a> {
+        let is_sale = |entry: &LedgerEntry| entry.flow == Flow::Revenue;
         let (event, portions) = match view {
-            View::Documents(flow, _) => (Event::Document, self.documents(flow, period, remarks)),
-            View::Payments => (Event::Payment, self.paid(|_| true, period, remarks)),
-            View::Receipts => (Event::Payment, self.paid(is_sale, period, remarks)),
-            View::ExpectedReceipts => (Event::Payment, self.expected()),
-            View::Vat(basis) => (Event::Tax, vat::portions(self, period, basis, remarks)),
+            JournalView::Documents(flow, _) => (PostingEvent::Document, self.documents(flow, period, remarks)),
+            JournalView::Payments => (PostingEvent::Payment, self.paid(|_| true, period, remarks)),
+            JournalView::SalesPayments => (PostingEvent::Payment, self.paid(is_sale, period, remarks)),
+            JournalView::ExpectedSalesPayments => (PostingEvent::Payment, self.expected()),
+            JournalView::Vat(basis) => (PostingEvent::Tax, vat::portions(self, period, basis, remarks)),
         };
-        let surroundings = if view == View::Payments { adjustments::surroundings(self, period) } else { Vec::new() };
+        let surroundings =
+            if view == JournalView::Payments { adjustments::surroundings(self, period) } else { Vec::new() };
         let portions = portions.into_iter().map(|portion| (event, portion)).collect();
         Selection { sources: self, view, period, portions, surroundings }
     }
 
-    pub(in crate::books::reports) fn settlement(self, entry: Entry<'a>) -> Settlement<'a> {
+    pub(in crate::books::reports) fn settlement(self, entry: LedgerEntry<'a>) -> Settlement<'a> {
         Settlement::of(entry, self.ledger, self.payments)
     }
 
@@ -83,7 +84,7 @@ impl<'a> Sources<'a> {
         portions
     }
 
-    fn paid(self, counts: fn(&Entry) -> bool, period: Period, remarks: &mut Remarks) -> Vec<Portion<'a>> {
+    fn paid(self, counts: fn(&LedgerEntry) -> bool, period: Period, remarks: &mut Remarks) -> Vec<Portion<'a>> {
         self.payments.name_strays(self.ledger, period, remarks);
         let mut portions = Vec::new();
         for settlement in self.ledger.entries().filter(counts).map(|entry| self.settlement(entry)) {
@@ -95,8 +96,8 @@ impl<'a> Sources<'a> {
     }
 
     fn expected(self) -> Vec<Portion<'a>> {
-        let is_open_sale = |entry: &Entry| entry.flow == Flow::Revenue && entry.document.status.is_unpaid();
-        let rest = |entry: Entry<'a>| {
+        let is_open_sale = |entry: &LedgerEntry| entry.flow == Flow::Revenue && entry.document.status.is_unpaid();
+        let rest = |entry: LedgerEntry<'a>| {
             let settlement = self.settlement(entry);
             settlement.portion(self.today, Extent::Between(settlement.total() + settlement.offset, entry.sums.gross))
         };
@@ -105,13 +106,13 @@ impl<'a> Sources<'a> {
 }
 
 impl<'a> Selection<'a> {
-    fn poster<'b>(&self, positions: &'b Positions) -> Poster<'a, 'b> {
-        let detail = if let View::Documents(_, detail) = self.view { detail } else { Detail::Accounts };
+    fn poster<'b>(&self, positions: &'b SharesByDocument) -> Poster<'a, 'b> {
+        let detail = if let JournalView::Documents(_, detail) = self.view { detail } else { SalesDetail::Accounts };
         Poster { sources: self.sources, detail, positions, accounts: Accounts::of(self.sources.company) }
     }
 
-    pub fn wanted_positions(&self) -> Vec<Key> {
-        let none = Positions::new();
+    pub fn wanted_positions(&self) -> Vec<DocumentKey> {
+        let none = SharesByDocument::new();
         let poster = self.poster(&none);
         let all = self.portions.iter().chain(&self.surroundings);
         all.filter(|(event, portion)| poster.needs_positions(*event, portion))
@@ -119,10 +120,10 @@ impl<'a> Selection<'a> {
             .collect()
     }
 
-    pub fn post(self, positions: &Positions, remarks: &mut Remarks) -> Journal<'a> {
+    pub fn post(self, positions: &SharesByDocument, remarks: &mut Remarks) -> Journal<'a> {
         let mut poster = self.poster(positions);
         let mut journal = poster.post_all(self.portions, remarks);
-        if self.view == View::Payments {
+        if self.view == JournalView::Payments {
             // What is amiss with them belongs to the reports of their own periods.
             let surroundings = poster.post_all(self.surroundings, &mut Remarks::default());
             let accounts = &mut poster.accounts;

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::Serialize;
 
-use super::{Basis, Figures, LINES, Lines, TAX_LINES, is_input_tax, totals};
+use super::{Basis, LINES, TAX_LINES, VatFigures, VatLines, is_input_tax, totals};
 use crate::books::reports::Remarks;
 use crate::books::reports::journal::Journal;
 use crate::books::{Day, Money, Period, ReferenceId};
@@ -35,26 +35,26 @@ type Values = BTreeMap<String, Money>;
 
 #[derive(Debug)]
 pub struct Comparison {
-    pub filed: Filed,
-    pub differences: Vec<Difference>,
+    pub filed: FiledTotals,
+    pub differences: Vec<LineDifference>,
 }
 
 /// The returns for a period, added up, in the shape of our own lines.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Filed {
+pub struct FiledTotals {
     pub periods: Vec<String>,
     /// False if a part of the period has no return.
     pub covers_period: bool,
     /// Of the latest of them.
     pub basis: Basis,
     filed_on: Option<Day>,
-    lines: BTreeMap<String, Figures>,
+    lines: BTreeMap<String, VatFigures>,
     payable: Option<Money>,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
-pub struct Difference {
+pub struct LineDifference {
     pub period: String,
     /// As on the form.
     pub line: String,
@@ -75,7 +75,7 @@ impl FiledReturn {
     }
 }
 
-pub fn newest(returns: &[FiledReturn]) -> Option<&FiledReturn> {
+pub fn newest_return(returns: &[FiledReturn]) -> Option<&FiledReturn> {
     returns.iter().max_by_key(|filed| filed.recency())
 }
 
@@ -105,7 +105,9 @@ pub fn compare(
     for filed in standing(returns, period) {
         let name = &filed.period_name;
         let Some(values) = &filed.values else {
-            remarks.in_general(&format!("The lines of the return for {name} could not be read, and are not compared."));
+            remarks.add_general_note(&format!(
+                "The lines of the return for {name} could not be read, and are not compared."
+            ));
             continue;
         };
         differences.extend(differences_from(&super::lines(journal, filed.period), values, name));
@@ -113,7 +115,7 @@ pub fn compare(
         compared.push(filed);
     }
     if !differences.is_empty() {
-        remarks.in_general(
+        remarks.add_general_note(
             "`differences` names each line on which the books differ from what was filed. They may have changed since, \
              or sevDesk dates a document otherwise. `line` lists the documents behind ours.",
         );
@@ -121,14 +123,15 @@ pub fn compare(
     let others: Vec<_> = compared.iter().filter(|own| own.basis != basis).map(|own| own.period_name.as_str()).collect();
     if !others.is_empty() {
         let periods = others.join(", ");
-        remarks
-            .in_general(&format!("The other basis was used in the return for {periods}. Set `basis` to compare it."));
-    } else if compared.is_empty() && newest(returns).is_some_and(|newest| newest.basis != basis) {
-        remarks.in_general("The newest return was filed on the other basis.");
+        remarks.add_general_note(&format!(
+            "The other basis was used in the return for {periods}. Set `basis` to compare it."
+        ));
+    } else if compared.is_empty() && newest_return(returns).is_some_and(|newest| newest.basis != basis) {
+        remarks.add_general_note("The newest return was filed on the other basis.");
     }
     let latest = compared.last()?;
     let days = |period: Period| period.to.zip(period.from).map_or(i32::MAX, |(to, from)| to.days_since(from) + 1);
-    let filed = Filed {
+    let filed = FiledTotals {
         periods: compared.iter().map(|filed| filed.period_name.clone()).collect(),
         covers_period: compared.iter().map(|filed| days(filed.period)).sum::<i32>() == days(period),
         basis: latest.basis,
@@ -143,9 +146,9 @@ fn is_amount(line: &str) -> bool {
     line != PAYABLE && !TICKS.contains(&line)
 }
 
-fn in_our_shape(values: &Values) -> BTreeMap<String, Figures> {
+fn in_our_shape(values: &Values) -> BTreeMap<String, VatFigures> {
     const OTHER_TAX_LINES: [&str; 7] = [SPECIAL_PREPAYMENT, "59", "63", "64", "65", "69", "74"];
-    let mut lines = BTreeMap::<String, Figures>::new();
+    let mut lines = BTreeMap::<String, VatFigures>::new();
     for (line, value) in values.iter().filter(|(line, value)| is_amount(line) && !value.is_zero()) {
         let base_line = TAX_LINES.iter().find(|(_, tax_line)| tax_line == line).map(|(base_line, _)| *base_line);
         let figures = lines.entry(base_line.unwrap_or(line).to_owned()).or_default();
@@ -166,7 +169,7 @@ fn whole_euros(amount: Money) -> Money {
 ///
 /// Tax that sevDesk works out from a base may be rounded for each document, once, or from the whole
 /// euros. Nobody has seen which, and none of them is a difference.
-fn on_the_form(lines: &Lines) -> BTreeMap<&'static str, Vec<Money>> {
+fn on_the_form(lines: &VatLines) -> BTreeMap<&'static str, Vec<Money>> {
     let base = |line: &str| lines.get(line).and_then(|figures| figures.base).unwrap_or_default();
     let tax = |line: &str| lines.get(line).and_then(|figures| figures.tax).unwrap_or_default();
     let with_variants = |tax: Money, bases: &[(&str, u8)]| {
@@ -193,9 +196,9 @@ fn on_the_form(lines: &Lines) -> BTreeMap<&'static str, Vec<Money>> {
     form
 }
 
-fn differences_from(lines: &Lines, filed: &Values, period: &str) -> Vec<Difference> {
+fn differences_from(lines: &VatLines, filed: &Values, period: &str) -> Vec<LineDifference> {
     let value = |line: &str| filed.get(line).copied().unwrap_or_default();
-    let difference = |line: &str, ours: Money| Difference {
+    let difference = |line: &str, ours: Money| LineDifference {
         period: period.to_owned(),
         line: line.to_owned(),
         ours,
@@ -208,7 +211,7 @@ fn differences_from(lines: &Lines, filed: &Values, period: &str) -> Vec<Differen
     let exact = owed - input_tax - value(SPECIAL_PREPAYMENT);
     let mut as_on_the_form = exact;
     for (line, rate) in RATES {
-        let Figures { base, tax } = lines.get(line).copied().unwrap_or_default();
+        let VatFigures { base, tax } = lines.get(line).copied().unwrap_or_default();
         as_on_the_form += whole_euros(base.unwrap_or_default()).percent(rate.into()) - tax.unwrap_or_default();
     }
 
@@ -240,8 +243,8 @@ mod tests {
 
     #[test]
     fn only_what_the_forms_rounding_cannot_explain_is_a_difference() {
-        let figures = |base: Option<&str>, tax: &str| Figures { base: base.map(money), tax: Some(money(tax)) };
-        let ours = Lines::from([
+        let figures = |base: Option<&str>, tax: &str| VatFigures { base: base.map(money), tax: Some(money(tax)) };
+        let ours = VatLines::from([
             ("81", figures(Some("1000.99"), "190.19")),
             ("46", figures(Some("60.50"), "11.50")),
             ("66", figures(None, "50.00")),

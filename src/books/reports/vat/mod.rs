@@ -7,13 +7,13 @@ mod timing;
 
 use std::collections::BTreeMap;
 
-pub use filed::{Comparison, Difference, Filed, FiledReturn, compare, newest};
+pub use filed::{Comparison, FiledReturn, FiledTotals, LineDifference, compare, newest_return};
 pub(super) use placing::{needs_positions, place};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 pub(super) use timing::portions;
 
-use super::journal::{Event, Journal, Origin, Subject};
+use super::journal::{Journal, PostingEvent, PostingOrigin, PostingSubject};
 use super::{Ledger, Parties, Remarks};
 use crate::books::{Day, Money, Period, TaxRule};
 
@@ -37,31 +37,31 @@ pub enum Basis {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
-pub struct Figures {
+pub struct VatFigures {
     pub base: Option<Money>,
     pub tax: Option<Money>,
 }
 
-pub type Lines = BTreeMap<&'static str, Figures>;
+pub type VatLines = BTreeMap<&'static str, VatFigures>;
 
 /// Where in the return a figure stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub struct VatPlacement {
     pub line: &'static str,
     /// Of a sale.
     pub rate: Option<Decimal>,
 }
 
 /// What one posting adds to one line.
-pub struct Item<'a> {
+pub struct VatItem<'a> {
     pub line: &'static str,
     rate: Option<Decimal>,
-    pub origin: Origin<'a>,
+    pub origin: PostingOrigin<'a>,
     pub day: Day,
-    pub figures: Figures,
+    pub figures: VatFigures,
 }
 
-impl std::ops::AddAssign for Figures {
+impl std::ops::AddAssign for VatFigures {
     fn add_assign(&mut self, other: Self) {
         let add =
             |own: Option<Money>, other: Option<Money>| own.into_iter().chain(other).reduce(|own, other| own + other);
@@ -69,7 +69,7 @@ impl std::ops::AddAssign for Figures {
     }
 }
 
-impl Figures {
+impl VatFigures {
     pub fn is_zero(&self) -> bool {
         [self.base, self.tax].into_iter().flatten().all(Money::is_zero)
     }
@@ -86,31 +86,31 @@ pub fn needs_parties(ledger: &Ledger) -> bool {
     })
 }
 
-pub fn items<'a>(journal: &Journal<'a>) -> impl Iterator<Item = Item<'a>> {
-    journal.of(Event::Tax).filter_map(|posting| match posting.subject {
-        Subject::Line(Place { line, rate }, figures) => {
-            Some(Item { line, rate, origin: posting.origin()?, day: posting.day, figures })
+pub fn items<'a>(journal: &Journal<'a>) -> impl Iterator<Item = VatItem<'a>> {
+    journal.postings_of(PostingEvent::Tax).filter_map(|posting| match posting.subject {
+        PostingSubject::VatReturnLine(VatPlacement { line, rate }, figures) => {
+            Some(VatItem { line, rate, origin: posting.origin()?, day: posting.day, figures })
         }
         _ => None,
     })
 }
 
 /// Without the keys whose figures come to nothing.
-fn totals_by<Key: Ord>(rows: impl Iterator<Item = (Key, Figures)>) -> BTreeMap<Key, Figures> {
-    let mut totals = BTreeMap::<Key, Figures>::new();
+fn totals_by<Key: Ord>(rows: impl Iterator<Item = (Key, VatFigures)>) -> BTreeMap<Key, VatFigures> {
+    let mut totals = BTreeMap::<Key, VatFigures>::new();
     rows.for_each(|(key, figures)| *totals.entry(key).or_default() += figures);
     totals.retain(|_, figures| !figures.is_zero());
     totals
 }
 
 /// Without the One Stop Shop, which has a return of its own.
-pub fn lines(journal: &Journal, period: Period) -> Lines {
+pub fn lines(journal: &Journal, period: Period) -> VatLines {
     let own = items(journal).filter(|item| item.line != ONE_STOP_SHOP && period.contains(Some(item.day)));
     totals_by(own.map(|item| (item.line, item.figures)))
 }
 
 /// The tax owed, and the input tax.
-pub fn totals(lines: &Lines) -> (Money, Money) {
+pub fn totals(lines: &VatLines) -> (Money, Money) {
     let total = |is_input: bool| {
         lines.iter().filter(|(line, _)| is_input_tax(line) == is_input).filter_map(|(_, own)| own.tax).sum()
     };
@@ -122,11 +122,11 @@ pub fn eu_sales<'a>(
     journal: &Journal,
     parties: &'a Parties,
     remarks: &mut Remarks,
-) -> BTreeMap<(Option<&'a str>, &'static str), Figures> {
+) -> BTreeMap<(Option<&'a str>, &'static str), VatFigures> {
     totals_by(items(journal).filter(|item| matches!(item.line, "41" | "21")).map(|item| {
         let vat_id = parties.vat_id(item.origin.source);
         if vat_id.is_none() {
-            remarks.note(item.origin.source, "Its customer has no VAT id, which the EU sales list needs.");
+            remarks.add_note(item.origin.source, "Its customer has no VAT id, which the EU sales list needs.");
         }
         ((vat_id, item.line), item.figures)
     }))
@@ -136,7 +136,7 @@ pub fn eu_sales<'a>(
 pub fn one_stop_shop<'a>(
     journal: &Journal<'a>,
     parties: &'a Parties,
-) -> BTreeMap<(Option<&'a str>, Option<Decimal>), Figures> {
+) -> BTreeMap<(Option<&'a str>, Option<Decimal>), VatFigures> {
     totals_by(items(journal).filter(|item| item.line == ONE_STOP_SHOP).map(|item| {
         let source = item.origin.source;
         ((source.delivery_country.as_deref().or_else(|| parties.country(source)), item.rate), item.figures)
@@ -144,11 +144,11 @@ pub fn one_stop_shop<'a>(
 }
 
 /// What the lines do not say by themselves.
-pub fn remark_on(journal: &Journal, period: Period, small_business: bool, remarks: &mut Remarks) {
+pub fn add_remarks(journal: &Journal, period: Period, small_business: bool, remarks: &mut Remarks) {
     for item in items(journal).filter(|item| small_business && is_input_tax(item.line)) {
         let cause = "Its input tax is deducted here, but the account is a small business (§19 UStG) now. \
                      If it was one then, `payable` is too low by that.";
-        remarks.gap(item.origin.document, cause);
+        remarks.add_gap(item.origin.document, cause);
     }
     let lines = lines(journal, period);
     let cautions = [
@@ -164,6 +164,6 @@ pub fn remark_on(journal: &Journal, period: Period, small_business: bool, remark
         ),
     ];
     for (_, caution) in cautions.into_iter().filter(|(applies, _)| *applies) {
-        remarks.in_general(caution);
+        remarks.add_general_note(caution);
     }
 }

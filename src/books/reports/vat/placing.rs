@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use rust_decimal::Decimal;
 
-use super::{Figures, ONE_STOP_SHOP, Place, UNPLACED_PURCHASES, UNPLACED_SALES};
+use super::{ONE_STOP_SHOP, UNPLACED_PURCHASES, UNPLACED_SALES, VatFigures, VatPlacement};
 use crate::books::chart::Treatment;
 use crate::books::reports::shares::{Extent, Portion, evident_rate};
-use crate::books::reports::{Entry, Flow, Parties, Remarks, Share};
+use crate::books::reports::{DocumentShare, Flow, LedgerEntry, Parties, Remarks};
 use crate::books::{Money, Region, TaxRule, TaxSide};
 
-type Placed = Vec<(&'static str, Figures)>;
+type Placed = Vec<(&'static str, VatFigures)>;
 
 /// Whether the totals do not show its rates, or its account matters. Only the account shows import VAT,
 /// which is a position without tax of its own, and the rate that a buyer owes.
@@ -25,7 +25,7 @@ pub(in crate::books::reports) fn needs_positions(Portion { entry, extent, .. }: 
 }
 
 /// Under rule 13 the supplier's country decides whether it is a service from the EU.
-pub(super) fn is_eu_service_received(entry: &Entry, parties: &Parties) -> bool {
+pub(super) fn is_eu_service_received(entry: &LedgerEntry, parties: &Parties) -> bool {
     match entry.rule {
         Some(TaxRule::REVERSE_CHARGE_NOT_DEDUCTED) => parties.region(entry.document) == Some(Region::RestOfEu),
         rule => rule == Some(TaxRule::REVERSE_CHARGE_EU),
@@ -35,14 +35,15 @@ pub(super) fn is_eu_service_received(entry: &Entry, parties: &Parties) -> bool {
 /// Without lines that come to nothing.
 pub(in crate::books::reports) fn place(
     portion: &Portion,
-    shares: &[Share],
+    shares: &[DocumentShare],
     parties: &Parties,
     remarks: &mut Remarks,
-) -> BTreeMap<Place, Figures> {
+) -> BTreeMap<VatPlacement, VatFigures> {
     let entry = &portion.entry;
     let mut rows = Vec::new();
-    let counts =
-        |share: &&Share| !matches!(portion.extent, Extent::PrivateUse(..)) || share.is_on(Treatment::PrivateUse);
+    let counts = |share: &&DocumentShare| {
+        !matches!(portion.extent, Extent::PrivateUse(..)) || share.is_on(Treatment::PrivateUse)
+    };
     for share in shares.iter().filter(counts) {
         let placed = match entry.flow {
             Flow::Revenue => of_sale(entry, share, remarks),
@@ -50,33 +51,33 @@ pub(in crate::books::reports) fn place(
         };
         for (line, figures) in placed {
             let rate = if entry.flow == Flow::Revenue { share.rate } else { None };
-            rows.push((Place { line, rate }, figures));
+            rows.push((VatPlacement { line, rate }, figures));
         }
     }
     super::totals_by(rows.into_iter())
 }
 
-fn both(base: Money, tax: Money) -> Figures {
-    Figures { base: Some(base), tax: Some(tax) }
+fn both(base: Money, tax: Money) -> VatFigures {
+    VatFigures { base: Some(base), tax: Some(tax) }
 }
 
-fn tax_only(tax: Money) -> Figures {
-    Figures { base: None, tax: Some(tax) }
+fn tax_only(tax: Money) -> VatFigures {
+    VatFigures { base: None, tax: Some(tax) }
 }
 
-fn unplaced(line: &'static str, entry: &Entry, share: &Share, remarks: &mut Remarks) -> Placed {
+fn unplaced(line: &'static str, entry: &LedgerEntry, share: &DocumentShare, remarks: &mut Remarks) -> Placed {
     let cause = match entry.rule {
         Some(TaxRule::DOMESTIC) if line == UNPLACED_SALES => "Its tax rates are not known".to_owned(),
         Some(rule) => format!("Tax rule {} ({}) does not fit this kind of document", rule.0, rule.english()),
         None => "It has no tax rule that this connector knows".to_owned(),
     };
-    remarks.gap(entry.document, &format!("{cause}. It is under `{line}`, and its tax is in `payable`."));
+    remarks.add_gap(entry.document, &format!("{cause}. It is under `{line}`, and its tax is in `payable`."));
     vec![(line, both(share.sums.net, share.sums.tax))]
 }
 
-fn of_sale(entry: &Entry, share: &Share, remarks: &mut Remarks) -> Placed {
+fn of_sale(entry: &LedgerEntry, share: &DocumentShare, remarks: &mut Remarks) -> Placed {
     let sums = share.sums;
-    let base_only = Figures { base: Some(sums.net), tax: None };
+    let base_only = VatFigures { base: Some(sums.net), tax: None };
     let line = match entry.rule.map(|rule| rule.0) {
         Some(1) => {
             return match share.rate {
@@ -101,12 +102,12 @@ fn of_sale(entry: &Entry, share: &Share, remarks: &mut Remarks) -> Placed {
             "It charges {} EUR VAT under a tax rule that has none. That is not in `payable`, but may be owed.",
             entry.source.sums.tax
         );
-        remarks.gap(entry.document, &cause);
+        remarks.add_gap(entry.document, &cause);
     }
     vec![(line, base_only)]
 }
 
-fn of_purchase(entry: &Entry, share: &Share, parties: &Parties, remarks: &mut Remarks) -> Placed {
+fn of_purchase(entry: &LedgerEntry, share: &DocumentShare, parties: &Parties, remarks: &mut Remarks) -> Placed {
     let sums = share.sums;
     let rule = match entry.rule {
         // On the account for import VAT, the amount itself is the tax.
@@ -123,7 +124,7 @@ fn of_purchase(entry: &Entry, share: &Share, parties: &Parties, remarks: &mut Re
         Some(rate) if !rate.is_zero() => rate,
         _ if share.is_on(Treatment::ReducedRate) => Decimal::from(7),
         _ => {
-            remarks.in_general(
+            remarks.add_general_note(
                 "sevDesk holds no tax for reverse charge and intra-EU acquisitions. \
                  Unless the booking account is one for 7 %, 19 % is assumed.",
             );
@@ -132,7 +133,7 @@ fn of_purchase(entry: &Entry, share: &Share, parties: &Parties, remarks: &mut Re
     };
     if rule == TaxRule::REVERSE_CHARGE_NOT_DEDUCTED && parties.region(entry.document).is_none() {
         let remark = "Its supplier's country is not known. It is on line 84, and belongs on 46 if that is in the EU.";
-        remarks.note(entry.document, remark);
+        remarks.add_note(entry.document, remark);
     }
     let owed = match rule {
         TaxRule::INTRA_EU_ACQUISITION if rate == Decimal::from(7) => "93",

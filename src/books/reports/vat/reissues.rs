@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::books::reports::{Entry, Ledger};
+use crate::books::reports::{Ledger, LedgerEntry};
 use crate::books::{Day, Document, DocumentType};
 
 /// An invoice that comes later than this after a cancellation is taken for new business.
@@ -10,8 +10,8 @@ const MAX_DAYS_TO_REISSUE: i32 = 60;
 
 pub struct Reissue<'a> {
     pub cancelled: &'a Document,
-    pub cancellation: Entry<'a>,
-    pub invoice: Entry<'a>,
+    pub cancellation: LedgerEntry<'a>,
+    pub invoice: LedgerEntry<'a>,
 }
 
 impl Reissue<'_> {
@@ -32,7 +32,7 @@ fn service(document: &Document) -> (Option<Day>, Option<Day>) {
 pub fn find(ledger: &Ledger) -> Vec<Reissue<'_>> {
     let mut cancellations: Vec<_> = ledger.entries().filter_map(|entry| Some((entry.cancels?, entry))).collect();
     cancellations.sort_by_key(|(_, cancellation)| (cancellation.document.day, cancellation.document.id));
-    let mut by_service: HashMap<_, Vec<Entry>> =
+    let mut by_service: HashMap<_, Vec<LedgerEntry>> =
         cancellations.iter().map(|(cancelled, _)| (service(cancelled), Vec::new())).collect();
     for entry in ledger.entries() {
         if matches!(entry.document.r#type, DocumentType::Invoice | DocumentType::Partial | DocumentType::Final)
@@ -47,7 +47,7 @@ pub fn find(ledger: &Ledger) -> Vec<Reissue<'_>> {
             let days = invoice.day.zip(cancellation.document.day).map(|(issued, undone)| issued.days_since(undone));
             // An invoice that was there before the cancelled one cannot be its correction.
             invoice.id > cancelled.id
-                && invoice.party.is(&cancelled.party)
+                && invoice.party.is_same_as(&cancelled.party)
                 && days.is_some_and(|days| (0..=MAX_DAYS_TO_REISSUE).contains(&days))
         };
         let Some(invoices) = by_service.get_mut(&service(cancelled)) else { continue };

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use super::placing::is_eu_service_received;
 use super::{Basis, reissues};
-use crate::books::reports::journal::Sources;
+use crate::books::reports::journal::JournalInputs;
 use crate::books::reports::settlement::Settlement;
 use crate::books::reports::shares::{Extent, Portion};
-use crate::books::reports::{Entry, Flow, Key, Remarks};
+use crate::books::reports::{DocumentKey, Flow, LedgerEntry, Remarks};
 use crate::books::{Day, Document, DocumentType, Money, Period, TaxRule};
 
 /// What the law looks at to date a supply.
@@ -43,15 +43,15 @@ fn arises(supply: Supply, issued: Day, ended: Day) -> Arises {
 }
 
 struct Timing<'a> {
-    sources: Sources<'a>,
+    sources: JournalInputs<'a>,
     basis: Basis,
     period: Period,
     /// Cancellations and the invoices that replace their invoices, with the day on which both count.
-    netted: HashMap<Key, Day>,
+    netted: HashMap<DocumentKey, Day>,
 }
 
 pub(in crate::books::reports) fn portions<'a>(
-    sources: Sources<'a>,
+    sources: JournalInputs<'a>,
     period: Period,
     basis: Basis,
     remarks: &mut Remarks,
@@ -62,7 +62,7 @@ pub(in crate::books::reports) fn portions<'a>(
     let mut timing = Timing { sources, basis, period, netted: HashMap::new() };
     timing.net_reissues(remarks);
     let mut portions = Vec::new();
-    for entry in sources.ledger.entries().filter(Entry::is_taxable) {
+    for entry in sources.ledger.entries().filter(LedgerEntry::is_taxable) {
         let own = timing.of(&sources.settlement(entry), remarks);
         portions.extend(own.into_iter().filter(|portion| period.contains(Some(portion.day)) && !portion.is_empty()));
     }
@@ -75,14 +75,14 @@ impl<'a> Timing<'a> {
     }
 
     /// For a cancellation and a credit note, the invoice decides.
-    fn counts_when_paid(&self, entry: &Entry) -> bool {
+    fn counts_when_paid(&self, entry: &LedgerEntry) -> bool {
         let credited = self.sources.ledger.credited_by(entry.document).map(|invoice| invoice.document);
         let is_advance = entry.cancels.or(credited).unwrap_or(entry.document).r#type == DocumentType::Advance;
         let is_on_cash = self.basis == Basis::Cash && entry.rule == Some(TaxRule::DOMESTIC);
         entry.flow == Flow::Revenue && (is_advance || is_on_cash)
     }
 
-    fn by_its_own_days(&self, entry: &Entry, document: &Document) -> Option<Arises> {
+    fn by_its_own_days(&self, entry: &LedgerEntry, document: &Document) -> Option<Arises> {
         let supply = match (entry.flow, entry.rule) {
             (Flow::Revenue, Some(TaxRule::INTRA_EU_SUPPLY)) => Supply::GoodsToEu,
             (Flow::Revenue, _) => Supply::Sale,
@@ -96,7 +96,7 @@ impl<'a> Timing<'a> {
     }
 
     /// Nothing can be taken back before the invoice's own tax has arisen.
-    fn day_of_correction(&self, correction: &Entry, invoice: Option<&Document>) -> Option<Day> {
+    fn day_of_correction(&self, correction: &LedgerEntry, invoice: Option<&Document>) -> Option<Day> {
         let arisen = invoice.and_then(|invoice| self.by_its_own_days(correction, invoice));
         let day = correction.document.day?;
         Some(arisen.map_or(day, |arisen| arisen.on.max(day)))
@@ -123,7 +123,7 @@ impl<'a> Timing<'a> {
                     "It replaces a cancelled invoice with a higher amount. The increase counts with the service, \
                      on {day}. If that return was filed already, it needs correcting."
                 );
-                remarks.note(invoice.document, &remark);
+                remarks.add_note(invoice.document, &remark);
             }
         }
     }
@@ -171,12 +171,12 @@ impl<'a> Timing<'a> {
         portions
     }
 
-    fn of_cancellation(&self, entry: &Entry, remarks: &mut Remarks) -> Option<Day> {
+    fn of_cancellation(&self, entry: &LedgerEntry, remarks: &mut Remarks) -> Option<Day> {
         let day = self.day_of_correction(entry, entry.cancels)?;
         if self.holds(day) && entry.cancels.is_none() {
-            remarks.gap(entry.document, "The invoice that it cancels was not found, so its tax rule may be wrong.");
+            remarks.add_gap(entry.document, "The invoice that it cancels was not found, so its tax rule may be wrong.");
         } else if self.holds(day) && !entry.sums.tax.is_zero() {
-            remarks.in_general(
+            remarks.add_general_note(
                 "A cancellation that was not reissued lowers the tax on its own day. If the claim still stands, it \
                  lowers nothing. If nothing was ever supplied, the tax office must agree first (§14c(2) UStG).",
             );
@@ -192,7 +192,7 @@ impl<'a> Timing<'a> {
         let day = self.day_of_correction(&note, invoice.map(|invoice| invoice.document));
         let Some((day, issued)) = note.day_or_gap(day, remarks).zip(note.document.day) else { return Vec::new() };
         let lowered = invoice.map_or(note.sums.gross, |invoice| {
-            let order = |entry: &Entry| (entry.document.day, entry.document.id);
+            let order = |entry: &LedgerEntry| (entry.document.day, entry.document.id);
             let earlier = ledger.credit_notes_on(invoice.document).filter(|other| order(other) < order(&note));
             let open = self.sources.settlement(invoice).open_on(issued) - earlier.map(|own| own.sums.gross).sum();
             open.max(Money::ZERO).min(note.sums.gross)
@@ -222,14 +222,14 @@ impl<'a> Timing<'a> {
                 "It counts at the end of its service, on {counts_on}, but was paid before. \
                  The tax on money received in advance is due for the month of the payment (§13(1) Nr. 1a UStG)."
             );
-            remarks.gap(entry.document, &remark);
+            remarks.add_gap(entry.document, &remark);
         }
         let Some(advances) = ledger.advances(entry.document) else { return };
         for advance in advances.invoices.iter().filter_map(|key| ledger.get(*key)) {
             if self.holds(counts_on) && advance.r#type == DocumentType::Advance && advance.status.is_unpaid() {
                 let remark = "This advance counts only as far as it is paid, but its order has a final invoice. \
                               The tax on the rest may be due already.";
-                remarks.note(advance, remark);
+                remarks.add_note(advance, remark);
             }
         }
     }

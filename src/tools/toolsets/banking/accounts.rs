@@ -18,21 +18,21 @@ pub struct Args {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct WithBalance {
+pub struct AccountWithBalance {
     #[serde(flatten)]
     account: BankAccount,
     balance: Option<Money>,
     balance_date: Day,
 }
 
-pub async fn list(context: Context, args: Args) -> Result<Page<WithBalance>> {
-    let books = context.sevdesk().await?;
+pub async fn list(context: Context, args: Args) -> Result<Page<AccountWithBalance>> {
+    let sevdesk = context.sevdesk().await?;
     let day = args.date.unwrap_or_else(Day::today);
     let accounts =
-        books.bank_accounts().await?.map(|account| WithBalance { account, balance: None, balance_date: day });
+        sevdesk.bank_accounts().await?.map(|account| AccountWithBalance { account, balance: None, balance_date: day });
     let mut page = args.paging.page(accounts.rows, accounts.gaps);
     try_join_all(page.items.iter_mut().filter(|item| item.account.active).map(|item| async {
-        item.balance = Some(books.balance(item.account.id, day).await?);
+        item.balance = Some(sevdesk.balance(item.account.id, day).await?);
         Ok::<_, Error>(())
     }))
     .await?;

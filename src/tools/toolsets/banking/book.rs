@@ -5,42 +5,42 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::books::paying::PaymentRequest;
-use crate::books::{Difference, DocumentId, DocumentKind, Money, RecordRef, Transaction, TransactionId};
+use crate::books::{DocumentId, DocumentKind, Money, RecordRef, ShortfallReason, Transaction, TransactionId};
 use crate::error::{Error, Result};
-use crate::guard::{Change, Landed, Prepared, Remainder};
+use crate::guard::{AppliedChange, Change, PreparedChange, RemainingWork};
 use crate::language::Language;
 use crate::sevdesk::{Reader, Writer};
-use crate::tools::toolsets::documents::Summary;
-use crate::tools::toolsets::documents::book_payment::{self, Source};
+use crate::tools::toolsets::documents::DocumentSummary;
+use crate::tools::toolsets::documents::book_payment::{self, PaymentSource};
 
-pub struct Book;
+pub struct BookTransaction;
 
 #[derive(Hash, Deserialize, JsonSchema)]
 pub struct Args {
     id: TransactionId,
     #[schemars(length(max = 25))]
-    allocations: Vec<Allocation>,
+    allocations: Vec<AllocationArgs>,
 }
 
 #[derive(Hash, Serialize, Deserialize, JsonSchema)]
-pub struct Allocation {
-    pub kind: Payable,
+pub struct AllocationArgs {
+    pub kind: PayableKind,
     pub id: DocumentId,
     /// Positive; default all that is open
     pub amount: Option<Money>,
     /// Settles it with less; fees on income get their own voucher
-    pub difference: Option<Difference>,
+    pub difference: Option<ShortfallReason>,
 }
 
 #[derive(Clone, Copy, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Payable {
+pub enum PayableKind {
     Invoice,
     CreditNote,
     Voucher,
 }
 
-impl Payable {
+impl PayableKind {
     pub fn of(kind: DocumentKind) -> Self {
         match kind {
             DocumentKind::CreditNote => Self::CreditNote,
@@ -59,17 +59,17 @@ impl Payable {
 }
 
 #[derive(Hash)]
-pub struct Plan {
+pub struct BookTransactionPlan {
     id: TransactionId,
-    bookings: book_payment::Plan,
+    bookings: book_payment::PaymentPlan,
 }
 
 #[derive(Serialize)]
-pub struct Booked {
+pub struct BookedTransaction {
     #[serde(flatten)]
     transaction: Transaction,
     currency: &'static str,
-    documents: Vec<Summary>,
+    documents: Vec<DocumentSummary>,
 }
 
 fn in_allocation(place: usize, error: Error) -> Error {
@@ -77,46 +77,67 @@ fn in_allocation(place: usize, error: Error) -> Error {
 }
 
 #[async_trait]
-impl Change for Book {
+impl Change for BookTransaction {
     type Args = Args;
-    type Plan = Plan;
-    type Record = Booked;
+    type Plan = BookTransactionPlan;
+    type Record = BookedTransaction;
 
     const REPEATS_ADD_UP: bool = true;
 
-    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &Args,
+    ) -> Result<PreparedChange<BookTransactionPlan>> {
         if args.allocations.is_empty() {
             return Err(Error::validation("`allocations` is empty. sevdesk_reconcile_suggest finds the documents."));
         }
-        let source = Source::of(sevdesk, Some(args.id), None, None).await?;
+        let source = PaymentSource::of(sevdesk, Some(args.id), None, None).await?;
         let mut requests = Vec::new();
-        for (place, &Allocation { kind, id, amount, difference }) in args.allocations.iter().enumerate() {
+        for (place, &AllocationArgs { kind, id, amount, difference }) in args.allocations.iter().enumerate() {
             let document = sevdesk.document(kind.kind(), id).await.map_err(|error| in_allocation(place, error))?;
             requests.push(PaymentRequest { document, amount, difference, earlier_fee: None });
         }
-        let Prepared { preview, footprint, plan: bookings } =
-            book_payment::Plan::prepare(sevdesk, language, &source, requests, in_allocation).await?;
-        Ok(Prepared { preview, footprint, plan: Plan { id: args.id, bookings } })
+        let PreparedChange { preview, footprint, plan: bookings } =
+            book_payment::PaymentPlan::prepare(sevdesk, language, &source, requests, in_allocation).await?;
+        Ok(PreparedChange { preview, footprint, plan: BookTransactionPlan { id: args.id, bookings } })
     }
 
-    async fn execute(&self, sevdesk: &Writer, plan: &Plan) -> Result<()> {
+    async fn execute(&self, sevdesk: &Writer, plan: &BookTransactionPlan) -> Result<()> {
         plan.bookings.execute(sevdesk).await
     }
 
-    async fn read_back(&self, sevdesk: &Reader, plan: &Plan, _: &[RecordRef]) -> Result<Option<Landed<Booked>>> {
-        let Some(Landed { record: documents, mut affected, warnings }) = plan.bookings.read_back(sevdesk).await? else {
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        plan: &BookTransactionPlan,
+        _: &[RecordRef],
+    ) -> Result<Option<AppliedChange<BookedTransaction>>> {
+        let Some(AppliedChange { record: documents, mut affected, warnings }) =
+            plan.bookings.read_back(sevdesk).await?
+        else {
             return Ok(None);
         };
         let transaction = sevdesk.transaction(plan.id).await?;
         affected.sort_by_key(|record| *record != transaction.reference());
-        Ok(Some(Landed { record: Booked { transaction, currency: "EUR", documents }, affected, warnings }))
+        Ok(Some(AppliedChange {
+            record: BookedTransaction { transaction, currency: "EUR", documents },
+            affected,
+            warnings,
+        }))
     }
 
-    async fn partly_landed(&self, sevdesk: &Reader, plan: &Plan) -> Result<Vec<RecordRef>> {
+    async fn partly_applied_records(&self, sevdesk: &Reader, plan: &BookTransactionPlan) -> Result<Vec<RecordRef>> {
         plan.bookings.partly_landed(sevdesk).await
     }
 
-    async fn remainder(&self, sevdesk: &Reader, plan: &Plan, is_in_doubt: bool) -> Option<Remainder> {
-        plan.bookings.remainder(sevdesk, is_in_doubt).await
+    async fn remaining_work(
+        &self,
+        sevdesk: &Reader,
+        plan: &BookTransactionPlan,
+        is_in_doubt: bool,
+    ) -> Option<RemainingWork> {
+        plan.bookings.remaining_work(sevdesk, is_in_doubt).await
     }
 }

@@ -8,7 +8,7 @@ mod transactions;
 
 pub(super) use reconcile::candidates;
 pub(super) use states::owner;
-pub(super) use transactions::{Summary, matches};
+pub(super) use transactions::{TransactionSummary, matches};
 
 use crate::settings::Toolset::Banking;
 use crate::tier::Tier::Commit;
@@ -60,7 +60,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Book a transaction",
                 description: "Assign a bank transaction to the documents that it pays (zuordnen). Fee vouchers beside invoices are netted. This finalizes voucher drafts. The user is asked first.",
             },
-            book::Book,
+            book::BookTransaction,
         ),
         Tool::write(
             Banking,
@@ -80,7 +80,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Reset a transaction",
                 description: "Make a private or booked transaction unassigned again. The user is asked first.",
             },
-            states::Reset,
+            states::ResetTransaction,
         ),
         Tool::write(
             Banking,
@@ -90,7 +90,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Enshrine a transaction",
                 description: "Lock a booked transaction for good. The user is asked first.",
             },
-            states::Enshrine,
+            states::EnshrineTransaction,
         ),
     ]
 }

@@ -6,10 +6,12 @@ use std::collections::{BTreeSet, HashMap};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::book::{Allocation, Payable};
+use super::book::{AllocationArgs, PayableKind};
 use super::states::owner;
-use crate::books::matching::{self, Candidate, Confidence, Movement, Nature, Reason, Verdict};
-use crate::books::paying::{self, Funds, PaymentRequest, fee};
+use crate::books::matching::{
+    self, Candidate, Confidence, MatchOutcome, MatchReason, TransactionCategory, UnassignedTransaction,
+};
+use crate::books::paying::{self, PaymentRequest, TransactionFunds, fee};
 use crate::books::{BankAccountId, Day, Document, DocumentId, DocumentKind, Money, Status, TransactionId, text};
 use crate::error::{ErrorKind, Result};
 use crate::guard;
@@ -31,7 +33,7 @@ const BYTES_FOR_EACH_OTHER: usize = 7_500;
 pub struct Args {
     check_account_id: Option<BankAccountId>,
     /// Pages through that list alone
-    only: Option<Side>,
+    only: Option<OnlyList>,
     #[serde(flatten, deserialize_with = "group")]
     period: PeriodArgs,
     #[serde(flatten)]
@@ -40,7 +42,7 @@ pub struct Args {
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-enum Side {
+enum OnlyList {
     Undecided,
     WithoutDocument,
 }
@@ -49,17 +51,17 @@ enum Side {
 #[serde(rename_all = "camelCase")]
 pub struct Suggestions {
     #[serde(flatten)]
-    page: Page<Item>,
+    page: Page<Suggestion>,
     currency: &'static str,
     undecided_total: usize,
-    undecided: Option<Vec<Item>>,
+    undecided: Option<Vec<Suggestion>>,
     without_document_total: usize,
-    without_document: Option<Vec<Item>>,
+    without_document: Option<Vec<Suggestion>>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Item {
+struct Suggestion {
     transaction_id: TransactionId,
     date: Day,
     /// What is unassigned.
@@ -68,14 +70,14 @@ struct Item {
     purpose: Option<String>,
     confidence: Option<Confidence>,
     reasons: Option<Vec<String>>,
-    allocations: Option<Vec<Allocation>>,
-    documents: Option<Vec<Brief>>,
-    looks_like: Option<Nature>,
+    allocations: Option<Vec<AllocationArgs>>,
+    documents: Option<Vec<SuggestedDocument>>,
+    looks_like: Option<TransactionCategory>,
     next_step: Option<&'static str>,
 }
 
 #[derive(Serialize)]
-struct Brief {
+struct SuggestedDocument {
     kind: DocumentKind,
     id: DocumentId,
     number: Option<String>,
@@ -85,30 +87,30 @@ struct Brief {
 }
 
 pub async fn run(context: Context, args: Args) -> Result<Suggestions> {
-    let (period, books) = (args.period.resolve()?, context.sevdesk().await?);
+    let (period, sevdesk) = (args.period.resolve()?, context.sevdesk().await?);
     if let Some(id) = args.check_account_id {
-        books.bank_account(id).await?;
+        sevdesk.bank_account(id).await?;
     }
     let mut gaps = Vec::new();
     let (movements, candidates, owner) =
-        tokio::try_join!(books.unassigned(), candidates(&books, &mut gaps), owner(&books))?;
-    let movements = movements.retain(|movement| !movement.transaction.enshrined).noting(&mut gaps);
+        tokio::try_join!(sevdesk.unassigned_transactions(), candidates(&sevdesk, &mut gaps), owner(&sevdesk))?;
+    let movements = movements.retain(|movement| !movement.transaction.enshrined).collect_gaps(&mut gaps);
     // All are matched, since a payment outside the period can be the better claim to a document.
     let mut verdicts = matching::reconcile(&movements, &candidates, &owner);
     let possible_fees = matching::possible_fee_vouchers(&movements, &candidates, &verdicts);
-    let on_bank_charges = on_bank_charges(&books, &candidates, possible_fees).await?;
-    matching::net_fee_vouchers(&movements, &candidates, &mut verdicts, &on_bank_charges);
+    let on_bank_charges = on_bank_charges(&sevdesk, &candidates, possible_fees).await?;
+    matching::add_fee_vouchers(&movements, &candidates, &mut verdicts, &on_bank_charges);
     let mut fee_obstacle = None;
-    if verdicts.iter().any(Verdict::needs_a_new_fee_voucher) {
-        fee_obstacle = obstacle_to_fee_vouchers(&context, &books).await?;
+    if verdicts.iter().any(MatchOutcome::needs_a_new_fee_voucher) {
+        fee_obstacle = obstacle_to_fee_vouchers(&context, &sevdesk).await?;
     }
     let mut judged: Vec<_> = movements.iter().zip(verdicts).collect();
-    judged.retain(|(Movement { transaction, .. }, _)| {
+    judged.retain(|(UnassignedTransaction { transaction, .. }, _)| {
         period.contains(Some(transaction.date))
             && args.check_account_id.is_none_or(|id| id == transaction.check_account_id)
     });
-    let item = |(movement, verdict)| Item::of(movement, verdict, &candidates, fee_obstacle.as_deref());
-    let mut items: Vec<Item> = judged.into_iter().map(item).collect();
+    let item = |(movement, verdict)| Suggestion::of(movement, verdict, &candidates, fee_obstacle.as_deref());
+    let mut items: Vec<Suggestion> = judged.into_iter().map(item).collect();
     items.sort_by_key(|item| (Reverse(item.confidence), item.date, item.transaction_id));
     let (matches, others): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| item.allocations.is_some());
     let (without_document, undecided): (Vec<_>, Vec<_>) =
@@ -119,8 +121,8 @@ pub async fn run(context: Context, args: Args) -> Result<Suggestions> {
         Some(args.paging.page_within(BYTES_FOR_EACH_OTHER, items, Vec::new()).items).filter(|_| args.paging.is_first())
     };
     let (page, undecided, without_document) = match args.only {
-        Some(Side::Undecided) => (args.paging.page(undecided, gaps), None, None),
-        Some(Side::WithoutDocument) => (args.paging.page(without_document, gaps), None, None),
+        Some(OnlyList::Undecided) => (args.paging.page(undecided, gaps), None, None),
+        Some(OnlyList::WithoutDocument) => (args.paging.page(without_document, gaps), None, None),
         None => {
             (args.paging.page_within(BYTES_FOR_MATCHES, matches, gaps), beside(undecided), beside(without_document))
         }
@@ -128,22 +130,22 @@ pub async fn run(context: Context, args: Args) -> Result<Suggestions> {
     Ok(Suggestions { page, currency: "EUR", undecided_total, undecided, without_document_total, without_document })
 }
 
-pub async fn candidates(books: &Reader, gaps: &mut Vec<String>) -> Result<Vec<Candidate>> {
+pub async fn candidates(sevdesk: &Reader, gaps: &mut Vec<String>) -> Result<Vec<Candidate>> {
     let unpaid = DocumentQuery::unpaid();
     let with_drafts =
         DocumentQuery { statuses: [&unpaid.statuses[..], &[Status::Draft]].concat(), ..DocumentQuery::default() };
     let (invoices, credit_notes, vouchers, contacts) = tokio::try_join!(
-        books.documents(DocumentKind::Invoice, &unpaid),
-        books.documents(DocumentKind::CreditNote, &unpaid),
-        books.documents(DocumentKind::Voucher, &with_drafts),
-        books.contacts(),
+        sevdesk.documents(DocumentKind::Invoice, &unpaid),
+        sevdesk.documents(DocumentKind::CreditNote, &unpaid),
+        sevdesk.documents(DocumentKind::Voucher, &with_drafts),
+        sevdesk.contacts(),
     )?;
     let ibans: HashMap<_, _> =
         contacts.rows.into_iter().filter_map(|contact| Some((contact.id, contact.iban?))).collect();
-    let documents = [invoices, credit_notes, vouchers].into_iter().flat_map(|listing| listing.noting(gaps));
+    let documents = [invoices, credit_notes, vouchers].into_iter().flat_map(|listing| listing.collect_gaps(gaps));
     let with_iban =
         |document: Document| Candidate { iban: document.party.id.and_then(|id| ibans.get(&id).cloned()), document };
-    Ok(documents.filter(|document| document.payable() > Money::ZERO).map(with_iban).collect())
+    Ok(documents.filter(|document| document.payable_amount() > Money::ZERO).map(with_iban).collect())
 }
 
 async fn on_bank_charges(
@@ -153,7 +155,8 @@ async fn on_bank_charges(
 ) -> Result<BTreeSet<usize>> {
     let mut found = BTreeSet::new();
     for place in places {
-        let positions = sevdesk.positions(DocumentKind::Voucher, candidates[place].document.id).await?.whole()?;
+        let positions =
+            sevdesk.positions(DocumentKind::Voucher, candidates[place].document.id).await?.require_complete()?;
         if fee::is_on_bank_charges(&positions) {
             found.insert(place);
         }
@@ -167,10 +170,10 @@ async fn obstacle_to_fee_vouchers(context: &Context, sevdesk: &Reader) -> Result
     if offer.includes(Tier::Commit) {
         for tool in TOOLS_FOR_A_FEE_VOUCHER {
             if !settings.toolsets.contains(&tool.toolset) {
-                return Ok(Some(guard::toolset_is_off(settings, tool.toolset, what).message));
+                return Ok(Some(guard::toolset_off_error(settings, tool.toolset, what).message));
             }
             if !offer.includes(tool.tier) {
-                return Ok(Some(guard::tier_is_off(settings, tool.tier, what).message));
+                return Ok(Some(guard::tier_off_error(settings, tool.tier, what).message));
             }
         }
     }
@@ -181,16 +184,21 @@ async fn obstacle_to_fee_vouchers(context: &Context, sevdesk: &Reader) -> Result
     }
 }
 
-impl Item {
-    fn of(movement: &Movement, verdict: Verdict, candidates: &[Candidate], fee_obstacle: Option<&str>) -> Self {
-        let Movement { transaction, rest } = movement;
+impl Suggestion {
+    fn of(
+        movement: &UnassignedTransaction,
+        verdict: MatchOutcome,
+        candidates: &[Candidate],
+        fee_obstacle: Option<&str>,
+    ) -> Self {
+        let UnassignedTransaction { transaction, unassigned_amount: rest } = movement;
         let fee_obstacle = if verdict.needs_a_new_fee_voucher() { fee_obstacle.map(str::to_owned) } else { None };
         let mut item = Self {
             transaction_id: transaction.id,
             date: transaction.date,
             amount: *rest,
             name: transaction.name.clone(),
-            purpose: transaction.purpose.as_deref().map(|purpose| text::cut(purpose, 200)),
+            purpose: transaction.purpose.as_deref().map(|purpose| text::truncate(purpose, 200)),
             confidence: None,
             reasons: None,
             allocations: None,
@@ -200,25 +208,35 @@ impl Item {
         };
         let document = |place: usize| &candidates[place].document;
         match verdict {
-            Verdict::Undocumented(nature) => {
+            MatchOutcome::Undocumented(nature) => {
                 (item.looks_like, item.next_step) = (Some(nature), Some(next_step(nature)))
             }
-            Verdict::Undecided { reason, documents } => {
+            MatchOutcome::Undecided { reason, candidate_indexes: documents } => {
                 item.reasons = Some(vec![wording(reason).to_owned()]);
-                item.documents =
-                    Some(documents.into_iter().take(MOST_CANDIDATES).map(|place| Brief::of(document(place))).collect());
+                item.documents = Some(
+                    documents
+                        .into_iter()
+                        .take(MOST_CANDIDATES)
+                        .map(|place| SuggestedDocument::of(document(place)))
+                        .collect(),
+                );
             }
-            Verdict::Fits { confidence, reasons, allocations } => {
+            MatchOutcome::Matched { confidence, reasons, allocations } => {
                 let obstacle = obstacle(movement, &allocations, candidates).or(fee_obstacle);
-                item.documents =
-                    Some(allocations.iter().map(|allocation| Brief::of(document(allocation.document))).collect());
+                item.documents = Some(
+                    allocations
+                        .iter()
+                        .map(|allocation| SuggestedDocument::of(document(allocation.candidate_index)))
+                        .collect(),
+                );
                 if obstacle.is_none() {
-                    let as_argument = |matching::Allocation { document: place, amount, difference }| Allocation {
-                        kind: Payable::of(document(place).kind),
-                        id: document(place).id,
-                        amount: Some(amount),
-                        difference,
-                    };
+                    let as_argument =
+                        |matching::ProposedAllocation { candidate_index: place, amount, difference }| AllocationArgs {
+                            kind: PayableKind::of(document(place).kind),
+                            id: document(place).id,
+                            amount: Some(amount),
+                            difference,
+                        };
                     (item.confidence, item.allocations) =
                         (Some(confidence), Some(allocations.into_iter().map(as_argument).collect()));
                 }
@@ -231,15 +249,19 @@ impl Item {
 }
 
 /// One step that cannot be booked would stop its whole batch.
-fn obstacle(movement: &Movement, allocations: &[matching::Allocation], candidates: &[Candidate]) -> Option<String> {
-    let request = |allocation: &matching::Allocation| PaymentRequest {
-        document: candidates[allocation.document].document.clone(),
+fn obstacle(
+    movement: &UnassignedTransaction,
+    allocations: &[matching::ProposedAllocation],
+    candidates: &[Candidate],
+) -> Option<String> {
+    let request = |allocation: &matching::ProposedAllocation| PaymentRequest {
+        document: candidates[allocation.candidate_index].document.clone(),
         amount: Some(allocation.amount),
         difference: allocation.difference,
         earlier_fee: None,
     };
     let requests: Vec<PaymentRequest> = allocations.iter().map(request).collect();
-    let funds = Funds { amount: movement.transaction.amount, left: movement.rest.abs() };
+    let funds = TransactionFunds { amount: movement.transaction.amount, left: movement.unassigned_amount.abs() };
     if let Err((place, problem)) = paying::allocate(Some(funds), &requests) {
         return Some(refusal::allocation(&requests[place], problem).message);
     }
@@ -248,74 +270,74 @@ fn obstacle(movement: &Movement, allocations: &[matching::Allocation], candidate
     requests.iter().any(lacks_number).then(|| advice.to_owned())
 }
 
-impl Brief {
+impl SuggestedDocument {
     fn of(document: &Document) -> Self {
         Self {
             kind: document.kind,
             id: document.id,
             number: document.number.clone(),
             contact: document.party.name.clone(),
-            open: document.payable(),
+            open: document.payable_amount(),
             draft: (document.status == Status::Draft).then_some(true),
         }
     }
 }
 
-fn wording(reason: Reason) -> &'static str {
+fn wording(reason: MatchReason) -> &'static str {
     match reason {
-        Reason::Number => "number in the purpose",
-        Reason::NoNumber => "no number in the purpose",
-        Reason::OtherNumber => "the purpose cites another number, which is mistyped or settled already",
-        Reason::Name => "name fits",
-        Reason::Iban => "IBAN fits",
-        Reason::OtherName => "name does not fit",
-        Reason::Amount => "amount fits",
-        Reason::Skonto => "amount fits, less Skonto",
-        Reason::SkontoTooLate => "Skonto was taken after its term, so the rest stays open",
-        Reason::LikeSkonto => {
+        MatchReason::Number => "number in the purpose",
+        MatchReason::NoNumber => "no number in the purpose",
+        MatchReason::OtherNumber => "the purpose cites another number, which is mistyped or settled already",
+        MatchReason::Name => "name fits",
+        MatchReason::Iban => "IBAN fits",
+        MatchReason::OtherName => "name does not fit",
+        MatchReason::Amount => "amount fits",
+        MatchReason::Skonto => "amount fits, less Skonto",
+        MatchReason::SkontoTooLate => "Skonto was taken after its term, so the rest stays open",
+        MatchReason::ResemblesSkonto => {
             "short by about a Skonto that was not agreed or is miscalculated, so the rest stays open; ask the user"
         }
-        Reason::Fees => {
+        MatchReason::Fees => {
             "slightly short, taken as a withheld fee: the invoice is paid in full and the fee gets its own voucher; drop `difference` to leave the rest open"
         }
-        Reason::FeeVoucher => "short by exactly this fee voucher, which is netted",
-        Reason::Partial => "partial payment",
-        Reason::Overpaid => "more than is open, so the rest stays unassigned",
-        Reason::EqualCandidates => "Several documents fit equally well. Ask the user.",
-        Reason::DoesNotAddUp => "It cites these documents, and they do not add up to it. Ask the user.",
-        Reason::AmountOfAnother => {
+        MatchReason::FeeVoucher => "short by exactly this fee voucher, which is netted",
+        MatchReason::Partial => "partial payment",
+        MatchReason::Overpaid => "more than is open, so the rest stays unassigned",
+        MatchReason::EqualCandidates => "Several documents fit equally well. Ask the user.",
+        MatchReason::DoesNotAddUp => "It cites these documents, and they do not add up to it. Ask the user.",
+        MatchReason::AmountFitsOtherDocument => {
             "It cites one document and has the amount of another: a partial payment, or a mistyped number. Ask the user."
         }
-        Reason::Offset => {
+        MatchReason::Offset => {
             "What it lacks holds this party's open credit note, which is neither Skonto nor a fee. The user must offset them in sevDesk."
         }
-        Reason::Contested => "Another transaction fits this document equally well. Ask the user.",
-        Reason::Taken => {
+        MatchReason::FitsSeveralTransactions => "Another transaction fits this document equally well. Ask the user.",
+        MatchReason::AlreadyMatched => {
             "Another transaction is matched to this document. Book that one and look again: this is an instalment, or a second payment."
         }
     }
 }
 
-fn next_step(nature: Nature) -> &'static str {
+fn next_step(nature: TransactionCategory) -> &'static str {
     match nature {
-        Nature::OwnTransfer => {
+        TransactionCategory::OwnTransfer => {
             "No voucher. The user links both sides in sevDesk, under Bank, as a transfer (Umbuchung); the API cannot."
         }
-        Nature::Tax => {
+        TransactionCategory::Tax => {
             "The API offers no accounts for tax payments, so the user enters the voucher in sevDesk. Then book this on it."
         }
-        Nature::Wages => {
+        TransactionCategory::Wages => {
             "Create a voucher from the payroll at 0 % on the wages or social security account, and book this on it."
         }
-        Nature::Fees => {
+        TransactionCategory::Fees => {
             "If it is the bank's own fee, create a voucher at 0 % on the account Nebenkosten des Geldverkehrs, and book this on it."
         }
-        Nature::Surplus => {
+        TransactionCategory::Surplus => {
             "Likely paid twice or too much, or the return of such money, and then no revenue or cost. Look up the document that it cites and ask the user, who pays it back or offsets it in sevDesk."
         }
-        Nature::Expense => {
+        TransactionCategory::Expense => {
             "Unless its bill was paid already, ask the user for the receipt and create a voucher from it."
         }
-        Nature::Income => "Ask the user what it is for: it needs an invoice or a revenue voucher.",
+        TransactionCategory::Income => "Ask the user what it is for: it needs an invoice or a revenue voucher.",
     }
 }

@@ -2,12 +2,12 @@
 
 use async_trait::async_trait;
 
-use super::transactions::{Detail, GetArgs, detail};
-use crate::books::matching::Owner;
+use super::transactions::{TransactionDetail, TransactionIdArgs, detail};
+use crate::books::matching::OwnCompany;
 use crate::books::paying::transaction::{StateChange, StateProblem, check_state_change, is_only_payer, reset_order};
 use crate::books::{RecordRef, Status, Transaction, TransactionStatus};
 use crate::error::{Error, Result};
-use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 use crate::tools::toolsets::documents::book_payment::about_leftover_fee;
@@ -15,15 +15,15 @@ use crate::tools::toolsets::documents::book_payment::preview::describe_transacti
 use crate::tools::toolsets::documents::{describe, reset};
 
 pub struct MarkPrivate;
-pub struct Reset;
-pub struct Enshrine;
+pub struct ResetTransaction;
+pub struct EnshrineTransaction;
 
 fn refusal(transaction: &Transaction, problem: &str) -> Error {
     Error::validation(format!("Transaction {} {problem}", transaction.id))
 }
 
-async fn ready_for(books: &Reader, args: &GetArgs, change: StateChange) -> Result<Transaction> {
-    let transaction = books.transaction(args.id).await?;
+async fn ready_for(sevdesk: &Reader, args: &TransactionIdArgs, change: StateChange) -> Result<Transaction> {
+    let transaction = sevdesk.transaction(args.id).await?;
     let problem = match check_state_change(&transaction, change) {
         Ok(()) => return Ok(transaction),
         Err(StateProblem::Enshrined) => "is enshrined, and stays as it is for good.",
@@ -39,13 +39,13 @@ async fn ready_for(books: &Reader, args: &GetArgs, change: StateChange) -> Resul
 
 /// `topic` is also the action.
 async fn describe(
-    books: &Reader,
+    sevdesk: &Reader,
     language: Language,
     transaction: &Transaction,
     topic: String,
     forecloses: String,
 ) -> Result<(Preview, Footprint)> {
-    let account = books.bank_account(transaction.check_account_id).await?;
+    let account = sevdesk.bank_account(transaction.check_account_id).await?;
     if !account.is_in_euros() {
         return Err(refusal(
             transaction,
@@ -53,7 +53,7 @@ async fn describe(
         ));
     }
     let mut preview = Preview::new(topic.clone(), format!("{topic}."), forecloses);
-    preview.concerning(transaction.name.as_deref(), Some(transaction.amount));
+    preview.set_party_and_amount(transaction.name.as_deref(), Some(transaction.amount));
     describe_transaction(&mut preview, language, transaction);
     preview.fact(language.pick("Date", "Datum"), language.day(transaction.date));
     preview.fact(language.pick("Account", "Konto"), &account.name);
@@ -62,69 +62,83 @@ async fn describe(
 }
 
 async fn landed(
-    books: &Reader,
+    sevdesk: &Reader,
     before: &Transaction,
     shows: impl FnOnce(&Transaction) -> bool,
-) -> Result<Option<Landed<Detail>>> {
+) -> Result<Option<AppliedChange<TransactionDetail>>> {
     // On an offline account, the transaction goes with its payment.
-    let now = books.transaction_even_if_deleted(before.id).await?;
+    let now = sevdesk.transaction_even_if_deleted(before.id).await?;
     if !shows(&now) {
         return Ok(None);
     }
-    Ok(Some(Landed { affected: vec![now.reference()], record: detail(books, now).await?, warnings: Vec::new() }))
+    Ok(Some(AppliedChange {
+        affected: vec![now.reference()],
+        record: detail(sevdesk, now).await?,
+        warnings: Vec::new(),
+    }))
 }
 
 #[async_trait]
 impl Change for MarkPrivate {
-    type Args = GetArgs;
+    type Args = TransactionIdArgs;
     type Plan = Transaction;
-    type Record = Detail;
+    type Record = TransactionDetail;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &GetArgs) -> Result<Prepared<Transaction>> {
-        let transaction = ready_for(books, args, StateChange::MarkPrivate).await?;
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &TransactionIdArgs,
+    ) -> Result<PreparedChange<Transaction>> {
+        let transaction = ready_for(sevdesk, args, StateChange::MarkPrivate).await?;
         let topic = say!(language, "Mark a transaction as private", "Umsatz als privat markieren");
         let forecloses = say!(
             language,
             "A private transaction counts in no figure, and pays no document until it is reset.",
             "Ein privater Umsatz zählt in keiner Auswertung und bezahlt kein Dokument, bis er zurückgesetzt wird."
         );
-        let (mut preview, footprint) = describe(books, language, &transaction, topic, forecloses).await?;
-        if !owner(books).await?.nature_of(&transaction).can_be_private() {
+        let (mut preview, footprint) = describe(sevdesk, language, &transaction, topic, forecloses).await?;
+        if !owner(sevdesk).await?.nature_of(&transaction).can_be_private() {
             preview.warnings.push(say!(
                 language,
                 "This looks like a fee, a tax, wages or a transfer between your own accounts. Those usually belong in the books.",
                 "Das sieht nach Gebühr, Steuer, Lohn oder Umbuchung aus. So etwas gehört meist in die Buchhaltung."
             ));
         }
-        Ok(Prepared { preview, footprint, plan: transaction })
+        Ok(PreparedChange { preview, footprint, plan: transaction })
     }
 
-    async fn execute(&self, books: &Writer, transaction: &Transaction) -> Result<()> {
-        books.set_transaction_status(transaction, TransactionStatus::Private).await
+    async fn execute(&self, sevdesk: &Writer, transaction: &Transaction) -> Result<()> {
+        sevdesk.set_transaction_status(transaction, TransactionStatus::Private).await
     }
 
-    async fn read_back(&self, books: &Reader, before: &Transaction, _: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
-        landed(books, before, |now| now.status == TransactionStatus::Private).await
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        before: &Transaction,
+        _: &[RecordRef],
+    ) -> Result<Option<AppliedChange<TransactionDetail>>> {
+        landed(sevdesk, before, |now| now.status == TransactionStatus::Private).await
     }
 }
 
-pub async fn owner(books: &Reader) -> Result<Owner> {
-    let ibans = books.bank_accounts().await?.rows.into_iter().filter_map(|account| account.iban).collect();
-    Ok(Owner { name: books.owner().await?.name.clone(), ibans })
+pub async fn owner(sevdesk: &Reader) -> Result<OwnCompany> {
+    let ibans = sevdesk.bank_accounts().await?.rows.into_iter().filter_map(|account| account.iban).collect();
+    Ok(OwnCompany { name: sevdesk.cached_company().await?.name.clone(), ibans })
 }
 
 #[derive(Hash)]
-pub struct ResetPlan {
+pub struct TransactionResetPlan {
     transaction: Transaction,
     /// sevDesk frees a booked transaction only by resetting what it paid.
-    documents: Vec<reset::Plan>,
+    documents: Vec<reset::ResetPlan>,
 }
 
-async fn paid_by(books: &Reader, transaction: &Transaction) -> Result<Vec<reset::Plan>> {
-    let payments = books.payments(Some(transaction.id)).await?.whole()?;
+async fn paid_by(sevdesk: &Reader, transaction: &Transaction) -> Result<Vec<reset::ResetPlan>> {
+    let payments = sevdesk.payments(Some(transaction.id)).await?.require_complete()?;
     let mut plans = Vec::new();
     for (kind, id) in reset_order(transaction, &payments).into_iter().filter_map(|payment| payment.document) {
-        let plan = reset::Plan::of(books, books.document(kind, id).await?, reset::Target::Open).await?;
+        let plan = reset::ResetPlan::of(sevdesk, sevdesk.document(kind, id).await?, reset::ResetTarget::Open).await?;
         if !is_only_payer(transaction, &plan.payments) {
             let (name, tool) = (describe::called(&plan.document), describe::tool_for(kind, "reset"));
             return Err(refusal(
@@ -146,16 +160,21 @@ async fn paid_by(books: &Reader, transaction: &Transaction) -> Result<Vec<reset:
 }
 
 #[async_trait]
-impl Change for Reset {
-    type Args = GetArgs;
-    type Plan = ResetPlan;
-    type Record = Detail;
+impl Change for ResetTransaction {
+    type Args = TransactionIdArgs;
+    type Plan = TransactionResetPlan;
+    type Record = TransactionDetail;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &GetArgs) -> Result<Prepared<ResetPlan>> {
-        let transaction = ready_for(books, args, StateChange::Reset).await?;
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &TransactionIdArgs,
+    ) -> Result<PreparedChange<TransactionResetPlan>> {
+        let transaction = ready_for(sevdesk, args, StateChange::Reset).await?;
         let documents = match transaction.status {
             TransactionStatus::Private => Vec::new(),
-            _ => paid_by(books, &transaction).await?,
+            _ => paid_by(sevdesk, &transaction).await?,
         };
         let topic = say!(language, "Reset a transaction", "Umsatz zurücksetzen");
         let forecloses = match documents.is_empty() {
@@ -166,9 +185,9 @@ impl Change for Reset {
             ),
             false => reset::unpaid_from_now(language),
         };
-        let (mut preview, mut footprint) = describe(books, language, &transaction, topic, forecloses).await?;
+        let (mut preview, mut footprint) = describe(sevdesk, language, &transaction, topic, forecloses).await?;
         preview.irreversible = !documents.is_empty();
-        for reset::Plan { document, payments, .. } in &documents {
+        for reset::ResetPlan { document, payments, .. } in &documents {
             let lines = [
                 Some(describe::name(language, document)),
                 Some(language.euros(document.sums.gross)),
@@ -178,82 +197,98 @@ impl Change for Reset {
                 language.pick("Open again", "Wieder offen"),
                 lines.into_iter().flatten().collect::<Vec<_>>().join("\n"),
             );
-            preview.warnings.extend(about_leftover_fee(books, language, document).await?);
+            preview.warnings.extend(about_leftover_fee(sevdesk, language, document).await?);
             footprint.records.push(document.reference());
             footprint.days.extend(payments.iter().filter_map(|payment| payment.date));
         }
-        Ok(Prepared { preview, footprint, plan: ResetPlan { transaction, documents } })
+        Ok(PreparedChange { preview, footprint, plan: TransactionResetPlan { transaction, documents } })
     }
 
-    async fn execute(&self, books: &Writer, plan: &ResetPlan) -> Result<()> {
+    async fn execute(&self, sevdesk: &Writer, plan: &TransactionResetPlan) -> Result<()> {
         if plan.documents.is_empty() {
-            return books.set_transaction_status(&plan.transaction, TransactionStatus::Unassigned).await;
+            return sevdesk.set_transaction_status(&plan.transaction, TransactionStatus::Unassigned).await;
         }
         for paid in &plan.documents {
-            books.reset(&paid.document, Status::Open).await?;
-            books.changed(plan.transaction.reference());
+            sevdesk.reset(&paid.document, Status::Open).await?;
+            sevdesk.mark_affected(plan.transaction.reference());
         }
         Ok(())
     }
 
-    async fn read_back(&self, books: &Reader, plan: &ResetPlan, _: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
-        let reopened = reopened(books, plan).await?;
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        plan: &TransactionResetPlan,
+        _: &[RecordRef],
+    ) -> Result<Option<AppliedChange<TransactionDetail>>> {
+        let reopened = reopened(sevdesk, plan).await?;
         let shows =
             |now: &Transaction| reopened.len() == plan.documents.len() && now.status != TransactionStatus::Private;
-        let landed = landed(books, &plan.transaction, shows).await?;
-        Ok(landed.map(|landed| Landed { affected: [landed.affected.clone(), reopened].concat(), ..landed }))
+        let landed = landed(sevdesk, &plan.transaction, shows).await?;
+        Ok(landed.map(|landed| AppliedChange { affected: [landed.affected.clone(), reopened].concat(), ..landed }))
     }
 
-    async fn partly_landed(&self, books: &Reader, plan: &ResetPlan) -> Result<Vec<RecordRef>> {
-        let mut changed = reopened(books, plan).await?;
+    async fn partly_applied_records(&self, sevdesk: &Reader, plan: &TransactionResetPlan) -> Result<Vec<RecordRef>> {
+        let mut changed = reopened(sevdesk, plan).await?;
         changed.extend(changed.first().map(|_| plan.transaction.reference()));
         Ok(changed)
     }
 }
 
-async fn reopened(books: &Reader, plan: &ResetPlan) -> Result<Vec<RecordRef>> {
+async fn reopened(sevdesk: &Reader, plan: &TransactionResetPlan) -> Result<Vec<RecordRef>> {
     let mut reopened = Vec::new();
-    for reset::Plan { document, .. } in &plan.documents {
-        let is_open = books.document(document.kind, document.id).await?.status == Status::Open;
+    for reset::ResetPlan { document, .. } in &plan.documents {
+        let is_open = sevdesk.document(document.kind, document.id).await?.status == Status::Open;
         reopened.extend(is_open.then(|| document.reference()));
     }
     Ok(reopened)
 }
 
 #[async_trait]
-impl Change for Enshrine {
-    type Args = GetArgs;
+impl Change for EnshrineTransaction {
+    type Args = TransactionIdArgs;
     type Plan = Transaction;
-    type Record = Detail;
+    type Record = TransactionDetail;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &GetArgs) -> Result<Prepared<Transaction>> {
-        let transaction = ready_for(books, args, StateChange::Enshrine).await?;
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &TransactionIdArgs,
+    ) -> Result<PreparedChange<Transaction>> {
+        let transaction = ready_for(sevdesk, args, StateChange::Enshrine).await?;
         let topic = say!(language, "Enshrine a transaction", "Umsatz festschreiben");
         let forecloses = say!(
             language,
             "An enshrined transaction can never be reset, and the documents that it paid can no longer be changed.",
             "Ein festgeschriebener Umsatz lässt sich nie mehr zurücksetzen, und die damit bezahlten Dokumente lassen sich nicht mehr ändern."
         );
-        let (mut preview, footprint) = describe(books, language, &transaction, topic, forecloses).await?;
+        let (mut preview, footprint) = describe(sevdesk, language, &transaction, topic, forecloses).await?;
         preview.irreversible = true;
-        for (kind, id) in books
+        for (kind, id) in sevdesk
             .payments(Some(transaction.id))
             .await?
-            .whole()?
+            .require_complete()?
             .into_iter()
             .filter_map(|payment| payment.document)
             .collect::<Vec<_>>()
         {
-            preview.fact(language.pick("Paid", "Bezahlt"), describe::name(language, &books.document(kind, id).await?));
+            preview
+                .fact(language.pick("Paid", "Bezahlt"), describe::name(language, &sevdesk.document(kind, id).await?));
         }
-        Ok(Prepared { preview, footprint, plan: transaction })
+        Ok(PreparedChange { preview, footprint, plan: transaction })
     }
 
-    async fn execute(&self, books: &Writer, transaction: &Transaction) -> Result<()> {
-        books.enshrine_transaction(transaction).await
+    async fn execute(&self, sevdesk: &Writer, transaction: &Transaction) -> Result<()> {
+        sevdesk.enshrine_transaction(transaction).await
     }
 
-    async fn read_back(&self, books: &Reader, before: &Transaction, _: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
-        landed(books, before, |now| now.enshrined).await
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        before: &Transaction,
+        _: &[RecordRef],
+    ) -> Result<Option<AppliedChange<TransactionDetail>>> {
+        landed(sevdesk, before, |now| now.enshrined).await
     }
 }

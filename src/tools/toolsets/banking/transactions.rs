@@ -14,15 +14,15 @@ use crate::sevdesk::Reader;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
-use crate::tools::framework::values::{AmountRange, Line, PeriodArgs};
+use crate::tools::framework::values::{AmountRange, PeriodArgs, SingleLine};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ListArgs {
-    query: Option<Line>,
+    query: Option<SingleLine>,
     check_account_id: Option<BankAccountId>,
-    status: Option<Status>,
-    direction: Option<Direction>,
+    status: Option<TransactionStatusFilter>,
+    direction: Option<DirectionFilter>,
     #[serde(flatten, deserialize_with = "group")]
     period: PeriodArgs,
     #[serde(flatten, deserialize_with = "group")]
@@ -32,13 +32,13 @@ pub struct ListArgs {
 }
 
 #[derive(Hash, Deserialize, JsonSchema)]
-pub struct GetArgs {
+pub struct TransactionIdArgs {
     pub id: TransactionId,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Status {
+enum TransactionStatusFilter {
     Unassigned,
     PartlyAssigned,
     Booked,
@@ -47,35 +47,35 @@ enum Status {
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Direction {
+enum DirectionFilter {
     In,
     Out,
 }
 
 #[derive(Serialize)]
-pub struct Summary {
+pub struct TransactionSummary {
     #[serde(flatten)]
     transaction: Transaction,
     currency: Option<String>,
 }
 
 #[derive(Serialize)]
-pub struct Detail {
+pub struct TransactionDetail {
     #[serde(flatten)]
-    summary: Summary,
+    summary: TransactionSummary,
     unassigned: Money,
-    payments: Vec<Paid>,
+    payments: Vec<PaymentView>,
 }
 
 #[derive(Serialize)]
-struct Paid {
+struct PaymentView {
     kind: Option<DocumentKind>,
     id: Option<DocumentId>,
     amount: Money,
     date: Option<Day>,
 }
 
-impl Summary {
+impl TransactionSummary {
     pub fn of(transaction: &Transaction, accounts: &[BankAccount]) -> Self {
         let account = accounts.iter().find(|account| account.id == transaction.check_account_id);
         Self { transaction: transaction.clone(), currency: account.map(|account| account.currency.clone()) }
@@ -86,47 +86,47 @@ pub fn matches(query: &str, transaction: &Transaction) -> bool {
     text::matches(query, [transaction.name.as_deref(), transaction.purpose.as_deref(), transaction.iban.as_deref()])
 }
 
-pub async fn list(context: Context, args: ListArgs) -> Result<Page<Summary>> {
+pub async fn list(context: Context, args: ListArgs) -> Result<Page<TransactionSummary>> {
     let (period, amount_fits) = (args.period.resolve()?, args.amounts.resolve()?);
     let status = args.status.map(|status| match status {
-        Status::Unassigned => TransactionStatus::Unassigned,
-        Status::PartlyAssigned => TransactionStatus::PartlyAssigned,
-        Status::Booked => TransactionStatus::Booked,
-        Status::Private => TransactionStatus::Private,
+        TransactionStatusFilter::Unassigned => TransactionStatus::Unassigned,
+        TransactionStatusFilter::PartlyAssigned => TransactionStatus::PartlyAssigned,
+        TransactionStatusFilter::Booked => TransactionStatus::Booked,
+        TransactionStatusFilter::Private => TransactionStatus::Private,
     });
-    let books = context.sevdesk().await?;
+    let sevdesk = context.sevdesk().await?;
     if let Some(id) = args.check_account_id {
-        books.bank_account(id).await?;
+        sevdesk.bank_account(id).await?;
     }
     let (all, accounts) =
-        tokio::try_join!(books.transactions(period, args.check_account_id, status), books.bank_accounts())?;
+        tokio::try_join!(sevdesk.transactions(period, args.check_account_id, status), sevdesk.bank_accounts())?;
     let mut found = all.retain(|row| {
         amount_fits(row.amount)
             && args.query.as_ref().is_none_or(|query| matches(&query.0, row))
             && args.direction.is_none_or(|direction| match direction {
-                Direction::In => row.amount > Money::ZERO,
-                Direction::Out => row.amount < Money::ZERO,
+                DirectionFilter::In => row.amount > Money::ZERO,
+                DirectionFilter::Out => row.amount < Money::ZERO,
             })
     });
     found.rows.sort_by_key(|row| Reverse((row.date, row.id)));
-    Ok(args.paging.page(found.rows.iter().map(|row| Summary::of(row, &accounts.rows)), found.gaps))
+    Ok(args.paging.page(found.rows.iter().map(|row| TransactionSummary::of(row, &accounts.rows)), found.gaps))
 }
 
-pub async fn get(context: Context, GetArgs { id }: GetArgs) -> Result<Detail> {
-    let books = context.sevdesk().await?;
-    detail(&books, books.transaction(id).await?).await
+pub async fn get(context: Context, TransactionIdArgs { id }: TransactionIdArgs) -> Result<TransactionDetail> {
+    let sevdesk = context.sevdesk().await?;
+    detail(&sevdesk, sevdesk.transaction(id).await?).await
 }
 
-pub async fn detail(books: &Reader, transaction: Transaction) -> Result<Detail> {
+pub async fn detail(sevdesk: &Reader, transaction: Transaction) -> Result<TransactionDetail> {
     let id = transaction.id;
-    let (payments, accounts) = tokio::try_join!(books.payments(Some(id)), books.bank_accounts())?;
-    let payments = payments.whole()?;
+    let (payments, accounts) = tokio::try_join!(sevdesk.payments(Some(id)), sevdesk.bank_accounts())?;
+    let payments = payments.require_complete()?;
     let paid = payments.iter().map(|payment| {
         let (kind, id) = payment.document.unzip();
-        Paid { kind, id, amount: payment.amount, date: payment.date }
+        PaymentView { kind, id, amount: payment.amount, date: payment.date }
     });
-    Ok(Detail {
-        summary: Summary::of(&transaction, &accounts.rows),
+    Ok(TransactionDetail {
+        summary: TransactionSummary::of(&transaction, &accounts.rows),
         unassigned: transaction.unassigned(&payments),
         payments: paid.collect(),
     })

@@ -7,29 +7,29 @@ use serde_json::{Value, json};
 use super::{describe, get};
 use crate::books::{Contact, DocumentKind, RecordRef};
 use crate::error::{Error, OrAbsent, Result};
-use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Removal};
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Removal};
 use crate::language::{Language, say};
 use crate::sevdesk::{DocumentQuery, Reader, Writer};
 
-pub struct Delete;
+pub struct DeleteContact;
 
 #[derive(Hash)]
-pub struct Plan {
+pub struct DeletionPlan {
     contact: Contact,
     persons: Vec<Contact>,
 }
 
-impl Plan {
+impl DeletionPlan {
     fn leaving(&self) -> impl Iterator<Item = &Contact> {
         [&self.contact].into_iter().chain(&self.persons)
     }
 }
 
 /// sevDesk refuses this too, but inside a reply that looks like success.
-async fn check_unused(books: &Reader, contact: &Contact) -> Result<()> {
+async fn check_unused(sevdesk: &Reader, contact: &Contact) -> Result<()> {
     let query = DocumentQuery { contact: Some(contact.id), ..DocumentQuery::default() };
     for kind in DocumentKind::ALL {
-        if let Some(document) = books.documents(kind, &query).await?.whole()?.first() {
+        if let Some(document) = sevdesk.documents(kind, &query).await?.require_complete()?.first() {
             return Err(Error::validation(format!(
                 "{} uses contact {}, so it cannot be deleted. Change it with sevdesk_contact_update, or leave it.",
                 document.reference(),
@@ -41,16 +41,22 @@ async fn check_unused(books: &Reader, contact: &Contact) -> Result<()> {
 }
 
 #[async_trait]
-impl Change for Delete {
+impl Change for DeleteContact {
     type Args = get::Args;
-    type Plan = Plan;
+    type Plan = DeletionPlan;
     type Record = Value;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &get::Args) -> Result<Prepared<Plan>> {
-        let (profile, all, countries) = tokio::try_join!(books.profile(args.id), books.contacts(), books.countries())?;
-        let persons = all.retain(|other| other.is_person && other.parent_id == Some(args.id)).whole()?;
-        let plan = Plan { contact: profile.contact.clone(), persons };
-        try_join_all(plan.leaving().map(|contact| check_unused(books, contact))).await?;
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &get::Args,
+    ) -> Result<PreparedChange<DeletionPlan>> {
+        let (profile, all, countries) =
+            tokio::try_join!(sevdesk.profile(args.id), sevdesk.contacts(), sevdesk.countries())?;
+        let persons = all.retain(|other| other.is_person && other.parent_id == Some(args.id)).require_complete()?;
+        let plan = DeletionPlan { contact: profile.contact.clone(), persons };
+        try_join_all(plan.leaving().map(|contact| check_unused(sevdesk, contact))).await?;
         let mut preview = Preview::new(
             say!(language, "Delete contact", "Kontakt löschen"),
             say!(language, "Delete a contact.", "Kontakt löschen."),
@@ -61,12 +67,12 @@ impl Change for Delete {
             ),
         );
         preview.irreversible = true;
-        preview.concerning(Some(&plan.contact.name), None);
+        preview.set_party_and_amount(Some(&plan.contact.name), None);
         describe::fields(language, &countries.rows, &profile).show(&mut preview);
         for person in &plan.persons {
             preview.fact(language.pick("Deleted with it", "Wird mitgelöscht"), &person.name);
         }
-        let mut details = try_join_all(plan.leaving().map(|contact| get::detail(books, contact.id))).await?;
+        let mut details = try_join_all(plan.leaving().map(|contact| get::detail(sevdesk, contact.id))).await?;
         let mut record = json!(details.remove(0));
         record["persons"] = json!(details);
         let removal = Removal {
@@ -77,19 +83,32 @@ impl Change for Delete {
             record,
         };
         let records = plan.leaving().map(Contact::reference).collect();
-        Ok(Prepared { preview, footprint: Footprint { records, removal: Some(removal), ..Footprint::default() }, plan })
+        Ok(PreparedChange {
+            preview,
+            footprint: Footprint { records, removal: Some(removal), ..Footprint::default() },
+            plan,
+        })
     }
 
-    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
-        books.delete_contact(plan.contact.id).await
+    async fn execute(&self, sevdesk: &Writer, plan: &DeletionPlan) -> Result<()> {
+        sevdesk.delete_contact(plan.contact.id).await
     }
 
-    async fn read_back(&self, books: &Reader, plan: &Plan, _: &[RecordRef]) -> Result<Option<Landed<Value>>> {
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        plan: &DeletionPlan,
+        _: &[RecordRef],
+    ) -> Result<Option<AppliedChange<Value>>> {
         let mut affected = Vec::new();
         for contact in plan.leaving() {
-            affected.extend(books.contact(contact.id).await.or_absent()?.is_none().then(|| contact.reference()));
+            affected.extend(sevdesk.contact(contact.id).await.or_absent()?.is_none().then(|| contact.reference()));
         }
         let record = json!({"id": plan.contact.id, "status": "deleted"});
-        Ok(affected.contains(&plan.contact.reference()).then(|| Landed { record, affected, warnings: Vec::new() }))
+        Ok(affected.contains(&plan.contact.reference()).then(|| AppliedChange {
+            record,
+            affected,
+            warnings: Vec::new(),
+        }))
     }
 }

@@ -1,11 +1,11 @@
 //! A contact as previews show it.
 
-use crate::books::{ContactCategory, Country, Profile};
+use crate::books::{ContactCategory, ContactProfile, Country};
 use crate::language::Language;
 use crate::tools::framework::field_list::FieldList;
 
 /// Every field that the tools can write.
-pub fn fields(language: Language, countries: &[Country], profile: &Profile) -> FieldList {
+pub fn fields(language: Language, countries: &[Country], profile: &ContactProfile) -> FieldList {
     let contact = &profile.contact;
     let category = match contact.category {
         ContactCategory::Customer => language.pick("Customer", "Kunde"),

@@ -5,56 +5,56 @@ use serde::Deserialize;
 
 use super::search::Category;
 use crate::books::{
-    Address, AddressUse, Channel, ChannelKind, Contact, ContactId, Country, Profile, ReferenceId, text,
+    Address, AddressUse, Channel, ChannelKind, Contact, ContactId, ContactProfile, Country, ReferenceId, text,
 };
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
-use crate::tools::framework::values::{EmailAddress, Iban, Line, LongText};
+use crate::tools::framework::values::{EmailAddress, Iban, LongText, SingleLine};
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Fields {
-    pub name: Option<Line>,
-    first_name: Option<Line>,
-    last_name: Option<Line>,
-    name_addition: Option<Line>,
+pub struct ContactFields {
+    pub name: Option<SingleLine>,
+    first_name: Option<SingleLine>,
+    last_name: Option<SingleLine>,
+    name_addition: Option<SingleLine>,
     category: Option<Category>,
     /// A person's organisation
     parent_id: Option<ContactId>,
-    customer_number: Option<Line>,
-    street: Option<Line>,
-    zip: Option<Line>,
-    city: Option<Line>,
-    country: Option<Line>,
+    customer_number: Option<SingleLine>,
+    street: Option<SingleLine>,
+    zip: Option<SingleLine>,
+    city: Option<SingleLine>,
+    country: Option<SingleLine>,
     email: Option<EmailAddress>,
-    phone: Option<Line>,
-    vat_id: Option<Line>,
-    tax_number: Option<Line>,
+    phone: Option<SingleLine>,
+    vat_id: Option<SingleLine>,
+    tax_number: Option<SingleLine>,
     iban: Option<Iban>,
-    bic: Option<Line>,
+    bic: Option<SingleLine>,
     #[schemars(range(max = 365))]
     time_to_pay: Option<u16>,
     /// Leitweg-ID
-    buyer_reference: Option<Line>,
+    buyer_reference: Option<SingleLine>,
     note: Option<LongText>,
 }
 
-fn compact(code: &Option<Line>) -> Option<String> {
+fn compact(code: &Option<SingleLine>) -> Option<String> {
     code.as_ref().map(|code| code.0.replace(' ', "").to_uppercase())
 }
 
-impl Fields {
-    pub async fn apply(&self, books: &Reader, countries: &[Country], profile: &mut Profile) -> Result<()> {
+impl ContactFields {
+    pub async fn apply(&self, sevdesk: &Reader, countries: &[Country], profile: &mut ContactProfile) -> Result<()> {
         let contact = &mut profile.contact;
         self.apply_name(contact)?;
         for (field, named) in [
-            (&mut contact.name_addition, Line::text(&self.name_addition)),
-            (&mut contact.customer_number, Line::text(&self.customer_number)),
+            (&mut contact.name_addition, SingleLine::text(&self.name_addition)),
+            (&mut contact.customer_number, SingleLine::text(&self.customer_number)),
             (&mut contact.vat_id, compact(&self.vat_id)),
-            (&mut contact.tax_number, Line::text(&self.tax_number)),
+            (&mut contact.tax_number, SingleLine::text(&self.tax_number)),
             (&mut contact.iban, self.iban.as_ref().map(|iban| iban.0.clone())),
             (&mut contact.bic, compact(&self.bic)),
-            (&mut contact.buyer_reference, Line::text(&self.buyer_reference)),
+            (&mut contact.buyer_reference, SingleLine::text(&self.buyer_reference)),
             (&mut contact.note, LongText::text(&self.note)),
         ] {
             *field = named.or(field.take());
@@ -62,7 +62,7 @@ impl Fields {
         contact.category = self.category.map_or(contact.category, Into::into);
         contact.days_to_pay = self.time_to_pay.map(i32::from).or(contact.days_to_pay);
         if let Some(parent) = self.parent_id {
-            if !contact.is_person || books.contact(parent).await?.is_person {
+            if !contact.is_person || sevdesk.contact(parent).await?.is_person {
                 return Err(Error::validation(
                     "`parentId` puts a person into an organisation, and fits no other pair.",
                 ));
@@ -73,7 +73,7 @@ impl Fields {
         let email = self.email.as_ref().map(|email| email.0.clone());
         for (channel, kind, named) in [
             (&mut profile.email, ChannelKind::Email, email),
-            (&mut profile.phone, ChannelKind::Phone, Line::text(&self.phone)),
+            (&mut profile.phone, ChannelKind::Phone, SingleLine::text(&self.phone)),
         ] {
             if let Some(value) = named {
                 let blank = Channel { id: ReferenceId(0), kind, value: String::new(), main: true, billing: false };
@@ -91,12 +91,12 @@ impl Fields {
             ));
         }
         if names_person {
-            contact.first_name = Line::text(&self.first_name).or(contact.first_name.take());
-            contact.last_name = Line::text(&self.last_name).or(contact.last_name.take());
+            contact.first_name = SingleLine::text(&self.first_name).or(contact.first_name.take());
+            contact.last_name = SingleLine::text(&self.last_name).or(contact.last_name.take());
             let parts = [contact.first_name.as_deref(), contact.last_name.as_deref()];
             contact.name = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
         }
-        contact.name = Line::text(&self.name).unwrap_or(std::mem::take(&mut contact.name));
+        contact.name = SingleLine::text(&self.name).unwrap_or(std::mem::take(&mut contact.name));
         if contact.name.is_empty() {
             return Err(Error::validation("Give `name` for an organisation, or `lastName` for a person."));
         }
@@ -119,9 +119,9 @@ impl Fields {
         for (field, named) in
             [(&mut address.street, &self.street), (&mut address.zip, &self.zip), (&mut address.city, &self.city)]
         {
-            *field = Line::text(named).or(field.take());
+            *field = SingleLine::text(named).or(field.take());
         }
-        if let Some(Line(typed)) = &self.country {
+        if let Some(SingleLine(typed)) = &self.country {
             address.country_id = Some(country_called(countries, typed)?);
         }
         Ok(())

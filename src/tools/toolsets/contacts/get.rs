@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Summary;
+use super::ContactSummary;
 use crate::books::{Address, Channel, ContactId};
 use crate::error::Result;
 use crate::sevdesk::Reader;
@@ -16,9 +16,9 @@ pub struct Args {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Detail {
+pub struct ContactDetail {
     #[serde(flatten)]
-    summary: Summary,
+    summary: ContactSummary,
     name_addition: Option<String>,
     note: Option<String>,
     vat_id: Option<String>,
@@ -40,21 +40,21 @@ struct AddressView {
     country: Option<String>,
 }
 
-pub async fn run(context: Context, Args { id }: Args) -> Result<Detail> {
+pub async fn run(context: Context, Args { id }: Args) -> Result<ContactDetail> {
     detail(&context.sevdesk().await?, id).await
 }
 
-pub async fn detail(books: &Reader, id: ContactId) -> Result<Detail> {
-    let contact = books.contact(id).await?;
+pub async fn detail(sevdesk: &Reader, id: ContactId) -> Result<ContactDetail> {
+    let contact = sevdesk.contact(id).await?;
     let (addresses, channels, countries) =
-        tokio::try_join!(books.addresses(id), books.channels(id), books.countries())?;
+        tokio::try_join!(sevdesk.addresses(id), sevdesk.channels(id), sevdesk.countries())?;
     let with_country = |address: Address| {
         let country = countries.rows.iter().find(|country| Some(country.id) == address.country_id);
         AddressView { address, country: country.map(|country| country.code.clone()) }
     };
     let mut notes = Vec::new();
-    Ok(Detail {
-        summary: Summary::of(&contact),
+    Ok(ContactDetail {
+        summary: ContactSummary::of(&contact),
         name_addition: contact.name_addition,
         note: contact.note,
         vat_id: contact.vat_id,
@@ -63,8 +63,8 @@ pub async fn detail(books: &Reader, id: ContactId) -> Result<Detail> {
         bic: contact.bic,
         time_to_pay: contact.days_to_pay,
         buyer_reference: contact.buyer_reference,
-        addresses: addresses.map(with_country).noting(&mut notes),
-        communication: channels.noting(&mut notes),
+        addresses: addresses.map(with_country).collect_gaps(&mut notes),
+        communication: channels.collect_gaps(&mut notes),
         notes,
     })
 }

@@ -7,7 +7,7 @@ mod get;
 mod save;
 mod search;
 
-pub(super) use search::{Summary, matches};
+pub(super) use search::{ContactSummary, matches};
 
 use crate::settings::Toolset::Contacts;
 use crate::tier::Tier::{Commit, Write};
@@ -41,7 +41,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Create a contact",
                 description: "Create an organisation (`name`) or a person (`lastName`), with billing address, e-mail and phone.",
             },
-            save::Create,
+            save::CreateContact,
         ),
         Tool::write(
             Contacts,
@@ -51,7 +51,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Change a contact",
                 description: "Change only the named parts. Address, e-mail and phone replace the billing or main one.",
             },
-            save::Update,
+            save::UpdateContact,
         ),
         Tool::write(
             Contacts,
@@ -61,7 +61,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Delete a contact",
                 description: "Delete a contact that no document uses, with its contact persons. The user is asked first.",
             },
-            delete::Delete,
+            delete::DeleteContact,
         ),
     ]
 }

@@ -4,32 +4,32 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::fields::Fields;
+use super::fields::ContactFields;
 use super::{describe, get};
-use crate::books::{Contact, ContactId, Country, Profile, RecordRef, text};
+use crate::books::{Contact, ContactId, ContactProfile, Country, RecordRef, text};
 use crate::digest::digest;
 use crate::error::{Error, Result};
-use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Unbound};
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Unhashed};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::field_list::lost_changes;
 
-pub struct Create;
-pub struct Update;
+pub struct CreateContact;
+pub struct UpdateContact;
 
 #[derive(Hash, Deserialize, JsonSchema)]
 pub struct UpdateArgs {
     id: ContactId,
     #[serde(flatten, deserialize_with = "group")]
-    fields: Fields,
+    fields: ContactFields,
     #[serde(default)]
-    clear: Vec<Clearable>,
+    clear: Vec<ClearableContactField>,
 }
 
 #[derive(Clone, Copy, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-enum Clearable {
+enum ClearableContactField {
     NameAddition,
     ParentId,
     VatId,
@@ -42,12 +42,12 @@ enum Clearable {
 }
 
 #[derive(Hash)]
-pub struct Plan {
-    before: Option<Profile>,
-    after: Profile,
-    countries: Unbound<Vec<Country>>,
+pub struct ContactPlan {
+    before: Option<ContactProfile>,
+    after: ContactProfile,
+    countries: Unhashed<Vec<Country>>,
     /// The contacts that could be mistaken for a new one, should sevDesk's reply get lost.
-    namesakes: Unbound<Vec<ContactId>>,
+    namesakes: Unhashed<Vec<ContactId>>,
 }
 
 fn is_namesake(one: &Contact, other: &Contact) -> bool {
@@ -57,10 +57,15 @@ fn is_namesake(one: &Contact, other: &Contact) -> bool {
     one.parent_id == other.parent_id && squeezed(one) == squeezed(other)
 }
 
-impl Plan {
-    async fn new(books: &Reader, before: Option<Profile>, mut after: Profile, fields: &Fields) -> Result<Self> {
-        let (countries, mut others) = tokio::try_join!(books.countries(), books.contacts())?;
-        fields.apply(books, &countries.rows, &mut after).await?;
+impl ContactPlan {
+    async fn new(
+        sevdesk: &Reader,
+        before: Option<ContactProfile>,
+        mut after: ContactProfile,
+        fields: &ContactFields,
+    ) -> Result<Self> {
+        let (countries, mut others) = tokio::try_join!(sevdesk.countries(), sevdesk.contacts())?;
+        fields.apply(sevdesk, &countries.rows, &mut after).await?;
         let contact = &after.contact;
         others.rows.retain(|other| other.id != contact.id);
         let number = contact.customer_number.as_ref();
@@ -73,32 +78,33 @@ impl Plan {
             return Err(Error::validation(format!("Contact {} has this `customerNumber`. Choose another.", owner.id)));
         }
         let namesakes = others.rows.iter().filter(|other| is_namesake(contact, other)).map(|other| other.id).collect();
-        Ok(Self { before, after, countries: Unbound(countries.rows), namesakes: Unbound(namesakes) })
+        Ok(Self { before, after, countries: Unhashed(countries.rows), namesakes: Unhashed(namesakes) })
     }
 
     fn plants(&self) -> Vec<String> {
-        let trusted =
-            |profile: &Profile| [profile.email.as_ref().map(|email| email.value.clone()), profile.contact.iban.clone()];
+        let trusted = |profile: &ContactProfile| {
+            [profile.email.as_ref().map(|email| email.value.clone()), profile.contact.iban.clone()]
+        };
         let old = self.before.as_ref().map(trusted).unwrap_or_default();
         trusted(&self.after).into_iter().filter(|value| !old.contains(value)).flatten().collect()
     }
 
-    async fn saved(&self, books: &Reader, confirmed: &[RecordRef]) -> Result<Option<Profile>> {
+    async fn saved(&self, sevdesk: &Reader, confirmed: &[RecordRef]) -> Result<Option<ContactProfile>> {
         let known = self.before.as_ref().map(|before| before.contact.id);
         let mut id = known.or_else(|| confirmed.first()?.id.parse().ok().map(ContactId));
         if id.is_none() {
             let is_ours =
                 |other: &&Contact| is_namesake(&self.after.contact, other) && !self.namesakes.0.contains(&other.id);
-            id = books.contacts().await?.rows.iter().find(is_ours).map(|contact| contact.id);
+            id = sevdesk.contacts().await?.rows.iter().find(is_ours).map(|contact| contact.id);
         }
         match id {
-            Some(id) => books.profile(id).await.map(Some),
+            Some(id) => sevdesk.profile(id).await.map(Some),
             None => Ok(None),
         }
     }
 
     /// Each record that was to change, where sevDesk shows that it has.
-    fn steps(&self, saved: &Profile) -> Vec<Option<RecordRef>> {
+    fn steps(&self, saved: &ContactProfile) -> Vec<Option<RecordRef>> {
         let (before, after) = (self.before.as_ref(), &self.after);
         let mut steps = Vec::new();
         if before.is_none_or(|before| before.contact != after.contact) {
@@ -119,29 +125,38 @@ impl Plan {
         steps
     }
 
-    async fn read_back(&self, books: &Reader, confirmed: &[RecordRef]) -> Result<Option<Landed<get::Detail>>> {
-        let Some(saved) = self.saved(books, confirmed).await? else { return Ok(None) };
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        confirmed: &[RecordRef],
+    ) -> Result<Option<AppliedChange<get::ContactDetail>>> {
+        let Some(saved) = self.saved(sevdesk, confirmed).await? else { return Ok(None) };
         let Some(affected) = self.steps(&saved).into_iter().collect() else { return Ok(None) };
         let listed = |profile| describe::fields(Language::English, &self.countries.0, profile);
         let changes = listed(&self.after).changes_shown(self.before.as_ref().map(listed).as_ref(), &listed(&saved));
-        let record = get::detail(books, saved.contact.id).await?;
-        Ok(Some(Landed { record, affected, warnings: Vec::from_iter(lost_changes(&changes)) }))
+        let record = get::detail(sevdesk, saved.contact.id).await?;
+        Ok(Some(AppliedChange { record, affected, warnings: Vec::from_iter(lost_changes(&changes)) }))
     }
 
-    async fn partly_landed(&self, books: &Reader) -> Result<Vec<RecordRef>> {
-        Ok(self.saved(books, &[]).await?.iter().flat_map(|saved| self.steps(saved)).flatten().collect())
+    async fn partly_applied_records(&self, sevdesk: &Reader) -> Result<Vec<RecordRef>> {
+        Ok(self.saved(sevdesk, &[]).await?.iter().flat_map(|saved| self.steps(saved)).flatten().collect())
     }
 }
 
 #[async_trait]
-impl Change for Create {
-    type Args = Fields;
-    type Plan = Plan;
-    type Record = get::Detail;
+impl Change for CreateContact {
+    type Args = ContactFields;
+    type Plan = ContactPlan;
+    type Record = get::ContactDetail;
     const REPEATS_ADD_UP: bool = true;
 
-    async fn prepare(&self, books: &Reader, language: Language, fields: &Fields) -> Result<Prepared<Plan>> {
-        let plan = Plan::new(books, None, Profile::blank(fields.name.is_none()), fields).await?;
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        fields: &ContactFields,
+    ) -> Result<PreparedChange<ContactPlan>> {
+        let plan = ContactPlan::new(sevdesk, None, ContactProfile::blank(fields.name.is_none()), fields).await?;
         let mut preview = Preview::new(
             say!(language, "Create contact", "Kontakt anlegen"),
             say!(language, "Create a new contact.", "Neuen Kontakt anlegen."),
@@ -151,46 +166,51 @@ impl Change for Create {
                 "Ein Kontakt schließt nichts aus: Er lässt sich ändern und löschen, solange kein Dokument ihn nutzt.",
             ),
         );
-        preview.concerning(Some(&plan.after.contact.name), None);
+        preview.set_party_and_amount(Some(&plan.after.contact.name), None);
         describe::fields(language, &plan.countries.0, &plan.after).show(&mut preview);
         let footprint = Footprint {
-            effect: Some(digest(&plan.after)),
+            effect_hash: Some(digest(&plan.after)),
             likely_duplicate: plan.namesakes.0.first().map(|id| format!("Contact {id} has the same name.")),
-            plants: plan.plants(),
+            sets_contact_details: plan.plants(),
             ..Footprint::default()
         };
-        Ok(Prepared { preview, footprint, plan })
+        Ok(PreparedChange { preview, footprint, plan })
     }
 
-    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
-        books.save_contact(None, &plan.after).await
+    async fn execute(&self, sevdesk: &Writer, plan: &ContactPlan) -> Result<()> {
+        sevdesk.save_contact(None, &plan.after).await
     }
 
     async fn read_back(
         &self,
-        books: &Reader,
-        plan: &Plan,
+        sevdesk: &Reader,
+        plan: &ContactPlan,
         confirmed: &[RecordRef],
-    ) -> Result<Option<Landed<get::Detail>>> {
-        plan.read_back(books, confirmed).await
+    ) -> Result<Option<AppliedChange<get::ContactDetail>>> {
+        plan.read_back(sevdesk, confirmed).await
     }
 
-    async fn partly_landed(&self, books: &Reader, plan: &Plan) -> Result<Vec<RecordRef>> {
-        plan.partly_landed(books).await
+    async fn partly_applied_records(&self, sevdesk: &Reader, plan: &ContactPlan) -> Result<Vec<RecordRef>> {
+        plan.partly_landed(sevdesk).await
     }
 }
 
 #[async_trait]
-impl Change for Update {
+impl Change for UpdateContact {
     type Args = UpdateArgs;
-    type Plan = Plan;
-    type Record = get::Detail;
+    type Plan = ContactPlan;
+    type Record = get::ContactDetail;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &UpdateArgs) -> Result<Prepared<Plan>> {
-        let before = books.profile(args.id).await?;
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &UpdateArgs,
+    ) -> Result<PreparedChange<ContactPlan>> {
+        let before = sevdesk.profile(args.id).await?;
         let mut cleared = before.clone();
         args.clear.iter().for_each(|field| field.clear(&mut cleared.contact));
-        let plan = Plan::new(books, Some(before.clone()), cleared, &args.fields).await?;
+        let plan = ContactPlan::new(sevdesk, Some(before.clone()), cleared, &args.fields).await?;
         let [old, new] = [&before, &plan.after].map(|profile| describe::fields(language, &plan.countries.0, profile));
         if old == new {
             return Err(Error::validation(
@@ -206,33 +226,36 @@ impl Change for Update {
                 "Die bisherigen Werte des Kontakts werden überschrieben. Vorhandene Dokumente behalten ihre Anschrift.",
             ),
         );
-        preview.concerning(Some(&before.contact.name), None);
+        preview.set_party_and_amount(Some(&before.contact.name), None);
         preview.fact(language.pick("Contact", "Kontakt"), &before.contact.name);
         new.show_changes_since(&old, &mut preview);
-        let footprint =
-            Footprint { records: vec![before.contact.reference()], plants: plan.plants(), ..Footprint::default() };
-        Ok(Prepared { preview, footprint, plan })
+        let footprint = Footprint {
+            records: vec![before.contact.reference()],
+            sets_contact_details: plan.plants(),
+            ..Footprint::default()
+        };
+        Ok(PreparedChange { preview, footprint, plan })
     }
 
-    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
-        books.save_contact(plan.before.as_ref(), &plan.after).await
+    async fn execute(&self, sevdesk: &Writer, plan: &ContactPlan) -> Result<()> {
+        sevdesk.save_contact(plan.before.as_ref(), &plan.after).await
     }
 
     async fn read_back(
         &self,
-        books: &Reader,
-        plan: &Plan,
+        sevdesk: &Reader,
+        plan: &ContactPlan,
         confirmed: &[RecordRef],
-    ) -> Result<Option<Landed<get::Detail>>> {
-        plan.read_back(books, confirmed).await
+    ) -> Result<Option<AppliedChange<get::ContactDetail>>> {
+        plan.read_back(sevdesk, confirmed).await
     }
 
-    async fn partly_landed(&self, books: &Reader, plan: &Plan) -> Result<Vec<RecordRef>> {
-        plan.partly_landed(books).await
+    async fn partly_applied_records(&self, sevdesk: &Reader, plan: &ContactPlan) -> Result<Vec<RecordRef>> {
+        plan.partly_landed(sevdesk).await
     }
 }
 
-impl Clearable {
+impl ClearableContactField {
     fn clear(self, contact: &mut Contact) {
         match self {
             Self::NameAddition => contact.name_addition = None,

@@ -9,17 +9,17 @@ use crate::books::{Contact, ContactCategory, ContactId, text};
 use crate::error::Result;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
-use crate::tools::framework::values::Line;
+use crate::tools::framework::values::SingleLine;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Args {
     /// Name, customer number, VAT id, e-mail or phone
-    query: Option<Line>,
+    query: Option<SingleLine>,
     category: Option<Category>,
-    r#type: Option<Form>,
+    r#type: Option<ContactType>,
     /// City or postcode
-    city: Option<Line>,
+    city: Option<SingleLine>,
     /// Persons of this organisation
     parent_id: Option<ContactId>,
     #[serde(flatten)]
@@ -48,28 +48,28 @@ impl From<Category> for ContactCategory {
 
 #[derive(Clone, Copy, PartialEq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Form {
+enum ContactType {
     Organisation,
     Person,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Summary {
+pub struct ContactSummary {
     id: ContactId,
     name: String,
-    r#type: Form,
+    r#type: ContactType,
     category: ContactCategory,
     customer_number: Option<String>,
     parent_id: Option<ContactId>,
 }
 
-impl Summary {
+impl ContactSummary {
     pub fn of(contact: &Contact) -> Self {
         Self {
             id: contact.id,
             name: contact.name.clone(),
-            r#type: if contact.is_person { Form::Person } else { Form::Organisation },
+            r#type: if contact.is_person { ContactType::Person } else { ContactType::Organisation },
             category: contact.category,
             customer_number: contact.customer_number.clone(),
             parent_id: contact.parent_id,
@@ -89,33 +89,36 @@ pub fn matches(query: &str, contact: &Contact) -> bool {
     )
 }
 
-pub async fn run(context: Context, args: Args) -> Result<Page<Summary>> {
-    let books = context.sevdesk().await?;
+pub async fn run(context: Context, args: Args) -> Result<Page<ContactSummary>> {
+    let sevdesk = context.sevdesk().await?;
     if let Some(id) = args.parent_id {
-        books.contact(id).await?;
+        sevdesk.contact(id).await?;
     }
     let mut gaps = Vec::new();
-    let mut contacts = books.contacts().await?.noting(&mut gaps);
-    if let Some(Line(query)) = &args.query {
+    let mut contacts = sevdesk.contacts().await?.collect_gaps(&mut gaps);
+    if let Some(SingleLine(query)) = &args.query {
         let mut reachable = HashSet::new();
         // A name would match the domain of every colleague's e-mail, so only these look there.
         if query.contains('@') || query.chars().filter(char::is_ascii_digit).count() >= 6 {
             let squeezed = |text: &str| text::folded(text).replace([' ', '/', '-', '(', ')'], "");
-            let channels =
-                books.all_channels().await?.retain(|(_, channel)| squeezed(&channel.value).contains(&squeezed(query)));
-            reachable.extend(channels.noting(&mut gaps).into_iter().filter_map(|(owner, _)| owner));
+            let channels = sevdesk
+                .all_channels()
+                .await?
+                .retain(|(_, channel)| squeezed(&channel.value).contains(&squeezed(query)));
+            reachable.extend(channels.collect_gaps(&mut gaps).into_iter().filter_map(|(owner, _)| owner));
         }
         contacts.retain(|contact| matches(query, contact) || reachable.contains(&contact.id));
     }
-    if let Some(Line(place)) = &args.city {
-        let addresses = books
+    if let Some(SingleLine(place)) = &args.city {
+        let addresses = sevdesk
             .all_addresses()
             .await?
             .retain(|(_, address)| text::matches(place, [address.zip.as_deref(), address.city.as_deref()]));
-        let residents: HashSet<_> = addresses.noting(&mut gaps).into_iter().filter_map(|(owner, _)| owner).collect();
+        let residents: HashSet<_> =
+            addresses.collect_gaps(&mut gaps).into_iter().filter_map(|(owner, _)| owner).collect();
         contacts.retain(|contact| residents.contains(&contact.id));
     }
-    let mut found: Vec<Summary> = contacts.iter().map(Summary::of).collect();
+    let mut found: Vec<ContactSummary> = contacts.iter().map(ContactSummary::of).collect();
     found.retain(|contact| {
         args.category.is_none_or(|category| contact.category == category.into())
             && args.r#type.is_none_or(|form| contact.r#type == form)

@@ -3,13 +3,13 @@
 use async_trait::async_trait;
 use serde::Serialize;
 
-use super::read::IdArgs;
-use super::view::Summary;
+use super::read::DocumentIdArgs;
+use super::view::DocumentSummary;
 use super::{describe, related};
 use crate::books::sales::lifecycle::{self, CancelRefusal};
-use crate::books::{Contents, Day, DocumentKind, RecordRef, Status};
+use crate::books::{Day, DocumentKind, FullDocument, RecordRef, Status};
 use crate::error::Result;
-use crate::guard::{Change, Landed, Prepared, Preview};
+use crate::guard::{AppliedChange, Change, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 
@@ -18,21 +18,26 @@ const KIND: DocumentKind = DocumentKind::Invoice;
 pub struct Cancel;
 
 #[derive(Serialize)]
-pub struct Cancelled {
+pub struct CancelledInvoice {
     #[serde(flatten)]
-    invoice: Summary,
-    cancellation: Summary,
+    invoice: DocumentSummary,
+    cancellation: DocumentSummary,
 }
 
 #[async_trait]
 impl Change for Cancel {
-    type Args = IdArgs;
-    type Plan = Contents;
-    type Record = Cancelled;
+    type Args = DocumentIdArgs;
+    type Plan = FullDocument;
+    type Record = CancelledInvoice;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &IdArgs) -> Result<Prepared<Contents>> {
-        let invoice = books.document(KIND, args.id).await?;
-        let credits = related::credit_notes(books, &invoice).await?;
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &DocumentIdArgs,
+    ) -> Result<PreparedChange<FullDocument>> {
+        let invoice = sevdesk.document(KIND, args.id).await?;
+        let credits = related::credit_notes(sevdesk, &invoice).await?;
         lifecycle::check_cancel(&invoice, &credits).map_err(|refusal| {
             let advice = match refusal {
                 CancelRefusal::NotOpen => {
@@ -51,7 +56,7 @@ impl Change for Cancel {
             };
             describe::refusal(&invoice, &advice)
         })?;
-        related::check_not_deducted(books, &invoice).await?;
+        related::check_not_deducted(sevdesk, &invoice).await?;
         let name = describe::name(language, &invoice);
         let mut preview = Preview::new(
             say!(language, "Cancel invoice", "Rechnung stornieren"),
@@ -63,28 +68,36 @@ impl Change for Cancel {
             ),
         );
         preview.irreversible = true;
-        let contents = Contents::load(books, invoice).await?;
+        let contents = FullDocument::load(sevdesk, invoice).await?;
         describe::contents(&mut preview, language, &contents);
         let mut footprint = describe::footprint(&contents.document);
         footprint.days.push(Day::today());
-        Ok(Prepared { preview, footprint, plan: contents })
+        Ok(PreparedChange { preview, footprint, plan: contents })
     }
 
-    async fn execute(&self, books: &Writer, plan: &Contents) -> Result<()> {
-        books.cancel(&plan.document).await
+    async fn execute(&self, sevdesk: &Writer, plan: &FullDocument) -> Result<()> {
+        sevdesk.cancel(&plan.document).await
     }
 
-    async fn read_back(&self, books: &Reader, plan: &Contents, _: &[RecordRef]) -> Result<Option<Landed<Cancelled>>> {
-        let now = books.document(KIND, plan.document.id).await?;
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        plan: &FullDocument,
+        _: &[RecordRef],
+    ) -> Result<Option<AppliedChange<CancelledInvoice>>> {
+        let now = sevdesk.document(KIND, plan.document.id).await?;
         let Some(id) = now.cancelled_by else { return Ok(None) };
-        let cancellation = books.document(KIND, id).await?;
+        let cancellation = sevdesk.document(KIND, id).await?;
         let (gross, undone) = (now.sums.gross, cancellation.sums.gross);
         let warning = (gross != -undone).then(|| {
             format!("The cancellation is over {undone} EUR and does not undo the invoice's {gross} EUR. Tell the user.")
         });
-        Ok(Some(Landed {
+        Ok(Some(AppliedChange {
             affected: vec![now.reference(), cancellation.reference()],
-            record: Cancelled { invoice: Summary::of(&now), cancellation: Summary::of(&cancellation) },
+            record: CancelledInvoice {
+                invoice: DocumentSummary::of(&now),
+                cancellation: DocumentSummary::of(&cancellation),
+            },
             warnings: Vec::from_iter(warning),
         }))
     }

@@ -3,7 +3,7 @@
 use super::book_payment::BookPayment;
 use super::cancel::Cancel;
 use super::delete_draft::DeleteDraft;
-use super::derived::{CreditInvoice, Derive, FollowUp, InvoiceOrder, Remind};
+use super::derived::{CreateDerivedDraft, CreditInvoice, FollowUp, InvoiceOrder, Remind};
 use super::drafts::{CreateDraft, UpdateDraft};
 use super::enshrine::Enshrine;
 use super::finalize::Finalize;
@@ -56,8 +56,8 @@ fn invoices() -> Vec<Tool> {
         get(Invoice, about("sevdesk_invoice_get", "Get an invoice", "One invoice with its positions and texts.")),
         Tool::write(set, Write, about("sevdesk_invoice_create_draft", "Draft an invoice", "Create an invoice draft (Entwurf) in EUR, by default with net prices. It has no number and binds nobody. Address, payment term and VAT default from the contact and the account."), CreateDraft(Invoice)).without(NOT_ON_INVOICES),
         Tool::write(set, Write, about("sevdesk_invoice_update_draft", "Change an invoice draft", "Change only the named parts of an invoice or reminder draft. This may use up an invoice number."), UpdateDraft(Invoice)).without(NOT_ON_INVOICES),
-        Tool::write(set, Write, about("sevdesk_invoice_create_from_order", "Invoice an order", "Draft a full, advance (Abschlag), partial or final invoice from a finalized offer or order."), Derive(InvoiceOrder)),
-        Tool::write(set, Write, about("sevdesk_invoice_create_reminder", "Draft a reminder", "Draft a reminder (Mahnung) for what is open on an overdue invoice. Send it by its own id with sevdesk_invoice_send_email."), Derive(Remind)),
+        Tool::write(set, Write, about("sevdesk_invoice_create_from_order", "Invoice an order", "Draft a full, advance (Abschlag), partial or final invoice from a finalized offer or order."), CreateDerivedDraft(InvoiceOrder)),
+        Tool::write(set, Write, about("sevdesk_invoice_create_reminder", "Draft a reminder", "Draft a reminder (Mahnung) for what is open on an overdue invoice. Send it by its own id with sevdesk_invoice_send_email."), CreateDerivedDraft(Remind)),
         Tool::write(set, Commit, about("sevdesk_invoice_delete_draft", "Delete an invoice draft", "Delete an invoice draft for good. The user is asked first."), DeleteDraft(Invoice)),
         Tool::write(set, Commit, about("sevdesk_invoice_finalize", "Finalize an invoice", "Give a draft its number and make it binding (fertigstellen). Nothing goes to the customer. The user is asked first."), Finalize(Invoice)),
         Tool::write(set, Commit, about("sevdesk_invoice_book_payment", "Book an invoice payment", "Record a full or partial payment (Zahlung) of an open invoice. No money moves. The user is asked first."), BookPayment(Invoice)),
@@ -78,7 +78,7 @@ fn credit_notes() -> Vec<Tool> {
         get(CreditNote, about("sevdesk_credit_note_get", "Get a credit note", "One credit note with its positions and texts.")),
         Tool::write(set, Write, about("sevdesk_credit_note_create_draft", "Draft a credit note", "Draft a credit note over part of an invoice, or for a commission that you pay. Amounts are positive, and net or gross as on the invoice."), CreateDraft(CreditNote)).without(NOT_ON_CREDIT_NOTES).with_choices("type", TYPES),
         Tool::write(set, Write, about("sevdesk_credit_note_update_draft", "Change a credit note draft", "Change only the named parts of a credit note draft."), UpdateDraft(CreditNote)).without(NOT_ON_CREDIT_NOTES),
-        Tool::write(set, Write, about("sevdesk_credit_note_create_from_invoice", "Credit an invoice", "Draft a credit note over a whole invoice: the way to correct a paid one."), Derive(CreditInvoice)),
+        Tool::write(set, Write, about("sevdesk_credit_note_create_from_invoice", "Credit an invoice", "Draft a credit note over a whole invoice: the way to correct a paid one."), CreateDerivedDraft(CreditInvoice)),
         Tool::write(set, Commit, about("sevdesk_credit_note_delete_draft", "Delete a credit note draft", "Delete a credit note draft for good. The user is asked first."), DeleteDraft(CreditNote)),
         Tool::write(set, Commit, about("sevdesk_credit_note_finalize", "Finalize a credit note", "Make a credit note draft binding. Nothing goes to the customer. The user is asked first."), Finalize(CreditNote)),
         Tool::write(set, Commit, about("sevdesk_credit_note_book_payment", "Book a refund", "Record that a credit note was paid out. No money moves. The user is asked first."), BookPayment(CreditNote)).without(&["difference"]),
@@ -151,7 +151,7 @@ fn orders() -> Vec<Tool> {
                 "Confirm or deliver an order",
                 "Draft an order confirmation (Auftragsbestätigung) or delivery note (Lieferschein) from a finalized offer or confirmation.",
             ),
-            Derive(FollowUp),
+            CreateDerivedDraft(FollowUp),
         ),
         Tool::write(
             set,

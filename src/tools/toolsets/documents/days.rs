@@ -1,41 +1,41 @@
 //! Checks the days of a sales document against the rules in `books`, and words what is wrong.
 
 use super::related;
-use crate::books::sales::service_days::{self, DayFault};
+use crate::books::sales::service_days::{self, DateProblem};
 use crate::books::{Document, DocumentType};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
 
 /// sevDesk refuses these days only after a number was reserved for the document.
-pub async fn check(books: &Reader, draft: &Document) -> Result<()> {
+pub async fn check(sevdesk: &Reader, draft: &Document) -> Result<()> {
     let refuse = |fault| Error::validation(explanation(fault));
     service_days::check(draft).map_err(refuse)?;
-    if let Some(invoice) = related::credited_invoice(books, draft).await? {
+    if let Some(invoice) = related::credited_invoice(sevdesk, draft).await? {
         service_days::check_credit(draft, &invoice).map_err(refuse)?;
     }
     if let (DocumentType::Final, Some(day)) = (draft.r#type, draft.day)
-        && let Some((_, invoices)) = related::order_and_its_invoices(books, draft).await?
+        && let Some((_, invoices)) = related::order_and_its_invoices(sevdesk, draft).await?
     {
         service_days::check_final(day, &invoices).map_err(refuse)?;
     }
     Ok(())
 }
 
-pub fn explanation(fault: DayFault) -> String {
+pub fn explanation(fault: DateProblem) -> String {
     match fault {
-        DayFault::EndsBeforeItStarts { from, until } => {
+        DateProblem::EndsBeforeItStarts { from, until } => {
             format!("`deliveryDateUntil` ({until}) is before the first day of the service ({from}). Set `deliveryDate`.")
         }
-        DayFault::StartsAfterInvoiceDay { from, invoice_day } => format!(
+        DateProblem::StartsAfterInvoiceDay { from, invoice_day } => format!(
             "The service day ({from}) is after the invoice's day ({invoice_day}), which sevDesk allows only on an advance invoice. Change `deliveryDate` or `date`, or bill an advance with sevdesk_invoice_create_from_order."
         ),
-        DayFault::PeriodThatInvoiceLacks => {
+        DateProblem::PeriodThatInvoiceLacks => {
             "The invoice has no service period, so sevDesk allows none on its credit note. Leave out or clear `deliveryDateUntil`.".to_owned()
         }
-        DayFault::EndsBeforeInvoicePeriod { invoice_until } => format!(
+        DateProblem::EndsBeforeInvoicePeriod { invoice_until } => format!(
             "The invoice's service period ends on {invoice_until}, so its credit note needs a `deliveryDateUntil` that is not earlier."
         ),
-        DayFault::FinalBeforeAdvance { advance_day } => {
+        DateProblem::FinalBeforeAdvance { advance_day } => {
             format!("A final invoice may not be dated before its advances, and the last of them is dated {advance_day}.")
         }
     }

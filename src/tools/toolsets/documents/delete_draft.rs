@@ -4,12 +4,12 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::describe;
-use super::read::IdArgs;
-use super::view::Contents;
+use super::read::DocumentIdArgs;
+use super::view::FullDocument;
 use crate::books::sales::lifecycle;
 use crate::books::{DocumentKind, RecordRef, Status};
 use crate::error::{OrAbsent, Result};
-use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Removal};
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Removal};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 
@@ -17,12 +17,17 @@ pub struct DeleteDraft(pub DocumentKind);
 
 #[async_trait]
 impl Change for DeleteDraft {
-    type Args = IdArgs;
-    type Plan = Contents;
+    type Args = DocumentIdArgs;
+    type Plan = FullDocument;
     type Record = Value;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &IdArgs) -> Result<Prepared<Contents>> {
-        let document = books.document(self.0, args.id).await?;
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &DocumentIdArgs,
+    ) -> Result<PreparedChange<FullDocument>> {
+        let document = sevdesk.document(self.0, args.id).await?;
         if document.status != Status::Draft {
             return Err(describe::refusal(
                 &document,
@@ -40,11 +45,11 @@ impl Change for DeleteDraft {
             ),
         );
         preview.irreversible = true;
-        let draft = Contents::load(books, document).await?;
+        let draft = FullDocument::load(sevdesk, document).await?;
         describe::contents(&mut preview, language, &draft);
 
         let document = &draft.document;
-        describe::receipt(&mut preview, books, document);
+        describe::receipt(&mut preview, sevdesk, document);
         if lifecycle::deleting_leaves_gap(document) {
             preview.warnings.push(say!(
                 language,
@@ -59,21 +64,26 @@ impl Change for DeleteDraft {
             amount: Some(document.sums.gross),
             record: json!(draft.detail()),
         };
-        Ok(Prepared {
+        Ok(PreparedChange {
             preview,
             footprint: Footprint { removal: Some(removal), ..describe::footprint(document) },
             plan: draft,
         })
     }
 
-    async fn execute(&self, books: &Writer, plan: &Contents) -> Result<()> {
-        books.delete_draft(&plan.document).await
+    async fn execute(&self, sevdesk: &Writer, plan: &FullDocument) -> Result<()> {
+        sevdesk.delete_draft(&plan.document).await
     }
 
-    async fn read_back(&self, books: &Reader, plan: &Contents, _: &[RecordRef]) -> Result<Option<Landed<Value>>> {
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        plan: &FullDocument,
+        _: &[RecordRef],
+    ) -> Result<Option<AppliedChange<Value>>> {
         let document = &plan.document;
-        let is_gone = books.document(self.0, document.id).await.or_absent()?.is_none();
-        Ok(is_gone.then(|| Landed {
+        let is_gone = sevdesk.document(self.0, document.id).await.or_absent()?.is_none();
+        Ok(is_gone.then(|| AppliedChange {
             record: json!({"id": document.id, "status": "deleted"}),
             affected: vec![document.reference()],
             warnings: Vec::new(),

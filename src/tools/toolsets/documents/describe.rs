@@ -1,11 +1,11 @@
 //! Documents as previews show them, in the user's language.
 
-use super::view::Contents;
+use super::view::FullDocument;
 use crate::books::sales::lifecycle::{self, Correction};
 use crate::books::sales::orders::OrderRefusal;
 use crate::books::{Discount, Document, DocumentKind, DocumentType, Money, Position, Status, Unit, text};
 use crate::error::Error;
-use crate::guard::{Footprint, Preview, Receipt};
+use crate::guard::{Footprint, Preview, ReceiptLoader};
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
 
@@ -58,7 +58,7 @@ pub fn called(document: &Document) -> String {
 
 /// `advice` names the right step.
 pub fn refusal(document: &Document, advice: &str) -> Error {
-    Error::validation(format!("The {} is {}. {advice}", called(document), document.status.word()))
+    Error::validation(format!("The {} is {}. {advice}", called(document), document.status.description()))
 }
 
 /// The right step for a wrong document in this state.
@@ -114,7 +114,7 @@ pub fn footprint(document: &Document) -> Footprint {
 /// A reminder's own sums are zero, and so are those of a voucher that is yet to be converted.
 pub fn amount(document: &Document) -> Money {
     if document.awaits_conversion() {
-        return document.own_sums().gross;
+        return document.sums_in_own_currency().gross;
     }
     document.reminder_total.filter(|_| document.r#type == DocumentType::Reminder).unwrap_or(document.sums.gross)
 }
@@ -128,19 +128,22 @@ pub fn stays_a_draft(language: Language) -> String {
 }
 
 /// Lets the page show a voucher's receipt.
-pub fn receipt(preview: &mut Preview, books: &Reader, document: &Document) {
-    let (books, kind, id) = (books.unremembering(), document.kind, document.id);
+pub fn receipt(preview: &mut Preview, sevdesk: &Reader, document: &Document) {
+    let (sevdesk, kind, id) = (sevdesk.without_cache(), document.kind, document.id);
     preview.receipts.extend((kind == DocumentKind::Voucher && document.has_file).then(|| {
-        Receipt::new(move || {
-            let books = books.clone();
-            async move { Ok(books.document_file(kind, id).await?.1) }
+        ReceiptLoader::new(move || {
+            let sevdesk = sevdesk.clone();
+            async move { Ok(sevdesk.document_file(kind, id).await?.1) }
         })
     }));
 }
 
 /// Who, when and how much.
 pub fn head(preview: &mut Preview, language: Language, document: &Document) {
-    preview.concerning(document.party.name.as_deref(), (!document.awaits_conversion()).then(|| amount(document)));
+    preview.set_party_and_amount(
+        document.party.name.as_deref(),
+        (!document.awaits_conversion()).then(|| amount(document)),
+    );
     let party = if document.r#type == DocumentType::Expense {
         language.pick("Supplier", "Lieferant")
     } else {
@@ -178,7 +181,7 @@ fn total(language: Language, document: &Document) -> String {
 }
 
 /// The head, every position and every printed text.
-pub fn contents(preview: &mut Preview, language: Language, contents: &Contents) {
+pub fn contents(preview: &mut Preview, language: Language, contents: &FullDocument) {
     let document = &contents.document;
     head(preview, language, document);
     for (number, position) in (1..).zip(&contents.positions) {
@@ -229,7 +232,7 @@ pub fn contents(preview: &mut Preview, language: Language, contents: &Contents) 
     }
 }
 
-fn position_text(language: Language, contents: &Contents, position: &Position) -> String {
+fn position_text(language: Language, contents: &FullDocument, position: &Position) -> String {
     let document = &contents.document;
     let sums = if document.foreign.is_some() { position.foreign_sums } else { position.sums };
     let sum = if document.prices_are_net { sums.net } else { sums.gross };

@@ -3,12 +3,12 @@
 use async_trait::async_trait;
 
 use super::describe;
-use super::read::IdArgs;
-use super::view::{Contents, Summary};
+use super::read::DocumentIdArgs;
+use super::view::{DocumentSummary, FullDocument};
 use crate::books::sales::lifecycle::{self, EnshrineRefusal};
 use crate::books::{DocumentKind, RecordRef};
 use crate::error::{Error, Result};
-use crate::guard::{Change, Landed, Prepared, Preview};
+use crate::guard::{AppliedChange, Change, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 
@@ -16,12 +16,17 @@ pub struct Enshrine(pub DocumentKind);
 
 #[async_trait]
 impl Change for Enshrine {
-    type Args = IdArgs;
-    type Plan = Contents;
-    type Record = Summary;
+    type Args = DocumentIdArgs;
+    type Plan = FullDocument;
+    type Record = DocumentSummary;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &IdArgs) -> Result<Prepared<Contents>> {
-        let document = books.document(self.0, args.id).await?;
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &DocumentIdArgs,
+    ) -> Result<PreparedChange<FullDocument>> {
+        let document = sevdesk.document(self.0, args.id).await?;
         lifecycle::check_enshrine(&document).map_err(|refusal| {
             let state = match refusal {
                 EnshrineRefusal::Draft => {
@@ -44,19 +49,28 @@ impl Change for Enshrine {
             ),
         );
         preview.irreversible = true;
-        let contents = Contents::load(books, document).await?;
+        let contents = FullDocument::load(sevdesk, document).await?;
         describe::contents(&mut preview, language, &contents);
-        describe::receipt(&mut preview, books, &contents.document);
-        Ok(Prepared { preview, footprint: describe::footprint(&contents.document), plan: contents })
+        describe::receipt(&mut preview, sevdesk, &contents.document);
+        Ok(PreparedChange { preview, footprint: describe::footprint(&contents.document), plan: contents })
     }
 
-    async fn execute(&self, books: &Writer, plan: &Contents) -> Result<()> {
-        books.enshrine(&plan.document).await
+    async fn execute(&self, sevdesk: &Writer, plan: &FullDocument) -> Result<()> {
+        sevdesk.enshrine(&plan.document).await
     }
 
-    async fn read_back(&self, books: &Reader, plan: &Contents, _: &[RecordRef]) -> Result<Option<Landed<Summary>>> {
-        let now = books.document(self.0, plan.document.id).await?;
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        plan: &FullDocument,
+        _: &[RecordRef],
+    ) -> Result<Option<AppliedChange<DocumentSummary>>> {
+        let now = sevdesk.document(self.0, plan.document.id).await?;
         let warnings = Vec::from_iter(describe::changed_totals(&plan.document, &now));
-        Ok(now.enshrined.then(|| Landed { record: Summary::of(&now), affected: vec![now.reference()], warnings }))
+        Ok(now.enshrined.then(|| AppliedChange {
+            record: DocumentSummary::of(&now),
+            affected: vec![now.reference()],
+            warnings,
+        }))
     }
 }

@@ -4,12 +4,12 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::view::{Contents, Detail};
+use super::view::{DocumentDetail, FullDocument};
 use super::{days, describe, warnings};
 use crate::books::sales::lifecycle::{self, FinalizeRefusal};
 use crate::books::{DocumentId, DocumentKind, DocumentType, RecordRef, SentVia, Status};
 use crate::error::{Error, Result};
-use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 
@@ -24,12 +24,12 @@ pub struct Args {
 }
 
 #[derive(Hash)]
-pub struct Plan {
-    draft: Contents,
+pub struct FinalizePlan {
+    draft: FullDocument,
     via: SentVia,
 }
 
-pub async fn check_ready(books: &Reader, draft: &Contents) -> Result<()> {
+pub async fn check_ready(sevdesk: &Reader, draft: &FullDocument) -> Result<()> {
     let document = &draft.document;
     let unfit =
         |problem: &str| Error::validation(format!("The {} cannot be finalized: {problem}", describe::called(document)));
@@ -47,8 +47,8 @@ pub async fn check_ready(books: &Reader, draft: &Contents) -> Result<()> {
     if document.r#type == DocumentType::Reminder {
         return Ok(());
     }
-    draft.check_tax(books.company().await?.small_business).map_err(|problem| unfit(&problem))?;
-    days::check(books, document).await
+    draft.check_tax(sevdesk.company().await?.small_business).map_err(|problem| unfit(&problem))?;
+    days::check(sevdesk, document).await
 }
 
 pub fn binding_from_now(language: Language, kind: DocumentKind) -> String {
@@ -76,16 +76,16 @@ pub fn binding_from_now(language: Language, kind: DocumentKind) -> String {
 #[async_trait]
 impl Change for Finalize {
     type Args = Args;
-    type Plan = Plan;
-    type Record = Detail;
+    type Plan = FinalizePlan;
+    type Record = DocumentDetail;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
-        let document = books.document(self.0, args.id).await?;
+    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<PreparedChange<FinalizePlan>> {
+        let document = sevdesk.document(self.0, args.id).await?;
         if document.status != Status::Draft {
             return Err(describe::refusal(&document, "Only a draft can be finalized, so there is nothing to do."));
         }
-        let draft = Contents::load(books, document).await?;
-        check_ready(books, &draft).await?;
+        let draft = FullDocument::load(sevdesk, document).await?;
+        check_ready(sevdesk, &draft).await?;
 
         let (noun, name) = (describe::noun(language, draft.document.r#type), describe::name(language, &draft.document));
         let mut preview = Preview::new(
@@ -95,8 +95,8 @@ impl Change for Finalize {
         );
         preview.irreversible = true;
         describe::contents(&mut preview, language, &draft);
-        preview.warnings.extend(warnings::about_draft(books, language, &draft).await?);
-        preview.warnings.extend(warnings::about_reminder(books, language, &draft.document).await?);
+        preview.warnings.extend(warnings::about_draft(sevdesk, language, &draft).await?);
+        preview.warnings.extend(warnings::about_reminder(sevdesk, language, &draft.document).await?);
         let via = args.sent_via.unwrap_or(SentVia::Download);
         let noted_as = match via {
             SentVia::Download => language.pick("downloaded", "heruntergeladen"),
@@ -113,16 +113,21 @@ impl Change for Finalize {
             ),
         );
         let footprint = Footprint { finalizes: true, ..describe::footprint(&draft.document) };
-        Ok(Prepared { preview, footprint, plan: Plan { draft, via } })
+        Ok(PreparedChange { preview, footprint, plan: FinalizePlan { draft, via } })
     }
 
-    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
-        books.finalize(&plan.draft.document, plan.via).await
+    async fn execute(&self, sevdesk: &Writer, plan: &FinalizePlan) -> Result<()> {
+        sevdesk.finalize(&plan.draft.document, plan.via).await
     }
 
-    async fn read_back(&self, books: &Reader, plan: &Plan, _: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        plan: &FinalizePlan,
+        _: &[RecordRef],
+    ) -> Result<Option<AppliedChange<DocumentDetail>>> {
         let before = &plan.draft.document;
-        let now = books.document(self.0, before.id).await?;
+        let now = sevdesk.document(self.0, before.id).await?;
         if now.status == Status::Draft {
             return Ok(None);
         }
@@ -130,9 +135,9 @@ impl Change for Finalize {
         if before.number.is_some() && before.number != now.number {
             warnings.push("sevDesk gave it another number than the draft had. Tell the user.".to_owned());
         }
-        Ok(Some(Landed {
+        Ok(Some(AppliedChange {
             affected: vec![now.reference()],
-            record: Contents::load(books, now).await?.detail(),
+            record: FullDocument::load(sevdesk, now).await?.detail(),
             warnings,
         }))
     }

@@ -22,5 +22,5 @@ mod warnings;
 
 pub(super) use catalogue::tools;
 pub(super) use drafts::{binds_nobody, writable_company};
-pub(super) use read::{IdArgs, has_amount, matches};
-pub(super) use view::{Detail, Summary};
+pub(super) use read::{DocumentIdArgs, has_amount, matches};
+pub(super) use view::{DocumentDetail, DocumentSummary};

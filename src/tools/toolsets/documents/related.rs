@@ -1,7 +1,7 @@
 //! Reads an invoice's credit notes and the other invoices of its order, and words what they mean for a step on it.
 
 use super::describe;
-use crate::books::sales::reminder::{self, Credited};
+use crate::books::sales::reminder::{self, CreditCoverage};
 use crate::books::sales::{credit, orders};
 use crate::books::{Document, DocumentKind, Money};
 use crate::error::Result;
@@ -9,38 +9,38 @@ use crate::language::{Language, say};
 use crate::sevdesk::Reader;
 
 /// Drafts included. Only an invoice has any.
-pub async fn credit_notes(books: &Reader, document: &Document) -> Result<Vec<Document>> {
+pub async fn credit_notes(sevdesk: &Reader, document: &Document) -> Result<Vec<Document>> {
     if document.kind != DocumentKind::Invoice {
         return Ok(Vec::new());
     }
-    books.made_from(document, DocumentKind::CreditNote, None).await
+    sevdesk.made_from(document, DocumentKind::CreditNote, None).await
 }
 
-pub async fn credited_invoice(books: &Reader, document: &Document) -> Result<Option<Document>> {
+pub async fn credited_invoice(sevdesk: &Reader, document: &Document) -> Result<Option<Document>> {
     match (document.kind, document.origin) {
         (DocumentKind::CreditNote, Some((kind @ DocumentKind::Invoice, id))) => {
-            books.document(kind, id).await.map(Some)
+            sevdesk.document(kind, id).await.map(Some)
         }
         _ => Ok(None),
     }
 }
 
 /// Of an advance, partial or final invoice.
-pub async fn order_and_its_invoices(books: &Reader, invoice: &Document) -> Result<Option<(Document, Vec<Document>)>> {
+pub async fn order_and_its_invoices(sevdesk: &Reader, invoice: &Document) -> Result<Option<(Document, Vec<Document>)>> {
     let Some(id) = orders::partly_billed_order(invoice) else { return Ok(None) };
-    let order = books.document(DocumentKind::Order, id).await?;
-    let invoices = books.made_from(&order, DocumentKind::Invoice, None).await?;
+    let order = sevdesk.document(DocumentKind::Order, id).await?;
+    let invoices = sevdesk.made_from(&order, DocumentKind::Invoice, None).await?;
     Ok(Some((order, invoices)))
 }
 
 pub async fn about_credits_on_reminded(
-    books: &Reader,
+    sevdesk: &Reader,
     language: Language,
     invoice: &Document,
 ) -> Result<Option<String>> {
-    match reminder::credited(invoice, &credit_notes(books, invoice).await?) {
-        Credited::Nothing => Ok(None),
-        Credited::Part(unrefunded) => {
+    match reminder::credit_coverage(invoice, &credit_notes(sevdesk, invoice).await?) {
+        CreditCoverage::Nothing => Ok(None),
+        CreditCoverage::Partial(unrefunded) => {
             let amount = language.euros(unrefunded);
             Ok(Some(say!(
                 language,
@@ -48,7 +48,7 @@ pub async fn about_credits_on_reminded(
                 "Zu dieser Rechnung gibt es Gutschriften über {amount}, die die Mahnung nicht abzieht."
             )))
         }
-        Credited::AllThatIsOpen => Err(describe::refusal(
+        CreditCoverage::AllThatIsOpen => Err(describe::refusal(
             invoice,
             "Credit notes cover all that is open on it, so there is nothing to remind of.",
         )),
@@ -56,13 +56,13 @@ pub async fn about_credits_on_reminded(
 }
 
 pub async fn about_refund(
-    books: &Reader,
+    sevdesk: &Reader,
     language: Language,
     credit: &Document,
     refund: Money,
 ) -> Result<Option<String>> {
-    let Some(invoice) = credited_invoice(books, credit).await? else { return Ok(None) };
-    let refundable = credit::refundable(&invoice, &credit_notes(books, &invoice).await?);
+    let Some(invoice) = credited_invoice(sevdesk, credit).await? else { return Ok(None) };
+    let refundable = credit::refundable(&invoice, &credit_notes(sevdesk, &invoice).await?);
     let kept = language.euros(refundable);
     Ok((refund > refundable).then(|| {
         say!(
@@ -73,9 +73,9 @@ pub async fn about_refund(
     }))
 }
 
-pub async fn check_not_deducted(books: &Reader, invoice: &Document) -> Result<()> {
-    let Some((_, invoices)) = order_and_its_invoices(books, invoice).await? else { return Ok(()) };
-    match orders::deducted_by(invoice, &invoices) {
+pub async fn check_not_deducted(sevdesk: &Reader, invoice: &Document) -> Result<()> {
+    let Some((_, invoices)) = order_and_its_invoices(sevdesk, invoice).await? else { return Ok(()) };
+    match orders::final_invoice_deducting(invoice, &invoices) {
         Some(closing) => Err(describe::refusal(
             invoice,
             &format!("The {} deducts it. Cancel or delete that one first.", describe::called(closing)),
@@ -84,9 +84,9 @@ pub async fn check_not_deducted(books: &Reader, invoice: &Document) -> Result<()
     }
 }
 
-pub async fn about_order_total(books: &Reader, language: Language, invoice: &Document) -> Result<Option<String>> {
-    let Some((order, invoices)) = order_and_its_invoices(books, invoice).await? else { return Ok(None) };
-    Ok(orders::total_off_order(invoice, &order, &invoices).map(|billed| {
+pub async fn about_order_total(sevdesk: &Reader, language: Language, invoice: &Document) -> Result<Option<String>> {
+    let Some((order, invoices)) = order_and_its_invoices(sevdesk, invoice).await? else { return Ok(None) };
+    Ok(orders::mismatched_billed_total(invoice, &order, &invoices).map(|billed| {
         let (billed, ordered) = (language.euros(billed), language.euros(order.sums.gross));
         say!(
             language,

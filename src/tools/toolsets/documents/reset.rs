@@ -4,12 +4,12 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::view::Summary;
+use super::view::DocumentSummary;
 use super::{book_payment, describe, related};
 use crate::books::sales::lifecycle::{self, ResetRefusal};
 use crate::books::{Document, DocumentId, DocumentKind, Payment, RecordRef, Status};
 use crate::error::Result;
-use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 
@@ -18,18 +18,18 @@ pub struct Reset(pub DocumentKind);
 #[derive(Hash, Deserialize, JsonSchema)]
 pub struct Args {
     id: DocumentId,
-    to: Target,
+    to: ResetTarget,
 }
 
 #[derive(Clone, Copy, PartialEq, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Target {
+pub enum ResetTarget {
     Open,
     Draft,
 }
 
 #[derive(Hash)]
-pub struct Plan {
+pub struct ResetPlan {
     pub document: Document,
     to: Status,
     pub payments: Vec<Payment>,
@@ -54,11 +54,14 @@ fn explanation(document: &Document, refusal: ResetRefusal) -> String {
     }
 }
 
-async fn payments_to_undo(books: &Reader, document: &Document) -> Result<Vec<Payment>> {
-    let payments =
-        books.payments(None).await?.retain(|payment| payment.document == Some((document.kind, document.id))).whole()?;
+async fn payments_to_undo(sevdesk: &Reader, document: &Document) -> Result<Vec<Payment>> {
+    let payments = sevdesk
+        .payments(None)
+        .await?
+        .retain(|payment| payment.document == Some((document.kind, document.id)))
+        .require_complete()?;
     for id in payments.iter().filter_map(|payment| payment.transaction_id) {
-        if books.transaction(id).await?.enshrined {
+        if sevdesk.transaction(id).await?.enshrined {
             return Err(describe::refusal(
                 document,
                 &format!(
@@ -71,20 +74,22 @@ async fn payments_to_undo(books: &Reader, document: &Document) -> Result<Vec<Pay
     Ok(payments)
 }
 
-impl Plan {
-    pub async fn of(books: &Reader, document: Document, to: Target) -> Result<Self> {
-        let credits = related::credit_notes(books, &document).await?;
+impl ResetPlan {
+    pub async fn of(sevdesk: &Reader, document: Document, to: ResetTarget) -> Result<Self> {
+        let credits = related::credit_notes(sevdesk, &document).await?;
         let verdict = match to {
-            Target::Open => lifecycle::check_reset_to_open(&document, &credits),
-            Target::Draft => lifecycle::check_reset_to_draft(&document, &credits),
+            ResetTarget::Open => lifecycle::check_reset_to_open(&document, &credits),
+            ResetTarget::Draft => lifecycle::check_reset_to_draft(&document, &credits),
         };
         verdict.map_err(|refusal| describe::refusal(&document, &explanation(&document, refusal)))?;
-        if to == Target::Draft {
-            related::check_not_deducted(books, &document).await?;
+        if to == ResetTarget::Draft {
+            related::check_not_deducted(sevdesk, &document).await?;
         }
         Ok(match to {
-            Target::Open => Plan { payments: payments_to_undo(books, &document).await?, to: Status::Open, document },
-            Target::Draft => Plan { payments: Vec::new(), to: Status::Draft, document },
+            ResetTarget::Open => {
+                ResetPlan { payments: payments_to_undo(sevdesk, &document).await?, to: Status::Open, document }
+            }
+            ResetTarget::Draft => ResetPlan { payments: Vec::new(), to: Status::Draft, document },
         })
     }
 }
@@ -97,7 +102,7 @@ pub fn unpaid_from_now(language: Language) -> String {
     )
 }
 
-fn preview(language: Language, plan: &Plan) -> Preview {
+fn preview(language: Language, plan: &ResetPlan) -> Preview {
     let name = describe::name(language, &plan.document);
     let mut preview = if plan.to == Status::Open {
         Preview::new(
@@ -131,33 +136,42 @@ fn preview(language: Language, plan: &Plan) -> Preview {
 #[async_trait]
 impl Change for Reset {
     type Args = Args;
-    type Plan = Plan;
-    type Record = Summary;
+    type Plan = ResetPlan;
+    type Record = DocumentSummary;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
-        let plan = Plan::of(books, books.document(self.0, args.id).await?, args.to).await?;
+    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<PreparedChange<ResetPlan>> {
+        let plan = ResetPlan::of(sevdesk, sevdesk.document(self.0, args.id).await?, args.to).await?;
 
         let mut footprint = Footprint { records: touched(&plan), ..describe::footprint(&plan.document) };
         if !plan.payments.is_empty() {
             footprint.days = plan.payments.iter().filter_map(|payment| payment.date).collect();
         }
         let mut preview = preview(language, &plan);
-        preview.warnings.extend(book_payment::about_leftover_fee(books, language, &plan.document).await?);
-        Ok(Prepared { preview, footprint, plan })
+        preview.warnings.extend(book_payment::about_leftover_fee(sevdesk, language, &plan.document).await?);
+        Ok(PreparedChange { preview, footprint, plan })
     }
 
-    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
-        books.reset(&plan.document, plan.to).await
+    async fn execute(&self, sevdesk: &Writer, plan: &ResetPlan) -> Result<()> {
+        sevdesk.reset(&plan.document, plan.to).await
     }
 
-    async fn read_back(&self, books: &Reader, plan: &Plan, _: &[RecordRef]) -> Result<Option<Landed<Summary>>> {
-        let now = books.document(self.0, plan.document.id).await?;
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        plan: &ResetPlan,
+        _: &[RecordRef],
+    ) -> Result<Option<AppliedChange<DocumentSummary>>> {
+        let now = sevdesk.document(self.0, plan.document.id).await?;
         let warnings = Vec::from_iter(describe::changed_totals(&plan.document, &now));
-        Ok((now.status == plan.to).then(|| Landed { record: Summary::of(&now), affected: touched(plan), warnings }))
+        Ok((now.status == plan.to).then(|| AppliedChange {
+            record: DocumentSummary::of(&now),
+            affected: touched(plan),
+            warnings,
+        }))
     }
 }
 
-fn touched(plan: &Plan) -> Vec<RecordRef> {
+fn touched(plan: &ResetPlan) -> Vec<RecordRef> {
     let transactions: std::collections::BTreeSet<_> =
         plan.payments.iter().filter_map(|payment| payment.transaction_id).collect();
     [plan.document.reference()]

@@ -5,11 +5,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::describe;
-use super::view::Summary;
+use super::view::DocumentSummary;
 use crate::books::sales::orders;
 use crate::books::{Document, DocumentId, DocumentKind, RecordRef, Status};
 use crate::error::Result;
-use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 
@@ -27,10 +27,10 @@ pub struct Args {
 impl Change for SetStatus {
     type Args = Args;
     type Plan = (Document, Status);
-    type Record = Summary;
+    type Record = DocumentSummary;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Self::Plan>> {
-        let order = books.document(DocumentKind::Order, args.id).await?;
+    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<PreparedChange<Self::Plan>> {
+        let order = sevdesk.document(DocumentKind::Order, args.id).await?;
         orders::check_answer(&order, args.status).map_err(|refusal| describe::order_refusal(&order, refusal))?;
         let name = describe::name(language, &order);
         let word = match args.status {
@@ -50,22 +50,22 @@ impl Change for SetStatus {
         describe::head(&mut preview, language, &order);
         // An answer alters nothing in the books of the offer's day.
         let footprint = Footprint { days: Vec::new(), ..describe::footprint(&order) };
-        Ok(Prepared { preview, footprint, plan: (order, args.status) })
+        Ok(PreparedChange { preview, footprint, plan: (order, args.status) })
     }
 
-    async fn execute(&self, books: &Writer, (order, status): &Self::Plan) -> Result<()> {
-        books.set_order_status(order, *status).await
+    async fn execute(&self, sevdesk: &Writer, (order, status): &Self::Plan) -> Result<()> {
+        sevdesk.set_order_status(order, *status).await
     }
 
     async fn read_back(
         &self,
-        books: &Reader,
+        sevdesk: &Reader,
         (order, status): &Self::Plan,
         _: &[RecordRef],
-    ) -> Result<Option<Landed<Summary>>> {
-        let now = books.document(order.kind, order.id).await?;
-        Ok((now.status == *status).then(|| Landed {
-            record: Summary::of(&now),
+    ) -> Result<Option<AppliedChange<DocumentSummary>>> {
+        let now = sevdesk.document(order.kind, order.id).await?;
+        Ok((now.status == *status).then(|| AppliedChange {
+            record: DocumentSummary::of(&now),
             affected: vec![now.reference()],
             warnings: Vec::new(),
         }))

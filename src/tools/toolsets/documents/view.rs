@@ -2,29 +2,29 @@
 
 use serde::Serialize;
 
-pub use crate::books::Contents;
+pub use crate::books::FullDocument;
 use crate::books::{
-    ContactId, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, Foreign, Money, PartId, Position,
+    ContactId, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, PartId, Position,
     PostedAccount, SentVia, Status, Sums, TaxRule, Unit,
 };
 use crate::error::Result;
 use crate::sevdesk::Reader;
 use crate::tools::framework::values::price_text;
 
-impl Contents {
-    pub async fn load(books: &Reader, document: Document) -> Result<Self> {
+impl FullDocument {
+    pub async fn load(sevdesk: &Reader, document: Document) -> Result<Self> {
         let units = async {
-            if document.kind == DocumentKind::Voucher { Ok(Vec::new()) } else { Ok(books.units().await?.rows) }
+            if document.kind == DocumentKind::Voucher { Ok(Vec::new()) } else { Ok(sevdesk.units().await?.rows) }
         };
         let (positions, discounts, units) =
-            tokio::try_join!(books.positions(document.kind, document.id), books.discounts(&document), units)?;
-        Ok(Self { document, positions: positions.whole()?, discounts: discounts.whole()?, units })
+            tokio::try_join!(sevdesk.positions(document.kind, document.id), sevdesk.discounts(&document), units)?;
+        Ok(Self { document, positions: positions.require_complete()?, discounts: discounts.require_complete()?, units })
     }
 
-    pub fn detail(&self) -> Detail {
+    pub fn detail(&self) -> DocumentDetail {
         let document = &self.document;
-        Detail {
-            summary: Summary::of(document),
+        DocumentDetail {
+            summary: DocumentSummary::of(document),
             paid: document.is_claim().then_some(document.paid),
             paid_on: document.paid_on,
             delivery_date: document.service_from,
@@ -57,7 +57,7 @@ impl Contents {
             .document
             .foreign
             .as_ref()
-            .map(|foreign| Foreign { currency: foreign.currency.clone(), sums: position.foreign_sums });
+            .map(|foreign| ForeignSums { currency: foreign.currency.clone(), sums: position.foreign_sums });
         PositionView {
             number,
             name: position.name.clone(),
@@ -83,7 +83,7 @@ impl Contents {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Summary {
+pub struct DocumentSummary {
     id: DocumentId,
     number: Option<String>,
     r#type: DocumentType,
@@ -100,10 +100,10 @@ pub struct Summary {
     billed_by_advances: Option<Money>,
     /// Of the amounts above. A document's own currency is under `foreign`.
     currency: &'static str,
-    foreign: Option<Foreign>,
+    foreign: Option<ForeignSums>,
     enshrined: Option<bool>,
     has_file: Option<bool>,
-    origin: Option<Origin>,
+    origin: Option<OriginView>,
     cancelled_by: Option<DocumentId>,
     reminder_level: Option<i32>,
     reminder_total: Option<Money>,
@@ -112,12 +112,12 @@ pub struct Summary {
 }
 
 #[derive(Serialize)]
-struct Origin {
+struct OriginView {
     kind: DocumentKind,
     id: DocumentId,
 }
 
-impl Summary {
+impl DocumentSummary {
     pub fn of(document: &Document) -> Self {
         Self {
             id: document.id,
@@ -130,27 +130,27 @@ impl Summary {
             contact_id: document.party.id,
             contact: document.party.name.clone(),
             sums: document.sums,
-            open: document.is_claim().then(|| document.open()),
+            open: document.is_claim().then(|| document.open_amount()),
             open_is_uncertain: document.doubt.map(|doubt| doubt.explanation()),
             billed_by_advances: Some(document.billed_before).filter(|billed| !billed.is_zero()),
             currency: "EUR",
             foreign: document.foreign.clone(),
             enshrined: (document.kind != DocumentKind::Order).then_some(document.enshrined),
             has_file: (document.kind == DocumentKind::Voucher).then_some(document.has_file),
-            origin: document.origin.map(|(kind, id)| Origin { kind, id }),
+            origin: document.origin.map(|(kind, id)| OriginView { kind, id }),
             cancelled_by: document.cancelled_by,
             reminder_level: document.reminder_level,
             reminder_total: document.reminder_total,
-            invoice_open: document.invoice_open,
+            invoice_open: document.invoice_open_amount,
         }
     }
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Detail {
+pub struct DocumentDetail {
     #[serde(flatten)]
-    summary: Summary,
+    summary: DocumentSummary,
     paid: Option<Money>,
     paid_on: Option<Day>,
     delivery_date: Option<Day>,
@@ -196,7 +196,7 @@ struct PositionView {
     tax_rate: String,
     #[serde(flatten)]
     sums: Sums,
-    foreign: Option<Foreign>,
+    foreign: Option<ForeignSums>,
     part_id: Option<PartId>,
     booking_account: Option<String>,
     optional: Option<bool>,

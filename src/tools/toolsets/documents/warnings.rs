@@ -1,26 +1,26 @@
 //! What is likely wrong with a sales document, though sevDesk would accept it.
 
-use super::view::Contents;
+use super::view::FullDocument;
 use super::{describe, related};
 use crate::books::sales::concerns::{self, Concern};
-use crate::books::sales::reminder::{self, Demand};
+use crate::books::sales::reminder::{self, ReminderValidity};
 use crate::books::{Day, Document, DocumentType, Period, TransactionStatus};
 use crate::error::{Error, Result};
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
 
 /// Shown when a draft is made, and again when it becomes binding.
-pub async fn about_draft(books: &Reader, language: Language, draft: &Contents) -> Result<Vec<String>> {
+pub async fn about_draft(sevdesk: &Reader, language: Language, draft: &FullDocument) -> Result<Vec<String>> {
     let document = &draft.document;
     if document.r#type == DocumentType::Reminder {
         return Ok(Vec::new());
     }
-    let off_order = related::about_order_total(books, language, document).await?;
+    let off_order = related::about_order_total(sevdesk, language, document).await?;
     let vat_id = match document.party.id {
-        Some(contact) if concerns::needs_customer_vat_id(document) => books.contact(contact).await?.vat_id,
+        Some(contact) if concerns::needs_customer_vat_id(document) => sevdesk.contact(contact).await?.vat_id,
         _ => None,
     };
-    let concerns = concerns::of(draft, vat_id.as_deref(), Day::today());
+    let concerns = concerns::find(draft, vat_id.as_deref(), Day::today());
     Ok(concerns.into_iter().map(|concern| wording(language, concern).to_owned()).chain(off_order).collect())
 }
 
@@ -66,35 +66,35 @@ fn wording(language: Language, concern: Concern) -> &'static str {
 }
 
 /// Nobody should be reminded of what they have paid.
-pub async fn about_reminder(books: &Reader, language: Language, document: &Document) -> Result<Vec<String>> {
-    let Some((open, (kind, id))) = document.invoice_open.zip(document.origin) else { return Ok(Vec::new()) };
-    let demand = reminder::demand(document.reminder_total, open);
-    if demand == Demand::Settled {
+pub async fn about_reminder(sevdesk: &Reader, language: Language, document: &Document) -> Result<Vec<String>> {
+    let Some((open, (kind, id))) = document.invoice_open_amount.zip(document.origin) else { return Ok(Vec::new()) };
+    let demand = reminder::validity(document.reminder_total, open);
+    if demand == ReminderValidity::Settled {
         return Err(Error::validation(format!(
             "The invoice behind the {} is paid or cancelled, so there is nothing to remind of.",
             describe::called(document)
         )));
     }
     let open = language.euros(open);
-    let outdated = (demand == Demand::TooHigh).then(|| {
+    let outdated = (demand == ReminderValidity::TooHigh).then(|| {
         say!(
             language,
             "Only {open} is still open on the invoice, less than this reminder demands.",
             "Auf der Rechnung sind nur noch {open} offen, weniger als diese Mahnung fordert."
         )
     });
-    let maybe_settled = about_reminding_of(books, language, &books.document(kind, id).await?).await?;
+    let maybe_settled = about_reminding_of(sevdesk, language, &sevdesk.document(kind, id).await?).await?;
     Ok(outdated.into_iter().chain(maybe_settled).collect())
 }
 
-pub async fn about_reminding_of(books: &Reader, language: Language, invoice: &Document) -> Result<Vec<String>> {
-    let credited = related::about_credits_on_reminded(books, language, invoice).await?;
-    Ok(credited.into_iter().chain(about_unassigned_payment(books, language, invoice).await?).collect())
+pub async fn about_reminding_of(sevdesk: &Reader, language: Language, invoice: &Document) -> Result<Vec<String>> {
+    let credited = related::about_credits_on_reminded(sevdesk, language, invoice).await?;
+    Ok(credited.into_iter().chain(about_unassigned_payment(sevdesk, language, invoice).await?).collect())
 }
 
-async fn about_unassigned_payment(books: &Reader, language: Language, invoice: &Document) -> Result<Option<String>> {
+async fn about_unassigned_payment(sevdesk: &Reader, language: Language, invoice: &Document) -> Result<Option<String>> {
     // One query for every invoice, so that a dunning run reads it once.
-    let unassigned = books.transactions(Period::ALL_TIME, None, Some(TransactionStatus::Unassigned)).await?.rows;
+    let unassigned = sevdesk.transactions(Period::ALL_TIME, None, Some(TransactionStatus::Unassigned)).await?.rows;
     Ok(unassigned.iter().find(|row| reminder::may_be_paid_by(invoice, row)).map(|row| {
         let (amount, day, id) = (language.euros(row.amount), language.day(row.date), row.id);
         say!(

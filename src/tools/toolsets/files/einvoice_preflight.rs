@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Subject;
+use super::DocumentLabel;
 use crate::books::einvoice::{self, CompanyField, ContactField, InvoiceField, Requirement};
 use crate::books::{Contact, ContactId, Document, DocumentId, DocumentKind, Status};
 use crate::error::Result;
@@ -21,7 +21,7 @@ pub(super) struct Args {
 }
 
 #[derive(Serialize)]
-struct Missing {
+struct MissingField {
     #[serde(flatten)]
     requirement: Requirement,
     fix: String,
@@ -29,42 +29,42 @@ struct Missing {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Findings {
+pub(super) struct PreflightResult {
     #[serde(flatten)]
-    subject: Subject,
+    subject: DocumentLabel,
     contact_id: Option<ContactId>,
     ready: bool,
-    missing: Vec<Missing>,
+    missing: Vec<MissingField>,
     notes: [&'static str; 2],
 }
 
-pub(super) async fn run(context: Context, Args { id }: Args) -> Result<Findings> {
-    let books = context.sevdesk().await?;
-    let invoice = books.document(DocumentKind::Invoice, id).await?;
+pub(super) async fn run(context: Context, Args { id }: Args) -> Result<PreflightResult> {
+    let sevdesk = context.sevdesk().await?;
+    let invoice = sevdesk.document(DocumentKind::Invoice, id).await?;
     let (contact_id, is_draft) = (invoice.party.id, invoice.status == Status::Draft);
     let contact = match contact_id {
-        Some(id) => Some(books.contact(id).await?),
+        Some(id) => Some(sevdesk.contact(id).await?),
         None => None,
     };
     let (mut missing, on_invoice) = tokio::try_join!(
-        missing_on_company_and_contact(&books, contact.as_ref()),
-        books.blank_document_fields(invoice.kind, id)
+        missing_on_company_and_contact(&sevdesk, contact.as_ref()),
+        sevdesk.blank_document_fields(invoice.kind, id)
     )?;
     missing.extend(on_invoice.into_iter().map(Requirement::Invoice));
-    let missing: Vec<Missing> =
-        missing.into_iter().map(|requirement| Missing { requirement, fix: fix(requirement, &invoice) }).collect();
+    let missing: Vec<MissingField> =
+        missing.into_iter().map(|requirement| MissingField { requirement, fix: fix(requirement, &invoice) }).collect();
     let notes = [ONLY_PRESENCE, if is_draft { FOR_A_DRAFT } else { FOR_AN_ISSUED_INVOICE }];
-    Ok(Findings { subject: Subject::of(invoice), contact_id, ready: missing.is_empty(), missing, notes })
+    Ok(PreflightResult { subject: DocumentLabel::of(invoice), contact_id, ready: missing.is_empty(), missing, notes })
 }
 
 /// The part that can be checked before an invoice exists.
 pub(in crate::tools) async fn missing_on_company_and_contact(
-    books: &Reader,
+    sevdesk: &Reader,
     contact: Option<&Contact>,
 ) -> Result<Vec<Requirement>> {
-    let mut missing: Vec<_> = books.blank_company_fields().await?.into_iter().map(Requirement::Company).collect();
+    let mut missing: Vec<_> = sevdesk.blank_company_fields().await?.into_iter().map(Requirement::Company).collect();
     if let Some(contact) = contact {
-        let channels = books.channels(contact.id).await?.whole()?;
+        let channels = sevdesk.channels(contact.id).await?.require_complete()?;
         missing.extend(einvoice::missing_on_contact(contact, &channels).into_iter().map(Requirement::Contact));
     }
     Ok(missing)

@@ -46,34 +46,34 @@ pub(super) fn tools() -> Vec<Tool> {
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Kind {
+enum DocumentKindArg {
     Invoice,
     CreditNote,
     Order,
     Voucher,
 }
 
-impl From<Kind> for DocumentKind {
-    fn from(kind: Kind) -> Self {
+impl From<DocumentKindArg> for DocumentKind {
+    fn from(kind: DocumentKindArg) -> Self {
         match kind {
-            Kind::Invoice => Self::Invoice,
-            Kind::CreditNote => Self::CreditNote,
-            Kind::Order => Self::Order,
-            Kind::Voucher => Self::Voucher,
+            DocumentKindArg::Invoice => Self::Invoice,
+            DocumentKindArg::CreditNote => Self::CreditNote,
+            DocumentKindArg::Order => Self::Order,
+            DocumentKindArg::Voucher => Self::Voucher,
         }
     }
 }
 
 /// Which document a result is about.
 #[derive(Serialize)]
-struct Subject {
+struct DocumentLabel {
     kind: DocumentKind,
     id: DocumentId,
     number: Option<String>,
     draft: bool,
 }
 
-impl Subject {
+impl DocumentLabel {
     fn of(document: Document) -> Self {
         Self { kind: document.kind, id: document.id, number: document.number, draft: document.status == Status::Draft }
     }

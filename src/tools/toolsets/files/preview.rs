@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Subject};
+use super::{DocumentKindArg, DocumentLabel};
 use crate::books::DocumentId;
 use crate::error::Result;
 use crate::files::{DrawnPage, draw_page};
@@ -12,23 +12,23 @@ use crate::tools::framework::context::Context;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Args {
-    kind: Kind,
+    kind: DocumentKindArg,
     id: DocumentId,
     #[schemars(range(min = 1))]
     page: Option<usize>,
 }
 
 #[derive(Serialize)]
-pub(super) struct Shown {
+pub(super) struct DocumentPage {
     #[serde(flatten)]
-    subject: Subject,
+    subject: DocumentLabel,
     page: usize,
     pages: usize,
 }
 
-pub(super) async fn run(context: Context, Args { kind, id, page }: Args) -> Result<WithPicture<Shown>> {
+pub(super) async fn run(context: Context, Args { kind, id, page }: Args) -> Result<WithPicture<DocumentPage>> {
     let page = page.unwrap_or(1);
     let (document, file) = context.sevdesk().await?.document_file(kind.into(), id).await?;
     let DrawnPage { picture, pages } = draw_page(file, page).await?;
-    Ok(WithPicture(Shown { subject: Subject::of(document), page, pages }, picture))
+    Ok(WithPicture(DocumentPage { subject: DocumentLabel::of(document), page, pages }, picture))
 }

@@ -3,15 +3,15 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Subject};
+use super::{DocumentKindArg, DocumentLabel};
 use crate::books::{DocumentId, DocumentKind, FileType};
 use crate::error::{Error, Result};
-use crate::files::Saved;
+use crate::files::SavedFile;
 use crate::tools::framework::context::Context;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Args {
-    kind: Kind,
+    kind: DocumentKindArg,
     id: DocumentId,
     format: Option<Format>,
 }
@@ -26,9 +26,9 @@ enum Format {
 #[derive(Serialize)]
 pub(super) struct SavedDocument {
     #[serde(flatten)]
-    subject: Subject,
+    subject: DocumentLabel,
     #[serde(flatten)]
-    saved: Saved,
+    saved: SavedFile,
     /// A receipt keeps the format that it was uploaded in.
     format: FileType,
 }
@@ -36,22 +36,22 @@ pub(super) struct SavedDocument {
 pub(super) async fn run(context: Context, Args { kind, id, format }: Args) -> Result<SavedDocument> {
     let wants_xml = format == Some(Format::Xml);
     let (document, file) = match kind {
-        Kind::CreditNote | Kind::Order if wants_xml => {
+        DocumentKindArg::CreditNote | DocumentKindArg::Order if wants_xml => {
             return Err(Error::validation("sevDesk gives XML for invoices only. Use the format pdf."));
         }
-        Kind::Invoice if wants_xml => context.sevdesk().await?.invoice_xml(id).await?,
+        DocumentKindArg::Invoice if wants_xml => context.sevdesk().await?.invoice_xml(id).await?,
         _ => context.sevdesk().await?.document_file(kind.into(), id).await?,
     };
     if wants_xml && file.r#type != FileType::Xml {
         return Err(Error::validation("This voucher's receipt is not XML. Leave out `format` to save it as it is."));
     }
-    let (subject, format) = (Subject::of(document), file.r#type);
+    let (subject, format) = (DocumentLabel::of(document), file.r#type);
     let saved = context.services.save(&title(&subject), format.extension(), file.content).await?;
     Ok(SavedDocument { subject, saved, format })
 }
 
 /// sevDesk's own file names are of no use: a draft's is `.pdf`, and a receipt's is a hash.
-fn title(Subject { kind, id, number, draft }: &Subject) -> String {
+fn title(DocumentLabel { kind, id, number, draft }: &DocumentLabel) -> String {
     match (kind, number.as_deref()) {
         // Two suppliers can use the same number.
         (DocumentKind::Voucher, number) => format!("voucher {id} {}", number.unwrap_or_default()),

@@ -56,7 +56,7 @@ pub async fn run(context: Context, args: Args) -> Result<Value> {
     // A hosted server's files speak of its other users too.
     let is_hosted = settings.remote.is_some();
     let restrictions = guard.restrictions().into_iter().map(|(file, rules)| match rules {
-        Ok(rules) if is_hosted => json!({"rules": rules.concerning(company.as_ref().map(|company| company.id))}),
+        Ok(rules) if is_hosted => json!({"rules": rules.for_account(company.as_ref().map(|company| company.id))}),
         Ok(rules) => json!({"file": file.display().to_string(), "rules": rules}),
         Err(_) if is_hosted => json!({"blocksAllWrites": "The operator must repair it."}),
         Err(cause) => json!({"file": file.display().to_string(), "blocksAllWrites": cause}),
@@ -97,11 +97,12 @@ async fn account(sevdesk: Result<Reader>) -> Result<(Company, String, Value)> {
 
 /// sevDesk shows the basis only in its returns. One that could not be read may be the newest.
 async fn vat_basis(sevdesk: &Reader) -> Value {
-    let returns = tokio::time::timeout(PATIENCE_FOR_RETURNS, async { sevdesk.filed_returns().await?.whole() }).await;
+    let returns =
+        tokio::time::timeout(PATIENCE_FOR_RETURNS, async { sevdesk.filed_returns().await?.require_complete() }).await;
     let Ok(Ok(returns)) = returns else {
         return json!({"note": "The filed VAT returns could not be read, so the basis is not known."});
     };
-    match vat::newest(&returns) {
+    match vat::newest_return(&returns) {
         Some(newest) => json!({"basis": newest.basis, "period": newest.period_name, "filedOn": newest.filed_on()}),
         None => json!({"note": "No VAT return was filed through sevDesk, so the basis is not known."}),
     }
@@ -150,7 +151,7 @@ pub fn instructions(settings: &Settings, offer: &Offer) -> String {
         return "This sevDesk connector is misconfigured. Call sevdesk_account_info, and tell the user what it says."
             .to_owned();
     }
-    let books = if settings.practice {
+    let whose_books = if settings.practice {
         "These are the books of an invented practice company, not the user's."
     } else {
         "These are the user's real books in sevDesk (German bookkeeping)."
@@ -166,7 +167,7 @@ pub fn instructions(settings: &Settings, offer: &Offer) -> String {
     };
     let writing = offer.has_writes().then_some("No argument approves anything. After `declined`, stop. Never repeat a write whose outcome is `unknown`. Use sevdesk_batch for several changes, so that the user is asked once.");
     let sentences = [
-        Some(books),
+        Some(whose_books),
         Some(&standing(settings, offer)),
         settings.is_on(&DRY_RUN).then_some("Dry run is on: writes return a preview and change nothing."),
         asking,

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::books::{Day, RecordRef};
 use crate::error::Result;
-use crate::guard::audit::Entry;
+use crate::guard::audit::HistoryEntry;
 use crate::settings::definitions::AUDIT_LOG;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
@@ -26,18 +26,18 @@ pub struct Args {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Item {
+pub struct ActivityItem {
     time: String,
     #[serde(flatten)]
-    entry: Entry,
+    entry: HistoryEntry,
     warning: Option<&'static str>,
     deleted_record: Option<Value>,
 }
 
-pub async fn run(context: Context, args: Args) -> Result<Page<Item>> {
+pub async fn run(context: Context, args: Args) -> Result<Page<ActivityItem>> {
     let guard = &context.services.guard;
     let period = args.period.resolve()?;
-    let owner = async { context.sevdesk().await?.owner().await.map(|owner| owner.id) };
+    let owner = async { context.sevdesk().await?.cached_company().await.map(|owner| owner.id) };
     // Several accounts may share one log. If all are this user's, showing all is better than nothing.
     let (account, history) = match &context.services.settings.grant {
         None => (owner.await.ok(), guard.history(None)?),
@@ -48,18 +48,19 @@ pub async fn run(context: Context, args: Args) -> Result<Page<Item>> {
     };
     let account = account.map(|account| account.to_string());
 
-    let removed = |entry: &Entry| RecordRef::deserialize(entry.removed.as_ref()?).ok();
-    let concerns =
-        |entry: &Entry, id: &str| entry.affected.iter().chain(&entry.records).any(|record| record.id == id.trim());
-    let wanted = |entry: &&Entry| {
+    let removed = |entry: &HistoryEntry| RecordRef::deserialize(entry.removed.as_ref()?).ok();
+    let concerns = |entry: &HistoryEntry, id: &str| {
+        entry.affected.iter().chain(&entry.records).any(|record| record.id == id.trim())
+    };
+    let wanted = |entry: &&HistoryEntry| {
         period.contains(Day::of(entry.at))
             && (account.is_none() || entry.account.is_none() || entry.account == account)
             && args.record_id.as_deref().is_none_or(|id| concerns(entry, id))
     };
-    let entries: Vec<&Entry> = history.entries().rev().filter(wanted).collect();
+    let entries: Vec<&HistoryEntry> = history.entries().rev().filter(wanted).collect();
     let in_doubt = entries.iter().filter(|entry| entry.warning().is_some()).count();
-    let items = entries.into_iter().map(|entry| Item {
-        time: Day::berlin_stamp(entry.at),
+    let items = entries.into_iter().map(|entry| ActivityItem {
+        time: Day::format_berlin_time(entry.at),
         warning: entry.warning(),
         deleted_record: removed(entry).and_then(|record| guard.removed_record(&record)),
         entry: entry.clone(),

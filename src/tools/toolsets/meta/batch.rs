@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::error::{Error, Result};
-use crate::guard::{Call, Reply};
+use crate::guard::{ToolReply, WriteCall};
 use crate::tier::Tier;
 
 const MOST_EMAILS: usize = 10;
@@ -23,7 +23,7 @@ pub struct Step {
 }
 
 /// Takes what became of each step, and names all malformed ones at once.
-pub fn all_or_none(steps: Vec<Result<Call>>) -> Result<Vec<Call>, Reply> {
+pub fn all_or_none(steps: Vec<Result<WriteCall>>) -> Result<Vec<WriteCall>, ToolReply> {
     let (mut calls, mut problems) = (Vec::new(), Vec::new());
     for (number, step) in (1..).zip(steps) {
         match step {
@@ -33,15 +33,15 @@ pub fn all_or_none(steps: Vec<Result<Call>>) -> Result<Vec<Call>, Reply> {
     }
     let emails = calls.iter().filter(|call| call.tier() == Tier::External).count();
     if emails > MOST_EMAILS {
-        return Err(Reply::nothing_sent(Error::validation(format!(
+        return Err(ToolReply::nothing_sent(Error::validation(format!(
             "This batch has {emails} e-mails, and at most {MOST_EMAILS} are allowed. Split it."
         ))));
     }
     if !problems.is_empty() {
-        return Err(Reply::batch_refused(problems));
+        return Err(ToolReply::batch_refused(problems));
     }
     if calls.is_empty() {
-        return Err(Reply::nothing_sent(Error::validation("`steps` is empty.")));
+        return Err(ToolReply::nothing_sent(Error::validation("`steps` is empty.")));
     }
     Ok(calls)
 }

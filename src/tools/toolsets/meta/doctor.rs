@@ -17,33 +17,33 @@ use crate::tools::framework::services::Services;
 use crate::{keychain, private_file};
 
 #[derive(Debug, Serialize)]
-pub struct Check {
+pub struct DoctorCheck {
     pub check: &'static str,
-    pub status: Verdict,
+    pub status: CheckStatus,
     /// For a failure, this ends with the remedy.
     pub message: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum CheckStatus {
     Ok,
     Failed,
     NotChecked,
 }
 
-type Finding = (Verdict, String);
+type CheckOutcome = (CheckStatus, String);
 
-fn ok(message: impl Into<String>) -> Finding {
-    (Verdict::Ok, message.into())
+fn ok(message: impl Into<String>) -> CheckOutcome {
+    (CheckStatus::Ok, message.into())
 }
 
-fn failed(message: impl Into<String>) -> Finding {
-    (Verdict::Failed, message.into())
+fn failed(message: impl Into<String>) -> CheckOutcome {
+    (CheckStatus::Failed, message.into())
 }
 
-fn not_checked(message: impl Into<String>) -> Finding {
-    (Verdict::NotChecked, message.into())
+fn not_checked(message: impl Into<String>) -> CheckOutcome {
+    (CheckStatus::NotChecked, message.into())
 }
 
 pub fn build_description() -> String {
@@ -56,13 +56,13 @@ pub fn build_description() -> String {
     )
 }
 
-pub async fn diagnose(services: &Services) -> Vec<Check> {
+pub async fn diagnose(services: &Services) -> Vec<DoctorCheck> {
     let settings = &services.settings;
     // A hosted server's folders and files are not its users' business.
     let Some(desktop) = &services.desktop else {
         let (network, token) = connection(services).await;
         return [("network", network), ("token", token)]
-            .map(|(check, (status, message))| Check { check, status, message })
+            .map(|(check, (status, message))| DoctorCheck { check, status, message })
             .into();
     };
     let ((network, token), keychain, browser) =
@@ -86,16 +86,16 @@ pub async fn diagnose(services: &Services) -> Vec<Check> {
     };
     findings
         .into_iter()
-        .map(|(check, (status, message))| Check { check, status, message: anonymous(message) })
+        .map(|(check, (status, message))| DoctorCheck { check, status, message: anonymous(message) })
         .collect()
 }
 
-fn own_settings(settings: &Settings) -> Finding {
+fn own_settings(settings: &Settings) -> CheckOutcome {
     let faults = [&settings.problems[..], &settings.notices[..]].concat();
     if faults.is_empty() { ok("They are valid.") } else { failed(faults.join(" ")) }
 }
 
-async fn keychain(settings: &Settings) -> Finding {
+async fn keychain(settings: &Settings) -> CheckOutcome {
     let everyday = match &settings.token {
         TokenSource::Keychain(label) if !settings.practice => Some(label),
         _ => None,
@@ -120,7 +120,7 @@ async fn keychain(settings: &Settings) -> Finding {
 }
 
 /// The network, and the token.
-async fn connection(services: &Services) -> (Finding, Finding) {
+async fn connection(services: &Services) -> (CheckOutcome, CheckOutcome) {
     let settings = &services.settings;
     if settings.practice || !settings.problems.is_empty() {
         let reason = if settings.practice {
@@ -138,11 +138,11 @@ async fn connection(services: &Services) -> (Finding, Finding) {
         ))
     };
     let reached = ok(format!("{} answers.", settings.connection.base_url.host_str().unwrap_or("sevDesk")));
-    let (network, books) = tokio::join!(services.client.probe(), services.client.reader());
-    let token = match (&network, books) {
+    let (network, sevdesk) = tokio::join!(services.client.check_reachable(), services.client.reader());
+    let token = match (&network, sevdesk) {
         (_, Err(error)) => failed(error.message),
         (Err(_), Ok(_)) => not_checked("There is one, but sevDesk cannot be reached."),
-        (Ok(()), Ok(books)) => match books.system_version().await {
+        (Ok(()), Ok(sevdesk)) => match sevdesk.system_version().await {
             Ok(system) => ok(format!("sevDesk accepts it (bookkeeping system {system}).")),
             Err(error) if matches!(error.kind, ErrorKind::Auth | ErrorKind::Forbidden) => failed(error.message),
             Err(error) => return (explained(error), not_checked("There is one, but sevDesk gave no usable answer.")),
@@ -157,7 +157,7 @@ fn can_create_files(folder: &Path) -> io::Result<()> {
     std::fs::remove_file(probe)
 }
 
-fn folders(settings: &Settings) -> Finding {
+fn folders(settings: &Settings) -> CheckOutcome {
     let readable = |folder: &Path| folder.read_dir().map(drop);
     let receipts = settings.file_dirs.iter().map(|folder| (folder, readable(folder), settings.name_of(&RECEIPT_DIRS)));
     let output = settings.output_dir.iter().map(|folder| {
@@ -183,7 +183,7 @@ fn folders(settings: &Settings) -> Finding {
     }
 }
 
-fn audit_log(services: &Services) -> Finding {
+fn audit_log(services: &Services) -> CheckOutcome {
     let Some(path) = services.guard.audit_log_path() else {
         return not_checked(format!("It is off. Switch it on with {}.", services.settings.name_of(&AUDIT_LOG)));
     };
@@ -199,7 +199,7 @@ fn audit_log(services: &Services) -> Finding {
     }
 }
 
-fn data_folder() -> Finding {
+fn data_folder() -> CheckOutcome {
     let Some(folder) = settings::data_dir() else {
         return failed("This user has no home folder, which blocks every write. Set HOME.");
     };
@@ -212,7 +212,7 @@ fn data_folder() -> Finding {
     }
 }
 
-fn restrictions(services: &Services) -> Finding {
+fn restrictions(services: &Services) -> CheckOutcome {
     let files = services.guard.restrictions();
     let faults: Vec<String> = files
         .iter()
@@ -228,7 +228,7 @@ fn restrictions(services: &Services) -> Finding {
     }
 }
 
-async fn browser(desktop: &dyn crate::tools::framework::services::Desktop, settings: &Settings) -> Finding {
+async fn browser(desktop: &dyn crate::tools::framework::services::Desktop, settings: &Settings) -> CheckOutcome {
     match desktop.browser_launcher().await {
         Err(error) => failed(error.message),
         Ok(_) if !settings.is_on(&CONFIRM_OPEN) => {

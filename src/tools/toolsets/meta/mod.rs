@@ -12,8 +12,8 @@ mod self_test;
 use schemars::JsonSchema;
 
 pub use account_info::{bad_settings, instructions};
-pub use doctor::{Verdict, build_description, diagnose};
-pub use self_test::test_books;
+pub use doctor::{CheckStatus, build_description, diagnose};
+pub use self_test::run_self_test;
 
 use crate::settings::Toolset::Meta;
 use crate::tools::framework::tool::{About, Action, Tool};

@@ -9,19 +9,19 @@ use crate::error::Result;
 use crate::sevdesk::{Listing, NamedList};
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
-use crate::tools::framework::values::Line;
+use crate::tools::framework::values::SingleLine;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
-    kind: Kind,
-    query: Option<Line>,
+    kind: ReferenceList,
+    query: Option<SingleLine>,
     #[serde(flatten)]
     paging: Paging,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Kind {
+enum ReferenceList {
     TaxRules,
     BookingAccounts,
     Units,
@@ -33,18 +33,18 @@ enum Kind {
 }
 
 pub async fn run(context: Context, args: Args) -> Result<Page<Value>> {
-    let books = context.sevdesk().await?;
+    let sevdesk = context.sevdesk().await?;
     let listing = match args.kind {
-        Kind::TaxRules => whole(TaxRule::all().map(tax_rule).collect()),
-        Kind::BookingAccounts => whole(books.booking_accounts().await?),
-        Kind::Units => rows(books.units().await?),
-        Kind::Countries => rows(books.countries().await?),
-        Kind::Categories => rows(books.named(NamedList::Categories).await?),
-        Kind::PaymentMethods => rows(books.named(NamedList::PaymentMethods).await?),
-        Kind::CostCentres => rows(books.named(NamedList::CostCentres).await?),
-        Kind::Users => rows(books.users().await?),
+        ReferenceList::TaxRules => whole(TaxRule::all().map(tax_rule).collect()),
+        ReferenceList::BookingAccounts => whole(sevdesk.booking_accounts().await?),
+        ReferenceList::Units => rows(sevdesk.units().await?),
+        ReferenceList::Countries => rows(sevdesk.countries().await?),
+        ReferenceList::Categories => rows(sevdesk.named_list(NamedList::Categories).await?),
+        ReferenceList::PaymentMethods => rows(sevdesk.named_list(NamedList::PaymentMethods).await?),
+        ReferenceList::CostCentres => rows(sevdesk.named_list(NamedList::CostCentres).await?),
+        ReferenceList::Users => rows(sevdesk.users().await?),
     };
-    let texts_match = |row: &Value, query: &Line| {
+    let texts_match = |row: &Value, query: &SingleLine| {
         text::matches(&query.0, row.as_object().into_iter().flatten().map(|(_, value)| value.as_str()))
     };
     let Listing { rows, gaps } = listing.retain(|row| args.query.as_ref().is_none_or(|query| texts_match(row, query)));

@@ -6,7 +6,7 @@ use serde::Serialize;
 use tokio::time::Instant;
 
 use super::doctor::build_description;
-use crate::books::self_test::{self, Check, MAX_REQUESTS, Unread};
+use crate::books::self_test::{self, MAX_REQUESTS, SelfTestCheck, UnreadReason};
 use crate::error::Result;
 use crate::sevdesk::Reader;
 use crate::tools::framework::services::Services;
@@ -17,31 +17,31 @@ const TIME_TO_JUDGE: Duration = Duration::from_secs(3);
 const TIME_IN_A_TERMINAL: Duration = Duration::from_mins(5);
 
 #[derive(Serialize)]
-pub struct SelfTest {
+pub struct SelfTestReport {
     pub build: String,
     pub requests: usize,
-    pub checks: Vec<Check>,
+    pub checks: Vec<SelfTestCheck>,
 }
 
 /// Whatever is asked through this reader counts against the self-test's requests, and is asked once.
 pub(super) fn limited(sevdesk: &Reader) -> Reader {
-    sevdesk.limited_to(MAX_REQUESTS).for_one_round()
+    sevdesk.with_request_limit(MAX_REQUESTS).with_cache()
 }
 
 /// `sevdesk` comes from `limited`.
-pub(super) async fn run(sevdesk: Result<Reader>, deadline: Instant) -> SelfTest {
+pub(super) async fn run(sevdesk: Result<Reader>, deadline: Instant) -> SelfTestReport {
     let evidence = match &sevdesk {
         Ok(sevdesk) => sevdesk.self_test_evidence(deadline - TIME_TO_JUDGE).await,
-        Err(_) => Err(Unread::NoValidToken),
+        Err(_) => Err(UnreadReason::NoValidToken),
     };
-    SelfTest {
+    SelfTestReport {
         build: build_description(),
         requests: sevdesk.map_or(0, |sevdesk| MAX_REQUESTS - sevdesk.requests_left()),
-        checks: self_test::judge(evidence.as_ref().map_err(|unread| *unread)),
+        checks: self_test::run_checks(evidence.as_ref().map_err(|unread| *unread)),
     }
 }
 
-pub async fn test_books(services: &Services) -> SelfTest {
+pub async fn run_self_test(services: &Services) -> SelfTestReport {
     let sevdesk = services.client.reader().await.map(|sevdesk| limited(&sevdesk));
     run(sevdesk, Instant::now() + TIME_IN_A_TERMINAL).await
 }

@@ -12,7 +12,7 @@ use crate::tier::Tier::Write;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
 use crate::tools::framework::tool::{About, Tool};
-use crate::tools::framework::values::{Line, price_text};
+use crate::tools::framework::values::{SingleLine, price_text};
 
 pub(super) fn tools() -> Vec<Tool> {
     vec![
@@ -42,7 +42,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Create a part",
                 description: "Add a product or service to the price list. Give one price, net or gross.",
             },
-            save::Create,
+            save::CreatePart,
         ),
         Tool::write(
             Parts,
@@ -52,15 +52,15 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Change a part",
                 description: "Change only the named fields of a part. Parts are not deleted, but set inactive.",
             },
-            save::Update,
+            save::UpdatePart,
         ),
     ]
 }
 
 #[derive(Deserialize, JsonSchema)]
 struct ListArgs {
-    query: Option<Line>,
-    status: Option<Status>,
+    query: Option<SingleLine>,
+    status: Option<PartStatus>,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -72,18 +72,18 @@ struct GetArgs {
 
 #[derive(Clone, Copy, PartialEq, Hash, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Status {
+enum PartStatus {
     Active,
     Inactive,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Summary {
+pub(super) struct PartSummary {
     id: PartId,
     number: Option<String>,
     name: String,
-    status: Status,
+    status: PartStatus,
     price_net: Option<String>,
     price_gross: Option<String>,
     currency: &'static str,
@@ -93,22 +93,22 @@ pub(super) struct Summary {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Detail {
+pub struct PartDetail {
     #[serde(flatten)]
-    summary: Summary,
+    summary: PartSummary,
     unit: Option<String>,
     text: Option<String>,
     price_purchase: Option<String>,
     note: Option<String>,
 }
 
-impl Summary {
+impl PartSummary {
     pub fn of(part: &Part) -> Self {
         Self {
             id: part.id,
             number: part.number.clone(),
             name: part.name.clone(),
-            status: if part.active { Status::Active } else { Status::Inactive },
+            status: if part.active { PartStatus::Active } else { PartStatus::Inactive },
             price_net: part.price_net.map(price_text),
             price_gross: part.price_gross.map(price_text),
             currency: "EUR",
@@ -122,7 +122,7 @@ pub(super) fn matches(query: &str, part: &Part) -> bool {
     text::matches(query, [Some(part.name.as_str()), part.number.as_deref(), part.text.as_deref()])
 }
 
-async fn list(context: Context, args: ListArgs) -> Result<Page<Summary>> {
+async fn list(context: Context, args: ListArgs) -> Result<Page<PartSummary>> {
     let parts = context
         .sevdesk()
         .await?
@@ -130,21 +130,21 @@ async fn list(context: Context, args: ListArgs) -> Result<Page<Summary>> {
         .await?
         .retain(|part| args.query.as_ref().is_none_or(|query| matches(&query.0, part)));
     let mut parts =
-        parts.map(|part| Summary::of(&part)).retain(|part| args.status.is_none_or(|status| part.status == status));
+        parts.map(|part| PartSummary::of(&part)).retain(|part| args.status.is_none_or(|status| part.status == status));
     parts.rows.sort_by_cached_key(|part| text::folded(&part.name));
     Ok(args.paging.page(parts.rows, parts.gaps))
 }
 
-async fn get(context: Context, GetArgs { id }: GetArgs) -> Result<Detail> {
-    let books = context.sevdesk().await?;
-    let (part, units) = tokio::try_join!(books.part(id), books.units())?;
-    Ok(Detail::of(part, &units.rows))
+async fn get(context: Context, GetArgs { id }: GetArgs) -> Result<PartDetail> {
+    let sevdesk = context.sevdesk().await?;
+    let (part, units) = tokio::try_join!(sevdesk.part(id), sevdesk.units())?;
+    Ok(PartDetail::of(part, &units.rows))
 }
 
-impl Detail {
+impl PartDetail {
     fn of(part: Part, units: &[Unit]) -> Self {
         Self {
-            summary: Summary::of(&part),
+            summary: PartSummary::of(&part),
             unit: Unit::find(units, part.unit_id).map(|unit| unit.our_name().to_owned()),
             text: part.text,
             price_purchase: part.price_purchase.map(price_text),

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::books::FileType;
-use crate::einvoice::{EInvoice, Line};
+use crate::einvoice::{EInvoice, InvoiceLine};
 use crate::error::{Error, Result};
 use crate::files::{Receipt, read_einvoice};
 use crate::tools::framework::context::Context;
@@ -21,7 +21,7 @@ pub(super) struct Args {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Parsed {
+pub(super) struct ParsedEInvoice {
     file: String,
     seller_name: Option<String>,
     buyer_name: Option<String>,
@@ -32,14 +32,14 @@ pub(super) struct Parsed {
     note: Option<&'static str>,
 }
 
-pub(super) async fn run(context: Context, Args { file }: Args) -> Result<Parsed> {
+pub(super) async fn run(context: Context, Args { file }: Args) -> Result<ParsedEInvoice> {
     let Receipt { path, file, .. } = context.services.receipts()?.open(&file).await?;
     let mut invoice = read_einvoice(&file).await?.ok_or_else(|| no_einvoice(file.r#type))?;
     let (line_count, shown) = (invoice.lines.len(), lines_that_fit(&invoice.lines));
     invoice.lines.truncate(shown);
     let mentions_skonto = invoice.payment_terms.as_ref().is_some_and(|terms| terms.to_lowercase().contains("skonto"));
     let note = (mentions_skonto && invoice.skonto.is_empty()).then_some(SKONTO_IN_PROSE);
-    Ok(Parsed {
+    Ok(ParsedEInvoice {
         file: path,
         seller_name: invoice.seller.name.take(),
         buyer_name: invoice.buyer.name.take(),
@@ -52,9 +52,9 @@ pub(super) async fn run(context: Context, Args { file }: Args) -> Result<Parsed>
     })
 }
 
-fn lines_that_fit(lines: &[Line]) -> usize {
+fn lines_that_fit(lines: &[InvoiceLine]) -> usize {
     let mut bytes = 0;
-    let fits = |line: &&Line| {
+    let fits = |line: &&InvoiceLine| {
         bytes += size_in_result(line);
         bytes <= BYTES_FOR_LINES
     };

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::files::{ListedFile, ReceiptSource, read_einvoice};
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
-use crate::tools::framework::values::Line;
+use crate::tools::framework::values::SingleLine;
 use crate::tools::toolsets::vouchers::{supplier_of, vouchers_around};
 
 const FILES_AT_ONCE: usize = 2;
@@ -22,22 +22,22 @@ const FILES_AT_ONCE: usize = 2;
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
     /// In the path
-    query: Option<Line>,
+    query: Option<SingleLine>,
     #[serde(flatten)]
     paging: Paging,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Listed {
+pub struct ReceiptList {
     #[serde(flatten)]
-    page: Page<Item>,
+    page: Page<ReceiptItem>,
     upload_link: Option<String>,
 }
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Item {
+pub struct ReceiptItem {
     file: String,
     name: Option<String>,
     bytes: u64,
@@ -49,7 +49,7 @@ pub struct Item {
     issue_date: Option<Day>,
     gross: Option<Money>,
     currency: Option<String>,
-    in_sevdesk: Option<Found>,
+    in_sevdesk: Option<MatchingVoucher>,
     problem: Option<String>,
     #[serde(skip)]
     contents: Option<(String, Option<EInvoice>)>,
@@ -57,13 +57,13 @@ pub struct Item {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Found {
+struct MatchingVoucher {
     voucher_id: DocumentId,
     status: Status,
     by: &'static str,
 }
 
-pub async fn run(context: Context, args: Args) -> Result<Listed> {
+pub async fn run(context: Context, args: Args) -> Result<ReceiptList> {
     let folders = context.services.receipts()?;
     let mut listing = folders.list().await?;
     listing.files.retain(|file| {
@@ -71,17 +71,18 @@ pub async fn run(context: Context, args: Args) -> Result<Listed> {
     });
     listing.files.sort_by_key(|file| Reverse(file.modified.and_then(Day::of)));
     // Only the files of one page are opened, and each will take about four times the room.
-    let page = args.paging.page_within(9000, listing.files.iter().map(Item::listed), listing.gaps);
-    let mut items: Vec<Item> =
+    let page = args.paging.page_within(9000, listing.files.iter().map(ReceiptItem::listed), listing.gaps);
+    let mut items: Vec<ReceiptItem> =
         stream::iter(page.items).map(|item| item.opened(&*folders)).buffered(FILES_AT_ONCE).collect().await;
 
     let sevdesk = context.sevdesk().await?;
     let earliest = items.iter().filter_map(|item| item.issue_date.or(item.modified)).min();
     let (known, contacts) = tokio::try_join!(vouchers_around(&sevdesk, earliest), sevdesk.contacts())?;
-    let uploads = context.services.guard.uploads(sevdesk.owner().await?.id)?;
+    let uploads = context.services.guard.recent_attachments(sevdesk.cached_company().await?.id)?;
     for item in &mut items {
         let found = item.voucher(&known, &contacts.rows, &uploads);
-        item.in_sevdesk = found.map(|(voucher, by)| Found { voucher_id: voucher.id, status: voucher.status, by });
+        item.in_sevdesk =
+            found.map(|(voucher, by)| MatchingVoucher { voucher_id: voucher.id, status: voucher.status, by });
     }
     let mut page = Page { items, ..page };
     page.notes.push(
@@ -91,10 +92,10 @@ pub async fn run(context: Context, args: Args) -> Result<Listed> {
     if listing.upload_link.is_some() {
         page.notes.push("To add receipts, give the user `uploadLink`, and list again once they are done.".to_owned());
     }
-    Ok(Listed { page, upload_link: listing.upload_link })
+    Ok(ReceiptList { page, upload_link: listing.upload_link })
 }
 
-impl Item {
+impl ReceiptItem {
     fn listed(file: &ListedFile) -> Self {
         Self {
             file: file.path.clone(),
@@ -144,6 +145,6 @@ impl Item {
             return voucher.map(|voucher| (voucher, "supplier and number"));
         }
         let name = self.name.as_ref().unwrap_or(&self.file).rsplit(['/', '\\']).next()?;
-        known.numbered_in(name).map(|voucher| (voucher, "number in the file's name"))
+        known.with_number_in_file_name(name).map(|voucher| (voucher, "number in the file's name"))
     }
 }

@@ -17,21 +17,21 @@ pub(super) struct Args {
 }
 
 #[derive(Serialize)]
-pub(super) struct Shown {
+pub(super) struct ReceiptPage {
     file: String,
     format: FileType,
     page: usize,
     pages: usize,
 }
 
-pub(super) async fn run(context: Context, Args { file, page }: Args) -> Result<WithPicture<Shown>> {
+pub(super) async fn run(context: Context, Args { file, page }: Args) -> Result<WithPicture<ReceiptPage>> {
     let Receipt { path, file, .. } = context.services.receipts()?.open(&file).await?;
     let (format, page) = (file.r#type, page.unwrap_or(1));
     if format == FileType::Xml {
         return Err(Error::validation("This file is XML, which has no pages. Read it with sevdesk_einvoice_parse."));
     }
     let DrawnPage { picture, pages } = draw_page(file, page).await.map_err(as_bad_input)?;
-    Ok(WithPicture(Shown { file: path, format, page, pages }, picture))
+    Ok(WithPicture(ReceiptPage { file: path, format, page, pages }, picture))
 }
 
 /// The file was chosen by the caller here, and is not a reply of sevDesk's.

@@ -7,16 +7,18 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::report::{NO_TAX_ADVICE, Reading, Report};
+use super::report::{CacheUse, NO_TAX_ADVICE, Report};
 use crate::books::aging::{self, Bucket, BucketTotal, ProbablePayments};
-use crate::books::matching::Movement;
+use crate::books::matching::UnassignedTransaction;
 use crate::books::reports::{Remarks, Tally, UnassignedMoney};
-use crate::books::{ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Foreign, Money, TransactionId};
+use crate::books::{
+    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, TransactionId,
+};
 use crate::error::Result;
 use crate::sevdesk::{DocumentQuery, Reader, unless_refused};
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::Paging;
-use crate::tools::framework::report_cache::{Part, Shelf};
+use crate::tools::framework::report_cache::{Fetched, ReportCache};
 use crate::tools::toolsets::banking;
 
 const LARGEST_PARTIES: usize = 10;
@@ -38,23 +40,23 @@ pub struct Aging {
     currency: &'static str,
     buckets: Vec<BucketTotal>,
     #[serde(flatten)]
-    beside: Beside,
+    beside: AgingExtras,
     count: usize,
-    items: Vec<Item>,
+    items: Vec<AgingItem>,
     next_offset: Option<usize>,
 }
 
 /// Nothing here is deducted from the total.
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
-enum Beside {
-    Receivables { largest_debtors: Vec<Balance>, open_credit_notes: Tally, unassigned_incoming: Option<Tally> },
-    Payables { largest_creditors: Vec<Balance>, open_credit_notes: Tally, unassigned_outgoing: Option<Tally> },
+enum AgingExtras {
+    Receivables { largest_debtors: Vec<PartyBalance>, open_credit_notes: Tally, unassigned_incoming: Option<Tally> },
+    Payables { largest_creditors: Vec<PartyBalance>, open_credit_notes: Tally, unassigned_outgoing: Option<Tally> },
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Item {
+struct AgingItem {
     kind: DocumentKind,
     id: DocumentId,
     number: Option<String>,
@@ -66,71 +68,72 @@ struct Item {
     bucket: Bucket,
     gross: Money,
     open: Money,
-    foreign: Option<Foreign>,
+    foreign: Option<ForeignSums>,
     probably_paid_by: Option<TransactionId>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Balance {
+struct PartyBalance {
     contact_id: Option<ContactId>,
     contact: Option<String>,
     open: Money,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Side {
+enum AgingSide {
     Receivables,
     Payables,
 }
 
 pub async fn receivables(context: Context, args: Args) -> Result<Report<Aging>> {
-    run(context, args, Side::Receivables).await
+    run(context, args, AgingSide::Receivables).await
 }
 
 pub async fn payables(context: Context, args: Args) -> Result<Report<Aging>> {
-    run(context, args, Side::Payables).await
+    run(context, args, AgingSide::Payables).await
 }
 
 /// Unpaid documents of these kinds. sevDesk filters them, so the whole ledger is not needed.
 pub(super) async fn unpaid(
-    shelf: &Shelf,
+    shelf: &ReportCache,
     contact: Option<ContactId>,
     kinds: &'static [(DocumentKind, Option<DocumentType>)],
-) -> Result<Arc<Part<Vec<Document>>>> {
-    let read = move |books: Reader| async move {
+) -> Result<Arc<Fetched<Vec<Document>>>> {
+    let read = move |sevdesk: Reader| async move {
         if let Some(id) = contact {
-            books.contact(id).await?;
+            sevdesk.contact(id).await?;
         }
         let mut lists = Vec::new();
         for &(kind, r#type) in kinds {
-            let books = books.clone();
+            let sevdesk = sevdesk.clone();
             lists.push(async move {
-                books.documents(kind, &DocumentQuery { contact, r#type, ..DocumentQuery::unpaid() }).await
+                sevdesk.documents(kind, &DocumentQuery { contact, r#type, ..DocumentQuery::unpaid() }).await
             });
         }
         let mut gaps = Vec::new();
         let lists = futures_util::future::try_join_all(lists).await?;
-        let documents = lists.into_iter().flat_map(|listing| listing.noting(&mut gaps)).collect();
-        Ok(Part::new(documents, gaps))
+        let documents = lists.into_iter().flat_map(|listing| listing.collect_gaps(&mut gaps)).collect();
+        Ok(Fetched::new(documents, gaps))
     };
     shelf.part("unpaid", read).await
 }
 
-async fn run(context: Context, args: Args, side: Side) -> Result<Report<Aging>> {
+async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Aging>> {
     use DocumentKind::{CreditNote, Invoice, Voucher};
     let kinds: &[_] = match side {
-        Side::Receivables => {
+        AgingSide::Receivables => {
             &[(Invoice, None), (Voucher, Some(DocumentType::Revenue)), (CreditNote, Some(DocumentType::CreditNote))]
         }
-        Side::Payables => &[(Voucher, Some(DocumentType::Expense)), (CreditNote, None)],
+        AgingSide::Payables => &[(Voucher, Some(DocumentType::Expense)), (CreditNote, None)],
     };
-    let reading = Reading::Own(format!("{side:?} {:?}", args.contact_id));
-    let work = |shelf: Arc<Shelf>| async move {
+    let reading = CacheUse::Own(format!("{side:?} {:?}", args.contact_id));
+    let work = |shelf: Arc<ReportCache>| async move {
         let (mut remarks, today) = (Remarks::default(), Day::today());
         let (documents, movements) = tokio::try_join!(unpaid(&shelf, args.contact_id, kinds), shelf.unassigned())?;
-        let money = UnassignedMoney::of(movements.noting(&mut remarks).iter().map(|movement| movement.rest));
-        let unassigned = if side == Side::Receivables { money.incoming } else { money.outgoing };
+        let money =
+            UnassignedMoney::of(movements.noting(&mut remarks).iter().map(|movement| movement.unassigned_amount));
+        let unassigned = if side == AgingSide::Receivables { money.incoming } else { money.outgoing };
         let payments = if unassigned.count > 0 {
             probable_payments(&shelf, movements, &mut remarks).await?
         } else {
@@ -140,25 +143,32 @@ async fn run(context: Context, args: Args, side: Side) -> Result<Report<Aging>> 
         let (credit_notes, claims): (Vec<_>, Vec<_>) =
             documents.noting(&mut remarks).iter().partition(|document| document.r#type == DocumentType::CreditNote);
         claims.iter().for_each(|document| remark_on(document, &mut remarks));
-        let mut items: Vec<Item> =
-            claims.iter().filter(|own| !own.open().is_zero()).map(|own| Item::of(own, today, &payments)).collect();
+        let mut items: Vec<AgingItem> = claims
+            .iter()
+            .filter(|own| !own.open_amount().is_zero())
+            .map(|own| AgingItem::of(own, today, &payments))
+            .collect();
         items.sort_by_key(|item| (item.due.or(item.date), item.id));
 
         if items.iter().any(|item| item.probably_paid_by.is_some()) {
-            remarks.in_general("An item with `probablyPaidBy` is still in the total. Book that transaction first.");
+            remarks
+                .add_general_note("An item with `probablyPaidBy` is still in the total. Book that transaction first.");
         }
         // A transaction belongs to no contact until it is assigned.
         let unassigned = args.contact_id.is_none().then_some(unassigned);
-        let (largest, open_credit_notes) = (largest(&items), credit_notes.iter().map(|note| note.open()).collect());
+        let (largest, open_credit_notes) =
+            (largest(&items), credit_notes.iter().map(|note| note.open_amount()).collect());
         let beside = match side {
-            Side::Receivables => {
-                Beside::Receivables { largest_debtors: largest, open_credit_notes, unassigned_incoming: unassigned }
-            }
-            Side::Payables => {
-                Beside::Payables { largest_creditors: largest, open_credit_notes, unassigned_outgoing: unassigned }
+            AgingSide::Receivables => AgingExtras::Receivables {
+                largest_debtors: largest,
+                open_credit_notes,
+                unassigned_incoming: unassigned,
+            },
+            AgingSide::Payables => {
+                AgingExtras::Payables { largest_creditors: largest, open_credit_notes, unassigned_outgoing: unassigned }
             }
         };
-        remarks.in_general(&format!(
+        remarks.add_general_note(&format!(
             "Open credit notes to customers and unassigned money are not in the total. {NO_TAX_ADVICE}"
         ));
 
@@ -182,23 +192,23 @@ async fn run(context: Context, args: Args, side: Side) -> Result<Report<Aging>> 
 
 /// All open documents are matched, since one of another contact can be the better claim to a transaction.
 async fn probable_payments(
-    shelf: &Shelf,
-    movements: Arc<Part<Vec<Movement>>>,
+    shelf: &ReportCache,
+    movements: Arc<Fetched<Vec<UnassignedTransaction>>>,
     remarks: &mut Remarks,
 ) -> Result<ProbablePayments> {
-    let read = |books: Reader| async move {
+    let read = |sevdesk: Reader| async move {
         let mut gaps = Vec::new();
-        let (candidates, owner) = tokio::try_join!(banking::candidates(&books, &mut gaps), banking::owner(&books))?;
-        Ok(Part::new(aging::probable_payments(movements.value(), &candidates, &owner), gaps))
+        let (candidates, owner) = tokio::try_join!(banking::candidates(&sevdesk, &mut gaps), banking::owner(&sevdesk))?;
+        Ok(Fetched::new(aging::probable_payments(movements.value(), &candidates, &owner), gaps))
     };
     let payments = unless_refused(shelf.part("probable payments", read).await)?;
     if payments.as_ref().is_none_or(|payments| !payments.gaps().is_empty()) {
-        remarks.in_general("Not all open documents could be read, so `probablyPaidBy` may be missing or wrong.");
+        remarks.add_general_note("Not all open documents could be read, so `probablyPaidBy` may be missing or wrong.");
     }
     Ok(payments.map(|payments| payments.value().clone()).unwrap_or_default())
 }
 
-impl Item {
+impl AgingItem {
     fn of(document: &Document, today: Day, payments: &ProbablePayments) -> Self {
         let days_late = document.days_late(today);
         Self {
@@ -212,7 +222,7 @@ impl Item {
             days_overdue: days_late.max(0),
             bucket: Bucket::of(days_late),
             gross: document.sums.gross,
-            open: document.open(),
+            open: document.open_amount(),
             foreign: document.foreign.clone(),
             probably_paid_by: payments.get(&document.key()).copied(),
         }
@@ -221,25 +231,25 @@ impl Item {
 
 pub(super) fn remark_on(document: &Document, remarks: &mut Remarks) {
     if let Some(doubt) = document.doubt {
-        remarks.gap(document, doubt.explanation());
+        remarks.add_gap(document, doubt.explanation());
     }
     if !document.billed_before.is_zero() {
         let billed = document.billed_before;
-        remarks.note(document, &format!("It is a final invoice over its whole order. The {billed} EUR that advances billed is counted there, not here."));
+        remarks.add_note(document, &format!("It is a final invoice over its whole order. The {billed} EUR that advances billed is counted there, not here."));
     } else if document.paid < Money::ZERO && document.sums.gross > Money::ZERO {
-        remarks.note(document, "It has a negative payment on it, which looks like a booking with the wrong sign.");
+        remarks.add_note(document, "It has a negative payment on it, which looks like a booking with the wrong sign.");
     } else if document.due.is_none() {
-        remarks.note(document, "It has no due date, and is aged from its own date.");
+        remarks.add_note(document, "It has no due date, and is aged from its own date.");
     }
 }
 
-fn largest(items: &[Item]) -> Vec<Balance> {
+fn largest(items: &[AgingItem]) -> Vec<PartyBalance> {
     let mut balances = BTreeMap::new();
     for item in items {
-        let empty = || Balance { contact_id: item.contact_id, contact: item.contact.clone(), open: Money::ZERO };
+        let empty = || PartyBalance { contact_id: item.contact_id, contact: item.contact.clone(), open: Money::ZERO };
         balances.entry(item.contact_id.ok_or(&item.contact)).or_insert_with(empty).open += item.open;
     }
-    let mut balances: Vec<Balance> = balances.into_values().collect();
+    let mut balances: Vec<PartyBalance> = balances.into_values().collect();
     balances.sort_by_key(|balance| Reverse(balance.open));
     balances.truncate(LARGEST_PARTIES);
     balances

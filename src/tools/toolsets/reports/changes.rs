@@ -10,14 +10,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::report::{Reading, Report};
+use super::report::{CacheUse, Report};
 use crate::books::reports::Remarks;
 use crate::books::{Day, DocumentKind, Money};
 use crate::error::{Error, Result};
-use crate::sevdesk::{Reader, Stamped};
+use crate::sevdesk::{Reader, Timestamped};
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::Paging;
-use crate::tools::framework::report_cache::{Part, Shelf};
+use crate::tools::framework::report_cache::{Fetched, ReportCache};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -28,29 +28,29 @@ pub struct Args {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Changes {
+pub struct ChangesReport {
     since: String,
     /// For the next call.
     next_since: String,
     counts: BTreeMap<String, usize>,
     currency: &'static str,
-    items: Vec<Item>,
+    items: Vec<ChangeItem>,
     total: usize,
     next_offset: Option<usize>,
 }
 
 #[derive(Clone, Serialize)]
-struct Item {
+struct ChangeItem {
     #[serde(skip)]
     updated: Timestamp,
     at: String,
     change: &'static str,
     #[serde(flatten)]
-    record: Record,
+    record: ChangedRecord,
 }
 
 #[derive(Clone, Default, Serialize)]
-struct Record {
+struct ChangedRecord {
     kind: String,
     id: String,
     number: Option<String>,
@@ -60,20 +60,20 @@ struct Record {
     amount: Option<Money>,
 }
 
-pub async fn run(context: Context, args: Args) -> Result<Report<Changes>> {
+pub async fn run(context: Context, args: Args) -> Result<Report<ChangesReport>> {
     let since = moment(&args.since)?;
-    let work = |shelf: Arc<Shelf>| async move {
+    let work = |shelf: Arc<ReportCache>| async move {
         let mut remarks = Remarks::default();
-        let items = shelf.part("changes", move |books| changes(books, since)).await?;
+        let items = shelf.part("changes", move |sevdesk| changes(sevdesk, since)).await?;
         let items = items.noting(&mut remarks);
-        remarks.in_general(
+        remarks.add_general_note(
             "sevDesk does not list deleted records, and does not say what changed in a record or who changed it.",
         );
         let mut counts = BTreeMap::new();
         items.iter().for_each(|item| *counts.entry(item.record.kind.clone()).or_default() += 1);
         let page = args.paging.page(items.iter().cloned(), Vec::new());
-        let (since, next_since) = (Day::berlin_stamp(since), Day::berlin_stamp(shelf.since));
-        let changes = Changes {
+        let (since, next_since) = (Day::format_berlin_time(since), Day::format_berlin_time(shelf.since));
+        let changes = ChangesReport {
             since,
             next_since,
             counts,
@@ -84,7 +84,7 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Changes>> {
         };
         Ok((changes, remarks))
     };
-    context.report(Reading::Own(format!("changes {since}")), work).await
+    context.report(CacheUse::Own(format!("changes {since}")), work).await
 }
 
 /// Without an offset, a time is Berlin's.
@@ -102,15 +102,15 @@ fn moment(typed: &str) -> Result<Timestamp> {
     })
 }
 
-async fn changes(books: Reader, since: Timestamp) -> Result<Part<Vec<Item>>> {
-    let documents = try_join_all(DocumentKind::ALL.map(|kind| books.changed_documents(kind, since)));
+async fn changes(sevdesk: Reader, since: Timestamp) -> Result<Fetched<Vec<ChangeItem>>> {
+    let documents = try_join_all(DocumentKind::ALL.map(|kind| sevdesk.changed_documents(kind, since)));
     let (documents, contacts, transactions) =
-        tokio::try_join!(documents, books.changed_contacts(since), books.changed_transactions(since))?;
+        tokio::try_join!(documents, sevdesk.changed_contacts(since), sevdesk.changed_transactions(since))?;
 
     let mut gaps = Vec::new();
     let mut items = Vec::new();
-    for row in documents.into_iter().flat_map(|listing| listing.noting(&mut gaps)) {
-        items.push(Item::of(row, since, |document| Record {
+    for row in documents.into_iter().flat_map(|listing| listing.collect_gaps(&mut gaps)) {
+        items.push(ChangeItem::of(row, since, |document| ChangedRecord {
             kind: document.kind.noun().replace(' ', "_"),
             id: document.id.to_string(),
             number: document.number,
@@ -120,17 +120,17 @@ async fn changes(books: Reader, since: Timestamp) -> Result<Part<Vec<Item>>> {
             amount: Some(document.sums.gross),
         }));
     }
-    for row in contacts.noting(&mut gaps) {
-        items.push(Item::of(row, since, |contact| Record {
+    for row in contacts.collect_gaps(&mut gaps) {
+        items.push(ChangeItem::of(row, since, |contact| ChangedRecord {
             kind: "contact".to_owned(),
             id: contact.id.to_string(),
             number: contact.customer_number,
             name: Some(contact.name),
-            ..Record::default()
+            ..ChangedRecord::default()
         }));
     }
-    for row in transactions.noting(&mut gaps) {
-        items.push(Item::of(row, since, |transaction| Record {
+    for row in transactions.collect_gaps(&mut gaps) {
+        items.push(ChangeItem::of(row, since, |transaction| ChangedRecord {
             kind: "transaction".to_owned(),
             id: transaction.id.to_string(),
             number: None,
@@ -141,13 +141,13 @@ async fn changes(books: Reader, since: Timestamp) -> Result<Part<Vec<Item>>> {
         }));
     }
     items.sort_by_key(|item| Reverse(item.updated));
-    Ok(Part::new(items, gaps))
+    Ok(Fetched::new(items, gaps))
 }
 
-impl Item {
-    fn of<T>(row: Stamped<T>, since: Timestamp, describe: impl FnOnce(T) -> Record) -> Self {
+impl ChangeItem {
+    fn of<T>(row: Timestamped<T>, since: Timestamp, describe: impl FnOnce(T) -> ChangedRecord) -> Self {
         let change = if row.created.is_some_and(|created| created >= since) { "created" } else { "updated" };
-        Self { updated: row.updated, at: Day::berlin_stamp(row.updated), change, record: describe(row.record) }
+        Self { updated: row.updated, at: Day::format_berlin_time(row.updated), change, record: describe(row.record) }
     }
 }
 
@@ -157,7 +157,7 @@ mod tests {
 
     #[test]
     fn a_moment_is_read_in_berlin_unless_it_names_its_offset() {
-        let stamp = |typed| moment(typed).map(Day::berlin_stamp).ok();
+        let stamp = |typed| moment(typed).map(Day::format_berlin_time).ok();
         for typed in ["2026-06-30T09:30", "30.06.2026 9:30", "30.06.2026, 09:30:00", "2026-06-30T07:30:00Z"] {
             assert_eq!(stamp(typed).as_deref(), Some("2026-06-30T09:30:00+02:00"), "{typed}");
         }

@@ -6,31 +6,31 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::report::{Covering, NO_TAX_ADVICE, Report, Scope};
+use super::report::{Coverage, NO_TAX_ADVICE, Report, ReportArgs};
 use crate::books::reports::Remarks;
-use crate::books::reports::check::{self, Books, Check, Finding, Fix};
+use crate::books::reports::check::{self, CheckInputs, CheckKind, Finding, Fix};
 use crate::books::{Day, Period, Status};
 use crate::error::Result;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::Paging;
-use crate::tools::framework::report_cache::Shelf;
+use crate::tools::framework::report_cache::ReportCache;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
     #[serde(flatten, deserialize_with = "group")]
-    scope: Scope,
+    scope: ReportArgs,
     #[serde(flatten)]
     paging: Paging,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Findings {
+pub struct BooksCheckReport {
     #[serde(flatten)]
-    covering: Covering,
+    covering: Coverage,
     ready: bool,
-    counts: BTreeMap<Check, usize>,
+    counts: BTreeMap<CheckKind, usize>,
     items: Vec<Item>,
     total: usize,
     next_offset: Option<usize>,
@@ -85,40 +85,40 @@ impl Item {
     }
 }
 
-pub async fn run(context: Context, args: Args) -> Result<Report<Findings>> {
+pub async fn run(context: Context, args: Args) -> Result<Report<BooksCheckReport>> {
     let today = Day::today();
     let period = Some(args.scope.period.resolve()?).filter(|period| *period != Period::ALL_TIME);
     let (period, reading) = (period.unwrap_or(today.month().plus(-1).period()), args.scope.reading());
-    let work = |shelf: Arc<Shelf>| async move {
+    let work = |shelf: Arc<ReportCache>| async move {
         let mut remarks = Remarks::default();
         let (ledger, unassigned, parties, company) =
             tokio::try_join!(shelf.ledger(), shelf.unassigned(), shelf.parties(), shelf.company())?;
-        let books = Books {
+        let inputs = CheckInputs {
             ledger: ledger.noting(&mut remarks),
             unassigned: unassigned.noting(&mut remarks),
             parties: parties.noting(&mut remarks),
             small_business: company.small_business,
             today,
         };
-        let findings = check::findings(&books, period);
+        let findings = check::findings(&inputs, period);
         let mut counts = BTreeMap::new();
         findings.iter().for_each(|finding| *counts.entry(finding.check).or_default() += 1);
 
         let is_earlier = |day: Option<Day>| day.is_some() && day < period.from;
         let drafts =
-            books.ledger.documents().iter().filter(|own| own.status == Status::Draft && is_earlier(own.day)).count();
-        let transactions = books.unassigned.iter().filter(|own| is_earlier(Some(own.transaction.date))).count();
+            inputs.ledger.documents().iter().filter(|own| own.status == Status::Draft && is_earlier(own.day)).count();
+        let transactions = inputs.unassigned.iter().filter(|own| is_earlier(Some(own.transaction.date))).count();
         if drafts + transactions > 0 {
-            remarks.in_general(&format!(
+            remarks.add_general_note(&format!(
                 "Left from before this period, and not listed: {drafts} drafts, {transactions} unassigned transactions."
             ));
         }
-        remarks.in_general(&format!("Findings are hints, and some will have good reasons: ask the user before changing anything. {NO_TAX_ADVICE}"));
+        remarks.add_general_note(&format!("Findings are hints, and some will have good reasons: ask the user before changing anything. {NO_TAX_ADVICE}"));
 
         let ready = findings.is_empty() && remarks.gaps.is_empty();
         let page = args.paging.page(findings.into_iter().map(Item::of), Vec::new());
         Ok((
-            Findings {
+            BooksCheckReport {
                 covering: period.into(),
                 ready,
                 counts,

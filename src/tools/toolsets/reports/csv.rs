@@ -6,21 +6,21 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::report::{Reading, Report};
-use super::sources::ReadSources;
-use crate::books::chart::Account;
-use crate::books::reports::journal::{Detail, Posting, View};
-use crate::books::reports::turnover::{self, Counted};
+use super::report::{CacheUse, Report};
+use super::sources::JournalSources;
+use crate::books::chart::ChartAccount;
+use crate::books::reports::journal::{JournalView, Posting, SalesDetail};
+use crate::books::reports::turnover::{self, CountedDocument};
 use crate::books::reports::{Flow, Remarks};
 use crate::books::{Document, DocumentKind, Money, Period, Sums, TaxRule};
 use crate::error::{Error, Result};
-use crate::files::Saved;
+use crate::files::SavedFile;
 use crate::files::spreadsheet::{self, Cell};
 use crate::language::Language;
 use crate::sevdesk::{DocumentQuery, Reader};
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
-use crate::tools::framework::report_cache::{Part, Shelf};
+use crate::tools::framework::report_cache::{Fetched, ReportCache};
 use crate::tools::framework::values::PeriodArgs;
 use crate::tools::toolsets::documents::describe;
 
@@ -50,14 +50,14 @@ const GERMAN_STATUSES: [(&str, &str); 15] = [
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
-    of: Subject,
+    of: CsvSubject,
     #[serde(flatten, deserialize_with = "group")]
     period: PeriodArgs,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Subject {
+enum CsvSubject {
     Revenue,
     Expenses,
     Invoices,
@@ -69,36 +69,36 @@ enum Subject {
 }
 
 #[derive(Serialize)]
-pub struct Export {
+pub struct CsvExport {
     #[serde(flatten)]
-    saved: Saved,
+    saved: SavedFile,
     rows: usize,
 }
 
 type Rows = Vec<Vec<Cell>>;
 
-pub async fn run(context: Context, Args { of, period }: Args) -> Result<Report<Export>> {
+pub async fn run(context: Context, Args { of, period }: Args) -> Result<Report<CsvExport>> {
     let (period, services) = (period.resolve()?, context.services.clone());
     let ends = [period.from.map(|day| format!("from {day}")), period.to.map(|day| format!("to {day}"))];
     let title = format!("{} {}", word(of), ends.into_iter().flatten().collect::<Vec<_>>().join(" "));
-    let reading = Reading::Own(title.clone());
-    let work = |shelf: Arc<Shelf>| async move {
+    let reading = CacheUse::Own(title.clone());
+    let work = |shelf: Arc<ReportCache>| async move {
         let (mut remarks, language) = (Remarks::default(), services.settings.language);
         let table = Table { shelf: &shelf, period, language };
         let rows = match of {
-            Subject::Revenue => table.counted(Flow::Revenue, &mut remarks).await?,
-            Subject::Expenses => table.counted(Flow::Expense, &mut remarks).await?,
-            Subject::Invoices => table.listed(DocumentKind::Invoice, &mut remarks).await?,
-            Subject::CreditNotes => table.listed(DocumentKind::CreditNote, &mut remarks).await?,
-            Subject::Orders => table.listed(DocumentKind::Order, &mut remarks).await?,
-            Subject::Vouchers => table.listed(DocumentKind::Voucher, &mut remarks).await?,
-            Subject::Transactions => table.transactions(&mut remarks).await?,
-            Subject::Postings => table.postings(&mut remarks).await?,
+            CsvSubject::Revenue => table.counted(Flow::Revenue, &mut remarks).await?,
+            CsvSubject::Expenses => table.counted(Flow::Expense, &mut remarks).await?,
+            CsvSubject::Invoices => table.listed(DocumentKind::Invoice, &mut remarks).await?,
+            CsvSubject::CreditNotes => table.listed(DocumentKind::CreditNote, &mut remarks).await?,
+            CsvSubject::Orders => table.listed(DocumentKind::Order, &mut remarks).await?,
+            CsvSubject::Vouchers => table.listed(DocumentKind::Voucher, &mut remarks).await?,
+            CsvSubject::Transactions => table.transactions(&mut remarks).await?,
+            CsvSubject::Postings => table.postings(&mut remarks).await?,
         };
         let columns: &[_] = match of {
-            Subject::Revenue | Subject::Expenses => &[DOCUMENT_COLUMNS, ACCOUNT_COLUMNS],
-            Subject::Transactions => &[TRANSACTION_COLUMNS],
-            Subject::Postings => &[POSTING_COLUMNS],
+            CsvSubject::Revenue | CsvSubject::Expenses => &[DOCUMENT_COLUMNS, ACCOUNT_COLUMNS],
+            CsvSubject::Transactions => &[TRANSACTION_COLUMNS],
+            CsvSubject::Postings => &[POSTING_COLUMNS],
             _ => &[DOCUMENT_COLUMNS, OPEN_COLUMN],
         };
         let header: Vec<&str> =
@@ -107,7 +107,7 @@ pub async fn run(context: Context, Args { of, period }: Args) -> Result<Report<E
             .map_err(|_| Error::internal("The table could not be written. Please report it."))?;
         // The file travels without this result.
         let title = if remarks.gaps.is_empty() { title } else { format!("INCOMPLETE {title}") };
-        Ok((Export { saved: services.save(&title, "csv", content).await?, rows: rows.len() }, remarks))
+        Ok((CsvExport { saved: services.save(&title, "csv", content).await?, rows: rows.len() }, remarks))
     };
     context.report(reading, work).await
 }
@@ -117,7 +117,7 @@ fn word(choice: impl Serialize) -> String {
 }
 
 struct Table<'a> {
-    shelf: &'a Shelf,
+    shelf: &'a ReportCache,
     period: Period,
     language: Language,
 }
@@ -125,14 +125,15 @@ struct Table<'a> {
 impl Table<'_> {
     /// The rows behind `sevdesk_records_summarize`.
     async fn counted(&self, flow: Flow, remarks: &mut Remarks) -> Result<Rows> {
-        let view = View::Documents(Some(flow), Detail::Accounts);
-        let sources = ReadSources::read(self.shelf, view, self.period).await?;
+        let view = JournalView::Documents(Some(flow), SalesDetail::Accounts);
+        let sources = JournalSources::read(self.shelf, view, self.period).await?;
         let journal = sources.journal(self.shelf, view, self.period, remarks).await?;
-        let (documents, _) = turnover::counted(&journal, |_| true);
+        let (documents, _) = turnover::counted_documents(&journal, |_| true);
         if documents.iter().any(|document| document.by_account().len() > 1) {
-            remarks.in_general("Some documents are on several accounts. For a row an account, export `postings`.");
+            remarks
+                .add_general_note("Some documents are on several accounts. For a row an account, export `postings`.");
         }
-        let row = |counted: &Counted| {
+        let row = |counted: &CountedDocument| {
             let mut row = self.row(counted.origin.document, counted.sums());
             row.extend(self.accounts(counted.by_account().into_iter().map(|(account, _)| account)));
             row
@@ -142,8 +143,8 @@ impl Table<'_> {
 
     /// The documents by their own days, as `sevdesk_postings_list` shows them unless told otherwise.
     async fn postings(&self, remarks: &mut Remarks) -> Result<Rows> {
-        let view = View::Documents(None, Detail::Accounts);
-        let sources = ReadSources::read(self.shelf, view, self.period).await?;
+        let view = JournalView::Documents(None, SalesDetail::Accounts);
+        let sources = JournalSources::read(self.shelf, view, self.period).await?;
         let journal = sources.journal(self.shelf, view, self.period, remarks).await?;
         let mut postings: Vec<_> = journal.postings().iter().collect();
         postings.sort_by_key(|posting| posting.day);
@@ -167,9 +168,9 @@ impl Table<'_> {
     }
 
     /// Their numbers in one cell, and their names in another.
-    fn accounts<'a>(&self, accounts: impl Iterator<Item = &'a Account> + Clone) -> [Cell; 2] {
+    fn accounts<'a>(&self, accounts: impl Iterator<Item = &'a ChartAccount> + Clone) -> [Cell; 2] {
         let numbers = accounts.clone().filter_map(|account| account.number).map(|number| number.to_string());
-        let names = accounts.map(|account| account.marked_name(self.language.pick("derived", "abgeleitet")));
+        let names = accounts.map(|account| account.name_with_derived_mark(self.language.pick("derived", "abgeleitet")));
         [numbers.collect::<Vec<_>>(), names.collect()].map(|texts| Cell::text(texts.join(" | ")))
     }
 
@@ -179,17 +180,17 @@ impl Table<'_> {
 
     async fn listed(&self, kind: DocumentKind, remarks: &mut Remarks) -> Result<Rows> {
         let query = DocumentQuery { period: self.period, ..DocumentQuery::default() };
-        let read = move |books: Reader| async move {
-            let mut listing = books.documents(kind, &query).await?;
+        let read = move |sevdesk: Reader| async move {
+            let mut listing = sevdesk.documents(kind, &query).await?;
             listing.rows.sort_by_key(|document| document.day);
-            Ok(Part::new(listing.rows, listing.gaps))
+            Ok(Fetched::new(listing.rows, listing.gaps))
         };
         let documents = self.shelf.part("documents", read).await?;
-        remarks.in_general(
+        remarks.add_general_note(
             "Drafts are among the rows. For rows that add up to a report's total, export `revenue` or `expenses`.",
         );
         let with_open = |document: &Document| {
-            self.row(document, document.sums).into_iter().chain([Cell::Amount(Some(document.open()))]).collect()
+            self.row(document, document.sums).into_iter().chain([Cell::Amount(Some(document.open_amount()))]).collect()
         };
         Ok(documents.noting(remarks).iter().map(with_open).collect())
     }
@@ -222,11 +223,11 @@ impl Table<'_> {
 
     async fn transactions(&self, remarks: &mut Remarks) -> Result<Rows> {
         let period = self.period;
-        let read = move |books: Reader| async move {
+        let read = move |sevdesk: Reader| async move {
             let (transactions, accounts) =
-                tokio::try_join!(books.transactions(period, None, None), books.bank_accounts())?;
+                tokio::try_join!(sevdesk.transactions(period, None, None), sevdesk.bank_accounts())?;
             let mut gaps = Vec::new();
-            Ok(Part::new((transactions.noting(&mut gaps), accounts.noting(&mut gaps)), gaps))
+            Ok(Fetched::new((transactions.collect_gaps(&mut gaps), accounts.collect_gaps(&mut gaps)), gaps))
         };
         let statement = self.shelf.part("transactions", read).await?;
         let (transactions, accounts) = statement.noting(remarks);

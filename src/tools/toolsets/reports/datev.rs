@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::books::RecordRef;
 use crate::error::{Error, ErrorKind, Outcome, Result};
-use crate::files::Saved;
-use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Unbound};
+use crate::files::SavedFile;
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Unhashed};
 use crate::language::{Language, say};
 use crate::sevdesk::{DatevExport, DatevFormat, Reader, Writer, is_job_id};
 use crate::tools::framework::arguments::group;
@@ -18,7 +18,7 @@ use crate::tools::framework::values::PeriodArgs;
 
 const NO_ADVISER: &str = "The DATEV settings are missing. The user must ask the tax adviser for the adviser number (Beraternummer), the client number (Mandantennummer) and the start of the financial year, and enter all three in sevDesk under Export, DATEV.";
 
-pub struct Export(pub Services);
+pub struct ExportToDatev(pub Services);
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -33,28 +33,28 @@ pub struct Args {
 }
 
 #[derive(Hash)]
-pub struct Plan {
+pub struct DatevPlan {
     export: DatevExport,
     earlier_job: Option<String>,
-    archive: Unbound<OnceLock<Archive>>,
+    archive: Unhashed<OnceLock<SavedArchive>>,
 }
 
 #[derive(Clone, Serialize)]
-pub struct Archive {
+pub struct SavedArchive {
     id: String,
     #[serde(flatten)]
-    saved: Saved,
+    saved: SavedFile,
 }
 
 #[async_trait]
-impl Change for Export {
+impl Change for ExportToDatev {
     type Args = Args;
-    type Plan = Plan;
-    type Record = Archive;
+    type Plan = DatevPlan;
+    type Record = SavedArchive;
 
     const REPEATS_ADD_UP: bool = true;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
+    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<PreparedChange<DatevPlan>> {
         let (from, to) = args.period.closed()?;
         let format = args.format.unwrap_or(DatevFormat::Csv);
         if format.always_has_images() && args.include_images == Some(false) {
@@ -64,7 +64,7 @@ impl Change for Export {
         if earlier_job.as_ref().is_some_and(|id| !is_job_id(id)) {
             return Err(Error::validation("`jobId` is not the id of an export. Leave it out to start a new one."));
         }
-        if !books.company().await?.has_datev_settings {
+        if !sevdesk.company().await?.has_datev_settings {
             return Err(Error::validation(NO_ADVISER));
         }
         let export =
@@ -90,26 +90,27 @@ impl Change for Export {
             if export.images { language.pick("yes", "ja") } else { language.pick("no", "nein") },
         );
         preview.optional_fact(language.pick("Started earlier as", "Bereits gestartet als"), earlier_job.as_ref());
-        Ok(Prepared {
+        Ok(PreparedChange {
             preview,
             footprint: Footprint::default(),
-            plan: Plan { export, earlier_job, archive: Unbound(OnceLock::new()) },
+            plan: DatevPlan { export, earlier_job, archive: Unhashed(OnceLock::new()) },
         })
     }
 
     /// However it fails, the books are as they were.
-    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
+    async fn execute(&self, sevdesk: &Writer, plan: &DatevPlan) -> Result<()> {
         let id = match &plan.earlier_job {
             Some(id) => id.clone(),
-            None => {
-                books.start_datev_export(plan.export).await.map_err(|error| error.with_outcome(Outcome::NotApplied))?
-            }
+            None => sevdesk
+                .start_datev_export(plan.export)
+                .await
+                .map_err(|error| error.with_outcome(Outcome::NotApplied))?,
         };
         // sevDesk does not say what an earlier job covers.
         let DatevExport { from, to, .. } = plan.export;
         let title =
             if plan.earlier_job.is_some() { format!("DATEV job {id}") } else { format!("DATEV {from} to {to}") };
-        let saved = self.fetch(books, &id, &title).await.map_err(|mut error| {
+        let saved = self.fetch(sevdesk, &id, &title).await.map_err(|mut error| {
             if is_job_id(&id)
                 && !matches!(error.kind, ErrorKind::Validation | ErrorKind::NotFound | ErrorKind::Forbidden)
             {
@@ -117,12 +118,17 @@ impl Change for Export {
             }
             error.with_outcome(Outcome::NotApplied)
         })?;
-        plan.archive.0.get_or_init(|| Archive { id, saved });
+        plan.archive.0.get_or_init(|| SavedArchive { id, saved });
         Ok(())
     }
 
-    async fn read_back(&self, _: &Reader, plan: &Plan, _: &[RecordRef]) -> Result<Option<Landed<Archive>>> {
-        let landed = |archive: &Archive| Landed {
+    async fn read_back(
+        &self,
+        _: &Reader,
+        plan: &DatevPlan,
+        _: &[RecordRef],
+    ) -> Result<Option<AppliedChange<SavedArchive>>> {
+        let landed = |archive: &SavedArchive| AppliedChange {
             affected: vec![RecordRef::new("ExportJob", &archive.id)],
             record: archive.clone(),
             warnings: Vec::new(),
@@ -131,9 +137,9 @@ impl Change for Export {
     }
 }
 
-impl Export {
-    async fn fetch(&self, books: &Writer, job: &str, title: &str) -> Result<Saved> {
-        let archive = books.wait_for_export(job, || self.0.guard.is_shutting_down()).await?;
+impl ExportToDatev {
+    async fn fetch(&self, sevdesk: &Writer, job: &str, title: &str) -> Result<SavedFile> {
+        let archive = sevdesk.wait_for_export(job, || self.0.guard.is_shutting_down()).await?;
         self.0.save(title, "zip", archive).await
     }
 }

@@ -119,7 +119,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 "DATEV export",
                 "Save a period as a DATEV archive for the tax adviser. It locks nothing.",
             ),
-            |services| Arc::new(datev::Export(services.clone())),
+            |services| Arc::new(datev::ExportToDatev(services.clone())),
         )
         .saving_files(),
     ]

@@ -6,37 +6,37 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::report::{Covering, Report, Scope};
-use super::sources::ReadSources;
+use super::report::{Coverage, Report, ReportArgs};
+use super::sources::JournalSources;
 use super::vat;
-use crate::books::chart::{Account, AccountClass};
+use crate::books::chart::{AccountClass, ChartAccount};
 use crate::books::reports::Remarks;
-use crate::books::reports::journal::{Adjustment, Detail, Event, Posting, Subject, View};
+use crate::books::reports::journal::{EuerAdjustment, JournalView, Posting, PostingEvent, PostingSubject, SalesDetail};
 use crate::books::reports::vat::Basis;
 use crate::books::{Day, Money, Period, RecordRef, TaxRule, text};
 use crate::error::Result;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::Paging;
-use crate::tools::framework::report_cache::Shelf;
-use crate::tools::framework::values::Line;
+use crate::tools::framework::report_cache::ReportCache;
+use crate::tools::framework::values::SingleLine;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
     /// Default documents (revenue, expenses); payments are behind profit and bridge
-    of: Option<Kind>,
+    of: Option<PostingKind>,
     /// A number, a name, or a step of the bridge
-    account: Option<Line>,
+    account: Option<SingleLine>,
     basis: Option<Basis>,
     #[serde(flatten, deserialize_with = "group")]
-    scope: Scope,
+    scope: ReportArgs,
     #[serde(flatten)]
     paging: Paging,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Kind {
+enum PostingKind {
     Documents,
     Payments,
     Euer,
@@ -47,21 +47,21 @@ enum Kind {
 #[serde(rename_all = "camelCase")]
 pub struct Postings {
     #[serde(flatten)]
-    covering: Covering,
-    of: Kind,
+    covering: Coverage,
+    of: PostingKind,
     basis: Option<Basis>,
     /// These three are of all postings, not of one page.
     debit: Money,
     credit: Money,
     balance: Money,
-    items: Vec<Item>,
+    items: Vec<PostingItem>,
     total: usize,
     next_offset: Option<usize>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Item {
+struct PostingItem {
     date: Day,
     account: Option<String>,
     account_name: String,
@@ -71,7 +71,7 @@ struct Item {
     base: Option<Money>,
     tax_rule: Option<TaxRule>,
     tax_rate: Option<String>,
-    reason: Option<Adjustment>,
+    reason: Option<EuerAdjustment>,
     #[serde(flatten)]
     record: RecordRef,
     number: Option<String>,
@@ -80,39 +80,40 @@ struct Item {
 
 pub async fn run(context: Context, args: Args) -> Result<Report<Postings>> {
     let (from, to) = args.scope.period.closed()?;
-    let (period, kind) = (Period::between(from, to), args.of.unwrap_or(Kind::Documents));
+    let (period, kind) = (Period::between(from, to), args.of.unwrap_or(PostingKind::Documents));
     let filter = args.account.as_ref().map(|typed| AccountFilter::of(&typed.0));
     let reading = args.scope.reading();
-    let work = |shelf: Arc<Shelf>| async move {
+    let work = |shelf: Arc<ReportCache>| async move {
         let mut remarks = Remarks::default();
         let basis = match kind {
-            Kind::Vat => Some(vat::basis(args.basis, vat::filed_returns(&shelf).await?.as_deref())?),
+            PostingKind::Vat => Some(vat::basis(args.basis, vat::filed_returns(&shelf).await?.as_deref())?),
             _ => None,
         };
         let view = match basis {
-            Some(basis) => View::Vat(basis),
-            None if kind == Kind::Documents => View::Documents(None, Detail::Accounts),
-            None => View::Payments,
+            Some(basis) => JournalView::Vat(basis),
+            None if kind == PostingKind::Documents => JournalView::Documents(None, SalesDetail::Accounts),
+            None => JournalView::Payments,
         };
-        let sources = ReadSources::read(&shelf, view, period).await?;
+        let sources = JournalSources::read(&shelf, view, period).await?;
         let journal = sources.journal(&shelf, view, period, &mut remarks).await?;
         let is_asked = |posting: &&Posting| {
-            matches!(posting.event, Event::Adjustment(..)) == (kind == Kind::Euer)
+            matches!(posting.event, PostingEvent::Adjustment(..)) == (kind == PostingKind::Euer)
                 && filter.as_ref().is_none_or(|filter| filter.admits(&posting.account))
         };
         let mut postings: Vec<&Posting> = journal.postings().iter().filter(is_asked).collect();
         postings.sort_by_key(|posting| posting.day);
 
         if postings.is_empty() && filter.is_some() {
-            remarks
-                .in_general("No posting of this kind is on that account. Bank and bridge accounts need `of` payments.");
+            remarks.add_general_note(
+                "No posting of this kind is on that account. Bank and bridge accounts need `of` payments.",
+            );
         }
-        remarks.in_general(kind.explanation());
-        remarks.in_general("Debits are positive (costs, money into the bank), and credits negative (income).");
+        remarks.add_general_note(kind.explanation());
+        remarks.add_general_note("Debits are positive (costs, money into the bank), and credits negative (income).");
         let amounts = postings.iter().map(|posting| posting.amount);
         let debit: Money = amounts.clone().filter(|amount| *amount > Money::ZERO).sum();
         let balance: Money = amounts.sum();
-        let page = args.paging.page(postings.into_iter().map(Item::of), Vec::new());
+        let page = args.paging.page(postings.into_iter().map(PostingItem::of), Vec::new());
         let postings = Postings {
             covering: period.into(),
             of: kind,
@@ -129,7 +130,7 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Postings>> {
     context.report(reading, work).await
 }
 
-impl Kind {
+impl PostingKind {
     fn explanation(self) -> &'static str {
         match self {
             Self::Documents => {
@@ -156,7 +157,7 @@ impl AccountFilter {
     /// A number may have leading zeros, and be followed by the account's name.
     fn of(typed: &str) -> Self {
         let typed = typed.strip_prefix("Konto ").unwrap_or(typed);
-        let is_typed = |word: &str| text::squeezed(word) == text::squeezed(typed);
+        let is_typed = |word: &str| text::folded_alphanumerics(word) == text::folded_alphanumerics(typed);
         let class = AccountClass::ALL.into_iter().find(|class| json!(class).as_str().is_some_and(is_typed));
         match (typed.split_whitespace().next().and_then(|word| word.parse().ok()), class) {
             _ if is_typed("profit") => Self::Profit,
@@ -166,7 +167,7 @@ impl AccountFilter {
         }
     }
 
-    fn admits(&self, account: &Account) -> bool {
+    fn admits(&self, account: &ChartAccount) -> bool {
         match self {
             Self::Number(number) => account.number == Some(*number),
             Self::Class(class) => account.class == *class,
@@ -176,7 +177,7 @@ impl AccountFilter {
     }
 }
 
-impl Item {
+impl PostingItem {
     fn of(posting: &Posting) -> Self {
         let account = &posting.account;
         Self {
@@ -186,10 +187,10 @@ impl Item {
             class: account.class,
             derived: (account.derived && account.number.is_some()).then_some(true),
             amount: posting.amount,
-            base: if let Subject::Line(_, figures) = posting.subject { figures.base } else { None },
+            base: if let PostingSubject::VatReturnLine(_, figures) = posting.subject { figures.base } else { None },
             tax_rule: posting.origin().and_then(|origin| origin.rule),
             tax_rate: posting.rate().map(|rate| rate.to_string()),
-            reason: if let Event::Adjustment(reason, _) = posting.event { Some(reason) } else { None },
+            reason: if let PostingEvent::Adjustment(reason, _) = posting.event { Some(reason) } else { None },
             record: posting.record.reference(),
             number: posting.record.number().map(str::to_owned),
             name: posting.record.name().map(str::to_owned),

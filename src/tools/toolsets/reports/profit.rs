@@ -5,43 +5,43 @@ use std::sync::Arc;
 use futures_util::future::try_join_all;
 use serde::Serialize;
 
-use super::report::{Covering, NO_TAX_ADVICE, Report, Scope};
-use super::sources::ReadSources;
+use super::report::{Coverage, NO_TAX_ADVICE, Report, ReportArgs};
+use super::sources::JournalSources;
 use crate::books::chart::AccountClass;
-use crate::books::reports::bridge::{self, Balances, Step};
+use crate::books::reports::bridge::{self, Balances, BridgeStep};
 use crate::books::reports::euer::{self, Euer};
-use crate::books::reports::journal::{Bank, Event, View};
-use crate::books::reports::profit::{self, Statement};
+use crate::books::reports::journal::{BankActivity, JournalView, PostingEvent};
+use crate::books::reports::profit::{self, ProfitStatement};
 use crate::books::reports::{Remarks, Tally, UnassignedMoney};
 use crate::books::{Day, Money, Period};
 use crate::error::Result;
 use crate::sevdesk::{Reader, unless_refused};
 use crate::tools::framework::context::Context;
-use crate::tools::framework::report_cache::Shelf;
+use crate::tools::framework::report_cache::ReportCache;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Profit {
     #[serde(flatten)]
-    covering: Covering,
+    covering: Coverage,
     amounts: &'static str,
     #[serde(flatten)]
-    statement: Statement,
+    statement: ProfitStatement,
     unassigned_incoming: Tally,
     unassigned_outgoing: Tally,
     euer: Euer,
-    bridge: Vec<Step>,
+    bridge: Vec<BridgeStep>,
     balances: Option<Balances>,
 }
 
-pub async fn run(context: Context, scope: Scope) -> Result<Report<Profit>> {
+pub async fn run(context: Context, scope: ReportArgs) -> Result<Report<Profit>> {
     let (from, to) = scope.period.closed()?;
     let period = Period::between(from, to);
-    let work = |shelf: Arc<Shelf>| async move {
+    let work = |shelf: Arc<ReportCache>| async move {
         let mut remarks = Remarks::default();
-        let sources = ReadSources::read(&shelf, View::Payments, period).await?;
+        let sources = JournalSources::read(&shelf, JournalView::Payments, period).await?;
         let (journal, opening, closing) = tokio::try_join!(
-            sources.journal(&shelf, View::Payments, period, &mut remarks),
+            sources.journal(&shelf, JournalView::Payments, period, &mut remarks),
             balance(&shelf, sources.bank(), from.plus_days(-1)),
             balance(&shelf, sources.bank(), to),
         )?;
@@ -53,19 +53,21 @@ pub async fn run(context: Context, scope: Scope) -> Result<Report<Profit>> {
         let statement = profit::statement(&journal, small_business, &mut remarks);
         let bridge = bridge::steps(&journal, balances, &mut remarks);
 
-        let postings = journal.of(Event::Payment).filter(|posting| posting.account.class == AccountClass::Unassigned);
+        let postings = journal
+            .postings_of(PostingEvent::Payment)
+            .filter(|posting| posting.account.class == AccountClass::Unassigned);
         let unassigned = UnassignedMoney::of(postings.map(|posting| -posting.amount));
         if unassigned.incoming.count + unassigned.outgoing.count > 0 {
-            remarks.in_general("Unassigned money is in neither `profit` nor `euer`. Booking it can change both.");
+            remarks.add_general_note("Unassigned money is in neither `profit` nor `euer`. Booking it can change both.");
         }
-        remarks.in_general(&format!(
+        remarks.add_general_note(&format!(
             "`profit` is money by the day it moved, on income and cost accounts. `euer` adds VAT, depreciation and the \
              limits on deductions. `bridge` names all other money. {NO_TAX_ADVICE}"
         ));
         let profit = Profit {
             covering: period.into(),
             amounts: if small_business { "gross" } else { "net" },
-            euer: euer::of(&journal, &statement),
+            euer: euer::compute(&journal, &statement),
             statement,
             unassigned_incoming: unassigned.incoming,
             unassigned_outgoing: unassigned.outgoing,
@@ -78,10 +80,10 @@ pub async fn run(context: Context, scope: Scope) -> Result<Report<Profit>> {
 }
 
 /// Of all accounts in euros, at the end of `day`.
-async fn balance(shelf: &Shelf, bank: &Bank, day: Day) -> Result<Option<Money>> {
+async fn balance(shelf: &ReportCache, bank: &BankActivity, day: Day) -> Result<Option<Money>> {
     let ids: Vec<_> = bank.accounts().iter().map(|account| account.id).collect();
-    let read = move |books: Reader| async move {
-        let balances = try_join_all(ids.into_iter().map(|id| books.balance(id, day))).await?;
+    let read = move |sevdesk: Reader| async move {
+        let balances = try_join_all(ids.into_iter().map(|id| sevdesk.balance(id, day))).await?;
         Ok(balances.into_iter().sum::<Money>())
     };
     Ok(unless_refused(shelf.part(&format!("balance {day}"), read).await)?.as_deref().copied())

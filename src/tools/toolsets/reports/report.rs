@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::shortened;
-use crate::tools::framework::report_cache::Shelf;
+use crate::tools::framework::report_cache::ReportCache;
 use crate::tools::framework::values::PeriodArgs;
 
 /// So that "still running" is said before the call's own limit strikes.
@@ -23,14 +23,14 @@ const RUNNING: &str = "The books are large, and reading them is not finished, so
 pub const NO_TAX_ADVICE: &str = "For checking only; not tax advice.";
 
 #[derive(Deserialize, JsonSchema)]
-pub struct Scope {
+pub struct ReportArgs {
     #[serde(flatten, deserialize_with = "group")]
     pub period: PeriodArgs,
     /// Read anew
     refresh: Option<bool>,
 }
 
-pub enum Reading {
+pub enum CacheUse {
     /// The books that the last report read, if they are still kept.
     Shared { afresh: bool },
     /// Always anew, unless an unfinished call of this name is repeated.
@@ -56,21 +56,21 @@ pub enum Report<Figures> {
 }
 
 #[derive(Serialize)]
-pub struct Covering {
+pub struct Coverage {
     from: Option<Day>,
     to: Option<Day>,
     currency: &'static str,
 }
 
-impl From<Period> for Covering {
+impl From<Period> for Coverage {
     fn from(Period { from, to }: Period) -> Self {
         Self { from, to, currency: "EUR" }
     }
 }
 
-impl Scope {
-    pub fn reading(&self) -> Reading {
-        Reading::Shared { afresh: self.refresh == Some(true) }
+impl ReportArgs {
+    pub fn reading(&self) -> CacheUse {
+        CacheUse::Shared { afresh: self.refresh == Some(true) }
     }
 }
 
@@ -85,16 +85,16 @@ impl PeriodArgs {
 impl Context {
     pub(super) async fn report<Figures, Work>(
         &self,
-        reading: Reading,
-        work: impl FnOnce(Arc<Shelf>) -> Work,
+        reading: CacheUse,
+        work: impl FnOnce(Arc<ReportCache>) -> Work,
     ) -> Result<Report<Figures>>
     where
         Work: Future<Output = Result<(Figures, Remarks)>>,
     {
-        let books = self.sevdesk().await?;
+        let sevdesk = self.sevdesk().await?;
         let shelf = match reading {
-            Reading::Shared { afresh } => self.services.report_caches.open("shared", books, afresh),
-            Reading::Own(name) => self.services.report_caches.open(&name, books, true),
+            CacheUse::Shared { afresh } => self.services.report_caches.open("shared", sevdesk, afresh),
+            CacheUse::Own(name) => self.services.report_caches.open(&name, sevdesk, true),
         };
         let outcome = tokio::time::timeout_at(self.deadline - MARGIN, work(Arc::clone(&shelf))).await;
         shelf.put_back(outcome.is_ok());
@@ -111,7 +111,7 @@ impl Context {
             figures,
             complete: gaps.is_empty(),
             notes: [shortened(gaps), shortened(notes)].concat(),
-            data_as_of: Day::berlin_stamp(shelf.since),
+            data_as_of: Day::format_berlin_time(shelf.since),
             data_age_seconds: Timestamp::now().duration_since(shelf.since).as_secs(),
         })
     }

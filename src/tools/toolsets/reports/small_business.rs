@@ -5,15 +5,15 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::report::{NO_TAX_ADVICE, Reading, Report};
-use super::sources::ReadSources;
+use super::report::{CacheUse, NO_TAX_ADVICE, Report};
+use super::sources::JournalSources;
 use crate::books::reports::Remarks;
-use crate::books::reports::journal::View;
-use crate::books::reports::small_business::{self, FIRST_YEAR, LOWER_LIMIT_CENTS, UPPER_LIMIT_CENTS, Year};
+use crate::books::reports::journal::JournalView;
+use crate::books::reports::small_business::{self, FIRST_YEAR, LOWER_LIMIT_CENTS, UPPER_LIMIT_CENTS, YearAgainstLimit};
 use crate::books::{Day, Money, Period};
 use crate::error::{Error, Result};
 use crate::tools::framework::context::Context;
-use crate::tools::framework::report_cache::Shelf;
+use crate::tools::framework::report_cache::ReportCache;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -26,13 +26,13 @@ pub struct Args {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Limits {
+pub struct SmallBusinessReport {
     within_limits: bool,
     /// As the account is set up in sevDesk.
     is_small_business: bool,
     currency: &'static str,
-    last_year: Option<Year>,
-    this_year: Year,
+    last_year: Option<YearAgainstLimit>,
+    this_year: YearAgainstLimit,
     within_limit_for_next_year: bool,
     outlook: Option<Outlook>,
 }
@@ -46,7 +46,7 @@ struct Outlook {
     within_limit_for_next_year: bool,
 }
 
-pub async fn run(context: Context, args: Args) -> Result<Report<Limits>> {
+pub async fn run(context: Context, args: Args) -> Result<Report<SmallBusinessReport>> {
     let today = Day::today();
     let current = today.date().year();
     let year = args
@@ -63,35 +63,36 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Limits>> {
     let is_founding = args.founding_year == Some(true);
     let (lower, upper) = (Money::cents(LOWER_LIMIT_CENTS), Money::cents(UPPER_LIMIT_CENTS));
 
-    let work = |shelf: Arc<Shelf>| async move {
+    let work = |shelf: Arc<ReportCache>| async move {
         let mut remarks = Remarks::default();
-        let sources = ReadSources::read(&shelf, View::Receipts, period).await?;
-        let received = sources.journal(&shelf, View::Receipts, period, &mut remarks).await?;
-        let receipts = small_business::receipts(&received, &mut remarks);
+        let sources = JournalSources::read(&shelf, JournalView::SalesPayments, period).await?;
+        let received = sources.journal(&shelf, JournalView::SalesPayments, period, &mut remarks).await?;
+        let receipts = small_business::counted_payments(&received, &mut remarks);
         let mut open_invoices = Money::ZERO;
         if year == current {
-            let expected = sources.journal(&shelf, View::ExpectedReceipts, period, &mut remarks).await?;
-            open_invoices = small_business::receipts(&expected, &mut remarks).iter().map(|own| own.amount).sum();
+            let expected = sources.journal(&shelf, JournalView::ExpectedSalesPayments, period, &mut remarks).await?;
+            open_invoices =
+                small_business::counted_payments(&expected, &mut remarks).iter().map(|own| own.amount).sum();
         }
         let (last_year, this_year) = (
-            Year::of(year - 1, lower, &receipts).by_total(),
-            Year::of(year, if is_founding { lower } else { upper }, &receipts),
+            YearAgainstLimit::of(year - 1, lower, &receipts).judged_by_total(),
+            YearAgainstLimit::of(year, if is_founding { lower } else { upper }, &receipts),
         );
         let receipts_if_paid = this_year.receipts + open_invoices;
 
         if is_founding != last_year.receipts.is_zero() {
-            remarks.in_general(if is_founding {
+            remarks.add_general_note(if is_founding {
                 "The books hold receipts from the year before, so this may not be the founding year."
             } else {
                 "The books hold no receipts from the year before. If the business began this year, set `foundingYear`: the limit is then lower."
             });
         }
-        remarks.in_general(&format!(
+        remarks.add_general_note(&format!(
             "Net money received on sales that are taxable in Germany: tax rules 1, 2, 3, 5 and 11. Sales of fixed \
              assets are left out only where a voucher books them as such. The sale that crosses this year's limit \
              is already taxable. {NO_TAX_ADVICE}"
         ));
-        let limits = Limits {
+        let limits = SmallBusinessReport {
             within_limits: this_year.within_limit && (is_founding || last_year.within_limit),
             is_small_business: sources.company.small_business,
             currency: "EUR",
@@ -107,5 +108,5 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Limits>> {
         };
         Ok((limits, remarks))
     };
-    context.report(Reading::Shared { afresh: args.refresh == Some(true) }, work).await
+    context.report(CacheUse::Shared { afresh: args.refresh == Some(true) }, work).await
 }

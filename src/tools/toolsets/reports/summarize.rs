@@ -7,32 +7,32 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::report::{Covering, NO_TAX_ADVICE, Report, Scope};
-use super::sources::ReadSources;
-use crate::books::chart::Account;
-use crate::books::reports::journal::{Detail, Origin, View};
-use crate::books::reports::summary::{self, Group, Label, grouped};
-use crate::books::reports::turnover::{self, Counted, LeftOut};
+use super::report::{Coverage, NO_TAX_ADVICE, Report, ReportArgs};
+use super::sources::JournalSources;
+use crate::books::chart::ChartAccount;
+use crate::books::reports::journal::{JournalView, PostingOrigin, SalesDetail};
+use crate::books::reports::summary::{self, Group, GroupLabel, group_rows};
+use crate::books::reports::turnover::{self, CountedDocument, ExcludedTotal};
 use crate::books::reports::{Flow, Product, Remarks, Tally};
 use crate::books::{ContactId, Day, Money, Period, Sums, TaxRule, Transaction, TransactionStatus, text};
 use crate::error::{Error, Result};
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
-use crate::tools::framework::report_cache::Shelf;
+use crate::tools::framework::report_cache::ReportCache;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Args {
-    of: Subject,
+    of: SummarySubject,
     group_by: Option<Grouping>,
     contact_id: Option<ContactId>,
     #[serde(flatten, deserialize_with = "group")]
-    scope: Scope,
+    scope: ReportArgs,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Subject {
+enum SummarySubject {
     Revenue,
     Expenses,
     Transactions,
@@ -52,16 +52,16 @@ enum Grouping {
 
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
-pub enum Summary {
+pub enum TotalsReport {
     Documents {
         #[serde(flatten)]
         totals: Totals<Sums>,
         foreign: Option<Vec<ForeignTotal>>,
-        left_out: Option<Vec<LeftOut>>,
+        left_out: Option<Vec<ExcludedTotal>>,
     },
     Transactions {
         #[serde(flatten)]
-        totals: Totals<Movements>,
+        totals: Totals<BankTotals>,
         private: Tally,
     },
 }
@@ -69,7 +69,7 @@ pub enum Summary {
 #[derive(Serialize)]
 pub struct Totals<Figures> {
     #[serde(flatten)]
-    covering: Covering,
+    covering: Coverage,
     #[serde(flatten)]
     figures: Figures,
     count: usize,
@@ -86,51 +86,52 @@ pub struct ForeignTotal {
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
-pub struct Movements {
+pub struct BankTotals {
     received: Money,
     paid: Money,
     net: Money,
 }
 
-impl AddAssign for Movements {
+impl AddAssign for BankTotals {
     fn add_assign(&mut self, other: Self) {
         *self =
             Self { received: self.received + other.received, paid: self.paid + other.paid, net: self.net + other.net };
     }
 }
 
-pub async fn run(context: Context, args: Args) -> Result<Report<Summary>> {
+pub async fn run(context: Context, args: Args) -> Result<Report<TotalsReport>> {
     let (period, grouping) = (args.scope.period.resolve()?, args.group_by.unwrap_or(Grouping::Month));
     let flow = match args.of {
-        Subject::Revenue => Some(Flow::Revenue),
-        Subject::Expenses => Some(Flow::Expense),
-        Subject::Transactions if args.contact_id.is_some() || grouping.needs_documents() => {
+        SummarySubject::Revenue => Some(Flow::Revenue),
+        SummarySubject::Expenses => Some(Flow::Expense),
+        SummarySubject::Transactions if args.contact_id.is_some() || grouping.needs_documents() => {
             return Err(Error::validation(
                 "Transactions have no contact id, tax rule, account or product. `groupBy` contact groups them by name.",
             ));
         }
-        Subject::Transactions => None,
+        SummarySubject::Transactions => None,
     };
     if let Some(id) = args.contact_id {
         context.sevdesk().await?.contact(id).await?;
     }
-    let work = |shelf: Arc<Shelf>| async move {
+    let work = |shelf: Arc<ReportCache>| async move {
         let mut remarks = Remarks::default();
         let summary = match flow {
             Some(flow) => {
-                let view = View::Documents(Some(flow), grouping.detail());
-                let sources = ReadSources::read(&shelf, view, period).await?;
+                let view = JournalView::Documents(Some(flow), grouping.detail());
+                let sources = JournalSources::read(&shelf, view, period).await?;
                 let journal = sources.journal(&shelf, view, period, &mut remarks).await?;
-                let concerns = |origin: &Origin| args.contact_id.is_none() || origin.source.party.id == args.contact_id;
-                let (documents, left_out) = turnover::counted(&journal, concerns);
+                let concerns =
+                    |origin: &PostingOrigin| args.contact_id.is_none() || origin.source.party.id == args.contact_id;
+                let (documents, left_out) = turnover::counted_documents(&journal, concerns);
                 if matches!(grouping, Grouping::Account | Grouping::Product) {
-                    remarks.in_general("A document counts in each group that it has a position in.");
+                    remarks.add_general_note("A document counts in each group that it has a position in.");
                 }
-                remarks.in_general(&format!(
+                remarks.add_general_note(&format!(
                     "Finished documents by their date, paid or not. Drafts, reminders and templates are left out, and \
                      so are taxes, interest received, private and pass-through money: see `leftOut`. {NO_TAX_ADVICE}"
                 ));
-                Summary::Documents {
+                TotalsReport::Documents {
                     totals: of_documents(&documents, period, grouping),
                     foreign: foreign_totals(&documents),
                     left_out: (!left_out.is_empty()).then_some(left_out),
@@ -138,7 +139,7 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Summary>> {
             }
             None => {
                 let bank = shelf.bank(period).await?;
-                remarks.in_general(
+                remarks.add_general_note(
                     "Bank transactions in euros by value date, transfers between own accounts included. \
                      Private ones are left out. This is no revenue or profit.",
                 );
@@ -155,15 +156,15 @@ impl Grouping {
         matches!(self, Self::TaxRule | Self::Account | Self::Product)
     }
 
-    fn detail(self) -> Detail {
+    fn detail(self) -> SalesDetail {
         match self {
-            Self::Account => Detail::Accounts,
-            Self::Product => Detail::Products,
-            _ => Detail::Totals,
+            Self::Account => SalesDetail::Accounts,
+            Self::Product => SalesDetail::Products,
+            _ => SalesDetail::Totals,
         }
     }
 
-    fn of_time(self, day: Day) -> Option<Label> {
+    fn of_time(self, day: Day) -> Option<GroupLabel> {
         match self {
             Self::Month => Some(summary::month(day)),
             Self::Quarter => Some(summary::quarter(day)),
@@ -177,7 +178,7 @@ impl Grouping {
         self,
         period: Period,
         count: usize,
-        rows: Vec<(Label, Figures)>,
+        rows: Vec<(GroupLabel, Figures)>,
         weight: fn(&Figures) -> Money,
     ) -> Totals<Figures>
     where
@@ -186,20 +187,20 @@ impl Grouping {
         let mut figures = Figures::default();
         rows.iter().for_each(|(_, own)| figures += *own);
         let is_by_time = matches!(self, Self::Month | Self::Quarter | Self::Year);
-        Totals { covering: period.into(), figures, count, groups: grouped(rows, (!is_by_time).then_some(weight)) }
+        Totals { covering: period.into(), figures, count, groups: group_rows(rows, (!is_by_time).then_some(weight)) }
     }
 }
 
-fn named(name: Option<&str>) -> Label {
+fn named(name: Option<&str>) -> GroupLabel {
     (text::one_line(name.unwrap_or("none"), 80), None)
 }
 
-fn with_id(id: Option<impl ToString>, name: Option<&str>) -> Label {
+fn with_id(id: Option<impl ToString>, name: Option<&str>) -> GroupLabel {
     id.map_or_else(|| named(name), |id| (id.to_string(), Some(named(name).0)))
 }
 
-fn by_product(document: &Counted) -> Vec<(Label, Sums)> {
-    let mut products = BTreeMap::<String, (Label, Sums)>::new();
+fn by_product(document: &CountedDocument) -> Vec<(GroupLabel, Sums)> {
+    let mut products = BTreeMap::<String, (GroupLabel, Sums)>::new();
     for (Product { part, name }, sums) in document.by_product() {
         let label = with_id(part, name.as_deref());
         products.entry(label.0.clone()).or_insert((label, Sums::default())).1 += sums;
@@ -207,13 +208,14 @@ fn by_product(document: &Counted) -> Vec<(Label, Sums)> {
     products.into_values().collect()
 }
 
-fn of_documents(documents: &[Counted], period: Period, grouping: Grouping) -> Totals<Sums> {
-    let rows = |document: &Counted| {
-        let Origin { source, rule, .. } = document.origin;
+fn of_documents(documents: &[CountedDocument], period: Period, grouping: Grouping) -> Totals<Sums> {
+    let rows = |document: &CountedDocument| {
+        let PostingOrigin { source, rule, .. } = document.origin;
         let label = match grouping {
             Grouping::Product => return by_product(document),
             Grouping::Account => {
-                let label = |account: &Account| with_id(account.number, Some(&account.marked_name("derived")));
+                let label =
+                    |account: &ChartAccount| with_id(account.number, Some(&account.name_with_derived_mark("derived")));
                 return document.by_account().into_iter().map(|(account, sums)| (label(account), sums)).collect();
             }
             Grouping::Contact => with_id(source.party.id, source.party.name.as_deref()),
@@ -225,7 +227,7 @@ fn of_documents(documents: &[Counted], period: Period, grouping: Grouping) -> To
     grouping.totals(period, documents.len(), documents.iter().flat_map(rows).collect(), |sums| sums.net)
 }
 
-fn foreign_totals(documents: &[Counted]) -> Option<Vec<ForeignTotal>> {
+fn foreign_totals(documents: &[CountedDocument]) -> Option<Vec<ForeignTotal>> {
     let mut totals = BTreeMap::<&str, ForeignTotal>::new();
     for document in documents {
         let (source, euros) = (document.origin.source, document.sums().gross);
@@ -239,15 +241,15 @@ fn foreign_totals(documents: &[Counted]) -> Option<Vec<ForeignTotal>> {
     (!totals.is_empty()).then(|| totals.into_values().collect())
 }
 
-fn of_transactions(transactions: &[Transaction], period: Period, grouping: Grouping) -> Summary {
+fn of_transactions(transactions: &[Transaction], period: Period, grouping: Grouping) -> TotalsReport {
     let (private, business): (Vec<_>, Vec<_>) =
         transactions.iter().partition(|own| own.status == TransactionStatus::Private);
     let row = |own: &&Transaction| {
         let movements =
-            Movements { received: own.amount.max(Money::ZERO), paid: (-own.amount).max(Money::ZERO), net: own.amount };
+            BankTotals { received: own.amount.max(Money::ZERO), paid: (-own.amount).max(Money::ZERO), net: own.amount };
         (grouping.of_time(own.date).unwrap_or_else(|| named(own.name.as_deref())), movements)
     };
-    Summary::Transactions {
+    TotalsReport::Transactions {
         totals: grouping.totals(period, business.len(), business.iter().map(row).collect(), |movements| movements.net),
         private: private.iter().map(|own| own.amount).collect(),
     }

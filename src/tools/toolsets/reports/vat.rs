@@ -6,22 +6,24 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::report::{Covering, NO_TAX_ADVICE, Report, Scope};
-use super::sources::ReadSources;
+use super::report::{Coverage, NO_TAX_ADVICE, Report, ReportArgs};
+use super::sources::JournalSources;
 use crate::books::reports::Remarks;
-use crate::books::reports::journal::{Journal, View};
-use crate::books::reports::vat::{self, Basis, Comparison, Difference, Figures, Filed, FiledReturn, Lines};
-use crate::books::{Day, DocumentId, DocumentKind, Foreign, Money, Period, text};
+use crate::books::reports::journal::{Journal, JournalView};
+use crate::books::reports::vat::{
+    self, Basis, Comparison, FiledReturn, FiledTotals, LineDifference, VatFigures, VatLines,
+};
+use crate::books::{Day, DocumentId, DocumentKind, ForeignSums, Money, Period, text};
 use crate::error::{Error, Result};
 use crate::sevdesk::{Reader, unless_refused};
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::Paging;
-use crate::tools::framework::report_cache::{Part, Shelf};
+use crate::tools::framework::report_cache::{Fetched, ReportCache};
 
 const BYTES_FOR_DOCUMENTS: usize = 15_000;
 
-type Returns = Part<Vec<FiledReturn>>;
+type Returns = Fetched<Vec<FiledReturn>>;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -30,29 +32,29 @@ pub struct Args {
     /// List its documents, e.g. 81
     line: Option<String>,
     #[serde(flatten, deserialize_with = "group")]
-    scope: Scope,
+    scope: ReportArgs,
     #[serde(flatten)]
     paging: Paging,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Return {
+pub struct VatReport {
     #[serde(flatten)]
-    covering: Covering,
+    covering: Coverage,
     basis: Basis,
     /// The period of the return that the basis is taken from.
     basis_from: Option<String>,
-    lines: Lines,
+    lines: VatLines,
     tax_owed: Money,
     input_tax: Money,
     payable: Money,
-    filed: Option<Filed>,
-    differences: Option<Vec<Difference>>,
+    filed: Option<FiledTotals>,
+    differences: Option<Vec<LineDifference>>,
     eu_sales: Option<Vec<EuSale>>,
-    one_stop_shop: Option<Vec<ShopSale>>,
+    one_stop_shop: Option<Vec<OneStopShopSale>>,
     #[serde(flatten)]
-    behind: Option<Behind>,
+    behind: Option<LineDocuments>,
 }
 
 #[derive(Serialize)]
@@ -61,29 +63,29 @@ struct EuSale {
     vat_id: Option<String>,
     line: &'static str,
     #[serde(flatten)]
-    figures: Figures,
+    figures: VatFigures,
 }
 
 #[derive(Serialize)]
-struct ShopSale {
+struct OneStopShopSale {
     country: Option<String>,
     rate: Option<String>,
     #[serde(flatten)]
-    figures: Figures,
+    figures: VatFigures,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Behind {
+struct LineDocuments {
     line: &'static str,
-    items: Vec<Item>,
+    items: Vec<LineDocument>,
     total: usize,
     next_offset: Option<usize>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Item {
+struct LineDocument {
     kind: DocumentKind,
     id: DocumentId,
     number: Option<String>,
@@ -91,20 +93,20 @@ struct Item {
     date: Option<Day>,
     counts_on: Day,
     #[serde(flatten)]
-    figures: Figures,
-    foreign: Option<Foreign>,
+    figures: VatFigures,
+    foreign: Option<ForeignSums>,
 }
 
-pub async fn run(context: Context, args: Args) -> Result<Report<Return>> {
+pub async fn run(context: Context, args: Args) -> Result<Report<VatReport>> {
     let (from, to) = args.scope.period.closed()?;
     let (period, line) = (Period::between(from, to), args.line.as_deref().map(line_named).transpose()?);
     let reading = args.scope.reading();
-    let work = |shelf: Arc<Shelf>| async move {
+    let work = |shelf: Arc<ReportCache>| async move {
         let mut remarks = Remarks::default();
         let returns = filed_returns(&shelf).await?;
         let basis = basis(args.basis, returns.as_deref())?;
-        let sources = ReadSources::read(&shelf, View::Vat(basis), period).await?;
-        let journal = sources.journal(&shelf, View::Vat(basis), period, &mut remarks).await?;
+        let sources = JournalSources::read(&shelf, JournalView::Vat(basis), period).await?;
+        let journal = sources.journal(&shelf, JournalView::Vat(basis), period, &mut remarks).await?;
 
         let lines = vat::lines(&journal, period);
         let (tax_owed, input_tax) = vat::totals(&lines);
@@ -113,21 +115,21 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Return>> {
             line,
             figures,
         };
-        let shop_sale = |((country, rate), figures): ((Option<&str>, Option<Decimal>), _)| ShopSale {
+        let shop_sale = |((country, rate), figures): ((Option<&str>, Option<Decimal>), _)| OneStopShopSale {
             country: country.map(str::to_owned),
             rate: rate.map(|rate| rate.to_string()),
             figures,
         };
         let eu_sales = listed(vat::eu_sales(&journal, sources.parties(), &mut remarks).into_iter().map(eu_sale));
-        vat::remark_on(&journal, period, sources.company.small_business, &mut remarks);
-        remarks.in_general(&format!(
+        vat::add_remarks(&journal, period, sources.company.small_business, &mut remarks);
+        remarks.add_general_note(&format!(
             "`payable` is line 83, from exact cents; the form cuts bases to whole euros. {NO_TAX_ADVICE}"
         ));
         let comparison = compare(&journal, period, basis, returns.as_deref(), &mut remarks);
         let (filed, differences) = comparison.map(|own| (own.filed, own.differences)).unzip();
-        let newest = returns.as_deref().and_then(|returns| vat::newest(returns.value()));
+        let newest = returns.as_deref().and_then(|returns| vat::newest_return(returns.value()));
 
-        let vat_return = Return {
+        let vat_return = VatReport {
             covering: period.into(),
             basis,
             basis_from: if args.basis.is_none() { newest.map(|filed| filed.period_name.clone()) } else { None },
@@ -147,10 +149,10 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Return>> {
 }
 
 /// `None` if sevDesk does not hand them out.
-pub(super) async fn filed_returns(shelf: &Shelf) -> Result<Option<Arc<Returns>>> {
-    let read = |books: Reader| async move {
-        let listing = books.filed_returns().await?;
-        Ok(Part::new(listing.rows, listing.gaps))
+pub(super) async fn filed_returns(shelf: &ReportCache) -> Result<Option<Arc<Returns>>> {
+    let read = |sevdesk: Reader| async move {
+        let listing = sevdesk.filed_returns().await?;
+        Ok(Fetched::new(listing.rows, listing.gaps))
     };
     unless_refused(shelf.part("filed returns", read).await)
 }
@@ -159,7 +161,7 @@ pub(super) async fn filed_returns(shelf: &Shelf) -> Result<Option<Arc<Returns>>>
 pub(super) fn basis(given: Option<Basis>, returns: Option<&Returns>) -> Result<Basis> {
     let (newest, cause) = match returns {
         Some(returns) if returns.gaps().is_empty() => {
-            (vat::newest(returns.value()), "no VAT return was filed through sevDesk")
+            (vat::newest_return(returns.value()), "no VAT return was filed through sevDesk")
         }
         _ => (None, "the filed returns could not all be read"),
     };
@@ -176,7 +178,7 @@ fn compare(
     remarks: &mut Remarks,
 ) -> Option<Comparison> {
     let Some(returns) = returns else {
-        remarks.in_general("The filed returns could not be read, so these lines are not compared with any.");
+        remarks.add_general_note("The filed returns could not be read, so these lines are not compared with any.");
         return None;
     };
     remarks.notes.extend_from_slice(returns.gaps());
@@ -184,10 +186,10 @@ fn compare(
 }
 
 fn line_named(typed: &str) -> Result<&'static str> {
-    let squeezed = text::squeezed(typed);
+    let squeezed = text::folded_alphanumerics(typed);
     let number = squeezed.trim_start_matches("kennzahl").trim_start_matches("kz");
     let name = vat::TAX_LINES.iter().find(|(_, tax_line)| *tax_line == number).map_or(number, |(line, _)| line);
-    let known = vat::LINES.into_iter().find(|line| text::squeezed(line) == name);
+    let known = vat::LINES.into_iter().find(|line| text::folded_alphanumerics(line) == name);
     known.ok_or_else(|| Error::validation(format!("`line` must be one of {}.", vat::LINES.join(", "))))
 }
 
@@ -195,10 +197,10 @@ fn listed<Row>(rows: impl Iterator<Item = Row>) -> Option<Vec<Row>> {
     Some(rows.collect::<Vec<_>>()).filter(|rows| !rows.is_empty())
 }
 
-fn behind(line: &'static str, journal: &Journal, paging: &Paging) -> Behind {
+fn behind(line: &'static str, journal: &Journal, paging: &Paging) -> LineDocuments {
     let mut own: Vec<_> = vat::items(journal).filter(|item| item.line == line).collect();
     own.sort_by_key(|item| item.day);
-    let item = |vat::Item { origin, day, figures, .. }| Item {
+    let item = |vat::VatItem { origin, day, figures, .. }| LineDocument {
         kind: origin.document.kind,
         id: origin.document.id,
         number: origin.document.number.clone(),
@@ -209,5 +211,5 @@ fn behind(line: &'static str, journal: &Journal, paging: &Paging) -> Behind {
         foreign: origin.document.foreign.clone(),
     };
     let page = paging.page_within(BYTES_FOR_DOCUMENTS, own.into_iter().map(item), Vec::new());
-    Behind { line, items: page.items, total: page.total, next_offset: page.next_offset }
+    LineDocuments { line, items: page.items, total: page.total, next_offset: page.next_offset }
 }

@@ -8,27 +8,27 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::booking::book;
-use super::fields::{Fields, PositionArgs};
+use super::fields::{VoucherFields, VoucherPositionArgs};
 use super::known::{about_look_alike, vouchers_around};
-use super::receipt::{Attachment, Receipts};
-use crate::books::voucher::booking::{AccountChoice, Entry, RuleChoice};
+use super::receipt::{ReceiptAccess, ReceiptAttachment};
+use crate::books::voucher::booking::{AccountChoice, PositionInput, RuleChoice};
 use crate::books::voucher::known::BillIdentity;
-use crate::books::voucher::{self, Caution, Part, VoucherDraft};
-use crate::books::{Company, Contents, Day, Document, DocumentId, DocumentKind, DocumentType, RecordRef};
+use crate::books::voucher::{self, DraftCaution, VoucherAspect, VoucherDraft};
+use crate::books::{Company, Day, Document, DocumentId, DocumentKind, DocumentType, FullDocument, RecordRef};
 use crate::digest::digest;
 use crate::error::{Error, Result};
-use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Unbound};
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Unhashed};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::field_list::lost_changes;
-use crate::tools::toolsets::documents::{Detail, binds_nobody, describe, writable_company};
+use crate::tools::toolsets::documents::{DocumentDetail, binds_nobody, describe, writable_company};
 
-pub struct Create<S>(pub S, pub Receipts);
+pub struct CreateVoucher<S>(pub S, pub ReceiptAccess);
 
 /// Where the figures of a new voucher come from.
 #[async_trait]
-pub trait Source: Send + Sync + 'static {
+pub trait VoucherSource: Send + Sync + 'static {
     type Args: Hash + Send + Sync + 'static;
 
     async fn read(
@@ -36,40 +36,40 @@ pub trait Source: Send + Sync + 'static {
         sevdesk: &Reader,
         language: Language,
         company: &Company,
-        receipts: &Receipts,
+        receipts: &ReceiptAccess,
         args: &Self::Args,
-    ) -> Result<Figures>;
+    ) -> Result<VoucherInput>;
 }
 
-pub struct Figures {
+pub struct VoucherInput {
     pub voucher: Document,
     pub rule: RuleChoice,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<PositionInput>,
     pub currency: String,
     pub exchange_rate: Option<Decimal>,
-    pub attachment: Option<Attachment>,
+    pub attachment: Option<ReceiptAttachment>,
     pub warnings: Vec<String>,
     /// A contact's IBAN that spared a warning.
     pub relies_on: Vec<String>,
 }
 
 #[derive(Hash)]
-pub struct Plan {
+pub struct NewVoucherPlan {
     draft: VoucherDraft,
-    attachment: Option<Attachment>,
+    attachment: Option<ReceiptAttachment>,
     /// The vouchers that could be mistaken for ours, should sevDesk's reply get lost.
-    already_there: Unbound<Vec<DocumentId>>,
+    already_there: Unhashed<Vec<DocumentId>>,
 }
 
-pub struct Typed;
+pub struct FromArguments;
 
 #[derive(Hash, Deserialize, JsonSchema)]
 pub struct Args {
     /// One for each rate or account
     #[schemars(length(max = 100))]
-    positions: Vec<PositionArgs>,
+    positions: Vec<VoucherPositionArgs>,
     #[serde(flatten, deserialize_with = "group")]
-    fields: Fields,
+    fields: VoucherFields,
 }
 
 pub fn blank(day: Option<Day>) -> Document {
@@ -81,7 +81,7 @@ pub fn blank(day: Option<Day>) -> Document {
 }
 
 #[async_trait]
-impl Source for Typed {
+impl VoucherSource for FromArguments {
     type Args = Args;
 
     async fn read(
@@ -89,9 +89,9 @@ impl Source for Typed {
         sevdesk: &Reader,
         _: Language,
         _: &Company,
-        receipts: &Receipts,
+        receipts: &ReceiptAccess,
         Args { positions, fields }: &Args,
-    ) -> Result<Figures> {
+    ) -> Result<VoucherInput> {
         let mut voucher = blank(None);
         fields.apply(sevdesk, &mut voucher).await?;
         if voucher.day.is_none() || voucher.party.name.is_none() {
@@ -99,8 +99,8 @@ impl Source for Typed {
                 "A voucher needs the `date` on the receipt, and `contactId` or `supplierName`.",
             ));
         }
-        Ok(Figures {
-            rule: fields.tax_rule.map_or(RuleChoice::Open, RuleChoice::Given),
+        Ok(VoucherInput {
+            rule: fields.tax_rule.map_or(RuleChoice::Unspecified, RuleChoice::Given),
             entries: fields.entries(positions)?,
             currency: fields.currency(&voucher)?,
             exchange_rate: fields.exchange_rate.map(|rate| rate.0),
@@ -113,22 +113,27 @@ impl Source for Typed {
 }
 
 #[async_trait]
-impl<S: Source> Change for Create<S> {
+impl<S: VoucherSource> Change for CreateVoucher<S> {
     type Args = S::Args;
-    type Plan = Plan;
-    type Record = Detail;
+    type Plan = NewVoucherPlan;
+    type Record = DocumentDetail;
 
     const REPEATS_ADD_UP: bool = true;
 
-    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &S::Args) -> Result<Prepared<Plan>> {
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &S::Args,
+    ) -> Result<PreparedChange<NewVoucherPlan>> {
         let company = writable_company(sevdesk).await?;
-        let Figures { mut voucher, rule, entries, currency, exchange_rate, attachment, mut warnings, relies_on } =
+        let VoucherInput { mut voucher, rule, entries, currency, exchange_rate, attachment, mut warnings, relies_on } =
             self.0.read(sevdesk, language, &company, &self.1, args).await?;
         let known = vouchers_around(sevdesk, voucher.day).await?;
         let booking = book(sevdesk, language, &company, &known, &mut voucher, rule, &entries).await?;
         warnings.extend(booking.warning);
         voucher.has_file = attachment.is_some();
-        let after = Contents { document: voucher, positions: Vec::new(), discounts: Vec::new(), units: Vec::new() };
+        let after = FullDocument { document: voucher, positions: Vec::new(), discounts: Vec::new(), units: Vec::new() };
         let mut draft = VoucherDraft { before: None, after, exchange_rate, replaces_positions: true };
         draft.set_positions(&currency, booking.positions);
         let voucher = &draft.after.document;
@@ -138,13 +143,15 @@ impl<S: Source> Change for Create<S> {
         let mut preview =
             Preview::new(say!(language, "Draft {noun}", "{noun} entwerfen"), action, binds_nobody(language));
         describe::contents(&mut preview, language, &draft.after);
-        if !matches!(rule, RuleChoice::Given(_)) || entries.iter().any(|entry| entry.account == AccountChoice::Open) {
+        if !matches!(rule, RuleChoice::Given(_))
+            || entries.iter().any(|entry| entry.account == AccountChoice::Unspecified)
+        {
             preview.optional_fact(language.pick("Booked like", "Gebucht wie"), booking.precedent);
         }
         preview.warnings.extend(warnings.into_iter().chain(about_head(language, voucher)));
 
         let mut twin = known
-            .twin_of(voucher)
+            .duplicate_of(voucher)
             .map(|twin| (twin, "has the same supplier and number, or the same supplier, date and amount"));
         if let Some(attachment) = &attachment {
             attachment.show(&mut preview, language);
@@ -153,29 +160,29 @@ impl<S: Source> Change for Create<S> {
         }
         let footprint = Footprint {
             records: Vec::new(),
-            effect: Some(effect(voucher, attachment.as_ref())),
+            effect_hash: Some(effect(voucher, attachment.as_ref())),
             likely_duplicate: twin.map(|(twin, why)| format!("The {} (id {}) {why}.", describe::called(twin), twin.id)),
             // An earlier step of the same batch may be the look-alike, which must not outdate this one.
-            caution: about_look_alike(language, &known, voucher),
-            upload: attachment.as_ref().map(|attachment| attachment.sha256.clone()),
-            relies_on,
+            unhashed_warning: about_look_alike(language, &known, voucher),
+            attachment_hash: attachment.as_ref().map(|attachment| attachment.sha256.clone()),
+            trusts_contact_details: relies_on,
             ..describe::footprint(voucher)
         };
         let already_there =
-            Unbound(known.0.iter().filter(|other| other.day == voucher.day).map(|other| other.id).collect());
-        Ok(Prepared { preview, footprint, plan: Plan { draft, attachment, already_there } })
+            Unhashed(known.0.iter().filter(|other| other.day == voucher.day).map(|other| other.id).collect());
+        Ok(PreparedChange { preview, footprint, plan: NewVoucherPlan { draft, attachment, already_there } })
     }
 
-    async fn execute(&self, sevdesk: &Writer, plan: &Plan) -> Result<()> {
+    async fn execute(&self, sevdesk: &Writer, plan: &NewVoucherPlan) -> Result<()> {
         save(sevdesk, &plan.draft, plan.attachment.as_ref()).await
     }
 
     async fn read_back(
         &self,
         sevdesk: &Reader,
-        plan: &Plan,
+        plan: &NewVoucherPlan,
         confirmed: &[RecordRef],
-    ) -> Result<Option<Landed<Detail>>> {
+    ) -> Result<Option<AppliedChange<DocumentDetail>>> {
         let expected = &plan.draft.after.document;
         let mut id = confirmed.first().and_then(|record| record.id.parse().ok()).map(DocumentId);
         if id.is_none() {
@@ -185,13 +192,13 @@ impl<S: Source> Change for Create<S> {
         let Some(id) = id else { return Ok(None) };
         Ok(Some(landed(
             &plan.draft.after,
-            &Contents::load(sevdesk, sevdesk.document(DocumentKind::Voucher, id).await?).await?,
+            &FullDocument::load(sevdesk, sevdesk.document(DocumentKind::Voucher, id).await?).await?,
         )))
     }
 }
 
 /// The journal holds these digests, so what goes into them must stay the same.
-fn effect(voucher: &Document, attachment: Option<&Attachment>) -> String {
+fn effect(voucher: &Document, attachment: Option<&ReceiptAttachment>) -> String {
     match voucher.bill_identity() {
         BillIdentity::Numbered { supplier, number, is_refund } => digest(&(supplier, number, is_refund)),
         BillIdentity::Unnumbered { supplier, day, sums } => digest(&(supplier, day, sums, attachment)),
@@ -200,17 +207,19 @@ fn effect(voucher: &Document, attachment: Option<&Attachment>) -> String {
 
 pub fn about_head(language: Language, voucher: &Document) -> Vec<String> {
     let warning = |caution| match caution {
-        Caution::NoNumber => say!(
+        DraftCaution::NoNumber => say!(
             language,
             "It has no number, which it needs before it is finalized or paid.",
             "Die Belegnummer fehlt. Zum Fertigstellen und Bezahlen ist sie nötig."
         ),
-        Caution::DatedInTheFuture => say!(language, "Its date is in the future.", "Das Datum liegt in der Zukunft."),
+        DraftCaution::DatedInTheFuture => {
+            say!(language, "Its date is in the future.", "Das Datum liegt in der Zukunft.")
+        }
     };
     voucher::cautions(voucher, Day::today()).into_iter().map(warning).collect()
 }
 
-pub async fn save(sevdesk: &Writer, draft: &VoucherDraft, attachment: Option<&Attachment>) -> Result<()> {
+pub async fn save(sevdesk: &Writer, draft: &VoucherDraft, attachment: Option<&ReceiptAttachment>) -> Result<()> {
     let receipt = match attachment {
         Some(attachment) => Some(attachment.load().await?),
         None => None,
@@ -219,30 +228,30 @@ pub async fn save(sevdesk: &Writer, draft: &VoucherDraft, attachment: Option<&At
 }
 
 /// The English and German names of the parts in which two states of a voucher differ.
-pub fn differing(one: &Contents, other: &Contents) -> Vec<(&'static str, &'static str)> {
+pub fn differing(one: &FullDocument, other: &FullDocument) -> Vec<(&'static str, &'static str)> {
     let names = |part| match part {
-        Part::Supplier => ("supplier", "Lieferant"),
-        Part::Number => ("number", "Nummer"),
-        Part::Date => ("date", "Datum"),
-        Part::DueDate => ("due date", "Fälligkeit"),
-        Part::ServiceDates => ("service dates", "Leistungsdatum"),
-        Part::Type => ("type", "Art"),
-        Part::TaxRule => ("tax rule", "Steuerregel"),
-        Part::Currency => ("currency", "Währung"),
-        Part::Positions => ("positions", "Positionen"),
-        Part::File => ("file", "Datei"),
+        VoucherAspect::Supplier => ("supplier", "Lieferant"),
+        VoucherAspect::Number => ("number", "Nummer"),
+        VoucherAspect::Date => ("date", "Datum"),
+        VoucherAspect::DueDate => ("due date", "Fälligkeit"),
+        VoucherAspect::ServiceDates => ("service dates", "Leistungsdatum"),
+        VoucherAspect::Type => ("type", "Art"),
+        VoucherAspect::TaxRule => ("tax rule", "Steuerregel"),
+        VoucherAspect::Currency => ("currency", "Währung"),
+        VoucherAspect::Positions => ("positions", "Positionen"),
+        VoucherAspect::File => ("file", "Datei"),
     };
-    voucher::differing_parts(one, other).into_iter().map(names).collect()
+    voucher::differing_aspects(one, other).into_iter().map(names).collect()
 }
 
-pub fn landed(expected: &Contents, saved: &Contents) -> Landed<Detail> {
+pub fn landed(expected: &FullDocument, saved: &FullDocument) -> AppliedChange<DocumentDetail> {
     let lost: Vec<_> = differing(expected, saved).into_iter().map(|(english, _)| (english, false)).collect();
     let totals = if expected.document.converts_to(&saved.document) {
         None
     } else {
         describe::changed_totals(&expected.document, &saved.document)
     };
-    Landed {
+    AppliedChange {
         record: saved.detail(),
         affected: vec![saved.document.reference()],
         warnings: totals.into_iter().chain(lost_changes(&lost)).collect(),

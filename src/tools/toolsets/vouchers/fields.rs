@@ -3,69 +3,69 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::books::voucher::booking::{AccountChoice, Entry};
+use crate::books::voucher::booking::{AccountChoice, PositionInput};
 use crate::books::voucher::gross_of;
 use crate::books::{ContactId, Day, Document, DocumentType, Money, Party, TaxRule};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
-use crate::tools::framework::values::{ExchangeRate, FilePath, Line, Number};
+use crate::tools::framework::values::{ExchangeRate, FilePath, Number, SingleLine};
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Fields {
+pub struct VoucherFields {
     /// In a receipt folder
     pub file: Option<FilePath>,
     contact_id: Option<ContactId>,
     /// In place of contactId
-    supplier_name: Option<Line>,
+    supplier_name: Option<SingleLine>,
     /// The supplier's; needed to finalize
-    number: Option<Line>,
+    number: Option<SingleLine>,
     date: Option<Day>,
     due_date: Option<Day>,
     delivery_date: Option<Day>,
     delivery_date_until: Option<Day>,
-    r#type: Option<Side>,
+    r#type: Option<VoucherType>,
     pub tax_rule: Option<TaxRule>,
     /// Booking account number, for all positions
-    pub account: Option<Line>,
-    currency: Option<Line>,
+    pub account: Option<SingleLine>,
+    currency: Option<SingleLine>,
     /// EUR per unit; default sevDesk's
     pub exchange_rate: Option<ExchangeRate>,
 }
 
 #[derive(Clone, Copy, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Side {
+enum VoucherType {
     Expense,
     Revenue,
 }
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct PositionArgs {
-    name: Option<Line>,
+pub struct VoucherPositionArgs {
+    name: Option<SingleLine>,
     gross: Option<Money>,
     /// In place of gross
     net: Option<Money>,
     tax_rate: Number,
-    account: Option<Line>,
+    account: Option<SingleLine>,
 }
 
-impl Fields {
+impl VoucherFields {
     pub async fn apply(&self, sevdesk: &Reader, voucher: &mut Document) -> Result<()> {
         voucher.party = match (self.contact_id, &self.supplier_name) {
             (Some(id), _) => Party::of_contact(&sevdesk.contact(id).await?),
-            (None, Some(Line(name))) => Party::supplier(&sevdesk.contacts().await?.rows, Some(name), None),
+            (None, Some(SingleLine(name))) => Party::supplier(&sevdesk.contacts().await?.rows, Some(name), None),
             (None, None) => voucher.party.clone(),
         };
-        voucher.number = Line::text(&self.number).or(voucher.number.take());
+        voucher.number = SingleLine::text(&self.number).or(voucher.number.take());
         voucher.set_voucher_days(self.date, self.delivery_date);
         voucher.service_until = self.delivery_date_until.or(voucher.service_until);
         voucher.due = self.due_date.or(voucher.due);
         voucher.tax_rule = self.tax_rule.or(voucher.tax_rule);
         voucher.r#type = match self.r#type {
-            Some(Side::Expense) => DocumentType::Expense,
-            Some(Side::Revenue) => DocumentType::Revenue,
+            Some(VoucherType::Expense) => DocumentType::Expense,
+            Some(VoucherType::Revenue) => DocumentType::Revenue,
             None => voucher.r#type,
         };
         if voucher.service_from.zip(voucher.service_until).is_some_and(|(from, until)| until < from) {
@@ -77,8 +77,8 @@ impl Fields {
     }
 
     pub fn currency(&self, voucher: &Document) -> Result<String> {
-        let currency =
-            Line::text(&self.currency).map_or_else(|| voucher.currency().to_owned(), |typed| typed.replace('€', "EUR"));
+        let currency = SingleLine::text(&self.currency)
+            .map_or_else(|| voucher.currency().to_owned(), |typed| typed.replace('€', "EUR"));
         let currency = currency_code(&currency)
             .ok_or_else(|| Error::validation("`currency` must be a code of three letters, such as USD."))?;
         if currency == "EUR" && self.exchange_rate.is_some() {
@@ -87,11 +87,11 @@ impl Fields {
         Ok(currency)
     }
 
-    pub fn entries(&self, positions: &[PositionArgs]) -> Result<Vec<Entry>> {
+    pub fn entries(&self, positions: &[VoucherPositionArgs]) -> Result<Vec<PositionInput>> {
         if positions.is_empty() {
             return Err(Error::validation("There would be no `positions`. Give one for each tax rate on the receipt."));
         }
-        let entry = |(index, position): (usize, &PositionArgs)| {
+        let entry = |(index, position): (usize, &VoucherPositionArgs)| {
             position
                 .entry(&self.account)
                 .map_err(|problem| Error::validation(format!("`positions[{index}]`: {problem}.")))
@@ -104,19 +104,19 @@ pub fn currency_code(typed: &str) -> Option<String> {
     (typed.len() == 3 && typed.bytes().all(|byte| byte.is_ascii_alphabetic())).then(|| typed.to_uppercase())
 }
 
-impl PositionArgs {
-    fn entry(&self, account: &Option<Line>) -> Result<Entry, String> {
+impl VoucherPositionArgs {
+    fn entry(&self, account: &Option<SingleLine>) -> Result<PositionInput, String> {
         let rate = self.tax_rate.percentage("taxRate")?;
         let gross = match self.net {
             Some(net) => gross_of(net, self.gross, rate)
                 .ok_or_else(|| format!("`net` and `gross` do not fit each other at {rate} %"))?,
             None => self.gross.ok_or("`gross` or `net` is required")?,
         };
-        Ok(Entry {
-            name: Line::text(&self.name),
+        Ok(PositionInput {
+            name: SingleLine::text(&self.name),
             gross,
             rate,
-            account: AccountChoice::of(Line::text(&self.account).or_else(|| Line::text(account)), None),
+            account: AccountChoice::of(SingleLine::text(&self.account).or_else(|| SingleLine::text(account)), None),
         })
     }
 }

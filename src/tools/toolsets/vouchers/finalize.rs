@@ -4,26 +4,26 @@ use async_trait::async_trait;
 
 use super::booking::explanation;
 use super::known::{about_twin, vouchers_around};
-use crate::books::voucher::readiness::{self, NotReady};
-use crate::books::{Contents, Document, DocumentKind, RecordRef, Status};
+use crate::books::voucher::readiness::{self, NotReadyReason};
+use crate::books::{Document, DocumentKind, FullDocument, RecordRef, Status};
 use crate::error::{Error, Result};
-use crate::guard::{Change, Footprint, Landed, Prepared, Preview};
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
-use crate::tools::toolsets::documents::{Detail, IdArgs, describe, writable_company};
+use crate::tools::toolsets::documents::{DocumentDetail, DocumentIdArgs, describe, writable_company};
 
-pub struct Finalize;
+pub struct FinalizeVoucher;
 
-pub async fn ready_draft(sevdesk: &Reader, voucher: Document) -> Result<Contents> {
+pub async fn ready_draft(sevdesk: &Reader, voucher: Document) -> Result<FullDocument> {
     let (company, accounts, draft) =
-        tokio::try_join!(writable_company(sevdesk), sevdesk.booking_accounts(), Contents::load(sevdesk, voucher))?;
+        tokio::try_join!(writable_company(sevdesk), sevdesk.booking_accounts(), FullDocument::load(sevdesk, voucher))?;
     let voucher = &draft.document;
     let problem = match readiness::check(&draft, company.small_business, &accounts) {
         Ok(()) => return Ok(draft),
-        Err(NotReady::Template) => return Err(describe::refusal(voucher, &describe::way_to_correct(voucher))),
-        Err(NotReady::Incomplete) => "It needs a `number`, a `date`, a `taxRule` and `positions`.".to_owned(),
-        Err(NotReady::PositionWithoutAccount) => "A position has no booking `account`.".to_owned(),
-        Err(NotReady::Booking(refusal)) => explanation(&refusal, &company),
+        Err(NotReadyReason::Template) => return Err(describe::refusal(voucher, &describe::way_to_correct(voucher))),
+        Err(NotReadyReason::Incomplete) => "It needs a `number`, a `date`, a `taxRule` and `positions`.".to_owned(),
+        Err(NotReadyReason::PositionWithoutAccount) => "A position has no booking `account`.".to_owned(),
+        Err(NotReadyReason::Booking(refusal)) => explanation(&refusal, &company),
     };
     Err(Error::validation(format!(
         "The {} cannot be finalized. {problem} Change it with sevdesk_voucher_update_draft.",
@@ -57,12 +57,17 @@ async fn about_attached_iban(sevdesk: &Reader, language: Language, voucher: &Doc
 }
 
 #[async_trait]
-impl Change for Finalize {
-    type Args = IdArgs;
-    type Plan = Contents;
-    type Record = Detail;
+impl Change for FinalizeVoucher {
+    type Args = DocumentIdArgs;
+    type Plan = FullDocument;
+    type Record = DocumentDetail;
 
-    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &IdArgs) -> Result<Prepared<Contents>> {
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &DocumentIdArgs,
+    ) -> Result<PreparedChange<FullDocument>> {
         let voucher = sevdesk.document(DocumentKind::Voucher, args.id).await?;
         if voucher.status != Status::Draft {
             return Err(describe::refusal(&voucher, "Only a draft can be finalized, so there is nothing to do."));
@@ -75,19 +80,25 @@ impl Change for Finalize {
         describe::contents(&mut preview, language, &draft);
         describe::receipt(&mut preview, sevdesk, &draft.document);
         preview.warnings.extend(warnings_on_finalizing(sevdesk, language, &draft.document).await?);
-        Ok(Prepared {
+        Ok(PreparedChange {
             preview,
             footprint: Footprint { finalizes: true, ..describe::footprint(&draft.document) },
             plan: draft,
         })
     }
 
-    async fn execute(&self, sevdesk: &Writer, draft: &Contents) -> Result<()> {
+    async fn execute(&self, sevdesk: &Writer, draft: &FullDocument) -> Result<()> {
         sevdesk.finalize_voucher(draft).await
     }
 
-    async fn read_back(&self, sevdesk: &Reader, draft: &Contents, _: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
-        let now = Contents::load(sevdesk, sevdesk.document(DocumentKind::Voucher, draft.document.id).await?).await?;
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        draft: &FullDocument,
+        _: &[RecordRef],
+    ) -> Result<Option<AppliedChange<DocumentDetail>>> {
+        let now =
+            FullDocument::load(sevdesk, sevdesk.document(DocumentKind::Voucher, draft.document.id).await?).await?;
         Ok((now.document.status != Status::Draft).then(|| super::create::landed(draft, &now)))
     }
 }

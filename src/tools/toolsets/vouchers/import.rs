@@ -4,13 +4,14 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::create::{Figures, Source, blank};
+use super::create::{VoucherInput, VoucherSource, blank};
 use super::fields::currency_code;
 use super::known::supplier_of;
-use super::receipt::Receipts;
+use super::receipt::ReceiptAccess;
 use crate::books::voucher::booking::AccountChoice;
 use crate::books::voucher::supplier_invoice::{
-    Caution, Purchase, Refusal, Subtotal, SupplierInvoice, Trader, names_other_iban,
+    Purchase, SupplierInvoice, SupplierInvoiceCaution, SupplierInvoiceRefusal, TradeParty, VatSubtotal,
+    names_other_iban,
 };
 use crate::books::{Company, Contact, ContactId, Party, TaxRule, iban, text};
 use crate::einvoice::{self, EInvoice};
@@ -18,9 +19,9 @@ use crate::error::{Error, Result};
 use crate::files::read_einvoice;
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
-use crate::tools::framework::values::{ExchangeRate, FilePath, Line};
+use crate::tools::framework::values::{ExchangeRate, FilePath, SingleLine};
 
-pub struct Import;
+pub struct FromEInvoice;
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -28,7 +29,7 @@ pub struct Args {
     file: FilePath,
     contact_id: Option<ContactId>,
     /// Booking account number
-    account: Option<Line>,
+    account: Option<SingleLine>,
     tax_rule: Option<TaxRule>,
     exchange_rate: Option<ExchangeRate>,
 }
@@ -39,28 +40,30 @@ fn by_hand(problem: &str) -> Error {
     ))
 }
 
-fn refused(refusal: Refusal) -> Error {
+fn refused(refusal: SupplierInvoiceRefusal) -> Error {
     by_hand(match refusal {
-        Refusal::OwnInvoice => {
+        SupplierInvoiceRefusal::OwnInvoice => {
             return Error::validation(
                 "The seller on this e-invoice is the user's own company, so it is no expense. If it is not among the invoices, use sevdesk_voucher_create_draft with the type revenue.",
             );
         }
-        Refusal::NoTotal => "This e-invoice states no total.",
-        Refusal::NoRate => "This e-invoice has no VAT breakdown, and its tax fits no single German rate.",
-        Refusal::BreakdownMissesTotal => "This e-invoice's VAT breakdown does not add up to its total.",
-        Refusal::MixesReverseCharge => {
+        SupplierInvoiceRefusal::NoTotal => "This e-invoice states no total.",
+        SupplierInvoiceRefusal::NoRate => {
+            "This e-invoice has no VAT breakdown, and its tax fits no single German rate."
+        }
+        SupplierInvoiceRefusal::BreakdownMissesTotal => "This e-invoice's VAT breakdown does not add up to its total.",
+        SupplierInvoiceRefusal::MixesReverseCharge => {
             "This e-invoice mixes reverse charge with other VAT, and a voucher has one tax rule, so it takes two."
         }
     })
 }
 
-fn trader(party: &einvoice::Party) -> Trader<'_> {
-    Trader { name: party.name.as_deref(), vat_id: party.vat_id.as_deref(), country: party.country.as_deref() }
+fn trader(party: &einvoice::InvoiceParty) -> TradeParty<'_> {
+    TradeParty { name: party.name.as_deref(), vat_id: party.vat_id.as_deref(), country: party.country.as_deref() }
 }
 
-fn subtotal(row: &einvoice::VatLine) -> Subtotal<'_> {
-    Subtotal {
+fn subtotal(row: &einvoice::VatBreakdownRow) -> VatSubtotal<'_> {
+    VatSubtotal {
         category: row.category.as_deref().unwrap_or_default(),
         rate: row.rate.unwrap_or_default(),
         net: row.net.unwrap_or_default(),
@@ -91,19 +94,19 @@ pub fn about_iban(language: Language, invoice: &EInvoice, known: &str) -> Option
     names_other_iban(&invoice.ibans, known).then_some(warning)
 }
 
-fn about_caution(language: Language, caution: Caution) -> String {
+fn about_caution(language: Language, caution: SupplierInvoiceCaution) -> String {
     match caution {
-        Caution::AddressedToAnother => say!(
+        SupplierInvoiceCaution::AddressedToAnother => say!(
             language,
             "The invoice is addressed to somebody else than your company.",
             "Die Rechnung ist nicht an Ihre Firma gerichtet."
         ),
-        Caution::VatNotDeductible => say!(
+        SupplierInvoiceCaution::VatNotDeductible => say!(
             language,
             "Its VAT is foreign or not at a current German rate, so it is booked as cost and not deducted.",
             "Die Umsatzsteuer ist ausländisch oder hat keinen aktuellen deutschen Satz. Sie wird als Aufwand gebucht und nicht abgezogen."
         ),
-        Caution::UntaxedFromAbroad => say!(
+        SupplierInvoiceCaution::UntaxedFromAbroad => say!(
             language,
             "A supplier abroad charged no VAT. Check the tax rule: you may owe it by reverse charge.",
             "Ein Lieferant im Ausland berechnet keine Umsatzsteuer. Prüfen Sie die Steuerregel: Es kann Reverse Charge gelten."
@@ -159,7 +162,7 @@ async fn supplier(sevdesk: &Reader, invoice: &EInvoice, named: Option<ContactId>
 }
 
 #[async_trait]
-impl Source for Import {
+impl VoucherSource for FromEInvoice {
     type Args = Args;
 
     async fn read(
@@ -167,15 +170,16 @@ impl Source for Import {
         sevdesk: &Reader,
         language: Language,
         company: &Company,
-        receipts: &Receipts,
+        receipts: &ReceiptAccess,
         args: &Args,
-    ) -> Result<Figures> {
+    ) -> Result<VoucherInput> {
         let (attachment, file) = receipts.open(&args.file).await?;
         let invoice = read_einvoice(&file).await?.ok_or_else(|| by_hand("This file holds no e-invoice."))?;
         let stated = supplier_invoice(&invoice);
-        let Purchase { rule, mut entries, cautions } = stated.purchase(company, args.tax_rule).map_err(refused)?;
+        let Purchase { rule, positions: mut entries, cautions } =
+            stated.to_purchase(company, args.tax_rule).map_err(refused)?;
         for entry in &mut entries {
-            entry.account = AccountChoice::of(Line::text(&args.account), None);
+            entry.account = AccountChoice::of(SingleLine::text(&args.account), None);
         }
         let (party, contact) = supplier(sevdesk, &invoice, args.contact_id).await?;
         let currency = invoice.currency.as_deref().and_then(currency_code);
@@ -195,7 +199,7 @@ impl Source for Import {
         warnings.extend(about_file(language, &invoice, &currency));
         let exchange_rate = args.exchange_rate.map(|rate| rate.0).or_else(|| stated.exchange_rate());
         let known_iban = known_iban.and_then(|known| iban::parse(&known));
-        Ok(Figures {
+        Ok(VoucherInput {
             voucher,
             rule,
             entries,

@@ -14,7 +14,7 @@ pub async fn vouchers_around(sevdesk: &Reader, day: Option<Day>) -> Result<Known
 }
 
 pub fn about_look_alike(language: Language, known: &KnownVouchers, voucher: &Document) -> Option<String> {
-    let other = known.look_alike(voucher)?;
+    let other = known.possible_duplicate_of(voucher)?;
     let (name, id) = (describe::name(language, other), other.id);
     Some(say!(
         language,
@@ -24,7 +24,7 @@ pub fn about_look_alike(language: Language, known: &KnownVouchers, voucher: &Doc
 }
 
 pub fn about_twin(language: Language, known: &KnownVouchers, voucher: &Document) -> Option<String> {
-    let id = known.twin_of(voucher)?.id;
+    let id = known.duplicate_of(voucher)?.id;
     Some(say!(
         language,
         "The voucher with the id {id} looks like the same bill.",
@@ -32,6 +32,6 @@ pub fn about_twin(language: Language, known: &KnownVouchers, voucher: &Document)
     ))
 }
 
-pub fn supplier_of(contacts: &[Contact], seller: &einvoice::Party) -> Party {
+pub fn supplier_of(contacts: &[Contact], seller: &einvoice::InvoiceParty) -> Party {
     Party::supplier(contacts, seller.name.as_deref().or(seller.trading_name.as_deref()), seller.vat_id.as_deref())
 }

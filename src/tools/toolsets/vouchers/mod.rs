@@ -14,10 +14,10 @@ use std::sync::Arc;
 use crate::settings::Toolset::Vouchers;
 use crate::tier::Tier::{Commit, Write};
 use crate::tools::framework::tool::{About, Tool};
-use create::{Create, Typed};
+use create::{CreateVoucher, FromArguments};
 pub(super) use finalize::{counts_from_now, ready_draft, warnings_on_finalizing};
 pub(super) use known::{supplier_of, vouchers_around};
-use receipt::Receipts;
+use receipt::ReceiptAccess;
 
 pub(super) fn tools() -> Vec<Tool> {
     vec![
@@ -29,7 +29,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Draft a voucher",
                 description: "Draft a voucher with its receipt `file` attached. Account and tax rule default to the supplier's last ones. A refund has negative amounts.",
             },
-            |services| Arc::new(Create(Typed, Receipts::of(services))),
+            |services| Arc::new(CreateVoucher(FromArguments, ReceiptAccess::of(services))),
         ),
         Tool::write_with(
             Vouchers,
@@ -39,7 +39,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Import an e-invoice",
                 description: "Draft a voucher from a supplier's e-invoice file alone, with the file attached.",
             },
-            |services| Arc::new(Create(import::Import, Receipts::of(services))),
+            |services| Arc::new(CreateVoucher(import::FromEInvoice, ReceiptAccess::of(services))),
         )
         .reading_files(),
         Tool::write_with(
@@ -50,7 +50,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Change a voucher draft",
                 description: "Change only the named parts of a voucher draft, or attach its receipt.",
             },
-            |services| Arc::new(update::Update(Receipts::of(services))),
+            |services| Arc::new(update::UpdateVoucher(ReceiptAccess::of(services))),
         ),
         Tool::write(
             Vouchers,
@@ -60,7 +60,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Finalize a voucher",
                 description: "Make a voucher draft count in the books. Booking its payment does that too. The user is asked first.",
             },
-            finalize::Finalize,
+            finalize::FinalizeVoucher,
         ),
     ]
 }

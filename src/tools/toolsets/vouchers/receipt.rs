@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::books::{DocumentId, File, FileType};
+use crate::books::{DocumentId, FileType, TypedFile};
 use crate::error::{Error, Outcome, Result};
 use crate::files::{Receipt, ReceiptSource};
 use crate::guard::{self, GuardView, Preview};
@@ -12,13 +12,13 @@ use crate::sevdesk::Reader;
 use crate::tools::framework::services::Services;
 use crate::tools::framework::values::FilePath;
 
-pub struct Receipts {
+pub struct ReceiptAccess {
     source: Result<Arc<dyn ReceiptSource>>,
     guard: GuardView,
 }
 
 #[derive(Clone)]
-pub struct Attachment {
+pub struct ReceiptAttachment {
     source: Arc<dyn ReceiptSource>,
     path: String,
     label: String,
@@ -26,18 +26,18 @@ pub struct Attachment {
     pub sha256: String,
 }
 
-impl Receipts {
+impl ReceiptAccess {
     pub fn of(services: &Services) -> Self {
         Self { source: services.receipts(), guard: services.guard.clone() }
     }
 
-    pub async fn open(&self, typed: &FilePath) -> Result<(Attachment, File)> {
+    pub async fn open(&self, typed: &FilePath) -> Result<(ReceiptAttachment, TypedFile)> {
         let source = self.source.clone()?;
         let Receipt { path, label, file, sha256, .. } = source.open(&typed.0).await?;
-        Ok((Attachment { source, path, label, r#type: file.r#type, sha256 }, file))
+        Ok((ReceiptAttachment { source, path, label, r#type: file.r#type, sha256 }, file))
     }
 
-    pub async fn attachment(&self, typed: Option<&FilePath>) -> Result<Option<Attachment>> {
+    pub async fn attachment(&self, typed: Option<&FilePath>) -> Result<Option<ReceiptAttachment>> {
         match typed {
             Some(typed) => Ok(Some(self.open(typed).await?.0)),
             None => Ok(None),
@@ -45,15 +45,15 @@ impl Receipts {
     }
 
     /// The voucher that this connector attached the same file to, which may be gone since.
-    pub async fn attached_to(&self, sevdesk: &Reader, attachment: &Attachment) -> Result<Option<DocumentId>> {
-        let uploads = self.guard.uploads(sevdesk.owner().await?.id)?;
+    pub async fn attached_to(&self, sevdesk: &Reader, attachment: &ReceiptAttachment) -> Result<Option<DocumentId>> {
+        let uploads = self.guard.recent_attachments(sevdesk.cached_company().await?.id)?;
         Ok(uploads.get(&attachment.sha256).and_then(|record| record.id.parse().ok()).map(DocumentId))
     }
 }
 
-impl Attachment {
+impl ReceiptAttachment {
     /// With its name, if it is still the file that was previewed.
-    pub async fn load(&self) -> Result<(String, File)> {
+    pub async fn load(&self) -> Result<(String, TypedFile)> {
         let receipt = self.source.open(&self.path).await.map_err(|error| error.with_outcome(Outcome::NotApplied))?;
         if receipt.sha256 != self.sha256 {
             return Err(Error::validation("The file changed after the preview. Send the call again.")
@@ -66,7 +66,7 @@ impl Attachment {
         preview.fact(language.pick("File", "Datei"), &self.label);
         let own = self.clone();
         preview.receipts.extend((self.r#type != FileType::Xml).then(|| {
-            guard::Receipt::new(move || {
+            guard::ReceiptLoader::new(move || {
                 let own = own.clone();
                 async move { Ok(own.load().await?.1) }
             })
@@ -74,7 +74,7 @@ impl Attachment {
     }
 }
 
-impl Hash for Attachment {
+impl Hash for ReceiptAttachment {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.sha256.hash(state);
     }

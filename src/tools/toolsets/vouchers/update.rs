@@ -6,36 +6,36 @@ use serde::Deserialize;
 
 use super::booking::book;
 use super::create::{about_head, differing, landed, save};
-use super::fields::{Fields, PositionArgs};
+use super::fields::{VoucherFields, VoucherPositionArgs};
 use super::known::{about_twin, vouchers_around};
-use super::receipt::{Attachment, Receipts};
+use super::receipt::{ReceiptAccess, ReceiptAttachment};
 use crate::books::voucher::VoucherDraft;
-use crate::books::voucher::booking::{AccountChoice, Entry, RuleChoice};
-use crate::books::{Contents, Document, DocumentId, DocumentKind, DocumentType, Position, RecordRef, Status};
+use crate::books::voucher::booking::{AccountChoice, PositionInput, RuleChoice};
+use crate::books::{Document, DocumentId, DocumentKind, DocumentType, FullDocument, Position, RecordRef, Status};
 use crate::error::{Error, Result};
-use crate::guard::{Change, Landed, Prepared, Preview};
+use crate::guard::{AppliedChange, Change, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 use crate::tools::framework::arguments::group;
-use crate::tools::framework::values::Line;
-use crate::tools::toolsets::documents::{Detail, describe, writable_company};
+use crate::tools::framework::values::SingleLine;
+use crate::tools::toolsets::documents::{DocumentDetail, describe, writable_company};
 
-pub struct Update(pub Receipts);
+pub struct UpdateVoucher(pub ReceiptAccess);
 
 #[derive(Hash, Deserialize, JsonSchema)]
 pub struct Args {
     id: DocumentId,
     /// Replaces all
     #[schemars(length(max = 100))]
-    positions: Option<Vec<PositionArgs>>,
+    positions: Option<Vec<VoucherPositionArgs>>,
     #[serde(flatten, deserialize_with = "group")]
-    fields: Fields,
+    fields: VoucherFields,
 }
 
 #[derive(Hash)]
-pub struct Plan {
+pub struct VoucherUpdatePlan {
     draft: VoucherDraft,
-    attachment: Option<Attachment>,
+    attachment: Option<ReceiptAttachment>,
 }
 
 fn check_editable(voucher: &Document, args: &Args) -> Result<()> {
@@ -51,12 +51,12 @@ fn check_editable(voucher: &Document, args: &Args) -> Result<()> {
 
 impl Args {
     /// `None` if the positions stay untouched.
-    fn entries(&self, before: &Contents, after: &Document, currency: &str) -> Result<Option<Vec<Entry>>> {
+    fn entries(&self, before: &FullDocument, after: &Document, currency: &str) -> Result<Option<Vec<PositionInput>>> {
         let (old, fields) = (&before.document, &self.fields);
         if let Some(positions) = &self.positions {
             let mut entries = fields.entries(positions)?;
             // New amounts are no reason to lose the one account that was chosen.
-            for entry in entries.iter_mut().filter(|entry| entry.account == AccountChoice::Open) {
+            for entry in entries.iter_mut().filter(|entry| entry.account == AccountChoice::Unspecified) {
                 entry.account = AccountChoice::of(None, before.only_account());
             }
             return Ok(Some(entries));
@@ -69,27 +69,32 @@ impl Args {
         let is_rebooked = fields.account.is_some()
             || fields.exchange_rate.is_some()
             || (old.tax_rule, old.r#type) != (after.tax_rule, after.r#type);
-        let entry = |position: &Position| Entry {
+        let entry = |position: &Position| PositionInput {
             name: position.name.clone(),
-            gross: before.own_gross_of(position),
+            gross: before.gross_in_own_currency(position),
             rate: position.tax_rate,
-            account: AccountChoice::of(Line::text(&fields.account), position.account.as_ref()),
+            account: AccountChoice::of(SingleLine::text(&fields.account), position.account.as_ref()),
         };
         Ok(is_rebooked.then(|| before.positions.iter().map(entry).collect()))
     }
 }
 
 #[async_trait]
-impl Change for Update {
+impl Change for UpdateVoucher {
     type Args = Args;
-    type Plan = Plan;
-    type Record = Detail;
+    type Plan = VoucherUpdatePlan;
+    type Record = DocumentDetail;
 
-    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &Args,
+    ) -> Result<PreparedChange<VoucherUpdatePlan>> {
         let (company, old) =
             tokio::try_join!(writable_company(sevdesk), sevdesk.document(DocumentKind::Voucher, args.id))?;
         check_editable(&old, args)?;
-        let before = Contents::load(sevdesk, old.clone()).await?;
+        let before = FullDocument::load(sevdesk, old.clone()).await?;
         let attachment = self.0.attachment(args.fields.file.as_ref()).await?;
         let currency = args.fields.currency(&old)?;
         let exchange_rate = args.fields.exchange_rate.map(|rate| rate.0).or_else(|| old.exchange_rate_from(&currency));
@@ -103,7 +108,7 @@ impl Change for Update {
         draft.after.document.has_file |= attachment.is_some();
         let (known, mut warnings) = (vouchers_around(sevdesk, draft.after.document.day).await?, Vec::new());
         if let Some(entries) = args.entries(&before, &draft.after.document, &currency)? {
-            let kept = old.tax_rule.map_or(RuleChoice::Open, RuleChoice::Kept);
+            let kept = old.tax_rule.map_or(RuleChoice::Unspecified, RuleChoice::Kept);
             let rule = args.fields.tax_rule.map_or(kept, RuleChoice::Given);
             let booking = book(sevdesk, language, &company, &known, &mut draft.after.document, rule, &entries).await?;
             warnings.extend(booking.warning);
@@ -147,25 +152,27 @@ impl Change for Update {
         let mut footprint = describe::footprint(new);
         footprint.days.extend(old.day);
         footprint.amount = Some(describe::amount(new).abs().max(old.sums.gross.abs()));
-        footprint.caution = about_twin(language, &known, new);
-        footprint.upload = attachment.as_ref().map(|attachment| attachment.sha256.clone());
-        Ok(Prepared { preview, footprint, plan: Plan { draft, attachment } })
+        footprint.unhashed_warning = about_twin(language, &known, new);
+        footprint.attachment_hash = attachment.as_ref().map(|attachment| attachment.sha256.clone());
+        Ok(PreparedChange { preview, footprint, plan: VoucherUpdatePlan { draft, attachment } })
     }
 
-    async fn execute(&self, sevdesk: &Writer, plan: &Plan) -> Result<()> {
+    async fn execute(&self, sevdesk: &Writer, plan: &VoucherUpdatePlan) -> Result<()> {
         save(sevdesk, &plan.draft, plan.attachment.as_ref()).await
     }
 
     async fn read_back(
         &self,
         sevdesk: &Reader,
-        Plan { draft, attachment }: &Plan,
+        VoucherUpdatePlan { draft, attachment }: &VoucherUpdatePlan,
         confirmed: &[RecordRef],
-    ) -> Result<Option<Landed<Detail>>> {
+    ) -> Result<Option<AppliedChange<DocumentDetail>>> {
         let saved =
-            Contents::load(sevdesk, sevdesk.document(DocumentKind::Voucher, draft.after.document.id).await?).await?;
-        let has_moved =
-            |before: &Contents| !differing(before, &saved).is_empty() || before.document.sums != saved.document.sums;
+            FullDocument::load(sevdesk, sevdesk.document(DocumentKind::Voucher, draft.after.document.id).await?)
+                .await?;
+        let has_moved = |before: &FullDocument| {
+            !differing(before, &saved).is_empty() || before.document.sums != saved.document.sums
+        };
         // One file looks like another from here, so there sevDesk's word must do.
         let has_landed =
             draft.before.as_ref().is_some_and(has_moved) || (attachment.is_some() && !confirmed.is_empty());

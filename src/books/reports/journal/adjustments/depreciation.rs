@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Adjustment, Change};
+use super::{Change, EuerAdjustment};
 use crate::books::chart::{AccountClass, Treatment};
 use crate::books::reports::journal::accounts::{Accounts, BOOK_VALUE, DEPRECIATION, MINOR_ASSETS};
-use crate::books::reports::journal::{Event, Journal, Posting, Record, Sources};
+use crate::books::reports::journal::{Journal, JournalInputs, PostedRecord, Posting, PostingEvent};
 use crate::books::reports::shares::{Extent, Portion};
-use crate::books::reports::{Entry, Flow, Remarks};
+use crate::books::reports::{Flow, LedgerEntry, Remarks};
 use crate::books::{Asset, Day, DocumentType, Money, Period, TaxRule};
 
 /// Vouchers for depreciation are often rounded to whole euros, once for each asset.
@@ -21,10 +21,10 @@ fn year(day: Day) -> i16 {
 }
 
 /// Depreciation has no VAT. With a register, the whole year decides which of the two counts.
-pub fn possible_vouchers(sources: Sources<'_>, period: Period) -> impl Iterator<Item = Portion<'_>> {
+pub fn possible_vouchers(sources: JournalInputs<'_>, period: Period) -> impl Iterator<Item = Portion<'_>> {
     let whole_years = Period { from: period.from.map(Day::first_of_year), to: period.to.map(Day::last_of_year) };
     let period = if sources.assets.is_empty() { period } else { whole_years };
-    let is_untaxed_expense = |entry: &Entry| {
+    let is_untaxed_expense = |entry: &LedgerEntry| {
         entry.document.r#type == DocumentType::Expense
             && entry.sums.tax.is_zero()
             && !entry.rule.is_some_and(TaxRule::is_owed_by_buyer)
@@ -38,7 +38,7 @@ pub fn possible_vouchers(sources: Sources<'_>, period: Period) -> impl Iterator<
 pub fn changes<'a>(
     journal: &Journal<'a>,
     surroundings: &Journal<'a>,
-    sources: Sources<'a>,
+    sources: JournalInputs<'a>,
     period: Period,
     accounts: &mut Accounts,
     remarks: &mut Remarks,
@@ -51,13 +51,14 @@ pub fn changes<'a>(
             && posting.account.is(Treatment::Depreciation)
             && posting.origin().is_some_and(|own| own.flow == Flow::Expense && own.document.sums.tax.is_zero())
     };
-    let paid = journal.of(Event::Payment).filter(is_depreciation);
-    let mut changes: Vec<_> = paid.map(|own| Change::to_expenses(Adjustment::Depreciation, own, -own.amount)).collect();
+    let paid = journal.postings_of(PostingEvent::Payment).filter(is_depreciation);
+    let mut changes: Vec<_> =
+        paid.map(|own| Change::to_expenses(EuerAdjustment::Depreciation, own, -own.amount)).collect();
     // For each year with vouchers: what they write off, and what the register would.
     let mut years = BTreeMap::<i16, (Money, Money)>::new();
-    for posting in surroundings.of(Event::Document).filter(is_depreciation) {
+    for posting in surroundings.postings_of(PostingEvent::Document).filter(is_depreciation) {
         years.entry(year(posting.day)).or_default().0 += posting.amount;
-        changes.push(Change::to_expenses(Adjustment::Depreciation, posting, posting.amount));
+        changes.push(Change::to_expenses(EuerAdjustment::Depreciation, posting, posting.amount));
     }
 
     for asset in sources.assets.iter().filter(|asset| !asset.is_cost_already()) {
@@ -70,18 +71,18 @@ pub fn changes<'a>(
         }
         let write_offs = asset.write_offs(asset.cost(sources.company.small_business));
         let mut change = |reason, account, (day, amount)| {
-            let (record, account) = (Record::Asset(asset), accounts.standard(account));
+            let (record, account) = (PostedRecord::Asset(asset), accounts.standard(account));
             changes.push(Change { reason, flow: Flow::Expense, day, record, account, amount });
         };
         let account = if asset.useful_years == 0 { MINOR_ASSETS } else { DEPRECIATION };
         for (day, amount) in write_offs.depreciation.into_iter().filter(|(day, _)| *day <= sources.today) {
             match years.get_mut(&year(day)) {
                 Some((_, by_register)) => *by_register += amount,
-                None => change(Adjustment::Depreciation, account, (day, amount)),
+                None => change(EuerAdjustment::Depreciation, account, (day, amount)),
             }
         }
         if let Some(book_value) = write_offs.book_value {
-            change(Adjustment::BookValueOfAssetsSold, BOOK_VALUE, book_value);
+            change(EuerAdjustment::BookValueOfAssetsSold, BOOK_VALUE, book_value);
         }
     }
 
@@ -97,8 +98,9 @@ pub fn changes<'a>(
     changes
 }
 
-fn name_unregistered(journal: &Journal, sources: Sources, remarks: &mut Remarks) {
-    let purchases = journal.of(Event::Payment).filter(|posting| posting.account.class == AccountClass::FixedAssets);
+fn name_unregistered(journal: &Journal, sources: JournalInputs, remarks: &mut Remarks) {
+    let purchases =
+        journal.postings_of(PostingEvent::Payment).filter(|posting| posting.account.class == AccountClass::FixedAssets);
     for origin in purchases.filter_map(Posting::origin).filter(|origin| origin.flow == Flow::Expense) {
         let voucher = origin.document;
         let days = [voucher.day, voucher.service_from, voucher.paid_on];
@@ -109,13 +111,13 @@ fn name_unregistered(journal: &Journal, sources: Sources, remarks: &mut Remarks)
         if !sources.assets.iter().any(is_on_it) {
             let remark =
                 "It buys a fixed asset that is not in sevDesk's asset register, so `euer` lacks its depreciation.";
-            remarks.note(voucher, remark);
+            remarks.add_note(voucher, remark);
         }
     }
 }
 
-fn name_unrecorded_sales(journal: &Journal, sources: Sources, remarks: &mut Remarks) {
-    for sale in journal.of(Event::Payment).filter(|posting| posting.account.is(Treatment::AssetSale)) {
+fn name_unrecorded_sales(journal: &Journal, sources: JournalInputs, remarks: &mut Remarks) {
+    for sale in journal.postings_of(PostingEvent::Payment).filter(|posting| posting.account.is(Treatment::AssetSale)) {
         let Some((voucher, day)) = sale.origin().and_then(|own| Some((own.document, own.document.day?))) else {
             continue;
         };
@@ -126,7 +128,7 @@ fn name_unrecorded_sales(journal: &Journal, sources: Sources, remarks: &mut Rema
         if !is_recorded && sources.assets.iter().any(has_value_left) {
             let cause = "It sells a fixed asset, but the asset register shows no sale in that year. \
                          If the asset is in it, `euer` goes on writing it off, and lacks its book value.";
-            remarks.gap(voucher, cause);
+            remarks.add_gap(voucher, cause);
         }
     }
 }

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::accounts::Accounts;
-use super::{Event, Journal, Leg, Posting, Record, Sources};
-use crate::books::chart::{Account, AccountClass, Treatment};
+use super::{Journal, JournalInputs, Leg, PostedRecord, Posting, PostingEvent};
+use crate::books::chart::{AccountClass, ChartAccount, Treatment};
 use crate::books::reports::shares::Portion;
 use crate::books::reports::{Flow, Remarks};
 use crate::books::{Day, Money, Period, TaxRule};
@@ -21,7 +21,7 @@ const ENTERTAINMENT_NOT_DEDUCTIBLE_PERCENT: u8 = 30;
 /// In the order in which a result lists them. The first four are sums of payments, and the others have postings.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Adjustment {
+pub enum EuerAdjustment {
     VatReceived,
     VatRefunded,
     VatPaid,
@@ -35,32 +35,33 @@ pub enum Adjustment {
 
 /// Adds to the income or the expenses of the Anlage EÜR.
 struct Change<'a> {
-    reason: Adjustment,
+    reason: EuerAdjustment,
     flow: Flow,
     day: Day,
-    record: Record<'a>,
-    account: Arc<Account>,
+    record: PostedRecord<'a>,
+    account: Arc<ChartAccount>,
     amount: Money,
 }
 
 impl<'a> Change<'a> {
-    fn to_expenses(reason: Adjustment, posting: &Posting<'a>, amount: Money) -> Self {
+    fn to_expenses(reason: EuerAdjustment, posting: &Posting<'a>, amount: Money) -> Self {
         let Posting { day, record, .. } = *posting;
         Self { reason, flow: Flow::Expense, day, record, account: Arc::clone(&posting.account), amount }
     }
 }
 
 /// What must be posted beside the period's own payments, for the adjustments to be known.
-pub(super) fn surroundings(sources: Sources<'_>, period: Period) -> Vec<(Event, Portion<'_>)> {
-    let vouchers = depreciation::possible_vouchers(sources, period).map(|portion| (Event::Document, portion));
-    let payments = ten_days::payments_around(sources, period).into_iter().map(|portion| (Event::Payment, portion));
+pub(super) fn surroundings(sources: JournalInputs<'_>, period: Period) -> Vec<(PostingEvent, Portion<'_>)> {
+    let vouchers = depreciation::possible_vouchers(sources, period).map(|portion| (PostingEvent::Document, portion));
+    let payments =
+        ten_days::payments_around(sources, period).into_iter().map(|portion| (PostingEvent::Payment, portion));
     vouchers.chain(payments).collect()
 }
 
 pub(super) fn post<'a>(
     journal: &mut Journal<'a>,
     surroundings: &Journal<'a>,
-    sources: Sources<'a>,
+    sources: JournalInputs<'a>,
     period: Period,
     accounts: &mut Accounts,
     remarks: &mut Remarks,
@@ -68,20 +69,23 @@ pub(super) fn post<'a>(
     name_input_vat_at_stake(journal, remarks);
     let mut changes = not_deductible(journal);
     changes.extend(depreciation::changes(journal, surroundings, sources, period, accounts, remarks));
-    changes.extend(ten_days::changes(journal.of(Event::Payment).chain(surroundings.of(Event::Payment)), remarks));
+    changes.extend(ten_days::changes(
+        journal.postings_of(PostingEvent::Payment).chain(surroundings.postings_of(PostingEvent::Payment)),
+        remarks,
+    ));
     let counterpart = accounts.unnumbered(AccountClass::Counterpart, "Adjustments for the Anlage EÜR");
     for Change { reason, flow, day, record, account, amount } in changes {
         if period.contains(Some(day)) {
             let debit = flow.as_debit(amount);
             let legs = vec![Leg::new(account, debit), Leg::new(Arc::clone(&counterpart), -debit)];
-            journal.book(Event::Adjustment(reason, flow), day, record, legs);
+            journal.book(PostingEvent::Adjustment(reason, flow), day, record, legs);
         }
     }
 }
 
 /// The VAT return does not read the accounts of ordinary vouchers, so this is the one report that can see it.
 fn name_input_vat_at_stake(journal: &Journal, remarks: &mut Remarks) {
-    for (origin, share) in journal.of(Event::Payment).filter_map(Posting::share) {
+    for (origin, share) in journal.postings_of(PostingEvent::Payment).filter_map(Posting::share) {
         if share.is_on(Treatment::NotDeductible) && origin.rule == Some(TaxRule::INPUT_VAT) && !share.sums.tax.is_zero()
         {
             let cause = format!(
@@ -89,21 +93,22 @@ fn name_input_vat_at_stake(journal: &Journal, remarks: &mut Remarks) {
                  (§15(1a) UStG), but `euer` and the VAT return count it as booked.",
                 share.sums.tax
             );
-            remarks.gap(origin.document, &cause);
+            remarks.add_gap(origin.document, &cause);
         }
     }
 }
 
 fn not_deductible<'a>(journal: &Journal<'a>) -> Vec<Change<'a>> {
-    let costs = journal.of(Event::Payment).filter(|posting| posting.account.class == AccountClass::Cost);
+    let costs =
+        journal.postings_of(PostingEvent::Payment).filter(|posting| posting.account.class == AccountClass::Cost);
     let rests = costs.clone().filter(|posting| posting.account.is(Treatment::EntertainmentRest));
     let split_already: HashSet<_> = rests.map(|posting| posting.record.reference()).collect();
     let change = |posting: &Posting<'a>| {
         let (reason, amount) = match posting.account.treatment? {
-            Treatment::NotDeductible => (Adjustment::NotDeductible, posting.amount),
-            Treatment::EntertainmentRest => (Adjustment::Entertainment, posting.amount),
+            Treatment::NotDeductible => (EuerAdjustment::NotDeductible, posting.amount),
+            Treatment::EntertainmentRest => (EuerAdjustment::Entertainment, posting.amount),
             Treatment::Entertainment if !split_already.contains(&posting.record.reference()) => {
-                (Adjustment::Entertainment, posting.amount.percent(ENTERTAINMENT_NOT_DEDUCTIBLE_PERCENT.into()))
+                (EuerAdjustment::Entertainment, posting.amount.percent(ENTERTAINMENT_NOT_DEDUCTIBLE_PERCENT.into()))
             }
             _ => return None,
         };

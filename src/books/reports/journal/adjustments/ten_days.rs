@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use super::{Adjustment, Change};
+use super::{Change, EuerAdjustment};
 use crate::books::chart::{AccountClass, Treatment};
-use crate::books::reports::journal::{Posting, Sources};
+use crate::books::reports::journal::{JournalInputs, Posting};
 use crate::books::reports::shares::Portion;
 use crate::books::reports::{Flow, Remarks};
 use crate::books::{Day, DocumentKind, Money, Period, TaxRule};
@@ -52,7 +52,7 @@ fn moved_to(days: Days, is_vat: bool) -> Option<Day> {
 }
 
 /// The payments on vouchers that lie just outside the period, across the turn of a year.
-pub fn payments_around(sources: Sources<'_>, period: Period) -> Vec<Portion<'_>> {
+pub fn payments_around(sources: JournalInputs<'_>, period: Period) -> Vec<Portion<'_>> {
     let may_move_in = |portion: &Portion| {
         let day = portion.day;
         let turn = if may_be_direct_debit(day) { Some(day.first_of_year()) } else { new_year_near(day) };
@@ -83,12 +83,12 @@ pub fn changes<'a: 'b, 'b>(payments: impl Iterator<Item = &'b Posting<'a>>, rema
         if let Some(other_day) = moved_to(days, is_vat) {
             for (day, amount) in [(posting.day, -flow.as_debit(debit)), (other_day, flow.as_debit(debit))] {
                 let (record, account) = (posting.record, Arc::clone(&posting.account));
-                changes.push(Change { reason: Adjustment::TenDayRule, flow, day, record, account, amount });
+                changes.push(Change { reason: EuerAdjustment::TenDayRule, flow, day, record, account, amount });
             }
         } else if is_vat && !is_refund && may_be_direct_debit(posting.day) {
             let remark = "If the tax office took this VAT by direct debit, it counts as paid on 10 January, \
                           and belongs in the `euer` of the year before. It is counted on the day of its payment.";
-            remarks.note(voucher, remark);
+            remarks.add_note(voucher, remark);
         }
     }
     changes

@@ -17,7 +17,7 @@ pub const TOOLS_FOR_A_FEE_VOUCHER: [OtherTool; 3] = [CREATES, FINALIZES, PAYS];
 
 pub async fn fee_account(sevdesk: &Reader) -> Result<FeeAccount> {
     let (company, accounts) = tokio::try_join!(writable_company(sevdesk), sevdesk.booking_accounts())?;
-    fee::account(&accounts, company.small_business).ok_or_else(|| {
+    fee::find_account(&accounts, company.small_business).ok_or_else(|| {
         Error::validation(
             "sevDesk offers this company no account for bank charges (SKR04 6855, SKR03 4970) without VAT. Draft the fee voucher on another account. Then name it beside the invoice in sevdesk_transaction_book, or on an offline account pay both in full.",
         )
@@ -28,7 +28,7 @@ pub async fn fee_account(sevdesk: &Reader) -> Result<FeeAccount> {
 pub(super) async fn vouchers_around(sevdesk: &Reader, paid: &Document, paid_on: Day) -> Result<Vec<Document>> {
     let period = fee::search_period(paid, paid_on);
     let query = DocumentQuery { period, r#type: Some(DocumentType::Expense), ..DocumentQuery::default() };
-    sevdesk.documents(DocumentKind::Voucher, &query).await?.whole()
+    sevdesk.documents(DocumentKind::Voucher, &query).await?.require_complete()
 }
 
 /// For a step that makes no use of the fee voucher that an earlier payment of `document` got.
@@ -38,7 +38,7 @@ pub async fn about_leftover_fee(sevdesk: &Reader, language: Language, document: 
     }
     let number = Some(fee::number_for(document));
     let query = DocumentQuery { number, r#type: Some(DocumentType::Expense), ..DocumentQuery::default() };
-    let vouchers = sevdesk.documents(DocumentKind::Voucher, &query).await?.whole()?;
+    let vouchers = sevdesk.documents(DocumentKind::Voucher, &query).await?.require_complete()?;
     Ok(vouchers.iter().find(|voucher| voucher.status != Status::Draft).map(|voucher| {
         let (name, id, amount) = (describe::name(language, voucher), voucher.id, language.euros(voucher.sums.gross));
         say!(

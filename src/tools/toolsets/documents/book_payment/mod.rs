@@ -12,16 +12,16 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::view::Summary;
+use super::view::DocumentSummary;
 use crate::books::paying::{self, PaymentRequest};
-use crate::books::{BankAccountId, Day, Difference, DocumentId, DocumentKind, Money, RecordRef, TransactionId};
+use crate::books::{BankAccountId, Day, DocumentId, DocumentKind, Money, RecordRef, ShortfallReason, TransactionId};
 use crate::error::Result;
-use crate::guard::{Change, Landed, Prepared, Remainder};
+use crate::guard::{AppliedChange, Change, PreparedChange, RemainingWork};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 pub use fee::{TOOLS_FOR_A_FEE_VOUCHER, about_leftover_fee, fee_account};
-pub use plan::Plan;
-pub use source::Source;
+pub use plan::PaymentPlan;
+pub use source::PaymentSource;
 
 pub struct BookPayment(pub DocumentKind);
 
@@ -37,32 +37,32 @@ pub struct Args {
     /// Needed on an online account
     transaction_id: Option<TransactionId>,
     /// Settles it with less; fees on income get their own voucher
-    difference: Option<Difference>,
+    difference: Option<ShortfallReason>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Paid {
+pub struct PaidDocument {
     #[serde(flatten)]
-    document: Summary,
-    fee_voucher: Option<Summary>,
+    document: DocumentSummary,
+    fee_voucher: Option<DocumentSummary>,
 }
 
 #[async_trait]
 impl Change for BookPayment {
     type Args = Args;
-    type Plan = Plan;
-    type Record = Paid;
+    type Plan = PaymentPlan;
+    type Record = PaidDocument;
 
     const REPEATS_ADD_UP: bool = true;
 
-    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
+    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<PreparedChange<PaymentPlan>> {
         let document = sevdesk.document(self.0, args.id).await?;
         // A document that takes no payment is the first thing to report, whatever account was named.
         paying::check_payable(&document).map_err(|reason| refusal::unpayable(&document, reason))?;
-        let source = Source::of(sevdesk, args.transaction_id, args.check_account_id, args.date).await?;
+        let source = PaymentSource::of(sevdesk, args.transaction_id, args.check_account_id, args.date).await?;
         let request = PaymentRequest { document, amount: args.amount, difference: args.difference, earlier_fee: None };
-        let mut prepared = Plan::prepare(sevdesk, language, &source, vec![request], |_, error| error).await?;
+        let mut prepared = PaymentPlan::prepare(sevdesk, language, &source, vec![request], |_, error| error).await?;
         if args.date.is_some_and(|asked| asked != source.day) {
             prepared.preview.warnings.push(say!(
                 language,
@@ -73,22 +73,29 @@ impl Change for BookPayment {
         Ok(prepared)
     }
 
-    async fn execute(&self, sevdesk: &Writer, plan: &Plan) -> Result<()> {
+    async fn execute(&self, sevdesk: &Writer, plan: &PaymentPlan) -> Result<()> {
         plan.execute(sevdesk).await
     }
 
-    async fn read_back(&self, sevdesk: &Reader, plan: &Plan, _: &[RecordRef]) -> Result<Option<Landed<Paid>>> {
-        let Some(Landed { record, affected, warnings }) = plan.read_back(sevdesk).await? else { return Ok(None) };
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        plan: &PaymentPlan,
+        _: &[RecordRef],
+    ) -> Result<Option<AppliedChange<PaidDocument>>> {
+        let Some(AppliedChange { record, affected, warnings }) = plan.read_back(sevdesk).await? else {
+            return Ok(None);
+        };
         let mut documents = record.into_iter();
-        let paid = documents.next().map(|document| Paid { document, fee_voucher: documents.next() });
-        Ok(paid.map(|record| Landed { record, affected, warnings }))
+        let paid = documents.next().map(|document| PaidDocument { document, fee_voucher: documents.next() });
+        Ok(paid.map(|record| AppliedChange { record, affected, warnings }))
     }
 
-    async fn partly_landed(&self, sevdesk: &Reader, plan: &Plan) -> Result<Vec<RecordRef>> {
+    async fn partly_applied_records(&self, sevdesk: &Reader, plan: &PaymentPlan) -> Result<Vec<RecordRef>> {
         plan.partly_landed(sevdesk).await
     }
 
-    async fn remainder(&self, sevdesk: &Reader, plan: &Plan, is_in_doubt: bool) -> Option<Remainder> {
+    async fn remaining_work(&self, sevdesk: &Reader, plan: &PaymentPlan, is_in_doubt: bool) -> Option<RemainingWork> {
         plan.remainder(sevdesk, is_in_doubt).await
     }
 }

@@ -1,16 +1,16 @@
 //! One booking on one document, and its proof.
 
-use crate::books::paying::{Role, Settlement};
-use crate::books::{Contents, Day, Document, Money, Status};
-use crate::sevdesk::Booking;
+use crate::books::paying::{BookingRole, SettlementKind};
+use crate::books::{Day, Document, FullDocument, Money, Status};
+use crate::sevdesk::PaymentBooking;
 use crate::tools::toolsets::documents::describe;
 
 #[derive(Hash)]
-pub struct Payment {
+pub struct PlannedPayment {
     /// As it is before. A new fee voucher has no id yet.
     pub document: Document,
-    pub booking: Booking,
-    pub role: Role,
+    pub booking: PaymentBooking,
+    pub role: BookingRole,
     pub preparation: Option<Preparation>,
     /// The place of the request that it comes from.
     pub request: usize,
@@ -19,35 +19,39 @@ pub struct Payment {
 /// What a voucher needs before it takes a booking.
 #[derive(Hash)]
 pub enum Preparation {
-    Finalize(Contents),
-    Create(Contents),
+    Finalize(FullDocument),
+    Create(FullDocument),
 }
 
-impl Payment {
+impl PlannedPayment {
     pub fn is_new(&self) -> bool {
         matches!(self.preparation, Some(Preparation::Create(_)))
     }
 
     /// Its money flows against the transaction's.
     pub fn is_netted(&self) -> bool {
-        self.role != Role::Paid && self.booking.transaction.is_some()
+        self.role != BookingRole::Paid && self.booking.transaction.is_some()
     }
 
     pub fn is_short(&self) -> bool {
-        matches!(self.booking.settlement, Settlement::Short(_))
+        matches!(self.booking.settlement, SettlementKind::Short(_))
     }
 
     pub fn written_off(&self) -> Money {
-        if self.is_short() { self.document.payable() - self.booking.amount } else { Money::ZERO }
+        if self.is_short() { self.document.payable_amount() - self.booking.amount } else { Money::ZERO }
     }
 
     pub fn open_afterwards(&self) -> Money {
-        self.document.payable() - self.booking.amount - self.written_off()
+        self.document.payable_amount() - self.booking.amount - self.written_off()
     }
 
     /// The largest amount that it makes binding.
     pub fn binding_amount(&self) -> Money {
-        if self.preparation.is_some() { self.document.payable() } else { self.booking.amount + self.written_off() }
+        if self.preparation.is_some() {
+            self.document.payable_amount()
+        } else {
+            self.booking.amount + self.written_off()
+        }
     }
 
     pub fn days(&self) -> impl Iterator<Item = Day> {
@@ -78,8 +82,9 @@ impl Payment {
                 "sevDesk counts {added} EUR more as paid on the {name}, not the {amount} EUR of the preview. Tell the user."
             )
         });
-        let unsettled = (self.is_short() && now.status != Status::Paid)
-            .then(|| format!("sevDesk did not write the rest off: {} EUR is still open. Tell the user.", now.open()));
+        let unsettled = (self.is_short() && now.status != Status::Paid).then(|| {
+            format!("sevDesk did not write the rest off: {} EUR is still open. Tell the user.", now.open_amount())
+        });
         [miscounted, unsettled, describe::changed_totals(&self.document, now)].into_iter().flatten()
     }
 }

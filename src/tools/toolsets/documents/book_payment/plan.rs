@@ -3,30 +3,30 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use super::payment::{Payment, Preparation};
-use super::{Source, fee, preview, refusal};
+use super::payment::{PlannedPayment, Preparation};
+use super::{PaymentSource, fee, preview, refusal};
 use crate::books::paying::fee::{could_be_entered_for, is_made_for, voucher_for};
-use crate::books::paying::{self, EarlierFee, PaymentRequest, Role, Share};
+use crate::books::paying::{self, BookingRole, EarlierFee, PaymentRequest, PlannedBooking};
 use crate::books::{Document, DocumentId, Money, RecordRef, Status, TransactionId};
 use crate::digest::digest;
 use crate::error::{Error, ErrorKind, Outcome, Result};
-use crate::guard::{Footprint, Landed, Prepared, Unbound};
+use crate::guard::{AppliedChange, Footprint, PreparedChange, Unhashed};
 use crate::language::{Language, say};
-use crate::sevdesk::{Booking, Reader, Writer};
+use crate::sevdesk::{PaymentBooking, Reader, Writer};
 use crate::sync::lock;
-use crate::tools::toolsets::documents::{Summary, describe};
+use crate::tools::toolsets::documents::{DocumentSummary, describe};
 use crate::tools::toolsets::vouchers;
 
 #[derive(Hash)]
-pub struct Plan {
+pub struct PaymentPlan {
     /// In the order in which they are booked.
-    pub(super) payments: Vec<Payment>,
+    pub(super) payments: Vec<PlannedPayment>,
     pub(super) transaction: Option<TransactionId>,
     /// What stays unassigned of the transaction.
     pub(super) left: Money,
     /// Fee vouchers that an earlier attempt made and paid.
     pub(super) paid_fees: Vec<Document>,
-    progress: Unbound<Mutex<Progress>>,
+    progress: Unhashed<Mutex<Progress>>,
 }
 
 #[derive(Default)]
@@ -39,22 +39,22 @@ struct Progress {
 
 /// One request to sevDesk. The number is a place in the list of payments.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Step {
+pub(super) enum PaymentStep {
     Prepare(usize),
     Book(usize),
     /// Reads whether the netted fees have added to what the transaction can pay.
     CheckNetting,
 }
 
-impl Plan {
+impl PaymentPlan {
     /// `locate` says in an error which request it is about.
     pub async fn prepare(
         sevdesk: &Reader,
         language: Language,
-        source: &Source,
+        source: &PaymentSource,
         mut requests: Vec<PaymentRequest>,
         locate: fn(usize, Error) -> Error,
-    ) -> Result<Prepared<Self>> {
+    ) -> Result<PreparedChange<Self>> {
         let mut vouchers = Vec::new();
         for request in requests.iter_mut().filter(|request| request.has_withheld_fee()) {
             let around = fee::vouchers_around(sevdesk, &request.document, source.day).await?;
@@ -68,9 +68,9 @@ impl Plan {
         let allocation = paying::allocate(source.funds, &requests)
             .map_err(|(place, problem)| locate(place, refusal::allocation(&requests[place], problem)))?;
         let mut payments = Vec::new();
-        for share in allocation.shares {
-            let payment = payment(sevdesk, source, &requests[share.request], share).await;
-            payments.push(payment.map_err(|error| locate(share.request, error))?);
+        for share in allocation.bookings {
+            let payment = payment(sevdesk, source, &requests[share.request_index], share).await;
+            payments.push(payment.map_err(|error| locate(share.request_index, error))?);
         }
         let earlier_fees = requests.into_iter().filter_map(|request| request.earlier_fee).map(|fee| fee.voucher);
         let plan = Self {
@@ -78,11 +78,11 @@ impl Plan {
             transaction: source.transaction.as_ref().map(|transaction| transaction.id),
             left: allocation.left,
             paid_fees: earlier_fees.filter(|voucher| voucher.status == Status::Paid).collect(),
-            progress: Unbound(Mutex::default()),
+            progress: Unhashed(Mutex::default()),
         };
         // An earlier step of the same batch may pay that voucher, which must not outdate this one.
-        let footprint = Footprint { caution: plan.about_entered_fee(language, &vouchers), ..plan.footprint() };
-        Ok(Prepared { preview: preview::of(sevdesk, language, &plan, source).await?, footprint, plan })
+        let footprint = Footprint { unhashed_warning: plan.about_entered_fee(language, &vouchers), ..plan.footprint() };
+        Ok(PreparedChange { preview: preview::of(sevdesk, language, &plan, source).await?, footprint, plan })
     }
 
     /// Names an unpaid voucher that somebody may have entered for a fee that would get a new one.
@@ -90,7 +90,7 @@ impl Plan {
         let is_booked_here = |voucher: &Document| self.payments.iter().any(|own| own.document.key() == voucher.key());
         let is_for_a_new_fee = |voucher: &Document| {
             let mut new_fees = self.payments.iter().filter(|payment| payment.is_new());
-            new_fees.any(|Payment { booking, .. }| could_be_entered_for(voucher, booking.amount, booking.day))
+            new_fees.any(|PlannedPayment { booking, .. }| could_be_entered_for(voucher, booking.amount, booking.day))
         };
         let voucher = vouchers.iter().find(|voucher| is_for_a_new_fee(voucher) && !is_booked_here(voucher))?;
         let (name, id) = (describe::name(language, voucher), voucher.id);
@@ -103,22 +103,22 @@ impl Plan {
 
     /// The same for the same payments, whichever tool books them, and whether or not their fee vouchers exist yet.
     fn footprint(&self) -> Footprint {
-        let effect = |Payment { document, booking, .. }: &Payment| {
+        let effect = |PlannedPayment { document, booking, .. }: &PlannedPayment| {
             digest(&(document.reference(), booking.amount, booking.day, booking.account, booking.transaction))
         };
         let with_role = |role| self.payments.iter().filter(move |payment| payment.role == role);
         let existing = self.payments.iter().filter(|payment| !payment.is_new());
-        let paid: Money = with_role(Role::Paid).map(|payment| payment.booking.amount).sum();
-        let does_work_of = if self.payments.iter().any(Payment::is_new) {
+        let paid: Money = with_role(BookingRole::Paid).map(|payment| payment.booking.amount).sum();
+        let does_work_of = if self.payments.iter().any(PlannedPayment::is_new) {
             fee::TOOLS_FOR_A_FEE_VOUCHER.to_vec()
         } else {
-            Vec::from_iter(with_role(Role::Fee).next().map(|_| fee::PAYS))
+            Vec::from_iter(with_role(BookingRole::Fee).next().map(|_| fee::PAYS))
         };
         Footprint {
             records: existing.map(|payment| payment.document.reference()).chain(self.transaction_record()).collect(),
-            effect: Some(with_role(Role::Paid).map(effect).collect()),
-            amount: self.payments.iter().map(Payment::binding_amount).chain([paid]).max(),
-            days: self.payments.iter().flat_map(Payment::days).collect(),
+            effect_hash: Some(with_role(BookingRole::Paid).map(effect).collect()),
+            amount: self.payments.iter().map(PlannedPayment::binding_amount).chain([paid]).max(),
+            days: self.payments.iter().flat_map(PlannedPayment::days).collect(),
             finalizes: self.payments.iter().any(|payment| payment.preparation.is_some()),
             does_work_of,
             ..Footprint::default()
@@ -127,25 +127,25 @@ impl Plan {
 
     /// With fees, all vouchers are made before any money is booked, so that a refused voucher leaves no payment
     /// half done. Otherwise a draft is finalized only when its turn has come.
-    pub(super) fn steps(&self) -> Vec<Step> {
+    pub(super) fn steps(&self) -> Vec<PaymentStep> {
         let mut steps = Vec::new();
         for (place, payment) in self.payments.iter().enumerate() {
             if !payment.is_netted() && place > 0 && self.payments[place - 1].is_netted() {
-                steps.push(Step::CheckNetting);
+                steps.push(PaymentStep::CheckNetting);
             }
             if payment.preparation.is_some() {
-                steps.push(Step::Prepare(place));
+                steps.push(PaymentStep::Prepare(place));
             }
-            steps.push(Step::Book(place));
+            steps.push(PaymentStep::Book(place));
         }
         if self.has_fees() {
-            steps.sort_by_key(|step| !matches!(step, Step::Prepare(_)));
+            steps.sort_by_key(|step| !matches!(step, PaymentStep::Prepare(_)));
         }
         steps
     }
 
     pub(super) fn has_fees(&self) -> bool {
-        self.payments.iter().any(|payment| payment.role != Role::Paid)
+        self.payments.iter().any(|payment| payment.role != BookingRole::Paid)
     }
 
     pub(super) fn confirmed_steps(&self) -> usize {
@@ -169,7 +169,7 @@ impl Plan {
     pub async fn execute(&self, sevdesk: &Writer) -> Result<()> {
         for step in self.steps() {
             match step {
-                Step::Prepare(place) => match &self.payments[place].preparation {
+                PaymentStep::Prepare(place) => match &self.payments[place].preparation {
                     Some(Preparation::Create(voucher)) => {
                         let id = sevdesk.create_open_voucher(voucher).await?;
                         lock(&self.progress.0).created.push((place, id));
@@ -177,8 +177,10 @@ impl Plan {
                     Some(Preparation::Finalize(draft)) => sevdesk.finalize_voucher(draft).await?,
                     None => {}
                 },
-                Step::Book(place) => sevdesk.book_payment(&self.document(place), &self.payments[place].booking).await?,
-                Step::CheckNetting => self.check_netting(sevdesk).await?,
+                PaymentStep::Book(place) => {
+                    sevdesk.book_payment(&self.document(place), &self.payments[place].booking).await?
+                }
+                PaymentStep::CheckNetting => self.check_netting(sevdesk).await?,
             }
             lock(&self.progress.0).confirmed += 1;
         }
@@ -191,7 +193,7 @@ impl Plan {
         let Some(id) = self.transaction else { return Ok(()) };
         let to_pay = self.payments.iter().filter(|payment| !payment.is_netted());
         let needed: Money = to_pay.map(|payment| payment.booking.amount).sum();
-        let error = match sevdesk.unassigned_part(id).await {
+        let error = match sevdesk.unassigned_amount(id).await {
             Ok(available) if available >= needed => return Ok(()),
             Ok(available) => Error::new(
                 ErrorKind::Server,
@@ -220,38 +222,40 @@ impl Plan {
     }
 
     /// Whether the books show a step that sevDesk did not confirm.
-    pub(super) async fn shows(&self, sevdesk: &Reader, step: Step) -> Result<bool> {
+    pub(super) async fn shows(&self, sevdesk: &Reader, step: PaymentStep) -> Result<bool> {
         Ok(match step {
-            Step::Prepare(place) => self.read(sevdesk, place).await?.is_some_and(|now| now.status != Status::Draft),
-            Step::Book(place) => {
+            PaymentStep::Prepare(place) => {
+                self.read(sevdesk, place).await?.is_some_and(|now| now.status != Status::Draft)
+            }
+            PaymentStep::Book(place) => {
                 self.read(sevdesk, place).await?.is_some_and(|now| self.payments[place].shows_in(&now, false))
             }
-            Step::CheckNetting => false,
+            PaymentStep::CheckNetting => false,
         })
     }
 
     /// The documents come in the order of the requests, and the vouchers for withheld fees after them.
-    pub async fn read_back(&self, sevdesk: &Reader) -> Result<Option<Landed<Vec<Summary>>>> {
+    pub async fn read_back(&self, sevdesk: &Reader) -> Result<Option<AppliedChange<Vec<DocumentSummary>>>> {
         let steps = self.steps();
         let mut places: Vec<usize> = (0..self.payments.len()).collect();
-        places.sort_by_key(|place| (self.payments[*place].role == Role::Fee, self.payments[*place].request));
-        let mut landed = Landed { record: Vec::new(), affected: Vec::new(), warnings: Vec::new() };
+        places.sort_by_key(|place| (self.payments[*place].role == BookingRole::Fee, self.payments[*place].request));
+        let mut landed = AppliedChange { record: Vec::new(), affected: Vec::new(), warnings: Vec::new() };
         for place in places {
             let payment = &self.payments[place];
-            let is_confirmed = steps[..self.confirmed_steps()].contains(&Step::Book(place));
+            let is_confirmed = steps[..self.confirmed_steps()].contains(&PaymentStep::Book(place));
             let now = self.read(sevdesk, place).await?;
             let Some(now) = now.filter(|now| payment.shows_in(now, is_confirmed)) else { return Ok(None) };
             landed.warnings.extend(payment.warnings(&now));
             landed.affected.push(now.reference());
-            landed.record.push(Summary::of(&now));
+            landed.record.push(DocumentSummary::of(&now));
         }
         landed.affected.extend(self.transaction_record());
         Ok(Some(landed))
     }
 
-    pub async fn partly_landed(&self, sevdesk: &Reader) -> Result<Vec<RecordRef>> {
+    pub async fn partly_applied_records(&self, sevdesk: &Reader) -> Result<Vec<RecordRef>> {
         let mut changed = BTreeSet::new();
-        for (place, Payment { document: before, .. }) in self.payments.iter().enumerate() {
+        for (place, PlannedPayment { document: before, .. }) in self.payments.iter().enumerate() {
             let Some(now) = self.read(sevdesk, place).await? else { continue };
             if now.paid != before.paid {
                 changed.extend(self.transaction_record());
@@ -264,10 +268,15 @@ impl Plan {
     }
 }
 
-async fn payment(sevdesk: &Reader, source: &Source, request: &PaymentRequest, share: Share) -> Result<Payment> {
+async fn payment(
+    sevdesk: &Reader,
+    source: &PaymentSource,
+    request: &PaymentRequest,
+    share: PlannedBooking,
+) -> Result<PlannedPayment> {
     let existing = match share.role {
-        Role::Paid | Role::Netted => Some(&request.document),
-        Role::Fee => request.earlier_fee.as_ref().map(|earlier| &earlier.voucher),
+        BookingRole::Paid | BookingRole::Netted => Some(&request.document),
+        BookingRole::Fee => request.earlier_fee.as_ref().map(|earlier| &earlier.voucher),
     };
     let (document, preparation) = match existing.cloned() {
         Some(draft) if draft.status == Status::Draft => {
@@ -279,12 +288,12 @@ async fn payment(sevdesk: &Reader, source: &Source, request: &PaymentRequest, sh
             (voucher.document.clone(), Some(Preparation::Create(voucher)))
         }
     };
-    let booking = Booking {
+    let booking = PaymentBooking {
         amount: share.amount,
         day: source.day,
         account: source.account.id,
         transaction: source.transaction.as_ref().map(|transaction| transaction.id),
         settlement: share.settlement,
     };
-    Ok(Payment { document, booking, role: share.role, preparation, request: share.request })
+    Ok(PlannedPayment { document, booking, role: share.role, preparation, request: share.request_index })
 }

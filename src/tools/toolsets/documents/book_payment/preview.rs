@@ -1,9 +1,9 @@
 //! A payment as the user sees it before it is booked.
 
-use super::payment::{Payment, Preparation};
-use super::{Plan, Source, fee};
-use crate::books::paying::{self, Role, Settlement, WriteOff};
-use crate::books::{Difference, Money, Transaction};
+use super::payment::{PlannedPayment, Preparation};
+use super::{PaymentPlan, PaymentSource, fee};
+use crate::books::paying::{self, BookingRole, SettlementKind, WriteOffTreatment};
+use crate::books::{Money, ShortfallReason, Transaction};
 use crate::error::Result;
 use crate::guard::Preview;
 use crate::language::{Language, say};
@@ -11,11 +11,17 @@ use crate::sevdesk::Reader;
 use crate::tools::toolsets::documents::{describe, related};
 use crate::tools::toolsets::vouchers;
 
-pub(super) async fn of(sevdesk: &Reader, language: Language, plan: &Plan, source: &Source) -> Result<Preview> {
-    let (paid, fees): (Vec<&Payment>, Vec<&Payment>) = plan.payments.iter().partition(|own| own.role == Role::Paid);
+pub(super) async fn of(
+    sevdesk: &Reader,
+    language: Language,
+    plan: &PaymentPlan,
+    source: &PaymentSource,
+) -> Result<Preview> {
+    let (paid, fees): (Vec<&PlannedPayment>, Vec<&PlannedPayment>) =
+        plan.payments.iter().partition(|own| own.role == BookingRole::Paid);
     let mut preview = begin(language, &paid, &fees);
     if plan.payments.iter().any(|payment| payment.preparation.is_some()) {
-        preview = preview.also_forecloses(vouchers::counts_from_now(language));
+        preview = preview.with_consequence(vouchers::counts_from_now(language));
     }
     preview.fact(language.pick("Paid on", "Bezahlt am"), language.day(source.day));
     preview.fact(language.pick("Account", "Konto"), &source.account.name);
@@ -35,10 +41,10 @@ pub(super) async fn of(sevdesk: &Reader, language: Language, plan: &Plan, source
     warn_of_fees(&mut preview, language, plan);
 
     let party = paid.first().and_then(|payment| payment.document.party.name.as_deref());
-    preview.concerning(party, Some(total(&paid) - total(&fees)));
+    preview.set_party_and_amount(party, Some(total(&paid) - total(&fees)));
     if let [only] = paid[..] {
         let still_open = language.euros(only.open_afterwards());
-        preview.afterwards(&match only.open_afterwards().is_zero() {
+        preview.prepend_consequence(&match only.open_afterwards().is_zero() {
             true => say!(language, "The document counts as paid.", "Das Dokument gilt als bezahlt."),
             false => say!(language, "{still_open} stays open.", "{still_open} bleiben offen."),
         });
@@ -54,11 +60,11 @@ pub(super) async fn of(sevdesk: &Reader, language: Language, plan: &Plan, source
     Ok(preview)
 }
 
-fn total(payments: &[&Payment]) -> Money {
+fn total(payments: &[&PlannedPayment]) -> Money {
     payments.iter().map(|payment| payment.booking.amount).sum()
 }
 
-fn begin(language: Language, paid: &[&Payment], fees: &[&Payment]) -> Preview {
+fn begin(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment]) -> Preview {
     let topic = if paid.iter().any(|payment| payment.document.brings_money_in()) {
         say!(language, "Book a payment received", "Zahlungseingang buchen")
     } else {
@@ -73,7 +79,7 @@ fn begin(language: Language, paid: &[&Payment], fees: &[&Payment]) -> Preview {
 }
 
 /// It names write-offs and fees too, as it is all that a batch's table shows.
-fn action(language: Language, paid: &[&Payment], fees: &[&Payment]) -> String {
+fn action(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment]) -> String {
     let (amount, count) = (language.euros(total(paid)), paid.len());
     let mut sentences = vec![match paid {
         [only] => {
@@ -100,7 +106,8 @@ fn action(language: Language, paid: &[&Payment], fees: &[&Payment]) -> String {
         let shown = language.euros(written_off);
         sentences.push(say!(language, "Write off {shown}.", "{shown} ausbuchen."));
     }
-    let (new, existing): (Vec<&Payment>, Vec<&Payment>) = fees.iter().partition(|payment| payment.is_new());
+    let (new, existing): (Vec<&PlannedPayment>, Vec<&PlannedPayment>) =
+        fees.iter().partition(|payment| payment.is_new());
     if !new.is_empty() {
         let shown = language.euros(total(&new));
         sentences.push(say!(
@@ -132,13 +139,15 @@ async fn describe_payment(
     preview: &mut Preview,
     sevdesk: &Reader,
     language: Language,
-    payment: &Payment,
-    source: &Source,
+    payment: &PlannedPayment,
+    source: &PaymentSource,
 ) -> Result<()> {
-    let Payment { document, booking, role, preparation, .. } = payment;
+    let PlannedPayment { document, booking, role, preparation, .. } = payment;
     let label = match role {
-        Role::Paid => language.pick("Payment", "Zahlung"),
-        Role::Netted | Role::Fee => language.pick("Withheld from the payment", "Von der Zahlung einbehalten"),
+        BookingRole::Paid => language.pick("Payment", "Zahlung"),
+        BookingRole::Netted | BookingRole::Fee => {
+            language.pick("Withheld from the payment", "Von der Zahlung einbehalten")
+        }
     };
     preview.fact(label, language.euros(booking.amount));
     describe_write_off(preview, language, payment);
@@ -146,7 +155,7 @@ async fn describe_payment(
         language.pick("Billed by advances", "Durch Abschläge berechnet"),
         (!document.billed_before.is_zero()).then(|| language.euros(document.billed_before)),
     );
-    preview.fact(language.pick("Open before", "Offen vorher"), language.euros(document.payable()));
+    preview.fact(language.pick("Open before", "Offen vorher"), language.euros(document.payable_amount()));
     preview.fact(language.pick("Open afterwards", "Offen danach"), language.euros(payment.open_afterwards()));
     match preparation {
         Some(Preparation::Create(voucher)) => {
@@ -170,7 +179,7 @@ async fn describe_payment(
         None => describe::head(preview, language, document),
     }
     describe::receipt(preview, sevdesk, document);
-    if *role != Role::Paid {
+    if *role != BookingRole::Paid {
         return Ok(());
     }
     preview.warnings.extend(related::about_refund(sevdesk, language, document, booking.amount).await?);
@@ -195,11 +204,11 @@ async fn describe_payment(
 async fn about_missing_money(
     sevdesk: &Reader,
     language: Language,
-    payment: &Payment,
-    plan: &Plan,
+    payment: &PlannedPayment,
+    plan: &PaymentPlan,
 ) -> Result<Vec<String>> {
     let (document, mut warnings) = (&payment.document, Vec::new());
-    let own_fee = plan.payments.iter().find(|own| own.role == Role::Fee && own.request == payment.request);
+    let own_fee = plan.payments.iter().find(|own| own.role == BookingRole::Fee && own.request == payment.request);
     let fee = own_fee.map_or(Money::ZERO, |fee| fee.booking.amount);
     if payment.is_short() || !payment.open_afterwards().is_zero() {
         warnings.extend(fee::about_leftover_fee(sevdesk, language, document).await?);
@@ -213,7 +222,7 @@ async fn about_missing_money(
         ));
     }
     if own_fee.is_some() || payment.is_short() {
-        let credited = paying::unrefunded(&related::credit_notes(sevdesk, document).await?);
+        let credited = paying::unrefunded_total(&related::credit_notes(sevdesk, document).await?);
         if !credited.is_zero() {
             let credited = language.euros(credited);
             warnings.push(say!(
@@ -228,15 +237,15 @@ async fn about_missing_money(
     Ok(warnings)
 }
 
-fn warn_of_fees(preview: &mut Preview, language: Language, plan: &Plan) {
-    if plan.payments.iter().any(Payment::is_new) {
+fn warn_of_fees(preview: &mut Preview, language: Language, plan: &PaymentPlan) {
+    if plan.payments.iter().any(PlannedPayment::is_new) {
         preview.warnings.push(say!(
             language,
             "A new fee voucher has no VAT and no receipt file. Attach the statement that bills the fee in sevDesk. If that shows VAT or reverse charge, enter it as a voucher instead.",
             "Ein neuer Gebührenbeleg hat keine Umsatzsteuer und keine Belegdatei. Hängen Sie die Abrechnung der Gebühr in sevDesk an. Weist sie Umsatzsteuer oder Reverse Charge aus, erfassen Sie stattdessen diese als Beleg."
         ));
     }
-    if plan.payments.iter().any(Payment::is_netted) {
+    if plan.payments.iter().any(PlannedPayment::is_netted) {
         preview.warnings.push(say!(
             language,
             "If sevDesk refuses to net fees from here, their vouchers stay open, and you assign the payment in sevDesk.",
@@ -253,23 +262,23 @@ fn warn_of_fees(preview: &mut Preview, language: Language, plan: &Plan) {
     }
 }
 
-fn describe_write_off(preview: &mut Preview, language: Language, payment: &Payment) {
-    let Payment { document, booking, .. } = payment;
-    let Settlement::Short(difference) = booking.settlement else { return };
+fn describe_write_off(preview: &mut Preview, language: Language, payment: &PlannedPayment) {
+    let PlannedPayment { document, booking, .. } = payment;
+    let SettlementKind::Short(difference) = booking.settlement else { return };
     let written_off = payment.written_off();
     let label = match difference {
-        Difference::Skonto => language.pick("Written off as early-payment discount", "Als Skonto ausgebucht"),
-        Difference::Fees => language.pick("Written off as bank fees", "Als Gebühren ausgebucht"),
+        ShortfallReason::Skonto => language.pick("Written off as early-payment discount", "Als Skonto ausgebucht"),
+        ShortfallReason::Fees => language.pick("Written off as bank fees", "Als Gebühren ausgebucht"),
     };
     preview.fact(label, language.euros(written_off));
     match difference {
-        Difference::Skonto if paying::grants_skonto(document, written_off, booking.day) => {}
-        Difference::Skonto => preview.warnings.push(say!(
+        ShortfallReason::Skonto if paying::grants_skonto(document, written_off, booking.day) => {}
+        ShortfallReason::Skonto => preview.warnings.push(say!(
             language,
             "The document grants no such early-payment discount: it has none, a smaller one, or its term had passed.",
             "Das Dokument gewährt dieses Skonto nicht: Es nennt keines oder ein kleineres, oder die Frist war abgelaufen.",
         )),
-        Difference::Fees => preview.warnings.push(say!(
+        ShortfallReason::Fees => preview.warnings.push(say!(
             language,
             "This closes the document although you paid less, and records no expense for a fee. If your bank charged one on top, pay the document in full and enter the fee as its own voucher.",
             "Damit wird das Dokument geschlossen, obwohl Sie weniger gezahlt haben, und keine Gebühr als Ausgabe erfasst. Hat Ihre Bank zusätzlich eine berechnet, bezahlen Sie das Dokument ganz und erfassen Sie die Gebühr als eigenen Beleg.",
@@ -280,19 +289,26 @@ fn describe_write_off(preview: &mut Preview, language: Language, payment: &Payme
 }
 
 /// Nothing needs saying if the reports take the write-off for what it was called.
-fn about_reports(language: Language, difference: Difference, in_reports: WriteOff, amount: Money) -> Option<String> {
+fn about_reports(
+    language: Language,
+    difference: ShortfallReason,
+    in_reports: WriteOffTreatment,
+    amount: Money,
+) -> Option<String> {
     let amount = language.euros(amount);
     let effect = match in_reports {
-        WriteOff::Skonto if difference == Difference::Skonto => return None,
-        WriteOff::Skonto => {
+        WriteOffTreatment::Skonto if difference == ShortfallReason::Skonto => return None,
+        WriteOffTreatment::Skonto => {
             return Some(say!(
                 language,
                 "The reports will count the {amount} as Skonto and lower the VAT by its share, as it has exactly that size.",
                 "Die Auswertungen zählen die {amount} als Skonto und mindern die Steuer anteilig, weil der Betrag genau dazu passt."
             ));
         }
-        WriteOff::UnexplainedOnSale => language.pick("leave the VAT as it is", "lassen die Umsatzsteuer unverändert"),
-        WriteOff::UnexplainedOnPurchase => language.pick("lower the input VAT", "mindern die Vorsteuer"),
+        WriteOffTreatment::UnexplainedOnSale => {
+            language.pick("leave the VAT as it is", "lassen die Umsatzsteuer unverändert")
+        }
+        WriteOffTreatment::UnexplainedOnPurchase => language.pick("lower the input VAT", "mindern die Vorsteuer"),
     };
     Some(say!(
         language,

@@ -1,7 +1,7 @@
 //! Why a payment cannot be booked, worded for the model.
 
 use crate::books::paying::transaction::SourceProblem;
-use crate::books::paying::{MAX_WRITE_OFF_PERCENT, PaymentRequest, Problem, Unpayable};
+use crate::books::paying::{AllocationProblem, MAX_WRITE_OFF_PERCENT, PaymentRequest, UnpayableReason};
 use crate::books::{BankAccount, Document, Transaction};
 use crate::error::Error;
 use crate::tools::toolsets::documents::describe;
@@ -27,73 +27,73 @@ pub(super) fn source(account: &BankAccount, transaction: Option<&Transaction>, p
     })
 }
 
-pub(super) fn unpayable(document: &Document, reason: Unpayable) -> Error {
+pub(super) fn unpayable(document: &Document, reason: UnpayableReason) -> Error {
     let name = describe::called(document);
     Error::validation(match reason {
-        Unpayable::Reminder => {
+        UnpayableReason::Reminder => {
             let invoice = document.origin.map(|(_, id)| format!(" (id {id})")).unwrap_or_default();
             format!("A payment on the {name} would leave its invoice open. Book it on the invoice{invoice}.")
         }
-        Unpayable::Template => format!("The {name} is only a pattern, and cannot be paid."),
-        Unpayable::Draft => {
+        UnpayableReason::Template => format!("The {name} is only a pattern, and cannot be paid."),
+        UnpayableReason::Draft => {
             let advice = format!("Finalize it first, with {}.", describe::tool_for(document.kind, "finalize"));
             return describe::refusal(document, &advice);
         }
-        Unpayable::NothingOpen => return describe::refusal(document, "Nothing is open on it."),
-        Unpayable::ForeignCurrency => format!(
+        UnpayableReason::NothingOpen => return describe::refusal(document, "Nothing is open on it."),
+        UnpayableReason::ForeignCurrency => format!(
             "The {name} is in a foreign currency, and sevDesk does not document which currency a payment through its API settles. The user should book this one in sevDesk."
         ),
-        Unpayable::Uncertain(doubt) => format!(
+        UnpayableReason::Uncertain(doubt) => format!(
             "What is open on the {name} is uncertain. {} The user should book this one in sevDesk.",
             doubt.explanation()
         ),
     })
 }
 
-pub fn allocation(request: &PaymentRequest, problem: Problem) -> Error {
-    let (document, open) = (&request.document, request.document.payable());
+pub fn allocation(request: &PaymentRequest, problem: AllocationProblem) -> Error {
+    let (document, open) = (&request.document, request.document.payable_amount());
     Error::validation(match problem {
-        Problem::Unpayable(reason) => return unpayable(document, reason),
-        Problem::NamedTwice => {
+        AllocationProblem::Unpayable(reason) => return unpayable(document, reason),
+        AllocationProblem::NamedTwice => {
             "This document is named twice, or is the fee voucher that a `difference` books anyway. Give it once, with the whole amount.".to_owned()
         }
-        Problem::WrongDirection if document.brings_money_in() => {
+        AllocationProblem::WrongDirection if document.brings_money_in() => {
             "The transaction is money paid out, and this document needs money received.".to_owned()
         }
-        Problem::WrongDirection => {
+        AllocationProblem::WrongDirection => {
             "The transaction is money received, and this document needs money paid out. Only an expense voucher can be netted, and only beside the invoices of a payout.".to_owned()
         }
-        Problem::UsedUp => "The earlier allocations use up the transaction.".to_owned(),
-        Problem::NotPositive => {
+        AllocationProblem::UsedUp => "The earlier allocations use up the transaction.".to_owned(),
+        AllocationProblem::NotPositive => {
             "`amount` must be above zero. The direction of the money follows from the document.".to_owned()
         }
-        Problem::MoreThanOpen { amount } => {
+        AllocationProblem::MoreThanOpen { amount } => {
             format!("{amount} EUR is more than the {open} EUR that is open. Book at most that.")
         }
-        Problem::MoreThanLeft { amount, left } => {
+        AllocationProblem::MoreThanLeft { amount, left } => {
             format!("{amount} EUR is more than the {left} EUR that is left of the transaction.")
         }
-        Problem::NothingMissing => format!(
+        AllocationProblem::NothingMissing => format!(
             "With `difference`, `amount` must be what was really paid, which is less than the {open} EUR that is open."
         ),
-        Problem::TooMuchMissing { missing } => format!(
+        AllocationProblem::TooMuchMissing { missing } => format!(
             "{missing} EUR is more than {MAX_WRITE_OFF_PERCENT} % of the document, which is too much for Skonto or fees. Book a partial payment, and credit the rest."
         ),
-        Problem::DifferenceOnNetted => "A voucher that is netted against a payout takes no `difference`.".to_owned(),
-        Problem::PayoutFallsShort { missing } => format!(
+        AllocationProblem::DifferenceOnNetted => "A voucher that is netted against a payout takes no `difference`.".to_owned(),
+        AllocationProblem::PayoutFallsShort { missing } => format!(
             "The payout and the netted vouchers leave {missing} EUR of this document open. Check the fees, or give `amount` if a partial payment is meant."
         ),
-        Problem::NetsTooMuch { left } => format!(
+        AllocationProblem::NetsTooMuch { left } => format!(
             "Netting this would leave {left} EUR of the transaction unassigned. Net only what was withheld from the \
              payout, and name the invoices that it was withheld from."
         ),
-        Problem::EarlierFeeDiffers { fee } => {
+        AllocationProblem::EarlierFeeDiffers { fee } => {
             let earlier = request.earlier_fee.as_ref().map_or(document, |earlier| &earlier.voucher);
             format!(
                 "This document has a fee voucher already (id {}, {} EUR, {}), which does not fit a fee of {fee} EUR on this payment. No second one is made. Reset that voucher with sevdesk_voucher_reset, and correct or delete it if its amount is wrong.",
                 earlier.id,
                 earlier.sums.gross,
-                earlier.status.word()
+                earlier.status.description()
             )
         }
     })

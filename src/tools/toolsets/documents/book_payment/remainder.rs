@@ -1,16 +1,16 @@
 //! What is left to do when the bookings of a payment stop part-way.
 
-use super::payment::Payment;
-use super::plan::{Plan, Step};
-use crate::books::Difference;
-use crate::books::paying::{Role, Settlement};
-use crate::guard::Remainder;
+use super::payment::PlannedPayment;
+use super::plan::{PaymentPlan, PaymentStep};
+use crate::books::ShortfallReason;
+use crate::books::paying::{BookingRole, SettlementKind};
+use crate::guard::RemainingWork;
 use crate::sevdesk::Reader;
 use crate::tools::toolsets::documents::describe;
 
-impl Plan {
+impl PaymentPlan {
     /// `None` for a single plain payment, whose error says all.
-    pub async fn remainder(&self, sevdesk: &Reader, is_in_doubt: bool) -> Option<Remainder> {
+    pub async fn remaining_work(&self, sevdesk: &Reader, is_in_doubt: bool) -> Option<RemainingWork> {
         let steps = self.steps();
         if steps.len() == 1 && !self.payments[0].is_short() {
             return None;
@@ -32,57 +32,57 @@ impl Plan {
         let condition = if is_in_doubt && !last_request_landed { ", unless it shows there by now" } else { "" };
         let to_do = listed(left.iter().filter_map(|step| self.as_to_do(*step)), "; then ");
         sentences.push(format!("Tell the user what is left to do in sevDesk{condition}: {to_do}."));
-        if self.payments.iter().any(Payment::is_netted) {
+        if self.payments.iter().any(PlannedPayment::is_netted) {
             sentences.push("Each is assigned as \"Teil einer Sammelbuchung\", in this order.".to_owned());
         }
-        if self.has_fees() || self.payments.iter().any(Payment::is_short) {
+        if self.has_fees() || self.payments.iter().any(PlannedPayment::is_short) {
             sentences.push("Do not book a partial payment in its place.".to_owned());
         }
         if !is_in_doubt || last_request_landed {
             sentences.push("If the cause was a passing one, a new call can book what is left. Repeating this one needs `allowDuplicate`.".to_owned());
         }
-        Some(Remainder { advice: sentences.join(" "), last_request_landed })
+        Some(RemainingWork { advice: sentences.join(" "), last_request_was_applied: last_request_landed })
     }
 
     fn name(&self, place: usize) -> String {
         let document = self.document(place);
         let name = match self.payments[place].role {
-            Role::Fee => format!("fee voucher {}", document.number.as_deref().unwrap_or_default()),
-            Role::Paid | Role::Netted => describe::called(&document),
+            BookingRole::Fee => format!("fee voucher {}", document.number.as_deref().unwrap_or_default()),
+            BookingRole::Paid | BookingRole::Netted => describe::called(&document),
         };
         format!("the {name}")
     }
 
-    fn as_done(&self, step: Step) -> Option<String> {
+    fn as_done(&self, step: PaymentStep) -> Option<String> {
         Some(match step {
-            Step::Prepare(place) if self.payments[place].is_new() => {
+            PaymentStep::Prepare(place) if self.payments[place].is_new() => {
                 format!("{} was made (id {})", self.name(place), self.document(place).id)
             }
-            Step::Prepare(place) => format!("{} was finalized", self.name(place)),
-            Step::Book(place) => {
+            PaymentStep::Prepare(place) => format!("{} was finalized", self.name(place)),
+            PaymentStep::Book(place) => {
                 format!("{} EUR was booked on {}", self.payments[place].booking.amount, self.name(place))
             }
-            Step::CheckNetting => return None,
+            PaymentStep::CheckNetting => return None,
         })
     }
 
-    fn as_to_do(&self, step: Step) -> Option<String> {
+    fn as_to_do(&self, step: PaymentStep) -> Option<String> {
         Some(match step {
-            Step::Prepare(place) if self.payments[place].is_new() => format!(
+            PaymentStep::Prepare(place) if self.payments[place].is_new() => format!(
                 "create {} as an expense of {} EUR without VAT, on the account Nebenkosten des Geldverkehrs",
                 self.name(place),
                 self.payments[place].booking.amount
             ),
-            Step::Prepare(place) => format!("finalize {}", self.name(place)),
-            Step::Book(place) => self.booking_to_do(place),
-            Step::CheckNetting => return None,
+            PaymentStep::Prepare(place) => format!("finalize {}", self.name(place)),
+            PaymentStep::Book(place) => self.booking_to_do(place),
+            PaymentStep::CheckNetting => return None,
         })
     }
 
     fn booking_to_do(&self, place: usize) -> String {
         let (payment, name) = (&self.payments[place], self.name(place));
         let (amount, day, rest) = (payment.booking.amount, payment.booking.day, payment.written_off());
-        let extent = if amount == payment.document.payable() { "in full" } else { "in part" };
+        let extent = if amount == payment.document.payable_amount() { "in full" } else { "in part" };
         let action = match self.transaction {
             Some(_) if payment.is_netted() => format!("assign {name} to the payout of {day} first"),
             Some(_) => format!("assign {name} to the transaction of {day}"),
@@ -90,9 +90,9 @@ impl Plan {
         };
         let settled_as = |reason| format!("{action}, with {amount} EUR, and settle the missing {rest} EUR as {reason}");
         match payment.booking.settlement {
-            Settlement::Short(Difference::Skonto) => settled_as("Skonto"),
-            Settlement::Short(Difference::Fees) => settled_as("bank fees (Kosten des Geldverkehrs)"),
-            Settlement::Full | Settlement::Partial => format!("{action}, {extent} ({amount} EUR)"),
+            SettlementKind::Short(ShortfallReason::Skonto) => settled_as("Skonto"),
+            SettlementKind::Short(ShortfallReason::Fees) => settled_as("bank fees (Kosten des Geldverkehrs)"),
+            SettlementKind::Full | SettlementKind::Partial => format!("{action}, {extent} ({amount} EUR)"),
         }
     }
 }

@@ -1,21 +1,21 @@
 //! Where and when the money of a payment moved.
 
 use super::refusal;
-use crate::books::paying::{Funds, transaction};
+use crate::books::paying::{TransactionFunds, transaction};
 use crate::books::{BankAccount, BankAccountId, Day, Document, Payment, Transaction, TransactionId, TransactionStatus};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
 
-pub struct Source {
+pub struct PaymentSource {
     pub account: BankAccount,
     pub transaction: Option<Transaction>,
-    pub funds: Option<Funds>,
+    pub funds: Option<TransactionFunds>,
     pub day: Day,
     /// What was booked from the transaction before.
     assigned: Vec<Payment>,
 }
 
-impl Source {
+impl PaymentSource {
     pub async fn of(
         sevdesk: &Reader,
         transaction: Option<TransactionId>,
@@ -42,12 +42,12 @@ impl Source {
         };
         let assigned = match &transaction {
             Some(own) if own.status == TransactionStatus::PartlyAssigned => {
-                sevdesk.payments(Some(own.id)).await?.whole()?
+                sevdesk.payments(Some(own.id)).await?.require_complete()?
             }
             _ => Vec::new(),
         };
         let refuse = |problem| refusal::source(&account, transaction.as_ref(), problem);
-        let funds = transaction::funds(&account, transaction.as_ref(), &assigned).map_err(refuse)?;
+        let funds = transaction::available_funds(&account, transaction.as_ref(), &assigned).map_err(refuse)?;
         let day = transaction::payment_day(transaction.as_ref(), asked_day, Day::today()).map_err(refuse)?;
         Ok(Self { account, transaction, funds, day, assigned })
     }

@@ -4,11 +4,11 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Intent, Recipe};
+use super::{DerivedDraft, DerivedDraftKind};
 use crate::books::paying::claim_total;
 use crate::books::sales::credit::{self, CreditRefusal};
 use crate::books::sales::orders;
-use crate::books::{Contents, Document, DocumentId, DocumentKind, DocumentType, Status};
+use crate::books::{Document, DocumentId, DocumentKind, DocumentType, FullDocument, Status};
 use crate::error::{Error, Result};
 use crate::language::{Language, say};
 use crate::sevdesk::{Derivation, Reader};
@@ -23,12 +23,12 @@ pub struct Args {
 }
 
 #[async_trait]
-impl Recipe for CreditInvoice {
+impl DerivedDraftKind for CreditInvoice {
     type Args = Args;
 
-    async fn intend(&self, books: &Reader, language: Language, args: &Args) -> Result<Intent> {
-        let source = load_for_credit(books, books.document(DocumentKind::Invoice, args.invoice_id).await?).await?;
-        check_credit(books, &source, &source).await?;
+    async fn intend(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<DerivedDraft> {
+        let source = load_for_credit(sevdesk, sevdesk.document(DocumentKind::Invoice, args.invoice_id).await?).await?;
+        check_credit(sevdesk, &source, &source).await?;
         let warning = match source.document.status {
             Status::Open => Some(say!(
                 language,
@@ -42,28 +42,28 @@ impl Recipe for CreditInvoice {
             )),
             _ => None,
         };
-        Ok(Intent {
+        Ok(DerivedDraft {
             amount: claim_total(&source.document),
             warnings: Vec::from_iter(warning),
-            ..Intent::copy(source, Derivation::CreditNote, DocumentType::CreditNote)
+            ..DerivedDraft::copy(source, Derivation::CreditNote, DocumentType::CreditNote)
         })
     }
 }
 
 /// A read shows a final invoice's advances only while it is unpaid, but they limit a credit afterwards too.
-pub async fn load_for_credit(books: &Reader, mut invoice: Document) -> Result<Contents> {
-    if let Some((order, invoices)) = related::order_and_its_invoices(books, &invoice).await? {
+pub async fn load_for_credit(sevdesk: &Reader, mut invoice: Document) -> Result<FullDocument> {
+    if let Some((order, invoices)) = related::order_and_its_invoices(sevdesk, &invoice).await? {
         invoice.billed_before = orders::advances_in_total(&invoice, &order, &invoices);
     }
-    Contents::load(books, invoice).await
+    FullDocument::load(sevdesk, invoice).await
 }
 
-pub async fn check_credit(books: &Reader, invoice: &Contents, credit: &Contents) -> Result<()> {
+pub async fn check_credit(sevdesk: &Reader, invoice: &FullDocument, credit: &FullDocument) -> Result<()> {
     let source = &invoice.document;
     let mut others = Vec::new();
-    for other in related::credit_notes(books, source).await? {
+    for other in related::credit_notes(sevdesk, source).await? {
         if other.key() != credit.document.key() {
-            others.push(Contents::load(books, other).await?);
+            others.push(FullDocument::load(sevdesk, other).await?);
         }
     }
     let Err(refusal) = credit::check(invoice, credit, &others) else { return Ok(()) };

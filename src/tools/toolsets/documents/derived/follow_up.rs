@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Intent, Recipe, source_order};
+use super::{DerivedDraft, DerivedDraftKind, source_order};
 use crate::books::sales::orders;
 use crate::books::{DocumentId, DocumentKind, DocumentType};
 use crate::error::{Error, Result};
@@ -17,25 +17,25 @@ pub struct FollowUp;
 #[derive(Hash, Deserialize, JsonSchema)]
 pub struct Args {
     id: DocumentId,
-    r#type: Wanted,
+    r#type: FollowUpType,
 }
 
 #[derive(Clone, Copy, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Wanted {
+enum FollowUpType {
     Confirmation,
     DeliveryNote,
 }
 
 #[async_trait]
-impl Recipe for FollowUp {
+impl DerivedDraftKind for FollowUp {
     type Args = Args;
 
-    async fn intend(&self, books: &Reader, _: Language, args: &Args) -> Result<Intent> {
-        let source = source_order(books, args.id).await?;
+    async fn intend(&self, sevdesk: &Reader, _: Language, args: &Args) -> Result<DerivedDraft> {
+        let source = source_order(sevdesk, args.id).await?;
         let (derivation, r#type) = match args.r#type {
-            Wanted::Confirmation => (Derivation::Confirmation, DocumentType::Confirmation),
-            Wanted::DeliveryNote => (Derivation::DeliveryNote, DocumentType::DeliveryNote),
+            FollowUpType::Confirmation => (Derivation::Confirmation, DocumentType::Confirmation),
+            FollowUpType::DeliveryNote => (Derivation::DeliveryNote, DocumentType::DeliveryNote),
         };
         if !orders::may_follow(r#type, source.document.r#type) {
             let name = describe::called(&source.document);
@@ -43,9 +43,9 @@ impl Recipe for FollowUp {
                 "This cannot be made from the {name}. A confirmation follows an offer, and a delivery note an offer or a confirmation."
             )));
         }
-        let earlier = books.made_from(&source.document, DocumentKind::Order, Some(r#type)).await?;
+        let earlier = sevdesk.made_from(&source.document, DocumentKind::Order, Some(r#type)).await?;
         let likely_duplicate =
             earlier.first().map(|earlier| format!("The {} was made from it already.", describe::called(earlier)));
-        Ok(Intent { likely_duplicate, ..Intent::copy(source, derivation, r#type) })
+        Ok(DerivedDraft { likely_duplicate, ..DerivedDraft::copy(source, derivation, r#type) })
     }
 }

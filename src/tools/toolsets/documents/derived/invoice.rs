@@ -5,8 +5,8 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Intent, Recipe, source_order};
-use crate::books::sales::orders::{self, Billing, BillingRefusal, Extent, Share};
+use super::{DerivedDraft, DerivedDraftKind, source_order};
+use crate::books::sales::orders::{self, BilledAmount, Billing, BillingRefusal, BillingScope};
 use crate::books::{Day, Document, DocumentId, DocumentKind, DocumentType, Money};
 use crate::error::{Error, Result};
 use crate::language::Language;
@@ -21,7 +21,7 @@ pub struct InvoiceOrder;
 pub struct Args {
     order_id: DocumentId,
     /// Default full; final bills what the others left
-    r#type: Option<Wanted>,
+    r#type: Option<InvoiceType>,
     /// Of the order, for advance or partial
     percent: Option<Number>,
     /// Gross, in place of percent
@@ -30,7 +30,7 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Wanted {
+enum InvoiceType {
     Full,
     Advance,
     Partial,
@@ -38,17 +38,17 @@ enum Wanted {
 }
 
 impl Args {
-    fn extent(&self) -> Result<Extent, &'static str> {
+    fn extent(&self) -> Result<BillingScope, &'static str> {
         let share = match (self.percent, self.amount) {
-            (Some(Number(percent)), None) if percent <= Decimal::ONE_HUNDRED => Some(Share::Percent(percent)),
-            (None, amount) => amount.map(Share::Gross),
+            (Some(Number(percent)), None) if percent <= Decimal::ONE_HUNDRED => Some(BilledAmount::Percent(percent)),
+            (None, amount) => amount.map(BilledAmount::Gross),
             _ => return Err("give either `percent`, up to 100, or `amount`."),
         };
-        match (self.r#type.unwrap_or(Wanted::Full), share) {
-            (Wanted::Full, None) => Ok(Extent::Full),
-            (Wanted::Final, None) => Ok(Extent::Final),
-            (Wanted::Advance, Some(share)) => Ok(Extent::Advance(share)),
-            (Wanted::Partial, Some(share)) => Ok(Extent::Partial(share)),
+        match (self.r#type.unwrap_or(InvoiceType::Full), share) {
+            (InvoiceType::Full, None) => Ok(BillingScope::Full),
+            (InvoiceType::Final, None) => Ok(BillingScope::Final),
+            (InvoiceType::Advance, Some(share)) => Ok(BillingScope::Advance(share)),
+            (InvoiceType::Partial, Some(share)) => Ok(BillingScope::Partial(share)),
             (_, Some(_)) => Err("`percent` and `amount` are for the types advance and partial."),
             (_, None) => Err("give `percent` or `amount`."),
         }
@@ -78,39 +78,39 @@ fn explanation(refusal: BillingRefusal) -> String {
 }
 
 #[async_trait]
-impl Recipe for InvoiceOrder {
+impl DerivedDraftKind for InvoiceOrder {
     type Args = Args;
 
-    async fn intend(&self, books: &Reader, language: Language, args: &Args) -> Result<Intent> {
-        let source = source_order(books, args.order_id).await?;
+    async fn intend(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<DerivedDraft> {
+        let source = source_order(sevdesk, args.order_id).await?;
         let order = &source.document;
         let refuse = |problem: &str| {
             Error::validation(format!("The {} cannot be invoiced like this: {problem}", describe::called(order)))
         };
         let extent = args.extent().map_err(refuse)?;
-        let invoices = books.made_from(order, DocumentKind::Invoice, None).await?;
-        let Billing { r#type, gross, billed_before } =
-            orders::bill(order, &invoices, extent, Day::today()).map_err(|refusal| refuse(&explanation(refusal)))?;
+        let invoices = sevdesk.made_from(order, DocumentKind::Invoice, None).await?;
+        let Billing { r#type, gross, billed_before } = orders::plan_billing(order, &invoices, extent, Day::today())
+            .map_err(|refusal| refuse(&explanation(refusal)))?;
         let derivation = match r#type {
             DocumentType::Advance => Derivation::Advance { gross },
             DocumentType::Partial => Derivation::Partial { gross },
             _ => Derivation::Invoice,
         };
 
-        let likely_duplicate = billed_from_related_order(books, order).await?;
+        let likely_duplicate = billed_from_related_order(sevdesk, order).await?;
         let mut facts = Vec::new();
         if !billed_before.is_zero() {
             facts.push((language.pick("Billed before", "Bereits berechnet"), language.euros(billed_before)));
         }
-        Ok(Intent { amount: gross, likely_duplicate, facts, ..Intent::copy(source, derivation, r#type) })
+        Ok(DerivedDraft { amount: gross, likely_duplicate, facts, ..DerivedDraft::copy(source, derivation, r#type) })
     }
 }
 
-async fn billed_from_related_order(books: &Reader, order: &Document) -> Result<Option<String>> {
+async fn billed_from_related_order(sevdesk: &Reader, order: &Document) -> Result<Option<String>> {
     let of_contact = DocumentQuery { contact: order.party.id, ..DocumentQuery::default() };
     let (all_orders, invoices) = tokio::try_join!(
-        books.documents(DocumentKind::Order, &of_contact),
-        books.documents(DocumentKind::Invoice, &of_contact)
+        sevdesk.documents(DocumentKind::Order, &of_contact),
+        sevdesk.documents(DocumentKind::Invoice, &of_contact)
     )?;
     Ok(orders::billed_from_related_order(order, &all_orders.rows, &invoices.rows).map(|twin| {
         format!(

@@ -15,27 +15,27 @@ pub use follow_up::FollowUp;
 pub use invoice::InvoiceOrder;
 pub use reminder::Remind;
 
-use super::view::Detail;
+use super::view::DocumentDetail;
 use super::{describe, drafts, warnings};
 use crate::books::sales::orders;
-use crate::books::{Contents, Day, Document, DocumentId, DocumentKind, DocumentType, Money, RecordRef};
+use crate::books::{Day, Document, DocumentId, DocumentKind, DocumentType, FullDocument, Money, RecordRef};
 use crate::digest::digest;
 use crate::error::{Error, ErrorKind, Result};
-use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Unbound};
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Unhashed};
 use crate::language::{Language, say};
 use crate::sevdesk::{Derivation, Reader, Writer};
 
-pub struct Derive<R>(pub R);
+pub struct CreateDerivedDraft<R>(pub R);
 
 #[async_trait]
-pub trait Recipe: Send + Sync + 'static {
+pub trait DerivedDraftKind: Send + Sync + 'static {
     type Args: Hash + Send + Sync + 'static;
 
-    async fn intend(&self, books: &Reader, language: Language, args: &Self::Args) -> Result<Intent>;
+    async fn intend(&self, sevdesk: &Reader, language: Language, args: &Self::Args) -> Result<DerivedDraft>;
 }
 
-pub struct Intent {
-    source: Contents,
+pub struct DerivedDraft {
+    source: FullDocument,
     derivation: Derivation,
     r#type: DocumentType,
     /// What the new document should come to.
@@ -45,9 +45,9 @@ pub struct Intent {
     warnings: Vec<String>,
 }
 
-impl Intent {
+impl DerivedDraft {
     /// A new document over the whole of its source.
-    fn copy(source: Contents, derivation: Derivation, r#type: DocumentType) -> Self {
+    fn copy(source: FullDocument, derivation: Derivation, r#type: DocumentType) -> Self {
         Self {
             amount: source.document.sums.gross,
             source,
@@ -61,41 +61,46 @@ impl Intent {
 }
 
 #[derive(Hash)]
-pub struct Plan {
-    source: Contents,
+pub struct DerivationPlan {
+    source: FullDocument,
     derivation: Derivation,
     r#type: DocumentType,
     amount: Money,
     /// The documents that could be mistaken for ours, should sevDesk's reply get lost.
-    already_there: Unbound<Vec<DocumentId>>,
+    already_there: Unhashed<Vec<DocumentId>>,
 }
 
 /// sevDesk decides whether an invoice over the rest of an order is a final one.
 async fn siblings(
-    books: &Reader,
+    sevdesk: &Reader,
     source: &Document,
     derivation: Derivation,
     r#type: DocumentType,
 ) -> Result<Vec<Document>> {
-    books.made_from(source, derivation.kind(), (derivation != Derivation::Invoice).then_some(r#type)).await
+    sevdesk.made_from(source, derivation.kind(), (derivation != Derivation::Invoice).then_some(r#type)).await
 }
 
-async fn source_order(books: &Reader, id: DocumentId) -> Result<Contents> {
-    let order = books.document(DocumentKind::Order, id).await?;
+async fn source_order(sevdesk: &Reader, id: DocumentId) -> Result<FullDocument> {
+    let order = sevdesk.document(DocumentKind::Order, id).await?;
     orders::check_source(&order).map_err(|refusal| describe::order_refusal(&order, refusal))?;
-    Contents::load(books, order).await
+    FullDocument::load(sevdesk, order).await
 }
 
 #[async_trait]
-impl<R: Recipe> Change for Derive<R> {
+impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
     type Args = R::Args;
-    type Plan = Plan;
-    type Record = Detail;
+    type Plan = DerivationPlan;
+    type Record = DocumentDetail;
     const REPEATS_ADD_UP: bool = true;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &R::Args) -> Result<Prepared<Plan>> {
-        let (_, intent) = tokio::try_join!(drafts::writable_company(books), self.0.intend(books, language, args))?;
-        let Intent { source, derivation, r#type, amount, likely_duplicate, facts, warnings } = intent;
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &R::Args,
+    ) -> Result<PreparedChange<DerivationPlan>> {
+        let (_, intent) = tokio::try_join!(drafts::writable_company(sevdesk), self.0.intend(sevdesk, language, args))?;
+        let DerivedDraft { source, derivation, r#type, amount, likely_duplicate, facts, warnings } = intent;
         let (noun, name) = (describe::noun(language, r#type), describe::name(language, &source.document));
         let mut preview = Preview::new(
             say!(language, "Draft {noun}", "{noun} entwerfen"),
@@ -106,10 +111,10 @@ impl<R: Recipe> Change for Derive<R> {
         facts.into_iter().for_each(|(label, value)| preview.fact(label, value));
         preview.fact(language.pick("Made from", "Grundlage"), name);
         describe::contents(&mut preview, language, &source);
-        preview.concerning(source.document.party.name.as_deref(), Some(amount));
+        preview.set_party_and_amount(source.document.party.name.as_deref(), Some(amount));
         preview.warnings.extend(warnings);
         if source.document.kind == DocumentKind::Order && derivation != Derivation::DeliveryNote {
-            preview.afterwards(&say!(
+            preview.prepend_consequence(&say!(
                 language,
                 "sevDesk moves the status of the offer or order on.",
                 "sevDesk setzt den Status des Angebots oder Auftrags weiter."
@@ -118,20 +123,24 @@ impl<R: Recipe> Change for Derive<R> {
 
         let footprint = Footprint {
             records: vec![source.document.reference()],
-            effect: Some(digest(&(source.document.reference(), derivation, r#type, amount))),
+            effect_hash: Some(digest(&(source.document.reference(), derivation, r#type, amount))),
             likely_duplicate,
             amount: Some(amount),
             days: vec![Day::today()],
             ..Footprint::default()
         };
-        let already_there = Unbound(
-            siblings(books, &source.document, derivation, r#type).await?.iter().map(|other| other.id).collect(),
+        let already_there = Unhashed(
+            siblings(sevdesk, &source.document, derivation, r#type).await?.iter().map(|other| other.id).collect(),
         );
-        Ok(Prepared { preview, footprint, plan: Plan { source, derivation, r#type, amount, already_there } })
+        Ok(PreparedChange {
+            preview,
+            footprint,
+            plan: DerivationPlan { source, derivation, r#type, amount, already_there },
+        })
     }
 
-    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
-        books.derive(&plan.source.document, plan.derivation).await.map_err(|error| {
+    async fn execute(&self, sevdesk: &Writer, plan: &DerivationPlan) -> Result<()> {
+        sevdesk.derive(&plan.source.document, plan.derivation).await.map_err(|error| {
             if plan.r#type != DocumentType::Final || error.kind != ErrorKind::Validation {
                 return error;
             }
@@ -140,18 +149,23 @@ impl<R: Recipe> Change for Derive<R> {
         })
     }
 
-    async fn read_back(&self, books: &Reader, plan: &Plan, confirmed: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        plan: &DerivationPlan,
+        confirmed: &[RecordRef],
+    ) -> Result<Option<AppliedChange<DocumentDetail>>> {
         let (source, kind) = (&plan.source.document, plan.derivation.kind());
         let created = match confirmed.first().and_then(|record| record.id.parse().ok()) {
-            Some(id) => Some(books.document(kind, DocumentId(id)).await?),
-            None => siblings(books, source, plan.derivation, plan.r#type)
+            Some(id) => Some(sevdesk.document(kind, DocumentId(id)).await?),
+            None => siblings(sevdesk, source, plan.derivation, plan.r#type)
                 .await?
                 .into_iter()
                 .find(|other| !plan.already_there.0.contains(&other.id)),
         };
         let Some(created) = created else { return Ok(None) };
         let mut affected = vec![created.reference()];
-        if books.document(source.kind, source.id).await?.status != source.status {
+        if sevdesk.document(source.kind, source.id).await?.status != source.status {
             affected.push(source.reference());
         }
 
@@ -163,8 +177,8 @@ impl<R: Recipe> Change for Derive<R> {
         if confirmed.is_empty() && kind != DocumentKind::Invoice {
             problems.push("Its number could not be reserved, so sevDesk may hand it out again. Delete the draft and create it anew.".to_owned());
         }
-        let created = Contents::load(books, created).await?;
-        problems.extend(warnings::about_draft(books, Language::English, &created).await?);
-        Ok(Some(Landed { record: created.detail(), affected, warnings: problems }))
+        let created = FullDocument::load(sevdesk, created).await?;
+        problems.extend(warnings::about_draft(sevdesk, Language::English, &created).await?);
+        Ok(Some(AppliedChange { record: created.detail(), affected, warnings: problems }))
     }
 }

@@ -4,9 +4,9 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Intent, Recipe};
+use super::{DerivedDraft, DerivedDraftKind};
 use crate::books::sales::reminder::{self, ReminderRefusal};
-use crate::books::{Contents, Day, Document, DocumentId, DocumentKind, DocumentType};
+use crate::books::{Day, Document, DocumentId, DocumentKind, DocumentType, FullDocument};
 use crate::error::{Error, Result};
 use crate::language::Language;
 use crate::sevdesk::{Derivation, Reader};
@@ -38,29 +38,33 @@ fn refusal(invoice: &Document, reason: ReminderRefusal) -> Error {
 }
 
 #[async_trait]
-impl Recipe for Remind {
+impl DerivedDraftKind for Remind {
     type Args = Args;
 
-    async fn intend(&self, books: &Reader, language: Language, args: &Args) -> Result<Intent> {
-        let invoice = books.document(DocumentKind::Invoice, args.invoice_id).await?;
-        let earlier = books.made_from(&invoice, DocumentKind::Invoice, Some(DocumentType::Reminder)).await?;
+    async fn intend(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<DerivedDraft> {
+        let invoice = sevdesk.document(DocumentKind::Invoice, args.invoice_id).await?;
+        let earlier = sevdesk.made_from(&invoice, DocumentKind::Invoice, Some(DocumentType::Reminder)).await?;
         let overdue = reminder::check(&invoice, &earlier, Day::today()).map_err(|reason| refusal(&invoice, reason))?;
         let likely_duplicate =
             overdue.just_reminded_on.map(|day| format!("The {} got a reminder on {day}.", describe::called(&invoice)));
 
-        let warnings = warnings::about_reminding_of(books, language, &invoice).await?;
+        let warnings = warnings::about_reminding_of(sevdesk, language, &invoice).await?;
         let facts = vec![
             (language.pick("Days overdue", "Tage überfällig"), overdue.days.to_string()),
             (language.pick("Paid so far", "Bisher bezahlt"), language.euros(invoice.paid)),
             (language.pick("Earlier reminders", "Bisherige Mahnungen"), earlier.len().to_string()),
         ];
-        let amount = invoice.open();
-        Ok(Intent {
+        let amount = invoice.open_amount();
+        Ok(DerivedDraft {
             amount,
             likely_duplicate,
             facts,
             warnings,
-            ..Intent::copy(Contents::load(books, invoice).await?, Derivation::Reminder, DocumentType::Reminder)
+            ..DerivedDraft::copy(
+                FullDocument::load(sevdesk, invoice).await?,
+                Derivation::Reminder,
+                DocumentType::Reminder,
+            )
         })
     }
 }

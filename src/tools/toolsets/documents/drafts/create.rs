@@ -4,23 +4,23 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::fields::Fields;
+use super::fields::DraftFields;
 use super::positions::{self, PositionArgs};
 use super::{e_invoice, recipient};
-use crate::books::draft::Draft;
-use crate::books::sales::drafting::{self, looks_like};
+use crate::books::draft::SalesDraft;
+use crate::books::sales::drafting::{self, looks_like_duplicate};
 use crate::books::sales::{credit, terms};
 use crate::books::{
-    Company, ContactId, Contents, Day, Document, DocumentId, DocumentKind, DocumentType, RecordRef, Status,
+    Company, ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, FullDocument, RecordRef, Status,
 };
 use crate::digest::digest;
 use crate::error::{Error, Result};
-use crate::guard::{Change, Footprint, Landed, Prepared, Preview, Unbound};
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Unhashed};
 use crate::language::{Language, say};
 use crate::sevdesk::{DocumentQuery, Reader, Writer};
 use crate::tools::framework::arguments::group;
 use crate::tools::toolsets::documents::describe;
-use crate::tools::toolsets::documents::view::Detail;
+use crate::tools::toolsets::documents::view::DocumentDetail;
 
 pub struct CreateDraft(pub DocumentKind);
 
@@ -35,18 +35,18 @@ pub struct Args {
     /// The invoice that it credits
     invoice_id: Option<DocumentId>,
     #[serde(flatten, deserialize_with = "group")]
-    fields: Fields,
+    fields: DraftFields,
 }
 
 #[derive(Hash)]
-pub struct Plan {
-    draft: Draft,
+pub struct NewDraftPlan {
+    draft: SalesDraft,
     /// The documents that could be mistaken for ours, should sevDesk's reply get lost.
-    already_there: Unbound<Vec<DocumentId>>,
+    already_there: Unhashed<Vec<DocumentId>>,
 }
 
 impl CreateDraft {
-    async fn blank(&self, books: &Reader, company: &Company, args: &Args) -> Result<Document> {
+    async fn blank(&self, sevdesk: &Reader, company: &Company, args: &Args) -> Result<Document> {
         let r#type = args.r#type.unwrap_or(match self.0 {
             DocumentKind::CreditNote => DocumentType::CreditNote,
             DocumentKind::Order => DocumentType::Offer,
@@ -57,7 +57,7 @@ impl CreateDraft {
         document.header = Some(describe::noun(Language::German, r#type).to_owned());
         match (r#type, args.invoice_id) {
             (DocumentType::CreditNote, Some(id)) => {
-                credit::refer_to(&mut document, &books.document(DocumentKind::Invoice, id).await?);
+                credit::link_to_invoice(&mut document, &sevdesk.document(DocumentKind::Invoice, id).await?);
             }
             (DocumentType::CreditNote, None) => {
                 return Err(Error::validation(
@@ -70,23 +70,23 @@ impl CreateDraft {
         Ok(document)
     }
 
-    async fn draft(&self, books: &Reader, args: &Args) -> Result<Draft> {
-        let company = super::writable_company(books).await?;
+    async fn draft(&self, sevdesk: &Reader, args: &Args) -> Result<SalesDraft> {
+        let company = super::writable_company(sevdesk).await?;
         let (document, units, author) =
-            tokio::try_join!(self.blank(books, &company, args), books.units(), recipient::author(books))?;
-        let after = Contents { document, positions: Vec::new(), discounts: Vec::new(), units: units.rows };
-        let mut draft = Draft { before: None, after, recipient: None, author: Some(author), e_invoice: None };
-        let contact = recipient::address_to(books, &mut draft, args.contact_id).await?;
+            tokio::try_join!(self.blank(sevdesk, &company, args), sevdesk.units(), recipient::author(sevdesk))?;
+        let after = FullDocument { document, positions: Vec::new(), discounts: Vec::new(), units: units.rows };
+        let mut draft = SalesDraft { before: None, after, recipient: None, author: Some(author), e_invoice: None };
+        let contact = recipient::address_to(sevdesk, &mut draft, args.contact_id).await?;
         if self.0 == DocumentKind::Invoice {
             let document = &mut draft.after.document;
             let days = terms::days_to_pay(contact.days_to_pay, company.days_to_pay);
             document.due = document.day.map(|day| day.plus_days(days));
         }
-        args.fields.apply(books, &mut draft).await?;
+        args.fields.apply(sevdesk, &mut draft).await?;
         let entries = args.positions.iter().map(|position| (position, None)).collect();
-        draft.after.positions = positions::resolve(books, &draft.after, "positions", entries).await?;
-        draft.settle();
-        super::check(books, &company, &draft.after).await?;
+        draft.after.positions = positions::resolve(sevdesk, &draft.after, "positions", entries).await?;
+        draft.update_totals();
+        super::check(sevdesk, &company, &draft.after).await?;
         Ok(draft)
     }
 }
@@ -94,12 +94,12 @@ impl CreateDraft {
 #[async_trait]
 impl Change for CreateDraft {
     type Args = Args;
-    type Plan = Plan;
-    type Record = Detail;
+    type Plan = NewDraftPlan;
+    type Record = DocumentDetail;
     const REPEATS_ADD_UP: bool = true;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Plan>> {
-        let draft = self.draft(books, args).await?;
+    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<PreparedChange<NewDraftPlan>> {
+        let draft = self.draft(sevdesk, args).await?;
         let document = &draft.after.document;
         let noun = describe::noun(language, document.r#type);
         let mut preview = Preview::new(
@@ -107,7 +107,7 @@ impl Change for CreateDraft {
             say!(language, "Create a new {noun} draft.", "{noun} als Entwurf anlegen."),
             super::binds_nobody(language),
         );
-        super::describe_draft(&mut preview, books, language, &draft).await?;
+        super::describe_draft(&mut preview, sevdesk, language, &draft).await?;
         if self.0 != DocumentKind::Invoice {
             preview.fact(
                 language.pick("Number", "Nummer"),
@@ -118,52 +118,57 @@ impl Change for CreateDraft {
             );
         }
 
-        let neighbours = neighbours(books, document).await?;
-        let twin = neighbours.iter().find(|other| looks_like(document, other));
+        let neighbours = neighbours(sevdesk, document).await?;
+        let twin = neighbours.iter().find(|other| looks_like_duplicate(document, other));
         let mut footprint = Footprint {
             records: Vec::new(),
-            effect: Some(digest(&draft)),
+            effect_hash: Some(digest(&draft)),
             likely_duplicate: twin.map(|twin| {
                 format!("The {} has the same contact and total, and nearly the same date.", describe::called(twin))
             }),
             ..describe::footprint(document)
         };
         e_invoice::add_to_footprint(&mut footprint, &draft);
-        let already_there = Unbound(neighbours.iter().map(|other| other.id).collect());
-        Ok(Prepared { preview, footprint, plan: Plan { draft, already_there } })
+        let already_there = Unhashed(neighbours.iter().map(|other| other.id).collect());
+        Ok(PreparedChange { preview, footprint, plan: NewDraftPlan { draft, already_there } })
     }
 
-    async fn execute(&self, books: &Writer, plan: &Plan) -> Result<()> {
-        books.save_draft(&plan.draft).await
+    async fn execute(&self, sevdesk: &Writer, plan: &NewDraftPlan) -> Result<()> {
+        sevdesk.save_draft(&plan.draft).await
     }
 
-    async fn read_back(&self, books: &Reader, plan: &Plan, confirmed: &[RecordRef]) -> Result<Option<Landed<Detail>>> {
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        plan: &NewDraftPlan,
+        confirmed: &[RecordRef],
+    ) -> Result<Option<AppliedChange<DocumentDetail>>> {
         let expected = &plan.draft.after;
         let confirmed_draft = confirmed.iter().find(|record| record.object_name == self.0.object_name());
         let created = match confirmed_draft.and_then(|record| record.id.parse().ok()) {
-            Some(id) => Some(books.document(self.0, DocumentId(id)).await?),
+            Some(id) => Some(sevdesk.document(self.0, DocumentId(id)).await?),
             None => {
                 let is_ours = |other: &Document| {
                     !plan.already_there.0.contains(&other.id)
                         && other.status == Status::Draft
-                        && looks_like(&expected.document, other)
+                        && looks_like_duplicate(&expected.document, other)
                 };
-                neighbours(books, &expected.document).await?.into_iter().find(is_ours)
+                neighbours(sevdesk, &expected.document).await?.into_iter().find(is_ours)
             }
         };
         let Some(created) = created else { return Ok(None) };
-        Ok(Some(super::landed(&plan.draft, &Contents::load(books, created).await?)))
+        Ok(Some(super::landed(&plan.draft, &FullDocument::load(sevdesk, created).await?)))
     }
 
-    async fn partly_landed(&self, books: &Reader, plan: &Plan) -> Result<Vec<RecordRef>> {
-        e_invoice::partly_landed(books, &plan.draft).await
+    async fn partly_applied_records(&self, sevdesk: &Reader, plan: &NewDraftPlan) -> Result<Vec<RecordRef>> {
+        e_invoice::partly_applied_records(sevdesk, &plan.draft).await
     }
 }
 
 /// The contact's documents of this type from around the same day.
-async fn neighbours(books: &Reader, document: &Document) -> Result<Vec<Document>> {
+async fn neighbours(sevdesk: &Reader, document: &Document) -> Result<Vec<Document>> {
     let period = drafting::duplicate_period(document);
     let query =
         DocumentQuery { period, contact: document.party.id, r#type: Some(document.r#type), ..DocumentQuery::default() };
-    Ok(books.documents(document.kind, &query).await?.rows)
+    Ok(sevdesk.documents(document.kind, &query).await?.rows)
 }

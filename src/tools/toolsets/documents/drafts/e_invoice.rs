@@ -1,6 +1,6 @@
 //! Making a draft an e-invoice, and the Leitweg-ID that its contact needs for that.
 
-use crate::books::draft::{Draft, EInvoice};
+use crate::books::draft::{EInvoiceChoice, SalesDraft};
 use crate::books::einvoice::{self, InvoiceField, Requirement};
 use crate::books::{Contact, DocumentKind, RecordRef};
 use crate::error::{Error, Result};
@@ -12,11 +12,16 @@ use crate::tier::Tier;
 use crate::tools::toolsets::files::einvoice_preflight;
 
 /// `wanted` and `leitweg_id` are the arguments. Naming a Leitweg-ID asks for an e-invoice.
-pub async fn apply(books: &Reader, draft: &mut Draft, wanted: Option<bool>, leitweg_id: Option<String>) -> Result<()> {
+pub async fn apply(
+    sevdesk: &Reader,
+    draft: &mut SalesDraft,
+    wanted: Option<bool>,
+    leitweg_id: Option<String>,
+) -> Result<()> {
     match (wanted, &leitweg_id) {
-        (None, None) => return check_new_contact(books, draft).await,
+        (None, None) => return check_new_contact(sevdesk, draft).await,
         (Some(false), None) => {
-            draft.e_invoice = Some(EInvoice::No);
+            draft.e_invoice = Some(EInvoiceChoice::No);
             return Ok(());
         }
         (Some(false), Some(_)) => {
@@ -26,7 +31,7 @@ pub async fn apply(books: &Reader, draft: &mut Draft, wanted: Option<bool>, leit
     }
     let document = &mut draft.after.document;
     let id = document.party.id.ok_or_else(|| Error::validation("An e-invoice needs a contact. Give `contactId`."))?;
-    let mut contact = books.contact(id).await?;
+    let mut contact = sevdesk.contact(id).await?;
     let contact_change = einvoice::contact_change(&contact, leitweg_id);
     if let Some(change) = &contact_change {
         contact.buyer_reference = Some(change.after.clone());
@@ -37,15 +42,16 @@ pub async fn apply(books: &Reader, draft: &mut Draft, wanted: Option<bool>, leit
     }
     // sevDesk may refuse an incomplete e-invoice when it is saved. By then the contact is changed, or a number used up.
     if contact_change.is_some() || document.kind == DocumentKind::CreditNote {
-        check_complete(books, draft, &contact).await?;
+        check_complete(sevdesk, draft, &contact).await?;
     }
-    let methods = books.named(NamedList::PaymentMethods).await?.rows;
-    let Some(transfer) = methods.iter().find(|method| method.code.as_deref() == Some(einvoice::BANK_TRANSFER)) else {
+    let methods = sevdesk.named_list(NamedList::PaymentMethods).await?.rows;
+    let Some(transfer) = methods.iter().find(|method| method.code.as_deref() == Some(einvoice::SEPA_TRANSFER_CODE))
+    else {
         return Err(Error::validation(
             "An e-invoice needs a payment method, and sevDesk lists no bank transfer. The user should write this one in sevDesk.",
         ));
     };
-    draft.e_invoice = Some(EInvoice::Yes { payment_method: transfer.id, contact_change });
+    draft.e_invoice = Some(EInvoiceChoice::Yes { payment_method: transfer.id, contact_change });
     Ok(())
 }
 
@@ -56,20 +62,20 @@ fn no_buyer_reference() -> Error {
 }
 
 /// An e-invoice must not pass to a contact that has no Leitweg-ID.
-async fn check_new_contact(books: &Reader, draft: &Draft) -> Result<()> {
+async fn check_new_contact(sevdesk: &Reader, draft: &SalesDraft) -> Result<()> {
     let Some(before) = &draft.before else { return Ok(()) };
     let loses_reference = before.document.buyer_reference.is_some() && draft.after.document.buyer_reference.is_none();
-    if loses_reference && books.is_e_invoice(&before.document).await? { Err(no_buyer_reference()) } else { Ok(()) }
+    if loses_reference && sevdesk.is_e_invoice(&before.document).await? { Err(no_buyer_reference()) } else { Ok(()) }
 }
 
-async fn check_complete(books: &Reader, draft: &Draft, contact: &Contact) -> Result<()> {
+async fn check_complete(sevdesk: &Reader, draft: &SalesDraft, contact: &Contact) -> Result<()> {
     let document = &draft.after.document;
     let mut in_address = match &draft.recipient {
         Some(recipient) => einvoice::missing_in_address(recipient),
-        None => books.blank_document_fields(document.kind, document.id).await?,
+        None => sevdesk.blank_document_fields(document.kind, document.id).await?,
     };
     in_address.retain(|field| *field != InvoiceField::PaymentMethod);
-    let mut missing = einvoice_preflight::missing_on_company_and_contact(books, Some(contact)).await?;
+    let mut missing = einvoice_preflight::missing_on_company_and_contact(sevdesk, Some(contact)).await?;
     missing.extend(in_address.into_iter().map(Requirement::Invoice));
     if missing.is_empty() {
         return Ok(());
@@ -79,10 +85,10 @@ async fn check_complete(books: &Reader, draft: &Draft, contact: &Contact) -> Res
     Err(Error::validation(format!("This cannot be an e-invoice yet. {}", fixes.join(" "))))
 }
 
-pub fn describe(preview: &mut Preview, language: Language, draft: &Draft) {
+pub fn describe(preview: &mut Preview, language: Language, draft: &SalesDraft) {
     let state = draft.e_invoice.as_ref().map(|e_invoice| match e_invoice {
-        EInvoice::No => say!(language, "No", "Nein"),
-        EInvoice::Yes { .. } => say!(language, "Yes, paid by bank transfer", "Ja, Zahlung per Überweisung"),
+        EInvoiceChoice::No => say!(language, "No", "Nein"),
+        EInvoiceChoice::Yes { .. } => say!(language, "Yes, paid by bank transfer", "Ja, Zahlung per Überweisung"),
     });
     preview.optional_fact(language.pick("E-invoice", "E-Rechnung"), state);
     let Some(change) = draft.contact_change() else { return };
@@ -97,12 +103,12 @@ pub fn describe(preview: &mut Preview, language: Language, draft: &Draft) {
     ));
 }
 
-pub fn changed_contact(draft: &Draft) -> Option<RecordRef> {
+pub fn changed_contact(draft: &SalesDraft) -> Option<RecordRef> {
     draft.contact_change().map(|change| RecordRef::new("Contact", change.contact))
 }
 
 /// Lets the guard see that the contact changes too.
-pub fn add_to_footprint(footprint: &mut Footprint, draft: &Draft) {
+pub fn add_to_footprint(footprint: &mut Footprint, draft: &SalesDraft) {
     let Some(contact) = changed_contact(draft) else { return };
     footprint.records.push(contact);
     let tool = OtherTool { name: "sevdesk_contact_update", tier: Tier::Write, toolset: Toolset::Contacts };
@@ -110,8 +116,8 @@ pub fn add_to_footprint(footprint: &mut Footprint, draft: &Draft) {
 }
 
 /// The contact, if it shows the new Leitweg-ID although the draft was not saved.
-pub async fn partly_landed(books: &Reader, draft: &Draft) -> Result<Vec<RecordRef>> {
+pub async fn partly_applied_records(sevdesk: &Reader, draft: &SalesDraft) -> Result<Vec<RecordRef>> {
     let Some(change) = draft.contact_change() else { return Ok(Vec::new()) };
-    let has_landed = books.contact(change.contact).await?.buyer_reference.as_ref() == Some(&change.after);
+    let has_landed = sevdesk.contact(change.contact).await?.buyer_reference.as_ref() == Some(&change.after);
     Ok(if has_landed { Vec::from_iter(changed_contact(draft)) } else { Vec::new() })
 }

@@ -4,18 +4,18 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::e_invoice;
-use crate::books::draft::Draft;
+use crate::books::draft::SalesDraft;
 use crate::books::sales::terms::{self, SkontoRefusal};
 use crate::books::sales::{discount, drafting, service_days};
-use crate::books::{Contents, Day, Document, Money, TaxRule};
+use crate::books::{Day, Document, FullDocument, Money, TaxRule};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
-use crate::tools::framework::values::{Line, LongText, Number};
+use crate::tools::framework::values::{LongText, Number, SingleLine};
 
 /// The catalogue takes away those that a kind of document does not have.
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Fields {
+pub struct DraftFields {
     pub prices: Option<Prices>,
     pub date: Option<Day>,
     /// Service date, or its first day
@@ -32,17 +32,17 @@ pub struct Fields {
     discount_amount: Option<Money>,
     /// Id; default 1, or 11 for a small business
     tax_rule: Option<TaxRule>,
-    header: Option<Line>,
+    header: Option<SingleLine>,
     head_text: Option<LongText>,
     foot_text: Option<LongText>,
     /// Printed, such as an order number
-    reference: Option<Line>,
+    reference: Option<SingleLine>,
     payment_terms: Option<LongText>,
     delivery_terms: Option<LongText>,
     /// ZUGFeRD, XRechnung
     e_invoice: Option<bool>,
     /// Default the contact's; another is saved on the contact
-    leitweg_id: Option<Line>,
+    leitweg_id: Option<SingleLine>,
 }
 
 #[derive(Clone, Copy, PartialEq, Hash, Deserialize, JsonSchema)]
@@ -56,12 +56,12 @@ fn invalid(problem: String) -> Error {
     Error::validation(format!("{problem}."))
 }
 
-impl Fields {
-    pub async fn apply(&self, books: &Reader, draft: &mut Draft) -> Result<()> {
+impl DraftFields {
+    pub async fn apply(&self, sevdesk: &Reader, draft: &mut SalesDraft) -> Result<()> {
         let document = &mut draft.after.document;
         let days_to_pay = self.time_to_pay.map(i32::from).or(document.days_to_pay());
         if let Some(day) = self.date {
-            document.service_from = service_days::after_redating(document, day);
+            document.service_from = service_days::service_day_after_redating(document, day);
             document.day = Some(day);
         }
         document.due = document.day.zip(days_to_pay).map(|(day, days)| day.plus_days(days));
@@ -70,8 +70,8 @@ impl Fields {
         document.prices_are_net = self.prices.map_or(document.prices_are_net, |prices| prices == Prices::Net);
         document.tax_rule = self.tax_rule.or(document.tax_rule);
         for (field, named) in [
-            (&mut document.header, Line::text(&self.header)),
-            (&mut document.reference_text, Line::text(&self.reference)),
+            (&mut document.header, SingleLine::text(&self.header)),
+            (&mut document.reference_text, SingleLine::text(&self.reference)),
             (&mut document.head_text, LongText::text(&self.head_text)),
             (&mut document.foot_text, LongText::text(&self.foot_text)),
             (&mut document.payment_terms, LongText::text(&self.payment_terms)),
@@ -86,7 +86,7 @@ impl Fields {
         }
         self.apply_skonto(document).map_err(invalid)?;
         self.apply_discount(&mut draft.after).map_err(invalid)?;
-        e_invoice::apply(books, draft, self.e_invoice, Line::text(&self.leitweg_id)).await
+        e_invoice::apply(sevdesk, draft, self.e_invoice, SingleLine::text(&self.leitweg_id)).await
     }
 
     fn apply_skonto(&self, document: &mut Document) -> Result<(), String> {
@@ -102,7 +102,7 @@ impl Fields {
         Ok(())
     }
 
-    fn apply_discount(&self, contents: &mut Contents) -> Result<(), String> {
+    fn apply_discount(&self, contents: &mut FullDocument) -> Result<(), String> {
         let (value, is_percentage) = match (self.discount_percent, self.discount_amount) {
             (None, None) => return Ok(()),
             (Some(percent), None) => (percent.percentage("discountPercent")?, true),

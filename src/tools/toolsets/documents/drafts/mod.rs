@@ -11,13 +11,13 @@ mod update;
 pub use create::CreateDraft;
 pub use update::UpdateDraft;
 
-use super::view::Detail;
+use super::view::DocumentDetail;
 use super::{days, derived, describe, related, warnings};
-use crate::books::draft::Draft;
-use crate::books::sales::drafting::{self, AccountRefusal, AmountRefusal, LARGEST_AMOUNT};
-use crate::books::{Company, Contents, DocumentKind, DocumentType, Position};
+use crate::books::draft::SalesDraft;
+use crate::books::sales::drafting::{self, AccountRefusal, AmountRefusal, MAX_AMOUNT};
+use crate::books::{Company, DocumentKind, DocumentType, FullDocument, Position};
 use crate::error::{Error, Result};
-use crate::guard::{Landed, Preview};
+use crate::guard::{AppliedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
 use crate::tools::framework::field_list::lost_changes;
@@ -25,8 +25,8 @@ use crate::tools::framework::field_list::lost_changes;
 const LEITWEG_ID: &str = "Leitweg-ID";
 
 /// The company, if its documents can be written safely.
-pub async fn writable_company(books: &Reader) -> Result<Company> {
-    let (company, system) = tokio::try_join!(books.company(), books.system_version())?;
+pub async fn writable_company(sevdesk: &Reader) -> Result<Company> {
+    let (company, system) = tokio::try_join!(sevdesk.company(), sevdesk.system_version())?;
     drafting::check_account(&system, &company.currency, company.country_id).map_err(|refusal| {
         Error::validation(match refusal {
             AccountRefusal::OldBookkeepingSystem => {
@@ -49,7 +49,7 @@ pub fn binds_nobody(language: Language) -> String {
 }
 
 /// What sevDesk would refuse only after a number is used up, or when finalizing.
-async fn check(books: &Reader, company: &Company, draft: &Contents) -> Result<()> {
+async fn check(sevdesk: &Reader, company: &Company, draft: &FullDocument) -> Result<()> {
     let document = &draft.document;
     if document.r#type == DocumentType::Reminder {
         return Ok(());
@@ -67,35 +67,35 @@ async fn check(books: &Reader, company: &Company, draft: &Contents) -> Result<()
             ))
         }
     })?;
-    if let Some(invoice) = related::credited_invoice(books, document).await? {
-        derived::check_credit(books, &derived::load_for_credit(books, invoice).await?, draft).await?;
+    if let Some(invoice) = related::credited_invoice(sevdesk, document).await? {
+        derived::check_credit(sevdesk, &derived::load_for_credit(sevdesk, invoice).await?, draft).await?;
     }
-    days::check(books, document).await
+    days::check(sevdesk, document).await
 }
 
 fn too_large() -> Error {
-    Error::validation(format!("Amounts must stay below {LARGEST_AMOUNT} EUR. Check the quantities and prices."))
+    Error::validation(format!("Amounts must stay below {MAX_AMOUNT} EUR. Check the quantities and prices."))
 }
 
-async fn describe_draft(preview: &mut Preview, books: &Reader, language: Language, draft: &Draft) -> Result<()> {
+async fn describe_draft(preview: &mut Preview, sevdesk: &Reader, language: Language, draft: &SalesDraft) -> Result<()> {
     describe::contents(preview, language, &draft.after);
     preview.optional_fact(
         language.pick("Contact person", "Ansprechpartner"),
         draft.author.as_ref().map(|user| &user.name),
     );
     e_invoice::describe(preview, language, draft);
-    preview.warnings.extend(warnings::about_draft(books, language, &draft.after).await?);
+    preview.warnings.extend(warnings::about_draft(sevdesk, language, &draft.after).await?);
     Ok(())
 }
 
 /// The names of the parts in which two states of a document differ, apart from the totals.
-fn differing(one: &Contents, other: &Contents) -> Vec<(&'static str, &'static str)> {
+fn differing(one: &FullDocument, other: &FullDocument) -> Vec<(&'static str, &'static str)> {
     let (a, b) = (&one.document, &other.document);
     // sevDesk's editor may respace a text without changing a word.
     let words =
         |text: &Option<String>| text.as_deref().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
     let texts_differ = |pairs: &[(&Option<String>, &Option<String>)]| pairs.iter().any(|(a, b)| words(a) != words(b));
-    let lines = |contents: &Contents| {
+    let lines = |contents: &FullDocument| {
         let line = |own: &Position| {
             (
                 words(&own.name),
@@ -110,7 +110,7 @@ fn differing(one: &Contents, other: &Contents) -> Vec<(&'static str, &'static st
         };
         (contents.document.prices_are_net, contents.positions.iter().map(line).collect::<Vec<_>>())
     };
-    let discounts = |contents: &Contents| {
+    let discounts = |contents: &FullDocument| {
         contents.discounts.iter().map(|own| (own.value, own.is_percentage, own.is_surcharge)).collect::<Vec<_>>()
     };
     let parts = [
@@ -143,11 +143,11 @@ fn differing(one: &Contents, other: &Contents) -> Vec<(&'static str, &'static st
 }
 
 /// sevDesk drops what it does not understand and still reports success, so every part is compared.
-fn landed(draft: &Draft, saved: &Contents) -> Landed<Detail> {
+fn landed(draft: &SalesDraft, saved: &FullDocument) -> AppliedChange<DocumentDetail> {
     let expected = &draft.after;
     let lost: Vec<_> = differing(expected, saved).into_iter().map(|(english, _)| (english, false)).collect();
     let totals = describe::changed_totals(&expected.document, &saved.document);
-    Landed {
+    AppliedChange {
         record: saved.detail(),
         affected: [saved.document.reference()].into_iter().chain(e_invoice::changed_contact(draft)).collect(),
         warnings: totals.into_iter().chain(lost_changes(&lost)).collect(),

@@ -6,21 +6,21 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::books::sales::{drafting, pricing};
-use crate::books::{Contents, Money, Part, PartId, Position, Unit};
+use crate::books::{FullDocument, Money, Part, PartId, Position, Unit};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
-use crate::tools::framework::values::{Line, LongText, Number, Price};
+use crate::tools::framework::values::{LongText, Number, Price, SingleLine};
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PositionArgs {
-    name: Option<Line>,
+    name: Option<SingleLine>,
     text: Option<LongText>,
     quantity: Option<Number>,
     price: Option<Price>,
     tax_rate: Option<Number>,
     /// piece (default), hour, day, flat_rate…
-    unit: Option<Line>,
+    unit: Option<SingleLine>,
     discount_percent: Option<Number>,
     /// Fills in name, price, rate and unit
     part_id: Option<PartId>,
@@ -28,14 +28,14 @@ pub struct PositionArgs {
 
 /// `argument` names the list in messages. Each entry comes with the position that it changes, if any.
 pub async fn resolve<'a>(
-    books: &Reader,
-    draft: &Contents,
+    sevdesk: &Reader,
+    draft: &FullDocument,
     argument: &str,
     entries: Vec<(&'a PositionArgs, Option<Position>)>,
 ) -> Result<Vec<Position>> {
     let one = async |(index, (args, old)): (usize, (&'a PositionArgs, Option<Position>))| {
         let part = match args.part_id {
-            Some(id) => Some(books.part(id).await?),
+            Some(id) => Some(sevdesk.part(id).await?),
             None => None,
         };
         let position = args
@@ -52,11 +52,11 @@ pub async fn resolve<'a>(
 }
 
 impl PositionArgs {
-    fn applied_to(&self, old: Option<Position>, part: Option<&Part>, draft: &Contents) -> Result<Position, String> {
+    fn applied_to(&self, old: Option<Position>, part: Option<&Part>, draft: &FullDocument) -> Result<Position, String> {
         let document = &draft.document;
         let mut position = old.unwrap_or_else(|| Position {
             quantity: Some(Decimal::ONE),
-            unit_id: Unit::called(&draft.units, "piece").ok(),
+            unit_id: Unit::id_by_name(&draft.units, "piece").ok(),
             tax_rate: pricing::default_rate(document),
             ..Position::default()
         });
@@ -67,8 +67,9 @@ impl PositionArgs {
             position.unit_id = part.unit_id.or(position.unit_id);
             position.tax_rate = pricing::rate_of_part(part, document).unwrap_or(position.tax_rate);
         }
-        if let Some(Line(typed)) = &self.unit {
-            position.unit_id = Some(Unit::called(&draft.units, typed).map_err(|problem| format!("`unit` {problem}"))?);
+        if let Some(SingleLine(typed)) = &self.unit {
+            position.unit_id =
+                Some(Unit::id_by_name(&draft.units, typed).map_err(|problem| format!("`unit` {problem}"))?);
         }
         if let Some(percent) = self.discount_percent {
             position.discount_percent =
@@ -78,7 +79,7 @@ impl PositionArgs {
         if let Some(rate) = self.tax_rate {
             position.tax_rate = rate.percentage("taxRate")?;
         }
-        position.name = Some(Line::text(&self.name).or(position.name).ok_or("`name` or `partId` is required")?);
+        position.name = Some(SingleLine::text(&self.name).or(position.name).ok_or("`name` or `partId` is required")?);
         position.text = LongText::text(&self.text).or(position.text);
         position.price = Some(self.price.map(|price| price.0).or(position.price).ok_or("`price` is required")?);
         position.quantity = self.quantity.map(|quantity| quantity.0).or(position.quantity);

@@ -1,30 +1,30 @@
 //! Whom a draft is addressed to, and who signs it.
 
-use crate::books::draft::{Draft, Recipient};
+use crate::books::draft::{Recipient, SalesDraft};
 use crate::books::{Address, Contact, ContactId, Country, User};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
 
 /// With the contact's billing address as it is now.
-pub async fn address_to(books: &Reader, draft: &mut Draft, id: ContactId) -> Result<Contact> {
-    let contact = books.contact(id).await?;
-    draft.address_to(&contact, recipient(books, &contact).await?);
+pub async fn address_to(sevdesk: &Reader, draft: &mut SalesDraft, id: ContactId) -> Result<Contact> {
+    let contact = sevdesk.contact(id).await?;
+    draft.set_recipient(&contact, recipient(sevdesk, &contact).await?);
     Ok(contact)
 }
 
 /// A contact person without an address of their own is reached at their organisation.
-async fn recipient(books: &Reader, contact: &Contact) -> Result<Recipient> {
+async fn recipient(sevdesk: &Reader, contact: &Contact) -> Result<Recipient> {
     let (mut name, mut addition) = (contact.name.clone(), contact.name_addition.clone());
-    let mut addresses = books.addresses(contact.id).await?.whole()?;
+    let mut addresses = sevdesk.addresses(contact.id).await?.require_complete()?;
     if let Some(parent) = contact.parent_id.filter(|_| addresses.is_empty()) {
-        (name, addition) = (books.contact(parent).await?.name, Some(name));
-        addresses = books.addresses(parent).await?.whole()?;
+        (name, addition) = (sevdesk.contact(parent).await?.name, Some(name));
+        addresses = sevdesk.addresses(parent).await?.require_complete()?;
     }
     let address = Address::for_billing(&addresses);
     let country_id = address.and_then(|address| address.country_id).unwrap_or(Country::GERMANY);
     let mut foreign_country = None;
     if country_id != Country::GERMANY {
-        foreign_country = books
+        foreign_country = sevdesk
             .countries()
             .await?
             .rows
@@ -44,8 +44,8 @@ async fn recipient(books: &Reader, contact: &Contact) -> Result<Recipient> {
 }
 
 /// sevDesk demands a contact person and does not say whose token this is, so it is the first active user.
-pub async fn author(books: &Reader) -> Result<User> {
-    let users = books.users().await?.rows;
+pub async fn author(sevdesk: &Reader) -> Result<User> {
+    let users = sevdesk.users().await?.rows;
     let user = users.iter().find(|user| user.active).or(users.first());
     user.cloned().ok_or_else(|| {
         Error::validation(

@@ -4,20 +4,20 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::fields::Fields;
+use super::fields::DraftFields;
 use super::positions::{self, PositionArgs};
 use super::{e_invoice, recipient};
-use crate::books::draft::Draft;
-use crate::books::sales::drafting::{self, FixedAmounts};
+use crate::books::draft::SalesDraft;
+use crate::books::sales::drafting::{self, FixedAmountsReason};
 use crate::books::sales::lifecycle;
-use crate::books::{ContactId, Contents, DocumentId, DocumentKind, Position, RecordRef};
+use crate::books::{ContactId, DocumentId, DocumentKind, FullDocument, Position, RecordRef};
 use crate::error::{Error, Result};
-use crate::guard::{Change, Landed, Prepared, Preview};
+use crate::guard::{AppliedChange, Change, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 use crate::tools::framework::arguments::group;
 use crate::tools::toolsets::documents::describe;
-use crate::tools::toolsets::documents::view::Detail;
+use crate::tools::toolsets::documents::view::DocumentDetail;
 
 pub struct UpdateDraft(pub DocumentKind);
 
@@ -37,9 +37,9 @@ pub struct Args {
     #[serde(default)]
     remove_positions: Vec<usize>,
     #[serde(default)]
-    clear: Vec<Clearable>,
+    clear: Vec<ClearableDraftField>,
     #[serde(flatten, deserialize_with = "group")]
-    fields: Fields,
+    fields: DraftFields,
 }
 
 #[derive(Hash, Deserialize, JsonSchema)]
@@ -51,7 +51,7 @@ struct PositionChange {
 
 #[derive(Clone, Copy, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-enum Clearable {
+enum ClearableDraftField {
     HeadText,
     FootText,
     Reference,
@@ -62,21 +62,21 @@ enum Clearable {
 }
 
 impl Args {
-    fn clear(&self, Contents { document, positions, .. }: &mut Contents) {
+    fn clear(&self, FullDocument { document, positions, .. }: &mut FullDocument) {
         for field in &self.clear {
             match field {
-                Clearable::HeadText => document.head_text = None,
-                Clearable::FootText => document.foot_text = None,
-                Clearable::Reference => document.reference_text = None,
-                Clearable::DeliveryDateUntil => document.service_until = None,
-                Clearable::PaymentTerms => document.payment_terms = None,
-                Clearable::DeliveryTerms => document.delivery_terms = None,
-                Clearable::PositionTexts => positions.iter_mut().for_each(|position| position.text = None),
+                ClearableDraftField::HeadText => document.head_text = None,
+                ClearableDraftField::FootText => document.foot_text = None,
+                ClearableDraftField::Reference => document.reference_text = None,
+                ClearableDraftField::DeliveryDateUntil => document.service_until = None,
+                ClearableDraftField::PaymentTerms => document.payment_terms = None,
+                ClearableDraftField::DeliveryTerms => document.delivery_terms = None,
+                ClearableDraftField::PositionTexts => positions.iter_mut().for_each(|position| position.text = None),
             }
         }
     }
 
-    async fn positions(&self, books: &Reader, draft: &Contents) -> Result<Vec<Position>> {
+    async fn positions(&self, sevdesk: &Reader, draft: &FullDocument) -> Result<Vec<Position>> {
         let numbers: Vec<usize> = self
             .change_positions
             .iter()
@@ -90,7 +90,7 @@ impl Args {
                 ));
             }
             return positions::resolve(
-                books,
+                sevdesk,
                 draft,
                 "positions",
                 all.iter().map(|position| (position, None)).collect(),
@@ -110,7 +110,7 @@ impl Args {
             .iter()
             .map(|change| (&change.position, change.number.map(|number| draft.positions[number - 1].clone())))
             .collect();
-        let changed = positions::resolve(books, draft, "changePositions", entries).await?;
+        let changed = positions::resolve(sevdesk, draft, "changePositions", entries).await?;
         let mut all = draft.positions.clone();
         for (change, position) in self.change_positions.iter().zip(changed) {
             match change.number {
@@ -126,16 +126,18 @@ impl Args {
     }
 }
 
-fn check_amounts_can_change(draft: &Draft) -> Result<()> {
+fn check_amounts_can_change(draft: &SalesDraft) -> Result<()> {
     let document = &draft.after.document;
     let obstacle = match drafting::check_amounts_can_change(&draft.after) {
         Ok(()) => return Ok(()),
-        Err(FixedAmounts::Reminder) => "a reminder's amount comes from its invoice",
-        Err(FixedAmounts::FinalInvoice) => {
+        Err(FixedAmountsReason::Reminder) => "a reminder's amount comes from its invoice",
+        Err(FixedAmountsReason::FinalInvoice) => {
             "sevDesk deducts the advances of a final invoice in a way that is not documented"
         }
-        Err(FixedAmounts::ForeignCurrency) => "it is in a foreign currency, whose rate sevDesk does not show",
-        Err(FixedAmounts::PositionDiscountAsAmount) => "a position has a discount as an amount, which would get lost",
+        Err(FixedAmountsReason::ForeignCurrency) => "it is in a foreign currency, whose rate sevDesk does not show",
+        Err(FixedAmountsReason::PositionDiscountAsAmount) => {
+            "a position has a discount as an amount, which would get lost"
+        }
     };
     Err(Error::validation(format!(
         "The amounts of the {} cannot be changed safely: {obstacle}. The user should do this in sevDesk.",
@@ -146,19 +148,20 @@ fn check_amounts_can_change(draft: &Draft) -> Result<()> {
 #[async_trait]
 impl Change for UpdateDraft {
     type Args = Args;
-    type Plan = Draft;
-    type Record = Detail;
+    type Plan = SalesDraft;
+    type Record = DocumentDetail;
 
-    async fn prepare(&self, books: &Reader, language: Language, args: &Args) -> Result<Prepared<Draft>> {
-        let (company, document) = tokio::try_join!(super::writable_company(books), books.document(self.0, args.id))?;
+    async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<PreparedChange<SalesDraft>> {
+        let (company, document) =
+            tokio::try_join!(super::writable_company(sevdesk), sevdesk.document(self.0, args.id))?;
         if !lifecycle::may_edit(&document) {
             return Err(describe::refusal(
                 &document,
                 &format!("Only a draft can be edited. {}", describe::way_to_correct(&document)),
             ));
         }
-        let before = Contents::load(books, document).await?;
-        let mut draft = Draft {
+        let before = FullDocument::load(sevdesk, document).await?;
+        let mut draft = SalesDraft {
             before: Some(before.clone()),
             after: before.clone(),
             recipient: None,
@@ -166,21 +169,21 @@ impl Change for UpdateDraft {
             e_invoice: None,
         };
         if let Some(id) = args.contact_id {
-            recipient::address_to(books, &mut draft, id).await?;
+            recipient::address_to(sevdesk, &mut draft, id).await?;
         }
         args.clear(&mut draft.after);
-        args.fields.apply(books, &mut draft).await?;
+        args.fields.apply(sevdesk, &mut draft).await?;
         if draft.after.document.prices_are_net != before.document.prices_are_net && args.positions.is_none() {
             return Err(Error::validation(
                 "Changing `prices` would change what every price means. Give all `positions` with it.",
             ));
         }
-        draft.after.positions = args.positions(books, &draft.after).await?;
+        draft.after.positions = args.positions(sevdesk, &draft.after).await?;
         if draft.changes_amounts() {
             check_amounts_can_change(&draft)?;
         }
-        draft.settle();
-        super::check(books, &company, &draft.after).await?;
+        draft.update_totals();
+        super::check(sevdesk, &company, &draft.after).await?;
         let mut changed: Vec<&str> = super::differing(&before, &draft.after)
             .into_iter()
             .map(|(english, german)| language.pick(english, german))
@@ -204,7 +207,7 @@ impl Change for UpdateDraft {
             language.pick("Total before", "Gesamtbetrag vorher"),
             (old.sums != new.sums).then(|| language.euros(old.sums.gross)),
         );
-        super::describe_draft(&mut preview, books, language, &draft).await?;
+        super::describe_draft(&mut preview, sevdesk, language, &draft).await?;
         if self.0 == DocumentKind::Invoice && old.number.is_none() {
             preview.warnings.push(say!(
                 language,
@@ -216,20 +219,20 @@ impl Change for UpdateDraft {
         footprint.days.extend(old.day);
         footprint.amount = footprint.amount.max(describe::footprint(old).amount);
         e_invoice::add_to_footprint(&mut footprint, &draft);
-        Ok(Prepared { preview, footprint, plan: draft })
+        Ok(PreparedChange { preview, footprint, plan: draft })
     }
 
-    async fn execute(&self, books: &Writer, draft: &Draft) -> Result<()> {
-        books.save_draft(draft).await
+    async fn execute(&self, sevdesk: &Writer, draft: &SalesDraft) -> Result<()> {
+        sevdesk.save_draft(draft).await
     }
 
     async fn read_back(
         &self,
-        books: &Reader,
-        draft: &Draft,
+        sevdesk: &Reader,
+        draft: &SalesDraft,
         confirmed: &[RecordRef],
-    ) -> Result<Option<Landed<Detail>>> {
-        let saved = Contents::load(books, books.document(self.0, draft.after.document.id).await?).await?;
+    ) -> Result<Option<AppliedChange<DocumentDetail>>> {
+        let saved = FullDocument::load(sevdesk, sevdesk.document(self.0, draft.after.document.id).await?).await?;
         // The Leitweg-ID is the contact's, so its change does not show that the draft was saved.
         let has_moved = draft
             .before
@@ -240,7 +243,7 @@ impl Change for UpdateDraft {
         Ok((has_moved || is_confirmed).then(|| super::landed(draft, &saved)))
     }
 
-    async fn partly_landed(&self, books: &Reader, draft: &Draft) -> Result<Vec<RecordRef>> {
-        e_invoice::partly_landed(books, draft).await
+    async fn partly_applied_records(&self, sevdesk: &Reader, draft: &SalesDraft) -> Result<Vec<RecordRef>> {
+        e_invoice::partly_applied_records(sevdesk, draft).await
     }
 }
