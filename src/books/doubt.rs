@@ -16,10 +16,12 @@ impl OpenAmountDoubt {
                 "It is partly paid, but sevDesk does not say by how much, so the whole amount is shown as open."
             }
             Self::PaymentCurrency => {
-                "It is in a foreign currency and partly paid. sevDesk does not say in which currency; the payment is taken as euros."
+                "It is in a foreign currency and partly paid. sevDesk does not say in which currency; the payment is \
+                 taken as euros."
             }
             Self::Advances => {
-                "It is a final invoice, and its order does not show whether its advances are deducted. It is counted as it stands."
+                "It is a final invoice, and its order does not show whether its advances are deducted. It is counted \
+                 as it stands."
             }
         }
     }

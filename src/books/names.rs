@@ -3,7 +3,8 @@
 use super::text;
 
 /// Legal forms, titles and joining words, in the spelling that `Name` gives them.
-const FILLERS: &str = "gmbh mbh ggmbh co kg kgaa ag ug haftungsbeschrankt e k v ek ev eg gbr ohg se partg ltd limited inc llc bv sa sarl und u herr frau dr firma";
+const FILLERS: &str = "gmbh mbh ggmbh co kg kgaa ag ug haftungsbeschrankt e k v ek ev eg gbr ohg se partg ltd limited \
+                       inc llc bv sa sarl und u herr frau dr firma";
 /// Banks cut names off from about here.
 const SHORTEST_CUT: usize = 18;
 const SHORTEST_TELLING: usize = 7;

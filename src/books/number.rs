@@ -27,7 +27,8 @@ pub fn parse(typed: &str) -> Result<Decimal, String> {
                 (unsigned.as_str(), "")
             } else if after.len() == 3 && is_leading_group(before) && is_digits(after) {
                 return Err(format!(
-                    "{typed:?} is ambiguous: the mark could separate thousands or decimals. Write {sign}{before}{after} for thousands, or give two or four decimals"
+                    "{typed:?} is ambiguous: the mark could separate thousands or decimals. Write \
+                     {sign}{before}{after} for thousands, or give two or four decimals"
                 ));
             } else {
                 (before, after)

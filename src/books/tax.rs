@@ -142,11 +142,14 @@ impl TaxRule {
         }
         if small_business && self != Self::SMALL_BUSINESS {
             return Err(format!(
-                "This account is a small business (§19 UStG), so its sales need tax rule 11 at 0 %, not rule {id} ({name})."
+                "This account is a small business (§19 UStG), so its sales need tax rule 11 at 0 %, not rule {id} \
+                 ({name})."
             ));
         }
         if !small_business && self == Self::SMALL_BUSINESS {
-            return Err("Tax rule 11 is for small businesses (§19 UStG), and this account is not one. Use rule 1 for taxable sales.".into());
+            return Err("Tax rule 11 is for small businesses (§19 UStG), and this account is not one. Use rule 1 for \
+                        taxable sales."
+                .into());
         }
         self.check_rates(rates)
     }
@@ -161,7 +164,8 @@ impl TaxRule {
         }
         if small_business && !self.is_open_to_small_business() {
             return Err(format!(
-                "This account is a small business (§19 UStG), so its expenses need tax rule 10 or 13, not rule {id} ({name})."
+                "This account is a small business (§19 UStG), so its expenses need tax rule 10 or 13, not rule {id} \
+                 ({name})."
             ));
         }
         self.check_rates(rates)

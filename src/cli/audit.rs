@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::books::{Day, text};
-use crate::guard::audit::{self, HistoryEntry, History};
+use crate::guard::audit::{self, History, HistoryEntry};
 use crate::settings::definitions::AUDIT_LOG;
 use crate::settings::{self, LaunchOptions, Settings};
 

@@ -19,7 +19,8 @@ use crate::tools::{self, Desktop, Toolbox};
 pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage>)> {
     let supply = supply(&mut settings).await?;
     let places = FileAccess {
-        receipts: (!settings.file_dirs.is_empty()).then(|| Arc::new(ReceiptFolders::new(&settings.file_dirs)) as _),
+        receipts: (!settings.receipt_dirs.is_empty())
+            .then(|| Arc::new(ReceiptFolders::new(&settings.receipt_dirs)) as _),
         output: settings
             .output_dir
             .clone()

@@ -15,7 +15,8 @@ pub use pdf::xml_in_pdf;
 use crate::error::{Error, Result};
 use values::Values;
 
-const NOT_AN_INVOICE: &str = "This XML is not an invoice or credit note in UBL or CII (XRechnung, Peppol, ZUGFeRD). Choose another file, or ask the sender for one of these.";
+const NOT_AN_INVOICE: &str = "This XML is not an invoice or credit note in UBL or CII (XRechnung, Peppol, ZUGFeRD). \
+                              Choose another file, or ask the sender for one of these.";
 
 /// Time and memory grow no faster than `content`, whatever it holds.
 pub fn read_xml(content: &[u8]) -> Result<EInvoice> {

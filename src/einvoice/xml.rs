@@ -115,7 +115,8 @@ pub fn parse(content: &[u8]) -> Result<Element> {
             }
             Event::DocType(_) => {
                 return Err(unreadable(
-                    "its XML has a DOCTYPE, which no e-invoice has, and whose entities could fetch files or fill the memory",
+                    "its XML has a DOCTYPE, which no e-invoice has, and whose entities could fetch files or fill the \
+                     memory",
                 ));
             }
             Event::Start(tag) => tree.open(&tag)?,

@@ -32,10 +32,17 @@ impl OutputDestination for OutputFolder {
         let bytes = content.len();
         let (folder, stem) = (self.clone(), file_stem(title, self.is_practice));
         let saved = tokio::task::spawn_blocking(move || folder.write_new(&stem, extension, &content)).await;
-        saved.map_err(io::Error::other).flatten().map(|path| SavedFile::InFolder { path: path.display().to_string(), bytes }).map_err(|cause| {
-            Error::internal("The file could not be saved. The user can check that the output folder exists, may be written to and has room.")
+        saved
+            .map_err(io::Error::other)
+            .flatten()
+            .map(|path| SavedFile::InFolder { path: path.display().to_string(), bytes })
+            .map_err(|cause| {
+                Error::internal(
+                    "The file could not be saved. The user can check that the output folder exists, may be written to \
+                     and has room.",
+                )
                 .with_detail(cause.to_string())
-        })
+            })
     }
 }
 

@@ -134,7 +134,8 @@ fn no_such_page(pages: usize) -> Error {
 
 pub fn cannot_show(reason: &str) -> Error {
     let message = format!(
-        "This file cannot be shown: it {reason}. The user can open it themselves, and save a plain copy if it is needed."
+        "This file cannot be shown: it {reason}. The user can open it themselves, and save a plain copy if it is \
+         needed."
     );
     Error::new(ErrorKind::OutputInvalid, message)
 }

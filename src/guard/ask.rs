@@ -68,7 +68,11 @@ impl Deadline {
 
     pub async fn enforce<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         tokio::time::timeout_at(self.instant(), work).await.unwrap_or_else(|_| {
-            Err(Error::new(ErrorKind::Timeout, "Reading from sevDesk took longer than the 45 seconds that a call has. Narrow the request, or try again later."))
+            Err(Error::new(
+                ErrorKind::Timeout,
+                "Reading from sevDesk took longer than the 45 seconds that a call has. Narrow the request, or try \
+                 again later.",
+            ))
         })
     }
 }

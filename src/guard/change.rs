@@ -265,7 +265,12 @@ impl<C: Change> Planned for Plan<C> {
         match (self.change.read_back(reader, &self.plan, &confirmed).await.map_err(self.spell_out), failure) {
             (Ok(Some(AppliedChange { record, affected, mut warnings })), failure) => {
                 if failure.is_some() {
-                    warnings.insert(0, "sevDesk's reply was an error or got lost, but reading back shows that the change landed. Do not repeat it.".to_owned());
+                    warnings.insert(
+                        0,
+                        "sevDesk's reply was an error or got lost, but reading back shows that the change landed. Do \
+                         not repeat it."
+                            .to_owned(),
+                    );
                 }
                 StepReport {
                     record: serde_json::to_value(record).ok(),
@@ -324,7 +329,8 @@ fn in_doubt(cause: Option<Error>) -> Error {
     let cause = cause.unwrap_or_else(|| Error::new(ErrorKind::Server, "sevDesk reported success."));
     let what_happened = what_happened(&cause);
     let message = format!(
-        "{what_happened} Reading back did not show the change, but it may have landed or may yet land. Do not repeat it: look at the record first."
+        "{what_happened} Reading back did not show the change, but it may have landed or may yet land. Do not repeat \
+         it: look at the record first."
     );
     Error { message, ..cause }.with_outcome(Outcome::Unknown)
 }

@@ -113,14 +113,17 @@ impl Guard {
             preview.warnings.push(say!(
                 language,
                 "This is a repeat: the same request was sent at {time}, and this does it a second time.",
-                "Das ist eine Wiederholung: Derselbe Auftrag wurde um {time} Uhr gesendet und wird hiermit ein zweites Mal ausgeführt.",
+                "Das ist eine Wiederholung: Derselbe Auftrag wurde um {time} Uhr gesendet und wird hiermit ein zweites \
+                 Mal ausgeführt.",
             ));
         }
         if call.repeats_add_up && recent.leaves_in_doubt(&prepared.footprint) {
             preview.warnings.push(say!(
                 language,
-                "A change to this record a few minutes ago has an unknown outcome, and may still land. Check in sevDesk first.",
-                "Bei einer Änderung an diesem Datensatz vor wenigen Minuten ist das Ergebnis unklar. Sehen Sie zuerst in sevDesk nach.",
+                "A change to this record a few minutes ago has an unknown outcome, and may still land. Check in \
+                 sevDesk first.",
+                "Bei einer Änderung an diesem Datensatz vor wenigen Minuten ist das Ergebnis unklar. Sehen Sie zuerst \
+                 in sevDesk nach.",
             ));
         }
         for value in &prepared.footprint.trusts_contact_details {
@@ -233,6 +236,8 @@ fn duplicate(earlier: &Earlier) -> Error {
         "`unknown`, so it may have landed".to_owned()
     };
     Error::validation(format!(
-        "Refused as a duplicate: a call for the same thing {seconds} seconds ago ended {outcome}. Look at the books first. Only if the user wants it a second time, or that record was taken back since, add allowDuplicate: true."
+        "Refused as a duplicate: a call for the same thing {seconds} seconds ago ended {outcome}. Look at the books \
+         first. Only if the user wants it a second time, or that record was taken back since, add allowDuplicate: \
+         true."
     ))
 }

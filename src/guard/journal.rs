@@ -248,7 +248,8 @@ async fn lock_file(path: PathBuf) -> Result<File> {
 
 fn unusable(path: &std::path::Path, error: &io::Error) -> Error {
     Error::internal(format!(
-        "The journal that prevents repeats ({}) cannot be used: {error}. Nothing was sent. The user must make that folder writable.",
+        "The journal that prevents repeats ({}) cannot be used: {error}. Nothing was sent. The user must make that \
+         folder writable.",
         path.display()
     ))
 }

@@ -15,7 +15,7 @@ use super::report::{self, StepReport, ToolReply};
 use super::ticket::{Approval, Key, Stage, Ticket};
 use crate::digest::digest;
 use crate::error::{Error, ErrorKind, Outcome, Result};
-use crate::settings::Way;
+use crate::settings::ApprovalMethod;
 use crate::settings::definitions::{CONFIRM, DRY_RUN};
 use crate::sevdesk::Reader;
 use crate::tier::Tier;
@@ -56,7 +56,8 @@ impl Guard {
             let signs = |code: &str| code.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
             let ticket = self.tickets.find(|ticket| signs(&ticket.reference) == signs(reference)).ok_or_else(|| {
                 ToolReply::error(&Error::not_found(
-                    "No request has this reference: it is mistyped, over an hour old, or from before a restart. sevdesk_activity shows what was done.",
+                    "No request has this reference: it is mistyped, over an hour old, or from before a restart. \
+                     sevdesk_activity shows what was done.",
                 ))
             })?;
             if let Some(carried) = &caller.attached_answer {
@@ -131,18 +132,18 @@ impl Attempt<'_> {
             Err(reply) => return self.guard.tickets.repeated_by(&key, self.started).ok_or(reply),
         };
         let offer = &self.caller.offer;
-        let stage = match offer.way() {
+        let stage = match offer.approval_method() {
             _ if !submission.calls.iter().any(|call| offer.asks_for(call.tier)) => {
                 Stage::Approved(Approval::NotRequired)
             }
-            Way::Off => Stage::Approved(Approval::ConfirmationOff),
-            Way::Elicit | Way::Browser => Stage::Asked,
-            Way::Impossible => return Err(could_not_ask(&log, no_dialog())),
+            ApprovalMethod::Off => Stage::Approved(Approval::ConfirmationOff),
+            ApprovalMethod::Elicit | ApprovalMethod::Browser => Stage::Asked,
+            ApprovalMethod::Impossible => return Err(could_not_ask(&log, no_dialog())),
         };
         let asks = matches!(stage, Stage::Asked);
-        let ticket = Ticket::new(key, submission, reviewed, log, stage, self.guard.settings.approval_life);
+        let ticket = Ticket::new(key, submission, reviewed, log, stage, self.guard.settings.approval_timeout);
         let announce = |ticket: &Ticket| {
-            let reference = (offer.way() == Way::Browser).then_some(ticket.reference.as_str());
+            let reference = (offer.approval_method() == ApprovalMethod::Browser).then_some(ticket.reference.as_str());
             let event = Event::ConfirmationRequested {
                 preview: &ticket.preview,
                 preview_hash: &ticket.preview_hash,
@@ -169,7 +170,8 @@ impl Attempt<'_> {
         };
         log.note(Event::ConfirmationRefused { reason });
         Err(ToolReply::nothing_sent(Error::forbidden(
-            "The approval that came with this call was used before, has expired, or was given for something else. This call sent nothing.",
+            "The approval that came with this call was used before, has expired, or was given for something else. This \
+             call sent nothing.",
         )))
     }
 
@@ -252,7 +254,11 @@ impl Attempt<'_> {
                 apply(
                     ticket,
                     &answer,
-                    if self.caller.offer.way() == Way::Browser { Approval::Browser } else { Approval::Elicit },
+                    if self.caller.offer.approval_method() == ApprovalMethod::Browser {
+                        Approval::Browser
+                    } else {
+                        Approval::Elicit
+                    },
                 );
                 Ok(None)
             }
@@ -268,7 +274,8 @@ impl Attempt<'_> {
         ToolReply::ok(json!({
             "status": "approval_pending",
             "reference": ticket.reference,
-            "message": format!("Nothing has happened yet. {whereabouts} Tell the user the reference. Once they have decided, call sevdesk_resume with it."),
+            "message": format!("Nothing has happened yet. {whereabouts} Tell the user the reference. Once they have \
+                                decided, call sevdesk_resume with it."),
             "preview": ticket.preview.in_brief(self.guard.settings.language),
         }))
     }
@@ -307,7 +314,8 @@ fn declined(ticket: &Ticket, rule: &'static str, message: &str) -> ToolReply {
 
 fn no_dialog() -> Error {
     Error::forbidden(format!(
-        "This needs the user's approval, and this client cannot show the dialog (MCP elicitation), so nobody was asked. The user can set {CONFIRM}=browser to approve on a page instead."
+        "This needs the user's approval, and this client cannot show the dialog (MCP elicitation), so nobody was \
+         asked. The user can set {CONFIRM}=browser to approve on a page instead."
     ))
 }
 

@@ -54,7 +54,10 @@ impl RemovedRecords {
             .map(|folder| folder.join(format!("{FILE_PREFIX}{object_name}-{id}-{}.json", random_hex::<4>())));
         if let Some(file) = &file {
             private_file::create_new(file, format!("{:#}\n", removal.record).as_bytes()).map_err(|error| {
-                Error::internal(format!("A copy could not be saved in {KEEP_DELETED_DIR} ({error}), so nothing was deleted. The user must make that folder writable."))
+                Error::internal(format!(
+                    "A copy could not be saved in {KEEP_DELETED_DIR} ({error}), so nothing was deleted. The user must \
+                     make that folder writable."
+                ))
             })?;
         }
         Ok(Copy { records: self, removal: removal.clone(), file })

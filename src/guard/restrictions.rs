@@ -230,7 +230,8 @@ impl Restrictions {
             return Ok(());
         };
         let message = format!(
-            "{reason}, by the restriction `{rule}` in {}. No approval lifts this. Tell the user, and do not work around it.",
+            "{reason}, by the restriction `{rule}` in {}. No approval lifts this. Tell the user, and do not work \
+             around it.",
             path.display()
         );
         Err(Objection { rule: Some(rule), error: Error::forbidden(message) })

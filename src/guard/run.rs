@@ -98,7 +98,8 @@ impl Run {
                 }
                 Err(_panic) => {
                     let error = Error::internal(
-                        "The connector failed in the middle of this write. Look at the record before doing anything else.",
+                        "The connector failed in the middle of this write. Look at the record before doing anything \
+                         else.",
                     );
                     log.note(Event::Failed { error: error.kind, outcome: Outcome::Unknown, affected: &[] });
                     StepReport::failure(error.with_outcome(Outcome::Unknown), Vec::new())

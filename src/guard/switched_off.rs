@@ -6,16 +6,18 @@ use crate::tier::Tier;
 
 /// `what` is the subject of the sentence, such as a tool's name.
 pub fn tier_off_error(settings: &Settings, tier: Tier, what: &str) -> Error {
-    let switch = settings.switch_for_tier(tier);
+    let switch = settings.name_of_tier_setting(tier);
     Error::forbidden(format!(
-        "{what} needs the tier `{tier}`, which is off. Only the user can change that, with {switch}. Do not work around it."
+        "{what} needs the tier `{tier}`, which is off. Only the user can change that, with {switch}. Do not work \
+         around it."
     ))
 }
 
 /// `what` is the subject of the sentence, such as a tool's name.
 pub fn toolset_off_error(settings: &Settings, toolset: Toolset, what: &str) -> Error {
-    let (name, switch) = (toolset.name(), settings.switch_for_toolset(toolset));
+    let (name, switch) = (toolset.name(), settings.name_of_toolset_setting(toolset));
     Error::forbidden(format!(
-        "{what} is in the toolset `{name}`, which is off. Only the user can change that, with {switch}. Do not work around it."
+        "{what} is in the toolset `{name}`, which is off. Only the user can change that, with {switch}. Do not work \
+         around it."
     ))
 }

@@ -84,7 +84,8 @@ impl Tickets {
             && tickets.iter().filter(|other| other.stage().is_waiting()).count() >= MOST_WAITING
         {
             return Err(Error::validation(format!(
-                "{MOST_WAITING} approvals are waiting already, so this one was not asked. Let the user decide on those and pick them up with sevdesk_resume. For many changes, use sevdesk_batch."
+                "{MOST_WAITING} approvals are waiting already, so this one was not asked. Let the user decide on those \
+                 and pick them up with sevdesk_resume. For many changes, use sevdesk_batch."
             )));
         }
         announce(&ticket)?;

@@ -68,7 +68,8 @@ impl Asker for Dialog {
         match result {
             Ok(result) => Ok(answer(&result)),
             Err(ServiceError::McpError(refusal)) => Err(Error::forbidden(format!(
-                "The client failed to show the approval dialog, so nobody was asked. The user can approve on a page instead: by {CONFIRM}=browser, or in the extension by switching off asking in the chat."
+                "The client failed to show the approval dialog, so nobody was asked. The user can approve on a page \
+                 instead: by {CONFIRM}=browser, or in the extension by switching off asking in the chat."
             ))
             .with_detail(text::one_line(&refusal.message, 200))),
             Err(_) => Ok(ApprovalAnswer::Unanswered),

@@ -19,7 +19,7 @@ use serde_json::Value;
 
 use crate::books::text;
 use crate::guard::{Asker, Caller, Deadline};
-use crate::settings::{Offer, Way};
+use crate::settings::{ApprovalMethod, Offer};
 use crate::tier::Tier;
 use crate::tools::{Tool, Toolbox};
 use elicitation::{Dialog, Round, Seal};
@@ -109,11 +109,11 @@ impl ServerHandler for Server {
             .protocol_version()
             .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str());
         let round = Arc::new(Round::new(Arc::clone(&self.seal), language));
-        let asker: Option<Arc<dyn Asker>> = match offer.way() {
-            Way::Elicit if has_rounds => Some(round.clone()),
-            Way::Elicit => Some(Arc::new(Dialog { peer: context.peer.clone(), language })),
-            Way::Browser => Some(Arc::clone(&self.pages)),
-            Way::Off | Way::Impossible => None,
+        let asker: Option<Arc<dyn Asker>> = match offer.approval_method() {
+            ApprovalMethod::Elicit if has_rounds => Some(round.clone()),
+            ApprovalMethod::Elicit => Some(Arc::new(Dialog { peer: context.peer.clone(), language })),
+            ApprovalMethod::Browser => Some(Arc::clone(&self.pages)),
+            ApprovalMethod::Off | ApprovalMethod::Impossible => None,
         };
         let client =
             context.client_info().map_or_else(|| "unknown".to_owned(), |client| text::one_line(&client.name, 100));

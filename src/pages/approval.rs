@@ -77,7 +77,8 @@ impl Asker for ApprovalPages {
         Ok(ApprovalAnswer::Pending(std::borrow::Cow::Borrowed(if opened {
             "A page in the user's browser asks for their approval."
         } else {
-            "No browser was opened. The link to the approval page is in this server's log (stderr), where the user must open it."
+            "No browser was opened. The link to the approval page is in this server's log (stderr), where the user \
+             must open it."
         })))
     }
 }

@@ -56,7 +56,8 @@ impl<'a> ApprovalView<'a> {
         let text = say!(
             language,
             "Your decision could not be written to the audit log, so it does not count. Nothing was changed.",
-            "Ihre Entscheidung ließ sich nicht ins Protokoll schreiben und gilt deshalb nicht. Es wurde nichts geändert.",
+            "Ihre Entscheidung ließ sich nicht ins Protokoll schreiben und gilt deshalb nicht. Es wurde nichts \
+             geändert.",
         );
         Self { notice: Some(Notice { tone: "bad", title, text }), ..Self::of(frame, ticket) }
     }

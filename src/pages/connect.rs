@@ -168,13 +168,17 @@ impl Shared {
         match error {
             KeychainError::Blocked => say!(
                 language,
-                "Your keychain did not answer. Look for a window that asks for permission or a password, answer it, and try again.",
-                "Ihr Schlüsselbund antwortet nicht. Suchen Sie ein Fenster, das nach Erlaubnis oder Passwort fragt, beantworten Sie es und versuchen Sie es erneut.",
+                "Your keychain did not answer. Look for a window that asks for permission or a password, answer it, \
+                 and try again.",
+                "Ihr Schlüsselbund antwortet nicht. Suchen Sie ein Fenster, das nach Erlaubnis oder Passwort fragt, \
+                 beantworten Sie es und versuchen Sie es erneut.",
             ),
             _ => say!(
                 language,
-                "Your keychain is locked or not available, so nothing was changed. Unlock it and try again, or put the token into the setting “{field}”.",
-                "Ihr Schlüsselbund ist gesperrt oder nicht verfügbar, deshalb wurde nichts geändert. Entsperren Sie ihn und versuchen Sie es erneut, oder tragen Sie den Token in die Einstellung „{field}“ ein.",
+                "Your keychain is locked or not available, so nothing was changed. Unlock it and try again, or put the \
+                 token into the setting “{field}”.",
+                "Ihr Schlüsselbund ist gesperrt oder nicht verfügbar, deshalb wurde nichts geändert. Entsperren Sie \
+                 ihn und versuchen Sie es erneut, oder tragen Sie den Token in die Einstellung „{field}“ ein.",
             ),
         }
     }
@@ -193,17 +197,21 @@ pub fn not_accepted(language: Language, error: &Error) -> String {
         ErrorKind::Auth => say!(
             language,
             "sevDesk does not accept this token, so it was not stored. Copy it again, all 32 characters.",
-            "sevDesk akzeptiert diesen Token nicht. Er wurde nicht gespeichert. Kopieren Sie ihn erneut, mit allen 32 Zeichen.",
+            "sevDesk akzeptiert diesen Token nicht. Er wurde nicht gespeichert. Kopieren Sie ihn erneut, mit allen 32 \
+             Zeichen.",
         ),
         ErrorKind::Forbidden | ErrorKind::Validation => say!(
             language,
             "sevDesk refuses access with this token, so it was not stored. Check that your plan includes the API.",
-            "sevDesk verweigert mit diesem Token den Zugriff. Er wurde nicht gespeichert. Prüfen Sie, ob Ihr Tarif die API enthält.",
+            "sevDesk verweigert mit diesem Token den Zugriff. Er wurde nicht gespeichert. Prüfen Sie, ob Ihr Tarif die \
+             API enthält.",
         ),
         _ => say!(
             language,
-            "sevDesk could not be reached, so the token was neither checked nor stored. Check your internet connection and try again.",
-            "sevDesk ist nicht erreichbar. Der Token wurde weder geprüft noch gespeichert. Prüfen Sie Ihre Internetverbindung und versuchen Sie es erneut.",
+            "sevDesk could not be reached, so the token was neither checked nor stored. Check your internet connection \
+             and try again.",
+            "sevDesk ist nicht erreichbar. Der Token wurde weder geprüft noch gespeichert. Prüfen Sie Ihre \
+             Internetverbindung und versuchen Sie es erneut.",
         ),
     }
 }

@@ -197,7 +197,10 @@ impl ReceiptSource for Locker {
         let stored = self.exchange.find(self.owner().await?.account, Direction::Upload, typed.trim());
         let found = stored.and_then(|stored| Some((TypedFile::from_content(stored.content.to_vec())?, stored)));
         let (file, Stored { id, name, transfer, .. }) = found.ok_or_else(|| {
-            Error::not_found("No upload has this id, or it has expired. sevdesk_receipts_list shows the uploads, and a link for more.")
+            Error::not_found(
+                "No upload has this id, or it has expired. sevdesk_receipts_list shows the uploads, and a link for \
+                 more.",
+            )
         })?;
         Ok(Receipt { path: id, label: name.clone(), name, file, sha256: transfer.sha256 })
     }
@@ -221,7 +224,11 @@ impl OutputDestination for Locker {
         let name = format!("{}.{extension}", file_stem(title, self.exchange.practice));
         let stored = self.exchange.store(self.owner().await?, Direction::Download, name, extension, content);
         let Stored { id, name, content, expires, .. } = stored.map_err(|cause| match cause {
-            NotStored::NoRoom => Error::validation(format!("This server has no room for the file, and holds none above {} MiB. Ask for less, or try again in an hour.", MOST_BYTES >> 20)),
+            NotStored::NoRoom => Error::validation(format!(
+                "This server has no room for the file, and holds none above {} MiB. Ask for less, or try again in an \
+                 hour.",
+                MOST_BYTES >> 20
+            )),
             NotStored::NotLogged(error) => error,
         })?;
         let link = format!("{}/downloads/{id}", self.exchange.origin);

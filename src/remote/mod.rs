@@ -33,7 +33,7 @@ use crate::guard::audit::AuditLog;
 use crate::pages::{PageContext, respond};
 use crate::settings::Settings;
 use crate::settings::definitions::{REMOTE_SECRET, REMOTE_URL};
-use crate::settings::remote::{Authentication, Remote};
+use crate::settings::remote::{Authentication, RemoteSettings};
 use crate::sevdesk::{TokenSupply, Transport};
 
 const LARGEST_FORM: usize = 16 << 10;
@@ -76,7 +76,8 @@ pub struct HttpServer {
 
 impl HttpServer {
     pub async fn bind(settings: Settings, own_token: Box<dyn TokenSupply>, address: &str) -> Result<Self> {
-        let Remote { origin, authentication } = settings.remote.clone().context("the settings are not for HTTP")?;
+        let RemoteSettings { origin, authentication } =
+            settings.remote.clone().context("the settings are not for HTTP")?;
         let address = address.to_socket_addrs().ok().and_then(|mut all| all.next());
         let address = address.context("--http needs an address and a port, such as 127.0.0.1:8080")?;
         let has_tls = origin.as_ref().is_some_and(|origin| origin.starts_with("https:"));

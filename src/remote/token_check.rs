@@ -104,7 +104,8 @@ impl Hub {
             return Err(forbidden(say!(
                 language,
                 "This sevDesk account may not use this server. Its operator can add it by its id, {account}.",
-                "Dieses sevDesk-Konto darf diesen Server nicht nutzen. Der Betreiber kann es mit seiner ID {account} freischalten."
+                "Dieses sevDesk-Konto darf diesen Server nicht nutzen. Der Betreiber kann es mit seiner ID {account} \
+                 freischalten."
             )));
         }
         self.seen_tokens.welcome(token);

@@ -19,7 +19,7 @@ mod tests;
 mod toolset;
 
 pub use locations::{FOLDER_PLACEHOLDERS, data_dir, default_audit_log, default_restrictions_file};
-pub use offer::{Offer, Way};
+pub use offer::{ApprovalMethod, Offer};
 pub use parse::{DEFAULT_KEYCHAIN_LABEL, keychain_label as parse_keychain_label, on_or_off as parse_on_or_off};
 pub use resolve::{LaunchOptions, PanelValues};
 pub use resolved::{Settings, TokenSource};

@@ -18,13 +18,13 @@ use crate::tier::Tier;
 pub struct Offer {
     tiers: BTreeSet<Tier>,
     asks_for_drafts: bool,
-    way: Way,
+    approval_method: ApprovalMethod,
 }
 
 /// How this client's user is asked for approval.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Way {
+pub enum ApprovalMethod {
     Elicit,
     Browser,
     Off,
@@ -36,29 +36,29 @@ pub enum Way {
 impl Settings {
     pub fn offer(&self, client_can_elicit: bool) -> Offer {
         self.offer_with(match (self.confirm, client_can_elicit) {
-            (ConfirmMode::Off, _) => Way::Off,
-            (ConfirmMode::Elicit | ConfirmMode::Auto, true) => Way::Elicit,
-            (ConfirmMode::Elicit, false) => Way::Impossible,
-            (ConfirmMode::Auto | ConfirmMode::Browser, _) => Way::Browser,
+            (ConfirmMode::Off, _) => ApprovalMethod::Off,
+            (ConfirmMode::Elicit | ConfirmMode::Auto, true) => ApprovalMethod::Elicit,
+            (ConfirmMode::Elicit, false) => ApprovalMethod::Impossible,
+            (ConfirmMode::Auto | ConfirmMode::Browser, _) => ApprovalMethod::Browser,
         })
     }
 
     /// A terminal has no dialog, so it always uses the page.
     pub fn offer_to_terminal(&self) -> Offer {
-        self.offer_with(if self.confirm == ConfirmMode::Off { Way::Off } else { Way::Browser })
+        self.offer_with(if self.confirm == ConfirmMode::Off { ApprovalMethod::Off } else { ApprovalMethod::Browser })
     }
 
-    fn offer_with(&self, way: Way) -> Offer {
+    fn offer_with(&self, approval_method: ApprovalMethod) -> Offer {
         let (mut tiers, asks_for_drafts) = match &self.allowed_tiers {
             _ if self.is_on(&READ_ONLY) || !self.problems.is_empty() => (BTreeSet::new(), true),
             Some(named) => (named.clone(), self.is_on(&CONFIRM_WRITES)),
             // If the user named no tiers, a client with a dialog gets all of them, and every write needs approval.
-            None if way == Way::Elicit => (Tier::ALL.into(), true),
+            None if approval_method == ApprovalMethod::Elicit => (Tier::ALL.into(), true),
             None if self.practice => (Tier::ALL.into(), self.is_on(&CONFIRM_WRITES)),
             None => (BTreeSet::new(), true),
         };
         tiers.insert(Tier::Read);
-        Offer { tiers, asks_for_drafts, way }
+        Offer { tiers, asks_for_drafts, approval_method }
     }
 }
 
@@ -75,11 +75,11 @@ impl Offer {
         tier.is_binding() || (tier == Tier::Write && self.asks_for_drafts)
     }
 
-    pub fn way(&self) -> Way {
-        self.way
+    pub fn approval_method(&self) -> ApprovalMethod {
+        self.approval_method
     }
 
     pub fn can_ask(&self) -> bool {
-        matches!(self.way, Way::Elicit | Way::Browser)
+        matches!(self.approval_method, ApprovalMethod::Elicit | ApprovalMethod::Browser)
     }
 }

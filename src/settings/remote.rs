@@ -7,7 +7,7 @@ use super::definitions::REMOTE_STATE_DIR;
 use crate::books::ReferenceId;
 
 #[derive(Debug, Clone)]
-pub struct Remote {
+pub struct RemoteSettings {
     /// The scheme, host and port at which users reach the server.
     pub origin: Option<String>,
     pub authentication: Authentication,

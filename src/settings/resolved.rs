@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::confirm_mode::ConfirmMode;
 use super::definitions::{self, ALLOW, READ_ONLY, TOOLSETS};
-use super::remote::{GrantLabel, Remote};
+use super::remote::{GrantLabel, RemoteSettings};
 use super::setting::{Setting, Switch};
 use super::toolset::Toolset;
 use crate::language::Language;
@@ -27,9 +27,9 @@ pub struct Settings {
     pub(super) allowed_tiers: Option<BTreeSet<Tier>>,
     pub toolsets: BTreeSet<Toolset>,
     pub(super) confirm: ConfirmMode,
-    pub approval_life: Duration,
+    pub approval_timeout: Duration,
     pub audit_log: Option<PathBuf>,
-    pub file_dirs: Vec<PathBuf>,
+    pub receipt_dirs: Vec<PathBuf>,
     pub output_dir: Option<PathBuf>,
     pub keep_deleted_dir: Option<PathBuf>,
     pub restriction_files: Vec<PathBuf>,
@@ -38,7 +38,7 @@ pub struct Settings {
     /// The folder that holds the record of recent writes.
     pub data_dir: Option<PathBuf>,
     /// This is present when serving over HTTP.
-    pub remote: Option<Remote>,
+    pub remote: Option<RemoteSettings>,
     /// This is present on the copy of the settings that serves one remote connection.
     pub grant: Option<GrantLabel>,
     /// Whom the user of a company edition can ask for help.
@@ -95,7 +95,7 @@ impl Settings {
     }
 
     /// Names what the user must change to switch a tier on.
-    pub fn switch_for_tier(&self, tier: Tier) -> String {
+    pub fn name_of_tier_setting(&self, tier: Tier) -> String {
         if self.is_on(&READ_ONLY) {
             return self.name_of(&READ_ONLY);
         }
@@ -109,7 +109,7 @@ impl Settings {
     }
 
     /// Names what the user must change to switch a toolset on.
-    pub fn switch_for_toolset(&self, toolset: Toolset) -> String {
+    pub fn name_of_toolset_setting(&self, toolset: Toolset) -> String {
         match definitions::toolset_switch(toolset) {
             Some(switch) => self.name_of(switch),
             None => self.name_of(&TOOLSETS),

@@ -103,11 +103,11 @@ fn tiers_that_were_not_named_are_offered_only_if_every_write_is_approved() {
 #[test]
 fn confirm_off_needs_its_second_switch_and_named_tiers() {
     let (off, understood, typed) = (("CONFIRM", "off"), ("I_UNDERSTAND_NO_CONFIRM", "1"), ("ALLOW", "all"));
-    assert_eq!(serve(&[off, understood, typed]).offer(false).way(), Way::Off);
+    assert_eq!(serve(&[off, understood, typed]).offer(false).approval_method(), ApprovalMethod::Off);
     for variables in [[off, understood], [off, typed]] {
         let settings = serve(&variables);
         assert_eq!(settings.problems.len(), 1);
-        assert_ne!(settings.offer(true).way(), Way::Off);
+        assert_ne!(settings.offer(true).approval_method(), ApprovalMethod::Off);
     }
 }
 

@@ -50,7 +50,8 @@ impl Login {
 
     fn rejection(&self) -> Error {
         let message = format!(
-            "sevDesk rejected the API token (HTTP 401). Nothing more is sent with it, because sevDesk blocks tokens that keep failing. {}",
+            "sevDesk rejected the API token (HTTP 401). Nothing more is sent with it, because sevDesk blocks tokens \
+             that keep failing. {}",
             self.remedy
         );
         Error::auth(message).with_outcome(Outcome::NotApplied)

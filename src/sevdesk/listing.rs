@@ -164,7 +164,11 @@ impl Reader {
         let name = list.request.path.trim_start_matches('/');
         let mut gaps = Vec::new();
         if found.missing() > 0 {
-            gaps.push(format!("{} rows of {name} are missing: sevDesk's paging skips rows where over {PAGE} share one day or sort key.", found.missing()));
+            gaps.push(format!(
+                "{} rows of {name} are missing: sevDesk's paging skips rows where over {PAGE} share one day or sort \
+                 key.",
+                found.missing()
+            ));
         }
         if found.unchecked {
             gaps.push(format!(

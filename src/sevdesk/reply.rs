@@ -98,10 +98,22 @@ fn not_from_sevdesk(status: StatusCode) -> Error {
     by_status_alone(status).unwrap_or_else(|| {
         let code = status.as_u16();
         let error = if status.is_redirection() {
-            Error::new(ErrorKind::Network, format!("The reply was a redirect (HTTP {code}), which is never followed, to protect the token. Check for a sign-in page on this network, and the base URL."))
+            Error::new(
+                ErrorKind::Network,
+                format!(
+                    "The reply was a redirect (HTTP {code}), which is never followed, to protect the token. Check for \
+                     a sign-in page on this network, and the base URL."
+                ),
+            )
         } else {
             let kind = if status.is_server_error() { ErrorKind::Server } else { ErrorKind::Network };
-            Error::new(kind, format!("The reply (HTTP {code}) was not sevDesk's JSON but something else, such as an HTML error page from a proxy or firewall. Check the network, or try again later."))
+            Error::new(
+                kind,
+                format!(
+                    "The reply (HTTP {code}) was not sevDesk's JSON but something else, such as an HTML error page \
+                     from a proxy or firewall. Check the network, or try again later."
+                ),
+            )
         };
         error.with_outcome(Outcome::Unknown)
     })
@@ -117,16 +129,24 @@ fn refusal(status: StatusCode, error: &Value) -> Error {
         .map_or_else(|| format!("HTTP {}", status.as_u16()), |code| format!("HTTP {}, code {code}", status.as_u16()));
 
     let mut refusal = by_status_alone(effective).unwrap_or_else(|| {
-        let broke_down = effective.is_server_error() || effective == StatusCode::REQUEST_TIMEOUT || (effective.is_success() && code.is_none());
+        let broke_down = effective.is_server_error()
+            || effective == StatusCode::REQUEST_TIMEOUT
+            || (effective.is_success() && code.is_none());
         if broke_down || effective.is_redirection() {
-            return Error::new(ErrorKind::Server, format!("sevDesk had an internal error ({codes}). Try again later.")).with_outcome(Outcome::Unknown);
+            return Error::new(ErrorKind::Server, format!("sevDesk had an internal error ({codes}). Try again later."))
+                .with_outcome(Outcome::Unknown);
         }
         let refusal = if effective == StatusCode::NOT_FOUND || code == Some(UNKNOWN_ID) {
             Error::not_found(format!("sevDesk does not have that record ({codes}). Look up the id again."))
         } else if effective == StatusCode::FORBIDDEN {
-            Error::forbidden(format!("sevDesk does not allow this for the token's user or plan ({codes}). The user can check the rights and the plan in sevDesk."))
+            Error::forbidden(format!(
+                "sevDesk does not allow this for the token's user or plan ({codes}). The user can check the rights and \
+                 the plan in sevDesk."
+            ))
         } else {
-            Error::validation(format!("sevDesk refused the request ({codes}). Its reason is in `detail`; fix that before trying again."))
+            Error::validation(format!(
+                "sevDesk refused the request ({codes}). Its reason is in `detail`; fix that before trying again."
+            ))
         };
         refusal.with_outcome(Outcome::NotApplied)
     });

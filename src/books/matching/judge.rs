@@ -31,7 +31,7 @@ fn only(
         let mut documents: Vec<usize> = ways.iter().flatten().map(|allocation| allocation.candidate_index).collect();
         documents.sort_unstable();
         documents.dedup();
-        return Some(MatchOutcome::Undecided { reason: MatchReason::EqualCandidates, documents });
+        return Some(MatchOutcome::Undecided { reason: MatchReason::EqualCandidates, candidate_indexes: documents });
     }
     ways.pop().map(|allocations| fits(confidence, reasons, allocations))
 }
@@ -101,7 +101,7 @@ impl Judge<'_> {
                     }
                     (false, false) => Some(MatchOutcome::Undecided {
                         reason: MatchReason::AmountFitsOtherDocument,
-                        documents: [plain.clone(), others].concat(),
+                        candidate_indexes: [plain.clone(), others].concat(),
                     }),
                 }
             })
@@ -113,7 +113,7 @@ impl Judge<'_> {
             |places: &[usize]| places.iter().map(|place| self.payment.document(*place).payable_amount()).sum::<Money>();
         let (short, all) = (total(places) - self.payment.amount(), Vec::from_iter(self.clues.offsets.iter().copied()));
         let offsets = all.chunks(1).chain([&all[..]]).find(|offsets| !offsets.is_empty() && total(offsets) == short)?;
-        Some(MatchOutcome::Undecided { reason: MatchReason::Offset, documents: [places, offsets].concat() })
+        Some(MatchOutcome::Undecided { reason: MatchReason::Offset, candidate_indexes: [places, offsets].concat() })
     }
 
     /// The payer is nobody with an open document: a spouse, a payment service, or somebody who mistyped.
@@ -139,7 +139,7 @@ impl Judge<'_> {
 
     fn with_a_difference(&self, places: &[usize], confidence: Confidence, reasons: &[MatchReason]) -> MatchOutcome {
         let [place] = *places else {
-            return MatchOutcome::Undecided { reason: MatchReason::DoesNotAddUp, documents: places.to_vec() };
+            return MatchOutcome::Undecided { reason: MatchReason::DoesNotAddUp, candidate_indexes: places.to_vec() };
         };
         let (amount, open) = (self.payment.amount(), self.payment.document(place).payable_amount());
         let (confidence, reason, difference) = if amount > open {
@@ -155,7 +155,10 @@ impl Judge<'_> {
             };
             let credits: Vec<usize> = self.clues.offsets.iter().copied().filter(may_be_deducted).collect();
             if !credits.is_empty() {
-                return MatchOutcome::Undecided { reason: MatchReason::Offset, documents: [places, &credits].concat() };
+                return MatchOutcome::Undecided {
+                    reason: MatchReason::Offset,
+                    candidate_indexes: [places, &credits].concat(),
+                };
             }
             (confidence, MatchReason::Fees, Some(ShortfallReason::Fees))
         } else {

@@ -149,13 +149,16 @@ pub fn reconcile(
         for (place, verdict) in proposals {
             verdicts[place] = Some(match verdict.claim() {
                 Some((_, documents)) if documents.iter().any(|document| taken[*document]) => {
-                    MatchOutcome::Undecided { reason: MatchReason::AlreadyMatched, documents }
+                    MatchOutcome::Undecided { reason: MatchReason::AlreadyMatched, candidate_indexes: documents }
                 }
                 Some((confidence, documents))
                     if round != Round::Number
                         && documents.iter().any(|document| claimants[&(confidence, *document)] > 1) =>
                 {
-                    MatchOutcome::Undecided { reason: MatchReason::FitsSeveralTransactions, documents }
+                    MatchOutcome::Undecided {
+                        reason: MatchReason::FitsSeveralTransactions,
+                        candidate_indexes: documents,
+                    }
                 }
                 Some((_, documents)) => {
                     documents.into_iter().for_each(|document| taken[document] = true);

@@ -56,7 +56,8 @@ impl OwnCompany {
         {
             TransactionCategory::OwnTransfer
         } else if begins(
-            "finanzamt finanzkasse bundeskasse gewerbesteuer lohnsteuer einkommensteuer koerperschaftsteuer umsatzsteuervor",
+            "finanzamt finanzkasse bundeskasse gewerbesteuer lohnsteuer einkommensteuer koerperschaftsteuer \
+             umsatzsteuervor",
         ) {
             TransactionCategory::Tax
         } else if !is_outgoing {

@@ -60,8 +60,8 @@ pub fn statement(journal: &Journal, small_business: bool, remarks: &mut Remarks)
     let mut shares = journal.postings_of(PostingEvent::Payment).filter_map(Posting::share);
     if small_business && shares.any(|(origin, share)| origin.flow == Flow::Revenue && !share.sums.tax.is_zero()) {
         remarks.add_general_note(
-            "The account is a small business now, so amounts are gross, but some sales here charge VAT. \
-             If it was none then, this profit includes VAT.",
+            "The account is a small business now, so amounts are gross, but some sales here charge VAT. If it was none \
+             then, this profit includes VAT.",
         );
     }
     let income = -balance(journal, AccountClass::is_income);

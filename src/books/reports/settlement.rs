@@ -187,8 +187,8 @@ impl<'a> Settlement<'a> {
             }
             if self.difference == Difference::Exchange {
                 let remark = format!(
-                    "Its payment is neither its euro nor its foreign total, and sevDesk names no currency. \
-                     It is counted as {} EUR.",
+                    "Its payment is neither its euro nor its foreign total, and sevDesk names no currency. It is \
+                     counted as {} EUR.",
                     self.total()
                 );
                 remarks.add_note(document, &remark);
@@ -215,8 +215,8 @@ impl<'a> Settlement<'a> {
         let tax = sums.tax.scaled(missing, sums.gross).abs();
         if self.difference == Difference::Overpaid {
             let cause = format!(
-                "It was paid {} EUR more than its total. Where payments count, that counts as a part of it, \
-                 with {tax} EUR VAT. A reminder fee or money to be paid back has none.",
+                "It was paid {} EUR more than its total. Where payments count, that counts as a part of it, with {tax} \
+                 EUR VAT. A reminder fee or money to be paid back has none.",
                 -missing
             );
             return remarks.add_gap(self.entry.document, &cause);
@@ -227,8 +227,8 @@ impl<'a> Settlement<'a> {
             format!("The {tax} EUR VAT in that part may not be refundable.")
         } else {
             format!(
-                "That lowers no tax here. A withheld fee needs a voucher of its own; \
-                 a price cut needs a credit note, and would lower the VAT by {tax} EUR."
+                "That lowers no tax here. A withheld fee needs a voucher of its own; a price cut needs a credit note, \
+                 and would lower the VAT by {tax} EUR."
             )
         };
         let cause = format!("It was closed with {missing} EUR less than its total, which is no Skonto. {consequence}");
@@ -246,8 +246,8 @@ impl<'a> Settlement<'a> {
         if self.difference == Difference::Unexplained && overlaps {
             let (state, paid, gross) = (document.status.description(), self.total(), self.entry.sums.gross);
             let cause = format!(
-                "It is {state}, which does not fit sevDesk's payment log: that holds {paid} of {gross} EUR. \
-                 Only the log is counted as paid."
+                "It is {state}, which does not fit sevDesk's payment log: that holds {paid} of {gross} EUR. Only the \
+                 log is counted as paid."
             );
             remarks.add_gap(document, &cause);
         }

@@ -58,8 +58,8 @@ pub fn counted_payments<'a>(journal: &Journal<'a>, remarks: &mut Remarks) -> Vec
             Some(rule) if counts(rule) => {}
             Some(TaxRule(4)) => {
                 remarks.add_general_note(
-                    "Sales that are exempt under §4 UStG (tax rule 4) are left out. A few exemptions do count, \
-                     such as those of §4 Nr. 1 to 7, and financial services that are more than a sideline.",
+                    "Sales that are exempt under §4 UStG (tax rule 4) are left out. A few exemptions do count, such as \
+                     those of §4 Nr. 1 to 7, and financial services that are more than a sideline.",
                 );
                 continue;
             }

@@ -141,8 +141,8 @@ pub fn vat_return(evidence: &Evidence) -> ReadResult<Finding> {
     let not_counted = older + evidence.finished_documents().filter(is_unclear).count();
     Ok(if !differing.is_empty() && not_counted > 0 {
         Finding::not_checked(format!(
-            "Lines {} differ from {name}, but {not_counted} documents \
-             that may count in it are unread, lack their invoice, or are from the old bookkeeping system.",
+            "Lines {} differ from {name}, but {not_counted} documents that may count in it are unread, lack their \
+             invoice, or are from the old bookkeeping system.",
             differing.join(", ")
         ))
     } else if !differing.is_empty() {

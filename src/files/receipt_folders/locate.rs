@@ -96,6 +96,7 @@ fn no_such_file() -> Error {
 
 fn outside() -> Error {
     Error::forbidden(
-        "This path, or a link on it, does not stay inside a receipt folder. Only the user can put the file there. Do not work around it.",
+        "This path, or a link on it, does not stay inside a receipt folder. Only the user can put the file there. Do \
+         not work around it.",
     )
 }

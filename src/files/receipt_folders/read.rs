@@ -58,10 +58,12 @@ fn within_limit(bytes: u64) -> Result<u64> {
 fn why_not_a_receipt(content: &[u8]) -> &'static str {
     match content.get(4..12) {
         _ if content.is_empty() => {
-            "This file is empty. If it is still being downloaded or synced, try again later; else the user can save it anew."
+            "This file is empty. If it is still being downloaded or synced, try again later; else the user can save it \
+             anew."
         }
         Some(b"ftypheic" | b"ftypheix" | b"ftyphevc" | b"ftypheim" | b"ftypheis" | b"ftypmif1" | b"ftypmsf1") => {
-            "This is a HEIC photo, which cannot be read. The user can export it as JPEG; on an iPhone, Settings, Camera, Formats, Most Compatible avoids HEIC."
+            "This is a HEIC photo, which cannot be read. The user can export it as JPEG; on an iPhone, Settings, \
+             Camera, Formats, Most Compatible avoids HEIC."
         }
         _ => "By its content, this file is not a PDF, PNG, JPEG or XML. The user can export it as a PDF.",
     }
@@ -69,7 +71,8 @@ fn why_not_a_receipt(content: &[u8]) -> &'static str {
 
 pub fn cannot_read(cause: io::Error) -> Error {
     Error::forbidden(
-        "The file could not be read. The user can check that this app may read it, and that no other program has it locked.",
+        "The file could not be read. The user can check that this app may read it, and that no other program has it \
+         locked.",
     )
     .with_detail(cause.to_string())
 }

@@ -87,7 +87,8 @@ impl HistoryEntry {
     pub fn warning(&self) -> Option<&'static str> {
         match self.outcome {
             Self::INTERRUPTED => Some(
-                "No outcome was logged: the server stopped in mid-write, or is still at it. The change may have landed. Check the record in sevDesk.",
+                "No outcome was logged: the server stopped in mid-write, or is still at it. The change may have \
+                 landed. Check the record in sevDesk.",
             ),
             "unknown" => Some("sevDesk's answer was lost. The change may have landed. Check the record in sevDesk."),
             _ => None,

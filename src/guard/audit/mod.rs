@@ -69,7 +69,11 @@ impl AuditLog {
         };
         chain::append(path, line).map_err(|error| {
             tracing::warn!(kind = %error.kind(), "the audit log could not be written");
-            Error::internal(format!("The audit log {} cannot be written: {error}. Nothing is sent without it. The user must make that file writable.", path.display()))
+            Error::internal(format!(
+                "The audit log {} cannot be written: {error}. Nothing is sent without it. The user must make that file \
+                 writable.",
+                path.display()
+            ))
         })
     }
 }

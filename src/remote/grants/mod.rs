@@ -140,12 +140,22 @@ impl Grants {
         self.change(|change| {
             let account = grant.account.to_string();
             change.execute(
-                "DELETE FROM grants WHERE id IN (SELECT id FROM grants WHERE account = ? ORDER BY renewed DESC LIMIT -1 OFFSET ?)",
+                "DELETE FROM grants WHERE id IN (SELECT id FROM grants WHERE account = ? ORDER BY renewed DESC LIMIT \
+                 -1 OFFSET ?)",
                 params![account, MOST_FOR_AN_ACCOUNT - 1],
             )?;
             change.execute(
                 "INSERT INTO grants VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?8)",
-                params![grant.id, account, grant.client_hash, grant.client_name, grant.scope(), grant.audience, grant.sealed_token, grant.created.as_second()],
+                params![
+                    grant.id,
+                    account,
+                    grant.client_hash,
+                    grant.client_name,
+                    grant.scope(),
+                    grant.audience,
+                    grant.sealed_token,
+                    grant.created.as_second()
+                ],
             )?;
             issue(change, &grant.id)
         })
@@ -154,12 +164,18 @@ impl Grants {
     /// `None` if another request has spent the token meanwhile.
     pub fn rotate(&self, grant: &str, refresh_token: &str) -> Result<Option<Issued>> {
         self.change(|change| {
-            if change.execute("UPDATE tokens SET kind = 'spent' WHERE hash = ? AND kind = 'refresh'", [sha256_hex(refresh_token)])? == 0 {
+            if change.execute(
+                "UPDATE tokens SET kind = 'spent' WHERE hash = ? AND kind = 'refresh'",
+                [sha256_hex(refresh_token)],
+            )? == 0
+            {
                 return Ok(None);
             }
-            change.execute("UPDATE grants SET renewed = ? WHERE id = ?", params![Timestamp::now().as_second(), grant])?;
+            change
+                .execute("UPDATE grants SET renewed = ? WHERE id = ?", params![Timestamp::now().as_second(), grant])?;
             change.execute(
-                "DELETE FROM tokens WHERE rowid IN (SELECT rowid FROM tokens WHERE grant_id = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+                "DELETE FROM tokens WHERE rowid IN (SELECT rowid FROM tokens WHERE grant_id = ? ORDER BY rowid DESC \
+                 LIMIT -1 OFFSET ?)",
                 params![grant, MOST_TOKENS_OF_A_GRANT],
             )?;
             issue(change, grant).map(Some)
@@ -184,7 +200,11 @@ impl Grants {
     pub fn forget_expired(&self) -> Result<()> {
         self.change(|change| {
             if change.execute("DELETE FROM tokens WHERE expires <= ?", [Timestamp::now().as_second()])? > 0 {
-                change.execute("DELETE FROM grants WHERE NOT EXISTS (SELECT 1 FROM tokens WHERE grant_id = id AND kind = 'refresh')", [])?;
+                change.execute(
+                    "DELETE FROM grants WHERE NOT EXISTS (SELECT 1 FROM tokens WHERE grant_id = id AND kind = \
+                     'refresh')",
+                    [],
+                )?;
             }
             Ok(())
         })

@@ -61,7 +61,8 @@ impl Authority {
             Self { resource, accounts, grants, key, codes: tokens::Codes::default(), _only_server: only_server };
         ensure!(
             authority.grants.all()?.is_empty() || !authority.sevdesk_tokens()?.is_empty(),
-            "the key opens none of the grants in the state folder; restore the key, or revoke them with `sevdesk-mcp grants revoke`"
+            "the key opens none of the grants in the state folder; restore the key, or revoke them with `sevdesk-mcp \
+             grants revoke`"
         );
         Ok(authority)
     }

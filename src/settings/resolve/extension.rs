@@ -45,7 +45,7 @@ impl PanelValues {
         settings.confirm = if self.is_on(&CONFIRM_IN_CHAT) { ConfirmMode::Auto } else { ConfirmMode::Browser };
         let is_listed = |toolset: &Toolset| toolset_switch(*toolset).is_none_or(|switch| self.is_on(switch));
         settings.toolsets = Toolset::ALL.into_iter().filter(is_listed).collect();
-        settings.file_dirs = self.folders(&RECEIPT_DIRS, &mut settings.notices);
+        settings.receipt_dirs = self.folders(&RECEIPT_DIRS, &mut settings.notices);
         settings.output_dir = self.folders(&OUTPUT_DIR, &mut settings.notices).pop();
         if settings.audit_log.is_none() && self.is_on(&AUDIT_LOG) {
             settings.audit_log = default_audit_log();

@@ -8,7 +8,7 @@ use crate::settings::definitions::{
     API_TOKEN, API_TOKEN_FILE, API_TOKEN_KEYCHAIN, COMMIT_TOKEN_KEYCHAIN, CONFIRM, OUTPUT_DIR, RECEIPT_DIRS,
     REMOTE_ACCOUNTS, REMOTE_KEY_FILE, REMOTE_SECRET, REMOTE_SECRET_FILE, REMOTE_STATE_DIR, REMOTE_URL,
 };
-use crate::settings::remote::{Authentication, Remote, grants_folder};
+use crate::settings::remote::{Authentication, RemoteSettings, grants_folder};
 use crate::settings::resolved::{Settings, TokenSource};
 use crate::settings::setting::Setting;
 
@@ -27,7 +27,7 @@ pub(super) fn apply(variables: &mut Variables, settings: &mut Settings) {
         "over HTTP, where files move through upload pages and download links",
     );
     let authentication = read_authentication(variables, settings).unwrap_or(Authentication::None);
-    settings.remote = Some(Remote { origin: variables.read(&REMOTE_URL), authentication });
+    settings.remote = Some(RemoteSettings { origin: variables.read(&REMOTE_URL), authentication });
 }
 
 fn read_authentication(variables: &mut Variables, settings: &mut Settings) -> Option<Authentication> {

@@ -8,7 +8,8 @@ const DEPARTURES: &[(&str, &[&str])] = &[
     ),
     ("The live API deletes these drafts as it does those of the other kinds.", &["DELETE /{Invoice,Voucher}/{id}"]),
     (
-        "A voucher is changed and finalized by saving it with its id. A position takes one sum, and its voucher from the head.",
+        "A voucher is changed and finalized by saving it with its id. A position takes one sum, and its voucher from \
+         the head.",
         &[
             "POST /Voucher/Factory/saveVoucher sends {voucher,voucherPosSave}.id",
             "POST /Voucher/Factory/saveVoucher omits voucherPosSave.{sumNet,voucher}",
@@ -74,7 +75,8 @@ const DEPARTURES: &[(&str, &[&str])] = &[
         "The live API wants these on a credit note, where the spec has the invoice's type.",
         &[
             "POST /CreditNote/Factory/saveCreditNote omits creditNote.invoiceType",
-            "POST /CreditNote/Factory/saveCreditNote sends creditNote.{creditNoteType,deliveryDate,deliveryDateUntil,refSrcInvoice}",
+            "POST /CreditNote/Factory/saveCreditNote sends \
+             creditNote.{creditNoteType,deliveryDate,deliveryDateUntil,refSrcInvoice}",
         ],
     ),
     (

@@ -12,10 +12,19 @@ pub fn all() -> Vec<Endpoint> {
 fn save_draft(name: &str, field: &str, own_head_keys: &str, own_position_keys: &str) -> Endpoint {
     let head = format!("{field}.");
     Endpoint::new(Tier::Write, Method::POST, &format!("/{name}/Factory/save{name}"))
-        .body(&head, &format!("id objectName mapAll status {field}Type {field}Date contact contactPerson {own_head_keys}"))
+        .body(
+            &head,
+            &format!("id objectName mapAll status {field}Type {field}Date contact contactPerson {own_head_keys}"),
+        )
         .body(&head, "header headText footText customerInternalNote currency showNet taxRule taxRate taxText")
         .body(&head, "address addressName addressStreet addressZip addressCity addressCountry")
-        .body(&format!("{field}PosSave."), &format!("objectName mapAll positionNumber name text quantity unity price discount taxRate part {own_position_keys}"))
+        .body(
+            &format!("{field}PosSave."),
+            &format!(
+                "objectName mapAll positionNumber name text quantity unity price discount taxRate part \
+                 {own_position_keys}"
+            ),
+        )
         .body("discountSave.", "objectName mapAll discount text percentage value")
         .body("", &format!("{field}PosSave {field}PosDelete discountSave discountDelete"))
         .pin(&format!("{field}.status"), "100")
@@ -35,7 +44,8 @@ fn sales() -> Vec<Endpoint> {
         save_draft(
             "CreditNote",
             "creditNote",
-            "creditNoteNumber deliveryDate deliveryDateUntil bookingCategory refSrcInvoice propertyIsEInvoice paymentMethod",
+            "creditNoteNumber deliveryDate deliveryDateUntil bookingCategory refSrcInvoice propertyIsEInvoice \
+             paymentMethod",
             "",
         ),
         save_draft("Order", "order", "orderNumber version paymentTerms deliveryTerms", "optional"),
@@ -75,8 +85,10 @@ fn sales() -> Vec<Endpoint> {
 }
 
 fn master_data() -> Vec<Endpoint> {
-    let contact = "name surename familyname name2 category parent customerNumber description vatNumber taxNumber bankAccount bankNumber defaultTimeToPay buyerReference";
-    let part = "name partNumber text status unity taxRate price priceNet priceGross pricePurchase stock stockEnabled internalComment";
+    let contact = "name surename familyname name2 category parent customerNumber description vatNumber taxNumber \
+                   bankAccount bankNumber defaultTimeToPay buyerReference";
+    let part = "name partNumber text status unity taxRate price priceNet priceGross pricePurchase stock stockEnabled \
+                internalComment";
     let mut table = vec![Endpoint::new(Tier::Commit, Method::DELETE, "/Contact/{id}")];
     for (name, keys, when_new) in [
         ("Contact", contact, "status"),

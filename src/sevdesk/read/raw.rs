@@ -13,9 +13,9 @@ use crate::tier::Tier;
 
 const DEFAULT_LIMIT: u32 = 25;
 /// Only references to records. What sevDesk does for another name, such as `pdf`, is not known.
-const EMBEDDABLE: &str = "accountDatev addressCountry category checkAccount checkAccountTransaction contact contactPerson \
-    costCentre country createUser creditNote document invoice key order origin parent part paymentMethod sevClient \
-    supplier tag taxRule unity voucher";
+const EMBEDDABLE: &str = "accountDatev addressCountry category checkAccount checkAccountTransaction contact \
+                          contactPerson costCentre country createUser creditNote document invoice key order origin \
+                          parent part paymentMethod sevClient supplier tag taxRule unity voucher";
 const SECRET_KEY_PARTS: [&str; 8] =
     ["password", "smtp", "token", "secret", "apikey", "credential", "loginip", "username"];
 const FILE_KEYS: [&str; 4] = ["content", "img", "thumb", "thumbs"];

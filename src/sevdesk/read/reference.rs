@@ -39,7 +39,8 @@ impl Reader {
             return Ok(());
         }
         Err(Error::validation(
-            "This account is not kept in euros, and this connector would mislabel its amounts. The user must look at them in sevDesk.",
+            "This account is not kept in euros, and this connector would mislabel its amounts. The user must look at \
+             them in sevDesk.",
         ))
     }
 

@@ -23,9 +23,7 @@ fn reply(name: &str, status: StatusCode) -> crate::error::Result<Reply> {
 fn rows<W: Row>(name: &str) -> Vec<W::Read> {
     let reply = reply(name, StatusCode::OK).expect("a success");
     let rows = reply.rows().expect("rows");
-    rows.into_iter()
-        .map(|row| Parsed::of::<W>(row).read.unwrap_or_else(|cause| panic!("{name}: {cause}")))
-        .collect()
+    rows.into_iter().map(|row| Parsed::of::<W>(row).read.unwrap_or_else(|cause| panic!("{name}: {cause}"))).collect()
 }
 
 fn nested<W: Row>(name: &str, pointer: &str) -> W::Read {

@@ -274,8 +274,15 @@ impl Writer {
             return Ok(());
         }
         self.claim_number(kind, id).await.map_err(|error| {
-            let message = format!("The draft was created, but its number could not be reserved, so sevDesk may hand it out again. Delete the draft and create it anew. {error}");
-            let outcome = if error.outcome.is_none_or(|outcome| outcome == Outcome::NotApplied) { Outcome::NotApplied } else { Outcome::UnknownMidway };
+            let message = format!(
+                "The draft was created, but its number could not be reserved, so sevDesk may hand it out again. Delete \
+                 the draft and create it anew. {error}"
+            );
+            let outcome = if error.outcome.is_none_or(|outcome| outcome == Outcome::NotApplied) {
+                Outcome::NotApplied
+            } else {
+                Outcome::UnknownMidway
+            };
             Error { message, ..error }.with_outcome(outcome)
         })
     }

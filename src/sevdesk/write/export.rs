@@ -118,7 +118,10 @@ impl Writer {
         let Some(link) = row.link.as_str() else { return Ok(None) };
         let transport = self.reader().transport();
         let link = Url::parse(link).ok().filter(|link| is_storage(link, transport.base_url())).ok_or_else(|| {
-            Error::forbidden("The download link does not lead to sevDesk's storage, so it was not followed. The user can export in sevDesk itself.")
+            Error::forbidden(
+                "The download link does not lead to sevDesk's storage, so it was not followed. The user can export in \
+                 sevDesk itself.",
+            )
         })?;
         let archive = transport.download(link, LARGEST_ARCHIVE, DOWNLOAD_PATIENCE).await?;
         if !archive.starts_with(b"PK") {

@@ -16,14 +16,17 @@ fn advice(remedy: Remedy) -> &'static str {
         Remedy::FindContactId => "A customer number is not an id; sevdesk_contacts_search finds both.",
         Remedy::FindDocumentId => "A document number is not an id; sevdesk_search finds the id.",
         Remedy::MakeEInvoice => {
-            "Only a finalized e-invoice has one; sevdesk_invoice_einvoice_preflight tells what a draft needs to become one."
+            "Only a finalized e-invoice has one; sevdesk_invoice_einvoice_preflight tells what a draft needs to become \
+             one."
         }
         Remedy::CheckEInvoiceDraft => {
-            "Check it with sevdesk_invoice_get and sevdesk_invoice_einvoice_preflight; do not finalize it just to see it."
+            "Check it with sevdesk_invoice_get and sevdesk_invoice_einvoice_preflight; do not finalize it just to see \
+             it."
         }
         Remedy::CompleteEInvoiceData => "sevdesk_invoice_einvoice_preflight lists missing data.",
         Remedy::EnterVoucherWithoutFile => {
-            "Or read it with sevdesk_einvoice_parse and use sevdesk_voucher_create_draft without `file`; the user must then attach or keep the original."
+            "Or read it with sevdesk_einvoice_parse and use sevdesk_voucher_create_draft without `file`; the user must \
+             then attach or keep the original."
         }
     }
 }

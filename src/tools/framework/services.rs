@@ -46,14 +46,16 @@ impl Services {
 
     pub fn no_receipt_folder(&self) -> Error {
         Error::forbidden(format!(
-            "Reading files needs a receipt folder, and none is set. Only the user can choose one, with {}. Do not work around it.",
+            "Reading files needs a receipt folder, and none is set. Only the user can choose one, with {}. Do not work \
+             around it.",
             self.settings.name_of(&RECEIPT_DIRS)
         ))
     }
 
     pub fn no_output_folder(&self) -> Error {
         Error::forbidden(format!(
-            "Saving needs an output folder, and none is set. Only the user can choose one, with {}. Do not work around it.",
+            "Saving needs an output folder, and none is set. Only the user can choose one, with {}. Do not work around \
+             it.",
             self.settings.name_of(&OUTPUT_DIR)
         ))
     }

@@ -16,7 +16,8 @@ pub(super) fn tools() -> Vec<Tool> {
         About {
             name: "sevdesk_api_get",
             title: "Raw API read",
-            description: "A raw GET on sevDesk's API, for fields that no other tool shows. Path `/` lists the known paths. sevDesk may ignore filters and lose rows between pages: never sum from it.",
+            description: "A raw GET on sevDesk's API, for fields that no other tool shows. Path `/` lists the known \
+                          paths. sevDesk may ignore filters and lose rows between pages: never sum from it.",
         },
         get,
     )]

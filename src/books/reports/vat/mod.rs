@@ -146,8 +146,8 @@ pub fn one_stop_shop<'a>(
 /// What the lines do not say by themselves.
 pub fn add_remarks(journal: &Journal, period: Period, small_business: bool, remarks: &mut Remarks) {
     for item in items(journal).filter(|item| small_business && is_input_tax(item.line)) {
-        let cause = "Its input tax is deducted here, but the account is a small business (§19 UStG) now. \
-                     If it was one then, `payable` is too low by that.";
+        let cause = "Its input tax is deducted here, but the account is a small business (§19 UStG) now. If it was one \
+                     then, `payable` is too low by that.";
         remarks.add_gap(item.origin.document, cause);
     }
     let lines = lines(journal, period);

@@ -125,8 +125,8 @@ fn of_purchase(entry: &LedgerEntry, share: &DocumentShare, parties: &Parties, re
         _ if share.is_on(Treatment::ReducedRate) => Decimal::from(7),
         _ => {
             remarks.add_general_note(
-                "sevDesk holds no tax for reverse charge and intra-EU acquisitions. \
-                 Unless the booking account is one for 7 %, 19 % is assumed.",
+                "sevDesk holds no tax for reverse charge and intra-EU acquisitions. Unless the booking account is one \
+                 for 7 %, 19 % is assumed.",
             );
             Decimal::from(19)
         }

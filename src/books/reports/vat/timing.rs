@@ -120,8 +120,8 @@ impl<'a> Timing<'a> {
             self.netted.extend([cancellation, invoice].map(|entry| (entry.document.key(), day)));
             if day.month() < cancelled_on.month() && (self.holds(day) || self.holds(cancelled_on)) {
                 let remark = format!(
-                    "It replaces a cancelled invoice with a higher amount. The increase counts with the service, \
-                     on {day}. If that return was filed already, it needs correcting."
+                    "It replaces a cancelled invoice with a higher amount. The increase counts with the service, on \
+                     {day}. If that return was filed already, it needs correcting."
                 );
                 remarks.add_note(invoice.document, &remark);
             }
@@ -219,16 +219,16 @@ impl<'a> Timing<'a> {
         let is_taxed_here = entry.rule == Some(TaxRule::DOMESTIC) && !entry.sums.tax.is_zero();
         if is_taxed_here && settlement.instalments.iter().any(|own| is_early(own.day)) {
             let remark = format!(
-                "It counts at the end of its service, on {counts_on}, but was paid before. \
-                 The tax on money received in advance is due for the month of the payment (§13(1) Nr. 1a UStG)."
+                "It counts at the end of its service, on {counts_on}, but was paid before. The tax on money received \
+                 in advance is due for the month of the payment (§13(1) Nr. 1a UStG)."
             );
             remarks.add_gap(entry.document, &remark);
         }
         let Some(advances) = ledger.advances(entry.document) else { return };
         for advance in advances.invoices.iter().filter_map(|key| ledger.get(*key)) {
             if self.holds(counts_on) && advance.r#type == DocumentType::Advance && advance.status.is_unpaid() {
-                let remark = "This advance counts only as far as it is paid, but its order has a final invoice. \
-                              The tax on the rest may be due already.";
+                let remark = "This advance counts only as far as it is paid, but its order has a final invoice. The \
+                              tax on the rest may be due already.";
                 remarks.add_note(advance, remark);
             }
         }

@@ -129,7 +129,7 @@ impl Change for BookTransaction {
     }
 
     async fn partly_applied_records(&self, sevdesk: &Reader, plan: &BookTransactionPlan) -> Result<Vec<RecordRef>> {
-        plan.bookings.partly_landed(sevdesk).await
+        plan.bookings.partly_applied_records(sevdesk).await
     }
 
     async fn remaining_work(

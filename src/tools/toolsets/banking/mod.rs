@@ -21,7 +21,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_bank_accounts_list",
                 title: "List bank accounts",
-                description: "Bank accounts and cash registers (Zahlungskonten), with balances on `date` (default today).",
+                description: "Bank accounts and cash registers (Zahlungskonten), with balances on `date` (default \
+                              today).",
             },
             accounts::list,
         ),
@@ -48,7 +49,9 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_reconcile_suggest",
                 title: "Match payments",
-                description: "Match unassigned transactions to open documents (Bankabgleich), and list those without one. Pass `allocations` unchanged to sevdesk_transaction_book, in a batch. Ask the user about any below `high`.",
+                description: "Match unassigned transactions to open documents (Bankabgleich), and list those without \
+                              one. Pass `allocations` unchanged to sevdesk_transaction_book, in a batch. Ask the user \
+                              about any below `high`.",
             },
             reconcile::run,
         ),
@@ -58,7 +61,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_transaction_book",
                 title: "Book a transaction",
-                description: "Assign a bank transaction to the documents that it pays (zuordnen). Fee vouchers beside invoices are netted. This finalizes voucher drafts. The user is asked first.",
+                description: "Assign a bank transaction to the documents that it pays (zuordnen). Fee vouchers beside \
+                              invoices are netted. This finalizes voucher drafts. The user is asked first.",
             },
             book::BookTransaction,
         ),
@@ -68,7 +72,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_transaction_mark_private",
                 title: "Mark a transaction private",
-                description: "Keep a transaction out of the books, only if the user says that it is private. Fees, taxes, wages and own transfers are not. The user is asked first.",
+                description: "Keep a transaction out of the books, only if the user says that it is private. Fees, \
+                              taxes, wages and own transfers are not. The user is asked first.",
             },
             states::MarkPrivate,
         ),

@@ -101,7 +101,8 @@ impl Change for MarkPrivate {
         if !owner(sevdesk).await?.nature_of(&transaction).can_be_private() {
             preview.warnings.push(say!(
                 language,
-                "This looks like a fee, a tax, wages or a transfer between your own accounts. Those usually belong in the books.",
+                "This looks like a fee, a tax, wages or a transfer between your own accounts. Those usually belong in \
+                 the books.",
                 "Das sieht nach Gebühr, Steuer, Lohn oder Umbuchung aus. So etwas gehört meist in die Buchhaltung."
             ));
         }
@@ -144,7 +145,8 @@ async fn paid_by(sevdesk: &Reader, transaction: &Transaction) -> Result<Vec<rese
             return Err(refusal(
                 transaction,
                 &format!(
-                    "paid the {name} together with others, and sevDesk takes back only all of a document's payments. Use {tool}, and book the others again."
+                    "paid the {name} together with others, and sevDesk takes back only all of a document's payments. \
+                     Use {tool}, and book the others again."
                 ),
             ));
         }
@@ -153,7 +155,8 @@ async fn paid_by(sevdesk: &Reader, transaction: &Transaction) -> Result<Vec<rese
     if plans.is_empty() {
         return Err(refusal(
             transaction,
-            "is booked on no document, as a transfer between accounts is. The user can undo that in sevDesk, under Bank.",
+            "is booked on no document, as a transfer between accounts is. The user can undo that in sevDesk, under \
+             Bank.",
         ));
     }
     Ok(plans)
@@ -261,7 +264,8 @@ impl Change for EnshrineTransaction {
         let forecloses = say!(
             language,
             "An enshrined transaction can never be reset, and the documents that it paid can no longer be changed.",
-            "Ein festgeschriebener Umsatz lässt sich nie mehr zurücksetzen, und die damit bezahlten Dokumente lassen sich nicht mehr ändern."
+            "Ein festgeschriebener Umsatz lässt sich nie mehr zurücksetzen, und die damit bezahlten Dokumente lassen \
+             sich nicht mehr ändern."
         );
         let (mut preview, footprint) = describe(sevdesk, language, &transaction, topic, forecloses).await?;
         preview.irreversible = true;

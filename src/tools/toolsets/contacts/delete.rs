@@ -62,8 +62,10 @@ impl Change for DeleteContact {
             say!(language, "Delete a contact.", "Kontakt löschen."),
             say!(
                 language,
-                "A deleted contact is gone from sevDesk, with its addresses and contact persons. It can only be entered again, as a new record.",
-                "Ein gelöschter Kontakt ist samt Anschriften und Ansprechpartnern aus sevDesk entfernt. Er lässt sich nur neu anlegen.",
+                "A deleted contact is gone from sevDesk, with its addresses and contact persons. It can only be \
+                 entered again, as a new record.",
+                "Ein gelöschter Kontakt ist samt Anschriften und Ansprechpartnern aus sevDesk entfernt. Er lässt sich \
+                 nur neu anlegen.",
             ),
         );
         preview.irreversible = true;

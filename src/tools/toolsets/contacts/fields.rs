@@ -87,7 +87,8 @@ impl ContactFields {
         let names_person = self.first_name.is_some() || self.last_name.is_some();
         if if contact.is_person { self.name.is_some() } else { names_person } {
             return Err(Error::validation(
-                "A contact is an organisation, with `name`, or a person, with `firstName` and `lastName`, and stays what it is. For somebody at an organisation, create a person with `parentId`.",
+                "A contact is an organisation, with `name`, or a person, with `firstName` and `lastName`, and stays \
+                 what it is. For somebody at an organisation, create a person with `parentId`.",
             ));
         }
         if names_person {

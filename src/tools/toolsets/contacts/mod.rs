@@ -39,7 +39,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_contact_create",
                 title: "Create a contact",
-                description: "Create an organisation (`name`) or a person (`lastName`), with billing address, e-mail and phone.",
+                description: "Create an organisation (`name`) or a person (`lastName`), with billing address, e-mail \
+                              and phone.",
             },
             save::CreateContact,
         ),
@@ -59,7 +60,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_contact_delete",
                 title: "Delete a contact",
-                description: "Delete a contact that no document uses, with its contact persons. The user is asked first.",
+                description: "Delete a contact that no document uses, with its contact persons. The user is asked \
+                              first.",
             },
             delete::DeleteContact,
         ),

@@ -191,7 +191,7 @@ impl Change for CreateContact {
     }
 
     async fn partly_applied_records(&self, sevdesk: &Reader, plan: &ContactPlan) -> Result<Vec<RecordRef>> {
-        plan.partly_landed(sevdesk).await
+        plan.partly_applied_records(sevdesk).await
     }
 }
 
@@ -214,7 +214,8 @@ impl Change for UpdateContact {
         let [old, new] = [&before, &plan.after].map(|profile| describe::fields(language, &plan.countries.0, profile));
         if old == new {
             return Err(Error::validation(
-                "The contact is like this already, so nothing was saved. Name what should change; to empty a field, use `clear`.",
+                "The contact is like this already, so nothing was saved. Name what should change; to empty a field, \
+                 use `clear`.",
             ));
         }
         let mut preview = Preview::new(
@@ -251,7 +252,7 @@ impl Change for UpdateContact {
     }
 
     async fn partly_applied_records(&self, sevdesk: &Reader, plan: &ContactPlan) -> Result<Vec<RecordRef>> {
-        plan.partly_landed(sevdesk).await
+        plan.partly_applied_records(sevdesk).await
     }
 }
 

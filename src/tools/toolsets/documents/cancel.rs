@@ -63,8 +63,10 @@ impl Change for Cancel {
             say!(language, "Cancel {name}.", "{name} stornieren."),
             say!(
                 language,
-                "A cancelled invoice is no longer owed and cannot be reopened. A cancellation invoice with the next invoice number stays in the books beside it; it is not sent.",
-                "Eine stornierte Rechnung wird nicht mehr geschuldet und lässt sich nicht wieder öffnen. Eine Stornorechnung mit der nächsten Rechnungsnummer bleibt in der Buchhaltung; sie wird nicht versendet.",
+                "A cancelled invoice is no longer owed and cannot be reopened. A cancellation invoice with the next \
+                 invoice number stays in the books beside it; it is not sent.",
+                "Eine stornierte Rechnung wird nicht mehr geschuldet und lässt sich nicht wieder öffnen. Eine \
+                 Stornorechnung mit der nächsten Rechnungsnummer bleibt in der Buchhaltung; sie wird nicht versendet.",
             ),
         );
         preview.irreversible = true;

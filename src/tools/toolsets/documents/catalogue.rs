@@ -51,20 +51,132 @@ fn invoices() -> Vec<Tool> {
             Invoice,
             &["draft", "open", "overdue", "partly_paid", "paid", "cancelled"],
             &["invoice", "partial", "advance", "final", "cancellation", "reminder", "template"],
-            about("sevdesk_invoices_list", "List invoices", "Invoices (Rechnungen), newest first. `open` includes partly paid. Reminders and templates come only by `type`."),
+            about(
+                "sevdesk_invoices_list",
+                "List invoices",
+                "Invoices (Rechnungen), newest first. `open` includes partly paid. Reminders and templates come only \
+                 by `type`.",
+            ),
         ),
         get(Invoice, about("sevdesk_invoice_get", "Get an invoice", "One invoice with its positions and texts.")),
-        Tool::write(set, Write, about("sevdesk_invoice_create_draft", "Draft an invoice", "Create an invoice draft (Entwurf) in EUR, by default with net prices. It has no number and binds nobody. Address, payment term and VAT default from the contact and the account."), CreateDraft(Invoice)).without(NOT_ON_INVOICES),
-        Tool::write(set, Write, about("sevdesk_invoice_update_draft", "Change an invoice draft", "Change only the named parts of an invoice or reminder draft. This may use up an invoice number."), UpdateDraft(Invoice)).without(NOT_ON_INVOICES),
-        Tool::write(set, Write, about("sevdesk_invoice_create_from_order", "Invoice an order", "Draft a full, advance (Abschlag), partial or final invoice from a finalized offer or order."), CreateDerivedDraft(InvoiceOrder)),
-        Tool::write(set, Write, about("sevdesk_invoice_create_reminder", "Draft a reminder", "Draft a reminder (Mahnung) for what is open on an overdue invoice. Send it by its own id with sevdesk_invoice_send_email."), CreateDerivedDraft(Remind)),
-        Tool::write(set, Commit, about("sevdesk_invoice_delete_draft", "Delete an invoice draft", "Delete an invoice draft for good. The user is asked first."), DeleteDraft(Invoice)),
-        Tool::write(set, Commit, about("sevdesk_invoice_finalize", "Finalize an invoice", "Give a draft its number and make it binding (fertigstellen). Nothing goes to the customer. The user is asked first."), Finalize(Invoice)),
-        Tool::write(set, Commit, about("sevdesk_invoice_book_payment", "Book an invoice payment", "Record a full or partial payment (Zahlung) of an open invoice. No money moves. The user is asked first."), BookPayment(Invoice)),
-        Tool::write(set, Commit, about("sevdesk_invoice_cancel", "Cancel an invoice", "Undo an open, unpaid invoice by a cancellation invoice (Storno). Edit a draft, and credit a paid one, instead. The user is asked first."), Cancel),
-        Tool::write(set, Commit, about("sevdesk_invoice_enshrine", "Enshrine an invoice", "Lock a finished invoice for good (festschreiben). The user is asked first."), Enshrine(Invoice)),
-        Tool::write(set, Commit, about("sevdesk_invoice_reset", "Reset an invoice", "Take back all payments (to open), or turn an open invoice back into a draft. The user is asked first."), Reset(Invoice)),
-        Tool::write(set, External, about("sevdesk_invoice_send_email", "E-mail an invoice", "Send an invoice or reminder by e-mail. This finalizes a draft. The user is asked first."), SendEmail(Invoice)),
+        Tool::write(
+            set,
+            Write,
+            about(
+                "sevdesk_invoice_create_draft",
+                "Draft an invoice",
+                "Create an invoice draft (Entwurf) in EUR, by default with net prices. It has no number and binds \
+                 nobody. Address, payment term and VAT default from the contact and the account.",
+            ),
+            CreateDraft(Invoice),
+        )
+        .without(NOT_ON_INVOICES),
+        Tool::write(
+            set,
+            Write,
+            about(
+                "sevdesk_invoice_update_draft",
+                "Change an invoice draft",
+                "Change only the named parts of an invoice or reminder draft. This may use up an invoice number.",
+            ),
+            UpdateDraft(Invoice),
+        )
+        .without(NOT_ON_INVOICES),
+        Tool::write(
+            set,
+            Write,
+            about(
+                "sevdesk_invoice_create_from_order",
+                "Invoice an order",
+                "Draft a full, advance (Abschlag), partial or final invoice from a finalized offer or order.",
+            ),
+            CreateDerivedDraft(InvoiceOrder),
+        ),
+        Tool::write(
+            set,
+            Write,
+            about(
+                "sevdesk_invoice_create_reminder",
+                "Draft a reminder",
+                "Draft a reminder (Mahnung) for what is open on an overdue invoice. Send it by its own id with \
+                 sevdesk_invoice_send_email.",
+            ),
+            CreateDerivedDraft(Remind),
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_invoice_delete_draft",
+                "Delete an invoice draft",
+                "Delete an invoice draft for good. The user is asked first.",
+            ),
+            DeleteDraft(Invoice),
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_invoice_finalize",
+                "Finalize an invoice",
+                "Give a draft its number and make it binding (fertigstellen). Nothing goes to the customer. The user \
+                 is asked first.",
+            ),
+            Finalize(Invoice),
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_invoice_book_payment",
+                "Book an invoice payment",
+                "Record a full or partial payment (Zahlung) of an open invoice. No money moves. The user is asked \
+                 first.",
+            ),
+            BookPayment(Invoice),
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_invoice_cancel",
+                "Cancel an invoice",
+                "Undo an open, unpaid invoice by a cancellation invoice (Storno). Edit a draft, and credit a paid one, \
+                 instead. The user is asked first.",
+            ),
+            Cancel,
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_invoice_enshrine",
+                "Enshrine an invoice",
+                "Lock a finished invoice for good (festschreiben). The user is asked first.",
+            ),
+            Enshrine(Invoice),
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_invoice_reset",
+                "Reset an invoice",
+                "Take back all payments (to open), or turn an open invoice back into a draft. The user is asked \
+                 first.",
+            ),
+            Reset(Invoice),
+        ),
+        Tool::write(
+            set,
+            External,
+            about(
+                "sevdesk_invoice_send_email",
+                "E-mail an invoice",
+                "Send an invoice or reminder by e-mail. This finalizes a draft. The user is asked first.",
+            ),
+            SendEmail(Invoice),
+        ),
     ]
 }
 
@@ -74,17 +186,117 @@ fn credit_notes() -> Vec<Tool> {
     const TYPES: &[&str] = &["credit_note", "commission"];
     let set = toolset(CreditNote);
     vec![
-        list(CreditNote, &["draft", "open", "partly_paid", "paid"], TYPES, about("sevdesk_credit_notes_list", "List credit notes", "Credit notes (Gutschriften), newest first. `open` includes partly paid.")),
-        get(CreditNote, about("sevdesk_credit_note_get", "Get a credit note", "One credit note with its positions and texts.")),
-        Tool::write(set, Write, about("sevdesk_credit_note_create_draft", "Draft a credit note", "Draft a credit note over part of an invoice, or for a commission that you pay. Amounts are positive, and net or gross as on the invoice."), CreateDraft(CreditNote)).without(NOT_ON_CREDIT_NOTES).with_choices("type", TYPES),
-        Tool::write(set, Write, about("sevdesk_credit_note_update_draft", "Change a credit note draft", "Change only the named parts of a credit note draft."), UpdateDraft(CreditNote)).without(NOT_ON_CREDIT_NOTES),
-        Tool::write(set, Write, about("sevdesk_credit_note_create_from_invoice", "Credit an invoice", "Draft a credit note over a whole invoice: the way to correct a paid one."), CreateDerivedDraft(CreditInvoice)),
-        Tool::write(set, Commit, about("sevdesk_credit_note_delete_draft", "Delete a credit note draft", "Delete a credit note draft for good. The user is asked first."), DeleteDraft(CreditNote)),
-        Tool::write(set, Commit, about("sevdesk_credit_note_finalize", "Finalize a credit note", "Make a credit note draft binding. Nothing goes to the customer. The user is asked first."), Finalize(CreditNote)),
-        Tool::write(set, Commit, about("sevdesk_credit_note_book_payment", "Book a refund", "Record that a credit note was paid out. No money moves. The user is asked first."), BookPayment(CreditNote)).without(&["difference"]),
-        Tool::write(set, Commit, about("sevdesk_credit_note_enshrine", "Enshrine a credit note", "Lock a finished credit note for good. The user is asked first."), Enshrine(CreditNote)),
-        Tool::write(set, Commit, about("sevdesk_credit_note_reset", "Reset a credit note", "Take back all payments (to open), or turn an open credit note back into a draft. The user is asked first."), Reset(CreditNote)),
-        Tool::write(set, External, about("sevdesk_credit_note_send_email", "E-mail a credit note", "Send a credit note by e-mail. This finalizes a draft. The user is asked first."), SendEmail(CreditNote)).without(&["xml"]),
+        list(
+            CreditNote,
+            &["draft", "open", "partly_paid", "paid"],
+            TYPES,
+            about(
+                "sevdesk_credit_notes_list",
+                "List credit notes",
+                "Credit notes (Gutschriften), newest first. `open` includes partly paid.",
+            ),
+        ),
+        get(
+            CreditNote,
+            about("sevdesk_credit_note_get", "Get a credit note", "One credit note with its positions and texts."),
+        ),
+        Tool::write(
+            set,
+            Write,
+            about(
+                "sevdesk_credit_note_create_draft",
+                "Draft a credit note",
+                "Draft a credit note over part of an invoice, or for a commission that you pay. Amounts are positive, \
+                 and net or gross as on the invoice.",
+            ),
+            CreateDraft(CreditNote),
+        )
+        .without(NOT_ON_CREDIT_NOTES)
+        .with_choices("type", TYPES),
+        Tool::write(
+            set,
+            Write,
+            about(
+                "sevdesk_credit_note_update_draft",
+                "Change a credit note draft",
+                "Change only the named parts of a credit note draft.",
+            ),
+            UpdateDraft(CreditNote),
+        )
+        .without(NOT_ON_CREDIT_NOTES),
+        Tool::write(
+            set,
+            Write,
+            about(
+                "sevdesk_credit_note_create_from_invoice",
+                "Credit an invoice",
+                "Draft a credit note over a whole invoice: the way to correct a paid one.",
+            ),
+            CreateDerivedDraft(CreditInvoice),
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_credit_note_delete_draft",
+                "Delete a credit note draft",
+                "Delete a credit note draft for good. The user is asked first.",
+            ),
+            DeleteDraft(CreditNote),
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_credit_note_finalize",
+                "Finalize a credit note",
+                "Make a credit note draft binding. Nothing goes to the customer. The user is asked first.",
+            ),
+            Finalize(CreditNote),
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_credit_note_book_payment",
+                "Book a refund",
+                "Record that a credit note was paid out. No money moves. The user is asked first.",
+            ),
+            BookPayment(CreditNote),
+        )
+        .without(&["difference"]),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_credit_note_enshrine",
+                "Enshrine a credit note",
+                "Lock a finished credit note for good. The user is asked first.",
+            ),
+            Enshrine(CreditNote),
+        ),
+        Tool::write(
+            set,
+            Commit,
+            about(
+                "sevdesk_credit_note_reset",
+                "Reset a credit note",
+                "Take back all payments (to open), or turn an open credit note back into a draft. The user is asked \
+                 first.",
+            ),
+            Reset(CreditNote),
+        ),
+        Tool::write(
+            set,
+            External,
+            about(
+                "sevdesk_credit_note_send_email",
+                "E-mail a credit note",
+                "Send a credit note by e-mail. This finalizes a draft. The user is asked first.",
+            ),
+            SendEmail(CreditNote),
+        )
+        .without(&["xml"]),
     ]
 }
 
@@ -149,7 +361,8 @@ fn orders() -> Vec<Tool> {
             about(
                 "sevdesk_order_create_follow_up",
                 "Confirm or deliver an order",
-                "Draft an order confirmation (Auftragsbestätigung) or delivery note (Lieferschein) from a finalized offer or confirmation.",
+                "Draft an order confirmation (Auftragsbestätigung) or delivery note (Lieferschein) from a finalized \
+                 offer or confirmation.",
             ),
             CreateDerivedDraft(FollowUp),
         ),
@@ -208,7 +421,8 @@ fn vouchers() -> Vec<Tool> {
             About {
                 name: "sevdesk_vouchers_list",
                 title: "List vouchers",
-                description: "Bills and receipts (Belege), newest first. `open` includes partly paid. Templates come only by `type`.",
+                description: "Bills and receipts (Belege), newest first. `open` includes partly paid. Templates come \
+                              only by `type`.",
             },
         ),
         get(

@@ -24,19 +24,26 @@ pub async fn check(sevdesk: &Reader, draft: &Document) -> Result<()> {
 pub fn explanation(fault: DateProblem) -> String {
     match fault {
         DateProblem::EndsBeforeItStarts { from, until } => {
-            format!("`deliveryDateUntil` ({until}) is before the first day of the service ({from}). Set `deliveryDate`.")
+            format!(
+                "`deliveryDateUntil` ({until}) is before the first day of the service ({from}). Set `deliveryDate`."
+            )
         }
         DateProblem::StartsAfterInvoiceDay { from, invoice_day } => format!(
-            "The service day ({from}) is after the invoice's day ({invoice_day}), which sevDesk allows only on an advance invoice. Change `deliveryDate` or `date`, or bill an advance with sevdesk_invoice_create_from_order."
+            "The service day ({from}) is after the invoice's day ({invoice_day}), which sevDesk allows only on an \
+             advance invoice. Change `deliveryDate` or `date`, or bill an advance with \
+             sevdesk_invoice_create_from_order."
         ),
-        DateProblem::PeriodThatInvoiceLacks => {
-            "The invoice has no service period, so sevDesk allows none on its credit note. Leave out or clear `deliveryDateUntil`.".to_owned()
-        }
+        DateProblem::PeriodThatInvoiceLacks => "The invoice has no service period, so sevDesk allows none on its \
+                                                credit note. Leave out or clear `deliveryDateUntil`."
+            .to_owned(),
         DateProblem::EndsBeforeInvoicePeriod { invoice_until } => format!(
-            "The invoice's service period ends on {invoice_until}, so its credit note needs a `deliveryDateUntil` that is not earlier."
+            "The invoice's service period ends on {invoice_until}, so its credit note needs a `deliveryDateUntil` that \
+             is not earlier."
         ),
         DateProblem::FinalBeforeAdvance { advance_day } => {
-            format!("A final invoice may not be dated before its advances, and the last of them is dated {advance_day}.")
+            format!(
+                "A final invoice may not be dated before its advances, and the last of them is dated {advance_day}."
+            )
         }
     }
 }

@@ -44,8 +44,10 @@ impl Change for Enshrine {
             say!(language, "Enshrine {name}.", "{name} festschreiben."),
             say!(
                 language,
-                "An enshrined document can never again be edited or turned back into a draft. Payments can still be booked on it.",
-                "Ein festgeschriebenes Dokument lässt sich nie mehr bearbeiten oder zum Entwurf zurücksetzen. Zahlungen können weiter gebucht werden.",
+                "An enshrined document can never again be edited or turned back into a draft. Payments can still be \
+                 booked on it.",
+                "Ein festgeschriebenes Dokument lässt sich nie mehr bearbeiten oder zum Entwurf zurücksetzen. \
+                 Zahlungen können weiter gebucht werden.",
             ),
         );
         preview.irreversible = true;

@@ -38,7 +38,8 @@ pub async fn check_ready(sevdesk: &Reader, draft: &FullDocument) -> Result<()> {
             FinalizeRefusal::Template => "it is a recurring template. The user manages those in sevDesk.",
             FinalizeRefusal::RuleAllowsNoAdvances => describe::RULE_ALLOWS_NO_ADVANCES,
             FinalizeRefusal::NoNumber => {
-                "it has no number, and sevDesk may then fail or give it one that is taken. The user should give it one in sevDesk."
+                "it has no number, and sevDesk may then fail or give it one that is taken. The user should give it one \
+                 in sevDesk."
             }
             FinalizeRefusal::NoPositions => "it has no positions.",
             FinalizeRefusal::NegativeTotal => "its total is negative. Use a credit note.",
@@ -56,20 +57,25 @@ pub fn binding_from_now(language: Language, kind: DocumentKind) -> String {
         return say!(
             language,
             "A finalized offer or order counts as sent, and can no longer be edited or deleted from here.",
-            "Ein fertiggestelltes Angebot oder Auftragsdokument gilt als versendet und lässt sich von hier aus nicht mehr ändern oder löschen.",
+            "Ein fertiggestelltes Angebot oder Auftragsdokument gilt als versendet und lässt sich von hier aus nicht \
+             mehr ändern oder löschen.",
         );
     }
     if kind == DocumentKind::CreditNote {
         return say!(
             language,
-            "A finalized credit note is binding. If your account locks finished documents, it can then be neither edited nor deleted.",
-            "Eine fertiggestellte Gutschrift ist verbindlich. Schreibt Ihr Konto fertige Dokumente fest, lässt sie sich weder ändern noch löschen.",
+            "A finalized credit note is binding. If your account locks finished documents, it can then be neither \
+             edited nor deleted.",
+            "Eine fertiggestellte Gutschrift ist verbindlich. Schreibt Ihr Konto fertige Dokumente fest, lässt sie \
+             sich weder ändern noch löschen.",
         );
     }
     say!(
         language,
-        "A finalized document has its number and is binding. If your account locks finished documents, it can then only be cancelled, not edited.",
-        "Ein fertiggestelltes Dokument hat seine Nummer und ist verbindlich. Schreibt Ihr Konto fertige Dokumente fest, lässt es sich nur noch stornieren, nicht mehr bearbeiten.",
+        "A finalized document has its number and is binding. If your account locks finished documents, it can then \
+         only be cancelled, not edited.",
+        "Ein fertiggestelltes Dokument hat seine Nummer und ist verbindlich. Schreibt Ihr Konto fertige Dokumente \
+         fest, lässt es sich nur noch stornieren, nicht mehr bearbeiten.",
     )
 }
 

@@ -68,7 +68,8 @@ pub async fn about_refund(
         say!(
             language,
             "This refunds more than the {kept} that the customer has paid on the invoice and not yet got back.",
-            "Das erstattet mehr als die {kept}, die der Kunde auf die Rechnung gezahlt und noch nicht zurückerhalten hat."
+            "Das erstattet mehr als die {kept}, die der Kunde auf die Rechnung gezahlt und noch nicht zurückerhalten \
+             hat."
         )
     }))
 }

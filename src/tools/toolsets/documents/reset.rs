@@ -41,7 +41,9 @@ fn explanation(document: &Document, refusal: ResetRefusal) -> String {
     match refusal {
         ResetRefusal::NoClaim => "Reminders and templates cannot be reset.".to_owned(),
         ResetRefusal::ForeignCurrency => {
-            "It is in a foreign currency, which sevDesk may convert anew at today's rate. The user should do this in sevDesk.".to_owned()
+            "It is in a foreign currency, which sevDesk may convert anew at today's rate. \
+                                          The user should do this in sevDesk."
+                .to_owned()
         }
         ResetRefusal::NoPayments => "It has no payments to take back.".to_owned(),
         ResetRefusal::Enshrined => format!("It is enshrined, so it can never be a draft again. {correction}"),
@@ -97,8 +99,10 @@ impl ResetPlan {
 pub fn unpaid_from_now(language: Language) -> String {
     say!(
         language,
-        "A reset document counts as unpaid. Its bank transactions become unassigned, entries on an offline account are deleted, and a cash register gets a counter-entry dated today.",
-        "Ein zurückgesetztes Dokument gilt als unbezahlt. Bankumsätze sind wieder ohne Zuordnung, Buchungen auf einem Offline-Konto werden gelöscht, und die Kasse erhält eine Gegenbuchung von heute.",
+        "A reset document counts as unpaid. Its bank transactions become unassigned, entries on an offline account are \
+         deleted, and a cash register gets a counter-entry dated today.",
+        "Ein zurückgesetztes Dokument gilt als unbezahlt. Bankumsätze sind wieder ohne Zuordnung, Buchungen auf einem \
+         Offline-Konto werden gelöscht, und die Kasse erhält eine Gegenbuchung von heute.",
     )
 }
 
@@ -116,8 +120,10 @@ fn preview(language: Language, plan: &ResetPlan) -> Preview {
             say!(language, "Turn {name} back into a draft.", "{name} zum Entwurf zurücksetzen."),
             say!(
                 language,
-                "As a draft, a document counts in no figure until it is finalized again. A copy that the customer has stays valid for tax.",
-                "Als Entwurf zählt ein Dokument in keiner Auswertung, bis es wieder fertiggestellt ist. Ein Exemplar, das der Kunde schon hat, bleibt steuerlich wirksam.",
+                "As a draft, a document counts in no figure until it is finalized again. A copy that the customer has \
+                 stays valid for tax.",
+                "Als Entwurf zählt ein Dokument in keiner Auswertung, bis es wieder fertiggestellt ist. Ein Exemplar, \
+                 das der Kunde schon hat, bleibt steuerlich wirksam.",
             ),
         )
     };

@@ -32,15 +32,18 @@ fn wording(language: Language, concern: Concern) -> &'static str {
         ),
         Concern::DomesticRuleAbroad => (
             "The customer is abroad, but this is taxed as a German sale. Check whether another tax rule applies.",
-            "Der Kunde sitzt im Ausland, berechnet wird aber wie im Inland. Prüfen Sie, ob eine andere Steuerregel gilt.",
+            "Der Kunde sitzt im Ausland, berechnet wird aber wie im Inland. Prüfen Sie, ob eine andere Steuerregel \
+             gilt.",
         ),
         Concern::ZeroRateOnTaxableSale => (
             "A position has 0 % VAT on a taxable sale. Exempt sales have tax rules of their own.",
-            "Eine Position hat 0 % USt. bei steuerpflichtigem Umsatz. Für steuerfreie Umsätze gibt es eigene Steuerregeln.",
+            "Eine Position hat 0 % USt. bei steuerpflichtigem Umsatz. Für steuerfreie Umsätze gibt es eigene \
+             Steuerregeln.",
         ),
         Concern::VatOnIntraEuSupply => (
             "An intra-EU supply is free of VAT, but this charges some. Its positions should have 0 %.",
-            "Eine innergemeinschaftliche Lieferung ist steuerfrei, hier wird aber USt. berechnet. Die Positionen sollten 0 % haben.",
+            "Eine innergemeinschaftliche Lieferung ist steuerfrei, hier wird aber USt. berechnet. Die Positionen \
+             sollten 0 % haben.",
         ),
         Concern::NoCustomerVatId => (
             "This tax rule needs the customer's VAT id, and the contact has none.",
@@ -54,8 +57,10 @@ fn wording(language: Language, concern: Concern) -> &'static str {
             "Das Zahlungsziel ist schon abgelaufen. Das Dokument ist sofort überfällig.",
         ),
         Concern::MarkupInPosition => (
-            "A position holds text in angle brackets, which sevDesk may take for formatting. Check the printed document.",
-            "Eine Position enthält Text in spitzen Klammern, den sevDesk als Formatierung lesen könnte. Prüfen Sie das gedruckte Dokument.",
+            "A position holds text in angle brackets, which sevDesk may take for formatting. Check the printed \
+             document.",
+            "Eine Position enthält Text in spitzen Klammern, den sevDesk als Formatierung lesen könnte. Prüfen Sie das \
+             gedruckte Dokument.",
         ),
         Concern::SeveralDiscounts => (
             "It has several discounts or surcharges, and sevDesk counts only the newest in the total.",
@@ -99,8 +104,10 @@ async fn about_unassigned_payment(sevdesk: &Reader, language: Language, invoice:
         let (amount, day, id) = (language.euros(row.amount), language.day(row.date), row.id);
         say!(
             language,
-            "An unassigned bank transaction of {amount} on {day} (id {id}) looks like the payment. Check it before reminding.",
-            "Ein nicht zugeordneter Bankumsatz über {amount} vom {day} (ID {id}) sieht nach der Zahlung aus. Prüfen Sie ihn vor dem Mahnen.",
+            "An unassigned bank transaction of {amount} on {day} (id {id}) looks like the payment. Check it before \
+             reminding.",
+            "Ein nicht zugeordneter Bankumsatz über {amount} vom {day} (ID {id}) sieht nach der Zahlung aus. Prüfen \
+             Sie ihn vor dem Mahnen.",
         )
     }))
 }

@@ -12,8 +12,11 @@ use crate::tools::framework::context::Context;
 use crate::tools::toolsets::documents::describe;
 
 const ONLY_PRESENCE: &str = "This checks that the fields are filled in, not that their values are valid.";
-const FOR_A_DRAFT: &str = "sevDesk does not tell whether a draft is marked as an e-invoice. To be sure, call sevdesk_invoice_update_draft with `eInvoice: true` before finalizing.";
-const FOR_AN_ISSUED_INVOICE: &str = "This invoice is finalized, so it stays what it was issued as. Only an e-invoice has XML for sevdesk_document_save. To replace it, cancel it and draft a new one with `eInvoice: true`.";
+const FOR_A_DRAFT: &str = "sevDesk does not tell whether a draft is marked as an e-invoice. To be sure, call \
+                           sevdesk_invoice_update_draft with `eInvoice: true` before finalizing.";
+const FOR_AN_ISSUED_INVOICE: &str = "This invoice is finalized, so it stays what it was issued as. Only an e-invoice \
+                                     has XML for sevdesk_document_save. To replace it, cancel it and draft a new one \
+                                     with `eInvoice: true`.";
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Args {
@@ -109,7 +112,9 @@ fn on_the_document(field: InvoiceField, document: &Document) -> String {
         InvoiceField::Contact => format!("Name the customer in {update}."),
         InvoiceField::PaymentMethod => format!("Call {update}, which sets the payment method."),
         InvoiceField::Street | InvoiceField::Zip | InvoiceField::City | InvoiceField::Country => {
-            "See that the contact has a full billing address (sevdesk_contact_update), then save the draft with `contactId` and `eInvoice: true`.".to_owned()
+            "See that the contact has a full billing address (sevdesk_contact_update), then save the draft with \
+             `contactId` and `eInvoice: true`."
+                .to_owned()
         }
     }
 }

@@ -69,7 +69,10 @@ pub async fn run(context: Context, args: Args) -> Result<Page<ActivityItem>> {
     let mut gaps = Vec::new();
     if guard.audit_log_path().is_none() {
         let switch = context.services.settings.name_of(&AUDIT_LOG);
-        gaps.push(format!("No audit log is kept, so this shows only the latest events since this server started. The user can keep one with {switch}."));
+        gaps.push(format!(
+            "No audit log is kept, so this shows only the latest events since this server started. The user can keep \
+             one with {switch}."
+        ));
     }
     if history.unreadable_lines > 0 {
         gaps.push(format!("{} lines of the log are torn or damaged and are left out.", history.unreadable_lines));

@@ -17,20 +17,23 @@ pub async fn run(context: Context, _: Args) -> Result<Value> {
     let settings = &context.services.settings;
     let Some(desktop) = &context.services.desktop else {
         return Err(Error::validation(
-            "This server is hosted, and has its token already. To change it, the user removes this connector in their client and adds it again, or asks the server's operator.",
+            "This server is hosted, and has its token already. To change it, the user removes this connector in their \
+             client and adds it again, or asks the server's operator.",
         ));
     };
     let field = settings.name_of(&API_TOKEN);
     let overruled = |setting: &str| {
         Error::validation(format!(
-            "The token comes from {setting}, which overrules the keychain. The user must empty that setting first, or change the token there."
+            "The token comes from {setting}, which overrules the keychain. The user must empty that setting first, or \
+             change the token there."
         ))
     };
     let label = match &settings.token {
         _ if settings.practice => {
             let switch = settings.name_of(&PRACTICE);
             return Err(Error::validation(format!(
-                "The practice company needs no token. To reach their real books, the user must first switch off {switch}."
+                "The practice company needs no token. To reach their real books, the user must first switch off \
+                 {switch}."
             )));
         }
         TokenSource::Keychain(label) => label,
@@ -53,6 +56,7 @@ pub async fn run(context: Context, _: Args) -> Result<Value> {
     Ok(json!({
         "status": "waiting_for_user",
         "hasToken": has_token,
-        "message": format!("{whereabouts} There they paste, replace or remove the token. Never ask for it in the chat. Once they are done, just go on: no restart is needed."),
+        "message": format!("{whereabouts} There they paste, replace or remove the token. Never ask for it in the chat. \
+                            Once they are done, just go on: no restart is needed."),
     }))
 }

@@ -159,7 +159,8 @@ fn can_create_files(folder: &Path) -> io::Result<()> {
 
 fn folders(settings: &Settings) -> CheckOutcome {
     let readable = |folder: &Path| folder.read_dir().map(drop);
-    let receipts = settings.file_dirs.iter().map(|folder| (folder, readable(folder), settings.name_of(&RECEIPT_DIRS)));
+    let receipts =
+        settings.receipt_dirs.iter().map(|folder| (folder, readable(folder), settings.name_of(&RECEIPT_DIRS)));
     let output = settings.output_dir.iter().map(|folder| {
         (folder, readable(folder).and_then(|()| can_create_files(folder)), settings.name_of(&OUTPUT_DIR))
     });
@@ -191,7 +192,8 @@ fn audit_log(services: &Services) -> CheckOutcome {
     match services.guard.probe_audit_log() {
         Ok(None) => ok(format!("{place} is writable, and its chain is intact.")),
         Ok(Some(line)) => failed(format!(
-            "The chain of {place} breaks at line {line}: it was edited. Keep it as evidence under another name, and a new log begins."
+            "The chain of {place} breaks at line {line}: it was edited. Keep it as evidence under another name, and a \
+             new log begins."
         )),
         Err(error) => failed(format!(
             "{place} cannot be written: {error}. Every write is blocked until it is a writable, regular file."
@@ -235,7 +237,8 @@ async fn browser(desktop: &dyn crate::tools::framework::services::Desktop, setti
             not_checked(format!("{CONFIRM_OPEN} is off, so links go to the server's log (stderr)."))
         }
         Ok(None) => failed(
-            "No program was found that opens links, so they go to the server's log (stderr). Install a browser, and on Linux xdg-utils.",
+            "No program was found that opens links, so they go to the server's log (stderr). Install a browser, and on \
+             Linux xdg-utils.",
         ),
         Ok(Some(launcher)) => not_checked(format!(
             "Pages can be served and {launcher} is there, but no browser was opened. sevdesk_connect opens one."

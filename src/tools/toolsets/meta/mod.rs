@@ -29,7 +29,9 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: ACCOUNT_INFO,
                 title: "Account and permissions",
-                description: "Whose books these are, today's date, and which tiers, toolsets and restrictions are in force. Call it first, and when a tool seems missing: only the user can switch one on. `diagnose` checks the installation, `selfTest` our reading of the books.",
+                description: "Whose books these are, today's date, and which tiers, toolsets and restrictions are in \
+                              force. Call it first, and when a tool seems missing: only the user can switch one on. \
+                              `diagnose` checks the installation, `selfTest` our reading of the books.",
             },
             account_info::run,
         ),
@@ -38,7 +40,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_connect",
                 title: "Connect to sevDesk",
-                description: "Open a page where the user enters, replaces or removes their API token. Never ask for the token in the chat.",
+                description: "Open a page where the user enters, replaces or removes their API token. Never ask for \
+                              the token in the chat.",
             },
             connect::run,
         ),
@@ -74,7 +77,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: BATCH,
                 title: "Several changes, one approval",
-                description: "Run up to 25 write calls (at most 10 e-mails) under one preview and one approval. No two steps may touch the same record, and none can use another's result.",
+                description: "Run up to 25 write calls (at most 10 e-mails) under one preview and one approval. No two \
+                              steps may touch the same record, and none can use another's result.",
             },
             Action::Batch,
         ),
@@ -83,7 +87,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: RESUME,
                 title: "Continue a request",
-                description: "After `approval_pending` or `running`: pick up the user's decision, carry out what was approved, and get the outcome. Nothing runs twice.",
+                description: "After `approval_pending` or `running`: pick up the user's decision, carry out what was \
+                              approved, and get the outcome. Nothing runs twice.",
             },
             Action::Resume,
         ),

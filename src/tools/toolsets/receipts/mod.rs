@@ -9,7 +9,17 @@ use crate::tools::framework::tool::{About, Tool};
 
 pub(super) fn tools() -> Vec<Tool> {
     vec![
-Tool::read(Vouchers, About { name: "sevdesk_receipts_list", title: "List receipt files", description: "Receipt files (or a link to upload them): which are e-invoices, and which seem to be in sevDesk already.", }, list::run).reading_files(),
+        Tool::read(
+            Vouchers,
+            About {
+                name: "sevdesk_receipts_list",
+                title: "List receipt files",
+                description: "Receipt files (or a link to upload them): which are e-invoices, and which seem to be in \
+                              sevDesk already.",
+            },
+            list::run,
+        )
+        .reading_files(),
         Tool::read(
             Vouchers,
             About {

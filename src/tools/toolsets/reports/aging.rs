@@ -235,7 +235,13 @@ pub(super) fn remark_on(document: &Document, remarks: &mut Remarks) {
     }
     if !document.billed_before.is_zero() {
         let billed = document.billed_before;
-        remarks.add_note(document, &format!("It is a final invoice over its whole order. The {billed} EUR that advances billed is counted there, not here."));
+        remarks.add_note(
+            document,
+            &format!(
+                "It is a final invoice over its whole order. The {billed} EUR that advances billed is counted there, \
+                 not here."
+            ),
+        );
     } else if document.paid < Money::ZERO && document.sums.gross > Money::ZERO {
         remarks.add_note(document, "It has a negative payment on it, which looks like a booking with the wrong sign.");
     } else if document.due.is_none() {

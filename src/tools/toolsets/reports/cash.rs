@@ -65,8 +65,14 @@ pub async fn run(context: Context, _: Args) -> Result<Report<CashPosition>> {
         documents.iter().for_each(|document| aging::remark_on(document, &mut remarks));
         let unassigned =
             UnassignedMoney::of(movements.noting(&mut remarks).iter().map(|movement| movement.unassigned_amount));
-        remarks.add_general_note("The outlook holds only open documents: no rent, wages, taxes or other future costs. Unassigned money is in the balance, and may have settled some of them.");
-        remarks.add_general_note("A balance is the sum of the transactions that sevDesk knows, and can differ from the bank's. Accounts in other currencies are not in `balance`.");
+        remarks.add_general_note(
+            "The outlook holds only open documents: no rent, wages, taxes or other future costs. Unassigned money is \
+             in the balance, and may have settled some of them.",
+        );
+        remarks.add_general_note(
+            "A balance is the sum of the transactions that sevDesk knows, and can differ from the bank's. Accounts in \
+             other currencies are not in `balance`.",
+        );
         let position = CashPosition {
             as_of: today,
             balance: accounts.iter().filter(|own| own.account.is_in_euros()).map(|own| own.balance).sum(),

@@ -113,7 +113,10 @@ pub async fn run(context: Context, args: Args) -> Result<Report<BooksCheckReport
                 "Left from before this period, and not listed: {drafts} drafts, {transactions} unassigned transactions."
             ));
         }
-        remarks.add_general_note(&format!("Findings are hints, and some will have good reasons: ask the user before changing anything. {NO_TAX_ADVICE}"));
+        remarks.add_general_note(&format!(
+            "Findings are hints, and some will have good reasons: ask the user before changing anything. \
+             {NO_TAX_ADVICE}"
+        ));
 
         let ready = findings.is_empty() && remarks.gaps.is_empty();
         let page = args.paging.page(findings.into_iter().map(Item::of), Vec::new());

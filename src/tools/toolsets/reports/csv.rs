@@ -27,7 +27,8 @@ use crate::tools::toolsets::documents::describe;
 /// In English and in German. No first heading may start with `ID`, which Excel takes for another format.
 const DOCUMENT_COLUMNS: [&str; 2] = [
     "Number;Date;Type;Status;Contact;Tax rule;Net EUR;VAT EUR;Gross EUR;Due;Foreign currency;Foreign gross;sevDesk id",
-    "Nummer;Datum;Art;Status;Kontakt;Steuerregel;Netto EUR;USt. EUR;Brutto EUR;Fällig;Fremdwährung;Brutto in Fremdwährung;sevDesk-ID",
+    "Nummer;Datum;Art;Status;Kontakt;Steuerregel;Netto EUR;USt. EUR;Brutto EUR;Fällig;Fremdwährung;Brutto in \
+     Fremdwährung;sevDesk-ID",
 ];
 const OPEN_COLUMN: [&str; 2] = ["Open EUR", "Offen EUR"];
 const ACCOUNT_COLUMNS: [&str; 2] = ["Account;Account name", "Konto;Kontobezeichnung"];

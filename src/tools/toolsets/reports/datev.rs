@@ -16,7 +16,9 @@ use crate::tools::framework::arguments::group;
 use crate::tools::framework::services::Services;
 use crate::tools::framework::values::PeriodArgs;
 
-const NO_ADVISER: &str = "The DATEV settings are missing. The user must ask the tax adviser for the adviser number (Beraternummer), the client number (Mandantennummer) and the start of the financial year, and enter all three in sevDesk under Export, DATEV.";
+const NO_ADVISER: &str = "The DATEV settings are missing. The user must ask the tax adviser for the adviser number \
+                          (Beraternummer), the client number (Mandantennummer) and the start of the financial year, \
+                          and enter all three in sevDesk under Export, DATEV.";
 
 pub struct ExportToDatev(pub Services);
 

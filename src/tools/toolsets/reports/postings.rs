@@ -134,8 +134,8 @@ impl PostingKind {
     fn explanation(self) -> &'static str {
         match self {
             Self::Documents => {
-                "Documents by their date, paid or not, as in sevdesk_records_summarize. \
-                 For the figures of sevdesk_profit_and_loss, set `of` to payments."
+                "Documents by their date, paid or not, as in sevdesk_records_summarize. For the figures of \
+                 sevdesk_profit_and_loss, set `of` to payments."
             }
             Self::Payments => "Money by the day it moved, as in `profit` and `bridge` of sevdesk_profit_and_loss.",
             Self::Euer => {

@@ -19,7 +19,8 @@ use crate::tools::framework::values::PeriodArgs;
 
 /// So that "still running" is said before the call's own limit strikes.
 const MARGIN: Duration = Duration::from_secs(2);
-const RUNNING: &str = "The books are large, and reading them is not finished, so there are no figures yet. Call again with the same arguments: what was read is kept.";
+const RUNNING: &str = "The books are large, and reading them is not finished, so there are no figures yet. Call again \
+                       with the same arguments: what was read is kept.";
 pub const NO_TAX_ADVICE: &str = "For checking only; not tax advice.";
 
 #[derive(Deserialize, JsonSchema)]

@@ -84,13 +84,14 @@ pub async fn run(context: Context, args: Args) -> Result<Report<SmallBusinessRep
             remarks.add_general_note(if is_founding {
                 "The books hold receipts from the year before, so this may not be the founding year."
             } else {
-                "The books hold no receipts from the year before. If the business began this year, set `foundingYear`: the limit is then lower."
+                "The books hold no receipts from the year before. If the business began this year, set `foundingYear`: \
+                 the limit is then lower."
             });
         }
         remarks.add_general_note(&format!(
             "Net money received on sales that are taxable in Germany: tax rules 1, 2, 3, 5 and 11. Sales of fixed \
-             assets are left out only where a voucher books them as such. The sale that crosses this year's limit \
-             is already taxable. {NO_TAX_ADVICE}"
+             assets are left out only where a voucher books them as such. The sale that crosses this year's limit is \
+             already taxable. {NO_TAX_ADVICE}"
         ));
         let limits = SmallBusinessReport {
             within_limits: this_year.within_limit && (is_founding || last_year.within_limit),

@@ -140,8 +140,8 @@ pub async fn run(context: Context, args: Args) -> Result<Report<TotalsReport>> {
             None => {
                 let bank = shelf.bank(period).await?;
                 remarks.add_general_note(
-                    "Bank transactions in euros by value date, transfers between own accounts included. \
-                     Private ones are left out. This is no revenue or profit.",
+                    "Bank transactions in euros by value date, transfers between own accounts included. Private ones \
+                     are left out. This is no revenue or profit.",
                 );
                 of_transactions(bank.noting(&mut remarks).transactions(), period, grouping)
             }

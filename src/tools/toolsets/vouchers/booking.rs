@@ -11,7 +11,9 @@ use crate::sevdesk::Reader;
 use crate::tools::toolsets::documents::describe;
 
 const LOOK_IT_UP: &str = "sevdesk_reference_lookup lists the booking accounts with their tax rules.";
-const ONLY_IN_SEVDESK: &str = "Fixed assets, tax payments, loans, transfers and Bewirtung are among those left out. The user must enter such a voucher in sevDesk; as a draft there, it can be finalized and paid from here.";
+const ONLY_IN_SEVDESK: &str = "Fixed assets, tax payments, loans, transfers and Bewirtung are among those left out. \
+                               The user must enter such a voucher in sevDesk; as a draft there, it can be finalized \
+                               and paid from here.";
 
 pub struct AccountAssignment {
     pub positions: Vec<Position>,
@@ -46,7 +48,8 @@ pub async fn book(
     let warning = say!(
         language,
         "No earlier voucher of this supplier suggests a booking account, so a general one stands in. Check it.",
-        "Kein früherer Beleg dieses Lieferanten legt ein Buchungskonto nahe, daher steht hier ein allgemeines. Bitte prüfen."
+        "Kein früherer Beleg dieses Lieferanten legt ein Buchungskonto nahe, daher steht hier ein allgemeines. Bitte \
+         prüfen."
     );
     Ok(AccountAssignment {
         positions: booked.positions,
@@ -74,12 +77,14 @@ pub fn explanation(refusal: &BookingRefusal, company: &Company) -> String {
             format!("The booking account {} {problem}. {advice}", short(number))
         }
         BookingRefusal::NotOffered { typed, id_of: Some(number) } => format!(
-            "sevDesk's API offers no booking account {} in {chart}, the company's chart. That is the id of account {}, and an id is no number. {LOOK_IT_UP}",
+            "sevDesk's API offers no booking account {} in {chart}, the company's chart. That is the id of account {}, \
+             and an id is no number. {LOOK_IT_UP}",
             short(typed),
             short(number)
         ),
         BookingRefusal::NotOffered { typed, id_of: None } => format!(
-            "sevDesk's API offers no booking account {} in {chart}, the company's chart. {ONLY_IN_SEVDESK} {LOOK_IT_UP}",
+            "sevDesk's API offers no booking account {} in {chart}, the company's chart. {ONLY_IN_SEVDESK} \
+             {LOOK_IT_UP}",
             short(typed)
         ),
         BookingRefusal::SeveralAccounts(numbers) => {
@@ -89,7 +94,8 @@ pub fn explanation(refusal: &BookingRefusal, company: &Company) -> String {
             )
         }
         BookingRefusal::PrecedentNotOffered { number } => format!(
-            "This supplier's last voucher is on the booking account {}, which sevDesk's API does not offer. {ONLY_IN_SEVDESK} If this one is of another kind, give `account`.",
+            "This supplier's last voucher is on the booking account {}, which sevDesk's API does not offer. \
+             {ONLY_IN_SEVDESK} If this one is of another kind, give `account`.",
             short(number)
         ),
         BookingRefusal::NoAccountSuggested => format!("Give `account`: no earlier voucher suggests one. {LOOK_IT_UP}"),

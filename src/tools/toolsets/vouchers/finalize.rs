@@ -34,8 +34,10 @@ pub async fn ready_draft(sevdesk: &Reader, voucher: Document) -> Result<FullDocu
 pub fn counts_from_now(language: Language) -> String {
     say!(
         language,
-        "A finalized voucher counts in the books and for VAT. It can be edited or given a file from here only after a reset.",
-        "Ein fertiggestellter Beleg zählt in der Buchhaltung und für die Umsatzsteuer. Von hier aus lässt er sich erst nach dem Zurücksetzen ändern oder mit einer Datei versehen."
+        "A finalized voucher counts in the books and for VAT. It can be edited or given a file from here only after a \
+         reset.",
+        "Ein fertiggestellter Beleg zählt in der Buchhaltung und für die Umsatzsteuer. Von hier aus lässt er sich erst \
+         nach dem Zurücksetzen ändern oder mit einer Datei versehen."
     )
 }
 

@@ -36,7 +36,8 @@ pub struct Args {
 
 fn by_hand(problem: &str) -> Error {
     Error::validation(format!(
-        "{problem} Look at it with sevdesk_einvoice_parse or sevdesk_receipt_read, and use sevdesk_voucher_create_draft."
+        "{problem} Look at it with sevdesk_einvoice_parse or sevdesk_receipt_read, and use \
+         sevdesk_voucher_create_draft."
     ))
 }
 
@@ -44,7 +45,8 @@ fn refused(refusal: SupplierInvoiceRefusal) -> Error {
     by_hand(match refusal {
         SupplierInvoiceRefusal::OwnInvoice => {
             return Error::validation(
-                "The seller on this e-invoice is the user's own company, so it is no expense. If it is not among the invoices, use sevdesk_voucher_create_draft with the type revenue.",
+                "The seller on this e-invoice is the user's own company, so it is no expense. If it is not among the \
+                 invoices, use sevdesk_voucher_create_draft with the type revenue.",
             );
         }
         SupplierInvoiceRefusal::NoTotal => "This e-invoice states no total.",
@@ -88,8 +90,10 @@ fn supplier_invoice(invoice: &EInvoice) -> SupplierInvoice<'_> {
 pub fn about_iban(language: Language, invoice: &EInvoice, known: &str) -> Option<String> {
     let warning = say!(
         language,
-        "The invoice names an IBAN that is not the supplier's known one. Before paying, ask the supplier on a number that you know.",
-        "Die Rechnung nennt eine andere IBAN als die bekannte des Lieferanten. Fragen Sie vor dem Bezahlen unter einer bekannten Nummer nach."
+        "The invoice names an IBAN that is not the supplier's known one. Before paying, ask the supplier on a number \
+         that you know.",
+        "Die Rechnung nennt eine andere IBAN als die bekannte des Lieferanten. Fragen Sie vor dem Bezahlen unter einer \
+         bekannten Nummer nach."
     );
     names_other_iban(&invoice.ibans, known).then_some(warning)
 }
@@ -104,12 +108,14 @@ fn about_caution(language: Language, caution: SupplierInvoiceCaution) -> String 
         SupplierInvoiceCaution::VatNotDeductible => say!(
             language,
             "Its VAT is foreign or not at a current German rate, so it is booked as cost and not deducted.",
-            "Die Umsatzsteuer ist ausländisch oder hat keinen aktuellen deutschen Satz. Sie wird als Aufwand gebucht und nicht abgezogen."
+            "Die Umsatzsteuer ist ausländisch oder hat keinen aktuellen deutschen Satz. Sie wird als Aufwand gebucht \
+             und nicht abgezogen."
         ),
         SupplierInvoiceCaution::UntaxedFromAbroad => say!(
             language,
             "A supplier abroad charged no VAT. Check the tax rule: you may owe it by reverse charge.",
-            "Ein Lieferant im Ausland berechnet keine Umsatzsteuer. Prüfen Sie die Steuerregel: Es kann Reverse Charge gelten."
+            "Ein Lieferant im Ausland berechnet keine Umsatzsteuer. Prüfen Sie die Steuerregel: Es kann Reverse Charge \
+             gelten."
         ),
     }
 }
@@ -123,8 +129,10 @@ fn about_file(language: Language, invoice: &EInvoice, currency: &str) -> Vec<Str
             !prepaid.is_zero(),
             say!(
                 language,
-                "{shown} of it was paid in advance. The voucher is over the whole, so deduct any advance invoice that is in the books.",
-                "{shown} davon wurden vorab bezahlt. Der Beleg lautet über das Ganze; ziehen Sie schon gebuchte Anzahlungsrechnungen ab."
+                "{shown} of it was paid in advance. The voucher is over the whole, so deduct any advance invoice that \
+                 is in the books.",
+                "{shown} davon wurden vorab bezahlt. Der Beleg lautet über das Ganze; ziehen Sie schon gebuchte \
+                 Anzahlungsrechnungen ab."
             ),
         ),
         (

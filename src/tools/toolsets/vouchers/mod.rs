@@ -27,7 +27,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_voucher_create_draft",
                 title: "Draft a voucher",
-                description: "Draft a voucher with its receipt `file` attached. Account and tax rule default to the supplier's last ones. A refund has negative amounts.",
+                description: "Draft a voucher with its receipt `file` attached. Account and tax rule default to the \
+                              supplier's last ones. A refund has negative amounts.",
             },
             |services| Arc::new(CreateVoucher(FromArguments, ReceiptAccess::of(services))),
         ),
@@ -58,7 +59,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_voucher_finalize",
                 title: "Finalize a voucher",
-                description: "Make a voucher draft count in the books. Booking its payment does that too. The user is asked first.",
+                description: "Make a voucher draft count in the books. Booking its payment does that too. The user is \
+                              asked first.",
             },
             finalize::FinalizeVoucher,
         ),

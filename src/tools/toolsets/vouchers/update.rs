@@ -42,7 +42,9 @@ fn check_editable(voucher: &Document, args: &Args) -> Result<()> {
     let advice = match voucher.status {
         Status::Draft if voucher.r#type != DocumentType::Template => return Ok(()),
         Status::Open | Status::PartlyPaid | Status::Paid if args.fields.file.is_some() => {
-            "sevDesk's API attaches files to drafts only. The user can open the voucher in sevDesk, under Ausgaben, Belege, and drop the file on it.".to_owned()
+            "sevDesk's API attaches files to drafts only. The user can open the voucher in sevDesk, under Ausgaben, \
+             Belege, and drop the file on it."
+                .to_owned()
         }
         _ => format!("Only a draft can be edited. {}", describe::way_to_correct(voucher)),
     };

@@ -90,8 +90,8 @@ pub fn changes<'a>(
     for (year, (by_vouchers, by_register)) in years {
         if !by_register.is_zero() && (by_vouchers - by_register).abs() > rounding {
             remarks.gaps.push(format!(
-                "Vouchers write off {by_vouchers} EUR in {year}, and the asset register {by_register} EUR. \
-                 They may be for the same assets, so `euer` counts only the vouchers."
+                "Vouchers write off {by_vouchers} EUR in {year}, and the asset register {by_register} EUR. They may be \
+                 for the same assets, so `euer` counts only the vouchers."
             ));
         }
     }
@@ -126,8 +126,8 @@ fn name_unrecorded_sales(journal: &Journal, sources: JournalInputs, remarks: &mu
             asset.acquired <= day && asset.write_offs(asset.net_price).depreciation.iter().any(|(own, _)| *own > day)
         };
         if !is_recorded && sources.assets.iter().any(has_value_left) {
-            let cause = "It sells a fixed asset, but the asset register shows no sale in that year. \
-                         If the asset is in it, `euer` goes on writing it off, and lacks its book value.";
+            let cause = "It sells a fixed asset, but the asset register shows no sale in that year. If the asset is in \
+                         it, `euer` goes on writing it off, and lacks its book value.";
             remarks.add_gap(voucher, cause);
         }
     }

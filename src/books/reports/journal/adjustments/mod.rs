@@ -89,8 +89,8 @@ fn name_input_vat_at_stake(journal: &Journal, remarks: &mut Remarks) {
         if share.is_on(Treatment::NotDeductible) && origin.rule == Some(TaxRule::INPUT_VAT) && !share.sums.tax.is_zero()
         {
             let cause = format!(
-                "It claims {} EUR input VAT on a cost that is not deductible. On a gift that VAT is lost too \
-                 (§15(1a) UStG), but `euer` and the VAT return count it as booked.",
+                "It claims {} EUR input VAT on a cost that is not deductible. On a gift that VAT is lost too (§15(1a) \
+                 UStG), but `euer` and the VAT return count it as booked.",
                 share.sums.tax
             );
             remarks.add_gap(origin.document, &cause);

@@ -86,8 +86,8 @@ pub fn changes<'a: 'b, 'b>(payments: impl Iterator<Item = &'b Posting<'a>>, rema
                 changes.push(Change { reason: EuerAdjustment::TenDayRule, flow, day, record, account, amount });
             }
         } else if is_vat && !is_refund && may_be_direct_debit(posting.day) {
-            let remark = "If the tax office took this VAT by direct debit, it counts as paid on 10 January, \
-                          and belongs in the `euer` of the year before. It is counted on the day of its payment.";
+            let remark = "If the tax office took this VAT by direct debit, it counts as paid on 10 January, and \
+                          belongs in the `euer` of the year before. It is counted on the day of its payment.";
             remarks.add_note(voucher, remark);
         }
     }

@@ -19,7 +19,9 @@ pub async fn fee_account(sevdesk: &Reader) -> Result<FeeAccount> {
     let (company, accounts) = tokio::try_join!(writable_company(sevdesk), sevdesk.booking_accounts())?;
     fee::find_account(&accounts, company.small_business).ok_or_else(|| {
         Error::validation(
-            "sevDesk offers this company no account for bank charges (SKR04 6855, SKR03 4970) without VAT. Draft the fee voucher on another account. Then name it beside the invoice in sevdesk_transaction_book, or on an offline account pay both in full.",
+            "sevDesk offers this company no account for bank charges (SKR04 6855, SKR03 4970) without VAT. Draft the \
+             fee voucher on another account. Then name it beside the invoice in sevdesk_transaction_book, or on an \
+             offline account pay both in full.",
         )
     })
 }
@@ -43,10 +45,10 @@ pub async fn about_leftover_fee(sevdesk: &Reader, language: Language, document: 
         let (name, id, amount) = (describe::name(language, voucher), voucher.id, language.euros(voucher.sums.gross));
         say!(
             language,
-            "Its fee of {amount} stays in the books as an expense, on {name} (id {id}). \
-             If no fee was withheld, have that voucher reset and deleted.",
-            "Die Gebühr von {amount} bleibt mit {name} (ID {id}) als Ausgabe gebucht. \
-             Wurde keine einbehalten, lassen Sie diesen Beleg zurücksetzen und löschen."
+            "Its fee of {amount} stays in the books as an expense, on {name} (id {id}). If no fee was withheld, have \
+             that voucher reset and deleted.",
+            "Die Gebühr von {amount} bleibt mit {name} (ID {id}) als Ausgabe gebucht. Wurde keine einbehalten, lassen \
+             Sie diesen Beleg zurücksetzen und löschen."
         )
     }))
 }

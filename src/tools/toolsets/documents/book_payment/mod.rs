@@ -92,10 +92,10 @@ impl Change for BookPayment {
     }
 
     async fn partly_applied_records(&self, sevdesk: &Reader, plan: &PaymentPlan) -> Result<Vec<RecordRef>> {
-        plan.partly_landed(sevdesk).await
+        plan.partly_applied_records(sevdesk).await
     }
 
     async fn remaining_work(&self, sevdesk: &Reader, plan: &PaymentPlan, is_in_doubt: bool) -> Option<RemainingWork> {
-        plan.remainder(sevdesk, is_in_doubt).await
+        plan.remaining_work(sevdesk, is_in_doubt).await
     }
 }

@@ -79,7 +79,8 @@ impl PlannedPayment {
         let (added, amount, name) = (self.added(now), self.booking.amount, describe::called(now));
         let miscounted = (added != amount).then(|| {
             format!(
-                "sevDesk counts {added} EUR more as paid on the {name}, not the {amount} EUR of the preview. Tell the user."
+                "sevDesk counts {added} EUR more as paid on the {name}, not the {amount} EUR of the preview. Tell the \
+                 user."
             )
         });
         let unsettled = (self.is_short() && now.status != Status::Paid).then(|| {

@@ -96,8 +96,10 @@ impl PaymentPlan {
         let (name, id) = (describe::name(language, voucher), voucher.id);
         Some(say!(
             language,
-            "The unpaid {name} (id {id}) has the amount of the fee. If it is for this fee, have that one booked instead, or the fee counts twice.",
-            "{name} (ID {id}) ist unbezahlt und hat den Betrag der Gebühr. Gehört er zu dieser Gebühr, lassen Sie stattdessen ihn buchen, sonst zählt sie doppelt."
+            "The unpaid {name} (id {id}) has the amount of the fee. If it is for this fee, have that one booked \
+             instead, or the fee counts twice.",
+            "{name} (ID {id}) ist unbezahlt und hat den Betrag der Gebühr. Gehört er zu dieser Gebühr, lassen Sie \
+             stattdessen ihn buchen, sonst zählt sie doppelt."
         ))
     }
 
@@ -198,7 +200,8 @@ impl PaymentPlan {
             Ok(available) => Error::new(
                 ErrorKind::Server,
                 format!(
-                    "sevDesk booked the fees, but now shows {available} EUR of the transaction as unassigned, not the {needed} EUR that netting should give. The user should check how the fees were assigned."
+                    "sevDesk booked the fees, but now shows {available} EUR of the transaction as unassigned, not the \
+                     {needed} EUR that netting should give. The user should check how the fees were assigned."
                 ),
             ),
             Err(error) => {

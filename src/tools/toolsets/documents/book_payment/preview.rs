@@ -72,8 +72,10 @@ fn begin(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment])
     };
     let forecloses = say!(
         language,
-        "A booked payment can be taken back only together with all other payments on its document, and not at all once it is enshrined.",
-        "Eine gebuchte Zahlung lässt sich nur zusammen mit allen anderen Zahlungen des Dokuments zurücknehmen, nach dem Festschreiben gar nicht mehr.",
+        "A booked payment can be taken back only together with all other payments on its document, and not at all once \
+         it is enshrined.",
+        "Eine gebuchte Zahlung lässt sich nur zusammen mit allen anderen Zahlungen des Dokuments zurücknehmen, nach \
+         dem Festschreiben gar nicht mehr.",
     );
     Preview::new(topic, action(language, paid, fees), forecloses)
 }
@@ -217,8 +219,8 @@ async fn about_missing_money(
         warnings.push(say!(
             language,
             "The fee is exactly the agreed early-payment discount (Skonto), which would lower the VAT. A fee does not.",
-            "Die Gebühr entspricht genau dem vereinbarten Skonto, das die Umsatzsteuer mindern würde. \
-             Eine Gebühr tut das nicht."
+            "Die Gebühr entspricht genau dem vereinbarten Skonto, das die Umsatzsteuer mindern würde. Eine Gebühr tut \
+             das nicht."
         ));
     }
     if own_fee.is_some() || payment.is_short() {
@@ -227,10 +229,10 @@ async fn about_missing_money(
             let credited = language.euros(credited);
             warnings.push(say!(
                 language,
-                "Credit notes over {credited} on this invoice are still open. If the customer deducted them, \
-                 that part is neither a fee nor Skonto, and would count twice. Offset them in sevDesk instead.",
-                "Gutschriften über {credited} zu dieser Rechnung sind noch offen. Hat der Kunde sie abgezogen, \
-                 ist dieser Teil weder Gebühr noch Skonto und zählt doppelt. Verrechnen Sie sie stattdessen in sevDesk."
+                "Credit notes over {credited} on this invoice are still open. If the customer deducted them, that part \
+                 is neither a fee nor Skonto, and would count twice. Offset them in sevDesk instead.",
+                "Gutschriften über {credited} zu dieser Rechnung sind noch offen. Hat der Kunde sie abgezogen, ist \
+                 dieser Teil weder Gebühr noch Skonto und zählt doppelt. Verrechnen Sie sie stattdessen in sevDesk."
             ));
         }
     }
@@ -241,15 +243,19 @@ fn warn_of_fees(preview: &mut Preview, language: Language, plan: &PaymentPlan) {
     if plan.payments.iter().any(PlannedPayment::is_new) {
         preview.warnings.push(say!(
             language,
-            "A new fee voucher has no VAT and no receipt file. Attach the statement that bills the fee in sevDesk. If that shows VAT or reverse charge, enter it as a voucher instead.",
-            "Ein neuer Gebührenbeleg hat keine Umsatzsteuer und keine Belegdatei. Hängen Sie die Abrechnung der Gebühr in sevDesk an. Weist sie Umsatzsteuer oder Reverse Charge aus, erfassen Sie stattdessen diese als Beleg."
+            "A new fee voucher has no VAT and no receipt file. Attach the statement that bills the fee in sevDesk. If \
+             that shows VAT or reverse charge, enter it as a voucher instead.",
+            "Ein neuer Gebührenbeleg hat keine Umsatzsteuer und keine Belegdatei. Hängen Sie die Abrechnung der Gebühr \
+             in sevDesk an. Weist sie Umsatzsteuer oder Reverse Charge aus, erfassen Sie stattdessen diese als Beleg."
         ));
     }
     if plan.payments.iter().any(PlannedPayment::is_netted) {
         preview.warnings.push(say!(
             language,
-            "If sevDesk refuses to net fees from here, their vouchers stay open, and you assign the payment in sevDesk.",
-            "Falls sevDesk es ablehnt, Gebühren von hier aus zu verrechnen, bleiben ihre Belege offen, und Sie ordnen die Zahlung in sevDesk zu."
+            "If sevDesk refuses to net fees from here, their vouchers stay open, and you assign the payment in \
+             sevDesk.",
+            "Falls sevDesk es ablehnt, Gebühren von hier aus zu verrechnen, bleiben ihre Belege offen, und Sie ordnen \
+             die Zahlung in sevDesk zu."
         ));
     }
     for voucher in &plan.paid_fees {
@@ -276,12 +282,16 @@ fn describe_write_off(preview: &mut Preview, language: Language, payment: &Plann
         ShortfallReason::Skonto => preview.warnings.push(say!(
             language,
             "The document grants no such early-payment discount: it has none, a smaller one, or its term had passed.",
-            "Das Dokument gewährt dieses Skonto nicht: Es nennt keines oder ein kleineres, oder die Frist war abgelaufen.",
+            "Das Dokument gewährt dieses Skonto nicht: Es nennt keines oder ein kleineres, oder die Frist war \
+             abgelaufen.",
         )),
         ShortfallReason::Fees => preview.warnings.push(say!(
             language,
-            "This closes the document although you paid less, and records no expense for a fee. If your bank charged one on top, pay the document in full and enter the fee as its own voucher.",
-            "Damit wird das Dokument geschlossen, obwohl Sie weniger gezahlt haben, und keine Gebühr als Ausgabe erfasst. Hat Ihre Bank zusätzlich eine berechnet, bezahlen Sie das Dokument ganz und erfassen Sie die Gebühr als eigenen Beleg.",
+            "This closes the document although you paid less, and records no expense for a fee. If your bank charged \
+             one on top, pay the document in full and enter the fee as its own voucher.",
+            "Damit wird das Dokument geschlossen, obwohl Sie weniger gezahlt haben, und keine Gebühr als Ausgabe \
+             erfasst. Hat Ihre Bank zusätzlich eine berechnet, bezahlen Sie das Dokument ganz und erfassen Sie die \
+             Gebühr als eigenen Beleg.",
         )),
     }
     let in_reports = paying::write_off_in_reports(document, written_off);
@@ -301,8 +311,10 @@ fn about_reports(
         WriteOffTreatment::Skonto => {
             return Some(say!(
                 language,
-                "The reports will count the {amount} as Skonto and lower the VAT by its share, as it has exactly that size.",
-                "Die Auswertungen zählen die {amount} als Skonto und mindern die Steuer anteilig, weil der Betrag genau dazu passt."
+                "The reports will count the {amount} as Skonto and lower the VAT by its share, as it has exactly that \
+                 size.",
+                "Die Auswertungen zählen die {amount} als Skonto und mindern die Steuer anteilig, weil der Betrag \
+                 genau dazu passt."
             ));
         }
         WriteOffTreatment::UnexplainedOnSale => {
@@ -312,7 +324,9 @@ fn about_reports(
     };
     Some(say!(
         language,
-        "The reports will not count the {amount} as Skonto, as it is neither the agreed percentage nor 2 % or 3 %. They will {effect}, name the difference and call themselves incomplete.",
-        "Die Auswertungen zählen die {amount} nicht als Skonto, weil das weder der vereinbarte Satz noch 2 % oder 3 % sind. Sie {effect}, nennen die Differenz und gelten als unvollständig."
+        "The reports will not count the {amount} as Skonto, as it is neither the agreed percentage nor 2 % or 3 %. \
+         They will {effect}, name the difference and call themselves incomplete.",
+        "Die Auswertungen zählen die {amount} nicht als Skonto, weil das weder der vereinbarte Satz noch 2 % oder 3 % \
+         sind. Sie {effect}, nennen die Differenz und gelten als unvollständig."
     ))
 }

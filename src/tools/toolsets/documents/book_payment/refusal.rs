@@ -13,12 +13,13 @@ pub(super) fn source(account: &BankAccount, transaction: Option<&Transaction>, p
             "Account {} is archived or not kept in euros. Choose another, or let the user book this in sevDesk.",
             account.id
         ),
-        SourceProblem::NeedsTransaction => {
-            "This account gets its transactions from the bank, so `transactionId` is needed. Find it with sevdesk_transactions_list and the status `unassigned`.".to_owned()
-        }
-        SourceProblem::TakesNoTransaction => {
-            "On an offline account or cash register sevDesk creates the transaction itself. Give only `checkAccountId`.".to_owned()
-        }
+        SourceProblem::NeedsTransaction => "This account gets its transactions from the bank, so `transactionId` is \
+                                            needed. Find it with sevdesk_transactions_list and the status \
+                                            `unassigned`."
+            .to_owned(),
+        SourceProblem::TakesNoTransaction => "On an offline account or cash register sevDesk creates the transaction \
+                                              itself. Give only `checkAccountId`."
+            .to_owned(),
         SourceProblem::NothingLeft => {
             format!("{transaction} is booked already or marked private, so nothing of it is left to assign.")
         }
@@ -41,7 +42,8 @@ pub(super) fn unpayable(document: &Document, reason: UnpayableReason) -> Error {
         }
         UnpayableReason::NothingOpen => return describe::refusal(document, "Nothing is open on it."),
         UnpayableReason::ForeignCurrency => format!(
-            "The {name} is in a foreign currency, and sevDesk does not document which currency a payment through its API settles. The user should book this one in sevDesk."
+            "The {name} is in a foreign currency, and sevDesk does not document which currency a payment through its \
+             API settles. The user should book this one in sevDesk."
         ),
         UnpayableReason::Uncertain(doubt) => format!(
             "What is open on the {name} is uncertain. {} The user should book this one in sevDesk.",
@@ -54,15 +56,16 @@ pub fn allocation(request: &PaymentRequest, problem: AllocationProblem) -> Error
     let (document, open) = (&request.document, request.document.payable_amount());
     Error::validation(match problem {
         AllocationProblem::Unpayable(reason) => return unpayable(document, reason),
-        AllocationProblem::NamedTwice => {
-            "This document is named twice, or is the fee voucher that a `difference` books anyway. Give it once, with the whole amount.".to_owned()
-        }
+        AllocationProblem::NamedTwice => "This document is named twice, or is the fee voucher that a `difference` \
+                                          books anyway. Give it once, with the whole amount."
+            .to_owned(),
         AllocationProblem::WrongDirection if document.brings_money_in() => {
             "The transaction is money paid out, and this document needs money received.".to_owned()
         }
-        AllocationProblem::WrongDirection => {
-            "The transaction is money received, and this document needs money paid out. Only an expense voucher can be netted, and only beside the invoices of a payout.".to_owned()
-        }
+        AllocationProblem::WrongDirection => "The transaction is money received, and this document needs money paid \
+                                              out. Only an expense voucher can be netted, and only beside the invoices \
+                                              of a payout."
+            .to_owned(),
         AllocationProblem::UsedUp => "The earlier allocations use up the transaction.".to_owned(),
         AllocationProblem::NotPositive => {
             "`amount` must be above zero. The direction of the money follows from the document.".to_owned()
@@ -77,11 +80,15 @@ pub fn allocation(request: &PaymentRequest, problem: AllocationProblem) -> Error
             "With `difference`, `amount` must be what was really paid, which is less than the {open} EUR that is open."
         ),
         AllocationProblem::TooMuchMissing { missing } => format!(
-            "{missing} EUR is more than {MAX_WRITE_OFF_PERCENT} % of the document, which is too much for Skonto or fees. Book a partial payment, and credit the rest."
+            "{missing} EUR is more than {MAX_WRITE_OFF_PERCENT} % of the document, which is too much for Skonto or \
+             fees. Book a partial payment, and credit the rest."
         ),
-        AllocationProblem::DifferenceOnNetted => "A voucher that is netted against a payout takes no `difference`.".to_owned(),
+        AllocationProblem::DifferenceOnNetted => {
+            "A voucher that is netted against a payout takes no `difference`.".to_owned()
+        }
         AllocationProblem::PayoutFallsShort { missing } => format!(
-            "The payout and the netted vouchers leave {missing} EUR of this document open. Check the fees, or give `amount` if a partial payment is meant."
+            "The payout and the netted vouchers leave {missing} EUR of this document open. Check the fees, or give \
+             `amount` if a partial payment is meant."
         ),
         AllocationProblem::NetsTooMuch { left } => format!(
             "Netting this would leave {left} EUR of the transaction unassigned. Net only what was withheld from the \
@@ -90,7 +97,9 @@ pub fn allocation(request: &PaymentRequest, problem: AllocationProblem) -> Error
         AllocationProblem::EarlierFeeDiffers { fee } => {
             let earlier = request.earlier_fee.as_ref().map_or(document, |earlier| &earlier.voucher);
             format!(
-                "This document has a fee voucher already (id {}, {} EUR, {}), which does not fit a fee of {fee} EUR on this payment. No second one is made. Reset that voucher with sevdesk_voucher_reset, and correct or delete it if its amount is wrong.",
+                "This document has a fee voucher already (id {}, {} EUR, {}), which does not fit a fee of {fee} EUR on \
+                 this payment. No second one is made. Reset that voucher with sevdesk_voucher_reset, and correct or \
+                 delete it if its amount is wrong.",
                 earlier.id,
                 earlier.sums.gross,
                 earlier.status.description()

@@ -39,7 +39,11 @@ impl PaymentPlan {
             sentences.push("Do not book a partial payment in its place.".to_owned());
         }
         if !is_in_doubt || last_request_landed {
-            sentences.push("If the cause was a passing one, a new call can book what is left. Repeating this one needs `allowDuplicate`.".to_owned());
+            sentences.push(
+                "If the cause was a passing one, a new call can book what is left. Repeating this one needs \
+                 `allowDuplicate`."
+                    .to_owned(),
+            );
         }
         Some(RemainingWork { advice: sentences.join(" "), last_request_was_applied: last_request_landed })
     }

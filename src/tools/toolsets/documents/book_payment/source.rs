@@ -36,7 +36,8 @@ impl PaymentSource {
             (Some(id), _) | (None, Some(id)) => sevdesk.bank_account(id).await?,
             (None, None) => {
                 return Err(Error::validation(
-                    "Give `transactionId` for a bank payment, or `checkAccountId` for cash or an offline account. sevdesk_bank_accounts_list shows the accounts.",
+                    "Give `transactionId` for a bank payment, or `checkAccountId` for cash or an offline account. \
+                     sevdesk_bank_accounts_list shows the accounts.",
                 ));
             }
         };

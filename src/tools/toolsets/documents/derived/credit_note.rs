@@ -32,13 +32,17 @@ impl DerivedDraftKind for CreditInvoice {
         let warning = match source.document.status {
             Status::Open => Some(say!(
                 language,
-                "Nothing is paid on this invoice, and a credit note leaves it open. Cancelling it is usually the right step.",
-                "Auf diese Rechnung wurde nichts gezahlt, und eine Gutschrift lässt sie offen. Meist ist ein Storno der richtige Weg.",
+                "Nothing is paid on this invoice, and a credit note leaves it open. Cancelling it is usually the right \
+                 step.",
+                "Auf diese Rechnung wurde nichts gezahlt, und eine Gutschrift lässt sie offen. Meist ist ein Storno \
+                 der richtige Weg.",
             )),
             Status::PartlyPaid => Some(say!(
                 language,
-                "Only part of this invoice is paid. Refund no more than that; the rest must be offset against the invoice in sevDesk.",
-                "Diese Rechnung ist nur teilweise bezahlt. Erstatten Sie höchstens diesen Teil; der Rest ist in sevDesk mit der Rechnung zu verrechnen.",
+                "Only part of this invoice is paid. Refund no more than that; the rest must be offset against the \
+                 invoice in sevDesk.",
+                "Diese Rechnung ist nur teilweise bezahlt. Erstatten Sie höchstens diesen Teil; der Rest ist in \
+                 sevDesk mit der Rechnung zu verrechnen.",
             )),
             _ => None,
         };
@@ -81,7 +85,8 @@ pub async fn check_credit(sevdesk: &Reader, invoice: &FullDocument, credit: &Ful
             format!("it billed only {left} EUR at {rate} % that is not credited yet.")
         }
         CreditRefusal::MoreThanIsLeft { left } => format!(
-            "only {left} EUR of it is not credited yet, drafts included. For a part, use sevdesk_credit_note_create_draft with `invoiceId`."
+            "only {left} EUR of it is not credited yet, drafts included. For a part, use \
+             sevdesk_credit_note_create_draft with `invoiceId`."
         ),
     };
     Err(Error::validation(format!("The {} cannot be credited like this: {problem}", describe::called(source))))

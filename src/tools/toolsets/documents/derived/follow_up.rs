@@ -40,7 +40,8 @@ impl DerivedDraftKind for FollowUp {
         if !orders::may_follow(r#type, source.document.r#type) {
             let name = describe::called(&source.document);
             return Err(Error::validation(format!(
-                "This cannot be made from the {name}. A confirmation follows an offer, and a delivery note an offer or a confirmation."
+                "This cannot be made from the {name}. A confirmation follows an offer, and a delivery note an offer or \
+                 a confirmation."
             )));
         }
         let earlier = sevdesk.made_from(&source.document, DocumentKind::Order, Some(r#type)).await?;

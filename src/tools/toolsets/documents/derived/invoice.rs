@@ -59,7 +59,8 @@ fn explanation(refusal: BillingRefusal) -> String {
     match refusal {
         BillingRefusal::ForeignCurrency => "it is in a foreign currency. The user should do this in sevDesk.".into(),
         BillingRefusal::ClosedBy(closing) => format!(
-            "the {} bills it already. If that one was credited, write its replacement with sevdesk_invoice_create_draft.",
+            "the {} bills it already. If that one was credited, write its replacement with \
+             sevdesk_invoice_create_draft.",
             describe::called(closing)
         ),
         BillingRefusal::PartlyBilled { billed } => {

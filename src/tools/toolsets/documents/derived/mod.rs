@@ -144,7 +144,8 @@ impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
             if plan.r#type != DocumentType::Final || error.kind != ErrorKind::Validation {
                 return error;
             }
-            let advice = "sevDesk's API may be unable to make a final invoice after an advance. The user can write it in sevDesk, from the order.";
+            let advice = "sevDesk's API may be unable to make a final invoice after an advance. The user can write it \
+                          in sevDesk, from the order.";
             Error { message: format!("{error} {advice}"), ..error }
         })
     }
@@ -172,10 +173,17 @@ impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
         let (amount, expected) = (describe::amount(&created) - created.billed_before, plan.amount);
         let mut problems = Vec::new();
         if amount != expected {
-            problems.push(format!("sevDesk made the draft over {amount} EUR, not the {expected} EUR of the preview. Tell the user, and check it before it is finalized."));
+            problems.push(format!(
+                "sevDesk made the draft over {amount} EUR, not the {expected} EUR of the preview. Tell the user, and \
+                 check it before it is finalized."
+            ));
         }
         if confirmed.is_empty() && kind != DocumentKind::Invoice {
-            problems.push("Its number could not be reserved, so sevDesk may hand it out again. Delete the draft and create it anew.".to_owned());
+            problems.push(
+                "Its number could not be reserved, so sevDesk may hand it out again. Delete the draft and create it \
+                 anew."
+                    .to_owned(),
+            );
         }
         let created = FullDocument::load(sevdesk, created).await?;
         problems.extend(warnings::about_draft(sevdesk, Language::English, &created).await?);

@@ -61,7 +61,8 @@ impl CreateDraft {
             }
             (DocumentType::CreditNote, None) => {
                 return Err(Error::validation(
-                    "`invoiceId` is required: a credit note lowers one invoice. For a commission that you pay, set `type` to commission.",
+                    "`invoiceId` is required: a credit note lowers one invoice. For a commission that you pay, set \
+                     `type` to commission.",
                 ));
             }
             (_, Some(_)) => return Err(Error::validation("A commission credits no invoice. Leave `invoiceId` out.")),

@@ -48,7 +48,8 @@ pub async fn apply(
     let Some(transfer) = methods.iter().find(|method| method.code.as_deref() == Some(einvoice::SEPA_TRANSFER_CODE))
     else {
         return Err(Error::validation(
-            "An e-invoice needs a payment method, and sevDesk lists no bank transfer. The user should write this one in sevDesk.",
+            "An e-invoice needs a payment method, and sevDesk lists no bank transfer. The user should write this one \
+             in sevDesk.",
         ));
     };
     draft.e_invoice = Some(EInvoiceChoice::Yes { payment_method: transfer.id, contact_change });
@@ -57,7 +58,8 @@ pub async fn apply(
 
 fn no_buyer_reference() -> Error {
     Error::validation(
-        "An e-invoice needs the customer's Leitweg-ID or buyer reference. Set `buyerReference` with sevdesk_contact_update.",
+        "An e-invoice needs the customer's Leitweg-ID or buyer reference. Set `buyerReference` with \
+         sevdesk_contact_update.",
     )
 }
 
@@ -98,8 +100,10 @@ pub fn describe(preview: &mut Preview, language: Language, draft: &SalesDraft) {
     );
     preview.warnings.push(say!(
         language,
-        "This also changes the contact: the Leitweg-ID is saved there, and then holds for all of its e-invoices, other drafts included.",
-        "Das ändert auch den Kontakt: Die Leitweg-ID wird dort gespeichert und gilt dann für alle seine E-Rechnungen, auch für andere Entwürfe.",
+        "This also changes the contact: the Leitweg-ID is saved there, and then holds for all of its e-invoices, other \
+         drafts included.",
+        "Das ändert auch den Kontakt: Die Leitweg-ID wird dort gespeichert und gilt dann für alle seine E-Rechnungen, \
+         auch für andere Entwürfe.",
     ));
 }
 

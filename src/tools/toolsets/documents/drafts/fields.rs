@@ -81,7 +81,8 @@ impl DraftFields {
         }
         if !self.tax_rule.is_none_or(drafting::may_choose_rule) {
             return Err(Error::validation(
-                "One Stop Shop documents need a delivery country that this connector cannot set safely. The user should write this one in sevDesk.",
+                "One Stop Shop documents need a delivery country that this connector cannot set safely. The user \
+                 should write this one in sevDesk.",
             ));
         }
         self.apply_skonto(document).map_err(invalid)?;
@@ -111,7 +112,9 @@ impl DraftFields {
             (Some(_), Some(_)) => return Err("Give `discountPercent` or `discountAmount`, not both".to_owned()),
         };
         discount::set(&mut contents.discounts, value, is_percentage).map_err(|_| {
-            "This draft has a surcharge on the whole, and sevDesk would count only the discount. Give the positions a `discountPercent` instead".to_owned()
+            "This draft has a surcharge on the whole, and sevDesk would count only the discount. Give the positions a \
+             `discountPercent` instead"
+                .to_owned()
         })
     }
 }

@@ -30,10 +30,12 @@ pub async fn writable_company(sevdesk: &Reader) -> Result<Company> {
     drafting::check_account(&system, &company.currency, company.country_id).map_err(|refusal| {
         Error::validation(match refusal {
             AccountRefusal::OldBookkeepingSystem => {
-                "This account is not on sevDesk's bookkeeping system 2.0, so its documents carry tax data that this connector cannot write safely. Reading works; the user should do this in sevDesk."
+                "This account is not on sevDesk's bookkeeping system 2.0, so its documents carry tax data that this \
+                 connector cannot write safely. Reading works; the user should do this in sevDesk."
             }
             AccountRefusal::NotGermanOrNotInEuros => {
-                "This connector writes documents only for German accounts kept in euros. The user should do this in sevDesk."
+                "This connector writes documents only for German accounts kept in euros. The user should do this in \
+                 sevDesk."
             }
         })
     })?;

@@ -191,7 +191,8 @@ impl Change for UpdateDraft {
         changed.extend(draft.e_invoice.as_ref().map(|_| language.pick("e-invoice", "E-Rechnung")));
         if changed.is_empty() {
             return Err(Error::validation(
-                "The draft is like this already, so nothing was saved. Name what should change; to empty a field, use `clear`.",
+                "The draft is like this already, so nothing was saved. Name what should change; to empty a field, use \
+                 `clear`.",
             ));
         }
 
@@ -211,8 +212,10 @@ impl Change for UpdateDraft {
         if self.0 == DocumentKind::Invoice && old.number.is_none() {
             preview.warnings.push(say!(
                 language,
-                "Saving a draft again may use up an invoice number. Deleting the draft afterwards would then leave a gap.",
-                "Erneutes Speichern kann eine Rechnungsnummer verbrauchen. Wird der Entwurf danach gelöscht, bleibt eine Lücke.",
+                "Saving a draft again may use up an invoice number. Deleting the draft afterwards would then leave a \
+                 gap.",
+                "Erneutes Speichern kann eine Rechnungsnummer verbrauchen. Wird der Entwurf danach gelöscht, bleibt \
+                 eine Lücke.",
             ));
         }
         let mut footprint = describe::footprint(new);
