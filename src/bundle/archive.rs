@@ -1,4 +1,4 @@
-//! A zip that depends only on its files: not on the clock, their order or the packing system.
+//! Writes a zip whose bytes depend only on its files, and not on their order, the clock or the system that packs it.
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Write};
@@ -7,31 +7,41 @@ use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use super::PackError;
-
 const MAX_ENTRY_BYTES: usize = 512 << 20;
 
-/// Holds no folder entries, because `mcpb unpack` fails on them.
-#[derive(Default)]
-pub(super) struct Archive<'a> {
-    entries: BTreeMap<String, Entry<'a>>,
+#[derive(Debug, thiserror::Error)]
+pub enum PackError {
+    #[error("a bundle needs at least one executable")]
+    NoExecutable,
+    #[error("two of the executables would both be {0}; leave one out")]
+    SamePath(String),
+    #[error("{0} is larger than the 512 MiB that Claude Desktop installs; use a release build")]
+    TooLarge(String),
+    #[error("could not build the archive")]
+    Zip(#[from] zip::result::ZipError),
 }
 
-struct Entry<'a> {
+/// The archive holds no folder entries, because `mcpb unpack` fails on them.
+#[derive(Default)]
+pub(super) struct Archive<'a> {
+    entries: BTreeMap<String, ArchiveEntry<'a>>,
+}
+
+struct ArchiveEntry<'a> {
     content: &'a [u8],
     mode: u32,
 }
 
 impl<'a> Archive<'a> {
     pub fn add_file(&mut self, path: &str, content: &'a [u8]) -> Result<(), PackError> {
-        self.add(path, Entry { content, mode: 0o644 })
+        self.add(path, ArchiveEntry { content, mode: 0o644 })
     }
 
-    pub fn add_program(&mut self, path: &str, content: &'a [u8]) -> Result<(), PackError> {
-        self.add(path, Entry { content, mode: 0o755 })
+    pub fn add_executable(&mut self, path: &str, content: &'a [u8]) -> Result<(), PackError> {
+        self.add(path, ArchiveEntry { content, mode: 0o755 })
     }
 
-    fn add(&mut self, path: &str, entry: Entry<'a>) -> Result<(), PackError> {
+    fn add(&mut self, path: &str, entry: ArchiveEntry<'a>) -> Result<(), PackError> {
         if entry.content.len() > MAX_ENTRY_BYTES {
             return Err(PackError::TooLarge(path.to_owned()));
         }

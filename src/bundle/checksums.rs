@@ -1,4 +1,4 @@
-//! The list of the executables' checksums, in the format that `sha256sum --check` reads.
+//! Writes the list of the executables' checksums, in the format that `sha256sum --check` reads.
 
 use std::collections::BTreeMap;
 

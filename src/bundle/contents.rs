@@ -4,24 +4,27 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::envelope::Envelope;
-use super::unpack::{self, BadArchive, Files};
-use super::{Executable, Platform, manifest};
+use super::bad_archive::BadArchive;
+use super::executable::Executable;
+use super::layout::MANIFEST_PATH;
+use super::platform::Platform;
+use super::trailer::SplitBundle;
+use super::unpack::{self, UnpackedFiles};
 
-const LARGEST_MANIFEST: usize = 1 << 20;
+const MAX_MANIFEST_BYTES: usize = 1 << 20;
 
-pub struct Contents {
-    pub(super) files: Files,
+pub struct BundleContents {
+    pub(super) files: UnpackedFiles,
     pub(super) manifest: Value,
 }
 
-impl Contents {
-    /// Says nothing about the signature.
+impl BundleContents {
+    /// Unpacks a bundle without checking its signature.
     pub fn open(file: &[u8]) -> Result<Self, BadArchive> {
-        let files = unpack::unpack(&Envelope::split(file)?)?;
+        let files = unpack::unpack(&SplitBundle::split(file)?)?;
         let manifest = files
-            .get(manifest::PATH)
-            .filter(|manifest| manifest.content.len() <= LARGEST_MANIFEST)
+            .get(MANIFEST_PATH)
+            .filter(|manifest| manifest.content.len() <= MAX_MANIFEST_BYTES)
             .and_then(|manifest| serde_json::from_slice(&manifest.content).ok())
             .filter(Value::is_object)
             .ok_or(BadArchive::NoManifest)?;
@@ -32,7 +35,7 @@ impl Contents {
         self.files.get(path).map(|file| file.content.as_slice())
     }
 
-    /// Those that the manifest lets install it: all, unless it has a list.
+    /// The platforms on which the manifest allows installing. A manifest without a list allows all.
     pub(super) fn platforms(&self) -> BTreeSet<Platform> {
         let listed = self.manifest["compatibility"]["platforms"].as_array();
         let is_listed = |platform: &Platform| listed.is_none_or(|keys| keys.iter().any(|key| key == platform.key()));
@@ -40,9 +43,9 @@ impl Contents {
     }
 
     /// The executables that lie where their system and processor would look for them.
-    pub(super) fn programs(&self) -> impl Iterator<Item = Executable> {
+    pub(super) fn executables(&self) -> impl Iterator<Item = Executable> {
         self.files.iter().filter_map(|(path, file)| {
-            Executable::identify(file.content.clone()).ok().filter(|program| program.path() == *path)
+            Executable::identify(file.content.clone()).ok().filter(|executable| executable.path() == *path)
         })
     }
 }

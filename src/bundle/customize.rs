@@ -1,27 +1,29 @@
 //! Makes a company edition of a bundle.
 
-use super::archive::Archive;
+use super::archive::{Archive, PackError};
+use super::contents::BundleContents;
+use super::deviations::deviations;
 use super::edition::{self, Edition};
-use super::{Contents, PackError, defaults, manifest, oddities, plain_text};
+use super::{defaults, manifest, plain_text};
 
 #[derive(Debug, Default)]
-pub struct Changes {
+pub struct EditionChanges {
     /// The text of a restrictions file.
     pub restrictions: Option<String>,
-    /// `KEY=VALUE` pairs.
+    /// New defaults for the panel, each written as `KEY=VALUE`.
     pub defaults: Vec<String>,
     pub support: Option<String>,
 }
 
-pub struct Customized {
+pub struct CustomizedBundle {
     pub file: Vec<u8>,
-    pub inherited_restrictions: bool,
+    pub has_inherited_restrictions: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum CustomizeError {
     #[error("it is not as this version packs it, so restrictions might not bind. {0} `bundle inspect` shows more")]
-    Unusual(String),
+    Deviation(String),
     #[error("the restrictions file is not usable: {0}")]
     Restrictions(String),
     #[error("{0}")]
@@ -32,10 +34,11 @@ pub enum CustomizeError {
     Pack(#[from] PackError),
 }
 
-/// Restrictions add up; a default or support text replaces the earlier one. The result is unsigned.
-pub fn customize(contents: &Contents, changes: Changes) -> Result<Customized, CustomizeError> {
+/// New restrictions are added to earlier ones, while a default or support text replaces the earlier one.
+/// The result is unsigned.
+pub fn customize(contents: &BundleContents, changes: EditionChanges) -> Result<CustomizedBundle, CustomizeError> {
     let mut edition = Edition::of(contents);
-    let inherited_restrictions = !edition.restrictions.is_empty();
+    let has_inherited_restrictions = !edition.restrictions.is_empty();
     edition.defaults.extend(defaults::parse(&changes.defaults).map_err(CustomizeError::Default)?);
     if let Some(support) = changes.support.as_deref().map(str::trim) {
         plain_text::check(support).map_err(CustomizeError::Support)?;
@@ -47,13 +50,13 @@ pub fn customize(contents: &Contents, changes: Changes) -> Result<Customized, Cu
             edition.restrictions.push(rules);
         }
     }
-    if let Some(oddity) = oddities(contents).into_iter().next() {
-        return Err(CustomizeError::Unusual(oddity));
+    if let Some(deviation) = deviations(contents).into_iter().next() {
+        return Err(CustomizeError::Deviation(deviation));
     }
-    Ok(Customized { file: repack(contents, &edition)?, inherited_restrictions })
+    Ok(CustomizedBundle { file: repack(contents, &edition)?, has_inherited_restrictions })
 }
 
-fn repack(contents: &Contents, edition: &Edition) -> Result<Vec<u8>, PackError> {
+fn repack(contents: &BundleContents, edition: &Edition) -> Result<Vec<u8>, PackError> {
     let manifest = manifest::files(&contents.platforms(), edition);
     let manifest = manifest.iter().map(|(path, content)| (path.clone(), content.as_bytes()));
     let replaced: Vec<_> = manifest.chain(edition.restriction_files()).collect();
@@ -64,7 +67,7 @@ fn repack(contents: &Contents, edition: &Edition) -> Result<Vec<u8>, PackError> 
     }
     for (path, file) in contents.files.iter().filter(|(path, _)| replaced.iter().all(|(new, _)| new != *path)) {
         if file.is_executable {
-            archive.add_program(path, &file.content)?;
+            archive.add_executable(path, &file.content)?;
         } else {
             archive.add_file(path, &file.content)?;
         }
@@ -76,41 +79,47 @@ fn repack(contents: &Contents, edition: &Edition) -> Result<Vec<u8>, PackError> 
 mod tests {
     use super::*;
     use crate::bundle::Platform;
-    use crate::bundle::launch::Launch;
+    use crate::bundle::launch_command::LaunchCommand;
     use crate::bundle::tests::{every_system, pack_files};
 
-    fn released() -> Contents {
-        Contents::open(&pack_files(every_system()).expect("it packs")).expect("it opens")
+    fn released() -> BundleContents {
+        BundleContents::open(&pack_files(every_system()).expect("it packs")).expect("it opens")
     }
 
-    fn edition_of(contents: &Contents, changes: Changes) -> Contents {
-        Contents::open(&customize(contents, changes).expect("it is customized").file).expect("it opens")
+    fn edition_of(contents: &BundleContents, changes: EditionChanges) -> BundleContents {
+        BundleContents::open(&customize(contents, changes).expect("it is customized").file).expect("it opens")
     }
 
-    fn restricting(rules: &str) -> Changes {
-        Changes { restrictions: Some(rules.to_owned()), ..Changes::default() }
+    fn restricting(rules: &str) -> EditionChanges {
+        EditionChanges { restrictions: Some(rules.to_owned()), ..EditionChanges::default() }
     }
 
     #[test]
-    fn restrictions_add_up_and_bind_on_every_platform() {
-        let first = Changes { support: Some("IT, 4711".to_owned()), ..restricting("read_only = true") };
+    fn restrictions_add_up_and_apply_on_every_platform() {
+        let first = EditionChanges { support: Some("IT, 4711".to_owned()), ..restricting("read_only = true") };
         let mut contents = released();
-        for changes in [first, restricting("max_amount = 5"), restricting("read_only = true"), Changes::default()] {
+        for changes in
+            [first, restricting("max_amount = 5"), restricting("read_only = true"), EditionChanges::default()]
+        {
             contents = edition_of(&contents, changes);
         }
         let edition = Edition::of(&contents);
         assert_eq!(edition.restrictions, [&b"read_only = true"[..], b"max_amount = 5"]);
         assert_eq!(edition.support.as_deref(), Some("IT, 4711"));
         for platform in Platform::ALL {
-            let launch = Launch::of(&contents.manifest, platform);
-            assert!(launch.binds("restrictions/1.toml") && launch.binds("restrictions/2.toml"), "{platform}");
+            let launch = LaunchCommand::of(&contents.manifest, platform);
+            assert!(
+                launch.applies_restrictions("restrictions/1.toml")
+                    && launch.applies_restrictions("restrictions/2.toml"),
+                "{platform}"
+            );
         }
-        assert_eq!(oddities(&contents), [""; 0]);
+        assert_eq!(deviations(&contents), [""; 0]);
     }
 
     #[test]
     fn without_changes_the_bytes_stay_the_same() {
-        let unchanged = customize(&released(), Changes::default()).expect("it is customized");
+        let unchanged = customize(&released(), EditionChanges::default()).expect("it is customized");
         assert!(unchanged.file == pack_files(every_system()).expect("it packs"));
     }
 
@@ -118,13 +127,14 @@ mod tests {
     fn an_edited_windows_launch_is_refused() {
         let mut contents = released();
         contents.manifest["server"]["mcp_config"]["platform_overrides"]["win32"]["args"][0] = "serve".into();
-        assert!(matches!(customize(&contents, Changes::default()), Err(CustomizeError::Unusual(_))));
+        assert!(matches!(customize(&contents, EditionChanges::default()), Err(CustomizeError::Deviation(_))));
     }
 
     #[test]
     fn the_description_promises_reading_only_while_that_is_true() {
-        let promises = |contents: &Contents| contents.manifest["long_description"].to_string().contains("only read");
-        let writing = Changes { defaults: vec!["allow_write=true".to_owned()], ..Changes::default() };
+        let promises =
+            |contents: &BundleContents| contents.manifest["long_description"].to_string().contains("only read");
+        let writing = EditionChanges { defaults: vec!["allow_write=true".to_owned()], ..EditionChanges::default() };
         assert!(promises(&released()));
         assert!(!promises(&edition_of(&released(), writing)));
     }

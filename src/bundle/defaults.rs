@@ -1,4 +1,4 @@
-//! The panel defaults that an edition may change, and the values that they may take.
+//! Parses and checks the defaults that an edition gives to the fields of the panel.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use crate::settings::{FOLDER_PLACEHOLDERS, parse_on_or_off};
 
 pub(super) type Defaults = BTreeMap<&'static str, Value>;
 
-const NO_TOKEN: &str = "a token cannot be part of a bundle, because everyone who has the file could read it; \
+const TOKEN_REFUSAL: &str = "a token cannot be part of a bundle, because everyone who has the file could read it; \
     each user enters their own";
 
 /// Reads `KEY=VALUE` pairs. Only a list of folders may be named more than once.
@@ -49,7 +49,7 @@ fn field_named(name: &str) -> Result<Field, String> {
         return Ok(field);
     }
     if key.contains("token") {
-        return Err(NO_TOKEN.to_owned());
+        return Err(TOKEN_REFUSAL.to_owned());
     }
     let hint = if key.contains("confirm") || key.contains("approv") {
         ", and no setting switches off the approval of binding steps and e-mails".to_owned()
@@ -62,7 +62,7 @@ fn field_named(name: &str) -> Result<Field, String> {
 
 fn value_for(field: &Field, text: &str) -> Result<Value, String> {
     let value = match field.kind {
-        FieldKind::Token => return Err(NO_TOKEN.to_owned()),
+        FieldKind::Token => return Err(TOKEN_REFUSAL.to_owned()),
         FieldKind::Switch { .. } => {
             parse_on_or_off(text).map(Value::from).map_err(|_| "must be true or false".to_owned())
         }
@@ -81,8 +81,8 @@ fn check_text(text: &str, check_default: fn(&str) -> Result<(), &'static str>) -
     Ok(check_default(text)?)
 }
 
-/// A folder is an argument of its own, so anything but a full path could be taken for a flag.
-/// The bundle serves every system, whichever one customizes it.
+/// The host passes a folder as an argument of its own, so anything but a full path could be taken for a flag.
+/// The full paths of every system are accepted, because the bundle may be installed on another system than this one.
 fn check_folder(folder: &str) -> Result<(), String> {
     let (start, rest) = folder.split_once(['/', '\\']).unwrap_or((folder, ""));
     let has_drive = matches!(folder.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());

@@ -1,4 +1,4 @@
-//! What the host says about the extension, and the files that translate it.
+//! The descriptions of the extension that the host shows, and the files that translate them.
 //!
 //! The manifest itself holds both languages, for a host that ignores those files.
 
@@ -9,38 +9,38 @@ use super::edition::Edition;
 pub(super) const RESOURCES: &str = "mcpb-resources/${locale}.json";
 pub(super) const DEFAULT_LOCALE: &str = ENGLISH.locale;
 
-struct Texts {
+struct Description {
     locale: &'static str,
     short: &'static str,
     long: &'static str,
-    /// Stands for `{start}` in `long`; untrue of an edition that switches a permission on.
-    reads_only: &'static str,
+    /// This sentence replaces `{start}` in `long`. It is left out of an edition that allows changes by default.
+    read_only_sentence: &'static str,
 }
 
-impl Texts {
+impl Description {
     fn long(&self, edition: &Edition) -> String {
-        self.long.replace("{start}", if edition.allows_changes() { "" } else { self.reads_only })
+        self.long.replace("{start}", if edition.allows_changes() { "" } else { self.read_only_sentence })
     }
 }
 
-const GERMAN: Texts = Texts {
+const GERMAN: Description = Description {
     locale: "de-DE",
     short: "Claude arbeitet in Ihrer sevDesk-Buchhaltung, Verbindliches nur mit Ihrer Freigabe. Inoffiziell.",
     long: "Fragen Sie Claude nach offenen Rechnungen, Kunden, Belegen und Kontoumsätzen, und lassen Sie Rechnungen \
         entwerfen. {start}Was Claude ändern darf, schalten Sie in den Einstellungen ein, und \
         vor jedem verbindlichen Schritt werden Sie gefragt. Mit der Übungsfirma probieren Sie alles ohne sevDesk-Konto \
         aus. Was Claude liest, wird Teil Ihres Chats. Diese Erweiterung stammt nicht von sevDesk.",
-    reads_only: "Am Anfang darf Claude nur lesen. ",
+    read_only_sentence: "Am Anfang darf Claude nur lesen. ",
 };
 
-const ENGLISH: Texts = Texts {
+const ENGLISH: Description = Description {
     locale: "en-US",
     short: "Claude works in your sevDesk books; binding steps need your approval. Unofficial.",
     long: "Ask Claude about unpaid invoices, customers, receipts and bank transactions, and have it draft invoices. \
         {start}You switch on what it may change in the settings, and you are asked before every \
         binding step. The practice company lets you try everything without a sevDesk account. What Claude reads \
         becomes part of your chat. This extension is not made by sevDesk.",
-    reads_only: "At first Claude may only read. ",
+    read_only_sentence: "At first Claude may only read. ",
 };
 
 pub(super) fn short() -> String {
@@ -53,9 +53,12 @@ pub(super) fn long(edition: &Edition) -> String {
 
 /// Each file's path in the bundle, and its content.
 pub(super) fn translations(edition: &Edition) -> Vec<(String, Value)> {
-    let file = |texts: &Texts| {
-        let long = texts.long(edition) + &support_line(edition);
-        (RESOURCES.replace("${locale}", texts.locale), json!({ "description": texts.short, "long_description": long }))
+    let file = |description: &Description| {
+        let long = description.long(edition) + &support_line(edition);
+        (
+            RESOURCES.replace("${locale}", description.locale),
+            json!({ "description": description.short, "long_description": long }),
+        )
     };
     vec![file(&GERMAN), file(&ENGLISH)]
 }

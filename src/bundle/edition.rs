@@ -2,8 +2,10 @@
 
 use serde_json::Value;
 
+use super::contents::BundleContents;
 use super::defaults::{self, Defaults};
-use super::{Contents, manifest, plain_text};
+use super::layout::installed_path;
+use super::plain_text;
 use crate::guard::restrictions::Rules;
 use crate::settings::Setting;
 use crate::settings::definitions::{panel_fields, tier_switch};
@@ -14,15 +16,16 @@ const SUPPORT_FLAG: &str = "--support=";
 
 #[derive(Debug, Default)]
 pub(super) struct Edition {
-    /// The files' contents. Each applies on its own, so a further one can only forbid more.
+    /// The content of each restrictions file. Each applies on its own, so a further one can only forbid more.
     pub restrictions: Vec<Vec<u8>>,
     pub defaults: Defaults,
     pub support: Option<String>,
 }
 
 impl Edition {
-    /// Leaves out whatever `customize` would have refused, so that it stands out as an oddity.
-    pub fn of(contents: &Contents) -> Self {
+    /// Reads the edition from a bundle. A default or support text that `customize` would have refused is left out, so
+    /// that `deviations` reports it.
+    pub fn of(contents: &BundleContents) -> Self {
         let restrictions = (0..).map_while(|index| contents.file(&restrictions_path(index))).map(<[u8]>::to_vec);
         let defaults = panel_fields().filter_map(|field| {
             let default = &contents.manifest["user_config"][field.key]["default"];
@@ -43,7 +46,7 @@ impl Edition {
     }
 
     pub fn arguments(&self) -> Vec<String> {
-        let restrictions = self.restriction_files().flat_map(|(path, _)| binding(&path));
+        let restrictions = self.restriction_files().flat_map(|(path, _)| restriction_arguments(&path));
         restrictions.chain(self.support.iter().map(|text| format!("{SUPPORT_FLAG}{text}"))).collect()
     }
 
@@ -54,8 +57,8 @@ impl Edition {
 }
 
 /// The launch arguments that make the server obey a restrictions file of the bundle.
-pub(super) fn binding(path: &str) -> [String; 2] {
-    ["--restrictions".to_owned(), manifest::installed(path)]
+pub(super) fn restriction_arguments(path: &str) -> [String; 2] {
+    ["--restrictions".to_owned(), installed_path(path)]
 }
 
 pub(super) fn check_restrictions(content: &[u8]) -> Result<(), String> {

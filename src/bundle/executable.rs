@@ -9,7 +9,7 @@ use super::platform::{Cpu, Platform};
 pub(super) const WINDOWS_PATH: &str = "server/win32/sevdesk-mcp.exe";
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Unusable {
+pub enum BadExecutable {
     #[error("it is not an executable for Linux, Windows or macOS")]
     NotAnExecutable,
     #[error("it is a {0} executable for a processor other than x86_64 or aarch64")]
@@ -18,23 +18,23 @@ pub enum Unusable {
 
 pub struct Executable {
     platform: Platform,
-    /// Never empty; only a universal macOS file has more than one.
+    /// There is at least one processor, and only a universal macOS file has more.
     cpus: Vec<Cpu>,
     content: Vec<u8>,
 }
 
 impl Executable {
-    pub fn identify(content: Vec<u8>) -> Result<Self, Unusable> {
+    pub fn identify(content: Vec<u8>) -> Result<Self, BadExecutable> {
         let (platform, cpus) = match content.first_chunk() {
             Some(b"\x7fELF") => (Platform::Linux, elf_cpus(&content)),
             Some([b'M', b'Z', ..]) => (Platform::Windows, pe_cpus(&content)),
             Some(&MACH_O_MAGIC) => (Platform::MacOs, mach_o_cpus(&content)),
             Some(b"\xca\xfe\xba\xbe") => (Platform::MacOs, universal_cpus(&content)),
-            _ => return Err(Unusable::NotAnExecutable),
+            _ => return Err(BadExecutable::NotAnExecutable),
         };
-        let cpus = cpus.ok_or(Unusable::NotAnExecutable)?;
+        let cpus = cpus.ok_or(BadExecutable::NotAnExecutable)?;
         if cpus.is_empty() {
-            return Err(Unusable::OtherCpu(platform));
+            return Err(BadExecutable::OtherCpu(platform));
         }
         Ok(Self { platform, cpus, content })
     }
@@ -64,7 +64,8 @@ impl fmt::Display for Executable {
     }
 }
 
-// Each reader below returns the processors that we support, or `None` if the file is no program.
+// Each function below reads one file format. It returns those of the file's processors that we support, or `None` if
+// the file is not an executable.
 
 fn elf_cpus(file: &[u8]) -> Option<Vec<Cpu>> {
     const SYSTEM_V: u8 = 0;

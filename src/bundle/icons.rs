@@ -6,7 +6,7 @@ pub(super) struct Icon {
 }
 
 impl Icon {
-    /// The same in the repository and in the bundle, so one manifest is valid in both.
+    /// The path is the same in the repository and in the bundle, so one manifest is valid in both.
     pub fn path(&self) -> String {
         format!("icons/icon-{}.png", self.pixels)
     }

@@ -1,4 +1,4 @@
-//! `manifest.json`, made from the tool catalogue and the settings panel.
+//! Builds `manifest.json` from the tool catalogue and the definitions of the settings.
 
 use std::collections::BTreeSet;
 
@@ -6,20 +6,20 @@ use serde_json::{Map, Value, json};
 
 use super::edition::Edition;
 use super::executable::WINDOWS_PATH;
-use super::{LAUNCHER_PATH, Platform, descriptions, icons};
+use super::layout::{LAUNCHER_PATH, MANIFEST_PATH, installed_path};
+use super::platform::Platform;
+use super::{descriptions, icons};
 use crate::settings::definitions::{self, panel_fields};
 use crate::settings::panel::{Field, FieldKind};
 use crate::tools::{PROMPTS, Prompt, catalogue};
 
-pub(super) const PATH: &str = "manifest.json";
-
-/// Letters, digits and spaces only: other characters have made the host hide every tool.
+/// This may hold only letters, digits and spaces, because other characters have made the host hide every tool.
 const DISPLAY_NAME: &str = "sevDesk MCP";
 
 /// The manifest and its translations, by their paths in the bundle.
 pub(super) fn files(platforms: &BTreeSet<Platform>, edition: &Edition) -> Vec<(String, String)> {
     let mut files = descriptions::translations(edition);
-    files.push((PATH.to_owned(), build(platforms, edition)));
+    files.push((MANIFEST_PATH.to_owned(), build(platforms, edition)));
     files.into_iter().map(|(path, content)| (path, format!("{content:#}\n"))).collect()
 }
 
@@ -35,7 +35,7 @@ pub(super) fn build(platforms: &BTreeSet<Platform>, edition: &Edition) -> Value 
 
     json!({
         "manifest_version": "0.3",
-        // Name and author identify the extension: with others, an update would install beside it.
+        // Name and author identify the extension. If either changed, an update would install as a second extension.
         "name": env!("CARGO_PKG_NAME"),
         "author": { "name": "sevdesk-mcp maintainers" },
         "display_name": DISPLAY_NAME,
@@ -63,10 +63,10 @@ fn prompt(prompt: &Prompt) -> Value {
 }
 
 fn server(platforms: &BTreeSet<Platform>, edition: &Edition) -> Value {
-    let windows = json!({ "command": installed(WINDOWS_PATH), "args": arguments(edition) });
+    let windows = json!({ "command": installed_path(WINDOWS_PATH), "args": arguments(edition) });
     let (entry_point, mut launch) = if platforms.iter().any(|platform| platform.uses_launcher()) {
         // As an argument of the shell, the launcher needs no execute bit of its own.
-        let shell_arguments = [vec![installed(LAUNCHER_PATH)], arguments(edition)].concat();
+        let shell_arguments = [vec![installed_path(LAUNCHER_PATH)], arguments(edition)].concat();
         let mut launch = json!({ "command": "/bin/sh", "args": shell_arguments });
         if platforms.contains(&Platform::Windows) {
             launch["platform_overrides"] = json!({ Platform::Windows.key(): windows });
@@ -97,7 +97,7 @@ fn arguments(edition: &Edition) -> Vec<String> {
         match field.kind {
             FieldKind::Token => {}
             FieldKind::Switch { .. } | FieldKind::Text { .. } => values.push(format!("{flag}={value}")),
-            // The host expands a list, and leaves a `$` in a path intact, only in a whole argument.
+            // The host expands a list, and keeps a `$` in a path, only if the placeholder is an argument of its own.
             FieldKind::Folder => folders.extend([flag, value]),
             FieldKind::Folders => lists.extend([flag, value]),
         }
@@ -106,7 +106,7 @@ fn arguments(edition: &Edition) -> Vec<String> {
     [vec!["extension".to_owned()], edition.arguments(), values, folders, lists].concat()
 }
 
-/// Nothing is required and everything has a default, or the host would not start the server.
+/// No field is required and each has a default, because the host would otherwise not start the server.
 fn user_config_entry(field: &Field, edition: &Edition) -> Value {
     let mut setting = match field.kind {
         FieldKind::Token => json!({ "type": "string", "sensitive": true, "default": "" }),
@@ -125,11 +125,6 @@ fn user_config_entry(field: &Field, edition: &Edition) -> Value {
 
 fn placeholder(key: &str) -> String {
     format!("${{user_config.{key}}}")
-}
-
-/// The host's working directory is not the extension's folder.
-pub(super) fn installed(path: &str) -> String {
-    format!("${{__dirname}}/{path}")
 }
 
 #[cfg(test)]
@@ -161,7 +156,7 @@ mod tests {
     fn windows_gets_the_same_arguments_and_keeps_the_token() {
         let edition = Edition { restrictions: vec![Vec::new()], ..Edition::default() };
         let launch = &server(&[Platform::Windows, Platform::Linux].into(), &edition)["mcp_config"];
-        // An override replaces each field whole, so an `env` in it would drop the token.
+        // An override replaces a whole field, so an `env` in it would drop the token.
         let expected = json!({ "command": "${__dirname}/server/win32/sevdesk-mcp.exe", "args": arguments(&edition) });
         assert_eq!(launch["platform_overrides"], json!({ "win32": expected }));
         assert_eq!(launch["env"], json!({ "SEVDESK_API_TOKEN": "${user_config.api_token}" }));

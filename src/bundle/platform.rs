@@ -57,7 +57,7 @@ pub(super) enum Cpu {
 }
 
 impl Cpu {
-    /// As `uname -m` prints it on Linux, where the launcher picks the executable by it.
+    /// The name that `uname -m` prints on Linux, by which the launcher picks the executable.
     pub(super) fn name(self) -> &'static str {
         match self {
             Self::X64 => "x86_64",

@@ -5,7 +5,9 @@ use std::io::Cursor;
 use serde_json::{Value, json};
 use zip::ZipArchive;
 
-use super::executable::Unusable;
+use super::archive::PackError;
+use super::executable::BadExecutable;
+use super::layout::LAUNCHER;
 use super::*;
 use crate::digest::sha256_hex;
 
@@ -67,11 +69,11 @@ fn headers_tell_system_and_processor() {
         (pe(PE_X64, PE_PROGRAM), Ok("Windows (x86_64)")),
         (mach_o(MACH_ARM64), Ok("macOS (aarch64)")),
         (universal(), Ok("macOS (x86_64, aarch64)")),
-        (elf(0xf3), Err(Unusable::OtherCpu(Platform::Linux))),
-        (pe(0x014c, PE_PROGRAM), Err(Unusable::OtherCpu(Platform::Windows))),
-        (pe(PE_X64, PE_PROGRAM | 0x2000), Err(Unusable::NotAnExecutable)),
-        (file_with(&[(0, b"\xca\xfe\xba\xbe\0\0\0\x3d")]), Err(Unusable::NotAnExecutable)),
-        (b"#!/bin/sh\n".to_vec(), Err(Unusable::NotAnExecutable)),
+        (elf(0xf3), Err(BadExecutable::OtherCpu(Platform::Linux))),
+        (pe(0x014c, PE_PROGRAM), Err(BadExecutable::OtherCpu(Platform::Windows))),
+        (pe(PE_X64, PE_PROGRAM | 0x2000), Err(BadExecutable::NotAnExecutable)),
+        (file_with(&[(0, b"\xca\xfe\xba\xbe\0\0\0\x3d")]), Err(BadExecutable::NotAnExecutable)),
+        (b"#!/bin/sh\n".to_vec(), Err(BadExecutable::NotAnExecutable)),
     ];
     for (file, expected) in cases {
         let found = Executable::identify(file).map(|executable| executable.to_string());
@@ -83,7 +85,7 @@ fn headers_tell_system_and_processor() {
 fn a_cut_off_header_is_refused() {
     for file in every_system() {
         for length in 0..20 {
-            assert_eq!(Executable::identify(file[..length].to_vec()).err(), Some(Unusable::NotAnExecutable));
+            assert_eq!(Executable::identify(file[..length].to_vec()).err(), Some(BadExecutable::NotAnExecutable));
         }
     }
 }
@@ -122,7 +124,7 @@ fn programs_are_executable_and_nothing_else_is() {
 }
 
 #[test]
-fn the_manifest_promises_only_what_is_inside() {
+fn the_manifest_names_only_platforms_and_files_that_are_inside() {
     let cases = [
         (vec![elf(ELF_X64)], json!(["linux"]), "/bin/sh"),
         (vec![universal()], json!(["darwin"]), "/bin/sh"),
@@ -165,7 +167,7 @@ fn the_german_texts_are_where_the_manifest_says() {
 }
 
 #[test]
-fn none_or_two_for_one_place_are_refused() {
+fn no_executable_or_two_for_one_path_are_refused() {
     assert!(matches!(pack_files(vec![]), Err(PackError::NoExecutable)));
     assert!(matches!(pack_files(vec![mach_o(MACH_X64), mach_o(MACH_ARM64)]), Err(PackError::SamePath(_))));
 }

@@ -41,7 +41,7 @@ pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage
 
 /// The operator's own token, or one for a practice company that this starts.
 pub async fn supply(settings: &mut Settings) -> Result<Box<dyn TokenSupply>> {
-    if settings.practice { start_practice(settings).await } else { Ok(keychain::supply(settings)) }
+    if settings.practice { start_practice(settings).await } else { Ok(keychain::token_supply(settings)) }
 }
 
 #[async_trait]

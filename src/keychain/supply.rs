@@ -1,4 +1,4 @@
-//! Hands the client its token, from wherever the settings say.
+//! Supplies the sevDesk client with its token, from the source that the settings name.
 
 use std::io::Read;
 use std::path::PathBuf;
@@ -7,13 +7,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use async_trait::async_trait;
 use tokio::sync::{Mutex, oneshot};
 
-use super::{KeychainError, Outcome, change_mark, finish, start_reading};
+use super::change_marker;
+use super::store::{self, KeychainError, KeychainResult, start_reading, wait_for_result};
 use crate::error::{Error, Result};
 use crate::settings::definitions::{API_TOKEN, API_TOKEN_FILE};
 use crate::settings::{Settings, TokenSource};
 use crate::sevdesk::{FixedToken, Token, TokenSupply};
 
-pub fn supply(settings: &Settings) -> Box<dyn TokenSupply> {
+pub fn token_supply(settings: &Settings) -> Box<dyn TokenSupply> {
     let field = settings.name_of(&API_TOKEN);
     match &settings.token {
         TokenSource::Given(token) => Box::new(FixedToken {
@@ -21,7 +22,7 @@ pub fn supply(settings: &Settings) -> Box<dyn TokenSupply> {
             remedy: format!("The user must put a current token into {field}."),
         }),
         TokenSource::File(path) => Box::new(TokenFile(path.clone())),
-        TokenSource::Unusable(cause) => Box::new(NoToken(cause.clone())),
+        TokenSource::Unusable(cause) => Box::new(UnusableToken(cause.clone())),
         TokenSource::Keychain(label) => {
             let in_a_terminal = if settings.in_extension {
                 String::new()
@@ -33,18 +34,18 @@ pub fn supply(settings: &Settings) -> Box<dyn TokenSupply> {
                 how_to_store: format!(
                     "Call sevdesk_connect, which lets the user enter it on a page{in_a_terminal}. Never ask for it in the chat."
                 ),
-                way_out: format!("Without a keychain, the user can put the token into {field}."),
+                without_keychain: format!("Without a keychain, the user can put the token into {field}."),
                 state: Mutex::default(),
-                stale: AtomicBool::new(false),
+                is_stale: AtomicBool::new(false),
             })
         }
     }
 }
 
-struct NoToken(String);
+struct UnusableToken(String);
 
 #[async_trait]
-impl TokenSupply for NoToken {
+impl TokenSupply for UnusableToken {
     async fn token(&self) -> Result<Token> {
         Err(Error::auth(self.remedy()))
     }
@@ -76,34 +77,38 @@ impl TokenSupply for TokenFile {
 struct KeychainToken {
     label: String,
     how_to_store: String,
-    way_out: String,
-    state: Mutex<Remembered>,
-    stale: AtomicBool,
+    without_keychain: String,
+    state: Mutex<CachedToken>,
+    is_stale: AtomicBool,
 }
 
 #[derive(Default)]
-struct Remembered {
+struct CachedToken {
     token: Option<Token>,
-    mark: Option<Vec<u8>>,
-    /// A read that is waiting behind a dialog. The next call takes its answer and raises no second one.
-    reading: Option<oneshot::Receiver<Outcome<Option<Token>>>>,
+    /// The content of the change marker when the token was read.
+    marker: Option<Vec<u8>>,
+    /// A read that waits for the user to answer a dialog. The next call waits for it too, and opens no second dialog.
+    reading: Option<oneshot::Receiver<KeychainResult<Option<Token>>>>,
 }
 
 #[async_trait]
 impl TokenSupply for KeychainToken {
     async fn token(&self) -> Result<Token> {
         let mut state = self.state.lock().await;
-        let mark = change_mark();
-        if self.stale.swap(false, Ordering::SeqCst) || mark != state.mark {
-            *state = Remembered { mark, ..Remembered::default() };
+        let marker = change_marker::read();
+        if self.is_stale.swap(false, Ordering::SeqCst) || marker != state.marker {
+            *state = CachedToken { marker, ..CachedToken::default() };
         }
         if state.token.is_none() {
-            let answer = finish(state.reading.get_or_insert_with(|| start_reading(&self.label))).await;
+            let answer = wait_for_result(state.reading.get_or_insert_with(|| start_reading(&self.label))).await;
             if !matches!(answer, Err(KeychainError::Blocked)) {
                 state.reading = None;
             }
             state.token = answer.map_err(|error| {
-                Error::auth(format!("No sevDesk token could be read. {error} {} {}", self.how_to_store, self.way_out))
+                Error::auth(format!(
+                    "No sevDesk token could be read. {error} {} {}",
+                    self.how_to_store, self.without_keychain
+                ))
             })?;
         }
         state.token.clone().ok_or_else(|| {
@@ -116,11 +121,11 @@ impl TokenSupply for KeychainToken {
     }
 
     fn forget(&self) {
-        self.stale.store(true, Ordering::SeqCst);
+        self.is_stale.store(true, Ordering::SeqCst);
     }
 }
 
-/// The token for binding writes. It is never remembered.
+/// Supplies the token for binding writes from the keychain entry with this label. It is read anew for every use.
 pub struct SecondToken(pub String);
 
 #[async_trait]
@@ -128,7 +133,7 @@ impl TokenSupply for SecondToken {
     async fn token(&self) -> Result<Token> {
         let failure =
             |cause: String| Error::auth(format!("The second token could not be read. {cause} {}", self.remedy()));
-        super::read(&self.0)
+        store::read(&self.0)
             .await
             .map_err(|error| failure(error.to_string()))?
             .ok_or_else(|| failure("Its keychain entry does not exist.".to_owned()))

@@ -25,16 +25,16 @@ use crate::bundle::plain_text::printable;
 pub struct NoCertificate;
 
 #[derive(Debug, thiserror::Error)]
-pub enum OutOfDate {
+pub enum CertificateDateError {
     #[error("the certificate of {0} expired on {day}", day = day(*.1))]
     Expired(String, Timestamp),
     #[error("the certificate of {0} is not valid before {1}; check this computer's clock")]
-    Early(String, Timestamp),
+    NotYetValid(String, Timestamp),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Certificate {
-    /// As it was issued: encoding `fields` anew could give another fingerprint.
+    /// The bytes are kept as they were issued, because encoding `fields` again could give another fingerprint.
     der: CertificateDer<'static>,
     fields: TbsCertificate,
 }
@@ -70,14 +70,14 @@ impl Certificate {
         vec![
             format!("Signer: {}", self.name()),
             format!("Issuer: {}", printable(&self.fields.issuer.to_string())),
-            format!("Expires: {}", day(self.lifetime().1)),
+            format!("Expires: {}", day(self.validity_period().1)),
             format!("Fingerprint: {}", self.fingerprint()),
         ]
     }
 
     pub(super) fn rsa_public_key(&self) -> Option<&[u8]> {
         let key = &self.fields.subject_public_key_info;
-        key.subject_public_key.as_bytes().filter(|_| key.algorithm.oid == RSA_ENCRYPTION)
+        if key.algorithm.oid == RSA_ENCRYPTION { key.subject_public_key.as_bytes() } else { None }
     }
 
     pub(super) fn is_authority(&self) -> bool {
@@ -99,15 +99,15 @@ impl Certificate {
     }
 
     /// The first and the last moment at which it is valid.
-    pub(super) fn lifetime(&self) -> (Timestamp, Timestamp) {
+    pub(super) fn validity_period(&self) -> (Timestamp, Timestamp) {
         let moment = |time: Time| Timestamp::UNIX_EPOCH.checked_add(time.to_unix_duration()).unwrap_or(Timestamp::MAX);
         (moment(self.fields.validity.not_before), moment(self.fields.validity.not_after))
     }
 
-    pub(super) fn check_dates(&self, now: Timestamp) -> Result<(), OutOfDate> {
-        match self.lifetime() {
-            (_, last) if now > last => Err(OutOfDate::Expired(self.name(), last)),
-            (first, _) if now < first => Err(OutOfDate::Early(self.name(), first)),
+    pub(super) fn check_dates(&self, now: Timestamp) -> Result<(), CertificateDateError> {
+        match self.validity_period() {
+            (_, last) if now > last => Err(CertificateDateError::Expired(self.name(), last)),
+            (first, _) if now < first => Err(CertificateDateError::NotYetValid(self.name(), first)),
             _ => Ok(()),
         }
     }
@@ -124,10 +124,10 @@ pub struct Fingerprint([u8; 32]);
 impl FromStr for Fingerprint {
     type Err = &'static str;
 
-    /// Takes it as OpenSSL, Windows and macOS show it.
+    /// Accepts a fingerprint in the forms in which OpenSSL, Windows and macOS show it.
     fn from_str(pasted: &str) -> Result<Self, Self::Err> {
         let without_label = crate::books::text::strip_hidden(pasted.rsplit('=').next().unwrap_or_default());
-        let digits: String = without_label.chars().filter(|sign| *sign != ':' && !sign.is_whitespace()).collect();
+        let digits: String = without_label.chars().filter(|c| *c != ':' && !c.is_whitespace()).collect();
         let bytes = hex::decode(digits).ok().and_then(|bytes| bytes.try_into().ok());
         bytes.map(Self).ok_or("a SHA-256 fingerprint has 64 hex digits; a Windows thumbprint of 40 is SHA-1")
     }

@@ -8,7 +8,8 @@ use rustls_pki_types::PrivateKeyDer;
 use rustls_pki_types::pem::PemObject;
 use x509_cert::spki::AlgorithmIdentifierOwned;
 
-use super::{Certificate, pem};
+use super::certificate::Certificate;
+use super::pem;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadKey {

@@ -1,4 +1,4 @@
-//! The text of a PEM file, however Windows saved it.
+//! Decodes a PEM file in any of the encodings in which Windows may have saved it.
 
 /// Notepad may add a byte order mark, and `>` in Windows PowerShell writes UTF-16.
 pub(super) fn text(file: &[u8]) -> String {

@@ -1,4 +1,4 @@
-//! The signature itself: detached CMS SignedData (RFC 5652) with RSA and SHA-256.
+//! Creates and checks the signature itself, which is detached CMS SignedData (RFC 5652) with RSA and SHA-256.
 
 use aws_lc_rs::digest::{SHA256, digest};
 use aws_lc_rs::signature::{RSA_PKCS1_2048_8192_SHA256, UnparsedPublicKey};
@@ -13,9 +13,11 @@ use x509_cert::attr::{Attribute, Attributes};
 use x509_cert::spki::AlgorithmIdentifierOwned;
 use x509_cert::time::Time;
 
-use super::{Certificate, Invalid, Signer};
+use super::certificate::Certificate;
+use super::error::VerifyError;
+use super::signer::Signer;
 
-/// The library's own type sorts the certificates, but the signer's must stay first.
+/// This replaces the `cms` crate's type, which sorts the certificates, while the signer's must stay first.
 #[derive(Sequence)]
 struct SignedData {
     version: CmsVersion,
@@ -31,13 +33,13 @@ struct SignedData {
 /// A signature that matches its content. Whether the signer deserves trust is still open.
 pub(super) struct Signature {
     pub signer: Certificate,
-    /// All that it carries, the signer's included.
+    /// All certificates that the signature carries, including the signer's.
     pub certificates: Vec<Certificate>,
 }
 
 pub(super) fn create(content: &[u8], signer: &Signer, now: Timestamp) -> der::Result<Vec<u8>> {
     let now = now.as_duration().unsigned_abs();
-    // The short form of a time ends with 2049.
+    // `UtcTime` cannot express a year after 2049.
     let time = UtcTime::from_unix_duration(now)
         .map(Time::from)
         .or_else(|_| GeneralizedTime::from_unix_duration(now).map(Time::from))?;
@@ -65,30 +67,35 @@ pub(super) fn create(content: &[u8], signer: &Signer, now: Timestamp) -> der::Re
     ContentInfo { content_type: ID_SIGNED_DATA, content: Any::encode_from(&data)? }.to_der()
 }
 
-pub(super) fn check(signature: &[u8], content: &[u8]) -> Result<Signature, Invalid> {
-    let damaged = |_: der::Error| Invalid::Damaged;
+pub(super) fn check(signature: &[u8], content: &[u8]) -> Result<Signature, VerifyError> {
+    let damaged = |_: der::Error| VerifyError::Damaged;
     let outer = ContentInfo::from_der(signature).map_err(damaged)?;
     let data: SignedData = outer.content.decode_as().map_err(damaged)?;
     let is_detached = data.content == EncapsulatedContentInfo { econtent_type: ID_DATA, econtent: None };
     let ([info], ID_SIGNED_DATA, true) = (data.signers.0.as_slice(), outer.content_type, is_detached) else {
-        return Err(Invalid::Unsupported);
+        return Err(VerifyError::Unsupported);
     };
     let (Some(attributes), ID_SHA_256, RSA_ENCRYPTION | SHA_256_WITH_RSA_ENCRYPTION) =
         (&info.signed_attrs, info.digest_alg.oid, info.signature_algorithm.oid)
     else {
-        return Err(Invalid::Unsupported);
+        return Err(VerifyError::Unsupported);
     };
 
     let certificates = data.certificates.iter().flatten().map(|any| Certificate::from_der(any.to_der()?));
     let certificates: Vec<_> = certificates.collect::<der::Result<_>>().map_err(damaged)?;
-    let signer = certificates.iter().find(|one| one.is_named_by(&info.sid)).cloned().ok_or(Invalid::Damaged)?;
-    UnparsedPublicKey::new(&RSA_PKCS1_2048_8192_SHA256, signer.rsa_public_key().ok_or(Invalid::Unsupported)?)
+    let signer = certificates
+        .iter()
+        .find(|certificate| certificate.is_named_by(&info.sid))
+        .cloned()
+        .ok_or(VerifyError::Damaged)?;
+    UnparsedPublicKey::new(&RSA_PKCS1_2048_8192_SHA256, signer.rsa_public_key().ok_or(VerifyError::Unsupported)?)
         .verify(&attributes.to_der().map_err(damaged)?, info.signature.as_bytes())
-        .map_err(|_| Invalid::Damaged)?;
+        .map_err(|_| VerifyError::Damaged)?;
 
     for expected in content_attributes(content).map_err(damaged)? {
-        if !attributes.iter().filter(|attribute| attribute.oid == expected.oid).eq([&expected]) {
-            return Err(Invalid::Altered);
+        let found: Vec<_> = attributes.iter().filter(|attribute| attribute.oid == expected.oid).collect();
+        if found != [&expected] {
+            return Err(VerifyError::Altered);
         }
     }
     Ok(Signature { signer, certificates })

@@ -2,20 +2,20 @@
 
 use jiff::Timestamp;
 
-use super::certificate::OutOfDate;
-use super::{Certificate, SigningKey};
+use super::certificate::{Certificate, CertificateDateError};
+use super::key::SigningKey;
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadSigner {
     #[error("the key does not belong to this certificate")]
     Mismatch,
     #[error(transparent)]
-    OutOfDate(#[from] OutOfDate),
+    OutOfDate(#[from] CertificateDateError),
 }
 
 pub struct Signer {
     pub(super) key: SigningKey,
-    /// The key's own comes first, because `mcpb` takes the first for the signer.
+    /// The key's own certificate comes first, because `mcpb` takes the first for the signer.
     pub(super) certificates: Vec<Certificate>,
 }
 

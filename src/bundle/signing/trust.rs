@@ -1,4 +1,4 @@
-//! Decides whether a signer is the expected one. The system's own authorities play no part.
+//! Decides whether a signer is the expected one. The system's certificate authorities are not consulted.
 
 use der::oid::ObjectIdentifier;
 use der::oid::db::rfc5280::ID_KP_CODE_SIGNING;
@@ -6,20 +6,21 @@ use jiff::Timestamp;
 use rustls_pki_types::UnixTime;
 use webpki::{ALL_VERIFICATION_ALGS, EndEntityCert, Error, KeyUsage};
 
+use super::certificate::{Certificate, Fingerprint};
+use super::error::VerifyError;
 use super::signed_data::Signature;
-use super::{Certificate, Fingerprint, Invalid};
 
 static CODE_SIGNING: ObjectIdentifier = ID_KP_CODE_SIGNING;
 
 pub enum Trust {
     Fingerprint(Fingerprint),
-    /// Signers, or authorities above them.
+    /// The certificates of trusted signers, or of authorities that issued theirs.
     Certificates(Vec<Certificate>),
 }
 
 impl Trust {
-    /// Dates are held against `now`: the signing time is only the signer's own word.
-    pub(super) fn check(&self, signature: &Signature, now: Timestamp) -> Result<(), Invalid> {
+    /// Certificates must be valid `now`, and not at the signing time, because the signer can claim any signing time.
+    pub(super) fn check(&self, signature: &Signature, now: Timestamp) -> Result<(), VerifyError> {
         let signer = &signature.signer;
         match self {
             Self::Fingerprint(expected) if signer.fingerprint() == *expected => {}
@@ -31,10 +32,11 @@ impl Trust {
     }
 }
 
-fn check_issued(signature: &Signature, trusted: &[Certificate], now: Timestamp) -> Result<(), Invalid> {
+fn check_issued(signature: &Signature, trusted: &[Certificate], now: Timestamp) -> Result<(), VerifyError> {
     let signer = &signature.signer;
-    // Looking at a moment when the signer was valid tells an expired colleague from a stranger.
-    let (first, last) = signer.lifetime();
+    // The chain is checked at a moment when the signer's certificate was valid, so that a trusted signer whose
+    // certificate has expired is reported as expired and not as unknown.
+    let (first, last) = signer.validity_period();
     let moment = now.min(last).max(first);
     let mut refusal = wrong_signer(signer, "and no trusted certificate is that signer or an authority above it");
     for authority in trusted.iter().filter(|certificate| certificate.is_authority()) {
@@ -44,8 +46,9 @@ fn check_issued(signature: &Signature, trusted: &[Certificate], now: Timestamp) 
                 Err(out_of_date) => refusal = out_of_date.into(),
             },
             Err(Error::CertExpired { .. } | Error::CertNotValidYet { .. }) => {
-                let out_of_date = signature.certificates.iter().find_map(|one| one.check_dates(now).err());
-                refusal = out_of_date.map_or(refusal, Invalid::from);
+                let out_of_date =
+                    signature.certificates.iter().find_map(|certificate| certificate.check_dates(now).err());
+                refusal = out_of_date.map_or(refusal, VerifyError::from);
             }
             Err(Error::RequiredEkuNotFoundContext(_)) => {
                 refusal = wrong_signer(signer, "whose certificate was not issued for signing code");
@@ -71,6 +74,6 @@ fn find_path(signature: &Signature, authority: &Certificate, moment: Timestamp) 
         .map(drop)
 }
 
-fn wrong_signer(signer: &Certificate, reason: &'static str) -> Invalid {
-    Invalid::WrongSigner { signer: signer.name(), fingerprint: signer.fingerprint(), reason }
+fn wrong_signer(signer: &Certificate, reason: &'static str) -> VerifyError {
+    VerifyError::WrongSigner { signer: signer.name(), fingerprint: signer.fingerprint(), reason }
 }

@@ -1,4 +1,4 @@
-//! Archives that must be refused.
+//! Tests that unsafe and damaged archives are refused.
 
 use std::io::Write;
 
@@ -6,7 +6,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::*;
-use crate::bundle::Contents;
+use crate::bundle::BundleContents;
 
 fn zip_with(add: impl FnOnce(&mut ZipWriter<Cursor<Vec<u8>>>) -> zip::result::ZipResult<()>) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -25,7 +25,7 @@ fn zip_of<N: AsRef<str>>(names: &[N], content: &[u8]) -> Vec<u8> {
     })
 }
 
-/// Changes the first `count` occurrences; a name or size is in the entry's header and in the directory.
+/// Changes the first `count` occurrences. A name or size occurs twice: in the entry's header and in the directory.
 fn replaced(mut file: Vec<u8>, old: &[u8], new: &[u8], count: usize) -> Vec<u8> {
     for _ in 0..count {
         let start = file.windows(old.len()).position(|bytes| bytes == old).expect("the bytes occur");
@@ -35,12 +35,12 @@ fn replaced(mut file: Vec<u8>, old: &[u8], new: &[u8], count: usize) -> Vec<u8> 
 }
 
 fn refusal(file: &[u8]) -> Option<BadArchive> {
-    Contents::open(file).err()
+    BundleContents::open(file).err()
 }
 
 #[test]
 fn an_ordinary_archive_opens() {
-    let contents = Contents::open(&zip_of(&["a/b.txt"], b"text")).expect("it opens");
+    let contents = BundleContents::open(&zip_of(&["a/b.txt"], b"text")).expect("it opens");
     assert_eq!(contents.file("a/b.txt"), Some(&b"text"[..]));
 }
 
@@ -84,14 +84,14 @@ fn links_and_folders_are_refused() {
 
 #[test]
 fn bombs_are_refused_by_their_headers() {
-    let many: Vec<String> = (0..MOST_ENTRIES).map(|number| number.to_string()).collect();
+    let many: Vec<String> = (0..MAX_ENTRIES).map(|number| number.to_string()).collect();
     for file in [zip_of(&["a"], &vec![0; 2 << 20]), zip_of(&["a", "b", "c"], &vec![0; 1 << 19]), zip_of(&many, b"")] {
-        assert_eq!(refusal(&file), Some(BadArchive::Bomb));
+        assert_eq!(refusal(&file), Some(BadArchive::ZipBomb));
     }
 }
 
 #[test]
-fn a_size_that_lies_is_refused() {
+fn a_wrongly_declared_size_is_refused() {
     for (size, declared) in [(0x21_4365_u32, 100_u32), (0x21_4365, 0), (0x4365, 0x5000)] {
         let file = replaced(zip_of(&["a"], &vec![0; size as usize]), &size.to_le_bytes(), &declared.to_le_bytes(), 2);
         assert_eq!(refusal(&file), Some(BadArchive::WrongSize("a".to_owned())), "{size} as {declared}");

@@ -1,4 +1,4 @@
-//! Reads the commands' inputs, and writes an output whole or not at all.
+//! Reads the input files of the `bundle` commands, and writes an output file completely or not at all.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -6,18 +6,17 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::cannot;
 use crate::digest::{random_hex, sha256_hex};
 
-const LARGEST_INPUT: u64 = 512 << 20;
+const MAX_INPUT_BYTES: u64 = 512 << 20;
 
-/// Also reads a pipe, so that a key need not be saved without its password.
+/// This also reads from a pipe, so that a decrypted key need not be saved on disk.
 pub fn read(file: &Path) -> Result<Vec<u8>> {
     let mut content = Vec::new();
     File::open(file)
-        .and_then(|opened| opened.take(LARGEST_INPUT + 1).read_to_end(&mut content))
+        .and_then(|opened| opened.take(MAX_INPUT_BYTES + 1).read_to_end(&mut content))
         .with_context(cannot("read", file))?;
-    ensure!(content.len() as u64 <= LARGEST_INPUT, "{} is larger than {} MiB", file.display(), LARGEST_INPUT >> 20);
+    ensure!(content.len() as u64 <= MAX_INPUT_BYTES, "{} is larger than {} MiB", file.display(), MAX_INPUT_BYTES >> 20);
     Ok(content)
 }
 
@@ -34,11 +33,17 @@ pub fn write(out: &Path, content: &[u8], inputs: &[&Path]) -> Result<()> {
 }
 
 fn replace(out: &Path, content: &[u8]) -> io::Result<()> {
-    let draft = out.with_extension(format!("{}.tmp", random_hex::<4>()));
-    let written = File::create_new(&draft).and_then(|mut file| file.write_all(content).and_then(|()| file.sync_all()));
-    written.and_then(|()| fs::rename(&draft, out)).inspect_err(|_| {
-        let _ = fs::remove_file(&draft);
+    let temporary = out.with_extension(format!("{}.tmp", random_hex::<4>()));
+    let written =
+        File::create_new(&temporary).and_then(|mut file| file.write_all(content).and_then(|()| file.sync_all()));
+    written.and_then(|()| fs::rename(&temporary, out)).inspect_err(|_| {
+        let _ = fs::remove_file(&temporary);
     })
+}
+
+/// The context for an error about a file, as in "cannot read FILE".
+pub fn cannot<'a>(verb: &'a str, file: &'a Path) -> impl FnOnce() -> String + 'a {
+    move || format!("cannot {verb} {}", file.display())
 }
 
 pub fn summary(content: &[u8]) -> String {

@@ -1,4 +1,4 @@
-//! `sevdesk-mcp bundle …`
+//! The `bundle` commands, which pack, customize, sign, verify and inspect the extension file.
 
 mod files;
 mod pack;
@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use jiff::Timestamp;
 
+use self::files::cannot;
 use crate::bundle::signing::{self, Certificate, Fingerprint, Signer, SigningKey, Trust};
-use crate::bundle::{self, Changes, Contents};
+use crate::bundle::{self, BundleContents, EditionChanges};
 use crate::guard::restrictions;
 
 #[derive(Debug, clap::Subcommand)]
@@ -19,7 +20,7 @@ pub enum BundleCommand {
     Pack {
         /// An executable to pack, for linux, win32 or darwin; may be repeated [default: this program]
         #[arg(long = "binary", value_name = "PLATFORM=FILE")]
-        binaries: Vec<pack::Binary>,
+        binaries: Vec<pack::BinaryArgument>,
         /// The licences of the libraries inside, stored as THIRD-PARTY-NOTICES.txt
         #[arg(long, value_name = "FILE")]
         notices: Option<PathBuf>,
@@ -103,14 +104,15 @@ pub fn run(command: BundleCommand) -> Result<()> {
 
 fn customize(Customize { input, out, restrictions, defaults, support }: Customize) -> Result<()> {
     let read_rules = |file| restrictions::read_text(file).map_err(anyhow::Error::msg).with_context(cannot("use", file));
-    let changes = Changes { restrictions: restrictions.as_deref().map(read_rules).transpose()?, defaults, support };
+    let changes =
+        EditionChanges { restrictions: restrictions.as_deref().map(read_rules).transpose()?, defaults, support };
     let contents = signing::open_untampered(&files::read(&input)?).with_context(cannot("customize", &input))?;
     let edition = bundle::customize(&contents, changes).with_context(cannot("customize", &input))?;
     let inputs: Vec<&Path> = restrictions.as_deref().into_iter().chain([input.as_path()]).collect();
     files::write(&out, &edition.file, &inputs)?;
 
     println!("Wrote {}. It is unsigned; `bundle sign` signs it.", out.display());
-    if edition.inherited_restrictions {
+    if edition.has_inherited_restrictions {
         println!("The restrictions of {} still apply. To lift them, start from the original.", input.display());
     }
     println!("{}", files::summary(&edition.file));
@@ -129,8 +131,8 @@ fn sign(Sign { input, cert, key, chain, out }: Sign) -> Result<()> {
     let inputs: Vec<&Path> = chain.iter().chain([&input, &cert, &key]).map(PathBuf::as_path).collect();
     files::write(&out, &signed, &inputs)?;
 
-    for oddity in bundle::oddities(&contents) {
-        eprintln!("warning: {oddity}");
+    for deviation in bundle::deviations(&contents) {
+        eprintln!("warning: {deviation}");
     }
     println!("Signed {}.", out.display());
     println!("{}", signer.certificate().describe().join("\n"));
@@ -152,8 +154,8 @@ fn verify(Verify { file, trust, fingerprint }: Verify) -> Result<()> {
 
 fn inspect(file: &Path) -> Result<()> {
     let bytes = files::read(file)?;
-    let contents = Contents::open(&bytes).with_context(cannot("inspect", file))?;
-    let report = bundle::report(&contents, &signing::describe(&bytes, Timestamp::now()));
+    let contents = BundleContents::open(&bytes).with_context(cannot("inspect", file))?;
+    let report = bundle::inspect(&contents, &signing::describe(&bytes, Timestamp::now()));
     // Unlike `println!`, this does not panic when the report is piped into `head`.
     let text = format!("{}: {}\n{report}", file.display(), files::summary(&bytes));
     Ok(io::stdout().write_all(text.as_bytes())?)
@@ -161,8 +163,4 @@ fn inspect(file: &Path) -> Result<()> {
 
 fn read_certificates(file: &Path) -> Result<Vec<Certificate>> {
     Certificate::read_all(&files::read(file)?).with_context(cannot("use", file))
-}
-
-fn cannot<'a>(verb: &'a str, file: &'a Path) -> impl FnOnce() -> String + 'a {
-    move || format!("cannot {verb} {}", file.display())
 }

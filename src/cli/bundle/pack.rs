@@ -1,4 +1,4 @@
-//! `sevdesk-mcp bundle pack`
+//! The `bundle pack` command, which builds a bundle from executables.
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -9,12 +9,12 @@ use super::files;
 use crate::bundle::{self, Executable, Platform};
 
 #[derive(Debug, Clone)]
-pub struct Binary {
+pub struct BinaryArgument {
     platform: Platform,
     file: PathBuf,
 }
 
-impl FromStr for Binary {
+impl FromStr for BinaryArgument {
     type Err = String;
 
     fn from_str(argument: &str) -> Result<Self, String> {
@@ -24,7 +24,7 @@ impl FromStr for Binary {
     }
 }
 
-pub fn run(binaries: &[Binary], notices_file: Option<&Path>, out: &Path) -> Result<()> {
+pub fn run(binaries: &[BinaryArgument], notices_file: Option<&Path>, out: &Path) -> Result<()> {
     let executables = if binaries.is_empty() {
         let running = std::env::current_exe().context("cannot find this program's file; name it with --binary")?;
         vec![read_executable(&running)?]
@@ -42,7 +42,7 @@ pub fn run(binaries: &[Binary], notices_file: Option<&Path>, out: &Path) -> Resu
     Ok(())
 }
 
-fn read_for_platform(Binary { platform, file }: &Binary) -> Result<Executable> {
+fn read_for_platform(BinaryArgument { platform, file }: &BinaryArgument) -> Result<Executable> {
     let executable = read_executable(file)?;
     ensure!(executable.platform() == *platform, "{} is for {executable}, not for {platform}", file.display());
     Ok(executable)

@@ -1,15 +1,17 @@
-//! What `bundle inspect` prints.
+//! Writes the text that `bundle inspect` prints.
 
 use serde_json::Value;
 
+use super::contents::BundleContents;
+use super::deviations::deviations;
 use super::edition::Edition;
-use super::launch::{Launch, as_text};
+use super::launch_command::{LaunchCommand, as_text};
 use super::plain_text::printable;
-use super::{Contents, oddities};
+use super::platform::Platform;
 use crate::digest::sha256_hex;
 
 /// Only the headings start at the margin, so that no text from the bundle can pose as one.
-pub fn report(contents: &Contents, signature: &[String]) -> String {
+pub fn inspect(contents: &BundleContents, signature: &[String]) -> String {
     let edition = Edition::of(contents);
     let sections = [
         ("Extension", identity(contents, &edition)),
@@ -18,32 +20,32 @@ pub fn report(contents: &Contents, signature: &[String]) -> String {
         ("Panel defaults, which each user can change", defaults(&contents.manifest)),
         ("Restrictions, which the panel cannot lift", restrictions(contents, &edition)),
         ("Launch", launches(contents)),
-        ("Unusual", oddities(contents)),
+        ("Unusual", deviations(contents)),
     ];
-    let mut report = String::new();
+    let mut text = String::new();
     for (heading, lines) in sections {
-        report += &format!("\n{heading}\n");
+        text += &format!("\n{heading}\n");
         if lines.is_empty() {
-            report += "  None.\n";
+            text += "  None.\n";
         }
-        report.extend(lines.iter().map(|line| format!("  {}\n", printable(line))));
+        text.extend(lines.iter().map(|line| format!("  {}\n", printable(line))));
     }
-    report
+    text
 }
 
-fn identity(contents: &Contents, edition: &Edition) -> Vec<String> {
+fn identity(contents: &BundleContents, edition: &Edition) -> Vec<String> {
     let manifest = &contents.manifest;
     let mut lines = vec![
         format!("Name: {}", as_text(&manifest["name"])),
         format!("Version: {}", as_text(&manifest["version"])),
         format!("Author: {}", as_text(&manifest["author"]["name"])),
     ];
-    lines.extend(contents.programs().map(|program| format!("Runs on: {program}")));
+    lines.extend(contents.executables().map(|executable| format!("Runs on: {executable}")));
     lines.extend(edition.support.iter().map(|support| format!("Support: {support}")));
     lines
 }
 
-fn files(contents: &Contents) -> Vec<String> {
+fn files(contents: &BundleContents) -> Vec<String> {
     let mut lines = Vec::new();
     for (path, file) in &contents.files {
         let checksum = file.is_executable.then(|| format!(", executable, SHA-256 {}", sha256_hex(&file.content)));
@@ -61,11 +63,13 @@ fn defaults(manifest: &Value) -> Vec<String> {
     manifest["user_config"].as_object().into_iter().flatten().map(line).collect()
 }
 
-fn restrictions(contents: &Contents, edition: &Edition) -> Vec<String> {
+fn restrictions(contents: &BundleContents, edition: &Edition) -> Vec<String> {
     let mut lines = Vec::new();
     for (path, content) in edition.restriction_files() {
-        let unbound = contents.platforms().into_iter().filter(|on| !Launch::of(&contents.manifest, *on).binds(&path));
-        let warnings: Vec<String> = unbound.map(|platform| format!(", NOT APPLIED on {platform}")).collect();
+        let ignores_file =
+            |platform: &Platform| !LaunchCommand::of(&contents.manifest, *platform).applies_restrictions(&path);
+        let platforms = contents.platforms().into_iter().filter(ignores_file);
+        let warnings: Vec<String> = platforms.map(|platform| format!(", NOT APPLIED on {platform}")).collect();
         lines.push(format!("{path}{}:", warnings.concat()));
         lines.extend(
             String::from_utf8_lossy(content).trim_start_matches('\u{feff}').lines().map(|line| format!("| {line}")),
@@ -74,15 +78,17 @@ fn restrictions(contents: &Contents, edition: &Edition) -> Vec<String> {
     lines
 }
 
-fn launches(contents: &Contents) -> Vec<String> {
+fn launches(contents: &BundleContents) -> Vec<String> {
     let mut lines = Vec::new();
     for platform in contents.platforms() {
-        let Launch { command, arguments, environment } = Launch::of(&contents.manifest, platform);
+        let LaunchCommand { command, arguments, environment } = LaunchCommand::of(&contents.manifest, platform);
         let quoted =
             |argument: &String| if argument.contains(' ') { format!("{argument:?}") } else { argument.clone() };
         let arguments: Vec<String> = arguments.iter().map(quoted).collect();
         lines.push(format!("{platform}: {command} {}", arguments.join(" ")));
-        lines.extend(environment.iter().map(|(name, value)| format!("  with {}", Launch::show_variable(name, value))));
+        lines.extend(
+            environment.iter().map(|(name, value)| format!("  with {}", LaunchCommand::show_variable(name, value))),
+        );
     }
     lines
 }

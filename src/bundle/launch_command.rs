@@ -1,22 +1,23 @@
-//! What a manifest makes the host start on one platform.
+//! Reads from a manifest the command that the host would start on one platform.
 
 use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Platform, edition};
+use super::edition;
+use super::platform::Platform;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Launch {
+pub(super) struct LaunchCommand {
     pub command: String,
     pub arguments: Vec<String>,
     pub environment: BTreeMap<String, String>,
 }
 
-impl Launch {
+impl LaunchCommand {
     pub fn of(manifest: &Value, platform: Platform) -> Self {
         let base = &manifest["server"]["mcp_config"];
-        // An override replaces a field whole.
+        // A platform's override replaces a whole field, and is not merged with it.
         let field = |name: &str| base["platform_overrides"][platform.key()].get(name).unwrap_or(&base[name]);
         let variables = field("env").as_object().into_iter().flatten();
         Self {
@@ -26,12 +27,12 @@ impl Launch {
         }
     }
 
-    pub fn binds(&self, restrictions_path: &str) -> bool {
-        let binding = edition::binding(restrictions_path);
-        self.arguments.windows(2).any(|pair| pair == binding)
+    pub fn applies_restrictions(&self, restrictions_path: &str) -> bool {
+        let expected = edition::restriction_arguments(restrictions_path);
+        self.arguments.windows(2).any(|pair| pair == expected)
     }
 
-    /// A token that someone wrote into the manifest must not spread further in a support mail.
+    /// Hides a token that someone wrote into the manifest, since this text may be sent to support.
     pub fn show_variable(name: &str, value: &str) -> String {
         let is_secret = name.to_uppercase().contains("TOKEN") && !value.starts_with("${user_config.");
         format!("{name}={}", if is_secret { "(not shown)" } else { value })

@@ -1,8 +1,9 @@
-//! The layout of a signed bundle: a zip whose comment is a block that holds the signature.
+//! Splits a bundle into its zip and the trailer that follows it.
 //!
+//! In a signed bundle, the trailer is the zip's comment, and consists of a block that holds the signature.
 //! The signature covers the zip, including the comment's length, but not the block.
 
-use super::unpack::BadArchive;
+use super::bad_archive::BadArchive;
 
 const END_RECORD_MAGIC: &[u8] = b"PK\x05\x06";
 const END_RECORD_BYTES: usize = 22;
@@ -10,10 +11,11 @@ const BLOCK_START: &[u8] = b"MCPB_SIG_V1";
 const BLOCK_END: &[u8] = b"MCPB_SIG_END";
 const BLOCK_OVERHEAD: usize = BLOCK_START.len() + size_of::<u32>() + BLOCK_END.len();
 
-pub(super) struct Envelope<'a> {
-    /// Up to the comment.
+pub(super) struct SplitBundle<'a> {
+    /// The zip, up to the start of its comment.
     pub zip: &'a [u8],
-    pub entries: usize,
+    /// The number of entries, as the end record declares it.
+    pub entry_count: usize,
     pub directory_start: u64,
     pub trailer: Trailer<'a>,
 }
@@ -25,11 +27,12 @@ pub(super) enum Trailer<'a> {
     Signature(&'a [u8]),
     /// A block that the zip does not declare as its comment, as `mcpb sign` writes it.
     Undeclared,
+    /// This many bytes follow the end that the zip declares.
     Appended(usize),
     Damaged,
 }
 
-impl<'a> Envelope<'a> {
+impl<'a> SplitBundle<'a> {
     pub fn split(file: &'a [u8]) -> Result<Self, BadArchive> {
         // The real end record directly follows the directory that it describes.
         let (start, record) = file
@@ -52,7 +55,7 @@ impl<'a> Envelope<'a> {
             }
             _ => Trailer::Unsigned,
         };
-        Ok(Self { zip, entries: u16_at(record, 10), directory_start: u32_at(record, 16), trailer })
+        Ok(Self { zip, entry_count: u16_at(record, 10), directory_start: u32_at(record, 16), trailer })
     }
 
     pub fn zip_without_comment(&self) -> Vec<u8> {
@@ -82,7 +85,7 @@ fn hides_archive(comment: &[u8]) -> bool {
 fn signature_in(block: &[u8]) -> Option<&[u8]> {
     let (length, rest) = block.strip_prefix(BLOCK_START)?.strip_suffix(BLOCK_END)?.split_first_chunk()?;
     let (signature, padding) = rest.split_at_checked(u32::from_le_bytes(*length).try_into().ok()?)?;
-    // Signers that cannot predict the length pad the block, and nothing vouches for those bytes.
+    // Signers that cannot predict the length pad the block, and the signature does not cover the padding.
     padding.iter().all(|byte| *byte == 0).then_some(signature)
 }
 
@@ -101,27 +104,31 @@ mod tests {
 
     fn with_signature(signature: &[u8]) -> Vec<u8> {
         let zip = pack_files(every_system()).expect("it packs");
-        let signed_part = Envelope::split(&zip).expect("a zip").zip_to_sign(signature.len()).expect("it fits");
-        [signed_part, block(signature)].concat()
+        let signed_bytes = SplitBundle::split(&zip).expect("a zip").zip_to_sign(signature.len()).expect("it fits");
+        [signed_bytes, block(signature)].concat()
     }
 
     #[test]
     fn the_block_gives_back_its_signature() {
         let file = with_signature(b"MCPB_SIG_V1 and more");
-        assert_eq!(Envelope::split(&file).expect("a zip").trailer, Trailer::Signature(b"MCPB_SIG_V1 and more"));
+        assert_eq!(SplitBundle::split(&file).expect("a zip").trailer, Trailer::Signature(b"MCPB_SIG_V1 and more"));
     }
 
     #[test]
     fn a_block_that_holds_the_end_of_another_zip_is_damaged() {
         let file = with_signature(&[END_RECORD_MAGIC, &[0; 18]].concat());
-        assert_eq!(Envelope::split(&file).expect("a zip").trailer, Trailer::Damaged);
+        assert_eq!(SplitBundle::split(&file).expect("a zip").trailer, Trailer::Damaged);
     }
 
     #[test]
     fn a_cut_anywhere_in_the_block_or_end_record_is_noticed() {
         let file = with_signature(b"signature");
         for missing in 1..80 {
-            assert_eq!(Envelope::split(&file[..file.len() - missing]).err(), Some(BadArchive::Truncated), "{missing}");
+            assert_eq!(
+                SplitBundle::split(&file[..file.len() - missing]).err(),
+                Some(BadArchive::Truncated),
+                "{missing}"
+            );
         }
     }
 }
