@@ -11,8 +11,8 @@ use crate::settings::{FOLDER_PLACEHOLDERS, parse_on_or_off};
 
 pub(super) type Defaults = BTreeMap<&'static str, Value>;
 
-const TOKEN_REFUSAL: &str = "a token cannot be part of a bundle, because everyone who has the file could read it; \
-    each user enters their own";
+const TOKEN_REFUSAL: &str = "a token cannot be part of a bundle, because everyone who has the file could read it; each \
+                             user enters their own";
 
 /// Reads `KEY=VALUE` pairs. Only a list of folders may be named more than once.
 pub(super) fn parse(assignments: &[String]) -> Result<Defaults, String> {

@@ -27,9 +27,9 @@ const GERMAN: Description = Description {
     locale: "de-DE",
     short: "Claude arbeitet in Ihrer sevDesk-Buchhaltung, Verbindliches nur mit Ihrer Freigabe. Inoffiziell.",
     long: "Fragen Sie Claude nach offenen Rechnungen, Kunden, Belegen und Kontoumsätzen, und lassen Sie Rechnungen \
-        entwerfen. {start}Was Claude ändern darf, schalten Sie in den Einstellungen ein, und \
-        vor jedem verbindlichen Schritt werden Sie gefragt. Mit der Übungsfirma probieren Sie alles ohne sevDesk-Konto \
-        aus. Was Claude liest, wird Teil Ihres Chats. Diese Erweiterung stammt nicht von sevDesk.",
+           entwerfen. {start}Was Claude ändern darf, schalten Sie in den Einstellungen ein, und vor jedem \
+           verbindlichen Schritt werden Sie gefragt. Mit der Übungsfirma probieren Sie alles ohne sevDesk-Konto aus. \
+           Was Claude liest, wird Teil Ihres Chats. Diese Erweiterung stammt nicht von sevDesk.",
     read_only_sentence: "Am Anfang darf Claude nur lesen. ",
 };
 
@@ -37,9 +37,9 @@ const ENGLISH: Description = Description {
     locale: "en-US",
     short: "Claude works in your sevDesk books; binding steps need your approval. Unofficial.",
     long: "Ask Claude about unpaid invoices, customers, receipts and bank transactions, and have it draft invoices. \
-        {start}You switch on what it may change in the settings, and you are asked before every \
-        binding step. The practice company lets you try everything without a sevDesk account. What Claude reads \
-        becomes part of your chat. This extension is not made by sevDesk.",
+           {start}You switch on what it may change in the settings, and you are asked before every binding step. The \
+           practice company lets you try everything without a sevDesk account. What Claude reads becomes part of your \
+           chat. This extension is not made by sevDesk.",
     read_only_sentence: "At first Claude may only read. ",
 };
 

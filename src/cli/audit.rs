@@ -1,4 +1,4 @@
-//! `sevdesk-mcp audit …`
+//! The `audit` commands, which print the audit log and check that it is intact.
 
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
@@ -42,8 +42,8 @@ fn show(path: &Path) -> Result<()> {
     let history = History::read(path, None).with_context(|| format!("cannot read {}", path.display()))?;
     let mut out = stdout().lock();
     for entry in history.entries() {
-        // The file may have been edited, so nothing in it may steer the terminal.
-        for (index, line) in lines(entry).into_iter().enumerate() {
+        // Someone may have edited the file, so control characters in it must not reach the terminal.
+        for (index, line) in describe(entry).into_iter().enumerate() {
             writeln!(out, "{}{}", if index == 0 { "" } else { "    " }, text::one_line(&line, 400))?;
         }
     }
@@ -54,40 +54,49 @@ fn show(path: &Path) -> Result<()> {
     Ok(())
 }
 
-fn lines(entry: &HistoryEntry) -> Vec<String> {
+fn describe(entry: &HistoryEntry) -> Vec<String> {
     let time = Day::berlin_time(entry.at).strftime("%Y-%m-%d %H:%M:%S").to_string();
     let reason = entry.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
     let step = entry.step.map(|step| format!(", step {step} of a batch")).unwrap_or_default();
-    let affected: Vec<String> = entry.affected.iter().map(ToString::to_string).collect();
-    [
-        Some(format!("{time} {}{reason}: {}{step}", entry.outcome.replace('_', " ").to_uppercase(), entry.tool)),
-        entry.action.clone(),
-        entry.approved_by.as_ref().map(|who| format!("Approved by: {who}")),
-        Some(format!(
-            "Account {}, client {}",
-            entry.account.as_deref().unwrap_or("unknown"),
-            entry.client.as_deref().unwrap_or("unknown")
-        )),
-        (!affected.is_empty()).then(|| format!("Changed: {}", affected.join(", "))),
-        entry.removed.as_ref().map(|removed| format!("Deleted: {removed}")),
-        entry.warning().map(|warning| format!("Warning: {warning}")),
-        (!entry.warnings.is_empty()).then(|| format!("Warning: {}", entry.warnings.join(" "))),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    let outcome = entry.outcome.replace('_', " ").to_uppercase();
+    let mut lines = vec![format!("{time} {outcome}{reason}: {}{step}", entry.tool)];
+    lines.extend(entry.action.clone());
+    if let Some(who) = &entry.approved_by {
+        lines.push(format!("Approved by: {who}"));
+    }
+    lines.push(format!(
+        "Account {}, client {}",
+        entry.account.as_deref().unwrap_or("unknown"),
+        entry.client.as_deref().unwrap_or("unknown")
+    ));
+    if !entry.affected.is_empty() {
+        let affected: Vec<String> = entry.affected.iter().map(ToString::to_string).collect();
+        lines.push(format!("Changed: {}", affected.join(", ")));
+    }
+    if let Some(removed) = &entry.removed {
+        lines.push(format!("Deleted: {removed}"));
+    }
+    if let Some(warning) = entry.warning() {
+        lines.push(format!("Warning: {warning}"));
+    }
+    if !entry.warnings.is_empty() {
+        lines.push(format!("Warning: {}", entry.warnings.join(" ")));
+    }
+    lines
 }
 
 fn verify(path: &Path) -> Result<()> {
     let verdict = audit::verify(path).with_context(|| format!("cannot read {}", path.display()))?;
     if let Some(line) = verdict.first_break {
         bail!(
-            "the chain breaks at line {line} of {}: that line or the one before it was edited, or a line between them was removed",
+            "the chain breaks at line {line} of {}: that line or the one before it was edited, or a line between them \
+             was removed",
             verdict.lines
         );
     }
     println!(
-        "The chain is intact: {} lines. It cannot show that its last line was edited, its end cut off, or the whole file rewritten.",
+        "The chain is intact: {} lines. It cannot show that its last line was edited, its end cut off, or the whole \
+         file rewritten.",
         verdict.lines
     );
     for line in verdict.truncated_lines {

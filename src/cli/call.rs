@@ -1,4 +1,4 @@
-//! The tools from a terminal, through the same pipeline.
+//! The `call` and `tools` commands, which use the tools from a terminal with the same checks as an MCP client gets.
 
 use std::io::{Write, stdout};
 use std::process::ExitCode;
@@ -8,15 +8,18 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use serde_json::{Map, Value, json};
 
-use super::{WRONG_USAGE, serve, wiring};
+use super::{signals, wiring};
 use crate::guard::{Caller, Deadline};
 use crate::pages::{ApprovalPages, PageContext};
 use crate::settings::Settings;
 use crate::settings::definitions::CONFIRM_OPEN;
 use crate::tools::{self, ToolOutput, Toolbox};
 
-/// The page ends with this program, so the browser gets a moment to show the outcome.
-const TIME_FOR_THE_PAGE: Duration = Duration::from_millis(700);
+/// This is the exit code that clap also uses for a wrong flag.
+const WRONG_USAGE: u8 = 2;
+
+/// This program serves the approval page, so before it exits it gives the browser this long to fetch the outcome.
+const PAGE_LOAD_TIME: Duration = Duration::from_millis(700);
 
 pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<ExitCode> {
     let name = format!("{}{}", tools::PREFIX, tool.strip_prefix(tools::PREFIX).unwrap_or(tool));
@@ -34,20 +37,20 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
     let pages = Arc::new(ApprovalPages::new(PageContext::of(&settings), settings.is_on(&CONFIRM_OPEN), true));
     let (toolbox, connect) = wiring::toolbox(settings).await?;
     let work = async {
-        let output = call_to_the_end(&toolbox, &pages, name, arguments).await;
+        let output = call_until_finished(&toolbox, &pages, name, arguments).await;
         if !connect.was_opened() {
             return output;
         }
-        let changed = connect.wait_for_change().await;
+        let has_changed = connect.wait_for_change().await;
         ToolOutput {
-            json: json!({"status": if changed { "done" } else { "declined" }}).to_string(),
+            json: json!({"status": if has_changed { "done" } else { "declined" }}).to_string(),
             picture: None,
             is_error: false,
         }
     };
     let output = tokio::select! {
         output = work => Some(output),
-        () = serve::interrupted() => None,
+        () = signals::wait_for_stop() => None,
     };
     toolbox.guard().shut_down().await;
     let Some(ToolOutput { json, picture, is_error }) = output else { bail!("interrupted") };
@@ -56,13 +59,14 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
         eprintln!("note: the image is left out in a terminal; `document_save` saves the document as a file");
     }
     if pages.has_shown_any() || connect.was_opened() {
-        tokio::time::sleep(TIME_FOR_THE_PAGE).await;
+        tokio::time::sleep(PAGE_LOAD_TIME).await;
     }
-    let declined = serde_json::from_str::<Value>(&json)?["status"] == "declined";
-    Ok(if is_error || declined { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    let is_declined = serde_json::from_str::<Value>(&json)?["status"] == "declined";
+    Ok(if is_error || is_declined { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-async fn call_to_the_end(
+/// Calls again for as long as the result says that approval is pending or that the work is still running.
+async fn call_until_finished(
     toolbox: &Toolbox,
     pages: &Arc<ApprovalPages>,
     mut name: String,
@@ -82,7 +86,7 @@ async fn call_to_the_end(
         if !matches!(result["status"].as_str(), Some("approval_pending" | "running")) {
             return output;
         }
-        // A report has no reference, and goes on when it is called again.
+        // A write is resumed by its reference. A report has none, and continues when the same call is repeated.
         if result["reference"].is_string() {
             (name, arguments) = (tools::RESUME.to_owned(), json!({"reference": result["reference"]}));
         }
@@ -94,5 +98,5 @@ pub async fn list_tools(settings: Settings) -> Result<()> {
     for tool in toolbox.offered(&toolbox.settings().offer_to_terminal()) {
         writeln!(stdout(), "{:<42}{:<10}{}", tool.name, tool.tier().map_or("-", |tier| tier.name()), tool.title)?;
     }
-    wiring::require_sound(toolbox.settings())
+    wiring::require_valid_settings(toolbox.settings())
 }

@@ -1,7 +1,7 @@
-//! A small log for support staff, since hosts hide stderr.
+//! Writes a small log for support staff, because MCP clients hide what a server writes to stderr.
 //!
 //! It takes only this crate's own events, which name tools and kinds of failure and nothing from
-//! the books. Libraries log whole requests, so they are left out.
+//! the sevDesk account. Libraries log whole requests, so they are left out.
 
 use std::fs::OpenOptions;
 use std::io::{self, Write};
@@ -15,12 +15,12 @@ use tracing_subscriber::util::SubscriberInitExt;
 use crate::settings::{self, Settings};
 use crate::{private_file, tools};
 
-/// With the one older file, twice this is kept.
-const LARGEST: u64 = 256 * 1024;
+/// A log of this size replaces the one older file, so about twice as much is kept.
+const MAX_LOG_BYTES: u64 = 256 * 1024;
 
 pub fn start(settings: &Settings) {
     let Some(path) = settings::data_dir().map(|folder| folder.join("diagnostic.log")) else { return };
-    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(move || Rotating(path.clone()));
+    let lines = tracing_subscriber::fmt::layer().with_target(false).with_writer(move || RotatingLog(path.clone()));
     tracing_subscriber::registry()
         .with(lines)
         .with(Targets::new().with_target(env!("CARGO_CRATE_NAME"), Level::INFO))
@@ -41,11 +41,11 @@ pub fn start(settings: &Settings) {
 }
 
 /// Opens the file for each line, so that all running servers follow a rotation.
-struct Rotating(PathBuf);
+struct RotatingLog(PathBuf);
 
-impl Write for Rotating {
+impl Write for RotatingLog {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        if self.0.metadata().is_ok_and(|file| file.len() >= LARGEST) {
+        if self.0.metadata().is_ok_and(|file| file.len() >= MAX_LOG_BYTES) {
             let _ = std::fs::rename(&self.0, self.0.with_extension("old.log"));
         }
         let line_of_this_server = [format!("[{}] ", std::process::id()).as_bytes(), line].concat();

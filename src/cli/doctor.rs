@@ -1,4 +1,4 @@
-//! `sevdesk-mcp doctor`
+//! The `doctor` command, which checks the installation or runs the self-test.
 
 use std::io::{Write, stdout};
 use std::process::ExitCode;
@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::wiring;
-use crate::books::{self_test, text};
+use crate::books::self_test::SelfTestStatus;
+use crate::books::text;
 use crate::settings::Settings;
 use crate::tools::{self, CheckStatus};
 
@@ -16,12 +17,12 @@ pub async fn check_installation(settings: Settings) -> Result<ExitCode> {
     let mut out = stdout().lock();
     writeln!(out, "{}\n", tools::build_description())?;
     for check in &checks {
-        let verdict = match check.status {
+        let status = match check.status {
             CheckStatus::Ok => "ok",
             CheckStatus::Failed => "FAILED",
             CheckStatus::NotChecked => "not checked",
         };
-        writeln!(out, "{verdict:<12} {:<13} {}", check.check, text::one_line(&check.message, 2000))?;
+        writeln!(out, "{status:<12} {:<13} {}", check.check, text::one_line(&check.message, 2000))?;
     }
     writeln!(
         out,
@@ -34,25 +35,26 @@ pub async fn check_installation(settings: Settings) -> Result<ExitCode> {
     })
 }
 
-pub async fn test_books(settings: Settings) -> Result<ExitCode> {
-    wiring::require_sound(&settings)?;
+pub async fn run_self_test(settings: Settings) -> Result<ExitCode> {
+    wiring::require_valid_settings(&settings)?;
     let (toolbox, _) = wiring::toolbox(settings).await?;
     let report = tools::run_self_test(toolbox.services()).await;
     let mut out = stdout().lock();
     writeln!(out, "{}\n", report.build)?;
     for check in &report.checks {
-        let verdict = match check.status {
-            self_test::SelfTestStatus::Passed => "passed",
-            self_test::SelfTestStatus::Failed => "FAILED",
-            self_test::SelfTestStatus::NotChecked => "not checked",
+        let status = match check.status {
+            SelfTestStatus::Passed => "passed",
+            SelfTestStatus::Failed => "FAILED",
+            SelfTestStatus::NotChecked => "not checked",
         };
-        writeln!(out, "{verdict:<12} {:<16} {}", check.check, check.message)?;
+        writeln!(out, "{status:<12} {:<16} {}", check.check, check.message)?;
     }
     writeln!(
         out,
-        "\nThis took {} requests and changed nothing. It holds no name or amount, so it can be sent to the maintainers.",
+        "\nThis took {} requests and changed nothing. It holds no name or amount, so it can be sent to the \
+         maintainers.",
         report.requests
     )?;
-    let has_failed = report.checks.iter().any(|check| check.status == self_test::SelfTestStatus::Failed);
+    let has_failed = report.checks.iter().any(|check| check.status == SelfTestStatus::Failed);
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

@@ -1,4 +1,6 @@
-//! The operator's view of who is connected. It needs no key, and works beside a running server.
+//! The `grants` commands, with which the operator of a hosted server lists and ends its connections.
+//!
+//! They do not need the key file, and work while the server is running.
 
 use std::io::{Write, stdout};
 use std::path::PathBuf;
@@ -14,7 +16,7 @@ use crate::settings::remote::grants_folder;
 #[derive(Args)]
 pub struct GrantsCommand {
     #[command(subcommand)]
-    action: Action,
+    action: GrantsAction,
     #[arg(help = format!("The state folder [default: {REMOTE_STATE_DIR}]"))]
     #[arg(long, global = true, value_name = "FOLDER")]
     state_dir: Option<PathBuf>,
@@ -24,7 +26,7 @@ pub struct GrantsCommand {
 }
 
 #[derive(Subcommand)]
-enum Action {
+enum GrantsAction {
     /// Print one line for each grant
     List,
     /// End a connection, delete its sevDesk token, and sign out its account's browsers
@@ -42,25 +44,28 @@ pub fn run(GrantsCommand { action, state_dir, practice }: GrantsCommand) -> Resu
     let folder = state_dir.or_else(crate::settings::remote::state_dir_from_environment);
     let folder = folder.with_context(|| format!("name the state folder with --state-dir or {REMOTE_STATE_DIR}"))?;
     let grants = Grants::open_existing(&grants_folder(&folder, practice))?;
-    let mut all = grants.all()?;
-    let Action::Revoke { id, account } = action else {
-        writeln!(stdout(), "{:<18}{:<12}{:<28}{:<12}{:<12}CLIENT", "GRANT", "ACCOUNT", "TIERS", "CREATED", "RENEWED")?;
-        for grant in all {
-            let [created, renewed] =
-                [grant.created, grant.renewed].map(|time| Day::berlin_time(time).date().to_string());
-            let (account, tiers) = (grant.account.to_string(), grant.scope().replace(' ', ","));
-            writeln!(
-                stdout(),
-                "{:<18}{account:<12}{tiers:<28}{created:<12}{renewed:<12}{}",
-                grant.id,
-                grant.client_name
-            )?;
-        }
-        return Ok(());
-    };
-    all.retain(|grant| Some(grant.id.as_str()) == id.as_deref().map(str::trim) || Some(grant.account.0) == account);
-    ensure!(!all.is_empty(), "there is no such grant; `sevdesk-mcp grants list` shows them");
+    match action {
+        GrantsAction::List => list(&grants),
+        GrantsAction::Revoke { id, account } => revoke(&grants, id.as_deref().map(str::trim), account),
+    }
+}
+
+fn list(grants: &Grants) -> Result<()> {
+    let all = grants.all()?;
+    writeln!(stdout(), "{:<18}{:<12}{:<28}{:<12}{:<12}CLIENT", "GRANT", "ACCOUNT", "TIERS", "CREATED", "RENEWED")?;
     for grant in all {
+        let [created, renewed] = [grant.created, grant.renewed].map(|time| Day::berlin_time(time).date().to_string());
+        let (account, tiers) = (grant.account.to_string(), grant.scope().replace(' ', ","));
+        writeln!(stdout(), "{:<18}{account:<12}{tiers:<28}{created:<12}{renewed:<12}{}", grant.id, grant.client_name)?;
+    }
+    Ok(())
+}
+
+fn revoke(grants: &Grants, id: Option<&str>, account: Option<u64>) -> Result<()> {
+    let mut matching = grants.all()?;
+    matching.retain(|grant| Some(grant.id.as_str()) == id || Some(grant.account.0) == account);
+    ensure!(!matching.is_empty(), "there is no such grant; `sevdesk-mcp grants list` shows them");
+    for grant in matching {
         grants.revoke(&grant.id)?;
         grants.sign_out(grant.account)?;
         writeln!(stdout(), "Revoked {}.", grant.id)?;

@@ -1,11 +1,11 @@
-//! MCP over stdio until the host closes it, or over HTTP until a signal.
+//! The `serve` and `extension` commands, which serve MCP until the client closes stdin or a signal arrives.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use rmcp::ServiceExt;
 
-use super::{diagnostics, wiring};
+use super::{diagnostics, signals, wiring};
 use crate::mcp::Server;
 use crate::pages::{ApprovalPages, PageContext};
 use crate::settings::Settings;
@@ -20,7 +20,7 @@ pub async fn run(settings: Settings) -> Result<()> {
     let (toolbox, _) = wiring::toolbox(settings).await?;
     let guard = Arc::clone(toolbox.guard());
     let session = async {
-        // Hosts start spare copies and end them before the handshake, which is no failure.
+        // Some clients start spare copies of a server and end them before the handshake, which is not a failure.
         if let Ok(service) = Server::new(toolbox, pages).serve(rmcp::transport::stdio()).await {
             guard.removed.clear_old_files();
             let _ = service.waiting().await;
@@ -28,7 +28,7 @@ pub async fn run(settings: Settings) -> Result<()> {
     };
     tokio::select! {
         () = session => {}
-        () = interrupted() => {}
+        () = signals::wait_for_stop() => {}
     }
     guard.shut_down().await;
     tracing::info!("stopped");
@@ -36,27 +36,12 @@ pub async fn run(settings: Settings) -> Result<()> {
 }
 
 pub async fn over_http(mut settings: Settings, address: &str) -> Result<()> {
-    wiring::require_sound(&settings)?;
+    wiring::require_valid_settings(&settings)?;
     diagnostics::start(&settings);
-    let supply = wiring::supply(&mut settings).await?;
+    let supply = wiring::token_supply(&mut settings).await?;
     let server = crate::remote::HttpServer::bind(settings, supply, address).await?;
     println!("{}", server.url());
-    server.run(interrupted()).await?;
+    server.run(signals::wait_for_stop()).await?;
     tracing::info!("stopped");
     Ok(())
-}
-
-/// Returns on Ctrl-C, and on the signal with which a host ends its servers.
-pub async fn interrupted() {
-    let terminated = async {
-        #[cfg(unix)]
-        if let Ok(mut signals) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
-            return signals.recv().await;
-        }
-        std::future::pending::<Option<()>>().await
-    };
-    tokio::select! {
-        Ok(()) = tokio::signal::ctrl_c() => {}
-        _ = terminated => {}
-    }
 }

@@ -1,4 +1,4 @@
-//! `sevdesk-mcp token …`
+//! The `token` commands, which store, check and delete a token in the keychain.
 
 use std::io::{IsTerminal, Read, stdin};
 
@@ -13,25 +13,25 @@ use crate::sevdesk::{Reader, Token, Transport};
 #[derive(clap::Subcommand)]
 pub enum TokenCommand {
     /// Store a token, typed without echo or read from stdin
-    Set(Label),
+    Set(LabelArgument),
     /// Ask sevDesk whose token is stored
-    Check(Label),
+    Check(LabelArgument),
     /// Remove a token
-    Delete(Label),
+    Delete(LabelArgument),
 }
 
 #[derive(clap::Args)]
-pub struct Label {
+pub struct LabelArgument {
     /// The name of the keychain entry
     #[arg(default_value = DEFAULT_KEYCHAIN_LABEL)]
     label: String,
 }
 
 pub async fn run(command: TokenCommand) -> Result<()> {
-    let (TokenCommand::Set(Label { label })
-    | TokenCommand::Check(Label { label })
-    | TokenCommand::Delete(Label { label })) = &command;
-    // Checked here and not by clap, which would repeat a token that was given in its place.
+    let (TokenCommand::Set(LabelArgument { label })
+    | TokenCommand::Check(LabelArgument { label })
+    | TokenCommand::Delete(LabelArgument { label })) = &command;
+    // The label is not checked by clap, whose error would print a token that was given in the label's place.
     let label = parse_keychain_label(label).map_err(anyhow::Error::msg)?;
     match command {
         TokenCommand::Set(_) => {
@@ -39,10 +39,13 @@ pub async fn run(command: TokenCommand) -> Result<()> {
             println!("Stored the token as \"{label}\". `sevdesk-mcp token check {label}` tries it against sevDesk.");
         }
         TokenCommand::Check(_) => check(&label).await?,
-        TokenCommand::Delete(_) if keychain::delete(&label).await? => {
-            println!("Removed the token \"{label}\". It stays valid in sevDesk until it is regenerated there.")
+        TokenCommand::Delete(_) => {
+            if keychain::delete(&label).await? {
+                println!("Removed the token \"{label}\". It stays valid in sevDesk until it is regenerated there.");
+            } else {
+                println!("There was no token \"{label}\".");
+            }
         }
-        TokenCommand::Delete(_) => println!("There was no token \"{label}\"."),
     }
     Ok(())
 }
@@ -59,7 +62,7 @@ fn read_token() -> Result<Token> {
 
 async fn check(label: &str) -> Result<()> {
     let settings = Settings::from_environment(LaunchOptions::default());
-    wiring::require_sound(&settings)?;
+    wiring::require_valid_settings(&settings)?;
     let remedy = format!("Store a current one with `sevdesk-mcp token set {label}`.");
     let Some(token) = keychain::read(label).await? else { bail!("there is no token \"{label}\". {remedy}") };
     let company = Reader::with_token(&Transport::new(settings.connection).into(), token, remedy).company().await?;

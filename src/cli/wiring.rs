@@ -1,4 +1,4 @@
-//! Builds the layers from the settings. Nothing here touches the keychain or sevDesk.
+//! Builds the toolbox and all that it needs from the settings. Nothing here reads the keychain or calls sevDesk.
 
 use std::sync::Arc;
 
@@ -17,15 +17,14 @@ use crate::sevdesk::{Client, FixedToken, Token, TokenSupply, Transport};
 use crate::tools::{self, Desktop, Toolbox};
 
 pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage>)> {
-    let supply = supply(&mut settings).await?;
-    let places = FileAccess {
-        receipts: (!settings.receipt_dirs.is_empty())
-            .then(|| Arc::new(ReceiptFolders::new(&settings.receipt_dirs)) as _),
-        output: settings
-            .output_dir
-            .clone()
-            .map(|path| Arc::new(OutputFolder { path, is_practice: settings.practice }) as _),
-    };
+    let supply = token_supply(&mut settings).await?;
+    let mut file_access = FileAccess { receipts: None, output: None };
+    if !settings.receipt_dirs.is_empty() {
+        file_access.receipts = Some(Arc::new(ReceiptFolders::new(&settings.receipt_dirs)));
+    }
+    if let Some(path) = settings.output_dir.clone() {
+        file_access.output = Some(Arc::new(OutputFolder { path, is_practice: settings.practice }));
+    }
     let client = Client::new(Arc::new(Transport::new(settings.connection.clone())), supply);
     let guard = Guard::new(settings, client, tools::restrictable_names());
     let settings = &guard.settings;
@@ -36,11 +35,11 @@ pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage
         settings.is_on(&CONFIRM_OPEN),
     );
     let connect = Arc::new(connect);
-    Ok((Toolbox::new(guard, places, Some(connect.clone())), connect))
+    Ok((Toolbox::new(guard, file_access, Some(connect.clone())), connect))
 }
 
-/// The operator's own token, or one for a practice company that this starts.
-pub async fn supply(settings: &mut Settings) -> Result<Box<dyn TokenSupply>> {
+/// Supplies the token that the settings name. For practice, it starts a practice company and supplies a token for that.
+pub async fn token_supply(settings: &mut Settings) -> Result<Box<dyn TokenSupply>> {
     if settings.practice { start_practice(settings).await } else { Ok(keychain::token_supply(settings)) }
 }
 
@@ -64,7 +63,7 @@ async fn start_practice(settings: &mut Settings) -> Result<Box<dyn TokenSupply>>
     Ok(Box::new(FixedToken { token, remedy: "Restart the server.".to_owned() }))
 }
 
-pub fn require_sound(settings: &Settings) -> Result<()> {
+pub fn require_valid_settings(settings: &Settings) -> Result<()> {
     anyhow::ensure!(
         settings.problems.is_empty(),
         "the settings need correcting:\n  {}",

@@ -22,7 +22,8 @@ pub enum KeychainError {
     #[error("The system keychain is locked or refused access ({0}). Unlock it and try again.")]
     Locked(String),
     #[error(
-        "The system keychain did not answer. Look for a dialog that asks for permission or a password, answer it, and try again."
+        "The system keychain did not answer. Look for a dialog that asks for permission or a password, answer it, and \
+         try again."
     )]
     Blocked,
     #[error("The keychain entry {0}. Store the token again.")]
@@ -65,8 +66,8 @@ pub(super) fn start_reading(label: &str) -> oneshot::Receiver<KeychainResult<Opt
     })
 }
 
-/// Runs the work on a thread of its own, because a keychain call blocks for as long as its dialog is open. Unlike a task
-/// of the runtime, such a thread can be abandoned.
+/// Runs the work on a thread of its own, because a keychain call blocks for as long as its dialog is open. Unlike a
+/// task of the runtime, such a thread can be abandoned.
 fn run_on_thread<T: Send + 'static>(
     label: &str,
     work: impl FnOnce(&Entry) -> KeychainResult<T> + Send + 'static,

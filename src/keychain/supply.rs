@@ -32,7 +32,8 @@ pub fn token_supply(settings: &Settings) -> Box<dyn TokenSupply> {
             Box::new(KeychainToken {
                 label: label.clone(),
                 how_to_store: format!(
-                    "Call sevdesk_connect, which lets the user enter it on a page{in_a_terminal}. Never ask for it in the chat."
+                    "Call sevdesk_connect, which lets the user enter it on a page{in_a_terminal}. Never ask for it in \
+                     the chat."
                 ),
                 without_keychain: format!("Without a keychain, the user can put the token into {field}."),
                 state: Mutex::default(),

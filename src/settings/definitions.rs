@@ -4,10 +4,10 @@
 //! come from its constant here. To add a switch:
 //!
 //! 1. Copy a `Switch` such as [`DRY_RUN`], and list the copy in [`ALL`].
-//! 2. Ask `settings.is_on(&YOUR_SWITCH)` where it matters.
+//! 2. Call `settings.is_on(&YOUR_SWITCH)` where it matters.
 //! 3. Run `UPDATE_GENERATED=1 cargo test`, which rewrites `manifest.json` and `docs/settings.md`.
 //!
-//! A `Value` also needs a field in `Settings`, which `resolve/environment.rs` fills from the variable and
+//! A `ValueSetting` also needs a field in `Settings`, which `resolve/environment.rs` fills from the variable and
 //! `resolve/extension.rs` from the panel.
 //!
 //! In a message, `format!("{DRY_RUN}")` gives the variable's name, and `settings.name_of(&DRY_RUN)` gives the name that
@@ -22,7 +22,7 @@ use url::Url;
 use super::confirm_mode::ConfirmMode;
 use super::panel::{Bilingual, Field, FieldKind, IfUnreadable, SwitchField};
 use super::parse;
-use super::setting::{Setting, Switch, Value, Variable};
+use super::setting::{Setting, Switch, ValueSetting, Variable};
 use super::toolset::Toolset;
 use crate::language::Language;
 use crate::sevdesk::Token;
@@ -76,7 +76,7 @@ pub const ALL: &[&dyn Setting] = &[
 
 // Which account is used.
 
-pub const API_TOKEN: Value<Token> = Value {
+pub const API_TOKEN: ValueSetting<Token> = ValueSetting {
     variable: Variable::ExceptInPractice("SEVDESK_API_TOKEN"),
     parse: parse::token,
     default: None,
@@ -85,14 +85,17 @@ pub const API_TOKEN: Value<Token> = Value {
         kind: FieldKind::Token,
         title: Bilingual { de: "sevDesk-API-Token", en: "sevDesk API token" },
         description: Bilingual {
-            de: "Am besten leer lassen und Claude bitten: „Verbinde dich mit sevDesk“. Dann liegt der Token im Schlüsselbund Ihres Computers. Nur wenn das nicht klappt, hier eintragen.",
-            en: "Best left empty: ask Claude to “connect to sevDesk”, which keeps the token in your computer’s keychain. Enter it here only if that fails.",
+            de: "Am besten leer lassen und Claude bitten: „Verbinde dich mit sevDesk“. Dann liegt der Token im \
+                 Schlüsselbund Ihres Computers. Nur wenn das nicht klappt, hier eintragen.",
+            en: "Best left empty: ask Claude to “connect to sevDesk”, which keeps the token in your computer’s \
+                 keychain. Enter it here only if that fails.",
         },
     }),
-    meaning: "Holds the sevDesk API token. It is best left empty, so that the token comes from the keychain, where `sevdesk_connect` stores it.",
+    meaning: "Holds the sevDesk API token. It is best left empty, so that the token comes from the keychain, where \
+              `sevdesk_connect` stores it.",
 };
 
-pub const API_TOKEN_FILE: Value<PathBuf> = Value {
+pub const API_TOKEN_FILE: ValueSetting<PathBuf> = ValueSetting {
     variable: Variable::ExceptInPractice("SEVDESK_API_TOKEN_FILE"),
     parse: parse::path,
     default: None,
@@ -100,7 +103,7 @@ pub const API_TOKEN_FILE: Value<PathBuf> = Value {
     meaning: "Names a file that holds the token. The file is read again on every call.",
 };
 
-pub(super) const API_TOKEN_KEYCHAIN: Value<String> = Value {
+pub(super) const API_TOKEN_KEYCHAIN: ValueSetting<String> = ValueSetting {
     variable: Variable::ExceptInPractice("SEVDESK_API_TOKEN_KEYCHAIN"),
     parse: parse::keychain_label,
     default: Some(parse::DEFAULT_KEYCHAIN_LABEL),
@@ -108,7 +111,7 @@ pub(super) const API_TOKEN_KEYCHAIN: Value<String> = Value {
     meaning: "Names the keychain entry that holds the token.",
 };
 
-pub(super) const COMMIT_TOKEN_KEYCHAIN: Value<String> = Value {
+pub(super) const COMMIT_TOKEN_KEYCHAIN: ValueSetting<String> = ValueSetting {
     variable: Variable::ExceptInPractice("SEVDESK_COMMIT_TOKEN_KEYCHAIN"),
     parse: parse::keychain_label,
     default: None,
@@ -134,12 +137,13 @@ pub const PRACTICE: Switch = Switch {
 // What Claude may do.
 
 /// A list, of which `parse` reads one word.
-pub const ALLOW: Value<Vec<Tier>> = Value {
+pub const ALLOW: ValueSetting<Vec<Tier>> = ValueSetting {
     variable: Variable::ExceptInExtension("SEVDESK_ALLOW"),
     parse: parse::tier_word,
     default: None,
     field: None,
-    meaning: "Lists the [tiers](permissions.md#tiers) that are on: `read`, `write`, `commit`, `external` or `all`. Without it, the tiers [depend on the client](clients.md#what-a-client-is-offered).",
+    meaning: "Lists the [tiers](permissions.md#tiers) that are on: `read`, `write`, `commit`, `external` or `all`. \
+              Without it, the tiers [depend on the client](clients.md#what-a-client-is-offered).",
 };
 
 pub(super) const ALLOW_WRITE: Switch = Switch {
@@ -196,12 +200,13 @@ pub const READ_ONLY: Switch = Switch {
 
 // How the user is asked for approval.
 
-pub const CONFIRM: Value<ConfirmMode> = Value {
+pub const CONFIRM: ValueSetting<ConfirmMode> = ValueSetting {
     variable: Variable::ExceptInExtension("SEVDESK_CONFIRM"),
     parse: parse::confirm_mode,
     default: Some("elicit"),
     field: None,
-    meaning: "Chooses [how the user is asked](clients.md#ways-of-asking): `elicit`, `browser`, `auto` or `off`. Over HTTP the default is `auto`.",
+    meaning: "Chooses [how the user is asked](clients.md#ways-of-asking): `elicit`, `browser`, `auto` or `off`. Over \
+              HTTP the default is `auto`.",
 };
 
 pub(super) const CONFIRM_WRITES: Switch = Switch {
@@ -241,7 +246,8 @@ pub(super) const CONFIRM_IN_CHAT: Switch = Switch {
         key: "confirm_in_chat",
         title: Bilingual { de: "Im Chat fragen", en: "Ask in the chat" },
         description: Bilingual {
-            de: "Rückfragen erscheinen im Chat, falls Ihre Claude-App das kann. Sonst öffnet sich eine Seite im Browser.",
+            de: "Rückfragen erscheinen im Chat, falls Ihre Claude-App das kann. Sonst öffnet sich eine Seite im \
+                 Browser.",
             en: "You are asked in the chat if your Claude app can do that. Otherwise a page opens in your browser.",
         },
         if_unreadable: IfUnreadable::UseDefault,
@@ -253,10 +259,11 @@ pub const CONFIRM_OPEN: Switch = Switch {
     variable: Variable::Always("SEVDESK_CONFIRM_OPEN"),
     default: true,
     field: None,
-    meaning: "Opens the approval page and the connect page in the browser. When it is off, their links are written to stderr.",
+    meaning: "Opens the approval page and the connect page in the browser. When it is off, their links are written to \
+              stderr.",
 };
 
-pub(super) const CONFIRM_TIMEOUT_MS: Value<Duration> = Value {
+pub(super) const CONFIRM_TIMEOUT_MS: ValueSetting<Duration> = ValueSetting {
     variable: Variable::Always("SEVDESK_CONFIRM_TIMEOUT_MS"),
     parse: |text| parse::milliseconds(text, 1..=600_000),
     default: Some("600000"),
@@ -274,12 +281,14 @@ pub(super) const I_UNDERSTAND_NO_CONFIRM: Switch = Switch {
 // Which tools are listed.
 
 /// A list, of which `parse` reads one word.
-pub const TOOLSETS: Value<Vec<Toolset>> = Value {
+pub const TOOLSETS: ValueSetting<Vec<Toolset>> = ValueSetting {
     variable: Variable::ExceptInExtension("SEVDESK_TOOLSETS"),
     parse: parse::toolset_word,
     default: Some("default"),
     field: None,
-    meaning: "Lists the toolsets that are on: `contacts`, `invoices`, `credit-notes`, `orders`, `vouchers`, `banking`, `parts`, `reports` and `advanced`. The word `all` stands for all of them, and `default` for all but `advanced`. The toolset `meta` is always on.",
+    meaning: "Lists the toolsets that are on: `contacts`, `invoices`, `credit-notes`, `orders`, `vouchers`, `banking`, \
+              `parts`, `reports` and `advanced`. The word `all` stands for all of them, and `default` for all but \
+              `advanced`. The toolset `meta` is always on.",
 };
 
 pub(super) const TOOLSET_CONTACTS: Switch = Switch {
@@ -419,7 +428,7 @@ pub(super) const TOOLSET_ADVANCED: Switch = Switch {
 
 // Files and folders.
 
-pub const RECEIPT_DIRS: Value<Vec<PathBuf>> = Value {
+pub const RECEIPT_DIRS: ValueSetting<Vec<PathBuf>> = ValueSetting {
     variable: Variable::ExceptInExtension("SEVDESK_FILE_DIRS"),
     parse: parse::existing_folders,
     default: None,
@@ -432,10 +441,11 @@ pub const RECEIPT_DIRS: Value<Vec<PathBuf>> = Value {
             en: "This extension may read receipts from these folders only.",
         },
     }),
-    meaning: "Names the existing folders from which tools may [read receipts](files.md). In the variable they are separated as in `PATH`.",
+    meaning: "Names the existing folders from which tools may [read receipts](files.md). In the variable they are \
+              separated as in `PATH`.",
 };
 
-pub const OUTPUT_DIR: Value<PathBuf> = Value {
+pub const OUTPUT_DIR: ValueSetting<PathBuf> = ValueSetting {
     variable: Variable::ExceptInExtension("SEVDESK_OUTPUT_DIR"),
     parse: parse::existing_folder,
     default: None,
@@ -451,7 +461,7 @@ pub const OUTPUT_DIR: Value<PathBuf> = Value {
     meaning: "Names the existing folder in which tools save documents and exports.",
 };
 
-pub const AUDIT_LOG: Value<Option<PathBuf>> = Value {
+pub const AUDIT_LOG: ValueSetting<Option<PathBuf>> = ValueSetting {
     variable: Variable::Always("SEVDESK_AUDIT_LOG"),
     parse: parse::log_path,
     default: Some("off"),
@@ -460,24 +470,27 @@ pub const AUDIT_LOG: Value<Option<PathBuf>> = Value {
         kind: FieldKind::Switch { default: true, if_unreadable: IfUnreadable::UseDefault },
         title: Bilingual { de: "Protokoll führen", en: "Keep a log" },
         description: Bilingual {
-            de: "Hält jede Änderung und Freigabe auf diesem Computer fest. Das Protokoll enthält Namen, Beträge und E-Mail-Texte.",
+            de: "Hält jede Änderung und Freigabe auf diesem Computer fest. Das Protokoll enthält Namen, Beträge und \
+                 E-Mail-Texte.",
             en: "Records every change and approval on this computer. The log holds names, amounts and e-mail texts.",
         },
     }),
-    meaning: "Keeps the [audit log](audit-log.md). The variable names the log's file, and then the log is kept even if the panel's switch is off. The switch alone uses `audit.jsonl` in the [data folder](#files).",
+    meaning: "Keeps the [audit log](audit-log.md). The variable names the log's file, and then the log is kept even if \
+              the panel's switch is off. The switch alone uses `audit.jsonl` in the [data folder](#files).",
 };
 
-pub const KEEP_DELETED_DIR: Value<PathBuf> = Value {
+pub const KEEP_DELETED_DIR: ValueSetting<PathBuf> = ValueSetting {
     variable: Variable::Always("SEVDESK_KEEP_DELETED_DIR"),
     parse: parse::path,
     default: None,
     field: None,
-    meaning: "Names a folder for [copies of deleted records](audit-log.md#copies-of-deleted-records). The practice company saves no copies there.",
+    meaning: "Names a folder for [copies of deleted records](audit-log.md#copies-of-deleted-records). The practice \
+              company saves no copies there.",
 };
 
 // Language and network.
 
-pub(super) const LANGUAGE: Value<Option<Language>> = Value {
+pub(super) const LANGUAGE: ValueSetting<Option<Language>> = ValueSetting {
     variable: Variable::Always("SEVDESK_LANGUAGE"),
     parse: parse::language,
     default: Some("auto"),
@@ -490,10 +503,11 @@ pub(super) const LANGUAGE: Value<Option<Language>> = Value {
             en: "For the pages in your browser: de or en. Empty: like your computer.",
         },
     }),
-    meaning: "Sets the language of previews and pages to `de` or `en`. With `auto` it is German unless the system names another language, and then English. Other text for the model is always English.",
+    meaning: "Sets the language of previews and pages to `de` or `en`. With `auto` it is German unless the system \
+              names another language, and then English. Other text for the model is always English.",
 };
 
-pub const PROXY: Value<Url> = Value {
+pub const PROXY: ValueSetting<Url> = ValueSetting {
     variable: Variable::ReplacedBy("HTTPS_PROXY"),
     parse: parse::proxy_address,
     default: None,
@@ -506,10 +520,11 @@ pub const PROXY: Value<Url> = Value {
             en: "Leave it empty unless your IT staff give you an address.",
         },
     }),
-    meaning: "Names an HTTP proxy, such as `proxy.example:8080`, that is used in place of the system's. It must not hold a user name or password.",
+    meaning: "Names an HTTP proxy, such as `proxy.example:8080`, that is used in place of the system's. It must not \
+              hold a user name or password.",
 };
 
-pub(super) const BASE_URL: Value<Url> = Value {
+pub(super) const BASE_URL: ValueSetting<Url> = ValueSetting {
     variable: Variable::ExceptInPractice("SEVDESK_BASE_URL"),
     parse: parse::base_url,
     default: Some("https://my.sevdesk.de/api/v1"),
@@ -519,15 +534,16 @@ pub(super) const BASE_URL: Value<Url> = Value {
 
 pub(super) const MAX_REQUESTS_PER_SECOND: u64 = 1000;
 
-pub(super) const RATE_LIMIT: Value<u64> = Value {
+pub(super) const RATE_LIMIT: ValueSetting<u64> = ValueSetting {
     variable: Variable::Always("SEVDESK_RATE_LIMIT"),
     parse: |text| parse::whole_number(text, 1..=MAX_REQUESTS_PER_SECOND),
     default: Some("8"),
     field: None,
-    meaning: "Limits the requests that one process sends each second. The highest value is 1000, which is also the practice company's default. At most four requests are under way at once.",
+    meaning: "Limits the requests that one process sends each second. The highest value is 1000, which is also the \
+              practice company's default. At most four requests are under way at once.",
 };
 
-pub(super) const TIMEOUT_MS: Value<Duration> = Value {
+pub(super) const TIMEOUT_MS: ValueSetting<Duration> = ValueSetting {
     variable: Variable::Always("SEVDESK_TIMEOUT_MS"),
     parse: |text| parse::milliseconds(text, 1..=600_000),
     default: Some("30000"),
@@ -537,7 +553,7 @@ pub(super) const TIMEOUT_MS: Value<Duration> = Value {
 
 // Serving over HTTP.
 
-pub const REMOTE_URL: Value<String> = Value {
+pub const REMOTE_URL: ValueSetting<String> = ValueSetting {
     variable: Variable::OnlyOverHttp("SEVDESK_REMOTE_URL"),
     parse: parse::origin,
     default: None,
@@ -545,15 +561,16 @@ pub const REMOTE_URL: Value<String> = Value {
     meaning: "Sets the address at which users reach the server, without a path.",
 };
 
-pub const REMOTE_SECRET: Value<String> = Value {
+pub const REMOTE_SECRET: ValueSetting<String> = ValueSetting {
     variable: Variable::OnlyOverHttp("SEVDESK_REMOTE_SECRET"),
     parse: parse::secret_hash,
     default: None,
     field: None,
-    meaning: "Holds the secret that clients send as a bearer token. It needs at least 32 ASCII characters without spaces, and must differ from the sevDesk token.",
+    meaning: "Holds the secret that clients send as a bearer token. It needs at least 32 ASCII characters without \
+              spaces, and must differ from the sevDesk token.",
 };
 
-pub(super) const REMOTE_SECRET_FILE: Value<String> = Value {
+pub(super) const REMOTE_SECRET_FILE: ValueSetting<String> = ValueSetting {
     variable: Variable::OnlyOverHttp("SEVDESK_REMOTE_SECRET_FILE"),
     parse: parse::secret_hash_from_file,
     default: None,
@@ -561,7 +578,7 @@ pub(super) const REMOTE_SECRET_FILE: Value<String> = Value {
     meaning: "Names a file that holds that secret.",
 };
 
-pub(super) const REMOTE_ACCOUNTS: Value<BTreeSet<u64>> = Value {
+pub(super) const REMOTE_ACCOUNTS: ValueSetting<BTreeSet<u64>> = ValueSetting {
     variable: Variable::OnlyOverHttp("SEVDESK_REMOTE_ACCOUNTS"),
     parse: parse::account_ids,
     default: None,
@@ -569,7 +586,7 @@ pub(super) const REMOTE_ACCOUNTS: Value<BTreeSet<u64>> = Value {
     meaning: "Lists the ids of the sevDesk accounts that may sign in with OAuth.",
 };
 
-pub const REMOTE_STATE_DIR: Value<PathBuf> = Value {
+pub const REMOTE_STATE_DIR: ValueSetting<PathBuf> = ValueSetting {
     variable: Variable::OnlyOverHttp("SEVDESK_REMOTE_STATE_DIR"),
     parse: parse::path,
     default: None,
@@ -577,12 +594,13 @@ pub const REMOTE_STATE_DIR: Value<PathBuf> = Value {
     meaning: "Names the folder in which an OAuth server keeps its grants and its record of recent writes.",
 };
 
-pub(super) const REMOTE_KEY_FILE: Value<PathBuf> = Value {
+pub(super) const REMOTE_KEY_FILE: ValueSetting<PathBuf> = ValueSetting {
     variable: Variable::OnlyOverHttp("SEVDESK_REMOTE_KEY_FILE"),
     parse: parse::path,
     default: None,
     field: None,
-    meaning: "Names the file with the key that encrypts the users' sevDesk tokens under OAuth. It must lie outside the state folder.",
+    meaning: "Names the file with the key that encrypts the users' sevDesk tokens under OAuth. It must lie outside the \
+              state folder.",
 };
 
 /// The fields of the panel, in the order in which it shows them.

@@ -67,6 +67,7 @@ impl Offer {
         self.tiers.contains(&tier)
     }
 
+    /// The tier `read` is always included, so any further tier is one that writes.
     pub fn has_writes(&self) -> bool {
         self.tiers.len() > 1
     }

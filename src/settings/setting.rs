@@ -1,4 +1,4 @@
-//! The two types with which a setting is defined: a [`Switch`] is on or off, and a [`Value`] is anything else.
+//! The two types with which a setting is defined: a [`Switch`] is on or off, and a [`ValueSetting`] is anything else.
 
 use std::fmt;
 
@@ -17,7 +17,7 @@ pub struct Switch {
 }
 
 /// A setting whose text is parsed into a `T`, which code reads from a field of `Settings`.
-pub struct Value<T> {
+pub struct ValueSetting<T> {
     pub(super) variable: Variable,
     pub(super) parse: fn(&str) -> Result<T, String>,
     /// The default, written as a user would write it in the variable.
@@ -61,7 +61,7 @@ impl Variable {
     }
 }
 
-/// What a [`Switch`] and a [`Value`] have in common. A setting is displayed as its name outside the extension.
+/// What a [`Switch`] and a [`ValueSetting`] have in common. A setting is displayed as its name outside the extension.
 pub trait Setting: fmt::Display + Sync {
     fn variable(&self) -> Variable;
 
@@ -91,7 +91,7 @@ impl Switch {
     }
 }
 
-impl<T> Value<T> {
+impl<T> ValueSetting<T> {
     /// Panics if the definition has no valid default, which any test that resolves the settings would show.
     pub(super) fn default_value(&self) -> T {
         let text = self.default.expect("the definition has a default");
@@ -124,7 +124,7 @@ impl Setting for Switch {
     }
 }
 
-impl<T> Setting for Value<T> {
+impl<T> Setting for ValueSetting<T> {
     fn variable(&self) -> Variable {
         self.variable
     }
@@ -154,7 +154,7 @@ impl fmt::Display for Switch {
     }
 }
 
-impl<T> fmt::Display for Value<T> {
+impl<T> fmt::Display for ValueSetting<T> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_name(self, out)
     }

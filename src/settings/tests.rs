@@ -173,7 +173,9 @@ fn every_definition_is_listed_in_all() {
     let source = include_str!("definitions.rs");
     let mut defined = 0;
     for line in source.lines().filter(|line| line.contains("const ")) {
-        let Some((declaration, _)) = line.split_once(": Switch =").or(line.split_once(": Value<")) else { continue };
+        let Some((declaration, _)) = line.split_once(": Switch =").or(line.split_once(": ValueSetting<")) else {
+            continue;
+        };
         let name = declaration.rsplit(' ').next().expect("a name");
         assert!(source.contains(&format!("\n    &{name},")), "add {name} to ALL in src/settings/definitions.rs");
         defined += 1;

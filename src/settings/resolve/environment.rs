@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::variables::{Mode, Variables};
+use super::variables::{StartMode, Variables};
 use crate::language::Language;
 use crate::settings::confirm_mode::ConfirmMode;
 use crate::settings::definitions::{
@@ -17,7 +17,7 @@ use crate::settings::toolset::Toolset;
 use crate::sevdesk::{Connection, Token};
 
 /// The user sees the problems in the order in which the variables are read here.
-pub(super) fn read(variables: &mut Variables, mode: Mode) -> Settings {
+pub(super) fn read(variables: &mut Variables, mode: StartMode) -> Settings {
     let allowed_tiers = variables.read_list(&ALLOW);
     let token = read_token_source(variables, mode);
     let commit_token_label = variables.read(&COMMIT_TOKEN_KEYCHAIN);
@@ -55,7 +55,7 @@ pub(super) fn read(variables: &mut Variables, mode: Mode) -> Settings {
     }
 }
 
-fn read_token_source(variables: &mut Variables, mode: Mode) -> TokenSource {
+fn read_token_source(variables: &mut Variables, mode: StartMode) -> TokenSource {
     let sources: [&dyn Setting; 3] = [&API_TOKEN, &API_TOKEN_FILE, &API_TOKEN_KEYCHAIN];
     let given: Vec<String> =
         sources.into_iter().filter(|source| variables.is_set(*source)).map(ToString::to_string).collect();
@@ -102,7 +102,7 @@ fn read_toolsets(variables: &mut Variables) -> BTreeSet<Toolset> {
     toolsets
 }
 
-fn read_connection(variables: &mut Variables, mode: Mode) -> Connection {
+fn read_connection(variables: &mut Variables, mode: StartMode) -> Connection {
     let base_url = variables.read_or_default(&BASE_URL);
     let default_rate = if mode.practice { MAX_REQUESTS_PER_SECOND } else { RATE_LIMIT.default_value() };
     Connection {

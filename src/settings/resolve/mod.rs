@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use extension::PanelValues;
-use variables::{Mode, Variables};
+use variables::{StartMode, Variables};
 
 use super::definitions::PRACTICE;
 use super::resolved::Settings;
@@ -35,7 +35,7 @@ impl Settings {
     }
 
     pub(super) fn resolve(launch: LaunchOptions, environment: BTreeMap<String, String>) -> Self {
-        let mode = Mode {
+        let mode = StartMode {
             in_extension: launch.panel.is_some(),
             practice: launch.practice || launch.panel.as_ref().is_some_and(|panel| panel.is_on(&PRACTICE)),
             over_http: launch.over_http,

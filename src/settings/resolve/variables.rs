@@ -5,17 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::settings::definitions::{ALL, API_TOKEN};
 use crate::settings::parse;
 use crate::settings::resolved::SwitchStates;
-use crate::settings::setting::{Setting, Switch, Value, Variable};
+use crate::settings::setting::{Setting, Switch, ValueSetting, Variable};
 
 /// How the program was started, which decides what variables it reads.
 #[derive(Clone, Copy)]
-pub(super) struct Mode {
+pub(super) struct StartMode {
     pub in_extension: bool,
     pub practice: bool,
     pub over_http: bool,
 }
 
-impl Mode {
+impl StartMode {
     fn reads(self, variable: Variable) -> bool {
         match variable {
             Variable::Always(_) => true,
@@ -36,7 +36,7 @@ pub(super) struct Variables {
 }
 
 impl Variables {
-    pub fn collect(environment: BTreeMap<String, String>, mode: Mode) -> Self {
+    pub fn collect(environment: BTreeMap<String, String>, mode: StartMode) -> Self {
         let (mut texts, mut problems) = (BTreeMap::new(), Vec::new());
         for (name, text) in environment {
             if parse::is_unset(&text) {
@@ -62,17 +62,17 @@ impl Variables {
     }
 
     /// Returns `None` if the variable is unset or has a problem.
-    pub fn read<T>(&mut self, setting: &Value<T>) -> Option<T> {
+    pub fn read<T>(&mut self, setting: &ValueSetting<T>) -> Option<T> {
         let parsed = (setting.parse)(self.text(setting)?);
         self.note_problem(setting, parsed)
     }
 
-    pub fn read_or_default<T>(&mut self, setting: &Value<T>) -> T {
+    pub fn read_or_default<T>(&mut self, setting: &ValueSetting<T>) -> T {
         self.read(setting).unwrap_or_else(|| setting.default_value())
     }
 
     /// Parses each word of a comma-separated list on its own, so that every bad word is named.
-    pub fn read_list<T: Ord>(&mut self, setting: &Value<Vec<T>>) -> Option<BTreeSet<T>> {
+    pub fn read_list<T: Ord>(&mut self, setting: &ValueSetting<Vec<T>>) -> Option<BTreeSet<T>> {
         let words: Vec<_> = parse::list_entries(self.text(setting)?).map(setting.parse).collect();
         let mut members = BTreeSet::new();
         for parsed in words {

@@ -1,4 +1,4 @@
-//! Whatever the host hands over, the server starts, and works or explains itself.
+//! Whatever Claude Desktop passes for the panel, the server starts, and either works or says what is wrong.
 
 use std::io::{BufRead, BufReader};
 
@@ -42,7 +42,7 @@ fn placeholders_left_in_mean_the_defaults() {
 }
 
 #[test]
-fn folders_are_expanded_and_a_lost_one_is_named_in_the_panels_words() {
+fn folders_are_expanded_and_a_missing_one_is_reported_with_the_fields_title() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::new(&sevdesk);
     std::fs::create_dir_all(setup.path("Documents/Belege für 2026 $$")).expect("a folder");

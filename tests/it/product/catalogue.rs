@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-pub use crate::support::catalogue::{everything_on, tiers};
+use crate::support::catalogue::{everything_on, tiers};
 use crate::support::json::{list, text};
 
 const KEYWORDS: [&str; 9] =

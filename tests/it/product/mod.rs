@@ -6,5 +6,3 @@ mod commands;
 mod prompts;
 mod reads;
 mod tool_reference;
-
-use crate::support::json as raw;

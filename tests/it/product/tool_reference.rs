@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::catalogue::{everything_on, tiers};
-use super::raw::{list, text};
+use crate::support::catalogue::{everything_on, tiers};
+use crate::support::json::{list, text};
 
 const INTRODUCTION: &str = "\
 # Tools
