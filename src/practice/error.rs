@@ -18,7 +18,7 @@ impl Refusal {
         Self { status, code: None, message: message.into(), data: Box::new(json!([])) }
     }
 
-    pub fn coded(status: u16, code: u32, message: impl Into<String>) -> Self {
+    pub fn with_code(status: u16, code: u32, message: impl Into<String>) -> Self {
         Self { code: Some(code), ..Self::new(status, message) }
     }
 
@@ -31,7 +31,7 @@ impl Refusal {
     }
 
     pub fn not_found(model: &str, id: impl std::fmt::Display) -> Self {
-        Self::coded(404, 151, format!("No Model_{model} with the id {id} was found"))
+        Self::with_code(404, 151, format!("No Model_{model} with the id {id} was found"))
     }
 
     pub fn is_not_found(&self) -> bool {
@@ -48,25 +48,28 @@ impl Refusal {
         Self::new(500, format!("Class \"Model_{object_name}\" not found"))
     }
 
-    /// Comes with HTTP 200, although nothing was deleted.
+    /// This refusal comes with HTTP 200, although nothing was deleted.
     pub fn in_use(record: (&str, u64), users: &[(&str, u64)]) -> Self {
         let reference = |(model, id): &(&str, u64)| json!({ "id": id.to_string(), "objectName": model });
         let objects: Vec<_> = users.iter().map(reference).collect();
         let data = json!({ "total": users.len(), "objects": objects, "objectToDelete": reference(&record) });
-        Self { data: Box::new(data), ..Self::coded(200, 159, "Cannot delete because of existing necessary references") }
+        Self {
+            data: Box::new(data),
+            ..Self::with_code(200, 159, "Cannot delete because of existing necessary references")
+        }
     }
 
     pub fn e_invoice_incomplete(missing: &[&str]) -> Self {
         let data = json!({ "missing information": missing });
-        Self { data: Box::new(data), ..Self::coded(400, 830, "Information required for an e-invoice is missing") }
+        Self { data: Box::new(data), ..Self::with_code(400, 830, "Information required for an e-invoice is missing") }
     }
 
     pub fn e_invoice_not_generated() -> Self {
-        Self::coded(400, 832, "The e-invoice could not be generated")
+        Self::with_code(400, 832, "The e-invoice could not be generated")
     }
 
     pub fn enshrined() -> Self {
-        Self::coded(422, 322, "The document is enshrined and cannot be changed")
+        Self::with_code(422, 322, "The document is enshrined and cannot be changed")
     }
 
     pub fn body(&self) -> Value {

@@ -3,9 +3,9 @@
 //! The usual company takes the likelier side and the contrary company the other. No other module knows
 //! which company it serves: it asks for the one guess that concerns it.
 
-use super::books::vat_returns::VatBasis;
+use super::vat_basis::VatBasis;
 
-/// Guesses that shape the stored records, whoever makes them.
+/// Guesses that shape the stored records, whether the API or the web app makes them.
 #[derive(Clone, Copy, Hash)]
 pub struct RecordGuesses {
     pub chart: Chart,
@@ -21,18 +21,18 @@ pub struct RecordGuesses {
     pub reminder_deducts_payments: bool,
     /// An invoice reads back the reference type `CUSTOM` where its author chose none.
     pub fills_in_reference_type: bool,
-    /// Which form is printed when a document has both the block of text and the single fields.
+    /// The block of text is printed when a document has both that and the single address fields.
     pub prints_address_block: bool,
     /// The history has transactions that a connected bank booked by itself (status 350).
-    pub books_automatically: bool,
+    pub has_automatic_bookings: bool,
 }
 
 /// Guesses about the API alone. sevDesk's web app always takes the usual side of them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ApiGuesses {
     pub lists_positions_without_parent: bool,
-    /// The booking types `CB`, `O`, `OF` and `MTC`.
-    pub books_differences: bool,
+    /// The booking types `CB`, `O`, `OF` and `MTC`, which settle a document despite a difference, are accepted.
+    pub accepts_difference_bookings: bool,
     /// A booking may run against the sign of its transaction, as a fee does on a payout.
     pub nets_bookings: bool,
     /// A booked amount is compared with a foreign document's sum in euros, not in its own currency.
@@ -46,9 +46,9 @@ pub struct ApiGuesses {
     pub wraps_invoice_from_order: bool,
     pub checks_e_invoice_on_saving: bool,
     pub draft_credits_count_towards_the_limit: bool,
-    /// The limits on credit notes that only the OpenAPI file states.
+    /// The limits on credit notes that only the OpenAPI file states are enforced.
     pub enforces_unobserved_credit_rules: bool,
-    /// Which of a part's prices the other follows when both are sent.
+    /// When both prices of a part are sent, the net price is computed from the gross price, and not the reverse.
     pub gross_price_leads: bool,
     /// A new transaction without `entryDate` gets its value date, not the time of the request.
     pub enters_on_value_date: bool,
@@ -62,6 +62,7 @@ pub struct ApiGuesses {
     pub unauthorized_has_error_envelope: bool,
 }
 
+/// The two standard German charts of booking accounts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Chart {
     Skr03,
@@ -97,7 +98,7 @@ impl RecordGuesses {
         reminder_deducts_payments: true,
         fills_in_reference_type: true,
         prints_address_block: true,
-        books_automatically: false,
+        has_automatic_bookings: false,
     };
 
     pub const CONTRARY: Self = Self {
@@ -112,14 +113,14 @@ impl RecordGuesses {
         reminder_deducts_payments: false,
         fills_in_reference_type: false,
         prints_address_block: false,
-        books_automatically: true,
+        has_automatic_bookings: true,
     };
 }
 
 impl ApiGuesses {
     pub const USUAL: Self = Self {
         lists_positions_without_parent: true,
-        books_differences: true,
+        accepts_difference_bookings: true,
         nets_bookings: true,
         settles_in_euros: true,
         takes_xml_uploads: true,
@@ -142,7 +143,7 @@ impl ApiGuesses {
 
     pub const CONTRARY: Self = Self {
         lists_positions_without_parent: false,
-        books_differences: false,
+        accepts_difference_bookings: false,
         nets_bookings: false,
         settles_in_euros: false,
         takes_xml_uploads: false,

@@ -8,8 +8,8 @@ use jiff::{Timestamp, ZonedDateTime};
 
 static BERLIN: TimeZone = jiff::tz::get!("Europe/Berlin");
 
-/// The start of the year 3000. Anything later is taken for milliseconds or a typo.
-const LATEST: i64 = 32_503_680_000;
+/// This is the start of the year 3000. Anything later is taken for milliseconds or a typo.
+const MAX_SECONDS: i64 = 32_503_680_000;
 
 /// An instant in Unix seconds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,7 +22,7 @@ impl Moment {
 
     pub fn at(day: Date, hour: i8, minute: i8) -> Self {
         let instant = BERLIN.to_timestamp(day.at(hour, minute, 0, 0));
-        Self(instant.map_or(LATEST, Timestamp::as_second))
+        Self(instant.map_or(MAX_SECONDS, Timestamp::as_second))
     }
 
     pub fn midnight(day: Date) -> Self {
@@ -34,7 +34,7 @@ impl Moment {
     }
 
     pub fn from_seconds(seconds: i64) -> Option<Self> {
-        (0..LATEST).contains(&seconds).then_some(Self(seconds))
+        (0..MAX_SECONDS).contains(&seconds).then_some(Self(seconds))
     }
 
     /// Reads Unix seconds, `dd.mm.yyyy`, `yyyy-mm-dd` or RFC 3339.
@@ -86,7 +86,7 @@ impl Clock {
         self.now = now;
     }
 
-    /// Books that end today go on in real time; those of any other day stay reproducible.
+    /// If `today` is the real day, the clock follows real time from now on. For any other day it stays reproducible.
     pub fn resume_on(&mut self, today: Date) {
         self.follows_wall_clock = Moment::wall_clock().day() == today;
         self.now = self.now.max(Moment::at(today, 9, 0));
@@ -108,7 +108,7 @@ impl Clock {
     }
 }
 
-/// Time passing is no change to the books, so it stays out of their fingerprint.
+/// The passing of time changes no record, so the clock stays out of the company's fingerprint.
 impl Hash for Clock {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }

@@ -4,26 +4,27 @@ use axum::http::Method;
 use serde_json::Value;
 
 use super::body::{Fields, invalid_value, overwrite};
-use super::writes::wrong_method;
-use super::{Reply, parse_id};
-use crate::practice::books::bank::{AccountType, CheckAccount, Movement, PRIVATE, UNASSIGNED};
-use crate::practice::books::sums::cents;
-use crate::practice::books::transactions::MODEL;
-use crate::practice::books::{Books, Id, find};
+use super::reply::Reply;
+use super::request::{parse_id, wrong_method};
+use crate::practice::database::bank::{AccountType, CheckAccount, Movement, PRIVATE, UNASSIGNED};
+use crate::practice::database::sums::cents;
+use crate::practice::database::transactions::MODEL;
+use crate::practice::database::{Database, find};
 use crate::practice::error::Result;
 use crate::practice::guesses::Chart;
+use crate::practice::id::Id;
 use crate::practice::wire::bank;
 
-pub fn create_import_account(books: &mut Books, body: Fields) -> Result<Reply> {
+pub fn create_import_account(database: &mut Database, body: Fields) -> Result<Reply> {
     if body.require_text("importType")? != "CSV" {
         return Err(invalid_value("importType"));
     }
-    let next_bank_number = match books.guesses.chart {
+    let next_bank_number = match database.guesses.chart {
         Chart::Skr03 => "1210",
         Chart::Skr04 => "1810",
     };
     let account = CheckAccount {
-        created: books.now(),
+        created: database.now(),
         name: body.require_text("name")?,
         account_type: AccountType::Online,
         is_default: false,
@@ -31,31 +32,32 @@ pub fn create_import_account(books: &mut Books, body: Fields) -> Result<Reply> {
         iban: body.text("iban"),
         bic: None,
     };
-    let id = books.new_id();
-    Ok(Reply::created(bank::check_account(id, books.check_accounts.entry(id).or_insert(account))))
+    let id = database.new_id();
+    Ok(Reply::created(bank::check_account(id, database.check_accounts.entry(id).or_insert(account))))
 }
 
-/// Answers `None` for an unknown route.
-pub fn on_transaction(books: &mut Books, method: &Method, path: &[&str], body: Fields) -> Result<Option<Reply>> {
-    let record = |books: &Books, id| find(&books.transactions, MODEL, id).map(|row| bank::transaction(id, row));
+/// Returns `None` for an unknown route.
+pub fn on_transaction(database: &mut Database, method: &Method, path: &[&str], body: Fields) -> Result<Option<Reply>> {
+    let record =
+        |database: &Database, id| find(&database.transactions, MODEL, id).map(|row| bank::transaction(id, row));
     let reply = match (method.as_str(), path) {
         ("POST", []) => {
-            let id = create(books, body)?;
-            Reply::created(record(books, id)?)
+            let id = create(database, body)?;
+            Reply::created(record(database, id)?)
         }
         ("PUT", [id]) => {
             let id = parse_id(MODEL, id)?;
-            let stored = books.changeable_transaction(id)?;
+            let stored = database.changeable_transaction(id)?;
             let status = body.count("status")?.unwrap_or(stored.status);
-            books.revise_transaction(id, patched(stored.movement.clone(), body)?, status)?;
-            Reply::objects(record(books, id)?)
+            database.revise_transaction(id, patched_movement(stored.movement.clone(), body)?, status)?;
+            Reply::objects(record(database, id)?)
         }
         ("DELETE", [id]) => {
-            books.delete_transaction(parse_id(MODEL, id)?)?;
+            database.delete_transaction(parse_id(MODEL, id)?)?;
             Reply::objects(vec![Value::Null])
         }
         ("PUT", [id, "enshrine"]) => {
-            books.enshrine_transaction(parse_id(MODEL, id)?)?;
+            database.enshrine_transaction(parse_id(MODEL, id)?)?;
             Reply::objects(Value::Null)
         }
         (_, [_, "enshrine"]) => return Err(wrong_method(method, "enshrine")),
@@ -64,24 +66,25 @@ pub fn on_transaction(books: &mut Books, method: &Method, path: &[&str], body: F
     Ok(Some(reply))
 }
 
-fn create(books: &mut Books, body: Fields) -> Result<Id> {
+fn create(database: &mut Database, body: Fields) -> Result<Id> {
     body.require_all(&["valueDate", "amount"])?;
     let status = body.count("status")?.unwrap_or(UNASSIGNED);
     if !matches!(status, UNASSIGNED | PRIVATE) {
         return Err(invalid_value("status"));
     }
     let account = body.require_reference("checkAccount", "CheckAccount")?;
-    // The list's date filters go by the entry date, so it matters what stands in for a missing one.
+    // The list's date filters use the entry date, so it matters which date replaces a missing one.
     let entry_date =
-        if books.api.enters_on_value_date { body.require("valueDate", Fields::moment)? } else { books.now() };
-    let id = books.import_transaction(patched(Movement { account, entry_date, ..Movement::default() }, body)?)?;
+        if database.api.enters_on_value_date { body.require("valueDate", Fields::moment)? } else { database.now() };
+    let id = database
+        .import_transaction(patched_movement(Movement { account, entry_date, ..Movement::default() }, body)?)?;
     if status == PRIVATE {
-        books.mark_private(id)?;
+        database.mark_private(id)?;
     }
     Ok(id)
 }
 
-fn patched(mut movement: Movement, body: Fields) -> Result<Movement> {
+fn patched_movement(mut movement: Movement, body: Fields) -> Result<Movement> {
     overwrite(&mut movement.amount, body.decimal("amount")?.map(cents));
     overwrite(&mut movement.value_date, body.moment("valueDate")?);
     overwrite(&mut movement.entry_date, body.moment("entryDate")?);

@@ -1,15 +1,14 @@
-//! Reads request bodies as leniently as sevDesk does: numbers may be strings, and keys that nobody
-//! asks for are dropped without a word.
+//! Reads request bodies as leniently as sevDesk does: numbers may be strings, and unknown keys are silently dropped.
 
 use rust_decimal::Decimal;
 use serde_json::Value;
 
-use crate::practice::books::Id;
 use crate::practice::error::{Refusal, Result};
+use crate::practice::id::Id;
 use crate::practice::moment::Moment;
 
-/// Keeps the products of amounts within what a `Decimal` holds.
-pub const LARGEST_AMOUNT: i64 = 1_000_000_000;
+/// This limit keeps the product of two amounts within what a `Decimal` can hold.
+pub const MAX_AMOUNT: i64 = 1_000_000_000;
 
 pub fn parse(body: &[u8]) -> Result<Value> {
     if body.is_empty() {
@@ -18,6 +17,7 @@ pub fn parse(body: &[u8]) -> Result<Value> {
     serde_json::from_slice(body).map_err(|_| Refusal::new(400, "The body is not valid JSON"))
 }
 
+/// A JSON object in a request body.
 #[derive(Clone, Copy)]
 pub struct Fields<'a>(pub &'a Value);
 
@@ -70,7 +70,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn id(self, key: &str) -> Result<Option<Id>> {
-        self.converted(key, |text| text.parse().ok())
+        self.parse_with(key, |text| text.parse().ok())
     }
 
     pub fn text(self, key: &str) -> Option<String> {
@@ -90,9 +90,9 @@ impl<'a> Fields<'a> {
     }
 
     pub fn decimal(self, key: &str) -> Result<Option<Decimal>> {
-        self.converted(key, |text| {
+        self.parse_with(key, |text| {
             let number: Decimal = text.parse().or_else(|_| Decimal::from_scientific(text)).ok()?;
-            (number.abs() < LARGEST_AMOUNT.into()).then_some(number)
+            (number.abs() < MAX_AMOUNT.into()).then_some(number)
         })
     }
 
@@ -104,11 +104,11 @@ impl<'a> Fields<'a> {
     }
 
     pub fn count(self, key: &str) -> Result<Option<u16>> {
-        self.converted(key, |text| text.parse().ok())
+        self.parse_with(key, |text| text.parse().ok())
     }
 
     pub fn moment(self, key: &str) -> Result<Option<Moment>> {
-        self.converted(key, Moment::parse)
+        self.parse_with(key, Moment::parse)
     }
 
     pub fn reference(self, key: &str, model: &str) -> Result<Option<Id>> {
@@ -145,7 +145,7 @@ impl<'a> Fields<'a> {
         self.0[key].is_null() || self.0[key] == ""
     }
 
-    fn converted<T>(self, key: &str, convert: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
+    fn parse_with<T>(self, key: &str, convert: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
         if self.is_blank(key) {
             return Ok(None);
         }
@@ -153,7 +153,7 @@ impl<'a> Fields<'a> {
     }
 }
 
-/// Changes a field that always has a value, if the request brought one.
+/// Changes a field that always has a value, if the request sent a new one.
 pub fn overwrite<T>(field: &mut T, sent: Option<T>) {
     if let Some(value) = sent {
         *field = value;

@@ -1,8 +1,8 @@
-//! Reshapes a finished reply where the sources disagree about its form.
+//! Changes the form of a finished reply where our sources about sevDesk disagree on it.
 
 use serde_json::Value;
 
-use super::Reply;
+use super::reply::Reply;
 use crate::practice::error::Result;
 use crate::practice::guesses::ApiGuesses;
 use crate::practice::wire::number;

@@ -1,67 +1,68 @@
-//! The lists of documents, positions and discounts, with the traps in their filters.
+//! The lists of documents, positions and discounts, whose filters are as surprising as sevDesk's.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use rust_decimal::Decimal;
 
-use super::Reply;
-use super::paging::Page;
+use super::paging::Paging;
 use super::query::{Filter, Query, has_substring};
-use crate::practice::books::document::{Document, Position};
-use crate::practice::books::kind::{Kind, PARTLY_SETTLED, SETTLED};
-use crate::practice::books::{Books, Id};
+use super::reply::Reply;
+use crate::practice::database::Database;
+use crate::practice::database::document::{Document, Position};
+use crate::practice::database::kind::{Kind, PARTLY_SETTLED, SETTLED};
 use crate::practice::error::{Refusal, Result};
+use crate::practice::id::Id;
 use crate::practice::moment::Moment;
 use crate::practice::wire;
 
 type DocumentFilter<'a> = Filter<'a, Document>;
 
-pub fn documents(books: &Books, kind: Kind, query: &Query) -> Result<Reply> {
-    let common = common_filter(books, kind, query)?;
+pub fn documents(database: &Database, kind: Kind, query: &Query) -> Result<Reply> {
+    let common = common_filter(database, kind, query)?;
     let filter = match kind {
-        Kind::Invoice => invoice_filter(common, books, query),
+        Kind::Invoice => invoice_filter(common, database, query),
         Kind::CreditNote => credit_note_filter(common),
         Kind::Order => common,
-        Kind::Voucher => voucher_filter(common, books),
+        Kind::Voucher => voucher_filter(common, database),
     };
-    let page = Page::new(query);
+    let page = Paging::new(query);
     let sort_key = |document: &&Document| {
         let newest = if kind == Kind::Voucher { document.head.date } else { document.created };
         Reverse((newest, page.tie_breaker(document.id)))
     };
-    let rows = books.documents(kind).values().filter(|document| filter.admits(document));
+    let rows = database.documents(kind).values().filter(|document| filter.matches(document));
     Ok(page.sorted(rows, sort_key, wire::documents::document))
 }
 
-fn common_filter<'a>(books: &Books, kind: Kind, query: &'a Query) -> Result<DocumentFilter<'a>> {
-    let traits = kind.traits();
+fn common_filter<'a>(database: &Database, kind: Kind, query: &'a Query) -> Result<DocumentFilter<'a>> {
+    let spec = kind.spec();
     let includes_end = match kind {
         Kind::Invoice | Kind::CreditNote => true,
-        Kind::Order => books.api.order_end_date_is_inclusive,
+        Kind::Order => database.api.order_end_date_is_inclusive,
         Kind::Voucher => false,
     };
     let tagged = query.reference("tags[0]", "Tag")?.map(|tag| {
-        let relations = books.tag_relations.values().filter(|relation| relation.tag == tag);
+        let relations = database.tag_relations.values().filter(|relation| relation.tag == tag);
         relations.map(|relation| relation.document.1).collect::<BTreeSet<_>>()
     });
     let mut filter = DocumentFilter::new(query)
         .value("status", |row, status: &u16| row.status == *status)
-        .equals(traits.type_key, |row| Some(&row.head.document_type))
-        .refers("contact", "Contact", |row| row.head.contact)?
+        .equals(spec.type_key, |row| Some(&row.head.document_type))
+        .refers_to("contact", "Contact", |row| row.head.contact)?
         .instant("startDate", |row, bound| row.head.date >= bound)
         .instant("endDate", move |row, bound| row.head.date < bound || (includes_end && row.head.date == bound))
         .instant("updateAfter", |row, bound| row.updated >= bound)
-        .given(tagged, |row, tagged| tagged.contains(&row.id));
+        .if_given(tagged, |row, tagged| tagged.contains(&row.id));
     if kind != Kind::Order {
-        filter = filter.refers("costCentre", "CostCentre", |row| row.head.cost_centre)?;
+        filter = filter.refers_to("costCentre", "CostCentre", |row| row.head.cost_centre)?;
     }
-    if traits.outgoing {
+    if spec.is_outgoing {
         filter = filter
-            .lowercase(traits.number_key, |row, wanted| {
+            .lowercase(spec.number_key, |row, wanted| {
                 row.head.number.as_ref().is_some_and(|number| number.to_lowercase() == wanted)
             })
-            .given(origin(query)?, |row, origin| row.head.origin == Some(*origin));
+            .if_given(origin(query)?, |row, origin| row.head.origin == Some(*origin));
     }
     Ok(filter)
 }
@@ -74,11 +75,11 @@ fn origin(query: &Query) -> Result<Option<(Kind, Id)>> {
     Ok(query.reference("origin", model)?.map(|id| (kind, id)))
 }
 
-fn invoice_filter<'a>(filter: DocumentFilter<'a>, books: &'a Books, query: &Query) -> DocumentFilter<'a> {
+fn invoice_filter<'a>(filter: DocumentFilter<'a>, database: &'a Database, query: &Query) -> DocumentFilter<'a> {
     let only_reminders = query.text("showMa") == Some("all");
     let only_templates = query.text("showWkr") == Some("all");
     let type_chosen = only_reminders || only_templates || query.text("invoiceType").is_some();
-    let today = Moment::midnight(books.now().day());
+    let today = Moment::midnight(database.now().day());
     filter
         .only_if(!type_chosen, |row| !matches!(row.head.document_type.as_str(), "MA" | "WKR"))
         .only_if(only_reminders, |row| row.head.document_type == "MA")
@@ -91,7 +92,7 @@ fn invoice_filter<'a>(filter: DocumentFilter<'a>, books: &'a Books, query: &Quer
         .value("invoiceNumberGreater", |row, bound: &String| row.head.number.as_ref() > Some(bound))
         .lowercase("fulltextSearch", |row, wanted| {
             let head = &row.head;
-            let contact = head.contact.and_then(|id| books.contacts.get(&id)).map(|contact| contact.display_name());
+            let contact = head.contact.and_then(|id| database.contacts.get(&id)).map(|contact| contact.display_name());
             [&head.number, &head.header, &head.internal_note, &head.address.name, &contact]
                 .into_iter()
                 .any(|text| has_substring(text.as_deref(), wanted))
@@ -105,8 +106,8 @@ fn credit_note_filter(filter: DocumentFilter<'_>) -> DocumentFilter<'_> {
         .value("endAmount", |row, bound: &Decimal| row.totals.euros.net <= *bound)
 }
 
-fn voucher_filter<'a>(filter: DocumentFilter<'a>, books: &Books) -> DocumentFilter<'a> {
-    let today = Moment::midnight(books.now().day());
+fn voucher_filter<'a>(filter: DocumentFilter<'a>, database: &Database) -> DocumentFilter<'a> {
+    let today = Moment::midnight(database.now().day());
     filter
         .equals("creditDebit", |row| Some(wire::documents::credit_debit(&row.head)))
         .contains("descriptionLike", |row| row.head.number.as_deref())
@@ -123,18 +124,18 @@ fn voucher_filter<'a>(filter: DocumentFilter<'a>, books: &Books) -> DocumentFilt
         })
 }
 
-pub fn positions(books: &Books, kind: Kind, query: &Query) -> Result<Reply> {
-    let traits = kind.traits();
-    let parents = match query.reference(traits.key, traits.model)? {
-        Some(id) => books.documents(kind).range(id..=id),
-        None if books.api.lists_positions_without_parent => books.documents(kind).range(..),
-        None => return Err(Refusal::new(400, format!("The parameter '{}' is required", traits.key))),
+pub fn positions(database: &Database, kind: Kind, query: &Query) -> Result<Reply> {
+    let spec = kind.spec();
+    let parents = match query.reference(spec.key, spec.model)? {
+        Some(id) => database.documents(kind).range(id..=id),
+        None if database.api.lists_positions_without_parent => database.documents(kind).range(..),
+        None => return Err(Refusal::new(400, format!("The parameter '{}' is required", spec.key))),
     };
-    let filter = Filter::<Position>::new(query).refers("part", "Part", |position| position.line.part)?;
+    let filter = Filter::<Position>::new(query).refers_to("part", "Part", |position| position.line.part)?;
     let rows = parents
         .flat_map(|(_, document)| document.positions.iter().map(move |position| (document, position)))
-        .filter(|(_, position)| filter.admits(position));
-    let page = Page::new(query);
+        .filter(|(_, position)| filter.matches(position));
+    let page = Paging::new(query);
     Ok(page.sorted(
         rows,
         |(document, position)| (document.created, position.line.position_number(), page.tie_breaker(position.id)),
@@ -142,15 +143,15 @@ pub fn positions(books: &Books, kind: Kind, query: &Query) -> Result<Reply> {
     ))
 }
 
-/// The document that an order came from, and those that came from it.
-pub fn related(books: &Books, id: Id, query: &Query) -> Result<Reply> {
-    let order = books.document(Kind::Order, id)?;
+/// Lists the document that an order came from, and those that came from it.
+pub fn related(database: &Database, id: Id, query: &Query) -> Result<Reply> {
+    let order = database.document(Kind::Order, id)?;
     let mut rows = Vec::new();
-    rows.extend(order.head.origin.and_then(|(kind, origin)| books.documents(kind).get(&origin)));
+    rows.extend(order.head.origin.and_then(|(kind, origin)| database.documents(kind).get(&origin)));
     if query.flag("includeItself") {
         rows.push(order);
     }
-    rows.extend(books.derived(Kind::Order, order).chain(books.derived(Kind::Invoice, order)));
+    rows.extend(database.derived(Kind::Order, order).chain(database.derived(Kind::Invoice, order)));
     if !query.flag("sortByType") {
         rows.sort_by_key(|document| document.id);
     }
@@ -158,5 +159,6 @@ pub fn related(books: &Books, id: Id, query: &Query) -> Result<Reply> {
 }
 
 pub fn discounts(document: &Document, query: &Query) -> Reply {
-    Page::new(query).in_order(&document.discounts, |(id, discount)| wire::documents::discount(*id, discount, document))
+    Paging::new(query)
+        .in_order(&document.discounts, |(id, discount)| wire::documents::discount(*id, discount, document))
 }

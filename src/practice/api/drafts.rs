@@ -1,20 +1,21 @@
 //! Saving invoices, credit notes and orders: from a request body to a stored document.
 
-use super::Reply;
-use super::body::{Fields, LARGEST_AMOUNT, invalid_value, overwrite};
+use super::body::{Fields, MAX_AMOUNT, invalid_value, overwrite};
 use super::heads;
-use crate::practice::books::document::{Discount, Line};
-use crate::practice::books::kind::{Kind, ORDER_STATUSES};
-use crate::practice::books::revise::Revision;
-use crate::practice::books::{Books, Id};
+use super::reply::Reply;
+use crate::practice::database::Database;
+use crate::practice::database::document::{Discount, Line};
+use crate::practice::database::kind::{Kind, ORDER_STATUSES};
+use crate::practice::database::revise::Revision;
 use crate::practice::error::{Refusal, Result};
+use crate::practice::id::Id;
 use crate::practice::wire::{documents, positions};
 
 /// Saves an invoice, a credit note or an order. An id in the head makes it an update.
-pub fn save_sale(books: &mut Books, kind: Kind, body: Fields) -> Result<Reply> {
+pub fn save_sale(database: &mut Database, kind: Kind, body: Fields) -> Result<Reply> {
     let fields = head_fields(kind, body)?;
-    let stored = fields.id("id")?.map(|id| books.document(kind, id)).transpose()?;
-    let status = requested_status(kind, fields, stored.map_or(kind.traits().draft, |document| document.status))?;
+    let stored = fields.id("id")?.map(|id| database.document(kind, id)).transpose()?;
+    let status = requested_status(kind, fields, stored.map_or(kind.spec().draft, |document| document.status))?;
     let mut revision = match stored {
         Some(document) => document.to_revision(),
         None => Revision { head: heads::new_sale(kind, fields)?, ..Revision::default() },
@@ -23,29 +24,29 @@ pub fn save_sale(books: &mut Books, kind: Kind, body: Fields) -> Result<Reply> {
     patch_positions(&mut revision, kind, body)?;
     patch_discounts(&mut revision, body)?;
     let id = match stored.map(|document| document.id) {
-        Some(id) => books.revise(kind, id, revision).map(|()| id)?,
-        None => books.save_new(kind, revision.to_draft())?,
+        Some(id) => database.revise(kind, id, revision).map(|()| id)?,
+        None => database.save_new(kind, revision.to_draft())?,
     };
     if let Some(status) = status {
-        books.set_order_status(id, status)?;
+        database.set_order_status(id, status)?;
     }
-    Ok(Reply::created(positions::saved_sale(books.document(kind, id)?)))
+    Ok(Reply::created(positions::saved_sale(database.document(kind, id)?)))
 }
 
-pub fn put_order(books: &mut Books, id: Id, fields: Fields) -> Result<Reply> {
+pub fn put_order(database: &mut Database, id: Id, fields: Fields) -> Result<Reply> {
     let kind = Kind::Order;
-    let order = books.document(kind, id)?;
+    let order = database.document(kind, id)?;
     let status = requested_status(kind, fields, order.status)?;
     let mut revision = order.to_revision();
     heads::patch_sale(&mut revision.head, kind, fields)?;
-    books.revise(kind, id, revision)?;
+    database.revise(kind, id, revision)?;
     if let Some(status) = status {
-        books.put_order_status(id, status)?;
+        database.put_order_status(id, status)?;
     }
-    Ok(Reply::objects(documents::document(books.document(kind, id)?)))
+    Ok(Reply::objects(documents::document(database.document(kind, id)?)))
 }
 
-/// The status to change to, which only an order can ask for.
+/// Returns the status to change to. Only an order can change its status by being saved.
 fn requested_status(kind: Kind, fields: Fields, current: u16) -> Result<Option<u16>> {
     match fields.count("status")?.filter(|status| *status != current) {
         Some(_) if kind != Kind::Order => {
@@ -57,10 +58,10 @@ fn requested_status(kind: Kind, fields: Fields, current: u16) -> Result<Option<u
 }
 
 fn patch_positions(revision: &mut Revision, kind: Kind, body: Fields) -> Result<()> {
-    let (model, lines) = (kind.traits().position_model, &mut revision.lines);
+    let (model, lines) = (kind.spec().position_model, &mut revision.lines);
     for fields in position_fields(kind, body)? {
         if let Some(id) = fields.id("id")? {
-            // A stored position keeps its price, and nothing says so.
+            // A stored position keeps its price, and the reply does not say that the new one was ignored.
             let index = index_of(lines, model, id)?;
             patch_line(&mut lines[index].1, kind, fields)?;
         } else {
@@ -70,7 +71,7 @@ fn patch_positions(revision: &mut Revision, kind: Kind, body: Fields) -> Result<
             lines.push((None, line));
         }
     }
-    remove(lines, model, body.references(&format!("{}PosDelete", kind.traits().key), model)?)
+    remove(lines, model, body.references(&format!("{}PosDelete", kind.spec().key), model)?)
 }
 
 fn patch_discounts(revision: &mut Revision, body: Fields) -> Result<()> {
@@ -97,13 +98,13 @@ pub fn remove<T>(rows: &mut Vec<(Option<Id>, T)>, model: &str, ids: Vec<Id>) -> 
 }
 
 pub fn head_fields(kind: Kind, body: Fields<'_>) -> Result<Fields<'_>> {
-    body.object(kind.traits().key)?.expect_model(kind.model())
+    body.object(kind.spec().key)?.expect_model(kind.model())
 }
 
 pub fn position_fields(kind: Kind, body: Fields<'_>) -> Result<Vec<Fields<'_>>> {
-    let traits = kind.traits();
-    let rows = body.list(&format!("{}PosSave", traits.key))?;
-    rows.into_iter().map(|row| row.expect_model(traits.position_model)).collect()
+    let spec = kind.spec();
+    let rows = body.list(&format!("{}PosSave", spec.key))?;
+    rows.into_iter().map(|row| row.expect_model(spec.position_model)).collect()
 }
 
 fn patch_line(line: &mut Line, kind: Kind, fields: Fields) -> Result<()> {
@@ -113,22 +114,24 @@ fn patch_line(line: &mut Line, kind: Kind, fields: Fields) -> Result<()> {
     overwrite(&mut line.unity, fields.reference("unity", "Unity")?.map(Some));
     overwrite(&mut line.quantity, fields.decimal("quantity")?);
     overwrite(&mut line.tax_rate, fields.percent("taxRate")?);
-    overwrite(&mut line.discount_is_amount, fields.flag("isPercentage").map(|percentage| !percentage));
+    overwrite(&mut line.discount_is_amount, fields.flag("isPercentage").map(|is_percentage| !is_percentage));
     let discount = if line.discount_is_amount { fields.decimal("discount")? } else { fields.percent("discount")? };
     overwrite(&mut line.discount, discount);
-    overwrite(&mut line.optional, fields.flag("optional").filter(|_| kind == Kind::Order));
-    if (line.quantity * line.price).abs() >= LARGEST_AMOUNT.into() {
+    if kind == Kind::Order {
+        overwrite(&mut line.is_optional, fields.flag("optional"));
+    }
+    if (line.quantity * line.price).abs() >= MAX_AMOUNT.into() {
         return Err(Refusal::invalid("The sum of a position is too large"));
     }
     Ok(())
 }
 
 fn discount(fields: Fields) -> Result<Discount> {
-    let percentage = fields.flag("percentage").unwrap_or(false);
+    let is_percentage = fields.flag("percentage").unwrap_or(false);
     Ok(Discount {
         text: fields.text("text"),
-        value: fields.require("value", if percentage { Fields::percent } else { Fields::decimal })?,
-        percentage,
-        surcharge: fields.flag("discount") == Some(false),
+        value: fields.require("value", if is_percentage { Fields::percent } else { Fields::decimal })?,
+        is_percentage,
+        is_surcharge: fields.flag("discount") == Some(false),
     })
 }

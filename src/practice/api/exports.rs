@@ -7,30 +7,35 @@ use serde_json::{Value, json};
 
 use super::body::{self, Fields};
 use super::query::Query;
-use super::writes::wrong_method;
-use super::{Reply, Request};
-use crate::practice::books::export::{ExportConfig, Job, Selection};
-use crate::practice::books::{Books, CLIENT_ID};
+use super::reply::Reply;
+use super::request::{Request, wrong_method};
+use crate::practice::database::Database;
+use crate::practice::database::export::{ExportConfig, Job, Selection};
 use crate::practice::error::{Refusal, Result};
+use crate::practice::id::CLIENT_ID;
 use crate::practice::moment::{Moment, days_after};
-use crate::practice::print::datev::{self, Contents};
+use crate::practice::print::datev::{self, ArchiveContents};
 use crate::practice::wire::number;
 
-/// Stands in for the storage host, so it lies outside the API.
+/// This path stands in for sevDesk's storage host, so it lies outside the API.
 pub const STORAGE_PATH: &str = "/export-storage/";
 const CSV_JOB: &str = "createDatevCsvZipExportJob";
 const XML_JOB: &str = "createDatevXmlZipExportJob";
 
-/// Answers `None` for any other route.
-pub fn answer(books: &mut Books, request: &Request, path: &[&str], query: &Query) -> Result<Option<Reply>> {
+/// Returns `None` for a route that has nothing to do with exports.
+pub fn answer(database: &mut Database, request: &Request, path: &[&str], query: &Query) -> Result<Option<Reply>> {
     let objects = match (request.method.as_str(), path) {
-        ("PUT", ["SevClient", id, "updateExportConfig"]) => configure(books, id, Fields(&body::parse(request.body)?))?,
-        ("POST", ["Export", action @ (CSV_JOB | XML_JOB)]) => start(books, *action == CSV_JOB, query)?.into(),
+        ("PUT", ["SevClient", id, "updateExportConfig"]) => {
+            configure(database, id, Fields(&body::parse(request.body)?))?
+        }
+        ("POST", ["Export", action @ (CSV_JOB | XML_JOB)]) => start(database, *action == CSV_JOB, query)?.into(),
         (_, ["Export", action @ (CSV_JOB | XML_JOB)]) => return Err(wrong_method(request.method, action)),
-        ("GET", ["Progress", "generateDownloadHash"]) => json!({ "progressHash": job(books, query)?.1.progress_hash }),
-        ("GET", ["Progress", "getProgress"]) => progress(books, query)?,
+        ("GET", ["Progress", "generateDownloadHash"]) => {
+            json!({ "progressHash": job(database, query)?.1.progress_hash })
+        }
+        ("GET", ["Progress", "getProgress"]) => progress(database, query)?,
         ("GET", ["ExportJob", "jobDownloadInfo"]) => {
-            let (id, job) = job(books, query)?;
+            let (id, job) = job(database, query)?;
             let link = job.is_done().then(|| format!("http://{}{STORAGE_PATH}{}.zip", request.host, job.secret));
             json!({ "jobId": id, "linkExpireDate": job.expires.iso(), "link": link, "filename": job.filename })
         }
@@ -39,11 +44,11 @@ pub fn answer(books: &mut Books, request: &Request, path: &[&str], query: &Query
     Ok(Some(Reply::objects(objects)))
 }
 
-fn configure(books: &mut Books, client: &str, body: Fields) -> Result<Value> {
+fn configure(database: &mut Database, client: &str, body: Fields) -> Result<Value> {
     if client.parse() != Ok(CLIENT_ID) {
         return Err(Refusal::not_found("SevClient", client));
     }
-    books.export_config = Some(ExportConfig {
+    database.export_config = Some(ExportConfig {
         accountant_number: body.require("accountantNumber", Fields::id)?,
         client_number: body.require("accountantClientNumber", Fields::id)?,
         year_begin: body.require("accountingYearBegin", Fields::moment)?,
@@ -51,15 +56,17 @@ fn configure(books: &mut Books, client: &str, body: Fields) -> Result<Value> {
     Ok(Value::Null)
 }
 
-fn start(books: &mut Books, csv: bool, query: &Query) -> Result<String> {
-    let config = books.export_config.ok_or_else(|| Refusal::new(500, "Call to a member function format() on null"))?;
+fn start(database: &mut Database, csv: bool, query: &Query) -> Result<String> {
+    let config =
+        database.export_config.ok_or_else(|| Refusal::new(500, "Call to a member function format() on null"))?;
     let selection = selection(query)?;
-    let contents = Contents {
+    let contents = ArchiveContents {
         csv,
         xml: !csv && !query.is_off("includeDocumentXml"),
         images: !csv || query.flag("includeDocumentImages"),
     };
-    let archive = datev::archive(books, &selection, &contents).map_err(|error| Refusal::new(500, error.to_string()))?;
+    let archive =
+        datev::archive(database, &selection, &contents).map_err(|error| Refusal::new(500, error.to_string()))?;
     let digits = random_hex::<15>()?;
     let id = format!("{}-{}-4{}-8{}-{}", &digits[..8], &digits[8..12], &digits[12..15], &digits[15..18], &digits[18..]);
     let [from, to] = [selection.period.start(), selection.period.end()].map(|end| end.day().strftime("%Y%m%d"));
@@ -73,14 +80,14 @@ fn start(books: &mut Books, csv: bool, query: &Query) -> Result<String> {
             config.client_number
         ),
         archive: archive.into(),
-        expires: Moment::noon(days_after(books.now().day(), 7)),
+        expires: Moment::noon(days_after(database.now().day(), 7)),
         polls: 0,
     };
     if query.flag("enshrineDocuments") {
-        books.clock.tick();
-        books.enshrine_selection(&selection)?;
+        database.clock.tick();
+        database.enshrine_selection(&selection)?;
     }
-    books.export_jobs.0.insert(id.clone(), job);
+    database.export_jobs.0.insert(id.clone(), job);
     Ok(id)
 }
 
@@ -102,20 +109,20 @@ fn random_hex<const BYTES: usize>() -> Result<String> {
     Ok(hex::encode(bytes))
 }
 
-fn job<'a>(books: &'a Books, query: &Query) -> Result<(&'a String, &'a Job)> {
+fn job<'a>(database: &'a Database, query: &Query) -> Result<(&'a String, &'a Job)> {
     let id = query.text("jobId").unwrap_or_default();
-    books.export_jobs.0.get_key_value(id).ok_or_else(|| Refusal::not_found("ExportJob", id))
+    database.export_jobs.0.get_key_value(id).ok_or_else(|| Refusal::not_found("ExportJob", id))
 }
 
-fn progress(books: &mut Books, query: &Query) -> Result<Value> {
+fn progress(database: &mut Database, query: &Query) -> Result<Value> {
     let hash = query.text("hash").unwrap_or_default();
-    let job = books.export_jobs.0.values_mut().find(|job| job.progress_hash == hash);
+    let job = database.export_jobs.0.values_mut().find(|job| job.progress_hash == hash);
     let percent = number(job.ok_or_else(|| Refusal::not_found("Progress", hash))?.poll());
     Ok(json!({ "percent": percent, "current": percent, "errors": [], "total": 100, "failure": false }))
 }
 
 /// Like S3, this refuses a signed link that comes with credentials of another kind.
-pub fn download(books: &Books, name: &str, headers: &HeaderMap) -> Response {
+pub fn download(database: &Database, name: &str, headers: &HeaderMap) -> Response {
     let refuse = |status: StatusCode, code: &str, message: &str| {
         let body = format!("<Error><Code>{code}</Code><Message>{message}</Message></Error>");
         (status, [(CONTENT_TYPE, "application/xml")], body).into_response()
@@ -123,7 +130,7 @@ pub fn download(books: &Books, name: &str, headers: &HeaderMap) -> Response {
     if headers.contains_key(AUTHORIZATION) {
         return refuse(StatusCode::BAD_REQUEST, "InvalidArgument", "Only one auth mechanism allowed");
     }
-    match books.export_jobs.0.values().find(|job| name.strip_suffix(".zip") == Some(&job.secret)) {
+    match database.export_jobs.0.values().find(|job| name.strip_suffix(".zip") == Some(&job.secret)) {
         Some(job) => ([(CONTENT_TYPE, "application/zip")], job.archive.to_vec()).into_response(),
         None => refuse(StatusCode::FORBIDDEN, "AccessDenied", "Access Denied"),
     }

@@ -5,17 +5,19 @@ use serde_json::Value;
 
 use super::body::{Fields, invalid_value};
 use super::query::Query;
-use super::writes::wrong_method;
-use super::{Reply, drafts, vouchers};
-use crate::practice::books::derive::{Billing, Share};
-use crate::practice::books::kind::Kind;
-use crate::practice::books::{Books, Id};
+use super::reply::Reply;
+use super::request::wrong_method;
+use super::{drafts, vouchers};
+use crate::practice::database::Database;
+use crate::practice::database::derive::{Billing, Share};
+use crate::practice::database::kind::Kind;
 use crate::practice::error::{Refusal, Result};
+use crate::practice::id::Id;
 use crate::practice::wire::{documents, positions};
 
-/// Answers `None` where this kind of document has no such factory.
+/// Returns `None` where this kind of document has no such factory.
 pub fn run(
-    books: &mut Books,
+    database: &mut Database,
     kind: Kind,
     method: &Method,
     action: &str,
@@ -23,9 +25,9 @@ pub fn run(
     body: Fields,
 ) -> Result<Option<Reply>> {
     let model = kind.model();
-    if kind.traits().outgoing && action == format!("getNext{model}Number") {
+    if kind.spec().is_outgoing && action == format!("getNext{model}Number") {
         return match *method {
-            Method::GET => next_number(books, kind, query).map(Some),
+            Method::GET => next_number(database, kind, query).map(Some),
             _ => Err(wrong_method(method, action)),
         };
     }
@@ -35,40 +37,41 @@ pub fn run(
     let saves = action.strip_prefix("save") == Some(model);
     let source = |kind| source(kind, query, body);
     let id = match (kind, action) {
-        (Kind::Voucher, _) if saves => return vouchers::save(books, body).map(Some),
-        _ if saves => return drafts::save_sale(books, kind, body).map(Some),
-        (Kind::CreditNote, "createFromInvoice") => return credit_note(books, source(Kind::Invoice)?).map(Some),
-        (Kind::Order, "createContractNoteFromOrder") => books.confirm_order(source(kind)?)?,
-        (Kind::Order, "createPackingListFromOrder") => books.order_from_order(source(kind)?, "LI")?,
+        (Kind::Voucher, _) if saves => return vouchers::save(database, body).map(Some),
+        _ if saves => return drafts::save_sale(database, kind, body).map(Some),
+        (Kind::CreditNote, "createFromInvoice") => return credit_note(database, source(Kind::Invoice)?).map(Some),
+        (Kind::Order, "createContractNoteFromOrder") => database.confirm_order(source(kind)?)?,
+        (Kind::Order, "createPackingListFromOrder") => database.order_from_order(source(kind)?, "LI")?,
         (Kind::Invoice, "createInvoiceFromOrder") => {
-            let id = books.invoice_from_order(source(Kind::Order)?, billing(body)?)?;
-            if books.api.wraps_invoice_from_order {
-                return Ok(Some(Reply::created(positions::saved_sale(books.document(kind, id)?))));
+            let id = database.invoice_from_order(source(Kind::Order)?, billing(body)?)?;
+            if database.api.wraps_invoice_from_order {
+                return Ok(Some(Reply::created(positions::saved_sale(database.document(kind, id)?))));
             }
             id
         }
-        (Kind::Invoice, "createInvoiceReminder") => books.next_reminder(source(kind)?)?,
+        (Kind::Invoice, "createInvoiceReminder") => database.next_reminder(source(kind)?)?,
         _ => return Ok(None),
     };
-    Ok(Some(Reply::objects(documents::document(books.document(kind, id)?))))
+    Ok(Some(Reply::objects(documents::document(database.document(kind, id)?))))
 }
 
-fn next_number(books: &mut Books, kind: Kind, query: &Query) -> Result<Reply> {
-    let traits = kind.traits();
-    let document_type = query.text(traits.type_key).unwrap_or(traits.types[0]);
+fn next_number(database: &mut Database, kind: Kind, query: &Query) -> Result<Reply> {
+    let spec = kind.spec();
+    let document_type = query.text(spec.type_key).unwrap_or(spec.types[0]);
     let reserves = match query.text("useNextNumber") {
         Some(flag) => !matches!(flag, "false" | "0"),
-        None => books.api.next_number_reserves_by_default,
+        None => database.api.next_number_reserves_by_default,
     };
-    let number = if reserves { books.take_number(kind, document_type) } else { books.peek_number(kind, document_type) };
+    let number =
+        if reserves { database.take_number(kind, document_type) } else { database.peek_number(kind, document_type) };
     Ok(Reply::objects(number?))
 }
 
-/// The document to start from, named in the body or in the query.
+/// Returns the id of the document to start from, which is named in the body or in the query.
 fn source(kind: Kind, query: &Query, body: Fields) -> Result<Id> {
-    let traits = kind.traits();
-    let id = body.reference(traits.key, traits.model)?.or(query.reference(traits.key, traits.model)?);
-    id.ok_or_else(|| Refusal::new(400, format!("'{}' is required", traits.key)))
+    let spec = kind.spec();
+    let id = body.reference(spec.key, spec.model)?.or(query.reference(spec.key, spec.model)?);
+    id.ok_or_else(|| Refusal::new(400, format!("'{}' is required", spec.key)))
 }
 
 fn billing(body: Fields) -> Result<Billing> {
@@ -89,9 +92,9 @@ fn billing(body: Fields) -> Result<Billing> {
     }
 }
 
-fn credit_note(books: &mut Books, invoice: Id) -> Result<Reply> {
-    let id = books.credit_note_from_invoice(invoice)?;
-    let note = books.document(Kind::CreditNote, id)?;
+fn credit_note(database: &mut Database, invoice: Id) -> Result<Reply> {
+    let id = database.credit_note_from_invoice(invoice)?;
+    let note = database.document(Kind::CreditNote, id)?;
     let mut reply = positions::saved_sale(note);
     reply["discount"] =
         note.discounts.iter().map(|(id, discount)| documents::discount(*id, discount, note)).collect::<Value>();

@@ -3,38 +3,38 @@
 use rust_decimal::Decimal;
 
 use super::body::{Fields, invalid_value, overwrite};
-use crate::practice::books::USER_ID;
-use crate::practice::books::document::{ForeignCurrency, Head, Recurrence};
-use crate::practice::books::kind::Kind;
+use crate::practice::database::document::{ForeignCurrency, Head, Recurrence};
+use crate::practice::database::kind::Kind;
 use crate::practice::error::{Refusal, Result};
+use crate::practice::id::USER_ID;
 use crate::practice::reference::euros_per_unit;
 
 const REFERENCE_TYPES: [&str; 7] = ["CUSTOM", "BT-11", "BT-12", "BT-13", "BT-14", "BT-16", "BT-17"];
 
-/// A new head with the fields that all kinds share.
+/// Makes a new head with the fields that all kinds of document share.
 pub fn new(kind: Kind, fields: Fields) -> Result<Head> {
-    let traits = kind.traits();
-    fields.require_all(&[traits.date_key, "taxRule"])?;
-    let mut head = Head { document_type: traits.types[0].into(), ..Head::default() };
+    let spec = kind.spec();
+    fields.require_all(&[spec.date_key, "taxRule"])?;
+    let mut head = Head { document_type: spec.types[0].into(), ..Head::default() };
     patch_common(&mut head, kind, fields)?;
     Ok(head)
 }
 
-/// Checks what a new sale must bring. `patch_sale` fills it in.
+/// Checks the fields that a new sales document must have. `patch_sale` fills them in.
 pub fn new_sale(kind: Kind, fields: Fields) -> Result<Head> {
     fields.require_all(&["contactPerson", "contact"])?;
     if kind == Kind::CreditNote {
         fields.require_all(&["deliveryDate", "bookingCategory"])?;
     }
-    // Gross unless told otherwise, so that leaving the flag out shows in the sums.
-    Ok(Head { gross_prices: true, ..new(kind, fields)? })
+    // Prices are gross unless the request says otherwise, so that a client that forgets `showNet` gets wrong sums.
+    Ok(Head { has_gross_prices: true, ..new(kind, fields)? })
 }
 
 pub fn patch_common(head: &mut Head, kind: Kind, fields: Fields) -> Result<()> {
-    let traits = kind.traits();
-    overwrite(&mut head.document_type, fields.text(traits.type_key));
-    overwrite(&mut head.number, fields.text(traits.number_key).map(Some));
-    overwrite(&mut head.date, fields.moment(traits.date_key)?);
+    let spec = kind.spec();
+    overwrite(&mut head.document_type, fields.text(spec.type_key));
+    overwrite(&mut head.number, fields.text(spec.number_key).map(Some));
+    overwrite(&mut head.date, fields.moment(spec.date_key)?);
     overwrite(&mut head.tax_rule, fields.reference("taxRule", "TaxRule")?);
     if kind != Kind::Order {
         head.delivery_date = fields.moment("deliveryDate")?.or(head.delivery_date).or(Some(head.date));
@@ -71,7 +71,7 @@ pub fn patch_sale(head: &mut Head, kind: Kind, fields: Fields) -> Result<()> {
     patch_common(head, kind, fields)?;
     // The contact's address is not copied.
     overwrite(&mut head.contact, fields.reference("contact", "Contact")?.map(Some));
-    overwrite(&mut head.gross_prices, fields.flag("showNet").map(|net| !net));
+    overwrite(&mut head.has_gross_prices, fields.flag("showNet").map(|net| !net));
     fields.patch_reference("addressCountry", "StaticCountry", &mut head.address.country)?;
     fields.patch_texts([
         ("header", &mut head.header),
@@ -112,16 +112,16 @@ fn patch_payment_terms(head: &mut Head, fields: Fields) -> Result<()> {
 fn patch_credit_note(head: &mut Head, fields: Fields) -> Result<()> {
     const SOURCE_KEY: &str = "refSrcInvoice";
     overwrite(&mut head.booking_category, fields.text("bookingCategory").map(Some));
-    // The spec calls for a bare id here, unlike everywhere else.
+    // The OpenAPI file asks for a bare id here, unlike everywhere else.
     let source =
         if fields.0[SOURCE_KEY].is_object() { fields.reference(SOURCE_KEY, "Invoice") } else { fields.id(SOURCE_KEY) };
     overwrite(&mut head.credited_invoice, source?.map(Some));
-    overwrite(&mut head.e_invoice, fields.flag("propertyIsEInvoice"));
+    overwrite(&mut head.is_e_invoice, fields.flag("propertyIsEInvoice"));
     patch_payment_terms(head, fields)
 }
 
 fn patch_invoice(head: &mut Head, fields: Fields) -> Result<()> {
-    overwrite(&mut head.e_invoice, fields.flag("propertyIsEInvoice"));
+    overwrite(&mut head.is_e_invoice, fields.flag("propertyIsEInvoice"));
     fields.patch_texts([("einvoiceReference", &mut head.reference_type)]);
     if head.reference_type.as_deref().is_some_and(|code| !REFERENCE_TYPES.contains(&code)) {
         return Err(invalid_value("einvoiceReference"));

@@ -3,10 +3,10 @@
 use axum::http::StatusCode;
 use serde_json::{Value, json};
 
-use super::Reply;
 use super::query::Query;
-use crate::practice::books::Id;
+use super::reply::Reply;
 use crate::practice::error::{Refusal, Result};
+use crate::practice::id::Id;
 
 const DEFAULT_LIMIT: usize = 100;
 const MAX_LIMIT: usize = 1000;
@@ -18,13 +18,13 @@ pub fn check_limit(query: &Query) -> Result<()> {
     }
 }
 
-pub struct Page {
+pub struct Paging {
     offset: usize,
     limit: usize,
     count_all: bool,
 }
 
-impl Page {
+impl Paging {
     pub fn new(query: &Query) -> Self {
         let limit = query.parsed("limit").filter(|limit| *limit > 0);
         Self {
@@ -34,8 +34,8 @@ impl Page {
         }
     }
 
-    /// Orders rows whose sort keys are equal, differently for every offset. A tie that straddles
-    /// two pages therefore loses some rows and repeats others, the same ones every time.
+    /// Orders rows whose sort keys are equal, differently for every offset. Equal rows that span two pages are
+    /// therefore partly lost and partly repeated, in the same way every time.
     pub fn tie_breaker(&self, id: Id) -> u64 {
         if self.offset == 0 {
             return id;

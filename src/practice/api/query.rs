@@ -1,10 +1,10 @@
-//! Query parameters. Whatever nobody asks for is ignored, as sevDesk ignores it.
+//! Reads query parameters, and filters rows by them. Unknown parameters are ignored, as sevDesk ignores them.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use crate::practice::books::Id;
 use crate::practice::error::{Refusal, Result};
+use crate::practice::id::Id;
 use crate::practice::moment::Moment;
 
 pub struct Query(BTreeMap<String, String>);
@@ -27,7 +27,7 @@ impl Query {
         matches!(self.text(key), Some("true" | "1"))
     }
 
-    /// For the few switches that are on unless the caller says otherwise.
+    /// Reads one of the few switches that are on unless the caller turns them off.
     pub fn is_off(&self, key: &str) -> bool {
         matches!(self.text(key), Some("false" | "0"))
     }
@@ -59,7 +59,7 @@ impl<'a, T> Filter<'a, T> {
         !self.conditions.is_empty()
     }
 
-    pub fn admits(&self, row: &T) -> bool {
+    pub fn matches(&self, row: &T) -> bool {
         self.conditions.iter().all(|condition| condition(row))
     }
 
@@ -70,7 +70,7 @@ impl<'a, T> Filter<'a, T> {
         self
     }
 
-    pub fn given<V: 'a>(self, value: Option<V>, condition: impl Fn(&T, &V) -> bool + 'a) -> Self {
+    pub fn if_given<V: 'a>(self, value: Option<V>, condition: impl Fn(&T, &V) -> bool + 'a) -> Self {
         match value {
             Some(value) => self.only_if(true, move |row| condition(row, &value)),
             None => self,
@@ -84,38 +84,39 @@ impl<'a, T> Filter<'a, T> {
 
     pub fn value<V: FromStr + 'a>(self, key: &str, condition: impl Fn(&T, &V) -> bool + 'a) -> Self {
         let value = self.query.parsed(key);
-        self.given(value, condition)
+        self.if_given(value, condition)
     }
 
     pub fn equals(self, key: &str, field: impl Fn(&T) -> Option<&str> + 'a) -> Self {
         self.value(key, move |row, wanted: &String| field(row) == Some(wanted))
     }
 
-    /// A substring in any case.
+    /// Matches a substring, ignoring case.
     pub fn contains(self, key: &str, field: impl Fn(&T) -> Option<&str> + 'a) -> Self {
         self.lowercase(key, move |row, wanted| has_substring(field(row), wanted))
     }
 
     pub fn lowercase(self, key: &str, condition: impl Fn(&T, &str) -> bool + 'a) -> Self {
         let wanted = self.query.text(key).map(str::to_lowercase);
-        self.given(wanted, move |row, wanted| condition(row, wanted))
+        self.if_given(wanted, move |row, wanted| condition(row, wanted))
     }
 
-    pub fn refers(self, key: &str, model: &str, field: impl Fn(&T) -> Option<Id> + 'a) -> Result<Self> {
+    pub fn refers_to(self, key: &str, model: &str, field: impl Fn(&T) -> Option<Id> + 'a) -> Result<Self> {
         let wanted = self.query.reference(key, model)?;
-        Ok(self.given(wanted, move |row, id| field(row) == Some(*id)))
+        Ok(self.if_given(wanted, move |row, id| field(row) == Some(*id)))
     }
 
-    /// Compares with Unix seconds. Milliseconds match nothing, and a date in words is ignored.
+    /// The parameter is in Unix seconds. Milliseconds match nothing, and a written date such as `01.03.2026` is
+    /// ignored.
     pub fn instant(self, key: &str, condition: impl Fn(&T, Moment) -> bool + 'a) -> Self {
         let bound = self.query.parsed(key).map(Moment::from_seconds);
-        self.given(bound, move |row, bound| bound.is_some_and(|bound| condition(row, bound)))
+        self.if_given(bound, move |row, bound| bound.is_some_and(|bound| condition(row, bound)))
     }
 
-    /// Also takes a date in words, which stands for the start of that day.
+    /// Like `instant`, but this also takes a written date, which stands for the start of that day.
     pub fn instant_or_day(self, key: &str, condition: impl Fn(&T, Moment) -> bool + 'a) -> Self {
         let bound = self.query.text(key).map(Moment::parse);
-        self.given(bound, move |row, bound| bound.is_some_and(|bound| condition(row, bound)))
+        self.if_given(bound, move |row, bound| bound.is_some_and(|bound| condition(row, bound)))
     }
 }
 

@@ -8,36 +8,37 @@ use axum::http::{HeaderMap, StatusCode};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::Reply;
-use crate::practice::books::kind::Kind;
-use crate::practice::books::receipts::FileType;
-use crate::practice::books::{Books, Id, find};
+use super::reply::Reply;
+use crate::practice::database::kind::Kind;
+use crate::practice::database::receipts::FileType;
+use crate::practice::database::{Database, find};
 use crate::practice::error::{Refusal, Result};
+use crate::practice::id::Id;
 use crate::practice::print::receipt_content;
 use crate::practice::wire;
 
 pub const UPLOAD_PATH: &str = "/Voucher/Factory/uploadTempFile";
 const PREVIEW_BYTES: usize = 128 * 1024;
 
-/// As in PHP, only a part with a file name counts as a file.
-pub async fn file_part(headers: &HeaderMap, body: Bytes) -> Result<Bytes> {
+/// As in PHP, only a form field with a file name counts as a file.
+pub async fn file_field(headers: &HeaderMap, body: Bytes) -> Result<Bytes> {
     let malformed = |error: multer::Error| Refusal::new(400, format!("The body is not a valid form: {error}"));
     let content_type = headers.get(CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
     let boundary = multer::parse_boundary(content_type).map_err(malformed)?;
     let mut form = multer::Multipart::new(futures_util::stream::iter([Ok::<_, Infallible>(body)]), boundary);
-    while let Some(part) = form.next_field().await.map_err(malformed)? {
-        if part.name() == Some("file") && part.file_name().is_some_and(|name| !name.is_empty()) {
-            return part.bytes().await.map_err(malformed);
+    while let Some(field) = form.next_field().await.map_err(malformed)? {
+        if field.name() == Some("file") && field.file_name().is_some_and(|name| !name.is_empty()) {
+            return field.bytes().await.map_err(malformed);
         }
     }
     Err(Refusal::new(400, "No file was uploaded"))
 }
 
-pub fn upload(books: &mut Books, content: &[u8]) -> Result<Reply> {
-    books.clock.tick();
-    let (id, upload) = books.upload(content)?;
+pub fn upload(database: &mut Database, content: &[u8]) -> Result<Reply> {
+    database.clock.tick();
+    let (id, upload) = database.upload(content)?;
     let is_image = matches!(upload.file_type, FileType::Png | FileType::Jpeg);
-    // Only the bulk of a preview matters to a client, so the start of the image serves as one.
+    // Only the size of a preview matters to a client, so the first bytes of the image serve as one.
     let preview = is_image.then(|| wire::base64(&content[..content.len().min(PREVIEW_BYTES)]));
     Ok(Reply::created(json!({
         "pages": if upload.file_type == FileType::Pdf { page_count(content) } else { 1 },
@@ -50,22 +51,22 @@ pub fn upload(books: &mut Books, content: &[u8]) -> Result<Reply> {
     })))
 }
 
-/// Does not see pages inside compressed object streams.
+/// Pages inside compressed object streams are not counted.
 fn page_count(pdf: &[u8]) -> usize {
     let text = String::from_utf8_lossy(pdf);
     let is_page = |rest: &&str| !rest.starts_with(char::is_alphabetic);
     text.split("/Page").skip(1).filter(is_page).count().max(1)
 }
 
-pub fn download(books: &Books, id: Id) -> Result<Reply> {
-    let receipt = find(&books.receipts, "Document", id)?;
-    let voucher = books.documents(Kind::Voucher).values().find(|voucher| voucher.head.voucher.receipt == Some(id));
+pub fn download(database: &Database, id: Id) -> Result<Reply> {
+    let receipt = find(&database.receipts, "Document", id)?;
+    let voucher = database.documents(Kind::Voucher).values().find(|voucher| voucher.head.voucher.receipt == Some(id));
     Ok(Reply::objects(wire::file(&receipt.filename(id), None, &receipt_content(receipt, voucher))))
 }
 
-pub fn download_by_voucher(books: &Books, id: Id) -> Result<Reply> {
-    match books.document(Kind::Voucher, id)?.head.voucher.receipt {
-        Some(receipt) => download(books, receipt),
+pub fn download_by_voucher(database: &Database, id: Id) -> Result<Reply> {
+    match database.document(Kind::Voucher, id)?.head.voucher.receipt {
+        Some(receipt) => download(database, receipt),
         None => Ok(Reply::Json(StatusCode::OK, json!({}))),
     }
 }

@@ -7,36 +7,37 @@ use zip::ZipWriter;
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 
+use super::letter;
+use super::receipts::receipt_content;
 use super::xrechnung::escaped;
-use super::{paper, receipt_content};
-use crate::practice::books::Books;
-use crate::practice::books::document::Document;
-use crate::practice::books::export::Selection;
-use crate::practice::books::kind::Kind;
+use crate::practice::database::Database;
+use crate::practice::database::document::Document;
+use crate::practice::database::export::Selection;
+use crate::practice::database::kind::Kind;
 use crate::practice::moment::Moment;
 
 const PRACTICE_MARK: &str = "Übungsfirma: keine echten Buchungen";
 const COLUMNS: [&str; 7] = ["Art", "Datum", "Belegnummer", "Name", "Netto", "Steuer", "Brutto"];
 
-pub struct Contents {
-    /// One list of all bookings.
+pub struct ArchiveContents {
+    /// The archive holds one list of all bookings.
     pub csv: bool,
-    /// One file of data for each document.
+    /// The archive holds one file of data for each document.
     pub xml: bool,
     pub images: bool,
 }
 
-pub fn archive(books: &Books, selection: &Selection, contents: &Contents) -> ZipResult<Vec<u8>> {
+pub fn archive(database: &Database, selection: &Selection, contents: &ArchiveContents) -> ZipResult<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let mut add = |name: &str, content: &[u8]| -> ZipResult<()> {
         zip.start_file(name, SimpleFileOptions::default())?;
         Ok(zip.write_all(content)?)
     };
-    let documents = selection.documents(books);
+    let documents = selection.documents(database);
     let mut index = String::new();
     for document in &documents {
         let stem = format!("{}_{}", document.kind.model(), document.id);
-        let image = contents.images.then(|| image(books, document)).flatten();
+        let image = if contents.images { image(database, document) } else { None };
         let data = contents.xml.then(|| ("data.xml", document_xml(document).into_bytes()));
         for (extension, content) in image.into_iter().chain(data) {
             add(&format!("{stem}.{extension}"), &content)?;
@@ -44,23 +45,23 @@ pub fn archive(books: &Books, selection: &Selection, contents: &Contents) -> Zip
         }
     }
     if contents.csv {
-        add("UEBUNG_Buchungsstapel.csv", bookings(books, selection, &documents).as_bytes())?;
+        add("UEBUNG_Buchungsstapel.csv", bookings(database, selection, &documents).as_bytes())?;
     } else {
         add("document.xml", xml("archive", &index).as_bytes())?;
     }
     Ok(zip.finish()?.into_inner())
 }
 
-fn image(books: &Books, document: &Document) -> Option<(&'static str, Vec<u8>)> {
+fn image(database: &Database, document: &Document) -> Option<(&'static str, Vec<u8>)> {
     if document.kind != Kind::Voucher {
-        return Some(("pdf", paper::outgoing(books, document)));
+        return Some(("pdf", letter::sales_document(database, document)));
     }
-    let receipt = books.receipts.get(&document.head.voucher.receipt?)?;
+    let receipt = database.receipts.get(&document.head.voucher.receipt?)?;
     Some((receipt.file_type.extension(), receipt_content(receipt, Some(document))))
 }
 
-fn bookings(books: &Books, selection: &Selection, documents: &[&Document]) -> String {
-    let payments = selection.transactions(books).into_iter().map(|(_, transaction)| {
+fn bookings(database: &Database, selection: &Selection, documents: &[&Document]) -> String {
+    let payments = selection.transactions(database).into_iter().map(|(_, transaction)| {
         let movement = &transaction.movement;
         let [purpose, name] = [&movement.purpose, &movement.counterparty].map(|text| text.clone().unwrap_or_default());
         [

@@ -11,7 +11,7 @@ const WIDTHS: [u16; 95] = [
     556, 556, 333, 500, 278, 556, 500, 722, 500, 500, 500, 334, 260, 334, 584,
 ];
 
-/// What WinAnsi has from 0x80 to 0x9F, with `?` in its gaps. Above that it agrees with Unicode.
+/// The characters that WinAnsi has from 0x80 to 0x9F, with `?` in its gaps. Above that it agrees with Unicode.
 const WIN_ANSI_EXTRAS: &str = "€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
 
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ pub struct Font {
 }
 
 impl Font {
-    /// Exact for amounts, and close enough for breaking lines of other text.
+    /// The width is exact for amounts, and close enough for breaking lines of other text.
     pub fn width(self, text: &str) -> f32 {
         let width_of = |letter: char| {
             let regular = match win_ansi(letter) {
@@ -63,9 +63,9 @@ fn win_ansi(letter: char) -> u8 {
 }
 
 #[derive(Default)]
-pub struct Page(String);
+pub struct PdfPage(String);
 
-impl Page {
+impl PdfPage {
     pub fn text(&mut self, x: f32, y: f32, font: Font, text: &str) {
         // Hex strings need no escaping.
         let hex = hex::encode(text.chars().map(win_ansi).collect::<Vec<_>>());
@@ -76,12 +76,12 @@ impl Page {
         self.text(x - font.width(text), y, font, text);
     }
 
-    pub fn rule(&mut self, from_x: f32, to_x: f32, y: f32) {
+    pub fn horizontal_line(&mut self, from_x: f32, to_x: f32, y: f32) {
         self.0 += &format!("0.5 w {from_x:.1} {y:.1} m {to_x:.1} {y:.1} l S\n");
     }
 }
 
-pub fn file(pages: &[Page], invoice_xml: Option<&str>) -> Vec<u8> {
+pub fn file(pages: &[PdfPage], invoice_xml: Option<&str>) -> Vec<u8> {
     const FIRST_PAGE_OBJECT: usize = 5;
     let page_objects = || (FIRST_PAGE_OBJECT..).step_by(2).zip(pages);
     let kids: Vec<_> = page_objects().map(|(number, _)| format!("{number} 0 R")).collect();
@@ -92,9 +92,10 @@ pub fn file(pages: &[Page], invoice_xml: Option<&str>) -> Vec<u8> {
         font("Helvetica"),
         font("Helvetica-Bold"),
     ];
-    for (number, Page(content)) in page_objects() {
+    for (number, PdfPage(content)) in page_objects() {
         objects.push(format!(
-            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F0 3 0 R/F1 4 0 R>>>>/Contents {} 0 R>>",
+            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F0 3 0 R/F1 4 0 R>>>>\
+             /Contents {} 0 R>>",
             number + 1
         ));
         objects.push(format!("<</Length {}>>\nstream\n{content}\nendstream", content.len()));

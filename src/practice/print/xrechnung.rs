@@ -2,19 +2,22 @@
 
 use rust_decimal::Decimal;
 
-use crate::practice::books::Books;
-use crate::practice::books::document::{Document, Draft, Head, Position, PrintedAddress};
-use crate::practice::books::sums::{Sums, total};
+use crate::practice::database::Database;
+use crate::practice::database::document::{Document, Draft, Head, Position, PrintedAddress};
+use crate::practice::database::sums::{Sums, total};
+use crate::practice::firm;
 use crate::practice::moment::Moment;
 use crate::practice::reference::{COUNTRIES, GERMANY, PAYMENT_METHODS, UNITS, tax_rules};
-use crate::practice::seed::firm;
 
-const OPENING: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
-<rsm:CrossIndustryInvoice xmlns:rsm="urn:un:unece:uncefact:data:standard:CrossIndustryInvoice:100" xmlns:ram="urn:un:unece:uncefact:data:standard:ReusableAggregateBusinessInformationEntity:100" xmlns:udt="urn:un:unece:uncefact:data:standard:UnqualifiedDataType:100">"#;
+const OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+    <rsm:CrossIndustryInvoice \
+    xmlns:rsm=\"urn:un:unece:uncefact:data:standard:CrossIndustryInvoice:100\" \
+    xmlns:ram=\"urn:un:unece:uncefact:data:standard:ReusableAggregateBusinessInformationEntity:100\" \
+    xmlns:udt=\"urn:un:unece:uncefact:data:standard:UnqualifiedDataType:100\">";
 const GUIDELINE: &str = "urn:cen.eu:en16931:2017#compliant#urn:xeinkauf.de:kosit:xrechnung_3.0";
 const PROCESS: &str = "urn:fdc:peppol.eu:2017:poacc:billing:01:1.0";
 
-pub fn invoice(books: &Books, invoice: &Document) -> String {
+pub fn invoice(database: &Database, invoice: &Document) -> String {
     let head = &invoice.head;
     let type_code = match head.document_type.as_str() {
         "AR" | "TR" => "326",
@@ -27,7 +30,7 @@ pub fn invoice(books: &Books, invoice: &Document) -> String {
         group("GuidelineSpecifiedDocumentContextParameter", [leaf("ID", GUIDELINE)]),
     ];
     let identity = [
-        optional("ID", head.number.as_deref()),
+        optional_leaf("ID", head.number.as_deref()),
         leaf("TypeCode", type_code),
         date("IssueDateTime", head.date),
         group("IncludedNote", [leaf("Content", "Übungsfirma: kein echter Beleg")]),
@@ -37,7 +40,7 @@ pub fn invoice(books: &Books, invoice: &Document) -> String {
     let delivered = date("OccurrenceDateTime", head.delivery_date.unwrap_or(head.date));
     let transaction = [
         lines,
-        agreement(books, head),
+        agreement(database, head),
         group("ApplicableHeaderTradeDelivery", [group("ActualDeliverySupplyChainEvent", [delivered])]),
         settlement(invoice),
     ];
@@ -63,20 +66,25 @@ fn line(head: &Head, position: &Position, number: usize) -> String {
             group("AssociatedDocumentLineDocument", [leaf("LineID", number)]),
             group(
                 "SpecifiedTradeProduct",
-                [optional("Name", line.name.as_deref()), optional("Description", line.text.as_deref())],
+                [optional_leaf("Name", line.name.as_deref()), optional_leaf("Description", line.text.as_deref())],
             ),
             group("SpecifiedLineTradeAgreement", [group("NetPriceProductTradePrice", [leaf("ChargeAmount", price)])]),
-            group("SpecifiedLineTradeDelivery", [qualified("BilledQuantity", "unitCode", unit, quantity.normalize())]),
+            group(
+                "SpecifiedLineTradeDelivery",
+                [leaf_with_attribute("BilledQuantity", "unitCode", unit, quantity.normalize())],
+            ),
             group("SpecifiedLineTradeSettlement", [tax_of("ApplicableTradeTax", head, line.tax_rate), totals]),
         ],
     )
 }
 
-fn agreement(books: &Books, head: &Head) -> String {
-    let contact = head.contact.and_then(|id| books.contacts.get(&id));
+fn agreement(database: &Database, head: &Head) -> String {
+    let contact = head.contact.and_then(|id| database.contacts.get(&id));
     let reference = contact.and_then(|contact| contact.buyer_reference.as_deref());
-    let mailbox = |email: &str| group("URIUniversalCommunication", [qualified("URIID", "schemeID", "EM", email)]);
-    let registration = |scheme, id: &str| group("SpecifiedTaxRegistration", [qualified("ID", "schemeID", scheme, id)]);
+    let mailbox =
+        |email: &str| group("URIUniversalCommunication", [leaf_with_attribute("URIID", "schemeID", "EM", email)]);
+    let registration =
+        |scheme, id: &str| group("SpecifiedTaxRegistration", [leaf_with_attribute("ID", "schemeID", scheme, id)]);
     let office = PrintedAddress {
         street: Some(firm::STREET.into()),
         zip: Some(firm::ZIP.into()),
@@ -94,18 +102,22 @@ fn agreement(books: &Books, head: &Head) -> String {
         group("DefinedTradeContact", owner),
         postal_address(&office),
         mailbox(firm::EMAIL),
-        books.vat_number.as_deref().map(|id| registration("VA", id)).unwrap_or_default(),
+        database.vat_number.as_deref().map(|id| registration("VA", id)).unwrap_or_default(),
         registration("FC", firm::TAX_NUMBER),
     ];
     let buyer = [
-        optional("Name", head.address.name.clone().or_else(|| Some(contact?.display_name())).as_deref()),
+        optional_leaf("Name", head.address.name.clone().or_else(|| Some(contact?.display_name())).as_deref()),
         postal_address(&head.address),
-        head.contact.and_then(|id| books.email_of(id)).map(mailbox).unwrap_or_default(),
+        head.contact.and_then(|id| database.email_of(id)).map(mailbox).unwrap_or_default(),
         contact.and_then(|contact| contact.vat_number.as_deref()).map(|id| registration("VA", id)).unwrap_or_default(),
     ];
     group(
         "ApplicableHeaderTradeAgreement",
-        [optional("BuyerReference", reference), group("SellerTradeParty", seller), group("BuyerTradeParty", buyer)],
+        [
+            optional_leaf("BuyerReference", reference),
+            group("SellerTradeParty", seller),
+            group("BuyerTradeParty", buyer),
+        ],
     )
 }
 
@@ -114,10 +126,10 @@ fn postal_address(address: &PrintedAddress) -> String {
     group(
         "PostalTradeAddress",
         [
-            optional("PostcodeCode", address.zip.as_deref()),
-            optional("LineOne", address.street.as_deref()),
-            optional("CityName", address.city.as_deref()),
-            optional("CountryID", country.as_deref()),
+            optional_leaf("PostcodeCode", address.zip.as_deref()),
+            optional_leaf("LineOne", address.street.as_deref()),
+            optional_leaf("CityName", address.city.as_deref()),
+            optional_leaf("CountryID", country.as_deref()),
         ],
     )
 }
@@ -129,19 +141,19 @@ fn settlement(invoice: &Document) -> String {
     let period = head.delivery_date.zip(head.delivery_until).map(|(from, until)| {
         group("BillingSpecifiedPeriod", [date("StartDateTime", from), date("EndDateTime", until)])
     });
-    let early_payment = head.early_payment_days.filter(|_| !head.early_payment_percent.is_zero());
+    let early_payment = if head.early_payment_percent.is_zero() { None } else { head.early_payment_days };
     let early_payment =
         early_payment.map(|days| format!("#SKONTO#TAGE={days}#PROZENT={:.2}#\n", head.early_payment_percent));
     let terms = [
-        optional("Description", early_payment.as_deref()),
+        optional_leaf("Description", early_payment.as_deref()),
         date("DueDateDateTime", invoice.due().unwrap_or(head.date)),
     ];
     group(
         "ApplicableHeaderTradeSettlement",
         [
             leaf("InvoiceCurrencyCode", head.currency()),
-            group("SpecifiedTradeSettlementPaymentMeans", [optional("TypeCode", means), account]),
-            draft.worth().into_iter().map(|(rate, sums)| tax_breakdown(head, rate, sums)).collect(),
+            group("SpecifiedTradeSettlementPaymentMeans", [optional_leaf("TypeCode", means), account]),
+            draft.sums_by_rate().into_iter().map(|(rate, sums)| tax_breakdown(head, rate, sums)).collect(),
             period.unwrap_or_default(),
             allowances_and_charges(&draft),
             group("SpecifiedTradePaymentTerms", terms),
@@ -168,13 +180,13 @@ fn tax_of(name: &str, head: &Head, rate: Decimal) -> String {
 
 fn tax_breakdown(head: &Head, rate: Decimal, sums: Sums) -> String {
     let category = tax_category(head, rate);
-    let reason = tax_rules::find(head.tax_rule).ok().filter(|_| !matches!(category, "S" | "Z"));
+    let reason = if matches!(category, "S" | "Z") { None } else { tax_rules::find(head.tax_rule).ok() };
     group(
         "ApplicableTradeTax",
         [
             amount("CalculatedAmount", sums.tax),
             leaf("TypeCode", "VAT"),
-            optional("ExemptionReason", reason.map(|rule| rule.name)),
+            optional_leaf("ExemptionReason", reason.map(|rule| rule.name)),
             amount("BasisAmount", sums.net),
             leaf("CategoryCode", category),
             amount("RateApplicablePercent", rate),
@@ -189,11 +201,11 @@ fn allowances_and_charges(draft: &Draft) -> String {
             xml += &group(
                 "SpecifiedTradeAllowanceCharge",
                 [
-                    group("ChargeIndicator", [format!("<udt:Indicator>{}</udt:Indicator>\n", discount.surcharge)]),
-                    amount("ActualAmount", if discount.surcharge { sums.net } else { -sums.net }),
+                    group("ChargeIndicator", [format!("<udt:Indicator>{}</udt:Indicator>\n", discount.is_surcharge)]),
+                    amount("ActualAmount", if discount.is_surcharge { sums.net } else { -sums.net }),
                     leaf(
                         "Reason",
-                        discount.text.as_deref().unwrap_or(if discount.surcharge { "Aufschlag" } else { "Rabatt" }),
+                        discount.text.as_deref().unwrap_or(if discount.is_surcharge { "Aufschlag" } else { "Rabatt" }),
                     ),
                     tax_of("CategoryTradeTax", &draft.head, rate),
                 ],
@@ -205,23 +217,21 @@ fn allowances_and_charges(draft: &Draft) -> String {
 
 /// A final invoice states the whole order, and what was billed before as prepaid.
 fn summation(invoice: &Document, draft: &Draft) -> String {
-    let worth = total(draft.worth().values());
-    let shares = draft.discount_shares();
-    let added_by = |surcharge| {
-        total(
-            shares.iter().filter(|(discount, _)| discount.surcharge == surcharge).flat_map(|(_, parts)| parts.values()),
-        )
-        .net
+    let whole_order = total(draft.sums_by_rate().values());
+    let newest_discount = draft.discount_shares();
+    let added_by = |is_surcharge| match &newest_discount {
+        Some((discount, shares)) if discount.is_surcharge == is_surcharge => total(shares.values()).net,
+        _ => Decimal::ZERO,
     };
     group(
         "SpecifiedTradeSettlementHeaderMonetarySummation",
         [
-            amount("LineTotalAmount", worth.net - invoice.totals.discounts.net),
+            amount("LineTotalAmount", whole_order.net - invoice.totals.discounts.net),
             amount("ChargeTotalAmount", added_by(true)),
             amount("AllowanceTotalAmount", -added_by(false)),
-            amount("TaxBasisTotalAmount", worth.net),
-            qualified("TaxTotalAmount", "currencyID", draft.head.currency(), two_decimals(worth.tax)),
-            amount("GrandTotalAmount", worth.gross()),
+            amount("TaxBasisTotalAmount", whole_order.net),
+            leaf_with_attribute("TaxTotalAmount", "currencyID", draft.head.currency(), two_decimals(whole_order.tax)),
+            amount("GrandTotalAmount", whole_order.gross()),
             amount("TotalPrepaidAmount", total(draft.head.billed_before.values()).gross()),
             amount("DuePayableAmount", invoice.totals.own.gross()),
         ],
@@ -236,11 +246,11 @@ fn leaf(name: &str, value: impl ToString) -> String {
     format!("<ram:{name}>{}</ram:{name}>\n", escaped(&value.to_string()))
 }
 
-fn qualified(name: &str, attribute: &str, qualifier: &str, value: impl ToString) -> String {
+fn leaf_with_attribute(name: &str, attribute: &str, qualifier: &str, value: impl ToString) -> String {
     format!("<ram:{name} {attribute}=\"{}\">{}</ram:{name}>\n", escaped(qualifier), escaped(&value.to_string()))
 }
 
-fn optional(name: &str, text: Option<&str>) -> String {
+fn optional_leaf(name: &str, text: Option<&str>) -> String {
     text.map(|text| leaf(name, text)).unwrap_or_default()
 }
 

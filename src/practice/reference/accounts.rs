@@ -2,11 +2,9 @@
 
 use rust_decimal::Decimal;
 
-pub use super::chart::ACCOUNTS;
 use super::tax_rules::{self, Side, TaxRule};
-use crate::practice::books::Id;
-use crate::practice::error::{Refusal, Result};
 use crate::practice::guesses::{Chart, SmallBusinessGuidance};
+use crate::practice::id::Id;
 
 // An account's id is not its number, and is the same in both charts.
 pub const MACHINES: Id = 2229;
@@ -65,10 +63,11 @@ pub struct Account {
     pub skr03: Option<u16>,
     pub name: &'static str,
     pub sides: &'static [Side],
-    /// What the guidance allows a business with standard VAT. Empty where it does not offer the account.
+    /// The tax rules that the guidance allows a business with standard VAT. It is empty where the guidance does not
+    /// offer the account.
     pub rules: &'static [Id],
     /// Whether `/AccountDatev` lists it. The others are reached by id or by `embed`.
-    pub listed: bool,
+    pub is_listed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,12 +76,8 @@ pub enum AssetCategory {
     Building,
     Vehicle,
     Tangible,
-    /// Written off in the year of purchase (GWG).
+    /// A low-value asset (GWG), which is written off in the year of its purchase.
     Minor,
-}
-
-pub fn find(id: Id) -> Result<&'static Account> {
-    ACCOUNTS.iter().find(|account| account.id == id).ok_or_else(|| Refusal::not_found("AccountDatev", id))
 }
 
 impl Account {
@@ -97,7 +92,7 @@ impl Account {
         DESCRIPTIONS.iter().find(|(id, _)| *id == self.id).map(|(_, description)| *description)
     }
 
-    pub fn serves(&self, side: Side) -> bool {
+    pub fn is_for(&self, side: Side) -> bool {
         self.sides.contains(&side)
     }
 
@@ -112,7 +107,7 @@ impl Account {
         }
     }
 
-    /// The rules that the guidance shows. `small_business` is unset for a business with standard VAT.
+    /// Returns the rules that the guidance shows. `small_business` is `None` for a business with standard VAT.
     pub fn offered_rules(&self, small_business: Option<SmallBusinessGuidance>) -> Vec<&'static TaxRule> {
         let standard = |rule: &TaxRule| self.rules.contains(&rule.id);
         let adapted = |rule: &TaxRule| {

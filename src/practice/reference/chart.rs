@@ -7,7 +7,8 @@
 
 use super::accounts::Account;
 use super::tax_rules::Side;
-use crate::practice::books::Id;
+use crate::practice::error::{Refusal, Result};
+use crate::practice::id::Id;
 
 const EXPENSE: &[Side] = &[Side::Expense];
 const REVENUE: &[Side] = &[Side::Revenue];
@@ -21,6 +22,10 @@ const DOMESTIC_SALES: &[Id] = &[1];
 const SALES_IN_THE_EU: &[Id] = &[1, 3];
 const SALES_ANYWHERE: &[Id] = &[1, 3, 17];
 
+pub fn find(id: Id) -> Result<&'static Account> {
+    ACCOUNTS.iter().find(|account| account.id == id).ok_or_else(|| Refusal::not_found("AccountDatev", id))
+}
+
 const fn listed(
     id: Id,
     skr04: u16,
@@ -29,7 +34,7 @@ const fn listed(
     rules: &'static [Id],
     name: &'static str,
 ) -> Account {
-    Account { id, skr04, skr03, name, sides, rules, listed: true }
+    Account { id, skr04, skr03, name, sides, rules, is_listed: true }
 }
 
 const fn hidden(
@@ -40,13 +45,14 @@ const fn hidden(
     rules: &'static [Id],
     name: &'static str,
 ) -> Account {
-    Account { listed: false, ..listed(id, skr04, skr03, sides, rules, name) }
+    Account { is_listed: false, ..listed(id, skr04, skr03, sides, rules, name) }
 }
 
 #[rustfmt::skip]
 pub static ACCOUNTS: &[Account] = &[
     listed(2185, 135, Some(27), EXPENSE, NOT_IN_GUIDANCE, "EDV-Software"),
-    listed(2186, 140, Some(30), EXPENSE, NOT_IN_GUIDANCE, "Lizenzen an gewerblichen Schutzrechten und ähnlichen Rechten und Werten"),
+    listed(2186, 140, Some(30), EXPENSE, NOT_IN_GUIDANCE,
+        "Lizenzen an gewerblichen Schutzrechten und ähnlichen Rechten und Werten"),
     listed(2219, 340, Some(165), EXPENSE, NOT_IN_GUIDANCE, "Geschäftsbauten"),
     listed(2229, 440, Some(210), EXPENSE, NOT_IN_GUIDANCE, "Maschinen"),
     listed(2233, 500, Some(300), EXPENSE, NOT_IN_GUIDANCE, "Betriebs- und Geschäftsausstattung"),
@@ -76,19 +82,25 @@ pub static ACCOUNTS: &[Account] = &[
     listed(3631, 4200, Some(8200), REVENUE, &[1, 2, 3, 4, 5, 17], "Erlöse"),
     hidden(5186, 4300, Some(8300), REVENUE, DOMESTIC_SALES, "Erlöse 7 % USt"),
     hidden(3647, 4334, Some(8334), REVENUE, DOMESTIC_SALES, "Erlöse 7 % USt"),
-    hidden(3649, 4336, Some(8336), REVENUE, &[21], "Erlöse aus im anderen EU-Land steuerpflichtigen sonstigen \
-        Leistungen, für die der Leistungsempfänger die Umsatzsteuer schuldet"),
+    hidden(3649, 4336, Some(8336), REVENUE, &[21],
+        "Erlöse aus im anderen EU-Land steuerpflichtigen sonstigen Leistungen, für die der Leistungsempfänger die \
+         Umsatzsteuer schuldet"),
     hidden(3650, 4337, Some(8337), REVENUE, &[5], "Erlöse aus Leistungen nach § 13 b UStG"),
     hidden(3651, 4338, Some(8338), REVENUE, &[17], "Nicht steuerbare Umsätze Drittland"),
     listed(5192, 4400, Some(8400), REVENUE, DOMESTIC_SALES, "Erlöse 19 % USt"),
     listed(3675, 4560, Some(8510), REVENUE, SALES_ANYWHERE, "Provisionsumsätze"),
     hidden(5199, 4569, Some(8519), REVENUE, DOMESTIC_SALES, "Provisionsumsätze 19 % USt"),
     hidden(3680, 4570, Some(8570), REVENUE, SALES_ANYWHERE, "Provisionen sonstige Erträge"),
-    hidden(3692, 4619, Some(8919), REVENUE, &[4], "Entnahmen durch den Unternehmer für Zwecke außerhalb des Unternehmens ohne USt"),
-    hidden(5207, 4620, Some(8910), REVENUE, DOMESTIC_SALES, "Entnahmen durch den Unternehmen für Zwecke außerhalb des Unternehmens 19 % USt"),
-    hidden(3697, 4639, Some(8924), REVENUE, &[22], "Verwendung von Gegenständen für Zwecke außerhalb des Unternehmens o. USt (KFZ Nutzung)"),
-    hidden(5213, 4645, Some(8921), REVENUE, DOMESTIC_SALES, "Verwendung von Gegenständen für Zwecke außerhalb des Unternehmens 19 % USt (KFZ Nutzung)"),
-    hidden(5215, 4646, Some(8922), REVENUE, DOMESTIC_SALES, "Verwendung von Gegenständen für Zwecke außerhalb des Unternehmens 19 % USt (Telefonnutzung)"),
+    hidden(3692, 4619, Some(8919), REVENUE, &[4],
+        "Entnahmen durch den Unternehmer für Zwecke außerhalb des Unternehmens ohne USt"),
+    hidden(5207, 4620, Some(8910), REVENUE, DOMESTIC_SALES,
+        "Entnahmen durch den Unternehmen für Zwecke außerhalb des Unternehmens 19 % USt"),
+    hidden(3697, 4639, Some(8924), REVENUE, &[22],
+        "Verwendung von Gegenständen für Zwecke außerhalb des Unternehmens o. USt (KFZ Nutzung)"),
+    hidden(5213, 4645, Some(8921), REVENUE, DOMESTIC_SALES,
+        "Verwendung von Gegenständen für Zwecke außerhalb des Unternehmens 19 % USt (KFZ Nutzung)"),
+    hidden(5215, 4646, Some(8922), REVENUE, DOMESTIC_SALES,
+        "Verwendung von Gegenständen für Zwecke außerhalb des Unternehmens 19 % USt (Telefonnutzung)"),
     listed(3712, 4700, Some(8700), REVENUE, SALES_ANYWHERE, "Erlösschmälerungen"),
     hidden(3725, 4730, Some(8730), REVENUE, DOMESTIC_SALES, "Gewährte Skonti"),
     hidden(3726, 4731, Some(8731), REVENUE, DOMESTIC_SALES, "Gewährte Skonti 7 % USt"),
@@ -97,7 +109,8 @@ pub static ACCOUNTS: &[Account] = &[
     hidden(3753, 4830, None, REVENUE, SALES_IN_THE_EU, "Sonstige betriebliche Erträge"),
     listed(3761, 4839, Some(2709), REVENUE, SALES_ANYWHERE, "Sonstige Erträge unregelmäßig"),
     listed(3762, 4840, Some(2660), REVENUE, SALES_ANYWHERE, "Erträge aus der Währungsumrechnung"),
-    hidden(5249, 4845, Some(8820), REVENUE, DOMESTIC_SALES, "Erlöse aus Verkäufen Sachanlagevermögen 19 % USt (Bei Buchgewinn)"),
+    hidden(5249, 4845, Some(8820), REVENUE, DOMESTIC_SALES,
+        "Erlöse aus Verkäufen Sachanlagevermögen 19 % USt (Bei Buchgewinn)"),
     hidden(3770, 4849, Some(8829), REVENUE, SALES_IN_THE_EU, "Erlöse Sachanlagenverkäufe Buchgewinn"),
     hidden(3774, 4855, Some(2315), REVENUE, SALES_IN_THE_EU, "Abgänge Sachanlagen Restbuchwert bei BG"),
     hidden(3778, 4860, Some(2750), REVENUE, SALES_IN_THE_EU, "Grundstückserträge"),
@@ -107,15 +120,18 @@ pub static ACCOUNTS: &[Account] = &[
     hidden(3815, 4970, Some(2742), REVENUE, &[22], "Versicherungsentschädigungen und Schadenersatzleistungen"),
     hidden(3816, 4972, Some(2749), REVENUE, &[22], "Erstattungen Aufwendungsausgleichsgesetz"),
     hidden(3817, 4975, Some(2743), REVENUE, &[15], "Investitionszuschüsse"),
-    hidden(3820, 4982, Some(2747), REVENUE, DOMESTIC_SALES, "Sonstige steuerfreie Betriebseinnahmen (ohne steuerfreie Sanierungserträge nach § 3a EStG)"),
-    hidden(3822, 4989, None, REVENUE, SALES_IN_THE_EU, "Kostenerstattungen, Rückvergütungen und Gutschriften für frühere Jahre"),
+    hidden(3820, 4982, Some(2747), REVENUE, DOMESTIC_SALES,
+        "Sonstige steuerfreie Betriebseinnahmen (ohne steuerfreie Sanierungserträge nach § 3a EStG)"),
+    hidden(3822, 4989, None, REVENUE, SALES_IN_THE_EU,
+        "Kostenerstattungen, Rückvergütungen und Gutschriften für frühere Jahre"),
     hidden(6131, 5000, None, EXPENSE, GOODS, "Aufwendungen für Roh-, Hilfs- und Betriebsstoffe und für bezogene Waren"),
     listed(3924, 5100, Some(3000), EXPENSE, GOODS, "Einkauf Roh-, Hilfs und Betriebsstoffe"),
     listed(3939, 5200, Some(3200), EXPENSE, GOODS, "Wareneingang"),
     hidden(5283, 5300, Some(3300), EXPENSE, DOMESTIC_COSTS, "Wareneingang 7 % VSt"),
     hidden(3941, 5349, Some(3349), EXPENSE, SERVICES, "Wareneingang ohne Vorsteuerabzug"),
     hidden(5285, 5400, Some(3400), EXPENSE, DOMESTIC_COSTS, "Wareneingang 19 % Vorsteuer"),
-    hidden(5289, 5425, Some(3425), EXPENSE, &[8], "Innergemeinschaftlicher Erwerb 19 % Vorsteuer und 19 % Umsatzsteuer"),
+    hidden(5289, 5425, Some(3425), EXPENSE, &[8],
+        "Innergemeinschaftlicher Erwerb 19 % Vorsteuer und 19 % Umsatzsteuer"),
     hidden(3968, 5559, Some(3559), EXPENSE, DOMESTIC_COSTS, "Steuerfreie Einfuhren"),
     listed(4001, 5700, Some(3700), EXPENSE, GOODS, "Nachlässe"),
     hidden(4011, 5730, Some(3730), EXPENSE, SERVICES, "Erhaltene Skonti"),
@@ -128,10 +144,13 @@ pub static ACCOUNTS: &[Account] = &[
     listed(6265, 5901, Some(3101), EXPENSE, SERVICES, "Fremdleistungen"),
     hidden(5339, 5906, Some(3106), EXPENSE, DOMESTIC_COSTS, "Fremdleistungen 19 % Vorsteuer"),
     hidden(5341, 5908, Some(3108), EXPENSE, DOMESTIC_COSTS, "Fremdleistungen 7 % Vorsteuer"),
-    hidden(5349, 5920, Some(3120), EXPENSE, &[12], "Bauleistungen eines im Inland ansässigen Unternehmers zum allgemeinen Vor- und Umsatzsteuersatz"),
-    hidden(5351, 5923, Some(3123), EXPENSE, &[14], "Sonstige Leistungen eines im anderen EU-Land ansässigen \
-        Unternehmers zum allgemeinen Vorsteuer- und Umsatzsteuersatz"),
-    hidden(5353, 5925, Some(3125), EXPENSE, &[12], "Leistungen eines im Ausland ansässigen Unternehmers zum allgemeinen Vorsteuer- und Umsatzsteuersatz"),
+    hidden(5349, 5920, Some(3120), EXPENSE, &[12],
+        "Bauleistungen eines im Inland ansässigen Unternehmers zum allgemeinen Vor- und Umsatzsteuersatz"),
+    hidden(5351, 5923, Some(3123), EXPENSE, &[14],
+        "Sonstige Leistungen eines im anderen EU-Land ansässigen Unternehmers zum allgemeinen Vorsteuer- und \
+         Umsatzsteuersatz"),
+    hidden(5353, 5925, Some(3125), EXPENSE, &[12],
+        "Leistungen eines im Ausland ansässigen Unternehmers zum allgemeinen Vorsteuer- und Umsatzsteuersatz"),
     hidden(4078, 5960, Some(3160), EXPENSE, &[12, 14], "Leistungen § 13b mit Vorsteuerabzug"),
     hidden(4079, 5965, Some(3165), EXPENSE, &[13], "Leistungen § 13b ohne Vorsteuerabzug"),
     listed(4085, 6000, Some(4100), EXPENSE, DOMESTIC_COSTS, "Löhne und Gehälter"),
@@ -169,10 +188,13 @@ pub static ACCOUNTS: &[Account] = &[
     listed(4182, 6330, Some(4250), EXPENSE, GOODS, "Reinigung"),
     listed(4183, 6335, Some(4260), EXPENSE, GOODS, "Instandhaltung betrieblicher Räume"),
     hidden(4185, 6345, Some(4280), EXPENSE, GOODS, "Sonstige Raumkosten"),
-    hidden(4186, 6348, Some(4288), EXPENSE, GOODS, "Aufwendungen für ein häusliches Arbeitszimmer (Abziehbarer Anteil)"),
-    hidden(4187, 6349, Some(4289), EXPENSE, GOODS, "Aufwendungen für ein häusliches Arbeitszimmer (nicht abziehbarer Anteil)"),
+    hidden(4186, 6348, Some(4288), EXPENSE, GOODS,
+        "Aufwendungen für ein häusliches Arbeitszimmer (Abziehbarer Anteil)"),
+    hidden(4187, 6349, Some(4289), EXPENSE, GOODS,
+        "Aufwendungen für ein häusliches Arbeitszimmer (nicht abziehbarer Anteil)"),
     hidden(4190, 6390, Some(2380), EXPENSE, SERVICES, "Zuwendungen, Spenden steuerlich nicht abziehbar"),
-    listed(4191, 6391, Some(2381), EXPENSE, SERVICES, "Zuwendungen, Spenden für wissenschaftliche und kulturelle Zwecke"),
+    listed(4191, 6391, Some(2381), EXPENSE, SERVICES,
+        "Zuwendungen, Spenden für wissenschaftliche und kulturelle Zwecke"),
     listed(4198, 6400, Some(4360), EXPENSE, SERVICES, "Versicherung"),
     listed(4201, 6420, Some(4380), EXPENSE, SERVICES, "Beiträge"),
     listed(4202, 6430, Some(4390), EXPENSE, SERVICES, "Sonstige Abgaben"),
@@ -180,7 +202,8 @@ pub static ACCOUNTS: &[Account] = &[
     hidden(4203, 6436, Some(4396), EXPENSE, SERVICES, "Abzugsf. Verspätungszuschlag/ Zwangsgeld"),
     hidden(4204, 6437, Some(4397), EXPENSE, SERVICES, "Nicht abzugsfähige Verspätungszuschläge/ Zwangsgelder"),
     listed(4207, 6460, Some(4800), EXPENSE, GOODS, "Reparatur und Instandhaltungen Anlagen u. Maschinen"),
-    hidden(4208, 6470, Some(4805), EXPENSE, GOODS, "Reparatur und Instandhaltung Anlagen, Betriebs- und Geschäftsausstattung"),
+    hidden(4208, 6470, Some(4805), EXPENSE, GOODS,
+        "Reparatur und Instandhaltung Anlagen, Betriebs- und Geschäftsausstattung"),
     hidden(4211, 6490, Some(4809), EXPENSE, GOODS, "Sonstige Reparaturen/Instandhaltung"),
     hidden(4212, 6495, Some(4806), EXPENSE, GOODS, "Wartungskosten für Hard- und Software"),
     listed(4214, 6500, Some(4500), EXPENSE, GOODS, "Fahrzeugkosten"),
@@ -191,7 +214,8 @@ pub static ACCOUNTS: &[Account] = &[
     listed(4219, 6560, Some(4570), EXPENSE, SERVICES, "Mietleasing Kfz"),
     listed(4221, 6570, Some(4580), EXPENSE, GOODS, "Sonstige Kfz-Kosten"),
     hidden(4222, 6580, Some(4560), EXPENSE, SERVICES, "Mautgebühren"),
-    hidden(4223, 6590, Some(4590), EXPENSE, GOODS, "Kfz-Kosten für betrieblich genutzte zum Privatvermögen gehörende Kraftfahrzeuge"),
+    hidden(4223, 6590, Some(4590), EXPENSE, GOODS,
+        "Kfz-Kosten für betrieblich genutzte zum Privatvermögen gehörende Kraftfahrzeuge"),
     listed(4224, 6595, Some(4595), EXPENSE, GOODS, "Fremdfahrzeugkosten"),
     listed(4225, 6600, Some(4600), EXPENSE, GOODS, "Werbekosten"),
     hidden(4226, 6605, Some(4605), EXPENSE, GOODS, "Streuartikel"),
@@ -203,8 +227,10 @@ pub static ACCOUNTS: &[Account] = &[
     hidden(4233, 6625, Some(4638), EXPENSE, GOODS, "Geschenke ausschließlich betrieblich genutzt"),
     hidden(4235, 6630, Some(4640), EXPENSE, GOODS, "Repräsentationskosten"),
     listed(4236, 6640, Some(4650), EXPENSE, NOT_IN_GUIDANCE, "Bewirtungskosten"),
-    hidden(4237, 6641, Some(4651), EXPENSE, SERVICES, "Sonstige eingeschränkt abziehbare Betriebsausgaben (abziehbarer Anteil)"),
-    hidden(4238, 6642, Some(4652), EXPENSE, SERVICES, "Sonstige eingeschränkt abziehbare Betriebsausgaben (nicht abziehbarer Anteil)"),
+    hidden(4237, 6641, Some(4651), EXPENSE, SERVICES,
+        "Sonstige eingeschränkt abziehbare Betriebsausgaben (abziehbarer Anteil)"),
+    hidden(4238, 6642, Some(4652), EXPENSE, SERVICES,
+        "Sonstige eingeschränkt abziehbare Betriebsausgaben (nicht abziehbarer Anteil)"),
     listed(4239, 6643, Some(4653), EXPENSE, GOODS, "Aufmerksamkeiten"),
     hidden(4241, 6645, Some(4655), EXPENSE, GOODS, "Nicht abzugsfähige Betriebsausgaben"),
     hidden(4242, 6650, Some(4660), EXPENSE, SERVICES, "Reisekosten Arbeitnehmer"),
@@ -216,9 +242,12 @@ pub static ACCOUNTS: &[Account] = &[
     hidden(4248, 6672, Some(4672), EXPENSE, SERVICES, "Reisekosten Unternehmer (nicht abziehbarer Anteil)"),
     listed(4249, 6673, Some(4673), EXPENSE, SERVICES, "Reisekosten Unternehmer Fahrtkosten"),
     listed(4250, 6674, Some(4674), EXPENSE, SERVICES, "Reisekosten Unternehmer Verpflegungsmehraufwand"),
-    listed(6043, 6680, Some(4676), EXPENSE, SERVICES, "Reisekosten Unternehmer Übernachtungsaufwand und Reisenebenkosten"),
-    hidden(4252, 6688, Some(4678), EXPENSE, SERVICES, "Fahrten zwischen Wohn und Betriebsstätte und Familienheimfahrten (abziehbarer Anteil)"),
-    hidden(4253, 6689, Some(4679), EXPENSE, SERVICES, "Fahrten zwischen Wohn und Betriebsstätte und Familienheimfahrten (nicht abziehbarer Anteil)"),
+    listed(6043, 6680, Some(4676), EXPENSE, SERVICES,
+        "Reisekosten Unternehmer Übernachtungsaufwand und Reisenebenkosten"),
+    hidden(4252, 6688, Some(4678), EXPENSE, SERVICES,
+        "Fahrten zwischen Wohn und Betriebsstätte und Familienheimfahrten (abziehbarer Anteil)"),
+    hidden(4253, 6689, Some(4679), EXPENSE, SERVICES,
+        "Fahrten zwischen Wohn und Betriebsstätte und Familienheimfahrten (nicht abziehbarer Anteil)"),
     hidden(4257, 6710, Some(4710), EXPENSE, SERVICES, "Verpackungsmaterial"),
     listed(4258, 6740, Some(4730), EXPENSE, SERVICES, "Ausgangsfrachten"),
     listed(4259, 6760, Some(4750), EXPENSE, SERVICES, "Transportversicherungen"),
@@ -242,7 +271,8 @@ pub static ACCOUNTS: &[Account] = &[
     listed(4288, 6859, Some(4969), EXPENSE, GOODS, "Aufwand Abraum-/Abfallbeseitigung"),
     hidden(4289, 6860, Some(4300), EXPENSE, DOMESTIC_COSTS, "Nicht abziehbare Vorsteuer"),
     hidden(4294, 6880, Some(2150), EXPENSE, DOMESTIC_COSTS, "Aufwendungen aus Währungsumrechnung"),
-    hidden(5371, 6885, Some(8801), REVENUE, DOMESTIC_SALES, "Erlöse aus Verkäufen Sachanlagenvermögen 19 % USt (bei Buchverlust)"),
+    hidden(5371, 6885, Some(8801), REVENUE, DOMESTIC_SALES,
+        "Erlöse aus Verkäufen Sachanlagenvermögen 19 % USt (bei Buchverlust)"),
     hidden(4300, 6889, Some(8800), REVENUE, DOMESTIC_SALES, "Erlöse Sachanlagenverkäufe Buchverlust"),
     hidden(4304, 6895, Some(2310), REVENUE, DOMESTIC_SALES, "Abgänge Sachanlagen Restbuchwert bei BV"),
     hidden(4324, 6930, Some(2400), REVENUE, DOMESTIC_SALES, "Forderungsverluste"),

@@ -1,12 +1,12 @@
 //! The lists that all sevDesk accounts share.
 
 pub mod accounts;
-mod chart;
+pub mod chart;
 pub mod tax_rules;
 
 use rust_decimal::Decimal;
 
-use super::books::Id;
+use crate::practice::id::Id;
 
 pub const PIECE: Id = 1;
 pub const FLAT_RATE: Id = 7;
@@ -14,7 +14,7 @@ pub const HOUR: Id = 9;
 pub const KILOMETRE: Id = 10;
 pub const DAY: Id = 13;
 
-/// Id, name, translation code and UN/ECE code.
+/// Each unit has an id, a name, a translation code and a UN/ECE code.
 pub const UNITS: &[(Id, &str, &str, &str)] = &[
     (PIECE, "Stk", "UNITY_PIECE", "C62"),
     (2, "m²", "UNITY_SQUARE_METER", "MTK"),
@@ -40,7 +40,8 @@ pub const NETHERLANDS: Id = 18;
 pub const UNITED_STATES: Id = 33;
 pub const ENGLAND: Id = 74;
 
-/// Id, code, German and English name. Only the ids of Germany, Belgium and England are confirmed.
+/// Each country has an id, a code, and a German and an English name. Only the ids of Germany, Belgium and England are
+/// confirmed.
 pub const COUNTRIES: &[(Id, &str, &str, &str)] = &[
     (6, "be", "Belgien", "Belgium"),
     (7, "bg", "Bulgarien", "Bulgaria"),
@@ -86,7 +87,7 @@ pub const PRIVATE_ADDRESS: Id = 44;
 pub const BILLING_ADDRESS: Id = 47;
 pub const DELIVERY_ADDRESS: Id = 48;
 
-/// Id, the model it classifies, name and translation code.
+/// Each category has an id, the model that it classifies, a name and a translation code.
 pub const CATEGORIES: &[(Id, &str, &str, &str)] = &[
     (SUPPLIER, "Contact", "Lieferant", "CATEGORY_SUPPLIER"),
     (CUSTOMER, "Contact", "Kunde", "CATEGORY_CUSTOMER"),
@@ -103,7 +104,7 @@ pub const PRIVATE_KEY: Id = 1;
 pub const WORK_KEY: Id = 2;
 pub const BILLING_KEY: Id = 8;
 
-/// Id, name and translation code.
+/// Each key has an id, a name and a translation code.
 pub const COMMUNICATION_WAY_KEYS: &[(Id, &str, &str)] = &[
     (PRIVATE_KEY, "Privat", "COMM_WAY_KEY_PRIVAT"),
     (WORK_KEY, "Arbeit", "COMM_WAY_KEY_WORK"),
@@ -116,7 +117,7 @@ pub const COMMUNICATION_WAY_KEYS: &[(Id, &str, &str)] = &[
 pub const BANK_TRANSFER: Id = 21919;
 pub const CASH: Id = 21921;
 
-/// Id, name and the code used in e-invoices.
+/// Each method has an id, a name and the code that e-invoices use for it.
 pub const PAYMENT_METHODS: &[(Id, &str, &str)] = &[
     (BANK_TRANSFER, "SEPA Überweisung", "58"),
     (21920, "SEPA Lastschrift", "59"),
@@ -136,7 +137,7 @@ pub const ACCOUNTING_TYPES: &[(Id, &str, u16, u16)] = &[
     (COMMISSION_COSTS, "Provisionen", 4760, 6770),
 ];
 
-/// Invented rates that never move, so that sums stay reproducible.
+/// The rates are invented and never change, so that sums stay reproducible.
 pub fn euros_per_unit(currency: &str) -> Option<Decimal> {
     let euro_cents = match currency {
         "USD" => 92,

@@ -2,8 +2,8 @@
 
 use rust_decimal::Decimal;
 
-use crate::practice::books::Id;
 use crate::practice::error::{Refusal, Result};
+use crate::practice::id::Id;
 use Side::{Expense, Revenue};
 
 pub const DOMESTIC: Id = 1;
@@ -34,7 +34,7 @@ pub struct TaxRule {
     pub side: Side,
     pub code: &'static str,
     pub name: &'static str,
-    /// Empty where the customer's country decides.
+    /// The allowed rates. There are none listed where the customer's country decides.
     pub rates: &'static [u8],
 }
 
@@ -57,7 +57,8 @@ pub const TAX_RULES: &[TaxRule] = &[
     rule(9, Expense, GERMAN_RATES, "VORST_ABZUGSF_AUFW", "Vorsteuerabziehbare Aufwendungen"),
     rule(10, Expense, ZERO, "NICHT_VORST_ABZUGSF_AUFW", "Nicht vorsteuerabziehbare Aufwendungen"),
     rule(11, Revenue, ZERO, "KLEINUNTERNEHMER_P19", "Steuer nicht erhoben nach §19 UStG"),
-    rule(12, Expense, ZERO, "REV_CHARGE_13B_MIT_VORST_ABZUG_0", "Reverse Charge gem. §13b Abs. 2 UStG mit Vorsteuerabzug"),
+    rule(12, Expense, ZERO, "REV_CHARGE_13B_MIT_VORST_ABZUG_0",
+        "Reverse Charge gem. §13b Abs. 2 UStG mit Vorsteuerabzug"),
     rule(13, Expense, ZERO, "REV_CHARGE_13B_OHNE_VORST_ABZUG_0", "Reverse Charge gem. §13b UStG ohne Vorsteuerabzug"),
     rule(14, Expense, ZERO, "REV_CHARGE_13B_EU_0", "Reverse Charge gem. §13b Abs. 1 EU Umsätze"),
     rule(15, Expense, ZERO, "NICHT_STEUERBAR_TAX", "Nicht steuerbar (Steuern)"),
@@ -74,7 +75,7 @@ pub fn find(id: Id) -> Result<&'static TaxRule> {
     TAX_RULES.iter().find(|rule| rule.id == id).ok_or_else(|| Refusal::not_found("TaxRule", id))
 }
 
-/// The rule under which a small business books what others book under `id`.
+/// Returns the rule under which a small business books what others book under `id`.
 pub fn for_small_business(id: Id) -> Id {
     match id {
         INTRA_EU_ACQUISITION | INPUT_VAT | NO_INPUT_VAT => NO_INPUT_VAT,

@@ -1,16 +1,17 @@
 //! Writes the practice company's history.
 //!
-//! What happens on a day depends on the calendar alone, and `today` only says where to stop. So
-//! tomorrow's books continue today's, until a new month moves the start. The stories overlap in
-//! such a way that every awkward state is present on whichever day the books end.
+//! The history is made of scenarios, such as a customer who pays late, each of which starts on a fixed day of the
+//! month. What happens on a day depends on the calendar alone, and `today` only says where to stop. So tomorrow's
+//! history continues today's, until a new month moves the start. The scenarios overlap in such a way that every awkward
+//! state is present on whichever day the history ends.
 
-mod cast;
-pub mod firm;
+mod articles;
+mod history_writer;
 mod offers_and_credits;
 mod other_accounts;
+mod parties;
 mod purchases;
 mod sales;
-mod scribe;
 mod set_up;
 pub mod vat;
 mod vat_filings;
@@ -19,57 +20,58 @@ mod volume;
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use super::Options;
-use super::books::Books;
-use super::books::export::ExportConfig;
+use super::database::Database;
+use super::database::export::ExportConfig;
 use super::error::Result;
+use super::firm;
 use super::guesses::RecordGuesses;
 use super::moment::Moment;
-use scribe::Scribe;
+use super::options::Options;
+use history_writer::HistoryWriter;
 
-pub fn without_history(options: &Options) -> Books {
-    set_up_books(options).0
+pub fn without_history(options: &Options) -> Database {
+    set_up_database(options).0
 }
 
-pub fn with_history(options: &Options) -> Books {
-    write_history(options).expect("the history follows the rules of the books")
+pub fn with_history(options: &Options) -> Database {
+    write_history(options).expect("the history follows the rules of the database")
 }
 
 fn first_day(options: &Options) -> Date {
     options.today.first_of_month().saturating_sub(18.months())
 }
 
-fn set_up_books(options: &Options) -> (Books, set_up::Directory) {
+fn set_up_database(options: &Options) -> (Database, set_up::MasterDataIds) {
     let guesses = RecordGuesses { locks_on_completion: false, ..options.guesses().0 };
-    let mut books = Books::new(Moment::at(first_day(options), 7, 0), guesses);
-    books.small_business = options.small_business;
-    books.trial = options.trial;
-    books.vat_number = Some(firm::VAT_NUMBER.into());
-    let directory = set_up::master_data(&mut books);
-    (books, directory)
+    let mut database = Database::new(Moment::at(first_day(options), 7, 0), guesses);
+    database.small_business = options.small_business;
+    database.trial = options.trial;
+    database.vat_number = Some(firm::VAT_NUMBER.into());
+    let ids = set_up::add_master_data(&mut database);
+    (database, ids)
 }
 
-fn write_history(options: &Options) -> Result<Books> {
-    let (mut books, directory) = set_up_books(options);
-    books.export_config = Some(ExportConfig {
+fn write_history(options: &Options) -> Result<Database> {
+    let (mut database, ids) = set_up_database(options);
+    database.export_config = Some(ExportConfig {
         accountant_number: firm::ACCOUNTANT_NUMBER,
         client_number: firm::ACCOUNTANT_CLIENT_NUMBER,
         year_begin: Moment::midnight(options.today.first_of_year()),
     });
     let first_day = first_day(options);
-    let mut scribe = Scribe::new(books, directory, first_day);
+    let mut history = HistoryWriter::new(database, ids, first_day);
     let next_month = options.today.first_of_month().saturating_add(1.month());
-    sales::templates(&mut scribe, next_month)?;
-    purchases::opening(&mut scribe, next_month)?;
+    sales::write_templates(&mut history, next_month)?;
+    purchases::write_opening_records(&mut history, next_month)?;
     for day in first_day.series(1.day()).take_while(|day| *day <= options.today) {
-        scribe.begin(day)?;
-        sales::of_the_day(&mut scribe)?;
-        offers_and_credits::of_the_day(&mut scribe)?;
-        purchases::of_the_day(&mut scribe)?;
-        other_accounts::of_the_day(&mut scribe)?;
-        vat_filings::of_the_day(&mut scribe)?;
-        volume::of_the_day(&mut scribe, options.documents.unwrap_or(0))?;
+        history.begin_day(day)?;
+        sales::write_day(&mut history)?;
+        offers_and_credits::write_day(&mut history)?;
+        purchases::write_day(&mut history)?;
+        other_accounts::write_day(&mut history)?;
+        vat_filings::write_day(&mut history)?;
+        volume::write_day(&mut history, options.documents.unwrap_or(0))?;
     }
-    vat_filings::closing(&mut scribe.books)?;
-    Ok(scribe.books)
+    vat_filings::fill_in_returns(&mut history.database)?;
+    Ok(history.database)
 }

@@ -1,34 +1,35 @@
-//! The stories told by orders and credit notes.
+//! The scenarios that involve orders and credit notes.
 
 use rust_decimal::Decimal;
 
-use super::scribe::{Handle, Scribe, euros};
-use super::{cast, firm};
-use crate::practice::books::derive::{Billing, Share};
-use crate::practice::books::document::{Discount, Draft, Head, Line};
-use crate::practice::books::kind::{ACCEPTED, Kind, REJECTED, SETTLED};
+use super::history_writer::{DocumentKey, HistoryWriter, euros};
+use super::{articles, parties};
+use crate::practice::database::derive::{Billing, Share};
+use crate::practice::database::document::{Discount, Draft, Head, Line};
+use crate::practice::database::kind::{ACCEPTED, Kind, REJECTED, SETTLED};
 use crate::practice::error::Result;
+use crate::practice::firm;
 use crate::practice::reference::{FLAT_RATE, tax_rules};
 
-pub fn of_the_day(scribe: &mut Scribe) -> Result<()> {
-    let month = scribe.day.month();
-    match (scribe.day.day(), month % 3) {
-        (11, _) if month % 6 == 4 => project_with_advance(scribe),
-        (15, 0) => won_offer(scribe),
-        (15, 1) => answered_offer(scribe, cast::SLOW_GYM, REJECTED),
-        (15, _) => answered_offer(scribe, cast::CLUB, ACCEPTED),
-        (18, _) if month % 2 == 0 => complaint(scribe),
-        (19, 1) => commission(scribe),
-        (22, _) => unanswered_offer(scribe),
+pub fn write_day(history: &mut HistoryWriter) -> Result<()> {
+    let month = history.day.month();
+    match (history.day.day(), month % 3) {
+        (11, _) if month % 6 == 4 => project_with_advance(history),
+        (15, 0) => won_offer(history),
+        (15, 1) => answered_offer(history, parties::LATE_PAYING_GYM, REJECTED),
+        (15, _) => answered_offer(history, parties::CLUB, ACCEPTED),
+        (18, _) if month % 2 == 0 => complaint(history),
+        (19, 1) => commission(history),
+        (22, _) => unanswered_offer(history),
         _ => Ok(()),
     }
 }
 
-impl Scribe {
-    /// Orders and credit notes need their number reserved by their author.
-    fn numbered_draft(&mut self, document_type: &str, mut draft: Draft) -> Result<Handle> {
+impl HistoryWriter {
+    /// The author of an order or a credit note has to reserve its number.
+    fn numbered_draft(&mut self, document_type: &str, mut draft: Draft) -> Result<DocumentKey> {
         let kind = if document_type == "CN" { Kind::CreditNote } else { Kind::Order };
-        let number = self.books.take_number(kind, document_type)?;
+        let number = self.database.take_number(kind, document_type)?;
         draft.head = Head {
             document_type: document_type.into(),
             number: Some(number),
@@ -41,13 +42,13 @@ impl Scribe {
         self.create(kind, draft)
     }
 
-    fn issue(&mut self, document_type: &str, draft: Draft) -> Result<Handle> {
+    fn issue(&mut self, document_type: &str, draft: Draft) -> Result<DocumentKey> {
         let document = self.numbered_draft(document_type, draft)?;
         self.send(document)
     }
 
-    fn derived_from(&self, (kind, id): Handle) -> Result<Draft> {
-        let mut draft = self.books.document(kind, id)?.to_draft();
+    fn derived_from(&self, (kind, id): DocumentKey) -> Result<Draft> {
+        let mut draft = self.database.document(kind, id)?.to_draft();
         draft.head = Head {
             document_type: "RE".into(),
             number: None,
@@ -61,91 +62,91 @@ impl Scribe {
     }
 }
 
-fn won_offer(scribe: &mut Scribe) -> Result<()> {
-    let items = [(cast::DESIGN, scribe.between(10..=20)), (cast::BROCHURE, 300), (cast::FLYERS, 3)];
-    let mut draft = scribe.sale(cast::MUELLER, &items);
+fn won_offer(history: &mut HistoryWriter) -> Result<()> {
+    let items = [(articles::DESIGN, history.random_in(10..=20)), (articles::BROCHURE, 300), (articles::FLYERS, 3)];
+    let mut draft = history.sale(parties::MUELLER, &items);
     draft.discounts.push(Discount {
         text: Some("Stammkundenrabatt".into()),
         value: 5.into(),
-        percentage: true,
-        surcharge: false,
+        is_percentage: true,
+        is_surcharge: false,
     });
-    let offer = scribe.issue("AN", draft)?;
-    scribe.after(5, move |scribe| {
-        scribe.books.set_order_status(offer.1, ACCEPTED)?;
-        scribe.issue("AB", scribe.derived_from(offer)?).map(drop)
+    let offer = history.issue("AN", draft)?;
+    history.after(5, move |history| {
+        history.database.set_order_status(offer.1, ACCEPTED)?;
+        history.issue("AB", history.derived_from(offer)?).map(drop)
     });
-    scribe.after(18, move |scribe| scribe.issue("LI", scribe.derived_from(offer)?).map(drop));
-    scribe.after(20, move |scribe| {
-        scribe.invoice_paid_soon(scribe.derived_from(offer)?)?;
-        scribe.books.set_order_status(offer.1, SETTLED)
+    history.after(18, move |history| history.issue("LI", history.derived_from(offer)?).map(drop));
+    history.after(20, move |history| {
+        history.invoice_paid_soon(history.derived_from(offer)?)?;
+        history.database.set_order_status(offer.1, SETTLED)
     });
     Ok(())
 }
 
-fn project_with_advance(scribe: &mut Scribe) -> Result<()> {
-    let mut draft = scribe.sale(cast::ENGINEERS, &[(cast::WEB, 24), (cast::HANDBOOK, 10)]);
+fn project_with_advance(history: &mut HistoryWriter) -> Result<()> {
+    let mut draft = history.sale(parties::ENGINEERS, &[(articles::WEB, 24), (articles::HANDBOOK, 10)]);
     draft.head.payment_terms = Some("30 % bei Auftrag, der Rest nach Abnahme".into());
-    let (_, order) = scribe.issue("AB", draft)?;
+    let (_, order) = history.issue("AB", draft)?;
     for (days, billing) in [(2, Billing::Advance(Share::Percent(30.into()))), (45, Billing::Rest)] {
-        scribe.after(days, move |scribe| {
-            let invoice = scribe.books.invoice_from_order(order, billing)?;
-            let invoice = scribe.send((Kind::Invoice, invoice))?;
-            scribe.pay_after(12, invoice);
+        history.after(days, move |history| {
+            let invoice = history.database.invoice_from_order(order, billing)?;
+            let invoice = history.send((Kind::Invoice, invoice))?;
+            history.pay_after(12, invoice);
             Ok(())
         });
     }
     Ok(())
 }
 
-fn answered_offer(scribe: &mut Scribe, customer: &str, answer: u16) -> Result<()> {
-    let draft = scribe.hours_for(customer);
-    let (_, offer) = scribe.issue("AN", draft)?;
-    scribe.after(12, move |scribe| scribe.books.set_order_status(offer, answer));
+fn answered_offer(history: &mut HistoryWriter, customer: &str, answer: u16) -> Result<()> {
+    let draft = history.hours_for(customer);
+    let (_, offer) = history.issue("AN", draft)?;
+    history.after(12, move |history| history.database.set_order_status(offer, answer));
     Ok(())
 }
 
-fn unanswered_offer(scribe: &mut Scribe) -> Result<()> {
-    let draft = scribe.hours_for(cast::PROSPECT_CAFE);
-    let offer = scribe.numbered_draft("AN", draft)?;
-    scribe.after(35, move |scribe| scribe.send(offer).map(drop));
-    scribe.after(110, move |scribe| scribe.books.set_order_status(offer.1, REJECTED));
+fn unanswered_offer(history: &mut HistoryWriter) -> Result<()> {
+    let draft = history.hours_for(parties::PROSPECT_CAFE);
+    let offer = history.numbered_draft("AN", draft)?;
+    history.after(35, move |history| history.send(offer).map(drop));
+    history.after(110, move |history| history.database.set_order_status(offer.1, REJECTED));
     Ok(())
 }
 
-fn complaint(scribe: &mut Scribe) -> Result<()> {
-    let invoice = scribe.invoice_paid_soon(scribe.sale(cast::BOOKSHOP, &[(cast::POSTER, 30)]))?;
-    scribe.after(21, move |scribe| {
-        let mut draft = scribe.derived_from(invoice)?;
+fn complaint(history: &mut HistoryWriter) -> Result<()> {
+    let invoice = history.invoice_paid_soon(history.sale(parties::BOOKSHOP, &[(articles::POSTER, 30)]))?;
+    history.after(21, move |history| {
+        let mut draft = history.derived_from(invoice)?;
         draft.head.booking_category = Some("UNDERACHIEVEMENT".into());
         draft.head.credited_invoice = Some(invoice.1);
-        // Every other one is written from scratch and not derived, so it has no origin.
-        if scribe.day.month() % 4 == 1 {
+        // Every other credit note is written from scratch and not derived, so it has no origin.
+        if history.day.month() % 4 == 1 {
             draft.head.origin = None;
         }
-        draft.lines[0].quantity = scribe.between(3..=8).into();
+        draft.lines[0].quantity = history.random_in(3..=8).into();
         draft.lines[0].text = Some("Beim Transport beschädigt".into());
-        let credit_note = scribe.issue("CN", draft)?;
-        scribe.pay_after(70, credit_note);
+        let credit_note = history.issue("CN", draft)?;
+        history.pay_after(70, credit_note);
         Ok(())
     });
     Ok(())
 }
 
-/// A credit note that is an expense, not a reduction of revenue.
-fn commission(scribe: &mut Scribe) -> Result<()> {
-    let mut draft = scribe.sale(cast::AGENT, &[]);
+/// A commission is a credit note that counts as an expense, not as a reduction of revenue.
+fn commission(history: &mut HistoryWriter) -> Result<()> {
+    let mut draft = history.sale(parties::AGENT, &[]);
     draft.head.booking_category = Some("PROVISION".into());
     draft.head.tax_rule = tax_rules::INPUT_VAT;
     draft.lines.push(Line {
         name: Some("Vermittlungsprovision".into()),
         quantity: Decimal::ONE,
-        price: euros(scribe.between(15..=40) * 1000),
+        price: euros(history.random_in(15..=40) * 1000),
         tax_rate: 19.into(),
         unity: Some(FLAT_RATE),
         ..Line::default()
     });
-    let credit_note = scribe.issue("CN", draft)?;
-    scribe.pay_after(10, credit_note);
+    let credit_note = history.issue("CN", draft)?;
+    history.pay_after(10, credit_note);
     Ok(())
 }

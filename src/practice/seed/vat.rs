@@ -10,15 +10,15 @@ use std::ops::Range;
 use rust_decimal::Decimal;
 use serde_json::{Map, Value};
 
-use crate::practice::books::Books;
-use crate::practice::books::document::Document;
-use crate::practice::books::kind::{Kind, SETTLED};
-use crate::practice::books::sums::{Sums, cents, percent_of};
-use crate::practice::books::vat_returns::VatBasis;
+use crate::practice::database::Database;
+use crate::practice::database::document::Document;
+use crate::practice::database::kind::{Kind, SETTLED};
+use crate::practice::database::sums::{Sums, cents, percent_of};
 use crate::practice::error::Result;
 use crate::practice::moment::Moment;
 use crate::practice::reference::tax_rules::{self, Side};
 use crate::practice::reference::{IRELAND, accounts};
+use crate::practice::vat_basis::VatBasis;
 use crate::practice::wire::number;
 
 /// The lines that hold tax. All others hold a base, which the form takes in whole euros.
@@ -27,26 +27,26 @@ const TAX_LINES: [u8; 5] = [47, 85, 62, 66, 67];
 /// sevDesk sends these lines even where they are zero.
 const ALWAYS_SENT: [u8; 7] = [41, 42, 48, 81, 86, 62, 66];
 
-/// Amounts by Kennzahl.
+/// The amounts of a VAT return by the number of their line on the form (Kennzahl).
 #[derive(Default)]
-pub struct Lines(BTreeMap<u8, Decimal>);
+pub struct ReturnLines(BTreeMap<u8, Decimal>);
 
-pub fn lines(books: &Books, basis: VatBasis, period: &Range<Moment>) -> Result<Lines> {
-    let mut lines = Lines::default();
-    let dated = [Kind::Invoice, Kind::CreditNote, Kind::Voucher].map(|kind| books.documents(kind).values());
+pub fn lines(database: &Database, basis: VatBasis, period: &Range<Moment>) -> Result<ReturnLines> {
+    let mut lines = ReturnLines::default();
+    let dated = [Kind::Invoice, Kind::CreditNote, Kind::Voucher].map(|kind| database.documents(kind).values());
     for document in dated.into_iter().flatten().filter(|document| period.contains(&document.head.date)) {
         if !document.is_draft() && !document.head.is_template() && !counts_when_paid(document, basis) {
-            lines.add_document(books, document, Decimal::ONE);
+            lines.add_document(database, document, Decimal::ONE);
         }
     }
-    for payment in books.assignments.values().filter(|payment| period.contains(&payment.booking_date)) {
-        let document = books.document(payment.document.0, payment.document.1)?;
+    for payment in database.assignments.values().filter(|payment| period.contains(&payment.booking_date)) {
+        let document = database.document(payment.document.0, payment.document.1)?;
         let share = payment.amount * document.payment_sign() / document.totals.euros.gross();
         if counts_when_paid(document, basis) {
-            lines.add_document(books, document, share);
+            lines.add_document(database, document, share);
         } else if document.status == SETTLED && document.head.early_payment_days.is_some() {
             // Such an invoice is paid in one go, so whatever is missing is Skonto.
-            lines.add_document(books, document, share - Decimal::ONE);
+            lines.add_document(database, document, share - Decimal::ONE);
         }
     }
     Ok(lines)
@@ -62,31 +62,31 @@ fn counts_when_paid(document: &Document, basis: VatBasis) -> bool {
         || (basis == VatBasis::Cash && document.head.tax_rule == tax_rules::DOMESTIC)
 }
 
-impl Lines {
-    fn add_document(&mut self, books: &Books, document: &Document, share: Decimal) {
+impl ReturnLines {
+    fn add_document(&mut self, database: &Database, document: &Document, share: Decimal) {
         let head = &document.head;
         let share = if lowers_revenue(document) { -share } else { share };
-        let part_of = |sums: Sums| {
+        let share_of = |sums: Sums| {
             let euros = sums.in_euros(head);
             Sums { net: cents(euros.net * share), tax: cents(euros.tax * share) }
         };
         if document.kind == Kind::Voucher {
             for position in &document.positions {
-                let sums = part_of(position.sums);
+                let sums = share_of(position.sums);
                 if position.line.account == Some(accounts::IMPORT_VAT) && head.tax_rule == tax_rules::INPUT_VAT {
                     self.add(62, sums.net);
                 } else {
-                    self.add_sums(books, document, position.line.tax_rate, sums);
+                    self.add_sums(database, document, position.line.tax_rate, sums);
                 }
             }
         } else {
-            for (rate, sums) in document.to_draft().charged() {
-                self.add_sums(books, document, rate, part_of(sums));
+            for (rate, sums) in document.to_draft().charged_by_rate() {
+                self.add_sums(database, document, rate, share_of(sums));
             }
         }
     }
 
-    fn add_sums(&mut self, books: &Books, document: &Document, rate: Decimal, sums: Sums) {
+    fn add_sums(&mut self, database: &Database, document: &Document, rate: Decimal, sums: Sums) {
         match document.head.tax_rule {
             tax_rules::DOMESTIC if rate == Decimal::from(7) => self.add(86, sums.net),
             tax_rules::DOMESTIC => self.add(81, sums.net),
@@ -101,7 +101,7 @@ impl Lines {
                 let tax = cents(percent_of(sums.net, 19.into()));
                 let deducts = rule != tax_rules::REVERSE_CHARGE_NO_INPUT_VAT;
                 let is_eu_service =
-                    rule == tax_rules::REVERSE_CHARGE_EU_PURCHASE || (!deducts && is_from_the_eu(books, document));
+                    rule == tax_rules::REVERSE_CHARGE_EU_PURCHASE || (!deducts && is_from_the_eu(database, document));
                 let (base_line, tax_line) = if is_eu_service { (46, 47) } else { (84, 85) };
                 self.add(base_line, sums.net);
                 self.add(tax_line, tax);
@@ -142,6 +142,9 @@ impl Lines {
 }
 
 /// The firm's only supplier in another member state is Irish.
-fn is_from_the_eu(books: &Books, voucher: &Document) -> bool {
-    books.addresses.values().any(|address| Some(address.contact) == voucher.head.contact && address.country == IRELAND)
+fn is_from_the_eu(database: &Database, voucher: &Document) -> bool {
+    database
+        .addresses
+        .values()
+        .any(|address| Some(address.contact) == voucher.head.contact && address.country == IRELAND)
 }

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::*;
-use crate::practice::reference::accounts::ACCOUNTS;
+use serde_json::{Value, json};
+
+use super::helpers::{TODAY, empty_company, options, text, voucher_on};
+use crate::practice::reference::chart::ACCOUNTS;
+use crate::practice::{Company, Options};
 
 const ALL: &str = "/ReceiptGuidance/forAllAccounts";
 

@@ -1,6 +1,9 @@
 //! The register of fixed assets.
 
-use super::*;
+use jiff::civil::date;
+use serde_json::Value;
+
+use super::helpers::{NO_BODY, empty_company, reference_to, text, update_of, voucher_body, voucher_on};
 use crate::practice::Asset;
 
 #[test]

@@ -1,6 +1,10 @@
 //! Importing, splitting, hiding, locking and deleting transactions.
 
-use super::*;
+use axum::http::Method;
+use serde_json::{Value, json};
+
+use super::helpers::{NO_BODY, empty_company, path_of, position, reference_to, voucher_body, voucher_on};
+use crate::practice::Company;
 
 fn statement_line(account: Value, amount: i64) -> Value {
     json!({
@@ -29,7 +33,7 @@ fn only_an_online_account_takes_transactions() {
 }
 
 #[test]
-fn a_split_transaction_is_logged_and_once_enshrined_pins_its_documents() {
+fn a_split_transaction_is_logged_and_once_enshrined_blocks_resetting_its_documents() {
     let company = empty_company();
     let transaction = company.import(-238);
     assert_eq!(company.refused(Method::PUT, &format!("{transaction}/enshrine"), NO_BODY).0, 422);

@@ -1,7 +1,16 @@
 //! Each guess, seen from both sides.
 
-use super::*;
+use axum::http::Method;
+use jiff::civil::date;
+use serde_json::{Value, json};
+
+use super::helpers::{
+    FROM_ORDER, NO_BODY, TODAY, both_companies, options, path_of, position, printed_text, reference_to, text,
+    update_of, voucher_body,
+};
+use crate::practice::database::kind::Kind;
 use crate::practice::moment::Moment;
+use crate::practice::{Company, Options};
 
 /// Runs the same steps on the usual and on the contrary company, and compares what they observe.
 #[track_caller]
@@ -53,7 +62,8 @@ fn the_sums_of_a_document() {
     check("a reminder after a payment", "100", "119", |company| {
         let invoice = company.open_invoice();
         book(company, &invoice, &company.payment(19, "N"));
-        company.post("/Invoice/Factory/createInvoiceReminder", &json!({ "invoice": reference_to(&invoice) }))["reminderTotal"].take()
+        let body = json!({ "invoice": reference_to(&invoice) });
+        company.post("/Invoice/Factory/createInvoiceReminder", &body)["reminderTotal"].take()
     });
 }
 
@@ -83,7 +93,7 @@ fn saving_and_finishing() {
         let mut body = company.invoice_body();
         body["invoice"]["address"] = "Textblock GmbH".into();
         body["invoice"]["addressName"] = "Einzelfeld GmbH".into();
-        let paper = printed(text(&company.get(&format!("{}/getPdf?download=true", company.save(&body)))));
+        let paper = printed_text(text(&company.get(&format!("{}/getPdf?download=true", company.save(&body)))));
         ["Textblock", "Einzelfeld"].map(|name| paper.contains(name))
     });
     check("both prices of a part", ["10", "11.9"], ["20", "23.8"], |company| {
@@ -156,7 +166,7 @@ fn payments() {
 fn reading() {
     let status = |company: &Company, path: &str| company.call(Method::GET, path, NO_BODY).0;
     check("positions without a parent", [200; 4], [400; 4], |company| {
-        Kind::ALL.map(|kind| status(company, &format!("/{}", kind.traits().position_model)))
+        Kind::ALL.map(|kind| status(company, &format!("/{}", kind.spec().position_model)))
     });
     check("a limit above a thousand", [200, 200], [200, 400], |company| {
         [1000, 1001].map(|limit| status(company, &format!("/Contact?limit={limit}")))

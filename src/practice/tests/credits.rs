@@ -1,6 +1,9 @@
 //! What ties a credit note to its invoice.
 
-use super::*;
+use axum::http::Method;
+use serde_json::json;
+
+use super::helpers::{NO_BODY, empty_company, path_of, reference, reference_to, text};
 
 #[test]
 fn only_a_derived_credit_note_has_an_origin() {

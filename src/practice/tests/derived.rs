@@ -1,6 +1,13 @@
 //! Documents made from other documents.
 
-use super::*;
+use axum::http::Method;
+use jiff::civil::date;
+use serde_json::{Value, json};
+
+use super::helpers::{
+    FROM_ORDER, NO_BODY, TODAY, empty_company, path_of, position, reference_to, sums, text, update_of,
+};
+use crate::practice::database::kind::Kind;
 
 fn billing(order: &str, partial_type: &str, measure: &str, amount: u16) -> Value {
     json!({ "order": reference_to(order), "partialType": partial_type, "type": measure, "amount": amount })

@@ -1,6 +1,9 @@
 //! The tax after a discount on the whole document.
 
-use super::*;
+use serde_json::json;
+
+use super::helpers::{empty_company, position, sums};
+use crate::practice::database::kind::Kind;
 
 #[test]
 fn each_rate_is_taxed_on_the_net_that_remains() {
@@ -18,7 +21,7 @@ fn each_rate_is_taxed_on_the_net_that_remains() {
         for kind in [Kind::Invoice, Kind::Order] {
             let positions = prices.iter().map(|(price, rate)| position("1", price, *rate)).collect();
             let mut body = company.sale_body(kind, positions);
-            body[kind.traits().key]["showNet"] = net_prices.into();
+            body[kind.spec().key]["showNet"] = net_prices.into();
             body["discountSave"] = discounts.clone().into();
             let path = company.save(&body);
             assert_eq!(sums(&company.first(&path)), expected, "{case}");

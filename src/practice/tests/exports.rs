@@ -2,10 +2,13 @@
 
 use std::io::{Cursor, Read};
 
+use axum::http::Method;
+use serde_json::json;
 use zip::ZipArchive;
 
-use super::*;
-use crate::practice::books::CLIENT_ID;
+use super::helpers::{HOST, NO_BODY, TOKEN, company_with_history, empty_company, text};
+use crate::practice::Company;
+use crate::practice::id::CLIENT_ID;
 
 const JANUARY: &str = "startDate=1767222000&endDate=1769900399";
 const CSV_JOB: &str = "/Export/createDatevCsvZipExportJob";
@@ -49,7 +52,7 @@ fn a_job_needs_the_advisers_numbers_and_a_post() {
 
 #[test]
 fn the_archive_holds_the_period_and_takes_no_token() {
-    let company = company();
+    let company = company_with_history();
     let before = company.fingerprint();
     let path = export(&company, &format!("{CSV_JOB}?{JANUARY}&scope=EXTCD"));
     assert_eq!(company.raw(Method::GET, &path, &[TOKEN], Vec::new()).0, 400);
@@ -62,7 +65,7 @@ fn the_archive_holds_the_period_and_takes_no_token() {
 
 #[test]
 fn the_xml_archive_holds_the_receipts() {
-    let company = company();
+    let company = company_with_history();
     let mut archive =
         download(&company, &export(&company, &format!("/Export/createDatevXmlZipExportJob?{JANUARY}&scope=EX")));
     let voucher = company.first(&format!("/Voucher?{JANUARY}&hasDocument=true&status=1000"));
@@ -74,7 +77,7 @@ fn the_xml_archive_holds_the_receipts() {
 
 #[test]
 fn the_enshrine_switch_locks_what_is_exported() {
-    let company = company();
+    let company = company_with_history();
     let locked = |list: &str| company.first(&format!("/{list}&{JANUARY}"))["enshrined"].is_string();
     let lists = ["Invoice?status=1000", "CheckAccountTransaction?status=400", "Voucher?status=1000&creditDebit=C"];
     assert_eq!(lists.map(locked), [false; 3]);

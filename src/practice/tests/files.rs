@@ -1,7 +1,13 @@
 //! PDFs and e-invoices.
 
-use super::*;
-use crate::practice::print::paper;
+use axum::http::Method;
+use serde_json::json;
+
+use super::helpers::{
+    NO_BODY, empty_company, path_of, position, printed_text, reference, reference_to, text, voucher_body,
+};
+use crate::practice::database::kind::Kind;
+use crate::practice::print::letter;
 
 #[test]
 fn a_long_draft_is_printed_over_several_pages() {
@@ -10,7 +16,7 @@ fn a_long_draft_is_printed_over_several_pages() {
     body["invoice"]["address"] = "Müller & Söhne <GmbH>\n東京".into();
     body["invoice"]["headText"] = "<p>Guten Tag,<br>1 &lt; 2</p>".into();
     let path = company.save(&body);
-    let print = || printed(text(&company.get(&format!("{path}/getPdf?preventSendBy=true&download=true"))));
+    let print = || printed_text(text(&company.get(&format!("{path}/getPdf?preventSendBy=true&download=true"))));
     let draft = print();
     for expected in
         ["Müller & Söhne <GmbH>\n", "\n??\n", "Guten Tag,\n1 < 2\n", "\n60.\n", "7.140,00 \u{80}", "Seite 2 von 2"]
@@ -26,8 +32,8 @@ fn a_long_draft_is_printed_over_several_pages() {
 fn a_receipt_names_its_supplier_and_its_sum() {
     let company = empty_company();
     company.save(&voucher_body(100));
-    let pdf = paper::receipt("Beleg B-1", company.books().documents(Kind::Voucher).values().next());
-    let receipt = printed(&String::from_utf8(pdf).expect("ASCII"));
+    let pdf = letter::receipt("Beleg B-1", company.database().documents(Kind::Voucher).values().next());
+    let receipt = printed_text(&String::from_utf8(pdf).expect("ASCII"));
     assert!(receipt.starts_with("Laden\n") && receipt.contains("119,00"), "{receipt}");
 }
 
@@ -61,5 +67,5 @@ fn an_e_invoice_needs_its_data_and_has_no_files_as_a_draft() {
     assert!(company.first("/SevClient")["vatNumber"].is_null() && !text(&reply["objects"]).contains("DE000000100"));
     let pdf = company.get(&format!("{path}/getPdf?download=true"));
     assert!(text(&pdf).contains(&hex::encode(text(&reply["objects"]))), "the PDF embeds the XML");
-    assert!(printed(text(&pdf)).contains("991-1"));
+    assert!(printed_text(text(&pdf)).contains("991-1"));
 }

@@ -1,9 +1,12 @@
 //! Writing contacts and parts.
 
-use super::*;
+use axum::http::Method;
+use serde_json::json;
+
+use super::helpers::{NO_BODY, empty_company, path_of, reference, reference_to};
 
 #[test]
-fn an_organisation_gets_a_number_and_takes_its_persons_with_it() {
+fn an_organisation_gets_a_number_and_its_persons_are_deleted_with_it() {
     let company = empty_company();
     let tables = || ["/Contact?depth=1", "/ContactAddress?", "/CommunicationWay?"].map(|path| company.count(path));
     let before = tables();
@@ -42,7 +45,9 @@ fn deleting_a_contact_in_use_is_refused_inside_a_success() {
 #[test]
 fn the_price_of_a_part_is_net_or_gross_as_it_was_entered() {
     let company = empty_company();
-    let body = json!({ "name": "Tasse", "partNumber": "T", "unity": reference("Unity", 1), "taxRate": 19, "priceGross": 11.9 });
+    let body = json!({
+        "name": "Tasse", "partNumber": "T", "unity": reference("Unity", 1), "taxRate": 19, "priceGross": 11.9,
+    });
     let path = path_of(&company.post("/Part", &body));
     for (change, expected) in [
         (json!({ "text": "blau" }), ["11.9", "10", "11.9"]),

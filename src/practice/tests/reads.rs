@@ -2,10 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use axum::http::Method;
+use jiff::civil::date;
+use serde_json::Value;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
-use super::*;
+use super::helpers::{TODAY, company_with_history, empty_company, options, path_of, text};
 use crate::practice::moment::Moment;
+use crate::practice::{Company, Options};
 
 fn ids_in_pages(company: &Company, model: &str, size: usize) -> Vec<String> {
     let total = company.count(&format!("/{model}?"));
@@ -16,7 +20,7 @@ fn ids_in_pages(company: &Company, model: &str, size: usize) -> Vec<String> {
 
 #[test]
 fn paging_loses_and_repeats_tied_rows_the_same_way_every_time() {
-    let company = company();
+    let company = company_with_history();
     let before = company.fingerprint();
     for model in ["Voucher", "Invoice"] {
         let ids = ids_in_pages(&company, model, 5);
@@ -39,7 +43,7 @@ fn lists_stop_at_a_hundred_rows_and_never_pass_a_thousand() {
 
 #[test]
 fn some_filters_are_ignored() {
-    let company = company();
+    let company = company_with_history();
     for (model, filter) in [
         ("Invoice", "notdelinquent=true"),
         ("Invoice", "contact[id]=1"),
@@ -55,7 +59,7 @@ fn some_filters_are_ignored() {
 
 #[test]
 fn some_filters_surprise() {
-    let company = company();
+    let company = company_with_history();
     let any = |path: &str, key: &str, value: &str| {
         company.rows(&format!("{path}&limit=1000")).iter().any(|row| row[key] == value)
     };
@@ -73,7 +77,7 @@ fn some_filters_surprise() {
 
 #[test]
 fn date_filters_differ_by_list() {
-    let company = company();
+    let company = company_with_history();
     let first = Moment::midnight(date(2026, 3, 1)).seconds();
     assert_eq!(company.count(&format!("/Invoice?startDate={first}&endDate={first}")), 3);
     assert_eq!(company.count(&format!("/Voucher?startDate={first}&endDate={first}")), 0);
@@ -84,7 +88,7 @@ fn date_filters_differ_by_list() {
 
 #[test]
 fn positions_are_found_by_parent_and_by_id() {
-    let company = company();
+    let company = company_with_history();
     let any = company.first("/InvoicePos?offset=7");
     assert_eq!(company.first(&format!("/InvoicePos/{}", text(&any["id"]))), any);
     let parent = text(&any["invoice"]["id"]);
@@ -114,7 +118,7 @@ async fn the_server_wants_a_token_of_32_hex_characters() {
 
 #[test]
 fn a_tag_filters_the_documents_that_carry_it() {
-    let company = company();
+    let company = company_with_history();
     let tag = company.first("/Tag?name=lastschrift")["id"].take();
     let relations = company.rows(&format!("/TagRelation?tag[id]={}&tag[objectName]=Tag", text(&tag)));
     let tagged = company.rows(&format!("/Invoice?tags[0][id]={}&tags[0][objectName]=Tag", text(&tag)));

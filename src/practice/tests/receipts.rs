@@ -1,6 +1,8 @@
 //! Uploading files and attaching them.
 
-use super::*;
+use axum::http::Method;
+
+use super::helpers::{TOKEN, empty_company, form, path_of, text, voucher_body};
 use crate::practice::wire::base64;
 
 #[test]

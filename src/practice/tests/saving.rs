@@ -1,6 +1,10 @@
 //! Saving orders and credit notes, saving again, and the numbers that this does or does not use.
 
-use super::*;
+use axum::http::Method;
+use serde_json::{Value, json};
+
+use super::helpers::{NO_BODY, empty_company, path_of, position, reference_to, sums, update_of};
+use crate::practice::database::kind::Kind;
 
 const SAVE_INVOICE: &str = "/Invoice/Factory/saveInvoice";
 
@@ -29,17 +33,17 @@ fn an_update_keeps_what_it_omits_and_the_old_price_and_takes_a_number() {
 fn positions_and_discounts_are_deleted_by_arrays_of_references() {
     let company = empty_company();
     for kind in [Kind::Invoice, Kind::Order] {
-        let (model, traits) = (kind.model(), kind.traits());
+        let (model, spec) = (kind.model(), kind.spec());
         let mut body = company.sale_body(kind, vec![position("1", "100", 19), position("1", "50", 19)]);
         body["discountSave"] = json!([{ "discount": false, "percentage": true, "value": 10 }]);
         let path = company.save(&body);
         assert_eq!(company.first(&path)["sumNet"], "165");
-        let rows = company.rows(&format!("/{}", traits.position_model));
-        let doomed = reference_to(&path_of(rows.iter().find(|row| row["price"] == "50").expect("a position")));
-        let (mut update, key) = (update_of(&path), format!("{}PosDelete", traits.key));
-        update[&key] = doomed.clone();
+        let rows = company.rows(&format!("/{}", spec.position_model));
+        let to_delete = reference_to(&path_of(rows.iter().find(|row| row["price"] == "50").expect("a position")));
+        let (mut update, key) = (update_of(&path), format!("{}PosDelete", spec.key));
+        update[&key] = to_delete.clone();
         assert_eq!(company.refused(Method::POST, &format!("/{model}/Factory/save{model}"), &update).0, 400);
-        update[&key] = json!([doomed]);
+        update[&key] = json!([to_delete]);
         update["discountDelete"] = json!([reference_to(&path_of(&company.first(&format!("{path}/getDiscounts"))))]);
         company.save(&update);
         assert_eq!(company.first(&path)["sumNet"], "100");
@@ -146,12 +150,12 @@ fn deleting_the_draft_with_the_last_reserved_number_gives_it_back() {
     for (kind, mut body, prefix) in
         [(Kind::Order, order, "AN"), (Kind::CreditNote, company.credit_body(&invoice, "1"), "GU")]
     {
-        let traits = kind.traits();
+        let spec = kind.spec();
         let next = |flag| {
-            company.get(&format!("/{0}/Factory/getNext{0}Number?useNextNumber={flag}", traits.model))["objects"].take()
+            company.get(&format!("/{0}/Factory/getNext{0}Number?useNextNumber={flag}", spec.model))["objects"].take()
         };
         let drafts = [(); 2].map(|()| {
-            body[traits.key][traits.number_key] = next(true);
+            body[spec.key][spec.number_key] = next(true);
             company.save(&body)
         });
         for (draft, number) in drafts.iter().zip([1002, 1001]) {

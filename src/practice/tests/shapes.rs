@@ -1,6 +1,10 @@
 //! Replies have the keys and JSON types of replies recorded from the real service.
 
-use super::*;
+use axum::http::Method;
+use serde_json::{Value, json};
+
+use super::helpers::{NO_BODY, company_with_history, position, text, voucher_body};
+use crate::practice::Company;
 
 const MISSING_WHEN_UNSET: &[&str] =
     &["document", "supplier", "origin", "parent", "paymentMethod", "costCentre", "part", "refSrcInvoice"];
@@ -117,7 +121,7 @@ fn export_replies(company: &Company) -> Vec<(&'static str, Value)> {
 #[test]
 fn replies_have_the_recorded_keys_and_types() {
     let Some(folder) = crate::test_data::shared("sevdesk/responses") else { return };
-    let company = company();
+    let company = company_with_history();
     let mut differences = Vec::new();
     for (file, ours) in
         read_replies(&company).into_iter().chain(write_replies(&company)).chain(export_replies(&company))

@@ -1,11 +1,16 @@
 //! Filed VAT returns, and the firm's own calculation behind the seeded ones.
 
+use jiff::civil::{Date, date};
 use rust_decimal::Decimal;
+use serde_json::{Value, json};
 
-use super::*;
+use super::helpers::{
+    NO_BODY, TODAY, empty_company, options, path_of, position, reference, reference_to, saving_route, text, voucher_on,
+};
+use crate::practice::database::kind::Kind;
 use crate::practice::moment::Moment;
 use crate::practice::seed::vat;
-use crate::practice::{VatBasis, VatPeriod, VatReturn};
+use crate::practice::{Company, Options, VatBasis, VatPeriod, VatReturn};
 
 fn values_of(report: &Value) -> Value {
     serde_json::from_str(text(&report["reportingValues"])).expect("JSON inside the string")
@@ -13,18 +18,18 @@ fn values_of(report: &Value) -> Value {
 
 fn calculated(company: &Company, basis: VatBasis, from: Date, before: Date) -> Value {
     let period = Moment::midnight(from)..Moment::midnight(before);
-    let mut values = vat::lines(&company.books(), basis, &period).expect("the lines").to_values();
+    let mut values = vat::lines(&company.database(), basis, &period).expect("the lines").to_values();
     values.as_object_mut().expect("an object").retain(|_, value| *value != 0 && *value != "0.00");
     values
 }
 
 fn issue(company: &Company, mut body: Value, day: &str, rule: u8) -> String {
-    let traits = saving_route(&body).1.traits();
-    body[traits.key][traits.date_key] = day.into();
-    body[traits.key]["deliveryDate"] = day.into();
-    body[traits.key]["taxRule"] = reference("TaxRule", rule);
+    let spec = saving_route(&body).1.spec();
+    body[spec.key][spec.date_key] = day.into();
+    body[spec.key]["deliveryDate"] = day.into();
+    body[spec.key]["taxRule"] = reference("TaxRule", rule);
     let path = company.save(&body);
-    if traits.outgoing {
+    if spec.is_outgoing {
         company.finish(&path);
     }
     path
@@ -70,7 +75,8 @@ fn a_quarter_is_worked_out_on_either_basis() {
         [(VatBasis::Accrual, 3200, 500, "576.50"), (VatBasis::Cash, 1200, 100, "168.50")]
     {
         let expected = json!({
-            "81": regular, "86": reduced, "21": 800, "46": 60, "47": "11.40", "66": "66.50", "67": "11.40", "83": payable,
+            "81": regular, "86": reduced, "21": 800, "46": 60, "47": "11.40", "66": "66.50", "67": "11.40",
+            "83": payable,
         });
         assert_eq!(calculated(&company, basis, april, july), expected);
     }

@@ -1,6 +1,10 @@
 //! Saving vouchers again, in euros and in other currencies.
 
-use super::*;
+use axum::http::Method;
+use serde_json::{Value, json};
+
+use super::helpers::{NO_BODY, empty_company, path_of, reference, reference_to, sums, text, voucher_body};
+use crate::practice::Company;
 
 const SAVE: &str = "/Voucher/Factory/saveVoucher";
 

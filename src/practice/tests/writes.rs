@@ -1,7 +1,13 @@
 //! Creating, sending, paying, cancelling and deleting.
 
-use super::*;
-use crate::practice::{Attachment, SentEmail};
+use axum::http::Method;
+use jiff::civil::date;
+use serde_json::json;
+
+use super::helpers::{
+    NO_BODY, TODAY, company_with_history, empty_company, options, position, reference, sums, text, voucher_body,
+};
+use crate::practice::{Attachment, Company, Options, SentEmail};
 
 #[test]
 fn each_position_is_rounded_on_its_own() {
@@ -144,7 +150,7 @@ fn a_payment_with_the_wrong_sign_is_accepted() {
 
 #[test]
 fn an_online_account_needs_a_transaction_and_a_full_payment_uses_it_up() {
-    let company = company();
+    let company = company_with_history();
     let path = format!("{}/bookAmount", company.open_invoice());
     let mut payment = company.payment(119, "FULL_PAYMENT");
     payment["checkAccount"] = company.account("online");

@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Record, number};
-use crate::practice::books::Id;
-use crate::practice::books::bank::{AccountType, Assignment, CheckAccount, Transaction};
-use crate::practice::books::document::Document;
-use crate::practice::books::payments::Booking;
+use super::record::Record;
+use super::values::number;
+use crate::practice::database::bank::{AccountType, Assignment, CheckAccount, Transaction};
+use crate::practice::database::document::Document;
+use crate::practice::database::payments::Booking;
+use crate::practice::id::Id;
 
 pub fn check_account(id: Id, account: &CheckAccount) -> Value {
     let online = account.account_type == AccountType::Online;
@@ -15,14 +16,14 @@ pub fn check_account(id: Id, account: &CheckAccount) -> Value {
         AccountType::Offline => "offline",
         AccountType::Register => "register",
     };
-    Record::owned("CheckAccount", id, account.created, account.created)
+    Record::of_client("CheckAccount", id, account.created, account.created)
         .set("name", &account.name)
         .set("type", account_type)
         .set("importType", online.then_some("CSV"))
         .set("currency", "EUR")
         .set("defaultAccount", account.is_default)
         .set("status", "100")
-        // Never the real balance, which only `getBalanceAtDate` knows.
+        // This is never the real balance, which only `getBalanceAtDate` gives.
         .set("balance", online.then_some("0"))
         .set("accountingNumber", &account.accounting_number)
         .set("iban", &account.iban)
@@ -32,12 +33,12 @@ pub fn check_account(id: Id, account: &CheckAccount) -> Value {
         .set("autoMapTransaction", true)
         .set("autoSyncTransactions", !online)
         .nulls("checkAccId pin translationCode bankServer countryCode lastSync")
-        .done()
+        .into_json()
 }
 
 pub fn transaction(id: Id, transaction: &Transaction) -> Value {
     let movement = &transaction.movement;
-    Record::owned("CheckAccountTransaction", id, transaction.created, transaction.updated)
+    Record::of_client("CheckAccountTransaction", id, transaction.created, transaction.updated)
         .set("valueDate", movement.value_date)
         .set("entryDate", movement.entry_date)
         .set("amount", movement.amount)
@@ -51,12 +52,12 @@ pub fn transaction(id: Id, transaction: &Transaction) -> Value {
         .set("deletedAt", transaction.deleted)
         .nulls("feeAmount gvCode entryText primaNotaNo score compareHash")
         .nulls("obonoReceiptUuid externalId restoredAt")
-        .done()
+        .into_json()
 }
 
 pub fn assignment(id: Id, entry: &Assignment) -> Value {
     let (kind, document) = entry.document;
-    Record::owned("CheckAccountTransactionLog", id, entry.created, entry.created)
+    Record::of_client("CheckAccountTransactionLog", id, entry.created, entry.created)
         .without("update")
         .link("checkAccountTransaction", "CheckAccountTransaction", entry.transaction)
         .set("fromStatus", entry.from_status)
@@ -64,17 +65,17 @@ pub fn assignment(id: Id, entry: &Assignment) -> Value {
         .set("amountPaid", number(entry.amount))
         .set("bookingDate", entry.booking_date)
         .link("object", kind.model(), document)
-        .done()
+        .into_json()
 }
 
 pub fn booking(booking: &Booking, document: &Document, amount_key: &str) -> Value {
-    let traits = document.kind.traits();
-    Record::owned(&format!("{}Log", traits.model), booking.id, booking.created, booking.created)
+    let spec = document.kind.spec();
+    Record::of_client(&format!("{}Log", spec.model), booking.id, booking.created, booking.created)
         .without("update")
-        .link(traits.key, traits.model, document.id)
+        .link(spec.key, spec.model, document.id)
         .set("fromStatus", booking.from_status)
         .set("toStatus", booking.to_status)
         .set(amount_key, booking.amount)
         .set("bookingDate", booking.date)
-        .done()
+        .into_json()
 }

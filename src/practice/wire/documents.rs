@@ -1,28 +1,31 @@
-//! Document heads and the records that hang on them.
+//! Document heads, and the discounts, e-mails and receipts that belong to them.
 
 use rust_decimal::Decimal;
 use serde_json::Value;
 
-use super::{Record, number};
-use crate::practice::books::document::{Discount, Document, Head};
-use crate::practice::books::kind::Kind;
-use crate::practice::books::lifecycle::Email;
-use crate::practice::books::receipts::Receipt;
-use crate::practice::books::sums::{Sums, Totals};
-use crate::practice::books::{CLIENT_ID, Id, USER_ID};
+use super::record::Record;
+use super::values::number;
+use crate::practice::database::document::{Discount, Document, Head};
+use crate::practice::database::kind::Kind;
+use crate::practice::database::lifecycle::Email;
+use crate::practice::database::receipts::Receipt;
+use crate::practice::database::sums::{Sums, Totals};
+use crate::practice::firm;
+use crate::practice::id::{CLIENT_ID, Id, USER_ID};
 use crate::practice::reference::tax_rules::Side;
 use crate::practice::reference::{COMMISSION_COSTS, REVENUE_REDUCTION};
-use crate::practice::seed::firm;
 
 pub fn document(document: &Document) -> Value {
-    let common = common(document);
+    let common = common_fields(document);
     match document.kind {
-        Kind::Invoice => invoice(billing(outgoing(common, document), document), document),
-        Kind::CreditNote => credit_note(billing(outgoing(common, document), document), document),
-        Kind::Order => order(outgoing(common, document), &document.head),
-        Kind::Voucher => voucher(bookable(common, document), document),
+        Kind::Invoice => invoice(with_billing_fields(with_outgoing_fields(common, document), document), document),
+        Kind::CreditNote => {
+            credit_note(with_billing_fields(with_outgoing_fields(common, document), document), document)
+        }
+        Kind::Order => order(with_outgoing_fields(common, document), &document.head),
+        Kind::Voucher => voucher(with_booking_fields(common, document), document),
     }
-    .done()
+    .into_json()
 }
 
 /// The `…ForeignCurrency` fields are zero on a document in euros.
@@ -48,19 +51,19 @@ fn shown_totals(document: &Document) -> Totals {
     totals
 }
 
-fn common(document: &Document) -> Record {
+fn common_fields(document: &Document) -> Record {
     let (head, totals) = (&document.head, shown_totals(document));
-    let traits = document.kind.traits();
+    let spec = document.kind.spec();
     let discounts = totals.discounts.in_euros(head);
     let foreign_discounts = foreign_only(head, totals.discounts);
-    Record::owned(traits.model, document.id, document.created, document.updated)
-        .set(traits.number_key, &head.number)
-        .set(traits.date_key, head.date)
-        .set(traits.type_key, &head.document_type)
+    Record::of_client(spec.model, document.id, document.created, document.updated)
+        .set(spec.number_key, &head.number)
+        .set(spec.date_key, head.date)
+        .set(spec.type_key, &head.document_type)
         .set("status", document.status)
         .link("createUser", "SevUser", USER_ID)
         .set("currency", head.currency())
-        .set("showNet", !head.gross_prices)
+        .set("showNet", !head.has_gross_prices)
         .nulls("taxType")
         .link("taxRule", "TaxRule", head.tax_rule)
         .sums("", totals.euros)
@@ -71,7 +74,7 @@ fn common(document: &Document) -> Record {
         .set("sumDiscountGrossForeignCurrency", foreign_discounts.gross())
 }
 
-fn outgoing(record: Record, document: &Document) -> Record {
+fn with_outgoing_fields(record: Record, document: &Document) -> Record {
     let Document { head, totals, .. } = document;
     let record = match head.origin {
         Some((kind, id)) => record.link("origin", kind.model(), id),
@@ -90,8 +93,8 @@ fn outgoing(record: Record, document: &Document) -> Record {
         .link("addressCountry", "StaticCountry", head.address.country)
         .set("address", &head.address.text)
         .nulls("addressParentName addressParentName2 addressName2 addressGender")
-        // Neither says anything: the regime is on the client and the rates are on the positions.
-        .all("smallSettlement taxRate", "0")
+        // These two carry no information: the VAT regime is on the client, and the rates are on the positions.
+        .set_all("smallSettlement taxRate", "0")
         .set("taxText", &head.tax_text)
         .set("sendDate", document.sent)
         .set("sendType", document.send_type.as_deref().unwrap_or("0"))
@@ -108,7 +111,7 @@ fn order(record: Record, head: &Head) -> Record {
         .set("weight", "0")
 }
 
-fn bookable(record: Record, document: &Document) -> Record {
+fn with_booking_fields(record: Record, document: &Document) -> Record {
     record
         .set("payDate", document.pay_date)
         .set("enshrined", document.enshrined)
@@ -118,11 +121,11 @@ fn bookable(record: Record, document: &Document) -> Record {
         .sums("Accounting", shown_totals(document).euros)
 }
 
-/// What invoices and credit notes share.
-fn billing(record: Record, document: &Document) -> Record {
+/// Adds the fields that invoices and credit notes share.
+fn with_billing_fields(record: Record, document: &Document) -> Record {
     let head = &document.head;
     let reminder = head.reminder.as_ref();
-    bookable(record, document)
+    with_booking_fields(record, document)
         .set("timeToPay", head.time_to_pay)
         .set("discount", head.early_payment_percent)
         .link("paymentMethod", "PaymentMethod", head.payment_method)
@@ -178,29 +181,29 @@ fn voucher(record: Record, document: &Document) -> Record {
         .set("recurringNextVoucher", recurrence.and_then(|recurrence| recurrence.next))
         .nulls("recurringIntervall recurringLastVoucher recurringEndDate resultDisdar sendType")
         .nulls("inSource iban accountingSpecialCase taxmaroStockAccount vatNumber")
-        .all("hidden tip mileageRate selectedForPaymentFile", "0")
+        .set_all("hidden tip mileageRate selectedForPaymentFile", "0")
 }
 
 pub fn credit_debit(head: &Head) -> &'static str {
-    if head.voucher.revenue { "D" } else { "C" }
+    if head.voucher.is_revenue { "D" } else { "C" }
 }
 
 pub fn discount(id: Id, discount: &Discount, document: &Document) -> Value {
-    Record::owned("Discounts", id, document.created, document.created)
+    Record::of_client("Discounts", id, document.created, document.created)
         .link("object", document.kind.model(), document.id)
         // Unlike everywhere else, the client is a bare id here.
         .set("sevClient", CLIENT_ID)
-        .set("discount", !discount.surcharge)
+        .set("discount", !discount.is_surcharge)
         .set("text", &discount.text)
-        .set("percentage", discount.percentage)
+        .set("percentage", discount.is_percentage)
         .set("value", discount.value)
-        .set("isNet", !document.head.gross_prices)
-        .done()
+        .set("isNet", !document.head.has_gross_prices)
+        .into_json()
 }
 
 pub fn email(id: Id, email: &Email) -> Value {
     let (kind, document) = email.document;
-    Record::owned("Email", id, email.created, email.created)
+    Record::of_client("Email", id, email.created, email.created)
         .link("object", kind.model(), document)
         .set("from", firm::EMAIL)
         .set("to", &email.message.to)
@@ -209,13 +212,13 @@ pub fn email(id: Id, email: &Email) -> Value {
         .set("subject", &email.message.subject)
         .set("text", &email.message.text)
         .nulls("arrived")
-        .done()
+        .into_json()
 }
 
 pub fn receipt(id: Id, receipt: &Receipt) -> Value {
-    Record::owned("Document", id, receipt.created, receipt.created)
+    Record::of_client("Document", id, receipt.created, receipt.created)
         .set("filename", receipt.filename(id))
         .set("extension", receipt.file_type.extension())
         .set("mimeType", receipt.file_type.mime_type())
-        .done()
+        .into_json()
 }

@@ -1,10 +1,10 @@
-//! sevDesk's own lists.
+//! The rows of the lists that all sevDesk accounts share.
 
 use serde_json::{Value, json};
 
-use super::Record;
-use crate::practice::books::Id;
+use super::record::Record;
 use crate::practice::guesses::Chart;
+use crate::practice::id::Id;
 use crate::practice::reference::accounts::{Account, AssetCategory};
 use crate::practice::reference::tax_rules::{Side, TaxRule};
 use crate::practice::reference::{ENGLAND, GERMANY};
@@ -19,7 +19,7 @@ pub fn unit(&(id, name, translation, unece): &(Id, &str, &str, &str)) -> Value {
         .set("translationCode", translation)
         .set("unitySystem", "general")
         .set("uneceTradeUnitCode", unece)
-        .done()
+        .into_json()
 }
 
 pub fn country(&(id, code, name, english_name): &(Id, &str, &str, &str)) -> Value {
@@ -31,7 +31,7 @@ pub fn country(&(id, code, name, english_name): &(Id, &str, &str, &str)) -> Valu
         .set("translationCode", format!("COUNTRY_{translation}"))
         .set("locale", "en_US")
         .set("priority", (id == GERMANY).then_some("100"))
-        .done()
+        .into_json()
 }
 
 pub fn category(&(id, object_type, name, translation): &(Id, &str, &str, &str)) -> Value {
@@ -41,34 +41,34 @@ pub fn category(&(id, object_type, name, translation): &(Id, &str, &str, &str)) 
         .set("objectType", object_type)
         .set("priority", "100")
         .set("translationCode", translation)
-        .done()
+        .into_json()
 }
 
 pub fn communication_way_key(&(id, name, translation): &(Id, &str, &str)) -> Value {
     Record::new("CommunicationWayKey", id)
-        .all("create update", LONG_AGO)
+        .set_all("create update", LONG_AGO)
         .set("name", name)
         .set("translationCode", translation)
-        .done()
+        .into_json()
 }
 
 pub fn payment_method(&(id, name, code): &(Id, &str, &str)) -> Value {
     Record::new("PaymentMethod", id)
-        .all("create update", LONG_AGO)
+        .set_all("create update", LONG_AGO)
         .set("name", name)
         .set("text", format!("Zahlungsart: {name}"))
         .set("electronicInvoiceId", code)
         .set("translationCode", format!("PAYMENT_METHOD_{code}"))
-        .done()
+        .into_json()
 }
 
 pub fn tax_rule(rule: &TaxRule) -> Value {
     Record::new("TaxRule", rule.id)
-        .all("name description", rule.name)
+        .set_all("name description", rule.name)
         .set("code", rule.code)
         .link("countryClient", "StaticCountry", GERMANY)
         .set("countryContactType", "DE")
-        .done()
+        .into_json()
 }
 
 /// `number` is that of SKR04 in either chart, and no number has leading zeros.
@@ -89,11 +89,11 @@ pub fn account(account: &Account, chart: Chart) -> Value {
         .set("number", account.skr04)
         .set("number03", account.skr03)
         .set("translatedNumber", account.number(chart))
-        .all("create update", LONG_AGO)
-        .all("name name03 translatedName", account.name)
+        .set_all("create update", LONG_AGO)
+        .set_all("name name03 translatedName", account.name)
         .set("simpleDescription", account.description())
-        .set("expenseAccount", account.serves(Side::Expense))
-        .set("revenueAccount", account.serves(Side::Revenue))
+        .set("expenseAccount", account.is_for(Side::Expense))
+        .set("revenueAccount", account.is_for(Side::Revenue))
         .link("accountDatevCategory", "AccountDatevCategory", 152)
         .link("accountCategory", "AccountCategory", account_category(account))
         // On live accounts this is also set on trade tax and VAT payments, so it says nothing about the profit.
@@ -102,10 +102,10 @@ pub fn account(account: &Account, chart: Chart) -> Value {
         .set("assetAccount", asset_category.is_some())
         .set("assetCategory", asset_category)
         .set("balanceSide", balance_side)
-        .set("hidden", !account.listed)
-        .all("deprecated deactivated", "0")
+        .set("hidden", !account.is_listed)
+        .set_all("deprecated deactivated", "0")
         .nulls("taxRate automaticType validFrom simpleName")
-        .done()
+        .into_json()
 }
 
 /// An account whose category is not known gets that of office supplies.
@@ -124,14 +124,14 @@ fn account_category(account: &Account) -> Id {
 
 pub fn accounting_type(&(id, name, skr03, skr04): &(Id, &str, u16, u16)) -> Value {
     Record::new("AccountingType", id)
-        .all("create update", LONG_AGO)
+        .set_all("create update", LONG_AGO)
         .set("name", name)
         .set("skr03", skr03)
         .set("skr04", skr04)
-        .done()
+        .into_json()
 }
 
-/// The one place where ids are JSON numbers and rates are words.
+/// The guidance is the one place where ids are JSON numbers and rates are words.
 pub fn guidance(account: &Account, number: u16, rules: &[&TaxRule]) -> Value {
     let rate_word = |rate: &u8| match rate {
         0 => "ZERO",
@@ -147,7 +147,7 @@ pub fn guidance(account: &Account, number: u16, rules: &[&TaxRule]) -> Value {
         .collect();
     let receipt_types: Vec<_> = [(Side::Revenue, "REVENUE"), (Side::Expense, "EXPENSE")]
         .into_iter()
-        .filter_map(|(side, word)| account.serves(side).then_some(word))
+        .filter_map(|(side, word)| account.is_for(side).then_some(word))
         .collect();
     json!({
         "accountDatevId": account.id,

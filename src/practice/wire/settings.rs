@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
-use super::Record;
-use crate::practice::books::{Books, ID_FLOOR, Id};
+use super::record::Record;
+use crate::practice::database::Database;
+use crate::practice::id::{ID_FLOOR, Id};
 use crate::practice::reference::SUPPLIER;
 
-// These ids lie below the ones that the books hand out.
+// These ids lie below the ones that the database hands out.
 const TEXT_TEMPLATE: Id = ID_FLOOR + 10;
 const FIELD_SETTING: Id = ID_FLOOR + 11;
 const FIELD_VALUE: Id = ID_FLOOR + 12;
@@ -14,10 +15,11 @@ const PRIVATE_RULE: Id = ID_FLOOR + 13;
 const TAX_SET: Id = ID_FLOOR + 14;
 const ACCOUNTING_CONTACT: Id = ID_FLOOR + 15;
 
-/// The one row of each such list, or `None` for any other model.
-pub fn rows(books: &Books, model: &str) -> Option<Vec<Value>> {
-    let record = |id| Record::owned(model, id, books.opened, books.opened);
-    let oldest_customer = || books.contacts.iter().find(|(_, contact)| contact.category != SUPPLIER).map(|(id, _)| *id);
+/// Returns the one row of each such list, or `None` for any other model.
+pub fn rows(database: &Database, model: &str) -> Option<Vec<Value>> {
+    let record = |id| Record::of_client(model, id, database.opened, database.opened);
+    let oldest_customer =
+        || database.contacts.iter().find(|(_, contact)| contact.category != SUPPLIER).map(|(id, _)| *id);
     let row = match model {
         "TextTemplate" => record(TEXT_TEMPLATE)
             .set("name", "Dank")
@@ -40,7 +42,7 @@ pub fn rows(books: &Books, model: &str) -> Option<Vec<Value>> {
         "PrivateTransactionRule" => {
             record(PRIVATE_RULE).set("paymentPurpose", "Privatentnahme").nulls("counterpartName")
         }
-        // Left over from bookkeeping system 1.0. No document here uses it.
+        // This tax set is left over from bookkeeping system 1.0. No document here uses it.
         "TaxSet" => record(TAX_SET)
             .set("displayText", "Steuerfreie Ausfuhrlieferung")
             .set("taxRate", "0")
@@ -48,5 +50,5 @@ pub fn rows(books: &Books, model: &str) -> Option<Vec<Value>> {
             .nulls("vatReportFieldTax"),
         _ => return None,
     };
-    Some(vec![row.done()])
+    Some(vec![row.into_json()])
 }

@@ -3,11 +3,12 @@
 use jiff::civil::Date;
 use serde_json::Value;
 
-use super::Record;
-use crate::practice::books::Id;
-use crate::practice::books::assets::RegisteredAsset;
-use crate::practice::books::vat_returns::{FiledReturn, VatBasis, VatPeriod};
+use super::record::Record;
+use crate::practice::database::assets::RegisteredAsset;
+use crate::practice::database::vat_returns::{FiledReturn, VatPeriod};
+use crate::practice::id::Id;
 use crate::practice::moment::Moment;
+use crate::practice::vat_basis::VatBasis;
 
 pub fn vat_report(id: Id, report: &FiledReturn) -> Value {
     let content = &report.content;
@@ -15,24 +16,24 @@ pub fn vat_report(id: Id, report: &FiledReturn) -> Value {
         VatPeriod::Month(month) => ("monthly", month),
         VatPeriod::Quarter(quarter) => ("quarterly", quarter),
     };
-    Record::owned("VatReport", id, report.filed, report.filed)
+    Record::of_client("VatReport", id, report.filed, report.filed)
         .set("reportDate", report.filed)
         .set("reportingYear", content.year.to_string())
         .set("reportingPeriodCode", code)
         .set("reportingPeriod", period.to_string())
-        // JSON inside a string.
+        // sevDesk sends this JSON inside a string.
         .set("reportingValues", content.values.to_string())
         .set("actualTaxation", content.basis == VatBasis::Cash)
         .set("testCase", content.test_case)
         .set("corrected", content.corrected)
         .set("financeAuthorityTicketNumber", format!("uebung{id}"))
         .link("document", "Document", report.protocol)
-        .done()
+        .into_json()
 }
 
 pub fn asset(id: Id, entry: &RegisteredAsset, today: Date) -> Value {
     let asset = &entry.asset;
-    Record::owned("Asset", id, entry.created, entry.created)
+    Record::of_client("Asset", id, entry.created, entry.created)
         .set("name", &asset.name)
         .set("assetNumber", entry.number)
         .set("acquisitionDate", Moment::midnight(asset.acquired))
@@ -43,5 +44,5 @@ pub fn asset(id: Id, entry: &RegisteredAsset, today: Date) -> Value {
         .set("status", if entry.is_written_off(today) { "500" } else { "100" })
         .link("voucherPos", "VoucherPos", entry.source.map(|source| source.position))
         .link("accountDatev", "AccountDatev", entry.account)
-        .done()
+        .into_json()
 }
