@@ -8,7 +8,8 @@ mod einvoice;
 mod error;
 
 libfuzzer_sys::fuzz_target!(|content: &[u8]| {
-    let embedded = content.starts_with(b"%PDF-").then(|| einvoice::xml_in_pdf(content.to_vec()).ok()?).flatten();
+    let embedded =
+        if content.starts_with(b"%PDF-") { einvoice::xml_in_pdf(content.to_vec()).unwrap_or(None) } else { None };
     let Ok(invoice) = einvoice::read_xml(embedded.as_deref().unwrap_or(content)) else { return };
     serde_json::to_string(&invoice).expect("an invoice can be written as a result");
     for warning in &invoice.warnings {
