@@ -1,4 +1,4 @@
-//! SHA-256 of bytes and of typed values, and unguessable strings.
+//! Computes SHA-256 hashes of bytes and of typed values, and makes unguessable random strings.
 
 use std::hash::{Hash, Hasher};
 
@@ -8,8 +8,8 @@ pub fn sha256_hex(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
-/// Covers every field of a parsed value, so `1042` and `"1042"` are the same request.
-/// Stable within one build, which outlasts every approval and repeat window.
+/// Hashes every field of a parsed value, so that `1042` and `"1042"` count as the same request. The result is stable
+/// only within one build, which is enough because approvals and the window for repeats are short.
 pub fn digest(value: &impl Hash) -> String {
     let mut hasher = Sha256Hasher(Sha256::new());
     value.hash(&mut hasher);

@@ -9,12 +9,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
-    /// Words from sevDesk or a proxy, kept out of our own sentence.
+    /// What sevDesk or a proxy said. It is text from outside, so it is kept apart from our own message.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
     pub outcome: Option<Outcome>,
-    /// sevDesk's number for a refusal, for code that can explain it better.
+    /// sevDesk's error code, which lets a caller replace the message with a more specific one.
     #[serde(skip)]
     pub code: Option<u64>,
     /// What the model can do about it. `tools` appends it to the message, as a sentence that names the tool.
@@ -56,13 +56,14 @@ pub enum ErrorKind {
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     NotApplied,
-    /// A refusal inside HTTP 200. It stands only if reading back agrees.
+    /// sevDesk answered with HTTP 200 and an error in the body. The write counts as not applied only if reading the
+    /// record back confirms that.
     #[serde(rename = "not_applied")]
     RefusedInsideSuccess,
-    /// A write of several requests stopped after some of them had landed, and none is in doubt.
+    /// A write of several requests stopped after some had been applied, and the outcome of each is known.
     PartlyApplied,
     Unknown,
-    /// A later step of several is in doubt, in a way that no read could settle.
+    /// The outcome of a later request of a write is unknown, and reading back could not reveal it.
     #[serde(rename = "unknown")]
     UnknownMidway,
 }
@@ -108,7 +109,7 @@ impl Error {
     }
 }
 
-/// For look-ups where absence is an answer.
+/// Turns a `NotFound` error into `None`, for look-ups in which a missing record is a normal result.
 pub trait OrAbsent<T> {
     fn or_absent(self) -> Result<Option<T>>;
 }

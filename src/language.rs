@@ -10,8 +10,8 @@ pub enum Language {
     English,
 }
 
-/// One sentence in both languages, side by side, so that neither can be forgotten and the
-/// compiler checks the placeholders of each: `say!(language, "Due {day}", "Fällig {day}")`.
+/// Formats a text in the user's language: `say!(language, "Due {day}", "Fällig {day}")`. Both versions stand side by
+/// side, so that neither can be forgotten and the compiler checks the placeholders of each.
 macro_rules! say {
     ($language:expr, $english:literal, $german:literal $(,)?) => {
         match $language {
@@ -23,8 +23,8 @@ macro_rules! say {
 pub(crate) use say;
 
 impl Language {
-    /// German unless the system names another language: Claude Desktop passes no locale on
-    /// Linux, and sevDesk's customers keep German books.
+    /// Returns German unless the system names another language, because Claude Desktop passes no locale on Linux and
+    /// sevDesk's customers do their bookkeeping in German.
     pub fn of_system() -> Self {
         let locale = sys_locale::get_locale().unwrap_or_default().to_ascii_lowercase();
         match locale.split(['-', '_', '.']).next() {
@@ -52,23 +52,23 @@ impl Language {
         self.price(amount.decimal(), "EUR")
     }
 
-    /// At least two decimals, and more where a unit price has them.
+    /// Formats an amount with at least two decimals, and with more if a unit price has them.
     pub fn price(self, amount: Decimal, currency: &str) -> String {
         let mut amount = amount.normalize();
         amount.rescale(amount.scale().max(2));
-        let sign = if currency == "EUR" { "€" } else { currency };
-        format!("{}\u{a0}{sign}", self.digits(amount))
+        let symbol = if currency == "EUR" { "€" } else { currency };
+        format!("{}\u{a0}{symbol}", self.with_separators(amount))
     }
 
     pub fn number(self, number: Decimal) -> String {
-        self.digits(number.normalize())
+        self.with_separators(number.normalize())
     }
 
     pub fn percent(self, rate: Decimal) -> String {
         format!("{}\u{a0}%", self.number(rate))
     }
 
-    fn digits(self, number: Decimal) -> String {
+    fn with_separators(self, number: Decimal) -> String {
         let plain = number.abs().to_string();
         let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
         let mut text = String::from(if number < Decimal::ZERO { "-" } else { "" });

@@ -1,4 +1,4 @@
-//! Files and folders that only their owner may read.
+//! Creates files and folders that only their owner may read.
 
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io::{self, Write};
@@ -40,10 +40,10 @@ pub fn create_new(path: &Path, content: &[u8]) -> io::Result<()> {
     file.sync_all()
 }
 
-/// A reader sees the old content or the new, never a part.
+/// Replaces the file atomically, so that a reader sees either the old content or the new.
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    let draft = path.with_extension(format!("{}.tmp", random_hex::<4>()));
-    create_new(&draft, content).and_then(|()| std::fs::rename(&draft, path)).inspect_err(|_| {
-        let _ = std::fs::remove_file(&draft);
+    let temporary = path.with_extension(format!("{}.tmp", random_hex::<4>()));
+    create_new(&temporary, content).and_then(|()| std::fs::rename(&temporary, path)).inspect_err(|_| {
+        let _ = std::fs::remove_file(&temporary);
     })
 }

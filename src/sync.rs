@@ -1,4 +1,4 @@
-//! Locking that survives a panic: one bad call must not end every later one.
+//! Locks a mutex even if a panic has poisoned it, so that one failed call does not break every later one.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -1,9 +1,9 @@
-//! Third-party test data, which lives beside the checkout and not in it.
+//! Finds third-party test data, which lives beside the checkout and not in it.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-/// `None` tells the test to skip, and says so. Under CI, missing data is a failure.
+/// Returns the path of the data. If it is missing, this prints `SKIPPED` and returns `None`, or panics under CI.
 pub fn shared(relative: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(relative);
     if path.exists() {

@@ -1,4 +1,4 @@
-//! The kinds of change that an owner can switch on.
+//! The tiers: the kinds of access that an owner can switch on.
 
 use std::fmt;
 
@@ -25,6 +25,7 @@ impl Tier {
         }
     }
 
+    /// Whether a change of this tier is binding: it finalizes, books or deletes something, or reaches a third party.
     pub fn is_binding(self) -> bool {
         matches!(self, Self::Commit | Self::External)
     }

@@ -1,4 +1,4 @@
-//! The seam between the guard and the ways of asking a person.
+//! The interface between the guard and the ways of asking a person for approval.
 
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex};
@@ -14,7 +14,7 @@ use crate::sync::lock;
 
 #[async_trait]
 pub trait Asker: Send + Sync {
-    /// Called for every call that finds the ticket undecided. An error means "could not ask".
+    /// Is called for every tool call that finds the ticket undecided. An error means that nobody could be asked.
     async fn ask(&self, ticket: &Arc<Ticket>, deadline: &Deadline) -> Result<ApprovalAnswer>;
 }
 
@@ -27,10 +27,10 @@ pub enum ApprovalAnswer {
     Pending(Cow<'static, str>),
 }
 
-/// An answer that came with the call, from a client that repeats calls to deliver them.
+/// An answer that came with the call. In the newest protocol, a client delivers an answer by repeating the call.
 pub struct AttachedAnswer {
-    /// Which ticket it answers, if the client's sealed state was genuine.
-    pub round_id: Option<String>,
+    /// The question that it answers, or `None` if the state that the client sent back was not the one we sealed.
+    pub question_id: Option<String>,
     pub answer: ApprovalAnswer,
 }
 
@@ -43,22 +43,22 @@ pub struct Caller {
     pub deadline: Deadline,
 }
 
-/// When a call must have answered. Some hosts give up after a minute.
+/// The time by which a call must return its result. Some MCP clients give up after a minute.
 pub struct Deadline(Mutex<Instant>);
 
 impl Deadline {
-    /// Two seconds short of the promised 45, for writing the result.
-    const CALL: Duration = Duration::from_secs(43);
+    /// This is two seconds less than the promised 45, which leaves time to write the result.
+    const CALL_TIMEOUT: Duration = Duration::from_secs(43);
 
     pub fn start() -> Self {
-        Self(Mutex::new(Instant::now() + Self::CALL))
+        Self(Mutex::new(Instant::now() + Self::CALL_TIMEOUT))
     }
 
     pub fn instant(&self) -> Instant {
         *lock(&self.0)
     }
 
-    /// Time in front of an open dialog does not count.
+    /// Waits for the dialog, and moves the deadline back by the time that it was open.
     pub async fn paused_for<T>(&self, dialog: impl Future<Output = T>) -> T {
         let opened = Instant::now();
         let answer = dialog.await;

@@ -1,20 +1,24 @@
-//! The one path of every write: check, prepare, ask, prepare again, execute, read back.
+//! The guard is the only path that a write can take: check, prepare, ask, prepare again, execute, read back.
 //!
 //! `pipeline` takes a call as far as its approval, and `run` carries it out. A single call is a
 //! batch of one.
 
+mod approval;
 mod ask;
 pub mod audit;
 pub mod capability;
 mod change;
 mod check;
-mod journal;
+mod objection;
 mod pipeline;
+mod plan;
 mod preview;
+mod recent_writes;
 mod removed;
 mod report;
 pub mod restrictions;
 mod run;
+mod submission;
 mod switched_off;
 mod ticket;
 mod tickets;
@@ -25,12 +29,10 @@ use std::sync::{Arc, Mutex};
 use tokio_util::task::TaskTracker;
 
 pub use ask::{ApprovalAnswer, Asker, AttachedAnswer, Caller, Deadline};
-pub use change::{
-    AppliedChange, Change, Footprint, OtherTool, PreparedChange, RemainingWork, Removal, Submission, Unhashed,
-    WriteCall,
-};
+pub use change::{AppliedChange, Change, Footprint, OtherTool, PreparedChange, RemainingWork, Removal, Unhashed};
 pub use preview::{Fact, Preview, ReceiptLoader};
 pub use report::{StepReport, StepStatus, ToolReply};
+pub use submission::{Submission, WriteCall};
 pub use switched_off::{tier_off_error, toolset_off_error};
 pub use ticket::{Stage, Ticket};
 pub use view::GuardView;
@@ -39,7 +41,7 @@ use crate::keychain::SecondToken;
 use crate::settings::{self, Settings};
 use crate::sevdesk::Client;
 use audit::AuditLog;
-use journal::Journal;
+use recent_writes::RecentWrites;
 use removed::RemovedRecords;
 use restrictions::RestrictionFiles;
 use tickets::Tickets;
@@ -48,12 +50,12 @@ pub struct Guard {
     pub settings: Arc<Settings>,
     pub client: Arc<Client>,
     second_token: Option<SecondToken>,
-    /// The hash of a second token that sevDesk rejected, so that it is not sent again.
+    /// The hash of a second token that sevDesk rejected, so that the token is not sent again.
     rejected_second_token: Mutex<Option<String>>,
     restrictions: RestrictionFiles,
     audit: Arc<AuditLog>,
     pub removed: RemovedRecords,
-    journal: Journal,
+    recent_writes: RecentWrites,
     tickets: Tickets,
     runs: TaskTracker,
 }
@@ -69,11 +71,11 @@ impl Guard {
             ),
             audit: Arc::new(AuditLog::new(settings.audit_log.clone(), settings.grant.clone())),
             removed: RemovedRecords::new(settings.keep_deleted_dir.clone()),
-            // The practice books end with the process, and so must the memory of what was done to them.
-            journal: if settings.practice {
-                Journal::in_memory()
+            // The practice company ends with the process, so its recent writes must not outlive the process either.
+            recent_writes: if settings.practice {
+                RecentWrites::in_memory()
             } else {
-                Journal::in_folder(settings.data_dir.clone())
+                RecentWrites::in_folder(settings.data_dir.clone())
             },
             second_token: settings.commit_token_label.clone().map(SecondToken),
             settings: Arc::new(settings),
@@ -88,7 +90,7 @@ impl Guard {
         self.runs.is_closed()
     }
 
-    /// Lets every write that has left finish and reach the log, and starts no other.
+    /// Waits until every write that was sent has finished and is logged, and lets no other start.
     pub async fn shut_down(&self) {
         self.runs.close();
         self.runs.wait().await;

@@ -7,12 +7,13 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::Guard;
+use super::approval::Approval;
 use super::ask::{ApprovalAnswer, AttachedAnswer, Caller};
-use super::audit::{CallLog, Event};
-use super::change::Submission;
-use super::check::Reviewed;
+use super::audit::{AuditEvent, CallLog, LoggedCall};
+use super::check::CheckedSubmission;
 use super::report::{self, StepReport, ToolReply};
-use super::ticket::{Approval, Key, Stage, Ticket};
+use super::submission::Submission;
+use super::ticket::{RequestKey, Stage, Ticket};
 use crate::digest::digest;
 use crate::error::{Error, ErrorKind, Outcome, Result};
 use crate::settings::ApprovalMethod;
@@ -20,11 +21,11 @@ use crate::settings::definitions::{CONFIRM, DRY_RUN};
 use crate::sevdesk::Reader;
 use crate::tier::Tier;
 
-/// Books that change under every question are not worth a fourth.
-const MOST_QUESTIONS: usize = 3;
+/// How often one call asks for approval when the record keeps changing between the question and the write.
+const MAX_QUESTIONS: usize = 3;
 
 /// One call in progress.
-struct Attempt<'a> {
+struct ActiveCall<'a> {
     guard: &'a Arc<Guard>,
     caller: &'a Caller,
     sevdesk: Reader,
@@ -32,38 +33,43 @@ struct Attempt<'a> {
 }
 
 impl Guard {
+    /// Takes a write call through the pipeline. A call that repeats an open request joins that request.
     pub async fn submit(self: &Arc<Self>, submission: Submission, dry_run: bool, caller: &Caller) -> ToolReply {
         let outcome = async {
-            let attempt = self.attempt(caller).await?;
-            let log = attempt.log_for(&submission).await?;
+            let active_call = self.begin_call(caller).await?;
+            let log = active_call.log_for(&submission).await?;
             if dry_run || self.settings.is_on(&DRY_RUN) {
-                return attempt.dry_run(&submission, &log).await;
+                return active_call.dry_run(&submission, &log).await;
             }
-            let key = Key { login: attempt.sevdesk.login_id(), args_hash: submission.args_hash() };
-            let ticket = match (&caller.attached_answer, self.tickets.repeated_by(&key, attempt.started)) {
-                (Some(carried), _) => attempt.accept(carried, &key, &log)?,
+            let key = RequestKey { login: active_call.sevdesk.login_id(), args_hash: submission.args_hash() };
+            let ticket = match (&caller.attached_answer, self.tickets.repeated_by(&key, active_call.started)) {
+                (Some(attached), _) => active_call.accept_attached_answer(attached, &key, &log)?,
                 (None, Some(ticket)) => ticket,
-                (None, None) => attempt.open(key, Arc::new(submission), log).await?,
+                (None, None) => active_call.open_ticket(key, Arc::new(submission), log).await?,
             };
-            attempt.follow(ticket).await
+            active_call.follow(ticket).await
         };
         outcome.await.unwrap_or_else(|reply| reply)
     }
 
+    /// Continues the request with this reference, or reports its outcome.
     pub async fn resume(self: &Arc<Self>, reference: &str, caller: &Caller) -> ToolReply {
         let outcome = async {
-            let attempt = self.attempt(caller).await?;
-            let signs = |code: &str| code.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
-            let ticket = self.tickets.find(|ticket| signs(&ticket.reference) == signs(reference)).ok_or_else(|| {
-                ToolReply::error(&Error::not_found(
-                    "No request has this reference: it is mistyped, over an hour old, or from before a restart. \
-                     sevdesk_activity shows what was done.",
-                ))
-            })?;
-            if let Some(carried) = &caller.attached_answer {
-                return attempt.follow(attempt.accept(carried, &ticket.key, &ticket.log)?).await;
+            let active_call = self.begin_call(caller).await?;
+            let normalize = |code: &str| code.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
+            let ticket =
+                self.tickets.find(|ticket| normalize(&ticket.reference) == normalize(reference)).ok_or_else(|| {
+                    ToolReply::error(&Error::not_found(
+                        "No request has this reference: it is mistyped, over an hour old, or from before a restart. \
+                         sevdesk_activity shows what was done.",
+                    ))
+                })?;
+            if let Some(attached) = &caller.attached_answer {
+                return active_call
+                    .follow(active_call.accept_attached_answer(attached, &ticket.key, &ticket.log)?)
+                    .await;
             }
-            attempt.follow(ticket).await
+            active_call.follow(ticket).await
         };
         outcome.await.unwrap_or_else(|reply| reply)
     }
@@ -79,130 +85,147 @@ impl Guard {
     ) {
         let sevdesk = if self.audit.path().is_some() { self.client.reader().await.ok() } else { None };
         let args_hash = digest(&(tool, arguments.to_string()));
-        CallLog::new(&self.audit, sevdesk.as_ref(), caller, tool, tier, arguments, args_hash)
-            .note(Event::Refused { rule });
+        let call =
+            LoggedCall { client: &caller.client, can_ask: caller.offer.can_ask(), tool, tier, arguments, args_hash };
+        CallLog::new(&self.audit, sevdesk.as_ref(), call).record_best_effort(AuditEvent::Refused { rule });
     }
 
-    async fn attempt<'a>(self: &'a Arc<Self>, caller: &'a Caller) -> Result<Attempt<'a>, ToolReply> {
+    async fn begin_call<'a>(self: &'a Arc<Self>, caller: &'a Caller) -> Result<ActiveCall<'a>, ToolReply> {
         let started = Instant::now();
         let sevdesk = self.client.reader().await;
-        self.tickets.keep_only(sevdesk.as_ref().ok().map(Reader::login_id));
-        Ok(Attempt { guard: self, caller, sevdesk: sevdesk.map_err(ToolReply::nothing_sent)?, started })
+        self.tickets.expire_other_logins(sevdesk.as_ref().ok().map(Reader::login_id));
+        Ok(ActiveCall { guard: self, caller, sevdesk: sevdesk.map_err(ToolReply::nothing_sent)?, started })
     }
 }
 
-impl Attempt<'_> {
+impl ActiveCall<'_> {
     async fn log_for(&self, submission: &Submission) -> Result<CallLog, ToolReply> {
         self.caller.deadline.enforce(self.sevdesk.cached_company()).await.map_err(ToolReply::nothing_sent)?;
-        let (tool, tier) = (submission.tool, submission.highest_tier());
-        Ok(CallLog::new(
-            &self.guard.audit,
-            Some(&self.sevdesk),
-            self.caller,
-            tool,
-            tier,
-            &submission.arguments,
-            submission.args_hash(),
-        ))
+        let call = LoggedCall {
+            client: &self.caller.client,
+            can_ask: self.caller.offer.can_ask(),
+            tool: submission.tool,
+            tier: submission.highest_tier(),
+            arguments: &submission.arguments,
+            args_hash: submission.args_hash(),
+        };
+        Ok(CallLog::new(&self.guard.audit, Some(&self.sevdesk), call))
     }
 
-    async fn review(&self, submission: &Submission, log: &CallLog) -> Result<Reviewed, ToolReply> {
+    async fn review(&self, submission: &Submission, log: &CallLog) -> Result<CheckedSubmission, ToolReply> {
         let review = async { Ok(self.guard.review(submission, &self.sevdesk, &self.caller.offer, log).await) };
         self.caller.deadline.enforce(review).await.map_err(ToolReply::nothing_sent)?
     }
 
     async fn dry_run(&self, submission: &Submission, log: &CallLog) -> Result<ToolReply, ToolReply> {
         let reviewed = self.review(submission, log).await?;
-        let unlogged = log.record(Event::DryRun { preview: &reviewed.preview, preview_hash: &reviewed.hash }).err();
+        let log_error =
+            log.record(AuditEvent::DryRun { preview: &reviewed.preview, preview_hash: &reviewed.hash }).err();
         let settings = &self.guard.settings;
-        let forced =
+        let why_forced =
             settings.is_on(&DRY_RUN).then(|| format!("Nothing is changed while {} is on.", settings.name_of(&DRY_RUN)));
         Ok(ToolReply::ok(json!({
             "status": "dry_run",
-            "preview": reviewed.preview.in_brief(settings.language),
-            "message": forced,
-            "warnings": unlogged.map(|error| [error.message]),
+            "preview": reviewed.preview.summary(settings.language),
+            "message": why_forced,
+            "warnings": log_error.map(|error| [error.message]),
         })))
     }
 
-    async fn open(&self, key: Key, submission: Arc<Submission>, log: CallLog) -> Result<Arc<Ticket>, ToolReply> {
+    /// Checks the submission and opens a ticket for it.
+    async fn open_ticket(
+        &self,
+        key: RequestKey,
+        submission: Arc<Submission>,
+        log: CallLog,
+    ) -> Result<Arc<Ticket>, ToolReply> {
         let reviewed = match self.review(&submission, &log).await {
             Ok(reviewed) => reviewed,
-            // An identical call may have run meanwhile, and be the very reason.
+            // An identical call may have run meanwhile and caused this refusal. If so, we report its outcome.
             Err(reply) => return self.guard.tickets.repeated_by(&key, self.started).ok_or(reply),
         };
         let offer = &self.caller.offer;
-        let stage = match offer.approval_method() {
-            _ if !submission.calls.iter().any(|call| offer.asks_for(call.tier)) => {
-                Stage::Approved(Approval::NotRequired)
+        let needs_approval = submission.calls.iter().any(|call| offer.asks_for(call.tier));
+        let stage = if needs_approval {
+            match offer.approval_method() {
+                ApprovalMethod::Off => Stage::Approved(Approval::ConfirmationOff),
+                ApprovalMethod::Elicit | ApprovalMethod::Browser => Stage::Asked,
+                ApprovalMethod::Impossible => return Err(log_failure_to_ask(&log, no_dialog_error())),
             }
-            ApprovalMethod::Off => Stage::Approved(Approval::ConfirmationOff),
-            ApprovalMethod::Elicit | ApprovalMethod::Browser => Stage::Asked,
-            ApprovalMethod::Impossible => return Err(could_not_ask(&log, no_dialog())),
+        } else {
+            Stage::Approved(Approval::NotRequired)
         };
-        let asks = matches!(stage, Stage::Asked);
+        let is_asked = matches!(stage, Stage::Asked);
         let ticket = Ticket::new(key, submission, reviewed, log, stage, self.guard.settings.approval_timeout);
-        let announce = |ticket: &Ticket| {
+        let log_question = |ticket: &Ticket| {
             let reference = (offer.approval_method() == ApprovalMethod::Browser).then_some(ticket.reference.as_str());
-            let event = Event::ConfirmationRequested {
+            let event = AuditEvent::ConfirmationRequested {
                 preview: &ticket.preview,
                 preview_hash: &ticket.preview_hash,
                 reference,
                 records: &ticket.records,
             };
-            if asks { ticket.log.record(event) } else { Ok(()) }
+            if is_asked { ticket.log.record(event) } else { Ok(()) }
         };
-        self.guard.tickets.add_or_join(ticket, self.started, announce).map_err(ToolReply::nothing_sent)
+        self.guard.tickets.add_or_join(ticket, self.started, log_question).map_err(ToolReply::nothing_sent)
     }
 
-    /// Applies an answer that came with the call, if it is the first to this very question.
-    fn accept(&self, carried: &AttachedAnswer, key: &Key, log: &CallLog) -> Result<Arc<Ticket>, ToolReply> {
-        let ticket = carried.round_id.as_ref().and_then(|id| self.guard.tickets.find(|ticket| ticket.round_id == *id));
+    /// Applies an answer that came with the call, if it is the first answer and belongs to this request.
+    fn accept_attached_answer(
+        &self,
+        attached: &AttachedAnswer,
+        key: &RequestKey,
+        log: &CallLog,
+    ) -> Result<Arc<Ticket>, ToolReply> {
+        let ticket =
+            attached.question_id.as_ref().and_then(|id| self.guard.tickets.find(|ticket| ticket.question_id == *id));
         let reason = match ticket {
             Some(ticket) if ticket.key != *key => "mismatch",
-            Some(ticket) if apply(&ticket, &carried.answer, Approval::Elicit) => return Ok(ticket),
-            Some(ticket) if matches!(ticket.stage(), Stage::Lapsed) => {
-                ticket.log.note(Event::ConfirmationRefused { reason: "replayed_or_expired" });
+            Some(ticket) if apply_answer(&ticket, &attached.answer, Approval::Elicit) => return Ok(ticket),
+            Some(ticket) if matches!(ticket.stage(), Stage::Expired) => {
+                ticket.log.record_best_effort(AuditEvent::ConfirmationRefused { reason: "replayed_or_expired" });
                 return Ok(ticket);
             }
-            None if carried.round_id.is_none() => "mismatch",
+            None if attached.question_id.is_none() => "mismatch",
             _ => "replayed_or_expired",
         };
-        log.note(Event::ConfirmationRefused { reason });
+        log.record_best_effort(AuditEvent::ConfirmationRefused { reason });
         Err(ToolReply::nothing_sent(Error::forbidden(
             "The approval that came with this call was used before, has expired, or was given for something else. This \
              call sent nothing.",
         )))
     }
 
+    /// Follows the ticket to its result, and opens a new one each time that the data has changed.
     async fn follow(&self, mut ticket: Arc<Ticket>) -> Result<ToolReply, ToolReply> {
         let mut questions = 0;
-        while questions < MOST_QUESTIONS {
-            if let Some(reply) = self.see_through(&ticket).await? {
+        while questions < MAX_QUESTIONS {
+            if let Some(reply) = self.drive_ticket(&ticket).await? {
                 return Ok(reply);
             }
             if ticket.successor.get().is_none() {
                 questions += 1;
-                let _ = ticket
-                    .successor
-                    .set(self.open(ticket.key.clone(), Arc::clone(&ticket.submission), ticket.log.clone()).await?);
+                let successor =
+                    self.open_ticket(ticket.key.clone(), Arc::clone(&ticket.submission), ticket.log.clone()).await?;
+                // If a parallel call has set a successor meanwhile, both calls follow that one.
+                let _ = ticket.successor.set(successor);
             }
             ticket = ticket.successor.get().cloned().unwrap_or(ticket);
         }
-        ticket.lapse();
+        ticket.expire();
         Err(ToolReply::nothing_sent(Error::new(
             ErrorKind::Aborted,
             "The record keeps changing in sevDesk, so nothing was sent. Find out who is editing it.",
         )))
     }
 
-    /// `None` if the books changed and the question must be asked anew.
-    async fn see_through(&self, ticket: &Arc<Ticket>) -> Result<Option<ToolReply>, ToolReply> {
-        let _attendance = ticket.attend();
+    /// Takes the ticket as far as this call can. Returns `None` if the data changed and the user must be asked again.
+    async fn drive_ticket(&self, ticket: &Arc<Ticket>) -> Result<Option<ToolReply>, ToolReply> {
+        let _waiting = ticket.count_waiting_call();
         loop {
             let reply = match ticket.stage() {
                 Stage::Asked => match self.ask(ticket).await? {
-                    Some(whereabouts) => return Ok(Some(self.pending(ticket, &whereabouts))),
+                    Some(where_to_decide) => return Ok(Some(self.pending_reply(ticket, &where_to_decide))),
                     None => continue,
                 },
                 Stage::Approved(approval) => {
@@ -217,21 +240,21 @@ impl Attempt<'_> {
                     continue;
                 }
                 Stage::Running(reports) if Instant::now() >= self.caller.deadline.instant() => {
-                    return Ok(Some(running(ticket, &reports)));
+                    return Ok(Some(running_reply(ticket, &reports)));
                 }
                 Stage::Running(_) => {
                     ticket.wait_until(self.caller.deadline.instant(), Stage::has_ended).await;
                     continue;
                 }
                 Stage::Outdated if ticket.key.login == self.sevdesk.login_id() => return Ok(None),
-                Stage::Refused => declined(ticket, "not_approved", "The user refused this. Nothing was changed."),
-                Stage::Lapsed | Stage::Outdated => declined(
+                Stage::Refused => declined_reply(ticket, "not_approved", "The user refused this. Nothing was changed."),
+                Stage::Expired | Stage::Outdated => declined_reply(
                     ticket,
                     "unanswered",
                     "The user did not answer, or the approval was no longer valid. Nothing was changed.",
                 ),
                 Stage::Finished(reports) if ticket.submission.is_batch => {
-                    report::finished_batch(tools(ticket), &reports)
+                    report::finished_batch(tool_names(ticket), &reports)
                 }
                 Stage::Finished(mut reports) => reports.remove(0).into_reply(),
             };
@@ -240,18 +263,19 @@ impl Attempt<'_> {
         }
     }
 
-    /// Where the user finds the question, if it is still open.
+    /// Asks the user. If the question is still open afterwards, this returns the text that says
+    /// where the user finds it.
     async fn ask(&self, ticket: &Arc<Ticket>) -> Result<Option<Cow<'static, str>>, ToolReply> {
         let answer = match &self.caller.asker {
             Some(asker) => asker.ask(ticket, &self.caller.deadline).await,
-            None => Err(no_dialog()),
+            None => Err(no_dialog_error()),
         };
         match answer {
-            Ok(ApprovalAnswer::Pending(whereabouts)) => {
-                Ok(matches!(ticket.stage(), Stage::Asked).then_some(whereabouts))
+            Ok(ApprovalAnswer::Pending(where_to_decide)) => {
+                Ok(matches!(ticket.stage(), Stage::Asked).then_some(where_to_decide))
             }
             Ok(answer) => {
-                apply(
+                apply_answer(
                     ticket,
                     &answer,
                     if self.caller.offer.approval_method() == ApprovalMethod::Browser {
@@ -263,41 +287,41 @@ impl Attempt<'_> {
                 Ok(None)
             }
             Err(error) => {
-                ticket.lapse();
+                ticket.expire();
                 ticket.mark_delivered();
-                Err(could_not_ask(&ticket.log, error))
+                Err(log_failure_to_ask(&ticket.log, error))
             }
         }
     }
 
-    fn pending(&self, ticket: &Ticket, whereabouts: &str) -> ToolReply {
+    fn pending_reply(&self, ticket: &Ticket, where_to_decide: &str) -> ToolReply {
         ToolReply::ok(json!({
             "status": "approval_pending",
             "reference": ticket.reference,
-            "message": format!("Nothing has happened yet. {whereabouts} Tell the user the reference. Once they have \
-                                decided, call sevdesk_resume with it."),
-            "preview": ticket.preview.in_brief(self.guard.settings.language),
+            "message": format!("Nothing has happened yet. {where_to_decide} Tell the user the reference. Once they \
+                                have decided, call sevdesk_resume with it."),
+            "preview": ticket.preview.summary(self.guard.settings.language),
         }))
     }
 }
 
-/// False if the question was no longer open.
-fn apply(ticket: &Ticket, answer: &ApprovalAnswer, way: Approval) -> bool {
+/// Applies the answer to the ticket. Returns false if the question was no longer open.
+fn apply_answer(ticket: &Ticket, answer: &ApprovalAnswer, way: Approval) -> bool {
     let next = match answer {
         ApprovalAnswer::Approved => Stage::Approved(way),
         ApprovalAnswer::Refused => Stage::Refused,
-        ApprovalAnswer::Unanswered | ApprovalAnswer::Pending(_) => Stage::Lapsed,
+        ApprovalAnswer::Unanswered | ApprovalAnswer::Pending(_) => Stage::Expired,
     };
     ticket.advance(|stage| matches!(stage, Stage::Asked).then_some(next))
 }
 
-fn tools(ticket: &Ticket) -> impl Iterator<Item = &str> {
+fn tool_names(ticket: &Ticket) -> impl Iterator<Item = &str> {
     ticket.submission.calls.iter().map(|call| call.tool)
 }
 
-fn running(ticket: &Ticket, reports: &[StepReport]) -> ToolReply {
+fn running_reply(ticket: &Ticket, reports: &[StepReport]) -> ToolReply {
     let mut body = if ticket.submission.is_batch {
-        report::batch_body("running", tools(ticket), reports)
+        report::batch_body("running", tool_names(ticket), reports)
     } else {
         json!({"status": "running"})
     };
@@ -307,19 +331,19 @@ fn running(ticket: &Ticket, reports: &[StepReport]) -> ToolReply {
     ToolReply::ok(body)
 }
 
-fn declined(ticket: &Ticket, rule: &'static str, message: &str) -> ToolReply {
-    ticket.log.note(Event::Declined { rule });
+fn declined_reply(ticket: &Ticket, rule: &'static str, message: &str) -> ToolReply {
+    ticket.log.record_best_effort(AuditEvent::Declined { rule });
     ToolReply::ok(json!({"status": "declined", "reason": rule, "message": message}))
 }
 
-fn no_dialog() -> Error {
+fn no_dialog_error() -> Error {
     Error::forbidden(format!(
         "This needs the user's approval, and this client cannot show the dialog (MCP elicitation), so nobody was \
          asked. The user can set {CONFIRM}=browser to approve on a page instead."
     ))
 }
 
-fn could_not_ask(log: &CallLog, error: Error) -> ToolReply {
-    log.note(Event::Failed { error: error.kind, outcome: Outcome::NotApplied, affected: &[] });
+fn log_failure_to_ask(log: &CallLog, error: Error) -> ToolReply {
+    log.record_best_effort(AuditEvent::Failed { error: error.kind, outcome: Outcome::NotApplied, affected: &[] });
     ToolReply::nothing_sent(error)
 }

@@ -11,14 +11,15 @@ use crate::books::{Money, TypedFile, text};
 use crate::error::Result;
 use crate::language::{Language, say};
 
-/// Our own sentences hold nothing from outside but a short document number. All else is a fact's value.
+/// The description of a change. Its sentences hold no text from outside except a short document number. All other
+/// such text is the value of a fact, so that it cannot pass for our words.
 #[derive(Clone, Hash, Serialize)]
 pub struct Preview {
     pub action: String,
     pub facts: Vec<Fact>,
     pub warnings: Vec<String>,
     pub irreversible: bool,
-    /// What will no longer be possible afterwards.
+    /// The consequences, above all what will no longer be possible afterwards. Results and the log use this name.
     pub forecloses: String,
     #[serde(skip)]
     pub headline: Headline,
@@ -38,15 +39,15 @@ pub struct Fact {
 /// What a page shows large, and a batch shows in its table.
 #[derive(Debug, Clone, Default, Hash)]
 pub struct Headline {
-    /// The same for all steps of a kind, such as "Finalize invoice". A batch has one total for each.
+    /// A name that all steps of one kind share, such as "Finalize invoice". A batch shows one total for each topic.
     pub topic: String,
     pub party: Option<String>,
     pub amount: Option<Money>,
-    /// The parts of `forecloses` that name no record, so that a batch says each once.
-    forecloses_in_general: Vec<String>,
+    /// The sentences of `forecloses` that name no record, so that a batch can say each of them once.
+    general_consequences: Vec<String>,
 }
 
-/// A file that a page shows beside the figures. It is fetched only when somebody looks.
+/// Loads a receipt that a page shows beside the figures. The file is fetched only when somebody looks at the page.
 #[derive(Clone)]
 pub struct ReceiptLoader(Arc<dyn Fn() -> BoxFuture<'static, Result<TypedFile>> + Send + Sync>);
 
@@ -62,14 +63,14 @@ impl ReceiptLoader {
     }
 }
 
-/// The plan binds the file.
+/// A receipt adds nothing to the preview's hash, because the hash of the plan already covers the file.
 impl Hash for ReceiptLoader {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl Preview {
     pub fn new(topic: String, action: String, forecloses: String) -> Self {
-        let headline = Headline { topic, forecloses_in_general: vec![forecloses.clone()], ..Headline::default() };
+        let headline = Headline { topic, general_consequences: vec![forecloses.clone()], ..Headline::default() };
         Self {
             action,
             facts: Vec::new(),
@@ -84,11 +85,11 @@ impl Preview {
 
     pub fn with_consequence(mut self, sentence: String) -> Self {
         self.forecloses = format!("{} {sentence}", self.forecloses);
-        self.headline.forecloses_in_general.push(sentence);
+        self.headline.general_consequences.push(sentence);
         self
     }
 
-    /// Puts a sentence about this very record before the general one.
+    /// Puts a sentence about this particular record before the general consequences.
     pub fn prepend_consequence(&mut self, sentence: &str) {
         self.forecloses = format!("{sentence} {}", self.forecloses);
     }
@@ -110,7 +111,7 @@ impl Preview {
 
     pub(super) fn of_batch(language: Language, steps: Vec<Self>) -> Self {
         let count = steps.len();
-        let general = distinct(steps.iter().flat_map(|step| &step.headline.forecloses_in_general));
+        let general = distinct(steps.iter().flat_map(|step| &step.headline.general_consequences));
         let topics = distinct(steps.iter().map(|step| &step.headline.topic));
         let action = match count {
             1 => say!(language, "Carry out 1 step.", "1 Schritt ausführen."),
@@ -119,10 +120,10 @@ impl Preview {
         let mut batch = Self::new(say!(language, "Several steps", "Mehrere Schritte"), action, general.join(" "));
         batch.facts.extend(steps.first().and_then(|step| step.facts.first()).cloned());
         for topic in topics {
-            let own: Vec<&Self> = steps.iter().filter(|step| step.headline.topic == topic).collect();
-            let total = own.iter().filter_map(|step| step.headline.amount).reduce(|sum, amount| sum + amount);
+            let of_topic: Vec<&Self> = steps.iter().filter(|step| step.headline.topic == topic).collect();
+            let total = of_topic.iter().filter_map(|step| step.headline.amount).reduce(|sum, amount| sum + amount);
             batch.fact(
-                format!("{} × {topic}", own.len()),
+                format!("{} × {topic}", of_topic.len()),
                 total.map_or_else(|| "–".to_owned(), |total| language.euros(total)),
             );
         }
@@ -137,24 +138,24 @@ impl Preview {
         Self { steps, ..batch }
     }
 
-    /// The model's copy, with one line for each step of a batch.
-    pub(super) fn in_brief(&self, language: Language) -> Self {
-        let mut brief = Self { steps: Vec::new(), ..self.clone() };
+    /// Returns the copy that the model receives, in which each step of a batch is one line.
+    pub(super) fn summary(&self, language: Language) -> Self {
+        let mut summary = Self { steps: Vec::new(), ..self.clone() };
         for (number, step) in (1..).zip(&self.steps) {
-            let parts = [
+            let pieces = [
                 Some(step.action.clone()),
                 step.headline.party.clone(),
                 step.headline.amount.map(|amount| language.euros(amount)),
             ];
-            brief.fact(
+            summary.fact(
                 say!(language, "Step {number}", "Schritt {number}"),
-                parts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+                pieces.into_iter().flatten().collect::<Vec<_>>().join(" · "),
             );
         }
-        brief
+        summary
     }
 
-    /// For a client's dialog. Every line of a value sits behind a bar, so that a line break in a
+    /// Renders the preview for a client's dialog. Every line of a value starts with a bar, so that a line break in a
     /// name cannot pass for a fact of ours.
     pub fn as_text(&self, language: Language) -> String {
         let mut text = format!("{}\n\n", self.action);

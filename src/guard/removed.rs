@@ -1,4 +1,4 @@
-//! Copies of deleted records. Entering one again makes a new record, so this is no undo.
+//! Keeps copies of deleted records. This is not an undo, because entering a copy again creates a new record.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -16,10 +16,10 @@ use crate::private_file;
 use crate::settings::definitions::KEEP_DELETED_DIR;
 use crate::sync::lock;
 
-const IN_MEMORY: Duration = Duration::from_secs(15 * 60);
-const MOST_IN_MEMORY: usize = 50;
-const ON_DISK: Duration = Duration::from_secs(30 * 24 * 3600);
-/// Only files named like this are ever cleared away.
+const RETENTION_IN_MEMORY: Duration = Duration::from_secs(15 * 60);
+const MAX_IN_MEMORY: usize = 50;
+const RETENTION_ON_DISK: Duration = Duration::from_secs(30 * 24 * 3600);
+/// Only files whose names start like this are ever deleted.
 const FILE_PREFIX: &str = "sevdesk-deleted-";
 
 pub struct RemovedRecords {
@@ -27,8 +27,8 @@ pub struct RemovedRecords {
     recent: Arc<Mutex<VecDeque<(Timestamp, Removal)>>>,
 }
 
-/// Saved before the delete is sent. Dropping it discards the copy again.
-pub(super) struct Copy<'a> {
+/// A copy that is saved before the delete is sent. It is discarded on drop, unless `keep` was called.
+pub(super) struct PendingCopy<'a> {
     records: &'a RemovedRecords,
     removal: Removal,
     file: Option<PathBuf>,
@@ -45,7 +45,7 @@ impl RemovedRecords {
         recent.iter().find(|(_, removal)| removal.reference == *reference).map(|(_, removal)| removal.record.clone())
     }
 
-    pub(super) fn save_copy(&self, removal: &Removal) -> Result<Copy<'_>> {
+    pub(super) fn save_copy(&self, removal: &Removal) -> Result<PendingCopy<'_>> {
         self.clear_old_files();
         let RecordRef { object_name, id } = &removal.reference;
         let file = self
@@ -60,7 +60,7 @@ impl RemovedRecords {
                 ))
             })?;
         }
-        Ok(Copy { records: self, removal: removal.clone(), file })
+        Ok(PendingCopy { records: self, removal: removal.clone(), file })
     }
 
     pub fn clear_old_files(&self) {
@@ -70,7 +70,9 @@ impl RemovedRecords {
                 .and_then(|metadata| metadata.modified())
                 .ok()
                 .and_then(|modified| modified.elapsed().ok());
-            if entry.file_name().to_string_lossy().starts_with(FILE_PREFIX) && age.is_some_and(|age| age > ON_DISK) {
+            if entry.file_name().to_string_lossy().starts_with(FILE_PREFIX)
+                && age.is_some_and(|age| age > RETENTION_ON_DISK)
+            {
                 let _ = std::fs::remove_file(entry.path());
             }
         }
@@ -78,24 +80,24 @@ impl RemovedRecords {
 }
 
 fn forget_old(recent: &mut VecDeque<(Timestamp, Removal)>) {
-    recent.retain(|(at, _)| Timestamp::now().duration_since(*at).unsigned_abs() < IN_MEMORY);
-    recent.truncate(MOST_IN_MEMORY);
+    recent.retain(|(at, _)| Timestamp::now().duration_since(*at).unsigned_abs() < RETENTION_IN_MEMORY);
+    recent.truncate(MAX_IN_MEMORY);
 }
 
-impl Copy<'_> {
+impl PendingCopy<'_> {
     pub fn keep(mut self) {
         self.file = None;
         let recent = Arc::clone(&self.records.recent);
         lock(&recent).push_front((Timestamp::now(), self.removal.clone()));
         forget_old(&mut lock(&recent));
         tokio::spawn(async move {
-            tokio::time::sleep(IN_MEMORY + Duration::from_secs(1)).await;
+            tokio::time::sleep(RETENTION_IN_MEMORY + Duration::from_secs(1)).await;
             forget_old(&mut lock(&recent));
         });
     }
 }
 
-impl Drop for Copy<'_> {
+impl Drop for PendingCopy<'_> {
     fn drop(&mut self) {
         if let Some(file) = &self.file {
             let _ = std::fs::remove_file(file);

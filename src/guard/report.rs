@@ -22,12 +22,12 @@ impl ToolReply {
         Self { body: json!({ "error": error }), is_error: true }
     }
 
-    /// A write that failed before anything was sent.
+    /// Builds the reply for a write that failed before anything was sent.
     pub fn nothing_sent(error: Error) -> Self {
         StepReport::failure(error.with_outcome(Outcome::NotApplied), Vec::new()).into_reply()
     }
 
-    /// Steps are numbered from 1.
+    /// Builds the reply for a batch that failed its checks. Each problem comes with its step's number, counted from 1.
     pub fn batch_refused(problems: Vec<(usize, Error)>) -> Self {
         let kind = if problems.iter().all(|(_, error)| error.kind == problems[0].1.kind) {
             problems.first().map(|(_, error)| error.kind)
@@ -104,16 +104,16 @@ impl StepReport {
         }
     }
 
-    /// Twenty-five whole records would not fit into one result.
+    /// Keeps only the main fields of the record, because twenty-five whole records would not fit into one result.
     fn as_batch_item(&self, tool: &str) -> Value {
-        const KEPT: [&str; 10] =
+        const KEPT_FIELDS: [&str; 10] =
             ["id", "number", "name", "type", "contact", "status", "gross", "open", "reminderTotal", "currency"];
         let mut item = json!({ "tool": tool });
         if let (Some(fields), Value::Object(report)) = (item.as_object_mut(), json!(self)) {
             fields.extend(report);
         }
         if let Some(record) = item["record"].as_object_mut() {
-            record.retain(|key, _| KEPT.contains(&key.as_str()));
+            record.retain(|key, _| KEPT_FIELDS.contains(&key.as_str()));
         }
         item
     }
@@ -136,10 +136,10 @@ pub(super) fn finished_batch<'a>(tools: impl Iterator<Item = &'a str>, reports: 
     if reports.iter().any(|report| report.status == StepStatus::Done) {
         return ToolReply::ok(batch_body("done", tools, reports));
     }
-    let in_doubt = reports.iter().any(|report| report.status == StepStatus::Unknown);
+    let is_in_doubt = reports.iter().any(|report| report.status == StepStatus::Unknown);
     let kind = reports.iter().find_map(|report| report.error.as_ref()).map_or(ErrorKind::Aborted, |error| error.kind);
     let error = Error::new(kind, "No step of the batch succeeded. `items` gives the reason for each.");
-    let outcome = if in_doubt {
+    let outcome = if is_in_doubt {
         Outcome::Unknown
     } else if reports.iter().any(|report| !report.affected.is_empty()) {
         Outcome::PartlyApplied

@@ -1,4 +1,4 @@
-//! Files that can only say no. Each is checked on its own, so the strictest wins.
+//! Reads and applies the restrictions files, which can only forbid. Each is checked on its own, so the strictest wins.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -7,13 +7,17 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::change::Footprint;
-use super::check::Objection;
+use super::objection::Objection;
 use crate::books::{Day, Money, ReferenceId, number, text};
 use crate::error::Error;
 use crate::tier::Tier;
 
-const LARGEST_FILE: u64 = 256 * 1024;
+const MAX_FILE_BYTES: u64 = 256 * 1024;
 
+/// The key of the rule that forbids a write, and the reason as the start of a sentence.
+type Violation = (&'static str, String);
+
+/// The content of a restrictions file, or of its section for one account.
 #[derive(Debug, Clone, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
@@ -33,8 +37,8 @@ pub struct Rules {
     accounts: BTreeMap<String, Rules>,
 }
 
-/// A value as it was typed, whether in quotes or not.
-fn typed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+/// Reads a value as text, whether or not it was written in quotes.
+fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     match toml::Value::deserialize(deserializer)? {
         toml::Value::String(text) => Ok(text),
         toml::Value::Integer(number) => Ok(number.to_string()),
@@ -45,21 +49,21 @@ fn typed<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error>
 }
 
 fn amount<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Money>, D::Error> {
-    number::parse(&typed(deserializer)?).map(|amount| Some(Money::round(amount))).map_err(de::Error::custom)
+    number::parse(&as_text(deserializer)?).map(|amount| Some(Money::round(amount))).map_err(de::Error::custom)
 }
 
 fn day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Day>, D::Error> {
-    typed(deserializer)?.parse().map(Some).map_err(de::Error::custom)
+    as_text(deserializer)?.parse().map(Some).map_err(de::Error::custom)
 }
 
 impl Rules {
-    /// Without the sections of other accounts.
+    /// Returns the rules without the sections of other accounts.
     pub fn for_account(mut self, account: Option<ReferenceId>) -> Self {
         self.accounts.retain(|id, _| id.parse().ok().map(ReferenceId) == account);
         self
     }
 
-    /// A misspelled name would forbid nothing, so it is an error like a misspelled key.
+    /// Parses a file. A misspelled tool name would forbid nothing, so it is an error, as a misspelled key is.
     pub fn parse(content: &str, write_tools: &[&str]) -> Result<Self, String> {
         let rules: Self = toml::from_str(content).map_err(|error| {
             let line = error
@@ -68,21 +72,21 @@ impl Rules {
                 .map_or(1, |before| before.matches('\n').count() + 1);
             format!("line {line}: {}", text::one_line(error.message(), 300))
         })?;
-        for (account, own) in &rules.accounts {
-            if account.parse::<u64>().is_err() || !own.accounts.is_empty() {
+        for (account, section) in &rules.accounts {
+            if account.parse::<u64>().is_err() || !section.accounts.is_empty() {
                 return Err(format!(
                     "[accounts.{account:?}] must name one account by its id, which sevdesk_account_info shows"
                 ));
             }
         }
-        for own in rules.accounts.values().chain([&rules]) {
-            if own.deny_tiers.contains(&Tier::Read) {
+        for section in rules.accounts.values().chain([&rules]) {
+            if section.deny_tiers.contains(&Tier::Read) {
                 return Err("deny_tiers cannot hold \"read\": restrictions apply to writes".to_owned());
             }
-            if let Some(name) = own
+            if let Some(name) = section
                 .deny_tools
                 .iter()
-                .chain(own.only_tools.iter().flatten())
+                .chain(section.only_tools.iter().flatten())
                 .find(|name| !write_tools.contains(&name.as_str()))
             {
                 let closest = write_tools
@@ -97,7 +101,7 @@ impl Rules {
         Ok(rules)
     }
 
-    fn forbids_tier(&self, tier: Tier) -> Option<(&'static str, String)> {
+    fn forbids_tier(&self, tier: Tier) -> Option<Violation> {
         if self.read_only {
             return Some(("read_only", "No change at all is allowed".to_owned()));
         }
@@ -106,67 +110,67 @@ impl Rules {
             .then(|| ("deny_tiers", format!("This needs the tier `{tier}`, which is forbidden")))
     }
 
-    fn forbids_by_name(&self, tool: &str) -> Option<(&'static str, String)> {
+    fn forbids_by_name(&self, tool: &str) -> Option<Violation> {
         self.deny_tools.iter().any(|name| name == tool).then(|| ("deny_tools", format!("{tool} is forbidden")))
     }
 
-    fn forbids_by_omission(&self, tool: &str) -> Option<(&'static str, String)> {
+    fn forbids_by_omission(&self, tool: &str) -> Option<Violation> {
         let allowed = self.only_tools.as_ref()?;
         (!allowed.iter().any(|name| name == tool))
             .then(|| ("only_tools", format!("{tool} is not among the allowed write tools")))
     }
 
-    fn forbids_amount(&self, footprint: &Footprint) -> Option<(&'static str, String)> {
-        let (amount, most) = (footprint.amount?.abs(), self.max_amount?);
-        (amount > most).then(|| ("max_amount", format!("{amount} EUR is above the limit of {most} EUR")))
+    fn forbids_amount(&self, footprint: &Footprint) -> Option<Violation> {
+        let (amount, max_amount) = (footprint.amount?.abs(), self.max_amount?);
+        (amount > max_amount).then(|| ("max_amount", format!("{amount} EUR is above the limit of {max_amount} EUR")))
     }
 
-    fn forbids_day(&self, footprint: &Footprint) -> Option<(&'static str, String)> {
+    fn forbids_day(&self, footprint: &Footprint) -> Option<Violation> {
         let (day, first_open) = (*footprint.days.iter().min()?, self.closed_before?);
         (day < first_open)
             .then(|| ("closed_before", format!("This concerns {day}, and the books are closed before {first_open}")))
     }
 
-    fn forbids_recipient(&self, footprint: &Footprint) -> Option<(&'static str, String)> {
+    fn forbids_recipient(&self, footprint: &Footprint) -> Option<Violation> {
         let domains = self.email_domains.as_ref()?;
         let is_allowed = |address: &&String| {
             let domain = address.rsplit('@').next().unwrap_or_default().to_lowercase();
             domains.iter().any(|allowed| allowed.trim().trim_start_matches('@').to_lowercase() == domain)
         };
-        let stranger = footprint.recipients.iter().find(|address| !is_allowed(address))?;
-        Some(("email_domains", format!("{stranger} is not in an allowed e-mail domain")))
+        let recipient = footprint.recipients.iter().find(|address| !is_allowed(address))?;
+        Some(("email_domains", format!("{recipient} is not in an allowed e-mail domain")))
     }
 }
 
 pub struct RestrictionFiles {
-    /// May be missing, unlike the named ones.
-    usual: Option<PathBuf>,
+    /// The file at the default path. Unlike the named files, it may be missing.
+    default_file: Option<PathBuf>,
     named: Vec<PathBuf>,
     write_tools: Vec<&'static str>,
 }
 
 impl RestrictionFiles {
-    pub(super) fn new(usual: Option<PathBuf>, named: Vec<PathBuf>, write_tools: Vec<&'static str>) -> Self {
-        Self { usual, named, write_tools }
+    pub(super) fn new(default_file: Option<PathBuf>, named: Vec<PathBuf>, write_tools: Vec<&'static str>) -> Self {
+        Self { default_file, named, write_tools }
     }
 
-    /// Every file that applies, with its rules or with why it blocks all writes.
+    /// Returns every file that applies, with its rules or with the reason why it blocks all writes.
     pub fn read(&self) -> Vec<(PathBuf, Result<Rules, String>)> {
-        let exists = |path: &PathBuf| {
-            !path
-                .symlink_metadata()
-                .is_err_and(|error| matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory))
+        let exists = |path: &PathBuf| match path.symlink_metadata() {
+            Ok(_) => true,
+            Err(error) => !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory),
         };
-        // Notepad adds this ending, and Explorer hides it.
-        let usual = self.usual.iter().flat_map(|path| [path.clone(), path.with_extension("toml.txt")]).filter(exists);
+        // Windows Notepad adds `.txt` to the name, and Explorer hides that ending.
+        let default_file =
+            self.default_file.iter().flat_map(|path| [path.clone(), path.with_extension("toml.txt")]).filter(exists);
         let with_rules = |path: PathBuf| {
             let rules = read_text(&path).and_then(|content| Rules::parse(&content, &self.write_tools));
             (path, rules)
         };
-        usual.chain(self.named.iter().cloned()).map(with_rules).collect()
+        default_file.chain(self.named.iter().cloned()).map(with_rules).collect()
     }
 
-    /// Read anew for every write, so that a freeze needs no restart.
+    /// Reads the files again for every write, so that a new restriction needs no restart.
     pub(super) fn load(&self, account: ReferenceId) -> Result<Restrictions, Objection> {
         let mut applying = Vec::new();
         for (path, rules) in self.read() {
@@ -177,8 +181,12 @@ impl RestrictionFiles {
                     path.display()
                 )),
             })?;
-            let own = std::mem::take(&mut rules.accounts).into_iter().filter(|(id, _)| id.parse() == Ok(account.0));
-            applying.extend(own.map(|(_, own)| own).chain([rules]).map(|rules| (path.clone(), rules)));
+            for (id, account_rules) in std::mem::take(&mut rules.accounts) {
+                if id.parse() == Ok(account.0) {
+                    applying.push((path.clone(), account_rules));
+                }
+            }
+            applying.push((path, rules));
         }
         Ok(Restrictions(applying))
     }
@@ -191,12 +199,12 @@ pub fn read_text(path: &Path) -> Result<String, String> {
         _ => format!("it cannot be read ({error})"),
     };
     let metadata = path.metadata().map_err(describe)?;
-    if !metadata.is_file() || metadata.len() > LARGEST_FILE {
-        return Err(format!("it is not a text file of at most {} KiB", LARGEST_FILE / 1024));
+    if !metadata.is_file() || metadata.len() > MAX_FILE_BYTES {
+        return Err(format!("it is not a text file of at most {} KiB", MAX_FILE_BYTES / 1024));
     }
     let mut content = String::new();
     std::fs::File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE).read_to_string(&mut content))
+        .and_then(|file| file.take(MAX_FILE_BYTES).read_to_string(&mut content))
         .map_err(describe)?;
     Ok(content)
 }
@@ -217,7 +225,7 @@ impl Restrictions {
 
     pub fn check_footprint(&self, footprint: &Footprint) -> Result<(), Objection> {
         self.check(|rules| {
-            let finalizing = rules.forbids_tier(Tier::Commit).filter(|_| footprint.finalizes);
+            let finalizing = if footprint.finalizes { rules.forbids_tier(Tier::Commit) } else { None };
             finalizing
                 .or_else(|| rules.forbids_amount(footprint))
                 .or_else(|| rules.forbids_day(footprint))
@@ -225,7 +233,7 @@ impl Restrictions {
         })
     }
 
-    fn check(&self, forbids: impl Fn(&Rules) -> Option<(&'static str, String)>) -> Result<(), Objection> {
+    fn check(&self, forbids: impl Fn(&Rules) -> Option<Violation>) -> Result<(), Objection> {
         let Some((path, (rule, reason))) = self.0.iter().find_map(|(path, rules)| Some((path, forbids(rules)?))) else {
             return Ok(());
         };

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 
 use super::Guard;
-use super::audit::{CallLog, Event};
+use super::approval::Approval;
+use super::audit::{AuditEvent, CallLog};
 use super::capability::WriteCapability;
-use super::change::WriteCall;
-use super::check::{Checked, Objection};
+use super::check::CheckedCall;
+use super::objection::Objection;
 use super::report::{StepReport, StepStatus};
-use super::ticket::{Approval, Stage, Ticket};
-
+use super::submission::WriteCall;
+use super::ticket::{Stage, Ticket};
 use crate::error::{Error, ErrorKind, Outcome, Result};
 use crate::settings::Offer;
 use crate::sevdesk::{Reader, TokenSupply, Writer};
@@ -24,34 +25,40 @@ struct Run {
     sevdesk: Reader,
     offer: Offer,
     approval: Approval,
-    came_too_late: bool,
+    started_during_shutdown: bool,
 }
 
 /// Why a step sent nothing.
-enum Held {
+enum NotSent {
     Outdated,
     ThisStep(Objection),
-    /// No later step could fare better.
+    /// The cause would stop every later step too.
     AllSteps(Error),
 }
 
 impl Guard {
     pub(super) fn start_run(self: &Arc<Self>, ticket: Arc<Ticket>, sevdesk: Reader, offer: Offer, approval: Approval) {
-        // Counted before the look, so that a shutdown either waits for this run or is seen by it.
-        let _counted = self.runs.token();
-        let run =
-            Run { guard: Arc::clone(self), ticket, sevdesk, offer, approval, came_too_late: self.is_shutting_down() };
+        // The run is counted before we check for a shutdown, so that a shutdown either waits for it or is seen by it.
+        let _run_token = self.runs.token();
+        let run = Run {
+            guard: Arc::clone(self),
+            ticket,
+            sevdesk,
+            offer,
+            approval,
+            started_during_shutdown: self.is_shutting_down(),
+        };
         self.runs.spawn(async move {
-            let end = run.all_steps().await;
+            let end = run.run_all_steps().await;
             run.ticket.advance(|_| Some(end));
         });
     }
 }
 
 impl Run {
-    async fn all_steps(&self) -> Stage {
+    async fn run_all_steps(&self) -> Stage {
         let submission = &self.ticket.submission;
-        let (second_user, mut stop) = match self.second_user().await {
+        let (second_user, mut stop_reason) = match self.second_user().await {
             Ok(reader) => (reader, None),
             Err(error) => {
                 log_unsent(&self.ticket.log, &error);
@@ -60,23 +67,27 @@ impl Run {
         };
         let mut reports = Vec::new();
         for (index, call) in submission.calls.iter().enumerate() {
-            if self.came_too_late || (index > 0 && self.guard.is_shutting_down()) {
-                stop.get_or_insert_with(|| {
+            if self.started_during_shutdown || (index > 0 && self.guard.is_shutting_down()) {
+                stop_reason.get_or_insert_with(|| {
                     Error::new(ErrorKind::Aborted, "The server was shut down before this step.")
                 });
             }
-            if let Some(reason) = &stop {
+            if let Some(reason) = &stop_reason {
                 reports.push(StepReport::not_run(reason.clone()));
                 continue;
             }
             let log = self.ticket.log.for_step(submission, index);
-            let sender = second_user.as_ref().filter(|_| call.tier.is_binding()).unwrap_or(&self.sevdesk);
-            let step =
-                AssertUnwindSafe(self.step(call, &self.ticket.step_hashes[index], sender, &log)).catch_unwind().await;
+            let sender = match &second_user {
+                Some(second_user) if call.tier.is_binding() => second_user,
+                _ => &self.sevdesk,
+            };
+            let step = AssertUnwindSafe(self.run_step(call, &self.ticket.step_hashes[index], sender, &log))
+                .catch_unwind()
+                .await;
             let report = match step {
                 Ok(Ok(report)) => report,
-                Ok(Err(Held::Outdated)) => {
-                    log.note(Event::ConfirmationRefused { reason: "mismatch" });
+                Ok(Err(NotSent::Outdated)) => {
+                    log.record_best_effort(AuditEvent::ConfirmationRefused { reason: "mismatch" });
                     if !submission.is_batch {
                         return Stage::Outdated;
                     }
@@ -85,28 +96,32 @@ impl Run {
                         "The record changed after the preview. Send this step again to get a new one.",
                     ))
                 }
-                Ok(Err(Held::ThisStep(Objection { rule, error }))) => {
+                Ok(Err(NotSent::ThisStep(Objection { rule, error }))) => {
                     match rule {
-                        Some(rule) => log.note(Event::Refused { rule }),
+                        Some(rule) => log.record_best_effort(AuditEvent::Refused { rule }),
                         None => log_unsent(&log, &error),
                     }
                     StepReport::not_run(error)
                 }
-                Ok(Err(Held::AllSteps(error))) => {
+                Ok(Err(NotSent::AllSteps(error))) => {
                     log_unsent(&log, &error);
-                    StepReport::not_run(stop.insert(error).clone())
+                    StepReport::not_run(stop_reason.insert(error).clone())
                 }
                 Err(_panic) => {
                     let error = Error::internal(
                         "The connector failed in the middle of this write. Look at the record before doing anything \
                          else.",
                     );
-                    log.note(Event::Failed { error: error.kind, outcome: Outcome::Unknown, affected: &[] });
+                    log.record_best_effort(AuditEvent::Failed {
+                        error: error.kind,
+                        outcome: Outcome::Unknown,
+                        affected: &[],
+                    });
                     StepReport::failure(error.with_outcome(Outcome::Unknown), Vec::new())
                 }
             };
-            if stop.is_none() {
-                stop = report.error.clone().filter(|error| error.kind == ErrorKind::Auth);
+            if stop_reason.is_none() {
+                stop_reason = report.error.clone().filter(|error| error.kind == ErrorKind::Auth);
             }
             reports.push(report);
             self.ticket.advance(|_| Some(Stage::Running(reports.clone())));
@@ -123,30 +138,30 @@ impl Run {
         }
     }
 
-    async fn step(
+    async fn run_step(
         &self,
         call: &WriteCall,
         approved_hash: &str,
         sender: &Reader,
         log: &CallLog,
-    ) -> Result<StepReport, Held> {
+    ) -> Result<StepReport, NotSent> {
         let guard = &self.guard;
-        let account = self.sevdesk.cached_company().await.map_err(Held::AllSteps)?.id;
-        // Held until the read-back is done, so that another server sees this write or waits for it.
-        let journal = guard.journal.lock(account).await.map_err(Held::AllSteps)?;
-        let Checked { prepared, hash } =
-            guard.check(call, &self.sevdesk.with_cache(), &self.offer).await.map_err(Held::ThisStep)?;
+        let account = self.sevdesk.cached_company().await.map_err(NotSent::AllSteps)?.id;
+        // The lock is held until the read-back is done, so that another server sees this write or waits for it.
+        let account_lock = guard.recent_writes.lock(account).await.map_err(NotSent::AllSteps)?;
+        let CheckedCall { prepared, hash } =
+            guard.check(call, &self.sevdesk.with_cache(), &self.offer).await.map_err(NotSent::ThisStep)?;
         if hash != approved_hash {
-            return Err(Held::Outdated);
+            return Err(NotSent::Outdated);
         }
 
         let removal = prepared.footprint.removal.as_ref();
-        let copy = removal
-            .map(|removal| guard.removed.save_copy(removal))
-            .transpose()
-            .map_err(|error| Held::ThisStep(error.into()))?;
-        let entry = journal.begin(&call.identity, &prepared.footprint).map_err(Held::AllSteps)?;
-        let executing = Event::Executing {
+        let copy = match removal {
+            Some(removal) => Some(guard.removed.save_copy(removal).map_err(|error| NotSent::ThisStep(error.into()))?),
+            None => None,
+        };
+        let pending_write = account_lock.begin(&call.identity, &prepared.footprint).map_err(NotSent::AllSteps)?;
+        let executing = AuditEvent::Executing {
             approval: self.approval,
             preview_hash: &self.ticket.preview_hash,
             action: &prepared.preview.action,
@@ -154,20 +169,22 @@ impl Run {
             removing: removal,
         };
         if let Err(error) = log.record(executing) {
-            entry.settle(StepStatus::NotRun, &[]);
-            return Err(Held::AllSteps(error));
+            pending_write.finish(StepStatus::NotRun, &[]);
+            return Err(NotSent::AllSteps(error));
         }
 
         let writer = Writer::new(WriteCapability::new(), sender, call.tier);
         let mut report = prepared.plan.carry_out(&writer, &self.sevdesk).await;
 
-        entry.settle(report.status, &report.affected);
-        if let (Some(copy), StepStatus::Done | StepStatus::Unknown) = (copy, report.status) {
+        pending_write.finish(report.status, &report.affected);
+        if let Some(copy) = copy
+            && matches!(report.status, StepStatus::Done | StepStatus::Unknown)
+        {
             copy.keep();
         }
         let outcome = match &report.error {
-            None => Event::Executed { affected: &report.affected, removed: removal, warnings: &report.warnings },
-            Some(error) => Event::Failed {
+            None => AuditEvent::Executed { affected: &report.affected, removed: removal, warnings: &report.warnings },
+            Some(error) => AuditEvent::Failed {
                 error: error.kind,
                 outcome: error.outcome.unwrap_or(Outcome::Unknown),
                 affected: &report.affected,
@@ -187,13 +204,14 @@ impl Run {
         Ok(report)
     }
 
-    /// Read only now, after the approval, and dropped when the run ends.
+    /// Returns a reader for the second token, if this run needs it. The token is read only now, after the approval,
+    /// and is dropped when the run ends.
     async fn second_user(&self) -> Result<Option<Reader>> {
         let guard = &self.guard;
-        let Some(supply) = guard.second_token.as_ref().filter(|_| self.ticket.submission.highest_tier().is_binding())
-        else {
+        let Some(supply) = &guard.second_token else { return Ok(None) };
+        if !self.ticket.submission.highest_tier().is_binding() {
             return Ok(None);
-        };
+        }
         let reader =
             guard.client.reader_for(supply.token().await?, format!("This was the second token. {}", supply.remedy()));
         if *lock(&guard.rejected_second_token) == Some(reader.token_fingerprint()) {
@@ -214,5 +232,5 @@ impl Run {
 }
 
 fn log_unsent(log: &CallLog, error: &Error) {
-    log.note(Event::Failed { error: error.kind, outcome: Outcome::NotApplied, affected: &[] });
+    log.record_best_effort(AuditEvent::Failed { error: error.kind, outcome: Outcome::NotApplied, affected: &[] });
 }

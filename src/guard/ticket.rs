@@ -1,4 +1,4 @@
-//! One request on its way from the question to the outcome.
+//! A ticket tracks one request from the question to the outcome.
 //!
 //! Every change of stage is one atomic step, which is what makes an approval work exactly once
 //! however many calls and clicks race for it.
@@ -7,15 +7,15 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
 
-use serde::Serialize;
 use tokio::sync::watch;
 use tokio::time::Instant;
 
-use super::audit::{CallLog, Event};
-use super::change::Submission;
-use super::check::Reviewed;
+use super::approval::Approval;
+use super::audit::{AuditEvent, CallLog};
+use super::check::CheckedSubmission;
 use super::preview::Preview;
 use super::report::StepReport;
+use super::submission::Submission;
 use crate::books::RecordRef;
 use crate::digest::{random_bytes, random_hex};
 use crate::error::Result;
@@ -25,21 +25,12 @@ pub enum Stage {
     Asked,
     Approved(Approval),
     Refused,
-    /// Unanswered, or approved and not picked up in time.
-    Lapsed,
-    /// The books changed between the question and the execution, so nothing was sent.
+    /// The question was not answered, or no call used the approval in time.
+    Expired,
+    /// The data in sevDesk changed between the question and the execution, so nothing was sent.
     Outdated,
     Running(Vec<StepReport>),
     Finished(Vec<StepReport>),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Approval {
-    Elicit,
-    Browser,
-    ConfirmationOff,
-    NotRequired,
 }
 
 impl Stage {
@@ -53,19 +44,19 @@ impl Stage {
 }
 
 pub struct Ticket {
-    /// Short, and no secret: the model and the page both show it.
+    /// A short code that the model and the page both show. It is not a secret.
     pub reference: String,
     /// Whoever knows this can answer on the page.
     pub secret: String,
-    /// Names the ticket to a client that brings its answer with a repeated call.
-    pub round_id: String,
+    /// Identifies the ticket to a client that delivers its answer by repeating the call.
+    pub question_id: String,
     pub preview: Preview,
     pub(super) preview_hash: String,
     pub(super) step_hashes: Vec<String>,
     pub(super) records: Vec<RecordRef>,
     /// The question that was asked in place of this one, once it was outdated.
     pub(super) successor: OnceLock<Arc<Ticket>>,
-    pub(super) key: Key,
+    pub(super) key: RequestKey,
     pub(super) submission: Arc<Submission>,
     pub(super) log: CallLog,
     expires: (Instant, SystemTime),
@@ -73,12 +64,12 @@ pub struct Ticket {
     ended: OnceLock<Instant>,
     delivered: AtomicBool,
     has_dialog: AtomicBool,
-    attending_calls: AtomicUsize,
+    waiting_calls: AtomicUsize,
 }
 
-/// Which calls are the same request.
+/// Calls with the same key are the same request.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Key {
+pub(super) struct RequestKey {
     /// A token belongs to one account, so this binds the account too.
     pub login: u64,
     pub args_hash: String,
@@ -86,17 +77,17 @@ pub(super) struct Key {
 
 impl Ticket {
     pub(super) fn new(
-        key: Key,
+        key: RequestKey,
         submission: Arc<Submission>,
-        reviewed: Reviewed,
+        reviewed: CheckedSubmission,
         log: CallLog,
         stage: Stage,
-        life: Duration,
+        lifetime: Duration,
     ) -> Self {
         Self {
             reference: new_reference(),
             secret: random_hex::<24>(),
-            round_id: random_hex::<16>(),
+            question_id: random_hex::<16>(),
             preview: reviewed.preview,
             preview_hash: reviewed.hash,
             step_hashes: reviewed.step_hashes,
@@ -105,19 +96,20 @@ impl Ticket {
             key,
             submission,
             log,
-            expires: (Instant::now() + life, SystemTime::now() + life),
+            expires: (Instant::now() + lifetime, SystemTime::now() + lifetime),
             stage: watch::Sender::new(stage),
             ended: OnceLock::new(),
             delivered: AtomicBool::new(false),
             has_dialog: AtomicBool::new(false),
-            attending_calls: AtomicUsize::new(0),
+            waiting_calls: AtomicUsize::new(0),
         }
     }
 
-    /// By both clocks: one stops while a laptop sleeps, and the other can be set back.
+    /// Returns the shorter time by two clocks, because the monotonic one stops while a laptop
+    /// sleeps and the system's can be set back.
     pub fn time_left(&self) -> Duration {
-        let by_calendar = self.expires.1.duration_since(SystemTime::now()).unwrap_or_default();
-        self.expires.0.saturating_duration_since(Instant::now()).min(by_calendar)
+        let by_system_clock = self.expires.1.duration_since(SystemTime::now()).unwrap_or_default();
+        self.expires.0.saturating_duration_since(Instant::now()).min(by_system_clock)
     }
 
     pub fn stage(&self) -> Stage {
@@ -125,14 +117,15 @@ impl Ticket {
         self.stage.borrow().clone()
     }
 
-    /// Moves on if `next` names a stage, and says whether it did. Expiry comes first.
+    /// Moves to the stage that `next` returns, if any, and says whether it did. An expired ticket
+    /// moves to `Expired` instead.
     pub(super) fn advance(&self, next: impl FnOnce(&Stage) -> Option<Stage>) -> bool {
         let mut moved = false;
         self.stage.send_if_modified(|stage| {
             if matches!(stage, Stage::Asked | Stage::Approved(Approval::Browser | Approval::Elicit))
                 && self.time_left().is_zero()
             {
-                *stage = Stage::Lapsed;
+                *stage = Stage::Expired;
                 self.ended.get_or_init(|| self.expires.0.min(Instant::now()));
                 return true;
             }
@@ -147,12 +140,12 @@ impl Ticket {
         moved
     }
 
-    pub fn lapse(&self) {
-        self.advance(|stage| stage.is_waiting().then_some(Stage::Lapsed));
+    pub fn expire(&self) {
+        self.advance(|stage| stage.is_waiting().then_some(Stage::Expired));
     }
 
-    /// A button on the page. Rejecting also withdraws an approval that no call has used yet.
-    pub fn press(&self, approve: bool) -> Result<()> {
+    /// Records the decision made on the page. Rejecting also withdraws an approval that no call has used yet.
+    pub fn record_decision(&self, approve: bool) -> Result<()> {
         let mut logged = Ok(());
         self.advance(|stage| {
             let (decision, next) = match (stage, approve) {
@@ -160,13 +153,13 @@ impl Ticket {
                 (Stage::Asked | Stage::Approved(_), false) => ("rejected", Stage::Refused),
                 _ => return None,
             };
-            logged = self.log.record(Event::ApprovalDecided {
+            logged = self.log.record(AuditEvent::ApprovalDecided {
                 decision,
                 reference: &self.reference,
                 preview_hash: &self.preview_hash,
             });
-            // A yes that the log does not hold does not count. A no always does.
-            (logged.is_ok() || !approve).then_some(next)
+            // An approval counts only if it was logged. A rejection always counts.
+            if approve && logged.is_err() { None } else { Some(next) }
         });
         if approve { logged } else { Ok(()) }
     }
@@ -181,26 +174,26 @@ impl Ticket {
         self.wait_until(limit.min(self.expires.0), |stage| !matches!(stage, Stage::Asked)).await;
     }
 
-    /// True for the one call that may show a dialog. Its repeats wait for that answer.
+    /// Returns true for the one call that may show a dialog. Repeats of that call wait for the same answer.
     pub fn claim_dialog(&self) -> bool {
         !self.has_dialog.swap(true, Ordering::SeqCst)
     }
 
     /// Whether a call is waiting, and would act on a decision at once.
-    pub fn is_attended(&self) -> bool {
-        self.attending_calls.load(Ordering::SeqCst) > 0
+    pub fn has_waiting_call(&self) -> bool {
+        self.waiting_calls.load(Ordering::SeqCst) > 0
     }
 
-    /// Counts a waiting call until the guard drops.
-    pub fn attend(&self) -> impl Sized + Send + '_ {
-        struct Attendance<'a>(&'a AtomicUsize);
-        impl Drop for Attendance<'_> {
+    /// Counts the current call as waiting until the returned value is dropped.
+    pub fn count_waiting_call(&self) -> impl Sized + Send + '_ {
+        struct WaitingCall<'a>(&'a AtomicUsize);
+        impl Drop for WaitingCall<'_> {
             fn drop(&mut self) {
                 self.0.fetch_sub(1, Ordering::SeqCst);
             }
         }
-        self.attending_calls.fetch_add(1, Ordering::SeqCst);
-        Attendance(&self.attending_calls)
+        self.waiting_calls.fetch_add(1, Ordering::SeqCst);
+        WaitingCall(&self.waiting_calls)
     }
 
     pub(super) fn ended(&self) -> Option<Instant> {
@@ -216,10 +209,10 @@ impl Ticket {
     }
 }
 
-/// Such as `K7M-4QX`, without the letters and digits that look alike.
+/// Makes a code such as `K7M-4QX`, without the letters and digits that look alike.
 fn new_reference() -> String {
-    const SIGNS: &[u8] = b"23456789ABCDEFGHJKMNPQRSTUVWXYZ";
-    let signs: String =
-        random_bytes::<6>().iter().map(|byte| char::from(SIGNS[usize::from(*byte) % SIGNS.len()])).collect();
-    format!("{}-{}", &signs[..3], &signs[3..])
+    const ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTUVWXYZ";
+    let code: String =
+        random_bytes::<6>().iter().map(|byte| char::from(ALPHABET[usize::from(*byte) % ALPHABET.len()])).collect();
+    format!("{}-{}", &code[..3], &code[3..])
 }

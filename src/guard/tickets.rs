@@ -5,90 +5,96 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::ticket::{Key, Stage, Ticket};
+use super::ticket::{RequestKey, Stage, Ticket};
 use crate::error::{Error, Result};
 use crate::sync::lock;
 
-const MOST_WAITING: usize = 5;
+const MAX_WAITING: usize = 5;
 /// For this long after a refusal, the same request is declined without asking.
-const QUIET_AFTER_REFUSAL: Duration = Duration::from_secs(60);
+const REFUSAL_COOLDOWN: Duration = Duration::from_secs(60);
 /// How long an outcome waits for the call that fetches it.
-const KEPT_AFTER_END: Duration = Duration::from_secs(3600);
-const MOST_KEPT: usize = 200;
+const OUTCOME_RETENTION: Duration = Duration::from_secs(3600);
+const MAX_KEPT: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Tickets(Mutex<Vec<Arc<Ticket>>>);
 
 impl Tickets {
+    /// Locks the list, after dropping the tickets that are no longer needed.
     fn current(&self) -> MutexGuard<'_, Vec<Arc<Ticket>>> {
         let mut tickets = lock(&self.0);
-        let mut surplus = tickets.len().saturating_sub(MOST_KEPT);
+        let mut surplus = tickets.len().saturating_sub(MAX_KEPT);
         tickets.retain(|ticket| {
-            let expendable = surplus > 0
+            let is_expendable = surplus > 0
                 && ticket.was_delivered()
-                && ticket.ended().is_some_and(|end| end.elapsed() > QUIET_AFTER_REFUSAL);
-            surplus -= usize::from(expendable);
-            !expendable
-                && (!ticket.stage().has_ended() || ticket.ended().is_some_and(|end| end.elapsed() < KEPT_AFTER_END))
+                && ticket.ended().is_some_and(|end| end.elapsed() > REFUSAL_COOLDOWN);
+            surplus -= usize::from(is_expendable);
+            !is_expendable
+                && (!ticket.stage().has_ended() || ticket.ended().is_some_and(|end| end.elapsed() < OUTCOME_RETENTION))
         });
         tickets
     }
 
-    /// A changed token voids whatever was asked under another.
-    pub fn keep_only(&self, login: Option<u64>) {
-        self.current().iter().filter(|ticket| Some(ticket.key.login) != login).for_each(|ticket| ticket.lapse());
+    /// Expires every waiting ticket of another login, because an approval is valid only for the
+    /// token it was asked under.
+    pub fn expire_other_logins(&self, login: Option<u64>) {
+        for ticket in self.current().iter() {
+            if Some(ticket.key.login) != login {
+                ticket.expire();
+            }
+        }
     }
 
-    /// The ticket that a call, begun at `started`, repeats.
-    pub fn repeated_by(&self, key: &Key, started: Instant) -> Option<Arc<Ticket>> {
+    /// Returns the ticket of the request that a call repeats, if there is one. The call began at `started`.
+    pub fn repeated_by(&self, key: &RequestKey, started: Instant) -> Option<Arc<Ticket>> {
         Self::find_repeated(&self.current(), key, started)
     }
 
-    fn find_repeated(tickets: &[Arc<Ticket>], key: &Key, started: Instant) -> Option<Arc<Ticket>> {
+    fn find_repeated(tickets: &[Arc<Ticket>], key: &RequestKey, started: Instant) -> Option<Arc<Ticket>> {
         let ticket = tickets.iter().rev().find(|ticket| ticket.key == *key)?;
         let stage = ticket.stage();
         let Some(ended) = ticket.ended() else { return Some(Arc::clone(ticket)) };
-        let unheard = !ticket.was_delivered() || ended >= started;
-        let recent = ended.elapsed() < QUIET_AFTER_REFUSAL;
-        let belongs = match stage {
-            Stage::Refused => unheard || recent,
-            // Whoever asks again much later wants a new question, not old news.
-            Stage::Lapsed => unheard && recent,
+        let is_unreported = !ticket.was_delivered() || ended >= started;
+        let is_recent = ended.elapsed() < REFUSAL_COOLDOWN;
+        let is_repeat = match stage {
+            Stage::Refused => is_unreported || is_recent,
+            // A caller who asks again much later should get a new question, and not hear that the old one expired.
+            Stage::Expired => is_unreported && is_recent,
             Stage::Outdated => false,
-            _ => unheard,
+            _ => is_unreported,
         };
-        belongs.then(|| Arc::clone(ticket))
+        is_repeat.then(|| Arc::clone(ticket))
     }
 
-    /// Adds `ticket`, unless an identical call got there first. `announce` runs only if it is added.
+    /// Adds `ticket`, unless an identical call got there first. `log_question` runs only if it is added.
     pub fn add_or_join(
         &self,
         ticket: Ticket,
         started: Instant,
-        announce: impl FnOnce(&Ticket) -> Result<()>,
+        log_question: impl FnOnce(&Ticket) -> Result<()>,
     ) -> Result<Arc<Ticket>> {
         let mut tickets = self.current();
         if let Some(earlier) = Self::find_repeated(&tickets, &ticket.key, started) {
             return Ok(earlier);
         }
-        // Other arguments, or a batch of one, can spell the very question that was just refused.
-        let just_refused = |earlier: &&Arc<Ticket>| {
+        // Different arguments, or a batch of one, can lead to the same question that was just refused.
+        let was_just_refused = |earlier: &&Arc<Ticket>| {
             earlier.step_hashes == ticket.step_hashes
                 && matches!(earlier.stage(), Stage::Refused)
-                && earlier.ended().is_some_and(|end| end.elapsed() < QUIET_AFTER_REFUSAL)
+                && earlier.ended().is_some_and(|end| end.elapsed() < REFUSAL_COOLDOWN)
         };
-        if let Some(refused) = tickets.iter().find(just_refused) {
+        if let Some(refused) = tickets.iter().find(was_just_refused) {
             return Ok(Arc::clone(refused));
         }
         if matches!(ticket.stage(), Stage::Asked)
-            && tickets.iter().filter(|other| other.stage().is_waiting()).count() >= MOST_WAITING
+            && tickets.iter().filter(|other| other.stage().is_waiting()).count() >= MAX_WAITING
         {
             return Err(Error::validation(format!(
-                "{MOST_WAITING} approvals are waiting already, so this one was not asked. Let the user decide on those \
+                "{MAX_WAITING} approvals are waiting already, so this one was not asked. Let the user decide on those \
                  and pick them up with sevdesk_resume. For many changes, use sevdesk_batch."
             )));
         }
-        announce(&ticket)?;
+        log_question(&ticket)?;
         let ticket = Arc::new(ticket);
         tickets.push(Arc::clone(&ticket));
         Ok(ticket)

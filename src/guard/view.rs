@@ -49,9 +49,9 @@ impl GuardView {
         self.0.restrictions.read()
     }
 
-    /// The records that files were attached to lately, by the files' hashes.
+    /// Returns the records that files were recently attached to, by the hashes of those files.
     pub fn recent_attachments(&self, account: ReferenceId) -> Result<HashMap<String, RecordRef>> {
-        Ok(self.0.journal.recent(account)?.uploads().collect())
+        Ok(self.0.recent_writes.of_account(account)?.attachments().collect())
     }
 
     pub fn is_shutting_down(&self) -> bool {

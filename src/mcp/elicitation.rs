@@ -1,4 +1,4 @@
-//! Asking in the client's own dialog, in both generations of the protocol.
+//! Asks for approval in the client's own dialog, in both generations of the protocol.
 
 use std::sync::{Arc, Mutex};
 
@@ -19,13 +19,13 @@ use crate::language::Language;
 use crate::settings::definitions::CONFIRM;
 use crate::sync::lock;
 
-const SWITCH: &str = "approve";
-const QUESTION: &str = "approval";
+const APPROVE_FIELD: &str = "approve";
+const QUESTION_KEY: &str = "approval";
 
 fn form(ticket: &Ticket, language: Language) -> ElicitRequestParams {
     let title = language.pick("Approve this action", "Diese Aktion freigeben");
     let requested_schema = ElicitationSchema::builder()
-        .required_bool_with(SWITCH, |switch| switch.title(title).with_default(false))
+        .required_bool_with(APPROVE_FIELD, |switch| switch.title(title).with_default(false))
         .build_unchecked();
     ElicitRequestParams::FormElicitationParams {
         meta: None,
@@ -34,10 +34,10 @@ fn form(ticket: &Ticket, language: Language) -> ElicitRequestParams {
     }
 }
 
-/// Only an accepted form with its switch on is a yes.
+/// Only an accepted form with its switch on counts as an approval.
 fn answer(result: &ElicitResult) -> ApprovalAnswer {
     match result.action {
-        ElicitationAction::Accept if result.content.as_ref().is_some_and(|content| content[SWITCH] == true) => {
+        ElicitationAction::Accept if result.content.as_ref().is_some_and(|content| content[APPROVE_FIELD] == true) => {
             ApprovalAnswer::Approved
         }
         ElicitationAction::Accept | ElicitationAction::Decline => ApprovalAnswer::Refused,
@@ -45,26 +45,26 @@ fn answer(result: &ElicitResult) -> ApprovalAnswer {
     }
 }
 
-/// With a handshake, the server asks during the call.
-pub struct Dialog {
+/// Asks during the call, which is how protocol versions with a handshake do it.
+pub struct DialogAsker {
     pub peer: Peer<RoleServer>,
     pub language: Language,
 }
 
 #[async_trait]
-impl Asker for Dialog {
+impl Asker for DialogAsker {
     async fn ask(&self, ticket: &Arc<Ticket>, deadline: &Deadline) -> Result<ApprovalAnswer> {
         if !ticket.claim_dialog() {
             deadline.paused_for(ticket.wait_for_decision(Instant::now() + ticket.time_left())).await;
             return Ok(ApprovalAnswer::Unanswered);
         }
-        let abandoned = LapseOnDrop(ticket);
+        let expire_on_cancel = ExpireOnDrop(ticket);
         let result = deadline
             .paused_for(
                 self.peer.create_elicitation_with_timeout(form(ticket, self.language), Some(ticket.time_left())),
             )
             .await;
-        std::mem::forget(abandoned);
+        std::mem::forget(expire_on_cancel);
         match result {
             Ok(result) => Ok(answer(&result)),
             Err(ServiceError::McpError(refusal)) => Err(Error::forbidden(format!(
@@ -77,20 +77,20 @@ impl Asker for Dialog {
     }
 }
 
-/// When the call is cancelled, nobody is left to hear the dialog's answer.
-struct LapseOnDrop<'a>(&'a Ticket);
+/// Expires the ticket if the call is cancelled, because nothing would then receive the dialog's answer.
+struct ExpireOnDrop<'a>(&'a Ticket);
 
-impl Drop for LapseOnDrop<'_> {
+impl Drop for ExpireOnDrop<'_> {
     fn drop(&mut self) {
-        self.0.lapse();
+        self.0.expire();
     }
 }
 
-/// Seals the state that a client hands back with its answer. The key ends with the process, and
-/// the ticket inside is what binds the answer to one request and one use.
-pub struct Seal(RequestStateCodec);
+/// Signs the state that a client sends back with its answer. The key lasts only as long as the process. The state
+/// names a ticket, which binds the answer to one request and one use.
+pub struct StateSeal(RequestStateCodec);
 
-impl Seal {
+impl StateSeal {
     pub fn new() -> Self {
         Self(RequestStateCodec::try_new(random_bytes::<32>()).expect("the key is long enough"))
     }
@@ -101,40 +101,43 @@ impl Seal {
         {
             return None;
         }
-        let round_id =
+        let question_id =
             request.request_state.as_ref().and_then(|sealed| String::from_utf8(self.0.open(sealed).ok()?).ok());
         let result = request
             .input_responses
             .as_ref()
-            .and_then(|responses| ElicitResult::deserialize(responses.get(QUESTION)?).ok());
-        Some(AttachedAnswer { round_id, answer: result.as_ref().map_or(ApprovalAnswer::Unanswered, answer) })
+            .and_then(|responses| ElicitResult::deserialize(responses.get(QUESTION_KEY)?).ok());
+        Some(AttachedAnswer { question_id, answer: result.as_ref().map_or(ApprovalAnswer::Unanswered, answer) })
     }
 }
 
-/// Without a handshake, the call ends with the question and the client repeats it with the answer.
-pub struct Round {
-    seal: Arc<Seal>,
+/// Asks in protocol versions without a handshake: the call ends with the question, and the client
+/// repeats the call with the answer.
+pub struct RepeatedCallAsker {
+    seal: Arc<StateSeal>,
     language: Language,
     question: Mutex<Option<InputRequiredResult>>,
 }
 
-impl Round {
-    pub fn new(seal: Arc<Seal>, language: Language) -> Self {
+impl RepeatedCallAsker {
+    pub fn new(seal: Arc<StateSeal>, language: Language) -> Self {
         Self { seal, language, question: Mutex::default() }
     }
 
-    pub fn question(&self) -> Option<InputRequiredResult> {
+    pub fn take_question(&self) -> Option<InputRequiredResult> {
         lock(&self.question).take()
     }
 }
 
 #[async_trait]
-impl Asker for Round {
+impl Asker for RepeatedCallAsker {
     async fn ask(&self, ticket: &Arc<Ticket>, _: &Deadline) -> Result<ApprovalAnswer> {
         let requests =
-            [(QUESTION.to_owned(), InputRequest::Elicitation(ElicitRequest::new(form(ticket, self.language))))];
-        *lock(&self.question) =
-            Some(InputRequiredResult::new(Some(requests.into()), Some(self.seal.0.seal(ticket.round_id.as_bytes()))));
+            [(QUESTION_KEY.to_owned(), InputRequest::Elicitation(ElicitRequest::new(form(ticket, self.language))))];
+        *lock(&self.question) = Some(InputRequiredResult::new(
+            Some(requests.into()),
+            Some(self.seal.0.seal(ticket.question_id.as_bytes())),
+        ));
         Ok(ApprovalAnswer::Pending("The client's dialog asks for the user's approval.".into()))
     }
 }

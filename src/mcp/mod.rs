@@ -22,24 +22,24 @@ use crate::guard::{Asker, Caller, Deadline};
 use crate::settings::{ApprovalMethod, Offer};
 use crate::tier::Tier;
 use crate::tools::{Tool, Toolbox};
-use elicitation::{Dialog, Round, Seal};
+use elicitation::{DialogAsker, RepeatedCallAsker, StateSeal};
 
 #[derive(Clone)]
 pub struct Server {
     toolbox: Toolbox,
-    pages: Arc<dyn Asker>,
-    seal: Arc<Seal>,
+    page_asker: Arc<dyn Asker>,
+    seal: Arc<StateSeal>,
 }
 
 impl Server {
-    pub fn new(toolbox: Toolbox, pages: Arc<dyn Asker>) -> Self {
-        Self { toolbox, pages, seal: Arc::new(Seal::new()) }
+    pub fn new(toolbox: Toolbox, page_asker: Arc<dyn Asker>) -> Self {
+        Self { toolbox, page_asker, seal: Arc::new(StateSeal::new()) }
     }
 
-    /// Decided for each request, because the newest protocol has no handshake to remember.
+    /// Works out the offer for each request, because the newest protocol has no handshake whose result we could keep.
     fn offer(&self, capabilities: Option<&ClientCapabilities>) -> Offer {
         let elicitation = capabilities.and_then(|capabilities| capabilities.elicitation.as_ref());
-        // A bare `elicitation: {}` means forms.
+        // A client that declares just `elicitation: {}` supports forms.
         self.toolbox.settings().offer(elicitation.is_some_and(|modes| modes.form.is_some() || modes.url.is_none()))
     }
 
@@ -105,14 +105,14 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let offer = self.offer(context.client_capabilities().as_ref());
         let language = self.toolbox.settings().language;
-        let has_rounds = context
+        let repeats_calls = context
             .protocol_version()
             .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str());
-        let round = Arc::new(Round::new(Arc::clone(&self.seal), language));
+        let repeated_call_asker = Arc::new(RepeatedCallAsker::new(Arc::clone(&self.seal), language));
         let asker: Option<Arc<dyn Asker>> = match offer.approval_method() {
-            ApprovalMethod::Elicit if has_rounds => Some(round.clone()),
-            ApprovalMethod::Elicit => Some(Arc::new(Dialog { peer: context.peer.clone(), language })),
-            ApprovalMethod::Browser => Some(Arc::clone(&self.pages)),
+            ApprovalMethod::Elicit if repeats_calls => Some(repeated_call_asker.clone()),
+            ApprovalMethod::Elicit => Some(Arc::new(DialogAsker { peer: context.peer.clone(), language })),
+            ApprovalMethod::Browser => Some(Arc::clone(&self.page_asker)),
             ApprovalMethod::Off | ApprovalMethod::Impossible => None,
         };
         let client =
@@ -137,7 +137,7 @@ impl ServerHandler for Server {
         let Some(output) = context.ct.run_until_cancelled(call).await else {
             return Err(ErrorData::internal_error("the call was cancelled", None));
         };
-        if let Some(question) = round.question() {
+        if let Some(question) = repeated_call_asker.take_question() {
             return Ok(CallToolResponse::InputRequired(question));
         }
         let image = output
@@ -153,14 +153,14 @@ fn listed(tool: &'static Tool) -> rmcp::model::Tool {
     if !tool.is_read() {
         annotations = annotations.destructive(tool.is_destructive());
     }
-    let reaches_outsiders = tool.tier().is_none_or(|tier| tier == Tier::External);
+    let reaches_third_parties = tool.tier().is_none_or(|tier| tier == Tier::External);
     let listed = rmcp::model::Tool::new(tool.name, tool.description, Arc::clone(tool.schema()))
         .with_title(tool.title)
-        .with_annotations(annotations.open_world(reaches_outsiders));
+        .with_annotations(annotations.open_world(reaches_third_parties));
     if !tool.tier().is_some_and(Tier::is_binding) && tool.name != crate::tools::BATCH {
         return listed;
     }
-    // A second layer where the host honours it: its own card, with no "always allow".
+    // Clients that honour this key show a confirmation of their own, without "always allow", as a second safeguard.
     let mut meta = MetaObject::default();
     meta.insert("anthropic/requiresUserInteraction".to_owned(), true.into());
     listed.with_meta(meta)

@@ -9,13 +9,13 @@ use rmcp::service::RequestContext;
 
 use crate::tools::Toolbox;
 
-/// Counts sevDesk's replies, whose number is not known in advance.
+/// Reports the number of sevDesk's replies so far, without a total, which is not known in advance. It never returns.
 pub async fn report(context: &RequestContext<RoleServer>, toolbox: &Toolbox) -> Infallible {
     let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
-    let (before, mut told) = (toolbox.sevdesk_replies(), None);
+    let (before, mut last_reported) = (toolbox.sevdesk_replies(), None);
     loop {
         let replies = toolbox.sevdesk_replies() - before;
-        if told.replace(replies) != Some(replies) {
+        if last_reported.replace(replies) != Some(replies) {
             let progress = ProgressNotificationParam::new(token.clone(), replies as f64);
             let _ =
                 context.peer.notify_progress(progress.with_message(format!("{replies} replies from sevDesk"))).await;

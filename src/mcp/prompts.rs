@@ -1,4 +1,4 @@
-//! The prompts, in the protocol's form.
+//! Lists the prompts and fills them in, in the protocol's types.
 
 use rmcp::ErrorData;
 use rmcp::model::{GetPromptRequestParams, GetPromptResult, Prompt, PromptArgument, PromptMessage, Role};

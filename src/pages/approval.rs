@@ -1,4 +1,4 @@
-//! Asking in this computer's browser.
+//! Asks for approval on a page in this computer's browser.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, Weak};
@@ -11,40 +11,41 @@ use axum::routing::get;
 use axum::{Form, Router};
 use tokio::sync::OnceCell;
 
-use super::loopback::Loopback;
+use super::browser;
+use super::context::PageContext;
+use super::local_server::LocalServer;
 use super::respond::unknown_link;
-use super::ticket::{self, Click};
-use super::{PageContext, browser};
+use super::ticket::{self, DecisionForm};
 use crate::error::Result;
 use crate::guard::{ApprovalAnswer, Asker, Deadline, Ticket};
 use crate::sync::lock;
 
-/// The end of a call's time is kept for carrying out a late click.
-const KEPT_FOR_EXECUTION: Duration = Duration::from_secs(3);
+/// We stop waiting this long before the call's deadline, so that a late approval can still be carried out.
+const TIME_FOR_EXECUTION: Duration = Duration::from_secs(3);
 
 pub struct ApprovalPages {
-    shown: Arc<Shown>,
-    server: OnceCell<Loopback>,
+    pages: Arc<OpenPages>,
+    server: OnceCell<LocalServer>,
     open_browser: bool,
-    /// A terminal has no later call to pick a decision up, so it waits even for a printed link.
+    /// Whether to wait even if the link was only printed. In a terminal, no later call could pick the decision up.
     always_wait: bool,
 }
 
-struct Shown {
-    frame: PageContext,
-    by_secret: Mutex<HashMap<String, Page>>,
+struct OpenPages {
+    page_context: PageContext,
+    by_secret: Mutex<HashMap<String, OpenPage>>,
 }
 
 #[derive(Clone)]
-struct Page {
+struct OpenPage {
     ticket: Weak<Ticket>,
     opened: Arc<OnceCell<bool>>,
 }
 
 impl ApprovalPages {
-    pub fn new(frame: PageContext, open_browser: bool, always_wait: bool) -> Self {
+    pub fn new(page_context: PageContext, open_browser: bool, always_wait: bool) -> Self {
         Self {
-            shown: Arc::new(Shown { frame, by_secret: Mutex::default() }),
+            pages: Arc::new(OpenPages { page_context, by_secret: Mutex::default() }),
             server: OnceCell::new(),
             open_browser,
             always_wait,
@@ -59,20 +60,20 @@ impl ApprovalPages {
         Router::new()
             .route("/approve/{secret}", get(show).post(decide))
             .route("/approve/{secret}/{step}/{place}", get(show_receipt))
-            .with_state(Arc::clone(&self.shown))
+            .with_state(Arc::clone(&self.pages))
     }
 }
 
 #[async_trait]
 impl Asker for ApprovalPages {
     async fn ask(&self, ticket: &Arc<Ticket>, deadline: &Deadline) -> Result<ApprovalAnswer> {
-        let server = self.server.get_or_try_init(|| Loopback::start(self.routes(), self.shown.frame)).await?;
+        let server = self.server.get_or_try_init(|| LocalServer::start(self.routes(), self.pages.page_context)).await?;
         let link = format!("{}/approve/{}", server.origin, ticket.secret);
         let purpose = format!("Approve or reject request {}", ticket.reference);
         let opened =
-            *self.shown.page_for(ticket).opened.get_or_init(|| browser::show(&link, &purpose, self.open_browser)).await;
+            *self.pages.page_for(ticket).opened.get_or_init(|| browser::show(&link, &purpose, self.open_browser)).await;
         if opened || self.always_wait {
-            ticket.wait_for_decision(deadline.instant() - KEPT_FOR_EXECUTION).await;
+            ticket.wait_for_decision(deadline.instant() - TIME_FOR_EXECUTION).await;
         }
         Ok(ApprovalAnswer::Pending(std::borrow::Cow::Borrowed(if opened {
             "A page in the user's browser asks for their approval."
@@ -83,13 +84,13 @@ impl Asker for ApprovalPages {
     }
 }
 
-impl Shown {
-    fn page_for(&self, ticket: &Arc<Ticket>) -> Page {
+impl OpenPages {
+    fn page_for(&self, ticket: &Arc<Ticket>) -> OpenPage {
         let mut pages = lock(&self.by_secret);
         pages.retain(|_, page| page.ticket.strong_count() > 0);
         pages
             .entry(ticket.secret.clone())
-            .or_insert_with(|| Page { ticket: Arc::downgrade(ticket), opened: Arc::default() })
+            .or_insert_with(|| OpenPage { ticket: Arc::downgrade(ticket), opened: Arc::default() })
             .clone()
     }
 
@@ -98,19 +99,25 @@ impl Shown {
     }
 }
 
-async fn show(State(shown): State<Arc<Shown>>, Path(secret): Path<String>) -> Response {
-    shown.ticket(&secret).map_or_else(|| unknown_link(shown.frame), |own| ticket::show(shown.frame, &own))
+async fn show(State(pages): State<Arc<OpenPages>>, Path(secret): Path<String>) -> Response {
+    pages
+        .ticket(&secret)
+        .map_or_else(|| unknown_link(pages.page_context), |ticket| ticket::show(pages.page_context, &ticket))
 }
 
 async fn show_receipt(
-    State(shown): State<Arc<Shown>>,
-    Path((secret, step, place)): Path<(String, usize, usize)>,
+    State(pages): State<Arc<OpenPages>>,
+    Path((secret, step, receipt_index)): Path<(String, usize, usize)>,
 ) -> Response {
-    let Some(own) = shown.ticket(&secret) else { return unknown_link(shown.frame) };
-    ticket::receipt(&own, step, place).await
+    let Some(ticket) = pages.ticket(&secret) else { return unknown_link(pages.page_context) };
+    ticket::receipt(&ticket, step, receipt_index).await
 }
 
-async fn decide(State(shown): State<Arc<Shown>>, Path(secret): Path<String>, Form(click): Form<Click>) -> Response {
-    let Some(own) = shown.ticket(&secret) else { return unknown_link(shown.frame) };
-    ticket::decide(shown.frame, &own, click).await
+async fn decide(
+    State(pages): State<Arc<OpenPages>>,
+    Path(secret): Path<String>,
+    Form(form): Form<DecisionForm>,
+) -> Response {
+    let Some(ticket) = pages.ticket(&secret) else { return unknown_link(pages.page_context) };
+    ticket::decide(pages.page_context, &ticket, form).await
 }

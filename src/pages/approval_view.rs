@@ -2,16 +2,16 @@
 
 use askama::Template;
 
-use super::PageContext;
+use super::context::PageContext;
 use crate::guard::{Fact, Preview, Stage, StepReport, StepStatus, Ticket};
 use crate::language::{Language, say};
 
 #[derive(Template)]
 #[template(path = "approval.html", config = "src/pages/askama.toml")]
 pub struct ApprovalView<'a> {
-    frame: PageContext,
+    page_context: PageContext,
     reference: &'a str,
-    /// The last part of the page's own address.
+    /// The last segment of the page's own URL.
     secret: &'a str,
     preview: &'a Preview,
     notice: Option<Notice>,
@@ -30,28 +30,28 @@ struct Notice {
 }
 
 impl<'a> ApprovalView<'a> {
-    pub fn of(frame: PageContext, ticket: &'a Ticket) -> Self {
+    pub fn of(page_context: PageContext, ticket: &'a Ticket) -> Self {
         let stage = ticket.stage();
         let reports = match &stage {
             Stage::Running(reports) | Stage::Finished(reports) => &reports[..],
             _ => &[],
         };
         Self {
-            frame,
+            page_context,
             reference: &ticket.reference,
             secret: &ticket.secret,
             preview: &ticket.preview,
-            notice: notice(frame.language, &stage, ticket.preview.steps.len()),
+            notice: notice(page_context.language, &stage, ticket.preview.steps.len()),
             can_decide: matches!(stage, Stage::Asked),
             can_withdraw: matches!(stage, Stage::Approved(_)),
             is_running: matches!(stage, Stage::Running(_)),
             minutes_left: ticket.time_left().as_secs().div_ceil(60),
-            outcomes: reports.iter().map(|report| outcome(frame.language, report.status)).collect(),
+            outcomes: reports.iter().map(|report| outcome(page_context.language, report.status)).collect(),
         }
     }
 
-    pub fn unlogged(frame: PageContext, ticket: &'a Ticket) -> Self {
-        let language = frame.language;
+    pub fn with_log_failure(page_context: PageContext, ticket: &'a Ticket) -> Self {
+        let language = page_context.language;
         let title = say!(language, "Not approved", "Nicht freigegeben");
         let text = say!(
             language,
@@ -59,28 +59,30 @@ impl<'a> ApprovalView<'a> {
             "Ihre Entscheidung ließ sich nicht ins Protokoll schreiben und gilt deshalb nicht. Es wurde nichts \
              geändert.",
         );
-        Self { notice: Some(Notice { tone: "bad", title, text }), ..Self::of(frame, ticket) }
+        Self { notice: Some(Notice { tone: "bad", title, text }), ..Self::of(page_context, ticket) }
     }
 
     fn amount(&self, preview: &Preview) -> String {
-        preview.headline.amount.map(|amount| self.frame.language.euros(amount)).unwrap_or_default()
+        preview.headline.amount.map(|amount| self.page_context.language.euros(amount)).unwrap_or_default()
     }
 
-    /// A batch's facts are whose books these are, and then its totals.
+    /// Returns the totals of a batch. They follow its first fact, which names the company.
     fn totals(&self) -> &[Fact] {
-        self.preview.facts.get(1..).filter(|_| !self.preview.steps.is_empty()).unwrap_or_default()
+        if self.preview.steps.is_empty() { &[] } else { self.preview.facts.get(1..).unwrap_or_default() }
     }
 
     fn warnings_link(&self) -> String {
         match self.preview.warnings.len() {
-            1 => say!(self.frame.language, "Read the warning first", "Zuerst den Hinweis lesen"),
-            count => say!(self.frame.language, "Read the {count} warnings first", "Zuerst die {count} Hinweise lesen"),
+            1 => say!(self.page_context.language, "Read the warning first", "Zuerst den Hinweis lesen"),
+            count => {
+                say!(self.page_context.language, "Read the {count} warnings first", "Zuerst die {count} Hinweise lesen")
+            }
         }
     }
 
     fn validity(&self) -> String {
         let minutes = self.minutes_left;
-        say!(self.frame.language, "Valid once, for {minutes} more min.", "Gilt einmal, noch {minutes} Min.")
+        say!(self.page_context.language, "Valid once, for {minutes} more min.", "Gilt einmal, noch {minutes} Min.")
     }
 }
 
@@ -114,7 +116,7 @@ fn notice(language: Language, stage: &Stage, steps: usize) -> Option<Notice> {
                 "Es wurde nichts geändert. Sie können diese Seite schließen."
             ),
         ),
-        Stage::Lapsed => (
+        Stage::Expired => (
             "plain",
             say!(language, "No longer valid", "Nicht mehr gültig"),
             say!(
@@ -144,8 +146,9 @@ fn notice(language: Language, stage: &Stage, steps: usize) -> Option<Notice> {
 
 fn finished(language: Language, reports: &[StepReport], steps: usize) -> (&'static str, String, String) {
     let done = reports.iter().filter(|report| report.status == StepStatus::Done).count();
-    let in_doubt = reports.iter().any(|report| report.status == StepStatus::Unknown);
-    let partly = reports.iter().any(|report| report.status == StepStatus::Failed && !report.affected.is_empty());
+    let is_in_doubt = reports.iter().any(|report| report.status == StepStatus::Unknown);
+    let is_partly_applied =
+        reports.iter().any(|report| report.status == StepStatus::Failed && !report.affected.is_empty());
     let see_chat = say!(language, "The chat gives the reason.", "Den Grund finden Sie im Chat.");
     if done == reports.len() && reports.iter().any(|report| !report.warnings.is_empty()) {
         let text = say!(
@@ -164,7 +167,7 @@ fn finished(language: Language, reports: &[StepReport], steps: usize) -> (&'stat
                 "Sie können diese Seite schließen und zum Chat zurückkehren."
             ),
         )
-    } else if in_doubt {
+    } else if is_in_doubt {
         let text = say!(
             language,
             "sevDesk's answer was lost. Check in sevDesk before you try again.",
@@ -173,7 +176,7 @@ fn finished(language: Language, reports: &[StepReport], steps: usize) -> (&'stat
         ("bad", say!(language, "Outcome unclear", "Ergebnis unklar"), text)
     } else if done > 0 {
         ("bad", say!(language, "{done} of {steps} steps done", "{done} von {steps} Schritten erledigt"), see_chat)
-    } else if partly {
+    } else if is_partly_applied {
         ("bad", say!(language, "Only partly carried out", "Nur teilweise ausgeführt"), see_chat)
     } else {
         (

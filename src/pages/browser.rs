@@ -1,4 +1,4 @@
-//! Gets a secret link to the user, and to nobody else.
+//! Opens a secret link in the user's browser, or prints it where only the user can see it.
 
 use std::io::Write;
 use std::path::Path;
@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use crate::settings::definitions::API_TOKEN;
 
-/// A launcher that is still running by then has become the browser.
-const LAUNCH_PATIENCE: Duration = Duration::from_secs(2);
+/// If a launcher is still running after this time, we assume that it is the browser itself.
+const LAUNCH_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// True if a browser took the link. Otherwise it goes to stderr, with `purpose` before it.
+/// Returns true if a browser opened the link. Otherwise the link is printed to stderr, after `purpose`.
 pub async fn show(link: &str, purpose: &str, may_open: bool) -> bool {
     let opened = may_open && open_in_browser(link.to_owned()).await;
     tracing::info!(opened, "a page was served");
@@ -39,7 +39,7 @@ async fn open_in_browser(link: String) -> bool {
         let session = desktop_session();
         sender.send(open::commands(link).iter_mut().any(|launcher| launch(launcher.envs(session.clone()))))
     });
-    tokio::time::timeout(LAUNCH_PATIENCE, receiver).await.map_or(true, |opened| opened == Ok(true))
+    tokio::time::timeout(LAUNCH_TIMEOUT, receiver).await.map_or(true, |opened| opened == Ok(true))
 }
 
 fn launch(launcher: &mut Command) -> bool {
@@ -48,12 +48,13 @@ fn launch(launcher: &mut Command) -> bool {
     launcher.status().is_ok_and(|status| status.success())
 }
 
-/// Claude Desktop starts us without the variables that lead to the screen. systemd knows them.
+/// Returns the variables that a browser needs to reach the screen. Claude Desktop starts us without
+/// them, but systemd knows them.
 #[cfg(target_os = "linux")]
 fn desktop_session() -> Vec<(String, String)> {
     use std::os::unix::fs::MetadataExt;
 
-    const NEEDED: [&str; 7] = [
+    const SESSION_VARIABLES: [&str; 7] = [
         "DISPLAY",
         "WAYLAND_DISPLAY",
         "XAUTHORITY",
@@ -62,18 +63,19 @@ fn desktop_session() -> Vec<(String, String)> {
         "XDG_DATA_DIRS",
         "DBUS_SESSION_BUS_ADDRESS",
     ];
-    let has_screen = NEEDED[..2].iter().any(|name| std::env::var_os(name).is_some());
-    let Some(user) = Path::new("/proc/self").metadata().ok().filter(|_| !has_screen).map(|process| process.uid())
-    else {
+    let has_screen = SESSION_VARIABLES[..2].iter().any(|name| std::env::var_os(name).is_some());
+    if has_screen {
         return Vec::new();
-    };
+    }
+    let Ok(user) = Path::new("/proc/self").metadata().map(|process| process.uid()) else { return Vec::new() };
     let listing = Command::new("systemctl")
         .args(["--user", "show-environment"])
         .env("XDG_RUNTIME_DIR", format!("/run/user/{user}"))
         .env_remove(API_TOKEN.to_string())
         .output();
     let listing = listing.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default();
-    let variables = listing.lines().filter_map(|line| line.split_once('=')).filter(|(name, _)| NEEDED.contains(name));
+    let variables =
+        listing.lines().filter_map(|line| line.split_once('=')).filter(|(name, _)| SESSION_VARIABLES.contains(name));
     variables.map(|(name, value)| (name.to_owned(), value.to_owned())).collect()
 }
 

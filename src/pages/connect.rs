@@ -14,56 +14,59 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use tokio::sync::{Notify, OnceCell};
 
-use super::loopback::Loopback;
+use super::browser;
+use super::context::PageContext;
+use super::local_server::LocalServer;
 use super::respond;
-use super::{PageContext, browser};
+use super::token_problems::{not_a_token, not_accepted};
 use crate::books::text;
 use crate::digest::random_hex;
 use crate::error::{Error, ErrorKind, Result};
 use crate::keychain::{self, KeychainError};
-use crate::language::{Language, say};
+use crate::language::say;
 use crate::settings::Setting;
 use crate::settings::definitions::API_TOKEN;
 use crate::sevdesk::{Client, Token};
 use crate::sync::lock;
 
-/// Long enough to sign in to sevDesk and find the token.
-const LIFE: Duration = Duration::from_secs(30 * 60);
+/// This is long enough to sign in to sevDesk and find the token.
+const LINK_LIFETIME: Duration = Duration::from_secs(30 * 60);
 
 pub struct ConnectPage {
-    shared: Arc<Shared>,
-    server: OnceCell<Loopback>,
+    state: Arc<ConnectState>,
+    server: OnceCell<LocalServer>,
     open_browser: bool,
 }
 
-struct Shared {
-    frame: PageContext,
+struct ConnectState {
+    page_context: PageContext,
     client: Arc<Client>,
     in_extension: bool,
-    visit: Mutex<Option<Visit>>,
-    /// Hashes of tokens that sevDesk rejected. It blocks those that keep failing.
+    link: Mutex<Option<ConnectLink>>,
+    /// The hashes of tokens that sevDesk rejected. They are not sent again, because sevDesk blocks
+    /// tokens that keep failing.
     rejected: Mutex<HashSet<String>>,
     changed: Notify,
 }
 
-/// The one link that is valid. It ends with the first change, so that it cannot undo it later.
+/// The only link that is valid. It works for one change, so that it cannot be used to undo that change later.
 #[derive(Clone)]
-struct Visit {
+struct ConnectLink {
     secret: String,
     expires: Timestamp,
     label: String,
     has_token: bool,
-    outcome: Option<Outcome>,
+    outcome: Option<TokenChange>,
 }
 
 #[derive(Clone)]
-enum Outcome {
+enum TokenChange {
     Connected { company: String },
     Removed,
 }
 
 #[derive(Deserialize)]
-struct Submitted {
+struct ConnectForm {
     #[serde(default)]
     token: String,
     action: Option<String>,
@@ -71,41 +74,42 @@ struct Submitted {
 
 #[derive(Template)]
 #[template(path = "connect.html", config = "src/pages/askama.toml")]
-struct View {
-    frame: PageContext,
+struct ConnectView {
+    page_context: PageContext,
     has_token: bool,
-    outcome: Option<Outcome>,
+    outcome: Option<TokenChange>,
     problem: Option<String>,
 }
 
 impl ConnectPage {
-    pub fn new(frame: PageContext, client: Arc<Client>, in_extension: bool, open_browser: bool) -> Self {
-        let shared = Shared {
-            frame,
+    pub fn new(page_context: PageContext, client: Arc<Client>, in_extension: bool, open_browser: bool) -> Self {
+        let state = ConnectState {
+            page_context,
             client,
             in_extension,
-            visit: Mutex::default(),
+            link: Mutex::default(),
             rejected: Mutex::default(),
             changed: Notify::new(),
         };
-        Self { shared: Arc::new(shared), server: OnceCell::new(), open_browser }
+        Self { state: Arc::new(state), server: OnceCell::new(), open_browser }
     }
 
-    /// True if a browser took the link.
+    /// Serves the page, and returns true if a browser opened it.
     pub async fn open(&self, label: &str, has_token: bool) -> Result<bool> {
         let routes =
-            Router::new().route("/connect/{secret}", get(show).post(submit)).with_state(Arc::clone(&self.shared));
-        let server = self.server.get_or_try_init(|| Loopback::start(routes, self.shared.frame)).await?;
+            Router::new().route("/connect/{secret}", get(show).post(submit)).with_state(Arc::clone(&self.state));
+        let server = self.server.get_or_try_init(|| LocalServer::start(routes, self.state.page_context)).await?;
         let secret = {
-            let mut visit = lock(&self.shared.visit);
-            // A tab that the user is still filling in stays good when the model calls again.
-            let secret = visit
-                .take()
-                .filter(|visit| visit.outcome.is_none() && visit.is_current())
-                .map_or_else(random_hex::<24>, |visit| visit.secret);
-            *visit = Some(Visit {
+            let mut link = lock(&self.state.link);
+            // The secret is reused, so that a tab which the user is still filling in stays valid
+            // when the model calls again.
+            let secret = match link.take() {
+                Some(earlier) if earlier.outcome.is_none() && earlier.is_current() => earlier.secret,
+                _ => random_hex::<24>(),
+            };
+            *link = Some(ConnectLink {
                 secret: secret.clone(),
-                expires: Timestamp::now() + LIFE,
+                expires: Timestamp::now() + LINK_LIFETIME,
                 label: label.to_owned(),
                 has_token,
                 outcome: None,
@@ -115,9 +119,10 @@ impl ConnectPage {
         Ok(browser::show(&format!("{}/connect/{secret}", server.origin), "Connect to sevDesk", self.open_browser).await)
     }
 
-    /// For a terminal, where the page ends with the program. False if nothing was changed in time.
+    /// Waits until the token was stored or removed, and returns false if that did not happen in time. A terminal
+    /// command needs this, because the page ends with the program.
     pub async fn wait_for_change(&self) -> bool {
-        tokio::time::timeout(LIFE, self.shared.changed.notified()).await.is_ok()
+        tokio::time::timeout(LINK_LIFETIME, self.state.changed.notified()).await.is_ok()
     }
 
     pub fn was_opened(&self) -> bool {
@@ -125,32 +130,32 @@ impl ConnectPage {
     }
 }
 
-impl Visit {
+impl ConnectLink {
     fn is_current(&self) -> bool {
         Timestamp::now() < self.expires
     }
 }
 
-impl Shared {
-    fn visit(&self, secret: &str) -> Option<Visit> {
-        lock(&self.visit).clone().filter(|visit| visit.secret == secret && visit.is_current())
+impl ConnectState {
+    fn link(&self, secret: &str) -> Option<ConnectLink> {
+        lock(&self.link).clone().filter(|link| link.secret == secret && link.is_current())
     }
 
-    fn render(&self, visit: Visit, problem: Option<String>) -> Response {
+    fn render(&self, link: ConnectLink, problem: Option<String>) -> Response {
         let status = if problem.is_some() { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
         respond::render(
             status,
-            &View { frame: self.frame, has_token: visit.has_token, outcome: visit.outcome, problem },
+            &ConnectView { page_context: self.page_context, has_token: link.has_token, outcome: link.outcome, problem },
         )
     }
 
-    async fn connect(&self, label: &str, pasted: &str) -> Result<Outcome, String> {
-        let language = self.frame.language;
+    async fn connect(&self, label: &str, pasted: &str) -> Result<TokenChange, String> {
+        let language = self.page_context.language;
         let token = Token::parse(pasted).map_err(|_| not_a_token(language))?;
         let sevdesk = self.client.reader_for(token.clone(), String::new());
         let fingerprint = sevdesk.token_fingerprint();
-        let known_bad = lock(&self.rejected).contains(&fingerprint);
-        let checked = if known_bad { Err(Error::auth("")) } else { sevdesk.company().await };
+        let was_rejected = lock(&self.rejected).contains(&fingerprint);
+        let checked = if was_rejected { Err(Error::auth("")) } else { sevdesk.company().await };
         let company = checked.map_err(|error| {
             if error.kind == ErrorKind::Auth {
                 lock(&self.rejected).insert(fingerprint);
@@ -159,11 +164,11 @@ impl Shared {
         })?;
         keychain::store(label, token).await.map_err(|error| self.keychain_problem(&error))?;
         self.client.trust_again();
-        Ok(Outcome::Connected { company: text::one_line(&company.name, 120) })
+        Ok(TokenChange::Connected { company: text::one_line(&company.name, 120) })
     }
 
     fn keychain_problem(&self, error: &KeychainError) -> String {
-        let language = self.frame.language;
+        let language = self.page_context.language;
         let field = API_TOKEN.label(self.in_extension);
         match error {
             KeychainError::Blocked => say!(
@@ -184,64 +189,35 @@ impl Shared {
     }
 }
 
-pub fn not_a_token(language: Language) -> String {
-    say!(
-        language,
-        "That is not a token. It has 32 letters and digits, without spaces.",
-        "Das ist kein Token. Er besteht aus 32 Buchstaben und Ziffern, ohne Leerzeichen."
-    )
-}
-
-pub fn not_accepted(language: Language, error: &Error) -> String {
-    match error.kind {
-        ErrorKind::Auth => say!(
-            language,
-            "sevDesk does not accept this token, so it was not stored. Copy it again, all 32 characters.",
-            "sevDesk akzeptiert diesen Token nicht. Er wurde nicht gespeichert. Kopieren Sie ihn erneut, mit allen 32 \
-             Zeichen.",
-        ),
-        ErrorKind::Forbidden | ErrorKind::Validation => say!(
-            language,
-            "sevDesk refuses access with this token, so it was not stored. Check that your plan includes the API.",
-            "sevDesk verweigert mit diesem Token den Zugriff. Er wurde nicht gespeichert. Prüfen Sie, ob Ihr Tarif die \
-             API enthält.",
-        ),
-        _ => say!(
-            language,
-            "sevDesk could not be reached, so the token was neither checked nor stored. Check your internet connection \
-             and try again.",
-            "sevDesk ist nicht erreichbar. Der Token wurde weder geprüft noch gespeichert. Prüfen Sie Ihre \
-             Internetverbindung und versuchen Sie es erneut.",
-        ),
-    }
-}
-
-async fn show(State(shared): State<Arc<Shared>>, Path(secret): Path<String>) -> Response {
-    shared.visit(&secret).map_or_else(|| respond::unknown_link(shared.frame), |visit| shared.render(visit, None))
+async fn show(State(state): State<Arc<ConnectState>>, Path(secret): Path<String>) -> Response {
+    state.link(&secret).map_or_else(|| respond::unknown_link(state.page_context), |link| state.render(link, None))
 }
 
 async fn submit(
-    State(shared): State<Arc<Shared>>,
+    State(state): State<Arc<ConnectState>>,
     Path(secret): Path<String>,
-    Form(form): Form<Submitted>,
+    Form(form): Form<ConnectForm>,
 ) -> Response {
-    let Some(mut visit) = shared.visit(&secret) else { return respond::unknown_link(shared.frame) };
-    if visit.outcome.is_some() {
-        return shared.render(visit, None);
+    let Some(mut link) = state.link(&secret) else { return respond::unknown_link(state.page_context) };
+    if link.outcome.is_some() {
+        return state.render(link, None);
     }
     let outcome = if form.action.as_deref() == Some("remove") {
-        keychain::delete(&visit.label).await.map(|_| Outcome::Removed).map_err(|error| shared.keychain_problem(&error))
+        keychain::delete(&link.label)
+            .await
+            .map(|_| TokenChange::Removed)
+            .map_err(|error| state.keychain_problem(&error))
     } else {
-        shared.connect(&visit.label, &form.token).await
+        state.connect(&link.label, &form.token).await
     };
     tracing::info!(changed = outcome.is_ok(), "the connect page was submitted");
     match outcome {
         Ok(outcome) => {
-            visit.outcome = Some(outcome);
-            *lock(&shared.visit) = Some(visit.clone());
-            shared.changed.notify_one();
-            shared.render(visit, None)
+            link.outcome = Some(outcome);
+            *lock(&state.link) = Some(link.clone());
+            state.changed.notify_one();
+            state.render(link, None)
         }
-        Err(problem) => shared.render(visit, Some(problem)),
+        Err(problem) => state.render(link, Some(problem)),
     }
 }

@@ -4,32 +4,15 @@ mod approval;
 mod approval_view;
 mod browser;
 mod connect;
-mod loopback;
+mod context;
+mod local_server;
 pub mod respond;
 pub mod ticket;
+mod token_problems;
 
 pub use approval::ApprovalPages;
 pub use browser::launcher;
-pub use connect::{ConnectPage, not_a_token, not_accepted};
-pub use loopback::listen;
-
-use crate::language::Language;
-use crate::settings::Settings;
-
-/// What every page needs to know.
-#[derive(Clone, Copy)]
-pub struct PageContext {
-    pub language: Language,
-    pub practice: bool,
-    pub hosted: bool,
-}
-
-impl PageContext {
-    pub fn of(settings: &Settings) -> Self {
-        Self { language: settings.language, practice: settings.practice, hosted: settings.remote.is_some() }
-    }
-
-    pub fn pick<'a>(&self, english: &'a str, german: &'a str) -> &'a str {
-        self.language.pick(english, german)
-    }
-}
+pub use connect::ConnectPage;
+pub use context::PageContext;
+pub use local_server::listen;
+pub use token_problems::{not_a_token, not_accepted};

@@ -6,7 +6,7 @@ use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 
-use super::PageContext;
+use super::context::PageContext;
 
 const HEADERS: [(HeaderName, &str); 5] = [
     (
@@ -22,16 +22,16 @@ const HEADERS: [(HeaderName, &str); 5] = [
 ];
 
 /// Adds the headers that a response has not set itself.
-pub fn protected(mut response: Response) -> Response {
+pub fn with_security_headers(mut response: Response) -> Response {
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
 }
 
-pub fn with_style_and_fallback(routes: Router, frame: PageContext) -> Router {
+pub fn with_style_and_fallback(routes: Router, page_context: PageContext) -> Router {
     let style = get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], include_str!("templates/style.css")));
-    routes.route("/style.css", style).fallback(move || async move { unknown_link(frame) })
+    routes.route("/style.css", style).fallback(move || async move { unknown_link(page_context) })
 }
 
 pub fn render(status: StatusCode, page: &impl Template) -> Response {
@@ -42,9 +42,9 @@ pub fn render(status: StatusCode, page: &impl Template) -> Response {
 #[derive(Template)]
 #[template(path = "unknown.html", config = "src/pages/askama.toml")]
 struct UnknownLink {
-    frame: PageContext,
+    page_context: PageContext,
 }
 
-pub fn unknown_link(frame: PageContext) -> Response {
-    render(StatusCode::NOT_FOUND, &UnknownLink { frame })
+pub fn unknown_link(page_context: PageContext) -> Response {
+    render(StatusCode::NOT_FOUND, &UnknownLink { page_context })
 }

@@ -1,4 +1,4 @@
-//! The way of asking somebody who is not at this computer.
+//! Asks a remote user for approval, on a page that lists the waiting requests of their account.
 
 use std::sync::{Arc, Mutex, Weak};
 
@@ -10,41 +10,41 @@ use axum::response::Response;
 use axum::routing::get;
 use axum::{Form, Router};
 
-use super::sign_in::SignedIn;
-use super::{Access, Hub};
+use super::token_check::SignedInUser;
+use super::{Access, ServerState};
 use crate::error::Result;
 use crate::guard::{ApprovalAnswer, Asker, Deadline, Stage, Ticket};
 use crate::pages::PageContext;
 use crate::pages::respond::{render, unknown_link};
-use crate::pages::ticket::{self, Click};
+use crate::pages::ticket::{self, DecisionForm};
 use crate::sync::lock;
 
-/// The requests of one grant.
-pub struct Tray {
-    whereabouts: String,
+/// The requests for approval of one grant.
+pub struct Inbox {
+    where_to_decide: String,
     tickets: Mutex<Vec<Weak<Ticket>>>,
 }
 
-impl Tray {
+impl Inbox {
     pub fn new(origin: &str) -> Self {
-        let whereabouts =
+        let where_to_decide =
             format!("The user decides at {origin}/approvals, after signing in there. Give them that link.");
-        Self { whereabouts, tickets: Mutex::default() }
+        Self { where_to_decide, tickets: Mutex::default() }
     }
 }
 
-/// It does not wait: the user learns of the request only from the result.
+/// Asking returns at once, because the user learns of the request only from the call's result.
 #[async_trait]
-impl Asker for Tray {
+impl Asker for Inbox {
     async fn ask(&self, ticket: &Arc<Ticket>, _: &Deadline) -> Result<ApprovalAnswer> {
         let (mut tickets, new) = (lock(&self.tickets), Arc::downgrade(ticket));
         tickets.retain(|known| known.strong_count() > 0 && !known.ptr_eq(&new));
         tickets.push(new);
-        Ok(ApprovalAnswer::Pending(self.whereabouts.clone().into()))
+        Ok(ApprovalAnswer::Pending(self.where_to_decide.clone().into()))
     }
 }
 
-struct Row {
+struct InboxRow {
     ticket: Arc<Ticket>,
     client: String,
     amount: Option<String>,
@@ -53,29 +53,32 @@ struct Row {
 
 #[derive(Template)]
 #[template(path = "remote/inbox.html", config = "src/pages/askama.toml")]
-struct View {
-    frame: PageContext,
+struct InboxView {
+    page_context: PageContext,
     company: String,
-    rows: Vec<Row>,
+    rows: Vec<InboxRow>,
 }
 
-pub fn routes() -> Router<Arc<Hub>> {
+pub fn routes() -> Router<Arc<ServerState>> {
     Router::new()
         .route("/approvals", get(list))
         .route("/approvals/{secret}", get(show).post(decide))
         .route("/approvals/{secret}/{step}/{place}", get(show_receipt))
 }
 
-impl Hub {
+impl ServerState {
     /// The one place that decides whose requests a browser sees.
-    async fn requests_of(&self, user: &SignedIn) -> Vec<Row> {
+    async fn requests_of(&self, user: &SignedInUser) -> Vec<InboxRow> {
         let mut rows = Vec::new();
         for tenant in self.tenants.all() {
-            let stands = || !matches!(&self.access, Access::OAuth(authority) if !authority.stands(&tenant.grant.id));
-            if tenant.account().await.is_ok_and(|account| account == user.account) && stands() {
-                rows.extend(lock(&tenant.tray.tickets).iter().filter_map(Weak::upgrade).map(|ticket| Row {
+            let grant_exists = || match &self.access {
+                Access::Operator { .. } => true,
+                Access::OAuth(authority) => authority.grant_exists(&tenant.grant.id),
+            };
+            if tenant.account().await.is_ok_and(|account| account == user.account) && grant_exists() {
+                rows.extend(lock(&tenant.inbox.tickets).iter().filter_map(Weak::upgrade).map(|ticket| InboxRow {
                     client: tenant.client_name.clone(),
-                    amount: ticket.preview.headline.amount.map(|amount| self.frame.language.euros(amount)),
+                    amount: ticket.preview.headline.amount.map(|amount| self.page_context.language.euros(amount)),
                     is_approved: matches!(ticket.stage(), Stage::Approved(_)),
                     ticket,
                 }));
@@ -84,37 +87,40 @@ impl Hub {
         rows
     }
 
-    async fn request_of(&self, user: &SignedIn, secret: &str) -> Option<Arc<Ticket>> {
+    async fn request_of(&self, user: &SignedInUser, secret: &str) -> Option<Arc<Ticket>> {
         self.requests_of(user).await.into_iter().map(|row| row.ticket).find(|ticket| ticket.secret == secret)
     }
 }
 
-async fn list(State(hub): State<Arc<Hub>>, user: SignedIn) -> Response {
-    let mut rows = hub.requests_of(&user).await;
+async fn list(State(server): State<Arc<ServerState>>, user: SignedInUser) -> Response {
+    let mut rows = server.requests_of(&user).await;
     rows.retain(|row| row.ticket.stage().is_waiting());
     rows.sort_by_cached_key(|row| row.ticket.time_left());
-    render(StatusCode::OK, &View { frame: hub.frame, company: user.company, rows })
+    render(StatusCode::OK, &InboxView { page_context: server.page_context, company: user.company, rows })
 }
 
-async fn show(State(hub): State<Arc<Hub>>, user: SignedIn, Path(secret): Path<String>) -> Response {
-    hub.request_of(&user, &secret).await.map_or_else(|| unknown_link(hub.frame), |own| ticket::show(hub.frame, &own))
+async fn show(State(server): State<Arc<ServerState>>, user: SignedInUser, Path(secret): Path<String>) -> Response {
+    server
+        .request_of(&user, &secret)
+        .await
+        .map_or_else(|| unknown_link(server.page_context), |ticket| ticket::show(server.page_context, &ticket))
 }
 
 async fn decide(
-    State(hub): State<Arc<Hub>>,
-    user: SignedIn,
+    State(server): State<Arc<ServerState>>,
+    user: SignedInUser,
     Path(secret): Path<String>,
-    Form(click): Form<Click>,
+    Form(form): Form<DecisionForm>,
 ) -> Response {
-    let Some(own) = hub.request_of(&user, &secret).await else { return unknown_link(hub.frame) };
-    ticket::decide(hub.frame, &own, click).await
+    let Some(ticket) = server.request_of(&user, &secret).await else { return unknown_link(server.page_context) };
+    ticket::decide(server.page_context, &ticket, form).await
 }
 
 async fn show_receipt(
-    State(hub): State<Arc<Hub>>,
-    user: SignedIn,
-    Path((secret, step, place)): Path<(String, usize, usize)>,
+    State(server): State<Arc<ServerState>>,
+    user: SignedInUser,
+    Path((secret, step, receipt_index)): Path<(String, usize, usize)>,
 ) -> Response {
-    let Some(own) = hub.request_of(&user, &secret).await else { return unknown_link(hub.frame) };
-    ticket::receipt(&own, step, place).await
+    let Some(ticket) = server.request_of(&user, &secret).await else { return unknown_link(server.page_context) };
+    ticket::receipt(&ticket, step, receipt_index).await
 }

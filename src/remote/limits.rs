@@ -1,4 +1,4 @@
-//! How often anybody may ask.
+//! The rate limits of the server.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -8,57 +8,60 @@ use std::time::{Duration, Instant};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use super::gate::Visitor;
+use super::visitor::Visitor;
 use crate::sync::lock;
 
 const MINUTE: Duration = Duration::from_secs(60);
 pub const SIGN_IN_WINDOW: Duration = Duration::from_secs(15 * 60);
-/// Bounds the memory. Beyond it, newcomers wait for the next window.
-const MOST_KEYS: usize = 50_000;
+/// Limits the memory that is used. When this many keys are known, new ones are refused until the next window.
+const MAX_KEYS: usize = 50_000;
 
-pub struct Limits {
-    pub by_grant: Allowance<String>,
-    pub by_visitor: Allowance<Visitor>,
-    pub failed_sign_ins: Allowance<Visitor>,
-    /// Each is a rejected request to sevDesk from this server's address.
-    pub all_failed_sign_ins: Allowance<()>,
+pub struct RateLimits {
+    pub by_grant: RateLimit<String>,
+    pub by_visitor: RateLimit<Visitor>,
+    pub failed_sign_ins: RateLimit<Visitor>,
+    /// Failed sign-ins are also limited in total, because each is a rejected request to sevDesk
+    /// from this server's address.
+    pub all_failed_sign_ins: RateLimit<()>,
 }
 
-impl Limits {
+impl RateLimits {
     pub fn new() -> Self {
         Self {
-            by_grant: Allowance::new(1200, MINUTE),
-            by_visitor: Allowance::new(1200, MINUTE),
-            failed_sign_ins: Allowance::new(10, SIGN_IN_WINDOW),
-            all_failed_sign_ins: Allowance::new(200, SIGN_IN_WINDOW),
+            by_grant: RateLimit::new(1200, MINUTE),
+            by_visitor: RateLimit::new(1200, MINUTE),
+            failed_sign_ins: RateLimit::new(10, SIGN_IN_WINDOW),
+            all_failed_sign_ins: RateLimit::new(200, SIGN_IN_WINDOW),
         }
     }
 }
 
-pub struct Allowance<Key> {
-    most: u32,
+pub struct RateLimit<Key> {
+    max_uses: u32,
     window: Duration,
     used: Mutex<(Instant, HashMap<Key, u32>)>,
 }
 
-impl<Key: Clone + Eq + Hash> Allowance<Key> {
-    fn new(most: u32, window: Duration) -> Self {
-        Self { most, window, used: Mutex::new((Instant::now(), HashMap::new())) }
+impl<Key: Clone + Eq + Hash> RateLimit<Key> {
+    fn new(max_uses: u32, window: Duration) -> Self {
+        Self { max_uses, window, used: Mutex::new((Instant::now(), HashMap::new())) }
     }
 
-    /// False if nothing is left in this window.
+    /// Counts one use. Returns false if the key has none left in this window.
     pub fn take(&self, key: &Key) -> bool {
         let (began, used) = &mut *lock(&self.used);
         if began.elapsed() >= self.window {
             (*began, *used) = (Instant::now(), HashMap::new());
         }
-        if used.len() >= MOST_KEYS && !used.contains_key(key) {
+        if used.len() >= MAX_KEYS && !used.contains_key(key) {
             return false;
         }
         let count = used.entry(key.clone()).or_default();
-        let is_left = *count < self.most;
-        *count += u32::from(is_left);
-        is_left
+        if *count >= self.max_uses {
+            return false;
+        }
+        *count += 1;
+        true
     }
 
     pub fn give_back(&self, key: &Key) {
@@ -66,7 +69,7 @@ impl<Key: Clone + Eq + Hash> Allowance<Key> {
     }
 }
 
-pub fn too_many() -> Response {
+pub fn too_many_requests() -> Response {
     (StatusCode::TOO_MANY_REQUESTS, [(header::RETRY_AFTER, "60")], "Too many requests. Wait a minute.\n")
         .into_response()
 }
@@ -77,13 +80,13 @@ mod tests {
 
     #[test]
     fn each_key_has_its_own_allowance_until_the_window_ends() {
-        let allowance = Allowance::new(2, MINUTE);
-        assert_eq!([1, 1, 1, 2].map(|key| allowance.take(&key)), [true, true, false, true]);
-        allowance.give_back(&1);
-        assert_eq!([1, 1].map(|key| allowance.take(&key)), [true, false]);
+        let limit = RateLimit::new(2, MINUTE);
+        assert_eq!([1, 1, 1, 2].map(|key| limit.take(&key)), [true, true, false, true]);
+        limit.give_back(&1);
+        assert_eq!([1, 1].map(|key| limit.take(&key)), [true, false]);
         assert_eq!(
             [(); 3].map({
-                let always_new = Allowance::new(1, Duration::ZERO);
+                let always_new = RateLimit::new(1, Duration::ZERO);
                 move |key| always_new.take(&key)
             }),
             [true; 3]

@@ -7,19 +7,23 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use super::gate::Visitor;
-use super::limits::too_many;
+use super::limits::too_many_requests;
 use super::tenants::Tenant;
-use super::{Access, Hub};
+use super::visitor::Visitor;
+use super::{Access, ServerState};
 use crate::digest::sha256_hex;
 
-pub async fn serve(State(hub): State<Arc<Hub>>, Extension(visitor): Extension<Visitor>, request: Request) -> Response {
+pub async fn serve(
+    State(server): State<Arc<ServerState>>,
+    Extension(visitor): Extension<Visitor>,
+    request: Request,
+) -> Response {
     let presented = bearer(request.headers());
-    match tenant(&hub, presented) {
-        Ok(Some(tenant)) if hub.limits.by_grant.take(&tenant.grant.id) => tenant.serve(request).await,
-        Ok(None) if hub.limits.by_visitor.take(&visitor) => challenge(&hub, presented.is_some()),
-        Ok(_) => too_many(),
-        Err(error) => super::oauth::broke_down(&error),
+    match tenant(&server, presented) {
+        Ok(Some(tenant)) if server.limits.by_grant.take(&tenant.grant.id) => tenant.serve(request).await,
+        Ok(None) if server.limits.by_visitor.take(&visitor) => challenge(&server, presented.is_some()),
+        Ok(_) => too_many_requests(),
+        Err(error) => super::oauth::storage_error_response(&error),
     }
 }
 
@@ -28,27 +32,27 @@ fn bearer(headers: &HeaderMap) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
-fn tenant(hub: &Hub, presented: Option<&str>) -> anyhow::Result<Option<Arc<Tenant>>> {
-    match (&hub.access, presented) {
+fn tenant(server: &ServerState, presented: Option<&str>) -> anyhow::Result<Option<Arc<Tenant>>> {
+    match (&server.access, presented) {
         // Hashes are compared, so the time taken tells nothing about the secret.
-        (Access::Own { secret_hash, tenant }, _) => {
+        (Access::Operator { secret_hash, tenant }, _) => {
             Ok((secret_hash.is_none() || *secret_hash == presented.map(sha256_hex)).then(|| Arc::clone(tenant)))
         }
         (Access::OAuth(_), None) => Ok(None),
         (Access::OAuth(authority), Some(token)) => {
             let grant = authority.grant_of(token)?;
-            grant.map(|grant| hub.tenants.of_grant(&grant, || authority.sevdesk_token(&grant))).transpose()
+            grant.map(|grant| server.tenants.of_grant(&grant, || authority.sevdesk_token(&grant))).transpose()
         }
     }
 }
 
-fn challenge(hub: &Hub, had_token: bool) -> Response {
-    let metadata = format!(r#"resource_metadata="{}/.well-known/oauth-protected-resource/mcp""#, hub.origin);
-    let parts = [
+fn challenge(server: &ServerState, had_token: bool) -> Response {
+    let metadata = format!(r#"resource_metadata="{}/.well-known/oauth-protected-resource/mcp""#, server.origin);
+    let parameters = [
         Some(r#"realm="sevdesk-mcp""#),
         had_token.then_some(r#"error="invalid_token""#),
-        matches!(hub.access, Access::OAuth(_)).then_some(&metadata),
+        matches!(server.access, Access::OAuth(_)).then_some(&metadata),
     ];
-    let challenge = format!("Bearer {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "));
+    let challenge = format!("Bearer {}", parameters.into_iter().flatten().collect::<Vec<_>>().join(", "));
     (StatusCode::UNAUTHORIZED, [(header::WWW_AUTHENTICATE, challenge)]).into_response()
 }

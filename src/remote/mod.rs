@@ -1,9 +1,12 @@
-//! The catalogue over HTTP. It adds a way of asking and a way of moving files, and no rule of the guard.
+//! Serves the tools over HTTP. It adds a way of asking for approval and a way of moving files, and
+//! changes no rule of the guard.
 //!
-//! Each grant is a `Tenant` with a toolbox, a guard and MCP sessions of its own, so that there is
-//! nothing shared for a request to get wrong.
+//! Each grant is a `Tenant` with a toolbox, a guard and MCP sessions of its own, so that a request cannot reach the
+//! state of another grant by mistake.
 
-mod exchange;
+mod account;
+mod file_pages;
+mod file_store;
 mod gate;
 mod grants;
 mod inbox;
@@ -13,7 +16,8 @@ mod oauth;
 mod sign_in;
 mod tenants;
 mod token_check;
-mod transfer;
+mod upload_store;
+mod visitor;
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::sync::Arc;
@@ -36,33 +40,33 @@ use crate::settings::definitions::{REMOTE_SECRET, REMOTE_URL};
 use crate::settings::remote::{Authentication, RemoteSettings};
 use crate::sevdesk::{TokenSupply, Transport};
 
-const LARGEST_FORM: usize = 16 << 10;
-/// Also how soon a revocation stops a running batch.
-const TIDY_EVERY: Duration = Duration::from_millis(500);
-/// For the replies to the last writes to leave.
-const LAST_WORDS: Duration = Duration::from_secs(2);
+const MAX_FORM_BYTES: usize = 16 << 10;
+/// How often expired state is removed. This is also how soon a revocation stops a running batch.
+const CLEANUP_INTERVAL: Duration = Duration::from_millis(500);
+/// How long a shutdown waits for the replies to the last writes to be sent.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
 
 /// What every route shares.
-struct Hub {
-    frame: PageContext,
-    /// As users reach us, without a closing slash.
+struct ServerState {
+    page_context: PageContext,
+    /// The server's address as users reach it, without a trailing slash.
     origin: String,
     address: SocketAddr,
     access: Access,
     tenants: tenants::Tenants,
     sessions: sign_in::Sessions,
     seen_tokens: token_check::SeenTokens,
-    uploading: transfer::Uploading,
-    exchange: Arc<exchange::Exchange>,
-    limits: limits::Limits,
-    /// For tokens that belong to no known account yet.
-    strangers: Arc<Transport>,
-    closing: CancellationToken,
+    upload_permits: file_pages::UploadPermits,
+    file_store: Arc<file_store::FileStore>,
+    limits: limits::RateLimits,
+    /// The transport for checking the tokens of sign-ins, which may not belong to any known account.
+    sign_in_transport: Arc<Transport>,
+    shutdown: CancellationToken,
 }
 
 enum Access {
     /// The operator's own account. Without a secret, it is open to this computer.
-    Own {
+    Operator {
         secret_hash: Option<String>,
         tenant: Arc<tenants::Tenant>,
     },
@@ -70,7 +74,7 @@ enum Access {
 }
 
 pub struct HttpServer {
-    hub: Arc<Hub>,
+    server: Arc<ServerState>,
     listener: TcpListener,
 }
 
@@ -93,97 +97,100 @@ impl HttpServer {
         AuditLog::new(settings.audit_log.clone(), None).check_health().context("the audit log cannot be written")?;
         let seen_tokens = token_check::SeenTokens::default();
         if !matches!(authentication, Authentication::OAuth { .. }) {
-            seen_tokens.welcome(&own_token.token().await?);
+            seen_tokens.mark_allowed(&own_token.token().await?);
         }
 
         let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
         let address = listener.local_addr()?;
         let origin = origin.unwrap_or_else(|| format!("http://{address}"));
-        let exchange = Arc::new(exchange::Exchange::new(&settings, &origin));
-        let (frame, strangers) = (PageContext::of(&settings), Arc::new(Transport::new(settings.connection.clone())));
-        let tenants = tenants::Tenants::new(settings, &origin, Arc::clone(&exchange));
+        let file_store = Arc::new(file_store::FileStore::new(&settings, &origin));
+        let (page_context, sign_in_transport) =
+            (PageContext::of(&settings), Arc::new(Transport::new(settings.connection.clone())));
+        let tenants = tenants::Tenants::new(settings, &origin, Arc::clone(&file_store));
         let access = match authentication {
-            Authentication::None => Access::Own { secret_hash: None, tenant: tenants.of_operator(own_token) },
+            Authentication::None => Access::Operator { secret_hash: None, tenant: tenants.of_operator(own_token) },
             Authentication::Bearer { secret_hash } => {
-                Access::Own { secret_hash: Some(secret_hash), tenant: tenants.of_operator(own_token) }
+                Access::Operator { secret_hash: Some(secret_hash), tenant: tenants.of_operator(own_token) }
             }
             Authentication::OAuth { accounts, state_dir, key_file } => {
                 let authority = oauth::Authority::open(&origin, accounts, &state_dir, &key_file)?;
-                authority.sevdesk_tokens()?.iter().for_each(|token| seen_tokens.welcome(token));
+                for token in authority.sevdesk_tokens()? {
+                    seen_tokens.mark_allowed(&token);
+                }
                 Access::OAuth(Arc::new(authority))
             }
         };
-        let hub = Hub {
-            frame,
+        let server = ServerState {
+            page_context,
             origin,
             address,
             access,
             tenants,
             sessions: sign_in::Sessions::default(),
             seen_tokens,
-            uploading: transfer::Uploading::default(),
-            exchange,
-            limits: limits::Limits::new(),
-            strangers,
-            closing: CancellationToken::new(),
+            upload_permits: file_pages::UploadPermits::default(),
+            file_store,
+            limits: limits::RateLimits::new(),
+            sign_in_transport,
+            shutdown: CancellationToken::new(),
         };
-        Ok(Self { hub: Arc::new(hub), listener })
+        Ok(Self { server: Arc::new(server), listener })
     }
 
     pub fn url(&self) -> String {
-        format!("{}/mcp", self.hub.origin)
+        format!("{}/mcp", self.server.origin)
     }
 
-    /// After `stop`, no request is taken, and every write that has left finishes.
+    /// Serves until `stop` completes. After that no request is accepted, and every write that was sent can finish.
     pub async fn run(self, stop: impl Future<Output = ()>) -> Result<()> {
-        let Self { hub, listener } = self;
+        let Self { server, listener } = self;
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let service = routes(&hub).into_make_service_with_connect_info::<SocketAddr>();
-        let serving = axum::serve(listener, service).with_graceful_shutdown(hub.closing.clone().cancelled_owned());
+        let service = routes(&server).into_make_service_with_connect_info::<SocketAddr>();
+        let serving = axum::serve(listener, service).with_graceful_shutdown(server.shutdown.clone().cancelled_owned());
         let serving = tokio::spawn(serving.into_future());
-        let tidy = async {
+        let clean_up = async {
             loop {
-                tokio::time::sleep(TIDY_EVERY).await;
-                hub.tidy();
+                tokio::time::sleep(CLEANUP_INTERVAL).await;
+                server.clean_up();
             }
         };
         tokio::select! {
             () = stop => {}
-            () = tidy => {}
+            () = clean_up => {}
         }
-        hub.closing.cancel();
-        hub.tenants.shut_down().await;
+        server.shutdown.cancel();
+        server.tenants.shut_down().await;
         // A client's idle event stream would hold the server for ever.
-        let _ = tokio::time::timeout(LAST_WORDS, serving).await;
+        let _ = tokio::time::timeout(SHUTDOWN_GRACE, serving).await;
         Ok(())
     }
 }
 
-impl Hub {
-    fn tidy(&self) {
-        self.exchange.forget_expired();
+impl ServerState {
+    fn clean_up(&self) {
+        self.file_store.forget_expired();
         self.sessions.forget_expired();
         self.seen_tokens.forget_expired();
         if let Access::OAuth(authority) = &self.access {
             authority.forget_expired();
-            self.tenants.retire_unless(|tenant| !tenant.is_idle() && authority.stands(&tenant.grant.id));
+            self.tenants.shut_down_unless(|tenant| !tenant.is_idle() && authority.grant_exists(&tenant.grant.id));
         }
     }
 }
 
-fn routes(hub: &Arc<Hub>) -> Router {
+fn routes(server: &Arc<ServerState>) -> Router {
     let mut routes = Router::new()
         .route("/", get(|| async { Redirect::to("/approvals") }))
         .route("/mcp", any(mcp::serve))
         .merge(sign_in::routes())
         .merge(inbox::routes())
-        .merge(transfer::routes());
-    if let Access::OAuth(authority) = &hub.access {
+        .merge(file_pages::routes());
+    if let Access::OAuth(authority) = &server.access {
         routes = routes.merge(oauth::routes(Arc::clone(authority)));
     }
-    respond::with_style_and_fallback(routes.with_state(Arc::clone(hub)), hub.frame)
-        .layer(DefaultBodyLimit::max(LARGEST_FORM))
-        .layer(middleware::from_fn_with_state(Arc::clone(hub), gate::admit))
-        // Probes come by any name and address.
+    respond::with_style_and_fallback(routes.with_state(Arc::clone(server)), server.page_context)
+        .layer(DefaultBodyLimit::max(MAX_FORM_BYTES))
+        .layer(middleware::from_fn_with_state(Arc::clone(server), gate::admit))
+        // Health checks use any host name and address, so this route is added outside the gate.
         .route("/healthz", get("ok\n"))
 }

@@ -1,4 +1,5 @@
-//! Browser sessions. They take a sevDesk token, which no MCP client ever gets.
+//! Browser sessions. Signing in takes a sevDesk token, which no MCP client ever gets, so a client
+//! cannot approve its own requests.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -13,9 +14,9 @@ use axum::routing::post;
 use axum::{Extension, Form, Router};
 use serde::Deserialize;
 
-use super::gate::Visitor;
-use super::token_check::Rejection;
-use super::{Access, Hub};
+use super::token_check::{SignedInUser, TokenRejection};
+use super::visitor::Visitor;
+use super::{Access, ServerState};
 use crate::books::ReferenceId;
 use crate::digest::{random_hex, sha256_hex};
 use crate::pages::PageContext;
@@ -23,118 +24,123 @@ use crate::pages::respond::render;
 use crate::sevdesk::{Reader, Token};
 use crate::sync::lock;
 
-const LIFE: Duration = Duration::from_secs(8 * 3600);
-const CHECK_EVERY: Duration = Duration::from_secs(60);
-const MOST_FOR_AN_ACCOUNT: usize = 100;
-const INBOX: &str = "/approvals";
+const SESSION_LIFETIME: Duration = Duration::from_secs(8 * 3600);
+const TOKEN_CHECK_INTERVAL: Duration = Duration::from_secs(60);
+const MAX_SESSIONS_PER_ACCOUNT: usize = 100;
+const INBOX_PATH: &str = "/approvals";
 
-/// By the hash of their cookie.
+/// The sessions, by the hash of their cookie.
 #[derive(Default)]
 pub struct Sessions(Mutex<HashMap<String, Arc<Session>>>);
 
 struct Session {
-    user: SignedIn,
+    user: SignedInUser,
     sevdesk: Reader,
     began: Instant,
-    checked: Mutex<Instant>,
+    last_checked: Mutex<Instant>,
     sign_outs: Option<i64>,
 }
 
 impl Sessions {
     pub fn forget_expired(&self) {
-        lock(&self.0).retain(|_, session| session.began.elapsed() < LIFE);
+        lock(&self.0).retain(|_, session| session.began.elapsed() < SESSION_LIFETIME);
     }
-}
-
-#[derive(Clone)]
-pub struct SignedIn {
-    pub account: ReferenceId,
-    pub company: String,
 }
 
 #[derive(Template)]
 #[template(path = "remote/download.html", config = "src/pages/askama.toml")]
-struct Download<'a> {
-    frame: PageContext,
+struct DownloadView<'a> {
+    page_context: PageContext,
     link: &'a str,
 }
 
 #[derive(Template)]
 #[template(path = "remote/sign_in.html", config = "src/pages/askama.toml")]
-struct View<'a> {
-    frame: PageContext,
+struct SignInView<'a> {
+    page_context: PageContext,
     next: &'a str,
     problem: Option<String>,
 }
 
 #[derive(Deserialize)]
-struct Submitted {
+struct SignInForm {
     token: String,
     #[serde(default)]
     next: String,
 }
 
-pub fn routes() -> Router<Arc<Hub>> {
+pub fn routes() -> Router<Arc<ServerState>> {
     Router::new()
-        .route("/sign-in", post(sign_in).get(|| async { Redirect::to(INBOX) }))
+        .route("/sign-in", post(sign_in).get(|| async { Redirect::to(INBOX_PATH) }))
         .route("/sign-out", post(sign_out))
 }
 
-impl FromRequestParts<Arc<Hub>> for SignedIn {
+impl FromRequestParts<Arc<ServerState>> for SignedInUser {
     type Rejection = Response;
 
-    async fn from_request_parts(request: &mut Parts, hub: &Arc<Hub>) -> Result<Self, Response> {
-        let session = hub.session_key(&request.headers).and_then(|key| lock(&hub.sessions.0).get(&key).cloned());
+    async fn from_request_parts(request: &mut Parts, server: &Arc<ServerState>) -> Result<Self, Response> {
+        let session = server.session_key(&request.headers).and_then(|key| lock(&server.sessions.0).get(&key).cloned());
         match session {
-            Some(session) if hub.is_current(&session, request.method == Method::POST).await => Ok(session.user.clone()),
+            Some(session) if server.is_current(&session, request.method == Method::POST).await => {
+                Ok(session.user.clone())
+            }
             _ => Err(render(
                 StatusCode::UNAUTHORIZED,
-                &View { frame: hub.frame, next: own_page(request.uri.path()), problem: None },
+                &SignInView {
+                    page_context: server.page_context,
+                    next: safe_next_page(request.uri.path()),
+                    problem: None,
+                },
             )),
         }
     }
 }
 
-/// Signing in never leads anywhere else.
-fn own_page(path: &str) -> &str {
+/// Returns `path` if it is one of our pages and the inbox otherwise, so that signing in never leads to another site.
+fn safe_next_page(path: &str) -> &str {
     let is_own = ["/approvals/", "/uploads/", "/downloads/"]
         .iter()
         .any(|start| path.strip_prefix(start).is_some_and(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())));
-    if is_own { path } else { INBOX }
+    if is_own { path } else { INBOX_PATH }
 }
 
 async fn sign_in(
-    State(hub): State<Arc<Hub>>,
+    State(server): State<Arc<ServerState>>,
     Extension(visitor): Extension<Visitor>,
-    Form(form): Form<Submitted>,
+    Form(form): Form<SignInForm>,
 ) -> Response {
-    let next = own_page(&form.next);
-    match hub.check_token(visitor, &form.token).await {
-        // A download alone would leave the form on the screen.
-        Ok((user, token)) if next.starts_with("/downloads/") => {
-            ([hub.begin_session(user, token)], render(StatusCode::OK, &Download { frame: hub.frame, link: next }))
-                .into_response()
+    let next = safe_next_page(&form.next);
+    match server.check_token(visitor, &form.token).await {
+        // Redirecting to a download would leave the sign-in form on the screen, so a page starts the download.
+        Ok((user, token)) if next.starts_with("/downloads/") => (
+            [server.begin_session(user, token)],
+            render(StatusCode::OK, &DownloadView { page_context: server.page_context, link: next }),
+        )
+            .into_response(),
+        Ok((user, token)) => ([server.begin_session(user, token)], Redirect::to(next)).into_response(),
+        Err(TokenRejection { status, problem }) => {
+            render(status, &SignInView { page_context: server.page_context, next, problem: Some(problem) })
         }
-        Ok((user, token)) => ([hub.begin_session(user, token)], Redirect::to(next)).into_response(),
-        Err(Rejection { status, problem }) => render(status, &View { frame: hub.frame, next, problem: Some(problem) }),
     }
 }
 
-async fn sign_out(State(hub): State<Arc<Hub>>, headers: HeaderMap) -> Response {
-    hub.session_key(&headers).and_then(|key| lock(&hub.sessions.0).remove(&key));
-    ([hub.cookie("", Duration::ZERO)], Redirect::to(INBOX)).into_response()
+async fn sign_out(State(server): State<Arc<ServerState>>, headers: HeaderMap) -> Response {
+    if let Some(key) = server.session_key(&headers) {
+        lock(&server.sessions.0).remove(&key);
+    }
+    ([server.cookie("", Duration::ZERO)], Redirect::to(INBOX_PATH)).into_response()
 }
 
-impl Hub {
-    /// The prefix keeps a neighbouring subdomain from setting it.
+impl ServerState {
+    /// The prefix `__Host-` keeps a neighbouring subdomain from setting the cookie.
     fn cookie_name(&self) -> &'static str {
         if self.has_tls() { "__Host-sevdesk-mcp" } else { "sevdesk-mcp" }
     }
 
-    /// `Lax`, because links in a chat come from another site.
-    fn cookie(&self, value: &str, life: Duration) -> (HeaderName, String) {
+    /// The cookie is `SameSite=Lax` and not `Strict`, because links in a chat come from another site.
+    fn cookie(&self, value: &str, lifetime: Duration) -> (HeaderName, String) {
         let (name, seconds, secure) =
-            (self.cookie_name(), life.as_secs(), if self.has_tls() { "; Secure" } else { "" });
+            (self.cookie_name(), lifetime.as_secs(), if self.has_tls() { "; Secure" } else { "" });
         (header::SET_COOKIE, format!("{name}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}"))
     }
 
@@ -150,35 +156,37 @@ impl Hub {
             .map(|(_, value)| sha256_hex(value))
     }
 
-    pub fn begin_session(&self, user: SignedIn, token: Token) -> (HeaderName, String) {
+    pub fn begin_session(&self, user: SignedInUser, token: Token) -> (HeaderName, String) {
         let (now, account, secret) = (Instant::now(), user.account, random_hex::<32>());
-        let sevdesk = Reader::with_token(&self.strangers, token, String::new());
+        let sevdesk = Reader::with_token(&self.sign_in_transport, token, String::new());
         let session =
-            Session { user, sevdesk, began: now, checked: Mutex::new(now), sign_outs: self.sign_outs(account) };
+            Session { user, sevdesk, began: now, last_checked: Mutex::new(now), sign_outs: self.sign_outs(account) };
         let mut sessions = lock(&self.sessions.0);
-        let own = || sessions.iter().filter(|(_, other)| other.user.account == account);
-        let oldest = own().min_by_key(|(_, other)| other.began).filter(|_| own().count() >= MOST_FOR_AN_ACCOUNT);
-        if let Some(key) = oldest.map(|(key, _)| key.clone()) {
+        let of_account = || sessions.iter().filter(|(_, other)| other.user.account == account);
+        if of_account().count() >= MAX_SESSIONS_PER_ACCOUNT
+            && let Some(key) = of_account().min_by_key(|(_, other)| other.began).map(|(key, _)| key.clone())
+        {
             sessions.remove(&key);
         }
         sessions.insert(sha256_hex(&secret), Arc::new(session));
-        self.cookie(&secret, LIFE)
+        self.cookie(&secret, SESSION_LIFETIME)
     }
 
     fn sign_outs(&self, account: ReferenceId) -> Option<i64> {
         match &self.access {
-            Access::Own { .. } => Some(0),
+            Access::Operator { .. } => Some(0),
             Access::OAuth(authority) => authority.sign_outs(account),
         }
     }
 
-    /// A token that was replaced in sevDesk, as after a lost phone, ends its sessions.
+    /// Whether the session is still valid. Replacing the token in sevDesk, as after losing a phone, ends its sessions.
     async fn is_current(&self, session: &Session, is_a_change: bool) -> bool {
-        let is_due = is_a_change || lock(&session.checked).elapsed() > CHECK_EVERY;
+        let is_due = is_a_change || lock(&session.last_checked).elapsed() > TOKEN_CHECK_INTERVAL;
         if is_due && session.sevdesk.system_version().await.is_ok() {
-            *lock(&session.checked) = Instant::now();
+            *lock(&session.last_checked) = Instant::now();
         }
-        let stands = session.sign_outs.is_some() && session.sign_outs == self.sign_outs(session.user.account);
-        stands && session.began.elapsed() < LIFE && !session.sevdesk.was_rejected()
+        let is_not_signed_out =
+            session.sign_outs.is_some() && session.sign_outs == self.sign_outs(session.user.account);
+        is_not_signed_out && session.began.elapsed() < SESSION_LIFETIME && !session.sevdesk.was_rejected()
     }
 }

@@ -1,4 +1,4 @@
-//! One whole server for each grant that is in use.
+//! Builds and keeps a separate MCP server, called a tenant, for each grant that is in use.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, Weak};
@@ -11,9 +11,11 @@ use rmcp::transport::streamable_http_server::session::local::LocalSessionManager
 use rmcp::transport::streamable_http_server::{SessionManager, StreamableHttpServerConfig, StreamableHttpService};
 use tokio_util::task::TaskTracker;
 
-use super::exchange::{Exchange, Locker};
+use super::account::account_of;
+use super::file_store::FileStore;
 use super::grants::Grant;
-use super::inbox::Tray;
+use super::inbox::Inbox;
+use super::upload_store::UploadStore;
 use crate::books::ReferenceId;
 use crate::files::FileAccess;
 use crate::guard::Guard;
@@ -25,28 +27,28 @@ use crate::sync::lock;
 use crate::tier::Tier;
 use crate::tools::{self, Toolbox};
 
-const LARGEST_MESSAGE: usize = 1 << 20;
-const MOST_SESSIONS: usize = 256;
-const SESSION_IDLE: Duration = Duration::from_secs(30 * 60);
-/// Longer than an outcome waits for the call that fetches it.
-const TENANT_IDLE: Duration = Duration::from_secs(2 * 3600);
-const OPERATOR: &str = "bearer";
+const MAX_MESSAGE_BYTES: usize = 1 << 20;
+const MAX_SESSIONS: usize = 256;
+const SESSION_IDLE_TIMEOUT: Duration = Duration::from_secs(30 * 60);
+/// This is longer than the guard keeps an outcome for the call that fetches it.
+const TENANT_IDLE_TIMEOUT: Duration = Duration::from_secs(2 * 3600);
+const OPERATOR_GRANT_ID: &str = "bearer";
 const SESSION_HEADER: &str = "mcp-session-id";
 
 pub struct Tenants {
     settings: Settings,
     origin: String,
-    exchange: Arc<Exchange>,
+    file_store: Arc<FileStore>,
     by_grant: Mutex<HashMap<String, Arc<Tenant>>>,
-    /// sevDesk's pace is for the account, however many grants it has.
+    /// All grants of an account share one transport, because the rate limit applies to the account.
     transports: Mutex<HashMap<Option<ReferenceId>, Weak<Transport>>>,
-    retiring: TaskTracker,
+    shutdowns: TaskTracker,
 }
 
 pub struct Tenant {
     pub grant: GrantLabel,
     pub client_name: String,
-    pub tray: Arc<Tray>,
+    pub inbox: Arc<Inbox>,
     guard: Arc<Guard>,
     service: StreamableHttpService<Server, LocalSessionManager>,
     sessions: Arc<LocalSessionManager>,
@@ -55,27 +57,32 @@ pub struct Tenant {
 }
 
 impl Tenants {
-    pub fn new(settings: Settings, origin: &str, exchange: Arc<Exchange>) -> Self {
+    pub fn new(settings: Settings, origin: &str, file_store: Arc<FileStore>) -> Self {
         let origin = origin.to_owned();
         Self {
             settings,
             origin,
-            exchange,
+            file_store,
             by_grant: Mutex::default(),
             transports: Mutex::default(),
-            retiring: TaskTracker::new(),
+            shutdowns: TaskTracker::new(),
         }
     }
 
-    /// What a user may tick.
-    pub fn ceiling(&self) -> BTreeSet<Tier> {
+    /// Returns the tiers that the operator lets a user grant.
+    pub fn grantable_tiers(&self) -> BTreeSet<Tier> {
         let offer = self.settings.offer(false);
         Tier::ALL.into_iter().filter(|tier| offer.includes(*tier)).collect()
     }
 
     pub fn of_operator(&self, supply: Box<dyn TokenSupply>) -> Arc<Tenant> {
-        let tenant = self.build(GrantLabel { id: OPERATOR.to_owned(), account: None }, "MCP", &self.ceiling(), supply);
-        lock(&self.by_grant).insert(OPERATOR.to_owned(), Arc::clone(&tenant));
+        let tenant = self.build(
+            GrantLabel { id: OPERATOR_GRANT_ID.to_owned(), account: None },
+            "MCP",
+            &self.grantable_tiers(),
+            supply,
+        );
+        lock(&self.by_grant).insert(OPERATOR_GRANT_ID.to_owned(), Arc::clone(&tenant));
         tenant
     }
 
@@ -110,25 +117,26 @@ impl Tenants {
     ) -> Arc<Tenant> {
         let client = Client::new(self.transport(grant.account), supply);
         let guard = Guard::new(self.settings.for_grant(grant.clone(), tiers), client, tools::restrictable_names());
-        let locker = Arc::new(Locker {
-            exchange: Arc::clone(&self.exchange),
+        let upload_store = Arc::new(UploadStore {
+            file_store: Arc::clone(&self.file_store),
             grant: grant.clone(),
             client: Arc::clone(&guard.client),
         });
-        let places = FileAccess { receipts: Some(locker.clone()), output: Some(locker) };
-        let tray = Arc::new(Tray::new(&self.origin));
-        let server = Server::new(Toolbox::new(Arc::clone(&guard), places, None), tray.clone());
+        let places = FileAccess { receipts: Some(upload_store.clone()), output: Some(upload_store) };
+        let inbox = Arc::new(Inbox::new(&self.origin));
+        let server = Server::new(Toolbox::new(Arc::clone(&guard), places, None), inbox.clone());
 
         let mut sessions = LocalSessionManager::default();
-        sessions.session_config.keep_alive = Some(SESSION_IDLE);
+        sessions.session_config.keep_alive = Some(SESSION_IDLE_TIMEOUT);
         let sessions = Arc::new(sessions);
         // `gate` has checked `Host` and `Origin`.
-        let config =
-            StreamableHttpServerConfig::default().disable_allowed_hosts().with_max_request_body_bytes(LARGEST_MESSAGE);
+        let config = StreamableHttpServerConfig::default()
+            .disable_allowed_hosts()
+            .with_max_request_body_bytes(MAX_MESSAGE_BYTES);
         Arc::new(Tenant {
             grant,
             client_name: client_name.to_owned(),
-            tray,
+            inbox,
             guard,
             service: StreamableHttpService::new(move || Ok(server.clone()), Arc::clone(&sessions), config),
             sessions,
@@ -145,9 +153,9 @@ impl Tenants {
         transport
     }
 
-    pub fn retire_unless(&self, stays: impl Fn(&Tenant) -> bool) {
+    pub fn shut_down_unless(&self, stays: impl Fn(&Tenant) -> bool) {
         for (_, tenant) in lock(&self.by_grant).extract_if(|_, tenant| !stays(tenant)) {
-            self.retiring.spawn(async move {
+            self.shutdowns.spawn(async move {
                 tenant.service.config.cancellation_token.cancel();
                 let sessions: Vec<_> = tenant.sessions.sessions.read().await.keys().cloned().collect();
                 for session in sessions {
@@ -160,17 +168,10 @@ impl Tenants {
 
     pub async fn shut_down(&self) {
         for tenant in self.all() {
-            self.retiring.spawn(async move { tenant.guard.shut_down().await });
+            self.shutdowns.spawn(async move { tenant.guard.shut_down().await });
         }
-        self.retiring.close();
-        self.retiring.wait().await;
-    }
-}
-
-pub async fn account_of(grant: &GrantLabel, client: &Client) -> crate::error::Result<ReferenceId> {
-    match grant.account {
-        Some(account) => Ok(account),
-        None => Ok(client.reader().await?.cached_company().await?.id),
+        self.shutdowns.close();
+        self.shutdowns.wait().await;
     }
 }
 
@@ -180,7 +181,7 @@ impl Tenant {
     }
 
     pub fn is_idle(&self) -> bool {
-        lock(&self.last_used).elapsed() > TENANT_IDLE
+        lock(&self.last_used).elapsed() > TENANT_IDLE_TIMEOUT
     }
 
     pub async fn serve(&self, request: Request) -> Response {
@@ -188,22 +189,30 @@ impl Tenant {
         let session_in = |headers: &axum::http::HeaderMap| Some(headers.get(SESSION_HEADER)?.to_str().ok()?.to_owned());
         let (session, is_post) = (session_in(request.headers()), request.method() == Method::POST);
         let response = self.service.handle(request).await;
-        if let Some(session) =
-            session.or_else(|| session_in(response.headers())).filter(|_| is_post && response.status().is_success())
+        if is_post
+            && response.status().is_success()
+            && let Some(session) = session.or_else(|| session_in(response.headers()))
         {
-            self.note_use(session).await;
+            self.record_session_use(session).await;
         }
         response.into_response()
     }
 
-    /// Clients rarely close their sessions, so the one unused for longest makes room.
-    async fn note_use(&self, session: String) {
+    /// Records that the session was used. Clients rarely close their sessions, so the one unused for longest is
+    /// closed when there are too many.
+    async fn record_session_use(&self, session: String) {
         let surplus = {
             let mut used = lock(&self.sessions_used);
             used.insert(session, Instant::now());
-            let oldest =
-                (used.len() > MOST_SESSIONS).then(|| used.iter().min_by_key(|(_, at)| **at).map(|(id, _)| id.clone()));
-            oldest.flatten().filter(|id| used.remove(id).is_some())
+            if used.len() > MAX_SESSIONS {
+                let oldest = used.iter().min_by_key(|(_, at)| **at).map(|(id, _)| id.clone());
+                if let Some(id) = &oldest {
+                    used.remove(id);
+                }
+                oldest
+            } else {
+                None
+            }
         };
         if let Some(session) = surplus {
             let _ = self.sessions.close_session(&session.into()).await;

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use tokio::sync::OnceCell;
 
 use super::endpoints::required_tier;
-use super::reply::Reply;
+use super::reply::ApiReply;
 use super::request::Request;
 use super::token::{Token, TokenSupply};
 use super::transport::{Failure, Transport};
@@ -17,21 +17,23 @@ use crate::guard::capability::WriteCapability;
 use crate::sync::lock;
 use crate::tier::Tier;
 
+/// Hands out readers for whichever token is current.
 pub struct Client {
     transport: Arc<Transport>,
     supply: Box<dyn TokenSupply>,
     login: Mutex<Option<Arc<Login>>>,
 }
 
-/// All that we remember about one token. A changed token starts from nothing.
+/// Everything that we remember about one token. A changed token gets a new `Login`.
 struct Login {
     id: u64,
     token: Token,
     remedy: String,
-    rejected: AtomicBool,
-    /// The first request goes alone, so that a wrong token fails once and not four times.
-    tried: OnceCell<()>,
-    owner: OnceCell<Company>,
+    is_rejected: AtomicBool,
+    /// Is set once sevDesk has answered a request with this token. Until then requests are sent one at a time, so
+    /// that a wrong token fails once and not in every parallel request.
+    first_contact: OnceCell<()>,
+    company: OnceCell<Company>,
 }
 
 impl Login {
@@ -42,13 +44,13 @@ impl Login {
             id,
             token,
             remedy,
-            rejected: AtomicBool::new(false),
-            tried: OnceCell::new(),
-            owner: OnceCell::new(),
+            is_rejected: AtomicBool::new(false),
+            first_contact: OnceCell::new(),
+            company: OnceCell::new(),
         })
     }
 
-    fn rejection(&self) -> Error {
+    fn rejection_error(&self) -> Error {
         let message = format!(
             "sevDesk rejected the API token (HTTP 401). Nothing more is sent with it, because sevDesk blocks tokens \
              that keep failing. {}",
@@ -59,33 +61,33 @@ impl Login {
 }
 
 impl Client {
-    /// Clients on one transport share its pace, and notice each other's writes.
+    /// Clients on the same transport share its rate limit, and notice each other's writes.
     pub fn new(transport: Arc<Transport>, supply: Box<dyn TokenSupply>) -> Self {
         Self { transport, supply, login: Mutex::new(None) }
     }
 
     pub async fn reader(&self) -> Result<Reader> {
-        if lock(&self.login).as_ref().is_some_and(|login| login.rejected.load(Ordering::SeqCst)) {
+        if lock(&self.login).as_ref().is_some_and(|login| login.is_rejected.load(Ordering::SeqCst)) {
             self.supply.forget();
         }
         let token = self.supply.token().await?;
         let mut current = lock(&self.login);
-        let login = current
-            .take()
-            .filter(|login| login.token == token)
-            .unwrap_or_else(|| Login::new(token, self.supply.remedy()));
+        let login = match current.take() {
+            Some(login) if login.token == token => login,
+            _ => Login::new(token, self.supply.remedy()),
+        };
         *current = Some(Arc::clone(&login));
-        Ok(Reader { transport: Arc::clone(&self.transport), login, round: None, requests_left: None })
+        Ok(Reader { transport: Arc::clone(&self.transport), login, cache: None, requests_left: None })
     }
 
-    /// A reader for a token that is not the everyday one. Nothing of it outlives the reader.
+    /// Returns a reader for a token other than the usual one. The client remembers nothing about that token.
     pub fn reader_for(&self, token: Token, remedy: String) -> Reader {
         Reader::with_token(&self.transport, token, remedy)
     }
 
-    /// Whether sevDesk itself answers. No token is sent, so its refusal is the good outcome.
+    /// Checks that sevDesk itself answers. No token is sent, so a refusal by sevDesk counts as success.
     pub async fn check_reachable(&self) -> Result<()> {
-        let _place = self.transport.turn().await;
+        let _permit = self.transport.wait_for_turn().await;
         match self.transport.send_once(None, &Request::get("/Tools/bookkeepingSystemVersion")).await {
             Err(Failure { error, .. }) if error.kind != ErrorKind::Auth => Err(error),
             _ => Ok(()),
@@ -97,34 +99,36 @@ impl Client {
         self.transport.replies.load(Ordering::Relaxed)
     }
 
-    /// The user has just had a token checked, so an earlier rejection of it no longer stands.
+    /// Forgets that the token was rejected. Call this when sevDesk has just accepted the token on the connect page.
     pub fn trust_again(&self) {
-        lock(&self.login).take_if(|login| login.rejected.load(Ordering::SeqCst));
+        lock(&self.login).take_if(|login| login.is_rejected.load(Ordering::SeqCst));
     }
 
-    /// Blanks out the token, should it ever be echoed to us.
+    /// Removes the token from a text, in case a server has echoed it.
     pub fn redact(&self, text: &str) -> String {
         lock(&self.login).as_ref().map_or_else(|| text.to_owned(), |login| login.token.redact(text))
     }
 }
 
-type Round = Mutex<HashMap<String, Arc<OnceCell<Arc<Reply>>>>>;
+/// The replies that a caching reader has received, by the path and query of their requests.
+type ReplyCache = Mutex<HashMap<String, Arc<OnceCell<Arc<ApiReply>>>>>;
 
+/// Reads from sevDesk with one token. It has no method that writes.
 #[derive(Clone)]
 pub struct Reader {
     transport: Arc<Transport>,
     login: Arc<Login>,
-    round: Option<Arc<Round>>,
-    /// Shared by all readers that are made from a limited one.
+    cache: Option<Arc<ReplyCache>>,
+    /// How many more requests may be sent. All readers that derive from a limited one share this count.
     requests_left: Option<Arc<AtomicUsize>>,
 }
 
 impl Reader {
     pub fn with_token(transport: &Arc<Transport>, token: Token, remedy: String) -> Self {
-        Self { transport: Arc::clone(transport), login: Login::new(token, remedy), round: None, requests_left: None }
+        Self { transport: Arc::clone(transport), login: Login::new(token, remedy), cache: None, requests_left: None }
     }
 
-    /// Differs once the token has changed.
+    /// Returns a number that changes when the token changes.
     pub fn login_id(&self) -> u64 {
         self.login.id
     }
@@ -133,7 +137,8 @@ impl Reader {
         self.login.token.redact(text)
     }
 
-    /// Differs once the token has changed or we have sent a write.
+    /// Returns a value that changes when the token changes or we send a write, so that a cache can
+    /// tell that it is stale.
     pub fn revision(&self) -> (u64, u64) {
         (self.login.id, self.transport.revision.load(Ordering::SeqCst))
     }
@@ -143,35 +148,37 @@ impl Reader {
     }
 
     pub fn was_rejected(&self) -> bool {
-        self.login.rejected.load(Ordering::SeqCst)
+        self.login.is_rejected.load(Ordering::SeqCst)
     }
 
-    /// Recognises a token without keeping it.
+    /// Returns a hash by which the token can be recognised without being stored.
     pub fn token_fingerprint(&self) -> String {
         self.login.token.fingerprint()
     }
 
-    /// Whose books these are. Read once per token; use `company` for anything that can change.
+    /// Returns the company that the token belongs to. It is read once per token, so use `company`
+    /// for anything that can change.
     pub async fn cached_company(&self) -> Result<&Company> {
-        self.login.owner.get_or_try_init(|| self.company()).await
+        self.login.company.get_or_try_init(|| self.company()).await
     }
 
-    /// `owner`, if that needs no request.
+    /// Returns the company if `cached_company` has already read it. This never sends a request.
     pub fn company_if_cached(&self) -> Option<&Company> {
-        self.login.owner.get()
+        self.login.company.get()
     }
 
-    /// A reader that asks each question once, for one round of checks over many steps.
+    /// Returns a reader that sends each distinct request once and then reuses the reply. The cache never expires, so
+    /// keep such a reader only for one pass, such as the checks of a batch.
     pub fn with_cache(&self) -> Self {
-        Self { round: Some(Arc::default()), ..self.clone() }
+        Self { cache: Some(Arc::default()), ..self.clone() }
     }
 
-    /// For a reader that outlives its round.
+    /// Returns a reader that always asks sevDesk, for use after the replies in the cache may have become stale.
     pub fn without_cache(&self) -> Self {
-        Self { round: None, ..self.clone() }
+        Self { cache: None, ..self.clone() }
     }
 
-    /// A reader that sends no more than this many requests, retries included. Any further one fails as `Aborted`.
+    /// Returns a reader that sends at most this many requests, retries included. Any further one fails as `Aborted`.
     pub fn with_request_limit(&self, requests: usize) -> Self {
         Self { requests_left: Some(Arc::new(AtomicUsize::new(requests))), ..self.clone() }
     }
@@ -184,20 +191,20 @@ impl Reader {
         let Some(left) = &self.requests_left else { return Ok(()) };
         match left.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |left| left.checked_sub(1)) {
             Ok(_) => Ok(()),
-            Err(_) => Err(Failure::is_final(Error::new(ErrorKind::Aborted, "This call has used up its requests."))),
+            Err(_) => Err(Failure::permanent(Error::new(ErrorKind::Aborted, "This call has used up its requests."))),
         }
     }
 
-    pub(super) async fn get(&self, request: &Request) -> Result<Arc<Reply>> {
-        let Some(round) = &self.round else { return self.get_with_backoff(Tier::Read, request).await };
-        let answer = Arc::clone(lock(round).entry(request.target()).or_default());
-        answer.get_or_try_init(|| self.get_with_backoff(Tier::Read, request)).await.cloned()
+    pub(super) async fn get(&self, request: &Request) -> Result<Arc<ApiReply>> {
+        let Some(cache) = &self.cache else { return self.get_with_backoff(Tier::Read, request).await };
+        let reply = Arc::clone(lock(cache).entry(request.target()).or_default());
+        reply.get_or_try_init(|| self.get_with_backoff(Tier::Read, request)).await.cloned()
     }
 
-    async fn get_with_backoff(&self, limit: Tier, request: &Request) -> Result<Arc<Reply>> {
+    async fn get_with_backoff(&self, max_tier: Tier, request: &Request) -> Result<Arc<ApiReply>> {
         let mut retries = 0;
         loop {
-            let failure = match self.send_once(limit, request).await {
+            let failure = match self.send_once(max_tier, request).await {
                 Ok(reply) => return Ok(Arc::new(reply)),
                 Err(failure) => failure,
             };
@@ -209,45 +216,48 @@ impl Reader {
         }
     }
 
-    async fn send_once(&self, limit: Tier, request: &Request) -> Result<Reply, Failure> {
-        if !required_tier(request).is_some_and(|needed| limit.covers(needed)) {
+    async fn send_once(&self, max_tier: Tier, request: &Request) -> Result<ApiReply, Failure> {
+        if !required_tier(request).is_some_and(|needed| max_tier.covers(needed)) {
             let message = format!(
-                "{} {} with these parameters is not a known {limit} request, so it was not sent.",
+                "{} {} with these parameters is not a known {max_tier} request, so it was not sent.",
                 request.method, request.path
             );
-            return Err(Failure::is_final(Error::forbidden(message).with_outcome(Outcome::NotApplied)));
+            return Err(Failure::permanent(Error::forbidden(message).with_outcome(Outcome::NotApplied)));
         }
-        let mut first = None;
+        let mut first_result = None;
         let attempt = || async {
-            let _place = self.transport.turn().await;
-            if self.login.rejected.load(Ordering::SeqCst) {
-                return Err(Failure::is_final(self.login.rejection()));
+            let _permit = self.transport.wait_for_turn().await;
+            if self.login.is_rejected.load(Ordering::SeqCst) {
+                return Err(Failure::permanent(self.login.rejection_error()));
             }
             self.count_request()?;
-            self.transport.send_once(Some(&self.login.token), request).await.map_err(|failure| self.noted(failure))
+            self.transport
+                .send_once(Some(&self.login.token), request)
+                .await
+                .map_err(|failure| self.record_failure(failure))
         };
         let try_token = async {
-            let failure = first.insert(attempt().await).as_ref().err();
-            // An outage says nothing about the token, so the next request goes alone too.
+            let failure = first_result.insert(attempt().await).as_ref().err();
+            // An outage says nothing about the token, so the next request is also sent alone.
             let is_outage = |failure: &Failure| {
                 matches!(failure.error.kind, ErrorKind::Network | ErrorKind::Timeout | ErrorKind::Server)
             };
             if failure.is_some_and(is_outage) { Err(()) } else { Ok(()) }
         };
-        let _ = self.login.tried.get_or_try_init(|| try_token).await;
-        match first {
+        let _ = self.login.first_contact.get_or_try_init(|| try_token).await;
+        match first_result {
             Some(result) => result,
             None => attempt().await,
         }
     }
 
-    fn noted(&self, failure: Failure) -> Failure {
+    /// Logs a failure. If sevDesk rejected the token, nothing more is sent with it.
+    fn record_failure(&self, failure: Failure) -> Failure {
         tracing::warn!(kind = ?failure.error.kind, "a request to sevDesk failed");
         if failure.error.kind == ErrorKind::Auth {
-            self.login.rejected.store(true, Ordering::SeqCst);
-            return Failure::is_final(self.login.rejection());
+            self.login.is_rejected.store(true, Ordering::SeqCst);
+            return Failure::permanent(self.login.rejection_error());
         }
-
         failure
     }
 }
@@ -273,17 +283,17 @@ impl Writer {
         &self.reader
     }
 
-    /// For questions that only a writer may ask. They change nothing, and so are tried again.
-    pub(super) async fn get(&self, request: &Request) -> Result<Arc<Reply>> {
+    /// Sends a GET that needs the writer's tier. It changes nothing, so it is retried like any read.
+    pub(super) async fn get(&self, request: &Request) -> Result<Arc<ApiReply>> {
         self.reader.get_with_backoff(self.tier, request).await
     }
 
-    /// Exactly once, whatever comes back.
-    pub(super) async fn send(&self, request: &Request) -> Result<Reply> {
-        let revise = || self.reader.transport.revision.fetch_add(1, Ordering::SeqCst);
-        revise();
+    /// Sends the request exactly once. A write is never retried, whatever the reply is.
+    pub(super) async fn send(&self, request: &Request) -> Result<ApiReply> {
+        let increment_revision = || self.reader.transport.revision.fetch_add(1, Ordering::SeqCst);
+        increment_revision();
         let reply = self.reader.send_once(self.tier, request).await;
-        revise();
+        increment_revision();
         reply.map_err(|failure| failure.error)
     }
 

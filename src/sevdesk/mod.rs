@@ -1,4 +1,5 @@
-//! The sevDesk client. sevDesk's oddities stop here: what leaves this module is `books` types.
+//! The sevDesk client. It converts sevDesk's JSON to the types of `books`, so that no other module
+//! has to know sevDesk's quirks.
 
 mod client;
 pub mod endpoints;
@@ -17,11 +18,11 @@ pub use listing::Listing;
 pub use read::documents::DocumentQuery;
 pub use read::positions::{KnownPositions, ListedPositions};
 pub use read::raw::RawReply;
-pub use read::reference::{NamedList, NamedRow};
+pub use read::reference::NamedList;
 pub use reply::unless_refused;
 pub use token::{FixedToken, Token, TokenSupply};
 pub use transport::{Connection, Transport};
 pub use wire::Timestamped;
+pub use write::derive::Derivation;
 pub use write::documents::{Email, PaymentBooking};
-pub use write::drafts::Derivation;
 pub use write::export::{DatevExport, DatevFormat, is_job_id};

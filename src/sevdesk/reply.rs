@@ -1,4 +1,4 @@
-//! What a reply means, whatever its HTTP status claims.
+//! Interprets sevDesk's replies, whose HTTP status alone does not say whether a request succeeded.
 
 use reqwest::StatusCode;
 use serde::Deserialize;
@@ -9,19 +9,19 @@ use super::wire::Scalar;
 use crate::books::{FileType, text};
 use crate::error::{Error, ErrorKind, Outcome, Result};
 
-const UNKNOWN_ID: u64 = 151;
+const UNKNOWN_ID_CODE: u64 = 151;
 
-/// The inside of sevDesk's envelope.
+/// The content of a successful reply.
 #[derive(Debug)]
-pub struct Reply {
+pub struct ApiReply {
     objects: Option<Box<RawValue>>,
     pub total: Option<usize>,
-    pub bare_file: Option<Vec<u8>>,
+    pub raw_file: Option<Vec<u8>>,
 }
 
 #[derive(Deserialize)]
-struct Envelope {
-    /// Null is a success, but a body without the key is not sevDesk's.
+struct ReplyEnvelope {
+    /// A null here is a success, but a body that lacks the key did not come from sevDesk.
     #[serde(default, deserialize_with = "present")]
     objects: Option<Box<RawValue>>,
     #[serde(default)]
@@ -34,37 +34,40 @@ fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<B
     Box::deserialize(deserializer).map(Some)
 }
 
-impl Reply {
-    /// Errors carry the outcome that they would mean for a write.
+impl ApiReply {
+    /// Reads a reply. An error carries the `Outcome` that it implies if the request was a write.
     pub fn interpret(status: StatusCode, body: &[u8]) -> Result<Self> {
-        let envelope =
-            serde_json::from_slice::<Envelope>(body).ok().filter(|_| body.trim_ascii_start().starts_with(b"{"));
+        let is_object = body.trim_ascii_start().starts_with(b"{");
+        let envelope = if is_object { serde_json::from_slice::<ReplyEnvelope>(body).ok() } else { None };
         match envelope {
-            Some(Envelope { objects: objects @ Some(_), total, error: None, .. }) if status.is_success() => {
+            Some(ReplyEnvelope { objects: objects @ Some(_), total, error: None, .. }) if status.is_success() => {
                 let total = total.integer().ok().flatten().and_then(|total| usize::try_from(total).ok());
-                Ok(Self { objects, total, bare_file: None })
+                Ok(Self { objects, total, raw_file: None })
             }
-            Some(Envelope { error: Some(error), .. }) => Err(refusal(status, &error)),
-            Some(Envelope { message: Some(message), .. }) if !status.is_success() => Err(refusal(status, &message)),
-            _ => Err(not_from_sevdesk(status)),
+            Some(ReplyEnvelope { error: Some(error), .. }) => Err(error_from_body(status, &error)),
+            Some(ReplyEnvelope { message: Some(message), .. }) if !status.is_success() => {
+                Err(error_from_body(status, &message))
+            }
+            _ => Err(error_for_foreign_body(status)),
         }
     }
 
-    /// Never XML, which a proxy's error page could pass for.
-    pub fn is_bare_file(status: StatusCode, body: &[u8]) -> bool {
+    /// Whether the body is a file in place of JSON. XML does not count, because a proxy's error
+    /// page could look like it.
+    pub fn is_raw_file(status: StatusCode, body: &[u8]) -> bool {
         status == StatusCode::OK && FileType::of(body).is_some_and(|r#type| r#type != FileType::Xml)
     }
 
-    pub fn of_bare_file(body: Vec<u8>) -> Self {
-        Self { objects: None, total: None, bare_file: Some(body) }
+    pub fn of_raw_file(body: Vec<u8>) -> Self {
+        Self { objects: None, total: None, raw_file: Some(body) }
     }
 
     pub fn objects<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
         serde_json::from_str(self.objects.as_deref().map_or("null", RawValue::get))
-            .map_err(|error| unexpected(&error.to_string()))
+            .map_err(|error| unreadable_reply(&error.to_string()))
     }
 
-    /// Lists and reads by id give an array; some endpoints give the one object.
+    /// Returns the rows. Lists and reads by id answer with an array, but some endpoints answer with a single object.
     pub fn rows(&self) -> Result<Vec<&RawValue>> {
         match self.objects.as_deref() {
             Some(object) if object.get().starts_with('{') => Ok(vec![object]),
@@ -73,7 +76,7 @@ impl Reply {
     }
 }
 
-pub fn unexpected(detail: &str) -> Error {
+pub fn unreadable_reply(detail: &str) -> Error {
     Error::new(
         ErrorKind::OutputInvalid,
         "sevDesk answered in a form that this connector cannot read. Look at the record in sevDesk itself.",
@@ -81,8 +84,8 @@ pub fn unexpected(detail: &str) -> Error {
     .with_detail(text::one_line(detail, 300))
 }
 
-/// Statuses that mean the same whoever sent them.
-fn by_status_alone(status: StatusCode) -> Option<Error> {
+/// Returns the error for a status that means the same whether sevDesk or a proxy sent it.
+fn error_for_status(status: StatusCode) -> Option<Error> {
     let error = match status {
         StatusCode::UNAUTHORIZED => Error::auth("sevDesk rejected the API token (HTTP 401)."),
         StatusCode::TOO_MANY_REQUESTS => Error::new(
@@ -94,8 +97,8 @@ fn by_status_alone(status: StatusCode) -> Option<Error> {
     Some(error.with_outcome(Outcome::NotApplied))
 }
 
-fn not_from_sevdesk(status: StatusCode) -> Error {
-    by_status_alone(status).unwrap_or_else(|| {
+fn error_for_foreign_body(status: StatusCode) -> Error {
+    error_for_status(status).unwrap_or_else(|| {
         let code = status.as_u16();
         let error = if status.is_redirection() {
             Error::new(
@@ -119,37 +122,19 @@ fn not_from_sevdesk(status: StatusCode) -> Error {
     })
 }
 
-fn refusal(status: StatusCode, error: &Value) -> Error {
+fn error_from_body(status: StatusCode, error: &Value) -> Error {
     let number =
         |key: &str| error[key].as_u64().or_else(|| error[key].as_str()?.parse().ok()).filter(|code| *code != 0);
     let code = number("code");
-    let claimed = number("responseCode").and_then(|code| StatusCode::from_u16(u16::try_from(code).ok()?).ok());
-    let effective = claimed.filter(|_| status.is_success()).unwrap_or(status);
-    let codes = code
-        .map_or_else(|| format!("HTTP {}", status.as_u16()), |code| format!("HTTP {}, code {code}", status.as_u16()));
+    let status_in_body = number("responseCode").and_then(|code| StatusCode::from_u16(u16::try_from(code).ok()?).ok());
+    let effective_status = if status.is_success() { status_in_body.unwrap_or(status) } else { status };
+    let codes = match code {
+        Some(code) => format!("HTTP {}, code {code}", status.as_u16()),
+        None => format!("HTTP {}", status.as_u16()),
+    };
 
-    let mut refusal = by_status_alone(effective).unwrap_or_else(|| {
-        let broke_down = effective.is_server_error()
-            || effective == StatusCode::REQUEST_TIMEOUT
-            || (effective.is_success() && code.is_none());
-        if broke_down || effective.is_redirection() {
-            return Error::new(ErrorKind::Server, format!("sevDesk had an internal error ({codes}). Try again later."))
-                .with_outcome(Outcome::Unknown);
-        }
-        let refusal = if effective == StatusCode::NOT_FOUND || code == Some(UNKNOWN_ID) {
-            Error::not_found(format!("sevDesk does not have that record ({codes}). Look up the id again."))
-        } else if effective == StatusCode::FORBIDDEN {
-            Error::forbidden(format!(
-                "sevDesk does not allow this for the token's user or plan ({codes}). The user can check the rights and \
-                 the plan in sevDesk."
-            ))
-        } else {
-            Error::validation(format!(
-                "sevDesk refused the request ({codes}). Its reason is in `detail`; fix that before trying again."
-            ))
-        };
-        refusal.with_outcome(Outcome::NotApplied)
-    });
+    let mut refusal =
+        error_for_status(effective_status).unwrap_or_else(|| error_for_code(effective_status, code, &codes));
     if status.is_success() && refusal.outcome == Some(Outcome::NotApplied) {
         refusal.outcome = Some(Outcome::RefusedInsideSuccess);
     }
@@ -169,23 +154,46 @@ pub fn unless_refused<T>(read: Result<T>) -> Result<Option<T>> {
     }
 }
 
+/// `codes` is how the message quotes the HTTP status and sevDesk's error code.
+fn error_for_code(status: StatusCode, code: Option<u64>, codes: &str) -> Error {
+    let is_internal_error =
+        status.is_server_error() || status == StatusCode::REQUEST_TIMEOUT || (status.is_success() && code.is_none());
+    if is_internal_error || status.is_redirection() {
+        return Error::new(ErrorKind::Server, format!("sevDesk had an internal error ({codes}). Try again later."))
+            .with_outcome(Outcome::Unknown);
+    }
+    let refusal = if status == StatusCode::NOT_FOUND || code == Some(UNKNOWN_ID_CODE) {
+        Error::not_found(format!("sevDesk does not have that record ({codes}). Look up the id again."))
+    } else if status == StatusCode::FORBIDDEN {
+        Error::forbidden(format!(
+            "sevDesk does not allow this for the token's user or plan ({codes}). The user can check the rights and the \
+             plan in sevDesk."
+        ))
+    } else {
+        Error::validation(format!(
+            "sevDesk refused the request ({codes}). Its reason is in `detail`; fix that before trying again."
+        ))
+    };
+    refusal.with_outcome(Outcome::NotApplied)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn verdict(status: u16, body: &str) -> Option<(ErrorKind, Option<Outcome>)> {
+    fn kind_and_outcome(status: u16, body: &str) -> Option<(ErrorKind, Option<Outcome>)> {
         let status = StatusCode::from_u16(status).expect("a status");
-        Reply::interpret(status, body.as_bytes()).err().map(|error| (error.kind, error.outcome))
+        ApiReply::interpret(status, body.as_bytes()).err().map(|error| (error.kind, error.outcome))
     }
 
     #[test]
     fn null_objects_are_a_success() {
-        assert_eq!(verdict(200, r#"{"objects":null}"#), None);
-        assert_eq!(verdict(200, r#"{"objects":[null],"error":null}"#), None);
+        assert_eq!(kind_and_outcome(200, r#"{"objects":null}"#), None);
+        assert_eq!(kind_and_outcome(200, r#"{"objects":[null],"error":null}"#), None);
     }
 
     #[test]
-    fn only_a_clear_refusal_rules_out_that_a_write_landed() {
+    fn only_a_clear_refusal_rules_out_that_a_write_was_applied() {
         use ErrorKind::*;
         use Outcome::*;
         for (status, body, kind, outcome) in [
@@ -204,7 +212,7 @@ mod tests {
             (500, r#"{"error":{"message":"PHP"}}"#, Server, Unknown),
             (502, "<html>Bad gateway</html>", Server, Unknown),
         ] {
-            assert_eq!(verdict(status, body), Some((kind, Some(outcome))), "{status} {body}");
+            assert_eq!(kind_and_outcome(status, body), Some((kind, Some(outcome))), "{status} {body}");
         }
     }
 }

@@ -15,7 +15,7 @@ pub struct Request {
     pub body: Option<Value>,
     /// A file with its name, sent as a form in place of `body`.
     pub upload: Option<(String, TypedFile)>,
-    /// A file may come as bare bytes, in place of the JSON that was asked for.
+    /// Is true if the reply may be a file's raw bytes, in place of the JSON that was asked for.
     pub for_file: bool,
 }
 
@@ -40,7 +40,7 @@ impl Request {
         }
     }
 
-    /// sevDesk ignores a reference filter that lacks either half.
+    /// Filters by a referenced record. sevDesk ignores such a filter unless it has both the id and the object name.
     pub fn reference(self, name: &str, object_name: &str, id: Option<impl Display>) -> Self {
         match id {
             Some(id) => self.param(&format!("{name}[id]"), id).param(&format!("{name}[objectName]"), object_name),

@@ -11,10 +11,10 @@ use crate::error::Result;
 pub struct Token(SecretString);
 
 impl Token {
-    /// Shorter text is no token, and blanking it out of results would damage them.
-    const SHORTEST_SECRET: usize = 8;
+    /// A shorter text is not a real token, and removing it from results would damage them.
+    const MIN_LENGTH_TO_REDACT: usize = 8;
 
-    /// The error completes "The token …" and never repeats the text.
+    /// Checks a pasted token. The error completes the sentence "The token …", and never repeats the pasted text.
     pub fn parse(pasted: &str) -> Result<Self, &'static str> {
         let text = pasted.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}');
         if text.is_empty() {
@@ -28,7 +28,7 @@ impl Token {
         }
     }
 
-    /// Only for storing it in the keychain.
+    /// Returns the secret itself, for storing or hashing it. Never log or show it.
     pub fn expose(&self) -> &str {
         self.0.expose_secret()
     }
@@ -39,7 +39,7 @@ impl Token {
     }
 
     pub fn redact(&self, text: &str) -> String {
-        if self.expose().len() < Self::SHORTEST_SECRET {
+        if self.expose().len() < Self::MIN_LENGTH_TO_REDACT {
             return text.to_owned();
         }
         text.replace(self.expose(), "[token]")
@@ -58,7 +58,7 @@ impl PartialEq for Token {
     }
 }
 
-/// Asked on every call, so that a replaced token takes effect without a restart.
+/// Supplies the token. It is asked on every call, so that a replaced token takes effect without a restart.
 #[async_trait]
 pub trait TokenSupply: Send + Sync {
     async fn token(&self) -> Result<Token>;
@@ -66,7 +66,7 @@ pub trait TokenSupply: Send + Sync {
     /// What the user should do when sevDesk rejects this token.
     fn remedy(&self) -> String;
 
-    /// sevDesk rejected the token, so a remembered copy is worth reading again.
+    /// Is called when sevDesk has rejected the token, so that a supply with a cached copy reads it again.
     fn forget(&self) {}
 }
 

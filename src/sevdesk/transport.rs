@@ -1,4 +1,4 @@
-//! Sends single requests at a polite pace, and gives reads a few more tries.
+//! Sends single HTTP requests within the rate limit, and says whether and when a failed read may be retried.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,7 +11,7 @@ use reqwest::{Response, StatusCode};
 use tokio::sync::{OnceCell, Semaphore};
 use url::Url;
 
-use super::reply::Reply;
+use super::reply::ApiReply;
 use super::request::Request;
 use super::token::Token;
 use crate::error::{Error, ErrorKind, Outcome, Result};
@@ -20,73 +20,74 @@ const MAX_IN_FLIGHT: usize = 4;
 /// A full page of documents with their contacts is about 4 MB.
 const MAX_REPLY_BYTES: usize = 32 << 20;
 const BACKOFF: [Duration; 3] = [Duration::from_millis(250), Duration::from_millis(750), Duration::from_millis(2000)];
-/// Three such waits still fit into one call.
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
+/// The longest `Retry-After` that we obey. Three such waits still fit into one call.
+const MAX_RETRY_AFTER: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone)]
 pub struct Connection {
     pub base_url: Url,
     pub requests_per_second: usize,
     pub timeout: Duration,
-    /// In place of the system's.
+    /// A proxy to use in place of the system's.
     pub proxy: Option<Url>,
 }
 
 pub struct Transport {
     connection: Connection,
-    /// Built on first use, because loading the trust store would delay start-up.
+    /// The client is built on first use, because loading the trust store would delay start-up.
     http: OnceCell<reqwest::Client>,
     in_flight: Semaphore,
-    this_second: Arc<Semaphore>,
+    rate_limit: Arc<Semaphore>,
     pub(super) replies: AtomicU64,
-    /// Moves before and after each write.
+    /// Is incremented before and after each write, so that a cache can tell that it is stale.
     pub(super) revision: AtomicU64,
 }
 
 pub struct Failure {
     pub error: Error,
-    /// Present if another try could help: the least that we were asked to wait.
+    /// The shortest wait before a retry, or `None` if a retry cannot help.
     retry_after: Option<Duration>,
 }
 
 impl Failure {
-    pub fn is_final(error: Error) -> Self {
+    pub fn permanent(error: Error) -> Self {
         Self { error, retry_after: None }
     }
 
-    /// How long a read waits before try number `retry + 2`.
+    /// How long a read waits after it has been retried `retry` times, or `None` if it must give up.
     pub fn backoff(&self, retry: usize) -> Option<Duration> {
-        let asked = self.retry_after.filter(|wait| *wait <= LONGEST_WAIT)?;
-        Some(asked.max(*BACKOFF.get(retry)?))
+        let requested_wait = self.retry_after.filter(|wait| *wait <= MAX_RETRY_AFTER)?;
+        Some(requested_wait.max(*BACKOFF.get(retry)?))
     }
 }
 
 impl Transport {
     pub fn new(connection: Connection) -> Self {
-        let this_second = Arc::new(Semaphore::new(connection.requests_per_second));
+        let rate_limit = Arc::new(Semaphore::new(connection.requests_per_second));
         Self {
             connection,
             http: OnceCell::new(),
             in_flight: Semaphore::new(MAX_IN_FLIGHT),
-            this_second,
+            rate_limit,
             replies: AtomicU64::new(0),
             revision: AtomicU64::new(0),
         }
     }
 
-    /// Waits until one more request may start. The place is held until the guard drops.
-    pub(super) async fn turn(&self) -> impl Sized + Send + '_ {
-        let place = self.in_flight.acquire().await;
-        let slot = Arc::clone(&self.this_second).acquire_owned().await;
+    /// Waits until the rate limit allows one more request. That request counts as in flight until
+    /// the result is dropped.
+    pub(super) async fn wait_for_turn(&self) -> impl Sized + Send + '_ {
+        let in_flight_permit = self.in_flight.acquire().await;
+        let rate_permit = Arc::clone(&self.rate_limit).acquire_owned().await;
         tokio::spawn(async move {
             tokio::time::sleep(Duration::from_secs(1)).await;
-            drop(slot);
+            drop(rate_permit);
         });
-        place
+        in_flight_permit
     }
 
-    pub(super) async fn send_once(&self, token: Option<&Token>, request: &Request) -> Result<Reply, Failure> {
-        let http = self.http.get_or_try_init(|| async { self.build_client() }).await.map_err(Failure::is_final)?;
+    pub(super) async fn send_once(&self, token: Option<&Token>, request: &Request) -> Result<ApiReply, Failure> {
+        let http = self.http.get_or_try_init(|| async { self.build_client() }).await.map_err(Failure::permanent)?;
         let url = format!("{}{}", self.connection.base_url.as_str().trim_end_matches('/'), request.target());
         let mut outgoing = http.request(request.method.clone(), url).header(ACCEPT, "application/json");
         if let Some(token) = token {
@@ -97,32 +98,33 @@ impl Transport {
         }
         if let Some((name, file)) = &request.upload {
             let part = Part::bytes(file.content.clone()).file_name(name.clone()).mime_str(file.r#type.media_type());
-            outgoing = outgoing.multipart(Form::new().part("file", part.map_err(|error| self.broken(error))?));
+            outgoing = outgoing.multipart(Form::new().part("file", part.map_err(|error| self.network_failure(error))?));
         }
-        let response = outgoing.send().await.map_err(|error| self.broken(error))?;
+        let response = outgoing.send().await.map_err(|error| self.network_failure(error))?;
         let status = response.status();
-        let asked_wait = retry_after(&response);
+        let requested_wait = retry_after(&response);
         let mut body = self.read_body(response, MAX_REPLY_BYTES).await?;
         self.replies.fetch_add(1, Ordering::Relaxed);
-        // Before anything is shortened, which could leave a piece of it.
-        if let Some((token, echo)) =
-            token.zip(str::from_utf8(&body).ok()).filter(|(token, text)| text.contains(token.expose()))
+        // An echoed token is removed first, because shortening the text later could leave a piece of it.
+        if let Some(token) = token
+            && let Ok(text) = str::from_utf8(&body)
+            && text.contains(token.expose())
         {
-            body = token.redact(echo).into_bytes();
+            body = token.redact(text).into_bytes();
         }
         if !status.is_success() {
             tracing::warn!(method = %request.method, status = status.as_u16(), "sevDesk answered with an error");
         }
-        if request.for_file && Reply::is_bare_file(status, &body) {
-            return Ok(Reply::of_bare_file(body));
+        if request.for_file && ApiReply::is_raw_file(status, &body) {
+            return Ok(ApiReply::of_raw_file(body));
         }
 
-        Reply::interpret(status, &body).map_err(|mut error| {
-            if let Some(wait) = asked_wait.filter(|wait| *wait > LONGEST_WAIT) {
+        ApiReply::interpret(status, &body).map_err(|mut error| {
+            if let Some(wait) = requested_wait.filter(|wait| *wait > MAX_RETRY_AFTER) {
                 error.message += &format!(" It asked for a pause of {} seconds.", wait.as_secs());
             }
-            let passing = status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error();
-            Failure { error, retry_after: passing.then(|| asked_wait.unwrap_or_default()) }
+            let is_temporary = status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error();
+            Failure { error, retry_after: if is_temporary { Some(requested_wait.unwrap_or_default()) } else { None } }
         })
     }
 
@@ -130,15 +132,16 @@ impl Transport {
         &self.connection.base_url
     }
 
-    /// From outside the API, and so without the token. No error holds the link, which is a secret.
-    pub(super) async fn download(&self, link: Url, most_bytes: usize, patience: Duration) -> Result<Vec<u8>> {
+    /// Downloads a file from outside the API, and therefore without the token. No error holds the
+    /// link, which is a secret.
+    pub(super) async fn download(&self, link: Url, max_bytes: usize, timeout: Duration) -> Result<Vec<u8>> {
         let http = self.http.get_or_try_init(|| async { self.build_client() }).await?;
         let failed = |detail| Error::new(ErrorKind::Network, "The download failed.").with_detail(detail);
-        let response = http.get(link).timeout(patience).send().await.map_err(|error| failed(causes(error)))?;
+        let response = http.get(link).timeout(timeout).send().await.map_err(|error| failed(describe_causes(error)))?;
         if response.status() != StatusCode::OK {
             return Err(failed(format!("HTTP {}", response.status().as_u16())));
         }
-        self.read_body(response, most_bytes).await.map_err(|failure| failure.error)
+        self.read_body(response, max_bytes).await.map_err(|failure| failure.error)
     }
 
     fn build_client(&self) -> Result<reqwest::Client> {
@@ -146,7 +149,7 @@ impl Transport {
             .user_agent(concat!("sevdesk-mcp/", env!("CARGO_PKG_VERSION")))
             .redirect(reqwest::redirect::Policy::none())
             .retry(reqwest::retry::never())
-            // Shorter than the whole, so that a connection that never opened is known as such.
+            // This is shorter than the overall timeout, so that we can tell when a request was never sent.
             .connect_timeout((self.connection.timeout / 2).min(Duration::from_secs(8)))
             .timeout(self.connection.timeout);
         if self.connection.base_url.scheme() == "http" {
@@ -160,25 +163,25 @@ impl Transport {
                 ErrorKind::Network,
                 "HTTPS could not be set up. Check that the system's CA certificates are installed.",
             )
-            .with_detail(causes(error))
+            .with_detail(describe_causes(error))
             .with_outcome(Outcome::NotApplied)
         })
     }
 
-    async fn read_body(&self, mut response: Response, most_bytes: usize) -> Result<Vec<u8>, Failure> {
+    async fn read_body(&self, mut response: Response, max_bytes: usize) -> Result<Vec<u8>, Failure> {
         let announced = response.content_length().unwrap_or(0);
         let mut body = Vec::new();
-        while announced.max(body.len() as u64) <= most_bytes as u64 {
-            match response.chunk().await.map_err(|error| self.broken(error))? {
+        while announced.max(body.len() as u64) <= max_bytes as u64 {
+            match response.chunk().await.map_err(|error| self.network_failure(error))? {
                 Some(chunk) => body.extend_from_slice(&chunk),
                 None => return Ok(body),
             }
         }
-        let message = format!("The reply is larger than the limit of {} MiB. Narrow the request.", most_bytes >> 20);
-        Err(Failure::is_final(Error::new(ErrorKind::OutputInvalid, message).with_outcome(Outcome::Unknown)))
+        let message = format!("The reply is larger than the limit of {} MiB. Narrow the request.", max_bytes >> 20);
+        Err(Failure::permanent(Error::new(ErrorKind::OutputInvalid, message).with_outcome(Outcome::Unknown)))
     }
 
-    fn broken(&self, cause: reqwest::Error) -> Failure {
+    fn network_failure(&self, cause: reqwest::Error) -> Failure {
         let host = self.connection.base_url.host_str().unwrap_or("sevDesk");
         let error = if cause.is_connect() {
             Error::new(
@@ -197,9 +200,9 @@ impl Transport {
             )
             .with_outcome(Outcome::Unknown)
         };
-        // A second timeout would outlast the call.
-        let retry_after = (!cause.is_timeout()).then_some(Duration::ZERO);
-        Failure { error: error.with_detail(causes(cause)), retry_after }
+        // A timeout is not retried, because a second one would outlast the call.
+        let retry_after = if cause.is_timeout() { None } else { Some(Duration::ZERO) };
+        Failure { error: error.with_detail(describe_causes(cause)), retry_after }
     }
 }
 
@@ -211,7 +214,7 @@ fn retry_after(response: &Response) -> Option<Duration> {
     })
 }
 
-fn causes(error: reqwest::Error) -> String {
+fn describe_causes(error: reqwest::Error) -> String {
     let error = error.without_url();
     let chain = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
     chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")

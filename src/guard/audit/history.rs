@@ -1,4 +1,4 @@
-//! The log's lines folded into one entry per request or batch step.
+//! Summarizes the log's lines as one entry for each request or batch step.
 
 use std::collections::HashMap;
 use std::io;
@@ -8,13 +8,14 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::chain::for_each_line;
 use crate::books::{RecordRef, ReferenceId};
 
 #[derive(Debug, Default)]
 pub struct History {
     entries: Vec<HistoryEntry>,
-    /// Where the entry of each call and step is.
-    places: HashMap<(String, Option<usize>), usize>,
+    /// The index in `entries` for each call id and step.
+    entry_indexes: HashMap<(String, Option<usize>), usize>,
     pub unreadable_lines: usize,
     only_account: Option<String>,
 }
@@ -33,7 +34,7 @@ pub struct HistoryEntry {
     pub approved_by: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub affected: Vec<RecordRef>,
-    /// What it was meant to change, whether or not it did.
+    /// The records that the call was meant to change, whether or not it did.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub records: Vec<RecordRef>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -43,14 +44,14 @@ pub struct HistoryEntry {
     #[serde(skip)]
     pub account: Option<String>,
     pub call_id: String,
-    /// A batch whose steps have entries of their own.
+    /// Is true for a batch whose steps have entries of their own, which are shown in its place.
     #[serde(skip)]
-    told_by_steps: bool,
+    has_step_entries: bool,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Line {
+struct LogLine {
     ts: Timestamp,
     event: String,
     call_id: String,
@@ -60,7 +61,7 @@ struct Line {
     client: Option<String>,
     grant: Option<String>,
     os_user: Option<String>,
-    preview: Option<Action>,
+    preview: Option<LoggedPreview>,
     action: Option<String>,
     decision: Option<String>,
     approval: Option<String>,
@@ -76,14 +77,14 @@ struct Line {
 }
 
 #[derive(Deserialize)]
-struct Action {
+struct LoggedPreview {
     action: String,
 }
 
 impl HistoryEntry {
     const INTERRUPTED: &str = "interrupted";
 
-    /// Set where the log cannot say whether the write landed.
+    /// Returns a warning if the log cannot say whether the write was applied.
     pub fn warning(&self) -> Option<&'static str> {
         match self.outcome {
             Self::INTERRUPTED => Some(
@@ -95,7 +96,7 @@ impl HistoryEntry {
         }
     }
 
-    fn take_in(&mut self, line: Line) {
+    fn update_from(&mut self, line: LogLine) {
         self.at = line.ts;
         self.outcome = match line.event.as_str() {
             "dry_run" => "dry_run",
@@ -117,7 +118,7 @@ impl HistoryEntry {
         if let Some(records) = line.records {
             self.records = records;
         }
-        self.removed = line.removed.or(self.removed.take()).filter(|_| self.outcome != "failed");
+        self.removed = if self.outcome == "failed" { None } else { line.removed.or(self.removed.take()) };
         if let Some(approval) = line.approval {
             let person = match (line.grant, line.os_user) {
                 (Some(grant), _) => format!("a user of this account (grant {grant})"),
@@ -142,43 +143,53 @@ impl History {
 
     pub fn read(path: &Path, only: Option<ReferenceId>) -> io::Result<Self> {
         let mut history = Self::empty(only);
-        super::for_each_line(path, |_, line| history.add(line))?;
+        for_each_line(path, |_, line| history.add(line))?;
         Ok(history)
     }
 
     pub(super) fn of(only: Option<ReferenceId>, lines: impl Iterator<Item = Vec<u8>>) -> Self {
         let mut history = Self::empty(only);
-        lines.for_each(|line| history.add(&line));
+        for line in lines {
+            history.add(&line);
+        }
         history
     }
 
-    /// Oldest first.
+    /// Returns the entries, oldest first.
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = &HistoryEntry> {
-        self.entries.iter().filter(|entry| !entry.told_by_steps)
+        self.entries.iter().filter(|entry| !entry.has_step_entries)
     }
 
     fn add(&mut self, raw: &[u8]) {
-        let Ok(line) = serde_json::from_slice::<Line>(raw) else {
+        let Ok(line) = serde_json::from_slice::<LogLine>(raw) else {
             let line: Value = serde_json::from_slice(raw).unwrap_or_default();
-            self.unreadable_lines +=
-                usize::from(!line["event"].as_str().is_some_and(|event| event.starts_with("file_")));
+            // The lines about uploads and downloads belong to no request, and are not faults.
+            let is_file_event = line["event"].as_str().is_some_and(|event| event.starts_with("file_"));
+            if !is_file_event {
+                self.unreadable_lines += 1;
+            }
             return;
         };
         if self.only_account.is_some() && line.account != self.only_account {
             return;
         }
-        if let Some(batch) = self.places.get(&(line.call_id.clone(), None)).filter(|_| line.step.is_some()) {
-            self.entries[*batch].told_by_steps = true;
+        if line.step.is_some()
+            && let Some(batch) = self.entry_indexes.get(&(line.call_id.clone(), None))
+        {
+            self.entries[*batch].has_step_entries = true;
         }
-        // Once a write has left, only its outcome may change its entry. Any later line gets its own.
+        // Once a write has been sent, only its outcome may change its entry. Any other later line starts a new entry.
         let key = (line.call_id.clone(), line.step);
         let is_outcome = matches!(line.event.as_str(), "executed" | "failed");
-        if self.places.get(&key).map(|place| &self.entries[*place]).is_some_and(|entry| {
-            entry.approval.is_some() && !(is_outcome && entry.outcome == HistoryEntry::INTERRUPTED)
-        }) {
-            self.places.remove(&key);
+        if let Some(&index) = self.entry_indexes.get(&key) {
+            let entry = &self.entries[index];
+            let was_sent = entry.approval.is_some();
+            let completes_entry = is_outcome && entry.outcome == HistoryEntry::INTERRUPTED;
+            if was_sent && !completes_entry {
+                self.entry_indexes.remove(&key);
+            }
         }
-        let place = *self.places.entry(key).or_insert_with(|| {
+        let index = *self.entry_indexes.entry(key).or_insert_with(|| {
             self.entries.push(HistoryEntry {
                 at: line.ts,
                 tool: line.tool.clone(),
@@ -195,10 +206,10 @@ impl History {
                 client: line.client.clone(),
                 account: line.account.clone(),
                 call_id: line.call_id.clone(),
-                told_by_steps: false,
+                has_step_entries: false,
             });
             self.entries.len() - 1
         });
-        self.entries[place].take_in(line);
+        self.entries[index].update_from(line);
     }
 }

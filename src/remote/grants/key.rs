@@ -1,4 +1,4 @@
-//! The key that seals sevDesk tokens and client ids.
+//! The key that encrypts ("seals") sevDesk tokens and client ids.
 
 use std::path::Path;
 
@@ -7,18 +7,19 @@ use aws_lc_rs::aead::{AES_256_GCM, Aad, LessSafeKey, NONCE_LEN, Nonce, UnboundKe
 
 use crate::digest::random_bytes;
 
-pub struct Key(LessSafeKey);
+pub struct SealingKey(LessSafeKey);
 
-impl Key {
+impl SealingKey {
     pub fn read(path: &Path) -> Result<Self> {
-        let how = || format!("`openssl rand -hex 32 > {}` makes a key", path.display());
-        let text = std::fs::read_to_string(path).with_context(|| format!("the key file cannot be read; {}", how()))?;
+        let advice = || format!("`openssl rand -hex 32 > {}` makes a key", path.display());
+        let text =
+            std::fs::read_to_string(path).with_context(|| format!("the key file cannot be read; {}", advice()))?;
         let bytes = hex::decode(text.trim_start_matches('\u{feff}').trim()).ok();
         let key = bytes.and_then(|bytes| UnboundKey::new(&AES_256_GCM, &bytes).ok());
-        Ok(Self(LessSafeKey::new(key.with_context(|| format!("the key file must hold 64 hex digits; {}", how()))?)))
+        Ok(Self(LessSafeKey::new(key.with_context(|| format!("the key file must hold 64 hex digits; {}", advice()))?)))
     }
 
-    /// The nonce, then the ciphertext. It opens only for the same `purpose`.
+    /// Returns the nonce followed by the ciphertext. It can be opened only with the same `purpose`.
     pub fn seal(&self, purpose: &str, plain: &[u8]) -> Vec<u8> {
         let (nonce, mut sealed) = (random_bytes::<NONCE_LEN>(), plain.to_vec());
         let outcome =

@@ -1,4 +1,5 @@
-//! Who has allowed what, in SQLite. Each change is one transaction, so a kill leaves it whole.
+//! Stores the grants in SQLite. A grant is a user's permission for one client to use their account. Each change is
+//! one transaction, so killing the server cannot leave one half done.
 
 mod key;
 
@@ -9,7 +10,7 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
 use jiff::{SignedDuration, Timestamp};
-pub use key::Key;
+pub use key::SealingKey;
 use rusqlite::{Connection, OptionalExtension, Row, Transaction, TransactionBehavior, params};
 
 use crate::books::ReferenceId;
@@ -19,13 +20,13 @@ use crate::sync::lock;
 use crate::tier::Tier;
 
 pub const TOKEN_PREFIX: &str = "sdmcp_";
-pub const ACCESS_LIFE: SignedDuration = SignedDuration::from_mins(15);
-const REFRESH_LIFE: SignedDuration = SignedDuration::from_hours(30 * 24);
+pub const ACCESS_LIFETIME: SignedDuration = SignedDuration::from_mins(15);
+const REFRESH_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
 const SCHEMA_VERSION: i64 = 1;
-const FILE: &str = "grants.sqlite3";
-/// Beyond this, the account's grant that was renewed longest ago ends.
-const MOST_FOR_AN_ACCOUNT: i64 = 100;
-const MOST_TOKENS_OF_A_GRANT: i64 = 2000;
+const FILE_NAME: &str = "grants.sqlite3";
+/// When an account would have more grants than this, the one that was renewed longest ago is deleted.
+const MAX_GRANTS_PER_ACCOUNT: i64 = 100;
+const MAX_TOKENS_PER_GRANT: i64 = 2000;
 
 pub struct Grants(Mutex<Connection>);
 
@@ -42,8 +43,8 @@ pub struct Grant {
     pub renewed: Timestamp,
 }
 
-/// Only their hashes are stored.
-pub struct Issued {
+/// Newly issued tokens. Only their hashes are stored.
+pub struct IssuedTokens {
     pub access: String,
     pub refresh: String,
 }
@@ -60,7 +61,7 @@ impl Grant {
         self.tiers.iter().map(|tier| tier.name()).collect::<Vec<_>>().join(" ")
     }
 
-    /// Ties the sealed token to this row, so that it opens in no other.
+    /// The purpose under which the token is sealed. It names this grant, so the token cannot be opened in another row.
     pub fn purpose(&self) -> String {
         format!("grant {} of {}", self.id, self.account)
     }
@@ -85,7 +86,7 @@ impl Grant {
 impl Grants {
     pub fn open_existing(folder: &Path) -> Result<Self> {
         ensure!(
-            folder.join(FILE).is_file(),
+            folder.join(FILE_NAME).is_file(),
             "{} holds no grants; no server has used it as its state folder",
             folder.display()
         );
@@ -93,20 +94,20 @@ impl Grants {
     }
 
     pub fn open(folder: &Path) -> Result<Self> {
-        let path = folder.join(FILE);
+        let path = folder.join(FILE_NAME);
         let open = || {
-            // SQLite would create it readable for everyone.
+            // We create the file first, because SQLite would make it readable for everyone.
             private_file::open(&path, OpenOptions::new().append(true).create(true))?;
             let mut connection = Connection::open(&path)?;
             connection
                 .execute_batch("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA;")?;
-            let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            match change.query_row("PRAGMA user_version", [], |row| row.get(0))? {
-                0 => change.execute_batch(include_str!("schema.sql"))?,
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            match transaction.query_row("PRAGMA user_version", [], |row| row.get(0))? {
+                0 => transaction.execute_batch(include_str!("schema.sql"))?,
                 SCHEMA_VERSION => {}
                 other => bail!("its schema version is {other}, from a later release; upgrade, or restore a backup"),
             }
-            change.commit()?;
+            transaction.commit()?;
             Ok(Self(Mutex::new(connection)))
         };
         open().with_context(|| format!("cannot open {}", path.display()))
@@ -122,7 +123,7 @@ impl Grants {
         Ok(lock(&self.0).query_row("SELECT EXISTS (SELECT 1 FROM grants WHERE id = ?)", [id], |row| row.get(0))?)
     }
 
-    /// Nothing for a token that has expired.
+    /// Finds the grant that a token belongs to. Returns `None` if the token is unknown or has expired.
     pub fn by_token(&self, token: &str) -> Result<Option<(Grant, TokenKind)>> {
         let query = "SELECT grants.*, kind FROM tokens JOIN grants ON id = grant_id WHERE hash = ? AND expires > ?";
         let found = lock(&self.0).query_row(query, params![sha256_hex(token), Timestamp::now().as_second()], |row| {
@@ -136,15 +137,15 @@ impl Grants {
         Ok(found.optional()?)
     }
 
-    pub fn add(&self, grant: &Grant) -> Result<Issued> {
-        self.change(|change| {
+    pub fn add(&self, grant: &Grant) -> Result<IssuedTokens> {
+        self.in_transaction(|transaction| {
             let account = grant.account.to_string();
-            change.execute(
+            transaction.execute(
                 "DELETE FROM grants WHERE id IN (SELECT id FROM grants WHERE account = ? ORDER BY renewed DESC LIMIT \
                  -1 OFFSET ?)",
-                params![account, MOST_FOR_AN_ACCOUNT - 1],
+                params![account, MAX_GRANTS_PER_ACCOUNT - 1],
             )?;
-            change.execute(
+            transaction.execute(
                 "INSERT INTO grants VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?8)",
                 params![
                     grant.id,
@@ -157,38 +158,38 @@ impl Grants {
                     grant.created.as_second()
                 ],
             )?;
-            issue(change, &grant.id)
+            issue(transaction, &grant.id)
         })
     }
 
-    /// `None` if another request has spent the token meanwhile.
-    pub fn rotate(&self, grant: &str, refresh_token: &str) -> Result<Option<Issued>> {
-        self.change(|change| {
-            if change.execute(
+    /// Exchanges a refresh token for new tokens. Returns `None` if it has been used already.
+    pub fn rotate(&self, grant: &str, refresh_token: &str) -> Result<Option<IssuedTokens>> {
+        self.in_transaction(|transaction| {
+            if transaction.execute(
                 "UPDATE tokens SET kind = 'spent' WHERE hash = ? AND kind = 'refresh'",
                 [sha256_hex(refresh_token)],
             )? == 0
             {
                 return Ok(None);
             }
-            change
+            transaction
                 .execute("UPDATE grants SET renewed = ? WHERE id = ?", params![Timestamp::now().as_second(), grant])?;
-            change.execute(
+            transaction.execute(
                 "DELETE FROM tokens WHERE rowid IN (SELECT rowid FROM tokens WHERE grant_id = ? ORDER BY rowid DESC \
                  LIMIT -1 OFFSET ?)",
-                params![grant, MOST_TOKENS_OF_A_GRANT],
+                params![grant, MAX_TOKENS_PER_GRANT],
             )?;
-            issue(change, grant).map(Some)
+            issue(transaction, grant).map(Some)
         })
     }
 
     pub fn revoke(&self, id: &str) -> Result<()> {
-        self.change(|change| Ok(change.execute("DELETE FROM grants WHERE id = ?", [id]).map(drop)?))
+        self.in_transaction(|transaction| Ok(transaction.execute("DELETE FROM grants WHERE id = ?", [id]).map(drop)?))
     }
 
     pub fn sign_out(&self, account: ReferenceId) -> Result<()> {
         let count = "INSERT INTO sign_outs VALUES (?, 1) ON CONFLICT DO UPDATE SET count = count + 1";
-        self.change(|change| Ok(change.execute(count, [account.to_string()]).map(drop)?))
+        self.in_transaction(|transaction| Ok(transaction.execute(count, [account.to_string()]).map(drop)?))
     }
 
     pub fn sign_outs(&self, account: ReferenceId) -> Result<i64> {
@@ -196,11 +197,11 @@ impl Grants {
         Ok(lock(&self.0).query_row(count, [account.to_string()], |row| row.get(0))?)
     }
 
-    /// A grant ends with its last refresh token.
+    /// Deletes expired tokens, and every grant whose last refresh token has expired.
     pub fn forget_expired(&self) -> Result<()> {
-        self.change(|change| {
-            if change.execute("DELETE FROM tokens WHERE expires <= ?", [Timestamp::now().as_second()])? > 0 {
-                change.execute(
+        self.in_transaction(|transaction| {
+            if transaction.execute("DELETE FROM tokens WHERE expires <= ?", [Timestamp::now().as_second()])? > 0 {
+                transaction.execute(
                     "DELETE FROM grants WHERE NOT EXISTS (SELECT 1 FROM tokens WHERE grant_id = id AND kind = \
                      'refresh')",
                     [],
@@ -210,21 +211,22 @@ impl Grants {
         })
     }
 
-    fn change<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
+    fn in_transaction<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         let mut connection = lock(&self.0);
-        let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let outcome = work(&change)?;
-        change.commit()?;
+        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let outcome = work(&transaction)?;
+        transaction.commit()?;
         Ok(outcome)
     }
 }
 
-fn issue(change: &Transaction, grant: &str) -> Result<Issued> {
-    let new = |kind: &str, life: SignedDuration| -> Result<String> {
+fn issue(transaction: &Transaction, grant: &str) -> Result<IssuedTokens> {
+    let new = |kind: &str, lifetime: SignedDuration| -> Result<String> {
         let token = format!("{TOKEN_PREFIX}{kind}_{}", random_hex::<32>());
-        let expires = (Timestamp::now() + life).as_second();
-        change.execute("INSERT INTO tokens VALUES (?, ?, ?, ?)", params![sha256_hex(&token), grant, kind, expires])?;
+        let expires = (Timestamp::now() + lifetime).as_second();
+        transaction
+            .execute("INSERT INTO tokens VALUES (?, ?, ?, ?)", params![sha256_hex(&token), grant, kind, expires])?;
         Ok(token)
     };
-    Ok(Issued { access: new("access", ACCESS_LIFE)?, refresh: new("refresh", REFRESH_LIFE)? })
+    Ok(IssuedTokens { access: new("access", ACCESS_LIFETIME)?, refresh: new("refresh", REFRESH_LIFETIME)? })
 }

@@ -1,4 +1,4 @@
-//! Registered clients. A client's id is its sealed registration, so strangers store nothing here.
+//! Registers OAuth clients. A client's id is its own sealed registration, so registering stores nothing on the server.
 
 use std::sync::Arc;
 
@@ -12,35 +12,36 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use url::Url;
 
-use super::{Authority, Refusal};
+use super::Authority;
+use super::errors::OAuthError;
 use crate::books::text;
 use crate::loopback::is_https_or_loopback;
 
-const PURPOSE: &str = "client";
-/// The id travels in addresses, which must stay short.
-const MOST_REDIRECT_BYTES: usize = 1000;
+const SEAL_PURPOSE: &str = "client";
+/// The client id holds the redirect URIs and is itself sent in URLs, so it must stay short.
+const MAX_REDIRECT_BYTES: usize = 1000;
 
 #[derive(Serialize, Deserialize)]
-pub struct Client {
+pub struct OAuthClient {
     #[serde(default)]
     client_name: Option<String>,
     redirect_uris: Vec<String>,
 }
 
-pub async fn register(Extension(authority): Extension<Arc<Authority>>, body: Bytes) -> Result<Response, Refusal> {
-    let mut client: Client = serde_json::from_slice(&body)
-        .map_err(|_| Refusal("invalid_client_metadata", "Send JSON with a list of redirect_uris."))?;
-    // Editors list schemes of their own beside a loopback address.
+pub async fn register(Extension(authority): Extension<Arc<Authority>>, body: Bytes) -> Result<Response, OAuthError> {
+    let mut client: OAuthClient = serde_json::from_slice(&body)
+        .map_err(|_| OAuthError("invalid_client_metadata", "Send JSON with a list of redirect_uris."))?;
+    // Code editors list URIs with schemes of their own beside a loopback address, so those are dropped and not refused.
     client.redirect_uris.retain(|uri| safe_address(uri).is_some());
     let uris = &client.redirect_uris;
-    if uris.is_empty() || uris.concat().len() > MOST_REDIRECT_BYTES {
-        return Err(Refusal(
+    if uris.is_empty() || uris.concat().len() > MAX_REDIRECT_BYTES {
+        return Err(OAuthError(
             "invalid_redirect_uri",
             "One must be HTTPS, or HTTP on loopback, without a fragment; 1000 bytes in all.",
         ));
     }
     client.client_name = client.client_name.map(|name| text::one_line(&name, 60)).filter(|name| !name.is_empty());
-    let sealed = authority.key.seal(PURPOSE, json!(client).to_string().as_bytes());
+    let sealed = authority.key.seal(SEAL_PURPOSE, json!(client).to_string().as_bytes());
     let registration = json!({
         "client_id": BASE64_URL_SAFE_NO_PAD.encode(sealed),
         "client_id_issued_at": Timestamp::now().as_second(),
@@ -59,12 +60,12 @@ fn safe_address(uri: &str) -> Option<Url> {
     (is_plain && is_https_or_loopback(&url)).then_some(url)
 }
 
-impl Client {
-    pub fn with_id(authority: &Authority, id: &str) -> Result<Self, Refusal> {
-        let plain = BASE64_URL_SAFE_NO_PAD.decode(id).ok().and_then(|sealed| authority.key.open(PURPOSE, &sealed));
+impl OAuthClient {
+    pub fn with_id(authority: &Authority, id: &str) -> Result<Self, OAuthError> {
+        let plain = BASE64_URL_SAFE_NO_PAD.decode(id).ok().and_then(|sealed| authority.key.open(SEAL_PURPOSE, &sealed));
         plain
             .and_then(|plain| serde_json::from_slice(&plain).ok())
-            .ok_or(Refusal("invalid_client", "This client is not registered here."))
+            .ok_or(OAuthError("invalid_client", "This client is not registered here."))
     }
 
     pub fn name(&self) -> &str {
@@ -72,18 +73,24 @@ impl Client {
     }
 
     pub fn only_redirect(&self) -> Option<&String> {
-        self.redirect_uris.first().filter(|_| self.redirect_uris.len() == 1)
+        match &self.redirect_uris[..] {
+            [only] => Some(only),
+            _ => None,
+        }
     }
 
-    /// Exactly as registered. Only a program on the user's device may choose its port anew (RFC 8252).
-    pub fn redirect(&self, asked: &str) -> Option<Url> {
+    /// Accepts a redirect URI only if it is exactly as registered. Only a program on the user's device may choose
+    /// another port (RFC 8252).
+    pub fn redirect(&self, requested: &str) -> Option<Url> {
         let without_port = |uri: &str| {
             let mut url = safe_address(uri).filter(|url| url.scheme() == "http")?;
             url.set_port(None).ok().map(|()| url)
         };
         let matches = |registered: &String| {
-            registered == asked || without_port(registered).is_some_and(|own| Some(own) == without_port(asked))
+            registered == requested
+                || without_port(registered)
+                    .is_some_and(|registered_url| Some(registered_url) == without_port(requested))
         };
-        safe_address(asked).filter(|_| self.redirect_uris.iter().any(matches))
+        if self.redirect_uris.iter().any(matches) { safe_address(requested) } else { None }
     }
 }

@@ -1,4 +1,4 @@
-//! The page on which a user lets a client into their books.
+//! The page on which a user gives a client access to their sevDesk account.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -13,27 +13,28 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use url::Url;
 
-use super::clients::Client;
-use super::{Authority, Refusal};
+use super::Authority;
+use super::clients::OAuthClient;
+use super::errors::OAuthError;
 use crate::digest::{random_hex, sha256_hex};
 use crate::language::Language;
 use crate::loopback::is_loopback;
 use crate::pages::PageContext;
 use crate::pages::respond::render;
 use crate::pages::ticket::Decision;
-use crate::remote::Hub;
-use crate::remote::gate::Visitor;
+use crate::remote::ServerState;
 use crate::remote::grants::Grant;
-use crate::remote::token_check::Rejection;
+use crate::remote::token_check::TokenRejection;
+use crate::remote::visitor::Visitor;
 use crate::tier::Tier;
 
-/// Without `form-action`, which browsers also hold against the redirect to the client.
-const POLICY: &str = "default-src 'none'; style-src 'self'; frame-ancestors 'none'; base-uri 'none'";
+/// This policy has no `form-action`, because browsers would also apply it to the redirect to the client.
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; style-src 'self'; frame-ancestors 'none'; base-uri 'none'";
 const CHALLENGE_LENGTH: usize = 43;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Asked {
+pub struct AuthorizeQuery {
     response_type: String,
     client_id: String,
     redirect_uri: String,
@@ -44,7 +45,7 @@ pub struct Asked {
 }
 
 #[derive(Deserialize)]
-pub struct Answered {
+pub struct ConsentForm {
     decision: Decision,
     #[serde(default)]
     token: String,
@@ -53,26 +54,26 @@ pub struct Answered {
     external: Option<String>,
 }
 
-/// A request that is in order.
-struct Request {
-    asked: Asked,
-    client: Client,
+/// An authorization request that has passed validation.
+struct AuthorizationRequest {
+    query: AuthorizeQuery,
+    client: OAuthClient,
     redirect: Url,
 }
 
 #[derive(Template)]
 #[template(path = "remote/consent.html", config = "src/pages/askama.toml")]
-struct View<'a> {
-    frame: PageContext,
+struct ConsentView<'a> {
+    page_context: PageContext,
     client: &'a str,
     host: &'a str,
     redirect: &'a str,
     is_local: bool,
-    choices: Vec<Choice>,
+    choices: Vec<TierChoice>,
     problem: Option<String>,
 }
 
-struct Choice {
+struct TierChoice {
     tier: Tier,
     text: &'static str,
     ticked: bool,
@@ -80,55 +81,55 @@ struct Choice {
 
 #[derive(Template)]
 #[template(path = "remote/refusal.html", config = "src/pages/askama.toml")]
-struct RefusalView {
-    frame: PageContext,
+struct ErrorView {
+    page_context: PageContext,
     cause: String,
 }
 
-type Sent = Result<Query<Asked>, QueryRejection>;
+type QueryResult = Result<Query<AuthorizeQuery>, QueryRejection>;
 
 pub async fn show(
-    State(hub): State<Arc<Hub>>,
+    State(server): State<Arc<ServerState>>,
     Extension(authority): Extension<Arc<Authority>>,
-    sent: Sent,
+    query_result: QueryResult,
 ) -> Response {
-    match Request::of(&authority, sent) {
-        Ok(request) => request.page(&hub, &BTreeSet::from([Tier::Read]), None),
-        Err(refusal) => refused(&hub, refusal),
+    match AuthorizationRequest::of(&authority, query_result) {
+        Ok(request) => request.page(&server, &BTreeSet::from([Tier::Read]), None),
+        Err(error) => error_page(&server, error),
     }
 }
 
 pub async fn decide(
-    State(hub): State<Arc<Hub>>,
+    State(server): State<Arc<ServerState>>,
     Extension(authority): Extension<Arc<Authority>>,
     Extension(visitor): Extension<Visitor>,
-    sent: Sent,
-    Form(answer): Form<Answered>,
+    query_result: QueryResult,
+    Form(form): Form<ConsentForm>,
 ) -> Response {
-    let request = match Request::of(&authority, sent) {
+    let request = match AuthorizationRequest::of(&authority, query_result) {
         Ok(request) => request,
-        Err(refusal) => return refused(&hub, refusal),
+        Err(error) => return error_page(&server, error),
     };
-    if answer.decision == Decision::Reject {
-        return request.back_to_client(&hub, "error", "access_denied").into_response();
+    if form.decision == Decision::Reject {
+        return request.redirect_to_client(&server, "error", "access_denied").into_response();
     }
-    let mut tiers = hub.tenants.ceiling();
+    let mut tiers = server.tenants.grantable_tiers();
     tiers.retain(|tier| match tier {
         Tier::Read => true,
-        Tier::Write => answer.write.is_some(),
-        Tier::Commit => answer.commit.is_some(),
-        Tier::External => answer.external.is_some(),
+        Tier::Write => form.write.is_some(),
+        Tier::Commit => form.commit.is_some(),
+        Tier::External => form.external.is_some(),
     });
-    let (user, token) = match hub.check_token(visitor, &answer.token).await {
+    let (user, token) = match server.check_token(visitor, &form.token).await {
         Ok(checked) => checked,
-        Err(rejection) => return request.page(&hub, &tiers, Some(rejection)),
+        Err(rejection) => return request.page(&server, &tiers, Some(rejection)),
     };
 
     let now = Timestamp::now();
     let mut grant = Grant {
         id: random_hex::<8>(),
         account: user.account,
-        client_hash: sha256_hex(&request.asked.client_id),
+        client_hash: sha256_hex(&request.query.client_id),
         client_name: format!("{} ({})", request.client.name(), request.host()),
         tiers,
         audience: authority.resource.clone(),
@@ -137,69 +138,77 @@ pub async fn decide(
         renewed: now,
     };
     grant.sealed_token = authority.key.seal(&grant.purpose(), token.expose().as_bytes());
-    let code = authority.codes.add(grant, &request.asked.redirect_uri, &request.asked.code_challenge);
-    ([hub.begin_session(user, token)], request.back_to_client(&hub, "code", &code)).into_response()
+    let code = authority.codes.add(grant, &request.query.redirect_uri, &request.query.code_challenge);
+    ([server.begin_session(user, token)], request.redirect_to_client(&server, "code", &code)).into_response()
 }
 
-/// On our own page: anyone can register an address, so a redirect would lend them our name.
-fn refused(hub: &Hub, Refusal(code, cause): Refusal) -> Response {
-    render(StatusCode::BAD_REQUEST, &RefusalView { frame: hub.frame, cause: format!("{code}: {cause}") })
+/// Shows the error on our own page. Anyone can register a redirect URI, so redirecting would let them use this server
+/// to send users to any site.
+fn error_page(server: &ServerState, OAuthError(code, cause): OAuthError) -> Response {
+    render(StatusCode::BAD_REQUEST, &ErrorView { page_context: server.page_context, cause: format!("{code}: {cause}") })
 }
 
-impl Request {
-    fn of(authority: &Authority, sent: Sent) -> Result<Self, Refusal> {
-        let Query(mut asked) = sent.map_err(|_| Refusal("invalid_request", "A parameter is repeated or malformed."))?;
-        let client = Client::with_id(authority, &asked.client_id)?;
-        if let Some(only) = client.only_redirect().filter(|_| asked.redirect_uri.is_empty()) {
-            asked.redirect_uri.clone_from(only);
+impl AuthorizationRequest {
+    fn of(authority: &Authority, query_result: QueryResult) -> Result<Self, OAuthError> {
+        let Query(mut query) =
+            query_result.map_err(|_| OAuthError("invalid_request", "A parameter is repeated or malformed."))?;
+        let client = OAuthClient::with_id(authority, &query.client_id)?;
+        if query.redirect_uri.is_empty()
+            && let Some(only) = client.only_redirect()
+        {
+            query.redirect_uri.clone_from(only);
         }
         let redirect = client
-            .redirect(&asked.redirect_uri)
-            .ok_or(Refusal("invalid_request", "The redirect_uri is not one that this client registered."))?;
-        if asked.response_type != "code" {
-            return Err(Refusal("unsupported_response_type", "Only `code` is supported."));
+            .redirect(&query.redirect_uri)
+            .ok_or(OAuthError("invalid_request", "The redirect_uri is not one that this client registered."))?;
+        if query.response_type != "code" {
+            return Err(OAuthError("unsupported_response_type", "Only `code` is supported."));
         }
-        if asked.code_challenge_method != "S256" || asked.code_challenge.len() != CHALLENGE_LENGTH {
-            return Err(Refusal("invalid_request", "PKCE with S256 is required."));
+        if query.code_challenge_method != "S256" || query.code_challenge.len() != CHALLENGE_LENGTH {
+            return Err(OAuthError("invalid_request", "PKCE with S256 is required."));
         }
-        authority.check_resource(asked.resource.as_deref())?;
-        Ok(Self { asked, client, redirect })
+        authority.check_resource(query.resource.as_deref())?;
+        Ok(Self { query, client, redirect })
     }
 
     fn host(&self) -> &str {
         self.redirect.host_str().unwrap_or_default()
     }
 
-    fn page(&self, hub: &Hub, ticked: &BTreeSet<Tier>, rejection: Option<Rejection>) -> Response {
-        let choice = |tier| Choice { tier, text: explained(tier, hub.frame.language), ticked: ticked.contains(&tier) };
+    fn page(&self, server: &ServerState, ticked: &BTreeSet<Tier>, rejection: Option<TokenRejection>) -> Response {
+        let choice = |tier| TierChoice {
+            tier,
+            text: describe_tier(tier, server.page_context.language),
+            ticked: ticked.contains(&tier),
+        };
         let status = rejection.as_ref().map_or(StatusCode::OK, |rejection| rejection.status);
-        let view = View {
-            frame: hub.frame,
+        let view = ConsentView {
+            page_context: server.page_context,
             client: self.client.name(),
             host: self.host(),
             redirect: self.redirect.as_str(),
             is_local: is_loopback(&self.redirect),
-            choices: hub.tenants.ceiling().into_iter().map(choice).collect(),
+            choices: server.tenants.grantable_tiers().into_iter().map(choice).collect(),
             problem: rejection.map(|rejection| rejection.problem),
         };
-        ([(header::CONTENT_SECURITY_POLICY, POLICY)], render(status, &view)).into_response()
+        ([(header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY)], render(status, &view)).into_response()
     }
 
-    fn back_to_client(&self, hub: &Hub, name: &str, value: &str) -> Redirect {
+    fn redirect_to_client(&self, server: &ServerState, name: &str, value: &str) -> Redirect {
         let mut address = self.redirect.clone();
-        let state = self.asked.state.as_deref().map(|state| ("state", state));
-        address.query_pairs_mut().append_pair(name, value).append_pair("iss", &hub.origin).extend_pairs(state);
+        let state = self.query.state.as_deref().map(|state| ("state", state));
+        address.query_pairs_mut().append_pair(name, value).append_pair("iss", &server.origin).extend_pairs(state);
         Redirect::to(address.as_str())
     }
 }
 
-impl Choice {
+impl TierChoice {
     fn is_fixed(&self) -> bool {
         self.tier == Tier::Read
     }
 }
 
-fn explained(tier: Tier, language: Language) -> &'static str {
+fn describe_tier(tier: Tier, language: Language) -> &'static str {
     match tier {
         Tier::Read => language.pick("Read all of your books", "Ihre ganze Buchhaltung lesen"),
         Tier::Write => language.pick(

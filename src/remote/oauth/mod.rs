@@ -2,6 +2,7 @@
 
 mod clients;
 mod consent;
+mod errors;
 mod tokens;
 
 use std::collections::BTreeSet;
@@ -11,54 +12,47 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use axum::extract::State;
-use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
+
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use serde_json::{Value, json};
 
-use super::Hub;
-use super::grants::{Grant, Grants, Key, TokenKind};
+use super::ServerState;
+use super::grants::{Grant, Grants, SealingKey, TokenKind};
 use crate::books::ReferenceId;
 use crate::private_file;
 use crate::sevdesk::Token;
+use errors::OAuthError;
+pub use errors::storage_error_response;
 
+/// The state of the authorization server.
 pub struct Authority {
     /// The audience of every token.
     resource: String,
     accounts: BTreeSet<u64>,
     grants: Grants,
-    key: Key,
-    codes: tokens::Codes,
-    _only_server: File,
-}
-
-/// An error of the protocol: its code, and what went wrong.
-pub struct Refusal(&'static str, &'static str);
-
-impl IntoResponse for Refusal {
-    fn into_response(self) -> Response {
-        let status = if self.0 == "invalid_client" { StatusCode::UNAUTHORIZED } else { StatusCode::BAD_REQUEST };
-        (status, Json(json!({"error": self.0, "error_description": self.1}))).into_response()
-    }
-}
-
-/// Never a 401, on which a client would throw its tokens away.
-pub fn broke_down(error: &anyhow::Error) -> Response {
-    eprintln!("sevdesk-mcp: the grants cannot be used: {error:#}");
-    (StatusCode::SERVICE_UNAVAILABLE, Json(json!({"error": "temporarily_unavailable"}))).into_response()
+    key: SealingKey,
+    codes: tokens::AuthorizationCodes,
+    /// A lock on the state folder, which keeps a second server from using it.
+    _state_lock: File,
 }
 
 impl Authority {
     pub fn open(origin: &str, accounts: BTreeSet<u64>, state_dir: &Path, key_file: &Path) -> Result<Self> {
-        let key = Key::read(key_file)?;
-        let only_server =
+        let key = SealingKey::read(key_file)?;
+        let state_lock =
             private_file::open(&state_dir.join("server.lock"), OpenOptions::new().write(true).create(true))
                 .with_context(|| format!("cannot write to the state folder {}", state_dir.display()))?;
-        ensure!(only_server.try_lock().is_ok(), "another server is using the state folder {}", state_dir.display());
+        ensure!(state_lock.try_lock().is_ok(), "another server is using the state folder {}", state_dir.display());
         let (resource, grants) = (format!("{origin}/mcp"), Grants::open(state_dir)?);
-        let authority =
-            Self { resource, accounts, grants, key, codes: tokens::Codes::default(), _only_server: only_server };
+        let authority = Self {
+            resource,
+            accounts,
+            grants,
+            key,
+            codes: tokens::AuthorizationCodes::default(),
+            _state_lock: state_lock,
+        };
         ensure!(
             authority.grants.all()?.is_empty() || !authority.sevdesk_tokens()?.is_empty(),
             "the key opens none of the grants in the state folder; restore the key, or revoke them with `sevdesk-mcp \
@@ -67,25 +61,27 @@ impl Authority {
         Ok(authority)
     }
 
-    pub fn welcomes(&self, account: ReferenceId) -> bool {
+    pub fn allows_account(&self, account: ReferenceId) -> bool {
         self.accounts.contains(&account.0)
     }
 
-    fn honours(&self, grant: &Grant) -> bool {
-        grant.audience == self.resource && self.welcomes(grant.account)
+    fn accepts_grant(&self, grant: &Grant) -> bool {
+        grant.audience == self.resource && self.allows_account(grant.account)
     }
 
-    /// Looked up for every request, so that a revocation holds at once.
+    /// Finds the grant of an access token. It is looked up for every request, so that a revocation applies at once.
     pub fn grant_of(&self, access_token: &str) -> Result<Option<Grant>> {
         let found = self.grants.by_token(access_token)?;
-        Ok(found.filter(|(grant, kind)| *kind == TokenKind::Access && self.honours(grant)).map(|(grant, _)| grant))
+        Ok(found
+            .filter(|(grant, kind)| *kind == TokenKind::Access && self.accepts_grant(grant))
+            .map(|(grant, _)| grant))
     }
 
-    pub fn stands(&self, grant: &str) -> bool {
+    pub fn grant_exists(&self, grant: &str) -> bool {
         self.grants.exists(grant).unwrap_or(false)
     }
 
-    /// `None` if that cannot be read.
+    /// Returns how often the operator has signed the account out, or `None` if that cannot be read.
     pub fn sign_outs(&self, account: ReferenceId) -> Option<i64> {
         self.grants.sign_outs(account).ok()
     }
@@ -110,13 +106,13 @@ impl Authority {
     }
 
     /// A client that names no resource can only mean this one.
-    fn check_resource(&self, named: Option<&str>) -> Result<(), Refusal> {
+    fn check_resource(&self, named: Option<&str>) -> Result<(), OAuthError> {
         let is_ours = named.is_none_or(|named| named.trim_end_matches('/').eq_ignore_ascii_case(&self.resource));
-        is_ours.then_some(()).ok_or(Refusal("invalid_target", "The resource is not this server's /mcp."))
+        if is_ours { Ok(()) } else { Err(OAuthError("invalid_target", "The resource is not this server's /mcp.")) }
     }
 }
 
-pub fn routes(authority: Arc<Authority>) -> Router<Arc<Hub>> {
+pub fn routes(authority: Arc<Authority>) -> Router<Arc<ServerState>> {
     Router::new()
         .route("/.well-known/oauth-protected-resource", get(resource_metadata))
         .route("/.well-known/oauth-protected-resource/mcp", get(resource_metadata))
@@ -129,27 +125,27 @@ pub fn routes(authority: Arc<Authority>) -> Router<Arc<Hub>> {
 }
 
 async fn resource_metadata(
-    State(hub): State<Arc<Hub>>,
+    State(server): State<Arc<ServerState>>,
     Extension(authority): Extension<Arc<Authority>>,
 ) -> Json<Value> {
     Json(json!({
         "resource": authority.resource,
         "resource_name": env!("CARGO_PKG_NAME"),
-        "authorization_servers": [hub.origin],
-        "scopes_supported": hub.tenants.ceiling(),
+        "authorization_servers": [server.origin],
+        "scopes_supported": server.tenants.grantable_tiers(),
         "bearer_methods_supported": ["header"],
     }))
 }
 
-async fn server_metadata(State(hub): State<Arc<Hub>>) -> Json<Value> {
-    let endpoint = |name| format!("{}/oauth/{name}", hub.origin);
+async fn server_metadata(State(server): State<Arc<ServerState>>) -> Json<Value> {
+    let endpoint = |name| format!("{}/oauth/{name}", server.origin);
     Json(json!({
-        "issuer": hub.origin,
+        "issuer": server.origin,
         "authorization_endpoint": endpoint("authorize"),
         "token_endpoint": endpoint("token"),
         "registration_endpoint": endpoint("register"),
         "revocation_endpoint": endpoint("revoke"),
-        "scopes_supported": hub.tenants.ceiling(),
+        "scopes_supported": server.tenants.grantable_tiers(),
         "response_types_supported": ["code"],
         "grant_types_supported": ["authorization_code", "refresh_token"],
         "code_challenge_methods_supported": ["S256"],

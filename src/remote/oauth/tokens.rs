@@ -1,4 +1,4 @@
-//! Codes and tokens. Each code and refresh token works once, and its reuse ends the grant.
+//! Issues and revokes OAuth codes and tokens. Each code and refresh token works once, and reusing it revokes the grant.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -14,104 +14,112 @@ use serde::Deserialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::clients::Client;
-use super::{Authority, Refusal, broke_down};
+use super::Authority;
+use super::clients::OAuthClient;
+use super::errors::{OAuthError, storage_error_response};
 use crate::digest::{random_hex, sha256_hex};
-use crate::remote::grants::{ACCESS_LIFE, Grant, Issued, TokenKind};
+use crate::remote::grants::{ACCESS_LIFETIME, Grant, IssuedTokens, TokenKind};
 use crate::sync::lock;
 
-const CODE_LIFE: Duration = Duration::from_secs(60);
-/// So that a late replay still ends the grant.
-const CODE_REMEMBERED: Duration = Duration::from_secs(600);
-const INVALID: Refusal =
-    Refusal("invalid_grant", "It is unknown, expired, used before, or was issued for something else.");
-const MALFORMED: Refusal = Refusal("invalid_request", "Send a form, with each parameter once.");
+const CODE_LIFETIME: Duration = Duration::from_secs(60);
+/// A code is remembered for longer than it is valid, so that a late replay still revokes the grant.
+const CODE_RETENTION: Duration = Duration::from_secs(600);
+const INVALID: OAuthError =
+    OAuthError("invalid_grant", "It is unknown, expired, used before, or was issued for something else.");
+const MALFORMED: OAuthError = OAuthError("invalid_request", "Send a form, with each parameter once.");
 
-/// By hash.
+/// The authorization codes, by their hashes.
 #[derive(Default)]
-pub struct Codes(Mutex<HashMap<String, Code>>);
+pub struct AuthorizationCodes(Mutex<HashMap<String, AuthorizationCode>>);
 
-struct Code {
+struct AuthorizationCode {
     grant: Grant,
     redirect_uri: String,
     challenge: String,
-    made: Instant,
-    used: bool,
+    created: Instant,
+    is_used: bool,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Request {
+pub struct TokenRequest {
     grant_type: String,
     client_id: String,
     code: String,
     code_verifier: String,
-    /// OAuth 2.1 leaves it out, as PKCE binds the code.
+    /// OAuth 2.1 makes this optional, because PKCE already binds the code to the client.
     redirect_uri: Option<String>,
     refresh_token: String,
     resource: Option<String>,
-    /// To revoke.
+    /// The token to revoke.
     token: String,
 }
 
-type Sent = Result<Form<Request>, FormRejection>;
+type FormResult = Result<Form<TokenRequest>, FormRejection>;
 
-impl Codes {
+impl AuthorizationCodes {
     pub fn add(&self, grant: Grant, redirect_uri: &str, challenge: &str) -> String {
         let (code, redirect_uri, challenge) = (random_hex::<32>(), redirect_uri.to_owned(), challenge.to_owned());
-        lock(&self.0)
-            .insert(sha256_hex(&code), Code { grant, redirect_uri, challenge, made: Instant::now(), used: false });
+        lock(&self.0).insert(
+            sha256_hex(&code),
+            AuthorizationCode { grant, redirect_uri, challenge, created: Instant::now(), is_used: false },
+        );
         code
     }
 
     pub fn forget_expired(&self) {
-        lock(&self.0).retain(|_, code| code.made.elapsed() < CODE_REMEMBERED);
+        lock(&self.0).retain(|_, code| code.created.elapsed() < CODE_RETENTION);
     }
 }
 
-pub async fn issue(Extension(authority): Extension<Arc<Authority>>, sent: Sent) -> Result<Response, Refusal> {
-    let Form(request) = sent.map_err(|_| MALFORMED)?;
-    Client::with_id(&authority, &request.client_id)?;
+pub async fn issue(
+    Extension(authority): Extension<Arc<Authority>>,
+    form_result: FormResult,
+) -> Result<Response, OAuthError> {
+    let Form(request) = form_result.map_err(|_| MALFORMED)?;
+    OAuthClient::with_id(&authority, &request.client_id)?;
     authority.check_resource(request.resource.as_deref())?;
     let outcome = match request.grant_type.as_str() {
         "authorization_code" => redeem(&authority, &request),
         "refresh_token" => refresh(&authority, &request),
-        _ => return Err(Refusal("unsupported_grant_type", "Use authorization_code or refresh_token.")),
+        _ => return Err(OAuthError("unsupported_grant_type", "Use authorization_code or refresh_token.")),
     };
     let (grant, issued) = match outcome {
         Ok(issued) => issued.ok_or(INVALID)?,
-        Err(error) => return Ok(broke_down(&error)),
+        Err(error) => return Ok(storage_error_response(&error)),
     };
     let tokens = json!({
         "access_token": issued.access,
         "token_type": "Bearer",
-        "expires_in": ACCESS_LIFE.as_secs(),
+        "expires_in": ACCESS_LIFETIME.as_secs(),
         "refresh_token": issued.refresh,
         "scope": grant.scope(),
     });
     Ok(Json(tokens).into_response())
 }
 
-fn redeem(authority: &Authority, request: &Request) -> Result<Option<(Grant, Issued)>> {
-    // Held until the grant is stored, so that a replay cannot come before it.
+fn redeem(authority: &Authority, request: &TokenRequest) -> Result<Option<(Grant, IssuedTokens)>> {
+    // The lock is held until the grant is stored, so that a replay always finds a grant to revoke.
     let mut codes = lock(&authority.codes.0);
     let Some(code) = codes.get_mut(&sha256_hex(&request.code)) else { return Ok(None) };
-    if std::mem::replace(&mut code.used, true) {
+    if std::mem::replace(&mut code.is_used, true) {
         return authority.grants.revoke(&code.grant.id).map(|()| None);
     }
     let is_proven = (43..=128).contains(&request.code_verifier.len())
         && BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(&request.code_verifier)) == code.challenge
         && request.redirect_uri.as_ref().is_none_or(|named| *named == code.redirect_uri)
         && sha256_hex(&request.client_id) == code.grant.client_hash;
-    if !is_proven || code.made.elapsed() > CODE_LIFE {
+    if !is_proven || code.created.elapsed() > CODE_LIFETIME {
         return Ok(None);
     }
     Ok(Some((code.grant.clone(), authority.grants.add(&code.grant)?)))
 }
 
-fn refresh(authority: &Authority, request: &Request) -> Result<Option<(Grant, Issued)>> {
+fn refresh(authority: &Authority, request: &TokenRequest) -> Result<Option<(Grant, IssuedTokens)>> {
     let found = authority.grants.by_token(&request.refresh_token)?.filter(|(grant, kind)| {
-        *kind != TokenKind::Access && authority.honours(grant) && sha256_hex(&request.client_id) == grant.client_hash
+        *kind != TokenKind::Access
+            && authority.accepts_grant(grant)
+            && sha256_hex(&request.client_id) == grant.client_hash
     });
     let Some((grant, _)) = found else { return Ok(None) };
     match authority.grants.rotate(&grant.id, &request.refresh_token)? {
@@ -121,11 +129,14 @@ fn refresh(authority: &Authority, request: &Request) -> Result<Option<(Grant, Is
     }
 }
 
-/// Any token of a grant ends all of it. An unknown one is no error (RFC 7009).
-pub async fn revoke(Extension(authority): Extension<Arc<Authority>>, sent: Sent) -> Result<Response, Refusal> {
-    let Form(request) = sent.ok().filter(|request| !request.token.is_empty()).ok_or(MALFORMED)?;
+/// Revokes the whole grant that a token belongs to. An unknown token is not an error (RFC 7009).
+pub async fn revoke(
+    Extension(authority): Extension<Arc<Authority>>,
+    form_result: FormResult,
+) -> Result<Response, OAuthError> {
+    let Form(request) = form_result.ok().filter(|request| !request.token.is_empty()).ok_or(MALFORMED)?;
     let grants = &authority.grants;
     let revoked =
         grants.by_token(&request.token).and_then(|found| found.map_or(Ok(()), |(grant, _)| grants.revoke(&grant.id)));
-    Ok(revoked.map_or_else(|error| broke_down(&error), |()| StatusCode::OK.into_response()))
+    Ok(revoked.map_or_else(|error| storage_error_response(&error), |()| StatusCode::OK.into_response()))
 }

@@ -1,6 +1,7 @@
-//! Where we knowingly leave the spec. Unless a reason says otherwise, other clients have seen the live API do it.
+//! Lists where we knowingly depart from sevDesk's OpenAPI description. Unless a reason says otherwise, other clients
+//! have seen the live API behave this way.
 
-/// A reason, and its departures. `{a,b}` stands for each of its parts.
+/// Each entry is a reason and the departures that it explains. `{a,b}` expands to one departure for each alternative.
 const DEPARTURES: &[(&str, &[&str])] = &[
     (
         "The spec refers to these models and has no way to list them. The live API lists each.",
@@ -105,9 +106,9 @@ pub fn listed() -> impl Iterator<Item = String> {
 
 fn expanded(pattern: &str) -> Vec<String> {
     let choice = pattern.match_indices('{').find_map(|(start, _)| {
-        let (parts, after) = pattern[start + 1..].split_once('}')?;
-        parts.contains(',').then_some((&pattern[..start], parts, after))
+        let (alternatives, after) = pattern[start + 1..].split_once('}')?;
+        alternatives.contains(',').then_some((&pattern[..start], alternatives, after))
     });
-    let Some((before, parts, after)) = choice else { return vec![pattern.to_owned()] };
-    parts.split(',').flat_map(|part| expanded(&format!("{before}{part}{after}"))).collect()
+    let Some((before, alternatives, after)) = choice else { return vec![pattern.to_owned()] };
+    alternatives.split(',').flat_map(|alternative| expanded(&format!("{before}{alternative}{after}"))).collect()
 }

@@ -1,12 +1,12 @@
-//! Holds the endpoint table against sevDesk's OpenAPI description.
+//! Tests the endpoint table against sevDesk's OpenAPI description.
 
 use std::collections::BTreeSet;
 
 use reqwest::Method;
 use serde_json::Value;
 
-use super::departures;
-use super::{Endpoint, all};
+use super::endpoint::Endpoint;
+use super::{all, departures};
 use crate::tier::Tier;
 
 /// The spec's introduction grants these to every GET, and few operations repeat them.
@@ -32,7 +32,10 @@ impl Spec {
 
     fn operation(&self, endpoint: &Endpoint) -> Option<&Value> {
         let with_plain_ids = |path: &str| {
-            path.split('/').map(|part| if part.starts_with('{') { "{id}" } else { part }).collect::<Vec<_>>().join("/")
+            path.split('/')
+                .map(|piece| if piece.starts_with('{') { "{id}" } else { piece })
+                .collect::<Vec<_>>()
+                .join("/")
         };
         let mut paths = self.0["paths"].as_object()?.iter().filter(|(path, _)| with_plain_ids(path) == endpoint.path);
         paths.find_map(|(_, methods)| methods.get(endpoint.method.as_str().to_lowercase()))
@@ -43,8 +46,8 @@ impl Spec {
         params.any(|param| param["in"] == "query" && param["name"] == name)
     }
 
-    /// The schema of the body's part at this dotted path. Null where there is none.
-    fn body_part<'a>(&'a self, operation: &'a Value, key: &str) -> &'a Value {
+    /// Returns the schema of the body's field at this dotted path, or null if there is none.
+    fn body_field<'a>(&'a self, operation: &'a Value, key: &str) -> &'a Value {
         let body = self.resolved(&self.resolved(&operation["requestBody"])["content"]["application/json"]["schema"]);
         key.split_terminator('.').fold(body, |schema, name| self.resolved(&schema["properties"][name]))
     }
@@ -54,7 +57,7 @@ impl Spec {
         let filled: BTreeSet<&str> =
             endpoint.body_keys.iter().filter_map(|key| Some(&key[..=key.rfind('.')?])).chain([""]).collect();
         let required_in = |prefix: &&str| {
-            let names = self.body_part(operation, prefix)["required"].as_array().into_iter().flatten();
+            let names = self.body_field(operation, prefix)["required"].as_array().into_iter().flatten();
             names.filter_map(Value::as_str).map(|name| format!("{prefix}{name}")).collect::<Vec<_>>()
         };
         let is_sent = |key: &String| endpoint.body_keys.contains(key) || filled.contains(format!("{key}.").as_str());
@@ -65,9 +68,9 @@ impl Spec {
         let route = format!("{} {}", endpoint.method, endpoint.path);
         let Some(operation) = self.operation(endpoint) else { return vec![route] };
         let is_common = |name: &str| endpoint.method == Method::GET && COMMON_PARAMS.contains(&name);
-        let is_writable = |part: &Value| !part.is_null() && part["readOnly"] != true;
+        let is_writable = |piece: &Value| !piece.is_null() && piece["readOnly"] != true;
         let params = endpoint.params.iter().filter(|name| !is_common(name) && !self.has_param(operation, name));
-        let keys = endpoint.body_keys.iter().filter(|key| !is_writable(self.body_part(operation, key)));
+        let keys = endpoint.body_keys.iter().filter(|key| !is_writable(self.body_field(operation, key)));
         params
             .map(|name| format!("{route} ?{name}"))
             .chain(keys.map(|key| format!("{route} sends {key}")))
@@ -77,7 +80,7 @@ impl Spec {
 }
 
 #[test]
-fn the_table_leaves_the_spec_exactly_where_listed() {
+fn the_table_departs_from_the_spec_exactly_where_listed() {
     let Some(spec) = Spec::load() else { return };
     let introduction = spec.0["info"]["description"].as_str().expect("an introduction");
     assert!(COMMON_PARAMS.iter().all(|name| introduction.contains(name)));

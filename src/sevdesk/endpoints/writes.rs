@@ -2,27 +2,30 @@
 
 use reqwest::Method;
 
-use super::Endpoint;
+use super::endpoint::Endpoint;
 use crate::tier::Tier;
 
 pub fn all() -> Vec<Endpoint> {
     [sales(), master_data(), vouchers(), banking(), datev()].into_iter().flatten().collect()
 }
 
-fn save_draft(name: &str, field: &str, own_head_keys: &str, own_position_keys: &str) -> Endpoint {
-    let head = format!("{field}.");
+fn save_draft(name: &str, field: &str, extra_document_keys: &str, extra_position_keys: &str) -> Endpoint {
+    let document_prefix = format!("{field}.");
     Endpoint::new(Tier::Write, Method::POST, &format!("/{name}/Factory/save{name}"))
         .body(
-            &head,
-            &format!("id objectName mapAll status {field}Type {field}Date contact contactPerson {own_head_keys}"),
+            &document_prefix,
+            &format!("id objectName mapAll status {field}Type {field}Date contact contactPerson {extra_document_keys}"),
         )
-        .body(&head, "header headText footText customerInternalNote currency showNet taxRule taxRate taxText")
-        .body(&head, "address addressName addressStreet addressZip addressCity addressCountry")
+        .body(
+            &document_prefix,
+            "header headText footText customerInternalNote currency showNet taxRule taxRate taxText",
+        )
+        .body(&document_prefix, "address addressName addressStreet addressZip addressCity addressCountry")
         .body(
             &format!("{field}PosSave."),
             &format!(
                 "objectName mapAll positionNumber name text quantity unity price discount taxRate part \
-                 {own_position_keys}"
+                 {extra_position_keys}"
             ),
         )
         .body("discountSave.", "objectName mapAll discount text percentage value")
@@ -60,23 +63,23 @@ fn sales() -> Vec<Endpoint> {
     ];
     table.extend(
         ["200", "300", "500"]
-            .map(|answer| Endpoint::new(Write, Method::PUT, "/Order/{id}").body("", "status").pin("status", answer)),
+            .map(|status| Endpoint::new(Write, Method::PUT, "/Order/{id}").body("", "status").pin("status", status)),
     );
     for name in ["Invoice", "CreditNote", "Order"] {
-        let on_one = |tier, method, action| Endpoint::new(tier, method, &format!("/{name}/{{id}}{action}"));
+        let on_document = |tier, method, action| Endpoint::new(tier, method, &format!("/{name}/{{id}}{action}"));
         table.extend([
-            on_one(Commit, Method::PUT, "/sendBy").body("", "sendType sendDraft"),
-            on_one(Commit, Method::DELETE, ""),
-            on_one(External, Method::POST, "/sendViaEmail")
+            on_document(Commit, Method::PUT, "/sendBy").body("", "sendType sendDraft"),
+            on_document(Commit, Method::DELETE, ""),
+            on_document(External, Method::POST, "/sendViaEmail")
                 .body("", "toEmail subject text ccEmail bccEmail")
                 .body("", if name == "Invoice" { "sendXml" } else { "" }),
         ]);
         if name != "Order" {
             table.extend(
-                ["/enshrine", "/resetToOpen", "/resetToDraft"].map(|action| on_one(Commit, Method::PUT, action)),
+                ["/enshrine", "/resetToOpen", "/resetToDraft"].map(|action| on_document(Commit, Method::PUT, action)),
             );
             table.push(
-                on_one(Commit, Method::PUT, "/bookAmount")
+                on_document(Commit, Method::PUT, "/bookAmount")
                     .body("", "amount date type checkAccount checkAccountTransaction"),
             );
         }
@@ -112,16 +115,16 @@ fn vouchers() -> Vec<Endpoint> {
             .body("", "voucherPosSave voucherPosDelete filename")
             .pin("voucher.status", status)
     };
-    let on_one = |method, action| Endpoint::new(Tier::Commit, method, &format!("/Voucher/{{id}}{action}"));
+    let on_document = |method, action| Endpoint::new(Tier::Commit, method, &format!("/Voucher/{{id}}{action}"));
     let mut table = vec![
         Endpoint::new(Tier::Write, Method::POST, "/Voucher/Factory/uploadTempFile"),
         save(Tier::Write, "50"),
-        // The same request finalizes by its status.
+        // The same request finalizes the voucher if it carries the status "open".
         save(Tier::Commit, "100"),
-        on_one(Method::DELETE, ""),
-        on_one(Method::PUT, "/bookAmount").body("", "amount date type checkAccount checkAccountTransaction"),
+        on_document(Method::DELETE, ""),
+        on_document(Method::PUT, "/bookAmount").body("", "amount date type checkAccount checkAccountTransaction"),
     ];
-    table.extend(["/enshrine", "/resetToOpen", "/resetToDraft"].map(|action| on_one(Method::PUT, action)));
+    table.extend(["/enshrine", "/resetToOpen", "/resetToDraft"].map(|action| on_document(Method::PUT, action)));
     table
 }
 
@@ -134,13 +137,13 @@ fn banking() -> Vec<Endpoint> {
 /// `enshrineDocuments` is not listed, so it can never be sent.
 fn datev() -> Vec<Endpoint> {
     let start = |path| Endpoint::new(Tier::Write, Method::POST, path).params("startDate endDate scope");
-    // Not reads, so that a raw read cannot show the secret link.
-    let follow = |path, param| Endpoint::new(Tier::Write, Method::GET, path).params(param);
+    // These are GETs, but they need the tier `write` so that a raw read cannot reveal the secret download link.
+    let poll = |path, param| Endpoint::new(Tier::Write, Method::GET, path).params(param);
     vec![
         start("/Export/createDatevCsvZipExportJob").params("includeDocumentImages"),
         start("/Export/createDatevXmlZipExportJob"),
-        follow("/Progress/generateDownloadHash", "jobId"),
-        follow("/Progress/getProgress", "hash"),
-        follow("/ExportJob/jobDownloadInfo", "jobId"),
+        poll("/Progress/generateDownloadHash", "jobId"),
+        poll("/Progress/getProgress", "hash"),
+        poll("/ExportJob/jobDownloadInfo", "jobId"),
     ]
 }

@@ -1,4 +1,4 @@
-//! Reading bank accounts, transactions and payments.
+//! Reads bank accounts, transactions and payments.
 
 use crate::books::matching::UnassignedTransaction;
 use crate::books::{
@@ -6,8 +6,8 @@ use crate::books::{
 };
 use crate::error::{Error, Remedy, Result};
 use crate::sevdesk::client::Reader;
-use crate::sevdesk::listing::{Dates, Listing};
-use crate::sevdesk::reply::unexpected;
+use crate::sevdesk::listing::{DateFilter, Listing};
+use crate::sevdesk::reply::unreadable_reply;
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::{BankAccountRow, PaymentRow, Scalar, TransactionRow};
 
@@ -21,16 +21,18 @@ impl Reader {
             Error::not_found(format!("There is no bank account with the id {id}."))
                 .with_remedy(Remedy::FindBankAccountId)
         };
-        self.one::<BankAccountRow>(Request::get(format!("/CheckAccount/{id}")), missing).await
+        self.read_one::<BankAccountRow>(Request::get(format!("/CheckAccount/{id}")), missing).await
     }
 
-    /// The sum of the transactions that sevDesk knows. An account's own `balance` is not kept up.
+    /// Returns the sum of the account's transactions up to `day`. sevDesk does not keep the
+    /// account's `balance` field current.
     pub async fn balance(&self, id: BankAccountId, day: Day) -> Result<Money> {
         let reply = self.get(&Request::get(format!("/CheckAccount/{id}/getBalanceAtDate")).param("date", day)).await?;
-        reply.objects::<Scalar>()?.money().map_err(|_| unexpected("the balance is not a number"))
+        reply.objects::<Scalar>()?.money().map_err(|_| unreadable_reply("the balance is not a number"))
     }
 
-    /// By value date. sevDesk's own date filter compares the entry date, so it is not used.
+    /// Returns the transactions whose value date is in `period`. sevDesk's own date filter compares
+    /// the entry date, so it is not used.
     pub async fn transactions(
         &self,
         period: Period,
@@ -44,9 +46,9 @@ impl Reader {
             .collect();
         let request = Request::get("/CheckAccountTransaction")
             .reference("checkAccount", "CheckAccount", account)
-            .optional_param("status", codes.first().filter(|_| codes.len() == 1));
+            .optional_param("status", if codes.len() == 1 { codes.first() } else { None });
         let listing = self
-            .list_dated::<TransactionRow>(request, period.from.map_or(Dates::None, Dates::NewestFirstDownTo))
+            .list_dated::<TransactionRow>(request, period.from.map_or(DateFilter::None, DateFilter::NewestFirstDownTo))
             .await?;
         Ok(listing.retain(|row| {
             !row.deleted
@@ -61,10 +63,11 @@ impl Reader {
             Error::not_found(format!("There is no transaction with the id {id}."))
                 .with_remedy(Remedy::FindTransactionId)
         };
-        self.one::<TransactionRow>(Request::get(format!("/CheckAccountTransaction/{id}")), missing).await
+        self.read_one::<TransactionRow>(Request::get(format!("/CheckAccountTransaction/{id}")), missing).await
     }
 
-    /// Those with a part that belongs to no document yet, each with that part. Accounts in other currencies are left out.
+    /// Returns the transactions that are not fully assigned to documents, each with its unassigned amount. Accounts
+    /// that are not in euros are left out.
     pub async fn unassigned_transactions(&self) -> Result<Listing<UnassignedTransaction>> {
         let with_status = |status| self.transactions(Period::ALL_TIME, None, Some(status));
         let (whole, partly, accounts) = tokio::try_join!(
@@ -94,7 +97,8 @@ impl Reader {
         }
     }
 
-    /// The log cannot be filtered by document. Entries of zero come from cancelling, and are no payments.
+    /// Reads the payment log, which sevDesk cannot filter by document. Cancelling leaves entries with an amount of
+    /// zero, which are not payments and are left out.
     pub async fn payments(&self, transaction: Option<TransactionId>) -> Result<Listing<Payment>> {
         let request = Request::get("/CheckAccountTransactionLog").reference(
             "checkAccountTransaction",

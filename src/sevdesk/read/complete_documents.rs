@@ -17,11 +17,11 @@ impl Reader {
         self.link_reminders(listing).await
     }
 
-    /// A cancelled invoice looks paid. Only its cancellation's `origin` tells them apart.
+    /// Marks cancelled invoices. sevDesk shows them as paid, and only the `origin` of a cancellation reveals them.
     async fn link_cancellations(&self, listing: &mut Listing<Document>) -> Result<()> {
-        let suspect =
+        let may_be_cancelled =
             |row: &Document| row.kind == DocumentKind::Invoice && row.status == Status::Paid && row.paid.is_zero();
-        if !listing.rows.iter().any(suspect) {
+        if !listing.rows.iter().any(may_be_cancelled) {
             return Ok(());
         }
         let origin = match &listing.rows[..] {
@@ -30,12 +30,12 @@ impl Reader {
         };
         let query = DocumentQuery { r#type: Some(DocumentType::Cancellation), origin, ..DocumentQuery::default() };
         let cancellations = self
-            .heads(DocumentKind::Invoice, &query)
+            .read_document_rows(DocumentKind::Invoice, &query)
             .await?
-            .retain(|row| query.holds_for(row))
+            .retain(|row| query.matches(row))
             .collect_gaps(&mut listing.gaps);
         let by_original: HashMap<_, _> = cancellations.iter().filter_map(|row| Some((row.origin?, row.id))).collect();
-        for row in listing.rows.iter_mut().filter(|row| suspect(row)) {
+        for row in listing.rows.iter_mut().filter(|row| may_be_cancelled(row)) {
             row.cancelled_by = by_original.get(&(row.kind, row.id)).copied();
             if row.cancelled_by.is_some() {
                 row.status = Status::Cancelled;
@@ -44,28 +44,30 @@ impl Reader {
         Ok(())
     }
 
-    /// Credit notes do not say how much of them is paid.
+    /// Adds the paid amount of partly paid credit notes from the payment log, because their rows lack it.
     async fn add_credit_note_payments(&self, listing: &mut Listing<Document>) -> Result<()> {
-        let partly_paid = |row: &Document| row.kind == DocumentKind::CreditNote && row.status == Status::PartlyPaid;
-        if listing.rows.iter().any(partly_paid) {
+        let is_partly_paid = |row: &Document| row.kind == DocumentKind::CreditNote && row.status == Status::PartlyPaid;
+        if listing.rows.iter().any(is_partly_paid) {
             let payments = self.payments(None).await?.collect_gaps(&mut listing.gaps);
-            for row in listing.rows.iter_mut().filter(|row| partly_paid(row)) {
-                let own = payments.iter().filter(|payment| payment.document == Some((row.kind, row.id)));
-                row.paid = -own.map(|payment| payment.amount).sum::<Money>();
+            for row in listing.rows.iter_mut().filter(|row| is_partly_paid(row)) {
+                let of_credit_note = payments.iter().filter(|payment| payment.document == Some((row.kind, row.id)));
+                row.paid = -of_credit_note.map(|payment| payment.amount).sum::<Money>();
             }
         }
         Ok(())
     }
 
+    /// Works out how much of each unpaid or draft final invoice the earlier invoices of its order have already billed.
     async fn deduct_advances(&self, listing: &mut Listing<Document>) -> Result<()> {
         let is_unsettled = |row: &Document| row.status.is_unpaid() || row.status == Status::Draft;
         for invoice in listing.rows.iter_mut().filter(|row| row.r#type == DocumentType::Final && is_unsettled(row)) {
             let mut billed = Err(OpenAmountDoubt::Advances);
             if let Some((DocumentKind::Order, id)) = invoice.origin
-                && let Some(order) = self.head(DocumentKind::Order, id).await.or_absent()?
+                && let Some(order) = self.read_document_row(DocumentKind::Order, id).await.or_absent()?
             {
                 let query = DocumentQuery { origin: invoice.origin, ..DocumentQuery::default() };
-                let mut of_order = self.heads(DocumentKind::Invoice, &query).await?.retain(|row| query.holds_for(row));
+                let mut of_order =
+                    self.read_document_rows(DocumentKind::Invoice, &query).await?.retain(|row| query.matches(row));
                 self.link_cancellations(&mut of_order).await?;
                 billed = doubt::billed_before(invoice, &order, &of_order.collect_gaps(&mut listing.gaps));
             }
@@ -78,11 +80,11 @@ impl Reader {
         Ok(())
     }
 
-    /// A reminder stays "open" for ever, whatever became of its invoice.
+    /// Adds to each reminder what is still open on its invoice, because a reminder's own status always stays "open".
     async fn link_reminders(&self, listing: &mut Listing<Document>) -> Result<()> {
         let is_reminder = |row: &Document| row.r#type == DocumentType::Reminder && row.origin.is_some();
         if listing.rows.iter().any(is_reminder) {
-            let mut unpaid = self.heads(DocumentKind::Invoice, &DocumentQuery::unpaid()).await?;
+            let mut unpaid = self.read_document_rows(DocumentKind::Invoice, &DocumentQuery::unpaid()).await?;
             self.deduct_advances(&mut unpaid).await?;
             let open: HashMap<_, _> = unpaid
                 .collect_gaps(&mut listing.gaps)

@@ -1,4 +1,4 @@
-//! Reading contacts and what belongs to them.
+//! Reads contacts with their addresses, e-mail addresses and phone numbers.
 
 use crate::books::{Address, Channel, Contact, ContactId, ContactProfile};
 use crate::error::{Error, Remedy, Result};
@@ -16,7 +16,7 @@ impl Reader {
     pub async fn contact(&self, id: ContactId) -> Result<Contact> {
         let missing =
             || Error::not_found(format!("There is no contact with the id {id}.")).with_remedy(Remedy::FindContactId);
-        self.one::<ContactRow>(Request::get(format!("/Contact/{id}")), missing).await
+        self.read_one::<ContactRow>(Request::get(format!("/Contact/{id}")), missing).await
     }
 
     pub async fn addresses(&self, contact: ContactId) -> Result<Listing<Address>> {

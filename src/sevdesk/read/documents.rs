@@ -1,11 +1,11 @@
-//! Reading documents of every kind.
+//! Reads documents of every kind, with their positions and discounts.
 
 use futures_util::future::try_join_all;
 
 use crate::books::{ContactId, Discount, Document, DocumentId, DocumentKind, DocumentType, Period, Position, Status};
 use crate::error::{Error, Remedy, Result};
 use crate::sevdesk::client::Reader;
-use crate::sevdesk::listing::{Dates, Listing};
+use crate::sevdesk::listing::{DateFilter, Listing};
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::{DiscountRow, DocumentRow, PositionRow, status_codes, type_code};
 
@@ -13,12 +13,13 @@ use crate::sevdesk::wire::{DiscountRow, DocumentRow, PositionRow, status_codes, 
 pub struct DocumentQuery {
     pub period: Period,
     pub contact: Option<ContactId>,
-    /// Empty means any.
+    /// An empty list matches any status.
     pub statuses: Vec<Status>,
-    /// Without one, reminders and templates are left out.
+    /// Without a type, reminders and templates are left out.
     pub r#type: Option<DocumentType>,
     pub origin: Option<(DocumentKind, DocumentId)>,
-    /// The whole number. Only for vouchers does it spare reading the others.
+    /// The complete document number. Only vouchers are filtered by it in sevDesk; other kinds are
+    /// read and filtered here.
     pub number: Option<String>,
 }
 
@@ -27,8 +28,8 @@ impl DocumentQuery {
         Self { statuses: vec![Status::Open, Status::PartlyPaid], ..Self::default() }
     }
 
-    /// sevDesk ignores filters without a word, so each is checked again on the rows.
-    pub(in crate::sevdesk) fn holds_for(&self, document: &Document) -> bool {
+    /// Whether the document matches. sevDesk silently ignores some filters, so each is checked again on the rows.
+    pub(in crate::sevdesk) fn matches(&self, document: &Document) -> bool {
         self.period.contains(document.day)
             && (self.contact.is_none() || document.party.id == self.contact)
             && (self.origin.is_none() || document.origin == self.origin)
@@ -40,7 +41,7 @@ impl DocumentQuery {
             }
     }
 
-    /// One request per status code that can hold a match.
+    /// Returns one request for each status code under which a matching document can be listed.
     fn requests(&self, kind: DocumentKind) -> Vec<Request> {
         let is_invoice = kind == DocumentKind::Invoice;
         // On credit notes this filter misses those that name their invoice only in `refSrcInvoice`.
@@ -49,37 +50,37 @@ impl DocumentQuery {
             .param("embed", party_field(kind))
             .reference("contact", "Contact", self.contact)
             .reference("origin", origin.map_or("", |(kind, _)| kind.object_name()), origin.map(|(_, id)| id))
-            .optional_param("invoiceType", self.r#type.filter(|_| is_invoice).and_then(type_code))
+            .optional_param("invoiceType", if is_invoice { self.r#type.and_then(type_code) } else { None })
             .optional_param("descriptionLike", if kind == DocumentKind::Voucher { self.number.as_ref() } else { None })
             .optional_param("creditDebit", self.r#type.and_then(credit_debit));
         if self.statuses.is_empty() {
             return vec![request];
         }
-        let asked = |status| self.statuses.contains(&status);
-        let may_match = |coded| {
-            asked(coded)
-                || (coded == Status::Open && asked(Status::PartlyPaid))
-                || (coded == Status::Paid && asked(Status::Cancelled))
+        let is_wanted = |status| self.statuses.contains(&status);
+        let may_match = |listed_status| {
+            is_wanted(listed_status)
+                || (listed_status == Status::Open && is_wanted(Status::PartlyPaid))
+                || (listed_status == Status::Paid && is_wanted(Status::Cancelled))
         };
         status_codes(kind)
             .iter()
-            .filter(|(_, coded)| may_match(*coded))
+            .filter(|(_, listed_status)| may_match(*listed_status))
             .map(|(code, _)| request.clone().param("status", code))
             .collect()
     }
 }
 
-pub(in crate::sevdesk) fn dates_of(kind: DocumentKind, period: Period) -> Dates {
-    if kind == DocumentKind::Voucher { Dates::EndExclusive(period) } else { Dates::EndInclusive(period) }
+pub(in crate::sevdesk) fn date_filter_for(kind: DocumentKind, period: Period) -> DateFilter {
+    if kind == DocumentKind::Voucher { DateFilter::EndExclusive(period) } else { DateFilter::EndInclusive(period) }
 }
 
-/// With the positions of all documents, unless a filter is added.
+/// Builds the request for the positions of all documents of a kind. Add a filter to get those of one document.
 pub(in crate::sevdesk) fn positions_request(kind: DocumentKind) -> Request {
     Request::get(format!("/{}Pos", kind.object_name()))
         .optional_param("embed", (kind == DocumentKind::Voucher).then_some("accountDatev"))
 }
 
-pub(in crate::sevdesk) fn name_unknown(listing: &mut Listing<Document>) {
+pub(in crate::sevdesk) fn note_unknown_codes(listing: &mut Listing<Document>) {
     for unknown in
         listing.rows.iter().filter(|row| row.r#type == DocumentType::Unknown || row.status == Status::Unknown)
     {
@@ -112,15 +113,15 @@ pub(in crate::sevdesk) fn field_name(kind: DocumentKind) -> &'static str {
 impl Reader {
     pub async fn documents(&self, kind: DocumentKind, query: &DocumentQuery) -> Result<Listing<Document>> {
         self.require_euro_books().await?;
-        let mut listing = self.heads(kind, query).await?;
+        let mut listing = self.read_document_rows(kind, query).await?;
         self.complete(&mut listing).await?;
-        name_unknown(&mut listing);
-        Ok(listing.retain(|document| query.holds_for(document)))
+        note_unknown_codes(&mut listing);
+        Ok(listing.retain(|document| query.matches(document)))
     }
 
     pub async fn document(&self, kind: DocumentKind, id: DocumentId) -> Result<Document> {
         self.require_euro_books().await?;
-        let mut listing = Listing { rows: vec![self.head(kind, id).await?], gaps: Vec::new() };
+        let mut listing = Listing { rows: vec![self.read_document_row(kind, id).await?], gaps: Vec::new() };
         self.complete(&mut listing).await?;
         Ok(listing.require_complete()?.remove(0))
     }
@@ -138,16 +139,16 @@ impl Reader {
         self.documents(kind, &query).await?.require_complete()
     }
 
-    /// In their printed order.
+    /// Returns the document's positions in their printed order.
     pub async fn positions(&self, kind: DocumentKind, id: DocumentId) -> Result<Listing<Position>> {
         let request = positions_request(kind).reference(field_name(kind), kind.object_name(), Some(id));
         let Listing { mut rows, gaps } =
             self.list::<PositionRow>(request).await?.retain(|row| row.document == Some(id));
-        rows.sort_by_key(|row| row.place);
+        rows.sort_by_key(|row| row.position_number);
         Ok(Listing { rows: rows.into_iter().map(|row| row.position).collect(), gaps })
     }
 
-    /// Oldest first.
+    /// Returns the discounts and surcharges on the document as a whole, oldest first.
     pub async fn discounts(&self, document: &Document) -> Result<Listing<Discount>> {
         if document.discount_sum.is_zero() || document.kind == DocumentKind::Voucher {
             return Ok(Listing { rows: Vec::new(), gaps: Vec::new() });
@@ -158,26 +159,28 @@ impl Reader {
         Ok(discounts)
     }
 
-    pub(in crate::sevdesk) async fn head(&self, kind: DocumentKind, id: DocumentId) -> Result<Document> {
+    /// Reads a document as its own row describes it, without what `complete` adds.
+    pub(in crate::sevdesk) async fn read_document_row(&self, kind: DocumentKind, id: DocumentId) -> Result<Document> {
         let request = Request::get(format!("/{}/{id}", kind.object_name())).param("embed", party_field(kind));
         let missing = || {
             Error::not_found(format!("There is no {} with the id {id}.", kind.noun()))
                 .with_remedy(Remedy::FindDocumentId)
         };
-        self.one::<DocumentRow>(request, missing).await
+        self.read_one::<DocumentRow>(request, missing).await
     }
 
-    pub(in crate::sevdesk) async fn heads(
+    /// Like `read_document_row`, for a list. The caller must still check the query on the rows.
+    pub(in crate::sevdesk) async fn read_document_rows(
         &self,
         kind: DocumentKind,
         query: &DocumentQuery,
     ) -> Result<Listing<Document>> {
-        let dates = dates_of(kind, query.period);
+        let dates = date_filter_for(kind, query.period);
         let lists = query.requests(kind).into_iter().map(|request| self.list_dated::<DocumentRow>(request, dates));
         let mut gaps = Vec::new();
         let mut rows: Vec<Document> =
             try_join_all(lists).await?.into_iter().flat_map(|list| list.collect_gaps(&mut gaps)).collect();
-        // A document that changes its status meanwhile, or an ignored filter, shows up in two lists.
+        // A document appears in two lists if its status changes between the requests, or if sevDesk ignores the filter.
         rows.sort_by_key(|row| row.id);
         rows.dedup_by_key(|row| row.id);
         gaps.sort();

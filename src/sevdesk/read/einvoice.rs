@@ -1,4 +1,4 @@
-//! What sevDesk shows of e-invoices: whether an invoice is one, and which required fields are blank.
+//! Reads whether an invoice is an e-invoice, and which of the fields that an e-invoice requires are blank.
 
 use serde_json::Value;
 
@@ -7,7 +7,7 @@ use crate::books::einvoice::{CompanyField, InvoiceField};
 use crate::books::{Document, DocumentId, DocumentKind, Status};
 use crate::error::{ErrorKind, Result};
 use crate::sevdesk::client::Reader;
-use crate::sevdesk::reply::unexpected;
+use crate::sevdesk::reply::unreadable_reply;
 use crate::sevdesk::request::Request;
 
 const COMPANY_FIELDS: [(&str, CompanyField); 8] = [
@@ -21,7 +21,7 @@ const COMPANY_FIELDS: [(&str, CompanyField); 8] = [
     ("/taxNumber", CompanyField::TaxNumber),
 ];
 
-/// The printed block of text does not count as an address.
+/// An e-invoice needs the separate address fields. The address as one printed block of text does not count.
 const INVOICE_FIELDS: [(&str, InvoiceField); 6] = [
     ("/contact/id", InvoiceField::Contact),
     ("/addressStreet", InvoiceField::Street),
@@ -32,7 +32,8 @@ const INVOICE_FIELDS: [(&str, InvoiceField); 6] = [
 ];
 
 impl Reader {
-    /// No field says so. A finished e-invoice has XML, and a draft of one is the only draft that has no PDF.
+    /// sevDesk has no field for this, so we try to fetch a file. A finalized invoice has XML only if it is an
+    /// e-invoice, and a draft lacks a PDF only if it is one.
     pub async fn is_e_invoice(&self, invoice: &Document) -> Result<bool> {
         let is_draft = invoice.status == Status::Draft;
         let request = if is_draft {
@@ -59,7 +60,7 @@ impl Reader {
     async fn blank_fields<Field: Copy>(&self, request: Request, fields: &[(&str, Field)]) -> Result<Vec<Field>> {
         let reply = self.get(&request).await?;
         let record = reply.rows()?.first().and_then(|row| serde_json::from_str::<Value>(row.get()).ok());
-        let record = record.ok_or_else(|| unexpected("there is no record"))?;
+        let record = record.ok_or_else(|| unreadable_reply("there is no record"))?;
         let is_blank = |value: &Value| value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty());
         let blank = fields.iter().filter(|(pointer, _)| record.pointer(pointer).is_none_or(is_blank));
         Ok(blank.map(|(_, field)| *field).collect())

@@ -1,4 +1,4 @@
-//! Fetching a document's PDF, e-invoice XML or receipt, without changing the document.
+//! Fetches a document's PDF, e-invoice XML or receipt, without changing the document.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
@@ -6,24 +6,24 @@ use serde::Deserialize;
 use crate::books::{Document, DocumentId, DocumentKind, FileType, Status, TypedFile};
 use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::sevdesk::client::Reader;
-use crate::sevdesk::reply::{Reply, unexpected};
+use crate::sevdesk::reply::{ApiReply, unreadable_reply};
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::Scalar;
 
 pub(in crate::sevdesk) const E_INVOICE_NOT_GENERATED: Option<u64> = Some(832);
 
 impl Reader {
-    /// The printed form, or a voucher's receipt as it was uploaded.
+    /// Fetches the document's PDF, or for a voucher the receipt as it was uploaded.
     pub async fn document_file(&self, kind: DocumentKind, id: DocumentId) -> Result<(Document, TypedFile)> {
-        let document = self.head(kind, id).await?;
+        let document = self.read_document_row(kind, id).await?;
         let request = if kind == DocumentKind::Voucher {
             Request::get(format!("/Document/{}/download", self.receipt_id(id).await?))
         } else {
             // Without this parameter, fetching the PDF finalizes a draft.
             Request::get(format!("/{}/{id}/getPdf", kind.object_name())).param("preventSendBy", true)
         };
-        let reply = self.get(&request.for_file()).await.map_err(|error| explained(error, &document))?;
-        let file = TypedFile::from_content(content(&reply)?).ok_or_else(|| {
+        let reply = self.get(&request.for_file()).await.map_err(|error| explain_missing_e_invoice(error, &document))?;
+        let file = TypedFile::from_content(file_content(&reply)?).ok_or_else(|| {
             let message = "This file is not a PDF, PNG, JPEG or XML file. The user can open it in sevDesk.";
             Error::new(ErrorKind::OutputInvalid, message)
         })?;
@@ -31,16 +31,19 @@ impl Reader {
     }
 
     pub async fn invoice_xml(&self, id: DocumentId) -> Result<(Document, TypedFile)> {
-        let invoice = self.head(DocumentKind::Invoice, id).await?;
+        let invoice = self.read_document_row(DocumentKind::Invoice, id).await?;
         let reply = self.get(&Request::get(format!("/Invoice/{id}/getXml"))).await.map_err(|error| {
             if error.kind != ErrorKind::Validation || error.code == E_INVOICE_NOT_GENERATED {
-                return explained(error, &invoice);
+                return explain_missing_e_invoice(error, &invoice);
             }
             let message = "sevDesk has no XML for this invoice.".to_owned();
             Error { message, ..error }.with_remedy(Remedy::MakeEInvoice)
         })?;
         let file = TypedFile::from_content(reply.objects::<String>()?.into_bytes());
-        Ok((invoice, file.filter(|file| file.r#type == FileType::Xml).ok_or_else(|| unexpected("it is not XML"))?))
+        Ok((
+            invoice,
+            file.filter(|file| file.r#type == FileType::Xml).ok_or_else(|| unreadable_reply("it is not XML"))?,
+        ))
     }
 
     async fn receipt_id(&self, voucher: DocumentId) -> Result<u64> {
@@ -51,20 +54,20 @@ impl Reader {
     }
 }
 
-fn content(reply: &Reply) -> Result<Vec<u8>> {
+fn file_content(reply: &ApiReply) -> Result<Vec<u8>> {
     #[derive(Deserialize)]
     struct Envelope {
         content: String,
     }
-    if let Some(bytes) = &reply.bare_file {
+    if let Some(bytes) = &reply.raw_file {
         return Ok(bytes.clone());
     }
     let mut encoded = reply.objects::<Envelope>()?.content;
     encoded.retain(|character| !character.is_ascii_whitespace());
-    BASE64_STANDARD.decode(encoded).map_err(|_| unexpected("the file is not base64"))
+    BASE64_STANDARD.decode(encoded).map_err(|_| unreadable_reply("the file is not base64"))
 }
 
-fn explained(error: Error, document: &Document) -> Error {
+fn explain_missing_e_invoice(error: Error, document: &Document) -> Error {
     if error.code != E_INVOICE_NOT_GENERATED {
         return error;
     }

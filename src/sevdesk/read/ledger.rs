@@ -1,6 +1,6 @@
-//! Reading the whole books for reports, in as few requests as sevDesk allows.
+//! Reads the data for the reports, in as few requests as sevDesk allows.
 
-use super::documents::{DocumentQuery, name_unknown};
+use super::documents::{DocumentQuery, note_unknown_codes};
 use super::shares::KnownAccounts;
 use crate::books::reports::journal::BankActivity;
 use crate::books::reports::vat::FiledReturn;
@@ -13,24 +13,26 @@ use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::{AssetRow, FiledReturnRow, TaxSetRow};
 
 impl Reader {
-    /// Of all time: a service, a payment or a cancellation can lie any distance from its document.
+    /// Reads the invoices, credit notes and vouchers of all time, because a service, a payment or a cancellation can
+    /// be any time away from the date of its document.
     pub async fn ledger(&self, gaps: &mut Vec<String>) -> Result<Ledger> {
         self.require_euro_books().await?;
         let all = DocumentQuery::default();
         let (invoices, credit_notes, vouchers) = tokio::try_join!(
-            self.heads(DocumentKind::Invoice, &all),
-            self.heads(DocumentKind::CreditNote, &all),
-            self.heads(DocumentKind::Voucher, &all),
+            self.read_document_rows(DocumentKind::Invoice, &all),
+            self.read_document_rows(DocumentKind::CreditNote, &all),
+            self.read_document_rows(DocumentKind::Voucher, &all),
         )?;
         let mut listing = Listing { rows: invoices.collect_gaps(gaps), gaps: Vec::new() };
         listing.rows.extend(credit_notes.collect_gaps(gaps).into_iter().chain(vouchers.collect_gaps(gaps)));
-        name_unknown(&mut listing);
+        note_unknown_codes(&mut listing);
         let mut documents: Vec<Document> = listing.collect_gaps(gaps);
         self.translate_system_one(&mut documents, gaps).await?;
 
-        // An order that cannot be read shows as a doubt on its final invoice.
+        // The gaps of this list are dropped, because a missing order shows up as a doubt on its final invoice.
         let has_final = documents.iter().any(|document| document.r#type == DocumentType::Final);
-        let orders = if has_final { self.heads(DocumentKind::Order, &all).await?.rows } else { Vec::new() };
+        let orders =
+            if has_final { self.read_document_rows(DocumentKind::Order, &all).await?.rows } else { Vec::new() };
         Ok(Ledger::new(documents, &orders))
     }
 
@@ -47,7 +49,9 @@ impl Reader {
         }
         if documents.iter().any(|document| document.tax_set.is_some()) {
             let sets = self.list::<TaxSetRow>(Request::get("/TaxSet")).await?.collect_gaps(gaps);
-            documents.iter_mut().for_each(|document| system_one::apply_tax_set(document, &sets));
+            for document in documents {
+                system_one::apply_tax_set(document, &sets);
+            }
         }
         Ok(())
     }

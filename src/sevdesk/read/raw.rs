@@ -1,4 +1,4 @@
-//! Any read of the endpoint table, in sevDesk's own shape, less secrets and file contents.
+//! Sends any read from the endpoint table and returns sevDesk's own JSON, without secrets and file contents.
 
 use std::collections::BTreeSet;
 
@@ -12,11 +12,12 @@ use crate::sevdesk::request::Request;
 use crate::tier::Tier;
 
 const DEFAULT_LIMIT: u32 = 25;
-/// Only references to records. What sevDesk does for another name, such as `pdf`, is not known.
+/// The names that `embed` may hold, which are all references to records. Nobody knows what sevDesk
+/// does for another name, such as `pdf`.
 const EMBEDDABLE: &str = "accountDatev addressCountry category checkAccount checkAccountTransaction contact \
                           contactPerson costCentre country createUser creditNote document invoice key order origin \
                           parent part paymentMethod sevClient supplier tag taxRule unity voucher";
-const SECRET_KEY_PARTS: [&str; 8] =
+const SECRET_KEY_WORDS: [&str; 8] =
     ["password", "smtp", "token", "secret", "apikey", "credential", "loginip", "username"];
 const FILE_KEYS: [&str; 4] = ["content", "img", "thumb", "thumbs"];
 
@@ -41,7 +42,7 @@ impl Reader {
         }
         let reply = self.get(&request).await?;
         let mut raw = RawReply { total: reply.total, left_out: BTreeSet::new(), objects: Value::Null };
-        if reply.bare_file.is_some() || path.ends_with("/getXml") {
+        if reply.raw_file.is_some() || path.ends_with("/getXml") {
             raw.left_out.insert("content".to_owned());
         } else {
             raw.objects = reply.objects()?;
@@ -76,20 +77,24 @@ fn check_embeds(request: &Request) -> Result<()> {
     Err(Error::validation(format!("Nothing was sent. `embed` takes {}.", known.join(", "))))
 }
 
-/// At any depth, because `embed` can put a user or an account inside any record.
+/// Removes secrets and file contents at any depth, because `embed` can put a user or an account inside any record.
 fn remove_private(value: &mut Value, left_out: &mut BTreeSet<String>) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| remove_private(item, left_out)),
+        Value::Array(items) => {
+            for item in items {
+                remove_private(item, left_out);
+            }
+        }
         Value::Object(fields) => {
             let is_user = fields.get("objectName").is_some_and(|name| name == "SevUser");
             fields.retain(|key, inner| {
                 // A user signs in with their e-mail address.
-                let private = is_private(key) || (is_user && key == "email");
-                if private && !inner.is_null() {
+                let is_left_out = is_private(key) || (is_user && key == "email");
+                if is_left_out && !inner.is_null() {
                     left_out.insert(key.clone());
                 }
                 remove_private(inner, left_out);
-                !private
+                !is_left_out
             });
         }
         _ => {}
@@ -98,5 +103,5 @@ fn remove_private(value: &mut Value, left_out: &mut BTreeSet<String>) {
 
 fn is_private(key: &str) -> bool {
     let key = key.to_ascii_lowercase();
-    key == "pin" || FILE_KEYS.contains(&key.as_str()) || SECRET_KEY_PARTS.iter().any(|part| key.contains(part))
+    key == "pin" || FILE_KEYS.contains(&key.as_str()) || SECRET_KEY_WORDS.iter().any(|word| key.contains(word))
 }

@@ -1,14 +1,16 @@
-//! Reading the company, its parts and the reference lists.
+//! Reads the company, its parts and the reference lists.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::books::{BookingAccount, Company, Country, Part, PartId, ReferenceId, Unit, User};
+use crate::books::{BookingAccount, Company, Country, Part, PartId, Unit, User};
 use crate::error::{Error, Remedy, Result};
 use crate::sevdesk::client::Reader;
 use crate::sevdesk::listing::Listing;
-use crate::sevdesk::reply::unexpected;
+use crate::sevdesk::reply::unreadable_reply;
 use crate::sevdesk::request::Request;
-use crate::sevdesk::wire::{CompanyRow, CountryRow, GuidanceRow, NameRow, Parsed, PartRow, Scalar, UnitRow, UserRow};
+use crate::sevdesk::wire::{
+    CompanyRow, CountryRow, GuidanceRow, NameRow, NamedRow, Parsed, PartRow, Scalar, UnitRow, UserRow,
+};
 
 #[derive(Debug, Clone, Copy)]
 pub enum NamedList {
@@ -17,23 +19,15 @@ pub enum NamedList {
     CostCentres,
 }
 
-#[derive(Debug, Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct NamedRow {
-    pub id: ReferenceId,
-    pub name: String,
-    pub code: Option<String>,
-    pub applies_to: Option<String>,
-}
-
 impl Reader {
     pub async fn company(&self) -> Result<Company> {
         let reply = self.get(&Request::get("/SevClient")).await?;
         let row = reply.rows()?.first().map(|row| Parsed::of::<CompanyRow>(row).read);
-        row.unwrap_or_else(|| Err("there is no company".to_owned())).map_err(|cause| unexpected(&cause))
+        row.unwrap_or_else(|| Err("there is no company".to_owned())).map_err(|cause| unreadable_reply(&cause))
     }
 
-    /// Sums and prices arrive without a currency, and would be mislabelled for any other account.
+    /// Fails unless the account is kept in euros. Sums and prices arrive without a currency, and we
+    /// label them as euros.
     pub(in crate::sevdesk) async fn require_euro_books(&self) -> Result<()> {
         if self.cached_company().await?.currency == "EUR" {
             return Ok(());
@@ -44,14 +38,14 @@ impl Reader {
         ))
     }
 
-    /// `1.0` or `2.0`.
+    /// Returns the version of sevDesk's bookkeeping system that the account uses: `1.0` or `2.0`.
     pub async fn system_version(&self) -> Result<String> {
         #[derive(Deserialize)]
         struct Version {
             version: Scalar,
         }
         let version: Version = self.get(&Request::get("/Tools/bookkeepingSystemVersion")).await?.objects()?;
-        version.version.text().ok_or_else(|| unexpected("there is no version"))
+        version.version.text().ok_or_else(|| unreadable_reply("there is no version"))
     }
 
     pub async fn users(&self) -> Result<Listing<User>> {
@@ -75,12 +69,13 @@ impl Reader {
         self.list::<NameRow>(Request::get(path)).await
     }
 
-    /// With the tax rules that this company may use on them. The list ignores paging and always comes whole.
+    /// Returns the booking accounts, each with the tax rules that this company may use on it. sevDesk ignores paging
+    /// here and always sends the whole list.
     pub async fn booking_accounts(&self) -> Result<Vec<BookingAccount>> {
         let request = Request::get("/ReceiptGuidance/forAllAccounts");
         let (company, reply) = tokio::try_join!(self.company(), self.get(&request))?;
         let read = |row| {
-            let account = Parsed::of::<GuidanceRow>(row).read.map_err(|cause| unexpected(&cause))?;
+            let account = Parsed::of::<GuidanceRow>(row).read.map_err(|cause| unreadable_reply(&cause))?;
             Ok(if company.small_business { account.for_small_business() } else { account })
         };
         reply.rows()?.into_iter().map(read).collect()
@@ -93,7 +88,7 @@ impl Reader {
 
     pub async fn part(&self, id: PartId) -> Result<Part> {
         self.require_euro_books().await?;
-        self.one::<PartRow>(Request::get(format!("/Part/{id}")), || {
+        self.read_one::<PartRow>(Request::get(format!("/Part/{id}")), || {
             Error::not_found(format!("There is no part with the id {id}.")).with_remedy(Remedy::FindPartId)
         })
         .await

@@ -1,4 +1,4 @@
-//! Reading how documents divide over tax rates and booking accounts.
+//! Reads how the amounts of documents divide over tax rates and booking accounts.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
@@ -12,54 +12,55 @@ use crate::books::{DocumentId, DocumentKind, ReferenceId};
 use crate::error::{Error, OrAbsent, Result};
 use crate::sevdesk::client::Reader;
 use crate::sevdesk::request::Request;
-use crate::sevdesk::wire::{AccountRow, PlacedPosition, PositionRow};
+use crate::sevdesk::wire::{AccountRow, PositionInDocument, PositionRow};
 use crate::sync::lock;
 
-type LookedUp = OnceCell<Option<Arc<ChartAccount>>>;
+type AccountLookup = OnceCell<Option<Arc<ChartAccount>>>;
 
-/// The accounts that positions have named, so that each is held once and asked for once.
+/// The booking accounts that positions have named, so that each is stored once and requested once.
 #[derive(Default)]
 pub struct KnownAccounts {
     all: Mutex<HashSet<Arc<ChartAccount>>>,
-    accounting_types: Mutex<HashMap<ReferenceId, Arc<LookedUp>>>,
+    accounting_types: Mutex<HashMap<ReferenceId, Arc<AccountLookup>>>,
 }
 
-/// A position of system 1.0 may name its account only by an id, which is looked up afterwards.
-struct ReadShare {
+/// A share whose account may still have to be looked up, because a position of system 1.0 may name it only by id.
+struct UnresolvedShare {
     share: DocumentShare,
     accounting_type: Option<ReferenceId>,
 }
 
 impl KnownAccounts {
-    fn shared(&self, account: ChartAccount) -> Arc<ChartAccount> {
+    fn intern(&self, account: ChartAccount) -> Arc<ChartAccount> {
         let mut all = lock(&self.all);
         let known = all.get(&account).cloned().unwrap_or_else(|| Arc::new(account));
         all.insert(Arc::clone(&known));
         known
     }
 
-    fn share_of(&self, row: PlacedPosition, chart: Chart) -> ReadShare {
-        let account = row.account(chart).map(|own| self.shared(own));
+    fn share_of(&self, row: PositionInDocument, chart: Chart) -> UnresolvedShare {
+        let account = row.account(chart).map(|account| self.intern(account));
         let accounting_type = row.accounting_type.as_ref().and_then(AccountRow::reference_id);
-        ReadShare { share: DocumentShare::of(row.position, account), accounting_type }
+        UnresolvedShare { share: DocumentShare::of(row.position, account), accounting_type }
     }
 }
 
 impl Reader {
-    /// Paging can lose rows, so a document's shares count only if they add up to its head.
+    /// Reads the shares of all documents of a kind. Paging can lose rows, so the caller may use a document's shares
+    /// only if they add up to its totals.
     pub(super) async fn shares_in_bulk(
         &self,
         kind: DocumentKind,
         accounts: &KnownAccounts,
     ) -> Result<HashMap<DocumentId, Vec<DocumentShare>>> {
         let chart = self.cached_company().await?.chart();
-        let mut read = HashMap::<_, Vec<ReadShare>>::new();
-        let add = |row: PlacedPosition| {
+        let mut read = HashMap::<_, Vec<UnresolvedShare>>::new();
+        let add = |row: PositionInDocument| {
             if let Some(id) = row.document {
                 read.entry(id).or_insert_with(|| Vec::with_capacity(1)).push(accounts.share_of(row, chart));
             }
         };
-        self.skim::<PositionRow>(&positions_request(kind), add).await?;
+        self.page_through_once::<PositionRow>(&positions_request(kind), add).await?;
         let mut by_document = HashMap::with_capacity(read.len());
         for (id, shares) in read {
             by_document.insert(id, self.with_accounts(shares, accounts).await?);
@@ -67,7 +68,7 @@ impl Reader {
         Ok(by_document)
     }
 
-    /// `None` if one of its positions is unreadable.
+    /// Reads the shares of one document. Returns `None` if one of its positions is missing or unreadable.
     pub(super) async fn shares(
         &self,
         kind: DocumentKind,
@@ -82,9 +83,9 @@ impl Reader {
         Ok(Some(self.with_accounts(shares, accounts).await?))
     }
 
-    async fn with_accounts(&self, read: Vec<ReadShare>, accounts: &KnownAccounts) -> Result<Vec<DocumentShare>> {
+    async fn with_accounts(&self, read: Vec<UnresolvedShare>, accounts: &KnownAccounts) -> Result<Vec<DocumentShare>> {
         let mut shares = Vec::with_capacity(read.len());
-        for ReadShare { mut share, accounting_type } in read {
+        for UnresolvedShare { mut share, accounting_type } in read {
             if let (None, Some(id)) = (&share.account, accounting_type) {
                 share.account = self.accounting_type(id, accounts).await?;
             }
@@ -93,7 +94,7 @@ impl Reader {
         Ok(merge_shares(shares))
     }
 
-    /// A booking account of system 1.0. `None` if sevDesk does not know it, or gives it no number.
+    /// Looks up a booking account of system 1.0. Returns `None` if sevDesk does not know it, or gives it no number.
     pub(in crate::sevdesk) async fn accounting_type(
         &self,
         id: ReferenceId,
@@ -102,7 +103,7 @@ impl Reader {
         let read = || async {
             let chart = self.cached_company().await?.chart();
             let missing = || Error::not_found("sevDesk does not know this booking account.");
-            let row = self.one::<AccountRow>(Request::get(format!("/AccountingType/{id}")), missing).await;
+            let row = self.read_one::<AccountRow>(Request::get(format!("/AccountingType/{id}")), missing).await;
             Ok(row.or_absent()?.and_then(|row| row.account(chart)).map(Arc::new))
         };
         let cell = Arc::clone(lock(&accounts.accounting_types).entry(id).or_default());

@@ -1,102 +1,67 @@
-//! Reading for the self-test, which has few requests and spends them in the order of their worth.
+//! Reads the evidence for the self-test, which may send only a few requests and so sends the most useful first.
 //!
-//! The lists come first, since every check needs them. The comparison with the VAT return comes
-//! next, and leaves enough for the checks that cost a request or two.
+//! The lists come first, since every check needs them. The comparison with the VAT return comes next, and leaves
+//! enough requests for the small checks, which need one or two each.
 
+mod evidence_reader;
 mod lists;
 mod positions;
-mod trials;
+mod small_checks;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Mutex;
 
-use tokio::time::{Instant, timeout_at};
+use tokio::time::Instant;
 
 use super::client::Reader;
-use super::listing::{Dates, PAGE};
+use super::listing::{DateFilter, PAGE_SIZE};
 use super::request::Request;
 use super::wire::{BankAccountRow, ContactRow, FiledReturnRow, FixedIdRow, TransactionRow};
 use crate::books::reports::{Ledger, Parties, vat};
-use crate::books::self_test::{
-    self, Evidence, ListFacts, ListRows, PaymentLogExcerpt, ReadResult, RowCodes, UnreadReason,
-};
-use crate::books::{
-    Company, Day, Document, DocumentKind, Period, RecordRef, Transaction, TransactionId, TransactionStatus,
-};
-use crate::error::{Error, ErrorKind, Result};
+use crate::books::self_test::{self, Evidence, ListFacts, ListRows, PaymentLogExcerpt, ReadResult, UnreadReason};
+use crate::books::{Company, Day, Document, DocumentKind, Period, Transaction, TransactionId, TransactionStatus};
 use crate::sync::lock;
+use evidence_reader::EvidenceReader;
 
 /// A list of documents this long takes about seven requests. Of a longer one, only a page is read.
 const MAX_DOCUMENTS_OF_A_KIND: usize = 3000;
 const MAX_LOG_PAGES: usize = 4;
-/// Enough for the recent documents, where the books are too large for the VAT return anyway.
+/// This covers the recent documents. It applies if there are too many documents to compare the VAT return anyway.
 const MAX_LOG_PAGES_FOR_A_SAMPLE: usize = 2;
 const MAX_OLDER_DOCUMENTS: usize = 3;
-/// Two filters, a balance at two days, and a discount with its positions.
-const REQUESTS_FOR_SMALL_CHECKS: usize = 6;
-
-struct Probe {
-    sevdesk: Reader,
-    deadline: Instant,
-    lists: Mutex<BTreeMap<&'static str, ReadResult<ListFacts>>>,
-    codes: Mutex<BTreeMap<RecordRef, RowCodes>>,
-}
-
-impl From<Error> for UnreadReason {
-    fn from(error: Error) -> Self {
-        match error.kind {
-            ErrorKind::Aborted => Self::NoRequestsLeft,
-            ErrorKind::Auth => Self::NoValidToken,
-            ErrorKind::Validation | ErrorKind::NotFound | ErrorKind::Forbidden => Self::Refused,
-            ErrorKind::OutputInvalid => Self::UnexpectedReply,
-            ErrorKind::Timeout | ErrorKind::Network | ErrorKind::Server | ErrorKind::Internal => Self::NoAnswer,
-        }
-    }
-}
 
 impl Reader {
-    /// Sends no more than this reader's limit allows, and waits for nothing beyond `deadline`.
+    /// Reads the evidence. It stays within this reader's request limit, and waits for nothing beyond `deadline`.
     pub async fn self_test_evidence(&self, deadline: Instant) -> ReadResult<Evidence> {
-        let probe = Probe { sevdesk: self.clone(), deadline, lists: Mutex::default(), codes: Mutex::default() };
-        let company = probe.in_time(self.company()).await?;
+        let reader =
+            EvidenceReader { sevdesk: self.clone(), deadline, lists: Mutex::default(), codes: Mutex::default() };
+        let company = reader.within_deadline(self.company()).await?;
         if company.currency != "EUR" {
             return Err(UnreadReason::NotInEuros);
         }
         // The futures are boxed, as together they would outgrow the stack of a debug build.
-        let mut evidence = Box::pin(probe.read_lists(company)).await;
-        evidence.codes = std::mem::take(&mut lock(&probe.codes));
-        Box::pin(probe.read_position_lists(&mut evidence)).await;
-        Box::pin(probe.read_for_vat(&mut evidence)).await;
-        Box::pin(probe.try_small_checks(&mut evidence)).await;
-        probe.read_further_lists().await;
-        evidence.lists = std::mem::take(&mut lock(&probe.lists));
+        let mut evidence = Box::pin(reader.read_lists(company)).await;
+        evidence.codes = std::mem::take(&mut lock(&reader.codes));
+        Box::pin(reader.read_position_lists(&mut evidence)).await;
+        Box::pin(reader.read_for_vat(&mut evidence)).await;
+        Box::pin(reader.try_small_checks(&mut evidence)).await;
+        reader.read_further_lists().await;
+        evidence.lists = std::mem::take(&mut lock(&reader.lists));
         Ok(evidence)
     }
 }
 
-impl Probe {
-    async fn in_time<T>(&self, read: impl Future<Output = Result<T>>) -> ReadResult<T> {
-        if Instant::now() >= self.deadline {
-            return Err(UnreadReason::NoTimeLeft);
-        }
-        Ok(timeout_at(self.deadline, read).await.map_err(|_| UnreadReason::NoTimeLeft)??)
-    }
-
-    /// How many requests can go out before the small checks would lack theirs.
-    fn spare_requests(&self) -> usize {
-        self.sevdesk.requests_left().saturating_sub(REQUESTS_FOR_SMALL_CHECKS)
-    }
-
+impl EvidenceReader {
     async fn read_lists(&self, company: Company) -> Evidence {
         let today = Day::today();
         let (returns, bank_accounts, mut transactions, countries, units, tax_rules, orders) = tokio::join!(
-            self.short_list::<FiledReturnRow>("VatReport"),
-            self.short_list::<BankAccountRow>("CheckAccount"),
-            self.short_list::<TransactionRow>("CheckAccountTransaction"),
-            self.short_list::<FixedIdRow>("StaticCountry"),
-            self.short_list::<FixedIdRow>("Unity"),
-            self.short_list::<FixedIdRow>("TaxRule"),
-            self.documents(DocumentKind::Order, Period::ALL_TIME, PAGE),
+            self.first_page::<FiledReturnRow>("VatReport"),
+            self.first_page::<BankAccountRow>("CheckAccount"),
+            self.first_page::<TransactionRow>("CheckAccountTransaction"),
+            self.first_page::<FixedIdRow>("StaticCountry"),
+            self.first_page::<FixedIdRow>("Unity"),
+            self.first_page::<FixedIdRow>("TaxRule"),
+            self.documents(DocumentKind::Order, Period::ALL_TIME, PAGE_SIZE),
         );
         transactions.rows.retain(|transaction| !transaction.deleted);
         let returns =
@@ -108,19 +73,23 @@ impl Probe {
             recent(DocumentKind::CreditNote),
             recent(DocumentKind::Voucher)
         );
-        let whole = BTreeMap::from([
+        let completeness = BTreeMap::from([
             (DocumentKind::Invoice, invoices.completeness),
             (DocumentKind::CreditNote, credit_notes.completeness),
             (DocumentKind::Voucher, vouchers.completeness),
             (DocumentKind::Order, orders.completeness),
         ]);
-        let has_all = invoices.completeness.and(credit_notes.completeness).and(vouchers.completeness).is_ok();
+        let has_all_documents = invoices.completeness.and(credit_notes.completeness).and(vouchers.completeness).is_ok();
         let mut documents: Vec<Document> =
-            [invoices, credit_notes, vouchers].into_iter().flat_map(|own| own.rows).collect();
+            [invoices, credit_notes, vouchers].into_iter().flat_map(|list| list.rows).collect();
 
-        let log = self.log(since, if has_all { MAX_LOG_PAGES } else { MAX_LOG_PAGES_FOR_A_SAMPLE }).await;
+        let log =
+            self.payment_log(since, if has_all_documents { MAX_LOG_PAGES } else { MAX_LOG_PAGES_FOR_A_SAMPLE }).await;
         let mut private = Err(UnreadReason::TooLong);
-        if let (true, Some(filed), Ok(log)) = (has_all, vat::newest_return(&returns.rows), &log) {
+        if has_all_documents
+            && let Some(filed) = vat::newest_return(&returns.rows)
+            && let Ok(log) = &log
+        {
             private = self.private_transactions(&transactions).await;
             self.add_older_documents(&mut documents, log, filed.period).await;
         }
@@ -130,7 +99,7 @@ impl Probe {
             since,
             ledger: Ledger::new(documents, &orders.rows),
             orders: orders.rows,
-            completeness: whole,
+            completeness,
             returns,
             log,
             bank_accounts,
@@ -159,7 +128,7 @@ impl Probe {
             return Ok(ids(all));
         }
         let request = Request::get("/CheckAccountTransaction").param("status", 300);
-        let page = self.in_time(self.sevdesk.one_page::<TransactionRow>(&request, Dates::None, 0)).await?;
+        let page = self.within_deadline(self.sevdesk.one_page::<TransactionRow>(&request, DateFilter::None, 0)).await?;
         if page.is_whole_list() { Ok(ids(&page.rows)) } else { Err(UnreadReason::TooLong) }
     }
 
@@ -167,13 +136,13 @@ impl Probe {
         let needed = self_test::older_documents_needed(documents, log, period);
         if needed.len() <= MAX_OLDER_DOCUMENTS {
             for (kind, id) in needed {
-                documents.extend(self.in_time(self.sevdesk.head(kind, id)).await);
+                documents.extend(self.within_deadline(self.sevdesk.read_document_row(kind, id)).await);
             }
         }
     }
 
     async fn read_for_vat(&self, evidence: &mut Evidence) {
-        // Contacts, their addresses, and the countries.
+        // One request each reads the contacts, their addresses and the countries.
         const REQUESTS_FOR_PARTIES: usize = 3;
         if evidence.vat_needs_parties()
             && evidence.private_transactions.is_ok()
@@ -182,27 +151,27 @@ impl Probe {
             evidence.parties = self.parties().await;
         }
         let Ok(lacking) = evidence.vat_lacks_positions() else { return };
-        // Some of them would decide nothing.
+        // The comparison needs all of these positions, so none are read unless all can be.
         if lacking.len() <= self.spare_requests() {
             self.read_positions_of(&lacking, evidence).await;
         }
     }
 
-    /// No other check needs these, but tools must be able to read them.
+    /// Reads lists that no other check needs, to show that the tools can read them.
     async fn read_further_lists(&self) {
         if self.sevdesk.requests_left() > 0 {
-            let accounts = self.in_time(self.sevdesk.booking_accounts()).await;
+            let accounts = self.within_deadline(self.sevdesk.booking_accounts()).await;
             let facts = accounts.map(|accounts| ListFacts { rows: accounts.len(), ..ListFacts::default() });
             lock(&self.lists).insert("ReceiptGuidance", facts);
         }
         if self.sevdesk.requests_left() > 0 {
-            self.short_list::<ContactRow>("Contact").await;
+            self.first_page::<ContactRow>("Contact").await;
         }
     }
 
     async fn parties(&self) -> ReadResult<Parties> {
         let mut gaps = Vec::new();
-        let parties = self.in_time(self.sevdesk.parties(&mut gaps)).await?;
+        let parties = self.within_deadline(self.sevdesk.parties(&mut gaps)).await?;
         if gaps.is_empty() { Ok(parties) } else { Err(UnreadReason::Defective) }
     }
 }

@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{Row, Scalar, Unreadable};
+use super::row::{Row, Unreadable};
+use super::scalar::Scalar;
 use crate::books::chart::{AccountNumbers, Chart, ChartAccount};
 use crate::books::system_one::TaxSet;
 use crate::books::{PostedAccount, ReferenceId};
@@ -12,13 +13,13 @@ use crate::books::{PostedAccount, ReferenceId};
 #[serde(default, rename_all = "camelCase")]
 pub struct AccountRow {
     id: Scalar,
-    /// Of SKR04, whichever chart the company uses.
+    /// The account's number in the standard chart SKR04, whichever chart the company uses.
     #[serde(alias = "skr04")]
     number: Scalar,
     #[serde(alias = "skr03")]
     number03: Scalar,
     name: Scalar,
-    /// These two follow the company's own chart.
+    /// This number and the name below it are those of the company's own chart.
     translated_number: Scalar,
     translated_name: Scalar,
     asset_account: Scalar,
@@ -37,15 +38,15 @@ impl AccountRow {
         self.translated_name.as_str().or(self.name.as_str()).unwrap_or_default().to_owned()
     }
 
-    /// `None` without any number.
+    /// Returns `None` if the row has no account number at all.
     pub fn account(&self, chart: Chart) -> Option<ChartAccount> {
-        let own = account_number(&self.translated_number);
+        let in_own_chart = account_number(&self.translated_number);
         let (skr03, skr04) = (account_number(&self.number03), account_number(&self.number));
         let numbers = match chart {
-            Chart::Skr03 => AccountNumbers { skr03: skr03.or(own), skr04 },
-            Chart::Skr04 => AccountNumbers { skr03, skr04: skr04.or(own) },
+            Chart::Skr03 => AccountNumbers { skr03: skr03.or(in_own_chart), skr04 },
+            Chart::Skr04 => AccountNumbers { skr03, skr04: skr04.or(in_own_chart) },
         };
-        let number = own.or(numbers.in_chart(chart)).or(skr04).or(skr03)?;
+        let number = in_own_chart.or(numbers.in_chart(chart)).or(skr04).or(skr03)?;
         Some(ChartAccount { number: Some(number), ..ChartAccount::from_numbers(numbers, chart, self.name()) })
     }
 

@@ -2,7 +2,9 @@
 
 use serde::Deserialize;
 
-use super::{AccountRow, Row, Scalar, Unreadable, field};
+use super::account::AccountRow;
+use super::row::{Row, Unreadable, field};
+use super::scalar::Scalar;
 use crate::books::chart::Chart;
 use crate::books::{Asset, ReferenceId};
 

@@ -1,9 +1,10 @@
-//! Check accounts, their transactions, and the log that links those to documents.
+//! Bank accounts (sevDesk's "check accounts"), their transactions, and the log that links those to documents.
 
 use serde::Deserialize;
 
-use super::document::document_of;
-use super::{Reference, Row, Scalar, Unreadable, field, id_of};
+use super::document_codes::document_of;
+use super::row::{Reference, Row, Unreadable, field, id_of};
+use super::scalar::Scalar;
 use crate::books::{
     BankAccount, BankAccountId, BankAccountKind, Day, Payment, Transaction, TransactionId, TransactionStatus,
 };

@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{Reference, Row, Scalar, Unreadable, field, id_of};
+use super::row::{Reference, Row, Unreadable, field, id_of};
+use super::scalar::Scalar;
 use crate::books::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactId, ReferenceId};
 
 #[derive(Default, Deserialize)]
@@ -10,7 +11,7 @@ use crate::books::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCa
 pub struct ContactRow {
     pub id: Scalar,
     name: Scalar,
-    /// The first name, despite its spelling.
+    /// This is the first name, despite its spelling.
     surename: Scalar,
     familyname: Scalar,
     academic_title: Scalar,
@@ -40,7 +41,11 @@ impl ContactRow {
             .into_iter()
             .filter_map(Scalar::as_str)
             .collect::<Vec<_>>();
-        self.name.as_str().map(str::to_owned).or_else(|| (!person.is_empty()).then(|| person.join(" ")))
+        match self.name.as_str() {
+            Some(name) => Some(name.to_owned()),
+            None if person.is_empty() => None,
+            None => Some(person.join(" ")),
+        }
     }
 }
 

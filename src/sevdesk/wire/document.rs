@@ -1,71 +1,18 @@
-//! The head of an invoice, credit note, order or voucher, and the codes in which they differ.
+//! The row of an invoice, credit note, order or voucher, which does not include its positions.
 
 use serde::Deserialize;
 
-use super::{ContactRow, Reference, Row, Scalar, Unreadable, field, id_of};
+use super::contact::ContactRow;
+use super::document_codes::{INVOICE_TYPES, ORDER_TYPES, SEND_TYPES, decode, document_of, kind_named, status_codes};
+use super::row::{Reference, Row, Unreadable, field, id_of};
+use super::scalar::Scalar;
 use crate::books::doubt::OpenAmountDoubt;
 use crate::books::{
-    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, Party, ReferenceId, SentVia,
-    Skonto, Status, Sums, TaxRule, text,
+    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, Party, ReferenceId, Skonto,
+    Status, Sums, TaxRule, text,
 };
 
-const INVOICE_TYPES: [(&str, DocumentType); 7] = [
-    ("RE", DocumentType::Invoice),
-    ("TR", DocumentType::Partial),
-    ("AR", DocumentType::Advance),
-    ("ER", DocumentType::Final),
-    ("SR", DocumentType::Cancellation),
-    ("MA", DocumentType::Reminder),
-    ("WKR", DocumentType::Template),
-];
-
-const ORDER_TYPES: [(&str, DocumentType); 3] =
-    [("AN", DocumentType::Offer), ("AB", DocumentType::Confirmation), ("LI", DocumentType::DeliveryNote)];
-
-const SEND_TYPES: [(&str, SentVia); 4] =
-    [("VPDF", SentVia::Download), ("VM", SentVia::Email), ("VP", SentVia::Post), ("VPR", SentVia::Print)];
-
-pub fn status_codes(kind: DocumentKind) -> &'static [(u64, Status)] {
-    use Status::*;
-    match kind {
-        DocumentKind::Invoice => &[(50, Inactive), (100, Draft), (200, Open), (750, PartlyPaid), (1000, Paid)],
-        DocumentKind::CreditNote => &[(100, Draft), (200, Open), (750, PartlyPaid), (1000, Paid)],
-        DocumentKind::Order => {
-            &[(100, Draft), (200, Sent), (300, Rejected), (500, Accepted), (750, PartlyInvoiced), (1000, Invoiced)]
-        }
-        // 150 is a transfer that was started and has not been booked.
-        DocumentKind::Voucher => &[(50, Draft), (100, Open), (150, Open), (750, PartlyPaid), (1000, Paid)],
-    }
-}
-
-pub fn type_code(r#type: DocumentType) -> Option<&'static str> {
-    let credit_notes = [("CN", DocumentType::CreditNote), ("CN", DocumentType::Commission)];
-    INVOICE_TYPES
-        .iter()
-        .chain(&ORDER_TYPES)
-        .chain(&credit_notes)
-        .find(|(_, known)| *known == r#type)
-        .map(|(code, _)| *code)
-}
-
-pub fn send_type_code(via: SentVia) -> Option<&'static str> {
-    SEND_TYPES.iter().find(|(_, known)| *known == via).map(|(code, _)| *code)
-}
-
-fn decode<T: Copy>(table: &[(&str, T)], code: &Scalar) -> Option<T> {
-    table.iter().find(|(known, _)| Some(*known) == code.as_str()).map(|(_, value)| *value)
-}
-
-pub fn kind_named(object_name: &Scalar) -> Option<DocumentKind> {
-    DocumentKind::ALL.into_iter().find(|kind| Some(kind.object_name()) == object_name.as_str())
-}
-
-pub fn document_of(reference: Option<Reference>) -> Option<(DocumentKind, DocumentId)> {
-    let reference = reference?;
-    Some((kind_named(&reference.object_name)?, DocumentId(reference.id.id()?)))
-}
-
-/// No reply with this field was recorded, so a bare id is read as well as a reference.
+/// No recorded reply has this field, so we accept both a bare id and a reference.
 fn credited_invoice(field: &serde_json::Value) -> Option<(DocumentKind, DocumentId)> {
     let id = Scalar::deserialize(field.get("id").unwrap_or(field)).ok()?.id()?;
     Some((DocumentKind::Invoice, DocumentId(id)))
@@ -106,7 +53,7 @@ pub struct DocumentRow {
     sum_tax_foreign_currency: Scalar,
     sum_gross_foreign_currency: Scalar,
     show_net: Scalar,
-    /// The early-payment discount, with `discount_time`.
+    /// The percentage of the early-payment discount (Skonto), which applies for `discount_time` days.
     discount: Scalar,
     discount_time: Scalar,
     tax_rule: Option<Reference>,
@@ -129,7 +76,7 @@ pub struct DocumentRow {
     address_zip: Scalar,
     address_city: Scalar,
     address_country: Option<Reference>,
-    /// Said to be a code, and never seen.
+    /// This is said to be a country code, but we have never seen a value, so any JSON is accepted.
     delivery_address_country: serde_json::Value,
     header: Scalar,
     head_text: Scalar,
@@ -180,10 +127,10 @@ impl DocumentRow {
         Party { id: contact.and_then(|contact| contact.id.id()).map(ContactId), name }
     }
 
-    /// The two forms of the address are stored apart, and either may be empty.
+    /// sevDesk stores the address both as one text and as separate fields, and either may be empty.
     fn address(&self) -> Option<String> {
-        let joined = |parts: &[Option<&str>], separator| {
-            Some(parts.iter().copied().flatten().collect::<Vec<_>>().join(separator)).filter(|text| !text.is_empty())
+        let joined = |pieces: &[Option<&str>], separator| {
+            Some(pieces.iter().copied().flatten().collect::<Vec<_>>().join(separator)).filter(|text| !text.is_empty())
         };
         let place = joined(&[self.address_zip.as_str(), self.address_city.as_str()], " ");
         let from_fields =
@@ -272,14 +219,17 @@ impl Row for DocumentRow {
                 _ => None,
             },
             foreign,
-            // Credit notes have no such field.
+            // Credit notes have no `paidAmount`, so a paid one counts as paid in full.
             paid: paid.unwrap_or(if status == Status::Paid && kind == DocumentKind::CreditNote {
                 sums.gross
             } else {
                 Money::ZERO
             }),
             // On system 1.0 the day outlives a payment that was undone.
-            paid_on: field("payDate", self.pay_date.day())?.filter(|_| status == Status::Paid),
+            paid_on: match field("payDate", self.pay_date.day())? {
+                day if status == Status::Paid => day,
+                _ => None,
+            },
             prices_are_net: self.show_net.flag(),
             discount_sum: field("sumDiscounts", self.sum_discounts.optional_money())?.unwrap_or_default(),
             skonto: self.skonto()?,

@@ -1,10 +1,11 @@
-//! A VAT return that sevDesk sent to ELSTER.
+//! A VAT return that sevDesk sent to ELSTER, the tax office's portal.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Row, Scalar, Unreadable};
+use super::row::{Row, Unreadable};
+use super::scalar::Scalar;
 use crate::books::reports::vat::{Basis, FiledReturn};
 use crate::books::{Money, ReferenceId};
 
@@ -16,7 +17,7 @@ pub struct FiledReturnRow {
     reporting_period_code: Scalar,
     reporting_period: Scalar,
     report_date: Scalar,
-    /// JSON inside a string.
+    /// The figures of the return, as JSON inside a string.
     reporting_values: Scalar,
     test_case: Scalar,
     actual_taxation: Scalar,
@@ -24,15 +25,15 @@ pub struct FiledReturnRow {
 
 impl FiledReturnRow {
     fn period_name(&self) -> Option<String> {
-        let (year, part) = (self.reporting_year.id()?, self.reporting_period.id()?);
+        let (year, month_or_quarter) = (self.reporting_year.id()?, self.reporting_period.id()?);
         match self.reporting_period_code.as_str()? {
-            "monthly" => Some(format!("{year}-{part:02}")),
-            "quarterly" => Some(format!("{year}-Q{part}")),
+            "monthly" => Some(format!("{year}-{month_or_quarter:02}")),
+            "quarterly" => Some(format!("{year}-Q{month_or_quarter}")),
             _ => None,
         }
     }
 
-    /// Keys that are no line of the form are passed over.
+    /// Returns the amount of each line of the form. Keys that are not line numbers are skipped.
     fn values(&self) -> Option<BTreeMap<String, Money>> {
         let all: BTreeMap<String, Scalar> = serde_json::from_str(self.reporting_values.as_str()?).ok()?;
         let mut values = BTreeMap::new();
@@ -46,7 +47,7 @@ impl FiledReturnRow {
 }
 
 impl Row for FiledReturnRow {
-    /// `None` for a test filing.
+    /// A test filing is read as `None`.
     type Read = Option<FiledReturn>;
 
     fn id(&self) -> &Scalar {

@@ -2,8 +2,10 @@
 
 use serde::Deserialize;
 
-use super::document::document_of;
-use super::{AccountRow, Reference, Row, Scalar, Unreadable, field, id_of};
+use super::account::AccountRow;
+use super::document_codes::document_of;
+use super::row::{Reference, Row, Unreadable, field, id_of};
+use super::scalar::Scalar;
 use crate::books::chart::{Chart, ChartAccount};
 use crate::books::{Discount, DocumentId, PartId, Position, ReferenceId, Sums};
 
@@ -32,37 +34,37 @@ pub struct PositionRow {
     sum_gross_foreign_currency: Scalar,
     part: Option<Reference>,
     account_datev: Option<AccountRow>,
-    /// In its place on system 1.0.
+    /// System 1.0 has this in place of `account_datev`.
     accounting_type: Option<AccountRow>,
     optional: Scalar,
     is_asset: Scalar,
-    /// A minor asset, written off at once.
+    /// Marks a low-value asset (geringwertiges Wirtschaftsgut), which is written off at once.
     is_gwg: Scalar,
 }
 
-pub struct PlacedPosition {
+pub struct PositionInDocument {
     pub document: Option<DocumentId>,
-    pub place: Option<u64>,
+    pub position_number: Option<u64>,
     pub position: Position,
     account_datev: Option<AccountRow>,
     pub accounting_type: Option<AccountRow>,
 }
 
-impl PlacedPosition {
-    /// `None` where sevDesk names none, or only an id.
+impl PositionInDocument {
+    /// Returns the booking account, or `None` if sevDesk names none or gives only its id.
     pub fn account(&self, chart: Chart) -> Option<ChartAccount> {
         [&self.account_datev, &self.accounting_type].into_iter().flatten().find_map(|row| row.account(chart))
     }
 }
 
 impl Row for PositionRow {
-    type Read = PlacedPosition;
+    type Read = PositionInDocument;
 
     fn id(&self) -> &Scalar {
         &self.id
     }
 
-    fn read(self, id: u64) -> Result<PlacedPosition, Unreadable> {
+    fn read(self, id: u64) -> Result<PositionInDocument, Unreadable> {
         let foreign = |name, sum: &Scalar| field(name, sum.optional_money()).map(Option::unwrap_or_default);
 
         let discount = field("discount", self.discount.decimal())?.filter(|discount| !discount.is_zero());
@@ -74,8 +76,8 @@ impl Row for PositionRow {
             quantity: field("quantity", self.quantity.decimal())?,
             unit_id: id_of(&self.unity).map(ReferenceId),
             price: field("price", self.price.decimal())?,
-            discount_percent: discount.filter(|_| !is_amount),
-            discount_amount: discount.filter(|_| is_amount),
+            discount_percent: if is_amount { None } else { discount },
+            discount_amount: if is_amount { discount } else { None },
             tax_rate: field("taxRate", self.tax_rate.decimal())?.unwrap_or_default(),
             sums: Sums {
                 net: field("sumNet", self.sum_net.money())?,
@@ -95,9 +97,9 @@ impl Row for PositionRow {
             is_asset: self.is_asset.flag() && !self.is_gwg.flag(),
             optional: self.optional.flag(),
         };
-        Ok(PlacedPosition {
+        Ok(PositionInDocument {
             document: document_of(self.parent).map(|(_, id)| id),
-            place: self.position_number.id(),
+            position_number: self.position_number.id(),
             position,
             account_datev: self.account_datev,
             accounting_type: self.accounting_type,

@@ -1,4 +1,4 @@
-//! The wire types against replies recorded on live accounts.
+//! Tests the wire types against replies recorded on live accounts.
 
 use std::path::PathBuf;
 
@@ -9,15 +9,15 @@ use serde_json::Value;
 use super::*;
 use crate::books::{DocumentId, DocumentKind, DocumentType, Status, TaxRule};
 use crate::error::ErrorKind;
-use crate::sevdesk::reply::Reply;
+use crate::sevdesk::reply::ApiReply;
 
 fn folder() -> Option<PathBuf> {
     crate::test_data::shared("sevdesk/responses")
 }
 
-fn reply(name: &str, status: StatusCode) -> crate::error::Result<Reply> {
+fn reply(name: &str, status: StatusCode) -> crate::error::Result<ApiReply> {
     let body = std::fs::read(folder().expect("the recordings").join(name)).expect("a recording");
-    Reply::interpret(status, &body)
+    ApiReply::interpret(status, &body)
 }
 
 fn rows<W: Row>(name: &str) -> Vec<W::Read> {
@@ -88,7 +88,7 @@ fn recordings_give_the_right_values() {
             .position
             .account
             .as_ref()
-            .map(|own| own.label())
+            .map(|account| account.label())
             .as_deref(),
         Some("6815 Bürobedarf")
     );

@@ -1,11 +1,11 @@
 //! The company, its parts and the reference lists. Only the fields that we show are read, which
 //! keeps login addresses and mail settings out of every result.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Reference, Row, Scalar, Unreadable, field, id_of};
+use super::row::{Reference, Row, Unreadable, field, id_of};
+use super::scalar::Scalar;
 use crate::books::{BookingAccount, Company, Country, Part, PartId, ReferenceId, TaxRule, Unit, User};
-use crate::sevdesk::NamedRow;
 
 const ACTIVE: Option<u64> = Some(100);
 
@@ -137,6 +137,16 @@ impl Row for CountryRow {
     }
 }
 
+/// A category, payment method or cost centre, as tools show it.
+#[derive(Debug, Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NamedRow {
+    pub id: ReferenceId,
+    pub name: String,
+    pub code: Option<String>,
+    pub applies_to: Option<String>,
+}
+
 /// A category, payment method or cost centre.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -254,7 +264,10 @@ impl Row for PartRow {
             price_net: field("priceNet", self.price_net.decimal())?,
             price_gross: field("priceGross", self.price_gross.decimal())?,
             price_purchase: field("pricePurchase", self.price_purchase.decimal())?,
-            stock: field("stock", self.stock.decimal())?.filter(|_| self.stock_enabled.flag()),
+            stock: match field("stock", self.stock.decimal())? {
+                stock if self.stock_enabled.flag() => stock,
+                _ => None,
+            },
             note: self.internal_comment.text(),
         })
     }

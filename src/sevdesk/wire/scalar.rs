@@ -8,14 +8,14 @@ use serde::de::{Deserialize, Deserializer, Error, Visitor};
 
 use crate::books::{Day, Money};
 
-/// No real amount is this large, and sums of smaller ones cannot overflow.
-const LARGEST: i64 = 1_000_000_000_000;
+/// The limit for any number. No real amount is this large, and sums of smaller ones cannot overflow.
+const MAX_MAGNITUDE: i64 = 1_000_000_000_000;
 
-/// Null, missing and blank are all unset. Failed conversions say what was expected.
+/// A value as text. Null, missing and blank all count as unset. The error of a conversion says what was expected.
 #[derive(Debug, Default)]
 pub struct Scalar(Option<String>);
 
-type Converted<T> = Result<T, &'static str>;
+type Conversion<T> = Result<T, &'static str>;
 
 impl Scalar {
     pub fn as_str(&self) -> Option<&str> {
@@ -38,26 +38,26 @@ impl Scalar {
         self.as_str()?.parse().ok()
     }
 
-    pub fn integer(&self) -> Converted<Option<i32>> {
+    pub fn integer(&self) -> Conversion<Option<i32>> {
         self.decimal()?.map(|number| i32::try_from(number).map_err(|_| "a whole number")).transpose()
     }
 
-    pub fn decimal(&self) -> Converted<Option<Decimal>> {
+    pub fn decimal(&self) -> Conversion<Option<Decimal>> {
         let parse = |text: &str| {
             let number = text.trim().parse().or_else(|_| Decimal::from_scientific(text)).ok();
             number
-                .filter(|number: &Decimal| number.abs() < Decimal::from(LARGEST))
+                .filter(|number: &Decimal| number.abs() < Decimal::from(MAX_MAGNITUDE))
                 .map(|number| number.normalize())
                 .ok_or("a number")
         };
         self.as_str().map(parse).transpose()
     }
 
-    pub fn optional_money(&self) -> Converted<Option<Money>> {
+    pub fn optional_money(&self) -> Conversion<Option<Money>> {
         Ok(self.decimal()?.map(Money::round))
     }
 
-    pub fn money(&self) -> Converted<Money> {
+    pub fn money(&self) -> Conversion<Money> {
         self.optional_money()?.ok_or("a number")
     }
 
@@ -66,7 +66,7 @@ impl Scalar {
         text.parse().ok().or_else(|| Timestamp::from_second(text.parse().ok()?).ok())
     }
 
-    pub fn day(&self) -> Converted<Option<Day>> {
+    pub fn day(&self) -> Conversion<Option<Day>> {
         let parse = |text: &str| self.instant().and_then(Day::of).or_else(|| text.parse().ok()).ok_or("a date");
         self.as_str().map(parse).transpose()
     }
@@ -74,13 +74,13 @@ impl Scalar {
 
 impl<'de> Deserialize<'de> for Scalar {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(AnyScalar).map(Self)
+        deserializer.deserialize_any(ScalarVisitor).map(Self)
     }
 }
 
-struct AnyScalar;
+struct ScalarVisitor;
 
-impl Visitor<'_> for AnyScalar {
+impl Visitor<'_> for ScalarVisitor {
     type Value = Option<String>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

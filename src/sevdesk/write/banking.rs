@@ -1,11 +1,11 @@
-//! Changes to a bank transaction itself, and what netting a fee needs. Booking is a change to a document.
+//! Changes bank transactions, and creates the voucher for a fee that was deducted from a payment. Booking a payment
+//! changes a document, and is in `documents`.
 
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::documents::without_nulls;
-use super::drafts::id_in;
-use super::vouchers::{OPEN, editable_fields, head, position, save_request};
+use super::json::{new_document_id, set_fields, without_nulls};
+use super::vouchers::{OPEN_STATUS, editable_fields, position_json, save_request, voucher_json};
 use crate::books::{DocumentId, FullDocument, Money, Transaction, TransactionId, TransactionStatus};
 use crate::error::Result;
 use crate::sevdesk::client::Writer;
@@ -13,21 +13,22 @@ use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::TransactionRow;
 
 impl Writer {
-    /// A new voucher in euros, without a file. One request makes it open, so a refusal leaves no draft behind.
+    /// Creates an open voucher in euros, without a file. That takes one request, so a refusal leaves no draft behind.
     pub async fn create_open_voucher(&self, contents: &FullDocument) -> Result<DocumentId> {
         let voucher = &contents.document;
-        let mut head = head(voucher, true, OPEN);
-        head["currency"] = voucher.currency().into();
-        for (key, value) in without_nulls(editable_fields(voucher)).as_object().into_iter().flatten() {
-            head[key] = value.clone();
-        }
-        let positions = contents.positions.iter().map(|own| position(voucher, own, false)).collect();
-        let id = id_in(&self.send(&save_request(head, positions, Value::Null, None)).await?, voucher.kind)?;
+        let mut voucher_json = voucher_json(voucher, true, OPEN_STATUS);
+        voucher_json["currency"] = voucher.currency().into();
+        set_fields(&mut voucher_json, without_nulls(editable_fields(voucher)));
+        let positions = contents.positions.iter().map(|position| position_json(voucher, position, false)).collect();
+        let id = new_document_id(
+            &self.send(&save_request(voucher_json, positions, Value::Null, None)).await?,
+            voucher.kind,
+        )?;
         self.mark_affected(voucher.kind.reference(id));
         Ok(id)
     }
 
-    /// What the transaction can still pay, with its sign, for a check between two bookings.
+    /// Returns the signed amount of the transaction that is not assigned yet, for a check between two bookings.
     pub async fn unassigned_amount(&self, id: TransactionId) -> Result<Money> {
         let (transaction, payments) =
             tokio::try_join!(self.reader().transaction(id), self.reader().payments(Some(id)))?;

@@ -1,10 +1,9 @@
-//! The requests that move a document through its life.
-
-use std::fmt::Display;
+//! Finalizes, sends, books, cancels, resets, enshrines and deletes documents.
 
 use reqwest::Method;
 use serde_json::{Value, json};
 
+use super::json::{reference, without_nulls};
 use crate::books::paying::SettlementKind;
 use crate::books::{
     BankAccountId, Day, Document, Money, RecordRef, SentVia, ShortfallReason, Status, TransactionId, text,
@@ -20,15 +19,15 @@ pub struct Email {
     pub cc: Vec<String>,
     pub bcc: Vec<String>,
     pub subject: String,
-    /// Plain text.
+    /// The body, as plain text.
     pub text: String,
-    /// The XML of an e-invoice, in place of the PDF.
+    /// Whether to attach the XML of an e-invoice in place of the PDF.
     pub as_xml: bool,
 }
 
 #[derive(Debug, Clone, Hash)]
 pub struct PaymentBooking {
-    /// Positive. The sign for the bank is added here.
+    /// The amount is positive. `book_payment` gives it the sign of the bank transaction.
     pub amount: Money,
     pub day: Day,
     pub account: BankAccountId,
@@ -36,44 +35,43 @@ pub struct PaymentBooking {
     pub settlement: SettlementKind,
 }
 
-pub(super) fn reference(object_name: &str, id: impl Display) -> Value {
-    let id = id.to_string();
-    json!({"id": id.parse::<u64>().map_or(Value::from(id), Value::from), "objectName": object_name})
-}
-
-pub(super) fn without_nulls(mut object: Value) -> Value {
-    if let Some(fields) = object.as_object_mut() {
-        fields.retain(|_, value| !value.is_null());
-    }
-    object
-}
-
 impl Writer {
-    /// Only marks the document as sent. Nothing goes to the customer.
+    /// Finalizes the document by marking it as sent. Nothing goes to the customer.
     pub async fn finalize(&self, document: &Document, via: SentVia) -> Result<()> {
-        self.act(Method::PUT, document, "/sendBy", Some(json!({"sendType": send_type_code(via), "sendDraft": false})))
-            .await
+        self.send_action(
+            Method::PUT,
+            document,
+            "/sendBy",
+            Some(json!({"sendType": send_type_code(via), "sendDraft": false})),
+        )
+        .await
     }
 
     pub async fn enshrine(&self, document: &Document) -> Result<()> {
-        self.act(Method::PUT, document, "/enshrine", None).await
+        self.send_action(Method::PUT, document, "/enshrine", None).await
     }
 
     pub async fn cancel(&self, invoice: &Document) -> Result<()> {
-        self.act(Method::POST, invoice, "/cancelInvoice", None).await
+        self.send_action(Method::POST, invoice, "/cancelInvoice", None).await
     }
 
     pub async fn reset(&self, document: &Document, to: Status) -> Result<()> {
-        self.act(Method::PUT, document, if to == Status::Draft { "/resetToDraft" } else { "/resetToOpen" }, None).await
+        self.send_action(
+            Method::PUT,
+            document,
+            if to == Status::Draft { "/resetToDraft" } else { "/resetToOpen" },
+            None,
+        )
+        .await
     }
 
     pub async fn set_order_status(&self, order: &Document, status: Status) -> Result<()> {
         let code = status_codes(order.kind).iter().find(|(_, known)| *known == status).map(|(code, _)| code);
-        self.act(Method::PUT, order, "", Some(json!({"status": code}))).await
+        self.send_action(Method::PUT, order, "", Some(json!({"status": code}))).await
     }
 
     pub async fn delete_draft(&self, document: &Document) -> Result<()> {
-        self.act(Method::DELETE, document, "", None).await
+        self.send_action(Method::DELETE, document, "", None).await
     }
 
     pub async fn send_email(&self, document: &Document, email: &Email) -> Result<()> {
@@ -86,11 +84,11 @@ impl Writer {
             "bccEmail": list(&email.bcc),
             "sendXml": email.as_xml.then_some(true),
         });
-        self.act(Method::POST, document, "/sendViaEmail", Some(without_nulls(body))).await
+        self.send_action(Method::POST, document, "/sendViaEmail", Some(without_nulls(body))).await
     }
 
     pub async fn book_payment(&self, document: &Document, booking: &PaymentBooking) -> Result<()> {
-        // sevDesk accepts the wrong sign too, and leaves the document stuck.
+        // The sign must be right: sevDesk accepts the wrong one too, and the document is then stuck.
         let movement = if document.brings_money_in() { booking.amount } else { -booking.amount };
         let booking_type = match booking.settlement {
             SettlementKind::Full => "FULL_PAYMENT",
@@ -106,14 +104,14 @@ impl Writer {
             "checkAccount": reference("CheckAccount", booking.account),
             "checkAccountTransaction": booking.transaction.map(|id| reference("CheckAccountTransaction", id)),
         });
-        self.act(Method::PUT, document, "/bookAmount", Some(without_nulls(body))).await?;
+        self.send_action(Method::PUT, document, "/bookAmount", Some(without_nulls(body))).await?;
         if let Some(id) = booking.transaction {
             self.mark_affected(RecordRef::new("CheckAccountTransaction", id));
         }
         Ok(())
     }
 
-    async fn act(&self, method: Method, document: &Document, action: &str, body: Option<Value>) -> Result<()> {
+    async fn send_action(&self, method: Method, document: &Document, action: &str, body: Option<Value>) -> Result<()> {
         let path = format!("/{}/{}{action}", document.kind.object_name(), document.id);
         self.send(&Request { body, ..Request::new(method, path) }).await?;
         self.mark_affected(document.reference());

@@ -1,4 +1,5 @@
-//! The DATEV export: a job in sevDesk, whose archive is fetched from its storage.
+//! Runs the DATEV export, which is the data for a tax adviser. It is a job in sevDesk, whose archive is then fetched
+//! from sevDesk's storage.
 
 use std::time::Duration;
 
@@ -11,13 +12,13 @@ use url::Url;
 use crate::books::{Day, text};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sevdesk::client::Writer;
-use crate::sevdesk::reply::unexpected;
+use crate::sevdesk::reply::unreadable_reply;
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::Scalar;
 
 const STORAGE_HOST: &str = "sevexport-filestorage-workload-prod.s3.eu-central-1.amazonaws.com";
-const LARGEST_ARCHIVE: usize = 256 << 20;
-const DOWNLOAD_PATIENCE: Duration = Duration::from_secs(120);
+const MAX_ARCHIVE_BYTES: usize = 256 << 20;
+const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(120);
 /// Other writes wait while an export runs, and they give up after 150 seconds.
 const MAX_WAIT_FOR_JOB: Duration = Duration::from_secs(120);
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
@@ -72,7 +73,7 @@ impl Writer {
         let request = request
             .param("startDate", export.from.unix_seconds_at_hour(0))
             .param("endDate", export.to.plus_days(1).unix_seconds_at_hour(0) - 1);
-        self.send(&request).await?.objects::<Scalar>()?.text().ok_or_else(|| unexpected("the job has no id"))
+        self.send(&request).await?.objects::<Scalar>()?.text().ok_or_else(|| unreadable_reply("the job has no id"))
     }
 
     /// Asks at growing intervals until the job is done, and returns its archive.
@@ -80,7 +81,7 @@ impl Writer {
         let (hash, give_up) = (self.progress_hash(job).await?, Instant::now() + MAX_WAIT_FOR_JOB);
         let mut pause = FIRST_PAUSE;
         loop {
-            if self.export_is_done(&hash).await?
+            if self.is_export_done(&hash).await?
                 && let Some(archive) = self.export_archive(job).await?
             {
                 return Ok(archive);
@@ -93,13 +94,13 @@ impl Writer {
         }
     }
 
-    /// The name under which sevDesk reports a job's progress.
+    /// Returns the key under which sevDesk reports the job's progress.
     async fn progress_hash(&self, job: &str) -> Result<String> {
         let row = self.job_row(Request::get("/Progress/generateDownloadHash").param("jobId", job)).await?;
-        row.progress_hash.text().ok_or_else(|| unexpected("the job has no hash"))
+        row.progress_hash.text().ok_or_else(|| unreadable_reply("the job has no hash"))
     }
 
-    async fn export_is_done(&self, hash: &str) -> Result<bool> {
+    async fn is_export_done(&self, hash: &str) -> Result<bool> {
         let row = self.job_row(Request::get("/Progress/getProgress").param("hash", hash)).await?;
         let has_errors = row.errors.as_array().is_some_and(|errors| !errors.is_empty());
         if row.failure.flag() || has_errors {
@@ -112,7 +113,7 @@ impl Writer {
             .is_some_and(|(current, total)| !total.is_zero() && current >= total))
     }
 
-    /// `None` while there is no link yet.
+    /// Downloads the archive. Returns `None` while sevDesk has no link to it yet.
     async fn export_archive(&self, job: &str) -> Result<Option<Vec<u8>>> {
         let row = self.job_row(Request::get("/ExportJob/jobDownloadInfo").param("jobId", job)).await?;
         let Some(link) = row.link.as_str() else { return Ok(None) };
@@ -123,7 +124,7 @@ impl Writer {
                  sevDesk itself.",
             )
         })?;
-        let archive = transport.download(link, LARGEST_ARCHIVE, DOWNLOAD_PATIENCE).await?;
+        let archive = transport.download(link, MAX_ARCHIVE_BYTES, DOWNLOAD_TIMEOUT).await?;
         if !archive.starts_with(b"PK") {
             return Err(Error::new(ErrorKind::OutputInvalid, "The download is not a ZIP archive, and was not saved."));
         }
@@ -133,11 +134,11 @@ impl Writer {
     async fn job_row(&self, request: Request) -> Result<JobRow> {
         let reply = self.get(&request).await?;
         let row = reply.rows()?.first().and_then(|row| serde_json::from_str(row.get()).ok());
-        row.ok_or_else(|| unexpected("the export job is not described"))
+        row.ok_or_else(|| unreadable_reply("the export job is not described"))
     }
 }
 
-/// A sevDesk on loopback is a simulation, which is its own storage.
+/// Whether the link leads to sevDesk's storage. A sevDesk on loopback is a simulation, which serves archives itself.
 fn is_storage(link: &Url, base_url: &Url) -> bool {
     let is_expected = match base_url.scheme() {
         "http" => link.origin() == base_url.origin(),

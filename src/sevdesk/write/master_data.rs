@@ -1,20 +1,19 @@
-//! Saving contacts and parts. A change sends only the fields that differ.
+//! Saves and deletes contacts, and saves parts. An update sends only the fields that differ.
 
 use reqwest::Method;
 use rust_decimal::Decimal;
 use serde_json::{Value, json};
 
-use super::documents::reference;
-use super::drafts::new_id;
+use super::json::{new_id, reference, set_fields};
 use crate::books::{Address, Channel, ChannelKind, Contact, ContactId, ContactProfile, Part, RecordRef};
 use crate::error::Result;
 use crate::sevdesk::client::Writer;
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::ContactRow;
 
-const ACTIVE_CONTACT: u16 = 1000;
-const BILLING_ADDRESS: u8 = 47;
-const AT_WORK: u8 = 2;
+const ACTIVE_CONTACT_STATUS: u16 = 1000;
+const BILLING_ADDRESS_CATEGORY: u8 = 47;
+const WORK_CHANNEL_KEY: u8 = 2;
 
 fn contact_fields(contact: &Contact) -> Value {
     let category = ContactRow::CATEGORIES.into_iter().find(|(_, known)| *known == contact.category);
@@ -70,27 +69,28 @@ fn differences(before: &Value, mut after: Value) -> Value {
     after
 }
 
-fn joined(mut fields: Value, more: Value) -> Value {
-    more.as_object().cloned().into_iter().flatten().for_each(|(key, value)| fields[key] = value);
-    fields
-}
-
 impl Writer {
-    /// Up to four requests: the contact, its address, its e-mail address and its phone number.
+    /// Sends up to four requests: for the contact, its address, its e-mail address and its phone number.
     pub async fn save_contact(&self, before: Option<&ContactProfile>, after: &ContactProfile) -> Result<()> {
         let old = before.map(|before| (before.contact.id.0, contact_fields(&before.contact)));
-        let id = self.save("Contact", old, contact_fields(&after.contact), json!({"status": ACTIVE_CONTACT})).await?;
+        let id =
+            self.save("Contact", old, contact_fields(&after.contact), json!({"status": ACTIVE_CONTACT_STATUS})).await?;
         let owner = reference("Contact", id);
         if let Some(address) = &after.address {
             let old = before.and_then(|before| before.address.as_ref()).map(|old| (old.id.0, address_fields(old)));
-            let when_new = json!({"contact": owner, "category": reference("Category", BILLING_ADDRESS)});
+            let when_new = json!({"contact": owner, "category": reference("Category", BILLING_ADDRESS_CATEGORY)});
             self.save("ContactAddress", old, address_fields(address), when_new).await?;
         }
         let (old_email, old_phone) = before.map_or((None, None), |old| (old.email.as_ref(), old.phone.as_ref()));
         for (old, new) in [(old_email, &after.email), (old_phone, &after.phone)] {
             let Some(new) = new else { continue };
             let medium = if new.kind == ChannelKind::Email { "EMAIL" } else { "PHONE" };
-            let when_new = json!({"contact": owner, "type": medium, "key": reference("CommunicationWayKey", AT_WORK), "main": true});
+            let when_new = json!({
+                "contact": owner,
+                "type": medium,
+                "key": reference("CommunicationWayKey", WORK_CHANNEL_KEY),
+                "main": true,
+            });
             let old = old.map(|old| (old.id.0, channel_fields(old)));
             self.save("CommunicationWay", old, channel_fields(new), when_new).await?;
         }
@@ -103,13 +103,13 @@ impl Writer {
         Ok(())
     }
 
-    /// `gross_leads` says which of the two prices the user gave.
-    pub async fn save_part(&self, before: Option<&Part>, after: &Part, gross_leads: bool) -> Result<()> {
+    /// `is_price_gross` says which of the two prices the user gave.
+    pub async fn save_part(&self, before: Option<&Part>, after: &Part, is_price_gross: bool) -> Result<()> {
         let mut old = before.map(|before| (before.id.0, part_fields(before)));
         let mut fields = part_fields(after);
         if before.is_none_or(|old| (old.price_net, old.price_gross) != (after.price_net, after.price_gross)) {
-            // sevDesk keeps three prices and may derive none of them, so they go together.
-            fields["price"] = fields[if gross_leads { "priceGross" } else { "priceNet" }].clone();
+            // sevDesk stores three prices and may not derive one from another, so all three are sent together.
+            fields["price"] = fields[if is_price_gross { "priceGross" } else { "priceNet" }].clone();
             if let Some((_, old)) = &mut old {
                 (old["priceNet"], old["priceGross"]) = (Value::Null, Value::Null);
             }
@@ -127,7 +127,8 @@ impl Writer {
                 id
             }
             None => {
-                let body = joined(differences(&Value::Null, fields), when_new);
+                let mut body = differences(&Value::Null, fields);
+                set_fields(&mut body, when_new);
                 new_id(&self.send(&Request::new(Method::POST, format!("/{model}")).body(body)).await?, model, "")?
             }
         };

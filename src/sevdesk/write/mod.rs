@@ -1,8 +1,10 @@
 //! The methods of `Writer`, in one file for each subject.
 
 mod banking;
+pub mod derive;
 pub mod documents;
-pub mod drafts;
+mod drafts;
 pub mod export;
+mod json;
 mod master_data;
 mod vouchers;

@@ -1,24 +1,23 @@
-//! Saving and finalizing vouchers, which sevDesk does by one and the same request.
+//! Saves and finalizes vouchers. sevDesk uses the same request for both.
 
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::documents::{reference, without_nulls};
-use super::drafts::{german_date, id_in, list_or_null};
+use super::json::{german_date, list_or_null, new_document_id, reference, without_nulls};
 use crate::books::voucher::VoucherDraft;
 use crate::books::{Document, DocumentKind, DocumentType, FileType, FullDocument, Position, TypedFile, text};
 use crate::digest::sha256_hex;
 use crate::error::{Error, ErrorKind, Outcome, Remedy, Result};
 use crate::sevdesk::client::Writer;
-use crate::sevdesk::reply::unexpected;
+use crate::sevdesk::reply::unreadable_reply;
 use crate::sevdesk::request::Request;
 
-const DRAFT: u8 = 50;
-pub(super) const OPEN: u8 = 100;
+const DRAFT_STATUS: u8 = 50;
+pub(super) const OPEN_STATUS: u8 = 100;
 
-/// What every save of a whole voucher carries. Fields that are left out stay as they are.
-pub(super) fn head(voucher: &Document, is_new: bool, status: u8) -> Value {
+/// Builds the fields that every save of a whole voucher carries. sevDesk keeps those that are left out as they are.
+pub(super) fn voucher_json(voucher: &Document, is_new: bool, status: u8) -> Value {
     without_nulls(json!({
         "id": (!is_new).then_some(voucher.id.0),
         "objectName": "Voucher",
@@ -42,11 +41,11 @@ pub(super) fn editable_fields(voucher: &Document) -> Value {
     })
 }
 
-/// Always by its gross sum, from which sevDesk gets the same net sum back.
-pub(super) fn position(voucher: &Document, position: &Position, keeps_id: bool) -> Value {
+/// Builds a position. It is always sent with its gross sum, from which sevDesk computes the same net sum as we do.
+pub(super) fn position_json(voucher: &Document, position: &Position, keeps_id: bool) -> Value {
     let sums = if voucher.foreign.is_some() { position.foreign_sums } else { position.sums };
     without_nulls(json!({
-        "id": position.id.filter(|_| keeps_id).map(|id| id.0),
+        "id": if keeps_id { position.id.map(|id| id.0) } else { None },
         "objectName": "VoucherPos",
         "mapAll": true,
         "accountDatev": position.account.as_ref().map(|account| reference("AccountDatev", account.id)),
@@ -57,69 +56,77 @@ pub(super) fn position(voucher: &Document, position: &Position, keeps_id: bool) 
     }))
 }
 
-/// sevDesk adds up only the positions of the call, so untouched ones go along by their ids. Foreign
-/// ones do not, as it could convert them a second time.
+/// sevDesk adds up only the positions in the request, so unchanged ones are sent too, with their ids. Those in a
+/// foreign currency are not, because sevDesk could convert them a second time.
 fn untouched_positions(FullDocument { document, positions, .. }: &FullDocument) -> Value {
-    list_or_null(positions.iter().filter(|_| document.foreign.is_none()).map(|own| position(document, own, true)))
+    if document.foreign.is_some() {
+        return Value::Null;
+    }
+    list_or_null(positions.iter().map(|position| position_json(document, position, true)))
 }
 
-pub(super) fn save_request(head: Value, positions: Value, deleted: Value, file: Option<String>) -> Request {
-    // The file's name counts only at the top level, and last.
-    let body = json!({"voucher": head, "voucherPosSave": positions, "voucherPosDelete": deleted, "filename": file});
+pub(super) fn save_request(voucher_json: Value, positions: Value, deleted: Value, file: Option<String>) -> Request {
+    // sevDesk reads the file's name only at the top level, and only as the last key.
+    let body =
+        json!({"voucher": voucher_json, "voucherPosSave": positions, "voucherPosDelete": deleted, "filename": file});
     Request::new(Method::POST, "/Voucher/Factory/saveVoucher").body(body)
 }
 
 impl Writer {
     pub async fn save_voucher(&self, draft: &VoucherDraft, receipt: Option<(String, TypedFile)>) -> Result<()> {
         let (voucher, before) = (&draft.after.document, draft.before.as_ref());
-        let mut head = head(voucher, before.is_none(), DRAFT);
+        let mut voucher_json = voucher_json(voucher, before.is_none(), DRAFT_STATUS);
         let old_fields = before.map(|before| editable_fields(&before.document)).unwrap_or_default();
         for (key, value) in editable_fields(voucher).as_object().into_iter().flatten() {
             if old_fields[key] != *value {
-                head[key] = value.clone();
+                voucher_json[key] = value.clone();
             }
         }
         let (mut positions, mut deleted) = (untouched_positions(&draft.after), Value::Null);
         if draft.replaces_positions {
-            positions = list_or_null(draft.after.positions.iter().map(|own| position(voucher, own, false)));
+            positions =
+                list_or_null(draft.after.positions.iter().map(|position| position_json(voucher, position, false)));
             deleted = list_or_null(
                 before.iter().flat_map(|old| &old.positions).filter_map(|old| Some(reference("VoucherPos", old.id?))),
             );
-            head["currency"] = voucher.currency().into();
-            match draft.exchange_rate {
-                _ if voucher.foreign.is_none() => {}
-                Some(rate) => head["propertyExchangeRate"] = rate.to_string().into(),
-                None => head["propertyForeignCurrencyDeadline"] = json!(voucher.day.map(german_date)),
+            voucher_json["currency"] = voucher.currency().into();
+            if voucher.foreign.is_some() {
+                match draft.exchange_rate {
+                    Some(rate) => voucher_json["propertyExchangeRate"] = rate.to_string().into(),
+                    None => voucher_json["propertyForeignCurrencyDeadline"] = json!(voucher.day.map(german_date)),
+                }
             }
         }
         let file = match receipt {
             Some((name, file)) => {
                 let r#type = file.r#type;
-                Some(self.upload(&name, file).await.map_err(|error| nothing_saved(error, r#type))?)
+                Some(self.upload(&name, file).await.map_err(|error| upload_error(error, r#type))?)
             }
             None => None,
         };
         let lacks_rate = draft.replaces_positions && voucher.foreign.is_some() && draft.exchange_rate.is_none();
-        let reply = self.send(&save_request(head, positions, deleted, file)).await.map_err(|mut error| {
+        let reply = self.send(&save_request(voucher_json, positions, deleted, file)).await.map_err(|mut error| {
             if lacks_rate && error.kind == ErrorKind::Validation {
                 error.message += " If sevDesk has no rate for this currency, give `exchangeRate`.";
             }
             error
         })?;
-        let id = if before.is_some() { voucher.id } else { id_in(&reply, DocumentKind::Voucher)? };
+        let id = if before.is_some() { voucher.id } else { new_document_id(&reply, DocumentKind::Voucher)? };
         self.mark_affected(DocumentKind::Voucher.reference(id));
         Ok(())
     }
 
-    /// Without positions, so that those from the web app stay as they are, on whichever account.
+    /// Finalizes the voucher. No positions are sent, so that those entered in the web app stay as they are, whichever
+    /// booking account they use.
     pub async fn finalize_voucher(&self, draft: &FullDocument) -> Result<()> {
-        let head = json!({"id": draft.document.id.0, "objectName": "Voucher", "mapAll": true, "status": OPEN});
-        self.send(&save_request(head, Value::Null, Value::Null, None)).await?;
+        let voucher_json =
+            json!({"id": draft.document.id.0, "objectName": "Voucher", "mapAll": true, "status": OPEN_STATUS});
+        self.send(&save_request(voucher_json, Value::Null, Value::Null, None)).await?;
         self.mark_affected(draft.document.reference());
         Ok(())
     }
 
-    /// Returns sevDesk's name for the file. It is in nobody's books until a voucher names it.
+    /// Uploads the file and returns sevDesk's name for it. The upload has no effect until a voucher refers to it.
     async fn upload(&self, name: &str, file: TypedFile) -> Result<String> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
@@ -134,13 +141,13 @@ impl Writer {
             Request { upload: Some((name, file)), ..Request::new(Method::POST, "/Voucher/Factory/uploadTempFile") };
         let uploaded: Uploaded = self.send(&request).await?.objects()?;
         if uploaded.content_hash.is_some_and(|received| !received.eq_ignore_ascii_case(&sent)) {
-            return Err(unexpected("sevDesk received other bytes than were sent"));
+            return Err(unreadable_reply("sevDesk received other bytes than were sent"));
         }
         Ok(uploaded.filename)
     }
 }
 
-fn nothing_saved(mut error: Error, r#type: FileType) -> Error {
+fn upload_error(mut error: Error, r#type: FileType) -> Error {
     error.message = format!("The receipt could not be uploaded, so no voucher was saved. {error}");
     if r#type == FileType::Xml && error.kind == ErrorKind::Validation {
         error.message += " sevDesk may take no XML file this way. The user can upload it in sevDesk itself.";

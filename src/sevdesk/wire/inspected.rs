@@ -1,20 +1,21 @@
-//! Rows as the self-test wants them: read or not, and with sevDesk's own codes beside them.
+//! Rows for the self-test, which needs sevDesk's raw codes and also the rows that could not be read.
 
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use super::{Parsed, Reference, Row, Scalar, Unreadable};
+use super::row::{Parsed, Reference, Row, Unreadable};
+use super::scalar::Scalar;
 use crate::books::Day;
 use crate::books::self_test::{FieldCode, FixedIdEntry, RowCodes};
 
-/// A row of the type `W`, which counts as read even if `W` cannot read it.
-pub struct ProbedRow<W: Row> {
+/// Wraps a row of the type `W`. If `W` cannot read the row, the cause is kept and the row stays in its list.
+pub struct InspectedRow<W: Row> {
     id: Scalar,
     parsed: Parsed<W::Read>,
     codes: CodesRow,
 }
 
-pub struct Probed<T> {
+pub struct Inspected<T> {
     pub id: u64,
     pub read: Result<T, Unreadable>,
     pub codes: RowCodes,
@@ -33,7 +34,7 @@ struct CodesRow {
     ref_src_invoice: serde_json::Value,
 }
 
-impl<'de, W: Row> Deserialize<'de> for ProbedRow<W> {
+impl<'de, W: Row> Deserialize<'de> for InspectedRow<W> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let raw = Box::<RawValue>::deserialize(deserializer)?;
         Ok(Self {
@@ -44,8 +45,8 @@ impl<'de, W: Row> Deserialize<'de> for ProbedRow<W> {
     }
 }
 
-impl<W: Row> Row for ProbedRow<W> {
-    type Read = Probed<W::Read>;
+impl<W: Row> Row for InspectedRow<W> {
+    type Read = Inspected<W::Read>;
 
     fn id(&self) -> &Scalar {
         &self.id
@@ -65,7 +66,7 @@ impl<W: Row> Row for ProbedRow<W> {
             einvoice_reference: FieldCode(row.einvoice_reference.text()),
             has_ref_src_invoice: !row.ref_src_invoice.is_null(),
         };
-        Ok(Probed { id, read: self.parsed.read, codes })
+        Ok(Inspected { id, read: self.parsed.read, codes })
     }
 }
 

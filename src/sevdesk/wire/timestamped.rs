@@ -3,11 +3,12 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::{Row, Scalar, Unreadable};
+use super::row::{Row, Unreadable};
+use super::scalar::Scalar;
 use crate::books::Day;
 
 #[derive(Deserialize)]
-pub struct StampedRow<W> {
+pub struct TimestampedRow<W> {
     #[serde(default)]
     create: Scalar,
     #[serde(default)]
@@ -22,7 +23,7 @@ pub struct Timestamped<T> {
     pub record: T,
 }
 
-impl<W: Row> Row for StampedRow<W> {
+impl<W: Row> Row for TimestampedRow<W> {
     type Read = Timestamped<W::Read>;
 
     fn id(&self) -> &Scalar {

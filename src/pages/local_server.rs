@@ -10,19 +10,20 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use tokio::net::TcpListener;
 
-use super::{PageContext, respond};
+use super::context::PageContext;
+use super::respond;
 use crate::error::{Error, Result};
 
-pub struct Loopback {
+pub struct LocalServer {
     pub origin: String,
 }
 
-impl Loopback {
-    pub async fn start(routes: Router, frame: PageContext) -> Result<Self> {
+impl LocalServer {
+    pub async fn start(routes: Router, page_context: PageContext) -> Result<Self> {
         let listener = listen().await?;
         let host: Arc<str> = listener.local_addr().map_err(unavailable)?.to_string().into();
         let origin = format!("http://{host}");
-        let routes = respond::with_style_and_fallback(routes, frame)
+        let routes = respond::with_style_and_fallback(routes, page_context)
             .layer(DefaultBodyLimit::max(4096))
             .layer(middleware::from_fn_with_state(host, only_our_own_pages));
         tokio::spawn(axum::serve(listener, routes).into_future());
@@ -30,7 +31,7 @@ impl Loopback {
     }
 }
 
-/// On a free port, since several servers run at once.
+/// Listens on any free port, because several servers can run at once.
 pub async fn listen() -> Result<TcpListener> {
     TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(unavailable)
 }
@@ -42,7 +43,7 @@ fn unavailable(error: std::io::Error) -> Error {
 }
 
 async fn only_our_own_pages(State(host): State<Arc<str>>, request: Request, next: Next) -> Response {
-    respond::protected(if is_ours(request.headers(), &host) {
+    respond::with_security_headers(if is_ours(request.headers(), &host) {
         next.run(request).await
     } else {
         StatusCode::FORBIDDEN.into_response()

@@ -1,0 +1,21 @@
+//! What every page needs to know about the server that shows it.
+
+use crate::language::Language;
+use crate::settings::Settings;
+
+#[derive(Clone, Copy)]
+pub struct PageContext {
+    pub language: Language,
+    pub practice: bool,
+    pub hosted: bool,
+}
+
+impl PageContext {
+    pub fn of(settings: &Settings) -> Self {
+        Self { language: settings.language, practice: settings.practice, hosted: settings.remote.is_some() }
+    }
+
+    pub fn pick<'a>(&self, english: &'a str, german: &'a str) -> &'a str {
+        self.language.pick(english, german)
+    }
+}
