@@ -1,4 +1,4 @@
-//! Unpaid amounts by how late they are.
+//! Groups unpaid amounts by how late they are, and finds those that have probably been paid already.
 
 use std::collections::HashMap;
 
@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::matching::{self, Candidate, Confidence, MatchOutcome, OwnCompany, UnassignedTransaction};
 use super::{DocumentId, DocumentKind, Money, TransactionId};
 
+/// For each open document, the unassigned transaction that has probably paid it.
 pub type ProbablePayments = HashMap<(DocumentKind, DocumentId), TransactionId>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -44,7 +45,7 @@ pub struct BucketTotal {
     pub total: Money,
 }
 
-/// Every bucket in order, empty ones too.
+/// Returns every bucket in order, including the empty ones.
 pub fn totals(amounts: &[(Bucket, Money)]) -> Vec<BucketTotal> {
     let total_of = |bucket| {
         let own = amounts.iter().filter(|(other, _)| *other == bucket);

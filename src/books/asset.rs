@@ -1,4 +1,4 @@
-//! A fixed asset in sevDesk's register, and how it is written off.
+//! A fixed asset in sevDesk's asset register, and its depreciation.
 
 use rust_decimal::Decimal;
 
@@ -13,18 +13,18 @@ pub struct Asset {
     pub acquired: Day,
     pub net_price: Money,
     pub tax_rate: Decimal,
-    /// With 0, it is written off at once.
+    /// An asset with 0 useful years is depreciated in full on the day of its purchase.
     pub useful_years: u8,
     pub sold: Option<Day>,
-    /// Of the account that it was bought on.
+    /// The class of the booking account that it was bought on.
     pub account_class: Option<AccountClass>,
 }
 
-/// What an asset loses, with the days on which it does.
+/// The value that an asset loses, with the days on which it does.
 #[derive(Debug, Default, PartialEq)]
 pub struct WriteOffs {
     pub depreciation: Vec<(Day, Money)>,
-    /// What is left of it when it is sold.
+    /// The value that is left when the asset is sold, with the day of the sale.
     pub book_value: Option<(Day, Money)>,
 }
 
@@ -33,7 +33,7 @@ impl Asset {
         RecordRef::new("Asset", self.id)
     }
 
-    /// A minor asset on a cost account is in the profit through its voucher.
+    /// A low-value asset that was bought on a cost account already lowers the profit through its voucher.
     pub fn is_cost_already(&self) -> bool {
         self.useful_years == 0 && self.account_class == Some(AccountClass::Cost)
     }
@@ -43,8 +43,9 @@ impl Asset {
         if small_business { self.net_price + self.net_price.percent(self.tax_rate) } else { self.net_price }
     }
 
-    /// Linear and by month, from the month of purchase up to the month before a sale. Each month's
-    /// amount is dated at its start, and is rounded so that all of them add up to `cost`.
+    /// Depreciation is linear and monthly, from the month of purchase up to the month before a sale. The first amount
+    /// is dated on the day of purchase and each later one at the start of its month. They are rounded so that all of
+    /// them add up to `cost`.
     pub fn write_offs(&self, cost: Money) -> WriteOffs {
         let months = u32::from(self.useful_years) * 12;
         if months == 0 {

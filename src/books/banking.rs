@@ -72,7 +72,7 @@ impl Transaction {
         RecordRef::new("CheckAccountTransaction", self.id)
     }
 
-    /// The part that belongs to no document yet, with the transaction's sign.
+    /// The amount that belongs to no document yet, with the transaction's sign.
     pub fn unassigned(&self, payments: &[Payment]) -> Money {
         match self.status {
             TransactionStatus::Unassigned => self.amount,
@@ -85,11 +85,12 @@ impl Transaction {
     }
 }
 
+/// One entry of sevDesk's payment log: an amount that was booked on a document.
 #[derive(Debug, Clone, Hash)]
 pub struct Payment {
     pub transaction_id: Option<TransactionId>,
     pub document: Option<(DocumentKind, DocumentId)>,
-    /// With the sign of the bank movement.
+    /// It has the sign of the bank transaction, so money received is positive.
     pub amount: Money,
     pub date: Option<Day>,
 }

@@ -1,7 +1,7 @@
-//! What a booking account is, by its number in the charts SKR03 and SKR04.
+//! Classifies a booking account by its number in SKR03 and SKR04, the two standard German charts of accounts.
 //!
-//! The account decides what an amount is. The tax rule cannot: rules 16 and 22 carry real costs and
-//! income as well as private money.
+//! The booking account decides whether an amount is income, a cost or neither. The tax rule cannot decide that, because
+//! rules 16 and 22 carry real costs and income as well as private money.
 
 use std::ops::RangeInclusive;
 
@@ -22,11 +22,11 @@ pub enum AccountClass {
     /// Income that is no turnover, such as interest and compensation.
     OtherIncome,
     Cost,
-    /// Charged on sales.
+    /// VAT that is charged on sales.
     OutputVat,
-    /// Paid on purchases and imports.
+    /// VAT that is paid on purchases and imports.
     InputVat,
-    /// Paid to the tax office, or refunded by it.
+    /// VAT that is paid to the tax office, or refunded by it.
     VatPayments,
     FixedAssets,
     Private,
@@ -41,7 +41,7 @@ pub enum AccountClass {
     Unassigned,
     /// A payment and its transaction bear different days, or the transaction is on no euro account.
     BookedOnAnotherDay,
-    /// What a booked transaction has more or less than its payments.
+    /// The amount by which a booked transaction differs from the sum of its payments.
     PaymentDifferences,
     Bank,
     Counterpart,
@@ -54,31 +54,32 @@ pub enum Treatment {
     Depreciation,
     /// Business meals (Bewirtung), of which 70 % are deductible.
     Entertainment,
-    /// The other 30 %, where the books split them off.
+    /// The 30 % of business meals that are not deductible, where they were booked on an account of their own.
     EntertainmentRest,
     ImportVat,
-    /// Marked as not deductible, or a donation.
+    /// A cost that the chart marks as not deductible, or a donation.
     NotDeductible,
     /// Goods and services that the owner took for themselves.
     PrivateUse,
-    /// Falls due regularly, so the ten-day rule applies.
+    /// An amount that falls due regularly, so that the ten-day rule of §11 EStG applies around New Year.
     Recurring,
     /// Goods or services whose buyer owes 7 %, which sevDesk's positions cannot show.
     ReducedRate,
 }
 
+/// A booking account, with what its number says about it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ChartAccount {
-    /// In the chart that the company uses.
+    /// The number in the chart that the company uses.
     pub number: Option<u32>,
     pub name: String,
     pub class: AccountClass,
     pub treatment: Option<Treatment>,
-    /// sevDesk names no account here, so we chose the usual one.
+    /// True if sevDesk names no account for the posting, so that we chose the usual one.
     pub derived: bool,
 }
 
-/// One account's numbers, as far as they are known.
+/// The numbers of one account in both charts, as far as they are known.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct AccountNumbers {
     pub skr03: Option<u32>,
@@ -87,7 +88,8 @@ pub struct AccountNumbers {
 
 type Ranges = &'static [RangeInclusive<u32>];
 
-/// SKR03, then SKR04. The first row that holds a number decides, so narrow ranges come first.
+/// Each row holds a class, its ranges in SKR03 and its ranges in SKR04. The first row that holds a number decides, so
+/// narrow ranges come first.
 #[rustfmt::skip]
 const CLASSES: [(AccountClass, Ranges, Ranges); 14] = {
     use AccountClass::*;
@@ -99,7 +101,8 @@ const CLASSES: [(AccountClass, Ranges, Ranges); 14] = {
         (Loans, &[630..=699, 1550..=1550, 1705..=1705], &[1360..=1360, 3150..=3249, 3560..=3560]),
         (DepositsAndEquity, &[800..=869, 1525..=1527, 9000..=9009], &[1350..=1355, 2900..=2979, 9000..=9009]),
         (IncomeTaxes, &[2200..=2284, 4320..=4320], &[7600..=7649]),
-        // Wage liabilities. By the money that moves, wage tax and social insurance are costs when they are paid.
+        // These are wage liabilities. We count money when it moves, so wage tax and social insurance are costs when
+        // they are paid.
         (Cost, &[1740..=1742, 1755..=1755, 1759..=1759], &[3720..=3759, 3790..=3790]),
         // Proceeds from an asset that is sold at a loss stand among the costs in SKR04.
         (Revenue, &[], &[6884..=6889]),
@@ -116,7 +119,7 @@ const TREATMENTS: [(Treatment, Ranges, Ranges); 9] = {
     use Treatment::*;
     [
         (AssetSale, &[8800..=8829], &[4844..=4849, 6884..=6889]),
-        // Minor assets on 4855 and 6260 are bought and written off in one step, so they are plain costs.
+        // Low-value assets on 4855 and 6260 are bought and depreciated in one step, so they are plain costs.
         (Depreciation, &[4820..=4854, 4860..=4865], &[6200..=6259, 6262..=6266]),
         (Entertainment, &[4650..=4650], &[6640..=6640]),
         (EntertainmentRest, &[4654..=4654], &[6644..=6644]),
@@ -133,7 +136,7 @@ const TREATMENTS: [(Treatment, Ranges, Ranges); 9] = {
             ],
         ),
         (PrivateUse, &[8900..=8949], &[4600..=4689]),
-        // Wages, rent and leasing, insurance, interest, and advance payments of VAT.
+        // These are wages, rent and leasing, insurance, interest, and advance payments of VAT.
         (
             Recurring,
             &[
@@ -186,12 +189,13 @@ impl ChartAccount {
         Self { number: numbers.in_chart(chart), name, class, treatment, derived: false }
     }
 
-    /// One number can have several names over the years, and we derive accounts that vouchers also use.
+    /// Reports group accounts by this key. It is the number where there is one, because one number can have several
+    /// names over the years, and an account that we derive may also be used by vouchers.
     pub fn key(&self) -> String {
         self.number.map_or_else(|| self.name.clone(), |number| number.to_string())
     }
 
-    /// `mark` is the word for a derived account.
+    /// Appends `mark` in brackets to the name of a derived account that has a number.
     pub fn name_with_derived_mark(&self, mark: &str) -> String {
         if self.derived && self.number.is_some() { format!("{} ({mark})", self.name) } else { self.name.clone() }
     }

@@ -1,4 +1,4 @@
-//! The account itself and its reference lists.
+//! The company that owns the sevDesk account, and its reference lists: users, units, countries and booking accounts.
 
 use rust_decimal::Decimal;
 use serde::Serialize;
@@ -32,7 +32,7 @@ pub struct User {
 #[derive(Debug, Clone, Hash, Serialize)]
 pub struct Unit {
     pub id: ReferenceId,
-    /// As sevDesk prints it, such as `Std`.
+    /// The name that sevDesk prints, such as `Std`.
     pub name: String,
     /// Our word for it, such as `hour`.
     pub word: Option<&'static str>,
@@ -43,7 +43,7 @@ impl Unit {
         units.iter().find(|unit| Some(unit.id) == id)
     }
 
-    /// The error completes "`unit` …".
+    /// The error is the end of a sentence that begins with "`unit`".
     pub fn id_by_name(units: &[Self], typed: &str) -> Result<ReferenceId, String> {
         let known = || units.iter().map(Self::our_name).collect::<Vec<_>>().join(", ");
         let unit = units.iter().find(|unit| unit.is_called(typed));
@@ -54,7 +54,7 @@ impl Unit {
         self.word.unwrap_or(&self.name)
     }
 
-    /// By our word, by sevDesk's name, or as people say it in either language.
+    /// Whether `typed` is our word for the unit, sevDesk's name, or what people call it in German or English.
     pub fn is_called(&self, typed: &str) -> bool {
         let squeezed = |name: &str| {
             text::folded(name).replace(['_', ' ', '.', '-'], "").replace("meter", "metre").replace("liter", "litre")
@@ -88,7 +88,7 @@ pub struct Country {
     pub english_name: Option<String>,
 }
 
-/// Where a party sits, as far as VAT cares.
+/// Where a customer or supplier is based, as far as that matters for VAT.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Region {
     Germany,
@@ -97,7 +97,7 @@ pub enum Region {
 }
 
 impl Region {
-    /// By a country code, or by the first two letters of a VAT id.
+    /// `code` is a country code, or a VAT id, whose first two letters name its country.
     pub fn of(code: &str) -> Option<Self> {
         const EU: &str = "AT BE BG CY CZ DK EE EL ES FI FR GR HR HU IE IT LT LU LV MT NL PL PT RO SE SI SK";
         let code =
@@ -114,6 +114,7 @@ impl Country {
     pub const GERMANY: ReferenceId = ReferenceId(1);
 }
 
+/// A booking account that sevDesk's guidance for vouchers offers, with the tax rules that it allows.
 #[derive(Debug, Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BookingAccount {

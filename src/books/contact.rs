@@ -49,7 +49,7 @@ pub struct Address {
     pub country_id: Option<ReferenceId>,
 }
 
-/// Ordered by how well the address suits an invoice.
+/// The variants are ordered by how well the address suits an invoice, the best first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum AddressUse {
@@ -87,8 +87,8 @@ pub enum ChannelKind {
     Other,
 }
 
-/// A contact with the one address, e-mail address and phone number that its tools write.
-/// A part that sevDesk has not seen yet has the id 0.
+/// A contact with the one address, e-mail address and phone number that can be written from here. A record that sevDesk
+/// has not seen yet has the id 0.
 #[derive(Debug, Clone, PartialEq, Hash)]
 pub struct ContactProfile {
     pub contact: Contact,

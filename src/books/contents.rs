@@ -9,7 +9,7 @@ use super::{Discount, Document, DocumentType, Money, Position, Sums, Unit};
 pub struct FullDocument {
     pub document: Document,
     pub positions: Vec<Position>,
-    /// Oldest first. Only the last one counts in the totals.
+    /// The oldest comes first. Only the last one counts in the totals.
     pub discounts: Vec<Discount>,
     pub units: Vec<Unit>,
 }
@@ -51,7 +51,7 @@ impl FullDocument {
 }
 
 impl Position {
-    /// Net or gross, as its price is.
+    /// Quantity times price, less the position's discount. It is net or gross, as the price is.
     fn amount(&self) -> Money {
         let kept = Decimal::ONE_HUNDRED - self.discount_percent.unwrap_or_default();
         Money::round(self.quantity.unwrap_or_default() * self.price.unwrap_or_default() * kept / Decimal::ONE_HUNDRED)

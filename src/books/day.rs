@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 
 static BERLIN: TimeZone = jiff::tz::get!("Europe/Berlin");
 
-/// Wide enough for any books, and far enough inside the calendar that no day here overflows.
+/// These years cover any real bookkeeping, and lie far enough inside the calendar that no arithmetic on days overflows.
 const YEARS: std::ops::RangeInclusive<i16> = 1900..=2200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,7 +37,7 @@ impl Day {
     }
 
     fn new(year: i16, month: i8, day: i8) -> Option<Self> {
-        Date::new(year, month, day).ok().filter(|_| YEARS.contains(&year)).map(Self)
+        if YEARS.contains(&year) { Date::new(year, month, day).ok().map(Self) } else { None }
     }
 
     pub fn date(self) -> Date {
@@ -64,7 +64,7 @@ impl Day {
         (self.0 - earlier.0).get_days()
     }
 
-    /// Unix seconds at this hour of the day.
+    /// `hour` is in Berlin time.
     pub fn unix_seconds_at_hour(self, hour: i8) -> i64 {
         self.at(jiff::civil::time(hour, 0, 0, 0)).as_second()
     }
@@ -147,7 +147,7 @@ impl Period {
         Some(Self::between(Day::new(year, 1, 1)?, Day::new(year, 12, 31)?))
     }
 
-    /// A record without a day lies in no period but all time.
+    /// A record without a day lies only in `ALL_TIME`.
     pub fn contains(self, day: Option<Day>) -> bool {
         match day {
             Some(day) => self.from.is_none_or(|from| from <= day) && self.to.is_none_or(|to| day <= to),

@@ -51,10 +51,10 @@ pub enum DocumentType {
     Final,
     Cancellation,
     Reminder,
-    /// A recurring invoice or voucher: a pattern, not a claim.
+    /// A recurring invoice or voucher. It is the pattern for other documents, and nobody owes its amount.
     Template,
     CreditNote,
-    /// A commission or royalty credit note, which is an expense.
+    /// A credit note for a commission or royalty, which is an expense.
     Commission,
     Offer,
     Confirmation,
@@ -71,7 +71,7 @@ pub enum Status {
     Open,
     PartlyPaid,
     Paid,
-    /// An invoice and the cancellation that undoes it. sevDesk calls both paid.
+    /// The status of a cancelled invoice and of its cancellation. sevDesk reports both as paid.
     Cancelled,
     Inactive,
     Sent,
@@ -114,6 +114,7 @@ pub enum SentVia {
     Print,
 }
 
+/// The head of a document: all of it but its positions and discounts, which `FullDocument` adds.
 #[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Document {
     pub id: DocumentId,
@@ -126,32 +127,34 @@ pub struct Document {
     pub service_from: Option<Day>,
     pub service_until: Option<Day>,
     pub party: Party,
-    /// In euros, whatever the document's currency.
+    /// The totals in euros, whatever the document's currency.
     pub sums: Sums,
     pub foreign: Option<ForeignSums>,
     pub paid: Money,
     pub paid_on: Option<Day>,
-    /// Of a final invoice whose head is the whole order: what its advances have billed.
+    /// If the total of a final invoice is that of the whole order, this is what its advances have already billed.
     pub billed_before: Money,
+    /// It is set where sevDesk's fields do not show how much is open.
     pub doubt: Option<OpenAmountDoubt>,
     pub prices_are_net: bool,
     /// What discounts and surcharges on the whole document add to its positions.
     pub discount_sum: Money,
     pub skonto: Option<Skonto>,
     pub tax_rule: Option<TaxRule>,
-    /// Of a document from bookkeeping system 1.0 that has no tax rule: its custom tax type.
+    /// The custom tax type of a document from bookkeeping system 1.0 that has no tax rule.
     pub tax_set: Option<ReferenceId>,
-    /// Of a credit note from bookkeeping system 1.0 that was booked to an account of its own.
+    /// The booking account of a credit note from bookkeeping system 1.0 that has an account of its own.
     pub accounting_type: Option<ReferenceId>,
+    /// sevDesk's word for a record that is locked against changes for good (festgeschrieben).
     pub enshrined: bool,
     pub sent_at: Option<Timestamp>,
     pub sent_via: Option<SentVia>,
-    /// What it was made from. Of a credit note: the invoice that it credits.
+    /// The document that this one was made from. For a credit note, that is the invoice that it credits.
     pub origin: Option<(DocumentKind, DocumentId)>,
     pub cancelled_by: Option<DocumentId>,
     pub reminder_level: Option<i32>,
     pub reminder_total: Option<Money>,
-    /// Of a reminder: what is open on its invoice now.
+    /// Only a reminder has this. It is what is open on its invoice now.
     pub invoice_open_amount: Option<Money>,
     pub has_file: bool,
     pub country_id: Option<ReferenceId>,
@@ -166,10 +169,12 @@ pub struct Document {
     pub delivery_terms: Option<String>,
     /// sevDesk prints this as the reference.
     pub reference_text: Option<String>,
-    /// Of an invoice: the Leitweg-ID that its contact has now. It does not tell whether this is an e-invoice.
+    /// Only an invoice has this. It is the Leitweg-ID (the routing id of a public buyer) that its contact has now. It
+    /// does not tell whether this is an e-invoice.
     pub buyer_reference: Option<String>,
 }
 
+/// The customer or supplier of a document. A voucher may have only a name and no contact.
 #[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Party {
     pub id: Option<ContactId>,
@@ -199,7 +204,8 @@ impl Document {
         (self.kind, self.id)
     }
 
-    /// Reminders and templates repeat another document's amount, so nobody owes them.
+    /// Whether somebody owes this document's amount. Nobody owes an order, and reminders and templates repeat the
+    /// amount of another document.
     pub fn is_claim(&self) -> bool {
         self.kind != DocumentKind::Order && !matches!(self.r#type, DocumentType::Reminder | DocumentType::Template)
     }
@@ -212,7 +218,7 @@ impl Document {
         }
     }
 
-    /// Negative before it is due. Without a due date, its own day stands in.
+    /// The result is negative before the document is due. Without a due date, the document's own day is used.
     pub fn days_late(&self, today: Day) -> i32 {
         self.due.or(self.day).map_or(0, |due| today.days_since(due))
     }
@@ -235,12 +241,12 @@ impl Document {
         self.is_receivable() != self.is_refund()
     }
 
-    /// An amount of this document, made positive for a refund too.
+    /// Turns an amount of this document into the amount of a payment, which is positive for a refund too.
     pub fn as_payment(&self, amount: Money) -> Money {
         if self.is_refund() { -amount } else { amount }
     }
 
-    /// What payments can still be booked on it. Booking on a voucher draft finalizes it.
+    /// The amount that can still be booked as paid. A voucher draft counts, because booking a payment finalizes it.
     pub fn payable_amount(&self) -> Money {
         let is_voucher_draft = self.kind == DocumentKind::Voucher && self.status == Status::Draft && self.is_claim();
         self.as_payment(if is_voucher_draft { self.sums.gross } else { self.open_amount() })
@@ -253,13 +259,13 @@ impl Document {
 
 #[derive(Debug, Clone, Default, PartialEq, Hash)]
 pub struct Position {
-    /// `None` until it is saved.
+    /// It is `None` until the position is saved.
     pub id: Option<ReferenceId>,
     pub name: Option<String>,
     pub text: Option<String>,
     pub quantity: Option<Decimal>,
     pub unit_id: Option<ReferenceId>,
-    /// In the document's currency, and net or gross as its head says.
+    /// The price of one unit in the document's currency. It is net or gross as `Document::prices_are_net` says.
     pub price: Option<Decimal>,
     pub discount_percent: Option<Decimal>,
     pub discount_amount: Option<Decimal>,
@@ -268,7 +274,7 @@ pub struct Position {
     pub foreign_sums: Sums,
     pub part_id: Option<PartId>,
     pub account: Option<PostedAccount>,
-    /// Marked as a fixed asset, whatever its account.
+    /// The position is marked as a fixed asset, whatever its account.
     pub is_asset: bool,
     pub optional: bool,
 }
@@ -276,11 +282,11 @@ pub struct Position {
 /// The booking account of a voucher's position.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PostedAccount {
-    /// In the chart that the company uses.
+    /// The number in the chart that the company uses.
     pub number: String,
     pub name: String,
     pub id: ReferenceId,
-    /// The same in every company.
+    /// The number in SKR04, which is the same whichever chart the company uses.
     pub skr04: Option<u32>,
     pub is_asset: bool,
 }

@@ -1,4 +1,5 @@
-//! Where sevDesk's fields do not settle how much is open on a document.
+//! The cases in which sevDesk's fields do not show how much is open on a document, and what a final invoice's order can
+//! tell about it.
 
 use super::{Document, DocumentType, Money, Status};
 
@@ -27,10 +28,10 @@ impl OpenAmountDoubt {
     }
 }
 
-/// The part of a final invoice's head that advances have billed already.
+/// How much of a final invoice's total its advances have billed already.
 ///
-/// sevDesk does not say, so the order decides: the advances are either missing from the head, or
-/// the head is the whole order.
+/// sevDesk does not say, so the order decides: either the advances were deducted from the total, or the total is that
+/// of the whole order.
 pub fn billed_before(
     invoice: &Document,
     order: &Document,
@@ -41,11 +42,13 @@ pub fn billed_before(
         .filter(|other| is_finished_advance_or_partial(other))
         .map(|other| other.sums.gross)
         .sum();
-    match includes_advances(invoice, order, advances)? {
-        false => Ok(Money::ZERO),
-        true if invoice.paid < advances => Ok(advances),
-        // A larger `paid` may or may not hold the advances.
-        true => Err(OpenAmountDoubt::Advances),
+    if !includes_advances(invoice, order, advances)? {
+        Ok(Money::ZERO)
+    } else if invoice.paid < advances {
+        Ok(advances)
+    } else {
+        // A `paid` that is at least as large as the advances may or may not include them.
+        Err(OpenAmountDoubt::Advances)
     }
 }
 
@@ -54,6 +57,7 @@ pub fn is_finished_advance_or_partial(invoice: &Document) -> bool {
         && !matches!(invoice.status, Status::Draft | Status::Cancelled)
 }
 
+/// Whether the total of a final invoice is that of the whole order, so that it still includes its advances.
 pub fn includes_advances(invoice: &Document, order: &Document, advances: Money) -> Result<bool, OpenAmountDoubt> {
     if advances.is_zero() || invoice.sums.gross + advances == order.sums.gross {
         Ok(false)

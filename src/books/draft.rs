@@ -7,10 +7,10 @@ use super::{
 
 #[derive(Debug, Clone, Hash)]
 pub struct SalesDraft {
-    /// What sevDesk holds now. Only what differs from it is sent.
+    /// The document as sevDesk holds it now. Only what differs from it is sent.
     pub before: Option<FullDocument>,
     pub after: FullDocument,
-    // The rest is sent where it is set, and no read of the document shows it.
+    // The fields below are sent if they are set. Reading the document back does not show them.
     pub recipient: Option<Recipient>,
     /// sevDesk prints this user as the contact person.
     pub author: Option<User>,
@@ -42,7 +42,7 @@ pub struct Recipient {
     pub zip: Option<String>,
     pub city: Option<String>,
     pub country_id: ReferenceId,
-    /// Printed only for addresses abroad.
+    /// The country is printed only for addresses abroad.
     pub foreign_country: Option<String>,
 }
 
@@ -78,7 +78,7 @@ impl SalesDraft {
         }
     }
 
-    /// Whether any position or discount differs from what sevDesk holds, or means something else now.
+    /// Whether any position or discount differs from what sevDesk holds, or the prices switch between net and gross.
     pub fn changes_amounts(&self) -> bool {
         self.changes_positions() || self.before.as_ref().is_some_and(|before| before.discounts != self.after.discounts)
     }

@@ -8,7 +8,8 @@ use super::{Channel, ChannelKind, Contact};
 /// The code that e-invoices use for a SEPA transfer, which is how ours are paid.
 pub const SEPA_TRANSFER_CODE: &str = "58";
 
-/// The VAT id is not among them, so that small businesses can issue e-invoices.
+/// The company's fields that an e-invoice needs. The VAT id is not among them, so that small businesses can issue
+/// e-invoices.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum CompanyField {
@@ -81,7 +82,7 @@ pub enum AttachmentFormat {
     XRechnung,
 }
 
-/// `None` if the XML is wanted and there is none.
+/// Returns `None` if the XML is wanted and the document has none.
 pub fn attachment_format(is_e_invoice: bool, wants_xml: bool) -> Option<AttachmentFormat> {
     match (is_e_invoice, wants_xml) {
         (true, true) => Some(AttachmentFormat::XRechnung),

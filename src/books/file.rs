@@ -1,4 +1,4 @@
-//! A file's bytes, with the type that they show themselves to be.
+//! A file's bytes, with the type that its content shows.
 
 use serde::Serialize;
 
@@ -12,13 +12,13 @@ pub enum FileType {
 }
 
 impl FileType {
-    /// By content alone: sevDesk leaves out the media type, and a stranger chose the name.
+    /// Only the content decides, because sevDesk leaves out the media type and a file's name cannot be trusted.
     pub fn of(content: &[u8]) -> Option<Self> {
         let text = content.strip_prefix(b"\xef\xbb\xbf").unwrap_or(content).trim_ascii_start();
         match content {
             [0x89, b'P', b'N', b'G', ..] => Some(Self::Png),
             [0xff, 0xd8, 0xff, ..] => Some(Self::Jpeg),
-            // UTF-16, in either byte order.
+            // This is XML in UTF-16, in either byte order.
             [0xff, 0xfe, b'<', 0, ..] | [0xfe, 0xff, 0, b'<', ..] | [0, b'<', 0, b'?', ..] => Some(Self::Xml),
             _ if text.starts_with(b"%PDF-") => Some(Self::Pdf),
             _ => text.starts_with(b"<").then_some(Self::Xml),

@@ -1,10 +1,13 @@
-//! Bank account numbers.
+//! Parses and checks IBANs, the international bank account numbers.
 
-/// Without spaces and in capitals, if its check digits are right.
+/// Returns the IBAN without spaces and in capitals, or `None` if its length or its check digits are wrong.
 pub fn parse(typed: &str) -> Option<String> {
     let iban: String = typed.to_uppercase().chars().filter(|c| !c.is_whitespace() && *c != '-').collect();
     let iban = iban.strip_prefix("IBAN").map_or(iban.as_str(), |rest| rest.trim_start_matches(':'));
-    let (country_and_check, account) = iban.split_at_checked(4).filter(|_| (15..=34).contains(&iban.len()))?;
+    if !(15..=34).contains(&iban.len()) {
+        return None;
+    }
+    let (country_and_check, account) = iban.split_at_checked(4)?;
     let remainder = account.chars().chain(country_and_check.chars()).try_fold(0, |remainder, sign| {
         let value = sign.to_digit(36)?;
         Some((remainder * if value < 10 { 10 } else { 100 } + value) % 97)

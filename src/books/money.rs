@@ -7,7 +7,7 @@ use std::ops::{Add, AddAssign, Neg, Sub};
 use rust_decimal::{Decimal, RoundingStrategy};
 use serde::{Serialize, Serializer};
 
-/// An amount rounded to cents. It is in euros unless it sits beside another currency.
+/// An amount rounded to cents. It is in euros unless the record that holds it names another currency.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Money(Decimal);
 
@@ -35,7 +35,7 @@ impl Money {
         Self::round(Decimal::new(cents, 2))
     }
 
-    /// `self` times `part` over `whole`, and nothing of a whole of zero.
+    /// Returns `self * numerator / denominator`, or zero if the denominator is zero.
     pub fn scaled(self, part: Self, whole: Self) -> Self {
         Self::round((self.0 * part.0).checked_div(whole.0).unwrap_or_default())
     }

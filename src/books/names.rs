@@ -1,12 +1,13 @@
-//! Names of companies and people, as letterheads, contacts and banks spell them.
+//! Compares the names of companies and people, which letterheads, contacts and banks spell differently.
 
 use super::text;
 
 /// Legal forms, titles and joining words, in the spelling that `Name` gives them.
 const FILLERS: &str = "gmbh mbh ggmbh co kg kgaa ag ug haftungsbeschrankt e k v ek ev eg gbr ohg se partg ltd limited \
                        inc llc bv sa sarl und u herr frau dr firma";
-/// Banks cut names off from about here.
+/// Banks may cut off a name that is at least this long.
 const SHORTEST_CUT: usize = 18;
+/// A shorter name can be the start of another name, or occur in a text, by chance.
 const SHORTEST_TELLING: usize = 7;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -56,12 +57,12 @@ impl Name {
         }
     }
 
-    /// Payment services name the shop in the purpose.
+    /// Payment services name the shop in the purpose of a transfer, so a name is also looked for there.
     pub fn occurs_in(&self, text: &Self) -> bool {
         self.joined.len() >= SHORTEST_TELLING && text.joined.contains(&self.joined)
     }
 
-    /// Two names that are at all alike share one of these.
+    /// The keys under which a name is indexed. Two names that are at all alike share one of them.
     pub fn stems(&self) -> impl Iterator<Item = &str> {
         self.words.iter().chain([&self.joined]).map(|word| &word[..word.floor_char_boundary(5)])
     }

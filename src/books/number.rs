@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-/// Keeps any product of a quantity and a price far from `Decimal`'s range.
+/// This limit keeps the product of any quantity and price far inside the range of `Decimal`.
 const LIMIT: i64 = 1_000_000_000;
 
 /// Reads `1234.56`, `1.234,56`, `1,234.56` or `1 234,56 €`. `1.234` could be either, so it is refused.

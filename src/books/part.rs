@@ -1,4 +1,4 @@
-//! Products and services on the price list.
+//! A product or service on the price list, which sevDesk calls a part.
 
 use rust_decimal::Decimal;
 
@@ -16,7 +16,7 @@ pub struct Part {
     pub price_net: Option<Decimal>,
     pub price_gross: Option<Decimal>,
     pub price_purchase: Option<Decimal>,
-    /// `None` where stock is not tracked.
+    /// It is `None` where stock is not tracked.
     pub stock: Option<Decimal>,
     pub note: Option<String>,
 }

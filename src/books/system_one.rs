@@ -41,8 +41,8 @@ pub fn apply_tax_set(document: &mut Document, sets: &[TaxSet]) {
     }
 }
 
-/// On a cost account, a credit note is an expense with input VAT, as a commission is. Returns whether
-/// its account is one of the two kinds that a credit note can be counted on.
+/// A credit note on a cost account is an expense with input VAT, as a commission is. Returns whether the account is an
+/// income or a cost account, because a credit note can be counted on no other.
 pub fn apply_account_class(note: &mut Document, class: AccountClass) -> bool {
     if class == AccountClass::Cost {
         note.r#type = DocumentType::Commission;

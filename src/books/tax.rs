@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 use serde::{Serialize, Serializer};
 
+/// The id of one of sevDesk's tax rules, which says how VAT applies to a document. `RULES` lists them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TaxRule(pub u64);
 
@@ -17,7 +18,7 @@ pub enum TaxSide {
 struct Definition {
     id: u64,
     side: TaxSide,
-    /// `None` where the rates depend on the customer's country.
+    /// It is `None` where the rates depend on the customer's country.
     rates: Option<&'static [u8]>,
     english: &'static str,
     german: &'static str,
@@ -44,13 +45,15 @@ const RULES: &[Definition] = {
         rule(2, Revenue, ZERO, "Export outside the EU", "Steuerfreie Ausfuhrlieferung"),
         rule(3, Revenue, GERMAN_RATES, "Intra-EU supply of goods", "Steuerfreie innergemeinschaftliche Lieferung"),
         rule(4, Revenue, ZERO, "Exempt under §4 UStG", "Steuerfreie Umsätze nach §4 UStG"),
-        rule(5, Revenue, ZERO, "Reverse charge under §13b UStG", "Steuerschuldnerschaft des Leistungsempfängers (§13b UStG)"),
+        rule(5, Revenue, ZERO, "Reverse charge under §13b UStG",
+            "Steuerschuldnerschaft des Leistungsempfängers (§13b UStG)"),
         rule(11, Revenue, ZERO, "Small business, §19 UStG", "Steuerbefreiung für Kleinunternehmer nach §19 UStG"),
         rule(17, Revenue, ZERO, "Not taxable in Germany", "Nicht im Inland steuerbare Leistung"),
         rule(18, Revenue, None, "One Stop Shop: goods", "One Stop Shop: Waren"),
         rule(19, Revenue, None, "One Stop Shop: electronic services", "One Stop Shop: elektronische Leistungen"),
         rule(20, Revenue, None, "One Stop Shop: other services", "One Stop Shop: sonstige Leistungen"),
-        rule(21, Revenue, ZERO, "Services to EU businesses, reverse charge", "Steuerschuldnerschaft des Leistungsempfängers (Reverse Charge)"),
+        rule(21, Revenue, ZERO, "Services to EU businesses, reverse charge",
+            "Steuerschuldnerschaft des Leistungsempfängers (Reverse Charge)"),
         rule(8, Expense, ZERO, "Intra-EU acquisition", "Innergemeinschaftlicher Erwerb"),
         rule(9, Expense, GERMAN_RATES, "Input VAT deductible", "Vorsteuerabziehbare Aufwendungen"),
         rule(10, Expense, ZERO, "Input VAT not deductible", "Nicht vorsteuerabziehbare Aufwendungen"),
@@ -81,7 +84,7 @@ impl TaxRule {
         RULES.iter().map(|rule| Self(rule.id))
     }
 
-    /// Their ids, for a message.
+    /// Lists the ids of these rules for a message.
     pub fn join_ids(rules: impl Iterator<Item = Self>) -> String {
         rules.map(|rule| rule.0.to_string()).collect::<Vec<_>>().join(", ")
     }
@@ -114,7 +117,7 @@ impl TaxRule {
         (18..=20).contains(&self.0)
     }
 
-    /// The buyer owes the VAT, which then appears in none of sevDesk's fields.
+    /// Whether the buyer owes the VAT (reverse charge). That VAT appears in none of sevDesk's fields.
     pub fn is_owed_by_buyer(self) -> bool {
         matches!(self.0, 8 | 12..=14)
     }

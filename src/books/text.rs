@@ -1,4 +1,4 @@
-//! Characters that a person cannot see, and text from strangers.
+//! Cleans, shortens and compares text that others wrote, and converts it to and from HTML.
 
 use unicode_properties::{GeneralCategory, UnicodeEmoji, UnicodeGeneralCategory};
 
@@ -11,7 +11,7 @@ fn classified(text: &str) -> impl Iterator<Item = (char, bool)> {
 fn is_hidden(character: char, before: Option<char>) -> bool {
     match character {
         '\n' | '\r' | '\t' | ' '..='~' => false,
-        // The selector in "❤️" belongs to the picture; anywhere else it can smuggle data.
+        // A variation selector after an emoji, as in "❤️", belongs to that emoji. Anywhere else it can hide data.
         '\u{fe0e}' | '\u{fe0f}' => !before.is_some_and(UnicodeEmoji::is_emoji_char),
         '\u{34f}'
         | '\u{115f}'
@@ -39,7 +39,7 @@ pub fn first_hidden(text: &str) -> Option<char> {
     classified(text).find_map(|(character, hidden)| hidden.then_some(character))
 }
 
-/// Without hidden characters, and with `\n` as the only line break.
+/// Removes hidden characters, and makes `\n` the only line break.
 pub fn strip_hidden(text: &str) -> String {
     let text: String = classified(text).filter_map(|(character, hidden)| (!hidden).then_some(character)).collect();
     unify_line_breaks(&text)
@@ -61,7 +61,7 @@ pub fn with_hidden_escaped(text: &str) -> String {
     escaped
 }
 
-/// At most `limit` characters, then a mark that says how many are missing.
+/// Keeps at most `limit` characters, and appends a note that says how many are missing.
 pub fn truncate(text: &str, limit: usize) -> String {
     match text.char_indices().nth(limit) {
         Some((end, _)) => format!("{}… [{} more characters]", &text[..end], text[end..].chars().count()),
@@ -73,7 +73,7 @@ pub fn one_line(text: &str, limit: usize) -> String {
     truncate(&strip_hidden(text).split_whitespace().collect::<Vec<_>>().join(" "), limit)
 }
 
-/// For searching: `Müller`, `MUELLER` and a decomposed `ü` all become `mueller`.
+/// Normalizes text for searching: `Müller`, `MUELLER` and a decomposed `ü` all become `mueller`.
 pub fn folded(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
     for character in strip_hidden(text).to_lowercase().chars() {
@@ -89,7 +89,7 @@ pub fn folded(text: &str) -> String {
     folded
 }
 
-/// Only its letters and digits, folded: `RE 1042` and `re-1042` are one number.
+/// Keeps only the letters and digits, folded, so that `RE 1042` and `re-1042` are one number.
 pub fn folded_alphanumerics(text: &str) -> String {
     folded(text).replace(|c: char| !c.is_alphanumeric(), "")
 }
@@ -107,22 +107,22 @@ pub fn to_html(plain: &str) -> String {
     escaped.replace('\t', "    ").replace("  ", " &nbsp;").replace('\n', "<br>")
 }
 
-/// The words of one of sevDesk's HTML texts, with its line breaks.
+/// Turns one of sevDesk's HTML texts into plain text, and keeps its line breaks.
 pub fn from_html(html: &str) -> String {
     let mut plain = String::with_capacity(html.len());
     let mut rest = html;
     while let Some((before, after)) = rest.split_once('<') {
         plain.push_str(before);
         let starts_tag = after.starts_with(|c: char| c.is_ascii_alphabetic() || c == '/');
-        match after.split_once('>').filter(|_| starts_tag) {
-            Some((tag, after)) => {
+        match after.split_once('>') {
+            Some((tag, after)) if starts_tag => {
                 let name = tag.split(' ').next().unwrap_or_default().trim_end_matches('/').to_ascii_lowercase();
                 if matches!(name.as_str(), "br" | "/p" | "/div" | "/li" | "/tr") {
                     plain.push('\n');
                 }
                 rest = after;
             }
-            None => {
+            _ => {
                 plain.push('<');
                 rest = after;
             }

@@ -1,4 +1,4 @@
-//! Where an invoice's own figures do not add up. Nothing is corrected.
+//! Warns where an invoice's own figures do not add up. Nothing is corrected.
 
 use rust_decimal::Decimal;
 
@@ -43,7 +43,7 @@ fn wrong_sums(invoice: &EInvoice) -> Vec<String> {
     let (vat_net, vat_tax) = (sum(invoice.vat.iter().map(|vat| vat.net)), sum(invoice.vat.iter().map(|vat| vat.tax)));
     let tax = or_zero(invoice.tax.or(vat_tax));
     // The MINIMUM profile has no field for a prepayment, so its amount due can be anything.
-    let due = invoice.due.filter(|_| !invoice.vat.is_empty() || invoice.prepaid.is_some());
+    let due = if invoice.vat.is_empty() && invoice.prepaid.is_none() { None } else { invoice.due };
     let comparisons = [
         ("The lines", lines, "line total", invoice.line_total),
         ("The allowances", allowances, "allowance total", invoice.allowance_total),
@@ -61,7 +61,7 @@ fn wrong_sums(invoice: &EInvoice) -> Vec<String> {
     comparisons.into_iter().filter_map(mismatch).collect()
 }
 
-/// `None` if there is nothing to add, as in the profiles without lines.
+/// Returns `None` if there is nothing to add, as in the profiles without lines.
 fn sum(amounts: impl Iterator<Item = Option<Money>>) -> Option<Money> {
     amounts.flatten().reduce(|sum, amount| sum + amount)
 }

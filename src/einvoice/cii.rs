@@ -1,4 +1,4 @@
-//! UN/CEFACT's Cross Industry Invoice. Where a path has two names, the second is ZUGFeRD 1's.
+//! Reads UN/CEFACT's Cross Industry Invoice (CII). Where a path has two names, the second is that of ZUGFeRD 1.
 
 use rust_decimal::Decimal;
 
@@ -11,7 +11,7 @@ use crate::books::Day;
 const RATE: &str = "RateApplicablePercent|ApplicablePercent";
 const DISCOUNT: &str = "ApplicableTradePaymentDiscountTerms";
 
-/// `None` if it is not CII.
+/// Returns `None` if the XML is not CII.
 pub fn read(root: &Element, values: &Values) -> Option<EInvoice> {
     if !root.is("CrossIndustryInvoice") && !root.is("CrossIndustryDocument") {
         return None;
@@ -32,9 +32,13 @@ pub fn read(root: &Element, values: &Values) -> Option<EInvoice> {
     let payment_terms = settlement.paragraphs("SpecifiedTradePaymentTerms/Description");
     let issue_date = values.day(head, "IssueDateTime");
     let discounts = terms.iter().flat_map(|term| {
-        // The day of a lone term is the due date, and not the end of its discount.
-        let last_day = values.day(term, "DueDateDateTime").filter(|_| terms.len() > 1);
-        let days = last_day.zip(issue_date).map(|(last_day, issued)| last_day.days_since(issued));
+        // The day is read even for a single term, so that an unreadable one gets its warning.
+        let last_day = values.day(term, "DueDateDateTime");
+        // If there is only one term, its day is the due date, and not the end of its discount.
+        let days = match (last_day, issue_date) {
+            (Some(last_day), Some(issued)) if terms.len() > 1 => Some(last_day.days_since(issued)),
+            _ => None,
+        };
         term.all(DISCOUNT).into_iter().map(move |terms| discount(terms, days, values))
     });
     Some(EInvoice {
@@ -82,7 +86,8 @@ pub fn read(root: &Element, values: &Values) -> Option<EInvoice> {
     })
 }
 
-/// Among several terms, the day of one with a discount is the end of that discount.
+/// A term without a discount is preferred, because among several terms the day of one with a discount is the end of
+/// that discount.
 fn due_date(terms: &[&Element], values: &Values) -> Option<Day> {
     let dated = terms.iter().filter_map(|terms| Some((terms.find(DISCOUNT), values.day(terms, "DueDateDateTime")?)));
     dated.min_by_key(|(discount, _)| discount.is_some()).map(|(_, day)| day)

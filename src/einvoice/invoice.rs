@@ -13,7 +13,7 @@ const CREDIT_TYPE_CODES: [&str; 13] =
 #[serde(rename_all = "snake_case")]
 pub enum Syntax {
     Ubl,
-    /// ZUGFeRD 1 is an older form of it.
+    /// Cross Industry Invoice. ZUGFeRD 1 is an older form of it.
     Cii,
 }
 
@@ -53,20 +53,20 @@ pub struct EInvoice {
     pub gross: Option<Money>,
     pub prepaid: Option<Money>,
     pub rounding: Option<Money>,
-    /// Collected for others on top of `gross`, as XRechnung's extension allows.
+    /// An amount that is collected for others on top of `gross`, as XRechnung's extension allows.
     pub third_party: Option<Money>,
     pub due: Option<Money>,
     /// The second tax total of an invoice in another currency.
     pub tax_in_euros: Option<Money>,
     pub vat: Vec<VatBreakdownRow>,
-    /// On the whole invoice. Those of a line are already in its `net`.
+    /// The allowances on the whole invoice. Those of a line are already in its `net`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub allowances: Vec<AllowanceOrCharge>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub charges: Vec<AllowanceOrCharge>,
     pub payment_terms: Option<String>,
     pub skonto: Vec<SkontoTerm>,
-    /// From code list UNTDID 4461: 58 is a SEPA transfer, 59 a SEPA direct debit.
+    /// A code from the list UNTDID 4461: 58 is a SEPA transfer, 59 a SEPA direct debit.
     pub payment_means_code: Option<String>,
     pub payment_reference: Option<String>,
     /// The payee's accounts, in capitals and without spaces.
@@ -111,9 +111,9 @@ pub struct InvoiceLine {
     pub description: Option<String>,
     #[serde(serialize_with = "as_text")]
     pub quantity: Option<Decimal>,
-    /// From UN/ECE Recommendation 20, such as `HUR`.
+    /// A code from UN/ECE Recommendation 20, such as `HUR`.
     pub unit: Option<String>,
-    /// Net, for `price_per` units or else for one.
+    /// The net price for `price_per` units, or else for one.
     #[serde(serialize_with = "as_text")]
     pub price: Option<Decimal>,
     #[serde(serialize_with = "as_text")]
@@ -133,7 +133,7 @@ pub struct InvoiceLine {
     pub informative: bool,
 }
 
-/// An allowance or a charge.
+/// An allowance lowers the amount, and a charge raises it.
 #[derive(Debug, Clone, Hash, Serialize)]
 pub struct AllowanceOrCharge {
     pub reason: Option<String>,
@@ -155,7 +155,7 @@ pub struct SkontoTerm {
 }
 
 impl EInvoice {
-    /// Many senders date each line and not the invoice.
+    /// Takes the service period from the lines if the invoice has none, because many senders date only the lines.
     pub(super) fn complete_from_lines(&mut self) {
         if self.service_from.is_none() && self.service_until.is_none() {
             self.service_from = self.lines.iter().filter_map(|line| line.service_from).min();

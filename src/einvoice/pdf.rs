@@ -8,10 +8,10 @@ use hayro_syntax::{LoadPdfError, Pdf};
 use super::{read_xml, unreadable};
 use crate::error::{Error, Result};
 
-/// In order of preference: a PDF may keep an older form beside the newer.
+/// The names are in order of preference, because a PDF may keep an older form beside the newer.
 const STANDARD_NAMES: [&str; 3] = ["factur-x.xml", "xrechnung.xml", "zugferd-invoice.xml"];
 const LARGEST_XML_MIB: usize = 20;
-/// The tree of attachments may refer to itself.
+/// The tree of attachments may refer to itself, so the walk through it needs a limit.
 const MOST_TREE_NODES: usize = 1000;
 
 struct Attachment<'a> {
@@ -63,7 +63,7 @@ impl<'a> Attachment<'a> {
     }
 }
 
-/// Each once. The standard lists an invoice in two places, and not every sender fills both.
+/// Returns each attachment once. The standard lists an invoice in two places, and not every sender fills both.
 fn attachments(pdf: &Pdf) -> Vec<Attachment<'_>> {
     let catalog: Dict = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
     let pinned_to_pages =
@@ -84,7 +84,7 @@ fn named_files<'a>(catalog: &Dict<'a>) -> Vec<Dict<'a>> {
     files
 }
 
-/// The dictionaries in an array, without what lies between them.
+/// The dictionaries in an array, without its other entries.
 fn dicts<'a>(parent: &Dict<'a>, key: &str) -> Vec<Dict<'a>> {
     let entries = parent.get::<Array>(key).into_iter().flat_map(|array| array.iter::<object::Object>());
     entries.filter_map(object::Object::into_dict).collect()

@@ -1,4 +1,4 @@
-//! UBL 2 invoices and credit notes.
+//! Reads invoices and credit notes in UBL 2.
 
 use rust_decimal::Decimal;
 
@@ -8,7 +8,7 @@ use super::xml::{Element, cleaned};
 use super::{AllowanceOrCharge, EInvoice, InvoiceLine, InvoiceParty, SkontoTerm, Syntax, VatBreakdownRow, skonto};
 use crate::books::{Day, Money};
 
-/// `None` if it is not UBL. Other formats call their root `Invoice` too.
+/// Returns `None` if the XML is not UBL. Other formats call their root `Invoice` too, so the name is not enough.
 pub fn read(root: &Element, values: &Values) -> Option<EInvoice> {
     if !root.is("Invoice") && !root.is("CreditNote") {
         return None;
@@ -93,11 +93,13 @@ fn party(party: &Element) -> InvoiceParty {
 fn third_party(root: &Element, values: &Values) -> Option<Money> {
     let profile = root.text("CustomizationID")?;
     let payments = root.all("PrepaidPayment/PaidAmount");
-    (profile.contains("extension:xrechnung") && !payments.is_empty())
-        .then(|| payments.into_iter().filter_map(|amount| values.amount(amount)).sum())
+    if !profile.contains("extension:xrechnung") || payments.is_empty() {
+        return None;
+    }
+    Some(payments.into_iter().filter_map(|amount| values.amount(amount)).sum())
 }
 
-/// The total in the tax currency may repeat the breakdown.
+/// A second tax total in another currency may repeat the breakdown, so the one in the invoice's currency is preferred.
 fn breakdown(root: &Element, currency: Option<&str>, values: &Values) -> Vec<VatBreakdownRow> {
     let totals = root.all("TaxTotal").into_iter().filter(|total| total.find("TaxSubtotal").is_some());
     let total = totals.min_by_key(|total| total.part("TaxAmount").attribute("currencyID") != currency);

@@ -8,12 +8,13 @@ use rust_decimal::Decimal;
 use super::xml::Element;
 use crate::books::{Day, Money};
 
-/// Keeps every sum and product far from `Decimal`'s range.
+/// This limit keeps every sum and product far inside the range of `Decimal`.
 const NUMBER_LIMIT: i64 = 10_000_000_000_000;
 const LONGEST_LIST: usize = 100;
 const LONGEST_TERM_DAYS: i32 = 3650;
 
-/// Warnings name an element only by a name that we looked for, so they hold no stranger's words.
+/// Reads values and collects the warnings about them. A warning names an element only by a name that we looked for, so
+/// it holds no text from the sender.
 #[derive(Default)]
 pub struct Values {
     warnings: RefCell<BTreeSet<String>>,
@@ -49,14 +50,17 @@ impl Values {
         Some(Money::round(exact))
     }
 
-    /// The one of several totals that is in `currency`. One that names none is in the invoice's.
+    /// The one of several totals that is in `currency`. A total that names no currency is in the invoice's.
     pub fn total_in(&self, totals: &[&Element], currency: Option<&str>) -> Option<Money> {
         let unnamed = || totals.iter().copied().find(|total| currency.is_none() || currency_of(total).is_none());
         self.amount(currency.and_then(|currency| named_in(totals, currency)).or_else(unnamed)?)
     }
 
     pub fn second_total_in_euros(&self, totals: &[&Element], currency: Option<&str>) -> Option<Money> {
-        self.amount(named_in(totals, "EUR").filter(|_| currency.is_some_and(|currency| currency != "EUR"))?)
+        if currency? == "EUR" {
+            return None;
+        }
+        self.amount(named_in(totals, "EUR")?)
     }
 
     /// CII wraps the day in one more element.
@@ -65,7 +69,7 @@ impl Values {
         self.read(element.find("DateTimeString|DateString|DateTime|Date").unwrap_or(element), "a day", day)
     }
 
-    /// Those that are not blank.
+    /// The texts at `path` that are not blank.
     pub fn texts(&self, parent: &Element, path: &str) -> Vec<String> {
         let found = parent.all(path);
         if found.len() > LONGEST_LIST {
@@ -75,7 +79,10 @@ impl Values {
     }
 
     fn read<T>(&self, element: &Element, expected: &str, parse: fn(&str) -> Option<T>) -> Option<T> {
-        let value = parse(Some(element.raw_text()).filter(|text| !text.is_empty())?);
+        if element.raw_text().is_empty() {
+            return None;
+        }
+        let value = parse(element.raw_text());
         if value.is_none() {
             self.warn(format!("A value of {} is not {expected}, and is left out.", element.name()));
         }
@@ -97,7 +104,10 @@ fn named_in<'a>(totals: &[&'a Element], currency: &str) -> Option<&'a Element> {
 
 pub fn number(text: &str) -> Option<Decimal> {
     let is_plain = text.len() <= 64 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'+' | b'-'));
-    let number: Decimal = Some(text).filter(|_| is_plain)?.parse().ok()?;
+    if !is_plain {
+        return None;
+    }
+    let number: Decimal = text.parse().ok()?;
     (number.abs() < Decimal::from(NUMBER_LIMIT)).then(|| number.normalize())
 }
 
@@ -110,7 +120,7 @@ pub fn days(text: &str) -> Option<i32> {
     i32::try_from(whole).ok().filter(|days| (0..=LONGEST_TERM_DAYS).contains(days))
 }
 
-/// `2026-06-30` or `20260630`. A time or zone may follow, and does not move the day.
+/// Reads `2026-06-30` or `20260630`. A time or zone may follow, and does not change the day.
 fn day(text: &str) -> Option<Day> {
     let compact = text.get(..8).filter(|start| start.bytes().all(|byte| byte.is_ascii_digit()));
     match compact {
@@ -119,12 +129,12 @@ fn day(text: &str) -> Option<Day> {
     }
 }
 
-/// `xs:boolean`.
+/// Reads an `xs:boolean`.
 pub fn is_true(element: &Element) -> bool {
     element.raw_text() == "1" || element.raw_text().eq_ignore_ascii_case("true")
 }
 
-/// Each once, in capitals and without spaces.
+/// Returns each bank account once, in capitals and without spaces.
 pub fn accounts(written: Vec<String>) -> Vec<String> {
     let mut seen = HashSet::new();
     let compact = written.into_iter().map(|account| account.to_uppercase().split_whitespace().collect::<String>());

@@ -1,4 +1,4 @@
-//! XML as a tree of bounded size. Names lose their prefixes, which every sender chooses anew.
+//! Parses XML into a tree of bounded size. Namespace prefixes are dropped, because every sender chooses its own.
 
 use std::io::Read;
 use std::sync::LazyLock;
@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 
 /// Invoices reach about ten levels, and signed ones twenty.
 const DEEPEST: usize = 64;
-/// About what 20 MiB of real invoice lines hold.
+/// This is about as many as 20 MiB of real invoice lines hold.
 const MOST_NODES: usize = 500_000;
 const MOST_CHILDREN: usize = 20_000;
 /// Decoding can triple a file's size.
@@ -42,7 +42,7 @@ impl Element {
         &self.children
     }
 
-    /// In file order. `path` is like `A/B|C`: every `B` or `C` in every `A`.
+    /// Returns the elements in file order. The path `A/B|C` means every `B` or `C` in every `A`.
     pub fn all(&self, path: &str) -> Vec<&Self> {
         path.split('/').fold(vec![self], |parents, names| {
             let children = parents.into_iter().flat_map(Self::children);
@@ -54,7 +54,7 @@ impl Element {
         self.all(path).first().copied()
     }
 
-    /// An empty element in place of a missing one, so that all within it is missing too.
+    /// Returns an empty element in place of a missing one, so that everything within it is missing too.
     pub fn part(&self, path: &str) -> &Self {
         static MISSING: LazyLock<Element> = LazyLock::new(Element::default);
         self.find(path).unwrap_or(&MISSING)
@@ -64,7 +64,7 @@ impl Element {
         self.attributes.iter().find(|(key, _)| &**key == name).map(|(_, value)| value.trim())
     }
 
-    /// Not cut or cleaned, so only for parsing further.
+    /// This text is neither shortened nor cleaned, so it is only for further parsing.
     pub fn raw_text(&self) -> &str {
         self.text.trim()
     }
@@ -73,12 +73,12 @@ impl Element {
         cleaned(self.raw_text())
     }
 
-    /// The first that is not blank.
+    /// The first text at `path` that is not blank.
     pub fn text(&self, path: &str) -> Option<String> {
         self.all(path).into_iter().find_map(Self::own_text)
     }
 
-    /// All of them, each on a line of its own.
+    /// All texts at `path`, each on a line of its own.
     pub fn paragraphs(&self, path: &str) -> Option<String> {
         cleaned(&self.all(path).into_iter().map(Self::raw_text).collect::<Vec<_>>().join("\n"))
     }
@@ -90,7 +90,8 @@ impl Element {
 
 pub fn cleaned(raw: &str) -> Option<String> {
     let visible = text::strip_hidden(&text::truncate(raw.trim(), LONGEST_TEXT));
-    Some(visible.trim().to_owned()).filter(|text| !text.is_empty())
+    let trimmed = visible.trim();
+    if trimmed.is_empty() { None } else { Some(trimmed.to_owned()) }
 }
 
 pub fn parse(content: &[u8]) -> Result<Element> {
@@ -98,7 +99,8 @@ pub fn parse(content: &[u8]) -> Result<Element> {
     reader.config_mut().expand_empty_elements = true;
     let mut tree = Tree::default();
     let mut buffer = Vec::new();
-    // An editor that saves with a byte order mark leaves the declaration as it was.
+    // A byte order mark overrules the declared encoding, because an editor that adds one leaves the declaration as it
+    // was.
     let mut may_declare = !content.starts_with("\u{feff}".as_bytes());
     loop {
         buffer.clear();

@@ -1,4 +1,4 @@
-//! What a stranger's file holds: a page to look at, or an e-invoice.
+//! Draws a page of an untrusted file, or reads the e-invoice in it.
 
 use tokio::sync::Semaphore;
 
@@ -8,7 +8,8 @@ use crate::books::{FileType, TypedFile};
 use crate::einvoice::{self, EInvoice};
 use crate::error::{Error, Result};
 
-/// XML is read inside the server, where the trees of several large files would add up.
+/// Only one XML file is read at a time. That happens inside the server, where the trees of several large files would
+/// add up.
 static READING_XML: Semaphore = Semaphore::const_new(1);
 
 pub struct Picture {
@@ -30,7 +31,7 @@ pub async fn draw_page(file: TypedFile, page: usize) -> Result<DrawnPage> {
     Ok(DrawnPage { picture: Picture { media_type, bytes, is_incomplete: incomplete }, pages })
 }
 
-/// `None` for a photo, and for a PDF without invoice XML. Other XML is an error.
+/// Returns `None` for a photo, and for a PDF without invoice XML. XML that is no invoice is an error.
 pub async fn read_einvoice(file: &TypedFile) -> Result<Option<EInvoice>> {
     let xml = match file.r#type {
         FileType::Png | FileType::Jpeg => return Ok(None),

@@ -1,4 +1,4 @@
-//! Files on the user's computer, and what they hold.
+//! Reads receipts from files, saves exports as files, and draws pages.
 
 mod contents;
 mod output_folder;

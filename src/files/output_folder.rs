@@ -1,4 +1,4 @@
-//! The one folder that tools save in. It only ever gains files.
+//! The one folder that tools save in. Existing files are never overwritten or deleted.
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
@@ -11,14 +11,14 @@ use crate::error::{Error, Result};
 use crate::private_file;
 
 const PRACTICE_MARK: &str = "PRACTICE-";
-/// Leaves room for the folder within the 260 characters of a Windows path.
+/// This leaves room for the folder within the 260 characters of a Windows path.
 const LONGEST_STEM_BYTES: usize = 80;
 const MOST_COPIES: u32 = 1000;
 
 #[derive(Clone)]
 pub struct OutputFolder {
     pub path: PathBuf,
-    /// Invented documents must not pass for real ones.
+    /// Files of the practice company get a prefix, so that invented documents cannot pass for real ones.
     pub is_practice: bool,
 }
 
@@ -32,17 +32,14 @@ impl OutputDestination for OutputFolder {
         let bytes = content.len();
         let (folder, stem) = (self.clone(), file_stem(title, self.is_practice));
         let saved = tokio::task::spawn_blocking(move || folder.write_new(&stem, extension, &content)).await;
-        saved
-            .map_err(io::Error::other)
-            .flatten()
-            .map(|path| SavedFile::InFolder { path: path.display().to_string(), bytes })
-            .map_err(|cause| {
-                Error::internal(
-                    "The file could not be saved. The user can check that the output folder exists, may be written to \
-                     and has room.",
-                )
-                .with_detail(cause.to_string())
-            })
+        let path = saved.map_err(io::Error::other).flatten().map_err(|cause| {
+            Error::internal(
+                "The file could not be saved. The user can check that the output folder exists, may be written to and \
+                 has room.",
+            )
+            .with_detail(cause.to_string())
+        })?;
+        Ok(SavedFile::InFolder { path: path.display().to_string(), bytes })
     }
 }
 
@@ -71,7 +68,8 @@ impl OutputFolder {
     }
 }
 
-/// Letters and digits, joined by hyphens: no separator, dot, stream name or leading dash is left.
+/// Keeps only letters and digits, joined by hyphens, so that no path separator, dot, stream name or leading dash is
+/// left.
 fn harmless_stem(title: &str) -> String {
     let visible = crate::books::text::strip_hidden(title);
     let words: Vec<&str> = visible.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();

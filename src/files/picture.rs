@@ -17,12 +17,12 @@ use serde::{Deserialize, Serialize};
 use crate::books::{FileType, TypedFile};
 use crate::error::{Error, ErrorKind, Result};
 
-/// Claude scales down anything longer. An A4 page gets 134 dpi.
+/// Claude scales down an image with a longer side. At this size an A4 page has 134 dpi.
 const LONGEST_SIDE: u32 = 1568;
-/// A third more as base64, which is still about half of the 1 MB that hosts refuse.
+/// Base64 adds a third to this, which is still about half of the 1 MB that hosts refuse.
 const LARGEST_PICTURE_BYTES: usize = 400_000;
 const JPEG_QUALITY: u8 = 75;
-/// Admits the photos of a 50-megapixel phone.
+/// This admits the photos of a 50-megapixel phone.
 const MOST_PHOTO_PIXELS: u64 = 52_000_000;
 
 #[derive(Serialize, Deserialize)]
@@ -74,7 +74,7 @@ fn render_pdf(content: Vec<u8>, number: usize) -> Result<(RgbaImage, Drawn)> {
     Ok((pixels.ok_or_else(damaged)?, Drawn { pages: pages.len(), incomplete }))
 }
 
-/// The renderer skips what it cannot draw.
+/// The renderer skips what it cannot draw. These settings make it set `skipped` when it does.
 fn noting_in(skipped: Arc<AtomicBool>) -> InterpreterSettings {
     let note = move |warning| {
         if matches!(warning, InterpreterWarning::ImageDecodeFailure | InterpreterWarning::UnsupportedFont) {

@@ -1,4 +1,5 @@
-//! The seam between tools and wherever files come from and go to: local folders, or a browser.
+//! The interface through which tools get and save files. Behind it are local folders, or a browser's uploads and
+//! downloads.
 
 use std::sync::Arc;
 
@@ -9,10 +10,10 @@ use serde::Serialize;
 use crate::books::TypedFile;
 use crate::error::Result;
 
-/// Starts the id of an uploaded file, so that the log can leave it out.
+/// The id of every uploaded file starts with this, so that the log can recognise it and leave it out.
 pub const UPLOAD_PREFIX: &str = "upload_";
 
-/// Tools that need a missing one are not offered.
+/// A tool is not offered if the source or destination that it needs is missing.
 #[derive(Clone)]
 pub struct FileAccess {
     pub receipts: Option<Arc<dyn ReceiptSource>>,
@@ -23,7 +24,7 @@ pub struct FileAccess {
 pub trait ReceiptSource: Send + Sync {
     async fn open(&self, typed: &str) -> Result<Receipt>;
 
-    /// No file is opened.
+    /// Lists the files without opening any.
     async fn list(&self) -> Result<ReceiptListing>;
 }
 
@@ -34,9 +35,9 @@ pub trait OutputDestination: Send + Sync {
 }
 
 pub struct Receipt {
-    /// As `open` takes it, and as `list` gives it.
+    /// The path as `open` takes it, and as `list` gives it.
     pub path: String,
-    /// As a person knows it.
+    /// What the user knows the file as, for previews.
     pub label: String,
     pub name: String,
     pub file: TypedFile,
@@ -52,9 +53,9 @@ pub struct ReceiptListing {
 }
 
 pub struct ListedFile {
-    /// As `open` takes it.
+    /// The path as `open` takes it.
     pub path: String,
-    /// Where `path` is only an id.
+    /// The file's name, if `path` is only an id.
     pub name: Option<String>,
     pub bytes: u64,
     pub modified: Option<Timestamp>,

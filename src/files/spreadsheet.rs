@@ -1,4 +1,4 @@
-//! CSV as a German Excel opens it by double-click.
+//! Writes CSV that a German Excel opens correctly on a double-click.
 
 use crate::books::{Day, Money, text};
 
@@ -28,7 +28,7 @@ fn harmless(outside: &str) -> String {
     if line.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) { format!("'{line}") } else { line }
 }
 
-/// UTF-8 with a byte order mark, semicolons and Windows line ends.
+/// The file is UTF-8 with a byte order mark, and has semicolons and Windows line ends.
 pub fn csv(header: &[&str], rows: &[Vec<Cell>]) -> csv::Result<Vec<u8>> {
     let mut builder = csv::WriterBuilder::new();
     let mut writer = builder.delimiter(b';').terminator(csv::Terminator::CRLF).from_writer(b"\xef\xbb\xbf".to_vec());

@@ -1,17 +1,17 @@
-//! How an amount can pay one or several documents.
+//! The ways in which the amount of a transaction can pay one or several documents.
 
 use super::{Candidate, ProposedAllocation, UnassignedTransaction};
 use crate::books::paying::{USUAL_SKONTO_PERCENTS, claim_total, is_skonto};
 use crate::books::{Document, DocumentKind, Money, ShortfallReason, text};
 
-/// Beyond this many documents, some combination adds up by chance.
+/// With more documents than this, some combination adds up by chance.
 const MOST_TO_COMBINE: usize = 10;
 /// A smaller shortfall is a slip in typing or rounding.
 const SMALLEST_GUESSED_FEE_CENTS: i64 = 5;
 /// A larger shortfall is taken for a fee only if a voucher shows one.
 const LARGEST_GUESSED_FEE_EUROS: u8 = 40;
 const LARGEST_GUESSED_FEE_PERCENT: u8 = 5;
-/// A voucher does not keep its supplier's terms.
+/// A voucher does not record its supplier's terms, so we assume this many days for Skonto (the early-payment discount).
 const USUAL_SKONTO_DAYS: i32 = 14;
 const PART_PAYMENT_WORDS: [&str; 5] = ["teil", "anzahl", "rate", "abschlag", "akonto"];
 #[rustfmt::skip]
@@ -21,6 +21,7 @@ const DEDUCTION_WORDS: [&str; 12] = [
 ];
 const FEE_WORDS: [&str; 6] = ["gebuehr", "bankgebuehr", "spesen", "bankspesen", "entgelt", "fee"];
 
+/// Compares one transaction's unassigned amount with the candidates. Every `usize` here is an index into them.
 #[derive(Clone, Copy)]
 pub struct Payment<'a> {
     pub movement: &'a UnassignedTransaction,
@@ -74,7 +75,7 @@ impl Payment<'_> {
         }
     }
 
-    /// All of `places`, each less its early-payment discount where the term allows one.
+    /// Pays all of these documents, each less its Skonto if the payment is in time for that.
     pub fn less_skonto(self, places: &[usize]) -> Option<Vec<ProposedAllocation>> {
         USUAL_SKONTO_PERCENTS.into_iter().find_map(|usual| {
             let discounted = |place: &usize| {
@@ -89,7 +90,7 @@ impl Payment<'_> {
                 }
             };
             let mut allocations: Vec<ProposedAllocation> = places.iter().map(discounted).collect();
-            // People round each discount either way.
+            // Payers round each discount up or down, so each may move by one cent.
             let mut odd = self.amount() - allocations.iter().map(|allocation| allocation.amount).sum();
             for allocation in allocations.iter_mut().filter(|allocation| allocation.difference.is_some()) {
                 let cent = odd.clamp(Money::cents(-1), Money::cents(1));
@@ -119,7 +120,7 @@ impl Payment<'_> {
             && !self.is_called_partial()
     }
 
-    /// The discount, and whether the payment is in time for it.
+    /// Returns the amount of the discount, and whether the payment is in time for it.
     fn skonto(self, document: &Document, usual_percent: u8) -> Option<(Money, bool)> {
         let (percent, days) = match document.skonto {
             Some(skonto) => (skonto.percent, skonto.days),
@@ -143,7 +144,7 @@ impl Payment<'_> {
             && !self.explains_shortfall()
     }
 
-    /// The payer gives a reason other than a fee for paying less.
+    /// Whether the purpose of the transfer gives a reason other than a fee for paying less.
     pub fn explains_shortfall(self) -> bool {
         self.is_called_partial() || self.says(&["skonto"]) || (self.says(&DEDUCTION_WORDS) && !self.says(&FEE_WORDS))
     }

@@ -12,11 +12,11 @@ use crate::books::{Document, Money};
 struct ShortPayment {
     movement: usize,
     document: usize,
-    /// The free expense vouchers over the missing amount, the likeliest first.
+    /// The unmatched expense vouchers over the missing amount, the likeliest first.
     vouchers: Vec<usize>,
 }
 
-/// The places of the vouchers whose booking accounts `net_fee_vouchers` needs to know.
+/// The indexes of the vouchers whose booking accounts `add_fee_vouchers` needs to know.
 pub fn possible_fee_vouchers(
     movements: &[UnassignedTransaction],
     candidates: &[Candidate],

@@ -16,16 +16,19 @@ pub struct Index<'a> {
     parties_by_stem: HashMap<String, Vec<usize>>,
 }
 
-/// Documents are places in the list of candidates, and all but `offsets` have the transaction's direction.
+/// What one transaction says about the documents that it may pay. Documents are indexes into the list of candidates,
+/// and the money of all but `offsets` flows in the transaction's direction.
 pub struct Clues {
+    /// The documents whose numbers the purpose holds.
     pub named: BTreeMap<usize, Mention>,
-    /// The purpose calls something an invoice number, open or not.
+    /// The purpose calls something an invoice number, whether or not an open document has that number.
     pub cites_a_number: bool,
+    /// The documents of whoever sent or received the money.
     pub of_party: BTreeSet<usize>,
     pub by_iban: bool,
-    /// By IBAN or the very name, and not by a similar one.
+    /// The party was found by its IBAN or its exact name, and not by a similar name.
     pub party_is_sure: bool,
-    /// Of the party, and flowing the other way, such as its credit notes.
+    /// The party's documents whose money flows the other way, such as its credit notes.
     pub offsets: BTreeSet<usize>,
     pub same_amount: Vec<usize>,
 }
@@ -39,17 +42,20 @@ impl<'a> Index<'a> {
             for spelling in document.number.iter().flat_map(|number| numbers::spellings(number)) {
                 by_number.entry(spelling).or_default().push(place);
             }
-            iban.iter().for_each(|iban| by_iban.entry(text::folded_alphanumerics(iban)).or_default().push(place));
-            document.party.name.iter().for_each(|name| by_name.entry(name).or_default().push(place));
+            if let Some(iban) = iban {
+                by_iban.entry(text::folded_alphanumerics(iban)).or_default().push(place);
+            }
+            if let Some(name) = &document.party.name {
+                by_name.entry(name).or_default().push(place);
+            }
             by_amount.entry(document.payable_amount()).or_default().push(place);
         }
         let parties: Vec<_> = by_name.into_iter().map(|(name, places)| (Name::of(name), places)).collect();
         let mut parties_by_stem = HashMap::<_, Vec<_>>::new();
         for (party, (name, _)) in parties.iter().enumerate() {
-            name.stems()
-                .collect::<BTreeSet<_>>()
-                .into_iter()
-                .for_each(|stem| parties_by_stem.entry(stem.to_owned()).or_default().push(party));
+            for stem in name.stems().collect::<BTreeSet<_>>() {
+                parties_by_stem.entry(stem.to_owned()).or_default().push(party);
+            }
         }
         Self { candidates, by_number, by_iban, by_amount, parties, parties_by_stem }
     }
@@ -92,7 +98,8 @@ impl<'a> Index<'a> {
         }
     }
 
-    /// Only the best fit counts: a party of exactly this name rules out those of a similar one.
+    /// Returns the party's documents, and whether its name is exactly the payer's. A party of exactly this name rules
+    /// out those of a similar one.
     fn of_party(&self, payer: &str, purpose: &str, accepts_similar: bool) -> (Vec<usize>, bool) {
         let (payer, purpose) = (Name::of(payer), Name::of(purpose));
         let matching = |text: &Name, fits: &dyn Fn(&Name) -> bool| -> Vec<usize> {

@@ -1,4 +1,5 @@
-//! What the clues of one transaction amount to. Only number, party and amount together are `High`.
+//! Proposes a match from the clues of one transaction. The confidence is `High` only if number, party and amount all
+//! fit.
 
 use super::amounts::Payment;
 use super::index::Clues;
@@ -10,10 +11,11 @@ use crate::books::{DocumentKind, Money, ShortfallReason};
 const DAYS_EARLY: i32 = 5;
 const DAYS_LATE_FOR_A_GUESS: i32 = 45;
 
+/// Has one method for each pass. Every `usize` here is an index into the candidates.
 pub struct Judge<'a> {
     pub payment: Payment<'a>,
     pub clues: &'a Clues,
-    /// By place: whether another transaction has the document.
+    /// For each candidate, whether it is already matched to another transaction.
     pub taken: &'a [bool],
 }
 
@@ -21,7 +23,7 @@ fn fits(confidence: Confidence, reasons: &[MatchReason], allocations: Vec<Propos
     MatchOutcome::Matched { confidence, reasons: reasons.to_vec(), allocations }
 }
 
-/// The one way, or a choice that is not ours to make.
+/// A single way to pay is a match. If there are several, the user must choose.
 fn only(
     mut ways: Vec<Vec<ProposedAllocation>>,
     confidence: Confidence,
@@ -41,6 +43,7 @@ impl Judge<'_> {
         if self.clues.by_iban { MatchReason::Iban } else { MatchReason::Name }
     }
 
+    /// How many days the transaction lies after the document.
     fn age(&self, place: usize) -> i32 {
         self.payment.document(place).day.map_or(0, |day| self.payment.movement.transaction.date.days_since(day))
     }
@@ -68,7 +71,8 @@ impl Judge<'_> {
         }
         let (party, payment) = (self.party(), self.payment);
         for places in [&plain, &own].into_iter().filter(|places| !places.is_empty()) {
-            // Bare digits do not outweigh a number that is cited and not open, or a doubt about the payer.
+            // Digits without a label are not enough if the purpose cites another number as an invoice, or if the payer
+            // is uncertain.
             let digits_suffice = !self.clues.cites_a_number
                 && self.clues.party_is_sure
                 && places.iter().all(|place| self.clues.named[place] > Mention::Faint);
@@ -90,24 +94,25 @@ impl Judge<'_> {
                 ));
             }
         }
-        only(payment.combinations(&own), Confidence::Medium, &[MatchReason::Number, party, MatchReason::Amount])
-            .or_else(|| {
-                let mut others = self.free_of_party();
-                others.retain(|place| payment.in_full(&[*place]).is_some() && !payment.is_called_partial());
-                match (plain.is_empty(), others.is_empty()) {
-                    (true, _) => None,
-                    (false, true) => {
-                        Some(self.with_a_difference(&plain, Confidence::Medium, &[MatchReason::Number, party]))
-                    }
-                    (false, false) => Some(MatchOutcome::Undecided {
-                        reason: MatchReason::AmountFitsOtherDocument,
-                        candidate_indexes: [plain.clone(), others].concat(),
-                    }),
-                }
-            })
+        let reasons = [MatchReason::Number, party, MatchReason::Amount];
+        if let Some(outcome) = only(payment.combinations(&own), Confidence::Medium, &reasons) {
+            return Some(outcome);
+        }
+        if plain.is_empty() {
+            return None;
+        }
+        let mut others = self.free_of_party();
+        others.retain(|place| payment.in_full(&[*place]).is_some() && !payment.is_called_partial());
+        if others.is_empty() {
+            return Some(self.with_a_difference(&plain, Confidence::Medium, &[MatchReason::Number, party]));
+        }
+        Some(MatchOutcome::Undecided {
+            reason: MatchReason::AmountFitsOtherDocument,
+            candidate_indexes: [plain, others].concat(),
+        })
     }
 
-    /// Writing such a difference off would count the credit note twice.
+    /// Finds a shortfall that equals the party's credit notes or other offsets. Writing it off would count those twice.
     fn less_an_offset(&self, places: &[usize]) -> Option<MatchOutcome> {
         let total =
             |places: &[usize]| places.iter().map(|place| self.payment.document(*place).payable_amount()).sum::<Money>();
@@ -116,25 +121,29 @@ impl Judge<'_> {
         Some(MatchOutcome::Undecided { reason: MatchReason::Offset, candidate_indexes: [places, offsets].concat() })
     }
 
-    /// The payer is nobody with an open document: a spouse, a payment service, or somebody who mistyped.
+    /// Matches by number when the payer has none of the cited documents: a spouse or a payment service paid, or
+    /// somebody mistyped.
     fn of_a_stranger(&self, plain: &[usize]) -> Option<MatchOutcome> {
         let reasons = [MatchReason::Number, MatchReason::OtherName, MatchReason::Amount];
         let exact = self.payment.in_full(plain).map_or_else(|| self.payment.combinations(plain), |all| vec![all]);
-        let named_in_any_way =
-            || self.named(|_, _| true).iter().filter_map(|place| self.payment.in_full(&[*place])).collect();
-        let with_skonto = || Vec::from_iter(self.payment.less_skonto(plain));
-        only(exact, Confidence::Medium, &reasons)
-            .or_else(|| {
-                only(
-                    with_skonto(),
-                    Confidence::Medium,
-                    &[MatchReason::Number, MatchReason::OtherName, MatchReason::Skonto],
-                )
-            })
-            .or_else(|| {
-                self.by_party().is_none().then(|| only(named_in_any_way(), Confidence::Low, &reasons)).flatten()
-            })
-            .or_else(|| (!plain.is_empty()).then(|| self.with_a_difference(plain, Confidence::Low, &reasons[..2])))
+        if let Some(outcome) = only(exact, Confidence::Medium, &reasons) {
+            return Some(outcome);
+        }
+        if let Some(allocations) = self.payment.less_skonto(plain) {
+            let reasons = [MatchReason::Number, MatchReason::OtherName, MatchReason::Skonto];
+            return Some(fits(Confidence::Medium, &reasons, allocations));
+        }
+        // A number that is not clearly cited counts only if the payer's own documents do not fit.
+        if self.by_party().is_none() {
+            let ways = self.clues.named.keys().filter_map(|place| self.payment.in_full(&[*place])).collect();
+            if let Some(outcome) = only(ways, Confidence::Low, &reasons) {
+                return Some(outcome);
+            }
+        }
+        if plain.is_empty() {
+            return None;
+        }
+        Some(self.with_a_difference(plain, Confidence::Low, &[MatchReason::Number, MatchReason::OtherName]))
     }
 
     fn with_a_difference(&self, places: &[usize], confidence: Confidence, reasons: &[MatchReason]) -> MatchOutcome {
@@ -173,36 +182,29 @@ impl Judge<'_> {
 
     pub fn by_party(&self) -> Option<MatchOutcome> {
         let own = self.free_of_party();
-        let (confidence, number) = match self.clues.cites_a_number {
-            true => (Confidence::Low, MatchReason::OtherNumber),
-            false => (Confidence::Medium, MatchReason::NoNumber),
+        let (confidence, number) = if self.clues.cites_a_number {
+            (Confidence::Low, MatchReason::OtherNumber)
+        } else {
+            (Confidence::Medium, MatchReason::NoNumber)
         };
-        let singly = |way: &dyn Fn(&[usize]) -> Option<Vec<ProposedAllocation>>| {
-            own.iter().filter_map(|place| way(&[*place])).collect()
-        };
-        only(singly(&|place| self.payment.in_full(place)), confidence, &[self.party(), MatchReason::Amount, number])
-            .or_else(|| {
-                only(
-                    singly(&|place| self.payment.less_skonto(place)),
-                    confidence,
-                    &[self.party(), MatchReason::Skonto, number],
-                )
-            })
-            .or_else(|| {
-                only(self.payment.combinations(&own), Confidence::Low, &[self.party(), MatchReason::Amount, number])
-            })
+        let in_full = || own.iter().filter_map(|place| self.payment.in_full(&[*place])).collect();
+        let less_skonto = || own.iter().filter_map(|place| self.payment.less_skonto(&[*place])).collect();
+        let by_amount = [self.party(), MatchReason::Amount, number];
+        let by_skonto = [self.party(), MatchReason::Skonto, number];
+        only(in_full(), confidence, &by_amount)
+            .or_else(|| only(less_skonto(), confidence, &by_skonto))
+            .or_else(|| only(self.payment.combinations(&own), Confidence::Low, &by_amount))
     }
 
-    /// A shop's name on the statement is often not the one on its receipt.
+    /// Matches by amount and day alone, because a shop's name on the bank statement is often not the one on its
+    /// receipt.
     pub fn by_amount(&self) -> Option<MatchOutcome> {
+        if !self.clues.of_party.is_empty() || self.clues.cites_a_number {
+            return None;
+        }
         let is_near =
             |place: &&usize| !self.taken[**place] && (-DAYS_EARLY..=DAYS_LATE_FOR_A_GUESS).contains(&self.age(**place));
-        let near = self
-            .clues
-            .same_amount
-            .iter()
-            .filter(is_near)
-            .filter(|_| self.clues.of_party.is_empty() && !self.clues.cites_a_number);
+        let near = self.clues.same_amount.iter().filter(is_near);
         only(
             near.filter_map(|place| self.payment.in_full(&[*place])).collect(),
             Confidence::Low,

@@ -1,7 +1,7 @@
 //! Matches bank transactions to open documents.
 //!
-//! It goes in three rounds of weaker and weaker evidence: number, party, amount. A document that one
-//! round gives away is gone for the next.
+//! There are three passes, each with weaker evidence than the one before: the document's number, its party, and its
+//! amount. A document that is matched in one pass is not available to the next.
 
 mod amounts;
 mod fee_vouchers;
@@ -22,15 +22,16 @@ use index::Index;
 use judge::Judge;
 pub use undocumented::{OwnCompany, TransactionCategory};
 
+/// An open document that a transaction may pay.
 pub struct Candidate {
     pub document: Document,
-    /// Of its contact.
+    /// The IBAN of the document's contact.
     pub iban: Option<String>,
 }
 
 pub struct UnassignedTransaction {
     pub transaction: Transaction,
-    /// What is not assigned yet, with its sign.
+    /// It has the sign of the transaction.
     pub unassigned_amount: Money,
 }
 
@@ -68,7 +69,7 @@ pub enum MatchReason {
 
 #[derive(Debug, Clone)]
 pub struct ProposedAllocation {
-    /// A place in the list of candidates.
+    /// An index into the list of candidates.
     pub candidate_index: usize,
     pub amount: Money,
     pub difference: Option<ShortfallReason>,
@@ -86,7 +87,8 @@ impl MatchOutcome {
         matches!(self, Self::Matched { reasons, .. } if reasons.contains(&MatchReason::Fees))
     }
 
-    fn claim(&self) -> Option<(Confidence, Vec<usize>)> {
+    /// The confidence of a match, and the candidates that it takes.
+    pub(super) fn claim(&self) -> Option<(Confidence, Vec<usize>)> {
         let Self::Matched { confidence, allocations, .. } = self else { return None };
         Some((*confidence, allocations.iter().map(|allocation| allocation.candidate_index).collect()))
     }
@@ -99,7 +101,7 @@ enum Round {
     Amount,
 }
 
-/// One verdict for each movement. No document is allocated twice.
+/// Returns one outcome for each transaction, in the same order. No document is allocated twice.
 pub fn reconcile(
     movements: &[UnassignedTransaction],
     candidates: &[Candidate],
@@ -126,12 +128,8 @@ pub fn reconcile(
             let verdict = match round {
                 Round::Number => judge.by_number(),
                 Round::Party => judge.by_party(),
-                Round::Amount => judge.by_amount().filter(|_| {
-                    matches!(
-                        natures[place],
-                        TransactionCategory::Expense | TransactionCategory::Income | TransactionCategory::Surplus
-                    )
-                }),
+                Round::Amount if natures[place].may_match_by_amount() => judge.by_amount(),
+                Round::Amount => None,
             };
             Some((place, verdict?))
         };
@@ -144,7 +142,9 @@ pub fn reconcile(
         });
         let mut claimants = HashMap::<_, usize>::new();
         for (confidence, documents) in proposals.iter().filter_map(|(_, verdict)| verdict.claim()) {
-            documents.into_iter().for_each(|document| *claimants.entry((confidence, document)).or_default() += 1);
+            for document in documents {
+                *claimants.entry((confidence, document)).or_default() += 1;
+            }
         }
         for (place, verdict) in proposals {
             verdicts[place] = Some(match verdict.claim() {
@@ -161,7 +161,9 @@ pub fn reconcile(
                     }
                 }
                 Some((_, documents)) => {
-                    documents.into_iter().for_each(|document| taken[document] = true);
+                    for document in documents {
+                        taken[document] = true;
+                    }
                     verdict
                 }
                 None => verdict,

@@ -1,8 +1,8 @@
-//! Document numbers, as people type them into a transfer.
+//! Finds document numbers in the purpose of a transfer, however people type them.
 
 use crate::books::text;
 
-/// The parts of a number such as `RE-2026/03-117 A`.
+/// A number such as `RE-2026/03-117 A` has at most this many tokens.
 const MOST_PARTS: usize = 8;
 const BEFORE_A_NUMBER: [&str; 4] = ["nr", "no", "nummer", "n"];
 const INVOICE_WORDS: [&str; 11] = ["r", "re", "rg", "renr", "rgnr", "rnr", "rng", "rech", "inv", "gu", "gs"];
@@ -10,13 +10,14 @@ const INVOICE_STEMS: [&str; 4] = ["rechn", "invoice", "beleg", "gutschr"];
 const OTHER_STEMS: [&str; 12] =
     ["kd", "kund", "knr", "best", "auftr", "order", "plz", "mandat", "vertrag", "debitor", "angebot", "liefersch"];
 
+/// How clearly the purpose names a number, the weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mention {
     /// Three digits, which could be anything.
     Faint,
-    /// More digits, with nothing to say what they are.
+    /// Four or more digits, with nothing to say what they are.
     Bare,
-    /// Called an invoice number, or written with its letters.
+    /// It is called an invoice number, or is written with its letters.
     Plain,
 }
 
@@ -74,7 +75,7 @@ pub fn tolerates(number: &str, year: Option<i16>, attached: &[&str]) -> bool {
     let folded = text::folded(number);
     let own = parts(&folded);
     let is_own = |text: &str| own.iter().any(|part| part.text.trim_start_matches('0') == text.trim_start_matches('0'));
-    let added_year = year.filter(|_| !own.iter().any(|part| is_year(part.text)));
+    let added_year = if own.iter().any(|part| is_year(part.text)) { None } else { year };
     attached.iter().all(|text| is_own(text) || added_year.is_some_and(|year| year.to_string() == *text))
 }
 
@@ -82,7 +83,7 @@ fn is_year(run: &str) -> bool {
     run.len() == 4 && run.starts_with("20")
 }
 
-/// The parts that hang on `start..=end` and make it a piece of a longer number.
+/// The tokens that are joined to `start..=end` and make it a piece of a longer number.
 fn attached<'a>(parts: &[Part<'a>], labels: &[Label], start: usize, end: usize) -> Vec<&'a str> {
     let is_glued = |place: usize| matches!(parts[place].gap, "" | "-" | "/" | "_" | ".");
     let belongs = |place: usize, neighbour: &Part, most_letters: usize| {
@@ -105,8 +106,8 @@ fn attached<'a>(parts: &[Part<'a>], labels: &[Label], start: usize, end: usize) 
     before.take(MOST_PARTS).chain(after.take(MOST_PARTS)).map(|place| parts[place].text).collect()
 }
 
-/// Calls `each` with whatever could be a spelling, and what is attached to it. True if the purpose
-/// calls anything an invoice number.
+/// Calls `each` with whatever could be a spelling of a number, and with the tokens that are attached to it. Returns
+/// whether the purpose calls anything an invoice number.
 pub fn scan(purpose: &str, mut each: impl FnMut(&str, Mention, &[&str])) -> bool {
     let folded = text::folded(purpose);
     let parts = parts(&folded);
@@ -142,7 +143,7 @@ fn labels(parts: &[Part<'_>]) -> Vec<Label> {
             Some((word, ..)) if is_invoice_word(word.text) => Label::Invoice,
             Some((word, ..)) if is_other_word(word.text) => Label::Other,
             _ if is_in_date_or_amount(parts, index) => Label::Other,
-            // A list, as in 1042/1043 or 1042 und 1043.
+            // This continues a list of invoice numbers, as in "1042/1043" or "1042 und 1043".
             Some((earlier, Label::Invoice, is_joined))
                 if earlier.text.len() == part.text.len()
                     && (is_joined || part.gap.contains(['/', ',', '+', '&', ';'])) =>

@@ -1,4 +1,4 @@
-//! Payments that usually have no invoice behind them.
+//! Guesses what a transaction is for when no document matches it.
 
 use serde::Serialize;
 
@@ -14,20 +14,25 @@ pub enum TransactionCategory {
     Tax,
     Wages,
     Fees,
-    /// Paid twice or too much, or the return of that.
+    /// Money that was paid twice or in excess, or the refund of such money.
     Surplus,
     Expense,
     Income,
 }
 
 impl TransactionCategory {
-    /// All others usually belong in the books.
+    /// Taxes, wages, fees and transfers usually have no document, so an equal amount is likely chance.
+    pub(super) fn may_match_by_amount(self) -> bool {
+        matches!(self, Self::Expense | Self::Income | Self::Surplus)
+    }
+
+    /// Transactions of all other categories usually belong in the books.
     pub fn can_be_private(self) -> bool {
         matches!(self, Self::Expense | Self::Income)
     }
 }
 
-/// The company's side of a transfer.
+/// The company's own name and bank accounts, by which transfers between those accounts are recognised.
 pub struct OwnCompany {
     pub name: String,
     pub ibans: Vec<String>,
@@ -46,7 +51,7 @@ impl OwnCompany {
         let says = |whole: &str| whole.split(' ').any(|known| words.contains(&known));
         let begins = |stems: &str| stems.split(' ').any(|stem| words.iter().any(|word| word.starts_with(stem)));
         let is_outgoing = transaction.amount < Money::ZERO;
-        // Anybody charges a fee. The bank's own come under its name, or under none.
+        // Any supplier may call its bill a fee. The bank's own fees come under the bank's name, or under no name.
         let is_from_a_bank = name.is_empty() || ["bank", "sparkasse", "paypal"].iter().any(|word| name.contains(word));
         let is_fee = begins("kontofuehr bankgebuehr kontogebuehr rechnungsabschluss sollzins entgeltabschluss")
             || (is_from_a_bank && begins("entgelt gebuehr abschluss"));

@@ -1,11 +1,12 @@
-//! Spreading one payment over documents: how much each gets, how that settles it, and in which order.
+//! Spreads one payment over documents: how much each gets, how that settles it, and in which order they are booked.
 
 use super::{MAX_WRITE_OFF_PERCENT, UnpayableReason, check_payable, claim_total};
 use crate::books::{Document, DocumentType, Money, ShortfallReason, Status};
 
 pub struct PaymentRequest {
     pub document: Document,
-    /// The money that really moved for this document. By default it is as much as is open and left.
+    /// The money that really moved for this document. By default it is what is open, as far as the transaction covers
+    /// it.
     pub amount: Option<Money>,
     pub difference: Option<ShortfallReason>,
     pub earlier_fee: Option<EarlierFee>,
@@ -28,11 +29,11 @@ pub struct TransactionFunds {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum SettlementKind {
-    /// Pays the document's whole total and uses up the transaction.
+    /// The booking pays the document's whole total and uses up the transaction.
     Full,
-    /// Is only a part of the document's total or of the transaction.
+    /// The booking is only a part of the document's total or of the transaction.
     Partial,
-    /// Pays less than is open, and writes the rest off.
+    /// The booking pays less than is open, and writes the rest off.
     Short(ShortfallReason),
 }
 
@@ -46,19 +47,19 @@ pub enum BookingRole {
     Fee,
 }
 
-/// One booking.
+/// One booking that is to be sent to sevDesk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct PlannedBooking {
-    /// A place in the list of requests.
+    /// An index into the list of requests.
     pub request_index: usize,
     pub role: BookingRole,
-    /// Positive.
+    /// It is always positive.
     pub amount: Money,
     pub settlement: SettlementKind,
 }
 
 pub struct PaymentAllocation {
-    /// In the order in which they must be booked.
+    /// They are in the order in which they must be booked.
     pub bookings: Vec<PlannedBooking>,
     /// What stays unassigned of the transaction.
     pub left: Money,
@@ -104,7 +105,8 @@ impl PaymentRequest {
         self.difference == Some(ShortfallReason::Fees) && self.document.brings_money_in()
     }
 
-    /// The earlier fee, if the transaction's unassigned part has grown by it already.
+    /// The amount of the earlier fee voucher if it is assigned to the transaction, whose unassigned amount has then
+    /// grown by it. Otherwise zero.
     fn assigned_fee(&self) -> Money {
         match &self.earlier_fee {
             Some(earlier) if earlier.is_assigned_to_transaction => earlier.voucher.paid,
@@ -113,7 +115,7 @@ impl PaymentRequest {
     }
 }
 
-/// A problem comes with the place of its request.
+/// An error comes with the index of the request that caused it.
 pub fn allocate(
     funds: Option<TransactionFunds>,
     requests: &[PaymentRequest],
@@ -187,7 +189,7 @@ fn booking_rank(share: &PlannedBooking, has_transaction: bool) -> u8 {
 }
 
 struct Allocator {
-    /// With what the shares so far have left.
+    /// Its `left` is what the bookings so far have not used.
     funds: Option<TransactionFunds>,
     nets_expenses: bool,
     shares: Vec<PlannedBooking>,
@@ -238,7 +240,7 @@ impl Allocator {
         Ok(())
     }
 
-    /// A fee that an earlier attempt has paid gets no share again.
+    /// A fee that an earlier attempt has paid is not booked again.
     fn add_fee(&mut self, place: usize, request: &PaymentRequest, fee: Money) -> Result<(), AllocationProblem> {
         if let Some(EarlierFee { voucher, is_assigned_to_transaction }) = &request.earlier_fee {
             let is_paid = voucher.status == Status::Paid && (self.funds.is_none() || *is_assigned_to_transaction);

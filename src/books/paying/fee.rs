@@ -11,9 +11,9 @@ use crate::books::{
 const BANK_CHARGES_SKR04: u32 = 6855;
 const BANK_CHARGES_SKR03: u32 = 4970;
 const NUMBER_PREFIX: &str = "GEB-";
-/// A transaction names the payer, and not who kept the fee on the way.
+/// The supplier has this general name, because a transaction names the payer and not whoever kept the fee on the way.
 const SUPPLIER: &str = "Bank oder Zahlungsdienstleister";
-/// Providers bill their fees monthly at the latest.
+/// Payment services bill their fees at least once a month.
 const MAX_DAYS_FROM_PAYMENT: i32 = 45;
 
 #[derive(Debug, Clone, PartialEq)]

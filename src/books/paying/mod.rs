@@ -1,4 +1,5 @@
-//! How a payment settles documents.
+//! The rules for booking a payment: which documents and transactions take one, how it is spread, and what a shortfall
+//! means.
 
 mod allocate;
 pub mod fee;

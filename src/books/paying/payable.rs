@@ -1,4 +1,4 @@
-//! Which documents take a payment.
+//! Decides whether a payment may be booked on a document.
 
 use crate::books::doubt::OpenAmountDoubt;
 use crate::books::{Document, DocumentKind, DocumentType, Money, Status};

@@ -4,15 +4,15 @@ use rust_decimal::Decimal;
 
 use crate::books::{Day, Document, DocumentKind, DocumentType, Money};
 
-/// No early-payment discount or fee takes more of a document's total, and sevDesk would accept any.
+/// No early-payment discount or fee is a larger share of a document's total. sevDesk itself would write off any amount.
 pub const MAX_WRITE_OFF_PERCENT: u8 = 20;
 pub const USUAL_SKONTO_PERCENTS: [u8; 2] = [2, 3];
 
-/// What the reports make of a rest that was written off. They go by its size, as sevDesk does not record the reason.
+/// How the reports treat a rest that was written off. They go by its size, as sevDesk does not record the reason.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum WriteOffTreatment {
     Skonto,
-    /// It lowers neither base nor tax, and makes the report incomplete.
+    /// It lowers neither the taxable amount nor the tax, and makes the report incomplete.
     UnexplainedOnSale,
     /// It lowers the input VAT, and makes the report incomplete.
     UnexplainedOnPurchase,
@@ -36,8 +36,8 @@ fn is_percent_of(total: Money, percent: Decimal, part: Money) -> bool {
     (part.decimal() - exact).abs() < Decimal::new(1, 2)
 }
 
-/// Whether the document's terms allow a discount of this size on this day. A voucher does not keep its supplier's
-/// terms, so nothing speaks against one there.
+/// Whether the document's terms allow a discount of this size on this day. A voucher does not record its supplier's
+/// terms, so any discount on one is accepted.
 pub fn grants_skonto(document: &Document, shortfall: Money, paid_on: Day) -> bool {
     let Some((skonto, day)) = document.skonto.zip(document.day) else { return document.kind == DocumentKind::Voucher };
     let total = claim_total(document);

@@ -15,7 +15,8 @@ pub enum SourceProblem {
     InTheFuture(Day),
 }
 
-/// What the transaction can give. `assigned` holds the payments that were booked from it.
+/// What the transaction has left to pay with, or `None` for an account that pays without a transaction. `assigned`
+/// holds the payments that were booked from it.
 pub fn available_funds(
     account: &BankAccount,
     transaction: Option<&Transaction>,
@@ -40,7 +41,7 @@ pub fn available_funds(
     }
 }
 
-/// A transaction brings its own day, whatever was asked for.
+/// A payment from a transaction has that transaction's day, whichever day was asked for.
 pub fn payment_day(transaction: Option<&Transaction>, asked: Option<Day>, today: Day) -> Result<Day, SourceProblem> {
     match (transaction, asked) {
         (Some(transaction), _) => Ok(transaction.date),

@@ -1,4 +1,4 @@
-//! From the profit to the change in the balances of the payment accounts.
+//! Explains, step by step, why the balances of the bank and cash accounts changed by another amount than the profit.
 
 use serde::Serialize;
 
@@ -8,7 +8,7 @@ use super::profit::balance;
 use crate::books::Money;
 use crate::books::chart::AccountClass;
 
-/// As sevDesk reports them, over all accounts in euros.
+/// The balances as sevDesk reports them, summed over all accounts in euros.
 #[derive(Debug, Clone, Copy, Serialize)]
 pub struct Balances {
     opening: Money,
@@ -19,7 +19,7 @@ pub struct Balances {
 #[derive(Debug, Serialize)]
 pub struct BridgeStep {
     step: Cause,
-    /// Positive where it raises the balances.
+    /// It is positive where it raises the balances.
     amount: Money,
     subtotal: Money,
 }

@@ -1,4 +1,4 @@
-//! The profit as the Anlage EÜR of the tax return counts it.
+//! The profit as the Anlage EÜR counts it, which is the cash-basis profit statement of the German tax return.
 
 use std::collections::BTreeMap;
 

@@ -9,17 +9,18 @@ use crate::books::{Day, Document, DocumentId, DocumentKind, DocumentType, Money,
 pub type DocumentKey = (DocumentKind, DocumentId);
 
 pub struct Ledger {
-    /// By key.
+    /// They are sorted by key.
     documents: Vec<Document>,
-    /// By final invoice.
+    /// The advances of each final invoice.
     advances: HashMap<DocumentKey, Advances>,
-    /// By invoice.
+    /// The credit notes on each invoice.
     credit_notes: HashMap<DocumentKey, Vec<DocumentKey>>,
 }
 
 pub(super) struct Advances {
     pub invoices: Vec<DocumentKey>,
     pub sums: Sums,
+    /// Whether the total of the final invoice still includes these advances.
     in_head: Result<bool, OpenAmountDoubt>,
 }
 
@@ -33,14 +34,14 @@ pub enum Flow {
 #[derive(Debug, Clone, Copy)]
 pub struct LedgerEntry<'a> {
     pub document: &'a Document,
-    /// Whose sums and positions apply: its own, or those of the invoice that it cancels.
+    /// The document whose sums and positions apply: the document itself, or the invoice that it cancels.
     pub source: &'a Document,
     pub cancels: Option<&'a Document>,
     pub flow: Flow,
     pub rule: Option<TaxRule>,
-    /// The source's, without what advances have billed.
+    /// The sums of `source`, without what advances have billed.
     pub(super) sums: Sums,
-    /// It takes `sums` back.
+    /// The document takes `sums` back, as a credit note or a cancellation does.
     pub(super) reverses: bool,
     pub(super) doubt: Option<OpenAmountDoubt>,
 }
@@ -71,7 +72,9 @@ impl Ledger {
         let advances = documents.iter().filter(|row| row.r#type == DocumentType::Final).map(advances_of).collect();
         let mut credit_notes = HashMap::<_, Vec<_>>::new();
         for note in documents.iter().filter(|row| row.r#type == DocumentType::CreditNote) {
-            note.origin.into_iter().for_each(|invoice| credit_notes.entry(invoice).or_default().push(note.key()));
+            if let Some(invoice) = note.origin {
+                credit_notes.entry(invoice).or_default().push(note.key());
+            }
         }
         Self { documents, advances, credit_notes }
     }
@@ -94,7 +97,10 @@ impl Ledger {
 
     /// The invoice that a credit note is on.
     pub(super) fn credited_by(&self, note: &Document) -> Option<LedgerEntry<'_>> {
-        self.entry(self.get(note.origin.filter(|_| note.r#type == DocumentType::CreditNote)?)?)
+        if note.r#type != DocumentType::CreditNote {
+            return None;
+        }
+        self.entry(self.get(note.origin?)?)
     }
 
     pub(super) fn advances(&self, invoice: &Document) -> Option<&Advances> {
@@ -109,18 +115,24 @@ impl Ledger {
             Expense | Commission => Flow::Expense,
             Reminder | Template | Offer | Confirmation | DeliveryNote | Unknown => return None,
         };
-        let cancels = document.origin.filter(|_| document.r#type == Cancellation).and_then(|origin| self.get(origin));
+        let cancels = match document.origin {
+            Some(origin) if document.r#type == Cancellation => self.get(origin),
+            _ => None,
+        };
         let mirrored = cancels.filter(|invoice| invoice.sums == -document.sums);
         let source = mirrored.unwrap_or(document);
         let advances = self.advances.get(&source.key());
-        let billed = advances.filter(|advances| advances.in_head == Ok(true)).map(|advances| advances.sums);
+        let billed = match advances {
+            Some(advances) if advances.in_head == Ok(true) => advances.sums,
+            _ => Sums::default(),
+        };
         Some(LedgerEntry {
             document,
             source,
             cancels,
             flow,
             rule: cancels.and_then(|invoice| invoice.tax_rule).or(document.tax_rule),
-            sums: source.sums + -billed.unwrap_or_default(),
+            sums: source.sums + -billed,
             reverses: mirrored.is_some() || document.r#type == CreditNote,
             doubt: advances.and_then(|advances| advances.in_head.err()),
         })
@@ -145,12 +157,12 @@ impl LedgerEntry<'_> {
         self.rule.and_then(TaxRule::side) != Some(TaxSide::NotTaxable)
     }
 
-    /// Turns a bank movement into a part of `sums`.
+    /// Turns an amount with the bank's sign into one with the sign of `sums`.
     pub(super) fn paid_by(&self, movement: Money) -> Money {
         if (self.flow == Flow::Revenue) != self.reverses { movement } else { -movement }
     }
 
-    /// Without a day it lies in no period, so every report names it.
+    /// A document without a day lies in no period, so every report lists it as a gap.
     pub fn day_or_gap(&self, day: Option<Day>, remarks: &mut Remarks) -> Option<Day> {
         if day.is_none() {
             remarks.add_gap(self.document, "It has no date, so it is counted in no period.");

@@ -27,7 +27,8 @@ pub use tally::{Tally, UnassignedMoney};
 
 use super::Document;
 
-/// What a report must say beside its figures. A gap makes it incomplete.
+/// What a report must say beside its figures. A gap is something that the figures miss or may have wrong, so it makes
+/// the report incomplete. A note does not.
 #[derive(Debug, Default)]
 pub struct Remarks {
     pub gaps: Vec<String>,

@@ -1,4 +1,4 @@
-//! Where the other party of a document sits.
+//! The country and VAT id of a document's customer or supplier.
 
 use std::collections::HashMap;
 
@@ -18,7 +18,7 @@ impl Parties {
             let vat_id = contact.vat_id.as_ref().or_else(|| by_id.get(&contact.parent_id?)?.vat_id.as_ref())?;
             Some((contact.id, vat_id.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "")))
         };
-        // The address that suits an invoice best comes last, and so stays.
+        // The address that suits an invoice best is sorted last, so that it overwrites the others in the map.
         addresses.sort_by_key(|(_, address)| std::cmp::Reverse((address.used_for, address.id)));
         Self {
             vat_ids: contacts.iter().filter_map(vat_id_of).collect(),
@@ -31,9 +31,9 @@ impl Parties {
         self.vat_ids.get(&document.party.id?).map(String::as_str)
     }
 
-    /// By the document's own address, else by its contact's.
+    /// The country code from the document's own address, or else from its contact's.
     pub fn country(&self, document: &Document) -> Option<&str> {
-        let printed = document.country_id.filter(|_| document.kind != DocumentKind::Voucher);
+        let printed = if document.kind == DocumentKind::Voucher { None } else { document.country_id };
         let id = printed.or_else(|| self.homes.get(&document.party.id?).copied())?;
         self.codes.get(&id).map(String::as_str)
     }

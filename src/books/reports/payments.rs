@@ -1,4 +1,4 @@
-//! The payment log, by document.
+//! sevDesk's payment log, indexed by document.
 
 use std::collections::{HashMap, HashSet};
 
@@ -18,7 +18,7 @@ pub struct PaymentLog {
 pub(super) struct Logged {
     pub day: Day,
     pub transaction: Option<TransactionId>,
-    /// With the sign of the bank movement.
+    /// It has the sign of the bank transaction.
     pub amount: Money,
 }
 
@@ -36,11 +36,13 @@ impl PaymentLog {
                 None => payments.undated.push(key),
             }
         }
-        payments.by_document.values_mut().for_each(|own| own.sort());
+        for of_document in payments.by_document.values_mut() {
+            of_document.sort();
+        }
         payments
     }
 
-    /// Payments that no entry will account for.
+    /// Adds a gap for each payment that no ledger entry will account for.
     pub(super) fn name_strays(&self, ledger: &Ledger, period: Period, remarks: &mut Remarks) {
         let mut name = |(kind, id): DocumentKey, cause| remarks.gaps.push(format!("{}: {cause}", kind.reference(id)));
         for key in &self.undated {
@@ -54,7 +56,7 @@ impl PaymentLog {
         }
     }
 
-    /// Oldest first.
+    /// The payments on one document, the oldest first.
     pub(super) fn on(&self, key: DocumentKey) -> &[Logged] {
         self.by_document.get(&key).map_or(&[], Vec::as_slice)
     }

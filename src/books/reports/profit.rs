@@ -1,4 +1,4 @@
-//! Money received less money paid, by booking account.
+//! The profit statement: money received less money paid, by booking account.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -29,7 +29,7 @@ pub struct AccountLine {
     number: Option<String>,
     name: String,
     amount: Money,
-    /// Named where it is not in the profit.
+    /// It is set only for an account that does not count towards the profit.
     class: Option<AccountClass>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     derived: bool,
@@ -83,7 +83,7 @@ pub fn statement(journal: &Journal, small_business: bool, remarks: &mut Remarks)
     }
 }
 
-/// Income first, and on each side the largest first.
+/// Income comes first, and on each side the largest amount comes first.
 fn lines(journal: &Journal, counts: impl Fn(&Posting) -> bool) -> Vec<AccountLine> {
     let mut by_account = BTreeMap::<_, (Flow, AccountLine)>::new();
     for posting in journal.postings_of(PostingEvent::Payment).filter(|posting| counts(posting)) {

@@ -1,4 +1,4 @@
-//! How one document was paid, and what explains a difference.
+//! How one document was paid, and what explains a difference between its total and its payments.
 
 use super::payments::total;
 use super::shares::{Extent, Portion, evident_rate};
@@ -7,19 +7,19 @@ use crate::books::doubt::OpenAmountDoubt;
 use crate::books::paying::is_skonto;
 use crate::books::{Day, DocumentKind, Money, Period, Status, TaxRule, TaxSide, TransactionId};
 
-/// No exchange rate moves further between a document and its payment.
+/// No exchange rate changes by more than this between a document and its payment.
 const MAX_EXCHANGE_DIFFERENCE_PERCENT: u8 = 20;
 
 pub(super) struct Settlement<'a> {
     pub entry: LedgerEntry<'a>,
-    /// Oldest first.
+    /// The oldest comes first.
     pub instalments: Vec<Instalment>,
-    /// Settled by a credit note in place of money.
+    /// The amount that a credit note settled in place of money.
     pub offset: Money,
     difference: Difference,
 }
 
-/// One payment, with what was paid before and after it as parts of the entry's gross sum.
+/// One payment. `before` and `after` say how much of the entry's gross sum was paid before and after it.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Instalment {
     pub day: Day,
@@ -36,9 +36,9 @@ enum Difference {
     Shortfall,
     /// It was paid more than its total, which can be a reminder fee, a tip or a mistake.
     Overpaid,
-    /// Of a foreign document: a moved rate, fees or a discount.
+    /// A document in a foreign currency differs, through the exchange rate, fees or a discount.
     Exchange,
-    /// The log contradicts the document.
+    /// The payment log contradicts the document.
     Unexplained,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Settlement<'a> {
         self.instalments.last().map(|last| last.day)
     }
 
-    /// Positive where less was settled than billed, for a refund too.
+    /// It is positive where less was settled than billed, also for a refund.
     fn missing(&self) -> Money {
         let missing = self.entry.sums.gross - self.total() - self.offset;
         if self.entry.sums.gross < Money::ZERO { -missing } else { missing }
@@ -96,7 +96,7 @@ impl<'a> Settlement<'a> {
         let (document, gross, missing) = (self.entry.document, self.entry.sums.gross, self.missing());
         let has_wrong_sign = !self.total().is_zero() && (self.total() < Money::ZERO) != (gross < Money::ZERO);
         let is_near = missing.abs() <= gross.abs().percent(MAX_EXCHANGE_DIFFERENCE_PERCENT.into());
-        // Credit notes do not say how much is paid, and foreign documents not in which currency.
+        // Credit notes do not say how much is paid, and foreign documents do not say in which currency.
         let says_what_is_paid = document.kind != DocumentKind::CreditNote && document.doubt.is_none();
         match document.status {
             _ if has_wrong_sign => Difference::Unexplained,
@@ -159,7 +159,7 @@ impl<'a> Settlement<'a> {
         offsets.into_iter().map(|(entry, extent)| Portion { entry, day, extent }).collect()
     }
 
-    /// A shortfall lowers nothing on a sale, so it counts as if it had been paid.
+    /// An unexplained shortfall on a sale lowers neither revenue nor tax, so it counts as if it had been paid.
     fn shortfall_on_sale(&self) -> Option<Portion<'a>> {
         let is_sale = !self.entry.reverses && self.entry.rule.and_then(TaxRule::side) == Some(TaxSide::Revenue);
         if self.difference != Difference::Shortfall || !is_sale {
@@ -178,7 +178,7 @@ impl<'a> Settlement<'a> {
         Some(self.portion(self.last_day()?.max(not_before), extent))
     }
 
-    /// For a figure that rests on each payment.
+    /// Adds the remarks for a figure that depends on each payment.
     pub fn remark_on_payments(&self, period: Period, remarks: &mut Remarks) {
         let document = self.entry.document;
         if self.instalments.iter().any(|own| period.contains(Some(own.day))) {
@@ -198,7 +198,7 @@ impl<'a> Settlement<'a> {
         self.name_unexplained(period, remarks);
     }
 
-    /// For a figure that only the last payment can change.
+    /// Adds the remarks for a figure that only the last payment can change.
     pub fn remark_on_closing(&self, period: Period, remarks: &mut Remarks) {
         self.name_difference(period, remarks);
         if self.entry.document.status == Status::Paid && self.last_day().is_some_and(|day| period.contains(Some(day))) {
@@ -235,7 +235,8 @@ impl<'a> Settlement<'a> {
         remarks.add_gap(self.entry.document, &cause);
     }
 
-    /// What the log lacks can lie anywhere between the document and its last payment.
+    /// A payment that the log lacks can lie anywhere between the document's day and its last payment, so every period
+    /// that overlaps those days gets the gap.
     fn name_unexplained(&self, period: Period, remarks: &mut Remarks) {
         let document = self.entry.document;
         let first_paid = self.instalments.first().map(|first| first.day);

@@ -13,13 +13,13 @@ use crate::books::{Day, Document, Money, PartId, Position, Sums};
 /// The positions of one document with the same rate and account.
 #[derive(Debug, Clone, PartialEq)]
 pub struct DocumentShare {
-    /// `None` where neither the head nor the positions tell.
+    /// It is `None` where neither the totals nor the positions show the rate.
     pub rate: Option<Decimal>,
     pub account: Option<Arc<ChartAccount>>,
-    /// Marked as a fixed asset, whatever its account.
+    /// The positions are marked as fixed assets, whatever their account.
     pub is_asset: bool,
     pub sums: Sums,
-    /// What the positions are of, each with its net sum before any discount on the whole.
+    /// The products of the positions, each with its net sum before any discount on the whole document.
     pub products: Arc<[(Product, Money)]>,
 }
 
@@ -29,10 +29,10 @@ pub struct Product {
     pub name: Option<Box<str>>,
 }
 
-/// The documents whose positions were asked for. `None` where they could not be read.
+/// The shares of each document whose positions were asked for, or `None` where those could not be read.
 pub type SharesByDocument = HashMap<DocumentKey, Option<Vec<DocumentShare>>>;
 
-/// As much of an entry as counts on one day.
+/// As much of a ledger entry as counts on one day.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Portion<'a> {
     pub entry: LedgerEntry<'a>,
@@ -40,16 +40,16 @@ pub(super) struct Portion<'a> {
     pub extent: Extent,
 }
 
-/// A stretch of the gross sum. Both ends are rounded from the start of the document, so that its
-/// instalments add up to it exactly.
+/// Which range of the document's gross sum a portion covers, as the amounts at which it starts and ends. Both ends are
+/// measured and rounded from the start of the document, so that its instalments add up to it exactly.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Extent {
     Whole,
     Between(Money, Money),
     Paid(Instalment),
-    /// Counts as paid, though no money came for it.
+    /// This range counts as paid, though no money came for it.
     Shortfall(Money, Money),
-    /// Of an invoice and its credit note, which settle each other.
+    /// In this range, an invoice and its credit note settle each other.
     Offset(Money, Money),
     /// What is open of a revenue voucher. Only its shares for private use count.
     PrivateUse(Money, Money),
@@ -71,7 +71,7 @@ impl DocumentShare {
         Self { sums: -self.sums, products, ..self }
     }
 
-    /// Its sums, divided over its products.
+    /// Divides the share's sums over its products.
     pub(super) fn by_product(&self) -> Vec<(Product, Sums)> {
         if self.products.is_empty() {
             return vec![(Product::default(), self.sums)];
@@ -118,7 +118,7 @@ fn explain(shares: &[DocumentShare], document: &Document, total: Sums) -> bool {
     !shares.is_empty() && tax_fits && (meets(listed.net, total.net) || meets(listed.gross, total.gross))
 }
 
-/// A head shows its rate only if that is the highest or none: 7 % could be a mix of both.
+/// Totals reveal their VAT rate only if it is 19 % or 0 %. An average of 7 % could be a mix of those two.
 pub(super) fn evident_rate(sums: Sums) -> Option<Decimal> {
     [Decimal::from(19), Decimal::ZERO].into_iter().find(|rate| sums.net.percent(*rate) == sums.tax)
 }
@@ -127,24 +127,26 @@ fn by_head(sums: Sums) -> Vec<DocumentShare> {
     vec![DocumentShare { rate: evident_rate(sums), account: None, is_asset: false, sums, products: Arc::default() }]
 }
 
-/// In proportion to `weights`, adding up to `amount` exactly.
+/// Divides `amount` in proportion to `weights`, so that the results add up to it exactly.
 fn apportioned(amount: Money, weights: &[Money]) -> Vec<Money> {
     let whole: Money = weights.iter().copied().sum();
     let (mut weighed, mut given) = (Money::ZERO, Money::ZERO);
     let part_for = |(place, weight): (usize, &Money)| {
         weighed += *weight;
-        let so_far = match place + 1 == weights.len() {
-            true => amount,
-            false if whole.is_zero() => weighed,
-            false => amount.scaled(weighed, whole),
+        let so_far = if place + 1 == weights.len() {
+            amount
+        } else if whole.is_zero() {
+            weighed
+        } else {
+            amount.scaled(weighed, whole)
         };
         so_far - std::mem::replace(&mut given, so_far)
     };
     weights.iter().enumerate().map(part_for).collect()
 }
 
-/// The head is right, so what it differs by is spread over the positions. As in sevDesk, each share gives
-/// up its part of a discount, the largest takes the odd cent, and the tax follows from what remains.
+/// Adjusts the shares to the document's totals, which are the authority. As in sevDesk, each share bears its proportion
+/// of a discount, the largest takes the odd cent, and the tax follows from what remains.
 fn fitted(listed: &[DocumentShare], head: Sums) -> Vec<DocumentShare> {
     let mut shares = listed.to_vec();
     let listed_net: Money = listed.iter().map(|share| share.sums.net).sum();
@@ -166,7 +168,9 @@ fn fitted(listed: &[DocumentShare], head: Sums) -> Vec<DocumentShare> {
     if let Some(largest) = shares.iter_mut().max_by_key(|share| share.sums.tax.abs()) {
         largest.sums.tax += odd_tax;
     }
-    shares.iter_mut().for_each(|share| share.sums.gross = share.sums.net + share.sums.tax);
+    for share in &mut shares {
+        share.sums.gross = share.sums.net + share.sums.tax;
+    }
     shares
 }
 
@@ -177,7 +181,7 @@ impl Portion<'_> {
         advances.copied().chain([self.entry.source.key()]).collect()
     }
 
-    /// With the sign of what they add to revenue or expenses.
+    /// The shares of this portion, with the sign of what they add to revenue or expenses.
     pub fn shares(&self, ledger: &Ledger, positions: &SharesByDocument, remarks: &mut Remarks) -> Vec<DocumentShare> {
         self.part_of(whole_shares(self.entry.source, self.entry.sums, ledger, positions, remarks))
     }

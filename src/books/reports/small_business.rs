@@ -1,4 +1,4 @@
-//! Receipts against the limits of §19 UStG.
+//! Compares the payments on sales with the limits for a small business (Kleinunternehmer, §19 UStG).
 
 use serde::Serialize;
 
@@ -7,7 +7,7 @@ use super::journal::{Journal, PostingEvent};
 use crate::books::chart::{AccountClass, Treatment};
 use crate::books::{Day, Document, DocumentId, DocumentKind, Money, TaxRule};
 
-/// The limits were others before, and were measured with the tax included.
+/// Before this year the limits were different, and were measured with the tax included.
 pub const FIRST_YEAR: i16 = 2025;
 pub const LOWER_LIMIT_CENTS: i64 = 2_500_000;
 pub const UPPER_LIMIT_CENTS: i64 = 10_000_000;
@@ -32,7 +32,7 @@ pub struct Crossing {
     date: Day,
 }
 
-/// One payment, net.
+/// One payment, with its net amount.
 pub struct CountedPayment<'a> {
     day: Day,
     document: &'a Document,
@@ -77,7 +77,7 @@ pub fn counted_payments<'a>(journal: &Journal<'a>, remarks: &mut Remarks) -> Vec
 }
 
 impl YearAgainstLimit {
-    /// For the year before, only its total matters.
+    /// For the previous year only the total matters, and not whether the limit was crossed on the way.
     pub fn judged_by_total(self) -> Self {
         let within_limit = self.receipts <= self.limit;
         Self { within_limit, crossed_by: if within_limit { None } else { self.crossed_by }, ..self }

@@ -1,4 +1,4 @@
-//! Totals in groups.
+//! Sums the rows of a report in groups.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::books::{Day, Money};
 
-/// More would not fit a result.
+/// More groups would not fit into a result.
 const MOST_GROUPS: usize = 120;
 
 #[derive(Debug, Serialize)]
@@ -35,7 +35,8 @@ pub fn year(day: Day) -> GroupLabel {
     (day.date().year().to_string(), None)
 }
 
-/// By key, or largest first by `weight`. What does not fit goes into a last group, `other`.
+/// The groups are sorted by key, or with a `weight` the largest comes first. Those beyond the limit are merged into a
+/// last group, `other`.
 pub fn group_rows<Figures: Default + AddAssign>(
     rows: impl IntoIterator<Item = (GroupLabel, Figures)>,
     weight: Option<fn(&Figures) -> Money>,

@@ -1,4 +1,4 @@
-//! Revenue and expenses: the journal's documents by their own days, on the accounts that count.
+//! Revenue and expenses by document date. Only amounts on accounts for revenue, costs and fixed assets count.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,14 +10,14 @@ use super::{DocumentShare, Flow, Product};
 use crate::books::chart::{AccountClass, ChartAccount};
 use crate::books::{Day, Money, Sums};
 
-/// A document, as far as it counts.
+/// A document with those of its shares that count as revenue or expenses.
 pub struct CountedDocument<'a> {
     pub day: Day,
     pub origin: PostingOrigin<'a>,
     pub shares: Vec<(&'a Arc<ChartAccount>, &'a DocumentShare)>,
 }
 
-/// What the documents of a flow hold on the accounts of one class that does not count.
+/// The total on the accounts of one class that counts as neither revenue nor expense.
 #[derive(Debug, Serialize)]
 pub struct ExcludedTotal {
     class: AccountClass,
@@ -38,7 +38,7 @@ impl CountedDocument<'_> {
         self.shares.iter().map(|(_, share)| share.sums).sum()
     }
 
-    /// One entry for each account, whatever the rates on it.
+    /// Returns one sum for each account, whatever the rates on it.
     pub fn by_account(&self) -> Vec<(&ChartAccount, Sums)> {
         let mut accounts = BTreeMap::new();
         for (account, share) in &self.shares {
@@ -47,13 +47,13 @@ impl CountedDocument<'_> {
         accounts.into_values().collect()
     }
 
-    /// One entry for each position.
+    /// Returns one sum for each position.
     pub fn by_product(&self) -> Vec<(Product, Sums)> {
         self.shares.iter().flat_map(|(_, share)| share.by_product()).collect()
     }
 }
 
-/// In the order of their days. `concerns` picks the documents to look at.
+/// Returns the documents in the order of their days. `concerns` picks the documents to look at.
 pub fn counted_documents<'a>(
     journal: &'a Journal,
     concerns: impl Fn(&PostingOrigin) -> bool,

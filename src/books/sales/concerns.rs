@@ -43,7 +43,7 @@ pub fn find(draft: &FullDocument, customer_vat_id: Option<&str>, today: Day) -> 
     checks.into_iter().filter_map(|(concern, applies)| applies.then_some(concern)).collect()
 }
 
-/// Below the name there is a house number or a postcode.
+/// An address counts as complete if a line below the name holds a digit, as a house number or a postcode does.
 fn is_postal_address(address: &str) -> bool {
     address.lines().skip(1).any(|line| line.contains(char::is_numeric))
 }

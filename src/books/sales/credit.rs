@@ -5,7 +5,8 @@ use rust_decimal::Decimal;
 use crate::books::paying::claim_total;
 use crate::books::{Document, DocumentType, FullDocument, Money, Position, Status};
 
-/// A discount on the whole is rounded for each rate, and a credit note for each position.
+/// This much is tolerated, because a discount on the whole is rounded for each rate, and a credit note for each
+/// position.
 const ROUNDING_CENTS: i64 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,12 +60,12 @@ pub fn check(invoice: &FullDocument, credit: &FullDocument, credits: &[FullDocum
     Ok(())
 }
 
-/// sevDesk takes no credit note for these.
+/// sevDesk accepts no credit note for an advance or partial invoice.
 pub fn is_advance_or_partial(invoice: &Document) -> bool {
     matches!(invoice.r#type, DocumentType::Advance | DocumentType::Partial)
 }
 
-/// After any discount on the whole, and without what advances have billed.
+/// The gross sum at one VAT rate, after any discount on the whole and without what advances have billed.
 fn gross_at(contents: &FullDocument, rate: Decimal) -> Money {
     let gross = |position: &Position| position.sums.gross;
     let at_rate = contents.positions.iter().filter(|position| position.tax_rate == rate).map(gross).sum();

@@ -35,7 +35,7 @@ pub fn totals<'a>(positions: impl Iterator<Item = &'a Position>, discount: &Disc
     net_by_rate.iter().map(remaining).sum()
 }
 
-/// The draft has a surcharge, which a discount would put out of force.
+/// The draft has a surcharge, which would stop counting if a discount were added.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct WouldDisplaceSurcharge;
 

@@ -5,9 +5,9 @@ use crate::books::{
     Country, Day, Document, DocumentKind, DocumentType, FullDocument, Money, Period, ReferenceId, Status, TaxRule,
 };
 
-/// From here on, sevDesk's own figures could no longer be read back.
+/// Amounts must stay below this, or sevDesk's own figures could not be read back.
 pub const MAX_AMOUNT: i64 = 1_000_000_000;
-/// Short of a week, so that weekly billing is not taken for a mistake.
+/// This is less than a week, so that weekly billing is not taken for a mistake.
 const DUPLICATE_DAYS: i32 = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,7 +36,7 @@ pub fn new_draft(kind: DocumentKind, r#type: DocumentType, day: Day, small_busin
     }
 }
 
-/// These rules need a delivery country, and it is not known how to set one.
+/// The One Stop Shop rules need a delivery country, and it is not known how to set one.
 pub fn may_choose_rule(rule: TaxRule) -> bool {
     !rule.is_one_stop_shop()
 }
@@ -48,7 +48,7 @@ pub enum AmountRefusal {
     TooLarge,
 }
 
-/// sevDesk would save these without a word, and refuse them only when finalizing.
+/// sevDesk would save a draft with such amounts without an error, and refuse it only when it is finalized.
 pub fn check_amounts(draft: &FullDocument) -> Result<(), AmountRefusal> {
     let gross = draft.document.sums.gross;
     if draft.positions.is_empty() {
@@ -94,7 +94,8 @@ pub fn duplicate_period(draft: &Document) -> Period {
     Period { from: around(-DUPLICATE_DAYS), to: around(DUPLICATE_DAYS) }
 }
 
-/// Two references, or two service dates that were set on purpose, tell two jobs apart.
+/// The same total suggests a duplicate, unless different references or service dates that were set on purpose show two
+/// jobs.
 pub fn looks_like_duplicate(new: &Document, other: &Document) -> bool {
     let references_differ =
         new.reference_text.as_ref().zip(other.reference_text.as_ref()).is_some_and(|(one, other)| one != other);

@@ -3,7 +3,7 @@
 use super::credit::is_advance_or_partial;
 use crate::books::{Document, DocumentKind, DocumentType, FullDocument, Money, Status};
 
-/// The right step for a document that is wrong.
+/// How a document that is wrong can be corrected.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Correction {
     ManageTemplateInSevdesk,
@@ -74,7 +74,10 @@ pub fn check_cancel<'a>(invoice: &Document, credits: &'a [Document]) -> Result<(
     if invoice.status != Status::Open || !invoice.is_claim() {
         return Err(CancelRefusal::NotOpen);
     }
-    credits.first().map_or(Ok(()), |credit| Err(CancelRefusal::CreditedBy(credit)))
+    match credits.first() {
+        Some(credit) => Err(CancelRefusal::CreditedBy(credit)),
+        None => Ok(()),
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -110,7 +113,10 @@ pub fn check_reset_to_draft<'a>(document: &Document, credits: &'a [Document]) ->
 }
 
 fn check_uncredited(credits: &[Document]) -> Result<(), ResetRefusal<'_>> {
-    credits.first().map_or(Ok(()), |credit| Err(ResetRefusal::CreditedBy(credit)))
+    match credits.first() {
+        Some(credit) => Err(ResetRefusal::CreditedBy(credit)),
+        None => Ok(()),
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use super::service_days::{self, DateProblem};
 use crate::books::doubt::{includes_advances, is_finished_advance_or_partial};
 use crate::books::{Day, Document, DocumentId, DocumentKind, DocumentType, Money, Status, TaxRule};
 
-/// Ends the search for the first order of a job, should the links form a circle.
+/// This ends the search for the first order of a job, in case the links form a circle.
 const LONGEST_CHAIN: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -29,7 +29,7 @@ pub fn rate_of_part(part: &Part, document: &Document) -> Option<Decimal> {
     if charges_vat(document) { part.tax_rate } else { None }
 }
 
-/// Net or gross as the document's prices are. A part's gross price holds only at the part's own rate.
+/// The price is net or gross, as the document's prices are. A part's gross price holds only at the part's own rate.
 pub fn price_of_part(part: &Part, document: &Document, named_rate: Option<Decimal>) -> Option<Decimal> {
     match named_rate {
         _ if document.prices_are_net => part.price_net,

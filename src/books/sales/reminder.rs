@@ -1,4 +1,4 @@
-//! Which invoices may be reminded of.
+//! Decides whether a payment reminder may be made for an invoice, and whether an existing one is still right.
 
 use crate::books::doubt::OpenAmountDoubt;
 use crate::books::paying::claim_total;
@@ -60,7 +60,7 @@ pub fn credit_coverage(invoice: &Document, credits: &[Document]) -> CreditCovera
     }
 }
 
-/// How an existing reminder stands to what is open on its invoice now.
+/// Whether an existing reminder still fits what is open on its invoice now.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ReminderValidity {
     Valid,
@@ -78,7 +78,7 @@ pub fn validity(reminder_total: Option<Money>, invoice_open: Money) -> ReminderV
     }
 }
 
-/// The customer may have paid, with the money not booked yet.
+/// Whether this transaction, which is not booked yet, may be the customer's payment of the invoice.
 pub fn may_be_paid_by(invoice: &Document, transaction: &Transaction) -> bool {
     let names_it = match (&transaction.purpose, &invoice.number) {
         (Some(purpose), Some(number)) => {

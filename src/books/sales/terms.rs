@@ -16,7 +16,7 @@ pub enum SkontoRefusal {
     NeedsPercentAndDays,
 }
 
-/// The invoice's Skonto with the named parts changed. Zero percent removes it.
+/// The invoice's Skonto with its percentage or days changed. Zero percent removes it.
 pub fn skonto(
     invoice: &Document,
     percent: Option<Decimal>,

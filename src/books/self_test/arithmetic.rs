@@ -1,4 +1,4 @@
-//! Our arithmetic against the totals that sevDesk holds.
+//! Compares the totals that we calculate with those that sevDesk holds.
 
 use std::collections::BTreeMap;
 
@@ -11,8 +11,8 @@ use crate::books::{Discount, Document, DocumentKind, DocumentType, FullDocument,
 type Outcome = Result<&'static str, &'static str>;
 
 impl Document {
-    /// The head of a final invoice or a cancellation also depends on other documents, and that of a
-    /// foreign document on a rate that sevDesk does not show.
+    /// The totals of a final invoice or a cancellation also depend on other documents, and those of a foreign document
+    /// on an exchange rate that sevDesk does not show.
     pub fn follows_from_its_positions(&self) -> bool {
         self.foreign.is_none() && !matches!(self.r#type, DocumentType::Final | DocumentType::Cancellation)
     }
@@ -23,7 +23,8 @@ impl Document {
 }
 
 impl Evidence {
-    /// `None` also where a position has a fixed discount, which we never work out ourselves.
+    /// Returns `None` if the positions were not read or do not give the totals. That includes a position with a fixed
+    /// discount, which we never work out ourselves.
     fn positions_to_add_up(&self, document: &Document) -> Option<Vec<Position>> {
         let lines = self.positions.get(&document.key())?;
         let is_ours =
@@ -67,7 +68,8 @@ fn recalculated(document: &Document, positions: &[Position], discounts: &[Discou
     contents
 }
 
-/// If sevDesk rounds once for each rate, a draft can differ from its preview by a cent, which it then says.
+/// Rounding once for each rate passes too. A saved draft can then differ from its preview by a cent, and the result of
+/// saving it says so.
 fn of_sale(document: &Document, positions: &[Position]) -> Outcome {
     let ours = recalculated(document, positions, &[]);
     let mut by_rate = BTreeMap::<Decimal, Money>::new();

@@ -57,7 +57,7 @@ impl<T> ListRows<T> {
         self.completeness.map(|()| &self.rows[..])
     }
 
-    /// Also a part of the list, unless nothing of it was read.
+    /// Returns the rows even if they are incomplete. It fails only if the list is incomplete and no row was read.
     pub fn available_rows(&self) -> ReadResult<&[T]> {
         if self.rows.is_empty() { self.complete_rows() } else { Ok(&self.rows) }
     }
@@ -70,11 +70,12 @@ pub struct ListFacts {
     pub has_total: bool,
     /// The rows that came are not as many as sevDesk's total says.
     pub is_miscounted: bool,
-    /// Each with a cause that names the field and not its value.
+    /// The id of each unreadable row, with a cause that names the field and not its value.
     pub unreadable: Vec<(Option<u64>, String)>,
 }
 
-/// A value from a field that should hold one of sevDesk's codes. It shows only if it looks like one.
+/// A value from a field that should hold one of sevDesk's codes. It is printed only if it looks like one, so that no
+/// private text reaches the report.
 #[derive(Clone, Default)]
 pub struct FieldCode(pub Option<String>);
 
@@ -123,9 +124,9 @@ pub struct PositionWithAccount {
 /// What came of asking for the positions of all documents of a kind.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum PositionListResult {
-    /// It held the same for this document as the document's own list, or it did not.
+    /// The list was compared with this document's own list of positions.
     Compared { document: DocumentKey, agrees: bool },
-    /// It held the positions of no recent document.
+    /// The list held the positions of no recent document.
     Useless,
 }
 
@@ -137,7 +138,7 @@ pub struct PaymentLogExcerpt {
 
 pub struct BalanceChange {
     pub account: BankAccountId,
-    /// The change is since the end of this day, or since the account was opened.
+    /// `change` is measured from the end of this day, or without a day from the opening of the account.
     pub after: Option<Day>,
     pub change: Money,
 }
@@ -163,7 +164,7 @@ pub struct Evidence {
     pub returns: ListRows<FiledReturn>,
     pub log: ReadResult<PaymentLogExcerpt>,
     pub bank_accounts: ListRows<BankAccount>,
-    /// The newest ones.
+    /// Only the newest transactions are read.
     pub transactions: ListRows<Transaction>,
     pub private_transactions: ReadResult<HashSet<TransactionId>>,
     pub parties: ReadResult<Parties>,
@@ -171,9 +172,9 @@ pub struct Evidence {
     pub units: ListRows<FixedIdEntry>,
     pub tax_rules: ListRows<FixedIdEntry>,
     pub position_lists: BTreeMap<DocumentKind, ReadResult<PositionListResult>>,
-    /// Of the documents whose positions were all read.
+    /// The positions of those documents whose positions were all read.
     pub positions: BTreeMap<DocumentKey, Vec<PositionWithAccount>>,
-    /// Why the positions of some document were asked for in vain.
+    /// Why reading the positions of some document failed.
     pub positions_unread: Option<UnreadReason>,
     pub discounts: BTreeMap<DocumentKey, ReadResult<Vec<Discount>>>,
     pub balances: Vec<ReadResult<BalanceChange>>,
@@ -201,7 +202,8 @@ impl Evidence {
         self.codes.get(record).cloned().unwrap_or_default()
     }
 
-    /// For a check of these kinds of document. A part of a list is enough for it, but none is not.
+    /// Starts the tally for a check of these kinds of document. An incomplete list is enough for such a check, but a
+    /// list that was not read at all keeps it from passing.
     pub(super) fn tally_of(&self, kinds: &[DocumentKind]) -> Tally {
         let mut tally = Tally::default();
         for kind in kinds {

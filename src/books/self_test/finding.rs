@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::UnreadReason;
 use crate::books::RecordRef;
 
-/// Enough for the owner to look at, and few enough to keep the report short.
+/// These limits leave the owner enough to look at, and keep the report short.
 const MAX_RECORDS_NAMED: usize = 3;
 const MAX_FAULTS_NAMED: usize = 8;
 

@@ -4,7 +4,8 @@ use super::finding::{Finding, Tally};
 use super::{Evidence, FixedIdEntry, ListRows, ReadResult};
 use crate::books::{Country, RecordRef};
 
-/// Each with its UN/ECE code and its printed name. Only a few codes have been seen, so either will do.
+/// Each unit's id, UN/ECE code and printed name. Only a few of the codes have been seen in sevDesk, so a unit passes if
+/// its code or its name fits.
 #[rustfmt::skip]
 const UNITS: [(u64, &str, &str); 13] = [
     (1, "C62", "Stk"), (2, "MTK", "m²"), (3, "MTR", "m"), (4, "KGM", "kg"), (5, "TNE", "t"), (6, "LM", "lfm"),

@@ -10,7 +10,7 @@ impl Evidence {
         self.finished_documents().filter(move |document| document.r#type == r#type)
     }
 
-    /// Of credit notes, only those on a sale need an invoice.
+    /// Every cancellation needs an invoice, but a credit note needs one only if it is on a sale.
     pub(super) fn lacks_its_invoice(&self, document: &Document) -> bool {
         let needs_invoice = match document.r#type {
             DocumentType::CreditNote => self.codes_of(&document.reference()).booking_category.is("UNDERACHIEVEMENT"),
@@ -20,7 +20,7 @@ impl Evidence {
     }
 }
 
-/// Either way is fine, as long as the order shows which it is.
+/// A final invoice may deduct its advances or include them, as long as the order shows which it does.
 pub fn final_invoices(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = evidence.tally_of(&[DocumentKind::Invoice, DocumentKind::Order]);
     let invoices = evidence.ledger.documents();

@@ -37,7 +37,9 @@ pub fn known_codes(evidence: &Evidence) -> ReadResult<Finding> {
         if unknown.is_empty() {
             tally.sound(&format!("{kind} with known codes"));
         }
-        unknown.iter().for_each(|code| tally.fault(code, record.clone()));
+        for code in &unknown {
+            tally.fault(code, record.clone());
+        }
     };
     for document in evidence.ledger.documents().iter().chain(&evidence.orders) {
         let (codes, mut unknown) = (evidence.codes_of(&document.reference()), Vec::new());
@@ -98,7 +100,7 @@ pub fn counts(evidence: &Evidence) -> ReadResult<Finding> {
     Ok(tally.finding("No list gave both rows and a total."))
 }
 
-/// An ignored filter does no harm, as we check every row again. One that loses rows does.
+/// A filter that sevDesk ignores does no harm, as we check every row again. A filter that loses rows is a fault.
 pub fn filters(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = Tally::default();
     for (name, trial) in &evidence.filters {

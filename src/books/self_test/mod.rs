@@ -1,4 +1,4 @@
-//! Holds our assumptions about sevDesk against what was read from a real account.
+//! Checks our assumptions about sevDesk against what was read from a real account.
 //!
 //! The report is meant to be sent to strangers. Its sentences are our own, and take from the books
 //! only counts, record ids, names of fields, and short codes. No amount or text is ever formatted here.
@@ -57,7 +57,7 @@ const JUDGES: [(&str, Judge); 16] = [
     ("VAT return", vat::vat_return),
 ];
 
-/// Every check, in the same order, whatever could be read.
+/// Returns every check in the same order, however much could be read.
 pub fn run_checks(evidence: Result<&Evidence, UnreadReason>) -> Vec<SelfTestCheck> {
     let access = match evidence {
         Ok(Evidence { company, .. }) => {

@@ -1,4 +1,4 @@
-//! The payment log against documents and transactions, and the transactions against the balances.
+//! Compares the payment log with documents and transactions, and the transactions with the balances.
 
 use std::collections::{HashMap, HashSet};
 
@@ -10,11 +10,11 @@ use crate::books::{
     Day, Document, DocumentKind, DocumentType, Money, Payment, RecordRef, Status, Transaction, TransactionStatus,
 };
 
-/// Where only the end of the log was read, a record is judged if it is this much younger, since
-/// it may have been paid in advance.
+/// If only the end of the log was read, a record is checked only if it is at least this much later than that start,
+/// since it may have been paid in advance.
 const DAYS_FOR_PREPAYMENTS: i32 = 30;
 
-/// `None` where the case shows nothing.
+/// It is `None` where the record says nothing about our assumption.
 type Outcome = Option<Result<&'static str, &'static str>>;
 
 impl PaymentLogExcerpt {

@@ -12,7 +12,7 @@ pub fn shares_of(lines: &[PositionWithAccount]) -> Vec<DocumentShare> {
     merge_shares(lines.iter().map(|line| DocumentShare::of(line.position.clone(), line.account.clone())))
 }
 
-/// In whichever order.
+/// The order of the positions does not matter.
 pub fn are_same_positions(one: &[PositionWithAccount], other: &[PositionWithAccount]) -> bool {
     let by_id = |lines: &[PositionWithAccount]| {
         let entries = lines.iter().cloned().map(|line| (line.position.id, (line.position, line.account)));
@@ -21,7 +21,8 @@ pub fn are_same_positions(one: &[PositionWithAccount], other: &[PositionWithAcco
     by_id(one) == by_id(other)
 }
 
-/// Without such lists the reports are slower and as right. A list that differs would make them wrong.
+/// If sevDesk has no such lists, the reports are slower but still right. A list that differs from a document's own
+/// would make them wrong.
 pub fn position_lists(evidence: &Evidence) -> ReadResult<Finding> {
     let mut tally = evidence.tally_of(&[DocumentKind::Invoice, DocumentKind::Voucher]);
     for (kind, list) in &evidence.position_lists {

@@ -1,4 +1,4 @@
-//! Our VAT lines against the newest return that was filed through sevDesk.
+//! Compares our VAT lines with the newest return that was filed through sevDesk.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -11,7 +11,7 @@ use crate::books::{Day, Document, DocumentKind, DocumentType, Money, Period, Sta
 
 /// A service can end a year after its document, and it counts only then.
 const DAYS_BEFORE_THE_PERIOD: i32 = 396;
-/// Which of these lines a sale under rule 1 belongs on, only its positions may show.
+/// For a sale under rule 1, it may take the positions to show which of these lines it belongs on.
 const LINES_BY_SALES_RATE: [&str; 6] = ["81", "86", "87", "35", "36", "83"];
 const LINE_OF_SALES_WITHOUT_RATE: &str = "unplaced_sales";
 /// Import VAT and the rate that a buyer owes show only in a voucher's account.
@@ -22,7 +22,7 @@ pub fn first_day_to_read(returns: &[FiledReturn], today: Day) -> Day {
     start.map_or(today, |start| start.min(today)).plus_days(-DAYS_BEFORE_THE_PERIOD)
 }
 
-/// Those that are not among `documents`, but were paid, cancelled or credited in the period.
+/// The documents that are not among `documents`, but were paid, cancelled or credited in the period.
 pub fn older_documents_needed(
     documents: &[Document],
     log: &PaymentLogExcerpt,
@@ -44,12 +44,13 @@ struct Outcome {
 }
 
 impl Evidence {
-    /// Only under rule 13 does a line depend on where the other party sits.
+    /// Only under rule 13 does a line depend on the other party's country.
     pub fn vat_needs_parties(&self) -> bool {
         self.finished_documents().any(|document| document.tax_rule == Some(TaxRule::REVERSE_CHARGE_NOT_DEDUCTED))
     }
 
-    /// The documents whose positions the comparison still lacks. An error if it cannot be made anyway.
+    /// The documents whose positions the comparison still lacks. It is an error if the comparison cannot be made even
+    /// with them.
     pub fn vat_lacks_positions(&self) -> ReadResult<Vec<DocumentKey>> {
         vat::newest_return(self.returns.complete_rows()?)
             .map_or(Ok(Vec::new()), |filed| Ok(self.compare(filed)?.without_positions))
@@ -83,7 +84,7 @@ impl Evidence {
             assets: &[],
             today: self.today,
         };
-        // The remarks quote amounts, so they go no further.
+        // The remarks quote amounts, which the self-test's report must not hold, so they are dropped.
         let remarks = &mut Remarks::default();
         let selection = sources.select(JournalView::Vat(filed.basis), filed.period, remarks);
         let shares = |key: DocumentKey| (key, self.positions.get(&key).map(|lines| shares_of(lines)));

@@ -1,4 +1,5 @@
-//! Tax rule and booking accounts of a voucher: as named, as last time, or by default.
+//! Chooses a voucher's tax rule and booking accounts: those that were named, those of the supplier's previous voucher,
+//! or the defaults.
 
 use rust_decimal::Decimal;
 
@@ -6,11 +7,11 @@ use super::AccountProblem;
 use crate::books::chart::Chart;
 use crate::books::{BookingAccount, DocumentType, FullDocument, Money, Position, PostedAccount, Sums, TaxRule, text};
 
-/// For a supplier without earlier vouchers: other expenses, outside services, goods, office supplies.
-/// SKR04, then SKR03.
+/// The accounts for a supplier without earlier vouchers: other expenses, outside services, goods and office supplies.
+/// Each has its number in SKR04 and then in SKR03.
 const GENERAL_ACCOUNTS: [(&str, &str); 4] = [("6300", "4900"), ("5900", "3100"), ("5200", "3200"), ("6815", "4930")];
 
-/// A position in the voucher's currency, whose account may still be open.
+/// A position in the voucher's currency, whose account may not be chosen yet.
 #[derive(Debug, Clone, PartialEq)]
 pub struct PositionInput {
     pub name: Option<String>,
@@ -22,9 +23,10 @@ pub struct PositionInput {
 #[derive(Debug, Clone, PartialEq)]
 pub enum AccountChoice {
     Unspecified,
-    /// A number or a name.
+    /// The account's number or name, as it was typed.
     Typed(String),
-    /// The draft is on it already. The web app offers more accounts than the guidance does.
+    /// The account that the draft already has. It may be one that sevDesk's guidance does not offer, because the web
+    /// app offers more.
     Kept(PostedAccount),
 }
 
@@ -40,22 +42,22 @@ pub enum RuleChoice {
     /// The receipt rules out that the buyer owes the VAT.
     NoReverseCharge,
     Given(TaxRule),
-    /// The draft has it. It gives way to a newly named account that does not allow it.
+    /// The rule that the draft already has. It is replaced if a newly named account does not allow it.
     Kept(TaxRule),
 }
 
 #[derive(Debug)]
 pub struct AssignedPositions {
     pub rule: TaxRule,
-    /// With their sums in the voucher's currency.
+    /// Their sums are in the voucher's currency.
     pub positions: Vec<Position>,
-    /// Nothing suggested an account for some position.
+    /// Some position got a general account, because nothing suggested a better one.
     pub uses_general_account: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum BookingRefusal {
-    /// The rule fits neither the side, the VAT scheme nor a rate, as the sentence says.
+    /// The rule does not fit the voucher's side, the company's VAT scheme or a rate. The text says which.
     Rule(String),
     /// The account allows only reverse charge, in several kinds that land on different lines of the return.
     SeveralRules(Vec<TaxRule>),
@@ -80,15 +82,15 @@ pub enum BookingRefusal {
 pub struct AccountAssigner<'a> {
     pub small_business: bool,
     pub chart: Chart,
-    /// Those that sevDesk's guidance offers.
+    /// The accounts that sevDesk's guidance offers.
     pub accounts: &'a [BookingAccount],
     /// The supplier's latest finished voucher.
     pub previous_voucher: Option<&'a FullDocument>,
 }
 
 impl AccountAssigner<'_> {
-    /// Takes the first rule under which every entry can be booked. If there is none, the refusal is
-    /// that of the first rule that was tried.
+    /// Takes the first rule under which every position can be booked. If there is none, the refusal is that of the
+    /// first rule that was tried.
     pub fn assign(
         &self,
         r#type: DocumentType,
@@ -102,7 +104,10 @@ impl AccountAssigner<'_> {
                 Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
             }
         }
-        first_refusal.map_or_else(|| self.book_under(r#type, self.usual_rule(r#type), entries), Err)
+        match first_refusal {
+            Some(refusal) => Err(refusal),
+            None => self.book_under(r#type, self.usual_rule(r#type), entries),
+        }
     }
 
     fn usual_rule(&self, r#type: DocumentType) -> TaxRule {
@@ -114,7 +119,8 @@ impl AccountAssigner<'_> {
         }
     }
 
-    /// Last time's rule, the usual one, and then the accounts' own, as far as every chosen account allows them.
+    /// The rule of the previous voucher, the usual one, and then the accounts' own, as far as every chosen account
+    /// allows them.
     fn rules_to_try(
         &self,
         r#type: DocumentType,
@@ -193,7 +199,7 @@ impl AccountAssigner<'_> {
         Ok(booked)
     }
 
-    /// The guidance for a chosen account. `None` if none was chosen, or the kept one is not offered.
+    /// The guidance for a chosen account. It is `None` if no account was chosen, or the kept one is not offered.
     fn offered(&self, choice: &AccountChoice) -> Result<Option<&BookingAccount>, BookingRefusal> {
         match choice {
             AccountChoice::Unspecified => Ok(None),
@@ -238,7 +244,7 @@ impl AccountAssigner<'_> {
         let mut earlier: Vec<&Position> =
             self.previous_voucher.iter().flat_map(|precedent| &precedent.positions).collect();
         earlier.sort_by_key(|position| (position.tax_rate != rate, -position.sums.gross.abs()));
-        // That a supplier once sold us a fixed asset says little about the next purchase.
+        // Accounts for fixed assets are skipped, because such a purchase says little about the next one.
         for used in earlier.iter().filter_map(|position| position.account.as_ref()).filter(|used| !used.is_asset) {
             match self.accounts.iter().find(|account| account.id == used.id) {
                 Some(account) if account.check(r#type, rule, rate).is_ok() => return Ok(Some(account)),
@@ -299,7 +305,7 @@ mod tests {
         Books { last: Some((rule, account, rate)), ..PLAIN }
     }
 
-    /// Books 119 € and tells the outcome. An account is open if blank, and kept if it starts with `=`.
+    /// Books 119 € and describes the outcome. An account is unspecified if blank, and kept if it starts with `=`.
     fn outcome(books: Books, r#type: DocumentType, rule: RuleChoice, account: &str, rate: u8) -> String {
         let accounts = guidance(books.is_skr03, books.small_business);
         let precedent = books.last.map(|(rule, account, rate)| voucher_on(rule, &[(account, rate)]));

@@ -11,7 +11,7 @@ const MAX_CONVERSION_ROUNDING_CENTS: i64 = 4;
 
 #[derive(Debug, Clone, Hash)]
 pub struct VoucherDraft {
-    /// What sevDesk holds now.
+    /// The voucher as sevDesk holds it now.
     pub before: Option<FullDocument>,
     pub after: FullDocument,
     /// Euros for one unit of a foreign currency. Without it, sevDesk takes the rate of the voucher's day.
@@ -46,7 +46,7 @@ pub fn gross_of(net: Money, stated_gross: Option<Money>, rate: Decimal) -> Optio
 }
 
 impl Document {
-    /// In its own currency.
+    /// The totals in the document's own currency, which may be euros.
     pub fn sums_in_own_currency(&self) -> Sums {
         self.foreign.as_ref().map_or(self.sums, |foreign| foreign.sums)
     }
@@ -79,7 +79,7 @@ impl Document {
 }
 
 impl FullDocument {
-    /// In the voucher's own currency.
+    /// A position's gross sum in the voucher's own currency.
     pub fn gross_in_own_currency(&self, position: &Position) -> Money {
         if self.document.foreign.is_some() { position.foreign_sums.gross } else { position.sums.gross }
     }

@@ -1,4 +1,4 @@
-//! What sevDesk's guidance allows on a booking account.
+//! Checks a booking against sevDesk's guidance, which lists the tax rules and rates that each booking account allows.
 
 use std::fmt;
 
@@ -40,8 +40,8 @@ impl BookingAccount {
         PostedAccount { number, name, id: self.id, skr04: None, is_asset: false }
     }
 
-    /// Nobody has recorded the guidance of a small business. It may list the rules of standard VAT,
-    /// which such a business may not use, so its own two rules take their places.
+    /// It is not known what guidance sevDesk gives a small business. It may list the rules of standard VAT, which such
+    /// a business may not use, so they are replaced by the two rules for small businesses.
     pub fn for_small_business(mut self) -> Self {
         for rule in &mut self.tax_rules {
             *rule = match *rule {

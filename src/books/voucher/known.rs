@@ -1,4 +1,4 @@
-//! The vouchers in the books, for finding duplicates and a supplier's habits.
+//! Searches the existing vouchers for duplicates, and for a supplier's previous voucher.
 
 use crate::books::names::{self, Name};
 use crate::books::{Contact, Day, Document, DocumentId, Party, Period, Status, Sums, text};
@@ -9,7 +9,7 @@ const SHORTEST_NUMBER_IN_FILE_NAME: usize = 6;
 pub struct KnownVouchers(pub Vec<Document>);
 
 impl KnownVouchers {
-    /// From the start of the year before `day`, so that the steps of a batch share one list.
+    /// The period starts with the year before `day`, so that the steps of a batch can share one list.
     pub fn period_around(day: Option<Day>, today: Day) -> Period {
         let from = day.map_or(today, |day| day.min(today)).first_of_year().plus_days(-1).first_of_year();
         Period { from: Some(from), to: None }
@@ -24,12 +24,12 @@ impl KnownVouchers {
         self.0.iter().filter(move |other| other.id != id)
     }
 
-    /// The same bill, entered before.
+    /// A voucher for the same bill that was entered before.
     pub fn duplicate_of(&self, voucher: &Document) -> Option<&Document> {
         self.others(voucher).find(|other| voucher.is_duplicate_of(other))
     }
 
-    /// One with the same amount, and the same day or number, from whichever supplier.
+    /// A voucher with the same amount, and the same day or number, from any supplier.
     pub fn possible_duplicate_of(&self, voucher: &Document) -> Option<&Document> {
         self.others(voucher).find(|other| {
             let has_amount = other.sums_in_own_currency().gross == voucher.sums_in_own_currency().gross;
@@ -37,7 +37,7 @@ impl KnownVouchers {
         })
     }
 
-    /// Finished vouchers only: a draft may hold our own guess.
+    /// Only finished vouchers count, because a draft may hold our own guess.
     pub fn latest_from_same_supplier(&self, voucher: &Document) -> Option<&Document> {
         let finished = self.0.iter().filter(|other| other.status != Status::Draft && other.r#type == voucher.r#type);
         finished.filter(|other| other.party.is_same_as(&voucher.party)).max_by_key(|other| (other.day, other.id))
@@ -60,7 +60,7 @@ impl KnownVouchers {
     pub fn with_number_in_file_name(&self, file_name: &str) -> Option<&Document> {
         let name = text::folded_alphanumerics(file_name);
         let is_in_name = |number: String| {
-            // The start of a longer number is not it.
+            // A match that more digits follow is the start of another number.
             let mut after = name.match_indices(&number).map(|(start, _)| &name[start + number.len()..]);
             number.len() >= SHORTEST_NUMBER_IN_FILE_NAME
                 && after.any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
@@ -69,7 +69,7 @@ impl KnownVouchers {
     }
 }
 
-/// The same for one bill, also when it arrives as both PDF and XML.
+/// What identifies a bill, so that it is recognised when it arrives as both PDF and XML.
 #[derive(Debug, PartialEq, Hash)]
 pub enum BillIdentity {
     Numbered {
@@ -110,7 +110,7 @@ impl Document {
             == (other.day, other.r#type, other.currency(), other.sums_in_own_currency().gross)
     }
 
-    /// By party and number; without a number, by party, day and amount.
+    /// Duplicates have the same party and number. If one has no number, the same party, day and amount are enough.
     pub fn is_duplicate_of(&self, other: &Self) -> bool {
         let by_number = self.has_number(other.number.as_deref()) && self.is_refund() == other.is_refund();
         let lacks_number = self.number.is_none() || other.number.is_none();
@@ -130,10 +130,9 @@ impl Party {
 
     /// The one contact with this VAT id, or else the one with this name, or else the name alone.
     pub fn supplier(contacts: &[Contact], name: Option<&str>, vat_id: Option<&str>) -> Self {
-        let only = |fits: &dyn Fn(&Contact) -> bool| match contacts.iter().filter(|own| fits(own)).collect::<Vec<_>>()[..]
-        {
-            [contact] => Some(Self::of_contact(contact)),
-            _ => None,
+        let only = |fits: &dyn Fn(&Contact) -> bool| {
+            let fitting: Vec<&Contact> = contacts.iter().filter(|contact| fits(contact)).collect();
+            if let [contact] = fitting[..] { Some(Self::of_contact(contact)) } else { None }
         };
         let vat_id = vat_id.map(text::folded_alphanumerics);
         only(&|contact| vat_id.is_some() && contact.vat_id.as_deref().map(text::folded_alphanumerics) == vat_id)

@@ -6,7 +6,7 @@ use super::booking::{AccountChoice, PositionInput, RuleChoice};
 use crate::books::names::{Likeness, Name};
 use crate::books::{Company, Money, Region, TaxRule, text};
 
-/// Between the VAT breakdown and the total, from rounding.
+/// Rounding may leave this much between the VAT breakdown and the total.
 const MAX_ROUNDING_CENTS: i64 = 5;
 const GERMAN_RATES: [u8; 2] = [19, 7];
 
@@ -35,7 +35,7 @@ pub struct TradeParty<'a> {
 /// One row of the VAT breakdown.
 #[derive(Debug, Clone, Copy)]
 pub struct VatSubtotal<'a> {
-    /// From code list UNTDID 5305: AE is reverse charge, and K a supply of goods within the EU.
+    /// A code from the list UNTDID 5305: AE is reverse charge, and K a supply of goods within the EU.
     pub category: &'a str,
     pub rate: Decimal,
     pub net: Money,
@@ -45,7 +45,7 @@ pub struct VatSubtotal<'a> {
 #[derive(Debug)]
 pub struct Purchase {
     pub rule: RuleChoice,
-    /// One for each row of the VAT breakdown, with its account still open.
+    /// There is one for each row of the VAT breakdown, with its account not chosen yet.
     pub positions: Vec<PositionInput>,
     pub cautions: Vec<SupplierInvoiceCaution>,
 }
@@ -66,7 +66,7 @@ pub enum SupplierInvoiceRefusal {
     /// It has no VAT breakdown, and its tax fits no single German rate.
     NoRate,
     BreakdownMissesTotal,
-    /// A voucher has one tax rule.
+    /// Only some rows are under reverse charge, but a voucher has a single tax rule.
     MixesReverseCharge,
 }
 
@@ -108,7 +108,7 @@ impl SupplierInvoice<'_> {
         let is_deductible = |portion: &Portion| {
             portion.rate.is_zero() || (charges_german_vat && GERMAN_RATES.map(Decimal::from).contains(&portion.rate))
         };
-        // Credit notes come with either sign.
+        // Senders write credit notes with either sign, and the voucher for one must be negative.
         let flips = self.is_credit_note && self.gross > Some(Money::ZERO);
         let entry = |portion: &Portion| {
             let line = self.lines.iter().find(|(rate, _)| portions.len() == 1 || *rate == portion.rate);

@@ -1,4 +1,4 @@
-//! The files in the receipt folders and below them.
+//! Lists the files in the receipt folders and below them.
 
 use std::collections::VecDeque;
 use std::io;
@@ -10,7 +10,7 @@ use cap_std::fs::{Dir, DirEntry};
 use super::{ReceiptFolders, Root};
 use crate::files::{ListedFile, ReceiptListing};
 
-/// Someone will choose their whole home folder.
+/// The listing needs a limit, because a user may choose their whole home folder.
 const MOST_ENTRIES: usize = 20_000;
 /// Windows hides these by an attribute, which is lost when they are copied.
 const SYSTEM_FILES: [&str; 2] = ["desktop.ini", "thumbs.db"];
@@ -18,8 +18,10 @@ const SYSTEM_FILES: [&str; 2] = ["desktop.ini", "thumbs.db"];
 pub fn of(folders: &ReceiptFolders, roots: &[Root]) -> ReceiptListing {
     let mut walk = Walk { unreadable: folders.folders.len() - roots.len(), ..Walk::default() };
     walk.waiting.extend(outermost(roots).map(|root| (root, PathBuf::new())));
-    // Level by level, so that the limit costs the deepest files first.
-    while let Some((root, inside)) = walk.waiting.pop_front().filter(|_| walk.entries <= MOST_ENTRIES) {
+    // Folders are read level by level, so that the limit leaves out the deepest files first.
+    while walk.entries <= MOST_ENTRIES
+        && let Some((root, inside)) = walk.waiting.pop_front()
+    {
         if walk.folder(folders, root, &inside).is_err() {
             walk.unreadable += 1;
         }
@@ -73,14 +75,19 @@ impl<'a> Walk<'a> {
 
     fn gaps(&self) -> Vec<String> {
         let Self { entries, unreadable, irregular, .. } = *self;
-        let gaps = [
-            (entries > MOST_ENTRIES).then(|| {
-                format!("The listing stopped after {MOST_ENTRIES} entries. The user can choose a smaller folder.")
-            }),
-            (unreadable > 0).then(|| format!("Folders or files that could not be read are left out: {unreadable}.")),
-            (irregular > 0).then(|| format!("Links and other entries that are not files are left out: {irregular}.")),
-        ];
-        gaps.into_iter().flatten().collect()
+        let mut gaps = Vec::new();
+        if entries > MOST_ENTRIES {
+            gaps.push(format!(
+                "The listing stopped after {MOST_ENTRIES} entries. The user can choose a smaller folder."
+            ));
+        }
+        if unreadable > 0 {
+            gaps.push(format!("Folders or files that could not be read are left out: {unreadable}."));
+        }
+        if irregular > 0 {
+            gaps.push(format!("Links and other entries that are not files are left out: {irregular}."));
+        }
+        gaps
     }
 }
 

@@ -1,4 +1,4 @@
-//! From a path as it was typed to a real path inside a receipt folder.
+//! Resolves a path as it was typed to a real path inside a receipt folder.
 
 use std::ffi::OsStr;
 use std::io;
@@ -11,7 +11,7 @@ use super::read::cannot_read;
 use crate::books::text;
 use crate::error::{Error, OrAbsent, Result};
 
-/// The folder, and the path inside it, free of links and `..`.
+/// Returns the folder, and the path inside it without links and `..`.
 pub fn among<'a>(roots: &'a [Root], typed: &Path) -> Result<(&'a Root, PathBuf)> {
     if typed.as_os_str().is_empty() {
         return Err(Error::validation("`file` is empty. Give the path of a file in a receipt folder."));
@@ -33,7 +33,8 @@ pub fn among<'a>(roots: &'a [Root], typed: &Path) -> Result<(&'a Root, PathBuf)>
     found.pop().ok_or_else(no_such_file)
 }
 
-/// By the names alone: on Windows, merely looking at a stranger's path can log in to their server.
+/// Compares only the names and does not touch the file system. On Windows, merely looking at an untrusted path can log
+/// in to somebody else's server.
 fn relative_to<'a>(root: &Root, typed: &'a Path) -> Option<&'a Path> {
     if typed.is_relative() {
         return Some(typed);
@@ -54,7 +55,7 @@ fn follow(root: &Path, relative: &Path) -> Result<PathBuf> {
             Component::Normal(name) => without_link(entry(&path, name)?)?,
             Component::RootDir | Component::Prefix(_) => return Err(outside()),
         };
-        // After every step, so that no answer tells what exists elsewhere.
+        // This is checked after every step, so that no error reveals what exists outside the folder.
         if !path.starts_with(root) {
             return Err(outside());
         }
@@ -85,7 +86,8 @@ fn entry(folder: &Path, name: &OsStr) -> Result<PathBuf> {
     }
 }
 
-/// A Mac stores `ä` as two characters where a keyboard types one, and results show no hidden characters.
+/// The form in which names are compared. A Mac stores `ä` as two characters where a keyboard types one, and our results
+/// show names without their hidden characters.
 fn key(name: &OsStr) -> String {
     text::strip_hidden(&name.to_string_lossy()).trim().to_lowercase().nfc().collect()
 }

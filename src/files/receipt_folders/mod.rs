@@ -23,7 +23,7 @@ pub struct ReceiptFolders {
 /// A receipt folder that exists right now.
 struct Root {
     as_set: PathBuf,
-    /// Without links.
+    /// The folder's path with all links resolved.
     real: PathBuf,
 }
 
@@ -49,7 +49,7 @@ impl ReceiptSource for ReceiptFolders {
         .await
     }
 
-    /// Sorted by path.
+    /// The files are sorted by path.
     async fn list(&self) -> Result<ReceiptListing> {
         let folders = self.clone();
         off_the_runtime(move || Ok(listing::of(&folders, &folders.roots()?))).await
@@ -57,7 +57,7 @@ impl ReceiptSource for ReceiptFolders {
 }
 
 impl ReceiptFolders {
-    /// Looked up anew for each call, since drives come and go.
+    /// The folders are looked up anew for each call, since drives can be connected and removed.
     fn roots(&self) -> Result<Vec<Root>> {
         let root = |folder: &PathBuf| Some(Root { as_set: folder.clone(), real: folder.canonicalize().ok()? });
         let roots: Vec<Root> = self.folders.iter().filter_map(root).collect();

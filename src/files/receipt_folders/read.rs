@@ -12,11 +12,13 @@ use crate::error::{Error, Result};
 pub const MAX_RECEIPT_MIB: u64 = 20;
 const LARGEST_BYTES: u64 = MAX_RECEIPT_MIB << 20;
 
-/// Opening through `Dir` holds even if a part of the path has become a link since it was checked.
+/// Opening through `Dir` keeps the read inside `root`, even if a component of the path has become a link since it was
+/// checked.
 pub fn file(root: &Path, inside: &Path) -> Result<TypedFile> {
     let folder = Dir::open_ambient_dir(root, ambient_authority()).map_err(cannot_read)?;
     let path = Path::new(".").join(inside);
-    // Before opening, which a device or a pipe's writer would notice, and again on what was opened.
+    // The file is checked before it is opened, since opening a device or a pipe has effects. What was opened is checked
+    // again.
     admit(&folder.metadata(&path).map_err(cannot_read)?)?;
     let file = folder.open_with(&path, &without_waiting()).map_err(cannot_read)?;
     let size = admit(&file.metadata().map_err(cannot_read)?)?;

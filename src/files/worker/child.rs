@@ -1,4 +1,4 @@
-//! The worker's own side: one job, within its limits.
+//! The code that runs inside the worker process: one job, within limits on memory and time.
 
 use std::alloc::System;
 use std::io::{self, Read, Write};
@@ -14,11 +14,11 @@ use crate::einvoice;
 use crate::error::Result;
 use crate::files::picture;
 
-/// Only a worker lowers the limit.
+/// Every process uses this allocator, but only a worker lowers its limit.
 #[global_allocator]
 static ALLOCATOR: Cap<System> = Cap::new(System, usize::MAX);
 
-/// PDF objects nest.
+/// The stack is large because the objects of a PDF can be nested deeply.
 const STACK_BYTES: usize = 16 << 20;
 
 pub fn main(job: Job) -> ExitCode {
@@ -36,7 +36,7 @@ fn answer(job: Job) -> io::Result<()> {
         Ok(outcome) => outcome,
         // A panic drops the sender.
         Err(RecvTimeoutError::Disconnected) => Err(job.refusal("is damaged, or uses something that is not supported")),
-        // The server would have ended this process by now, so it is gone itself.
+        // A running server would have ended this process by now, so the server must be gone.
         Err(RecvTimeoutError::Timeout) => return Err(io::ErrorKind::TimedOut.into()),
     };
     let mut stdout = io::stdout().lock();

@@ -17,7 +17,7 @@ pub use child::main;
 
 use crate::error::{Error, ErrorKind, Result};
 
-/// The hidden subcommand.
+/// The hidden subcommand that starts a worker.
 pub const COMMAND: &str = "file-worker";
 
 static DRAWING: Semaphore = Semaphore::const_new(1);
@@ -60,7 +60,7 @@ impl Job {
         }
     }
 
-    /// A page may come from sevDesk, while only the user's files are searched for invoices.
+    /// The advice differs, because a page may come from sevDesk, while only the user's files are searched for invoices.
     fn refusal(self, reason: &str) -> Error {
         match self {
             Self::Draw { .. } => super::picture::cannot_show(reason),
@@ -80,7 +80,7 @@ pub(super) async fn run<T: DeserializeOwned + Send + 'static>(job: Job, file: Ve
     let exchange = tokio::task::spawn_blocking(move || exchange(stdin, stdout, file));
     match tokio::time::timeout(job.time(), exchange).await {
         Ok(Ok(Ok(answer))) => answer,
-        // Running out of memory or stack ends a process without a word.
+        // A process that runs out of memory or stack ends without an answer.
         Ok(_) => Err(job.refusal(&format!(
             "is nested too deeply or needs more than {} MB of memory, as a compression bomb or a huge image does",
             job.memory_mb()
@@ -106,20 +106,20 @@ fn exchange<T: DeserializeOwned>(
     Ok(serde_json::from_str::<Result<T>>(&head)?.map(|answer| (answer, bytes)))
 }
 
-/// Ends with the call that started it, also when that is cancelled.
+/// Dropping this ends the process, so it ends with the call that started it, also when that is cancelled.
 struct Worker(Child);
 
 impl Worker {
     fn start(job: Job) -> io::Result<(Self, ChildStdin, ChildStdout)> {
         let mut command = Command::new(own_executable()?);
-        // Without the token, and without the protocol's streams.
+        // The worker inherits neither the environment, which may hold the token, nor the protocol's streams.
         command.arg(COMMAND).args(job.arguments()).env_clear();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         #[cfg(windows)]
         {
             const CREATE_NO_WINDOW: u32 = 0x0800_0000;
             std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
-            // Windows finds its own libraries by this.
+            // Windows needs this variable to find its own libraries.
             command.envs(std::env::var_os("SystemRoot").map(|folder| ("SystemRoot", folder)));
         }
         let mut worker = Self(command.spawn()?);

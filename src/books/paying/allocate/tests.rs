@@ -32,7 +32,7 @@ fn again(voucher: Document, is_assigned_to_transaction: bool, request: PaymentRe
     PaymentRequest { earlier_fee: Some(EarlierFee { voucher, is_assigned_to_transaction }), ..less(Fees, request) }
 }
 
-/// Each share as its request, role, amount and settlement, and then what is left.
+/// Writes each booking as its request, role, amount and settlement, and then what is left.
 fn summary(PaymentAllocation { bookings: shares, left }: PaymentAllocation) -> String {
     let words = |share: &PlannedBooking| {
         format!("{} {:?} {} {:?}", share.request_index, share.role, share.amount, share.settlement)

@@ -9,6 +9,7 @@ use crate::books::{Document, DocumentKind, Period, Status, text};
 const WEEKS_APART_DAYS: i32 = 25;
 const MOST_NAMED: usize = 10;
 
+/// Documents are duplicates if they have the same number, or the same party, day and amount.
 pub fn among(claims: &[&Document], period: Period) -> Vec<Finding> {
     let (mut by_number, mut by_amount) = (BTreeMap::<_, Vec<&Document>>::new(), BTreeMap::<_, Vec<&Document>>::new());
     for document in claims.iter().copied().filter(|document| !is_undone(document)) {
@@ -20,8 +21,9 @@ pub fn among(claims: &[&Document], period: Period) -> Vec<Finding> {
         if let Some(number) =
             document.number.as_deref().map(text::folded_alphanumerics).filter(|number| !number.is_empty())
         {
-            // Our own numbers are unique among all customers.
-            by_number.entry((kind, party.clone().filter(|_| is_voucher), number)).or_default().push(document);
+            // Our own numbers are unique among all customers, but a voucher's number is unique only for its supplier.
+            let issuer = if is_voucher { party.clone() } else { None };
+            by_number.entry((kind, issuer, number)).or_default().push(document);
         }
         if party.is_some() && !document.sums.gross.is_zero() {
             let service =
@@ -56,8 +58,8 @@ pub fn among(claims: &[&Document], period: Period) -> Vec<Finding> {
     findings
 }
 
-/// A subscription can carry one contract number or one word month after month. Then only
-/// vouchers that lie close together are twins.
+/// Splits documents with one number into groups of duplicates. A subscription can carry the same contract number or
+/// word month after month, and then only vouchers that lie close together are duplicates.
 fn without_instalments(mut same_number: Vec<&Document>) -> Vec<Vec<&Document>> {
     same_number.sort_by_key(|document| document.day);
     let lie_close = |earlier: &&Document, later: &&Document| {

@@ -1,4 +1,4 @@
-//! What to put right before a period goes to the tax adviser.
+//! Finds what should be corrected before a period goes to the tax adviser.
 
 mod duplicates;
 mod numbers;
@@ -131,7 +131,7 @@ fn missing_file(voucher: &Document) -> Option<Finding> {
     Some(Finding::new(CheckKind::VoucherWithoutFile, "This voucher has no receipt file.", &[voucher], fix))
 }
 
-fn unassigned(UnassignedTransaction { transaction, unassigned_amount: rest }: &UnassignedTransaction) -> Finding {
+fn unassigned(UnassignedTransaction { transaction, unassigned_amount }: &UnassignedTransaction) -> Finding {
     let record = Record {
         reference: transaction.reference(),
         number: None,
@@ -141,7 +141,7 @@ fn unassigned(UnassignedTransaction { transaction, unassigned_amount: rest }: &U
     };
     Finding {
         check: CheckKind::PaymentWithoutDocument,
-        problem: format!("{rest} EUR of this transaction belong to no document."),
+        problem: format!("{unassigned_amount} EUR of this transaction belong to no document."),
         records: vec![record],
         fix: Fix::BookTransaction,
     }
@@ -160,10 +160,18 @@ fn taking_back(document: &Document) -> Fix {
     }
 }
 
-/// One supplier can have two contacts or none, so its name comes first.
-fn party_key(document: &Document) -> Option<Result<String, ContactId>> {
-    let name = document.party.name.as_deref().map(|name| Name::of(name).key().to_owned());
-    name.filter(|name| !name.is_empty()).map(Ok).or(document.party.id.map(Err))
+/// One supplier can have two contacts or none, so it is identified by its name where it has one.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PartyKey {
+    Name(String),
+    Contact(ContactId),
+}
+
+pub fn party_key(document: &Document) -> Option<PartyKey> {
+    match document.party.name.as_deref().map(Name::of) {
+        Some(name) if !name.key().is_empty() => Some(PartyKey::Name(name.key().to_owned())),
+        _ => document.party.id.map(PartyKey::Contact),
+    }
 }
 
 fn is_undone(document: &Document) -> bool {

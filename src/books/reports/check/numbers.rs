@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::{CheckKind, Finding, Fix};
 use crate::books::{Document, DocumentKind, Period};
 
-/// A longer jump is a new range.
+/// A larger jump between two numbers starts a new number range, and is no gap.
 const LONGEST_GAP: u64 = 100;
 
 struct Numbered<'a> {
     invoice: &'a Document,
-    /// Its runs of digits.
+    /// The runs of digits in its number.
     values: Vec<u64>,
 }
 
@@ -58,10 +58,11 @@ fn month_and_counter(run: &str) -> [&str; 2] {
     run.split_at(if is_dated { 6 } else { 0 }).into()
 }
 
-/// By counter.
+/// The invoices of one number range, by the counter in their numbers.
 type Range<'a> = BTreeMap<u64, &'a Document>;
 
-/// The counter is the part that varies most. If it repeats, it starts anew with each year or month.
+/// Splits the invoices of one format into number ranges. The counter is the run of digits that varies most. If it
+/// repeats, it starts anew with each year or month.
 fn ranges<'a>(numbered: &[Numbered<'a>]) -> Vec<Range<'a>> {
     let variety = |place: &usize| numbered.iter().map(|own| own.values[*place]).collect::<HashSet<_>>().len();
     let counter = (0..numbered[0].values.len()).max_by_key(variety).unwrap_or_default();

@@ -1,16 +1,17 @@
-//! A month without the voucher that a supplier sends every month.
+//! Finds months that lack the voucher which a supplier sends every month.
 
 use std::collections::BTreeMap;
 
 use super::{CheckKind, Finding, Fix, party_key};
 use crate::books::{Day, Document, DocumentType, Month, Period};
 
-/// A phone bill varies, and is a subscription all the same.
+/// The amount of a subscription may vary by this much, as a phone bill does.
 const LARGEST_CHANGE_PERCENT: u8 = 25;
-/// More vouchers a month are ordinary purchases.
+/// A supplier with more vouchers in a month is taken for ordinary purchases.
 const MOST_A_MONTH: usize = 2;
 const LONGEST_PAUSE: i8 = 4;
-/// The three months that show a subscription, around the one that lacks it.
+/// A subscription is recognised from vouchers in three months. Each row gives such months, relative to the month
+/// without a voucher.
 const WITNESSES: [[i8; 3]; 3] = [[-1, -2, -3], [-1, -2, 1], [-1, 1, 2]];
 
 type ByMonth<'a> = BTreeMap<Month, Vec<&'a Document>>;
@@ -26,7 +27,7 @@ pub fn missing_months(claims: &[&Document], period: Period, today: Day) -> Vec<F
     for months in by_supplier.values() {
         for month in months.keys().map(|month| month.plus(1)).filter(|month| !months.contains_key(month)) {
             let Some(series) = WITNESSES.iter().find_map(|offsets| series(months, month, offsets)) else { continue };
-            // One that does not resume has likely ended, and is named only once.
+            // A subscription that does not resume has likely ended, so only its first missing month is reported.
             let pause = (1..=LONGEST_PAUSE).find(|later| months.contains_key(&month.plus(*later))).unwrap_or(1);
             for (later, month) in (0..pause).map(|later| (later, month.plus(later))) {
                 let usual_day =

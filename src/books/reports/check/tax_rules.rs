@@ -1,4 +1,4 @@
-//! Tax rules that do not fit the account or the other party.
+//! Finds tax rules that do not fit the company or the other party.
 
 use super::{CheckInputs, CheckKind, Finding, Fix, is_undone, taking_back};
 use crate::books::reports::Flow;

@@ -9,7 +9,7 @@ use crate::books::chart::{AccountClass, AccountNumbers, Chart, ChartAccount};
 use crate::books::reports::{DocumentShare, Flow, LedgerEntry};
 use crate::books::{Company, DocumentKind, TaxRule};
 
-/// Its numbers in SKR03 and SKR04, and its name.
+/// An account's numbers in SKR03 and SKR04, and its name.
 pub type Standard = (u32, u32, &'static str);
 
 pub const DEPRECIATION: Standard = (4830, 6220, "Abschreibungen auf Sachanlagen");
@@ -52,7 +52,8 @@ impl Accounts {
         self.shared(ChartAccount { number: None, name: name.to_owned(), class, treatment: None, derived: true })
     }
 
-    /// `None` where the tax is part of the amount, as the company cannot pass it on or get it back.
+    /// The account for a document's VAT. It is `None` where the tax is part of the amount, because the company cannot
+    /// pass it on or get it back.
     pub fn for_tax(&mut self, entry: &LedgerEntry) -> Option<Arc<ChartAccount>> {
         let (class, standard) = match entry.flow {
             _ if self.small_business => return None,

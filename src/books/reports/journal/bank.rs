@@ -15,12 +15,12 @@ const ANOTHER_DAY: &str = "Payments whose transaction bears another day, or is o
 /// A period's transactions on the accounts that are kept in euros.
 #[derive(Default)]
 pub struct BankActivity {
-    /// By id.
+    /// They are sorted by id.
     transactions: Vec<Transaction>,
     accounts: Vec<BankAccount>,
 }
 
-/// What documents have taken of one transaction, with its sign.
+/// How much of one transaction is assigned to documents, with the transaction's sign.
 #[derive(Clone, Copy, Default)]
 struct Assigned {
     on_its_day: Money,
@@ -107,8 +107,12 @@ impl BankActivity {
                     "{}: It is booked, but differs by {rest} EUR from the payments that are counted from it.",
                     transaction.reference()
                 );
-                // A moved exchange rate explains such a difference.
-                if assigned.to_a_foreign_document { &mut remarks.notes } else { &mut remarks.gaps }.push(remark);
+                // A change in the exchange rate explains such a difference, so it does not make the report incomplete.
+                if assigned.to_a_foreign_document {
+                    remarks.notes.push(remark);
+                } else {
+                    remarks.gaps.push(remark);
+                }
             }
             if transaction.status == TransactionStatus::Unknown {
                 let reference = transaction.reference();

@@ -1,8 +1,8 @@
 //! The journal: documents, payments and bank transactions as balanced postings.
 //!
-//! One document counts on several days: for revenue and expenses on its own, for the profit when it
-//! is paid, and for VAT when the tax arises. Each of these is an `Event` with postings of its own, all
-//! cut from the same shares of the document.
+//! One document counts on several days: for revenue and expenses on its own day, for the profit when it is paid, and
+//! for VAT when the tax arises. Each of these is a `PostingEvent` with postings of its own, and all are made from the
+//! same shares of the document.
 //!
 //! Positions can cost a request for each document. So a journal is made in two steps: `select` picks
 //! what falls into the period and says whose positions it needs, and `Selection::post` posts it.
@@ -38,7 +38,7 @@ pub enum PostingEvent {
     Payment,
     /// VAT arose or became deductible.
     Tax,
-    /// The Anlage EÜR counts something otherwise than the money moved, in its income or in its expenses.
+    /// The income or the expenses of the Anlage EÜR differ from the money that moved.
     Adjustment(EuerAdjustment, Flow),
 }
 
@@ -64,7 +64,7 @@ pub enum PostedRecord<'a> {
 #[derive(Clone, Copy)]
 pub struct PostingOrigin<'a> {
     pub document: &'a Document,
-    /// The document that names the other party: its own, or the invoice that it cancels.
+    /// The document that names the other party: the document itself, or the invoice that it cancels.
     pub source: &'a Document,
     pub flow: Flow,
     pub rule: Option<TaxRule>,
@@ -148,7 +148,7 @@ impl PostedRecord<'_> {
         }
     }
 
-    /// Of the other party, or of the asset.
+    /// The name of the other party, or of the asset.
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Document(origin) => origin.source.party.name.as_deref(),

@@ -24,7 +24,7 @@ pub struct JournalInputs<'a> {
 /// The part of the journal that a report sums up.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum JournalView {
-    /// The documents of one flow or of both, by their own days.
+    /// The documents of one flow or of both, each on its own date.
     Documents(Option<Flow>, SalesDetail),
     /// All money that moved, and the adjustments for the Anlage EÜR.
     Payments,
@@ -48,7 +48,7 @@ pub struct Selection<'a> {
     view: JournalView,
     period: Period,
     portions: Vec<(PostingEvent, Portion<'a>)>,
-    /// Not in the journal themselves, but they can adjust the period's Anlage EÜR.
+    /// These are not in the journal themselves, but they can adjust the period's Anlage EÜR.
     surroundings: Vec<(PostingEvent, Portion<'a>)>,
 }
 
@@ -124,7 +124,7 @@ impl<'a> Selection<'a> {
         let mut poster = self.poster(positions);
         let mut journal = poster.post_all(self.portions, remarks);
         if self.view == JournalView::Payments {
-            // What is amiss with them belongs to the reports of their own periods.
+            // Their remarks are dropped, because those belong to the reports of their own periods.
             let surroundings = poster.post_all(self.surroundings, &mut Remarks::default());
             let accounts = &mut poster.accounts;
             self.sources.bank.post(&mut journal, self.sources, accounts, remarks);

@@ -1,4 +1,4 @@
-//! The returns that were filed through sevDesk, as the yardstick for our lines.
+//! Compares our lines with the VAT returns that were filed through sevDesk.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,21 +13,21 @@ use crate::books::{Day, Money, Period, ReferenceId};
 
 const PAYABLE: &str = "83";
 const SPECIAL_PREPAYMENT: &str = "39";
-/// These are ticks on the form, such as "corrected return", and no amounts.
+/// These lines are checkboxes on the form, such as "corrected return", and hold no amounts.
 const TICKS: [&str; 5] = ["10", "22", "23", "26", "29"];
 /// The form has no line for the tax on these bases. The tax office works it out from the whole euros.
 const RATES: [(&str, u8); 4] = [("81", 19), ("86", 7), ("89", 19), ("93", 7)];
 
-/// A return that was sent to the tax office. Test filings are none.
+/// A return that was sent to the tax office. Test filings are not included.
 #[derive(Debug, Clone)]
 pub struct FiledReturn {
     pub id: ReferenceId,
     pub period: Period,
-    /// Such as `2026-06` or `2026-Q2`.
+    /// A name such as `2026-06` or `2026-Q2`.
     pub period_name: String,
     pub sent_at: Option<Timestamp>,
     pub basis: Basis,
-    /// By the number of the line. `None` if they could not be read.
+    /// The amounts by the number of their line, or `None` if they could not be read.
     pub values: Option<Values>,
 }
 
@@ -46,7 +46,7 @@ pub struct FiledTotals {
     pub periods: Vec<String>,
     /// False if a part of the period has no return.
     pub covers_period: bool,
-    /// Of the latest of them.
+    /// The basis of the latest of these returns.
     pub basis: Basis,
     filed_on: Option<Day>,
     lines: BTreeMap<String, VatFigures>,
@@ -56,7 +56,7 @@ pub struct FiledTotals {
 #[derive(Debug, PartialEq, Serialize)]
 pub struct LineDifference {
     pub period: String,
-    /// As on the form.
+    /// The number of the line on the form.
     pub line: String,
     /// A base is cut to whole euros, as on the form.
     ours: Money,
@@ -93,7 +93,8 @@ fn standing(returns: &[FiledReturn], period: Period) -> Vec<&FiledReturn> {
     standing
 }
 
-/// Holds each readable return inside `period` against the journal, which is on `basis`. `None` if there is none.
+/// Compares each readable return inside `period` with the journal, which was made on `basis`. Returns `None` if there
+/// is no such return.
 pub fn compare(
     journal: &Journal,
     period: Period,
@@ -111,7 +112,9 @@ pub fn compare(
             continue;
         };
         differences.extend(differences_from(&super::lines(journal, filed.period), values, name));
-        values.iter().for_each(|(line, value)| *total.entry(line.clone()).or_default() += *value);
+        for (line, value) in values {
+            *total.entry(line.clone()).or_default() += *value;
+        }
         compared.push(filed);
     }
     if !differences.is_empty() {
@@ -165,10 +168,11 @@ fn whole_euros(amount: Money) -> Money {
     Money::round(amount.decimal().trunc())
 }
 
-/// Our lines as they would stand on the form, each with the values that are as right as the first.
+/// Our lines as they would stand on the form. Each has our own value first, and then other values that are equally
+/// right.
 ///
-/// Tax that sevDesk works out from a base may be rounded for each document, once, or from the whole
-/// euros. Nobody has seen which, and none of them is a difference.
+/// Tax that sevDesk works out from a base may be rounded for each document, rounded once, or taken from the whole
+/// euros. It is not known which sevDesk does, so none of the three counts as a difference.
 fn on_the_form(lines: &VatLines) -> BTreeMap<&'static str, Vec<Money>> {
     let base = |line: &str| lines.get(line).and_then(|figures| figures.base).unwrap_or_default();
     let tax = |line: &str| lines.get(line).and_then(|figures| figures.tax).unwrap_or_default();
@@ -207,7 +211,7 @@ fn differences_from(lines: &VatLines, filed: &Values, period: &str) -> Vec<LineD
     };
     let form = on_the_form(lines);
     let (owed, input_tax) = totals(lines);
-    // The special prepayment is no figure of the books, so the return is the only source for it.
+    // The special prepayment cannot be derived from documents or payments, so the return is the only source for it.
     let exact = owed - input_tax - value(SPECIAL_PREPAYMENT);
     let mut as_on_the_form = exact;
     for (line, rate) in RATES {

@@ -17,7 +17,7 @@ use super::journal::{Journal, PostingEvent, PostingOrigin, PostingSubject};
 use super::{Ledger, Parties, Remarks};
 use crate::books::{Day, Money, Period, TaxRule};
 
-/// In place of a line's number.
+/// These names stand in place of a line's number, for amounts that have no line on the form.
 pub const ONE_STOP_SHOP: &str = "oss";
 const UNPLACED_SALES: &str = "unplaced_sales";
 const UNPLACED_PURCHASES: &str = "unplaced_purchases";
@@ -48,7 +48,7 @@ pub type VatLines = BTreeMap<&'static str, VatFigures>;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct VatPlacement {
     pub line: &'static str,
-    /// Of a sale.
+    /// The VAT rate. It is set only for a sale.
     pub rate: Option<Decimal>,
 }
 
@@ -79,7 +79,7 @@ pub(super) fn is_input_tax(line: &str) -> bool {
     ["61", "62", "66", "67", UNPLACED_PURCHASES].contains(&line)
 }
 
-/// Whether the return depends on where customers or suppliers sit.
+/// Whether the return depends on the countries or VAT ids of customers or suppliers.
 pub fn needs_parties(ledger: &Ledger) -> bool {
     ledger.entries().filter_map(|entry| entry.rule).any(|rule| {
         rule.needs_customer_vat_id() || rule.is_one_stop_shop() || rule == TaxRule::REVERSE_CHARGE_NOT_DEDUCTED
@@ -95,21 +95,23 @@ pub fn items<'a>(journal: &Journal<'a>) -> impl Iterator<Item = VatItem<'a>> {
     })
 }
 
-/// Without the keys whose figures come to nothing.
+/// Sums the figures by key, and leaves out the keys whose figures are zero.
 fn totals_by<Key: Ord>(rows: impl Iterator<Item = (Key, VatFigures)>) -> BTreeMap<Key, VatFigures> {
     let mut totals = BTreeMap::<Key, VatFigures>::new();
-    rows.for_each(|(key, figures)| *totals.entry(key).or_default() += figures);
+    for (key, figures) in rows {
+        *totals.entry(key).or_default() += figures;
+    }
     totals.retain(|_, figures| !figures.is_zero());
     totals
 }
 
-/// Without the One Stop Shop, which has a return of its own.
+/// The lines for a period. One Stop Shop sales are left out, because they have a return of their own.
 pub fn lines(journal: &Journal, period: Period) -> VatLines {
     let own = items(journal).filter(|item| item.line != ONE_STOP_SHOP && period.contains(Some(item.day)));
     totals_by(own.map(|item| (item.line, item.figures)))
 }
 
-/// The tax owed, and the input tax.
+/// Returns the tax that is owed, and the input tax.
 pub fn totals(lines: &VatLines) -> (Money, Money) {
     let total = |is_input: bool| {
         lines.iter().filter(|(line, _)| is_input_tax(line) == is_input).filter_map(|(_, own)| own.tax).sum()
@@ -132,7 +134,7 @@ pub fn eu_sales<'a>(
     }))
 }
 
-/// By country and rate.
+/// The One Stop Shop sales by country and rate.
 pub fn one_stop_shop<'a>(
     journal: &Journal<'a>,
     parties: &'a Parties,
@@ -143,12 +145,14 @@ pub fn one_stop_shop<'a>(
     }))
 }
 
-/// What the lines do not say by themselves.
+/// Adds the warnings that a reader of the lines needs.
 pub fn add_remarks(journal: &Journal, period: Period, small_business: bool, remarks: &mut Remarks) {
-    for item in items(journal).filter(|item| small_business && is_input_tax(item.line)) {
-        let cause = "Its input tax is deducted here, but the account is a small business (§19 UStG) now. If it was one \
-                     then, `payable` is too low by that.";
-        remarks.add_gap(item.origin.document, cause);
+    if small_business {
+        for item in items(journal).filter(|item| is_input_tax(item.line)) {
+            let cause = "Its input tax is deducted here, but the account is a small business (§19 UStG) now. If it was \
+                         one then, `payable` is too low by that.";
+            remarks.add_gap(item.origin.document, cause);
+        }
     }
     let lines = lines(journal, period);
     let cautions = [

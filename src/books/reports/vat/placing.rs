@@ -12,8 +12,8 @@ use crate::books::{Money, Region, TaxRule, TaxSide};
 
 type Placed = Vec<(&'static str, VatFigures)>;
 
-/// Whether the totals do not show its rates, or its account matters. Only the account shows import VAT,
-/// which is a position without tax of its own, and the rate that a buyer owes.
+/// A document's positions are needed if its totals do not show its rates, or if its booking account matters. Only the
+/// account shows import VAT, which is a position without tax of its own, and the rate that a buyer owes.
 pub(in crate::books::reports) fn needs_positions(Portion { entry, extent, .. }: &Portion) -> bool {
     match entry.rule {
         _ if matches!(extent, Extent::PrivateUse(..)) => true,
@@ -32,7 +32,7 @@ pub(super) fn is_eu_service_received(entry: &LedgerEntry, parties: &Parties) -> 
     }
 }
 
-/// Without lines that come to nothing.
+/// Returns what the shares add to each line. Lines whose figures are zero are left out.
 pub(in crate::books::reports) fn place(
     portion: &Portion,
     shares: &[DocumentShare],

@@ -15,7 +15,7 @@ pub struct Reissue<'a> {
 }
 
 impl Reissue<'_> {
-    /// By the tax, and where that is equal by the net sum.
+    /// Whether the new invoice has more tax than the cancelled one, or the same tax and a higher net sum.
     pub fn is_increase(&self) -> bool {
         let (before, after) = (self.cancellation.sums, self.invoice.sums);
         let before = if self.cancellation.reverses { before } else { -before };
@@ -28,7 +28,7 @@ fn service(document: &Document) -> (Option<Day>, Option<Day>) {
     (from, document.service_until.or(from))
 }
 
-/// Oldest cancellation first. No invoice replaces two.
+/// The oldest cancellation comes first. No invoice is taken to replace two.
 pub fn find(ledger: &Ledger) -> Vec<Reissue<'_>> {
     let mut cancellations: Vec<_> = ledger.entries().filter_map(|entry| Some((entry.cancels?, entry))).collect();
     cancellations.sort_by_key(|(_, cancellation)| (cancellation.document.day, cancellation.document.id));

@@ -10,7 +10,7 @@ use crate::books::reports::shares::{Extent, Portion};
 use crate::books::reports::{DocumentKey, Flow, LedgerEntry, Remarks};
 use crate::books::{Day, Document, DocumentType, Money, Period, TaxRule};
 
-/// What the law looks at to date a supply.
+/// The kinds of supply for which the law dates the tax differently.
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Supply {
     Sale,
@@ -21,6 +21,7 @@ enum Supply {
     GoodsFromEu,
 }
 
+/// When the tax on a document arises.
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Arises {
     on: Day,
@@ -74,7 +75,7 @@ impl<'a> Timing<'a> {
         self.period.contains(Some(day))
     }
 
-    /// For a cancellation and a credit note, the invoice decides.
+    /// Whether the tax arises with the payments. For a cancellation or a credit note, the type of its invoice decides.
     fn counts_when_paid(&self, entry: &LedgerEntry) -> bool {
         let credited = self.sources.ledger.credited_by(entry.document).map(|invoice| invoice.document);
         let is_advance = entry.cancels.or(credited).unwrap_or(entry.document).r#type == DocumentType::Advance;
@@ -160,7 +161,8 @@ impl<'a> Timing<'a> {
                 portions.push(settlement.portion(payment.day.max(earliest), Extent::Paid(*payment)));
                 rest = Extent::Between(payment.after, entry.sums.gross);
             }
-            // Only then can a payment that the log lacks belong in another month.
+            // A payment that the log lacks can belong in another month only if the document is from an earlier month
+            // than its tax.
             if document.day.is_some_and(|issued| issued.month() < arises.on.month()) {
                 settlement.remark_on_payments(self.period, remarks);
             }
@@ -184,8 +186,9 @@ impl<'a> Timing<'a> {
         Some(day)
     }
 
-    /// It counts on its own day as far as it lowers what is still open, and the rest when that is refunded.
-    /// What was open is judged as of its day, so that a later payment cannot change a filed return.
+    /// A credit note counts on its own day as far as it lowers what is still open, and the rest counts when it is
+    /// refunded. What was open is judged as of the credit note's day, so that a later payment cannot change a filed
+    /// return.
     fn of_credit_note(&self, settlement: &Settlement<'a>, remarks: &mut Remarks) -> Vec<Portion<'a>> {
         let (ledger, note) = (self.sources.ledger, settlement.entry);
         let invoice = ledger.credited_by(note.document);

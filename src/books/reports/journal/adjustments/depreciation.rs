@@ -1,4 +1,4 @@
-//! Depreciation, counted once: from a year's vouchers if it has any, and else from the asset register.
+//! Counts depreciation once: from a year's vouchers if it has any, and otherwise from the asset register.
 
 use std::collections::BTreeMap;
 
@@ -13,14 +13,15 @@ use crate::books::{Asset, Day, DocumentType, Money, Period, TaxRule};
 /// Vouchers for depreciation are often rounded to whole euros, once for each asset.
 const ROUNDING_CENTS_AN_ASSET: i64 = 100;
 
-/// Above this net price an asset is no minor one (GWG, §6(2) EStG).
+/// Above this net price, an asset does not count as low-value (GWG, §6(2) EStG).
 const MAX_MINOR_ASSET_CENTS: i64 = 80_000;
 
 fn year(day: Day) -> i16 {
     day.date().year()
 }
 
-/// Depreciation has no VAT. With a register, the whole year decides which of the two counts.
+/// The vouchers that may book depreciation, which are the expenses without VAT. If there is an asset register, whole
+/// years are searched, because any such voucher in a year replaces the register for that year.
 pub fn possible_vouchers(sources: JournalInputs<'_>, period: Period) -> impl Iterator<Item = Portion<'_>> {
     let whole_years = Period { from: period.from.map(Day::first_of_year), to: period.to.map(Day::last_of_year) };
     let period = if sources.assets.is_empty() { period } else { whole_years };
@@ -54,7 +55,7 @@ pub fn changes<'a>(
     let paid = journal.postings_of(PostingEvent::Payment).filter(is_depreciation);
     let mut changes: Vec<_> =
         paid.map(|own| Change::to_expenses(EuerAdjustment::Depreciation, own, -own.amount)).collect();
-    // For each year with vouchers: what they write off, and what the register would.
+    // For each year with such vouchers, this holds their depreciation and that of the register.
     let mut years = BTreeMap::<i16, (Money, Money)>::new();
     for posting in surroundings.postings_of(PostingEvent::Document).filter(is_depreciation) {
         years.entry(year(posting.day)).or_default().0 += posting.amount;

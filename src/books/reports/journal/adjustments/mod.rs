@@ -1,4 +1,4 @@
-//! The postings by which the Anlage EÜR departs from the money that moved.
+//! The postings by which the Anlage EÜR (the profit statement of the tax return) differs from the money that moved.
 
 mod depreciation;
 mod ten_days;
@@ -15,10 +15,11 @@ use crate::books::reports::shares::Portion;
 use crate::books::reports::{Flow, Remarks};
 use crate::books::{Day, Money, Period, TaxRule};
 
-/// Of business meals, by §4(5) Nr. 2 EStG.
+/// This share of business meals is not deductible (§4(5) Nr. 2 EStG).
 const ENTERTAINMENT_NOT_DEDUCTIBLE_PERCENT: u8 = 30;
 
-/// In the order in which a result lists them. The first four are sums of payments, and the others have postings.
+/// The variants are in the order in which a result lists them. The first four are sums of payments, and the others have
+/// postings of their own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum EuerAdjustment {
@@ -33,7 +34,7 @@ pub enum EuerAdjustment {
     TenDayRule,
 }
 
-/// Adds to the income or the expenses of the Anlage EÜR.
+/// An amount that is added to the income or the expenses of the Anlage EÜR.
 struct Change<'a> {
     reason: EuerAdjustment,
     flow: Flow,
@@ -50,7 +51,8 @@ impl<'a> Change<'a> {
     }
 }
 
-/// What must be posted beside the period's own payments, for the adjustments to be known.
+/// The documents and payments that must be posted beside the period's own payments, because they can cause an
+/// adjustment in the period.
 pub(super) fn surroundings(sources: JournalInputs<'_>, period: Period) -> Vec<(PostingEvent, Portion<'_>)> {
     let vouchers = depreciation::possible_vouchers(sources, period).map(|portion| (PostingEvent::Document, portion));
     let payments =
@@ -83,7 +85,8 @@ pub(super) fn post<'a>(
     }
 }
 
-/// The VAT return does not read the accounts of ordinary vouchers, so this is the one report that can see it.
+/// Reports input VAT on costs that are not deductible. The VAT return does not read the accounts of ordinary vouchers,
+/// so only this report can see it.
 fn name_input_vat_at_stake(journal: &Journal, remarks: &mut Remarks) {
     for (origin, share) in journal.postings_of(PostingEvent::Payment).filter_map(Posting::share) {
         if share.is_on(Treatment::NotDeductible) && origin.rule == Some(TaxRule::INPUT_VAT) && !share.sums.tax.is_zero()

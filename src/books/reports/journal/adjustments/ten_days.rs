@@ -33,7 +33,7 @@ fn new_year_near(day: Day) -> Option<Day> {
     }
 }
 
-/// The day in the other year on which it counts, if the rule moves it.
+/// If the rule moves a payment into the other year, this is the day on which it counts.
 fn moved_to(days: Days, is_vat: bool) -> Option<Day> {
     let new_year = new_year_near(days.paid)?;
     let (old_year, is_paid_in_january) = (new_year.plus_days(-1), days.paid >= new_year);
