@@ -4,8 +4,7 @@ use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use super::doubt::OpenAmountDoubt;
-use super::{ContactId, Day, DocumentId, Money, PartId, RecordRef, ReferenceId, Sums, TaxRule};
+use super::{ContactId, Day, DocumentId, Money, PartId, RecordRef, ReferenceId, Sums, TaxRule, names};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -181,6 +180,13 @@ pub struct Party {
     pub name: Option<String>,
 }
 
+impl Party {
+    /// One supplier can have two contacts, or be only a name on some of its vouchers.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (self.id.is_some() && self.id == other.id) || names::are_same(self.name.as_deref(), other.name.as_deref())
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Hash, Serialize)]
 pub struct ForeignSums {
     pub currency: String,
@@ -196,6 +202,54 @@ pub struct Skonto {
 }
 
 impl Document {
+    /// A draft that sevDesk has not seen yet.
+    pub fn blank(kind: DocumentKind, r#type: DocumentType, day: Day) -> Self {
+        Self {
+            id: DocumentId(0),
+            kind,
+            r#type,
+            number: None,
+            status: Status::Draft,
+            day: Some(day),
+            due: None,
+            service_from: None,
+            service_until: None,
+            party: Party { id: None, name: None },
+            sums: Sums::default(),
+            foreign: None,
+            paid: Money::ZERO,
+            paid_on: None,
+            billed_before: Money::ZERO,
+            doubt: None,
+            prices_are_net: true,
+            discount_sum: Money::ZERO,
+            skonto: None,
+            tax_rule: None,
+            tax_set: None,
+            accounting_type: None,
+            enshrined: false,
+            sent_at: None,
+            sent_via: None,
+            origin: None,
+            cancelled_by: None,
+            reminder_level: None,
+            reminder_total: None,
+            invoice_open_amount: None,
+            has_file: false,
+            country_id: None,
+            delivery_country: None,
+            address: None,
+            header: None,
+            head_text: None,
+            foot_text: None,
+            tax_text: None,
+            payment_terms: None,
+            delivery_terms: None,
+            reference_text: None,
+            buyer_reference: None,
+        }
+    }
+
     pub fn reference(&self) -> RecordRef {
         self.kind.reference(self.id)
     }
@@ -252,6 +306,15 @@ impl Document {
         self.as_payment(if is_voucher_draft { self.sums.gross } else { self.open_amount() })
     }
 
+    /// The totals in the document's own currency, which may be euros.
+    pub fn sums_in_own_currency(&self) -> Sums {
+        self.foreign.as_ref().map_or(self.sums, |foreign| foreign.sums)
+    }
+
+    pub fn days_to_pay(&self) -> Option<i32> {
+        Some(self.due?.days_since(self.day?))
+    }
+
     pub fn currency(&self) -> &str {
         self.foreign.as_ref().map_or("EUR", |foreign| &foreign.currency)
     }
@@ -305,4 +368,30 @@ pub struct Discount {
     pub value: Decimal,
     pub is_percentage: bool,
     pub is_surcharge: bool,
+}
+
+/// Why sevDesk's fields do not show how much is open on a document.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum OpenAmountDoubt {
+    PaidAmountMissing,
+    PaymentCurrency,
+    Advances,
+}
+
+impl OpenAmountDoubt {
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::PaidAmountMissing => {
+                "It is partly paid, but sevDesk does not say by how much, so the whole amount is shown as open."
+            }
+            Self::PaymentCurrency => {
+                "It is in a foreign currency and partly paid. sevDesk does not say in which currency; the payment is \
+                 taken as euros."
+            }
+            Self::Advances => {
+                "It is a final invoice, and its order does not show whether its advances are deducted. It is counted \
+                 as it stands."
+            }
+        }
+    }
 }

@@ -1,32 +1,7 @@
-//! The cases in which sevDesk's fields do not show how much is open on a document, and what a final invoice's order can
-//! tell about it.
+//! Works out from its order whether the total of a final invoice includes its advances, or whether that is in doubt.
 
+pub use super::document::OpenAmountDoubt;
 use super::{Document, DocumentType, Money, Status};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum OpenAmountDoubt {
-    PaidAmountMissing,
-    PaymentCurrency,
-    Advances,
-}
-
-impl OpenAmountDoubt {
-    pub fn explanation(self) -> &'static str {
-        match self {
-            Self::PaidAmountMissing => {
-                "It is partly paid, but sevDesk does not say by how much, so the whole amount is shown as open."
-            }
-            Self::PaymentCurrency => {
-                "It is in a foreign currency and partly paid. sevDesk does not say in which currency; the payment is \
-                 taken as euros."
-            }
-            Self::Advances => {
-                "It is a final invoice, and its order does not show whether its advances are deducted. It is counted \
-                 as it stands."
-            }
-        }
-    }
-}
 
 /// How much of a final invoice's total its advances have billed already.
 ///

@@ -1,9 +1,6 @@
 //! A sales document as it is to be saved: a new one, or an existing draft with changes.
 
-use super::{
-    Contact, ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, FullDocument, Money, Party, ReferenceId,
-    Status, Sums, TaxRule, User,
-};
+use super::{Contact, ContactId, DocumentKind, FullDocument, Party, ReferenceId, TaxRule, User};
 
 #[derive(Debug, Clone, Hash)]
 pub struct SalesDraft {
@@ -115,58 +112,4 @@ fn tax_text(contents: &FullDocument) -> Option<String> {
     } else {
         rule.german().to_owned()
     })
-}
-
-impl Document {
-    /// A draft that sevDesk has not seen yet.
-    pub fn blank(kind: DocumentKind, r#type: DocumentType, day: Day) -> Self {
-        Self {
-            id: DocumentId(0),
-            kind,
-            r#type,
-            number: None,
-            status: Status::Draft,
-            day: Some(day),
-            due: None,
-            service_from: None,
-            service_until: None,
-            party: Party { id: None, name: None },
-            sums: Sums::default(),
-            foreign: None,
-            paid: Money::ZERO,
-            paid_on: None,
-            billed_before: Money::ZERO,
-            doubt: None,
-            prices_are_net: true,
-            discount_sum: Money::ZERO,
-            skonto: None,
-            tax_rule: None,
-            tax_set: None,
-            accounting_type: None,
-            enshrined: false,
-            sent_at: None,
-            sent_via: None,
-            origin: None,
-            cancelled_by: None,
-            reminder_level: None,
-            reminder_total: None,
-            invoice_open_amount: None,
-            has_file: false,
-            country_id: None,
-            delivery_country: None,
-            address: None,
-            header: None,
-            head_text: None,
-            foot_text: None,
-            tax_text: None,
-            payment_terms: None,
-            delivery_terms: None,
-            reference_text: None,
-            buyer_reference: None,
-        }
-    }
-
-    pub fn days_to_pay(&self) -> Option<i32> {
-        Some(self.due?.days_since(self.day?))
-    }
 }

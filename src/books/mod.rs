@@ -6,13 +6,14 @@ mod banking;
 pub mod chart;
 mod company;
 mod contact;
-mod contents;
 mod day;
+pub mod discount;
 mod document;
 pub mod doubt;
 pub mod draft;
 pub mod einvoice;
 mod file;
+mod full_document;
 pub mod iban;
 mod id;
 pub mod matching;
@@ -33,13 +34,13 @@ pub use asset::Asset;
 pub use banking::{BankAccount, BankAccountKind, Payment, ShortfallReason, Transaction, TransactionStatus};
 pub use company::{BookingAccount, Company, Country, Region, Unit, User};
 pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactProfile};
-pub use contents::FullDocument;
 pub use day::{Day, Month, Period};
 pub use document::{
     Discount, Document, DocumentKind, DocumentType, ForeignSums, Party, Position, PostedAccount, SentVia, Skonto,
     Status,
 };
 pub use file::{FileType, TypedFile};
+pub use full_document::FullDocument;
 pub use id::{BankAccountId, ContactId, DocumentId, PartId, RecordRef, ReferenceId, TransactionId};
 pub use money::{Money, Sums};
 pub use part::Part;

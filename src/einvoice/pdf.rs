@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use hayro_syntax::object::{self, Array, Dict, Stream};
 use hayro_syntax::{LoadPdfError, Pdf};
 
-use super::{read_xml, unreadable};
+use super::error::unreadable;
+use super::read::read_xml;
 use crate::error::{Error, Result};
 
 /// The names are in order of preference, because a PDF may keep an older form beside the newer.

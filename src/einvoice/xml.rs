@@ -8,7 +8,7 @@ use quick_xml::escape::resolve_xml_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::unreadable;
+use super::error::unreadable;
 use crate::books::text;
 use crate::error::{Error, Result};
 

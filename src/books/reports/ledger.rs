@@ -30,6 +30,17 @@ pub enum Flow {
     Expense,
 }
 
+impl Flow {
+    /// Turns what an amount adds to this flow into a debit, and back.
+    pub fn as_debit(self, amount: Money) -> Money {
+        if self == Self::Revenue { -amount } else { amount }
+    }
+
+    pub fn side(self) -> &'static str {
+        if self == Self::Revenue { "income" } else { "expense" }
+    }
+}
+
 /// A finished document that is revenue, an expense, or money outside both.
 #[derive(Debug, Clone, Copy)]
 pub struct LedgerEntry<'a> {

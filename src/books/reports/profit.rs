@@ -41,12 +41,6 @@ pub struct VatFlows {
     pub paid: Money,
 }
 
-impl Flow {
-    pub fn side(self) -> &'static str {
-        if self == Self::Revenue { "income" } else { "expense" }
-    }
-}
-
 /// The debits less the credits on the accounts that `counts` picks.
 pub(super) fn balance(journal: &Journal, counts: impl Fn(AccountClass) -> bool) -> Money {
     journal

@@ -1,14 +1,13 @@
-//! How a document, or a part of it, divides over tax rates and booking accounts.
+//! How a document divides over tax rates and booking accounts.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use rust_decimal::Decimal;
 
-use super::settlement::Instalment;
-use super::{DocumentKey, Ledger, LedgerEntry, Remarks};
+use super::DocumentKey;
 use crate::books::chart::{ChartAccount, Treatment};
-use crate::books::{Day, Document, Money, PartId, Position, Sums};
+use crate::books::{Document, Money, PartId, Position, Sums};
 
 /// The positions of one document with the same rate and account.
 #[derive(Debug, Clone, PartialEq)]
@@ -32,29 +31,6 @@ pub struct Product {
 /// The shares of each document whose positions were asked for, or `None` where those could not be read.
 pub type SharesByDocument = HashMap<DocumentKey, Option<Vec<DocumentShare>>>;
 
-/// As much of a ledger entry as counts on one day.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Portion<'a> {
-    pub entry: LedgerEntry<'a>,
-    pub day: Day,
-    pub extent: Extent,
-}
-
-/// Which range of the document's gross sum a portion covers, as the amounts at which it starts and ends. Both ends are
-/// measured and rounded from the start of the document, so that its instalments add up to it exactly.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Extent {
-    Whole,
-    Between(Money, Money),
-    Paid(Instalment),
-    /// This range counts as paid, though no money came for it.
-    Shortfall(Money, Money),
-    /// In this range, an invoice and its credit note settle each other.
-    Offset(Money, Money),
-    /// What is open of a revenue voucher. Only its shares for private use count.
-    PrivateUse(Money, Money),
-}
-
 impl DocumentShare {
     pub fn of(position: Position, account: Option<Arc<ChartAccount>>) -> Self {
         let product = Product { part: position.part_id, name: position.name.map(String::into_boxed_str) };
@@ -66,7 +42,7 @@ impl DocumentShare {
         self.account.as_ref().is_some_and(|account| account.is(treatment))
     }
 
-    fn negated(self) -> Self {
+    pub(super) fn negated(self) -> Self {
         let products = self.products.iter().map(|(product, net)| (product.clone(), -*net)).collect();
         Self { sums: -self.sums, products, ..self }
     }
@@ -109,7 +85,8 @@ pub fn shares_add_up_to(shares: &[DocumentShare], document: &Document) -> bool {
     explain(shares, document, document.sums)
 }
 
-fn explain(shares: &[DocumentShare], document: &Document, total: Sums) -> bool {
+/// Whether the shares and the document's discount come to `total`, apart from rounding.
+pub(super) fn explain(shares: &[DocumentShare], document: &Document, total: Sums) -> bool {
     // sevDesk converts each position of a foreign document on its own.
     let slack = Money::cents(if document.foreign.is_some() { 10 } else { 2 });
     let listed: Sums = shares.iter().map(|share| share.sums).sum();
@@ -123,7 +100,7 @@ pub(super) fn evident_rate(sums: Sums) -> Option<Decimal> {
     [Decimal::from(19), Decimal::ZERO].into_iter().find(|rate| sums.net.percent(*rate) == sums.tax)
 }
 
-fn by_head(sums: Sums) -> Vec<DocumentShare> {
+pub(super) fn by_head(sums: Sums) -> Vec<DocumentShare> {
     vec![DocumentShare { rate: evident_rate(sums), account: None, is_asset: false, sums, products: Arc::default() }]
 }
 
@@ -147,7 +124,7 @@ fn apportioned(amount: Money, weights: &[Money]) -> Vec<Money> {
 
 /// Adjusts the shares to the document's totals, which are the authority. As in sevDesk, each share bears its proportion
 /// of a discount, the largest takes the odd cent, and the tax follows from what remains.
-fn fitted(listed: &[DocumentShare], head: Sums) -> Vec<DocumentShare> {
+pub(super) fn fitted(listed: &[DocumentShare], head: Sums) -> Vec<DocumentShare> {
     let mut shares = listed.to_vec();
     let listed_net: Money = listed.iter().map(|share| share.sums.net).sum();
     for share in &mut shares {
@@ -174,90 +151,14 @@ fn fitted(listed: &[DocumentShare], head: Sums) -> Vec<DocumentShare> {
     shares
 }
 
-impl Portion<'_> {
-    /// The documents whose positions `shares` looks at.
-    pub fn sources(&self, ledger: &Ledger) -> Vec<DocumentKey> {
-        let advances = ledger.advances(self.entry.source).into_iter().flat_map(|advances| &advances.invoices);
-        advances.copied().chain([self.entry.source.key()]).collect()
-    }
-
-    /// The shares of this portion, with the sign of what they add to revenue or expenses.
-    pub fn shares(&self, ledger: &Ledger, positions: &SharesByDocument, remarks: &mut Remarks) -> Vec<DocumentShare> {
-        self.part_of(whole_shares(self.entry.source, self.entry.sums, ledger, positions, remarks))
-    }
-
-    pub fn head_shares(&self) -> Vec<DocumentShare> {
-        self.part_of(by_head(self.entry.sums))
-    }
-
-    /// What its shares add up to.
-    pub fn gross(&self) -> Money {
-        let sums = self.entry.sums;
-        let gross = self.ends().map_or(sums.net + sums.tax, |(from, to)| to - from);
-        if self.entry.reverses { -gross } else { gross }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.ends().is_some_and(|(from, to)| from == to)
-    }
-
-    fn ends(&self) -> Option<(Money, Money)> {
-        match self.extent {
-            Extent::Whole => None,
-            Extent::Between(from, to)
-            | Extent::Shortfall(from, to)
-            | Extent::Offset(from, to)
-            | Extent::PrivateUse(from, to) => Some((from, to)),
-            Extent::Paid(instalment) => Some((instalment.before, instalment.after)),
-        }
-    }
-
-    fn part_of(&self, mut shares: Vec<DocumentShare>) -> Vec<DocumentShare> {
-        if let Some((from, to)) = self.ends() {
-            let (before, after) = (up_to(from, &shares), up_to(to, &shares));
-            for (share, (before, after)) in shares.iter_mut().zip(before.into_iter().zip(after)) {
-                share.sums = after + -before;
-            }
-        }
-        if self.entry.reverses { shares.into_iter().map(DocumentShare::negated).collect() } else { shares }
-    }
-}
-
-fn up_to(gross: Money, shares: &[DocumentShare]) -> Vec<Sums> {
+/// The sums of each share that a payment of `gross` covers, if it is spread over them in proportion.
+pub(super) fn up_to(gross: Money, shares: &[DocumentShare]) -> Vec<Sums> {
     let weights: Vec<Money> = shares.iter().map(|share| share.sums.gross).collect();
     let split = |(gross, share): (Money, &DocumentShare)| {
         let tax = share.sums.tax.scaled(gross, share.sums.gross);
         Sums { net: gross - tax, tax, gross }
     };
     apportioned(gross, &weights).into_iter().zip(shares).map(split).collect()
-}
-
-fn whole_shares(
-    document: &Document,
-    sums: Sums,
-    ledger: &Ledger,
-    positions: &SharesByDocument,
-    remarks: &mut Remarks,
-) -> Vec<DocumentShare> {
-    let Some(listed) = positions.get(&document.key()).and_then(Option::as_deref).filter(|own| !own.is_empty()) else {
-        if sums != Sums::default() {
-            remarks.add_gap(document, "Its positions could not be read, so it is counted by its totals alone.");
-        }
-        return by_head(sums);
-    };
-    // A final invoice lists the whole order, of which its advances have billed a part.
-    if let Some(advances) = ledger.advances(document).filter(|own| explain(listed, document, sums + own.sums)) {
-        let mut shares = fitted(listed, sums + advances.sums);
-        for advance in advances.invoices.iter().filter_map(|key| ledger.get(*key)) {
-            let billed = whole_shares(advance, advance.sums, ledger, positions, remarks);
-            shares.extend(billed.into_iter().map(DocumentShare::negated));
-        }
-        return merge_shares(shares);
-    }
-    if !explain(listed, document, sums) {
-        remarks.add_gap(document, "Its positions do not add up to its total, which is spread over them in proportion.");
-    }
-    fitted(listed, sums)
 }
 
 #[cfg(test)]

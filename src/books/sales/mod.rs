@@ -4,7 +4,6 @@
 
 pub mod concerns;
 pub mod credit;
-pub mod discount;
 pub mod drafting;
 #[cfg(test)]
 pub(super) mod examples;
@@ -14,3 +13,5 @@ pub mod pricing;
 pub mod reminder;
 pub mod service_days;
 pub mod terms;
+
+pub use super::discount;

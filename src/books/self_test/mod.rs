@@ -13,16 +13,18 @@ mod links;
 mod lists;
 mod payments;
 mod positions;
+mod unread;
 mod vat;
 
 pub use evidence::{
     BalanceChange, Evidence, FieldCode, FilterTrial, FixedIdEntry, ListFacts, ListRows, PaymentLogExcerpt,
-    PositionListResult, PositionWithAccount, ReadResult, RowCodes, UnreadReason,
+    PositionListResult, PositionWithAccount, RowCodes,
 };
 use finding::Finding;
 pub use finding::SelfTestStatus;
 pub use positions::{are_same_positions, shares_of};
 use serde::Serialize;
+pub use unread::{ReadResult, UnreadReason};
 pub use vat::{first_day_to_read, older_documents_needed};
 
 use super::chart::Chart;

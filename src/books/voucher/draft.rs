@@ -46,11 +46,6 @@ pub fn gross_of(net: Money, stated_gross: Option<Money>, rate: Decimal) -> Optio
 }
 
 impl Document {
-    /// The totals in the document's own currency, which may be euros.
-    pub fn sums_in_own_currency(&self) -> Sums {
-        self.foreign.as_ref().map_or(self.sums, |foreign| foreign.sums)
-    }
-
     /// A new foreign voucher has no euro sums until sevDesk has converted it.
     pub fn awaits_conversion(&self) -> bool {
         self.sums.gross.is_zero() && !self.sums_in_own_currency().gross.is_zero()

@@ -119,11 +119,6 @@ impl Document {
 }
 
 impl Party {
-    /// One supplier can have two contacts, or be only a name on some of its vouchers.
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        (self.id.is_some() && self.id == other.id) || names::are_same(self.name.as_deref(), other.name.as_deref())
-    }
-
     pub fn of_contact(contact: &Contact) -> Self {
         Self { id: Some(contact.id), name: Some(contact.name.clone()) }
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, DirEntry};
 
-use super::{ReceiptFolders, Root};
+use super::root::Root;
 use crate::files::{ListedFile, ReceiptListing};
 
 /// The listing needs a limit, because a user may choose their whole home folder.
@@ -15,14 +15,15 @@ const MOST_ENTRIES: usize = 20_000;
 /// Windows hides these by an attribute, which is lost when they are copied.
 const SYSTEM_FILES: [&str; 2] = ["desktop.ini", "thumbs.db"];
 
-pub fn of(folders: &ReceiptFolders, roots: &[Root]) -> ReceiptListing {
-    let mut walk = Walk { unreadable: folders.folders.len() - roots.len(), ..Walk::default() };
+/// `configured_count` includes the folders that cannot be reached, which are reported as unreadable.
+pub fn list(roots: &[Root], configured_count: usize) -> ReceiptListing {
+    let mut walk = Walk { unreadable: configured_count - roots.len(), ..Walk::default() };
     walk.waiting.extend(outermost(roots).map(|root| (root, PathBuf::new())));
     // Folders are read level by level, so that the limit leaves out the deepest files first.
     while walk.entries <= MOST_ENTRIES
         && let Some((root, inside)) = walk.waiting.pop_front()
     {
-        if walk.folder(folders, root, &inside).is_err() {
+        if walk.read_folder(root, &inside).is_err() {
             walk.unreadable += 1;
         }
     }
@@ -49,7 +50,7 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn folder(&mut self, folders: &ReceiptFolders, root: &'a Root, inside: &Path) -> io::Result<()> {
+    fn read_folder(&mut self, root: &'a Root, inside: &Path) -> io::Result<()> {
         let entries = Dir::open_ambient_dir(&root.real, ambient_authority())?.read_dir(Path::new(".").join(inside))?;
         for entry in entries.take(MOST_ENTRIES + 1 - self.entries) {
             self.entries += 1;
@@ -61,7 +62,7 @@ impl<'a> Walk<'a> {
             match entry.metadata() {
                 Ok(found) if found.is_dir() => self.waiting.push_back((root, path)),
                 Ok(found) if found.is_file() => self.files.push(ListedFile {
-                    path: folders.shown(root, &path),
+                    path: root.display_path(&path),
                     name: None,
                     bytes: found.len(),
                     modified: found.modified().ok().and_then(|time| time.into_std().try_into().ok()),
@@ -101,7 +102,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::files::ReceiptSource;
+    use crate::files::{ReceiptFolders, ReceiptSource};
 
     #[tokio::test]
     async fn each_visible_file_is_listed_once_by_a_path_that_opens_it() {

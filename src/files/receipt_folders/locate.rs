@@ -6,8 +6,8 @@ use std::path::{Component, Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Root;
 use super::read::cannot_read;
+use super::root::Root;
 use crate::books::text;
 use crate::error::{Error, OrAbsent, Result};
 
@@ -39,7 +39,7 @@ fn relative_to<'a>(root: &Root, typed: &'a Path) -> Option<&'a Path> {
     if typed.is_relative() {
         return Some(typed);
     }
-    [&root.as_set, &root.real].into_iter().find_map(|folder| {
+    [&root.configured, &root.real].into_iter().find_map(|folder| {
         let mut rest = typed.components();
         let same = |part: Component| rest.next().is_some_and(|typed| key(typed.as_os_str()) == key(part.as_os_str()));
         folder.components().all(same).then_some(rest.as_path())

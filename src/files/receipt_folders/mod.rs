@@ -3,13 +3,15 @@
 mod listing;
 mod locate;
 mod read;
+mod root;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use async_trait::async_trait;
 pub use read::MAX_RECEIPT_MIB;
 
+use self::root::Root;
 use super::{Receipt, ReceiptListing, ReceiptSource};
 
 use crate::digest::sha256_hex;
@@ -18,13 +20,6 @@ use crate::error::{Error, Result};
 #[derive(Clone)]
 pub struct ReceiptFolders {
     folders: Arc<[PathBuf]>,
-}
-
-/// A receipt folder that exists right now.
-struct Root {
-    as_set: PathBuf,
-    /// The folder's path with all links resolved.
-    real: PathBuf,
 }
 
 impl ReceiptFolders {
@@ -43,7 +38,7 @@ impl ReceiptSource for ReceiptFolders {
             let (root, inside) = locate::among(&roots, &typed)?;
             let file = read::file(&root.real, &inside)?;
             let name = inside.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            let path = folders.shown(root, &inside);
+            let path = root.display_path(&inside);
             Ok(Receipt { label: path.clone(), path, name, sha256: sha256_hex(&file.content), file })
         })
         .await
@@ -52,27 +47,20 @@ impl ReceiptSource for ReceiptFolders {
     /// The files are sorted by path.
     async fn list(&self) -> Result<ReceiptListing> {
         let folders = self.clone();
-        off_the_runtime(move || Ok(listing::of(&folders, &folders.roots()?))).await
+        off_the_runtime(move || Ok(listing::list(&folders.roots()?, folders.folders.len()))).await
     }
 }
 
 impl ReceiptFolders {
     /// The folders are looked up anew for each call, since drives can be connected and removed.
     fn roots(&self) -> Result<Vec<Root>> {
-        let root = |folder: &PathBuf| Some(Root { as_set: folder.clone(), real: folder.canonicalize().ok()? });
-        let roots: Vec<Root> = self.folders.iter().filter_map(root).collect();
+        let roots = Root::all_reachable(&self.folders);
         if roots.is_empty() {
             return Err(Error::not_found(
                 "No receipt folder can be reached. The user can check that it still exists and its drive is connected.",
             ));
         }
         Ok(roots)
-    }
-
-    /// Among several folders, only a full path is sure to name one file.
-    fn shown(&self, root: &Root, inside: &Path) -> String {
-        let path = if self.folders.len() == 1 { inside.to_owned() } else { root.as_set.join(inside) };
-        path.to_string_lossy().into_owned()
     }
 }
 

@@ -4,72 +4,21 @@
 //! The file goes to the worker's stdin. Its stdout is one JSON line with a `Result`, then raw bytes.
 
 mod child;
+mod job;
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::time::Duration;
 
 use serde::de::DeserializeOwned;
-use tokio::sync::Semaphore;
 
 pub use child::main;
+pub use job::Job;
 
 use crate::error::{Error, ErrorKind, Result};
 
 /// The hidden subcommand that starts a worker.
 pub const COMMAND: &str = "file-worker";
-
-static DRAWING: Semaphore = Semaphore::const_new(1);
-static UNPACKING: Semaphore = Semaphore::const_new(2);
-
-#[derive(Clone, Copy, clap::Subcommand)]
-pub enum Job {
-    /// Answers with the number of pages, and an image
-    Draw { page: usize },
-    /// Answers whether a PDF holds an invoice, and with its XML
-    InvoiceXml,
-}
-
-impl Job {
-    fn arguments(self) -> Vec<String> {
-        match self {
-            Self::Draw { page } => vec!["draw".to_owned(), page.to_string()],
-            Self::InvoiceXml => vec!["invoice-xml".to_owned()],
-        }
-    }
-
-    fn memory_mb(self) -> usize {
-        match self {
-            Self::Draw { .. } => 220,
-            Self::InvoiceXml => 100,
-        }
-    }
-
-    fn time(self) -> Duration {
-        Duration::from_secs(match self {
-            Self::Draw { .. } => 25,
-            Self::InvoiceXml => 10,
-        })
-    }
-
-    fn queue(self) -> &'static Semaphore {
-        match self {
-            Self::Draw { .. } => &DRAWING,
-            Self::InvoiceXml => &UNPACKING,
-        }
-    }
-
-    /// The advice differs, because a page may come from sevDesk, while only the user's files are searched for invoices.
-    fn refusal(self, reason: &str) -> Error {
-        match self {
-            Self::Draw { .. } => super::picture::cannot_show(reason),
-            Self::InvoiceXml => Error::validation(format!(
-                "This PDF cannot be read as an e-invoice: it {reason}. Ask its sender for a new one."
-            )),
-        }
-    }
-}
 
 pub(super) async fn run<T: DeserializeOwned + Send + 'static>(job: Job, file: Vec<u8>) -> Result<(T, Vec<u8>)> {
     let _turn = job.queue().acquire().await;

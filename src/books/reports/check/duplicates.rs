@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{CheckKind, Finding, is_undone, party_key, taking_back};
+use super::finding::{CheckKind, Finding, taking_back};
+use super::inputs::{is_undone, party_key};
 use crate::books::{Document, DocumentKind, Period, Status, text};
 
 /// The instalments of a subscription lie at least this far apart.

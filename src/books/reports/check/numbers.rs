@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::{CheckKind, Finding, Fix};
+use super::finding::{CheckKind, Finding, Fix};
 use crate::books::{Document, DocumentKind, Period};
 
 /// A larger jump between two numbers starts a new number range, and is no gap.

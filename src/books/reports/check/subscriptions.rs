@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{CheckKind, Finding, Fix, party_key};
+use super::finding::{CheckKind, Finding, Fix};
+use super::inputs::party_key;
 use crate::books::{Day, Document, DocumentType, Month, Period};
 
 /// The amount of a subscription may vary by this much, as a phone bill does.

@@ -1,6 +1,7 @@
 //! Finds tax rules that do not fit the company or the other party.
 
-use super::{CheckInputs, CheckKind, Finding, Fix, is_undone, taking_back};
+use super::finding::{CheckKind, Finding, Fix, taking_back};
+use super::inputs::{CheckInputs, is_undone};
 use crate::books::reports::Flow;
 use crate::books::{Document, Region, TaxRule, TaxSide};
 

@@ -3,12 +3,24 @@
 use std::sync::Arc;
 
 use super::accounts::Accounts;
-use super::{Journal, JournalInputs, Leg, PostingEvent, PostingSubject, SalesDetail};
+use super::posting::Leg;
+use super::{Journal, JournalInputs, PostingEvent, PostingSubject};
 use crate::books::chart::{AccountClass, ChartAccount};
-use crate::books::reports::shares::{Extent, Portion, evident_rate};
-use crate::books::reports::{DocumentShare, Flow, Remarks, SharesByDocument, vat};
+use crate::books::reports::portion::{Extent, Portion};
+use crate::books::reports::shares::evident_rate;
+use crate::books::reports::vat_rules::form::is_input_tax;
+use crate::books::reports::{DocumentShare, Flow, Remarks, SharesByDocument, vat_rules};
 use crate::books::{DocumentKind, Money, TaxRule};
 
+/// How finely sales are divided. Vouchers are always divided by account.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum SalesDetail {
+    Totals,
+    Accounts,
+    Products,
+}
+
+/// Turns portions of documents into postings.
 pub(super) struct Poster<'a, 'b> {
     pub sources: JournalInputs<'a>,
     pub detail: SalesDetail,
@@ -22,7 +34,7 @@ impl<'a> Poster<'a, '_> {
         let entry = portion.entry;
         let hides_rates = entry.rule == Some(TaxRule::DOMESTIC) && evident_rate(entry.sums).is_none();
         match (event, self.detail) {
-            (PostingEvent::Tax, _) => vat::needs_positions(portion),
+            (PostingEvent::Tax, _) => vat_rules::needs_positions(portion),
             _ if entry.source.kind == DocumentKind::Voucher => true,
             (_, SalesDetail::Totals) => false,
             (_, SalesDetail::Accounts) => hides_rates,
@@ -83,10 +95,10 @@ impl<'a> Poster<'a, '_> {
 
     fn tax_legs(&mut self, portion: &Portion, shares: &[DocumentShare], remarks: &mut Remarks) -> Vec<Leg> {
         let (mut legs, mut payable) = (Vec::new(), Money::ZERO);
-        for (place, figures) in vat::place(portion, shares, self.sources.parties, remarks) {
+        for (place, figures) in vat_rules::place(portion, shares, self.sources.parties, remarks) {
             let (line, tax) = (place.line, figures.tax.unwrap_or_default());
             let (class, amount) =
-                if vat::is_input_tax(line) { (AccountClass::InputVat, tax) } else { (AccountClass::OutputVat, -tax) };
+                if is_input_tax(line) { (AccountClass::InputVat, tax) } else { (AccountClass::OutputVat, -tax) };
             payable += amount;
             let account = self.accounts.unnumbered(class, &format!("VAT line {line}"));
             legs.push(Leg { account, amount, subject: PostingSubject::VatReturnLine(place, figures) });

@@ -2,24 +2,11 @@
 
 use super::accounts::Accounts;
 use super::documents::Poster;
-use super::{BankActivity, Journal, PostingEvent, adjustments};
-use crate::books::reports::settlement::Settlement;
-use crate::books::reports::shares::{Extent, Portion};
-use crate::books::reports::vat::{self, Basis};
-use crate::books::reports::{DocumentKey, Flow, Ledger, LedgerEntry, Parties, PaymentLog, Remarks, SharesByDocument};
-use crate::books::{Asset, Company, Day, Period};
-
-/// What the journal is made from. What a `View` does not look at may be left empty.
-#[derive(Clone, Copy)]
-pub struct JournalInputs<'a> {
-    pub company: &'a Company,
-    pub ledger: &'a Ledger,
-    pub payments: &'a PaymentLog,
-    pub parties: &'a Parties,
-    pub bank: &'a BankActivity,
-    pub assets: &'a [Asset],
-    pub today: Day,
-}
+use super::{Journal, JournalInputs, PostingEvent, SalesDetail, adjustments, transactions};
+use crate::books::Period;
+use crate::books::reports::portion::{Extent, Portion};
+use crate::books::reports::vat_rules::form::Basis;
+use crate::books::reports::{DocumentKey, Flow, LedgerEntry, Remarks, SharesByDocument, vat_rules};
 
 /// The part of the journal that a report sums up.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -33,14 +20,6 @@ pub enum JournalView {
     /// The payments that open sales will bring and open credit notes will take, as if they came today.
     ExpectedSalesPayments,
     Vat(Basis),
-}
-
-/// How finely sales are divided. Vouchers are always divided by account.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum SalesDetail {
-    Totals,
-    Accounts,
-    Products,
 }
 
 pub struct Selection<'a> {
@@ -60,16 +39,15 @@ impl<'a> JournalInputs<'a> {
             JournalView::Payments => (PostingEvent::Payment, self.paid(|_| true, period, remarks)),
             JournalView::SalesPayments => (PostingEvent::Payment, self.paid(is_sale, period, remarks)),
             JournalView::ExpectedSalesPayments => (PostingEvent::Payment, self.expected()),
-            JournalView::Vat(basis) => (PostingEvent::Tax, vat::portions(self, period, basis, remarks)),
+            JournalView::Vat(basis) => (
+                PostingEvent::Tax,
+                vat_rules::portions(self.ledger, self.payments, self.parties, period, basis, remarks),
+            ),
         };
         let surroundings =
             if view == JournalView::Payments { adjustments::surroundings(self, period) } else { Vec::new() };
         let portions = portions.into_iter().map(|portion| (event, portion)).collect();
         Selection { sources: self, view, period, portions, surroundings }
-    }
-
-    pub(in crate::books::reports) fn settlement(self, entry: LedgerEntry<'a>) -> Settlement<'a> {
-        Settlement::of(entry, self.ledger, self.payments)
     }
 
     fn documents(self, flow: Option<Flow>, period: Period, remarks: &mut Remarks) -> Vec<Portion<'a>> {
@@ -127,7 +105,7 @@ impl<'a> Selection<'a> {
             // Their remarks are dropped, because those belong to the reports of their own periods.
             let surroundings = poster.post_all(self.surroundings, &mut Remarks::default());
             let accounts = &mut poster.accounts;
-            self.sources.bank.post(&mut journal, self.sources, accounts, remarks);
+            transactions::post(&mut journal, self.sources, accounts, remarks);
             adjustments::post(&mut journal, &surroundings, self.sources, self.period, accounts, remarks);
         }
         journal

@@ -6,9 +6,10 @@ use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::Serialize;
 
-use super::{Basis, LINES, TAX_LINES, VatFigures, VatLines, is_input_tax, totals};
+use super::sums::{lines, totals};
 use crate::books::reports::Remarks;
 use crate::books::reports::journal::Journal;
+use crate::books::reports::vat_rules::form::{Basis, LINES, TAX_LINES, VatFigures, VatLines, is_input_tax};
 use crate::books::{Day, Money, Period, ReferenceId};
 
 const PAYABLE: &str = "83";
@@ -111,7 +112,7 @@ pub fn compare(
             ));
             continue;
         };
-        differences.extend(differences_from(&super::lines(journal, filed.period), values, name));
+        differences.extend(differences_from(&lines(journal, filed.period), values, name));
         for (line, value) in values {
             *total.entry(line.clone()).or_default() += *value;
         }

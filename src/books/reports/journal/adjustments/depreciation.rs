@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Change, EuerAdjustment};
+use super::change::Change;
 use crate::books::chart::{AccountClass, Treatment};
 use crate::books::reports::journal::accounts::{Accounts, BOOK_VALUE, DEPRECIATION, MINOR_ASSETS};
-use crate::books::reports::journal::{Journal, JournalInputs, PostedRecord, Posting, PostingEvent};
-use crate::books::reports::shares::{Extent, Portion};
+use crate::books::reports::journal::{EuerAdjustment, Journal, JournalInputs, PostedRecord, Posting, PostingEvent};
+use crate::books::reports::portion::{Extent, Portion};
 use crate::books::reports::{Flow, LedgerEntry, Remarks};
 use crate::books::{Asset, Day, DocumentType, Money, Period, TaxRule};
 

@@ -1,55 +1,20 @@
 //! The postings by which the Anlage EÜR (the profit statement of the tax return) differs from the money that moved.
 
+mod change;
 mod depreciation;
+mod not_deductible;
 mod ten_days;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use serde::Serialize;
-
+use self::change::Change;
 use super::accounts::Accounts;
-use super::{Journal, JournalInputs, Leg, PostedRecord, Posting, PostingEvent};
-use crate::books::chart::{AccountClass, ChartAccount, Treatment};
-use crate::books::reports::shares::Portion;
-use crate::books::reports::{Flow, Remarks};
-use crate::books::{Day, Money, Period, TaxRule};
-
-/// This share of business meals is not deductible (§4(5) Nr. 2 EStG).
-const ENTERTAINMENT_NOT_DEDUCTIBLE_PERCENT: u8 = 30;
-
-/// The variants are in the order in which a result lists them. The first four are sums of payments, and the others have
-/// postings of their own.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum EuerAdjustment {
-    VatReceived,
-    VatRefunded,
-    VatPaid,
-    VatRemitted,
-    Depreciation,
-    BookValueOfAssetsSold,
-    Entertainment,
-    NotDeductible,
-    TenDayRule,
-}
-
-/// An amount that is added to the income or the expenses of the Anlage EÜR.
-struct Change<'a> {
-    reason: EuerAdjustment,
-    flow: Flow,
-    day: Day,
-    record: PostedRecord<'a>,
-    account: Arc<ChartAccount>,
-    amount: Money,
-}
-
-impl<'a> Change<'a> {
-    fn to_expenses(reason: EuerAdjustment, posting: &Posting<'a>, amount: Money) -> Self {
-        let Posting { day, record, .. } = *posting;
-        Self { reason, flow: Flow::Expense, day, record, account: Arc::clone(&posting.account), amount }
-    }
-}
+use super::posting::Leg;
+use super::{Journal, JournalInputs, PostingEvent};
+use crate::books::Period;
+use crate::books::chart::AccountClass;
+use crate::books::reports::Remarks;
+use crate::books::reports::portion::Portion;
 
 /// The documents and payments that must be posted beside the period's own payments, because they can cause an
 /// adjustment in the period.
@@ -68,8 +33,8 @@ pub(super) fn post<'a>(
     accounts: &mut Accounts,
     remarks: &mut Remarks,
 ) {
-    name_input_vat_at_stake(journal, remarks);
-    let mut changes = not_deductible(journal);
+    not_deductible::remark_on_input_vat(journal, remarks);
+    let mut changes = not_deductible::changes(journal);
     changes.extend(depreciation::changes(journal, surroundings, sources, period, accounts, remarks));
     changes.extend(ten_days::changes(
         journal.postings_of(PostingEvent::Payment).chain(surroundings.postings_of(PostingEvent::Payment)),
@@ -83,39 +48,4 @@ pub(super) fn post<'a>(
             journal.book(PostingEvent::Adjustment(reason, flow), day, record, legs);
         }
     }
-}
-
-/// Reports input VAT on costs that are not deductible. The VAT return does not read the accounts of ordinary vouchers,
-/// so only this report can see it.
-fn name_input_vat_at_stake(journal: &Journal, remarks: &mut Remarks) {
-    for (origin, share) in journal.postings_of(PostingEvent::Payment).filter_map(Posting::share) {
-        if share.is_on(Treatment::NotDeductible) && origin.rule == Some(TaxRule::INPUT_VAT) && !share.sums.tax.is_zero()
-        {
-            let cause = format!(
-                "It claims {} EUR input VAT on a cost that is not deductible. On a gift that VAT is lost too (§15(1a) \
-                 UStG), but `euer` and the VAT return count it as booked.",
-                share.sums.tax
-            );
-            remarks.add_gap(origin.document, &cause);
-        }
-    }
-}
-
-fn not_deductible<'a>(journal: &Journal<'a>) -> Vec<Change<'a>> {
-    let costs =
-        journal.postings_of(PostingEvent::Payment).filter(|posting| posting.account.class == AccountClass::Cost);
-    let rests = costs.clone().filter(|posting| posting.account.is(Treatment::EntertainmentRest));
-    let split_already: HashSet<_> = rests.map(|posting| posting.record.reference()).collect();
-    let change = |posting: &Posting<'a>| {
-        let (reason, amount) = match posting.account.treatment? {
-            Treatment::NotDeductible => (EuerAdjustment::NotDeductible, posting.amount),
-            Treatment::EntertainmentRest => (EuerAdjustment::Entertainment, posting.amount),
-            Treatment::Entertainment if !split_already.contains(&posting.record.reference()) => {
-                (EuerAdjustment::Entertainment, posting.amount.percent(ENTERTAINMENT_NOT_DEDUCTIBLE_PERCENT.into()))
-            }
-            _ => return None,
-        };
-        Some(Change::to_expenses(reason, posting, -amount))
-    };
-    costs.filter_map(change).collect()
 }

@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 
-use super::{Change, EuerAdjustment};
+use super::change::Change;
 use crate::books::chart::{AccountClass, Treatment};
-use crate::books::reports::journal::{JournalInputs, Posting};
-use crate::books::reports::shares::Portion;
+use crate::books::reports::journal::{EuerAdjustment, JournalInputs, Posting};
+use crate::books::reports::portion::Portion;
 use crate::books::reports::{Flow, Remarks};
 use crate::books::{Day, DocumentKind, Money, Period, TaxRule};
 

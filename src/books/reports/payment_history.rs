@@ -1,11 +1,12 @@
 //! How one document was paid, and what explains a difference between its total and its payments.
 
 use super::payments::total;
-use super::shares::{Extent, Portion, evident_rate};
+use super::portion::{Extent, Instalment, Portion};
+use super::shares::evident_rate;
 use super::{Flow, Ledger, LedgerEntry, PaymentLog, Remarks};
 use crate::books::doubt::OpenAmountDoubt;
 use crate::books::paying::is_skonto;
-use crate::books::{Day, DocumentKind, Money, Period, Status, TaxRule, TaxSide, TransactionId};
+use crate::books::{Day, DocumentKind, Money, Period, Status, TaxRule, TaxSide};
 
 /// No exchange rate changes by more than this between a document and its payment.
 const MAX_EXCHANGE_DIFFERENCE_PERCENT: u8 = 20;
@@ -17,15 +18,6 @@ pub(super) struct Settlement<'a> {
     /// The amount that a credit note settled in place of money.
     pub offset: Money,
     difference: Difference,
-}
-
-/// One payment. `before` and `after` say how much of the entry's gross sum was paid before and after it.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Instalment {
-    pub day: Day,
-    pub transaction: Option<TransactionId>,
-    pub before: Money,
-    pub after: Money,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

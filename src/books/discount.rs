@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rust_decimal::Decimal;
 
-use crate::books::{Discount, Money, Position, Sums};
+use super::{Discount, Money, Position, Sums};
 
 /// The totals of these positions after the discount.
 ///

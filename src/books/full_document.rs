@@ -2,8 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::sales::discount;
-use super::{Discount, Document, DocumentType, Money, Position, Sums, Unit};
+use super::{Discount, Document, DocumentType, Money, Position, Sums, Unit, discount};
 
 #[derive(Debug, Clone, Hash)]
 pub struct FullDocument {

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use rust_decimal::Decimal;
 
-use super::{ONE_STOP_SHOP, UNPLACED_PURCHASES, UNPLACED_SALES, VatFigures, VatPlacement};
+use super::form::{ONE_STOP_SHOP, UNPLACED_PURCHASES, UNPLACED_SALES, VatFigures, VatPlacement, totals_by};
 use crate::books::chart::Treatment;
-use crate::books::reports::shares::{Extent, Portion, evident_rate};
+use crate::books::reports::portion::{Extent, Portion};
+use crate::books::reports::shares::evident_rate;
 use crate::books::reports::{DocumentShare, Flow, LedgerEntry, Parties, Remarks};
 use crate::books::{Money, Region, TaxRule, TaxSide};
 
@@ -54,7 +55,7 @@ pub(in crate::books::reports) fn place(
             rows.push((VatPlacement { line, rate }, figures));
         }
     }
-    super::totals_by(rows.into_iter())
+    totals_by(rows.into_iter())
 }
 
 fn both(base: Money, tax: Money) -> VatFigures {

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
+use super::form::Basis;
 use super::placing::is_eu_service_received;
-use super::{Basis, reissues};
-use crate::books::reports::journal::JournalInputs;
-use crate::books::reports::settlement::Settlement;
-use crate::books::reports::shares::{Extent, Portion};
-use crate::books::reports::{DocumentKey, Flow, LedgerEntry, Remarks};
+use super::reissues;
+use crate::books::reports::payment_history::Settlement;
+use crate::books::reports::portion::{Extent, Portion};
+use crate::books::reports::{DocumentKey, Flow, Ledger, LedgerEntry, Parties, PaymentLog, Remarks};
 use crate::books::{Day, Document, DocumentType, Money, Period, TaxRule};
 
 /// The kinds of supply for which the law dates the tax differently.
@@ -44,7 +44,9 @@ fn arises(supply: Supply, issued: Day, ended: Day) -> Arises {
 }
 
 struct Timing<'a> {
-    sources: JournalInputs<'a>,
+    ledger: &'a Ledger,
+    payments: &'a PaymentLog,
+    parties: &'a Parties,
     basis: Basis,
     period: Period,
     /// Cancellations and the invoices that replace their invoices, with the day on which both count.
@@ -52,19 +54,21 @@ struct Timing<'a> {
 }
 
 pub(in crate::books::reports) fn portions<'a>(
-    sources: JournalInputs<'a>,
+    ledger: &'a Ledger,
+    payments: &'a PaymentLog,
+    parties: &'a Parties,
     period: Period,
     basis: Basis,
     remarks: &mut Remarks,
 ) -> Vec<Portion<'a>> {
     if basis == Basis::Cash {
-        sources.payments.name_strays(sources.ledger, period, remarks);
+        payments.name_strays(ledger, period, remarks);
     }
-    let mut timing = Timing { sources, basis, period, netted: HashMap::new() };
+    let mut timing = Timing { ledger, payments, parties, basis, period, netted: HashMap::new() };
     timing.net_reissues(remarks);
     let mut portions = Vec::new();
-    for entry in sources.ledger.entries().filter(LedgerEntry::is_taxable) {
-        let own = timing.of(&sources.settlement(entry), remarks);
+    for entry in ledger.entries().filter(LedgerEntry::is_taxable) {
+        let own = timing.of(&Settlement::of(entry, ledger, payments), remarks);
         portions.extend(own.into_iter().filter(|portion| period.contains(Some(portion.day)) && !portion.is_empty()));
     }
     portions
@@ -77,7 +81,7 @@ impl<'a> Timing<'a> {
 
     /// Whether the tax arises with the payments. For a cancellation or a credit note, the type of its invoice decides.
     fn counts_when_paid(&self, entry: &LedgerEntry) -> bool {
-        let credited = self.sources.ledger.credited_by(entry.document).map(|invoice| invoice.document);
+        let credited = self.ledger.credited_by(entry.document).map(|invoice| invoice.document);
         let is_advance = entry.cancels.or(credited).unwrap_or(entry.document).r#type == DocumentType::Advance;
         let is_on_cash = self.basis == Basis::Cash && entry.rule == Some(TaxRule::DOMESTIC);
         entry.flow == Flow::Revenue && (is_advance || is_on_cash)
@@ -87,7 +91,7 @@ impl<'a> Timing<'a> {
         let supply = match (entry.flow, entry.rule) {
             (Flow::Revenue, Some(TaxRule::INTRA_EU_SUPPLY)) => Supply::GoodsToEu,
             (Flow::Revenue, _) => Supply::Sale,
-            _ if is_eu_service_received(entry, self.sources.parties) => Supply::ServiceFromEu,
+            _ if is_eu_service_received(entry, self.parties) => Supply::ServiceFromEu,
             (_, Some(TaxRule::INTRA_EU_ACQUISITION)) => Supply::GoodsFromEu,
             (_, Some(rule)) if rule.is_owed_by_buyer() => Supply::OtherReverseCharge,
             _ => Supply::Purchase,
@@ -105,7 +109,7 @@ impl<'a> Timing<'a> {
 
     /// A reduction counts on the day of the cancellation, and an increase in the period of the service.
     fn net_reissues(&mut self, remarks: &mut Remarks) {
-        for reissue in reissues::find(self.sources.ledger) {
+        for reissue in reissues::find(self.ledger) {
             let (cancellation, invoice) = (reissue.cancellation, reissue.invoice);
             // A sale that turns out to be exempt is reported for the period of its service, whenever it is billed.
             let lowers_by_its_rule = invoice.rule != cancellation.rule && !reissue.is_increase();
@@ -133,7 +137,7 @@ impl<'a> Timing<'a> {
         let (entry, document) = (settlement.entry, settlement.entry.document);
         if self.counts_when_paid(&entry) {
             settlement.remark_on_payments(self.period, remarks);
-            let mut portions = settlement.as_paid(self.sources.ledger, self.sources.payments);
+            let mut portions = settlement.as_paid(self.ledger, self.payments);
             // No money moves for private use, whose tax arises with the use on either basis (§13(1) Nr. 2 UStG).
             if document.r#type == DocumentType::Revenue && document.status.is_unpaid() {
                 let open = Extent::PrivateUse(settlement.total(), entry.sums.gross);
@@ -190,14 +194,15 @@ impl<'a> Timing<'a> {
     /// refunded. What was open is judged as of the credit note's day, so that a later payment cannot change a filed
     /// return.
     fn of_credit_note(&self, settlement: &Settlement<'a>, remarks: &mut Remarks) -> Vec<Portion<'a>> {
-        let (ledger, note) = (self.sources.ledger, settlement.entry);
+        let (ledger, note) = (self.ledger, settlement.entry);
         let invoice = ledger.credited_by(note.document);
         let day = self.day_of_correction(&note, invoice.map(|invoice| invoice.document));
         let Some((day, issued)) = note.day_or_gap(day, remarks).zip(note.document.day) else { return Vec::new() };
         let lowered = invoice.map_or(note.sums.gross, |invoice| {
             let order = |entry: &LedgerEntry| (entry.document.day, entry.document.id);
             let earlier = ledger.credit_notes_on(invoice.document).filter(|other| order(other) < order(&note));
-            let open = self.sources.settlement(invoice).open_on(issued) - earlier.map(|own| own.sums.gross).sum();
+            let open = Settlement::of(invoice, ledger, self.payments).open_on(issued)
+                - earlier.map(|own| own.sums.gross).sum();
             open.max(Money::ZERO).min(note.sums.gross)
         });
         if lowered == note.sums.gross {
@@ -213,7 +218,7 @@ impl<'a> Timing<'a> {
     }
 
     fn remark_on_sale(&self, settlement: &Settlement, counts_on: Day, remarks: &mut Remarks) {
-        let (ledger, entry) = (self.sources.ledger, settlement.entry);
+        let (ledger, entry) = (self.ledger, settlement.entry);
         let is_early = |day: Day| {
             day.month() < counts_on.month()
                 && entry.document.service_until.or(entry.document.service_from) == Some(counts_on)

@@ -1,0 +1,47 @@
+//! Costs that the Anlage EÜR does not deduct, in whole or in part.
+
+use std::collections::HashSet;
+
+use super::change::Change;
+use crate::books::TaxRule;
+use crate::books::chart::{AccountClass, Treatment};
+use crate::books::reports::Remarks;
+use crate::books::reports::journal::{EuerAdjustment, Journal, Posting, PostingEvent};
+
+/// This share of business meals is not deductible (§4(5) Nr. 2 EStG).
+const ENTERTAINMENT_NOT_DEDUCTIBLE_PERCENT: u8 = 30;
+
+pub fn changes<'a>(journal: &Journal<'a>) -> Vec<Change<'a>> {
+    let costs =
+        journal.postings_of(PostingEvent::Payment).filter(|posting| posting.account.class == AccountClass::Cost);
+    let rests = costs.clone().filter(|posting| posting.account.is(Treatment::EntertainmentRest));
+    let split_already: HashSet<_> = rests.map(|posting| posting.record.reference()).collect();
+    let change = |posting: &Posting<'a>| {
+        let (reason, amount) = match posting.account.treatment? {
+            Treatment::NotDeductible => (EuerAdjustment::NotDeductible, posting.amount),
+            Treatment::EntertainmentRest => (EuerAdjustment::Entertainment, posting.amount),
+            Treatment::Entertainment if !split_already.contains(&posting.record.reference()) => {
+                (EuerAdjustment::Entertainment, posting.amount.percent(ENTERTAINMENT_NOT_DEDUCTIBLE_PERCENT.into()))
+            }
+            _ => return None,
+        };
+        Some(Change::to_expenses(reason, posting, -amount))
+    };
+    costs.filter_map(change).collect()
+}
+
+/// Reports input VAT on costs that are not deductible. The VAT return does not read the accounts of ordinary vouchers,
+/// so only this report can see it.
+pub fn remark_on_input_vat(journal: &Journal, remarks: &mut Remarks) {
+    for (origin, share) in journal.postings_of(PostingEvent::Payment).filter_map(Posting::share) {
+        if share.is_on(Treatment::NotDeductible) && origin.rule == Some(TaxRule::INPUT_VAT) && !share.sums.tax.is_zero()
+        {
+            let cause = format!(
+                "It claims {} EUR input VAT on a cost that is not deductible. On a gift that VAT is lost too (§15(1a) \
+                 UStG), but `euer` and the VAT return count it as booked.",
+                share.sums.tax
+            );
+            remarks.add_gap(origin.document, &cause);
+        }
+    }
+}

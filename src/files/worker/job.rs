@@ -1,0 +1,60 @@
+//! The jobs that a worker does, each with its limits.
+
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+
+use crate::error::Error;
+use crate::files::picture::cannot_show;
+
+// These limit how many workers of each kind run at once.
+static DRAWING: Semaphore = Semaphore::const_new(1);
+static UNPACKING: Semaphore = Semaphore::const_new(2);
+
+#[derive(Clone, Copy, clap::Subcommand)]
+pub enum Job {
+    /// Answers with the number of pages, and an image
+    Draw { page: usize },
+    /// Answers whether a PDF holds an invoice, and with its XML
+    InvoiceXml,
+}
+
+impl Job {
+    pub(super) fn arguments(self) -> Vec<String> {
+        match self {
+            Self::Draw { page } => vec!["draw".to_owned(), page.to_string()],
+            Self::InvoiceXml => vec!["invoice-xml".to_owned()],
+        }
+    }
+
+    pub(super) fn memory_mb(self) -> usize {
+        match self {
+            Self::Draw { .. } => 220,
+            Self::InvoiceXml => 100,
+        }
+    }
+
+    pub(super) fn time(self) -> Duration {
+        Duration::from_secs(match self {
+            Self::Draw { .. } => 25,
+            Self::InvoiceXml => 10,
+        })
+    }
+
+    pub(super) fn queue(self) -> &'static Semaphore {
+        match self {
+            Self::Draw { .. } => &DRAWING,
+            Self::InvoiceXml => &UNPACKING,
+        }
+    }
+
+    /// The advice differs, because a page may come from sevDesk, while only the user's files are searched for invoices.
+    pub(super) fn refusal(self, reason: &str) -> Error {
+        match self {
+            Self::Draw { .. } => cannot_show(reason),
+            Self::InvoiceXml => Error::validation(format!(
+                "This PDF cannot be read as an e-invoice: it {reason}. Ask its sender for a new one."
+            )),
+        }
+    }
+}
