@@ -48,25 +48,25 @@ pub struct BucketTotal {
 /// Returns every bucket in order, including the empty ones.
 pub fn totals(amounts: &[(Bucket, Money)]) -> Vec<BucketTotal> {
     let total_of = |bucket| {
-        let own = amounts.iter().filter(|(other, _)| *other == bucket);
-        BucketTotal { bucket, count: own.clone().count(), total: own.map(|(_, amount)| *amount).sum() }
+        let in_bucket = amounts.iter().filter(|(other, _)| *other == bucket);
+        BucketTotal { bucket, count: in_bucket.clone().count(), total: in_bucket.map(|(_, amount)| *amount).sum() }
     };
     Bucket::ALL.into_iter().map(total_of).collect()
 }
 
 /// The open documents that an unassigned transaction has probably paid, in whole or in part.
 pub fn probable_payments(
-    movements: &[UnassignedTransaction],
+    transactions: &[UnassignedTransaction],
     candidates: &[Candidate],
-    owner: &OwnCompany,
+    own_company: &OwnCompany,
 ) -> ProbablePayments {
     let mut payments = HashMap::new();
-    for (movement, verdict) in movements.iter().zip(matching::reconcile(movements, candidates, owner)) {
-        if let MatchOutcome::Matched { confidence, allocations, .. } = verdict
+    for (unassigned, outcome) in transactions.iter().zip(matching::reconcile(transactions, candidates, own_company)) {
+        if let MatchOutcome::Matched { confidence, allocations, .. } = outcome
             && confidence >= Confidence::Medium
         {
             let paid = allocations.iter().map(|allocation| candidates[allocation.candidate_index].document.key());
-            payments.extend(paid.map(|document| (document, movement.transaction.id)));
+            payments.extend(paid.map(|document| (document, unassigned.transaction.id)));
         }
     }
     payments

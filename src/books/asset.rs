@@ -22,7 +22,7 @@ pub struct Asset {
 
 /// The value that an asset loses, with the days on which it does.
 #[derive(Debug, Default, PartialEq)]
-pub struct WriteOffs {
+pub struct DepreciationSchedule {
     pub depreciation: Vec<(Day, Money)>,
     /// The value that is left when the asset is sold, with the day of the sale.
     pub book_value: Option<(Day, Money)>,
@@ -34,7 +34,7 @@ impl Asset {
     }
 
     /// A low-value asset that was bought on a cost account already lowers the profit through its voucher.
-    pub fn is_cost_already(&self) -> bool {
+    pub fn is_booked_as_cost(&self) -> bool {
         self.useful_years == 0 && self.account_class == Some(AccountClass::Cost)
     }
 
@@ -46,24 +46,24 @@ impl Asset {
     /// Depreciation is linear and monthly, from the month of purchase up to the month before a sale. The first amount
     /// is dated on the day of purchase and each later one at the start of its month. They are rounded so that all of
     /// them add up to `cost`.
-    pub fn write_offs(&self, cost: Money) -> WriteOffs {
+    pub fn depreciation_schedule(&self, cost: Money) -> DepreciationSchedule {
         let months = u32::from(self.useful_years) * 12;
         if months == 0 {
-            return WriteOffs { depreciation: vec![(self.acquired, cost)], book_value: None };
+            return DepreciationSchedule { depreciation: vec![(self.acquired, cost)], book_value: None };
         }
-        let (mut write_offs, mut day, mut so_far) = (WriteOffs::default(), self.acquired, Money::ZERO);
+        let (mut schedule, mut day, mut so_far) = (DepreciationSchedule::default(), self.acquired, Money::ZERO);
         for month in 1..=months {
             if let Some(sold) = self.sold
                 && sold.month() <= day.month()
             {
-                write_offs.book_value = Some((sold, cost - so_far));
+                schedule.book_value = Some((sold, cost - so_far));
                 break;
             }
             let total = Money::round(cost.decimal() * Decimal::from(month) / Decimal::from(months));
-            write_offs.depreciation.push((day, total - so_far));
+            schedule.depreciation.push((day, total - so_far));
             (day, so_far) = (day.month().last_day().plus_days(1), total);
         }
-        write_offs
+        schedule
     }
 }
 
@@ -95,13 +95,13 @@ mod tests {
                 sold: sold.map(day),
                 account_class: None,
             };
-            let write_offs = asset.write_offs(asset.cost(false));
+            let schedule = asset.depreciation_schedule(asset.cost(false));
             let of_year = |year: i16| {
-                let own = write_offs.depreciation.iter().filter(|(day, _)| day.date().year() == year);
-                own.map(|(_, amount)| *amount).sum::<Money>().to_string()
+                let in_year = schedule.depreciation.iter().filter(|(day, _)| day.date().year() == year);
+                in_year.map(|(_, amount)| *amount).sum::<Money>().to_string()
             };
             assert_eq!([2026, 2027, 2028, 2029].map(of_year), by_year, "{acquired}");
-            assert_eq!(write_offs.book_value.map(|(_, value)| value.to_string()).as_deref(), book_value);
+            assert_eq!(schedule.book_value.map(|(_, value)| value.to_string()).as_deref(), book_value);
         }
     }
 }

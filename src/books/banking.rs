@@ -77,8 +77,8 @@ impl Transaction {
         match self.status {
             TransactionStatus::Unassigned => self.amount,
             TransactionStatus::PartlyAssigned => {
-                let own = payments.iter().filter(|payment| payment.transaction_id == Some(self.id));
-                self.amount - own.map(|payment| payment.amount).sum()
+                let assigned = payments.iter().filter(|payment| payment.transaction_id == Some(self.id));
+                self.amount - assigned.map(|payment| payment.amount).sum()
             }
             _ => Money::ZERO,
         }

@@ -49,13 +49,13 @@ pub enum AccountClass {
 
 /// What the tax law says about an account beyond its class.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Treatment {
+pub enum TaxTreatment {
     AssetSale,
     Depreciation,
     /// Business meals (Bewirtung), of which 70 % are deductible.
     Entertainment,
     /// The 30 % of business meals that are not deductible, where they were booked on an account of their own.
-    EntertainmentRest,
+    EntertainmentNotDeductible,
     ImportVat,
     /// A cost that the chart marks as not deductible, or a donation.
     NotDeductible,
@@ -74,7 +74,7 @@ pub struct ChartAccount {
     pub number: Option<u32>,
     pub name: String,
     pub class: AccountClass,
-    pub treatment: Option<Treatment>,
+    pub treatment: Option<TaxTreatment>,
     /// True if sevDesk names no account for the posting, so that we chose the usual one.
     pub derived: bool,
 }
@@ -115,14 +115,14 @@ const CLASSES: [(AccountClass, Ranges, Ranges); 14] = {
 };
 
 #[rustfmt::skip]
-const TREATMENTS: [(Treatment, Ranges, Ranges); 9] = {
-    use Treatment::*;
+const TREATMENTS: [(TaxTreatment, Ranges, Ranges); 9] = {
+    use TaxTreatment::*;
     [
         (AssetSale, &[8800..=8829], &[4844..=4849, 6884..=6889]),
         // Low-value assets on 4855 and 6260 are bought and depreciated in one step, so they are plain costs.
         (Depreciation, &[4820..=4854, 4860..=4865], &[6200..=6259, 6262..=6266]),
         (Entertainment, &[4650..=4650], &[6640..=6640]),
-        (EntertainmentRest, &[4654..=4654], &[6644..=6644]),
+        (EntertainmentNotDeductible, &[4654..=4654], &[6644..=6644]),
         (ImportVat, &[1588..=1588], &[1433..=1433]),
         (
             NotDeductible,
@@ -200,7 +200,7 @@ impl ChartAccount {
         if self.derived && self.number.is_some() { format!("{} ({mark})", self.name) } else { self.name.clone() }
     }
 
-    pub fn is(&self, treatment: Treatment) -> bool {
+    pub fn has_treatment(&self, treatment: TaxTreatment) -> bool {
         self.treatment == Some(treatment)
     }
 }
@@ -239,23 +239,23 @@ mod tests {
     fn either_chart_gives_an_account_its_class() {
         for (skr03, skr04, class, treatment) in [
             (8400, 4400, Revenue, None),
-            (8801, 6885, Revenue, Some(Treatment::AssetSale)),
-            (2650, 7100, OtherIncome, Some(Treatment::Recurring)),
+            (8801, 6885, Revenue, Some(TaxTreatment::AssetSale)),
+            (2650, 7100, OtherIncome, Some(TaxTreatment::Recurring)),
             (2742, 4970, OtherIncome, None),
             (4930, 6815, Cost, None),
-            (4194, 6036, Cost, Some(Treatment::Recurring)),
+            (4194, 6036, Cost, Some(TaxTreatment::Recurring)),
             (1741, 3730, Cost, None),
             (4510, 7685, Cost, None),
-            (4650, 6640, Cost, Some(Treatment::Entertainment)),
-            (4655, 6645, Cost, Some(Treatment::NotDeductible)),
-            (2381, 6391, Cost, Some(Treatment::NotDeductible)),
-            (8921, 4645, Revenue, Some(Treatment::PrivateUse)),
+            (4650, 6640, Cost, Some(TaxTreatment::Entertainment)),
+            (4655, 6645, Cost, Some(TaxTreatment::NotDeductible)),
+            (2381, 6391, Cost, Some(TaxTreatment::NotDeductible)),
+            (8921, 4645, Revenue, Some(TaxTreatment::PrivateUse)),
             (4300, 6860, Cost, None),
-            (4830, 6220, Cost, Some(Treatment::Depreciation)),
+            (4830, 6220, Cost, Some(TaxTreatment::Depreciation)),
             (4855, 6260, Cost, None),
-            (3420, 5420, Cost, Some(Treatment::ReducedRate)),
-            (1588, 1433, InputVat, Some(Treatment::ImportVat)),
-            (1780, 3820, VatPayments, Some(Treatment::Recurring)),
+            (3420, 5420, Cost, Some(TaxTreatment::ReducedRate)),
+            (1588, 1433, InputVat, Some(TaxTreatment::ImportVat)),
+            (1780, 3820, VatPayments, Some(TaxTreatment::Recurring)),
             (1781, 3830, VatPayments, None),
             (27, 135, FixedAssets, None),
             (480, 670, FixedAssets, None),
@@ -294,7 +294,8 @@ mod tests {
             // Input VAT that cannot be deducted from the VAT is a cost like any other.
             let is_marked =
                 ["nicht abz", "spenden"].iter().any(|words| name.contains(words)) && !name.contains("vorsteuer");
-            let is_excluded = account.is(Treatment::NotDeductible) || account.is(Treatment::EntertainmentRest);
+            let is_excluded = account.has_treatment(TaxTreatment::NotDeductible)
+                || account.has_treatment(TaxTreatment::EntertainmentNotDeductible);
             assert_eq!(is_excluded, is_marked, "{name}");
         }
     }

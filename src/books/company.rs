@@ -56,7 +56,7 @@ impl Unit {
 
     /// Whether `typed` is our word for the unit, sevDesk's name, or what people call it in German or English.
     pub fn is_called(&self, typed: &str) -> bool {
-        let squeezed = |name: &str| {
+        let normalized = |name: &str| {
             text::folded(name).replace(['_', ' ', '.', '-'], "").replace("meter", "metre").replace("liter", "litre")
         };
         let spoken: &[&str] = match self.word {
@@ -70,9 +70,9 @@ impl Unit {
             Some("percent") => &["prozent"],
             _ => &[],
         };
-        let typed = squeezed(typed);
+        let typed = normalized(typed);
         let names =
-            spoken.iter().map(|name| (*name).to_owned()).chain([squeezed(self.our_name()), squeezed(&self.name)]);
+            spoken.iter().map(|name| (*name).to_owned()).chain([normalized(self.our_name()), normalized(&self.name)]);
         names
             .filter(|name| !name.is_empty())
             .any(|name| name == typed || (name.len() > 1 && Some(name.as_str()) == typed.strip_suffix('s')))

@@ -100,11 +100,15 @@ pub struct ContactProfile {
 impl ContactProfile {
     pub fn of(contact: Contact, addresses: &[Address], channels: &[Channel]) -> Self {
         let main = |kind| {
-            channels.iter().filter(|channel| channel.kind == kind).min_by_key(|own| (!own.main, own.id)).cloned()
+            channels
+                .iter()
+                .filter(|channel| channel.kind == kind)
+                .min_by_key(|channel| (!channel.main, channel.id))
+                .cloned()
         };
         Self {
             contact,
-            address: Address::for_billing(addresses).filter(|own| own.used_for < AddressUse::Delivery).cloned(),
+            address: Address::for_billing(addresses).filter(|address| address.used_for < AddressUse::Delivery).cloned(),
             email: main(ChannelKind::Email),
             phone: main(ChannelKind::Phone),
         }

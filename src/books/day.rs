@@ -79,10 +79,10 @@ impl FromStr for Day {
 
     fn from_str(typed: &str) -> Result<Self, String> {
         let text = typed.trim();
-        let parts: Vec<&str> = text.split(['-', '.']).map(str::trim).collect();
-        let day = match parts[..] {
-            [year, month, day] if year.len() == 4 && !text.contains('.') => from_parts(year, month, day),
-            [day, month, year] if year.len() == 4 && !text.contains('-') => from_parts(year, month, day),
+        let fields: Vec<&str> = text.split(['-', '.']).map(str::trim).collect();
+        let day = match fields[..] {
+            [year, month, day] if year.len() == 4 && !text.contains('.') => from_fields(year, month, day),
+            [day, month, year] if year.len() == 4 && !text.contains('-') => from_fields(year, month, day),
             _ => None,
         };
         day.or_else(|| text.parse().ok().and_then(Self::of))
@@ -90,7 +90,7 @@ impl FromStr for Day {
     }
 }
 
-fn from_parts(year: &str, month: &str, day: &str) -> Option<Day> {
+fn from_fields(year: &str, month: &str, day: &str) -> Option<Day> {
     Day::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?)
 }
 
@@ -160,15 +160,15 @@ impl Period {
         Some(Self::between(Day::new(year, first, 1)?, Day(Day::new(year, last, 1)?.0.last_of_month())))
     }
 
-    fn named(parts: &[&str]) -> Option<Self> {
-        match *parts {
+    fn from_words(fields: &[&str]) -> Option<Self> {
+        match *fields {
             [year] => Self::of_months(year, 1, 12),
-            [year, part] | [part, year] if year.len() == 4 => match part.strip_prefix('Q') {
+            [year, field] | [field, year] if year.len() == 4 => match field.strip_prefix('Q') {
                 Some(quarter) => {
                     let last = quarter.parse::<i8>().ok()?.checked_mul(3)?;
                     Self::of_months(year, last.checked_sub(2)?, last)
                 }
-                None => Self::of_months(year, part.parse().ok()?, part.parse().ok()?),
+                None => Self::of_months(year, field.parse().ok()?, field.parse().ok()?),
             },
             _ => None,
         }
@@ -180,7 +180,7 @@ impl FromStr for Period {
 
     fn from_str(typed: &str) -> Result<Self, String> {
         let text = typed.trim().to_uppercase();
-        Self::named(&text.split(['-', '/', '.', ' ']).collect::<Vec<_>>())
+        Self::from_words(&text.split(['-', '/', '.', ' ']).collect::<Vec<_>>())
             .ok_or_else(|| format!("{typed:?} is not a period; write it like 2026, 2026-Q2 or 2026-06"))
     }
 }

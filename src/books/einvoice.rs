@@ -51,18 +51,21 @@ pub enum Requirement {
 
 pub fn missing_on_contact(contact: &Contact, channels: &[Channel]) -> Vec<ContactField> {
     let has_email = channels.iter().any(|channel| channel.kind == ChannelKind::Email && !channel.value.is_empty());
-    lacking([(ContactField::BuyerReference, contact.buyer_reference.is_some()), (ContactField::Email, has_email)])
+    missing_fields([
+        (ContactField::BuyerReference, contact.buyer_reference.is_some()),
+        (ContactField::Email, has_email),
+    ])
 }
 
 pub fn missing_in_address(recipient: &Recipient) -> Vec<InvoiceField> {
-    lacking([
+    missing_fields([
         (InvoiceField::Street, recipient.street.is_some()),
         (InvoiceField::Zip, recipient.zip.is_some()),
         (InvoiceField::City, recipient.city.is_some()),
     ])
 }
 
-fn lacking<Field>(fields: impl IntoIterator<Item = (Field, bool)>) -> Vec<Field> {
+fn missing_fields<Field>(fields: impl IntoIterator<Item = (Field, bool)>) -> Vec<Field> {
     fields.into_iter().filter(|(_, is_present)| !is_present).map(|(field, _)| field).collect()
 }
 
@@ -116,13 +119,17 @@ mod tests {
 
     #[test]
     fn the_contact_changes_only_for_another_leitweg_id() {
-        for (own, named, changes) in [
+        for (stored, named, changes) in [
             (Some("A"), None, false),
             (Some("A"), Some("A"), false),
             (Some("A"), Some("B"), true),
             (None, Some("B"), true),
         ] {
-            assert_eq!(contact_change(&contact(own), named.map(str::to_owned)).is_some(), changes, "{own:?} {named:?}");
+            assert_eq!(
+                contact_change(&contact(stored), named.map(str::to_owned)).is_some(),
+                changes,
+                "{stored:?} {named:?}"
+            );
         }
     }
 

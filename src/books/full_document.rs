@@ -21,11 +21,11 @@ impl FullDocument {
             position.sums = Sums::of(position.amount(), position.tax_rate, is_net);
         }
         let total = match self.discounts.last() {
-            Some(newest) => discount::totals(self.charged(), newest, is_net),
-            None => self.charged().map(|position| position.sums).sum(),
+            Some(newest) => discount::totals(self.charged_positions(), newest, is_net),
+            None => self.charged_positions().map(|position| position.sums).sum(),
         };
         self.document.sums = total;
-        self.document.discount_sum = total.net - self.charged().map(|position| position.sums.net).sum();
+        self.document.discount_sum = total.net - self.charged_positions().map(|position| position.sums.net).sum();
     }
 
     /// Whether the tax rule fits the document, the account and every rate.
@@ -41,10 +41,10 @@ impl FullDocument {
 
     /// Each discount row, and whether it counts in the totals.
     pub fn discounts_counted(&self) -> impl Iterator<Item = (&Discount, bool)> {
-        self.discounts.iter().zip(1..).map(|(discount, place)| (discount, place == self.discounts.len()))
+        self.discounts.iter().zip(1..).map(|(discount, count)| (discount, count == self.discounts.len()))
     }
 
-    fn charged(&self) -> impl Iterator<Item = &Position> {
+    fn charged_positions(&self) -> impl Iterator<Item = &Position> {
         self.positions.iter().filter(|position| !position.optional)
     }
 }

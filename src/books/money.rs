@@ -36,8 +36,8 @@ impl Money {
     }
 
     /// Returns `self * numerator / denominator`, or zero if the denominator is zero.
-    pub fn scaled(self, part: Self, whole: Self) -> Self {
-        Self::round((self.0 * part.0).checked_div(whole.0).unwrap_or_default())
+    pub fn scaled(self, numerator: Self, denominator: Self) -> Self {
+        Self::round((self.0 * numerator.0).checked_div(denominator.0).unwrap_or_default())
     }
 
     pub fn percent(self, rate: Decimal) -> Self {

@@ -3,12 +3,12 @@
 use super::text;
 
 /// Legal forms, titles and joining words, in the spelling that `Name` gives them.
-const FILLERS: &str = "gmbh mbh ggmbh co kg kgaa ag ug haftungsbeschrankt e k v ek ev eg gbr ohg se partg ltd limited \
-                       inc llc bv sa sarl und u herr frau dr firma";
+const IGNORED_WORDS: &str = "gmbh mbh ggmbh co kg kgaa ag ug haftungsbeschrankt e k v ek ev eg gbr ohg se partg ltd \
+                             limited inc llc bv sa sarl und u herr frau dr firma";
 /// Banks may cut off a name that is at least this long.
-const SHORTEST_CUT: usize = 18;
+const MIN_TRUNCATED_LENGTH: usize = 18;
 /// A shorter name can be the start of another name, or occur in a text, by chance.
-const SHORTEST_TELLING: usize = 7;
+const MIN_DISTINCTIVE_LENGTH: usize = 7;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Name {
@@ -28,12 +28,12 @@ impl Name {
         // Banks write ü as ue or as u.
         let plain = text::folded(spelled).replace("ae", "a").replace("oe", "o").replace("ue", "u").replace("ss", "s");
         let all: Vec<&str> = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let is_filler = |index: usize, word: &str| {
-            let may_be_cut = index + 1 == all.len() && index > 1 && spelled.len() >= SHORTEST_CUT;
-            FILLERS.split(' ').any(|filler| filler == word || (may_be_cut && filler.starts_with(word)))
+        let is_ignored = |index: usize, word: &str| {
+            let may_be_cut = index + 1 == all.len() && index > 1 && spelled.len() >= MIN_TRUNCATED_LENGTH;
+            IGNORED_WORDS.split(' ').any(|ignored| ignored == word || (may_be_cut && ignored.starts_with(word)))
         };
-        let telling = all.iter().enumerate().filter(|(index, word)| !is_filler(*index, word));
-        let mut words: Vec<String> = telling.map(|(_, word)| (*word).to_owned()).collect();
+        let distinctive_words = all.iter().enumerate().filter(|(index, word)| !is_ignored(*index, word));
+        let mut words: Vec<String> = distinctive_words.map(|(_, word)| (*word).to_owned()).collect();
         if words.is_empty() {
             words = all.iter().map(|word| (*word).to_owned()).collect();
         }
@@ -47,7 +47,7 @@ impl Name {
             Likeness::Different
         } else if short.joined.len() == long.joined.len() && (short.joined == long.joined || has_all_words()) {
             Likeness::Same
-        } else if (short.joined.len() >= SHORTEST_TELLING && long.joined.starts_with(&short.joined))
+        } else if (short.joined.len() >= MIN_DISTINCTIVE_LENGTH && long.joined.starts_with(&short.joined))
             || (short.words.len() > 1 && has_all_words())
             || short.words[..] == long.words[..1]
         {
@@ -59,7 +59,7 @@ impl Name {
 
     /// Payment services name the shop in the purpose of a transfer, so a name is also looked for there.
     pub fn occurs_in(&self, text: &Self) -> bool {
-        self.joined.len() >= SHORTEST_TELLING && text.joined.contains(&self.joined)
+        self.joined.len() >= MIN_DISTINCTIVE_LENGTH && text.joined.contains(&self.joined)
     }
 
     /// The keys under which a name is indexed. Two names that are at all alike share one of them.

@@ -15,7 +15,7 @@ pub enum TaxSide {
     NotTaxable,
 }
 
-struct Definition {
+struct RuleDefinition {
     id: u64,
     side: TaxSide,
     /// It is `None` where the rates depend on the customer's country.
@@ -30,15 +30,15 @@ const fn rule(
     rates: Option<&'static [u8]>,
     english: &'static str,
     german: &'static str,
-) -> Definition {
-    Definition { id, side, rates, english, german }
+) -> RuleDefinition {
+    RuleDefinition { id, side, rates, english, german }
 }
 
 const GERMAN_RATES: Option<&[u8]> = Some(&[0, 7, 19]);
 const ZERO: Option<&[u8]> = Some(&[0]);
 
 #[rustfmt::skip]
-const RULES: &[Definition] = {
+const RULES: &[RuleDefinition] = {
     use TaxSide::{Expense, NotTaxable, Revenue};
     &[
         rule(1, Revenue, GERMAN_RATES, "Taxable in Germany", "Umsatzsteuerpflichtige Umsätze"),
@@ -93,7 +93,7 @@ impl TaxRule {
         Self::join_ids(Self::all().filter(|rule| rule.side() == Some(side)))
     }
 
-    fn definition(self) -> Option<&'static Definition> {
+    fn definition(self) -> Option<&'static RuleDefinition> {
         RULES.iter().find(|rule| rule.id == self.0)
     }
 

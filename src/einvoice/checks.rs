@@ -5,12 +5,12 @@ use rust_decimal::Decimal;
 use super::{AllowanceOrCharge, EInvoice};
 use crate::books::{Money, iban};
 
-const MOST_TAX_WARNINGS: usize = 10;
+const MAX_TAX_WARNINGS: usize = 10;
 
 pub fn warnings(invoice: &EInvoice) -> Vec<String> {
     let mut warnings = missing(invoice);
     warnings.extend(wrong_sums(invoice));
-    warnings.extend(wrong_tax(invoice).take(MOST_TAX_WARNINGS));
+    warnings.extend(wrong_tax(invoice).take(MAX_TAX_WARNINGS));
     if invoice.ibans.iter().any(|account| looks_like_iban(account) && iban::parse(account).is_none()) {
         warnings.push("An IBAN has wrong check digits. Ask the sender before paying.".to_owned());
     }
@@ -54,9 +54,9 @@ fn wrong_sums(invoice: &EInvoice) -> Vec<String> {
         ("Net and tax", invoice.net.map(|net| net + tax), "gross", invoice.gross),
         ("Gross, prepayment and rounding", invoice.gross.map(|gross| gross + settled), "amount due", due),
     ];
-    let mismatch = |(parts, computed, total, stated): (&str, Option<Money>, &str, Option<Money>)| {
+    let mismatch = |(components, computed, total, stated): (&str, Option<Money>, &str, Option<Money>)| {
         let (computed, stated) = computed.zip(stated).filter(|(computed, stated)| computed != stated)?;
-        Some(format!("{parts} come to {computed}, but the file gives {stated} as its {total}."))
+        Some(format!("{components} come to {computed}, but the file gives {stated} as its {total}."))
     };
     comparisons.into_iter().filter_map(mismatch).collect()
 }

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::invoice::is_credit_type;
-use super::values::{Values, accounts, is_true};
+use super::values::{ValueReader, accounts, is_true};
 use super::xml::{Element, cleaned};
 use super::{AllowanceOrCharge, EInvoice, InvoiceLine, InvoiceParty, SkontoTerm, Syntax, VatBreakdownRow, skonto};
 use crate::books::Day;
@@ -12,18 +12,18 @@ const RATE: &str = "RateApplicablePercent|ApplicablePercent";
 const DISCOUNT: &str = "ApplicableTradePaymentDiscountTerms";
 
 /// Returns `None` if the XML is not CII.
-pub fn read(root: &Element, values: &Values) -> Option<EInvoice> {
+pub fn read(root: &Element, values: &ValueReader) -> Option<EInvoice> {
     if !root.is("CrossIndustryInvoice") && !root.is("CrossIndustryDocument") {
         return None;
     }
-    let context = root.part("ExchangedDocumentContext|SpecifiedExchangedDocumentContext");
-    let head = root.part("ExchangedDocument|HeaderExchangedDocument");
+    let context = root.find_or_empty("ExchangedDocumentContext|SpecifiedExchangedDocumentContext");
+    let head = root.find_or_empty("ExchangedDocument|HeaderExchangedDocument");
     let trade = root.find("SupplyChainTradeTransaction|SpecifiedSupplyChainTradeTransaction")?;
-    let agreement = trade.part("ApplicableHeaderTradeAgreement|ApplicableSupplyChainTradeAgreement");
-    let delivery = trade.part("ApplicableHeaderTradeDelivery|ApplicableSupplyChainTradeDelivery");
-    let settlement = trade.part("ApplicableHeaderTradeSettlement|ApplicableSupplyChainTradeSettlement");
-    let totals =
-        settlement.part("SpecifiedTradeSettlementHeaderMonetarySummation|SpecifiedTradeSettlementMonetarySummation");
+    let agreement = trade.find_or_empty("ApplicableHeaderTradeAgreement|ApplicableSupplyChainTradeAgreement");
+    let delivery = trade.find_or_empty("ApplicableHeaderTradeDelivery|ApplicableSupplyChainTradeDelivery");
+    let settlement = trade.find_or_empty("ApplicableHeaderTradeSettlement|ApplicableSupplyChainTradeSettlement");
+    let totals = settlement
+        .find_or_empty("SpecifiedTradeSettlementHeaderMonetarySummation|SpecifiedTradeSettlementMonetarySummation");
     let tax_totals = totals.all("TaxTotalAmount");
     let currency = settlement.code("InvoiceCurrencyCode");
     let total = |name| values.total_in(&totals.all(name), currency.as_deref());
@@ -47,13 +47,13 @@ pub fn read(root: &Element, values: &Values) -> Option<EInvoice> {
         number: head.text("ID"),
         is_credit_note: is_credit_type(type_code.as_deref()),
         type_code,
-        is_test: is_true(context.part("TestIndicator/Indicator")),
+        is_test: is_true(context.find_or_empty("TestIndicator/Indicator")),
         issue_date,
         due_date: due_date(&terms, values),
         service_from: service_from(settlement, delivery, values),
         service_until: values.day(settlement, "BillingSpecifiedPeriod/EndDateTime"),
-        seller: party(agreement.part("SellerTradeParty")),
-        buyer: party(agreement.part("BuyerTradeParty")),
+        seller: party(agreement.find_or_empty("SellerTradeParty")),
+        buyer: party(agreement.find_or_empty("BuyerTradeParty")),
         payee_name: settlement.text("PayeeTradeParty/Name"),
         buyer_reference: agreement.text("BuyerReference"),
         order_number: agreement.text("BuyerOrderReferencedDocument/IssuerAssignedID|ID"),
@@ -88,12 +88,12 @@ pub fn read(root: &Element, values: &Values) -> Option<EInvoice> {
 
 /// A term without a discount is preferred, because among several terms the day of one with a discount is the end of
 /// that discount.
-fn due_date(terms: &[&Element], values: &Values) -> Option<Day> {
+fn due_date(terms: &[&Element], values: &ValueReader) -> Option<Day> {
     let dated = terms.iter().filter_map(|terms| Some((terms.find(DISCOUNT), values.day(terms, "DueDateDateTime")?)));
     dated.min_by_key(|(discount, _)| discount.is_some()).map(|(_, day)| day)
 }
 
-fn service_from(settlement: &Element, delivery: &Element, values: &Values) -> Option<Day> {
+fn service_from(settlement: &Element, delivery: &Element, values: &ValueReader) -> Option<Day> {
     let delivered = || values.day(delivery, "ActualDeliverySupplyChainEvent/OccurrenceDateTime");
     values.day(settlement, "BillingSpecifiedPeriod/StartDateTime").or_else(delivered)
 }
@@ -120,7 +120,7 @@ fn party(party: &Element) -> InvoiceParty {
     }
 }
 
-fn vat_line(tax: &Element, values: &Values) -> VatBreakdownRow {
+fn vat_line(tax: &Element, values: &ValueReader) -> VatBreakdownRow {
     VatBreakdownRow {
         category: tax.code("CategoryCode"),
         rate: values.percent(tax, RATE),
@@ -130,33 +130,33 @@ fn vat_line(tax: &Element, values: &Values) -> VatBreakdownRow {
     }
 }
 
-fn adjustments(settlement: &Element, charges: bool, values: &Values) -> Vec<AllowanceOrCharge> {
+fn adjustments(settlement: &Element, charges: bool, values: &ValueReader) -> Vec<AllowanceOrCharge> {
     let entries = settlement.all("SpecifiedTradeAllowanceCharge").into_iter();
     entries
-        .filter(|entry| is_true(entry.part("ChargeIndicator/Indicator|IndicatorString")) == charges)
+        .filter(|entry| is_true(entry.find_or_empty("ChargeIndicator/Indicator|IndicatorString")) == charges)
         .map(|entry| AllowanceOrCharge {
             reason: entry.text("Reason").or_else(|| entry.text("ReasonCode")),
             amount: values.money(entry, "ActualAmount"),
             category: entry.code("CategoryTradeTax/CategoryCode"),
-            rate: values.percent(entry.part("CategoryTradeTax"), RATE),
+            rate: values.percent(entry.find_or_empty("CategoryTradeTax"), RATE),
         })
         .collect()
 }
 
 /// ZUGFeRD lists transport and packing apart, but counts them among the charges.
-fn freight(settlement: &Element, values: &Values) -> Vec<AllowanceOrCharge> {
+fn freight(settlement: &Element, values: &ValueReader) -> Vec<AllowanceOrCharge> {
     let entries = settlement.all("SpecifiedLogisticsServiceCharge").into_iter();
     entries
         .map(|entry| AllowanceOrCharge {
             reason: entry.text("Description"),
             amount: values.money(entry, "AppliedAmount"),
             category: entry.code("AppliedTradeTax/CategoryCode"),
-            rate: values.percent(entry.part("AppliedTradeTax"), RATE),
+            rate: values.percent(entry.find_or_empty("AppliedTradeTax"), RATE),
         })
         .collect()
 }
 
-fn discount(terms: &Element, days_until_due: Option<i32>, values: &Values) -> SkontoTerm {
+fn discount(terms: &Element, days_until_due: Option<i32>, values: &ValueReader) -> SkontoTerm {
     SkontoTerm {
         days: values.days(terms, "BasisPeriodMeasure").or(days_until_due),
         percent: values.percent(terms, "CalculationPercent"),
@@ -165,24 +165,25 @@ fn discount(terms: &Element, days_until_due: Option<i32>, values: &Values) -> Sk
     }
 }
 
-fn line(line: &Element, values: &Values) -> InvoiceLine {
-    let head = line.part("AssociatedDocumentLineDocument");
-    let price = line.part("SpecifiedLineTradeAgreement|SpecifiedSupplyChainTradeAgreement/NetPriceProductTradePrice");
-    let delivery = line.part("SpecifiedLineTradeDelivery|SpecifiedSupplyChainTradeDelivery");
-    let settlement = line.part("SpecifiedLineTradeSettlement|SpecifiedSupplyChainTradeSettlement");
-    let totals =
-        settlement.part("SpecifiedTradeSettlementLineMonetarySummation|SpecifiedTradeSettlementMonetarySummation");
+fn line(line: &Element, values: &ValueReader) -> InvoiceLine {
+    let head = line.find_or_empty("AssociatedDocumentLineDocument");
+    let price =
+        line.find_or_empty("SpecifiedLineTradeAgreement|SpecifiedSupplyChainTradeAgreement/NetPriceProductTradePrice");
+    let delivery = line.find_or_empty("SpecifiedLineTradeDelivery|SpecifiedSupplyChainTradeDelivery");
+    let settlement = line.find_or_empty("SpecifiedLineTradeSettlement|SpecifiedSupplyChainTradeSettlement");
+    let totals = settlement
+        .find_or_empty("SpecifiedTradeSettlementLineMonetarySummation|SpecifiedTradeSettlementMonetarySummation");
     InvoiceLine {
         id: head.text("LineID"),
         name: line.text("SpecifiedTradeProduct/Name"),
         description: line.text("SpecifiedTradeProduct/Description").or_else(|| head.text("IncludedNote/Content")),
         quantity: values.number(delivery, "BilledQuantity"),
-        unit: delivery.part("BilledQuantity").attribute("unitCode").and_then(cleaned),
+        unit: delivery.find_or_empty("BilledQuantity").attribute("unitCode").and_then(cleaned),
         price: values.number(price, "ChargeAmount"),
         price_per: values.number(price, "BasisQuantity").filter(|units| *units != Decimal::ONE),
         net: values.money(totals, "LineTotalAmount"),
         category: settlement.code("ApplicableTradeTax/CategoryCode"),
-        rate: values.percent(settlement.part("ApplicableTradeTax"), RATE),
+        rate: values.percent(settlement.find_or_empty("ApplicableTradeTax"), RATE),
         service_from: service_from(settlement, delivery, values),
         service_until: values.day(settlement, "BillingSpecifiedPeriod/EndDateTime"),
         allowances: adjustments(settlement, false, values),

@@ -11,11 +11,11 @@ use crate::error::{Error, Result};
 
 /// The names are in order of preference, because a PDF may keep an older form beside the newer.
 const STANDARD_NAMES: [&str; 3] = ["factur-x.xml", "xrechnung.xml", "zugferd-invoice.xml"];
-const LARGEST_XML_MIB: usize = 20;
+const MAX_XML_MIB: usize = 20;
 /// The tree of attachments may refer to itself, so the walk through it needs a limit.
-const MOST_TREE_NODES: usize = 1000;
+const MAX_TREE_NODES: usize = 1000;
 
-struct Attachment<'a> {
+struct PdfAttachment<'a> {
     name: String,
     stream: Stream<'a>,
 }
@@ -43,7 +43,7 @@ pub fn xml_in_pdf(content: Vec<u8>) -> Result<Option<Vec<u8>>> {
     }
 }
 
-impl<'a> Attachment<'a> {
+impl<'a> PdfAttachment<'a> {
     fn of(file: &Dict<'a>) -> Option<Self> {
         let streams: Dict = file.get("EF")?;
         let name: object::String = file.get("UF").or_else(|| file.get("F"))?;
@@ -57,27 +57,27 @@ impl<'a> Attachment<'a> {
 
     fn content(&self) -> Result<Vec<u8>> {
         let content = self.stream.decoded_data().map_err(|_| unreadable("the XML in this PDF is damaged"))?;
-        if content.len() > LARGEST_XML_MIB << 20 {
-            return Err(unreadable(&format!("the XML in this PDF unpacks to more than {LARGEST_XML_MIB} MiB")));
+        if content.len() > MAX_XML_MIB << 20 {
+            return Err(unreadable(&format!("the XML in this PDF unpacks to more than {MAX_XML_MIB} MiB")));
         }
         Ok(content.into_owned())
     }
 }
 
 /// Returns each attachment once. The standard lists an invoice in two places, and not every sender fills both.
-fn attachments(pdf: &Pdf) -> Vec<Attachment<'_>> {
+fn attachments(pdf: &Pdf) -> Vec<PdfAttachment<'_>> {
     let catalog: Dict = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
     let pinned_to_pages =
         pdf.pages().iter().flat_map(|page| dicts(page.raw(), "Annots")).filter_map(|note| note.get("FS"));
     let files = named_files(&catalog).into_iter().chain(dicts(&catalog, "AF")).chain(pinned_to_pages);
     let mut seen = HashSet::new();
-    files.filter_map(|file| Attachment::of(&file)).filter(|found| seen.insert(found.stream.obj_id())).collect()
+    files.filter_map(|file| PdfAttachment::of(&file)).filter(|found| seen.insert(found.stream.obj_id())).collect()
 }
 
 fn named_files<'a>(catalog: &Dict<'a>) -> Vec<Dict<'a>> {
     let root = catalog.get::<Dict>("Names").and_then(|names| names.get::<Dict>("EmbeddedFiles"));
     let (mut nodes, mut files) = (Vec::from_iter(root), Vec::new());
-    for _ in 0..MOST_TREE_NODES {
+    for _ in 0..MAX_TREE_NODES {
         let Some(node) = nodes.pop() else { break };
         files.extend(dicts(&node, "Names"));
         nodes.extend(dicts(&node, "Kids"));

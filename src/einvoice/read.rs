@@ -1,6 +1,6 @@
 //! Reads the XML of an e-invoice in whichever syntax it has, and collects the warnings about it.
 
-use super::values::Values;
+use super::values::ValueReader;
 use super::{EInvoice, checks, cii, ubl, xml};
 use crate::error::{Error, Result};
 
@@ -12,7 +12,7 @@ pub fn read_xml(content: &[u8]) -> Result<EInvoice> {
     let root = xml::parse(content)?;
     // Peppol delivers an invoice inside an envelope, which some portals leave on.
     let documents = if root.is("StandardBusinessDocument") { root.children() } else { std::slice::from_ref(&root) };
-    let values = Values::default();
+    let values = ValueReader::default();
     let invoice = documents.iter().find_map(|root| ubl::read(root, &values).or_else(|| cii::read(root, &values)));
     let mut invoice = invoice.ok_or_else(|| Error::validation(NOT_AN_INVOICE))?;
     invoice.complete_from_lines();

@@ -3,30 +3,34 @@
 use rust_decimal::Decimal;
 
 use super::SkontoTerm;
-use super::values::{self, Values};
+use super::values::{self, ValueReader};
 use crate::books::Money;
 
-const MOST_TERMS: usize = 20;
+const MAX_TERMS: usize = 20;
 
 /// The structured terms, or else those in the text. A term of 0 % only restates the due date.
-pub fn terms(structured: impl Iterator<Item = SkontoTerm>, text: Option<&str>, values: &Values) -> Vec<SkontoTerm> {
-    let mut terms: Vec<SkontoTerm> = structured.filter(gives_something).take(MOST_TERMS + 1).collect();
+pub fn terms(
+    structured: impl Iterator<Item = SkontoTerm>,
+    text: Option<&str>,
+    values: &ValueReader,
+) -> Vec<SkontoTerm> {
+    let mut terms: Vec<SkontoTerm> = structured.filter(grants_discount).take(MAX_TERMS + 1).collect();
     if terms.is_empty() {
         let entries = text.unwrap_or_default().split("#SKONTO#").skip(1);
-        terms = entries.filter_map(|entry| from_text(entry, values)).filter(gives_something).collect();
+        terms = entries.filter_map(|entry| from_text(entry, values)).filter(grants_discount).collect();
     }
-    if terms.len() > MOST_TERMS {
-        terms.truncate(MOST_TERMS);
-        values.warn(format!("Only the first {MOST_TERMS} Skonto terms are shown."));
+    if terms.len() > MAX_TERMS {
+        terms.truncate(MAX_TERMS);
+        values.warn(format!("Only the first {MAX_TERMS} Skonto terms are shown."));
     }
     terms
 }
 
-fn gives_something(term: &SkontoTerm) -> bool {
+fn grants_discount(term: &SkontoTerm) -> bool {
     term.percent.is_some_and(|percent| percent > Decimal::ZERO) || term.amount.is_some_and(|amount| !amount.is_zero())
 }
 
-fn from_text(entry: &str, values: &Values) -> Option<SkontoTerm> {
+fn from_text(entry: &str, values: &ValueReader) -> Option<SkontoTerm> {
     let fields = entry.lines().next().unwrap_or_default();
     let field = |key| fields.split('#').find_map(|field| field.trim().strip_prefix(key)).map(str::trim);
     let (days, percent) = (field("TAGE=").and_then(values::days), field("PROZENT=").and_then(values::percent));

@@ -3,18 +3,18 @@
 use rust_decimal::Decimal;
 
 use super::invoice::is_credit_type;
-use super::values::{Values, accounts, is_true};
+use super::values::{ValueReader, accounts, is_true};
 use super::xml::{Element, cleaned};
 use super::{AllowanceOrCharge, EInvoice, InvoiceLine, InvoiceParty, SkontoTerm, Syntax, VatBreakdownRow, skonto};
 use crate::books::{Day, Money};
 
 /// Returns `None` if the XML is not UBL. Other formats call their root `Invoice` too, so the name is not enough.
-pub fn read(root: &Element, values: &Values) -> Option<EInvoice> {
+pub fn read(root: &Element, values: &ValueReader) -> Option<EInvoice> {
     if !root.is("Invoice") && !root.is("CreditNote") {
         return None;
     }
     root.find("AccountingSupplierParty|LegalMonetaryTotal")?;
-    let totals = root.part("LegalMonetaryTotal");
+    let totals = root.find_or_empty("LegalMonetaryTotal");
     let tax_totals = root.all("TaxTotal/TaxAmount");
     let currency = root.code("DocumentCurrencyCode");
     let type_code = root.text("InvoiceTypeCode|CreditNoteTypeCode");
@@ -32,8 +32,8 @@ pub fn read(root: &Element, values: &Values) -> Option<EInvoice> {
         due_date: values.day(root, "DueDate").or_else(|| values.day(root, "PaymentMeans|PaymentTerms/PaymentDueDate")),
         service_from: service_from(root, values),
         service_until: values.day(root, "InvoicePeriod/EndDate"),
-        seller: party(root.part("AccountingSupplierParty/Party")),
-        buyer: party(root.part("AccountingCustomerParty/Party")),
+        seller: party(root.find_or_empty("AccountingSupplierParty/Party")),
+        buyer: party(root.find_or_empty("AccountingCustomerParty/Party")),
         payee_name: root.text("PayeeParty/PartyName/Name"),
         buyer_reference: root.text("BuyerReference"),
         order_number: root.text("OrderReference/ID"),
@@ -64,7 +64,7 @@ pub fn read(root: &Element, values: &Values) -> Option<EInvoice> {
     })
 }
 
-fn service_from(parent: &Element, values: &Values) -> Option<Day> {
+fn service_from(parent: &Element, values: &ValueReader) -> Option<Day> {
     values.day(parent, "InvoicePeriod/StartDate").or_else(|| values.day(parent, "Delivery/ActualDeliveryDate"))
 }
 
@@ -90,7 +90,7 @@ fn party(party: &Element) -> InvoiceParty {
 }
 
 /// Only XRechnung's extension adds these to the amount due. In plain UBL they itemise the prepaid amount.
-fn third_party(root: &Element, values: &Values) -> Option<Money> {
+fn third_party(root: &Element, values: &ValueReader) -> Option<Money> {
     let profile = root.text("CustomizationID")?;
     let payments = root.all("PrepaidPayment/PaidAmount");
     if !profile.contains("extension:xrechnung") || payments.is_empty() {
@@ -100,9 +100,9 @@ fn third_party(root: &Element, values: &Values) -> Option<Money> {
 }
 
 /// A second tax total in another currency may repeat the breakdown, so the one in the invoice's currency is preferred.
-fn breakdown(root: &Element, currency: Option<&str>, values: &Values) -> Vec<VatBreakdownRow> {
+fn breakdown(root: &Element, currency: Option<&str>, values: &ValueReader) -> Vec<VatBreakdownRow> {
     let totals = root.all("TaxTotal").into_iter().filter(|total| total.find("TaxSubtotal").is_some());
-    let total = totals.min_by_key(|total| total.part("TaxAmount").attribute("currencyID") != currency);
+    let total = totals.min_by_key(|total| total.find_or_empty("TaxAmount").attribute("currencyID") != currency);
     let vat_line = |subtotal: &Element| VatBreakdownRow {
         category: subtotal.code("TaxCategory/ID"),
         rate: values.percent(subtotal, "TaxCategory/Percent"),
@@ -115,10 +115,10 @@ fn breakdown(root: &Element, currency: Option<&str>, values: &Values) -> Vec<Vat
     total.into_iter().flat_map(|total| total.all("TaxSubtotal")).map(vat_line).collect()
 }
 
-fn adjustments(parent: &Element, charges: bool, values: &Values) -> Vec<AllowanceOrCharge> {
+fn adjustments(parent: &Element, charges: bool, values: &ValueReader) -> Vec<AllowanceOrCharge> {
     let entries = parent.all("AllowanceCharge").into_iter();
     entries
-        .filter(|entry| is_true(entry.part("ChargeIndicator")) == charges)
+        .filter(|entry| is_true(entry.find_or_empty("ChargeIndicator")) == charges)
         .map(|entry| AllowanceOrCharge {
             reason: entry.text("AllowanceChargeReason").or_else(|| entry.text("AllowanceChargeReasonCode")),
             amount: values.money(entry, "Amount"),
@@ -128,7 +128,7 @@ fn adjustments(parent: &Element, charges: bool, values: &Values) -> Vec<Allowanc
         .collect()
 }
 
-fn discount(terms: &Element, issue_date: Option<Day>, values: &Values) -> SkontoTerm {
+fn discount(terms: &Element, issue_date: Option<Day>, values: &ValueReader) -> SkontoTerm {
     let until_end = || Some(values.day(terms, "SettlementPeriod/EndDate")?.days_since(issue_date?));
     SkontoTerm {
         days: values.days(terms, "SettlementPeriod/DurationMeasure").or_else(until_end),
@@ -138,14 +138,14 @@ fn discount(terms: &Element, issue_date: Option<Day>, values: &Values) -> Skonto
     }
 }
 
-fn line(line: &Element, values: &Values) -> InvoiceLine {
+fn line(line: &Element, values: &ValueReader) -> InvoiceLine {
     const QUANTITY: &str = "InvoicedQuantity|CreditedQuantity";
     InvoiceLine {
         id: line.text("ID"),
         name: line.text("Item/Name"),
         description: line.text("Item/Description").or_else(|| line.text("Note")),
         quantity: values.number(line, QUANTITY),
-        unit: line.part(QUANTITY).attribute("unitCode").and_then(cleaned),
+        unit: line.find_or_empty(QUANTITY).attribute("unitCode").and_then(cleaned),
         price: values.number(line, "Price/PriceAmount"),
         price_per: values.number(line, "Price/BaseQuantity").filter(|units| *units != Decimal::ONE),
         net: values.money(line, "LineExtensionAmount"),

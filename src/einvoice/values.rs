@@ -10,17 +10,17 @@ use crate::books::{Day, Money};
 
 /// This limit keeps every sum and product far inside the range of `Decimal`.
 const NUMBER_LIMIT: i64 = 10_000_000_000_000;
-const LONGEST_LIST: usize = 100;
-const LONGEST_TERM_DAYS: i32 = 3650;
+const MAX_LIST_LENGTH: usize = 100;
+const MAX_TERM_DAYS: i32 = 3650;
 
 /// Reads values and collects the warnings about them. A warning names an element only by a name that we looked for, so
 /// it holds no text from the sender.
 #[derive(Default)]
-pub struct Values {
+pub struct ValueReader {
     warnings: RefCell<BTreeSet<String>>,
 }
 
-impl Values {
+impl ValueReader {
     pub fn into_warnings(self) -> Vec<String> {
         self.warnings.into_inner().into_iter().collect()
     }
@@ -72,10 +72,10 @@ impl Values {
     /// The texts at `path` that are not blank.
     pub fn texts(&self, parent: &Element, path: &str) -> Vec<String> {
         let found = parent.all(path);
-        if found.len() > LONGEST_LIST {
-            self.warn(format!("Only the first {LONGEST_LIST} entries of {path} are read."));
+        if found.len() > MAX_LIST_LENGTH {
+            self.warn(format!("Only the first {MAX_LIST_LENGTH} entries of {path} are read."));
         }
-        found.into_iter().take(LONGEST_LIST).filter_map(Element::own_text).collect()
+        found.into_iter().take(MAX_LIST_LENGTH).filter_map(Element::own_text).collect()
     }
 
     fn read<T>(&self, element: &Element, expected: &str, parse: fn(&str) -> Option<T>) -> Option<T> {
@@ -117,7 +117,7 @@ pub fn percent(text: &str) -> Option<Decimal> {
 
 pub fn days(text: &str) -> Option<i32> {
     let whole = number(text).filter(Decimal::is_integer)?;
-    i32::try_from(whole).ok().filter(|days| (0..=LONGEST_TERM_DAYS).contains(days))
+    i32::try_from(whole).ok().filter(|days| (0..=MAX_TERM_DAYS).contains(days))
 }
 
 /// Reads `2026-06-30` or `20260630`. A time or zone may follow, and does not change the day.

@@ -13,13 +13,13 @@ use crate::books::text;
 use crate::error::{Error, Result};
 
 /// Invoices reach about ten levels, and signed ones twenty.
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 /// This is about as many as 20 MiB of real invoice lines hold.
-const MOST_NODES: usize = 500_000;
-const MOST_CHILDREN: usize = 20_000;
+const MAX_NODES: usize = 500_000;
+const MAX_CHILDREN: usize = 20_000;
 /// Decoding can triple a file's size.
-const LARGEST_DECODED_MIB: u64 = 24;
-const LONGEST_TEXT: usize = 2000;
+const MAX_DECODED_MIB: u64 = 24;
+const MAX_TEXT_LENGTH: usize = 2000;
 
 #[derive(Default)]
 pub struct Element {
@@ -55,7 +55,7 @@ impl Element {
     }
 
     /// Returns an empty element in place of a missing one, so that everything within it is missing too.
-    pub fn part(&self, path: &str) -> &Self {
+    pub fn find_or_empty(&self, path: &str) -> &Self {
         static MISSING: LazyLock<Element> = LazyLock::new(Element::default);
         self.find(path).unwrap_or(&MISSING)
     }
@@ -89,13 +89,13 @@ impl Element {
 }
 
 pub fn cleaned(raw: &str) -> Option<String> {
-    let visible = text::strip_hidden(&text::truncate(raw.trim(), LONGEST_TEXT));
+    let visible = text::strip_hidden(&text::truncate(raw.trim(), MAX_TEXT_LENGTH));
     let trimmed = visible.trim();
     if trimmed.is_empty() { None } else { Some(trimmed.to_owned()) }
 }
 
 pub fn parse(content: &[u8]) -> Result<Element> {
-    let mut reader = Reader::from_reader(DecodingReader::new(content).take(LARGEST_DECODED_MIB << 20));
+    let mut reader = Reader::from_reader(DecodingReader::new(content).take(MAX_DECODED_MIB << 20));
     reader.config_mut().expand_empty_elements = true;
     let mut tree = Tree::default();
     let mut buffer = Vec::new();
@@ -106,7 +106,7 @@ pub fn parse(content: &[u8]) -> Result<Element> {
         buffer.clear();
         let event = reader.read_event_into(&mut buffer);
         if reader.get_ref().limit() == 0 {
-            return Err(unreadable(&format!("its XML holds more than {LARGEST_DECODED_MIB} MiB of text")));
+            return Err(unreadable(&format!("its XML holds more than {MAX_DECODED_MIB} MiB of text")));
         }
         match event.map_err(malformed)? {
             // The decoder panics if told of an encoding later on.
@@ -145,8 +145,8 @@ struct Tree {
 
 impl Tree {
     fn open(&mut self, tag: &BytesStart) -> Result<()> {
-        if self.open.len() == DEEPEST {
-            return Err(unreadable(&format!("its XML is nested more than {DEEPEST} levels deep")));
+        if self.open.len() == MAX_DEPTH {
+            return Err(unreadable(&format!("its XML is nested more than {MAX_DEPTH} levels deep")));
         }
         self.count_node()?;
         let mut attributes = Vec::new();
@@ -163,8 +163,8 @@ impl Tree {
 
     fn count_node(&mut self) -> Result<()> {
         self.nodes += 1;
-        if self.nodes > MOST_NODES {
-            return Err(unreadable(&format!("its XML has more than {MOST_NODES} elements and attributes")));
+        if self.nodes > MAX_NODES {
+            return Err(unreadable(&format!("its XML has more than {MAX_NODES} elements and attributes")));
         }
         Ok(())
     }
@@ -180,8 +180,8 @@ impl Tree {
         let Some(mut element) = self.open.pop() else { return Ok(None) };
         element.children.shrink_to_fit();
         let Some(parent) = self.open.last_mut() else { return Ok(Some(element)) };
-        if parent.children.len() == MOST_CHILDREN {
-            return Err(unreadable(&format!("its XML has more than {MOST_CHILDREN} lines or other entries in a row")));
+        if parent.children.len() == MAX_CHILDREN {
+            return Err(unreadable(&format!("its XML has more than {MAX_CHILDREN} lines or other entries in a row")));
         }
         parent.children.push(element);
         Ok(None)

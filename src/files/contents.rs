@@ -2,7 +2,7 @@
 
 use tokio::sync::Semaphore;
 
-use super::picture::Drawn;
+use super::picture::DrawingSummary;
 use super::worker::{self, Job};
 use crate::books::{FileType, TypedFile};
 use crate::einvoice::{self, EInvoice};
@@ -26,7 +26,7 @@ pub struct DrawnPage {
 
 /// `page` counts from 1.
 pub async fn draw_page(file: TypedFile, page: usize) -> Result<DrawnPage> {
-    let (Drawn { pages, incomplete }, bytes) = worker::run(Job::Draw { page }, file.content).await?;
+    let (DrawingSummary { pages, incomplete }, bytes) = worker::run(Job::Draw { page }, file.content).await?;
     let media_type = if FileType::of(&bytes) == Some(FileType::Png) { "image/png" } else { "image/jpeg" };
     Ok(DrawnPage { picture: Picture { media_type, bytes, is_incomplete: incomplete }, pages })
 }

@@ -10,10 +10,10 @@ use super::{OutputDestination, SavedFile};
 use crate::error::{Error, Result};
 use crate::private_file;
 
-const PRACTICE_MARK: &str = "PRACTICE-";
+const PRACTICE_PREFIX: &str = "PRACTICE-";
 /// This leaves room for the folder within the 260 characters of a Windows path.
-const LONGEST_STEM_BYTES: usize = 80;
-const MOST_COPIES: u32 = 1000;
+const MAX_STEM_BYTES: usize = 80;
+const MAX_COPIES: u32 = 1000;
 
 #[derive(Clone)]
 pub struct OutputFolder {
@@ -22,8 +22,8 @@ pub struct OutputFolder {
     pub is_practice: bool,
 }
 
-pub fn file_stem(title: &str, practice: bool) -> String {
-    format!("{}{}", if practice { PRACTICE_MARK } else { "" }, harmless_stem(title))
+pub fn file_stem(title: &str, is_practice: bool) -> String {
+    format!("{}{}", if is_practice { PRACTICE_PREFIX } else { "" }, safe_stem(title))
 }
 
 #[async_trait]
@@ -49,7 +49,7 @@ impl OutputFolder {
         if !self.path.is_dir() {
             return Err(io::Error::other("the folder is gone"));
         }
-        for copy in 1..=MOST_COPIES {
+        for copy in 1..=MAX_COPIES {
             let count = if copy == 1 { String::new() } else { format!(" ({copy})") };
             let path = self.path.join(format!("{stem}{count}.{extension}"));
             let mut target = match private_file::open(&path, OpenOptions::new().write(true).create_new(true)) {
@@ -64,17 +64,17 @@ impl OutputFolder {
             }
             return written.map(|()| path);
         }
-        Err(io::Error::other(format!("it already holds {MOST_COPIES} files of this name")))
+        Err(io::Error::other(format!("it already holds {MAX_COPIES} files of this name")))
     }
 }
 
 /// Keeps only letters and digits, joined by hyphens, so that no path separator, dot, stream name or leading dash is
 /// left.
-fn harmless_stem(title: &str) -> String {
+fn safe_stem(title: &str) -> String {
     let visible = crate::books::text::strip_hidden(title);
     let words: Vec<&str> = visible.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let joined = words.join("-");
-    match joined[..joined.floor_char_boundary(LONGEST_STEM_BYTES)].trim_end_matches('-') {
+    match joined[..joined.floor_char_boundary(MAX_STEM_BYTES)].trim_end_matches('-') {
         "" => "document".to_owned(),
         stem if is_windows_device(stem) => format!("document-{stem}"),
         stem => stem.to_owned(),

@@ -18,23 +18,23 @@ use crate::books::{FileType, TypedFile};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Claude scales down an image with a longer side. At this size an A4 page has 134 dpi.
-const LONGEST_SIDE: u32 = 1568;
+const MAX_SIDE_PIXELS: u32 = 1568;
 /// Base64 adds a third to this, which is still about half of the 1 MB that hosts refuse.
-const LARGEST_PICTURE_BYTES: usize = 400_000;
+const MAX_PICTURE_BYTES: usize = 400_000;
 const JPEG_QUALITY: u8 = 75;
 /// This admits the photos of a 50-megapixel phone.
-const MOST_PHOTO_PIXELS: u64 = 52_000_000;
+const MAX_PHOTO_PIXELS: u64 = 52_000_000;
 
 #[derive(Serialize, Deserialize)]
-pub struct Drawn {
+pub struct DrawingSummary {
     pub pages: usize,
     pub incomplete: bool,
 }
 
 /// The bytes are a PNG or JPEG. Only the worker limits the time and memory that this takes.
-pub fn draw(file: TypedFile, page: usize) -> Result<(Drawn, Vec<u8>)> {
+pub fn draw(file: TypedFile, page: usize) -> Result<(DrawingSummary, Vec<u8>)> {
     let photo = |format| if page == 1 { decode_photo(&file.content, format) } else { Err(no_such_page(1)) };
-    let whole_photo = Drawn { pages: 1, incomplete: false };
+    let whole_photo = DrawingSummary { pages: 1, incomplete: false };
     let (pixels, drawn) = match file.r#type {
         FileType::Png => (photo(ImageFormat::Png)?, whole_photo),
         FileType::Jpeg => (photo(ImageFormat::Jpeg)?, whole_photo),
@@ -47,7 +47,7 @@ pub fn draw(file: TypedFile, page: usize) -> Result<(Drawn, Vec<u8>)> {
     Ok((drawn, picture))
 }
 
-fn render_pdf(content: Vec<u8>, number: usize) -> Result<(RgbaImage, Drawn)> {
+fn render_pdf(content: Vec<u8>, number: usize) -> Result<(RgbaImage, DrawingSummary)> {
     let damaged = || cannot_show("is a damaged PDF");
     let pdf = Pdf::new(content).map_err(|cause| match cause {
         LoadPdfError::Decryption(_) => cannot_show("is an encrypted PDF that needs a password"),
@@ -59,23 +59,29 @@ fn render_pdf(content: Vec<u8>, number: usize) -> Result<(RgbaImage, Drawn)> {
     }
     let page = number.checked_sub(1).and_then(|index| pages.get(index)).ok_or_else(|| no_such_page(pages.len()))?;
     let (width, height) = page.render_dimensions();
-    let scale = LONGEST_SIDE as f32 / width.max(height);
+    let scale = MAX_SIDE_PIXELS as f32 / width.max(height);
     if !scale.is_normal() || width.min(height) * scale < 1.0 {
         return Err(damaged());
     }
     let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
     let skipped = Arc::new(AtomicBool::new(false));
-    let pixmap = hayro::render(page, &RenderCache::new(), &noting_in(Arc::clone(&skipped)), &Default::default(), &size);
+    let pixmap = hayro::render(
+        page,
+        &RenderCache::new(),
+        &settings_that_flag_skips(Arc::clone(&skipped)),
+        &Default::default(),
+        &size,
+    );
     let incomplete = skipped.load(Ordering::Relaxed);
     if incomplete && pixmap.data_as_u8_slice().iter().all(|channel| *channel == u8::MAX) {
         return Err(cannot_show("has nothing on this page but a damaged or huge image, or an unknown font"));
     }
     let pixels = RgbaImage::from_raw(pixmap.width().into(), pixmap.height().into(), pixmap.data_as_u8_slice().to_vec());
-    Ok((pixels.ok_or_else(damaged)?, Drawn { pages: pages.len(), incomplete }))
+    Ok((pixels.ok_or_else(damaged)?, DrawingSummary { pages: pages.len(), incomplete }))
 }
 
 /// The renderer skips what it cannot draw. These settings make it set `skipped` when it does.
-fn noting_in(skipped: Arc<AtomicBool>) -> InterpreterSettings {
+fn settings_that_flag_skips(skipped: Arc<AtomicBool>) -> InterpreterSettings {
     let note = move |warning| {
         if matches!(warning, InterpreterWarning::ImageDecodeFailure | InterpreterWarning::UnsupportedFont) {
             skipped.store(true, Ordering::Relaxed);
@@ -88,14 +94,14 @@ fn decode_photo(content: &[u8], format: ImageFormat) -> Result<RgbaImage> {
     let damaged = |cause: ImageError| cannot_show("is a damaged image").with_detail(cause.to_string());
     let mut decoder = ImageReader::with_format(Cursor::new(content), format).into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MOST_PHOTO_PIXELS {
+    if u64::from(width) * u64::from(height) > MAX_PHOTO_PIXELS {
         return Err(cannot_show(&format!("has {width} by {height} pixels, which is too many")));
     }
     // Phones store a photo as the sensor saw it, with a note on how to turn it.
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut photo = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    if width.max(height) > LONGEST_SIDE {
-        photo = photo.thumbnail(LONGEST_SIDE, LONGEST_SIDE);
+    if width.max(height) > MAX_SIDE_PIXELS {
+        photo = photo.thumbnail(MAX_SIDE_PIXELS, MAX_SIDE_PIXELS);
     }
     photo.apply_orientation(orientation);
     Ok(photo.into_rgba8())
@@ -114,13 +120,13 @@ fn on_white(pixels: &RgbaImage) -> RgbImage {
 fn encode(mut pixels: RgbImage) -> Result<Vec<u8>, ImageError> {
     let mut bytes = Vec::new();
     pixels.write_with_encoder(PngEncoder::new(&mut bytes))?;
-    if bytes.len() <= LARGEST_PICTURE_BYTES {
+    if bytes.len() <= MAX_PICTURE_BYTES {
         return Ok(bytes);
     }
     loop {
         bytes.clear();
         pixels.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, JPEG_QUALITY))?;
-        if bytes.len() <= LARGEST_PICTURE_BYTES {
+        if bytes.len() <= MAX_PICTURE_BYTES {
             return Ok(bytes);
         }
         let smaller = |side: u32| (side * 3 / 4).max(1);

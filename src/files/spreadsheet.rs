@@ -15,7 +15,7 @@ impl Cell {
 
     fn written(&self) -> Option<String> {
         Some(match self {
-            Self::Text(text) => harmless(text.as_ref()?),
+            Self::Text(text) => escape_formula(text.as_ref()?),
             Self::Amount(amount) => (*amount)?.to_string().replace('.', ","),
             Self::Day(day) => (*day)?.date().strftime("%d.%m.%Y").to_string(),
         })
@@ -23,8 +23,8 @@ impl Cell {
 }
 
 /// An apostrophe keeps a spreadsheet from running a cell as a formula.
-fn harmless(outside: &str) -> String {
-    let line = text::one_line(outside, 2000);
+fn escape_formula(untrusted: &str) -> String {
+    let line = text::one_line(untrusted, 2000);
     if line.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) { format!("'{line}") } else { line }
 }
 

@@ -5,15 +5,15 @@ use crate::books::paying::{USUAL_SKONTO_PERCENTS, claim_total, is_skonto};
 use crate::books::{Document, DocumentKind, Money, ShortfallReason, text};
 
 /// With more documents than this, some combination adds up by chance.
-const MOST_TO_COMBINE: usize = 10;
+const MAX_DOCUMENTS_TO_COMBINE: usize = 10;
 /// A smaller shortfall is a slip in typing or rounding.
-const SMALLEST_GUESSED_FEE_CENTS: i64 = 5;
+const MIN_GUESSED_FEE_CENTS: i64 = 5;
 /// A larger shortfall is taken for a fee only if a voucher shows one.
-const LARGEST_GUESSED_FEE_EUROS: u8 = 40;
-const LARGEST_GUESSED_FEE_PERCENT: u8 = 5;
+const MAX_GUESSED_FEE_EUROS: u8 = 40;
+const MAX_GUESSED_FEE_PERCENT: u8 = 5;
 /// A voucher does not record its supplier's terms, so we assume this many days for Skonto (the early-payment discount).
 const USUAL_SKONTO_DAYS: i32 = 14;
-const PART_PAYMENT_WORDS: [&str; 5] = ["teil", "anzahl", "rate", "abschlag", "akonto"];
+const PARTIAL_PAYMENT_WORDS: [&str; 5] = ["teil", "anzahl", "rate", "abschlag", "akonto"];
 #[rustfmt::skip]
 const DEDUCTION_WORDS: [&str; 12] = [
     "kuerzung", "gekuerzt", "mangel", "maengel", "gutschrift", "nachlass", "rabatt", "minderung", "reklamation",
@@ -23,42 +23,42 @@ const FEE_WORDS: [&str; 6] = ["gebuehr", "bankgebuehr", "spesen", "bankspesen", 
 
 /// Compares one transaction's unassigned amount with the candidates. Every `usize` here is an index into them.
 #[derive(Clone, Copy)]
-pub struct Payment<'a> {
-    pub movement: &'a UnassignedTransaction,
+pub struct AmountFit<'a> {
+    pub unassigned: &'a UnassignedTransaction,
     pub candidates: &'a [Candidate],
 }
 
-impl Payment<'_> {
+impl AmountFit<'_> {
     pub fn amount(self) -> Money {
-        self.movement.unassigned_amount.abs()
+        self.unassigned.unassigned_amount.abs()
     }
 
-    pub fn document(&self, place: usize) -> &Document {
-        &self.candidates[place].document
+    pub fn document(&self, index: usize) -> &Document {
+        &self.candidates[index].document
     }
 
-    pub fn in_full(self, places: &[usize]) -> Option<Vec<ProposedAllocation>> {
-        let whole = |place: &usize| ProposedAllocation {
-            candidate_index: *place,
-            amount: self.document(*place).payable_amount(),
+    pub fn in_full(self, indexes: &[usize]) -> Option<Vec<ProposedAllocation>> {
+        let whole = |index: &usize| ProposedAllocation {
+            candidate_index: *index,
+            amount: self.document(*index).payable_amount(),
             difference: None,
         };
-        (places.iter().map(|place| whole(place).amount).sum::<Money>() == self.amount())
-            .then(|| places.iter().map(whole).collect())
+        (indexes.iter().map(|index| whole(index).amount).sum::<Money>() == self.amount())
+            .then(|| indexes.iter().map(whole).collect())
     }
 
-    /// Every way in which some of `places` add up to the amount.
-    pub fn combinations(self, places: &[usize]) -> Vec<Vec<ProposedAllocation>> {
-        let mut found: Vec<_> = places.iter().filter_map(|place| self.in_full(&[*place])).collect();
+    /// Every way in which some of `indexes` add up to the amount.
+    pub fn combinations(self, indexes: &[usize]) -> Vec<Vec<ProposedAllocation>> {
+        let mut found: Vec<_> = indexes.iter().filter_map(|index| self.in_full(&[*index])).collect();
         let smaller: Vec<usize> =
-            places.iter().copied().filter(|place| self.document(*place).payable_amount() < self.amount()).collect();
-        if found.is_empty() && smaller.len() <= MOST_TO_COMBINE {
-            self.extend(&mut Vec::new(), &smaller, self.amount(), &mut found);
+            indexes.iter().copied().filter(|index| self.document(*index).payable_amount() < self.amount()).collect();
+        if found.is_empty() && smaller.len() <= MAX_DOCUMENTS_TO_COMBINE {
+            self.add_combinations(&mut Vec::new(), &smaller, self.amount(), &mut found);
         }
         found
     }
 
-    fn extend(
+    fn add_combinations(
         self,
         chosen: &mut Vec<usize>,
         others: &[usize],
@@ -68,55 +68,60 @@ impl Payment<'_> {
         if missing <= Money::ZERO {
             return found.extend(self.in_full(chosen));
         }
-        for (index, place) in others.iter().enumerate() {
-            chosen.push(*place);
-            self.extend(chosen, &others[index + 1..], missing - self.document(*place).payable_amount(), found);
+        for (offset, index) in others.iter().enumerate() {
+            chosen.push(*index);
+            self.add_combinations(
+                chosen,
+                &others[offset + 1..],
+                missing - self.document(*index).payable_amount(),
+                found,
+            );
             chosen.pop();
         }
     }
 
     /// Pays all of these documents, each less its Skonto if the payment is in time for that.
-    pub fn less_skonto(self, places: &[usize]) -> Option<Vec<ProposedAllocation>> {
+    pub fn less_skonto(self, indexes: &[usize]) -> Option<Vec<ProposedAllocation>> {
         USUAL_SKONTO_PERCENTS.into_iter().find_map(|usual| {
-            let discounted = |place: &usize| {
-                let document = self.document(*place);
+            let discounted = |index: &usize| {
+                let document = self.document(*index);
                 let discount =
                     self.skonto(document, usual).filter(|(_, in_time)| *in_time).map(|(discount, _)| discount);
                 let amount = document.payable_amount() - discount.unwrap_or_default();
                 ProposedAllocation {
-                    candidate_index: *place,
+                    candidate_index: *index,
                     amount,
                     difference: discount.map(|_| ShortfallReason::Skonto),
                 }
             };
-            let mut allocations: Vec<ProposedAllocation> = places.iter().map(discounted).collect();
+            let mut allocations: Vec<ProposedAllocation> = indexes.iter().map(discounted).collect();
             // Payers round each discount up or down, so each may move by one cent.
-            let mut odd = self.amount() - allocations.iter().map(|allocation| allocation.amount).sum();
+            let mut odd_cents = self.amount() - allocations.iter().map(|allocation| allocation.amount).sum();
             for allocation in allocations.iter_mut().filter(|allocation| allocation.difference.is_some()) {
-                let cent = odd.clamp(Money::cents(-1), Money::cents(1));
+                let cent = odd_cents.clamp(Money::cents(-1), Money::cents(1));
                 if self.leaves_skonto(allocation.candidate_index, allocation.amount + cent) {
-                    (allocation.amount, odd) = (allocation.amount + cent, odd - cent);
+                    (allocation.amount, odd_cents) = (allocation.amount + cent, odd_cents - cent);
                 }
             }
             let has_discount = allocations.iter().any(|allocation| allocation.difference.is_some());
-            (has_discount && odd.is_zero()).then_some(allocations)
+            (has_discount && odd_cents.is_zero()).then_some(allocations)
         })
     }
 
-    fn leaves_skonto(self, place: usize, amount: Money) -> bool {
-        let document = self.document(place);
+    fn leaves_skonto(self, index: usize, amount: Money) -> bool {
+        let document = self.document(index);
         is_skonto(document, claim_total(document), document.payable_amount() - amount)
     }
 
-    pub fn took_skonto_late(self, place: usize) -> bool {
-        let terms = self.skonto(self.document(place), USUAL_SKONTO_PERCENTS[0]);
-        terms.is_some_and(|(_, in_time)| !in_time) && self.leaves_skonto(place, self.amount())
+    pub fn took_skonto_late(self, index: usize) -> bool {
+        let terms = self.skonto(self.document(index), USUAL_SKONTO_PERCENTS[0]);
+        terms.is_some_and(|(_, in_time)| !in_time) && self.leaves_skonto(index, self.amount())
     }
 
     /// A discount that was not granted, or is off by a cent or two, must not be booked as a fee.
-    pub fn resembles_skonto(self, place: usize) -> bool {
-        (-2..=2).any(|cents| self.leaves_skonto(place, self.amount() + Money::cents(cents)))
-            && !self.says(&FEE_WORDS)
+    pub fn resembles_skonto(self, index: usize) -> bool {
+        (-2..=2).any(|cents| self.leaves_skonto(index, self.amount() + Money::cents(cents)))
+            && !self.purpose_has_word(&FEE_WORDS)
             && !self.is_called_partial()
     }
 
@@ -131,30 +136,32 @@ impl Payment<'_> {
         };
         let discount = claim_total(document).percent(percent);
         (discount > Money::ZERO && discount < document.payable_amount())
-            .then_some((discount, self.movement.transaction.date <= document.day?.plus_days(days)))
+            .then_some((discount, self.unassigned.transaction.date <= document.day?.plus_days(days)))
     }
 
-    pub fn is_short_by_fees(self, place: usize) -> bool {
-        let document = self.document(place);
+    pub fn is_short_by_fees(self, index: usize) -> bool {
+        let document = self.document(index);
         let shortfall = document.payable_amount() - self.amount();
         document.kind == DocumentKind::Invoice
-            && shortfall >= Money::cents(SMALLEST_GUESSED_FEE_CENTS)
-            && shortfall.decimal() <= LARGEST_GUESSED_FEE_EUROS.into()
-            && shortfall <= claim_total(document).percent(LARGEST_GUESSED_FEE_PERCENT.into())
+            && shortfall >= Money::cents(MIN_GUESSED_FEE_CENTS)
+            && shortfall.decimal() <= MAX_GUESSED_FEE_EUROS.into()
+            && shortfall <= claim_total(document).percent(MAX_GUESSED_FEE_PERCENT.into())
             && !self.explains_shortfall()
     }
 
     /// Whether the purpose of the transfer gives a reason other than a fee for paying less.
     pub fn explains_shortfall(self) -> bool {
-        self.is_called_partial() || self.says(&["skonto"]) || (self.says(&DEDUCTION_WORDS) && !self.says(&FEE_WORDS))
+        self.is_called_partial()
+            || self.purpose_has_word(&["skonto"])
+            || (self.purpose_has_word(&DEDUCTION_WORDS) && !self.purpose_has_word(&FEE_WORDS))
     }
 
     pub fn is_called_partial(self) -> bool {
-        self.says(&PART_PAYMENT_WORDS)
+        self.purpose_has_word(&PARTIAL_PAYMENT_WORDS)
     }
 
-    fn says(self, stems: &[&str]) -> bool {
-        let purpose = text::folded(self.movement.transaction.purpose.as_deref().unwrap_or_default());
+    fn purpose_has_word(self, stems: &[&str]) -> bool {
+        let purpose = text::folded(self.unassigned.transaction.purpose.as_deref().unwrap_or_default());
         purpose.split(|c: char| !c.is_alphabetic()).any(|word| stems.iter().any(|stem| word.starts_with(stem)))
     }
 }

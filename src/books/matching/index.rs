@@ -7,7 +7,7 @@ use super::{Candidate, UnassignedTransaction};
 use crate::books::names::{Likeness, Name};
 use crate::books::{Money, text};
 
-pub struct Index<'a> {
+pub struct CandidateIndex<'a> {
     candidates: &'a [Candidate],
     by_number: HashMap<String, Vec<usize>>,
     by_iban: HashMap<String, Vec<usize>>,
@@ -33,24 +33,24 @@ pub struct Clues {
     pub same_amount: Vec<usize>,
 }
 
-impl<'a> Index<'a> {
+impl<'a> CandidateIndex<'a> {
     pub fn of(candidates: &'a [Candidate]) -> Self {
         let (mut by_number, mut by_iban, mut by_amount) =
             (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
         let mut by_name = HashMap::<_, Vec<_>>::new();
-        for (place, Candidate { document, iban }) in candidates.iter().enumerate() {
+        for (index, Candidate { document, iban }) in candidates.iter().enumerate() {
             for spelling in document.number.iter().flat_map(|number| numbers::spellings(number)) {
-                by_number.entry(spelling).or_default().push(place);
+                by_number.entry(spelling).or_default().push(index);
             }
             if let Some(iban) = iban {
-                by_iban.entry(text::folded_alphanumerics(iban)).or_default().push(place);
+                by_iban.entry(text::folded_alphanumerics(iban)).or_default().push(index);
             }
             if let Some(name) = &document.party.name {
-                by_name.entry(name).or_default().push(place);
+                by_name.entry(name).or_default().push(index);
             }
-            by_amount.entry(document.payable_amount()).or_default().push(place);
+            by_amount.entry(document.payable_amount()).or_default().push(index);
         }
-        let parties: Vec<_> = by_name.into_iter().map(|(name, places)| (Name::of(name), places)).collect();
+        let parties: Vec<_> = by_name.into_iter().map(|(name, indexes)| (Name::of(name), indexes)).collect();
         let mut parties_by_stem = HashMap::<_, Vec<_>>::new();
         for (party, (name, _)) in parties.iter().enumerate() {
             for stem in name.stems().collect::<BTreeSet<_>>() {
@@ -60,27 +60,27 @@ impl<'a> Index<'a> {
         Self { candidates, by_number, by_iban, by_amount, parties, parties_by_stem }
     }
 
-    pub fn clues(&self, movement: &UnassignedTransaction) -> Clues {
-        let transaction = &movement.transaction;
+    pub fn clues(&self, unassigned: &UnassignedTransaction) -> Clues {
+        let transaction = &unassigned.transaction;
         let purpose = transaction.purpose.as_deref().unwrap_or_default();
-        let fits = |place: &usize| {
-            self.candidates[*place].document.brings_money_in() == (movement.unassigned_amount > Money::ZERO)
+        let fits = |index: &usize| {
+            self.candidates[*index].document.brings_money_in() == (unassigned.unassigned_amount > Money::ZERO)
         };
         let fitting =
-            |places: Option<&Vec<usize>>| places.into_iter().flatten().copied().filter(fits).collect::<Vec<_>>();
+            |indexes: Option<&Vec<usize>>| indexes.into_iter().flatten().copied().filter(fits).collect::<Vec<_>>();
 
         let mut named = BTreeMap::new();
         let cites_a_number = numbers::scan(purpose, |spelling, mention, attached| {
-            let is_it = |place: &usize| {
-                let document = &self.candidates[*place].document;
-                numbers::tolerates(
+            let is_it = |index: &usize| {
+                let document = &self.candidates[*index].document;
+                numbers::fits_with_attached(
                     document.number.as_deref().unwrap_or_default(),
                     document.day.map(|day| day.date().year()),
                     attached,
                 )
             };
-            for place in fitting(self.by_number.get(spelling)).into_iter().filter(is_it) {
-                named.entry(place).and_modify(|known: &mut Mention| *known = mention.max(*known)).or_insert(mention);
+            for index in fitting(self.by_number.get(spelling)).into_iter().filter(is_it) {
+                named.entry(index).and_modify(|known: &mut Mention| *known = mention.max(*known)).or_insert(mention);
             }
         });
         let by_iban =
@@ -92,9 +92,9 @@ impl<'a> Index<'a> {
             cites_a_number,
             by_iban: !by_iban.is_empty(),
             party_is_sure: is_same_name || !by_iban.is_empty(),
-            offsets: by_name.iter().copied().filter(|place| !fits(place)).collect(),
+            offsets: by_name.iter().copied().filter(|index| !fits(index)).collect(),
             of_party: by_name.into_iter().filter(fits).chain(by_iban).collect(),
-            same_amount: fitting(self.by_amount.get(&movement.unassigned_amount.abs())),
+            same_amount: fitting(self.by_amount.get(&unassigned.unassigned_amount.abs())),
         }
     }
 
@@ -106,7 +106,7 @@ impl<'a> Index<'a> {
             let near = text.stems().filter_map(|stem| self.parties_by_stem.get(stem)).flatten();
             near.map(|party| &self.parties[*party])
                 .filter(|(name, _)| fits(name))
-                .flat_map(|(_, places)| places)
+                .flat_map(|(_, indexes)| indexes)
                 .copied()
                 .collect()
         };

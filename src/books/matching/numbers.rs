@@ -3,7 +3,7 @@
 use crate::books::text;
 
 /// A number such as `RE-2026/03-117 A` has at most this many tokens.
-const MOST_PARTS: usize = 8;
+const MAX_TOKENS: usize = 8;
 const BEFORE_A_NUMBER: [&str; 4] = ["nr", "no", "nummer", "n"];
 const INVOICE_WORDS: [&str; 11] = ["r", "re", "rg", "renr", "rgnr", "rnr", "rng", "rech", "inv", "gu", "gs"];
 const INVOICE_STEMS: [&str; 4] = ["rechn", "invoice", "beleg", "gutschr"];
@@ -14,11 +14,11 @@ const OTHER_STEMS: [&str; 12] =
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mention {
     /// Three digits, which could be anything.
-    Faint,
+    ThreeDigits,
     /// Four or more digits, with nothing to say what they are.
-    Bare,
+    Unlabelled,
     /// It is called an invoice number, or is written with its letters.
-    Plain,
+    Labelled,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,36 +30,36 @@ enum Label {
 }
 
 /// A run of letters or of digits, and what stands before it.
-struct Part<'a> {
+struct Token<'a> {
     text: &'a str,
     gap: &'a str,
 }
 
-impl Part<'_> {
+impl Token<'_> {
     fn is_digits(&self) -> bool {
         self.text.starts_with(|c: char| c.is_ascii_digit())
     }
 }
 
-fn parts(mut rest: &str) -> Vec<Part<'_>> {
-    let mut parts = Vec::new();
+fn tokens(mut rest: &str) -> Vec<Token<'_>> {
+    let mut tokens = Vec::new();
     while let Some(start) = rest.find(char::is_alphanumeric) {
         let (gap, from) = rest.split_at(start);
         let digits = from.starts_with(|c: char| c.is_ascii_digit());
         let end = from.find(|c: char| !c.is_alphanumeric() || c.is_ascii_digit() != digits).unwrap_or(from.len());
-        parts.push(Part { text: &from[..end], gap });
+        tokens.push(Token { text: &from[..end], gap });
         rest = &from[end..];
     }
-    parts
+    tokens
 }
 
 /// The ways of writing `number`: whole, without its letters, and by its counter alone.
 pub fn spellings(number: &str) -> Vec<String> {
     let folded = text::folded(number);
-    let parts = parts(&folded);
-    let runs: Vec<&str> = parts.iter().filter(|part| part.is_digits()).map(|part| part.text).collect();
+    let tokens = tokens(&folded);
+    let runs: Vec<&str> = tokens.iter().filter(|token| token.is_digits()).map(|token| token.text).collect();
     let counter = runs.iter().rfind(|run| !is_year(run)).or(runs.last()).copied().unwrap_or_default();
-    let all = [parts.iter().map(|part| part.text).collect(), runs.concat(), counter.to_owned()];
+    let all = [tokens.iter().map(|token| token.text).collect(), runs.concat(), counter.to_owned()];
     let mut spellings: Vec<String> = all.iter().map(|spelling| spelling.trim_start_matches('0').to_owned()).collect();
     spellings.retain(|spelling| !spelling.is_empty());
     spellings.dedup();
@@ -68,14 +68,16 @@ pub fn spellings(number: &str) -> Vec<String> {
 
 /// Whether a spelling of `number`, with `attached` written onto it, is still that number.
 /// People add the year to one that has none.
-pub fn tolerates(number: &str, year: Option<i16>, attached: &[&str]) -> bool {
+pub fn fits_with_attached(number: &str, year: Option<i16>, attached: &[&str]) -> bool {
     if attached.is_empty() {
         return true;
     }
     let folded = text::folded(number);
-    let own = parts(&folded);
-    let is_own = |text: &str| own.iter().any(|part| part.text.trim_start_matches('0') == text.trim_start_matches('0'));
-    let added_year = if own.iter().any(|part| is_year(part.text)) { None } else { year };
+    let number_tokens = tokens(&folded);
+    let is_own = |text: &str| {
+        number_tokens.iter().any(|token| token.text.trim_start_matches('0') == text.trim_start_matches('0'))
+    };
+    let added_year = if number_tokens.iter().any(|token| is_year(token.text)) { None } else { year };
     attached.iter().all(|text| is_own(text) || added_year.is_some_and(|year| year.to_string() == *text))
 }
 
@@ -84,69 +86,68 @@ fn is_year(run: &str) -> bool {
 }
 
 /// The tokens that are joined to `start..=end` and make it a piece of a longer number.
-fn attached<'a>(parts: &[Part<'a>], labels: &[Label], start: usize, end: usize) -> Vec<&'a str> {
-    let is_glued = |place: usize| matches!(parts[place].gap, "" | "-" | "/" | "_" | ".");
-    let belongs = |place: usize, neighbour: &Part, most_letters: usize| {
-        let Part { text, .. } = parts[place];
-        if parts[place].is_digits() {
+fn attached<'a>(tokens: &[Token<'a>], labels: &[Label], start: usize, end: usize) -> Vec<&'a str> {
+    let is_joined_to_previous = |at: usize| matches!(tokens[at].gap, "" | "-" | "/" | "_" | ".");
+    let belongs = |at: usize, neighbour: &Token, max_letters: usize| {
+        let Token { text, .. } = tokens[at];
+        if tokens[at].is_digits() {
             let is_list = neighbour.is_digits()
                 && text.len() == neighbour.text.len()
                 && text.len() > 2
                 && is_year(text) == is_year(neighbour.text);
-            labels[place] != Label::Other && !is_list
+            labels[at] != Label::Other && !is_list
         } else {
-            text.len() <= most_letters
+            text.len() <= max_letters
                 && !is_invoice_word(text)
                 && !BEFORE_A_NUMBER.contains(&text)
                 && !is_other_word(text)
         }
     };
-    let before = (0..start).rev().take_while(|place| is_glued(place + 1) && belongs(*place, &parts[start], 3));
-    let after = (end + 1..parts.len()).take_while(|place| is_glued(*place) && belongs(*place, &parts[end], 2));
-    before.take(MOST_PARTS).chain(after.take(MOST_PARTS)).map(|place| parts[place].text).collect()
+    let before = (0..start).rev().take_while(|at| is_joined_to_previous(at + 1) && belongs(*at, &tokens[start], 3));
+    let after = (end + 1..tokens.len()).take_while(|at| is_joined_to_previous(*at) && belongs(*at, &tokens[end], 2));
+    before.take(MAX_TOKENS).chain(after.take(MAX_TOKENS)).map(|at| tokens[at].text).collect()
 }
 
 /// Calls `each` with whatever could be a spelling of a number, and with the tokens that are attached to it. Returns
 /// whether the purpose calls anything an invoice number.
 pub fn scan(purpose: &str, mut each: impl FnMut(&str, Mention, &[&str])) -> bool {
     let folded = text::folded(purpose);
-    let parts = parts(&folded);
-    let labels = labels(&parts);
+    let tokens = tokens(&folded);
+    let labels = labels(&tokens);
     for (start, label) in labels.iter().enumerate().filter(|(_, label)| **label != Label::Other) {
         let (mut joined, mut has_letters, mut has_digits) = (String::new(), false, false);
-        for (end, part) in parts.iter().enumerate().skip(start).take(MOST_PARTS) {
-            joined += part.text;
-            has_digits |= part.is_digits();
-            has_letters |= !part.is_digits();
+        for (end, token) in tokens.iter().enumerate().skip(start).take(MAX_TOKENS) {
+            joined += token.text;
+            has_digits |= token.is_digits();
+            has_letters |= !token.is_digits();
             let spelling = joined.trim_start_matches('0');
             let mention = match spelling.len() {
                 _ if !has_digits => continue,
-                _ if has_letters || *label == Label::Invoice => Mention::Plain,
+                _ if has_letters || *label == Label::Invoice => Mention::Labelled,
                 ..3 => continue,
-                3 => Mention::Faint,
-                _ => Mention::Bare,
+                3 => Mention::ThreeDigits,
+                _ => Mention::Unlabelled,
             };
-            each(spelling, mention, &attached(&parts, &labels, start, end));
+            each(spelling, mention, &attached(&tokens, &labels, start, end));
         }
     }
     labels.contains(&Label::Invoice)
 }
 
-fn labels(parts: &[Part<'_>]) -> Vec<Label> {
-    let mut labels: Vec<Label> = Vec::with_capacity(parts.len());
-    for (index, part) in parts.iter().enumerate() {
-        let before = (0..index).rfind(|place| {
-            !BEFORE_A_NUMBER.contains(&parts[*place].text) && !matches!(parts[*place].text, "und" | "u")
-        });
-        let label = match before.map(|place| (&parts[place], labels[place], place + 1 < index)) {
-            _ if !part.is_digits() => Label::None,
+fn labels(tokens: &[Token<'_>]) -> Vec<Label> {
+    let mut labels: Vec<Label> = Vec::with_capacity(tokens.len());
+    for (index, token) in tokens.iter().enumerate() {
+        let before = (0..index)
+            .rfind(|at| !BEFORE_A_NUMBER.contains(&tokens[*at].text) && !matches!(tokens[*at].text, "und" | "u"));
+        let label = match before.map(|at| (&tokens[at], labels[at], at + 1 < index)) {
+            _ if !token.is_digits() => Label::None,
             Some((word, ..)) if is_invoice_word(word.text) => Label::Invoice,
             Some((word, ..)) if is_other_word(word.text) => Label::Other,
-            _ if is_in_date_or_amount(parts, index) => Label::Other,
+            _ if is_in_date_or_amount(tokens, index) => Label::Other,
             // This continues a list of invoice numbers, as in "1042/1043" or "1042 und 1043".
             Some((earlier, Label::Invoice, is_joined))
-                if earlier.text.len() == part.text.len()
-                    && (is_joined || part.gap.contains(['/', ',', '+', '&', ';'])) =>
+                if earlier.text.len() == token.text.len()
+                    && (is_joined || token.gap.contains(['/', ',', '+', '&', ';'])) =>
             {
                 Label::Invoice
             }
@@ -165,11 +166,11 @@ fn is_invoice_word(word: &str) -> bool {
     INVOICE_WORDS.contains(&word) || INVOICE_STEMS.iter().any(|stem| word.contains(stem))
 }
 
-fn is_in_date_or_amount(parts: &[Part<'_>], index: usize) -> bool {
-    let is_short = |place: usize, gaps: &[&str]| {
-        parts.get(place).is_some_and(|part| part.is_digits() && part.text.len() <= 2 && gaps.contains(&part.gap))
+fn is_in_date_or_amount(tokens: &[Token<'_>], index: usize) -> bool {
+    let is_short = |at: usize, gaps: &[&str]| {
+        tokens.get(at).is_some_and(|token| token.is_digits() && token.text.len() <= 2 && gaps.contains(&token.gap))
     };
-    let is_year = index >= 2 && parts[index].gap == "." && is_short(index - 1, &["."]);
+    let is_year = index >= 2 && tokens[index].gap == "." && is_short(index - 1, &["."]);
     is_year || is_short(index + 1, &[",", "."])
 }
 
@@ -181,22 +182,22 @@ mod tests {
     fn a_number_is_found_as_people_type_it() {
         use Mention::*;
         for (number, purpose, expected) in [
-            ("RE-1042", "RE 1042", Some(Plain)),
-            ("RE-1042", "danke re1042", Some(Plain)),
-            ("RE-1043", "Re.-Nr. 1042/1043", Some(Plain)),
-            ("RE-1043", "Rechnungen 1042 und 1043", Some(Plain)),
-            ("RE-1042", "Rechnung 10 42 vom 03.05.2026", Some(Plain)),
-            ("RE-2026-0042", "Rg. 42", Some(Plain)),
-            ("RE-2026-0042", "2026-0042", Some(Bare)),
-            ("RE-1042", "1042", Some(Bare)),
+            ("RE-1042", "RE 1042", Some(Labelled)),
+            ("RE-1042", "danke re1042", Some(Labelled)),
+            ("RE-1043", "Re.-Nr. 1042/1043", Some(Labelled)),
+            ("RE-1043", "Rechnungen 1042 und 1043", Some(Labelled)),
+            ("RE-1042", "Rechnung 10 42 vom 03.05.2026", Some(Labelled)),
+            ("RE-2026-0042", "Rg. 42", Some(Labelled)),
+            ("RE-2026-0042", "2026-0042", Some(Unlabelled)),
+            ("RE-1042", "1042", Some(Unlabelled)),
             ("RE-1042", "Kd.-Nr. 1042", None),
             ("RE-1042", "RE-10420", None),
             ("RE-1042", "1042,50 EUR", None),
             ("RE-2026", "vom 03.05.2026", None),
-            ("RE-1042", "RE1042KD555", Some(Plain)),
-            ("RE-1042", "Rechnung 1042/2026", Some(Plain)),
-            ("RE-2026-12", "Rechnung 12/2026", Some(Plain)),
-            ("RE-300", "Bad 300 qm", Some(Faint)),
+            ("RE-1042", "RE1042KD555", Some(Labelled)),
+            ("RE-1042", "Rechnung 1042/2026", Some(Labelled)),
+            ("RE-2026-12", "Rechnung 12/2026", Some(Labelled)),
+            ("RE-300", "Bad 300 qm", Some(ThreeDigits)),
             ("2026-11-4711", "Beitrag 2026-12-4711", None),
             ("2026-11-555", "2026-10-555", None),
             ("118/2026", "Rechnung 118/2025", None),
@@ -207,7 +208,8 @@ mod tests {
         ] {
             let (spellings, mut found) = (spellings(number), None);
             scan(purpose, |spelling, mention, attached| {
-                let is_it = spellings.iter().any(|own| own == spelling) && tolerates(number, Some(2026), attached);
+                let is_it =
+                    spellings.iter().any(|known| known == spelling) && fits_with_attached(number, Some(2026), attached);
                 found = found.max(is_it.then_some(mention));
             });
             assert_eq!(found, expected, "{number} in {purpose}");

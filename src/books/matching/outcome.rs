@@ -58,7 +58,7 @@ impl MatchOutcome {
     }
 
     /// The confidence of a match, and the candidates that it takes.
-    pub(super) fn claim(&self) -> Option<(Confidence, Vec<usize>)> {
+    pub(super) fn matched_candidates(&self) -> Option<(Confidence, Vec<usize>)> {
         let Self::Matched { confidence, allocations, .. } = self else { return None };
         Some((*confidence, allocations.iter().map(|allocation| allocation.candidate_index).collect()))
     }

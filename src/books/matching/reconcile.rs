@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use super::amounts::Payment;
-use super::index::Index;
-use super::matcher::Judge;
+use super::amounts::AmountFit;
+use super::index::CandidateIndex;
+use super::matcher::Matcher;
 use super::{Candidate, MatchOutcome, MatchReason, OwnCompany, TransactionCategory, UnassignedTransaction};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Round {
+enum Pass {
     Number,
     Party,
     Amount,
@@ -17,77 +17,77 @@ enum Round {
 
 /// Returns one outcome for each transaction, in the same order. No document is allocated twice.
 pub fn reconcile(
-    movements: &[UnassignedTransaction],
+    transactions: &[UnassignedTransaction],
     candidates: &[Candidate],
-    owner: &OwnCompany,
+    own_company: &OwnCompany,
 ) -> Vec<MatchOutcome> {
-    let index = Index::of(candidates);
-    let clues: Vec<_> = movements.iter().map(|movement| index.clues(movement)).collect();
-    let natures: Vec<_> = movements.iter().map(|movement| owner.nature_of(&movement.transaction)).collect();
-    let own_transfer = |movement: &UnassignedTransaction| {
-        owner
-            .is_other_side_of(&movement.transaction)
-            .then_some(MatchOutcome::Undocumented(TransactionCategory::OwnTransfer))
+    let lookup = CandidateIndex::of(candidates);
+    let clues: Vec<_> = transactions.iter().map(|unassigned| lookup.clues(unassigned)).collect();
+    let categories: Vec<_> =
+        transactions.iter().map(|unassigned| own_company.nature_of(&unassigned.transaction)).collect();
+    let own_transfer = |unassigned: &UnassignedTransaction| {
+        let is_own_transfer = own_company.is_other_side_of(&unassigned.transaction);
+        is_own_transfer.then_some(MatchOutcome::Undocumented(TransactionCategory::OwnTransfer))
     };
-    let mut verdicts: Vec<Option<MatchOutcome>> = movements.iter().map(own_transfer).collect();
-    let mut taken = vec![false; candidates.len()];
+    let mut outcomes: Vec<Option<MatchOutcome>> = transactions.iter().map(own_transfer).collect();
+    let mut is_matched = vec![false; candidates.len()];
 
-    for round in [Round::Number, Round::Party, Round::Amount] {
-        let propose = |place: usize| {
-            let judge = Judge {
-                payment: Payment { movement: &movements[place], candidates },
-                clues: &clues[place],
-                taken: &taken,
+    for pass in [Pass::Number, Pass::Party, Pass::Amount] {
+        let propose = |index: usize| {
+            let matcher = Matcher {
+                fit: AmountFit { unassigned: &transactions[index], candidates },
+                clues: &clues[index],
+                is_matched: &is_matched,
             };
-            let verdict = match round {
-                Round::Number => judge.by_number(),
-                Round::Party => judge.by_party(),
-                Round::Amount if natures[place].may_match_by_amount() => judge.by_amount(),
-                Round::Amount => None,
+            let outcome = match pass {
+                Pass::Number => matcher.by_number(),
+                Pass::Party => matcher.by_party(),
+                Pass::Amount if categories[index].may_match_by_amount() => matcher.by_amount(),
+                Pass::Amount => None,
             };
-            Some((place, verdict?))
+            Some((index, outcome?))
         };
         let mut proposals: Vec<_> =
-            (0..movements.len()).filter(|place| verdicts[*place].is_none()).filter_map(propose).collect();
+            (0..transactions.len()).filter(|index| outcomes[*index].is_none()).filter_map(propose).collect();
         // Of two payments that cite one invoice, the earlier paid it.
-        proposals.sort_by_cached_key(|(place, verdict)| {
-            let transaction = &movements[*place].transaction;
-            (Reverse(verdict.claim().map(|(confidence, _)| confidence)), transaction.date, transaction.id)
+        proposals.sort_by_cached_key(|(index, outcome)| {
+            let transaction = &transactions[*index].transaction;
+            (Reverse(outcome.matched_candidates().map(|(confidence, _)| confidence)), transaction.date, transaction.id)
         });
-        let mut claimants = HashMap::<_, usize>::new();
-        for (confidence, documents) in proposals.iter().filter_map(|(_, verdict)| verdict.claim()) {
-            for document in documents {
-                *claimants.entry((confidence, document)).or_default() += 1;
+        // Without a number, nothing says which of two equally good transactions paid a document, so neither gets it.
+        let mut match_counts = HashMap::<_, usize>::new();
+        for (confidence, candidate_indexes) in proposals.iter().filter_map(|(_, outcome)| outcome.matched_candidates())
+        {
+            for candidate in candidate_indexes {
+                *match_counts.entry((confidence, candidate)).or_default() += 1;
             }
         }
-        for (place, verdict) in proposals {
-            verdicts[place] = Some(match verdict.claim() {
-                Some((_, documents)) if documents.iter().any(|document| taken[*document]) => {
-                    MatchOutcome::Undecided { reason: MatchReason::AlreadyMatched, candidate_indexes: documents }
+        for (index, outcome) in proposals {
+            outcomes[index] = Some(match outcome.matched_candidates() {
+                Some((_, candidate_indexes)) if candidate_indexes.iter().any(|candidate| is_matched[*candidate]) => {
+                    MatchOutcome::Undecided { reason: MatchReason::AlreadyMatched, candidate_indexes }
                 }
-                Some((confidence, documents))
-                    if round != Round::Number
-                        && documents.iter().any(|document| claimants[&(confidence, *document)] > 1) =>
+                Some((confidence, candidate_indexes))
+                    if pass != Pass::Number
+                        && candidate_indexes.iter().any(|candidate| match_counts[&(confidence, *candidate)] > 1) =>
                 {
-                    MatchOutcome::Undecided {
-                        reason: MatchReason::FitsSeveralTransactions,
-                        candidate_indexes: documents,
-                    }
+                    MatchOutcome::Undecided { reason: MatchReason::FitsSeveralTransactions, candidate_indexes }
                 }
-                Some((_, documents)) => {
-                    for document in documents {
-                        taken[document] = true;
+                Some((_, candidate_indexes)) => {
+                    for candidate in candidate_indexes {
+                        is_matched[candidate] = true;
                     }
-                    verdict
+                    outcome
                 }
-                None => verdict,
+                None => outcome,
             });
         }
     }
-    let undocumented = |place: usize| {
-        let is_remainder = movements[place].unassigned_amount != movements[place].transaction.amount;
-        let is_surplus = is_remainder || (natures[place] == TransactionCategory::Income && clues[place].cites_a_number);
-        MatchOutcome::Undocumented(if is_surplus { TransactionCategory::Surplus } else { natures[place] })
+    let undocumented = |index: usize| {
+        let is_remainder = transactions[index].unassigned_amount != transactions[index].transaction.amount;
+        let is_surplus =
+            is_remainder || (categories[index] == TransactionCategory::Income && clues[index].cites_a_number);
+        MatchOutcome::Undocumented(if is_surplus { TransactionCategory::Surplus } else { categories[index] })
     };
-    verdicts.into_iter().enumerate().map(|(place, verdict)| verdict.unwrap_or_else(|| undocumented(place))).collect()
+    outcomes.into_iter().enumerate().map(|(index, outcome)| outcome.unwrap_or_else(|| undocumented(index))).collect()
 }

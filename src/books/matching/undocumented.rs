@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::books::names::are_same;
 use crate::books::{Money, Transaction, text};
 
-const LARGEST_FEE_CENTS: i64 = 50_000;
+const MAX_BANK_FEE_CENTS: i64 = 50_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -41,7 +41,7 @@ pub struct OwnCompany {
 impl OwnCompany {
     pub fn is_other_side_of(&self, transaction: &Transaction) -> bool {
         let iban = transaction.iban.as_deref().map(text::folded_alphanumerics);
-        self.ibans.iter().any(|own| Some(text::folded_alphanumerics(own)) == iban)
+        self.ibans.iter().any(|own_iban| Some(text::folded_alphanumerics(own_iban)) == iban)
     }
 
     pub fn nature_of(&self, transaction: &Transaction) -> TransactionCategory {
@@ -71,7 +71,7 @@ impl OwnCompany {
             || begins("gehalt gehaelter sozialvers krankenkasse knappschaft minijob")
         {
             TransactionCategory::Wages
-        } else if is_fee && transaction.amount.abs() <= Money::cents(LARGEST_FEE_CENTS) {
+        } else if is_fee && transaction.amount.abs() <= Money::cents(MAX_BANK_FEE_CENTS) {
             TransactionCategory::Fees
         } else if begins("doppelzahlung ueberzahlung rueckueberweisung") {
             TransactionCategory::Surplus

@@ -121,32 +121,39 @@ pub fn allocate(
     requests: &[PaymentRequest],
 ) -> Result<PaymentAllocation, (usize, AllocationProblem)> {
     let mut roles = Vec::new();
-    for place in 0..requests.len() {
-        roles.push((place, role_of(funds, requests, place).map_err(|problem| (place, problem))?));
+    for request_index in 0..requests.len() {
+        roles.push((
+            request_index,
+            role_of(funds, requests, request_index).map_err(|problem| (request_index, problem))?,
+        ));
     }
     // Netted expenses go first, since they add to what the other documents can get.
     roles.sort_by_key(|(_, role)| *role != BookingRole::Netted);
     let nets_expenses = roles.first().is_some_and(|(_, role)| *role == BookingRole::Netted);
 
-    let mut allocator = Allocator { funds, nets_expenses, shares: Vec::new() };
-    for (place, role) in roles {
-        let request = &requests[place];
-        let added =
-            if role == BookingRole::Netted { allocator.net(place, request) } else { allocator.pay(place, request) };
-        added.map_err(|problem| (place, problem))?;
+    let mut allocator = Allocator { funds, nets_expenses, bookings: Vec::new() };
+    for (request_index, role) in roles {
+        let request = &requests[request_index];
+        let added = if role == BookingRole::Netted {
+            allocator.net_expense(request_index, request)
+        } else {
+            allocator.pay(request_index, request)
+        };
+        added.map_err(|problem| (request_index, problem))?;
     }
-    let Allocator { funds, mut shares, .. } = allocator;
+    let Allocator { funds, mut bookings, .. } = allocator;
     let left = funds.map_or(Money::ZERO, |funds| funds.left);
-    check_netted(&shares, left)?;
-    shares.sort_by_key(|share| booking_rank(share, funds.is_some()));
-    Ok(PaymentAllocation { bookings: shares, left })
+    check_netted(&bookings, left)?;
+    bookings.sort_by_key(|booking| booking_rank(booking, funds.is_some()));
+    Ok(PaymentAllocation { bookings, left })
 }
 
 /// Netting pays a voucher with money that never moved, which is right only if the payout lacks it. A payout may be
 /// assigned in several calls, so a rest is allowed where the vouchers are of the size of a fee.
-fn check_netted(shares: &[PlannedBooking], left: Money) -> Result<(), (usize, AllocationProblem)> {
-    let total = |role| shares.iter().filter(|share| share.role == role).map(|share| share.amount).sum::<Money>();
-    let Some(first) = shares.iter().find(|share| share.role == BookingRole::Netted) else { return Ok(()) };
+fn check_netted(bookings: &[PlannedBooking], left: Money) -> Result<(), (usize, AllocationProblem)> {
+    let total =
+        |role| bookings.iter().filter(|booking| booking.role == role).map(|booking| booking.amount).sum::<Money>();
+    let Some(first) = bookings.iter().find(|booking| booking.role == BookingRole::Netted) else { return Ok(()) };
     let (netted, paid) = (total(BookingRole::Netted), total(BookingRole::Paid));
     if left == netted || (!left.is_zero() && netted > paid.percent(MAX_WRITE_OFF_PERCENT.into())) {
         return Err((first.request_index, AllocationProblem::NetsTooMuch { left }));
@@ -157,11 +164,11 @@ fn check_netted(shares: &[PlannedBooking], left: Money) -> Result<(), (usize, Al
 fn role_of(
     funds: Option<TransactionFunds>,
     requests: &[PaymentRequest],
-    place: usize,
+    request_index: usize,
 ) -> Result<BookingRole, AllocationProblem> {
-    let document = &requests[place].document;
+    let document = &requests[request_index].document;
     let earlier_fees = requests.iter().filter_map(|request| request.earlier_fee.as_ref()).map(|fee| &fee.voucher);
-    let mut others = requests[..place].iter().map(|request| &request.document).chain(earlier_fees);
+    let mut others = requests[..request_index].iter().map(|request| &request.document).chain(earlier_fees);
     if others.any(|other| other.key() == document.key()) {
         return Err(AllocationProblem::NamedTwice);
     }
@@ -179,8 +186,8 @@ fn role_of(
 
 /// sevDesk's help assigns fees to a payout first. A write-off comes next because sevDesk is the most likely to
 /// refuse it. Without a transaction the fee goes last, so that a cash register never falls below zero.
-fn booking_rank(share: &PlannedBooking, has_transaction: bool) -> u8 {
-    match (share.role, share.settlement) {
+fn booking_rank(booking: &PlannedBooking, has_transaction: bool) -> u8 {
+    match (booking.role, booking.settlement) {
         (BookingRole::Netted | BookingRole::Fee, _) if has_transaction => 0,
         (BookingRole::Paid, SettlementKind::Short(_)) => 1,
         (BookingRole::Paid, _) => 2,
@@ -192,19 +199,19 @@ struct Allocator {
     /// Its `left` is what the bookings so far have not used.
     funds: Option<TransactionFunds>,
     nets_expenses: bool,
-    shares: Vec<PlannedBooking>,
+    bookings: Vec<PlannedBooking>,
 }
 
 impl Allocator {
-    fn net(&mut self, place: usize, request: &PaymentRequest) -> Result<(), AllocationProblem> {
+    fn net_expense(&mut self, request_index: usize, request: &PaymentRequest) -> Result<(), AllocationProblem> {
         if request.difference.is_some() {
             return Err(AllocationProblem::DifferenceOnNetted);
         }
         let open = request.document.payable_amount();
         let amount = within_open(request.amount.unwrap_or(open), open)?;
-        self.take(-amount);
-        self.shares.push(PlannedBooking {
-            request_index: place,
+        self.use_funds(-amount);
+        self.bookings.push(PlannedBooking {
+            request_index,
             role: BookingRole::Netted,
             amount,
             settlement: SettlementKind::Partial,
@@ -212,14 +219,14 @@ impl Allocator {
         Ok(())
     }
 
-    fn pay(&mut self, place: usize, request: &PaymentRequest) -> Result<(), AllocationProblem> {
+    fn pay(&mut self, request_index: usize, request: &PaymentRequest) -> Result<(), AllocationProblem> {
         let document = &request.document;
-        self.take(request.assigned_fee());
+        self.use_funds(request.assigned_fee());
         let moved = money_moved(request, self.funds.map(|funds| funds.left))?;
         let missing = document.payable_amount() - moved;
         let is_whole_transaction =
             !self.nets_expenses && self.funds.is_none_or(|funds| funds.amount.abs() == moved && funds.left == moved);
-        self.take(moved);
+        self.use_funds(moved);
 
         let (amount, settlement) = match request.difference {
             None if self.nets_expenses && request.amount.is_none() && !missing.is_zero() => {
@@ -231,17 +238,17 @@ impl Allocator {
                 return Err(AllocationProblem::TooMuchMissing { missing });
             }
             Some(_) if request.has_withheld_fee() => {
-                self.add_fee(place, request, missing)?;
+                self.add_fee(request_index, request, missing)?;
                 (document.payable_amount(), full_or_partial(document, document.payable_amount(), self.funds.is_none()))
             }
             Some(difference) => (moved, SettlementKind::Short(difference)),
         };
-        self.shares.push(PlannedBooking { request_index: place, role: BookingRole::Paid, amount, settlement });
+        self.bookings.push(PlannedBooking { request_index, role: BookingRole::Paid, amount, settlement });
         Ok(())
     }
 
     /// A fee that an earlier attempt has paid is not booked again.
-    fn add_fee(&mut self, place: usize, request: &PaymentRequest, fee: Money) -> Result<(), AllocationProblem> {
+    fn add_fee(&mut self, request_index: usize, request: &PaymentRequest, fee: Money) -> Result<(), AllocationProblem> {
         if let Some(EarlierFee { voucher, is_assigned_to_transaction }) = &request.earlier_fee {
             let is_paid = voucher.status == Status::Paid && (self.funds.is_none() || *is_assigned_to_transaction);
             if voucher.sums.gross != fee || !(is_paid || voucher.payable_amount() == fee) {
@@ -252,11 +259,11 @@ impl Allocator {
             }
         }
         let settlement = if self.funds.is_some() { SettlementKind::Partial } else { SettlementKind::Full };
-        self.shares.push(PlannedBooking { request_index: place, role: BookingRole::Fee, amount: fee, settlement });
+        self.bookings.push(PlannedBooking { request_index, role: BookingRole::Fee, amount: fee, settlement });
         Ok(())
     }
 
-    fn take(&mut self, amount: Money) {
+    fn use_funds(&mut self, amount: Money) {
         if let Some(funds) = &mut self.funds {
             funds.left = funds.left - amount;
         }

@@ -98,7 +98,7 @@ pub fn voucher_for(paid: &Document, fee: Money, paid_on: Day, booked: &FeeAccoun
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::books::paying::samples::{day, document, euros, expense, invoice};
+    use crate::books::paying::examples::{day, document, euros, expense, invoice};
     use crate::books::{ReferenceId, Status};
 
     fn guidance(id: u64, number: &str, rules: &[u64]) -> BookingAccount {

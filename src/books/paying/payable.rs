@@ -30,7 +30,7 @@ pub fn check_payable(document: &Document) -> Result<(), UnpayableReason> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::books::paying::samples::{document, expense, invoice};
+    use crate::books::paying::examples::{document, expense, invoice};
     use crate::books::{ForeignSums, Sums};
 
     #[test]

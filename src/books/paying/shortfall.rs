@@ -31,9 +31,9 @@ pub fn is_skonto(document: &Document, total: Money, shortfall: Money) -> bool {
     shortfall > Money::ZERO && percents.any(|percent| is_percent_of(total, percent, shortfall))
 }
 
-fn is_percent_of(total: Money, percent: Decimal, part: Money) -> bool {
+fn is_percent_of(total: Money, percent: Decimal, amount: Money) -> bool {
     let exact = total.decimal() * percent / Decimal::ONE_HUNDRED;
-    (part.decimal() - exact).abs() < Decimal::new(1, 2)
+    (amount.decimal() - exact).abs() < Decimal::new(1, 2)
 }
 
 /// Whether the document's terms allow a discount of this size on this day. A voucher does not record its supplier's
@@ -70,7 +70,7 @@ pub fn write_off_in_reports(document: &Document, shortfall: Money) -> WriteOffTr
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::books::paying::samples::{day, document, euros, expense, invoice, with_skonto};
+    use crate::books::paying::examples::{day, document, euros, expense, invoice, with_skonto};
 
     #[test]
     fn only_the_agreed_or_a_usual_percentage_is_skonto() {

@@ -106,7 +106,7 @@ pub fn is_only_payer(transaction: &Transaction, payments_of_document: &[Payment]
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::books::paying::samples::{day, euros, transaction};
+    use crate::books::paying::examples::{day, euros, transaction};
     use crate::books::{BankAccountId, DocumentId, DocumentKind, TransactionId};
 
     fn payment(kind: DocumentKind, id: u64, amount: &str) -> Payment {

@@ -44,7 +44,7 @@ impl Balances {
 pub fn steps(journal: &Journal, balances: Option<Balances>, remarks: &mut Remarks) -> Vec<BridgeStep> {
     let mut amounts = vec![(Cause::Profit, -balance(journal, AccountClass::is_in_profit))];
     for class in AccountClass::ALL.into_iter().filter(|class| !class.is_in_profit() && *class != AccountClass::Bank) {
-        let amount = -balance(journal, |own| own == class);
+        let amount = -balance(journal, |other| other == class);
         if amount.is_zero() {
             continue;
         }

@@ -15,14 +15,14 @@ pub struct Euer {
     income: Money,
     expenses: Money,
     profit: Money,
-    adjustments: Vec<Line>,
+    adjustments: Vec<AdjustmentLine>,
     /// What the books cannot show, and the user must add.
     missing: [&'static str; 2],
 }
 
 /// What one reason adds to the income or the expenses of the statement.
 #[derive(Debug, Serialize)]
-struct Line {
+struct AdjustmentLine {
     reason: EuerAdjustment,
     side: &'static str,
     amount: Money,
@@ -45,7 +45,7 @@ pub fn compute(journal: &Journal, statement: &ProfitStatement) -> Euer {
         *lines.entry((flow, reason)).or_default() += flow.as_debit(posting.amount);
     }
     lines.retain(|_, amount| !amount.is_zero());
-    let added = |flow| lines.iter().filter(|((own, _), _)| *own == flow).map(|(_, amount)| *amount).sum();
+    let added = |flow| lines.iter().filter(|((line_flow, _), _)| *line_flow == flow).map(|(_, amount)| *amount).sum();
     let (income, expenses) = (statement.income + added(Flow::Revenue), statement.expenses + added(Flow::Expense));
     Euer {
         income,
@@ -53,7 +53,7 @@ pub fn compute(journal: &Journal, statement: &ProfitStatement) -> Euer {
         profit: income - expenses,
         adjustments: lines
             .into_iter()
-            .map(|((flow, reason), amount)| Line { reason, side: flow.side(), amount })
+            .map(|((flow, reason), amount)| AdjustmentLine { reason, side: flow.side(), amount })
             .collect(),
         missing: [
             "private use, as of a car, unless a paid voucher books it",

@@ -21,7 +21,7 @@ pub(super) struct Advances {
     pub invoices: Vec<DocumentKey>,
     pub sums: Sums,
     /// Whether the total of the final invoice still includes these advances.
-    in_head: Result<bool, OpenAmountDoubt>,
+    included_in_total: Result<bool, OpenAmountDoubt>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,15 +70,21 @@ impl Ledger {
         let orders: HashMap<_, _> = orders.iter().map(|order| (Some(order.key()), order)).collect();
         let advances_of = |invoice: &Document| {
             let order = orders.get(&invoice.origin);
-            let own = order.and(by_order.get(&invoice.origin)).map_or(&[][..], Vec::as_slice);
-            let sums: Sums = own.iter().map(|advance| advance.sums).sum();
-            let in_head = order
+            let of_order = order.and(by_order.get(&invoice.origin)).map_or(&[][..], Vec::as_slice);
+            let sums: Sums = of_order.iter().map(|advance| advance.sums).sum();
+            let included_in_total = order
                 .map_or(Err(OpenAmountDoubt::Advances), |order| doubt::includes_advances(invoice, order, sums.gross));
             // An advance outside any order may be for this very job.
-            let is_stray = |advance: &&Document| advance.party.is_same_as(&invoice.party) && advance.day <= invoice.day;
-            let has_stray = own.is_empty() && by_order.get(&None).is_some_and(|loose| loose.iter().any(is_stray));
-            let in_head = if has_stray { Err(OpenAmountDoubt::Advances) } else { in_head };
-            (invoice.key(), Advances { invoices: own.iter().map(|advance| advance.key()).collect(), sums, in_head })
+            let may_be_for_this_job =
+                |advance: &&Document| advance.party.is_same_as(&invoice.party) && advance.day <= invoice.day;
+            let has_advance_without_order =
+                of_order.is_empty() && by_order.get(&None).is_some_and(|loose| loose.iter().any(may_be_for_this_job));
+            let included_in_total =
+                if has_advance_without_order { Err(OpenAmountDoubt::Advances) } else { included_in_total };
+            (
+                invoice.key(),
+                Advances { invoices: of_order.iter().map(|advance| advance.key()).collect(), sums, included_in_total },
+            )
         };
         let advances = documents.iter().filter(|row| row.r#type == DocumentType::Final).map(advances_of).collect();
         let mut credit_notes = HashMap::<_, Vec<_>>::new();
@@ -95,7 +101,7 @@ impl Ledger {
     }
 
     pub fn get(&self, key: DocumentKey) -> Option<&Document> {
-        self.documents.binary_search_by_key(&key, Document::key).ok().map(|place| &self.documents[place])
+        self.documents.binary_search_by_key(&key, Document::key).ok().map(|index| &self.documents[index])
     }
 
     pub fn entries(&self) -> impl Iterator<Item = LedgerEntry<'_>> {
@@ -134,7 +140,7 @@ impl Ledger {
         let source = mirrored.unwrap_or(document);
         let advances = self.advances.get(&source.key());
         let billed = match advances {
-            Some(advances) if advances.in_head == Ok(true) => advances.sums,
+            Some(advances) if advances.included_in_total == Ok(true) => advances.sums,
             _ => Sums::default(),
         };
         Some(LedgerEntry {
@@ -145,7 +151,7 @@ impl Ledger {
             rule: cancels.and_then(|invoice| invoice.tax_rule).or(document.tax_rule),
             sums: source.sums + -billed,
             reverses: mirrored.is_some() || document.r#type == CreditNote,
-            doubt: advances.and_then(|advances| advances.in_head.err()),
+            doubt: advances.and_then(|advances| advances.included_in_total.err()),
         })
     }
 }
@@ -169,7 +175,7 @@ impl LedgerEntry<'_> {
     }
 
     /// Turns an amount with the bank's sign into one with the sign of `sums`.
-    pub(super) fn paid_by(&self, movement: Money) -> Money {
+    pub(super) fn with_document_sign(&self, movement: Money) -> Money {
         if (self.flow == Flow::Revenue) != self.reverses { movement } else { -movement }
     }
 
@@ -181,7 +187,7 @@ impl LedgerEntry<'_> {
         day
     }
 
-    pub fn name_doubt(&self, remarks: &mut Remarks) {
+    pub fn remark_on_doubt(&self, remarks: &mut Remarks) {
         if let Some(doubt) = self.doubt {
             remarks.add_gap(self.source, doubt.explanation());
         }

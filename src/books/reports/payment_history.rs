@@ -1,8 +1,8 @@
 //! How one document was paid, and what explains a difference between its total and its payments.
 
 use super::payments::total;
-use super::portion::{Extent, Instalment, Portion};
-use super::shares::evident_rate;
+use super::portion::{Instalment, Portion, PortionRange};
+use super::shares::rate_from_totals;
 use super::{Flow, Ledger, LedgerEntry, PaymentLog, Remarks};
 use crate::books::doubt::OpenAmountDoubt;
 use crate::books::paying::is_skonto;
@@ -11,17 +11,17 @@ use crate::books::{Day, DocumentKind, Money, Period, Status, TaxRule, TaxSide};
 /// No exchange rate changes by more than this between a document and its payment.
 const MAX_EXCHANGE_DIFFERENCE_PERCENT: u8 = 20;
 
-pub(super) struct Settlement<'a> {
+pub(super) struct PaymentHistory<'a> {
     pub entry: LedgerEntry<'a>,
     /// The oldest comes first.
     pub instalments: Vec<Instalment>,
     /// The amount that a credit note settled in place of money.
     pub offset: Money,
-    difference: Difference,
+    difference: PaymentDifference,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum Difference {
+enum PaymentDifference {
     None,
     Skonto,
     /// It was closed with less, and sevDesk does not say why.
@@ -34,19 +34,19 @@ enum Difference {
     Unexplained,
 }
 
-impl<'a> Settlement<'a> {
+impl<'a> PaymentHistory<'a> {
     pub fn of(entry: LedgerEntry<'a>, ledger: &Ledger, payments: &PaymentLog) -> Self {
         let instalments = instalments(&entry, payments);
-        let mut settlement = Self { entry, instalments, offset: Money::ZERO, difference: Difference::None };
-        let was_offset = |invoice| !Settlement::of(invoice, ledger, payments).offset.is_zero();
-        settlement.offset = match ledger.credited_by(entry.document) {
-            Some(invoice) if settlement.instalments.is_empty() && was_offset(invoice) => entry.sums.gross,
-            _ => settlement.credited(ledger, payments),
+        let mut history = Self { entry, instalments, offset: Money::ZERO, difference: PaymentDifference::None };
+        let was_offset = |invoice| !PaymentHistory::of(invoice, ledger, payments).offset.is_zero();
+        history.offset = match ledger.credited_by(entry.document) {
+            Some(invoice) if history.instalments.is_empty() && was_offset(invoice) => entry.sums.gross,
+            _ => history.deducted_credit(ledger, payments),
         };
-        if !payments.has_private(entry.document.key()) {
-            settlement.difference = settlement.explain_difference();
+        if !payments.has_private_payment(entry.document.key()) {
+            history.difference = history.explain_difference();
         }
-        settlement
+        history
     }
 
     pub fn total(&self) -> Money {
@@ -64,14 +64,15 @@ impl<'a> Settlement<'a> {
     }
 
     /// What the customer deducted for credit notes that were not paid out.
-    fn credited(&self, ledger: &Ledger, payments: &PaymentLog) -> Money {
+    fn deducted_credit(&self, ledger: &Ledger, payments: &PaymentLog) -> Money {
         let document = self.entry.document;
         let could_be_deducted =
             |note: &LedgerEntry| note.document.status == Status::Paid || note.document.day <= self.last_day();
-        let unrefunded = |note: LedgerEntry| note.sums.gross - note.paid_by(total(payments.on(note.document.key())));
-        let credited: Money = ledger.credit_notes_on(document).filter(could_be_deducted).map(unrefunded).sum();
-        if document.status == Status::Paid && credited > Money::ZERO && credited <= self.missing() {
-            credited
+        let unrefunded =
+            |note: LedgerEntry| note.sums.gross - note.with_document_sign(total(payments.on(note.document.key())));
+        let deducted_credit: Money = ledger.credit_notes_on(document).filter(could_be_deducted).map(unrefunded).sum();
+        if document.status == Status::Paid && deducted_credit > Money::ZERO && deducted_credit <= self.missing() {
+            deducted_credit
         } else {
             Money::ZERO
         }
@@ -84,24 +85,24 @@ impl<'a> Settlement<'a> {
         may_be_skonto && [gross, gross - self.offset].iter().any(|owed| is_skonto(document, *owed, self.missing()))
     }
 
-    fn explain_difference(&self) -> Difference {
+    fn explain_difference(&self) -> PaymentDifference {
         let (document, gross, missing) = (self.entry.document, self.entry.sums.gross, self.missing());
         let has_wrong_sign = !self.total().is_zero() && (self.total() < Money::ZERO) != (gross < Money::ZERO);
         let is_near = missing.abs() <= gross.abs().percent(MAX_EXCHANGE_DIFFERENCE_PERCENT.into());
         // Credit notes do not say how much is paid, and foreign documents do not say in which currency.
         let says_what_is_paid = document.kind != DocumentKind::CreditNote && document.doubt.is_none();
         match document.status {
-            _ if has_wrong_sign => Difference::Unexplained,
-            Status::Paid if missing.is_zero() => Difference::None,
-            Status::Paid | Status::PartlyPaid if self.instalments.is_empty() => Difference::Unexplained,
-            Status::Paid if missing > Money::ZERO && self.took_skonto() => Difference::Skonto,
-            Status::Paid if document.foreign.is_some() && is_near => Difference::Exchange,
-            Status::Paid if missing > Money::ZERO => Difference::Shortfall,
-            Status::Paid => Difference::Overpaid,
+            _ if has_wrong_sign => PaymentDifference::Unexplained,
+            Status::Paid if missing.is_zero() => PaymentDifference::None,
+            Status::Paid | Status::PartlyPaid if self.instalments.is_empty() => PaymentDifference::Unexplained,
+            Status::Paid if missing > Money::ZERO && self.took_skonto() => PaymentDifference::Skonto,
+            Status::Paid if document.foreign.is_some() && is_near => PaymentDifference::Exchange,
+            Status::Paid if missing > Money::ZERO => PaymentDifference::Shortfall,
+            Status::Paid => PaymentDifference::Overpaid,
             Status::PartlyPaid if says_what_is_paid && document.paid.abs() != self.total().abs() => {
-                Difference::Unexplained
+                PaymentDifference::Unexplained
             }
-            _ => Difference::None,
+            _ => PaymentDifference::None,
         }
     }
 
@@ -110,16 +111,20 @@ impl<'a> Settlement<'a> {
         let document = self.entry.document;
         let was_closed = document.status == Status::Paid
             && self.last_day().or(document.paid_on).is_none_or(|paid_on| paid_on <= day);
-        let paid = self.instalments.iter().rfind(|own| own.day <= day).map_or(Money::ZERO, |own| own.after);
+        let paid = self
+            .instalments
+            .iter()
+            .rfind(|instalment| instalment.day <= day)
+            .map_or(Money::ZERO, |instalment| instalment.after);
         if was_closed { self.offset } else { self.entry.sums.gross - paid }
     }
 
-    pub fn portion(&self, day: Day, extent: Extent) -> Portion<'a> {
-        Portion { entry: self.entry, day, extent }
+    pub fn portion(&self, day: Day, range: PortionRange) -> Portion<'a> {
+        Portion { entry: self.entry, day, range }
     }
 
     pub fn payments(&self) -> impl Iterator<Item = Portion<'a>> {
-        self.instalments.iter().map(|own| self.portion(own.day, Extent::Paid(*own)))
+        self.instalments.iter().map(|instalment| self.portion(instalment.day, PortionRange::Paid(*instalment)))
     }
 
     /// The payments, and what counts as paid with them.
@@ -133,51 +138,52 @@ impl<'a> Settlement<'a> {
         let (document, paid) = (self.entry.document, self.total());
         let Some(mut day) = self.last_day() else { return Vec::new() };
         let amount = if document.status == Status::Paid { self.offset } else { self.missing() };
-        if amount <= Money::ZERO || evident_rate(self.entry.sums).is_some() {
+        if amount <= Money::ZERO || rate_from_totals(self.entry.sums).is_some() {
             return Vec::new();
         }
-        let (mut offsets, mut left) = (vec![(self.entry, Extent::Offset(paid, paid + amount))], amount);
+        let (mut offsets, mut left) = (vec![(self.entry, PortionRange::Offset(paid, paid + amount))], amount);
         for note in ledger.credit_notes_on(document) {
-            let refunded = note.paid_by(total(payments.on(note.document.key())));
+            let refunded = note.with_document_sign(total(payments.on(note.document.key())));
             let taken = (note.sums.gross - refunded).min(left);
             if taken > Money::ZERO {
-                offsets.push((note, Extent::Offset(refunded, refunded + taken)));
+                offsets.push((note, PortionRange::Offset(refunded, refunded + taken)));
                 (left, day) = (left - taken, note.document.day.map_or(day, |issued| issued.max(day)));
             }
         }
         if !left.is_zero() {
             return Vec::new();
         }
-        offsets.into_iter().map(|(entry, extent)| Portion { entry, day, extent }).collect()
+        offsets.into_iter().map(|(entry, range)| Portion { entry, day, range }).collect()
     }
 
     /// An unexplained shortfall on a sale lowers neither revenue nor tax, so it counts as if it had been paid.
     fn shortfall_on_sale(&self) -> Option<Portion<'a>> {
         let is_sale = !self.entry.reverses && self.entry.rule.and_then(TaxRule::side) == Some(TaxSide::Revenue);
-        if self.difference != Difference::Shortfall || !is_sale {
+        if self.difference != PaymentDifference::Shortfall || !is_sale {
             return None;
         }
-        Some(self.portion(self.last_day()?, Extent::Shortfall(self.total() + self.offset, self.entry.sums.gross)))
+        Some(self.portion(self.last_day()?, PortionRange::Shortfall(self.total() + self.offset, self.entry.sums.gross)))
     }
 
     /// Takes back the part that was never paid: Skonto, or the input VAT in a shortfall.
     pub fn reduction(&self, not_before: Day) -> Option<Portion<'a>> {
-        let lowers_input_vat = self.difference == Difference::Shortfall && self.entry.rule == Some(TaxRule::INPUT_VAT);
-        if self.difference != Difference::Skonto && !lowers_input_vat {
+        let lowers_input_vat =
+            self.difference == PaymentDifference::Shortfall && self.entry.rule == Some(TaxRule::INPUT_VAT);
+        if self.difference != PaymentDifference::Skonto && !lowers_input_vat {
             return None;
         }
-        let extent = Extent::Between(self.entry.sums.gross, self.total() + self.offset);
-        Some(self.portion(self.last_day()?.max(not_before), extent))
+        let range = PortionRange::Between(self.entry.sums.gross, self.total() + self.offset);
+        Some(self.portion(self.last_day()?.max(not_before), range))
     }
 
     /// Adds the remarks for a figure that depends on each payment.
     pub fn remark_on_payments(&self, period: Period, remarks: &mut Remarks) {
         let document = self.entry.document;
-        if self.instalments.iter().any(|own| period.contains(Some(own.day))) {
+        if self.instalments.iter().any(|instalment| period.contains(Some(instalment.day))) {
             if document.doubt == Some(OpenAmountDoubt::PaymentCurrency) {
                 remarks.add_gap(document, OpenAmountDoubt::PaymentCurrency.explanation());
             }
-            if self.difference == Difference::Exchange {
+            if self.difference == PaymentDifference::Exchange {
                 let remark = format!(
                     "Its payment is neither its euro nor its foreign total, and sevDesk names no currency. It is \
                      counted as {} EUR.",
@@ -186,26 +192,27 @@ impl<'a> Settlement<'a> {
                 remarks.add_note(document, &remark);
             }
         }
-        self.name_difference(period, remarks);
-        self.name_unexplained(period, remarks);
+        self.remark_on_difference(period, remarks);
+        self.remark_on_unexplained(period, remarks);
     }
 
     /// Adds the remarks for a figure that only the last payment can change.
     pub fn remark_on_closing(&self, period: Period, remarks: &mut Remarks) {
-        self.name_difference(period, remarks);
+        self.remark_on_difference(period, remarks);
         if self.entry.document.status == Status::Paid && self.last_day().is_some_and(|day| period.contains(Some(day))) {
-            self.name_unexplained(period, remarks);
+            self.remark_on_unexplained(period, remarks);
         }
     }
 
-    fn name_difference(&self, period: Period, remarks: &mut Remarks) {
-        if !matches!(self.difference, Difference::Shortfall | Difference::Overpaid) || !period.contains(self.last_day())
+    fn remark_on_difference(&self, period: Period, remarks: &mut Remarks) {
+        if !matches!(self.difference, PaymentDifference::Shortfall | PaymentDifference::Overpaid)
+            || !period.contains(self.last_day())
         {
             return;
         }
         let (missing, sums) = (self.missing(), self.entry.sums);
         let tax = sums.tax.scaled(missing, sums.gross).abs();
-        if self.difference == Difference::Overpaid {
+        if self.difference == PaymentDifference::Overpaid {
             let cause = format!(
                 "It was paid {} EUR more than its total. Where payments count, that counts as a part of it, with {tax} \
                  EUR VAT. A reminder fee or money to be paid back has none.",
@@ -229,14 +236,14 @@ impl<'a> Settlement<'a> {
 
     /// A payment that the log lacks can lie anywhere between the document's day and its last payment, so every period
     /// that overlaps those days gets the gap.
-    fn name_unexplained(&self, period: Period, remarks: &mut Remarks) {
+    fn remark_on_unexplained(&self, period: Period, remarks: &mut Remarks) {
         let document = self.entry.document;
         let first_paid = self.instalments.first().map(|first| first.day);
         let first = [document.day, document.paid_on, first_paid].into_iter().flatten().min();
         let last = document.paid_on.map(|day| self.last_day().map_or(day, |logged| logged.max(day)));
         let overlaps = period.to.zip(first).is_none_or(|(end, first)| first <= end)
             && period.from.zip(last).is_none_or(|(start, last)| start <= last);
-        if self.difference == Difference::Unexplained && overlaps {
+        if self.difference == PaymentDifference::Unexplained && overlaps {
             let (state, paid, gross) = (document.status.description(), self.total(), self.entry.sums.gross);
             let cause = format!(
                 "It is {state}, which does not fit sevDesk's payment log: that holds {paid} of {gross} EUR. Only the \
@@ -255,14 +262,14 @@ fn instalments(entry: &LedgerEntry, payments: &PaymentLog) -> Vec<Instalment> {
     let log = payments.on(document.key());
     // sevDesk stores the booked number as it is, so the total that it is closer to gives its currency.
     let (booked, euros, foreign) =
-        (entry.paid_by(total(log)), entry.source.sums.gross, entry.source.sums_in_own_currency().gross);
+        (entry.with_document_sign(total(log)), entry.source.sums.gross, entry.source.sums_in_own_currency().gross);
     let is_foreign = document.status == Status::Paid && (foreign - booked).abs() < (euros - booked).abs();
     let in_euros = |amount: Money| if is_foreign { euros.scaled(amount, foreign) } else { amount };
     let mut so_far = Money::ZERO;
     let mut instalments = Vec::with_capacity(log.len());
     for logged in log {
         let before = in_euros(so_far);
-        so_far += entry.paid_by(logged.amount);
+        so_far += entry.with_document_sign(logged.amount);
         instalments.push(Instalment {
             day: logged.day,
             transaction: logged.transaction,

@@ -7,7 +7,7 @@ use crate::books::{Day, Money, Payment, Period, TransactionId};
 
 #[derive(Default)]
 pub struct PaymentLog {
-    by_document: HashMap<DocumentKey, Vec<Logged>>,
+    by_document: HashMap<DocumentKey, Vec<LoggedPayment>>,
     /// The transactions that paid some document.
     transactions: HashSet<TransactionId>,
     paid_privately: HashSet<DocumentKey>,
@@ -15,7 +15,7 @@ pub struct PaymentLog {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Logged {
+pub(super) struct LoggedPayment {
     pub day: Day,
     pub transaction: Option<TransactionId>,
     /// It has the sign of the bank transaction.
@@ -32,7 +32,9 @@ impl PaymentLog {
                 _ if transaction.is_some_and(|id| private.contains(&id)) => {
                     payments.paid_privately.insert(key);
                 }
-                Some(day) => payments.by_document.entry(key).or_default().push(Logged { day, transaction, amount }),
+                Some(day) => {
+                    payments.by_document.entry(key).or_default().push(LoggedPayment { day, transaction, amount })
+                }
                 None => payments.undated.push(key),
             }
         }
@@ -43,33 +45,36 @@ impl PaymentLog {
     }
 
     /// Adds a gap for each payment that no ledger entry will account for.
-    pub(super) fn name_strays(&self, ledger: &Ledger, period: Period, remarks: &mut Remarks) {
+    pub(super) fn remark_on_uncounted_payments(&self, ledger: &Ledger, period: Period, remarks: &mut Remarks) {
         let mut name = |(kind, id): DocumentKey, cause| remarks.gaps.push(format!("{}: {cause}", kind.reference(id)));
         for key in &self.undated {
             name(*key, "A payment on it has no date, and is not counted.");
         }
-        for (key, own) in &self.by_document {
+        for (key, of_document) in &self.by_document {
             let is_entry = ledger.get(*key).and_then(|document| ledger.entry(document)).is_some();
-            if !is_entry && own.iter().any(|logged| period.contains(Some(logged.day))) && !total(own).is_zero() {
+            if !is_entry
+                && of_document.iter().any(|logged| period.contains(Some(logged.day)))
+                && !total(of_document).is_zero()
+            {
                 name(*key, "It has a payment but is a reminder, a draft or unreadable, so the payment is not counted.");
             }
         }
     }
 
     /// The payments on one document, the oldest first.
-    pub(super) fn on(&self, key: DocumentKey) -> &[Logged] {
+    pub(super) fn on(&self, key: DocumentKey) -> &[LoggedPayment] {
         self.by_document.get(&key).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn has_private(&self, key: DocumentKey) -> bool {
+    pub(super) fn has_private_payment(&self, key: DocumentKey) -> bool {
         self.paid_privately.contains(&key)
     }
 
-    pub(super) fn come_from(&self, transaction: TransactionId) -> bool {
+    pub(super) fn has_payment_from(&self, transaction: TransactionId) -> bool {
         self.transactions.contains(&transaction)
     }
 }
 
-pub(super) fn total(payments: &[Logged]) -> Money {
+pub(super) fn total(payments: &[LoggedPayment]) -> Money {
     payments.iter().map(|logged| logged.amount).sum()
 }

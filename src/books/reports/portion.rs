@@ -1,6 +1,8 @@
 //! The amount of a document that counts on one day, and how it divides over the shares of the document.
 
-use super::shares::{DocumentShare, SharesByDocument, by_head, explain, fitted, merge_shares, up_to};
+use super::shares::{
+    DocumentShare, SharesByDocument, add_up_to, fit_to_totals, merge_shares, single_share_from_totals, sums_covered_by,
+};
 use super::{DocumentKey, Ledger, LedgerEntry, Remarks};
 use crate::books::{Day, Document, Money, Sums, TransactionId};
 
@@ -9,13 +11,13 @@ use crate::books::{Day, Document, Money, Sums, TransactionId};
 pub(super) struct Portion<'a> {
     pub entry: LedgerEntry<'a>,
     pub day: Day,
-    pub extent: Extent,
+    pub range: PortionRange,
 }
 
 /// Which range of the document's gross sum a portion covers, as the amounts at which it starts and ends. Both ends are
 /// measured and rounded from the start of the document, so that its instalments add up to it exactly.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Extent {
+pub(super) enum PortionRange {
     Whole,
     Between(Money, Money),
     Paid(Instalment),
@@ -38,18 +40,18 @@ pub(super) struct Instalment {
 
 impl Portion<'_> {
     /// The documents whose positions `shares` looks at.
-    pub fn sources(&self, ledger: &Ledger) -> Vec<DocumentKey> {
+    pub fn source_documents(&self, ledger: &Ledger) -> Vec<DocumentKey> {
         let advances = ledger.advances(self.entry.source).into_iter().flat_map(|advances| &advances.invoices);
         advances.copied().chain([self.entry.source.key()]).collect()
     }
 
     /// The shares of this portion, with the sign of what they add to revenue or expenses.
     pub fn shares(&self, ledger: &Ledger, positions: &SharesByDocument, remarks: &mut Remarks) -> Vec<DocumentShare> {
-        self.part_of(whole_shares(self.entry.source, self.entry.sums, ledger, positions, remarks))
+        self.cut_to_range(whole_shares(self.entry.source, self.entry.sums, ledger, positions, remarks))
     }
 
-    pub fn head_shares(&self) -> Vec<DocumentShare> {
-        self.part_of(by_head(self.entry.sums))
+    pub fn shares_from_totals(&self) -> Vec<DocumentShare> {
+        self.cut_to_range(single_share_from_totals(self.entry.sums))
     }
 
     /// What its shares add up to.
@@ -64,19 +66,19 @@ impl Portion<'_> {
     }
 
     fn ends(&self) -> Option<(Money, Money)> {
-        match self.extent {
-            Extent::Whole => None,
-            Extent::Between(from, to)
-            | Extent::Shortfall(from, to)
-            | Extent::Offset(from, to)
-            | Extent::PrivateUse(from, to) => Some((from, to)),
-            Extent::Paid(instalment) => Some((instalment.before, instalment.after)),
+        match self.range {
+            PortionRange::Whole => None,
+            PortionRange::Between(from, to)
+            | PortionRange::Shortfall(from, to)
+            | PortionRange::Offset(from, to)
+            | PortionRange::PrivateUse(from, to) => Some((from, to)),
+            PortionRange::Paid(instalment) => Some((instalment.before, instalment.after)),
         }
     }
 
-    fn part_of(&self, mut shares: Vec<DocumentShare>) -> Vec<DocumentShare> {
+    fn cut_to_range(&self, mut shares: Vec<DocumentShare>) -> Vec<DocumentShare> {
         if let Some((from, to)) = self.ends() {
-            let (before, after) = (up_to(from, &shares), up_to(to, &shares));
+            let (before, after) = (sums_covered_by(from, &shares), sums_covered_by(to, &shares));
             for (share, (before, after)) in shares.iter_mut().zip(before.into_iter().zip(after)) {
                 share.sums = after + -before;
             }
@@ -92,23 +94,26 @@ fn whole_shares(
     positions: &SharesByDocument,
     remarks: &mut Remarks,
 ) -> Vec<DocumentShare> {
-    let Some(listed) = positions.get(&document.key()).and_then(Option::as_deref).filter(|own| !own.is_empty()) else {
+    let Some(listed) = positions.get(&document.key()).and_then(Option::as_deref).filter(|shares| !shares.is_empty())
+    else {
         if sums != Sums::default() {
             remarks.add_gap(document, "Its positions could not be read, so it is counted by its totals alone.");
         }
-        return by_head(sums);
+        return single_share_from_totals(sums);
     };
     // A final invoice lists the whole order, of which its advances have billed a part.
-    if let Some(advances) = ledger.advances(document).filter(|own| explain(listed, document, sums + own.sums)) {
-        let mut shares = fitted(listed, sums + advances.sums);
+    if let Some(advances) =
+        ledger.advances(document).filter(|advances| add_up_to(listed, document, sums + advances.sums))
+    {
+        let mut shares = fit_to_totals(listed, sums + advances.sums);
         for advance in advances.invoices.iter().filter_map(|key| ledger.get(*key)) {
             let billed = whole_shares(advance, advance.sums, ledger, positions, remarks);
             shares.extend(billed.into_iter().map(DocumentShare::negated));
         }
         return merge_shares(shares);
     }
-    if !explain(listed, document, sums) {
+    if !add_up_to(listed, document, sums) {
         remarks.add_gap(document, "Its positions do not add up to its total, which is spread over them in proportion.");
     }
-    fitted(listed, sums)
+    fit_to_totals(listed, sums)
 }

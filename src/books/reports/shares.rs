@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rust_decimal::Decimal;
 
 use super::DocumentKey;
-use crate::books::chart::{ChartAccount, Treatment};
+use crate::books::chart::{ChartAccount, TaxTreatment};
 use crate::books::{Document, Money, PartId, Position, Sums};
 
 /// The positions of one document with the same rate and account.
@@ -38,8 +38,8 @@ impl DocumentShare {
         Self { rate: Some(tax_rate), account, is_asset, sums, products: Arc::new([(product, sums.net)]) }
     }
 
-    pub(super) fn is_on(&self, treatment: Treatment) -> bool {
-        self.account.as_ref().is_some_and(|account| account.is(treatment))
+    pub(super) fn is_on_account_with(&self, treatment: TaxTreatment) -> bool {
+        self.account.as_ref().is_some_and(|account| account.has_treatment(treatment))
     }
 
     pub(super) fn negated(self) -> Self {
@@ -54,9 +54,9 @@ impl DocumentShare {
         }
         let weights: Vec<Money> = self.products.iter().map(|(_, net)| *net).collect();
         let taxed = |net| Sums::of(net, self.rate.unwrap_or_default(), true);
-        let mut sums: Vec<Sums> = apportioned(self.sums.net, &weights).into_iter().map(taxed).collect();
+        let mut sums: Vec<Sums> = apportion(self.sums.net, &weights).into_iter().map(taxed).collect();
         let odd_cents = self.sums + -sums.iter().copied().sum::<Sums>();
-        if let Some(largest) = sums.iter_mut().max_by_key(|own| own.net.abs()) {
+        if let Some(largest) = sums.iter_mut().max_by_key(|product| product.net.abs()) {
             *largest += odd_cents;
         }
         self.products.iter().map(|(product, _)| product.clone()).zip(sums).collect()
@@ -82,11 +82,11 @@ pub fn merge_shares(shares: impl IntoIterator<Item = DocumentShare>) -> Vec<Docu
 
 /// Whether these can be all the positions of `document`.
 pub fn shares_add_up_to(shares: &[DocumentShare], document: &Document) -> bool {
-    explain(shares, document, document.sums)
+    add_up_to(shares, document, document.sums)
 }
 
 /// Whether the shares and the document's discount come to `total`, apart from rounding.
-pub(super) fn explain(shares: &[DocumentShare], document: &Document, total: Sums) -> bool {
+pub(super) fn add_up_to(shares: &[DocumentShare], document: &Document, total: Sums) -> bool {
     // sevDesk converts each position of a foreign document on its own.
     let slack = Money::cents(if document.foreign.is_some() { 10 } else { 2 });
     let listed: Sums = shares.iter().map(|share| share.sums).sum();
@@ -96,21 +96,21 @@ pub(super) fn explain(shares: &[DocumentShare], document: &Document, total: Sums
 }
 
 /// Totals reveal their VAT rate only if it is 19 % or 0 %. An average of 7 % could be a mix of those two.
-pub(super) fn evident_rate(sums: Sums) -> Option<Decimal> {
+pub(super) fn rate_from_totals(sums: Sums) -> Option<Decimal> {
     [Decimal::from(19), Decimal::ZERO].into_iter().find(|rate| sums.net.percent(*rate) == sums.tax)
 }
 
-pub(super) fn by_head(sums: Sums) -> Vec<DocumentShare> {
-    vec![DocumentShare { rate: evident_rate(sums), account: None, is_asset: false, sums, products: Arc::default() }]
+pub(super) fn single_share_from_totals(sums: Sums) -> Vec<DocumentShare> {
+    vec![DocumentShare { rate: rate_from_totals(sums), account: None, is_asset: false, sums, products: Arc::default() }]
 }
 
 /// Divides `amount` in proportion to `weights`, so that the results add up to it exactly.
-fn apportioned(amount: Money, weights: &[Money]) -> Vec<Money> {
+fn apportion(amount: Money, weights: &[Money]) -> Vec<Money> {
     let whole: Money = weights.iter().copied().sum();
     let (mut weighed, mut given) = (Money::ZERO, Money::ZERO);
-    let part_for = |(place, weight): (usize, &Money)| {
+    let amount_for = |(index, weight): (usize, &Money)| {
         weighed += *weight;
-        let so_far = if place + 1 == weights.len() {
+        let so_far = if index + 1 == weights.len() {
             amount
         } else if whole.is_zero() {
             weighed
@@ -119,29 +119,29 @@ fn apportioned(amount: Money, weights: &[Money]) -> Vec<Money> {
         };
         so_far - std::mem::replace(&mut given, so_far)
     };
-    weights.iter().enumerate().map(part_for).collect()
+    weights.iter().enumerate().map(amount_for).collect()
 }
 
 /// Adjusts the shares to the document's totals, which are the authority. As in sevDesk, each share bears its proportion
 /// of a discount, the largest takes the odd cent, and the tax follows from what remains.
-pub(super) fn fitted(listed: &[DocumentShare], head: Sums) -> Vec<DocumentShare> {
+pub(super) fn fit_to_totals(listed: &[DocumentShare], totals: Sums) -> Vec<DocumentShare> {
     let mut shares = listed.to_vec();
     let listed_net: Money = listed.iter().map(|share| share.sums.net).sum();
     for share in &mut shares {
-        share.sums.net += (head.net - listed_net).scaled(share.sums.net, listed_net);
+        share.sums.net += (totals.net - listed_net).scaled(share.sums.net, listed_net);
     }
-    let odd_net = head.net - shares.iter().map(|share| share.sums.net).sum();
+    let odd_net = totals.net - shares.iter().map(|share| share.sums.net).sum();
     if let Some(largest) = shares.iter_mut().max_by_key(|share| share.sums.net.abs()) {
         largest.sums.net += odd_net;
     }
     // sevDesk may also round the tax once for each rate, and not for each position.
     let listed_tax: Money = listed.iter().map(|share| share.sums.tax).sum();
     for share in &mut shares {
-        if (head.net, head.tax) != (listed_net, listed_tax) && !share.sums.tax.is_zero() {
+        if (totals.net, totals.tax) != (listed_net, listed_tax) && !share.sums.tax.is_zero() {
             share.sums.tax = share.sums.net.percent(share.rate.unwrap_or_default());
         }
     }
-    let odd_tax = head.tax - shares.iter().map(|share| share.sums.tax).sum();
+    let odd_tax = totals.tax - shares.iter().map(|share| share.sums.tax).sum();
     if let Some(largest) = shares.iter_mut().max_by_key(|share| share.sums.tax.abs()) {
         largest.sums.tax += odd_tax;
     }
@@ -152,13 +152,13 @@ pub(super) fn fitted(listed: &[DocumentShare], head: Sums) -> Vec<DocumentShare>
 }
 
 /// The sums of each share that a payment of `gross` covers, if it is spread over them in proportion.
-pub(super) fn up_to(gross: Money, shares: &[DocumentShare]) -> Vec<Sums> {
+pub(super) fn sums_covered_by(gross: Money, shares: &[DocumentShare]) -> Vec<Sums> {
     let weights: Vec<Money> = shares.iter().map(|share| share.sums.gross).collect();
     let split = |(gross, share): (Money, &DocumentShare)| {
         let tax = share.sums.tax.scaled(gross, share.sums.gross);
         Sums { net: gross - tax, tax, gross }
     };
-    apportioned(gross, &weights).into_iter().zip(shares).map(split).collect()
+    apportion(gross, &weights).into_iter().zip(shares).map(split).collect()
 }
 
 #[cfg(test)]
@@ -172,13 +172,13 @@ mod tests {
 
     #[test]
     fn a_discount_on_the_whole_leaves_each_rate_what_sevdesk_leaves_it() {
-        // The net sums at 7 % and at 19 %, the head's net and tax, and then the net and tax of each rate.
+        // The net sums at 7 % and at 19 %, the document's net and tax, and then the net and tax of each rate.
         for (listed, (net, tax), expected) in [
             ([2692, 7654], (10_036, 1594), [(2611, 183), (7425, 1411)]),
             ([14_247, 6042], (19_290, 2040), [(13_545, 948), (5745, 1092)]),
         ] {
-            let head = Sums { net: Money::cents(net), tax: Money::cents(tax), gross: Money::cents(net + tax) };
-            let shares = fitted(&[share(7, listed[0]), share(19, listed[1])], head);
+            let totals = Sums { net: Money::cents(net), tax: Money::cents(tax), gross: Money::cents(net + tax) };
+            let shares = fit_to_totals(&[share(7, listed[0]), share(19, listed[1])], totals);
             let found: Vec<_> = shares.iter().map(|share| (share.sums.net, share.sums.tax)).collect();
             assert_eq!(found, expected.map(|(net, tax)| (Money::cents(net), Money::cents(tax))));
         }
@@ -191,12 +191,12 @@ mod tests {
             let shares = [0, 7, 19].map(|rate| share(rate, random.i64(1..500_000)));
             let whole: Sums = shares.iter().map(|share| share.sums).sum();
             let paid = whole.gross.percent(random.u8(1..100).into());
-            assert_eq!(up_to(paid, &shares).into_iter().sum::<Sums>().gross, paid);
-            assert_eq!(up_to(whole.gross, &shares), shares.clone().map(|share| share.sums));
+            assert_eq!(sums_covered_by(paid, &shares).into_iter().sum::<Sums>().gross, paid);
+            assert_eq!(sums_covered_by(whole.gross, &shares), shares.clone().map(|share| share.sums));
 
             let net = whole.net.percent(90.into());
             let tax = whole.tax.percent(90.into());
-            let discounted = fitted(&shares, Sums { net, tax, gross: net + tax });
+            let discounted = fit_to_totals(&shares, Sums { net, tax, gross: net + tax });
             assert_eq!(discounted.iter().map(|share| share.sums).sum::<Sums>(), Sums { net, tax, gross: net + tax });
             assert!(discounted[0].sums.tax.is_zero());
         }

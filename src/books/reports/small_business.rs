@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Remarks;
 use super::journal::{Journal, PostingEvent};
-use crate::books::chart::{AccountClass, Treatment};
+use crate::books::chart::{AccountClass, TaxTreatment};
 use crate::books::{Day, Document, DocumentId, DocumentKind, Money, TaxRule};
 
 /// Before this year the limits were different, and were measured with the tax included.
@@ -46,10 +46,12 @@ fn counts(rule: TaxRule) -> bool {
 
 /// The payments that count against the limits. Sales of fixed assets do not.
 pub fn counted_payments<'a>(journal: &Journal<'a>, remarks: &mut Remarks) -> Vec<CountedPayment<'a>> {
-    let mut receipts = Vec::<CountedPayment>::new();
+    let mut payments = Vec::<CountedPayment>::new();
     for posting in journal.postings_of(PostingEvent::Payment) {
         let Some((origin, share)) = posting.share() else { continue };
-        if posting.account.class != AccountClass::Revenue || posting.account.is(Treatment::AssetSale) || share.is_asset
+        if posting.account.class != AccountClass::Revenue
+            || posting.account.has_treatment(TaxTreatment::AssetSale)
+            || share.is_asset
         {
             continue;
         }
@@ -66,14 +68,14 @@ pub fn counted_payments<'a>(journal: &Journal<'a>, remarks: &mut Remarks) -> Vec
             Some(_) => continue,
         }
         // The shares of one payment follow each other.
-        match receipts.last_mut() {
+        match payments.last_mut() {
             Some(last) if (last.day, last.document.key()) == (posting.day, origin.document.key()) => {
                 last.amount += share.sums.net;
             }
-            _ => receipts.push(CountedPayment { day: posting.day, document: origin.document, amount: share.sums.net }),
+            _ => payments.push(CountedPayment { day: posting.day, document: origin.document, amount: share.sums.net }),
         }
     }
-    receipts
+    payments
 }
 
 impl YearAgainstLimit {
@@ -83,13 +85,13 @@ impl YearAgainstLimit {
         Self { within_limit, crossed_by: if within_limit { None } else { self.crossed_by }, ..self }
     }
 
-    /// A later refund does not undo a crossing. `receipts` may hold those of other years.
-    pub fn of(year: i16, limit: Money, receipts: &[CountedPayment]) -> Self {
-        let mut own: Vec<_> = receipts.iter().filter(|receipt| receipt.day.date().year() == year).collect();
+    /// A later refund does not undo a crossing. `payments` may hold those of other years.
+    pub fn of(year: i16, limit: Money, payments: &[CountedPayment]) -> Self {
+        let mut of_year: Vec<_> = payments.iter().filter(|payment| payment.day.date().year() == year).collect();
         // The log has no time of day, so a day's refunds go first.
-        own.sort_by_key(|receipt| (receipt.day, receipt.amount > Money::ZERO, receipt.document.key()));
+        of_year.sort_by_key(|payment| (payment.day, payment.amount > Money::ZERO, payment.document.key()));
         let (mut receipts, mut crossed_by) = (Money::ZERO, None);
-        for CountedPayment { day, document, amount } in own {
+        for CountedPayment { day, document, amount } in of_year {
             receipts += *amount;
             if receipts > limit && crossed_by.is_none() {
                 let number = document.number.clone();

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::books::{Day, Money};
 
 /// More groups would not fit into a result.
-const MOST_GROUPS: usize = 120;
+const MAX_GROUPS: usize = 120;
 
 #[derive(Debug, Serialize)]
 pub struct Group<Figures> {
@@ -52,8 +52,8 @@ pub fn group_rows<Figures: Default + AddAssign>(
     if let Some(weight) = weight {
         groups.sort_by_key(|group| Reverse(weight(&group.figures).abs()));
     }
-    if groups.len() > MOST_GROUPS {
-        let rest = groups.split_off(MOST_GROUPS - 1);
+    if groups.len() > MAX_GROUPS {
+        let rest = groups.split_off(MAX_GROUPS - 1);
         let mut other = empty(("other".to_owned(), Some(format!("{} more groups", rest.len()))));
         for group in rest {
             other.count += group.count;
@@ -72,7 +72,7 @@ mod tests {
     fn groups_beyond_the_limit_stay_in_the_total() {
         let rows = (1..=300).map(|cents| ((cents.to_string(), None), Money::cents(cents)));
         let groups = group_rows(rows, Some(|amount: &Money| *amount));
-        assert_eq!((groups.len(), groups[0].key.as_str()), (MOST_GROUPS, "300"));
+        assert_eq!((groups.len(), groups[0].key.as_str()), (MAX_GROUPS, "300"));
         assert_eq!(groups.iter().map(|group| group.figures).sum::<Money>(), Money::cents(45_150));
         assert_eq!(groups.iter().map(|group| group.count).sum::<usize>(), 300);
     }

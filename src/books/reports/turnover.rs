@@ -53,14 +53,14 @@ impl CountedDocument<'_> {
     }
 }
 
-/// Returns the documents in the order of their days. `concerns` picks the documents to look at.
+/// Returns the documents in the order of their days. `is_included` picks the documents to look at.
 pub fn counted_documents<'a>(
     journal: &'a Journal,
-    concerns: impl Fn(&PostingOrigin) -> bool,
+    is_included: impl Fn(&PostingOrigin) -> bool,
 ) -> (Vec<CountedDocument<'a>>, Vec<ExcludedTotal>) {
     let (mut documents, mut left_out) = (BTreeMap::new(), BTreeMap::<_, Money>::new());
     for posting in journal.postings_of(PostingEvent::Document) {
-        let Some((origin, share)) = posting.share().filter(|(origin, _)| concerns(origin)) else { continue };
+        let Some((origin, share)) = posting.share().filter(|(origin, _)| is_included(origin)) else { continue };
         if origin.flow.counts(posting.account.class) {
             let empty = || CountedDocument { day: posting.day, origin, shares: Vec::new() };
             let counted = documents.entry((posting.day, origin.document.key())).or_insert_with(empty);

@@ -2,7 +2,7 @@
 
 use crate::books::{Country, Day, Document, FullDocument, TaxRule};
 
-const FAR_AHEAD_DAYS: i32 = 31;
+const MAX_DAYS_AHEAD: i32 = 31;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Concern {
@@ -35,7 +35,7 @@ pub fn find(draft: &FullDocument, customer_vat_id: Option<&str>, today: Day) -> 
         (Concern::ZeroRateOnTaxableSale, is_taxed_here && has_zero_rate),
         (Concern::VatOnIntraEuSupply, is_intra_eu_supply && !document.sums.tax.is_zero()),
         (Concern::NoCustomerVatId, needs_customer_vat_id(document) && customer_vat_id.is_none()),
-        (Concern::FarInTheFuture, document.day.is_some_and(|day| day.days_since(today) > FAR_AHEAD_DAYS)),
+        (Concern::FarInTheFuture, document.day.is_some_and(|day| day.days_since(today) > MAX_DAYS_AHEAD)),
         (Concern::OverdueFromTheStart, document.due.is_some_and(|due| due < today)),
         (Concern::MarkupInPosition, printed.any(|text| looks_like_markup(text))),
         (Concern::SeveralDiscounts, draft.discounts.len() > 1),
@@ -68,17 +68,17 @@ mod tests {
         }
         let cases: [(Edit, &[Concern]); 12] = [
             (|_| {}, &[]),
-            (|own| own.document.address = Some("Studio 54\nMusterstadt".to_owned()), &[IncompleteAddress]),
-            (|own| own.document.country_id = Some(ReferenceId(3)), &[DomesticRuleAbroad]),
-            (|own| own.positions[0].tax_rate = 0.into(), &[ZeroRateOnTaxableSale]),
-            (|own| own.document.tax_rule = Some(TaxRule::INTRA_EU_SUPPLY), &[VatOnIntraEuSupply, NoCustomerVatId]),
-            (|own| own.document.day = Some(june(10).plus_days(31)), &[]),
-            (|own| own.document.day = Some(june(10).plus_days(32)), &[FarInTheFuture]),
-            (|own| own.document.due = Some(june(9)), &[OverdueFromTheStart]),
-            (|own| own.positions[0].name = Some("a < b".to_owned()), &[]),
-            (|own| own.positions[0].text = Some("<b>".to_owned()), &[MarkupInPosition]),
-            (|own| own.discounts = vec![discount()], &[]),
-            (|own| own.discounts = vec![discount(), discount()], &[SeveralDiscounts]),
+            (|draft| draft.document.address = Some("Studio 54\nMusterstadt".to_owned()), &[IncompleteAddress]),
+            (|draft| draft.document.country_id = Some(ReferenceId(3)), &[DomesticRuleAbroad]),
+            (|draft| draft.positions[0].tax_rate = 0.into(), &[ZeroRateOnTaxableSale]),
+            (|draft| draft.document.tax_rule = Some(TaxRule::INTRA_EU_SUPPLY), &[VatOnIntraEuSupply, NoCustomerVatId]),
+            (|draft| draft.document.day = Some(june(10).plus_days(31)), &[]),
+            (|draft| draft.document.day = Some(june(10).plus_days(32)), &[FarInTheFuture]),
+            (|draft| draft.document.due = Some(june(9)), &[OverdueFromTheStart]),
+            (|draft| draft.positions[0].name = Some("a < b".to_owned()), &[]),
+            (|draft| draft.positions[0].text = Some("<b>".to_owned()), &[MarkupInPosition]),
+            (|draft| draft.discounts = vec![discount()], &[]),
+            (|draft| draft.discounts = vec![discount(), discount()], &[SeveralDiscounts]),
         ];
         for (edit, expected) in cases {
             let mut draft = contents(DocumentType::Invoice, Status::Draft, &[("100", 19)]);

@@ -7,7 +7,7 @@ use crate::books::{Document, DocumentType, FullDocument, Money, Position, Status
 
 /// This much is tolerated, because a discount on the whole is rounded for each rate, and a credit note for each
 /// position.
-const ROUNDING_CENTS: i64 = 2;
+const MAX_ROUNDING_CENTS: i64 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CreditRefusal {
@@ -32,28 +32,28 @@ pub fn link_to_invoice(credit: &mut Document, invoice: &Document) {
 
 /// `credits` are all credit notes of the invoice. Drafts count, so that two of them cannot exceed it together.
 pub fn check(invoice: &FullDocument, credit: &FullDocument, credits: &[FullDocument]) -> Result<(), CreditRefusal> {
-    let (source, own) = (&invoice.document, &credit.document);
+    let (source, note) = (&invoice.document, &credit.document);
     if !source.is_claim() || matches!(source.status, Status::Draft | Status::Cancelled) {
         return Err(CreditRefusal::NotAFinishedInvoice);
     }
     if is_advance_or_partial(source) {
         return Err(CreditRefusal::AdvanceOrPartial);
     }
-    if (source.party.id, source.currency()) != (own.party.id, own.currency()) {
+    if (source.party.id, source.currency()) != (note.party.id, note.currency()) {
         return Err(CreditRefusal::OtherContactOrCurrency);
     }
     let rates = || credit.positions.iter().map(|position| position.tax_rate);
     if let Some(rate) = rates().find(|rate| invoice.positions.iter().all(|billed| billed.tax_rate != *rate)) {
         return Err(CreditRefusal::RateNotBilled { rate });
     }
-    let others = || credits.iter().filter(|other| other.document.key() != own.key());
+    let others = || credits.iter().filter(|other| other.document.key() != note.key());
     let left = claim_total(source) - others().map(|other| other.document.sums.gross).sum();
-    if claim_total(own) > left {
+    if claim_total(note) > left {
         return Err(CreditRefusal::MoreThanIsLeft { left });
     }
     for rate in rates() {
         let left = gross_at(invoice, rate).abs() - others().map(|other| gross_at(other, rate)).sum();
-        if gross_at(credit, rate) > left + Money::cents(ROUNDING_CENTS) {
+        if gross_at(credit, rate) > left + Money::cents(MAX_ROUNDING_CENTS) {
             return Err(CreditRefusal::MoreThanIsLeftAtRate { rate, left: left.max(Money::ZERO) });
         }
     }
@@ -107,8 +107,8 @@ mod tests {
         let credit = |lines: &[(&str, u8)]| contents(CreditNote, Status::Draft, lines);
         let stored = |document| FullDocument { document, ..credit(&[]) };
         let other = |status, gross| vec![stored(with_id(2, document(CreditNote, status, gross)))];
-        let at_seven = |net| vec![changed(credit(&[(net, 7)]), |own| own.document.id.0 = 2)];
-        let stranger = changed(credit(&[("1", 19)]), |own| own.document.party.id = Some(ContactId(2)));
+        let at_seven = |net| vec![changed(credit(&[(net, 7)]), |copy| copy.document.id.0 = 2)];
+        let stranger = changed(credit(&[("1", 19)]), |copy| copy.document.party.id = Some(ContactId(2)));
         for (credit, credits, expected) in [
             (credit(&[("1000", 19), ("100", 7)]), vec![], Ok(())),
             (stranger, vec![], Err(OtherContactOrCurrency)),
@@ -140,9 +140,9 @@ mod tests {
     #[test]
     fn a_new_credit_note_takes_over_the_rule_the_prices_and_the_period() {
         for (until, expected) in [(None, (june(10), None)), (Some(june(5)), (june(1), Some(june(5))))] {
-            let invoice = changed(document(Invoice, Status::Paid, "119"), |own| {
-                (own.service_from, own.service_until) = (Some(june(1)), until);
-                (own.tax_rule, own.prices_are_net) = (Some(TaxRule::EU_SERVICES), false);
+            let invoice = changed(document(Invoice, Status::Paid, "119"), |copy| {
+                (copy.service_from, copy.service_until) = (Some(june(1)), until);
+                (copy.tax_rule, copy.prices_are_net) = (Some(TaxRule::EU_SERVICES), false);
             });
             let mut credit = Document { service_from: Some(june(10)), ..document(CreditNote, Status::Draft, "0") };
             link_to_invoice(&mut credit, &invoice);

@@ -8,7 +8,7 @@ use crate::books::{
 /// Amounts must stay below this, or sevDesk's own figures could not be read back.
 pub const MAX_AMOUNT: i64 = 1_000_000_000;
 /// This is less than a week, so that weekly billing is not taken for a mistake.
-const DUPLICATE_DAYS: i32 = 5;
+const MAX_DAYS_BETWEEN_DUPLICATES: i32 = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum AccountRefusal {
@@ -91,7 +91,7 @@ pub fn check_amounts_can_change(draft: &FullDocument) -> Result<(), FixedAmounts
 /// The days on which a document of the same contact and type could be a duplicate.
 pub fn duplicate_period(draft: &Document) -> Period {
     let around = |days| draft.day.map(|day| day.plus_days(days));
-    Period { from: around(-DUPLICATE_DAYS), to: around(DUPLICATE_DAYS) }
+    Period { from: around(-MAX_DAYS_BETWEEN_DUPLICATES), to: around(MAX_DAYS_BETWEEN_DUPLICATES) }
 }
 
 /// The same total suggests a duplicate, unless different references or service dates that were set on purpose show two
@@ -126,8 +126,8 @@ mod tests {
     #[test]
     fn amounts_change_only_where_every_position_can_be_sent_again() {
         let draft = |r#type| contents(r#type, Status::Draft, &[("100", 19)]);
-        let foreign = changed(draft(Invoice), |own| own.document = in_dollars(own.document.clone()));
-        let reduced = changed(draft(Invoice), |own| own.positions[0].discount_amount = Some(5.into()));
+        let foreign = changed(draft(Invoice), |copy| copy.document = in_dollars(copy.document.clone()));
+        let reduced = changed(draft(Invoice), |copy| copy.positions[0].discount_amount = Some(5.into()));
         for (draft, expected) in [
             (draft(Advance), Ok(())),
             (draft(Reminder), Err(FixedAmountsReason::Reminder)),

@@ -181,7 +181,7 @@ mod tests {
     #[test]
     fn a_draft_is_finalized_only_if_sevdesk_would_take_it() {
         let draft = |r#type, price| contents(r#type, Draft, &[(price, 0)]);
-        let abroad = |r#type| changed(draft(r#type, "1"), |own| own.document.tax_rule = Some(TaxRule::EU_SERVICES));
+        let abroad = |r#type| changed(draft(r#type, "1"), |copy| copy.document.tax_rule = Some(TaxRule::EU_SERVICES));
         for (draft, expected) in [
             (abroad(Invoice), Ok(())),
             (contents(Reminder, Draft, &[]), Ok(())),

@@ -8,7 +8,7 @@ use crate::books::doubt::{includes_advances, is_finished_advance_or_partial};
 use crate::books::{Day, Document, DocumentId, DocumentKind, DocumentType, Money, Status, TaxRule};
 
 /// This ends the search for the first order of a job, in case the links form a circle.
-const LONGEST_CHAIN: usize = 10;
+const MAX_CHAIN_LENGTH: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OrderRefusal {
@@ -80,14 +80,15 @@ pub enum BillingRefusal<'a> {
 pub fn plan_billing<'a>(
     order: &Document,
     invoices: &'a [Document],
-    extent: BillingScope,
+    range: BillingScope,
     today: Day,
 ) -> Result<Billing, BillingRefusal<'a>> {
     if order.foreign.is_some() {
         return Err(BillingRefusal::ForeignCurrency);
     }
-    let earlier: Vec<&Document> = standing(invoices).collect();
-    if let Some(closing) = earlier.iter().find(|own| matches!(own.r#type, DocumentType::Invoice | DocumentType::Final))
+    let earlier: Vec<&Document> = not_cancelled(invoices).collect();
+    if let Some(closing) =
+        earlier.iter().find(|invoice| matches!(invoice.r#type, DocumentType::Invoice | DocumentType::Final))
     {
         return Err(BillingRefusal::ClosedBy(closing));
     }
@@ -106,7 +107,7 @@ pub fn plan_billing<'a>(
             Ok(gross)
         }
     };
-    let (r#type, gross) = match extent {
+    let (r#type, gross) = match range {
         BillingScope::Full if !earlier.is_empty() => return Err(BillingRefusal::PartlyBilled { billed }),
         BillingScope::Full => (DocumentType::Invoice, left),
         BillingScope::Final if earlier.is_empty() => return Err(BillingRefusal::NoAdvance),
@@ -123,7 +124,7 @@ pub fn plan_billing<'a>(
     Ok(Billing { r#type, gross, billed_before: billed })
 }
 
-fn standing(invoices: &[Document]) -> impl Iterator<Item = &Document> {
+fn not_cancelled(invoices: &[Document]) -> impl Iterator<Item = &Document> {
     invoices.iter().filter(|invoice| invoice.status != Status::Cancelled)
 }
 
@@ -134,9 +135,9 @@ pub fn billed_from_related_order<'a>(
     invoices: &'a [Document],
 ) -> Option<&'a Document> {
     let parent = |id: &DocumentId| orders.iter().find(|other| other.id == *id).and_then(order_behind);
-    let first_of_job = |id| std::iter::successors(Some(id), parent).take(LONGEST_CHAIN).last();
+    let first_of_job = |id| std::iter::successors(Some(id), parent).take(MAX_CHAIN_LENGTH).last();
     let is_related = |id| id != order.id && first_of_job(id) == first_of_job(order.id);
-    standing(invoices).find(|invoice| order_behind(invoice).is_some_and(is_related))
+    not_cancelled(invoices).find(|invoice| order_behind(invoice).is_some_and(is_related))
 }
 
 fn order_behind(document: &Document) -> Option<DocumentId> {
@@ -164,17 +165,17 @@ pub fn advances_in_total(invoice: &Document, order: &Document, invoices_of_order
 
 /// Taking back an advance that a final invoice deducts would leave its amount billed nowhere.
 pub fn final_invoice_deducting<'a>(invoice: &Document, invoices_of_order: &'a [Document]) -> Option<&'a Document> {
-    standing(invoices_of_order).find(|other| other.id != invoice.id && other.r#type == DocumentType::Final)
+    not_cancelled(invoices_of_order).find(|other| other.id != invoice.id && other.r#type == DocumentType::Final)
 }
 
 /// The sum of the order's invoices with this state of `invoice`, if it exceeds the order or closes it short.
 pub fn mismatched_billed_total(invoice: &Document, order: &Document, invoices_of_order: &[Document]) -> Option<Money> {
-    let all = || standing(invoices_of_order).filter(|other| other.id != invoice.id).chain([invoice]);
+    let all = || not_cancelled(invoices_of_order).filter(|other| other.id != invoice.id).chain([invoice]);
     // A final invoice over the whole order leaves its advances to be deducted, so nothing is billed twice.
-    if all().any(|own| own.r#type == DocumentType::Final && own.sums.gross == order.sums.gross) {
+    if all().any(|counted| counted.r#type == DocumentType::Final && counted.sums.gross == order.sums.gross) {
         return None;
     }
-    let billed: Money = all().map(|own| own.sums.gross).sum();
+    let billed: Money = all().map(|counted| counted.sums.gross).sum();
     let is_off = billed > order.sums.gross || (invoice.r#type == DocumentType::Final && billed < order.sums.gross);
     is_off.then_some(billed)
 }
@@ -200,7 +201,7 @@ mod tests {
         let partial = |gross| BillingScope::Partial(BilledAmount::Gross(euros(gross)));
         let (paid, draft, cancelled) = (advance(Status::Paid), advance(Status::Draft), advance(Status::Cancelled));
         let (none, closed) = (vec![], vec![document(Invoice, Status::Draft, "1190")]);
-        for (invoices, extent, today, expected) in [
+        for (invoices, range, today, expected) in [
             (&none, BillingScope::Full, 10, billing(Invoice, "1190", "0")),
             (&cancelled, BillingScope::Full, 10, billing(Invoice, "1190", "0")),
             (&none, BillingScope::Advance(BilledAmount::Percent(30.into())), 10, billing(Advance, "357", "0")),
@@ -214,7 +215,7 @@ mod tests {
             (&none, BillingScope::Final, 10, Err(NoAdvance)),
             (&closed, partial("1"), 10, Err(ClosedBy(&closed[0]))),
         ] {
-            assert_eq!(plan_billing(&order(), invoices, extent, june(today)), expected, "{extent:?}");
+            assert_eq!(plan_billing(&order(), invoices, range, june(today)), expected, "{range:?}");
         }
         let abroad = Document { tax_rule: Some(TaxRule::EU_SERVICES), ..order() };
         assert_eq!(plan_billing(&abroad, &[], partial("1"), june(10)), Err(RuleAllowsNoAdvances));
@@ -270,7 +271,7 @@ mod tests {
     }
 
     #[test]
-    fn only_a_standing_final_invoice_holds_an_advance() {
+    fn only_a_final_invoice_that_is_not_cancelled_deducts_an_advance() {
         for (status, is_held) in [(Status::Draft, true), (Status::Open, true), (Status::Cancelled, false)] {
             let invoices = [document(Final, status, "833")];
             assert_eq!(final_invoice_deducting(&advance(Status::Open)[0], &invoices).is_some(), is_held);

@@ -5,7 +5,7 @@ use crate::books::paying::claim_total;
 use crate::books::{Day, Document, DocumentId, Money, Status, Transaction, text};
 
 /// A customer needs about this long to act on a reminder.
-const DAYS_BETWEEN_REMINDERS: i32 = 7;
+const MIN_DAYS_BETWEEN_REMINDERS: i32 = 7;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ReminderRefusal {
@@ -16,13 +16,13 @@ pub enum ReminderRefusal {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Overdue {
+pub struct OverdueInvoice {
     pub days: i32,
     /// The day of a reminder so recent that another is likely a mistake.
     pub just_reminded_on: Option<Day>,
 }
 
-pub fn check(invoice: &Document, reminders: &[Document], today: Day) -> Result<Overdue, ReminderRefusal> {
+pub fn check(invoice: &Document, reminders: &[Document], today: Day) -> Result<OverdueInvoice, ReminderRefusal> {
     if invoice.open_amount() <= Money::ZERO {
         return Err(ReminderRefusal::NothingOpen);
     }
@@ -34,7 +34,10 @@ pub fn check(invoice: &Document, reminders: &[Document], today: Day) -> Result<O
         return Err(ReminderRefusal::DraftExists(draft.id));
     }
     let latest = reminders.iter().filter_map(|reminder| reminder.day).max();
-    Ok(Overdue { days, just_reminded_on: latest.filter(|day| today.days_since(*day) < DAYS_BETWEEN_REMINDERS) })
+    Ok(OverdueInvoice {
+        days,
+        just_reminded_on: latest.filter(|day| today.days_since(*day) < MIN_DAYS_BETWEEN_REMINDERS),
+    })
 }
 
 /// How far finished credit notes settle an invoice. sevDesk leaves a credited invoice open, and the credit note too.
@@ -102,9 +105,9 @@ mod tests {
     #[test]
     fn only_a_certain_overdue_amount_is_reminded_of() {
         let invoice = |status| Document { due: Some(june(12)), ..document(Invoice, status, "119") };
-        let uncertain = changed(invoice(Status::Open), |own| own.doubt = Some(OpenAmountDoubt::Advances));
+        let uncertain = changed(invoice(Status::Open), |copy| copy.doubt = Some(OpenAmountDoubt::Advances));
         let reminder = |status| vec![with_id(2, document(Reminder, status, "0"))];
-        let overdue = |days, just_reminded_on| Ok(Overdue { days, just_reminded_on });
+        let overdue = |days, just_reminded_on| Ok(OverdueInvoice { days, just_reminded_on });
         for (invoice, reminders, today, expected) in [
             (invoice(Status::Open), vec![], 13, overdue(1, None)),
             (invoice(Status::Open), vec![], 12, Err(NotOverdue)),
@@ -139,7 +142,7 @@ mod tests {
     }
 
     #[test]
-    fn a_reminder_is_held_against_what_is_open_now() {
+    fn a_reminder_is_compared_with_what_is_open_now() {
         for (open, expected) in
             [("119", ReminderValidity::Valid), ("118.99", ReminderValidity::TooHigh), ("0", ReminderValidity::Settled)]
         {

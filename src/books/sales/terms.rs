@@ -63,7 +63,7 @@ mod tests {
         ] {
             let draft = document(DocumentType::Invoice, Status::Draft, "119");
             let draft = Document { due: Some(june(24)), skonto: before.map(of), ..draft };
-            assert_eq!(skonto(&draft, percent.map(Decimal::from), days), expected.map(|own| own.map(of)));
+            assert_eq!(skonto(&draft, percent.map(Decimal::from), days), expected.map(|terms| terms.map(of)));
         }
     }
 }

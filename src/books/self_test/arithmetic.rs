@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use rust_decimal::Decimal;
 
-use super::finding::Finding;
+use super::check_result::CheckResult;
 use super::{Evidence, ReadResult, UnreadReason};
 use crate::books::{Discount, Document, DocumentKind, DocumentType, FullDocument, Money, Position, Sums};
 
-type Outcome = Result<&'static str, &'static str>;
+type Observation = Result<&'static str, &'static str>;
 
 impl Document {
     /// The totals of a final invoice or a cancellation also depend on other documents, and those of a foreign document
@@ -33,32 +33,35 @@ impl Evidence {
     }
 }
 
-pub fn totals(evidence: &Evidence) -> ReadResult<Finding> {
-    let mut tally = evidence.tally_of(&[DocumentKind::Invoice, DocumentKind::Voucher]);
+pub fn totals(evidence: &Evidence) -> ReadResult<CheckResult> {
+    let mut observations = evidence.observations_for(&[DocumentKind::Invoice, DocumentKind::Voucher]);
     for document in evidence.finished_documents().filter(|document| !document.has_discount_on_the_whole()) {
         if let Some(positions) = evidence.positions_to_add_up(document) {
             let is_voucher = document.kind == DocumentKind::Voucher;
             let outcome = if is_voucher { of_voucher(document, &positions) } else { of_sale(document, &positions) };
-            tally.add(outcome, document.reference());
+            observations.add(outcome, document.reference());
         }
     }
-    Ok(tally.finding(&evidence.why_no_positions("No finished document in euros was read with its positions")))
+    Ok(observations
+        .into_result(&evidence.why_no_positions("No finished document in euros was read with its positions")))
 }
 
-pub fn discounts(evidence: &Evidence) -> ReadResult<Finding> {
-    let mut tally = evidence.tally_of(&[DocumentKind::Invoice]);
+pub fn discounts(evidence: &Evidence) -> ReadResult<CheckResult> {
+    let mut observations = evidence.observations_for(&[DocumentKind::Invoice]);
     for (key, discounts) in &evidence.discounts {
         let Some(document) = evidence.ledger.get(*key) else { continue };
         match (discounts, evidence.positions_to_add_up(document)) {
             (Ok(discounts), Some(positions)) => {
-                tally.add(of_discount(document, &positions, discounts), document.reference())
+                observations.add(of_discount(document, &positions, discounts), document.reference())
             }
             (Ok(_), None) if evidence.positions.contains_key(key) => {}
-            (Ok(_), None) => tally.unread("positions", evidence.positions_unread.unwrap_or(UnreadReason::Defective)),
-            (Err(unread), _) => tally.unread("discounts", *unread),
+            (Ok(_), None) => {
+                observations.add_unread("positions", evidence.positions_unread.unwrap_or(UnreadReason::Defective))
+            }
+            (Err(unread), _) => observations.add_unread("discounts", *unread),
         }
     }
-    Ok(tally.finding("No recent document in euros has a discount on the whole that we work out."))
+    Ok(observations.into_result("No recent document in euros has a discount on the whole that we work out."))
 }
 
 fn recalculated(document: &Document, positions: &[Position], discounts: &[Discount]) -> FullDocument {
@@ -70,14 +73,15 @@ fn recalculated(document: &Document, positions: &[Position], discounts: &[Discou
 
 /// Rounding once for each rate passes too. A saved draft can then differ from its preview by a cent, and the result of
 /// saving it says so.
-fn of_sale(document: &Document, positions: &[Position]) -> Outcome {
+fn of_sale(document: &Document, positions: &[Position]) -> Observation {
     let ours = recalculated(document, positions, &[]);
     let mut by_rate = BTreeMap::<Decimal, Money>::new();
     for position in ours.positions.iter().filter(|position| !position.optional) {
         let amount = if document.prices_are_net { position.sums.net } else { position.sums.gross };
         *by_rate.entry(position.tax_rate).or_default() += amount;
     }
-    let per_rate: Sums = by_rate.into_iter().map(|(rate, own)| Sums::of(own, rate, document.prices_are_net)).sum();
+    let per_rate: Sums =
+        by_rate.into_iter().map(|(rate, amount)| Sums::of(amount, rate, document.prices_are_net)).sum();
     match (ours.document.sums == document.sums, per_rate == document.sums) {
         (true, true) => Ok("sales documents with our totals"),
         (true, false) => Ok("sales documents that show tax rounded for each position, as we round it"),
@@ -89,7 +93,7 @@ fn of_sale(document: &Document, positions: &[Position]) -> Outcome {
     }
 }
 
-fn of_voucher(voucher: &Document, positions: &[Position]) -> Outcome {
+fn of_voucher(voucher: &Document, positions: &[Position]) -> Observation {
     let fits_its_rate = |Position { sums, tax_rate, .. }: &Position| {
         *sums == Sums::of(sums.gross, *tax_rate, false) || *sums == Sums::of(sums.net, *tax_rate, true)
     };
@@ -102,7 +106,7 @@ fn of_voucher(voucher: &Document, positions: &[Position]) -> Outcome {
     }
 }
 
-fn of_discount(document: &Document, positions: &[Position], discounts: &[Discount]) -> Outcome {
+fn of_discount(document: &Document, positions: &[Position], discounts: &[Discount]) -> Observation {
     let ours = recalculated(document, positions, discounts).document.sums;
     if ours == document.sums {
         Ok("documents with our totals after a discount on the whole")

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
-use super::finding::Tally;
+use super::check_result::Observations;
 use super::unread::{ReadResult, UnreadReason};
 use crate::books::chart::ChartAccount;
 use crate::books::reports::vat::FiledReturn;
@@ -48,7 +48,7 @@ pub struct ListFacts {
 pub struct FieldCode(pub Option<String>);
 
 impl FieldCode {
-    const LONGEST_SHOWN: usize = 5;
+    const MAX_SHOWN_LENGTH: usize = 5;
 
     pub fn is(&self, code: &str) -> bool {
         self.0.as_deref() == Some(code)
@@ -60,7 +60,7 @@ impl fmt::Display for FieldCode {
         let is_plain = |byte: u8| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'-';
         f.write_str(match self.0.as_deref() {
             None => "left empty",
-            Some(code) if code.len() <= Self::LONGEST_SHOWN && code.bytes().all(is_plain) => code,
+            Some(code) if code.len() <= Self::MAX_SHOWN_LENGTH && code.bytes().all(is_plain) => code,
             Some(_) => "with a value that is not shown",
         })
     }
@@ -161,7 +161,7 @@ impl Evidence {
 
     pub fn newest_finished(&self) -> Vec<&Document> {
         let mut documents: Vec<&Document> =
-            self.finished_documents().filter(|own| own.status != Status::Cancelled).collect();
+            self.finished_documents().filter(|document| document.status != Status::Cancelled).collect();
         documents.sort_by_key(|document| std::cmp::Reverse((document.day, document.id)));
         documents
     }
@@ -172,14 +172,14 @@ impl Evidence {
 
     /// Starts the tally for a check of these kinds of document. An incomplete list is enough for such a check, but a
     /// list that was not read at all keeps it from passing.
-    pub(super) fn tally_of(&self, kinds: &[DocumentKind]) -> Tally {
-        let mut tally = Tally::default();
+    pub(super) fn observations_for(&self, kinds: &[DocumentKind]) -> Observations {
+        let mut observations = Observations::default();
         for kind in kinds {
             if let Some(Err(unread)) = self.lists.get(kind.object_name()) {
-                tally.unread(kind.object_name(), *unread);
+                observations.add_unread(kind.object_name(), *unread);
             }
         }
-        tally
+        observations
     }
 }
 

@@ -1,6 +1,6 @@
 //! Whether the ids that we send without looking them up mean the same in this account.
 
-use super::finding::{Finding, Tally};
+use super::check_result::{CheckResult, Observations};
 use super::{Evidence, FixedIdEntry, ListRows, ReadResult};
 use crate::books::{Country, RecordRef};
 
@@ -36,12 +36,12 @@ const TAX_RULES: [(u64, &str); 20] = [
     (22, "NICHT_STEUERBAR_REVENUE"),
 ];
 
-pub fn fixed_ids(evidence: &Evidence) -> ReadResult<Finding> {
-    let mut tally = Tally::default();
+pub fn fixed_ids(evidence: &Evidence) -> ReadResult<CheckResult> {
+    let mut observations = Observations::default();
     let mut expect = |list: &str, read: &ListRows<FixedIdEntry>, id: u64, code: &str, name: Option<&str>| {
         let rows = match read.complete_rows() {
             Ok(rows) => rows,
-            Err(unread) => return tally.unread(list, unread),
+            Err(unread) => return observations.add_unread(list, unread),
         };
         let is_it = |row: &FixedIdEntry| row.code.is(code) || (name.is_some() && row.name.as_deref() == name);
         let outcome = match rows.iter().find(|row| row.id == id) {
@@ -49,7 +49,7 @@ pub fn fixed_ids(evidence: &Evidence) -> ReadResult<Finding> {
             Some(_) => Err("an id that means something else"),
             None => Err("an id that is missing"),
         };
-        tally.add(outcome, RecordRef::new(list, id));
+        observations.add(outcome, RecordRef::new(list, id));
     };
     expect("StaticCountry", &evidence.countries, Country::GERMANY.0, "de", None);
     for (id, code, name) in UNITS {
@@ -58,5 +58,5 @@ pub fn fixed_ids(evidence: &Evidence) -> ReadResult<Finding> {
     for (id, code) in TAX_RULES {
         expect("TaxRule", &evidence.tax_rules, id, code, None);
     }
-    Ok(tally.finding("There is no id to compare."))
+    Ok(observations.into_result("There is no id to compare."))
 }

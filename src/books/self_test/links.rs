@@ -1,6 +1,6 @@
 //! How final invoices, credit notes and cancellations relate to the documents that they refer to.
 
-use super::finding::Finding;
+use super::check_result::CheckResult;
 use super::{Evidence, ReadResult};
 use crate::books::doubt::{includes_advances, is_finished_advance_or_partial};
 use crate::books::{Document, DocumentKind, DocumentType, Money, Status};
@@ -21,12 +21,13 @@ impl Evidence {
 }
 
 /// A final invoice may deduct its advances or include them, as long as the order shows which it does.
-pub fn final_invoices(evidence: &Evidence) -> ReadResult<Finding> {
-    let mut tally = evidence.tally_of(&[DocumentKind::Invoice, DocumentKind::Order]);
+pub fn final_invoices(evidence: &Evidence) -> ReadResult<CheckResult> {
+    let mut observations = evidence.observations_for(&[DocumentKind::Invoice, DocumentKind::Order]);
     let invoices = evidence.ledger.documents();
-    for invoice in evidence.finished_of_type(DocumentType::Final).filter(|own| own.status != Status::Cancelled) {
+    for invoice in evidence.finished_of_type(DocumentType::Final).filter(|invoice| invoice.status != Status::Cancelled)
+    {
         if invoice.origin.is_none() {
-            tally.fault("a final invoice that names no order", invoice.reference());
+            observations.add_fault("a final invoice that names no order", invoice.reference());
             continue;
         }
         let Some(order) = evidence.orders.iter().find(|order| Some(order.key()) == invoice.origin) else { continue };
@@ -37,19 +38,22 @@ pub fn final_invoices(evidence: &Evidence) -> ReadResult<Finding> {
             evidence.completeness_of(DocumentKind::Invoice).is_ok() && order.day >= Some(evidence.since);
         match includes_advances(invoice, order, advances) {
             _ if advances.is_zero() => {}
-            Ok(false) => tally.sound("final invoices whose total deducts the advances"),
-            Ok(true) => tally.sound("final invoices whose total includes the advances"),
+            Ok(false) => observations.add_passed("final invoices whose total deducts the advances"),
+            Ok(true) => observations.add_passed("final invoices whose total includes the advances"),
             Err(_) if has_all_advances => {
-                tally.fault("a final invoice that is neither its whole order nor the rest of it", invoice.reference());
+                observations.add_fault(
+                    "a final invoice that is neither its whole order nor the rest of it",
+                    invoice.reference(),
+                );
             }
             Err(_) => {}
         }
     }
-    Ok(tally.finding("No recent final invoice was read together with its order and its advances."))
+    Ok(observations.into_result("No recent final invoice was read together with its order and its advances."))
 }
 
-pub fn credit_notes(evidence: &Evidence) -> ReadResult<Finding> {
-    let mut tally = evidence.tally_of(&[DocumentKind::CreditNote]);
+pub fn credit_notes(evidence: &Evidence) -> ReadResult<CheckResult> {
+    let mut observations = evidence.observations_for(&[DocumentKind::CreditNote]);
     for note in evidence.finished_of_type(DocumentType::CreditNote) {
         let codes = evidence.codes_of(&note.reference());
         let outcome = match note.origin {
@@ -60,13 +64,13 @@ pub fn credit_notes(evidence: &Evidence) -> ReadResult<Finding> {
             _ if evidence.lacks_its_invoice(note) => Err("a credit note on a sale that names no invoice"),
             _ => continue,
         };
-        tally.add(outcome, note.reference());
+        observations.add(outcome, note.reference());
     }
-    Ok(tally.finding("There is no recent credit note on an invoice."))
+    Ok(observations.into_result("There is no recent credit note on an invoice."))
 }
 
-pub fn cancellations(evidence: &Evidence) -> ReadResult<Finding> {
-    let mut tally = evidence.tally_of(&[DocumentKind::Invoice]);
+pub fn cancellations(evidence: &Evidence) -> ReadResult<CheckResult> {
+    let mut observations = evidence.observations_for(&[DocumentKind::Invoice]);
     for cancellation in evidence.finished_of_type(DocumentType::Cancellation) {
         let outcome = match cancellation.origin.map(|origin| evidence.ledger.get(origin)) {
             None => Err("a cancellation that names no invoice"),
@@ -79,7 +83,7 @@ pub fn cancellations(evidence: &Evidence) -> ReadResult<Finding> {
             }
             Some(Some(_)) => Ok("cancellations that mirror their invoice"),
         };
-        tally.add(outcome, cancellation.reference());
+        observations.add(outcome, cancellation.reference());
     }
-    Ok(tally.finding("No recent cancellation was read together with its invoice."))
+    Ok(observations.into_result("No recent cancellation was read together with its invoice."))
 }

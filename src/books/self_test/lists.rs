@@ -1,6 +1,6 @@
 //! Whether sevDesk's lists can be read, hold only values that we know, and count and filter as we think.
 
-use super::finding::{Finding, Tally};
+use super::check_result::{CheckResult, Observations};
 use super::{Evidence, ReadResult, UnreadReason};
 use crate::books::{BankAccountKind, DocumentKind, DocumentType, RecordRef, Status, TransactionStatus};
 
@@ -8,37 +8,37 @@ use crate::books::{BankAccountKind, DocumentKind, DocumentType, RecordRef, Statu
 const OPTIONAL_LISTS: [&str; 2] = ["VatReport", "TaxRule"];
 const EINVOICE_REFERENCES: [&str; 7] = ["CUSTOM", "BT-11", "BT-12", "BT-13", "BT-14", "BT-16", "BT-17"];
 
-pub fn readable_rows(evidence: &Evidence) -> ReadResult<Finding> {
-    let mut tally = Tally::default();
+pub fn readable_rows(evidence: &Evidence) -> ReadResult<CheckResult> {
+    let mut observations = Observations::default();
     for (name, list) in &evidence.lists {
         match list {
             Ok(list) => {
-                tally.sound_many(name, list.rows - list.unreadable.len());
+                observations.add_passed_many(name, list.rows - list.unreadable.len());
                 for (id, cause) in &list.unreadable {
-                    tally.fault(&format!("in {name}, {cause}"), id.map(|id| RecordRef::new(name, id)));
+                    observations.add_fault(&format!("in {name}, {cause}"), id.map(|id| RecordRef::new(name, id)));
                 }
             }
             Err(_) if OPTIONAL_LISTS.contains(name) => {}
             Err(unread @ (UnreadReason::Refused | UnreadReason::UnexpectedReply)) => {
-                tally.fault(&format!("for {name}, {unread}"), None)
+                observations.add_fault(&format!("for {name}, {unread}"), None)
             }
-            Err(unread) => tally.unread(name, *unread),
+            Err(unread) => observations.add_unread(name, *unread),
         }
     }
     for filed in evidence.returns.rows.iter().filter(|filed| filed.values.is_none()) {
-        tally.fault("in VatReport, `reportingValues` holds no lines", RecordRef::new("VatReport", filed.id));
+        observations.add_fault("in VatReport, `reportingValues` holds no lines", RecordRef::new("VatReport", filed.id));
     }
-    Ok(tally.finding("The lists are empty."))
+    Ok(observations.into_result("The lists are empty."))
 }
 
-pub fn known_codes(evidence: &Evidence) -> ReadResult<Finding> {
-    let mut tally = evidence.tally_of(&DocumentKind::ALL);
+pub fn known_codes(evidence: &Evidence) -> ReadResult<CheckResult> {
+    let mut observations = evidence.observations_for(&DocumentKind::ALL);
     let mut count = |kind: &str, record: RecordRef, unknown: Vec<String>| {
         if unknown.is_empty() {
-            tally.sound(&format!("{kind} with known codes"));
+            observations.add_passed(&format!("{kind} with known codes"));
         }
         for code in &unknown {
-            tally.fault(code, record.clone());
+            observations.add_fault(code, record.clone());
         }
     };
     for document in evidence.ledger.documents().iter().chain(&evidence.orders) {
@@ -78,48 +78,48 @@ pub fn known_codes(evidence: &Evidence) -> ReadResult<Finding> {
         ("accounts", evidence.bank_accounts.available_rows().err()),
     ] {
         if let Some(unread) = read {
-            tally.unread(name, unread);
+            observations.add_unread(name, unread);
         }
     }
-    Ok(tally.finding("There is no document, transaction or bank account."))
+    Ok(observations.into_result("There is no document, transaction or bank account."))
 }
 
-pub fn counts(evidence: &Evidence) -> ReadResult<Finding> {
-    let mut tally = Tally::default();
+pub fn counts(evidence: &Evidence) -> ReadResult<CheckResult> {
+    let mut observations = Observations::default();
     for (name, list) in &evidence.lists {
         match list {
             Ok(list) if list.is_miscounted => {
-                tally.fault(&format!("{name} gives other rows than its total counts"), None)
+                observations.add_fault(&format!("{name} gives other rows than its total counts"), None)
             }
-            Ok(list) if list.has_total && list.rows > 0 => tally.sound("lists whose rows fit their total"),
+            Ok(list) if list.has_total && list.rows > 0 => observations.add_passed("lists whose rows fit their total"),
             Ok(_) => {}
             Err(_) if OPTIONAL_LISTS.contains(name) => {}
-            Err(unread) => tally.unread(name, *unread),
+            Err(unread) => observations.add_unread(name, *unread),
         }
     }
-    Ok(tally.finding("No list gave both rows and a total."))
+    Ok(observations.into_result("No list gave both rows and a total."))
 }
 
 /// A filter that sevDesk ignores does no harm, as we check every row again. A filter that loses rows is a fault.
-pub fn filters(evidence: &Evidence) -> ReadResult<Finding> {
-    let mut tally = Tally::default();
+pub fn filters(evidence: &Evidence) -> ReadResult<CheckResult> {
+    let mut observations = Observations::default();
     for (name, trial) in &evidence.filters {
         let trial = match trial {
             Ok(trial) => trial,
             Err(unread) => {
-                tally.unread(name, *unread);
+                observations.add_unread(name, *unread);
                 continue;
             }
         };
         for (kind, id) in &trial.expected {
             if !trial.returned.contains(&(*kind, *id)) {
-                tally.fault(&format!("{name} loses rows"), kind.reference(*id));
+                observations.add_fault(&format!("{name} loses rows"), kind.reference(*id));
             } else if trial.has_rows_that_do_not_match {
-                tally.sound(&format!("rows found by {name}, which also gives others"));
+                observations.add_passed(&format!("rows found by {name}, which also gives others"));
             } else {
-                tally.sound(&format!("rows found by {name}"));
+                observations.add_passed(&format!("rows found by {name}"));
             }
         }
     }
-    Ok(tally.finding("There is no document to filter for."))
+    Ok(observations.into_result("There is no document to filter for."))
 }

@@ -4,10 +4,10 @@
 //! only counts, record ids, names of fields, and short codes. No amount or text is ever formatted here.
 
 mod arithmetic;
+mod check_result;
 mod evidence;
 #[cfg(test)]
 mod examples;
-mod finding;
 mod fixed_ids;
 mod links;
 mod lists;
@@ -16,17 +16,19 @@ mod positions;
 mod unread;
 mod vat;
 
+use serde::Serialize;
+
+pub use check_result::SelfTestStatus;
 pub use evidence::{
     BalanceChange, Evidence, FieldCode, FilterTrial, FixedIdEntry, ListFacts, ListRows, PaymentLogExcerpt,
     PositionListResult, PositionWithAccount, RowCodes,
 };
-use finding::Finding;
-pub use finding::SelfTestStatus;
 pub use positions::{are_same_positions, shares_of};
-use serde::Serialize;
+
 pub use unread::{ReadResult, UnreadReason};
 pub use vat::{first_day_to_read, older_documents_needed};
 
+use self::check_result::CheckResult;
 use super::chart::Chart;
 
 pub const MAX_REQUESTS: usize = 40;
@@ -38,9 +40,9 @@ pub struct SelfTestCheck {
     pub message: String,
 }
 
-type Judge = fn(&Evidence) -> ReadResult<Finding>;
+type CheckFunction = fn(&Evidence) -> ReadResult<CheckResult>;
 
-const JUDGES: [(&str, Judge); 16] = [
+const CHECKS: [(&str, CheckFunction); 16] = [
     ("readable rows", lists::readable_rows),
     ("known codes", lists::known_codes),
     ("counts", lists::counts),
@@ -65,14 +67,14 @@ pub fn run_checks(evidence: Result<&Evidence, UnreadReason>) -> Vec<SelfTestChec
         Ok(Evidence { company, .. }) => {
             let chart = if company.chart() == Chart::Skr03 { "SKR03" } else { "SKR04" };
             let scheme = if company.small_business { "as a small business" } else { "with standard VAT" };
-            Finding::passed(format!("The books are kept in {chart}, {scheme}."))
+            CheckResult::passed(format!("The books are kept in {chart}, {scheme}."))
         }
-        Err(unread) => Finding::failed(format!("The books cannot be read: {unread}.")),
+        Err(unread) => CheckResult::failed(format!("The books cannot be read: {unread}.")),
     };
-    let finding = |judge: Judge| match evidence {
-        Ok(evidence) => judge(evidence).unwrap_or_else(Finding::from),
-        Err(_) => Finding::not_checked("It needs access to the books."),
+    let check_result = |run: CheckFunction| match evidence {
+        Ok(evidence) => run(evidence).unwrap_or_else(CheckResult::from),
+        Err(_) => CheckResult::not_checked("It needs access to the books."),
     };
-    let findings = [("access", access)].into_iter().chain(JUDGES.map(|(check, judge)| (check, finding(judge))));
-    findings.map(|(check, Finding { status, message })| SelfTestCheck { check, status, message }).collect()
+    let results = [("access", access)].into_iter().chain(CHECKS.map(|(check, run)| (check, check_result(run))));
+    results.map(|(check, CheckResult { status, message })| SelfTestCheck { check, status, message }).collect()
 }

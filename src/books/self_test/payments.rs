@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::finding::{Finding, Tally};
+use super::check_result::{CheckResult, Observations};
 use super::{Evidence, PaymentLogExcerpt, ReadResult};
 use crate::books::paying::MAX_WRITE_OFF_PERCENT;
 use crate::books::reports::DocumentKey;
@@ -15,7 +15,7 @@ use crate::books::{
 const DAYS_FOR_PREPAYMENTS: i32 = 30;
 
 /// It is `None` where the record says nothing about our assumption.
-type Outcome = Option<Result<&'static str, &'static str>>;
+type Observation = Option<Result<&'static str, &'static str>>;
 
 impl PaymentLogExcerpt {
     fn covers(&self, day: Option<Day>) -> bool {
@@ -23,7 +23,7 @@ impl PaymentLogExcerpt {
     }
 }
 
-pub fn paid_amounts(evidence: &Evidence) -> ReadResult<Finding> {
+pub fn paid_amounts(evidence: &Evidence) -> ReadResult<CheckResult> {
     let log = evidence.log.as_ref().map_err(|unread| *unread)?;
     let mut logged = HashMap::<Option<DocumentKey>, Money>::new();
     for payment in &log.payments {
@@ -31,7 +31,8 @@ pub fn paid_amounts(evidence: &Evidence) -> ReadResult<Finding> {
     }
     let notes = evidence.finished_documents().filter(|document| document.kind == DocumentKind::CreditNote);
     let credited: HashSet<DocumentKey> = notes.filter_map(|note| note.origin).collect();
-    let mut tally = evidence.tally_of(&[DocumentKind::Invoice, DocumentKind::CreditNote, DocumentKind::Voucher]);
+    let mut observations =
+        evidence.observations_for(&[DocumentKind::Invoice, DocumentKind::CreditNote, DocumentKind::Voucher]);
     // Credit notes have no paid amount.
     for document in evidence.finished_documents().filter(|document| document.kind != DocumentKind::CreditNote) {
         if document.status == Status::Cancelled
@@ -51,15 +52,15 @@ pub fn paid_amounts(evidence: &Evidence) -> ReadResult<Finding> {
                 if document.paid.is_zero()
                     && movement.is_zero()
                     && evidence.completeness_of(document.kind).is_err() => {}
-            Some(outcome) => tally.add(outcome, document.reference()),
+            Some(outcome) => observations.add(outcome, document.reference()),
             None => {}
         }
     }
-    Ok(tally.finding("No recent invoice or voucher has a payment."))
+    Ok(observations.into_result("No recent invoice or voucher has a payment."))
 }
 
 /// `movement` is the sum of its entries in the log, with the bank's sign.
-fn of_document(document: &Document, movement: Money) -> Outcome {
+fn of_document(document: &Document, movement: Money) -> Observation {
     let logged = if document.brings_money_in() { movement } else { -movement };
     let (paid, total) = (document.paid.abs(), document.sums.gross.abs());
     let is_closed = document.status == Status::Paid;
@@ -89,37 +90,41 @@ fn of_document(document: &Document, movement: Money) -> Outcome {
     })
 }
 
-pub fn transactions(evidence: &Evidence) -> ReadResult<Finding> {
+pub fn transactions(evidence: &Evidence) -> ReadResult<CheckResult> {
     let log = evidence.log.as_ref().map_err(|unread| *unread)?;
     let mut by_transaction = HashMap::<_, Vec<&Payment>>::new();
     for payment in &log.payments {
         by_transaction.entry(payment.transaction_id).or_default().push(payment);
     }
     let accounts = evidence.bank_accounts.available_rows()?;
-    let is_in_euros =
-        |own: &Transaction| accounts.iter().any(|account| account.id == own.check_account_id && account.is_in_euros());
+    let is_in_euros = |transaction: &Transaction| {
+        accounts.iter().any(|account| account.id == transaction.check_account_id && account.is_in_euros())
+    };
     let is_on_euro_document = |payment: &&Payment| {
         payment.document.and_then(|key| evidence.ledger.get(key)).is_some_and(|document| document.foreign.is_none())
     };
-    let mut tally = Tally::default();
-    for transaction in
-        evidence.transactions.available_rows()?.iter().filter(|own| is_in_euros(own) && log.covers(Some(own.date)))
+    let mut observations = Observations::default();
+    for transaction in evidence
+        .transactions
+        .available_rows()?
+        .iter()
+        .filter(|transaction| is_in_euros(transaction) && log.covers(Some(transaction.date)))
     {
         let payments = by_transaction.get(&Some(transaction.id)).map_or(&[][..], Vec::as_slice);
         match of_transaction(transaction, payments.iter().map(|payment| payment.amount).sum()) {
             // The log may hold a foreign document's payment in that currency.
             Some(Err(_)) if !payments.iter().all(is_on_euro_document) => {}
             Some(Ok(_)) if evidence.codes_of(&transaction.reference()).status.is("350") => {
-                tally.sound("transactions of status 350 that their payments use up");
+                observations.add_passed("transactions of status 350 that their payments use up");
             }
-            Some(outcome) => tally.add(outcome, transaction.reference()),
+            Some(outcome) => observations.add(outcome, transaction.reference()),
             None => {}
         }
     }
-    Ok(tally.finding("No recent transaction is assigned to a document."))
+    Ok(observations.into_result("No recent transaction is assigned to a document."))
 }
 
-fn of_transaction(transaction: &Transaction, logged: Money) -> Outcome {
+fn of_transaction(transaction: &Transaction, logged: Money) -> Observation {
     Some(match transaction.status {
         TransactionStatus::Private | TransactionStatus::Unknown => return None,
         TransactionStatus::Unassigned if logged.is_zero() => return None,
@@ -136,36 +141,36 @@ fn of_transaction(transaction: &Transaction, logged: Money) -> Outcome {
     })
 }
 
-pub fn balances(evidence: &Evidence) -> ReadResult<Finding> {
+pub fn balances(evidence: &Evidence) -> ReadResult<CheckResult> {
     let transactions = evidence.transactions.available_rows()?;
-    let mut tally = Tally::default();
+    let mut observations = Observations::default();
     for balance in &evidence.balances {
         match balance {
             Ok(balance) => {
-                let counts = |own: &&Transaction| {
-                    own.check_account_id == balance.account
-                        && Some(own.date) > balance.after
-                        && own.date <= evidence.today
+                let counts = |transaction: &&Transaction| {
+                    transaction.check_account_id == balance.account
+                        && Some(transaction.date) > balance.after
+                        && transaction.date <= evidence.today
                 };
-                let sum: Money = transactions.iter().filter(counts).map(|own| own.amount).sum();
+                let sum: Money = transactions.iter().filter(counts).map(|transaction| transaction.amount).sum();
                 let outcome = if sum == balance.change {
                     Ok("accounts whose balance moves by their transactions")
                 } else {
                     Err("a balance that does not move by its transactions")
                 };
-                tally.add(outcome, RecordRef::new("CheckAccount", balance.account));
+                observations.add(outcome, RecordRef::new("CheckAccount", balance.account));
             }
-            Err(unread) => tally.unread("a balance", *unread),
+            Err(unread) => observations.add_unread("a balance", *unread),
         }
     }
-    Ok(tally.finding("There is no transaction."))
+    Ok(observations.into_result("There is no transaction."))
 }
 
 #[cfg(test)]
 mod tests {
     use super::super::examples::document;
     use super::*;
-    use crate::books::paying::samples::transaction;
+    use crate::books::paying::examples::transaction;
 
     #[test]
     fn a_paid_amount_is_the_log_or_the_total_of_a_closed_document() {

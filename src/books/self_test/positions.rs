@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::Finding;
+use super::check_result::CheckResult;
 use super::{Evidence, PositionListResult, PositionWithAccount, ReadResult, UnreadReason};
 use crate::books::DocumentKind;
 use crate::books::chart::AccountClass;
 use crate::books::reports::{DocumentShare, merge_shares};
 
-pub fn shares_of(lines: &[PositionWithAccount]) -> Vec<DocumentShare> {
-    merge_shares(lines.iter().map(|line| DocumentShare::of(line.position.clone(), line.account.clone())))
+pub fn shares_of(positions: &[PositionWithAccount]) -> Vec<DocumentShare> {
+    merge_shares(positions.iter().map(|read| DocumentShare::of(read.position.clone(), read.account.clone())))
 }
 
 /// The order of the positions does not matter.
 pub fn are_same_positions(one: &[PositionWithAccount], other: &[PositionWithAccount]) -> bool {
-    let by_id = |lines: &[PositionWithAccount]| {
-        let entries = lines.iter().cloned().map(|line| (line.position.id, (line.position, line.account)));
+    let by_id = |positions: &[PositionWithAccount]| {
+        let entries = positions.iter().cloned().map(|read| (read.position.id, (read.position, read.account)));
         entries.collect::<BTreeMap<_, _>>()
     };
     by_id(one) == by_id(other)
@@ -23,43 +23,49 @@ pub fn are_same_positions(one: &[PositionWithAccount], other: &[PositionWithAcco
 
 /// If sevDesk has no such lists, the reports are slower but still right. A list that differs from a document's own
 /// would make them wrong.
-pub fn position_lists(evidence: &Evidence) -> ReadResult<Finding> {
-    let mut tally = evidence.tally_of(&[DocumentKind::Invoice, DocumentKind::Voucher]);
+pub fn position_lists(evidence: &Evidence) -> ReadResult<CheckResult> {
+    let mut observations = evidence.observations_for(&[DocumentKind::Invoice, DocumentKind::Voucher]);
     for (kind, list) in &evidence.position_lists {
         let name = format!("{}Pos", kind.object_name());
         match *list {
             Ok(PositionListResult::Compared { agrees: true, .. }) => {
-                tally.sound(&format!("{name} is listed without a parent"))
+                observations.add_passed(&format!("{name} is listed without a parent"))
             }
             Ok(PositionListResult::Compared { document: (kind, id), .. }) => {
-                tally.fault(&format!("{name} without a parent differs from a document's own list"), kind.reference(id));
+                observations.add_fault(
+                    &format!("{name} without a parent differs from a document's own list"),
+                    kind.reference(id),
+                );
             }
             Ok(PositionListResult::Useless) => {
-                tally.sound(&format!("{name} without a parent holds no recent document, so each is read on its own"));
+                observations.add_passed(&format!(
+                    "{name} without a parent holds no recent document, so each is read on its own"
+                ));
             }
             Err(UnreadReason::Refused) => {
-                tally.sound(&format!("{name} is refused without a parent, so each document is read on its own"));
+                observations
+                    .add_passed(&format!("{name} is refused without a parent, so each document is read on its own"));
             }
-            Err(unread) => tally.unread(&name, unread),
+            Err(unread) => observations.add_unread(&name, unread),
         }
     }
-    Ok(tally.finding("No finished invoice or voucher was read."))
+    Ok(observations.into_result("No finished invoice or voucher was read."))
 }
 
-pub fn account_classes(evidence: &Evidence) -> ReadResult<Finding> {
-    let mut tally = evidence.tally_of(&[DocumentKind::Voucher]);
+pub fn account_classes(evidence: &Evidence) -> ReadResult<CheckResult> {
+    let mut observations = evidence.observations_for(&[DocumentKind::Voucher]);
     for voucher in evidence.finished_documents().filter(|document| document.kind == DocumentKind::Voucher) {
-        for line in evidence.positions.get(&voucher.key()).into_iter().flatten() {
-            let Some(account) = &line.account else { continue };
-            if account.class != AccountClass::Unclassified || line.position.is_asset {
-                tally.sound("voucher positions on an account of a known class");
+        for read in evidence.positions.get(&voucher.key()).into_iter().flatten() {
+            let Some(account) = &read.account else { continue };
+            if account.class != AccountClass::Unclassified || read.position.is_asset {
+                observations.add_passed("voucher positions on an account of a known class");
             } else {
                 let number = account.number.unwrap_or_default();
-                tally.fault(&format!("account {number} fits no class"), voucher.reference());
+                observations.add_fault(&format!("account {number} fits no class"), voucher.reference());
             }
         }
     }
-    Ok(tally.finding(&evidence.why_no_positions("No voucher position with a booking account was read")))
+    Ok(observations.into_result(&evidence.why_no_positions("No voucher position with a booking account was read")))
 }
 
 impl Evidence {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::finding::Finding;
+use super::check_result::CheckResult;
 use super::{Evidence, PaymentLogExcerpt, ReadResult, UnreadReason, shares_of};
 use crate::books::reports::journal::{BankActivity, Journal, JournalInputs, JournalView};
 use crate::books::reports::vat::{self, Basis, FiledReturn};
@@ -29,14 +29,19 @@ pub fn older_documents_needed(
     period: Period,
 ) -> BTreeSet<DocumentKey> {
     let known: HashSet<DocumentKey> = documents.iter().map(Document::key).collect();
-    let paid = log.payments.iter().filter(|own| period.contains(own.date)).filter_map(|own| own.document);
-    let corrects = |own: &&Document| matches!(own.r#type, DocumentType::Cancellation | DocumentType::CreditNote);
-    let corrected =
-        documents.iter().filter(corrects).filter(|own| period.contains(own.day)).filter_map(|own| own.origin);
+    let paid =
+        log.payments.iter().filter(|payment| period.contains(payment.date)).filter_map(|payment| payment.document);
+    let corrects =
+        |document: &&Document| matches!(document.r#type, DocumentType::Cancellation | DocumentType::CreditNote);
+    let corrected = documents
+        .iter()
+        .filter(corrects)
+        .filter(|document| period.contains(document.day))
+        .filter_map(|document| document.origin);
     paid.chain(corrected).filter(|key| !known.contains(key)).collect()
 }
 
-struct Outcome {
+struct ReturnComparison {
     differing: BTreeSet<String>,
     lines_compared: usize,
     without_positions: Vec<DocumentKey>,
@@ -56,13 +61,13 @@ impl Evidence {
             .map_or(Ok(Vec::new()), |filed| Ok(self.compare(filed)?.without_positions))
     }
 
-    fn compare(&self, filed: &FiledReturn) -> ReadResult<Outcome> {
+    fn compare(&self, filed: &FiledReturn) -> ReadResult<ReturnComparison> {
         for kind in [DocumentKind::Invoice, DocumentKind::CreditNote, DocumentKind::Voucher] {
             self.completeness_of(kind)?;
         }
-        let is_unknown = |own: &Document| {
-            let has_unknown_rule = own.tax_rule.is_some_and(|rule| rule.side().is_none());
-            own.status == Status::Unknown || own.r#type == DocumentType::Unknown || has_unknown_rule
+        let is_unknown = |document: &Document| {
+            let has_unknown_rule = document.tax_rule.is_some_and(|rule| rule.side().is_none());
+            document.status == Status::Unknown || document.r#type == DocumentType::Unknown || has_unknown_rule
         };
         let values = filed.values.as_ref().ok_or(UnreadReason::Defective)?;
         let log = self.log.as_ref().map_err(|unread| *unread)?;
@@ -71,31 +76,40 @@ impl Evidence {
         } else if log.since.is_some_and(|since| since > self.since) {
             return Err(UnreadReason::TooLong);
         }
-        let nobody = Parties::default();
-        let sources = JournalInputs {
+        let no_parties = Parties::default();
+        let inputs = JournalInputs {
             company: &self.company,
             ledger: &self.ledger,
             payments: &PaymentLog::new(
                 log.payments.clone(),
                 self.private_transactions.as_ref().map_err(|unread| *unread)?,
             ),
-            parties: if self.vat_needs_parties() { self.parties.as_ref().map_err(|unread| *unread)? } else { &nobody },
+            parties: if self.vat_needs_parties() {
+                self.parties.as_ref().map_err(|unread| *unread)?
+            } else {
+                &no_parties
+            },
             bank: &BankActivity::default(),
             assets: &[],
             today: self.today,
         };
         // The remarks quote amounts, which the self-test's report must not hold, so they are dropped.
         let remarks = &mut Remarks::default();
-        let selection = sources.select(JournalView::Vat(filed.basis), filed.period, remarks);
+        let selection = inputs.select(JournalView::Vat(filed.basis), filed.period, remarks);
         let shares = |key: DocumentKey| (key, self.positions.get(&key).map(|lines| shares_of(lines)));
         let positions: SharesByDocument = selection.wanted_positions().into_iter().map(shares).collect();
         let journal = selection.post(&positions, remarks);
         let comparison = vat::compare(&journal, filed.period, filed.basis, std::slice::from_ref(filed), remarks);
         let mut without_positions: Vec<DocumentKey> =
-            positions.iter().filter(|(_, own)| own.is_none()).map(|(key, _)| *key).collect();
+            positions.iter().filter(|(_, shares)| shares.is_none()).map(|(key, _)| *key).collect();
         without_positions.sort();
-        Ok(Outcome {
-            differing: comparison.ok_or(UnreadReason::Defective)?.differences.into_iter().map(|own| own.line).collect(),
+        Ok(ReturnComparison {
+            differing: comparison
+                .ok_or(UnreadReason::Defective)?
+                .differences
+                .into_iter()
+                .map(|difference| difference.line)
+                .collect(),
             lines_compared: values.values().filter(|value| !value.is_zero()).count(),
             without_positions,
             sales_tax_agrees: sales_tax_agrees(&journal, |line| values.get(line).copied().unwrap_or_default()),
@@ -114,7 +128,7 @@ fn sales_tax_agrees(journal: &Journal, filed: impl Fn(&str) -> Money) -> bool {
     (taxes.into_iter().sum::<Money>() - theirs).abs() <= rounding
 }
 
-impl Outcome {
+impl ReturnComparison {
     /// Whether a difference on this line may come from positions that were not read.
     fn is_undecided(&self, line: &str) -> bool {
         let lacks_accounts = self.without_positions.iter().any(|(kind, _)| *kind == DocumentKind::Voucher);
@@ -124,9 +138,9 @@ impl Outcome {
     }
 }
 
-pub fn vat_return(evidence: &Evidence) -> ReadResult<Finding> {
+pub fn vat_return(evidence: &Evidence) -> ReadResult<CheckResult> {
     let Some(filed) = vat::newest_return(evidence.returns.complete_rows()?) else {
-        return Ok(Finding::not_checked("No VAT return was filed through sevDesk."));
+        return Ok(CheckResult::not_checked("No VAT return was filed through sevDesk."));
     };
     let outcome = evidence.compare(filed)?;
     let basis = if filed.basis == Basis::Cash { "cash" } else { "accrual" };
@@ -135,24 +149,24 @@ pub fn vat_return(evidence: &Evidence) -> ReadResult<Finding> {
         outcome.differing.iter().map(String::as_str).partition(|line| outcome.is_undecided(line));
     let log = evidence.log.as_ref().map_err(|unread| *unread)?;
     let older = older_documents_needed(evidence.ledger.documents(), log, filed.period).len();
-    let is_unclear = |own: &&Document| {
-        let is_of_system_one = own.tax_set.is_some() || own.accounting_type.is_some();
-        is_of_system_one || evidence.lacks_its_invoice(own)
+    let is_unclear = |document: &&Document| {
+        let is_of_system_one = document.tax_set.is_some() || document.accounting_type.is_some();
+        is_of_system_one || evidence.lacks_its_invoice(document)
     };
     let not_counted = older + evidence.finished_documents().filter(is_unclear).count();
     Ok(if !differing.is_empty() && not_counted > 0 {
-        Finding::not_checked(format!(
+        CheckResult::not_checked(format!(
             "Lines {} differ from {name}, but {not_counted} documents that may count in it are unread, lack their \
              invoice, or are from the old bookkeeping system.",
             differing.join(", ")
         ))
     } else if !differing.is_empty() {
-        Finding::failed(format!(
+        CheckResult::failed(format!(
             "Our figures differ from {name} on these lines: {}. The books may have changed since it was filed.",
             differing.join(", ")
         ))
     } else if !undecided.is_empty() {
-        Finding::not_checked(format!(
+        CheckResult::not_checked(format!(
             "Lines {} of {name} need the positions of {} more documents, and {}. Its other lines agree with ours{}.",
             undecided.join(", "),
             outcome.without_positions.len(),
@@ -160,8 +174,8 @@ pub fn vat_return(evidence: &Evidence) -> ReadResult<Finding> {
             if outcome.sales_tax_agrees { ", and so does the tax on all sales" } else { "" }
         ))
     } else if outcome.lines_compared == 0 {
-        Finding::not_checked(format!("There is no figure in {name}, and none in the books for its period."))
+        CheckResult::not_checked(format!("There is no figure in {name}, and none in the books for its period."))
     } else {
-        Finding::passed(format!("Our figures agree with all {} filled lines of {name}.", outcome.lines_compared))
+        CheckResult::passed(format!("Our figures agree with all {} filled lines of {name}.", outcome.lines_compared))
     })
 }

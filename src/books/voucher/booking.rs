@@ -95,18 +95,18 @@ impl AccountAssigner<'_> {
         &self,
         r#type: DocumentType,
         choice: RuleChoice,
-        entries: &[PositionInput],
+        inputs: &[PositionInput],
     ) -> Result<AssignedPositions, BookingRefusal> {
         let mut first_refusal = None;
-        for rule in self.rules_to_try(r#type, choice, entries)? {
-            match self.book_under(r#type, rule, entries) {
-                Ok(booked) => return Ok(booked),
+        for rule in self.rules_to_try(r#type, choice, inputs)? {
+            match self.assign_under(r#type, rule, inputs) {
+                Ok(assigned) => return Ok(assigned),
                 Err(refusal) => first_refusal = first_refusal.or(Some(refusal)),
             }
         }
         match first_refusal {
             Some(refusal) => Err(refusal),
-            None => self.book_under(r#type, self.usual_rule(r#type), entries),
+            None => self.assign_under(r#type, self.usual_rule(r#type), inputs),
         }
     }
 
@@ -125,11 +125,11 @@ impl AccountAssigner<'_> {
         &self,
         r#type: DocumentType,
         choice: RuleChoice,
-        entries: &[PositionInput],
+        inputs: &[PositionInput],
     ) -> Result<Vec<TaxRule>, BookingRefusal> {
         let mut chosen = Vec::new();
-        for entry in entries {
-            chosen.extend(self.offered(&entry.account)?);
+        for input in inputs {
+            chosen.extend(self.offered(&input.account)?);
         }
         let is_revenue = r#type == DocumentType::Revenue;
         let is_allowed = |rule: &TaxRule| {
@@ -137,7 +137,7 @@ impl AccountAssigner<'_> {
                 && chosen.iter().all(|account| account.tax_rules.contains(rule))
                 && !(choice == RuleChoice::NoReverseCharge && rule.is_owed_by_buyer())
         };
-        let names_account = entries.iter().any(|entry| matches!(entry.account, AccountChoice::Typed(_)));
+        let names_account = inputs.iter().any(|input| matches!(input.account, AccountChoice::Typed(_)));
         match choice {
             RuleChoice::Given(rule) => return Ok(vec![rule]),
             // Dropping reverse charge unasked would drop VAT that is owed.
@@ -146,12 +146,12 @@ impl AccountAssigner<'_> {
             }
             _ => {}
         }
-        let last_time = self.previous_voucher.and_then(|precedent| precedent.document.tax_rule);
+        let previous_rule = self.previous_voucher.and_then(|previous_voucher| previous_voucher.document.tax_rule);
         let mut rules: Vec<TaxRule> =
-            last_time.into_iter().chain([self.usual_rule(r#type)]).filter(is_allowed).collect();
+            previous_rule.into_iter().chain([self.usual_rule(r#type)]).filter(is_allowed).collect();
         if let Some(account) = chosen.first() {
-            let own = account.tax_rules.iter().copied().filter(is_allowed);
-            let (reverse_charge, others): (Vec<_>, Vec<_>) = own.partition(|rule| rule.is_owed_by_buyer());
+            let of_account = account.tax_rules.iter().copied().filter(is_allowed);
+            let (reverse_charge, others): (Vec<_>, Vec<_>) = of_account.partition(|rule| rule.is_owed_by_buyer());
             rules.extend(others);
             if rules.is_empty() && reverse_charge.len() > 1 {
                 return Err(BookingRefusal::SeveralRules(reverse_charge));
@@ -162,41 +162,41 @@ impl AccountAssigner<'_> {
         Ok(rules)
     }
 
-    fn book_under(
+    fn assign_under(
         &self,
         r#type: DocumentType,
         rule: TaxRule,
-        entries: &[PositionInput],
+        inputs: &[PositionInput],
     ) -> Result<AssignedPositions, BookingRefusal> {
         // VAT that cannot be deducted is part of the cost.
-        let rate_of = |entry: &PositionInput| if rule == TaxRule::NO_INPUT_VAT { Decimal::ZERO } else { entry.rate };
-        rule.check_voucher(r#type == DocumentType::Revenue, self.small_business, entries.iter().map(rate_of))
+        let rate_of = |input: &PositionInput| if rule == TaxRule::NO_INPUT_VAT { Decimal::ZERO } else { input.rate };
+        rule.check_voucher(r#type == DocumentType::Revenue, self.small_business, inputs.iter().map(rate_of))
             .map_err(BookingRefusal::Rule)?;
-        let mut booked = AssignedPositions { rule, positions: Vec::new(), uses_general_account: false };
-        for entry in entries {
-            let tax_rate = rate_of(entry);
-            let account = match (self.offered(&entry.account)?, &entry.account) {
+        let mut assigned = AssignedPositions { rule, positions: Vec::new(), uses_general_account: false };
+        for input in inputs {
+            let tax_rate = rate_of(input);
+            let account = match (self.offered(&input.account)?, &input.account) {
                 (Some(account), _) => {
                     check_account(account, r#type, rule, tax_rate).map(|()| account.to_posted_account())?
                 }
                 (None, AccountChoice::Kept(account)) => account.clone(),
-                (None, _) => match self.account_of_last_time(r#type, rule, tax_rate)? {
+                (None, _) => match self.previous_account(r#type, rule, tax_rate)? {
                     Some(account) => account.to_posted_account(),
                     None => {
-                        booked.uses_general_account = true;
+                        assigned.uses_general_account = true;
                         self.general_account(r#type, rule, tax_rate)?.to_posted_account()
                     }
                 },
             };
-            booked.positions.push(Position {
-                name: entry.name.clone(),
+            assigned.positions.push(Position {
+                name: input.name.clone(),
                 tax_rate,
-                sums: Sums::of(entry.gross, tax_rate, false),
+                sums: Sums::of(input.gross, tax_rate, false),
                 account: Some(account),
                 ..Position::default()
             });
         }
-        Ok(booked)
+        Ok(assigned)
     }
 
     /// The guidance for a chosen account. It is `None` if no account was chosen, or the kept one is not offered.
@@ -230,19 +230,19 @@ impl AccountAssigner<'_> {
     }
 
     fn account_numbered(&self, number: &str) -> Option<&BookingAccount> {
-        let is_it = |own: &str| own.trim_start_matches('0') == number.trim_start_matches('0');
+        let is_it = |known: &str| known.trim_start_matches('0') == number.trim_start_matches('0');
         self.accounts.iter().find(|account| account.number.as_deref().is_some_and(is_it))
     }
 
     /// Of the earlier positions, one at the same rate goes first, and then the largest.
-    fn account_of_last_time(
+    fn previous_account(
         &self,
         r#type: DocumentType,
         rule: TaxRule,
         rate: Decimal,
     ) -> Result<Option<&BookingAccount>, BookingRefusal> {
         let mut earlier: Vec<&Position> =
-            self.previous_voucher.iter().flat_map(|precedent| &precedent.positions).collect();
+            self.previous_voucher.iter().flat_map(|previous_voucher| &previous_voucher.positions).collect();
         earlier.sort_by_key(|position| (position.tax_rate != rate, -position.sums.gross.abs()));
         // Accounts for fixed assets are skipped, because such a purchase says little about the next one.
         for used in earlier.iter().filter_map(|position| position.account.as_ref()).filter(|used| !used.is_asset) {
@@ -290,37 +290,37 @@ mod tests {
     use super::*;
 
     #[derive(Default, Clone, Copy)]
-    struct Books {
+    struct Scenario {
         is_skr03: bool,
         small_business: bool,
         /// The rule, SKR04 account and rate of the supplier's last voucher.
         last: Option<(u64, &'static str, u8)>,
     }
 
-    const PLAIN: Books = Books { is_skr03: false, small_business: false, last: None };
-    const SKR03: Books = Books { is_skr03: true, ..PLAIN };
-    const SMALL: Books = Books { small_business: true, ..PLAIN };
+    const PLAIN: Scenario = Scenario { is_skr03: false, small_business: false, last: None };
+    const SKR03: Scenario = Scenario { is_skr03: true, ..PLAIN };
+    const SMALL: Scenario = Scenario { small_business: true, ..PLAIN };
 
-    const fn after(rule: u64, account: &'static str, rate: u8) -> Books {
-        Books { last: Some((rule, account, rate)), ..PLAIN }
+    const fn after(rule: u64, account: &'static str, rate: u8) -> Scenario {
+        Scenario { last: Some((rule, account, rate)), ..PLAIN }
     }
 
     /// Books 119 € and describes the outcome. An account is unspecified if blank, and kept if it starts with `=`.
-    fn outcome(books: Books, r#type: DocumentType, rule: RuleChoice, account: &str, rate: u8) -> String {
-        let accounts = guidance(books.is_skr03, books.small_business);
-        let precedent = books.last.map(|(rule, account, rate)| voucher_on(rule, &[(account, rate)]));
-        let bookkeeper = AccountAssigner {
-            small_business: books.small_business,
-            chart: if books.is_skr03 { Chart::Skr03 } else { Chart::Skr04 },
+    fn outcome(scenario: Scenario, r#type: DocumentType, rule: RuleChoice, account: &str, rate: u8) -> String {
+        let accounts = guidance(scenario.is_skr03, scenario.small_business);
+        let previous_voucher = scenario.last.map(|(rule, account, rate)| voucher_on(rule, &[(account, rate)]));
+        let assigner = AccountAssigner {
+            small_business: scenario.small_business,
+            chart: if scenario.is_skr03 { Chart::Skr03 } else { Chart::Skr04 },
             accounts: &accounts,
-            previous_voucher: precedent.as_ref(),
+            previous_voucher: previous_voucher.as_ref(),
         };
         let account = match account.strip_prefix('=') {
             Some(kept) => AccountChoice::Kept(posted(kept)),
             None if account.is_empty() => AccountChoice::Unspecified,
             None => AccountChoice::Typed(account.to_owned()),
         };
-        match bookkeeper.assign(
+        match assigner.assign(
             r#type,
             rule,
             &[PositionInput { name: None, gross: money("119"), rate: rate.into(), account }],
@@ -337,7 +337,7 @@ mod tests {
 
     #[test]
     fn the_default_rule_is_one_that_the_account_allows() {
-        for (books, r#type, rule, account, rate, expected) in [
+        for (scenario, r#type, rule, account, rate, expected) in [
             (PLAIN, Expense, Unspecified, "6815", 19, "rule 9 on 6815, tax 19.00"),
             (PLAIN, Expense, Unspecified, "6036", 0, "rule 16 on 6036, tax 0.00"),
             (SKR03, Expense, Unspecified, "4194", 0, "rule 16 on 4194, tax 0.00"),
@@ -354,13 +354,13 @@ mod tests {
             (PLAIN, Expense, Unspecified, "06815 Bürobedarf", 19, "rule 9 on 6815, tax 19.00"),
             (SKR03, Expense, Unspecified, "buerobedarf", 19, "rule 9 on 4930, tax 19.00"),
         ] {
-            assert_eq!(outcome(books, r#type, rule, account, rate), expected);
+            assert_eq!(outcome(scenario, r#type, rule, account, rate), expected);
         }
     }
 
     #[test]
-    fn an_open_account_is_last_times_or_a_general_one() {
-        for (books, rule, rate, expected) in [
+    fn an_unspecified_account_is_the_previous_or_a_general_one() {
+        for (scenario, rule, rate, expected) in [
             (PLAIN, Unspecified, 19, "rule 9 on 6300, tax 19.00, general"),
             (SKR03, Unspecified, 19, "rule 9 on 4900, tax 19.00, general"),
             (after(14, "6837", 0), Unspecified, 0, "rule 14 on 6837, tax 0.00"),
@@ -374,7 +374,7 @@ mod tests {
             (after(15, "3820", 0), Unspecified, 0, r#"PrecedentNotOffered { number: "3820" }"#),
             (PLAIN, Given(TaxRule(16)), 0, "NoAccountSuggested"),
         ] {
-            assert_eq!(outcome(books, Expense, rule, "", rate), expected);
+            assert_eq!(outcome(scenario, Expense, rule, "", rate), expected);
         }
     }
 
@@ -395,7 +395,7 @@ mod tests {
 
     #[test]
     fn what_the_guidance_does_not_allow_is_refused_with_its_cause() {
-        for (books, rule, account, rate, expected) in [
+        for (scenario, rule, account, rate, expected) in [
             (PLAIN, Given(TaxRule(10)), "6815", 19, "6815 allows the tax rules 8, 9, 12, 13, 14, not 10"),
             (PLAIN, Given(TaxRule(16)), "6020", 0, "6020 allows the tax rules 9, not 16"),
             (PLAIN, Given(TaxRule(8)), "6815", 19, "Tax rule 8 (Intra-EU acquisition) allows the rates [0]"),
@@ -411,7 +411,7 @@ mod tests {
             (PLAIN, Unspecified, "Fremdleistungen", 19, r#"SeveralAccounts(["5900", "5901"])"#),
             (SMALL, Given(TaxRule(9)), "6815", 19, "need tax rule 10 or 13"),
         ] {
-            let outcome = outcome(books, Expense, rule, account, rate);
+            let outcome = outcome(scenario, Expense, rule, account, rate);
             assert!(outcome.contains(expected), "{outcome}");
         }
     }

@@ -82,7 +82,7 @@ impl FullDocument {
     /// The booking account of all its positions, if they have the same.
     pub fn only_account(&self) -> Option<&PostedAccount> {
         let first = self.positions.first()?.account.as_ref()?;
-        let is_on_it = |position: &Position| position.account.as_ref().is_some_and(|own| own.id == first.id);
+        let is_on_it = |position: &Position| position.account.as_ref().is_some_and(|account| account.id == first.id);
         self.positions.iter().all(is_on_it).then_some(first)
     }
 }
@@ -119,16 +119,16 @@ pub enum VoucherAspect {
 pub fn differing_aspects(one: &FullDocument, other: &FullDocument) -> Vec<VoucherAspect> {
     let (a, b) = (&one.document, &other.document);
     let lines = |contents: &FullDocument| {
-        let line = |own: &Position| {
-            let account = own.account.as_ref().map(|account| account.id);
-            (own.name.clone(), account, own.tax_rate, contents.gross_in_own_currency(own))
+        let line = |position: &Position| {
+            let account = position.account.as_ref().map(|account| account.id);
+            (position.name.clone(), account, position.tax_rate, contents.gross_in_own_currency(position))
         };
         let mut lines: Vec<_> = contents.positions.iter().map(line).collect();
         lines.sort();
         lines
     };
     let service = |voucher: &Document| (voucher.service_from.or(voucher.day), voucher.service_until);
-    let parts = [
+    let aspects = [
         (VoucherAspect::Supplier, a.party.id != b.party.id || (a.party.id.is_none() && a.party.name != b.party.name)),
         (VoucherAspect::Number, a.number != b.number),
         (VoucherAspect::Date, a.day != b.day),
@@ -140,7 +140,7 @@ pub fn differing_aspects(one: &FullDocument, other: &FullDocument) -> Vec<Vouche
         (VoucherAspect::Positions, lines(one) != lines(other)),
         (VoucherAspect::File, a.has_file != b.has_file),
     ];
-    parts.into_iter().filter_map(|(part, differs)| differs.then_some(part)).collect()
+    aspects.into_iter().filter_map(|(aspect, differs)| differs.then_some(aspect)).collect()
 }
 
 #[cfg(test)]

@@ -57,7 +57,8 @@ impl BookingAccount {
     }
 
     pub fn check(&self, r#type: DocumentType, rule: TaxRule, rate: Decimal) -> Result<(), AccountProblem> {
-        let rates: Vec<Decimal> = self.rates.iter().filter(|(own, _)| *own == rule).map(|(_, rate)| *rate).collect();
+        let rates: Vec<Decimal> =
+            self.rates.iter().filter(|(listed_rule, _)| *listed_rule == rule).map(|(_, rate)| *rate).collect();
         let is_revenue = r#type == DocumentType::Revenue;
         if is_revenue && !self.for_revenue {
             Err(AccountProblem::NotForRevenue)

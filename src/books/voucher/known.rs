@@ -4,7 +4,7 @@ use crate::books::names::{self, Name};
 use crate::books::{Contact, Day, Document, DocumentId, Party, Period, Status, Sums, text};
 
 /// A shorter number turns up in file names by chance.
-const SHORTEST_NUMBER_IN_FILE_NAME: usize = 6;
+const MIN_NUMBER_LENGTH_IN_FILE_NAME: usize = 6;
 
 pub struct KnownVouchers(pub Vec<Document>);
 
@@ -62,7 +62,7 @@ impl KnownVouchers {
         let is_in_name = |number: String| {
             // A match that more digits follow is the start of another number.
             let mut after = name.match_indices(&number).map(|(start, _)| &name[start + number.len()..]);
-            number.len() >= SHORTEST_NUMBER_IN_FILE_NAME
+            number.len() >= MIN_NUMBER_LENGTH_IN_FILE_NAME
                 && after.any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
         };
         self.0.iter().find(|voucher| voucher.number.as_deref().map(text::folded_alphanumerics).is_some_and(is_in_name))
@@ -102,7 +102,7 @@ impl Document {
         self.number
             .as_deref()
             .zip(number)
-            .is_some_and(|(own, other)| text::folded_alphanumerics(own) == text::folded_alphanumerics(other))
+            .is_some_and(|(one, other)| text::folded_alphanumerics(one) == text::folded_alphanumerics(other))
     }
 
     pub fn has_amount_and_day_of(&self, other: &Self) -> bool {
@@ -153,9 +153,9 @@ mod tests {
     }
 
     #[test]
-    fn a_twin_is_the_same_bill_and_a_look_alike_may_be() {
+    fn a_duplicate_is_the_same_bill_and_a_possible_duplicate_may_be() {
         let known = KnownVouchers(vec![bill(1, "Müller GmbH", "R-2026-17", "2026-06-15", "119")]);
-        for (new, is_twin, is_look_alike) in [
+        for (new, is_duplicate, may_be_duplicate) in [
             (bill(0, "MUELLER", "r 2026 17", "2026-07-01", "50"), true, false),
             (bill(0, "Müller GmbH", "", "2026-06-15", "119"), true, true),
             (bill(0, "Müller GmbH", "R-2026-18", "2026-06-15", "119"), false, true),
@@ -165,12 +165,12 @@ mod tests {
             (bill(1, "Müller GmbH", "R-2026-17", "2026-06-15", "119"), false, false),
         ] {
             let found = (known.duplicate_of(&new).is_some(), known.possible_duplicate_of(&new).is_some());
-            assert_eq!(found, (is_twin, is_look_alike), "{:?} {:?}", new.party.name, new.number);
+            assert_eq!(found, (is_duplicate, may_be_duplicate), "{:?} {:?}", new.party.name, new.number);
         }
     }
 
     #[test]
-    fn the_precedent_is_the_suppliers_latest_finished_voucher() {
+    fn the_previous_voucher_is_the_suppliers_latest_finished_one() {
         let draft = Document { status: Status::Draft, ..bill(3, "Müller", "3", "2026-06-01", "1") };
         let earlier = [bill(1, "Müller", "1", "2026-05-01", "1"), bill(2, "Müller", "2", "2026-04-01", "1")];
         let known = KnownVouchers([&earlier[..], &[draft, bill(4, "Schmidt", "4", "2026-06-02", "1")]].concat());

@@ -71,7 +71,7 @@ pub enum SupplierInvoiceRefusal {
 }
 
 /// What was billed at one rate.
-struct Portion<'a> {
+struct RateTotal<'a> {
     category: &'a str,
     rate: Decimal,
     gross: Money,
@@ -98,24 +98,25 @@ impl SupplierInvoice<'_> {
         if self.seller.is(company, Likeness::Same) {
             return Err(SupplierInvoiceRefusal::OwnInvoice);
         }
-        let portions = self.portions()?;
+        let rate_totals = self.rate_totals()?;
         let rule = match given_rule {
             Some(rule) => RuleChoice::Given(rule),
-            None => self.rule(&portions, company.small_business)?,
+            None => self.rule(&rate_totals, company.small_business)?,
         };
         let is_abroad = self.seller.region().is_some_and(|region| region != Region::Germany);
         let charges_german_vat = !is_abroad || self.seller.country.and_then(Region::of) == Some(Region::Germany);
-        let is_deductible = |portion: &Portion| {
-            portion.rate.is_zero() || (charges_german_vat && GERMAN_RATES.map(Decimal::from).contains(&portion.rate))
+        let is_deductible = |rate_total: &RateTotal| {
+            rate_total.rate.is_zero()
+                || (charges_german_vat && GERMAN_RATES.map(Decimal::from).contains(&rate_total.rate))
         };
         // Senders write credit notes with either sign, and the voucher for one must be negative.
-        let flips = self.is_credit_note && self.gross > Some(Money::ZERO);
-        let entry = |portion: &Portion| {
-            let line = self.lines.iter().find(|(rate, _)| portions.len() == 1 || *rate == portion.rate);
+        let must_negate = self.is_credit_note && self.gross > Some(Money::ZERO);
+        let position = |rate_total: &RateTotal| {
+            let line = self.lines.iter().find(|(rate, _)| rate_totals.len() == 1 || *rate == rate_total.rate);
             PositionInput {
                 name: line.map(|(_, name)| text::one_line(name, 120)),
-                gross: if flips { -portion.gross } else { portion.gross },
-                rate: if is_deductible(portion) { portion.rate } else { Decimal::ZERO },
+                gross: if must_negate { -rate_total.gross } else { rate_total.gross },
+                rate: if is_deductible(rate_total) { rate_total.rate } else { Decimal::ZERO },
                 account: AccountChoice::Unspecified,
             }
         };
@@ -123,12 +124,12 @@ impl SupplierInvoice<'_> {
         if !self.buyer.is(company, Likeness::Similar) {
             cautions.push(SupplierInvoiceCaution::AddressedToAnother);
         }
-        if !portions.iter().all(is_deductible) {
+        if !rate_totals.iter().all(is_deductible) {
             cautions.push(SupplierInvoiceCaution::VatNotDeductible);
         } else if is_abroad && rule == RuleChoice::Unspecified {
             cautions.push(SupplierInvoiceCaution::UntaxedFromAbroad);
         }
-        Ok(Purchase { rule, positions: portions.iter().map(entry).collect(), cautions })
+        Ok(Purchase { rule, positions: rate_totals.iter().map(position).collect(), cautions })
     }
 
     /// The legally binding euro amount of the VAT shows the seller's exchange rate.
@@ -137,35 +138,35 @@ impl SupplierInvoice<'_> {
         (rate > Decimal::ZERO && rate < Decimal::ONE_HUNDRED).then_some(rate)
     }
 
-    fn portions(&self) -> Result<Vec<Portion<'_>>, SupplierInvoiceRefusal> {
+    fn rate_totals(&self) -> Result<Vec<RateTotal<'_>>, SupplierInvoiceRefusal> {
         let total = self.gross.ok_or(SupplierInvoiceRefusal::NoTotal)?;
         let is_rounding = |difference: Money| difference.abs() <= Money::cents(MAX_ROUNDING_CENTS);
-        let mut portions = Vec::new();
+        let mut rate_totals = Vec::new();
         for row in self.breakdown.iter().filter(|row| !(row.net + row.tax).is_zero()) {
             let rate = if row.tax.is_zero() { Decimal::ZERO } else { row.rate.normalize() };
-            portions.push(Portion { category: row.category, rate, gross: row.net + row.tax });
+            rate_totals.push(RateTotal { category: row.category, rate, gross: row.net + row.tax });
         }
-        if portions.is_empty() {
+        if rate_totals.is_empty() {
             let tax = self.tax.unwrap_or_default();
             let mut rates = [0].into_iter().chain(GERMAN_RATES).map(Decimal::from);
             let rate = rates
                 .find(|rate| is_rounding((total - tax).percent(*rate) - tax))
                 .ok_or(SupplierInvoiceRefusal::NoRate)?;
-            portions.push(Portion { category: "", rate, gross: total });
+            rate_totals.push(RateTotal { category: "", rate, gross: total });
         }
-        let missing = total - portions.iter().map(|portion| portion.gross).sum();
+        let missing = total - rate_totals.iter().map(|rate_total| rate_total.gross).sum();
         if !is_rounding(missing) {
             return Err(SupplierInvoiceRefusal::BreakdownMissesTotal);
         }
-        if let Some(largest) = portions.iter_mut().max_by_key(|portion| portion.gross.abs()) {
+        if let Some(largest) = rate_totals.iter_mut().max_by_key(|rate_total| rate_total.gross.abs()) {
             largest.gross += missing;
         }
-        Ok(portions)
+        Ok(rate_totals)
     }
 
-    fn rule(&self, portions: &[Portion], small_business: bool) -> Result<RuleChoice, SupplierInvoiceRefusal> {
+    fn rule(&self, rate_totals: &[RateTotal], small_business: bool) -> Result<RuleChoice, SupplierInvoiceRefusal> {
         let region = self.seller.region();
-        let rule_of = |portion: &Portion| match portion.category.to_uppercase().as_str() {
+        let rule_of = |rate_total: &RateTotal| match rate_total.category.to_uppercase().as_str() {
             "AE" | "K" if small_business => RuleChoice::Given(TaxRule::REVERSE_CHARGE_NOT_DEDUCTED),
             "AE" if region == Some(Region::RestOfEu) => RuleChoice::Given(TaxRule::REVERSE_CHARGE_EU),
             "AE" => RuleChoice::Given(TaxRule::REVERSE_CHARGE),
@@ -174,8 +175,8 @@ impl SupplierInvoice<'_> {
             _ if self.tax.is_none_or(Money::is_zero) && region != Some(Region::Germany) => RuleChoice::Unspecified,
             _ => RuleChoice::NoReverseCharge,
         };
-        let rule = portions.first().map_or(RuleChoice::Unspecified, rule_of);
-        if portions.iter().all(|portion| rule_of(portion) == rule) {
+        let rule = rate_totals.first().map_or(RuleChoice::Unspecified, rule_of);
+        if rate_totals.iter().all(|rate_total| rule_of(rate_total) == rule) {
             Ok(rule)
         } else {
             Err(SupplierInvoiceRefusal::MixesReverseCharge)
@@ -234,10 +235,10 @@ mod tests {
 
     fn outcome(invoice: &SupplierInvoice, small_business: bool) -> String {
         match invoice.to_purchase(&company(small_business), None) {
-            Ok(Purchase { rule, positions: entries, cautions }) => {
-                let entries: Vec<_> =
-                    entries.iter().map(|entry| format!("{} at {}", entry.gross, entry.rate)).collect();
-                format!("{rule:?}: {} {cautions:?}", entries.join(", "))
+            Ok(Purchase { rule, positions, cautions }) => {
+                let positions: Vec<_> =
+                    positions.iter().map(|position| format!("{} at {}", position.gross, position.rate)).collect();
+                format!("{rule:?}: {} {cautions:?}", positions.join(", "))
             }
             Err(refusal) => format!("{refusal:?}"),
         }

@@ -11,7 +11,7 @@ use super::root::Root;
 use crate::files::{ListedFile, ReceiptListing};
 
 /// The listing needs a limit, because a user may choose their whole home folder.
-const MOST_ENTRIES: usize = 20_000;
+const MAX_ENTRIES: usize = 20_000;
 /// Windows hides these by an attribute, which is lost when they are copied.
 const SYSTEM_FILES: [&str; 2] = ["desktop.ini", "thumbs.db"];
 
@@ -20,7 +20,7 @@ pub fn list(roots: &[Root], configured_count: usize) -> ReceiptListing {
     let mut walk = Walk { unreadable: configured_count - roots.len(), ..Walk::default() };
     walk.waiting.extend(outermost(roots).map(|root| (root, PathBuf::new())));
     // Folders are read level by level, so that the limit leaves out the deepest files first.
-    while walk.entries <= MOST_ENTRIES
+    while walk.entries <= MAX_ENTRIES
         && let Some((root, inside)) = walk.waiting.pop_front()
     {
         if walk.read_folder(root, &inside).is_err() {
@@ -33,11 +33,11 @@ pub fn list(roots: &[Root], configured_count: usize) -> ReceiptListing {
 
 /// A folder that is set twice, or lies in another, is listed once.
 fn outermost(roots: &[Root]) -> impl Iterator<Item = &Root> {
-    let is_covered = |place: usize, root: &Root| {
+    let is_covered = |index: usize, root: &Root| {
         let mut others = roots.iter().enumerate();
-        others.any(|(at, other)| root.real.starts_with(&other.real) && (root.real != other.real || at < place))
+        others.any(|(at, other)| root.real.starts_with(&other.real) && (root.real != other.real || at < index))
     };
-    roots.iter().enumerate().filter(move |(place, root)| !is_covered(*place, root)).map(|(_, root)| root)
+    roots.iter().enumerate().filter(move |(index, root)| !is_covered(*index, root)).map(|(_, root)| root)
 }
 
 #[derive(Default)]
@@ -52,7 +52,7 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     fn read_folder(&mut self, root: &'a Root, inside: &Path) -> io::Result<()> {
         let entries = Dir::open_ambient_dir(&root.real, ambient_authority())?.read_dir(Path::new(".").join(inside))?;
-        for entry in entries.take(MOST_ENTRIES + 1 - self.entries) {
+        for entry in entries.take(MAX_ENTRIES + 1 - self.entries) {
             self.entries += 1;
             let entry = entry?;
             if is_hidden(&entry) {
@@ -77,9 +77,9 @@ impl<'a> Walk<'a> {
     fn gaps(&self) -> Vec<String> {
         let Self { entries, unreadable, irregular, .. } = *self;
         let mut gaps = Vec::new();
-        if entries > MOST_ENTRIES {
+        if entries > MAX_ENTRIES {
             gaps.push(format!(
-                "The listing stopped after {MOST_ENTRIES} entries. The user can choose a smaller folder."
+                "The listing stopped after {MAX_ENTRIES} entries. The user can choose a smaller folder."
             ));
         }
         if unreadable > 0 {

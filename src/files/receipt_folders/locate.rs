@@ -12,7 +12,7 @@ use crate::books::text;
 use crate::error::{Error, OrAbsent, Result};
 
 /// Returns the folder, and the path inside it without links and `..`.
-pub fn among<'a>(roots: &'a [Root], typed: &Path) -> Result<(&'a Root, PathBuf)> {
+pub fn resolve<'a>(roots: &'a [Root], typed: &Path) -> Result<(&'a Root, PathBuf)> {
     if typed.as_os_str().is_empty() {
         return Err(Error::validation("`file` is empty. Give the path of a file in a receipt folder."));
     }
@@ -41,15 +41,18 @@ fn relative_to<'a>(root: &Root, typed: &'a Path) -> Option<&'a Path> {
     }
     [&root.configured, &root.real].into_iter().find_map(|folder| {
         let mut rest = typed.components();
-        let same = |part: Component| rest.next().is_some_and(|typed| key(typed.as_os_str()) == key(part.as_os_str()));
+        let same = |component: Component| {
+            rest.next()
+                .is_some_and(|typed| comparable_name(typed.as_os_str()) == comparable_name(component.as_os_str()))
+        };
         folder.components().all(same).then_some(rest.as_path())
     })
 }
 
 fn follow(root: &Path, relative: &Path) -> Result<PathBuf> {
     let mut path = root.to_owned();
-    for part in relative.components() {
-        path = match part {
+    for component in relative.components() {
+        path = match component {
             Component::CurDir => continue,
             Component::ParentDir => path.parent().ok_or_else(outside)?.to_owned(),
             Component::Normal(name) => without_link(entry(&path, name)?)?,
@@ -77,8 +80,8 @@ fn entry(folder: &Path, name: &OsStr) -> Result<PathBuf> {
         io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => no_such_file(),
         _ => cannot_read(cause),
     })?;
-    let wanted = key(name);
-    let mut alike = entries.flatten().filter(|entry| key(&entry.file_name()) == wanted);
+    let wanted = comparable_name(name);
+    let mut alike = entries.flatten().filter(|entry| comparable_name(&entry.file_name()) == wanted);
     match (alike.next(), alike.next()) {
         (Some(entry), None) => Ok(entry.path()),
         (None, _) => Err(no_such_file()),
@@ -88,7 +91,7 @@ fn entry(folder: &Path, name: &OsStr) -> Result<PathBuf> {
 
 /// The form in which names are compared. A Mac stores `ä` as two characters where a keyboard types one, and our results
 /// show names without their hidden characters.
-fn key(name: &OsStr) -> String {
+fn comparable_name(name: &OsStr) -> String {
     text::strip_hidden(&name.to_string_lossy()).trim().to_lowercase().nfc().collect()
 }
 

@@ -10,7 +10,7 @@ use crate::books::TypedFile;
 use crate::error::{Error, Result};
 
 pub const MAX_RECEIPT_MIB: u64 = 20;
-const LARGEST_BYTES: u64 = MAX_RECEIPT_MIB << 20;
+const MAX_RECEIPT_BYTES: u64 = MAX_RECEIPT_MIB << 20;
 
 /// Opening through `Dir` keeps the read inside `root`, even if a component of the path has become a link since it was
 /// checked.
@@ -19,18 +19,18 @@ pub fn file(root: &Path, inside: &Path) -> Result<TypedFile> {
     let path = Path::new(".").join(inside);
     // The file is checked before it is opened, since opening a device or a pipe has effects. What was opened is checked
     // again.
-    admit(&folder.metadata(&path).map_err(cannot_read)?)?;
-    let file = folder.open_with(&path, &without_waiting()).map_err(cannot_read)?;
-    let size = admit(&file.metadata().map_err(cannot_read)?)?;
+    checked_size(&folder.metadata(&path).map_err(cannot_read)?)?;
+    let file = folder.open_with(&path, &non_blocking_options()).map_err(cannot_read)?;
+    let size = checked_size(&file.metadata().map_err(cannot_read)?)?;
     let mut content = Vec::with_capacity(size as usize);
-    file.take(LARGEST_BYTES + 1).read_to_end(&mut content).map_err(cannot_read)?;
+    file.take(MAX_RECEIPT_BYTES + 1).read_to_end(&mut content).map_err(cannot_read)?;
     within_limit(content.len() as u64)?;
     let refusal = why_not_a_receipt(&content);
     TypedFile::from_content(content).ok_or_else(|| Error::validation(refusal))
 }
 
 /// Opening a named pipe would otherwise wait for a writer.
-fn without_waiting() -> OpenOptions {
+fn non_blocking_options() -> OpenOptions {
     let mut options = OpenOptions::new();
     options.read(true);
     #[cfg(unix)]
@@ -38,7 +38,7 @@ fn without_waiting() -> OpenOptions {
     options
 }
 
-fn admit(metadata: &Metadata) -> Result<u64> {
+fn checked_size(metadata: &Metadata) -> Result<u64> {
     if metadata.is_dir() {
         Err(Error::validation("This is a folder. Name a file in it; sevdesk_receipts_list shows them."))
     } else if !metadata.is_file() {
@@ -49,7 +49,7 @@ fn admit(metadata: &Metadata) -> Result<u64> {
 }
 
 fn within_limit(bytes: u64) -> Result<u64> {
-    if bytes > LARGEST_BYTES {
+    if bytes > MAX_RECEIPT_BYTES {
         return Err(Error::validation(format!(
             "This file is larger than {MAX_RECEIPT_MIB} MiB. The user can scan or export it at a lower resolution."
         )));

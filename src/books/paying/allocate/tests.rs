@@ -1,6 +1,8 @@
+//! Tables of cases for spreading a payment over documents.
+
 use super::*;
 use crate::books::ShortfallReason::{Fees, Skonto};
-use crate::books::paying::samples::{document, euros, expense, invoice, with_skonto};
+use crate::books::paying::examples::{document, euros, expense, invoice, with_skonto};
 
 const OFFLINE: Option<TransactionFunds> = None;
 
@@ -33,11 +35,11 @@ fn again(voucher: Document, is_assigned_to_transaction: bool, request: PaymentRe
 }
 
 /// Writes each booking as its request, role, amount and settlement, and then what is left.
-fn summary(PaymentAllocation { bookings: shares, left }: PaymentAllocation) -> String {
-    let words = |share: &PlannedBooking| {
-        format!("{} {:?} {} {:?}", share.request_index, share.role, share.amount, share.settlement)
+fn summary(PaymentAllocation { bookings, left }: PaymentAllocation) -> String {
+    let words = |booking: &PlannedBooking| {
+        format!("{} {:?} {} {:?}", booking.request_index, booking.role, booking.amount, booking.settlement)
     };
-    format!("{}; {left}", shares.iter().map(words).collect::<Vec<_>>().join(", "))
+    format!("{}; {left}", bookings.iter().map(words).collect::<Vec<_>>().join(", "))
 }
 
 #[track_caller]

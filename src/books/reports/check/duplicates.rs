@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::finding::{CheckKind, Finding, taking_back};
-use super::inputs::{is_undone, party_key};
+use super::finding::{CheckKind, Finding, fix_for_wrong_document};
+use super::inputs::{is_cancelled_or_cancellation, party_key};
 use crate::books::{Document, DocumentKind, Period, Status, text};
 
 /// The instalments of a subscription lie at least this far apart.
-const WEEKS_APART_DAYS: i32 = 25;
-const MOST_NAMED: usize = 10;
+const MIN_DAYS_BETWEEN_INSTALMENTS: i32 = 25;
+const MAX_DUPLICATES_NAMED: usize = 10;
 
 /// Documents are duplicates if they have the same number, or the same party, day and amount.
-pub fn among(claims: &[&Document], period: Period) -> Vec<Finding> {
+pub fn find(claims: &[&Document], period: Period) -> Vec<Finding> {
     let (mut by_number, mut by_amount) = (BTreeMap::<_, Vec<&Document>>::new(), BTreeMap::<_, Vec<&Document>>::new());
-    for document in claims.iter().copied().filter(|document| !is_undone(document)) {
+    for document in claims.iter().copied().filter(|document| !is_cancelled_or_cancellation(document)) {
         let is_voucher = document.kind == DocumentKind::Voucher;
         if !is_voucher && document.status == Status::Draft {
             continue;
@@ -36,22 +36,25 @@ pub fn among(claims: &[&Document], period: Period) -> Vec<Finding> {
         }
     }
 
-    let numbered = by_number.into_values().flat_map(without_instalments).map(|twins| (twins, "the same number"));
-    let priced = by_amount.into_values().map(|twins| (twins, "the same party, day and amount"));
+    let numbered =
+        by_number.into_values().flat_map(without_instalments).map(|duplicates| (duplicates, "the same number"));
+    let priced = by_amount.into_values().map(|duplicates| (duplicates, "the same party, day and amount"));
     let mut named = BTreeSet::new();
     let mut findings = Vec::new();
-    for (mut twins, likeness) in numbered.chain(priced) {
-        let is_new = twins.iter().any(|twin| !named.contains(&twin.key()));
-        if twins.len() > 1 && is_new && twins.iter().any(|twin| period.contains(twin.day)) {
-            named.extend(twins.iter().map(|twin| twin.key()));
+    for (mut duplicates, likeness) in numbered.chain(priced) {
+        let is_new = duplicates.iter().any(|duplicate| !named.contains(&duplicate.key()));
+        if duplicates.len() > 1 && is_new && duplicates.iter().any(|duplicate| period.contains(duplicate.day)) {
+            named.extend(duplicates.iter().map(|duplicate| duplicate.key()));
             // The one that is easiest to take back comes last.
-            twins.sort_by_key(|twin| (twin.status == Status::Draft, twin.status == Status::Open, twin.id));
-            let problem = format!("{} {}s have {likeness}.", twins.len(), twins[0].kind.noun());
-            let fix = taking_back(twins[twins.len() - 1]);
+            duplicates.sort_by_key(|duplicate| {
+                (duplicate.status == Status::Draft, duplicate.status == Status::Open, duplicate.id)
+            });
+            let problem = format!("{} {}s have {likeness}.", duplicates.len(), duplicates[0].kind.noun());
+            let fix = fix_for_wrong_document(duplicates[duplicates.len() - 1]);
             findings.push(Finding::new(
                 CheckKind::Duplicate,
                 problem,
-                &twins[twins.len().saturating_sub(MOST_NAMED)..],
+                &duplicates[duplicates.len().saturating_sub(MAX_DUPLICATES_NAMED)..],
                 fix,
             ));
         }
@@ -64,7 +67,10 @@ pub fn among(claims: &[&Document], period: Period) -> Vec<Finding> {
 fn without_instalments(mut same_number: Vec<&Document>) -> Vec<Vec<&Document>> {
     same_number.sort_by_key(|document| document.day);
     let lie_close = |earlier: &&Document, later: &&Document| {
-        earlier.day.zip(later.day).is_none_or(|(earlier, later)| later.days_since(earlier) < WEEKS_APART_DAYS)
+        earlier
+            .day
+            .zip(later.day)
+            .is_none_or(|(earlier, later)| later.days_since(earlier) < MIN_DAYS_BETWEEN_INSTALMENTS)
     };
     let runs: Vec<Vec<&Document>> = same_number.chunk_by(lie_close).map(<[_]>::to_vec).collect();
     let first = same_number[0];
@@ -73,9 +79,9 @@ fn without_instalments(mut same_number: Vec<&Document>) -> Vec<Vec<&Document>> {
         DocumentKind::Voucher if is_a_word => {
             // Fuel or postage comes often and under one word, so only equal amounts count.
             same_number.sort_by_key(|voucher| (voucher.sums.gross, voucher.day));
-            let are_twins =
+            let are_duplicates =
                 |one: &&Document, other: &&Document| one.sums.gross == other.sums.gross && one.day == other.day;
-            same_number.chunk_by(are_twins).map(<[_]>::to_vec).collect()
+            same_number.chunk_by(are_duplicates).map(<[_]>::to_vec).collect()
         }
         DocumentKind::Voucher if runs.len() > 2 => runs,
         _ => vec![same_number],

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::books::matching::UnassignedTransaction;
-use crate::books::{Day, Document, DocumentKind, Money, RecordRef, Status, TaxRule};
+use crate::books::{Day, Document, DocumentKind, Money, RecordRef, Status};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -21,13 +21,13 @@ pub enum CheckKind {
 pub struct Finding {
     pub check: CheckKind,
     problem: String,
-    records: Vec<Record>,
+    records: Vec<FindingRecord>,
     #[serde(skip)]
     pub fix: Fix,
 }
 
 #[derive(Debug, Serialize)]
-struct Record {
+struct FindingRecord {
     #[serde(flatten)]
     reference: RecordRef,
     number: Option<String>,
@@ -61,7 +61,7 @@ pub enum Fix {
 
 impl Finding {
     pub(super) fn new(check: CheckKind, problem: impl Into<String>, documents: &[&Document], fix: Fix) -> Self {
-        let record = |document: &&Document| Record {
+        let record = |document: &&Document| FindingRecord {
             reference: document.reference(),
             number: document.number.clone(),
             name: document.party.name.clone(),
@@ -79,7 +79,7 @@ impl Finding {
 pub(super) fn of_unassigned_transaction(
     UnassignedTransaction { transaction, unassigned_amount }: &UnassignedTransaction,
 ) -> Finding {
-    let record = Record {
+    let record = FindingRecord {
         reference: transaction.reference(),
         number: None,
         name: transaction.name.clone(),
@@ -95,7 +95,7 @@ pub(super) fn of_unassigned_transaction(
 }
 
 /// How a wrong document that is finished is taken back.
-pub(super) fn taking_back(document: &Document) -> Fix {
+pub(super) fn fix_for_wrong_document(document: &Document) -> Fix {
     match (document.kind, document.status) {
         (DocumentKind::Voucher, Status::Draft) => Fix::DeleteVoucherDraft,
         (DocumentKind::Invoice, Status::Open) => Fix::CancelInvoice,

@@ -27,6 +27,6 @@ pub fn party_key(document: &Document) -> Option<PartyKey> {
     }
 }
 
-pub fn is_undone(document: &Document) -> bool {
+pub fn is_cancelled_or_cancellation(document: &Document) -> bool {
     document.cancelled_by.is_some() || document.r#type == DocumentType::Cancellation
 }

@@ -13,23 +13,23 @@ use crate::books::{Document, Period};
 pub use finding::{CheckKind, Finding, Fix};
 pub use inputs::CheckInputs;
 
-pub fn findings(books: &CheckInputs, period: Period) -> Vec<Finding> {
-    let claims: Vec<&Document> = books.ledger.documents().iter().filter(|document| document.is_claim()).collect();
+pub fn findings(inputs: &CheckInputs, period: Period) -> Vec<Finding> {
+    let claims: Vec<&Document> = inputs.ledger.documents().iter().filter(|document| document.is_claim()).collect();
     let mut findings = Vec::new();
     for document in claims.iter().filter(|document| document.day.is_none() || period.contains(document.day)) {
         findings.extend(unfinished::leftover_draft(document));
         findings.extend(unfinished::missing_file(document));
-        findings.extend(tax_rules::misfit(document, books));
+        findings.extend(tax_rules::check(document, inputs));
     }
     findings.extend(
-        books
+        inputs
             .unassigned
             .iter()
-            .filter(|own| period.contains(Some(own.transaction.date)))
+            .filter(|unassigned| period.contains(Some(unassigned.transaction.date)))
             .map(finding::of_unassigned_transaction),
     );
-    findings.extend(duplicates::among(&claims, period));
-    findings.extend(subscriptions::missing_months(&claims, period, books.today));
+    findings.extend(duplicates::find(&claims, period));
+    findings.extend(subscriptions::missing_months(&claims, period, inputs.today));
     findings.extend(numbers::gaps(&claims, period));
     findings.sort_by(|one, other| one.order().cmp(&other.order()));
     findings

@@ -1,24 +1,25 @@
 //! Finds tax rules that do not fit the company or the other party.
 
-use super::finding::{CheckKind, Finding, Fix, taking_back};
-use super::inputs::{CheckInputs, is_undone};
+use super::finding::{CheckKind, Finding, Fix, fix_for_wrong_document};
+use super::inputs::{CheckInputs, is_cancelled_or_cancellation};
 use crate::books::reports::Flow;
 use crate::books::{Document, Region, TaxRule, TaxSide};
 
-pub fn misfit(document: &Document, books: &CheckInputs) -> Option<Finding> {
-    let entry = books.ledger.entry(document).filter(|entry| entry.is_taxable() && !is_undone(document))?;
+pub fn check(document: &Document, inputs: &CheckInputs) -> Option<Finding> {
+    let entry =
+        inputs.ledger.entry(document).filter(|entry| entry.is_taxable() && !is_cancelled_or_cancellation(document))?;
     let Some(rule) = entry.rule else {
         let problem = "It has no tax rule that this connector knows.";
-        return Some(Finding::new(CheckKind::TaxRule, problem, &[document], taking_back(document)));
+        return Some(Finding::new(CheckKind::TaxRule, problem, &[document], fix_for_wrong_document(document)));
     };
-    let party = Party { region: books.parties.region(document), vat_id: books.parties.vat_id(document) };
+    let party = OtherParty { region: inputs.parties.region(document), vat_id: inputs.parties.vat_id(document) };
     let has_tax = !document.sums.tax.is_zero();
     let cause = match entry.flow {
-        Flow::Revenue => of_sale(rule, has_tax, &party, books.small_business),
-        Flow::Expense => of_purchase(rule, has_tax, &party, books.small_business),
+        Flow::Revenue => of_sale(rule, has_tax, &party, inputs.small_business),
+        Flow::Expense => of_purchase(rule, has_tax, &party, inputs.small_business),
     };
     let fix = match cause {
-        Some(_) => taking_back(document),
+        Some(_) => fix_for_wrong_document(document),
         None if rule.needs_customer_vat_id() && party.vat_id.is_none() => Fix::EnterCustomerVatId,
         None => return None,
     };
@@ -31,12 +32,12 @@ pub fn misfit(document: &Document, books: &CheckInputs) -> Option<Finding> {
     ))
 }
 
-struct Party<'a> {
+struct OtherParty<'a> {
     region: Option<Region>,
     vat_id: Option<&'a str>,
 }
 
-impl Party<'_> {
+impl OtherParty<'_> {
     /// A foreign firm with a German VAT id may well charge and be charged German VAT.
     fn is_foreign(&self) -> bool {
         self.region.is_some_and(|region| region != Region::Germany)
@@ -44,11 +45,11 @@ impl Party<'_> {
     }
 
     fn is_known_outside(&self, region: Region) -> bool {
-        self.region.is_some_and(|own| own != region)
+        self.region.is_some_and(|known| known != region)
     }
 }
 
-fn of_sale(rule: TaxRule, has_tax: bool, customer: &Party, small_business: bool) -> Option<&'static str> {
+fn of_sale(rule: TaxRule, has_tax: bool, customer: &OtherParty, small_business: bool) -> Option<&'static str> {
     let is_consumer_in_eu = customer.region == Some(Region::RestOfEu) && customer.vat_id.is_none();
     Some(match rule.0 {
         _ if rule.side() != Some(TaxSide::Revenue) => "is not for sales",
@@ -67,7 +68,7 @@ fn of_sale(rule: TaxRule, has_tax: bool, customer: &Party, small_business: bool)
     })
 }
 
-fn of_purchase(rule: TaxRule, has_tax: bool, supplier: &Party, small_business: bool) -> Option<&'static str> {
+fn of_purchase(rule: TaxRule, has_tax: bool, supplier: &OtherParty, small_business: bool) -> Option<&'static str> {
     Some(match rule.0 {
         _ if rule.side() != Some(TaxSide::Expense) => "is not for expenses",
         8 | 9 | 12 | 14 if small_business => "deducts input tax, which a small business cannot",

@@ -10,13 +10,13 @@ use crate::books::reports::{DocumentShare, Flow, LedgerEntry};
 use crate::books::{Company, DocumentKind, TaxRule};
 
 /// An account's numbers in SKR03 and SKR04, and its name.
-pub type Standard = (u32, u32, &'static str);
+pub type StandardAccount = (u32, u32, &'static str);
 
-pub const DEPRECIATION: Standard = (4830, 6220, "Abschreibungen auf Sachanlagen");
-pub const MINOR_ASSETS: Standard = (4855, 6260, "Sofortabschreibung GWG");
-pub const BOOK_VALUE: Standard = (2310, 6895, "Anlagenabgänge (Restbuchwert)");
-const COMMISSIONS: Standard = (4760, 6770, "Verkaufsprovisionen");
-const OTHER_SALES: Standard = (8200, 4200, "Erlöse");
+pub const DEPRECIATION: StandardAccount = (4830, 6220, "Abschreibungen auf Sachanlagen");
+pub const LOW_VALUE_ASSETS: StandardAccount = (4855, 6260, "Sofortabschreibung GWG");
+pub const BOOK_VALUE: StandardAccount = (2310, 6895, "Anlagenabgänge (Restbuchwert)");
+const COMMISSIONS: StandardAccount = (4760, 6770, "Verkaufsprovisionen");
+const OTHER_SALES: StandardAccount = (8200, 4200, "Erlöse");
 
 /// Hands out one copy of each account, for all its postings to share.
 pub struct Accounts {
@@ -39,11 +39,11 @@ impl Accounts {
         account
     }
 
-    pub fn standard(&mut self, standard: Standard) -> Arc<ChartAccount> {
+    pub fn standard(&mut self, standard: StandardAccount) -> Arc<ChartAccount> {
         self.shared(self.derived(standard))
     }
 
-    fn derived(&self, (skr03, skr04, name): Standard) -> ChartAccount {
+    fn derived(&self, (skr03, skr04, name): StandardAccount) -> ChartAccount {
         let numbers = AccountNumbers { skr03: Some(skr03), skr04: Some(skr04) };
         ChartAccount { derived: true, ..ChartAccount::from_numbers(numbers, self.chart, name.to_owned()) }
     }
@@ -90,7 +90,7 @@ impl Accounts {
     }
 }
 
-fn for_sales(rule: Option<TaxRule>, rate: Option<Decimal>) -> Standard {
+fn for_sales(rule: Option<TaxRule>, rate: Option<Decimal>) -> StandardAccount {
     match rule.map(|rule| rule.0) {
         Some(1) if rate == Some(19.into()) => (8400, 4400, "Erlöse 19 % USt"),
         Some(1) if rate == Some(7.into()) => (8300, 4300, "Erlöse 7 % USt"),

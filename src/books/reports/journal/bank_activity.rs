@@ -34,8 +34,8 @@ impl BankActivity {
     }
 
     pub(super) fn transaction(&self, id: Option<TransactionId>) -> Option<&Transaction> {
-        let place = self.transactions.binary_search_by_key(&id?, |transaction| transaction.id).ok()?;
-        Some(&self.transactions[place])
+        let index = self.transactions.binary_search_by_key(&id?, |transaction| transaction.id).ok()?;
+        Some(&self.transactions[index])
     }
 
     pub(super) fn account(&self, transaction: &Transaction, accounts: &mut Accounts) -> Arc<ChartAccount> {

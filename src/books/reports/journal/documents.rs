@@ -6,8 +6,8 @@ use super::accounts::Accounts;
 use super::posting::Leg;
 use super::{Journal, JournalInputs, PostingEvent, PostingSubject};
 use crate::books::chart::{AccountClass, ChartAccount};
-use crate::books::reports::portion::{Extent, Portion};
-use crate::books::reports::shares::evident_rate;
+use crate::books::reports::portion::{Portion, PortionRange};
+use crate::books::reports::shares::rate_from_totals;
 use crate::books::reports::vat_rules::form::is_input_tax;
 use crate::books::reports::{DocumentShare, Flow, Remarks, SharesByDocument, vat_rules};
 use crate::books::{DocumentKind, Money, TaxRule};
@@ -21,18 +21,18 @@ pub enum SalesDetail {
 }
 
 /// Turns portions of documents into postings.
-pub(super) struct Poster<'a, 'b> {
-    pub sources: JournalInputs<'a>,
+pub(super) struct DocumentPoster<'a, 'b> {
+    pub inputs: JournalInputs<'a>,
     pub detail: SalesDetail,
     pub positions: &'b SharesByDocument,
     pub accounts: Accounts,
 }
 
-impl<'a> Poster<'a, '_> {
+impl<'a> DocumentPoster<'a, '_> {
     /// Most sales have one VAT rate, which their totals reveal. Only for the others are the positions fetched.
     pub fn needs_positions(&self, event: PostingEvent, portion: &Portion) -> bool {
         let entry = portion.entry;
-        let hides_rates = entry.rule == Some(TaxRule::DOMESTIC) && evident_rate(entry.sums).is_none();
+        let hides_rates = entry.rule == Some(TaxRule::DOMESTIC) && rate_from_totals(entry.sums).is_none();
         match (event, self.detail) {
             (PostingEvent::Tax, _) => vat_rules::needs_positions(portion),
             _ if entry.source.kind == DocumentKind::Voucher => true,
@@ -45,11 +45,11 @@ impl<'a> Poster<'a, '_> {
     pub fn post_all(&mut self, portions: Vec<(PostingEvent, Portion<'a>)>, remarks: &mut Remarks) -> Journal<'a> {
         let mut journal = Journal::default();
         for (event, portion) in portions {
-            portion.entry.name_doubt(remarks);
+            portion.entry.remark_on_doubt(remarks);
             let shares = if self.needs_positions(event, &portion) {
-                portion.shares(self.sources.ledger, self.positions, remarks)
+                portion.shares(self.inputs.ledger, self.positions, remarks)
             } else {
-                portion.head_shares()
+                portion.shares_from_totals()
             };
             let legs = match event {
                 PostingEvent::Tax => self.tax_legs(&portion, &shares, remarks),
@@ -71,7 +71,7 @@ impl<'a> Poster<'a, '_> {
         let tax_account = self.accounts.for_tax(&entry);
         for share in shares {
             let account = self.accounts.for_share(&entry, &share);
-            name_unknown_account(portion, &share, &account, remarks);
+            remark_on_unknown_account(portion, &share, &account, remarks);
             tax += share.sums.tax;
             let amount = if tax_account.is_some() { share.sums.net } else { share.sums.net + share.sums.tax };
             legs.push(Leg { account, amount: entry.flow.as_debit(amount), subject: PostingSubject::Share(share) });
@@ -82,10 +82,10 @@ impl<'a> Poster<'a, '_> {
     }
 
     fn other_side(&mut self, event: PostingEvent, portion: &Portion) -> Arc<ChartAccount> {
-        let (class, name) = match (portion.extent, portion.entry.flow) {
-            (Extent::Paid(instalment), _) => return self.sources.bank.account_of(&instalment, &mut self.accounts),
-            (Extent::Shortfall(..), _) => (AccountClass::OtherIncome, "Unexplained shortfalls on sales"),
-            (Extent::Offset(..), _) => (AccountClass::Counterpart, "Offset against credit notes"),
+        let (class, name) = match (portion.range, portion.entry.flow) {
+            (PortionRange::Paid(instalment), _) => return self.inputs.bank.account_of(&instalment, &mut self.accounts),
+            (PortionRange::Shortfall(..), _) => (AccountClass::OtherIncome, "Unexplained shortfalls on sales"),
+            (PortionRange::Offset(..), _) => (AccountClass::Counterpart, "Offset against credit notes"),
             _ if event == PostingEvent::Payment => (AccountClass::Counterpart, "Expected payments"),
             (_, Flow::Revenue) => (AccountClass::Counterpart, "Forderungen"),
             (_, Flow::Expense) => (AccountClass::Counterpart, "Verbindlichkeiten"),
@@ -95,26 +95,27 @@ impl<'a> Poster<'a, '_> {
 
     fn tax_legs(&mut self, portion: &Portion, shares: &[DocumentShare], remarks: &mut Remarks) -> Vec<Leg> {
         let (mut legs, mut payable) = (Vec::new(), Money::ZERO);
-        for (place, figures) in vat_rules::place(portion, shares, self.sources.parties, remarks) {
-            let (line, tax) = (place.line, figures.tax.unwrap_or_default());
+        for (placement, figures) in vat_rules::place(portion, shares, self.inputs.parties, remarks) {
+            let (line, tax) = (placement.line, figures.tax.unwrap_or_default());
             let (class, amount) =
                 if is_input_tax(line) { (AccountClass::InputVat, tax) } else { (AccountClass::OutputVat, -tax) };
             payable += amount;
             let account = self.accounts.unnumbered(class, &format!("VAT line {line}"));
-            legs.push(Leg { account, amount, subject: PostingSubject::VatReturnLine(place, figures) });
+            legs.push(Leg { account, amount, subject: PostingSubject::VatReturnLine(placement, figures) });
         }
         legs.push(Leg::new(self.accounts.unnumbered(AccountClass::Counterpart, "VAT of the period"), -payable));
         legs
     }
 }
 
-fn name_unknown_account(portion: &Portion, share: &DocumentShare, account: &ChartAccount, remarks: &mut Remarks) {
+fn remark_on_unknown_account(portion: &Portion, share: &DocumentShare, account: &ChartAccount, remarks: &mut Remarks) {
     let document = portion.entry.document;
     if share.sums.gross.is_zero() {
         return;
     }
     if account.class == AccountClass::Unclassified {
-        let number = account.number.map_or_else(|| "is not known".to_owned(), |own| format!("{own} fits no class"));
+        let number =
+            account.number.map_or_else(|| "is not known".to_owned(), |number| format!("{number} fits no class"));
         let cause = format!("Its booking account {number}, so its amount counts as neither income nor cost.");
         remarks.add_gap(document, &cause);
     } else if document.kind == DocumentKind::Voucher && share.account.is_none() && !share.is_asset {

@@ -1,7 +1,7 @@
 //! The records that a journal is made from.
 
 use super::BankActivity;
-use crate::books::reports::payment_history::Settlement;
+use crate::books::reports::payment_history::PaymentHistory;
 use crate::books::reports::{Ledger, LedgerEntry, Parties, PaymentLog};
 use crate::books::{Asset, Company, Day};
 
@@ -18,7 +18,7 @@ pub struct JournalInputs<'a> {
 }
 
 impl<'a> JournalInputs<'a> {
-    pub(super) fn settlement(self, entry: LedgerEntry<'a>) -> Settlement<'a> {
-        Settlement::of(entry, self.ledger, self.payments)
+    pub(super) fn payment_history(self, entry: LedgerEntry<'a>) -> PaymentHistory<'a> {
+        PaymentHistory::of(entry, self.ledger, self.payments)
     }
 }

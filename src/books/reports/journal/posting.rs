@@ -111,7 +111,7 @@ impl<'a> Posting<'a> {
     pub fn rate(&self) -> Option<Decimal> {
         match &self.subject {
             PostingSubject::Share(share) => share.rate,
-            PostingSubject::VatReturnLine(place, _) => place.rate,
+            PostingSubject::VatReturnLine(placement, _) => placement.rate,
             PostingSubject::Other => None,
         }
     }

@@ -1,10 +1,10 @@
 //! Picks what falls into a period, and posts it once the positions are read.
 
 use super::accounts::Accounts;
-use super::documents::Poster;
+use super::documents::DocumentPoster;
 use super::{Journal, JournalInputs, PostingEvent, SalesDetail, adjustments, transactions};
 use crate::books::Period;
-use crate::books::reports::portion::{Extent, Portion};
+use crate::books::reports::portion::{Portion, PortionRange};
 use crate::books::reports::vat_rules::form::Basis;
 use crate::books::reports::{DocumentKey, Flow, LedgerEntry, Remarks, SharesByDocument, vat_rules};
 
@@ -23,12 +23,12 @@ pub enum JournalView {
 }
 
 pub struct Selection<'a> {
-    sources: JournalInputs<'a>,
+    inputs: JournalInputs<'a>,
     view: JournalView,
     period: Period,
     portions: Vec<(PostingEvent, Portion<'a>)>,
     /// These are not in the journal themselves, but they can adjust the period's Anlage EÜR.
-    surroundings: Vec<(PostingEvent, Portion<'a>)>,
+    adjustment_sources: Vec<(PostingEvent, Portion<'a>)>,
 }
 
 impl<'a> JournalInputs<'a> {
@@ -44,10 +44,10 @@ impl<'a> JournalInputs<'a> {
                 vat_rules::portions(self.ledger, self.payments, self.parties, period, basis, remarks),
             ),
         };
-        let surroundings =
-            if view == JournalView::Payments { adjustments::surroundings(self, period) } else { Vec::new() };
+        let adjustment_sources =
+            if view == JournalView::Payments { adjustments::adjustment_sources(self, period) } else { Vec::new() };
         let portions = portions.into_iter().map(|portion| (event, portion)).collect();
-        Selection { sources: self, view, period, portions, surroundings }
+        Selection { inputs: self, view, period, portions, adjustment_sources }
     }
 
     fn documents(self, flow: Option<Flow>, period: Period, remarks: &mut Remarks) -> Vec<Portion<'a>> {
@@ -56,19 +56,19 @@ impl<'a> JournalInputs<'a> {
             if let Some(day) = entry.day_or_gap(entry.document.day, remarks)
                 && period.contains(Some(day))
             {
-                portions.push(Portion { entry, day, extent: Extent::Whole });
+                portions.push(Portion { entry, day, range: PortionRange::Whole });
             }
         }
         portions
     }
 
     fn paid(self, counts: fn(&LedgerEntry) -> bool, period: Period, remarks: &mut Remarks) -> Vec<Portion<'a>> {
-        self.payments.name_strays(self.ledger, period, remarks);
+        self.payments.remark_on_uncounted_payments(self.ledger, period, remarks);
         let mut portions = Vec::new();
-        for settlement in self.ledger.entries().filter(counts).map(|entry| self.settlement(entry)) {
-            settlement.remark_on_payments(period, remarks);
-            let own = settlement.as_paid(self.ledger, self.payments).into_iter();
-            portions.extend(own.filter(|portion| period.contains(Some(portion.day))));
+        for history in self.ledger.entries().filter(counts).map(|entry| self.payment_history(entry)) {
+            history.remark_on_payments(period, remarks);
+            let paid = history.as_paid(self.ledger, self.payments).into_iter();
+            portions.extend(paid.filter(|portion| period.contains(Some(portion.day))));
         }
         portions
     }
@@ -76,25 +76,25 @@ impl<'a> JournalInputs<'a> {
     fn expected(self) -> Vec<Portion<'a>> {
         let is_open_sale = |entry: &LedgerEntry| entry.flow == Flow::Revenue && entry.document.status.is_unpaid();
         let rest = |entry: LedgerEntry<'a>| {
-            let settlement = self.settlement(entry);
-            settlement.portion(self.today, Extent::Between(settlement.total() + settlement.offset, entry.sums.gross))
+            let history = self.payment_history(entry);
+            history.portion(self.today, PortionRange::Between(history.total() + history.offset, entry.sums.gross))
         };
         self.ledger.entries().filter(is_open_sale).map(rest).collect()
     }
 }
 
 impl<'a> Selection<'a> {
-    fn poster<'b>(&self, positions: &'b SharesByDocument) -> Poster<'a, 'b> {
+    fn poster<'b>(&self, positions: &'b SharesByDocument) -> DocumentPoster<'a, 'b> {
         let detail = if let JournalView::Documents(_, detail) = self.view { detail } else { SalesDetail::Accounts };
-        Poster { sources: self.sources, detail, positions, accounts: Accounts::of(self.sources.company) }
+        DocumentPoster { inputs: self.inputs, detail, positions, accounts: Accounts::of(self.inputs.company) }
     }
 
     pub fn wanted_positions(&self) -> Vec<DocumentKey> {
         let none = SharesByDocument::new();
         let poster = self.poster(&none);
-        let all = self.portions.iter().chain(&self.surroundings);
+        let all = self.portions.iter().chain(&self.adjustment_sources);
         all.filter(|(event, portion)| poster.needs_positions(*event, portion))
-            .flat_map(|(_, portion)| portion.sources(self.sources.ledger))
+            .flat_map(|(_, portion)| portion.source_documents(self.inputs.ledger))
             .collect()
     }
 
@@ -103,10 +103,10 @@ impl<'a> Selection<'a> {
         let mut journal = poster.post_all(self.portions, remarks);
         if self.view == JournalView::Payments {
             // Their remarks are dropped, because those belong to the reports of their own periods.
-            let surroundings = poster.post_all(self.surroundings, &mut Remarks::default());
+            let adjustment_sources = poster.post_all(self.adjustment_sources, &mut Remarks::default());
             let accounts = &mut poster.accounts;
-            transactions::post(&mut journal, self.sources, accounts, remarks);
-            adjustments::post(&mut journal, &surroundings, self.sources, self.period, accounts, remarks);
+            transactions::post(&mut journal, self.inputs, accounts, remarks);
+            adjustments::post(&mut journal, &adjustment_sources, self.inputs, self.period, accounts, remarks);
         }
         journal
     }

@@ -12,19 +12,19 @@ use crate::books::{Money, TransactionId, TransactionStatus};
 
 /// How much of one transaction is assigned to documents, with the transaction's sign.
 #[derive(Clone, Copy, Default)]
-struct Assigned {
+struct AssignedAmounts {
     on_its_day: Money,
     on_other_days: Money,
     to_a_foreign_document: bool,
 }
 
-fn assigned(sources: JournalInputs) -> HashMap<TransactionId, Assigned> {
-    let mut by_transaction = HashMap::<_, Assigned>::new();
-    for entry in sources.ledger.entries() {
-        for payment in sources.settlement(entry).instalments {
-            let Some(transaction) = sources.bank.transaction(payment.transaction) else { continue };
+fn assigned(inputs: JournalInputs) -> HashMap<TransactionId, AssignedAmounts> {
+    let mut by_transaction = HashMap::<_, AssignedAmounts>::new();
+    for entry in inputs.ledger.entries() {
+        for payment in inputs.payment_history(entry).instalments {
+            let Some(transaction) = inputs.bank.transaction(payment.transaction) else { continue };
             let assigned = by_transaction.entry(transaction.id).or_default();
-            let amount = entry.paid_by(payment.after - payment.before);
+            let amount = entry.with_document_sign(payment.after - payment.before);
             if transaction.date == payment.day {
                 assigned.on_its_day += amount;
             } else {
@@ -38,12 +38,12 @@ fn assigned(sources: JournalInputs) -> HashMap<TransactionId, Assigned> {
 
 pub(super) fn post<'a>(
     journal: &mut Journal<'a>,
-    sources: JournalInputs<'a>,
+    inputs: JournalInputs<'a>,
     accounts: &mut Accounts,
     remarks: &mut Remarks,
 ) {
-    let by_transaction = assigned(sources);
-    for transaction in sources.bank.transactions() {
+    let by_transaction = assigned(inputs);
+    for transaction in inputs.bank.transactions() {
         let assigned = by_transaction.get(&transaction.id).copied().unwrap_or_default();
         let rest = transaction.amount - assigned.on_its_day - assigned.on_other_days;
         if rest.is_zero() && assigned.on_other_days.is_zero() {
@@ -51,7 +51,7 @@ pub(super) fn post<'a>(
         }
         let (class, name) = match transaction.status {
             TransactionStatus::Private => (AccountClass::Private, "Transactions marked private"),
-            TransactionStatus::Booked if sources.payments.come_from(transaction.id) => {
+            TransactionStatus::Booked if inputs.payments.has_payment_from(transaction.id) => {
                 (AccountClass::PaymentDifferences, "Differences between transactions and their payments")
             }
             TransactionStatus::Booked => (AccountClass::Transfers, "Transactions booked without a document"),
@@ -74,7 +74,7 @@ pub(super) fn post<'a>(
             remarks.gaps.push(format!("{reference}: Its status is not known, so it is counted as unassigned."));
         }
         let legs = vec![
-            Leg::new(sources.bank.account(transaction, accounts), transaction.amount - assigned.on_its_day),
+            Leg::new(inputs.bank.account(transaction, accounts), transaction.amount - assigned.on_its_day),
             Leg::new(accounts.unnumbered(AccountClass::BookedOnAnotherDay, ANOTHER_DAY), -assigned.on_other_days),
             Leg::new(accounts.unnumbered(class, name), -rest),
         ];

@@ -15,7 +15,7 @@ use crate::books::{Day, Money, Period, ReferenceId};
 const PAYABLE: &str = "83";
 const SPECIAL_PREPAYMENT: &str = "39";
 /// These lines are checkboxes on the form, such as "corrected return", and hold no amounts.
-const TICKS: [&str; 5] = ["10", "22", "23", "26", "29"];
+const CHECKBOX_LINES: [&str; 5] = ["10", "22", "23", "26", "29"];
 /// The form has no line for the tax on these bases. The tax office works it out from the whole euros.
 const RATES: [(&str, u8); 4] = [("81", 19), ("86", 7), ("89", 19), ("93", 7)];
 
@@ -29,10 +29,10 @@ pub struct FiledReturn {
     pub sent_at: Option<Timestamp>,
     pub basis: Basis,
     /// The amounts by the number of their line, or `None` if they could not be read.
-    pub values: Option<Values>,
+    pub values: Option<FiledValues>,
 }
 
-type Values = BTreeMap<String, Money>;
+type FiledValues = BTreeMap<String, Money>;
 
 #[derive(Debug)]
 pub struct Comparison {
@@ -81,7 +81,7 @@ pub fn newest_return(returns: &[FiledReturn]) -> Option<&FiledReturn> {
 }
 
 /// The returns inside `period`, oldest first, without those that a later filing replaced.
-fn standing(returns: &[FiledReturn], period: Period) -> Vec<&FiledReturn> {
+fn current_returns(returns: &[FiledReturn], period: Period) -> Vec<&FiledReturn> {
     let is_replaced = |filed: &FiledReturn| {
         returns.iter().any(|other| {
             let overlaps = other.period.from <= filed.period.to && filed.period.from <= other.period.to;
@@ -89,9 +89,9 @@ fn standing(returns: &[FiledReturn], period: Period) -> Vec<&FiledReturn> {
         })
     };
     let is_inside = |filed: &FiledReturn| period.contains(filed.period.from) && period.contains(filed.period.to);
-    let mut standing: Vec<_> = returns.iter().filter(|filed| is_inside(filed) && !is_replaced(filed)).collect();
-    standing.sort_by_key(|filed| filed.recency());
-    standing
+    let mut current_returns: Vec<_> = returns.iter().filter(|filed| is_inside(filed) && !is_replaced(filed)).collect();
+    current_returns.sort_by_key(|filed| filed.recency());
+    current_returns
 }
 
 /// Compares each readable return inside `period` with the journal, which was made on `basis`. Returns `None` if there
@@ -103,8 +103,8 @@ pub fn compare(
     returns: &[FiledReturn],
     remarks: &mut Remarks,
 ) -> Option<Comparison> {
-    let (mut compared, mut total, mut differences) = (Vec::new(), Values::new(), Vec::new());
-    for filed in standing(returns, period) {
+    let (mut compared, mut total, mut differences) = (Vec::new(), FiledValues::new(), Vec::new());
+    for filed in current_returns(returns, period) {
         let name = &filed.period_name;
         let Some(values) = &filed.values else {
             remarks.add_general_note(&format!(
@@ -124,7 +124,8 @@ pub fn compare(
              or sevDesk dates a document otherwise. `line` lists the documents behind ours.",
         );
     }
-    let others: Vec<_> = compared.iter().filter(|own| own.basis != basis).map(|own| own.period_name.as_str()).collect();
+    let others: Vec<_> =
+        compared.iter().filter(|filed| filed.basis != basis).map(|filed| filed.period_name.as_str()).collect();
     if !others.is_empty() {
         let periods = others.join(", ");
         remarks.add_general_note(&format!(
@@ -147,10 +148,10 @@ pub fn compare(
 }
 
 fn is_amount(line: &str) -> bool {
-    line != PAYABLE && !TICKS.contains(&line)
+    line != PAYABLE && !CHECKBOX_LINES.contains(&line)
 }
 
-fn in_our_shape(values: &Values) -> BTreeMap<String, VatFigures> {
+fn in_our_shape(values: &FiledValues) -> BTreeMap<String, VatFigures> {
     const OTHER_TAX_LINES: [&str; 7] = [SPECIAL_PREPAYMENT, "59", "63", "64", "65", "69", "74"];
     let mut lines = BTreeMap::<String, VatFigures>::new();
     for (line, value) in values.iter().filter(|(line, value)| is_amount(line) && !value.is_zero()) {
@@ -201,7 +202,7 @@ fn on_the_form(lines: &VatLines) -> BTreeMap<&'static str, Vec<Money>> {
     form
 }
 
-fn differences_from(lines: &VatLines, filed: &Values, period: &str) -> Vec<LineDifference> {
+fn differences_from(lines: &VatLines, filed: &FiledValues, period: &str) -> Vec<LineDifference> {
     let value = |line: &str| filed.get(line).copied().unwrap_or_default();
     let difference = |line: &str, ours: Money| LineDifference {
         period: period.to_owned(),
@@ -271,11 +272,12 @@ mod tests {
         ] {
             let pairs =
                 "81=1000 46=60 47=11.50 66=50.00 67=11.50 83=140.00".split(' ').chain(changes.split_whitespace());
-            let mut filed = Values::new();
-            filed
-                .extend(pairs.filter_map(|pair| pair.split_once('=')).map(|(line, own)| (line.to_owned(), money(own))));
+            let mut filed = FiledValues::new();
+            filed.extend(
+                pairs.filter_map(|pair| pair.split_once('=')).map(|(line, value)| (line.to_owned(), money(value))),
+            );
             let found = differences_from(&ours, &filed, "2026-06");
-            let found: Vec<_> = found.iter().map(|own| format!("{}={}", own.line, own.difference)).collect();
+            let found: Vec<_> = found.iter().map(|found| format!("{}={}", found.line, found.difference)).collect();
             assert_eq!(found.join(" "), expected, "{changes}");
         }
     }

@@ -38,14 +38,14 @@ pub fn items<'a>(journal: &Journal<'a>) -> impl Iterator<Item = VatItem<'a>> {
 
 /// The lines for a period. One Stop Shop sales are left out, because they have a return of their own.
 pub fn lines(journal: &Journal, period: Period) -> VatLines {
-    let own = items(journal).filter(|item| item.line != ONE_STOP_SHOP && period.contains(Some(item.day)));
-    totals_by(own.map(|item| (item.line, item.figures)))
+    let in_period = items(journal).filter(|item| item.line != ONE_STOP_SHOP && period.contains(Some(item.day)));
+    totals_by(in_period.map(|item| (item.line, item.figures)))
 }
 
 /// Returns the tax that is owed, and the input tax.
 pub fn totals(lines: &VatLines) -> (Money, Money) {
     let total = |is_input: bool| {
-        lines.iter().filter(|(line, _)| is_input_tax(line) == is_input).filter_map(|(_, own)| own.tax).sum()
+        lines.iter().filter(|(line, _)| is_input_tax(line) == is_input).filter_map(|(_, figures)| figures.tax).sum()
     };
     (total(false), total(true))
 }

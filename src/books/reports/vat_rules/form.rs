@@ -35,7 +35,7 @@ pub struct VatFigures {
 impl std::ops::AddAssign for VatFigures {
     fn add_assign(&mut self, other: Self) {
         let add =
-            |own: Option<Money>, other: Option<Money>| own.into_iter().chain(other).reduce(|own, other| own + other);
+            |one: Option<Money>, other: Option<Money>| one.into_iter().chain(other).reduce(|one, other| one + other);
         *self = Self { base: add(self.base, other.base), tax: add(self.tax, other.tax) };
     }
 }

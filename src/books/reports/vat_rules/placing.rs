@@ -5,22 +5,22 @@ use std::collections::BTreeMap;
 use rust_decimal::Decimal;
 
 use super::form::{ONE_STOP_SHOP, UNPLACED_PURCHASES, UNPLACED_SALES, VatFigures, VatPlacement, totals_by};
-use crate::books::chart::Treatment;
-use crate::books::reports::portion::{Extent, Portion};
-use crate::books::reports::shares::evident_rate;
+use crate::books::chart::TaxTreatment;
+use crate::books::reports::portion::{Portion, PortionRange};
+use crate::books::reports::shares::rate_from_totals;
 use crate::books::reports::{DocumentShare, Flow, LedgerEntry, Parties, Remarks};
 use crate::books::{Money, Region, TaxRule, TaxSide};
 
-type Placed = Vec<(&'static str, VatFigures)>;
+type FiguresByLine = Vec<(&'static str, VatFigures)>;
 
 /// A document's positions are needed if its totals do not show its rates, or if its booking account matters. Only the
 /// account shows import VAT, which is a position without tax of its own, and the rate that a buyer owes.
-pub(in crate::books::reports) fn needs_positions(Portion { entry, extent, .. }: &Portion) -> bool {
+pub(in crate::books::reports) fn needs_positions(Portion { entry, range, .. }: &Portion) -> bool {
     match entry.rule {
-        _ if matches!(extent, Extent::PrivateUse(..)) => true,
-        Some(TaxRule::DOMESTIC) => evident_rate(entry.sums).is_none(),
+        _ if matches!(range, PortionRange::PrivateUse(..)) => true,
+        Some(TaxRule::DOMESTIC) => rate_from_totals(entry.sums).is_none(),
         Some(rule) if rule.is_one_stop_shop() => true,
-        Some(TaxRule::INPUT_VAT) => evident_rate(entry.sums).is_none_or(|rate| rate.is_zero()),
+        Some(TaxRule::INPUT_VAT) => rate_from_totals(entry.sums).is_none_or(|rate| rate.is_zero()),
         rule => rule.is_some_and(TaxRule::is_owed_by_buyer),
     }
 }
@@ -43,7 +43,7 @@ pub(in crate::books::reports) fn place(
     let entry = &portion.entry;
     let mut rows = Vec::new();
     let counts = |share: &&DocumentShare| {
-        !matches!(portion.extent, Extent::PrivateUse(..)) || share.is_on(Treatment::PrivateUse)
+        !matches!(portion.range, PortionRange::PrivateUse(..)) || share.is_on_account_with(TaxTreatment::PrivateUse)
     };
     for share in shares.iter().filter(counts) {
         let placed = match entry.flow {
@@ -58,7 +58,7 @@ pub(in crate::books::reports) fn place(
     totals_by(rows.into_iter())
 }
 
-fn both(base: Money, tax: Money) -> VatFigures {
+fn base_and_tax(base: Money, tax: Money) -> VatFigures {
     VatFigures { base: Some(base), tax: Some(tax) }
 }
 
@@ -66,30 +66,30 @@ fn tax_only(tax: Money) -> VatFigures {
     VatFigures { base: None, tax: Some(tax) }
 }
 
-fn unplaced(line: &'static str, entry: &LedgerEntry, share: &DocumentShare, remarks: &mut Remarks) -> Placed {
+fn unplaced(line: &'static str, entry: &LedgerEntry, share: &DocumentShare, remarks: &mut Remarks) -> FiguresByLine {
     let cause = match entry.rule {
         Some(TaxRule::DOMESTIC) if line == UNPLACED_SALES => "Its tax rates are not known".to_owned(),
         Some(rule) => format!("Tax rule {} ({}) does not fit this kind of document", rule.0, rule.english()),
         None => "It has no tax rule that this connector knows".to_owned(),
     };
     remarks.add_gap(entry.document, &format!("{cause}. It is under `{line}`, and its tax is in `payable`."));
-    vec![(line, both(share.sums.net, share.sums.tax))]
+    vec![(line, base_and_tax(share.sums.net, share.sums.tax))]
 }
 
-fn of_sale(entry: &LedgerEntry, share: &DocumentShare, remarks: &mut Remarks) -> Placed {
+fn of_sale(entry: &LedgerEntry, share: &DocumentShare, remarks: &mut Remarks) -> FiguresByLine {
     let sums = share.sums;
     let base_only = VatFigures { base: Some(sums.net), tax: None };
     let line = match entry.rule.map(|rule| rule.0) {
         Some(1) => {
             return match share.rate {
                 None => unplaced(UNPLACED_SALES, entry, share, remarks),
-                Some(rate) if rate == Decimal::from(19) => vec![("81", both(sums.net, sums.tax))],
-                Some(rate) if rate == Decimal::from(7) => vec![("86", both(sums.net, sums.tax))],
+                Some(rate) if rate == Decimal::from(19) => vec![("81", base_and_tax(sums.net, sums.tax))],
+                Some(rate) if rate == Decimal::from(7) => vec![("86", base_and_tax(sums.net, sums.tax))],
                 Some(rate) if rate.is_zero() => vec![("87", base_only)],
-                Some(_) => vec![("35", both(sums.net, sums.tax))],
+                Some(_) => vec![("35", base_and_tax(sums.net, sums.tax))],
             };
         }
-        Some(18..=20) => return vec![(ONE_STOP_SHOP, both(sums.net, sums.tax))],
+        Some(18..=20) => return vec![(ONE_STOP_SHOP, base_and_tax(sums.net, sums.tax))],
         Some(2) => "43",
         Some(3) => "41",
         Some(4 | 11) => "48",
@@ -108,11 +108,11 @@ fn of_sale(entry: &LedgerEntry, share: &DocumentShare, remarks: &mut Remarks) ->
     vec![(line, base_only)]
 }
 
-fn of_purchase(entry: &LedgerEntry, share: &DocumentShare, parties: &Parties, remarks: &mut Remarks) -> Placed {
+fn of_purchase(entry: &LedgerEntry, share: &DocumentShare, parties: &Parties, remarks: &mut Remarks) -> FiguresByLine {
     let sums = share.sums;
     let rule = match entry.rule {
         // On the account for import VAT, the amount itself is the tax.
-        Some(TaxRule::INPUT_VAT) if share.is_on(Treatment::ImportVat) => {
+        Some(TaxRule::INPUT_VAT) if share.is_on_account_with(TaxTreatment::ImportVat) => {
             return vec![("62", tax_only(if sums.tax.is_zero() { sums.net } else { sums.tax }))];
         }
         Some(TaxRule::INPUT_VAT) => return vec![("66", tax_only(sums.tax))],
@@ -123,7 +123,7 @@ fn of_purchase(entry: &LedgerEntry, share: &DocumentShare, parties: &Parties, re
 
     let rate = match share.rate {
         Some(rate) if !rate.is_zero() => rate,
-        _ if share.is_on(Treatment::ReducedRate) => Decimal::from(7),
+        _ if share.is_on_account_with(TaxTreatment::ReducedRate) => Decimal::from(7),
         _ => {
             remarks.add_general_note(
                 "sevDesk holds no tax for reverse charge and intra-EU acquisitions. Unless the booking account is one \
@@ -148,5 +148,5 @@ fn of_purchase(entry: &LedgerEntry, share: &DocumentShare, parties: &Parties, re
         _ => Some("67"),
     };
     let tax = sums.net.percent(rate);
-    [(owed, both(sums.net, tax))].into_iter().chain(deducted.map(|line| (line, tax_only(tax)))).collect()
+    [(owed, base_and_tax(sums.net, tax))].into_iter().chain(deducted.map(|line| (line, tax_only(tax)))).collect()
 }

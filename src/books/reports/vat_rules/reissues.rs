@@ -52,8 +52,8 @@ pub fn find(ledger: &Ledger) -> Vec<Reissue<'_>> {
         };
         let Some(invoices) = by_service.get_mut(&service(cancelled)) else { continue };
         let fitting = invoices.iter().enumerate().filter(|(_, invoice)| replaces(invoice.document));
-        if let Some((place, _)) = fitting.min_by_key(|(_, invoice)| (invoice.document.day, invoice.document.id)) {
-            reissues.push(Reissue { cancelled, cancellation, invoice: invoices.swap_remove(place) });
+        if let Some((index, _)) = fitting.min_by_key(|(_, invoice)| (invoice.document.day, invoice.document.id)) {
+            reissues.push(Reissue { cancelled, cancellation, invoice: invoices.swap_remove(index) });
         }
     }
     reissues

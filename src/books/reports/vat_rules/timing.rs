@@ -1,12 +1,12 @@
-//! On which day a document counts for VAT.
+//! Decides on which day a document counts for VAT.
 
 use std::collections::HashMap;
 
 use super::form::Basis;
 use super::placing::is_eu_service_received;
 use super::reissues;
-use crate::books::reports::payment_history::Settlement;
-use crate::books::reports::portion::{Extent, Portion};
+use crate::books::reports::payment_history::PaymentHistory;
+use crate::books::reports::portion::{Portion, PortionRange};
 use crate::books::reports::{DocumentKey, Flow, Ledger, LedgerEntry, Parties, PaymentLog, Remarks};
 use crate::books::{Day, Document, DocumentType, Money, Period, TaxRule};
 
@@ -23,14 +23,14 @@ enum Supply {
 
 /// When the tax on a document arises.
 #[derive(Debug, Clone, Copy, PartialEq)]
-struct Arises {
+struct TaxPoint {
     on: Day,
     /// What is paid before `on` counts when it is paid, but not before this day.
     when_paid_from: Option<Day>,
 }
 
 /// `ended` is the last day of the service, or the day of delivery.
-fn arises(supply: Supply, issued: Day, ended: Day) -> Arises {
+fn tax_point(supply: Supply, issued: Day, ended: Day) -> TaxPoint {
     let when_issued = issued.min(ended.month().plus(1).last_day());
     let (on, when_paid_from) = match supply {
         Supply::Sale => (ended, None),
@@ -40,7 +40,7 @@ fn arises(supply: Supply, issued: Day, ended: Day) -> Arises {
         Supply::ServiceFromEu => (ended, Some(Day::EARLIEST)),
         Supply::OtherReverseCharge => (when_issued, Some(Day::EARLIEST)),
     };
-    Arises { on, when_paid_from }
+    TaxPoint { on, when_paid_from }
 }
 
 struct Timing<'a> {
@@ -62,20 +62,21 @@ pub(in crate::books::reports) fn portions<'a>(
     remarks: &mut Remarks,
 ) -> Vec<Portion<'a>> {
     if basis == Basis::Cash {
-        payments.name_strays(ledger, period, remarks);
+        payments.remark_on_uncounted_payments(ledger, period, remarks);
     }
     let mut timing = Timing { ledger, payments, parties, basis, period, netted: HashMap::new() };
     timing.net_reissues(remarks);
     let mut portions = Vec::new();
     for entry in ledger.entries().filter(LedgerEntry::is_taxable) {
-        let own = timing.of(&Settlement::of(entry, ledger, payments), remarks);
-        portions.extend(own.into_iter().filter(|portion| period.contains(Some(portion.day)) && !portion.is_empty()));
+        let of_entry = timing.of(&PaymentHistory::of(entry, ledger, payments), remarks);
+        portions
+            .extend(of_entry.into_iter().filter(|portion| period.contains(Some(portion.day)) && !portion.is_empty()));
     }
     portions
 }
 
 impl<'a> Timing<'a> {
-    fn holds(&self, day: Day) -> bool {
+    fn is_in_period(&self, day: Day) -> bool {
         self.period.contains(Some(day))
     }
 
@@ -87,7 +88,7 @@ impl<'a> Timing<'a> {
         entry.flow == Flow::Revenue && (is_advance || is_on_cash)
     }
 
-    fn by_its_own_days(&self, entry: &LedgerEntry, document: &Document) -> Option<Arises> {
+    fn tax_point_of(&self, entry: &LedgerEntry, document: &Document) -> Option<TaxPoint> {
         let supply = match (entry.flow, entry.rule) {
             (Flow::Revenue, Some(TaxRule::INTRA_EU_SUPPLY)) => Supply::GoodsToEu,
             (Flow::Revenue, _) => Supply::Sale,
@@ -97,14 +98,14 @@ impl<'a> Timing<'a> {
             _ => Supply::Purchase,
         };
         let ended = document.service_until.or(document.service_from).or(document.day)?;
-        Some(arises(supply, document.day.unwrap_or(ended), ended))
+        Some(tax_point(supply, document.day.unwrap_or(ended), ended))
     }
 
     /// Nothing can be taken back before the invoice's own tax has arisen.
     fn day_of_correction(&self, correction: &LedgerEntry, invoice: Option<&Document>) -> Option<Day> {
-        let arisen = invoice.and_then(|invoice| self.by_its_own_days(correction, invoice));
+        let invoice_tax_point = invoice.and_then(|invoice| self.tax_point_of(correction, invoice));
         let day = correction.document.day?;
-        Some(arisen.map_or(day, |arisen| arisen.on.max(day)))
+        Some(invoice_tax_point.map_or(day, |tax_point| tax_point.on.max(day)))
     }
 
     /// A reduction counts on the day of the cancellation, and an increase in the period of the service.
@@ -116,14 +117,11 @@ impl<'a> Timing<'a> {
             if lowers_by_its_rule || self.counts_when_paid(&cancellation) || self.counts_when_paid(&invoice) {
                 continue;
             }
-            let days = self.by_its_own_days(&cancellation, reissue.cancelled);
-            let Some((arisen, cancelled_on)) = days.zip(self.day_of_correction(&cancellation, Some(reissue.cancelled)))
-            else {
-                continue;
-            };
-            let day = if reissue.is_increase() { arisen.on } else { cancelled_on };
+            let Some(tax_point) = self.tax_point_of(&cancellation, reissue.cancelled) else { continue };
+            let Some(cancelled_on) = self.day_of_correction(&cancellation, Some(reissue.cancelled)) else { continue };
+            let day = if reissue.is_increase() { tax_point.on } else { cancelled_on };
             self.netted.extend([cancellation, invoice].map(|entry| (entry.document.key(), day)));
-            if day.month() < cancelled_on.month() && (self.holds(day) || self.holds(cancelled_on)) {
+            if day.month() < cancelled_on.month() && (self.is_in_period(day) || self.is_in_period(cancelled_on)) {
                 let remark = format!(
                     "It replaces a cancelled invoice with a higher amount. The increase counts with the service, on \
                      {day}. If that return was filed already, it needs correcting."
@@ -133,55 +131,55 @@ impl<'a> Timing<'a> {
         }
     }
 
-    fn of(&self, settlement: &Settlement<'a>, remarks: &mut Remarks) -> Vec<Portion<'a>> {
-        let (entry, document) = (settlement.entry, settlement.entry.document);
+    fn of(&self, history: &PaymentHistory<'a>, remarks: &mut Remarks) -> Vec<Portion<'a>> {
+        let (entry, document) = (history.entry, history.entry.document);
         if self.counts_when_paid(&entry) {
-            settlement.remark_on_payments(self.period, remarks);
-            let mut portions = settlement.as_paid(self.ledger, self.payments);
+            history.remark_on_payments(self.period, remarks);
+            let mut portions = history.as_paid(self.ledger, self.payments);
             // No money moves for private use, whose tax arises with the use on either basis (§13(1) Nr. 2 UStG).
             if document.r#type == DocumentType::Revenue && document.status.is_unpaid() {
-                let open = Extent::PrivateUse(settlement.total(), entry.sums.gross);
+                let open = PortionRange::PrivateUse(history.total(), entry.sums.gross);
                 portions
-                    .extend(self.by_its_own_days(&entry, document).map(|arises| settlement.portion(arises.on, open)));
+                    .extend(self.tax_point_of(&entry, document).map(|tax_point| history.portion(tax_point.on, open)));
             }
             return portions;
         }
         if document.r#type == DocumentType::CreditNote {
-            return self.of_credit_note(settlement, remarks);
+            return self.of_credit_note(history, remarks);
         }
-        let on = |day| Arises { on: day, when_paid_from: None };
-        let arises = match self.netted.get(&document.key()) {
+        let on = |day| TaxPoint { on: day, when_paid_from: None };
+        let tax_point = match self.netted.get(&document.key()) {
             Some(day) => Some(on(*day)),
             None if document.r#type == DocumentType::Cancellation => self.of_cancellation(&entry, remarks).map(on),
-            None => self.by_its_own_days(&entry, document),
+            None => self.tax_point_of(&entry, document),
         };
-        entry.day_or_gap(arises.map(|arises| arises.on), remarks);
-        let Some(arises) = arises else { return Vec::new() };
-        self.remark_on_sale(settlement, arises.on, remarks);
+        entry.day_or_gap(tax_point.map(|tax_point| tax_point.on), remarks);
+        let Some(tax_point) = tax_point else { return Vec::new() };
+        self.remark_on_sale(history, tax_point.on, remarks);
 
-        let (mut portions, mut rest) = (Vec::new(), Extent::Whole);
-        if let Some(earliest) = arises.when_paid_from.filter(|earliest| *earliest < arises.on) {
-            for payment in settlement.instalments.iter().filter(|payment| payment.day < arises.on) {
-                portions.push(settlement.portion(payment.day.max(earliest), Extent::Paid(*payment)));
-                rest = Extent::Between(payment.after, entry.sums.gross);
+        let (mut portions, mut rest) = (Vec::new(), PortionRange::Whole);
+        if let Some(earliest) = tax_point.when_paid_from.filter(|earliest| *earliest < tax_point.on) {
+            for payment in history.instalments.iter().filter(|payment| payment.day < tax_point.on) {
+                portions.push(history.portion(payment.day.max(earliest), PortionRange::Paid(*payment)));
+                rest = PortionRange::Between(payment.after, entry.sums.gross);
             }
             // A payment that the log lacks can belong in another month only if the document is from an earlier month
             // than its tax.
-            if document.day.is_some_and(|issued| issued.month() < arises.on.month()) {
-                settlement.remark_on_payments(self.period, remarks);
+            if document.day.is_some_and(|issued| issued.month() < tax_point.on.month()) {
+                history.remark_on_payments(self.period, remarks);
             }
         }
-        settlement.remark_on_closing(self.period, remarks);
-        portions.push(settlement.portion(arises.on, rest));
-        portions.extend(settlement.reduction(arises.on));
+        history.remark_on_closing(self.period, remarks);
+        portions.push(history.portion(tax_point.on, rest));
+        portions.extend(history.reduction(tax_point.on));
         portions
     }
 
     fn of_cancellation(&self, entry: &LedgerEntry, remarks: &mut Remarks) -> Option<Day> {
         let day = self.day_of_correction(entry, entry.cancels)?;
-        if self.holds(day) && entry.cancels.is_none() {
+        if self.is_in_period(day) && entry.cancels.is_none() {
             remarks.add_gap(entry.document, "The invoice that it cancels was not found, so its tax rule may be wrong.");
-        } else if self.holds(day) && !entry.sums.tax.is_zero() {
+        } else if self.is_in_period(day) && !entry.sums.tax.is_zero() {
             remarks.add_general_note(
                 "A cancellation that was not reissued lowers the tax on its own day. If the claim still stands, it \
                  lowers nothing. If nothing was ever supplied, the tax office must agree first (§14c(2) UStG).",
@@ -193,39 +191,38 @@ impl<'a> Timing<'a> {
     /// A credit note counts on its own day as far as it lowers what is still open, and the rest counts when it is
     /// refunded. What was open is judged as of the credit note's day, so that a later payment cannot change a filed
     /// return.
-    fn of_credit_note(&self, settlement: &Settlement<'a>, remarks: &mut Remarks) -> Vec<Portion<'a>> {
-        let (ledger, note) = (self.ledger, settlement.entry);
+    fn of_credit_note(&self, history: &PaymentHistory<'a>, remarks: &mut Remarks) -> Vec<Portion<'a>> {
+        let (ledger, note) = (self.ledger, history.entry);
         let invoice = ledger.credited_by(note.document);
         let day = self.day_of_correction(&note, invoice.map(|invoice| invoice.document));
         let Some((day, issued)) = note.day_or_gap(day, remarks).zip(note.document.day) else { return Vec::new() };
         let lowered = invoice.map_or(note.sums.gross, |invoice| {
             let order = |entry: &LedgerEntry| (entry.document.day, entry.document.id);
             let earlier = ledger.credit_notes_on(invoice.document).filter(|other| order(other) < order(&note));
-            let open = Settlement::of(invoice, ledger, self.payments).open_on(issued)
-                - earlier.map(|own| own.sums.gross).sum();
+            let open = PaymentHistory::of(invoice, ledger, self.payments).open_on(issued)
+                - earlier.map(|other| other.sums.gross).sum();
             open.max(Money::ZERO).min(note.sums.gross)
         });
         if lowered == note.sums.gross {
-            return vec![settlement.portion(day, Extent::Whole)];
+            return vec![history.portion(day, PortionRange::Whole)];
         }
-        settlement.remark_on_payments(self.period, remarks);
+        history.remark_on_payments(self.period, remarks);
         let up_to = |refunded: Money| (lowered + refunded).min(note.sums.gross);
-        let refunds = settlement
-            .instalments
-            .iter()
-            .map(|refund| settlement.portion(refund.day, Extent::Between(up_to(refund.before), up_to(refund.after))));
-        [settlement.portion(day, Extent::Between(Money::ZERO, lowered))].into_iter().chain(refunds).collect()
+        let refunds = history.instalments.iter().map(|refund| {
+            history.portion(refund.day, PortionRange::Between(up_to(refund.before), up_to(refund.after)))
+        });
+        [history.portion(day, PortionRange::Between(Money::ZERO, lowered))].into_iter().chain(refunds).collect()
     }
 
-    fn remark_on_sale(&self, settlement: &Settlement, counts_on: Day, remarks: &mut Remarks) {
-        let (ledger, entry) = (self.ledger, settlement.entry);
+    fn remark_on_sale(&self, history: &PaymentHistory, counts_on: Day, remarks: &mut Remarks) {
+        let (ledger, entry) = (self.ledger, history.entry);
         let is_early = |day: Day| {
             day.month() < counts_on.month()
                 && entry.document.service_until.or(entry.document.service_from) == Some(counts_on)
-                && (self.holds(day) != self.holds(counts_on))
+                && (self.is_in_period(day) != self.is_in_period(counts_on))
         };
         let is_taxed_here = entry.rule == Some(TaxRule::DOMESTIC) && !entry.sums.tax.is_zero();
-        if is_taxed_here && settlement.instalments.iter().any(|own| is_early(own.day)) {
+        if is_taxed_here && history.instalments.iter().any(|instalment| is_early(instalment.day)) {
             let remark = format!(
                 "It counts at the end of its service, on {counts_on}, but was paid before. The tax on money received \
                  in advance is due for the month of the payment (§13(1) Nr. 1a UStG)."
@@ -234,7 +231,7 @@ impl<'a> Timing<'a> {
         }
         let Some(advances) = ledger.advances(entry.document) else { return };
         for advance in advances.invoices.iter().filter_map(|key| ledger.get(*key)) {
-            if self.holds(counts_on) && advance.r#type == DocumentType::Advance && advance.status.is_unpaid() {
+            if self.is_in_period(counts_on) && advance.r#type == DocumentType::Advance && advance.status.is_unpaid() {
                 let remark = "This advance counts only as far as it is paid, but its order has a final invoice. The \
                               tax on the rest may be due already.";
                 remarks.add_note(advance, remark);
@@ -263,7 +260,7 @@ mod tests {
             (Supply::OtherReverseCharge, "04.04.2026", "31.01.2026", "28.02.2026", true),
         ] {
             let day = |text: &str| text.parse::<Day>().expect("a day");
-            let found = arises(supply, day(issued), day(ended));
+            let found = tax_point(supply, day(issued), day(ended));
             assert_eq!((found.on, found.when_paid_from.is_some()), (day(on), may_be_prepaid), "{supply:?} {issued}");
         }
     }

@@ -8,7 +8,7 @@ use crate::books::reports::journal::{EuerAdjustment, PostedRecord, Posting};
 use crate::books::{Day, Money};
 
 /// An amount that is added to the income or the expenses of the Anlage EÜR.
-pub struct Change<'a> {
+pub struct EuerChange<'a> {
     pub reason: EuerAdjustment,
     pub flow: Flow,
     pub day: Day,
@@ -17,7 +17,7 @@ pub struct Change<'a> {
     pub amount: Money,
 }
 
-impl<'a> Change<'a> {
+impl<'a> EuerChange<'a> {
     pub fn to_expenses(reason: EuerAdjustment, posting: &Posting<'a>, amount: Money) -> Self {
         let Posting { day, record, .. } = *posting;
         Self { reason, flow: Flow::Expense, day, record, account: Arc::clone(&posting.account), amount }

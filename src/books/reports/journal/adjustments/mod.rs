@@ -7,7 +7,7 @@ mod ten_days;
 
 use std::sync::Arc;
 
-use self::change::Change;
+use self::change::EuerChange;
 use super::accounts::Accounts;
 use super::posting::Leg;
 use super::{Journal, JournalInputs, PostingEvent};
@@ -18,30 +18,30 @@ use crate::books::reports::portion::Portion;
 
 /// The documents and payments that must be posted beside the period's own payments, because they can cause an
 /// adjustment in the period.
-pub(super) fn surroundings(sources: JournalInputs<'_>, period: Period) -> Vec<(PostingEvent, Portion<'_>)> {
-    let vouchers = depreciation::possible_vouchers(sources, period).map(|portion| (PostingEvent::Document, portion));
+pub(super) fn adjustment_sources(inputs: JournalInputs<'_>, period: Period) -> Vec<(PostingEvent, Portion<'_>)> {
+    let vouchers = depreciation::possible_vouchers(inputs, period).map(|portion| (PostingEvent::Document, portion));
     let payments =
-        ten_days::payments_around(sources, period).into_iter().map(|portion| (PostingEvent::Payment, portion));
+        ten_days::payments_around(inputs, period).into_iter().map(|portion| (PostingEvent::Payment, portion));
     vouchers.chain(payments).collect()
 }
 
 pub(super) fn post<'a>(
     journal: &mut Journal<'a>,
-    surroundings: &Journal<'a>,
-    sources: JournalInputs<'a>,
+    adjustment_sources: &Journal<'a>,
+    inputs: JournalInputs<'a>,
     period: Period,
     accounts: &mut Accounts,
     remarks: &mut Remarks,
 ) {
     not_deductible::remark_on_input_vat(journal, remarks);
     let mut changes = not_deductible::changes(journal);
-    changes.extend(depreciation::changes(journal, surroundings, sources, period, accounts, remarks));
+    changes.extend(depreciation::changes(journal, adjustment_sources, inputs, period, accounts, remarks));
     changes.extend(ten_days::changes(
-        journal.postings_of(PostingEvent::Payment).chain(surroundings.postings_of(PostingEvent::Payment)),
+        journal.postings_of(PostingEvent::Payment).chain(adjustment_sources.postings_of(PostingEvent::Payment)),
         remarks,
     ));
     let counterpart = accounts.unnumbered(AccountClass::Counterpart, "Adjustments for the Anlage EÜR");
-    for Change { reason, flow, day, record, account, amount } in changes {
+    for EuerChange { reason, flow, day, record, account, amount } in changes {
         if period.contains(Some(day)) {
             let debit = flow.as_debit(amount);
             let legs = vec![Leg::new(account, debit), Leg::new(Arc::clone(&counterpart), -debit)];

@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use super::change::Change;
-use crate::books::chart::{AccountClass, Treatment};
+use super::change::EuerChange;
+use crate::books::chart::{AccountClass, TaxTreatment};
 use crate::books::reports::journal::{EuerAdjustment, JournalInputs, Posting};
 use crate::books::reports::portion::Portion;
 use crate::books::reports::{Flow, Remarks};
@@ -17,7 +17,7 @@ const LATEST_DIRECT_DEBIT_DAY: i8 = 20;
 
 /// The days of a voucher that the rule looks at.
 #[derive(Debug, Clone, Copy)]
-struct Days {
+struct VoucherDays {
     paid: Day,
     due: Day,
     service_from: Day,
@@ -34,7 +34,7 @@ fn new_year_near(day: Day) -> Option<Day> {
 }
 
 /// If the rule moves a payment into the other year, this is the day on which it counts.
-fn moved_to(days: Days, is_vat: bool) -> Option<Day> {
+fn moved_to(days: VoucherDays, is_vat: bool) -> Option<Day> {
     let new_year = new_year_near(days.paid)?;
     let (old_year, is_paid_in_january) = (new_year.plus_days(-1), days.paid >= new_year);
     if is_vat {
@@ -52,7 +52,7 @@ fn moved_to(days: Days, is_vat: bool) -> Option<Day> {
 }
 
 /// The payments on vouchers that lie just outside the period, across the turn of a year.
-pub fn payments_around(sources: JournalInputs<'_>, period: Period) -> Vec<Portion<'_>> {
+pub fn payments_around(inputs: JournalInputs<'_>, period: Period) -> Vec<Portion<'_>> {
     let may_move_in = |portion: &Portion| {
         let day = portion.day;
         let turn = if may_be_direct_debit(day) { Some(day.first_of_year()) } else { new_year_near(day) };
@@ -60,22 +60,25 @@ pub fn payments_around(sources: JournalInputs<'_>, period: Period) -> Vec<Portio
             && turn.is_some_and(|turn| period.contains(Some(turn)) || period.contains(Some(turn.plus_days(-1))))
     };
     let mut portions = Vec::new();
-    for entry in sources.ledger.entries().filter(|entry| entry.document.kind == DocumentKind::Voucher) {
-        portions.extend(sources.settlement(entry).payments().filter(may_move_in));
+    for entry in inputs.ledger.entries().filter(|entry| entry.document.kind == DocumentKind::Voucher) {
+        portions.extend(inputs.payment_history(entry).payments().filter(may_move_in));
     }
     portions
 }
 
-pub fn changes<'a: 'b, 'b>(payments: impl Iterator<Item = &'b Posting<'a>>, remarks: &mut Remarks) -> Vec<Change<'a>> {
+pub fn changes<'a: 'b, 'b>(
+    payments: impl Iterator<Item = &'b Posting<'a>>,
+    remarks: &mut Remarks,
+) -> Vec<EuerChange<'a>> {
     let mut changes = Vec::new();
-    for posting in payments.filter(|posting| posting.account.is(Treatment::Recurring)) {
+    for posting in payments.filter(|posting| posting.account.has_treatment(TaxTreatment::Recurring)) {
         let Some((origin, share)) = posting.share() else { continue };
         let (voucher, class) = (origin.document, posting.account.class);
         let is_vat = class == AccountClass::VatPayments || origin.rule == Some(TaxRule::TAX_PAYMENT);
         let Some(day) = voucher.day else { continue };
         let service_from = voucher.service_from.unwrap_or(day);
         let service_until = voucher.service_until.unwrap_or(service_from);
-        let days = Days { paid: posting.day, due: voucher.due.unwrap_or(day), service_from, service_until };
+        let days = VoucherDays { paid: posting.day, due: voucher.due.unwrap_or(day), service_from, service_until };
 
         let debit = origin.flow.as_debit(share.sums.gross);
         let is_refund = class == AccountClass::VatPayments && debit < Money::ZERO;
@@ -83,7 +86,7 @@ pub fn changes<'a: 'b, 'b>(payments: impl Iterator<Item = &'b Posting<'a>>, rema
         if let Some(other_day) = moved_to(days, is_vat) {
             for (day, amount) in [(posting.day, -flow.as_debit(debit)), (other_day, flow.as_debit(debit))] {
                 let (record, account) = (posting.record, Arc::clone(&posting.account));
-                changes.push(Change { reason: EuerAdjustment::TenDayRule, flow, day, record, account, amount });
+                changes.push(EuerChange { reason: EuerAdjustment::TenDayRule, flow, day, record, account, amount });
             }
         } else if is_vat && !is_refund && may_be_direct_debit(posting.day) {
             let remark = "If the tax office took this VAT by direct debit, it counts as paid on 10 January, and \
@@ -124,7 +127,8 @@ mod tests {
             ("28.12.2026", "10.01.2027", "01.12.2026", "31.12.2026", true, None),
         ] {
             let day = |text: &str| text.parse::<Day>().expect("a day");
-            let days = Days { paid: day(paid), due: day(due), service_from: day(from), service_until: day(until) };
+            let days =
+                VoucherDays { paid: day(paid), due: day(due), service_from: day(from), service_until: day(until) };
             assert_eq!(moved_to(days, is_vat), moved.map(day), "{days:?}");
         }
     }

@@ -20,12 +20,12 @@ pub enum SelfTestStatus {
 }
 
 #[derive(Debug)]
-pub struct Finding {
+pub struct CheckResult {
     pub status: SelfTestStatus,
     pub message: String,
 }
 
-impl Finding {
+impl CheckResult {
     pub fn passed(message: impl Into<String>) -> Self {
         Self { status: SelfTestStatus::Passed, message: message.into() }
     }
@@ -39,7 +39,7 @@ impl Finding {
     }
 }
 
-impl From<UnreadReason> for Finding {
+impl From<UnreadReason> for CheckResult {
     fn from(unread: UnreadReason) -> Self {
         Self::not_checked(format!("What it needs was not read: {unread}."))
     }
@@ -47,41 +47,41 @@ impl From<UnreadReason> for Finding {
 
 /// What a check saw, case by case. Each description completes a list such as "Seen: … (3)".
 #[derive(Default)]
-pub struct Tally {
-    sound: BTreeMap<String, usize>,
+pub struct Observations {
+    passed: BTreeMap<String, usize>,
     faults: BTreeMap<String, Vec<Option<RecordRef>>>,
     unread: BTreeMap<String, UnreadReason>,
 }
 
-impl Tally {
-    pub fn sound(&mut self, seen: &str) {
-        self.sound_many(seen, 1);
+impl Observations {
+    pub fn add_passed(&mut self, seen: &str) {
+        self.add_passed_many(seen, 1);
     }
 
-    pub fn sound_many(&mut self, seen: &str, count: usize) {
+    pub fn add_passed_many(&mut self, seen: &str, count: usize) {
         if count > 0 {
-            *self.sound.entry(seen.to_owned()).or_default() += count;
+            *self.passed.entry(seen.to_owned()).or_default() += count;
         }
     }
 
-    pub fn fault(&mut self, seen: &str, record: impl Into<Option<RecordRef>>) {
+    pub fn add_fault(&mut self, seen: &str, record: impl Into<Option<RecordRef>>) {
         self.faults.entry(seen.to_owned()).or_default().push(record.into());
     }
 
     pub fn add(&mut self, outcome: Result<&str, &str>, record: RecordRef) {
         match outcome {
-            Ok(seen) => self.sound(seen),
-            Err(seen) => self.fault(seen, record),
+            Ok(seen) => self.add_passed(seen),
+            Err(seen) => self.add_fault(seen, record),
         }
     }
 
     /// A part of the check could not be made, so it cannot pass.
-    pub fn unread(&mut self, what: &str, cause: UnreadReason) {
+    pub fn add_unread(&mut self, what: &str, cause: UnreadReason) {
         self.unread.insert(what.to_owned(), cause);
     }
 
     /// `nothing_to_see` is the reason if no case was counted.
-    pub fn finding(self, nothing_to_see: &str) -> Finding {
+    pub fn into_result(self, nothing_to_see: &str) -> CheckResult {
         let fault = |(seen, records): (&String, &Vec<Option<RecordRef>>)| {
             let named: Vec<String> =
                 records.iter().flatten().take(MAX_RECORDS_NAMED).map(ToString::to_string).collect();
@@ -96,18 +96,18 @@ impl Tally {
             faults.push(format!("{} further kinds of fault", self.faults.len() - MAX_FAULTS_NAMED));
         }
         let unread = self.unread.iter().map(|(what, cause)| format!("{what}, as {cause}")).collect();
-        let sound = self.sound.iter().map(|(seen, count)| format!("{seen} ({count})")).collect();
-        let parts: [(&str, Vec<String>); 3] = [("Found", faults), ("Not read", unread), ("Seen", sound)];
-        let sentences = parts.iter().filter(|(_, items)| !items.is_empty());
+        let passed = self.passed.iter().map(|(seen, count)| format!("{seen} ({count})")).collect();
+        let sections: [(&str, Vec<String>); 3] = [("Found", faults), ("Not read", unread), ("Seen", passed)];
+        let sentences = sections.iter().filter(|(_, items)| !items.is_empty());
         let message = sentences.map(|(label, items)| format!("{label}: {}.", items.join("; "))).collect::<Vec<_>>();
         if !self.faults.is_empty() {
-            Finding::failed(message.join(" "))
+            CheckResult::failed(message.join(" "))
         } else if !self.unread.is_empty() {
-            Finding::not_checked(message.join(" "))
-        } else if self.sound.is_empty() {
-            Finding::not_checked(nothing_to_see)
+            CheckResult::not_checked(message.join(" "))
+        } else if self.passed.is_empty() {
+            CheckResult::not_checked(nothing_to_see)
         } else {
-            Finding::passed(message.join(" "))
+            CheckResult::passed(message.join(" "))
         }
     }
 }
@@ -119,21 +119,23 @@ mod tests {
     #[test]
     fn a_check_passes_only_if_it_saw_something_and_missed_nothing() {
         use SelfTestStatus::*;
-        for (sound, faults, has_unread, status, message) in [
+        for (passed, faults, has_unread, status, message) in [
             (0, 0, false, NotChecked, "There is none."),
             (2, 0, false, Passed, "Seen: good (2)."),
             (2, 0, true, NotChecked, "Not read: Voucher, as no requests were left. Seen: good (2)."),
             (0, 1, true, Failed, "Found: bad (Invoice 1). Not read: Voucher, as no requests were left."),
             (1, 5, false, Failed, "Found: bad (Invoice 1, Invoice 2, Invoice 3 and 2 more). Seen: good (1)."),
         ] {
-            let mut tally = Tally::default();
-            tally.sound_many("good", sound);
-            (1..=faults).for_each(|id| tally.fault("bad", RecordRef::new("Invoice", id)));
-            if has_unread {
-                tally.unread("Voucher", UnreadReason::NoRequestsLeft);
+            let mut observations = Observations::default();
+            observations.add_passed_many("good", passed);
+            for id in 1..=faults {
+                observations.add_fault("bad", RecordRef::new("Invoice", id));
             }
-            let finding = tally.finding("There is none.");
-            assert_eq!((finding.status, finding.message.as_str()), (status, message));
+            if has_unread {
+                observations.add_unread("Voucher", UnreadReason::NoRequestsLeft);
+            }
+            let check_result = observations.into_result("There is none.");
+            assert_eq!((check_result.status, check_result.message.as_str()), (status, message));
         }
     }
 }
