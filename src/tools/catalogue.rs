@@ -18,7 +18,7 @@ pub fn catalogue() -> &'static [Tool] {
     &TOOLS
 }
 
-pub(super) fn named(name: &str) -> Result<&'static Tool> {
+pub(super) fn find_tool(name: &str) -> Result<&'static Tool> {
     let tool = catalogue().iter().find(|tool| tool.name == name);
     tool.ok_or_else(|| {
         Error::not_found(format!("There is no tool named {:?}. Use one from the tool list.", text::one_line(name, 64)))

@@ -1,6 +1,6 @@
-//! Ready-made requests for the recurring chores. The manifest and the server share each template.
+//! The MCP prompts, which are ready-made requests for recurring tasks. The manifest and the server share each template.
 
-use super::catalogue::{PREFIX, named};
+use super::catalogue::{PREFIX, find_tool};
 use super::toolbox::Toolbox;
 use crate::books::text;
 use crate::settings::Offer;
@@ -9,12 +9,14 @@ pub struct Prompt {
     pub name: &'static str,
     pub title: &'static str,
     pub description: &'static str,
-    /// With their descriptions. All are required, since the host compares the filled-in text.
+    /// The name and description of each argument. All are required, because the host compares the filled-in text with
+    /// the manifest's.
     pub arguments: &'static [(&'static str, &'static str)],
     steps: &'static [Step],
 }
 
-/// Tools are named without their prefix.
+/// One step of a prompt: the tool that it needs, named without its prefix, and its text. A prompt is offered only if
+/// the tools of all its essential steps are.
 enum Step {
     Essential(&'static str, &'static str),
     Optional(&'static str, &'static str),
@@ -22,8 +24,8 @@ enum Step {
 
 use Step::{Essential, Optional};
 
-const CLOSING: &str = "Answer in my language. Tell me whenever a result has `complete: false`. If a tool is missing or \
-                       refuses, say so and do not work around it.";
+const CLOSING_TEXT: &str = "Answer in my language. Tell me whenever a result has `complete: false`. If a tool is \
+                            missing or refuses, say so and do not work around it.";
 
 pub const PROMPTS: &[Prompt] = &[
     Prompt {
@@ -133,27 +135,28 @@ pub const PROMPTS: &[Prompt] = &[
 ];
 
 impl Prompt {
-    /// As the manifest declares it.
+    /// Returns the text as the manifest declares it, with placeholders for the arguments.
     pub fn template(&self) -> String {
-        self.written(|tool, step| format!("If you have {PREFIX}{tool}, {step}"))
+        self.text_with(|tool, step| format!("If you have {PREFIX}{tool}, {step}"))
     }
 
-    fn written(&self, optional: impl Fn(&str, &str) -> String) -> String {
+    fn text_with(&self, optional: impl Fn(&str, &str) -> String) -> String {
         let line = |(number, step): (usize, &Step)| match step {
             Essential(_, step) => format!("{number}. {step}\n"),
             Optional(tool, step) => format!("{number}. {}\n", optional(tool, step)),
         };
-        format!("{}{CLOSING}", (1..).zip(self.steps).map(line).collect::<String>())
+        format!("{}{CLOSING_TEXT}", (1..).zip(self.steps).map(line).collect::<String>())
     }
 }
 
 impl Toolbox {
     pub fn prompts<'a>(&'a self, offer: &'a Offer) -> impl Iterator<Item = &'static Prompt> + 'a {
-        let is_possible = |step: &Step| !matches!(step, Essential(tool, _) if self.obstacle(tool, offer).is_some());
+        let is_possible =
+            |step: &Step| !matches!(step, Essential(tool, _) if self.why_unavailable(tool, offer).is_some());
         PROMPTS.iter().filter(move |prompt| prompt.steps.iter().all(is_possible))
     }
 
-    /// The error names an argument that is missing or too long.
+    /// Returns the prompt's text with its arguments filled in. The error names an argument that is missing or too long.
     pub fn prompt_text(
         &self,
         prompt: &Prompt,
@@ -161,12 +164,13 @@ impl Toolbox {
         given: impl Fn(&str) -> Option<String>,
     ) -> Result<String, String> {
         // Claude Desktop blocks any text but the manifest's.
-        let mut text = match self.settings().in_extension {
-            true => prompt.template(),
-            false => prompt.written(|tool, step| match self.obstacle(tool, offer) {
+        let mut text = if self.settings().in_extension {
+            prompt.template()
+        } else {
+            prompt.text_with(|tool, step| match self.why_unavailable(tool, offer) {
                 Some(obstacle) => format!("(Left out: {obstacle})"),
                 None => format!("You have {PREFIX}{tool}: {step}"),
-            }),
+            })
         };
         for (name, example) in prompt.arguments {
             let value = given(name)
@@ -177,8 +181,10 @@ impl Toolbox {
         Ok(text)
     }
 
-    fn obstacle(&self, tool: &str, offer: &Offer) -> Option<String> {
-        let withheld = named(&format!("{PREFIX}{tool}")).map(|tool| self.withheld(tool, offer).map(|(_, error)| error));
-        withheld.unwrap_or_else(Some).map(|error| error.message)
+    fn why_unavailable(&self, tool: &str, offer: &Offer) -> Option<String> {
+        match find_tool(&format!("{PREFIX}{tool}")) {
+            Ok(tool) => self.reason_to_withhold(tool, offer).map(|(_, error)| error.message),
+            Err(error) => Some(error.message),
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use futures_util::FutureExt;
 use serde_json::Value;
 
-use super::catalogue::{PREFIX, catalogue, named};
+use super::catalogue::{PREFIX, catalogue, find_tool};
 use super::framework::arguments::{self, ALLOW_DUPLICATE, DRY_RUN};
 use super::framework::context::Context;
 use super::framework::output;
@@ -33,13 +33,13 @@ pub struct ToolOutput {
 }
 
 impl Toolbox {
-    pub fn new(guard: Arc<Guard>, places: FileAccess, desktop: Option<Arc<dyn Desktop>>) -> Self {
+    pub fn new(guard: Arc<Guard>, files: FileAccess, desktop: Option<Arc<dyn Desktop>>) -> Self {
         let services = Services {
             settings: Arc::clone(&guard.settings),
             client: Arc::clone(&guard.client),
             guard: guard.view(),
             desktop,
-            places,
+            files,
             report_caches: Arc::default(),
         };
         Self { guard, services }
@@ -63,7 +63,7 @@ impl Toolbox {
     }
 
     pub fn offered<'a>(&'a self, offer: &'a Offer) -> impl Iterator<Item = &'static Tool> + 'a {
-        catalogue().iter().filter(|tool| self.withheld(tool, offer).is_none())
+        catalogue().iter().filter(|tool| self.reason_to_withhold(tool, offer).is_none())
     }
 
     pub fn instructions(&self, offer: &Offer) -> String {
@@ -79,7 +79,7 @@ impl Toolbox {
                 "The connector failed on this call, and can take the next one. Please report it.",
             ))
         });
-        let tool = named(name).map_or("unknown", |tool| tool.name);
+        let tool = find_tool(name).map_or("unknown", |tool| tool.name);
         tracing::info!(tool, error = body["error"]["kind"].as_str(), ms = started.elapsed().as_millis(), "call");
         if self.settings().practice {
             body["practice"] = true.into();
@@ -88,13 +88,13 @@ impl Toolbox {
     }
 
     async fn route(&self, name: &str, arguments: &Value, caller: &Caller, picture: &mut Option<Picture>) -> ToolReply {
-        let tool = match self.find(name, arguments, caller).await {
+        let tool = match self.find_and_admit(name, arguments, caller).await {
             Ok(tool) => tool,
             Err(reply) => return reply,
         };
         let checked = match arguments::check(tool.schema(), arguments) {
             Ok(checked) => checked,
-            Err(error) => return failed_before_start(tool, error),
+            Err(error) => return error_before_start(tool, error),
         };
         let dry_run = checked[DRY_RUN] == true;
         let submission = match &tool.action {
@@ -105,8 +105,8 @@ impl Toolbox {
                     deadline: caller.deadline.instant(),
                 };
                 return match caller.deadline.enforce(handler(context, checked)).await {
-                    Ok((body, shown)) => {
-                        *picture = shown;
+                    Ok((body, page_picture)) => {
+                        *picture = page_picture;
                         ToolReply { is_error: body["error"].is_object(), body }
                     }
                     Err(error) => ToolReply::error(&Error { outcome: None, ..error }),
@@ -134,14 +134,14 @@ impl Toolbox {
         let batch::Args { steps } = arguments::parse(checked).map_err(ToolReply::nothing_sent)?;
         let mut calls = Vec::new();
         for step in steps {
-            calls.push(self.step(&step.tool, &Value::Object(step.arguments), caller).await);
+            calls.push(self.batch_step(&step.tool, &Value::Object(step.arguments), caller).await);
         }
         batch::all_or_none(calls)
     }
 
-    /// A step of a batch passes the same gates as a call of its own.
-    async fn step(&self, name: &str, arguments: &Value, caller: &Caller) -> Result<WriteCall> {
-        let tool = named(name).or_else(|unknown| named(&format!("{PREFIX}{name}")).or(Err(unknown)))?;
+    /// Turns one step of a batch into a call. It must pass the same checks as a call of its own.
+    async fn batch_step(&self, name: &str, arguments: &Value, caller: &Caller) -> Result<WriteCall> {
+        let tool = find_tool(name).or_else(|unknown| find_tool(&format!("{PREFIX}{name}")).or(Err(unknown)))?;
         self.admit(tool, arguments, caller).await?;
         let checked = arguments::check(tool.schema(), arguments);
         if checked.as_ref().is_ok_and(|checked| checked[DRY_RUN] == true) {
@@ -153,21 +153,22 @@ impl Toolbox {
         }
     }
 
-    async fn find(&self, name: &str, arguments: &Value, caller: &Caller) -> Result<&'static Tool, ToolReply> {
-        let tool = named(name).map_err(|error| ToolReply::error(&error))?;
-        self.admit(tool, arguments, caller).await.map(|()| tool).map_err(|error| failed_before_start(tool, error))
+    async fn find_and_admit(&self, name: &str, arguments: &Value, caller: &Caller) -> Result<&'static Tool, ToolReply> {
+        let tool = find_tool(name).map_err(|error| ToolReply::error(&error))?;
+        self.admit(tool, arguments, caller).await.map(|()| tool).map_err(|error| error_before_start(tool, error))
     }
 
     async fn admit(&self, tool: &'static Tool, arguments: &Value, caller: &Caller) -> Result<()> {
-        let Some((rule, error)) = self.withheld(tool, &caller.offer) else { return Ok(()) };
+        let Some((rule, error)) = self.reason_to_withhold(tool, &caller.offer) else { return Ok(()) };
         if let Action::Write { tier, .. } = tool.action {
             self.guard.log_refusal(tool.name, tier, arguments, rule, caller).await;
         }
         Err(error)
     }
 
-    /// The one rule for listing and for calling.
-    pub(super) fn withheld(&self, tool: &Tool, offer: &Offer) -> Option<(&'static str, Error)> {
+    /// Returns the rule that keeps a tool from this client, and the error for calling it. Listing and calling both ask
+    /// here, so they cannot disagree.
+    pub(super) fn reason_to_withhold(&self, tool: &Tool, offer: &Offer) -> Option<(&'static str, Error)> {
         let (settings, services) = (self.settings(), &self.services);
         if !settings.problems.is_empty() && tool.name != meta::ACCOUNT_INFO {
             return Some(("settings", meta::bad_settings(settings)));
@@ -175,10 +176,10 @@ impl Toolbox {
         if !settings.toolsets.contains(&tool.toolset) {
             return Some(("toolset", guard::toolset_off_error(settings, tool.toolset, tool.name)));
         }
-        if tool.saves_files && services.places.output.is_none() {
+        if tool.saves_files && services.files.output.is_none() {
             return Some(("folder", services.no_output_folder()));
         }
-        if tool.reads_files && services.places.receipts.is_none() {
+        if tool.reads_files && services.files.receipts.is_none() {
             return Some(("folder", services.no_receipt_folder()));
         }
         match tool.tier() {
@@ -206,6 +207,6 @@ fn not_a_write(tool: &Tool) -> Error {
     Error::validation(format!("{} is not a write tool, so it cannot be a step. Call it on its own.", tool.name))
 }
 
-fn failed_before_start(tool: &Tool, error: Error) -> ToolReply {
+fn error_before_start(tool: &Tool, error: Error) -> ToolReply {
     if tool.is_read() { ToolReply::error(&error) } else { ToolReply::nothing_sent(error) }
 }

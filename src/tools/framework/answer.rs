@@ -6,28 +6,31 @@ use serde_json::Value;
 use crate::error::{Error, Result};
 use crate::files::Picture;
 
-pub type Parts = (Value, Option<Picture>);
+pub type ReadAnswer = (Value, Option<Picture>);
 
-pub struct WithPicture<T>(pub T, pub Picture);
-
-pub trait IntoParts {
-    fn into_parts(self) -> Result<Parts>;
+pub struct WithPicture<T> {
+    pub body: T,
+    pub picture: Picture,
 }
 
-impl<T: Serialize> IntoParts for T {
-    fn into_parts(self) -> Result<Parts> {
+pub trait IntoAnswer {
+    fn into_answer(self) -> Result<ReadAnswer>;
+}
+
+impl<T: Serialize> IntoAnswer for T {
+    fn into_answer(self) -> Result<ReadAnswer> {
         let body = serde_json::to_value(self)
             .map_err(|error| Error::internal(format!("The result could not be written: {error}.")))?;
         Ok((body, None))
     }
 }
 
-impl<T: Serialize> IntoParts for WithPicture<T> {
-    fn into_parts(self) -> Result<Parts> {
-        let (mut body, _) = self.0.into_parts()?;
-        if self.1.is_incomplete {
+impl<T: Serialize> IntoAnswer for WithPicture<T> {
+    fn into_answer(self) -> Result<ReadAnswer> {
+        let (mut body, _) = self.body.into_answer()?;
+        if self.picture.is_incomplete {
             body["leftOut"] = "An image or a font on this page could not be drawn.".into();
         }
-        Ok((body, Some(self.1)))
+        Ok((body, Some(self.picture)))
     }
 }

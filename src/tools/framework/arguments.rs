@@ -11,18 +11,20 @@ use crate::error::{Error, Result};
 
 pub const DRY_RUN: &str = "dryRun";
 pub const ALLOW_DUPLICATE: &str = "allowDuplicate";
-const MOST_PROBLEMS: usize = 12;
+const MAX_PROBLEMS: usize = 12;
 
-/// The arguments in the types that the schema names, or every problem with them.
+/// Returns the arguments converted to the types that the schema names, or one error that lists their problems.
 pub fn check(schema: &Map<String, Value>, arguments: &Value) -> Result<Value> {
     let mut problems = Vec::new();
     let checked = conform(schema, arguments, "", &mut problems);
     if problems.is_empty() {
         return Ok(checked);
     }
-    let more = problems.len().saturating_sub(MOST_PROBLEMS);
-    problems.truncate(MOST_PROBLEMS);
-    problems.extend((more > 0).then(|| format!("There are {more} more problems.")));
+    let more = problems.len().saturating_sub(MAX_PROBLEMS);
+    problems.truncate(MAX_PROBLEMS);
+    if more > 0 {
+        problems.push(format!("There are {more} more problems."));
+    }
     Err(Error::validation(problems.join(" ")))
 }
 
@@ -30,7 +32,7 @@ pub fn parse<T: DeserializeOwned>(checked: &Value) -> Result<T> {
     parse_naming_field(checked).map_err(|cause| Error::validation(format!("{cause}.")))
 }
 
-/// For flattened groups of arguments, where serde would not say which field is wrong.
+/// Deserializes a `#[serde(flatten)]` group of arguments. Left to itself, serde would not say which field is wrong.
 pub fn group<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {
     parse_naming_field(&Value::deserialize(deserializer)?).map_err(D::Error::custom)
 }
@@ -45,13 +47,14 @@ fn parse_naming_field<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
     })
 }
 
+/// Converts `value` to fit `schema`. Where it cannot, it adds to `problems` and returns null.
 fn conform(schema: &Map<String, Value>, value: &Value, path: &str, problems: &mut Vec<String>) -> Value {
     if let Some(hidden) = value.as_str().and_then(text::first_hidden) {
         problems.push(format!("`{path}` holds the invisible character U+{:04X}. Remove it.", u32::from(hidden)));
         return Value::Null;
     }
     let wanted = schema.get("type").and_then(Value::as_str).unwrap_or_default();
-    let value = converted(wanted, value);
+    let value = convert_to_type(wanted, value);
     let mut complain = |complaint: String| {
         problems.push(if path.is_empty() {
             format!("The arguments {complaint}.")
@@ -64,8 +67,8 @@ fn conform(schema: &Map<String, Value>, value: &Value, path: &str, problems: &mu
     match (wanted, value) {
         ("object", Value::Object(fields)) => conform_object(schema, fields, path, problems),
         ("array", Value::Array(items)) => match (bound("maxItems"), schema.get("items").and_then(Value::as_object)) {
-            (Some(most), _) if items.len() as u64 > most => {
-                complain(format!("has {} entries, and at most {most} are allowed", items.len()))
+            (Some(maximum), _) if items.len() as u64 > maximum => {
+                complain(format!("has {} entries, and at most {maximum} are allowed", items.len()))
             }
             (_, Some(each)) => (0..)
                 .zip(&items)
@@ -74,17 +77,17 @@ fn conform(schema: &Map<String, Value>, value: &Value, path: &str, problems: &mu
             (_, None) => Value::Array(items),
         },
         ("string", Value::String(typed)) => match schema.get("enum").and_then(Value::as_array) {
-            Some(choices) => choose(choices, &typed).unwrap_or_else(complain),
+            Some(choices) => find_choice(choices, &typed).unwrap_or_else(complain),
             None => Value::String(typed),
         },
         ("integer", number) => {
-            let (least, most) = (bound("minimum").unwrap_or(0), bound("maximum").unwrap_or(u32::MAX.into()));
-            let whole =
-                number.as_f64().filter(|number| number.fract() == 0.0 && (least as f64..=most as f64).contains(number));
-            whole.map_or_else(
-                || complain(format!("must be a whole number from {least} to {most}")),
-                |whole| Value::from(whole as u64),
-            )
+            let (minimum, maximum) = (bound("minimum").unwrap_or(0), bound("maximum").unwrap_or(u32::MAX.into()));
+            match number.as_f64() {
+                Some(number) if number.fract() == 0.0 && (minimum as f64..=maximum as f64).contains(&number) => {
+                    Value::from(number as u64)
+                }
+                _ => complain(format!("must be a whole number from {minimum} to {maximum}")),
+            }
         }
         ("number", value @ (Value::Number(_) | Value::String(_))) | ("boolean", value @ Value::Bool(_)) => value,
         ("boolean", _) => complain("must be true or false".to_owned()),
@@ -92,14 +95,14 @@ fn conform(schema: &Map<String, Value>, value: &Value, path: &str, problems: &mu
     }
 }
 
-fn converted(wanted: &str, value: &Value) -> Value {
+fn convert_to_type(wanted: &str, value: &Value) -> Value {
     match (wanted, value) {
         ("object" | "integer", Value::String(typed)) => serde_json::from_str(typed).unwrap_or_else(|_| value.clone()),
         ("boolean", Value::String(typed)) => {
             typed.trim().to_lowercase().parse().map_or_else(|_| value.clone(), Value::Bool)
         }
         ("array", Value::String(typed)) if typed.trim_start().starts_with(['[', '{']) => {
-            serde_json::from_str(typed).map_or_else(|_| value.clone(), |parsed| converted(wanted, &parsed))
+            serde_json::from_str(typed).map_or_else(|_| value.clone(), |parsed| convert_to_type(wanted, &parsed))
         }
         ("array", Value::String(typed)) => {
             typed.split([',', ';']).map(str::trim).filter(|item| !item.is_empty()).collect()
@@ -111,18 +114,20 @@ fn converted(wanted: &str, value: &Value) -> Value {
             items[0].clone()
         }
         ("string", Value::Number(number)) => {
-            // As a number, 1.234 is not ambiguous, and must not become so as text.
+            // As text, "1.234" could be German for 1234 and would be refused. The added zero keeps it a decimal
+            // fraction.
             let text = number.to_string();
-            if text.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3) { text + "0" } else { text }.into()
+            let has_three_decimals = text.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 3);
+            Value::String(if has_three_decimals { text + "0" } else { text })
         }
         _ => value.clone(),
     }
 }
 
-fn choose(choices: &[Value], typed: &str) -> Result<Value, String> {
-    let squeezed = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
+fn find_choice(choices: &[Value], typed: &str) -> Result<Value, String> {
+    let normalized = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
     let words: Vec<&str> = choices.iter().filter_map(Value::as_str).collect();
-    let choice = words.iter().find(|word| squeezed(word) == squeezed(typed));
+    let choice = words.iter().find(|word| normalized(word) == normalized(typed));
     choice.map(|word| Value::from(*word)).ok_or_else(|| format!("must be one of {}", words.join(", ")))
 }
 
@@ -132,7 +137,7 @@ fn conform_object(
     path: &str,
     problems: &mut Vec<String>,
 ) -> Value {
-    // An object without properties is checked by whoever receives it, as a batch step is.
+    // An object whose schema lists no properties is checked by its receiver, as the arguments of a batch step are.
     let Some(properties) = schema.get("properties").and_then(Value::as_object) else { return Value::Object(fields) };
     let within = |name: &str| if path.is_empty() { name.to_owned() } else { format!("{path}.{name}") };
     let mut checked = Map::new();
@@ -150,7 +155,8 @@ fn conform_object(
                     within(&text::truncate(&text::with_hidden_escaped(name), 60))
                 ));
             }
-            // Models fill in null or "" for what they mean to leave out. A switch is never guessed.
+            // Models send null or "" for an argument that they mean to leave out. A blank boolean is refused instead,
+            // because we must not guess whether a switch such as `dryRun` is on.
             Some(property)
                 if value.is_null()
                     || (property.get("type").is_none_or(|wanted| wanted != "boolean") && is_blank(value)) => {}

@@ -20,7 +20,9 @@ impl FieldList {
     }
 
     pub fn show(&self, preview: &mut Preview) {
-        self.fields.iter().for_each(|(label, value)| preview.optional_fact(*label, value.as_ref()));
+        for (label, value) in &self.fields {
+            preview.optional_fact(*label, value.as_ref());
+        }
     }
 
     pub fn show_changes_since(&self, before: &Self, preview: &mut Preview) {
@@ -30,16 +32,16 @@ impl FieldList {
         }
     }
 
-    /// The labels of what this list changes, with whether `saved` shows each change.
-    pub fn changes_shown(&self, before: Option<&Self>, saved: &Self) -> Vec<(&'static str, bool)> {
+    /// Returns the label of each field that differs from `before`, and whether `saved` holds its new value.
+    pub fn changes_saved(&self, before: Option<&Self>, saved: &Self) -> Vec<(&'static str, bool)> {
         let old = |index: usize| before.and_then(|before| before.fields[index].1.as_ref());
         let changed = self.fields.iter().enumerate().filter(|(index, (_, new))| new.as_ref() != old(*index));
         changed.map(|(index, (label, new))| (*label, *new == saved.fields[index].1)).collect()
     }
 }
 
-/// sevDesk drops what it does not understand and still reports success.
-pub fn lost_changes(changes: &[(&str, bool)]) -> Option<String> {
+/// Warns of the changes that sevDesk did not save. It drops what it does not understand and still reports success.
+pub fn about_unsaved_changes(changes: &[(&str, bool)]) -> Option<String> {
     let lost: Vec<&str> = changes.iter().filter(|(_, shown)| !shown).map(|(label, _)| *label).collect();
     (!lost.is_empty())
         .then(|| format!("sevDesk holds something else than the preview for: {}. Tell the user.", lost.join(", ")))

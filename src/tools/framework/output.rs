@@ -5,48 +5,49 @@ use serde_json::Value;
 
 use crate::books::text;
 
-const LARGEST_RESULT: usize = 39_000;
-/// Tried in turn until the result fits. The first holds the longest text that an argument can.
+const MAX_RESULT_BYTES: usize = 39_000;
+/// Strings are cut to each of these lengths in turn until the result fits. The first is the longest text that an
+/// argument can hold, so whatever a tool wrote can be read back whole.
 const STRING_LIMITS: [usize; 4] = [10_000, 2000, 500, 200];
 
 pub fn render(body: &Value) -> String {
-    let mut tidy = Value::Null;
+    let mut result = Value::Null;
     for limit in STRING_LIMITS {
-        tidy = tidied(body, limit);
-        if size(&tidy) <= LARGEST_RESULT {
+        result = cleaned(body, limit);
+        if size(&result) <= MAX_RESULT_BYTES {
             break;
         }
     }
     let mut left_out = 0;
-    while size(&tidy) > LARGEST_RESULT {
-        let Some((_, list)) = longest_list(&mut tidy) else { break };
+    while size(&result) > MAX_RESULT_BYTES {
+        let Some((_, list)) = longest_list(&mut result) else { break };
         left_out += list.split_off(list.len() * 3 / 4).len();
     }
     if left_out > 0 {
-        tidy["truncated"] =
+        result["truncated"] =
             format!("The last {left_out} entries of the longest list are left out, to keep this result under 40 KB.")
                 .into();
     }
-    tidy.to_string()
+    result.to_string()
 }
 
 pub fn size_in_result(item: &impl Serialize) -> usize {
-    serde_json::to_value(item).map_or(0, |item| size(&tidied(&item, STRING_LIMITS[0])) + 1)
+    serde_json::to_value(item).map_or(0, |item| size(&cleaned(&item, STRING_LIMITS[0])) + 1)
 }
 
 fn size(value: &Value) -> usize {
     value.to_string().len()
 }
 
-fn tidied(value: &Value, limit: usize) -> Value {
+fn cleaned(value: &Value, limit: usize) -> Value {
     match value {
-        Value::String(outside) => text::truncate(&text::strip_hidden(outside), limit).into(),
-        Value::Array(items) => items.iter().map(|item| tidied(item, limit)).collect(),
+        Value::String(string) => text::truncate(&text::strip_hidden(string), limit).into(),
+        Value::Array(items) => items.iter().map(|item| cleaned(item, limit)).collect(),
         Value::Object(fields) => Value::Object(
             fields
                 .iter()
                 .filter(|(_, inner)| !inner.is_null())
-                .map(|(key, inner)| (text::strip_hidden(key), tidied(inner, limit)))
+                .map(|(key, inner)| (text::strip_hidden(key), cleaned(inner, limit)))
                 .collect(),
         ),
         other => other.clone(),

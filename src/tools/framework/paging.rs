@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Leaves room for the rest of a result within its limit.
-const ITEM_BYTES: usize = 30_000;
-const MOST_NOTES: usize = 20;
+/// The items of a page may take this many bytes, which leaves room for the rest of the result within its limit.
+const MAX_PAGE_BYTES: usize = 30_000;
+const MAX_NOTES: usize = 20;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 pub struct Paging {
@@ -31,17 +31,17 @@ impl Paging {
         all: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
         gaps: Vec<String>,
     ) -> Page<T> {
-        self.page_within(ITEM_BYTES, all, gaps)
+        self.page_within(MAX_PAGE_BYTES, all, gaps)
     }
 
     pub fn is_first(&self) -> bool {
         self.offset.unwrap_or(0) == 0
     }
 
-    /// For a result that holds more than one list.
+    /// Like `page`, with a smaller size limit, for a result that holds more than the one list.
     pub fn page_within<T: Serialize>(
         &self,
-        most_bytes: usize,
+        max_bytes: usize,
         all: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
         gaps: Vec<String>,
     ) -> Page<T> {
@@ -51,7 +51,7 @@ impl Paging {
         let fits = |item: &T| {
             let is_first = bytes == 0;
             bytes += super::output::size_in_result(item);
-            is_first || bytes <= most_bytes
+            is_first || bytes <= max_bytes
         };
         let items: Vec<T> = all.skip(offset).take(self.limit.unwrap_or(25) as usize).take_while(fits).collect();
         let end = offset + items.len();
@@ -60,14 +60,14 @@ impl Paging {
             total,
             next_offset: (end < total).then_some(end),
             complete: gaps.is_empty(),
-            notes: shortened(gaps),
+            notes: limit_notes(gaps),
         }
     }
 }
 
-pub fn shortened(mut notes: Vec<String>) -> Vec<String> {
-    if notes.len() > MOST_NOTES {
-        let more = notes.split_off(MOST_NOTES).len();
+pub fn limit_notes(mut notes: Vec<String>) -> Vec<String> {
+    if notes.len() > MAX_NOTES {
+        let more = notes.split_off(MAX_NOTES).len();
         notes.push(format!("{more} more notes like these are left out."));
     }
     notes

@@ -1,4 +1,4 @@
-//! What reports have read, kept for the next report and for work that outlasts its call.
+//! The cache of what reports have read. It serves the next report, and lets reading go on after a call has timed out.
 
 use std::any::Any;
 use std::collections::HashMap;
@@ -24,23 +24,24 @@ const KEPT_WHILE_UNFINISHED: SignedDuration = SignedDuration::from_mins(10);
 #[derive(Default)]
 pub struct ReportCaches(Mutex<HashMap<String, Arc<ReportCache>>>);
 
+/// What was read for reports from one moment on. It is dropped when it expires or a write changes the books.
 pub struct ReportCache {
     sevdesk: Reader,
     revision: (u64, u64),
     pub since: Timestamp,
-    parts: Mutex<HashMap<String, Loading>>,
+    entries: Mutex<HashMap<String, SharedRead>>,
     positions: Arc<KnownPositions>,
-    state: Mutex<State>,
+    state: Mutex<CacheState>,
 }
 
-struct State {
-    /// By the calendar, which goes on while a laptop sleeps.
+struct CacheState {
+    /// This is wall-clock time, which goes on while a laptop sleeps.
     expires: Timestamp,
-    unfinished: bool,
+    is_unfinished: bool,
     has_read: bool,
 }
 
-type Loading = Shared<BoxFuture<'static, Result<Arc<dyn Any + Send + Sync>>>>;
+type SharedRead = Shared<BoxFuture<'static, Result<Arc<dyn Any + Send + Sync>>>>;
 
 /// Something that was read, and what is missing from it.
 pub struct Fetched<T> {
@@ -61,40 +62,44 @@ impl<T> Fetched<T> {
         &self.gaps
     }
 
-    pub fn noting(&self, remarks: &mut Remarks) -> &T {
+    /// Returns the value, and adds what is missing from it to `remarks`.
+    pub fn noting_gaps(&self, remarks: &mut Remarks) -> &T {
         remarks.gaps.extend(self.gaps.iter().cloned());
         &self.value
     }
 }
 
 impl ReportCaches {
-    /// `afresh` spares work that is still going on, or repeating the call would never end.
-    pub fn open(self: &Arc<Self>, name: &str, sevdesk: Reader, afresh: bool) -> Arc<ReportCache> {
-        let mut shelves = lock(&self.0);
-        shelves.retain(|_, shelf| shelf.revision == sevdesk.revision() && !shelf.has_expired());
-        if let Some(shelf) = shelves.get(name).filter(|shelf| !afresh || lock(&shelf.state).unfinished) {
-            return Arc::clone(shelf);
+    /// Returns the cache with this key, or a new one. `refresh` does not discard unfinished reading, or repeating the
+    /// call would never reach an end.
+    pub fn open(self: &Arc<Self>, key: &str, sevdesk: Reader, refresh: bool) -> Arc<ReportCache> {
+        let mut caches = lock(&self.0);
+        caches.retain(|_, cache| cache.revision == sevdesk.revision() && !cache.has_expired());
+        if let Some(cache) = caches.get(key).filter(|cache| !refresh || lock(&cache.state).is_unfinished) {
+            return Arc::clone(cache);
         }
         let since = Timestamp::now();
-        let state = State { expires: since + KEPT_AFTER_READING, unfinished: false, has_read: false };
-        let shelf = Arc::new(ReportCache {
+        let state = CacheState { expires: since + KEPT_AFTER_READING, is_unfinished: false, has_read: false };
+        let cache = Arc::new(ReportCache {
             revision: sevdesk.revision(),
             sevdesk,
             since,
-            parts: Mutex::default(),
+            entries: Mutex::default(),
             positions: Arc::default(),
             state: Mutex::new(state),
         });
-        shelves.insert(name.to_owned(), Arc::clone(&shelf));
-        tokio::spawn(clear_when_expired(Arc::downgrade(self), Arc::downgrade(&shelf)));
-        shelf
+        caches.insert(key.to_owned(), Arc::clone(&cache));
+        tokio::spawn(clear_when_expired(Arc::downgrade(self), Arc::downgrade(&cache)));
+        cache
     }
 }
 
-async fn clear_when_expired(shelves: Weak<ReportCaches>, shelf: Weak<ReportCache>) {
-    while let Some(shelves) = shelves.upgrade().filter(|_| shelf.strong_count() > 0) {
-        lock(&shelves.0).retain(|_, shelf| !shelf.has_expired() || Arc::strong_count(shelf) > 1);
-        drop(shelves);
+async fn clear_when_expired(caches: Weak<ReportCaches>, cache: Weak<ReportCache>) {
+    while cache.strong_count() > 0
+        && let Some(caches) = caches.upgrade()
+    {
+        lock(&caches.0).retain(|_, cache| !cache.has_expired() || Arc::strong_count(cache) > 1);
+        drop(caches);
         tokio::time::sleep(Duration::from_secs(15)).await;
     }
 }
@@ -104,19 +109,20 @@ impl ReportCache {
         lock(&self.state).expires <= Timestamp::now()
     }
 
-    /// At the end of each call.
-    pub fn put_back(&self, finished: bool) {
+    /// Renews the expiry at the end of a call. A call that finished and read nothing new does not prolong it.
+    pub fn end_call(&self, is_finished: bool) {
         let mut state = lock(&self.state);
-        if !finished {
+        if !is_finished {
             state.expires = Timestamp::now() + KEPT_WHILE_UNFINISHED;
-        } else if std::mem::take(&mut state.has_read) || state.unfinished {
+        } else if std::mem::take(&mut state.has_read) || state.is_unfinished {
             state.expires = Timestamp::now() + KEPT_AFTER_READING;
         }
-        state.unfinished = !finished;
+        state.is_unfinished = !is_finished;
     }
 
-    /// Read once, in a task that goes on when the call ends. A failure is not kept.
-    pub async fn part<T, Work>(&self, name: &str, read: impl FnOnce(Reader) -> Work) -> Result<Arc<T>>
+    /// Returns the cached value with this key. It is read only once, in a task that goes on when the call ends, and a
+    /// failure is not cached.
+    pub async fn get_or_read<T, Work>(&self, key: &str, read: impl FnOnce(Reader) -> Work) -> Result<Arc<T>>
     where
         T: Send + Sync + 'static,
         Work: Future<Output = Result<T>> + Send + 'static,
@@ -129,8 +135,8 @@ impl ReportCache {
                 .boxed()
                 .shared()
         };
-        let loading = lock(&self.parts).entry(name.to_owned()).or_insert_with(start).clone();
-        let loaded = loading.await.inspect_err(|_| drop(lock(&self.parts).remove(name)))?;
+        let loading = lock(&self.entries).entry(key.to_owned()).or_insert_with(start).clone();
+        let loaded = loading.await.inspect_err(|_| drop(lock(&self.entries).remove(key)))?;
         loaded.downcast().map_err(|_| failed())
     }
 
@@ -140,7 +146,7 @@ impl ReportCache {
         let read = move |sevdesk: Reader| async move {
             if is_first_call { sevdesk.cached_company().await.cloned() } else { sevdesk.company().await }
         };
-        self.part("company", read).await
+        self.get_or_read("company", read).await
     }
 
     pub async fn ledger(&self) -> Result<Arc<Fetched<Ledger>>> {
@@ -148,7 +154,7 @@ impl ReportCache {
             let mut gaps = Vec::new();
             Ok(Fetched::new(sevdesk.ledger(&mut gaps).await?, gaps))
         };
-        self.part("ledger", read).await
+        self.get_or_read("ledger", read).await
     }
 
     pub async fn payments(&self) -> Result<Arc<Fetched<PaymentLog>>> {
@@ -156,7 +162,7 @@ impl ReportCache {
             let mut gaps = Vec::new();
             Ok(Fetched::new(sevdesk.payments_by_document(&mut gaps).await?, gaps))
         };
-        self.part("payments", read).await
+        self.get_or_read("payments", read).await
     }
 
     pub async fn parties(&self) -> Result<Arc<Fetched<Parties>>> {
@@ -164,7 +170,7 @@ impl ReportCache {
             let mut gaps = Vec::new();
             Ok(Fetched::new(sevdesk.parties(&mut gaps).await?, gaps))
         };
-        self.part("parties", read).await
+        self.get_or_read("parties", read).await
     }
 
     pub async fn bank(&self, period: Period) -> Result<Arc<Fetched<BankActivity>>> {
@@ -172,7 +178,7 @@ impl ReportCache {
             let mut gaps = Vec::new();
             Ok(Fetched::new(sevdesk.bank(period, &mut gaps).await?, gaps))
         };
-        self.part(&format!("bank {period:?}"), read).await
+        self.get_or_read(&format!("bank {period:?}"), read).await
     }
 
     pub async fn assets(&self) -> Result<Arc<Fetched<Vec<Asset>>>> {
@@ -181,8 +187,8 @@ impl ReportCache {
             Ok(Fetched::new(listing.rows, listing.gaps))
         };
         let gap = "sevDesk's asset register could not be read, so `euer` lacks its depreciation.";
-        let without = || Arc::new(Fetched::new(Vec::new(), vec![gap.to_owned()]));
-        Ok(unless_refused(self.part("assets", read).await)?.unwrap_or_else(without))
+        let without_assets = || Arc::new(Fetched::new(Vec::new(), vec![gap.to_owned()]));
+        Ok(unless_refused(self.get_or_read("assets", read).await)?.unwrap_or_else(without_assets))
     }
 
     pub async fn unassigned(&self) -> Result<Arc<Fetched<Vec<UnassignedTransaction>>>> {
@@ -190,7 +196,7 @@ impl ReportCache {
             let listing = sevdesk.unassigned_transactions().await?;
             Ok(Fetched::new(listing.rows, listing.gaps))
         };
-        self.part("unassigned", read).await
+        self.get_or_read("unassigned", read).await
     }
 
     pub async fn positions(&self, ledger: &Ledger, mut wanted: Vec<DocumentKey>) -> Result<SharesByDocument> {
@@ -212,13 +218,13 @@ impl ReportCache {
         kind: DocumentKind,
         wanted: &[DocumentKey],
     ) -> Result<()> {
-        let is_list_cached = lock(&self.parts).contains_key(kind.object_name());
+        let is_list_cached = lock(&self.entries).contains_key(kind.object_name());
         if !is_list_cached && !self.positions.is_list_cheaper(ledger, kind, wanted) {
             return Ok(());
         }
         let known = Arc::clone(&self.positions);
         let read = move |sevdesk: Reader| async move { sevdesk.list_positions(kind, &known).await };
-        let list: Arc<ListedPositions> = self.part(kind.object_name(), read).await?;
+        let list: Arc<ListedPositions> = self.get_or_read(kind.object_name(), read).await?;
         self.positions.take_from_list(&list, ledger, kind, wanted);
         Ok(())
     }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
-const KEPT: [&str; 9] =
+const KEPT_KEYWORDS: [&str; 9] =
     ["type", "description", "enum", "properties", "required", "items", "maxItems", "minimum", "maximum"];
 
 pub fn of<Args: JsonSchema>() -> Value {
@@ -23,7 +23,7 @@ pub fn of<Args: JsonSchema>() -> Value {
 
 fn simplify(schema: &mut Value) {
     let Some(fields) = schema.as_object_mut() else { return };
-    fields.retain(|key, value| KEPT.contains(&key.as_str()) && !(key == "minimum" && *value == 0));
+    fields.retain(|key, value| KEPT_KEYWORDS.contains(&key.as_str()) && !(key == "minimum" && *value == 0));
     // An optional argument is one that may be left out, not one that may be null.
     if let Some(Value::Array(types)) = fields.get("type") {
         let only = types.iter().find(|name| *name != "null").cloned().unwrap_or_default();
@@ -36,6 +36,8 @@ fn simplify(schema: &mut Value) {
         simplify(items);
     }
     if let Some(Value::Object(properties)) = fields.get_mut("properties") {
-        properties.values_mut().for_each(simplify);
+        for property in properties.values_mut() {
+            simplify(property);
+        }
     }
 }

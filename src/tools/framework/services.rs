@@ -18,29 +18,29 @@ pub struct Services {
     /// It hands out readers only.
     pub client: Arc<Client>,
     pub guard: GuardView,
-    /// `None` on a hosted server, since the user does not sit at that computer.
+    /// This is `None` on a hosted server, since the user does not sit at that computer.
     pub desktop: Option<Arc<dyn Desktop>>,
-    pub places: FileAccess,
+    pub files: FileAccess,
     pub report_caches: Arc<ReportCaches>,
 }
 
 /// Opens pages in the user's browser. It is a trait because `tools` may not import `pages`.
 #[async_trait]
 pub trait Desktop: Send + Sync {
-    /// True if a browser took the link.
+    /// Returns true if a browser was opened.
     async fn open_connect_page(&self, keychain_label: &str, has_token: bool) -> Result<bool>;
 
-    /// The program that opens links. An error if no page can be served at all.
+    /// Returns the program that opens links, or an error if no page can be served at all.
     async fn browser_launcher(&self) -> Result<Option<String>>;
 }
 
 impl Services {
     pub fn receipts(&self) -> Result<Arc<dyn ReceiptSource>> {
-        self.places.receipts.clone().ok_or_else(|| self.no_receipt_folder())
+        self.files.receipts.clone().ok_or_else(|| self.no_receipt_folder())
     }
 
     pub async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<SavedFile> {
-        let output = self.places.output.as_ref().ok_or_else(|| self.no_output_folder())?;
+        let output = self.files.output.as_ref().ok_or_else(|| self.no_output_folder())?;
         output.save(title, extension, content).await
     }
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::answer::{IntoParts, Parts};
+use super::answer::{IntoAnswer, ReadAnswer};
 use super::context::Context;
 use super::remedies::spell_out;
 use super::services::Services;
@@ -26,14 +26,14 @@ pub struct Tool {
     pub saves_files: bool,
     pub reads_files: bool,
     build_schema: fn() -> Value,
-    /// Narrows the enums of arguments that several kinds of document share.
+    /// The values that this tool allows for an argument that several kinds of document share.
     choices: Vec<(&'static str, &'static [&'static str])>,
     /// Shared arguments that this kind of document does not have.
-    absent: &'static [&'static str],
+    removed_arguments: &'static [&'static str],
     schema: OnceLock<Arc<Map<String, Value>>>,
 }
 
-type ReadHandler = Box<dyn Fn(Context, Value) -> BoxFuture<'static, Result<Parts>> + Send + Sync>;
+type ReadHandler = Box<dyn Fn(Context, Value) -> BoxFuture<'static, Result<ReadAnswer>> + Send + Sync>;
 type WriteBinder = Box<dyn Fn(&Services, &Value, &Value, bool) -> Result<WriteCall> + Send + Sync>;
 
 pub enum Action {
@@ -43,7 +43,7 @@ pub enum Action {
         repeats_add_up: bool,
         bind: WriteBinder,
     },
-    /// These two carry other tools' calls and have no power of their own.
+    /// `Batch` and `Resume` only pass on calls of other tools, so they have no tier of their own.
     Batch,
     Resume,
 }
@@ -68,7 +68,7 @@ impl Tool {
             reads_files: false,
             build_schema: schema::of::<Args>,
             choices: Vec::new(),
-            absent: &[],
+            removed_arguments: &[],
             schema: OnceLock::new(),
         }
     }
@@ -80,12 +80,12 @@ impl Tool {
     ) -> Self
     where
         Args: JsonSchema + DeserializeOwned,
-        Answer: IntoParts,
+        Answer: IntoAnswer,
         Work: Future<Output = Result<Answer>> + Send + 'static,
     {
         let handler: ReadHandler = Box::new(move |context, checked| {
             let work = arguments::parse(&checked).map(|args| handler(context, args));
-            Box::pin(async move { work?.await.map_err(spell_out)?.into_parts() })
+            Box::pin(async move { work?.await.map_err(spell_out)?.into_answer() })
         });
         Self::new::<Args>(toolset, about, Action::Read(handler))
     }
@@ -98,7 +98,7 @@ impl Tool {
         Self::write_with(toolset, tier, about, move |_| Arc::clone(&change))
     }
 
-    /// For a change that needs more than the books, such as files.
+    /// Declares a write tool whose change needs more than sevDesk, such as access to files.
     pub fn write_with<C>(
         toolset: Toolset,
         tier: Tier,
@@ -116,12 +116,12 @@ impl Tool {
         Self::new::<C::Args>(toolset, about, Action::Write { tier, repeats_add_up: C::REPEATS_ADD_UP, bind })
     }
 
-    /// Such a tool is offered only while there is an output folder.
+    /// Marks a tool that is offered only while there is an output folder.
     pub fn saving_files(self) -> Self {
         Self { saves_files: true, ..self }
     }
 
-    /// Such a tool is offered only while there is a receipt folder.
+    /// Marks a tool that is offered only while there is a receipt folder.
     pub fn reading_files(self) -> Self {
         Self { reads_files: true, ..self }
     }
@@ -131,11 +131,11 @@ impl Tool {
         self
     }
 
-    pub fn without(self, absent: &'static [&'static str]) -> Self {
-        Self { absent, ..self }
+    pub fn without(self, removed_arguments: &'static [&'static str]) -> Self {
+        Self { removed_arguments, ..self }
     }
 
-    /// `None` for the tools that only carry others.
+    /// Returns `None` for the batch and resume tools, which only pass on calls of other tools.
     pub fn tier(&self) -> Option<Tier> {
         match self.action {
             Action::Read(_) => Some(Tier::Read),
@@ -148,7 +148,7 @@ impl Tool {
         self.tier() == Some(Tier::Read)
     }
 
-    /// Whether it can overwrite, remove or bind anything. Only creating cannot.
+    /// Whether the tool can overwrite or remove anything, or make it binding. Tools that only read or create cannot.
     pub fn is_destructive(&self) -> bool {
         !matches!(self.action, Action::Read(_) | Action::Write { tier: Tier::Write, repeats_add_up: true, .. })
     }
@@ -158,7 +158,7 @@ impl Tool {
             let mut schema = (self.build_schema)();
             let properties = &mut schema["properties"];
             if let Some(properties) = properties.as_object_mut() {
-                properties.retain(|name, _| !self.absent.contains(&name.as_str()));
+                properties.retain(|name, _| !self.removed_arguments.contains(&name.as_str()));
             }
             for (argument, choices) in &self.choices {
                 properties[argument]["enum"] = json!(choices);

@@ -1,4 +1,4 @@
-//! The types of argument values, each read as people type it.
+//! The types of argument values. Each accepts the ways in which people write it.
 
 use std::borrow::Cow;
 
@@ -41,18 +41,18 @@ argument!(DocumentId, "string", |value| id(value).map(DocumentId));
 argument!(PartId, "string", |value| id(value).map(PartId));
 argument!(TransactionId, "string", |value| id(value).map(TransactionId));
 argument!(TaxRule, "string", |value| id(value).map(TaxRule));
-argument!(Day, "string", |value| typed(value).parse());
-argument!(Period, "string", |value| typed(value).parse());
+argument!(Day, "string", |value| as_text(value).parse());
+argument!(Period, "string", |value| as_text(value).parse());
 argument!(Money, "string", |value| decimal(value, 2).map(Money::round));
 argument!(Price, "string", |value| decimal(value, 4).map(Price));
 argument!(Number, "number", |value| decimal(value, 4).map(Number));
-argument!(ExchangeRate, "string", |value| exchange_rate(typed(value)).map(ExchangeRate));
-argument!(FilePath, "string", |value| within(1000, typed(value)).map(FilePath));
-argument!(SingleLine, "string", |value| line(typed(value)).map(SingleLine));
-argument!(LongText, "string", |value| within(10_000, &text::unify_line_breaks(typed(value))).map(LongText));
-argument!(EmailAddress, "string", |value| email_address(typed(value)).map(EmailAddress));
+argument!(ExchangeRate, "string", |value| exchange_rate(as_text(value)).map(ExchangeRate));
+argument!(FilePath, "string", |value| check_length(1000, as_text(value)).map(FilePath));
+argument!(SingleLine, "string", |value| line(as_text(value)).map(SingleLine));
+argument!(LongText, "string", |value| check_length(10_000, &text::unify_line_breaks(as_text(value))).map(LongText));
+argument!(EmailAddress, "string", |value| email_address(as_text(value)).map(EmailAddress));
 
-argument!(Iban, "string", |value| iban::parse(typed(value))
+argument!(Iban, "string", |value| iban::parse(as_text(value))
     .map(Iban)
     .ok_or_else(|| format!("{value} is not an IBAN: its length or check digits are wrong")));
 
@@ -101,12 +101,12 @@ impl LongText {
     }
 }
 
-fn typed(value: &Value) -> &str {
+fn as_text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
 fn id(value: &Value) -> Result<u64, String> {
-    let digits = typed(value).trim();
+    let digits = as_text(value).trim();
     let id = digits.strip_suffix(".0").unwrap_or(digits).parse().ok();
     id.ok_or_else(|| {
         format!(
@@ -115,7 +115,7 @@ fn id(value: &Value) -> Result<u64, String> {
     })
 }
 
-fn decimal(value: &Value, most_decimals: u32) -> Result<Decimal, String> {
+fn decimal(value: &Value, max_decimals: u32) -> Result<Decimal, String> {
     let number = match value {
         Value::Number(exact) => {
             let exact = exact.to_string();
@@ -126,16 +126,16 @@ fn decimal(value: &Value, most_decimals: u32) -> Result<Decimal, String> {
                     .map_err(|_| format!("{exact} is out of range"))?,
             )?
         }
-        _ => number::parse(typed(value))?,
+        _ => number::parse(as_text(value))?,
     };
-    if number.scale() > most_decimals {
-        Err(format!("{number} has more than {most_decimals} decimals"))
+    if number.scale() > max_decimals {
+        Err(format!("{number} has more than {max_decimals} decimals"))
     } else {
         Ok(number)
     }
 }
 
-/// No currency is worth thousands of euros, so a mark can only be the decimal one.
+/// No currency is worth thousands of euros, so a comma or a point can only be the decimal separator.
 fn exchange_rate(typed: &str) -> Result<Decimal, String> {
     let rate = typed
         .trim()
@@ -147,7 +147,7 @@ fn exchange_rate(typed: &str) -> Result<Decimal, String> {
         .ok_or_else(|| format!("{typed:?} is not the euros for one unit of a currency, such as 0.92"))
 }
 
-fn within(most: usize, typed: &str) -> Result<String, String> {
+fn check_length(most: usize, typed: &str) -> Result<String, String> {
     let length = typed.chars().count();
     if length > most {
         Err(format!("it has {length} characters, and at most {most} are allowed"))
@@ -161,11 +161,11 @@ fn line(typed: &str) -> Result<String, String> {
         Some(character) => {
             Err(format!("it must be one line, but holds the line break or tab U+{:04X}", u32::from(character)))
         }
-        None => within(250, typed.trim()),
+        None => check_length(250, typed.trim()),
     }
 }
 
-/// Exactly one plain address: sevDesk would read a comma or a display name as further recipients.
+/// Accepts exactly one plain address, because sevDesk would read a comma or a display name as further recipients.
 fn email_address(typed: &str) -> Result<String, String> {
     let typed = line(typed)?;
     let in_brackets =
@@ -204,6 +204,12 @@ impl PeriodArgs {
             (None, from, to) => Ok(Period { from, to }),
         }
     }
+
+    /// Returns the first and last day, for figures that mean nothing without both.
+    pub fn first_and_last_day(&self) -> Result<(Day, Day)> {
+        let period = self.resolve()?;
+        period.from.zip(period.to).ok_or_else(|| Error::validation("Give `period`, or both `from` and `to`."))
+    }
 }
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -214,7 +220,8 @@ pub struct AmountRange {
 }
 
 impl AmountRange {
-    /// Compares without the sign, as people name amounts.
+    /// Returns a test for whether an amount is in the range. It ignores the sign, as people do when they name an
+    /// amount.
     pub fn resolve(&self) -> Result<impl Fn(Money) -> bool + use<>> {
         let (least, most) = (self.min_amount, self.max_amount);
         if [least, most].into_iter().flatten().any(|amount| amount < Money::ZERO) {
@@ -231,7 +238,7 @@ impl AmountRange {
     }
 }
 
-/// A unit price in a result: at least two decimals, and more where it has them.
+/// Formats a unit price for a result, with at least two decimals and more where it has them.
 pub fn price_text(price: Decimal) -> String {
     format!("{price:.*}", price.scale().max(2) as usize)
 }

@@ -1,4 +1,4 @@
-//! The toolset `advanced`.
+//! The toolset `advanced`, whose one tool `sevdesk_api_get` passes a raw GET request to sevDesk.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -46,7 +46,9 @@ fn add_pairs(name: String, value: Value, pairs: &mut Vec<(String, String)>) {
     match value {
         Value::Null => {}
         Value::Object(fields) => {
-            fields.into_iter().for_each(|(key, inner)| add_pairs(format!("{name}[{key}]"), inner, pairs));
+            for (key, inner) in fields {
+                add_pairs(format!("{name}[{key}]"), inner, pairs);
+            }
         }
         Value::Array(items) => pairs.push((name, items.iter().map(plain).collect::<Vec<_>>().join(","))),
         _ => pairs.push((name, plain(&value))),

@@ -1,11 +1,15 @@
-//! The tools themselves, in one folder for each subject.
+//! The tools themselves, in one folder for each subject. A folder's `mod.rs` declares its tools, and most of them
+//! are implemented in a file that is named after the tool. `documents` holds what the kinds of document share.
 
 mod advanced;
 mod banking;
 mod contacts;
+mod credit_notes;
+mod document_files;
 mod documents;
-mod files;
+mod invoices;
 pub mod meta;
+mod orders;
 mod parts;
 mod receipts;
 mod reports;
@@ -17,13 +21,15 @@ pub fn all_tools() -> Vec<Tool> {
     let subjects = [
         meta::tools,
         contacts::tools,
-        documents::tools,
+        invoices::tools,
+        credit_notes::tools,
+        orders::tools,
         vouchers::tools,
         receipts::tools,
         banking::tools,
         parts::tools,
         reports::tools,
-        files::tools,
+        document_files::tools,
         advanced::tools,
     ];
     subjects.iter().flat_map(|tools| tools()).collect()

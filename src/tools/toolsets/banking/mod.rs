@@ -1,14 +1,17 @@
 //! The toolset `banking`.
 
-mod accounts;
-mod book;
-mod reconcile;
-mod states;
-mod transactions;
-
-pub(super) use reconcile::candidates;
-pub(super) use states::owner;
-pub(super) use transactions::{TransactionSummary, matches};
+mod accounts_list;
+pub mod matching_inputs;
+mod reconcile_suggest;
+mod reconcile_texts;
+mod status_change;
+mod transaction_book;
+mod transaction_enshrine;
+mod transaction_get;
+mod transaction_mark_private;
+mod transaction_reset;
+pub mod transactions_list;
+pub mod view;
 
 use crate::settings::Toolset::Banking;
 use crate::tier::Tier::Commit;
@@ -24,7 +27,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "Bank accounts and cash registers (Zahlungskonten), with balances on `date` (default \
                               today).",
             },
-            accounts::list,
+            accounts_list::run,
         ),
         Tool::read(
             Banking,
@@ -33,7 +36,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "List transactions",
                 description: "Bank transactions (Umsätze) by value date, newest first. Money received is positive.",
             },
-            transactions::list,
+            transactions_list::run,
         ),
         Tool::read(
             Banking,
@@ -42,7 +45,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Get a transaction",
                 description: "One transaction, and the documents that it paid.",
             },
-            transactions::get,
+            transaction_get::run,
         ),
         Tool::read(
             Banking,
@@ -53,7 +56,7 @@ pub(super) fn tools() -> Vec<Tool> {
                               one. Pass `allocations` unchanged to sevdesk_transaction_book, in a batch. Ask the user \
                               about any below `high`.",
             },
-            reconcile::run,
+            reconcile_suggest::run,
         ),
         Tool::write(
             Banking,
@@ -64,7 +67,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "Assign a bank transaction to the documents that it pays (zuordnen). Fee vouchers beside \
                               invoices are netted. This finalizes voucher drafts. The user is asked first.",
             },
-            book::BookTransaction,
+            transaction_book::BookTransaction,
         ),
         Tool::write(
             Banking,
@@ -75,7 +78,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "Keep a transaction out of the books, only if the user says that it is private. Fees, \
                               taxes, wages and own transfers are not. The user is asked first.",
             },
-            states::MarkPrivate,
+            transaction_mark_private::MarkPrivate,
         ),
         Tool::write(
             Banking,
@@ -85,7 +88,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Reset a transaction",
                 description: "Make a private or booked transaction unassigned again. The user is asked first.",
             },
-            states::ResetTransaction,
+            transaction_reset::ResetTransaction,
         ),
         Tool::write(
             Banking,
@@ -95,7 +98,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Enshrine a transaction",
                 description: "Lock a booked transaction for good. The user is asked first.",
             },
-            states::EnshrineTransaction,
+            transaction_enshrine::EnshrineTransaction,
         ),
     ]
 }

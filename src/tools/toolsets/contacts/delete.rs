@@ -1,10 +1,10 @@
-//! Deleting a contact, which takes its contact persons with it.
+//! `sevdesk_contact_delete`: deletes a contact together with its contact persons.
 
 use async_trait::async_trait;
 use futures_util::future::try_join_all;
 use serde_json::{Value, json};
 
-use super::{describe, get};
+use super::{get, preview};
 use crate::books::{Contact, DocumentKind, RecordRef};
 use crate::error::{Error, OrAbsent, Result};
 use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Removal};
@@ -20,12 +20,12 @@ pub struct DeletionPlan {
 }
 
 impl DeletionPlan {
-    fn leaving(&self) -> impl Iterator<Item = &Contact> {
+    fn contacts_to_delete(&self) -> impl Iterator<Item = &Contact> {
         [&self.contact].into_iter().chain(&self.persons)
     }
 }
 
-/// sevDesk refuses this too, but inside a reply that looks like success.
+/// sevDesk also refuses to delete a contact that a document uses, but says so inside a reply that looks like success.
 async fn check_unused(sevdesk: &Reader, contact: &Contact) -> Result<()> {
     let query = DocumentQuery { contact: Some(contact.id), ..DocumentQuery::default() };
     for kind in DocumentKind::ALL {
@@ -56,7 +56,7 @@ impl Change for DeleteContact {
             tokio::try_join!(sevdesk.profile(args.id), sevdesk.contacts(), sevdesk.countries())?;
         let persons = all.retain(|other| other.is_person && other.parent_id == Some(args.id)).require_complete()?;
         let plan = DeletionPlan { contact: profile.contact.clone(), persons };
-        try_join_all(plan.leaving().map(|contact| check_unused(sevdesk, contact))).await?;
+        try_join_all(plan.contacts_to_delete().map(|contact| check_unused(sevdesk, contact))).await?;
         let mut preview = Preview::new(
             say!(language, "Delete contact", "Kontakt löschen"),
             say!(language, "Delete a contact.", "Kontakt löschen."),
@@ -70,11 +70,12 @@ impl Change for DeleteContact {
         );
         preview.irreversible = true;
         preview.set_party_and_amount(Some(&plan.contact.name), None);
-        describe::fields(language, &countries.rows, &profile).show(&mut preview);
+        preview::field_list(language, &countries.rows, &profile).show(&mut preview);
         for person in &plan.persons {
             preview.fact(language.pick("Deleted with it", "Wird mitgelöscht"), &person.name);
         }
-        let mut details = try_join_all(plan.leaving().map(|contact| get::detail(sevdesk, contact.id))).await?;
+        let mut details =
+            try_join_all(plan.contacts_to_delete().map(|contact| get::load_detail(sevdesk, contact.id))).await?;
         let mut record = json!(details.remove(0));
         record["persons"] = json!(details);
         let removal = Removal {
@@ -84,7 +85,7 @@ impl Change for DeleteContact {
             amount: None,
             record,
         };
-        let records = plan.leaving().map(Contact::reference).collect();
+        let records = plan.contacts_to_delete().map(Contact::reference).collect();
         Ok(PreparedChange {
             preview,
             footprint: Footprint { records, removal: Some(removal), ..Footprint::default() },
@@ -103,8 +104,10 @@ impl Change for DeleteContact {
         _: &[RecordRef],
     ) -> Result<Option<AppliedChange<Value>>> {
         let mut affected = Vec::new();
-        for contact in plan.leaving() {
-            affected.extend(sevdesk.contact(contact.id).await.or_absent()?.is_none().then(|| contact.reference()));
+        for contact in plan.contacts_to_delete() {
+            if sevdesk.contact(contact.id).await.or_absent()?.is_none() {
+                affected.push(contact.reference());
+            }
         }
         let record = json!({"id": plan.contact.id, "status": "deleted"});
         Ok(affected.contains(&plan.contact.reference()).then(|| AppliedChange {

@@ -1,4 +1,4 @@
-//! The fields of a contact. One that is not named stays as it is.
+//! The arguments for creating and changing a contact. A field that is left out keeps its value.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -39,7 +39,7 @@ pub struct ContactFields {
     note: Option<LongText>,
 }
 
-fn compact(code: &Option<SingleLine>) -> Option<String> {
+fn normalized_code(code: &Option<SingleLine>) -> Option<String> {
     code.as_ref().map(|code| code.0.replace(' ', "").to_uppercase())
 }
 
@@ -50,10 +50,10 @@ impl ContactFields {
         for (field, named) in [
             (&mut contact.name_addition, SingleLine::text(&self.name_addition)),
             (&mut contact.customer_number, SingleLine::text(&self.customer_number)),
-            (&mut contact.vat_id, compact(&self.vat_id)),
+            (&mut contact.vat_id, normalized_code(&self.vat_id)),
             (&mut contact.tax_number, SingleLine::text(&self.tax_number)),
             (&mut contact.iban, self.iban.as_ref().map(|iban| iban.0.clone())),
-            (&mut contact.bic, compact(&self.bic)),
+            (&mut contact.bic, normalized_code(&self.bic)),
             (&mut contact.buyer_reference, SingleLine::text(&self.buyer_reference)),
             (&mut contact.note, LongText::text(&self.note)),
         ] {
@@ -85,7 +85,8 @@ impl ContactFields {
 
     fn apply_name(&self, contact: &mut Contact) -> Result<()> {
         let names_person = self.first_name.is_some() || self.last_name.is_some();
-        if if contact.is_person { self.name.is_some() } else { names_person } {
+        let names_other_type = if contact.is_person { self.name.is_some() } else { names_person };
+        if names_other_type {
             return Err(Error::validation(
                 "A contact is an organisation, with `name`, or a person, with `firstName` and `lastName`, and stays \
                  what it is. For somebody at an organisation, create a person with `parentId`.",
@@ -94,8 +95,8 @@ impl ContactFields {
         if names_person {
             contact.first_name = SingleLine::text(&self.first_name).or(contact.first_name.take());
             contact.last_name = SingleLine::text(&self.last_name).or(contact.last_name.take());
-            let parts = [contact.first_name.as_deref(), contact.last_name.as_deref()];
-            contact.name = parts.into_iter().flatten().collect::<Vec<_>>().join(" ");
+            let names = [contact.first_name.as_deref(), contact.last_name.as_deref()];
+            contact.name = names.into_iter().flatten().collect::<Vec<_>>().join(" ");
         }
         contact.name = SingleLine::text(&self.name).unwrap_or(std::mem::take(&mut contact.name));
         if contact.name.is_empty() {
@@ -123,14 +124,15 @@ impl ContactFields {
             *field = SingleLine::text(named).or(field.take());
         }
         if let Some(SingleLine(typed)) = &self.country {
-            address.country_id = Some(country_called(countries, typed)?);
+            address.country_id = Some(find_country(countries, typed)?);
         }
         Ok(())
     }
 }
 
-/// sevDesk gives one code to several rows, such as England and the United Kingdom.
-fn country_called(countries: &[Country], typed: &str) -> Result<ReferenceId> {
+/// Finds a country by its code or name. A code can be ambiguous: sevDesk gives England and the United Kingdom the same
+/// one.
+fn find_country(countries: &[Country], typed: &str) -> Result<ReferenceId> {
     let is_called = |country: &&Country| {
         let names = [Some(&country.code), Some(&country.name), country.english_name.as_ref()];
         names.into_iter().flatten().any(|name| text::folded(name) == text::folded(typed))

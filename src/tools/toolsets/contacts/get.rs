@@ -1,9 +1,9 @@
-//! One contact with all that belongs to it.
+//! `sevdesk_contact_get`: one contact with its addresses, e-mail addresses and phone numbers.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::ContactSummary;
+use super::search::ContactSummary;
 use crate::books::{Address, Channel, ContactId};
 use crate::error::Result;
 use crate::sevdesk::Reader;
@@ -41,10 +41,10 @@ struct AddressView {
 }
 
 pub async fn run(context: Context, Args { id }: Args) -> Result<ContactDetail> {
-    detail(&context.sevdesk().await?, id).await
+    load_detail(&context.sevdesk().await?, id).await
 }
 
-pub async fn detail(sevdesk: &Reader, id: ContactId) -> Result<ContactDetail> {
+pub async fn load_detail(sevdesk: &Reader, id: ContactId) -> Result<ContactDetail> {
     let contact = sevdesk.contact(id).await?;
     let (addresses, channels, countries) =
         tokio::try_join!(sevdesk.addresses(id), sevdesk.channels(id), sevdesk.countries())?;

@@ -1,13 +1,13 @@
 //! The toolset `contacts`.
 
+mod create;
 mod delete;
-mod describe;
 mod fields;
 mod get;
-mod save;
-mod search;
-
-pub(super) use search::{ContactSummary, matches};
+mod plan;
+mod preview;
+pub mod search;
+mod update;
 
 use crate::settings::Toolset::Contacts;
 use crate::tier::Tier::{Commit, Write};
@@ -42,7 +42,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "Create an organisation (`name`) or a person (`lastName`), with billing address, e-mail \
                               and phone.",
             },
-            save::CreateContact,
+            create::CreateContact,
         ),
         Tool::write(
             Contacts,
@@ -52,7 +52,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Change a contact",
                 description: "Change only the named parts. Address, e-mail and phone replace the billing or main one.",
             },
-            save::UpdateContact,
+            update::UpdateContact,
         ),
         Tool::write(
             Contacts,

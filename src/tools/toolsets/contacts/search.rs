@@ -1,4 +1,4 @@
-//! Finding contacts, also by their address, e-mail or phone.
+//! `sevdesk_contacts_search`: finds contacts, also by their address, e-mail or phone.
 
 use std::collections::HashSet;
 
@@ -77,7 +77,7 @@ impl ContactSummary {
     }
 }
 
-pub fn matches(query: &str, contact: &Contact) -> bool {
+pub fn contact_matches(query: &str, contact: &Contact) -> bool {
     text::matches(
         query,
         [
@@ -97,31 +97,32 @@ pub async fn run(context: Context, args: Args) -> Result<Page<ContactSummary>> {
     let mut gaps = Vec::new();
     let mut contacts = sevdesk.contacts().await?.collect_gaps(&mut gaps);
     if let Some(SingleLine(query)) = &args.query {
-        let mut reachable = HashSet::new();
-        // A name would match the domain of every colleague's e-mail, so only these look there.
+        let mut found_by_channel = HashSet::new();
+        // E-mail addresses and phone numbers are searched only if the query looks like one. Otherwise a company's name
+        // would match everybody with an address at its domain.
         if query.contains('@') || query.chars().filter(char::is_ascii_digit).count() >= 6 {
-            let squeezed = |text: &str| text::folded(text).replace([' ', '/', '-', '(', ')'], "");
+            let normalized = |text: &str| text::folded(text).replace([' ', '/', '-', '(', ')'], "");
             let channels = sevdesk
                 .all_channels()
                 .await?
-                .retain(|(_, channel)| squeezed(&channel.value).contains(&squeezed(query)));
-            reachable.extend(channels.collect_gaps(&mut gaps).into_iter().filter_map(|(owner, _)| owner));
+                .retain(|(_, channel)| normalized(&channel.value).contains(&normalized(query)));
+            found_by_channel.extend(channels.collect_gaps(&mut gaps).into_iter().filter_map(|(owner, _)| owner));
         }
-        contacts.retain(|contact| matches(query, contact) || reachable.contains(&contact.id));
+        contacts.retain(|contact| contact_matches(query, contact) || found_by_channel.contains(&contact.id));
     }
     if let Some(SingleLine(place)) = &args.city {
         let addresses = sevdesk
             .all_addresses()
             .await?
             .retain(|(_, address)| text::matches(place, [address.zip.as_deref(), address.city.as_deref()]));
-        let residents: HashSet<_> =
+        let found_by_address: HashSet<_> =
             addresses.collect_gaps(&mut gaps).into_iter().filter_map(|(owner, _)| owner).collect();
-        contacts.retain(|contact| residents.contains(&contact.id));
+        contacts.retain(|contact| found_by_address.contains(&contact.id));
     }
     let mut found: Vec<ContactSummary> = contacts.iter().map(ContactSummary::of).collect();
     found.retain(|contact| {
         args.category.is_none_or(|category| contact.category == category.into())
-            && args.r#type.is_none_or(|form| contact.r#type == form)
+            && args.r#type.is_none_or(|contact_type| contact.r#type == contact_type)
             && (args.parent_id.is_none() || contact.parent_id == args.parent_id)
     });
     found.sort_by_cached_key(|contact| text::folded(&contact.name));

@@ -1,19 +1,20 @@
-//! Deleting a draft.
+//! The `…_delete_draft` tools, which delete a draft of any kind of document.
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
 
-use super::describe;
-use super::read::DocumentIdArgs;
-use super::view::FullDocument;
+use super::get::DocumentIdArgs;
+use super::{advice, footprint, naming, previews, refusals};
 use crate::books::sales::lifecycle;
-use crate::books::{DocumentKind, RecordRef, Status};
+use crate::books::{DocumentKind, FullDocument, RecordRef, Status};
 use crate::error::{OrAbsent, Result};
 use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Removal};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 
-pub struct DeleteDraft(pub DocumentKind);
+pub struct DeleteDraft {
+    pub kind: DocumentKind,
+}
 
 #[async_trait]
 impl Change for DeleteDraft {
@@ -27,14 +28,14 @@ impl Change for DeleteDraft {
         language: Language,
         args: &DocumentIdArgs,
     ) -> Result<PreparedChange<FullDocument>> {
-        let document = sevdesk.document(self.0, args.id).await?;
+        let document = sevdesk.document(self.kind, args.id).await?;
         if document.status != Status::Draft {
-            return Err(describe::refusal(
+            return Err(refusals::wrong_status(
                 &document,
-                &format!("Only a draft can be deleted. {}", describe::way_to_correct(&document)),
+                &format!("Only a draft can be deleted. {}", advice::how_to_correct(&document)),
             ));
         }
-        let name = describe::name(language, &document);
+        let name = naming::for_user(language, &document);
         let mut preview = Preview::new(
             say!(language, "Delete draft", "Entwurf löschen"),
             say!(language, "Delete {name}.", "{name} löschen."),
@@ -46,10 +47,10 @@ impl Change for DeleteDraft {
         );
         preview.irreversible = true;
         let draft = FullDocument::load(sevdesk, document).await?;
-        describe::contents(&mut preview, language, &draft);
+        previews::add_contents(&mut preview, language, &draft);
 
         let document = &draft.document;
-        describe::receipt(&mut preview, sevdesk, document);
+        previews::add_receipt(&mut preview, sevdesk, document);
         if lifecycle::deleting_leaves_gap(document) {
             preview.warnings.push(say!(
                 language,
@@ -66,7 +67,7 @@ impl Change for DeleteDraft {
         };
         Ok(PreparedChange {
             preview,
-            footprint: Footprint { removal: Some(removal), ..describe::footprint(document) },
+            footprint: Footprint { removal: Some(removal), ..footprint::of_document(document) },
             plan: draft,
         })
     }
@@ -82,7 +83,7 @@ impl Change for DeleteDraft {
         _: &[RecordRef],
     ) -> Result<Option<AppliedChange<Value>>> {
         let document = &plan.document;
-        let is_gone = sevdesk.document(self.0, document.id).await.or_absent()?.is_none();
+        let is_gone = sevdesk.document(self.kind, document.id).await.or_absent()?.is_none();
         Ok(is_gone.then(|| AppliedChange {
             record: json!({"id": document.id, "status": "deleted"}),
             affected: vec![document.reference()],

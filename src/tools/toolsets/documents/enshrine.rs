@@ -1,18 +1,20 @@
-//! Locking a finished document for good.
+//! The `…_enshrine` tools, which lock a finished document for good (festschreiben).
 
 use async_trait::async_trait;
 
-use super::describe;
-use super::read::DocumentIdArgs;
-use super::view::{DocumentSummary, FullDocument};
+use super::get::DocumentIdArgs;
+use super::view::DocumentSummary;
+use super::{advice, footprint, naming, previews, read_back, refusals};
 use crate::books::sales::lifecycle::{self, EnshrineRefusal};
-use crate::books::{DocumentKind, RecordRef};
+use crate::books::{DocumentKind, FullDocument, RecordRef};
 use crate::error::{Error, Result};
 use crate::guard::{AppliedChange, Change, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 
-pub struct Enshrine(pub DocumentKind);
+pub struct Enshrine {
+    pub kind: DocumentKind,
+}
 
 #[async_trait]
 impl Change for Enshrine {
@@ -26,19 +28,19 @@ impl Change for Enshrine {
         language: Language,
         args: &DocumentIdArgs,
     ) -> Result<PreparedChange<FullDocument>> {
-        let document = sevdesk.document(self.0, args.id).await?;
+        let document = sevdesk.document(self.kind, args.id).await?;
         lifecycle::check_enshrine(&document).map_err(|refusal| {
             let state = match refusal {
                 EnshrineRefusal::Draft => {
-                    let advice = format!("Finalize it first, with {}.", describe::tool_for(self.0, "finalize"));
-                    return describe::refusal(&document, &advice);
+                    let advice = format!("Finalize it first, with {}.", advice::tool_name(self.kind, "finalize"));
+                    return refusals::wrong_status(&document, &advice);
                 }
                 EnshrineRefusal::Enshrined => "enshrined already",
                 EnshrineRefusal::Template => "a recurring template, which is never enshrined",
             };
-            Error::validation(format!("The {} is {state}, so there is nothing to do.", describe::called(&document)))
+            Error::validation(format!("The {} is {state}, so there is nothing to do.", naming::for_model(&document)))
         })?;
-        let (noun, name) = (describe::noun(language, document.r#type), describe::name(language, &document));
+        let (noun, name) = (naming::noun(language, document.r#type), naming::for_user(language, &document));
         let mut preview = Preview::new(
             say!(language, "Enshrine {noun}", "{noun} festschreiben"),
             say!(language, "Enshrine {name}.", "{name} festschreiben."),
@@ -52,9 +54,9 @@ impl Change for Enshrine {
         );
         preview.irreversible = true;
         let contents = FullDocument::load(sevdesk, document).await?;
-        describe::contents(&mut preview, language, &contents);
-        describe::receipt(&mut preview, sevdesk, &contents.document);
-        Ok(PreparedChange { preview, footprint: describe::footprint(&contents.document), plan: contents })
+        previews::add_contents(&mut preview, language, &contents);
+        previews::add_receipt(&mut preview, sevdesk, &contents.document);
+        Ok(PreparedChange { preview, footprint: footprint::of_document(&contents.document), plan: contents })
     }
 
     async fn execute(&self, sevdesk: &Writer, plan: &FullDocument) -> Result<()> {
@@ -67,8 +69,8 @@ impl Change for Enshrine {
         plan: &FullDocument,
         _: &[RecordRef],
     ) -> Result<Option<AppliedChange<DocumentSummary>>> {
-        let now = sevdesk.document(self.0, plan.document.id).await?;
-        let warnings = Vec::from_iter(describe::changed_totals(&plan.document, &now));
+        let now = sevdesk.document(self.kind, plan.document.id).await?;
+        let warnings = Vec::from_iter(read_back::about_changed_totals(&plan.document, &now));
         Ok(now.enshrined.then(|| AppliedChange {
             record: DocumentSummary::of(&now),
             affected: vec![now.reference()],

@@ -1,19 +1,21 @@
-//! Taking a document out of draft.
+//! Finalizing a sales draft, which makes it binding.
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::view::{DocumentDetail, FullDocument};
-use super::{days, describe, warnings};
+use super::view::DocumentDetail;
+use super::{dates, footprint, naming, previews, read_back, refusals, warnings};
 use crate::books::sales::lifecycle::{self, FinalizeRefusal};
-use crate::books::{DocumentId, DocumentKind, DocumentType, RecordRef, SentVia, Status};
+use crate::books::{DocumentId, DocumentKind, DocumentType, FullDocument, RecordRef, SentVia, Status};
 use crate::error::{Error, Result};
 use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 
-pub struct Finalize(pub DocumentKind);
+pub struct Finalize {
+    pub kind: DocumentKind,
+}
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -31,12 +33,13 @@ pub struct FinalizePlan {
 
 pub async fn check_ready(sevdesk: &Reader, draft: &FullDocument) -> Result<()> {
     let document = &draft.document;
-    let unfit =
-        |problem: &str| Error::validation(format!("The {} cannot be finalized: {problem}", describe::called(document)));
+    let cannot_finalize = |problem: &str| {
+        Error::validation(format!("The {} cannot be finalized: {problem}", naming::for_model(document)))
+    };
     lifecycle::check_finalize(draft).map_err(|refusal| {
-        unfit(match refusal {
+        cannot_finalize(match refusal {
             FinalizeRefusal::Template => "it is a recurring template. The user manages those in sevDesk.",
-            FinalizeRefusal::RuleAllowsNoAdvances => describe::RULE_ALLOWS_NO_ADVANCES,
+            FinalizeRefusal::RuleAllowsNoAdvances => refusals::RULE_ALLOWS_NO_ADVANCES,
             FinalizeRefusal::NoNumber => {
                 "it has no number, and sevDesk may then fail or give it one that is taken. The user should give it one \
                  in sevDesk."
@@ -48,11 +51,11 @@ pub async fn check_ready(sevdesk: &Reader, draft: &FullDocument) -> Result<()> {
     if document.r#type == DocumentType::Reminder {
         return Ok(());
     }
-    draft.check_tax(sevdesk.company().await?.small_business).map_err(|problem| unfit(&problem))?;
-    days::check(sevdesk, document).await
+    draft.check_tax(sevdesk.company().await?.small_business).map_err(|problem| cannot_finalize(&problem))?;
+    dates::check(sevdesk, document).await
 }
 
-pub fn binding_from_now(language: Language, kind: DocumentKind) -> String {
+pub fn consequence_of_finalizing(language: Language, kind: DocumentKind) -> String {
     if kind == DocumentKind::Order {
         return say!(
             language,
@@ -86,21 +89,21 @@ impl Change for Finalize {
     type Record = DocumentDetail;
 
     async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<PreparedChange<FinalizePlan>> {
-        let document = sevdesk.document(self.0, args.id).await?;
+        let document = sevdesk.document(self.kind, args.id).await?;
         if document.status != Status::Draft {
-            return Err(describe::refusal(&document, "Only a draft can be finalized, so there is nothing to do."));
+            return Err(refusals::wrong_status(&document, "Only a draft can be finalized, so there is nothing to do."));
         }
         let draft = FullDocument::load(sevdesk, document).await?;
         check_ready(sevdesk, &draft).await?;
 
-        let (noun, name) = (describe::noun(language, draft.document.r#type), describe::name(language, &draft.document));
+        let (noun, name) = (naming::noun(language, draft.document.r#type), naming::for_user(language, &draft.document));
         let mut preview = Preview::new(
             say!(language, "Finalize {noun}", "{noun} fertigstellen"),
             say!(language, "Finalize {name}.", "{name} fertigstellen."),
-            binding_from_now(language, self.0),
+            consequence_of_finalizing(language, self.kind),
         );
         preview.irreversible = true;
-        describe::contents(&mut preview, language, &draft);
+        previews::add_contents(&mut preview, language, &draft);
         preview.warnings.extend(warnings::about_draft(sevdesk, language, &draft).await?);
         preview.warnings.extend(warnings::about_reminder(sevdesk, language, &draft.document).await?);
         let via = args.sent_via.unwrap_or(SentVia::Download);
@@ -118,7 +121,7 @@ impl Change for Finalize {
                 "Nur als {noted_as} vermerkt. An den Kunden wird nichts gesendet."
             ),
         );
-        let footprint = Footprint { finalizes: true, ..describe::footprint(&draft.document) };
+        let footprint = Footprint { finalizes: true, ..footprint::of_document(&draft.document) };
         Ok(PreparedChange { preview, footprint, plan: FinalizePlan { draft, via } })
     }
 
@@ -133,11 +136,11 @@ impl Change for Finalize {
         _: &[RecordRef],
     ) -> Result<Option<AppliedChange<DocumentDetail>>> {
         let before = &plan.draft.document;
-        let now = sevdesk.document(self.0, before.id).await?;
+        let now = sevdesk.document(self.kind, before.id).await?;
         if now.status == Status::Draft {
             return Ok(None);
         }
-        let mut warnings = Vec::from_iter(describe::changed_totals(before, &now));
+        let mut warnings = Vec::from_iter(read_back::about_changed_totals(before, &now));
         if before.number.is_some() && before.number != now.number {
             warnings.push("sevDesk gave it another number than the draft had. Tell the user.".to_owned());
         }

@@ -1,26 +1,29 @@
-//! The toolsets `invoices`, `credit-notes`, `orders` and `vouchers`.
+//! What invoices, credit notes, orders and vouchers share. This is no toolset of its own.
 //!
-//! Each verb is written once and takes the kind of document as a value.
+//! A tool that several kinds have, such as `…_enshrine`, is written once here and takes the kind as a value. The
+//! toolsets `invoices`, `credit_notes`, `orders` and `vouchers` declare it for their kind.
 
-pub(super) mod book_payment;
-mod cancel;
-mod catalogue;
-mod days;
-mod delete_draft;
-mod derived;
-pub(super) mod describe;
-mod drafts;
-mod enshrine;
-mod finalize;
-mod read;
-mod related;
-pub(super) mod reset;
-mod send_email;
-mod set_status;
-mod view;
-mod warnings;
-
-pub(super) use catalogue::tools;
-pub(super) use drafts::{binds_nobody, writable_company};
-pub(super) use read::{DocumentIdArgs, has_amount, matches};
-pub(super) use view::{DocumentDetail, DocumentSummary};
+pub mod advice;
+pub mod book_payment;
+pub mod company;
+pub mod credit_limit;
+pub mod dates;
+pub mod delete_draft;
+pub mod derived_draft;
+pub mod drafts;
+pub mod einvoice_requirements;
+pub mod enshrine;
+pub mod finalize;
+pub mod footprint;
+pub mod get;
+pub mod list;
+pub mod naming;
+pub mod previews;
+pub mod read_back;
+pub mod refusals;
+pub mod related;
+pub mod reset;
+pub mod send_email;
+pub mod view;
+pub mod voucher_checks;
+pub mod warnings;

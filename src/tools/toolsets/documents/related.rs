@@ -1,6 +1,6 @@
 //! Reads an invoice's credit notes and the other invoices of its order, and words what they mean for a step on it.
 
-use super::describe;
+use super::{naming, refusals};
 use crate::books::sales::reminder::{self, CreditCoverage};
 use crate::books::sales::{credit, orders};
 use crate::books::{Document, DocumentKind, Money};
@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
 
-/// Drafts included. Only an invoice has any.
+/// Fetches an invoice's credit notes, drafts included. Other documents have none.
 pub async fn credit_notes(sevdesk: &Reader, document: &Document) -> Result<Vec<Document>> {
     if document.kind != DocumentKind::Invoice {
         return Ok(Vec::new());
@@ -25,7 +25,7 @@ pub async fn credited_invoice(sevdesk: &Reader, document: &Document) -> Result<O
     }
 }
 
-/// Of an advance, partial or final invoice.
+/// For an advance, partial or final invoice, fetches its order and all invoices of that order.
 pub async fn order_and_its_invoices(sevdesk: &Reader, invoice: &Document) -> Result<Option<(Document, Vec<Document>)>> {
     let Some(id) = orders::partly_billed_order(invoice) else { return Ok(None) };
     let order = sevdesk.document(DocumentKind::Order, id).await?;
@@ -48,7 +48,7 @@ pub async fn about_credits_on_reminded(
                 "Zu dieser Rechnung gibt es Gutschriften über {amount}, die die Mahnung nicht abzieht."
             )))
         }
-        CreditCoverage::AllThatIsOpen => Err(describe::refusal(
+        CreditCoverage::AllThatIsOpen => Err(refusals::wrong_status(
             invoice,
             "Credit notes cover all that is open on it, so there is nothing to remind of.",
         )),
@@ -77,9 +77,9 @@ pub async fn about_refund(
 pub async fn check_not_deducted(sevdesk: &Reader, invoice: &Document) -> Result<()> {
     let Some((_, invoices)) = order_and_its_invoices(sevdesk, invoice).await? else { return Ok(()) };
     match orders::final_invoice_deducting(invoice, &invoices) {
-        Some(closing) => Err(describe::refusal(
+        Some(closing) => Err(refusals::wrong_status(
             invoice,
-            &format!("The {} deducts it. Cancel or delete that one first.", describe::called(closing)),
+            &format!("The {} deducts it. Cancel or delete that one first.", naming::for_model(closing)),
         )),
         None => Ok(()),
     }

@@ -1,11 +1,12 @@
-//! Taking a document one step back: from paid to open, or from open to draft.
+//! The `…_reset` tools, which take a document one step back: from paid to open, or from open to draft.
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::book_payment::fee;
 use super::view::DocumentSummary;
-use super::{book_payment, describe, related};
+use super::{advice, footprint, naming, previews, read_back, refusals, related};
 use crate::books::sales::lifecycle::{self, ResetRefusal};
 use crate::books::{Document, DocumentId, DocumentKind, Payment, RecordRef, Status};
 use crate::error::Result;
@@ -13,7 +14,9 @@ use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 
-pub struct Reset(pub DocumentKind);
+pub struct Reset {
+    pub kind: DocumentKind,
+}
 
 #[derive(Hash, Deserialize, JsonSchema)]
 pub struct Args {
@@ -37,7 +40,7 @@ pub struct ResetPlan {
 
 fn explanation(document: &Document, refusal: ResetRefusal) -> String {
     const PAYMENTS_FIRST: &str = "Its payments must be taken back first, with `to` set to open.";
-    let correction = describe::way_to_correct(document);
+    let correction = advice::how_to_correct(document);
     match refusal {
         ResetRefusal::NoClaim => "Reminders and templates cannot be reset.".to_owned(),
         ResetRefusal::ForeignCurrency => {
@@ -51,7 +54,7 @@ fn explanation(document: &Document, refusal: ResetRefusal) -> String {
         ResetRefusal::HasPayments => PAYMENTS_FIRST.to_owned(),
         ResetRefusal::NotOpen => correction,
         ResetRefusal::CreditedBy(credit) => {
-            format!("The {} refers to it, so it cannot be reset.", describe::called(credit))
+            format!("The {} refers to it, so it cannot be reset.", naming::for_model(credit))
         }
     }
 }
@@ -64,12 +67,9 @@ async fn payments_to_undo(sevdesk: &Reader, document: &Document) -> Result<Vec<P
         .require_complete()?;
     for id in payments.iter().filter_map(|payment| payment.transaction_id) {
         if sevdesk.transaction(id).await?.enshrined {
-            return Err(describe::refusal(
+            return Err(refusals::wrong_status(
                 document,
-                &format!(
-                    "Its payment (transaction {id}) is enshrined and stays. {}",
-                    describe::way_to_correct(document)
-                ),
+                &format!("Its payment (transaction {id}) is enshrined and stays. {}", advice::how_to_correct(document)),
             ));
         }
     }
@@ -79,11 +79,11 @@ async fn payments_to_undo(sevdesk: &Reader, document: &Document) -> Result<Vec<P
 impl ResetPlan {
     pub async fn of(sevdesk: &Reader, document: Document, to: ResetTarget) -> Result<Self> {
         let credits = related::credit_notes(sevdesk, &document).await?;
-        let verdict = match to {
+        let outcome = match to {
             ResetTarget::Open => lifecycle::check_reset_to_open(&document, &credits),
             ResetTarget::Draft => lifecycle::check_reset_to_draft(&document, &credits),
         };
-        verdict.map_err(|refusal| describe::refusal(&document, &explanation(&document, refusal)))?;
+        outcome.map_err(|refusal| refusals::wrong_status(&document, &explanation(&document, refusal)))?;
         if to == ResetTarget::Draft {
             related::check_not_deducted(sevdesk, &document).await?;
         }
@@ -96,7 +96,7 @@ impl ResetPlan {
     }
 }
 
-pub fn unpaid_from_now(language: Language) -> String {
+pub fn consequence_of_resetting(language: Language) -> String {
     say!(
         language,
         "A reset document counts as unpaid. Its bank transactions become unassigned, entries on an offline account are \
@@ -107,12 +107,12 @@ pub fn unpaid_from_now(language: Language) -> String {
 }
 
 fn preview(language: Language, plan: &ResetPlan) -> Preview {
-    let name = describe::name(language, &plan.document);
+    let name = naming::for_user(language, &plan.document);
     let mut preview = if plan.to == Status::Open {
         Preview::new(
             say!(language, "Take payments back", "Zahlungen zurücknehmen"),
             say!(language, "Take back all payments on {name}.", "Alle Zahlungen auf {name} zurücknehmen."),
-            unpaid_from_now(language),
+            consequence_of_resetting(language),
         )
     } else {
         Preview::new(
@@ -135,7 +135,7 @@ fn preview(language: Language, plan: &ResetPlan) -> Preview {
             format!("{}{day}", language.euros(payment.amount.abs())),
         );
     }
-    describe::head(&mut preview, language, &plan.document);
+    previews::add_header(&mut preview, language, &plan.document);
     preview
 }
 
@@ -146,14 +146,14 @@ impl Change for Reset {
     type Record = DocumentSummary;
 
     async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<PreparedChange<ResetPlan>> {
-        let plan = ResetPlan::of(sevdesk, sevdesk.document(self.0, args.id).await?, args.to).await?;
+        let plan = ResetPlan::of(sevdesk, sevdesk.document(self.kind, args.id).await?, args.to).await?;
 
-        let mut footprint = Footprint { records: touched(&plan), ..describe::footprint(&plan.document) };
+        let mut footprint = Footprint { records: affected_records(&plan), ..footprint::of_document(&plan.document) };
         if !plan.payments.is_empty() {
             footprint.days = plan.payments.iter().filter_map(|payment| payment.date).collect();
         }
         let mut preview = preview(language, &plan);
-        preview.warnings.extend(book_payment::about_leftover_fee(sevdesk, language, &plan.document).await?);
+        preview.warnings.extend(fee::about_leftover_fee(sevdesk, language, &plan.document).await?);
         Ok(PreparedChange { preview, footprint, plan })
     }
 
@@ -167,17 +167,17 @@ impl Change for Reset {
         plan: &ResetPlan,
         _: &[RecordRef],
     ) -> Result<Option<AppliedChange<DocumentSummary>>> {
-        let now = sevdesk.document(self.0, plan.document.id).await?;
-        let warnings = Vec::from_iter(describe::changed_totals(&plan.document, &now));
+        let now = sevdesk.document(self.kind, plan.document.id).await?;
+        let warnings = Vec::from_iter(read_back::about_changed_totals(&plan.document, &now));
         Ok((now.status == plan.to).then(|| AppliedChange {
             record: DocumentSummary::of(&now),
-            affected: touched(plan),
+            affected: affected_records(plan),
             warnings,
         }))
     }
 }
 
-fn touched(plan: &ResetPlan) -> Vec<RecordRef> {
+fn affected_records(plan: &ResetPlan) -> Vec<RecordRef> {
     let transactions: std::collections::BTreeSet<_> =
         plan.payments.iter().filter_map(|payment| payment.transaction_id).collect();
     [plan.document.reference()]

@@ -1,13 +1,15 @@
-//! E-mailing a document through sevDesk.
+//! The `…_send_email` tools, which e-mail a sales document through sevDesk.
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::view::{DocumentSummary, FullDocument};
-use super::{describe, finalize, warnings};
+use super::view::DocumentSummary;
+use super::{finalize, footprint, naming, previews, read_back, warnings};
 use crate::books::einvoice::{self, AttachmentFormat};
-use crate::books::{ChannelKind, Document, DocumentId, DocumentKind, DocumentType, RecordRef, SentVia, Status};
+use crate::books::{
+    ChannelKind, Document, DocumentId, DocumentKind, DocumentType, FullDocument, RecordRef, SentVia, Status,
+};
 use crate::digest::digest;
 use crate::error::{Error, Result};
 use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview};
@@ -15,7 +17,9 @@ use crate::language::{Language, say};
 use crate::sevdesk::{Email, Reader, Writer};
 use crate::tools::framework::values::{EmailAddress, LongText, SingleLine};
 
-pub struct SendEmail(pub DocumentKind);
+pub struct SendEmail {
+    pub kind: DocumentKind,
+}
 
 #[derive(Hash, Deserialize, JsonSchema)]
 pub struct Args {
@@ -48,7 +52,7 @@ impl Change for SendEmail {
     const REPEATS_ADD_UP: bool = true;
 
     async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<PreparedChange<EmailPlan>> {
-        let contents = FullDocument::load(sevdesk, sevdesk.document(self.0, args.id).await?).await?;
+        let contents = FullDocument::load(sevdesk, sevdesk.document(self.kind, args.id).await?).await?;
         let document = &contents.document;
         if document.r#type == DocumentType::Template {
             return Err(Error::validation("This is a recurring template, not a document that can be sent."));
@@ -75,15 +79,15 @@ impl Change for SendEmail {
         }
         preview.warnings.extend(warnings::about_reminder(sevdesk, language, document).await?);
         let known = known_addresses(sevdesk, document).await?;
-        let strangers: Vec<&str> =
+        let unknown_addresses: Vec<&str> =
             recipients.iter().map(String::as_str).filter(|address| !known.contains(&address.to_lowercase())).collect();
-        if !strangers.is_empty() {
+        if !unknown_addresses.is_empty() {
             // An address is checked to be one plain word, so it cannot forge a sentence.
-            let strangers = strangers.join(", ");
+            let unknown_addresses = unknown_addresses.join(", ");
             preview.warnings.push(say!(
                 language,
-                "Not among this contact's e-mail addresses: {strangers}",
-                "Nicht bei diesem Kontakt hinterlegt: {strangers}"
+                "Not among this contact's e-mail addresses: {unknown_addresses}",
+                "Nicht bei diesem Kontakt hinterlegt: {unknown_addresses}"
             ));
         }
         let mut footprint = Footprint {
@@ -95,7 +99,7 @@ impl Change for SendEmail {
             recipients,
             finalizes,
             effect_hash: Some(digest(&(document.reference(), &email))),
-            ..describe::footprint(document)
+            ..footprint::of_document(document)
         };
         if !finalizes {
             footprint.days.clear();
@@ -114,11 +118,11 @@ impl Change for SendEmail {
         confirmed: &[RecordRef],
     ) -> Result<Option<AppliedChange<DocumentSummary>>> {
         let before = &plan.contents.document;
-        let now = sevdesk.document(self.0, before.id).await?;
-        // The only trace of an e-mail is the document's mark of when and how it was sent. Orders lack the how.
-        let by_email = now.sent_via.map_or(self.0 == DocumentKind::Order, |via| via == SentVia::Email);
+        let now = sevdesk.document(self.kind, before.id).await?;
+        // The only trace of an e-mail is the document's note of when and how it was sent. An order notes only when.
+        let by_email = now.sent_via.map_or(self.kind == DocumentKind::Order, |via| via == SentVia::Email);
         let newly_marked = by_email && (now.sent_at, now.sent_via) != (before.sent_at, before.sent_via);
-        let warnings = Vec::from_iter(describe::changed_totals(before, &now));
+        let warnings = Vec::from_iter(read_back::about_changed_totals(before, &now));
         Ok((newly_marked || !confirmed.is_empty()).then(|| AppliedChange {
             record: DocumentSummary::of(&now),
             affected: vec![now.reference()],
@@ -128,7 +132,8 @@ impl Change for SendEmail {
 }
 
 async fn attachment(sevdesk: &Reader, document: &Document, wants_xml: bool) -> Result<AttachmentFormat> {
-    // Asking makes sevDesk answer with an error, and it blocks tokens that cause many. So we ask only where it matters.
+    // For a document that is no e-invoice, sevDesk answers this question with an error, and it blocks tokens that cause
+    // many errors. So we ask only where it matters.
     let is_e_invoice = if !document.is_claim() {
         false
     } else if wants_xml {
@@ -140,7 +145,7 @@ async fn attachment(sevdesk: &Reader, document: &Document, wants_xml: bool) -> R
     einvoice::attachment_format(is_e_invoice, wants_xml).ok_or_else(|| {
         Error::validation(format!(
             "sevDesk has no XML for the {}, as only an e-invoice has one. Leave out `xml` to send the PDF.",
-            describe::called(document)
+            naming::for_model(document)
         ))
     })
 }
@@ -153,19 +158,20 @@ async fn known_addresses(sevdesk: &Reader, document: &Document) -> Result<Vec<St
 
 fn preview(language: Language, contents: &FullDocument, email: &Email, attachment: AttachmentFormat) -> Preview {
     let document = &contents.document;
-    let (noun, name) = (describe::noun(language, document.r#type), describe::name(language, document));
-    let forecloses =
+    let (noun, name) = (naming::noun(language, document.r#type), naming::for_user(language, document));
+    let consequence =
         say!(language, "A sent e-mail cannot be called back.", "Eine gesendete E-Mail lässt sich nicht zurückholen.");
     let mut preview = if document.status == Status::Draft {
         let topic = say!(language, "Finalize and e-mail {noun}", "{noun} fertigstellen und senden");
         let action =
             say!(language, "Finalize {name} and send it by e-mail.", "{name} fertigstellen und per E-Mail senden.");
-        Preview::new(topic, action, forecloses).with_consequence(finalize::binding_from_now(language, document.kind))
+        Preview::new(topic, action, consequence)
+            .with_consequence(finalize::consequence_of_finalizing(language, document.kind))
     } else {
         Preview::new(
             say!(language, "E-mail {noun}", "{noun} senden"),
             say!(language, "Send {name} by e-mail.", "{name} per E-Mail senden."),
-            forecloses,
+            consequence,
         )
     };
     preview.irreversible = true;
@@ -183,7 +189,7 @@ fn preview(language: Language, contents: &FullDocument, email: &Email, attachmen
         AttachmentFormat::XRechnung => language.pick("XRechnung (XML), without a PDF", "XRechnung (XML), ohne PDF"),
     };
     preview.fact(language.pick("Attachment", "Anhang"), attached);
-    describe::contents(&mut preview, language, contents);
+    previews::add_contents(&mut preview, language, contents);
     if document.cancelled_by.is_some() {
         preview.warnings.push(say!(language, "This invoice has been cancelled.", "Diese Rechnung wurde storniert."));
     }

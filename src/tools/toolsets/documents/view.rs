@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-pub use crate::books::FullDocument;
 use crate::books::{
-    ContactId, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, PartId, Position,
-    PostedAccount, SentVia, Status, Sums, TaxRule, Unit,
+    ContactId, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, FullDocument, Money,
+    PartId, Position, PostedAccount, SentVia, Status, Sums, TaxRule, Unit,
 };
 use crate::error::Result;
 use crate::sevdesk::Reader;
@@ -31,11 +30,11 @@ impl FullDocument {
             delivery_date_until: document.service_until,
             tax_rule: document.tax_rule,
             tax_rule_name: document.tax_rule.map(TaxRule::english),
-            prices: (document.kind != DocumentKind::Voucher).then_some(if document.prices_are_net {
-                "net"
-            } else {
-                "gross"
-            }),
+            prices: match document.kind {
+                DocumentKind::Voucher => None,
+                _ if document.prices_are_net => Some("net"),
+                _ => Some("gross"),
+            },
             skonto: document.skonto.map(|skonto| SkontoView { percent: skonto.percent.to_string(), days: skonto.days }),
             sent_on: document.sent_at.and_then(Day::of),
             sent_via: document.sent_via,
@@ -65,10 +64,11 @@ impl FullDocument {
             quantity: position.quantity.map(|quantity| quantity.to_string()),
             unit: Unit::find(&self.units, position.unit_id).map(|unit| unit.our_name().to_owned()),
             price: position.price.map(price_text),
-            price_currency: foreign
-                .as_ref()
-                .filter(|_| position.price.is_some())
-                .map(|foreign| foreign.currency.clone()),
+            price_currency: if position.price.is_some() {
+                foreign.as_ref().map(|foreign| foreign.currency.clone())
+            } else {
+                None
+            },
             discount_percent: position.discount_percent.map(|percent| percent.to_string()),
             discount_amount: position.discount_amount.map(price_text),
             tax_rate: position.tax_rate.to_string(),
@@ -98,7 +98,7 @@ pub struct DocumentSummary {
     open: Option<Money>,
     open_is_uncertain: Option<&'static str>,
     billed_by_advances: Option<Money>,
-    /// Of the amounts above. A document's own currency is under `foreign`.
+    /// The currency of the amounts above. Those in a document's own currency are under `foreign`.
     currency: &'static str,
     foreign: Option<ForeignSums>,
     enshrined: Option<bool>,
@@ -107,7 +107,7 @@ pub struct DocumentSummary {
     cancelled_by: Option<DocumentId>,
     reminder_level: Option<i32>,
     reminder_total: Option<Money>,
-    /// Of a reminder: what is still open on its invoice.
+    /// For a reminder, the amount that is still open on its invoice.
     invoice_open: Option<Money>,
 }
 
@@ -125,14 +125,14 @@ impl DocumentSummary {
             r#type: document.r#type,
             status: document.status,
             date: document.day,
-            due: document.due.filter(|_| document.is_claim()),
+            due: if document.is_claim() { document.due } else { None },
             days_overdue: document.days_overdue(Day::today()),
             contact_id: document.party.id,
             contact: document.party.name.clone(),
             sums: document.sums,
             open: document.is_claim().then(|| document.open_amount()),
             open_is_uncertain: document.doubt.map(|doubt| doubt.explanation()),
-            billed_by_advances: Some(document.billed_before).filter(|billed| !billed.is_zero()),
+            billed_by_advances: (!document.billed_before.is_zero()).then_some(document.billed_before),
             currency: "EUR",
             foreign: document.foreign.clone(),
             enshrined: (document.kind != DocumentKind::Order).then_some(document.enshrined),
@@ -168,7 +168,7 @@ pub struct DocumentDetail {
     payment_terms: Option<String>,
     delivery_terms: Option<String>,
     reference: Option<String>,
-    /// That of its contact, today.
+    /// The Leitweg-ID that the document's contact has today.
     leitweg_id: Option<String>,
     positions: Vec<PositionView>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -208,7 +208,7 @@ struct DiscountView {
     percent: Option<String>,
     amount: Option<Money>,
     surcharge: Option<bool>,
-    /// A newer row has put this one out of force.
+    /// sevDesk counts only the newest discount or surcharge, and this is an older one.
     #[serde(rename = "notInTotal")]
     not_in_total: Option<bool>,
 }
@@ -222,5 +222,20 @@ impl DiscountView {
             surcharge: discount.is_surcharge.then_some(true),
             not_in_total: (!counts).then_some(true),
         }
+    }
+}
+
+/// Which document a result is about.
+#[derive(Serialize)]
+pub struct DocumentLabel {
+    pub kind: DocumentKind,
+    pub id: DocumentId,
+    pub number: Option<String>,
+    pub draft: bool,
+}
+
+impl DocumentLabel {
+    pub fn of(document: Document) -> Self {
+        Self { kind: document.kind, id: document.id, number: document.number, draft: document.status == Status::Draft }
     }
 }

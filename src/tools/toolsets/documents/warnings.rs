@@ -1,15 +1,14 @@
 //! What is likely wrong with a sales document, though sevDesk would accept it.
 
-use super::view::FullDocument;
-use super::{describe, related};
+use super::{naming, related};
 use crate::books::sales::concerns::{self, Concern};
 use crate::books::sales::reminder::{self, ReminderValidity};
-use crate::books::{Day, Document, DocumentType, Period, TransactionStatus};
+use crate::books::{Day, Document, DocumentType, FullDocument, Period, TransactionStatus};
 use crate::error::{Error, Result};
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
 
-/// Shown when a draft is made, and again when it becomes binding.
+/// Returns the warnings that are shown when a draft is made, and again when it becomes binding.
 pub async fn about_draft(sevdesk: &Reader, language: Language, draft: &FullDocument) -> Result<Vec<String>> {
     let document = &draft.document;
     if document.r#type == DocumentType::Reminder {
@@ -70,14 +69,14 @@ fn wording(language: Language, concern: Concern) -> &'static str {
     language.pick(english, german)
 }
 
-/// Nobody should be reminded of what they have paid.
+/// Checks a reminder against its invoice, because nobody should be reminded of what they have paid.
 pub async fn about_reminder(sevdesk: &Reader, language: Language, document: &Document) -> Result<Vec<String>> {
     let Some((open, (kind, id))) = document.invoice_open_amount.zip(document.origin) else { return Ok(Vec::new()) };
     let demand = reminder::validity(document.reminder_total, open);
     if demand == ReminderValidity::Settled {
         return Err(Error::validation(format!(
             "The invoice behind the {} is paid or cancelled, so there is nothing to remind of.",
-            describe::called(document)
+            naming::for_model(document)
         )));
     }
     let open = language.euros(open);
@@ -98,7 +97,7 @@ pub async fn about_reminding_of(sevdesk: &Reader, language: Language, invoice: &
 }
 
 async fn about_unassigned_payment(sevdesk: &Reader, language: Language, invoice: &Document) -> Result<Option<String>> {
-    // One query for every invoice, so that a dunning run reads it once.
+    // The query is the same for every invoice, so that a batch of reminders sends it only once.
     let unassigned = sevdesk.transactions(Period::ALL_TIME, None, Some(TransactionStatus::Unassigned)).await?.rows;
     Ok(unassigned.iter().find(|row| reminder::may_be_paid_by(invoice, row)).map(|row| {
         let (amount, day, id) = (language.euros(row.amount), language.day(row.date), row.id);

@@ -1,4 +1,4 @@
-//! "What did you do in my books, and who approved it?"
+//! `sevdesk_activity`: what this connector changed or was refused, and who approved it, from the audit log.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -38,7 +38,8 @@ pub async fn run(context: Context, args: Args) -> Result<Page<ActivityItem>> {
     let guard = &context.services.guard;
     let period = args.period.resolve()?;
     let owner = async { context.sevdesk().await?.cached_company().await.map(|owner| owner.id) };
-    // Several accounts may share one log. If all are this user's, showing all is better than nothing.
+    // Several accounts may share one log. On a local server they are all this user's, so if the account cannot be found
+    // out, we show them all instead of failing.
     let (account, history) = match &context.services.settings.grant {
         None => (owner.await.ok(), guard.history(None)?),
         Some(grant) => {

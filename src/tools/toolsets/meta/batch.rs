@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::guard::{ToolReply, WriteCall};
 use crate::tier::Tier;
 
-const MOST_EMAILS: usize = 10;
+const MAX_EMAILS: usize = 10;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -22,7 +22,7 @@ pub struct Step {
     pub arguments: Map<String, Value>,
 }
 
-/// Takes what became of each step, and names all malformed ones at once.
+/// Returns the calls of a batch if all its steps are valid, and otherwise names all malformed ones at once.
 pub fn all_or_none(steps: Vec<Result<WriteCall>>) -> Result<Vec<WriteCall>, ToolReply> {
     let (mut calls, mut problems) = (Vec::new(), Vec::new());
     for (number, step) in (1..).zip(steps) {
@@ -32,9 +32,9 @@ pub fn all_or_none(steps: Vec<Result<WriteCall>>) -> Result<Vec<WriteCall>, Tool
         }
     }
     let emails = calls.iter().filter(|call| call.tier() == Tier::External).count();
-    if emails > MOST_EMAILS {
+    if emails > MAX_EMAILS {
         return Err(ToolReply::nothing_sent(Error::validation(format!(
-            "This batch has {emails} e-mails, and at most {MOST_EMAILS} are allowed. Split it."
+            "This batch has {emails} e-mails, and at most {MAX_EMAILS} are allowed. Split it."
         ))));
     }
     if !problems.is_empty() {

@@ -1,4 +1,4 @@
-//! Sends the user to the page where they hand over their token.
+//! `sevdesk_connect`: sends the user to the page where they enter their token.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -47,11 +47,10 @@ pub async fn run(context: Context, _: Args) -> Result<Value> {
             return Err(Error::auth(format!("{error} Without a keychain, the user can put the token into {field}.")));
         }
     };
-    let whereabouts = match desktop.open_connect_page(label, has_token).await? {
-        true => "A page has opened in the user's browser.",
-        false => {
-            "No browser was opened. The link to the page is in this server's log (stderr), where the user must open it."
-        }
+    let whereabouts = if desktop.open_connect_page(label, has_token).await? {
+        "A page has opened in the user's browser."
+    } else {
+        "No browser was opened. The link to the page is in this server's log (stderr), where the user must open it."
     };
     Ok(json!({
         "status": "waiting_for_user",

@@ -20,7 +20,7 @@ use crate::{keychain, private_file};
 pub struct DoctorCheck {
     pub check: &'static str,
     pub status: CheckStatus,
-    /// For a failure, this ends with the remedy.
+    /// For a failure, the message ends with what to do about it.
     pub message: String,
 }
 
@@ -58,53 +58,53 @@ pub fn build_description() -> String {
 
 pub async fn diagnose(services: &Services) -> Vec<DoctorCheck> {
     let settings = &services.settings;
-    // A hosted server's folders and files are not its users' business.
+    // The users of a hosted server must not learn about its folders and files.
     let Some(desktop) = &services.desktop else {
-        let (network, token) = connection(services).await;
+        let (network, token) = check_connection(services).await;
         return [("network", network), ("token", token)]
             .map(|(check, (status, message))| DoctorCheck { check, status, message })
             .into();
     };
     let ((network, token), keychain, browser) =
-        tokio::join!(connection(services), keychain(settings), browser(&**desktop, settings));
+        tokio::join!(check_connection(services), check_keychain(settings), check_browser(&**desktop, settings));
     let findings = [
-        ("settings", own_settings(settings)),
+        ("settings", check_settings(settings)),
         ("keychain", keychain),
         ("network", network),
         ("token", token),
-        ("folders", folders(settings)),
-        ("audit log", audit_log(services)),
-        ("data folder", data_folder()),
-        ("restrictions", restrictions(services)),
+        ("folders", check_folders(settings)),
+        ("audit log", check_audit_log(services)),
+        ("data folder", check_data_folder()),
+        ("restrictions", check_restrictions(services)),
         ("browser", browser),
     ];
     let home = dirs::home_dir()
         .filter(|home| home.parent().is_some())
         .map(|home| home.display().to_string().trim_end_matches('/').to_owned());
-    let anonymous = |message: String| {
+    let anonymized = |message: String| {
         services.client.redact(&home.as_ref().map_or_else(|| message.clone(), |home| message.replace(home, "~")))
     };
     findings
         .into_iter()
-        .map(|(check, (status, message))| DoctorCheck { check, status, message: anonymous(message) })
+        .map(|(check, (status, message))| DoctorCheck { check, status, message: anonymized(message) })
         .collect()
 }
 
-fn own_settings(settings: &Settings) -> CheckOutcome {
+fn check_settings(settings: &Settings) -> CheckOutcome {
     let faults = [&settings.problems[..], &settings.notices[..]].concat();
     if faults.is_empty() { ok("They are valid.") } else { failed(faults.join(" ")) }
 }
 
-async fn keychain(settings: &Settings) -> CheckOutcome {
-    let everyday = match &settings.token {
+async fn check_keychain(settings: &Settings) -> CheckOutcome {
+    let main_label = match &settings.token {
         TokenSource::Keychain(label) if !settings.practice => Some(label),
         _ => None,
     };
     let mut findings = Vec::new();
-    for label in everyday.into_iter().chain(&settings.commit_token_label) {
+    for label in main_label.into_iter().chain(&settings.commit_token_label) {
         findings.push(match keychain::read(label).await {
             Ok(Some(_)) => format!("It holds the entry \"{label}\"."),
-            Ok(None) if Some(label) == everyday => format!("It answers, and has no entry \"{label}\" yet."),
+            Ok(None) if Some(label) == main_label => format!("It answers, and has no entry \"{label}\" yet."),
             Ok(None) => {
                 return failed(format!("The second token is missing. Store it with `sevdesk-mcp token set {label}`."));
             }
@@ -119,8 +119,8 @@ async fn keychain(settings: &Settings) -> CheckOutcome {
     if findings.is_empty() { not_checked("These settings do not use it.") } else { ok(findings.join(" ")) }
 }
 
-/// The network, and the token.
-async fn connection(services: &Services) -> (CheckOutcome, CheckOutcome) {
+/// Checks the network and the token, and returns their outcomes in that order.
+async fn check_connection(services: &Services) -> (CheckOutcome, CheckOutcome) {
     let settings = &services.settings;
     if settings.practice || !settings.problems.is_empty() {
         let reason = if settings.practice {
@@ -157,7 +157,7 @@ fn can_create_files(folder: &Path) -> io::Result<()> {
     std::fs::remove_file(probe)
 }
 
-fn folders(settings: &Settings) -> CheckOutcome {
+fn check_folders(settings: &Settings) -> CheckOutcome {
     let readable = |folder: &Path| folder.read_dir().map(drop);
     let receipts =
         settings.receipt_dirs.iter().map(|folder| (folder, readable(folder), settings.name_of(&RECEIPT_DIRS)));
@@ -177,14 +177,17 @@ fn folders(settings: &Settings) -> CheckOutcome {
             ))
         })
         .collect();
-    match (faults.is_empty(), checked.len()) {
-        (false, _) => failed(faults.join(" ")),
-        (true, 0) => not_checked("None is in use."),
-        (true, count) => ok(format!("{count} in use, all accessible.")),
+    if !faults.is_empty() {
+        failed(faults.join(" "))
+    } else if checked.is_empty() {
+        not_checked("None is in use.")
+    } else {
+        let count = checked.len();
+        ok(format!("{count} in use, all accessible."))
     }
 }
 
-fn audit_log(services: &Services) -> CheckOutcome {
+fn check_audit_log(services: &Services) -> CheckOutcome {
     let Some(path) = services.guard.audit_log_path() else {
         return not_checked(format!("It is off. Switch it on with {}.", services.settings.name_of(&AUDIT_LOG)));
     };
@@ -201,7 +204,7 @@ fn audit_log(services: &Services) -> CheckOutcome {
     }
 }
 
-fn data_folder() -> CheckOutcome {
+fn check_data_folder() -> CheckOutcome {
     let Some(folder) = settings::data_dir() else {
         return failed("This user has no home folder, which blocks every write. Set HOME.");
     };
@@ -214,7 +217,7 @@ fn data_folder() -> CheckOutcome {
     }
 }
 
-fn restrictions(services: &Services) -> CheckOutcome {
+fn check_restrictions(services: &Services) -> CheckOutcome {
     let files = services.guard.restrictions();
     let faults: Vec<String> = files
         .iter()
@@ -223,14 +226,16 @@ fn restrictions(services: &Services) -> CheckOutcome {
         })
         .collect();
     let names: Vec<String> = files.iter().map(|(file, _)| file.display().to_string()).collect();
-    match (faults.is_empty(), names.is_empty()) {
-        (false, _) => failed(faults.join(" ")),
-        (true, true) => ok("There are none."),
-        (true, false) => ok(format!("In force: {}.", names.join(", "))),
+    if !faults.is_empty() {
+        failed(faults.join(" "))
+    } else if names.is_empty() {
+        ok("There are none.")
+    } else {
+        ok(format!("In force: {}.", names.join(", ")))
     }
 }
 
-async fn browser(desktop: &dyn crate::tools::framework::services::Desktop, settings: &Settings) -> CheckOutcome {
+async fn check_browser(desktop: &dyn crate::tools::framework::services::Desktop, settings: &Settings) -> CheckOutcome {
     match desktop.browser_launcher().await {
         Err(error) => failed(error.message),
         Ok(_) if !settings.is_on(&CONFIRM_OPEN) => {

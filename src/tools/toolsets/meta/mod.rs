@@ -1,25 +1,28 @@
-//! The toolset that is always on.
+//! The toolset `meta`, which is always on.
 
 mod account_info;
 mod activity;
 pub mod batch;
 mod connect;
 mod doctor;
+mod instructions;
 mod reference_lookup;
 mod search;
 mod self_test;
 
 use schemars::JsonSchema;
 
-pub use account_info::{bad_settings, instructions};
 pub use doctor::{CheckStatus, build_description, diagnose};
+pub use instructions::{bad_settings, instructions};
 pub use self_test::run_self_test;
 
 use crate::settings::Toolset::Meta;
 use crate::tools::framework::tool::{About, Action, Tool};
 
 pub const ACCOUNT_INFO: &str = "sevdesk_account_info";
+
 pub const BATCH: &str = "sevdesk_batch";
+
 pub const RESUME: &str = "sevdesk_resume";
 
 pub(super) fn tools() -> Vec<Tool> {

@@ -1,4 +1,4 @@
-//! The fixed lists whose entries other tools take as arguments.
+//! `sevdesk_reference_lookup`: the fixed lists whose entries other tools take as arguments.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -35,14 +35,14 @@ enum ReferenceList {
 pub async fn run(context: Context, args: Args) -> Result<Page<Value>> {
     let sevdesk = context.sevdesk().await?;
     let listing = match args.kind {
-        ReferenceList::TaxRules => whole(TaxRule::all().map(tax_rule).collect()),
-        ReferenceList::BookingAccounts => whole(sevdesk.booking_accounts().await?),
-        ReferenceList::Units => rows(sevdesk.units().await?),
-        ReferenceList::Countries => rows(sevdesk.countries().await?),
-        ReferenceList::Categories => rows(sevdesk.named_list(NamedList::Categories).await?),
-        ReferenceList::PaymentMethods => rows(sevdesk.named_list(NamedList::PaymentMethods).await?),
-        ReferenceList::CostCentres => rows(sevdesk.named_list(NamedList::CostCentres).await?),
-        ReferenceList::Users => rows(sevdesk.users().await?),
+        ReferenceList::TaxRules => complete_listing(TaxRule::all().map(tax_rule).collect()),
+        ReferenceList::BookingAccounts => complete_listing(sevdesk.booking_accounts().await?),
+        ReferenceList::Units => as_json(sevdesk.units().await?),
+        ReferenceList::Countries => as_json(sevdesk.countries().await?),
+        ReferenceList::Categories => as_json(sevdesk.named_list(NamedList::Categories).await?),
+        ReferenceList::PaymentMethods => as_json(sevdesk.named_list(NamedList::PaymentMethods).await?),
+        ReferenceList::CostCentres => as_json(sevdesk.named_list(NamedList::CostCentres).await?),
+        ReferenceList::Users => as_json(sevdesk.users().await?),
     };
     let texts_match = |row: &Value, query: &SingleLine| {
         text::matches(&query.0, row.as_object().into_iter().flatten().map(|(_, value)| value.as_str()))
@@ -55,10 +55,10 @@ fn tax_rule(rule: TaxRule) -> Value {
     json!({"id": rule, "name": rule.english(), "germanName": rule.german(), "side": rule.side(), "rates": rule.rates()})
 }
 
-fn whole(all: Vec<impl Serialize>) -> Listing<Value> {
-    rows(Listing { rows: all, gaps: Vec::new() })
+fn complete_listing(all: Vec<impl Serialize>) -> Listing<Value> {
+    as_json(Listing { rows: all, gaps: Vec::new() })
 }
 
-fn rows(listing: Listing<impl Serialize>) -> Listing<Value> {
+fn as_json(listing: Listing<impl Serialize>) -> Listing<Value> {
     listing.map(|row| json!(row))
 }

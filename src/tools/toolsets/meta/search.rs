@@ -1,4 +1,4 @@
-//! One search over every kind of record whose toolset is on.
+//! `sevdesk_search`: one search over every kind of record whose toolset is on.
 
 use std::cmp::Reverse;
 
@@ -15,7 +15,13 @@ use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
 use crate::tools::framework::values::{PeriodArgs, SingleLine};
-use crate::tools::toolsets::{banking, contacts, documents, parts};
+use crate::tools::toolsets::banking::transactions_list::transaction_matches;
+use crate::tools::toolsets::banking::view::TransactionSummary;
+use crate::tools::toolsets::contacts::search::{ContactSummary, contact_matches};
+use crate::tools::toolsets::documents::list::{document_matches, has_amount};
+use crate::tools::toolsets::documents::view::DocumentSummary;
+use crate::tools::toolsets::parts::list::part_matches;
+use crate::tools::toolsets::parts::view::PartSummary;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -68,21 +74,24 @@ pub async fn run(context: Context, args: Args) -> Result<Page<SearchHit>> {
     let off: Vec<&str> = off.into_iter().map(|(_, toolset)| toolset.name()).collect();
     let skipped = (!off.is_empty())
         .then(|| format!("Not searched, because the user has these toolsets off: {}.", off.join(", ")));
-    if let Some(message) = skipped.clone().filter(|_| on.is_empty()) {
+    if on.is_empty()
+        && let Some(message) = skipped
+    {
         return Err(Error::forbidden(message));
     }
 
     let mut gaps = Vec::new();
-    let listings = try_join_all(on.into_iter().map(|(kind, _)| hits(&sevdesk, kind, &args.query.0, period))).await?;
+    let listings =
+        try_join_all(on.into_iter().map(|(kind, _)| search_kind(&sevdesk, kind, &args.query.0, period))).await?;
     let mut hits: Vec<SearchHit> = listings.into_iter().flat_map(|listing| listing.collect_gaps(&mut gaps)).collect();
-    // The record with exactly that number, then contacts and parts, then the newest.
+    // The record with exactly that number comes first, then contacts and parts, and then the rest from the newest.
     hits.sort_by_key(|hit| (!hit.is_exact_number, hit.day.map(Reverse)));
     let mut page = args.paging.page(hits, gaps);
     page.notes.extend(skipped);
     Ok(page)
 }
 
-async fn hits(sevdesk: &Reader, kind: RecordKind, query: &str, period: Period) -> Result<Listing<SearchHit>> {
+async fn search_kind(sevdesk: &Reader, kind: RecordKind, query: &str, period: Period) -> Result<Listing<SearchHit>> {
     let amount = number::parse(query).ok().map(|amount| Money::round(amount).abs());
     let hit = |record: Value, number: Option<&str>, day| SearchHit {
         kind,
@@ -92,20 +101,19 @@ async fn hits(sevdesk: &Reader, kind: RecordKind, query: &str, period: Period) -
     };
     let document_kind = match kind {
         RecordKind::Contact => {
-            let found = sevdesk.contacts().await?.retain(|contact| contacts::matches(query, contact));
-            return Ok(found.map(|contact| {
-                hit(json!(contacts::ContactSummary::of(&contact)), contact.customer_number.as_deref(), None)
-            }));
+            let found = sevdesk.contacts().await?.retain(|contact| contact_matches(query, contact));
+            return Ok(
+                found.map(|contact| hit(json!(ContactSummary::of(&contact)), contact.customer_number.as_deref(), None))
+            );
         }
         RecordKind::Part => {
-            let found = sevdesk.parts().await?.retain(|part| parts::matches(query, part));
-            return Ok(found.map(|part| hit(json!(parts::PartSummary::of(&part)), part.number.as_deref(), None)));
+            let found = sevdesk.parts().await?.retain(|part| part_matches(query, part));
+            return Ok(found.map(|part| hit(json!(PartSummary::of(&part)), part.number.as_deref(), None)));
         }
         RecordKind::Transaction => {
             let (all, accounts) = tokio::try_join!(sevdesk.transactions(period, None, None), sevdesk.bank_accounts())?;
-            let found = all.retain(|row| banking::matches(query, row) || amount == Some(row.amount.abs()));
-            return Ok(found
-                .map(|row| hit(json!(banking::TransactionSummary::of(&row, &accounts.rows)), None, Some(row.date))));
+            let found = all.retain(|row| transaction_matches(query, row) || amount == Some(row.amount.abs()));
+            return Ok(found.map(|row| hit(json!(TransactionSummary::of(&row, &accounts.rows)), None, Some(row.date))));
         }
         RecordKind::Invoice => DocumentKind::Invoice,
         RecordKind::CreditNote => DocumentKind::CreditNote,
@@ -114,14 +122,12 @@ async fn hits(sevdesk: &Reader, kind: RecordKind, query: &str, period: Period) -
     };
     let of_type = |r#type| DocumentQuery { period, r#type, ..DocumentQuery::default() };
     let mut all = sevdesk.documents(document_kind, &of_type(None)).await?;
-    // Reminders would crowd out their invoices, so only their number finds them.
+    // A reminder is found only by its number, or every search for a customer would list the reminders too.
     if kind == RecordKind::Invoice && query.contains(|c: char| c.is_ascii_digit()) {
         let reminders = sevdesk.documents(document_kind, &of_type(Some(DocumentType::Reminder))).await?;
         all.rows
             .extend(reminders.retain(|row| text::matches(query, [row.number.as_deref()])).collect_gaps(&mut all.gaps));
     }
-    let found = all.retain(|row| {
-        documents::matches(query, row) || amount.is_some_and(|amount| documents::has_amount(row, amount))
-    });
-    Ok(found.map(|row| hit(json!(documents::DocumentSummary::of(&row)), row.number.as_deref(), row.day)))
+    let found = all.retain(|row| document_matches(query, row) || amount.is_some_and(|amount| has_amount(row, amount)));
+    Ok(found.map(|row| hit(json!(DocumentSummary::of(&row)), row.number.as_deref(), row.day)))
 }

@@ -1,4 +1,4 @@
-//! The self-test, as the terminal and the chat both run it.
+//! Runs the self-test, both for the terminal and for `sevdesk_account_info`.
 
 use std::time::Duration;
 
@@ -11,10 +11,11 @@ use crate::error::Result;
 use crate::sevdesk::Reader;
 use crate::tools::framework::services::Services;
 
-/// Leaves time to judge what was read before the call's own limit strikes.
-const TIME_TO_JUDGE: Duration = Duration::from_secs(3);
-/// No host waits for a terminal, so a slow line may take longer there.
-const TIME_IN_A_TERMINAL: Duration = Duration::from_mins(5);
+/// Reading stops this long before the call's deadline, to leave time for evaluating what was read.
+const TIME_FOR_CHECKS: Duration = Duration::from_secs(3);
+
+/// In a terminal no host cuts the call short, so a slow connection may take longer there.
+const MAX_TIME_IN_TERMINAL: Duration = Duration::from_mins(5);
 
 #[derive(Serialize)]
 pub struct SelfTestReport {
@@ -23,15 +24,15 @@ pub struct SelfTestReport {
     pub checks: Vec<SelfTestCheck>,
 }
 
-/// Whatever is asked through this reader counts against the self-test's requests, and is asked once.
-pub(super) fn limited(sevdesk: &Reader) -> Reader {
+/// Returns a reader that sends each request only once and counts it against the self-test's limit.
+pub fn with_self_test_limit(sevdesk: &Reader) -> Reader {
     sevdesk.with_request_limit(MAX_REQUESTS).with_cache()
 }
 
-/// `sevdesk` comes from `limited`.
-pub(super) async fn run(sevdesk: Result<Reader>, deadline: Instant) -> SelfTestReport {
+/// `sevdesk` must come from `with_self_test_limit`, or the count of requests is wrong.
+pub async fn run(sevdesk: Result<Reader>, deadline: Instant) -> SelfTestReport {
     let evidence = match &sevdesk {
-        Ok(sevdesk) => sevdesk.self_test_evidence(deadline - TIME_TO_JUDGE).await,
+        Ok(sevdesk) => sevdesk.self_test_evidence(deadline - TIME_FOR_CHECKS).await,
         Err(_) => Err(UnreadReason::NoValidToken),
     };
     SelfTestReport {
@@ -42,6 +43,6 @@ pub(super) async fn run(sevdesk: Result<Reader>, deadline: Instant) -> SelfTestR
 }
 
 pub async fn run_self_test(services: &Services) -> SelfTestReport {
-    let sevdesk = services.client.reader().await.map(|sevdesk| limited(&sevdesk));
-    run(sevdesk, Instant::now() + TIME_IN_A_TERMINAL).await
+    let sevdesk = services.client.reader().await.map(|sevdesk| with_self_test_limit(&sevdesk));
+    run(sevdesk, Instant::now() + MAX_TIME_IN_TERMINAL).await
 }

@@ -1,4 +1,4 @@
-//! What an e-invoice in a receipt folder says.
+//! `sevdesk_einvoice_parse`: the data of an e-invoice in a receipt folder.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,8 +10,9 @@ use crate::files::{Receipt, read_einvoice};
 use crate::tools::framework::context::Context;
 use crate::tools::framework::output::size_in_result;
 
-/// Leaves room in a result for everything else.
-const BYTES_FOR_LINES: usize = 28_000;
+/// The invoice's lines may take this many bytes, which leaves room in the result for everything else.
+const MAX_LINES_BYTES: usize = 28_000;
+
 const SKONTO_IN_PROSE: &str = "`paymentTerms` mentions Skonto in words, which `skonto` does not cover.";
 
 #[derive(Deserialize, JsonSchema)]
@@ -32,7 +33,7 @@ pub(super) struct ParsedEInvoice {
     note: Option<&'static str>,
 }
 
-pub(super) async fn run(context: Context, Args { file }: Args) -> Result<ParsedEInvoice> {
+pub async fn run(context: Context, Args { file }: Args) -> Result<ParsedEInvoice> {
     let Receipt { path, file, .. } = context.services.receipts()?.open(&file).await?;
     let mut invoice = read_einvoice(&file).await?.ok_or_else(|| no_einvoice(file.r#type))?;
     let (line_count, shown) = (invoice.lines.len(), lines_that_fit(&invoice.lines));
@@ -56,7 +57,7 @@ fn lines_that_fit(lines: &[InvoiceLine]) -> usize {
     let mut bytes = 0;
     let fits = |line: &&InvoiceLine| {
         bytes += size_in_result(line);
-        bytes <= BYTES_FOR_LINES
+        bytes <= MAX_LINES_BYTES
     };
     lines.iter().take_while(fits).count()
 }

@@ -1,4 +1,4 @@
-//! The files in the receipt folders, and what has become of them.
+//! `sevdesk_receipts_list`: the files in the receipt folders, and which of them are in sevDesk already.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -15,9 +15,12 @@ use crate::files::{ListedFile, ReceiptSource, read_einvoice};
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
 use crate::tools::framework::values::SingleLine;
-use crate::tools::toolsets::vouchers::{supplier_of, vouchers_around};
+use crate::tools::toolsets::documents::voucher_checks::duplicates::vouchers_around;
+use crate::tools::toolsets::vouchers::import_einvoice::supplier_of;
 
 const FILES_AT_ONCE: usize = 2;
+
+const MAX_UNOPENED_PAGE_BYTES: usize = 9000;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -51,6 +54,7 @@ pub struct ReceiptItem {
     currency: Option<String>,
     in_sevdesk: Option<MatchingVoucher>,
     problem: Option<String>,
+    /// The SHA-256 of the file and its e-invoice, once it has been opened.
     #[serde(skip)]
     contents: Option<(String, Option<EInvoice>)>,
 }
@@ -70,17 +74,19 @@ pub async fn run(context: Context, args: Args) -> Result<ReceiptList> {
         args.query.as_ref().is_none_or(|query| text::matches(&query.0, [file.name.as_deref().or(Some(&file.path))]))
     });
     listing.files.sort_by_key(|file| Reverse(file.modified.and_then(Day::of)));
-    // Only the files of one page are opened, and each will take about four times the room.
-    let page = args.paging.page_within(9000, listing.files.iter().map(ReceiptItem::listed), listing.gaps);
+    // Only the files of one page are opened. The page is kept small, because opening makes each item about four times
+    // as large.
+    let page =
+        args.paging.page_within(MAX_UNOPENED_PAGE_BYTES, listing.files.iter().map(ReceiptItem::unopened), listing.gaps);
     let mut items: Vec<ReceiptItem> =
-        stream::iter(page.items).map(|item| item.opened(&*folders)).buffered(FILES_AT_ONCE).collect().await;
+        stream::iter(page.items).map(|item| item.read_file(&*folders)).buffered(FILES_AT_ONCE).collect().await;
 
     let sevdesk = context.sevdesk().await?;
     let earliest = items.iter().filter_map(|item| item.issue_date.or(item.modified)).min();
     let (known, contacts) = tokio::try_join!(vouchers_around(&sevdesk, earliest), sevdesk.contacts())?;
     let uploads = context.services.guard.recent_attachments(sevdesk.cached_company().await?.id)?;
     for item in &mut items {
-        let found = item.voucher(&known, &contacts.rows, &uploads);
+        let found = item.find_voucher(&known, &contacts.rows, &uploads);
         item.in_sevdesk =
             found.map(|(voucher, by)| MatchingVoucher { voucher_id: voucher.id, status: voucher.status, by });
     }
@@ -96,7 +102,7 @@ pub async fn run(context: Context, args: Args) -> Result<ReceiptList> {
 }
 
 impl ReceiptItem {
-    fn listed(file: &ListedFile) -> Self {
+    fn unopened(file: &ListedFile) -> Self {
         Self {
             file: file.path.clone(),
             name: file.name.clone(),
@@ -106,7 +112,7 @@ impl ReceiptItem {
         }
     }
 
-    async fn opened(mut self, folders: &dyn ReceiptSource) -> Self {
+    async fn read_file(mut self, folders: &dyn ReceiptSource) -> Self {
         let receipt = match folders.open(&self.file).await {
             Ok(receipt) => receipt,
             Err(error) => return Self { problem: Some(error.message), ..self },
@@ -128,14 +134,16 @@ impl ReceiptItem {
         }
     }
 
-    fn voucher<'a>(
+    fn find_voucher<'a>(
         &self,
         known: &'a KnownVouchers,
         contacts: &[Contact],
         uploads: &HashMap<String, RecordRef>,
     ) -> Option<(&'a Document, &'static str)> {
         let (sha256, invoice) = self.contents.as_ref()?;
-        if let Some(voucher) = uploads.get(sha256).and_then(|record| known.with_id(DocumentId(record.id.parse().ok()?)))
+        if let Some(record) = uploads.get(sha256)
+            && let Ok(id) = record.id.parse()
+            && let Some(voucher) = known.with_id(DocumentId(id))
         {
             return Some((voucher, "same file"));
         }

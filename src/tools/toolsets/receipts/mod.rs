@@ -1,4 +1,4 @@
-//! The files in the user's receipt folders.
+//! The tools that read the files in the user's receipt folders. They belong to the toolset `vouchers`.
 
 mod einvoice_parse;
 mod list;

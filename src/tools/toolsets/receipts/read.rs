@@ -1,4 +1,4 @@
-//! Shows a receipt file as an image, so that the model can read it.
+//! `sevdesk_receipt_read`: shows a receipt file as an image, so that the model can read it.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -24,17 +24,17 @@ pub(super) struct ReceiptPage {
     pages: usize,
 }
 
-pub(super) async fn run(context: Context, Args { file, page }: Args) -> Result<WithPicture<ReceiptPage>> {
+pub async fn run(context: Context, Args { file, page }: Args) -> Result<WithPicture<ReceiptPage>> {
     let Receipt { path, file, .. } = context.services.receipts()?.open(&file).await?;
     let (format, page) = (file.r#type, page.unwrap_or(1));
     if format == FileType::Xml {
         return Err(Error::validation("This file is XML, which has no pages. Read it with sevdesk_einvoice_parse."));
     }
     let DrawnPage { picture, pages } = draw_page(file, page).await.map_err(as_bad_input)?;
-    Ok(WithPicture(ReceiptPage { file: path, format, page, pages }, picture))
+    Ok(WithPicture { body: ReceiptPage { file: path, format, page, pages }, picture })
 }
 
-/// The file was chosen by the caller here, and is not a reply of sevDesk's.
+/// Reports an unreadable file as bad input, because here the caller chose it and it is not a reply from sevDesk.
 fn as_bad_input(error: Error) -> Error {
     if error.kind == ErrorKind::OutputInvalid { Error { kind: ErrorKind::Validation, ..error } } else { error }
 }

@@ -1,4 +1,4 @@
-//! What is owed to us and by us, by how late it is.
+//! `sevdesk_receivables_aging` and `sevdesk_payables_aging`: what the company is owed and owes, by how late it is.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
@@ -8,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::report::{CacheUse, NO_TAX_ADVICE, Report};
+use super::unpaid::{add_remarks, unpaid_documents};
 use crate::books::aging::{self, Bucket, BucketTotal, ProbablePayments};
 use crate::books::matching::UnassignedTransaction;
 use crate::books::reports::{Remarks, Tally, UnassignedMoney};
@@ -15,13 +16,13 @@ use crate::books::{
     ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, TransactionId,
 };
 use crate::error::Result;
-use crate::sevdesk::{DocumentQuery, Reader, unless_refused};
+use crate::sevdesk::{Reader, unless_refused};
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::Paging;
 use crate::tools::framework::report_cache::{Fetched, ReportCache};
-use crate::tools::toolsets::banking;
+use crate::tools::toolsets::banking::matching_inputs;
 
-const LARGEST_PARTIES: usize = 10;
+const MAX_LISTED_PARTIES: usize = 10;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -40,13 +41,13 @@ pub struct Aging {
     currency: &'static str,
     buckets: Vec<BucketTotal>,
     #[serde(flatten)]
-    beside: AgingExtras,
+    extras: AgingExtras,
     count: usize,
     items: Vec<AgingItem>,
     next_offset: Option<usize>,
 }
 
-/// Nothing here is deducted from the total.
+/// The figures shown beside the total. None of them is deducted from it.
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
 enum AgingExtras {
@@ -94,31 +95,6 @@ pub async fn payables(context: Context, args: Args) -> Result<Report<Aging>> {
     run(context, args, AgingSide::Payables).await
 }
 
-/// Unpaid documents of these kinds. sevDesk filters them, so the whole ledger is not needed.
-pub(super) async fn unpaid(
-    shelf: &ReportCache,
-    contact: Option<ContactId>,
-    kinds: &'static [(DocumentKind, Option<DocumentType>)],
-) -> Result<Arc<Fetched<Vec<Document>>>> {
-    let read = move |sevdesk: Reader| async move {
-        if let Some(id) = contact {
-            sevdesk.contact(id).await?;
-        }
-        let mut lists = Vec::new();
-        for &(kind, r#type) in kinds {
-            let sevdesk = sevdesk.clone();
-            lists.push(async move {
-                sevdesk.documents(kind, &DocumentQuery { contact, r#type, ..DocumentQuery::unpaid() }).await
-            });
-        }
-        let mut gaps = Vec::new();
-        let lists = futures_util::future::try_join_all(lists).await?;
-        let documents = lists.into_iter().flat_map(|listing| listing.collect_gaps(&mut gaps)).collect();
-        Ok(Fetched::new(documents, gaps))
-    };
-    shelf.part("unpaid", read).await
-}
-
 async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Aging>> {
     use DocumentKind::{CreditNote, Invoice, Voucher};
     let kinds: &[_] = match side {
@@ -127,26 +103,32 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
         }
         AgingSide::Payables => &[(Voucher, Some(DocumentType::Expense)), (CreditNote, None)],
     };
-    let reading = CacheUse::Own(format!("{side:?} {:?}", args.contact_id));
-    let work = |shelf: Arc<ReportCache>| async move {
+    let cache_use = CacheUse::Own(format!("{side:?} {:?}", args.contact_id));
+    let work = |cache: Arc<ReportCache>| async move {
         let (mut remarks, today) = (Remarks::default(), Day::today());
-        let (documents, movements) = tokio::try_join!(unpaid(&shelf, args.contact_id, kinds), shelf.unassigned())?;
-        let money =
-            UnassignedMoney::of(movements.noting(&mut remarks).iter().map(|movement| movement.unassigned_amount));
+        let (documents, transactions) =
+            tokio::try_join!(unpaid_documents(&cache, args.contact_id, kinds), cache.unassigned())?;
+        let money = UnassignedMoney::of(
+            transactions.noting_gaps(&mut remarks).iter().map(|movement| movement.unassigned_amount),
+        );
         let unassigned = if side == AgingSide::Receivables { money.incoming } else { money.outgoing };
         let payments = if unassigned.count > 0 {
-            probable_payments(&shelf, movements, &mut remarks).await?
+            probable_payments(&cache, transactions, &mut remarks).await?
         } else {
             HashMap::new()
         };
 
-        let (credit_notes, claims): (Vec<_>, Vec<_>) =
-            documents.noting(&mut remarks).iter().partition(|document| document.r#type == DocumentType::CreditNote);
-        claims.iter().for_each(|document| remark_on(document, &mut remarks));
+        let (credit_notes, claims): (Vec<_>, Vec<_>) = documents
+            .noting_gaps(&mut remarks)
+            .iter()
+            .partition(|document| document.r#type == DocumentType::CreditNote);
+        for document in &claims {
+            add_remarks(document, &mut remarks);
+        }
         let mut items: Vec<AgingItem> = claims
             .iter()
-            .filter(|own| !own.open_amount().is_zero())
-            .map(|own| AgingItem::of(own, today, &payments))
+            .filter(|document| !document.open_amount().is_zero())
+            .map(|document| AgingItem::of(document, today, &payments))
             .collect();
         items.sort_by_key(|item| (item.due.or(item.date), item.id));
 
@@ -157,8 +139,8 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
         // A transaction belongs to no contact until it is assigned.
         let unassigned = args.contact_id.is_none().then_some(unassigned);
         let (largest, open_credit_notes) =
-            (largest(&items), credit_notes.iter().map(|note| note.open_amount()).collect());
-        let beside = match side {
+            (largest_balances(&items), credit_notes.iter().map(|note| note.open_amount()).collect());
+        let extras = match side {
             AgingSide::Receivables => AgingExtras::Receivables {
                 largest_debtors: largest,
                 open_credit_notes,
@@ -180,28 +162,32 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
             overdue: amounts.iter().filter(|(bucket, _)| *bucket != Bucket::NotDue).map(|(_, open)| *open).sum(),
             currency: "EUR",
             buckets: aging::totals(&amounts),
-            beside,
+            extras,
             count: page.total,
             items: page.items,
             next_offset: page.next_offset,
         };
         Ok((aging, remarks))
     };
-    context.report(reading, work).await
+    context.report(cache_use, work).await
 }
 
-/// All open documents are matched, since one of another contact can be the better claim to a transaction.
+/// Finds the transaction that probably pays each document. All open documents are matched, because one of another
+/// contact can fit a transaction better.
 async fn probable_payments(
-    shelf: &ReportCache,
-    movements: Arc<Fetched<Vec<UnassignedTransaction>>>,
+    cache: &ReportCache,
+    transactions: Arc<Fetched<Vec<UnassignedTransaction>>>,
     remarks: &mut Remarks,
 ) -> Result<ProbablePayments> {
     let read = |sevdesk: Reader| async move {
         let mut gaps = Vec::new();
-        let (candidates, owner) = tokio::try_join!(banking::candidates(&sevdesk, &mut gaps), banking::owner(&sevdesk))?;
-        Ok(Fetched::new(aging::probable_payments(movements.value(), &candidates, &owner), gaps))
+        let (candidates, owner) = tokio::try_join!(
+            matching_inputs::open_documents(&sevdesk, &mut gaps),
+            matching_inputs::own_company(&sevdesk)
+        )?;
+        Ok(Fetched::new(aging::probable_payments(transactions.value(), &candidates, &owner), gaps))
     };
-    let payments = unless_refused(shelf.part("probable payments", read).await)?;
+    let payments = unless_refused(cache.get_or_read("probable payments", read).await)?;
     if payments.as_ref().is_none_or(|payments| !payments.gaps().is_empty()) {
         remarks.add_general_note("Not all open documents could be read, so `probablyPaidBy` may be missing or wrong.");
     }
@@ -229,34 +215,16 @@ impl AgingItem {
     }
 }
 
-pub(super) fn remark_on(document: &Document, remarks: &mut Remarks) {
-    if let Some(doubt) = document.doubt {
-        remarks.add_gap(document, doubt.explanation());
-    }
-    if !document.billed_before.is_zero() {
-        let billed = document.billed_before;
-        remarks.add_note(
-            document,
-            &format!(
-                "It is a final invoice over its whole order. The {billed} EUR that advances billed is counted there, \
-                 not here."
-            ),
-        );
-    } else if document.paid < Money::ZERO && document.sums.gross > Money::ZERO {
-        remarks.add_note(document, "It has a negative payment on it, which looks like a booking with the wrong sign.");
-    } else if document.due.is_none() {
-        remarks.add_note(document, "It has no due date, and is aged from its own date.");
-    }
-}
-
-fn largest(items: &[AgingItem]) -> Vec<PartyBalance> {
+fn largest_balances(items: &[AgingItem]) -> Vec<PartyBalance> {
     let mut balances = BTreeMap::new();
     for item in items {
         let empty = || PartyBalance { contact_id: item.contact_id, contact: item.contact.clone(), open: Money::ZERO };
-        balances.entry(item.contact_id.ok_or(&item.contact)).or_insert_with(empty).open += item.open;
+        // Documents without a contact are grouped by the name on them.
+        let id_or_name = item.contact_id.ok_or(&item.contact);
+        balances.entry(id_or_name).or_insert_with(empty).open += item.open;
     }
     let mut balances: Vec<PartyBalance> = balances.into_values().collect();
     balances.sort_by_key(|balance| Reverse(balance.open));
-    balances.truncate(LARGEST_PARTIES);
+    balances.truncate(MAX_LISTED_PARTIES);
     balances
 }

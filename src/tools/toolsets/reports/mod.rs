@@ -1,18 +1,20 @@
 //! The toolset `reports`.
 
 mod aging;
-mod cash;
-mod changes;
-mod check;
-mod csv;
-mod datev;
-mod postings;
-mod profit;
+mod books_check;
+mod cash_position;
+mod changed_since;
+mod csv_export;
+mod datev_export;
+mod postings_list;
+mod profit_and_loss;
+mod records_summarize;
 mod report;
-mod small_business;
+mod small_business_check;
 mod sources;
-mod summarize;
-mod vat;
+mod unpaid;
+mod vat_basis;
+mod vat_summary;
 
 use std::sync::Arc;
 
@@ -21,105 +23,117 @@ use crate::tier::Tier;
 use crate::tools::framework::tool::{About, Tool};
 
 pub(super) fn tools() -> Vec<Tool> {
-    let about = |name, title, description| About { name, title, description };
     vec![
         Tool::read(
             Reports,
-            about(
-                "sevdesk_records_summarize",
-                "Totals",
-                "Exact totals of revenue (Umsatz), expenses or bank transactions, by document date.",
-            ),
-            summarize::run,
+            About {
+                name: "sevdesk_records_summarize",
+                title: "Totals",
+                description: "Exact totals of revenue (Umsatz), expenses or bank transactions, by document date.",
+            },
+            records_summarize::run,
         ),
         Tool::read(
             Reports,
-            about(
-                "sevdesk_receivables_aging",
-                "Receivables by age",
-                "Who owes what today (offene Forderungen): exact total, age buckets, unpaid documents.",
-            ),
+            About {
+                name: "sevdesk_receivables_aging",
+                title: "Receivables by age",
+                description: "Who owes what today (offene Forderungen): exact total, age buckets, unpaid documents.",
+            },
             aging::receivables,
         ),
         Tool::read(
             Reports,
-            about(
-                "sevdesk_payables_aging",
-                "Payables by age",
-                "What the user owes today (Verbindlichkeiten), likewise by age.",
-            ),
+            About {
+                name: "sevdesk_payables_aging",
+                title: "Payables by age",
+                description: "What the user owes today (Verbindlichkeiten), likewise by age.",
+            },
             aging::payables,
         ),
         Tool::read(
             Reports,
-            about(
-                "sevdesk_cash_position",
-                "Cash position",
-                "Balances, and what falls due in 30, 60 and 90 days (Liquidität).",
-            ),
-            cash::run,
+            About {
+                name: "sevdesk_cash_position",
+                title: "Cash position",
+                description: "Balances, and what falls due in 30, 60 and 90 days (Liquidität).",
+            },
+            cash_position::run,
         ),
         Tool::read(
             Reports,
-            about("sevdesk_changed_since", "What changed", "Records made or changed since a day or time, by anyone."),
-            changes::run,
+            About {
+                name: "sevdesk_changed_since",
+                title: "What changed",
+                description: "Records made or changed since a day or time, by anyone.",
+            },
+            changed_since::run,
         ),
         Tool::read(
             Reports,
-            about(
-                "sevdesk_vat_summary",
-                "VAT return",
-                "The lines of the VAT return (UStVA), beside the return that was filed.",
-            ),
-            vat::run,
+            About {
+                name: "sevdesk_vat_summary",
+                title: "VAT return",
+                description: "The lines of the VAT return (UStVA), beside the return that was filed.",
+            },
+            vat_summary::run,
         ),
         Tool::read(
             Reports,
-            about(
-                "sevdesk_profit_and_loss",
-                "Profit and loss",
-                "Money received less money paid, by booking account; the EÜR; and where the rest of the money went.",
-            ),
-            profit::run,
+            About {
+                name: "sevdesk_profit_and_loss",
+                title: "Profit and loss",
+                description: "Money received less money paid, by booking account; the EÜR; and where the rest of the \
+                              money went.",
+            },
+            profit_and_loss::run,
         ),
         Tool::read(
             Reports,
-            about("sevdesk_postings_list", "Postings", "The postings behind a report's figure (Kontenblatt)."),
-            postings::run,
+            About {
+                name: "sevdesk_postings_list",
+                title: "Postings",
+                description: "The postings behind a report's figure (Kontenblatt).",
+            },
+            postings_list::run,
         ),
         Tool::read(
             Reports,
-            about(
-                "sevdesk_small_business_check",
-                "Small-business limits",
-                "Receipts against the limits for a Kleinunternehmer (§19 UStG).",
-            ),
-            small_business::run,
+            About {
+                name: "sevdesk_small_business_check",
+                title: "Small-business limits",
+                description: "Receipts against the limits for a Kleinunternehmer (§19 UStG).",
+            },
+            small_business_check::run,
         ),
         Tool::read(
             Reports,
-            about(
-                "sevdesk_books_check",
-                "Check the books",
-                "What to fix before a period (default: last month) goes to the tax adviser.",
-            ),
-            check::run,
+            About {
+                name: "sevdesk_books_check",
+                title: "Check the books",
+                description: "What to fix before a period (default: last month) goes to the tax adviser.",
+            },
+            books_check::run,
         ),
         Tool::read(
             Reports,
-            about("sevdesk_csv_export", "Export as CSV", "Save records as a CSV file for Excel."),
-            csv::run,
+            About {
+                name: "sevdesk_csv_export",
+                title: "Export as CSV",
+                description: "Save records as a CSV file for Excel.",
+            },
+            csv_export::run,
         )
         .saving_files(),
         Tool::write_with(
             Reports,
             Tier::Write,
-            about(
-                "sevdesk_datev_export",
-                "DATEV export",
-                "Save a period as a DATEV archive for the tax adviser. It locks nothing.",
-            ),
-            |services| Arc::new(datev::ExportToDatev(services.clone())),
+            About {
+                name: "sevdesk_datev_export",
+                title: "DATEV export",
+                description: "Save a period as a DATEV archive for the tax adviser. It locks nothing.",
+            },
+            |services| Arc::new(datev_export::ExportToDatev(services.clone())),
         )
         .saving_files(),
     ]

@@ -1,4 +1,4 @@
-//! What all reports share: their time limit, their age, and what they say beside the figures.
+//! What all reports share: their time limit, the age of their data, and the notes beside their figures.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -10,17 +10,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::books::reports::Remarks;
 use crate::books::{Day, Period};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
-use crate::tools::framework::paging::shortened;
+use crate::tools::framework::paging::limit_notes;
 use crate::tools::framework::report_cache::ReportCache;
 use crate::tools::framework::values::PeriodArgs;
 
-/// So that "still running" is said before the call's own limit strikes.
-const MARGIN: Duration = Duration::from_secs(2);
-const RUNNING: &str = "The books are large, and reading them is not finished, so there are no figures yet. Call again \
-                       with the same arguments: what was read is kept.";
+/// A report stops this long before the call's deadline, so that it can still answer that it is running.
+const DEADLINE_MARGIN: Duration = Duration::from_secs(2);
+
+const STILL_RUNNING: &str = "The books are large, and reading them is not finished, so there are no figures yet. Call \
+                             again with the same arguments: what was read is kept.";
+
 pub const NO_TAX_ADVICE: &str = "For checking only; not tax advice.";
 
 #[derive(Deserialize, JsonSchema)]
@@ -32,9 +34,9 @@ pub struct ReportArgs {
 }
 
 pub enum CacheUse {
-    /// The books that the last report read, if they are still kept.
-    Shared { afresh: bool },
-    /// Always anew, unless an unfinished call of this name is repeated.
+    /// Use what the last report read, if it is still cached and no refresh was asked for.
+    Shared { refresh: bool },
+    /// Always read anew, unless this repeats an unfinished call with the same key.
     Own(String),
 }
 
@@ -70,37 +72,29 @@ impl From<Period> for Coverage {
 }
 
 impl ReportArgs {
-    pub fn reading(&self) -> CacheUse {
-        CacheUse::Shared { afresh: self.refresh == Some(true) }
-    }
-}
-
-impl PeriodArgs {
-    /// For figures that mean nothing without both ends.
-    pub(super) fn closed(&self) -> Result<(Day, Day)> {
-        let period = self.resolve()?;
-        period.from.zip(period.to).ok_or_else(|| Error::validation("Give `period`, or both `from` and `to`."))
+    pub fn cache_use(&self) -> CacheUse {
+        CacheUse::Shared { refresh: self.refresh == Some(true) }
     }
 }
 
 impl Context {
     pub(super) async fn report<Figures, Work>(
         &self,
-        reading: CacheUse,
+        cache_use: CacheUse,
         work: impl FnOnce(Arc<ReportCache>) -> Work,
     ) -> Result<Report<Figures>>
     where
         Work: Future<Output = Result<(Figures, Remarks)>>,
     {
         let sevdesk = self.sevdesk().await?;
-        let shelf = match reading {
-            CacheUse::Shared { afresh } => self.services.report_caches.open("shared", sevdesk, afresh),
+        let cache = match cache_use {
+            CacheUse::Shared { refresh } => self.services.report_caches.open("shared", sevdesk, refresh),
             CacheUse::Own(name) => self.services.report_caches.open(&name, sevdesk, true),
         };
-        let outcome = tokio::time::timeout_at(self.deadline - MARGIN, work(Arc::clone(&shelf))).await;
-        shelf.put_back(outcome.is_ok());
+        let outcome = tokio::time::timeout_at(self.deadline - DEADLINE_MARGIN, work(Arc::clone(&cache))).await;
+        cache.end_call(outcome.is_ok());
         let Ok(outcome) = outcome else {
-            return Ok(Report::Running { status: "running", complete: false, message: RUNNING });
+            return Ok(Report::Running { status: "running", complete: false, message: STILL_RUNNING });
         };
 
         let (figures, Remarks { mut gaps, mut notes }) = outcome?;
@@ -111,9 +105,9 @@ impl Context {
         Ok(Report::Done {
             figures,
             complete: gaps.is_empty(),
-            notes: [shortened(gaps), shortened(notes)].concat(),
-            data_as_of: Day::format_berlin_time(shelf.since),
-            data_age_seconds: Timestamp::now().duration_since(shelf.since).as_secs(),
+            notes: [limit_notes(gaps), limit_notes(notes)].concat(),
+            data_as_of: Day::format_berlin_time(cache.since),
+            data_age_seconds: Timestamp::now().duration_since(cache.since).as_secs(),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Reads what a view of the journal is made from, and has `books` post it.
+//! Reads the data that a view of the journal needs, and has `books` turn it into postings.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use crate::books::{Asset, Company, Day, Period};
 use crate::error::Result;
 use crate::tools::framework::report_cache::{Fetched, ReportCache};
 
-/// Each part is empty unless the view looks at it.
+/// The data for one view of the journal. A field is empty unless that view needs it.
 pub struct JournalSources {
     pub company: Arc<Company>,
     ledger: Arc<Fetched<Ledger>>,
@@ -26,19 +26,19 @@ async fn read_if<T: Default>(
 }
 
 impl JournalSources {
-    pub async fn read(shelf: &ReportCache, view: JournalView, period: Period) -> Result<Self> {
+    pub async fn read(cache: &ReportCache, view: JournalView, period: Period) -> Result<Self> {
         let has_bank = view == JournalView::Payments;
         let ledger_and_parties = async {
-            let ledger = shelf.ledger().await?;
+            let ledger = cache.ledger().await?;
             let needs_parties = matches!(view, JournalView::Vat(_)) && vat::needs_parties(ledger.value());
-            Ok((ledger, read_if(needs_parties, shelf.parties()).await?))
+            Ok((ledger, read_if(needs_parties, cache.parties()).await?))
         };
         let ((ledger, parties), company, payments, bank, assets) = tokio::try_join!(
             ledger_and_parties,
-            shelf.company(),
-            read_if(!matches!(view, JournalView::Documents(..)), shelf.payments()),
-            read_if(has_bank, shelf.bank(period)),
-            read_if(has_bank, shelf.assets()),
+            cache.company(),
+            read_if(!matches!(view, JournalView::Documents(..)), cache.payments()),
+            read_if(has_bank, cache.bank(period)),
+            read_if(has_bank, cache.assets()),
         )?;
         Ok(Self { company, ledger, payments, parties, bank, assets })
     }
@@ -51,25 +51,26 @@ impl JournalSources {
         self.bank.value()
     }
 
-    /// Reads the positions that it needs. Whatever could not be read ends up in `remarks`.
+    /// Reads the positions that the view needs, and builds the journal. Whatever could not be read ends up in
+    /// `remarks`.
     pub async fn journal(
         &self,
-        shelf: &ReportCache,
+        cache: &ReportCache,
         view: JournalView,
         period: Period,
         remarks: &mut Remarks,
     ) -> Result<Journal<'_>> {
         let sources = JournalInputs {
             company: &self.company,
-            ledger: self.ledger.noting(remarks),
-            payments: self.payments.noting(remarks),
-            parties: self.parties.noting(remarks),
-            bank: self.bank.noting(remarks),
-            assets: self.assets.noting(remarks),
+            ledger: self.ledger.noting_gaps(remarks),
+            payments: self.payments.noting_gaps(remarks),
+            parties: self.parties.noting_gaps(remarks),
+            bank: self.bank.noting_gaps(remarks),
+            assets: self.assets.noting_gaps(remarks),
             today: Day::today(),
         };
         let selection = sources.select(view, period, remarks);
-        let positions = shelf.positions(sources.ledger, selection.wanted_positions()).await?;
+        let positions = cache.positions(sources.ledger, selection.wanted_positions()).await?;
         Ok(selection.post(&positions, remarks))
     }
 }

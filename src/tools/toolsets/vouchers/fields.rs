@@ -1,4 +1,4 @@
-//! The arguments of a voucher draft. One that is not named stays as it is.
+//! The arguments of a voucher draft. A field that is left out keeps its value.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -87,16 +87,16 @@ impl VoucherFields {
         Ok(currency)
     }
 
-    pub fn entries(&self, positions: &[VoucherPositionArgs]) -> Result<Vec<PositionInput>> {
+    pub fn position_inputs(&self, positions: &[VoucherPositionArgs]) -> Result<Vec<PositionInput>> {
         if positions.is_empty() {
             return Err(Error::validation("There would be no `positions`. Give one for each tax rate on the receipt."));
         }
-        let entry = |(index, position): (usize, &VoucherPositionArgs)| {
+        let input = |(index, position): (usize, &VoucherPositionArgs)| {
             position
-                .entry(&self.account)
+                .input(&self.account)
                 .map_err(|problem| Error::validation(format!("`positions[{index}]`: {problem}.")))
         };
-        positions.iter().enumerate().map(entry).collect()
+        positions.iter().enumerate().map(input).collect()
     }
 }
 
@@ -105,7 +105,7 @@ pub fn currency_code(typed: &str) -> Option<String> {
 }
 
 impl VoucherPositionArgs {
-    fn entry(&self, account: &Option<SingleLine>) -> Result<PositionInput, String> {
+    fn input(&self, account: &Option<SingleLine>) -> Result<PositionInput, String> {
         let rate = self.tax_rate.percentage("taxRate")?;
         let gross = match self.net {
             Some(net) => gross_of(net, self.gross, rate)

@@ -1,26 +1,93 @@
-//! Making vouchers from receipts. The verbs that vouchers share with other documents are in `documents`.
+//! The toolset `vouchers`, apart from the tools in `receipts`. The tools that other kinds of document have too are
+//! implemented in `documents`.
 
-mod booking;
-mod create;
+mod accounts;
+mod attachment;
+mod create_draft;
 mod fields;
 mod finalize;
-mod import;
-mod known;
-mod receipt;
-mod update;
+pub mod import_einvoice;
+mod new_draft;
+mod saving;
+mod update_draft;
 
 use std::sync::Arc;
 
+use super::documents::book_payment::BookPayment;
+use super::documents::delete_draft::DeleteDraft;
+use super::documents::enshrine::Enshrine;
+use super::documents::reset::Reset;
+use super::documents::{get, list};
+use crate::books::DocumentKind::Voucher;
 use crate::settings::Toolset::Vouchers;
 use crate::tier::Tier::{Commit, Write};
 use crate::tools::framework::tool::{About, Tool};
-use create::{CreateVoucher, FromArguments};
-pub(super) use finalize::{counts_from_now, ready_draft, warnings_on_finalizing};
-pub(super) use known::{supplier_of, vouchers_around};
-use receipt::ReceiptAccess;
 
 pub(super) fn tools() -> Vec<Tool> {
     vec![
+        list::tool(
+            Vouchers,
+            Voucher,
+            &["draft", "open", "overdue", "partly_paid", "paid"],
+            &["expense", "revenue", "template"],
+            About {
+                name: "sevdesk_vouchers_list",
+                title: "List vouchers",
+                description: "Bills and receipts (Belege), newest first. `open` includes partly paid. Templates come \
+                              only by `type`.",
+            },
+        ),
+        get::tool(
+            Vouchers,
+            Voucher,
+            About {
+                name: "sevdesk_voucher_get",
+                title: "Get a voucher",
+                description: "One voucher with its positions and booking accounts.",
+            },
+        ),
+        Tool::write(
+            Vouchers,
+            Commit,
+            About {
+                name: "sevdesk_voucher_delete_draft",
+                title: "Delete a voucher draft",
+                description: "Delete a voucher draft for good. The user is asked first.",
+            },
+            DeleteDraft { kind: Voucher },
+        ),
+        Tool::write(
+            Vouchers,
+            Commit,
+            About {
+                name: "sevdesk_voucher_book_payment",
+                title: "Book a voucher payment",
+                description: "Record a payment on a voucher. This finalizes a draft. No money moves. The user is asked \
+                              first.",
+            },
+            BookPayment { kind: Voucher },
+        ),
+        Tool::write(
+            Vouchers,
+            Commit,
+            About {
+                name: "sevdesk_voucher_enshrine",
+                title: "Enshrine a voucher",
+                description: "Lock a finished voucher for good. The user is asked first.",
+            },
+            Enshrine { kind: Voucher },
+        ),
+        Tool::write(
+            Vouchers,
+            Commit,
+            About {
+                name: "sevdesk_voucher_reset",
+                title: "Reset a voucher",
+                description: "Take back all payments (to open), or make an open voucher a draft. The user is asked \
+                              first.",
+            },
+            Reset { kind: Voucher },
+        ),
         Tool::write_with(
             Vouchers,
             Write,
@@ -30,7 +97,12 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "Draft a voucher with its receipt `file` attached. Account and tax rule default to the \
                               supplier's last ones. A refund has negative amounts.",
             },
-            |services| Arc::new(CreateVoucher(FromArguments, ReceiptAccess::of(services))),
+            |services| {
+                Arc::new(new_draft::CreateVoucher {
+                    source: create_draft::FromArguments,
+                    receipts: attachment::ReceiptAccess::of(services),
+                })
+            },
         ),
         Tool::write_with(
             Vouchers,
@@ -40,7 +112,12 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Import an e-invoice",
                 description: "Draft a voucher from a supplier's e-invoice file alone, with the file attached.",
             },
-            |services| Arc::new(CreateVoucher(import::FromEInvoice, ReceiptAccess::of(services))),
+            |services| {
+                Arc::new(new_draft::CreateVoucher {
+                    source: import_einvoice::FromEInvoice,
+                    receipts: attachment::ReceiptAccess::of(services),
+                })
+            },
         )
         .reading_files(),
         Tool::write_with(
@@ -51,7 +128,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Change a voucher draft",
                 description: "Change only the named parts of a voucher draft, or attach its receipt.",
             },
-            |services| Arc::new(update::UpdateVoucher(ReceiptAccess::of(services))),
+            |services| Arc::new(update_draft::UpdateVoucher { receipts: attachment::ReceiptAccess::of(services) }),
         ),
         Tool::write(
             Vouchers,

@@ -8,12 +8,19 @@ use crate::language::{Language, say};
 use crate::settings::Toolset::Vouchers;
 use crate::sevdesk::{DocumentQuery, Reader};
 use crate::tier::Tier::{Commit, Write};
-use crate::tools::toolsets::documents::{describe, writable_company};
+use crate::tools::toolsets::documents::company::writable_company;
+use crate::tools::toolsets::documents::naming;
 
-const CREATES: OtherTool = OtherTool { name: "sevdesk_voucher_create_draft", tier: Write, toolset: Vouchers };
-const FINALIZES: OtherTool = OtherTool { name: "sevdesk_voucher_finalize", tier: Commit, toolset: Vouchers };
-pub(super) const PAYS: OtherTool = OtherTool { name: "sevdesk_voucher_book_payment", tier: Commit, toolset: Vouchers };
-pub const TOOLS_FOR_A_FEE_VOUCHER: [OtherTool; 3] = [CREATES, FINALIZES, PAYS];
+const CREATE_VOUCHER_TOOL: OtherTool =
+    OtherTool { name: "sevdesk_voucher_create_draft", tier: Write, toolset: Vouchers };
+
+const FINALIZE_VOUCHER_TOOL: OtherTool =
+    OtherTool { name: "sevdesk_voucher_finalize", tier: Commit, toolset: Vouchers };
+
+pub const PAY_VOUCHER_TOOL: OtherTool =
+    OtherTool { name: "sevdesk_voucher_book_payment", tier: Commit, toolset: Vouchers };
+
+pub const TOOLS_FOR_A_FEE_VOUCHER: [OtherTool; 3] = [CREATE_VOUCHER_TOOL, FINALIZE_VOUCHER_TOOL, PAY_VOUCHER_TOOL];
 
 pub async fn fee_account(sevdesk: &Reader) -> Result<FeeAccount> {
     let (company, accounts) = tokio::try_join!(writable_company(sevdesk), sevdesk.booking_accounts())?;
@@ -26,14 +33,16 @@ pub async fn fee_account(sevdesk: &Reader) -> Result<FeeAccount> {
     })
 }
 
-/// The expense vouchers that could be for a fee on this payment. A list with gaps is an error, as it could hide one.
-pub(super) async fn vouchers_around(sevdesk: &Reader, paid: &Document, paid_on: Day) -> Result<Vec<Document>> {
+/// Fetches the expense vouchers that could be for a fee on this payment. An incomplete list is an error, because the
+/// voucher could be among the missing ones.
+pub async fn vouchers_around(sevdesk: &Reader, paid: &Document, paid_on: Day) -> Result<Vec<Document>> {
     let period = fee::search_period(paid, paid_on);
     let query = DocumentQuery { period, r#type: Some(DocumentType::Expense), ..DocumentQuery::default() };
     sevdesk.documents(DocumentKind::Voucher, &query).await?.require_complete()
 }
 
-/// For a step that makes no use of the fee voucher that an earlier payment of `document` got.
+/// Warns that the fee voucher from an earlier payment of `document` stays in the books. Steps that do not use that
+/// voucher show this.
 pub async fn about_leftover_fee(sevdesk: &Reader, language: Language, document: &Document) -> Result<Option<String>> {
     if !document.brings_money_in() {
         return Ok(None);
@@ -42,7 +51,7 @@ pub async fn about_leftover_fee(sevdesk: &Reader, language: Language, document: 
     let query = DocumentQuery { number, r#type: Some(DocumentType::Expense), ..DocumentQuery::default() };
     let vouchers = sevdesk.documents(DocumentKind::Voucher, &query).await?.require_complete()?;
     Ok(vouchers.iter().find(|voucher| voucher.status != Status::Draft).map(|voucher| {
-        let (name, id, amount) = (describe::name(language, voucher), voucher.id, language.euros(voucher.sums.gross));
+        let (name, id, amount) = (naming::for_user(language, voucher), voucher.id, language.euros(voucher.sums.gross));
         say!(
             language,
             "Its fee of {amount} stays in the books as an expense, on {name} (id {id}). If no fee was withheld, have \

@@ -1,12 +1,14 @@
-//! Recording a payment on documents.
+//! The `…_book_payment` tools, which record a payment on one document. `sevdesk_transaction_book` uses the same plan
+//! for several.
 
-mod fee;
+pub mod fee;
 mod payment;
-mod plan;
+pub mod plan;
+mod prepare;
 pub mod preview;
 pub mod refusal;
-mod remainder;
-mod source;
+mod remaining_work;
+pub mod source;
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
@@ -19,11 +21,12 @@ use crate::error::Result;
 use crate::guard::{AppliedChange, Change, PreparedChange, RemainingWork};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
-pub use fee::{TOOLS_FOR_A_FEE_VOUCHER, about_leftover_fee, fee_account};
-pub use plan::PaymentPlan;
-pub use source::PaymentSource;
+use plan::PaymentPlan;
+use source::PaymentSource;
 
-pub struct BookPayment(pub DocumentKind);
+pub struct BookPayment {
+    pub kind: DocumentKind,
+}
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -57,8 +60,8 @@ impl Change for BookPayment {
     const REPEATS_ADD_UP: bool = true;
 
     async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<PreparedChange<PaymentPlan>> {
-        let document = sevdesk.document(self.0, args.id).await?;
-        // A document that takes no payment is the first thing to report, whatever account was named.
+        let document = sevdesk.document(self.kind, args.id).await?;
+        // If the document cannot be paid, that is reported first, even if the account is wrong too.
         paying::check_payable(&document).map_err(|reason| refusal::unpayable(&document, reason))?;
         let source = PaymentSource::of(sevdesk, args.transaction_id, args.check_account_id, args.date).await?;
         let request = PaymentRequest { document, amount: args.amount, difference: args.difference, earlier_fee: None };

@@ -1,22 +1,22 @@
-//! One booking on one document, and its proof.
+//! One booking on one document, and how to tell afterwards whether sevDesk applied it.
 
 use crate::books::paying::{BookingRole, SettlementKind};
 use crate::books::{Day, Document, FullDocument, Money, Status};
 use crate::sevdesk::PaymentBooking;
-use crate::tools::toolsets::documents::describe;
+use crate::tools::toolsets::documents::{naming, read_back};
 
 #[derive(Hash)]
 pub struct PlannedPayment {
-    /// As it is before. A new fee voucher has no id yet.
+    /// The document before the booking. A new fee voucher has no id yet.
     pub document: Document,
     pub booking: PaymentBooking,
     pub role: BookingRole,
     pub preparation: Option<Preparation>,
-    /// The place of the request that it comes from.
+    /// The index of the `PaymentRequest` that this booking comes from.
     pub request: usize,
 }
 
-/// What a voucher needs before it takes a booking.
+/// What must happen to a voucher before a payment can be booked on it.
 #[derive(Hash)]
 pub enum Preparation {
     Finalize(FullDocument),
@@ -24,28 +24,30 @@ pub enum Preparation {
 }
 
 impl PlannedPayment {
-    pub fn is_new(&self) -> bool {
+    pub fn creates_voucher(&self) -> bool {
         matches!(self.preparation, Some(Preparation::Create(_)))
     }
 
-    /// Its money flows against the transaction's.
+    /// Whether this is a fee that was deducted from a payout, so that its money flows the other way than the
+    /// transaction's.
     pub fn is_netted(&self) -> bool {
         self.role != BookingRole::Paid && self.booking.transaction.is_some()
     }
 
-    pub fn is_short(&self) -> bool {
+    pub fn has_write_off(&self) -> bool {
         matches!(self.booking.settlement, SettlementKind::Short(_))
     }
 
     pub fn written_off(&self) -> Money {
-        if self.is_short() { self.document.payable_amount() - self.booking.amount } else { Money::ZERO }
+        if self.has_write_off() { self.document.payable_amount() - self.booking.amount } else { Money::ZERO }
     }
 
     pub fn open_afterwards(&self) -> Money {
         self.document.payable_amount() - self.booking.amount - self.written_off()
     }
 
-    /// The largest amount that it makes binding.
+    /// The largest amount that this booking makes binding. Where it finalizes a voucher, that is all that is open on
+    /// it.
     pub fn binding_amount(&self) -> Money {
         if self.preparation.is_some() {
             self.document.payable_amount()
@@ -59,33 +61,35 @@ impl PlannedPayment {
         finalized_day.into_iter().chain([self.booking.day])
     }
 
-    /// sevDesk may or may not count a written-off rest as paid.
-    fn added(&self, now: &Document) -> Money {
-        if self.is_short() && now.status == Status::Paid {
+    /// Returns how much more counts as paid now than before. A written-off rest is left out, because sevDesk may or may
+    /// not count it as paid.
+    fn newly_paid(&self, now: &Document) -> Money {
+        if self.has_write_off() && now.status == Status::Paid {
             self.booking.amount
         } else {
             self.document.as_payment(now.paid - self.document.paid)
         }
     }
 
-    /// Without sevDesk's word, only the exact amount shows that the payment is ours.
-    pub fn shows_in(&self, now: &Document, is_confirmed: bool) -> bool {
-        let added = self.added(now);
+    /// Whether the document shows this booking. If sevDesk did not confirm it, only the exact amount proves that the
+    /// payment is ours.
+    pub fn is_shown_in(&self, now: &Document, is_confirmed: bool) -> bool {
+        let added = self.newly_paid(now);
         if is_confirmed { !added.is_zero() } else { added == self.booking.amount }
     }
 
-    /// Where the document differs from the preview.
+    /// Returns a warning for each way in which the document now differs from the preview.
     pub fn warnings(&self, now: &Document) -> impl Iterator<Item = String> {
-        let (added, amount, name) = (self.added(now), self.booking.amount, describe::called(now));
+        let (added, amount, name) = (self.newly_paid(now), self.booking.amount, naming::for_model(now));
         let miscounted = (added != amount).then(|| {
             format!(
                 "sevDesk counts {added} EUR more as paid on the {name}, not the {amount} EUR of the preview. Tell the \
                  user."
             )
         });
-        let unsettled = (self.is_short() && now.status != Status::Paid).then(|| {
+        let unsettled = (self.has_write_off() && now.status != Status::Paid).then(|| {
             format!("sevDesk did not write the rest off: {} EUR is still open. Tell the user.", now.open_amount())
         });
-        [miscounted, unsettled, describe::changed_totals(&self.document, now)].into_iter().flatten()
+        [miscounted, unsettled, read_back::about_changed_totals(&self.document, now)].into_iter().flatten()
     }
 }

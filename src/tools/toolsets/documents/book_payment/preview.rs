@@ -1,27 +1,24 @@
 //! A payment as the user sees it before it is booked.
 
+use super::fee;
 use super::payment::{PlannedPayment, Preparation};
-use super::{PaymentPlan, PaymentSource, fee};
+use super::plan::PaymentPlan;
+use super::source::PaymentSource;
 use crate::books::paying::{self, BookingRole, SettlementKind, WriteOffTreatment};
 use crate::books::{Money, ShortfallReason, Transaction};
 use crate::error::Result;
 use crate::guard::Preview;
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
-use crate::tools::toolsets::documents::{describe, related};
-use crate::tools::toolsets::vouchers;
+use crate::tools::toolsets::documents::voucher_checks::finalizing;
+use crate::tools::toolsets::documents::{naming, previews, related};
 
-pub(super) async fn of(
-    sevdesk: &Reader,
-    language: Language,
-    plan: &PaymentPlan,
-    source: &PaymentSource,
-) -> Result<Preview> {
+pub async fn of(sevdesk: &Reader, language: Language, plan: &PaymentPlan, source: &PaymentSource) -> Result<Preview> {
     let (paid, fees): (Vec<&PlannedPayment>, Vec<&PlannedPayment>) =
-        plan.payments.iter().partition(|own| own.role == BookingRole::Paid);
-    let mut preview = begin(language, &paid, &fees);
+        plan.payments.iter().partition(|payment| payment.role == BookingRole::Paid);
+    let mut preview = new_preview(language, &paid, &fees);
     if plan.payments.iter().any(|payment| payment.preparation.is_some()) {
-        preview = preview.with_consequence(vouchers::counts_from_now(language));
+        preview = preview.with_consequence(finalizing::consequence_of_finalizing(language));
     }
     preview.fact(language.pick("Paid on", "Bezahlt am"), language.day(source.day));
     preview.fact(language.pick("Account", "Konto"), &source.account.name);
@@ -30,7 +27,7 @@ pub(super) async fn of(
     }
     for (number, payment) in (1..).zip(paid.iter().chain(&fees)) {
         if plan.payments.len() > 1 {
-            let name = describe::name(language, &payment.document);
+            let name = naming::for_user(language, &payment.document);
             preview.fact(say!(language, "Document {number}", "Dokument {number}"), name);
         }
         describe_payment(&mut preview, sevdesk, language, payment, source).await?;
@@ -44,9 +41,10 @@ pub(super) async fn of(
     preview.set_party_and_amount(party, Some(total(&paid) - total(&fees)));
     if let [only] = paid[..] {
         let still_open = language.euros(only.open_afterwards());
-        preview.prepend_consequence(&match only.open_afterwards().is_zero() {
-            true => say!(language, "The document counts as paid.", "Das Dokument gilt als bezahlt."),
-            false => say!(language, "{still_open} stays open.", "{still_open} bleiben offen."),
+        preview.prepend_consequence(&if only.open_afterwards().is_zero() {
+            say!(language, "The document counts as paid.", "Das Dokument gilt als bezahlt.")
+        } else {
+            say!(language, "{still_open} stays open.", "{still_open} bleiben offen.")
         });
     }
     if !plan.left.is_zero() {
@@ -64,28 +62,28 @@ fn total(payments: &[&PlannedPayment]) -> Money {
     payments.iter().map(|payment| payment.booking.amount).sum()
 }
 
-fn begin(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment]) -> Preview {
+fn new_preview(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment]) -> Preview {
     let topic = if paid.iter().any(|payment| payment.document.brings_money_in()) {
         say!(language, "Book a payment received", "Zahlungseingang buchen")
     } else {
         say!(language, "Book a payment made", "Zahlungsausgang buchen")
     };
-    let forecloses = say!(
+    let consequence = say!(
         language,
         "A booked payment can be taken back only together with all other payments on its document, and not at all once \
          it is enshrined.",
         "Eine gebuchte Zahlung lässt sich nur zusammen mit allen anderen Zahlungen des Dokuments zurücknehmen, nach \
          dem Festschreiben gar nicht mehr.",
     );
-    Preview::new(topic, action(language, paid, fees), forecloses)
+    Preview::new(topic, action(language, paid, fees), consequence)
 }
 
-/// It names write-offs and fees too, as it is all that a batch's table shows.
+/// Words the preview's action. It names write-offs and fees too, because a batch's table shows nothing but the action.
 fn action(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment]) -> String {
     let (amount, count) = (language.euros(total(paid)), paid.len());
     let mut sentences = vec![match paid {
         [only] => {
-            let name = describe::name(language, &only.document);
+            let name = naming::for_user(language, &only.document);
             match only.preparation {
                 Some(_) => say!(
                     language,
@@ -109,7 +107,7 @@ fn action(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment]
         sentences.push(say!(language, "Write off {shown}.", "{shown} ausbuchen."));
     }
     let (new, existing): (Vec<&PlannedPayment>, Vec<&PlannedPayment>) =
-        fees.iter().partition(|payment| payment.is_new());
+        fees.iter().partition(|payment| payment.creates_voucher());
     if !new.is_empty() {
         let shown = language.euros(total(&new));
         sentences.push(say!(
@@ -168,19 +166,19 @@ async fn describe_payment(
                     "Wird im selben Schritt angelegt und fertiggestellt",
                 ),
             );
-            describe::contents(preview, language, voucher);
+            previews::add_contents(preview, language, voucher);
         }
         Some(Preparation::Finalize(draft)) => {
             preview.fact(
                 language.pick("Draft", "Entwurf"),
                 language.pick("Finalized in the same step", "Wird im selben Schritt fertiggestellt"),
             );
-            describe::contents(preview, language, draft);
-            preview.warnings.extend(vouchers::warnings_on_finalizing(sevdesk, language, document).await?);
+            previews::add_contents(preview, language, draft);
+            preview.warnings.extend(finalizing::warnings_on_finalizing(sevdesk, language, document).await?);
         }
-        None => describe::head(preview, language, document),
+        None => previews::add_header(preview, language, document),
     }
-    describe::receipt(preview, sevdesk, document);
+    previews::add_receipt(preview, sevdesk, document);
     if *role != BookingRole::Paid {
         return Ok(());
     }
@@ -202,7 +200,7 @@ async fn describe_payment(
     Ok(())
 }
 
-/// What else could explain why less money moved for a document than was open on it.
+/// Warns of other reasons why less money may have moved for a document than was open on it.
 async fn about_missing_money(
     sevdesk: &Reader,
     language: Language,
@@ -210,9 +208,9 @@ async fn about_missing_money(
     plan: &PaymentPlan,
 ) -> Result<Vec<String>> {
     let (document, mut warnings) = (&payment.document, Vec::new());
-    let own_fee = plan.payments.iter().find(|own| own.role == BookingRole::Fee && own.request == payment.request);
+    let own_fee = plan.payments.iter().find(|other| other.role == BookingRole::Fee && other.request == payment.request);
     let fee = own_fee.map_or(Money::ZERO, |fee| fee.booking.amount);
-    if payment.is_short() || !payment.open_afterwards().is_zero() {
+    if payment.has_write_off() || !payment.open_afterwards().is_zero() {
         warnings.extend(fee::about_leftover_fee(sevdesk, language, document).await?);
     }
     if paying::is_agreed_skonto(document, fee, payment.booking.day) {
@@ -223,7 +221,7 @@ async fn about_missing_money(
              das nicht."
         ));
     }
-    if own_fee.is_some() || payment.is_short() {
+    if own_fee.is_some() || payment.has_write_off() {
         let credited = paying::unrefunded_total(&related::credit_notes(sevdesk, document).await?);
         if !credited.is_zero() {
             let credited = language.euros(credited);
@@ -240,7 +238,7 @@ async fn about_missing_money(
 }
 
 fn warn_of_fees(preview: &mut Preview, language: Language, plan: &PaymentPlan) {
-    if plan.payments.iter().any(PlannedPayment::is_new) {
+    if plan.payments.iter().any(PlannedPayment::creates_voucher) {
         preview.warnings.push(say!(
             language,
             "A new fee voucher has no VAT and no receipt file. Attach the statement that bills the fee in sevDesk. If \
@@ -259,7 +257,7 @@ fn warn_of_fees(preview: &mut Preview, language: Language, plan: &PaymentPlan) {
         ));
     }
     for voucher in &plan.paid_fees {
-        let (name, amount) = (describe::name(language, voucher), language.euros(voucher.sums.gross));
+        let (name, amount) = (naming::for_user(language, voucher), language.euros(voucher.sums.gross));
         preview.warnings.push(say!(
             language,
             "The fee of {amount} is paid already, on {name}, and stays as it was booked.",
@@ -298,7 +296,7 @@ fn describe_write_off(preview: &mut Preview, language: Language, payment: &Plann
     preview.warnings.extend(about_reports(language, difference, in_reports, written_off));
 }
 
-/// Nothing needs saying if the reports take the write-off for what it was called.
+/// Warns of how the reports will treat a write-off, unless it is booked as Skonto and they also count it as Skonto.
 fn about_reports(
     language: Language,
     difference: ShortfallReason,

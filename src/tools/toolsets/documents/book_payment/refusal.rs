@@ -4,9 +4,9 @@ use crate::books::paying::transaction::SourceProblem;
 use crate::books::paying::{AllocationProblem, MAX_WRITE_OFF_PERCENT, PaymentRequest, UnpayableReason};
 use crate::books::{BankAccount, Document, Transaction};
 use crate::error::Error;
-use crate::tools::toolsets::documents::describe;
+use crate::tools::toolsets::documents::{advice, naming, refusals};
 
-pub(super) fn source(account: &BankAccount, transaction: Option<&Transaction>, problem: SourceProblem) -> Error {
+pub fn source(account: &BankAccount, transaction: Option<&Transaction>, problem: SourceProblem) -> Error {
     let transaction = transaction.map(|transaction| format!("Transaction {}", transaction.id)).unwrap_or_default();
     Error::validation(match problem {
         SourceProblem::ArchivedOrForeign => format!(
@@ -28,8 +28,8 @@ pub(super) fn source(account: &BankAccount, transaction: Option<&Transaction>, p
     })
 }
 
-pub(super) fn unpayable(document: &Document, reason: UnpayableReason) -> Error {
-    let name = describe::called(document);
+pub fn unpayable(document: &Document, reason: UnpayableReason) -> Error {
+    let name = naming::for_model(document);
     Error::validation(match reason {
         UnpayableReason::Reminder => {
             let invoice = document.origin.map(|(_, id)| format!(" (id {id})")).unwrap_or_default();
@@ -37,10 +37,10 @@ pub(super) fn unpayable(document: &Document, reason: UnpayableReason) -> Error {
         }
         UnpayableReason::Template => format!("The {name} is only a pattern, and cannot be paid."),
         UnpayableReason::Draft => {
-            let advice = format!("Finalize it first, with {}.", describe::tool_for(document.kind, "finalize"));
-            return describe::refusal(document, &advice);
+            let advice = format!("Finalize it first, with {}.", advice::tool_name(document.kind, "finalize"));
+            return refusals::wrong_status(document, &advice);
         }
-        UnpayableReason::NothingOpen => return describe::refusal(document, "Nothing is open on it."),
+        UnpayableReason::NothingOpen => return refusals::wrong_status(document, "Nothing is open on it."),
         UnpayableReason::ForeignCurrency => format!(
             "The {name} is in a foreign currency, and sevDesk does not document which currency a payment through its \
              API settles. The user should book this one in sevDesk."

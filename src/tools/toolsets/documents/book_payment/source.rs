@@ -11,7 +11,7 @@ pub struct PaymentSource {
     pub transaction: Option<Transaction>,
     pub funds: Option<TransactionFunds>,
     pub day: Day,
-    /// What was booked from the transaction before.
+    /// The payments that were booked from the transaction earlier.
     assigned: Vec<Payment>,
 }
 
@@ -28,9 +28,9 @@ impl PaymentSource {
         };
         let own_account = transaction.as_ref().map(|transaction| transaction.check_account_id);
         let account = match (own_account, account) {
-            (Some(own), Some(given)) if own != given => {
+            (Some(actual), Some(given)) if actual != given => {
                 return Err(Error::validation(format!(
-                    "The transaction is on account {own}, not on {given}. Leave `checkAccountId` out."
+                    "The transaction is on account {actual}, not on {given}. Leave `checkAccountId` out."
                 )));
             }
             (Some(id), _) | (None, Some(id)) => sevdesk.bank_account(id).await?,
@@ -42,8 +42,8 @@ impl PaymentSource {
             }
         };
         let assigned = match &transaction {
-            Some(own) if own.status == TransactionStatus::PartlyAssigned => {
-                sevdesk.payments(Some(own.id)).await?.require_complete()?
+            Some(transaction) if transaction.status == TransactionStatus::PartlyAssigned => {
+                sevdesk.payments(Some(transaction.id)).await?.require_complete()?
             }
             _ => Vec::new(),
         };

@@ -1,4 +1,4 @@
-//! Creating a draft.
+//! The `…_create_draft` tools for invoices, credit notes and orders.
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::fields::DraftFields;
 use super::positions::{self, PositionArgs};
-use super::{e_invoice, recipient};
+use super::{checks, compare, e_invoice, preview, recipient};
 use crate::books::draft::SalesDraft;
 use crate::books::sales::drafting::{self, looks_like_duplicate};
 use crate::books::sales::{credit, terms};
@@ -19,10 +19,12 @@ use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Un
 use crate::language::{Language, say};
 use crate::sevdesk::{DocumentQuery, Reader, Writer};
 use crate::tools::framework::arguments::group;
-use crate::tools::toolsets::documents::describe;
 use crate::tools::toolsets::documents::view::DocumentDetail;
+use crate::tools::toolsets::documents::{company, footprint, naming, previews};
 
-pub struct CreateDraft(pub DocumentKind);
+pub struct CreateDraft {
+    pub kind: DocumentKind,
+}
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -41,20 +43,21 @@ pub struct Args {
 #[derive(Hash)]
 pub struct NewDraftPlan {
     draft: SalesDraft,
-    /// The documents that could be mistaken for ours, should sevDesk's reply get lost.
-    already_there: Unhashed<Vec<DocumentId>>,
+    /// The similar documents that exist beforehand. If sevDesk's reply gets lost, they must not be taken for the new
+    /// one.
+    existing_ids: Unhashed<Vec<DocumentId>>,
 }
 
 impl CreateDraft {
     async fn blank(&self, sevdesk: &Reader, company: &Company, args: &Args) -> Result<Document> {
-        let r#type = args.r#type.unwrap_or(match self.0 {
+        let r#type = args.r#type.unwrap_or(match self.kind {
             DocumentKind::CreditNote => DocumentType::CreditNote,
             DocumentKind::Order => DocumentType::Offer,
             _ => DocumentType::Invoice,
         });
         let day = args.fields.date.unwrap_or_else(Day::today);
-        let mut document = drafting::new_draft(self.0, r#type, day, company.small_business);
-        document.header = Some(describe::noun(Language::German, r#type).to_owned());
+        let mut document = drafting::new_draft(self.kind, r#type, day, company.small_business);
+        document.header = Some(naming::noun(Language::German, r#type).to_owned());
         match (r#type, args.invoice_id) {
             (DocumentType::CreditNote, Some(id)) => {
                 credit::link_to_invoice(&mut document, &sevdesk.document(DocumentKind::Invoice, id).await?);
@@ -72,13 +75,13 @@ impl CreateDraft {
     }
 
     async fn draft(&self, sevdesk: &Reader, args: &Args) -> Result<SalesDraft> {
-        let company = super::writable_company(sevdesk).await?;
+        let company = company::writable_company(sevdesk).await?;
         let (document, units, author) =
             tokio::try_join!(self.blank(sevdesk, &company, args), sevdesk.units(), recipient::author(sevdesk))?;
         let after = FullDocument { document, positions: Vec::new(), discounts: Vec::new(), units: units.rows };
         let mut draft = SalesDraft { before: None, after, recipient: None, author: Some(author), e_invoice: None };
         let contact = recipient::address_to(sevdesk, &mut draft, args.contact_id).await?;
-        if self.0 == DocumentKind::Invoice {
+        if self.kind == DocumentKind::Invoice {
             let document = &mut draft.after.document;
             let days = terms::days_to_pay(contact.days_to_pay, company.days_to_pay);
             document.due = document.day.map(|day| day.plus_days(days));
@@ -87,7 +90,7 @@ impl CreateDraft {
         let entries = args.positions.iter().map(|position| (position, None)).collect();
         draft.after.positions = positions::resolve(sevdesk, &draft.after, "positions", entries).await?;
         draft.update_totals();
-        super::check(sevdesk, &company, &draft.after).await?;
+        checks::check_draft(sevdesk, &company, &draft.after).await?;
         Ok(draft)
     }
 }
@@ -102,14 +105,14 @@ impl Change for CreateDraft {
     async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<PreparedChange<NewDraftPlan>> {
         let draft = self.draft(sevdesk, args).await?;
         let document = &draft.after.document;
-        let noun = describe::noun(language, document.r#type);
+        let noun = naming::noun(language, document.r#type);
         let mut preview = Preview::new(
             say!(language, "Draft {noun}", "{noun} entwerfen"),
             say!(language, "Create a new {noun} draft.", "{noun} als Entwurf anlegen."),
-            super::binds_nobody(language),
+            previews::draft_is_not_binding(language),
         );
-        super::describe_draft(&mut preview, sevdesk, language, &draft).await?;
-        if self.0 != DocumentKind::Invoice {
+        preview::add_draft(&mut preview, sevdesk, language, &draft).await?;
+        if self.kind != DocumentKind::Invoice {
             preview.fact(
                 language.pick("Number", "Nummer"),
                 language.pick(
@@ -119,19 +122,22 @@ impl Change for CreateDraft {
             );
         }
 
-        let neighbours = neighbours(sevdesk, document).await?;
-        let twin = neighbours.iter().find(|other| looks_like_duplicate(document, other));
+        let nearby_documents = nearby_documents(sevdesk, document).await?;
+        let duplicate = nearby_documents.iter().find(|other| looks_like_duplicate(document, other));
         let mut footprint = Footprint {
             records: Vec::new(),
             effect_hash: Some(digest(&draft)),
-            likely_duplicate: twin.map(|twin| {
-                format!("The {} has the same contact and total, and nearly the same date.", describe::called(twin))
+            likely_duplicate: duplicate.map(|duplicate| {
+                format!(
+                    "The {} has the same contact and total, and nearly the same date.",
+                    naming::for_model(duplicate)
+                )
             }),
-            ..describe::footprint(document)
+            ..footprint::of_document(document)
         };
         e_invoice::add_to_footprint(&mut footprint, &draft);
-        let already_there = Unhashed(neighbours.iter().map(|other| other.id).collect());
-        Ok(PreparedChange { preview, footprint, plan: NewDraftPlan { draft, already_there } })
+        let existing_ids = Unhashed(nearby_documents.iter().map(|other| other.id).collect());
+        Ok(PreparedChange { preview, footprint, plan: NewDraftPlan { draft, existing_ids } })
     }
 
     async fn execute(&self, sevdesk: &Writer, plan: &NewDraftPlan) -> Result<()> {
@@ -145,20 +151,20 @@ impl Change for CreateDraft {
         confirmed: &[RecordRef],
     ) -> Result<Option<AppliedChange<DocumentDetail>>> {
         let expected = &plan.draft.after;
-        let confirmed_draft = confirmed.iter().find(|record| record.object_name == self.0.object_name());
+        let confirmed_draft = confirmed.iter().find(|record| record.object_name == self.kind.object_name());
         let created = match confirmed_draft.and_then(|record| record.id.parse().ok()) {
-            Some(id) => Some(sevdesk.document(self.0, DocumentId(id)).await?),
+            Some(id) => Some(sevdesk.document(self.kind, DocumentId(id)).await?),
             None => {
                 let is_ours = |other: &Document| {
-                    !plan.already_there.0.contains(&other.id)
+                    !plan.existing_ids.0.contains(&other.id)
                         && other.status == Status::Draft
                         && looks_like_duplicate(&expected.document, other)
                 };
-                neighbours(sevdesk, &expected.document).await?.into_iter().find(is_ours)
+                nearby_documents(sevdesk, &expected.document).await?.into_iter().find(is_ours)
             }
         };
         let Some(created) = created else { return Ok(None) };
-        Ok(Some(super::landed(&plan.draft, &FullDocument::load(sevdesk, created).await?)))
+        Ok(Some(compare::applied_change(&plan.draft, &FullDocument::load(sevdesk, created).await?)))
     }
 
     async fn partly_applied_records(&self, sevdesk: &Reader, plan: &NewDraftPlan) -> Result<Vec<RecordRef>> {
@@ -166,8 +172,8 @@ impl Change for CreateDraft {
     }
 }
 
-/// The contact's documents of this type from around the same day.
-async fn neighbours(sevdesk: &Reader, document: &Document) -> Result<Vec<Document>> {
+/// Fetches the contact's documents of this type from around the same day.
+async fn nearby_documents(sevdesk: &Reader, document: &Document) -> Result<Vec<Document>> {
     let period = drafting::duplicate_period(document);
     let query =
         DocumentQuery { period, contact: document.party.id, r#type: Some(document.r#type), ..DocumentQuery::default() };

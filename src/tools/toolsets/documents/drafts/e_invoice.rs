@@ -9,9 +9,9 @@ use crate::language::{Language, say};
 use crate::settings::Toolset;
 use crate::sevdesk::{NamedList, Reader};
 use crate::tier::Tier;
-use crate::tools::toolsets::files::einvoice_preflight;
+use crate::tools::toolsets::documents::einvoice_requirements;
 
-/// `wanted` and `leitweg_id` are the arguments. Naming a Leitweg-ID asks for an e-invoice.
+/// Applies the arguments `eInvoice` and `leitwegId`. Giving a Leitweg-ID implies an e-invoice.
 pub async fn apply(
     sevdesk: &Reader,
     draft: &mut SalesDraft,
@@ -63,7 +63,7 @@ fn no_buyer_reference() -> Error {
     )
 }
 
-/// An e-invoice must not pass to a contact that has no Leitweg-ID.
+/// Refuses to readdress an e-invoice to a contact that has no Leitweg-ID.
 async fn check_new_contact(sevdesk: &Reader, draft: &SalesDraft) -> Result<()> {
     let Some(before) = &draft.before else { return Ok(()) };
     let loses_reference = before.document.buyer_reference.is_some() && draft.after.document.buyer_reference.is_none();
@@ -77,17 +77,18 @@ async fn check_complete(sevdesk: &Reader, draft: &SalesDraft, contact: &Contact)
         None => sevdesk.blank_document_fields(document.kind, document.id).await?,
     };
     in_address.retain(|field| *field != InvoiceField::PaymentMethod);
-    let mut missing = einvoice_preflight::missing_on_company_and_contact(sevdesk, Some(contact)).await?;
+    let mut missing = einvoice_requirements::missing_on_company_and_contact(sevdesk, Some(contact)).await?;
     missing.extend(in_address.into_iter().map(Requirement::Invoice));
     if missing.is_empty() {
         return Ok(());
     }
-    let mut fixes: Vec<String> = missing.into_iter().map(|gap| einvoice_preflight::fix(gap, document)).collect();
+    let mut fixes: Vec<String> =
+        missing.into_iter().map(|gap| einvoice_requirements::how_to_supply(gap, document)).collect();
     fixes.dedup();
     Err(Error::validation(format!("This cannot be an e-invoice yet. {}", fixes.join(" "))))
 }
 
-pub fn describe(preview: &mut Preview, language: Language, draft: &SalesDraft) {
+pub fn add_to_preview(preview: &mut Preview, language: Language, draft: &SalesDraft) {
     let state = draft.e_invoice.as_ref().map(|e_invoice| match e_invoice {
         EInvoiceChoice::No => say!(language, "No", "Nein"),
         EInvoiceChoice::Yes { .. } => say!(language, "Yes, paid by bank transfer", "Ja, Zahlung per Überweisung"),
@@ -119,9 +120,9 @@ pub fn add_to_footprint(footprint: &mut Footprint, draft: &SalesDraft) {
     footprint.does_work_of.push(tool);
 }
 
-/// The contact, if it shows the new Leitweg-ID although the draft was not saved.
+/// Returns the contact if it shows the new Leitweg-ID although the draft was not saved.
 pub async fn partly_applied_records(sevdesk: &Reader, draft: &SalesDraft) -> Result<Vec<RecordRef>> {
     let Some(change) = draft.contact_change() else { return Ok(Vec::new()) };
-    let has_landed = sevdesk.contact(change.contact).await?.buyer_reference.as_ref() == Some(&change.after);
-    Ok(if has_landed { Vec::from_iter(changed_contact(draft)) } else { Vec::new() })
+    let is_applied = sevdesk.contact(change.contact).await?.buyer_reference.as_ref() == Some(&change.after);
+    Ok(if is_applied { Vec::from_iter(changed_contact(draft)) } else { Vec::new() })
 }

@@ -1,4 +1,4 @@
-//! The head fields of a draft. One that is not named stays as it is.
+//! The arguments for a sales draft apart from its positions. A field that is left out keeps its value.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
 use crate::tools::framework::values::{LongText, Number, SingleLine};
 
-/// The catalogue takes away those that a kind of document does not have.
+/// A kind of document that lacks some of these fields removes them from its schema, with `Tool::without`.
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DraftFields {
@@ -79,7 +79,7 @@ impl DraftFields {
         ] {
             *field = named.or(field.take());
         }
-        if !self.tax_rule.is_none_or(drafting::may_choose_rule) {
+        if self.tax_rule.is_some_and(|rule| !drafting::may_choose_rule(rule)) {
             return Err(Error::validation(
                 "One Stop Shop documents need a delivery country that this connector cannot set safely. The user \
                  should write this one in sevDesk.",

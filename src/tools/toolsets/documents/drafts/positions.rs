@@ -5,6 +5,7 @@ use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::checks;
 use crate::books::sales::{drafting, pricing};
 use crate::books::{FullDocument, Money, Part, PartId, Position, Unit};
 use crate::error::{Error, Result};
@@ -26,7 +27,8 @@ pub struct PositionArgs {
     part_id: Option<PartId>,
 }
 
-/// `argument` names the list in messages. Each entry comes with the position that it changes, if any.
+/// Turns position arguments into positions. Each entry comes with the position that it changes, if any, and `argument`
+/// is the list's name in error messages.
 pub async fn resolve<'a>(
     sevdesk: &Reader,
     draft: &FullDocument,
@@ -42,7 +44,7 @@ pub async fn resolve<'a>(
             .applied_to(old, part.as_ref(), draft)
             .map_err(|problem| Error::validation(format!("`{argument}[{index}]`: {problem}.")))?;
         let amount = Money::round(position.quantity.unwrap_or_default() * position.price.unwrap_or_default());
-        if drafting::is_too_large(amount) { Err(super::too_large()) } else { Ok(position) }
+        if drafting::is_too_large(amount) { Err(checks::too_large()) } else { Ok(position) }
     };
     let mut work = Vec::new();
     for entry in entries.into_iter().enumerate() {
@@ -72,8 +74,8 @@ impl PositionArgs {
                 Some(Unit::id_by_name(&draft.units, typed).map_err(|problem| format!("`unit` {problem}"))?);
         }
         if let Some(percent) = self.discount_percent {
-            position.discount_percent =
-                Some(percent.percentage("discountPercent")?).filter(|percent| !percent.is_zero());
+            let percent = percent.percentage("discountPercent")?;
+            position.discount_percent = if percent.is_zero() { None } else { Some(percent) };
             position.discount_amount = None;
         }
         if let Some(rate) = self.tax_rate {

@@ -1,11 +1,11 @@
-//! Whom a draft is addressed to, and who signs it.
+//! Chooses the recipient of a draft, and the sevDesk user whom it names as the contact person.
 
 use crate::books::draft::{Recipient, SalesDraft};
 use crate::books::{Address, Contact, ContactId, Country, User};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
 
-/// With the contact's billing address as it is now.
+/// Addresses the draft to a contact, with the billing address that it has now.
 pub async fn address_to(sevdesk: &Reader, draft: &mut SalesDraft, id: ContactId) -> Result<Contact> {
     let contact = sevdesk.contact(id).await?;
     draft.set_recipient(&contact, recipient(sevdesk, &contact).await?);
@@ -16,7 +16,9 @@ pub async fn address_to(sevdesk: &Reader, draft: &mut SalesDraft, id: ContactId)
 async fn recipient(sevdesk: &Reader, contact: &Contact) -> Result<Recipient> {
     let (mut name, mut addition) = (contact.name.clone(), contact.name_addition.clone());
     let mut addresses = sevdesk.addresses(contact.id).await?.require_complete()?;
-    if let Some(parent) = contact.parent_id.filter(|_| addresses.is_empty()) {
+    if addresses.is_empty()
+        && let Some(parent) = contact.parent_id
+    {
         (name, addition) = (sevdesk.contact(parent).await?.name, Some(name));
         addresses = sevdesk.addresses(parent).await?.require_complete()?;
     }
@@ -33,7 +35,7 @@ async fn recipient(sevdesk: &Reader, contact: &Contact) -> Result<Recipient> {
             .map(|country| country.name);
     }
     Ok(Recipient {
-        addition: addition.or_else(|| address?.name.clone().filter(|own| *own != name)),
+        addition: addition.or_else(|| address?.name.clone().filter(|address_name| *address_name != name)),
         name,
         street: address.and_then(|address| address.street.clone()),
         zip: address.and_then(|address| address.zip.clone()),
@@ -43,7 +45,7 @@ async fn recipient(sevdesk: &Reader, contact: &Contact) -> Result<Recipient> {
     })
 }
 
-/// sevDesk demands a contact person and does not say whose token this is, so it is the first active user.
+/// sevDesk demands a contact person and does not say whose token this is, so we name the first active user.
 pub async fn author(sevdesk: &Reader) -> Result<User> {
     let users = sevdesk.users().await?.rows;
     let user = users.iter().find(|user| user.active).or(users.first());

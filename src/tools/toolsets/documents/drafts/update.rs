@@ -1,4 +1,4 @@
-//! Changing a draft, in the parts that are named and no others.
+//! Changing the given fields of a sales draft, and no others.
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::fields::DraftFields;
 use super::positions::{self, PositionArgs};
-use super::{e_invoice, recipient};
+use super::{checks, compare, e_invoice, preview, recipient};
 use crate::books::draft::SalesDraft;
 use crate::books::sales::drafting::{self, FixedAmountsReason};
 use crate::books::sales::lifecycle;
@@ -16,10 +16,12 @@ use crate::guard::{AppliedChange, Change, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 use crate::tools::framework::arguments::group;
-use crate::tools::toolsets::documents::describe;
 use crate::tools::toolsets::documents::view::DocumentDetail;
+use crate::tools::toolsets::documents::{advice, company, footprint, naming, previews, refusals};
 
-pub struct UpdateDraft(pub DocumentKind);
+pub struct UpdateDraft {
+    pub kind: DocumentKind,
+}
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -71,7 +73,11 @@ impl Args {
                 ClearableDraftField::DeliveryDateUntil => document.service_until = None,
                 ClearableDraftField::PaymentTerms => document.payment_terms = None,
                 ClearableDraftField::DeliveryTerms => document.delivery_terms = None,
-                ClearableDraftField::PositionTexts => positions.iter_mut().for_each(|position| position.text = None),
+                ClearableDraftField::PositionTexts => {
+                    for position in positions.iter_mut() {
+                        position.text = None;
+                    }
+                }
             }
         }
     }
@@ -141,7 +147,7 @@ fn check_amounts_can_change(draft: &SalesDraft) -> Result<()> {
     };
     Err(Error::validation(format!(
         "The amounts of the {} cannot be changed safely: {obstacle}. The user should do this in sevDesk.",
-        describe::called(document)
+        naming::for_model(document)
     )))
 }
 
@@ -153,11 +159,11 @@ impl Change for UpdateDraft {
 
     async fn prepare(&self, sevdesk: &Reader, language: Language, args: &Args) -> Result<PreparedChange<SalesDraft>> {
         let (company, document) =
-            tokio::try_join!(super::writable_company(sevdesk), sevdesk.document(self.0, args.id))?;
+            tokio::try_join!(company::writable_company(sevdesk), sevdesk.document(self.kind, args.id))?;
         if !lifecycle::may_edit(&document) {
-            return Err(describe::refusal(
+            return Err(refusals::wrong_status(
                 &document,
-                &format!("Only a draft can be edited. {}", describe::way_to_correct(&document)),
+                &format!("Only a draft can be edited. {}", advice::how_to_correct(&document)),
             ));
         }
         let before = FullDocument::load(sevdesk, document).await?;
@@ -183,12 +189,14 @@ impl Change for UpdateDraft {
             check_amounts_can_change(&draft)?;
         }
         draft.update_totals();
-        super::check(sevdesk, &company, &draft.after).await?;
-        let mut changed: Vec<&str> = super::differing(&before, &draft.after)
+        checks::check_draft(sevdesk, &company, &draft.after).await?;
+        let mut changed: Vec<&str> = compare::differing_fields(&before, &draft.after)
             .into_iter()
             .map(|(english, german)| language.pick(english, german))
             .collect();
-        changed.extend(draft.e_invoice.as_ref().map(|_| language.pick("e-invoice", "E-Rechnung")));
+        if draft.e_invoice.is_some() {
+            changed.push(language.pick("e-invoice", "E-Rechnung"));
+        }
         if changed.is_empty() {
             return Err(Error::validation(
                 "The draft is like this already, so nothing was saved. Name what should change; to empty a field, use \
@@ -197,19 +205,19 @@ impl Change for UpdateDraft {
         }
 
         let (old, new) = (&before.document, &draft.after.document);
-        let name = describe::name(language, old);
+        let name = naming::for_user(language, old);
         let mut preview = Preview::new(
             say!(language, "Change draft", "Entwurf ändern"),
             say!(language, "Change {name}.", "{name} ändern."),
-            describe::stays_a_draft(language),
+            previews::stays_a_draft(language),
         );
         preview.fact(language.pick("What changes", "Was sich ändert"), changed.join(", "));
         preview.optional_fact(
             language.pick("Total before", "Gesamtbetrag vorher"),
             (old.sums != new.sums).then(|| language.euros(old.sums.gross)),
         );
-        super::describe_draft(&mut preview, sevdesk, language, &draft).await?;
-        if self.0 == DocumentKind::Invoice && old.number.is_none() {
+        preview::add_draft(&mut preview, sevdesk, language, &draft).await?;
+        if self.kind == DocumentKind::Invoice && old.number.is_none() {
             preview.warnings.push(say!(
                 language,
                 "Saving a draft again may use up an invoice number. Deleting the draft afterwards would then leave a \
@@ -218,9 +226,9 @@ impl Change for UpdateDraft {
                  eine Lücke.",
             ));
         }
-        let mut footprint = describe::footprint(new);
+        let mut footprint = footprint::of_document(new);
         footprint.days.extend(old.day);
-        footprint.amount = footprint.amount.max(describe::footprint(old).amount);
+        footprint.amount = footprint.amount.max(footprint::of_document(old).amount);
         e_invoice::add_to_footprint(&mut footprint, &draft);
         Ok(PreparedChange { preview, footprint, plan: draft })
     }
@@ -235,15 +243,14 @@ impl Change for UpdateDraft {
         draft: &SalesDraft,
         confirmed: &[RecordRef],
     ) -> Result<Option<AppliedChange<DocumentDetail>>> {
-        let saved = FullDocument::load(sevdesk, sevdesk.document(self.0, draft.after.document.id).await?).await?;
+        let saved = FullDocument::load(sevdesk, sevdesk.document(self.kind, draft.after.document.id).await?).await?;
         // The Leitweg-ID is the contact's, so its change does not show that the draft was saved.
-        let has_moved = draft
-            .before
-            .as_ref()
-            .is_some_and(|before| super::differing(before, &saved).iter().any(|(part, _)| *part != super::LEITWEG_ID));
-        // No field shows whether a document is an e-invoice, so there sevDesk's word must do.
+        let has_changed = draft.before.as_ref().is_some_and(|before| {
+            compare::differing_fields(before, &saved).iter().any(|(field, _)| *field != compare::LEITWEG_ID)
+        });
+        // No field shows whether a document is an e-invoice, so for that change we rely on sevDesk's confirmation.
         let is_confirmed = draft.e_invoice.is_some() && confirmed.contains(&saved.document.reference());
-        Ok((has_moved || is_confirmed).then(|| super::landed(draft, &saved)))
+        Ok((has_changed || is_confirmed).then(|| compare::applied_change(draft, &saved)))
     }
 
     async fn partly_applied_records(&self, sevdesk: &Reader, draft: &SalesDraft) -> Result<Vec<RecordRef>> {

@@ -1,0 +1,75 @@
+//! `sevdesk_transactions_list`: lists and filters bank transactions.
+
+use std::cmp::Reverse;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::view::TransactionSummary;
+use crate::books::{BankAccountId, Money, Transaction, TransactionStatus, text};
+use crate::error::Result;
+use crate::tools::framework::arguments::group;
+use crate::tools::framework::context::Context;
+use crate::tools::framework::paging::{Page, Paging};
+use crate::tools::framework::values::{AmountRange, PeriodArgs, SingleLine};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    query: Option<SingleLine>,
+    check_account_id: Option<BankAccountId>,
+    status: Option<TransactionStatusFilter>,
+    direction: Option<DirectionFilter>,
+    #[serde(flatten, deserialize_with = "group")]
+    period: PeriodArgs,
+    #[serde(flatten, deserialize_with = "group")]
+    amounts: AmountRange,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum TransactionStatusFilter {
+    Unassigned,
+    PartlyAssigned,
+    Booked,
+    Private,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum DirectionFilter {
+    In,
+    Out,
+}
+
+pub fn transaction_matches(query: &str, transaction: &Transaction) -> bool {
+    text::matches(query, [transaction.name.as_deref(), transaction.purpose.as_deref(), transaction.iban.as_deref()])
+}
+
+pub async fn run(context: Context, args: Args) -> Result<Page<TransactionSummary>> {
+    let (period, amount_fits) = (args.period.resolve()?, args.amounts.resolve()?);
+    let status = args.status.map(|status| match status {
+        TransactionStatusFilter::Unassigned => TransactionStatus::Unassigned,
+        TransactionStatusFilter::PartlyAssigned => TransactionStatus::PartlyAssigned,
+        TransactionStatusFilter::Booked => TransactionStatus::Booked,
+        TransactionStatusFilter::Private => TransactionStatus::Private,
+    });
+    let sevdesk = context.sevdesk().await?;
+    if let Some(id) = args.check_account_id {
+        sevdesk.bank_account(id).await?;
+    }
+    let (all, accounts) =
+        tokio::try_join!(sevdesk.transactions(period, args.check_account_id, status), sevdesk.bank_accounts())?;
+    let mut found = all.retain(|row| {
+        amount_fits(row.amount)
+            && args.query.as_ref().is_none_or(|query| transaction_matches(&query.0, row))
+            && args.direction.is_none_or(|direction| match direction {
+                DirectionFilter::In => row.amount > Money::ZERO,
+                DirectionFilter::Out => row.amount < Money::ZERO,
+            })
+    });
+    found.rows.sort_by_key(|row| Reverse((row.date, row.id)));
+    Ok(args.paging.page(found.rows.iter().map(|row| TransactionSummary::of(row, &accounts.rows)), found.gaps))
+}

@@ -1,0 +1,122 @@
+//! The plan for creating or changing a contact, and reading back what was saved.
+
+use super::fields::ContactFields;
+use super::get::{self, ContactDetail};
+use super::preview;
+use crate::books::{Contact, ContactId, ContactProfile, Country, RecordRef, text};
+use crate::error::{Error, Result};
+use crate::guard::{AppliedChange, Unhashed};
+use crate::language::Language;
+use crate::sevdesk::Reader;
+use crate::tools::framework::field_list::about_unsaved_changes;
+
+#[derive(Hash)]
+pub struct ContactPlan {
+    pub before: Option<ContactProfile>,
+    pub after: ContactProfile,
+    pub countries: Unhashed<Vec<Country>>,
+    /// The existing contacts of the same name. If sevDesk's reply gets lost, they must not be taken for the new one.
+    pub same_name_ids: Unhashed<Vec<ContactId>>,
+}
+
+fn has_same_name(one: &Contact, other: &Contact) -> bool {
+    let normalized = |contact: &Contact| {
+        text::folded(&contact.name).replace(|c: char| c.is_whitespace() || c.is_ascii_punctuation(), "")
+    };
+    one.parent_id == other.parent_id && normalized(one) == normalized(other)
+}
+
+impl ContactPlan {
+    pub async fn new(
+        sevdesk: &Reader,
+        before: Option<ContactProfile>,
+        mut after: ContactProfile,
+        fields: &ContactFields,
+    ) -> Result<Self> {
+        let (countries, mut others) = tokio::try_join!(sevdesk.countries(), sevdesk.contacts())?;
+        fields.apply(sevdesk, &countries.rows, &mut after).await?;
+        let contact = &after.contact;
+        others.rows.retain(|other| other.id != contact.id);
+        let number = contact.customer_number.as_ref();
+        let is_new_number = before.as_ref().is_none_or(|before| before.contact.customer_number.as_ref() != number);
+        if is_new_number
+            && number.is_some()
+            && let Some(owner) = others.rows.iter().find(|other| other.customer_number.as_ref() == number)
+        {
+            return Err(Error::validation(format!("Contact {} has this `customerNumber`. Choose another.", owner.id)));
+        }
+        let same_name_ids =
+            others.rows.iter().filter(|other| has_same_name(contact, other)).map(|other| other.id).collect();
+        Ok(Self { before, after, countries: Unhashed(countries.rows), same_name_ids: Unhashed(same_name_ids) })
+    }
+
+    pub fn new_contact_details(&self) -> Vec<String> {
+        let trusted = |profile: &ContactProfile| {
+            [profile.email.as_ref().map(|email| email.value.clone()), profile.contact.iban.clone()]
+        };
+        let old = self.before.as_ref().map(trusted).unwrap_or_default();
+        trusted(&self.after).into_iter().filter(|value| !old.contains(value)).flatten().collect()
+    }
+
+    async fn read_saved(&self, sevdesk: &Reader, confirmed: &[RecordRef]) -> Result<Option<ContactProfile>> {
+        let known = self.before.as_ref().map(|before| before.contact.id);
+        let mut id = known.or_else(|| confirmed.first()?.id.parse().ok().map(ContactId));
+        if id.is_none() {
+            let is_ours = |other: &&Contact| {
+                has_same_name(&self.after.contact, other) && !self.same_name_ids.0.contains(&other.id)
+            };
+            id = sevdesk.contacts().await?.rows.iter().find(is_ours).map(|contact| contact.id);
+        }
+        match id {
+            Some(id) => sevdesk.profile(id).await.map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// Returns an entry for each record that was to change: its reference if sevDesk shows the change, and `None` if
+    /// not.
+    fn changed_records(&self, saved: &ContactProfile) -> Vec<Option<RecordRef>> {
+        let (before, after) = (self.before.as_ref(), &self.after);
+        let mut steps = Vec::new();
+        if before.is_none_or(|before| before.contact != after.contact) {
+            steps.push(before.is_none_or(|before| before.contact != saved.contact).then(|| saved.contact.reference()));
+        }
+        let old_address = before.and_then(|before| before.address.as_ref());
+        if old_address != after.address.as_ref() {
+            let changed = saved.address.as_ref().filter(|address| Some(*address) != old_address);
+            steps.push(changed.map(|address| RecordRef::new("ContactAddress", address.id)));
+        }
+        let (old_email, old_phone) = before.map_or((None, None), |old| (old.email.as_ref(), old.phone.as_ref()));
+        for (old, new, saved) in [(old_email, &after.email, &saved.email), (old_phone, &after.phone, &saved.phone)] {
+            if old != new.as_ref() {
+                let changed = saved.as_ref().filter(|channel| Some(*channel) != old);
+                steps.push(changed.map(|channel| RecordRef::new("CommunicationWay", channel.id)));
+            }
+        }
+        steps
+    }
+
+    pub async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        confirmed: &[RecordRef],
+    ) -> Result<Option<AppliedChange<ContactDetail>>> {
+        let Some(saved) = self.read_saved(sevdesk, confirmed).await? else { return Ok(None) };
+        let Some(affected) = self.changed_records(&saved).into_iter().collect() else { return Ok(None) };
+        let field_list = |profile| preview::field_list(Language::English, &self.countries.0, profile);
+        let changes =
+            field_list(&self.after).changes_saved(self.before.as_ref().map(field_list).as_ref(), &field_list(&saved));
+        let record = get::load_detail(sevdesk, saved.contact.id).await?;
+        Ok(Some(AppliedChange { record, affected, warnings: Vec::from_iter(about_unsaved_changes(&changes)) }))
+    }
+
+    pub async fn partly_applied_records(&self, sevdesk: &Reader) -> Result<Vec<RecordRef>> {
+        Ok(self
+            .read_saved(sevdesk, &[])
+            .await?
+            .iter()
+            .flat_map(|saved| self.changed_records(saved))
+            .flatten()
+            .collect())
+    }
+}

@@ -1,0 +1,45 @@
+//! A contact as previews show it.
+
+use crate::books::{ContactCategory, ContactProfile, Country};
+use crate::language::Language;
+use crate::tools::framework::field_list::FieldList;
+
+/// Lists every field of a contact that the tools can write.
+pub fn field_list(language: Language, countries: &[Country], profile: &ContactProfile) -> FieldList {
+    let contact = &profile.contact;
+    let category = match contact.category {
+        ContactCategory::Customer => language.pick("Customer", "Kunde"),
+        ContactCategory::Supplier => language.pick("Supplier", "Lieferant"),
+        ContactCategory::Partner => "Partner",
+        ContactCategory::Prospect => language.pick("Prospect", "Interessent"),
+        ContactCategory::Other => language.pick("Other", "Sonstige"),
+    };
+    let address = profile.address.as_ref().map(|address| {
+        let country = countries.iter().find(|country| Some(country.id) == address.country_id);
+        let place = [address.zip.as_deref(), address.city.as_deref()].into_iter().flatten().collect::<Vec<_>>();
+        let lines = [address.street.clone(), Some(place.join(" ")), country.map(|country| country.name.clone())];
+        lines.into_iter().flatten().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+    });
+    FieldList::new(
+        language,
+        [
+            ("Name", "Name", (!contact.is_person).then(|| contact.name.clone())),
+            ("First name", "Vorname", contact.first_name.clone()),
+            ("Last name", "Nachname", contact.last_name.clone()),
+            ("Name addition", "Namenszusatz", contact.name_addition.clone()),
+            ("Category", "Kategorie", Some(category.to_owned())),
+            ("Organisation (id)", "Organisation (ID)", contact.parent_id.map(|id| id.to_string())),
+            ("Customer number", "Kundennummer", contact.customer_number.clone()),
+            ("Address", "Anschrift", address),
+            ("E-mail", "E-Mail", profile.email.as_ref().map(|email| email.value.clone())),
+            ("Phone", "Telefon", profile.phone.as_ref().map(|phone| phone.value.clone())),
+            ("VAT id", "USt-IdNr.", contact.vat_id.clone()),
+            ("Tax number", "Steuernummer", contact.tax_number.clone()),
+            ("IBAN", "IBAN", contact.iban.clone()),
+            ("BIC", "BIC", contact.bic.clone()),
+            ("Days to pay", "Zahlungsziel in Tagen", contact.days_to_pay.map(|days| days.to_string())),
+            ("Leitweg-ID", "Leitweg-ID", contact.buyer_reference.clone()),
+            ("Note", "Notiz", contact.note.clone()),
+        ],
+    )
+}

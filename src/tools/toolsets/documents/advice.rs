@@ -1,0 +1,32 @@
+//! Tells the model which tool to use next on a document.
+
+use crate::books::sales::lifecycle::{self, Correction};
+use crate::books::{Document, DocumentKind};
+
+/// Says how a mistake in this document can be corrected, which depends on its type and status.
+pub fn how_to_correct(document: &Document) -> String {
+    let tool = |verb| tool_name(document.kind, verb);
+    match lifecycle::correction(document) {
+        Correction::ManageTemplateInSevdesk => "It is a recurring template, which the user manages in sevDesk.".into(),
+        Correction::EditOrDelete => {
+            format!("Edit it with {}, or delete it with {}.", tool("update_draft"), tool("delete_draft"))
+        }
+        Correction::CorrectItsInvoice => "It is a reminder: work on its invoice instead.".into(),
+        Correction::WriteNewInvoice => "It stays as it is; write a new invoice if one is needed.".into(),
+        Correction::RejectAndWriteNew => {
+            "Write a new one, and mark this one as rejected with sevdesk_order_set_status.".into()
+        }
+        Correction::Cancel => "Cancel it with sevdesk_invoice_cancel, and write a new one.".into(),
+        Correction::TakePaymentsBackAndCancel => {
+            "Take its payments back with sevdesk_invoice_reset, then cancel it with sevdesk_invoice_cancel.".into()
+        }
+        Correction::Credit => "Correct it by a credit note, with sevdesk_credit_note_create_from_invoice.".into(),
+        Correction::OffsetByNewDocument => "It is locked; a new invoice or voucher must offset it.".into(),
+        Correction::ResetToDraft => format!("Take it back to a draft with {}.", tool("reset")),
+    }
+}
+
+/// Returns the name of the tool that does `verb` to this kind of document.
+pub fn tool_name(kind: DocumentKind, verb: &str) -> String {
+    format!("sevdesk_{}_{verb}", kind.noun().replace(' ', "_"))
+}

@@ -1,0 +1,137 @@
+//! Works out the bookings of a payment, with their preview and their footprint for the guard.
+
+use std::sync::Mutex;
+
+use super::payment::{PlannedPayment, Preparation};
+use super::plan::PaymentPlan;
+use super::source::PaymentSource;
+use super::{fee, preview, refusal};
+use crate::books::paying::fee::{could_be_entered_for, is_made_for, voucher_for};
+use crate::books::paying::{self, BookingRole, EarlierFee, PaymentRequest, PlannedBooking};
+use crate::books::{Document, Money, Status};
+use crate::digest::digest;
+use crate::error::{Error, Result};
+use crate::guard::{Footprint, PreparedChange, Unhashed};
+use crate::language::{Language, say};
+use crate::sevdesk::{PaymentBooking, Reader};
+use crate::tools::toolsets::documents::naming;
+use crate::tools::toolsets::documents::voucher_checks::finalizing;
+
+impl PaymentPlan {
+    /// Plans the bookings for `requests`. `add_position_to_error` is given the index of the request that an error is
+    /// about.
+    pub async fn prepare(
+        sevdesk: &Reader,
+        language: Language,
+        source: &PaymentSource,
+        mut requests: Vec<PaymentRequest>,
+        add_position_to_error: fn(usize, Error) -> Error,
+    ) -> Result<PreparedChange<Self>> {
+        let mut vouchers = Vec::new();
+        for request in requests.iter_mut().filter(|request| request.has_withheld_fee()) {
+            let around = fee::vouchers_around(sevdesk, &request.document, source.day).await?;
+            request.earlier_fee =
+                around.iter().find(|voucher| is_made_for(voucher, &request.document)).map(|voucher| EarlierFee {
+                    voucher: voucher.clone(),
+                    is_assigned_to_transaction: source.has_paid(voucher),
+                });
+            vouchers.extend(around);
+        }
+        let allocation = paying::allocate(source.funds, &requests)
+            .map_err(|(index, problem)| add_position_to_error(index, refusal::allocation(&requests[index], problem)))?;
+        let mut payments = Vec::new();
+        for planned in allocation.bookings {
+            let payment = plan_booking(sevdesk, source, &requests[planned.request_index], planned).await;
+            payments.push(payment.map_err(|error| add_position_to_error(planned.request_index, error))?);
+        }
+        let earlier_fees = requests.into_iter().filter_map(|request| request.earlier_fee).map(|fee| fee.voucher);
+        let plan = Self {
+            payments,
+            transaction: source.transaction.as_ref().map(|transaction| transaction.id),
+            left: allocation.left,
+            paid_fees: earlier_fees.filter(|voucher| voucher.status == Status::Paid).collect(),
+            progress: Unhashed(Mutex::default()),
+        };
+        // The warning stays outside the approval's hash, because an earlier step of the same batch may pay that
+        // voucher.
+        let footprint = Footprint { unhashed_warning: plan.about_entered_fee(language, &vouchers), ..plan.footprint() };
+        Ok(PreparedChange { preview: preview::of(sevdesk, language, &plan, source).await?, footprint, plan })
+    }
+
+    /// Warns of an unpaid voucher that somebody may already have entered for a fee for which this plan creates a new
+    /// one.
+    fn about_entered_fee(&self, language: Language, vouchers: &[Document]) -> Option<String> {
+        let is_booked_here =
+            |voucher: &Document| self.payments.iter().any(|payment| payment.document.key() == voucher.key());
+        let is_for_a_new_fee = |voucher: &Document| {
+            let mut new_fees = self.payments.iter().filter(|payment| payment.creates_voucher());
+            new_fees.any(|PlannedPayment { booking, .. }| could_be_entered_for(voucher, booking.amount, booking.day))
+        };
+        let voucher = vouchers.iter().find(|voucher| is_for_a_new_fee(voucher) && !is_booked_here(voucher))?;
+        let (name, id) = (naming::for_user(language, voucher), voucher.id);
+        Some(say!(
+            language,
+            "The unpaid {name} (id {id}) has the amount of the fee. If it is for this fee, have that one booked \
+             instead, or the fee counts twice.",
+            "{name} (ID {id}) ist unbezahlt und hat den Betrag der Gebühr. Gehört er zu dieser Gebühr, lassen Sie \
+             stattdessen ihn buchen, sonst zählt sie doppelt."
+        ))
+    }
+
+    /// The effect hash is the same for the same payments, whichever tool books them and whether or not their fee
+    /// vouchers exist yet. That lets the guard recognise a repeat.
+    fn footprint(&self) -> Footprint {
+        let effect = |PlannedPayment { document, booking, .. }: &PlannedPayment| {
+            digest(&(document.reference(), booking.amount, booking.day, booking.account, booking.transaction))
+        };
+        let with_role = |role| self.payments.iter().filter(move |payment| payment.role == role);
+        let existing = self.payments.iter().filter(|payment| !payment.creates_voucher());
+        let paid: Money = with_role(BookingRole::Paid).map(|payment| payment.booking.amount).sum();
+        let does_work_of = if self.payments.iter().any(PlannedPayment::creates_voucher) {
+            fee::TOOLS_FOR_A_FEE_VOUCHER.to_vec()
+        } else if with_role(BookingRole::Fee).next().is_some() {
+            vec![fee::PAY_VOUCHER_TOOL]
+        } else {
+            Vec::new()
+        };
+        Footprint {
+            records: existing.map(|payment| payment.document.reference()).chain(self.transaction_record()).collect(),
+            effect_hash: Some(with_role(BookingRole::Paid).map(effect).collect()),
+            amount: self.payments.iter().map(PlannedPayment::binding_amount).chain([paid]).max(),
+            days: self.payments.iter().flat_map(PlannedPayment::days).collect(),
+            finalizes: self.payments.iter().any(|payment| payment.preparation.is_some()),
+            does_work_of,
+            ..Footprint::default()
+        }
+    }
+}
+
+async fn plan_booking(
+    sevdesk: &Reader,
+    source: &PaymentSource,
+    request: &PaymentRequest,
+    planned: PlannedBooking,
+) -> Result<PlannedPayment> {
+    let existing = match planned.role {
+        BookingRole::Paid | BookingRole::Netted => Some(&request.document),
+        BookingRole::Fee => request.earlier_fee.as_ref().map(|earlier| &earlier.voucher),
+    };
+    let (document, preparation) = match existing.cloned() {
+        Some(draft) if draft.status == Status::Draft => {
+            (draft.clone(), Some(Preparation::Finalize(finalizing::load_ready_draft(sevdesk, draft).await?)))
+        }
+        Some(document) => (document, None),
+        None => {
+            let voucher = voucher_for(&request.document, planned.amount, source.day, &fee::fee_account(sevdesk).await?);
+            (voucher.document.clone(), Some(Preparation::Create(voucher)))
+        }
+    };
+    let booking = PaymentBooking {
+        amount: planned.amount,
+        day: source.day,
+        account: source.account.id,
+        transaction: source.transaction.as_ref().map(|transaction| transaction.id),
+        settlement: planned.settlement,
+    };
+    Ok(PlannedPayment { document, booking, role: planned.role, preparation, request: planned.request_index })
+}

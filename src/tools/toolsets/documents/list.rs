@@ -1,0 +1,94 @@
+//! The `…_list` tools, which list and filter the documents of one kind.
+
+use std::cmp::Reverse;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::view::DocumentSummary;
+use crate::books::{ContactId, Day, Document, DocumentKind, DocumentType, Money, Status, text};
+use crate::error::Result;
+use crate::settings::Toolset;
+use crate::sevdesk::DocumentQuery;
+use crate::tools::framework::arguments::group;
+use crate::tools::framework::context::Context;
+use crate::tools::framework::paging::{Page, Paging};
+use crate::tools::framework::tool::{About, Tool};
+use crate::tools::framework::values::{AmountRange, PeriodArgs, SingleLine};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Args {
+    query: Option<SingleLine>,
+    contact_id: Option<ContactId>,
+    // Each kind of document lists its own values for these two, with `Tool::with_choices`.
+    #[schemars(with = "Option<String>")]
+    status: Option<StatusFilter>,
+    #[schemars(with = "Option<String>")]
+    r#type: Option<DocumentType>,
+    #[serde(flatten, deserialize_with = "group")]
+    period: PeriodArgs,
+    #[serde(flatten, deserialize_with = "group")]
+    amounts: AmountRange,
+    #[serde(flatten)]
+    paging: Paging,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum StatusFilter {
+    Overdue,
+    #[serde(untagged)]
+    Is(Status),
+}
+
+pub fn document_matches(query: &str, document: &Document) -> bool {
+    text::matches(
+        query,
+        [&document.number, &document.party.name, &document.header, &document.reference_text].map(Option::as_deref),
+    )
+}
+
+pub fn has_amount(document: &Document, amount: Money) -> bool {
+    let foreign = document.foreign.as_ref().map(|foreign| foreign.sums.gross);
+    [Some(document.sums.gross), Some(document.sums.net), foreign]
+        .into_iter()
+        .flatten()
+        .any(|total| total.abs() == amount)
+}
+
+pub async fn run(kind: DocumentKind, context: Context, args: Args) -> Result<Page<DocumentSummary>> {
+    let (period, amount_fits, today) = (args.period.resolve()?, args.amounts.resolve()?, Day::today());
+    let statuses = match args.status {
+        None => Vec::new(),
+        Some(StatusFilter::Overdue | StatusFilter::Is(Status::Open)) => DocumentQuery::unpaid().statuses,
+        Some(StatusFilter::Is(status)) => vec![status],
+    };
+    let sevdesk = context.sevdesk().await?;
+    // A wrong id would otherwise read as "this customer has no invoices".
+    if let Some(id) = args.contact_id {
+        sevdesk.contact(id).await?;
+    }
+    let query =
+        DocumentQuery { period, contact: args.contact_id, statuses, r#type: args.r#type, origin: None, number: None };
+    let mut found = sevdesk.documents(kind, &query).await?.retain(|document| {
+        amount_fits(document.sums.gross)
+            && args.query.as_ref().is_none_or(|query| document_matches(&query.0, document))
+            && (args.status != Some(StatusFilter::Overdue) || document.days_overdue(today).is_some())
+    });
+    found.rows.sort_by_key(|document| Reverse((document.day, document.id)));
+    Ok(args.paging.page(found.rows.iter().map(DocumentSummary::of), found.gaps))
+}
+
+/// Declares the tool for one kind of document, with the statuses and types that it can be filtered by.
+pub fn tool(
+    toolset: Toolset,
+    kind: DocumentKind,
+    statuses: &'static [&'static str],
+    types: &'static [&'static str],
+    about: About,
+) -> Tool {
+    Tool::read(toolset, about, move |context, args| run(kind, context, args))
+        .with_choices("status", statuses)
+        .with_choices("type", types)
+}

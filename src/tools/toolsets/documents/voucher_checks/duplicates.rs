@@ -1,0 +1,32 @@
+//! Fetches the existing vouchers, and warns if one of them looks like the same bill as a new one.
+
+use crate::books::voucher::known::KnownVouchers;
+use crate::books::{Day, Document, DocumentKind};
+use crate::error::Result;
+use crate::language::{Language, say};
+use crate::sevdesk::{DocumentQuery, Reader};
+use crate::tools::toolsets::documents::naming;
+
+pub async fn vouchers_around(sevdesk: &Reader, day: Option<Day>) -> Result<KnownVouchers> {
+    let query = DocumentQuery { period: KnownVouchers::period_around(day, Day::today()), ..DocumentQuery::default() };
+    Ok(KnownVouchers(sevdesk.documents(DocumentKind::Voucher, &query).await?.rows))
+}
+
+pub fn about_possible_duplicate(language: Language, known: &KnownVouchers, voucher: &Document) -> Option<String> {
+    let other = known.possible_duplicate_of(voucher)?;
+    let (name, id) = (naming::for_user(language, other), other.id);
+    Some(say!(
+        language,
+        "The {name} (id {id}) has the same amount and date or number.",
+        "{name} (ID {id}) hat denselben Betrag und dasselbe Datum oder dieselbe Nummer."
+    ))
+}
+
+pub fn about_duplicate(language: Language, known: &KnownVouchers, voucher: &Document) -> Option<String> {
+    let id = known.duplicate_of(voucher)?.id;
+    Some(say!(
+        language,
+        "The voucher with the id {id} looks like the same bill.",
+        "Der Beleg mit der ID {id} sieht nach derselben Rechnung aus."
+    ))
+}

@@ -1,0 +1,178 @@
+//! The toolset `invoices`. The tools that other kinds of document have too are implemented in `documents`.
+
+mod cancel;
+mod create_from_order;
+mod create_reminder;
+mod einvoice_preflight;
+
+use super::documents::book_payment::BookPayment;
+use super::documents::delete_draft::DeleteDraft;
+use super::documents::derived_draft::CreateDerivedDraft;
+use super::documents::drafts::create::CreateDraft;
+use super::documents::drafts::update::UpdateDraft;
+use super::documents::enshrine::Enshrine;
+use super::documents::finalize::Finalize;
+use super::documents::reset::Reset;
+use super::documents::send_email::SendEmail;
+use super::documents::{get, list};
+use crate::books::DocumentKind::Invoice;
+use crate::settings::Toolset::Invoices;
+use crate::tier::Tier::{Commit, External, Write};
+use crate::tools::framework::tool::{About, Tool};
+
+pub(super) fn tools() -> Vec<Tool> {
+    const NOT_ON_INVOICES: &[&str] = &["type", "invoiceId", "paymentTerms", "deliveryTerms"];
+    vec![
+        list::tool(
+            Invoices,
+            Invoice,
+            &["draft", "open", "overdue", "partly_paid", "paid", "cancelled"],
+            &["invoice", "partial", "advance", "final", "cancellation", "reminder", "template"],
+            About {
+                name: "sevdesk_invoices_list",
+                title: "List invoices",
+                description: "Invoices (Rechnungen), newest first. `open` includes partly paid. Reminders and \
+                              templates come only by `type`.",
+            },
+        ),
+        get::tool(
+            Invoices,
+            Invoice,
+            About {
+                name: "sevdesk_invoice_get",
+                title: "Get an invoice",
+                description: "One invoice with its positions and texts.",
+            },
+        ),
+        Tool::write(
+            Invoices,
+            Write,
+            About {
+                name: "sevdesk_invoice_create_draft",
+                title: "Draft an invoice",
+                description: "Create an invoice draft (Entwurf) in EUR, by default with net prices. It has no number \
+                              and binds nobody. Address, payment term and VAT default from the contact and the \
+                              account.",
+            },
+            CreateDraft { kind: Invoice },
+        )
+        .without(NOT_ON_INVOICES),
+        Tool::write(
+            Invoices,
+            Write,
+            About {
+                name: "sevdesk_invoice_update_draft",
+                title: "Change an invoice draft",
+                description: "Change only the named parts of an invoice or reminder draft. This may use up an invoice \
+                              number.",
+            },
+            UpdateDraft { kind: Invoice },
+        )
+        .without(NOT_ON_INVOICES),
+        Tool::write(
+            Invoices,
+            Write,
+            About {
+                name: "sevdesk_invoice_create_from_order",
+                title: "Invoice an order",
+                description: "Draft a full, advance (Abschlag), partial or final invoice from a finalized offer or \
+                              order.",
+            },
+            CreateDerivedDraft(create_from_order::InvoiceFromOrder),
+        ),
+        Tool::write(
+            Invoices,
+            Write,
+            About {
+                name: "sevdesk_invoice_create_reminder",
+                title: "Draft a reminder",
+                description: "Draft a reminder (Mahnung) for what is open on an overdue invoice. Send it by its own id \
+                              with sevdesk_invoice_send_email.",
+            },
+            CreateDerivedDraft(create_reminder::Reminder),
+        ),
+        Tool::write(
+            Invoices,
+            Commit,
+            About {
+                name: "sevdesk_invoice_delete_draft",
+                title: "Delete an invoice draft",
+                description: "Delete an invoice draft for good. The user is asked first.",
+            },
+            DeleteDraft { kind: Invoice },
+        ),
+        Tool::write(
+            Invoices,
+            Commit,
+            About {
+                name: "sevdesk_invoice_finalize",
+                title: "Finalize an invoice",
+                description: "Give a draft its number and make it binding (fertigstellen). Nothing goes to the \
+                              customer. The user is asked first.",
+            },
+            Finalize { kind: Invoice },
+        ),
+        Tool::write(
+            Invoices,
+            Commit,
+            About {
+                name: "sevdesk_invoice_book_payment",
+                title: "Book an invoice payment",
+                description: "Record a full or partial payment (Zahlung) of an open invoice. No money moves. The user \
+                              is asked first.",
+            },
+            BookPayment { kind: Invoice },
+        ),
+        Tool::write(
+            Invoices,
+            Commit,
+            About {
+                name: "sevdesk_invoice_cancel",
+                title: "Cancel an invoice",
+                description: "Undo an open, unpaid invoice by a cancellation invoice (Storno). Edit a draft, and \
+                              credit a paid one, instead. The user is asked first.",
+            },
+            cancel::CancelInvoice,
+        ),
+        Tool::write(
+            Invoices,
+            Commit,
+            About {
+                name: "sevdesk_invoice_enshrine",
+                title: "Enshrine an invoice",
+                description: "Lock a finished invoice for good (festschreiben). The user is asked first.",
+            },
+            Enshrine { kind: Invoice },
+        ),
+        Tool::write(
+            Invoices,
+            Commit,
+            About {
+                name: "sevdesk_invoice_reset",
+                title: "Reset an invoice",
+                description: "Take back all payments (to open), or turn an open invoice back into a draft. The user is \
+                              asked first.",
+            },
+            Reset { kind: Invoice },
+        ),
+        Tool::write(
+            Invoices,
+            External,
+            About {
+                name: "sevdesk_invoice_send_email",
+                title: "E-mail an invoice",
+                description: "Send an invoice or reminder by e-mail. This finalizes a draft. The user is asked first.",
+            },
+            SendEmail { kind: Invoice },
+        ),
+        Tool::read(
+            Invoices,
+            About {
+                name: "sevdesk_invoice_einvoice_preflight",
+                title: "Check for e-invoicing",
+                description: "What an invoice lacks to be an XRechnung (E-Rechnung), and how to fix it.",
+            },
+            einvoice_preflight::run,
+        ),
+    ]
+}

@@ -1,0 +1,179 @@
+//! Creating a voucher draft, whether its figures come from the arguments or from an e-invoice.
+
+use std::hash::Hash;
+
+use async_trait::async_trait;
+use rust_decimal::Decimal;
+
+use super::accounts::assign_accounts;
+use super::attachment::{ReceiptAccess, ReceiptAttachment};
+use super::saving::{applied_change, draft_warnings, save};
+use crate::books::voucher::VoucherDraft;
+use crate::books::voucher::booking::{AccountChoice, PositionInput, RuleChoice};
+use crate::books::voucher::known::BillIdentity;
+use crate::books::{Company, Day, Document, DocumentId, DocumentKind, DocumentType, FullDocument, RecordRef};
+use crate::digest::digest;
+use crate::error::Result;
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Unhashed};
+use crate::language::{Language, say};
+use crate::sevdesk::{Reader, Writer};
+use crate::tools::toolsets::documents::company::writable_company;
+use crate::tools::toolsets::documents::view::DocumentDetail;
+use crate::tools::toolsets::documents::voucher_checks::duplicates::{about_possible_duplicate, vouchers_around};
+use crate::tools::toolsets::documents::{footprint, naming, previews};
+
+pub struct CreateVoucher<S> {
+    pub source: S,
+    pub receipts: ReceiptAccess,
+}
+
+/// Where the figures of a new voucher come from.
+#[async_trait]
+pub trait VoucherSource: Send + Sync + 'static {
+    type Args: Hash + Send + Sync + 'static;
+
+    async fn read(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        company: &Company,
+        receipts: &ReceiptAccess,
+        args: &Self::Args,
+    ) -> Result<VoucherInput>;
+}
+
+pub struct VoucherInput {
+    pub voucher: Document,
+    pub rule: RuleChoice,
+    pub position_inputs: Vec<PositionInput>,
+    pub currency: String,
+    pub exchange_rate: Option<Decimal>,
+    pub attachment: Option<ReceiptAttachment>,
+    pub warnings: Vec<String>,
+    /// The contact's IBAN, if the invoice names it too, so that no warning about another IBAN is shown.
+    pub trusted_ibans: Vec<String>,
+}
+
+#[derive(Hash)]
+pub struct NewVoucherPlan {
+    draft: VoucherDraft,
+    attachment: Option<ReceiptAttachment>,
+    /// The vouchers of the same day that exist beforehand. If sevDesk's reply gets lost, they must not be taken for the
+    /// new one.
+    existing_ids: Unhashed<Vec<DocumentId>>,
+}
+
+pub fn blank_voucher(day: Option<Day>) -> Document {
+    Document {
+        day,
+        prices_are_net: false,
+        ..Document::blank(DocumentKind::Voucher, DocumentType::Expense, Day::today())
+    }
+}
+
+#[async_trait]
+impl<S: VoucherSource> Change for CreateVoucher<S> {
+    type Args = S::Args;
+    type Plan = NewVoucherPlan;
+    type Record = DocumentDetail;
+
+    const REPEATS_ADD_UP: bool = true;
+
+    async fn prepare(
+        &self,
+        sevdesk: &Reader,
+        language: Language,
+        args: &S::Args,
+    ) -> Result<PreparedChange<NewVoucherPlan>> {
+        let company = writable_company(sevdesk).await?;
+        let VoucherInput {
+            mut voucher,
+            rule,
+            position_inputs,
+            currency,
+            exchange_rate,
+            attachment,
+            mut warnings,
+            trusted_ibans,
+        } = self.source.read(sevdesk, language, &company, &self.receipts, args).await?;
+        let known = vouchers_around(sevdesk, voucher.day).await?;
+        let assignment =
+            assign_accounts(sevdesk, language, &company, &known, &mut voucher, rule, &position_inputs).await?;
+        warnings.extend(assignment.warning);
+        voucher.has_file = attachment.is_some();
+        let after = FullDocument { document: voucher, positions: Vec::new(), discounts: Vec::new(), units: Vec::new() };
+        let mut draft = VoucherDraft { before: None, after, exchange_rate, replaces_positions: true };
+        draft.set_positions(&currency, assignment.positions);
+        let voucher = &draft.after.document;
+
+        let noun = naming::noun(language, voucher.r#type);
+        let action = say!(language, "Create a new {noun} draft.", "{noun} als Entwurf anlegen.");
+        let mut preview = Preview::new(
+            say!(language, "Draft {noun}", "{noun} entwerfen"),
+            action,
+            previews::draft_is_not_binding(language),
+        );
+        previews::add_contents(&mut preview, language, &draft.after);
+        if !matches!(rule, RuleChoice::Given(_))
+            || position_inputs.iter().any(|input| input.account == AccountChoice::Unspecified)
+        {
+            preview.optional_fact(language.pick("Booked like", "Gebucht wie"), assignment.previous_voucher);
+        }
+        preview.warnings.extend(warnings.into_iter().chain(draft_warnings(language, voucher)));
+
+        let mut duplicate = known
+            .duplicate_of(voucher)
+            .map(|duplicate| (duplicate, "has the same supplier and number, or the same supplier, date and amount"));
+        if let Some(attachment) = &attachment {
+            attachment.show(&mut preview, language);
+            let same_file = self.receipts.attached_to(sevdesk, attachment).await?.and_then(|id| known.with_id(id));
+            duplicate = duplicate.or(same_file.map(|duplicate| (duplicate, "was made from this very file")));
+        }
+        let footprint = Footprint {
+            records: Vec::new(),
+            effect_hash: Some(effect_hash(voucher, attachment.as_ref())),
+            likely_duplicate: duplicate
+                .map(|(duplicate, why)| format!("The {} (id {}) {why}.", naming::for_model(duplicate), duplicate.id)),
+            // The warning stays outside the approval's hash, because an earlier step of the same batch may create the
+            // similar voucher.
+            unhashed_warning: about_possible_duplicate(language, &known, voucher),
+            attachment_hash: attachment.as_ref().map(|attachment| attachment.sha256.clone()),
+            trusts_contact_details: trusted_ibans,
+            ..footprint::of_document(voucher)
+        };
+        let existing_ids =
+            Unhashed(known.0.iter().filter(|other| other.day == voucher.day).map(|other| other.id).collect());
+        Ok(PreparedChange { preview, footprint, plan: NewVoucherPlan { draft, attachment, existing_ids } })
+    }
+
+    async fn execute(&self, sevdesk: &Writer, plan: &NewVoucherPlan) -> Result<()> {
+        save(sevdesk, &plan.draft, plan.attachment.as_ref()).await
+    }
+
+    async fn read_back(
+        &self,
+        sevdesk: &Reader,
+        plan: &NewVoucherPlan,
+        confirmed: &[RecordRef],
+    ) -> Result<Option<AppliedChange<DocumentDetail>>> {
+        let expected = &plan.draft.after.document;
+        let mut id = confirmed.first().and_then(|record| record.id.parse().ok()).map(DocumentId);
+        if id.is_none() {
+            let known = vouchers_around(sevdesk, expected.day).await?;
+            id = known.new_draft_like(expected, &plan.existing_ids.0).map(|ours| ours.id);
+        }
+        let Some(id) = id else { return Ok(None) };
+        Ok(Some(applied_change(
+            &plan.draft.after,
+            &FullDocument::load(sevdesk, sevdesk.document(DocumentKind::Voucher, id).await?).await?,
+        )))
+    }
+}
+
+/// The guard stores these hashes with its recent writes, so what goes into them must stay the same between versions.
+fn effect_hash(voucher: &Document, attachment: Option<&ReceiptAttachment>) -> String {
+    match voucher.bill_identity() {
+        BillIdentity::Numbered { supplier, number, is_refund } => digest(&(supplier, number, is_refund)),
+        BillIdentity::Unnumbered { supplier, day, sums } => digest(&(supplier, day, sums, attachment)),
+    }
+}

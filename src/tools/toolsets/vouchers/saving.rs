@@ -1,0 +1,65 @@
+//! What the tools that write a voucher share: warning of gaps in a draft, saving it, and comparing what was saved.
+
+use super::attachment::ReceiptAttachment;
+use crate::books::voucher::{self, DraftCaution, VoucherAspect, VoucherDraft};
+use crate::books::{Day, Document, FullDocument};
+use crate::error::Result;
+use crate::guard::AppliedChange;
+use crate::language::{Language, say};
+use crate::sevdesk::Writer;
+use crate::tools::framework::field_list::about_unsaved_changes;
+use crate::tools::toolsets::documents::read_back;
+use crate::tools::toolsets::documents::view::DocumentDetail;
+
+pub fn draft_warnings(language: Language, voucher: &Document) -> Vec<String> {
+    let warning = |caution| match caution {
+        DraftCaution::NoNumber => say!(
+            language,
+            "It has no number, which it needs before it is finalized or paid.",
+            "Die Belegnummer fehlt. Zum Fertigstellen und Bezahlen ist sie nötig."
+        ),
+        DraftCaution::DatedInTheFuture => {
+            say!(language, "Its date is in the future.", "Das Datum liegt in der Zukunft.")
+        }
+    };
+    voucher::cautions(voucher, Day::today()).into_iter().map(warning).collect()
+}
+
+pub async fn save(sevdesk: &Writer, draft: &VoucherDraft, attachment: Option<&ReceiptAttachment>) -> Result<()> {
+    let receipt = match attachment {
+        Some(attachment) => Some(attachment.load().await?),
+        None => None,
+    };
+    sevdesk.save_voucher(draft, receipt).await
+}
+
+/// Returns the English and German names of the fields in which two states of a voucher differ.
+pub fn differing_fields(one: &FullDocument, other: &FullDocument) -> Vec<(&'static str, &'static str)> {
+    let names = |aspect| match aspect {
+        VoucherAspect::Supplier => ("supplier", "Lieferant"),
+        VoucherAspect::Number => ("number", "Nummer"),
+        VoucherAspect::Date => ("date", "Datum"),
+        VoucherAspect::DueDate => ("due date", "Fälligkeit"),
+        VoucherAspect::ServiceDates => ("service dates", "Leistungsdatum"),
+        VoucherAspect::Type => ("type", "Art"),
+        VoucherAspect::TaxRule => ("tax rule", "Steuerregel"),
+        VoucherAspect::Currency => ("currency", "Währung"),
+        VoucherAspect::Positions => ("positions", "Positionen"),
+        VoucherAspect::File => ("file", "Datei"),
+    };
+    voucher::differing_aspects(one, other).into_iter().map(names).collect()
+}
+
+pub fn applied_change(expected: &FullDocument, saved: &FullDocument) -> AppliedChange<DocumentDetail> {
+    let lost: Vec<_> = differing_fields(expected, saved).into_iter().map(|(english, _)| (english, false)).collect();
+    let totals = if expected.document.converts_to(&saved.document) {
+        None
+    } else {
+        read_back::about_changed_totals(&expected.document, &saved.document)
+    };
+    AppliedChange {
+        record: saved.detail(),
+        affected: vec![saved.document.reference()],
+        warnings: totals.into_iter().chain(about_unsaved_changes(&lost)).collect(),
+    }
+}
