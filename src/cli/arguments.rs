@@ -74,7 +74,7 @@ pub enum Command {
         /// Make it a small business (§19 UStG) that charges no VAT
         #[arg(long)]
         small_business: bool,
-        /// Take the other side of every guess about sevDesk
+        /// Behave the other way where sevDesk's behaviour is unknown
         #[arg(long)]
         contrary: bool,
         /// Empty books of a trial account, which locks finished documents

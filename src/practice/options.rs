@@ -17,7 +17,7 @@ pub struct Options {
     pub small_business: bool,
     /// Finishing an invoice or a credit note also enshrines it, as on a fresh sevDesk trial.
     pub locks_on_completion: bool,
-    /// Takes the other side of every guess about sevDesk that there is no evidence for.
+    /// Takes the other side of each guess in `guesses.rs`.
     pub contrary: bool,
     /// The account says that it is a trial.
     pub trial: bool,
