@@ -73,10 +73,10 @@ async fn call_until_finished(
     mut arguments: Value,
 ) -> ToolOutput {
     loop {
-        let offer = toolbox.settings().offer_to_terminal();
+        let permissions = toolbox.settings().permissions_in_terminal();
         let caller = Caller {
             client: "command line".to_owned(),
-            offer,
+            permissions,
             asker: Some(pages.clone()),
             attached_answer: None,
             deadline: Deadline::start(),
@@ -95,7 +95,7 @@ async fn call_until_finished(
 
 pub async fn list_tools(settings: Settings) -> Result<()> {
     let (toolbox, _) = wiring::toolbox(settings).await?;
-    for tool in toolbox.offered(&toolbox.settings().offer_to_terminal()) {
+    for tool in toolbox.offered(&toolbox.settings().permissions_in_terminal()) {
         writeln!(stdout(), "{:<42}{:<10}{}", tool.name, tool.tier().map_or("-", |tier| tier.name()), tool.title)?;
     }
     wiring::require_valid_settings(toolbox.settings())

@@ -63,9 +63,9 @@ fn read_token() -> Result<Token> {
 async fn check(label: &str) -> Result<()> {
     let settings = Settings::from_environment(LaunchOptions::default());
     wiring::require_valid_settings(&settings)?;
-    let remedy = format!("Store a current one with `sevdesk-mcp token set {label}`.");
-    let Some(token) = keychain::read(label).await? else { bail!("there is no token \"{label}\". {remedy}") };
-    let company = Reader::with_token(&Transport::new(settings.connection).into(), token, remedy).company().await?;
+    let how_to_fix = format!("Store a current one with `sevdesk-mcp token set {label}`.");
+    let Some(token) = keychain::read(label).await? else { bail!("there is no token \"{label}\". {how_to_fix}") };
+    let company = Reader::with_token(&Transport::new(settings.connection).into(), token, how_to_fix).company().await?;
     println!(
         "The token \"{label}\" works. It belongs to {} (account {}).",
         text::one_line(&company.name, 120),

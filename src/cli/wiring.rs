@@ -60,7 +60,7 @@ async fn start_practice(settings: &mut Settings) -> Result<Box<dyn TokenSupply>>
     settings.connection.base_url = format!("http://{}/api/v1", listener.local_addr()?).parse()?;
     tokio::spawn(axum::serve(listener, Company::router_on_demand()).into_future());
     let token = Token::parse(&random_hex::<16>()).map_err(anyhow::Error::msg)?;
-    Ok(Box::new(FixedToken { token, remedy: "Restart the server.".to_owned() }))
+    Ok(Box::new(FixedToken { token, how_to_fix: "Restart the server.".to_owned() }))
 }
 
 pub fn require_valid_settings(settings: &Settings) -> Result<()> {

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::ticket::Ticket;
 use crate::error::{Error, ErrorKind, Result};
-use crate::settings::Offer;
+use crate::settings::Permissions;
 use crate::sync::lock;
 
 #[async_trait]
@@ -37,7 +37,7 @@ pub struct AttachedAnswer {
 /// Who is calling, and what they may be offered.
 pub struct Caller {
     pub client: String,
-    pub offer: Offer,
+    pub permissions: Permissions,
     pub asker: Option<Arc<dyn Asker>>,
     pub attached_answer: Option<AttachedAnswer>,
     pub deadline: Deadline,

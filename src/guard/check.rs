@@ -17,7 +17,7 @@ use crate::books::{Day, RecordRef};
 use crate::digest::digest;
 use crate::error::{Error, Result};
 use crate::language::{Language, say};
-use crate::settings::Offer;
+use crate::settings::Permissions;
 use crate::sevdesk::Reader;
 use crate::tier::Tier;
 
@@ -40,11 +40,11 @@ impl Guard {
         &self,
         call: &WriteCall,
         sevdesk: &Reader,
-        offer: &Offer,
+        permissions: &Permissions,
     ) -> Result<CheckedCall, Objection> {
         let language = self.settings.language;
         let require_tier = |tier, what: &str| {
-            if offer.includes(tier) {
+            if permissions.includes(tier) {
                 Ok(())
             } else {
                 Err(Objection { rule: Some("tier"), error: tier_off_error(&self.settings, tier, what) })
@@ -131,7 +131,7 @@ impl Guard {
         &self,
         submission: &Submission,
         sevdesk: &Reader,
-        offer: &Offer,
+        permissions: &Permissions,
         log: &CallLog,
     ) -> Result<CheckedSubmission, ToolReply> {
         let refuse = |log: &CallLog, objection: Objection| {
@@ -150,7 +150,7 @@ impl Guard {
         }
 
         let cached = sevdesk.with_cache();
-        let results = join_all(submission.calls.iter().map(|call| self.check(call, &cached, offer))).await;
+        let results = join_all(submission.calls.iter().map(|call| self.check(call, &cached, permissions))).await;
         let mut passed: Vec<(usize, CheckedCall)> = Vec::new();
         let mut problems = Vec::new();
         for (index, result) in results.into_iter().enumerate() {

@@ -85,8 +85,14 @@ impl Guard {
     ) {
         let sevdesk = if self.audit.path().is_some() { self.client.reader().await.ok() } else { None };
         let args_hash = digest(&(tool, arguments.to_string()));
-        let call =
-            LoggedCall { client: &caller.client, can_ask: caller.offer.can_ask(), tool, tier, arguments, args_hash };
+        let call = LoggedCall {
+            client: &caller.client,
+            can_ask: caller.permissions.can_ask(),
+            tool,
+            tier,
+            arguments,
+            args_hash,
+        };
         CallLog::new(&self.audit, sevdesk.as_ref(), call).record_best_effort(AuditEvent::Refused { rule });
     }
 
@@ -103,7 +109,7 @@ impl ActiveCall<'_> {
         self.caller.deadline.enforce(self.sevdesk.cached_company()).await.map_err(ToolReply::nothing_sent)?;
         let call = LoggedCall {
             client: &self.caller.client,
-            can_ask: self.caller.offer.can_ask(),
+            can_ask: self.caller.permissions.can_ask(),
             tool: submission.tool,
             tier: submission.highest_tier(),
             arguments: &submission.arguments,
@@ -113,7 +119,7 @@ impl ActiveCall<'_> {
     }
 
     async fn review(&self, submission: &Submission, log: &CallLog) -> Result<CheckedSubmission, ToolReply> {
-        let review = async { Ok(self.guard.review(submission, &self.sevdesk, &self.caller.offer, log).await) };
+        let review = async { Ok(self.guard.review(submission, &self.sevdesk, &self.caller.permissions, log).await) };
         self.caller.deadline.enforce(review).await.map_err(ToolReply::nothing_sent)?
     }
 
@@ -144,10 +150,10 @@ impl ActiveCall<'_> {
             // An identical call may have run meanwhile and caused this refusal. If so, we report its outcome.
             Err(reply) => return self.guard.tickets.repeated_by(&key, self.started).ok_or(reply),
         };
-        let offer = &self.caller.offer;
-        let needs_approval = submission.calls.iter().any(|call| offer.asks_for(call.tier));
+        let permissions = &self.caller.permissions;
+        let needs_approval = submission.calls.iter().any(|call| permissions.asks_for(call.tier));
         let stage = if needs_approval {
-            match offer.approval_method() {
+            match permissions.approval_method() {
                 ApprovalMethod::Off => Stage::Approved(Approval::ConfirmationOff),
                 ApprovalMethod::Elicit | ApprovalMethod::Browser => Stage::Asked,
                 ApprovalMethod::Impossible => return Err(log_failure_to_ask(&log, no_dialog_error())),
@@ -158,7 +164,8 @@ impl ActiveCall<'_> {
         let is_asked = matches!(stage, Stage::Asked);
         let ticket = Ticket::new(key, submission, reviewed, log, stage, self.guard.settings.approval_timeout);
         let log_question = |ticket: &Ticket| {
-            let reference = (offer.approval_method() == ApprovalMethod::Browser).then_some(ticket.reference.as_str());
+            let reference =
+                (permissions.approval_method() == ApprovalMethod::Browser).then_some(ticket.reference.as_str());
             let event = AuditEvent::ConfirmationRequested {
                 preview: &ticket.preview,
                 preview_hash: &ticket.preview_hash,
@@ -233,7 +240,7 @@ impl ActiveCall<'_> {
                         self.guard.start_run(
                             Arc::clone(ticket),
                             self.sevdesk.clone(),
-                            self.caller.offer.clone(),
+                            self.caller.permissions.clone(),
                             approval,
                         );
                     }
@@ -278,7 +285,7 @@ impl ActiveCall<'_> {
                 apply_answer(
                     ticket,
                     &answer,
-                    if self.caller.offer.approval_method() == ApprovalMethod::Browser {
+                    if self.caller.permissions.approval_method() == ApprovalMethod::Browser {
                         Approval::Browser
                     } else {
                         Approval::Elicit

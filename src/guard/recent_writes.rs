@@ -37,7 +37,7 @@ enum Storage {
     Memory(Mutex<Vec<EarlierWrite>>),
 }
 
-/// A write that was applied, or may have been. The names of its fields are the keys in the file, and must stay.
+/// A write that was applied, or may have been. It is stored in a file, so its keys must not change.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct EarlierWrite {
     call: String,
@@ -50,8 +50,8 @@ pub(super) struct EarlierWrite {
     /// The records that the write changed or, while its outcome is unknown, was meant to change.
     pub affected: Vec<RecordRef>,
     /// The hashes of the e-mail addresses and IBANs that the write put on a contact.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    planted: Vec<String>,
+    #[serde(rename = "planted", default, skip_serializing_if = "Vec::is_empty")]
+    contact_details: Vec<String>,
     /// The hash of the file that the write attached to its first record.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     upload: Option<String>,
@@ -123,7 +123,7 @@ impl RecentWrites {
             }
         };
         entries.retain(|entry| {
-            entry.is_within(if entry.planted.is_empty() && entry.upload.is_none() {
+            entry.is_within(if entry.contact_details.is_empty() && entry.upload.is_none() {
                 REPEAT_WINDOW
             } else {
                 RETENTION_OF_DETAILS
@@ -166,7 +166,7 @@ impl AccountWrites {
     /// When the assistant last put this e-mail address or IBAN on a contact.
     pub fn contact_detail_set_at(&self, value: &str) -> Option<Timestamp> {
         let hash = contact_detail_hash(value);
-        self.0.iter().rfind(|entry| entry.planted.contains(&hash)).map(|entry| entry.at)
+        self.0.iter().rfind(|entry| entry.contact_details.contains(&hash)).map(|entry| entry.at)
     }
 
     pub fn attachments(&self) -> impl Iterator<Item = (String, RecordRef)> {
@@ -200,7 +200,7 @@ impl AccountLock<'_> {
             done: false,
             partly_applied: false,
             affected: footprint.records.clone(),
-            planted: footprint.sets_contact_details.iter().map(|value| contact_detail_hash(value)).collect(),
+            contact_details: footprint.sets_contact_details.iter().map(|value| contact_detail_hash(value)).collect(),
             upload: footprint.attachment_hash.clone(),
         };
         let pending = PendingWrite { account_lock: self, before: self.recent_writes.load(self.account)?, entry };
@@ -261,4 +261,20 @@ fn unusable_file_error(path: &std::path::Path, error: &io::Error) -> Error {
          folder writable.",
         path.display()
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Most keys are optional, so a renamed one would be dropped without an error.
+    #[test]
+    fn a_line_of_the_first_format_is_read_whole() {
+        let line = serde_json::json!({
+            "call": "aa", "effect": "bb", "at": "2026-06-15T10:00:00Z", "done": false, "partly_applied": true,
+            "affected": [{"objectName": "Contact", "id": "7"}], "planted": ["cc"], "upload": "dd",
+        });
+        let write: EarlierWrite = serde_json::from_value(line.clone()).expect("a write");
+        assert_eq!(serde_json::to_value(write).expect("JSON"), line);
+    }
 }

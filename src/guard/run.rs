@@ -15,7 +15,7 @@ use super::report::{StepReport, StepStatus};
 use super::submission::WriteCall;
 use super::ticket::{Stage, Ticket};
 use crate::error::{Error, ErrorKind, Outcome, Result};
-use crate::settings::Offer;
+use crate::settings::Permissions;
 use crate::sevdesk::{Reader, TokenSupply, Writer};
 use crate::sync::lock;
 
@@ -23,7 +23,7 @@ struct Run {
     guard: Arc<Guard>,
     ticket: Arc<Ticket>,
     sevdesk: Reader,
-    offer: Offer,
+    permissions: Permissions,
     approval: Approval,
     started_during_shutdown: bool,
 }
@@ -37,14 +37,20 @@ enum NotSent {
 }
 
 impl Guard {
-    pub(super) fn start_run(self: &Arc<Self>, ticket: Arc<Ticket>, sevdesk: Reader, offer: Offer, approval: Approval) {
+    pub(super) fn start_run(
+        self: &Arc<Self>,
+        ticket: Arc<Ticket>,
+        sevdesk: Reader,
+        permissions: Permissions,
+        approval: Approval,
+    ) {
         // The run is counted before we check for a shutdown, so that a shutdown either waits for it or is seen by it.
         let _run_token = self.runs.token();
         let run = Run {
             guard: Arc::clone(self),
             ticket,
             sevdesk,
-            offer,
+            permissions,
             approval,
             started_during_shutdown: self.is_shutting_down(),
         };
@@ -150,7 +156,7 @@ impl Run {
         // The lock is held until the read-back is done, so that another server sees this write or waits for it.
         let account_lock = guard.recent_writes.lock(account).await.map_err(NotSent::AllSteps)?;
         let CheckedCall { prepared, hash } =
-            guard.check(call, &self.sevdesk.with_cache(), &self.offer).await.map_err(NotSent::ThisStep)?;
+            guard.check(call, &self.sevdesk.with_cache(), &self.permissions).await.map_err(NotSent::ThisStep)?;
         if hash != approved_hash {
             return Err(NotSent::Outdated);
         }
@@ -212,19 +218,20 @@ impl Run {
         if !self.ticket.submission.highest_tier().is_binding() {
             return Ok(None);
         }
-        let reader =
-            guard.client.reader_for(supply.token().await?, format!("This was the second token. {}", supply.remedy()));
+        let reader = guard
+            .client
+            .reader_for(supply.token().await?, format!("This was the second token. {}", supply.how_to_fix()));
         if *lock(&guard.rejected_second_token) == Some(reader.token_fingerprint()) {
             return Err(Error::auth(format!(
                 "sevDesk rejected the second token earlier, so it is not sent again. {}",
-                supply.remedy()
+                supply.how_to_fix()
             )));
         }
         let account = reader.cached_company().await.inspect_err(|_| self.remember_if_rejected(&reader))?.id;
         if account != self.sevdesk.cached_company().await?.id {
             return Err(Error::auth(format!(
                 "The second token belongs to another sevDesk account, so it was not used. {}",
-                supply.remedy()
+                supply.how_to_fix()
             )));
         }
         Ok(Some(reader))

@@ -19,7 +19,7 @@ pub fn token_supply(settings: &Settings) -> Box<dyn TokenSupply> {
     match &settings.token {
         TokenSource::Given(token) => Box::new(FixedToken {
             token: token.clone(),
-            remedy: format!("The user must put a current token into {field}."),
+            how_to_fix: format!("The user must put a current token into {field}."),
         }),
         TokenSource::File(path) => Box::new(TokenFile(path.clone())),
         TokenSource::Unusable(cause) => Box::new(UnusableToken(cause.clone())),
@@ -48,10 +48,10 @@ struct UnusableToken(String);
 #[async_trait]
 impl TokenSupply for UnusableToken {
     async fn token(&self) -> Result<Token> {
-        Err(Error::auth(self.remedy()))
+        Err(Error::auth(self.how_to_fix()))
     }
 
-    fn remedy(&self) -> String {
+    fn how_to_fix(&self) -> String {
         self.0.clone()
     }
 }
@@ -62,7 +62,7 @@ struct TokenFile(PathBuf);
 impl TokenSupply for TokenFile {
     async fn token(&self) -> Result<Token> {
         let failure =
-            |cause: &str| Error::auth(format!("The token file {} {cause}. {}", self.0.display(), self.remedy()));
+            |cause: &str| Error::auth(format!("The token file {} {cause}. {}", self.0.display(), self.how_to_fix()));
         let mut text = String::new();
         std::fs::File::open(&self.0)
             .and_then(|file| file.take(4096).read_to_string(&mut text))
@@ -70,7 +70,7 @@ impl TokenSupply for TokenFile {
         Token::parse(&text).map_err(failure)
     }
 
-    fn remedy(&self) -> String {
+    fn how_to_fix(&self) -> String {
         format!("The user must save a current token, as plain UTF-8 text, in the file that {API_TOKEN_FILE} names.")
     }
 }
@@ -117,7 +117,7 @@ impl TokenSupply for KeychainToken {
         })
     }
 
-    fn remedy(&self) -> String {
+    fn how_to_fix(&self) -> String {
         format!("A current token is needed. {}", self.how_to_store)
     }
 
@@ -133,14 +133,14 @@ pub struct SecondToken(pub String);
 impl TokenSupply for SecondToken {
     async fn token(&self) -> Result<Token> {
         let failure =
-            |cause: String| Error::auth(format!("The second token could not be read. {cause} {}", self.remedy()));
+            |cause: String| Error::auth(format!("The second token could not be read. {cause} {}", self.how_to_fix()));
         store::read(&self.0)
             .await
             .map_err(|error| failure(error.to_string()))?
             .ok_or_else(|| failure("Its keychain entry does not exist.".to_owned()))
     }
 
-    fn remedy(&self) -> String {
+    fn how_to_fix(&self) -> String {
         format!("The user can store the second token with `sevdesk-mcp token set {}`.", self.0)
     }
 }

@@ -19,7 +19,7 @@ use serde_json::Value;
 
 use crate::books::text;
 use crate::guard::{Asker, Caller, Deadline};
-use crate::settings::{ApprovalMethod, Offer};
+use crate::settings::{ApprovalMethod, Permissions};
 use crate::tier::Tier;
 use crate::tools::{Tool, Toolbox};
 use elicitation::{DialogAsker, RepeatedCallAsker, StateSeal};
@@ -36,15 +36,17 @@ impl Server {
         Self { toolbox, page_asker, seal: Arc::new(StateSeal::new()) }
     }
 
-    /// Works out the offer for each request, because the newest protocol has no handshake whose result we could keep.
-    fn offer(&self, capabilities: Option<&ClientCapabilities>) -> Offer {
+    /// They are worked out for each request, because the newest protocol has no handshake whose result we could keep.
+    fn permissions(&self, capabilities: Option<&ClientCapabilities>) -> Permissions {
         let elicitation = capabilities.and_then(|capabilities| capabilities.elicitation.as_ref());
         // A client that declares just `elicitation: {}` supports forms.
-        self.toolbox.settings().offer(elicitation.is_some_and(|modes| modes.form.is_some() || modes.url.is_none()))
+        self.toolbox
+            .settings()
+            .permissions(elicitation.is_some_and(|modes| modes.form.is_some() || modes.url.is_none()))
     }
 
     fn instructions(&self, capabilities: Option<&ClientCapabilities>) -> String {
-        self.toolbox.instructions(&self.offer(capabilities))
+        self.toolbox.instructions(&self.permissions(capabilities))
     }
 }
 
@@ -75,8 +77,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let offer = self.offer(context.client_capabilities().as_ref());
-        Ok(ListToolsResult::with_all_items(self.toolbox.offered(&offer).map(listed).collect())
+        let permissions = self.permissions(context.client_capabilities().as_ref());
+        Ok(ListToolsResult::with_all_items(self.toolbox.offered(&permissions).map(listed).collect())
             .with_cache_scope(CacheScope::Private))
     }
 
@@ -85,8 +87,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListPromptsResult, ErrorData> {
-        let offer = self.offer(context.client_capabilities().as_ref());
-        Ok(ListPromptsResult::with_all_items(prompts::list(&self.toolbox, &offer))
+        let permissions = self.permissions(context.client_capabilities().as_ref());
+        Ok(ListPromptsResult::with_all_items(prompts::list(&self.toolbox, &permissions))
             .with_cache_scope(CacheScope::Private))
     }
 
@@ -95,7 +97,7 @@ impl ServerHandler for Server {
         request: GetPromptRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<GetPromptResponse, ErrorData> {
-        prompts::get(&self.toolbox, &self.offer(context.client_capabilities().as_ref()), &request).map(Into::into)
+        prompts::get(&self.toolbox, &self.permissions(context.client_capabilities().as_ref()), &request).map(Into::into)
     }
 
     async fn call_tool(
@@ -103,13 +105,13 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let offer = self.offer(context.client_capabilities().as_ref());
+        let permissions = self.permissions(context.client_capabilities().as_ref());
         let language = self.toolbox.settings().language;
         let repeats_calls = context
             .protocol_version()
             .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str());
         let repeated_call_asker = Arc::new(RepeatedCallAsker::new(Arc::clone(&self.seal), language));
-        let asker: Option<Arc<dyn Asker>> = match offer.approval_method() {
+        let asker: Option<Arc<dyn Asker>> = match permissions.approval_method() {
             ApprovalMethod::Elicit if repeats_calls => Some(repeated_call_asker.clone()),
             ApprovalMethod::Elicit => Some(Arc::new(DialogAsker { peer: context.peer.clone(), language })),
             ApprovalMethod::Browser => Some(Arc::clone(&self.page_asker)),
@@ -120,7 +122,7 @@ impl ServerHandler for Server {
         let caller = Caller {
             client,
             attached_answer: self.seal.answer_in(&request),
-            offer,
+            permissions,
             asker,
             deadline: Deadline::start(),
         };

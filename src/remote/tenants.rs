@@ -71,8 +71,8 @@ impl Tenants {
 
     /// Returns the tiers that the operator lets a user grant.
     pub fn grantable_tiers(&self) -> BTreeSet<Tier> {
-        let offer = self.settings.offer(false);
-        Tier::ALL.into_iter().filter(|tier| offer.includes(*tier)).collect()
+        let permissions = self.settings.permissions(false);
+        Tier::ALL.into_iter().filter(|tier| permissions.includes(*tier)).collect()
     }
 
     pub fn of_operator(&self, supply: Box<dyn TokenSupply>) -> Arc<Tenant> {
@@ -95,11 +95,12 @@ impl Tenants {
         if let Some(tenant) = tenants.get(&grant.id) {
             return Ok(Arc::clone(tenant));
         }
-        let remedy = "The user must disconnect this connector in their client, and connect again with a current token."
-            .to_owned();
+        let how_to_fix =
+            "The user must disconnect this connector in their client, and connect again with a current token."
+                .to_owned();
         let label = GrantLabel { id: grant.id.clone(), account: Some(grant.account) };
         let tenant =
-            self.build(label, &grant.client_name, &grant.tiers, Box::new(FixedToken { token: token()?, remedy }));
+            self.build(label, &grant.client_name, &grant.tiers, Box::new(FixedToken { token: token()?, how_to_fix }));
         tenants.insert(grant.id.clone(), Arc::clone(&tenant));
         Ok(tenant)
     }

@@ -1,6 +1,6 @@
 //! How the settings say that the user is to be asked for approval.
 
-/// What is configured. `Settings::offer` works out what that means for a given client.
+/// What is configured. `Settings::permissions` works out what that means for a given client.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ConfirmMode {
     /// The user is asked in the client's own dialog (MCP elicitation).

@@ -7,9 +7,9 @@ pub mod definitions;
 #[cfg(test)]
 mod docs_tables;
 mod locations;
-mod offer;
 pub mod panel;
 mod parse;
+mod permissions;
 pub mod remote;
 mod resolve;
 mod resolved;
@@ -19,8 +19,8 @@ mod tests;
 mod toolset;
 
 pub use locations::{FOLDER_PLACEHOLDERS, data_dir, default_audit_log, default_restrictions_file};
-pub use offer::{ApprovalMethod, Offer};
 pub use parse::{DEFAULT_KEYCHAIN_LABEL, keychain_label as parse_keychain_label, on_or_off as parse_on_or_off};
+pub use permissions::{ApprovalMethod, Permissions};
 pub use resolve::{LaunchOptions, PanelValues};
 pub use resolved::{Settings, TokenSource};
 pub use setting::Setting;

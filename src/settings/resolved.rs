@@ -23,7 +23,7 @@ pub struct Settings {
     pub token: TokenSource,
     /// The keychain entry of the second token, which is used for binding writes.
     pub commit_token_label: Option<String>,
-    /// With `None`, the tiers depend on whether the client can ask its user. Other code sees them in an `Offer`.
+    /// With `None`, the tiers depend on whether the client can ask its user. Other code sees them in `Permissions`.
     pub(super) allowed_tiers: Option<BTreeSet<Tier>>,
     pub toolsets: BTreeSet<Toolset>,
     pub(super) confirm: ConfirmMode,

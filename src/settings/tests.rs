@@ -38,8 +38,8 @@ fn extension(values: &[(&'static str, &str)], variables: &[(&str, &str)]) -> Set
     resolve(LaunchOptions { panel: Some(panel), ..LaunchOptions::default() }, variables)
 }
 
-fn tiers(offer: &Offer) -> String {
-    Tier::ALL.into_iter().filter(|tier| offer.includes(*tier)).map(Tier::name).collect::<Vec<_>>().join(",")
+fn tiers(permissions: &Permissions) -> String {
+    Tier::ALL.into_iter().filter(|tier| permissions.includes(*tier)).map(Tier::name).collect::<Vec<_>>().join(",")
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn case_spaces_and_blanks_do_not_matter() {
         ("AUDIT_LOG", "off"),
     ]);
     assert_eq!(settings.problems, [""; 0]);
-    assert_eq!(tiers(&settings.offer(false)), "read,write,commit");
+    assert_eq!(tiers(&settings.permissions(false)), "read,write,commit");
     assert!(settings.is_on(&DRY_RUN));
     assert_eq!(settings.toolsets, [Toolset::Meta, Toolset::CreditNotes].into());
     assert_eq!((settings.confirm, settings.audit_log), (ConfirmMode::Elicit, None));
@@ -78,7 +78,7 @@ fn all_problems_come_together_and_switch_every_write_off() {
     }
     assert_eq!(settings.problems.len(), 7);
     assert!(!format!("{settings:?}").contains(TOKEN));
-    assert_eq!(tiers(&settings.offer(true)), "read");
+    assert_eq!(tiers(&settings.permissions(true)), "read");
 }
 
 #[test]
@@ -95,19 +95,23 @@ fn tiers_that_were_not_named_are_offered_only_if_every_write_is_approved() {
         (&[("ALLOW", "write"), ("CONFIRM_WRITES", "on")], false, "read,write", true),
         (&[("ALLOW", "all"), ("READ_ONLY", "1")], true, "read", true),
     ] {
-        let offer = serve(variables).offer(can_elicit);
-        assert_eq!((tiers(&offer).as_str(), offer.asks_for(Tier::Write)), (expected, drafts_ask), "{variables:?}");
+        let permissions = serve(variables).permissions(can_elicit);
+        assert_eq!(
+            (tiers(&permissions).as_str(), permissions.asks_for(Tier::Write)),
+            (expected, drafts_ask),
+            "{variables:?}"
+        );
     }
 }
 
 #[test]
 fn confirm_off_needs_its_second_switch_and_named_tiers() {
     let (off, understood, typed) = (("CONFIRM", "off"), ("I_UNDERSTAND_NO_CONFIRM", "1"), ("ALLOW", "all"));
-    assert_eq!(serve(&[off, understood, typed]).offer(false).approval_method(), ApprovalMethod::Off);
+    assert_eq!(serve(&[off, understood, typed]).permissions(false).approval_method(), ApprovalMethod::Off);
     for variables in [[off, understood], [off, typed]] {
         let settings = serve(&variables);
         assert_eq!(settings.problems.len(), 1);
-        assert_ne!(settings.offer(true).approval_method(), ApprovalMethod::Off);
+        assert_ne!(settings.permissions(true).approval_method(), ApprovalMethod::Off);
     }
 }
 
@@ -117,7 +121,7 @@ fn practice_has_every_tier_no_token_and_its_own_log() {
         &[("practice", "true")],
         &[("API_TOKEN", TOKEN), ("COMMIT_TOKEN_KEYCHAIN", "second"), ("AUDIT_LOG", "/logs/audit.jsonl")],
     );
-    assert_eq!(tiers(&settings.offer(false)), "read,write,commit,external");
+    assert_eq!(tiers(&settings.permissions(false)), "read,write,commit,external");
     assert!(!matches!(settings.token, TokenSource::Given(_)) && settings.commit_token_label.is_none());
     assert!(settings.audit_log.is_some_and(|log| log.ends_with("audit.practice.jsonl")));
 }
@@ -234,9 +238,9 @@ proptest! {
     ) {
         let values: Vec<_> = panel_fields().map(|field| field.key).zip(words).collect();
         let settings = extension(&values, &[("CONFIRM", "off"), ("I_UNDERSTAND_NO_CONFIRM", "1"), ("ALLOW", "all")]);
-        let offer = settings.offer(can_elicit);
-        prop_assert!(offer.can_ask());
+        let permissions = settings.permissions(can_elicit);
+        prop_assert!(permissions.can_ask());
         let granted = |key: &str| values.contains(&(key, "true"));
-        prop_assert!(!offer.includes(Tier::Commit) || granted("allow_commit") || granted("practice"));
+        prop_assert!(!permissions.includes(Tier::Commit) || granted("allow_commit") || granted("practice"));
     }
 }

@@ -28,7 +28,7 @@ pub struct Client {
 struct Login {
     id: u64,
     token: Token,
-    remedy: String,
+    how_to_fix: String,
     is_rejected: AtomicBool,
     /// Is set once sevDesk has answered a request with this token. Until then requests are sent one at a time, so
     /// that a wrong token fails once and not in every parallel request.
@@ -37,13 +37,13 @@ struct Login {
 }
 
 impl Login {
-    fn new(token: Token, remedy: String) -> Arc<Self> {
+    fn new(token: Token, how_to_fix: String) -> Arc<Self> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         Arc::new(Self {
             id,
             token,
-            remedy,
+            how_to_fix,
             is_rejected: AtomicBool::new(false),
             first_contact: OnceCell::new(),
             company: OnceCell::new(),
@@ -54,7 +54,7 @@ impl Login {
         let message = format!(
             "sevDesk rejected the API token (HTTP 401). Nothing more is sent with it, because sevDesk blocks tokens \
              that keep failing. {}",
-            self.remedy
+            self.how_to_fix
         );
         Error::auth(message).with_outcome(Outcome::NotApplied)
     }
@@ -74,15 +74,15 @@ impl Client {
         let mut current = lock(&self.login);
         let login = match current.take() {
             Some(login) if login.token == token => login,
-            _ => Login::new(token, self.supply.remedy()),
+            _ => Login::new(token, self.supply.how_to_fix()),
         };
         *current = Some(Arc::clone(&login));
         Ok(Reader { transport: Arc::clone(&self.transport), login, cache: None, requests_left: None })
     }
 
     /// Returns a reader for a token other than the usual one. The client remembers nothing about that token.
-    pub fn reader_for(&self, token: Token, remedy: String) -> Reader {
-        Reader::with_token(&self.transport, token, remedy)
+    pub fn reader_for(&self, token: Token, how_to_fix: String) -> Reader {
+        Reader::with_token(&self.transport, token, how_to_fix)
     }
 
     /// Checks that sevDesk itself answers. No token is sent, so a refusal by sevDesk counts as success.
@@ -124,8 +124,13 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn with_token(transport: &Arc<Transport>, token: Token, remedy: String) -> Self {
-        Self { transport: Arc::clone(transport), login: Login::new(token, remedy), cache: None, requests_left: None }
+    pub fn with_token(transport: &Arc<Transport>, token: Token, how_to_fix: String) -> Self {
+        Self {
+            transport: Arc::clone(transport),
+            login: Login::new(token, how_to_fix),
+            cache: None,
+            requests_left: None,
+        }
     }
 
     /// Returns a number that changes when the token changes.
@@ -319,7 +324,7 @@ mod tests {
     async fn a_client_sends_nothing_above_its_tier() {
         let company = Company::new(&Options::today());
         let base_url = company.listen(0).await.expect("a port").parse().expect("a URL");
-        let supply = FixedToken { token: Token::parse(&"a".repeat(32)).expect("a token"), remedy: String::new() };
+        let supply = FixedToken { token: Token::parse(&"a".repeat(32)).expect("a token"), how_to_fix: String::new() };
         let connection =
             Connection { base_url, requests_per_second: 100, timeout: Duration::from_secs(5), proxy: None };
         let client = Client::new(Transport::new(connection).into(), Box::new(supply));

@@ -63,8 +63,8 @@ impl PartialEq for Token {
 pub trait TokenSupply: Send + Sync {
     async fn token(&self) -> Result<Token>;
 
-    /// What the user should do when sevDesk rejects this token.
-    fn remedy(&self) -> String;
+    /// What the user should do if the token is missing or sevDesk rejects it.
+    fn how_to_fix(&self) -> String;
 
     /// Is called when sevDesk has rejected the token, so that a supply with a cached copy reads it again.
     fn forget(&self) {}
@@ -72,7 +72,7 @@ pub trait TokenSupply: Send + Sync {
 
 pub struct FixedToken {
     pub token: Token,
-    pub remedy: String,
+    pub how_to_fix: String,
 }
 
 #[async_trait]
@@ -81,8 +81,8 @@ impl TokenSupply for FixedToken {
         Ok(self.token.clone())
     }
 
-    fn remedy(&self) -> String {
-        self.remedy.clone()
+    fn how_to_fix(&self) -> String {
+        self.how_to_fix.clone()
     }
 }
 

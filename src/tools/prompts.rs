@@ -3,7 +3,7 @@
 use super::catalogue::{PREFIX, find_tool};
 use super::toolbox::Toolbox;
 use crate::books::text;
-use crate::settings::Offer;
+use crate::settings::Permissions;
 
 pub struct Prompt {
     pub name: &'static str,
@@ -12,17 +12,17 @@ pub struct Prompt {
     /// The name and description of each argument. All are required, because the host compares the filled-in text with
     /// the manifest's.
     pub arguments: &'static [(&'static str, &'static str)],
-    steps: &'static [Step],
+    steps: &'static [PromptStep],
 }
 
 /// One step of a prompt: the tool that it needs, named without its prefix, and its text. A prompt is offered only if
 /// the tools of all its essential steps are.
-enum Step {
+enum PromptStep {
     Essential(&'static str, &'static str),
     Optional(&'static str, &'static str),
 }
 
-use Step::{Essential, Optional};
+use PromptStep::{Essential, Optional};
 
 const CLOSING_TEXT: &str = "Answer in my language. Tell me whenever a result has `complete: false`. If a tool is \
                             missing or refuses, say so and do not work around it.";
@@ -141,7 +141,7 @@ impl Prompt {
     }
 
     fn text_with(&self, optional: impl Fn(&str, &str) -> String) -> String {
-        let line = |(number, step): (usize, &Step)| match step {
+        let line = |(number, step): (usize, &PromptStep)| match step {
             Essential(_, step) => format!("{number}. {step}\n"),
             Optional(tool, step) => format!("{number}. {}\n", optional(tool, step)),
         };
@@ -150,9 +150,11 @@ impl Prompt {
 }
 
 impl Toolbox {
-    pub fn prompts<'a>(&'a self, offer: &'a Offer) -> impl Iterator<Item = &'static Prompt> + 'a {
-        let is_possible =
-            |step: &Step| !matches!(step, Essential(tool, _) if self.why_unavailable(tool, offer).is_some());
+    pub fn prompts<'a>(&'a self, permissions: &'a Permissions) -> impl Iterator<Item = &'static Prompt> + 'a {
+        let is_possible = |step: &PromptStep| match step {
+            Essential(tool, _) => self.why_unavailable(tool, permissions).is_none(),
+            Optional(..) => true,
+        };
         PROMPTS.iter().filter(move |prompt| prompt.steps.iter().all(is_possible))
     }
 
@@ -160,14 +162,14 @@ impl Toolbox {
     pub fn prompt_text(
         &self,
         prompt: &Prompt,
-        offer: &Offer,
+        permissions: &Permissions,
         given: impl Fn(&str) -> Option<String>,
     ) -> Result<String, String> {
         // Claude Desktop blocks any text but the manifest's.
         let mut text = if self.settings().in_extension {
             prompt.template()
         } else {
-            prompt.text_with(|tool, step| match self.why_unavailable(tool, offer) {
+            prompt.text_with(|tool, step| match self.why_unavailable(tool, permissions) {
                 Some(obstacle) => format!("(Left out: {obstacle})"),
                 None => format!("You have {PREFIX}{tool}: {step}"),
             })
@@ -181,9 +183,9 @@ impl Toolbox {
         Ok(text)
     }
 
-    fn why_unavailable(&self, tool: &str, offer: &Offer) -> Option<String> {
+    fn why_unavailable(&self, tool: &str, permissions: &Permissions) -> Option<String> {
         match find_tool(&format!("{PREFIX}{tool}")) {
-            Ok(tool) => self.reason_to_withhold(tool, offer).map(|(_, error)| error.message),
+            Ok(tool) => self.reason_to_withhold(tool, permissions).map(|(_, error)| error.message),
             Err(error) => Some(error.message),
         }
     }

@@ -16,7 +16,7 @@ use super::toolsets::meta::{self, batch};
 use crate::error::{Error, Result};
 use crate::files::{FileAccess, Picture};
 use crate::guard::{self, Caller, Guard, Submission, ToolReply, WriteCall};
-use crate::settings::{Offer, Settings};
+use crate::settings::{Permissions, Settings};
 
 /// The only part of `tools` that holds the guard. A tool itself gets the `Services`.
 #[derive(Clone)]
@@ -62,12 +62,12 @@ impl Toolbox {
         self.services.client.replies()
     }
 
-    pub fn offered<'a>(&'a self, offer: &'a Offer) -> impl Iterator<Item = &'static Tool> + 'a {
-        catalogue().iter().filter(|tool| self.reason_to_withhold(tool, offer).is_none())
+    pub fn offered<'a>(&'a self, permissions: &'a Permissions) -> impl Iterator<Item = &'static Tool> + 'a {
+        catalogue().iter().filter(|tool| self.reason_to_withhold(tool, permissions).is_none())
     }
 
-    pub fn instructions(&self, offer: &Offer) -> String {
-        meta::instructions(self.settings(), offer)
+    pub fn instructions(&self, permissions: &Permissions) -> String {
+        meta::instructions(self.settings(), permissions)
     }
 
     pub async fn call(&self, name: &str, arguments: Value, caller: &Caller) -> ToolOutput {
@@ -101,7 +101,7 @@ impl Toolbox {
             Action::Read(handler) => {
                 let context = Context {
                     services: self.services.clone(),
-                    offer: caller.offer.clone(),
+                    permissions: caller.permissions.clone(),
                     deadline: caller.deadline.instant(),
                 };
                 return match caller.deadline.enforce(handler(context, checked)).await {
@@ -159,7 +159,7 @@ impl Toolbox {
     }
 
     async fn admit(&self, tool: &'static Tool, arguments: &Value, caller: &Caller) -> Result<()> {
-        let Some((rule, error)) = self.reason_to_withhold(tool, &caller.offer) else { return Ok(()) };
+        let Some((rule, error)) = self.reason_to_withhold(tool, &caller.permissions) else { return Ok(()) };
         if let Action::Write { tier, .. } = tool.action {
             self.guard.log_refusal(tool.name, tier, arguments, rule, caller).await;
         }
@@ -168,7 +168,7 @@ impl Toolbox {
 
     /// Returns the rule that keeps a tool from this client, and the error for calling it. Listing and calling both ask
     /// here, so they cannot disagree.
-    pub(super) fn reason_to_withhold(&self, tool: &Tool, offer: &Offer) -> Option<(&'static str, Error)> {
+    pub(super) fn reason_to_withhold(&self, tool: &Tool, permissions: &Permissions) -> Option<(&'static str, Error)> {
         let (settings, services) = (self.settings(), &self.services);
         if !settings.problems.is_empty() && tool.name != meta::ACCOUNT_INFO {
             return Some(("settings", meta::bad_settings(settings)));
@@ -183,8 +183,10 @@ impl Toolbox {
             return Some(("folder", services.no_receipt_folder()));
         }
         match tool.tier() {
-            Some(tier) if !offer.includes(tier) => Some(("tier", guard::tier_off_error(settings, tier, tool.name))),
-            None if !offer.has_writes() => Some((
+            Some(tier) if !permissions.includes(tier) => {
+                Some(("tier", guard::tier_off_error(settings, tier, tool.name)))
+            }
+            None if !permissions.has_writes() => Some((
                 "tier",
                 Error::forbidden(format!(
                     "{} carries writes, and every write tier is off. Only the user can change that.",

@@ -2,8 +2,8 @@
 
 use crate::books::text;
 
-/// A number such as `RE-2026/03-117 A` has at most this many tokens.
-const MAX_TOKENS: usize = 8;
+/// A number such as `RE-2026/03-117 A` has at most this many segments.
+const MAX_SEGMENTS: usize = 8;
 const BEFORE_A_NUMBER: [&str; 4] = ["nr", "no", "nummer", "n"];
 const INVOICE_WORDS: [&str; 11] = ["r", "re", "rg", "renr", "rgnr", "rnr", "rng", "rech", "inv", "gu", "gs"];
 const INVOICE_STEMS: [&str; 4] = ["rechn", "invoice", "beleg", "gutschr"];
@@ -30,36 +30,36 @@ enum Label {
 }
 
 /// A run of letters or of digits, and what stands before it.
-struct Token<'a> {
+struct Segment<'a> {
     text: &'a str,
     gap: &'a str,
 }
 
-impl Token<'_> {
+impl Segment<'_> {
     fn is_digits(&self) -> bool {
         self.text.starts_with(|c: char| c.is_ascii_digit())
     }
 }
 
-fn tokens(mut rest: &str) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
+fn segments(mut rest: &str) -> Vec<Segment<'_>> {
+    let mut segments = Vec::new();
     while let Some(start) = rest.find(char::is_alphanumeric) {
         let (gap, from) = rest.split_at(start);
         let digits = from.starts_with(|c: char| c.is_ascii_digit());
         let end = from.find(|c: char| !c.is_alphanumeric() || c.is_ascii_digit() != digits).unwrap_or(from.len());
-        tokens.push(Token { text: &from[..end], gap });
+        segments.push(Segment { text: &from[..end], gap });
         rest = &from[end..];
     }
-    tokens
+    segments
 }
 
 /// The ways of writing `number`: whole, without its letters, and by its counter alone.
 pub fn spellings(number: &str) -> Vec<String> {
     let folded = text::folded(number);
-    let tokens = tokens(&folded);
-    let runs: Vec<&str> = tokens.iter().filter(|token| token.is_digits()).map(|token| token.text).collect();
+    let segments = segments(&folded);
+    let runs: Vec<&str> = segments.iter().filter(|segment| segment.is_digits()).map(|segment| segment.text).collect();
     let counter = runs.iter().rfind(|run| !is_year(run)).or(runs.last()).copied().unwrap_or_default();
-    let all = [tokens.iter().map(|token| token.text).collect(), runs.concat(), counter.to_owned()];
+    let all = [segments.iter().map(|segment| segment.text).collect(), runs.concat(), counter.to_owned()];
     let mut spellings: Vec<String> = all.iter().map(|spelling| spelling.trim_start_matches('0').to_owned()).collect();
     spellings.retain(|spelling| !spelling.is_empty());
     spellings.dedup();
@@ -73,11 +73,11 @@ pub fn fits_with_attached(number: &str, year: Option<i16>, attached: &[&str]) ->
         return true;
     }
     let folded = text::folded(number);
-    let number_tokens = tokens(&folded);
+    let number_segments = segments(&folded);
     let is_own = |text: &str| {
-        number_tokens.iter().any(|token| token.text.trim_start_matches('0') == text.trim_start_matches('0'))
+        number_segments.iter().any(|segment| segment.text.trim_start_matches('0') == text.trim_start_matches('0'))
     };
-    let added_year = if number_tokens.iter().any(|token| is_year(token.text)) { None } else { year };
+    let added_year = if number_segments.iter().any(|segment| is_year(segment.text)) { None } else { year };
     attached.iter().all(|text| is_own(text) || added_year.is_some_and(|year| year.to_string() == *text))
 }
 
@@ -85,12 +85,12 @@ fn is_year(run: &str) -> bool {
     run.len() == 4 && run.starts_with("20")
 }
 
-/// The tokens that are joined to `start..=end` and make it a piece of a longer number.
-fn attached<'a>(tokens: &[Token<'a>], labels: &[Label], start: usize, end: usize) -> Vec<&'a str> {
-    let is_joined_to_previous = |at: usize| matches!(tokens[at].gap, "" | "-" | "/" | "_" | ".");
-    let belongs = |at: usize, neighbour: &Token, max_letters: usize| {
-        let Token { text, .. } = tokens[at];
-        if tokens[at].is_digits() {
+/// The segments that are joined to `start..=end` and make it a piece of a longer number.
+fn attached<'a>(segments: &[Segment<'a>], labels: &[Label], start: usize, end: usize) -> Vec<&'a str> {
+    let is_joined_to_previous = |at: usize| matches!(segments[at].gap, "" | "-" | "/" | "_" | ".");
+    let belongs = |at: usize, neighbour: &Segment, max_letters: usize| {
+        let Segment { text, .. } = segments[at];
+        if segments[at].is_digits() {
             let is_list = neighbour.is_digits()
                 && text.len() == neighbour.text.len()
                 && text.len() > 2
@@ -103,23 +103,24 @@ fn attached<'a>(tokens: &[Token<'a>], labels: &[Label], start: usize, end: usize
                 && !is_other_word(text)
         }
     };
-    let before = (0..start).rev().take_while(|at| is_joined_to_previous(at + 1) && belongs(*at, &tokens[start], 3));
-    let after = (end + 1..tokens.len()).take_while(|at| is_joined_to_previous(*at) && belongs(*at, &tokens[end], 2));
-    before.take(MAX_TOKENS).chain(after.take(MAX_TOKENS)).map(|at| tokens[at].text).collect()
+    let before = (0..start).rev().take_while(|at| is_joined_to_previous(at + 1) && belongs(*at, &segments[start], 3));
+    let after =
+        (end + 1..segments.len()).take_while(|at| is_joined_to_previous(*at) && belongs(*at, &segments[end], 2));
+    before.take(MAX_SEGMENTS).chain(after.take(MAX_SEGMENTS)).map(|at| segments[at].text).collect()
 }
 
-/// Calls `each` with whatever could be a spelling of a number, and with the tokens that are attached to it. Returns
+/// Calls `each` with whatever could be a spelling of a number, and with the segments that are attached to it. Returns
 /// whether the purpose calls anything an invoice number.
 pub fn scan(purpose: &str, mut each: impl FnMut(&str, Mention, &[&str])) -> bool {
     let folded = text::folded(purpose);
-    let tokens = tokens(&folded);
-    let labels = labels(&tokens);
+    let segments = segments(&folded);
+    let labels = labels(&segments);
     for (start, label) in labels.iter().enumerate().filter(|(_, label)| **label != Label::Other) {
         let (mut joined, mut has_letters, mut has_digits) = (String::new(), false, false);
-        for (end, token) in tokens.iter().enumerate().skip(start).take(MAX_TOKENS) {
-            joined += token.text;
-            has_digits |= token.is_digits();
-            has_letters |= !token.is_digits();
+        for (end, segment) in segments.iter().enumerate().skip(start).take(MAX_SEGMENTS) {
+            joined += segment.text;
+            has_digits |= segment.is_digits();
+            has_letters |= !segment.is_digits();
             let spelling = joined.trim_start_matches('0');
             let mention = match spelling.len() {
                 _ if !has_digits => continue,
@@ -128,26 +129,26 @@ pub fn scan(purpose: &str, mut each: impl FnMut(&str, Mention, &[&str])) -> bool
                 3 => Mention::ThreeDigits,
                 _ => Mention::Unlabelled,
             };
-            each(spelling, mention, &attached(&tokens, &labels, start, end));
+            each(spelling, mention, &attached(&segments, &labels, start, end));
         }
     }
     labels.contains(&Label::Invoice)
 }
 
-fn labels(tokens: &[Token<'_>]) -> Vec<Label> {
-    let mut labels: Vec<Label> = Vec::with_capacity(tokens.len());
-    for (index, token) in tokens.iter().enumerate() {
+fn labels(segments: &[Segment<'_>]) -> Vec<Label> {
+    let mut labels: Vec<Label> = Vec::with_capacity(segments.len());
+    for (index, segment) in segments.iter().enumerate() {
         let before = (0..index)
-            .rfind(|at| !BEFORE_A_NUMBER.contains(&tokens[*at].text) && !matches!(tokens[*at].text, "und" | "u"));
-        let label = match before.map(|at| (&tokens[at], labels[at], at + 1 < index)) {
-            _ if !token.is_digits() => Label::None,
+            .rfind(|at| !BEFORE_A_NUMBER.contains(&segments[*at].text) && !matches!(segments[*at].text, "und" | "u"));
+        let label = match before.map(|at| (&segments[at], labels[at], at + 1 < index)) {
+            _ if !segment.is_digits() => Label::None,
             Some((word, ..)) if is_invoice_word(word.text) => Label::Invoice,
             Some((word, ..)) if is_other_word(word.text) => Label::Other,
-            _ if is_in_date_or_amount(tokens, index) => Label::Other,
+            _ if is_in_date_or_amount(segments, index) => Label::Other,
             // This continues a list of invoice numbers, as in "1042/1043" or "1042 und 1043".
             Some((earlier, Label::Invoice, is_joined))
-                if earlier.text.len() == token.text.len()
-                    && (is_joined || token.gap.contains(['/', ',', '+', '&', ';'])) =>
+                if earlier.text.len() == segment.text.len()
+                    && (is_joined || segment.gap.contains(['/', ',', '+', '&', ';'])) =>
             {
                 Label::Invoice
             }
@@ -166,11 +167,13 @@ fn is_invoice_word(word: &str) -> bool {
     INVOICE_WORDS.contains(&word) || INVOICE_STEMS.iter().any(|stem| word.contains(stem))
 }
 
-fn is_in_date_or_amount(tokens: &[Token<'_>], index: usize) -> bool {
+fn is_in_date_or_amount(segments: &[Segment<'_>], index: usize) -> bool {
     let is_short = |at: usize, gaps: &[&str]| {
-        tokens.get(at).is_some_and(|token| token.is_digits() && token.text.len() <= 2 && gaps.contains(&token.gap))
+        segments
+            .get(at)
+            .is_some_and(|segment| segment.is_digits() && segment.text.len() <= 2 && gaps.contains(&segment.gap))
     };
-    let is_year = index >= 2 && tokens[index].gap == "." && is_short(index - 1, &["."]);
+    let is_year = index >= 2 && segments[index].gap == "." && is_short(index - 1, &["."]);
     is_year || is_short(index + 1, &[",", "."])
 }
 

@@ -24,7 +24,7 @@ pub fn reconcile(
     let lookup = CandidateIndex::of(candidates);
     let clues: Vec<_> = transactions.iter().map(|unassigned| lookup.clues(unassigned)).collect();
     let categories: Vec<_> =
-        transactions.iter().map(|unassigned| own_company.nature_of(&unassigned.transaction)).collect();
+        transactions.iter().map(|unassigned| own_company.category_of(&unassigned.transaction)).collect();
     let own_transfer = |unassigned: &UnassignedTransaction| {
         let is_own_transfer = own_company.is_other_side_of(&unassigned.transaction);
         is_own_transfer.then_some(MatchOutcome::Undocumented(TransactionCategory::OwnTransfer))

@@ -44,7 +44,7 @@ impl OwnCompany {
         self.ibans.iter().any(|own_iban| Some(text::folded_alphanumerics(own_iban)) == iban)
     }
 
-    pub fn nature_of(&self, transaction: &Transaction) -> TransactionCategory {
+    pub fn category_of(&self, transaction: &Transaction) -> TransactionCategory {
         let name = text::folded(transaction.name.as_deref().unwrap_or_default());
         let all = format!("{name} {}", text::folded(transaction.purpose.as_deref().unwrap_or_default()));
         let words: Vec<&str> = all.split(|c: char| !c.is_alphabetic()).collect();

@@ -79,7 +79,7 @@ pub enum AllocationProblem {
         amount: Money,
         left: Money,
     },
-    /// A `difference` was given, and nothing is missing.
+    /// A `difference` was given, although the payment covers all that is open.
     NothingMissing,
     TooMuchMissing {
         missing: Money,

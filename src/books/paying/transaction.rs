@@ -71,7 +71,7 @@ pub enum StateProblem {
     PrivateAlready,
     UnassignedAlready,
     Booked,
-    /// Once it is enshrined, the rest could never be booked.
+    /// A part of the transaction is unassigned, and could never be booked once the transaction is enshrined.
     NotFullyBooked,
 }
 

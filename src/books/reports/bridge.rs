@@ -28,7 +28,7 @@ pub struct BridgeStep {
 #[serde(rename_all = "snake_case")]
 enum Cause {
     Profit,
-    /// What the balances changed by beyond all transactions.
+    /// The part of the change in the balances that no transaction explains.
     Unexplained,
     #[serde(untagged)]
     Class(AccountClass),

@@ -74,7 +74,7 @@ impl Ledger {
             let sums: Sums = of_order.iter().map(|advance| advance.sums).sum();
             let included_in_total = order
                 .map_or(Err(OpenAmountDoubt::Advances), |order| doubt::includes_advances(invoice, order, sums.gross));
-            // An advance outside any order may be for this very job.
+            // An earlier advance to the same customer may belong to this final invoice, even if it names no order.
             let may_be_for_this_job =
                 |advance: &&Document| advance.party.is_same_as(&invoice.party) && advance.day <= invoice.day;
             let has_advance_without_order =

@@ -106,7 +106,7 @@ impl<'a> PaymentHistory<'a> {
         }
     }
 
-    /// What money had not settled by the end of `day`. Credit notes are not deducted.
+    /// The amount that was still unpaid at the end of `day`. Credit notes are not deducted.
     pub fn open_on(&self, day: Day) -> Money {
         let document = self.entry.document;
         let was_closed = document.status == Status::Paid
@@ -127,7 +127,7 @@ impl<'a> PaymentHistory<'a> {
         self.instalments.iter().map(|instalment| self.portion(instalment.day, PortionRange::Paid(*instalment)))
     }
 
-    /// The payments, and what counts as paid with them.
+    /// The payments, and what counts as paid without money: a shortfall on a sale, and deducted credit notes.
     pub fn as_paid(&self, ledger: &'a Ledger, payments: &PaymentLog) -> Vec<Portion<'a>> {
         self.payments().chain(self.shortfall_on_sale()).chain(self.offsets(ledger, payments)).collect()
     }

@@ -6,7 +6,7 @@ use super::shares::{
 use super::{DocumentKey, Ledger, LedgerEntry, Remarks};
 use crate::books::{Day, Document, Money, Sums, TransactionId};
 
-/// As much of a ledger entry as counts on one day.
+/// The amount of a document that counts on one day, such as the whole of it, or one of its instalments.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Portion<'a> {
     pub entry: LedgerEntry<'a>,
@@ -54,7 +54,7 @@ impl Portion<'_> {
         self.cut_to_range(single_share_from_totals(self.entry.sums))
     }
 
-    /// What its shares add up to.
+    /// The gross amount of this portion, which is the sum of its shares.
     pub fn gross(&self) -> Money {
         let sums = self.entry.sums;
         let gross = self.ends().map_or(sums.net + sums.tax, |(from, to)| to - from);

@@ -41,7 +41,7 @@ pub fn may_edit(document: &Document) -> bool {
 pub enum FinalizeRefusal {
     Template,
     RuleAllowsNoAdvances,
-    /// sevDesk may then fail, or give it a number that is taken.
+    /// Finalizing a draft without a number may fail in sevDesk, or give it a number that is taken.
     NoNumber,
     NoPositions,
     NegativeTotal,
@@ -83,7 +83,7 @@ pub fn check_cancel<'a>(invoice: &Document, credits: &'a [Document]) -> Result<(
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum ResetRefusal<'a> {
     NoClaim,
-    /// sevDesk may convert it anew at today's rate.
+    /// A reset may make sevDesk convert the document again, at today's exchange rate.
     ForeignCurrency,
     NoPayments,
     Enshrined,
@@ -92,7 +92,7 @@ pub enum ResetRefusal<'a> {
     CreditedBy(&'a Document),
 }
 
-/// Whether all its payments may be taken back.
+/// Whether all payments on the document may be taken back.
 pub fn check_reset_to_open<'a>(document: &Document, credits: &'a [Document]) -> Result<(), ResetRefusal<'a>> {
     match document.status {
         _ if !document.is_claim() => Err(ResetRefusal::NoClaim),

@@ -12,7 +12,7 @@ const MAX_CHAIN_LENGTH: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OrderRefusal {
-    /// sevDesk would take it out of draft and renumber it, unasked.
+    /// If a draft is answered or billed, sevDesk finalizes it and gives it a new number.
     IsDraft,
     IsRejected,
     HasThatStatus,
@@ -27,7 +27,7 @@ pub fn check_source(order: &Document) -> Result<(), OrderRefusal> {
     }
 }
 
-/// Whether the customer's answer may be noted on it.
+/// Whether the order may be marked as accepted, as rejected, or as unanswered again.
 pub fn check_answer(order: &Document, answer: Status) -> Result<(), OrderRefusal> {
     match order.status {
         Status::Draft => Err(OrderRefusal::IsDraft),
@@ -168,7 +168,8 @@ pub fn final_invoice_deducting<'a>(invoice: &Document, invoices_of_order: &'a [D
     not_cancelled(invoices_of_order).find(|other| other.id != invoice.id && other.r#type == DocumentType::Final)
 }
 
-/// The sum of the order's invoices with this state of `invoice`, if it exceeds the order or closes it short.
+/// Returns what the order's invoices would bill together if `invoice` were saved, but only where that is more than
+/// the order, or where a final invoice would leave a part of the order unbilled.
 pub fn mismatched_billed_total(invoice: &Document, order: &Document, invoices_of_order: &[Document]) -> Option<Money> {
     let all = || not_cancelled(invoices_of_order).filter(|other| other.id != invoice.id).chain([invoice]);
     // A final invoice over the whole order leaves its advances to be deducted, so nothing is billed twice.

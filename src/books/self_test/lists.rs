@@ -4,7 +4,7 @@ use super::check_result::{CheckResult, Observations};
 use super::{Evidence, ReadResult, UnreadReason};
 use crate::books::{BankAccountKind, DocumentKind, DocumentType, RecordRef, Status, TransactionStatus};
 
-/// No tool depends on these.
+/// No tool depends on these lists, so it is no fault if one of them cannot be read.
 const OPTIONAL_LISTS: [&str; 2] = ["VatReport", "TaxRule"];
 const EINVOICE_REFERENCES: [&str; 7] = ["CUSTOM", "BT-11", "BT-12", "BT-13", "BT-14", "BT-16", "BT-17"];
 

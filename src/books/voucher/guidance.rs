@@ -6,7 +6,7 @@ use rust_decimal::Decimal;
 
 use crate::books::{BookingAccount, DocumentType, PostedAccount, TaxRule};
 
-/// Its text completes "The account …".
+/// Why an account does not fit. It is displayed as the rest of a sentence that begins with "The account".
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum AccountProblem {
     NotForRevenue,

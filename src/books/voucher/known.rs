@@ -77,7 +77,7 @@ pub enum BillIdentity {
         number: String,
         is_refund: bool,
     },
-    /// Two such bills differ only by their files.
+    /// Two bills without a number, and with the same supplier, day and sums, can be told apart only by their files.
     Unnumbered {
         supplier: Name,
         day: Option<Day>,

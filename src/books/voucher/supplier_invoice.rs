@@ -10,7 +10,7 @@ use crate::books::{Company, Money, Region, TaxRule, text};
 const MAX_ROUNDING_CENTS: i64 = 5;
 const GERMAN_RATES: [u8; 2] = [19, 7];
 
-/// As much of an e-invoice as decides its voucher. Amounts are in its currency, signed as written.
+/// The fields of an e-invoice from which its voucher is made. Amounts have the invoice's own currency and sign.
 #[derive(Debug, Clone, Default)]
 pub struct SupplierInvoice<'a> {
     pub seller: TradeParty<'a>,

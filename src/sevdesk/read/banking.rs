@@ -85,7 +85,7 @@ impl Reader {
                 if is_partly { self.payments(Some(transaction.id)).await?.collect_gaps(&mut gaps) } else { Vec::new() };
             rows.push(UnassignedTransaction { unassigned_amount: transaction.unassigned(&payments), transaction });
         }
-        Ok(Listing { rows, gaps }.retain(|movement| !movement.unassigned_amount.is_zero()))
+        Ok(Listing { rows, gaps }.retain(|transaction| !transaction.unassigned_amount.is_zero()))
     }
 
     pub async fn transaction(&self, id: TransactionId) -> Result<Transaction> {

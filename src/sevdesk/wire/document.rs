@@ -165,6 +165,12 @@ impl DocumentRow {
         let days = field("discountTime", self.discount_time.integer())?.unwrap_or(0);
         Ok(percent.map(|percent| Skonto { percent, days }))
     }
+
+    /// Bookkeeping system 1.0 keeps the day after a payment was undone, so it counts only for a paid document.
+    fn paid_on(&self, status: Status) -> Result<Option<Day>, Unreadable> {
+        let day = field("payDate", self.pay_date.day())?;
+        Ok(if status == Status::Paid { day } else { None })
+    }
 }
 
 impl Row for DocumentRow {
@@ -225,11 +231,7 @@ impl Row for DocumentRow {
             } else {
                 Money::ZERO
             }),
-            // On system 1.0 the day outlives a payment that was undone.
-            paid_on: match field("payDate", self.pay_date.day())? {
-                day if status == Status::Paid => day,
-                _ => None,
-            },
+            paid_on: self.paid_on(status)?,
             prices_are_net: self.show_net.flag(),
             discount_sum: field("sumDiscounts", self.sum_discounts.optional_money())?.unwrap_or_default(),
             skonto: self.skonto()?,

@@ -253,6 +253,7 @@ impl Row for PartRow {
     }
 
     fn read(self, id: u64) -> Result<Part, Unreadable> {
+        let stock = field("stock", self.stock.decimal())?;
         Ok(Part {
             id: PartId(id),
             name: self.name.text().unwrap_or_default(),
@@ -264,10 +265,7 @@ impl Row for PartRow {
             price_net: field("priceNet", self.price_net.decimal())?,
             price_gross: field("priceGross", self.price_gross.decimal())?,
             price_purchase: field("pricePurchase", self.price_purchase.decimal())?,
-            stock: match field("stock", self.stock.decimal())? {
-                stock if self.stock_enabled.flag() => stock,
-                _ => None,
-            },
+            stock: if self.stock_enabled.flag() { stock } else { None },
             note: self.internal_comment.text(),
         })
     }

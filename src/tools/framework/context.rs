@@ -4,14 +4,14 @@ use tokio::time::Instant;
 
 use super::services::Services;
 use crate::error::Result;
-use crate::settings::Offer;
+use crate::settings::Permissions;
 use crate::sevdesk::Reader;
 
 /// Nothing in it leads to a `Writer`, to `Guard::submit` or to a way of asking the user.
 #[derive(Clone)]
 pub struct Context {
     pub services: Services,
-    pub offer: Offer,
+    pub permissions: Permissions,
     pub deadline: Instant,
 }
 

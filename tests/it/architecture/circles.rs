@@ -1,4 +1,6 @@
-//! No two modules import each other, directly or by way of others, at any depth.
+//! No two modules of the same parent import each other, directly or by way of others.
+//!
+//! A module may use its parent's items, which is how Rust spreads the methods of one type over several files.
 
 use std::collections::{BTreeMap, BTreeSet};
 

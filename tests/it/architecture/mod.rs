@@ -7,8 +7,9 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use source::{is_within, product_files, words};
+use source::{SourceFile, is_within, product_files, rust_files_in, words};
 
+const PAGE: &str = include_str!("../../../docs/architecture.md");
 /// The one part of `guard` that lies below `sevdesk`.
 const WRITE_CAPABILITY: &str = "guard::capability";
 const MAX_COLUMNS: usize = 120;
@@ -17,11 +18,13 @@ fn assert_none(faults: Vec<String>, advice: &str) {
     assert!(faults.is_empty(), "\n{}\n{advice}", faults.join("\n"));
 }
 
+fn in_backticks(text: &'static str) -> impl Iterator<Item = &'static str> {
+    text.split('`').skip(1).step_by(2)
+}
+
 /// The rows of the code map: a module, and the modules that it may import.
 fn code_map() -> Vec<(&'static str, Vec<&'static str>)> {
-    let page = include_str!("../../../docs/architecture.md");
-    let (_, from_table) = page.split_once("| Module | Its job | May import |").expect("the code map");
-    let in_backticks = |cell: &'static str| cell.split('`').skip(1).step_by(2);
+    let (_, from_table) = PAGE.split_once("| Module | Its job | May import |").expect("the code map");
     let mut map = Vec::new();
     for row in from_table.lines().skip(2).take_while(|line| line.starts_with('|')) {
         let cells: Vec<&str> = row.split('|').collect();
@@ -30,12 +33,14 @@ fn code_map() -> Vec<(&'static str, Vec<&'static str>)> {
     map
 }
 
-/// Each of these is a single file that any module but `practice` may import.
-const SHARED: [&str; 7] = ["digest", "error", "language", "loopback", "private_file", "sync", "tier"];
+fn shared_modules() -> Vec<&'static str> {
+    let (_, rest) = PAGE.split_once("Every module but `practice` may also import").expect("the sentence");
+    in_backticks(rest.split_once('.').expect("its end").0).collect()
+}
 
 #[test]
 fn every_import_follows_the_code_map() {
-    let map = code_map();
+    let (map, shared) = (code_map(), shared_modules());
     let mut faults = Vec::new();
     for file in product_files().iter().filter(|file| !file.module.is_empty()) {
         let own = file.module[0].as_str();
@@ -43,7 +48,7 @@ fn every_import_follows_the_code_map() {
             faults.push(format!("`{own}` has no row"));
             continue;
         };
-        let shared = if own == "practice" { &[][..] } else { &SHARED[..] };
+        let shared = if own == "practice" { &[][..] } else { &shared[..] };
         for import in file.imports() {
             if ![own].iter().chain(allowed).chain(shared).any(|module| is_within(&import, module)) {
                 faults.push(format!("{} imports {}", file.path.display(), import.join("::")));
@@ -53,17 +58,53 @@ fn every_import_follows_the_code_map() {
     assert_none(faults, "The code map in docs/architecture.md says what each module may import.");
 }
 
+/// All that a tool may import from `guard` and `keychain`. None of it changes anything.
+const OPEN_TO_TOOLS: &[&str] = &[
+    "guard::AppliedChange",
+    "guard::Change",
+    "guard::Footprint",
+    "guard::GuardView",
+    "guard::OtherTool",
+    "guard::PreparedChange",
+    "guard::Preview",
+    "guard::ReceiptLoader",
+    "guard::RemainingWork",
+    "guard::Removal",
+    "guard::ToolReply",
+    "guard::Unhashed",
+    "guard::WriteCall",
+    "guard::audit::HistoryEntry",
+    "guard::tier_off_error",
+    "guard::toolset_off_error",
+    "keychain::KeychainError",
+    "keychain::read",
+];
+
+/// With these a tool could send requests of its own, or send a rejected token again.
+const CLOSED_TO_TOOLS: [&str; 3] = ["Transport", "reqwest", "trust_again"];
+
 /// The compiler keeps a tool from making a `Writer`. This keeps it from building a way around the guard.
 #[test]
 fn no_tool_reaches_past_its_services() {
-    let forbidden = ["Guard", "Asker", "Caller", "Ticket", "Audit", "Transport", "reqwest"];
+    let files = product_files();
     let mut faults = Vec::new();
-    for file in product_files().iter().filter(|file| file.is_in("tools") && !file.is_in("tools::toolbox")) {
-        for word in file.words_in_code().iter().filter(|word| forbidden.contains(&word.as_str())) {
+    for file in files.iter().filter(|file| file.is_in("tools") && !file.is_in("tools::toolbox")) {
+        for import in file.imports() {
+            let is_guarded = is_within(&import, "guard") || is_within(&import, "keychain");
+            if is_guarded && !OPEN_TO_TOOLS.iter().any(|item| is_within(&import, item)) {
+                faults.push(format!("{} imports {}", file.path.display(), import.join("::")));
+            }
+        }
+        for word in file.words_in_code().iter().filter(|word| CLOSED_TO_TOOLS.contains(&word.as_str())) {
             faults.push(format!("{} uses {word}", file.path.display()));
         }
     }
     assert_none(faults, "A tool that changes anything implements `Change`, and the toolbox hands it to the guard.");
+
+    let all_words: BTreeSet<String> = files.iter().flat_map(SourceFile::words_in_code).collect();
+    for word in CLOSED_TO_TOOLS {
+        assert!(all_words.contains(word), "`{word}` was renamed, so this test no longer looks for it");
+    }
 }
 
 fn tool_names() -> BTreeSet<String> {
@@ -104,10 +145,10 @@ fn every_tool_that_a_text_names_exists() {
 #[test]
 fn no_line_is_too_long_for_the_formatter() {
     let mut faults = Vec::new();
-    for file in product_files() {
-        let whole = std::fs::read_to_string(&file.path).expect("a source file");
+    for path in rust_files_in(&["src", "tests/it", "tests/bench"]) {
+        let whole = std::fs::read_to_string(&path).expect("a source file");
         for (number, _) in (1..).zip(whole.lines()).filter(|(_, line)| line.chars().count() > MAX_COLUMNS) {
-            faults.push(format!("{}:{number}", file.path.display()));
+            faults.push(format!("{}:{number}", path.display()));
         }
     }
     assert_none(faults, "Break a long text after a space, with a backslash at the end of the line.");

@@ -21,6 +21,21 @@ pub fn product_files() -> Vec<SourceFile> {
     files
 }
 
+/// Every Rust file in these folders of the project, unit tests included.
+pub fn rust_files_in(folders: &[&str]) -> Vec<PathBuf> {
+    let mut waiting: Vec<PathBuf> =
+        folders.iter().map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).collect();
+    let mut files = Vec::new();
+    while let Some(path) = waiting.pop() {
+        if path.is_dir() {
+            waiting.extend(fs::read_dir(&path).expect("a folder").map(|entry| entry.expect("an entry").path()));
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            files.push(path);
+        }
+    }
+    files
+}
+
 /// Follows the `mod` lines, as the compiler does.
 fn read_module(path: &Path, module: ModulePath, files: &mut Vec<SourceFile>) {
     let whole = fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
@@ -62,15 +77,28 @@ impl SourceFile {
         is_within(&self.module, module)
     }
 
-    /// The pieces of the text between quotation marks, without comments: code and string literals in turn.
-    fn pieces(&self) -> Vec<String> {
-        let lines: Vec<&str> = self.text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-        let text = lines.join("\n").replace(r"\\", "").replace("'\"'", "").replace("\\\"", "");
-        text.split('"').map(str::to_owned).collect()
+    /// Returns the code without its comments and string literals, and the contents of those literals.
+    fn code_and_strings(&self) -> (String, Vec<String>) {
+        let text = self.text.replace(r"\\", "").replace("'\"'", "").replace("\\\"", "");
+        let (mut code, mut strings, mut rest) = (String::new(), Vec::new(), text.as_str());
+        while !rest.is_empty() {
+            let (before_quote, after_quote) = rest.split_once('"').unwrap_or((rest, ""));
+            if let Some(comment) = before_quote.find("//") {
+                code.push_str(&rest[..comment]);
+                rest = rest[comment..].trim_start_matches(|character| character != '\n');
+            } else {
+                code.push_str(before_quote);
+                let end = if before_quote.ends_with("r#") { "\"#" } else { "\"" };
+                let (string, after_string) = after_quote.split_once(end).unwrap_or((after_quote, ""));
+                strings.push(string.to_owned());
+                rest = after_string;
+            }
+        }
+        (code, strings)
     }
 
     fn code(&self) -> String {
-        self.pieces().into_iter().step_by(2).collect()
+        self.code_and_strings().0
     }
 
     pub fn words_in_code(&self) -> Vec<String> {
@@ -78,7 +106,7 @@ impl SourceFile {
     }
 
     pub fn words_in_strings(&self) -> Vec<String> {
-        self.pieces().iter().skip(1).step_by(2).flat_map(|string| words(string)).collect()
+        self.code_and_strings().1.iter().flat_map(|string| words(string)).collect()
     }
 
     /// Every path that begins with `crate::` or `super::`, in a `use` line or anywhere else, from the crate's root.
@@ -158,7 +186,8 @@ fn paths(rest: &mut &str) -> Vec<Vec<String>> {
 #[test]
 fn imports_are_found_however_they_are_written() {
     let text = "use crate::{a::{self, B as C}, d::*};\n\
-                use super::super::e;\n\
+                use super::super::e; // crate::trailing, with one \"\n\
+                const RAW: &str = r#\"<a href=\"https://crate::raw\">\"#;\n\
                 // crate::comment\n\
                 pub(in crate::x) fn f() { crate::g::h('\"', \"crate::string\") }\n\
                 #[cfg(test)]\nmod tests {\n    use crate::test_only;\n}\n\

@@ -45,7 +45,7 @@ pub fn find(claims: &[&Document], period: Period) -> Vec<Finding> {
         let is_new = duplicates.iter().any(|duplicate| !named.contains(&duplicate.key()));
         if duplicates.len() > 1 && is_new && duplicates.iter().any(|duplicate| period.contains(duplicate.day)) {
             named.extend(duplicates.iter().map(|duplicate| duplicate.key()));
-            // The one that is easiest to take back comes last.
+            // The finding advises taking back the last duplicate, so the one for which that is easiest is sorted last.
             duplicates.sort_by_key(|duplicate| {
                 (duplicate.status == Status::Draft, duplicate.status == Status::Open, duplicate.id)
             });
@@ -77,7 +77,7 @@ fn without_instalments(mut same_number: Vec<&Document>) -> Vec<Vec<&Document>> {
     let is_a_word = first.number.as_ref().is_some_and(|number| !number.contains(|c: char| c.is_ascii_digit()));
     match first.kind {
         DocumentKind::Voucher if is_a_word => {
-            // Fuel or postage comes often and under one word, so only equal amounts count.
+            // People enter a word such as "Porto" as the number of many vouchers, so amount and day must match too.
             same_number.sort_by_key(|voucher| (voucher.sums.gross, voucher.day));
             let are_duplicates =
                 |one: &&Document, other: &&Document| one.sums.gross == other.sums.gross && one.day == other.day;

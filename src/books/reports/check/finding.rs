@@ -94,7 +94,7 @@ pub(super) fn of_unassigned_transaction(
     }
 }
 
-/// How a wrong document that is finished is taken back.
+/// How a wrong document is taken back.
 pub(super) fn fix_for_wrong_document(document: &Document) -> Fix {
     match (document.kind, document.status) {
         (DocumentKind::Voucher, Status::Draft) => Fix::DeleteVoucherDraft,

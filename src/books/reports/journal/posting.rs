@@ -65,7 +65,7 @@ pub enum PostingSubject {
     Other,
 }
 
-/// A posting without what all postings of its booking have in common.
+/// One debit or credit of a booking. It becomes a posting once the booking's day and record are added.
 pub(super) struct Leg {
     pub account: Arc<ChartAccount>,
     pub amount: Money,

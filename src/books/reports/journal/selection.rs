@@ -102,7 +102,7 @@ impl<'a> Selection<'a> {
         let mut poster = self.poster(positions);
         let mut journal = poster.post_all(self.portions, remarks);
         if self.view == JournalView::Payments {
-            // Their remarks are dropped, because those belong to the reports of their own periods.
+            // These documents lie in other periods, so the remarks about them belong to other reports.
             let adjustment_sources = poster.post_all(self.adjustment_sources, &mut Remarks::default());
             let accounts = &mut poster.accounts;
             transactions::post(&mut journal, self.inputs, accounts, remarks);

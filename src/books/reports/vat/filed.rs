@@ -182,7 +182,7 @@ fn on_the_form(lines: &VatLines) -> BTreeMap<&'static str, Vec<Money>> {
         let from = |cut: fn(Money) -> Money| -> Money {
             bases.iter().map(|(line, rate)| cut(base(line)).percent((*rate).into())).sum()
         };
-        // Where another rate or an undeducted part is in it, the bases do not give this tax.
+        // The tax cannot be worked out from the bases if it includes another rate, or if a part of it is not deducted.
         let follows_from_bases = (from(|base| base) - tax).abs() < Money::round(Decimal::ONE);
         if follows_from_bases { vec![tax, from(|base| base), from(whole_euros)] } else { vec![tax] }
     };

@@ -25,7 +25,8 @@ enum Supply {
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct TaxPoint {
     on: Day,
-    /// What is paid before `on` counts when it is paid, but not before this day.
+    /// If this is set, an amount that is paid before `on` counts on the day of its payment, or on this day if that is
+    /// later.
     when_paid_from: Option<Day>,
 }
 
@@ -49,7 +50,8 @@ struct Timing<'a> {
     parties: &'a Parties,
     basis: Basis,
     period: Period,
-    /// Cancellations and the invoices that replace their invoices, with the day on which both count.
+    /// A cancellation and the invoice that replaces the cancelled one count on the same day. This holds that day for
+    /// both of them.
     netted: HashMap<DocumentKey, Day>,
 }
 

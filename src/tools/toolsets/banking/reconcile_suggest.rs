@@ -12,7 +12,7 @@ use crate::books::matching::{self, Candidate, Confidence, MatchOutcome, Transact
 use crate::books::paying::{self, PaymentRequest, TransactionFunds, fee};
 use crate::books::{BankAccountId, Day, Document, DocumentId, DocumentKind, Money, Status, TransactionId, text};
 use crate::error::{ErrorKind, Result};
-use crate::guard;
+use crate::guard::{tier_off_error, toolset_off_error};
 use crate::sevdesk::Reader;
 use crate::tier::Tier;
 use crate::tools::framework::arguments::group;
@@ -158,14 +158,15 @@ async fn vouchers_on_bank_charges(
 
 /// Returns why a booking with `difference: "fees"` would be refused although other bookings go through.
 async fn obstacle_to_fee_vouchers(context: &Context, sevdesk: &Reader) -> Result<Option<String>> {
-    let (settings, offer, what) = (&context.services.settings, &context.offer, "Making the voucher for the fee");
-    if offer.includes(Tier::Commit) {
+    let (settings, permissions, what) =
+        (&context.services.settings, &context.permissions, "Making the voucher for the fee");
+    if permissions.includes(Tier::Commit) {
         for tool in TOOLS_FOR_A_FEE_VOUCHER {
             if !settings.toolsets.contains(&tool.toolset) {
-                return Ok(Some(guard::toolset_off_error(settings, tool.toolset, what).message));
+                return Ok(Some(toolset_off_error(settings, tool.toolset, what).message));
             }
-            if !offer.includes(tool.tier) {
-                return Ok(Some(guard::tier_off_error(settings, tool.tier, what).message));
+            if !permissions.includes(tool.tier) {
+                return Ok(Some(tier_off_error(settings, tool.tier, what).message));
             }
         }
     }

@@ -35,7 +35,7 @@ impl Change for MarkPrivate {
         );
         let (mut preview, footprint) =
             status_change::preview_and_footprint(sevdesk, language, &transaction, topic, consequence).await?;
-        if !matching_inputs::own_company(sevdesk).await?.nature_of(&transaction).can_be_private() {
+        if !matching_inputs::own_company(sevdesk).await?.category_of(&transaction).can_be_private() {
             preview.warnings.push(say!(
                 language,
                 "This looks like a fee, a tax, wages or a transfer between your own accounts. Those usually belong in \

@@ -31,7 +31,7 @@ async fn plan_document_resets(sevdesk: &Reader, transaction: &Transaction) -> Re
     for (kind, id) in reset_order(transaction, &payments).into_iter().filter_map(|payment| payment.document) {
         let plan = ResetPlan::of(sevdesk, sevdesk.document(kind, id).await?, ResetTarget::Open).await?;
         if !is_only_payer(transaction, &plan.payments) {
-            let (name, tool) = (naming::for_model(&plan.document), advice::tool_name(kind, "reset"));
+            let (name, tool) = (naming::for_model(&plan.document), advice::tool_name(kind, advice::Verb::Reset));
             return Err(status_change::refusal(
                 transaction,
                 &format!(

@@ -9,7 +9,7 @@ pub fn how_to_correct(document: &Document) -> String {
     match lifecycle::correction(document) {
         Correction::ManageTemplateInSevdesk => "It is a recurring template, which the user manages in sevDesk.".into(),
         Correction::EditOrDelete => {
-            format!("Edit it with {}, or delete it with {}.", tool("update_draft"), tool("delete_draft"))
+            format!("Edit it with {}, or delete it with {}.", tool(Verb::UpdateDraft), tool(Verb::DeleteDraft))
         }
         Correction::CorrectItsInvoice => "It is a reminder: work on its invoice instead.".into(),
         Correction::WriteNewInvoice => "It stays as it is; write a new invoice if one is needed.".into(),
@@ -22,11 +22,43 @@ pub fn how_to_correct(document: &Document) -> String {
         }
         Correction::Credit => "Correct it by a credit note, with sevdesk_credit_note_create_from_invoice.".into(),
         Correction::OffsetByNewDocument => "It is locked; a new invoice or voucher must offset it.".into(),
-        Correction::ResetToDraft => format!("Take it back to a draft with {}.", tool("reset")),
+        Correction::ResetToDraft => format!("Take it back to a draft with {}.", tool(Verb::Reset)),
     }
 }
 
+/// Each kind of document has a tool for each of these, except that an order cannot be reset.
+#[derive(Clone, Copy)]
+pub enum Verb {
+    UpdateDraft,
+    DeleteDraft,
+    Finalize,
+    Reset,
+}
+
 /// Returns the name of the tool that does `verb` to this kind of document.
-pub fn tool_name(kind: DocumentKind, verb: &str) -> String {
+pub fn tool_name(kind: DocumentKind, verb: Verb) -> String {
+    let verb = match verb {
+        Verb::UpdateDraft => "update_draft",
+        Verb::DeleteDraft => "delete_draft",
+        Verb::Finalize => "finalize",
+        Verb::Reset => "reset",
+    };
     format!("sevdesk_{}_{verb}", kind.noun().replace(' ', "_"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tools::catalogue;
+
+    #[test]
+    fn every_composed_name_is_that_of_a_tool() {
+        let mut missing = Vec::new();
+        for kind in DocumentKind::ALL {
+            let names =
+                [Verb::UpdateDraft, Verb::DeleteDraft, Verb::Finalize, Verb::Reset].map(|verb| tool_name(kind, verb));
+            missing.extend(names.into_iter().filter(|name| catalogue().iter().all(|tool| tool.name != name)));
+        }
+        assert_eq!(missing, ["sevdesk_order_reset"]);
+    }
 }

@@ -49,7 +49,7 @@ fn contact_advice(field: ContactField, id: Option<ContactId>) -> String {
 }
 
 fn document_advice(field: InvoiceField, document: &Document) -> String {
-    let update = format!("{} with `eInvoice: true`", advice::tool_name(document.kind, "update_draft"));
+    let update = format!("{} with `eInvoice: true`", advice::tool_name(document.kind, advice::Verb::UpdateDraft));
     match field {
         _ if document.status != Status::Draft => "A finalized invoice cannot be changed; see the notes.".to_owned(),
         InvoiceField::Contact => format!("Name the customer in {update}."),

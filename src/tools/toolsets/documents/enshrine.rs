@@ -32,7 +32,8 @@ impl Change for Enshrine {
         lifecycle::check_enshrine(&document).map_err(|refusal| {
             let state = match refusal {
                 EnshrineRefusal::Draft => {
-                    let advice = format!("Finalize it first, with {}.", advice::tool_name(self.kind, "finalize"));
+                    let advice =
+                        format!("Finalize it first, with {}.", advice::tool_name(self.kind, advice::Verb::Finalize));
                     return refusals::wrong_status(&document, &advice);
                 }
                 EnshrineRefusal::Enshrined => "enshrined already",

@@ -32,7 +32,7 @@ pub struct Args {
 }
 
 pub async fn run(context: Context, args: Args) -> Result<Value> {
-    let (settings, offer, guard) = (&context.services.settings, &context.offer, &context.services.guard);
+    let (settings, permissions, guard) = (&context.services.settings, &context.permissions, &context.services.guard);
     let diagnosis = async {
         if args.diagnose != Some(true) {
             return None;
@@ -50,7 +50,7 @@ pub async fn run(context: Context, args: Args) -> Result<Value> {
         Ok((company, system, vat)) => (Some(company), Some(system), Some(vat), None),
         Err(error) => (None, None, None, Some(error)),
     };
-    let (tiers_on, tiers_off) = tiers_on_and_off(offer);
+    let (tiers_on, tiers_off) = tiers_on_and_off(permissions);
     let (toolsets_on, toolsets_off): (Vec<_>, Vec<_>) =
         Toolset::ALL.into_iter().partition(|toolset| settings.toolsets.contains(toolset));
     let names = |toolsets: Vec<Toolset>| toolsets.into_iter().map(Toolset::name).collect::<Vec<_>>();
@@ -63,8 +63,11 @@ pub async fn run(context: Context, args: Args) -> Result<Value> {
         Err(cause) => json!({"file": file.display().to_string(), "blocksAllWrites": cause}),
     });
     let log_name = |path: &std::path::Path| if is_hosted { "on".to_owned() } else { path.display().to_string() };
-    let is_asked_for =
-        |tier: &Tier| offer.approval_method() != ApprovalMethod::Off && offer.includes(*tier) && offer.asks_for(*tier);
+    let is_asked_for = |tier: &Tier| {
+        permissions.approval_method() != ApprovalMethod::Off
+            && permissions.includes(*tier)
+            && permissions.asks_for(*tier)
+    };
     Ok(json!({
         "error": error,
         "problems": (!settings.problems.is_empty()).then_some(&settings.problems),
@@ -82,13 +85,13 @@ pub async fn run(context: Context, args: Args) -> Result<Value> {
         "restrictions": restrictions.collect::<Vec<_>>(),
         "dryRun": settings.is_on(&DRY_RUN),
         "confirmation": {
-            "mode": offer.approval_method(),
-            "canAsk": offer.can_ask(),
+            "mode": permissions.approval_method(),
+            "canAsk": permissions.can_ask(),
             "asksFor": Tier::ALL.into_iter().filter(is_asked_for).collect::<Vec<_>>(),
         },
         "secondToken": settings.commit_token_label.is_some(),
         "auditLog": guard.audit_log_path().map_or_else(|| "off".to_owned(), log_name),
-        "rules": permissions_text(settings, offer),
+        "rules": permissions_text(settings, permissions),
         "version": env!("CARGO_PKG_VERSION"),
     }))
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::error::{Error, Result};
-use crate::keychain::{self, KeychainError};
+use crate::keychain::{KeychainError, read as read_keychain};
 use crate::settings::TokenSource;
 use crate::settings::definitions::{API_TOKEN, API_TOKEN_FILE, PRACTICE};
 use crate::tools::framework::context::Context;
@@ -40,7 +40,7 @@ pub async fn run(context: Context, _: Args) -> Result<Value> {
         TokenSource::Given(_) | TokenSource::Unusable(_) => return Err(overruled(&field)),
         TokenSource::File(_) => return Err(overruled(&API_TOKEN_FILE.to_string())),
     };
-    let has_token = match keychain::read(label).await {
+    let has_token = match read_keychain(label).await {
         Ok(token) => token.is_some(),
         Err(KeychainError::Damaged(_)) => true,
         Err(error) => {

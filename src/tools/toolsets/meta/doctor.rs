@@ -9,12 +9,13 @@ use serde::Serialize;
 
 use crate::digest::random_hex;
 use crate::error::{Error, ErrorKind};
+use crate::keychain::read as read_keychain;
+use crate::private_file;
 use crate::settings::definitions::{
     API_TOKEN, AUDIT_LOG, CONFIRM_OPEN, KEEP_DELETED_DIR, OUTPUT_DIR, PROXY, RECEIPT_DIRS,
 };
 use crate::settings::{self, Settings, TokenSource};
 use crate::tools::framework::services::Services;
-use crate::{keychain, private_file};
 
 #[derive(Debug, Serialize)]
 pub struct DoctorCheck {
@@ -102,7 +103,7 @@ async fn check_keychain(settings: &Settings) -> CheckOutcome {
     };
     let mut findings = Vec::new();
     for label in main_label.into_iter().chain(&settings.commit_token_label) {
-        findings.push(match keychain::read(label).await {
+        findings.push(match read_keychain(label).await {
             Ok(Some(_)) => format!("It holds the entry \"{label}\"."),
             Ok(None) if Some(label) == main_label => format!("It answers, and has no entry \"{label}\" yet."),
             Ok(None) => {

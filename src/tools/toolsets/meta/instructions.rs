@@ -2,14 +2,14 @@
 
 use crate::error::Error;
 use crate::settings::definitions::{ALLOW, DRY_RUN, READ_ONLY, TOOLSETS};
-use crate::settings::{ApprovalMethod, Offer, Settings};
+use crate::settings::{ApprovalMethod, Permissions, Settings};
 use crate::tier::Tier;
 
 const NO_WORKAROUNDS: &str = "Only the user can change these, and a missing or refused tool is their decision: never \
                               work around it, by another tool or any other way.";
 
-pub fn tiers_on_and_off(offer: &Offer) -> (Vec<Tier>, Vec<Tier>) {
-    Tier::ALL.into_iter().partition(|tier| offer.includes(*tier))
+pub fn tiers_on_and_off(permissions: &Permissions) -> (Vec<Tier>, Vec<Tier>) {
+    Tier::ALL.into_iter().partition(|tier| permissions.includes(*tier))
 }
 
 pub fn bad_settings(settings: &Settings) -> Error {
@@ -19,8 +19,8 @@ pub fn bad_settings(settings: &Settings) -> Error {
     ))
 }
 
-pub fn permissions_text(settings: &Settings, offer: &Offer) -> String {
-    let (on, off) = tiers_on_and_off(offer);
+pub fn permissions_text(settings: &Settings, permissions: &Permissions) -> String {
+    let (on, off) = tiers_on_and_off(permissions);
     let describe = |tier: &Tier| match tier {
         Tier::Read => "read",
         Tier::Write => "write (drafts, contacts, parts)",
@@ -47,7 +47,7 @@ pub fn permissions_text(settings: &Settings, offer: &Offer) -> String {
 }
 
 /// The text must stay under 2 KB, because some hosts cut it there.
-pub fn instructions(settings: &Settings, offer: &Offer) -> String {
+pub fn instructions(settings: &Settings, permissions: &Permissions) -> String {
     if !settings.problems.is_empty() {
         return "This sevDesk connector is misconfigured. Call sevdesk_account_info, and tell the user what it says."
             .to_owned();
@@ -57,8 +57,8 @@ pub fn instructions(settings: &Settings, offer: &Offer) -> String {
     } else {
         "These are the user's real books in sevDesk (German bookkeeping)."
     };
-    let asking = match offer.approval_method() {
-        _ if !offer.has_writes() => None,
+    let asking = match permissions.approval_method() {
+        _ if !permissions.has_writes() => None,
         ApprovalMethod::Elicit => {
             Some("The server itself asks the user, in a dialog, before each write that needs approval.")
         }
@@ -71,13 +71,13 @@ pub fn instructions(settings: &Settings, offer: &Offer) -> String {
         }
         ApprovalMethod::Impossible => Some("This client cannot ask the user, so writes that need approval fail."),
     };
-    let writing = offer.has_writes().then_some(
+    let writing = permissions.has_writes().then_some(
         "No argument approves anything. After `declined`, stop. Never repeat a write whose outcome is `unknown`. Use \
          sevdesk_batch for several changes, so that the user is asked once.",
     );
     let sentences = [
         Some(whose_books),
-        Some(&permissions_text(settings, offer)),
+        Some(&permissions_text(settings, permissions)),
         settings.is_on(&DRY_RUN).then_some("Dry run is on: writes return a preview and change nothing."),
         asking,
         writing,

@@ -109,7 +109,7 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
         let (documents, transactions) =
             tokio::try_join!(unpaid_documents(&cache, args.contact_id, kinds), cache.unassigned())?;
         let money = UnassignedMoney::of(
-            transactions.noting_gaps(&mut remarks).iter().map(|movement| movement.unassigned_amount),
+            transactions.noting_gaps(&mut remarks).iter().map(|transaction| transaction.unassigned_amount),
         );
         let unassigned = if side == AgingSide::Receivables { money.incoming } else { money.outgoing };
         let payments = if unassigned.count > 0 {
@@ -215,13 +215,22 @@ impl AgingItem {
     }
 }
 
+/// Documents without a contact are grouped by the name on them.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum BalanceKey<'a> {
+    Contact(ContactId),
+    Name(Option<&'a str>),
+}
+
 fn largest_balances(items: &[AgingItem]) -> Vec<PartyBalance> {
     let mut balances = BTreeMap::new();
     for item in items {
         let empty = || PartyBalance { contact_id: item.contact_id, contact: item.contact.clone(), open: Money::ZERO };
-        // Documents without a contact are grouped by the name on them.
-        let id_or_name = item.contact_id.ok_or(&item.contact);
-        balances.entry(id_or_name).or_insert_with(empty).open += item.open;
+        let key = match item.contact_id {
+            Some(id) => BalanceKey::Contact(id),
+            None => BalanceKey::Name(item.contact.as_deref()),
+        };
+        balances.entry(key).or_insert_with(empty).open += item.open;
     }
     let mut balances: Vec<PartyBalance> = balances.into_values().collect();
     balances.sort_by_key(|balance| Reverse(balance.open));

@@ -67,7 +67,7 @@ pub async fn run(context: Context, _: Args) -> Result<Report<CashPosition>> {
             unpaid::add_remarks(document, &mut remarks);
         }
         let unassigned = UnassignedMoney::of(
-            transactions.noting_gaps(&mut remarks).iter().map(|movement| movement.unassigned_amount),
+            transactions.noting_gaps(&mut remarks).iter().map(|transaction| transaction.unassigned_amount),
         );
         remarks.add_general_note(
             "The outlook holds only open documents: no rent, wages, taxes or other future costs. Unassigned money is \

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::books::{DocumentId, FileType, TypedFile};
 use crate::error::{Error, Outcome, Result};
 use crate::files::{Receipt, ReceiptSource};
-use crate::guard::{self, GuardView, Preview};
+use crate::guard::{GuardView, Preview, ReceiptLoader};
 use crate::language::Language;
 use crate::sevdesk::Reader;
 use crate::tools::framework::services::Services;
@@ -66,7 +66,7 @@ impl ReceiptAttachment {
         preview.fact(language.pick("File", "Datei"), &self.label);
         if self.r#type != FileType::Xml {
             let attachment = self.clone();
-            preview.receipts.push(guard::ReceiptLoader::new(move || {
+            preview.receipts.push(ReceiptLoader::new(move || {
                 let attachment = attachment.clone();
                 async move { Ok(attachment.load().await?.1) }
             }));

@@ -18,14 +18,14 @@ use crate::tools::toolsets::documents::naming;
 use crate::tools::toolsets::documents::voucher_checks::finalizing;
 
 impl PaymentPlan {
-    /// Plans the bookings for `requests`. `add_position_to_error` is given the index of the request that an error is
+    /// Plans the bookings for `requests`. `add_index_to_error` is given the index of the request that an error is
     /// about.
     pub async fn prepare(
         sevdesk: &Reader,
         language: Language,
         source: &PaymentSource,
         mut requests: Vec<PaymentRequest>,
-        add_position_to_error: fn(usize, Error) -> Error,
+        add_index_to_error: fn(usize, Error) -> Error,
     ) -> Result<PreparedChange<Self>> {
         let mut vouchers = Vec::new();
         for request in requests.iter_mut().filter(|request| request.has_withheld_fee()) {
@@ -38,11 +38,11 @@ impl PaymentPlan {
             vouchers.extend(around);
         }
         let allocation = paying::allocate(source.funds, &requests)
-            .map_err(|(index, problem)| add_position_to_error(index, refusal::allocation(&requests[index], problem)))?;
+            .map_err(|(index, problem)| add_index_to_error(index, refusal::allocation(&requests[index], problem)))?;
         let mut payments = Vec::new();
         for planned in allocation.bookings {
             let payment = plan_booking(sevdesk, source, &requests[planned.request_index], planned).await;
-            payments.push(payment.map_err(|error| add_position_to_error(planned.request_index, error))?);
+            payments.push(payment.map_err(|error| add_index_to_error(planned.request_index, error))?);
         }
         let earlier_fees = requests.into_iter().filter_map(|request| request.earlier_fee).map(|fee| fee.voucher);
         let plan = Self {

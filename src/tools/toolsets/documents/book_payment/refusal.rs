@@ -37,7 +37,8 @@ pub fn unpayable(document: &Document, reason: UnpayableReason) -> Error {
         }
         UnpayableReason::Template => format!("The {name} is only a pattern, and cannot be paid."),
         UnpayableReason::Draft => {
-            let advice = format!("Finalize it first, with {}.", advice::tool_name(document.kind, "finalize"));
+            let advice =
+                format!("Finalize it first, with {}.", advice::tool_name(document.kind, advice::Verb::Finalize));
             return refusals::wrong_status(document, &advice);
         }
         UnpayableReason::NothingOpen => return refusals::wrong_status(document, "Nothing is open on it."),

@@ -15,7 +15,7 @@ use crate::tier::Tier;
 ///
 /// The fields are private, so that no code can add a tier without the approval that goes with it.
 #[derive(Debug, Clone)]
-pub struct Offer {
+pub struct Permissions {
     tiers: BTreeSet<Tier>,
     asks_for_drafts: bool,
     approval_method: ApprovalMethod,
@@ -34,8 +34,8 @@ pub enum ApprovalMethod {
 }
 
 impl Settings {
-    pub fn offer(&self, client_can_elicit: bool) -> Offer {
-        self.offer_with(match (self.confirm, client_can_elicit) {
+    pub fn permissions(&self, client_can_elicit: bool) -> Permissions {
+        self.permissions_with(match (self.confirm, client_can_elicit) {
             (ConfirmMode::Off, _) => ApprovalMethod::Off,
             (ConfirmMode::Elicit | ConfirmMode::Auto, true) => ApprovalMethod::Elicit,
             (ConfirmMode::Elicit, false) => ApprovalMethod::Impossible,
@@ -44,11 +44,15 @@ impl Settings {
     }
 
     /// A terminal has no dialog, so it always uses the page.
-    pub fn offer_to_terminal(&self) -> Offer {
-        self.offer_with(if self.confirm == ConfirmMode::Off { ApprovalMethod::Off } else { ApprovalMethod::Browser })
+    pub fn permissions_in_terminal(&self) -> Permissions {
+        self.permissions_with(if self.confirm == ConfirmMode::Off {
+            ApprovalMethod::Off
+        } else {
+            ApprovalMethod::Browser
+        })
     }
 
-    fn offer_with(&self, approval_method: ApprovalMethod) -> Offer {
+    fn permissions_with(&self, approval_method: ApprovalMethod) -> Permissions {
         let (mut tiers, asks_for_drafts) = match &self.allowed_tiers {
             _ if self.is_on(&READ_ONLY) || !self.problems.is_empty() => (BTreeSet::new(), true),
             Some(named) => (named.clone(), self.is_on(&CONFIRM_WRITES)),
@@ -58,11 +62,11 @@ impl Settings {
             None => (BTreeSet::new(), true),
         };
         tiers.insert(Tier::Read);
-        Offer { tiers, asks_for_drafts, approval_method }
+        Permissions { tiers, asks_for_drafts, approval_method }
     }
 }
 
-impl Offer {
+impl Permissions {
     pub fn includes(&self, tier: Tier) -> bool {
         self.tiers.contains(&tier)
     }
