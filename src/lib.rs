@@ -10,6 +10,8 @@ mod digest;
 mod einvoice;
 mod error;
 mod files;
+#[cfg(test)]
+mod generated_files;
 mod guard;
 mod keychain;
 mod language;

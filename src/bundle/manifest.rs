@@ -132,14 +132,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_committed_manifest_is_current() {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/manifest.json");
+    fn the_generated_manifest_is_current() {
         let current = format!("{:#}\n", build(&Platform::ALL.into(), &Edition::default()));
-        if std::env::var_os("UPDATE_GENERATED").is_some_and(|value| value == "1") {
-            std::fs::write(path, &current).expect("manifest.json is writable");
-        }
-        let committed = std::fs::read_to_string(path).expect("manifest.json exists");
-        assert!(committed == current, "manifest.json is stale; run `UPDATE_GENERATED=1 cargo test`");
+        crate::generated_files::assert_current("manifest.json", &current);
     }
 
     #[test]

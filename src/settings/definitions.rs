@@ -3,9 +3,10 @@
 //! A setting's variable, its panel field, that field's flag and manifest entry, and its rows in `docs/settings.md` all
 //! come from its constant here. To add a switch:
 //!
-//! 1. Copy a `Switch` such as [`DRY_RUN`], and list the copy in [`ALL`].
-//! 2. Call `settings.is_on(&YOUR_SWITCH)` where it matters.
-//! 3. Run `UPDATE_GENERATED=1 cargo test`, which rewrites `manifest.json` and `docs/settings.md`.
+//! 1. Copy [`DRY_RUN`], and list the copy in [`ALL`]. Keep `Variable::Always`, unless another [`Variable`] fits better.
+//!    Choose `IfUnreadable::UseDefault`, unless the default is the riskier of the two values.
+//! 2. Call `settings.is_on(&YOUR_SWITCH)` where it matters. A read tool finds the settings in `context.services`.
+//! 3. Run `UPDATE_GENERATED=1 cargo test generated`, which rewrites `manifest.json` and `docs/settings.md`.
 //!
 //! A `ValueSetting` also needs a field in `Settings`, which `resolve/environment.rs` fills from the variable and
 //! `resolve/extension.rs` from the panel.

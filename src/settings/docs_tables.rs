@@ -3,11 +3,12 @@
 use super::definitions::ALL;
 use super::panel::{FieldKind, IfUnreadable};
 use super::setting::{Setting, Variable};
+use crate::generated_files;
 
 const END_MARKER: &str = "<!-- End of the generated part. -->";
 
 fn start_marker(part: &str) -> String {
-    format!("<!-- Generated from src/settings/definitions.rs by `UPDATE_GENERATED=1 cargo test`: {part} -->")
+    format!("<!-- Generated from src/settings/definitions.rs: {part} -->")
 }
 
 fn settings_where(has_variable: fn(Variable) -> bool) -> impl Iterator<Item = &'static dyn Setting> {
@@ -64,24 +65,18 @@ fn list(names: Vec<String>) -> String {
 }
 
 #[test]
-fn the_committed_tables_are_current() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/settings.md");
-    let committed = std::fs::read_to_string(path).expect("docs/settings.md exists").replace("\r\n", "\n");
+fn the_generated_tables_are_current() {
     let parts = [
         ("variables", variables()),
         ("HTTP", variable_table(|variable| matches!(variable, Variable::OnlyOverHttp(_)))),
         ("panel", panel()),
     ];
-    let mut current = committed.clone();
+    let mut current = generated_files::read("docs/settings.md");
     for (part, text) in parts {
         let marker = start_marker(part);
         let start = current.find(&marker).expect("the part's start marker") + marker.len();
         let end = start + current[start..].find(END_MARKER).expect("the part's end marker");
         current.replace_range(start..end, &format!("\n\n{text}\n"));
     }
-    if std::env::var_os("UPDATE_GENERATED").is_some_and(|value| value == "1") {
-        std::fs::write(path, &current).expect("docs/settings.md is writable");
-    } else {
-        assert!(committed == current, "docs/settings.md is stale; run `UPDATE_GENERATED=1 cargo test`");
-    }
+    generated_files::assert_current("docs/settings.md", &current);
 }

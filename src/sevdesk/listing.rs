@@ -29,6 +29,7 @@ const PAGES_AT_ONCE: usize = 4;
 #[derive(Debug)]
 pub struct Listing<T> {
     pub rows: Vec<T>,
+    /// Sentences that say which rows are missing. A result must pass them on, or it would look complete.
     pub gaps: Vec<String>,
 }
 

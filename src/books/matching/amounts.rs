@@ -1,7 +1,7 @@
 //! The ways in which the amount of a transaction can pay one or several documents.
 
 use super::{Candidate, ProposedAllocation, UnassignedTransaction};
-use crate::books::paying::{USUAL_SKONTO_PERCENTS, claim_total, is_skonto};
+use crate::books::paying::{USUAL_SKONTO_PERCENTS, claim_total, has_size_of_skonto};
 use crate::books::{Document, DocumentKind, Money, ShortfallReason, text};
 
 /// With more documents than this, some combination adds up by chance.
@@ -110,7 +110,7 @@ impl AmountFit<'_> {
 
     fn leaves_skonto(self, index: usize, amount: Money) -> bool {
         let document = self.document(index);
-        is_skonto(document, claim_total(document), document.payable_amount() - amount)
+        has_size_of_skonto(document, claim_total(document), document.payable_amount() - amount)
     }
 
     pub fn took_skonto_late(self, index: usize) -> bool {

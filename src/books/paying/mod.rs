@@ -15,6 +15,6 @@ pub use allocate::{
 };
 pub use payable::{UnpayableReason, check_payable};
 pub use shortfall::{
-    MAX_WRITE_OFF_PERCENT, USUAL_SKONTO_PERCENTS, WriteOffTreatment, claim_total, grants_skonto, is_agreed_skonto,
-    is_skonto, unrefunded_total, write_off_in_reports,
+    MAX_WRITE_OFF_PERCENT, USUAL_SKONTO_PERCENTS, WriteOffTreatment, claim_total, has_size_of_skonto, is_agreed_skonto,
+    terms_allow_skonto, unrefunded_total, write_off_in_reports,
 };

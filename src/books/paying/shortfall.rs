@@ -1,4 +1,7 @@
 //! What it means when a document is closed with less than its total.
+//!
+//! Matching and the reports recognise Skonto (an early-payment discount) by its size, with `has_size_of_skonto`. The
+//! preview of a booking compares it with the document's terms, with `terms_allow_skonto` and `is_agreed_skonto`.
 
 use rust_decimal::Decimal;
 
@@ -23,9 +26,9 @@ pub fn claim_total(document: &Document) -> Money {
     (document.sums.gross - document.billed_before).abs()
 }
 
-/// Whether `shortfall` is Skonto (an early-payment discount): the document's agreed percentage of `total`, or a
-/// usual one, to the cent. Payers round a part of a cent either way. Both amounts are positive.
-pub fn is_skonto(document: &Document, total: Money, shortfall: Money) -> bool {
+/// Whether `shortfall` is the document's agreed percentage of `total`, or a usual one, to the cent. The day of the
+/// payment is not looked at. Payers round a part of a cent either way. Both amounts are positive.
+pub fn has_size_of_skonto(document: &Document, total: Money, shortfall: Money) -> bool {
     let agreed = document.skonto.map(|skonto| skonto.percent);
     let mut percents = agreed.into_iter().chain(USUAL_SKONTO_PERCENTS.map(Decimal::from));
     shortfall > Money::ZERO && percents.any(|percent| is_percent_of(total, percent, shortfall))
@@ -38,7 +41,7 @@ fn is_percent_of(total: Money, percent: Decimal, amount: Money) -> bool {
 
 /// Whether the document's terms allow a discount of this size on this day. A voucher does not record its supplier's
 /// terms, so any discount on one is accepted.
-pub fn grants_skonto(document: &Document, shortfall: Money, paid_on: Day) -> bool {
+pub fn terms_allow_skonto(document: &Document, shortfall: Money, paid_on: Day) -> bool {
     let Some((skonto, day)) = document.skonto.zip(document.day) else { return document.kind == DocumentKind::Voucher };
     let total = claim_total(document);
     let is_small_enough = shortfall <= total.percent(skonto.percent) || is_percent_of(total, skonto.percent, shortfall);
@@ -49,7 +52,7 @@ pub fn grants_skonto(document: &Document, shortfall: Money, paid_on: Day) -> boo
 pub fn is_agreed_skonto(document: &Document, shortfall: Money, paid_on: Day) -> bool {
     document.skonto.is_some_and(|skonto| is_percent_of(claim_total(document), skonto.percent, shortfall))
         && shortfall > Money::ZERO
-        && grants_skonto(document, shortfall, paid_on)
+        && terms_allow_skonto(document, shortfall, paid_on)
 }
 
 /// What finished credit notes still owe the customer, who may have deducted it from a payment.
@@ -58,7 +61,7 @@ pub fn unrefunded_total(credit_notes: &[Document]) -> Money {
 }
 
 pub fn write_off_in_reports(document: &Document, shortfall: Money) -> WriteOffTreatment {
-    if is_skonto(document, claim_total(document), shortfall) {
+    if has_size_of_skonto(document, claim_total(document), shortfall) {
         WriteOffTreatment::Skonto
     } else if matches!(document.r#type, DocumentType::Expense | DocumentType::Commission) {
         WriteOffTreatment::UnexplainedOnPurchase
@@ -114,7 +117,11 @@ mod tests {
             (&invoice(1, "1190"), "23.80", "2026-06-02", false),
             (&expense(1, "1190"), "23.80", "2026-08-02", true),
         ] {
-            assert_eq!(grants_skonto(document, euros(shortfall), day(paid_on)), is_granted, "{shortfall} {paid_on}");
+            assert_eq!(
+                terms_allow_skonto(document, euros(shortfall), day(paid_on)),
+                is_granted,
+                "{shortfall} {paid_on}"
+            );
         }
     }
 }

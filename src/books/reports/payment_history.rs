@@ -5,7 +5,7 @@ use super::portion::{Instalment, Portion, PortionRange};
 use super::shares::rate_from_totals;
 use super::{Flow, Ledger, LedgerEntry, PaymentLog, Remarks};
 use crate::books::doubt::OpenAmountDoubt;
-use crate::books::paying::is_skonto;
+use crate::books::paying::has_size_of_skonto;
 use crate::books::{Day, DocumentKind, Money, Period, Status, TaxRule, TaxSide};
 
 /// No exchange rate changes by more than this between a document and its payment.
@@ -82,7 +82,8 @@ impl<'a> PaymentHistory<'a> {
         let (document, gross) = (self.entry.document, self.entry.sums.gross.abs());
         // An exchange rate can move by 2 % or 3 % too, so a foreign document needs agreed terms.
         let may_be_skonto = document.foreign.is_none() || document.skonto.is_some();
-        may_be_skonto && [gross, gross - self.offset].iter().any(|owed| is_skonto(document, *owed, self.missing()))
+        may_be_skonto
+            && [gross, gross - self.offset].iter().any(|owed| has_size_of_skonto(document, *owed, self.missing()))
     }
 
     fn explain_difference(&self) -> PaymentDifference {

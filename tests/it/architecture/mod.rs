@@ -5,8 +5,8 @@ mod source;
 
 use std::collections::BTreeSet;
 
-use serde_json::Value;
-
+use crate::support::catalogue::committed_manifest;
+use crate::support::generated_files::RENEW_COMMAND;
 use source::{SourceFile, is_within, product_files, rust_files_in, words};
 
 const PAGE: &str = include_str!("../../../docs/architecture.md");
@@ -108,7 +108,7 @@ fn no_tool_reaches_past_its_services() {
 }
 
 fn tool_names() -> BTreeSet<String> {
-    let manifest: Value = serde_json::from_str(include_str!("../../../manifest.json")).expect("JSON");
+    let manifest = committed_manifest();
     let tools = manifest["tools"].as_array().expect("a list of tools");
     tools.iter().map(|tool| tool["name"].as_str().expect("a name").to_owned()).collect()
 }
@@ -138,7 +138,7 @@ fn every_tool_that_a_text_names_exists() {
             }
         }
     }
-    assert_none(faults, "If the tool is new, renew manifest.json with `UPDATE_GENERATED=1 cargo test`.");
+    assert_none(faults, &format!("If the tool is new, renew manifest.json with `{RENEW_COMMAND}`."));
 }
 
 /// rustfmt silently leaves a whole expression as it is if one line of it cannot be made to fit.

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader};
 
 use serde_json::{Value, json};
 
+use crate::support::catalogue::committed_manifest;
 use crate::support::{Setup, Sevdesk};
 
 fn diagnosis(setup: &Setup, flags: &[&str], check: &str) -> Value {
@@ -25,7 +26,7 @@ fn diagnosis(setup: &Setup, flags: &[&str], check: &str) -> Value {
 #[test]
 fn placeholders_left_in_mean_the_defaults() {
     let sevdesk = Sevdesk::empty();
-    let manifest: Value = serde_json::from_str(include_str!("../../../manifest.json")).expect("JSON");
+    let manifest = committed_manifest();
     let arguments = manifest["server"]["mcp_config"]["args"].as_array().expect("arguments");
     let untouched: Vec<&str> = arguments[1..].iter().map(|argument| argument.as_str().expect("text")).collect();
     let setup = Setup::new(&sevdesk).arguments(&untouched);

@@ -94,7 +94,7 @@ fn the_list_stays_within_its_budget() {
 }
 
 #[test]
-fn schemas_change_only_on_purpose() {
+fn the_generated_schemas_change_only_on_purpose() {
     let tools = everything_on().start().tools();
     let schemas: BTreeMap<_, _> = tools.iter().map(|tool| (text(&tool["name"]), &tool["inputSchema"])).collect();
     insta::assert_json_snapshot!("schemas", schemas);

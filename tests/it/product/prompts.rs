@@ -1,8 +1,8 @@
 //! Prompts follow the tools on offer, and in the extension they equal the manifest's.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::catalogue::everything_on;
+use crate::support::catalogue::{committed_manifest, everything_on};
 use crate::support::json::{list, text};
 use crate::support::{Server, Setup, Sevdesk};
 
@@ -41,7 +41,7 @@ fn a_prompt_needs_its_essential_tools_and_notes_the_others() {
 
 #[test]
 fn the_extension_serves_the_manifests_text() {
-    let manifest: Value = serde_json::from_str(include_str!("../../../manifest.json")).expect("JSON");
+    let manifest = committed_manifest();
     let sevdesk = Sevdesk::empty();
     let folder = sevdesk.folder.path().display().to_string();
     let mut server = Setup::new(&sevdesk).arguments(&["extension", "--receipt-dirs", &folder]).start();

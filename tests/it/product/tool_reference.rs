@@ -1,16 +1,15 @@
 //! Generates `docs/tools.md` from what the executable offers.
 
-use std::path::Path;
-
 use serde_json::Value;
 
 use crate::support::catalogue::{everything_on, tiers};
+use crate::support::generated_files;
 use crate::support::json::{list, text};
 
 const INTRODUCTION: &str = "\
 # Tools
 
-Generated from `tools/list` and `sevdesk-mcp tools`. Rewrite it with `UPDATE_GENERATED=1 cargo test`.
+This page is [generated](architecture.md#generated-files) from `tools/list` and `sevdesk-mcp tools`.
 
 Every name starts with `sevdesk_`. **Bold** arguments are required. Ids and amounts may be numbers or strings. Days are
 `2026-06-30` or `30.06.2026`, and amounts `1234.56` or `1.234,56`; the string `1.234` is refused as ambiguous. A period
@@ -59,11 +58,6 @@ fn reference() -> String {
 }
 
 #[test]
-fn the_committed_reference_is_current() {
-    let (path, current) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/tools.md"), reference());
-    if std::env::var_os("UPDATE_GENERATED").is_some_and(|value| value == "1") {
-        std::fs::write(&path, &current).expect("a writable checkout");
-    }
-    let committed = std::fs::read_to_string(path).unwrap_or_default().replace("\r\n", "\n");
-    assert!(committed == current, "docs/tools.md is stale; run `UPDATE_GENERATED=1 cargo test`");
+fn the_generated_reference_is_current() {
+    generated_files::assert_current("docs/tools.md", &reference());
 }

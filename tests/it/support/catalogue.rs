@@ -2,8 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
+use super::generated_files;
 use super::setup::Setup;
 use super::sevdesk::Sevdesk;
+
+pub fn committed_manifest() -> Value {
+    serde_json::from_str(&generated_files::read("manifest.json")).expect("JSON")
+}
 
 /// Returns a setup under which every tool is offered.
 pub fn everything_on() -> Setup {

@@ -11,6 +11,8 @@ mod both_companies;
 pub mod catalogue;
 pub mod dates;
 pub mod einvoices;
+#[path = "../../../src/generated_files.rs"]
+pub mod generated_files;
 #[cfg(unix)]
 pub mod hosted;
 pub mod images;

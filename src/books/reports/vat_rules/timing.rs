@@ -55,6 +55,7 @@ struct Timing<'a> {
     netted: HashMap<DocumentKey, Day>,
 }
 
+/// Returns the portions of all taxable documents whose VAT counts in `period`, each with the day on which it does.
 pub(in crate::books::reports) fn portions<'a>(
     ledger: &'a Ledger,
     payments: &'a PaymentLog,
@@ -70,7 +71,7 @@ pub(in crate::books::reports) fn portions<'a>(
     timing.net_reissues(remarks);
     let mut portions = Vec::new();
     for entry in ledger.entries().filter(LedgerEntry::is_taxable) {
-        let of_entry = timing.of(&PaymentHistory::of(entry, ledger, payments), remarks);
+        let of_entry = timing.portions_of(&PaymentHistory::of(entry, ledger, payments), remarks);
         portions
             .extend(of_entry.into_iter().filter(|portion| period.contains(Some(portion.day)) && !portion.is_empty()));
     }
@@ -133,7 +134,8 @@ impl<'a> Timing<'a> {
         }
     }
 
-    fn of(&self, history: &PaymentHistory<'a>, remarks: &mut Remarks) -> Vec<Portion<'a>> {
+    /// Divides one document into portions by the days on which its VAT counts.
+    fn portions_of(&self, history: &PaymentHistory<'a>, remarks: &mut Remarks) -> Vec<Portion<'a>> {
         let (entry, document) = (history.entry, history.entry.document);
         if self.counts_when_paid(&entry) {
             history.remark_on_payments(self.period, remarks);

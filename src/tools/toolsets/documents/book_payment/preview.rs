@@ -276,7 +276,7 @@ fn describe_write_off(preview: &mut Preview, language: Language, payment: &Plann
     };
     preview.fact(label, language.euros(written_off));
     match difference {
-        ShortfallReason::Skonto if paying::grants_skonto(document, written_off, booking.day) => {}
+        ShortfallReason::Skonto if paying::terms_allow_skonto(document, written_off, booking.day) => {}
         ShortfallReason::Skonto => preview.warnings.push(say!(
             language,
             "The document grants no such early-payment discount: it has none, a smaller one, or its term had passed.",
