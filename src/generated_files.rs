@@ -9,7 +9,7 @@ pub const RENEW_COMMAND: &str = "UPDATE_GENERATED=1 INSTA_UPDATE=always cargo te
 /// Reads a file when the test runs. With `include_str!`, a test would miss what an earlier test has just rewritten.
 pub fn read(relative: &str) -> String {
     let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(relative));
-    text.unwrap_or_else(|error| panic!("{relative}: {error}")).replace("\r\n", "\n")
+    text.unwrap_or_else(|error| panic!("{relative}: {error}"))
 }
 
 /// Fails if the committed file differs from `current`. Under `UPDATE_GENERATED=1` it rewrites the file first.

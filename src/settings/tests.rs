@@ -3,7 +3,6 @@
 //! Variables and panel keys are written out here as users write them, because those names must never change.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -198,27 +197,6 @@ fn every_variable_is_read() {
         });
         assert!(has_complaint, "{name} takes any value; is it read in src/settings/resolve?");
     }
-}
-
-#[test]
-fn only_the_definitions_spell_out_a_variable() {
-    fn check(path: &Path) {
-        if path.is_dir() {
-            for entry in path.read_dir().expect("a readable folder") {
-                check(&entry.expect("an entry").path());
-            }
-        } else if !path.ends_with("settings/definitions.rs") && !path.ends_with("tests.rs") {
-            let bytes = std::fs::read(path).expect("a readable file");
-            let source = String::from_utf8_lossy(&bytes);
-            let code = source.split("mod tests {").next().unwrap_or_default();
-            for line in code.lines().filter(|line| !line.trim_start().starts_with("//")) {
-                let names_variable =
-                    line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word.starts_with("SEVDESK_"));
-                assert!(!names_variable, "{} must use the constant from the definitions: {line}", path.display());
-            }
-        }
-    }
-    check(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
 }
 
 proptest! {

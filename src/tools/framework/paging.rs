@@ -24,6 +24,15 @@ pub struct Page<T> {
     pub notes: Vec<String>,
 }
 
+/// A page without `complete` and `notes`, for a report, which has its own.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PageItems<T> {
+    pub items: Vec<T>,
+    pub total: usize,
+    pub next_offset: Option<usize>,
+}
+
 impl Paging {
     /// `gaps` says what could not be read, and makes the page incomplete.
     pub fn page<T: Serialize>(
@@ -45,6 +54,19 @@ impl Paging {
         all: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
         gaps: Vec<String>,
     ) -> Page<T> {
+        let PageItems { items, total, next_offset } = self.items_within(max_bytes, all);
+        Page { items, total, next_offset, complete: gaps.is_empty(), notes: limit_notes(gaps) }
+    }
+
+    pub fn items<T: Serialize>(&self, all: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>) -> PageItems<T> {
+        self.items_within(MAX_PAGE_BYTES, all)
+    }
+
+    pub fn items_within<T: Serialize>(
+        &self,
+        max_bytes: usize,
+        all: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+    ) -> PageItems<T> {
         let all = all.into_iter();
         let (total, offset) = (all.len(), self.offset.unwrap_or(0) as usize);
         let mut bytes = 0;
@@ -55,13 +77,7 @@ impl Paging {
         };
         let items: Vec<T> = all.skip(offset).take(self.limit.unwrap_or(25) as usize).take_while(fits).collect();
         let end = offset + items.len();
-        Page {
-            items,
-            total,
-            next_offset: (end < total).then_some(end),
-            complete: gaps.is_empty(),
-            notes: limit_notes(gaps),
-        }
+        PageItems { items, total, next_offset: (end < total).then_some(end) }
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use crate::support::catalogue::committed_manifest;
 use crate::support::generated_files::RENEW_COMMAND;
-use source::{SourceFile, is_within, product_files, rust_files_in, words};
+use source::{SourceFile, files_in, is_within, product_files, words};
 
 const PAGE: &str = include_str!("../../../docs/architecture.md");
 /// The one part of `guard` that lies below `sevdesk`.
@@ -141,12 +141,32 @@ fn every_tool_that_a_text_names_exists() {
     assert_none(faults, &format!("If the tool is new, renew manifest.json with `{RENEW_COMMAND}`."));
 }
 
+#[test]
+fn only_the_definitions_spell_out_a_variable() {
+    let mut faults = Vec::new();
+    for path in files_in(&["src"]) {
+        if path.ends_with("settings/definitions.rs") || path.ends_with("tests.rs") {
+            continue;
+        }
+        let bytes = std::fs::read(&path).expect("a readable file");
+        let source = String::from_utf8_lossy(&bytes);
+        let code = source.split("mod tests {").next().unwrap_or_default();
+        for line in code.lines().filter(|line| !line.trim_start().starts_with("//")) {
+            if words(line).iter().any(|word| word.starts_with("SEVDESK_")) {
+                faults.push(format!("{}: {line}", path.display()));
+            }
+        }
+    }
+    assert_none(faults, "Use the setting's constant from src/settings/definitions.rs.");
+}
+
 /// rustfmt silently leaves a whole expression as it is if one line of it cannot be made to fit.
 #[test]
 fn no_line_is_too_long_for_the_formatter() {
     let mut faults = Vec::new();
-    for path in rust_files_in(&["src", "tests/it", "tests/bench"]) {
-        let whole = std::fs::read_to_string(&path).expect("a source file");
+    let files = files_in(&["src", "tests/it", "tests/bench"]);
+    for path in files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "rs")) {
+        let whole = std::fs::read_to_string(path).expect("a source file");
         for (number, _) in (1..).zip(whole.lines()).filter(|(_, line)| line.chars().count() > MAX_COLUMNS) {
             faults.push(format!("{}:{number}", path.display()));
         }

@@ -21,15 +21,15 @@ pub fn product_files() -> Vec<SourceFile> {
     files
 }
 
-/// Every Rust file in these folders of the project, unit tests included.
-pub fn rust_files_in(folders: &[&str]) -> Vec<PathBuf> {
+/// Every file in these folders of the project, unit tests included.
+pub fn files_in(folders: &[&str]) -> Vec<PathBuf> {
     let mut waiting: Vec<PathBuf> =
         folders.iter().map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).collect();
     let mut files = Vec::new();
     while let Some(path) = waiting.pop() {
         if path.is_dir() {
             waiting.extend(fs::read_dir(&path).expect("a folder").map(|entry| entry.expect("an entry").path()));
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
+        } else {
             files.push(path);
         }
     }

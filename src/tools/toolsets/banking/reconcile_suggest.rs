@@ -122,11 +122,7 @@ pub async fn run(context: Context, args: Args) -> Result<Suggestions> {
 
     let (undecided_total, without_document_total) = (undecided.len(), without_document.len());
     let on_first_page_only = |items| {
-        if args.paging.is_first() {
-            Some(args.paging.page_within(MAX_OTHER_LIST_BYTES, items, Vec::new()).items)
-        } else {
-            None
-        }
+        if args.paging.is_first() { Some(args.paging.items_within(MAX_OTHER_LIST_BYTES, items).items) } else { None }
     };
     let (page, undecided, without_document) = match args.only {
         Some(OnlyList::Undecided) => (args.paging.page(undecided, gaps), None, None),

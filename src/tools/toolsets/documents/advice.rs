@@ -26,6 +26,10 @@ pub fn how_to_correct(document: &Document) -> String {
     }
 }
 
+pub fn finalize_first(kind: DocumentKind) -> String {
+    format!("Finalize it first, with {}.", tool_name(kind, Verb::Finalize))
+}
+
 /// Each kind of document has a tool for each of these, except that an order cannot be reset.
 #[derive(Clone, Copy)]
 pub enum Verb {

@@ -95,9 +95,9 @@ impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
         language: Language,
         args: &R::Args,
     ) -> Result<PreparedChange<DerivationPlan>> {
-        let (_, intent) =
+        let (_, draft) =
             tokio::try_join!(company::writable_company(sevdesk), self.0.describe_draft(sevdesk, language, args))?;
-        let DerivedDraft { source, derivation, r#type, amount, likely_duplicate, facts, warnings } = intent;
+        let DerivedDraft { source, derivation, r#type, amount, likely_duplicate, facts, warnings } = draft;
         let (noun, name) = (naming::noun(language, r#type), naming::for_user(language, &source.document));
         let mut preview = Preview::new(
             say!(language, "Draft {noun}", "{noun} entwerfen"),

@@ -32,9 +32,7 @@ impl Change for Enshrine {
         lifecycle::check_enshrine(&document).map_err(|refusal| {
             let state = match refusal {
                 EnshrineRefusal::Draft => {
-                    let advice =
-                        format!("Finalize it first, with {}.", advice::tool_name(self.kind, advice::Verb::Finalize));
-                    return refusals::wrong_status(&document, &advice);
+                    return refusals::wrong_status(&document, &advice::finalize_first(self.kind));
                 }
                 EnshrineRefusal::Enshrined => "enshrined already",
                 EnshrineRefusal::Template => "a recurring template, which is never enshrined",

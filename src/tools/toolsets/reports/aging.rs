@@ -155,7 +155,7 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
         ));
 
         let amounts: Vec<(Bucket, Money)> = items.iter().map(|item| (item.bucket, item.open)).collect();
-        let page = args.paging.page(items, Vec::new());
+        let page = args.paging.items(items);
         let aging = Aging {
             as_of: today,
             total: amounts.iter().map(|(_, open)| *open).sum(),

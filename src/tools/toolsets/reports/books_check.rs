@@ -13,7 +13,7 @@ use crate::books::{Day, Period, Status};
 use crate::error::Result;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
-use crate::tools::framework::paging::Paging;
+use crate::tools::framework::paging::{PageItems, Paging};
 use crate::tools::framework::report_cache::ReportCache;
 
 #[derive(Deserialize, JsonSchema)]
@@ -31,9 +31,8 @@ pub struct BooksCheckReport {
     coverage: Coverage,
     ready: bool,
     counts: BTreeMap<CheckKind, usize>,
-    items: Vec<FindingItem>,
-    total: usize,
-    next_offset: Option<usize>,
+    #[serde(flatten)]
+    page: PageItems<FindingItem>,
 }
 
 #[derive(Serialize)]
@@ -127,18 +126,8 @@ pub async fn run(context: Context, args: Args) -> Result<Report<BooksCheckReport
         ));
 
         let ready = findings.is_empty() && remarks.gaps.is_empty();
-        let page = args.paging.page(findings.into_iter().map(FindingItem::of), Vec::new());
-        Ok((
-            BooksCheckReport {
-                coverage: period.into(),
-                ready,
-                counts,
-                items: page.items,
-                total: page.total,
-                next_offset: page.next_offset,
-            },
-            remarks,
-        ))
+        let page = args.paging.items(findings.into_iter().map(FindingItem::of));
+        Ok((BooksCheckReport { coverage: period.into(), ready, counts, page }, remarks))
     };
     context.report(cache_use, work).await
 }

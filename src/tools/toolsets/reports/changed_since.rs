@@ -16,7 +16,7 @@ use crate::books::{Day, DocumentKind, Money};
 use crate::error::{Error, Result};
 use crate::sevdesk::{Reader, Timestamped};
 use crate::tools::framework::context::Context;
-use crate::tools::framework::paging::Paging;
+use crate::tools::framework::paging::{PageItems, Paging};
 use crate::tools::framework::report_cache::{Fetched, ReportCache};
 
 #[derive(Deserialize, JsonSchema)]
@@ -34,9 +34,8 @@ pub struct ChangesReport {
     next_since: String,
     counts: BTreeMap<String, usize>,
     currency: &'static str,
-    items: Vec<ChangeItem>,
-    total: usize,
-    next_offset: Option<usize>,
+    #[serde(flatten)]
+    page: PageItems<ChangeItem>,
 }
 
 #[derive(Clone, Serialize)]
@@ -73,17 +72,9 @@ pub async fn run(context: Context, args: Args) -> Result<Report<ChangesReport>> 
         for item in items {
             *counts.entry(item.record.kind.clone()).or_default() += 1;
         }
-        let page = args.paging.page(items.iter().cloned(), Vec::new());
+        let page = args.paging.items(items.iter().cloned());
         let (since, next_since) = (Day::format_berlin_time(since), Day::format_berlin_time(cache.since));
-        let changes = ChangesReport {
-            since,
-            next_since,
-            counts,
-            currency: "EUR",
-            items: page.items,
-            total: page.total,
-            next_offset: page.next_offset,
-        };
+        let changes = ChangesReport { since, next_since, counts, currency: "EUR", page };
         Ok((changes, remarks))
     };
     context.report(CacheUse::Own(format!("changes {since}")), work).await

@@ -17,7 +17,7 @@ use crate::books::{Day, Money, Period, RecordRef, TaxRule, text};
 use crate::error::Result;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
-use crate::tools::framework::paging::Paging;
+use crate::tools::framework::paging::{PageItems, Paging};
 use crate::tools::framework::report_cache::ReportCache;
 use crate::tools::framework::values::SingleLine;
 
@@ -54,9 +54,8 @@ pub struct Postings {
     debit: Money,
     credit: Money,
     balance: Money,
-    items: Vec<PostingItem>,
-    total: usize,
-    next_offset: Option<usize>,
+    #[serde(flatten)]
+    page: PageItems<PostingItem>,
 }
 
 #[derive(Serialize)]
@@ -115,18 +114,9 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Postings>> {
         let amounts = postings.iter().map(|posting| posting.amount);
         let debit: Money = amounts.clone().filter(|amount| *amount > Money::ZERO).sum();
         let balance: Money = amounts.sum();
-        let page = args.paging.page(postings.into_iter().map(PostingItem::of), Vec::new());
-        let postings = Postings {
-            coverage: period.into(),
-            of: kind,
-            basis,
-            debit,
-            credit: debit - balance,
-            balance,
-            items: page.items,
-            total: page.total,
-            next_offset: page.next_offset,
-        };
+        let page = args.paging.items(postings.into_iter().map(PostingItem::of));
+        let postings =
+            Postings { coverage: period.into(), of: kind, basis, debit, credit: debit - balance, balance, page };
         Ok((postings, remarks))
     };
     context.report(cache_use, work).await

@@ -16,7 +16,7 @@ use crate::books::{Day, DocumentId, DocumentKind, ForeignSums, Money, Period, te
 use crate::error::{Error, Result};
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
-use crate::tools::framework::paging::Paging;
+use crate::tools::framework::paging::{PageItems, Paging};
 use crate::tools::framework::report_cache::ReportCache;
 
 const MAX_DOCUMENTS_BYTES: usize = 15_000;
@@ -74,9 +74,8 @@ struct OneStopShopSale {
 #[serde(rename_all = "camelCase")]
 struct LineDocuments {
     line: &'static str,
-    items: Vec<LineDocument>,
-    total: usize,
-    next_offset: Option<usize>,
+    #[serde(flatten)]
+    page: PageItems<LineDocument>,
 }
 
 #[derive(Serialize)]
@@ -185,6 +184,6 @@ fn line_documents(line: &'static str, journal: &Journal, paging: &Paging) -> Lin
         figures,
         foreign: origin.document.foreign.clone(),
     };
-    let page = paging.page_within(MAX_DOCUMENTS_BYTES, on_line.into_iter().map(item), Vec::new());
-    LineDocuments { line, items: page.items, total: page.total, next_offset: page.next_offset }
+    let page = paging.items_within(MAX_DOCUMENTS_BYTES, on_line.into_iter().map(item));
+    LineDocuments { line, page }
 }

@@ -37,9 +37,7 @@ pub fn unpayable(document: &Document, reason: UnpayableReason) -> Error {
         }
         UnpayableReason::Template => format!("The {name} is only a pattern, and cannot be paid."),
         UnpayableReason::Draft => {
-            let advice =
-                format!("Finalize it first, with {}.", advice::tool_name(document.kind, advice::Verb::Finalize));
-            return refusals::wrong_status(document, &advice);
+            return refusals::wrong_status(document, &advice::finalize_first(document.kind));
         }
         UnpayableReason::NothingOpen => return refusals::wrong_status(document, "Nothing is open on it."),
         UnpayableReason::ForeignCurrency => format!(
