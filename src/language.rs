@@ -48,6 +48,12 @@ impl Language {
         day.date().strftime(self.pick("%-d %b %Y", "%d.%m.%Y")).to_string()
     }
 
+    /// Formats a period of which either end, or both, may be missing.
+    pub fn days(self, from: Option<Day>, until: Option<Day>) -> Option<String> {
+        let days: Vec<String> = [from, until].into_iter().flatten().map(|day| self.day(day)).collect();
+        (!days.is_empty()).then(|| days.join(" – "))
+    }
+
     pub fn euros(self, amount: Money) -> String {
         self.price(amount.decimal(), "EUR")
     }

@@ -39,6 +39,10 @@ impl DocumentKind {
     pub fn reference(self, id: DocumentId) -> RecordRef {
         RecordRef::new(self.object_name(), id)
     }
+
+    pub fn of_record(record: &RecordRef) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.object_name() == record.object_name)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -156,6 +160,8 @@ pub struct Document {
     /// Only a reminder has this. It is what is open on its invoice now.
     pub invoice_open_amount: Option<Money>,
     pub has_file: bool,
+    /// The id under which sevDesk keeps a voucher's receipt file.
+    pub file_id: Option<ReferenceId>,
     pub country_id: Option<ReferenceId>,
     /// The code of the country that a One Stop Shop sale is taxed in.
     pub delivery_country: Option<String>,
@@ -236,6 +242,7 @@ impl Document {
             reminder_total: None,
             invoice_open_amount: None,
             has_file: false,
+            file_id: None,
             country_id: None,
             delivery_country: None,
             address: None,

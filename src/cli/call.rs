@@ -18,8 +18,10 @@ use crate::tools::{self, ToolOutput, Toolbox};
 /// This is the exit code that clap also uses for a wrong flag.
 const WRONG_USAGE: u8 = 2;
 
-/// This program serves the approval page, so before it exits it gives the browser this long to fetch the outcome.
+/// This program serves the pages, so once a browser has the last one, it gets this long to fetch the style sheet.
 const PAGE_LOAD_TIME: Duration = Duration::from_millis(700);
+/// How often we ask about a request that waits in another process, where the answer comes at once.
+const RESUME_INTERVAL: Duration = Duration::from_millis(200);
 
 pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<ExitCode> {
     let name = format!("{}{}", tools::PREFIX, tool.strip_prefix(tools::PREFIX).unwrap_or(tool));
@@ -58,7 +60,7 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
     if picture.is_some() {
         eprintln!("note: the image is left out in a terminal; `document_save` saves the document as a file");
     }
-    if pages.has_shown_any() || connect.was_opened() {
+    if pages.wait_until_outcomes_are_shown().await || connect.was_opened() {
         tokio::time::sleep(PAGE_LOAD_TIME).await;
     }
     let is_declined = serde_json::from_str::<Value>(&json)?["status"] == "declined";
@@ -89,6 +91,7 @@ async fn call_until_finished(
         // A write is resumed by its reference. A report has none, and continues when the same call is repeated.
         if result["reference"].is_string() {
             (name, arguments) = (tools::RESUME.to_owned(), json!({"reference": result["reference"]}));
+            tokio::time::sleep(RESUME_INTERVAL).await;
         }
     }
 }

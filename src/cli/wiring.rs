@@ -45,7 +45,7 @@ pub async fn token_supply(settings: &mut Settings) -> Result<Box<dyn TokenSupply
 
 #[async_trait]
 impl Desktop for ConnectPage {
-    async fn open_connect_page(&self, keychain_label: &str, has_token: bool) -> crate::error::Result<bool> {
+    async fn open_connect_page(&self, keychain_label: &str, has_token: bool) -> crate::error::Result<String> {
         self.open(keychain_label, has_token).await
     }
 

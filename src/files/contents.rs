@@ -1,4 +1,4 @@
-//! Draws a page of an untrusted file, or reads the e-invoice in it.
+//! Counts or draws the pages of an untrusted file, or reads the e-invoice in it.
 
 use tokio::sync::Semaphore;
 
@@ -29,6 +29,15 @@ pub async fn draw_page(file: TypedFile, page: usize) -> Result<DrawnPage> {
     let (DrawingSummary { pages, incomplete }, bytes) = worker::run(Job::Draw { page }, file.content).await?;
     let media_type = if FileType::of(&bytes) == Some(FileType::Png) { "image/png" } else { "image/jpeg" };
     Ok(DrawnPage { picture: Picture { media_type, bytes, is_incomplete: incomplete }, pages })
+}
+
+/// A photo has one page, and XML has none.
+pub async fn count_pages(file: &TypedFile) -> Result<usize> {
+    match file.r#type {
+        FileType::Png | FileType::Jpeg => Ok(1),
+        FileType::Xml => Ok(0),
+        FileType::Pdf => Ok(worker::run(Job::CountPages, file.content.clone()).await?.0),
+    }
 }
 
 /// Returns `None` for a photo, and for a PDF without invoice XML. XML that is no invoice is an error.

@@ -8,7 +8,7 @@ mod receipt_folders;
 pub mod spreadsheet;
 pub mod worker;
 
-pub use contents::{DrawnPage, Picture, draw_page, read_einvoice};
+pub use contents::{DrawnPage, Picture, count_pages, draw_page, read_einvoice};
 pub use output_folder::{OutputFolder, file_stem};
 pub use places::{
     FileAccess, ListedFile, OutputDestination, Receipt, ReceiptListing, ReceiptSource, SavedFile, UPLOAD_PREFIX,

@@ -47,21 +47,27 @@ pub fn draw(file: TypedFile, page: usize) -> Result<(DrawingSummary, Vec<u8>)> {
     Ok((drawn, picture))
 }
 
-fn render_pdf(content: Vec<u8>, number: usize) -> Result<(RgbaImage, DrawingSummary)> {
-    let damaged = || cannot_show("is a damaged PDF");
+/// The PDF that this returns has at least one page.
+pub fn open_pdf(content: Vec<u8>) -> Result<Pdf> {
     let pdf = Pdf::new(content).map_err(|cause| match cause {
         LoadPdfError::Decryption(_) => cannot_show("is an encrypted PDF that needs a password"),
-        LoadPdfError::Invalid => damaged(),
+        LoadPdfError::Invalid => damaged_pdf(),
     })?;
+    if pdf.pages().is_empty() { Err(damaged_pdf()) } else { Ok(pdf) }
+}
+
+fn damaged_pdf() -> Error {
+    cannot_show("is a damaged PDF")
+}
+
+fn render_pdf(content: Vec<u8>, number: usize) -> Result<(RgbaImage, DrawingSummary)> {
+    let pdf = open_pdf(content)?;
     let pages = pdf.pages();
-    if pages.is_empty() {
-        return Err(damaged());
-    }
     let page = number.checked_sub(1).and_then(|index| pages.get(index)).ok_or_else(|| no_such_page(pages.len()))?;
     let (width, height) = page.render_dimensions();
     let scale = MAX_SIDE_PIXELS as f32 / width.max(height);
     if !scale.is_normal() || width.min(height) * scale < 1.0 {
-        return Err(damaged());
+        return Err(damaged_pdf());
     }
     let size = PixmapSettings { x_scale: scale, y_scale: scale, bg_color: WHITE };
     let skipped = Arc::new(AtomicBool::new(false));
@@ -77,7 +83,7 @@ fn render_pdf(content: Vec<u8>, number: usize) -> Result<(RgbaImage, DrawingSumm
         return Err(cannot_show("has nothing on this page but a damaged or huge image, or an unknown font"));
     }
     let pixels = RgbaImage::from_raw(pixmap.width().into(), pixmap.height().into(), pixmap.data_as_u8_slice().to_vec());
-    Ok((pixels.ok_or_else(damaged)?, DrawingSummary { pages: pages.len(), incomplete }))
+    Ok((pixels.ok_or_else(damaged_pdf)?, DrawingSummary { pages: pages.len(), incomplete }))
 }
 
 /// The renderer skips what it cannot draw. These settings make it set `skipped` when it does.

@@ -10,12 +10,20 @@ use tokio::time::Instant;
 use super::ticket::Ticket;
 use crate::error::{Error, ErrorKind, Result};
 use crate::settings::Permissions;
+use crate::settings::definitions::CONFIRM;
 use crate::sync::lock;
 
 #[async_trait]
 pub trait Asker: Send + Sync {
     /// Is called for every tool call that finds the ticket undecided. An error means that nobody could be asked.
     async fn ask(&self, ticket: &Arc<Ticket>, deadline: &Deadline) -> Result<ApprovalAnswer>;
+}
+
+pub(super) fn no_dialog_error() -> Error {
+    Error::forbidden(format!(
+        "This needs the user's approval, and this client cannot show the dialog (MCP elicitation), so nobody was \
+         asked. The user can set {CONFIRM}=browser to approve on a page instead."
+    ))
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -86,8 +86,14 @@ pub struct Footprint {
     pub effect_hash: Option<String>,
     /// A sentence that names an existing record which the change would probably duplicate.
     pub likely_duplicate: Option<String>,
-    /// A warning that is not part of the preview's hash, so that it may appear or vanish without a new approval.
-    pub unhashed_warning: Option<String>,
+    /// Is true if the search for such a record missed rows, so that finding none proves nothing.
+    pub duplicate_search_has_gaps: bool,
+    /// The documents that the change books a payment on.
+    pub pays: Vec<RecordRef>,
+    /// The documents on which no earlier payment stands, because the change resets them or finds them unpaid.
+    pub unpaid: Vec<RecordRef>,
+    /// Is true if the change cancels its record, so that creating the same one again is no repeat.
+    pub cancels: bool,
     /// The gross amount of the document or payment, in euros.
     pub amount: Option<Money>,
     /// The bookkeeping dates that the change affects.
@@ -123,8 +129,9 @@ pub struct AppliedChange<Record> {
     pub warnings: Vec<String>,
 }
 
-/// A value in a plan that is left out of its hash, so it may change without a new approval. It is for what only
+/// A value that is left out of a hash, so it may change without a new approval. In a plan, it is for what only
 /// `read_back` needs, and for the progress that `execute` records.
+#[derive(Clone, Default)]
 pub struct Unhashed<T>(pub T);
 
 impl<T> Hash for Unhashed<T> {

@@ -1,23 +1,30 @@
 //! The guard is the only path that a write can take: check, prepare, ask, prepare again, execute, read back.
 //!
-//! `pipeline` takes a call as far as its approval, and `run` carries it out. A single call is a
-//! batch of one.
+//! `pipeline` takes a call as far as its ticket, `attend` waits for the approval, and `run` carries it out. A single
+//! call is a batch of one.
 
+mod active_call;
 mod approval;
 mod ask;
+mod attend;
 pub mod audit;
 pub mod capability;
+mod cause;
 mod change;
 mod check;
+mod earlier_request;
+mod journal;
 mod objection;
 mod pipeline;
 mod plan;
 mod preview;
-mod recent_writes;
 mod removed;
+mod repeats;
+mod replies;
 mod report;
 pub mod restrictions;
 mod run;
+mod second_user;
 mod submission;
 mod switched_off;
 mod ticket;
@@ -29,8 +36,12 @@ use std::sync::{Arc, Mutex};
 use tokio_util::task::TaskTracker;
 
 pub use ask::{ApprovalAnswer, Asker, AttachedAnswer, Caller, Deadline};
+pub use cause::Cause;
 pub use change::{AppliedChange, Change, Footprint, OtherTool, PreparedChange, RemainingWork, Removal, Unhashed};
-pub use preview::{Fact, Preview, ReceiptLoader};
+pub use preview::{
+    Difference, DocumentPreview, Fact, Facts, PositionPreview, Preview, Question, ReceiptContent, ReceiptLoader,
+    ReceiptPreview, SharedPart, Warning,
+};
 pub use report::{StepReport, StepStatus, ToolReply};
 pub use submission::{Submission, WriteCall};
 pub use switched_off::{tier_off_error, toolset_off_error};
@@ -41,7 +52,7 @@ use crate::keychain::SecondToken;
 use crate::settings::{self, Settings};
 use crate::sevdesk::Client;
 use audit::AuditLog;
-use recent_writes::RecentWrites;
+use journal::{RecentWrites, StoredRequests};
 use removed::RemovedRecords;
 use restrictions::RestrictionFiles;
 use tickets::Tickets;
@@ -56,13 +67,18 @@ pub struct Guard {
     audit: Arc<AuditLog>,
     pub removed: RemovedRecords,
     recent_writes: RecentWrites,
+    stored_requests: StoredRequests,
     tickets: Tickets,
-    runs: TaskTracker,
+    /// Has one task for each ticket that has not ended.
+    tasks: TaskTracker,
 }
 
 impl Guard {
     /// `write_tools` are the names that a restrictions file may use.
     pub fn new(settings: Settings, client: Client, write_tools: Vec<&'static str>) -> Arc<Self> {
+        // The practice company ends with the process, so its journal must not outlive the process either.
+        let journal =
+            if settings.practice { None } else { settings.data_dir.as_ref().map(|data| data.join("journal")) };
         Arc::new(Self {
             restrictions: RestrictionFiles::new(
                 settings::default_restrictions_file(),
@@ -71,28 +87,33 @@ impl Guard {
             ),
             audit: Arc::new(AuditLog::new(settings.audit_log.clone(), settings.grant.clone())),
             removed: RemovedRecords::new(settings.keep_deleted_dir.clone()),
-            // The practice company ends with the process, so its recent writes must not outlive the process either.
-            recent_writes: if settings.practice {
-                RecentWrites::in_memory()
-            } else {
-                RecentWrites::in_folder(settings.data_dir.clone())
-            },
+            stored_requests: StoredRequests::new(
+                journal.clone(),
+                settings.grant.as_ref().map(|grant| grant.id.clone()),
+            ),
+            recent_writes: if settings.practice { RecentWrites::in_memory() } else { RecentWrites::in_folder(journal) },
             second_token: settings.commit_token_label.clone().map(SecondToken),
             settings: Arc::new(settings),
             client: Arc::new(client),
             rejected_second_token: Mutex::default(),
             tickets: Tickets::default(),
-            runs: TaskTracker::new(),
+            tasks: TaskTracker::new(),
         })
     }
 
     fn is_shutting_down(&self) -> bool {
-        self.runs.is_closed()
+        self.tasks.is_closed()
     }
 
-    /// Waits until every write that was sent has finished and is logged, and lets no other start.
+    /// Withdraws every open question, and ends every run after its current step. Call it when the client has gone.
+    pub fn close(&self) {
+        self.tickets.close();
+    }
+
+    /// Closes, lets no other request start, and waits until every write that was sent has finished and is logged.
     pub async fn shut_down(&self) {
-        self.runs.close();
-        self.runs.wait().await;
+        self.close();
+        self.tasks.close();
+        self.tasks.wait().await;
     }
 }

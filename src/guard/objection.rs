@@ -2,6 +2,8 @@
 
 use crate::error::Error;
 
+pub(super) const DUPLICATE_RULE: &str = "duplicate";
+
 pub(super) struct Objection {
     /// The tier or restriction that stopped it, if it was one.
     pub rule: Option<&'static str>,

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 
 use super::change::{AppliedChange, Change, SpellOut};
 use super::report::{StepReport, StepStatus};
-use crate::books::RecordRef;
+use crate::books::{DocumentKind, RecordRef};
 use crate::digest::digest;
 use crate::error::{Error, ErrorKind, Outcome};
 use crate::sevdesk::{Reader, Writer};
@@ -16,8 +16,8 @@ use crate::sevdesk::{Reader, Writer};
 pub(super) trait ExecutablePlan: Send + Sync {
     fn hash(&self) -> String;
 
-    /// Sends the change once, and finds out what became of it.
-    async fn carry_out(&self, writer: &Writer, reader: &Reader) -> StepReport;
+    /// Sends the change once, and finds out what became of it. `removes` is true if it deletes its records.
+    async fn carry_out(&self, writer: &Writer, reader: &Reader, removes: bool) -> StepReport;
 }
 
 pub(super) struct ChangeWithPlan<C: Change> {
@@ -32,7 +32,7 @@ impl<C: Change> ExecutablePlan for ChangeWithPlan<C> {
         digest(&self.plan)
     }
 
-    async fn carry_out(&self, writer: &Writer, reader: &Reader) -> StepReport {
+    async fn carry_out(&self, writer: &Writer, reader: &Reader, removes: bool) -> StepReport {
         let failure = self.change.execute(writer, &self.plan).await.err().map(self.spell_out);
         let confirmed = writer.affected();
         if let Some(error) = &failure
@@ -40,7 +40,9 @@ impl<C: Change> ExecutablePlan for ChangeWithPlan<C> {
         {
             return self.failure_report(reader, error.clone(), confirmed).await;
         }
-        match (self.change.read_back(reader, &self.plan, &confirmed).await.map_err(self.spell_out), failure) {
+        // The cache lets the records' states be hashed without reading them again.
+        let cached = reader.with_cache();
+        match (self.change.read_back(&cached, &self.plan, &confirmed).await.map_err(self.spell_out), failure) {
             (Ok(Some(AppliedChange { record, affected, mut warnings })), failure) => {
                 if failure.is_some() {
                     warnings.insert(
@@ -52,6 +54,7 @@ impl<C: Change> ExecutablePlan for ChangeWithPlan<C> {
                 }
                 StepReport {
                     record: serde_json::to_value(record).ok(),
+                    states: if removes { Vec::new() } else { states_of(&cached, &affected).await },
                     affected,
                     warnings,
                     ..StepReport::new(StepStatus::Done)
@@ -96,6 +99,19 @@ impl<C: Change> ChangeWithPlan<C> {
         }
         report
     }
+}
+
+/// Hashes the first record and every document, which are the ones that a read-back has read.
+async fn states_of(reader: &Reader, affected: &[RecordRef]) -> Vec<(RecordRef, String)> {
+    let mut states = Vec::new();
+    for (index, record) in affected.iter().enumerate() {
+        if (index == 0 || DocumentKind::of_record(record).is_some())
+            && let Ok(Some(hash)) = reader.state_hash(record).await
+        {
+            states.push((record.clone(), hash));
+        }
+    }
+    states
 }
 
 /// Returns the first sentence of an error, without the advice that follows it.

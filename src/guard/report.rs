@@ -1,8 +1,10 @@
 //! The results of writes, in the shapes that the model receives.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::cause::Cause;
+use super::preview::Difference;
 use crate::books::RecordRef;
 use crate::error::{Error, ErrorKind, Outcome};
 
@@ -48,7 +50,7 @@ impl ToolReply {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum StepStatus {
     Done,
@@ -65,11 +67,33 @@ pub struct StepReport {
     pub record: Option<Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// Why the guard itself did not run the step.
+    #[serde(skip)]
+    pub cause: Option<Cause>,
+    /// What had changed, if that is the cause.
+    #[serde(skip)]
+    pub differences: Vec<Difference>,
+    /// The hash of each main record as it was read back, by which a later call can tell whether it is still so.
+    #[serde(skip)]
+    pub(super) states: Vec<(RecordRef, String)>,
 }
 
 impl StepReport {
     pub(super) fn new(status: StepStatus) -> Self {
-        Self { status, error: None, affected: Vec::new(), record: None, warnings: Vec::new() }
+        Self {
+            status,
+            error: None,
+            affected: Vec::new(),
+            record: None,
+            warnings: Vec::new(),
+            cause: None,
+            differences: Vec::new(),
+            states: Vec::new(),
+        }
+    }
+
+    pub fn may_have_changed_anything(&self) -> bool {
+        matches!(self.status, StepStatus::Done | StepStatus::Unknown) || !self.affected.is_empty()
     }
 
     pub(super) fn failure(mut error: Error, affected: Vec<RecordRef>) -> Self {
@@ -91,6 +115,10 @@ impl StepReport {
         Self { error: Some(reason.with_outcome(Outcome::NotApplied)), ..Self::new(StepStatus::NotRun) }
     }
 
+    pub(super) fn not_run_because(cause: Cause) -> Self {
+        Self { cause: Some(cause), ..Self::not_run(cause.error()) }
+    }
+
     pub(super) fn into_reply(self) -> ToolReply {
         match &self.error {
             None => ToolReply::ok(json!(self)),
@@ -105,49 +133,19 @@ impl StepReport {
     }
 
     /// Keeps only the main fields of the record, because twenty-five whole records would not fit into one result.
-    fn as_batch_item(&self, tool: &str) -> Value {
+    pub(super) fn as_batch_item(&self, tool: &str) -> Value {
         const KEPT_FIELDS: [&str; 10] =
             ["id", "number", "name", "type", "contact", "status", "gross", "open", "reminderTotal", "currency"];
         let mut item = json!({ "tool": tool });
         if let (Some(fields), Value::Object(report)) = (item.as_object_mut(), json!(self)) {
             fields.extend(report);
         }
+        if self.cause == Some(Cause::LeftOut) {
+            item["leftOut"] = true.into();
+        }
         if let Some(record) = item["record"].as_object_mut() {
             record.retain(|key, _| KEPT_FIELDS.contains(&key.as_str()));
         }
         item
     }
-}
-
-/// `reports` may be shorter than `tools` while the batch is running.
-pub(super) fn batch_body<'a>(status: &str, tools: impl Iterator<Item = &'a str>, reports: &[StepReport]) -> Value {
-    let count = |status| reports.iter().filter(|report| report.status == status).count();
-    json!({
-        "status": status,
-        "succeeded": count(StepStatus::Done),
-        "failed": count(StepStatus::Failed),
-        "unknown": count(StepStatus::Unknown),
-        "notRun": count(StepStatus::NotRun),
-        "items": tools.zip(reports).map(|(tool, report)| report.as_batch_item(tool)).collect::<Vec<_>>(),
-    })
-}
-
-pub(super) fn finished_batch<'a>(tools: impl Iterator<Item = &'a str>, reports: &[StepReport]) -> ToolReply {
-    if reports.iter().any(|report| report.status == StepStatus::Done) {
-        return ToolReply::ok(batch_body("done", tools, reports));
-    }
-    let is_in_doubt = reports.iter().any(|report| report.status == StepStatus::Unknown);
-    let kind = reports.iter().find_map(|report| report.error.as_ref()).map_or(ErrorKind::Aborted, |error| error.kind);
-    let error = Error::new(kind, "No step of the batch succeeded. `items` gives the reason for each.");
-    let outcome = if is_in_doubt {
-        Outcome::Unknown
-    } else if reports.iter().any(|report| !report.affected.is_empty()) {
-        Outcome::PartlyApplied
-    } else {
-        Outcome::NotApplied
-    };
-    let mut body = batch_body("failed", tools, reports);
-    body["error"] = json!(error.with_outcome(outcome));
-    body["affected"] = json!(reports.iter().flat_map(|report| &report.affected).collect::<Vec<_>>());
-    ToolReply { body, is_error: true }
 }

@@ -1,7 +1,7 @@
-//! Carries out an approved ticket, in a task that outlives the call.
+//! Carries out an approved ticket, step by step.
 
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::FutureExt;
 
@@ -9,180 +9,211 @@ use super::Guard;
 use super::approval::Approval;
 use super::audit::{AuditEvent, CallLog};
 use super::capability::WriteCapability;
+use super::cause::Cause;
 use super::check::CheckedCall;
-use super::objection::Objection;
+use super::journal::AccountLock;
+use super::objection::{DUPLICATE_RULE, Objection};
+use super::preview::Difference;
 use super::report::{StepReport, StepStatus};
 use super::submission::WriteCall;
-use super::ticket::{Stage, Ticket};
-use crate::error::{Error, ErrorKind, Outcome, Result};
-use crate::settings::Permissions;
-use crate::sevdesk::{Reader, TokenSupply, Writer};
-use crate::sync::lock;
+use super::ticket::{Consent, Stage, Ticket};
+use crate::error::{Error, ErrorKind, Outcome};
+use crate::sevdesk::{Reader, Writer};
 
-struct Run {
-    guard: Arc<Guard>,
-    ticket: Arc<Ticket>,
+/// The longest `Retry-After` that a run waits out. After a longer one, the approval would be stale.
+const MAX_PAUSE: Duration = Duration::from_secs(10 * 60);
+/// How often a step is checked again because sevDesk asked for a pause during its check.
+const MAX_PAUSES_PER_STEP: usize = 3;
+
+pub(super) enum RunEnd {
+    Finished(Vec<StepReport>),
+    /// A single call no longer has the approved preview, so nothing was sent.
+    Outdated(Box<CheckedCall>, Vec<Difference>),
+}
+
+struct Run<'a> {
+    guard: &'a Guard,
+    ticket: &'a Ticket,
+    consent: &'a Consent,
     sevdesk: Reader,
-    permissions: Permissions,
-    approval: Approval,
-    started_during_shutdown: bool,
+    second_user: Option<Reader>,
 }
 
 /// Why a step sent nothing.
 enum NotSent {
-    Outdated,
+    Outdated(Box<CheckedCall>),
     ThisStep(Objection),
-    /// The cause would stop every later step too.
+    /// This and the next would stop every later step too.
     AllSteps(Error),
+    Interrupted(Cause),
 }
 
 impl Guard {
-    pub(super) fn start_run(
-        self: &Arc<Self>,
-        ticket: Arc<Ticket>,
-        sevdesk: Reader,
-        permissions: Permissions,
-        approval: Approval,
-    ) {
-        // The run is counted before we check for a shutdown, so that a shutdown either waits for it or is seen by it.
-        let _run_token = self.runs.token();
-        let run = Run {
-            guard: Arc::clone(self),
-            ticket,
-            sevdesk,
-            permissions,
-            approval,
-            started_during_shutdown: self.is_shutting_down(),
-        };
-        self.runs.spawn(async move {
-            let end = run.run_all_steps().await;
-            run.ticket.advance(|_| Some(end));
-        });
+    /// Returns a new reader, or `None` if the token is no longer the one that the ticket was opened under.
+    pub(super) async fn reader_for(&self, ticket: &Ticket) -> Option<Reader> {
+        self.client.reader().await.ok().filter(|reader| reader.login_id() == ticket.request.key.login)
     }
 }
 
-impl Run {
-    async fn run_all_steps(&self) -> Stage {
-        let submission = &self.ticket.submission;
-        let (second_user, mut stop_reason) = match self.second_user().await {
-            Ok(reader) => (reader, None),
-            Err(error) => {
-                log_unsent(&self.ticket.log, &error);
-                (None, Some(error))
-            }
-        };
-        let mut reports = Vec::new();
-        for (index, call) in submission.calls.iter().enumerate() {
-            if self.started_during_shutdown || (index > 0 && self.guard.is_shutting_down()) {
-                stop_reason.get_or_insert_with(|| {
-                    Error::new(ErrorKind::Aborted, "The server was shut down before this step.")
-                });
-            }
-            if let Some(reason) = &stop_reason {
-                reports.push(StepReport::not_run(reason.clone()));
+pub(super) async fn carry_out(guard: &Guard, ticket: &Ticket) -> RunEnd {
+    let consent = ticket.consent.get().expect("a running ticket was approved");
+    let run = async {
+        let changed_token = || StepReport::not_run_because(Cause::TokenChanged);
+        let sevdesk = guard.reader_for(ticket).await.ok_or_else(changed_token)?;
+        let second_user = guard.second_user(ticket, &sevdesk).await.map_err(StepReport::not_run)?;
+        Ok(Run { guard, ticket, consent, sevdesk, second_user })
+    };
+    match run.await {
+        Ok(run) => {
+            let end = run.run_all_steps().await;
+            run.second_user.iter().for_each(|reader| guard.remember_if_rejected(reader));
+            end
+        }
+        Err(reason) => {
+            RunEnd::Finished((0..ticket.step_hashes.len()).map(|index| skip(ticket, index, &reason)).collect())
+        }
+    }
+}
+
+/// Logs and reports a step that is not run, because it was left out or else for this `reason`.
+fn skip(ticket: &Ticket, index: usize, reason: &StepReport) -> StepReport {
+    let log = ticket.request.log.for_step(&ticket.request.submission, index);
+    if ticket.left_out().contains(&index) {
+        log.record_best_effort(AuditEvent::Declined { rule: "not_approved" });
+        return StepReport::not_run_because(Cause::LeftOut);
+    }
+    log.record_best_effort(AuditEvent::of_failure(reason));
+    reason.clone()
+}
+
+impl Run<'_> {
+    async fn run_all_steps(&self) -> RunEnd {
+        let submission = &self.ticket.request.submission;
+        let (mut reports, mut stop_reason) = (Vec::<StepReport>::new(), None);
+        for index in 0..submission.calls.len() {
+            let left_out = self.consent.left_out.contains(&index).then(|| StepReport::not_run_because(Cause::LeftOut));
+            if let Some(reason) = left_out.as_ref().or(stop_reason.as_ref()) {
+                reports.push(skip(self.ticket, index, reason));
                 continue;
             }
-            let log = self.ticket.log.for_step(submission, index);
-            let sender = match &second_user {
-                Some(second_user) if call.tier.is_binding() => second_user,
-                _ => &self.sevdesk,
-            };
-            let step = AssertUnwindSafe(self.run_step(call, &self.ticket.step_hashes[index], sender, &log))
-                .catch_unwind()
-                .await;
-            let report = match step {
+            let log = self.ticket.request.log.for_step(submission, index);
+            let report = match AssertUnwindSafe(self.run_step(index, &reports, &log)).catch_unwind().await {
                 Ok(Ok(report)) => report,
-                Ok(Err(NotSent::Outdated)) => {
+                Ok(Err(NotSent::Outdated(now))) => {
                     log.record_best_effort(AuditEvent::ConfirmationRefused { reason: "mismatch" });
+                    let question = &self.ticket.question;
+                    let differences = now.prepared.preview.differences_from(&question.steps[index], question.language);
                     if !submission.is_batch {
-                        return Stage::Outdated;
+                        return RunEnd::Outdated(now, differences);
                     }
-                    StepReport::not_run(Error::new(
-                        ErrorKind::Aborted,
-                        "The record changed after the preview. Send this step again to get a new one.",
-                    ))
+                    StepReport { differences, ..StepReport::not_run_because(Cause::Changed) }
                 }
-                Ok(Err(NotSent::ThisStep(Objection { rule, error }))) => {
-                    match rule {
-                        Some(rule) => log.record_best_effort(AuditEvent::Refused { rule }),
-                        None => log_unsent(&log, &error),
-                    }
-                    StepReport::not_run(error)
+                Ok(Err(NotSent::ThisStep(Objection { rule: Some(rule), error }))) => {
+                    log.record_best_effort(AuditEvent::Refused { rule });
+                    let cause = if rule == DUPLICATE_RULE { Cause::Duplicate } else { Cause::Restricted };
+                    StepReport { cause: Some(cause), ..StepReport::not_run(error) }
                 }
+                Ok(Err(NotSent::ThisStep(Objection { rule: None, error }))) => StepReport::not_run(log.unsent(error)),
                 Ok(Err(NotSent::AllSteps(error))) => {
-                    log_unsent(&log, &error);
-                    StepReport::not_run(stop_reason.insert(error).clone())
+                    skip(self.ticket, index, stop_reason.insert(StepReport::not_run(error)))
                 }
-                Err(_panic) => {
-                    let error = Error::internal(
-                        "The connector failed in the middle of this write. Look at the record before doing anything \
-                         else.",
-                    );
-                    log.record_best_effort(AuditEvent::Failed {
-                        error: error.kind,
-                        outcome: Outcome::Unknown,
-                        affected: &[],
-                    });
-                    StepReport::failure(error.with_outcome(Outcome::Unknown), Vec::new())
+                Ok(Err(NotSent::Interrupted(cause))) => {
+                    skip(self.ticket, index, stop_reason.insert(StepReport::not_run_because(cause)))
                 }
+                Err(_panic) => report_panic(&log),
             };
             if stop_reason.is_none() {
-                stop_reason = report.error.clone().filter(|error| error.kind == ErrorKind::Auth);
+                stop_reason =
+                    report.error.clone().filter(|error| error.kind == ErrorKind::Auth).map(StepReport::not_run);
             }
             reports.push(report);
             self.ticket.advance(|_| Some(Stage::Running(reports.clone())));
         }
-        if let Some(reader) = second_user {
-            self.remember_if_rejected(&reader);
-        }
-        Stage::Finished(reports)
+        RunEnd::Finished(reports)
     }
 
-    fn remember_if_rejected(&self, second_user: &Reader) {
-        if second_user.was_rejected() {
-            *lock(&self.guard.rejected_second_token) = Some(second_user.token_fingerprint());
+    async fn run_step(&self, index: usize, earlier: &[StepReport], log: &CallLog) -> Result<StepReport, NotSent> {
+        let call = &self.ticket.request.submission.calls[index];
+        // A closing connection lets the current step finish, and the first one is current from the approval on.
+        let is_first = earlier.iter().all(|report| report.cause == Some(Cause::LeftOut));
+        let stops_it = |cause| cause != Cause::Closed || !is_first;
+        let (account_lock, checked) = tokio::select! {
+            biased;
+            cause = self.ticket.interrupted(stops_it) => return Err(NotSent::Interrupted(cause)),
+            checked = self.lock_and_check(call) => checked?,
+        };
+        self.require_same_token().await?;
+        if let Some(cause) = self.ticket.interruption().filter(|cause| stops_it(*cause)) {
+            return Err(NotSent::Interrupted(cause));
         }
+        let has_other_warnings = !earlier.iter().any(StepReport::may_have_changed_anything)
+            && checked.prepared.preview.all_warnings() != self.ticket.question.steps[index].all_warnings();
+        if checked.hash != self.ticket.step_hashes[index] || has_other_warnings {
+            return Err(NotSent::Outdated(Box::new(checked)));
+        }
+        self.send(call, &account_lock, checked, log).await
     }
 
-    async fn run_step(
+    async fn require_same_token(&self) -> Result<(), NotSent> {
+        self.guard.reader_for(self.ticket).await.map(drop).ok_or(NotSent::Interrupted(Cause::TokenChanged))
+    }
+
+    /// The lock is held until the read-back is done, so that another server sees this write or waits for it.
+    async fn lock_and_check(&self, call: &WriteCall) -> Result<(AccountLock<'_>, CheckedCall), NotSent> {
+        let request = &self.ticket.request;
+        for _ in 0..=MAX_PAUSES_PER_STEP {
+            self.wait_out_pause().await?;
+            self.require_same_token().await?;
+            let account_lock = self.guard.recent_writes.lock(request.account).await.map_err(NotSent::AllSteps)?;
+            let checked = self.guard.check(call, &self.sevdesk.with_cache(), &request.permissions).await;
+            if self.sevdesk.pause_left().is_none() {
+                return Ok((account_lock, checked.map_err(NotSent::ThisStep)?));
+            }
+        }
+        Err(NotSent::Interrupted(Cause::Paused))
+    }
+
+    async fn wait_out_pause(&self) -> Result<(), NotSent> {
+        let Some(pause) = self.sevdesk.pause_left() else { return Ok(()) };
+        if pause > MAX_PAUSE {
+            return Err(NotSent::Interrupted(Cause::Paused));
+        }
+        self.ticket.note_pause(pause);
+        let interrupted = tokio::time::timeout(pause, self.ticket.interrupted(|_| true)).await;
+        interrupted.map_or(Ok(()), |cause| Err(NotSent::Interrupted(cause)))
+    }
+
+    async fn send(
         &self,
         call: &WriteCall,
-        approved_hash: &str,
-        sender: &Reader,
+        account_lock: &AccountLock<'_>,
+        CheckedCall { prepared, .. }: CheckedCall,
         log: &CallLog,
     ) -> Result<StepReport, NotSent> {
-        let guard = &self.guard;
-        let account = self.sevdesk.cached_company().await.map_err(NotSent::AllSteps)?.id;
-        // The lock is held until the read-back is done, so that another server sees this write or waits for it.
-        let account_lock = guard.recent_writes.lock(account).await.map_err(NotSent::AllSteps)?;
-        let CheckedCall { prepared, hash } =
-            guard.check(call, &self.sevdesk.with_cache(), &self.permissions).await.map_err(NotSent::ThisStep)?;
-        if hash != approved_hash {
-            return Err(NotSent::Outdated);
-        }
-
         let removal = prepared.footprint.removal.as_ref();
-        let copy = match removal {
-            Some(removal) => Some(guard.removed.save_copy(removal).map_err(|error| NotSent::ThisStep(error.into()))?),
-            None => None,
-        };
+        let copy = removal.map(|removal| self.guard.removed.save_copy(removal)).transpose();
+        let copy = copy.map_err(|error| NotSent::ThisStep(error.into()))?;
         let pending_write = account_lock.begin(&call.identity, &prepared.footprint).map_err(NotSent::AllSteps)?;
         let executing = AuditEvent::Executing {
-            approval: self.approval,
+            approval: self.consent.approval,
             preview_hash: &self.ticket.preview_hash,
             action: &prepared.preview.action,
             records: &prepared.footprint.records,
             removing: removal,
         };
         if let Err(error) = log.record(executing) {
-            pending_write.finish(StepStatus::NotRun, &[]);
+            pending_write.finish(&StepReport::new(StepStatus::NotRun));
             return Err(NotSent::AllSteps(error));
         }
 
+        let sender = match &self.second_user {
+            Some(second_user) if call.tier.is_binding() => second_user,
+            _ => &self.sevdesk,
+        };
         let writer = Writer::new(WriteCapability::new(), sender, call.tier);
-        let mut report = prepared.plan.carry_out(&writer, &self.sevdesk).await;
+        let mut report = prepared.plan.carry_out(&writer, &self.sevdesk, removal.is_some()).await;
 
-        pending_write.finish(report.status, &report.affected);
+        pending_write.finish(&report);
         if let Some(copy) = copy
             && matches!(report.status, StepStatus::Done | StepStatus::Unknown)
         {
@@ -190,11 +221,7 @@ impl Run {
         }
         let outcome = match &report.error {
             None => AuditEvent::Executed { affected: &report.affected, removed: removal, warnings: &report.warnings },
-            Some(error) => AuditEvent::Failed {
-                error: error.kind,
-                outcome: error.outcome.unwrap_or(Outcome::Unknown),
-                affected: &report.affected,
-            },
+            Some(_) => AuditEvent::of_failure(&report),
         };
         if log.record(outcome).is_err() {
             report.warnings.push(
@@ -202,42 +229,18 @@ impl Run {
             );
         }
         // Nobody has seen the preview, so its warnings go to the model.
-        if matches!(self.approval, Approval::NotRequired | Approval::ConfirmationOff)
+        if matches!(self.consent.approval, Approval::NotRequired | Approval::ConfirmationOff)
             && report.status == StepStatus::Done
         {
-            report.warnings.extend(prepared.preview.warnings);
+            report.warnings.extend(prepared.preview.warning_texts());
         }
         Ok(report)
     }
-
-    /// Returns a reader for the second token, if this run needs it. The token is read only now, after the approval,
-    /// and is dropped when the run ends.
-    async fn second_user(&self) -> Result<Option<Reader>> {
-        let guard = &self.guard;
-        let Some(supply) = &guard.second_token else { return Ok(None) };
-        if !self.ticket.submission.highest_tier().is_binding() {
-            return Ok(None);
-        }
-        let reader = guard
-            .client
-            .reader_for(supply.token().await?, format!("This was the second token. {}", supply.how_to_fix()));
-        if *lock(&guard.rejected_second_token) == Some(reader.token_fingerprint()) {
-            return Err(Error::auth(format!(
-                "sevDesk rejected the second token earlier, so it is not sent again. {}",
-                supply.how_to_fix()
-            )));
-        }
-        let account = reader.cached_company().await.inspect_err(|_| self.remember_if_rejected(&reader))?.id;
-        if account != self.sevdesk.cached_company().await?.id {
-            return Err(Error::auth(format!(
-                "The second token belongs to another sevDesk account, so it was not used. {}",
-                supply.how_to_fix()
-            )));
-        }
-        Ok(Some(reader))
-    }
 }
 
-fn log_unsent(log: &CallLog, error: &Error) {
-    log.record_best_effort(AuditEvent::Failed { error: error.kind, outcome: Outcome::NotApplied, affected: &[] });
+fn report_panic(log: &CallLog) -> StepReport {
+    let message = "The connector failed in the middle of this write. Look at the record before doing anything else.";
+    let report = StepReport::failure(Error::internal(message).with_outcome(Outcome::Unknown), Vec::new());
+    log.record_best_effort(AuditEvent::of_failure(&report));
+    report
 }

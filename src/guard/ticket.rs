@@ -3,68 +3,64 @@
 //! Every change of stage is one atomic step, which is what makes an approval work exactly once
 //! however many calls and clicks race for it.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, SystemTime};
 
+use jiff::Timestamp;
 use tokio::sync::watch;
 use tokio::time::Instant;
 
 use super::approval::Approval;
 use super::audit::{AuditEvent, CallLog};
+use super::cause::Cause;
 use super::check::CheckedSubmission;
-use super::preview::Preview;
+use super::journal::{RequestFile, StoredRequest, StoredRequests, StoredStage, StoredStep};
+use super::preview::Question;
 use super::report::StepReport;
 use super::submission::Submission;
-use crate::books::RecordRef;
+use crate::books::{RecordRef, ReferenceId};
 use crate::digest::{random_bytes, random_hex};
 use crate::error::Result;
+use crate::settings::Permissions;
+use crate::sync::lock;
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub enum Stage {
     Asked,
-    Approved(Approval),
-    Refused,
-    /// The question was not answered, or no call used the approval in time.
-    Expired,
-    /// The data in sevDesk changed between the question and the execution, so nothing was sent.
-    Outdated,
+    /// Holds the reports of the steps so far.
     Running(Vec<StepReport>),
     Finished(Vec<StepReport>),
+    Refused,
+    /// The question was not answered.
+    Expired,
+    /// The question was taken back before it was answered.
+    Withdrawn(Cause),
+    /// The data changed between the question and the execution, so nothing was sent. Holds the new question.
+    Outdated(Arc<Ticket>),
 }
 
 impl Stage {
-    pub fn is_waiting(&self) -> bool {
-        matches!(self, Self::Asked | Self::Approved(_))
+    pub fn is_asked(&self) -> bool {
+        matches!(self, Self::Asked)
     }
 
     pub fn has_ended(&self) -> bool {
-        !self.is_waiting() && !matches!(self, Self::Running(_))
+        !matches!(self, Self::Asked | Self::Running(_))
     }
 }
 
-pub struct Ticket {
-    /// A short code that the model and the page both show. It is not a secret.
-    pub reference: String,
-    /// Whoever knows this can answer on the page.
-    pub secret: String,
-    /// Identifies the ticket to a client that delivers its answer by repeating the call.
-    pub question_id: String,
-    pub preview: Preview,
-    pub(super) preview_hash: String,
-    pub(super) step_hashes: Vec<String>,
-    pub(super) records: Vec<RecordRef>,
-    /// The question that was asked in place of this one, once it was outdated.
-    pub(super) successor: OnceLock<Arc<Ticket>>,
-    pub(super) key: RequestKey,
-    pub(super) submission: Arc<Submission>,
-    pub(super) log: CallLog,
-    expires: (Instant, SystemTime),
-    stage: watch::Sender<Stage>,
-    ended: OnceLock<Instant>,
-    delivered: AtomicBool,
-    has_dialog: AtomicBool,
-    waiting_calls: AtomicUsize,
+/// What a call asked for. It stays the same when the question is renewed.
+#[derive(Clone)]
+pub(super) struct Request {
+    pub key: RequestKey,
+    pub account: ReferenceId,
+    pub submission: Arc<Submission>,
+    pub permissions: Permissions,
+    pub log: CallLog,
+    /// How often the question has been renewed.
+    pub renewals: usize,
 }
 
 /// Calls with the same key are the same request.
@@ -75,30 +71,59 @@ pub(super) struct RequestKey {
     pub args_hash: String,
 }
 
+/// How a request was approved, and which steps that does not cover.
+pub(super) struct Consent {
+    pub approval: Approval,
+    /// These are indexes.
+    pub left_out: BTreeSet<usize>,
+}
+
+pub struct Ticket {
+    /// A short code that the model and the page both show. It is not a secret.
+    pub reference: String,
+    /// Whoever knows this can answer on the page.
+    pub secret: String,
+    /// Identifies the ticket to a client that delivers its answer by repeating the call.
+    pub question_id: String,
+    pub question: Question,
+    pub(super) preview_hash: String,
+    pub(super) step_hashes: Vec<String>,
+    pub(super) records: Vec<RecordRef>,
+    pub(super) request: Request,
+    pub(super) consent: OnceLock<Consent>,
+    expires: (Instant, SystemTime),
+    stage: watch::Sender<Stage>,
+    ended: OnceLock<(Instant, Timestamp)>,
+    interruption: watch::Sender<Option<Cause>>,
+    pause_end: Mutex<Option<Instant>>,
+    file: RequestFile,
+    /// Whether its outcome may come when no call is waiting, so that every stage goes into the journal.
+    is_kept: AtomicBool,
+    delivered: AtomicBool,
+    has_dialog: AtomicBool,
+    pub(super) waiting_calls: AtomicUsize,
+}
+
 impl Ticket {
-    pub(super) fn new(
-        key: RequestKey,
-        submission: Arc<Submission>,
-        reviewed: CheckedSubmission,
-        log: CallLog,
-        stage: Stage,
-        lifetime: Duration,
-    ) -> Self {
+    pub(super) fn new(request: Request, checked: CheckedSubmission, stored: &StoredRequests, life: Duration) -> Self {
+        let reference = new_reference();
         Self {
-            reference: new_reference(),
+            file: stored.file_for(request.account, &reference),
+            reference,
             secret: random_hex::<24>(),
             question_id: random_hex::<16>(),
-            preview: reviewed.preview,
-            preview_hash: reviewed.hash,
-            step_hashes: reviewed.step_hashes,
-            records: reviewed.records,
-            successor: OnceLock::new(),
-            key,
-            submission,
-            log,
-            expires: (Instant::now() + lifetime, SystemTime::now() + lifetime),
-            stage: watch::Sender::new(stage),
+            question: checked.question,
+            preview_hash: checked.hash,
+            step_hashes: checked.step_hashes,
+            records: checked.records,
+            request,
+            consent: OnceLock::new(),
+            expires: (Instant::now() + life, SystemTime::now() + life),
+            stage: watch::Sender::new(Stage::Asked),
             ended: OnceLock::new(),
+            interruption: watch::Sender::new(None),
+            pause_end: Mutex::default(),
+            is_kept: AtomicBool::new(false),
             delivered: AtomicBool::new(false),
             has_dialog: AtomicBool::new(false),
             waiting_calls: AtomicUsize::new(0),
@@ -122,46 +147,101 @@ impl Ticket {
     pub(super) fn advance(&self, next: impl FnOnce(&Stage) -> Option<Stage>) -> bool {
         let mut moved = false;
         self.stage.send_if_modified(|stage| {
-            if matches!(stage, Stage::Asked | Stage::Approved(Approval::Browser | Approval::Elicit))
-                && self.time_left().is_zero()
-            {
-                *stage = Stage::Expired;
-                self.ended.get_or_init(|| self.expires.0.min(Instant::now()));
-                return true;
-            }
-            let Some(next) = next(stage) else { return false };
+            let has_expired = stage.is_asked() && self.time_left().is_zero();
+            let Some(next) = (if has_expired { Some(Stage::Expired) } else { next(stage) }) else { return false };
             if next.has_ended() {
-                self.ended.get_or_init(Instant::now);
+                let end = if has_expired { self.expires.0.min(Instant::now()) } else { Instant::now() };
+                self.ended.get_or_init(|| (end, Timestamp::now()));
             }
-            *stage = next;
-            moved = true;
+            (*stage, moved) = (next, !has_expired);
+            self.save_if_kept(stage);
             true
         });
         moved
     }
 
-    pub fn expire(&self) {
-        self.advance(|stage| stage.is_waiting().then_some(Stage::Expired));
+    /// Answers the question with `next`. Returns false if it was no longer open.
+    pub(super) fn answer(&self, next: impl FnOnce() -> Option<Stage>) -> bool {
+        self.advance(|stage| if stage.is_asked() { next() } else { None })
     }
 
-    /// Records the decision made on the page. Rejecting also withdraws an approval that no call has used yet.
-    pub fn record_decision(&self, approve: bool) -> Result<()> {
+    /// Returns the stage that follows an approval. The guard is waiting for it, and carries the request out.
+    pub(super) fn approved(&self, approval: Approval, left_out: BTreeSet<usize>) -> Stage {
+        self.consent.get_or_init(|| Consent { approval, left_out });
+        Stage::Running(Vec::new())
+    }
+
+    /// Approves all steps but those with the indexes in `left_out`. Returns false if the question was no longer open,
+    /// and fails if the approval could not be logged, because it then does not count.
+    pub fn approve_on_page(&self, left_out: BTreeSet<usize>) -> Result<bool> {
         let mut logged = Ok(());
-        self.advance(|stage| {
-            let (decision, next) = match (stage, approve) {
-                (Stage::Asked, true) => ("approved", Stage::Approved(Approval::Browser)),
-                (Stage::Asked | Stage::Approved(_), false) => ("rejected", Stage::Refused),
-                _ => return None,
-            };
-            logged = self.log.record(AuditEvent::ApprovalDecided {
-                decision,
-                reference: &self.reference,
-                preview_hash: &self.preview_hash,
-            });
-            // An approval counts only if it was logged. A rejection always counts.
-            if approve && logged.is_err() { None } else { Some(next) }
+        let has_counted = self.answer(|| {
+            logged = self.log_decision("approved", &left_out);
+            logged.is_ok().then(|| self.approved(Approval::Browser, left_out))
         });
-        if approve { logged } else { Ok(()) }
+        logged.map(|()| has_counted)
+    }
+
+    /// Returns false if the question was no longer open. A rejection counts even if it cannot be logged.
+    pub fn reject_on_page(&self) -> bool {
+        self.answer(|| {
+            let _ = self.log_decision("rejected", &BTreeSet::new());
+            Some(Stage::Refused)
+        })
+    }
+
+    fn log_decision(&self, decision: &str, left_out: &BTreeSet<usize>) -> Result<()> {
+        self.request.log.record(AuditEvent::ApprovalDecided {
+            decision,
+            reference: &self.reference,
+            preview_hash: &self.preview_hash,
+            left_out: left_out.iter().map(|index| index + 1).collect(),
+        })
+    }
+
+    /// The indexes of the steps that the approval does not cover.
+    pub fn left_out(&self) -> BTreeSet<usize> {
+        self.consent.get().map(|consent| consent.left_out.clone()).unwrap_or_default()
+    }
+
+    /// Withdraws an open question, or lets a running request send no further step.
+    pub fn interrupt(&self, cause: Cause) {
+        // The first cause counts, unless it is one that would still let a first step through.
+        self.interruption.send_modify(|earlier| {
+            *earlier = earlier.filter(|earlier| *earlier != Cause::Closed).or(Some(cause));
+        });
+        self.answer(|| {
+            self.request.log.record_best_effort(AuditEvent::Declined { rule: "unanswered" });
+            Some(Stage::Withdrawn(cause))
+        });
+        if let Some(renewal) = self.renewal() {
+            renewal.interrupt(cause);
+        }
+    }
+
+    pub fn interruption(&self) -> Option<Cause> {
+        *self.interruption.borrow()
+    }
+
+    /// Waits for an interruption whose cause `counts`.
+    pub(super) async fn interrupted(&self, counts: impl Fn(Cause) -> bool) -> Cause {
+        let mut causes = self.interruption.subscribe();
+        let cause = causes.wait_for(|cause| cause.is_some_and(&counts)).await.ok().and_then(|cause| *cause);
+        cause.expect("the ticket keeps the channel open")
+    }
+
+    /// The question that was asked in place of this one.
+    pub fn renewal(&self) -> Option<Arc<Self>> {
+        if let Stage::Outdated(renewal) = &*self.stage.borrow() { Some(Arc::clone(renewal)) } else { None }
+    }
+
+    /// How much longer the run waits because sevDesk has asked for a pause.
+    pub fn pause_left(&self) -> Option<Duration> {
+        lock(&self.pause_end).and_then(|end| end.checked_duration_since(Instant::now()))
+    }
+
+    pub(super) fn note_pause(&self, length: Duration) {
+        *lock(&self.pause_end) = Some(Instant::now() + length);
     }
 
     pub async fn wait_until(&self, limit: Instant, reached: impl Fn(&Stage) -> bool) {
@@ -171,7 +251,7 @@ impl Ticket {
 
     /// Returns on a decision, on expiry, or at `limit`.
     pub async fn wait_for_decision(&self, limit: Instant) {
-        self.wait_until(limit.min(self.expires.0), |stage| !matches!(stage, Stage::Asked)).await;
+        self.wait_until(limit.min(self.expires.0), |stage| !stage.is_asked()).await;
     }
 
     /// Returns true for the one call that may show a dialog. Repeats of that call wait for the same answer.
@@ -179,25 +259,8 @@ impl Ticket {
         !self.has_dialog.swap(true, Ordering::SeqCst)
     }
 
-    /// Whether a call is waiting, and would act on a decision at once.
-    pub fn has_waiting_call(&self) -> bool {
-        self.waiting_calls.load(Ordering::SeqCst) > 0
-    }
-
-    /// Counts the current call as waiting until the returned value is dropped.
-    pub fn count_waiting_call(&self) -> impl Sized + Send + '_ {
-        struct WaitingCall<'a>(&'a AtomicUsize);
-        impl Drop for WaitingCall<'_> {
-            fn drop(&mut self) {
-                self.0.fetch_sub(1, Ordering::SeqCst);
-            }
-        }
-        self.waiting_calls.fetch_add(1, Ordering::SeqCst);
-        WaitingCall(&self.waiting_calls)
-    }
-
     pub(super) fn ended(&self) -> Option<Instant> {
-        self.ended.get().copied()
+        self.ended.get().map(|(instant, _)| *instant)
     }
 
     pub(super) fn was_delivered(&self) -> bool {
@@ -205,7 +268,52 @@ impl Ticket {
     }
 
     pub(super) fn mark_delivered(&self) {
-        self.delivered.store(true, Ordering::SeqCst);
+        if !self.delivered.swap(true, Ordering::SeqCst) {
+            self.save_if_kept(&self.stage.borrow());
+        }
+    }
+
+    pub(super) fn is_kept(&self) -> bool {
+        self.is_kept.load(Ordering::SeqCst)
+    }
+
+    /// Puts this stage and every later one into the journal.
+    pub(super) fn keep(&self) {
+        if !self.is_kept.swap(true, Ordering::SeqCst) {
+            self.save_if_kept(&self.stage.borrow());
+        }
+    }
+
+    /// The caller must hold the stage's lock, so that the file never goes back to an earlier stage.
+    fn save_if_kept(&self, stage: &Stage) {
+        if self.is_kept() {
+            self.file.save(&self.as_stored(stage));
+        }
+    }
+
+    pub(super) fn as_stored(&self, stage: &Stage) -> StoredRequest {
+        let steps = |reports: &[StepReport]| reports.iter().map(StoredStep::of).collect();
+        let Request { key, submission, .. } = &self.request;
+        StoredRequest {
+            reference: self.reference.clone(),
+            grant: self.file.grant.clone(),
+            args_hash: key.args_hash.clone(),
+            tools: submission.calls.iter().map(|call| call.tool.to_owned()).collect(),
+            is_batch: submission.is_batch,
+            records: self.records.clone(),
+            left_out: self.left_out(),
+            stage: match stage {
+                Stage::Asked => StoredStage::Asked,
+                Stage::Running(reports) => StoredStage::Running(steps(reports)),
+                Stage::Finished(reports) => StoredStage::Finished(steps(reports)),
+                Stage::Refused => StoredStage::Refused,
+                Stage::Expired => StoredStage::Expired,
+                Stage::Withdrawn(cause) => StoredStage::Withdrawn(*cause),
+                Stage::Outdated(renewal) => StoredStage::Outdated(renewal.reference.clone()),
+            },
+            at: self.ended.get().map_or_else(Timestamp::now, |(_, at)| *at),
+            fetched: self.was_delivered(),
+        }
     }
 }
 
@@ -215,4 +323,10 @@ fn new_reference() -> String {
     let code: String =
         random_bytes::<6>().iter().map(|byte| char::from(ALPHABET[usize::from(*byte) % ALPHABET.len()])).collect();
     format!("{}-{}", &code[..3], &code[3..])
+}
+
+/// Compares two references as people type them: in any case, with or without the hyphen.
+pub(super) fn is_same_reference(one: &str, other: &str) -> bool {
+    let normalize = |code: &str| code.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
+    normalize(one) == normalize(other)
 }

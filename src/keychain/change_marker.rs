@@ -12,7 +12,7 @@ fn path() -> Option<PathBuf> {
     Some(settings::data_dir()?.join("keychain-changed"))
 }
 
-pub(super) fn read() -> Option<Vec<u8>> {
+pub fn read() -> Option<Vec<u8>> {
     std::fs::read(path()?).ok()
 }
 

@@ -4,5 +4,6 @@ mod change_marker;
 mod store;
 mod supply;
 
+pub use change_marker::read as change_mark;
 pub use store::{KeychainError, delete, read, store};
 pub use supply::{SecondToken, token_supply};

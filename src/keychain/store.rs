@@ -26,6 +26,8 @@ pub enum KeychainError {
          try again."
     )]
     Blocked,
+    #[error("Access to the system keychain was refused in its dialog. Try again, and allow it there.")]
+    Refused,
     #[error("The keychain entry {0}. Store the token again.")]
     Damaged(&'static str),
 }
@@ -109,6 +111,22 @@ fn to_keychain_error(error: keyring_core::Error) -> KeychainError {
         keyring_core::Error::BadEncoding(_) => KeychainError::Damaged("is not text"),
         keyring_core::Error::Ambiguous(_) => KeychainError::Damaged("exists more than once"),
         keyring_core::Error::NoStorageAccess(cause) => KeychainError::Locked(text::one_line(&cause.to_string(), 200)),
+        keyring_core::Error::PlatformFailure(cause) if is_refusal(macos_status(&*cause)) => KeychainError::Refused,
         other => KeychainError::Unavailable(text::one_line(&other.to_string(), 200)),
     }
+}
+
+/// macOS reports Deny and Cancel in its dialog as `errSecUserCanceled` or `errSecAuthFailed`.
+fn is_refusal(macos_status: Option<i32>) -> bool {
+    matches!(macos_status, Some(-128 | -25293))
+}
+
+#[cfg(target_os = "macos")]
+fn macos_status(cause: &(dyn std::error::Error + 'static)) -> Option<i32> {
+    cause.downcast_ref::<security_framework::base::Error>().map(|error| error.code())
+}
+
+#[cfg(not(target_os = "macos"))]
+fn macos_status(_: &(dyn std::error::Error + 'static)) -> Option<i32> {
+    None
 }

@@ -124,6 +124,10 @@ impl TokenSupply for KeychainToken {
     fn forget(&self) {
         self.is_stale.store(true, Ordering::SeqCst);
     }
+
+    fn storage_mark(&self) -> Option<Vec<u8>> {
+        change_marker::read()
+    }
 }
 
 /// Supplies the token for binding writes from the keychain entry with this label. It is read anew for every use.

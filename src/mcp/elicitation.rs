@@ -4,34 +4,35 @@ use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 use rmcp::model::{
-    CallToolRequestParams, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationSchema,
-    InputRequest, InputRequiredResult, RequestStateCodec,
+    CallToolRequestParams, ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction,
+    ElicitationSchema, InputRequest, InputRequiredResult, RequestStateCodec, ServerRequest,
 };
+use rmcp::service::RequestHandle;
 use rmcp::{Peer, RoleServer, ServiceError};
 use serde::Deserialize;
 use tokio::time::Instant;
 
+use super::dialog_text;
 use crate::books::text;
 use crate::digest::random_bytes;
 use crate::error::{Error, Result};
-use crate::guard::{ApprovalAnswer, Asker, AttachedAnswer, Deadline, Ticket};
-use crate::language::Language;
+use crate::guard::{ApprovalAnswer, Asker, AttachedAnswer, Cause, Deadline, Ticket};
 use crate::settings::definitions::CONFIRM;
 use crate::sync::lock;
 
 const APPROVE_FIELD: &str = "approve";
 const QUESTION_KEY: &str = "approval";
 
-fn form(ticket: &Ticket, language: Language) -> ElicitRequestParams {
-    let title = language.pick("Approve this action", "Diese Aktion freigeben");
+fn form(ticket: &Ticket) -> ElicitRequestParams {
+    let title = ticket.question.language.pick("Approve this action", "Diese Aktion freigeben");
+    let message = dialog_text::of(&ticket.question);
+    // Some clients show only three lines of the message, but all of a field's description.
     let requested_schema = ElicitationSchema::builder()
-        .required_bool_with(APPROVE_FIELD, |switch| switch.title(title).with_default(false))
+        .required_bool_with(APPROVE_FIELD, |switch| {
+            switch.title(title).description(message.clone()).with_default(false)
+        })
         .build_unchecked();
-    ElicitRequestParams::FormElicitationParams {
-        meta: None,
-        message: ticket.preview.as_text(language),
-        requested_schema,
-    }
+    ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema }
 }
 
 /// Only an accepted form with its switch on counts as an approval.
@@ -48,7 +49,23 @@ fn answer(result: &ElicitResult) -> ApprovalAnswer {
 /// Asks during the call, which is how protocol versions with a handshake do it.
 pub struct DialogAsker {
     pub peer: Peer<RoleServer>,
-    pub language: Language,
+}
+
+impl DialogAsker {
+    /// Shows the dialog until it is answered, or until its question has ended in another way.
+    async fn show(&self, ticket: &Ticket) -> Result<ClientResult, ServiceError> {
+        let request = ServerRequest::ElicitRequest(ElicitRequest::new(form(ticket)));
+        let mut dialog = OpenDialog { ticket, request: None, is_answered: false };
+        let request = dialog.request.insert(self.peer.send_request_with_option(request, Default::default()).await?);
+        let result = tokio::select! {
+            result = &mut request.rx => result.unwrap_or(Err(ServiceError::TransportClosed)),
+            () = ticket.wait_for_decision(Instant::now() + ticket.time_left()) => {
+                return Err(ServiceError::Cancelled { reason: None });
+            }
+        };
+        dialog.is_answered = true;
+        result
+    }
 }
 
 #[async_trait]
@@ -58,31 +75,36 @@ impl Asker for DialogAsker {
             deadline.paused_for(ticket.wait_for_decision(Instant::now() + ticket.time_left())).await;
             return Ok(ApprovalAnswer::Unanswered);
         }
-        let expire_on_cancel = ExpireOnDrop(ticket);
-        let result = deadline
-            .paused_for(
-                self.peer.create_elicitation_with_timeout(form(ticket, self.language), Some(ticket.time_left())),
-            )
-            .await;
-        std::mem::forget(expire_on_cancel);
-        match result {
-            Ok(result) => Ok(answer(&result)),
+        match deadline.paused_for(self.show(ticket)).await {
+            Ok(ClientResult::ElicitResult(result)) => Ok(answer(&result)),
             Err(ServiceError::McpError(refusal)) => Err(Error::forbidden(format!(
                 "The client failed to show the approval dialog, so nobody was asked. The user can approve on a page \
                  instead: by {CONFIRM}=browser, or in the extension by switching off asking in the chat."
             ))
             .with_detail(text::one_line(&refusal.message, 200))),
-            Err(_) => Ok(ApprovalAnswer::Unanswered),
+            _ => Ok(ApprovalAnswer::Unanswered),
         }
     }
 }
 
-/// Expires the ticket if the call is cancelled, because nothing would then receive the dialog's answer.
-struct ExpireOnDrop<'a>(&'a Ticket);
+/// Withdraws an unanswered dialog and its question when it is dropped, because nothing would receive the answer.
+struct OpenDialog<'a> {
+    ticket: &'a Ticket,
+    request: Option<RequestHandle<RoleServer>>,
+    is_answered: bool,
+}
 
-impl Drop for ExpireOnDrop<'_> {
+impl Drop for OpenDialog<'_> {
     fn drop(&mut self) {
-        self.0.expire();
+        if self.is_answered {
+            return;
+        }
+        if self.ticket.stage().is_asked() {
+            self.ticket.interrupt(Cause::Cancelled);
+        }
+        if let Some(request) = self.request.take() {
+            tokio::spawn(request.cancel(Some("The question is no longer open.".to_owned())));
+        }
     }
 }
 
@@ -115,13 +137,12 @@ impl StateSeal {
 /// repeats the call with the answer.
 pub struct RepeatedCallAsker {
     seal: Arc<StateSeal>,
-    language: Language,
     question: Mutex<Option<InputRequiredResult>>,
 }
 
 impl RepeatedCallAsker {
-    pub fn new(seal: Arc<StateSeal>, language: Language) -> Self {
-        Self { seal, language, question: Mutex::default() }
+    pub fn new(seal: Arc<StateSeal>) -> Self {
+        Self { seal, question: Mutex::default() }
     }
 
     pub fn take_question(&self) -> Option<InputRequiredResult> {
@@ -132,8 +153,7 @@ impl RepeatedCallAsker {
 #[async_trait]
 impl Asker for RepeatedCallAsker {
     async fn ask(&self, ticket: &Arc<Ticket>, _: &Deadline) -> Result<ApprovalAnswer> {
-        let requests =
-            [(QUESTION_KEY.to_owned(), InputRequest::Elicitation(ElicitRequest::new(form(ticket, self.language))))];
+        let requests = [(QUESTION_KEY.to_owned(), InputRequest::Elicitation(ElicitRequest::new(form(ticket))))];
         *lock(&self.question) = Some(InputRequiredResult::new(
             Some(requests.into()),
             Some(self.seal.0.seal(ticket.question_id.as_bytes())),

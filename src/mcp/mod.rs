@@ -1,5 +1,6 @@
 //! The Model Context Protocol: lists the tools on offer, and passes calls on.
 
+mod dialog_text;
 mod elicitation;
 mod progress;
 mod prompts;
@@ -106,14 +107,13 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let permissions = self.permissions(context.client_capabilities().as_ref());
-        let language = self.toolbox.settings().language;
         let repeats_calls = context
             .protocol_version()
             .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str());
-        let repeated_call_asker = Arc::new(RepeatedCallAsker::new(Arc::clone(&self.seal), language));
+        let repeated_call_asker = Arc::new(RepeatedCallAsker::new(Arc::clone(&self.seal)));
         let asker: Option<Arc<dyn Asker>> = match permissions.approval_method() {
             ApprovalMethod::Elicit if repeats_calls => Some(repeated_call_asker.clone()),
-            ApprovalMethod::Elicit => Some(Arc::new(DialogAsker { peer: context.peer.clone(), language })),
+            ApprovalMethod::Elicit => Some(Arc::new(DialogAsker { peer: context.peer.clone() })),
             ApprovalMethod::Browser => Some(Arc::clone(&self.page_asker)),
             ApprovalMethod::Off | ApprovalMethod::Impossible => None,
         };
@@ -135,7 +135,7 @@ impl ServerHandler for Server {
                 output = call => output,
             }
         };
-        // A cancelled call stops waiting, so that a later click executes nothing unseen.
+        // Dropping the call tells the guard, which withdraws the question or ends the run after its current step.
         let Some(output) = context.ct.run_until_cancelled(call).await else {
             return Err(ErrorData::internal_error("the call was cancelled", None));
         };

@@ -1,6 +1,6 @@
 //! The page on which the user hands over their token, so that it never passes through the model.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -13,24 +13,27 @@ use axum::{Form, Router};
 use jiff::Timestamp;
 use serde::Deserialize;
 use tokio::sync::{Notify, OnceCell};
+use tokio::time::Instant;
 
-use super::browser;
+use super::browser::Tab;
 use super::context::PageContext;
 use super::local_server::LocalServer;
 use super::respond;
-use super::token_problems::{not_a_token, not_accepted};
+use super::token_problems::{keychain_problem, not_a_token, not_accepted, rejected_too_often};
 use crate::books::text;
 use crate::digest::random_hex;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::keychain::{self, KeychainError};
-use crate::language::say;
-use crate::settings::Setting;
-use crate::settings::definitions::API_TOKEN;
 use crate::sevdesk::{Client, Token};
 use crate::sync::lock;
 
 /// This is long enough to sign in to sevDesk and find the token.
 const LINK_LIFETIME: Duration = Duration::from_secs(30 * 60);
+/// How long the call waits to learn whether the browser has started.
+const LAUNCH_TIMEOUT: Duration = Duration::from_secs(10);
+/// sevDesk blocks tokens that keep failing, so after this many rejections a token is sent only once in each interval.
+const QUICK_ATTEMPTS: usize = 3;
+const ATTEMPT_INTERVAL: Duration = Duration::from_secs(60);
 
 pub struct ConnectPage {
     state: Arc<ConnectState>,
@@ -42,27 +45,33 @@ struct ConnectState {
     page_context: PageContext,
     client: Arc<Client>,
     in_extension: bool,
-    link: Mutex<Option<ConnectLink>>,
-    /// The hashes of tokens that sevDesk rejected. They are not sent again, because sevDesk blocks
-    /// tokens that keep failing.
-    rejected: Mutex<HashSet<String>>,
+    /// The lock is held while a form is handled, so that two tabs cannot both use the link.
+    link: tokio::sync::Mutex<Option<ConnectLink>>,
+    /// For the hash of each token that sevDesk rejected, how often it did and when last.
+    rejections: Mutex<HashMap<String, (usize, Instant)>>,
     changed: Notify,
 }
 
 /// The only link that is valid. It works for one change, so that it cannot be used to undo that change later.
-#[derive(Clone)]
 struct ConnectLink {
     secret: String,
     expires: Timestamp,
     label: String,
+    tab: Arc<Tab>,
     has_token: bool,
+    /// The keychain's change mark at the time that `has_token` and `outcome` tell of.
+    change_mark: Option<Vec<u8>>,
     outcome: Option<TokenChange>,
 }
 
 #[derive(Clone)]
 enum TokenChange {
-    Connected { company: String },
+    Connected {
+        company: String,
+    },
     Removed,
+    /// The link was used, and the keychain has been changed some other way since.
+    Overtaken,
 }
 
 #[derive(Deserialize)]
@@ -79,6 +88,8 @@ struct ConnectView {
     has_token: bool,
     outcome: Option<TokenChange>,
     problem: Option<String>,
+    /// A form was sent after the link had been used.
+    came_too_late: bool,
 }
 
 impl ConnectPage {
@@ -87,36 +98,39 @@ impl ConnectPage {
             page_context,
             client,
             in_extension,
-            link: Mutex::default(),
-            rejected: Mutex::default(),
+            link: tokio::sync::Mutex::default(),
+            rejections: Mutex::default(),
             changed: Notify::new(),
         };
         Self { state: Arc::new(state), server: OnceCell::new(), open_browser }
     }
 
-    /// Serves the page, and returns true if a browser opened it.
-    pub async fn open(&self, label: &str, has_token: bool) -> Result<bool> {
+    /// Serves the page, and returns a sentence that tells the model where the user finds it.
+    pub async fn open(&self, label: &str, has_token: bool) -> Result<String> {
         let routes =
             Router::new().route("/connect/{secret}", get(show).post(submit)).with_state(Arc::clone(&self.state));
         let server = self.server.get_or_try_init(|| LocalServer::start(routes, self.state.page_context)).await?;
-        let secret = {
-            let mut link = lock(&self.state.link);
-            // The secret is reused, so that a tab which the user is still filling in stays valid
-            // when the model calls again.
-            let secret = match link.take() {
-                Some(earlier) if earlier.outcome.is_none() && earlier.is_current() => earlier.secret,
-                _ => random_hex::<24>(),
-            };
-            *link = Some(ConnectLink {
-                secret: secret.clone(),
-                expires: Timestamp::now() + LINK_LIFETIME,
-                label: label.to_owned(),
-                has_token,
-                outcome: None,
-            });
-            secret
+        let tab = Arc::<Tab>::default();
+        let mut link = self.state.link.lock().await;
+        // The secret is reused, so that a tab which the user is still filling in stays valid
+        // when the model calls again.
+        let secret = match link.take() {
+            Some(earlier) if earlier.outcome.is_none() && earlier.is_current() => earlier.secret,
+            _ => random_hex::<24>(),
         };
-        Ok(browser::show(&format!("{}/connect/{secret}", server.origin), "Connect to sevDesk", self.open_browser).await)
+        *link = Some(ConnectLink {
+            secret: secret.clone(),
+            expires: Timestamp::now() + LINK_LIFETIME,
+            label: label.to_owned(),
+            tab: Arc::clone(&tab),
+            has_token,
+            change_mark: keychain::change_mark(),
+            outcome: None,
+        });
+        drop(link);
+        tab.open(format!("{}/connect/{secret}", server.origin), "Connect to sevDesk".to_owned(), self.open_browser);
+        tab.wait_for_launch(Instant::now() + LAUNCH_TIMEOUT).await;
+        Ok(tab.whereabouts("sevdesk_connect"))
     }
 
     /// Waits until the token was stored or removed, and returns false if that did not happen in time. A terminal
@@ -134,31 +148,64 @@ impl ConnectLink {
     fn is_current(&self) -> bool {
         Timestamp::now() < self.expires
     }
+
+    /// Notices a change that another server or the command line has made.
+    async fn catch_up(&mut self) -> Result<(), KeychainError> {
+        let change_mark = keychain::change_mark();
+        if change_mark != self.change_mark {
+            self.outcome = self.outcome.as_ref().map(|_| TokenChange::Overtaken);
+            self.has_token = match keychain::read(&self.label).await {
+                Err(KeychainError::Damaged(_)) => true,
+                token => token?.is_some(),
+            };
+            self.change_mark = change_mark;
+        }
+        Ok(())
+    }
 }
 
 impl ConnectState {
-    fn link(&self, secret: &str) -> Option<ConnectLink> {
-        lock(&self.link).clone().filter(|link| link.secret == secret && link.is_current())
+    async fn respond(&self, secret: &str, form: Option<ConnectForm>) -> Response {
+        let mut link = self.link.lock().await;
+        let Some(link) = link.as_mut().filter(|link| link.secret == secret && link.is_current()) else {
+            return respond::unknown_link(self.page_context);
+        };
+        link.tab.note_visit();
+        let came_too_late = form.is_some() && link.outcome.is_some();
+        let problem = match (link.catch_up().await, form) {
+            (Err(error), _) => Some(self.keychain_problem(&error)),
+            (Ok(()), Some(form)) if !came_too_late => self.apply(link, &form).await.err(),
+            (Ok(()), _) => None,
+        };
+        let status = if problem.is_some() { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
+        let (page_context, has_token, outcome) = (self.page_context, link.has_token, link.outcome.clone());
+        respond::render(status, &ConnectView { page_context, has_token, outcome, problem, came_too_late })
     }
 
-    fn render(&self, link: ConnectLink, problem: Option<String>) -> Response {
-        let status = if problem.is_some() { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
-        respond::render(
-            status,
-            &ConnectView { page_context: self.page_context, has_token: link.has_token, outcome: link.outcome, problem },
-        )
+    async fn apply(&self, link: &mut ConnectLink, form: &ConnectForm) -> Result<(), String> {
+        let outcome = if form.action.as_deref() == Some("remove") {
+            let removal = keychain::delete(&link.label).await;
+            removal.map(|_| TokenChange::Removed).map_err(|error| self.keychain_problem(&error))
+        } else {
+            self.connect(&link.label, &form.token).await
+        };
+        tracing::info!(changed = outcome.is_ok(), "the connect page was submitted");
+        (link.outcome, link.change_mark) = (Some(outcome?), keychain::change_mark());
+        self.changed.notify_one();
+        Ok(())
     }
 
     async fn connect(&self, label: &str, pasted: &str) -> Result<TokenChange, String> {
         let language = self.page_context.language;
-        let token = Token::parse(pasted).map_err(|_| not_a_token(language))?;
-        let sevdesk = self.client.reader_for(token.clone(), String::new());
-        let fingerprint = sevdesk.token_fingerprint();
-        let was_rejected = lock(&self.rejected).contains(&fingerprint);
-        let checked = if was_rejected { Err(Error::auth("")) } else { sevdesk.company().await };
-        let company = checked.map_err(|error| {
+        let token = Token::parse(pasted).ok().filter(Token::has_sevdesks_form).ok_or_else(|| not_a_token(language))?;
+        let earlier = lock(&self.rejections).get(&token.fingerprint()).copied();
+        if earlier.is_some_and(|(count, last)| count >= QUICK_ATTEMPTS && last.elapsed() < ATTEMPT_INTERVAL) {
+            return Err(rejected_too_often(language));
+        }
+        let company = self.client.reader_for(token.clone(), String::new()).company().await.map_err(|error| {
             if error.kind == ErrorKind::Auth {
-                lock(&self.rejected).insert(fingerprint);
+                let count = earlier.map_or(1, |(count, _)| count + 1);
+                lock(&self.rejections).insert(token.fingerprint(), (count, Instant::now()));
             }
             not_accepted(language, &error)
         })?;
@@ -168,29 +215,12 @@ impl ConnectState {
     }
 
     fn keychain_problem(&self, error: &KeychainError) -> String {
-        let language = self.page_context.language;
-        let field = API_TOKEN.label(self.in_extension);
-        match error {
-            KeychainError::Blocked => say!(
-                language,
-                "Your keychain did not answer. Look for a window that asks for permission or a password, answer it, \
-                 and try again.",
-                "Ihr Schlüsselbund antwortet nicht. Suchen Sie ein Fenster, das nach Erlaubnis oder Passwort fragt, \
-                 beantworten Sie es und versuchen Sie es erneut.",
-            ),
-            _ => say!(
-                language,
-                "Your keychain is locked or not available, so nothing was changed. Unlock it and try again, or put the \
-                 token into the setting “{field}”.",
-                "Ihr Schlüsselbund ist gesperrt oder nicht verfügbar, deshalb wurde nichts geändert. Entsperren Sie \
-                 ihn und versuchen Sie es erneut, oder tragen Sie den Token in die Einstellung „{field}“ ein.",
-            ),
-        }
+        keychain_problem(self.page_context.language, error, self.in_extension)
     }
 }
 
 async fn show(State(state): State<Arc<ConnectState>>, Path(secret): Path<String>) -> Response {
-    state.link(&secret).map_or_else(|| respond::unknown_link(state.page_context), |link| state.render(link, None))
+    state.respond(&secret, None).await
 }
 
 async fn submit(
@@ -198,26 +228,5 @@ async fn submit(
     Path(secret): Path<String>,
     Form(form): Form<ConnectForm>,
 ) -> Response {
-    let Some(mut link) = state.link(&secret) else { return respond::unknown_link(state.page_context) };
-    if link.outcome.is_some() {
-        return state.render(link, None);
-    }
-    let outcome = if form.action.as_deref() == Some("remove") {
-        keychain::delete(&link.label)
-            .await
-            .map(|_| TokenChange::Removed)
-            .map_err(|error| state.keychain_problem(&error))
-    } else {
-        state.connect(&link.label, &form.token).await
-    };
-    tracing::info!(changed = outcome.is_ok(), "the connect page was submitted");
-    match outcome {
-        Ok(outcome) => {
-            link.outcome = Some(outcome);
-            *lock(&state.link) = Some(link.clone());
-            state.changed.notify_one();
-            state.render(link, None)
-        }
-        Err(problem) => state.render(link, Some(problem)),
-    }
+    state.respond(&secret, Some(form)).await
 }

@@ -1,13 +1,12 @@
 //! The pages that we serve on this computer and open in its browser.
 
-mod approval;
-mod approval_view;
+pub mod approval;
 mod browser;
 mod connect;
 mod context;
+pub mod follow;
 mod local_server;
 pub mod respond;
-pub mod ticket;
 mod token_problems;
 
 pub use approval::ApprovalPages;

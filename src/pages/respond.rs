@@ -1,19 +1,31 @@
 //! What every page's response has in common.
 
+use std::sync::LazyLock;
+
 use askama::Template;
 use axum::Router;
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use sha2::{Digest, Sha256};
 
 use super::context::PageContext;
+use super::follow::SCRIPT;
 
-const HEADERS: [(HeaderName, &str); 5] = [
-    (
-        header::CONTENT_SECURITY_POLICY,
-        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri \
-         'none'",
-    ),
+/// The only script that may run is our own, which is named by its hash.
+static CONTENT_POLICY: LazyLock<String> = LazyLock::new(|| {
+    // A browser hashes the script after it has unified the line breaks, which a Windows checkout may have changed.
+    let hash = BASE64_STANDARD.encode(Sha256::digest(SCRIPT.replace("\r\n", "\n")));
+    format!(
+        "default-src 'none'; style-src 'self'; img-src 'self'; script-src 'sha256-{hash}'; connect-src 'self'; \
+         form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+    )
+});
+
+const STYLE: &str = concat!(include_str!("templates/style.css"), include_str!("templates/approval/style.css"));
+
+const HEADERS: [(HeaderName, &str); 4] = [
     (header::X_FRAME_OPTIONS, "DENY"),
     (header::CACHE_CONTROL, "no-store"),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
@@ -23,14 +35,14 @@ const HEADERS: [(HeaderName, &str); 5] = [
 
 /// Adds the headers that a response has not set itself.
 pub fn with_security_headers(mut response: Response) -> Response {
-    for (name, value) in HEADERS {
+    for (name, value) in HEADERS.into_iter().chain([(header::CONTENT_SECURITY_POLICY, CONTENT_POLICY.as_str())]) {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
 }
 
 pub fn with_style_and_fallback(routes: Router, page_context: PageContext) -> Router {
-    let style = get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], include_str!("templates/style.css")));
+    let style = get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], STYLE));
     routes.route("/style.css", style).fallback(move || async move { unknown_link(page_context) })
 }
 

@@ -196,7 +196,10 @@ async fn download(State(server): State<Arc<ServerState>>, user: SignedInUser, Pa
         return unknown_link(server.page_context);
     };
     if server.file_store.log(FileEvent::Downloaded, &file).is_err() {
-        return (StatusCode::INTERNAL_SERVER_ERROR, "The audit log cannot be written.\n").into_response();
+        let problem = server
+            .page_context
+            .pick("The audit log cannot be written.\n", "Das Protokoll lässt sich nicht schreiben.\n");
+        return (StatusCode::INTERNAL_SERVER_ERROR, problem).into_response();
     }
     let name: String = form_urlencoded::byte_serialize(file.name.as_bytes()).collect();
     ([(header::CONTENT_DISPOSITION, format!("attachment; filename*=UTF-8''{name}"))], file.content).into_response()

@@ -11,6 +11,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use super::ServerState;
 use super::limits::too_many_requests;
 use super::visitor::Visitor;
+use crate::language::{Language, say};
 use crate::pages::respond;
 
 pub async fn admit(
@@ -34,13 +35,19 @@ fn refusal(server: &ServerState, request: &Request, visitor: Visitor) -> Option<
     // Programs send no origin, and browsers send one with every form. Only forms carry our cookie.
     let is_for_programs = path == "/mcp" || (path.starts_with("/oauth/") && path != "/oauth/authorize");
     let lacks_origin = request.method() == Method::POST && !is_for_programs && !headers.contains_key(header::ORIGIN);
+    let language = if is_for_programs { Language::English } else { server.page_context.language };
     if !server.is_own_host(&host) {
-        Some(
-            (StatusCode::FORBIDDEN, "This server has another name. A proxy must pass the Host header on.\n")
-                .into_response(),
-        )
+        let problem = say!(
+            language,
+            "This server has another name. A proxy must pass the Host header on.\n",
+            "Dieser Server hat einen anderen Namen. Ein Proxy muss den Host-Header weitergeben.\n"
+        );
+        Some((StatusCode::FORBIDDEN, problem).into_response())
     } else if lacks_origin || headers.get_all(header::ORIGIN).iter().any(|origin| *origin != server.origin) {
-        Some((StatusCode::FORBIDDEN, format!("Only pages at {} may send this.\n", server.origin)).into_response())
+        let origin = &server.origin;
+        let problem =
+            say!(language, "Only pages at {origin} may send this.\n", "Nur Seiten von {origin} dürfen das senden.\n");
+        Some((StatusCode::FORBIDDEN, problem).into_response())
     } else if !server.has_tls()
         && !is_for_programs
         && request.method() == Method::GET
@@ -52,7 +59,7 @@ fn refusal(server: &ServerState, request: &Request, visitor: Visitor) -> Option<
         Some(StatusCode::SERVICE_UNAVAILABLE.into_response())
     } else {
         // All users of one client can share an address, so `/mcp` counts by grant.
-        if path == "/mcp" || server.limits.by_visitor.take(&visitor) { None } else { Some(too_many_requests()) }
+        if path == "/mcp" || server.limits.by_visitor.take(&visitor) { None } else { Some(too_many_requests(language)) }
     }
 }
 

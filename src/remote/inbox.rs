@@ -1,35 +1,38 @@
 //! Asks a remote user for approval, on a page that lists the waiting requests of their account.
 
-use std::sync::{Arc, Mutex, Weak};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use askama::Template;
 use async_trait::async_trait;
-use axum::extract::{Path, State};
-use axum::http::StatusCode;
+use axum::extract::{Path, Query, State};
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
 use axum::routing::get;
-use axum::{Form, Router};
+use axum::{Form, Json, Router};
 
 use super::token_check::SignedInUser;
 use super::{Access, ServerState};
+use crate::digest::digest;
 use crate::error::Result;
-use crate::guard::{ApprovalAnswer, Asker, Deadline, Stage, Ticket};
+use crate::guard::{ApprovalAnswer, Asker, Deadline, Ticket};
 use crate::pages::PageContext;
+use crate::pages::approval::ShownTickets;
+use crate::pages::approval::handlers::{self, Fields};
+use crate::pages::follow::{Follow, PageState};
 use crate::pages::respond::{render, unknown_link};
-use crate::pages::ticket::{self, DecisionForm};
-use crate::sync::lock;
 
 /// The requests for approval of one grant.
 pub struct Inbox {
     where_to_decide: String,
-    tickets: Mutex<Vec<Weak<Ticket>>>,
+    tickets: ShownTickets<()>,
 }
 
 impl Inbox {
     pub fn new(origin: &str) -> Self {
         let where_to_decide =
             format!("The user decides at {origin}/approvals, after signing in there. Give them that link.");
-        Self { where_to_decide, tickets: Mutex::default() }
+        Self { where_to_decide, tickets: ShownTickets::default() }
     }
 }
 
@@ -37,9 +40,7 @@ impl Inbox {
 #[async_trait]
 impl Asker for Inbox {
     async fn ask(&self, ticket: &Arc<Ticket>, _: &Deadline) -> Result<ApprovalAnswer> {
-        let (mut tickets, new) = (lock(&self.tickets), Arc::downgrade(ticket));
-        tickets.retain(|known| known.strong_count() > 0 && !known.ptr_eq(&new));
-        tickets.push(new);
+        self.tickets.add(ticket);
         Ok(ApprovalAnswer::Pending(self.where_to_decide.clone().into()))
     }
 }
@@ -47,8 +48,7 @@ impl Asker for Inbox {
 struct InboxRow {
     ticket: Arc<Ticket>,
     client: String,
-    amount: Option<String>,
-    is_approved: bool,
+    is_running: bool,
 }
 
 #[derive(Template)]
@@ -57,12 +57,15 @@ struct InboxView {
     page_context: PageContext,
     company: String,
     rows: Vec<InboxRow>,
+    follow: Follow,
 }
 
 pub fn routes() -> Router<Arc<ServerState>> {
     Router::new()
         .route("/approvals", get(list))
+        .route("/approvals/state", get(list_state))
         .route("/approvals/{secret}", get(show).post(decide))
+        .route("/approvals/{secret}/state", get(state))
         .route("/approvals/{secret}/{step}/{place}", get(show_receipt))
 }
 
@@ -76,10 +79,9 @@ impl ServerState {
                 Access::OAuth(authority) => authority.grant_exists(&tenant.grant.id),
             };
             if tenant.account().await.is_ok_and(|account| account == user.account) && grant_exists() {
-                rows.extend(lock(&tenant.inbox.tickets).iter().filter_map(Weak::upgrade).map(|ticket| InboxRow {
+                rows.extend(tenant.inbox.tickets.all().into_iter().map(|(ticket, _)| InboxRow {
                     client: tenant.client_name.clone(),
-                    amount: ticket.preview.headline.amount.map(|amount| self.page_context.language.euros(amount)),
-                    is_approved: matches!(ticket.stage(), Stage::Approved(_)),
+                    is_running: !ticket.stage().is_asked(),
                     ticket,
                 }));
             }
@@ -87,40 +89,76 @@ impl ServerState {
         rows
     }
 
-    async fn request_of(&self, user: &SignedInUser, secret: &str) -> Option<Arc<Ticket>> {
-        self.requests_of(user).await.into_iter().map(|row| row.ticket).find(|ticket| ticket.secret == secret)
+    /// Returns the requests that have not ended, the most urgent first, and a version that changes with them.
+    async fn inbox_of(&self, user: &SignedInUser) -> (Vec<InboxRow>, String) {
+        let mut rows = self.requests_of(user).await;
+        rows.retain(|row| !row.ticket.stage().has_ended());
+        let version =
+            digest(&rows.iter().map(|row| (&row.ticket.reference, row.is_running)).collect::<BTreeMap<_, _>>());
+        rows.sort_by_cached_key(|row| row.ticket.time_left());
+        (rows, version)
+    }
+
+    async fn serve(
+        &self,
+        user: &SignedInUser,
+        secret: &str,
+        respond: impl AsyncFnOnce(&Ticket) -> Response,
+    ) -> Response {
+        match self.requests_of(user).await.into_iter().find(|row| row.ticket.secret == secret) {
+            Some(row) => respond(&row.ticket).await,
+            None => unknown_link(self.page_context),
+        }
     }
 }
 
-async fn list(State(server): State<Arc<ServerState>>, user: SignedInUser) -> Response {
-    let mut rows = server.requests_of(&user).await;
-    rows.retain(|row| row.ticket.stage().is_waiting());
-    rows.sort_by_cached_key(|row| row.ticket.time_left());
-    render(StatusCode::OK, &InboxView { page_context: server.page_context, company: user.company, rows })
+type Server = State<Arc<ServerState>>;
+
+async fn list(State(server): Server, user: SignedInUser) -> Response {
+    let (page_context, (rows, version)) = (server.page_context, server.inbox_of(&user).await);
+    let follow = Follow::watch(page_context, "/approvals", &version, 5).without_script_after(15);
+    render(StatusCode::OK, &InboxView { page_context, company: user.company, rows, follow })
 }
 
-async fn show(State(server): State<Arc<ServerState>>, user: SignedInUser, Path(secret): Path<String>) -> Response {
-    server
-        .request_of(&user, &secret)
-        .await
-        .map_or_else(|| unknown_link(server.page_context), |ticket| ticket::show(server.page_context, &ticket))
+async fn list_state(State(server): Server, user: SignedInUser) -> Json<PageState> {
+    Json(PageState { version: server.inbox_of(&user).await.1, texts: BTreeMap::new() })
+}
+
+async fn show(
+    State(server): Server,
+    user: SignedInUser,
+    Path(secret): Path<String>,
+    Query(query): Query<Fields>,
+) -> Response {
+    server.serve(&user, &secret, async |ticket| handlers::show(server.page_context, ticket, &query)).await
+}
+
+async fn state(
+    State(server): Server,
+    user: SignedInUser,
+    Path(secret): Path<String>,
+    Query(query): Query<Fields>,
+) -> Response {
+    server.serve(&user, &secret, async |ticket| handlers::state(server.page_context, ticket, &query)).await
 }
 
 async fn decide(
-    State(server): State<Arc<ServerState>>,
+    State(server): Server,
     user: SignedInUser,
     Path(secret): Path<String>,
-    Form(form): Form<DecisionForm>,
+    headers: HeaderMap,
+    Form(form): Form<Fields>,
 ) -> Response {
-    let Some(ticket) = server.request_of(&user, &secret).await else { return unknown_link(server.page_context) };
-    ticket::decide(server.page_context, &ticket, form).await
+    let decide = async |ticket: &Ticket| handlers::decide(server.page_context, ticket, &headers, &form).await;
+    server.serve(&user, &secret, decide).await
 }
 
 async fn show_receipt(
-    State(server): State<Arc<ServerState>>,
+    State(server): Server,
     user: SignedInUser,
-    Path((secret, step, receipt_index)): Path<(String, usize, usize)>,
+    Path((secret, step, place)): Path<(String, usize, usize)>,
+    Query(query): Query<Fields>,
 ) -> Response {
-    let Some(ticket) = server.request_of(&user, &secret).await else { return unknown_link(server.page_context) };
-    ticket::receipt(&ticket, step, receipt_index).await
+    let draw = async |ticket: &Ticket| handlers::receipt(server.page_context, ticket, step, place, &query).await;
+    server.serve(&user, &secret, draw).await
 }

@@ -9,6 +9,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
 use super::visitor::Visitor;
+use crate::language::Language;
 use crate::sync::lock;
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -69,9 +70,9 @@ impl<Key: Clone + Eq + Hash> RateLimit<Key> {
     }
 }
 
-pub fn too_many_requests() -> Response {
-    (StatusCode::TOO_MANY_REQUESTS, [(header::RETRY_AFTER, "60")], "Too many requests. Wait a minute.\n")
-        .into_response()
+pub fn too_many_requests(language: Language) -> Response {
+    let text = language.pick("Too many requests. Wait a minute.\n", "Zu viele Anfragen. Warten Sie eine Minute.\n");
+    (StatusCode::TOO_MANY_REQUESTS, [(header::RETRY_AFTER, "60")], text).into_response()
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ use super::tenants::Tenant;
 use super::visitor::Visitor;
 use super::{Access, ServerState};
 use crate::digest::sha256_hex;
+use crate::language::Language;
 
 pub async fn serve(
     State(server): State<Arc<ServerState>>,
@@ -22,7 +23,7 @@ pub async fn serve(
     match tenant(&server, presented) {
         Ok(Some(tenant)) if server.limits.by_grant.take(&tenant.grant.id) => tenant.serve(request).await,
         Ok(None) if server.limits.by_visitor.take(&visitor) => challenge(&server, presented.is_some()),
-        Ok(_) => too_many_requests(),
+        Ok(_) => too_many_requests(Language::English),
         Err(error) => super::oauth::storage_error_response(&error),
     }
 }

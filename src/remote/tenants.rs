@@ -30,7 +30,7 @@ use crate::tools::{self, Toolbox};
 const MAX_MESSAGE_BYTES: usize = 1 << 20;
 const MAX_SESSIONS: usize = 256;
 const SESSION_IDLE_TIMEOUT: Duration = Duration::from_secs(30 * 60);
-/// This is longer than the guard keeps an outcome for the call that fetches it.
+/// This is longer than the guard keeps a request's page.
 const TENANT_IDLE_TIMEOUT: Duration = Duration::from_secs(2 * 3600);
 const OPERATOR_GRANT_ID: &str = "bearer";
 const SESSION_HEADER: &str = "mcp-session-id";
@@ -156,6 +156,7 @@ impl Tenants {
 
     pub fn shut_down_unless(&self, stays: impl Fn(&Tenant) -> bool) {
         for (_, tenant) in lock(&self.by_grant).extract_if(|_, tenant| !stays(tenant)) {
+            tenant.guard.close();
             self.shutdowns.spawn(async move {
                 tenant.service.config.cancellation_token.cancel();
                 let sessions: Vec<_> = tenant.sessions.sessions.read().await.keys().cloned().collect();

@@ -65,6 +65,7 @@ impl ServerState {
         match seen {
             Some(TokenStatus::Rejected(_)) => return Err(forbidden(not_accepted(language, &Error::auth("")))),
             Some(TokenStatus::Allowed) => {}
+            None if !token.has_sevdesks_form() => return Err(forbidden(not_a_token(language))),
             // An attempt counts as failed until it succeeds, so that many parallel attempts cannot exceed the limit.
             None if limits.failed_sign_ins.take(&visitor) && limits.all_failed_sign_ins.take(&()) => {}
             None => {

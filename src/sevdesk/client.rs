@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use tokio::sync::OnceCell;
+use tokio::time::Instant;
 
 use super::endpoints::required_tier;
 use super::reply::ApiReply;
@@ -22,6 +24,8 @@ pub struct Client {
     transport: Arc<Transport>,
     supply: Box<dyn TokenSupply>,
     login: Mutex<Option<Arc<Login>>>,
+    /// What `TokenSupply::storage_mark` said when the token was last fetched.
+    storage_mark: Mutex<Option<Vec<u8>>>,
 }
 
 /// Everything that we remember about one token. A changed token gets a new `Login`.
@@ -63,7 +67,7 @@ impl Login {
 impl Client {
     /// Clients on the same transport share its rate limit, and notice each other's writes.
     pub fn new(transport: Arc<Transport>, supply: Box<dyn TokenSupply>) -> Self {
-        Self { transport, supply, login: Mutex::new(None) }
+        Self { transport, supply, login: Mutex::default(), storage_mark: Mutex::default() }
     }
 
     pub async fn reader(&self) -> Result<Reader> {
@@ -71,13 +75,17 @@ impl Client {
             self.supply.forget();
         }
         let token = self.supply.token().await?;
+        let mark = self.supply.storage_mark();
+        if std::mem::replace(&mut *lock(&self.storage_mark), mark.clone()) != mark {
+            self.trust_again();
+        }
         let mut current = lock(&self.login);
         let login = match current.take() {
             Some(login) if login.token == token => login,
             _ => Login::new(token, self.supply.how_to_fix()),
         };
         *current = Some(Arc::clone(&login));
-        Ok(Reader { transport: Arc::clone(&self.transport), login, cache: None, requests_left: None })
+        Ok(Reader::new(&self.transport, login))
     }
 
     /// Returns a reader for a token other than the usual one. The client remembers nothing about that token.
@@ -99,7 +107,7 @@ impl Client {
         self.transport.replies.load(Ordering::Relaxed)
     }
 
-    /// Forgets that the token was rejected. Call this when sevDesk has just accepted the token on the connect page.
+    /// Forgets that the token was rejected. Call this when the user has just stored the token anew.
     pub fn trust_again(&self) {
         lock(&self.login).take_if(|login| login.is_rejected.load(Ordering::SeqCst));
     }
@@ -121,16 +129,23 @@ pub struct Reader {
     cache: Option<Arc<ReplyCache>>,
     /// How many more requests may be sent. All readers that derive from a limited one share this count.
     requests_left: Option<Arc<AtomicUsize>>,
+    /// A reader keeps the pauses that sevDesk asks for after this time. A new call finds out for itself whether an
+    /// earlier one still holds.
+    created: Instant,
 }
 
 impl Reader {
     pub fn with_token(transport: &Arc<Transport>, token: Token, how_to_fix: String) -> Self {
-        Self {
-            transport: Arc::clone(transport),
-            login: Login::new(token, how_to_fix),
-            cache: None,
-            requests_left: None,
-        }
+        Self::new(transport, Login::new(token, how_to_fix))
+    }
+
+    fn new(transport: &Arc<Transport>, login: Arc<Login>) -> Self {
+        Self { transport: Arc::clone(transport), login, cache: None, requests_left: None, created: Instant::now() }
+    }
+
+    /// Returns what is left of a pause that sevDesk has asked for with `Retry-After`.
+    pub fn pause_left(&self) -> Option<Duration> {
+        self.transport.pause_left(self.created)
     }
 
     /// Returns a number that changes when the token changes.
@@ -232,6 +247,7 @@ impl Reader {
         let mut first_result = None;
         let attempt = || async {
             let _permit = self.transport.wait_for_turn().await;
+            self.transport.keep_pause(self.created).await?;
             if self.login.is_rejected.load(Ordering::SeqCst) {
                 return Err(Failure::permanent(self.login.rejection_error()));
             }
@@ -312,8 +328,6 @@ impl Writer {
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use reqwest::Method;
 
     use super::*;

@@ -28,6 +28,11 @@ impl Token {
         }
     }
 
+    /// Whether it has the form that sevDesk gives its tokens. What was pasted by mistake, such as a password, does not.
+    pub fn has_sevdesks_form(&self) -> bool {
+        self.expose().len() == 32 && self.expose().bytes().all(|byte| byte.is_ascii_hexdigit())
+    }
+
     /// Returns the secret itself, for storing or hashing it. Never log or show it.
     pub fn expose(&self) -> &str {
         self.0.expose_secret()
@@ -68,6 +73,11 @@ pub trait TokenSupply: Send + Sync {
 
     /// Is called when sevDesk has rejected the token, so that a supply with a cached copy reads it again.
     fn forget(&self) {}
+
+    /// A value that changes whenever the user stores a token, even the same one, which then deserves another try.
+    fn storage_mark(&self) -> Option<Vec<u8>> {
+        None
+    }
 }
 
 pub struct FixedToken {

@@ -1,7 +1,7 @@
 //! Sends single HTTP requests within the rate limit, and says whether and when a failed read may be retried.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -9,19 +9,23 @@ use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER};
 use reqwest::multipart::{Form, Part};
 use reqwest::{Response, StatusCode};
 use tokio::sync::{OnceCell, Semaphore};
+use tokio::time::Instant;
 use url::Url;
 
 use super::reply::ApiReply;
 use super::request::Request;
 use super::token::Token;
 use crate::error::{Error, ErrorKind, Outcome, Result};
+use crate::sync::lock;
 
 const MAX_IN_FLIGHT: usize = 4;
 /// A full page of documents with their contacts is about 4 MB.
 const MAX_REPLY_BYTES: usize = 32 << 20;
 const BACKOFF: [Duration; 3] = [Duration::from_millis(250), Duration::from_millis(750), Duration::from_millis(2000)];
-/// The longest `Retry-After` that we obey. Three such waits still fit into one call.
+/// The longest `Retry-After` that a request waits out. Three such waits still fit into one call.
 const MAX_RETRY_AFTER: Duration = Duration::from_secs(10);
+/// A longer `Retry-After` is cut to this, so that adding it to a time cannot overflow.
+const MAX_PAUSE: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Debug, Clone)]
 pub struct Connection {
@@ -38,6 +42,8 @@ pub struct Transport {
     http: OnceCell<reqwest::Client>,
     in_flight: Semaphore,
     rate_limit: Arc<Semaphore>,
+    /// When sevDesk last asked for a pause, and when that pause ends.
+    pause: Mutex<Option<(Instant, Instant)>>,
     pub(super) replies: AtomicU64,
     /// Is incremented before and after each write, so that a cache can tell that it is stale.
     pub(super) revision: AtomicU64,
@@ -69,6 +75,7 @@ impl Transport {
             http: OnceCell::new(),
             in_flight: Semaphore::new(MAX_IN_FLIGHT),
             rate_limit,
+            pause: Mutex::default(),
             replies: AtomicU64::new(0),
             revision: AtomicU64::new(0),
         }
@@ -84,6 +91,31 @@ impl Transport {
             drop(rate_permit);
         });
         in_flight_permit
+    }
+
+    /// Returns what is left of a pause that sevDesk has asked for after `since`.
+    pub(super) fn pause_left(&self, since: Instant) -> Option<Duration> {
+        let (asked, end) = (*lock(&self.pause))?;
+        end.checked_duration_since(Instant::now()).filter(|left| asked >= since && !left.is_zero())
+    }
+
+    /// Waits out a short pause that sevDesk has asked for after `since`, and fails during a long one.
+    pub(super) async fn keep_pause(&self, since: Instant) -> Result<(), Failure> {
+        let Some(left) = self.pause_left(since) else { return Ok(()) };
+        if left > MAX_RETRY_AFTER {
+            let message = format!("sevDesk has asked for a pause of {} seconds. Wait that long.", left.as_secs() + 1);
+            return Err(Failure::permanent(Error::new(ErrorKind::Server, message).with_outcome(Outcome::NotApplied)));
+        }
+        tokio::time::sleep(left).await;
+        Ok(())
+    }
+
+    fn begin_pause(&self, length: Duration) {
+        let (now, mut pause) = (Instant::now(), lock(&self.pause));
+        let end = now + length.min(MAX_PAUSE);
+        // Parallel requests may each get an answer of their own, and the longest pause among them counts.
+        let parallel = pause.filter(|(asked, _)| now.duration_since(*asked) < Duration::from_secs(1));
+        *pause = Some((now, parallel.map_or(end, |(_, other_end)| other_end.max(end))));
     }
 
     pub(super) async fn send_once(&self, token: Option<&Token>, request: &Request) -> Result<ApiReply, Failure> {
@@ -124,6 +156,9 @@ impl Transport {
                 error.message += &format!(" It asked for a pause of {} seconds.", wait.as_secs());
             }
             let is_temporary = status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error();
+            if is_temporary && let Some(wait) = requested_wait {
+                self.begin_pause(wait);
+            }
             Failure { error, retry_after: if is_temporary { Some(requested_wait.unwrap_or_default()) } else { None } }
         })
     }

@@ -11,6 +11,13 @@ use crate::books::{BookingAccount, DocumentType, FullDocument, Money, Position, 
 /// Each has its number in SKR04 and then in SKR03.
 const GENERAL_ACCOUNTS: [(&str, &str); 4] = [("6300", "4900"), ("5900", "3100"), ("5200", "3200"), ("6815", "4930")];
 
+/// Whether a position is on the account that stands in when nothing suggests a better one. The other general accounts
+/// stand in only for the few tax rules that the first does not allow, and are mostly chosen on purpose.
+pub fn is_on_stand_in_account(position: &Position) -> bool {
+    let (skr04, _) = GENERAL_ACCOUNTS[0];
+    position.account.as_ref().is_some_and(|account| account.skr04.is_some() && account.skr04 == skr04.parse().ok())
+}
+
 /// A position in the voucher's currency, whose account may not be chosen yet.
 #[derive(Debug, Clone, PartialEq)]
 pub struct PositionInput {

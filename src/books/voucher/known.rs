@@ -6,7 +6,11 @@ use crate::books::{Contact, Day, Document, DocumentId, Party, Period, Status, Su
 /// A shorter number turns up in file names by chance.
 const MIN_NUMBER_LENGTH_IN_FILE_NAME: usize = 6;
 
-pub struct KnownVouchers(pub Vec<Document>);
+pub struct KnownVouchers {
+    pub all: Vec<Document>,
+    /// Some vouchers could not be read, so finding no duplicate proves nothing.
+    pub has_gaps: bool,
+}
 
 impl KnownVouchers {
     /// The period starts with the year before `day`, so that the steps of a batch can share one list.
@@ -16,12 +20,12 @@ impl KnownVouchers {
     }
 
     pub fn with_id(&self, id: DocumentId) -> Option<&Document> {
-        self.0.iter().find(|voucher| voucher.id == id)
+        self.all.iter().find(|voucher| voucher.id == id)
     }
 
     fn others<'a>(&'a self, voucher: &Document) -> impl Iterator<Item = &'a Document> + use<'a> {
         let id = voucher.id;
-        self.0.iter().filter(move |other| other.id != id)
+        self.all.iter().filter(move |other| other.id != id)
     }
 
     /// A voucher for the same bill that was entered before.
@@ -39,13 +43,13 @@ impl KnownVouchers {
 
     /// Only finished vouchers count, because a draft may hold our own guess.
     pub fn latest_from_same_supplier(&self, voucher: &Document) -> Option<&Document> {
-        let finished = self.0.iter().filter(|other| other.status != Status::Draft && other.r#type == voucher.r#type);
+        let finished = self.all.iter().filter(|other| other.status != Status::Draft && other.r#type == voucher.r#type);
         finished.filter(|other| other.party.is_same_as(&voucher.party)).max_by_key(|other| (other.day, other.id))
     }
 
     /// The draft that saving `expected` made, for when sevDesk's reply is lost.
     pub fn new_draft_like(&self, expected: &Document, there_before: &[DocumentId]) -> Option<&Document> {
-        self.0.iter().find(|other| {
+        self.all.iter().find(|other| {
             !there_before.contains(&other.id)
                 && other.status == Status::Draft
                 && other.has_amount_and_day_of(expected)
@@ -54,7 +58,7 @@ impl KnownVouchers {
     }
 
     pub fn with_supplier_and_number(&self, supplier: &Party, number: Option<&str>) -> Option<&Document> {
-        self.0.iter().find(|voucher| voucher.has_number(number) && voucher.party.is_same_as(supplier))
+        self.all.iter().find(|voucher| voucher.has_number(number) && voucher.party.is_same_as(supplier))
     }
 
     pub fn with_number_in_file_name(&self, file_name: &str) -> Option<&Document> {
@@ -65,7 +69,9 @@ impl KnownVouchers {
             number.len() >= MIN_NUMBER_LENGTH_IN_FILE_NAME
                 && after.any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
         };
-        self.0.iter().find(|voucher| voucher.number.as_deref().map(text::folded_alphanumerics).is_some_and(is_in_name))
+        self.all
+            .iter()
+            .find(|voucher| voucher.number.as_deref().map(text::folded_alphanumerics).is_some_and(is_in_name))
     }
 }
 
@@ -141,6 +147,10 @@ mod tests {
     use super::super::examples::{day, money, voucher_on};
     use super::*;
 
+    fn complete(all: Vec<Document>) -> KnownVouchers {
+        KnownVouchers { all, has_gaps: false }
+    }
+
     fn bill(id: u64, supplier: &str, number: &str, date: &str, gross: &str) -> Document {
         Document {
             id: DocumentId(id),
@@ -154,7 +164,7 @@ mod tests {
 
     #[test]
     fn a_duplicate_is_the_same_bill_and_a_possible_duplicate_may_be() {
-        let known = KnownVouchers(vec![bill(1, "Müller GmbH", "R-2026-17", "2026-06-15", "119")]);
+        let known = complete(vec![bill(1, "Müller GmbH", "R-2026-17", "2026-06-15", "119")]);
         for (new, is_duplicate, may_be_duplicate) in [
             (bill(0, "MUELLER", "r 2026 17", "2026-07-01", "50"), true, false),
             (bill(0, "Müller GmbH", "", "2026-06-15", "119"), true, true),
@@ -173,15 +183,14 @@ mod tests {
     fn the_previous_voucher_is_the_suppliers_latest_finished_one() {
         let draft = Document { status: Status::Draft, ..bill(3, "Müller", "3", "2026-06-01", "1") };
         let earlier = [bill(1, "Müller", "1", "2026-05-01", "1"), bill(2, "Müller", "2", "2026-04-01", "1")];
-        let known = KnownVouchers([&earlier[..], &[draft, bill(4, "Schmidt", "4", "2026-06-02", "1")]].concat());
+        let known = complete([&earlier[..], &[draft, bill(4, "Schmidt", "4", "2026-06-02", "1")]].concat());
         let latest = known.latest_from_same_supplier(&bill(0, "Mueller GmbH", "5", "2026-06-15", "1"));
         assert_eq!(latest.map(|voucher| voucher.id), Some(DocumentId(1)));
     }
 
     #[test]
     fn a_file_name_must_hold_a_whole_number_of_some_length() {
-        let known =
-            KnownVouchers(vec![bill(1, "A", "R-202617", "2026-06-15", "1"), bill(2, "A", "17", "2026-06-15", "1")]);
+        let known = complete(vec![bill(1, "A", "R-202617", "2026-06-15", "1"), bill(2, "A", "17", "2026-06-15", "1")]);
         for (name, expected) in [("Scan r_202617.pdf", Some(1)), ("R-2026170.pdf", None), ("Beleg 17.pdf", None)] {
             assert_eq!(known.with_number_in_file_name(name).map(|voucher| voucher.id.0), expected, "{name}");
         }

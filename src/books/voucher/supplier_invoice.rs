@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::booking::{AccountChoice, PositionInput, RuleChoice};
 use crate::books::names::{Likeness, Name};
-use crate::books::{Company, Money, Region, TaxRule, text};
+use crate::books::{Company, Document, Money, Region, TaxRule, text};
 
 /// Rounding may leave this much between the VAT breakdown and the total.
 const MAX_ROUNDING_CENTS: i64 = 5;
@@ -55,6 +55,8 @@ pub enum SupplierInvoiceCaution {
     AddressedToAnother,
     /// Its VAT is foreign or not at a current German rate, and is booked as cost.
     VatNotDeductible,
+    /// Its VAT is foreign or not at a current German rate, but the voucher deducts it.
+    VatWronglyDeducted,
     /// A supplier abroad charged no VAT and gave no reason, so reverse charge may apply.
     UntaxedFromAbroad,
 }
@@ -130,6 +132,24 @@ impl SupplierInvoice<'_> {
             cautions.push(SupplierInvoiceCaution::UntaxedFromAbroad);
         }
         Ok(Purchase { rule, positions: rate_totals.iter().map(position).collect(), cautions })
+    }
+
+    /// Returns the cautions that apply to a voucher with this invoice attached, however the voucher was entered.
+    pub fn cautions_for(&self, company: &Company, voucher: &Document) -> Vec<SupplierInvoiceCaution> {
+        let Ok(purchase) = self.to_purchase(company, None) else {
+            let is_for_another = !self.buyer.is(company, Likeness::Similar);
+            return Vec::from_iter(is_for_another.then_some(SupplierInvoiceCaution::AddressedToAnother));
+        };
+        let tax = voucher.sums_in_own_currency().tax.abs();
+        let deducts_all = !tax.is_zero() && self.tax.is_some_and(|stated| tax >= stated.abs());
+        let as_it_applies = |caution| match caution {
+            SupplierInvoiceCaution::UntaxedFromAbroad if voucher.tax_rule.is_some_and(TaxRule::is_owed_by_buyer) => {
+                None
+            }
+            SupplierInvoiceCaution::VatNotDeductible if deducts_all => Some(SupplierInvoiceCaution::VatWronglyDeducted),
+            caution => Some(caution),
+        };
+        purchase.cautions.into_iter().filter_map(as_it_applies).collect()
     }
 
     /// The legally binding euro amount of the VAT shows the seller's exchange rate.

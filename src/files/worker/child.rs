@@ -52,5 +52,6 @@ fn work(job: Job, content: Vec<u8>) -> Result<(Value, Vec<u8>)> {
             picture::draw(file, page).map(|(drawn, image)| (json!(drawn), image))
         }
         Job::InvoiceXml => einvoice::xml_in_pdf(content).map(|xml| (xml.is_some().into(), xml.unwrap_or_default())),
+        Job::CountPages => picture::open_pdf(content).map(|pdf| (pdf.pages().len().into(), Vec::new())),
     }
 }

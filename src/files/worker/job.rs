@@ -17,6 +17,8 @@ pub enum Job {
     Draw { page: usize },
     /// Answers whether a PDF holds an invoice, and with its XML
     InvoiceXml,
+    /// Answers with the number of pages of a PDF
+    CountPages,
 }
 
 impl Job {
@@ -24,34 +26,35 @@ impl Job {
         match self {
             Self::Draw { page } => vec!["draw".to_owned(), page.to_string()],
             Self::InvoiceXml => vec!["invoice-xml".to_owned()],
+            Self::CountPages => vec!["count-pages".to_owned()],
         }
     }
 
     pub(super) fn memory_mb(self) -> usize {
         match self {
             Self::Draw { .. } => 220,
-            Self::InvoiceXml => 100,
+            Self::InvoiceXml | Self::CountPages => 100,
         }
     }
 
     pub(super) fn time(self) -> Duration {
         Duration::from_secs(match self {
             Self::Draw { .. } => 25,
-            Self::InvoiceXml => 10,
+            Self::InvoiceXml | Self::CountPages => 10,
         })
     }
 
     pub(super) fn queue(self) -> &'static Semaphore {
         match self {
             Self::Draw { .. } => &DRAWING,
-            Self::InvoiceXml => &UNPACKING,
+            Self::InvoiceXml | Self::CountPages => &UNPACKING,
         }
     }
 
     /// The advice differs, because a page may come from sevDesk, while only the user's files are searched for invoices.
     pub(super) fn refusal(self, reason: &str) -> Error {
         match self {
-            Self::Draw { .. } => cannot_show(reason),
+            Self::Draw { .. } | Self::CountPages => cannot_show(reason),
             Self::InvoiceXml => Error::validation(format!(
                 "This PDF cannot be read as an e-invoice: it {reason}. Ask its sender for a new one."
             )),

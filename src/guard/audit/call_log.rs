@@ -8,7 +8,7 @@ use super::event::AuditEvent;
 use super::log::{AuditLog, into_fields};
 use crate::books::text;
 use crate::digest::random_hex;
-use crate::error::Result;
+use crate::error::{Error, Outcome, Result};
 use crate::files::UPLOAD_PREFIX;
 use crate::guard::submission::Submission;
 use crate::sevdesk::Reader;
@@ -87,6 +87,13 @@ impl CallLog {
     /// Records an event and ignores a failure. Use it only for events after which nothing is sent to sevDesk.
     pub fn record_best_effort(&self, event: AuditEvent<'_>) {
         let _ = self.record(event);
+    }
+
+    /// Logs that nothing was sent because of this error, and returns the error.
+    pub fn unsent(&self, error: Error) -> Error {
+        let outcome = Outcome::NotApplied;
+        self.record_best_effort(AuditEvent::Failed { error: error.kind, outcome, affected: &[], reason: None });
+        error
     }
 
     fn sanitize(&self, value: Value) -> Value {

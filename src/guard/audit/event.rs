@@ -7,21 +7,23 @@ use crate::books::RecordRef;
 use crate::digest::sha256_hex;
 use crate::error::{ErrorKind, Outcome};
 use crate::guard::approval::Approval;
+use crate::guard::cause::Cause;
 use crate::guard::change::Removal;
-use crate::guard::preview::Preview;
+use crate::guard::preview::FlatPreview;
+use crate::guard::report::StepReport;
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum AuditEvent<'a> {
     DryRun {
-        preview: &'a Preview,
+        preview: &'a FlatPreview,
         preview_hash: &'a str,
     },
     Refused {
         rule: &'a str,
     },
     ConfirmationRequested {
-        preview: &'a Preview,
+        preview: &'a FlatPreview,
         preview_hash: &'a str,
         #[serde(skip_serializing_if = "Option::is_none")]
         reference: Option<&'a str>,
@@ -34,6 +36,9 @@ pub enum AuditEvent<'a> {
         decision: &'a str,
         reference: &'a str,
         preview_hash: &'a str,
+        /// The numbers of the steps that the approval does not cover.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        left_out: Vec<usize>,
     },
     Declined {
         rule: &'a str,
@@ -58,7 +63,21 @@ pub enum AuditEvent<'a> {
         error: ErrorKind,
         outcome: Outcome,
         affected: &'a [RecordRef],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        reason: Option<Cause>,
     },
+}
+
+impl<'a> AuditEvent<'a> {
+    pub(in crate::guard) fn of_failure(report: &'a StepReport) -> Self {
+        let error = report.error.as_ref();
+        Self::Failed {
+            error: error.map_or(ErrorKind::Internal, |error| error.kind),
+            outcome: error.and_then(|error| error.outcome).unwrap_or(Outcome::Unknown),
+            affected: &report.affected,
+            reason: report.cause,
+        }
+    }
 }
 
 /// The log says what was deleted, and never holds the record itself.

@@ -18,10 +18,10 @@ use super::clients::OAuthClient;
 use super::errors::OAuthError;
 use crate::digest::{random_hex, sha256_hex};
 use crate::language::Language;
+use crate::language::say;
 use crate::loopback::is_loopback;
 use crate::pages::PageContext;
 use crate::pages::respond::render;
-use crate::pages::ticket::Decision;
 use crate::remote::ServerState;
 use crate::remote::grants::Grant;
 use crate::remote::token_check::TokenRejection;
@@ -42,6 +42,13 @@ pub struct AuthorizeQuery {
     code_challenge_method: String,
     resource: Option<String>,
     state: Option<String>,
+}
+
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "snake_case")]
+enum Decision {
+    Approve,
+    Reject,
 }
 
 #[derive(Deserialize)]
@@ -145,7 +152,9 @@ pub async fn decide(
 /// Shows the error on our own page. Anyone can register a redirect URI, so redirecting would let them use this server
 /// to send users to any site.
 fn error_page(server: &ServerState, OAuthError(code, cause): OAuthError) -> Response {
-    render(StatusCode::BAD_REQUEST, &ErrorView { page_context: server.page_context, cause: format!("{code}: {cause}") })
+    // The protocol's descriptions exist only in English, so a German page shows just the code.
+    let cause = say!(server.page_context.language, "{code}: {cause}", "Fehlercode: {code}");
+    render(StatusCode::BAD_REQUEST, &ErrorView { page_context: server.page_context, cause })
 }
 
 impl AuthorizationRequest {

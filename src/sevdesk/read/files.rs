@@ -8,7 +8,6 @@ use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::sevdesk::client::Reader;
 use crate::sevdesk::reply::{ApiReply, unreadable_reply};
 use crate::sevdesk::request::Request;
-use crate::sevdesk::wire::Scalar;
 
 pub(in crate::sevdesk) const E_INVOICE_NOT_GENERATED: Option<u64> = Some(832);
 
@@ -16,14 +15,15 @@ impl Reader {
     /// Fetches the document's PDF, or for a voucher the receipt as it was uploaded.
     pub async fn document_file(&self, kind: DocumentKind, id: DocumentId) -> Result<(Document, TypedFile)> {
         let document = self.read_document_row(kind, id).await?;
-        let request = if kind == DocumentKind::Voucher {
-            Request::get(format!("/Document/{}/download", self.receipt_id(id).await?))
+        let content = if kind == DocumentKind::Voucher {
+            self.receipt_content(&document).await?
         } else {
             // Without this parameter, fetching the PDF finalizes a draft.
-            Request::get(format!("/{}/{id}/getPdf", kind.object_name())).param("preventSendBy", true)
+            let request = Request::get(format!("/{}/{id}/getPdf", kind.object_name())).param("preventSendBy", true);
+            let reply = self.get(&request.for_file()).await;
+            file_content(&*reply.map_err(|error| explain_missing_e_invoice(error, &document))?)?
         };
-        let reply = self.get(&request.for_file()).await.map_err(|error| explain_missing_e_invoice(error, &document))?;
-        let file = TypedFile::from_content(file_content(&reply)?).ok_or_else(|| {
+        let file = TypedFile::from_content(content).ok_or_else(|| {
             let message = "This file is not a PDF, PNG, JPEG or XML file. The user can open it in sevDesk.";
             Error::new(ErrorKind::OutputInvalid, message)
         })?;
@@ -46,11 +46,11 @@ impl Reader {
         ))
     }
 
-    async fn receipt_id(&self, voucher: DocumentId) -> Result<u64> {
-        let reply = self.get(&Request::get(format!("/Voucher/{voucher}"))).await?;
-        let vouchers: Vec<serde_json::Value> = reply.objects()?;
-        let id = vouchers.first().and_then(|voucher| Scalar::deserialize(&voucher["document"]["id"]).ok()?.id());
-        id.ok_or_else(|| Error::not_found("This voucher has no receipt file. The user can attach one in sevDesk."))
+    /// Fetches the bytes of a voucher's receipt. They are never cached, so that a batch of scans stays small.
+    pub async fn receipt_content(&self, voucher: &Document) -> Result<Vec<u8>> {
+        let missing = || Error::not_found("This voucher has no receipt file. The user can attach one in sevDesk.");
+        let request = Request::get(format!("/Document/{}/download", voucher.file_id.ok_or_else(missing)?));
+        file_content(&*self.without_cache().get(&request.for_file()).await?)
     }
 }
 

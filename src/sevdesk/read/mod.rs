@@ -10,5 +10,6 @@ mod files;
 mod ledger;
 pub mod positions;
 pub mod raw;
+mod record_state;
 pub mod reference;
 mod shares;

@@ -245,6 +245,7 @@ impl Row for DocumentRow {
             reminder_level: field("dunningLevel", self.dunning_level.integer())?.filter(|level| *level > 0),
             reminder_total: field("reminderTotal", self.reminder_total.optional_money())?,
             has_file: id_of(&self.document).is_some(),
+            file_id: id_of(&self.document).map(ReferenceId),
             invoice_open_amount: None,
             country_id: id_of(&self.address_country).map(ReferenceId),
             delivery_country: self

@@ -105,8 +105,10 @@ async fn clear_when_expired(caches: Weak<ReportCaches>, cache: Weak<ReportCache>
 }
 
 impl ReportCache {
+    /// After the clock was set back, nobody knows how old the cache is.
     fn has_expired(&self) -> bool {
-        lock(&self.state).expires <= Timestamp::now()
+        let (now, expires) = (Timestamp::now(), lock(&self.state).expires);
+        expires <= now || expires > now + KEPT_WHILE_UNFINISHED.max(KEPT_AFTER_READING)
     }
 
     /// Renews the expiry at the end of a call. A call that finished and read nothing new does not prolong it.

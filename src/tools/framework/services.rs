@@ -27,8 +27,8 @@ pub struct Services {
 /// Opens pages in the user's browser. It is a trait because `tools` may not import `pages`.
 #[async_trait]
 pub trait Desktop: Send + Sync {
-    /// Returns true if a browser was opened.
-    async fn open_connect_page(&self, keychain_label: &str, has_token: bool) -> Result<bool>;
+    /// Returns a sentence that says where the user finds the page.
+    async fn open_connect_page(&self, keychain_label: &str, has_token: bool) -> Result<String>;
 
     /// Returns the program that opens links, or an error if no page can be served at all.
     async fn browser_launcher(&self) -> Result<Option<String>>;

@@ -45,10 +45,10 @@ pub async fn preview_and_footprint(
         ));
     }
     let mut preview = Preview::new(topic.clone(), format!("{topic}."), consequence);
-    preview.set_party_and_amount(transaction.name.as_deref(), Some(transaction.amount));
+    preview.set_parties_and_amount(&transaction.name, Some(transaction.amount));
     describe_transaction(&mut preview, language, transaction);
     preview.fact(language.pick("Date", "Datum"), language.day(transaction.date));
-    preview.fact(language.pick("Account", "Konto"), &account.name);
+    preview.set_bank_account(language.pick("Account", "Konto"), &account.name);
     let (records, days) = (vec![transaction.reference()], vec![transaction.date]);
     Ok((preview, Footprint { records, days, amount: Some(transaction.amount), ..Footprint::default() }))
 }

@@ -92,8 +92,11 @@ impl Change for ResetTransaction {
                 language.pick("Open again", "Wieder offen"),
                 lines.into_iter().flatten().collect::<Vec<_>>().join("\n"),
             );
-            preview.warnings.extend(about_leftover_fee(sevdesk, language, document).await?);
+            let leftover_fee = about_leftover_fee(sevdesk, language, document).await?;
+            let name = naming::for_user(language, document);
+            preview.warnings.extend(leftover_fee.map(|warning| format!("{name}: {warning}")));
             footprint.records.push(document.reference());
+            footprint.unpaid.push(document.reference());
             footprint.days.extend(payments.iter().filter_map(|payment| payment.date));
         }
         Ok(PreparedChange { preview, footprint, plan: TransactionResetPlan { transaction, documents } })

@@ -38,11 +38,12 @@ impl Change for CreateContact {
                 "Ein Kontakt schließt nichts aus: Er lässt sich ändern und löschen, solange kein Dokument ihn nutzt.",
             ),
         );
-        preview.set_party_and_amount(Some(&plan.after.contact.name), None);
+        preview.set_parties_and_amount([&plan.after.contact.name], None);
         preview::field_list(language, &plan.countries.0, &plan.after).show(&mut preview);
         let footprint = Footprint {
             effect_hash: Some(digest(&plan.after)),
             likely_duplicate: plan.same_name_ids.0.first().map(|id| format!("Contact {id} has the same name.")),
+            duplicate_search_has_gaps: plan.others_have_gaps,
             sets_contact_details: plan.new_contact_details(),
             ..Footprint::default()
         };

@@ -69,7 +69,7 @@ impl Change for DeleteContact {
             ),
         );
         preview.irreversible = true;
-        preview.set_party_and_amount(Some(&plan.contact.name), None);
+        preview.set_parties_and_amount([&plan.contact.name], None);
         preview::field_list(language, &countries.rows, &profile).show(&mut preview);
         for person in &plan.persons {
             preview.fact(language.pick("Deleted with it", "Wird mitgelöscht"), &person.name);

@@ -17,6 +17,8 @@ pub struct ContactPlan {
     pub countries: Unhashed<Vec<Country>>,
     /// The existing contacts of the same name. If sevDesk's reply gets lost, they must not be taken for the new one.
     pub same_name_ids: Unhashed<Vec<ContactId>>,
+    /// Some of the existing contacts could not be read.
+    pub others_have_gaps: bool,
 }
 
 fn has_same_name(one: &Contact, other: &Contact) -> bool {
@@ -47,7 +49,8 @@ impl ContactPlan {
         }
         let same_name_ids =
             others.rows.iter().filter(|other| has_same_name(contact, other)).map(|other| other.id).collect();
-        Ok(Self { before, after, countries: Unhashed(countries.rows), same_name_ids: Unhashed(same_name_ids) })
+        let (countries, others_have_gaps) = (Unhashed(countries.rows), !others.gaps.is_empty());
+        Ok(Self { before, after, countries, same_name_ids: Unhashed(same_name_ids), others_have_gaps })
     }
 
     pub fn new_contact_details(&self) -> Vec<String> {

@@ -70,7 +70,7 @@ impl Change for UpdateContact {
                 "Die bisherigen Werte des Kontakts werden überschrieben. Vorhandene Dokumente behalten ihre Anschrift.",
             ),
         );
-        preview.set_party_and_amount(Some(&before.contact.name), None);
+        preview.set_parties_and_amount([&before.contact.name], None);
         preview.fact(language.pick("Contact", "Kontakt"), &before.contact.name);
         new.show_changes_since(&old, &mut preview);
         let footprint = Footprint {

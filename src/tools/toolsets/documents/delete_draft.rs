@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::get::DocumentIdArgs;
-use super::{advice, footprint, naming, previews, refusals};
+use super::{advice, footprint, naming, receipt, refusals};
 use crate::books::sales::lifecycle;
 use crate::books::{DocumentKind, FullDocument, RecordRef, Status};
 use crate::error::{OrAbsent, Result};
@@ -47,10 +47,9 @@ impl Change for DeleteDraft {
         );
         preview.irreversible = true;
         let draft = FullDocument::load(sevdesk, document).await?;
-        previews::add_contents(&mut preview, language, &draft);
+        receipt::add_contents_and_receipt(&mut preview, sevdesk, language, &draft).await?;
 
         let document = &draft.document;
-        previews::add_receipt(&mut preview, sevdesk, document);
         if lifecycle::deleting_leaves_gap(document) {
             preview.warnings.push(say!(
                 language,

@@ -34,6 +34,7 @@ pub struct DerivedDraft {
     /// The gross total that the new document should have.
     pub amount: Money,
     pub likely_duplicate: Option<String>,
+    pub duplicate_search_has_gaps: bool,
     pub facts: Vec<(&'static str, String)>,
     pub warnings: Vec<String>,
 }
@@ -47,6 +48,7 @@ impl DerivedDraft {
             derivation,
             r#type,
             likely_duplicate: None,
+            duplicate_search_has_gaps: false,
             facts: Vec::new(),
             warnings: Vec::new(),
         }
@@ -97,7 +99,7 @@ impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
     ) -> Result<PreparedChange<DerivationPlan>> {
         let (_, draft) =
             tokio::try_join!(company::writable_company(sevdesk), self.0.describe_draft(sevdesk, language, args))?;
-        let DerivedDraft { source, derivation, r#type, amount, likely_duplicate, facts, warnings } = draft;
+        let DerivedDraft { source, derivation, r#type, amount, likely_duplicate, facts, warnings, .. } = draft;
         let (noun, name) = (naming::noun(language, r#type), naming::for_user(language, &source.document));
         let mut preview = Preview::new(
             say!(language, "Draft {noun}", "{noun} entwerfen"),
@@ -110,10 +112,10 @@ impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
         }
         preview.fact(language.pick("Made from", "Grundlage"), name);
         previews::add_contents(&mut preview, language, &source);
-        preview.set_party_and_amount(source.document.party.name.as_deref(), Some(amount));
+        preview.set_parties_and_amount(&source.document.party.name, Some(amount));
         preview.warnings.extend(warnings);
         if source.document.kind == DocumentKind::Order && derivation != Derivation::DeliveryNote {
-            preview.prepend_consequence(&say!(
+            preview.add_own_consequence(say!(
                 language,
                 "sevDesk moves the status of the offer or order on.",
                 "sevDesk setzt den Status des Angebots oder Auftrags weiter."
@@ -124,6 +126,7 @@ impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
             records: vec![source.document.reference()],
             effect_hash: Some(digest(&(source.document.reference(), derivation, r#type, amount))),
             likely_duplicate,
+            duplicate_search_has_gaps: draft.duplicate_search_has_gaps,
             amount: Some(amount),
             days: vec![Day::today()],
             ..Footprint::default()

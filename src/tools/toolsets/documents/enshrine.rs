@@ -4,7 +4,7 @@ use async_trait::async_trait;
 
 use super::get::DocumentIdArgs;
 use super::view::DocumentSummary;
-use super::{advice, footprint, naming, previews, read_back, refusals};
+use super::{advice, footprint, naming, read_back, receipt, refusals};
 use crate::books::sales::lifecycle::{self, EnshrineRefusal};
 use crate::books::{DocumentKind, FullDocument, RecordRef};
 use crate::error::{Error, Result};
@@ -53,8 +53,7 @@ impl Change for Enshrine {
         );
         preview.irreversible = true;
         let contents = FullDocument::load(sevdesk, document).await?;
-        previews::add_contents(&mut preview, language, &contents);
-        previews::add_receipt(&mut preview, sevdesk, &contents.document);
+        receipt::add_contents_and_receipt(&mut preview, sevdesk, language, &contents).await?;
         Ok(PreparedChange { preview, footprint: footprint::of_document(&contents.document), plan: contents })
     }
 

@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::lookalikes::about_issued_lookalike;
 use super::view::DocumentDetail;
 use super::{dates, footprint, naming, previews, read_back, refusals, warnings};
 use crate::books::sales::lifecycle::{self, FinalizeRefusal};
@@ -106,6 +107,7 @@ impl Change for Finalize {
         previews::add_contents(&mut preview, language, &draft);
         preview.warnings.extend(warnings::about_draft(sevdesk, language, &draft).await?);
         preview.warnings.extend(warnings::about_reminder(sevdesk, language, &draft.document).await?);
+        preview.warnings_about_others.0.extend(about_issued_lookalike(sevdesk, language, &draft.document).await?);
         let via = args.sent_via.unwrap_or(SentVia::Download);
         let noted_as = match via {
             SentVia::Download => language.pick("downloaded", "heruntergeladen"),

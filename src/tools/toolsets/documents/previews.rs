@@ -1,10 +1,9 @@
 //! Documents as previews show them, in the user's language.
 
-use super::footprint;
-use crate::books::{Discount, Document, DocumentKind, DocumentType, FullDocument, Position, Unit, text};
-use crate::guard::{Preview, ReceiptLoader};
+use super::{footprint, naming};
+use crate::books::{Discount, Document, DocumentType, FullDocument, Position, Unit, text};
+use crate::guard::{DocumentPreview, PositionPreview, Preview};
 use crate::language::{Language, say};
-use crate::sevdesk::Reader;
 
 pub fn draft_is_not_binding(language: Language) -> String {
     say!(
@@ -22,38 +21,38 @@ pub fn stays_a_draft(language: Language) -> String {
     )
 }
 
-/// Lets the approval page load and show a voucher's receipt file.
-pub fn add_receipt(preview: &mut Preview, sevdesk: &Reader, document: &Document) {
-    let (sevdesk, kind, id) = (sevdesk.without_cache(), document.kind, document.id);
-    if kind == DocumentKind::Voucher && document.has_file {
-        preview.receipts.push(ReceiptLoader::new(move || {
-            let sevdesk = sevdesk.clone();
-            async move { Ok(sevdesk.document_file(kind, id).await?.1) }
-        }));
-    }
+/// Adds the document that a step is about, whose party and amount are then those of the step.
+pub fn add_main_document(preview: &mut Preview, document: &Document, shown: DocumentPreview) {
+    let amount = (!document.awaits_conversion()).then(|| footprint::relevant_amount(document));
+    preview.set_parties_and_amount(&document.party.name, amount);
+    preview.add_document(shown);
 }
 
-/// Adds the customer or supplier, the number, the date and the total.
-pub fn add_header(preview: &mut Preview, language: Language, document: &Document) {
-    preview.set_party_and_amount(
-        document.party.name.as_deref(),
-        (!document.awaits_conversion()).then(|| footprint::relevant_amount(document)),
-    );
+/// Adds the document that a step is about, with all its contents.
+pub fn add_contents(preview: &mut Preview, language: Language, contents: &FullDocument) {
+    add_main_document(preview, &contents.document, of_contents(language, contents));
+}
+
+/// Shows the customer or supplier, the number, the date and the total.
+pub fn of_head(language: Language, document: &Document) -> DocumentPreview {
+    let mut shown = DocumentPreview::named(naming::for_user(language, document));
     let party = if document.r#type == DocumentType::Expense {
         language.pick("Supplier", "Lieferant")
     } else {
         language.pick("Customer", "Kunde")
     };
-    preview.optional_fact(party, document.party.name.as_ref());
-    preview.optional_fact(language.pick("Address", "Anschrift"), document.address.as_ref());
-    preview.optional_fact(language.pick("Number", "Nummer"), document.number.as_ref());
-    preview.optional_fact(language.pick("Date", "Datum"), document.day.map(|day| language.day(day)));
-    preview.fact(language.pick("Total", "Gesamtbetrag"), total_text(language, document));
+    let head = &mut shown.head;
+    head.add_optional(party, document.party.name.as_ref());
+    head.add_optional(language.pick("Address", "Anschrift"), document.address.as_ref());
+    head.add_optional(language.pick("Number", "Nummer"), document.number.as_ref());
+    head.add_optional(language.pick("Date", "Datum"), document.day.map(|day| language.day(day)));
+    head.add(language.pick("Total", "Gesamtbetrag"), total_text(language, document));
     if !document.billed_before.is_zero() {
         let (billed, rest) = (document.billed_before, document.sums.gross - document.billed_before);
-        preview.fact(language.pick("Billed by advances", "Mit Abschlägen berechnet"), language.euros(billed));
-        preview.fact(language.pick("Total less advances", "Betrag ohne Abschläge"), language.euros(rest));
+        head.add(language.pick("Billed by advances", "Mit Abschlägen berechnet"), language.euros(billed));
+        head.add(language.pick("Total less advances", "Betrag ohne Abschläge"), language.euros(rest));
     }
+    shown
 }
 
 fn total_text(language: Language, document: &Document) -> String {
@@ -76,13 +75,12 @@ fn total_text(language: Language, document: &Document) -> String {
     }
 }
 
-/// Adds the header, every position and every printed text.
-pub fn add_contents(preview: &mut Preview, language: Language, contents: &FullDocument) {
+/// Shows the head, every position and every printed text.
+pub fn of_contents(language: Language, contents: &FullDocument) -> DocumentPreview {
     let document = &contents.document;
-    add_header(preview, language, document);
-    for (number, position) in (1..).zip(&contents.positions) {
-        preview.fact(format!("Position {number}"), position_text(language, contents, position));
-    }
+    let mut shown = of_head(language, document);
+    shown.positions = contents.positions.iter().map(|position| of_position(language, contents, position)).collect();
+    let terms = &mut shown.terms;
     for (discount, counts) in contents.discounts_counted() {
         let label = match (discount.is_surcharge, counts) {
             (false, true) => language.pick("Discount", "Rabatt"),
@@ -90,26 +88,21 @@ pub fn add_contents(preview: &mut Preview, language: Language, contents: &FullDo
             (false, false) => language.pick("Discount, not in the total", "Rabatt, nicht eingerechnet"),
             (true, false) => language.pick("Surcharge, not in the total", "Aufschlag, nicht eingerechnet"),
         };
-        preview.fact(label, discount_text(language, document, discount));
+        terms.add(label, discount_text(language, document, discount));
     }
-    let service = [document.service_from, document.service_until]
-        .into_iter()
-        .flatten()
-        .map(|day| language.day(day))
-        .collect::<Vec<_>>();
-    preview.optional_fact(
+    terms.add_optional(
         language.pick("Service date", "Leistungsdatum"),
-        (!service.is_empty()).then(|| service.join(" – ")),
+        language.days(document.service_from, document.service_until),
     );
     if document.is_claim() {
-        preview.optional_fact(language.pick("Due", "Fällig am"), document.due.map(|day| language.day(day)));
+        terms.add_optional(language.pick("Due", "Fällig am"), document.due.map(|day| language.day(day)));
     }
     let skonto = document.skonto.map(|skonto| {
         let (percent, days) = (language.percent(skonto.percent), skonto.days);
         say!(language, "{percent} within {days} days", "{percent} innerhalb von {days} Tagen")
     });
-    preview.optional_fact(language.pick("Early-payment discount", "Skonto"), skonto);
-    preview.optional_fact(
+    terms.add_optional(language.pick("Early-payment discount", "Skonto"), skonto);
+    terms.add_optional(
         language.pick("Tax rule", "Steuerregel"),
         document.tax_rule.map(|rule| language.pick(rule.english(), rule.german())),
     );
@@ -123,46 +116,34 @@ pub fn add_contents(preview: &mut Preview, language: Language, contents: &FullDo
         ("Payment terms", "Zahlungsbedingungen", &document.payment_terms),
         ("Delivery terms", "Lieferbedingungen", &document.delivery_terms),
     ] {
-        preview.optional_fact(language.pick(english, german), printed.as_ref());
+        terms.add_optional(language.pick(english, german), printed.as_ref());
     }
+    shown
 }
 
-fn position_text(language: Language, contents: &FullDocument, position: &Position) -> String {
+fn of_position(language: Language, contents: &FullDocument, position: &Position) -> PositionPreview {
     let document = &contents.document;
+    let price = |amount| language.price(amount, document.currency());
     let sums = if document.foreign.is_some() { position.foreign_sums } else { position.sums };
     let sum = if document.prices_are_net { sums.net } else { sums.gross };
-    let basis = price_basis(language, document);
-    let mut figures = String::new();
-    if let (Some(quantity), Some(price)) = (position.quantity, position.price) {
+    let calculation = position.quantity.zip(position.price).map(|(quantity, unit_price)| {
         let unit = Unit::find(&contents.units, position.unit_id)
             .map(|unit| format!(" {}", text::one_line(&unit.name, 20)))
             .unwrap_or_default();
-        let discount = position
-            .discount_percent
-            .map(|percent| language.percent(percent))
-            .or(position.discount_amount.map(|amount| language.price(amount, document.currency())));
+        let discount =
+            position.discount_percent.map(|percent| language.percent(percent)).or(position.discount_amount.map(price));
         let discount = discount.map(|discount| format!(" − {discount}")).unwrap_or_default();
-        figures = format!(
-            "{}{} × {}{discount} = ",
-            language.number(quantity),
-            unit.trim_end(),
-            language.price(price, document.currency())
-        );
+        format!("{}{} × {}{discount}", language.number(quantity), unit.trim_end(), price(unit_price))
+    });
+    let (rate, optional) = (language.percent(position.tax_rate), if position.optional { " (optional)" } else { "" });
+    PositionPreview {
+        name: text::one_line(position.name.as_deref().unwrap_or(language.pick("(no name)", "(ohne Namen)")), 1000),
+        text: position.text.as_deref().map(text::strip_hidden),
+        calculation,
+        sum: format!("{} {}", price(sum.decimal()), price_basis(language, document)),
+        vat: say!(language, "{rate} VAT{optional}", "{rate} USt.{optional}"),
+        account: position.account.as_ref().map(|account| text::one_line(&account.label(), 200)),
     }
-    let (sum, rate) = (language.price(sum.decimal(), document.currency()), language.percent(position.tax_rate));
-    figures += &say!(language, "{sum} {basis}, {rate} VAT", "{sum} {basis}, {rate} USt.");
-    if position.optional {
-        figures += " (optional)";
-    }
-    // The figures are always the second line, so that no name or text can pass for them.
-    let name = text::one_line(position.name.as_deref().unwrap_or(language.pick("(no name)", "(ohne Namen)")), 1000);
-    let account = position.account.as_ref().map(|account| account.label());
-    [Some(&name), Some(&figures), position.text.as_ref(), account.as_ref()]
-        .into_iter()
-        .flatten()
-        .cloned()
-        .collect::<Vec<_>>()
-        .join("\n")
 }
 
 fn price_basis(language: Language, document: &Document) -> &'static str {

@@ -135,7 +135,7 @@ fn preview(language: Language, plan: &ResetPlan) -> Preview {
             format!("{}{day}", language.euros(payment.amount.abs())),
         );
     }
-    previews::add_header(&mut preview, language, &plan.document);
+    previews::add_main_document(&mut preview, &plan.document, previews::of_head(language, &plan.document));
     preview
 }
 
@@ -152,6 +152,7 @@ impl Change for Reset {
         if !plan.payments.is_empty() {
             footprint.days = plan.payments.iter().filter_map(|payment| payment.date).collect();
         }
+        footprint.unpaid.push(plan.document.reference());
         let mut preview = preview(language, &plan);
         preview.warnings.extend(fee::about_leftover_fee(sevdesk, language, &plan.document).await?);
         Ok(PreparedChange { preview, footprint, plan })

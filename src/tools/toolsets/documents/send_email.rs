@@ -4,6 +4,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::lookalikes::about_issued_lookalike;
 use super::view::DocumentSummary;
 use super::{finalize, footprint, naming, previews, read_back, warnings};
 use crate::books::einvoice::{self, AttachmentFormat};
@@ -76,6 +77,7 @@ impl Change for SendEmail {
         let mut preview = preview(language, &contents, &email, attachment);
         if finalizes {
             preview.warnings.extend(warnings::about_draft(sevdesk, language, &contents).await?);
+            preview.warnings_about_others.0.extend(about_issued_lookalike(sevdesk, language, document).await?);
         }
         preview.warnings.extend(warnings::about_reminder(sevdesk, language, document).await?);
         let known = known_addresses(sevdesk, document).await?;

@@ -98,8 +98,8 @@ pub async fn about_reminding_of(sevdesk: &Reader, language: Language, invoice: &
 
 async fn about_unassigned_payment(sevdesk: &Reader, language: Language, invoice: &Document) -> Result<Option<String>> {
     // The query is the same for every invoice, so that a batch of reminders sends it only once.
-    let unassigned = sevdesk.transactions(Period::ALL_TIME, None, Some(TransactionStatus::Unassigned)).await?.rows;
-    Ok(unassigned.iter().find(|row| reminder::may_be_paid_by(invoice, row)).map(|row| {
+    let unassigned = sevdesk.transactions(Period::ALL_TIME, None, Some(TransactionStatus::Unassigned)).await?;
+    let likely_payment = unassigned.rows.iter().find(|row| reminder::may_be_paid_by(invoice, row)).map(|row| {
         let (amount, day, id) = (language.euros(row.amount), language.day(row.date), row.id);
         say!(
             language,
@@ -108,5 +108,13 @@ async fn about_unassigned_payment(sevdesk: &Reader, language: Language, invoice:
             "Ein nicht zugeordneter Bankumsatz über {amount} vom {day} (ID {id}) sieht nach der Zahlung aus. Prüfen \
              Sie ihn vor dem Mahnen.",
         )
-    }))
+    });
+    let unchecked = (!unassigned.gaps.is_empty()).then(|| {
+        say!(
+            language,
+            "Some bank transactions could not be read, and the payment may be among them. Check before reminding.",
+            "Einige Bankumsätze ließen sich nicht lesen. Die Zahlung kann darunter sein. Prüfen Sie das vor dem Mahnen."
+        )
+    });
+    Ok(likely_payment.or(unchecked))
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::books::sales::lifecycle::{self, CancelRefusal};
 use crate::books::{Day, DocumentKind, FullDocument, RecordRef, Status};
 use crate::error::Result;
-use crate::guard::{AppliedChange, Change, PreparedChange, Preview};
+use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview};
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 use crate::tools::toolsets::documents::get::DocumentIdArgs;
@@ -72,7 +72,7 @@ impl Change for CancelInvoice {
         preview.irreversible = true;
         let contents = FullDocument::load(sevdesk, invoice).await?;
         previews::add_contents(&mut preview, language, &contents);
-        let mut footprint = footprint::of_document(&contents.document);
+        let mut footprint = Footprint { cancels: true, ..footprint::of_document(&contents.document) };
         footprint.days.push(Day::today());
         Ok(PreparedChange { preview, footprint, plan: contents })
     }

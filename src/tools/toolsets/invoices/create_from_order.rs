@@ -98,7 +98,7 @@ impl DerivedDraftKind for InvoiceFromOrder {
             _ => Derivation::Invoice,
         };
 
-        let likely_duplicate = billed_from_related_order(sevdesk, order).await?;
+        let (likely_duplicate, duplicate_search_has_gaps) = billed_from_related_order(sevdesk, order).await?;
         let mut facts = Vec::new();
         if !billed_before.is_zero() {
             facts.push((language.pick("Billed before", "Bereits berechnet"), language.euros(billed_before)));
@@ -106,22 +106,25 @@ impl DerivedDraftKind for InvoiceFromOrder {
         Ok(DerivedDraft {
             amount: gross,
             likely_duplicate,
+            duplicate_search_has_gaps,
             facts,
             ..DerivedDraft::for_whole_source(source, derivation, r#type)
         })
     }
 }
 
-async fn billed_from_related_order(sevdesk: &Reader, order: &Document) -> Result<Option<String>> {
+/// Returns a sentence that names the invoice, if there is one, and whether the search for it missed rows.
+async fn billed_from_related_order(sevdesk: &Reader, order: &Document) -> Result<(Option<String>, bool)> {
     let of_contact = DocumentQuery { contact: order.party.id, ..DocumentQuery::default() };
     let (all_orders, invoices) = tokio::try_join!(
         sevdesk.documents(DocumentKind::Order, &of_contact),
         sevdesk.documents(DocumentKind::Invoice, &of_contact)
     )?;
-    Ok(orders::billed_from_related_order(order, &all_orders.rows, &invoices.rows).map(|duplicate| {
+    let sentence = orders::billed_from_related_order(order, &all_orders.rows, &invoices.rows).map(|duplicate| {
         format!(
             "The {} bills the same job, from another of its orders. Make all invoices of a job from the same one.",
             naming::for_model(duplicate)
         )
-    }))
+    });
+    Ok((sentence, !all_orders.gaps.is_empty() || !invoices.gaps.is_empty()))
 }

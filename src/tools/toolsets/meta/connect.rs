@@ -47,11 +47,7 @@ pub async fn run(context: Context, _: Args) -> Result<Value> {
             return Err(Error::auth(format!("{error} Without a keychain, the user can put the token into {field}.")));
         }
     };
-    let whereabouts = if desktop.open_connect_page(label, has_token).await? {
-        "A page has opened in the user's browser."
-    } else {
-        "No browser was opened. The link to the page is in this server's log (stderr), where the user must open it."
-    };
+    let whereabouts = desktop.open_connect_page(label, has_token).await?;
     Ok(json!({
         "status": "waiting_for_user",
         "hasToken": has_token,

@@ -47,7 +47,7 @@ impl Change for SetStatus {
                 "Ein Status schließt nichts aus: Er lässt sich zurücksetzen."
             ),
         );
-        previews::add_header(&mut preview, language, &order);
+        previews::add_main_document(&mut preview, &order, previews::of_head(language, &order));
         // The customer's answer changes no figure, so the footprint names no day.
         let footprint = Footprint { days: Vec::new(), ..footprint::of_document(&order) };
         Ok(PreparedChange { preview, footprint, plan: (order, args.status) })

@@ -37,7 +37,7 @@ impl Change for CreatePart {
                 "Ein Artikel lässt sich ändern oder deaktivieren, von hier aus aber nicht löschen.",
             ),
         );
-        preview.set_party_and_amount(Some(&plan.after.name), None);
+        preview.set_parties_and_amount([&plan.after.name], None);
         plan.field_list(language, &plan.after).show(&mut preview);
         if plan.after.number.is_none() {
             preview.fact(language.pick("Number", "Nummer"), language.pick("The next free one", "Die nächste freie"));
@@ -46,6 +46,7 @@ impl Change for CreatePart {
         let footprint = Footprint {
             effect_hash: Some(digest(&plan.after)),
             likely_duplicate: duplicate.map(|duplicate| format!("Part {} has the same name.", duplicate.id)),
+            duplicate_search_has_gaps: plan.others_have_gaps,
             ..Footprint::default()
         };
         Ok(PreparedChange { preview, footprint, plan })

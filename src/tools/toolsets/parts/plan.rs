@@ -22,6 +22,8 @@ pub struct PartPlan {
     /// The other parts, which decide the next free number. They are not hashed, because an earlier step of a batch may
     /// take that number.
     pub others: Unhashed<Vec<Part>>,
+    /// Some of the existing parts could not be read.
+    pub others_have_gaps: bool,
 }
 
 impl PartPlan {
@@ -42,6 +44,7 @@ impl PartPlan {
             note: None,
         });
         fields.apply(&mut after, &units.rows).map_err(|problem| Error::validation(format!("{problem}.")))?;
+        let others_have_gaps = !parts.gaps.is_empty();
         let others = parts.retain(|other| other.id != after.id).rows;
         if fields.number.is_some()
             && let Some(owner) = others.iter().find(|other| other.number == after.number)
@@ -54,6 +57,7 @@ impl PartPlan {
             is_gross_price_given: fields.price_gross.is_some(),
             units: units.rows,
             others: Unhashed(others),
+            others_have_gaps,
         })
     }
 

@@ -46,7 +46,7 @@ impl Change for UpdatePart {
                 "Die bisherigen Werte des Artikels werden überschrieben. Vorhandene Dokumente behalten ihre Preise.",
             ),
         );
-        preview.set_party_and_amount(Some(&before.name), None);
+        preview.set_parties_and_amount([&before.name], None);
         preview.fact(language.pick("Part", "Artikel"), &before.name);
         plan.field_list(language, &plan.after).show_changes_since(&plan.field_list(language, &before), &mut preview);
         let footprint = Footprint { records: vec![RecordRef::new("Part", args.id)], ..Footprint::default() };

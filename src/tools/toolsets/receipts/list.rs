@@ -95,6 +95,9 @@ pub async fn run(context: Context, args: Args) -> Result<ReceiptList> {
         "A scan that somebody else entered in sevDesk is recognised only if its name holds the voucher's number."
             .to_owned(),
     );
+    if known.has_gaps {
+        page.notes.push("Some vouchers could not be read, so a file without `inSevdesk` may be entered.".to_owned());
+    }
     if listing.upload_link.is_some() {
         page.notes.push("To add receipts, give the user `uploadLink`, and list again once they are done.".to_owned());
     }

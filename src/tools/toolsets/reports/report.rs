@@ -107,7 +107,7 @@ impl Context {
             complete: gaps.is_empty(),
             notes: [limit_notes(gaps), limit_notes(notes)].concat(),
             data_as_of: Day::format_berlin_time(cache.since),
-            data_age_seconds: Timestamp::now().duration_since(cache.since).as_secs(),
+            data_age_seconds: Timestamp::now().duration_since(cache.since).as_secs().max(0),
         })
     }
 }

@@ -4,10 +4,11 @@ use crate::books::voucher::booking::{AccountAssigner, PositionInput, RuleChoice}
 use crate::books::voucher::known::KnownVouchers;
 use crate::books::{Company, Document, FullDocument, Position};
 use crate::error::{Error, Result};
-use crate::language::{Language, say};
+use crate::language::Language;
 use crate::sevdesk::Reader;
 use crate::tools::toolsets::documents::naming;
 use crate::tools::toolsets::documents::voucher_checks::account_refusal;
+use crate::tools::toolsets::documents::voucher_checks::drafts::about_general_account;
 
 pub struct AccountAssignment {
     pub positions: Vec<Position>,
@@ -39,16 +40,10 @@ pub async fn assign_accounts(
     let assigned = assigner.assign(voucher.r#type, rule, position_inputs);
     let assigned = assigned.map_err(|refusal| Error::validation(account_refusal::explanation(&refusal, company)))?;
     voucher.tax_rule = Some(assigned.rule);
-    let warning = say!(
-        language,
-        "No earlier voucher of this supplier suggests a booking account, so a general one stands in. Check it.",
-        "Kein früherer Beleg dieses Lieferanten legt ein Buchungskonto nahe, daher steht hier ein allgemeines. Bitte \
-         prüfen."
-    );
     Ok(AccountAssignment {
         positions: assigned.positions,
         previous_voucher: previous_voucher
             .map(|previous_voucher| naming::for_user(language, &previous_voucher.document)),
-        warning: assigned.uses_general_account.then_some(warning),
+        warning: assigned.uses_general_account.then(|| about_general_account(language)),
     })
 }

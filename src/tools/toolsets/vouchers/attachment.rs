@@ -3,27 +3,27 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::books::{DocumentId, FileType, TypedFile};
+use crate::books::{DocumentId, TypedFile};
 use crate::error::{Error, Outcome, Result};
 use crate::files::{Receipt, ReceiptSource};
-use crate::guard::{GuardView, Preview, ReceiptLoader};
+use crate::guard::{DocumentPreview, GuardView, ReceiptLoader, ReceiptPreview};
 use crate::language::Language;
 use crate::sevdesk::Reader;
 use crate::tools::framework::services::Services;
 use crate::tools::framework::values::FilePath;
+use crate::tools::toolsets::documents::receipt;
 
 pub struct ReceiptAccess {
     source: Result<Arc<dyn ReceiptSource>>,
     guard: GuardView,
 }
 
-#[derive(Clone)]
 pub struct ReceiptAttachment {
     source: Arc<dyn ReceiptSource>,
     path: String,
     label: String,
-    r#type: FileType,
     pub sha256: String,
+    preview: ReceiptPreview,
 }
 
 impl ReceiptAccess {
@@ -31,15 +31,21 @@ impl ReceiptAccess {
         Self { source: services.receipts(), guard: services.guard.clone() }
     }
 
-    pub async fn open(&self, typed: &FilePath) -> Result<(ReceiptAttachment, TypedFile)> {
+    pub async fn open(&self, language: Language, typed: &FilePath) -> Result<(ReceiptAttachment, TypedFile)> {
         let source = self.source.clone()?;
         let Receipt { path, label, file, sha256, .. } = source.open(&typed.0).await?;
-        Ok((ReceiptAttachment { source, path, label, r#type: file.r#type, sha256 }, file))
+        let place = (Arc::clone(&source), path.clone(), sha256.clone());
+        let loader = ReceiptLoader::new(move || {
+            let (source, path, sha256) = place.clone();
+            async move { Ok(open_unchanged(&*source, &path, &sha256).await?.file) }
+        });
+        let preview = receipt::preview_of(language, &file, loader).await;
+        Ok((ReceiptAttachment { source, path, label, sha256, preview }, file))
     }
 
-    pub async fn attachment(&self, typed: Option<&FilePath>) -> Result<Option<ReceiptAttachment>> {
+    pub async fn attachment(&self, language: Language, typed: Option<&FilePath>) -> Result<Option<ReceiptAttachment>> {
         match typed {
-            Some(typed) => Ok(Some(self.open(typed).await?.0)),
+            Some(typed) => Ok(Some(self.open(language, typed).await?.0)),
             None => Ok(None),
         }
     }
@@ -51,26 +57,24 @@ impl ReceiptAccess {
     }
 }
 
+async fn open_unchanged(source: &dyn ReceiptSource, path: &str, sha256: &str) -> Result<Receipt> {
+    let receipt = source.open(path).await?;
+    if receipt.sha256 != sha256 {
+        return Err(Error::validation("The file changed after the preview. Send the call again."));
+    }
+    Ok(receipt)
+}
+
 impl ReceiptAttachment {
     /// Returns the file with its name, and fails if it has changed since the preview.
     pub async fn load(&self) -> Result<(String, TypedFile)> {
-        let receipt = self.source.open(&self.path).await.map_err(|error| error.with_outcome(Outcome::NotApplied))?;
-        if receipt.sha256 != self.sha256 {
-            return Err(Error::validation("The file changed after the preview. Send the call again.")
-                .with_outcome(Outcome::NotApplied));
-        }
-        Ok((receipt.name, receipt.file))
+        let receipt = open_unchanged(&*self.source, &self.path, &self.sha256).await;
+        receipt.map(|receipt| (receipt.name, receipt.file)).map_err(|error| error.with_outcome(Outcome::NotApplied))
     }
 
-    pub fn show(&self, preview: &mut Preview, language: Language) {
-        preview.fact(language.pick("File", "Datei"), &self.label);
-        if self.r#type != FileType::Xml {
-            let attachment = self.clone();
-            preview.receipts.push(ReceiptLoader::new(move || {
-                let attachment = attachment.clone();
-                async move { Ok(attachment.load().await?.1) }
-            }));
-        }
+    pub fn show(&self, shown: &mut DocumentPreview, language: Language) {
+        shown.terms.add(language.pick("File", "Datei"), &self.label);
+        shown.receipt = Some(self.preview.clone());
     }
 }
 

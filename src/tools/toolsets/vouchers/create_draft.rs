@@ -34,7 +34,7 @@ impl VoucherSource for FromArguments {
     async fn read(
         &self,
         sevdesk: &Reader,
-        _: Language,
+        language: Language,
         _: &Company,
         receipts: &ReceiptAccess,
         Args { positions, fields }: &Args,
@@ -51,7 +51,7 @@ impl VoucherSource for FromArguments {
             position_inputs: fields.position_inputs(positions)?,
             currency: fields.currency(&voucher)?,
             exchange_rate: fields.exchange_rate.map(|rate| rate.0),
-            attachment: receipts.attachment(fields.file.as_ref()).await?,
+            attachment: receipts.attachment(language, fields.file.as_ref()).await?,
             voucher,
             warnings: Vec::new(),
             trusted_ibans: Vec::new(),

@@ -11,7 +11,7 @@ use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 use crate::tools::toolsets::documents::get::DocumentIdArgs;
 use crate::tools::toolsets::documents::view::DocumentDetail;
-use crate::tools::toolsets::documents::voucher_checks::finalizing;
+use crate::tools::toolsets::documents::voucher_checks::finalizing::{self, FinalizingPreview};
 use crate::tools::toolsets::documents::{footprint, naming, previews, refusals};
 
 pub struct FinalizeVoucher;
@@ -40,14 +40,14 @@ impl Change for FinalizeVoucher {
             action,
             finalizing::consequence_of_finalizing(language),
         );
-        previews::add_contents(&mut preview, language, &draft);
-        previews::add_receipt(&mut preview, sevdesk, &draft.document);
-        preview.warnings.extend(finalizing::warnings_on_finalizing(sevdesk, language, &draft.document).await?);
-        Ok(PreparedChange {
-            preview,
-            footprint: Footprint { finalizes: true, ..footprint::of_document(&draft.document) },
-            plan: draft,
-        })
+        let FinalizingPreview { shown, trusted_iban } = finalizing::preview_of(sevdesk, language, &draft).await?;
+        previews::add_main_document(&mut preview, &draft.document, shown);
+        let footprint = Footprint {
+            finalizes: true,
+            trusts_contact_details: Vec::from_iter(trusted_iban),
+            ..footprint::of_document(&draft.document)
+        };
+        Ok(PreparedChange { preview, footprint, plan: draft })
     }
 
     async fn execute(&self, sevdesk: &Writer, draft: &FullDocument) -> Result<()> {

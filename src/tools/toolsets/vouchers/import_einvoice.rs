@@ -8,20 +8,15 @@ use super::attachment::ReceiptAccess;
 use super::fields::currency_code;
 use super::new_draft::{VoucherInput, VoucherSource, blank_voucher};
 use crate::books::voucher::booking::AccountChoice;
-use crate::books::voucher::supplier_invoice::{
-    Purchase, SupplierInvoice, SupplierInvoiceCaution, SupplierInvoiceRefusal, TradeParty, VatSubtotal,
-};
-use crate::books::{Company, Contact, ContactId, Party, TaxRule, iban, text};
+use crate::books::voucher::supplier_invoice::{Purchase, SupplierInvoiceRefusal};
+use crate::books::{Company, Contact, ContactId, Party, TaxRule, text};
 use crate::einvoice::{self, EInvoice};
 use crate::error::{Error, Result};
 use crate::files::read_einvoice;
-use crate::language::{Language, say};
+use crate::language::Language;
 use crate::sevdesk::Reader;
 use crate::tools::framework::values::{ExchangeRate, FilePath, SingleLine};
-use crate::tools::toolsets::documents::voucher_checks::iban::about_other_iban;
-
-/// The type code of an e-invoice that corrects an earlier one.
-const CORRECTED_INVOICE_CODE: &str = "384";
+use crate::tools::toolsets::documents::receipt::warnings::{about_einvoice, supplier_invoice, trusted_iban};
 
 pub struct FromEInvoice;
 
@@ -62,94 +57,6 @@ fn refusal_error(refusal: SupplierInvoiceRefusal) -> Error {
     })
 }
 
-fn trade_party(party: &einvoice::InvoiceParty) -> TradeParty<'_> {
-    TradeParty { name: party.name.as_deref(), vat_id: party.vat_id.as_deref(), country: party.country.as_deref() }
-}
-
-fn subtotal(row: &einvoice::VatBreakdownRow) -> VatSubtotal<'_> {
-    VatSubtotal {
-        category: row.category.as_deref().unwrap_or_default(),
-        rate: row.rate.unwrap_or_default(),
-        net: row.net.unwrap_or_default(),
-        tax: row.tax.unwrap_or_default(),
-    }
-}
-
-fn supplier_invoice(invoice: &EInvoice) -> SupplierInvoice<'_> {
-    let lines = invoice.lines.iter().filter_map(|line| Some((line.rate.unwrap_or_default(), line.name.as_deref()?)));
-    SupplierInvoice {
-        seller: trade_party(&invoice.seller),
-        buyer: trade_party(&invoice.buyer),
-        is_credit_note: invoice.is_credit_note,
-        gross: invoice.gross,
-        tax: invoice.tax,
-        tax_in_euros: invoice.tax_in_euros,
-        breakdown: invoice.vat.iter().map(subtotal).collect(),
-        lines: lines.collect(),
-    }
-}
-
-fn about_caution(language: Language, caution: SupplierInvoiceCaution) -> String {
-    match caution {
-        SupplierInvoiceCaution::AddressedToAnother => say!(
-            language,
-            "The invoice is addressed to somebody else than your company.",
-            "Die Rechnung ist nicht an Ihre Firma gerichtet."
-        ),
-        SupplierInvoiceCaution::VatNotDeductible => say!(
-            language,
-            "Its VAT is foreign or not at a current German rate, so it is booked as cost and not deducted.",
-            "Die Umsatzsteuer ist ausländisch oder hat keinen aktuellen deutschen Satz. Sie wird als Aufwand gebucht \
-             und nicht abgezogen."
-        ),
-        SupplierInvoiceCaution::UntaxedFromAbroad => say!(
-            language,
-            "A supplier abroad charged no VAT. Check the tax rule: you may owe it by reverse charge.",
-            "Ein Lieferant im Ausland berechnet keine Umsatzsteuer. Prüfen Sie die Steuerregel: Es kann Reverse Charge \
-             gelten."
-        ),
-    }
-}
-
-/// Warns of what the file states and the voucher will not show.
-fn about_file(language: Language, invoice: &EInvoice, currency: &str) -> Vec<String> {
-    let prepaid = invoice.prepaid.unwrap_or_default();
-    let shown = language.price(prepaid.decimal(), currency);
-    let checks = [
-        (
-            !prepaid.is_zero(),
-            say!(
-                language,
-                "{shown} of it was paid in advance. The voucher is over the whole, so deduct any advance invoice that \
-                 is in the books.",
-                "{shown} davon wurden vorab bezahlt. Der Beleg lautet über das Ganze; ziehen Sie schon gebuchte \
-                 Anzahlungsrechnungen ab."
-            ),
-        ),
-        (
-            !invoice.warnings.is_empty(),
-            say!(
-                language,
-                "The file has flaws, such as figures that do not add up.",
-                "Die Datei hat Mängel, etwa Beträge, die nicht aufgehen."
-            ),
-        ),
-        (
-            invoice.is_test,
-            say!(language, "Its sender marked it as a test.", "Der Absender hat sie als Test gekennzeichnet."),
-        ),
-        (
-            invoice.type_code.as_deref() == Some(CORRECTED_INVOICE_CODE),
-            say!(
-                language,
-                "It corrects an earlier invoice, which may be in the books too.",
-                "Sie korrigiert eine frühere Rechnung, die schon gebucht sein kann."
-            ),
-        ),
-    ];
-    checks.into_iter().filter_map(|(applies, warning)| applies.then_some(warning)).collect()
-}
-
 async fn supplier(sevdesk: &Reader, invoice: &EInvoice, named: Option<ContactId>) -> Result<(Party, Option<Contact>)> {
     if let Some(id) = named {
         let contact = sevdesk.contact(id).await?;
@@ -172,7 +79,7 @@ impl VoucherSource for FromEInvoice {
         receipts: &ReceiptAccess,
         args: &Args,
     ) -> Result<VoucherInput> {
-        let (attachment, file) = receipts.open(&args.file).await?;
+        let (attachment, file) = receipts.open(language, &args.file).await?;
         let invoice = read_einvoice(&file).await?.ok_or_else(|| cannot_import("This file holds no e-invoice."))?;
         let stated = supplier_invoice(&invoice);
         let Purchase { rule, positions: mut position_inputs, cautions } =
@@ -193,12 +100,8 @@ impl VoucherSource for FromEInvoice {
         voucher.service_until = invoice.service_until.filter(|until| Some(*until) > voucher.service_from);
 
         let known_iban = contact.and_then(|contact| contact.iban);
-        let mut warnings =
-            Vec::from_iter(known_iban.as_ref().and_then(|known| about_other_iban(language, &invoice, known)));
-        warnings.extend(cautions.into_iter().map(|caution| about_caution(language, caution)));
-        warnings.extend(about_file(language, &invoice, &currency));
+        let warnings = about_einvoice(language, &invoice, cautions, known_iban.as_deref(), &currency);
         let exchange_rate = args.exchange_rate.map(|rate| rate.0).or_else(|| stated.exchange_rate());
-        let known_iban = known_iban.and_then(|known| iban::parse(&known));
         Ok(VoucherInput {
             voucher,
             rule,
@@ -207,7 +110,7 @@ impl VoucherSource for FromEInvoice {
             currency,
             attachment: Some(attachment),
             warnings,
-            trusted_ibans: known_iban.into_iter().filter(|known| invoice.ibans.contains(known)).collect(),
+            trusted_ibans: Vec::from_iter(trusted_iban(&invoice, known_iban.as_deref())),
         })
     }
 }

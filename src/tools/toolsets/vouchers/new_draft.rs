@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 
 use super::accounts::assign_accounts;
 use super::attachment::{ReceiptAccess, ReceiptAttachment};
-use super::saving::{applied_change, draft_warnings, save};
+use super::saving::{applied_change, save};
 use crate::books::voucher::VoucherDraft;
 use crate::books::voucher::booking::{AccountChoice, PositionInput, RuleChoice};
 use crate::books::voucher::known::BillIdentity;
@@ -19,6 +19,7 @@ use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 use crate::tools::toolsets::documents::company::writable_company;
 use crate::tools::toolsets::documents::view::DocumentDetail;
+use crate::tools::toolsets::documents::voucher_checks::drafts::draft_warnings;
 use crate::tools::toolsets::documents::voucher_checks::duplicates::{about_possible_duplicate, vouchers_around};
 use crate::tools::toolsets::documents::{footprint, naming, previews};
 
@@ -113,19 +114,23 @@ impl<S: VoucherSource> Change for CreateVoucher<S> {
             action,
             previews::draft_is_not_binding(language),
         );
-        previews::add_contents(&mut preview, language, &draft.after);
+        let mut shown = previews::of_contents(language, &draft.after);
+        if let Some(attachment) = &attachment {
+            attachment.show(&mut shown, language);
+        }
+        previews::add_main_document(&mut preview, voucher, shown);
         if !matches!(rule, RuleChoice::Given(_))
             || position_inputs.iter().any(|input| input.account == AccountChoice::Unspecified)
         {
             preview.optional_fact(language.pick("Booked like", "Gebucht wie"), assignment.previous_voucher);
         }
         preview.warnings.extend(warnings.into_iter().chain(draft_warnings(language, voucher)));
+        preview.warnings_about_others.0.extend(about_possible_duplicate(language, &known, voucher));
 
         let mut duplicate = known
             .duplicate_of(voucher)
             .map(|duplicate| (duplicate, "has the same supplier and number, or the same supplier, date and amount"));
         if let Some(attachment) = &attachment {
-            attachment.show(&mut preview, language);
             let same_file = self.receipts.attached_to(sevdesk, attachment).await?.and_then(|id| known.with_id(id));
             duplicate = duplicate.or(same_file.map(|duplicate| (duplicate, "was made from this very file")));
         }
@@ -134,15 +139,13 @@ impl<S: VoucherSource> Change for CreateVoucher<S> {
             effect_hash: Some(effect_hash(voucher, attachment.as_ref())),
             likely_duplicate: duplicate
                 .map(|(duplicate, why)| format!("The {} (id {}) {why}.", naming::for_model(duplicate), duplicate.id)),
-            // The warning stays outside the approval's hash, because an earlier step of the same batch may create the
-            // similar voucher.
-            unhashed_warning: about_possible_duplicate(language, &known, voucher),
+            duplicate_search_has_gaps: known.has_gaps,
             attachment_hash: attachment.as_ref().map(|attachment| attachment.sha256.clone()),
             trusts_contact_details: trusted_ibans,
             ..footprint::of_document(voucher)
         };
         let existing_ids =
-            Unhashed(known.0.iter().filter(|other| other.day == voucher.day).map(|other| other.id).collect());
+            Unhashed(known.all.iter().filter(|other| other.day == voucher.day).map(|other| other.id).collect());
         Ok(PreparedChange { preview, footprint, plan: NewVoucherPlan { draft, attachment, existing_ids } })
     }
 

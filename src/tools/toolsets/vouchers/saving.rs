@@ -1,29 +1,14 @@
-//! What the tools that write a voucher share: warning of gaps in a draft, saving it, and comparing what was saved.
+//! What the tools that write a voucher share: saving it, and comparing what was saved.
 
 use super::attachment::ReceiptAttachment;
-use crate::books::voucher::{self, DraftCaution, VoucherAspect, VoucherDraft};
-use crate::books::{Day, Document, FullDocument};
+use crate::books::FullDocument;
+use crate::books::voucher::{self, VoucherAspect, VoucherDraft};
 use crate::error::Result;
 use crate::guard::AppliedChange;
-use crate::language::{Language, say};
 use crate::sevdesk::Writer;
 use crate::tools::framework::field_list::about_unsaved_changes;
 use crate::tools::toolsets::documents::read_back;
 use crate::tools::toolsets::documents::view::DocumentDetail;
-
-pub fn draft_warnings(language: Language, voucher: &Document) -> Vec<String> {
-    let warning = |caution| match caution {
-        DraftCaution::NoNumber => say!(
-            language,
-            "It has no number, which it needs before it is finalized or paid.",
-            "Die Belegnummer fehlt. Zum Fertigstellen und Bezahlen ist sie nötig."
-        ),
-        DraftCaution::DatedInTheFuture => {
-            say!(language, "Its date is in the future.", "Das Datum liegt in der Zukunft.")
-        }
-    };
-    voucher::cautions(voucher, Day::today()).into_iter().map(warning).collect()
-}
 
 pub async fn save(sevdesk: &Writer, draft: &VoucherDraft, attachment: Option<&ReceiptAttachment>) -> Result<()> {
     let receipt = match attachment {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::accounts::assign_accounts;
 use super::attachment::{ReceiptAccess, ReceiptAttachment};
 use super::fields::{VoucherFields, VoucherPositionArgs};
-use super::saving::{applied_change, differing_fields, draft_warnings, save};
+use super::saving::{applied_change, differing_fields, save};
 use crate::books::voucher::VoucherDraft;
 use crate::books::voucher::booking::{AccountChoice, PositionInput, RuleChoice};
 use crate::books::{Document, DocumentId, DocumentKind, DocumentType, FullDocument, Position, RecordRef, Status};
@@ -19,8 +19,9 @@ use crate::tools::framework::arguments::group;
 use crate::tools::framework::values::SingleLine;
 use crate::tools::toolsets::documents::company::writable_company;
 use crate::tools::toolsets::documents::view::DocumentDetail;
+use crate::tools::toolsets::documents::voucher_checks::drafts::draft_warnings;
 use crate::tools::toolsets::documents::voucher_checks::duplicates::{about_duplicate, vouchers_around};
-use crate::tools::toolsets::documents::{advice, footprint, naming, previews, refusals};
+use crate::tools::toolsets::documents::{advice, footprint, naming, previews, receipt, refusals};
 
 pub struct UpdateVoucher {
     pub receipts: ReceiptAccess,
@@ -106,7 +107,7 @@ impl Change for UpdateVoucher {
             tokio::try_join!(writable_company(sevdesk), sevdesk.document(DocumentKind::Voucher, args.id))?;
         check_editable(&old, args)?;
         let before = FullDocument::load(sevdesk, old.clone()).await?;
-        let attachment = self.receipts.attachment(args.fields.file.as_ref()).await?;
+        let attachment = self.receipts.attachment(language, args.fields.file.as_ref()).await?;
         let currency = args.fields.currency(&old)?;
         let exchange_rate = args.fields.exchange_rate.map(|rate| rate.0).or_else(|| old.exchange_rate_from(&currency));
         let mut draft = VoucherDraft {
@@ -156,16 +157,17 @@ impl Change for UpdateVoucher {
             previews::stays_a_draft(language),
         );
         preview.fact(language.pick("What changes", "Was sich ändert"), changed.join(", "));
-        previews::add_contents(&mut preview, language, &draft.after);
+        let mut shown = previews::of_contents(language, &draft.after);
         match &attachment {
-            Some(attachment) => attachment.show(&mut preview, language),
-            None => previews::add_receipt(&mut preview, sevdesk, &old),
+            Some(attachment) => attachment.show(&mut shown, language),
+            None => drop(receipt::show_stored(&mut shown, sevdesk, language, &old).await?),
         }
+        previews::add_main_document(&mut preview, new, shown);
+        preview.warnings_about_others.0.extend(about_duplicate(language, &known, new));
         preview.warnings.extend(warnings.into_iter().chain(draft_warnings(language, new)));
         let mut footprint = footprint::of_document(new);
         footprint.days.extend(old.day);
         footprint.amount = Some(footprint::relevant_amount(new).abs().max(old.sums.gross.abs()));
-        footprint.unhashed_warning = about_duplicate(language, &known, new);
         footprint.attachment_hash = attachment.as_ref().map(|attachment| attachment.sha256.clone());
         Ok(PreparedChange { preview, footprint, plan: VoucherUpdatePlan { draft, attachment } })
     }

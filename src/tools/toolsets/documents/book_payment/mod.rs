@@ -9,6 +9,7 @@ pub mod preview;
 pub mod refusal;
 mod remaining_work;
 pub mod source;
+mod warnings;
 
 use async_trait::async_trait;
 use schemars::JsonSchema;

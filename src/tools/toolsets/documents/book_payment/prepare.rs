@@ -52,10 +52,9 @@ impl PaymentPlan {
             paid_fees: earlier_fees.filter(|voucher| voucher.status == Status::Paid).collect(),
             progress: Unhashed(Mutex::default()),
         };
-        // The warning stays outside the approval's hash, because an earlier step of the same batch may pay that
-        // voucher.
-        let footprint = Footprint { unhashed_warning: plan.about_entered_fee(language, &vouchers), ..plan.footprint() };
-        Ok(PreparedChange { preview: preview::of(sevdesk, language, &plan, source).await?, footprint, plan })
+        let (mut preview, trusts_contact_details) = preview::of(sevdesk, language, &plan, source).await?;
+        preview.warnings_about_others.0.extend(plan.about_entered_fee(language, &vouchers));
+        Ok(PreparedChange { preview, footprint: Footprint { trusts_contact_details, ..plan.footprint() }, plan })
     }
 
     /// Warns of an unpaid voucher that somebody may already have entered for a fee for which this plan creates a new
@@ -94,7 +93,11 @@ impl PaymentPlan {
         } else {
             Vec::new()
         };
+        let paid_documents = || with_role(BookingRole::Paid).map(|payment| &payment.document);
+        let is_unpaid = |document: &&Document| document.paid.is_zero() && document.status != Status::PartlyPaid;
         Footprint {
+            pays: paid_documents().map(Document::reference).collect(),
+            unpaid: paid_documents().filter(is_unpaid).map(Document::reference).collect(),
             records: existing.map(|payment| payment.document.reference()).chain(self.transaction_record()).collect(),
             effect_hash: Some(with_role(BookingRole::Paid).map(effect).collect()),
             amount: self.payments.iter().map(PlannedPayment::binding_amount).chain([paid]).max(),

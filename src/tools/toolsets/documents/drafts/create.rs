@@ -17,8 +17,9 @@ use crate::digest::digest;
 use crate::error::{Error, Result};
 use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Unhashed};
 use crate::language::{Language, say};
-use crate::sevdesk::{DocumentQuery, Reader, Writer};
+use crate::sevdesk::{Listing, Reader, Writer};
 use crate::tools::framework::arguments::group;
+use crate::tools::toolsets::documents::lookalikes::nearby_documents;
 use crate::tools::toolsets::documents::view::DocumentDetail;
 use crate::tools::toolsets::documents::{company, footprint, naming, previews};
 
@@ -122,7 +123,7 @@ impl Change for CreateDraft {
             );
         }
 
-        let nearby_documents = nearby_documents(sevdesk, document).await?;
+        let Listing { rows: nearby_documents, gaps } = nearby_documents(sevdesk, document).await?;
         let duplicate = nearby_documents.iter().find(|other| looks_like_duplicate(document, other));
         let mut footprint = Footprint {
             records: Vec::new(),
@@ -133,6 +134,7 @@ impl Change for CreateDraft {
                     naming::for_model(duplicate)
                 )
             }),
+            duplicate_search_has_gaps: !gaps.is_empty(),
             ..footprint::of_document(document)
         };
         e_invoice::add_to_footprint(&mut footprint, &draft);
@@ -160,7 +162,7 @@ impl Change for CreateDraft {
                         && other.status == Status::Draft
                         && looks_like_duplicate(&expected.document, other)
                 };
-                nearby_documents(sevdesk, &expected.document).await?.into_iter().find(is_ours)
+                nearby_documents(sevdesk, &expected.document).await?.rows.into_iter().find(is_ours)
             }
         };
         let Some(created) = created else { return Ok(None) };
@@ -170,12 +172,4 @@ impl Change for CreateDraft {
     async fn partly_applied_records(&self, sevdesk: &Reader, plan: &NewDraftPlan) -> Result<Vec<RecordRef>> {
         e_invoice::partly_applied_records(sevdesk, &plan.draft).await
     }
-}
-
-/// Fetches the contact's documents of this type from around the same day.
-async fn nearby_documents(sevdesk: &Reader, document: &Document) -> Result<Vec<Document>> {
-    let period = drafting::duplicate_period(document);
-    let query =
-        DocumentQuery { period, contact: document.party.id, r#type: Some(document.r#type), ..DocumentQuery::default() };
-    Ok(sevdesk.documents(document.kind, &query).await?.rows)
 }

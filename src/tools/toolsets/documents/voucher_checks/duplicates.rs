@@ -9,7 +9,8 @@ use crate::tools::toolsets::documents::naming;
 
 pub async fn vouchers_around(sevdesk: &Reader, day: Option<Day>) -> Result<KnownVouchers> {
     let query = DocumentQuery { period: KnownVouchers::period_around(day, Day::today()), ..DocumentQuery::default() };
-    Ok(KnownVouchers(sevdesk.documents(DocumentKind::Voucher, &query).await?.rows))
+    let vouchers = sevdesk.documents(DocumentKind::Voucher, &query).await?;
+    Ok(KnownVouchers { has_gaps: !vouchers.gaps.is_empty(), all: vouchers.rows })
 }
 
 pub fn about_possible_duplicate(language: Language, known: &KnownVouchers, voucher: &Document) -> Option<String> {
@@ -23,7 +24,15 @@ pub fn about_possible_duplicate(language: Language, known: &KnownVouchers, vouch
 }
 
 pub fn about_duplicate(language: Language, known: &KnownVouchers, voucher: &Document) -> Option<String> {
-    let id = known.duplicate_of(voucher)?.id;
+    let Some(Document { id, .. }) = known.duplicate_of(voucher) else {
+        return known.has_gaps.then(|| {
+            say!(
+                language,
+                "Some vouchers could not be read, so this bill may be in the books already.",
+                "Einige Belege ließen sich nicht lesen. Diese Rechnung kann deshalb schon gebucht sein."
+            )
+        });
+    };
     Some(say!(
         language,
         "The voucher with the id {id} looks like the same bill.",

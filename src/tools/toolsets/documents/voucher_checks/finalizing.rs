@@ -1,15 +1,18 @@
 //! What is checked and shown whenever a voucher is finalized, whether on its own or by booking a payment.
 
 use super::account_refusal;
-use super::duplicates::{about_duplicate, vouchers_around};
-use super::iban::about_attached_iban;
+use super::drafts::{about_general_account, draft_warnings};
+use super::duplicates::{about_duplicate, about_possible_duplicate, vouchers_around};
+use crate::books::voucher::booking::is_on_stand_in_account;
 use crate::books::voucher::readiness::{self, NotReadyReason};
-use crate::books::{Document, FullDocument};
+use crate::books::{Document, DocumentType, FullDocument};
 use crate::error::{Error, Result};
+use crate::guard::DocumentPreview;
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
 use crate::tools::toolsets::documents::company::writable_company;
-use crate::tools::toolsets::documents::{advice, naming, refusals};
+use crate::tools::toolsets::documents::receipt::warnings::{about_einvoice, supplier_invoice, trusted_iban};
+use crate::tools::toolsets::documents::{advice, naming, previews, receipt, refusals};
 
 pub async fn load_ready_draft(sevdesk: &Reader, voucher: Document) -> Result<FullDocument> {
     let (company, accounts, draft) =
@@ -38,9 +41,41 @@ pub fn consequence_of_finalizing(language: Language) -> String {
     )
 }
 
-pub async fn warnings_on_finalizing(sevdesk: &Reader, language: Language, voucher: &Document) -> Result<Vec<String>> {
-    let duplicate = about_duplicate(language, &vouchers_around(sevdesk, voucher.day).await?, voucher);
-    let no_file = (!voucher.has_file)
-        .then(|| say!(language, "The voucher has no receipt file.", "Dem Beleg fehlt die Belegdatei."));
-    Ok(duplicate.into_iter().chain(no_file).chain(about_attached_iban(sevdesk, language, voucher).await).collect())
+pub struct FinalizingPreview {
+    pub shown: DocumentPreview,
+    /// The contact's IBAN, if the attached e-invoice names it too.
+    pub trusted_iban: Option<String>,
+}
+
+/// Shows a draft with its receipt and with every warning that saving it could have raised, because this may be the only
+/// page on which its owner sees it.
+pub async fn preview_of(sevdesk: &Reader, language: Language, draft: &FullDocument) -> Result<FinalizingPreview> {
+    let (voucher, mut shown) = (&draft.document, previews::of_contents(language, draft));
+    let known = vouchers_around(sevdesk, voucher.day).await?;
+    match about_duplicate(language, &known, voucher) {
+        Some(warning) => shown.warnings.push(warning),
+        None => shown.warnings_about_others.0.extend(about_possible_duplicate(language, &known, voucher)),
+    }
+    if known.latest_from_same_supplier(voucher).is_none() && draft.positions.iter().any(is_on_stand_in_account) {
+        shown.warnings_about_others.0.push(about_general_account(language));
+    }
+    shown.warnings.extend(draft_warnings(language, voucher));
+    if !voucher.has_file {
+        shown.warnings.push(say!(language, "The voucher has no receipt file.", "Dem Beleg fehlt die Belegdatei."));
+    }
+
+    let invoice = match receipt::show_stored(&mut shown, sevdesk, language, voucher).await? {
+        Some(file) if voucher.r#type == DocumentType::Expense => {
+            receipt::einvoice_in(&mut shown, language, &file).await
+        }
+        _ => None,
+    };
+    let Some(invoice) = invoice else { return Ok(FinalizingPreview { shown, trusted_iban: None }) };
+    let known_iban = match voucher.party.id {
+        Some(supplier) => sevdesk.contact(supplier).await?.iban,
+        None => None,
+    };
+    let cautions = supplier_invoice(&invoice).cautions_for(&sevdesk.company().await?, voucher);
+    shown.warnings.extend(about_einvoice(language, &invoice, cautions, known_iban.as_deref(), voucher.currency()));
+    Ok(FinalizingPreview { shown, trusted_iban: trusted_iban(&invoice, known_iban.as_deref()) })
 }

@@ -2,6 +2,6 @@
 //! voucher too.
 
 pub mod account_refusal;
+pub mod drafts;
 pub mod duplicates;
 pub mod finalizing;
-pub mod iban;

@@ -1,0 +1,40 @@
+//! Finds the sales documents that a draft may duplicate.
+
+use super::naming;
+use crate::books::sales::drafting::{self, looks_like_duplicate};
+use crate::books::{Document, DocumentType, Status};
+use crate::error::Result;
+use crate::language::{Language, say};
+use crate::sevdesk::{DocumentQuery, Listing, Reader};
+
+/// Fetches the contact's documents of this type from around the same day.
+pub async fn nearby_documents(sevdesk: &Reader, document: &Document) -> Result<Listing<Document>> {
+    let period = drafting::duplicate_period(document);
+    let query =
+        DocumentQuery { period, contact: document.party.id, r#type: Some(document.r#type), ..DocumentQuery::default() };
+    sevdesk.documents(document.kind, &query).await
+}
+
+/// Warns if a document like this draft has been issued. The model can create such a draft unasked, so finalizing may be
+/// the first time that the user hears of it.
+pub async fn about_issued_lookalike(sevdesk: &Reader, language: Language, draft: &Document) -> Result<Option<String>> {
+    if draft.r#type == DocumentType::Reminder {
+        return Ok(None);
+    }
+    let Listing { rows, gaps } = nearby_documents(sevdesk, draft).await?;
+    let issued = rows.iter().find(|other| other.status != Status::Draft && looks_like_duplicate(draft, other));
+    Ok(match issued.map(|other| naming::for_user(language, other)) {
+        Some(name) => Some(say!(
+            language,
+            "The {name} has the same contact and total, and nearly the same date.",
+            "{name} hat denselben Kontakt, denselben Betrag und fast dasselbe Datum."
+        )),
+        None => (!gaps.is_empty()).then(|| {
+            say!(
+                language,
+                "Some of this contact's documents could not be read, so one like this may have been issued already.",
+                "Einige Dokumente dieses Kontakts ließen sich nicht lesen. Ein gleiches kann schon ausgestellt sein."
+            )
+        }),
+    })
+}
