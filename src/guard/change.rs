@@ -1,6 +1,6 @@
 //! The trait that a write tool implements, and the values that it exchanges with the guard.
 
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
 
 use async_trait::async_trait;
 use serde::Serialize;
@@ -127,15 +127,6 @@ pub struct AppliedChange<Record> {
     pub affected: Vec<RecordRef>,
     /// Sentences that say where the record differs from the preview.
     pub warnings: Vec<String>,
-}
-
-/// A value that is left out of a hash, so it may change without a new approval. In a plan, it is for what only
-/// `read_back` needs, and for the progress that `execute` records.
-#[derive(Clone, Default)]
-pub struct Unhashed<T>(pub T);
-
-impl<T> Hash for Unhashed<T> {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 /// Adds to an error of a change the advice that names a tool, which the guard cannot know.

@@ -29,6 +29,7 @@ mod submission;
 mod switched_off;
 mod ticket;
 mod tickets;
+mod unhashed;
 mod view;
 
 use std::sync::{Arc, Mutex};
@@ -37,7 +38,7 @@ use tokio_util::task::TaskTracker;
 
 pub use ask::{ApprovalAnswer, Asker, AttachedAnswer, Caller, Deadline};
 pub use cause::Cause;
-pub use change::{AppliedChange, Change, Footprint, OtherTool, PreparedChange, RemainingWork, Removal, Unhashed};
+pub use change::{AppliedChange, Change, Footprint, OtherTool, PreparedChange, RemainingWork, Removal};
 pub use preview::{
     Difference, DocumentPreview, Fact, Facts, PositionPreview, Preview, Question, ReceiptContent, ReceiptLoader,
     ReceiptPreview, SharedPart, Warning,
@@ -46,6 +47,7 @@ pub use report::{StepReport, StepStatus, ToolReply};
 pub use submission::{Submission, WriteCall};
 pub use switched_off::{tier_off_error, toolset_off_error};
 pub use ticket::{Stage, Ticket};
+pub use unhashed::Unhashed;
 pub use view::GuardView;
 
 use crate::keychain::SecondToken;

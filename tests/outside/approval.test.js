@@ -3,9 +3,10 @@
 
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 
 import { cents, DRAFT_GROSS, draftInvoice } from "./support/books.js";
-import { decide, openPage, startBrowser } from "./support/browser.js";
+import { decide, openPage, shows, startBrowser } from "./support/browser.js";
 import { install, pack } from "./support/bundle.js";
 import { startExtension } from "./support/desktop.js";
 import { startPracticeApi, TOKEN } from "./support/practice-api.js";
@@ -54,7 +55,7 @@ const WAYS_OF_ASKING = {
     },
   },
 
-  "a later call picks up the click": {
+  "a later call fetches the outcome": {
     env: { SEVDESK_CONFIRM_OPEN: "0" },
     async finalize({ server, snapshot }, id, decision) {
       const before = await snapshot(id);
@@ -64,7 +65,7 @@ const WAYS_OF_ASKING = {
       const link = await review(await server.printed.next(), decision, pending.reference);
       assertSecret(link, pending);
       assert.deepEqual(server.opened.all(), []);
-      assert.deepEqual(await snapshot(id), before, "a click alone changes nothing");
+      assert.equal(isDeepStrictEqual(await snapshot(id), before), decision === "reject", "the click alone decides");
       return server.call("sevdesk_resume", { reference: pending.reference });
     },
   },
@@ -78,6 +79,7 @@ async function review(link, decision, reference) {
   assert.match(text, /Beratung/);
   if (reference) assert.ok(text.includes(reference), "the page shows the reference from the chat");
   await decide(page, decision);
+  await shows(page, /Sie können diese Seite schließen/);
   await page.close();
   return link;
 }

@@ -29,7 +29,7 @@ test("a wrong token is refused on the page, and the right one answers the questi
     return page.innerText("body");
   };
 
-  assert.match(await paste(TOKEN.slice(1)), /akzeptiert diesen Token nicht/);
+  assert.match(await paste(TOKEN.slice(1)), /kein Token, deshalb wurde es nicht gesendet/);
   assert.equal(keychain.lookup(), "");
   assert.match(await paste(` ${TOKEN} `), /Verbunden mit Übungsfirma Musterwerk/);
   assert.equal(keychain.lookup(), TOKEN);

@@ -4,7 +4,8 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   {
-    languageOptions: { globals: globals.nodeBuiltin },
     rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" },
   },
+  { files: ["tests/**"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["src/**"], languageOptions: { sourceType: "script", globals: globals.browser } },
 ];

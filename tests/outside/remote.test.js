@@ -7,10 +7,12 @@ import { after, describe, test } from "node:test";
 
 import { repository } from "./support/binary.js";
 import { draftInvoice } from "./support/books.js";
-import { decide, startBrowser } from "./support/browser.js";
+import { assertAccessible, decide, shows, startBrowser } from "./support/browser.js";
 import { call as callTool } from "./support/desktop.js";
 import { connect, startHosted } from "./support/hosted.js";
+import { emailSteps } from "./support/office.js";
 import { startPracticeApi, TOKEN } from "./support/practice-api.js";
+import { startSlowNetwork } from "./support/slow-network.js";
 
 const RECEIPT = join(repository, "tests/it/support/einvoices/invoice.ubl.xml");
 const GENERATIONS = {
@@ -59,15 +61,14 @@ for (const [version, options] of Object.entries(GENERATIONS)) {
       await page.goto(pending.message.match(/http\S+\/approvals/)[0]);
       await page.click(`li:has-text("${pending.reference}") a`);
       await decide(page, "approve");
-      const statusInSevdesk = async () => (await api.get(`/Voucher/${voucher.id}`))[0].status;
-      assert.equal(await statusInSevdesk(), "50", "a click alone changes nothing");
+      await shows(page, "Sie können diese Seite schließen");
+      assert.equal((await api.get(`/Voucher/${voucher.id}`))[0].status, "1000", "the click carries it out");
 
       // With its access token gone, the client renews it and goes on.
       const spent = kept.tokens.refresh_token;
       kept.tokens.access_token = "expired";
       assert.equal((await call("sevdesk_resume", { reference: pending.reference })).status, "done");
       assert.notEqual(kept.tokens.refresh_token, spent);
-      assert.equal(await statusInSevdesk(), "1000");
 
       const [invoice] = await api.get("/Invoice?status=200");
       const { link } = await call("sevdesk_document_save", { kind: "invoice", id: invoice.id });
@@ -87,3 +88,32 @@ for (const [version, options] of Object.entries(GENERATIONS)) {
     });
   });
 }
+
+test("the open inbox shows a new batch by itself, and its page follows the work at the real rate limit", async (t) => {
+  const api = await startPracticeApi();
+  const network = await startSlowNetwork(api);
+  const server = await startHosted(api, { SEVDESK_BASE_URL: network.baseUrl, SEVDESK_RATE_LIMIT: "" });
+  const context = await browser.newContext();
+  const page = await context.newPage();
+  const { client } = await connect(server, page, { tiers: ["external"] });
+  t.after(async () => {
+    await Promise.all([context.close(), client.close()]);
+    await server.stop();
+    network.stop();
+    await api.stop();
+  });
+  const call = (name, args) => callTool(client, name, args);
+  await page.goto(new URL("/approvals", server.url).href);
+  await shows(page, "Es wartet nichts auf Sie.");
+  const { reference } = await call("sevdesk_batch", { steps: await emailSteps({ colleague: { call } }, 4) });
+  await shows(page, reference);
+  await assertAccessible(page);
+
+  await page.click(`li:has-text("${reference}") a`);
+  await page.uncheck("#step-2 input");
+  await shows(page, "Nur 3 von 4 Schritten.");
+  await decide(page, "approve");
+  await page.locator(".counts").waitFor();
+  assert.equal(network.writes.length, 3);
+  assert.equal((await call("sevdesk_resume", { reference })).succeeded, 3);
+});

@@ -3,9 +3,10 @@
 import { join } from "node:path";
 
 import { draftInvoice } from "./support/books.js";
-import { decide, openPage, startBrowser } from "./support/browser.js";
+import { decide, openPage, PHONE, SMALL_LAPTOP, startBrowser } from "./support/browser.js";
 import { install, pack } from "./support/bundle.js";
 import { startExtension } from "./support/desktop.js";
+import { bookingSteps, emailSteps, startOffice } from "./support/office.js";
 import { startPracticeApi, TOKEN } from "./support/practice-api.js";
 import { startSecretService } from "./support/secret-service.js";
 
@@ -15,43 +16,58 @@ if (!folder) {
   process.exit(2);
 }
 
-async function photograph(page, name) {
+async function photograph(page, name, fullPage = false) {
   for (const colorScheme of ["light", "dark"]) {
     const path = join(folder, `${name}-${colorScheme}.png`);
     await page.emulateMedia({ colorScheme });
-    await page.screenshot({ path });
+    await page.screenshot({ path, fullPage });
     console.log(path);
   }
 }
 
 async function approval(server, language) {
   const { id } = await draftInvoice(server);
-  const { reference } = await server.call("sevdesk_invoice_finalize", { id });
+  await server.call("sevdesk_invoice_finalize", { id });
   const page = await openPage(browser, await server.printed.next());
   await photograph(page, `approval-${language}`);
   await decide(page, "approve");
   await photograph(page, `approved-${language}`);
-  await server.call("sevdesk_resume", { reference });
 }
 
-async function batch(server, language) {
-  const ids = async (status) => (await server.call("sevdesk_invoices_list", { status })).items.map(({ id }) => id);
-  const [[draft], [first, second, third]] = [await ids("draft"), await ids("overdue")];
-  const cash = (await server.call("sevdesk_bank_accounts_list")).items.find(({ type }) => type === "cash_register");
-  const email = { to: "kasse@kunde.example", subject: "Ihre Rechnung", text: "Guten Tag,\n\nanbei die Rechnung." };
-  const steps = [
-    { tool: "sevdesk_invoice_send_email", arguments: { id: draft, ...email } },
-    { tool: "sevdesk_invoice_send_email", arguments: { id: first, ...email } },
-    ...[second, third].map((id) => ({
-      tool: "sevdesk_invoice_book_payment",
-      arguments: { id, amount: 50, checkAccountId: cash.id },
-    })),
-  ];
-  await server.call("sevdesk_batch", { steps });
-  const page = await openPage(browser, await server.printed.next());
+async function batches(language) {
+  const office = await startOffice({ SEVDESK_LANGUAGE: language, SEVDESK_RATE_LIMIT: "1000" });
+  const bookings = await bookingSteps(office, browser, 25);
+  const open = async (tool, args) => openPage(browser, (await office.ask(tool, args)).link);
+  const page = await open("batch", { steps: bookings });
   await photograph(page, `batch-${language}`);
-  await page.setViewportSize({ width: 390, height: 1600 });
-  await photograph(page, `batch-narrow-${language}`);
+  await photograph(page, `batch-whole-${language}`, true);
+  for (const step of [1, 3]) {
+    await page.click(`#step-${step} summary`);
+    await page.locator(`#step-${step}`).evaluate((row) => row.scrollIntoView());
+    await page.waitForLoadState("networkidle");
+    await page.locator(`#step-${step} img`).evaluateAll((images) => images[0]?.decode());
+    await photograph(page, `batch-step-${step}-${language}`);
+  }
+
+  const emails = await emailSteps(office, 4);
+  const single = await open("invoice_send_email", emails[3].arguments);
+  await single.setViewportSize(PHONE);
+  await photograph(single, `email-phone-${language}`);
+
+  const mixed = await open("batch", { steps: [...emails.slice(0, 3), ...bookings.slice(3, 6)] });
+  await photograph(mixed, `mixed-${language}`, true);
+  await mixed.setViewportSize(PHONE);
+  await photograph(mixed, `mixed-phone-${language}`, true);
+  await mixed.setViewportSize(SMALL_LAPTOP);
+  await mixed.uncheck("#step-3 input");
+  const refusal = [422, { error: { message: "Ungültige Adresse" } }];
+  office.network.refuse = (path) => (path.includes(emails[1].arguments.id) ? refusal : undefined);
+  await office.colleague.call("sevdesk_voucher_update_draft", { id: bookings[4].arguments.id, account: "6300" });
+  await decide(mixed, "approve");
+  await photograph(mixed, `running-${language}`);
+  await mixed.locator(".counts").waitFor();
+  await photograph(mixed, `outcome-${language}`, true);
+  await office.stop();
 }
 
 async function connect(server, language) {
@@ -71,7 +87,7 @@ for (const language of ["de", "en"]) {
   const practice = await startExtension(extension, { panel: { practice: true, language }, env });
   const real = await startExtension(extension, { panel: { language }, env });
   await approval(practice, language);
-  await batch(practice, language);
+  await batches(language);
   await connect(real, language);
   await Promise.all([practice, real, api, keychain].map((running) => running.stop()));
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::books::{TypedFile, text};
 use crate::error::Result;
-use crate::guard::change::Unhashed;
+use crate::guard::unhashed::Unhashed;
 
 /// A value with our own label. Text from outside is only ever a value, so that it cannot pass for our words.
 #[derive(Debug, Clone, PartialEq, Hash, Serialize)]

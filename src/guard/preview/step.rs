@@ -2,7 +2,7 @@
 
 use super::document::{DocumentPreview, Fact};
 use crate::books::{Money, text};
-use crate::guard::change::Unhashed;
+use crate::guard::unhashed::Unhashed;
 
 const MAX_NAME_LENGTH: usize = 120;
 

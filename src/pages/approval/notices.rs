@@ -108,6 +108,7 @@ fn finished(language: Language, reports: &[StepReport]) -> Notice {
     } else if approved.iter().any(|report| report.status == StepStatus::Unknown) {
         notice("bad", language.pick("Outcome unclear", "Ergebnis unklar"), "")
     } else if done > 0 {
+        let steps = reports.len();
         notice("bad", say!(language, "{done} of {steps} steps done", "{done} von {steps} Schritten erledigt"), "")
     } else if approved.iter().any(|report| report.may_have_changed_anything()) {
         notice("bad", language.pick("Only partly carried out", "Nur teilweise ausgeführt"), "")

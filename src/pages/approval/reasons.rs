@@ -85,7 +85,8 @@ pub fn of_step(language: Language, report: &StepReport) -> Option<String> {
         StepStatus::Unknown => say!(
             language,
             "{reason} It may have been carried out. Check in sevDesk before you try again.",
-            "{reason} Es kann trotzdem ausgeführt worden sein. Sehen Sie in sevDesk nach, bevor Sie es erneut versuchen."
+            "{reason} Es kann trotzdem ausgeführt worden sein. Sehen Sie in sevDesk nach, bevor Sie es erneut \
+             versuchen."
         ),
         _ if error.outcome == Some(Outcome::PartlyApplied) => say!(
             language,

@@ -183,6 +183,18 @@ impl<'a> ApprovalView<'a> {
         }
     }
 
+    fn has_shared_facts(&self) -> bool {
+        self.shared.iter().any(|part| !part.facts.is_empty())
+    }
+
+    fn warnings_title(&self) -> &'static str {
+        if self.stage.is_asked() {
+            self.page_context.pick("Please check", "Bitte prüfen")
+        } else {
+            self.page_context.pick("Warnings on this request", "Hinweise zu dieser Anfrage")
+        }
+    }
+
     fn has_accounts(&self) -> bool {
         self.question.steps.iter().any(|step| !step.accounts().is_empty())
     }

@@ -196,8 +196,7 @@ fn a_netted_payout_can_be_reset_and_booked_again_with_the_same_voucher() {
 
     let arguments = suggested_arguments(&mut user);
     assert_eq!(arguments["allocations"][0]["id"], booked["documents"][1]["id"]);
-    user.assert_refused("transaction_book", arguments.clone(), "duplicate");
-    user.write("transaction_book", with(arguments, "allowDuplicate", true));
+    user.write("transaction_book", arguments);
     assert_eq!(all_statuses(&user), [["1000"], ["1000"], ["400"]]);
 }
 

@@ -1,8 +1,14 @@
 //! The approval page as a web page.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
+use sha2::{Digest, Sha256};
 
-use crate::support::sample_records::{sample_draft, sample_draft_with_position};
+use crate::support::json::{preview_fact, text, with};
+use crate::support::rows::row_by_id;
+use crate::support::sample_records::{
+    create_transaction, sample_draft, sample_draft_with_position, sample_open_invoice,
+};
 use crate::support::{Page, Setup, Sevdesk};
 
 #[test]
@@ -28,7 +34,9 @@ fn only_its_own_form_can_decide() {
         );
     }
     assert_eq!(Page::at(&format!("{}?decision=approve", page.link)).send("GET", &[], "").status, 200);
-    assert_eq!(page.send("POST", &[], "decision=yes").status, 422);
+    for form in ["decision=yes", "", "decision=approve&step=2", "decision=approve&step=0"] {
+        assert_eq!(page.send("POST", &[], form).status, 422, "{form}");
+    }
 
     server.call("resume", &reference).with_status("approval_pending");
     assert!(sevdesk.writes().is_empty());
@@ -43,9 +51,8 @@ fn it_shows_outside_text_as_text_and_its_link_stays_secret() {
     let (page, reference) = server.ask("invoice_finalize", &arguments);
     let shown = page.send("GET", &[], "");
 
-    assert!(
-        shown.html.contains("&#60;script&#62;x") && !shown.html.contains("<script") && !shown.html.contains('\u{202e}')
-    );
+    assert!(shown.html.contains("&#60;script&#62;x") && !shown.html.contains('\u{202e}'));
+    assert_eq!(shown.html.matches("<script").count(), 1);
     assert!(
         shown.html.contains("119.00") && shown.html.contains(reference["reference"].as_str().expect("a reference"))
     );
@@ -55,6 +62,9 @@ fn it_shows_outside_text_as_text_and_its_link_stays_secret() {
         header("content-security-policy").starts_with("default-src 'none'")
             && header("content-security-policy").contains("frame-ancestors 'none'")
     );
+    let script = shown.html.split_once("<script").and_then(|(_, rest)| rest.split_once('>')?.1.split_once("</script>"));
+    let hash = BASE64_STANDARD.encode(Sha256::digest(script.expect("our script").0));
+    assert!(header("content-security-policy").contains(&format!("script-src 'sha256-{hash}';")));
     assert_eq!(header("cache-control"), "no-store");
 
     let secret = page.link.rsplit('/').next().expect("a secret");
@@ -63,31 +73,21 @@ fn it_shows_outside_text_as_text_and_its_link_stays_secret() {
     assert!(!json!(seen_by_the_model).to_string().contains(secret));
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn an_opened_page_is_waited_for_unless_the_call_was_cancelled() {
-    use std::os::unix::fs::PermissionsExt;
-
-    use crate::support::eventually;
-
+fn a_payment_names_all_its_documents_and_each_warning_its_own() {
     let sevdesk = Sevdesk::empty();
-    let setup = Setup::with_page(&sevdesk).set("CONFIRM_OPEN", 1);
-    let (opener, links) = (setup.path("xdg-open"), setup.path("xdg-open.links"));
-    std::fs::write(&opener, "#!/bin/sh\necho \"$1$SEVDESK_API_TOKEN\" >> \"$0.links\"\n").expect("a script");
-    std::fs::set_permissions(&opener, std::fs::Permissions::from_mode(0o755)).expect("its mode");
-    let mut server = setup.clone().variable("PATH", setup.path("").display()).start();
-    let opened =
-        |index| eventually("the browser", || std::fs::read_to_string(&links).ok()?.lines().nth(index).map(Page::at));
+    let mut server = Setup::with_page(&sevdesk).start();
+    let invoices = [(); 2].map(|()| sample_open_invoice(&sevdesk));
+    let [first, second] = invoices.each_ref().map(|id| row_by_id(&sevdesk, "Invoice", id)["invoiceNumber"].take());
+    let (first, second) = (text(&first), text(&second));
+    let allocations = invoices.map(|id| json!({"kind": "invoice", "id": id}));
+    let arguments =
+        json!({"id": create_transaction(&sevdesk, "238.00", "Unbekannt", first), "allocations": allocations});
 
-    let call = server.begin("invoice_finalize", &json!({"id": sample_draft(&sevdesk)}));
-    assert!(!opened(0).approve().contains("not carried out yet"));
-    server.finish(call).with_status("done");
-
-    let call = server.begin("invoice_finalize", &json!({"id": sample_draft(&sevdesk)}));
-    let page = opened(1);
-    server.notify("notifications/cancelled", json!({"requestId": call}));
-    server.call("account_info", &json!({})).ok();
-    assert!(page.approve().contains("not carried out yet"));
-    assert_eq!(sevdesk.writes().len(), 1);
-    assert!(!server.stderr().contains("http://"));
+    let preview = server.call("transaction_book", &with(arguments.clone(), "dryRun", true)).ok()["preview"].take();
+    assert!(text(&preview["action"]).ends_with(&format!("2 documents: invoice {first}, invoice {second}.")));
+    let warning = "The bank transaction names neither this document nor its contact.";
+    assert_eq!(preview["warnings"], json!([format!("invoice {second}: {warning}")]));
+    assert_eq!(preview_fact(&preview, "Document 2"), format!("invoice {second}"));
+    assert!(server.ask("transaction_book", &arguments).0.html().contains(&format!("{second}:</strong> {warning}")));
 }

@@ -4,29 +4,29 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::support::arguments::{batch_step, email_arguments};
-use crate::support::json::with;
+use crate::support::arguments::{batch_step, email_arguments, payment_arguments};
+use crate::support::json::{text, with};
 use crate::support::sample_records::{pay_one_euro, sample_draft, sample_open_invoice};
-use crate::support::{Fault, RecordedRequest, Setup, Sevdesk, TOKEN, eventually};
+use crate::support::{Fault, Server, Setup, Sevdesk, eventually};
 
 #[test]
-fn a_click_executes_nothing_and_the_next_call_does_once() {
+fn a_click_carries_it_out_and_later_calls_fetch_the_outcome() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::with_page(&sevdesk);
     let mut server = setup.start();
     let id = sample_draft(&sevdesk);
     let (page, reference) = server.ask("invoice_finalize", &json!({"id": id}));
-    assert!(page.approve().contains("not carried out yet"));
-    assert!(sevdesk.writes().is_empty());
+    assert!(page.carry_out().contains("Done"));
+    assert_eq!(sevdesk.writes().len(), 1);
 
-    // The same call in another spelling picks the decision up, and opens no second page.
+    // The same call in another spelling fetches the outcome, and opens no second page.
     let as_number: u64 = id.as_str().and_then(|id| id.parse().ok()).expect("an id");
-    server.call("invoice_finalize", &json!({"id": as_number, "dryRun": false})).with_status("done");
-    page.approve();
+    let done = server.call("invoice_finalize", &json!({"id": as_number, "dryRun": false})).with_status("done");
+    assert!(done["record"]["gross"] == "119.00" && text(&done["finishedAt"]).parse::<jiff::Timestamp>().is_ok());
+    assert!(!page.approve().contains("Too late"));
     server.call("resume", &reference).with_status("done");
     assert_eq!(sevdesk.writes().len(), 1);
     assert_eq!(server.stderr().matches("http://").count(), 1);
-    assert!(page.html().contains("Done"));
     assert_eq!(setup.events(), ["confirmation_requested", "approval_decided", "executing", "executed"]);
 }
 
@@ -45,8 +45,8 @@ fn two_simultaneous_repeats_of_an_approved_call_send_one_write() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).start();
     let arguments = with(email_arguments(&sample_open_invoice(&sevdesk)), "allowDuplicate", true);
-    server.ask("invoice_send_email", &arguments).0.approve();
-    sevdesk.once(RecordedRequest::is_write, Fault::Delay(Duration::from_millis(500)));
+    server.ask("invoice_send_email", &arguments).0.carry_out();
+    sevdesk.on(|_| Some(Fault::Delay(Duration::from_millis(500))));
     for call in [(); 2].map(|()| server.begin("invoice_send_email", &arguments)) {
         server.finish(call).with_status("done");
     }
@@ -57,31 +57,33 @@ fn two_simultaneous_repeats_of_an_approved_call_send_one_write() {
 fn an_approval_covers_no_other_arguments_or_tool() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).start();
-    let arguments = json!({"id": sample_draft(&sevdesk)});
-    server.ask("invoice_finalize", &arguments).0.approve();
-    server.call("invoice_finalize", &json!({"id": sample_draft(&sevdesk)})).with_status("approval_pending");
-    server.call("invoice_finalize", &with(arguments.clone(), "sentVia", "post")).with_status("approval_pending");
-    server.call("invoice_delete_draft", &arguments).with_status("approval_pending");
+    let id = sample_open_invoice(&sevdesk);
+    let arguments = email_arguments(&id);
+    server.ask("invoice_send_email", &arguments).0.carry_out();
+    server.call("invoice_send_email", &email_arguments(&sample_open_invoice(&sevdesk))).with_status("approval_pending");
+    server.call("invoice_send_email", &with(arguments, "to", "chef@kunde.example")).with_status("approval_pending");
+    server.call("invoice_enshrine", &json!({"id": id})).with_status("approval_pending");
     server.call("resume", &json!({"reference": "AAA-AAA"})).error("not_found", "reference");
-    assert!(sevdesk.writes().is_empty());
+    assert_eq!(sevdesk.writes().len(), 1);
 }
 
 #[test]
-fn an_approval_ends_with_its_token() {
+fn a_question_ends_with_its_token() {
     let sevdesk = Sevdesk::empty();
-    let setup = Setup::with_page(&sevdesk).set("API_TOKEN", "");
-    let file = setup.path("token");
-    std::fs::write(&file, format!("{TOKEN}\r\n")).expect("a token file");
-    let mut server = setup.set("API_TOKEN_FILE", file.display()).start();
+    let (setup, file) = Setup::with_page(&sevdesk).with_token_file();
+    let mut server = setup.start();
     let arguments = json!({"id": sample_draft(&sevdesk)});
     let (page, reference) = server.ask("invoice_finalize", &arguments);
-    page.approve();
+    let (clicked_at_once, _) = server.ask("invoice_delete_draft", &arguments);
 
     let other = "f".repeat(32);
-    std::fs::write(&file, &other).expect("a token file");
     sevdesk.on(|request| {
         (request.path == "/SevClient").then(|| Fault::rewrite(|reply| reply["objects"][0]["id"] = json!("7002")))
     });
+    std::fs::write(&file, &other).expect("a token file");
+    assert!(clicked_at_once.carry_out().contains("token was removed, replaced or rejected"));
+    eventually("the withdrawal", || page.html().contains("No longer valid").then_some(()));
+    page.approve();
     server.call("resume", &reference).with_status("declined");
     server.call("invoice_finalize", &arguments).with_status("approval_pending");
     assert!(sevdesk.writes().is_empty());
@@ -89,18 +91,14 @@ fn an_approval_ends_with_its_token() {
 }
 
 #[test]
-fn an_approval_expires_whether_given_or_not() {
+fn a_question_expires() {
     let sevdesk = Sevdesk::empty();
-    let setup = Setup::with_page(&sevdesk).set("CONFIRM_TIMEOUT_MS", 2000);
-    let mut server = setup.start();
-    let asked = [(); 2].map(|()| server.ask("invoice_finalize", &json!({"id": sample_draft(&sevdesk)})));
-    asked[1].0.approve();
-    for (page, reference) in &asked {
-        eventually("expiry", || page.html().contains("No longer valid").then_some(()));
-        page.approve();
-        let declined = server.call("resume", reference).with_status("declined");
-        assert!(declined["reason"] == "unanswered" && !declined.to_string().contains("SEVDESK_"));
-    }
+    let mut server = Setup::with_page(&sevdesk).set("CONFIRM_TIMEOUT_MS", 2000).start();
+    let (page, reference) = server.ask("invoice_finalize", &json!({"id": sample_draft(&sevdesk)}));
+    eventually("expiry", || page.html().contains("No longer valid").then_some(()));
+    assert!(page.approve().contains("Too late: your approval did not count"));
+    let declined = server.call("resume", &reference).with_status("declined");
+    assert!(declined["reason"] == "unanswered" && !declined.to_string().contains("SEVDESK_"));
     assert!(sevdesk.writes().is_empty());
 }
 
@@ -110,12 +108,20 @@ fn a_record_that_changed_meanwhile_is_asked_about_again() {
     let setup = Setup::with_page(&sevdesk);
     let mut server = setup.start();
     let id = sample_open_invoice(&sevdesk);
-    let (page, reference) = server.ask("invoice_enshrine", &json!({"id": id}));
-    page.approve();
+    let (page, reference) = server.ask("invoice_book_payment", &payment_arguments(&sevdesk, &id, "10"));
     pay_one_euro(&sevdesk, &id);
+    let outdated = page.carry_out();
+    page.approve();
 
+    let renewed = server.call("resume", &reference).with_status("approval_pending");
+    assert_eq!(
+        renewed["changes"][0],
+        json!({"label": "Open before", "before": "119.00\u{a0}€", "now": "118.00\u{a0}€"})
+    );
     let (second_page, second) = server.ask("resume", &reference);
-    assert!(second != reference && page.html().contains("The data changed") && sevdesk.writes().is_empty());
+    assert!(second != reference && outdated.contains("The data changed") && sevdesk.writes().is_empty());
+    assert!(outdated.contains(second_page.link.rsplit('/').next().expect("a secret")));
+    assert!(second_page.html().contains("<del dir=\"auto\">119.00"));
     second_page.approve();
     server.call("resume", &second).with_status("done");
     server.call("resume", &reference).with_status("done");
@@ -125,16 +131,30 @@ fn a_record_that_changed_meanwhile_is_asked_about_again() {
 }
 
 #[test]
-fn an_approval_can_be_withdrawn_and_a_refusal_is_not_asked_again() {
+fn a_no_after_it_ran_is_told_that_it_came_too_late() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).start();
-    let arguments = json!({"id": sample_draft(&sevdesk)});
-    let (page, _) = server.ask("invoice_finalize", &arguments);
-    assert!(page.approve().contains("Withdraw approval"));
-    page.reject();
-    for _ in 0..2 {
-        server.call("invoice_finalize", &arguments).with_status("declined");
+    let (page, reference) = server.ask("invoice_finalize", &json!({"id": sample_draft(&sevdesk)}));
+    page.carry_out();
+    for answer in [page.reject(), page.stop()] {
+        assert!(answer.contains("Too late: it was carried out") && !answer.contains("notice good"));
     }
+    server.call("resume", &reference).with_status("done");
+    assert_eq!(server.all("activity", &json!({})).len(), 1);
+}
+
+#[test]
+fn a_refusal_is_not_asked_again_and_says_how_long_that_lasts() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::with_page(&sevdesk);
+    let mut server = setup.start();
+    let arguments = json!({"id": sample_draft(&sevdesk)});
+    server.ask("invoice_finalize", &arguments).0.reject();
+    let says_a_minute = |server: &mut Server| {
+        text(&server.call("invoice_finalize", &arguments).with_status("declined")["message"]).contains("a minute")
+    };
+    assert_eq!([says_a_minute(&mut server), says_a_minute(&mut server)], [false, true]);
+    assert!(says_a_minute(&mut setup.start()));
     server.call("invoice_finalize", &with(arguments.clone(), "sentVia", "download")).with_status("declined");
     server.call("batch", &json!({"steps": [batch_step("invoice_finalize", arguments)]})).with_status("declined");
     assert_eq!(server.stderr().matches("http://").count(), 1);

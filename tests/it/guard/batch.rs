@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::batch_results::{batch_of_emails, statuses};
 use crate::support::arguments::{batch_step, draft_arguments, email_arguments, payment_arguments};
 use crate::support::json::with;
 use crate::support::sample_records::{invoice_path, pay_one_euro, sample_draft, sample_open_invoice};
@@ -9,10 +10,6 @@ use crate::support::{Fault, RecordedRequest, Setup, Sevdesk};
 
 fn batch_to_enshrine(ids: &[Value]) -> Value {
     json!({"steps": ids.iter().map(|id| batch_step("invoice_enshrine", json!({"id": id}))).collect::<Vec<_>>()})
-}
-
-fn statuses(result: &Value) -> Vec<&str> {
-    result["items"].as_array().expect("items").iter().map(|item| item["status"].as_str().expect("a status")).collect()
 }
 
 #[test]
@@ -91,16 +88,51 @@ fn it_goes_on_past_a_failed_step_and_skips_a_changed_one() {
     let mut server = Setup::with_page(&sevdesk).start();
     let ids = [(); 4].map(|()| sample_open_invoice(&sevdesk));
     let (page, reference) = server.ask("batch", &batch_to_enshrine(&ids));
-    page.approve();
     sevdesk.once(RecordedRequest::is_write, Fault::reply(422, r#"{"error":{"code":322,"message":"No."}}"#));
     sevdesk.once(RecordedRequest::is_write, Fault::Drop);
     pay_one_euro(&sevdesk, &ids[2]);
+    page.approve();
 
     let result = server.call("resume", &reference).with_status("done");
     assert_eq!(statuses(&result), ["failed", "unknown", "not_run", "done"]);
     assert_eq!([&result["succeeded"], &result["failed"], &result["unknown"], &result["notRun"]], [1; 4]);
     assert_eq!(sevdesk.writes().len(), 3);
-    assert!(page.html().contains("Outcome unclear"));
+    let html = page.html();
+    let in_order = [
+        "Outcome unclear",
+        "<strong>1</strong> done",
+        "<strong>1</strong> failed",
+        "<strong>1</strong> not run",
+        "<strong>1</strong> unclear",
+        "sevDesk refused it.",
+        "It may have been carried out.",
+        "The data changed",
+        "1 × Enshrine invoice",
+        "<table",
+    ];
+    assert!(in_order.map(|words| html.find(words).expect(words)).is_sorted());
+}
+
+#[test]
+fn steps_that_are_left_out_do_not_run_and_the_log_says_which() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::with_page(&sevdesk);
+    let mut server = setup.start();
+    let (page, reference) = server.ask("batch", &batch_of_emails(&sevdesk, 3));
+    assert_eq!(page.html().matches("anbei die Rechnung").count(), 1, "what all steps share is said once");
+    page.submit("decision=approve&steps=ticked&step=1&step=3");
+    let result = server.call("resume", &reference).with_status("done");
+    assert_eq!((statuses(&result), &result["items"][1]["leftOut"]), (vec!["done", "not_run", "done"], &json!(true)));
+    let recipients: Vec<Value> = sevdesk.writes().iter().map(|write| write.body["toEmail"].clone()).collect();
+    assert_eq!(recipients, ["kasse1@kunde.example", "kasse3@kunde.example"]);
+    assert_eq!(setup.audit()[1]["leftOut"], json!([2]));
+    assert_eq!(server.all("activity", &json!({}))[1]["outcome"], "declined");
+    assert!(page.approve().contains("Too late: it had been approved with other steps"));
+
+    let (page, reference) = server.ask("batch", &batch_of_emails(&sevdesk, 2));
+    page.submit("decision=approve&steps=ticked");
+    assert_eq!(server.call("resume", &reference).with_status("declined")["reason"], "not_approved");
+    assert_eq!(sevdesk.writes().len(), 2);
 }
 
 #[test]

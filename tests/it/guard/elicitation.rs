@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::batch_results::batch_of_emails;
 use crate::support::arguments::{draft_arguments, email_arguments};
-use crate::support::json::with;
+use crate::support::json::{text, with};
 use crate::support::sample_records::{pay_one_euro, sample_draft, sample_draft_with_position, sample_open_invoice};
 use crate::support::{Client, Reply, Server, Setup, Sevdesk};
 
@@ -157,7 +158,7 @@ fn a_dialog_that_is_never_answered_is_a_no() {
     );
     assert_eq!(
         dialog["params"]["requestedSchema"]["properties"],
-        json!({"approve": {"type": "boolean", "title": "Approve this action", "default": false}})
+        json!({"approve": {"type": "boolean", "title": "Approve this action", "description": message, "default": false}})
     );
 }
 
@@ -170,8 +171,56 @@ fn a_record_that_changes_under_the_dialog_raises_a_second_one() {
     let first = server.dialog();
     pay_one_euro(&sevdesk, &id);
     server.answer(&first, json!({"result": yes()}));
-    server.answer(&server.dialog(), json!({"result": {"action": "decline"}}));
+    let second = server.dialog();
+    assert!(text(&second["params"]["message"]).lines().nth(2).is_some_and(|line| line.contains("Changed since")));
+    server.answer(&second, json!({"result": {"action": "decline"}}));
     server.finish(call).with_status("declined");
+    assert!(sevdesk.writes().is_empty());
+}
+
+#[test]
+fn the_first_three_lines_decide_and_a_batch_stays_short() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::new(&sevdesk).client(Client::Eliciting).start();
+    let email = with(email_arguments(&sample_open_invoice(&sevdesk)), "bcc", "still@kunde.example");
+    server.begin("invoice_send_email", &email);
+    let dialog = server.dialog();
+    let lines: Vec<&str> = text(&dialog["params"]["message"]).lines().take(3).collect();
+    assert!(lines[0].starts_with("Send invoice RE-"));
+    assert_eq!(
+        lines[1..],
+        [
+            "119.00\u{a0}€ · “Müller & Söhne GmbH”",
+            "1 warning · E-mail to kasse@kunde.example, still@kunde.example · This cannot be undone."
+        ]
+    );
+
+    let mut batch = batch_of_emails(&sevdesk, 10);
+    let enshrine = |_| json!({"tool": "sevdesk_invoice_enshrine", "arguments": {"id": sample_open_invoice(&sevdesk)}});
+    batch["steps"].as_array_mut().expect("steps").extend((0..9).map(enshrine));
+    server.begin("batch", &batch);
+    let dialog = server.dialog();
+    let message = text(&dialog["params"]["message"]);
+    let lines: Vec<&str> = message.lines().collect();
+    assert_eq!(
+        lines[..2],
+        ["Carry out 19 steps.", "10 × E-mail invoice: 1,190.00\u{a0}€ · 9 × Enshrine invoice: 1,071.00\u{a0}€"]
+    );
+    assert!(lines[2].starts_with("10 warnings") && (1..=10).all(|step| lines[2].contains(&format!("kasse{step}@"))));
+    assert!(lines.len() <= 60, "{message}");
+    assert_eq!([message.matches("Wartung").count(), message.matches("anbei die Rechnung").count()], [19, 1]);
+}
+
+#[test]
+fn a_cancelled_call_withdraws_its_dialog() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::new(&sevdesk).client(Client::Eliciting).start();
+    let call = server.begin("invoice_finalize", &json!({"id": sample_draft(&sevdesk)}));
+    let dialog = server.dialog();
+    server.cancel(call);
+    assert_eq!(server.notification("notifications/cancelled")["requestId"], dialog["id"]);
+    server.answer(&dialog, json!({"result": yes()}));
+    server.close();
     assert!(sevdesk.writes().is_empty());
 }
 

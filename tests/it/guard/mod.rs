@@ -4,10 +4,16 @@ mod approval_page;
 mod approvals;
 mod audit;
 mod batch;
+mod batch_results;
+mod changed_previews;
 mod elicitation;
 mod every_write;
+mod interruptions;
 #[cfg(target_os = "linux")]
 mod keychain;
+mod late_outcomes;
+#[cfg(target_os = "linux")]
+mod opening;
 mod outcomes;
 mod repeats;
 mod restrictions;

@@ -146,7 +146,7 @@ fn cancelling_the_call_or_closing_stdin_keeps_the_outcome_in_the_log() {
     sevdesk.once(RecordedRequest::is_write, Fault::Delay(Duration::from_millis(700)));
     let call = server.begin("invoice_finalize", &json!({"id": sample_draft(&sevdesk)}));
     eventually("the write", || sevdesk.writes().pop());
-    server.notify("notifications/cancelled", json!({"requestId": call}));
+    server.cancel(call);
     server.close();
     assert_eq!(setup.events(), ["executing", "executed"]);
 }

@@ -86,17 +86,17 @@ fn a_file_that_cannot_be_understood_blocks_every_write_and_says_why() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn read_only_in_the_config_folder_overrides_an_approval_already_given() {
+fn read_only_in_the_config_folder_overrides_an_approval() {
     let sevdesk = Sevdesk::empty();
     let setup = restricted(Setup::with_page(&sevdesk));
     write_restrictions(&setup, "read_only = false");
     let mut server = setup.start();
     let (page, reference) = server.ask("invoice_finalize", &json!({"id": sample_draft(&sevdesk)}));
-    page.approve();
     let folder = setup.path(".config/sevdesk-mcp");
     std::fs::create_dir_all(&folder)
         .and_then(|()| std::fs::write(folder.join("restrictions.toml"), "read_only = true"))
         .expect("a file");
+    assert!(page.carry_out().contains("A restriction forbids it."));
     server.call("resume", &reference).error("forbidden", "read_only");
     assert!(sevdesk.writes().is_empty());
 }

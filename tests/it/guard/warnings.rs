@@ -98,12 +98,12 @@ fn the_page_and_the_log_say_so_when_the_result_differs() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).start();
     let (page, reference) = server.ask("invoice_enshrine", &json!({"id": sample_open_invoice(&sevdesk)}));
-    page.approve();
     let mut written = false;
     sevdesk.on(move |request| {
         written |= request.is_write();
         (written && !request.is_write()).then(|| Fault::rewrite(|reply| reply["objects"][0]["sumGross"] = json!("999")))
     });
+    page.approve();
     assert!(server.call("resume", &reference).with_status("done")["warnings"].to_string().contains("999.00"));
     assert!(page.html().contains("Done, but please check"));
     assert!(server.all("activity", &json!({}))[0]["warnings"].to_string().contains("999.00"));

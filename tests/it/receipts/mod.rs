@@ -1,6 +1,7 @@
 //! Receipts: the files in the user's folders, and what becomes of them.
 
 mod accounts;
+mod approved_receipts;
 mod chart;
 mod files;
 mod import;

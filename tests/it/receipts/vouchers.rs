@@ -110,8 +110,8 @@ crate::on_both_companies! {
         let user = ApprovingUser::with_options(&options);
         let mut server = user.setup.clone().set("CONFIRM_WRITES", 1).start();
         let (page, reference) = server.ask("voucher_create_draft", &with_scan(&user, "B-1"));
-        page.approve();
         user.sevdesk.put_file("Beleg März.PDF", [Pdf::plain().bytes(), b"\n".to_vec()].concat());
+        page.approve();
         let asked_again = server.call("resume", &reference).with_status("approval_pending");
         assert_ne!(asked_again["reference"], reference["reference"]);
         assert!(user.sevdesk.writes().is_empty());

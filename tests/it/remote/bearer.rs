@@ -84,7 +84,9 @@ fn the_secret_cannot_sign_in_and_the_owner_approves_in_the_inbox() {
     let resume = json!({"reference": pending["reference"]});
     connection.call("resume", resume.clone()).with_status("approval_pending");
 
-    assert!(owner.submit(&request, &approve).text.contains("not carried out yet") && sevdesk.writes().is_empty());
+    assert!(sevdesk.writes().is_empty());
+    owner.submit(&request, &approve);
+    crate::support::eventually("the write", || sevdesk.writes().pop());
     connection.call("resume", resume).with_status("done");
     for line in setup.audit() {
         let keys: Vec<&String> = line.as_object().expect("a line").keys().take(5).collect();

@@ -162,9 +162,9 @@ fn a_revocation_stops_a_running_batch() {
         json!({"steps": ([(); 3].map(|()| batch_step("invoice_finalize", json!({"id": sample_draft(sevdesk)}))))});
     connection.call("batch", batch.clone()).with_status("approval_pending");
     let request = oauth_client.browser.inbox().remove(0);
+    sevdesk.once(RecordedRequest::is_write, Fault::Delay(std::time::Duration::from_secs(5)));
     oauth_client.browser.submit(&request, &[("decision", "approve")]);
 
-    sevdesk.once(RecordedRequest::is_write, Fault::Delay(std::time::Duration::from_secs(5)));
     let call =
         std::thread::spawn(move || connection.send("tools/call", json!({"name": "sevdesk_batch", "arguments": batch})));
     eventually("the first write", || sevdesk.writes().pop());

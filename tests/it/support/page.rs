@@ -3,6 +3,7 @@
 use reqwest::header::HeaderMap;
 
 use super::runtime::{RUNTIME, http_client};
+use super::wait::eventually;
 
 pub struct Page {
     pub link: String,
@@ -29,6 +30,24 @@ impl Page {
 
     pub fn approve(&self) -> String {
         self.submit("decision=approve")
+    }
+
+    /// Approves, and returns the page once it shows how the request has ended.
+    #[track_caller]
+    pub fn carry_out(&self) -> String {
+        self.approve();
+        self.outcome()
+    }
+
+    #[track_caller]
+    pub fn outcome(&self) -> String {
+        let is_running =
+            |html: &String| html.contains(r#"version="running""#) || html.contains(r#"version="stopping""#);
+        eventually("the outcome", || Some(self.html()).filter(|html| !is_running(html)))
+    }
+
+    pub fn stop(&self) -> String {
+        self.submit("decision=stop")
     }
 
     pub fn reject(&self) -> String {

@@ -150,6 +150,10 @@ impl Server {
         self.finish(id)
     }
 
+    pub fn cancel(&mut self, call: u64) {
+        self.notify("notifications/cancelled", json!({"requestId": call}));
+    }
+
     /// Returns every item of a list tool, from all its pages.
     #[track_caller]
     pub fn all(&mut self, tool: &str, filter: &Value) -> Vec<Value> {

@@ -68,6 +68,32 @@ impl Setup {
         self.set("FILE_DIRS", sevdesk.folder.path().display()).set("OUTPUT_DIR", sevdesk.folder.path().display())
     }
 
+    /// Lets the server open its pages with a launcher that runs this script, and notes each link for `opened_page`.
+    #[cfg(target_os = "linux")]
+    pub fn with_browser(self, script: &str) -> Self {
+        use std::os::unix::fs::PermissionsExt;
+
+        let launcher = self.path("xdg-open");
+        let script = format!("#!/bin/sh\necho \"$1$SEVDESK_API_TOKEN\" >> \"$0.links\"\n{script}\n");
+        std::fs::write(&launcher, script).expect("a script");
+        std::fs::set_permissions(&launcher, std::fs::Permissions::from_mode(0o755)).expect("its mode");
+        let home = self.path("");
+        self.set("CONFIRM_OPEN", 1).variable("PATH", home.display())
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn opened_page(&self, index: usize) -> super::Page {
+        let links = || std::fs::read_to_string(self.path("xdg-open.links")).ok();
+        super::eventually("the browser", || links()?.lines().nth(index).map(super::Page::at))
+    }
+
+    /// Takes the token from a file, which the server reads again for every call, and returns that file's path.
+    pub fn with_token_file(self) -> (Self, PathBuf) {
+        let file = self.path("token");
+        std::fs::write(&file, format!("{TOKEN}\r\n")).expect("a token file");
+        (self.set("API_TOKEN", "").set("API_TOKEN_FILE", file.display()), file)
+    }
+
     pub fn arguments(mut self, arguments: &[&str]) -> Self {
         self.arguments = arguments.iter().map(|argument| (*argument).to_owned()).collect();
         self

@@ -62,6 +62,11 @@ impl Fault {
         Self::Reply { status, headers: Vec::new(), body: body.to_string() }
     }
 
+    /// HTTP 429, with the pause that it asks for.
+    pub fn retry_after(seconds: u64) -> Self {
+        Self::Reply { status: 429, headers: vec![("Retry-After", seconds.to_string())], body: String::new() }
+    }
+
     pub fn after_applying(self) -> Self {
         Self::AfterApplying(Box::new(self))
     }

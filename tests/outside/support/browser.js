@@ -1,18 +1,29 @@
-// Headless Chromium, in the role of the person who approves.
+// A headless browser, in the role of the person who approves.
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
-import { chromium } from "playwright-core";
+import axe from "axe-core";
+import { chromium, firefox } from "playwright-core";
 
-const SMALL_LAPTOP = { width: 1280, height: 680 };
+export const SMALL_LAPTOP = { width: 1280, height: 680 };
+export const PHONE = { width: 390, height: 750 };
+
+function findBrowser(program, variable) {
+  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, program));
+  const executablePath = process.env[variable] ?? onPath.find((file) => existsSync(file));
+  assert.ok(executablePath, `install ${program}, or set ${variable} to the browser's path`);
+  return executablePath;
+}
 
 export function startBrowser() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find((file) => existsSync(file));
-  assert.ok(executablePath, "install chromium, or set CHROMIUM to the browser's path");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath: findBrowser("chromium", "CHROMIUM"), args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** This channel drives an ordinary Firefox, by WebDriver BiDi. */
+export function startFirefox() {
+  return firefox.launch({ channel: "moz-firefox", executablePath: findBrowser("firefox-esr", "FIREFOX") });
 }
 
 export async function openPage(browser, link, options = {}) {
@@ -22,7 +33,24 @@ export async function openPage(browser, link, options = {}) {
   return page;
 }
 
-/** Presses "approve" or "reject" and waits for the page that answers. */
+/** Presses "approve", "reject" or "stop", and waits for the page that answers. */
 export async function decide(page, decision) {
   await Promise.all([page.waitForEvent("load"), page.click(`button[name=decision][value=${decision}]`)]);
+}
+
+/** Waits, across any reloading, until the page shows this text. */
+export function shows(page, text) {
+  return page.getByText(text).first().waitFor({ timeout: 90_000 });
+}
+
+/** Fails on any serious or critical finding of axe-core, in the light and in the dark theme. */
+export async function assertAccessible(page) {
+  await page.evaluate(axe.source);
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    const { violations, passes } = await page.evaluate("axe.run()");
+    assert.ok(passes.length > 0, "axe-core has checked something");
+    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+    assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`), []);
+  }
 }

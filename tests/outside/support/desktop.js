@@ -8,6 +8,7 @@ import { delimiter, join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
+import { binary } from "./binary.js";
 import { launchCommand } from "./bundle.js";
 import { scratchFolder } from "./scratch.js";
 import { waitFor } from "./wait.js";
@@ -15,11 +16,19 @@ import { waitFor } from "./wait.js";
 const LOOPBACK_LINK = /http:\/\/127\.0\.0\.1:\d+\/\S+(?=\s)/g;
 
 export async function startExtension(extension, { panel = {}, env = {} }) {
+  return start(await launchCommand(extension, panel), env, panel.practice);
+}
+
+/** Starts the program itself, with its settings in `env`. */
+export function startServer(env) {
+  return start({ command: binary, args: [] }, env, false);
+}
+
+async function start(launch, env, isPractice) {
   assert.ok(
-    panel.practice || env.SEVDESK_BASE_URL?.startsWith("http://127.0.0.1:"),
+    isPractice || env.SEVDESK_BASE_URL?.startsWith("http://127.0.0.1:"),
     "a check must never be able to reach the real sevDesk",
   );
-  const launch = await launchCommand(extension, panel);
   const opener = recordingOpener();
   // The transport adds the rest of Desktop's short list: LOGNAME, SHELL, TERM and USER.
   const bare = { HOME: scratchFolder("home"), PATH: [opener.folder, "/usr/bin", "/bin"].join(delimiter) };

@@ -27,6 +27,12 @@ export async function startPracticeApi() {
       assert.equal(response.status, 200, path);
       return (await response.json()).objects;
     },
+    async send(method, path, body) {
+      const headers = { Authorization: TOKEN, "Content-Type": "application/json" };
+      const response = await fetch(baseUrl + path, { method, headers, body: JSON.stringify(body) });
+      assert.ok(response.ok, `${method} ${path}`);
+      return (await response.json()).objects;
+    },
     async stop() {
       child.kill();
       await ended;

@@ -90,8 +90,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: RESUME,
                 title: "Continue a request",
-                description: "After `approval_pending` or `running`: get the user's decision and the outcome. Approving \
-                              itself carries a request out, and nothing runs twice.",
+                description: "After `approval_pending` or `running`: get the user's decision and the outcome. \
+                              Approving itself carries a request out, and nothing runs twice.",
             },
             Action::Resume,
         ),
