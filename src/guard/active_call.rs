@@ -144,7 +144,7 @@ impl<'a> ActiveCall<'a> {
         if was_told_before && !self.is_resume { Decline::RefusedBefore } else { Decline::Refused }
     }
 
-    fn has_ended_before(&self, ticket: &Ticket) -> bool {
+    pub fn has_ended_before(&self, ticket: &Ticket) -> bool {
         ticket.ended().is_some_and(|ended| ended < self.started)
     }
 

@@ -70,7 +70,7 @@ impl Guard {
                 Stage::Running(_) => break,
                 _ => return,
             }
-            if !self.reader_for(&ticket).await.is_some_and(|reader| !reader.was_rejected()) {
+            if self.reader_for(&ticket).await.is_none_or(|reader| reader.was_rejected()) {
                 ticket.interrupt(Cause::TokenChanged);
             }
         }

@@ -8,69 +8,99 @@ use tokio::time::Instant;
 
 use super::active_call::ActiveCall;
 use super::cause::Cause;
-use super::journal::{StoredRequest, StoredStage, StoredStep};
+use super::journal::{RequestFile, StoredRequest, StoredStage, StoredStep};
 use super::replies::{self, Decline};
-use super::report::{StepReport, ToolReply};
+use super::report::{StepReport, StepStatus, ToolReply};
 use super::ticket::{Request, is_same_reference};
-use super::tickets::{OUTCOME_RETENTION, REFUSAL_COOLDOWN};
+use super::tickets::REFUSAL_COOLDOWN;
 use crate::error::Error;
+use crate::settings::ApprovalMethod;
 
 /// How often we look at a request that another process is running.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
+/// After this time, the same call is taken for a new attempt if the earlier one changed nothing.
+const NEW_ATTEMPT_AFTER: Duration = Duration::from_secs(10 * 60);
 
 fn reports_of(steps: &[StoredStep]) -> Vec<StepReport> {
     steps.iter().map(StoredStep::report).collect()
 }
 
-/// Whether the same call should be told of this request, instead of starting a new one.
-fn awaits_same_call(earlier: &StoredRequest) -> bool {
-    let age = Timestamp::now().duration_since(earlier.at).unsigned_abs();
-    match &earlier.stage {
-        StoredStage::Running(_) => true,
-        StoredStage::Finished(steps) => {
-            let has_no_news = |report: &StepReport| report.cause.is_some_and(Cause::is_accident);
-            !earlier.fetched && !reports_of(steps).iter().all(has_no_news)
-        }
-        StoredStage::Refused => age < if earlier.fetched { REFUSAL_COOLDOWN } else { OUTCOME_RETENTION },
+fn final_reports(request: &StoredRequest) -> Vec<StepReport> {
+    if let StoredStage::Finished(steps) = &request.stage { reports_of(steps) } else { Vec::new() }
+}
+
+fn may_have_changed_anything(request: &StoredRequest) -> bool {
+    final_reports(request).iter().any(StepReport::may_have_changed_anything)
+}
+
+/// Whether it has lately been refused or has failed without a change, and the same call should hear of that.
+fn is_recent_no(request: &StoredRequest) -> bool {
+    let age = Timestamp::now().duration_since(request.at).unsigned_abs();
+    let is_news = !request.fetched && age < NEW_ATTEMPT_AFTER;
+    let ended_by_accident = || final_reports(request).iter().all(|report| report.cause.is_some_and(Cause::is_accident));
+    match request.stage {
+        StoredStage::Refused => is_news || age < REFUSAL_COOLDOWN,
+        StoredStage::Finished(_) => is_news && !may_have_changed_anything(request) && !ended_by_accident(),
         _ => false,
     }
 }
 
+/// Tells the process that runs a request if the call that waits for it here is cancelled.
+struct CancelOnDrop(Option<RequestFile>);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.iter().for_each(RequestFile::cancel);
+    }
+}
+
 impl ActiveCall<'_> {
-    /// Returns the request that this call repeats, unless its records have been written again since it ended.
-    pub async fn earlier_request(
-        &self,
-        Request { key, account, .. }: &Request,
-    ) -> Result<Option<StoredRequest>, ToolReply> {
-        let mut candidates = self.guard.stored_requests.of_account(*account);
-        candidates.retain(|earlier| earlier.args_hash == key.args_hash);
-        if candidates.is_empty() {
+    /// Returns the earlier request that answers this call, if there is one. One whose records have been written again
+    /// is no answer. Its steps are then noted in `request`, so that the new question warns of them.
+    pub async fn earlier_request(&self, request: &Request) -> Result<Option<StoredRequest>, ToolReply> {
+        let mut same = self.guard.stored_requests.of_account(request.account);
+        same.retain(|earlier| earlier.args_hash == request.key.args_hash);
+        if same.is_empty() {
             // The practice company has no journal on disk.
-            let own = self.guard.tickets.find(|ticket| ticket.request.key == *key && ticket.is_kept());
-            candidates.extend(own.map(|ticket| ticket.as_stored(&ticket.stage())));
+            let own = self.guard.tickets.find(|ticket| ticket.request.key == request.key && ticket.is_kept());
+            same.extend(own.map(|ticket| ticket.as_stored(&ticket.stage())));
         }
-        let Some(earlier) = candidates.into_iter().rfind(awaits_same_call) else { return Ok(None) };
-        if let StoredStage::Finished(steps) = &earlier.stage {
-            let reports = reports_of(steps);
-            if self.was_written_again(*account, &earlier, &reports) || !self.books_still_show(&reports).await? {
-                self.guard.stored_requests.mark_fetched(*account, &earlier);
-                let own = self.guard.tickets.find(|ticket| ticket.reference == earlier.reference);
-                own.inspect(|ticket| ticket.mark_delivered());
-                return Ok(None);
+        let asks_on_page = request.permissions.approval_method() == ApprovalMethod::Browser;
+        let is_open = |earlier: &&StoredRequest| match earlier.stage {
+            StoredStage::Asked => asks_on_page,
+            StoredStage::Running(_) => true,
+            _ => false,
+        };
+        if let Some(open) = same.iter().rfind(is_open) {
+            return Ok(Some(open.clone()));
+        }
+        if let Some(sent) = same.iter().rfind(|earlier| may_have_changed_anything(earlier)).filter(|sent| !sent.fetched)
+        {
+            let reports = final_reports(sent);
+            if !self.was_written_again(request.account, sent, &reports) && self.books_still_show(&reports).await? {
+                return Ok(Some(sent.clone()));
+            }
+            let steps = request.submission.calls.iter().zip(&reports);
+            for (call, _) in steps.filter(|(_, report)| report.may_have_changed_anything()) {
+                call.sent_unreported_at.get_or_init(|| sent.at);
             }
         }
-        Ok(Some(earlier))
+        Ok(same.pop().filter(is_recent_no))
     }
 
     /// Reads the records again, since they may have been changed in sevDesk itself.
     async fn books_still_show(&self, reports: &[StepReport]) -> Result<bool, ToolReply> {
-        let (sevdesk, states) = (self.sevdesk.with_cache(), || reports.iter().flat_map(|report| &report.states));
-        let now = try_join_all(states().map(|(record, _)| sevdesk.state_hash(record)));
+        if reports.iter().any(|report| report.status == StepStatus::Done && report.states.is_none()) {
+            return Ok(false);
+        }
+        let sevdesk = self.sevdesk.with_cache();
+        let states: Vec<_> = reports.iter().flat_map(|report| report.states.iter().flatten()).collect();
+        let now = try_join_all(states.iter().map(|(record, _)| sevdesk.state_hash(record)));
         let now = self.caller.deadline.enforce(now).await.map_err(|error| {
             let message = format!("The same request has run before, and its records could not be read again. {error}");
             ToolReply::error(&Error { message, outcome: None, ..error })
         })?;
-        Ok(states().zip(now).all(|((_, then), now)| now.as_ref() == Some(then)))
+        Ok(states.iter().zip(now).all(|((_, then), now)| now.as_ref() == Some(then)))
     }
 
     pub async fn stored_request(&self, reference: &str) -> Result<StoredRequest, ToolReply> {
@@ -99,7 +129,10 @@ impl ActiveCall<'_> {
                     return Ok(replies::running(&request, &reports_of(steps)));
                 }
                 StoredStage::Running(_) => {
+                    let mut waiting =
+                        CancelOnDrop(Some(self.guard.stored_requests.file_for(account, &request.reference)));
                     tokio::time::sleep(POLL_INTERVAL).await;
+                    waiting.0 = None;
                     request = self.stored_request(&request.reference).await?;
                     continue;
                 }

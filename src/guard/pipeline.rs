@@ -26,16 +26,20 @@ impl Guard {
             if dry_run || self.settings.is_on(&DRY_RUN) {
                 return call.dry_run(&request).await;
             }
-            let ticket = if let Some(attached) = &caller.attached_answer {
-                call.accept_attached_answer(attached, &request)?
-            } else if let Some(ticket) = self.tickets.repeated_by(&request.key, call.started) {
-                ticket
-            } else if let Some(earlier) = call.earlier_request(&request).await? {
-                return call.follow_stored(earlier).await;
-            } else {
-                call.check_and_open(request).await?
-            };
-            call.follow(ticket).await
+            if let Some(attached) = &caller.attached_answer {
+                return call.follow(call.accept_attached_answer(attached, &request)?).await;
+            }
+            let own = self.tickets.repeated_by(&request.key, call.started);
+            // Another process may know of something later than our own ticket.
+            if own.as_ref().is_none_or(|ticket| call.has_ended_before(ticket))
+                && let Some(earlier) = call.earlier_request(&request).await?
+            {
+                return Ok(call.with_preview(call.follow_stored(earlier).await?, &request).await);
+            }
+            match own {
+                Some(ticket) => call.follow(ticket).await,
+                None => call.follow(call.check_and_open(request).await?).await,
+            }
         };
         outcome.await.unwrap_or_else(|reply| reply)
     }
@@ -120,6 +124,14 @@ impl ActiveCall<'_> {
             "message": why_forced,
             "warnings": log_error.map(|error| [error.message]),
         })))
+    }
+
+    /// Adds the preview to a reply about another process's open question, because the journal does not hold it.
+    async fn with_preview(&self, mut reply: ToolReply, request: &Request) -> ToolReply {
+        if reply.body["status"] == "approval_pending" && reply.body["preview"].is_null() {
+            reply.body["preview"] = json!(self.review(request).await.ok().map(|checked| checked.question.for_model()));
+        }
+        reply
     }
 
     async fn check_and_open(&self, request: Request) -> Result<Arc<Ticket>, ToolReply> {

@@ -1,11 +1,12 @@
 //! Executes the plan of one change, and works out from the reply and the read-back what became of it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use super::change::{AppliedChange, Change, SpellOut};
-use super::report::{StepReport, StepStatus};
+use super::change::{AppliedChange, Change, Footprint, SpellOut};
+use super::report::{RecordStates, StepReport, StepStatus};
 use crate::books::{DocumentKind, RecordRef};
 use crate::digest::digest;
 use crate::error::{Error, ErrorKind, Outcome};
@@ -16,8 +17,8 @@ use crate::sevdesk::{Reader, Writer};
 pub(super) trait ExecutablePlan: Send + Sync {
     fn hash(&self) -> String;
 
-    /// Sends the change once, and finds out what became of it. `removes` is true if it deletes its records.
-    async fn carry_out(&self, writer: &Writer, reader: &Reader, removes: bool) -> StepReport;
+    /// Sends the change once, and finds out what became of it.
+    async fn carry_out(&self, writer: &Writer, reader: &Reader, footprint: &Footprint) -> StepReport;
 }
 
 pub(super) struct ChangeWithPlan<C: Change> {
@@ -32,7 +33,7 @@ impl<C: Change> ExecutablePlan for ChangeWithPlan<C> {
         digest(&self.plan)
     }
 
-    async fn carry_out(&self, writer: &Writer, reader: &Reader, removes: bool) -> StepReport {
+    async fn carry_out(&self, writer: &Writer, reader: &Reader, footprint: &Footprint) -> StepReport {
         let failure = self.change.execute(writer, &self.plan).await.err().map(self.spell_out);
         let confirmed = writer.affected();
         if let Some(error) = &failure
@@ -54,7 +55,7 @@ impl<C: Change> ExecutablePlan for ChangeWithPlan<C> {
                 }
                 StepReport {
                     record: serde_json::to_value(record).ok(),
-                    states: if removes { Vec::new() } else { states_of(&cached, &affected).await },
+                    states: states_of(&cached, &affected, footprint).await,
                     affected,
                     warnings,
                     ..StepReport::new(StepStatus::Done)
@@ -101,17 +102,20 @@ impl<C: Change> ChangeWithPlan<C> {
     }
 }
 
-/// Hashes the first record and every document, which are the ones that a read-back has read.
-async fn states_of(reader: &Reader, affected: &[RecordRef]) -> Vec<(RecordRef, String)> {
-    let mut states = Vec::new();
-    for (index, record) in affected.iter().enumerate() {
-        if (index == 0 || DocumentKind::of_record(record).is_some())
-            && let Ok(Some(hash)) = reader.state_hash(record).await
-        {
-            states.push((record.clone(), hash));
-        }
+/// Hashes the first record, and every document and contact, which are the ones that a read-back has read. A deleted
+/// record needs no hash, because it stays deleted.
+async fn states_of(reader: &Reader, affected: &[RecordRef], footprint: &Footprint) -> Option<RecordStates> {
+    if footprint.removal.is_some() {
+        return Some(Vec::new());
     }
-    states
+    let documents = affected.iter().filter(|record| DocumentKind::of_record(record).is_some());
+    let contacts = footprint.records.iter().filter(|record| record.object_name == "Contact");
+    let records: BTreeSet<&RecordRef> = affected.first().into_iter().chain(documents).chain(contacts).collect();
+    let mut states = Vec::new();
+    for record in records {
+        states.extend(reader.state_hash(record).await.ok()?.map(|hash| (record.clone(), hash)));
+    }
+    Some(states)
 }
 
 /// Returns the first sentence of an error, without the advice that follows it.

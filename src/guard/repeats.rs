@@ -1,5 +1,7 @@
 //! Refuses a change that would be, or may be, made twice, and warns of one that the caller says is meant.
 
+use jiff::Timestamp;
+
 use super::change::Footprint;
 use super::journal::{AccountWrites, EarlierWrite};
 use super::objection::{DUPLICATE_RULE, Objection};
@@ -58,12 +60,12 @@ fn about_repeat(earlier: &EarlierWrite) -> String {
     format!(
         "Refused as a duplicate: a call for the same thing at {} ended {outcome}. Look at the books first. Only if the \
          user wants it a second time, or that record was taken back since, add allowDuplicate: true.",
-        time_of(earlier)
+        time_of(earlier.at)
     )
 }
 
-fn time_of(earlier: &EarlierWrite) -> String {
-    Day::berlin_time(earlier.at).strftime("%H:%M").to_string()
+fn time_of(at: Timestamp) -> String {
+    Day::berlin_time(at).strftime("%H:%M").to_string()
 }
 
 pub(super) fn add_warnings(
@@ -104,12 +106,22 @@ fn warn_of_repeat(
     footprint: &Footprint,
     recent: &AccountWrites,
 ) {
-    if let Some(time) = recent.repeated_by(&call.identity, footprint).map(time_of) {
+    if let Some(time) = recent.repeated_by(&call.identity, footprint).map(|earlier| time_of(earlier.at)) {
         preview.warnings.push(say!(
             language,
             "This is a repeat: the same request was sent at {time}, and this does it a second time.",
             "Das ist eine Wiederholung: Derselbe Auftrag wurde um {time} Uhr gesendet und wird hiermit ein zweites Mal \
              ausgeführt.",
+        ));
+    } else if let Some(at) = call.sent_unreported_at.get()
+        && (footprint.pays.is_empty() || footprint.pays != footprint.unpaid)
+    {
+        let (day, time) = (Day::of(*at).map(|day| language.day(day)).unwrap_or_default(), time_of(*at));
+        preview.warnings.push(say!(
+            language,
+            "The same request was sent on {day} at {time}. Check that this does not do it a second time.",
+            "Derselbe Auftrag wurde am {day} um {time} Uhr gesendet. Prüfen Sie, ob er hiermit ein \
+             zweites Mal ausgeführt würde.",
         ));
     } else if footprint.likely_duplicate.is_some() {
         preview.warnings_about_others.0.push(say!(

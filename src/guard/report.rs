@@ -73,10 +73,13 @@ pub struct StepReport {
     /// What had changed, if that is the cause.
     #[serde(skip)]
     pub differences: Vec<Difference>,
-    /// The hash of each main record as it was read back, by which a later call can tell whether it is still so.
+    /// It is `None` if the records were not read back.
     #[serde(skip)]
-    pub(super) states: Vec<(RecordRef, String)>,
+    pub(super) states: Option<RecordStates>,
 }
+
+/// The hash of each main record as it was read back, by which a later call can tell whether it is still so.
+pub(super) type RecordStates = Vec<(RecordRef, String)>;
 
 impl StepReport {
     pub(super) fn new(status: StepStatus) -> Self {
@@ -88,7 +91,7 @@ impl StepReport {
             warnings: Vec::new(),
             cause: None,
             differences: Vec::new(),
-            states: Vec::new(),
+            states: None,
         }
     }
 

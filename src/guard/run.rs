@@ -142,7 +142,7 @@ impl Run<'_> {
             cause = self.ticket.interrupted(stops_it) => return Err(NotSent::Interrupted(cause)),
             checked = self.lock_and_check(call) => checked?,
         };
-        self.require_same_token().await?;
+        self.require_no_outside_change().await?;
         if let Some(cause) = self.ticket.interruption().filter(|cause| stops_it(*cause)) {
             return Err(NotSent::Interrupted(cause));
         }
@@ -154,7 +154,11 @@ impl Run<'_> {
         self.send(call, &account_lock, checked, log).await
     }
 
-    async fn require_same_token(&self) -> Result<(), NotSent> {
+    /// Looks for the interruptions that nothing in this process announces.
+    async fn require_no_outside_change(&self) -> Result<(), NotSent> {
+        if self.ticket.was_cancelled_elsewhere() {
+            return Err(NotSent::Interrupted(Cause::Cancelled));
+        }
         self.guard.reader_for(self.ticket).await.map(drop).ok_or(NotSent::Interrupted(Cause::TokenChanged))
     }
 
@@ -163,7 +167,7 @@ impl Run<'_> {
         let request = &self.ticket.request;
         for _ in 0..=MAX_PAUSES_PER_STEP {
             self.wait_out_pause().await?;
-            self.require_same_token().await?;
+            self.require_no_outside_change().await?;
             let account_lock = self.guard.recent_writes.lock(request.account).await.map_err(NotSent::AllSteps)?;
             let checked = self.guard.check(call, &self.sevdesk.with_cache(), &request.permissions).await;
             if self.sevdesk.pause_left().is_none() {
@@ -211,7 +215,7 @@ impl Run<'_> {
             _ => &self.sevdesk,
         };
         let writer = Writer::new(WriteCapability::new(), sender, call.tier);
-        let mut report = prepared.plan.carry_out(&writer, &self.sevdesk, removal.is_some()).await;
+        let mut report = prepared.plan.carry_out(&writer, &self.sevdesk, &prepared.footprint).await;
 
         pending_write.finish(&report);
         if let Some(copy) = copy

@@ -1,8 +1,9 @@
 //! The form in which the guard holds calls to write tools, without knowing the types of their arguments.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use async_trait::async_trait;
+use jiff::Timestamp;
 use serde_json::Value;
 
 use super::change::{Change, PreparedChange, SpellOut};
@@ -23,6 +24,8 @@ pub struct WriteCall {
     pub(super) identity: String,
     pub(super) allow_duplicate: bool,
     pub(super) repeats_add_up: bool,
+    /// When this very call was sent before, by a request whose outcome nobody has fetched.
+    pub(super) sent_unreported_at: OnceLock<Timestamp>,
     change: Box<dyn PreparableChange>,
 }
 
@@ -44,6 +47,7 @@ impl WriteCall {
             identity,
             allow_duplicate,
             repeats_add_up: C::REPEATS_ADD_UP,
+            sent_unreported_at: OnceLock::new(),
             change: Box::new(ChangeWithArgs { change, args, spell_out }),
         }
     }

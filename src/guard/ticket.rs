@@ -223,6 +223,11 @@ impl Ticket {
         *self.interruption.borrow()
     }
 
+    /// Whether a call that waited in another process was cancelled, and none waits here.
+    pub(super) fn was_cancelled_elsewhere(&self) -> bool {
+        self.waiting_calls.load(Ordering::SeqCst) == 0 && self.file.is_cancelled()
+    }
+
     /// Waits for an interruption whose cause `counts`.
     pub(super) async fn interrupted(&self, counts: impl Fn(Cause) -> bool) -> Cause {
         let mut causes = self.interruption.subscribe();

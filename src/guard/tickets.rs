@@ -15,7 +15,7 @@ const MAX_WAITING: usize = 5;
 /// For this long after a refusal, the same request is declined without asking.
 pub(super) const REFUSAL_COOLDOWN: Duration = Duration::from_secs(60);
 /// How long an ended ticket stays, for its page and for the whole outcome. After that, the journal answers.
-pub(super) const OUTCOME_RETENTION: Duration = Duration::from_secs(3600);
+const OUTCOME_RETENTION: Duration = Duration::from_secs(3600);
 const MAX_KEPT: usize = 200;
 
 #[derive(Default)]

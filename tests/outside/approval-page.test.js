@@ -158,6 +158,8 @@ describe("the approval page", { concurrency: 2 }, () => {
     await tabTo("#step-1 input");
     await page.keyboard.press("Space");
     await page.keyboard.press("Enter");
+    await page.reload();
+    await shows(page, "Only 1 of 2 steps.");
     await tabTo("#step-2 summary");
     await page.keyboard.press("Enter");
     assert.ok(await page.locator("#step-2 .document").isVisible());
@@ -224,16 +226,19 @@ describe("the approval page", { concurrency: 2 }, () => {
     network.refuse = (path) => (path.includes(steps[1].arguments.id) ? [422, { error: { message: "Gesperrt" } }] : undefined);
     const firefox = await startFirefox();
     t.after(() => firefox.close());
-    const page = await openPage(firefox, `${(await ask("batch", { steps })).link}#step-4`);
-    await page.click("#step-1 summary");
-    assert.ok(await page.locator("#step-1 .document").isVisible());
+    const page = await firefox.newPage();
+    // Reading fails while the page is being loaded anew.
+    const textOf = (selector) => page.$eval(selector, (element) => element.innerText).catch(() => "");
+    await page.goto(`${(await ask("batch", { steps })).link}#step-4`);
+    await page.click("#step-4 input");
+    await waitFor("the new count", async () => (await textOf("#left-out")) === "Only 3 of 4 steps.");
+    await page.click("#step-4 summary");
+    assert.match(await textOf("#step-4"), /buchhaltung4@kunde\.example[^]*Customer[^]*Total/);
     await assertFitsItsWidth(page);
-    await page.uncheck("#step-4 input");
-    await shows(page, "Only 3 of 4 steps.");
     await page.click("button[value=approve]");
-    await page.locator(".counts").waitFor();
-    assert.equal(await counts(page), "2 done, 1 failed, 1 not run, 0 unclear");
-    assert.match(await page.innerText(".exceptions"), /2\. Send[^]*sevDesk refused it[^]*Gesperrt[^]*You left it out/);
+    const counted = await waitFor("the outcome", () => textOf(".counts"));
+    assert.match(counted, /2 done\s+1 failed\s+1 not run\s+0 unclear/);
+    assert.match(await textOf(".exceptions"), /2\. Send[^]*sevDesk refused it[^]*Gesperrt[^]*You left it out/);
     assert.equal(network.writes.length, 2);
   });
 });

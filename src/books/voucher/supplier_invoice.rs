@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::booking::{AccountChoice, PositionInput, RuleChoice};
 use crate::books::names::{Likeness, Name};
-use crate::books::{Company, Document, Money, Region, TaxRule, text};
+use crate::books::{Company, Document, Money, Region, Sums, TaxRule, text};
 
 /// Rounding may leave this much between the VAT breakdown and the total.
 const MAX_ROUNDING_CENTS: i64 = 5;
@@ -141,12 +141,16 @@ impl SupplierInvoice<'_> {
             return Vec::from_iter(is_for_another.then_some(SupplierInvoiceCaution::AddressedToAnother));
         };
         let tax = voucher.sums_in_own_currency().tax.abs();
-        let deducts_all = !tax.is_zero() && self.tax.is_some_and(|stated| tax >= stated.abs());
+        // A foreign rate can be entered only as a German one, so the voucher's tax need not be the stated one.
+        let deductible = purchase.positions.iter().map(|input| Sums::of(input.gross, input.rate, false).tax.abs());
+        let deducts_more = tax > deductible.sum::<Money>() + Money::cents(MAX_ROUNDING_CENTS);
         let as_it_applies = |caution| match caution {
             SupplierInvoiceCaution::UntaxedFromAbroad if voucher.tax_rule.is_some_and(TaxRule::is_owed_by_buyer) => {
                 None
             }
-            SupplierInvoiceCaution::VatNotDeductible if deducts_all => Some(SupplierInvoiceCaution::VatWronglyDeducted),
+            SupplierInvoiceCaution::VatNotDeductible if deducts_more => {
+                Some(SupplierInvoiceCaution::VatWronglyDeducted)
+            }
             caution => Some(caution),
         };
         purchase.cautions.into_iter().filter_map(as_it_applies).collect()
@@ -211,7 +215,7 @@ pub fn names_other_iban(ibans: &[String], known: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::super::examples::money;
+    use super::super::examples::{money, voucher_on};
     use super::*;
     use crate::books::ReferenceId;
 
@@ -261,6 +265,25 @@ mod tests {
                 format!("{rule:?}: {} {cautions:?}", positions.join(", "))
             }
             Err(refusal) => format!("{refusal:?}"),
+        }
+    }
+
+    #[test]
+    fn the_cautions_for_a_voucher_follow_how_it_was_entered() {
+        use SupplierInvoiceCaution::*;
+        let (untaxed, austrian) = (("Z", 0, "100", "0"), ("S", 20, "100", "20"));
+        let mixed = SupplierInvoice { buyer: TradeParty::default(), ..invoice("DE1", &[TAXED, ("AE", 0, "5", "0")]) };
+        for (invoice, rule, tax, expected) in [
+            (invoice("DE1", &[TAXED]), 9, "19", &[][..]),
+            (invoice("IE1", &[untaxed]), 10, "0", &[UntaxedFromAbroad]),
+            (invoice("IE1", &[untaxed]), 14, "0", &[]),
+            (invoice("ATU1", &[austrian]), 10, "0", &[VatNotDeductible]),
+            (invoice("ATU1", &[austrian]), 9, "19.16", &[VatWronglyDeducted]),
+            (mixed, 9, "19", &[AddressedToAnother]),
+        ] {
+            let mut voucher = voucher_on(rule, &[]).document;
+            voucher.sums.tax = money(tax);
+            assert_eq!(invoice.cautions_for(&company(false), &voucher), expected, "rule {rule}, tax {tax}");
         }
     }
 

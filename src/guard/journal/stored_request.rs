@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::books::RecordRef;
 use crate::error::{Error, ErrorKind, Outcome};
 use crate::guard::cause::Cause;
-use crate::guard::report::{StepReport, StepStatus};
+use crate::guard::report::{RecordStates, StepReport, StepStatus};
 
 /// It is stored in a file, so its keys must not change.
 #[derive(Clone, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ pub struct StoredStep {
     affected: Vec<RecordRef>,
     record_status: Option<String>,
     has_warnings: bool,
-    states: Vec<(RecordRef, String)>,
+    states: Option<RecordStates>,
 }
 
 impl StoredStep {

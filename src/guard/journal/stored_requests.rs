@@ -1,7 +1,7 @@
 //! Keeps one file for each request whose outcome another process, or a later one, may be asked for.
 //!
 //! Only the process that runs a request writes its file until it has ended. Meanwhile it locks a second file, by which
-//! the others can tell that it is still alive.
+//! the others can tell that it is still alive. With a third, they tell it that a call which waited has been cancelled.
 
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io;
@@ -18,6 +18,7 @@ use crate::sync::lock;
 
 const EXTENSION: &str = "request";
 const LOCK_EXTENSION: &str = "held";
+const CANCEL_EXTENSION: &str = "cancelled";
 const RETENTION: Duration = Duration::from_secs(24 * 3600);
 /// A second `sevdesk_resume` still gets its answer for this long.
 const RETENTION_ONCE_FETCHED: Duration = Duration::from_secs(3600);
@@ -90,7 +91,7 @@ fn read_or_remove(path: &Path) -> Option<StoredRequest> {
 }
 
 fn remove(path: &Path) {
-    for file in [path, &path.with_extension(LOCK_EXTENSION)] {
+    for file in [path, &path.with_extension(LOCK_EXTENSION), &path.with_extension(CANCEL_EXTENSION)] {
         let _ = std::fs::remove_file(file);
     }
 }
@@ -100,6 +101,18 @@ fn is_locked(path: &Path) -> bool {
 }
 
 impl RequestFile {
+    pub fn cancel(&self) {
+        if let Some(path) = &self.path
+            && let Err(error) = private_file::replace(&path.with_extension(CANCEL_EXTENSION), b"")
+        {
+            tracing::warn!(kind = %error.kind(), "a cancelled call could not be noted in the journal");
+        }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.path.as_ref().is_some_and(|path| path.with_extension(CANCEL_EXTENSION).exists())
+    }
+
     /// A failure only costs the other processes their answer. The recent writes still keep them from repeating it.
     pub fn save(&self, request: &StoredRequest) {
         if let Some(path) = &self.path

@@ -32,8 +32,14 @@ impl Decision {
         }
     }
 
-    /// Returns false if it came too late, and fails if an approval could not be logged.
+    /// Returns false if it may have come too late, and fails if an approval could not be logged.
     pub fn apply(self, ticket: &Ticket, left_out: BTreeSet<usize>) -> Result<bool> {
+        if let Some(renewal) = ticket.renewal()
+            && self == Self::Reject
+            && renewal.reject_on_page()
+        {
+            return Ok(true);
+        }
         let is_under_way = |stage| matches!(stage, Stage::Running(_) | Stage::Finished(_));
         Ok(match self {
             Self::Approve if left_out.len() == ticket.question.steps.len() => {
@@ -50,9 +56,10 @@ impl Decision {
                 ticket.interrupt(Cause::Stopped);
                 !is_under_way(ticket.stage())
             }
+            // Only the outcome shows whether it has kept anything back.
             Self::Stop => {
                 ticket.interrupt(Cause::Stopped);
-                !matches!(ticket.stage(), Stage::Finished(_))
+                false
             }
         })
     }

@@ -25,7 +25,7 @@ const WAIT_FOR_BATCH: Duration = Duration::from_millis(400);
 #[derive(Clone, Copy)]
 pub struct ShowsEnd;
 
-/// `late` in the query names a decision that came too late. It only chooses a notice.
+/// `late` in the query names a decision that may have come too late. It only chooses a notice.
 pub fn show(page_context: PageContext, ticket: &Ticket, query: &Fields) -> Response {
     page(StatusCode::OK, &ApprovalView::of(page_context, ticket, field(query, "late").and_then(Decision::named)))
 }

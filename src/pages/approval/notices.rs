@@ -53,6 +53,11 @@ pub fn of_stage(language: Language, ticket: &Ticket, stage: &Stage) -> Option<No
         Stage::Withdrawn(cause) => {
             notice("plain", no_longer_valid, format!("{} {nothing} {ask_again}", reasons::of_cause(language, *cause)))
         }
+        Stage::Outdated(renewal) if !renewal.stage().is_asked() => notice(
+            "plain",
+            language.pick("Replaced by a new request", "Durch eine neue Anfrage ersetzt"),
+            reasons::of_cause(language, Cause::Changed),
+        ),
         Stage::Outdated(_) => notice(
             "wait",
             language.pick("Not carried out", "Nicht ausgeführt"),
@@ -126,12 +131,16 @@ pub fn too_late(language: Language, decision: Decision, stage: &Stage) -> Option
             "Zu spät: Es war schon mit einer anderen Auswahl freigegeben",
         ),
         (Decision::Approve, _) => ("Too late: your approval did not count", "Zu spät: Ihre Freigabe hat nicht gezählt"),
-        (_, Stage::Running(_)) => ("Too late: it is being carried out", "Zu spät: Es wird bereits ausgeführt"),
+        (Decision::Reject, Stage::Running(_)) => {
+            ("Too late: it is being carried out", "Zu spät: Es wird bereits ausgeführt")
+        }
         (_, Stage::Finished(reports)) if reports.iter().any(StepReport::may_have_changed_anything) => {
             let is_as_approved =
                 |report: &StepReport| report.status == StepStatus::Done || report.cause == Some(Cause::LeftOut);
             if reports.iter().all(is_as_approved) {
                 ("Too late: it was carried out", "Zu spät: Es wurde bereits ausgeführt")
+            } else if decision == Decision::Stop {
+                return None;
             } else {
                 ("Too late: some of it had been sent", "Zu spät: Ein Teil war bereits gesendet")
             }

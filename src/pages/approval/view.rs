@@ -20,7 +20,7 @@ pub struct ApprovalView<'a> {
     ticket: &'a Ticket,
     question: &'a Question,
     pub stage: Stage,
-    /// A decision that came too late.
+    /// A decision that may have come too late.
     late: Option<Decision>,
     /// Says what became of a click, above the notice about the stage.
     click_notice: Option<Notice>,

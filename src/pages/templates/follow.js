@@ -5,6 +5,7 @@
 
 const { link = "", version = "", seconds = "1" } = document.currentScript?.dataset ?? {};
 const interval = Number(seconds) * 1000;
+const LONGEST_ANSWER_MS = 6000;
 let latestCheck = 0;
 
 function load() {
@@ -41,10 +42,23 @@ async function check() {
   setTimeout(() => thisCheck === latestCheck && check(), interval);
 }
 
+/** A browser ticks every step again when the page is reloaded. */
+function keepStepsLeftOut() {
+  for (const box of document.querySelectorAll("input")) {
+    const key = `${location.pathname} ${box.value}`;
+    if (sessionStorage.getItem(key) === "left out") box.checked = false;
+    box.addEventListener("change", () => sessionStorage.setItem(key, box.checked ? "" : "left out"));
+  }
+}
+
 if (version) {
   for (const event of ["pageshow", "change", "visibilitychange"]) addEventListener(event, check);
   /* While a decision is on its way, loading the page anew would hide the answer to it. */
-  addEventListener("submit", () => latestCheck++);
+  addEventListener("submit", () => {
+    latestCheck += 1;
+    setTimeout(check, LONGEST_ANSWER_MS);
+  });
+  keepStepsLeftOut();
 } else {
   setTimeout(load, interval);
 }

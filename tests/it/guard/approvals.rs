@@ -131,6 +131,18 @@ fn a_record_that_changed_meanwhile_is_asked_about_again() {
 }
 
 #[test]
+fn a_no_on_an_outdated_page_refuses_the_new_question() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::with_page(&sevdesk).start();
+    let id = sample_open_invoice(&sevdesk);
+    let (page, reference) = server.ask("invoice_enshrine", &json!({"id": id}));
+    pay_one_euro(&sevdesk, &id);
+    page.carry_out();
+    assert!(!page.reject().contains("You are asked again"));
+    assert_eq!(server.call("resume", &reference).with_status("declined")["reason"], "not_approved");
+}
+
+#[test]
 fn a_no_after_it_ran_is_told_that_it_came_too_late() {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).start();

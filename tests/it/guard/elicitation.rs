@@ -158,7 +158,9 @@ fn a_dialog_that_is_never_answered_is_a_no() {
     );
     assert_eq!(
         dialog["params"]["requestedSchema"]["properties"],
-        json!({"approve": {"type": "boolean", "title": "Approve this action", "description": message, "default": false}})
+        json!({"approve": {
+            "type": "boolean", "title": "Approve this action", "description": message, "default": false,
+        }})
     );
 }
 

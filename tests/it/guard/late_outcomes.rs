@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::batch_results::{batch_of_emails, statuses};
 use crate::support::arguments::payment_arguments;
 use crate::support::json::text;
-use crate::support::rows::row_by_id;
-use crate::support::sample_records::{invoice_path, sample_draft, sample_open_invoice};
+use crate::support::rows::{customer_id, row_by_id};
+use crate::support::sample_records::{invoice_path, pay_one_euro, sample_draft, sample_open_invoice};
 use crate::support::{Fault, RecordedRequest, Setup, Sevdesk, eventually};
 
 #[test]
@@ -20,6 +20,8 @@ fn another_process_or_a_later_one_fetches_it() {
     let asked = [server.ask("invoice_finalize", &json!({"id": id})), server.ask("batch", &batch)];
     let (_, unanswered) = server.ask("invoice_finalize", &json!({"id": sample_draft(&sevdesk)}));
     other.call("resume", &asked[0].1).with_status("approval_pending");
+    let joined = other.call("batch", &batch).with_status("approval_pending");
+    assert!(joined["reference"] == asked[1].1["reference"] && joined["preview"]["action"] == "Carry out 2 steps.");
     sevdesk.on(|request| request.is_write().then_some(Fault::Delay(Duration::from_millis(600))));
     asked[0].0.carry_out();
     asked[1].0.approve();
@@ -73,10 +75,65 @@ fn it_is_no_answer_to_a_new_request_once_its_records_were_written_again() {
         }
 
         let (page, second) = server.ask("invoice_book_payment", &payment);
-        assert!(second != reference && !page.carry_out().contains("repeat"));
+        assert!(second != reference && !page.carry_out().contains("same request"));
         assert_eq!(row_by_id(&sevdesk, "Invoice", &id)["status"], "1000");
         assert!(text(&server.call("resume", &reference).with_status("done")["message"]).contains("changed again"));
     }
+}
+
+#[test]
+fn a_change_to_any_part_of_its_record_makes_the_same_call_a_new_request() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::with_page(&sevdesk).set("CONFIRM_WRITES", 1).start();
+    let mut colleague = Setup::unattended(&sevdesk).start();
+    let (contact, draft) = (customer_id(&sevdesk), sample_draft(&sevdesk));
+    let email = |name: &str| json!({"id": contact, "email": format!("{name}@kunde.example")});
+    let position = |name: &str| json!({"id": draft, "changePositions": [{"number": 1, "name": name}]});
+    for (tool, [ours, theirs]) in
+        [("contact_update", ["neu", "anders"].map(email)), ("invoice_update_draft", ["Neu", "Anders"].map(position))]
+    {
+        server.ask(tool, &ours).0.carry_out();
+        colleague.call(tool, &theirs).with_status("done");
+        server.ask(tool, &ours).0.carry_out();
+        server.call(tool, &ours).with_status("done");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_new_question_warns_of_the_steps_that_were_sent_and_never_reported() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::with_page(&sevdesk);
+    let (mut server, batch) = (setup.start(), batch_of_emails(&sevdesk, 3));
+    let (page, _) = server.ask("batch", &batch);
+    page.submit("decision=approve&step=1&step=2");
+    page.outcome();
+    pay_one_euro(&sevdesk, &batch["steps"][0]["arguments"]["id"]);
+    // The recent writes have expired, as they do after ten minutes.
+    let account = sevdesk.rows("/SevClient")[0]["id"].take();
+    std::fs::remove_file(setup.path(&format!(".local/share/sevdesk-mcp/journal/{}.jsonl", text(&account))))
+        .expect("it");
+
+    let warnings = server.call("batch", &batch).with_status("approval_pending")["preview"]["warnings"].to_string();
+    let is_warned_of = |step| warnings.contains(&format!("Step {step}: The same request was sent on"));
+    assert_eq!([1, 2, 3].map(is_warned_of), [true, true, false]);
+}
+
+#[test]
+fn cancelling_the_call_that_waits_in_another_process_ends_the_batch() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::with_page(&sevdesk);
+    let (mut server, mut other) = (setup.start(), setup.start());
+    let (page, reference) = server.ask("batch", &batch_of_emails(&sevdesk, 2));
+    other.call("resume", &reference).with_status("approval_pending");
+    sevdesk.once(RecordedRequest::is_write, Fault::Delay(Duration::from_secs(3)));
+    page.approve();
+    eventually("the first e-mail", || sevdesk.writes().pop());
+    let call = other.begin("resume", &reference);
+    // Nothing shows when the call has begun to wait.
+    std::thread::sleep(Duration::from_secs(1));
+    other.cancel(call);
+    assert!(page.outcome().contains("cancelled in the chat") && sevdesk.writes().len() == 1);
 }
 
 #[test]

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use crate::support::approving_user::ApprovingUser;
 use crate::support::arguments::voucher_arguments;
-use crate::support::einvoices::{UBL, edited};
+use crate::support::einvoices::{CII, UBL, edited};
 use crate::support::json::{list, text, with};
-use crate::support::pdf::Pdf;
+use crate::support::pdf::{Pdf, pdf_stream};
 use crate::support::{Fault, Page};
 
 fn draft_with(user: &mut ApprovingUser, number: &str, content: impl AsRef<[u8]>) -> Value {
@@ -44,7 +44,8 @@ crate::on_both_companies! {
 
     fn the_warnings_of_an_import_are_on_the_page_that_makes_it_binding(options) {
         let mut user = ApprovingUser::with_options(&options);
-        let file = user.sevdesk.put_file("rechnung.xml", edited(UBL, "Prüfung", "&lt;b&gt;Prüfung"));
+        let pdf = Pdf::with_attachments(&[("(factur-x.xml)", pdf_stream("", CII))]).bytes();
+        let file = user.sevdesk.put_file("rechnung.pdf", pdf);
         let imported = user.call_and_approve("voucher_import_einvoice", json!({"file": file})).with_status("done");
         assert!(imported["warnings"].to_string().contains("addressed to somebody else"));
 
@@ -55,10 +56,22 @@ crate::on_both_companies! {
             for warning in list(&imported["warnings"]) {
                 assert!(html.contains(&format!("R-77:</strong> {}", text(warning))), "{tool}: {warning}");
             }
-            let sheet = html.split_once("receipt sheet").expect("a sheet").1;
-            let stated = ["Beispiel KG", "&#60;b&#62;Prüfung", "1.5 × 80.00", "119.00", "DE02120300000000202051"];
-            assert!(stated.iter().all(|words| sheet.contains(words)), "{sheet}");
         }
+    }
+}
+
+#[test]
+fn an_xml_invoice_is_shown_as_a_sheet_before_and_after_its_import() {
+    let mut user = ApprovingUser::new();
+    let import = json!({"file": user.sevdesk.put_file("rechnung.xml", edited(UBL, "Prüfung", "&lt;b&gt;Prüfung"))});
+    let mut asking = user.setup.clone().set("CONFIRM_WRITES", 1).start();
+    let before = asking.ask("voucher_import_einvoice", &import).0.html();
+    let draft = user.write("voucher_import_einvoice", import);
+    for html in [before, user.server.ask("voucher_finalize", &json!({"id": draft["id"]})).0.html()] {
+        let sheet = html.split_once("receipt sheet").expect("a sheet").1;
+        let stated = ["Beispiel KG", "&#60;b&#62;Prüfung", "1.5 × 80.00", "119.00", "DE02120300000000202051"];
+        assert!(stated.iter().all(|words| sheet.contains(words)), "{sheet}");
+        assert!(sheet.contains("2\u{a0}% Skonto within 7 days") && !sheet.contains("#SKONTO#"));
     }
 }
 

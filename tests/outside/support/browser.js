@@ -5,7 +5,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
 import axe from "axe-core";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
 
 export const SMALL_LAPTOP = { width: 1280, height: 680 };
 export const PHONE = { width: 390, height: 750 };
@@ -21,9 +22,9 @@ export function startBrowser() {
   return chromium.launch({ executablePath: findBrowser("chromium", "CHROMIUM"), args: ["--disable-gpu", "--disable-quic"] });
 }
 
-/** This channel drives an ordinary Firefox, by WebDriver BiDi. */
+/** Playwright drives only its own build of Firefox, so this returns a browser of Puppeteer's. */
 export function startFirefox() {
-  return firefox.launch({ channel: "moz-firefox", executablePath: findBrowser("firefox-esr", "FIREFOX") });
+  return puppeteer.launch({ browser: "firefox", executablePath: findBrowser("firefox-esr", "FIREFOX"), defaultViewport: SMALL_LAPTOP });
 }
 
 export async function openPage(browser, link, options = {}) {

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use crate::books::{Money, text};
-use crate::einvoice::{EInvoice, InvoiceLine, InvoiceParty};
+use crate::einvoice::{EInvoice, InvoiceLine, InvoiceParty, SkontoTerm};
 use crate::guard::{DocumentPreview, Facts, PositionPreview};
 use crate::language::{Language, say};
 
@@ -88,6 +88,26 @@ impl Sheet<'_> {
         }
     }
 
+    /// XRechnung states Skonto in coded lines that begin with `#SKONTO#`. They are put into words here.
+    fn payment_terms(&self) -> Option<String> {
+        let Self { language, invoice, .. } = self;
+        let in_words = |term: &SkontoTerm| {
+            let (percent, days) = (language.percent(term.percent?), term.days?);
+            let base =
+                self.money(term.base).map(|base| say!(language, " on {base}", " auf {base}")).unwrap_or_default();
+            Some(say!(
+                language,
+                "{percent} Skonto{base} within {days} days",
+                "{percent} Skonto{base} innerhalb von {days} Tagen"
+            ))
+        };
+        let mut lines: Vec<String> = invoice.skonto.iter().take(MAX_ROWS).filter_map(in_words).collect();
+        let has_skonto = !lines.is_empty();
+        let written = invoice.payment_terms.iter().flat_map(|terms| terms.lines());
+        lines.extend(written.filter(|line| !(has_skonto && line.trim().starts_with("#SKONTO#"))).map(str::to_owned));
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+
     fn totals_and_terms(&self) -> Facts {
         let (Self { language, invoice, .. }, mut terms) = (self, Facts::default());
         let lengths = [invoice.lines.len(), invoice.allowances.len(), invoice.charges.len(), invoice.vat.len()];
@@ -123,7 +143,7 @@ impl Sheet<'_> {
             ("Payee", "Zahlungsempfänger", invoice.payee_name.clone()),
             ("IBAN", "IBAN", (!invoice.ibans.is_empty()).then(|| invoice.ibans.join("\n"))),
             ("Payment reference", "Verwendungszweck", invoice.payment_reference.clone()),
-            ("Payment terms", "Zahlungsbedingungen", invoice.payment_terms.clone()),
+            ("Payment terms", "Zahlungsbedingungen", self.payment_terms()),
             ("Notes", "Bemerkungen", invoice.notes.clone()),
         ] {
             terms.add_optional(language.pick(english, german), value);
