@@ -38,13 +38,12 @@ impl Guard {
         if self.is_shutting_down() {
             return Err(Cause::Closed.error());
         }
-        let Request { submission, permissions, log, .. } = &request;
-        let method = permissions.approval_method();
+        let method = request.permissions.approval_method();
         let given_beforehand = match method {
-            _ if !submission.calls.iter().any(|call| permissions.asks_for(call.tier)) => Some(Approval::NotRequired),
+            _ if !request.needs_approval() => Some(Approval::NotRequired),
             ApprovalMethod::Off => Some(Approval::ConfirmationOff),
             ApprovalMethod::Elicit | ApprovalMethod::Browser => None,
-            ApprovalMethod::Impossible => return Err(log.unsent(no_dialog_error())),
+            ApprovalMethod::Impossible => return Err(request.log.unsent(no_dialog_error())),
         };
         let ticket = Ticket::new(request, checked, &self.stored_requests, self.settings.approval_timeout);
         if let Some(approval) = given_beforehand {

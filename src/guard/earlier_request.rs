@@ -65,7 +65,7 @@ impl ActiveCall<'_> {
             let own = self.guard.tickets.find(|ticket| ticket.request.key == request.key && ticket.is_kept());
             same.extend(own.map(|ticket| ticket.as_stored(&ticket.stage())));
         }
-        let asks_on_page = request.permissions.approval_method() == ApprovalMethod::Browser;
+        let asks_on_page = request.needs_approval() && request.permissions.approval_method() == ApprovalMethod::Browser;
         let is_open = |earlier: &&StoredRequest| match earlier.stage {
             StoredStage::Asked => asks_on_page,
             StoredStage::Running(_) => true,

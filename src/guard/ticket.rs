@@ -63,6 +63,12 @@ pub(super) struct Request {
     pub renewals: usize,
 }
 
+impl Request {
+    pub fn needs_approval(&self) -> bool {
+        self.submission.calls.iter().any(|call| self.permissions.asks_for(call.tier))
+    }
+}
+
 /// Calls with the same key are the same request.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct RequestKey {
