@@ -55,7 +55,9 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
         () = signals::wait_for_stop() => None,
     };
     toolbox.guard().shut_down().await;
-    let Some(ToolOutput { json, picture, is_error }) = output else { bail!("interrupted") };
+    let Some(ToolOutput { json, picture, is_error }) = output else {
+        bail!("interrupted; what had been sent by then stays in the books")
+    };
     writeln!(stdout(), "{json}")?;
     if picture.is_some() {
         eprintln!("note: the image is left out in a terminal; `document_save` saves the document as a file");

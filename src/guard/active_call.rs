@@ -67,12 +67,18 @@ impl<'a> ActiveCall<'a> {
         let started = Instant::now();
         let sevdesk = guard.client.reader().await;
         guard.tickets.interrupt_other_logins(sevdesk.as_ref().ok().map(Reader::login_id));
-        Ok(Self { guard, caller, sevdesk: sevdesk.map_err(ToolReply::nothing_sent)?, started, is_resume })
+        Ok(Self {
+            guard,
+            caller,
+            sevdesk: sevdesk.map_err(|error| failure_to_begin(error, is_resume))?,
+            started,
+            is_resume,
+        })
     }
 
     pub async fn account(&self) -> Result<ReferenceId, ToolReply> {
         let company = self.caller.deadline.enforce(self.sevdesk.cached_company()).await;
-        company.map(|company| company.id).map_err(ToolReply::nothing_sent)
+        company.map(|company| company.id).map_err(|error| failure_to_begin(error, self.is_resume))
     }
 
     /// Applies an answer that came with the call, if it is the first answer and belongs to this request.
@@ -185,6 +191,17 @@ impl<'a> ActiveCall<'a> {
             Err(_) => Ok(None),
         }
     }
+}
+
+/// In the reply to `sevdesk_resume`, an outcome would be taken for that of the request, which may well have run.
+fn failure_to_begin(error: Error, is_resume: bool) -> ToolReply {
+    if !is_resume {
+        return ToolReply::nothing_sent(error);
+    }
+    let message = format!(
+        "The request's outcome cannot be fetched just now; it may have run, as sevdesk_activity shows. {error}"
+    );
+    ToolReply::error(&Error { message, outcome: None, ..error })
 }
 
 /// Returns false if the question was no longer open. A page answers on the ticket itself.

@@ -10,7 +10,7 @@ use super::active_call::ActiveCall;
 use super::cause::Cause;
 use super::journal::{RequestFile, StoredRequest, StoredStage, StoredStep};
 use super::replies::{self, Decline};
-use super::report::{StepReport, StepStatus, ToolReply};
+use super::report::{StepReport, ToolReply};
 use super::ticket::{Request, is_same_reference};
 use super::tickets::REFUSAL_COOLDOWN;
 use crate::error::Error;
@@ -18,7 +18,7 @@ use crate::settings::ApprovalMethod;
 
 /// How often we look at a request that another process is running.
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
-/// After this time, the same call is taken for a new attempt if the earlier one changed nothing.
+/// After this time, the same call is taken for a new attempt, unless the books show what the earlier one did.
 const NEW_ATTEMPT_AFTER: Duration = Duration::from_secs(10 * 60);
 
 fn reports_of(steps: &[StoredStep]) -> Vec<StepReport> {
@@ -29,13 +29,17 @@ fn final_reports(request: &StoredRequest) -> Vec<StepReport> {
     if let StoredStage::Finished(steps) = &request.stage { reports_of(steps) } else { Vec::new() }
 }
 
+fn age_of(request: &StoredRequest) -> Duration {
+    Timestamp::now().duration_since(request.at).unsigned_abs()
+}
+
 fn may_have_changed_anything(request: &StoredRequest) -> bool {
     final_reports(request).iter().any(StepReport::may_have_changed_anything)
 }
 
 /// Whether it has lately been refused or has failed without a change, and the same call should hear of that.
 fn is_recent_no(request: &StoredRequest) -> bool {
-    let age = Timestamp::now().duration_since(request.at).unsigned_abs();
+    let age = age_of(request);
     let is_news = !request.fetched && age < NEW_ATTEMPT_AFTER;
     let ended_by_accident = || final_reports(request).iter().all(|report| report.cause.is_some_and(Cause::is_accident));
     match request.stage {
@@ -77,7 +81,8 @@ impl ActiveCall<'_> {
         if let Some(sent) = same.iter().rfind(|earlier| may_have_changed_anything(earlier)).filter(|sent| !sent.fetched)
         {
             let reports = final_reports(sent);
-            if !self.was_written_again(request.account, sent, &reports) && self.books_still_show(&reports).await? {
+            if !self.was_written_again(request.account, sent, &reports) && self.books_still_show(sent, &reports).await?
+            {
                 return Ok(Some(sent.clone()));
             }
             let steps = request.submission.calls.iter().zip(&reports);
@@ -85,12 +90,18 @@ impl ActiveCall<'_> {
                 call.sent_unreported_at.get_or_init(|| sent.at);
             }
         }
-        Ok(same.pop().filter(is_recent_no))
+        let Some(no) = same.pop().filter(is_recent_no) else { return Ok(None) };
+        // Beyond its minute, a no holds only for the preview that it was about.
+        let is_in_cooldown = matches!(no.stage, StoredStage::Refused) && age_of(&no) < REFUSAL_COOLDOWN;
+        let still_holds = is_in_cooldown || self.review(request).await?.hash == no.preview_hash;
+        Ok(still_holds.then_some(no))
     }
 
     /// Reads the records again, since they may have been changed in sevDesk itself.
-    async fn books_still_show(&self, reports: &[StepReport]) -> Result<bool, ToolReply> {
-        if reports.iter().any(|report| report.status == StepStatus::Done && report.states.is_none()) {
+    async fn books_still_show(&self, request: &StoredRequest, reports: &[StepReport]) -> Result<bool, ToolReply> {
+        // For records that could not be read back, only the recent writes can vouch, and not for long.
+        let lacks_states = |report: &StepReport| !report.affected.is_empty() && report.states.is_none();
+        if reports.iter().any(lacks_states) && age_of(request) >= NEW_ATTEMPT_AFTER {
             return Ok(false);
         }
         let sevdesk = self.sevdesk.with_cache();
@@ -107,8 +118,8 @@ impl ActiveCall<'_> {
         let mut requests = self.guard.stored_requests.of_account(self.account().await?).into_iter();
         requests.rfind(|request| is_same_reference(&request.reference, reference)).ok_or_else(|| {
             ToolReply::error(&Error::not_found(
-                "No request has this reference: it is mistyped, belongs to another account, or is too old. \
-                 sevdesk_activity shows what was done.",
+                "No request has this reference: it is mistyped, belongs to another connection, is too old, or the \
+                 journal is damaged. sevdesk_activity shows what was done.",
             ))
         })
     }

@@ -41,7 +41,7 @@ pub use cause::Cause;
 pub use change::{AppliedChange, Change, Footprint, OtherTool, PreparedChange, RemainingWork, Removal};
 pub use preview::{
     Difference, DocumentPreview, Fact, Facts, PositionPreview, Preview, Question, ReceiptContent, ReceiptLoader,
-    ReceiptPreview, SharedPart, Warning,
+    ReceiptPreview, SharedPart, Warning, WarningAboutOther,
 };
 pub use report::{StepReport, StepStatus, ToolReply};
 pub use submission::{Submission, WriteCall};

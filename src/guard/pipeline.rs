@@ -103,7 +103,7 @@ impl ActiveCall<'_> {
         })
     }
 
-    async fn review(
+    pub async fn review(
         &self,
         Request { submission, permissions, log, .. }: &Request,
     ) -> Result<CheckedSubmission, ToolReply> {

@@ -39,7 +39,7 @@ impl<C: Change> ExecutablePlan for ChangeWithPlan<C> {
         if let Some(error) = &failure
             && matches!(error.outcome, Some(Outcome::NotApplied | Outcome::UnknownMidway))
         {
-            return self.failure_report(reader, error.clone(), confirmed).await;
+            return self.failure_report(reader, footprint, error.clone(), confirmed).await;
         }
         // The cache lets the records' states be hashed without reading them again.
         let cached = reader.with_cache();
@@ -75,17 +75,24 @@ impl<C: Change> ExecutablePlan for ChangeWithPlan<C> {
                     Some(error) if error.outcome == Some(Outcome::RefusedInsideSuccess) && shows_no_change => error,
                     failure => unknown_outcome_error(failure),
                 };
-                self.failure_report(reader, error, [confirmed, affected].concat()).await
+                self.failure_report(reader, footprint, error, [confirmed, affected].concat()).await
             }
         }
     }
 }
 
 impl<C: Change> ChangeWithPlan<C> {
-    async fn failure_report(&self, reader: &Reader, mut error: Error, affected: Vec<RecordRef>) -> StepReport {
+    async fn failure_report(
+        &self,
+        reader: &Reader,
+        footprint: &Footprint,
+        mut error: Error,
+        affected: Vec<RecordRef>,
+    ) -> StepReport {
+        let states = if affected.is_empty() { None } else { states_of(reader, &affected, footprint).await };
         let is_in_doubt = matches!(error.outcome, Some(Outcome::Unknown | Outcome::UnknownMidway));
         let Some(remaining_work) = self.change.remaining_work(reader, &self.plan, is_in_doubt).await else {
-            return StepReport::failure(error, affected);
+            return StepReport { states, ..StepReport::failure(error, affected) };
         };
         if remaining_work.last_request_was_applied {
             error.message = format!(
@@ -94,7 +101,7 @@ impl<C: Change> ChangeWithPlan<C> {
             );
             error.outcome = Some(Outcome::PartlyApplied);
         }
-        let mut report = StepReport::failure(error, affected);
+        let mut report = StepReport { states, ..StepReport::failure(error, affected) };
         if let Some(error) = &mut report.error {
             error.message = format!("{} {}", error.message, remaining_work.advice);
         }

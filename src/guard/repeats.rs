@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::change::Footprint;
 use super::journal::{AccountWrites, EarlierWrite};
 use super::objection::{DUPLICATE_RULE, Objection};
-use super::preview::Preview;
+use super::preview::{Preview, WarningAboutOther};
 use super::submission::WriteCall;
 use crate::books::Day;
 use crate::error::Error;
@@ -124,18 +124,20 @@ fn warn_of_repeat(
              zweites Mal ausgeführt würde.",
         ));
     } else if footprint.likely_duplicate.is_some() {
-        preview.warnings_about_others.0.push(say!(
+        let text = say!(
             language,
             "Something very like this is in the books already.",
             "Etwas sehr Ähnliches steht bereits in der Buchhaltung."
-        ));
+        );
+        preview.warnings_about_others.0.push(WarningAboutOther::new(text, None));
     } else if footprint.duplicate_search_has_gaps || recent.may_lack_recent_writes() {
-        preview.warnings_about_others.0.push(say!(
+        let text = say!(
             language,
             "This may be a repeat: it could not be checked whether it has been done already. Look in sevDesk first.",
             "Das kann eine Wiederholung sein: Ob es schon erledigt ist, ließ sich nicht prüfen. Sehen Sie zuerst in \
              sevDesk nach."
-        ));
+        );
+        preview.warnings_about_others.0.push(WarningAboutOther::new(text, None));
     }
     if recent.has_unknown_outcome_for(footprint) {
         preview.warnings.push(say!(

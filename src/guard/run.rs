@@ -17,6 +17,7 @@ use super::preview::Difference;
 use super::report::{StepReport, StepStatus};
 use super::submission::WriteCall;
 use super::ticket::{Consent, Stage, Ticket};
+use crate::books::RecordRef;
 use crate::error::{Error, ErrorKind, Outcome};
 use crate::sevdesk::{Reader, Writer};
 
@@ -146,9 +147,16 @@ impl Run<'_> {
         if let Some(cause) = self.ticket.interruption().filter(|cause| stops_it(*cause)) {
             return Err(NotSent::Interrupted(cause));
         }
-        let has_other_warnings = !earlier.iter().any(StepReport::may_have_changed_anything)
-            && checked.prepared.preview.all_warnings() != self.ticket.question.steps[index].all_warnings();
-        if checked.hash != self.ticket.step_hashes[index] || has_other_warnings {
+        // A step with an unknown outcome may have changed any of the records that the batch is about.
+        let in_doubt = earlier.iter().filter(|report| report.status == StepStatus::Unknown);
+        let changed_by_batch: Vec<&RecordRef> = earlier
+            .iter()
+            .flat_map(|report| &report.affected)
+            .chain(in_doubt.flat_map(|_| &self.ticket.records))
+            .collect();
+        if checked.hash != self.ticket.step_hashes[index]
+            || checked.prepared.preview.warns_otherwise_than(&self.ticket.question.steps[index], &changed_by_batch)
+        {
             return Err(NotSent::Outdated(Box::new(checked)));
         }
         self.send(call, &account_lock, checked, log).await

@@ -246,6 +246,11 @@ impl Ticket {
         if let Stage::Outdated(renewal) = &*self.stage.borrow() { Some(Arc::clone(renewal)) } else { None }
     }
 
+    /// The last of the questions that were asked in place of this one.
+    pub fn latest_renewal(&self) -> Option<Arc<Self>> {
+        std::iter::successors(self.renewal(), |ticket| ticket.renewal()).last()
+    }
+
     /// How much longer the run waits because sevDesk has asked for a pause.
     pub fn pause_left(&self) -> Option<Duration> {
         lock(&self.pause_end).and_then(|end| end.checked_duration_since(Instant::now()))
@@ -309,6 +314,7 @@ impl Ticket {
             reference: self.reference.clone(),
             grant: self.file.grant.clone(),
             args_hash: key.args_hash.clone(),
+            preview_hash: self.preview_hash.clone(),
             tools: submission.calls.iter().map(|call| call.tool.to_owned()).collect(),
             is_batch: submission.is_batch,
             records: self.records.clone(),

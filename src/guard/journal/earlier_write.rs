@@ -144,8 +144,10 @@ impl AccountWrites {
             .any(|entry| entry.affected.iter().any(|record| footprint.records.contains(record)))
     }
 
+    /// A write with an unknown outcome does not count, because it may be the very one that a crash cut off.
     pub fn has_write_since(&self, since: Timestamp, records: &[RecordRef]) -> bool {
-        self.0.iter().any(|entry| entry.at > since && entry.affected.iter().any(|record| records.contains(record)))
+        let mut applied = self.0.iter().filter(|entry| entry.has_known_outcome());
+        applied.any(|entry| entry.at > since && entry.affected.iter().any(|record| records.contains(record)))
     }
 
     /// Whether the lost lines of a damaged journal may include a write that a new one would repeat.

@@ -17,6 +17,7 @@ pub struct StoredRequest {
     pub reference: String,
     pub grant: Option<String>,
     pub args_hash: String,
+    pub preview_hash: String,
     /// The tool of each step.
     pub tools: Vec<String>,
     pub is_batch: bool,

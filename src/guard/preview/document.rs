@@ -5,7 +5,7 @@ use std::sync::Arc;
 use futures_util::future::BoxFuture;
 use serde::Serialize;
 
-use crate::books::{TypedFile, text};
+use crate::books::{RecordRef, TypedFile, text};
 use crate::error::Result;
 use crate::guard::unhashed::Unhashed;
 
@@ -48,8 +48,22 @@ pub struct DocumentPreview {
     pub terms: Facts,
     pub receipt: Option<ReceiptPreview>,
     pub warnings: Vec<String>,
-    /// See `Preview::warnings_about_others`.
-    pub warnings_about_others: Unhashed<Vec<String>>,
+    pub warnings_about_others: Unhashed<Vec<WarningAboutOther>>,
+}
+
+/// A warning that rests on another record, such as a similar voucher. An earlier step of the same batch may create or
+/// change that record, so the warning is compared apart from the hash.
+#[derive(Clone)]
+pub struct WarningAboutOther {
+    pub text: String,
+    /// It is `None` if the warning rests on no single record.
+    pub record: Option<RecordRef>,
+}
+
+impl WarningAboutOther {
+    pub fn new(text: String, record: Option<RecordRef>) -> Self {
+        Self { text, record }
+    }
 }
 
 #[derive(Clone, Hash)]

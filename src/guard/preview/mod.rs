@@ -10,7 +10,9 @@ mod question;
 mod step;
 
 pub use differences::Difference;
-pub use document::{DocumentPreview, Fact, Facts, PositionPreview, ReceiptContent, ReceiptLoader, ReceiptPreview};
+pub use document::{
+    DocumentPreview, Fact, Facts, PositionPreview, ReceiptContent, ReceiptLoader, ReceiptPreview, WarningAboutOther,
+};
 pub use flat::FlatPreview;
 pub use question::{Question, SharedPart};
 pub use step::{Preview, Warning};

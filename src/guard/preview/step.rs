@@ -1,7 +1,7 @@
 //! The preview of one change, which its tool writes.
 
-use super::document::{DocumentPreview, Fact};
-use crate::books::{Money, text};
+use super::document::{DocumentPreview, Fact, WarningAboutOther};
+use crate::books::{Money, RecordRef, text};
 use crate::guard::unhashed::Unhashed;
 
 const MAX_NAME_LENGTH: usize = 120;
@@ -21,9 +21,7 @@ pub struct Preview {
     pub recipients: Vec<String>,
     pub(super) parts: Vec<Part>,
     pub warnings: Vec<String>,
-    /// Warnings that rest on other records, such as a similar voucher. An earlier step of the same batch may create or
-    /// change those, so the guard compares these warnings only until the batch has changed something.
-    pub warnings_about_others: Unhashed<Vec<String>>,
+    pub warnings_about_others: Unhashed<Vec<WarningAboutOther>>,
     pub irreversible: bool,
     /// What follows for this particular record.
     own_consequences: Vec<String>,
@@ -138,12 +136,27 @@ impl Preview {
     pub fn all_warnings(&self) -> Vec<Warning<'_>> {
         let names = self.document_names();
         let of_documents = self.documents().zip(&names).flat_map(|(document, name)| {
-            let texts = document.warnings.iter().chain(&document.warnings_about_others.0);
+            let texts =
+                document.warnings.iter().chain(document.warnings_about_others.0.iter().map(|other| &other.text));
             texts.map(|text| Warning { document: Some(name.clone()), text })
         });
         let only_name = if let [only] = &names[..] { Some(only) } else { None };
-        let own = self.warnings.iter().chain(&self.warnings_about_others.0);
+        let own = self.warnings.iter().chain(self.warnings_about_others.0.iter().map(|other| &other.text));
         of_documents.chain(own.map(|text| Warning { document: only_name.cloned(), text })).collect()
+    }
+
+    /// Whether its warnings are not those of the `approved` preview. `changed_by_batch` holds the records that earlier
+    /// steps have changed. Once there are some, only a new warning about any other record counts.
+    pub(in crate::guard) fn warns_otherwise_than(&self, approved: &Self, changed_by_batch: &[&RecordRef]) -> bool {
+        let shown = approved.all_warnings();
+        if changed_by_batch.is_empty() {
+            return self.all_warnings() != shown;
+        }
+        let of_documents = self.documents().flat_map(|document| &document.warnings_about_others.0);
+        of_documents.chain(&self.warnings_about_others.0).any(|WarningAboutOther { text, record }| {
+            record.as_ref().is_some_and(|record| !changed_by_batch.contains(&record))
+                && shown.iter().all(|warning| warning.text != text)
+        })
     }
 
     /// Returns each warning as a text, which names its document only if the step has several.

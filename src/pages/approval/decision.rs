@@ -34,12 +34,6 @@ impl Decision {
 
     /// Returns false if it may have come too late, and fails if an approval could not be logged.
     pub fn apply(self, ticket: &Ticket, left_out: BTreeSet<usize>) -> Result<bool> {
-        if let Some(renewal) = ticket.renewal()
-            && self == Self::Reject
-            && renewal.reject_on_page()
-        {
-            return Ok(true);
-        }
         let is_under_way = |stage| matches!(stage, Stage::Running(_) | Stage::Finished(_));
         Ok(match self {
             Self::Approve if left_out.len() == ticket.question.steps.len() => {

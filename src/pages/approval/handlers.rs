@@ -50,6 +50,9 @@ pub async fn decide(page_context: PageContext, ticket: &Ticket, headers: &Header
     let Some((decision, left_out)) = decision.zip(left_out_steps(form, ticket.question.steps.len())) else {
         return failed(StatusCode::UNPROCESSABLE_ENTITY, notices::bad_form(page_context.language));
     };
+    // A no on an outdated page applies to the request as it stands now. A yes never does.
+    let renewal = if decision == Decision::Approve { None } else { ticket.latest_renewal() };
+    let ticket = renewal.as_deref().unwrap_or(ticket);
     let Ok(was_in_time) = decision.apply(ticket, left_out) else {
         return failed(StatusCode::INTERNAL_SERVER_ERROR, notices::log_failure(page_context.language));
     };

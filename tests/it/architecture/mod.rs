@@ -77,6 +77,7 @@ const OPEN_TO_TOOLS: &[&str] = &[
     "guard::Removal",
     "guard::ToolReply",
     "guard::Unhashed",
+    "guard::WarningAboutOther",
     "guard::WriteCall",
     "guard::audit::HistoryEntry",
     "guard::tier_off_error",

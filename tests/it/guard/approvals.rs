@@ -140,6 +140,13 @@ fn a_no_on_an_outdated_page_refuses_the_new_question() {
     page.carry_out();
     assert!(!page.reject().contains("You are asked again"));
     assert_eq!(server.call("resume", &reference).with_status("declined")["reason"], "not_approved");
+
+    let id = sample_open_invoice(&sevdesk);
+    let (page, reference) = server.ask("invoice_enshrine", &json!({"id": id}));
+    pay_one_euro(&sevdesk, &id);
+    page.carry_out();
+    server.call_approved("resume", &reference).with_status("done");
+    assert!(page.reject().contains("Too late: it was carried out"));
 }
 
 #[test]

@@ -114,6 +114,23 @@ fn it_goes_on_past_a_failed_step_and_skips_a_changed_one() {
 }
 
 #[test]
+fn a_lookalike_counts_as_a_change_unless_the_batch_itself_made_it() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::with_page(&sevdesk).start();
+    let finalize = || batch_step("invoice_finalize", json!({"id": sample_draft(&sevdesk)}));
+    assert_eq!(statuses(&server.call_approved("batch", &json!({"steps": [finalize(), finalize()]}))), ["done"; 2]);
+
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::with_page(&sevdesk).start();
+    let other = batch_step("contact_create", json!({"name": "Neukunde Beispiel KG"}));
+    let steps = [other, batch_step("invoice_finalize", json!({"id": sample_draft(&sevdesk)}))];
+    let (page, reference) = server.ask("batch", &json!({"steps": steps}));
+    sample_open_invoice(&sevdesk);
+    assert!(page.carry_out().contains("has the same contact and total"));
+    assert_eq!(statuses(&server.call("resume", &reference)), ["done", "not_run"]);
+}
+
+#[test]
 fn steps_that_are_left_out_do_not_run_and_the_log_says_which() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::with_page(&sevdesk);

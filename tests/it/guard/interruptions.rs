@@ -38,6 +38,9 @@ fn stop_a_late_no_or_a_lost_token_end_it_after_the_current_email() {
         let html = page.outcome();
         assert!(html.contains("1 of 3 steps done") && html.matches(words).count() == 2, "{way}");
         assert_eq!((sevdesk.writes().len(), &setup.audit().pop().expect("a line")["reason"]), (1, &json!(reason)));
+        if way == "remove" {
+            assert!(server.call("resume", &reference).error("auth", "it may have run")["error"]["outcome"].is_null());
+        }
         std::fs::write(&token_file, "f".repeat(32)).expect("the file");
         assert_eq!(statuses(&server.call("resume", &reference).ok()), ["done", "not_run", "not_run"]);
     }

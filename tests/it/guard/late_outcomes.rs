@@ -8,7 +8,9 @@ use super::batch_results::{batch_of_emails, statuses};
 use crate::support::arguments::payment_arguments;
 use crate::support::json::text;
 use crate::support::rows::{customer_id, row_by_id};
-use crate::support::sample_records::{invoice_path, pay_one_euro, sample_draft, sample_open_invoice};
+use crate::support::sample_records::{
+    create_transaction, invoice_path, pay_one_euro, sample_draft, sample_open_invoice,
+};
 use crate::support::{Fault, RecordedRequest, Setup, Sevdesk, eventually};
 
 #[test]
@@ -47,14 +49,16 @@ fn after_a_crash_the_step_that_was_under_way_is_unknown() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::with_page(&sevdesk);
     let mut server = setup.start();
-    let (page, reference) = server.ask("batch", &batch_of_emails(&sevdesk, 4));
+    let batch = batch_of_emails(&sevdesk, 4);
+    let (page, _) = server.ask("batch", &batch);
     let mut writes = 0..;
     sevdesk.on(move |request| (request.is_write() && writes.next() == Some(1)).then_some(Fault::Stall));
     page.submit("decision=approve&step=1&step=3&step=4");
     eventually("the second write", || sevdesk.writes().get(1).cloned());
     drop(server);
 
-    let result = setup.start().call("resume", &reference).with_status("done");
+    let result = setup.start().call("batch", &batch).with_status("done");
+    assert!(!text(&result["message"]).contains("changed again"));
     assert_eq!(statuses(&result), ["done", "not_run", "unknown", "not_run"]);
     assert_eq!(sevdesk.writes().len(), 2);
 }
@@ -78,6 +82,50 @@ fn it_is_no_answer_to_a_new_request_once_its_records_were_written_again() {
         assert!(second != reference && !page.carry_out().contains("same request"));
         assert_eq!(row_by_id(&sevdesk, "Invoice", &id)["status"], "1000");
         assert!(text(&server.call("resume", &reference).with_status("done")["message"]).contains("changed again"));
+    }
+}
+
+#[test]
+fn a_partial_outcome_is_no_answer_once_its_part_was_taken_back() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::with_page(&sevdesk).start();
+    let invoices = [(); 2].map(|()| sample_open_invoice(&sevdesk));
+    let allocations = invoices.each_ref().map(|id| json!({"kind": "invoice", "id": id}));
+    let booking = json!({"id": create_transaction(&sevdesk, "238.00", "Müller", ""), "allocations": allocations});
+    let second = invoice_path(&invoices[1], "/bookAmount");
+    sevdesk.once(move |request| request.path == second, Fault::reply(429, ""));
+    assert!(server.ask("transaction_book", &booking).0.carry_out().contains("Only partly"));
+    sevdesk.direct("PUT", &invoice_path(&invoices[0], "/resetToOpen"), &Value::Null);
+    server.call_approved("transaction_book", &booking).with_status("done");
+}
+
+/// Makes the only stored request older, and returns its file.
+#[cfg(target_os = "linux")]
+fn backdate_request(setup: &Setup, seconds: u64) -> std::path::PathBuf {
+    let files = std::fs::read_dir(setup.path(".local/share/sevdesk-mcp/journal")).expect("the journal");
+    let mut paths = files.map(|file| file.expect("a file").path());
+    let file = paths.find(|path| path.extension().is_some_and(|kind| kind == "request")).expect("a request");
+    let mut stored: Value = serde_json::from_slice(&std::fs::read(&file).expect("its text")).expect("JSON");
+    stored["at"] = json!(jiff::Timestamp::now() - Duration::from_secs(seconds));
+    std::fs::write(&file, stored.to_string()).expect("the journal");
+    file
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_unfetched_rejection_holds_for_ten_minutes_and_only_for_its_preview() {
+    for (age, has_changed, status) in
+        [(90, false, "declined"), (90, true, "approval_pending"), (601, false, "approval_pending")]
+    {
+        let sevdesk = Sevdesk::empty();
+        let setup = Setup::with_page(&sevdesk);
+        let (mut server, id) = (setup.start(), sample_open_invoice(&sevdesk));
+        server.ask("invoice_enshrine", &json!({"id": id})).0.reject();
+        backdate_request(&setup, age);
+        if has_changed {
+            pay_one_euro(&sevdesk, &id);
+        }
+        setup.start().call("invoice_enshrine", &json!({"id": id})).with_status(status);
     }
 }
 
@@ -165,15 +213,9 @@ fn the_journal_holds_no_business_data_and_forgets_it_after_a_day() {
     page.carry_out();
     drop(server);
 
-    let files = std::fs::read_dir(setup.path(".local/share/sevdesk-mcp/journal")).expect("the journal");
-    let mut paths = files.map(|file| file.expect("a file").path());
-    let file = paths.find(|path| path.extension().is_some_and(|kind| kind == "request")).expect("a request");
+    let file = backdate_request(&setup, 24 * 3600 + 1);
     let content = std::fs::read_to_string(&file).expect("its text");
     assert!(["Müller", "119.00", "kunde.example", "RE-"].iter().all(|secret| !content.contains(secret)), "{content}");
-
-    let mut stored: Value = serde_json::from_str(&content).expect("JSON");
-    stored["at"] = json!(jiff::Timestamp::now() - Duration::from_secs(24 * 3600 + 1));
-    std::fs::write(&file, stored.to_string()).expect("the journal");
     setup.start().call("resume", &reference).error("not_found", "too old");
     assert!(!file.exists());
 }

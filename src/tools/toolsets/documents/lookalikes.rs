@@ -4,6 +4,7 @@ use super::naming;
 use crate::books::sales::drafting::{self, looks_like_duplicate};
 use crate::books::{Document, DocumentType, Status};
 use crate::error::Result;
+use crate::guard::WarningAboutOther;
 use crate::language::{Language, say};
 use crate::sevdesk::{DocumentQuery, Listing, Reader};
 
@@ -17,13 +18,17 @@ pub async fn nearby_documents(sevdesk: &Reader, document: &Document) -> Result<L
 
 /// Warns if a document like this draft has been issued. The model can create such a draft unasked, so finalizing may be
 /// the first time that the user hears of it.
-pub async fn about_issued_lookalike(sevdesk: &Reader, language: Language, draft: &Document) -> Result<Option<String>> {
+pub async fn about_issued_lookalike(
+    sevdesk: &Reader,
+    language: Language,
+    draft: &Document,
+) -> Result<Option<WarningAboutOther>> {
     if draft.r#type == DocumentType::Reminder {
         return Ok(None);
     }
     let Listing { rows, gaps } = nearby_documents(sevdesk, draft).await?;
     let issued = rows.iter().find(|other| other.status != Status::Draft && looks_like_duplicate(draft, other));
-    Ok(match issued.map(|other| naming::for_user(language, other)) {
+    let text = match issued.map(|other| naming::for_user(language, other)) {
         Some(name) => Some(say!(
             language,
             "The {name} has the same contact and total, and nearly the same date.",
@@ -36,5 +41,6 @@ pub async fn about_issued_lookalike(sevdesk: &Reader, language: Language, draft:
                 "Einige Dokumente dieses Kontakts ließen sich nicht lesen. Ein gleiches kann schon ausgestellt sein."
             )
         }),
-    })
+    };
+    Ok(text.map(|text| WarningAboutOther::new(text, issued.map(Document::reference))))
 }

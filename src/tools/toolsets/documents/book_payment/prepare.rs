@@ -11,7 +11,7 @@ use crate::books::paying::{self, BookingRole, EarlierFee, PaymentRequest, Planne
 use crate::books::{Document, Money, Status};
 use crate::digest::digest;
 use crate::error::{Error, Result};
-use crate::guard::{Footprint, PreparedChange, Unhashed};
+use crate::guard::{Footprint, PreparedChange, Unhashed, WarningAboutOther};
 use crate::language::{Language, say};
 use crate::sevdesk::{PaymentBooking, Reader};
 use crate::tools::toolsets::documents::naming;
@@ -59,7 +59,7 @@ impl PaymentPlan {
 
     /// Warns of an unpaid voucher that somebody may already have entered for a fee for which this plan creates a new
     /// one.
-    fn about_entered_fee(&self, language: Language, vouchers: &[Document]) -> Option<String> {
+    fn about_entered_fee(&self, language: Language, vouchers: &[Document]) -> Option<WarningAboutOther> {
         let is_booked_here =
             |voucher: &Document| self.payments.iter().any(|payment| payment.document.key() == voucher.key());
         let is_for_a_new_fee = |voucher: &Document| {
@@ -68,13 +68,14 @@ impl PaymentPlan {
         };
         let voucher = vouchers.iter().find(|voucher| is_for_a_new_fee(voucher) && !is_booked_here(voucher))?;
         let (name, id) = (naming::for_user(language, voucher), voucher.id);
-        Some(say!(
+        let text = say!(
             language,
             "The unpaid {name} (id {id}) has the amount of the fee. If it is for this fee, have that one booked \
              instead, or the fee counts twice.",
             "{name} (ID {id}) ist unbezahlt und hat den Betrag der Gebühr. Gehört er zu dieser Gebühr, lassen Sie \
              stattdessen ihn buchen, sonst zählt sie doppelt."
-        ))
+        );
+        Some(WarningAboutOther::new(text, Some(voucher.reference())))
     }
 
     /// The effect hash is the same for the same payments, whichever tool books them and whether or not their fee

@@ -3,6 +3,7 @@
 use crate::books::voucher::known::KnownVouchers;
 use crate::books::{Day, Document, DocumentKind};
 use crate::error::Result;
+use crate::guard::WarningAboutOther;
 use crate::language::{Language, say};
 use crate::sevdesk::{DocumentQuery, Reader};
 use crate::tools::toolsets::documents::naming;
@@ -13,29 +14,34 @@ pub async fn vouchers_around(sevdesk: &Reader, day: Option<Day>) -> Result<Known
     Ok(KnownVouchers { has_gaps: !vouchers.gaps.is_empty(), all: vouchers.rows })
 }
 
-pub fn about_possible_duplicate(language: Language, known: &KnownVouchers, voucher: &Document) -> Option<String> {
+pub fn about_possible_duplicate(
+    language: Language,
+    known: &KnownVouchers,
+    voucher: &Document,
+) -> Option<WarningAboutOther> {
     let other = known.possible_duplicate_of(voucher)?;
     let (name, id) = (naming::for_user(language, other), other.id);
-    Some(say!(
+    let text = say!(
         language,
         "The {name} (id {id}) has the same amount and date or number.",
         "{name} (ID {id}) hat denselben Betrag und dasselbe Datum oder dieselbe Nummer."
-    ))
+    );
+    Some(WarningAboutOther::new(text, Some(other.reference())))
 }
 
-pub fn about_duplicate(language: Language, known: &KnownVouchers, voucher: &Document) -> Option<String> {
-    let Some(Document { id, .. }) = known.duplicate_of(voucher) else {
-        return known.has_gaps.then(|| {
-            say!(
-                language,
-                "Some vouchers could not be read, so this bill may be in the books already.",
-                "Einige Belege ließen sich nicht lesen. Diese Rechnung kann deshalb schon gebucht sein."
-            )
-        });
+pub fn about_duplicate(language: Language, known: &KnownVouchers, voucher: &Document) -> Option<WarningAboutOther> {
+    let Some(other @ Document { id, .. }) = known.duplicate_of(voucher) else {
+        let text = say!(
+            language,
+            "Some vouchers could not be read, so this bill may be in the books already.",
+            "Einige Belege ließen sich nicht lesen. Diese Rechnung kann deshalb schon gebucht sein."
+        );
+        return known.has_gaps.then(|| WarningAboutOther::new(text, None));
     };
-    Some(say!(
+    let text = say!(
         language,
         "The voucher with the id {id} looks like the same bill.",
         "Der Beleg mit der ID {id} sieht nach derselben Rechnung aus."
-    ))
+    );
+    Some(WarningAboutOther::new(text, Some(other.reference())))
 }

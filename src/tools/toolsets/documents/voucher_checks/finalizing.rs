@@ -7,7 +7,7 @@ use crate::books::voucher::booking::is_on_stand_in_account;
 use crate::books::voucher::readiness::{self, NotReadyReason};
 use crate::books::{Document, DocumentType, FullDocument};
 use crate::error::{Error, Result};
-use crate::guard::DocumentPreview;
+use crate::guard::{DocumentPreview, WarningAboutOther};
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
 use crate::tools::toolsets::documents::company::writable_company;
@@ -53,11 +53,11 @@ pub async fn preview_of(sevdesk: &Reader, language: Language, draft: &FullDocume
     let (voucher, mut shown) = (&draft.document, previews::of_contents(language, draft));
     let known = vouchers_around(sevdesk, voucher.day).await?;
     match about_duplicate(language, &known, voucher) {
-        Some(warning) => shown.warnings.push(warning),
+        Some(warning) => shown.warnings.push(warning.text),
         None => shown.warnings_about_others.0.extend(about_possible_duplicate(language, &known, voucher)),
     }
     if known.latest_from_same_supplier(voucher).is_none() && draft.positions.iter().any(is_on_stand_in_account) {
-        shown.warnings_about_others.0.push(about_general_account(language));
+        shown.warnings_about_others.0.push(WarningAboutOther::new(about_general_account(language), None));
     }
     shown.warnings.extend(draft_warnings(language, voucher));
     if !voucher.has_file {
