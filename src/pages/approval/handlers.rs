@@ -12,7 +12,7 @@ use super::decision::{Decision, field, left_out_steps};
 use super::notices;
 use super::view::ApprovalView;
 use crate::files::draw_page;
-use crate::guard::{ReceiptContent, Stage, Ticket};
+use crate::guard::{Cause, ReceiptContent, Stage, Ticket};
 use crate::language::say;
 use crate::pages::context::PageContext;
 use crate::pages::respond::render;
@@ -40,6 +40,10 @@ fn page(status: StatusCode, view: &ApprovalView) -> Response {
 
 /// Tells the page's script how the request stands. The query holds the steps that are ticked.
 pub fn state(page_context: PageContext, ticket: &Ticket, query: &Fields) -> Response {
+    // News would make the script load the page just as the server ends, and leave the user with a browser's error page.
+    if ticket.interruption() == Some(Cause::Closed) {
+        return StatusCode::SERVICE_UNAVAILABLE.into_response();
+    }
     let left_out = left_out_steps(query, ticket.question.steps.len()).unwrap_or_default();
     Json(ApprovalView::of(page_context, ticket, None).state(&left_out)).into_response()
 }

@@ -26,7 +26,7 @@ async function fetchState() {
   }
   const response = await fetch(`${location.pathname}/state?${query}`);
   if (response.status === 429 || response.status >= 500) throw new Error(response.statusText);
-  return response.json().catch(() => null);
+  return response.headers.get("Content-Type") === "application/json" ? response.json() : null;
 }
 
 async function check() {

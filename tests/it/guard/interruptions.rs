@@ -68,6 +68,21 @@ fn a_cancelled_call_or_closed_stdin_ends_it_after_the_current_email() {
 }
 
 #[test]
+fn a_server_that_is_ending_does_not_make_its_page_load_anew() {
+    let sevdesk = Sevdesk::empty();
+    let mut server = Setup::with_page(&sevdesk).start();
+    let (page, _) = server.ask("batch", &batch_of_emails(&sevdesk, 2));
+    sevdesk.once(RecordedRequest::is_write, Fault::Delay(Duration::from_secs(4)));
+    page.approve();
+    eventually("the first e-mail", || sevdesk.writes().pop());
+    assert_eq!(page.state_status(), 200);
+    std::thread::scope(|scope| {
+        scope.spawn(|| eventually("the refusal", || (page.state_status() == 503).then_some(())));
+        server.close();
+    });
+}
+
+#[test]
 fn closed_stdin_withdraws_an_open_question() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::with_page(&sevdesk);

@@ -28,6 +28,11 @@ impl Page {
         self.send("GET", &[], "").html
     }
 
+    /// The HTTP status that the page's script gets when it asks for news.
+    pub fn state_status(&self) -> u16 {
+        Self::at(&format!("{}/state", self.link)).send("GET", &[], "").status
+    }
+
     pub fn approve(&self) -> String {
         self.submit("decision=approve")
     }
