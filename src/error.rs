@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::personal::PersonalText;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, Clone, Serialize, Deserialize, thiserror::Error)]
@@ -11,7 +13,7 @@ pub struct Error {
     pub message: String,
     /// What sevDesk or a proxy said. It is text from outside, so it is kept apart from our own message.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub detail: Option<String>,
+    pub detail: Option<PersonalText>,
     #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
     pub outcome: Option<Outcome>,
     /// sevDesk's error code, which lets a caller replace the message with a more specific one.
@@ -93,7 +95,7 @@ impl Error {
         Self::new(ErrorKind::Internal, message)
     }
 
-    pub fn with_detail(mut self, detail: impl Into<String>) -> Self {
+    pub fn with_detail(mut self, detail: impl Into<PersonalText>) -> Self {
         self.detail = Some(detail.into());
         self
     }

@@ -18,6 +18,7 @@ mod language;
 mod loopback;
 mod mcp;
 mod pages;
+mod personal;
 pub mod practice;
 mod private_file;
 mod remote;

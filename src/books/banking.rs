@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{BankAccountId, Day, DocumentId, DocumentKind, Money, RecordRef, TransactionId};
+use crate::personal::PersonalText;
 
 #[derive(Debug, Clone, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -12,7 +13,7 @@ pub struct BankAccount {
     #[serde(rename = "type")]
     pub kind: BankAccountKind,
     pub currency: String,
-    pub iban: Option<String>,
+    pub iban: Option<PersonalText>,
     pub is_default: bool,
     pub active: bool,
 }
@@ -42,9 +43,10 @@ pub struct Transaction {
     /// Positive for money received.
     pub amount: Money,
     pub status: TransactionStatus,
-    pub name: Option<String>,
-    pub purpose: Option<String>,
-    pub iban: Option<String>,
+    /// The name, the purpose and the IBAN of a private transaction are labelled as such.
+    pub name: Option<PersonalText>,
+    pub purpose: Option<PersonalText>,
+    pub iban: Option<PersonalText>,
     pub check_account_id: BankAccountId,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub enshrined: bool,
@@ -63,6 +65,15 @@ pub enum TransactionStatus {
 }
 
 impl Transaction {
+    /// The other party's name, for matching. Like `purpose_for_matching`, it must not be put into a result.
+    pub fn name_for_matching(&self) -> Option<&str> {
+        self.name.as_ref().map(PersonalText::reveal)
+    }
+
+    pub fn purpose_for_matching(&self) -> Option<&str> {
+        self.purpose.as_ref().map(PersonalText::reveal)
+    }
+
     /// False if its account is not among these, so that a gap in the list of accounts hides no money.
     pub fn is_in_foreign_currency(&self, accounts: &[BankAccount]) -> bool {
         accounts.iter().any(|account| account.id == self.check_account_id && !account.is_in_euros())

@@ -4,6 +4,7 @@ use rust_decimal::Decimal;
 use serde::Serialize;
 
 use super::{ReferenceId, TaxRule, text};
+use crate::personal::PersonalText;
 
 #[derive(Debug, Clone, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -12,7 +13,7 @@ pub struct Company {
     pub name: String,
     pub small_business: bool,
     pub vat_id: Option<String>,
-    pub tax_number: Option<String>,
+    pub tax_number: Option<PersonalText>,
     pub chart_of_accounts: Option<String>,
     pub days_to_pay: Option<i32>,
     pub currency: String,

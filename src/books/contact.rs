@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::{ContactId, RecordRef, ReferenceId};
+use crate::personal::PersonalText;
 
 #[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Contact {
@@ -18,9 +19,9 @@ pub struct Contact {
     pub name_addition: Option<String>,
     pub note: Option<String>,
     pub vat_id: Option<String>,
-    pub tax_number: Option<String>,
-    pub iban: Option<String>,
-    pub bic: Option<String>,
+    pub tax_number: Option<PersonalText>,
+    pub iban: Option<PersonalText>,
+    pub bic: Option<PersonalText>,
     pub days_to_pay: Option<i32>,
     pub buyer_reference: Option<String>,
 }
@@ -42,7 +43,7 @@ pub struct Address {
     #[serde(rename = "use")]
     pub used_for: AddressUse,
     pub name: Option<String>,
-    pub street: Option<String>,
+    pub street: Option<PersonalText>,
     pub zip: Option<String>,
     pub city: Option<String>,
     #[serde(skip)]
@@ -72,9 +73,19 @@ impl Address {
 pub struct Channel {
     pub id: ReferenceId,
     pub kind: ChannelKind,
-    pub value: String,
+    pub value: PersonalText,
     pub main: bool,
     pub billing: bool,
+}
+
+impl Channel {
+    /// Returns the e-mail addresses that suit a document best: those for billing, or else the main ones, or else all.
+    pub fn best_for_billing(channels: &[Self]) -> Vec<&Self> {
+        let emails = channels.iter().filter(|channel| channel.kind == ChannelKind::Email);
+        let emails = emails.filter(|email| !email.value.reveal().trim().is_empty());
+        let best = emails.clone().map(|email| (email.billing, email.main)).max();
+        emails.filter(|email| Some((email.billing, email.main)) == best).collect()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]

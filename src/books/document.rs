@@ -5,6 +5,7 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use super::{ContactId, Day, DocumentId, Money, PartId, RecordRef, ReferenceId, Sums, TaxRule, names};
+use crate::personal::PersonalText;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -165,7 +166,7 @@ pub struct Document {
     pub country_id: Option<ReferenceId>,
     /// The code of the country that a One Stop Shop sale is taxed in.
     pub delivery_country: Option<String>,
-    pub address: Option<String>,
+    pub address: Option<PersonalText>,
     pub header: Option<String>,
     pub head_text: Option<String>,
     pub foot_text: Option<String>,

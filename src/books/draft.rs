@@ -1,6 +1,7 @@
 //! A sales document as it is to be saved: a new one, or an existing draft with changes.
 
 use super::{Contact, ContactId, DocumentKind, FullDocument, Party, ReferenceId, TaxRule, User};
+use crate::personal::PersonalText;
 
 #[derive(Debug, Clone, Hash)]
 pub struct SalesDraft {
@@ -35,7 +36,7 @@ pub struct BuyerReferenceChange {
 pub struct Recipient {
     pub name: String,
     pub addition: Option<String>,
-    pub street: Option<String>,
+    pub street: Option<PersonalText>,
     pub zip: Option<String>,
     pub city: Option<String>,
     pub country_id: ReferenceId,
@@ -49,7 +50,7 @@ impl Recipient {
         let lines = [
             Some(self.name.as_str()),
             self.addition.as_deref(),
-            self.street.as_deref(),
+            self.street.as_ref().map(PersonalText::reveal),
             Some(&place),
             self.foreign_country.as_deref(),
         ];
@@ -64,7 +65,8 @@ impl SalesDraft {
         if document.kind == DocumentKind::Invoice {
             document.buyer_reference.clone_from(&contact.buyer_reference);
         }
-        (document.address, document.country_id) = (Some(recipient.address_block()), Some(recipient.country_id));
+        document.address = Some(PersonalText::contact_detail(recipient.address_block()));
+        document.country_id = Some(recipient.country_id);
         self.recipient = Some(recipient);
     }
 

@@ -50,7 +50,8 @@ pub enum Requirement {
 }
 
 pub fn missing_on_contact(contact: &Contact, channels: &[Channel]) -> Vec<ContactField> {
-    let has_email = channels.iter().any(|channel| channel.kind == ChannelKind::Email && !channel.value.is_empty());
+    let has_email =
+        channels.iter().any(|channel| channel.kind == ChannelKind::Email && !channel.value.reveal().is_empty());
     missing_fields([
         (ContactField::BuyerReference, contact.buyer_reference.is_some()),
         (ContactField::Email, has_email),
@@ -112,7 +113,7 @@ mod tests {
             (Some("991-A-11"), ChannelKind::Email, "", &[ContactField::Email]),
             (None, ChannelKind::Phone, "110", &[ContactField::BuyerReference, ContactField::Email]),
         ] {
-            let channel = Channel { id: ReferenceId(1), kind, value: value.to_owned(), main: true, billing: false };
+            let channel = Channel { id: ReferenceId(1), kind, value: value.into(), main: true, billing: false };
             assert_eq!(missing_on_contact(&contact(reference), &[channel]), expected);
         }
     }

@@ -1,18 +1,13 @@
 //! Parses and checks IBANs, the international bank account numbers.
 
+use crate::personal::has_iban_check_digits;
+
 /// Returns the IBAN without spaces and in capitals, or `None` if its length or its check digits are wrong.
 pub fn parse(typed: &str) -> Option<String> {
     let iban: String = typed.to_uppercase().chars().filter(|c| !c.is_whitespace() && *c != '-').collect();
     let iban = iban.strip_prefix("IBAN").map_or(iban.as_str(), |rest| rest.trim_start_matches(':'));
-    if !(15..=34).contains(&iban.len()) {
-        return None;
-    }
-    let (country_and_check, account) = iban.split_at_checked(4)?;
-    let remainder = account.chars().chain(country_and_check.chars()).try_fold(0, |remainder, sign| {
-        let value = sign.to_digit(36)?;
-        Some((remainder * if value < 10 { 10 } else { 100 } + value) % 97)
-    });
-    (remainder == Some(1)).then(|| iban.to_owned())
+    let signs: Vec<char> = iban.chars().collect();
+    ((15..=34).contains(&signs.len()) && has_iban_check_digits(&signs)).then(|| iban.to_owned())
 }
 
 #[cfg(test)]

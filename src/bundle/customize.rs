@@ -4,6 +4,7 @@ use super::archive::{Archive, PackError};
 use super::contents::BundleContents;
 use super::deviations::deviations;
 use super::edition::{self, Edition};
+use super::privacy_policy;
 use super::{defaults, manifest, plain_text};
 
 #[derive(Debug, Default)]
@@ -13,6 +14,7 @@ pub struct EditionChanges {
     /// New defaults for the panel, each written as `KEY=VALUE`.
     pub defaults: Vec<String>,
     pub support: Option<String>,
+    pub privacy_policy: Option<String>,
 }
 
 pub struct CustomizedBundle {
@@ -30,12 +32,14 @@ pub enum CustomizeError {
     Default(String),
     #[error("the support text {0}")]
     Support(String),
+    #[error("the privacy policy {0}")]
+    PrivacyPolicy(String),
     #[error(transparent)]
     Pack(#[from] PackError),
 }
 
-/// New restrictions are added to earlier ones, while a default or support text replaces the earlier one.
-/// The result is unsigned.
+/// New restrictions are added to earlier ones, while a default, a support text or a privacy policy replaces the earlier
+/// one. The result is unsigned.
 pub fn customize(contents: &BundleContents, changes: EditionChanges) -> Result<CustomizedBundle, CustomizeError> {
     let mut edition = Edition::of(contents);
     let has_inherited_restrictions = !edition.restrictions.is_empty();
@@ -43,6 +47,10 @@ pub fn customize(contents: &BundleContents, changes: EditionChanges) -> Result<C
     if let Some(support) = changes.support.as_deref().map(str::trim) {
         plain_text::check(support).map_err(CustomizeError::Support)?;
         edition.support = (!support.is_empty()).then(|| support.to_owned());
+    }
+    if let Some(link) = changes.privacy_policy.as_deref().map(str::trim) {
+        let link = (!link.is_empty()).then(|| privacy_policy::parse(link)).transpose();
+        edition.privacy_policy = link.map_err(CustomizeError::PrivacyPolicy)?;
     }
     if let Some(rules) = changes.restrictions.map(String::into_bytes) {
         edition::check_restrictions(&rules).map_err(CustomizeError::Restrictions)?;

@@ -6,6 +6,7 @@ use super::contents::BundleContents;
 use super::defaults::{self, Defaults};
 use super::layout::installed_path;
 use super::plain_text;
+use super::privacy_policy;
 use crate::guard::restrictions::Rules;
 use crate::settings::Setting;
 use crate::settings::definitions::{panel_fields, tier_switch};
@@ -20,10 +21,12 @@ pub(super) struct Edition {
     pub restrictions: Vec<Vec<u8>>,
     pub defaults: Defaults,
     pub support: Option<String>,
+    /// The link to the company's own policy, which the manifest lists after sevDesk's.
+    pub privacy_policy: Option<String>,
 }
 
 impl Edition {
-    /// Reads the edition from a bundle. A default or support text that `customize` would have refused is left out, so
+    /// Reads the edition from a bundle. A default, a text or a link that `customize` would have refused is left out, so
     /// that `deviations` reports it.
     pub fn of(contents: &BundleContents) -> Self {
         let restrictions = (0..).map_while(|index| contents.file(&restrictions_path(index))).map(<[u8]>::to_vec);
@@ -37,6 +40,9 @@ impl Edition {
             restrictions: restrictions.collect(),
             defaults: defaults.collect(),
             support: support.filter(|text| plain_text::check(text).is_ok()).map(str::to_owned),
+            privacy_policy: contents.manifest["privacy_policies"][1]
+                .as_str()
+                .and_then(|link| privacy_policy::parse(link).ok()),
         }
     }
 

@@ -42,6 +42,8 @@ fn identity(contents: &BundleContents, edition: &Edition) -> Vec<String> {
     ];
     lines.extend(contents.executables().map(|executable| format!("Runs on: {executable}")));
     lines.extend(edition.support.iter().map(|support| format!("Support: {support}")));
+    let policies = manifest["privacy_policies"].as_array().into_iter().flatten();
+    lines.extend(policies.map(|link| format!("Privacy policy: {}", as_text(link))));
     lines
 }
 

@@ -8,6 +8,7 @@ use super::edition::Edition;
 use super::executable::WINDOWS_PATH;
 use super::layout::{LAUNCHER_PATH, MANIFEST_PATH, installed_path};
 use super::platform::Platform;
+use super::privacy_policy;
 use super::{descriptions, icons};
 use crate::settings::definitions::{self, panel_fields};
 use crate::settings::panel::{Field, FieldKind};
@@ -31,6 +32,8 @@ pub(super) fn build(platforms: &BTreeSet<Platform>, edition: &Edition) -> Value 
     let prompts: Vec<Value> = PROMPTS.iter().map(prompt).collect();
     let user_config: Map<String, Value> =
         panel_fields().map(|field| (field.key.to_owned(), user_config_entry(&field, edition))).collect();
+    let privacy_policies: Vec<&str> =
+        [privacy_policy::OF_SEVDESK].into_iter().chain(edition.privacy_policy.as_deref()).collect();
     let platform_keys: Vec<&str> = platforms.iter().map(|platform| platform.key()).collect();
 
     json!({
@@ -45,6 +48,7 @@ pub(super) fn build(platforms: &BTreeSet<Platform>, edition: &Edition) -> Value 
         "localization": { "resources": descriptions::RESOURCES, "default_locale": descriptions::DEFAULT_LOCALE },
         "license": env!("CARGO_PKG_LICENSE"),
         "keywords": ["sevdesk", "bookkeeping", "invoices", "Buchhaltung", "Rechnungen"],
+        "privacy_policies": privacy_policies,
         "icon": icons::LARGEST.path(),
         "icons": icons,
         "compatibility": { "platforms": platform_keys },

@@ -21,6 +21,7 @@ mod manifest;
 mod pack;
 mod plain_text;
 mod platform;
+mod privacy_policy;
 pub mod signing;
 #[cfg(test)]
 mod tests;

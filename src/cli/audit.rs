@@ -39,17 +39,18 @@ pub fn run(command: AuditCommand) -> Result<()> {
 }
 
 fn show(path: &Path) -> Result<()> {
-    let history = History::read(path, None).with_context(|| format!("cannot read {}", path.display()))?;
+    let history = History::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     let mut out = stdout().lock();
-    for entry in history.entries() {
+    let (unreadable_lines, entries) = (history.unreadable_lines, Vec::from_iter(history.into_entries()));
+    for entry in &entries {
         // Someone may have edited the file, so control characters in it must not reach the terminal.
         for (index, line) in describe(entry).into_iter().enumerate() {
             writeln!(out, "{}{}", if index == 0 { "" } else { "    " }, text::one_line(&line, 400))?;
         }
     }
-    writeln!(out, "{} entries. Times are Berlin time.", history.entries().count())?;
-    if history.unreadable_lines > 0 {
-        writeln!(out, "{} lines could not be read; `sevdesk-mcp audit verify` names them.", history.unreadable_lines)?;
+    writeln!(out, "{} entries. Times are Berlin time.", entries.len())?;
+    if unreadable_lines > 0 {
+        writeln!(out, "{unreadable_lines} lines could not be read; `sevdesk-mcp audit verify` names them.")?;
     }
     Ok(())
 }
@@ -100,7 +101,7 @@ fn verify(path: &Path) -> Result<()> {
         verdict.lines
     );
     for line in verdict.truncated_lines {
-        println!("Line {line} is incomplete, as a crash leaves it.");
+        println!("Line {line} is incomplete, as a crash or a power cut leaves it.");
     }
     Ok(())
 }

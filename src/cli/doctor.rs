@@ -22,7 +22,7 @@ pub async fn check_installation(settings: Settings) -> Result<ExitCode> {
             CheckStatus::Failed => "FAILED",
             CheckStatus::NotChecked => "not checked",
         };
-        writeln!(out, "{status:<12} {:<13} {}", check.check, text::one_line(&check.message, 2000))?;
+        writeln!(out, "{status:<12} {:<13} {}", check.check, text::one_line(check.message.reveal(), 2000))?;
     }
     writeln!(
         out,

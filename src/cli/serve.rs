@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use rmcp::ServiceExt;
-use tokio_util::io::InspectReader;
 
 use super::{diagnostics, signals, wiring};
-use crate::mcp::Server;
+use crate::mcp::{Server, Stdio};
 use crate::pages::{ApprovalPages, PageContext};
 use crate::settings::Settings;
 use crate::settings::definitions::CONFIRM_OPEN;
@@ -21,16 +20,11 @@ pub async fn run(settings: Settings) -> Result<()> {
     let (toolbox, _) = wiring::toolbox(settings).await?;
     let guard = Arc::clone(toolbox.guard());
     // The protocol library lets calls go on for some seconds after stdin has closed, so the guard is told at once.
-    let (stdin, stdout) = rmcp::transport::stdio();
     let closing = Arc::clone(&guard);
-    let stdin = InspectReader::new(stdin, move |bytes| {
-        if bytes.is_empty() {
-            closing.close();
-        }
-    });
+    let stdio = Stdio::open(move || closing.close());
     let session = async {
         // Some clients start spare copies of a server and end them before the handshake, which is not a failure.
-        if let Ok(service) = Server::new(toolbox, pages).serve((stdin, stdout)).await {
+        if let Ok(service) = Server::new(toolbox, pages).serve(stdio).await {
             guard.removed.clear_old_files();
             let _ = service.waiting().await;
         }

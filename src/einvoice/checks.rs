@@ -4,6 +4,7 @@ use rust_decimal::Decimal;
 
 use super::{AllowanceOrCharge, EInvoice};
 use crate::books::{Money, iban};
+use crate::personal::PersonalText;
 
 const MAX_TAX_WARNINGS: usize = 10;
 
@@ -11,7 +12,8 @@ pub fn warnings(invoice: &EInvoice) -> Vec<String> {
     let mut warnings = missing(invoice);
     warnings.extend(wrong_sums(invoice));
     warnings.extend(wrong_tax(invoice).take(MAX_TAX_WARNINGS));
-    if invoice.ibans.iter().any(|account| looks_like_iban(account) && iban::parse(account).is_none()) {
+    let mut accounts = invoice.ibans.iter().map(PersonalText::reveal);
+    if accounts.any(|account| looks_like_iban(account) && iban::parse(account).is_none()) {
         warnings.push("An IBAN has wrong check digits. Ask the sender before paying.".to_owned());
     }
     if invoice.is_test {

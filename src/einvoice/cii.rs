@@ -7,6 +7,7 @@ use super::values::{ValueReader, accounts, is_true};
 use super::xml::{Element, cleaned};
 use super::{AllowanceOrCharge, EInvoice, InvoiceLine, InvoiceParty, SkontoTerm, Syntax, VatBreakdownRow, skonto};
 use crate::books::Day;
+use crate::personal::PersonalText;
 
 const RATE: &str = "RateApplicablePercent|ApplicablePercent";
 const DISCOUNT: &str = "ApplicableTradePaymentDiscountTerms";
@@ -111,12 +112,15 @@ fn party(party: &Element) -> InvoiceParty {
             .filter(|trading_name| Some(trading_name) != name.as_ref()),
         name,
         vat_id: registration("VA"),
-        tax_number: registration("FC"),
-        street: party.paragraphs("PostalTradeAddress/LineOne|LineTwo"),
+        tax_number: registration("FC").map(PersonalText::contact_detail),
+        street: party.paragraphs("PostalTradeAddress/LineOne|LineTwo").map(PersonalText::contact_detail),
         zip: party.text("PostalTradeAddress/PostcodeCode"),
         city: party.text("PostalTradeAddress/CityName"),
         country: party.code("PostalTradeAddress/CountryID"),
-        email: party.text("DefinedTradeContact/EmailURIUniversalCommunication/URIID").or_else(|| endpoint?.own_text()),
+        email: party
+            .text("DefinedTradeContact/EmailURIUniversalCommunication/URIID")
+            .or_else(|| endpoint?.own_text())
+            .map(PersonalText::contact_detail),
     }
 }
 

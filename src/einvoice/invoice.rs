@@ -4,6 +4,7 @@ use rust_decimal::Decimal;
 use serde::{Serialize, Serializer};
 
 use crate::books::{Day, Money};
+use crate::personal::PersonalText;
 
 /// The credit notes of code list UNTDID 1001.
 const CREDIT_TYPE_CODES: [&str; 13] =
@@ -70,7 +71,7 @@ pub struct EInvoice {
     pub payment_means_code: Option<String>,
     pub payment_reference: Option<String>,
     /// The payee's accounts, in capitals and without spaces.
-    pub ibans: Vec<String>,
+    pub ibans: Vec<PersonalText>,
     pub notes: Option<String>,
     /// Our own sentences, with no text from the file.
     pub warnings: Vec<String>,
@@ -83,13 +84,13 @@ pub struct InvoiceParty {
     pub name: Option<String>,
     pub trading_name: Option<String>,
     pub vat_id: Option<String>,
-    pub tax_number: Option<String>,
-    pub street: Option<String>,
+    pub tax_number: Option<PersonalText>,
+    pub street: Option<PersonalText>,
     pub zip: Option<String>,
     pub city: Option<String>,
     /// ISO 3166 alpha-2, in capitals.
     pub country: Option<String>,
-    pub email: Option<String>,
+    pub email: Option<PersonalText>,
 }
 
 #[derive(Debug, Clone, Hash, Serialize)]

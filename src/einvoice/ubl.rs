@@ -7,6 +7,7 @@ use super::values::{ValueReader, accounts, is_true};
 use super::xml::{Element, cleaned};
 use super::{AllowanceOrCharge, EInvoice, InvoiceLine, InvoiceParty, SkontoTerm, Syntax, VatBreakdownRow, skonto};
 use crate::books::{Day, Money};
+use crate::personal::PersonalText;
 
 /// Returns `None` if the XML is not UBL. Other formats call their root `Invoice` too, so the name is not enough.
 pub fn read(root: &Element, values: &ValueReader) -> Option<EInvoice> {
@@ -80,12 +81,12 @@ fn party(party: &Element) -> InvoiceParty {
         trading_name: trading_name.filter(|trading_name| Some(trading_name) != name.as_ref()),
         name,
         vat_id: registration(true),
-        tax_number: registration(false),
-        street: party.paragraphs("PostalAddress/StreetName|AdditionalStreetName"),
+        tax_number: registration(false).map(PersonalText::contact_detail),
+        street: party.paragraphs("PostalAddress/StreetName|AdditionalStreetName").map(PersonalText::contact_detail),
         zip: party.text("PostalAddress/PostalZone"),
         city: party.text("PostalAddress/CityName"),
         country: party.code("PostalAddress/Country/IdentificationCode"),
-        email: party.text("Contact/ElectronicMail").or_else(|| endpoint?.own_text()),
+        email: party.text("Contact/ElectronicMail").or_else(|| endpoint?.own_text()).map(PersonalText::contact_detail),
     }
 }
 

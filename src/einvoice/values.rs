@@ -7,6 +7,7 @@ use rust_decimal::Decimal;
 
 use super::xml::Element;
 use crate::books::{Day, Money};
+use crate::personal::PersonalText;
 
 /// This limit keeps every sum and product far inside the range of `Decimal`.
 const NUMBER_LIMIT: i64 = 10_000_000_000_000;
@@ -135,8 +136,8 @@ pub fn is_true(element: &Element) -> bool {
 }
 
 /// Returns each bank account once, in capitals and without spaces.
-pub fn accounts(written: Vec<String>) -> Vec<String> {
+pub fn accounts(written: Vec<String>) -> Vec<PersonalText> {
     let mut seen = HashSet::new();
     let compact = written.into_iter().map(|account| account.to_uppercase().split_whitespace().collect::<String>());
-    compact.filter(|account| seen.insert(account.clone())).collect()
+    compact.filter(|account| seen.insert(account.clone())).map(PersonalText::bank_detail).collect()
 }

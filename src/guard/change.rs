@@ -10,6 +10,7 @@ use super::preview::Preview;
 use crate::books::{Day, Money, RecordRef};
 use crate::error::{Error, Result};
 use crate::language::Language;
+use crate::personal::Filter;
 use crate::settings::Toolset;
 use crate::sevdesk::{Reader, Writer};
 use crate::tier::Tier;
@@ -118,7 +119,14 @@ pub struct Removal {
     pub number: Option<String>,
     pub day: Option<Day>,
     pub amount: Option<Money>,
+    /// The record as a result holds it, with its personal data still labelled.
     pub record: Value,
+}
+
+impl Removal {
+    pub(super) fn whole_record(&self) -> Value {
+        Filter::reveal(self.record.clone())
+    }
 }
 
 /// What sevDesk shows after a change was applied.

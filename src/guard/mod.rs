@@ -51,7 +51,7 @@ pub use unhashed::Unhashed;
 pub use view::GuardView;
 
 use crate::keychain::SecondToken;
-use crate::settings::{self, Settings};
+use crate::settings::Settings;
 use crate::sevdesk::Client;
 use audit::AuditLog;
 use journal::{RecentWrites, StoredRequests};
@@ -82,11 +82,7 @@ impl Guard {
         let journal =
             if settings.practice { None } else { settings.data_dir.as_ref().map(|data| data.join("journal")) };
         Arc::new(Self {
-            restrictions: RestrictionFiles::new(
-                settings::default_restrictions_file(),
-                settings.restriction_files.clone(),
-                write_tools,
-            ),
+            restrictions: RestrictionFiles::new(&settings, write_tools),
             audit: Arc::new(AuditLog::new(settings.audit_log.clone(), settings.grant.clone())),
             removed: RemovedRecords::new(settings.keep_deleted_dir.clone()),
             stored_requests: StoredRequests::new(

@@ -53,7 +53,7 @@ impl RemovedRecords {
             .as_ref()
             .map(|folder| folder.join(format!("{FILE_PREFIX}{object_name}-{id}-{}.json", random_hex::<4>())));
         if let Some(file) = &file {
-            private_file::create_new(file, format!("{:#}\n", removal.record).as_bytes()).map_err(|error| {
+            private_file::create_new(file, format!("{:#}\n", removal.whole_record()).as_bytes()).map_err(|error| {
                 Error::internal(format!(
                     "A copy could not be saved in {KEEP_DELETED_DIR} ({error}), so nothing was deleted. The user must \
                      make that folder writable."

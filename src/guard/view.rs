@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::Guard;
-use super::audit::History;
-use super::restrictions::Rules;
+use super::audit::{NewestEntries, Selection};
+use super::restrictions::RestrictionFile;
 use crate::books::{RecordRef, ReferenceId};
 use crate::error::Result;
+use crate::personal::PersonalKinds;
 
 /// Shows the guard's records. It cannot submit or resume a write, decide an approval, or add to the audit log.
 #[derive(Clone)]
@@ -30,13 +31,12 @@ impl GuardView {
     }
 
     /// Fails if the log cannot be written. Otherwise it returns the first line at which the chain breaks, if any.
-    pub fn probe_audit_log(&self) -> io::Result<Option<usize>> {
-        self.0.audit.check_health()
+    pub async fn probe_audit_log(&self) -> io::Result<Option<usize>> {
+        self.0.audit.check_health().await
     }
 
-    /// The logged events of one account, or of all.
-    pub fn history(&self, account: Option<ReferenceId>) -> Result<History> {
-        self.0.audit.history(account)
+    pub async fn newest_entries(&self, selection: Selection) -> Result<NewestEntries> {
+        self.0.audit.newest_entries(selection).await
     }
 
     /// The copy of a record that was deleted in the last few minutes.
@@ -44,9 +44,13 @@ impl GuardView {
         self.0.removed.find(record)
     }
 
-    /// Each restrictions file, with its rules or the reason why it cannot be used.
-    pub fn restrictions(&self) -> Vec<(PathBuf, Result<Rules, String>)> {
+    pub fn restrictions(&self) -> Vec<RestrictionFile> {
         self.0.restrictions.read()
+    }
+
+    /// What is withheld from the model in at least one account.
+    pub fn withheld(&self) -> PersonalKinds {
+        self.0.withheld(None)
     }
 
     /// Returns the records that files were recently attached to, by the hashes of those files.

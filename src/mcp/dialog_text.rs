@@ -10,7 +10,8 @@ pub fn of(question: &Question) -> String {
     let language = question.language;
     let mut lines = vec![question.action(), amounts_line(question), risks_line(question), String::new()];
     for difference in &question.differences {
-        let [before, now] = [&difference.before, &difference.now].map(|value| value.as_deref().map(quoted));
+        let [before, now] =
+            [&difference.before, &difference.now].map(|value| value.as_ref().map(|value| quoted(value.reveal())));
         let before = before.map(|before| format!("{before} → ")).unwrap_or_default();
         let now = now.unwrap_or_else(|| say!(language, "gone", "entfällt"));
         lines.push(format!("{}, {}: {before}{now}", language.pick("Changed", "Geändert"), difference.label));
@@ -28,7 +29,8 @@ pub fn of(question: &Question) -> String {
 
 fn amounts_line(question: &Question) -> String {
     let Some(step) = question.only_step() else {
-        let totals = question.totals(|_| true).into_iter().map(|Fact { label, value }| format!("{label}: {value}"));
+        let totals =
+            question.totals(|_| true).into_iter().map(|Fact { label, value }| format!("{label}: {}", value.reveal()));
         return totals.collect::<Vec<_>>().join(" · ");
     };
     let line = amount_and_parties(question.language, step);
@@ -37,7 +39,7 @@ fn amounts_line(question: &Question) -> String {
 
 fn amount_and_parties(language: Language, step: &Preview) -> Vec<String> {
     let amount = step.amount.map(|amount| language.euros(amount));
-    amount.into_iter().chain(step.parties.iter().map(|party| quoted(party))).collect()
+    amount.into_iter().chain(step.party_names().into_iter().map(quoted)).collect()
 }
 
 fn risks_line(question: &Question) -> String {
@@ -95,11 +97,15 @@ fn as_warning(language: Language, warning: &impl std::fmt::Display) -> String {
 }
 
 fn as_block(Fact { label, value }: &Fact) -> String {
-    format!("{label}:\n  │ {}", value.replace('\n', "\n  │ "))
+    format!("{label}:\n  │ {}", value.reveal().replace('\n', "\n  │ "))
 }
 
 fn in_one_line<'a>(facts: impl IntoIterator<Item = &'a Fact>) -> String {
-    facts.into_iter().map(|Fact { label, value }| format!("{label} {}", quoted(value))).collect::<Vec<_>>().join(" · ")
+    facts
+        .into_iter()
+        .map(|Fact { label, value }| format!("{label} {}", quoted(value.reveal())))
+        .collect::<Vec<_>>()
+        .join(" · ")
 }
 
 fn quoted(value: &str) -> String {

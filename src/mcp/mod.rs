@@ -2,8 +2,10 @@
 
 mod dialog_text;
 mod elicitation;
+pub mod message;
 mod progress;
 mod prompts;
+mod stdio;
 
 use std::sync::Arc;
 
@@ -24,6 +26,7 @@ use crate::settings::{ApprovalMethod, Permissions};
 use crate::tier::Tier;
 use crate::tools::{Tool, Toolbox};
 use elicitation::{DialogAsker, RepeatedCallAsker, StateSeal};
+pub use stdio::Stdio;
 
 #[derive(Clone)]
 pub struct Server {
@@ -151,8 +154,8 @@ impl ServerHandler for Server {
 }
 
 fn listed(tool: &'static Tool) -> rmcp::model::Tool {
-    let mut annotations = ToolAnnotations::new().read_only(tool.is_read());
-    if !tool.is_read() {
+    let mut annotations = ToolAnnotations::with_title(tool.title).read_only(tool.changes_nothing());
+    if !tool.changes_nothing() {
         annotations = annotations.destructive(tool.is_destructive());
     }
     let reaches_third_parties = tool.tier().is_none_or(|tier| tier == Tier::External);

@@ -94,7 +94,10 @@ impl HttpServer {
             "others could reach this server, so it needs a TLS proxy: set {REMOTE_URL} to the proxy's https address"
         );
 
-        AuditLog::new(settings.audit_log.clone(), None).check_health().context("the audit log cannot be written")?;
+        AuditLog::new(settings.audit_log.clone(), None)
+            .check_health()
+            .await
+            .context("the audit log cannot be written")?;
         let seen_tokens = token_check::SeenTokens::default();
         if !matches!(authentication, Authentication::OAuth { .. }) {
             seen_tokens.mark_allowed(&own_token.token().await?);

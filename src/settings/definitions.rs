@@ -41,6 +41,7 @@ pub const ALL: &[&dyn Setting] = &[
     &ALLOW_COMMIT,
     &ALLOW_EXTERNAL,
     &READ_ONLY,
+    &WITHHOLD,
     &CONFIRM,
     &CONFIRM_WRITES,
     &DRY_RUN,
@@ -197,6 +198,24 @@ pub const READ_ONLY: Switch = Switch {
     default: false,
     field: None,
     meaning: "Allows only the tier `read`, whatever else is set.",
+};
+
+pub const WITHHOLD: Switch = Switch {
+    variable: Variable::Always("SEVDESK_WITHHOLD"),
+    default: false,
+    field: Some(SwitchField {
+        key: "withhold",
+        title: Bilingual { de: "Persönliche Daten zurückhalten", en: "Withhold personal data" },
+        description: Bilingual {
+            de: "Claude sieht keine Bankverbindungen, Kontaktdaten, privaten Umsätze und Bilder, kann also auch keine \
+                 gescannten Belege lesen. Namen und Beträge sieht Claude weiterhin.",
+            en: "Claude sees no bank details, contact details, private transactions or pictures, so it cannot read \
+                 scanned receipts either. It still sees names and amounts.",
+        },
+        if_unreadable: IfUnreadable::StopAllTools,
+    }),
+    meaning: "[Withholds](privacy.md#keeping-personal-data-from-the-model) all four kinds of personal data from the \
+              model. A restrictions file can name single kinds.",
 };
 
 // How the user is asked for approval.

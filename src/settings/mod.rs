@@ -18,7 +18,9 @@ mod setting;
 mod tests;
 mod toolset;
 
-pub use locations::{FOLDER_PLACEHOLDERS, data_dir, default_audit_log, default_restrictions_file};
+pub use locations::{
+    FOLDER_PLACEHOLDERS, data_dir, default_audit_log, machine_restrictions_files, user_restrictions_file,
+};
 pub use parse::{DEFAULT_KEYCHAIN_LABEL, keychain_label as parse_keychain_label, on_or_off as parse_on_or_off};
 pub use permissions::{ApprovalMethod, Permissions};
 pub use resolve::{LaunchOptions, PanelValues};

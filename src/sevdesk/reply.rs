@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use super::wire::Scalar;
 use crate::books::{FileType, text};
 use crate::error::{Error, ErrorKind, Outcome, Result};
+use crate::personal::PersonalText;
 
 const UNKNOWN_ID_CODE: u64 = 151;
 
@@ -81,7 +82,7 @@ pub fn unreadable_reply(detail: &str) -> Error {
         ErrorKind::OutputInvalid,
         "sevDesk answered in a form that this connector cannot read. Look at the record in sevDesk itself.",
     )
-    .with_detail(text::one_line(detail, 300))
+    .with_detail(PersonalText::quoting_any_record(text::one_line(detail, 300)))
 }
 
 /// Returns the error for a status that means the same whether sevDesk or a proxy sent it.
@@ -143,7 +144,7 @@ fn error_from_body(status: StatusCode, error: &Value) -> Error {
         reason = format!("{reason}: {missing}");
     }
     refusal.code = code;
-    refusal.with_detail(text::one_line(&reason, 600))
+    refusal.with_detail(PersonalText::quoting_any_record(text::one_line(&reason, 600)))
 }
 
 /// For a read that sevDesk may not offer and that the caller can do without. A rejected token is still an error.

@@ -185,7 +185,7 @@ impl Toolbox {
 
     fn why_unavailable(&self, tool: &str, permissions: &Permissions) -> Option<String> {
         match find_tool(&format!("{PREFIX}{tool}")) {
-            Ok(tool) => self.reason_to_withhold(tool, permissions).map(|(_, error)| error.message),
+            Ok(tool) => self.reason_not_to_offer(tool, permissions).map(|(_, error)| error.message),
             Err(error) => Some(error.message),
         }
     }

@@ -16,6 +16,7 @@ use super::toolsets::meta::{self, batch};
 use crate::error::{Error, Result};
 use crate::files::{FileAccess, Picture};
 use crate::guard::{self, Caller, Guard, Submission, ToolReply, WriteCall};
+use crate::personal::{Filter, PersonalKind, PersonalKinds};
 use crate::settings::{Permissions, Settings};
 
 /// The only part of `tools` that holds the guard. A tool itself gets the `Services`.
@@ -63,48 +64,71 @@ impl Toolbox {
     }
 
     pub fn offered<'a>(&'a self, permissions: &'a Permissions) -> impl Iterator<Item = &'static Tool> + 'a {
-        catalogue().iter().filter(|tool| self.reason_to_withhold(tool, permissions).is_none())
+        let withheld = self.guard.withheld_in_every_account();
+        catalogue().iter().filter(move |tool| {
+            self.reason_not_to_offer(tool, permissions).is_none() && check_filterable(tool, withheld).is_ok()
+        })
     }
 
     pub fn instructions(&self, permissions: &Permissions) -> String {
-        meta::instructions(self.settings(), permissions)
+        meta::instructions(self.settings(), permissions, self.guard.withheld_in_every_account())
     }
 
+    /// Every result leaves through here, so this is where withheld data is taken out.
     pub async fn call(&self, name: &str, arguments: Value, caller: &Caller) -> ToolOutput {
         let started = std::time::Instant::now();
+        let (tool, account) = (find_tool(name).ok(), self.guard.account_for_withholding().await);
+        let (services, permissions) = (self.services.clone(), caller.permissions.clone());
+        let context = Context::new(services, permissions, caller.deadline.instant(), self.guard.withheld(account));
         let mut picture = None;
-        let routed = AssertUnwindSafe(self.route(name, &arguments, caller, &mut picture)).catch_unwind().await;
-        let ToolReply { mut body, is_error } = routed.unwrap_or_else(|_| {
+        let routed =
+            AssertUnwindSafe(self.route(name, &arguments, caller, &context, &mut picture)).catch_unwind().await;
+        let mut reply = routed.unwrap_or_else(|_| {
             ToolReply::error(&Error::internal(
                 "The connector failed on this call, and can take the next one. Please report it.",
             ))
         });
-        let tool = find_tool(name).map_or("unknown", |tool| tool.name);
+        // A call may wait long for an approval, so the rule is read again for its result.
+        let withheld = context.withheld | self.guard.withheld(account);
+        if let Some(error) = tool.and_then(|tool| check_filterable(tool, withheld).err()) {
+            reply = ToolReply::error(&error);
+        }
+        let ToolReply { mut body, is_error } = reply;
+        let tool = tool.map_or("unknown", |tool| tool.name);
         tracing::info!(tool, error = body["error"]["kind"].as_str(), ms = started.elapsed().as_millis(), "call");
         if self.settings().practice {
             body["practice"] = true.into();
         }
-        ToolOutput { json: self.services.client.redact(&output::render(&body)), picture, is_error }
+        let mut filter = Filter::withholding(withheld).except(self.settings().support.as_deref());
+        if picture.take_if(|_| !filter.admits(PersonalKind::Pictures)).is_some() {
+            body["leftOut"] = "The picture is withheld. Ask the user what it shows.".into();
+        }
+        let json = output::render(&body, filter, context.not_searched());
+        ToolOutput { json: self.services.client.redact(&json), picture, is_error }
     }
 
-    async fn route(&self, name: &str, arguments: &Value, caller: &Caller, picture: &mut Option<Picture>) -> ToolReply {
+    async fn route(
+        &self,
+        name: &str,
+        arguments: &Value,
+        caller: &Caller,
+        context: &Context,
+        picture: &mut Option<Picture>,
+    ) -> ToolReply {
         let tool = match self.find_and_admit(name, arguments, caller).await {
             Ok(tool) => tool,
             Err(reply) => return reply,
         };
-        let checked = match arguments::check(tool.schema(), arguments) {
+        let checked =
+            check_filterable(tool, context.withheld).and_then(|()| arguments::check(tool.schema(), arguments));
+        let checked = match checked {
             Ok(checked) => checked,
             Err(error) => return error_before_start(tool, error),
         };
         let dry_run = checked[DRY_RUN] == true;
         let submission = match &tool.action {
             Action::Read(handler) => {
-                let context = Context {
-                    services: self.services.clone(),
-                    permissions: caller.permissions.clone(),
-                    deadline: caller.deadline.instant(),
-                };
-                return match caller.deadline.enforce(handler(context, checked)).await {
+                return match caller.deadline.enforce(handler(context.clone(), checked)).await {
                     Ok((body, page_picture)) => {
                         *picture = page_picture;
                         ToolReply { is_error: body["error"].is_object(), body }
@@ -159,7 +183,7 @@ impl Toolbox {
     }
 
     async fn admit(&self, tool: &'static Tool, arguments: &Value, caller: &Caller) -> Result<()> {
-        let Some((rule, error)) = self.reason_to_withhold(tool, &caller.permissions) else { return Ok(()) };
+        let Some((rule, error)) = self.reason_not_to_offer(tool, &caller.permissions) else { return Ok(()) };
         if let Action::Write { tier, .. } = tool.action {
             self.guard.log_refusal(tool.name, tier, arguments, rule, caller).await;
         }
@@ -168,7 +192,7 @@ impl Toolbox {
 
     /// Returns the rule that keeps a tool from this client, and the error for calling it. Listing and calling both ask
     /// here, so they cannot disagree.
-    pub(super) fn reason_to_withhold(&self, tool: &Tool, permissions: &Permissions) -> Option<(&'static str, Error)> {
+    pub(super) fn reason_not_to_offer(&self, tool: &Tool, permissions: &Permissions) -> Option<(&'static str, Error)> {
         let (settings, services) = (self.settings(), &self.services);
         if !settings.problems.is_empty() && tool.name != meta::ACCOUNT_INFO {
             return Some(("settings", meta::bad_settings(settings)));
@@ -196,6 +220,17 @@ impl Toolbox {
             _ => None,
         }
     }
+}
+
+/// sevDesk's own replies carry no labels, so nothing could be withheld from them.
+fn check_filterable(tool: &Tool, withheld: PersonalKinds) -> Result<()> {
+    if !tool.shows_raw_replies || withheld.is_empty() {
+        return Ok(());
+    }
+    Err(Error::forbidden(format!(
+        "{} is off while personal data is withheld ({withheld}). Use the other tools, and do not work around it.",
+        tool.name
+    )))
 }
 
 fn bind(services: &Services, tool: &Tool, checked: &Value, as_sent: &Value) -> Result<WriteCall> {

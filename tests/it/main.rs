@@ -16,3 +16,4 @@ mod support;
 #[path = "../../src/test_data.rs"]
 mod test_data;
 mod trial;
+mod withholding;

@@ -13,6 +13,7 @@ import { install, launchCommand, pack } from "./support/bundle.js";
 import { startExtension } from "./support/desktop.js";
 
 const SUPPORT = "IT Müller <it@example.com>, 5 $ a call";
+const POLICY = "https://example.com/datenschutz";
 const TOKEN = "0123456789abcdef".repeat(2);
 
 const released = packStandIns();
@@ -20,7 +21,7 @@ const restricting = (rules) => ["--restrictions", saved("rules.toml", rules)];
 const changes = [
   ...restricting('\ufeffdeny_tiers = ["external"]\r\n'),
   ...["--set", "allow_write=yes", "--set", "receipt_dirs=${DOCUMENTS}/Belege", "--set", "receipt_dirs=D:\\Scans"],
-  ...["--set", "language=de", "--support", SUPPORT],
+  ...["--set", "language=de", "--support", SUPPORT, "--privacy-policy", POLICY],
 ];
 const edition = produce("customize", released, ...changes);
 
@@ -38,6 +39,7 @@ test("an edition passes mcpb validate, and the host hands over its changes", asy
   assert.ok(args.includes("--allow-write=true") && args.includes("--language=de"));
   assert.deepEqual(args.slice(-3), ["--receipt-dirs", "${DOCUMENTS}/Belege", "D:\\Scans"]);
 
+  assert.deepEqual(extension.manifest.privacy_policies, ["https://sevdesk.de/datenschutz/", POLICY]);
   const { args: shellArgs, platform_overrides } = extension.manifest.server.mcp_config;
   assert.deepEqual(platform_overrides.win32.args, shellArgs.slice(1));
   const german = JSON.parse(readFileSync(join(extension.folder, "mcpb-resources/de-DE.json")));
@@ -74,6 +76,9 @@ test("what an edition must not hold is refused with the reason", () => {
     [["--support", "a\u202eb"], /invisible character U\+202E/],
     [["--support", "a\nb"], /one line/],
     [["--support", `Use ${TOKEN}`], /looks like a sevDesk token/],
+    [["--privacy-policy", "http://example.com/datenschutz"], /starts with https:/],
+    [["--privacy-policy", "https://me:secret@example.com/"], /holds no login/],
+    [restricting("withhold = [“pictures”]"), /U\+201C/],
     [restricting('deny_tools = ["sevdesk_invoice_finalise"]'), /closest is "sevdesk_invoice_finalize"/],
     [restricting("readonly = true"), /line 1/],
     [["--restrictions", "missing.toml"], /does not exist/],
@@ -86,7 +91,8 @@ test("what an edition must not hold is refused with the reason", () => {
 test("inspect shows an edition, and finds nothing unusual in it", () => {
   const report = inspect(edition);
   const expected = ["Runs on: Windows (x86_64)", "Unsigned.", "allow_write = true", '| deny_tiers = ["external"]'];
-  for (const text of [...expected, `Support: ${SUPPORT}`, "Unusual\n  None."]) assert.ok(report.includes(text), text);
+  expected.push(`Support: ${SUPPORT}`, `Privacy policy: ${POLICY}`, "Unusual\n  None.");
+  for (const text of expected) assert.ok(report.includes(text), text);
 });
 
 test("inspect points out edits by hand, without letting them steer the terminal", async () => {

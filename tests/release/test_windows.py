@@ -83,6 +83,16 @@ class UnderWine(unittest.TestCase):
         with self.assertRaisesRegex(AssertionError, "there is no token"):
             self.run_exe("token", "check")
 
+    def test_obeys_the_restrictions_in_program_data(self):
+        file = Path(self.environment["WINEPREFIX"], "drive_c/ProgramData/sevdesk-mcp/restrictions.toml")
+        file.parent.mkdir()
+        file.write_bytes(b'withhold = ["private_transactions"]\r\n')
+        self.addCleanup(file.unlink)
+        with self.serve("--practice") as client:
+            info = client.call("sevdesk_account_info")
+        self.assertEqual([entry["scope"] for entry in info["restrictions"]], ["machine"])
+        self.assertEqual(info["withhold"], ["private_transactions"])
+
     def test_writes_a_draft_under_lock_and_logs_it(self):
         log = r"C:\Büro Müller\audit.jsonl"
         log_on_linux = Path(self.environment["WINEPREFIX"], "drive_c/Büro Müller/audit.jsonl")
@@ -91,6 +101,7 @@ class UnderWine(unittest.TestCase):
             customer = client.call("sevdesk_contacts_search", query="Müller", category="customer")["items"][0]
             position = {"name": "Beratung", "quantity": 8, "price": "95.00", "taxRate": 19, "unit": "hour"}
             draft = client.call("sevdesk_invoice_create_draft", contactId=customer["id"], positions=[position])
+            self.assertEqual(client.call("sevdesk_activity")["items"][0]["outcome"], "done")
         self.assertEqual(draft["status"], "done")
         events = [json.loads(line)["event"] for line in log_on_linux.read_bytes().splitlines()]
         self.assertEqual(events, ["executing", "executed"])

@@ -161,7 +161,7 @@ impl AmountFit<'_> {
     }
 
     fn purpose_has_word(self, stems: &[&str]) -> bool {
-        let purpose = text::folded(self.unassigned.transaction.purpose.as_deref().unwrap_or_default());
+        let purpose = text::folded(self.unassigned.transaction.purpose_for_matching().unwrap_or_default());
         purpose.split(|c: char| !c.is_alphabetic()).any(|word| stems.iter().any(|stem| word.starts_with(stem)))
     }
 }

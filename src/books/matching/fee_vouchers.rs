@@ -38,7 +38,7 @@ pub fn add_fee_vouchers(
         short_payments(transactions, candidates, outcomes)
     {
         let (sale, payer) =
-            (&candidates[candidate_index].document, transactions[transaction_index].transaction.name.as_deref());
+            (&candidates[candidate_index].document, transactions[transaction_index].transaction.name_for_matching());
         let is_from_payer = |document: &Document| are_same(payer, document.party.name.as_deref());
         let is_fee = |index: &usize| {
             let voucher = &candidates[*index].document;

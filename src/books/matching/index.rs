@@ -43,7 +43,7 @@ impl<'a> CandidateIndex<'a> {
                 by_number.entry(spelling).or_default().push(index);
             }
             if let Some(iban) = iban {
-                by_iban.entry(text::folded_alphanumerics(iban)).or_default().push(index);
+                by_iban.entry(text::folded_alphanumerics(iban.reveal())).or_default().push(index);
             }
             if let Some(name) = &document.party.name {
                 by_name.entry(name).or_default().push(index);
@@ -62,7 +62,7 @@ impl<'a> CandidateIndex<'a> {
 
     pub fn clues(&self, unassigned: &UnassignedTransaction) -> Clues {
         let transaction = &unassigned.transaction;
-        let purpose = transaction.purpose.as_deref().unwrap_or_default();
+        let purpose = transaction.purpose_for_matching().unwrap_or_default();
         let fits = |index: &usize| {
             self.candidates[*index].document.brings_money_in() == (unassigned.unassigned_amount > Money::ZERO)
         };
@@ -83,10 +83,11 @@ impl<'a> CandidateIndex<'a> {
                 named.entry(index).and_modify(|known: &mut Mention| *known = mention.max(*known)).or_insert(mention);
             }
         });
-        let by_iban =
-            fitting(transaction.iban.as_ref().and_then(|iban| self.by_iban.get(&text::folded_alphanumerics(iban))));
+        let by_iban = fitting(
+            transaction.iban.as_ref().and_then(|iban| self.by_iban.get(&text::folded_alphanumerics(iban.reveal()))),
+        );
         let (by_name, is_same_name) =
-            self.of_party(transaction.name.as_deref().unwrap_or_default(), purpose, by_iban.is_empty());
+            self.of_party(transaction.name_for_matching().unwrap_or_default(), purpose, by_iban.is_empty());
         Clues {
             named,
             cites_a_number,

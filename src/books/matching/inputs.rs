@@ -1,12 +1,13 @@
 //! What is matched: open documents, and transactions with money that is not assigned yet.
 
 use crate::books::{Document, Money, Transaction};
+use crate::personal::PersonalText;
 
 /// An open document that a transaction may pay.
 pub struct Candidate {
     pub document: Document,
     /// The IBAN of the document's contact.
-    pub iban: Option<String>,
+    pub iban: Option<PersonalText>,
 }
 
 pub struct UnassignedTransaction {

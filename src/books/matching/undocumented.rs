@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::books::names::are_same;
 use crate::books::{Money, Transaction, text};
+use crate::personal::PersonalText;
 
 const MAX_BANK_FEE_CENTS: i64 = 50_000;
 
@@ -35,18 +36,18 @@ impl TransactionCategory {
 /// The company's own name and bank accounts, by which transfers between those accounts are recognised.
 pub struct OwnCompany {
     pub name: String,
-    pub ibans: Vec<String>,
+    pub ibans: Vec<PersonalText>,
 }
 
 impl OwnCompany {
     pub fn is_other_side_of(&self, transaction: &Transaction) -> bool {
-        let iban = transaction.iban.as_deref().map(text::folded_alphanumerics);
-        self.ibans.iter().any(|own_iban| Some(text::folded_alphanumerics(own_iban)) == iban)
+        let iban = transaction.iban.as_ref().map(PersonalText::reveal).map(text::folded_alphanumerics);
+        self.ibans.iter().any(|own_iban| Some(text::folded_alphanumerics(own_iban.reveal())) == iban)
     }
 
     pub fn category_of(&self, transaction: &Transaction) -> TransactionCategory {
-        let name = text::folded(transaction.name.as_deref().unwrap_or_default());
-        let all = format!("{name} {}", text::folded(transaction.purpose.as_deref().unwrap_or_default()));
+        let name = text::folded(transaction.name_for_matching().unwrap_or_default());
+        let all = format!("{name} {}", text::folded(transaction.purpose_for_matching().unwrap_or_default()));
         let words: Vec<&str> = all.split(|c: char| !c.is_alphabetic()).collect();
         let says = |whole: &str| whole.split(' ').any(|known| words.contains(&known));
         let begins = |stems: &str| stems.split(' ').any(|stem| words.iter().any(|word| word.starts_with(stem)));
@@ -56,7 +57,7 @@ impl OwnCompany {
         let is_fee = begins("kontofuehr bankgebuehr kontogebuehr rechnungsabschluss sollzins entgeltabschluss")
             || (is_from_a_bank && begins("entgelt gebuehr abschluss"));
         if self.is_other_side_of(transaction)
-            || are_same(Some(&self.name), transaction.name.as_deref())
+            || are_same(Some(&self.name), transaction.name_for_matching())
             || says("umbuchung uebertrag geldtransit")
         {
             TransactionCategory::OwnTransfer

@@ -52,8 +52,8 @@ pub fn payment_day(transaction: Option<&Transaction>, asked: Option<Day>, today:
 
 /// Whether the transaction names the document or its contact.
 pub fn mentions(transaction: &Transaction, document: &Document) -> bool {
-    let names = transaction.name.as_deref().zip(document.party.name.as_deref());
-    let texts = [transaction.name.as_deref(), transaction.purpose.as_deref()];
+    let names = transaction.name_for_matching().zip(document.party.name.as_deref());
+    let texts = [transaction.name_for_matching(), transaction.purpose_for_matching()];
     names.is_some_and(|(payer, party)| Name::of(payer).likeness(&Name::of(party)) != Likeness::Different)
         || [&document.number, &document.party.name].into_iter().flatten().any(|name| text::matches(name, texts))
 }

@@ -30,7 +30,10 @@ pub fn find(draft: &FullDocument, customer_vat_id: Option<&str>, today: Day) -> 
     let is_intra_eu_supply = document.tax_rule == Some(TaxRule::INTRA_EU_SUPPLY);
     let mut printed = draft.positions.iter().flat_map(|position| [&position.name, &position.text]).flatten();
     let checks = [
-        (Concern::IncompleteAddress, !document.address.as_deref().is_some_and(is_postal_address)),
+        (
+            Concern::IncompleteAddress,
+            !document.address.as_ref().is_some_and(|address| is_postal_address(address.reveal())),
+        ),
         (Concern::DomesticRuleAbroad, is_taxed_here && is_abroad),
         (Concern::ZeroRateOnTaxableSale, is_taxed_here && has_zero_rate),
         (Concern::VatOnIntraEuSupply, is_intra_eu_supply && !document.sums.tax.is_zero()),
@@ -68,7 +71,7 @@ mod tests {
         }
         let cases: [(Edit, &[Concern]); 12] = [
             (|_| {}, &[]),
-            (|draft| draft.document.address = Some("Studio 54\nMusterstadt".to_owned()), &[IncompleteAddress]),
+            (|draft| draft.document.address = Some("Studio 54\nMusterstadt".into()), &[IncompleteAddress]),
             (|draft| draft.document.country_id = Some(ReferenceId(3)), &[DomesticRuleAbroad]),
             (|draft| draft.positions[0].tax_rate = 0.into(), &[ZeroRateOnTaxableSale]),
             (|draft| draft.document.tax_rule = Some(TaxRule::INTRA_EU_SUPPLY), &[VatOnIntraEuSupply, NoCustomerVatId]),
@@ -82,7 +85,7 @@ mod tests {
         ];
         for (edit, expected) in cases {
             let mut draft = contents(DocumentType::Invoice, Status::Draft, &[("100", 19)]);
-            draft.document.address = Some("Beispiel GmbH\nWeg 1".to_owned());
+            draft.document.address = Some("Beispiel GmbH\nWeg 1".into());
             edit(&mut draft);
             assert_eq!(find(&draft, None, june(10)), expected);
         }

@@ -83,7 +83,7 @@ pub fn validity(reminder_total: Option<Money>, invoice_open: Money) -> ReminderV
 
 /// Whether this transaction, which is not booked yet, may be the customer's payment of the invoice.
 pub fn may_be_paid_by(invoice: &Document, transaction: &Transaction) -> bool {
-    let names_it = match (&transaction.purpose, &invoice.number) {
+    let names_it = match (transaction.purpose_for_matching(), &invoice.number) {
         (Some(purpose), Some(number)) => {
             text::folded_alphanumerics(purpose).contains(&text::folded_alphanumerics(number))
         }
@@ -166,7 +166,7 @@ mod tests {
                 amount: euros(amount),
                 status: TransactionStatus::Unassigned,
                 name: None,
-                purpose: Some(purpose.to_owned()),
+                purpose: Some(purpose.into()),
                 iban: None,
                 check_account_id: BankAccountId(1),
                 enshrined: false,

@@ -5,6 +5,7 @@ use rust_decimal::Decimal;
 use super::booking::{AccountChoice, PositionInput, RuleChoice};
 use crate::books::names::{Likeness, Name};
 use crate::books::{Company, Document, Money, Region, Sums, TaxRule, text};
+use crate::personal::PersonalText;
 
 /// Rounding may leave this much between the VAT breakdown and the total.
 const MAX_ROUNDING_CENTS: i64 = 5;
@@ -209,8 +210,8 @@ impl SupplierInvoice<'_> {
 }
 
 /// Whether the invoice asks for money on another account than the supplier's known one.
-pub fn names_other_iban(ibans: &[String], known: &str) -> bool {
-    ibans.iter().any(|iban| text::folded_alphanumerics(iban) != text::folded_alphanumerics(known))
+pub fn names_other_iban(ibans: &[PersonalText], known: &PersonalText) -> bool {
+    ibans.iter().any(|iban| text::folded_alphanumerics(iban.reveal()) != text::folded_alphanumerics(known.reveal()))
 }
 
 #[cfg(test)]

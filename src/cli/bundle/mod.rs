@@ -28,7 +28,7 @@ pub enum BundleCommand {
         #[arg(long, value_name = "FILE", default_value = "sevdesk-mcp.mcpb")]
         out: PathBuf,
     },
-    /// Make a company edition with restrictions, panel defaults and a support contact
+    /// Make a company edition with restrictions, panel defaults, a support contact and a privacy policy
     Customize(Customize),
     /// Sign a bundle, replacing any signature that it has
     Sign(Sign),
@@ -58,6 +58,9 @@ pub struct Customize {
     /// Whom users should ask for help, in one line; an empty text removes it
     #[arg(long, value_name = "TEXT")]
     support: Option<String>,
+    /// The https link to your company's privacy policy; an empty text removes it
+    #[arg(long, value_name = "URL")]
+    privacy_policy: Option<String>,
 }
 
 #[derive(Debug, clap::Args)]
@@ -102,10 +105,14 @@ pub fn run(command: BundleCommand) -> Result<()> {
     }
 }
 
-fn customize(Customize { input, out, restrictions, defaults, support }: Customize) -> Result<()> {
+fn customize(Customize { input, out, restrictions, defaults, support, privacy_policy }: Customize) -> Result<()> {
     let read_rules = |file| restrictions::read_text(file).map_err(anyhow::Error::msg).with_context(cannot("use", file));
-    let changes =
-        EditionChanges { restrictions: restrictions.as_deref().map(read_rules).transpose()?, defaults, support };
+    let changes = EditionChanges {
+        restrictions: restrictions.as_deref().map(read_rules).transpose()?,
+        defaults,
+        support,
+        privacy_policy,
+    };
     let contents = signing::open_untampered(&files::read(&input)?).with_context(cannot("customize", &input))?;
     let edition = bundle::customize(&contents, changes).with_context(cannot("customize", &input))?;
     let inputs: Vec<&Path> = restrictions.as_deref().into_iter().chain([input.as_path()]).collect();

@@ -11,6 +11,7 @@ use crate::digest::random_hex;
 use crate::error::{Error, Outcome, Result};
 use crate::files::UPLOAD_PREFIX;
 use crate::guard::submission::Submission;
+use crate::personal::Filter;
 use crate::sevdesk::Reader;
 use crate::tier::Tier;
 
@@ -81,7 +82,7 @@ impl CallLog {
         if matches!(event, AuditEvent::ApprovalDecided { .. }) {
             line.shift_remove("args");
         }
-        self.audit.append(into_fields(self.sanitize(Value::Object(line))))
+        self.audit.append(into_fields(self.sanitize(Filter::reveal(Value::Object(line)))))
     }
 
     /// Records an event and ignores a failure. Use it only for events after which nothing is sent to sevDesk.

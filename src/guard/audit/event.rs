@@ -89,7 +89,7 @@ impl Serialize for Removal {
             "number": self.number,
             "date": self.day,
             "amount": self.amount,
-            "contentHash": sha256_hex(self.record.to_string()),
+            "contentHash": sha256_hex(self.whole_record().to_string()),
         });
         summary.serialize(serializer)
     }

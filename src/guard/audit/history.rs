@@ -8,8 +8,9 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::chain::for_each_line;
-use crate::books::{RecordRef, ReferenceId};
+use super::chain::without_zero_bytes;
+use super::lines::Snapshot;
+use crate::books::RecordRef;
 
 #[derive(Debug, Default)]
 pub struct History {
@@ -17,7 +18,6 @@ pub struct History {
     /// The index in `entries` for each call id and step.
     entry_indexes: HashMap<(String, Option<usize>), usize>,
     pub unreadable_lines: usize,
-    only_account: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -43,6 +43,9 @@ pub struct HistoryEntry {
     pub client: Option<String>,
     #[serde(skip)]
     pub account: Option<String>,
+    /// The position of its first line. A later line has a higher one.
+    #[serde(skip)]
+    pub(super) position: u64,
     pub call_id: String,
     /// Is true for a batch whose steps have entries of their own, which are shown in its place.
     #[serde(skip)]
@@ -51,13 +54,13 @@ pub struct HistoryEntry {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct LogLine {
+pub(super) struct LogLine {
     ts: Timestamp,
     event: String,
-    call_id: String,
+    pub call_id: String,
     tool: String,
     step: Option<usize>,
-    account: Option<String>,
+    pub account: Option<String>,
     client: Option<String>,
     grant: Option<String>,
     os_user: Option<String>,
@@ -79,6 +82,27 @@ struct LogLine {
 #[derive(Deserialize)]
 struct LoggedPreview {
     action: String,
+}
+
+/// A line that is torn or damaged.
+pub(super) struct Unreadable;
+
+impl LogLine {
+    /// Returns `None` for a line that belongs to no request, such as one about an upload.
+    pub(super) fn parse(raw: &[u8]) -> Result<Option<Self>, Unreadable> {
+        let raw = without_zero_bytes(raw);
+        serde_json::from_slice(raw).map(Some).or_else(|_| {
+            let line: Value = serde_json::from_slice(raw).unwrap_or_default();
+            let is_of_no_request = line["event"].is_string() && line["callId"].is_null();
+            if is_of_no_request { Ok(None) } else { Err(Unreadable) }
+        })
+    }
+
+    /// Whether an earlier line of the same request must exist.
+    pub(super) fn continues_request(&self) -> bool {
+        let was_asked = matches!(self.approval.as_deref(), Some("browser" | "elicit"));
+        was_asked || !matches!(self.event.as_str(), "dry_run" | "refused" | "confirmation_requested" | "executing")
+    }
 }
 
 impl HistoryEntry {
@@ -137,42 +161,24 @@ impl HistoryEntry {
 }
 
 impl History {
-    fn empty(only: Option<ReferenceId>) -> Self {
-        Self { only_account: only.map(|account| account.to_string()), ..Self::default() }
-    }
-
-    pub fn read(path: &Path, only: Option<ReferenceId>) -> io::Result<Self> {
-        let mut history = Self::empty(only);
-        for_each_line(path, |_, line| history.add(line))?;
+    pub fn read(path: &Path) -> io::Result<Self> {
+        let mut history = Self::default();
+        for (position, raw) in (0..).zip(Snapshot::open(path)?.oldest_first()) {
+            match LogLine::parse(&raw?) {
+                Ok(Some(line)) => history.add(position, line),
+                Ok(None) => {}
+                Err(Unreadable) => history.unreadable_lines += 1,
+            }
+        }
         Ok(history)
     }
 
-    pub(super) fn of(only: Option<ReferenceId>, lines: impl Iterator<Item = Vec<u8>>) -> Self {
-        let mut history = Self::empty(only);
-        for line in lines {
-            history.add(&line);
-        }
-        history
-    }
-
     /// Returns the entries, oldest first.
-    pub fn entries(&self) -> impl DoubleEndedIterator<Item = &HistoryEntry> {
-        self.entries.iter().filter(|entry| !entry.has_step_entries)
+    pub fn into_entries(self) -> impl Iterator<Item = HistoryEntry> {
+        self.entries.into_iter().filter(|entry| !entry.has_step_entries)
     }
 
-    fn add(&mut self, raw: &[u8]) {
-        let Ok(line) = serde_json::from_slice::<LogLine>(raw) else {
-            let line: Value = serde_json::from_slice(raw).unwrap_or_default();
-            // The lines about uploads and downloads belong to no request, and are not faults.
-            let is_file_event = line["event"].as_str().is_some_and(|event| event.starts_with("file_"));
-            if !is_file_event {
-                self.unreadable_lines += 1;
-            }
-            return;
-        };
-        if self.only_account.is_some() && line.account != self.only_account {
-            return;
-        }
+    pub(super) fn add(&mut self, position: u64, line: LogLine) {
         if line.step.is_some()
             && let Some(batch) = self.entry_indexes.get(&(line.call_id.clone(), None))
         {
@@ -206,6 +212,7 @@ impl History {
                 client: line.client.clone(),
                 account: line.account.clone(),
                 call_id: line.call_id.clone(),
+                position,
                 has_step_entries: false,
             });
             self.entries.len() - 1

@@ -7,11 +7,13 @@ use std::sync::Mutex;
 
 use jiff::Timestamp;
 use serde_json::{Map, Value, json};
+use tokio::sync::oneshot;
+use tokio::task::spawn_blocking;
 
 use super::chain::{self, verify};
 use super::event::{FileEvent, Transfer};
-use super::history::History;
-use crate::books::ReferenceId;
+use super::lines::Snapshot;
+use super::newest::{NewestEntries, Selection};
 use crate::error::{Error, Result};
 use crate::settings::remote::GrantLabel;
 use crate::sync::lock;
@@ -37,22 +39,29 @@ impl AuditLog {
     }
 
     /// Checks that a line could be written, and returns the number of the first line that breaks the hash chain.
-    pub fn check_health(&self) -> io::Result<Option<usize>> {
-        let Some(path) = &self.path else { return Ok(None) };
-        drop(chain::open_locked(path)?);
-        Ok(verify(path)?.first_break)
+    pub async fn check_health(&self) -> io::Result<Option<usize>> {
+        let Some(path) = self.path.clone() else { return Ok(None) };
+        let check = move || {
+            drop(chain::open_locked(&path)?);
+            Ok(verify(&path)?.first_break)
+        };
+        spawn_blocking(check).await?
     }
 
-    /// Reads the history. If `only` names an account, the entries of all other accounts are left out.
-    pub fn history(&self, only: Option<ReferenceId>) -> Result<History> {
-        let Some(path) = &self.path else {
-            return Ok(History::of(only, lock(&self.lines_in_memory).iter().map(|line| line.clone().into_bytes())));
+    /// Reads on a thread of its own, since a search for an old record may take seconds.
+    pub async fn newest_entries(&self, selection: Selection) -> Result<NewestEntries> {
+        let (path, in_memory) = (self.path.clone(), lock(&self.lines_in_memory).clone());
+        // The reading ends when this call is dropped, and `_call` with it.
+        let (sender, _call) = oneshot::channel::<()>();
+        let read = move || match path.as_deref().map(Snapshot::open) {
+            None => selection.pick_from(in_memory.into_iter().rev().map(|line| Ok(line.into_bytes()))),
+            Some(Err(error)) if error.kind() == io::ErrorKind::NotFound => Ok(NewestEntries::default()),
+            Some(snapshot) => selection.pick_from(snapshot?.newest_first().take_while(|_| !sender.is_closed())),
         };
-        match History::read(path, only) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(History::default()),
-            history => history
-                .map_err(|error| Error::internal(format!("The audit log {} cannot be read: {error}.", path.display()))),
-        }
+        spawn_blocking(read).await.unwrap_or_else(|panic| Err(panic.into())).map_err(|error| {
+            let path = self.path().unwrap_or(Path::new("")).display();
+            Error::internal(format!("The audit log {path} cannot be read: {error}."))
+        })
     }
 
     pub(super) fn append(&self, line: Map<String, Value>) -> Result<()> {

@@ -5,14 +5,15 @@ use serde::Serialize;
 use super::document::Fact;
 use super::step::Preview;
 use crate::language::{Language, say};
+use crate::personal::PersonalText;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Difference {
     pub label: String,
     /// It is `None` for something that is new.
-    pub before: Option<String>,
+    pub before: Option<PersonalText>,
     /// It is `None` for something that is gone.
-    pub now: Option<String>,
+    pub now: Option<PersonalText>,
 }
 
 impl Preview {
@@ -30,17 +31,20 @@ impl Preview {
                 _ => say!(language, "The file was replaced.", "Die Datei wurde ersetzt."),
             };
             let label = say!(language, "Receipt of {name}", "Belegdatei zu {name}");
-            differences.push(Difference { label, before: None, now: Some(change) });
+            differences.push(Difference { label, before: None, now: Some(change.into()) });
         }
         if differences.is_empty() {
             differences.push(Difference {
                 label: say!(language, "The record", "Der Datensatz"),
                 before: None,
-                now: Some(say!(
-                    language,
-                    "Something changed that is not shown here, such as its status or a payment.",
-                    "Etwas hat sich geändert, das hier nicht steht, etwa der Status oder eine Zahlung."
-                )),
+                now: Some(
+                    say!(
+                        language,
+                        "Something changed that is not shown here, such as its status or a payment.",
+                        "Etwas hat sich geändert, das hier nicht steht, etwa der Status oder eine Zahlung."
+                    )
+                    .into(),
+                ),
             });
         }
         differences
@@ -83,12 +87,17 @@ mod tests {
 
     #[test]
     fn only_what_differs_is_listed_even_if_labels_repeat() {
-        let facts = |pairs: &[(&str, &str)]| pairs.iter().map(|(label, value)| Fact::new(*label, value)).collect();
+        let facts = |pairs: &[(&str, &str)]| pairs.iter().map(|(label, value)| Fact::new(*label, *value)).collect();
         let found = differing_facts(
             facts(&[("Total", "1"), ("Total", "2"), ("Note", "a")]),
             facts(&[("Total", "3"), ("Total", "2"), ("Due", "b")]),
         );
-        let found: Vec<_> = found.iter().map(|one| (&*one.label, one.before.as_deref(), one.now.as_deref())).collect();
+        let found: Vec<_> = found
+            .iter()
+            .map(|one| {
+                (&*one.label, one.before.as_ref().map(PersonalText::reveal), one.now.as_ref().map(PersonalText::reveal))
+            })
+            .collect();
         assert_eq!(found, [("Total", Some("1"), Some("3")), ("Due", None, Some("b")), ("Note", Some("a"), None)]);
     }
 }

@@ -8,17 +8,18 @@ use serde::Serialize;
 use crate::books::{RecordRef, TypedFile, text};
 use crate::error::Result;
 use crate::guard::unhashed::Unhashed;
+use crate::personal::PersonalText;
 
 /// A value with our own label. Text from outside is only ever a value, so that it cannot pass for our words.
 #[derive(Debug, Clone, PartialEq, Hash, Serialize)]
 pub struct Fact {
     pub label: String,
-    pub value: String,
+    pub value: PersonalText,
 }
 
 impl Fact {
-    pub fn new(label: impl Into<String>, value: impl AsRef<str>) -> Self {
-        Self { label: label.into(), value: text::strip_hidden(value.as_ref()) }
+    pub fn new(label: impl Into<String>, value: impl Into<PersonalText>) -> Self {
+        Self { label: label.into(), value: value.into().map(text::strip_hidden) }
     }
 }
 
@@ -26,11 +27,11 @@ impl Fact {
 pub struct Facts(pub Vec<Fact>);
 
 impl Facts {
-    pub fn add(&mut self, label: impl Into<String>, value: impl AsRef<str>) {
+    pub fn add(&mut self, label: impl Into<String>, value: impl Into<PersonalText>) {
         self.0.push(Fact::new(label, value));
     }
 
-    pub fn add_optional(&mut self, label: impl Into<String>, value: Option<impl AsRef<str>>) {
+    pub fn add_optional(&mut self, label: impl Into<String>, value: Option<impl Into<PersonalText>>) {
         if let Some(value) = value {
             self.add(label, value);
         }

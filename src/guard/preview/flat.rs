@@ -6,6 +6,7 @@ use super::document::Fact;
 use super::question::Question;
 use super::step::{Part, Preview};
 use crate::language::{Language, say};
+use crate::personal::PersonalText;
 
 /// Programs read these fields, so their names must not change.
 #[derive(Serialize)]
@@ -60,8 +61,9 @@ impl Question {
         let (mut flat, language) = (self.flat_batch(), self.language);
         for (number, step) in (1..).zip(&self.steps) {
             let amount = step.amount.map(|amount| language.euros(amount));
-            let pieces: Vec<_> = [&step.action].into_iter().chain(&step.parties).chain(&amount).cloned().collect();
-            flat.facts.push(Fact::new(say!(language, "Step {number}", "Schritt {number}"), pieces.join(" · ")));
+            let pieces = [(&step.action).into()].into_iter().chain(step.parties.clone()).chain(amount.map(Into::into));
+            let line = PersonalText::join(pieces, " · ");
+            flat.facts.push(Fact::new(say!(language, "Step {number}", "Schritt {number}"), line));
         }
         flat
     }

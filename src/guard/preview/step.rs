@@ -3,6 +3,7 @@
 use super::document::{DocumentPreview, Fact, WarningAboutOther};
 use crate::books::{Money, RecordRef, text};
 use crate::guard::unhashed::Unhashed;
+use crate::personal::PersonalText;
 
 const MAX_NAME_LENGTH: usize = 120;
 
@@ -13,7 +14,7 @@ pub struct Preview {
     pub topic: String,
     pub action: String,
     /// The customers or suppliers concerned.
-    pub parties: Vec<String>,
+    pub parties: Vec<PersonalText>,
     pub amount: Option<Money>,
     /// The bank account that money moves on.
     pub bank_account: Option<String>,
@@ -79,9 +80,19 @@ impl Preview {
         self.own_consequences.push(sentence);
     }
 
-    pub fn set_parties_and_amount<'a>(&mut self, parties: impl IntoIterator<Item = &'a String>, amount: Option<Money>) {
-        self.parties = distinct(parties.into_iter().map(|name| text::one_line(name, MAX_NAME_LENGTH)));
+    pub fn set_parties_and_amount(
+        &mut self,
+        parties: impl IntoIterator<Item: Into<PersonalText>>,
+        amount: Option<Money>,
+    ) {
+        let names = parties.into_iter().map(|name| name.into().map(|name| text::one_line(name, MAX_NAME_LENGTH)));
+        self.parties = distinct(names);
         self.amount = amount;
+    }
+
+    /// The parties as the owner sees them.
+    pub fn party_names(&self) -> Vec<&str> {
+        self.parties.iter().map(PersonalText::reveal).collect()
     }
 
     pub fn set_bank_account(&mut self, label: &str, name: &str) {
@@ -89,11 +100,11 @@ impl Preview {
         self.bank_account = Some(text::one_line(name, MAX_NAME_LENGTH));
     }
 
-    pub fn fact(&mut self, label: impl Into<String>, value: impl AsRef<str>) {
+    pub fn fact(&mut self, label: impl Into<String>, value: impl Into<PersonalText>) {
         self.parts.push(Part::Fact(Fact::new(label, value)));
     }
 
-    pub fn optional_fact(&mut self, label: impl Into<String>, value: Option<impl AsRef<str>>) {
+    pub fn optional_fact(&mut self, label: impl Into<String>, value: Option<impl Into<PersonalText>>) {
         if let Some(value) = value {
             self.fact(label, value);
         }

@@ -4,6 +4,7 @@
 use crate::error::{ErrorKind, Outcome};
 use crate::guard::{Cause, StepReport, StepStatus};
 use crate::language::{Language, say};
+use crate::personal::PersonalText;
 
 pub fn status_name(language: Language, report: &StepReport) -> &'static str {
     match report.status {
@@ -101,5 +102,9 @@ pub fn of_step(language: Language, report: &StepReport) -> Option<String> {
 pub fn words_of_sevdesk(report: &StepReport) -> Option<&str> {
     let error = report.error.as_ref()?;
     let is_refusal = matches!(error.kind, ErrorKind::Validation | ErrorKind::Forbidden);
-    if is_refusal && report.status == StepStatus::Failed { error.detail.as_deref() } else { None }
+    if is_refusal && report.status == StepStatus::Failed {
+        error.detail.as_ref().map(PersonalText::reveal)
+    } else {
+        None
+    }
 }

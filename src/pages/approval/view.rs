@@ -69,7 +69,10 @@ impl<'a> ApprovalView<'a> {
         let mut texts = BTreeMap::from([("validity".to_owned(), self.validity())]);
         texts.extend(self.notice().map(|notice| ("notice-text".to_owned(), notice.text)));
         for (index, Fact { label, value }) in self.totals(unticked).into_iter().enumerate() {
-            texts.extend([(format!("total-label-{index}"), label), (format!("total-{index}"), value)]);
+            texts.extend([
+                (format!("total-label-{index}"), label),
+                (format!("total-{index}"), value.reveal().to_owned()),
+            ]);
         }
         texts.insert("left-out".to_owned(), self.left_out_text(unticked.len()));
         for step in &self.steps {

@@ -8,6 +8,7 @@ use super::scalar::Scalar;
 use crate::books::{
     BankAccount, BankAccountId, BankAccountKind, Day, Payment, Transaction, TransactionId, TransactionStatus,
 };
+use crate::personal::{PersonalKind, PersonalText};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -39,7 +40,7 @@ impl Row for BankAccountRow {
                 _ => BankAccountKind::Unknown,
             },
             currency: self.currency.text().unwrap_or_else(|| "EUR".to_owned()),
-            iban: self.iban.text(),
+            iban: self.iban.text().map(PersonalText::bank_detail),
             is_default: self.default_account.flag(),
             active: self.status.id() != Some(0),
         })
@@ -84,14 +85,18 @@ impl Row for TransactionRow {
 
     fn read(self, id: u64) -> Result<Transaction, Unreadable> {
         let coded = Self::STATUS_CODES.into_iter().find(|(code, _)| Some(*code) == self.status.id());
+        let status = coded.map_or(TransactionStatus::Unknown, |(_, status)| status);
+        let labelled = |text: PersonalText| {
+            if status == TransactionStatus::Private { text.labelled(PersonalKind::PrivateTransactions) } else { text }
+        };
         Ok(Transaction {
             id: TransactionId(id),
             date: self.day().ok_or("`valueDate` is not a date")?,
             amount: field("amount", self.amount.money())?,
-            status: coded.map_or(TransactionStatus::Unknown, |(_, status)| status),
-            name: self.payee_payer_name.text(),
-            purpose: self.paymt_purpose.text(),
-            iban: self.payee_payer_acct_no.text(),
+            status,
+            name: self.payee_payer_name.text().map(PersonalText::from).map(labelled),
+            purpose: self.paymt_purpose.text().map(PersonalText::from).map(labelled),
+            iban: self.payee_payer_acct_no.text().map(PersonalText::bank_detail).map(labelled),
             check_account_id: BankAccountId(id_of(&self.check_account).ok_or("it has no account")?),
             enshrined: self.enshrined.is_set(),
             deleted: self.deleted_at.is_set(),

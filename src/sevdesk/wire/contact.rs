@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::row::{Reference, Row, Unreadable, field, id_of};
 use super::scalar::Scalar;
 use crate::books::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactId, ReferenceId};
+use crate::personal::PersonalText;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -72,9 +73,9 @@ impl Row for ContactRow {
             name_addition: self.name2.text(),
             note: self.description.text(),
             vat_id: self.vat_number.text(),
-            tax_number: self.tax_number.text(),
-            iban: self.bank_account.text(),
-            bic: self.bank_number.text(),
+            tax_number: self.tax_number.text().map(PersonalText::contact_detail),
+            iban: self.bank_account.text().map(PersonalText::bank_detail),
+            bic: self.bank_number.text().map(PersonalText::bank_detail),
             days_to_pay: field("defaultTimeToPay", self.default_time_to_pay.integer())?,
             buyer_reference: self.buyer_reference.text(),
         })
@@ -113,7 +114,7 @@ impl Row for AddressRow {
                 _ => AddressUse::Other,
             },
             name: self.name.text(),
-            street: self.street.text(),
+            street: self.street.text().map(PersonalText::contact_detail),
             zip: self.zip.text(),
             city: self.city.text(),
             country_id: id_of(&self.country).map(ReferenceId),
@@ -151,7 +152,7 @@ impl Row for ChannelRow {
                 Some("WEB") => ChannelKind::Web,
                 _ => ChannelKind::Other,
             },
-            value: self.value.text().unwrap_or_default(),
+            value: PersonalText::contact_detail(self.value.text().unwrap_or_default()),
             main: self.main.flag(),
             billing: id_of(&self.key) == Some(BILLING_KEY),
         };

@@ -11,6 +11,7 @@ use crate::books::{
     ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, Party, ReferenceId, Skonto,
     Status, Sums, TaxRule, text,
 };
+use crate::personal::PersonalText;
 
 /// No recorded reply has this field, so we accept both a bare id and a reference.
 fn credited_invoice(field: &serde_json::Value) -> Option<(DocumentKind, DocumentId)> {
@@ -253,7 +254,8 @@ impl Row for DocumentRow {
                 .as_str()
                 .filter(|code| code.len() == 2)
                 .map(str::to_uppercase),
-            address: self.address(),
+            // Nothing says which line of the block is the street.
+            address: self.address().map(PersonalText::contact_detail),
             head_text: from_html(&self.head_text),
             foot_text: from_html(&self.foot_text),
             origin: credited_invoice(&self.ref_src_invoice).or_else(|| document_of(self.origin)),

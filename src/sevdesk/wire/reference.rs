@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::row::{Reference, Row, Unreadable, field, id_of};
 use super::scalar::Scalar;
 use crate::books::{BookingAccount, Company, Country, Part, PartId, ReferenceId, TaxRule, Unit, User};
+use crate::personal::PersonalText;
 
 const ACTIVE: Option<u64> = Some(100);
 
@@ -42,7 +43,7 @@ impl Row for CompanyRow {
             name: self.name.text().unwrap_or_default(),
             small_business: self.small_settlement.flag(),
             vat_id: self.vat_number.text(),
-            tax_number: self.tax_number.text(),
+            tax_number: self.tax_number.text().map(PersonalText::contact_detail),
             chart_of_accounts: self.chart_of_accounts.text(),
             days_to_pay: field("invoiceTimeToPay", self.invoice_time_to_pay.integer())?,
             currency: self.default_currency.text().unwrap_or_else(|| "EUR".to_owned()),

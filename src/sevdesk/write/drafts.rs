@@ -9,6 +9,7 @@ use crate::books::{
     Discount, Document, DocumentId, DocumentKind, DocumentType, Position, RecordRef, ReferenceId, text,
 };
 use crate::error::{Error, Outcome, Result};
+use crate::personal::PersonalText;
 use crate::sevdesk::client::Writer;
 use crate::sevdesk::read::documents::field_name;
 use crate::sevdesk::reply::unreadable_reply;
@@ -83,7 +84,7 @@ fn document_json(draft: &SalesDraft, number: Option<&str>) -> Value {
     if let Some(recipient) = &draft.recipient {
         document_json["address"] = json!(recipient.address_block());
         document_json["addressName"] = json!(recipient.name);
-        document_json["addressStreet"] = json!(recipient.street);
+        document_json["addressStreet"] = json!(recipient.street.as_ref().map(PersonalText::reveal));
         document_json["addressZip"] = json!(recipient.zip);
         document_json["addressCity"] = json!(recipient.city);
         document_json["addressCountry"] = reference("StaticCountry", recipient.country_id);

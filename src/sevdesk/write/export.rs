@@ -11,6 +11,7 @@ use url::Url;
 
 use crate::books::{Day, text};
 use crate::error::{Error, ErrorKind, Result};
+use crate::personal::PersonalText;
 use crate::sevdesk::client::Writer;
 use crate::sevdesk::reply::unreadable_reply;
 use crate::sevdesk::request::Request;
@@ -105,7 +106,8 @@ impl Writer {
         let has_errors = row.errors.as_array().is_some_and(|errors| !errors.is_empty());
         if row.failure.flag() || has_errors {
             let error = Error::validation("sevDesk could not make the export. Its reason is in `detail`.");
-            return Err(error.with_detail(text::one_line(&row.errors.to_string(), 600)));
+            let reasons = text::one_line(&row.errors.to_string(), 600);
+            return Err(error.with_detail(PersonalText::quoting_any_record(reasons)));
         }
         let number = |value: &Scalar| value.decimal().ok().flatten();
         Ok(number(&row.current)

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::json::{new_id, reference, set_fields};
 use crate::books::{Address, Channel, ChannelKind, Contact, ContactId, ContactProfile, Part, RecordRef};
 use crate::error::Result;
+use crate::personal::PersonalText;
 use crate::sevdesk::client::Writer;
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::ContactRow;
@@ -27,9 +28,9 @@ fn contact_fields(contact: &Contact) -> Value {
         "customerNumber": contact.customer_number,
         "description": contact.note,
         "vatNumber": contact.vat_id,
-        "taxNumber": contact.tax_number,
-        "bankAccount": contact.iban,
-        "bankNumber": contact.bic,
+        "taxNumber": contact.tax_number.as_ref().map(PersonalText::reveal),
+        "bankAccount": contact.iban.as_ref().map(PersonalText::reveal),
+        "bankNumber": contact.bic.as_ref().map(PersonalText::reveal),
         "defaultTimeToPay": contact.days_to_pay,
         "buyerReference": contact.buyer_reference,
     })
@@ -37,11 +38,12 @@ fn contact_fields(contact: &Contact) -> Value {
 
 fn address_fields(address: &Address) -> Value {
     let country = address.country_id.map(|id| reference("StaticCountry", id));
-    json!({"street": address.street, "zip": address.zip, "city": address.city, "country": country})
+    let street = address.street.as_ref().map(PersonalText::reveal);
+    json!({"street": street, "zip": address.zip, "city": address.city, "country": country})
 }
 
 fn channel_fields(channel: &Channel) -> Value {
-    json!({"value": channel.value})
+    json!({"value": channel.value.reveal()})
 }
 
 fn part_fields(part: &Part) -> Value {

@@ -1,9 +1,15 @@
 //! What a read tool is given for one call.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use tokio::time::Instant;
 
+use super::query::Query;
 use super::services::Services;
+use super::values::SingleLine;
 use crate::error::Result;
+use crate::personal::PersonalKinds;
 use crate::settings::Permissions;
 use crate::sevdesk::Reader;
 
@@ -13,10 +19,31 @@ pub struct Context {
     pub services: Services,
     pub permissions: Permissions,
     pub deadline: Instant,
+    /// What was withheld when the call began. A tool need not leave it out: the toolbox does that.
+    pub withheld: PersonalKinds,
+    has_searched: Arc<AtomicBool>,
 }
 
 impl Context {
+    pub fn new(services: Services, permissions: Permissions, deadline: Instant, withheld: PersonalKinds) -> Self {
+        Self { services, permissions, deadline, withheld, has_searched: Arc::default() }
+    }
+
     pub async fn sevdesk(&self) -> Result<Reader> {
         self.services.client.reader().await
+    }
+
+    pub fn query(&self, words: &SingleLine) -> Query {
+        self.has_searched.store(true, Ordering::Relaxed);
+        Query::new(&words.0, self.withheld)
+    }
+
+    pub fn optional_query(&self, words: &Option<SingleLine>) -> Option<Query> {
+        words.as_ref().map(|words| self.query(words))
+    }
+
+    /// The kinds of data that the call's search passed over, if it had one.
+    pub fn not_searched(&self) -> PersonalKinds {
+        if self.has_searched.load(Ordering::Relaxed) { self.withheld } else { PersonalKinds::default() }
     }
 }

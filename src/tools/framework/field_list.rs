@@ -2,20 +2,22 @@
 
 use crate::guard::Preview;
 use crate::language::{Language, say};
+use crate::personal::PersonalText;
 
 #[derive(PartialEq)]
 pub struct FieldList {
     language: Language,
-    fields: Vec<(&'static str, Option<String>)>,
+    fields: Vec<(&'static str, Option<PersonalText>)>,
 }
 
 impl FieldList {
     /// Each field has an English and a German label.
     pub fn new(
         language: Language,
-        fields: impl IntoIterator<Item = (&'static str, &'static str, Option<String>)>,
+        fields: impl IntoIterator<Item = (&'static str, &'static str, Option<impl Into<PersonalText>>)>,
     ) -> Self {
-        let labelled = fields.into_iter().map(|(english, german, value)| (language.pick(english, german), value));
+        let labelled =
+            fields.into_iter().map(|(english, german, value)| (language.pick(english, german), value.map(Into::into)));
         Self { language, fields: labelled.collect() }
     }
 
@@ -28,7 +30,7 @@ impl FieldList {
     pub fn show_changes_since(&self, before: &Self, preview: &mut Preview) {
         for ((label, new), (_, old)) in self.fields.iter().zip(&before.fields).filter(|(new, old)| new != old) {
             preview.optional_fact(say!(self.language, "{label} before", "{label} vorher"), old.as_ref());
-            preview.fact(*label, new.as_deref().unwrap_or(self.language.pick("(empty)", "(leer)")));
+            preview.fact(*label, new.clone().unwrap_or_else(|| self.language.pick("(empty)", "(leer)").into()));
         }
     }
 

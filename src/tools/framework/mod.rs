@@ -6,6 +6,8 @@ pub mod context;
 pub mod field_list;
 pub mod output;
 pub mod paging;
+pub mod query;
+mod receipt_names;
 pub mod remedies;
 pub mod report_cache;
 mod schema;

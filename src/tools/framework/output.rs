@@ -1,19 +1,30 @@
-//! The last step of every result: no hidden characters, no nulls, and a size that hosts accept.
+//! The last step of every result: no hidden characters, no nulls, no withheld data, and a size that hosts accept.
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::books::text;
+use crate::personal::{Filter, PersonalKind, PersonalKinds};
 
 const MAX_RESULT_BYTES: usize = 39_000;
 /// Strings are cut to each of these lengths in turn until the result fits. The first is the longest text that an
 /// argument can hold, so whatever a tool wrote can be read back whole.
 const STRING_LIMITS: [usize; 4] = [10_000, 2000, 500, 200];
 
-pub fn render(body: &Value) -> String {
+/// `not_searched` holds what was withheld from the call's search, if it had one.
+pub fn render(body: &Value, mut filter: Filter, not_searched: PersonalKinds) -> String {
+    // Hidden characters go first and the cutting comes last, since either could keep the filter from seeing an IBAN.
+    let mut body = filter.value(cleaned(body, usize::MAX));
+    for (field, kinds) in
+        [("withheld", filter.replaced()), ("notSearched", not_searched.without(PersonalKind::Pictures))]
+    {
+        if !kinds.is_empty() {
+            body[field] = json!(kinds);
+        }
+    }
     let mut result = Value::Null;
     for limit in STRING_LIMITS {
-        result = cleaned(body, limit);
+        result = cleaned(&body, limit);
         if size(&result) <= MAX_RESULT_BYTES {
             break;
         }
@@ -32,7 +43,7 @@ pub fn render(body: &Value) -> String {
 }
 
 pub fn size_in_result(item: &impl Serialize) -> usize {
-    serde_json::to_value(item).map_or(0, |item| size(&cleaned(&item, STRING_LIMITS[0])) + 1)
+    serde_json::to_value(item).map_or(0, |item| size(&cleaned(&Filter::reveal(item), STRING_LIMITS[0])) + 1)
 }
 
 fn size(value: &Value) -> usize {
@@ -65,9 +76,18 @@ fn longest_list(value: &mut Value) -> Option<(usize, &mut Vec<Value>)> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+
+    fn render(body: &Value) -> String {
+        super::render(body, Filter::withholding(PersonalKinds::all()), PersonalKinds::default())
+    }
+
+    #[test]
+    fn an_iban_is_withheld_despite_a_hidden_character_or_a_cut() {
+        let padding = ".".repeat(STRING_LIMITS[0] - 15);
+        let rendered = render(&json!({"a": "DE021203\u{200b}00000000202051", "b": padding + "DE02120300000000202051"}));
+        assert!(!rendered.contains("1203") && rendered.ends_with(r#""withheld":["bank_details"]}"#), "{rendered}");
+    }
 
     #[test]
     fn outside_text_is_stripped_and_nulls_are_dropped() {

@@ -1,5 +1,7 @@
 //! One page of a list that was read, filtered and sorted whole.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -54,8 +56,7 @@ impl Paging {
         all: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
         gaps: Vec<String>,
     ) -> Page<T> {
-        let PageItems { items, total, next_offset } = self.items_within(max_bytes, all);
-        Page { items, total, next_offset, complete: gaps.is_empty(), notes: limit_notes(gaps) }
+        self.items_within(max_bytes, all).with_gaps(gaps)
     }
 
     pub fn items<T: Serialize>(&self, all: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>) -> PageItems<T> {
@@ -68,16 +69,48 @@ impl Paging {
         all: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
     ) -> PageItems<T> {
         let all = all.into_iter();
-        let (total, offset) = (all.len(), self.offset.unwrap_or(0) as usize);
+        let total = all.len();
+        self.fitting(max_bytes, all.skip(self.range().start), total)
+    }
+
+    /// The indexes of the items that are asked for.
+    pub fn range(&self) -> Range<usize> {
+        let offset = self.offset.unwrap_or(0) as usize;
+        offset..offset + self.limit.unwrap_or(25) as usize
+    }
+
+    /// Like `page`, for a list that is too long to read whole. `items` are those in `range`.
+    pub fn page_from_range<T: Serialize>(
+        &self,
+        items: impl Iterator<Item = T>,
+        total: usize,
+        gaps: Vec<String>,
+    ) -> Page<T> {
+        self.fitting(MAX_PAGE_BYTES, items, total).with_gaps(gaps)
+    }
+
+    fn fitting<T: Serialize>(
+        &self,
+        max_bytes: usize,
+        from_offset: impl Iterator<Item = T>,
+        total: usize,
+    ) -> PageItems<T> {
         let mut bytes = 0;
         let fits = |item: &T| {
             let is_first = bytes == 0;
             bytes += super::output::size_in_result(item);
             is_first || bytes <= max_bytes
         };
-        let items: Vec<T> = all.skip(offset).take(self.limit.unwrap_or(25) as usize).take_while(fits).collect();
-        let end = offset + items.len();
+        let items: Vec<T> = from_offset.take(self.range().len()).take_while(fits).collect();
+        let end = self.range().start + items.len();
         PageItems { items, total, next_offset: (end < total).then_some(end) }
+    }
+}
+
+impl<T> PageItems<T> {
+    fn with_gaps(self, gaps: Vec<String>) -> Page<T> {
+        let Self { items, total, next_offset } = self;
+        Page { items, total, next_offset, complete: gaps.is_empty(), notes: limit_notes(gaps) }
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
+use super::receipt_names::ByShownName;
 use super::report_cache::ReportCaches;
 use crate::error::{Error, Result};
 use crate::files::{FileAccess, ReceiptSource, SavedFile};
@@ -36,7 +37,8 @@ pub trait Desktop: Send + Sync {
 
 impl Services {
     pub fn receipts(&self) -> Result<Arc<dyn ReceiptSource>> {
-        self.files.receipts.clone().ok_or_else(|| self.no_receipt_folder())
+        let source = self.files.receipts.clone().ok_or_else(|| self.no_receipt_folder())?;
+        Ok(Arc::new(ByShownName(source)))
     }
 
     pub async fn save(&self, title: &str, extension: &'static str, content: Vec<u8>) -> Result<SavedFile> {

@@ -25,6 +25,7 @@ pub struct Tool {
     pub action: Action,
     pub saves_files: bool,
     pub reads_files: bool,
+    pub shows_raw_replies: bool,
     build_schema: fn() -> Value,
     /// The values that this tool allows for an argument that several kinds of document share.
     choices: Vec<(&'static str, &'static [&'static str])>,
@@ -66,6 +67,7 @@ impl Tool {
             action,
             saves_files: false,
             reads_files: false,
+            shows_raw_replies: false,
             build_schema: schema::of::<Args>,
             choices: Vec::new(),
             removed_arguments: &[],
@@ -126,6 +128,11 @@ impl Tool {
         Self { reads_files: true, ..self }
     }
 
+    /// Marks a tool that is off while any personal data is withheld.
+    pub fn showing_raw_replies(self) -> Self {
+        Self { shows_raw_replies: true, ..self }
+    }
+
     pub fn with_choices(mut self, argument: &'static str, choices: &'static [&'static str]) -> Self {
         self.choices.push((argument, choices));
         self
@@ -146,6 +153,11 @@ impl Tool {
 
     pub fn is_read(&self) -> bool {
         self.tier() == Some(Tier::Read)
+    }
+
+    /// Whether it leaves the books and the user's folders as they are.
+    pub fn changes_nothing(&self) -> bool {
+        self.is_read() && !self.saves_files
     }
 
     /// Whether the tool can overwrite or remove anything, or make it binding. Tools that only read or create cannot.

@@ -12,6 +12,7 @@ use crate::books::{
     BankAccountId, ContactId, Day, DocumentId, Money, PartId, Period, TaxRule, TransactionId, iban, number, text,
 };
 use crate::error::{Error, Result};
+use crate::personal::PersonalKinds;
 
 /// Gives a type its JSON type in schemas, and reads it with `$parse`.
 macro_rules! argument {
@@ -49,7 +50,7 @@ argument!(Number, "number", |value| decimal(value, 4).map(Number));
 argument!(ExchangeRate, "string", |value| exchange_rate(as_text(value)).map(ExchangeRate));
 argument!(FilePath, "string", |value| check_length(1000, as_text(value)).map(FilePath));
 argument!(SingleLine, "string", |value| line(as_text(value)).map(SingleLine));
-argument!(LongText, "string", |value| check_length(10_000, &text::unify_line_breaks(as_text(value))).map(LongText));
+argument!(LongText, "string", |value| long_text(as_text(value)).map(LongText));
 argument!(EmailAddress, "string", |value| email_address(as_text(value)).map(EmailAddress));
 
 argument!(Iban, "string", |value| iban::parse(as_text(value))
@@ -156,7 +157,21 @@ fn check_length(most: usize, typed: &str) -> Result<String, String> {
     }
 }
 
+/// A text that was read with data withheld must not be written back, or a customer would find the placeholder in it.
+fn check_no_placeholder(typed: &str) -> Result<(), String> {
+    if PersonalKinds::with_placeholder_in(typed).is_empty() {
+        return Ok(());
+    }
+    Err("it holds a placeholder for withheld data. Leave the argument out, or ask the user for the text".to_owned())
+}
+
+fn long_text(typed: &str) -> Result<String, String> {
+    check_no_placeholder(typed)?;
+    check_length(10_000, &text::unify_line_breaks(typed))
+}
+
 fn line(typed: &str) -> Result<String, String> {
+    check_no_placeholder(typed)?;
     match typed.trim().chars().find(|c| matches!(c, '\n' | '\r' | '\t')) {
         Some(character) => {
             Err(format!("it must be one line, but holds the line break or tab U+{:04X}", u32::from(character)))
@@ -166,7 +181,7 @@ fn line(typed: &str) -> Result<String, String> {
 }
 
 /// Accepts exactly one plain address, because sevDesk would read a comma or a display name as further recipients.
-fn email_address(typed: &str) -> Result<String, String> {
+pub fn email_address(typed: &str) -> Result<String, String> {
     let typed = line(typed)?;
     let in_brackets =
         typed.strip_suffix('>').and_then(|rest| rest.split_once('<')).filter(|(name, _)| !name.contains('@'));

@@ -20,7 +20,8 @@ pub(super) fn tools() -> Vec<Tool> {
                           paths. sevDesk may ignore filters and lose rows between pages: never sum from it.",
         },
         get,
-    )]
+    )
+    .showing_raw_replies()]
 }
 
 #[derive(Deserialize, JsonSchema)]

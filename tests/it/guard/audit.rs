@@ -117,6 +117,53 @@ fn a_kill_in_mid_write_is_flagged_and_blocks_neither_log_nor_lock() {
 }
 
 #[test]
+fn zero_bytes_at_the_end_are_a_torn_line_and_anywhere_else_an_edit() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::unattended(&sevdesk);
+    let (log, mut server) = (setup.path("audit.jsonl"), setup.start());
+    let dry_run = with(draft_arguments(&sevdesk), "dryRun", true);
+    for _ in 0..2 {
+        server.call("invoice_create_draft", &dry_run).with_status("dry_run");
+    }
+    let whole = std::fs::read(&log).expect("the log");
+    for (bytes_lost, torn_line, entries) in [(0, 3, 3), (1, 2, 3), (100, 2, 2)] {
+        std::fs::write(&log, [&whole[..whole.len() - bytes_lost], &[0; 4096]].concat()).expect("a torn line");
+        let is_torn = || {
+            let (intact, report) = run_audit_command(&setup, &["verify"]);
+            assert!(intact && report.contains(&format!("Line {torn_line} is incomplete")), "{report}");
+        };
+        is_torn();
+        server.call("invoice_create_draft", &dry_run).with_status("dry_run");
+        is_torn();
+        assert_eq!(server.all("activity", &json!({})).len(), entries);
+    }
+    let mut blanked = whole;
+    blanked[..100].fill(0);
+    std::fs::write(&log, blanked).expect("an edited line");
+    assert!(!run_audit_command(&setup, &["verify"]).0);
+}
+
+#[test]
+fn a_long_log_is_paged_to_its_oldest_entry_and_says_that_it_was_not_counted() {
+    let sevdesk = Sevdesk::empty();
+    let setup = Setup::unattended(&sevdesk);
+    let mut server = setup.start();
+    let draft = server.call("invoice_create_draft", &draft_arguments(&sevdesk)).with_status("done")["record"].take();
+    let long_dry_run = with(with(draft_arguments(&sevdesk), "dryRun", true), "headText", "x".repeat(9000));
+    server.call("invoice_create_draft", &with(long_dry_run, "allowDuplicate", true)).with_status("dry_run");
+    let lines = setup.audit();
+    let copies = (0..600).map(|number| with(lines[2].clone(), "callId", number.to_string()));
+    let log: String = lines[..2].iter().cloned().chain(copies).map(|line| format!("{line}\n")).collect();
+    std::fs::write(setup.path("audit.jsonl"), log).expect("a long log");
+
+    let newest = server.call("activity", &json!({})).ok();
+    assert_eq!([&newest["items"][0]["callId"], &newest["totalIsMinimum"]], [&json!("599"), &json!(true)]);
+    assert_eq!(server.all("activity", &json!({})).len(), 601);
+    let oldest = server.call("activity", &json!({"recordId": draft["id"]})).ok();
+    assert!(oldest["total"] == 1 && oldest["totalIsMinimum"].is_null() && oldest["items"][0]["outcome"] == "done");
+}
+
+#[test]
 fn two_servers_share_one_chain_and_verify_names_the_first_break() {
     let sevdesk = Sevdesk::empty();
     let setup = Setup::unattended(&sevdesk);

@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex};
 use rust_decimal::Decimal;
 use serde_json::Value;
 
-use super::sample_calls::{sample_call, write_tools};
+use crate::support::catalogue::everything_on;
 use crate::support::json::with;
+use crate::support::sample_writes::{sample_call, write_tools};
 use crate::support::{Fault, Server, Setup, Sevdesk};
 
 /// The previews of their samples show nothing but the arguments, and so nothing that sevDesk could change.
@@ -108,7 +109,7 @@ fn count_new_questions(sevdesk: &Sevdesk, server: &mut Server, tool: &str) -> us
 fn check_tools(is_included: impl Fn(&str) -> bool) {
     let sevdesk = Sevdesk::empty();
     let mut server = Setup::with_page(&sevdesk).with_files_of(&sevdesk).set("CONFIRM_WRITES", 1).start();
-    for tool in write_tools(&mut server).iter().filter(|tool| is_included(tool)) {
+    for tool in write_tools(&everything_on()).iter().filter(|tool| is_included(tool)) {
         let new_questions = count_new_questions(&sevdesk, &mut server, tool);
         assert_eq!(new_questions == 0, SHOW_ONLY_ARGUMENTS.contains(&tool.as_str()), "{tool}: {new_questions}");
     }

@@ -4,13 +4,13 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 
-use super::sample_calls::{sample_call, write_tools};
 use crate::support::arguments::batch_step;
 use crate::support::json::with;
+use crate::support::sample_writes::{sample_call, write_tools};
 use crate::support::{Setup, Sevdesk};
 
 fn every_sample(sevdesk: &Sevdesk) -> Vec<(String, &'static str, Value)> {
-    let tools = write_tools(&mut Setup::with_page(sevdesk).with_files_of(sevdesk).set("TOOLSETS", "all").start());
+    let tools = write_tools(&Setup::with_page(sevdesk).with_files_of(sevdesk).set("TOOLSETS", "all"));
     let with_sample = |tool: String| {
         let (tier, arguments) = sample_call(sevdesk, &tool);
         (tool, tier, arguments)

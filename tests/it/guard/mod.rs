@@ -13,10 +13,11 @@ mod interruptions;
 mod keychain;
 mod late_outcomes;
 #[cfg(target_os = "linux")]
+mod machine_restrictions;
+#[cfg(target_os = "linux")]
 mod opening;
 mod outcomes;
 mod repeats;
 mod restrictions;
-mod sample_calls;
 mod sequences;
 mod warnings;

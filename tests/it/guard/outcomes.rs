@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::sample_calls::{sample_call, write_tools};
+use crate::support::catalogue::everything_on;
 use crate::support::sample_records::sample_draft;
+use crate::support::sample_writes::{sample_call, write_tools};
 use crate::support::{Fault, RecordedRequest, Setup, Sevdesk, eventually};
 
 fn refusal(status: u16, code: u32) -> Fault {
@@ -20,7 +21,7 @@ fn check(fault: &Fault, kind: &str, outcome_if_not_applied: &str) {
         let setup = Setup::unattended(&sevdesk).with_files_of(&sevdesk).set("TIMEOUT_MS", timeout);
         let mut server = setup.start();
         // An export changes no records, so there is nothing to read back. Its own tests cover its faults.
-        for tool in write_tools(&mut server).into_iter().filter(|tool| tool != "datev_export") {
+        for tool in write_tools(&everything_on()).into_iter().filter(|tool| tool != "datev_export") {
             let (_, arguments) = sample_call(&sevdesk, &tool);
             let changes = || sevdesk.requests().into_iter().filter(RecordedRequest::changes_records).count();
             let writes = changes();

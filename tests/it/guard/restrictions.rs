@@ -7,19 +7,10 @@ use crate::support::json::with;
 use crate::support::sample_records::{sample_draft, sample_open_invoice};
 use crate::support::{Setup, Sevdesk};
 
-fn write_restrictions(setup: &Setup, content: impl AsRef<[u8]>) {
-    std::fs::write(setup.path("rules.toml"), content).expect("a file");
-}
-
-fn restricted(setup: Setup) -> Setup {
-    write_restrictions(&setup, "");
-    setup.arguments(&["serve", "--restrictions", "rules.toml"])
-}
-
 #[test]
 fn each_key_forbids_its_own_and_nothing_else() {
     let sevdesk = Sevdesk::empty();
-    let setup = restricted(Setup::with_page(&sevdesk));
+    let setup = Setup::with_page(&sevdesk).restricted("");
     let mut server = setup.start();
     let account = sevdesk.rows("/SevClient")[0]["id"].clone();
     let open = sample_open_invoice(&sevdesk);
@@ -47,7 +38,7 @@ fn each_key_forbids_its_own_and_nothing_else() {
         (&format!("read_only = true\n[accounts.{account}]\nread_only = false"), "read_only", "xxxxx"),
         ("[accounts.'7002']\nread_only = true", "read_only", "-----"),
     ] {
-        write_restrictions(&setup, content);
+        setup.restrict(content);
         for ((tool, arguments), verdict) in calls.iter().zip(forbidden.chars()) {
             let dry_run = server.call(tool, &with(arguments.clone(), "dryRun", true));
             assert_eq!(dry_run.is_error, verdict == 'x', "{content}: {tool} {}", dry_run.body);
@@ -64,7 +55,7 @@ fn each_key_forbids_its_own_and_nothing_else() {
 #[test]
 fn a_file_that_cannot_be_understood_blocks_every_write_and_says_why() {
     let sevdesk = Sevdesk::empty();
-    let setup = restricted(Setup::unattended(&sevdesk));
+    let setup = Setup::unattended(&sevdesk).restricted("");
     let mut server = setup.start();
     let arguments = json!({"id": sample_draft(&sevdesk)});
     for (content, cause) in [
@@ -75,7 +66,7 @@ fn a_file_that_cannot_be_understood_blocks_every_write_and_says_why() {
         (b"[accounts.Musterwerk]\nread_only = true", "by its id"),
         (b"\xff\xfer\0e\0", "UTF-8"),
     ] {
-        write_restrictions(&setup, content);
+        setup.restrict(content);
         server.call("invoice_finalize", &arguments).error("forbidden", cause);
     }
     std::fs::remove_file(setup.path("rules.toml")).expect("the file");
@@ -88,8 +79,8 @@ fn a_file_that_cannot_be_understood_blocks_every_write_and_says_why() {
 #[test]
 fn read_only_in_the_config_folder_overrides_an_approval() {
     let sevdesk = Sevdesk::empty();
-    let setup = restricted(Setup::with_page(&sevdesk));
-    write_restrictions(&setup, "read_only = false");
+    let setup = Setup::with_page(&sevdesk).restricted("");
+    setup.restrict("read_only = false");
     let mut server = setup.start();
     let (page, reference) = server.ask("invoice_finalize", &json!({"id": sample_draft(&sevdesk)}));
     let folder = setup.path(".config/sevdesk-mcp");

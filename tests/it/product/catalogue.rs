@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use crate::support::Setup;
 use crate::support::catalogue::{everything_on, tiers};
 use crate::support::json::{list, text};
 
@@ -69,9 +70,13 @@ fn annotations_tell_the_truth() {
         let tier = tiers[name].as_str();
         let only_creates = tier == "write" && ["_create", "_import", "_export"].iter().any(|verb| name.contains(verb));
         let carries_any_tier = tier == "-";
-        assert_eq!(hints["readOnlyHint"], tier == "read", "{name}");
+        let saves_files = matches!(name, "sevdesk_document_save" | "sevdesk_csv_export");
+        let changes_nothing = tier == "read" && !saves_files;
+        assert_eq!(hints["title"], tool["title"], "{name}");
+        assert_eq!(hints["readOnlyHint"], changes_nothing, "{name}");
         assert_eq!(hints["openWorldHint"], tier == "external" || carries_any_tier, "{name}");
-        assert_eq!(hints["destructiveHint"].as_bool(), (tier != "read").then_some(!only_creates), "{name}");
+        let is_destructive = !only_creates && !saves_files;
+        assert_eq!(hints["destructiveHint"].as_bool(), (!changes_nothing).then_some(is_destructive), "{name}");
         assert_eq!(
             tool["_meta"]["anthropic/requiresUserInteraction"] == true,
             matches!(tier, "commit" | "external") || name == "sevdesk_batch",
@@ -80,6 +85,15 @@ fn annotations_tell_the_truth() {
         let has_dry_run = tool["inputSchema"]["properties"]["dryRun"].is_object();
         assert_eq!(has_dry_run, tier != "read" && name != "sevdesk_resume", "{name}");
     }
+}
+
+#[test]
+fn no_tool_that_needs_the_output_folder_claims_to_be_read_only() {
+    let read_only_tools = |setup: Setup| {
+        let tools = setup.start().tools().into_iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true);
+        tools.map(|tool| tool["name"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(read_only_tools(everything_on()), read_only_tools(everything_on().set("OUTPUT_DIR", "")));
 }
 
 #[test]

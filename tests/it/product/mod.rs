@@ -6,3 +6,4 @@ mod commands;
 mod prompts;
 mod reads;
 mod tool_reference;
+mod wire;

@@ -57,6 +57,10 @@ crate::on_both_companies! {
     fn twenty_receipts_become_drafts_once_and_sixty_transactions_take_three_approvals(options) {
         from_folder_to_booked(ApprovingUser::with_options(&options));
     }
+
+    fn receipts_and_transactions_are_booked_with_everything_withheld(options) {
+        from_folder_to_booked(ApprovingUser::with_options(&options).withholding_everything());
+    }
 }
 
 fn from_folder_to_booked(mut user: ApprovingUser) {

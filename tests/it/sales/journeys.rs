@@ -90,6 +90,11 @@ crate::on_both_companies! {
         from_offer_to_paid(ApprovingUser::with_options(&options), ["1190.00", "357.00", "833.00", "633.00"]);
     }
 
+    fn billing_works_with_everything_withheld(options) {
+        let user = ApprovingUser::with_options(&options).withholding_everything();
+        from_offer_to_paid(user, ["1190.00", "357.00", "833.00", "633.00"]);
+    }
+
     fn a_small_business_bills_the_same_way_without_vat(options) {
         from_offer_to_paid(
             ApprovingUser::with_options(&Options { small_business: true, ..options }),

@@ -31,6 +31,12 @@ impl ApprovingUser {
         Self { server: setup.start(), customer: customer_id(&sevdesk), setup, sevdesk }
     }
 
+    /// Starts the server anew, with every kind of personal data withheld.
+    pub fn withholding_everything(self) -> Self {
+        let setup = self.setup.set("WITHHOLD", 1);
+        Self { server: setup.start(), setup, ..self }
+    }
+
     /// Calls a tool. If it asks for approval, this approves on the page and resumes the call.
     pub fn call_and_approve(&mut self, tool: &str, arguments: Value) -> Reply {
         let reply = self.server.call(tool, &arguments);

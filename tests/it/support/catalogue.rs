@@ -28,3 +28,11 @@ pub fn tiers(setup: &Setup) -> BTreeMap<String, String> {
     };
     printed.lines().map(name_and_tier).collect()
 }
+
+/// Returns the names, without their prefix, of the tools whose tier fits. `batch` and `resume` have the tier `-`.
+pub fn tools_with_tier(setup: &Setup, fits: impl Fn(&str) -> bool) -> Vec<String> {
+    let fitting = tiers(setup).into_iter().filter(|(_, tier)| fits(tier));
+    let names: Vec<String> = fitting.map(|(name, _)| name.trim_start_matches("sevdesk_").to_owned()).collect();
+    assert!(!names.is_empty());
+    names
+}

@@ -23,7 +23,9 @@ pub mod records;
 mod reply;
 pub mod rows;
 pub mod runtime;
+pub mod sample_reads;
 pub mod sample_records;
+pub mod sample_writes;
 #[cfg(target_os = "linux")]
 mod secret_service;
 mod server;

@@ -78,7 +78,17 @@ impl Server {
     }
 
     fn write(&mut self, message: &Value) {
-        writeln!(self.stdin.as_ref().expect("an open stdin"), "{message}").expect("a living server");
+        self.write_line(message.to_string().as_bytes());
+    }
+
+    pub fn write_line(&mut self, line: &[u8]) {
+        self.stdin.as_ref().expect("an open stdin").write_all(&[line, b"\n"].concat()).expect("a living server");
+    }
+
+    /// Waits for the next JSON-RPC error, and returns the whole message.
+    #[track_caller]
+    pub fn protocol_error(&self) -> Value {
+        self.take_message("an error", |message| message["error"].is_object())
     }
 
     #[track_caller]

@@ -1,6 +1,7 @@
 //! The environment and arguments with which a test starts the real executable.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
@@ -18,6 +19,7 @@ pub struct Setup {
     home: Arc<TempDir>,
     variables: BTreeMap<String, String>,
     arguments: Vec<String>,
+    launcher: Vec<OsString>,
     client: Client,
 }
 
@@ -25,7 +27,13 @@ impl Setup {
     /// The server is read-only, speaks English, keeps an audit log and prints its links to stderr.
     pub fn new(sevdesk: &Sevdesk) -> Self {
         let home = Arc::new(tempfile::tempdir().expect("a home folder"));
-        let setup = Self { home, variables: BTreeMap::new(), arguments: Vec::new(), client: Client::Plain };
+        let setup = Self {
+            home,
+            variables: BTreeMap::new(),
+            arguments: Vec::new(),
+            launcher: Vec::new(),
+            client: Client::Plain,
+        };
         let (home, log) = (setup.path(""), setup.path("audit.jsonl"));
         setup
             .variable("HOME", home.display())
@@ -99,6 +107,22 @@ impl Setup {
         self
     }
 
+    /// Names a restrictions file with this content, which `restrict` replaces.
+    pub fn restricted(self, content: &str) -> Self {
+        self.restrict(content);
+        self.arguments(&["serve", "--restrictions", "rules.toml"])
+    }
+
+    pub fn restrict(&self, content: impl AsRef<[u8]>) {
+        std::fs::write(self.path("rules.toml"), content).expect("a file");
+    }
+
+    /// Starts the executable through this program, which gets it as the argument after these.
+    #[cfg(target_os = "linux")]
+    pub fn launched_by(self, launcher: &[&str]) -> Self {
+        Self { launcher: launcher.iter().map(OsString::from).collect(), ..self }
+    }
+
     pub fn client(self, client: Client) -> Self {
         Self { client, ..self }
     }
@@ -119,7 +143,10 @@ impl Setup {
 
     pub fn command(&self) -> Command {
         let binary = std::env::var_os("BINARY_UNDER_TEST");
-        let mut command = Command::new(binary.unwrap_or_else(|| env!("CARGO_BIN_EXE_sevdesk-mcp").into()));
+        let binary = binary.unwrap_or_else(|| env!("CARGO_BIN_EXE_sevdesk-mcp").into());
+        let words = [&self.launcher[..], &[binary]].concat();
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
         command.env_clear().envs(&self.variables).current_dir(self.home.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::books::matching::UnassignedTransaction;
 use crate::books::{Day, Document, DocumentKind, Money, RecordRef, Status};
+use crate::personal::PersonalText;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,7 +32,7 @@ struct FindingRecord {
     #[serde(flatten)]
     reference: RecordRef,
     number: Option<String>,
-    name: Option<String>,
+    name: Option<PersonalText>,
     date: Option<Day>,
     amount: Money,
 }
@@ -64,7 +65,7 @@ impl Finding {
         let record = |document: &&Document| FindingRecord {
             reference: document.reference(),
             number: document.number.clone(),
-            name: document.party.name.clone(),
+            name: document.party.name.as_ref().map(Into::into),
             date: document.day,
             amount: document.sums.gross,
         };

@@ -9,6 +9,7 @@ use crate::books::chart::ChartAccount;
 use crate::books::reports::vat_rules::form::{VatFigures, VatPlacement};
 use crate::books::reports::{DocumentShare, Flow, LedgerEntry};
 use crate::books::{Asset, Day, Document, Money, RecordRef, TaxRule, Transaction};
+use crate::personal::PersonalText;
 
 #[derive(Default)]
 pub struct Journal<'a> {
@@ -135,11 +136,11 @@ impl PostedRecord<'_> {
     }
 
     /// The name of the other party, or of the asset.
-    pub fn name(&self) -> Option<&str> {
+    pub fn name(&self) -> Option<PersonalText> {
         match self {
-            Self::Document(origin) => origin.source.party.name.as_deref(),
-            Self::Transaction(transaction) => transaction.name.as_deref(),
-            Self::Asset(asset) => asset.name.as_deref(),
+            Self::Document(origin) => origin.source.party.name.as_ref().map(Into::into),
+            Self::Transaction(transaction) => transaction.name.clone(),
+            Self::Asset(asset) => asset.name.as_ref().map(Into::into),
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::books::paying::{self, PaymentRequest, TransactionFunds, fee};
 use crate::books::{BankAccountId, Day, Document, DocumentId, DocumentKind, Money, Status, TransactionId, text};
 use crate::error::{ErrorKind, Result};
 use crate::guard::{tier_off_error, toolset_off_error};
+use crate::personal::PersonalText;
 use crate::sevdesk::Reader;
 use crate::tier::Tier;
 use crate::tools::framework::arguments::group;
@@ -67,8 +68,8 @@ struct Suggestion {
     date: Day,
     /// The amount of the transaction that is not assigned to a document yet.
     amount: Money,
-    name: Option<String>,
-    purpose: Option<String>,
+    name: Option<PersonalText>,
+    purpose: Option<PersonalText>,
     confidence: Option<Confidence>,
     reasons: Option<Vec<String>>,
     allocations: Option<Vec<AllocationArgs>>,
@@ -187,7 +188,7 @@ impl Suggestion {
             date: transaction.date,
             amount: *unassigned_amount,
             name: transaction.name.clone(),
-            purpose: transaction.purpose.as_deref().map(|purpose| text::truncate(purpose, 200)),
+            purpose: transaction.purpose.as_ref().map(|purpose| purpose.map(|piece| text::truncate(piece, 200))),
             confidence: None,
             reasons: None,
             allocations: None,

@@ -6,11 +6,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::view::TransactionSummary;
-use crate::books::{BankAccountId, Money, Transaction, TransactionStatus, text};
+use crate::books::{BankAccountId, Money, Transaction, TransactionStatus};
 use crate::error::Result;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
+use crate::tools::framework::query::Query;
 use crate::tools::framework::values::{AmountRange, PeriodArgs, SingleLine};
 
 #[derive(Deserialize, JsonSchema)]
@@ -44,8 +45,8 @@ enum DirectionFilter {
     Out,
 }
 
-pub fn transaction_matches(query: &str, transaction: &Transaction) -> bool {
-    text::matches(query, [transaction.name.as_deref(), transaction.purpose.as_deref(), transaction.iban.as_deref()])
+pub fn transaction_matches(query: &Query, transaction: &Transaction) -> bool {
+    query.matches([&transaction.name, &transaction.purpose, &transaction.iban].map(Option::as_ref))
 }
 
 pub async fn run(context: Context, args: Args) -> Result<Page<TransactionSummary>> {
@@ -62,9 +63,10 @@ pub async fn run(context: Context, args: Args) -> Result<Page<TransactionSummary
     }
     let (all, accounts) =
         tokio::try_join!(sevdesk.transactions(period, args.check_account_id, status), sevdesk.bank_accounts())?;
+    let query = context.optional_query(&args.query);
     let mut found = all.retain(|row| {
         amount_fits(row.amount)
-            && args.query.as_ref().is_none_or(|query| transaction_matches(&query.0, row))
+            && query.as_ref().is_none_or(|query| transaction_matches(query, row))
             && args.direction.is_none_or(|direction| match direction {
                 DirectionFilter::In => row.amount > Money::ZERO,
                 DirectionFilter::Out => row.amount < Money::ZERO,

@@ -8,6 +8,7 @@ use crate::books::{
     Address, AddressUse, Channel, ChannelKind, Contact, ContactId, ContactProfile, Country, ReferenceId, text,
 };
 use crate::error::{Error, Result};
+use crate::personal::PersonalText;
 use crate::sevdesk::Reader;
 use crate::tools::framework::values::{EmailAddress, Iban, LongText, SingleLine};
 
@@ -51,11 +52,15 @@ impl ContactFields {
             (&mut contact.name_addition, SingleLine::text(&self.name_addition)),
             (&mut contact.customer_number, SingleLine::text(&self.customer_number)),
             (&mut contact.vat_id, normalized_code(&self.vat_id)),
-            (&mut contact.tax_number, SingleLine::text(&self.tax_number)),
-            (&mut contact.iban, self.iban.as_ref().map(|iban| iban.0.clone())),
-            (&mut contact.bic, normalized_code(&self.bic)),
             (&mut contact.buyer_reference, SingleLine::text(&self.buyer_reference)),
             (&mut contact.note, LongText::text(&self.note)),
+        ] {
+            *field = named.or(field.take());
+        }
+        for (field, named) in [
+            (&mut contact.tax_number, SingleLine::text(&self.tax_number).map(PersonalText::contact_detail)),
+            (&mut contact.iban, self.iban.as_ref().map(|iban| PersonalText::bank_detail(&iban.0))),
+            (&mut contact.bic, normalized_code(&self.bic).map(PersonalText::bank_detail)),
         ] {
             *field = named.or(field.take());
         }
@@ -76,8 +81,8 @@ impl ContactFields {
             (&mut profile.phone, ChannelKind::Phone, SingleLine::text(&self.phone)),
         ] {
             if let Some(value) = named {
-                let blank = Channel { id: ReferenceId(0), kind, value: String::new(), main: true, billing: false };
-                channel.get_or_insert(blank).value = value;
+                let blank = Channel { id: ReferenceId(0), kind, value: Default::default(), main: true, billing: false };
+                channel.get_or_insert(blank).value = PersonalText::contact_detail(value);
             }
         }
         Ok(())
@@ -118,9 +123,8 @@ impl ContactFields {
             city: None,
             country_id: Some(Country::GERMANY),
         });
-        for (field, named) in
-            [(&mut address.street, &self.street), (&mut address.zip, &self.zip), (&mut address.city, &self.city)]
-        {
+        address.street = SingleLine::text(&self.street).map(PersonalText::contact_detail).or(address.street.take());
+        for (field, named) in [(&mut address.zip, &self.zip), (&mut address.city, &self.city)] {
             *field = SingleLine::text(named).or(field.take());
         }
         if let Some(SingleLine(typed)) = &self.country {

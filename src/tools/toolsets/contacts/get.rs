@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::search::ContactSummary;
 use crate::books::{Address, Channel, ContactId};
 use crate::error::Result;
+use crate::personal::PersonalText;
 use crate::sevdesk::Reader;
 use crate::tools::framework::context::Context;
 
@@ -22,9 +23,9 @@ pub struct ContactDetail {
     name_addition: Option<String>,
     note: Option<String>,
     vat_id: Option<String>,
-    tax_number: Option<String>,
-    iban: Option<String>,
-    bic: Option<String>,
+    tax_number: Option<PersonalText>,
+    iban: Option<PersonalText>,
+    bic: Option<PersonalText>,
     time_to_pay: Option<i32>,
     buyer_reference: Option<String>,
     addresses: Vec<AddressView>,

@@ -58,7 +58,8 @@ impl ContactPlan {
             [profile.email.as_ref().map(|email| email.value.clone()), profile.contact.iban.clone()]
         };
         let old = self.before.as_ref().map(trusted).unwrap_or_default();
-        trusted(&self.after).into_iter().filter(|value| !old.contains(value)).flatten().collect()
+        let new = trusted(&self.after).into_iter().filter(|value| !old.contains(value)).flatten();
+        new.map(|value| value.reveal().to_owned()).collect()
     }
 
     async fn read_saved(&self, sevdesk: &Reader, confirmed: &[RecordRef]) -> Result<Option<ContactProfile>> {

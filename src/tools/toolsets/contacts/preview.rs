@@ -2,6 +2,7 @@
 
 use crate::books::{ContactCategory, ContactProfile, Country};
 use crate::language::Language;
+use crate::personal::PersonalText;
 use crate::tools::framework::field_list::FieldList;
 
 /// Lists every field of a contact that the tools can write.
@@ -17,29 +18,31 @@ pub fn field_list(language: Language, countries: &[Country], profile: &ContactPr
     let address = profile.address.as_ref().map(|address| {
         let country = countries.iter().find(|country| Some(country.id) == address.country_id);
         let place = [address.zip.as_deref(), address.city.as_deref()].into_iter().flatten().collect::<Vec<_>>();
-        let lines = [address.street.clone(), Some(place.join(" ")), country.map(|country| country.name.clone())];
-        lines.into_iter().flatten().filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+        let public = [Some(place.join(" ")), country.map(|country| country.name.clone())].into_iter().flatten();
+        let lines = address.street.clone().into_iter().chain(public.filter(|line| !line.is_empty()).map(Into::into));
+        PersonalText::join(lines, "\n")
     });
+    let plain = |text: Option<String>| text.map(PersonalText::from);
     FieldList::new(
         language,
         [
-            ("Name", "Name", (!contact.is_person).then(|| contact.name.clone())),
-            ("First name", "Vorname", contact.first_name.clone()),
-            ("Last name", "Nachname", contact.last_name.clone()),
-            ("Name addition", "Namenszusatz", contact.name_addition.clone()),
-            ("Category", "Kategorie", Some(category.to_owned())),
-            ("Organisation (id)", "Organisation (ID)", contact.parent_id.map(|id| id.to_string())),
-            ("Customer number", "Kundennummer", contact.customer_number.clone()),
+            ("Name", "Name", plain((!contact.is_person).then(|| contact.name.clone()))),
+            ("First name", "Vorname", plain(contact.first_name.clone())),
+            ("Last name", "Nachname", plain(contact.last_name.clone())),
+            ("Name addition", "Namenszusatz", plain(contact.name_addition.clone())),
+            ("Category", "Kategorie", Some(category.into())),
+            ("Organisation (id)", "Organisation (ID)", plain(contact.parent_id.map(|id| id.to_string()))),
+            ("Customer number", "Kundennummer", plain(contact.customer_number.clone())),
             ("Address", "Anschrift", address),
             ("E-mail", "E-Mail", profile.email.as_ref().map(|email| email.value.clone())),
             ("Phone", "Telefon", profile.phone.as_ref().map(|phone| phone.value.clone())),
-            ("VAT id", "USt-IdNr.", contact.vat_id.clone()),
+            ("VAT id", "USt-IdNr.", plain(contact.vat_id.clone())),
             ("Tax number", "Steuernummer", contact.tax_number.clone()),
             ("IBAN", "IBAN", contact.iban.clone()),
             ("BIC", "BIC", contact.bic.clone()),
-            ("Days to pay", "Zahlungsziel in Tagen", contact.days_to_pay.map(|days| days.to_string())),
-            ("Leitweg-ID", "Leitweg-ID", contact.buyer_reference.clone()),
-            ("Note", "Notiz", contact.note.clone()),
+            ("Days to pay", "Zahlungsziel in Tagen", plain(contact.days_to_pay.map(|days| days.to_string()))),
+            ("Leitweg-ID", "Leitweg-ID", plain(contact.buyer_reference.clone())),
+            ("Note", "Notiz", plain(contact.note.clone())),
         ],
     )
 }

@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::books::{Contact, ContactCategory, ContactId, text};
 use crate::error::Result;
+use crate::personal::PersonalKind;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
+use crate::tools::framework::query::Query;
 use crate::tools::framework::values::SingleLine;
 
 #[derive(Deserialize, JsonSchema)]
@@ -77,16 +79,13 @@ impl ContactSummary {
     }
 }
 
-pub fn contact_matches(query: &str, contact: &Contact) -> bool {
-    text::matches(
-        query,
-        [
-            Some(contact.name.as_str()),
-            contact.name_addition.as_deref(),
-            contact.customer_number.as_deref(),
-            contact.vat_id.as_deref(),
-        ],
-    )
+pub fn contact_matches(query: &Query, contact: &Contact) -> bool {
+    query.matches([
+        Some(contact.name.as_str()),
+        contact.name_addition.as_deref(),
+        contact.customer_number.as_deref(),
+        contact.vat_id.as_deref(),
+    ])
 }
 
 pub async fn run(context: Context, args: Args) -> Result<Page<ContactSummary>> {
@@ -96,25 +95,27 @@ pub async fn run(context: Context, args: Args) -> Result<Page<ContactSummary>> {
     }
     let mut gaps = Vec::new();
     let mut contacts = sevdesk.contacts().await?.collect_gaps(&mut gaps);
-    if let Some(SingleLine(query)) = &args.query {
+    if let Some(query) = &context.optional_query(&args.query) {
+        let words = query.words();
         let mut found_by_channel = HashSet::new();
         // E-mail addresses and phone numbers are searched only if the query looks like one. Otherwise a company's name
         // would match everybody with an address at its domain.
-        if query.contains('@') || query.chars().filter(char::is_ascii_digit).count() >= 6 {
+        let looks_like_channel = words.contains('@') || words.chars().filter(char::is_ascii_digit).count() >= 6;
+        if looks_like_channel && query.may_match(PersonalKind::ContactDetails) {
             let normalized = |text: &str| text::folded(text).replace([' ', '/', '-', '(', ')'], "");
             let channels = sevdesk
                 .all_channels()
                 .await?
-                .retain(|(_, channel)| normalized(&channel.value).contains(&normalized(query)));
+                .retain(|(_, channel)| normalized(channel.value.reveal()).contains(&normalized(words)));
             found_by_channel.extend(channels.collect_gaps(&mut gaps).into_iter().filter_map(|(owner, _)| owner));
         }
         contacts.retain(|contact| contact_matches(query, contact) || found_by_channel.contains(&contact.id));
     }
-    if let Some(SingleLine(place)) = &args.city {
+    if let Some(place) = &context.optional_query(&args.city) {
         let addresses = sevdesk
             .all_addresses()
             .await?
-            .retain(|(_, address)| text::matches(place, [address.zip.as_deref(), address.city.as_deref()]));
+            .retain(|(_, address)| place.matches([address.zip.as_deref(), address.city.as_deref()]));
         let found_by_address: HashSet<_> =
             addresses.collect_gaps(&mut gaps).into_iter().filter_map(|(owner, _)| owner).collect();
         contacts.retain(|contact| found_by_address.contains(&contact.id));

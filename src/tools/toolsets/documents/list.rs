@@ -6,13 +6,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::view::DocumentSummary;
-use crate::books::{ContactId, Day, Document, DocumentKind, DocumentType, Money, Status, text};
+use crate::books::{ContactId, Day, Document, DocumentKind, DocumentType, Money, Status};
 use crate::error::Result;
 use crate::settings::Toolset;
 use crate::sevdesk::DocumentQuery;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
+use crate::tools::framework::query::Query;
 use crate::tools::framework::tool::{About, Tool};
 use crate::tools::framework::values::{AmountRange, PeriodArgs, SingleLine};
 
@@ -42,9 +43,8 @@ enum StatusFilter {
     Is(Status),
 }
 
-pub fn document_matches(query: &str, document: &Document) -> bool {
-    text::matches(
-        query,
+pub fn document_matches(query: &Query, document: &Document) -> bool {
+    query.matches(
         [&document.number, &document.party.name, &document.header, &document.reference_text].map(Option::as_deref),
     )
 }
@@ -71,9 +71,10 @@ pub async fn run(kind: DocumentKind, context: Context, args: Args) -> Result<Pag
     }
     let query =
         DocumentQuery { period, contact: args.contact_id, statuses, r#type: args.r#type, origin: None, number: None };
+    let words = context.optional_query(&args.query);
     let mut found = sevdesk.documents(kind, &query).await?.retain(|document| {
         amount_fits(document.sums.gross)
-            && args.query.as_ref().is_none_or(|query| document_matches(&query.0, document))
+            && words.as_ref().is_none_or(|words| document_matches(words, document))
             && (args.status != Some(StatusFilter::Overdue) || document.days_overdue(today).is_some())
     });
     found.rows.sort_by_key(|document| Reverse((document.day, document.id)));

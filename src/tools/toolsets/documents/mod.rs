@@ -12,6 +12,7 @@ pub mod delete_draft;
 pub mod derived_draft;
 pub mod drafts;
 pub mod einvoice_requirements;
+mod email_addresses;
 pub mod enshrine;
 pub mod finalize;
 pub mod footprint;

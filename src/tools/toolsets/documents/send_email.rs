@@ -4,13 +4,12 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::email_addresses::StoredAddresses;
 use super::lookalikes::about_issued_lookalike;
 use super::view::DocumentSummary;
 use super::{finalize, footprint, naming, previews, read_back, warnings};
 use crate::books::einvoice::{self, AttachmentFormat};
-use crate::books::{
-    ChannelKind, Document, DocumentId, DocumentKind, DocumentType, FullDocument, RecordRef, SentVia, Status,
-};
+use crate::books::{Document, DocumentId, DocumentKind, DocumentType, FullDocument, RecordRef, SentVia, Status};
 use crate::digest::digest;
 use crate::error::{Error, Result};
 use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview};
@@ -25,7 +24,8 @@ pub struct SendEmail {
 #[derive(Hash, Deserialize, JsonSchema)]
 pub struct Args {
     id: DocumentId,
-    to: EmailAddress,
+    /// Default: the contact's billing address
+    to: Option<EmailAddress>,
     subject: SingleLine,
     /// Plain text
     text: LongText,
@@ -63,9 +63,10 @@ impl Change for SendEmail {
             finalize::check_ready(sevdesk, &contents).await?;
         }
         let attachment = attachment(sevdesk, document, args.xml == Some(true)).await?;
+        let known = StoredAddresses::of(sevdesk, document).await?;
         let plain = |addresses: &[EmailAddress]| addresses.iter().map(|address| address.0.clone()).collect();
         let email = Email {
-            to: args.to.0.clone(),
+            to: args.to.as_ref().map_or_else(|| known.for_billing(), |to| Ok(to.0.clone()))?,
             cc: plain(&args.cc),
             bcc: plain(&args.bcc),
             subject: args.subject.0.clone(),
@@ -80,9 +81,8 @@ impl Change for SendEmail {
             preview.warnings_about_others.0.extend(about_issued_lookalike(sevdesk, language, document).await?);
         }
         preview.warnings.extend(warnings::about_reminder(sevdesk, language, document).await?);
-        let known = known_addresses(sevdesk, document).await?;
         let unknown_addresses: Vec<&str> =
-            recipients.iter().map(String::as_str).filter(|address| !known.contains(&address.to_lowercase())).collect();
+            recipients.iter().map(String::as_str).filter(|address| !known.contains(address)).collect();
         if !unknown_addresses.is_empty() {
             // An address is checked to be one plain word, so it cannot forge a sentence.
             let unknown_addresses = unknown_addresses.join(", ");
@@ -93,11 +93,7 @@ impl Change for SendEmail {
             ));
         }
         let mut footprint = Footprint {
-            trusts_contact_details: recipients
-                .iter()
-                .filter(|address| known.contains(&address.to_lowercase()))
-                .cloned()
-                .collect(),
+            trusts_contact_details: recipients.iter().filter(|address| known.contains(address)).cloned().collect(),
             recipients,
             finalizes,
             effect_hash: Some(digest(&(document.reference(), &email))),
@@ -150,12 +146,6 @@ async fn attachment(sevdesk: &Reader, document: &Document, wants_xml: bool) -> R
             naming::for_model(document)
         ))
     })
-}
-
-async fn known_addresses(sevdesk: &Reader, document: &Document) -> Result<Vec<String>> {
-    let Some(contact) = document.party.id else { return Ok(Vec::new()) };
-    let emails = sevdesk.channels(contact).await?.retain(|channel| channel.kind == ChannelKind::Email);
-    Ok(emails.map(|channel| channel.value.trim().to_lowercase()).rows)
 }
 
 fn preview(language: Language, contents: &FullDocument, email: &Email, attachment: AttachmentFormat) -> Preview {

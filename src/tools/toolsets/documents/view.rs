@@ -7,6 +7,7 @@ use crate::books::{
     PartId, Position, PostedAccount, SentVia, Status, Sums, TaxRule, Unit,
 };
 use crate::error::Result;
+use crate::personal::PersonalText;
 use crate::sevdesk::Reader;
 use crate::tools::framework::values::price_text;
 
@@ -161,7 +162,7 @@ pub struct DocumentDetail {
     skonto: Option<SkontoView>,
     sent_on: Option<Day>,
     sent_via: Option<SentVia>,
-    address: Option<String>,
+    address: Option<PersonalText>,
     header: Option<String>,
     head_text: Option<String>,
     foot_text: Option<String>,

@@ -12,6 +12,7 @@ use super::{doctor, self_test};
 use crate::books::reports::vat;
 use crate::books::{Company, Day};
 use crate::error::Result;
+use crate::guard::restrictions::RestrictionFile;
 use crate::settings::definitions::DRY_RUN;
 use crate::settings::{ApprovalMethod, Toolset};
 use crate::sevdesk::Reader;
@@ -56,11 +57,15 @@ pub async fn run(context: Context, args: Args) -> Result<Value> {
     let names = |toolsets: Vec<Toolset>| toolsets.into_iter().map(Toolset::name).collect::<Vec<_>>();
     // A hosted server's paths and restrictions files also concern its other users, so they are not shown whole.
     let is_hosted = settings.remote.is_some();
-    let restrictions = guard.restrictions().into_iter().map(|(file, rules)| match rules {
-        Ok(rules) if is_hosted => json!({"rules": rules.for_account(company.as_ref().map(|company| company.id))}),
-        Ok(rules) => json!({"file": file.display().to_string(), "rules": rules}),
-        Err(_) if is_hosted => json!({"blocksAllWrites": "The operator must repair it."}),
-        Err(cause) => json!({"file": file.display().to_string(), "blocksAllWrites": cause}),
+    let restrictions = guard.restrictions().into_iter().map(|RestrictionFile { path, scope, rules }| {
+        let file = (!is_hosted).then(|| path.display().to_string());
+        let (rules, cause) = match rules {
+            Ok(rules) if is_hosted => (Some(rules.for_account(company.as_ref().map(|company| company.id))), None),
+            Ok(rules) => (Some(rules), None),
+            Err(_) if is_hosted => (None, Some("The operator must repair it.".to_owned())),
+            Err(cause) => (None, Some(cause)),
+        };
+        json!({"file": file, "scope": scope, "rules": rules, "blocksAllWrites": cause})
     });
     let log_name = |path: &std::path::Path| if is_hosted { "on".to_owned() } else { path.display().to_string() };
     let is_asked_for = |tier: &Tier| {
@@ -83,6 +88,7 @@ pub async fn run(context: Context, args: Args) -> Result<Value> {
         "tiers": {"on": tiers_on, "off": tiers_off},
         "toolsets": {"on": names(toolsets_on), "off": names(toolsets_off)},
         "restrictions": restrictions.collect::<Vec<_>>(),
+        "withhold": context.withheld,
         "dryRun": settings.is_on(&DRY_RUN),
         "confirmation": {
             "mode": permissions.approval_method(),
@@ -91,7 +97,7 @@ pub async fn run(context: Context, args: Args) -> Result<Value> {
         },
         "secondToken": settings.commit_token_label.is_some(),
         "auditLog": guard.audit_log_path().map_or_else(|| "off".to_owned(), log_name),
-        "rules": permissions_text(settings, permissions),
+        "rules": permissions_text(settings, permissions, context.withheld),
         "version": env!("CARGO_PKG_VERSION"),
     }))
 }

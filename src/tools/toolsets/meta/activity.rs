@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::books::{Day, RecordRef};
 use crate::error::Result;
-use crate::guard::audit::HistoryEntry;
+use crate::guard::audit::{HistoryEntry, Selection};
 use crate::settings::definitions::AUDIT_LOG;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
@@ -34,37 +34,40 @@ pub struct ActivityItem {
     deleted_record: Option<Value>,
 }
 
-pub async fn run(context: Context, args: Args) -> Result<Page<ActivityItem>> {
-    let guard = &context.services.guard;
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Activity {
+    #[serde(flatten)]
+    page: Page<ActivityItem>,
+    /// Is true if the log is too long to count, so that it holds more entries than `total`.
+    total_is_minimum: Option<bool>,
+}
+
+pub async fn run(context: Context, args: Args) -> Result<Activity> {
+    let (guard, grant) = (&context.services.guard, &context.services.settings.grant);
     let period = args.period.resolve()?;
     let owner = async { context.sevdesk().await?.cached_company().await.map(|owner| owner.id) };
     // Several accounts may share one log. On a local server they are all this user's, so if the account cannot be found
     // out, we show them all instead of failing.
-    let (account, history) = match &context.services.settings.grant {
-        None => (owner.await.ok(), guard.history(None)?),
-        Some(grant) => {
-            let account = if let Some(account) = grant.account { account } else { owner.await? };
-            (Some(account), guard.history(Some(account))?)
-        }
+    let account = match grant {
+        None => owner.await.ok(),
+        Some(grant) => Some(if let Some(account) = grant.account { account } else { owner.await? }),
     };
-    let account = account.map(|account| account.to_string());
+    let selection = Selection {
+        account,
+        with_unknown_account: grant.is_none(),
+        period,
+        record_id: args.record_id,
+        page: args.paging.range(),
+    };
+    let history = guard.newest_entries(selection).await?;
 
     let removed = |entry: &HistoryEntry| RecordRef::deserialize(entry.removed.as_ref()?).ok();
-    let concerns = |entry: &HistoryEntry, id: &str| {
-        entry.affected.iter().chain(&entry.records).any(|record| record.id == id.trim())
-    };
-    let wanted = |entry: &&HistoryEntry| {
-        period.contains(Day::of(entry.at))
-            && (account.is_none() || entry.account.is_none() || entry.account == account)
-            && args.record_id.as_deref().is_none_or(|id| concerns(entry, id))
-    };
-    let entries: Vec<&HistoryEntry> = history.entries().rev().filter(wanted).collect();
-    let in_doubt = entries.iter().filter(|entry| entry.warning().is_some()).count();
-    let items = entries.into_iter().map(|entry| ActivityItem {
+    let items = history.page.into_iter().map(|entry| ActivityItem {
         time: Day::format_berlin_time(entry.at),
         warning: entry.warning(),
-        deleted_record: removed(entry).and_then(|record| guard.removed_record(&record)),
-        entry: entry.clone(),
+        deleted_record: removed(&entry).and_then(|record| guard.removed_record(&record)),
+        entry,
     });
 
     let mut gaps = Vec::new();
@@ -78,8 +81,13 @@ pub async fn run(context: Context, args: Args) -> Result<Page<ActivityItem>> {
     if history.unreadable_lines > 0 {
         gaps.push(format!("{} lines of the log are torn or damaged and are left out.", history.unreadable_lines));
     }
-    let mut page = args.paging.page(items, gaps);
-    if in_doubt > 0 {
+    let mut page = args.paging.page_from_range(items, history.count, gaps);
+    if history.has_uncounted {
+        page.notes
+            .push("The log is long, so its older entries were not counted. Paging and a period reach them.".to_owned());
+    }
+    if history.in_doubt > 0 {
+        let in_doubt = history.in_doubt;
         page.notes.push(format!("Writes without a known outcome: {in_doubt}. Tell the user; each has a `warning`."));
     }
     if account.is_none() {
@@ -92,5 +100,5 @@ pub async fn run(context: Context, args: Args) -> Result<Page<ActivityItem>> {
                 .to_owned(),
         );
     }
-    Ok(page)
+    Ok(Activity { page, total_is_minimum: history.has_uncounted.then_some(true) })
 }

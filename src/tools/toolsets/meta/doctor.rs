@@ -9,7 +9,9 @@ use serde::Serialize;
 
 use crate::digest::random_hex;
 use crate::error::{Error, ErrorKind};
+use crate::guard::restrictions::{RestrictionFile, Scope};
 use crate::keychain::read as read_keychain;
+use crate::personal::PersonalText;
 use crate::private_file;
 use crate::settings::definitions::{
     API_TOKEN, AUDIT_LOG, CONFIRM_OPEN, KEEP_DELETED_DIR, OUTPUT_DIR, PROXY, RECEIPT_DIRS,
@@ -22,7 +24,7 @@ pub struct DoctorCheck {
     pub check: &'static str,
     pub status: CheckStatus,
     /// For a failure, the message ends with what to do about it.
-    pub message: String,
+    pub message: PersonalText,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -33,17 +35,17 @@ pub enum CheckStatus {
     NotChecked,
 }
 
-type CheckOutcome = (CheckStatus, String);
+type CheckOutcome = (CheckStatus, PersonalText);
 
-fn ok(message: impl Into<String>) -> CheckOutcome {
+fn ok(message: impl Into<PersonalText>) -> CheckOutcome {
     (CheckStatus::Ok, message.into())
 }
 
-fn failed(message: impl Into<String>) -> CheckOutcome {
+fn failed(message: impl Into<PersonalText>) -> CheckOutcome {
     (CheckStatus::Failed, message.into())
 }
 
-fn not_checked(message: impl Into<String>) -> CheckOutcome {
+fn not_checked(message: impl Into<PersonalText>) -> CheckOutcome {
     (CheckStatus::NotChecked, message.into())
 }
 
@@ -74,7 +76,7 @@ pub async fn diagnose(services: &Services) -> Vec<DoctorCheck> {
         ("network", network),
         ("token", token),
         ("folders", check_folders(settings)),
-        ("audit log", check_audit_log(services)),
+        ("audit log", check_audit_log(services).await),
         ("data folder", check_data_folder()),
         ("restrictions", check_restrictions(services)),
         ("browser", browser),
@@ -82,12 +84,12 @@ pub async fn diagnose(services: &Services) -> Vec<DoctorCheck> {
     let home = dirs::home_dir()
         .filter(|home| home.parent().is_some())
         .map(|home| home.display().to_string().trim_end_matches('/').to_owned());
-    let anonymized = |message: String| {
-        services.client.redact(&home.as_ref().map_or_else(|| message.clone(), |home| message.replace(home, "~")))
+    let anonymized = |message: &str| {
+        services.client.redact(&home.as_ref().map_or_else(|| message.to_owned(), |home| message.replace(home, "~")))
     };
     findings
         .into_iter()
-        .map(|(check, (status, message))| DoctorCheck { check, status, message: anonymized(message) })
+        .map(|(check, (status, message))| DoctorCheck { check, status, message: message.map(anonymized) })
         .collect()
 }
 
@@ -132,11 +134,9 @@ async fn check_connection(services: &Services) -> (CheckOutcome, CheckOutcome) {
         return (not_checked(reason), not_checked(reason));
     }
     let explained = |error: Error| {
-        let proxy = settings.name_of(&PROXY);
-        failed(format!(
-            "{error} {}A proxy can be named in {proxy}.",
-            error.detail.as_ref().map(|detail| format!("({detail}) ")).unwrap_or_default()
-        ))
+        let advice = format!("A proxy can be named in {}.", settings.name_of(&PROXY));
+        let detail = error.detail.map(|detail| PersonalText::join(["(".into(), detail, ")".into()], ""));
+        failed(PersonalText::join([Some(error.message.into()), detail, Some(advice.into())].into_iter().flatten(), " "))
     };
     let reached = ok(format!("{} answers.", settings.connection.base_url.host_str().unwrap_or("sevDesk")));
     let (network, sevdesk) = tokio::join!(services.client.check_reachable(), services.client.reader());
@@ -188,12 +188,12 @@ fn check_folders(settings: &Settings) -> CheckOutcome {
     }
 }
 
-fn check_audit_log(services: &Services) -> CheckOutcome {
+async fn check_audit_log(services: &Services) -> CheckOutcome {
     let Some(path) = services.guard.audit_log_path() else {
         return not_checked(format!("It is off. Switch it on with {}.", services.settings.name_of(&AUDIT_LOG)));
     };
     let place = path.display();
-    match services.guard.probe_audit_log() {
+    match services.guard.probe_audit_log().await {
         Ok(None) => ok(format!("{place} is writable, and its chain is intact.")),
         Ok(Some(line)) => failed(format!(
             "The chain of {place} breaks at line {line}: it was edited. Keep it as evidence under another name, and a \
@@ -220,19 +220,30 @@ fn check_data_folder() -> CheckOutcome {
 
 fn check_restrictions(services: &Services) -> CheckOutcome {
     let files = services.guard.restrictions();
-    let faults: Vec<String> = files
-        .iter()
-        .filter_map(|(file, rules)| {
-            Some(format!("{}: {}. Every write is blocked until it is repaired.", file.display(), rules.as_ref().err()?))
-        })
-        .collect();
-    let names: Vec<String> = files.iter().map(|(file, _)| file.display().to_string()).collect();
-    if !faults.is_empty() {
-        failed(faults.join(" "))
-    } else if names.is_empty() {
-        ok("There are none.")
-    } else {
-        ok(format!("In force: {}.", names.join(", ")))
+    let mut sentences: Vec<String> = files.iter().map(describe_restrictions).collect();
+    if files.is_empty() {
+        sentences.push("There are none.".to_owned());
+    }
+    let withheld = services.guard.withheld();
+    if !withheld.is_empty() {
+        sentences.push(format!("Withheld from the model: {withheld}."));
+    }
+    if files.iter().all(|file| file.rules.is_ok()) { ok(sentences.join(" ")) } else { failed(sentences.join(" ")) }
+}
+
+fn describe_restrictions(RestrictionFile { path, scope, rules }: &RestrictionFile) -> String {
+    let remark = match scope {
+        Scope::Machine if OpenOptions::new().append(true).open(path).is_ok() => {
+            " (machine-wide, but this user can change it)"
+        }
+        Scope::Machine => " (machine-wide)",
+        Scope::User | Scope::Named => "",
+    };
+    let file = format!("{}{remark}", path.display());
+    match rules.as_ref().map(|rules| rules.keys()) {
+        Ok(keys) if keys.is_empty() => format!("In force: {file}, which forbids nothing."),
+        Ok(keys) => format!("In force: {file}, with {}.", keys.join(", ")),
+        Err(cause) => format!("{file}: {cause}. Every write is blocked until it is repaired."),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The server's instructions, which tell the model what it may do here and how.
 
 use crate::error::Error;
+use crate::personal::PersonalKinds;
 use crate::settings::definitions::{ALLOW, DRY_RUN, READ_ONLY, TOOLSETS};
 use crate::settings::{ApprovalMethod, Permissions, Settings};
 use crate::tier::Tier;
@@ -19,7 +20,7 @@ pub fn bad_settings(settings: &Settings) -> Error {
     ))
 }
 
-pub fn permissions_text(settings: &Settings, permissions: &Permissions) -> String {
+pub fn permissions_text(settings: &Settings, permissions: &Permissions, withheld: PersonalKinds) -> String {
     let (on, off) = tiers_on_and_off(permissions);
     let describe = |tier: &Tier| match tier {
         Tier::Read => "read",
@@ -38,16 +39,21 @@ pub fn permissions_text(settings: &Settings, permissions: &Permissions) -> Strin
         (false, true) => "in Claude Desktop, under Settings, Extensions",
         (false, false) => &format!("by {ALLOW} and {TOOLSETS} in this server's configuration"),
     };
+    let withheld = if withheld.is_empty() {
+        String::new()
+    } else {
+        format!("Withheld from you: {withheld}. The tools still use that data, and the user still sees it. ")
+    };
     format!(
         "Tiers on: {}. Tiers off: {}. Tiers and toolsets are set {place}, and restrictions can forbid more. \
-         {NO_WORKAROUNDS}",
+         {withheld}{NO_WORKAROUNDS}",
         list(&on),
         list(&off)
     )
 }
 
 /// The text must stay under 2 KB, because some hosts cut it there.
-pub fn instructions(settings: &Settings, permissions: &Permissions) -> String {
+pub fn instructions(settings: &Settings, permissions: &Permissions, withheld: PersonalKinds) -> String {
     if !settings.problems.is_empty() {
         return "This sevDesk connector is misconfigured. Call sevdesk_account_info, and tell the user what it says."
             .to_owned();
@@ -77,7 +83,7 @@ pub fn instructions(settings: &Settings, permissions: &Permissions) -> String {
     );
     let sentences = [
         Some(whose_books),
-        Some(&permissions_text(settings, permissions)),
+        Some(&permissions_text(settings, permissions, withheld)),
         settings.is_on(&DRY_RUN).then_some("Dry run is on: writes return a preview and change nothing."),
         asking,
         writing,

@@ -4,11 +4,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::books::{TaxRule, text};
+use crate::books::TaxRule;
 use crate::error::Result;
 use crate::sevdesk::{Listing, NamedList};
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
+use crate::tools::framework::query::Query;
 use crate::tools::framework::values::SingleLine;
 
 #[derive(Deserialize, JsonSchema)]
@@ -44,10 +45,11 @@ pub async fn run(context: Context, args: Args) -> Result<Page<Value>> {
         ReferenceList::CostCentres => as_json(sevdesk.named_list(NamedList::CostCentres).await?),
         ReferenceList::Users => as_json(sevdesk.users().await?),
     };
-    let texts_match = |row: &Value, query: &SingleLine| {
-        text::matches(&query.0, row.as_object().into_iter().flatten().map(|(_, value)| value.as_str()))
+    let texts_match = |row: &Value, query: &Query| {
+        query.matches(row.as_object().into_iter().flatten().map(|(_, value)| value.as_str()))
     };
-    let Listing { rows, gaps } = listing.retain(|row| args.query.as_ref().is_none_or(|query| texts_match(row, query)));
+    let query = context.optional_query(&args.query);
+    let Listing { rows, gaps } = listing.retain(|row| query.as_ref().is_none_or(|query| texts_match(row, query)));
     Ok(args.paging.page(rows, gaps))
 }
 

@@ -14,6 +14,7 @@ use crate::sevdesk::{DocumentQuery, Listing, Reader};
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
+use crate::tools::framework::query::Query;
 use crate::tools::framework::values::{PeriodArgs, SingleLine};
 use crate::tools::toolsets::banking::transactions_list::transaction_matches;
 use crate::tools::toolsets::banking::view::TransactionSummary;
@@ -80,9 +81,8 @@ pub async fn run(context: Context, args: Args) -> Result<Page<SearchHit>> {
         return Err(Error::forbidden(message));
     }
 
-    let mut gaps = Vec::new();
-    let listings =
-        try_join_all(on.into_iter().map(|(kind, _)| search_kind(&sevdesk, kind, &args.query.0, period))).await?;
+    let (mut gaps, query) = (Vec::new(), context.query(&args.query));
+    let listings = try_join_all(on.into_iter().map(|(kind, _)| search_kind(&sevdesk, kind, &query, period))).await?;
     let mut hits: Vec<SearchHit> = listings.into_iter().flat_map(|listing| listing.collect_gaps(&mut gaps)).collect();
     // The record with exactly that number comes first, then contacts and parts, and then the rest from the newest.
     hits.sort_by_key(|hit| (!hit.is_exact_number, hit.day.map(Reverse)));
@@ -91,13 +91,13 @@ pub async fn run(context: Context, args: Args) -> Result<Page<SearchHit>> {
     Ok(page)
 }
 
-async fn search_kind(sevdesk: &Reader, kind: RecordKind, query: &str, period: Period) -> Result<Listing<SearchHit>> {
-    let amount = number::parse(query).ok().map(|amount| Money::round(amount).abs());
+async fn search_kind(sevdesk: &Reader, kind: RecordKind, query: &Query, period: Period) -> Result<Listing<SearchHit>> {
+    let amount = number::parse(query.words()).ok().map(|amount| Money::round(amount).abs());
     let hit = |record: Value, number: Option<&str>, day| SearchHit {
         kind,
         record,
         day,
-        is_exact_number: number.is_some_and(|number| text::folded(number) == text::folded(query)),
+        is_exact_number: number.is_some_and(|number| text::folded(number) == text::folded(query.words())),
     };
     let document_kind = match kind {
         RecordKind::Contact => {
@@ -123,10 +123,9 @@ async fn search_kind(sevdesk: &Reader, kind: RecordKind, query: &str, period: Pe
     let of_type = |r#type| DocumentQuery { period, r#type, ..DocumentQuery::default() };
     let mut all = sevdesk.documents(document_kind, &of_type(None)).await?;
     // A reminder is found only by its number, or every search for a customer would list the reminders too.
-    if kind == RecordKind::Invoice && query.contains(|c: char| c.is_ascii_digit()) {
+    if kind == RecordKind::Invoice && query.words().contains(|c: char| c.is_ascii_digit()) {
         let reminders = sevdesk.documents(document_kind, &of_type(Some(DocumentType::Reminder))).await?;
-        all.rows
-            .extend(reminders.retain(|row| text::matches(query, [row.number.as_deref()])).collect_gaps(&mut all.gaps));
+        all.rows.extend(reminders.retain(|row| query.matches([row.number.as_deref()])).collect_gaps(&mut all.gaps));
     }
     let found = all.retain(|row| document_matches(query, row) || amount.is_some_and(|amount| has_amount(row, amount)));
     Ok(found.map(|row| hit(json!(DocumentSummary::of(&row)), row.number.as_deref(), row.day)))

@@ -70,9 +70,9 @@ struct MatchingVoucher {
 pub async fn run(context: Context, args: Args) -> Result<ReceiptList> {
     let folders = context.services.receipts()?;
     let mut listing = folders.list().await?;
-    listing.files.retain(|file| {
-        args.query.as_ref().is_none_or(|query| text::matches(&query.0, [file.name.as_deref().or(Some(&file.path))]))
-    });
+    if let Some(query) = context.optional_query(&args.query) {
+        listing.files.retain(|file| query.matches([file.name.as_deref().or(Some(&file.path))]));
+    }
     listing.files.sort_by_key(|file| Reverse(file.modified.and_then(Day::of)));
     // Only the files of one page are opened. The page is kept small, because opening makes each item about four times
     // as large.

@@ -14,6 +14,7 @@ use super::report::{CacheUse, Report};
 use crate::books::reports::Remarks;
 use crate::books::{Day, DocumentKind, Money};
 use crate::error::{Error, Result};
+use crate::personal::PersonalText;
 use crate::sevdesk::{Reader, Timestamped};
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{PageItems, Paging};
@@ -53,7 +54,7 @@ struct ChangedRecord {
     kind: String,
     id: String,
     number: Option<String>,
-    name: Option<String>,
+    name: Option<PersonalText>,
     date: Option<Day>,
     status: Option<Value>,
     amount: Option<Money>,
@@ -116,7 +117,7 @@ async fn changes(sevdesk: Reader, since: Timestamp) -> Result<Fetched<Vec<Change
             kind: document.kind.noun().replace(' ', "_"),
             id: document.id.to_string(),
             number: document.number,
-            name: document.party.name,
+            name: document.party.name.map(Into::into),
             date: document.day,
             status: Some(json!(document.status)),
             amount: Some(document.sums.gross),
@@ -127,7 +128,7 @@ async fn changes(sevdesk: Reader, since: Timestamp) -> Result<Fetched<Vec<Change
             kind: "contact".to_owned(),
             id: contact.id.to_string(),
             number: contact.customer_number,
-            name: Some(contact.name),
+            name: Some(contact.name.into()),
             ..ChangedRecord::default()
         }));
     }

@@ -17,6 +17,7 @@ use crate::error::{Error, Result};
 use crate::files::SavedFile;
 use crate::files::spreadsheet::{self, Cell};
 use crate::language::Language;
+use crate::personal::PersonalText;
 use crate::sevdesk::{DocumentQuery, Reader};
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
@@ -122,6 +123,11 @@ fn serialized_name(choice: impl Serialize) -> String {
     json!(choice).as_str().unwrap_or_default().to_owned()
 }
 
+/// The file is for the owner, so nothing is withheld from it.
+fn personal_cell(text: &Option<PersonalText>) -> Cell {
+    Cell::Text(text.as_ref().map(|text| text.reveal().to_owned()))
+}
+
 struct Table<'a> {
     cache: &'a ReportCache,
     period: Period,
@@ -166,7 +172,7 @@ impl Table<'_> {
                 self.rule_cell(posting.origin().and_then(|origin| origin.rule)),
                 Cell::Amount(posting.rate().map(Money::round)),
                 Cell::Text(posting.record.number().map(str::to_owned)),
-                Cell::Text(posting.record.name().map(str::to_owned)),
+                personal_cell(&posting.record.name()),
                 Cell::text(posting.record.reference().id),
             ]
         };
@@ -247,9 +253,9 @@ impl Table<'_> {
             vec![
                 Cell::Day(Some(transaction.date)),
                 Cell::Text(account.map(|account| account.name.clone())),
-                Cell::Text(transaction.name.clone()),
-                Cell::Text(transaction.iban.clone()),
-                Cell::Text(transaction.purpose.clone()),
+                personal_cell(&transaction.name),
+                personal_cell(&transaction.iban),
+                personal_cell(&transaction.purpose),
                 Cell::Amount(Some(transaction.amount)),
                 Cell::Text(account.map(|account| account.currency.clone())),
                 Cell::text(self.status(transaction.status)),

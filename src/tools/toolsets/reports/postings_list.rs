@@ -15,9 +15,11 @@ use crate::books::reports::journal::{EuerAdjustment, JournalView, Posting, Posti
 use crate::books::reports::vat::Basis;
 use crate::books::{Day, Money, Period, RecordRef, TaxRule, text};
 use crate::error::Result;
+use crate::personal::PersonalText;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{PageItems, Paging};
+use crate::tools::framework::query::Query;
 use crate::tools::framework::report_cache::ReportCache;
 use crate::tools::framework::values::SingleLine;
 
@@ -74,13 +76,13 @@ struct PostingItem {
     #[serde(flatten)]
     record: RecordRef,
     number: Option<String>,
-    name: Option<String>,
+    name: Option<PersonalText>,
 }
 
 pub async fn run(context: Context, args: Args) -> Result<Report<Postings>> {
     let (from, to) = args.report.period.first_and_last_day()?;
     let (period, kind) = (Period::between(from, to), args.of.unwrap_or(PostingKind::Documents));
-    let filter = args.account.as_ref().map(|typed| AccountFilter::of(&typed.0));
+    let filter = args.account.as_ref().map(|typed| AccountFilter::of(&typed.0, &context));
     let cache_use = args.report.cache_use();
     let work = |cache: Arc<ReportCache>| async move {
         let mut remarks = Remarks::default();
@@ -142,12 +144,12 @@ enum AccountFilter {
     Number(u32),
     Class(AccountClass),
     Profit,
-    Name(String),
+    Name(Query),
 }
 
 impl AccountFilter {
     /// A number may have leading zeros, and be followed by the account's name.
-    fn of(typed: &str) -> Self {
+    fn of(typed: &str, context: &Context) -> Self {
         let typed = typed.strip_prefix("Konto ").unwrap_or(typed);
         let is_typed = |word: &str| text::folded_alphanumerics(word) == text::folded_alphanumerics(typed);
         let class = AccountClass::ALL.into_iter().find(|class| json!(class).as_str().is_some_and(is_typed));
@@ -155,7 +157,7 @@ impl AccountFilter {
             _ if is_typed("profit") => Self::Profit,
             (_, Some(class)) => Self::Class(class),
             (Some(number), None) => Self::Number(number),
-            (None, None) => Self::Name(typed.to_owned()),
+            (None, None) => Self::Name(context.query(&SingleLine(typed.to_owned()))),
         }
     }
 
@@ -164,7 +166,7 @@ impl AccountFilter {
             Self::Number(number) => account.number == Some(*number),
             Self::Class(class) => account.class == *class,
             Self::Profit => account.class.is_in_profit(),
-            Self::Name(name) => text::matches(name, [Some(account.name.as_str())]),
+            Self::Name(name) => name.matches([Some(account.name.as_str())]),
         }
     }
 }
@@ -185,7 +187,7 @@ impl PostingItem {
             reason: if let PostingEvent::Adjustment(reason, _) = posting.event { Some(reason) } else { None },
             record: posting.record.reference(),
             number: posting.record.number().map(str::to_owned),
-            name: posting.record.name().map(str::to_owned),
+            name: posting.record.name(),
         }
     }
 }

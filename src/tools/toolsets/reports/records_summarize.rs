@@ -16,6 +16,7 @@ use crate::books::reports::turnover::{self, CountedDocument, ExcludedTotal};
 use crate::books::reports::{Flow, Product, Remarks, Tally};
 use crate::books::{ContactId, Day, Money, Period, Sums, TaxRule, Transaction, TransactionStatus, text};
 use crate::error::{Error, Result};
+use crate::personal::PersonalText;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::report_cache::ReportCache;
@@ -252,7 +253,9 @@ fn of_transactions(transactions: &[Transaction], period: Period, grouping: Group
             paid: (-transaction.amount).max(Money::ZERO),
             net: transaction.amount,
         };
-        (grouping.of_time(transaction.date).unwrap_or_else(|| name_label(transaction.name.as_deref())), bank_totals)
+        // Only the name of a private transaction is personal data, and none of these is private.
+        let name = transaction.name.as_ref().map(PersonalText::reveal);
+        (grouping.of_time(transaction.date).unwrap_or_else(|| name_label(name)), bank_totals)
     };
     TotalsReport::Transactions {
         totals: grouping

@@ -100,7 +100,7 @@ impl VoucherSource for FromEInvoice {
         voucher.service_until = invoice.service_until.filter(|until| Some(*until) > voucher.service_from);
 
         let known_iban = contact.and_then(|contact| contact.iban);
-        let warnings = about_einvoice(language, &invoice, cautions, known_iban.as_deref(), &currency);
+        let warnings = about_einvoice(language, &invoice, cautions, known_iban.as_ref(), &currency);
         let exchange_rate = args.exchange_rate.map(|rate| rate.0).or_else(|| stated.exchange_rate());
         Ok(VoucherInput {
             voucher,
@@ -110,7 +110,7 @@ impl VoucherSource for FromEInvoice {
             currency,
             attachment: Some(attachment),
             warnings,
-            trusted_ibans: Vec::from_iter(trusted_iban(&invoice, known_iban.as_deref())),
+            trusted_ibans: Vec::from_iter(trusted_iban(&invoice, known_iban.as_ref())),
         })
     }
 }

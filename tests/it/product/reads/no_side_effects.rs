@@ -1,66 +1,18 @@
 //! Reading changes nothing.
 
-use serde_json::{Value, json};
-
-use crate::support::einvoices::UBL;
-use crate::support::json::text;
-use crate::support::pdf::Pdf;
-use crate::support::rows::{contact_id, first_row};
+use crate::support::catalogue::tools_with_tier;
+use crate::support::sample_reads::sample_reads;
 use crate::support::{Setup, Sevdesk};
-
-fn samples(sevdesk: &Sevdesk, tool: &str) -> Vec<Value> {
-    let of = |target: &str| json!({"id": first_row(sevdesk, target, |_| true)["id"]});
-    match tool {
-        "account_info" | "activity" | "contacts_search" | "invoices_list" | "credit_notes_list" | "orders_list"
-        | "vouchers_list" | "bank_accounts_list" | "transactions_list" | "parts_list" | "receivables_aging" => {
-            vec![json!({})]
-        }
-        // `connect` only opens a page and needs a keychain, so its own tests count its requests.
-        "connect" => Vec::new(),
-        "search" => vec![json!({"query": "Müller"})],
-        "reference_lookup" => vec![json!({"kind": "booking_accounts"})],
-        "contact_get" => vec![json!({"id": contact_id(sevdesk, "Müller")})],
-        // Drafts matter most, because some of sevDesk's GETs finalize them.
-        "invoice_get" => vec![of("/Invoice?status=100"), of("/Invoice?status=200"), of("/Invoice?invoiceType=MA")],
-        "order_get" => vec![of("/Order?status=100"), of("/Order?status=1000")],
-        "voucher_get" => vec![of("/Voucher?status=50"), of("/Voucher?status=100")],
-        "credit_note_get" => vec![of("/CreditNote")],
-        "transaction_get" => vec![of("/CheckAccountTransaction?status=400")],
-        "document_preview" | "document_save" => {
-            vec![json!({"kind": "invoice", "id": of("/Invoice?status=100")["id"]})]
-        }
-        "invoice_einvoice_preflight" => vec![of("/Invoice?status=100")],
-        "api_get" => vec![json!({"path": "/Invoice"})],
-        "receipts_list"
-        | "reconcile_suggest"
-        | "payables_aging"
-        | "cash_position"
-        | "small_business_check"
-        | "books_check" => vec![json!({})],
-        "records_summarize" | "csv_export" => {
-            ["revenue", "expenses", "transactions"].map(|of| json!({"of": of})).into()
-        }
-        "changed_since" => vec![json!({"since": "2020-01-01"})],
-        "vat_summary" => {
-            ["accrual", "cash"].map(|basis| json!({"from": "2020-01-01", "to": "2100-01-01", "basis": basis})).into()
-        }
-        "profit_and_loss" | "postings_list" => vec![json!({"from": "2020-01-01", "to": "2100-01-01"})],
-        "einvoice_parse" => vec![json!({"file": sevdesk.put_file("rechnung.xml", UBL)})],
-        "receipt_read" => vec![json!({"file": sevdesk.put_file("scan.pdf", Pdf::plain().bytes())})],
-        "part_get" => vec![of("/Part")],
-        _ => panic!("add sample arguments for the read tool {tool}"),
-    }
-}
 
 #[test]
 fn every_read_tool_leaves_the_company_unchanged() {
     let sevdesk = Sevdesk::start();
     let before = sevdesk.company.fingerprint();
     // With every tier on and nobody asked, nothing else would stop a write.
-    let mut server = Setup::unattended(&sevdesk).set("TOOLSETS", "all").with_files_of(&sevdesk).start();
-    for tool in server.tools().iter().filter(|tool| tool["annotations"]["readOnlyHint"] == true) {
-        let name = text(&tool["name"]).trim_start_matches("sevdesk_");
-        for arguments in samples(&sevdesk, name) {
+    let setup = Setup::unattended(&sevdesk).set("TOOLSETS", "all").with_files_of(&sevdesk);
+    let mut server = setup.start();
+    for name in &tools_with_tier(&setup, |tier| tier == "read") {
+        for arguments in sample_reads(&sevdesk, name) {
             let result = server.call(name, &arguments).ok();
             assert_eq!(result["id"], arguments["id"], "{name}");
             assert_ne!(result["complete"], false, "{name}: {result}");

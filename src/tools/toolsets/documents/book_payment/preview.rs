@@ -9,6 +9,7 @@ use crate::books::{Money, ShortfallReason, Transaction};
 use crate::error::Result;
 use crate::guard::{DocumentPreview, Facts, Preview};
 use crate::language::{Language, say};
+use crate::personal::PersonalText;
 use crate::sevdesk::Reader;
 use crate::tools::toolsets::documents::voucher_checks::finalizing::{self, FinalizingPreview};
 use crate::tools::toolsets::documents::{naming, previews, receipt};
@@ -139,11 +140,9 @@ fn action(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment]
 }
 
 pub fn describe_transaction(preview: &mut Preview, language: Language, transaction: &Transaction) {
-    let lines = [Some(language.euros(transaction.amount)), transaction.name.clone(), transaction.purpose.clone()];
-    preview.fact(
-        language.pick("Bank transaction", "Bankumsatz"),
-        lines.into_iter().flatten().collect::<Vec<_>>().join("\n"),
-    );
+    let amount = language.euros(transaction.amount).into();
+    let lines = [Some(amount), transaction.name.clone(), transaction.purpose.clone()].into_iter().flatten();
+    preview.fact(language.pick("Bank transaction", "Bankumsatz"), PersonalText::join(lines, "\n"));
 }
 
 /// Shows the document that a payment is booked on: whole if the step finalizes it, and otherwise its head.

@@ -2,7 +2,7 @@
 
 use super::e_invoice;
 use crate::books::draft::SalesDraft;
-use crate::books::{DocumentKind, FullDocument, Position};
+use crate::books::{Document, DocumentKind, FullDocument, Position};
 use crate::guard::AppliedChange;
 use crate::tools::framework::field_list::about_unsaved_changes;
 use crate::tools::toolsets::documents::read_back;
@@ -39,9 +39,10 @@ pub fn differing_fields(one: &FullDocument, other: &FullDocument) -> Vec<(&'stat
             .map(|discount| (discount.value, discount.is_percentage, discount.is_surcharge))
             .collect::<Vec<_>>()
     };
+    let address = |document: &Document| document.address.as_ref().map(|address| address.reveal().to_owned());
     let fields = [
         ("customer", "Kunde", a.party.id != b.party.id),
-        ("address", "Anschrift", texts_differ(&[(&a.address, &b.address)])),
+        ("address", "Anschrift", texts_differ(&[(&address(a), &address(b))])),
         ("date", "Datum", a.day != b.day),
         ("due date", "Fälligkeit", a.kind == DocumentKind::Invoice && a.due != b.due),
         (

@@ -6,6 +6,7 @@ use crate::books::{Money, text};
 use crate::einvoice::{EInvoice, InvoiceLine, InvoiceParty, SkontoTerm};
 use crate::guard::{DocumentPreview, Facts, PositionPreview};
 use crate::language::{Language, say};
+use crate::personal::PersonalText;
 
 /// A file may have any number of lines, rates and allowances. The sheet says how many of them it leaves out.
 const MAX_ROWS: usize = 200;
@@ -32,13 +33,13 @@ pub fn of(language: Language, invoice: &EInvoice) -> DocumentPreview {
     }
 }
 
-fn address(party: &InvoiceParty) -> Option<String> {
+fn address(party: &InvoiceParty) -> Option<PersonalText> {
     let place = [party.zip.as_deref(), party.city.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" ");
-    let name = party.name.as_ref().or(party.trading_name.as_ref());
-    let tax_id = party.vat_id.as_ref().or(party.tax_number.as_ref());
-    let lines = [name, party.street.as_ref(), Some(&place), party.country.as_ref(), tax_id];
-    let lines: Vec<&str> = lines.into_iter().flatten().map(String::as_str).filter(|line| !line.is_empty()).collect();
-    (!lines.is_empty()).then(|| lines.join("\n"))
+    let name = party.name.as_ref().or(party.trading_name.as_ref()).map(Into::into);
+    let tax_id = party.vat_id.as_ref().map(Into::into).or_else(|| party.tax_number.clone());
+    let lines = [name, party.street.clone(), Some(place.into()), party.country.as_ref().map(Into::into), tax_id];
+    let lines: Vec<PersonalText> = lines.into_iter().flatten().filter(|line| !line.reveal().is_empty()).collect();
+    (!lines.is_empty()).then(|| PersonalText::join(lines, "\n"))
 }
 
 impl Sheet<'_> {
@@ -141,7 +142,11 @@ impl Sheet<'_> {
             ("To pay", "Zu zahlen", self.money(to_pay)),
             ("Due", "Fällig am", invoice.due_date.map(|day| language.day(day))),
             ("Payee", "Zahlungsempfänger", invoice.payee_name.clone()),
-            ("IBAN", "IBAN", (!invoice.ibans.is_empty()).then(|| invoice.ibans.join("\n"))),
+        ] {
+            terms.add_optional(language.pick(english, german), value);
+        }
+        terms.add_optional("IBAN", (!invoice.ibans.is_empty()).then(|| PersonalText::join(&invoice.ibans, "\n")));
+        for (english, german, value) in [
             ("Payment reference", "Verwendungszweck", invoice.payment_reference.clone()),
             ("Payment terms", "Zahlungsbedingungen", self.payment_terms()),
             ("Notes", "Bemerkungen", invoice.notes.clone()),

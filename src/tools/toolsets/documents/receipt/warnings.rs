@@ -7,6 +7,7 @@ use crate::books::voucher::supplier_invoice::{
 };
 use crate::einvoice::{self, EInvoice};
 use crate::language::{Language, say};
+use crate::personal::PersonalText;
 
 /// The type code of an e-invoice that corrects an earlier one.
 const CORRECTED_INVOICE_CODE: &str = "384";
@@ -16,7 +17,7 @@ pub fn about_einvoice(
     language: Language,
     invoice: &EInvoice,
     cautions: Vec<SupplierInvoiceCaution>,
-    known_iban: Option<&str>,
+    known_iban: Option<&PersonalText>,
     currency: &str,
 ) -> Vec<String> {
     let other_iban = known_iban.is_some_and(|known| names_other_iban(&invoice.ibans, known)).then(|| {
@@ -33,8 +34,8 @@ pub fn about_einvoice(
 }
 
 /// Returns the contact's IBAN if the invoice names it too, and so raises no warning.
-pub fn trusted_iban(invoice: &EInvoice, known_iban: Option<&str>) -> Option<String> {
-    known_iban.and_then(iban::parse).filter(|known| invoice.ibans.contains(known))
+pub fn trusted_iban(invoice: &EInvoice, known_iban: Option<&PersonalText>) -> Option<String> {
+    iban::parse(known_iban?.reveal()).filter(|known| invoice.ibans.contains(&known.into()))
 }
 
 fn trade_party(party: &einvoice::InvoiceParty) -> TradeParty<'_> {

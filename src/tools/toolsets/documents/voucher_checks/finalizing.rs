@@ -76,6 +76,6 @@ pub async fn preview_of(sevdesk: &Reader, language: Language, draft: &FullDocume
         None => None,
     };
     let cautions = supplier_invoice(&invoice).cautions_for(&sevdesk.company().await?, voucher);
-    shown.warnings.extend(about_einvoice(language, &invoice, cautions, known_iban.as_deref(), voucher.currency()));
-    Ok(FinalizingPreview { shown, trusted_iban: trusted_iban(&invoice, known_iban.as_deref()) })
+    shown.warnings.extend(about_einvoice(language, &invoice, cautions, known_iban.as_ref(), voucher.currency()));
+    Ok(FinalizingPreview { shown, trusted_iban: trusted_iban(&invoice, known_iban.as_ref()) })
 }

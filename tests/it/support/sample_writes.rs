@@ -2,13 +2,14 @@
 
 use serde_json::{Value, json};
 
-use crate::support::arguments::{draft_arguments, email_arguments, payment_arguments, voucher_arguments};
-use crate::support::einvoices::UBL;
-use crate::support::json::{reference, text, with};
-use crate::support::sample_records::{
+use super::arguments::{draft_arguments, email_arguments, payment_arguments, voucher_arguments};
+use super::catalogue::tools_with_tier;
+use super::einvoices::UBL;
+use super::json::{reference, text, with};
+use super::sample_records::{
     create_transaction, sample_draft, sample_open_invoice, set_tax_adviser_numbers, stationer_voucher,
 };
-use crate::support::{Server, Setup, Sevdesk};
+use super::{Setup, Sevdesk};
 
 fn unused_contact(sevdesk: &Sevdesk) -> Value {
     sevdesk.direct("POST", "/Contact", &json!({"name": "Ungenutzt GmbH", "category": reference("Category", 3)}))["id"]
@@ -98,10 +99,6 @@ fn sales_sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
     }
 }
 
-pub fn write_tools(server: &mut Server) -> Vec<String> {
-    let writes = server.tools().into_iter().filter(|tool| tool["annotations"]["readOnlyHint"] != true);
-    let names = writes.map(|tool| tool["name"].as_str().expect("a name").trim_start_matches("sevdesk_").to_owned());
-    let names: Vec<String> = names.filter(|name| name != "batch" && name != "resume").collect();
-    assert!(!names.is_empty());
-    names
+pub fn write_tools(setup: &Setup) -> Vec<String> {
+    tools_with_tier(setup, |tier| !matches!(tier, "read" | "-"))
 }

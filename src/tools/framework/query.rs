@@ -1,0 +1,34 @@
+//! The words that a search or a filter looks for.
+
+use crate::books::text;
+use crate::personal::{Filter, PersonalKind, PersonalKinds, PersonalText};
+
+/// It matches only what the model may see. Otherwise a series of guesses could spell out what is withheld.
+pub struct Query {
+    words: String,
+    withheld: PersonalKinds,
+}
+
+impl Query {
+    pub(super) fn new(words: &str, withheld: PersonalKinds) -> Self {
+        Self { words: words.to_owned(), withheld }
+    }
+
+    pub fn words(&self) -> &str {
+        &self.words
+    }
+
+    pub fn may_match(&self, kind: PersonalKind) -> bool {
+        !self.withheld.contains(kind)
+    }
+
+    /// Whether every word occurs in one of the fields.
+    pub fn matches(&self, fields: impl IntoIterator<Item = Option<impl Into<PersonalText>>>) -> bool {
+        let fields: Vec<PersonalText> = fields.into_iter().flatten().map(Into::into).collect();
+        let mut filter = Filter::withholding(self.withheld);
+        let shown = fields.iter().map(|field| filter.text(&field.map(text::strip_hidden)));
+        // The whole texts are asked too, so that nobody finds the words of a placeholder.
+        text::matches(&self.words, fields.iter().map(|field| Some(field.reveal())))
+            && text::matches(&self.words, [Some(&*shown.collect::<Vec<_>>().join("\n"))])
+    }
+}
