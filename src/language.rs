@@ -33,6 +33,21 @@ impl Language {
         }
     }
 
+    /// Chooses by a browser's `Accept-Language`. A browser that names only other languages gets English.
+    pub fn of_browser(accepted: &str) -> Option<Self> {
+        let ranked = accepted.split(',').filter_map(|entry| {
+            let (tag, weight) = entry.split_once(';').unwrap_or((entry, "q=1"));
+            let weight = weight.trim().strip_prefix("q=")?.parse::<f32>().ok().filter(|weight| *weight > 0.0)?;
+            let code = tag.trim().split('-').next().filter(|code| !matches!(*code, "" | "*"))?;
+            Some(Self::with_code(&code.to_ascii_lowercase()).map_or((Self::English, 0.0), |ours| (ours, weight)))
+        });
+        ranked.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|(language, _)| language)
+    }
+
+    pub fn with_code(code: &str) -> Option<Self> {
+        [Self::German, Self::English].into_iter().find(|language| language.code() == code)
+    }
+
     pub fn code(self) -> &'static str {
         self.pick("en", "de")
     }
@@ -95,6 +110,22 @@ impl Language {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_browser_gets_the_language_that_it_ranks_highest() {
+        for (accepted, code) in [
+            ("de-DE,de;q=0.9,en;q=0.8", Some("de")),
+            ("en-GB, de", Some("en")),
+            ("en;q=0.3, DE-at; q=0.7", Some("de")),
+            ("tr,de;q=0.5", Some("de")),
+            ("fr,de;q=0", Some("en")),
+            ("*", None),
+            ("de;q=much", None),
+            ("", None),
+        ] {
+            assert_eq!(Language::of_browser(accepted).map(Language::code), code, "{accepted}");
+        }
+    }
 
     #[test]
     fn amounts_follow_the_language() {

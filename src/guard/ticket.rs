@@ -143,6 +143,15 @@ impl Ticket {
         self.expires.0.saturating_duration_since(Instant::now()).min(by_system_clock)
     }
 
+    pub fn account(&self) -> ReferenceId {
+        self.request.account
+    }
+
+    /// The name that the client has given itself.
+    pub fn client(&self) -> &str {
+        self.request.log.client()
+    }
+
     pub fn stage(&self) -> Stage {
         self.advance(|_| None);
         self.stage.borrow().clone()

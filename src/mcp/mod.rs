@@ -7,14 +7,16 @@ mod progress;
 mod prompts;
 mod stdio;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use axum::http::request::Parts;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ClientCapabilities, ContentBlock,
-    DiscoverResult, GetPromptRequestParams, GetPromptResponse, Implementation, InitializeRequestParams,
-    InitializeResult, ListPromptsResult, ListToolsResult, MetaObject, PaginatedRequestParams, ProtocolVersion,
-    ServerCapabilities, ServerConfig, ToolAnnotations,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, DiscoverResult,
+    GetPromptRequestParams, GetPromptResponse, Implementation, InitializeRequestParams, InitializeResult,
+    ListPromptsResult, ListToolsResult, MetaObject, PaginatedRequestParams, ProtocolVersion, ServerCapabilities,
+    ServerConfig, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -35,22 +37,29 @@ pub struct Server {
     seal: Arc<StateSeal>,
 }
 
+/// An HTTP request that carries this gets no other tiers, whatever the settings allow.
+#[derive(Clone)]
+pub struct TierLimit(pub BTreeSet<Tier>);
+
 impl Server {
     pub fn new(toolbox: Toolbox, page_asker: Arc<dyn Asker>) -> Self {
         Self { toolbox, page_asker, seal: Arc::new(StateSeal::new()) }
     }
 
     /// They are worked out for each request, because the newest protocol has no handshake whose result we could keep.
-    fn permissions(&self, capabilities: Option<&ClientCapabilities>) -> Permissions {
-        let elicitation = capabilities.and_then(|capabilities| capabilities.elicitation.as_ref());
+    fn permissions(&self, context: &RequestContext<RoleServer>) -> Permissions {
+        let elicitation = context.client_capabilities().and_then(|capabilities| capabilities.elicitation);
         // A client that declares just `elicitation: {}` supports forms.
-        self.toolbox
-            .settings()
-            .permissions(elicitation.is_some_and(|modes| modes.form.is_some() || modes.url.is_none()))
+        let can_elicit = elicitation.is_some_and(|modes| modes.form.is_some() || modes.url.is_none());
+        let permissions = self.toolbox.settings().permissions(can_elicit);
+        match context.extensions.get::<Parts>().and_then(|request| request.extensions.get()) {
+            Some(TierLimit(tiers)) => permissions.limited_to(tiers),
+            None => permissions,
+        }
     }
 
-    fn instructions(&self, capabilities: Option<&ClientCapabilities>) -> String {
-        self.toolbox.instructions(&self.permissions(capabilities))
+    fn instructions(&self, context: &RequestContext<RoleServer>) -> String {
+        self.toolbox.instructions(&self.permissions(context))
     }
 }
 
@@ -67,11 +76,11 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<InitializeResult, ErrorData> {
         context.peer.set_peer_info(request.clone());
-        Ok(self.negotiate_initialize(&request)?.with_instructions(self.instructions(Some(&request.capabilities))))
+        Ok(self.negotiate_initialize(&request)?.with_instructions(self.instructions(&context)))
     }
 
     async fn discover(&self, context: RequestContext<RoleServer>) -> Result<DiscoverResult, ErrorData> {
-        let info = self.get_info().with_instructions(self.instructions(context.client_capabilities().as_ref()));
+        let info = self.get_info().with_instructions(self.instructions(&context));
         Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), info)
             .with_cache_scope(CacheScope::Private))
     }
@@ -81,7 +90,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let permissions = self.permissions(context.client_capabilities().as_ref());
+        let permissions = self.permissions(&context);
         Ok(ListToolsResult::with_all_items(self.toolbox.offered(&permissions).map(listed).collect())
             .with_cache_scope(CacheScope::Private))
     }
@@ -91,7 +100,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListPromptsResult, ErrorData> {
-        let permissions = self.permissions(context.client_capabilities().as_ref());
+        let permissions = self.permissions(&context);
         Ok(ListPromptsResult::with_all_items(prompts::list(&self.toolbox, &permissions))
             .with_cache_scope(CacheScope::Private))
     }
@@ -101,7 +110,7 @@ impl ServerHandler for Server {
         request: GetPromptRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<GetPromptResponse, ErrorData> {
-        prompts::get(&self.toolbox, &self.permissions(context.client_capabilities().as_ref()), &request).map(Into::into)
+        prompts::get(&self.toolbox, &self.permissions(&context), &request).map(Into::into)
     }
 
     async fn call_tool(
@@ -109,7 +118,7 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let permissions = self.permissions(context.client_capabilities().as_ref());
+        let permissions = self.permissions(&context);
         let repeats_calls = context
             .protocol_version()
             .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str());

@@ -1,7 +1,6 @@
 //! The page on which the user hands over their token, so that it never passes through the model.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use askama::Template;
@@ -18,6 +17,7 @@ use tokio::time::Instant;
 use super::browser::Tab;
 use super::context::PageContext;
 use super::local_server::LocalServer;
+use super::rejected_tokens::RejectedTokens;
 use super::respond;
 use super::token_problems::{keychain_problem, not_a_token, not_accepted, rejected_too_often};
 use crate::books::text;
@@ -25,15 +25,11 @@ use crate::digest::random_hex;
 use crate::error::{ErrorKind, Result};
 use crate::keychain::{self, KeychainError};
 use crate::sevdesk::{Client, Token};
-use crate::sync::lock;
 
 /// This is long enough to sign in to sevDesk and find the token.
 const LINK_LIFETIME: Duration = Duration::from_secs(30 * 60);
 /// How long the call waits to learn whether the browser has started.
 const LAUNCH_TIMEOUT: Duration = Duration::from_secs(10);
-/// sevDesk blocks tokens that keep failing, so after this many rejections a token is sent only once in each interval.
-const QUICK_ATTEMPTS: usize = 3;
-const ATTEMPT_INTERVAL: Duration = Duration::from_secs(60);
 
 pub struct ConnectPage {
     state: Arc<ConnectState>,
@@ -47,8 +43,7 @@ struct ConnectState {
     in_extension: bool,
     /// The lock is held while a form is handled, so that two tabs cannot both use the link.
     link: tokio::sync::Mutex<Option<ConnectLink>>,
-    /// For the hash of each token that sevDesk rejected, how often it did and when last.
-    rejections: Mutex<HashMap<String, (usize, Instant)>>,
+    rejected: RejectedTokens,
     changed: Notify,
 }
 
@@ -99,7 +94,7 @@ impl ConnectPage {
             client,
             in_extension,
             link: tokio::sync::Mutex::default(),
-            rejections: Mutex::default(),
+            rejected: RejectedTokens::default(),
             changed: Notify::new(),
         };
         Self { state: Arc::new(state), server: OnceCell::new(), open_browser }
@@ -198,14 +193,12 @@ impl ConnectState {
     async fn connect(&self, label: &str, pasted: &str) -> Result<TokenChange, String> {
         let language = self.page_context.language;
         let token = Token::parse(pasted).ok().filter(Token::has_sevdesks_form).ok_or_else(|| not_a_token(language))?;
-        let earlier = lock(&self.rejections).get(&token.fingerprint()).copied();
-        if earlier.is_some_and(|(count, last)| count >= QUICK_ATTEMPTS && last.elapsed() < ATTEMPT_INTERVAL) {
+        if self.rejected.must_wait(&token) {
             return Err(rejected_too_often(language));
         }
         let company = self.client.reader_for(token.clone(), String::new()).company().await.map_err(|error| {
             if error.kind == ErrorKind::Auth {
-                let count = earlier.map_or(1, |(count, _)| count + 1);
-                lock(&self.rejections).insert(token.fingerprint(), (count, Instant::now()));
+                self.rejected.add(&token);
             }
             not_accepted(language, &error)
         })?;

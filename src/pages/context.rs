@@ -8,11 +8,13 @@ pub struct PageContext {
     pub language: Language,
     pub practice: bool,
     pub hosted: bool,
+    pub in_extension: bool,
 }
 
 impl PageContext {
     pub fn of(settings: &Settings) -> Self {
-        Self { language: settings.language, practice: settings.practice, hosted: settings.remote.is_some() }
+        let Settings { language, practice, in_extension, .. } = *settings;
+        Self { language, practice, hosted: settings.remote.is_some(), in_extension }
     }
 
     pub fn pick<'a>(&self, english: &'a str, german: &'a str) -> &'a str {

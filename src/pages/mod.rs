@@ -6,6 +6,7 @@ mod connect;
 mod context;
 pub mod follow;
 mod local_server;
+mod rejected_tokens;
 pub mod respond;
 mod token_problems;
 
@@ -14,4 +15,5 @@ pub use browser::launcher;
 pub use connect::ConnectPage;
 pub use context::PageContext;
 pub use local_server::listen;
-pub use token_problems::{not_a_token, not_accepted};
+pub use rejected_tokens::RejectedTokens;
+pub use token_problems::{not_a_token, not_accepted, rejected_too_often};

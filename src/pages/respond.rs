@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use askama::Template;
-use axum::Router;
 use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
+use axum::{Extension, Router};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
@@ -41,9 +41,12 @@ pub fn with_security_headers(mut response: Response) -> Response {
     response
 }
 
+/// `page_context` serves the requests that carry none of their own.
 pub fn with_style_and_fallback(routes: Router, page_context: PageContext) -> Router {
     let style = get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], STYLE));
-    routes.route("/style.css", style).fallback(move || async move { unknown_link(page_context) })
+    let fallback =
+        move |own: Option<Extension<PageContext>>| async move { unknown_link(own.map_or(page_context, |own| own.0)) };
+    routes.route("/style.css", style).fallback(fallback)
 }
 
 pub fn render(status: StatusCode, page: &impl Template) -> Response {

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use askama::Template;
+use axum::body::Body;
 use axum::extract::multipart::{Field, MultipartError};
-use axum::extract::{DefaultBodyLimit, Multipart, Path, State};
+use axum::extract::{DefaultBodyLimit, FromRequest, Multipart, Path, Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
@@ -15,36 +15,41 @@ use serde::Deserialize;
 use tokio::sync::Semaphore;
 
 use super::ServerState;
-use super::file_store::{FileDirection, FileOwner, StoreError, StoredFile};
-use super::token_check::SignedInUser;
+use super::errand::Errand;
+use super::file_store::{FileDirection, FileOwner, StoreError};
+use super::signed_in::SignedInUser;
+use super::upload_body::{MAX_REQUEST_BYTES, UPLOAD_TIMEOUT, discard, failing_when_stalled};
+use super::upload_check::check_uploads;
+use super::upload_view::UploadView;
 use crate::books::{ReferenceId, TypedFile, text};
 use crate::files::MAX_RECEIPT_MIB;
 use crate::guard::audit::FileEvent;
-use crate::language::say;
-use crate::pages::PageContext;
-use crate::pages::respond::{render, unknown_link};
+use crate::language::{Language, say};
+use crate::pages::respond::render;
 use crate::sync::lock;
 
 const MAX_FILE_BYTES: usize = (MAX_RECEIPT_MIB as usize) << 20;
-const MAX_REQUEST_BYTES: usize = 100 << 20;
 const MAX_PROBLEMS: usize = 100;
 const MAX_PARALLEL_UPLOADS_PER_ACCOUNT: usize = 2;
-const UPLOAD_TIMEOUT: Duration = Duration::from_secs(600);
+/// How long the page waits for the check of its files when it is opened, and when files have just arrived.
+const PATIENCE_ON_OPENING: Duration = Duration::from_secs(1);
+const PATIENCE_AFTER_UPLOAD: Duration = Duration::from_secs(8);
 
-/// Limits the parallel uploads of each account, because a file takes memory while it arrives.
 #[derive(Default)]
-pub struct UploadPermits(Mutex<HashMap<ReferenceId, Arc<Semaphore>>>);
+pub struct Uploads(Mutex<HashMap<ReferenceId, Arc<AccountUploads>>>);
 
-#[derive(Template)]
-#[template(path = "remote/upload.html", config = "src/pages/askama.toml")]
-struct UploadView {
-    page_context: PageContext,
-    company: String,
-    link: String,
-    files: Vec<StoredFile>,
-    received: usize,
-    /// Each problem is a file's name and what is wrong with that file.
-    problems: Vec<(String, String)>,
+struct AccountUploads {
+    /// Limits the parallel uploads, because a file takes memory while it arrives.
+    permits: Semaphore,
+    check: Errand,
+}
+
+impl Uploads {
+    fn of(&self, account: ReferenceId) -> Arc<AccountUploads> {
+        let new =
+            || AccountUploads { permits: Semaphore::new(MAX_PARALLEL_UPLOADS_PER_ACCOUNT), check: Errand::default() };
+        Arc::clone(lock(&self.0).entry(account).or_insert_with(|| new().into()))
+    }
 }
 
 #[derive(Deserialize)]
@@ -59,45 +64,63 @@ pub fn routes() -> Router<Arc<ServerState>> {
         .route("/downloads/{id}", get(download))
 }
 
-fn page(
+fn upload_page(server: &ServerState, user: &SignedInUser, link: &str) -> Option<FileOwner> {
+    server.file_store.upload_page(user.account, link).filter(|owner| server.grant_exists(&owner.grant))
+}
+
+async fn page(
     server: &ServerState,
-    user: SignedInUser,
-    link: String,
+    user: &SignedInUser,
+    (link, owner): (&str, &FileOwner),
     received: usize,
     problems: Vec<(String, String)>,
 ) -> Response {
+    let (uploads, files) =
+        (server.uploads.of(user.account), server.file_store.files_of(user.account, FileDirection::Upload));
+    if let Some(tenant) = server.tenants.find(&owner.grant)
+        && (received > 0 || !uploads.check.is_running())
+    {
+        let patience = if received > 0 { PATIENCE_AFTER_UPLOAD } else { PATIENCE_ON_OPENING };
+        uploads.check.start(patience, check_uploads(tenant.services.clone(), files.clone()));
+    }
+    uploads.check.wait().await;
     let status = if problems.is_empty() { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY };
-    let files = server.file_store.files_of(user.account, FileDirection::Upload);
-    render(
-        status,
-        &UploadView { page_context: server.page_context, company: user.company, link, files, received, problems },
-    )
+    let SignedInUser { page_context, ref company, .. } = *user;
+    render(status, &UploadView { page_context, company, link, files, received, problems })
 }
 
 async fn show(State(server): State<Arc<ServerState>>, user: SignedInUser, Path(link): Path<String>) -> Response {
-    match server.file_store.upload_page(user.account, &link) {
-        Some(_) => page(&server, user, link, 0, Vec::new()),
-        None => unknown_link(server.page_context),
+    match upload_page(&server, &user, &link) {
+        Some(owner) => page(&server, &user, (&link, &owner), 0, Vec::new()).await,
+        None => user.unknown_link(),
     }
 }
 
 async fn receive(
     State(server): State<Arc<ServerState>>,
-    user: SignedInUser,
+    user: Result<SignedInUser, Response>,
     Path(link): Path<String>,
-    mut form: Multipart,
-) -> Response {
-    let Some(owner) = server.file_store.upload_page(user.account, &link) else {
-        return unknown_link(server.page_context);
+    request: Request,
+) -> Result<Response, Response> {
+    let admitted = async {
+        let user = user?;
+        user.confirm().await?;
+        let owner = upload_page(&server, &user, &link).ok_or_else(|| user.unknown_link())?;
+        Ok((user, owner))
     };
+    let request = request.map(|body| Body::from_stream(failing_when_stalled(body)));
+    let (user, owner) = match admitted.await {
+        Ok(admitted) => admitted,
+        Err(refusal) => {
+            discard(request.into_body()).await;
+            return Err(refusal);
+        }
+    };
+    let mut form = Multipart::from_request(request, &()).await.map_err(IntoResponse::into_response)?;
+    let (language, uploads) = (user.page_context.language, server.uploads.of(user.account));
     let (mut received, mut problems) = (HashSet::new(), Vec::new());
-    let permits = Arc::clone(
-        lock(&server.upload_permits.0)
-            .entry(user.account)
-            .or_insert_with(|| Semaphore::new(MAX_PARALLEL_UPLOADS_PER_ACCOUNT).into()),
-    );
     let read_all = async {
-        let _permit = permits.acquire().await;
+        let _permit = uploads.permits.acquire().await;
         while let Some(field) = form.next_field().await?
             && problems.len() < MAX_PROBLEMS
         {
@@ -105,7 +128,7 @@ async fn receive(
                 field.file_name().unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default(),
                 150,
             );
-            match store_upload(&server, &owner, &name, read_content(field).await?) {
+            match store_upload(&server, language, &owner, &name, read_content(field).await?) {
                 Ok(id) => {
                     received.insert(id);
                 }
@@ -117,13 +140,13 @@ async fn receive(
     if !matches!(tokio::time::timeout(UPLOAD_TIMEOUT, read_all).await, Ok(Ok(()))) {
         let max_megabytes = MAX_REQUEST_BYTES >> 20;
         let problem = say!(
-            server.page_context.language,
+            language,
             "Not everything arrived. Upload the rest, at most {max_megabytes} MB at a time.",
             "Es ist nicht alles angekommen. Laden Sie den Rest hoch, höchstens {max_megabytes} MB auf einmal."
         );
         problems.push((String::new(), problem));
     }
-    page(&server, user, link, received.len(), problems)
+    Ok(page(&server, &user, (&link, &owner), received.len(), problems).await)
 }
 
 /// Reads the file's content. Returns `None` if it is larger than the limit.
@@ -141,11 +164,11 @@ async fn read_content(mut field: Field<'_>) -> Result<Option<Vec<u8>>, Multipart
 /// Stores an upload and returns its id. If an earlier upload has the same content, that one's id is returned.
 fn store_upload(
     server: &ServerState,
+    language: Language,
     owner: &FileOwner,
     name: &str,
     content: Option<Vec<u8>>,
 ) -> Result<String, String> {
-    let language = server.page_context.language;
     let content = content.ok_or_else(|| {
         say!(
             language,
@@ -183,8 +206,11 @@ async fn remove(
     Path(link): Path<String>,
     Form(RemoveForm { id }): Form<RemoveForm>,
 ) -> Response {
-    if server.file_store.upload_page(user.account, &link).is_none() {
-        return unknown_link(server.page_context);
+    if let Err(refusal) = user.confirm().await {
+        return refusal;
+    }
+    if upload_page(&server, &user, &link).is_none() {
+        return user.unknown_link();
     }
     server.file_store.remove_upload(user.account, &id);
     Redirect::to(&format!("/uploads/{link}")).into_response()
@@ -192,13 +218,14 @@ async fn remove(
 
 /// The file is always sent as an attachment, so that a stranger's file cannot run scripts under our origin.
 async fn download(State(server): State<Arc<ServerState>>, user: SignedInUser, Path(id): Path<String>) -> Response {
-    let Some(file) = server.file_store.find(user.account, FileDirection::Download, &id) else {
-        return unknown_link(server.page_context);
-    };
+    if let Err(refusal) = user.confirm().await {
+        return refusal;
+    }
+    let file = server.file_store.find(user.account, FileDirection::Download, &id);
+    let Some(file) = file.filter(|file| server.grant_exists(&file.owner.grant)) else { return user.unknown_link() };
     if server.file_store.log(FileEvent::Downloaded, &file).is_err() {
-        let problem = server
-            .page_context
-            .pick("The audit log cannot be written.\n", "Das Protokoll lässt sich nicht schreiben.\n");
+        let problem =
+            user.page_context.pick("The audit log cannot be written.\n", "Das Protokoll lässt sich nicht schreiben.\n");
         return (StatusCode::INTERNAL_SERVER_ERROR, problem).into_response();
     }
     let name: String = form_urlencoded::byte_serialize(file.name.as_bytes()).collect();

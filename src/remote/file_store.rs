@@ -1,11 +1,12 @@
 //! Holds uploaded files and files for download. They stay in memory, and each belongs to one account.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use axum::body::Bytes;
 use jiff::{SignedDuration, Timestamp};
 
+use super::findings::Findings;
 use crate::books::ReferenceId;
 use crate::digest::{random_hex, sha256_hex};
 use crate::error::{Error, Result};
@@ -15,7 +16,7 @@ use crate::settings::Settings;
 use crate::settings::remote::GrantLabel;
 use crate::sync::lock;
 
-pub const UPLOAD_LIFETIME: SignedDuration = SignedDuration::from_hours(4);
+const UPLOAD_LIFETIME: SignedDuration = SignedDuration::from_hours(4);
 const LINK_LIFETIME: SignedDuration = SignedDuration::from_hours(1);
 /// This limit and the next apply to each account, and to its uploads and its downloads separately.
 const MAX_FILES: usize = 100;
@@ -52,6 +53,8 @@ pub struct StoredFile {
     pub owner: FileOwner,
     direction: FileDirection,
     pub transfer: Transfer,
+    pub findings: Arc<Mutex<Findings>>,
+    pub stored: Timestamp,
     pub expires: Timestamp,
 }
 
@@ -136,9 +139,14 @@ impl FileStore {
             Transfer { reference: random_hex::<8>(), kind, bytes: content.len(), sha256: sha256_hex(&content) };
         let id = format!("{prefix}{}", random_hex::<16>());
         let content = content.into_boxed_slice().into();
-        let file = StoredFile { id, name, content, owner, direction, transfer, expires: Timestamp::now() + lifetime };
-
         let mut files = self.current();
+        let is_taken = |name: &str| {
+            direction == FileDirection::Upload
+                && files.iter().any(|other| other.is_of(owner.account, direction) && other.name == name)
+        };
+        let (name, findings, stored) = (distinct_name(name, is_taken), Arc::default(), Timestamp::now());
+        let file =
+            StoredFile { id, name, content, owner, direction, transfer, findings, stored, expires: stored + lifetime };
         let shares_quota = |other: &StoredFile| other.is_of(file.owner.account, direction);
         if direction == FileDirection::Upload
             && let Some(identical) = files.iter().find(|other| shares_quota(other) && other.content == file.content)
@@ -168,6 +176,13 @@ impl FileStore {
         let grant = GrantLabel { id: file.owner.grant.clone(), account: Some(file.owner.account) };
         AuditLog::new(self.audit_log.clone(), Some(grant)).record_file(event, &file.transfer)
     }
+}
+
+/// Scanners and phones give many files the same name. A number tells them apart, on the page and in the chat alike.
+fn distinct_name(name: String, is_taken: impl Fn(&str) -> bool) -> String {
+    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    let numbered = (2..).map(|number: usize| format!("{stem} ({number}){extension}"));
+    std::iter::once(name.clone()).chain(numbered).find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 impl StoredFile {

@@ -11,16 +11,16 @@ use axum::response::Response;
 use axum::routing::get;
 use axum::{Form, Json, Router};
 
-use super::token_check::SignedInUser;
-use super::{Access, ServerState};
+use super::ServerState;
+use super::signed_in::SignedInUser;
 use crate::digest::digest;
 use crate::error::Result;
 use crate::guard::{ApprovalAnswer, Asker, Deadline, Ticket};
 use crate::pages::PageContext;
 use crate::pages::approval::ShownTickets;
-use crate::pages::approval::handlers::{self, Fields};
+use crate::pages::approval::handlers::{self, Fields, TicketPage};
 use crate::pages::follow::{Follow, PageState};
-use crate::pages::respond::{render, unknown_link};
+use crate::pages::respond::render;
 
 /// The requests for approval of one grant.
 pub struct Inbox {
@@ -56,6 +56,7 @@ struct InboxRow {
 struct InboxView {
     page_context: PageContext,
     company: String,
+    can_switch: bool,
     rows: Vec<InboxRow>,
     follow: Follow,
 }
@@ -71,16 +72,14 @@ pub fn routes() -> Router<Arc<ServerState>> {
 
 impl ServerState {
     /// The one place that decides whose requests a browser sees.
-    async fn requests_of(&self, user: &SignedInUser) -> Vec<InboxRow> {
+    fn requests_of(&self, user: &SignedInUser) -> Vec<InboxRow> {
         let mut rows = Vec::new();
         for tenant in self.tenants.all() {
-            let grant_exists = || match &self.access {
-                Access::Operator { .. } => true,
-                Access::OAuth(authority) => authority.grant_exists(&tenant.grant.id),
-            };
-            if tenant.account().await.is_ok_and(|account| account == user.account) && grant_exists() {
-                rows.extend(tenant.inbox.tickets.all().into_iter().map(|(ticket, _)| InboxRow {
-                    client: tenant.client_name.clone(),
+            let mut tickets = tenant.inbox.tickets.all();
+            tickets.retain(|(ticket, _)| ticket.account() == user.account);
+            if !tickets.is_empty() && self.grant_exists(&tenant.grant.id) {
+                rows.extend(tickets.into_iter().map(|(ticket, _)| InboxRow {
+                    client: tenant.client_name.clone().unwrap_or_else(|| ticket.client().to_owned()),
                     is_running: !ticket.stage().is_asked(),
                     ticket,
                 }));
@@ -90,8 +89,8 @@ impl ServerState {
     }
 
     /// Returns the requests that have not ended, the most urgent first, and a version that changes with them.
-    async fn inbox_of(&self, user: &SignedInUser) -> (Vec<InboxRow>, String) {
-        let mut rows = self.requests_of(user).await;
+    fn inbox_of(&self, user: &SignedInUser) -> (Vec<InboxRow>, String) {
+        let mut rows = self.requests_of(user);
         rows.retain(|row| !row.ticket.stage().has_ended());
         let version =
             digest(&rows.iter().map(|row| (&row.ticket.reference, row.is_running)).collect::<BTreeMap<_, _>>());
@@ -103,11 +102,11 @@ impl ServerState {
         &self,
         user: &SignedInUser,
         secret: &str,
-        respond: impl AsyncFnOnce(&Ticket) -> Response,
+        respond: impl AsyncFnOnce(&TicketPage) -> Response,
     ) -> Response {
-        match self.requests_of(user).await.into_iter().find(|row| row.ticket.secret == secret) {
-            Some(row) => respond(&row.ticket).await,
-            None => unknown_link(self.page_context),
+        match self.requests_of(user).into_iter().find(|row| row.ticket.secret == secret) {
+            Some(row) => respond(&TicketPage::new(user.page_context, &row.client, &row.ticket)).await,
+            None => user.unknown_link(),
         }
     }
 }
@@ -115,13 +114,16 @@ impl ServerState {
 type Server = State<Arc<ServerState>>;
 
 async fn list(State(server): Server, user: SignedInUser) -> Response {
-    let (page_context, (rows, version)) = (server.page_context, server.inbox_of(&user).await);
+    let (page_context, (rows, version)) = (user.page_context, server.inbox_of(&user));
     let follow = Follow::watch(page_context, "/approvals", &version, 5).without_script_after(15);
-    render(StatusCode::OK, &InboxView { page_context, company: user.company, rows, follow })
+    render(
+        StatusCode::OK,
+        &InboxView { page_context, company: user.company, can_switch: user.can_switch, rows, follow },
+    )
 }
 
 async fn list_state(State(server): Server, user: SignedInUser) -> Json<PageState> {
-    Json(PageState { version: server.inbox_of(&user).await.1, texts: BTreeMap::new() })
+    Json(PageState { version: server.inbox_of(&user).1, texts: BTreeMap::new() })
 }
 
 async fn show(
@@ -130,7 +132,7 @@ async fn show(
     Path(secret): Path<String>,
     Query(query): Query<Fields>,
 ) -> Response {
-    server.serve(&user, &secret, async |ticket| handlers::show(server.page_context, ticket, &query)).await
+    server.serve(&user, &secret, async |found| handlers::show(found, &query)).await
 }
 
 async fn state(
@@ -139,7 +141,7 @@ async fn state(
     Path(secret): Path<String>,
     Query(query): Query<Fields>,
 ) -> Response {
-    server.serve(&user, &secret, async |ticket| handlers::state(server.page_context, ticket, &query)).await
+    server.serve(&user, &secret, async |found| handlers::state(found, &query)).await
 }
 
 async fn decide(
@@ -149,8 +151,13 @@ async fn decide(
     headers: HeaderMap,
     Form(form): Form<Fields>,
 ) -> Response {
-    let decide = async |ticket: &Ticket| handlers::decide(server.page_context, ticket, &headers, &form).await;
-    server.serve(&user, &secret, decide).await
+    // A no can do no harm, so it does not wait for sevDesk.
+    if handlers::is_approval(&form)
+        && let Err(refusal) = user.confirm().await
+    {
+        return refusal;
+    }
+    server.serve(&user, &secret, async |found| handlers::decide(found, &headers, &form).await).await
 }
 
 async fn show_receipt(
@@ -159,6 +166,5 @@ async fn show_receipt(
     Path((secret, step, place)): Path<(String, usize, usize)>,
     Query(query): Query<Fields>,
 ) -> Response {
-    let draw = async |ticket: &Ticket| handlers::receipt(server.page_context, ticket, step, place, &query).await;
-    server.serve(&user, &secret, draw).await
+    server.serve(&user, &secret, async |found| handlers::receipt(found, step, place, &query).await).await
 }

@@ -2,25 +2,25 @@
 
 use std::collections::HashMap;
 use std::hash::Hash;
+use std::net::IpAddr;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
-use super::visitor::Visitor;
 use crate::language::Language;
 use crate::sync::lock;
 
 const MINUTE: Duration = Duration::from_secs(60);
-pub const SIGN_IN_WINDOW: Duration = Duration::from_secs(15 * 60);
+const SIGN_IN_WINDOW: Duration = Duration::from_secs(15 * 60);
 /// Limits the memory that is used. When this many keys are known, new ones are refused until the next window.
 const MAX_KEYS: usize = 50_000;
 
 pub struct RateLimits {
     pub by_grant: RateLimit<String>,
-    pub by_visitor: RateLimit<Visitor>,
-    pub failed_sign_ins: RateLimit<Visitor>,
+    pub by_visitor: RateLimit<IpAddr>,
+    pub failed_sign_ins: RateLimit<IpAddr>,
     /// Failed sign-ins are also limited in total, because each is a rejected request to sevDesk
     /// from this server's address.
     pub all_failed_sign_ins: RateLimit<()>,

@@ -7,22 +7,29 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 
+use super::grants::KnownToken;
 use super::limits::too_many_requests;
 use super::tenants::Tenant;
 use super::visitor::Visitor;
 use super::{Access, ServerState};
 use crate::digest::sha256_hex;
+use crate::guard::audit::GrantEnd;
 use crate::language::Language;
+use crate::mcp::TierLimit;
+use crate::tier::Tier;
 
 pub async fn serve(
     State(server): State<Arc<ServerState>>,
     Extension(visitor): Extension<Visitor>,
-    request: Request,
+    mut request: Request,
 ) -> Response {
     let presented = bearer(request.headers());
     match tenant(&server, presented) {
-        Ok(Some(tenant)) if server.limits.by_grant.take(&tenant.grant.id) => tenant.serve(request).await,
-        Ok(None) if server.limits.by_visitor.take(&visitor) => challenge(&server, presented.is_some()),
+        Ok(Some((tenant, tier_limit))) if server.limits.by_grant.take(&tenant.grant.id) => {
+            request.extensions_mut().insert(tier_limit);
+            tenant.serve(request).await
+        }
+        Ok(None) if server.limits.by_visitor.take(&visitor.address) => challenge(&server, presented.is_some()),
         Ok(_) => too_many_requests(Language::English),
         Err(error) => super::oauth::storage_error_response(&error),
     }
@@ -33,16 +40,21 @@ fn bearer(headers: &HeaderMap) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
-fn tenant(server: &ServerState, presented: Option<&str>) -> anyhow::Result<Option<Arc<Tenant>>> {
+fn tenant(server: &ServerState, presented: Option<&str>) -> anyhow::Result<Option<(Arc<Tenant>, TierLimit)>> {
     match (&server.access, presented) {
         // Hashes are compared, so the time taken tells nothing about the secret.
         (Access::Operator { secret_hash, tenant }, _) => {
-            Ok((secret_hash.is_none() || *secret_hash == presented.map(sha256_hex)).then(|| Arc::clone(tenant)))
+            let is_admitted = secret_hash.is_none() || *secret_hash == presented.map(sha256_hex);
+            Ok(is_admitted.then(|| (Arc::clone(tenant), TierLimit(Tier::ALL.into()))))
         }
         (Access::OAuth(_), None) => Ok(None),
         (Access::OAuth(authority), Some(token)) => {
-            let grant = authority.grant_of(token)?;
-            grant.map(|grant| server.tenants.of_grant(&grant, || authority.sevdesk_token(&grant))).transpose()
+            let Some(KnownToken { grant, tiers, .. }) = authority.access_token(token)? else { return Ok(None) };
+            let tenant = server.tenants.of_grant(&grant, || authority.sevdesk_token(&grant))?;
+            if tenant.token_was_rejected() {
+                return server.end_grant(authority, &grant, GrantEnd::TokenRejected).map(|()| None);
+            }
+            Ok(Some((tenant, TierLimit(tiers))))
         }
     }
 }

@@ -5,21 +5,31 @@
 //! state of another grant by mistake.
 
 mod account;
+mod cors;
+mod errand;
 mod file_pages;
 mod file_store;
+mod findings;
 mod gate;
+mod grant_end;
 mod grants;
 mod inbox;
 mod limits;
 mod mcp;
 mod oauth;
+mod sessions;
 mod sign_in;
+mod signed_in;
 mod tenants;
 mod token_check;
+mod upload_body;
+mod upload_check;
 mod upload_store;
+mod upload_view;
 mod visitor;
 
 use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -48,15 +58,19 @@ const SHUTDOWN_GRACE: Duration = Duration::from_secs(2);
 
 /// What every route shares.
 struct ServerState {
+    /// For a browser that names no language, or if `follows_browser` is off.
     page_context: PageContext,
+    follows_browser: bool,
     /// The server's address as users reach it, without a trailing slash.
     origin: String,
+    client_origins: Vec<String>,
     address: SocketAddr,
+    audit_log: Option<PathBuf>,
     access: Access,
     tenants: tenants::Tenants,
-    sessions: sign_in::Sessions,
+    sessions: sessions::Sessions,
     seen_tokens: token_check::SeenTokens,
-    upload_permits: file_pages::UploadPermits,
+    uploads: file_pages::Uploads,
     file_store: Arc<file_store::FileStore>,
     limits: limits::RateLimits,
     /// The transport for checking the tokens of sign-ins, which may not belong to any known account.
@@ -80,7 +94,7 @@ pub struct HttpServer {
 
 impl HttpServer {
     pub async fn bind(settings: Settings, own_token: Box<dyn TokenSupply>, address: &str) -> Result<Self> {
-        let RemoteSettings { origin, authentication } =
+        let RemoteSettings { origin, authentication, client_origins, follows_browser } =
             settings.remote.clone().context("the settings are not for HTTP")?;
         let address = address.to_socket_addrs().ok().and_then(|mut all| all.next());
         let address = address.context("--http needs an address and a port, such as 127.0.0.1:8080")?;
@@ -109,6 +123,7 @@ impl HttpServer {
         let file_store = Arc::new(file_store::FileStore::new(&settings, &origin));
         let (page_context, sign_in_transport) =
             (PageContext::of(&settings), Arc::new(Transport::new(settings.connection.clone())));
+        let audit_log = settings.audit_log.clone();
         let tenants = tenants::Tenants::new(settings, &origin, Arc::clone(&file_store));
         let access = match authentication {
             Authentication::None => Access::Operator { secret_hash: None, tenant: tenants.of_operator(own_token) },
@@ -125,13 +140,16 @@ impl HttpServer {
         };
         let server = ServerState {
             page_context,
+            follows_browser,
             origin,
+            client_origins,
             address,
+            audit_log,
             access,
             tenants,
-            sessions: sign_in::Sessions::default(),
+            sessions: sessions::Sessions::default(),
             seen_tokens,
-            upload_permits: file_pages::UploadPermits::default(),
+            uploads: file_pages::Uploads::default(),
             file_store,
             limits: limits::RateLimits::new(),
             sign_in_transport,
@@ -172,10 +190,12 @@ impl HttpServer {
 impl ServerState {
     fn clean_up(&self) {
         self.file_store.forget_expired();
-        self.sessions.forget_expired();
-        self.seen_tokens.forget_expired();
+        self.sessions.end_expired();
         if let Access::OAuth(authority) = &self.access {
             authority.forget_expired();
+            if let Err(error) = self.end_grants_of_rejected_tokens(authority) {
+                eprintln!("sevdesk-mcp: the grant of a rejected token cannot be removed: {error:#}");
+            }
             self.tenants.shut_down_unless(|tenant| !tenant.is_idle() && authority.grant_exists(&tenant.grant.id));
         }
     }

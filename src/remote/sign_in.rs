@@ -1,20 +1,19 @@
-//! Browser sessions. Signing in takes a sevDesk token, which no MCP client ever gets, so a client
-//! cannot approve its own requests.
+//! Signing in and out. It takes a sevDesk token, which no MCP client ever gets, so a client cannot approve its own
+//! requests.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use askama::Template;
-use axum::extract::{FromRequestParts, State};
-use axum::http::request::Parts;
-use axum::http::{HeaderMap, HeaderName, Method, StatusCode, header};
+use axum::extract::{Query, State};
+use axum::http::{HeaderMap, HeaderName, StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
-use axum::routing::post;
+use axum::routing::{get, post};
 use axum::{Extension, Form, Router};
 use serde::Deserialize;
 
-use super::token_check::{SignedInUser, TokenRejection};
+use super::sessions::{SESSION_LIFETIME, Session, SessionEnd};
+use super::token_check::{TokenOwner, TokenRejection};
 use super::visitor::Visitor;
 use super::{Access, ServerState};
 use crate::books::ReferenceId;
@@ -22,30 +21,8 @@ use crate::digest::{random_hex, sha256_hex};
 use crate::pages::PageContext;
 use crate::pages::respond::render;
 use crate::sevdesk::{Reader, Token};
-use crate::sync::lock;
 
-const SESSION_LIFETIME: Duration = Duration::from_secs(8 * 3600);
-const TOKEN_CHECK_INTERVAL: Duration = Duration::from_secs(60);
-const MAX_SESSIONS_PER_ACCOUNT: usize = 100;
 const INBOX_PATH: &str = "/approvals";
-
-/// The sessions, by the hash of their cookie.
-#[derive(Default)]
-pub struct Sessions(Mutex<HashMap<String, Arc<Session>>>);
-
-struct Session {
-    user: SignedInUser,
-    sevdesk: Reader,
-    began: Instant,
-    last_checked: Mutex<Instant>,
-    sign_outs: Option<i64>,
-}
-
-impl Sessions {
-    pub fn forget_expired(&self) {
-        lock(&self.0).retain(|_, session| session.began.elapsed() < SESSION_LIFETIME);
-    }
-}
 
 #[derive(Template)]
 #[template(path = "remote/download.html", config = "src/pages/askama.toml")]
@@ -56,10 +33,20 @@ struct DownloadView<'a> {
 
 #[derive(Template)]
 #[template(path = "remote/sign_in.html", config = "src/pages/askama.toml")]
-struct SignInView<'a> {
-    page_context: PageContext,
-    next: &'a str,
-    problem: Option<String>,
+pub struct SignInView<'a> {
+    pub page_context: PageContext,
+    pub next: &'a str,
+    /// Why the browser's session has ended, if it had one.
+    pub why: Option<&'static str>,
+    /// Whether this page answers a button, which then had no effect.
+    pub was_click: bool,
+    pub problem: Option<String>,
+}
+
+impl<'a> SignInView<'a> {
+    pub fn new(page_context: PageContext, next: &'a str) -> Self {
+        Self { page_context, next, why: None, was_click: false, problem: None }
+    }
 }
 
 #[derive(Deserialize)]
@@ -69,39 +56,29 @@ struct SignInForm {
     next: String,
 }
 
-pub fn routes() -> Router<Arc<ServerState>> {
-    Router::new()
-        .route("/sign-in", post(sign_in).get(|| async { Redirect::to(INBOX_PATH) }))
-        .route("/sign-out", post(sign_out))
+#[derive(Deserialize)]
+struct SwitchQuery {
+    next: Option<String>,
 }
 
-impl FromRequestParts<Arc<ServerState>> for SignedInUser {
-    type Rejection = Response;
-
-    async fn from_request_parts(request: &mut Parts, server: &Arc<ServerState>) -> Result<Self, Response> {
-        let session = server.session_key(&request.headers).and_then(|key| lock(&server.sessions.0).get(&key).cloned());
-        match session {
-            Some(session) if server.is_current(&session, request.method == Method::POST).await => {
-                Ok(session.user.clone())
-            }
-            _ => Err(render(
-                StatusCode::UNAUTHORIZED,
-                &SignInView {
-                    page_context: server.page_context,
-                    next: safe_next_page(request.uri.path()),
-                    problem: None,
-                },
-            )),
-        }
-    }
+pub fn routes() -> Router<Arc<ServerState>> {
+    Router::new().route("/sign-in", get(offer_switch).post(sign_in)).route("/sign-out", post(sign_out))
 }
 
 /// Returns `path` if it is one of our pages and the inbox otherwise, so that signing in never leads to another site.
-fn safe_next_page(path: &str) -> &str {
+pub fn safe_next_page(path: &str) -> &str {
     let is_own = ["/approvals/", "/uploads/", "/downloads/"]
         .iter()
         .any(|start| path.strip_prefix(start).is_some_and(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit())));
     if is_own { path } else { INBOX_PATH }
+}
+
+/// Shows the form even to a browser that is signed in, if the link says where to go on.
+async fn offer_switch(Extension(page_context): Extension<PageContext>, Query(query): Query<SwitchQuery>) -> Response {
+    match query.next {
+        Some(next) => render(StatusCode::OK, &SignInView::new(page_context, safe_next_page(&next))),
+        None => Redirect::to(INBOX_PATH).into_response(),
+    }
 }
 
 async fn sign_in(
@@ -109,24 +86,24 @@ async fn sign_in(
     Extension(visitor): Extension<Visitor>,
     Form(form): Form<SignInForm>,
 ) -> Response {
-    let next = safe_next_page(&form.next);
-    match server.check_token(visitor, &form.token).await {
-        // Redirecting to a download would leave the sign-in form on the screen, so a page starts the download.
-        Ok((user, token)) if next.starts_with("/downloads/") => (
-            [server.begin_session(user, token)],
-            render(StatusCode::OK, &DownloadView { page_context: server.page_context, link: next }),
-        )
-            .into_response(),
-        Ok((user, token)) => ([server.begin_session(user, token)], Redirect::to(next)).into_response(),
+    let (page_context, next) = (server.page_context_for(visitor), safe_next_page(&form.next));
+    let cookie = match server.check_token(visitor, &form.token).await {
+        Ok((owner, token)) => server.begin_session(owner, token, None),
         Err(TokenRejection { status, problem }) => {
-            render(status, &SignInView { page_context: server.page_context, next, problem: Some(problem) })
+            return render(status, &SignInView { problem: Some(problem), ..SignInView::new(page_context, next) });
         }
+    };
+    // Redirecting to a download would leave the sign-in form on the screen, so a page starts the download.
+    if next.starts_with("/downloads/") {
+        ([cookie], render(StatusCode::OK, &DownloadView { page_context, link: next })).into_response()
+    } else {
+        ([cookie], Redirect::to(next)).into_response()
     }
 }
 
 async fn sign_out(State(server): State<Arc<ServerState>>, headers: HeaderMap) -> Response {
     if let Some(key) = server.session_key(&headers) {
-        lock(&server.sessions.0).remove(&key);
+        server.sessions.end(&key, SessionEnd::Lapsed);
     }
     ([server.cookie("", Duration::ZERO)], Redirect::to(INBOX_PATH)).into_response()
 }
@@ -144,7 +121,7 @@ impl ServerState {
         (header::SET_COOKIE, format!("{name}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Lax{secure}"))
     }
 
-    fn session_key(&self, headers: &HeaderMap) -> Option<String> {
+    pub fn session_key(&self, headers: &HeaderMap) -> Option<String> {
         let cookies = headers
             .get_all(header::COOKIE)
             .iter()
@@ -152,41 +129,22 @@ impl ServerState {
             .flat_map(|line| line.split(';'));
         cookies
             .filter_map(|cookie| cookie.trim().split_once('='))
-            .find(|(name, _)| *name == self.cookie_name())
+            .find(|(name, value)| *name == self.cookie_name() && !value.is_empty())
             .map(|(_, value)| sha256_hex(value))
     }
 
-    pub fn begin_session(&self, user: SignedInUser, token: Token) -> (HeaderName, String) {
-        let (now, account, secret) = (Instant::now(), user.account, random_hex::<32>());
+    /// `grant` is the grant on whose consent page the token was entered.
+    pub fn begin_session(&self, owner: TokenOwner, token: Token, grant: Option<String>) -> (HeaderName, String) {
+        let (secret, sign_outs) = (random_hex::<32>(), self.sign_outs(owner.account));
         let sevdesk = Reader::with_token(&self.sign_in_transport, token, String::new());
-        let session =
-            Session { user, sevdesk, began: now, last_checked: Mutex::new(now), sign_outs: self.sign_outs(account) };
-        let mut sessions = lock(&self.sessions.0);
-        let of_account = || sessions.iter().filter(|(_, other)| other.user.account == account);
-        if of_account().count() >= MAX_SESSIONS_PER_ACCOUNT
-            && let Some(key) = of_account().min_by_key(|(_, other)| other.began).map(|(key, _)| key.clone())
-        {
-            sessions.remove(&key);
-        }
-        sessions.insert(sha256_hex(&secret), Arc::new(session));
+        self.sessions.add(sha256_hex(&secret), Session::new(owner, sevdesk, grant, sign_outs));
         self.cookie(&secret, SESSION_LIFETIME)
     }
 
-    fn sign_outs(&self, account: ReferenceId) -> Option<i64> {
+    pub fn sign_outs(&self, account: ReferenceId) -> Option<i64> {
         match &self.access {
             Access::Operator { .. } => Some(0),
             Access::OAuth(authority) => authority.sign_outs(account),
         }
-    }
-
-    /// Whether the session is still valid. Replacing the token in sevDesk, as after losing a phone, ends its sessions.
-    async fn is_current(&self, session: &Session, is_a_change: bool) -> bool {
-        let is_due = is_a_change || lock(&session.last_checked).elapsed() > TOKEN_CHECK_INTERVAL;
-        if is_due && session.sevdesk.system_version().await.is_ok() {
-            *lock(&session.last_checked) = Instant::now();
-        }
-        let is_not_signed_out =
-            session.sign_outs.is_some() && session.sign_outs == self.sign_outs(session.user.account);
-        is_not_signed_out && session.began.elapsed() < SESSION_LIFETIME && !session.sevdesk.was_rejected()
     }
 }

@@ -20,18 +20,20 @@ use crate::books::ReferenceId;
 use crate::files::FileAccess;
 use crate::guard::Guard;
 use crate::mcp::Server;
-use crate::settings::Settings;
-use crate::settings::remote::GrantLabel;
+use crate::settings::remote::{GrantChoices, GrantLabel};
+use crate::settings::{ApprovalMethod, Settings};
 use crate::sevdesk::{Client, FixedToken, Token, TokenSupply, Transport};
 use crate::sync::lock;
 use crate::tier::Tier;
-use crate::tools::{self, Toolbox};
+use crate::tools::{self, Services, Toolbox};
 
 const MAX_MESSAGE_BYTES: usize = 1 << 20;
 const MAX_SESSIONS: usize = 256;
 const SESSION_IDLE_TIMEOUT: Duration = Duration::from_secs(30 * 60);
 /// This is longer than the guard keeps a request's page.
 const TENANT_IDLE_TIMEOUT: Duration = Duration::from_secs(2 * 3600);
+/// How long the calls in which sevDesk rejected a token have to say so, and to say what they had done by then.
+const TIME_FOR_LAST_REPLIES: Duration = Duration::from_secs(5);
 const OPERATOR_GRANT_ID: &str = "bearer";
 const SESSION_HEADER: &str = "mcp-session-id";
 
@@ -47,8 +49,10 @@ pub struct Tenants {
 
 pub struct Tenant {
     pub grant: GrantLabel,
-    pub client_name: String,
+    /// The name that the user saw on the consent page, if there was one.
+    pub client_name: Option<String>,
     pub inbox: Arc<Inbox>,
+    pub services: Services,
     guard: Arc<Guard>,
     service: StreamableHttpService<Server, LocalSessionManager>,
     sessions: Arc<LocalSessionManager>,
@@ -75,11 +79,16 @@ impl Tenants {
         Tier::ALL.into_iter().filter(|tier| permissions.includes(*tier)).collect()
     }
 
+    /// Whether the operator has ruled out the clients' own dialogs.
+    pub fn always_ask_in_inbox(&self) -> bool {
+        self.settings.permissions(true).approval_method() == ApprovalMethod::Browser
+    }
+
     pub fn of_operator(&self, supply: Box<dyn TokenSupply>) -> Arc<Tenant> {
         let tenant = self.build(
             GrantLabel { id: OPERATOR_GRANT_ID.to_owned(), account: None },
-            "MCP",
-            &self.grantable_tiers(),
+            None,
+            &GrantChoices { tiers: self.grantable_tiers(), ..GrantChoices::default() },
             supply,
         );
         lock(&self.by_grant).insert(OPERATOR_GRANT_ID.to_owned(), Arc::clone(&tenant));
@@ -98,11 +107,14 @@ impl Tenants {
         let how_to_fix =
             "The user must disconnect this connector in their client, and connect again with a current token."
                 .to_owned();
-        let label = GrantLabel { id: grant.id.clone(), account: Some(grant.account) };
-        let tenant =
-            self.build(label, &grant.client_name, &grant.tiers, Box::new(FixedToken { token: token()?, how_to_fix }));
+        let supply = Box::new(FixedToken { token: token()?, how_to_fix });
+        let tenant = self.build(grant.label(), Some(grant.client_name.clone()), &grant.choices, supply);
         tenants.insert(grant.id.clone(), Arc::clone(&tenant));
         Ok(tenant)
+    }
+
+    pub fn find(&self, grant: &str) -> Option<Arc<Tenant>> {
+        lock(&self.by_grant).get(grant).cloned()
     }
 
     pub fn all(&self) -> Vec<Arc<Tenant>> {
@@ -112,12 +124,12 @@ impl Tenants {
     fn build(
         &self,
         grant: GrantLabel,
-        client_name: &str,
-        tiers: &BTreeSet<Tier>,
+        client_name: Option<String>,
+        choices: &GrantChoices,
         supply: Box<dyn TokenSupply>,
     ) -> Arc<Tenant> {
         let client = Client::new(self.transport(grant.account), supply);
-        let guard = Guard::new(self.settings.for_grant(grant.clone(), tiers), client, tools::restrictable_names());
+        let guard = Guard::new(self.settings.for_grant(grant.clone(), choices), client, tools::restrictable_names());
         let upload_store = Arc::new(UploadStore {
             file_store: Arc::clone(&self.file_store),
             grant: grant.clone(),
@@ -125,7 +137,8 @@ impl Tenants {
         });
         let places = FileAccess { receipts: Some(upload_store.clone()), output: Some(upload_store) };
         let inbox = Arc::new(Inbox::new(&self.origin));
-        let server = Server::new(Toolbox::new(Arc::clone(&guard), places, None), inbox.clone());
+        let toolbox = Toolbox::new(Arc::clone(&guard), places, None);
+        let (services, server) = (toolbox.services().clone(), Server::new(toolbox, inbox.clone()));
 
         let mut sessions = LocalSessionManager::default();
         sessions.session_config.keep_alive = Some(SESSION_IDLE_TIMEOUT);
@@ -136,8 +149,9 @@ impl Tenants {
             .with_max_request_body_bytes(MAX_MESSAGE_BYTES);
         Arc::new(Tenant {
             grant,
-            client_name: client_name.to_owned(),
+            client_name,
             inbox,
+            services,
             guard,
             service: StreamableHttpService::new(move || Ok(server.clone()), Arc::clone(&sessions), config),
             sessions,
@@ -158,6 +172,10 @@ impl Tenants {
         for (_, tenant) in lock(&self.by_grant).extract_if(|_, tenant| !stays(tenant)) {
             tenant.guard.close();
             self.shutdowns.spawn(async move {
+                if tenant.token_was_rejected() {
+                    tenant.guard.shut_down().await;
+                    tokio::time::sleep(TIME_FOR_LAST_REPLIES).await;
+                }
                 tenant.service.config.cancellation_token.cancel();
                 let sessions: Vec<_> = tenant.sessions.sessions.read().await.keys().cloned().collect();
                 for session in sessions {
@@ -180,6 +198,10 @@ impl Tenants {
 impl Tenant {
     pub async fn account(&self) -> crate::error::Result<ReferenceId> {
         account_of(&self.grant, &self.guard.client).await
+    }
+
+    pub fn token_was_rejected(&self) -> bool {
+        self.guard.client.was_rejected()
     }
 
     pub fn is_idle(&self) -> bool {

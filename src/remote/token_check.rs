@@ -1,37 +1,30 @@
 //! Finds out whose sevDesk token a visitor has entered. The limits keep strangers from flooding sevDesk with wrong
 //! tokens, and from locking known users out.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::sync::Mutex;
-use std::time::Instant;
 
 use axum::http::StatusCode;
 
-use super::limits::SIGN_IN_WINDOW;
 use super::visitor::Visitor;
 use super::{Access, ServerState};
 use crate::books::{ReferenceId, text};
 use crate::error::{Error, ErrorKind};
-use crate::language::say;
-use crate::pages::{not_a_token, not_accepted};
+use crate::language::{Language, say};
+use crate::pages::{RejectedTokens, not_a_token, not_accepted, rejected_too_often};
 use crate::sevdesk::{Reader, Token};
 use crate::sync::lock;
 
-/// What we know about the tokens that we have seen, by their hashes.
 #[derive(Default)]
-pub struct SeenTokens(Mutex<HashMap<String, TokenStatus>>);
-
-#[derive(Clone, Copy)]
-enum TokenStatus {
-    /// The token belongs to an allowed account, so the limits on failed sign-ins do not apply to it.
-    Allowed,
-    /// sevDesk rejected the token. It is not sent again for a while, because sevDesk blocks tokens that keep failing.
-    Rejected(Instant),
+pub struct SeenTokens {
+    /// The hashes of the tokens of allowed accounts. The limits on failed sign-ins do not apply to them.
+    allowed: Mutex<HashSet<String>>,
+    rejected: RejectedTokens,
 }
 
 /// A visitor whose token belongs to an allowed account.
 #[derive(Clone)]
-pub struct SignedInUser {
+pub struct TokenOwner {
     pub account: ReferenceId,
     pub company: String,
 }
@@ -44,11 +37,12 @@ pub struct TokenRejection {
 
 impl SeenTokens {
     pub fn mark_allowed(&self, token: &Token) {
-        lock(&self.0).insert(token.fingerprint(), TokenStatus::Allowed);
+        lock(&self.allowed).insert(token.fingerprint());
     }
 
-    pub fn forget_expired(&self) {
-        lock(&self.0).retain(|_, seen| !matches!(seen, TokenStatus::Rejected(at) if at.elapsed() > SIGN_IN_WINDOW));
+    fn mark_rejected(&self, token: &Token) {
+        lock(&self.allowed).remove(&token.fingerprint());
+        self.rejected.add(token);
     }
 }
 
@@ -57,43 +51,51 @@ fn forbidden(problem: String) -> TokenRejection {
 }
 
 impl ServerState {
-    pub async fn check_token(&self, visitor: Visitor, pasted: &str) -> Result<(SignedInUser, Token), TokenRejection> {
-        let (language, limits) = (self.page_context.language, &self.limits);
+    pub async fn check_token(&self, visitor: Visitor, pasted: &str) -> Result<(TokenOwner, Token), TokenRejection> {
+        let (language, limits) = (self.page_context_for(visitor).language, &self.limits);
         let token = Token::parse(pasted).ok().filter(|token| !self.is_client_secret(token));
         let token = token.ok_or_else(|| forbidden(not_a_token(language)))?;
-        let seen = lock(&self.seen_tokens.0).get(&token.fingerprint()).copied();
-        match seen {
-            Some(TokenStatus::Rejected(_)) => return Err(forbidden(not_accepted(language, &Error::auth("")))),
-            Some(TokenStatus::Allowed) => {}
-            None if !token.has_sevdesks_form() => return Err(forbidden(not_a_token(language))),
-            // An attempt counts as failed until it succeeds, so that many parallel attempts cannot exceed the limit.
-            None if limits.failed_sign_ins.take(&visitor) && limits.all_failed_sign_ins.take(&()) => {}
-            None => {
-                tracing::warn!("a sign-in was turned away, as too many have failed");
-                let problem = say!(
-                    language,
-                    "Too many attempts have failed. Try again in 15 minutes.",
-                    "Zu viele Versuche sind fehlgeschlagen. Versuchen Sie es in 15 Minuten erneut."
-                );
-                return Err(TokenRejection { status: StatusCode::TOO_MANY_REQUESTS, problem });
-            }
+        let is_known = lock(&self.seen_tokens.allowed).contains(&token.fingerprint());
+        if !is_known {
+            self.admit_attempt(visitor, language, &token)?;
         }
-        let outcome = self.user_of(&token).await;
-        if seen.is_none() && !outcome.as_ref().is_err_and(|rejection| rejection.status == StatusCode::FORBIDDEN) {
-            limits.failed_sign_ins.give_back(&visitor);
+        let outcome = self.owner_of(language, &token).await;
+        if !is_known && !outcome.as_ref().is_err_and(|rejection| rejection.status == StatusCode::FORBIDDEN) {
+            limits.failed_sign_ins.give_back(&visitor.address);
             limits.all_failed_sign_ins.give_back(&());
         }
         Ok((outcome?, token))
     }
 
-    async fn user_of(&self, token: &Token) -> Result<SignedInUser, TokenRejection> {
-        let language = self.page_context.language;
+    /// An attempt counts as failed until it succeeds, so that many parallel attempts cannot exceed the limit.
+    fn admit_attempt(&self, visitor: Visitor, language: Language, token: &Token) -> Result<(), TokenRejection> {
+        let (limits, rejected) = (&self.limits, &self.seen_tokens.rejected);
+        if !token.has_sevdesks_form() {
+            Err(forbidden(not_a_token(language)))
+        } else if rejected.must_wait(token) {
+            Err(forbidden(rejected_too_often(language)))
+        } else if limits.failed_sign_ins.take(&visitor.address) && limits.all_failed_sign_ins.take(&()) {
+            Ok(())
+        } else if rejected.contains(token) {
+            Err(forbidden(not_accepted(language, &Error::auth(""))))
+        } else {
+            tracing::warn!("a sign-in was turned away, as too many have failed");
+            let problem = say!(
+                language,
+                "Too many attempts have failed. Try again in 15 minutes.",
+                "Zu viele Versuche sind fehlgeschlagen. Versuchen Sie es in 15 Minuten erneut."
+            );
+            Err(TokenRejection { status: StatusCode::TOO_MANY_REQUESTS, problem })
+        }
+    }
+
+    async fn owner_of(&self, language: Language, token: &Token) -> Result<TokenOwner, TokenRejection> {
         let company = Reader::with_token(&self.sign_in_transport, token.clone(), String::new())
             .company()
             .await
             .map_err(|error| {
                 if error.kind == ErrorKind::Auth {
-                    lock(&self.seen_tokens.0).insert(token.fingerprint(), TokenStatus::Rejected(Instant::now()));
+                    self.seen_tokens.mark_rejected(token);
                 }
                 if matches!(error.kind, ErrorKind::Auth | ErrorKind::Forbidden | ErrorKind::Validation) {
                     return forbidden(not_accepted(language, &error));
@@ -121,7 +123,7 @@ impl ServerState {
             )));
         }
         self.seen_tokens.mark_allowed(token);
-        Ok(SignedInUser { account, company: text::one_line(&company.name, 120) })
+        Ok(TokenOwner { account, company: text::one_line(&company.name, 120) })
     }
 
     /// Whether this is a secret that MCP clients hold. Such a secret is never sent to sevDesk, and

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use super::account::account_of;
-use super::file_store::{FileDirection, FileOwner, FileStore, MAX_BYTES, StoreError, StoredFile, UPLOAD_LIFETIME};
+use super::file_store::{FileDirection, FileOwner, FileStore, MAX_BYTES, StoreError, StoredFile};
 use crate::books::{Day, TypedFile};
 use crate::error::{Error, Result};
 use crate::files::{ListedFile, OutputDestination, Receipt, ReceiptListing, ReceiptSource, SavedFile, file_stem};
@@ -45,7 +45,7 @@ impl ReceiptSource for UploadStore {
             path: file.id,
             name: Some(file.name),
             bytes: file.content.len() as u64,
-            modified: Some(file.expires - UPLOAD_LIFETIME),
+            modified: Some(file.stored),
         };
         let files = self.file_store.files_of(owner.account, FileDirection::Upload).into_iter().map(listed).collect();
         Ok(ReceiptListing { files, gaps: Vec::new(), upload_link: Some(self.file_store.upload_link(owner)) })

@@ -69,6 +69,7 @@ pub const ALL: &[&dyn Setting] = &[
     &RATE_LIMIT,
     &TIMEOUT_MS,
     &REMOTE_URL,
+    &REMOTE_ORIGINS,
     &REMOTE_SECRET,
     &REMOTE_SECRET_FILE,
     &REMOTE_ACCOUNTS,
@@ -524,7 +525,8 @@ pub(super) const LANGUAGE: ValueSetting<Option<Language>> = ValueSetting {
         },
     }),
     meaning: "Sets the language of previews and pages to `de` or `en`. With `auto` it is German unless the system \
-              names another language, and then English. Other text for the model is always English.",
+              names another language, and then English; a hosted server goes by each user's browser. Other text \
+              for the model is always English.",
 };
 
 pub const PROXY: ValueSetting<Url> = ValueSetting {
@@ -579,6 +581,15 @@ pub const REMOTE_URL: ValueSetting<String> = ValueSetting {
     default: None,
     field: None,
     meaning: "Sets the address at which users reach the server, without a path.",
+};
+
+pub const REMOTE_ORIGINS: ValueSetting<Vec<String>> = ValueSetting {
+    variable: Variable::OnlyOverHttp("SEVDESK_REMOTE_ORIGINS"),
+    parse: parse::origins,
+    default: Some("https://claude.ai,https://claude.com"),
+    field: None,
+    meaning: "Lists the sites whose pages may act as MCP clients, or is `none`. A server without authentication \
+              allows none unless this is set.",
 };
 
 pub const REMOTE_SECRET: ValueSetting<String> = ValueSetting {

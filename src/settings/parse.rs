@@ -185,6 +185,16 @@ pub(super) fn origin(value: &str) -> Result<String, String> {
     }
 }
 
+pub(super) fn origins(list: &str) -> Result<Vec<String>, String> {
+    if list.eq_ignore_ascii_case("none") {
+        return Ok(Vec::new());
+    }
+    let origins = list_entries(list).map(|entry| origin(entry).ok().filter(|origin| !origin.contains('*')));
+    origins.collect::<Option<_>>().ok_or_else(|| {
+        "it must be `none`, or list sites without a path or wildcard, such as https://claude.ai".to_owned()
+    })
+}
+
 /// The error never repeats the value, which may hold a password.
 pub(super) fn proxy_address(value: &str) -> Result<Url, String> {
     let with_scheme = if value.contains("://") { value.to_owned() } else { format!("http://{value}") };

@@ -67,6 +67,12 @@ impl Settings {
 }
 
 impl Permissions {
+    /// Takes away every tier for writing that is not among `tiers`.
+    pub fn limited_to(mut self, tiers: &BTreeSet<Tier>) -> Self {
+        self.tiers.retain(|tier| *tier == Tier::Read || tiers.contains(tier));
+        self
+    }
+
     pub fn includes(&self, tier: Tier) -> bool {
         self.tiers.contains(&tier)
     }

@@ -5,12 +5,18 @@ use std::path::{Path, PathBuf};
 
 use super::definitions::REMOTE_STATE_DIR;
 use crate::books::ReferenceId;
+use crate::language::Language;
+use crate::tier::Tier;
 
 #[derive(Debug, Clone)]
 pub struct RemoteSettings {
     /// The scheme, host and port at which users reach the server.
     pub origin: Option<String>,
     pub authentication: Authentication,
+    /// The sites whose pages may act as MCP clients.
+    pub client_origins: Vec<String>,
+    /// Whether the operator has left the language to each user's browser.
+    pub follows_browser: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -26,6 +32,16 @@ pub struct GrantLabel {
     pub id: String,
     /// This is `None` for the operator's own token, whose account only sevDesk can name.
     pub account: Option<ReferenceId>,
+}
+
+/// What a user chose on the consent page.
+#[derive(Debug, Clone, Default)]
+pub struct GrantChoices {
+    pub tiers: BTreeSet<Tier>,
+    /// Whether they are asked in the inbox even if their client declares a dialog.
+    pub asks_in_inbox: bool,
+    /// The language of their browser, if it named one.
+    pub language: Option<Language>,
 }
 
 /// Reads this one setting alone, for the `grants` command, which needs no others.

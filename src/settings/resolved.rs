@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::confirm_mode::ConfirmMode;
 use super::definitions::{self, ALLOW, READ_ONLY, TOOLSETS};
-use super::remote::{GrantLabel, RemoteSettings};
+use super::remote::{GrantChoices, GrantLabel, RemoteSettings};
 use super::setting::{Setting, Switch};
 use super::toolset::Toolset;
 use crate::language::Language;
@@ -117,8 +117,15 @@ impl Settings {
     }
 
     /// The settings for one remote connection. It gets the tiers that its user ticked, if the operator allows them.
-    pub fn for_grant(&self, grant: GrantLabel, ticked: &BTreeSet<Tier>) -> Self {
-        let tiers = self.allowed_tiers.iter().flatten().copied().filter(|tier| ticked.contains(tier)).collect();
-        Self { allowed_tiers: Some(tiers), grant: Some(grant), ..self.clone() }
+    pub fn for_grant(&self, grant: GrantLabel, chosen: &GrantChoices) -> Self {
+        let tiers = self.allowed_tiers.iter().flatten().copied().filter(|tier| chosen.tiers.contains(tier)).collect();
+        let follows_browser = self.remote.as_ref().is_some_and(|remote| remote.follows_browser);
+        Self {
+            allowed_tiers: Some(tiers),
+            confirm: if chosen.asks_in_inbox { ConfirmMode::Browser } else { self.confirm },
+            language: chosen.language.filter(|_| follows_browser).unwrap_or(self.language),
+            grant: Some(grant),
+            ..self.clone()
+        }
     }
 }

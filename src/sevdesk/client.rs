@@ -34,6 +34,10 @@ struct Login {
     token: Token,
     how_to_fix: String,
     is_rejected: AtomicBool,
+    /// When the latest request that sevDesk carried out with this token was sent.
+    accepted: Mutex<Option<Instant>>,
+    /// Is held while the token is being confirmed, so that one request serves all who wait for that.
+    confirming: tokio::sync::Mutex<()>,
     /// Is set once sevDesk has answered a request with this token. Until then requests are sent one at a time, so
     /// that a wrong token fails once and not in every parallel request.
     first_contact: OnceCell<()>,
@@ -49,6 +53,8 @@ impl Login {
             token,
             how_to_fix,
             is_rejected: AtomicBool::new(false),
+            accepted: Mutex::default(),
+            confirming: tokio::sync::Mutex::default(),
             first_contact: OnceCell::new(),
             company: OnceCell::new(),
         })
@@ -71,7 +77,7 @@ impl Client {
     }
 
     pub async fn reader(&self) -> Result<Reader> {
-        if lock(&self.login).as_ref().is_some_and(|login| login.is_rejected.load(Ordering::SeqCst)) {
+        if self.was_rejected() {
             self.supply.forget();
         }
         let token = self.supply.token().await?;
@@ -86,6 +92,11 @@ impl Client {
         };
         *current = Some(Arc::clone(&login));
         Ok(Reader::new(&self.transport, login))
+    }
+
+    /// Whether sevDesk has rejected the token that was used last.
+    pub fn was_rejected(&self) -> bool {
+        lock(&self.login).as_ref().is_some_and(|login| login.is_rejected.load(Ordering::SeqCst))
     }
 
     /// Returns a reader for a token other than the usual one. The client remembers nothing about that token.
@@ -171,6 +182,22 @@ impl Reader {
         self.login.is_rejected.load(Ordering::SeqCst)
     }
 
+    /// Fails unless sevDesk has accepted the token at some time after `since`. It is asked only if no other request
+    /// has shown that.
+    pub async fn confirm_token(&self, since: Instant) -> Result<()> {
+        let is_confirmed = || !self.was_rejected() && *lock(&self.login.accepted) > Some(since);
+        if is_confirmed() {
+            return Ok(());
+        }
+        let _turn = self.login.confirming.lock().await;
+        // A new reader has no cache, and finds out for itself whether an earlier pause still holds.
+        if is_confirmed() {
+            Ok(())
+        } else {
+            Self::new(&self.transport, Arc::clone(&self.login)).company().await.map(drop)
+        }
+    }
+
     /// Returns a hash by which the token can be recognised without being stored.
     pub fn token_fingerprint(&self) -> String {
         self.login.token.fingerprint()
@@ -252,10 +279,9 @@ impl Reader {
                 return Err(Failure::permanent(self.login.rejection_error()));
             }
             self.count_request()?;
-            self.transport
-                .send_once(Some(&self.login.token), request)
-                .await
-                .map_err(|failure| self.record_failure(failure))
+            let sent = Instant::now();
+            let reply = self.transport.send_once(Some(&self.login.token), request).await;
+            reply.inspect(|_| self.record_acceptance(sent)).map_err(|failure| self.record_failure(failure))
         };
         let try_token = async {
             let failure = first_result.insert(attempt().await).as_ref().err();
@@ -270,6 +296,11 @@ impl Reader {
             Some(result) => result,
             None => attempt().await,
         }
+    }
+
+    fn record_acceptance(&self, sent: Instant) {
+        let mut accepted = lock(&self.login.accepted);
+        *accepted = accepted.max(Some(sent));
     }
 
     /// Logs a failure. If sevDesk rejected the token, nothing more is sent with it.

@@ -7,6 +7,7 @@ use futures_util::FutureExt;
 use serde_json::Value;
 
 use super::catalogue::{PREFIX, catalogue, find_tool};
+use super::current_token::{confirm_before_guard, read_and_confirm};
 use super::framework::arguments::{self, ALLOW_DUPLICATE, DRY_RUN};
 use super::framework::context::Context;
 use super::framework::output;
@@ -125,10 +126,16 @@ impl Toolbox {
             Ok(checked) => checked,
             Err(error) => return error_before_start(tool, error),
         };
+        if !matches!(tool.action, Action::Read(_))
+            && let Err(error) = caller.deadline.enforce(confirm_before_guard(&self.services)).await
+        {
+            return error_before_start(tool, error);
+        }
         let dry_run = checked[DRY_RUN] == true;
         let submission = match &tool.action {
             Action::Read(handler) => {
-                return match caller.deadline.enforce(handler(context.clone(), checked)).await {
+                let read = read_and_confirm(&self.services, handler(context.clone(), checked));
+                return match caller.deadline.enforce(read).await {
                     Ok((body, page_picture)) => {
                         *picture = page_picture;
                         ToolReply { is_error: body["error"].is_object(), body }

@@ -57,6 +57,10 @@ impl CallLog {
         Self { audit: Arc::clone(audit), sevdesk: sevdesk.cloned(), shared_fields: into_fields(shared_fields) }
     }
 
+    pub fn client(&self) -> &str {
+        self.shared_fields["client"].as_str().unwrap_or_default()
+    }
+
     pub fn for_step(&self, submission: &Submission, index: usize) -> Self {
         let mut log = self.clone();
         if submission.is_batch {

@@ -11,10 +11,10 @@ pub use super::decision::Fields;
 use super::decision::{Decision, field, left_out_steps};
 use super::notices;
 use super::view::ApprovalView;
+pub use super::view::TicketPage;
 use crate::files::draw_page;
-use crate::guard::{Cause, ReceiptContent, Stage, Ticket};
+use crate::guard::{Cause, ReceiptContent, Stage};
 use crate::language::say;
-use crate::pages::context::PageContext;
 use crate::pages::respond::render;
 
 /// How long the reply to a click waits, so that it can show the outcome. A batch shows its Stop button instead.
@@ -26,8 +26,8 @@ const WAIT_FOR_BATCH: Duration = Duration::from_millis(400);
 pub struct ShowsEnd;
 
 /// `late` in the query names a decision that may have come too late. It only chooses a notice.
-pub fn show(page_context: PageContext, ticket: &Ticket, query: &Fields) -> Response {
-    page(StatusCode::OK, &ApprovalView::of(page_context, ticket, field(query, "late").and_then(Decision::named)))
+pub fn show(found: &TicketPage, query: &Fields) -> Response {
+    page(StatusCode::OK, &ApprovalView::of(found, field(query, "late").and_then(Decision::named)))
 }
 
 fn page(status: StatusCode, view: &ApprovalView) -> Response {
@@ -39,17 +39,23 @@ fn page(status: StatusCode, view: &ApprovalView) -> Response {
 }
 
 /// Tells the page's script how the request stands. The query holds the steps that are ticked.
-pub fn state(page_context: PageContext, ticket: &Ticket, query: &Fields) -> Response {
+pub fn state(found: &TicketPage, query: &Fields) -> Response {
+    let ticket = found.ticket;
     // News would make the script load the page just as the server ends, and leave the user with a browser's error page.
     if ticket.interruption() == Some(Cause::Closed) {
         return StatusCode::SERVICE_UNAVAILABLE.into_response();
     }
     let left_out = left_out_steps(query, ticket.question.steps.len()).unwrap_or_default();
-    Json(ApprovalView::of(page_context, ticket, None).state(&left_out)).into_response()
+    Json(ApprovalView::of(found, None).state(&left_out)).into_response()
 }
 
-pub async fn decide(page_context: PageContext, ticket: &Ticket, headers: &HeaderMap, form: &Fields) -> Response {
-    let failed = |status, notice| page(status, &ApprovalView::of(page_context, ticket, None).with_notice(notice));
+pub fn is_approval(form: &Fields) -> bool {
+    field(form, "decision").and_then(Decision::named) == Some(Decision::Approve)
+}
+
+pub async fn decide(found: &TicketPage<'_>, headers: &HeaderMap, form: &Fields) -> Response {
+    let TicketPage { page_context, ticket, .. } = *found;
+    let failed = |status, notice| page(status, &ApprovalView::of(found, None).with_notice(notice));
     let decision = field(form, "decision").and_then(Decision::named);
     let Some((decision, left_out)) = decision.zip(left_out_steps(form, ticket.question.steps.len())) else {
         return failed(StatusCode::UNPROCESSABLE_ENTITY, notices::bad_form(page_context.language));
@@ -63,7 +69,7 @@ pub async fn decide(page_context: PageContext, ticket: &Ticket, headers: &Header
     let wait = if ticket.question.is_batch { WAIT_FOR_BATCH } else { WAIT_FOR_ONE_STEP };
     ticket.wait_until(Instant::now() + wait, Stage::has_ended).await;
 
-    let view = ApprovalView::of(page_context, ticket, (!was_in_time).then_some(decision));
+    let view = ApprovalView::of(&TicketPage { ticket, ..*found }, (!was_in_time).then_some(decision));
     // A browser is sent on to the page, so that neither Back nor reloading submits the form again.
     let accepted = headers.get(header::ACCEPT).and_then(|types| types.to_str().ok());
     if accepted.is_some_and(|types| types.contains("text/html")) {
@@ -74,13 +80,8 @@ pub async fn decide(page_context: PageContext, ticket: &Ticket, headers: &Header
 
 /// Serves a picture of the `page` of a receipt that the query names, and never the file itself. `step` counts from 1,
 /// and is 0 for a request that is not a batch. `place` is the receipt's index within its step.
-pub async fn receipt(
-    page_context: PageContext,
-    ticket: &Ticket,
-    step: usize,
-    place: usize,
-    query: &Fields,
-) -> Response {
+pub async fn receipt(found: &TicketPage<'_>, step: usize, place: usize, query: &Fields) -> Response {
+    let TicketPage { page_context, ticket, .. } = *found;
     let drawn = async {
         let preview = ticket.question.steps.get(step.saturating_sub(1))?;
         let receipt = preview.documents().filter_map(|document| document.receipt.as_ref()).nth(place)?;

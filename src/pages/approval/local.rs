@@ -12,7 +12,7 @@ use axum::{Form, Router};
 use tokio::sync::OnceCell;
 use tokio::time::Instant;
 
-use super::handlers::{self, Fields, ShowsEnd};
+use super::handlers::{self, Fields, ShowsEnd, TicketPage};
 use super::shown_tickets::ShownTickets;
 use crate::error::Result;
 use crate::guard::{ApprovalAnswer, Asker, Deadline, Ticket};
@@ -90,10 +90,12 @@ impl Asker for ApprovalPages {
 }
 
 impl OpenPages {
-    async fn serve(&self, secret: &str, respond: impl AsyncFnOnce(&Ticket) -> Response) -> Response {
+    async fn serve(&self, secret: &str, respond: impl AsyncFnOnce(&TicketPage) -> Response) -> Response {
         let Some((ticket, tab)) = self.tickets.find(secret) else { return unknown_link(self.page_context) };
         tab.note_visit();
-        let response = respond(&ticket).await;
+        // Claude Desktop gives itself technical names, which its users do not know.
+        let client = if self.page_context.in_extension { "Claude" } else { ticket.client() };
+        let response = respond(&TicketPage::new(self.page_context, client, &ticket)).await;
         if response.extensions().get::<ShowsEnd>().is_some() {
             tab.note_end();
         }
@@ -104,11 +106,11 @@ impl OpenPages {
 type Pages = State<Arc<OpenPages>>;
 
 async fn show(State(pages): Pages, Path(secret): Path<String>, Query(query): Query<Fields>) -> Response {
-    pages.serve(&secret, async |ticket| handlers::show(pages.page_context, ticket, &query)).await
+    pages.serve(&secret, async |found| handlers::show(found, &query)).await
 }
 
 async fn state(State(pages): Pages, Path(secret): Path<String>, Query(query): Query<Fields>) -> Response {
-    pages.serve(&secret, async |ticket| handlers::state(pages.page_context, ticket, &query)).await
+    pages.serve(&secret, async |found| handlers::state(found, &query)).await
 }
 
 async fn show_receipt(
@@ -116,7 +118,7 @@ async fn show_receipt(
     Path((secret, step, place)): Path<(String, usize, usize)>,
     Query(query): Query<Fields>,
 ) -> Response {
-    pages.serve(&secret, async |ticket| handlers::receipt(pages.page_context, ticket, step, place, &query).await).await
+    pages.serve(&secret, async |found| handlers::receipt(found, step, place, &query).await).await
 }
 
 async fn decide(
@@ -125,5 +127,5 @@ async fn decide(
     headers: HeaderMap,
     Form(form): Form<Fields>,
 ) -> Response {
-    pages.serve(&secret, async |ticket| handlers::decide(pages.page_context, ticket, &headers, &form).await).await
+    pages.serve(&secret, async |found| handlers::decide(found, &headers, &form).await).await
 }

@@ -149,8 +149,8 @@ pub fn too_late(language: Language, decision: Decision, stage: &Stage) -> Option
     };
     let text = match (decision, stage) {
         (Decision::Reject | Decision::Stop, Stage::Finished(_)) => language.pick(
-            "Your click took nothing back. Ask Claude what can still be corrected.",
-            "Ihr Klick hat nichts zurückgenommen. Fragen Sie Claude, was sich noch korrigieren lässt.",
+            "Your click took nothing back. Ask in the chat what can still be corrected.",
+            "Ihr Klick hat nichts zurückgenommen. Fragen Sie im Chat, was sich noch korrigieren lässt.",
         ),
         _ => "",
     };

@@ -22,7 +22,7 @@ pub fn of_cause(language: Language, cause: Cause) -> &'static str {
         Cause::LeftOut => ("You left it out.", "Sie haben den Schritt ausgelassen."),
         Cause::Stopped => ("You stopped it.", "Sie haben angehalten."),
         Cause::Cancelled => ("It was cancelled in the chat.", "Im Chat wurde abgebrochen."),
-        Cause::Closed => ("The connection to Claude was closed.", "Die Verbindung zu Claude wurde beendet."),
+        Cause::Closed => ("The connection to the chat was closed.", "Die Verbindung zum Chat wurde beendet."),
         Cause::TokenChanged => (
             "The sevDesk token was removed, replaced or rejected.",
             "Der sevDesk-Token wurde entfernt, ersetzt oder abgewiesen.",
@@ -61,8 +61,8 @@ fn of_error(language: Language, kind: ErrorKind, was_sent: bool) -> &'static str
             ("sevDesk's answer could not be read.", "Die Antwort von sevDesk war nicht lesbar.")
         }
         ErrorKind::Aborted | ErrorKind::Internal => (
-            "The connector had a fault, such as a log that it cannot write. Claude can tell you more.",
-            "Die Erweiterung hatte eine Störung, etwa ein nicht beschreibbares Protokoll. Claude kann Näheres sagen.",
+            "The connector had a fault, such as a log that it cannot write. Ask in the chat for more.",
+            "Die Erweiterung hatte eine Störung, etwa ein nicht beschreibbares Protokoll. Fragen Sie im Chat nach.",
         ),
     };
     language.pick(english, german)
@@ -74,8 +74,8 @@ pub fn of_step(language: Language, report: &StepReport) -> Option<String> {
         return (!report.warnings.is_empty()).then(|| {
             say!(
                 language,
-                "sevDesk's result may differ from what is shown here. Claude can tell you how.",
-                "Das Ergebnis in sevDesk weicht möglicherweise von dieser Anzeige ab. Claude kann Näheres sagen."
+                "sevDesk's result may differ from what is shown here. Ask in the chat how.",
+                "Das Ergebnis in sevDesk weicht möglicherweise von dieser Anzeige ab. Fragen Sie im Chat nach."
             )
         });
     };
@@ -91,8 +91,8 @@ pub fn of_step(language: Language, report: &StepReport) -> Option<String> {
         ),
         _ if error.outcome == Some(Outcome::PartlyApplied) => say!(
             language,
-            "{reason} A part had been carried out by then. Claude can tell you what is left to do.",
-            "{reason} Ein Teil war da schon ausgeführt. Claude kann sagen, was noch zu tun ist."
+            "{reason} A part had been carried out by then. Ask in the chat what is left to do.",
+            "{reason} Ein Teil war da schon ausgeführt. Fragen Sie im Chat, was noch zu tun ist."
         ),
         _ => reason.to_owned(),
     })

@@ -13,10 +13,26 @@ use crate::language::say;
 use crate::pages::context::PageContext;
 use crate::pages::follow::{Follow, PageState};
 
+/// A ticket that a server has found for a browser.
+pub struct TicketPage<'a> {
+    pub(super) page_context: PageContext,
+    /// The name of the program that asks.
+    pub(super) client: &'a str,
+    pub(super) ticket: &'a Ticket,
+}
+
+impl<'a> TicketPage<'a> {
+    /// The page takes the preview's language, because amounts in two formats side by side are easily misread.
+    pub fn new(page_context: PageContext, client: &'a str, ticket: &'a Ticket) -> Self {
+        Self { page_context: PageContext { language: ticket.question.language, ..page_context }, client, ticket }
+    }
+}
+
 #[derive(Template)]
 #[template(path = "approval/page.html", config = "src/pages/askama.toml")]
 pub struct ApprovalView<'a> {
     page_context: PageContext,
+    client: &'a str,
     ticket: &'a Ticket,
     question: &'a Question,
     pub stage: Stage,
@@ -38,12 +54,13 @@ struct Exception<'a> {
 }
 
 impl<'a> ApprovalView<'a> {
-    pub fn of(page_context: PageContext, ticket: &'a Ticket, late: Option<Decision>) -> Self {
+    pub fn of(&TicketPage { page_context, client, ticket }: &TicketPage<'a>, late: Option<Decision>) -> Self {
         let (question, stage) = (&ticket.question, ticket.stage());
         let shared = question.shared_parts();
         let step_view = |index| StepView::of(page_context, ticket, index, &shared, stage.is_asked());
         Self {
             page_context,
+            client,
             ticket,
             question,
             late,

@@ -1,6 +1,7 @@
 //! Stores the grants in SQLite. A grant is a user's permission for one client to use their account. Each change is
 //! one transaction, so killing the server cannot leave one half done.
 
+mod grant;
 mod key;
 
 use std::collections::BTreeSet;
@@ -8,13 +9,15 @@ use std::fs::OpenOptions;
 use std::path::Path;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+pub use grant::{Grant, scope_of, within_scope};
 use jiff::{SignedDuration, Timestamp};
 pub use key::SealingKey;
-use rusqlite::{Connection, OptionalExtension, Row, Transaction, TransactionBehavior, params};
+use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior, params};
 
 use crate::books::ReferenceId;
 use crate::digest::{random_hex, sha256_hex};
+use crate::language::Language;
 use crate::private_file;
 use crate::sync::lock;
 use crate::tier::Tier;
@@ -22,7 +25,10 @@ use crate::tier::Tier;
 pub const TOKEN_PREFIX: &str = "sdmcp_";
 pub const ACCESS_LIFETIME: SignedDuration = SignedDuration::from_mins(15);
 const REFRESH_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
-const SCHEMA_VERSION: i64 = 1;
+/// Clients refresh several times at once, in bursts that last over a minute. For this long, a reuse is no theft.
+const REUSE_GRACE: SignedDuration = SignedDuration::from_mins(2);
+/// Each leads to the next version of the schema, starting from an empty file.
+const MIGRATIONS: [&str; 2] = [include_str!("schema.sql"), include_str!("schema-2.sql")];
 const FILE_NAME: &str = "grants.sqlite3";
 /// When an account would have more grants than this, the one that was renewed longest ago is deleted.
 const MAX_GRANTS_PER_ACCOUNT: i64 = 100;
@@ -30,23 +36,12 @@ const MAX_TOKENS_PER_GRANT: i64 = 2000;
 
 pub struct Grants(Mutex<Connection>);
 
-#[derive(Clone)]
-pub struct Grant {
-    pub id: String,
-    pub account: ReferenceId,
-    pub client_hash: String,
-    pub client_name: String,
-    pub tiers: BTreeSet<Tier>,
-    pub audience: String,
-    pub sealed_token: Vec<u8>,
-    pub created: Timestamp,
-    pub renewed: Timestamp,
-}
-
 /// Newly issued tokens. Only their hashes are stored.
 pub struct IssuedTokens {
     pub access: String,
     pub refresh: String,
+    /// What the access token may do.
+    pub tiers: BTreeSet<Tier>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,31 +51,12 @@ pub enum TokenKind {
     Spent,
 }
 
-impl Grant {
-    pub fn scope(&self) -> String {
-        self.tiers.iter().map(|tier| tier.name()).collect::<Vec<_>>().join(" ")
-    }
-
-    /// The purpose under which the token is sealed. It names this grant, so the token cannot be opened in another row.
-    pub fn purpose(&self) -> String {
-        format!("grant {} of {}", self.id, self.account)
-    }
-
-    fn of(row: &Row) -> rusqlite::Result<Self> {
-        let time = |column| row.get(column).map(|second| Timestamp::from_second(second).unwrap_or_default());
-        let tiers: String = row.get("tiers")?;
-        Ok(Self {
-            id: row.get("id")?,
-            account: ReferenceId(row.get::<_, String>("account")?.parse().map_err(|_| rusqlite::Error::InvalidQuery)?),
-            client_hash: row.get("client_hash")?,
-            client_name: row.get("client_name")?,
-            tiers: Tier::ALL.into_iter().filter(|tier| tiers.split(' ').any(|name| name == tier.name())).collect(),
-            audience: row.get("audience")?,
-            sealed_token: row.get("sevdesk_token")?,
-            created: time("created")?,
-            renewed: time("renewed")?,
-        })
-    }
+/// A token that has not expired.
+pub struct KnownToken {
+    pub grant: Grant,
+    pub kind: TokenKind,
+    /// Those of the grant, unless the client asked for fewer.
+    pub tiers: BTreeSet<Tier>,
 }
 
 impl Grants {
@@ -102,13 +78,13 @@ impl Grants {
             connection
                 .execute_batch("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA;")?;
             let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            match transaction.query_row("PRAGMA user_version", [], |row| row.get(0))? {
-                0 => transaction.execute_batch(include_str!("schema.sql"))?,
-                SCHEMA_VERSION => {}
-                other => bail!("its schema version is {other}, from a later release; upgrade, or restore a backup"),
-            }
+            let version: u32 = transaction.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+            let missing = MIGRATIONS.get(version as usize..).with_context(|| {
+                format!("its schema version is {version}, from a later release; upgrade, or restore a backup")
+            })?;
+            transaction.execute_batch(&missing.concat())?;
             transaction.commit()?;
-            Ok(Self(Mutex::new(connection)))
+            anyhow::Ok(Self(Mutex::new(connection)))
         };
         open().with_context(|| format!("cannot open {}", path.display()))
     }
@@ -123,16 +99,25 @@ impl Grants {
         Ok(lock(&self.0).query_row("SELECT EXISTS (SELECT 1 FROM grants WHERE id = ?)", [id], |row| row.get(0))?)
     }
 
-    /// Finds the grant that a token belongs to. Returns `None` if the token is unknown or has expired.
-    pub fn by_token(&self, token: &str) -> Result<Option<(Grant, TokenKind)>> {
-        let query = "SELECT grants.*, kind FROM tokens JOIN grants ON id = grant_id WHERE hash = ? AND expires > ?";
+    pub fn find(&self, id: &str) -> Result<Option<Grant>> {
+        Ok(lock(&self.0).query_row("SELECT * FROM grants WHERE id = ?", [id], Grant::of).optional()?)
+    }
+
+    /// Returns `None` if the token is unknown or has expired.
+    pub fn by_token(&self, token: &str) -> Result<Option<KnownToken>> {
+        let query = "SELECT grants.*, kind, coalesce(token_tiers, tiers) AS token_tiers FROM tokens JOIN grants ON id \
+                     = grant_id WHERE hash = ? AND expires > ?";
         let found = lock(&self.0).query_row(query, params![sha256_hex(token), Timestamp::now().as_second()], |row| {
             let kind = match row.get::<_, String>("kind")?.as_str() {
                 "access" => TokenKind::Access,
                 "refresh" => TokenKind::Refresh,
                 _ => TokenKind::Spent,
             };
-            Ok((Grant::of(row)?, kind))
+            Ok(KnownToken {
+                grant: Grant::of(row)?,
+                kind,
+                tiers: grant::tiers_in(&row.get::<_, String>("token_tiers")?),
+            })
         });
         Ok(found.optional()?)
     }
@@ -146,7 +131,7 @@ impl Grants {
                 params![account, MAX_GRANTS_PER_ACCOUNT - 1],
             )?;
             transaction.execute(
-                "INSERT INTO grants VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?8)",
+                "INSERT INTO grants VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?8, ?9, ?10)",
                 params![
                     grant.id,
                     account,
@@ -155,36 +140,45 @@ impl Grants {
                     grant.scope(),
                     grant.audience,
                     grant.sealed_token,
-                    grant.created.as_second()
+                    grant.created.as_second(),
+                    grant.choices.asks_in_inbox,
+                    grant.choices.language.map(Language::code)
                 ],
             )?;
-            issue(transaction, &grant.id)
+            issue(transaction, &grant.id, grant.choices.tiers.clone())
         })
     }
 
-    /// Exchanges a refresh token for new tokens. Returns `None` if it has been used already.
-    pub fn rotate(&self, grant: &str, refresh_token: &str) -> Result<Option<IssuedTokens>> {
+    /// Exchanges a refresh token for new tokens. Returns `None` if it was spent longer ago than the grace period.
+    ///
+    /// A burst leaves several refresh tokens, and only the client knows which one it has kept. They all stay valid
+    /// until a later refresh, which spends the others too, so that a thief cannot keep a line of tokens of their own.
+    pub fn rotate(&self, grant: &str, refresh_token: &str, tiers: BTreeSet<Tier>) -> Result<Option<IssuedTokens>> {
         self.in_transaction(|transaction| {
-            if transaction.execute(
-                "UPDATE tokens SET kind = 'spent' WHERE hash = ? AND kind = 'refresh'",
-                [sha256_hex(refresh_token)],
-            )? == 0
-            {
+            let (hash, now) = (sha256_hex(refresh_token), Timestamp::now().as_second());
+            let grace_start = now - REUSE_GRACE.as_secs();
+            let is_usable = "SELECT EXISTS (SELECT 1 FROM tokens WHERE hash = ? AND (kind = 'refresh' OR since >= ?))";
+            if !transaction.query_row(is_usable, params![hash, grace_start], |row| row.get::<_, bool>(0))? {
                 return Ok(None);
             }
-            transaction
-                .execute("UPDATE grants SET renewed = ? WHERE id = ?", params![Timestamp::now().as_second(), grant])?;
+            transaction.execute(
+                "UPDATE tokens SET kind = 'spent', since = ? WHERE grant_id = ? AND kind = 'refresh' AND (hash = ? OR \
+                 since < ?)",
+                params![now, grant, hash, grace_start],
+            )?;
+            transaction.execute("UPDATE grants SET renewed = ? WHERE id = ?", params![now, grant])?;
             transaction.execute(
                 "DELETE FROM tokens WHERE rowid IN (SELECT rowid FROM tokens WHERE grant_id = ? ORDER BY rowid DESC \
                  LIMIT -1 OFFSET ?)",
                 params![grant, MAX_TOKENS_PER_GRANT],
             )?;
-            issue(transaction, grant).map(Some)
+            issue(transaction, grant, tiers).map(Some)
         })
     }
 
-    pub fn revoke(&self, id: &str) -> Result<()> {
-        self.in_transaction(|transaction| Ok(transaction.execute("DELETE FROM grants WHERE id = ?", [id]).map(drop)?))
+    /// Returns whether the grant existed.
+    pub fn revoke(&self, id: &str) -> Result<bool> {
+        self.in_transaction(|transaction| Ok(transaction.execute("DELETE FROM grants WHERE id = ?", [id])? > 0))
     }
 
     pub fn sign_out(&self, account: ReferenceId) -> Result<()> {
@@ -220,13 +214,15 @@ impl Grants {
     }
 }
 
-fn issue(transaction: &Transaction, grant: &str) -> Result<IssuedTokens> {
-    let new = |kind: &str, lifetime: SignedDuration| -> Result<String> {
-        let token = format!("{TOKEN_PREFIX}{kind}_{}", random_hex::<32>());
-        let expires = (Timestamp::now() + lifetime).as_second();
-        transaction
-            .execute("INSERT INTO tokens VALUES (?, ?, ?, ?)", params![sha256_hex(&token), grant, kind, expires])?;
+fn issue(transaction: &Transaction, grant: &str, tiers: BTreeSet<Tier>) -> Result<IssuedTokens> {
+    let new = |kind: &str, lifetime: SignedDuration, scope: Option<String>| -> Result<String> {
+        let (token, now) = (format!("{TOKEN_PREFIX}{kind}_{}", random_hex::<32>()), Timestamp::now());
+        transaction.execute(
+            "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?)",
+            params![sha256_hex(&token), grant, kind, (now + lifetime).as_second(), now.as_second(), scope],
+        )?;
         Ok(token)
     };
-    Ok(IssuedTokens { access: new("access", ACCESS_LIFETIME)?, refresh: new("refresh", REFRESH_LIFETIME)? })
+    let access = new("access", ACCESS_LIFETIME, Some(scope_of(&tiers)))?;
+    Ok(IssuedTokens { access, refresh: new("refresh", REFRESH_LIFETIME, None)?, tiers })
 }

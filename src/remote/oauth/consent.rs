@@ -23,9 +23,10 @@ use crate::loopback::is_loopback;
 use crate::pages::PageContext;
 use crate::pages::respond::render;
 use crate::remote::ServerState;
-use crate::remote::grants::Grant;
+use crate::remote::grants::{Grant, within_scope};
 use crate::remote::token_check::TokenRejection;
 use crate::remote::visitor::Visitor;
+use crate::settings::remote::GrantChoices;
 use crate::tier::Tier;
 
 /// This policy has no `form-action`, because browsers would also apply it to the redirect to the client.
@@ -42,6 +43,7 @@ pub struct AuthorizeQuery {
     code_challenge_method: String,
     resource: Option<String>,
     state: Option<String>,
+    scope: String,
 }
 
 #[derive(Deserialize, PartialEq)]
@@ -59,6 +61,7 @@ pub struct ConsentForm {
     write: Option<String>,
     commit: Option<String>,
     external: Option<String>,
+    inbox: Option<String>,
 }
 
 /// An authorization request that has passed validation.
@@ -77,6 +80,8 @@ struct ConsentView<'a> {
     redirect: &'a str,
     is_local: bool,
     choices: Vec<TierChoice>,
+    /// This is `None` if nothing that could need an approval is on offer.
+    inbox: Option<InboxChoice>,
     problem: Option<String>,
 }
 
@@ -84,6 +89,11 @@ struct TierChoice {
     tier: Tier,
     text: &'static str,
     ticked: bool,
+}
+
+struct InboxChoice {
+    ticked: bool,
+    is_fixed: bool,
 }
 
 #[derive(Template)]
@@ -98,11 +108,14 @@ type QueryResult = Result<Query<AuthorizeQuery>, QueryRejection>;
 pub async fn show(
     State(server): State<Arc<ServerState>>,
     Extension(authority): Extension<Arc<Authority>>,
+    Extension(visitor): Extension<Visitor>,
     query_result: QueryResult,
 ) -> Response {
+    let page_context = server.page_context_for(visitor);
+    let at_first = GrantChoices { tiers: [Tier::Read].into(), asks_in_inbox: true, language: None };
     match AuthorizationRequest::of(&authority, query_result) {
-        Ok(request) => request.page(&server, &BTreeSet::from([Tier::Read]), None),
-        Err(error) => error_page(&server, error),
+        Ok(request) => request.page(&server, page_context, &at_first, None),
+        Err(error) => error_page(page_context, error),
     }
 }
 
@@ -113,48 +126,51 @@ pub async fn decide(
     query_result: QueryResult,
     Form(form): Form<ConsentForm>,
 ) -> Response {
+    let page_context = server.page_context_for(visitor);
     let request = match AuthorizationRequest::of(&authority, query_result) {
         Ok(request) => request,
-        Err(error) => return error_page(&server, error),
+        Err(error) => return error_page(page_context, error),
     };
     if form.decision == Decision::Reject {
         return request.redirect_to_client(&server, "error", "access_denied").into_response();
     }
-    let mut tiers = server.tenants.grantable_tiers();
+    let mut tiers = request.offered_tiers(&server);
     tiers.retain(|tier| match tier {
         Tier::Read => true,
         Tier::Write => form.write.is_some(),
         Tier::Commit => form.commit.is_some(),
         Tier::External => form.external.is_some(),
     });
-    let (user, token) = match server.check_token(visitor, &form.token).await {
+    let choices = GrantChoices { tiers, asks_in_inbox: form.inbox.is_some(), language: visitor.language };
+    let (owner, token) = match server.check_token(visitor, &form.token).await {
         Ok(checked) => checked,
-        Err(rejection) => return request.page(&server, &tiers, Some(rejection)),
+        Err(rejection) => return request.page(&server, page_context, &choices, Some(rejection)),
     };
 
     let now = Timestamp::now();
     let mut grant = Grant {
         id: random_hex::<8>(),
-        account: user.account,
+        account: owner.account,
         client_hash: sha256_hex(&request.query.client_id),
         client_name: format!("{} ({})", request.client.name(), request.host()),
-        tiers,
+        choices,
         audience: authority.resource.clone(),
         sealed_token: Vec::new(),
         created: now,
         renewed: now,
     };
     grant.sealed_token = authority.key.seal(&grant.purpose(), token.expose().as_bytes());
+    let cookie = server.begin_session(owner, token, Some(grant.id.clone()));
     let code = authority.codes.add(grant, &request.query.redirect_uri, &request.query.code_challenge);
-    ([server.begin_session(user, token)], request.redirect_to_client(&server, "code", &code)).into_response()
+    ([cookie], request.redirect_to_client(&server, "code", &code)).into_response()
 }
 
 /// Shows the error on our own page. Anyone can register a redirect URI, so redirecting would let them use this server
 /// to send users to any site.
-fn error_page(server: &ServerState, OAuthError(code, cause): OAuthError) -> Response {
+fn error_page(page_context: PageContext, OAuthError(code, cause): OAuthError) -> Response {
     // The protocol's descriptions exist only in English, so a German page shows just the code.
-    let cause = say!(server.page_context.language, "{code}: {cause}", "Fehlercode: {code}");
-    render(StatusCode::BAD_REQUEST, &ErrorView { page_context: server.page_context, cause })
+    let cause = say!(page_context.language, "{code}: {cause}", "Fehlercode: {code}");
+    render(StatusCode::BAD_REQUEST, &ErrorView { page_context, cause })
 }
 
 impl AuthorizationRequest {
@@ -184,20 +200,32 @@ impl AuthorizationRequest {
         self.redirect.host_str().unwrap_or_default()
     }
 
-    fn page(&self, server: &ServerState, ticked: &BTreeSet<Tier>, rejection: Option<TokenRejection>) -> Response {
+    fn offered_tiers(&self, server: &ServerState) -> BTreeSet<Tier> {
+        within_scope(server.tenants.grantable_tiers(), &self.query.scope)
+    }
+
+    fn page(
+        &self,
+        server: &ServerState,
+        page_context: PageContext,
+        chosen: &GrantChoices,
+        rejection: Option<TokenRejection>,
+    ) -> Response {
         let choice = |tier| TierChoice {
             tier,
-            text: describe_tier(tier, server.page_context.language),
-            ticked: ticked.contains(&tier),
+            text: describe_tier(tier, page_context.language),
+            ticked: chosen.tiers.contains(&tier),
         };
+        let (offered, is_fixed) = (self.offered_tiers(server), server.tenants.always_ask_in_inbox());
         let status = rejection.as_ref().map_or(StatusCode::OK, |rejection| rejection.status);
         let view = ConsentView {
-            page_context: server.page_context,
+            page_context,
             client: self.client.name(),
             host: self.host(),
             redirect: self.redirect.as_str(),
             is_local: is_loopback(&self.redirect),
-            choices: server.tenants.grantable_tiers().into_iter().map(choice).collect(),
+            inbox: (offered.len() > 1).then_some(InboxChoice { ticked: chosen.asks_in_inbox || is_fixed, is_fixed }),
+            choices: offered.into_iter().map(choice).collect(),
             problem: rejection.map(|rejection| rejection.problem),
         };
         ([(header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY)], render(status, &view)).into_response()

@@ -18,7 +18,7 @@ use axum::{Extension, Json, Router};
 use serde_json::{Value, json};
 
 use super::ServerState;
-use super::grants::{Grant, Grants, SealingKey, TokenKind};
+use super::grants::{Grant, Grants, KnownToken, SealingKey, TokenKind};
 use crate::books::ReferenceId;
 use crate::private_file;
 use crate::sevdesk::Token;
@@ -30,7 +30,7 @@ pub struct Authority {
     /// The audience of every token.
     resource: String,
     accounts: BTreeSet<u64>,
-    grants: Grants,
+    pub grants: Grants,
     key: SealingKey,
     codes: tokens::AuthorizationCodes,
     /// A lock on the state folder, which keeps a second server from using it.
@@ -69,12 +69,10 @@ impl Authority {
         grant.audience == self.resource && self.allows_account(grant.account)
     }
 
-    /// Finds the grant of an access token. It is looked up for every request, so that a revocation applies at once.
-    pub fn grant_of(&self, access_token: &str) -> Result<Option<Grant>> {
-        let found = self.grants.by_token(access_token)?;
-        Ok(found
-            .filter(|(grant, kind)| *kind == TokenKind::Access && self.accepts_grant(grant))
-            .map(|(grant, _)| grant))
+    /// An access token is looked up for every request, so that a revocation applies at once.
+    pub fn access_token(&self, token: &str) -> Result<Option<KnownToken>> {
+        let found = self.grants.by_token(token)?;
+        Ok(found.filter(|known| known.kind == TokenKind::Access && self.accepts_grant(&known.grant)))
     }
 
     pub fn grant_exists(&self, grant: &str) -> bool {

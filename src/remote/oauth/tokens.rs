@@ -1,10 +1,12 @@
-//! Issues and revokes OAuth codes and tokens. Each code and refresh token works once, and reusing it revokes the grant.
+//! Issues and revokes OAuth codes and tokens. Reusing a code ends its grant, and so does reusing a refresh token after
+//! a short grace period.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use axum::extract::State;
 use axum::extract::rejection::FormRejection;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
@@ -18,7 +20,9 @@ use super::Authority;
 use super::clients::OAuthClient;
 use super::errors::{OAuthError, storage_error_response};
 use crate::digest::{random_hex, sha256_hex};
-use crate::remote::grants::{ACCESS_LIFETIME, Grant, IssuedTokens, TokenKind};
+use crate::guard::audit::GrantEnd;
+use crate::remote::ServerState;
+use crate::remote::grants::{ACCESS_LIFETIME, Grant, IssuedTokens, KnownToken, TokenKind, scope_of, within_scope};
 use crate::sync::lock;
 
 const CODE_LIFETIME: Duration = Duration::from_secs(60);
@@ -51,6 +55,7 @@ pub struct TokenRequest {
     redirect_uri: Option<String>,
     refresh_token: String,
     resource: Option<String>,
+    scope: String,
     /// The token to revoke.
     token: String,
 }
@@ -73,6 +78,7 @@ impl AuthorizationCodes {
 }
 
 pub async fn issue(
+    State(server): State<Arc<ServerState>>,
     Extension(authority): Extension<Arc<Authority>>,
     form_result: FormResult,
 ) -> Result<Response, OAuthError> {
@@ -80,11 +86,11 @@ pub async fn issue(
     OAuthClient::with_id(&authority, &request.client_id)?;
     authority.check_resource(request.resource.as_deref())?;
     let outcome = match request.grant_type.as_str() {
-        "authorization_code" => redeem(&authority, &request),
-        "refresh_token" => refresh(&authority, &request),
+        "authorization_code" => redeem(&server, &authority, &request),
+        "refresh_token" => refresh(&server, &authority, &request),
         _ => return Err(OAuthError("unsupported_grant_type", "Use authorization_code or refresh_token.")),
     };
-    let (grant, issued) = match outcome {
+    let issued = match outcome {
         Ok(issued) => issued.ok_or(INVALID)?,
         Err(error) => return Ok(storage_error_response(&error)),
     };
@@ -93,17 +99,17 @@ pub async fn issue(
         "token_type": "Bearer",
         "expires_in": ACCESS_LIFETIME.as_secs(),
         "refresh_token": issued.refresh,
-        "scope": grant.scope(),
+        "scope": scope_of(&issued.tiers),
     });
     Ok(Json(tokens).into_response())
 }
 
-fn redeem(authority: &Authority, request: &TokenRequest) -> Result<Option<(Grant, IssuedTokens)>> {
+fn redeem(server: &ServerState, authority: &Authority, request: &TokenRequest) -> Result<Option<IssuedTokens>> {
     // The lock is held until the grant is stored, so that a replay always finds a grant to revoke.
     let mut codes = lock(&authority.codes.0);
     let Some(code) = codes.get_mut(&sha256_hex(&request.code)) else { return Ok(None) };
     if std::mem::replace(&mut code.is_used, true) {
-        return authority.grants.revoke(&code.grant.id).map(|()| None);
+        return server.end_grant(authority, &code.grant, GrantEnd::CodeReused).map(|()| None);
     }
     let is_proven = (43..=128).contains(&request.code_verifier.len())
         && BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(&request.code_verifier)) == code.challenge
@@ -112,31 +118,32 @@ fn redeem(authority: &Authority, request: &TokenRequest) -> Result<Option<(Grant
     if !is_proven || code.created.elapsed() > CODE_LIFETIME {
         return Ok(None);
     }
-    Ok(Some((code.grant.clone(), authority.grants.add(&code.grant)?)))
+    authority.grants.add(&code.grant).map(Some)
 }
 
-fn refresh(authority: &Authority, request: &TokenRequest) -> Result<Option<(Grant, IssuedTokens)>> {
-    let found = authority.grants.by_token(&request.refresh_token)?.filter(|(grant, kind)| {
+fn refresh(server: &ServerState, authority: &Authority, request: &TokenRequest) -> Result<Option<IssuedTokens>> {
+    let found = authority.grants.by_token(&request.refresh_token)?.filter(|KnownToken { grant, kind, .. }| {
         *kind != TokenKind::Access
             && authority.accepts_grant(grant)
             && sha256_hex(&request.client_id) == grant.client_hash
     });
-    let Some((grant, _)) = found else { return Ok(None) };
-    match authority.grants.rotate(&grant.id, &request.refresh_token)? {
-        Some(issued) => Ok(Some((grant, issued))),
+    let Some(KnownToken { grant, tiers, .. }) = found else { return Ok(None) };
+    let issued = authority.grants.rotate(&grant.id, &request.refresh_token, within_scope(tiers, &request.scope))?;
+    if issued.is_none() {
         // Two parties hold this token, and nobody can tell which is the thief.
-        None => authority.grants.revoke(&grant.id).map(|()| None),
+        server.end_grant(authority, &grant, GrantEnd::RefreshTokenReused)?;
     }
+    Ok(issued)
 }
 
 /// Revokes the whole grant that a token belongs to. An unknown token is not an error (RFC 7009).
 pub async fn revoke(
+    State(server): State<Arc<ServerState>>,
     Extension(authority): Extension<Arc<Authority>>,
     form_result: FormResult,
 ) -> Result<Response, OAuthError> {
     let Form(request) = form_result.ok().filter(|request| !request.token.is_empty()).ok_or(MALFORMED)?;
-    let grants = &authority.grants;
-    let revoked =
-        grants.by_token(&request.token).and_then(|found| found.map_or(Ok(()), |(grant, _)| grants.revoke(&grant.id)));
+    let end = |known: KnownToken| server.end_grant(&authority, &known.grant, GrantEnd::RevokedByClient);
+    let revoked = authority.grants.by_token(&request.token).and_then(|found| found.map_or(Ok(()), end));
     Ok(revoked.map_or_else(|error| storage_error_response(&error), |()| StatusCode::OK.into_response()))
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::variables::Variables;
 use crate::settings::confirm_mode::ConfirmMode;
 use crate::settings::definitions::{
-    API_TOKEN, API_TOKEN_FILE, API_TOKEN_KEYCHAIN, COMMIT_TOKEN_KEYCHAIN, CONFIRM, OUTPUT_DIR, RECEIPT_DIRS,
-    REMOTE_ACCOUNTS, REMOTE_KEY_FILE, REMOTE_SECRET, REMOTE_SECRET_FILE, REMOTE_STATE_DIR, REMOTE_URL,
+    API_TOKEN, API_TOKEN_FILE, API_TOKEN_KEYCHAIN, COMMIT_TOKEN_KEYCHAIN, CONFIRM, LANGUAGE, OUTPUT_DIR, RECEIPT_DIRS,
+    REMOTE_ACCOUNTS, REMOTE_KEY_FILE, REMOTE_ORIGINS, REMOTE_SECRET, REMOTE_SECRET_FILE, REMOTE_STATE_DIR, REMOTE_URL,
 };
 use crate::settings::remote::{Authentication, RemoteSettings, grants_folder};
 use crate::settings::resolved::{Settings, TokenSource};
@@ -27,7 +27,14 @@ pub(super) fn apply(variables: &mut Variables, settings: &mut Settings) {
         "over HTTP, where files move through upload pages and download links",
     );
     let authentication = read_authentication(variables, settings).unwrap_or(Authentication::None);
-    settings.remote = Some(RemoteSettings { origin: variables.read(&REMOTE_URL), authentication });
+    let client_origins = match authentication {
+        // Here the origin is all that keeps a website out of the books.
+        Authentication::None => variables.read(&REMOTE_ORIGINS).unwrap_or_default(),
+        _ => variables.read_or_default(&REMOTE_ORIGINS),
+    };
+    let follows_browser = !matches!(variables.text(&LANGUAGE).map(LANGUAGE.parse), Some(Ok(Some(_))));
+    let origin = variables.read(&REMOTE_URL);
+    settings.remote = Some(RemoteSettings { origin, authentication, client_origins, follows_browser });
 }
 
 fn read_authentication(variables: &mut Variables, settings: &mut Settings) -> Option<Authentication> {

@@ -11,7 +11,7 @@ mod invoices;
 pub mod meta;
 mod orders;
 mod parts;
-mod receipts;
+pub mod receipts;
 mod reports;
 mod vouchers;
 

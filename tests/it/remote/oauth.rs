@@ -5,7 +5,6 @@ use serde_json::json;
 use super::token_status::status_with;
 use crate::support::arguments::batch_step;
 use crate::support::hosted::{Accounts, Browser, Connection, OAuthClient, VERIFIER};
-use crate::support::json::text;
 use crate::support::sample_records::sample_draft;
 use crate::support::{Fault, RecordedRequest, Setup, eventually};
 
@@ -63,7 +62,8 @@ fn the_consent_page_says_who_asks_and_takes_only_sound_requests() {
 #[test]
 fn a_code_works_once_and_only_with_all_that_it_was_issued_for() {
     let accounts = Accounts::new(1);
-    let host = Setup::with_oauth(&accounts).host();
+    let setup = Setup::with_oauth(&accounts);
+    let host = setup.host();
     let (mut oauth_client, other, token) =
         (OAuthClient::register(&host), OAuthClient::register(&host), Accounts::token(0));
     for (change, error) in [
@@ -81,25 +81,7 @@ fn a_code_works_once_and_only_with_all_that_it_was_issued_for() {
     assert_eq!(status_with(&host, &tokens), 200);
     assert_eq!(oauth_client.redeem(&code, &[]).json()["error"], "invalid_grant");
     assert_eq!(status_with(&host, &tokens), 401);
-}
-
-#[test]
-fn refresh_tokens_rotate_and_a_reused_one_ends_the_grant() {
-    let accounts = Accounts::new(1);
-    let host = Setup::with_oauth(&accounts).host();
-    let mut oauth_client = OAuthClient::register(&host);
-    let first = oauth_client.tokens(&Accounts::token(0), &[]);
-    assert_eq!(status_with(&host, &json!({"access_token": first["refresh_token"]})), 401);
-    assert_eq!(oauth_client.refresh(&json!({"refresh_token": first["access_token"]})).status, 400);
-    assert_eq!(OAuthClient::register(&host).refresh(&first).status, 400);
-    assert_eq!(oauth_client.browser.submit("/sign-in", &[("token", text(&first["access_token"]))]).status, 403);
-
-    let mut connection = Connection::with_tokens(&host, &first);
-    let second = oauth_client.refresh(&first).json();
-    connection.token = text(&second["access_token"]).to_owned();
-    connection.call("account_info", json!({})).ok();
-    assert_eq!(oauth_client.refresh(&first).json()["error"], "invalid_grant");
-    assert_eq!([status_with(&host, &second), oauth_client.refresh(&second).status], [401, 400]);
+    assert_eq!(setup.grant_ends(), ["code_reused"]);
 }
 
 #[test]
@@ -133,8 +115,7 @@ fn a_revoked_grant_is_refused_at_once_and_its_request_leaves_the_inbox() {
     let host = setup.host();
     let mut oauth_client = OAuthClient::register(&host);
     let by_client = oauth_client.tokens(&Accounts::token(0), &[]);
-    let revoking = oauth_client.browser.form("/oauth/revoke", &[("token", text(&by_client["refresh_token"]))]);
-    assert_eq!([oauth_client.browser.fetch(revoking).status, status_with(&host, &by_client)], [200, 401]);
+    assert_eq!([oauth_client.revoke(&by_client).status, status_with(&host, &by_client)], [200, 401]);
 
     let by_operator = oauth_client.tokens(&Accounts::token(0), &["commit"]);
     let mut connection = Connection::with_tokens(&host, &by_operator);

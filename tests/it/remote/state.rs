@@ -6,18 +6,9 @@ use serde_json::{Value, json};
 
 use super::token_status::status_with;
 use crate::support::Setup;
-use crate::support::hosted::{Accounts, Browser, Connection, Host, KEY, OAuthClient};
+use crate::support::hosted::{Accounts, Browser, Connection, KEY, OAuthClient};
 use crate::support::json::text;
 use crate::support::runtime::RUNTIME;
-
-fn database(setup: &Setup) -> rusqlite::Connection {
-    rusqlite::Connection::open(setup.path("state/grants.sqlite3")).expect("the database")
-}
-
-fn restarted(setup: &Setup, mut host: Host) -> Host {
-    host.kill();
-    setup.host_at(host.address())
-}
 
 fn refusal(setup: &Setup) -> String {
     let output = setup.run(&["serve", "--http", "127.0.0.1:0"], "");
@@ -42,7 +33,7 @@ fn the_folder_holds_no_token_and_opens_only_with_its_key() {
     }
     std::fs::write(setup.path("key"), KEY.replace('0', "7")).expect("another key");
     assert!(refusal(&setup).contains("opens none"));
-    database(&setup).execute_batch("PRAGMA user_version = 99").expect("a later version");
+    setup.grants_database().execute_batch("PRAGMA user_version = 99").expect("a later version");
     assert!(refusal(&setup).contains("later release"));
 }
 
@@ -54,9 +45,9 @@ fn a_grant_survives_a_restart_but_not_a_change_of_what_it_was_for() {
     let mut oauth_client = OAuthClient::register(&host);
     let tokens = oauth_client.tokens(&Accounts::token(0), &["commit"]);
 
-    host = restarted(&setup.clone().set("REMOTE_ACCOUNTS", Accounts::id(1)), host);
+    host = setup.clone().set("REMOTE_ACCOUNTS", Accounts::id(1)).restarted(host);
     assert_eq!(status_with(&host, &tokens), 401);
-    host = restarted(&setup.clone().set("ALLOW", "write"), host);
+    host = setup.clone().set("ALLOW", "write").restarted(host);
     assert_eq!(
         Connection::with_tokens(&host, &tokens).call("account_info", json!({})).ok()["tiers"]["on"],
         json!(["read"])
@@ -67,10 +58,11 @@ fn a_grant_survives_a_restart_but_not_a_change_of_what_it_was_for() {
     assert_eq!(status_with(&setup.host(), &tokens), 401);
     drop(taken);
 
-    host = restarted(&setup, host);
+    host = setup.restarted(host);
     oauth_client.browser = Browser::new(&host);
     assert_eq!(status_with(&host, &tokens), 200);
-    database(&setup)
+    setup
+        .grants_database()
         .execute_batch("UPDATE tokens SET expires = unixepoch() WHERE kind = 'access'")
         .expect("time passing");
     assert_eq!(status_with(&host, &tokens), 401);
@@ -105,12 +97,15 @@ fn grants_survive_kills_in_mid_write() {
         }
         host.kill();
         let last = rotating.join().expect("the last tokens");
-        host = restarted(&setup, host);
+        host = setup.restarted(host);
         oauth_client.browser = Browser::new(&host);
         assert_eq!([status_with(&host, &idle_tokens), status_with(&host, &last)], [200, 200], "round {round}");
     }
     let check = "SELECT (SELECT * FROM pragma_integrity_check), (SELECT count(*) FROM tokens WHERE kind = 'refresh')";
-    assert_eq!(database(&setup).query_row(check, [], |row| Ok((row.get(0)?, row.get(1)?))), Ok(("ok".to_owned(), 9)));
+    assert_eq!(
+        setup.grants_database().query_row(check, [], |row| Ok((row.get(0)?, row.get(1)?))),
+        Ok(("ok".to_owned(), 9))
+    );
 }
 
 /// Never rewrite `state-v1`: it stands for the folders that operators have.
@@ -123,7 +118,11 @@ fn a_state_folder_of_version_1_still_opens() {
     let setup = Setup::with_oauth(&accounts).set("REMOTE_URL", "https://books.example");
     std::fs::create_dir(setup.path("state")).expect("a folder");
     std::fs::copy(committed.join("grants.sqlite3"), setup.path("state/grants.sqlite3")).expect("a copy");
-    database(&setup).execute_batch("UPDATE tokens SET expires = unixepoch() + 600").expect("a later expiry");
+    setup.grants_database().execute_batch("UPDATE tokens SET expires = unixepoch() + 600").expect("a later expiry");
+    // This is the SHA-256 of "abc", which stands for a refresh token that was spent under version 1.
+    let hash = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+    let add_spent = "INSERT INTO tokens SELECT ?, id, 'spent', unixepoch() + 600 FROM grants";
+    setup.grants_database().execute(add_spent, [hash]).expect("a spent token");
 
     let address =
         std::net::TcpListener::bind("127.0.0.1:0").and_then(|free| free.local_addr()).expect("a port").to_string();
@@ -131,11 +130,15 @@ fn a_state_folder_of_version_1_still_opens() {
     host.origin = format!("http://{address}");
     let mut oauth_client =
         OAuthClient { browser: Browser::new(&host), client_id: text(&client["client_id"]).to_owned() };
-    for tokens in [client.clone(), oauth_client.refresh(&client).json()] {
-        let info = Connection::with_tokens(&host, &tokens).call("account_info", json!({})).ok();
+    for tokens in [client.clone(), oauth_client.refresh(&client).json(), oauth_client.refresh(&client).json()] {
+        let info = Connection::with_dialogs(&host, &tokens).call("account_info", json!({})).ok();
         assert_eq!(
-            [&info["company"]["name"], &info["tiers"]["on"]],
-            [&json!("Firma 7001"), &json!(["read", "commit"])]
+            [&info["company"]["name"], &info["tiers"]["on"], &info["confirmation"]["mode"]],
+            [&json!("Firma 7001"), &json!(["read", "commit"]), &json!("elicit")]
         );
     }
+    assert_eq!(
+        [oauth_client.refresh(&json!({"refresh_token": "abc"})).status, status_with(&host, &client)],
+        [400, 401]
+    );
 }

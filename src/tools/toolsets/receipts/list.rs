@@ -1,22 +1,19 @@
 //! `sevdesk_receipts_list`: the files in the receipt folders, and which of them are in sevDesk already.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use futures_util::{StreamExt, stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::books::voucher::known::KnownVouchers;
-use crate::books::{Contact, Day, Document, DocumentId, FileType, Money, RecordRef, Status, text};
+use super::entered::EnteredReceipts;
+use crate::books::{Day, Document, DocumentId, FileType, Money, Status, text};
 use crate::einvoice::EInvoice;
 use crate::error::Result;
 use crate::files::{ListedFile, ReceiptSource, read_einvoice};
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
 use crate::tools::framework::values::SingleLine;
-use crate::tools::toolsets::documents::voucher_checks::duplicates::vouchers_around;
-use crate::tools::toolsets::vouchers::import_einvoice::supplier_of;
 
 const FILES_AT_ONCE: usize = 2;
 
@@ -81,12 +78,10 @@ pub async fn run(context: Context, args: Args) -> Result<ReceiptList> {
     let mut items: Vec<ReceiptItem> =
         stream::iter(page.items).map(|item| item.read_file(&*folders)).buffered(FILES_AT_ONCE).collect().await;
 
-    let sevdesk = context.sevdesk().await?;
     let earliest = items.iter().filter_map(|item| item.issue_date.or(item.modified)).min();
-    let (known, contacts) = tokio::try_join!(vouchers_around(&sevdesk, earliest), sevdesk.contacts())?;
-    let uploads = context.services.guard.recent_attachments(sevdesk.cached_company().await?.id)?;
+    let entered = EnteredReceipts::read(&context.services, earliest).await?;
     for item in &mut items {
-        let found = item.find_voucher(&known, &contacts.rows, &uploads);
+        let found = item.find_voucher(&entered);
         item.in_sevdesk =
             found.map(|(voucher, by)| MatchingVoucher { voucher_id: voucher.id, status: voucher.status, by });
     }
@@ -95,7 +90,7 @@ pub async fn run(context: Context, args: Args) -> Result<ReceiptList> {
         "A scan that somebody else entered in sevDesk is recognised only if its name holds the voucher's number."
             .to_owned(),
     );
-    if known.has_gaps {
+    if entered.has_gaps() {
         page.notes.push("Some vouchers could not be read, so a file without `inSevdesk` may be entered.".to_owned());
     }
     if listing.upload_link.is_some() {
@@ -137,25 +132,8 @@ impl ReceiptItem {
         }
     }
 
-    fn find_voucher<'a>(
-        &self,
-        known: &'a KnownVouchers,
-        contacts: &[Contact],
-        uploads: &HashMap<String, RecordRef>,
-    ) -> Option<(&'a Document, &'static str)> {
+    fn find_voucher<'a>(&self, entered: &'a EnteredReceipts) -> Option<(&'a Document, &'static str)> {
         let (sha256, invoice) = self.contents.as_ref()?;
-        if let Some(record) = uploads.get(sha256)
-            && let Ok(id) = record.id.parse()
-            && let Some(voucher) = known.with_id(DocumentId(id))
-        {
-            return Some((voucher, "same file"));
-        }
-        if let Some(invoice) = invoice {
-            let supplier = supplier_of(contacts, &invoice.seller);
-            let voucher = known.with_supplier_and_number(&supplier, invoice.number.as_deref());
-            return voucher.map(|voucher| (voucher, "supplier and number"));
-        }
-        let name = self.name.as_ref().unwrap_or(&self.file).rsplit(['/', '\\']).next()?;
-        known.with_number_in_file_name(name).map(|voucher| (voucher, "number in the file's name"))
+        entered.voucher_of(self.name.as_ref().unwrap_or(&self.file), sha256, invoice.as_ref())
     }
 }

@@ -1,8 +1,11 @@
 //! The tools that read the files in the user's receipt folders. They belong to the toolset `vouchers`.
 
 mod einvoice_parse;
+mod entered;
 mod list;
 mod read;
+
+pub use entered::EnteredReceipts;
 
 use crate::settings::Toolset::Vouchers;
 use crate::tools::framework::tool::{About, Tool};

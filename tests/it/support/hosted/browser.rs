@@ -28,6 +28,16 @@ pub fn encoded(pairs: Pairs) -> String {
 }
 
 impl HttpResponse {
+    /// Asserts the status, and that the text holds each of `phrases`.
+    #[track_caller]
+    pub fn says(self, status: u16, phrases: &[&str]) -> Self {
+        assert!(
+            self.status == status && phrases.iter().all(|phrase| self.text.contains(phrase)),
+            "{phrases:?}: {self:?}"
+        );
+        self
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.text).unwrap_or_else(|_| panic!("no JSON in {self:?}"))
     }

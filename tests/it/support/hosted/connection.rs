@@ -10,6 +10,7 @@ pub struct Connection {
     pub browser: Browser,
     pub token: String,
     pub session: String,
+    pub capabilities: Value,
     last_id: u64,
 }
 
@@ -21,21 +22,38 @@ impl Connection {
 
     #[track_caller]
     pub fn open(host: &Host, token: &str) -> Self {
-        let mut connection = Self::unopened(host, token);
-        let greeting = connection.initialize();
+        Self::unopened(host, token).opened()
+    }
+
+    /// Opens a connection whose client declares that it can show dialogs.
+    pub fn with_dialogs(host: &Host, tokens: &Value) -> Self {
+        let token = tokens["access_token"].as_str().expect("an access token");
+        Self { capabilities: json!({"elicitation": {"form": {}}}), ..Self::unopened(host, token) }.opened()
+    }
+
+    #[track_caller]
+    fn opened(mut self) -> Self {
+        let greeting = self.initialize();
         assert_eq!(greeting.status, 200, "{greeting:?}");
-        connection.session = greeting.header("mcp-session-id").to_owned();
-        connection.post(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
-        connection
+        self.session = greeting.header("mcp-session-id").to_owned();
+        self.post(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        self
     }
 
     pub fn unopened(host: &Host, token: &str) -> Self {
-        Self { browser: Browser::new(host), token: token.to_owned(), session: String::new(), last_id: 0 }
+        Self {
+            browser: Browser::new(host),
+            token: token.to_owned(),
+            session: String::new(),
+            capabilities: json!({}),
+            last_id: 0,
+        }
     }
 
     pub fn initialize(&mut self) -> HttpResponse {
         let client = json!({"name": "test-client", "version": "1"});
-        self.send("initialize", json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client}))
+        let params = json!({"protocolVersion": "2025-11-25", "capabilities": self.capabilities, "clientInfo": client});
+        self.send("initialize", params)
     }
 
     pub fn post_request(&self, message: &Value) -> reqwest::RequestBuilder {
@@ -70,6 +88,10 @@ impl Connection {
         Reply::from_result(
             &self.request("tools/call", json!({"name": format!("sevdesk_{tool}"), "arguments": arguments})),
         )
+    }
+
+    pub fn upload_link(&mut self) -> String {
+        self.call("receipts_list", json!({})).ok()["uploadLink"].as_str().expect("a link").to_owned()
     }
 
     pub fn tool_names(&mut self) -> Vec<String> {

@@ -29,6 +29,21 @@ impl Setup {
             .set("REMOTE_KEY_FILE", key.display())
     }
 
+    pub fn grants_database(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.path("state/grants.sqlite3")).expect("the database")
+    }
+
+    /// Returns the reason of each `grant_ended` in the audit log.
+    pub fn grant_ends(&self) -> Vec<serde_json::Value> {
+        let ends = self.audit().into_iter().filter(|line| line["event"] == "grant_ended");
+        ends.map(|mut line| line["reason"].take()).collect()
+    }
+
+    pub fn restarted(&self, mut host: Host) -> Host {
+        host.kill();
+        self.host_at(host.address())
+    }
+
     pub fn host(&self) -> Host {
         self.host_at("127.0.0.1:0")
     }

@@ -78,6 +78,11 @@ impl OAuthClient {
         )
     }
 
+    pub fn revoke(&mut self, tokens: &Value) -> HttpResponse {
+        let token = tokens["refresh_token"].as_str().expect("a refresh token");
+        self.browser.fetch(self.browser.form("/oauth/revoke", &[("token", token)]))
+    }
+
     pub fn refresh(&mut self, tokens: &Value) -> HttpResponse {
         self.browser.fetch(self.refresh_request(tokens))
     }
