@@ -9,30 +9,26 @@ import { repository } from "./support/binary.js";
 import { draftInvoice } from "./support/books.js";
 import { assertAccessible, decide, shows, startBrowser } from "./support/browser.js";
 import { call as callTool } from "./support/desktop.js";
-import { connect, startHosted } from "./support/hosted.js";
+import { connect, GENERATIONS, startHosted } from "./support/hosted.js";
 import { emailSteps } from "./support/office.js";
 import { startPracticeApi, TOKEN } from "./support/practice-api.js";
 import { startSlowNetwork } from "./support/slow-network.js";
 
 const RECEIPT = join(repository, "tests/it/support/einvoices/invoice.ubl.xml");
-const GENERATIONS = {
-  "2025-11-25": {},
-  "2026-07-28": { versionNegotiation: { mode: { pin: "2026-07-28" } } },
-};
 
 const browser = await startBrowser();
 after(() => browser.close());
 
-async function start(t, tiers, options) {
+async function start(t, tiers, options, inbox) {
   const api = await startPracticeApi();
   t.after(() => api.stop());
   const server = await startHosted(api);
   t.after(() => server.stop());
-  const context = await browser.newContext({ javaScriptEnabled: false });
+  const context = await browser.newContext({ javaScriptEnabled: false, locale: "de-DE" });
   const page = await context.newPage();
   t.after(() => context.close());
   const look = async () => assert.match(await page.innerText("main"), /Prüfprogramm[^]*127\.0\.0\.1/);
-  const { client, kept } = await connect(server, page, { tiers, options, look });
+  const { client, kept } = await connect(server, page, { tiers, inbox, options, look });
   t.after(() => client.close());
   return { client, kept, api, page, call: (name, args = {}) => callTool(client, name, args) };
 }
@@ -77,8 +73,8 @@ for (const [version, options] of Object.entries(GENERATIONS)) {
       assert.equal(readFileSync(await download.path(), "latin1").slice(0, 5), "%PDF-");
     });
 
-    test("asks in the client's own dialog where it has one", async (t) => {
-      const server = await start(t, ["write", "commit"], { capabilities: { elicitation: { form: {} } }, ...options });
+    test("asks in the client's own dialog if its user unticks the inbox", async (t) => {
+      const server = await start(t, ["write", "commit"], { capabilities: { elicitation: { form: {} } }, ...options }, false);
       const answers = [{ action: "accept", content: { approve: true } }, { action: "decline" }];
       server.client.setRequestHandler("elicitation/create", () => answers.shift());
       const { id } = await draftInvoice(server);
@@ -93,7 +89,7 @@ test("the open inbox shows a new batch by itself, and its page follows the work 
   const api = await startPracticeApi();
   const network = await startSlowNetwork(api);
   const server = await startHosted(api, { SEVDESK_BASE_URL: network.baseUrl, SEVDESK_RATE_LIMIT: "" });
-  const context = await browser.newContext();
+  const context = await browser.newContext({ locale: "de-DE" });
   const page = await context.newPage();
   const { client } = await connect(server, page, { tiers: ["external"] });
   t.after(async () => {

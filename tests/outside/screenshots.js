@@ -1,14 +1,18 @@
 // Pictures of our pages in both languages, light and dark: node screenshots.js FOLDER
 
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { repository } from "./support/binary.js";
 import { draftInvoice } from "./support/books.js";
 import { decide, openPage, PHONE, SMALL_LAPTOP, startBrowser } from "./support/browser.js";
 import { install, pack } from "./support/bundle.js";
-import { startExtension } from "./support/desktop.js";
+import { call, startExtension } from "./support/desktop.js";
+import { connect as connectHosted, startHosted } from "./support/hosted.js";
 import { bookingSteps, emailSteps, startOffice } from "./support/office.js";
 import { startPracticeApi, TOKEN } from "./support/practice-api.js";
 import { startSecretService } from "./support/secret-service.js";
+import { startSlowNetwork } from "./support/slow-network.js";
 
 const [folder] = process.argv.slice(2);
 if (!folder) {
@@ -79,6 +83,51 @@ async function connect(server, language) {
   await photograph(page, `connected-${language}`);
 }
 
+async function hosted(api, language) {
+  const network = await startSlowNetwork(api);
+  const server = await startHosted(api, { SEVDESK_BASE_URL: network.baseUrl });
+  const page = await browser.newPage({ locale: language });
+  const look = async (name) => {
+    for (const [size, viewport] of [["", SMALL_LAPTOP], ["-phone", PHONE]]) {
+      await page.setViewportSize(viewport);
+      await photograph(page, `hosted-${name}${size}-${language}`, true);
+    }
+  };
+  const press = (selector) => Promise.all([page.waitForEvent("load"), page.click(selector)]);
+  const { client } = await connectHosted(server, page, { tiers: ["write", "commit"], look: () => look("consent") });
+  const connected = { call: (name, args = {}) => call(client, name, args) };
+
+  const invoice = readFileSync(join(repository, "tests/it/support/einvoices/invoice.ubl.xml"));
+  const { uploadLink } = await connected.call("sevdesk_receipts_list");
+  const upload = async (files) => {
+    await page.goto(uploadLink);
+    await page.setInputFiles("#file", files.map(([name, content]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(content) })));
+    await press("button.primary");
+  };
+  await upload([["Rechnung.xml", invoice]]);
+  await connected.call("sevdesk_voucher_import_einvoice", { file: (await connected.call("sevdesk_receipts_list")).items[0].file });
+  await upload([["Rechnung.xml", invoice.subarray(0, 900)], ["Scan.pdf", "%PDF-1.7"]]);
+  await look("upload");
+  await page.goto(`${uploadLink}0`);
+  await look("unknown-link");
+
+  await connected.call("sevdesk_invoice_finalize", { id: (await draftInvoice(connected)).id });
+  await page.goto(new URL("/approvals", server.url).href);
+  await look("inbox");
+  await press("li a");
+  await look("request");
+  network.sevdesk = "hangs";
+  await decide(page, "approve");
+  await look("unconfirmed");
+  await press("main a");
+  network.sevdesk = "rejects";
+  await decide(page, "approve");
+  await look("signed-out");
+  await client.close();
+  network.stop();
+  await server.stop();
+}
+
 const extension = await install(pack());
 const browser = await startBrowser();
 for (const language of ["de", "en"]) {
@@ -89,6 +138,7 @@ for (const language of ["de", "en"]) {
   await approval(practice, language);
   await batches(language);
   await connect(real, language);
+  await hosted(api, language);
   await Promise.all([practice, real, api, keychain].map((running) => running.stop()));
 }
 await browser.close();

@@ -15,6 +15,11 @@ import { binary } from "./binary.js";
 import { TOKEN } from "./practice-api.js";
 import { scratchFolder } from "./scratch.js";
 
+export const GENERATIONS = {
+  "2025-11-25": {},
+  "2026-07-28": { versionNegotiation: { mode: { pin: "2026-07-28" } } },
+};
+
 export async function startHosted(api, settings = {}) {
   const home = scratchFolder("home");
   writeFileSync(join(home, "key"), randomBytes(32).toString("hex"));
@@ -28,7 +33,16 @@ export async function startHosted(api, settings = {}) {
     SEVDESK_REMOTE_KEY_FILE: join(home, "key"),
     ...settings,
   };
-  const child = spawn(binary, ["serve", "--http", "127.0.0.1:0"], { env, stdio: ["ignore", "pipe", "inherit"] });
+  return serve(env);
+}
+
+/** A server with one account and no authentication, as a tool that cannot sign in needs it. */
+export function startOpenPractice() {
+  return serve({ HOME: scratchFolder("home"), SEVDESK_ALLOW: "all", SEVDESK_TOOLSETS: "all" }, ["--practice"]);
+}
+
+async function serve(env, flags = []) {
+  const child = spawn(binary, ["serve", "--http", "127.0.0.1:0", ...flags], { env, stdio: ["ignore", "pipe", "inherit"] });
   const ended = once(child, "exit");
   const { value: url } = await createInterface(child.stdout)[Symbol.asyncIterator]().next();
   assert.ok(url, "the server prints its URL");
@@ -53,6 +67,7 @@ function provider(redirectUrl) {
     saveClientInformation: (client) => void (kept.client = client),
     tokens: () => kept.tokens,
     saveTokens: (tokens) => void (kept.tokens = tokens),
+    invalidateCredentials: () => void (kept.tokens = undefined),
     codeVerifier: () => kept.verifier,
     saveCodeVerifier: (verifier) => void (kept.verifier = verifier),
     discoveryState: () => kept.discovery,
@@ -62,7 +77,7 @@ function provider(redirectUrl) {
 }
 
 /** The whole flow, with `page` on the consent page. `look` sees that page before it is sent. */
-export async function connect(server, page, { tiers, options = {}, look = () => {} }) {
+export async function connect(server, page, { tiers, inbox = true, options = {}, look = () => {} }) {
   const callback = createServer((_, response) => response.end("back at the client")).listen(0, "127.0.0.1");
   await once(callback, "listening");
   const authProvider = provider(`http://127.0.0.1:${callback.address().port}/back`);
@@ -73,6 +88,7 @@ export async function connect(server, page, { tiers, options = {}, look = () => 
     await assert.rejects(newClient().connect(first), UnauthorizedError);
     await page.goto(authProvider.kept.consentPage.href);
     for (const tier of tiers) await page.check(`input[name=${tier}]`);
+    if (!inbox) await page.uncheck("input[name=inbox]");
     await page.fill("#token", TOKEN);
     await look();
     await Promise.all([page.waitForURL(/\/back\?/), page.click("button[value=approve]")]);

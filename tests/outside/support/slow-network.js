@@ -13,9 +13,13 @@ export async function startSlowNetwork(api) {
     writes: [],
     /** May return `[status, body]` for a write, which is then answered like that and not passed on. */
     refuse: () => undefined,
+    /** Set it to "rejects" for a token that was replaced, and to "hangs" for no answers at all. */
+    sevdesk: "answers",
   };
   const proxy = createServer(async (request, response) => {
     await sleep(LATENCY_MS);
+    if (network.sevdesk === "hangs") return;
+    if (network.sevdesk === "rejects") return response.writeHead(401).end();
     if (request.method !== "GET") {
       const [status, body] = network.refuse(request.url) ?? [];
       if (status) return response.writeHead(status).end(JSON.stringify(body));
