@@ -56,13 +56,17 @@ pub fn parse(message: &[u8]) -> Result<Option<ClientJsonRpcMessage>, Refusal> {
     Err(envelope.error(ErrorData::invalid_request("The message is JSON, but not a JSON-RPC message.", None)))
 }
 
-/// Reads on to the end of the message, because clients put the id last.
-pub fn too_large(message: impl Read) -> Refusal {
-    let text = format!(
+pub fn about_limit() -> String {
+    format!(
         "The call is too large, so nothing was done. With its arguments it may have at most {} MiB and {MAX_VALUES} \
          values. Split it into smaller calls.",
         MAX_BYTES >> 20
-    );
+    )
+}
+
+/// Reads on to the end of the message, because clients put the id last.
+pub(super) fn too_large(message: impl Read) -> Refusal {
+    let text = about_limit();
     match Envelope::read(message) {
         // The text of a JSON-RPC error would reach neither the user nor the model.
         Envelope { id: Some(id), method: Some(method) } if method == "tools/call" => {

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use axum::Extension;
+use axum::body::to_bytes;
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
+use rmcp::model::JsonRpcMessage;
 
 use super::grants::KnownToken;
 use super::limits::too_many_requests;
@@ -15,7 +17,7 @@ use super::{Access, ServerState};
 use crate::digest::sha256_hex;
 use crate::guard::audit::GrantEnd;
 use crate::language::Language;
-use crate::mcp::TierLimit;
+use crate::mcp::{TierLimit, message};
 use crate::tier::Tier;
 
 pub async fn serve(
@@ -27,12 +29,32 @@ pub async fn serve(
     match tenant(&server, presented) {
         Ok(Some((tenant, tier_limit))) if server.limits.by_grant.take(&tenant.grant.id) => {
             request.extensions_mut().insert(tier_limit);
-            tenant.serve(request).await
+            match with_checked_message(request).await {
+                Ok(request) => tenant.serve(request).await,
+                Err(refusal) => refusal,
+            }
         }
         Ok(None) if server.limits.by_visitor.take(&visitor.address) => challenge(&server, presented.is_some()),
         Ok(_) => too_many_requests(Language::English),
         Err(error) => super::oauth::storage_error_response(&error),
     }
+}
+
+/// A message that is unreadable or holds too many values gets the same answer as over stdio.
+async fn with_checked_message(request: Request) -> Result<Request, Response> {
+    if request.method() != Method::POST {
+        return Ok(request);
+    }
+    let (head, body) = request.into_parts();
+    let Ok(body) = to_bytes(body, message::MAX_BYTES).await else {
+        return Err((StatusCode::PAYLOAD_TOO_LARGE, message::about_limit()).into_response());
+    };
+    if let Err(refusal) = message::parse(&body) {
+        let status =
+            if matches!(*refusal, JsonRpcMessage::Error(_)) { StatusCode::BAD_REQUEST } else { StatusCode::OK };
+        return Err((status, Json(refusal)).into_response());
+    }
+    Ok(Request::from_parts(head, body.into()))
 }
 
 fn bearer(headers: &HeaderMap) -> Option<&str> {

@@ -19,7 +19,7 @@ use super::upload_store::UploadStore;
 use crate::books::ReferenceId;
 use crate::files::FileAccess;
 use crate::guard::Guard;
-use crate::mcp::Server;
+use crate::mcp::{Server, message};
 use crate::settings::remote::{GrantChoices, GrantLabel};
 use crate::settings::{ApprovalMethod, Settings};
 use crate::sevdesk::{Client, FixedToken, Token, TokenSupply, Transport};
@@ -27,7 +27,6 @@ use crate::sync::lock;
 use crate::tier::Tier;
 use crate::tools::{self, Services, Toolbox};
 
-const MAX_MESSAGE_BYTES: usize = 1 << 20;
 const MAX_SESSIONS: usize = 256;
 const SESSION_IDLE_TIMEOUT: Duration = Duration::from_secs(30 * 60);
 /// This is longer than the guard keeps a request's page.
@@ -146,7 +145,7 @@ impl Tenants {
         // `gate` has checked `Host` and `Origin`.
         let config = StreamableHttpServerConfig::default()
             .disable_allowed_hosts()
-            .with_max_request_body_bytes(MAX_MESSAGE_BYTES);
+            .with_max_request_body_bytes(message::MAX_BYTES);
         Arc::new(Tenant {
             grant,
             client_name,

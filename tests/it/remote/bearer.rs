@@ -117,6 +117,12 @@ fn foreign_origins_and_hosts_and_large_bodies_are_refused() {
         );
     }
     assert_eq!(connection.send("ping", json!({"padding": "x".repeat(1 << 20)})).status, 413);
+    let many_values = json!({"name": "sevdesk_search", "arguments": {"query": vec![1; 25_000]}});
+    let refusal = connection.send("tools/call", many_values);
+    assert!(refusal.status == 200 && refusal.text.contains("25000 values"), "{refusal:?}");
+    let half_an_emoji = r#"{"jsonrpc":"2.0","method":"ping","params":{"a":"\ud83d"},"id":7}"#;
+    let refusal = connection.browser.fetch(connection.post_request(&ping).body(half_an_emoji));
+    assert!(refusal.status == 400 && refusal.text.contains(r#""id":7,"error":{"code":-32700"#), "{refusal:?}");
     assert_eq!(connection.browser.submit("/sign-in", &[("token", &"x".repeat(20_000))]).status, 413);
     assert_eq!(
         connection.browser.submit("/sign-in", &[("token", TOKEN), ("next", "//elsewhere.example")]).header("location"),
