@@ -50,7 +50,8 @@ pub fn customize(contents: &BundleContents, changes: EditionChanges) -> Result<C
     }
     if let Some(link) = changes.privacy_policy.as_deref().map(str::trim) {
         let link = (!link.is_empty()).then(|| privacy_policy::parse(link)).transpose();
-        edition.privacy_policy = link.map_err(CustomizeError::PrivacyPolicy)?;
+        edition.privacy_policy =
+            link.map_err(CustomizeError::PrivacyPolicy)?.filter(|link| link != privacy_policy::OF_SEVDESK);
     }
     if let Some(rules) = changes.restrictions.map(String::into_bytes) {
         edition::check_restrictions(&rules).map_err(CustomizeError::Restrictions)?;

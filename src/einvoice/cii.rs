@@ -81,7 +81,7 @@ pub fn read(root: &Element, values: &ValueReader) -> Option<EInvoice> {
         ibans: accounts(
             values.texts(settlement, "SpecifiedTradeSettlementPaymentMeans/PayeePartyCreditorFinancialAccount/IBANID"),
         ),
-        notes: head.paragraphs("IncludedNote/Content"),
+        notes: head.paragraphs("IncludedNote/Content").map(Into::into),
         warnings: Vec::new(),
         lines: trade.all("IncludedSupplyChainTradeLineItem").into_iter().map(|item| line(item, values)).collect(),
     })

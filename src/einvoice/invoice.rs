@@ -72,7 +72,7 @@ pub struct EInvoice {
     pub payment_reference: Option<String>,
     /// The payee's accounts, in capitals and without spaces.
     pub ibans: Vec<PersonalText>,
-    pub notes: Option<String>,
+    pub notes: Option<PersonalText>,
     /// Our own sentences, with no text from the file.
     pub warnings: Vec<String>,
     pub lines: Vec<InvoiceLine>,
@@ -156,6 +156,12 @@ pub struct SkontoTerm {
 }
 
 impl EInvoice {
+    /// Senders repeat their letterhead in the notes.
+    pub(super) fn label_notes(&mut self) {
+        let details = [&self.seller, &self.buyer].into_iter().flat_map(|party| [&party.street, &party.tax_number]);
+        self.notes = self.notes.take().map(|notes| details.flatten().fold(notes, PersonalText::with_labels_from));
+    }
+
     /// Takes the service period from the lines if the invoice has none, because many senders date only the lines.
     pub(super) fn complete_from_lines(&mut self) {
         if self.service_from.is_none() && self.service_until.is_none() {

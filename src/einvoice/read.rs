@@ -16,6 +16,7 @@ pub fn read_xml(content: &[u8]) -> Result<EInvoice> {
     let invoice = documents.iter().find_map(|root| ubl::read(root, &values).or_else(|| cii::read(root, &values)));
     let mut invoice = invoice.ok_or_else(|| Error::validation(NOT_AN_INVOICE))?;
     invoice.complete_from_lines();
+    invoice.label_notes();
     invoice.warnings = [values.into_warnings(), checks::warnings(&invoice)].concat();
     Ok(invoice)
 }

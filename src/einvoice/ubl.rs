@@ -59,7 +59,7 @@ pub fn read(root: &Element, values: &ValueReader) -> Option<EInvoice> {
         payment_means_code: root.text("PaymentMeans/PaymentMeansCode"),
         payment_reference: root.text("PaymentMeans/PaymentID"),
         ibans: accounts(values.texts(root, "PaymentMeans/PayeeFinancialAccount/ID")),
-        notes: root.paragraphs("Note"),
+        notes: root.paragraphs("Note").map(Into::into),
         warnings: Vec::new(),
         lines: root.all("InvoiceLine|CreditNoteLine").into_iter().map(|item| line(item, values)).collect(),
     })

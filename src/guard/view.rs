@@ -48,9 +48,9 @@ impl GuardView {
         self.0.restrictions.read()
     }
 
-    /// What is withheld from the model in at least one account.
-    pub fn withheld(&self) -> PersonalKinds {
-        self.0.withheld(None)
+    /// What a result would have withheld just now.
+    pub async fn withheld(&self) -> PersonalKinds {
+        self.0.withheld(self.0.account_for_withholding().await)
     }
 
     /// Returns the records that files were recently attached to, by the hashes of those files.

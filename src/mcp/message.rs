@@ -1,10 +1,11 @@
 //! Parses a client's message, or words the answer to one that is unreadable or too large.
 
+use std::fmt;
 use std::io::Read;
 
 use rmcp::ErrorData;
 use rmcp::model::{CallToolResult, ClientJsonRpcMessage, ContentBlock, RequestId, ServerJsonRpcMessage, ServerResult};
-use serde::Deserialize;
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use crate::error::{Error, Outcome};
 use crate::guard::ToolReply;
@@ -17,15 +18,37 @@ const MAX_VALUES: usize = 25_000;
 pub type Refusal = Box<ServerJsonRpcMessage>;
 
 /// The fields by which an answer finds its request. All others are skipped without being kept or decoded.
-#[derive(Default, Deserialize)]
+#[derive(Default)]
 struct Envelope {
     id: Option<RequestId>,
     method: Option<String>,
 }
 
+impl<'de> Visitor<'de> for &mut Envelope {
+    type Value = ();
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("an object")
+    }
+
+    fn visit_map<Fields: MapAccess<'de>>(self, mut fields: Fields) -> Result<(), Fields::Error> {
+        while let Some(key) = fields.next_key::<String>()? {
+            match key.as_str() {
+                "id" => self.id = fields.next_value()?,
+                "method" => self.method = fields.next_value()?,
+                _ => IgnoredAny = fields.next_value()?,
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Envelope {
+    /// Keeps what stands before the first mistake.
     fn read(message: impl Read) -> Self {
-        Self::deserialize(&mut serde_json::Deserializer::from_reader(message)).unwrap_or_default()
+        let mut envelope = Self::default();
+        let _ = serde_json::Deserializer::from_reader(message).deserialize_map(&mut envelope);
+        envelope
     }
 
     /// The id of a client's answer is one of ours, and an error with it would end the client's request of that number.
@@ -36,7 +59,6 @@ impl Envelope {
 
 /// Returns `None` for a notification that is not understood, since a notification is never answered.
 pub fn parse(message: &[u8]) -> Result<Option<ClientJsonRpcMessage>, Refusal> {
-    let message = message.strip_prefix("\u{feff}".as_bytes()).unwrap_or(message);
     // Separators inside texts count too, because a list or an object may be sent as a text.
     if message.iter().filter(|byte| b",;[{".contains(byte)).count() > MAX_VALUES {
         return Err(too_large(message));

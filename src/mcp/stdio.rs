@@ -69,14 +69,16 @@ fn read_lines(mut input: impl BufRead, sender: &mpsc::Sender<Incoming>) -> io::R
         let mut line = Line { input: &mut input, has_ended: false };
         let mut start = Vec::new();
         line.by_ref().take(message::MAX_BYTES as u64 + 1).read_to_end(&mut start)?;
-        let incoming = if start.len() > message::MAX_BYTES {
-            let refusal = message::too_large(BufReader::new(start.as_slice().chain(&mut line)));
+        let is_too_long = start.len() > message::MAX_BYTES;
+        let start = start.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&start);
+        let incoming = if is_too_long {
+            let refusal = message::too_large(BufReader::new(start.chain(&mut line)));
             io::copy(&mut line, &mut io::sink())?;
             Some(Err(refusal))
         } else if start.trim_ascii().is_empty() {
             None
         } else {
-            message::parse(&start).transpose()
+            message::parse(start).transpose()
         };
         if incoming.is_some_and(|incoming| sender.blocking_send(incoming).is_err()) {
             break;

@@ -60,6 +60,12 @@ impl<'a> Filter<'a> {
         self.free_text(without_labelled)
     }
 
+    /// What can be seen of a text, with a line break in place of each placeholder.
+    pub fn remainder(&mut self, text: &PersonalText) -> String {
+        let shown = self.text(text);
+        self.withheld.iter().fold(shown, |shown, kind| shown.replace(&kind.placeholder(), "\n"))
+    }
+
     pub fn free_text(&mut self, text: String) -> String {
         if self.withheld.is_empty() || self.exception == Some(&text) {
             return text;

@@ -12,6 +12,11 @@ use super::kinds::{PersonalKind, PersonalKinds};
 /// The only key of the JSON object that a text with labels becomes. Its value lists the pieces with their kinds.
 const TAG: &str = "$personal";
 
+/// A shorter line, such as a house number, would be found inside other words and numbers.
+const MIN_REPEATED_BYTES: usize = 5;
+/// It bounds the work that a hostile file can cause.
+const MAX_REPEATED_LINES: usize = 8;
+
 /// It has no `Display` and no `Deref`, so that it cannot lose its labels unnoticed.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(from = "String")]
@@ -41,6 +46,18 @@ impl PersonalText {
     /// Adds a kind to the whole text.
     pub fn labelled(self, kind: PersonalKind) -> Self {
         self.pieces().map(|(piece, kinds)| (piece, kinds | kind)).collect()
+    }
+
+    /// Labels each place where this text repeats a line of `other`, as that is labelled.
+    pub fn with_labels_from(self, other: &Self) -> Self {
+        let lines = other.pieces().flat_map(|(piece, kinds)| piece.lines().map(move |line| (line.trim(), kinds)));
+        let repeatable = lines.filter(|(line, kinds)| line.len() >= MIN_REPEATED_BYTES && !kinds.is_empty());
+        repeatable.take(MAX_REPEATED_LINES).fold(self, |text, (line, label)| {
+            let split = text.pieces().flat_map(|(piece, kinds)| {
+                piece.split(line).flat_map(move |between| [(line, kinds | label), (between, kinds)]).skip(1)
+            });
+            split.collect()
+        })
     }
 
     /// The whole text, for sevDesk, for matching and for the owner's eyes. It must not be put into a result.

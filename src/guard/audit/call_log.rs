@@ -77,7 +77,7 @@ impl CallLog {
     }
 
     pub fn record(&self, event: AuditEvent<'_>) -> Result<()> {
-        let event_fields = into_fields(json!(event));
+        let event_fields = into_fields(Filter::reveal(json!(event)));
         let mut line = self.audit.start_line(event_fields["event"].clone(), &self.shared_fields["account"]);
         tracing::info!(event = line["event"].as_str(), tool = self.shared_fields["tool"].as_str(), "guard");
         for (key, value) in event_fields.into_iter().chain(self.shared_fields.clone()) {
@@ -86,7 +86,7 @@ impl CallLog {
         if matches!(event, AuditEvent::ApprovalDecided { .. }) {
             line.shift_remove("args");
         }
-        self.audit.append(into_fields(self.sanitize(Filter::reveal(Value::Object(line)))))
+        self.audit.append(into_fields(self.sanitize(Value::Object(line))))
     }
 
     /// Records an event and ignores a failure. Use it only for events after which nothing is sent to sevDesk.

@@ -8,7 +8,7 @@ use super::history::{HistoryEntry, LogLine, Unreadable};
 use crate::books::{Day, Period, ReferenceId};
 
 /// Once the page is full, entries are counted on until this much of the log has been read.
-const BYTES_TO_COUNT: u64 = 8 << 20;
+const BYTES_TO_COUNT: u64 = 6 << 20;
 
 pub struct Selection {
     /// With `None`, the entries of every account are selected.

@@ -24,11 +24,8 @@ impl Query {
 
     /// Whether every word occurs in one of the fields.
     pub fn matches(&self, fields: impl IntoIterator<Item = Option<impl Into<PersonalText>>>) -> bool {
-        let fields: Vec<PersonalText> = fields.into_iter().flatten().map(Into::into).collect();
         let mut filter = Filter::withholding(self.withheld);
-        let shown = fields.iter().map(|field| filter.text(&field.map(text::strip_hidden)));
-        // The whole texts are asked too, so that nobody finds the words of a placeholder.
-        text::matches(&self.words, fields.iter().map(|field| Some(field.reveal())))
-            && text::matches(&self.words, [Some(&*shown.collect::<Vec<_>>().join("\n"))])
+        let visible = fields.into_iter().flatten().map(|field| filter.remainder(&field.into().map(text::strip_hidden)));
+        text::matches(&self.words, [Some(&*visible.collect::<Vec<_>>().join("\n"))])
     }
 }

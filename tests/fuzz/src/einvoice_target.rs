@@ -6,6 +6,8 @@ mod books;
 mod einvoice;
 #[path = "../../../src/error.rs"]
 mod error;
+#[path = "../../../src/personal/mod.rs"]
+mod personal;
 
 libfuzzer_sys::fuzz_target!(|content: &[u8]| {
     let embedded =

@@ -21,6 +21,8 @@ fn a_line_that_does_not_parse_gets_an_error_with_its_id_if_it_has_one() {
             (search_for(b"\"M\xfcller\"", 71), -32700, json!(71)),
             (search_for(deep.as_bytes(), 72), -32700, json!(72)),
             (br#"{"jsonrpc":"2.0","id":73,"method":"#.to_vec(), -32700, Value::Null),
+            (br#"{"jsonrpc":"2.0","id":74,"method":"ping","params":{"a":NaN}}"#.to_vec(), -32700, json!(74)),
+            (br#"[5,"ping"]"#.to_vec(), -32600, Value::Null),
             (b"hello".to_vec(), -32700, Value::Null),
             (br#"{"jsonrpc":"2.0","id":1,"result":{"a":"\ud83d"}}"#.to_vec(), -32700, Value::Null),
             (br#"{"id":"x","method":"tools/list"}"#.to_vec(), -32600, json!("x")),

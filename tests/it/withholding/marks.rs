@@ -56,6 +56,8 @@ pub fn marked_einvoice() -> String {
                    <cac:Contact><cbc:ElectronicMail>Zzsellermail</cbc:ElectronicMail></cac:Contact>";
     let first_tax_scheme = "<cac:PartyTaxScheme><cbc:CompanyID>12/345/67890";
     let xml = edited(UBL, first_tax_scheme, &format!("{address}<cac:PartyTaxScheme><cbc:CompanyID>Zzsellertax"));
+    let note = "<cbc:Note>Sitz: Zzsellerstreet 1 (Zzsellertax)</cbc:Note><cbc:DocumentCurrencyCode>";
+    let xml = edited(&xml, "<cbc:DocumentCurrencyCode>", note);
     edited(&xml, "DE02 1203 0000 0000 2020 51", "ZZSELLERIBAN0005")
 }
 

@@ -50,6 +50,8 @@ fn the_file_is_read_for_every_result_and_a_broken_one_withholds_everything() {
         setup.restrict(rules);
         assert_eq!(withheld_kinds(&mut server, &sevdesk), expected, "{rules}");
         assert_eq!(server.call("api_get", &json!({"path": "/Contact"})).is_error, expected != "----", "{rules}");
+        let diagnosis = server.call("account_info", &json!({"diagnose": true})).ok()["diagnosis"].to_string();
+        assert_eq!(diagnosis.contains("Withheld from the model"), expected != "----", "{rules}");
     }
     std::fs::remove_file(setup.path("rules.toml")).expect("the file");
     assert_eq!(withheld_kinds(&mut server, &sevdesk), "xxxx");
@@ -103,6 +105,8 @@ fn no_search_matches_what_is_withheld() {
     for (tool, query) in [
         ("transactions_list", "Zzprivatename"),
         ("transactions_list", "Zzprivatepurpose"),
+        // This is a part of the placeholder too.
+        ("transactions_list", "private"),
         ("search", "ZZPAYERIBAN"),
         ("search", "987654"),
         ("contacts_search", "zzstored@"),

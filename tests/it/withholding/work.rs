@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::support::Fault;
 use crate::support::approving_user::ApprovingUser;
 use crate::support::arguments::email_arguments;
 use crate::support::einvoices::UBL;
 use crate::support::json::{reference, text, with};
 use crate::support::sample_records::create_transaction;
+use crate::support::{Fault, Server, Setup, Sevdesk};
 
 const IBAN: &str = "DE02120300000000202051";
 const WORK: u8 = 2;
@@ -113,4 +113,20 @@ fn a_file_for_the_owner_is_whole() {
     create_transaction(&user.sevdesk, "119.00", "Jemand", &format!("Zurück an {IBAN}"));
     let saved = user.server.call("csv_export", &json!({"of": "transactions"})).ok();
     assert!(std::fs::read_to_string(text(&saved["path"])).expect("the file").contains(IBAN));
+}
+
+#[test]
+fn no_number_name_or_amount_of_the_practice_company_is_taken_for_personal_data() {
+    let sevdesk = Sevdesk::start();
+    let setup = Setup::new(&sevdesk);
+    let (mut open, mut withholding) = (setup.start(), setup.set("WITHHOLD", 1).start());
+    for tool in ["vouchers_list", "invoices_list", "orders_list", "credit_notes_list", "contacts_search", "parts_list"]
+    {
+        assert_eq!(withholding.all(tool, &json!({})), open.all(tool, &json!({})), "{tool}");
+    }
+    let purposes = |server: &mut Server| {
+        let booked = server.all("transactions_list", &json!({"status": "booked"}));
+        booked.into_iter().map(|mut row| row["purpose"].take()).collect::<Vec<_>>()
+    };
+    assert_eq!(purposes(&mut withholding), purposes(&mut open));
 }

@@ -83,8 +83,7 @@ pub async fn run(context: Context, args: Args) -> Result<Activity> {
     }
     let mut page = args.paging.page_from_range(items, history.count, gaps);
     if history.has_uncounted {
-        page.notes
-            .push("The log is long, so its older entries were not counted. Paging and a period reach them.".to_owned());
+        page.notes.push("The log is long, so its older entries were not counted. Paging reaches them.".to_owned());
     }
     if history.in_doubt > 0 {
         let in_doubt = history.in_doubt;

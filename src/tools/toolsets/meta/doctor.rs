@@ -78,7 +78,7 @@ pub async fn diagnose(services: &Services) -> Vec<DoctorCheck> {
         ("folders", check_folders(settings)),
         ("audit log", check_audit_log(services).await),
         ("data folder", check_data_folder()),
-        ("restrictions", check_restrictions(services)),
+        ("restrictions", check_restrictions(services).await),
         ("browser", browser),
     ];
     let home = dirs::home_dir()
@@ -218,13 +218,13 @@ fn check_data_folder() -> CheckOutcome {
     }
 }
 
-fn check_restrictions(services: &Services) -> CheckOutcome {
+async fn check_restrictions(services: &Services) -> CheckOutcome {
     let files = services.guard.restrictions();
     let mut sentences: Vec<String> = files.iter().map(describe_restrictions).collect();
     if files.is_empty() {
         sentences.push("There are none.".to_owned());
     }
-    let withheld = services.guard.withheld();
+    let withheld = services.guard.withheld().await;
     if !withheld.is_empty() {
         sentences.push(format!("Withheld from the model: {withheld}."));
     }

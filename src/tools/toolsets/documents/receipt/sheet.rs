@@ -146,13 +146,9 @@ impl Sheet<'_> {
             terms.add_optional(language.pick(english, german), value);
         }
         terms.add_optional("IBAN", (!invoice.ibans.is_empty()).then(|| PersonalText::join(&invoice.ibans, "\n")));
-        for (english, german, value) in [
-            ("Payment reference", "Verwendungszweck", invoice.payment_reference.clone()),
-            ("Payment terms", "Zahlungsbedingungen", self.payment_terms()),
-            ("Notes", "Bemerkungen", invoice.notes.clone()),
-        ] {
-            terms.add_optional(language.pick(english, german), value);
-        }
+        terms.add_optional(language.pick("Payment reference", "Verwendungszweck"), invoice.payment_reference.as_ref());
+        terms.add_optional(language.pick("Payment terms", "Zahlungsbedingungen"), self.payment_terms());
+        terms.add_optional(language.pick("Notes", "Bemerkungen"), invoice.notes.as_ref());
         terms
     }
 }
