@@ -6,8 +6,8 @@ use crate::personal::has_iban_check_digits;
 pub fn parse(typed: &str) -> Option<String> {
     let iban: String = typed.to_uppercase().chars().filter(|c| !c.is_whitespace() && *c != '-').collect();
     let iban = iban.strip_prefix("IBAN").map_or(iban.as_str(), |rest| rest.trim_start_matches(':'));
-    let signs: Vec<char> = iban.chars().collect();
-    ((15..=34).contains(&signs.len()) && has_iban_check_digits(&signs)).then(|| iban.to_owned())
+    let characters: Vec<char> = iban.chars().collect();
+    ((15..=34).contains(&characters.len()) && has_iban_check_digits(&characters)).then(|| iban.to_owned())
 }
 
 #[cfg(test)]

@@ -13,6 +13,7 @@ use axum::routing::{get, post};
 use axum::{Form, Router};
 use serde::Deserialize;
 use tokio::sync::Semaphore;
+use tokio::time::Instant;
 
 use super::ServerState;
 use super::errand::Errand;
@@ -31,6 +32,8 @@ use crate::sync::lock;
 const MAX_FILE_BYTES: usize = (MAX_RECEIPT_MIB as usize) << 20;
 const MAX_PROBLEMS: usize = 100;
 const MAX_PARALLEL_UPLOADS_PER_ACCOUNT: usize = 2;
+/// Files that arrive within this time share one request to sevDesk.
+const MAX_AGE_OF_CONFIRMATION: Duration = Duration::from_secs(5);
 /// How long the page waits for the check of its files when it is opened, and when files have just arrived.
 const PATIENCE_ON_OPENING: Duration = Duration::from_secs(1);
 const PATIENCE_AFTER_UPLOAD: Duration = Duration::from_secs(8);
@@ -109,7 +112,7 @@ async fn receive(
         Ok((user, owner))
     };
     let request = request.map(|body| Body::from_stream(failing_when_stalled(body)));
-    let (user, owner) = match admitted.await {
+    let (mut user, owner) = match admitted.await {
         Ok(admitted) => admitted,
         Err(refusal) => {
             discard(request.into_body()).await;
@@ -128,16 +131,23 @@ async fn receive(
                 field.file_name().unwrap_or_default().rsplit(['/', '\\']).next().unwrap_or_default(),
                 150,
             );
-            match store_upload(&server, language, &owner, &name, read_content(field).await?) {
+            let content = read_content(field).await?;
+            if let Err(refusal) = admit_again(&server, &user, &owner).await {
+                return Ok(Err(refusal));
+            }
+            match store_upload(&server, language, &owner, &name, content) {
                 Ok(id) => {
+                    user.note_that_click_had_effect();
                     received.insert(id);
                 }
                 Err(problem) => problems.push((name, problem)),
             }
         }
-        Ok::<_, MultipartError>(())
+        Ok::<_, MultipartError>(Ok(()))
     };
-    if !matches!(tokio::time::timeout(UPLOAD_TIMEOUT, read_all).await, Ok(Ok(()))) {
+    if let Ok(Ok(admission)) = tokio::time::timeout(UPLOAD_TIMEOUT, read_all).await {
+        admission?;
+    } else {
         let max_megabytes = MAX_REQUEST_BYTES >> 20;
         let problem = say!(
             language,
@@ -146,7 +156,15 @@ async fn receive(
         );
         problems.push((String::new(), problem));
     }
+    admit_again(&server, &user, &owner).await?;
     Ok(page(&server, &user, (&link, &owner), received.len(), problems).await)
+}
+
+/// An upload may take an hour, in which its session, its token or its grant may end.
+async fn admit_again(server: &ServerState, user: &SignedInUser, owner: &FileOwner) -> Result<(), Response> {
+    let now = Instant::now();
+    user.confirm_since(now.checked_sub(MAX_AGE_OF_CONFIRMATION).unwrap_or(now)).await?;
+    if server.grant_exists(&owner.grant) { Ok(()) } else { Err(user.unknown_link()) }
 }
 
 /// Reads the file's content. Returns `None` if it is larger than the limit.

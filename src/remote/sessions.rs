@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout};
 
 use super::errand::Errand;
 use super::token_check::TokenOwner;
@@ -17,6 +17,8 @@ pub const SESSION_LIFETIME: Duration = Duration::from_secs(8 * 3600);
 const TOKEN_CHECK_INTERVAL: Duration = Duration::from_secs(60);
 /// sevDesk usually answers in a third of this.
 const TOKEN_CHECK_PATIENCE: Duration = Duration::from_secs(1);
+/// Approve waits for a check that is under way, so one that hangs must leave it time for a request of its own.
+const TOKEN_CHECK_TIMEOUT: Duration = Duration::from_secs(6);
 const MAX_SESSIONS_PER_ACCOUNT: usize = 100;
 const MAX_REMEMBERED_ENDS: usize = 5000;
 
@@ -112,7 +114,8 @@ impl Session {
             if last_check.elapsed() > TOKEN_CHECK_INTERVAL {
                 let (sevdesk, now) = (self.sevdesk.clone(), Instant::now());
                 *last_check = now;
-                self.check.start(TOKEN_CHECK_PATIENCE, async move { drop(sevdesk.confirm_token(now).await) });
+                let check = async move { drop(timeout(TOKEN_CHECK_TIMEOUT, sevdesk.confirm_token(now)).await) };
+                self.check.start(TOKEN_CHECK_PATIENCE, check);
             }
         }
         self.check.wait().await;

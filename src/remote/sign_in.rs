@@ -136,7 +136,7 @@ impl ServerState {
     /// `grant` is the grant on whose consent page the token was entered.
     pub fn begin_session(&self, owner: TokenOwner, token: Token, grant: Option<String>) -> (HeaderName, String) {
         let (secret, sign_outs) = (random_hex::<32>(), self.sign_outs(owner.account));
-        let sevdesk = Reader::with_token(&self.sign_in_transport, token, String::new());
+        let sevdesk = Reader::with_token(&self.sign_in_transport.with_own_queue().into(), token, String::new());
         self.sessions.add(sha256_hex(&secret), Session::new(owner, sevdesk, grant, sign_outs));
         self.cookie(&secret, SESSION_LIFETIME)
     }

@@ -86,7 +86,12 @@ impl FromRequestParts<Arc<ServerState>> for SignedInUser {
 impl SignedInUser {
     /// Has sevDesk confirm that the token is valid right now. The error is the page that says why it is not.
     pub async fn confirm(&self) -> Result<(), Response> {
-        let confirmation = self.session.sevdesk.confirm_token(Instant::now());
+        self.confirm_since(Instant::now()).await
+    }
+
+    /// Like `confirm`, but content with any confirmation after `since`.
+    pub async fn confirm_since(&self, since: Instant) -> Result<(), Response> {
+        let confirmation = self.session.sevdesk.confirm_token(since);
         let is_confirmed = matches!(tokio::time::timeout(CONFIRMATION_TIMEOUT, confirmation).await, Ok(Ok(())));
         let PageRequest { page_context, ref page, is_click, .. } = self.request;
         match self.request.session() {
@@ -97,6 +102,11 @@ impl SignedInUser {
                 &UnconfirmedView { page_context, next: page, was_click: is_click },
             )),
         }
+    }
+
+    /// Keeps a later refusal from saying that nothing was saved.
+    pub fn note_that_click_had_effect(&mut self) {
+        self.request.is_click = false;
     }
 
     /// The page is the same for a link of another account as for one that does not exist.

@@ -81,6 +81,11 @@ impl Transport {
         }
     }
 
+    /// Returns a transport that shares the connections and the rate limit, but does not wait for requests that hang.
+    pub fn with_own_queue(&self) -> Self {
+        Self { http: self.http.clone(), rate_limit: Arc::clone(&self.rate_limit), ..Self::new(self.connection.clone()) }
+    }
+
     /// Waits until the rate limit allows one more request. That request counts as in flight until
     /// the result is dropped.
     pub(super) async fn wait_for_turn(&self) -> impl Sized + Send + '_ {

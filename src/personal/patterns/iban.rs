@@ -17,55 +17,58 @@ const MAX_GAP: usize = 4;
 /// A mistyped one must be written as IBANs usually are.
 pub(super) fn end_of_iban(text: &[char], starts_word: bool) -> Option<usize> {
     let [first, second, ..] = *text else { return None };
-    let signs = signs_with_ends(text);
+    let characters = characters_with_ends(text);
     if !first.is_ascii_alphabetic()
         || !second.is_ascii_alphabetic()
-        || !signs.clone().skip(2).take(2).map(|(sign, _)| sign.is_ascii_digit()).eq([true, true])
+        || !characters.clone().skip(2).take(2).map(|(character, _)| character.is_ascii_digit()).eq([true, true])
     {
         return None;
     }
     let country = String::from_iter([first, second]).to_ascii_uppercase();
     let length: usize = IBAN_LENGTHS.split(' ').find_map(|entry| entry.strip_prefix(&country))?.parse().ok()?;
-    let (signs, ends): (Vec<char>, Vec<usize>) = signs.take(length + 2).unzip();
+    let (characters, ends): (Vec<char>, Vec<usize>) = characters.take(length + 2).unzip();
     let ends_word = |count: usize| !text.get(ends[count - 1]).is_some_and(|next| next.is_alphanumeric());
     // Ids and hashes are runs of small letters and digits, and a part of one may have the right check digits by chance.
     let stands_alone = || starts_word && ends_word(length) && !text[..ends[length - 1]].contains(&'-');
-    let may_be_in_id = first.is_lowercase() && (signs.len() < length || !stands_alone());
-    if !may_be_in_id && signs.get(..length).is_some_and(has_iban_check_digits) {
+    let may_be_in_id = first.is_lowercase() && (characters.len() < length || !stands_alone());
+    if !may_be_in_id && characters.get(..length).is_some_and(has_iban_check_digits) {
         return Some(ends[length - 1]);
     }
     if first.is_lowercase() {
         return None;
     }
     let last = ends[ends.len() - 1];
-    if (8..length).contains(&signs.len()) && text.get(last) == Some(&CUT) {
+    if (8..length).contains(&characters.len()) && text.get(last) == Some(&CUT) {
         return Some(last + 1);
     }
     let is_usual = |count: &usize| {
         let is_grouped = (1..*count).all(|index| ends[index] == ends[index - 1] + 1 || index % 4 == 0);
-        let digits = signs[..*count].iter().filter(|sign| sign.is_ascii_digit()).count();
+        let digits = characters[..*count].iter().filter(|character| character.is_ascii_digit()).count();
         is_grouped && digits * 2 > *count && ends_word(*count)
     };
     let lengths = [length, length + 1, length - 1, length + 2, length - 2].into_iter();
-    lengths.filter(|count| (SHORTEST_IBAN..=signs.len()).contains(count)).find(is_usual).map(|count| ends[count - 1])
+    lengths
+        .filter(|count| (SHORTEST_IBAN..=characters.len()).contains(count))
+        .find(is_usual)
+        .map(|count| ends[count - 1])
 }
 
 /// Returns the letters and digits at the start of the text, across short gaps, each with the index after it.
-fn signs_with_ends(text: &[char]) -> impl Iterator<Item = (char, usize)> + Clone {
+fn characters_with_ends(text: &[char]) -> impl Iterator<Item = (char, usize)> + Clone {
     let mut end = 0;
     std::iter::from_fn(move || {
         let gap =
             text[end..].iter().take(MAX_GAP).take_while(|next| next.is_whitespace() || "-–._".contains(**next)).count();
-        let sign = *text.get(end + gap).filter(|sign| sign.is_ascii_alphanumeric())?;
+        let character = *text.get(end + gap).filter(|character| character.is_ascii_alphanumeric())?;
         end += gap + 1;
-        Some((sign, end))
+        Some((character, end))
     })
 }
 
 pub fn has_iban_check_digits(iban: &[char]) -> bool {
     let Some((country_and_check, account)) = iban.split_at_checked(4) else { return false };
-    let remainder = account.iter().chain(country_and_check).try_fold(0, |remainder, sign| {
-        let value = sign.to_digit(36)?;
+    let remainder = account.iter().chain(country_and_check).try_fold(0, |remainder, character| {
+        let value = character.to_digit(36)?;
         Some((remainder * if value < 10 { 10 } else { 100 } + value) % 97)
     });
     remainder == Some(1)

@@ -109,6 +109,9 @@ mod tests {
             "Auszug_[DE02_1203_0000_0000_2020_51].pdf",
             "Konto [5320-13000], Kontonummer: [1234.5678.90], Konto/BLZ [532013000/37040044]",
             "Kto [532013000],37040044",
+            "Kto-Nr-[532013000], Konto/BLZ: [532013000 / 37040044], Konto [123456 7890], Kto. [1234 5678 90] Europa",
+            "{+49 30 2025-0}, Tel. {0211 2045-12}, Telefon: {0 89 1234567}, Tel. {(0 61 51) 12 34 56}",
+            "Tel. {06 12 34 56 78}, Fax {030\u{202f}123\u{2011}4567}, Tel. {030 1234567} 100 EUR",
             "Konto [532013000] 2026, Konto [532 013 000] 12,50 EUR, Kartennr. [4111 1111 1111 1111] 10/2026",
             "{+49.30.1234567}, {+1 415.555.2671}, {+33 1.23.45.67.89}, {(+49) 30 1234567}",
             "Tel. {030–1234567}, Mobiltelefon: {0171 2345678} 01.10.26, Handy {0171/2345678} 39.99 EUR",
@@ -129,6 +132,8 @@ mod tests {
             "Skonto 14 30 60, Debitorenkonto 100234, Kundenkonto 10004711, 10@19.99 EUR, logo@2x.png",
             "Telefon 10/2026, Handy 2026-09.pdf, Telefon 01.10.2026 - 31.10.2026, Mobil 09/2026 - 10/2026",
             "Telefon 1234.56 EUR, Telefon 20261001",
+            "Konto 8400 19% USt, Konto 1200 150,- EUR, Konto 100.000 EUR, Konto 4920 10 Stück, Konto 4930 2026",
+            "Konto 1200 / 1800, Saldo +123.456.789 EUR, Telefon 09 2026, Telefon 01.10. - 31.10.2026",
             "",
         ] {
             assert_eq!(marked(text), text);

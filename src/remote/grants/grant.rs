@@ -62,7 +62,10 @@ pub fn scope_of(tiers: &BTreeSet<Tier>) -> String {
 }
 
 pub(super) fn tiers_in(scope: &str) -> BTreeSet<Tier> {
-    Tier::ALL.into_iter().filter(|tier| scope.split(' ').any(|name| name == tier.name())).collect()
+    Tier::ALL
+        .into_iter()
+        .filter(|tier| scope.split([' ', ',']).any(|name| name.eq_ignore_ascii_case(tier.name())))
+        .collect()
 }
 
 /// Keeps `read` and the tiers that a client's `scope` names. Some clients send words of their own, so a scope that

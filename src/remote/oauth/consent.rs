@@ -141,7 +141,9 @@ pub async fn decide(
         Tier::Commit => form.commit.is_some(),
         Tier::External => form.external.is_some(),
     });
-    let choices = GrantChoices { tiers, asks_in_inbox: form.inbox.is_some(), language: visitor.language };
+    // A box that is shown ticked and cannot be changed is not sent with the form.
+    let asks_in_inbox = form.inbox.is_some() || server.tenants.always_ask_in_inbox();
+    let choices = GrantChoices { tiers, asks_in_inbox, language: visitor.language };
     let (owner, token) = match server.check_token(visitor, &form.token).await {
         Ok(checked) => checked,
         Err(rejection) => return request.page(&server, page_context, &choices, Some(rejection)),

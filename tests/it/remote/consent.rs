@@ -31,6 +31,16 @@ fn a_grant_that_chose_the_inbox_is_asked_there_whatever_its_client_declares() {
 }
 
 #[test]
+fn a_box_that_the_operator_has_fixed_stays_ticked_when_the_setting_goes() {
+    let accounts = Accounts::new(1);
+    let setup = Setup::with_oauth(&accounts);
+    let host = setup.clone().set("CONFIRM", "browser").host();
+    let tokens = OAuthClient::register(&host).tokens(&Accounts::token(0), &["commit"]);
+    let info = Connection::with_dialogs(&setup.restarted(host), &tokens).call("account_info", json!({})).ok();
+    assert_eq!(info["confirmation"]["mode"], "browser");
+}
+
+#[test]
 fn without_a_consent_page_the_client_is_named_as_it_names_itself() {
     let sevdesk = Sevdesk::empty();
     let host = Setup::new(&sevdesk).set("REMOTE_SECRET", SECRET).set("ALLOW", "all").host();
@@ -47,7 +57,12 @@ fn a_client_gets_no_tier_beyond_the_scope_that_it_asked_for() {
     let host = Setup::with_oauth(&accounts).host();
     let mut oauth_client = OAuthClient::register(&host);
     let form = [("decision", "approve"), ("token", &Accounts::token(0)), ("write", "on"), ("commit", "on")];
-    for (asked, scope) in [("read", "read"), ("commit external", "read commit"), ("mcp", "read write commit")] {
+    for (asked, scope) in [
+        ("read", "read"),
+        ("Read,write", "read write"),
+        ("commit external", "read commit"),
+        ("mcp", "read write commit"),
+    ] {
         let address = oauth_client.consent_page(&[("scope", asked)]);
         assert_eq!(oauth_client.browser.get(&address).text.contains(r#"name="write""#), scope.contains("write"));
         let code = oauth_client.browser.submit(&address, &form).redirect_parameter("code").expect("a code");

@@ -5,8 +5,9 @@ use serde_json::json;
 use crate::support::einvoices::UBL;
 use crate::support::hosted::{Accounts, Browser, Connection, OAuthClient};
 use crate::support::json::text;
+use crate::support::runtime::RUNTIME;
 use crate::support::sample_records::{sample_draft, sample_open_invoice};
-use crate::support::{Fault, Setup, Sevdesk};
+use crate::support::{Fault, Setup, Sevdesk, eventually};
 
 /// Returns the links to a request for approval, an upload page and a download.
 fn links(sevdesk: &Sevdesk, connection: &mut Connection, browser: &mut Browser) -> [String; 3] {
@@ -109,4 +110,22 @@ fn pages_and_reject_do_not_wait_for_a_sevdesk_that_hangs() {
         impatiently("GET", page, "").says(200, &[]);
     }
     impatiently("POST", &request, "decision=reject").says(200, &["Rejected"]);
+}
+
+#[test]
+fn sign_ins_that_hang_for_one_account_do_not_hold_up_the_approvals_of_another() {
+    let accounts = Accounts::new(2);
+    let host = Setup::with_oauth(&accounts).set("TIMEOUT_MS", 120_000).host();
+    let mut oauth_client = OAuthClient::register(&host);
+    let mut connection = Connection::with_tokens(&host, &oauth_client.tokens(&Accounts::token(1), &["commit"]));
+    let [request, ..] = links(&accounts.all[1], &mut connection, &mut oauth_client.browser);
+
+    accounts.all[0].on(|_| Some(Fault::Stall));
+    for _ in 0..4 {
+        let sign_in = oauth_client.browser.request("POST", "/sign-in").header("Origin", &host.origin);
+        let sign_in = sign_in.header("Content-Type", "application/x-www-form-urlencoded");
+        RUNTIME.spawn(sign_in.body(format!("token={}", Accounts::token(0))).send());
+    }
+    eventually("the sign-ins", || (accounts.all[0].requests().len() == 4).then_some(()));
+    oauth_client.browser.submit(&request, &[("decision", "approve")]).says(200, &[]);
 }

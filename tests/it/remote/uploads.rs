@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde_json::json;
 
 use crate::support::einvoices::UBL;
-use crate::support::hosted::{Browser, Connection, Host, SECRET};
+use crate::support::hosted::{Accounts, Browser, Connection, Host, OAuthClient, SECRET};
+use crate::support::json::text;
 use crate::support::pdf::Pdf;
 use crate::support::sample_records::stationer_voucher;
 use crate::support::{Fault, Setup, Sevdesk, TOKEN, eventually};
@@ -112,4 +113,22 @@ fn an_upload_that_takes_longer_than_a_stall_may_but_keeps_moving_finishes() {
         stream.write_all(piece).expect("a piece");
     }
     assert!(answer(stream).contains("Files received: 1"));
+}
+
+#[test]
+fn an_upload_that_is_under_way_ends_with_its_grant() {
+    let accounts = Accounts::new(1);
+    let host = Setup::with_oauth(&accounts).host();
+    let mut oauth_client = OAuthClient::register(&host);
+    let [staying, ending] = [(); 2].map(|()| oauth_client.tokens(&Accounts::token(0), &[]));
+    let link = Connection::with_tokens(&host, &ending).upload_link();
+    let asked_before = accounts.all[0].requests().len();
+    let (mut stream, body) = begin_upload(&host, &oauth_client.browser, &link, 1);
+    eventually("the check of the token", || (accounts.all[0].requests().len() > asked_before).then_some(()));
+    // This lets the server get past that check.
+    std::thread::sleep(Duration::from_secs(1));
+    oauth_client.browser.submit("/oauth/revoke", &[("token", text(&ending["access_token"]))]).says(200, &[]);
+    stream.write_all(body.as_bytes()).expect("the body");
+    assert!(answer(stream).contains("Nothing was saved"));
+    assert_eq!(Connection::with_tokens(&host, &staying).call("receipts_list", json!({})).ok()["total"], 0);
 }
