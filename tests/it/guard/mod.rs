@@ -20,4 +20,6 @@ mod outcomes;
 mod repeats;
 mod restrictions;
 mod sequences;
+#[cfg(target_os = "linux")]
+mod stored_data;
 mod warnings;
