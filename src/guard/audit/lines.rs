@@ -44,7 +44,9 @@ impl Snapshot {
     fn locked<T>(&self, work: impl FnOnce(&File) -> io::Result<T>) -> io::Result<T> {
         wait_for_lock(|| self.file.try_lock_shared())?;
         let result = work(&self.file);
-        self.file.unlock().and(result)
+        // Under Wine this reports a failure. At worst the lock lasts until the file is closed.
+        let _ = self.file.unlock();
+        result
     }
 
     pub fn oldest_first(self) -> impl Iterator<Item = io::Result<Vec<u8>>> {
