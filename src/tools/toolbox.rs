@@ -198,7 +198,8 @@ impl Toolbox {
     }
 
     /// Returns the rule that keeps a tool from this client, and the error for calling it. Listing and calling both ask
-    /// here, so they cannot disagree.
+    /// here, so they cannot disagree. Withholding is left to `check_filterable`, since a call knows its account and a
+    /// listing does not.
     pub(super) fn reason_not_to_offer(&self, tool: &Tool, permissions: &Permissions) -> Option<(&'static str, Error)> {
         let (settings, services) = (self.settings(), &self.services);
         if !settings.problems.is_empty() && tool.name != meta::ACCOUNT_INFO {
