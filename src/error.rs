@@ -19,6 +19,9 @@ pub struct Error {
     /// sevDesk's error code, which lets a caller replace the message with a more specific one.
     #[serde(skip)]
     pub code: Option<u64>,
+    /// The HTTP status of the reply that this error comes from.
+    #[serde(skip)]
+    pub http_status: Option<u16>,
     /// What the model can do about it. `tools` appends it to the message, as a sentence that names the tool.
     #[serde(skip)]
     pub remedy: Option<Remedy>,
@@ -72,7 +75,7 @@ pub enum Outcome {
 
 impl Error {
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), detail: None, outcome: None, code: None, remedy: None }
+        Self { kind, message: message.into(), detail: None, outcome: None, code: None, http_status: None, remedy: None }
     }
 
     pub fn validation(message: impl Into<String>) -> Self {

@@ -6,6 +6,7 @@
 mod books;
 mod bundle;
 pub mod cli;
+mod copy;
 mod digest;
 mod einvoice;
 mod error;

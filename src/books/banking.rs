@@ -34,7 +34,7 @@ pub enum BankAccountKind {
     Unknown,
 }
 
-#[derive(Debug, Clone, Hash, Serialize)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Transaction {
     pub id: TransactionId,
@@ -74,6 +74,13 @@ impl Transaction {
         self.purpose.as_ref().map(PersonalText::reveal)
     }
 
+    /// Whether a list that is narrowed to this account and this status, where they are given, shows it.
+    pub fn is_listed_under(&self, account: Option<BankAccountId>, status: Option<TransactionStatus>) -> bool {
+        !self.deleted
+            && account.is_none_or(|account| self.check_account_id == account)
+            && status.is_none_or(|status| self.status == status)
+    }
+
     /// False if its account is not among these, so that a gap in the list of accounts hides no money.
     pub fn is_in_foreign_currency(&self, accounts: &[BankAccount]) -> bool {
         accounts.iter().any(|account| account.id == self.check_account_id && !account.is_in_euros())
@@ -97,7 +104,7 @@ impl Transaction {
 }
 
 /// One entry of sevDesk's payment log: an amount that was booked on a document.
-#[derive(Debug, Clone, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Payment {
     pub transaction_id: Option<TransactionId>,
     pub document: Option<(DocumentKind, DocumentId)>,

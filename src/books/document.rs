@@ -1,10 +1,12 @@
 //! Invoices, credit notes, orders and vouchers, as one type.
 
+use std::cmp::Reverse;
+
 use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use super::{ContactId, Day, DocumentId, Money, PartId, RecordRef, ReferenceId, Sums, TaxRule, names};
+use super::{ContactId, Day, DocumentId, Money, PartId, Payment, RecordRef, ReferenceId, Sums, TaxRule, names};
 use crate::personal::PersonalText;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -270,6 +272,32 @@ impl Document {
     /// amount of another document.
     pub fn is_claim(&self) -> bool {
         self.kind != DocumentKind::Order && !matches!(self.r#type, DocumentType::Reminder | DocumentType::Template)
+    }
+
+    pub fn has_unknown_code(&self) -> bool {
+        self.r#type == DocumentType::Unknown || self.status == Status::Unknown
+    }
+
+    /// The key by which lists are sorted.
+    pub fn newest_first(&self) -> Reverse<(Option<Day>, DocumentId)> {
+        Reverse((self.day, self.id))
+    }
+
+    /// sevDesk shows a cancelled invoice as paid with nothing. Only its cancellation can confirm that.
+    pub fn may_be_cancelled(&self) -> bool {
+        self.kind == DocumentKind::Invoice && self.status == Status::Paid && self.paid.is_zero()
+    }
+
+    /// Only the payment log says how much of a partly paid credit note is paid.
+    pub fn lacks_paid_amount(&self) -> bool {
+        self.kind == DocumentKind::CreditNote && self.status == Status::PartlyPaid
+    }
+
+    pub fn add_paid_amounts(documents: &mut [Self], log: &[Payment]) {
+        for note in documents.iter_mut().filter(|document| document.lacks_paid_amount()) {
+            let of_note = log.iter().filter(|payment| payment.document == Some(note.key()));
+            note.paid = -of_note.map(|payment| payment.amount).sum::<Money>();
+        }
     }
 
     pub fn open_amount(&self) -> Money {

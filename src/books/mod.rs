@@ -4,6 +4,7 @@ pub mod aging;
 mod asset;
 mod banking;
 pub mod chart;
+mod compact_document;
 mod company;
 mod contact;
 mod day;
@@ -32,6 +33,7 @@ pub mod voucher;
 
 pub use asset::Asset;
 pub use banking::{BankAccount, BankAccountKind, Payment, ShortfallReason, Transaction, TransactionStatus};
+pub use compact_document::CompactDocument;
 pub use company::{BookingAccount, Company, Country, Region, Unit, User};
 pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactProfile};
 pub use day::{Day, Month, Period};

@@ -76,9 +76,36 @@ pub fn are_same(one: Option<&str>, other: Option<&str>) -> bool {
     one.zip(other).is_some_and(|(one, other)| Name::of(one).likeness(&Name::of(other)) == Likeness::Same)
 }
 
+/// The longest piece of a name that its other spellings hold too, for a filter that compares letter by letter. It is in
+/// lower case, and has no legal form and nothing that may stand for an umlaut or an ß.
+pub fn search_word(name: &str) -> String {
+    let folded = text::folded(name);
+    let words = folded.split(|c: char| !c.is_alphanumeric());
+    let is_ignored = |word: &str| IGNORED_WORDS.split(' ').any(|ignored| ignored == word.replace("ae", "a"));
+    let distinctive = words.filter(|word| !is_ignored(word));
+    let certain = ["ae", "oe", "ue", "ss"]
+        .into_iter()
+        .fold(distinctive.collect::<Vec<_>>().join(" "), |text, letters| text.replace(letters, " "));
+    let longest = certain.split_whitespace().rev().max_by_key(|piece| piece.len());
+    longest.map_or_else(|| name.trim().to_lowercase(), str::to_owned)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_search_word_of_a_name_is_in_all_its_spellings() {
+        for (name, word) in [
+            ("Papierhaus Nord GmbH & Co. KG", "papierhaus"),
+            ("Müller & Söhne GmbH", "ller"),
+            ("MUELLER + SOEHNE", "ller"),
+            ("Straßenbau Ost UG (haftungsbeschränkt)", "enbau"),
+            ("AG", "ag"),
+        ] {
+            assert_eq!(search_word(name), word, "{name}");
+        }
+    }
 
     #[test]
     fn spellings_of_one_name_are_alike() {

@@ -75,6 +75,9 @@ pub fn one_line(text: &str, limit: usize) -> String {
 
 /// Normalizes text for searching: `Müller`, `MUELLER` and a decomposed `ü` all become `mueller`.
 pub fn folded(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+        return text.to_ascii_lowercase();
+    }
     let mut folded = String::with_capacity(text.len());
     for character in strip_hidden(text).to_lowercase().chars() {
         match character {

@@ -71,6 +71,12 @@ pub enum Command {
         /// About how many documents a year its books hold
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=200_000))]
         documents: Option<u32>,
+        /// How many months of history its books hold [default: 18]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(18..=144))]
+        months: Option<u16>,
+        /// About how many contacts it has
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000))]
+        contacts: Option<u32>,
         /// Make it a small business (§19 UStG) that charges no VAT
         #[arg(long)]
         small_business: bool,
@@ -78,7 +84,7 @@ pub enum Command {
         #[arg(long)]
         contrary: bool,
         /// Empty books of a trial account, which locks finished documents
-        #[arg(long, conflicts_with = "documents")]
+        #[arg(long, conflicts_with_all = ["documents", "months"])]
         trial: bool,
     },
     #[command(subcommand, name = worker::COMMAND, hide = true)]

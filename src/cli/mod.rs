@@ -74,10 +74,12 @@ async fn run(command: Command) -> Result<ExitCode> {
         Command::Audit(command) => audit::run(command)?,
         Command::Bundle(command) => bundle::run(command)?,
         Command::FileWorker(job) => return Ok(worker::main(job)),
-        Command::PracticeApi { port, documents, small_business, contrary, trial } => {
-            let documents = documents.map(|count| count as usize);
+        Command::PracticeApi { port, documents, months, contacts, small_business, contrary, trial } => {
+            let [documents, contacts] = [documents, contacts].map(|count| count.map(|count| count as usize));
+            let (usual, locks_on_completion) = (Options::today(), trial);
+            let months = months.unwrap_or(usual.months);
             let options =
-                Options { documents, small_business, contrary, trial, locks_on_completion: trial, ..Options::today() };
+                Options { documents, months, contacts, small_business, contrary, trial, locks_on_completion, ..usual };
             let company = if trial { Company::empty(&options) } else { Company::new(&options) };
             println!("{}", company.listen(port.unwrap_or(0)).await?);
             eprintln!("Any 32 hex digits are a valid token. Changes last until this program ends.");

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use async_trait::async_trait;
 
+use crate::copy::Copies;
 use crate::digest::random_hex;
 use crate::files::{FileAccess, OutputFolder, ReceiptFolders};
 use crate::guard::Guard;
@@ -35,7 +36,8 @@ pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage
         settings.is_on(&CONFIRM_OPEN),
     );
     let connect = Arc::new(connect);
-    Ok((Toolbox::new(guard, file_access, Some(connect.clone())), connect))
+    let copies = Copies::new(settings.copy_limits);
+    Ok((Toolbox::new(guard, copies, file_access, Some(connect.clone())), connect))
 }
 
 /// Supplies the token that the settings name. For practice, it starts a practice company and supplies a token for that.

@@ -19,12 +19,14 @@ use super::report::{StepReport, ToolReply};
 use super::ticket::{Request, Stage, Ticket};
 use crate::books::ReferenceId;
 use crate::error::Error;
-use crate::sevdesk::Reader;
+use crate::sevdesk::{Reader, ReplyCache};
 
 pub(super) struct ActiveCall<'a> {
     pub guard: &'a Arc<Guard>,
     pub caller: &'a Caller,
     pub sevdesk: Reader,
+    /// The reference data that `sevdesk` has read during this call.
+    pub reference_cache: ReplyCache,
     pub started: Instant,
     /// Is true if the call named a reference, and so cannot be meant as a new request.
     is_resume: bool,
@@ -64,13 +66,16 @@ impl Drop for Waiting {
 
 impl<'a> ActiveCall<'a> {
     pub async fn begin(guard: &'a Arc<Guard>, caller: &'a Caller, is_resume: bool) -> Result<Self, ToolReply> {
-        let started = Instant::now();
+        let (started, reference_cache) = (Instant::now(), ReplyCache::default());
         let sevdesk = guard.client.reader().await;
         guard.tickets.interrupt_other_logins(sevdesk.as_ref().ok().map(Reader::login_id));
         Ok(Self {
             guard,
             caller,
-            sevdesk: sevdesk.map_err(|error| failure_to_begin(error, is_resume))?,
+            sevdesk: sevdesk
+                .map_err(|error| failure_to_begin(error, is_resume))?
+                .with_reference_cache(&reference_cache),
+            reference_cache,
             started,
             is_resume,
         })

@@ -19,6 +19,7 @@ use super::run::{self, RunEnd};
 use super::ticket::{Request, Stage, Ticket};
 use crate::error::{Error, ErrorKind, Result};
 use crate::settings::ApprovalMethod;
+use crate::sevdesk::ReplyCache;
 
 /// How often the question is renewed when the record keeps changing between the question and the write.
 const MAX_RENEWALS: usize = 2;
@@ -32,6 +33,7 @@ impl Guard {
         request: Request,
         checked: CheckedSubmission,
         started: Option<Instant>,
+        reference_cache: Option<ReplyCache>,
     ) -> Result<Arc<Ticket>> {
         // The task is counted before we check for a shutdown, so that a shutdown either waits for it or is seen here.
         let _task_token = self.tasks.token();
@@ -56,12 +58,14 @@ impl Guard {
                     ticket.keep();
                 }
             }
-            self.tasks.spawn(Arc::clone(self).attend(Arc::clone(ticket)));
+            // Where nobody is asked, the run follows the check at once, and need not read the reference data again.
+            let reference_cache = given_beforehand.and(reference_cache).unwrap_or_default();
+            self.tasks.spawn(Arc::clone(self).attend(Arc::clone(ticket), reference_cache));
             Ok(())
         })
     }
 
-    async fn attend(self: Arc<Self>, ticket: Arc<Ticket>) {
+    async fn attend(self: Arc<Self>, ticket: Arc<Ticket>, reference_cache: ReplyCache) {
         loop {
             ticket.wait_for_decision(Instant::now() + WATCH_INTERVAL).await;
             match ticket.stage() {
@@ -73,7 +77,7 @@ impl Guard {
                 ticket.interrupt(Cause::TokenChanged);
             }
         }
-        let end = match run::carry_out(&self, &ticket).await {
+        let end = match run::carry_out(&self, &ticket, reference_cache).await {
             RunEnd::Finished(reports) => Stage::Finished(reports),
             RunEnd::Outdated(checked, differences) => self.renew(&ticket, *checked, differences),
         };
@@ -93,7 +97,7 @@ impl Guard {
         } else {
             let mut checked = CheckedSubmission::of(self, outdated.question.books.clone(), false, vec![now]);
             checked.question.differences.clone_from(&differences);
-            self.open_ticket(request, checked, None)
+            self.open_ticket(request, checked, None, None)
         };
         match renewal {
             Ok(renewal) => {

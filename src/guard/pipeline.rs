@@ -137,7 +137,10 @@ impl ActiveCall<'_> {
     async fn check_and_open(&self, request: Request) -> Result<Arc<Ticket>, ToolReply> {
         match self.review(&request).await {
             Ok(checked) => {
-                self.guard.open_ticket(request, checked, Some(self.started)).map_err(ToolReply::nothing_sent)
+                let reference_cache = Some(self.reference_cache.clone());
+                self.guard
+                    .open_ticket(request, checked, Some(self.started), reference_cache)
+                    .map_err(ToolReply::nothing_sent)
             }
             // An identical call may have run meanwhile and caused this refusal. If so, we report its outcome.
             Err(reply) => self.guard.tickets.repeated_by(&request.key, self.started).ok_or(reply),

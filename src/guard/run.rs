@@ -19,7 +19,7 @@ use super::submission::WriteCall;
 use super::ticket::{Consent, Stage, Ticket};
 use crate::books::RecordRef;
 use crate::error::{Error, ErrorKind, Outcome};
-use crate::sevdesk::{Reader, Writer};
+use crate::sevdesk::{Reader, ReplyCache, Writer};
 
 /// The longest `Retry-After` that a run waits out. After a longer one, the approval would be stale.
 const MAX_PAUSE: Duration = Duration::from_secs(10 * 60);
@@ -37,6 +37,8 @@ struct Run<'a> {
     ticket: &'a Ticket,
     consent: &'a Consent,
     sevdesk: Reader,
+    /// The steps share the reference data in it. Each reads its own records fresh.
+    reference_cache: ReplyCache,
     second_user: Option<Reader>,
 }
 
@@ -56,13 +58,14 @@ impl Guard {
     }
 }
 
-pub(super) async fn carry_out(guard: &Guard, ticket: &Ticket) -> RunEnd {
+pub(super) async fn carry_out(guard: &Guard, ticket: &Ticket, reference_cache: ReplyCache) -> RunEnd {
     let consent = ticket.consent.get().expect("a running ticket was approved");
     let run = async {
         let changed_token = || StepReport::not_run_because(Cause::TokenChanged);
         let sevdesk = guard.reader_for(ticket).await.ok_or_else(changed_token)?;
         let second_user = guard.second_user(ticket, &sevdesk).await.map_err(StepReport::not_run)?;
-        Ok(Run { guard, ticket, consent, sevdesk, second_user })
+        let sevdesk = sevdesk.with_reference_cache(&reference_cache);
+        Ok(Run { guard, ticket, consent, sevdesk, reference_cache, second_user })
     };
     match run.await {
         Ok(run) => {
@@ -191,6 +194,7 @@ impl Run<'_> {
             return Err(NotSent::Interrupted(Cause::Paused));
         }
         self.ticket.note_pause(pause);
+        self.reference_cache.clear();
         let interrupted = tokio::time::timeout(pause, self.ticket.interrupted(|_| true)).await;
         interrupted.map_or(Ok(()), |cause| Err(NotSent::Interrupted(cause)))
     }

@@ -16,7 +16,7 @@ pub struct Company {
 }
 
 impl Company {
-    /// Makes a company with eighteen months of history up to `today`, which is always the same for the same options.
+    /// Makes a company with a history up to `today`, which is always the same for the same options.
     pub fn new(options: &Options) -> Self {
         Self::with_database(seed::with_history(options), options)
     }

@@ -13,6 +13,10 @@ pub struct Options {
     /// Adds routine business until there are about this many documents a year. The base of about
     /// 500 a year is always there.
     pub documents: Option<usize>,
+    /// How many whole months the history has before the current one.
+    pub months: u16,
+    /// Adds prospects without any business until there are about this many contacts.
+    pub contacts: Option<usize>,
     /// A small business under §19 UStG, which charges no VAT.
     pub small_business: bool,
     /// Finishing an invoice or a credit note also enshrines it, as on a fresh sevDesk trial.
@@ -30,6 +34,8 @@ impl Options {
         Self {
             today,
             documents: None,
+            months: 18,
+            contacts: None,
             small_business: false,
             locks_on_completion: false,
             contrary: false,

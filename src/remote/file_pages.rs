@@ -84,7 +84,7 @@ async fn page(
         && (received > 0 || !uploads.check.is_running())
     {
         let patience = if received > 0 { PATIENCE_AFTER_UPLOAD } else { PATIENCE_ON_OPENING };
-        uploads.check.start(patience, check_uploads(tenant.services.clone(), files.clone()));
+        uploads.check.start(patience, check_uploads(tenant.toolbox.clone(), files.clone()));
     }
     uploads.check.wait().await;
     let status = if problems.is_empty() { StatusCode::OK } else { StatusCode::UNPROCESSABLE_ENTITY };

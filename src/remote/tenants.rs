@@ -17,6 +17,7 @@ use super::grants::Grant;
 use super::inbox::Inbox;
 use super::upload_store::UploadStore;
 use crate::books::ReferenceId;
+use crate::copy::Copies;
 use crate::files::FileAccess;
 use crate::guard::Guard;
 use crate::mcp::{Server, message};
@@ -25,7 +26,7 @@ use crate::settings::{ApprovalMethod, Settings};
 use crate::sevdesk::{Client, FixedToken, Token, TokenSupply, Transport};
 use crate::sync::lock;
 use crate::tier::Tier;
-use crate::tools::{self, Services, Toolbox};
+use crate::tools::{self, Toolbox};
 
 const MAX_SESSIONS: usize = 256;
 const SESSION_IDLE_TIMEOUT: Duration = Duration::from_secs(30 * 60);
@@ -43,6 +44,8 @@ pub struct Tenants {
     by_grant: Mutex<HashMap<String, Arc<Tenant>>>,
     /// All grants of an account share one transport, because the rate limit applies to the account.
     transports: Mutex<HashMap<Option<ReferenceId>, Weak<Transport>>>,
+    /// All grants of a token share one copy of its books.
+    copies: Arc<Copies>,
     shutdowns: TaskTracker,
 }
 
@@ -51,7 +54,7 @@ pub struct Tenant {
     /// The name that the user saw on the consent page, if there was one.
     pub client_name: Option<String>,
     pub inbox: Arc<Inbox>,
-    pub services: Services,
+    pub toolbox: Toolbox,
     guard: Arc<Guard>,
     service: StreamableHttpService<Server, LocalSessionManager>,
     sessions: Arc<LocalSessionManager>,
@@ -63,6 +66,7 @@ impl Tenants {
     pub fn new(settings: Settings, origin: &str, file_store: Arc<FileStore>) -> Self {
         let origin = origin.to_owned();
         Self {
+            copies: Copies::new(settings.copy_limits),
             settings,
             origin,
             file_store,
@@ -136,8 +140,8 @@ impl Tenants {
         });
         let places = FileAccess { receipts: Some(upload_store.clone()), output: Some(upload_store) };
         let inbox = Arc::new(Inbox::new(&self.origin));
-        let toolbox = Toolbox::new(Arc::clone(&guard), places, None);
-        let (services, server) = (toolbox.services().clone(), Server::new(toolbox, inbox.clone()));
+        let toolbox = Toolbox::new(Arc::clone(&guard), Arc::clone(&self.copies), places, None);
+        let server = Server::new(toolbox.clone(), inbox.clone());
 
         let mut sessions = LocalSessionManager::default();
         sessions.session_config.keep_alive = Some(SESSION_IDLE_TIMEOUT);
@@ -150,7 +154,7 @@ impl Tenants {
             grant,
             client_name,
             inbox,
-            services,
+            toolbox,
             guard,
             service: StreamableHttpService::new(move || Ok(server.clone()), Arc::clone(&sessions), config),
             sessions,

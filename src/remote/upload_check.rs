@@ -4,10 +4,10 @@ use super::file_store::StoredFile;
 use super::findings::{Content, Entry};
 use crate::books::{Day, TypedFile, text};
 use crate::sync::lock;
-use crate::tools::{EnteredReceipts, Services};
+use crate::tools::{EnteredReceipts, Toolbox};
 
-/// Each file is opened once. sevDesk is asked every time, since a voucher may have been made or deleted since.
-pub async fn check_uploads(services: Services, files: Vec<StoredFile>) {
+/// Each file is opened once. The vouchers are looked at every time, since one may have been made or deleted.
+pub async fn check_uploads(toolbox: Toolbox, files: Vec<StoredFile>) {
     let mut opened = Vec::new();
     for file in files {
         if let Some(content) = content_of(&file).await {
@@ -18,7 +18,7 @@ pub async fn check_uploads(services: Services, files: Vec<StoredFile>) {
         content.invoice().and_then(|invoice| invoice.issue_date).or(Day::of(file.stored))
     };
     let Some(earliest) = opened.iter().filter_map(day_of).min() else { return };
-    let entered = EnteredReceipts::read(&services, Some(earliest)).await.ok();
+    let entered = toolbox.entered_receipts(earliest).await.ok();
     for (file, content) in opened {
         lock(&file.findings).entry = entered.as_ref().and_then(|entered| entry_of(entered, &file, &content));
     }

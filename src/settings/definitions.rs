@@ -68,6 +68,7 @@ pub const ALL: &[&dyn Setting] = &[
     &BASE_URL,
     &RATE_LIMIT,
     &TIMEOUT_MS,
+    &RECHECK_MS,
     &REMOTE_URL,
     &REMOTE_ORIGINS,
     &REMOTE_SECRET,
@@ -75,6 +76,8 @@ pub const ALL: &[&dyn Setting] = &[
     &REMOTE_ACCOUNTS,
     &REMOTE_STATE_DIR,
     &REMOTE_KEY_FILE,
+    &REMOTE_BOOKS_MB,
+    &REMOTE_BOOKS_IDLE_MS,
 ];
 
 // Which account is used.
@@ -573,6 +576,15 @@ pub(super) const TIMEOUT_MS: ValueSetting<Duration> = ValueSetting {
     meaning: "Sets how many milliseconds one request to sevDesk may take, up to 600000.",
 };
 
+pub(super) const RECHECK_MS: ValueSetting<Duration> = ValueSetting {
+    variable: Variable::Always("SEVDESK_RECHECK_MS"),
+    parse: |text| parse::milliseconds(text, 0..=5000),
+    default: Some("5000"),
+    field: None,
+    meaning: "Sets for how many milliseconds after a check the copy of the books answers without asking sevDesk what \
+              has changed, up to 5000. With 0, every call asks.",
+};
+
 // Serving over HTTP.
 
 pub const REMOTE_URL: ValueSetting<String> = ValueSetting {
@@ -632,6 +644,22 @@ pub(super) const REMOTE_KEY_FILE: ValueSetting<PathBuf> = ValueSetting {
     field: None,
     meaning: "Names the file with the key that encrypts the users' sevDesk tokens under OAuth. It must lie outside the \
               state folder.",
+};
+
+pub(super) const REMOTE_BOOKS_MB: ValueSetting<u64> = ValueSetting {
+    variable: Variable::OnlyOverHttp("SEVDESK_REMOTE_BOOKS_MB"),
+    parse: |text| parse::whole_number(text, 1..=1_000_000),
+    default: Some("500"),
+    field: None,
+    meaning: "Limits the megabytes of memory that the copies of all users' books take together.",
+};
+
+pub(super) const REMOTE_BOOKS_IDLE_MS: ValueSetting<Duration> = ValueSetting {
+    variable: Variable::OnlyOverHttp("SEVDESK_REMOTE_BOOKS_IDLE_MS"),
+    parse: |text| parse::milliseconds(text, 1..=1_800_000),
+    default: Some("600000"),
+    field: None,
+    meaning: "Sets after how many milliseconds without a call the copy of a user's books is dropped, up to 1800000.",
 };
 
 /// The fields of the panel, in the order in which it shows them.

@@ -9,6 +9,7 @@ use super::definitions::{self, ALLOW, READ_ONLY, TOOLSETS};
 use super::remote::{GrantChoices, GrantLabel, RemoteSettings};
 use super::setting::{Setting, Switch};
 use super::toolset::Toolset;
+use crate::copy::CopyLimits;
 use crate::language::Language;
 use crate::sevdesk::{Connection, Token};
 use crate::tier::Tier;
@@ -35,6 +36,7 @@ pub struct Settings {
     pub restriction_files: Vec<PathBuf>,
     pub language: Language,
     pub connection: Connection,
+    pub copy_limits: CopyLimits,
     /// The folder that holds the record of recent writes.
     pub data_dir: Option<PathBuf>,
     /// This is present when serving over HTTP.

@@ -9,21 +9,26 @@ use tokio::sync::OnceCell;
 use tokio::time::Instant;
 
 use super::endpoints::required_tier;
+use super::own_writes::WriteCount;
 use super::reply::ApiReply;
 use super::request::Request;
 use super::token::{Token, TokenSupply};
-use super::transport::{Failure, Transport};
+use super::transport::{Failure, MAX_RETRY_AFTER, Transport};
 use crate::books::{Company, RecordRef};
 use crate::error::{Error, ErrorKind, Outcome, Result};
 use crate::guard::capability::WriteCapability;
 use crate::sync::lock;
 use crate::tier::Tier;
 
+const MAX_PAUSE_WHEN_PATIENT: Duration = Duration::from_secs(120);
+
 /// Hands out readers for whichever token is current.
 pub struct Client {
     transport: Arc<Transport>,
     supply: Box<dyn TokenSupply>,
     login: Mutex<Option<Arc<Login>>>,
+    /// Whether the supply had a token when it was last asked.
+    has_token: AtomicBool,
     /// What `TokenSupply::storage_mark` said when the token was last fetched.
     storage_mark: Mutex<Option<Vec<u8>>>,
 }
@@ -73,14 +78,22 @@ impl Login {
 impl Client {
     /// Clients on the same transport share its rate limit, and notice each other's writes.
     pub fn new(transport: Arc<Transport>, supply: Box<dyn TokenSupply>) -> Self {
-        Self { transport, supply, login: Mutex::default(), storage_mark: Mutex::default() }
+        Self {
+            transport,
+            supply,
+            login: Mutex::default(),
+            has_token: AtomicBool::new(false),
+            storage_mark: Mutex::default(),
+        }
     }
 
     pub async fn reader(&self) -> Result<Reader> {
         if self.was_rejected() {
             self.supply.forget();
         }
-        let token = self.supply.token().await?;
+        let token = self.supply.token().await;
+        self.has_token.store(token.is_ok(), Ordering::SeqCst);
+        let token = token?;
         let mark = self.supply.storage_mark();
         if std::mem::replace(&mut *lock(&self.storage_mark), mark.clone()) != mark {
             self.trust_again();
@@ -97,6 +110,12 @@ impl Client {
     /// Whether sevDesk has rejected the token that was used last.
     pub fn was_rejected(&self) -> bool {
         lock(&self.login).as_ref().is_some_and(|login| login.is_rejected.load(Ordering::SeqCst))
+    }
+
+    /// The fingerprint of the token that was used last, unless sevDesk has rejected it or it has been removed since.
+    pub fn usable_token_fingerprint(&self) -> Option<String> {
+        let is_usable = self.has_token.load(Ordering::SeqCst) && !self.was_rejected();
+        lock(&self.login).as_ref().filter(|_| is_usable).map(|login| login.token.fingerprint())
     }
 
     /// Returns a reader for a token other than the usual one. The client remembers nothing about that token.
@@ -129,15 +148,25 @@ impl Client {
     }
 }
 
-/// The replies that a caching reader has received, by the path and query of their requests.
-type ReplyCache = Mutex<HashMap<String, Arc<OnceCell<Arc<ApiReply>>>>>;
+/// The replies that caching readers have received, by the path and query of their requests. Its clones share them.
+#[derive(Clone, Default)]
+pub struct ReplyCache(Arc<Mutex<HashMap<String, Arc<OnceCell<Arc<ApiReply>>>>>>);
+
+impl ReplyCache {
+    pub fn clear(&self) {
+        lock(&self.0).clear();
+    }
+}
 
 /// Reads from sevDesk with one token. It has no method that writes.
 #[derive(Clone)]
 pub struct Reader {
     transport: Arc<Transport>,
     login: Arc<Login>,
-    cache: Option<Arc<ReplyCache>>,
+    cache: Option<ReplyCache>,
+    reference_cache: Option<ReplyCache>,
+    /// The longest `Retry-After` that a request waits out.
+    max_pause: Duration,
     /// How many more requests may be sent. All readers that derive from a limited one share this count.
     requests_left: Option<Arc<AtomicUsize>>,
     /// A reader keeps the pauses that sevDesk asks for after this time. A new call finds out for itself whether an
@@ -151,7 +180,15 @@ impl Reader {
     }
 
     fn new(transport: &Arc<Transport>, login: Arc<Login>) -> Self {
-        Self { transport: Arc::clone(transport), login, cache: None, requests_left: None, created: Instant::now() }
+        Self {
+            transport: Arc::clone(transport),
+            login,
+            cache: None,
+            reference_cache: None,
+            max_pause: MAX_RETRY_AFTER,
+            requests_left: None,
+            created: Instant::now(),
+        }
     }
 
     /// Returns what is left of a pause that sevDesk has asked for with `Retry-After`.
@@ -168,10 +205,13 @@ impl Reader {
         self.login.token.redact(text)
     }
 
-    /// Returns a value that changes when the token changes or we send a write, so that a cache can
-    /// tell that it is stale.
-    pub fn revision(&self) -> (u64, u64) {
-        (self.login.id, self.transport.revision.load(Ordering::SeqCst))
+    pub fn write_count(&self) -> WriteCount {
+        self.transport.own_writes.count()
+    }
+
+    /// The records that we have written to since then, or `None` if there were too many to remember.
+    pub fn written_since(&self, earlier: WriteCount) -> Option<Vec<RecordRef>> {
+        self.transport.own_writes.since(earlier)
     }
 
     pub(super) fn transport(&self) -> &Transport {
@@ -217,12 +257,32 @@ impl Reader {
     /// Returns a reader that sends each distinct request once and then reuses the reply. The cache never expires, so
     /// keep such a reader only for one pass, such as the checks of a batch.
     pub fn with_cache(&self) -> Self {
-        Self { cache: Some(Arc::default()), ..self.clone() }
+        self.with_cache_of(&ReplyCache::default())
+    }
+
+    /// Like `with_cache`, with a cache that other readers of the same token may use too.
+    pub fn with_cache_of(&self, cache: &ReplyCache) -> Self {
+        Self { cache: Some(cache.clone()), ..self.clone() }
+    }
+
+    /// Returns a reader that takes reference data from this cache, and everything else as before.
+    pub fn with_reference_cache(&self, cache: &ReplyCache) -> Self {
+        Self { reference_cache: Some(cache.clone()), ..self.clone() }
+    }
+
+    /// Returns a reader for what the steps of a batch consult and do not change, such as the company or the units.
+    pub fn for_reference_data(&self) -> Self {
+        Self { cache: self.reference_cache.clone().or_else(|| self.cache.clone()), ..self.clone() }
     }
 
     /// Returns a reader that always asks sevDesk, for use after the replies in the cache may have become stale.
     pub fn without_cache(&self) -> Self {
-        Self { cache: None, ..self.clone() }
+        Self { cache: None, reference_cache: None, ..self.clone() }
+    }
+
+    /// Returns a reader that waits out longer pauses, for work that goes on after its call has answered.
+    pub fn patient(&self) -> Self {
+        Self { max_pause: MAX_PAUSE_WHEN_PATIENT, ..self.clone() }
     }
 
     /// Returns a reader that sends at most this many requests, retries included. Any further one fails as `Aborted`.
@@ -244,7 +304,7 @@ impl Reader {
 
     pub(super) async fn get(&self, request: &Request) -> Result<Arc<ApiReply>> {
         let Some(cache) = &self.cache else { return self.get_with_backoff(Tier::Read, request).await };
-        let reply = Arc::clone(lock(cache).entry(request.target()).or_default());
+        let reply = Arc::clone(lock(&cache.0).entry(request.target()).or_default());
         reply.get_or_try_init(|| self.get_with_backoff(Tier::Read, request)).await.cloned()
     }
 
@@ -255,7 +315,7 @@ impl Reader {
                 Ok(reply) => return Ok(Arc::new(reply)),
                 Err(failure) => failure,
             };
-            let Some(wait) = failure.backoff(retries) else {
+            let Some(wait) = failure.backoff(retries, self.max_pause) else {
                 return Err(Error { outcome: None, ..failure.error });
             };
             tokio::time::sleep(wait).await;
@@ -274,7 +334,7 @@ impl Reader {
         let mut first_result = None;
         let attempt = || async {
             let _permit = self.transport.wait_for_turn().await;
-            self.transport.keep_pause(self.created).await?;
+            self.transport.keep_pause(self.created, self.max_pause).await?;
             if self.login.is_rejected.load(Ordering::SeqCst) {
                 return Err(Failure::permanent(self.login.rejection_error()));
             }
@@ -342,14 +402,13 @@ impl Writer {
 
     /// Sends the request exactly once. A write is never retried, whatever the reply is.
     pub(super) async fn send(&self, request: &Request) -> Result<ApiReply> {
-        let increment_revision = || self.reader.transport.revision.fetch_add(1, Ordering::SeqCst);
-        increment_revision();
         let reply = self.reader.send_once(self.tier, request).await;
-        increment_revision();
+        self.reader.transport.own_writes.note_request(request);
         reply.map_err(|failure| failure.error)
     }
 
     pub fn mark_affected(&self, record: RecordRef) {
+        self.reader.transport.own_writes.note(Some(record.clone()));
         let mut affected = lock(&self.affected);
         if !affected.contains(&record) {
             affected.push(record);

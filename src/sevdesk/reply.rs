@@ -15,35 +15,41 @@ const UNKNOWN_ID_CODE: u64 = 151;
 /// The content of a successful reply.
 #[derive(Debug)]
 pub struct ApiReply {
-    objects: Option<Box<RawValue>>,
+    /// The JSON under `objects`.
+    objects: String,
     pub total: Option<usize>,
     pub raw_file: Option<Vec<u8>>,
 }
 
 #[derive(Deserialize)]
-struct ReplyEnvelope {
+struct ReplyEnvelope<'a> {
     /// A null here is a success, but a body that lacks the key did not come from sevDesk.
-    #[serde(default, deserialize_with = "present")]
-    objects: Option<Box<RawValue>>,
+    #[serde(default, borrow, deserialize_with = "present")]
+    objects: Option<&'a RawValue>,
     #[serde(default)]
     total: Scalar,
     error: Option<Value>,
     message: Option<Value>,
 }
 
-fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Box<RawValue>>, D::Error> {
-    Box::deserialize(deserializer).map(Some)
+fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<&'de RawValue>, D::Error> {
+    Deserialize::deserialize(deserializer).map(Some)
 }
 
 impl ApiReply {
     /// Reads a reply. An error carries the `Outcome` that it implies if the request was a write.
-    pub fn interpret(status: StatusCode, body: &[u8]) -> Result<Self> {
-        let is_object = body.trim_ascii_start().starts_with(b"{");
-        let envelope = if is_object { serde_json::from_slice::<ReplyEnvelope>(body).ok() } else { None };
+    pub fn interpret(status: StatusCode, body: Vec<u8>) -> Result<Self> {
+        let mut body = String::from_utf8(body).map_err(|_| error_for_foreign_body(status))?;
+        let is_object = body.trim_ascii_start().starts_with('{');
+        let envelope = if is_object { serde_json::from_str::<ReplyEnvelope>(&body).ok() } else { None };
         match envelope {
-            Some(ReplyEnvelope { objects: objects @ Some(_), total, error: None, .. }) if status.is_success() => {
+            Some(ReplyEnvelope { objects: Some(objects), total, error: None, .. }) if status.is_success() => {
                 let total = total.integer().ok().flatten().and_then(|total| usize::try_from(total).ok());
-                Ok(Self { objects, total, raw_file: None })
+                // A page takes megabytes, so the body is cut down to its objects in place.
+                let start = objects.get().as_ptr().addr() - body.as_ptr().addr();
+                body.truncate(start + objects.get().len());
+                body.drain(..start);
+                Ok(Self { objects: body, total, raw_file: None })
             }
             Some(ReplyEnvelope { error: Some(error), .. }) => Err(error_from_body(status, &error)),
             Some(ReplyEnvelope { message: Some(message), .. }) if !status.is_success() => {
@@ -60,20 +66,16 @@ impl ApiReply {
     }
 
     pub fn of_raw_file(body: Vec<u8>) -> Self {
-        Self { objects: None, total: None, raw_file: Some(body) }
+        Self { objects: "null".to_owned(), total: None, raw_file: Some(body) }
     }
 
     pub fn objects<'a, T: Deserialize<'a>>(&'a self) -> Result<T> {
-        serde_json::from_str(self.objects.as_deref().map_or("null", RawValue::get))
-            .map_err(|error| unreadable_reply(&error.to_string()))
+        serde_json::from_str(&self.objects).map_err(|error| unreadable_reply(&error.to_string()))
     }
 
     /// Returns the rows. Lists and reads by id answer with an array, but some endpoints answer with a single object.
     pub fn rows(&self) -> Result<Vec<&RawValue>> {
-        match self.objects.as_deref() {
-            Some(object) if object.get().starts_with('{') => Ok(vec![object]),
-            _ => self.objects(),
-        }
+        if self.objects.starts_with('{') { Ok(vec![self.objects()?]) } else { self.objects() }
     }
 }
 
@@ -147,8 +149,8 @@ fn error_from_body(status: StatusCode, error: &Value) -> Error {
     refusal.with_detail(PersonalText::quoting_any_record(text::one_line(&reason, 600)))
 }
 
-/// For a read that sevDesk may not offer and that the caller can do without. A rejected token is still an error.
-pub fn unless_refused<T>(read: Result<T>) -> Result<Option<T>> {
+/// For a read that the caller can do without, and names as missing. A rejected token is still an error.
+pub fn unless_failed<T>(read: Result<T>) -> Result<Option<T>> {
     match read {
         Err(error) if error.kind != ErrorKind::Auth => Ok(None),
         read => read.map(Some),
@@ -184,7 +186,7 @@ mod tests {
 
     fn kind_and_outcome(status: u16, body: &str) -> Option<(ErrorKind, Option<Outcome>)> {
         let status = StatusCode::from_u16(status).expect("a status");
-        ApiReply::interpret(status, body.as_bytes()).err().map(|error| (error.kind, error.outcome))
+        ApiReply::interpret(status, body.into()).err().map(|error| (error.kind, error.outcome))
     }
 
     #[test]

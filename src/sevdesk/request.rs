@@ -57,6 +57,11 @@ impl Request {
         Self { for_file: true, ..self }
     }
 
+    /// Only lists are asked for in compressed form, because sevDesk has sent files with a wrong `Content-Encoding`.
+    pub fn is_for_list(&self) -> bool {
+        self.query.iter().any(|(name, _)| name == "limit")
+    }
+
     pub fn target(&self) -> String {
         if self.query.is_empty() {
             return self.path.clone();

@@ -1,29 +1,32 @@
 //! Sends single HTTP requests within the rate limit, and says whether and when a failed read may be retried.
 
+use std::io::Read;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use flate2::read::GzDecoder;
 use jiff::Timestamp;
-use reqwest::header::{ACCEPT, AUTHORIZATION, CONTENT_TYPE, RETRY_AFTER};
+use reqwest::header::{ACCEPT, ACCEPT_ENCODING, AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, RETRY_AFTER};
 use reqwest::multipart::{Form, Part};
 use reqwest::{Response, StatusCode};
 use tokio::sync::{OnceCell, Semaphore};
 use tokio::time::Instant;
 use url::Url;
 
-use super::reply::ApiReply;
+use super::own_writes::OwnWrites;
+use super::reply::{ApiReply, unreadable_reply};
 use super::request::Request;
 use super::token::Token;
 use crate::error::{Error, ErrorKind, Outcome, Result};
 use crate::sync::lock;
 
-const MAX_IN_FLIGHT: usize = 4;
+pub(super) const MAX_IN_FLIGHT: usize = 4;
 /// A full page of documents with their contacts is about 4 MB.
 const MAX_REPLY_BYTES: usize = 32 << 20;
 const BACKOFF: [Duration; 3] = [Duration::from_millis(250), Duration::from_millis(750), Duration::from_millis(2000)];
 /// The longest `Retry-After` that a request waits out. Three such waits still fit into one call.
-const MAX_RETRY_AFTER: Duration = Duration::from_secs(10);
+pub(super) const MAX_RETRY_AFTER: Duration = Duration::from_secs(10);
 /// A longer `Retry-After` is cut to this, so that adding it to a time cannot overflow.
 const MAX_PAUSE: Duration = Duration::from_secs(24 * 3600);
 
@@ -41,12 +44,13 @@ pub struct Transport {
     /// The client is built on first use, because loading the trust store would delay start-up.
     http: OnceCell<reqwest::Client>,
     in_flight: Semaphore,
+    /// Long lists queue here first, so that another request waits for one of their pages and not for all of them.
+    long_pages: Semaphore,
     rate_limit: Arc<Semaphore>,
     /// When sevDesk last asked for a pause, and when that pause ends.
     pause: Mutex<Option<(Instant, Instant)>>,
     pub(super) replies: AtomicU64,
-    /// Is incremented before and after each write, so that a cache can tell that it is stale.
-    pub(super) revision: AtomicU64,
+    pub(super) own_writes: OwnWrites,
 }
 
 pub struct Failure {
@@ -61,8 +65,8 @@ impl Failure {
     }
 
     /// How long a read waits after it has been retried `retry` times, or `None` if it must give up.
-    pub fn backoff(&self, retry: usize) -> Option<Duration> {
-        let requested_wait = self.retry_after.filter(|wait| *wait <= MAX_RETRY_AFTER)?;
+    pub fn backoff(&self, retry: usize, max_pause: Duration) -> Option<Duration> {
+        let requested_wait = self.retry_after.filter(|wait| *wait <= max_pause)?;
         Some(requested_wait.max(*BACKOFF.get(retry)?))
     }
 }
@@ -74,10 +78,11 @@ impl Transport {
             connection,
             http: OnceCell::new(),
             in_flight: Semaphore::new(MAX_IN_FLIGHT),
+            long_pages: Semaphore::new(MAX_IN_FLIGHT),
             rate_limit,
             pause: Mutex::default(),
             replies: AtomicU64::new(0),
-            revision: AtomicU64::new(0),
+            own_writes: OwnWrites::default(),
         }
     }
 
@@ -98,16 +103,20 @@ impl Transport {
         in_flight_permit
     }
 
+    pub(super) async fn wait_for_long_page(&self) -> impl Sized + Send + '_ {
+        self.long_pages.acquire().await
+    }
+
     /// Returns what is left of a pause that sevDesk has asked for after `since`.
     pub(super) fn pause_left(&self, since: Instant) -> Option<Duration> {
         let (asked, end) = (*lock(&self.pause))?;
         end.checked_duration_since(Instant::now()).filter(|left| asked >= since && !left.is_zero())
     }
 
-    /// Waits out a short pause that sevDesk has asked for after `since`, and fails during a long one.
-    pub(super) async fn keep_pause(&self, since: Instant) -> Result<(), Failure> {
+    /// Waits out a pause that sevDesk has asked for after `since`, and fails during one that is longer than `max_pause`.
+    pub(super) async fn keep_pause(&self, since: Instant, max_pause: Duration) -> Result<(), Failure> {
         let Some(left) = self.pause_left(since) else { return Ok(()) };
-        if left > MAX_RETRY_AFTER {
+        if left > max_pause {
             let message = format!("sevDesk has asked for a pause of {} seconds. Wait that long.", left.as_secs() + 1);
             return Err(Failure::permanent(Error::new(ErrorKind::Server, message).with_outcome(Outcome::NotApplied)));
         }
@@ -127,6 +136,9 @@ impl Transport {
         let http = self.http.get_or_try_init(|| async { self.build_client() }).await.map_err(Failure::permanent)?;
         let url = format!("{}{}", self.connection.base_url.as_str().trim_end_matches('/'), request.target());
         let mut outgoing = http.request(request.method.clone(), url).header(ACCEPT, "application/json");
+        if request.is_for_list() {
+            outgoing = outgoing.header(ACCEPT_ENCODING, "gzip");
+        }
         if let Some(token) = token {
             outgoing = outgoing.header(AUTHORIZATION, token.header());
         }
@@ -140,7 +152,11 @@ impl Transport {
         let response = outgoing.send().await.map_err(|error| self.network_failure(error))?;
         let status = response.status();
         let requested_wait = retry_after(&response);
+        let is_gzip = response.headers().get(CONTENT_ENCODING).is_some_and(|encoding| encoding == "gzip");
         let mut body = self.read_body(response, MAX_REPLY_BYTES).await?;
+        if is_gzip && request.is_for_list() {
+            body = decompress(&body)?;
+        }
         self.replies.fetch_add(1, Ordering::Relaxed);
         // An echoed token is removed first, because shortening the text later could leave a piece of it.
         if let Some(token) = token
@@ -156,7 +172,8 @@ impl Transport {
             return Ok(ApiReply::of_raw_file(body));
         }
 
-        ApiReply::interpret(status, &body).map_err(|mut error| {
+        ApiReply::interpret(status, body).map_err(|mut error| {
+            error.http_status = Some(status.as_u16());
             if let Some(wait) = requested_wait.filter(|wait| *wait > MAX_RETRY_AFTER) {
                 error.message += &format!(" It asked for a pause of {} seconds.", wait.as_secs());
             }
@@ -217,8 +234,7 @@ impl Transport {
                 None => return Ok(body),
             }
         }
-        let message = format!("The reply is larger than the limit of {} MiB. Narrow the request.", max_bytes >> 20);
-        Err(Failure::permanent(Error::new(ErrorKind::OutputInvalid, message).with_outcome(Outcome::Unknown)))
+        Err(too_large(max_bytes))
     }
 
     fn network_failure(&self, cause: reqwest::Error) -> Failure {
@@ -243,6 +259,20 @@ impl Transport {
         // A timeout is not retried, because a second one would outlast the call.
         let retry_after = if cause.is_timeout() { None } else { Some(Duration::ZERO) };
         Failure { error: error.with_detail(describe_causes(cause)), retry_after }
+    }
+}
+
+fn too_large(max_bytes: usize) -> Failure {
+    let message = format!("The reply is larger than the limit of {} MiB. Narrow the request.", max_bytes >> 20);
+    Failure::permanent(Error::new(ErrorKind::OutputInvalid, message).with_outcome(Outcome::Unknown))
+}
+
+fn decompress(compressed: &[u8]) -> Result<Vec<u8>, Failure> {
+    let mut body = Vec::new();
+    match GzDecoder::new(compressed).take(MAX_REPLY_BYTES as u64 + 1).read_to_end(&mut body) {
+        Ok(length) if length > MAX_REPLY_BYTES => Err(too_large(MAX_REPLY_BYTES)),
+        Ok(_) => Ok(body),
+        Err(error) => Err(Failure::permanent(unreadable_reply(&error.to_string()))),
     }
 }
 

@@ -11,7 +11,7 @@ mod toolbox;
 mod toolsets;
 
 pub use catalogue::{PREFIX, catalogue, restrictable_names};
-pub use framework::services::{Desktop, Services};
+pub use framework::services::Desktop;
 pub use framework::tool::Tool;
 pub use prompts::{PROMPTS, Prompt};
 pub use toolbox::{ToolOutput, Toolbox};

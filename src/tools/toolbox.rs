@@ -14,6 +14,9 @@ use super::framework::output;
 use super::framework::services::{Desktop, Services};
 use super::framework::tool::{Action, Tool};
 use super::toolsets::meta::{self, batch};
+use super::toolsets::receipts::EnteredReceipts;
+use crate::books::Day;
+use crate::copy::{Copies, CopyAccess};
 use crate::error::{Error, Result};
 use crate::files::{FileAccess, Picture};
 use crate::guard::{self, Caller, Guard, Submission, ToolReply, WriteCall};
@@ -25,6 +28,8 @@ use crate::settings::{Permissions, Settings};
 pub struct Toolbox {
     guard: Arc<Guard>,
     services: Services,
+    /// It is not among the services, so that only a read tool can reach it.
+    copy: Arc<CopyAccess>,
 }
 
 /// One minified JSON object, which an image may follow.
@@ -35,16 +40,15 @@ pub struct ToolOutput {
 }
 
 impl Toolbox {
-    pub fn new(guard: Arc<Guard>, files: FileAccess, desktop: Option<Arc<dyn Desktop>>) -> Self {
+    pub fn new(guard: Arc<Guard>, copies: Arc<Copies>, files: FileAccess, desktop: Option<Arc<dyn Desktop>>) -> Self {
         let services = Services {
             settings: Arc::clone(&guard.settings),
             client: Arc::clone(&guard.client),
             guard: guard.view(),
             desktop,
             files,
-            report_caches: Arc::default(),
         };
-        Self { guard, services }
+        Self { guard, services, copy: Arc::new(CopyAccess::new(copies)) }
     }
 
     pub fn guard(&self) -> &Arc<Guard> {
@@ -57,6 +61,12 @@ impl Toolbox {
 
     pub fn settings(&self) -> &Settings {
         &self.services.settings
+    }
+
+    /// For the upload page, which shows of each file whether it is in sevDesk already.
+    pub async fn entered_receipts(&self, earliest: Day) -> Result<EnteredReceipts> {
+        let books = self.copy.open(self.services.client.reader().await?, false);
+        EnteredReceipts::read(&self.services, &books, Some(earliest)).await
     }
 
     /// How many requests sevDesk has answered so far, as a sign that a long call is making progress.
@@ -80,7 +90,13 @@ impl Toolbox {
         let started = std::time::Instant::now();
         let (tool, account) = (find_tool(name).ok(), self.guard.account_for_withholding().await);
         let (services, permissions) = (self.services.clone(), caller.permissions.clone());
-        let context = Context::new(services, permissions, caller.deadline.instant(), self.guard.withheld(account));
+        let context = Context::new(
+            services,
+            Arc::clone(&self.copy),
+            permissions,
+            caller.deadline.instant(),
+            self.guard.withheld(account),
+        );
         let mut picture = None;
         let routed =
             AssertUnwindSafe(self.route(name, &arguments, caller, &context, &mut picture)).catch_unwind().await;
@@ -89,6 +105,7 @@ impl Toolbox {
                 "The connector failed on this call, and can take the next one. Please report it.",
             ))
         });
+        self.copy.keep_only_for(&self.services.client);
         // A call may wait long for an approval, so the rule is read again for its result.
         let withheld = context.withheld | self.guard.withheld(account);
         if let Some(error) = tool.and_then(|tool| check_filterable(tool, withheld).err()) {

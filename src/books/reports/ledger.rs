@@ -8,6 +8,7 @@ use crate::books::{Day, Document, DocumentId, DocumentKind, DocumentType, Money,
 
 pub type DocumentKey = (DocumentKind, DocumentId);
 
+#[derive(Default)]
 pub struct Ledger {
     /// They are sorted by key.
     documents: Vec<Document>,

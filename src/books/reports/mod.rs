@@ -13,6 +13,7 @@ mod payment_history;
 mod payments;
 mod portion;
 pub mod profit;
+pub mod relevance;
 mod remarks;
 mod shares;
 pub mod small_business;

@@ -1,19 +1,38 @@
 //! Searches the existing vouchers for duplicates, and for a supplier's previous voucher.
 
+use std::collections::HashMap;
+
 use crate::books::names::{self, Name};
-use crate::books::{Contact, Day, Document, DocumentId, Party, Period, Status, Sums, text};
+use crate::books::{Contact, Day, Document, DocumentId, DocumentType, Party, Period, Status, Sums, text};
 
 /// A shorter number turns up in file names by chance.
 const MIN_NUMBER_LENGTH_IN_FILE_NAME: usize = 6;
 
+/// A shorter run of digits occurs in too many numbers to search for.
+const MIN_TELLING_DIGITS: usize = 4;
+
 pub struct KnownVouchers {
     pub all: Vec<Document>,
+    /// The vouchers by the SHA-256 of their receipt files, where sevDesk gives it.
+    by_file_hash: HashMap<Box<str>, DocumentId>,
     /// Some vouchers could not be read, so finding no duplicate proves nothing.
     pub has_gaps: bool,
 }
 
 impl KnownVouchers {
-    /// The period starts with the year before `day`, so that the steps of a batch can share one list.
+    /// Takes each voucher with the hash of its file, and leaves out the templates.
+    pub fn of(vouchers: impl IntoIterator<Item = (Document, Option<Box<str>>)>) -> Self {
+        let mut known = Self { all: Vec::new(), by_file_hash: HashMap::new(), has_gaps: false };
+        for (voucher, file_hash) in vouchers.into_iter().filter(|(voucher, _)| voucher.r#type != DocumentType::Template)
+        {
+            known.has_gaps |= voucher.has_unknown_code();
+            known.by_file_hash.extend(file_hash.map(|hash| (hash, voucher.id)));
+            known.all.push(voucher);
+        }
+        known
+    }
+
+    /// The period starts with the year before `day`, so that the steps of a batch can share their lists.
     pub fn period_around(day: Option<Day>, today: Day) -> Period {
         let from = day.map_or(today, |day| day.min(today)).first_of_year().plus_days(-1).first_of_year();
         Period { from: Some(from), to: None }
@@ -21,6 +40,10 @@ impl KnownVouchers {
 
     pub fn with_id(&self, id: DocumentId) -> Option<&Document> {
         self.all.iter().find(|voucher| voucher.id == id)
+    }
+
+    pub fn with_file(&self, sha256: &str) -> Option<&Document> {
+        self.with_id(*self.by_file_hash.get(sha256)?)
     }
 
     fn others<'a>(&'a self, voucher: &Document) -> impl Iterator<Item = &'a Document> + use<'a> {
@@ -73,6 +96,14 @@ impl KnownVouchers {
             .iter()
             .find(|voucher| voucher.number.as_deref().map(text::folded_alphanumerics).is_some_and(is_in_name))
     }
+}
+
+/// The part of a voucher's number that stays the same however the number is punctuated: its last run of digits.
+pub fn telling_part(number: &str) -> Option<&str> {
+    number
+        .rsplit(|c: char| !c.is_ascii_digit())
+        .find(|run| !run.is_empty())
+        .filter(|run| run.len() >= MIN_TELLING_DIGITS)
 }
 
 /// What identifies a bill, so that it is recognised when it arrives as both PDF and XML.
@@ -148,7 +179,7 @@ mod tests {
     use super::*;
 
     fn complete(all: Vec<Document>) -> KnownVouchers {
-        KnownVouchers { all, has_gaps: false }
+        KnownVouchers::of(all.into_iter().map(|voucher| (voucher, None)))
     }
 
     fn bill(id: u64, supplier: &str, number: &str, date: &str, gross: &str) -> Document {
@@ -186,6 +217,13 @@ mod tests {
         let known = complete([&earlier[..], &[draft, bill(4, "Schmidt", "4", "2026-06-02", "1")]].concat());
         let latest = known.latest_from_same_supplier(&bill(0, "Mueller GmbH", "5", "2026-06-15", "1"));
         assert_eq!(latest.map(|voucher| voucher.id), Some(DocumentId(1)));
+    }
+
+    #[test]
+    fn the_telling_part_of_a_number_is_its_last_run_of_digits_if_that_is_long_enough() {
+        for (number, part) in [("RE-2026/10442 a", Some("10442")), ("R-2026-17", None), ("Porto", None)] {
+            assert_eq!(telling_part(number), part, "{number}");
+        }
     }
 
     #[test]

@@ -6,7 +6,6 @@ use axum::body::Bytes;
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, StatusCode};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use super::reply::Reply;
 use crate::practice::database::kind::Kind;
@@ -45,7 +44,7 @@ pub fn upload(database: &mut Database, content: &[u8]) -> Result<Reply> {
         "mimeType": "image/jpg",
         "originMimeType": upload.file_type.mime_type(),
         "filename": upload.filename(id),
-        "contentHash": hex::encode(Sha256::digest(content)),
+        "contentHash": upload.content_hash(),
         "content": preview.as_slice(),
         "isEInvoice": upload.file_type == FileType::Xml,
     })))

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use sha2::{Digest, Sha256};
+
 use super::Database;
 use crate::practice::error::{Refusal, Result};
 use crate::practice::id::Id;
@@ -68,6 +70,14 @@ impl FileType {
 }
 
 impl Receipt {
+    /// Only an uploaded file has one.
+    pub fn content_hash(&self) -> Option<String> {
+        match &self.content {
+            Content::Invented { .. } => None,
+            Content::Uploaded(content) => Some(hex::encode(Sha256::digest(content))),
+        }
+    }
+
     /// sevDesk forgets the name that a file came with.
     pub fn filename(&self, id: Id) -> String {
         format!("{id:032x}.{}", self.file_type.extension())

@@ -38,7 +38,7 @@ pub fn with_history(options: &Options) -> Database {
 }
 
 fn first_day(options: &Options) -> Date {
-    options.today.first_of_month().saturating_sub(18.months())
+    options.today.first_of_month().saturating_sub(i32::from(options.months).months())
 }
 
 fn set_up_database(options: &Options) -> (Database, set_up::MasterDataIds) {
@@ -48,6 +48,7 @@ fn set_up_database(options: &Options) -> (Database, set_up::MasterDataIds) {
     database.trial = options.trial;
     database.vat_number = Some(firm::VAT_NUMBER.into());
     let ids = set_up::add_master_data(&mut database);
+    set_up::add_prospects(&mut database, options.contacts.unwrap_or(0));
     (database, ids)
 }
 

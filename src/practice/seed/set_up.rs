@@ -127,6 +127,27 @@ fn add_party(database: &mut Database, party: &Party, serial: u64) -> PartyEntry 
     PartyEntry { id, billing_place: billing_place.unwrap_or(party.place), email, iban }
 }
 
+/// Adds numbered prospects, each with an address and an e-mail address, until there are `total` contacts.
+pub fn add_prospects(database: &mut Database, total: usize) {
+    for serial in database.contacts.len()..total {
+        // No firm enters thousands of contacts in one second.
+        database.clock.tick();
+        let id = database.new_id();
+        let contact = Contact {
+            created: database.now(),
+            updated: database.now(),
+            name: Some(format!("Beispielinteressent {serial} GmbH")),
+            customer_number: Some((100_000 + serial).to_string()),
+            category: PROSPECT,
+            status: LEAD,
+            ..Contact::default()
+        };
+        database.contacts.insert(id, contact);
+        add_address(database, id, WORK_ADDRESS, parties::PARTIES[0].place);
+        add_way(database, id, "EMAIL", format!("post@interessent-{serial}.example"), WORK_KEY);
+    }
+}
+
 fn add_terms(contact: &mut Contact, party: &Party) {
     match party.name {
         parties::MUELLER => contact.description = Some("Stammkunde mit Pflegevertrag".into()),

@@ -220,5 +220,6 @@ pub fn receipt(id: Id, receipt: &Receipt) -> Value {
         .set("filename", receipt.filename(id))
         .set("extension", receipt.file_type.extension())
         .set("mimeType", receipt.file_type.mime_type())
+        .set("contentHash", receipt.content_hash())
         .into_json()
 }

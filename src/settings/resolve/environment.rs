@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::variables::{StartMode, Variables};
+use crate::copy::CopyLimits;
 use crate::language::Language;
 use crate::settings::confirm_mode::ConfirmMode;
 use crate::settings::definitions::{
     ALL, ALLOW, API_TOKEN, API_TOKEN_FILE, API_TOKEN_KEYCHAIN, AUDIT_LOG, BASE_URL, COMMIT_TOKEN_KEYCHAIN, CONFIRM,
     CONFIRM_TIMEOUT_MS, DRY_RUN, I_UNDERSTAND_NO_CONFIRM, KEEP_DELETED_DIR, LANGUAGE, MAX_REQUESTS_PER_SECOND,
-    OUTPUT_DIR, RATE_LIMIT, READ_ONLY, RECEIPT_DIRS, TIMEOUT_MS, TOOLSETS,
+    OUTPUT_DIR, RATE_LIMIT, READ_ONLY, RECEIPT_DIRS, RECHECK_MS, TIMEOUT_MS, TOOLSETS,
 };
 use crate::settings::locations;
 use crate::settings::resolved::{Settings, TokenSource};
@@ -46,6 +47,11 @@ pub(super) fn read(variables: &mut Variables, mode: StartMode) -> Settings {
         restriction_files: Vec::new(),
         language: variables.read_or_default(&LANGUAGE).unwrap_or_else(Language::of_system),
         connection: read_connection(variables, mode),
+        copy_limits: CopyLimits {
+            recheck_after: variables.read_or_default(&RECHECK_MS),
+            idle_time: None,
+            max_bytes: None,
+        },
         data_dir: locations::data_dir(),
         remote: None,
         grant: None,

@@ -16,13 +16,13 @@ fn records() -> Vec<Endpoint> {
         Endpoint::list("/TaxSet"),
         Endpoint::list("/VatReport"),
         Endpoint::list("/Category").params("objectType"),
-        Endpoint::list("/Contact").params("depth customerNumber updateAfter"),
+        Endpoint::list("/Contact").params("depth customerNumber name updateAfter").filter_by("parent"),
         Endpoint::list("/ContactAddress").filter_by("contact"),
         Endpoint::list("/CommunicationWay").filter_by("contact"),
-        documents("/Invoice").params("invoiceType invoiceNumber").filter_by("origin"),
+        documents("/Invoice").params("invoiceType invoiceNumber fulltextSearch").filter_by("origin"),
         documents("/CreditNote").params("creditNoteNumber").filter_by("origin"),
         documents("/Order").params("orderNumber"),
-        documents("/Voucher").params("creditDebit descriptionLike"),
+        documents("/Voucher").params("creditDebit descriptionLike supplierName noRv"),
         Endpoint::list("/InvoicePos").filter_by("invoice"),
         Endpoint::list("/CreditNotePos").filter_by("creditNote"),
         Endpoint::list("/OrderPos").filter_by("order"),
@@ -31,7 +31,7 @@ fn records() -> Vec<Endpoint> {
         Endpoint::list("/CheckAccountTransaction")
             .params("status startDate endDate paymtPurpose payeePayerName")
             .filter_by("checkAccount"),
-        Endpoint::list("/CheckAccountTransactionLog").filter_by("checkAccountTransaction"),
+        Endpoint::list("/CheckAccountTransactionLog").params("startDate").filter_by("checkAccountTransaction"),
     ];
     for name in
         ["SevClient", "SevUser", "Unity", "StaticCountry", "PaymentMethod", "CostCentre", "CheckAccount", "Part"]

@@ -1,15 +1,13 @@
 //! Reads bank accounts, transactions and payments.
 
-use crate::books::matching::UnassignedTransaction;
-use crate::books::{
-    BankAccount, BankAccountId, Day, Money, Payment, Period, Transaction, TransactionId, TransactionStatus,
-};
+use super::lists::codes_of_transactions;
+use crate::books::{BankAccount, BankAccountId, Day, Money, Payment, Transaction, TransactionId, TransactionStatus};
 use crate::error::{Error, Remedy, Result};
 use crate::sevdesk::client::Reader;
-use crate::sevdesk::listing::{DateFilter, Listing};
+use crate::sevdesk::listing::{List, Listing};
 use crate::sevdesk::reply::unreadable_reply;
 use crate::sevdesk::request::Request;
-use crate::sevdesk::wire::{BankAccountRow, PaymentRow, Scalar, TransactionRow};
+use crate::sevdesk::wire::{BankAccountRow, Scalar, TransactionRow};
 
 impl Reader {
     pub async fn bank_accounts(&self) -> Result<Listing<BankAccount>> {
@@ -31,31 +29,10 @@ impl Reader {
         reply.objects::<Scalar>()?.money().map_err(|_| unreadable_reply("the balance is not a number"))
     }
 
-    /// Returns the transactions whose value date is in `period`. sevDesk's own date filter compares
-    /// the entry date, so it is not used.
-    pub async fn transactions(
-        &self,
-        period: Period,
-        account: Option<BankAccountId>,
-        status: Option<TransactionStatus>,
-    ) -> Result<Listing<Transaction>> {
-        let codes: Vec<u64> = TransactionRow::STATUS_CODES
-            .iter()
-            .filter(|(_, known)| Some(*known) == status)
-            .map(|(code, _)| *code)
-            .collect();
-        let request = Request::get("/CheckAccountTransaction")
-            .reference("checkAccount", "CheckAccount", account)
-            .optional_param("status", if codes.len() == 1 { codes.first() } else { None });
-        let listing = self
-            .list_dated::<TransactionRow>(request, period.from.map_or(DateFilter::None, DateFilter::NewestFirstDownTo))
-            .await?;
-        Ok(listing.retain(|row| {
-            !row.deleted
-                && period.contains(Some(row.date))
-                && account.is_none_or(|account| row.check_account_id == account)
-                && status.is_none_or(|status| row.status == status)
-        }))
+    pub async fn unassigned_transactions(&self) -> Result<Listing<Transaction>> {
+        let list = List::transactions().with_status(codes_of_transactions(TransactionStatus::Unassigned)[0]);
+        let listing = self.whole_list(&list, None).await?.into_listing();
+        Ok(listing.retain(|row| !row.deleted && row.status == TransactionStatus::Unassigned))
     }
 
     pub async fn transaction_even_if_deleted(&self, id: TransactionId) -> Result<Transaction> {
@@ -64,28 +41,6 @@ impl Reader {
                 .with_remedy(Remedy::FindTransactionId)
         };
         self.read_one::<TransactionRow>(Request::get(format!("/CheckAccountTransaction/{id}")), missing).await
-    }
-
-    /// Returns the transactions that are not fully assigned to documents, each with its unassigned amount. Accounts
-    /// that are not in euros are left out.
-    pub async fn unassigned_transactions(&self) -> Result<Listing<UnassignedTransaction>> {
-        let with_status = |status| self.transactions(Period::ALL_TIME, None, Some(status));
-        let (whole, partly, accounts) = tokio::try_join!(
-            with_status(TransactionStatus::Unassigned),
-            with_status(TransactionStatus::PartlyAssigned),
-            self.bank_accounts()
-        )?;
-        let mut gaps = Vec::new();
-        let mut transactions = [whole.collect_gaps(&mut gaps), partly.collect_gaps(&mut gaps)].concat();
-        transactions.retain(|transaction| !transaction.is_in_foreign_currency(&accounts.rows));
-        let mut rows = Vec::new();
-        for transaction in transactions {
-            let is_partly = transaction.status == TransactionStatus::PartlyAssigned;
-            let payments =
-                if is_partly { self.payments(Some(transaction.id)).await?.collect_gaps(&mut gaps) } else { Vec::new() };
-            rows.push(UnassignedTransaction { unassigned_amount: transaction.unassigned(&payments), transaction });
-        }
-        Ok(Listing { rows, gaps }.retain(|transaction| !transaction.unassigned_amount.is_zero()))
     }
 
     pub async fn transaction(&self, id: TransactionId) -> Result<Transaction> {
@@ -100,12 +55,8 @@ impl Reader {
     /// Reads the payment log, which sevDesk cannot filter by document. Cancelling leaves entries with an amount of
     /// zero, which are not payments and are left out.
     pub async fn payments(&self, transaction: Option<TransactionId>) -> Result<Listing<Payment>> {
-        let request = Request::get("/CheckAccountTransactionLog").reference(
-            "checkAccountTransaction",
-            "CheckAccountTransaction",
-            transaction,
-        );
-        let listing = self.list::<PaymentRow>(request).await?;
+        let list = transaction.map_or_else(List::payments, List::payments_from);
+        let listing = self.whole_list(&list, None).await?.into_listing();
         Ok(listing.retain(|payment| {
             !payment.amount.is_zero() && (transaction.is_none() || payment.transaction_id == transaction)
         }))

@@ -4,24 +4,30 @@ use std::collections::HashMap;
 
 use super::documents::DocumentQuery;
 use crate::books::doubt::{self, OpenAmountDoubt};
-use crate::books::{Document, DocumentKind, DocumentType, Money, Status};
+use crate::books::{Document, DocumentKind, DocumentType, Status};
 use crate::error::{OrAbsent, Result};
 use crate::sevdesk::client::Reader;
 use crate::sevdesk::listing::Listing;
 
 impl Reader {
     pub(in crate::sevdesk) async fn complete(&self, listing: &mut Listing<Document>) -> Result<()> {
+        if listing.rows.iter().any(Document::lacks_paid_amount) {
+            let payments = self.payments(None).await?.collect_gaps(&mut listing.gaps);
+            Document::add_paid_amounts(&mut listing.rows, &payments);
+        }
+        self.link_related(listing).await
+    }
+
+    /// Adds what only other documents show.
+    pub async fn link_related(&self, listing: &mut Listing<Document>) -> Result<()> {
         self.link_cancellations(listing).await?;
-        self.add_credit_note_payments(listing).await?;
         self.deduct_advances(listing).await?;
         self.link_reminders(listing).await
     }
 
     /// Marks cancelled invoices. sevDesk shows them as paid, and only the `origin` of a cancellation reveals them.
     async fn link_cancellations(&self, listing: &mut Listing<Document>) -> Result<()> {
-        let may_be_cancelled =
-            |row: &Document| row.kind == DocumentKind::Invoice && row.status == Status::Paid && row.paid.is_zero();
-        if !listing.rows.iter().any(may_be_cancelled) {
+        if !listing.rows.iter().any(Document::may_be_cancelled) {
             return Ok(());
         }
         let origin = match &listing.rows[..] {
@@ -35,23 +41,10 @@ impl Reader {
             .retain(|row| query.matches(row))
             .collect_gaps(&mut listing.gaps);
         let by_original: HashMap<_, _> = cancellations.iter().filter_map(|row| Some((row.origin?, row.id))).collect();
-        for row in listing.rows.iter_mut().filter(|row| may_be_cancelled(row)) {
+        for row in listing.rows.iter_mut().filter(|row| row.may_be_cancelled()) {
             row.cancelled_by = by_original.get(&(row.kind, row.id)).copied();
             if row.cancelled_by.is_some() {
                 row.status = Status::Cancelled;
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds the paid amount of partly paid credit notes from the payment log, because their rows lack it.
-    async fn add_credit_note_payments(&self, listing: &mut Listing<Document>) -> Result<()> {
-        let is_partly_paid = |row: &Document| row.kind == DocumentKind::CreditNote && row.status == Status::PartlyPaid;
-        if listing.rows.iter().any(is_partly_paid) {
-            let payments = self.payments(None).await?.collect_gaps(&mut listing.gaps);
-            for row in listing.rows.iter_mut().filter(|row| is_partly_paid(row)) {
-                let of_credit_note = payments.iter().filter(|payment| payment.document == Some((row.kind, row.id)));
-                row.paid = -of_credit_note.map(|payment| payment.amount).sum::<Money>();
             }
         }
         Ok(())

@@ -1,16 +1,46 @@
 //! Reads contacts with their addresses, e-mail addresses and phone numbers.
 
+use super::lists::OfContact;
 use crate::books::{Address, Channel, Contact, ContactId, ContactProfile};
 use crate::error::{Error, Remedy, Result};
 use crate::sevdesk::client::Reader;
-use crate::sevdesk::listing::Listing;
+use crate::sevdesk::listing::{List, Listing};
 use crate::sevdesk::request::Request;
-use crate::sevdesk::wire::{AddressRow, ChannelRow, ContactRow, Row};
+use crate::sevdesk::wire::ContactRow;
+
+/// Up to this many contacts are simply all read, which finds names in any spelling.
+const MAX_CONTACTS_READ_WHOLE: usize = 200;
+
+/// What sevDesk can find a contact by.
+#[derive(Clone, Copy)]
+pub enum ContactFilter<'a> {
+    /// A part of the name, in any case.
+    NamePart(&'a str),
+    CustomerNumber(&'a str),
+    Parent(ContactId),
+}
 
 impl Reader {
     pub async fn contacts(&self) -> Result<Listing<Contact>> {
-        // Without `depth`, sevDesk leaves out every person.
-        self.list::<ContactRow>(Request::get("/Contact").param("depth", 1)).await
+        Ok(self.whole_list(&List::contacts(), None).await?.into_listing())
+    }
+
+    /// Returns at least the contacts that pass one of the filters, in the order of their ids.
+    pub async fn contacts_among(&self, filters: &[ContactFilter<'_>]) -> Result<Listing<Contact>> {
+        let first = self.page_of(&List::contacts(), 0, MAX_CONTACTS_READ_WHOLE).await?;
+        let (is_whole, mut found) = (first.is_whole, first.into_listing());
+        for filter in filters.iter().filter(|_| !is_whole) {
+            let list = List::contacts().filtered(|request| match *filter {
+                ContactFilter::NamePart(part) => request.param("name", part),
+                ContactFilter::CustomerNumber(number) => request.param("customerNumber", number),
+                ContactFilter::Parent(id) => request.reference("parent", "Contact", Some(id)),
+            });
+            let passing = self.whole_list(&list, None).await?.into_listing();
+            found.rows.extend(passing.collect_gaps(&mut found.gaps));
+        }
+        found.rows.sort_by_key(|contact| contact.id);
+        found.rows.dedup_by_key(|contact| contact.id);
+        Ok(found)
     }
 
     pub async fn contact(&self, id: ContactId) -> Result<Contact> {
@@ -20,11 +50,11 @@ impl Reader {
     }
 
     pub async fn addresses(&self, contact: ContactId) -> Result<Listing<Address>> {
-        self.of_contact::<AddressRow, _>("/ContactAddress", contact).await
+        self.of_contact(List::addresses(), contact).await
     }
 
     pub async fn channels(&self, contact: ContactId) -> Result<Listing<Channel>> {
-        self.of_contact::<ChannelRow, _>("/CommunicationWay", contact).await
+        self.of_contact(List::channels(), contact).await
     }
 
     pub async fn profile(&self, id: ContactId) -> Result<ContactProfile> {
@@ -32,20 +62,8 @@ impl Reader {
         Ok(ContactProfile::of(contact, &addresses.require_complete()?, &channels.require_complete()?))
     }
 
-    pub async fn all_addresses(&self) -> Result<Listing<(Option<ContactId>, Address)>> {
-        self.list::<AddressRow>(Request::get("/ContactAddress")).await
-    }
-
-    pub async fn all_channels(&self) -> Result<Listing<(Option<ContactId>, Channel)>> {
-        self.list::<ChannelRow>(Request::get("/CommunicationWay")).await
-    }
-
-    async fn of_contact<W: Row<Read = (Option<ContactId>, T)>, T: Send>(
-        &self,
-        path: &str,
-        contact: ContactId,
-    ) -> Result<Listing<T>> {
-        let listing = self.list::<W>(Request::get(path).reference("contact", "Contact", Some(contact))).await?;
+    async fn of_contact<T: 'static>(&self, list: List<OfContact<T>>, contact: ContactId) -> Result<Listing<T>> {
+        let listing = self.whole_list(&list.of_contact(contact), None).await?.into_listing();
         Ok(listing.retain(|(owner, _)| *owner == Some(contact)).map(|(_, row)| row))
     }
 }

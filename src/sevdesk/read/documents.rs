@@ -2,12 +2,13 @@
 
 use futures_util::future::try_join_all;
 
+use super::lists::codes_of_documents;
 use crate::books::{ContactId, Discount, Document, DocumentId, DocumentKind, DocumentType, Period, Position, Status};
 use crate::error::{Error, Remedy, Result};
 use crate::sevdesk::client::Reader;
 use crate::sevdesk::listing::{DateFilter, Listing};
 use crate::sevdesk::request::Request;
-use crate::sevdesk::wire::{DiscountRow, DocumentRow, PositionRow, status_codes, type_code};
+use crate::sevdesk::wire::{DiscountRow, DocumentRow, PositionRow, type_code};
 
 #[derive(Debug, Clone, Default)]
 pub struct DocumentQuery {
@@ -29,7 +30,7 @@ impl DocumentQuery {
     }
 
     /// Whether the document matches. sevDesk silently ignores some filters, so each is checked again on the rows.
-    pub(in crate::sevdesk) fn matches(&self, document: &Document) -> bool {
+    pub fn matches(&self, document: &Document) -> bool {
         self.period.contains(document.day)
             && (self.contact.is_none() || document.party.id == self.contact)
             && (self.origin.is_none() || document.origin == self.origin)
@@ -56,17 +57,7 @@ impl DocumentQuery {
         if self.statuses.is_empty() {
             return vec![request];
         }
-        let is_wanted = |status| self.statuses.contains(&status);
-        let may_match = |listed_status| {
-            is_wanted(listed_status)
-                || (listed_status == Status::Open && is_wanted(Status::PartlyPaid))
-                || (listed_status == Status::Paid && is_wanted(Status::Cancelled))
-        };
-        status_codes(kind)
-            .iter()
-            .filter(|(_, listed_status)| may_match(*listed_status))
-            .map(|(code, _)| request.clone().param("status", code))
-            .collect()
+        codes_of_documents(kind, &self.statuses).into_iter().map(|code| request.clone().param("status", code)).collect()
     }
 }
 
@@ -80,10 +71,8 @@ pub(in crate::sevdesk) fn positions_request(kind: DocumentKind) -> Request {
         .optional_param("embed", (kind == DocumentKind::Voucher).then_some("accountDatev"))
 }
 
-pub(in crate::sevdesk) fn note_unknown_codes(listing: &mut Listing<Document>) {
-    for unknown in
-        listing.rows.iter().filter(|row| row.r#type == DocumentType::Unknown || row.status == Status::Unknown)
-    {
+pub fn note_unknown_codes(listing: &mut Listing<Document>) {
+    for unknown in listing.rows.iter().filter(|row| row.has_unknown_code()) {
         listing.gaps.push(format!("{} has a type or status that this connector does not know.", unknown.reference()));
     }
 }

@@ -21,14 +21,14 @@ pub enum NamedList {
 
 impl Reader {
     pub async fn company(&self) -> Result<Company> {
-        let reply = self.get(&Request::get("/SevClient")).await?;
+        let reply = self.for_reference_data().get(&Request::get("/SevClient")).await?;
         let row = reply.rows()?.first().map(|row| Parsed::of::<CompanyRow>(row).read);
         row.unwrap_or_else(|| Err("there is no company".to_owned())).map_err(|cause| unreadable_reply(&cause))
     }
 
     /// Fails unless the account is kept in euros. Sums and prices arrive without a currency, and we
     /// label them as euros.
-    pub(in crate::sevdesk) async fn require_euro_books(&self) -> Result<()> {
+    pub async fn require_euro_books(&self) -> Result<()> {
         if self.cached_company().await?.currency == "EUR" {
             return Ok(());
         }
@@ -44,20 +44,21 @@ impl Reader {
         struct Version {
             version: Scalar,
         }
-        let version: Version = self.get(&Request::get("/Tools/bookkeepingSystemVersion")).await?.objects()?;
+        let request = Request::get("/Tools/bookkeepingSystemVersion");
+        let version: Version = self.for_reference_data().get(&request).await?.objects()?;
         version.version.text().ok_or_else(|| unreadable_reply("there is no version"))
     }
 
     pub async fn users(&self) -> Result<Listing<User>> {
-        self.list::<UserRow>(Request::get("/SevUser")).await
+        self.for_reference_data().list::<UserRow>(Request::get("/SevUser")).await
     }
 
     pub async fn units(&self) -> Result<Listing<Unit>> {
-        self.list::<UnitRow>(Request::get("/Unity")).await
+        self.for_reference_data().list::<UnitRow>(Request::get("/Unity")).await
     }
 
     pub async fn countries(&self) -> Result<Listing<Country>> {
-        self.list::<CountryRow>(Request::get("/StaticCountry")).await
+        self.for_reference_data().list::<CountryRow>(Request::get("/StaticCountry")).await
     }
 
     pub async fn named_list(&self, list: NamedList) -> Result<Listing<NamedRow>> {
@@ -66,14 +67,14 @@ impl Reader {
             NamedList::PaymentMethods => "/PaymentMethod",
             NamedList::CostCentres => "/CostCentre",
         };
-        self.list::<NameRow>(Request::get(path)).await
+        self.for_reference_data().list::<NameRow>(Request::get(path)).await
     }
 
     /// Returns the booking accounts, each with the tax rules that this company may use on it. sevDesk ignores paging
     /// here and always sends the whole list.
     pub async fn booking_accounts(&self) -> Result<Vec<BookingAccount>> {
-        let request = Request::get("/ReceiptGuidance/forAllAccounts");
-        let (company, reply) = tokio::try_join!(self.company(), self.get(&request))?;
+        let (sevdesk, request) = (self.for_reference_data(), Request::get("/ReceiptGuidance/forAllAccounts"));
+        let (company, reply) = tokio::try_join!(self.company(), sevdesk.get(&request))?;
         let read = |row| {
             let account = Parsed::of::<GuidanceRow>(row).read.map_err(|cause| unreadable_reply(&cause))?;
             Ok(if company.small_business { account.for_small_business() } else { account })

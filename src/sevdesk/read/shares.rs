@@ -1,6 +1,7 @@
 //! Reads how the amounts of documents divide over tax rates and booking accounts.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::OnceCell;
@@ -9,8 +10,9 @@ use super::documents::{field_name, positions_request};
 use crate::books::chart::{Chart, ChartAccount};
 use crate::books::reports::{DocumentShare, merge_shares};
 use crate::books::{DocumentId, DocumentKind, ReferenceId};
-use crate::error::{Error, OrAbsent, Result};
+use crate::error::{Error, ErrorKind, OrAbsent, Result};
 use crate::sevdesk::client::Reader;
+use crate::sevdesk::listing::{DateFilter, List};
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::{AccountRow, PositionInDocument, PositionRow};
 use crate::sync::lock;
@@ -45,12 +47,43 @@ impl KnownAccounts {
     }
 }
 
+/// The list of the positions of all documents of a kind. Nobody has confirmed that sevDesk gives it.
+#[derive(Debug, Clone, Copy)]
+pub struct PositionList {
+    pub rows: usize,
+    /// The document of its first row, from which its order can be told.
+    pub first: Option<DocumentId>,
+}
+
 impl Reader {
-    /// Reads the shares of all documents of a kind. Paging can lose rows, so the caller may use a document's shares
-    /// only if they add up to its totals.
-    pub(super) async fn shares_in_bulk(
+    /// Returns `None` if sevDesk refuses the list, or does not say how long it is. A passing fault is an error.
+    /// `example` is any document of this kind.
+    pub async fn position_list(&self, kind: DocumentKind, example: DocumentId) -> Result<Option<PositionList>> {
+        let list = List::of::<PositionRow>(positions_request(kind), DateFilter::None);
+        let is_internal_error = |error: &Error| error.http_status == Some(500);
+        let mut first = self.page_of(&list, 0, 1).await;
+        // sevDesk answers a bad request with HTTP 500 too. It is taken for that if it lasts while other requests work.
+        if first.as_ref().is_err_and(is_internal_error) {
+            self.positions(kind, example).await?;
+            first = self.page_of(&list, 0, 1).await;
+        }
+        match first {
+            Ok(page) => {
+                let first = page.rows.first().and_then(|row| row.record.as_ref().ok()?.document);
+                Ok(page.total.map(|rows| PositionList { rows, first }))
+            }
+            Err(error) if is_internal_error(&error) => Ok(None),
+            Err(Error { kind: ErrorKind::Validation | ErrorKind::NotFound | ErrorKind::Forbidden, .. }) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Reads the shares in these rows of the `PositionList`. Paging can lose rows, so the caller may use a document's
+    /// shares only if they add up to its totals.
+    pub async fn shares_in_bulk(
         &self,
         kind: DocumentKind,
+        rows: Range<usize>,
         accounts: &KnownAccounts,
     ) -> Result<HashMap<DocumentId, Vec<DocumentShare>>> {
         let chart = self.cached_company().await?.chart();
@@ -60,7 +93,7 @@ impl Reader {
                 read.entry(id).or_insert_with(|| Vec::with_capacity(1)).push(accounts.share_of(row, chart));
             }
         };
-        self.page_through_once::<PositionRow>(&positions_request(kind), add).await?;
+        self.page_through_once::<PositionRow>(&positions_request(kind), rows, add).await?;
         let mut by_document = HashMap::with_capacity(read.len());
         for (id, shares) in read {
             by_document.insert(id, self.with_accounts(shares, accounts).await?);
@@ -69,7 +102,7 @@ impl Reader {
     }
 
     /// Reads the shares of one document. Returns `None` if one of its positions is missing or unreadable.
-    pub(super) async fn shares(
+    pub async fn shares(
         &self,
         kind: DocumentKind,
         id: DocumentId,

@@ -14,7 +14,7 @@ use std::sync::Mutex;
 use tokio::time::Instant;
 
 use super::client::Reader;
-use super::listing::{DateFilter, PAGE_SIZE};
+use super::listing::{DateFilter, List, PAGE_SIZE};
 use super::request::Request;
 use super::wire::{BankAccountRow, ContactRow, FiledReturnRow, FixedIdRow, TransactionRow};
 use crate::books::reports::{Ledger, Parties, vat};
@@ -170,8 +170,12 @@ impl EvidenceReader {
     }
 
     async fn parties(&self) -> ReadResult<Parties> {
-        let mut gaps = Vec::new();
-        let parties = self.within_deadline(self.sevdesk.parties(&mut gaps)).await?;
+        let (sevdesk, addresses, mut gaps) = (&self.sevdesk, List::addresses(), Vec::new());
+        let read =
+            async { tokio::try_join!(sevdesk.contacts(), sevdesk.whole_list(&addresses, None), sevdesk.countries()) };
+        let (contacts, addresses, countries) = self.within_deadline(read).await?;
+        let addresses = addresses.into_listing().collect_gaps(&mut gaps);
+        let parties = Parties::new(&contacts.collect_gaps(&mut gaps), addresses, &countries.collect_gaps(&mut gaps));
         if gaps.is_empty() { Ok(parties) } else { Err(UnreadReason::Defective) }
     }
 }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::document_codes::document_of;
-use super::row::{Reference, Row, Unreadable, field, id_of};
+use super::row::{Reference, Row, RowMarks, Unreadable, field, id_of};
 use super::scalar::Scalar;
 use crate::books::{
     BankAccount, BankAccountId, BankAccountKind, Day, Payment, Transaction, TransactionId, TransactionStatus,
@@ -51,6 +51,8 @@ impl Row for BankAccountRow {
 #[serde(default, rename_all = "camelCase")]
 pub struct TransactionRow {
     id: Scalar,
+    create: Scalar,
+    update: Scalar,
     value_date: Scalar,
     amount: Scalar,
     status: Scalar,
@@ -63,7 +65,7 @@ pub struct TransactionRow {
 }
 
 impl TransactionRow {
-    pub const STATUS_CODES: [(u64, TransactionStatus); 5] = [
+    pub const STATUS_CODES: [(u16, TransactionStatus); 5] = [
         (100, TransactionStatus::Unassigned),
         (200, TransactionStatus::PartlyAssigned),
         (300, TransactionStatus::Private),
@@ -83,8 +85,13 @@ impl Row for TransactionRow {
         self.value_date.day().ok()?
     }
 
+    fn marks(&self) -> RowMarks {
+        let marks = RowMarks::of(&self.create, &self.update).with_status(&self.status);
+        RowMarks { is_deleted: self.deleted_at.is_set(), ..marks }
+    }
+
     fn read(self, id: u64) -> Result<Transaction, Unreadable> {
-        let coded = Self::STATUS_CODES.into_iter().find(|(code, _)| Some(*code) == self.status.id());
+        let coded = Self::STATUS_CODES.into_iter().find(|(code, _)| Some(u64::from(*code)) == self.status.id());
         let status = coded.map_or(TransactionStatus::Unknown, |(_, status)| status);
         let labelled = |text: PersonalText| {
             if status == TransactionStatus::Private { text.labelled(PersonalKind::PrivateTransactions) } else { text }
@@ -108,6 +115,7 @@ impl Row for TransactionRow {
 #[serde(default, rename_all = "camelCase")]
 pub struct PaymentRow {
     id: Scalar,
+    create: Scalar,
     check_account_transaction: Option<Reference>,
     object: Option<Reference>,
     amount_paid: Scalar,
@@ -119,6 +127,15 @@ impl Row for PaymentRow {
 
     fn id(&self) -> &Scalar {
         &self.id
+    }
+
+    fn day(&self) -> Option<Day> {
+        self.booking_date.day().ok()?
+    }
+
+    /// An entry is never changed.
+    fn marks(&self) -> RowMarks {
+        RowMarks::of(&self.create, &self.create)
     }
 
     fn read(self, _: u64) -> Result<Payment, Unreadable> {

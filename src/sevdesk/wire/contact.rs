@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::row::{Reference, Row, Unreadable, field, id_of};
+use super::row::{Reference, Row, RowMarks, Unreadable, field, id_of};
 use super::scalar::Scalar;
 use crate::books::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactId, ReferenceId};
 use crate::personal::PersonalText;
@@ -11,6 +11,8 @@ use crate::personal::PersonalText;
 #[serde(default, rename_all = "camelCase")]
 pub struct ContactRow {
     pub id: Scalar,
+    create: Scalar,
+    update: Scalar,
     name: Scalar,
     /// This is the first name, despite its spelling.
     surename: Scalar,
@@ -55,6 +57,10 @@ impl Row for ContactRow {
 
     fn id(&self) -> &Scalar {
         &self.id
+    }
+
+    fn marks(&self) -> RowMarks {
+        RowMarks::of(&self.create, &self.update)
     }
 
     fn read(self, id: u64) -> Result<Contact, Unreadable> {

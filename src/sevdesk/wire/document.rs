@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::contact::ContactRow;
 use super::document_codes::{INVOICE_TYPES, ORDER_TYPES, SEND_TYPES, decode, document_of, kind_named, status_codes};
-use super::row::{Reference, Row, Unreadable, field, id_of};
+use super::row::{Reference, Row, RowMarks, Unreadable, field, id_of};
 use super::scalar::Scalar;
 use crate::books::doubt::OpenAmountDoubt;
 use crate::books::{
@@ -24,6 +24,8 @@ fn credited_invoice(field: &serde_json::Value) -> Option<(DocumentKind, Document
 pub struct DocumentRow {
     id: Scalar,
     object_name: Scalar,
+    create: Scalar,
+    update: Scalar,
     #[serde(alias = "invoiceNumber", alias = "creditNoteNumber", alias = "orderNumber")]
     number: Scalar,
     /// A voucher's number.
@@ -70,7 +72,7 @@ pub struct DocumentRow {
     ref_src_invoice: serde_json::Value,
     dunning_level: Scalar,
     reminder_total: Scalar,
-    document: Option<Reference>,
+    document: Option<FileRow>,
     address: Scalar,
     address_name: Scalar,
     address_street: Scalar,
@@ -87,7 +89,29 @@ pub struct DocumentRow {
     customer_internal_note: Scalar,
 }
 
+/// A voucher's receipt file. The hash comes only if the file is embedded, and only if it was uploaded.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct FileRow {
+    id: Scalar,
+    content_hash: Scalar,
+}
+
 impl DocumentRow {
+    /// Whether the party's name is the one that its contact has now, and not one that the document keeps.
+    pub(super) fn is_named_by_contact(&self) -> bool {
+        !self.supplier_name.is_set() && !self.supplier_name_at_save.is_set()
+    }
+
+    pub(super) fn file_hash(&self) -> Option<&str> {
+        self.document.as_ref()?.content_hash.as_str()
+    }
+
+    /// Turning these texts from HTML into plain text takes time, which a list can save.
+    pub(super) fn without_long_texts(self) -> Self {
+        Self { head_text: Scalar::default(), foot_text: Scalar::default(), ..self }
+    }
+
     fn document_type(&self, kind: DocumentKind) -> DocumentType {
         use DocumentType::*;
         let known = match kind {
@@ -185,6 +209,10 @@ impl Row for DocumentRow {
         self.date.day().ok()?
     }
 
+    fn marks(&self) -> RowMarks {
+        RowMarks::of(&self.create, &self.update).with_status(&self.status)
+    }
+
     fn read(self, id: u64) -> Result<Document, Unreadable> {
         let kind = kind_named(&self.object_name).ok_or("it is not a document")?;
         let r#type = self.document_type(kind);
@@ -195,7 +223,7 @@ impl Row for DocumentRow {
             tax: field("sumTax", self.sum_tax.money())?,
             gross: field("sumGross", self.sum_gross.money())?,
         };
-        let coded = status_codes(kind).iter().find(|(code, _)| Some(*code) == self.status.id());
+        let coded = status_codes(kind).iter().find(|(code, _)| Some(u64::from(*code)) == self.status.id());
         let status = match coded.map_or(Status::Unknown, |(_, status)| *status) {
             // Invoices partly paid before mid-2024 kept the status "open".
             Status::Open if paid.is_some_and(|paid| !paid.is_zero()) => Status::PartlyPaid,
@@ -205,6 +233,7 @@ impl Row for DocumentRow {
         let foreign = self.foreign()?;
         let tax_rule = self.tax_rule(r#type);
         let has_own_account = self.booking_category.as_str() == Some("ACCOUNTING_TYPE");
+        let file_id = self.document.as_ref().and_then(|file| file.id.id()).map(ReferenceId);
         let from_html = |html: &Scalar| html.as_str().map(text::from_html).filter(|plain| !plain.is_empty());
         Ok(Document {
             id: DocumentId(id),
@@ -245,8 +274,8 @@ impl Row for DocumentRow {
             cancelled_by: None,
             reminder_level: field("dunningLevel", self.dunning_level.integer())?.filter(|level| *level > 0),
             reminder_total: field("reminderTotal", self.reminder_total.optional_money())?,
-            has_file: id_of(&self.document).is_some(),
-            file_id: id_of(&self.document).map(ReferenceId),
+            has_file: file_id.is_some(),
+            file_id,
             invoice_open_amount: None,
             country_id: id_of(&self.address_country).map(ReferenceId),
             delivery_country: self

@@ -20,7 +20,7 @@ pub const ORDER_TYPES: [(&str, DocumentType); 3] =
 pub const SEND_TYPES: [(&str, SentVia); 4] =
     [("VPDF", SentVia::Download), ("VM", SentVia::Email), ("VP", SentVia::Post), ("VPR", SentVia::Print)];
 
-pub fn status_codes(kind: DocumentKind) -> &'static [(u64, Status)] {
+pub fn status_codes(kind: DocumentKind) -> &'static [(u16, Status)] {
     use Status::*;
     match kind {
         DocumentKind::Invoice => &[(50, Inactive), (100, Draft), (200, Open), (750, PartlyPaid), (1000, Paid)],

@@ -8,6 +8,7 @@ mod document;
 mod document_codes;
 mod filed_return;
 mod inspected;
+mod listed_document;
 mod position;
 #[cfg(test)]
 mod recorded;
@@ -24,8 +25,9 @@ pub use document::DocumentRow;
 pub use document_codes::{send_type_code, status_codes, type_code};
 pub use filed_return::FiledReturnRow;
 pub use inspected::{FixedIdRow, Inspected, InspectedRow};
+pub use listed_document::{ListedDocument, ListedDocumentRow};
 pub use position::{DiscountRow, PositionInDocument, PositionRow};
 pub use reference::{CompanyRow, CountryRow, GuidanceRow, NameRow, NamedRow, PartRow, UnitRow, UserRow};
-pub use row::{Parsed, Row};
+pub use row::{Parsed, Row, RowMarks};
 pub use scalar::Scalar;
 pub use timestamped::{Timestamped, TimestampedRow};

@@ -17,7 +17,7 @@ fn folder() -> Option<PathBuf> {
 
 fn reply(name: &str, status: StatusCode) -> crate::error::Result<ApiReply> {
     let body = std::fs::read(folder().expect("the recordings").join(name)).expect("a recording");
-    ApiReply::interpret(status, &body)
+    ApiReply::interpret(status, body)
 }
 
 fn rows<W: Row>(name: &str) -> Vec<W::Read> {

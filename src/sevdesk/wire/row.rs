@@ -1,5 +1,6 @@
 //! What all types of row have in common, and the helpers with which they read their fields.
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -21,13 +22,40 @@ pub trait Row: DeserializeOwned + 'static {
         None
     }
 
+    fn marks(&self) -> RowMarks {
+        RowMarks::default()
+    }
+
     fn read(self, id: u64) -> Result<Self::Read, Unreadable>;
+}
+
+/// What sevDesk's filters and counts see of a row. It is known even if the rest of the row cannot be read.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct RowMarks {
+    /// sevDesk's own code, or zero if the row has none.
+    pub status_code: u16,
+    pub created: Option<Timestamp>,
+    pub updated: Option<Timestamp>,
+    /// sevDesk still gives a deleted transaction to whoever asks for its id.
+    pub is_deleted: bool,
+}
+
+impl RowMarks {
+    pub(super) fn of(create: &Scalar, update: &Scalar) -> Self {
+        let created = create.instant();
+        Self { created, updated: update.instant().or(created), ..Self::default() }
+    }
+
+    pub(super) fn with_status(self, status: &Scalar) -> Self {
+        Self { status_code: status.id().and_then(|code| code.try_into().ok()).unwrap_or_default(), ..self }
+    }
 }
 
 /// The result of reading one row. An unreadable row does not make the rest of its list fail.
 pub struct Parsed<T> {
     pub id: Option<u64>,
     pub day: Option<Day>,
+    pub marks: RowMarks,
     pub read: Result<T, Unreadable>,
 }
 
@@ -35,14 +63,20 @@ impl<T> Parsed<T> {
     pub fn of<W: Row<Read = T>>(raw: &RawValue) -> Self {
         match serde_json::from_str::<W>(raw.get()) {
             Ok(row) => {
-                let (id, day) = (row.id().id(), row.day());
-                Self { id, day, read: id.ok_or_else(|| "it has no id".to_owned()).and_then(|id| row.read(id)) }
+                let (id, day, marks) = (row.id().id(), row.day(), row.marks());
+                let read = id.ok_or_else(|| "it has no id".to_owned()).and_then(|id| row.read(id));
+                Self { id, day, marks, read }
             }
             Err(_) => {
                 let id = serde_json::from_str::<Reference>(raw.get()).ok().and_then(|row| row.id.id());
-                Self { id, day: None, read: Err("a field has an unexpected shape".to_owned()) }
+                let read = Err("a field has an unexpected shape".to_owned());
+                Self { id, day: None, marks: RowMarks::default(), read }
             }
         }
+    }
+
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Parsed<U> {
+        Parsed { id: self.id, day: self.day, marks: self.marks, read: self.read.map(convert) }
     }
 }
 

@@ -3,19 +3,13 @@
 use jiff::Timestamp;
 use serde::Deserialize;
 
-use super::row::{Row, Unreadable};
+use super::row::{Row, RowMarks, Unreadable};
 use super::scalar::Scalar;
 use crate::books::Day;
 
 #[derive(Deserialize)]
-pub struct TimestampedRow<W> {
-    #[serde(default)]
-    create: Scalar,
-    #[serde(default)]
-    update: Scalar,
-    #[serde(flatten)]
-    row: W,
-}
+#[serde(transparent)]
+pub struct TimestampedRow<W>(W);
 
 pub struct Timestamped<T> {
     pub created: Option<Timestamp>,
@@ -27,16 +21,15 @@ impl<W: Row> Row for TimestampedRow<W> {
     type Read = Timestamped<W::Read>;
 
     fn id(&self) -> &Scalar {
-        self.row.id()
+        self.0.id()
     }
 
     fn day(&self) -> Option<Day> {
-        self.row.day()
+        self.0.day()
     }
 
     fn read(self, id: u64) -> Result<Self::Read, Unreadable> {
-        let created = self.create.instant();
-        let updated = self.update.instant().or(created).ok_or("`update` is not a time")?;
-        Ok(Timestamped { created, updated, record: self.row.read(id)? })
+        let RowMarks { created, updated, .. } = self.0.marks();
+        Ok(Timestamped { created, updated: updated.ok_or("`update` is not a time")?, record: self.0.read(id)? })
     }
 }

@@ -8,6 +8,7 @@ use tokio::time::Instant;
 use super::query::Query;
 use super::services::Services;
 use super::values::SingleLine;
+use crate::copy::{CopyAccess, CopyReader};
 use crate::error::Result;
 use crate::personal::PersonalKinds;
 use crate::settings::Permissions;
@@ -21,16 +22,28 @@ pub struct Context {
     pub deadline: Instant,
     /// What was withheld when the call began. A tool need not leave it out: the toolbox does that.
     pub withheld: PersonalKinds,
+    copy: Arc<CopyAccess>,
     has_searched: Arc<AtomicBool>,
 }
 
 impl Context {
-    pub fn new(services: Services, permissions: Permissions, deadline: Instant, withheld: PersonalKinds) -> Self {
-        Self { services, permissions, deadline, withheld, has_searched: Arc::default() }
+    pub fn new(
+        services: Services,
+        copy: Arc<CopyAccess>,
+        permissions: Permissions,
+        deadline: Instant,
+        withheld: PersonalKinds,
+    ) -> Self {
+        Self { services, permissions, deadline, withheld, copy, has_searched: Arc::default() }
     }
 
     pub async fn sevdesk(&self) -> Result<Reader> {
         self.services.client.reader().await
+    }
+
+    /// The copy of the books. `refresh` has it read anew.
+    pub async fn books(&self, refresh: Option<bool>) -> Result<CopyReader> {
+        Ok(self.copy.open(self.sevdesk().await?, refresh == Some(true)))
     }
 
     pub fn query(&self, words: &SingleLine) -> Query {

@@ -9,7 +9,6 @@ pub mod paging;
 pub mod query;
 mod receipt_names;
 pub mod remedies;
-pub mod report_cache;
 mod schema;
 pub mod services;
 pub mod tool;

@@ -5,6 +5,8 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::copy::Ranked;
+
 /// The items of a page may take this many bytes, which leaves room for the rest of the result within its limit.
 const MAX_PAGE_BYTES: usize = 30_000;
 const MAX_NOTES: usize = 20;
@@ -87,6 +89,11 @@ impl Paging {
         gaps: Vec<String>,
     ) -> Page<T> {
         self.fitting(MAX_PAGE_BYTES, items, total).with_gaps(gaps)
+    }
+
+    /// Like `page`, for the first rows of a list. They must reach to the end of `range`, if the list does.
+    pub fn page_of_ranked<Row, T: Serialize>(&self, ranked: Ranked<Row>, show: impl FnMut(Row) -> T) -> Page<T> {
+        self.page_from_range(ranked.rows.into_iter().skip(self.range().start).map(show), ranked.total, ranked.gaps)
     }
 
     fn fitting<T: Serialize>(

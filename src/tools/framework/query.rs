@@ -6,12 +6,30 @@ use crate::personal::{Filter, PersonalKind, PersonalKinds, PersonalText};
 /// It matches only what the model may see. Otherwise a series of guesses could spell out what is withheld.
 pub struct Query {
     words: String,
+    folded: String,
     withheld: PersonalKinds,
+}
+
+/// A text that can be searched, with or without labels.
+pub trait Field: Copy + Into<PersonalText> {
+    fn whole_text(&self) -> &str;
+}
+
+impl Field for &str {
+    fn whole_text(&self) -> &str {
+        self
+    }
+}
+
+impl Field for &PersonalText {
+    fn whole_text(&self) -> &str {
+        self.reveal()
+    }
 }
 
 impl Query {
     pub(super) fn new(words: &str, withheld: PersonalKinds) -> Self {
-        Self { words: words.to_owned(), withheld }
+        Self { words: words.to_owned(), folded: text::folded(words), withheld }
     }
 
     pub fn words(&self) -> &str {
@@ -22,10 +40,23 @@ impl Query {
         !self.withheld.contains(kind)
     }
 
+    pub fn is_exactly(&self, number: Option<&str>) -> bool {
+        number.is_some_and(|number| text::folded(number) == self.folded)
+    }
+
     /// Whether every word occurs in one of the fields.
-    pub fn matches(&self, fields: impl IntoIterator<Item = Option<impl Into<PersonalText>>>) -> bool {
+    pub fn matches(&self, fields: &[Option<impl Field>]) -> bool {
+        let has_words = |texts: Vec<&str>| {
+            let all = text::folded(&texts.join("\n"));
+            self.folded.split_whitespace().all(|word| all.contains(word))
+        };
+        // Finding what is withheld takes time, so it is done only for the few records that match at all.
+        let is_match = has_words(fields.iter().flatten().map(Field::whole_text).collect());
+        if !is_match || self.withheld.is_empty() {
+            return is_match;
+        }
         let mut filter = Filter::withholding(self.withheld);
-        let visible = fields.into_iter().flatten().map(|field| filter.remainder(&field.into().map(text::strip_hidden)));
-        text::matches(&self.words, [Some(&*visible.collect::<Vec<_>>().join("\n"))])
+        let visible = fields.iter().flatten().map(|field| filter.remainder(&(*field).into().map(text::strip_hidden)));
+        has_words(visible.collect::<Vec<_>>().iter().map(String::as_str).collect())
     }
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use super::receipt_names::ByShownName;
-use super::report_cache::ReportCaches;
 use crate::error::{Error, Result};
 use crate::files::{FileAccess, ReceiptSource, SavedFile};
 use crate::guard::GuardView;
@@ -22,7 +21,6 @@ pub struct Services {
     /// This is `None` on a hosted server, since the user does not sit at that computer.
     pub desktop: Option<Arc<dyn Desktop>>,
     pub files: FileAccess,
-    pub report_caches: Arc<ReportCaches>,
 }
 
 /// Opens pages in the user's browser. It is a trait because `tools` may not import `pages`.

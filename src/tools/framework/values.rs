@@ -235,6 +235,10 @@ pub struct AmountRange {
 }
 
 impl AmountRange {
+    pub fn is_given(&self) -> bool {
+        self.min_amount.is_some() || self.max_amount.is_some()
+    }
+
     /// Returns a test for whether an amount is in the range. It ignores the sign, as people do when they name an
     /// amount.
     pub fn resolve(&self) -> Result<impl Fn(Money) -> bool + use<>> {

@@ -42,6 +42,8 @@ impl Setup {
             .set("BASE_URL", &sevdesk.url)
             .set("API_TOKEN", TOKEN)
             .set("RATE_LIMIT", 1000)
+            // Tests change the books from outside and ask again at once.
+            .set("RECHECK_MS", 0)
             .set("LANGUAGE", "en")
             .set("CONFIRM_OPEN", 0)
             .set("AUDIT_LOG", log.display())

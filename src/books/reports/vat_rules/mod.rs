@@ -3,7 +3,7 @@
 
 pub mod form;
 mod placing;
-mod reissues;
+pub(super) mod reissues;
 mod timing;
 
 pub(super) use placing::{needs_positions, place};

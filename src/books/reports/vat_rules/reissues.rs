@@ -6,7 +6,7 @@ use crate::books::reports::{Ledger, LedgerEntry};
 use crate::books::{Day, Document, DocumentType};
 
 /// An invoice that comes later than this after a cancellation is taken for new business.
-const MAX_DAYS_TO_REISSUE: i32 = 60;
+pub const MAX_DAYS_TO_REISSUE: i32 = 60;
 
 pub struct Reissue<'a> {
     pub cancelled: &'a Document,
@@ -23,7 +23,7 @@ impl Reissue<'_> {
     }
 }
 
-fn service(document: &Document) -> (Option<Day>, Option<Day>) {
+pub fn service(document: &Document) -> (Option<Day>, Option<Day>) {
     let from = document.service_from.or(document.day);
     (from, document.service_until.or(from))
 }

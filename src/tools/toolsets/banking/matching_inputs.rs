@@ -4,21 +4,21 @@ use std::collections::HashMap;
 
 use crate::books::matching::{Candidate, OwnCompany};
 use crate::books::{Document, DocumentKind, Money, Status};
+use crate::copy::CopyReader;
 use crate::error::Result;
 use crate::sevdesk::{DocumentQuery, Reader};
 
-pub async fn open_documents(sevdesk: &Reader, gaps: &mut Vec<String>) -> Result<Vec<Candidate>> {
+pub async fn open_documents(books: &CopyReader, gaps: &mut Vec<String>) -> Result<Vec<Candidate>> {
     let unpaid = DocumentQuery::unpaid();
     let with_drafts =
         DocumentQuery { statuses: [&unpaid.statuses[..], &[Status::Draft]].concat(), ..DocumentQuery::default() };
     let (invoices, credit_notes, vouchers, contacts) = tokio::try_join!(
-        sevdesk.documents(DocumentKind::Invoice, &unpaid),
-        sevdesk.documents(DocumentKind::CreditNote, &unpaid),
-        sevdesk.documents(DocumentKind::Voucher, &with_drafts),
-        sevdesk.contacts(),
+        books.documents(DocumentKind::Invoice, &unpaid),
+        books.documents(DocumentKind::CreditNote, &unpaid),
+        books.documents(DocumentKind::Voucher, &with_drafts),
+        books.contacts(|contact| Some((contact.id, contact.iban.clone()?))),
     )?;
-    let ibans: HashMap<_, _> =
-        contacts.rows.into_iter().filter_map(|contact| Some((contact.id, contact.iban?))).collect();
+    let ibans: HashMap<_, _> = contacts.rows.into_iter().collect();
     let documents = [invoices, credit_notes, vouchers].into_iter().flat_map(|listing| listing.collect_gaps(gaps));
     let with_iban =
         |document: Document| Candidate { iban: document.party.id.and_then(|id| ibans.get(&id).cloned()), document };

@@ -89,25 +89,26 @@ struct SuggestedDocument {
 }
 
 pub async fn run(context: Context, args: Args) -> Result<Suggestions> {
-    let (period, sevdesk) = (args.period.resolve()?, context.sevdesk().await?);
+    let (period, books) = (args.period.resolve()?, context.books(None).await?);
+    let sevdesk = books.sevdesk();
     if let Some(id) = args.check_account_id {
         sevdesk.bank_account(id).await?;
     }
     let mut gaps = Vec::new();
     let (transactions, candidates, owner) = tokio::try_join!(
-        sevdesk.unassigned_transactions(),
-        matching_inputs::open_documents(&sevdesk, &mut gaps),
-        matching_inputs::own_company(&sevdesk)
+        books.unassigned_transactions(),
+        matching_inputs::open_documents(&books, &mut gaps),
+        matching_inputs::own_company(sevdesk)
     )?;
     let transactions = transactions.retain(|unassigned| !unassigned.transaction.enshrined).collect_gaps(&mut gaps);
     // All transactions are matched before the filters apply, because one outside the period can fit a document better.
     let mut outcomes = matching::reconcile(&transactions, &candidates, &owner);
     let possible_fees = matching::possible_fee_vouchers(&transactions, &candidates, &outcomes);
-    let on_bank_charges = vouchers_on_bank_charges(&sevdesk, &candidates, possible_fees).await?;
+    let on_bank_charges = vouchers_on_bank_charges(sevdesk, &candidates, possible_fees).await?;
     matching::add_fee_vouchers(&transactions, &candidates, &mut outcomes, &on_bank_charges);
     let mut fee_obstacle = None;
     if outcomes.iter().any(MatchOutcome::needs_a_new_fee_voucher) {
-        fee_obstacle = obstacle_to_fee_vouchers(&context, &sevdesk).await?;
+        fee_obstacle = obstacle_to_fee_vouchers(&context, sevdesk).await?;
     }
     let mut matched: Vec<_> = transactions.iter().zip(outcomes).collect();
     matched.retain(|(UnassignedTransaction { transaction, .. }, _)| {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::view::TransactionSummary;
-use crate::books::{BankAccountId, Money, Transaction, TransactionStatus};
+use crate::books::{BankAccountId, Money, Period, Transaction, TransactionStatus};
 use crate::error::Result;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
@@ -25,6 +25,8 @@ pub struct Args {
     period: PeriodArgs,
     #[serde(flatten, deserialize_with = "group")]
     amounts: AmountRange,
+    /// Read anew
+    refresh: Option<bool>,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -46,7 +48,7 @@ enum DirectionFilter {
 }
 
 pub fn transaction_matches(query: &Query, transaction: &Transaction) -> bool {
-    query.matches([&transaction.name, &transaction.purpose, &transaction.iban].map(Option::as_ref))
+    query.matches(&[&transaction.name, &transaction.purpose, &transaction.iban].map(Option::as_ref))
 }
 
 pub async fn run(context: Context, args: Args) -> Result<Page<TransactionSummary>> {
@@ -57,21 +59,28 @@ pub async fn run(context: Context, args: Args) -> Result<Page<TransactionSummary
         TransactionStatusFilter::Booked => TransactionStatus::Booked,
         TransactionStatusFilter::Private => TransactionStatus::Private,
     });
-    let sevdesk = context.sevdesk().await?;
-    if let Some(id) = args.check_account_id {
-        sevdesk.bank_account(id).await?;
+    let (books, account) = (context.books(args.refresh).await?, args.check_account_id);
+    if let Some(id) = account {
+        books.sevdesk().bank_account(id).await?;
     }
-    let (all, accounts) =
-        tokio::try_join!(sevdesk.transactions(period, args.check_account_id, status), sevdesk.bank_accounts())?;
-    let query = context.optional_query(&args.query);
-    let mut found = all.retain(|row| {
-        amount_fits(row.amount)
+    let (query, wanted) = (context.optional_query(&args.query), args.paging.range().end);
+    let matches = |row: &Transaction| {
+        row.is_listed_under(account, None)
+            && amount_fits(row.amount)
             && query.as_ref().is_none_or(|query| transaction_matches(query, row))
             && args.direction.is_none_or(|direction| match direction {
                 DirectionFilter::In => row.amount > Money::ZERO,
                 DirectionFilter::Out => row.amount < Money::ZERO,
             })
-    });
-    found.rows.sort_by_key(|row| Reverse((row.date, row.id)));
-    Ok(args.paging.page(found.rows.iter().map(|row| TransactionSummary::of(row, &accounts.rows)), found.gaps))
+    };
+    let found = async {
+        if period == Period::ALL_TIME && query.is_none() && args.direction.is_none() && !args.amounts.is_given() {
+            return books.newest_transactions(account, status, wanted).await;
+        }
+        books
+            .ranked_transactions(period, status, |row| matches(row).then_some(Reverse((row.date, row.id))), wanted)
+            .await
+    };
+    let (found, accounts) = tokio::try_join!(found, books.sevdesk().bank_accounts())?;
+    Ok(args.paging.page_of_ranked(found, |row| TransactionSummary::of(&row, &accounts.rows)))
 }

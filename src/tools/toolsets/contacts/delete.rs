@@ -9,7 +9,7 @@ use crate::books::{Contact, DocumentKind, RecordRef};
 use crate::error::{Error, OrAbsent, Result};
 use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Removal};
 use crate::language::{Language, say};
-use crate::sevdesk::{DocumentQuery, Reader, Writer};
+use crate::sevdesk::{ContactFilter, DocumentQuery, Reader, Writer};
 
 pub struct DeleteContact;
 
@@ -52,8 +52,9 @@ impl Change for DeleteContact {
         language: Language,
         args: &get::Args,
     ) -> Result<PreparedChange<DeletionPlan>> {
+        let of_parent = [ContactFilter::Parent(args.id)];
         let (profile, all, countries) =
-            tokio::try_join!(sevdesk.profile(args.id), sevdesk.contacts(), sevdesk.countries())?;
+            tokio::try_join!(sevdesk.profile(args.id), sevdesk.contacts_among(&of_parent), sevdesk.countries())?;
         let persons = all.retain(|other| other.is_person && other.parent_id == Some(args.id)).require_complete()?;
         let plan = DeletionPlan { contact: profile.contact.clone(), persons };
         try_join_all(plan.contacts_to_delete().map(|contact| check_unused(sevdesk, contact))).await?;

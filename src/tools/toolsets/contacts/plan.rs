@@ -3,11 +3,13 @@
 use super::fields::ContactFields;
 use super::get::{self, ContactDetail};
 use super::preview;
+use crate::books::names;
 use crate::books::{Contact, ContactId, ContactProfile, Country, RecordRef, text};
 use crate::error::{Error, Result};
 use crate::guard::{AppliedChange, Unhashed};
 use crate::language::Language;
 use crate::sevdesk::Reader;
+use crate::sevdesk::{ContactFilter, Listing};
 use crate::tools::framework::field_list::about_unsaved_changes;
 
 #[derive(Hash)]
@@ -28,6 +30,13 @@ fn has_same_name(one: &Contact, other: &Contact) -> bool {
     one.parent_id == other.parent_id && normalized(one) == normalized(other)
 }
 
+/// Fetches the contacts that may have this one's name or customer number.
+async fn contacts_like(sevdesk: &Reader, contact: &Contact) -> Result<Listing<Contact>> {
+    let word = names::search_word(contact.last_name.as_deref().filter(|_| contact.is_person).unwrap_or(&contact.name));
+    let by_number = contact.customer_number.as_deref().map(ContactFilter::CustomerNumber);
+    sevdesk.contacts_among(&Vec::from_iter(by_number.into_iter().chain([ContactFilter::NamePart(&word)]))).await
+}
+
 impl ContactPlan {
     pub async fn new(
         sevdesk: &Reader,
@@ -35,9 +44,10 @@ impl ContactPlan {
         mut after: ContactProfile,
         fields: &ContactFields,
     ) -> Result<Self> {
-        let (countries, mut others) = tokio::try_join!(sevdesk.countries(), sevdesk.contacts())?;
+        let countries = sevdesk.countries().await?;
         fields.apply(sevdesk, &countries.rows, &mut after).await?;
         let contact = &after.contact;
+        let mut others = contacts_like(sevdesk, contact).await?;
         others.rows.retain(|other| other.id != contact.id);
         let number = contact.customer_number.as_ref();
         let is_new_number = before.as_ref().is_none_or(|before| before.contact.customer_number.as_ref() != number);
@@ -69,7 +79,7 @@ impl ContactPlan {
             let is_ours = |other: &&Contact| {
                 has_same_name(&self.after.contact, other) && !self.same_name_ids.0.contains(&other.id)
             };
-            id = sevdesk.contacts().await?.rows.iter().find(is_ours).map(|contact| contact.id);
+            id = contacts_like(sevdesk, &self.after.contact).await?.rows.iter().find(is_ours).map(|contact| contact.id);
         }
         match id {
             Some(id) => sevdesk.profile(id).await.map(Some),

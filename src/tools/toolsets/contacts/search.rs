@@ -5,9 +5,11 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::books::{Contact, ContactCategory, ContactId, text};
+use crate::books::{Address, Contact, ContactCategory, ContactId, text};
+use crate::copy::CopyReader;
 use crate::error::Result;
 use crate::personal::PersonalKind;
+use crate::sevdesk::Listing;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
 use crate::tools::framework::query::Query;
@@ -24,6 +26,8 @@ pub struct Args {
     city: Option<SingleLine>,
     /// Persons of this organisation
     parent_id: Option<ContactId>,
+    /// Read anew
+    refresh: Option<bool>,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -80,7 +84,7 @@ impl ContactSummary {
 }
 
 pub fn contact_matches(query: &Query, contact: &Contact) -> bool {
-    query.matches([
+    query.matches(&[
         Some(contact.name.as_str()),
         contact.name_addition.as_deref(),
         contact.customer_number.as_deref(),
@@ -89,43 +93,46 @@ pub fn contact_matches(query: &Query, contact: &Contact) -> bool {
 }
 
 pub async fn run(context: Context, args: Args) -> Result<Page<ContactSummary>> {
-    let sevdesk = context.sevdesk().await?;
+    let books = context.books(args.refresh).await?;
     if let Some(id) = args.parent_id {
-        sevdesk.contact(id).await?;
+        books.sevdesk().contact(id).await?;
     }
-    let mut gaps = Vec::new();
-    let mut contacts = sevdesk.contacts().await?.collect_gaps(&mut gaps);
-    if let Some(query) = &context.optional_query(&args.query) {
-        let words = query.words();
-        let mut found_by_channel = HashSet::new();
-        // E-mail addresses and phone numbers are searched only if the query looks like one. Otherwise a company's name
-        // would match everybody with an address at its domain.
-        let looks_like_channel = words.contains('@') || words.chars().filter(char::is_ascii_digit).count() >= 6;
-        if looks_like_channel && query.may_match(PersonalKind::ContactDetails) {
-            let normalized = |text: &str| text::folded(text).replace([' ', '/', '-', '(', ')'], "");
-            let channels = sevdesk
-                .all_channels()
-                .await?
-                .retain(|(_, channel)| normalized(channel.value.reveal()).contains(&normalized(words)));
-            found_by_channel.extend(channels.collect_gaps(&mut gaps).into_iter().filter_map(|(owner, _)| owner));
-        }
-        contacts.retain(|contact| contact_matches(query, contact) || found_by_channel.contains(&contact.id));
-    }
+    let (query, mut gaps) = (context.optional_query(&args.query), Vec::new());
+    let found_by_channel = match &query {
+        Some(query) => owners_of_channels(&books, query).await?.collect_gaps(&mut gaps),
+        None => Vec::new(),
+    };
+    let mut found_by_address = None;
     if let Some(place) = &context.optional_query(&args.city) {
-        let addresses = sevdesk
-            .all_addresses()
-            .await?
-            .retain(|(_, address)| place.matches([address.zip.as_deref(), address.city.as_deref()]));
-        let found_by_address: HashSet<_> =
-            addresses.collect_gaps(&mut gaps).into_iter().filter_map(|(owner, _)| owner).collect();
-        contacts.retain(|contact| found_by_address.contains(&contact.id));
+        let is_there = |address: &Address| place.matches(&[address.zip.as_deref(), address.city.as_deref()]);
+        let owners = books.addresses(|(owner, address)| owner.filter(|_| is_there(address))).await?;
+        found_by_address = Some(HashSet::<_>::from_iter(owners.collect_gaps(&mut gaps)));
     }
-    let mut found: Vec<ContactSummary> = contacts.iter().map(ContactSummary::of).collect();
-    found.retain(|contact| {
+    let found_by_channel: HashSet<_> = found_by_channel.into_iter().collect();
+    let matches = |contact: &Contact| {
         args.category.is_none_or(|category| contact.category == category.into())
-            && args.r#type.is_none_or(|contact_type| contact.r#type == contact_type)
+            && args.r#type.is_none_or(|contact_type| contact.is_person == (contact_type == ContactType::Person))
             && (args.parent_id.is_none() || contact.parent_id == args.parent_id)
-    });
+            && found_by_address.as_ref().is_none_or(|found| found.contains(&contact.id))
+            && query
+                .as_ref()
+                .is_none_or(|query| found_by_channel.contains(&contact.id) || contact_matches(query, contact))
+    };
+    let found = books.contacts(|contact| matches(contact).then(|| ContactSummary::of(contact))).await?;
+    let mut found = found.collect_gaps(&mut gaps);
     found.sort_by_cached_key(|contact| text::folded(&contact.name));
     Ok(args.paging.page(found, gaps))
+}
+
+/// E-mail addresses and phone numbers are searched only if the query looks like one. Otherwise a company's name would
+/// match everybody with an address at its domain.
+async fn owners_of_channels(books: &CopyReader, query: &Query) -> Result<Listing<ContactId>> {
+    let words = query.words();
+    let looks_like_channel = words.contains('@') || words.chars().filter(char::is_ascii_digit).count() >= 6;
+    if !looks_like_channel || !query.may_match(PersonalKind::ContactDetails) {
+        return Ok(Listing { rows: Vec::new(), gaps: Vec::new() });
+    }
+    let normalized = |text: &str| text::folded(text).replace([' ', '/', '-', '(', ')'], "");
+    let wanted = normalized(words);
+    books.channels(|(owner, channel)| owner.filter(|_| normalized(channel.value.reveal()).contains(&wanted))).await
 }

@@ -1,12 +1,11 @@
 //! The `…_list` tools, which list and filter the documents of one kind.
 
-use std::cmp::Reverse;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::view::DocumentSummary;
 use crate::books::{ContactId, Day, Document, DocumentKind, DocumentType, Money, Status};
+use crate::copy::Ranked;
 use crate::error::Result;
 use crate::settings::Toolset;
 use crate::sevdesk::DocumentQuery;
@@ -31,6 +30,8 @@ pub struct Args {
     period: PeriodArgs,
     #[serde(flatten, deserialize_with = "group")]
     amounts: AmountRange,
+    /// Read anew
+    refresh: Option<bool>,
     #[serde(flatten)]
     paging: Paging,
 }
@@ -45,7 +46,7 @@ enum StatusFilter {
 
 pub fn document_matches(query: &Query, document: &Document) -> bool {
     query.matches(
-        [&document.number, &document.party.name, &document.header, &document.reference_text].map(Option::as_deref),
+        &[&document.number, &document.party.name, &document.header, &document.reference_text].map(Option::as_deref),
     )
 }
 
@@ -64,21 +65,30 @@ pub async fn run(kind: DocumentKind, context: Context, args: Args) -> Result<Pag
         Some(StatusFilter::Overdue | StatusFilter::Is(Status::Open)) => DocumentQuery::unpaid().statuses,
         Some(StatusFilter::Is(status)) => vec![status],
     };
-    let sevdesk = context.sevdesk().await?;
+    let books = context.books(args.refresh).await?;
     // A wrong id would otherwise read as "this customer has no invoices".
     if let Some(id) = args.contact_id {
-        sevdesk.contact(id).await?;
+        books.sevdesk().contact(id).await?;
     }
     let query =
         DocumentQuery { period, contact: args.contact_id, statuses, r#type: args.r#type, origin: None, number: None };
-    let words = context.optional_query(&args.query);
-    let mut found = sevdesk.documents(kind, &query).await?.retain(|document| {
-        amount_fits(document.sums.gross)
-            && words.as_ref().is_none_or(|words| document_matches(words, document))
-            && (args.status != Some(StatusFilter::Overdue) || document.days_overdue(today).is_some())
-    });
-    found.rows.sort_by_key(|document| Reverse((document.day, document.id)));
-    Ok(args.paging.page(found.rows.iter().map(DocumentSummary::of), found.gaps))
+    let (words, wanted) = (context.optional_query(&args.query), args.paging.range().end);
+    let rank = |document: &Document| {
+        let matches =
+            amount_fits(document.sums.gross) && words.as_ref().is_none_or(|words| document_matches(words, document));
+        matches.then(|| document.newest_first())
+    };
+    let found = if args.status == Some(StatusFilter::Overdue) {
+        // Whether something is still owed shows only once advances are deducted, so no row can be left out earlier.
+        let mut unpaid = books.ranked_documents(kind, &query, rank, usize::MAX).await?;
+        unpaid.rows.retain(|document| document.days_overdue(today).is_some());
+        Ranked { total: unpaid.rows.len(), ..unpaid }
+    } else if words.is_none() && !args.amounts.is_given() {
+        books.newest_documents(kind, &query, wanted).await?
+    } else {
+        books.ranked_documents(kind, &query, rank, wanted).await?
+    };
+    Ok(args.paging.page_of_ranked(found, |document| DocumentSummary::of(&document)))
 }
 
 /// Declares the tool for one kind of document, with the statuses and types that it can be filtered by.

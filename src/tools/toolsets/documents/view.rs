@@ -21,6 +21,12 @@ impl FullDocument {
         Ok(Self { document, positions: positions.require_complete()?, discounts: discounts.require_complete()?, units })
     }
 
+    /// Reads the document and its positions side by side. The reader must have a cache.
+    pub async fn read(sevdesk: &Reader, kind: DocumentKind, id: DocumentId) -> Result<Self> {
+        let (document, _) = tokio::join!(sevdesk.document(kind, id), sevdesk.positions(kind, id));
+        Self::load(sevdesk, document?).await
+    }
+
     pub fn detail(&self) -> DocumentDetail {
         let document = &self.document;
         DocumentDetail {

@@ -3,7 +3,7 @@
 use super::{naming, related};
 use crate::books::sales::concerns::{self, Concern};
 use crate::books::sales::reminder::{self, ReminderValidity};
-use crate::books::{Day, Document, DocumentType, FullDocument, Period, TransactionStatus};
+use crate::books::{Day, Document, DocumentType, FullDocument};
 use crate::error::{Error, Result};
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
@@ -98,7 +98,7 @@ pub async fn about_reminding_of(sevdesk: &Reader, language: Language, invoice: &
 
 async fn about_unassigned_payment(sevdesk: &Reader, language: Language, invoice: &Document) -> Result<Option<String>> {
     // The query is the same for every invoice, so that a batch of reminders sends it only once.
-    let unassigned = sevdesk.transactions(Period::ALL_TIME, None, Some(TransactionStatus::Unassigned)).await?;
+    let unassigned = sevdesk.unassigned_transactions().await?;
     let likely_payment = unassigned.rows.iter().find(|row| reminder::may_be_paid_by(invoice, row)).map(|row| {
         let (amount, day, id) = (language.euros(row.amount), language.day(row.date), row.id);
         say!(

@@ -46,7 +46,7 @@ pub async fn run(context: Context, args: Args) -> Result<Page<Value>> {
         ReferenceList::Users => as_json(sevdesk.users().await?),
     };
     let texts_match = |row: &Value, query: &Query| {
-        query.matches(row.as_object().into_iter().flatten().map(|(_, value)| value.as_str()))
+        query.matches(&Vec::from_iter(row.as_object().into_iter().flatten().map(|(_, value)| value.as_str())))
     };
     let query = context.optional_query(&args.query);
     let Listing { rows, gaps } = listing.retain(|row| query.as_ref().is_none_or(|query| texts_match(row, query)));

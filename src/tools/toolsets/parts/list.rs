@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub fn part_matches(query: &Query, part: &Part) -> bool {
-    query.matches([Some(part.name.as_str()), part.number.as_deref(), part.text.as_deref()])
+    query.matches(&[Some(part.name.as_str()), part.number.as_deref(), part.text.as_deref()])
 }
 
 pub async fn run(context: Context, args: Args) -> Result<Page<PartSummary>> {

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use crate::books::voucher::known::KnownVouchers;
 use crate::books::{Contact, Day, Document, DocumentId, RecordRef};
+use crate::copy::CopyReader;
 use crate::einvoice::EInvoice;
 use crate::error::Result;
 use crate::tools::framework::services::Services;
-use crate::tools::toolsets::documents::voucher_checks::duplicates::vouchers_around;
 use crate::tools::toolsets::vouchers::import_einvoice::supplier_of;
 
 pub struct EnteredReceipts {
@@ -19,10 +19,10 @@ pub struct EnteredReceipts {
 
 impl EnteredReceipts {
     /// `earliest` is the day of the oldest receipt that will be looked up.
-    pub async fn read(services: &Services, earliest: Option<Day>) -> Result<Self> {
-        let sevdesk = services.client.reader().await?;
-        let (known, contacts) = tokio::try_join!(vouchers_around(&sevdesk, earliest), sevdesk.contacts())?;
-        let attachments = services.guard.recent_attachments(sevdesk.cached_company().await?.id)?;
+    pub async fn read(services: &Services, books: &CopyReader, earliest: Option<Day>) -> Result<Self> {
+        let (known, contacts) =
+            tokio::try_join!(books.vouchers_around(earliest), books.contacts(|contact| Some(contact.clone())))?;
+        let attachments = services.guard.recent_attachments(books.sevdesk().cached_company().await?.id)?;
         Ok(Self { known, contacts: contacts.rows, attachments })
     }
 
@@ -38,10 +38,8 @@ impl EnteredReceipts {
         sha256: &str,
         invoice: Option<&EInvoice>,
     ) -> Option<(&Document, &'static str)> {
-        if let Some(record) = self.attachments.get(sha256)
-            && let Ok(id) = record.id.parse()
-            && let Some(voucher) = self.known.with_id(DocumentId(id))
-        {
+        let attached_by_us = || self.known.with_id(DocumentId(self.attachments.get(sha256)?.id.parse().ok()?));
+        if let Some(voucher) = self.known.with_file(sha256).or_else(attached_by_us) {
             return Some((voucher, "same file"));
         }
         if let Some(invoice) = invoice {

@@ -68,7 +68,7 @@ pub async fn run(context: Context, args: Args) -> Result<ReceiptList> {
     let folders = context.services.receipts()?;
     let mut listing = folders.list().await?;
     if let Some(query) = context.optional_query(&args.query) {
-        listing.files.retain(|file| query.matches([file.name.as_deref().or(Some(&file.path))]));
+        listing.files.retain(|file| query.matches(&[file.name.as_deref().or(Some(&file.path))]));
     }
     listing.files.sort_by_key(|file| Reverse(file.modified.and_then(Day::of)));
     // Only the files of one page are opened. The page is kept small, because opening makes each item about four times
@@ -79,7 +79,7 @@ pub async fn run(context: Context, args: Args) -> Result<ReceiptList> {
         stream::iter(page.items).map(|item| item.read_file(&*folders)).buffered(FILES_AT_ONCE).collect().await;
 
     let earliest = items.iter().filter_map(|item| item.issue_date.or(item.modified)).min();
-    let entered = EnteredReceipts::read(&context.services, earliest).await?;
+    let entered = EnteredReceipts::read(&context.services, &context.books(None).await?, earliest).await?;
     for item in &mut items {
         let found = item.find_voucher(&entered);
         item.in_sevdesk =
@@ -87,7 +87,7 @@ pub async fn run(context: Context, args: Args) -> Result<ReceiptList> {
     }
     let mut page = Page { items, ..page };
     page.notes.push(
-        "A scan that somebody else entered in sevDesk is recognised only if its name holds the voucher's number."
+        "A scan is recognised only if sevDesk has the hash of this very file, or its name holds the voucher's number."
             .to_owned(),
     );
     if entered.has_gaps() {

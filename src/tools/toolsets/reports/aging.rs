@@ -7,7 +7,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::report::{CacheUse, NO_TAX_ADVICE, Report};
+use super::report::{NO_TAX_ADVICE, Report};
 use super::unpaid::{add_remarks, unpaid_documents};
 use crate::books::aging::{self, Bucket, BucketTotal, ProbablePayments};
 use crate::books::matching::UnassignedTransaction;
@@ -15,11 +15,11 @@ use crate::books::reports::{Remarks, Tally, UnassignedMoney};
 use crate::books::{
     ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, TransactionId,
 };
+use crate::copy::CopyReader;
 use crate::error::Result;
-use crate::sevdesk::{Reader, unless_refused};
+use crate::sevdesk::unless_failed;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::Paging;
-use crate::tools::framework::report_cache::{Fetched, ReportCache};
 use crate::tools::toolsets::banking::matching_inputs;
 
 const MAX_LISTED_PARTIES: usize = 10;
@@ -81,7 +81,7 @@ struct PartyBalance {
     open: Money,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum AgingSide {
     Receivables,
     Payables,
@@ -103,25 +103,22 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
         }
         AgingSide::Payables => &[(Voucher, Some(DocumentType::Expense)), (CreditNote, None)],
     };
-    let cache_use = CacheUse::Own(format!("{side:?} {:?}", args.contact_id));
-    let work = |cache: Arc<ReportCache>| async move {
+    let work = |books: Arc<CopyReader>| async move {
         let (mut remarks, today) = (Remarks::default(), Day::today());
         let (documents, transactions) =
-            tokio::try_join!(unpaid_documents(&cache, args.contact_id, kinds), cache.unassigned())?;
-        let money = UnassignedMoney::of(
-            transactions.noting_gaps(&mut remarks).iter().map(|transaction| transaction.unassigned_amount),
-        );
+            tokio::try_join!(unpaid_documents(&books, args.contact_id, kinds), books.unassigned_transactions())?;
+        let (documents, transactions) =
+            (documents.collect_gaps(&mut remarks.gaps), transactions.collect_gaps(&mut remarks.gaps));
+        let money = UnassignedMoney::of(transactions.iter().map(|transaction| transaction.unassigned_amount));
         let unassigned = if side == AgingSide::Receivables { money.incoming } else { money.outgoing };
         let payments = if unassigned.count > 0 {
-            probable_payments(&cache, transactions, &mut remarks).await?
+            probable_payments(&books, &transactions, &mut remarks).await?
         } else {
             HashMap::new()
         };
 
-        let (credit_notes, claims): (Vec<_>, Vec<_>) = documents
-            .noting_gaps(&mut remarks)
-            .iter()
-            .partition(|document| document.r#type == DocumentType::CreditNote);
+        let (credit_notes, claims): (Vec<_>, Vec<_>) =
+            documents.iter().partition(|document| document.r#type == DocumentType::CreditNote);
         for document in &claims {
             add_remarks(document, &mut remarks);
         }
@@ -169,29 +166,27 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
         };
         Ok((aging, remarks))
     };
-    context.report(cache_use, work).await
+    context.report(None, work).await
 }
 
 /// Finds the transaction that probably pays each document. All open documents are matched, because one of another
 /// contact can fit a transaction better.
 async fn probable_payments(
-    cache: &ReportCache,
-    transactions: Arc<Fetched<Vec<UnassignedTransaction>>>,
+    books: &CopyReader,
+    transactions: &[UnassignedTransaction],
     remarks: &mut Remarks,
 ) -> Result<ProbablePayments> {
-    let read = |sevdesk: Reader| async move {
-        let mut gaps = Vec::new();
-        let (candidates, owner) = tokio::try_join!(
-            matching_inputs::open_documents(&sevdesk, &mut gaps),
-            matching_inputs::own_company(&sevdesk)
-        )?;
-        Ok(Fetched::new(aging::probable_payments(transactions.value(), &candidates, &owner), gaps))
-    };
-    let payments = unless_refused(cache.get_or_read("probable payments", read).await)?;
-    if payments.as_ref().is_none_or(|payments| !payments.gaps().is_empty()) {
+    let mut gaps = Vec::new();
+    let inputs = unless_failed(tokio::try_join!(
+        matching_inputs::open_documents(books, &mut gaps),
+        matching_inputs::own_company(books.sevdesk())
+    ))?;
+    if inputs.is_none() || !gaps.is_empty() {
         remarks.add_general_note("Not all open documents could be read, so `probablyPaidBy` may be missing or wrong.");
     }
-    Ok(payments.map(|payments| payments.value().clone()).unwrap_or_default())
+    Ok(inputs
+        .map(|(candidates, owner)| aging::probable_payments(transactions, &candidates, &owner))
+        .unwrap_or_default())
 }
 
 impl AgingItem {

@@ -10,11 +10,11 @@ use super::report::{Coverage, NO_TAX_ADVICE, Report, ReportArgs};
 use crate::books::reports::Remarks;
 use crate::books::reports::check::{self, CheckInputs, CheckKind, Finding, Fix};
 use crate::books::{Day, Period, Status};
+use crate::copy::CopyReader;
 use crate::error::Result;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{PageItems, Paging};
-use crate::tools::framework::report_cache::ReportCache;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -88,15 +88,20 @@ pub async fn run(context: Context, args: Args) -> Result<Report<BooksCheckReport
     let today = Day::today();
     let (given, last_month) = (args.report.period.resolve()?, today.month().plus(-1).period());
     let period = if given == Period::ALL_TIME { last_month } else { given };
-    let cache_use = args.report.cache_use();
-    let work = |cache: Arc<ReportCache>| async move {
+    let refresh = args.report.refresh;
+    let work = |books: Arc<CopyReader>| async move {
         let mut remarks = Remarks::default();
-        let (ledger, unassigned, parties, company) =
-            tokio::try_join!(cache.ledger(), cache.unassigned(), cache.parties(), cache.company())?;
+        let (records, unassigned, parties, company) = tokio::try_join!(
+            books.whole_ledger(),
+            books.unassigned_transactions(),
+            books.parties(&mut remarks.gaps),
+            books.sevdesk().company()
+        )?;
+        remarks.gaps.extend(records.gaps);
         let inputs = CheckInputs {
-            ledger: ledger.noting_gaps(&mut remarks),
-            unassigned: unassigned.noting_gaps(&mut remarks),
-            parties: parties.noting_gaps(&mut remarks),
+            ledger: &records.ledger,
+            unassigned: &unassigned.collect_gaps(&mut remarks.gaps),
+            parties: &parties,
             small_business: company.small_business,
             today,
         };
@@ -129,5 +134,5 @@ pub async fn run(context: Context, args: Args) -> Result<Report<BooksCheckReport
         let page = args.paging.items(findings.into_iter().map(FindingItem::of));
         Ok((BooksCheckReport { coverage: period.into(), ready, counts, page }, remarks))
     };
-    context.report(cache_use, work).await
+    context.report(refresh, work).await
 }

@@ -7,14 +7,14 @@ use futures_util::future::try_join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::report::{CacheUse, Report};
+use super::report::Report;
 use super::unpaid;
 use crate::books::reports::{Remarks, Tally, UnassignedMoney};
 use crate::books::{BankAccount, Day, Document, DocumentKind, DocumentType, Money};
+use crate::copy::CopyReader;
 use crate::error::{Error, Result};
-use crate::sevdesk::Reader;
+use crate::sevdesk::{Listing, Reader};
 use crate::tools::framework::context::Context;
-use crate::tools::framework::report_cache::{Fetched, ReportCache};
 
 /// The rows of the outlook, by the number of days until a document is due.
 const DUE_RANGES: [(&str, RangeInclusive<i32>); 5] =
@@ -39,7 +39,7 @@ pub struct CashPosition {
     unassigned_outgoing: Tally,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 struct AccountBalance {
     #[serde(flatten)]
     account: BankAccount,
@@ -55,19 +55,20 @@ struct DueRange {
 }
 
 pub async fn run(context: Context, _: Args) -> Result<Report<CashPosition>> {
-    let work = |cache: Arc<ReportCache>| async move {
+    let work = |books: Arc<CopyReader>| async move {
         let (mut remarks, today) = (Remarks::default(), Day::today());
         let (accounts, documents, transactions) = tokio::try_join!(
-            cache.get_or_read("balances", move |sevdesk| balances(sevdesk, today)),
-            unpaid::unpaid_documents(&cache, None, PAYABLE_KINDS),
-            cache.unassigned()
+            balances(books.sevdesk(), today),
+            unpaid::unpaid_documents(&books, None, PAYABLE_KINDS),
+            books.unassigned_transactions()
         )?;
-        let (accounts, documents) = (accounts.noting_gaps(&mut remarks), documents.noting_gaps(&mut remarks));
+        let (accounts, documents) =
+            (accounts.collect_gaps(&mut remarks.gaps), &documents.collect_gaps(&mut remarks.gaps));
         for document in documents {
             unpaid::add_remarks(document, &mut remarks);
         }
         let unassigned = UnassignedMoney::of(
-            transactions.noting_gaps(&mut remarks).iter().map(|transaction| transaction.unassigned_amount),
+            transactions.collect_gaps(&mut remarks.gaps).iter().map(|transaction| transaction.unassigned_amount),
         );
         remarks.add_general_note(
             "The outlook holds only open documents: no rent, wages, taxes or other future costs. Unassigned money is \
@@ -81,22 +82,22 @@ pub async fn run(context: Context, _: Args) -> Result<Report<CashPosition>> {
             as_of: today,
             balance: accounts.iter().filter(|row| row.account.is_in_euros()).map(|row| row.balance).sum(),
             currency: "EUR",
-            accounts: accounts.clone(),
+            accounts,
             outlook: DUE_RANGES.iter().map(|due_range| DueRange::of(due_range, documents, today)).collect(),
             unassigned_incoming: unassigned.incoming,
             unassigned_outgoing: unassigned.outgoing,
         };
         Ok((position, remarks))
     };
-    context.report(CacheUse::Own("cash".to_owned()), work).await
+    context.report(None, work).await
 }
 
-async fn balances(sevdesk: Reader, today: Day) -> Result<Fetched<Vec<AccountBalance>>> {
+async fn balances(sevdesk: &Reader, today: Day) -> Result<Listing<AccountBalance>> {
     let listing = sevdesk.bank_accounts().await?.retain(|account| account.active);
     let with_balance = |account: BankAccount| async {
         Ok::<_, Error>(AccountBalance { balance: sevdesk.balance(account.id, today).await?, account })
     };
-    Ok(Fetched::new(try_join_all(listing.rows.into_iter().map(with_balance)).await?, listing.gaps))
+    Ok(Listing { rows: try_join_all(listing.rows.into_iter().map(with_balance)).await?, gaps: listing.gaps })
 }
 
 impl DueRange {

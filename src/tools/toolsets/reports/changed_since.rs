@@ -4,21 +4,20 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use futures_util::future::try_join_all;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::report::{CacheUse, Report};
+use super::report::Report;
 use crate::books::reports::Remarks;
-use crate::books::{Day, DocumentKind, Money};
+use crate::books::{Day, Money};
+use crate::copy::{Changes, CopyReader};
 use crate::error::{Error, Result};
 use crate::personal::PersonalText;
-use crate::sevdesk::{Reader, Timestamped};
+use crate::sevdesk::Timestamped;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{PageItems, Paging};
-use crate::tools::framework::report_cache::{Fetched, ReportCache};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -39,7 +38,7 @@ pub struct ChangesReport {
     page: PageItems<ChangeItem>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 struct ChangeItem {
     #[serde(skip)]
     updated: Timestamp,
@@ -49,7 +48,7 @@ struct ChangeItem {
     record: ChangedRecord,
 }
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Default, Serialize)]
 struct ChangedRecord {
     kind: String,
     id: String,
@@ -62,23 +61,24 @@ struct ChangedRecord {
 
 pub async fn run(context: Context, args: Args) -> Result<Report<ChangesReport>> {
     let since = parse_time(&args.since)?;
-    let work = |cache: Arc<ReportCache>| async move {
+    let work = |books: Arc<CopyReader>| async move {
         let mut remarks = Remarks::default();
-        let items = cache.get_or_read("changes", move |sevdesk| changes(sevdesk, since)).await?;
-        let items = items.noting_gaps(&mut remarks);
+        let changes = books.changes_since(since).await?;
+        remarks.gaps.extend_from_slice(&changes.gaps);
+        let items = items_of(&changes, since);
         remarks.add_general_note(
             "sevDesk does not list deleted records, and does not say what changed in a record or who changed it.",
         );
         let mut counts = BTreeMap::new();
-        for item in items {
+        for item in &items {
             *counts.entry(item.record.kind.clone()).or_default() += 1;
         }
-        let page = args.paging.items(items.iter().cloned());
-        let (since, next_since) = (Day::format_berlin_time(since), Day::format_berlin_time(cache.since));
+        let page = args.paging.items(items);
+        let (since, next_since) = (Day::format_berlin_time(since), Day::format_berlin_time(changes.as_of));
         let changes = ChangesReport { since, next_since, counts, currency: "EUR", page };
         Ok((changes, remarks))
     };
-    context.report(CacheUse::Own(format!("changes {since}")), work).await
+    context.report(None, work).await
 }
 
 /// Parses a day or a time. A time without an offset is Berlin time.
@@ -105,52 +105,47 @@ fn parse_berlin_time(typed: &str) -> Option<Timestamp> {
     Some(day.at(format!("{time:0>5}").parse().ok()?))
 }
 
-async fn changes(sevdesk: Reader, since: Timestamp) -> Result<Fetched<Vec<ChangeItem>>> {
-    let documents = try_join_all(DocumentKind::ALL.map(|kind| sevdesk.changed_documents(kind, since)));
-    let (documents, contacts, transactions) =
-        tokio::try_join!(documents, sevdesk.changed_contacts(since), sevdesk.changed_transactions(since))?;
-
-    let mut gaps = Vec::new();
+fn items_of(changes: &Changes, since: Timestamp) -> Vec<ChangeItem> {
     let mut items = Vec::new();
-    for row in documents.into_iter().flat_map(|listing| listing.collect_gaps(&mut gaps)) {
+    for row in &changes.documents {
         items.push(ChangeItem::of(row, since, |document| ChangedRecord {
             kind: document.kind.noun().replace(' ', "_"),
             id: document.id.to_string(),
-            number: document.number,
-            name: document.party.name.map(Into::into),
+            number: document.number.clone(),
+            name: document.party.name.clone().map(Into::into),
             date: document.day,
             status: Some(json!(document.status)),
             amount: Some(document.sums.gross),
         }));
     }
-    for row in contacts.collect_gaps(&mut gaps) {
+    for row in &changes.contacts {
         items.push(ChangeItem::of(row, since, |contact| ChangedRecord {
             kind: "contact".to_owned(),
             id: contact.id.to_string(),
-            number: contact.customer_number,
-            name: Some(contact.name.into()),
+            number: contact.customer_number.clone(),
+            name: Some(contact.name.clone().into()),
             ..ChangedRecord::default()
         }));
     }
-    for row in transactions.collect_gaps(&mut gaps) {
+    for row in &changes.transactions {
         items.push(ChangeItem::of(row, since, |transaction| ChangedRecord {
             kind: "transaction".to_owned(),
             id: transaction.id.to_string(),
             number: None,
-            name: transaction.name,
+            name: transaction.name.clone(),
             date: Some(transaction.date),
             status: Some(json!(transaction.status)),
             amount: Some(transaction.amount),
         }));
     }
     items.sort_by_key(|item| Reverse(item.updated));
-    Ok(Fetched::new(items, gaps))
+    items
 }
 
 impl ChangeItem {
-    fn of<T>(row: Timestamped<T>, since: Timestamp, describe: impl FnOnce(T) -> ChangedRecord) -> Self {
+    fn of<T>(row: &Timestamped<T>, since: Timestamp, describe: impl FnOnce(&T) -> ChangedRecord) -> Self {
         let change = if row.created.is_some_and(|created| created >= since) { "created" } else { "updated" };
-        Self { updated: row.updated, at: Day::format_berlin_time(row.updated), change, record: describe(row.record) }
+        Self { updated: row.updated, at: Day::format_berlin_time(row.updated), change, record: describe(&row.record) }
     }
 }
 

@@ -6,23 +6,22 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::report::{CacheUse, Report};
+use super::report::{Report, ReportArgs};
 use super::sources::JournalSources;
 use crate::books::chart::ChartAccount;
 use crate::books::reports::journal::{JournalView, Posting, SalesDetail};
 use crate::books::reports::turnover::{self, CountedDocument};
 use crate::books::reports::{Flow, Remarks};
 use crate::books::{Document, DocumentKind, Money, Period, Sums, TaxRule};
+use crate::copy::CopyReader;
 use crate::error::{Error, Result};
 use crate::files::SavedFile;
 use crate::files::spreadsheet::{self, Cell};
 use crate::language::Language;
 use crate::personal::PersonalText;
-use crate::sevdesk::{DocumentQuery, Reader};
+use crate::sevdesk::DocumentQuery;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
-use crate::tools::framework::report_cache::{Fetched, ReportCache};
-use crate::tools::framework::values::PeriodArgs;
 use crate::tools::toolsets::documents::naming;
 
 /// The column headings in English and in German. The first one must not start with `ID`, or Excel takes the file for
@@ -59,7 +58,7 @@ const GERMAN_STATUSES: [(&str, &str); 15] = [
 pub struct Args {
     of: CsvSubject,
     #[serde(flatten, deserialize_with = "group")]
-    period: PeriodArgs,
+    report: ReportArgs,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
@@ -84,14 +83,13 @@ pub struct CsvExport {
 
 type Rows = Vec<Vec<Cell>>;
 
-pub async fn run(context: Context, Args { of, period }: Args) -> Result<Report<CsvExport>> {
-    let (period, services) = (period.resolve()?, context.services.clone());
+pub async fn run(context: Context, Args { of, report }: Args) -> Result<Report<CsvExport>> {
+    let (period, services) = (report.period.resolve()?, context.services.clone());
     let ends = [period.from.map(|day| format!("from {day}")), period.to.map(|day| format!("to {day}"))];
     let title = format!("{} {}", serialized_name(of), ends.into_iter().flatten().collect::<Vec<_>>().join(" "));
-    let cache_use = CacheUse::Own(title.clone());
-    let work = |cache: Arc<ReportCache>| async move {
+    let work = |books: Arc<CopyReader>| async move {
         let (mut remarks, language) = (Remarks::default(), services.settings.language);
-        let table = Table { cache: &cache, period, language };
+        let table = Table { books: &books, period, language };
         let rows = match of {
             CsvSubject::Revenue => table.counted_document_rows(Flow::Revenue, &mut remarks).await?,
             CsvSubject::Expenses => table.counted_document_rows(Flow::Expense, &mut remarks).await?,
@@ -116,7 +114,7 @@ pub async fn run(context: Context, Args { of, period }: Args) -> Result<Report<C
         let title = if remarks.gaps.is_empty() { title } else { format!("INCOMPLETE {title}") };
         Ok((CsvExport { saved: services.save(&title, "csv", content).await?, rows: rows.len() }, remarks))
     };
-    context.report(cache_use, work).await
+    context.report(report.refresh, work).await
 }
 
 fn serialized_name(choice: impl Serialize) -> String {
@@ -129,7 +127,7 @@ fn personal_cell(text: &Option<PersonalText>) -> Cell {
 }
 
 struct Table<'a> {
-    cache: &'a ReportCache,
+    books: &'a CopyReader,
     period: Period,
     language: Language,
 }
@@ -138,8 +136,8 @@ impl Table<'_> {
     /// Returns the documents that `sevdesk_records_summarize` adds up.
     async fn counted_document_rows(&self, flow: Flow, remarks: &mut Remarks) -> Result<Rows> {
         let view = JournalView::Documents(Some(flow), SalesDetail::Accounts);
-        let sources = JournalSources::read(self.cache, view, self.period).await?;
-        let journal = sources.journal(self.cache, view, self.period, remarks).await?;
+        let sources = JournalSources::read(self.books, view, self.period).await?;
+        let journal = sources.journal(self.books, view, self.period, remarks).await?;
         let (documents, _) = turnover::counted_documents(&journal, |_| true);
         if documents.iter().any(|document| document.by_account().len() > 1) {
             remarks
@@ -156,8 +154,8 @@ impl Table<'_> {
     /// Returns the postings of documents by their date, which is what `sevdesk_postings_list` shows by default.
     async fn postings(&self, remarks: &mut Remarks) -> Result<Rows> {
         let view = JournalView::Documents(None, SalesDetail::Accounts);
-        let sources = JournalSources::read(self.cache, view, self.period).await?;
-        let journal = sources.journal(self.cache, view, self.period, remarks).await?;
+        let sources = JournalSources::read(self.books, view, self.period).await?;
+        let journal = sources.journal(self.books, view, self.period, remarks).await?;
         let mut postings: Vec<_> = journal.postings().iter().collect();
         postings.sort_by_key(|posting| posting.day);
         let row = |posting: &Posting| {
@@ -192,12 +190,8 @@ impl Table<'_> {
 
     async fn document_rows(&self, kind: DocumentKind, remarks: &mut Remarks) -> Result<Rows> {
         let query = DocumentQuery { period: self.period, ..DocumentQuery::default() };
-        let read = move |sevdesk: Reader| async move {
-            let mut listing = sevdesk.documents(kind, &query).await?;
-            listing.rows.sort_by_key(|document| document.day);
-            Ok(Fetched::new(listing.rows, listing.gaps))
-        };
-        let documents = self.cache.get_or_read("documents", read).await?;
+        let mut documents = self.books.documents(kind, &query).await?.collect_gaps(&mut remarks.gaps);
+        documents.sort_by_key(|document| document.day);
         remarks.add_general_note(
             "Drafts are among the rows. For rows that add up to a report's total, export `revenue` or `expenses`.",
         );
@@ -207,7 +201,7 @@ impl Table<'_> {
                 .chain([Cell::Amount(Some(document.open_amount()))])
                 .collect()
         };
-        Ok(documents.noting_gaps(remarks).iter().map(with_open).collect())
+        Ok(documents.iter().map(with_open).collect())
     }
 
     fn status(&self, status: impl Serialize) -> String {
@@ -237,16 +231,10 @@ impl Table<'_> {
     }
 
     async fn transactions(&self, remarks: &mut Remarks) -> Result<Rows> {
-        let period = self.period;
-        let read = move |sevdesk: Reader| async move {
-            let (transactions, accounts) =
-                tokio::try_join!(sevdesk.transactions(period, None, None), sevdesk.bank_accounts())?;
-            let mut gaps = Vec::new();
-            Ok(Fetched::new((transactions.collect_gaps(&mut gaps), accounts.collect_gaps(&mut gaps)), gaps))
-        };
-        let statement = self.cache.get_or_read("transactions", read).await?;
-        let (transactions, accounts) = statement.noting_gaps(remarks);
-        let mut transactions: Vec<_> = transactions.iter().collect();
+        let (transactions, accounts) =
+            tokio::try_join!(self.books.transactions(self.period, None), self.books.sevdesk().bank_accounts())?;
+        let (mut transactions, accounts) =
+            (transactions.collect_gaps(&mut remarks.gaps), accounts.collect_gaps(&mut remarks.gaps));
         transactions.sort_by_key(|transaction| transaction.date);
         let rows = transactions.into_iter().map(|transaction| {
             let account = accounts.iter().find(|account| account.id == transaction.check_account_id);

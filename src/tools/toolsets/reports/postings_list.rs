@@ -14,13 +14,13 @@ use crate::books::reports::Remarks;
 use crate::books::reports::journal::{EuerAdjustment, JournalView, Posting, PostingEvent, PostingSubject, SalesDetail};
 use crate::books::reports::vat::Basis;
 use crate::books::{Day, Money, Period, RecordRef, TaxRule, text};
+use crate::copy::CopyReader;
 use crate::error::Result;
 use crate::personal::PersonalText;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{PageItems, Paging};
 use crate::tools::framework::query::Query;
-use crate::tools::framework::report_cache::ReportCache;
 use crate::tools::framework::values::SingleLine;
 
 #[derive(Deserialize, JsonSchema)]
@@ -83,12 +83,12 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Postings>> {
     let (from, to) = args.report.period.first_and_last_day()?;
     let (period, kind) = (Period::between(from, to), args.of.unwrap_or(PostingKind::Documents));
     let filter = args.account.as_ref().map(|typed| AccountFilter::of(&typed.0, &context));
-    let cache_use = args.report.cache_use();
-    let work = |cache: Arc<ReportCache>| async move {
+    let refresh = args.report.refresh;
+    let work = |books: Arc<CopyReader>| async move {
         let mut remarks = Remarks::default();
         let basis = match kind {
             PostingKind::Vat => {
-                Some(vat_basis::choose_basis(args.basis, vat_basis::filed_returns(&cache).await?.as_deref())?)
+                Some(vat_basis::choose_basis(args.basis, vat_basis::filed_returns(&books).await?.as_ref())?)
             }
             _ => None,
         };
@@ -97,8 +97,8 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Postings>> {
             None if kind == PostingKind::Documents => JournalView::Documents(None, SalesDetail::Accounts),
             None => JournalView::Payments,
         };
-        let sources = JournalSources::read(&cache, view, period).await?;
-        let journal = sources.journal(&cache, view, period, &mut remarks).await?;
+        let sources = JournalSources::read(&books, view, period).await?;
+        let journal = sources.journal(&books, view, period, &mut remarks).await?;
         let is_asked = |posting: &&Posting| {
             matches!(posting.event, PostingEvent::Adjustment(..)) == (kind == PostingKind::Euer)
                 && filter.as_ref().is_none_or(|filter| filter.matches(&posting.account))
@@ -121,7 +121,7 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Postings>> {
             Postings { coverage: period.into(), of: kind, basis, debit, credit: debit - balance, balance, page };
         Ok((postings, remarks))
     };
-    context.report(cache_use, work).await
+    context.report(refresh, work).await
 }
 
 impl PostingKind {
@@ -166,7 +166,7 @@ impl AccountFilter {
             Self::Number(number) => account.number == Some(*number),
             Self::Class(class) => account.class == *class,
             Self::Profit => account.class.is_in_profit(),
-            Self::Name(name) => name.matches([Some(account.name.as_str())]),
+            Self::Name(name) => name.matches(&[Some(account.name.as_str())]),
         }
     }
 }

@@ -14,10 +14,10 @@ use crate::books::reports::journal::{BankActivity, JournalView, PostingEvent};
 use crate::books::reports::profit::{self, ProfitStatement};
 use crate::books::reports::{Remarks, Tally, UnassignedMoney};
 use crate::books::{Day, Money, Period};
+use crate::copy::CopyReader;
 use crate::error::Result;
-use crate::sevdesk::{Reader, unless_refused};
+use crate::sevdesk::unless_failed;
 use crate::tools::framework::context::Context;
-use crate::tools::framework::report_cache::ReportCache;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,13 +37,13 @@ pub struct Profit {
 pub async fn run(context: Context, args: ReportArgs) -> Result<Report<Profit>> {
     let (from, to) = args.period.first_and_last_day()?;
     let period = Period::between(from, to);
-    let work = |cache: Arc<ReportCache>| async move {
+    let work = |books: Arc<CopyReader>| async move {
         let mut remarks = Remarks::default();
-        let sources = JournalSources::read(&cache, JournalView::Payments, period).await?;
+        let sources = JournalSources::read(&books, JournalView::Payments, period).await?;
         let (journal, opening, closing) = tokio::try_join!(
-            sources.journal(&cache, JournalView::Payments, period, &mut remarks),
-            total_balance(&cache, sources.bank(), from.plus_days(-1)),
-            total_balance(&cache, sources.bank(), to),
+            sources.journal(&books, JournalView::Payments, period, &mut remarks),
+            total_balance(&books, &sources.bank, from.plus_days(-1)),
+            total_balance(&books, &sources.bank, to),
         )?;
         let balances = opening.zip(closing).map(|(opening, closing)| Balances::new(opening, closing));
         if balances.is_none() {
@@ -76,15 +76,11 @@ pub async fn run(context: Context, args: ReportArgs) -> Result<Report<Profit>> {
         };
         Ok((profit, remarks))
     };
-    context.report(args.cache_use(), work).await
+    context.report(args.refresh, work).await
 }
 
 /// Fetches the total balance of all accounts in euros at the end of `day`.
-async fn total_balance(cache: &ReportCache, bank: &BankActivity, day: Day) -> Result<Option<Money>> {
-    let ids: Vec<_> = bank.accounts().iter().map(|account| account.id).collect();
-    let read = move |sevdesk: Reader| async move {
-        let balances = try_join_all(ids.into_iter().map(|id| sevdesk.balance(id, day))).await?;
-        Ok(balances.into_iter().sum::<Money>())
-    };
-    Ok(unless_refused(cache.get_or_read(&format!("balance {day}"), read).await)?.as_deref().copied())
+async fn total_balance(books: &CopyReader, bank: &BankActivity, day: Day) -> Result<Option<Money>> {
+    let balances = try_join_all(bank.accounts().iter().map(|account| books.balance(account.id, day))).await;
+    Ok(unless_failed(balances)?.map(|balances| balances.into_iter().sum()))
 }

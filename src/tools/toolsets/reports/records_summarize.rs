@@ -15,11 +15,11 @@ use crate::books::reports::summary::{self, Group, GroupLabel, group_rows};
 use crate::books::reports::turnover::{self, CountedDocument, ExcludedTotal};
 use crate::books::reports::{Flow, Product, Remarks, Tally};
 use crate::books::{ContactId, Day, Money, Period, Sums, TaxRule, Transaction, TransactionStatus, text};
+use crate::copy::CopyReader;
 use crate::error::{Error, Result};
 use crate::personal::PersonalText;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
-use crate::tools::framework::report_cache::ReportCache;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -115,13 +115,13 @@ pub async fn run(context: Context, args: Args) -> Result<Report<TotalsReport>> {
     if let Some(id) = args.contact_id {
         context.sevdesk().await?.contact(id).await?;
     }
-    let work = |cache: Arc<ReportCache>| async move {
+    let work = |books: Arc<CopyReader>| async move {
         let mut remarks = Remarks::default();
         let summary = match flow {
             Some(flow) => {
                 let view = JournalView::Documents(Some(flow), grouping.detail());
-                let sources = JournalSources::read(&cache, view, period).await?;
-                let journal = sources.journal(&cache, view, period, &mut remarks).await?;
+                let sources = JournalSources::read(&books, view, period).await?;
+                let journal = sources.journal(&books, view, period, &mut remarks).await?;
                 let concerns =
                     |origin: &PostingOrigin| args.contact_id.is_none() || origin.source.party.id == args.contact_id;
                 let (documents, left_out) = turnover::counted_documents(&journal, concerns);
@@ -139,17 +139,17 @@ pub async fn run(context: Context, args: Args) -> Result<Report<TotalsReport>> {
                 }
             }
             None => {
-                let bank = cache.bank(period).await?;
+                let bank = books.bank(period, &mut remarks.gaps).await?;
                 remarks.add_general_note(
                     "Bank transactions in euros by value date, transfers between own accounts included. Private ones \
                      are left out. This is no revenue or profit.",
                 );
-                of_transactions(bank.noting_gaps(&mut remarks).transactions(), period, grouping)
+                of_transactions(bank.transactions(), period, grouping)
             }
         };
         Ok((summary, remarks))
     };
-    context.report(args.report.cache_use(), work).await
+    context.report(args.report.refresh, work).await
 }
 
 impl Grouping {

@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::books::reports::Remarks;
 use crate::books::{Day, Period};
+use crate::copy::CopyReader;
 use crate::error::Result;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::limit_notes;
-use crate::tools::framework::report_cache::ReportCache;
 use crate::tools::framework::values::PeriodArgs;
 
 /// A report stops this long before the call's deadline, so that it can still answer that it is running.
@@ -30,14 +30,7 @@ pub struct ReportArgs {
     #[serde(flatten, deserialize_with = "group")]
     pub period: PeriodArgs,
     /// Read anew
-    refresh: Option<bool>,
-}
-
-pub enum CacheUse {
-    /// Use what the last report read, if it is still cached and no refresh was asked for.
-    Shared { refresh: bool },
-    /// Always read anew, unless this repeats an unfinished call with the same key.
-    Own(String),
+    pub refresh: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -71,28 +64,18 @@ impl From<Period> for Coverage {
     }
 }
 
-impl ReportArgs {
-    pub fn cache_use(&self) -> CacheUse {
-        CacheUse::Shared { refresh: self.refresh == Some(true) }
-    }
-}
-
 impl Context {
     pub(super) async fn report<Figures, Work>(
         &self,
-        cache_use: CacheUse,
-        work: impl FnOnce(Arc<ReportCache>) -> Work,
+        refresh: Option<bool>,
+        work: impl FnOnce(Arc<CopyReader>) -> Work,
     ) -> Result<Report<Figures>>
     where
         Work: Future<Output = Result<(Figures, Remarks)>>,
     {
-        let sevdesk = self.sevdesk().await?;
-        let cache = match cache_use {
-            CacheUse::Shared { refresh } => self.services.report_caches.open("shared", sevdesk, refresh),
-            CacheUse::Own(name) => self.services.report_caches.open(&name, sevdesk, true),
-        };
-        let outcome = tokio::time::timeout_at(self.deadline - DEADLINE_MARGIN, work(Arc::clone(&cache))).await;
-        cache.end_call(outcome.is_ok());
+        let books = Arc::new(self.books(refresh).await?.patient());
+        let outcome = tokio::time::timeout_at(self.deadline - DEADLINE_MARGIN, work(Arc::clone(&books))).await;
+        books.end_call(outcome.is_ok());
         let Ok(outcome) = outcome else {
             return Ok(Report::Running { status: "running", complete: false, message: STILL_RUNNING });
         };
@@ -102,12 +85,13 @@ impl Context {
         gaps.dedup();
         let mut said = HashSet::new();
         notes.retain(|note| said.insert(note.clone()));
+        let as_of = books.as_of();
         Ok(Report::Done {
             figures,
             complete: gaps.is_empty(),
             notes: [limit_notes(gaps), limit_notes(notes)].concat(),
-            data_as_of: Day::format_berlin_time(cache.since),
-            data_age_seconds: Timestamp::now().duration_since(cache.since).as_secs().max(0),
+            data_as_of: Day::format_berlin_time(as_of),
+            data_age_seconds: Timestamp::now().duration_since(as_of).as_secs().max(0),
         })
     }
 }

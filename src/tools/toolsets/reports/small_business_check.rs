@@ -5,15 +5,15 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::report::{CacheUse, NO_TAX_ADVICE, Report};
+use super::report::{NO_TAX_ADVICE, Report};
 use super::sources::JournalSources;
 use crate::books::reports::Remarks;
 use crate::books::reports::journal::JournalView;
 use crate::books::reports::small_business::{self, FIRST_YEAR, LOWER_LIMIT_CENTS, UPPER_LIMIT_CENTS, YearAgainstLimit};
 use crate::books::{Day, Money, Period};
+use crate::copy::CopyReader;
 use crate::error::{Error, Result};
 use crate::tools::framework::context::Context;
-use crate::tools::framework::report_cache::ReportCache;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -63,14 +63,14 @@ pub async fn run(context: Context, args: Args) -> Result<Report<SmallBusinessRep
     let is_founding = args.founding_year == Some(true);
     let (lower, upper) = (Money::cents(LOWER_LIMIT_CENTS), Money::cents(UPPER_LIMIT_CENTS));
 
-    let work = |cache: Arc<ReportCache>| async move {
+    let work = |books: Arc<CopyReader>| async move {
         let mut remarks = Remarks::default();
-        let sources = JournalSources::read(&cache, JournalView::SalesPayments, period).await?;
-        let received = sources.journal(&cache, JournalView::SalesPayments, period, &mut remarks).await?;
+        let sources = JournalSources::read(&books, JournalView::SalesPayments, period).await?;
+        let received = sources.journal(&books, JournalView::SalesPayments, period, &mut remarks).await?;
         let receipts = small_business::counted_payments(&received, &mut remarks);
         let mut open_invoices = Money::ZERO;
         if year == current {
-            let expected = sources.journal(&cache, JournalView::ExpectedSalesPayments, period, &mut remarks).await?;
+            let expected = sources.journal(&books, JournalView::ExpectedSalesPayments, period, &mut remarks).await?;
             open_invoices =
                 small_business::counted_payments(&expected, &mut remarks).iter().map(|payment| payment.amount).sum();
         }
@@ -109,5 +109,5 @@ pub async fn run(context: Context, args: Args) -> Result<Report<SmallBusinessRep
         };
         Ok((limits, remarks))
     };
-    context.report(CacheUse::Shared { refresh: args.refresh == Some(true) }, work).await
+    context.report(args.refresh, work).await
 }

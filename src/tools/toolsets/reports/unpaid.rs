@@ -1,36 +1,28 @@
 //! The unpaid documents, as the reports on receivables, payables and cash read them.
 
-use std::sync::Arc;
+use futures_util::future::try_join_all;
 
 use crate::books::reports::Remarks;
 use crate::books::{ContactId, Document, DocumentKind, DocumentType, Money};
+use crate::copy::CopyReader;
 use crate::error::Result;
-use crate::sevdesk::{DocumentQuery, Reader};
-use crate::tools::framework::report_cache::{Fetched, ReportCache};
+use crate::sevdesk::{DocumentQuery, Listing};
 
 /// Fetches the unpaid documents of these kinds. sevDesk filters them, so the whole ledger is not needed.
 pub async fn unpaid_documents(
-    cache: &ReportCache,
+    books: &CopyReader,
     contact: Option<ContactId>,
-    kinds: &'static [(DocumentKind, Option<DocumentType>)],
-) -> Result<Arc<Fetched<Vec<Document>>>> {
-    let read = move |sevdesk: Reader| async move {
-        if let Some(id) = contact {
-            sevdesk.contact(id).await?;
-        }
-        let mut lists = Vec::new();
-        for &(kind, r#type) in kinds {
-            let sevdesk = sevdesk.clone();
-            lists.push(async move {
-                sevdesk.documents(kind, &DocumentQuery { contact, r#type, ..DocumentQuery::unpaid() }).await
-            });
-        }
-        let mut gaps = Vec::new();
-        let lists = futures_util::future::try_join_all(lists).await?;
-        let documents = lists.into_iter().flat_map(|listing| listing.collect_gaps(&mut gaps)).collect();
-        Ok(Fetched::new(documents, gaps))
+    kinds: &[(DocumentKind, Option<DocumentType>)],
+) -> Result<Listing<Document>> {
+    if let Some(id) = contact {
+        books.sevdesk().contact(id).await?;
+    }
+    let read = |&(kind, r#type)| async move {
+        books.documents(kind, &DocumentQuery { contact, r#type, ..DocumentQuery::unpaid() }).await
     };
-    cache.get_or_read("unpaid", read).await
+    let (lists, mut gaps) = (try_join_all(kinds.iter().map(read).collect::<Vec<_>>()).await?, Vec::new());
+    let rows = lists.into_iter().flat_map(|listing| listing.collect_gaps(&mut gaps)).collect();
+    Ok(Listing { rows, gaps })
 }
 
 pub fn add_remarks(document: &Document, remarks: &mut Remarks) {

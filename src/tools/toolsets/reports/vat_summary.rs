@@ -13,11 +13,11 @@ use crate::books::reports::Remarks;
 use crate::books::reports::journal::{Journal, JournalView};
 use crate::books::reports::vat::{self, Basis, Comparison, FiledTotals, LineDifference, VatFigures, VatLines};
 use crate::books::{Day, DocumentId, DocumentKind, ForeignSums, Money, Period, text};
+use crate::copy::CopyReader;
 use crate::error::{Error, Result};
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{PageItems, Paging};
-use crate::tools::framework::report_cache::ReportCache;
 
 const MAX_DOCUMENTS_BYTES: usize = 15_000;
 
@@ -95,13 +95,13 @@ struct LineDocument {
 pub async fn run(context: Context, args: Args) -> Result<Report<VatReport>> {
     let (from, to) = args.report.period.first_and_last_day()?;
     let (period, line) = (Period::between(from, to), args.line.as_deref().map(parse_line).transpose()?);
-    let cache_use = args.report.cache_use();
-    let work = |cache: Arc<ReportCache>| async move {
+    let refresh = args.report.refresh;
+    let work = |books: Arc<CopyReader>| async move {
         let mut remarks = Remarks::default();
-        let returns = filed_returns(&cache).await?;
-        let basis = choose_basis(args.basis, returns.as_deref())?;
-        let sources = JournalSources::read(&cache, JournalView::Vat(basis), period).await?;
-        let journal = sources.journal(&cache, JournalView::Vat(basis), period, &mut remarks).await?;
+        let returns = filed_returns(&books).await?;
+        let basis = choose_basis(args.basis, returns.as_ref())?;
+        let sources = JournalSources::read(&books, JournalView::Vat(basis), period).await?;
+        let journal = sources.journal(&books, JournalView::Vat(basis), period, &mut remarks).await?;
 
         let lines = vat::lines(&journal, period);
         let (tax_owed, input_tax) = vat::totals(&lines);
@@ -115,14 +115,14 @@ pub async fn run(context: Context, args: Args) -> Result<Report<VatReport>> {
             rate: rate.map(|rate| rate.to_string()),
             figures,
         };
-        let eu_sales = non_empty(vat::eu_sales(&journal, sources.parties(), &mut remarks).into_iter().map(eu_sale));
+        let eu_sales = non_empty(vat::eu_sales(&journal, &sources.parties, &mut remarks).into_iter().map(eu_sale));
         vat::add_remarks(&journal, period, sources.company.small_business, &mut remarks);
         remarks.add_general_note(&format!(
             "`payable` is line 83, from exact cents; the form cuts bases to whole euros. {NO_TAX_ADVICE}"
         ));
-        let comparison = compare(&journal, period, basis, returns.as_deref(), &mut remarks);
+        let comparison = compare(&journal, period, basis, returns.as_ref(), &mut remarks);
         let (filed, differences) = comparison.map(|comparison| (comparison.filed, comparison.differences)).unzip();
-        let newest = returns.as_deref().and_then(|returns| vat::newest_return(returns.value()));
+        let newest = returns.as_ref().and_then(|returns| vat::newest_return(&returns.rows));
 
         let vat_return = VatReport {
             coverage: period.into(),
@@ -135,12 +135,12 @@ pub async fn run(context: Context, args: Args) -> Result<Report<VatReport>> {
             filed,
             differences,
             eu_sales,
-            one_stop_shop: non_empty(vat::one_stop_shop(&journal, sources.parties()).into_iter().map(shop_sale)),
+            one_stop_shop: non_empty(vat::one_stop_shop(&journal, &sources.parties).into_iter().map(shop_sale)),
             line_documents: line.map(|line| line_documents(line, &journal, &args.paging)),
         };
         Ok((vat_return, remarks))
     };
-    context.report(cache_use, work).await
+    context.report(refresh, work).await
 }
 
 fn compare(
@@ -154,8 +154,8 @@ fn compare(
         remarks.add_general_note("The filed returns could not be read, so these lines are not compared with any.");
         return None;
     };
-    remarks.notes.extend_from_slice(returns.gaps());
-    vat::compare(journal, period, basis, returns.value(), remarks)
+    remarks.notes.extend_from_slice(&returns.gaps);
+    vat::compare(journal, period, basis, &returns.rows, remarks)
 }
 
 fn parse_line(typed: &str) -> Result<&'static str> {

@@ -28,7 +28,7 @@ pub async fn assign_accounts(
     position_inputs: &[PositionInput],
 ) -> Result<AccountAssignment> {
     let previous_voucher = match known.latest_from_same_supplier(voucher) {
-        Some(latest) => Some(FullDocument::load(sevdesk, latest.clone()).await?),
+        Some(latest) => Some(FullDocument::load(&sevdesk.for_reference_data(), latest.clone()).await?),
         None => None,
     };
     let assigner = AccountAssigner {

@@ -3,8 +3,9 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::books::{DocumentId, TypedFile};
-use crate::error::{Error, Outcome, Result};
+use crate::books::voucher::known::KnownVouchers;
+use crate::books::{Document, DocumentId, DocumentKind, TypedFile};
+use crate::error::{Error, OrAbsent, Outcome, Result};
 use crate::files::{Receipt, ReceiptSource};
 use crate::guard::{DocumentPreview, GuardView, ReceiptLoader, ReceiptPreview};
 use crate::language::Language;
@@ -50,10 +51,22 @@ impl ReceiptAccess {
         }
     }
 
-    /// Returns the voucher to which this connector attached the same file. It may have been deleted since.
-    pub async fn attached_to(&self, sevdesk: &Reader, attachment: &ReceiptAttachment) -> Result<Option<DocumentId>> {
+    /// Returns a voucher that has the same file, going by sevDesk's hashes and then by our own recent uploads.
+    pub async fn voucher_with(
+        &self,
+        sevdesk: &Reader,
+        known: &KnownVouchers,
+        attachment: &ReceiptAttachment,
+    ) -> Result<Option<Document>> {
+        if let Some(voucher) = known.with_file(&attachment.sha256) {
+            return Ok(Some(voucher.clone()));
+        }
         let uploads = self.guard.recent_attachments(sevdesk.cached_company().await?.id)?;
-        Ok(uploads.get(&attachment.sha256).and_then(|record| record.id.parse().ok()).map(DocumentId))
+        match uploads.get(&attachment.sha256).and_then(|record| record.id.parse().ok()) {
+            // It may have been deleted since.
+            Some(id) => sevdesk.document(DocumentKind::Voucher, DocumentId(id)).await.or_absent(),
+            None => Ok(None),
+        }
     }
 }
 

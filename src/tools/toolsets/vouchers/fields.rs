@@ -3,11 +3,12 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::books::names;
 use crate::books::voucher::booking::{AccountChoice, PositionInput};
 use crate::books::voucher::gross_of;
 use crate::books::{ContactId, Day, Document, DocumentType, Money, Party, TaxRule};
 use crate::error::{Error, Result};
-use crate::sevdesk::Reader;
+use crate::sevdesk::{ContactFilter, Reader};
 use crate::tools::framework::values::{ExchangeRate, FilePath, Number, SingleLine};
 
 #[derive(Hash, Deserialize, JsonSchema)]
@@ -53,9 +54,14 @@ pub struct VoucherPositionArgs {
 
 impl VoucherFields {
     pub async fn apply(&self, sevdesk: &Reader, voucher: &mut Document) -> Result<()> {
+        // A voucher takes nothing from its supplier but the name.
+        let sevdesk = sevdesk.for_reference_data();
         voucher.party = match (self.contact_id, &self.supplier_name) {
             (Some(id), _) => Party::of_contact(&sevdesk.contact(id).await?),
-            (None, Some(SingleLine(name))) => Party::supplier(&sevdesk.contacts().await?.rows, Some(name), None),
+            (None, Some(SingleLine(name))) => {
+                let contacts = sevdesk.contacts_among(&[ContactFilter::NamePart(&names::search_word(name))]).await?;
+                Party::supplier(&contacts.rows, Some(name), None)
+            }
             (None, None) => voucher.party.clone(),
         };
         voucher.number = SingleLine::text(&self.number).or(voucher.number.take());

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::attachment::ReceiptAccess;
 use super::fields::currency_code;
 use super::new_draft::{VoucherInput, VoucherSource, blank_voucher};
+use crate::books::names;
 use crate::books::voucher::booking::AccountChoice;
 use crate::books::voucher::supplier_invoice::{Purchase, SupplierInvoiceRefusal};
 use crate::books::{Company, Contact, ContactId, Party, TaxRule, text};
@@ -14,7 +15,7 @@ use crate::einvoice::{self, EInvoice};
 use crate::error::{Error, Result};
 use crate::files::read_einvoice;
 use crate::language::Language;
-use crate::sevdesk::Reader;
+use crate::sevdesk::{ContactFilter, Reader};
 use crate::tools::framework::values::{ExchangeRate, FilePath, SingleLine};
 use crate::tools::toolsets::documents::receipt::warnings::{about_einvoice, supplier_invoice, trusted_iban};
 
@@ -62,9 +63,20 @@ async fn supplier(sevdesk: &Reader, invoice: &EInvoice, named: Option<ContactId>
         let contact = sevdesk.contact(id).await?;
         return Ok((Party::of_contact(&contact), Some(contact)));
     }
-    let contacts = sevdesk.contacts().await?.rows;
-    let party = supplier_of(&contacts, &invoice.seller);
-    Ok((party.clone(), contacts.into_iter().find(|contact| Some(contact.id) == party.id)))
+    let (seller, shared) = (&invoice.seller, sevdesk.for_reference_data());
+    let word = names::search_word(name_of(seller).unwrap_or_default());
+    let mut contacts = shared.contacts_among(&[ContactFilter::NamePart(&word)]).await?.rows;
+    // sevDesk cannot filter by VAT id, so all contacts are read if no contact of that name has the seller's.
+    if seller.vat_id.is_some() && Party::supplier(&contacts, None, seller.vat_id.as_deref()).id.is_none() {
+        contacts = shared.contacts().await?.rows;
+    }
+    let party = supplier_of(&contacts, seller);
+    // Its IBAN is compared with the invoice's, so the contact itself is read fresh.
+    let contact = match party.id {
+        Some(id) => Some(sevdesk.contact(id).await?),
+        None => None,
+    };
+    Ok((party, contact))
 }
 
 #[async_trait]
@@ -115,6 +127,10 @@ impl VoucherSource for FromEInvoice {
     }
 }
 
+fn name_of(seller: &einvoice::InvoiceParty) -> Option<&str> {
+    seller.name.as_deref().or(seller.trading_name.as_deref())
+}
+
 pub fn supplier_of(contacts: &[Contact], seller: &einvoice::InvoiceParty) -> Party {
-    Party::supplier(contacts, seller.name.as_deref().or(seller.trading_name.as_deref()), seller.vat_id.as_deref())
+    Party::supplier(contacts, name_of(seller), seller.vat_id.as_deref())
 }

@@ -20,7 +20,7 @@ use crate::sevdesk::{Reader, Writer};
 use crate::tools::toolsets::documents::company::writable_company;
 use crate::tools::toolsets::documents::view::DocumentDetail;
 use crate::tools::toolsets::documents::voucher_checks::drafts::draft_warnings;
-use crate::tools::toolsets::documents::voucher_checks::duplicates::{about_possible_duplicate, vouchers_around};
+use crate::tools::toolsets::documents::voucher_checks::duplicates::about_possible_duplicate;
 use crate::tools::toolsets::documents::{footprint, naming, previews};
 
 pub struct CreateVoucher<S> {
@@ -86,7 +86,11 @@ impl<S: VoucherSource> Change for CreateVoucher<S> {
         language: Language,
         args: &S::Args,
     ) -> Result<PreparedChange<NewVoucherPlan>> {
-        let company = writable_company(sevdesk).await?;
+        // The accounts are needed later. Asking for them now saves waiting for sevDesk twice.
+        let input =
+            async { self.source.read(sevdesk, language, &sevdesk.company().await?, &self.receipts, args).await };
+        let (company, input, _) = tokio::join!(writable_company(sevdesk), input, sevdesk.booking_accounts());
+        let company = company?;
         let VoucherInput {
             mut voucher,
             rule,
@@ -96,8 +100,8 @@ impl<S: VoucherSource> Change for CreateVoucher<S> {
             attachment,
             mut warnings,
             trusted_ibans,
-        } = self.source.read(sevdesk, language, &company, &self.receipts, args).await?;
-        let known = vouchers_around(sevdesk, voucher.day).await?;
+        } = input?;
+        let known = sevdesk.vouchers_like(&voucher).await?;
         let assignment =
             assign_accounts(sevdesk, language, &company, &known, &mut voucher, rule, &position_inputs).await?;
         warnings.extend(assignment.warning);
@@ -127,13 +131,14 @@ impl<S: VoucherSource> Change for CreateVoucher<S> {
         preview.warnings.extend(warnings.into_iter().chain(draft_warnings(language, voucher)));
         preview.warnings_about_others.0.extend(about_possible_duplicate(language, &known, voucher));
 
-        let mut duplicate = known
+        let same_file = match &attachment {
+            Some(attachment) => self.receipts.voucher_with(sevdesk, &known, attachment).await?,
+            None => None,
+        };
+        let duplicate = known
             .duplicate_of(voucher)
-            .map(|duplicate| (duplicate, "has the same supplier and number, or the same supplier, date and amount"));
-        if let Some(attachment) = &attachment {
-            let same_file = self.receipts.attached_to(sevdesk, attachment).await?.and_then(|id| known.with_id(id));
-            duplicate = duplicate.or(same_file.map(|duplicate| (duplicate, "was made from this very file")));
-        }
+            .map(|duplicate| (duplicate, "has the same supplier and number, or the same supplier, date and amount"))
+            .or(same_file.as_ref().map(|duplicate| (duplicate, "was made from this very file")));
         let footprint = Footprint {
             records: Vec::new(),
             effect_hash: Some(effect_hash(voucher, attachment.as_ref())),
@@ -162,14 +167,11 @@ impl<S: VoucherSource> Change for CreateVoucher<S> {
         let expected = &plan.draft.after.document;
         let mut id = confirmed.first().and_then(|record| record.id.parse().ok()).map(DocumentId);
         if id.is_none() {
-            let known = vouchers_around(sevdesk, expected.day).await?;
+            let known = sevdesk.vouchers_like(expected).await?;
             id = known.new_draft_like(expected, &plan.existing_ids.0).map(|ours| ours.id);
         }
         let Some(id) = id else { return Ok(None) };
-        Ok(Some(applied_change(
-            &plan.draft.after,
-            &FullDocument::load(sevdesk, sevdesk.document(DocumentKind::Voucher, id).await?).await?,
-        )))
+        Ok(Some(applied_change(&plan.draft.after, &FullDocument::read(sevdesk, DocumentKind::Voucher, id).await?)))
     }
 }
 

@@ -20,7 +20,7 @@ use crate::tools::framework::values::SingleLine;
 use crate::tools::toolsets::documents::company::writable_company;
 use crate::tools::toolsets::documents::view::DocumentDetail;
 use crate::tools::toolsets::documents::voucher_checks::drafts::draft_warnings;
-use crate::tools::toolsets::documents::voucher_checks::duplicates::{about_duplicate, vouchers_around};
+use crate::tools::toolsets::documents::voucher_checks::duplicates::about_duplicate;
 use crate::tools::toolsets::documents::{advice, footprint, naming, previews, receipt, refusals};
 
 pub struct UpdateVoucher {
@@ -118,7 +118,7 @@ impl Change for UpdateVoucher {
         };
         args.fields.apply(sevdesk, &mut draft.after.document).await?;
         draft.after.document.has_file |= attachment.is_some();
-        let (known, mut warnings) = (vouchers_around(sevdesk, draft.after.document.day).await?, Vec::new());
+        let (known, mut warnings) = (sevdesk.vouchers_like(&draft.after.document).await?, Vec::new());
         if let Some(position_inputs) = args.position_inputs(&before, &draft.after.document, &currency)? {
             let kept = old.tax_rule.map_or(RuleChoice::Unspecified, RuleChoice::Kept);
             let rule = args.fields.tax_rule.map_or(kept, RuleChoice::Given);

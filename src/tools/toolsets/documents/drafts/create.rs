@@ -155,18 +155,18 @@ impl Change for CreateDraft {
         let expected = &plan.draft.after;
         let confirmed_draft = confirmed.iter().find(|record| record.object_name == self.kind.object_name());
         let created = match confirmed_draft.and_then(|record| record.id.parse().ok()) {
-            Some(id) => Some(sevdesk.document(self.kind, DocumentId(id)).await?),
+            Some(id) => Some(DocumentId(id)),
             None => {
                 let is_ours = |other: &Document| {
                     !plan.existing_ids.0.contains(&other.id)
                         && other.status == Status::Draft
                         && looks_like_duplicate(&expected.document, other)
                 };
-                nearby_documents(sevdesk, &expected.document).await?.rows.into_iter().find(is_ours)
+                nearby_documents(sevdesk, &expected.document).await?.rows.into_iter().find(is_ours).map(|ours| ours.id)
             }
         };
         let Some(created) = created else { return Ok(None) };
-        Ok(Some(compare::applied_change(&plan.draft, &FullDocument::load(sevdesk, created).await?)))
+        Ok(Some(compare::applied_change(&plan.draft, &FullDocument::read(sevdesk, self.kind, created).await?)))
     }
 
     async fn partly_applied_records(&self, sevdesk: &Reader, plan: &NewDraftPlan) -> Result<Vec<RecordRef>> {

@@ -7,15 +7,15 @@ use crate::sevdesk::Reader;
 
 /// Addresses the draft to a contact, with the billing address that it has now.
 pub async fn address_to(sevdesk: &Reader, draft: &mut SalesDraft, id: ContactId) -> Result<Contact> {
-    let contact = sevdesk.contact(id).await?;
-    draft.set_recipient(&contact, recipient(sevdesk, &contact).await?);
+    let (contact, addresses) = tokio::join!(sevdesk.contact(id), sevdesk.addresses(id));
+    let contact = contact?;
+    draft.set_recipient(&contact, recipient(sevdesk, &contact, addresses?.require_complete()?).await?);
     Ok(contact)
 }
 
 /// A contact person without an address of their own is reached at their organisation.
-async fn recipient(sevdesk: &Reader, contact: &Contact) -> Result<Recipient> {
+async fn recipient(sevdesk: &Reader, contact: &Contact, mut addresses: Vec<Address>) -> Result<Recipient> {
     let (mut name, mut addition) = (contact.name.clone(), contact.name_addition.clone());
-    let mut addresses = sevdesk.addresses(contact.id).await?.require_complete()?;
     if addresses.is_empty()
         && let Some(parent) = contact.parent_id
     {

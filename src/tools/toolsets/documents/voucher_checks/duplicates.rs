@@ -1,18 +1,10 @@
-//! Fetches the existing vouchers, and warns if one of them looks like the same bill as a new one.
+//! Warns if an existing voucher looks like the same bill as a new one.
 
+use crate::books::Document;
 use crate::books::voucher::known::KnownVouchers;
-use crate::books::{Day, Document, DocumentKind};
-use crate::error::Result;
 use crate::guard::WarningAboutOther;
 use crate::language::{Language, say};
-use crate::sevdesk::{DocumentQuery, Reader};
 use crate::tools::toolsets::documents::naming;
-
-pub async fn vouchers_around(sevdesk: &Reader, day: Option<Day>) -> Result<KnownVouchers> {
-    let query = DocumentQuery { period: KnownVouchers::period_around(day, Day::today()), ..DocumentQuery::default() };
-    let vouchers = sevdesk.documents(DocumentKind::Voucher, &query).await?;
-    Ok(KnownVouchers { has_gaps: !vouchers.gaps.is_empty(), all: vouchers.rows })
-}
 
 pub fn about_possible_duplicate(
     language: Language,

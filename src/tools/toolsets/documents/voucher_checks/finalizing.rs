@@ -2,7 +2,7 @@
 
 use super::account_refusal;
 use super::drafts::{about_general_account, draft_warnings};
-use super::duplicates::{about_duplicate, about_possible_duplicate, vouchers_around};
+use super::duplicates::{about_duplicate, about_possible_duplicate};
 use crate::books::voucher::booking::is_on_stand_in_account;
 use crate::books::voucher::readiness::{self, NotReadyReason};
 use crate::books::{Document, DocumentType, FullDocument};
@@ -51,7 +51,7 @@ pub struct FinalizingPreview {
 /// page on which its owner sees it.
 pub async fn preview_of(sevdesk: &Reader, language: Language, draft: &FullDocument) -> Result<FinalizingPreview> {
     let (voucher, mut shown) = (&draft.document, previews::of_contents(language, draft));
-    let known = vouchers_around(sevdesk, voucher.day).await?;
+    let known = sevdesk.vouchers_like(voucher).await?;
     match about_duplicate(language, &known, voucher) {
         Some(warning) => shown.warnings.push(warning.text),
         None => shown.warnings_about_others.0.extend(about_possible_duplicate(language, &known, voucher)),

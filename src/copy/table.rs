@@ -1,0 +1,274 @@
+//! The rows that the copy holds of one of sevDesk's lists, and what it knows about the others.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use jiff::Timestamp;
+
+use crate::books::{Day, Period};
+use crate::sevdesk::{ListedRow, ListedRows};
+
+/// What the allocator and the index add to each row, as measured.
+const OVERHEAD_BYTES_PER_ROW: usize = 100;
+
+/// Returns a number that is higher than any before, so that two things can be put in the order of their reading.
+pub fn next_version() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
+}
+
+pub trait Record: PartialEq + Send + Sync + 'static {
+    /// About how many bytes it takes beside its own size.
+    fn allocated_bytes(&self) -> usize;
+}
+
+/// How far back a table has every row.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Reach {
+    #[default]
+    Nothing,
+    From(Day),
+    Everything,
+}
+
+impl Reach {
+    /// Whether it has all rows from this day on. `None` stands for all time, and for rows without a day.
+    pub fn covers(self, from: Option<Day>) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::From(first) => from.is_some_and(|from| first <= from),
+            Self::Everything => true,
+        }
+    }
+
+    pub fn period(self) -> Option<Period> {
+        match self {
+            Self::Nothing => None,
+            Self::From(first) => Some(Period { from: Some(first), to: None }),
+            Self::Everything => Some(Period::ALL_TIME),
+        }
+    }
+
+    pub fn of(from: Option<Day>) -> Self {
+        from.map_or(Self::Everything, Self::From)
+    }
+}
+
+pub struct HeldRow<T> {
+    pub day: Option<Day>,
+    pub status_code: u16,
+    pub updated: Option<Timestamp>,
+    /// It rises whenever the row is found changed.
+    pub version: u64,
+    /// The error is a sentence that says why the row is left out.
+    pub record: Result<T, String>,
+}
+
+/// Why rows were read.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// To hold more of the list. A row that we do not have is taken to be an old one.
+    Load,
+    /// To find changes.
+    Check,
+}
+
+/// A row that was found new, changed or gone.
+pub struct Change<T> {
+    pub id: u64,
+    pub before: Before<T>,
+}
+
+pub enum Before<T> {
+    Absent,
+    /// It existed, but outside of what the table holds.
+    NotHeld,
+    Held(Box<HeldRow<T>>),
+}
+
+pub struct Table<T> {
+    rows: BTreeMap<u64, Box<HeldRow<T>>>,
+    bytes: usize,
+    pub reach: Reach,
+    /// The status codes of which it has every row, however old.
+    pub statuses: BTreeSet<u16>,
+    /// How many rows sevDesk has beside these.
+    not_held: usize,
+    /// Whatever has changed since the last check has this time stamp or a later one. It is `None` until the list is
+    /// first asked for.
+    pub mark: Option<Timestamp>,
+    /// Sentences about rows that should be here and are not.
+    pub gaps: Vec<String>,
+    /// Rows that have probably changed. Reading a row takes it off this list.
+    pub doubted: BTreeSet<u64>,
+    /// The changes whose effects on other tables have not been followed yet.
+    pub changes: Vec<Change<T>>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self {
+            rows: BTreeMap::new(),
+            bytes: 0,
+            reach: Reach::Nothing,
+            statuses: BTreeSet::new(),
+            not_held: 0,
+            mark: None,
+            gaps: Vec::new(),
+            doubted: BTreeSet::new(),
+            changes: Vec::new(),
+        }
+    }
+}
+
+fn bytes_of<T: Record>(row: &HeldRow<T>) -> usize {
+    size_of::<HeldRow<T>>() + OVERHEAD_BYTES_PER_ROW + row.record.as_ref().map_or_else(String::len, T::allocated_bytes)
+}
+
+impl<T: Record> Table<T> {
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn not_held(&self) -> usize {
+        self.not_held
+    }
+
+    /// How many rows sevDesk should count in the whole list.
+    pub fn expected_total(&self) -> usize {
+        self.rows.len() + self.not_held
+    }
+
+    pub fn get(&self, id: u64) -> Option<&HeldRow<T>> {
+        self.rows.get(&id).map(Box::as_ref)
+    }
+
+    pub fn record(&self, id: u64) -> Option<&T> {
+        self.get(id)?.record.as_ref().ok()
+    }
+
+    /// In the order of their ids.
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = (u64, &HeldRow<T>)> {
+        self.rows.iter().map(|(id, row)| (*id, row.as_ref()))
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = &T> {
+        self.rows.values().filter_map(|row| row.record.as_ref().ok())
+    }
+
+    /// For edits that do not count as a change of the row.
+    pub fn edit_records(&mut self, mut edit: impl FnMut(&mut T)) {
+        for row in self.rows.values_mut() {
+            self.bytes -= bytes_of(row);
+            row.record.iter_mut().for_each(&mut edit);
+            self.bytes += bytes_of(row);
+        }
+    }
+
+    pub fn count(&self, belongs: impl Fn(&HeldRow<T>) -> bool) -> usize {
+        self.rows.values().filter(|row| belongs(row)).count()
+    }
+
+    /// What is missing from the rows of a period that have one of these status codes, or any code if there are none.
+    pub fn gaps_among(&self, period: Period, codes: &[u16]) -> Vec<String> {
+        let may_belong = |row: &HeldRow<T>| {
+            (row.day.is_none() || period.contains(row.day))
+                && (codes.is_empty() || row.status_code == 0 || codes.contains(&row.status_code))
+        };
+        let unreadable = self.rows.values().filter(|row| may_belong(row)).filter_map(|row| row.record.as_ref().err());
+        self.gaps.iter().chain(unreadable).cloned().collect()
+    }
+
+    pub fn put(&mut self, ListedRow { id, day, marks, record }: ListedRow<T>, purpose: Purpose) {
+        self.doubted.remove(&id);
+        let (status_code, updated) = (marks.status_code, marks.updated);
+        if let Some(held) = self.rows.get(&id) {
+            // Of two replies that were under way together, the older one may come last.
+            let is_outdated = updated.is_some() && updated < held.updated;
+            if is_outdated || (held.status_code, held.updated, &held.record) == (status_code, updated, &record) {
+                return;
+            }
+        }
+        let row = Box::new(HeldRow { day, status_code, updated, version: next_version(), record });
+        self.bytes += bytes_of(&row);
+        let before = match self.rows.insert(id, row) {
+            Some(before) => {
+                self.bytes -= bytes_of(&before);
+                Before::Held(before)
+            }
+            None if purpose == Purpose::Check && marks.created >= self.mark => Before::Absent,
+            None => {
+                self.not_held = self.not_held.saturating_sub(1);
+                if purpose == Purpose::Load {
+                    return;
+                }
+                if self.reach.covers(day) { Before::Absent } else { Before::NotHeld }
+            }
+        };
+        self.changes.push(Change { id, before });
+    }
+
+    pub fn remove(&mut self, id: u64) {
+        self.doubted.remove(&id);
+        if let Some(before) = self.rows.remove(&id) {
+            self.bytes -= bytes_of(&before);
+            self.changes.push(Change { id, before: Before::Held(before) });
+        }
+    }
+
+    /// Takes in all rows of some part of the list, and returns the ids that we hold of that part and that did not come.
+    #[must_use]
+    pub fn put_all(
+        &mut self,
+        listed: ListedRows<T>,
+        purpose: Purpose,
+        belongs: impl Fn(&HeldRow<T>) -> bool,
+    ) -> Vec<u64> {
+        let came: HashSet<u64> = listed.rows.iter().map(|row| row.id).collect();
+        let absent = self.rows().filter(|(id, row)| belongs(row) && !came.contains(id)).map(|(id, _)| id).collect();
+        listed.rows.into_iter().for_each(|row| self.put(row, purpose));
+        let new_gaps: Vec<_> = listed.gaps.into_iter().filter(|gap| !self.gaps.contains(gap)).collect();
+        self.gaps.extend(new_gaps);
+        absent
+    }
+
+    /// Like `put_all`, for a part that a row leaves only by being deleted.
+    pub fn replace(&mut self, listed: ListedRows<T>, purpose: Purpose, belongs: impl Fn(&HeldRow<T>) -> bool) {
+        self.put_all(listed, purpose, belongs).into_iter().for_each(|id| self.remove(id));
+    }
+
+    pub fn replace_everything(&mut self, listed: ListedRows<T>, purpose: Purpose) {
+        let total = listed.total;
+        self.gaps.clear();
+        self.replace(listed, purpose, |_| true);
+        self.reach = Reach::Everything;
+        self.count_anew(total);
+    }
+
+    pub fn extend_reach(&mut self, from: Option<Day>) {
+        if !self.reach.covers(from) {
+            self.reach = Reach::of(from);
+        }
+    }
+
+    /// Drops the rows that are outside the reach, and takes sevDesk's count for right.
+    pub fn count_anew(&mut self, total: Option<usize>) {
+        let reach = self.reach;
+        self.rows.retain(|_, row| reach.covers(row.day));
+        self.bytes = self.rows.values().map(|row| bytes_of(row)).sum();
+        self.statuses.clear();
+        self.doubted.retain(|id| self.rows.contains_key(id));
+        self.not_held = total.unwrap_or(0).saturating_sub(self.rows.len());
+    }
+
+    /// Drops all rows, so that they are read again when they are next needed.
+    pub fn forget(&mut self, total: Option<usize>) {
+        self.reach = Reach::Nothing;
+        self.gaps.clear();
+        self.count_anew(total);
+    }
+}
