@@ -1,8 +1,10 @@
 //! Bank accounts, their transactions, and which transaction paid what.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{BankAccountId, Day, DocumentId, DocumentKind, Money, RecordRef, TransactionId};
+use super::{BankAccountId, Day, Document, DocumentId, DocumentKind, Money, RecordRef, TransactionId};
 use crate::personal::PersonalText;
 
 #[derive(Debug, Clone, Hash, Serialize)]
@@ -111,6 +113,18 @@ pub struct Payment {
     /// It has the sign of the bank transaction, so money received is positive.
     pub amount: Money,
     pub date: Option<Day>,
+}
+
+/// Sets the paid amount of each document whose own row lacks it.
+pub fn add_paid_amounts<'a>(documents: &mut [Document], log: impl IntoIterator<Item = &'a Payment>) {
+    let lacking = documents.iter_mut().filter(|document| document.lacks_paid_amount());
+    let mut by_key: HashMap<_, _> = lacking.map(|note| (note.key(), note)).collect();
+    by_key.values_mut().for_each(|note| note.paid = Money::ZERO);
+    for payment in log {
+        if let Some(note) = payment.document.and_then(|key| by_key.get_mut(&key)) {
+            note.paid = note.paid - payment.amount;
+        }
+    }
 }
 
 /// Why a document is settled with less than is open on it.

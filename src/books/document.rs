@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use super::{ContactId, Day, DocumentId, Money, PartId, Payment, RecordRef, ReferenceId, Sums, TaxRule, names};
+use super::{ContactId, Day, DocumentId, Money, PartId, RecordRef, ReferenceId, Sums, TaxRule, names};
 use crate::personal::PersonalText;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -291,13 +291,6 @@ impl Document {
     /// Only the payment log says how much of a partly paid credit note is paid.
     pub fn lacks_paid_amount(&self) -> bool {
         self.kind == DocumentKind::CreditNote && self.status == Status::PartlyPaid
-    }
-
-    pub fn add_paid_amounts(documents: &mut [Self], log: &[Payment]) {
-        for note in documents.iter_mut().filter(|document| document.lacks_paid_amount()) {
-            let of_note = log.iter().filter(|payment| payment.document == Some(note.key()));
-            note.paid = -of_note.map(|payment| payment.amount).sum::<Money>();
-        }
     }
 
     pub fn open_amount(&self) -> Money {

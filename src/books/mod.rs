@@ -32,7 +32,9 @@ pub mod text;
 pub mod voucher;
 
 pub use asset::Asset;
-pub use banking::{BankAccount, BankAccountKind, Payment, ShortfallReason, Transaction, TransactionStatus};
+pub use banking::{
+    BankAccount, BankAccountKind, Payment, ShortfallReason, Transaction, TransactionStatus, add_paid_amounts,
+};
 pub use compact_document::CompactDocument;
 pub use company::{BookingAccount, Company, Country, Region, Unit, User};
 pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactProfile};

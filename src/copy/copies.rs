@@ -134,7 +134,7 @@ impl CopyAccess {
         Self { copies, slot: Mutex::default() }
     }
 
-    /// Lets go of the copy unless it belongs to the token that the client used last, and sevDesk still takes that token.
+    /// Lets go of the copy unless it belongs to the client's latest token, and sevDesk still takes that token.
     pub fn keep_only_for(&self, client: &Client) {
         let fingerprint = client.usable_token_fingerprint();
         lock(&self.slot).take_if(|slot| Some(&slot.fingerprint) != fingerprint.as_ref());

@@ -186,12 +186,10 @@ impl<T: Record> Table<T> {
     pub fn put(&mut self, ListedRow { id, day, marks, record }: ListedRow<T>, purpose: Purpose) {
         self.doubted.remove(&id);
         let (status_code, updated) = (marks.status_code, marks.updated);
-        if let Some(held) = self.rows.get(&id) {
-            // Of two replies that were under way together, the older one may come last.
-            let is_outdated = updated.is_some() && updated < held.updated;
-            if is_outdated || (held.status_code, held.updated, &held.record) == (status_code, updated, &record) {
-                return;
-            }
+        let is_same =
+            |held: &HeldRow<T>| (held.status_code, held.updated, &held.record) == (status_code, updated, &record);
+        if self.get(id).is_some_and(is_same) {
+            return;
         }
         let row = Box::new(HeldRow { day, status_code, updated, version: next_version(), record });
         self.bytes += bytes_of(&row);

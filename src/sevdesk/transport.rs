@@ -113,7 +113,7 @@ impl Transport {
         end.checked_duration_since(Instant::now()).filter(|left| asked >= since && !left.is_zero())
     }
 
-    /// Waits out a pause that sevDesk has asked for after `since`, and fails during one that is longer than `max_pause`.
+    /// Waits out a pause that sevDesk has asked for after `since`, and fails during one longer than `max_pause`.
     pub(super) async fn keep_pause(&self, since: Instant, max_pause: Duration) -> Result<(), Failure> {
         let Some(left) = self.pause_left(since) else { return Ok(()) };
         if left > max_pause {

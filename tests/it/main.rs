@@ -3,6 +3,7 @@
 
 mod architecture;
 mod banking;
+mod copy;
 #[cfg(target_os = "linux")]
 mod extension;
 mod guard;

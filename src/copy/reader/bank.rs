@@ -40,8 +40,8 @@ impl CopyReader {
         self.ranked_transactions(Period::ALL_TIME, status, rank, wanted).await
     }
 
-    /// `rank` returns `None` for a transaction that is not wanted. sevDesk's own date filter compares the entry date, so
-    /// a period is read from today back.
+    /// `rank` returns `None` for a transaction that is not wanted. sevDesk's own date filter compares the entry date,
+    /// so a period is read from today back.
     pub async fn ranked_transactions<Rank: Ord>(
         &self,
         period: Period,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::CopyReader;
 use super::ranked::{Ranked, first_ids};
 use crate::books::voucher::known::KnownVouchers;
-use crate::books::{Day, Document, DocumentKind, DocumentType, Payment, Period, Status};
+use crate::books::{Day, Document, DocumentKind, DocumentType, Period, Status, add_paid_amounts};
 use crate::copy::records::Need;
 use crate::error::Result;
 use crate::sevdesk::{DocumentQuery, Listing, codes_of_documents, note_unknown_codes};
@@ -61,34 +61,48 @@ impl CopyReader {
             });
         };
         let cancelled = self.cancelled_if_asked_about(kind, query).await?;
-        let (listing, total) = {
-            let _hold = self.hold(&needs).await?;
-            let table = self.records().documents(kind).table();
-            let codes = codes_of_documents(kind, &query.statuses);
-            let (mut ranked, mut unknown) =
-                (Vec::new(), Listing { rows: Vec::new(), gaps: table.gaps_among(query.period, &codes) });
-            let may_match =
-                |day, code| query.period.contains(day) && (query.statuses.is_empty() || codes.contains(&code));
-            for (id, row) in table.rows().filter(|(_, row)| may_match(row.day, row.status_code)) {
-                let Ok(listed) = &row.record else { continue };
-                let mut document = listed.document.expand();
-                if document.may_be_cancelled() && cancelled.contains(&id) {
-                    document.status = Status::Cancelled;
-                }
-                ranked.extend(query.matches(&document).then(|| rank(&document)).flatten().map(|rank| (rank, id)));
-                if document.has_unknown_code() {
-                    unknown.rows.push(document);
-                }
-            }
-            note_unknown_codes(&mut unknown);
-            let (ids, total) = first_ids(ranked, wanted);
-            let rows = ids.into_iter().filter_map(|id| Some(table.record(id)?.document.expand())).collect();
-            (Listing { rows, gaps: unknown.gaps }, total)
-        };
+        let hold = self.hold(&needs).await?;
+        let (listing, total) = self.rank_held(kind, query, &cancelled, rank, wanted);
+        drop(hold);
         let Listing { rows, mut gaps } = self.completed(listing).await?;
         let mut said = HashSet::new();
         gaps.retain(|gap| said.insert(gap.clone()));
         Ok(Ranked { rows, total, gaps })
+    }
+
+    /// Returns the first rows, and how many match in all.
+    fn rank_held<Rank: Ord>(
+        &self,
+        kind: DocumentKind,
+        query: &DocumentQuery,
+        cancelled: &HashSet<u64>,
+        rank: impl Fn(&Document) -> Option<Rank>,
+        wanted: usize,
+    ) -> (Listing<Document>, usize) {
+        let (table, codes) = (self.records().documents(kind).table(), codes_of_documents(kind, &query.statuses));
+        let (mut ranked, mut unknown) =
+            (Vec::new(), Listing { rows: Vec::new(), gaps: table.gaps_among(query.period, &codes) });
+        for (id, row) in table.rows().filter(|(_, row)| query.period.contains(row.day)) {
+            let Ok(listed) = &row.record else { continue };
+            let has_other_status = !query.statuses.is_empty() && !codes.contains(&row.status_code);
+            if has_other_status && listed.document.status() != Status::Unknown {
+                continue;
+            }
+            let mut document = listed.document.expand();
+            if document.may_be_cancelled() && cancelled.contains(&id) {
+                document.status = Status::Cancelled;
+            }
+            if query.matches(&document) {
+                ranked.extend(rank(&document).map(|rank| (rank, id)));
+            }
+            if document.has_unknown_code() {
+                unknown.rows.push(document);
+            }
+        }
+        note_unknown_codes(&mut unknown);
+        let (ids, total) = first_ids(ranked, wanted);
+        let rows = ids.into_iter().filter_map(|id| Some(table.record(id)?.document.expand())).collect();
+        (Listing { rows, gaps: unknown.gaps }, total)
     }
 
     /// What the copy must hold to answer the query, or `None` if sevDesk's filters answer it with less.
@@ -129,11 +143,7 @@ impl CopyReader {
         if listing.rows.iter().any(Document::lacks_paid_amount) {
             let _hold = self.hold(&[Need::Payments(None)]).await?;
             let log = self.records().payments.table();
-            let is_on_note = |payment: &&Payment| matches!(payment.document, Some((DocumentKind::CreditNote, _)));
-            Document::add_paid_amounts(
-                &mut listing.rows,
-                &log.records().filter(is_on_note).cloned().collect::<Vec<_>>(),
-            );
+            add_paid_amounts(&mut listing.rows, log.records());
             listing.gaps.extend(log.gaps_among(Period::ALL_TIME, &[]));
         }
         self.recent.link_related(&mut listing).await?;

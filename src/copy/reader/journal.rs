@@ -167,7 +167,7 @@ impl CopyReader {
     }
 }
 
-/// If the log since `held_from` lacks payments, returns the day from which it must be read. That is `None` for all time.
+/// If the log since `held_from` lacks payments, returns the day from which it must be read, or `None` for all time.
 fn earlier_payments_from(relevant: &RelevantDocuments, log: &[Payment], held_from: Day) -> Option<Option<Day>> {
     let mut logged = HashMap::<DocumentKey, Money>::new();
     for payment in log {

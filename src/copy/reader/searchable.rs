@@ -30,8 +30,8 @@ impl CopyReader {
         !is_long_past(period) && needs(lists, period).into_iter().all(|need| self.records().has(need))
     }
 
-    /// Reads from today back, and goes on doing so after `deadline`. Returns the part of `period` that all the lists had
-    /// reached by then, if there is any.
+    /// Reads from today back, and goes on doing so after `deadline`. Returns the part of `period` that all the lists
+    /// had reached by then, if there is any.
     pub async fn read_until(&self, deadline: Instant, lists: &[Searchable], period: Period) -> Result<Option<Period>> {
         let needs = needs(lists, period);
         let read = tokio::time::timeout_at(deadline, self.hold(&needs)).await.ok().transpose()?.map(drop);

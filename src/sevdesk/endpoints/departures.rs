@@ -18,6 +18,15 @@ const DEPARTURES: &[(&str, &[&str])] = &[
     ),
     ("The spec's GET gives HTTP 500.", &["POST /Export/createDatev{Csv,Xml}ZipExportJob"]),
     ("This filter finds what changed lately.", &["GET /{Contact,Invoice,CreditNote,Order,Voucher} ?updateAfter"]),
+    (
+        "These filters find a record without reading its whole list.",
+        &[
+            "GET /Contact ?name",
+            "GET /Contact ?parent[{id,objectName}]",
+            "GET /Invoice ?fulltextSearch",
+            "GET /Voucher ?{noRv,supplierName}",
+        ],
+    ),
     ("The live API lists these too, for raw reads.", &["GET /{TaxRule,TextTemplate}"]),
     (
         "The reports need the filed returns, the asset register, and the tax sets and accounts of system 1.0.",

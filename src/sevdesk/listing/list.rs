@@ -112,8 +112,8 @@ impl Reader {
         Ok(self.page(&list.any, list.dates, 0, 1).await?.total)
     }
 
-    /// Reads the rows at these offsets and a few more, in sevDesk's order. It returns `None` if two pages have no row in
-    /// common, because rows between them may then be lost.
+    /// Reads the rows at these offsets and a few more, in sevDesk's order. It returns `None` if two pages have no row
+    /// in common, because rows between them may then be lost.
     pub async fn run_of<T: 'static>(&self, list: &List<T>, offsets: Range<usize>) -> Result<Option<ListedRows<T>>> {
         let mut run = ListedRows { rows: Vec::new(), total: None, is_whole: false, gaps: Vec::new() };
         let (mut seen, mut pages) = (HashSet::new(), self.pages(&list.any, list.dates, offsets));

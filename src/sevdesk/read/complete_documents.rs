@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::documents::DocumentQuery;
 use crate::books::doubt::{self, OpenAmountDoubt};
-use crate::books::{Document, DocumentKind, DocumentType, Status};
+use crate::books::{Document, DocumentKind, DocumentType, Status, add_paid_amounts};
 use crate::error::{OrAbsent, Result};
 use crate::sevdesk::client::Reader;
 use crate::sevdesk::listing::Listing;
@@ -13,7 +13,7 @@ impl Reader {
     pub(in crate::sevdesk) async fn complete(&self, listing: &mut Listing<Document>) -> Result<()> {
         if listing.rows.iter().any(Document::lacks_paid_amount) {
             let payments = self.payments(None).await?.collect_gaps(&mut listing.gaps);
-            Document::add_paid_amounts(&mut listing.rows, &payments);
+            add_paid_amounts(&mut listing.rows, &payments);
         }
         self.link_related(listing).await
     }

@@ -4,12 +4,12 @@ use super::lists::OfContact;
 use crate::books::{Address, Channel, Contact, ContactId, ContactProfile};
 use crate::error::{Error, Remedy, Result};
 use crate::sevdesk::client::Reader;
-use crate::sevdesk::listing::{List, Listing};
+use crate::sevdesk::listing::{List, Listing, PAGE_SIZE};
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::ContactRow;
 
-/// Up to this many contacts are simply all read, which finds names in any spelling.
-const MAX_CONTACTS_READ_WHOLE: usize = 200;
+/// So few contacts are read in about the time of a second request.
+const FEW_CONTACTS: usize = 200;
 
 /// What sevDesk can find a contact by.
 #[derive(Clone, Copy)]
@@ -25,9 +25,19 @@ impl Reader {
         Ok(self.whole_list(&List::contacts(), None).await?.into_listing())
     }
 
-    /// Returns at least the contacts that pass one of the filters, in the order of their ids.
+    /// Returns at least the contacts that pass one of the filters, in the order of their ids. If there are few in
+    /// all, it returns them all, among which a name is found in any spelling.
     pub async fn contacts_among(&self, filters: &[ContactFilter<'_>]) -> Result<Listing<Contact>> {
-        let first = self.page_of(&List::contacts(), 0, MAX_CONTACTS_READ_WHOLE).await?;
+        self.contacts_among_first(FEW_CONTACTS, filters).await
+    }
+
+    /// Like `contacts_among`, but it returns all contacts if they fit one page.
+    pub async fn page_of_contacts_or_those_among(&self, filters: &[ContactFilter<'_>]) -> Result<Listing<Contact>> {
+        self.contacts_among_first(PAGE_SIZE, filters).await
+    }
+
+    async fn contacts_among_first(&self, rows: usize, filters: &[ContactFilter<'_>]) -> Result<Listing<Contact>> {
+        let first = self.page_of(&List::contacts(), 0, rows).await?;
         let (is_whole, mut found) = (first.is_whole, first.into_listing());
         for filter in filters.iter().filter(|_| !is_whole) {
             let list = List::contacts().filtered(|request| match *filter {

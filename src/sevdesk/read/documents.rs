@@ -2,13 +2,12 @@
 
 use futures_util::future::try_join_all;
 
-use super::lists::codes_of_documents;
 use crate::books::{ContactId, Discount, Document, DocumentId, DocumentKind, DocumentType, Period, Position, Status};
 use crate::error::{Error, Remedy, Result};
 use crate::sevdesk::client::Reader;
 use crate::sevdesk::listing::{DateFilter, Listing};
 use crate::sevdesk::request::Request;
-use crate::sevdesk::wire::{DiscountRow, DocumentRow, PositionRow, type_code};
+use crate::sevdesk::wire::{DiscountRow, DocumentRow, PositionRow, codes_of_documents, type_code};
 
 #[derive(Debug, Clone, Default)]
 pub struct DocumentQuery {

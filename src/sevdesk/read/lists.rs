@@ -2,13 +2,13 @@
 
 use super::documents::{date_filter_for, field_name};
 use crate::books::{
-    Address, BankAccountId, Channel, Contact, ContactId, DocumentKind, Payment, Period, Status, Transaction,
-    TransactionId, TransactionStatus,
+    Address, BankAccountId, Channel, Contact, ContactId, DocumentKind, Payment, Period, Transaction, TransactionId,
+    TransactionStatus,
 };
 use crate::sevdesk::listing::{DateFilter, List};
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::{
-    AddressRow, ChannelRow, ContactRow, ListedDocument, ListedDocumentRow, PaymentRow, TransactionRow, status_codes,
+    AddressRow, ChannelRow, ContactRow, ListedDocument, ListedDocumentRow, PaymentRow, TransactionRow,
 };
 
 impl List<ListedDocument> {
@@ -29,17 +29,6 @@ impl List<ListedDocument> {
     pub(super) fn with_contact(&self, contact: Option<ContactId>) -> Self {
         self.filtered(|request| request.reference("contact", "Contact", contact))
     }
-}
-
-/// The codes under which sevDesk lists the documents that have one of these statuses.
-pub fn codes_of_documents(kind: DocumentKind, statuses: &[Status]) -> Vec<u16> {
-    let is_wanted = |status| statuses.contains(&status);
-    let may_match = |listed_status| {
-        is_wanted(listed_status)
-            || (listed_status == Status::Open && is_wanted(Status::PartlyPaid))
-            || (listed_status == Status::Paid && is_wanted(Status::Cancelled))
-    };
-    status_codes(kind).iter().filter(|(_, listed_status)| may_match(*listed_status)).map(|(code, _)| *code).collect()
 }
 
 pub fn codes_of_transactions(status: TransactionStatus) -> Vec<u16> {

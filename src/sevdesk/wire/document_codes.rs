@@ -33,6 +33,17 @@ pub fn status_codes(kind: DocumentKind) -> &'static [(u16, Status)] {
     }
 }
 
+/// The codes under which sevDesk lists the documents that have one of these statuses.
+pub fn codes_of_documents(kind: DocumentKind, statuses: &[Status]) -> Vec<u16> {
+    let is_wanted = |status| statuses.contains(&status);
+    let may_match = |listed_status| {
+        is_wanted(listed_status)
+            || (listed_status == Status::Open && is_wanted(Status::PartlyPaid))
+            || (listed_status == Status::Paid && is_wanted(Status::Cancelled))
+    };
+    status_codes(kind).iter().filter(|(_, listed_status)| may_match(*listed_status)).map(|(code, _)| *code).collect()
+}
+
 pub fn type_code(r#type: DocumentType) -> Option<&'static str> {
     let credit_notes = [("CN", DocumentType::CreditNote), ("CN", DocumentType::Commission)];
     INVOICE_TYPES

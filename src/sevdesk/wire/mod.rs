@@ -22,7 +22,7 @@ pub use asset::AssetRow;
 pub use banking::{BankAccountRow, PaymentRow, TransactionRow};
 pub use contact::{AddressRow, ChannelRow, ContactRow};
 pub use document::DocumentRow;
-pub use document_codes::{send_type_code, status_codes, type_code};
+pub use document_codes::{codes_of_documents, send_type_code, status_codes, type_code};
 pub use filed_return::FiledReturnRow;
 pub use inspected::{FixedIdRow, Inspected, InspectedRow};
 pub use listed_document::{ListedDocument, ListedDocumentRow};

@@ -95,7 +95,7 @@ fn an_error_inside_a_200() {
 #[test]
 fn a_redirect() {
     check(
-        &Fault::Reply { status: 307, headers: vec![("Location", "/api/v1/Invoice".to_owned())], body: String::new() },
+        &Fault::Reply { status: 307, headers: vec![("Location", "/api/v1/Invoice".to_owned())], body: Vec::new() },
         "network",
         "unknown",
     );

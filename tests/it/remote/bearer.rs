@@ -185,9 +185,8 @@ fn an_outage_locks_nobody_out_and_a_replaced_token_can_no_longer_approve() {
     let (sevdesk, token) = (&accounts.all[0], Accounts::token(0));
     let host = Setup::with_oauth(&accounts).host();
     let mut oauth_client = OAuthClient::register(&host);
-    sevdesk.on(|_| {
-        Some(Fault::Reply { status: 503, headers: vec![("Retry-After", "60".to_owned())], body: String::new() })
-    });
+    sevdesk
+        .on(|_| Some(Fault::Reply { status: 503, headers: vec![("Retry-After", "60".to_owned())], body: Vec::new() }));
     assert!((0..12).all(|_| oauth_client.consent(&token, &[]).status == 503));
     sevdesk.clear_faults();
 

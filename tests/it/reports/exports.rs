@@ -133,8 +133,7 @@ fn a_link_or_redirect_to_another_host_is_not_followed() {
         Fault::rewrite(move |reply| reply["objects"]["link"] = json!(link)),
     );
     server.call("datev_export", &last_month()).error("forbidden", "not followed");
-    let redirect =
-        Fault::Reply { status: 302, headers: vec![("Location", elsewhere.url.clone())], body: String::new() };
+    let redirect = Fault::Reply { status: 302, headers: vec![("Location", elsewhere.url.clone())], body: Vec::new() };
     sevdesk.once(|request| request.path.starts_with("/export-storage"), redirect);
     server.call("datev_export", &last_month()).error("network", "download failed");
     assert!(elsewhere.requests().is_empty() && file_count(&sevdesk) == 0);

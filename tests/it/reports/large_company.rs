@@ -9,7 +9,7 @@ use sevdesk_mcp::practice::{Company, Options};
 
 use super::helpers::{complete_report, edit_rows, read_only_server};
 use super::totals::{Amounts, amounts_of, assert_groups_add_up};
-use crate::support::dates::today;
+use crate::support::dates::{days_ago, today};
 use crate::support::json::{amount, list, text, with};
 use crate::support::rows::first_row;
 use crate::support::{Fault, RecordedRequest, Server, Sevdesk};
@@ -137,7 +137,12 @@ fn one_unreadable_record_is_named_and_fails_no_report() {
     for (path, field, reports) in cases {
         let sevdesk = Sevdesk::start();
         let paid = first_row(&sevdesk, "/Voucher?status=1000", |_| true)["id"].take();
-        let row = first_row(&sevdesk, path, |row| path != "/VoucherPos" || row["voucher"]["id"] == paid)["id"].take();
+        let counts_in_each_report = |row: &Value| match path {
+            "/VoucherPos" => row["voucher"]["id"] == paid,
+            "/CheckAccountTransactionLog" => text(&row["bookingDate"]) > days_ago(300).as_str(),
+            _ => true,
+        };
+        let row = first_row(&sevdesk, path, counts_in_each_report)["id"].take();
         let named = if path == "/VoucherPos" { paid } else { row.clone() };
         edit_rows(&sevdesk, path, move |own| {
             if own["id"] == row {

@@ -2,7 +2,6 @@
 
 mod booking_accounts;
 mod books_check;
-mod cache;
 mod edge_cases;
 mod euer;
 mod exports;

@@ -44,7 +44,7 @@ pub enum Fault {
     Reply {
         status: u16,
         headers: Vec<(&'static str, String)>,
-        body: String,
+        body: Vec<u8>,
     },
     /// The proxy never replies.
     Stall,
@@ -59,12 +59,12 @@ pub enum Fault {
 
 impl Fault {
     pub fn reply(status: u16, body: impl ToString) -> Self {
-        Self::Reply { status, headers: Vec::new(), body: body.to_string() }
+        Self::Reply { status, headers: Vec::new(), body: body.to_string().into() }
     }
 
     /// HTTP 429, with the pause that it asks for.
     pub fn retry_after(seconds: u64) -> Self {
-        Self::Reply { status: 429, headers: vec![("Retry-After", seconds.to_string())], body: String::new() }
+        Self::Reply { status: 429, headers: vec![("Retry-After", seconds.to_string())], body: Vec::new() }
     }
 
     pub fn after_applying(self) -> Self {
@@ -157,6 +157,11 @@ impl Sevdesk {
     /// reply's `objects`.
     #[track_caller]
     pub fn direct(&self, method: &str, path: &str, body: &Value) -> Value {
+        self.try_direct(method, path, body).unwrap_or_else(|refusal| panic!("{method} {path}: {refusal}"))
+    }
+
+    /// Like `direct`, for a request that sevDesk may refuse.
+    pub fn try_direct(&self, method: &str, path: &str, body: &Value) -> Result<Value, Value> {
         thread_local!(static HTTP: reqwest::Client = http_client());
         let request =
             HTTP.with(|http| http.request(method.parse().expect("a method"), format!("{}{path}", self.web_app_url)));
@@ -164,8 +169,7 @@ impl Sevdesk {
             request.header("Authorization", TOKEN).header("Content-Type", "application/json").body(body.to_string());
         let bytes = RUNTIME.block_on(async { request.send().await?.bytes().await }).expect("a reply");
         let mut reply: Value = serde_json::from_slice(&bytes).expect("JSON");
-        assert!(reply["error"].is_null(), "{method} {path}: {reply}");
-        reply["objects"].take()
+        if reply["error"].is_null() { Ok(reply["objects"].take()) } else { Err(reply) }
     }
 
     #[track_caller]
@@ -197,7 +201,7 @@ async fn intercept(State(proxy): State<Arc<Proxy>>, request: Request, next: Next
             let (head, body) = forward.await.into_parts();
             let mut reply = serde_json::from_slice(&to_bytes(body, usize::MAX).await.expect("a body")).expect("JSON");
             edit(&mut reply);
-            response(head.status.as_u16(), Vec::new(), reply.to_string())
+            response(head.status.as_u16(), Vec::new(), reply.to_string().into())
         }
         Some(Fault::AfterApplying(fault)) => {
             forward.await;
@@ -216,7 +220,7 @@ async fn inject(fault: Fault) -> Response {
     }
 }
 
-fn response(status: u16, headers: Vec<(&'static str, String)>, body: String) -> Response {
+fn response(status: u16, headers: Vec<(&'static str, String)>, body: Vec<u8>) -> Response {
     let response = headers
         .into_iter()
         .fold(Response::builder().status(status), |response, (name, value)| response.header(name, value));

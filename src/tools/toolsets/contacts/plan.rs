@@ -34,7 +34,9 @@ fn has_same_name(one: &Contact, other: &Contact) -> bool {
 async fn contacts_like(sevdesk: &Reader, contact: &Contact) -> Result<Listing<Contact>> {
     let word = names::search_word(contact.last_name.as_deref().filter(|_| contact.is_person).unwrap_or(&contact.name));
     let by_number = contact.customer_number.as_deref().map(ContactFilter::CustomerNumber);
-    sevdesk.contacts_among(&Vec::from_iter(by_number.into_iter().chain([ContactFilter::NamePart(&word)]))).await
+    sevdesk
+        .page_of_contacts_or_those_among(&Vec::from_iter(by_number.into_iter().chain([ContactFilter::NamePart(&word)])))
+        .await
 }
 
 impl ContactPlan {

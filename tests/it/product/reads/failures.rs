@@ -10,7 +10,7 @@ use crate::support::{Fault, Server, Setup, Sevdesk, TOKEN};
 const ERROR_PAGE: &str = "<html><body><h1>Bad Gateway</h1></body></html>";
 
 fn with_header(status: u16, name: &'static str, value: &str) -> Fault {
-    Fault::Reply { status, headers: vec![(name, value.to_owned())], body: String::new() }
+    Fault::Reply { status, headers: vec![(name, value.to_owned())], body: Vec::new() }
 }
 
 fn refusal(status: u16, code: Option<u32>, message: &str) -> Fault {

@@ -4,15 +4,15 @@ use jiff::ToSpan;
 use serde_json::{Value, json};
 
 use crate::support::dates::today;
-use crate::support::json::{amount, day, list, sorted_ids, text};
+use crate::support::json::{amount, day, list, sorted_ids, text, with};
 use crate::support::rows::{contact_id, due_day, first_row, rows};
 use crate::support::{Fault, Setup, Sevdesk};
 
 /// Says whether a row should pass one argument, given its name and value.
 type ExpectedFilter<'a> = &'a dyn Fn(&Value, &str, &Value) -> bool;
 
-/// Tries `cases` and each choice of each enum twice: first as sevDesk answers, and then as if sevDesk ignored every
-/// filter.
+/// Tries `cases` and each choice of each enum, both read anew and from the copy of the books: first as sevDesk answers,
+/// and then as if sevDesk ignored every filter.
 fn check(
     sevdesk: &Sevdesk,
     tool: &str,
@@ -25,7 +25,7 @@ fn check(
     let listed =
         server.tools().into_iter().find(|listed| listed["name"] == format!("sevdesk_{tool}")).expect("the tool");
     let mut filters = listed["inputSchema"]["properties"].as_object().expect("arguments").clone();
-    filters.retain(|name, _| name != "limit" && name != "offset");
+    filters.retain(|name, _| !matches!(name.as_str(), "limit" | "offset" | "refresh"));
     for (name, filter) in &filters {
         cases.extend(filter["enum"].as_array().into_iter().flatten().map(|choice| json!({name: choice})));
     }
@@ -49,7 +49,12 @@ fn check(
     }
     for mode in ["applied", "ignored"] {
         for case in &cases {
-            assert_eq!(sorted_ids(&server.all(tool, case)), expected(case), "{tool} {case}, {mode} by sevDesk");
+            let read_anew = server.all(tool, &with(case.clone(), "refresh", true));
+            assert_eq!(sorted_ids(&read_anew), expected(case), "{tool} {case}, {mode} by sevDesk");
+        }
+        server.call(tool, &json!({"query": "alle Zeilen"})).ok();
+        for case in &cases {
+            assert_eq!(sorted_ids(&server.all(tool, case)), expected(case), "{tool} {case}, from the copy");
         }
         let everything = json!({"total": all.len(), "objects": all}).to_string();
         sevdesk.on(move |request| (request.path == path).then(|| Fault::reply(200, &everything)));

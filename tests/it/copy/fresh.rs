@@ -1,0 +1,145 @@
+//! When the copy is checked, what a check costs, and what only reading anew shows.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use sevdesk_mcp::practice::{Company, Options};
+
+use super::traffic::{requests_during, rows_read};
+use crate::support::arguments::{draft_arguments, payment_arguments};
+use crate::support::dates::days_ago;
+use crate::support::json::{amount, text, with};
+use crate::support::records::{create_invoice, create_invoice_draft, create_voucher, pay};
+use crate::support::rows::rows;
+use crate::support::{Fault, Server, Setup, Sevdesk};
+
+fn revenue(server: &mut Server, refresh: bool) -> Value {
+    server.call("records_summarize", &json!({"of": "revenue", "refresh": refresh})).ok()
+}
+
+fn last_year() -> Value {
+    json!({"from": days_ago(364), "to": days_ago(0)})
+}
+
+#[test]
+fn a_colleagues_change_shows_after_five_seconds_and_a_refresh_or_our_own_write_at_once() {
+    let sevdesk = Sevdesk::empty();
+    let draft = create_invoice_draft(&sevdesk, &json!({}), &[(100, 19)]);
+    let server = &mut Setup::unattended(&sevdesk).set("RECHECK_MS", "").start();
+    assert_eq!(revenue(server, false)["net"], "0.00");
+
+    create_invoice(&sevdesk, &json!({}), &[(20, 19)]);
+    let (soon_after, requests) = requests_during(&sevdesk, || revenue(server, false));
+    // On a busy machine the five seconds may have passed.
+    if soon_after["net"] == "0.00" {
+        assert!(requests.is_empty() && soon_after["dataAgeSeconds"].as_u64() <= Some(6), "{soon_after}");
+    }
+    std::thread::sleep(Duration::from_secs(5));
+    assert_eq!(revenue(server, false)["net"], "20.00");
+    server.call("invoice_finalize", &json!({"id": draft})).with_status("done");
+    assert_eq!(revenue(server, false)["net"], "120.00");
+    create_invoice(&sevdesk, &json!({}), &[(3, 19)]);
+    assert_eq!(revenue(server, true)["net"], "123.00");
+}
+
+#[test]
+fn calls_within_five_seconds_share_one_reading() {
+    let sevdesk = Sevdesk::empty();
+    create_invoice(&sevdesk, &json!({}), &[(20, 19)]);
+    let mut server = Setup::new(&sevdesk).set("RECHECK_MS", "").start();
+    let calls = [("search", json!({"query": "Müller"})), ("receivables_aging", json!({})), ("books_check", json!({}))]
+        .map(|(tool, arguments)| server.begin(tool, &arguments));
+    calls.into_iter().for_each(|call| drop(server.finish(call).ok()));
+    for path in ["/Invoice", "/Voucher", "/Contact", "/CheckAccount", "/CheckAccountTransaction"] {
+        assert_eq!(sevdesk.requests().iter().filter(|request| request.path == path).count(), 1, "{path}");
+    }
+}
+
+crate::on_both_companies! {
+    fn a_report_after_a_write_reads_little_and_is_right(options) {
+        let sevdesk = Sevdesk::serving(Company::new(&options));
+        let mut server = Setup::unattended(&sevdesk).set("RECHECK_MS", "").start();
+        server.call("profit_and_loss", &last_year()).ok();
+        let mut write_and_report = |tool: &str, arguments: Value| {
+            let id = server.call(tool, &arguments).with_status("done")["record"]["id"].take();
+            let (report, requests) = requests_during(&sevdesk, || server.call("profit_and_loss", &last_year()).ok());
+            assert!(requests.len() <= 16 && rows_read(&sevdesk, &requests) < 700, "{tool}: {requests:#?}");
+            (id, report)
+        };
+        let (invoice, before) = write_and_report("invoice_create_draft", draft_arguments(&sevdesk));
+        write_and_report("invoice_finalize", json!({"id": invoice}));
+        let payment = with(payment_arguments(&sevdesk, &invoice, "119.00"), "date", days_ago(0));
+        let (_, after) = write_and_report("invoice_book_payment", payment);
+        assert_eq!((amount(&after["profit"]) - amount(&before["profit"]), &after["complete"]), (100.into(), &json!(true)));
+    }
+
+    fn among_very_many_open_documents_a_payment_and_a_deletion_are_found_by_counting(options) {
+        let sevdesk = Sevdesk::serving(Company::empty(&options));
+        let head = |days| json!({"voucherDate": days_ago(days), "deliveryDate": days_ago(days)});
+        let ids: Vec<Value> = (0..320).map(|days| create_voucher(&sevdesk, &head(days), "100", 19)).collect();
+        let mut server = Setup::new(&sevdesk).start();
+        let mut owed = || server.call("payables_aging", &json!({})).ok()["total"].take();
+        assert_eq!(owed(), "38080.00");
+        pay(&sevdesk, "Voucher", &ids[300], "-19", days_ago(200));
+        assert_eq!(owed(), "38061.00");
+        sevdesk.direct("PUT", &format!("/Voucher/{}/resetToDraft", text(&ids[5])), &Value::Null);
+        sevdesk.direct("DELETE", &format!("/Voucher/{}", text(&ids[5])), &Value::Null);
+        assert_eq!(owed(), "37942.00");
+    }
+}
+
+#[test]
+fn an_edit_of_an_old_booked_transaction_shows_after_a_refresh_and_our_own_at_once() {
+    let sevdesk = Sevdesk::start();
+    let old = rows(&sevdesk, "/CheckAccountTransaction?status=400")
+        .into_iter()
+        .rev()
+        .filter(|row| row["enshrined"].is_null());
+    let [edited, enshrined]: [Value; 2] = old.take(2).collect::<Vec<_>>().try_into().expect("two transactions");
+    let mut server = Setup::unattended(&sevdesk).start();
+    let found = |server: &mut Server, refresh: bool| {
+        server.call("transactions_list", &json!({"query": "nachgetragen", "refresh": refresh})).ok()["total"].take()
+    };
+    assert_eq!(found(&mut server, false), 0);
+    sevdesk.direct(
+        "PUT",
+        &format!("/CheckAccountTransaction/{}", text(&edited["id"])),
+        &json!({"paymtPurpose": "nachgetragen"}),
+    );
+    assert_eq!([found(&mut server, false), found(&mut server, true)], [0, 1]);
+
+    server.call("transaction_enshrine", &json!({"id": enshrined["id"]})).with_status("done");
+    let day = &text(&enshrined["valueDate"])[..10];
+    let of_day = server.all("transactions_list", &json!({"from": day, "to": day}));
+    assert!(of_day.iter().any(|row| row["id"] == enshrined["id"] && row["enshrined"] == true), "{of_day:?}");
+}
+
+#[test]
+fn a_reset_is_found_even_if_it_leaves_the_time_stamp_as_it_was() {
+    let sevdesk = Sevdesk::start();
+    let mut server = Setup::new(&sevdesk).start();
+    let mut report =
+        |refresh| server.call("profit_and_loss", &with(last_year(), "refresh", refresh)).ok()["profit"].take();
+    let before = report(false);
+    let nothing_changed = Fault::reply(200, json!({"total": 0, "objects": []}));
+    sevdesk.on(move |request| request.query.contains("updateAfter").then(|| nothing_changed.clone()));
+    let reset =
+        |row: &Value| sevdesk.try_direct("PUT", &format!("/Invoice/{}/resetToOpen", text(&row["id"])), &Value::Null);
+    assert!(rows(&sevdesk, "/Invoice?status=1000").iter().skip(120).any(|row| reset(row).is_ok()));
+    let after = report(false);
+    assert!(after != before && after == report(true));
+}
+
+#[test]
+fn a_check_that_fails_gives_no_answer_and_loses_no_change() {
+    let sevdesk = Sevdesk::serving(Company::new(&Options { contrary: true, ..Options::today() }));
+    let mut server = Setup::new(&sevdesk).start();
+    let before = server.call("receivables_aging", &json!({})).ok();
+    let invoice = rows(&sevdesk, "/Invoice?status=750").remove(0);
+    pay(&sevdesk, "Invoice", &invoice["id"], "1", days_ago(0));
+    let refusal = Fault::reply(403, json!({"objects": null, "error": {"message": "No."}}));
+    sevdesk.once(move |request| request.path == format!("/Invoice/{}", text(&invoice["id"])), refusal);
+    server.call("receivables_aging", &json!({})).error("forbidden", "");
+    let after = server.call("receivables_aging", &json!({})).ok();
+    assert_eq!(amount(&before["total"]) - amount(&after["total"]), 1.into());
+}
