@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{BankAccountId, Day, Document, DocumentId, DocumentKind, Money, RecordRef, TransactionId};
-use crate::personal::PersonalText;
+use crate::personal::{PersonalKind, PersonalText};
 
 #[derive(Debug, Clone, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -36,7 +36,7 @@ pub enum BankAccountKind {
     Unknown,
 }
 
-#[derive(Debug, Clone, PartialEq, Hash, Serialize)]
+#[derive(Debug, Clone, Hash, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Transaction {
     pub id: TransactionId,
@@ -64,6 +64,17 @@ pub enum TransactionStatus {
     Private,
     Booked,
     Unknown,
+}
+
+impl TransactionStatus {
+    /// Labels the name, the purpose and the IBAN of a transaction with this status.
+    pub fn label(self, [name, purpose, iban]: [Option<String>; 3]) -> [Option<PersonalText>; 3] {
+        let labelled = |text: PersonalText| {
+            if self == Self::Private { text.labelled(PersonalKind::PrivateTransactions) } else { text }
+        };
+        [name.map(PersonalText::from), purpose.map(PersonalText::from), iban.map(PersonalText::bank_detail)]
+            .map(|text| text.map(labelled))
+    }
 }
 
 impl Transaction {

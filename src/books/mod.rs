@@ -4,7 +4,7 @@ pub mod aging;
 mod asset;
 mod banking;
 pub mod chart;
-mod compact_document;
+mod compact;
 mod company;
 mod contact;
 mod day;
@@ -35,7 +35,7 @@ pub use asset::Asset;
 pub use banking::{
     BankAccount, BankAccountKind, Payment, ShortfallReason, Transaction, TransactionStatus, add_paid_amounts,
 };
-pub use compact_document::CompactDocument;
+pub use compact::{CompactDocument, CompactTransaction};
 pub use company::{BookingAccount, Company, Country, Region, Unit, User};
 pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactProfile};
 pub use day::{Day, Month, Period};

@@ -13,6 +13,7 @@ mod part;
 mod positions;
 mod reader;
 mod records;
+mod rows;
 mod table;
 
 pub use copies::{Copies, CopyAccess, CopyLimits};

@@ -9,7 +9,8 @@ use super::freshness::Moment;
 use super::part::Part;
 use super::table::Record;
 use crate::books::{
-    Address, BankAccountId, Channel, Contact, ContactId, Day, DocumentKind, Money, Payment, Transaction, TransactionId,
+    Address, BankAccount, BankAccountId, Channel, CompactTransaction, Contact, ContactId, Day, DocumentKind, Money,
+    Payment, TransactionId,
 };
 use crate::personal::PersonalText;
 use crate::sevdesk::{List, ListedDocument, OfContact};
@@ -30,17 +31,37 @@ pub enum Need {
 
 pub struct Records {
     documents: [Part<ListedDocument>; 4],
-    pub transactions: Part<Transaction>,
+    pub transactions: Part<CompactTransaction>,
     pub payments: Part<Payment>,
     pub contacts: Part<Contact>,
     pub addresses: ContactDetails<Address>,
     pub channels: ContactDetails<Channel>,
-    /// The balances at the end of a day. Each is dropped when a transaction that it includes changes.
-    pub balances: Mutex<HashMap<(BankAccountId, Day), Money>>,
+    pub balances: Mutex<Balances>,
     /// When the last check began. A check holds this for writing. A load or an answer holds it for reading, so that no
     /// row is dropped meanwhile.
     pub checked: RwLock<Moment>,
     pub doubts: Mutex<Doubts>,
+}
+
+/// What follows from the transactions, and is dropped when they change.
+#[derive(Default)]
+pub struct Balances {
+    /// An account counts in a report only once it has a transaction.
+    pub accounts: Option<Vec<BankAccount>>,
+    /// The balance of an account at the end of a day.
+    pub by_day: HashMap<(BankAccountId, Day), Money>,
+}
+
+impl Balances {
+    pub fn clear(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Call this when a transaction on that account and day has come or gone.
+    pub fn drop_from(&mut self, account: BankAccountId, day: Day) {
+        self.by_day.retain(|(of_account, at), _| *of_account != account || *at < day);
+        self.accounts.take_if(|accounts| accounts.iter().all(|known| known.id != account));
+    }
 }
 
 /// Few questions need these lists, so they are checked only when one does.
@@ -133,9 +154,9 @@ impl Record for ListedDocument {
     }
 }
 
-impl Record for Transaction {
+impl Record for CompactTransaction {
     fn allocated_bytes(&self) -> usize {
-        personal_bytes([&self.name, &self.purpose, &self.iban])
+        CompactTransaction::allocated_bytes(self)
     }
 }
 

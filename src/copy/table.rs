@@ -1,10 +1,11 @@
 //! The rows that the copy holds of one of sevDesk's lists, and what it knows about the others.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use jiff::Timestamp;
 
+use super::rows::RowsById;
 use crate::books::{Day, Period};
 use crate::sevdesk::{ListedRow, ListedRows};
 
@@ -57,7 +58,8 @@ impl Reach {
 pub struct HeldRow<T> {
     pub day: Option<Day>,
     pub status_code: u16,
-    pub updated: Option<Timestamp>,
+    /// In Unix seconds, or zero if the row has no time stamp.
+    pub updated: i64,
     /// It rises whenever the row is found changed.
     pub version: u64,
     /// The error is a sentence that says why the row is left out.
@@ -83,11 +85,11 @@ pub enum Before<T> {
     Absent,
     /// It existed, but outside of what the table holds.
     NotHeld,
-    Held(Box<HeldRow<T>>),
+    Held(HeldRow<T>),
 }
 
 pub struct Table<T> {
-    rows: BTreeMap<u64, Box<HeldRow<T>>>,
+    rows: RowsById<HeldRow<T>>,
     bytes: usize,
     pub reach: Reach,
     /// The status codes of which it has every row, however old.
@@ -108,7 +110,7 @@ pub struct Table<T> {
 impl<T> Default for Table<T> {
     fn default() -> Self {
         Self {
-            rows: BTreeMap::new(),
+            rows: RowsById::default(),
             bytes: 0,
             reach: Reach::Nothing,
             statuses: BTreeSet::new(),
@@ -144,7 +146,7 @@ impl<T: Record> Table<T> {
     }
 
     pub fn get(&self, id: u64) -> Option<&HeldRow<T>> {
-        self.rows.get(&id).map(Box::as_ref)
+        self.rows.get(id)
     }
 
     pub fn record(&self, id: u64) -> Option<&T> {
@@ -153,11 +155,11 @@ impl<T: Record> Table<T> {
 
     /// In the order of their ids.
     pub fn rows(&self) -> impl DoubleEndedIterator<Item = (u64, &HeldRow<T>)> {
-        self.rows.iter().map(|(id, row)| (*id, row.as_ref()))
+        self.rows.iter()
     }
 
     pub fn records(&self) -> impl Iterator<Item = &T> {
-        self.rows.values().filter_map(|row| row.record.as_ref().ok())
+        self.rows().filter_map(|(_, row)| row.record.as_ref().ok())
     }
 
     /// For edits that do not count as a change of the row.
@@ -170,7 +172,7 @@ impl<T: Record> Table<T> {
     }
 
     pub fn count(&self, belongs: impl Fn(&HeldRow<T>) -> bool) -> usize {
-        self.rows.values().filter(|row| belongs(row)).count()
+        self.rows().filter(|(_, row)| belongs(row)).count()
     }
 
     /// What is missing from the rows of a period that have one of these status codes, or any code if there are none.
@@ -179,19 +181,20 @@ impl<T: Record> Table<T> {
             (row.day.is_none() || period.contains(row.day))
                 && (codes.is_empty() || row.status_code == 0 || codes.contains(&row.status_code))
         };
-        let unreadable = self.rows.values().filter(|row| may_belong(row)).filter_map(|row| row.record.as_ref().err());
+        let unreadable =
+            self.rows().filter(|(_, row)| may_belong(row)).filter_map(|(_, row)| row.record.as_ref().err());
         self.gaps.iter().chain(unreadable).cloned().collect()
     }
 
     pub fn put(&mut self, ListedRow { id, day, marks, record }: ListedRow<T>, purpose: Purpose) {
         self.doubted.remove(&id);
-        let (status_code, updated) = (marks.status_code, marks.updated);
+        let (status_code, updated) = (marks.status_code, marks.updated.unwrap_or_default().as_second());
         let is_same =
             |held: &HeldRow<T>| (held.status_code, held.updated, &held.record) == (status_code, updated, &record);
         if self.get(id).is_some_and(is_same) {
             return;
         }
-        let row = Box::new(HeldRow { day, status_code, updated, version: next_version(), record });
+        let row = HeldRow { day, status_code, updated, version: next_version(), record };
         self.bytes += bytes_of(&row);
         let before = match self.rows.insert(id, row) {
             Some(before) => {
@@ -212,7 +215,7 @@ impl<T: Record> Table<T> {
 
     pub fn remove(&mut self, id: u64) {
         self.doubted.remove(&id);
-        if let Some(before) = self.rows.remove(&id) {
+        if let Some(before) = self.rows.remove(id) {
             self.bytes -= bytes_of(&before);
             self.changes.push(Change { id, before: Before::Held(before) });
         }
@@ -256,10 +259,10 @@ impl<T: Record> Table<T> {
     /// Drops the rows that are outside the reach, and takes sevDesk's count for right.
     pub fn count_anew(&mut self, total: Option<usize>) {
         let reach = self.reach;
-        self.rows.retain(|_, row| reach.covers(row.day));
-        self.bytes = self.rows.values().map(|row| bytes_of(row)).sum();
+        self.rows.retain(|row| reach.covers(row.day));
+        self.bytes = self.rows().map(|(_, row)| bytes_of(row)).sum();
         self.statuses.clear();
-        self.doubted.retain(|id| self.rows.contains_key(id));
+        self.doubted.retain(|id| self.rows.get(*id).is_some());
         self.not_held = total.unwrap_or(0).saturating_sub(self.rows.len());
     }
 

@@ -1,5 +1,5 @@
 //! A hosted server answers a call only if sevDesk has accepted the token during that call. Otherwise a client would
-//! still get the log, the uploads and the cached reports after its user has replaced the token to shut it out.
+//! still get the log, the uploads and the copy of the books after its user has replaced the token to shut it out.
 
 use tokio::time::Instant;
 

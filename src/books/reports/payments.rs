@@ -33,7 +33,9 @@ impl PaymentLog {
                     payments.paid_privately.insert(key);
                 }
                 Some(day) => {
-                    payments.by_document.entry(key).or_default().push(LoggedPayment { day, transaction, amount })
+                    // Nearly every document has one payment, and an empty list would reserve room for four.
+                    let of_document = payments.by_document.entry(key).or_insert_with(|| Vec::with_capacity(1));
+                    of_document.push(LoggedPayment { day, transaction, amount });
                 }
                 None => payments.undated.push(key),
             }

@@ -33,7 +33,8 @@ impl Records {
                 self.channels.doubt(ContactId(change.id));
             }
             // A load may have taken in a new name without noticing, so the time stamps decide here.
-            let changed = contacts.rows().filter(|(_, row)| row.updated >= contacts.mark);
+            let since = contacts.mark.unwrap_or_default().as_second();
+            let changed = contacts.rows().filter(|(_, row)| row.updated >= since);
             let changed = changed.filter_map(|(_, row)| row.record.as_ref().ok());
             changed.map(|contact| (contact.id, contact.name.clone())).collect()
         };

@@ -9,7 +9,8 @@ use futures_util::future::try_join_all;
 use super::lists::Counts;
 use crate::books::reports::DocumentKey;
 use crate::books::{
-    Document, DocumentId, DocumentKind, Money, Payment, Period, Status, Transaction, TransactionId, TransactionStatus,
+    CompactTransaction, Document, DocumentId, DocumentKind, Money, Payment, Period, Status, Transaction, TransactionId,
+    TransactionStatus,
 };
 use crate::copy::part::Order;
 use crate::copy::records::{PAYABLE_KINDS, Records};
@@ -116,11 +117,11 @@ impl<'a> Follower<'a> {
         }
     }
 
-    fn after_transaction(&mut self, Change { id, before }: Change<Transaction>) {
-        let after = self.records.transactions.table().record(id).cloned();
+    fn after_transaction(&mut self, Change { id, before }: Change<CompactTransaction>) {
+        let after = self.records.transactions.table().record(id).map(CompactTransaction::expand);
         let before = match before {
             Before::Absent => None,
-            Before::Held(row) => row.record.ok(),
+            Before::Held(row) => row.record.as_ref().ok().map(CompactTransaction::expand),
             // It may have been anywhere before.
             Before::NotHeld => return lock(&self.records.balances).clear(),
         };
@@ -129,7 +130,7 @@ impl<'a> Follower<'a> {
         let movement = |transaction: Transaction| (transaction.check_account_id, transaction.date, transaction.amount);
         let (before, after) = (before.map(movement), after.map(movement));
         for (account, day, _) in [before, after].into_iter().flatten().filter(|_| before != after) {
-            lock(&self.records.balances).retain(|(of_account, at), _| *of_account != account || *at < day);
+            lock(&self.records.balances).drop_from(account, day);
         }
     }
 

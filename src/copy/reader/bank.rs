@@ -7,8 +7,11 @@ use super::CopyReader;
 use super::ranked::{Ranked, first_ids};
 use crate::books::matching::UnassignedTransaction;
 use crate::books::reports::journal::BankActivity;
-use crate::books::{BankAccountId, Day, Money, Period, Transaction, TransactionId, TransactionStatus};
+use crate::books::{
+    BankAccount, BankAccountId, CompactTransaction, Day, Money, Period, Transaction, TransactionId, TransactionStatus,
+};
 use crate::copy::records::Need;
+use crate::copy::table::HeldRow;
 use crate::error::Result;
 use crate::sevdesk::{Listing, codes_of_transactions};
 use crate::sync::lock;
@@ -57,9 +60,12 @@ impl CopyReader {
         };
         let _hold = self.hold(&[need]).await?;
         let table = self.records().transactions.table();
-        let listed = table.records().filter(|row| period.contains(Some(row.date)) && row.is_listed_under(None, status));
-        let (ids, total) = first_ids(listed.filter_map(|row| Some((rank(row)?, row.id.0))).collect(), wanted);
-        let rows = ids.into_iter().filter_map(|id| table.record(id)).cloned().collect();
+        let may_match =
+            |row: &HeldRow<_>| period.contains(row.day) && (codes.is_empty() || codes.contains(&row.status_code));
+        let held = table.rows().filter(|(_, row)| may_match(row)).filter_map(|(_, row)| row.record.as_ref().ok());
+        let listed = held.map(CompactTransaction::expand).filter(|row| row.is_listed_under(None, status));
+        let (ids, total) = first_ids(listed.filter_map(|row| Some((rank(&row)?, row.id.0))).collect(), wanted);
+        let rows = ids.into_iter().filter_map(|id| table.record(id)).map(CompactTransaction::expand).collect();
         Ok(Ranked { rows, total, gaps: table.gaps_among(period, &codes) })
     }
 
@@ -87,8 +93,20 @@ impl CopyReader {
     }
 
     pub async fn bank(&self, period: Period, gaps: &mut Vec<String>) -> Result<BankActivity> {
-        let (transactions, accounts) = tokio::try_join!(self.transactions(period, None), self.recent.bank_accounts())?;
+        let (transactions, accounts) =
+            tokio::try_join!(self.transactions(period, None), self.accounts_with_money(period))?;
         Ok(BankActivity::new(transactions.collect_gaps(gaps), accounts.collect_gaps(gaps)))
+    }
+
+    /// The accounts as they were when we last saw a transaction on a new one.
+    async fn accounts_with_money(&self, period: Period) -> Result<Listing<BankAccount>> {
+        let _hold = self.hold(&[Need::Transactions(period.from)]).await?;
+        if let Some(rows) = lock(&self.records().balances).accounts.clone() {
+            return Ok(Listing { rows, gaps: Vec::new() });
+        }
+        let accounts = self.sevdesk.bank_accounts().await?;
+        lock(&self.records().balances).accounts = accounts.gaps.is_empty().then(|| accounts.rows.clone());
+        Ok(accounts)
     }
 
     pub(super) async fn private_transactions(&self) -> Result<(HashSet<TransactionId>, Vec<String>)> {
@@ -100,11 +118,11 @@ impl CopyReader {
     /// learns when the balance changes.
     pub async fn balance(&self, account: BankAccountId, day: Day) -> Result<Money> {
         let _hold = self.hold(&[Need::Transactions(Some(day.plus_days(1)))]).await?;
-        if let Some(balance) = lock(&self.records().balances).get(&(account, day)) {
+        if let Some(balance) = lock(&self.records().balances).by_day.get(&(account, day)) {
             return Ok(*balance);
         }
         let balance = self.sevdesk.balance(account, day).await?;
-        lock(&self.records().balances).insert((account, day), balance);
+        lock(&self.records().balances).by_day.insert((account, day), balance);
         Ok(balance)
     }
 }

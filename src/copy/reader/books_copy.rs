@@ -1,10 +1,9 @@
 //! All that is kept of one token's books.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 
 use super::changes::ChangesUnderWay;
@@ -19,7 +18,7 @@ use crate::sync::lock;
 pub struct BooksCopy {
     pub(super) records: Arc<Records>,
     pub(super) positions: Arc<Positions>,
-    pub(super) countries: OnceCell<Vec<Country>>,
+    pub(super) countries: OnceLock<Vec<Country>>,
     /// The changes since a time, while their call has not got them.
     pub(super) changes: Mutex<Option<(Timestamp, ChangesUnderWay)>>,
     /// The replies to short reads since a moment.
@@ -40,7 +39,7 @@ impl BooksCopy {
         Self {
             records: Arc::new(Records::new(now)),
             positions: Arc::default(),
-            countries: OnceCell::new(),
+            countries: OnceLock::new(),
             changes: Mutex::default(),
             recent: Mutex::default(),
             usage: Mutex::new(Usage { last_used: now.time, is_unfinished: false }),

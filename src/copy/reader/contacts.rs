@@ -2,7 +2,7 @@
 
 use super::CopyReader;
 use crate::books::reports::Parties;
-use crate::books::{Address, Channel, Contact, Period};
+use crate::books::{Address, Channel, Contact, Country, Period};
 use crate::copy::part::Part;
 use crate::copy::records::{ContactDetails, Need, Records};
 use crate::copy::table::Record;
@@ -39,7 +39,7 @@ impl CopyReader {
         OfContact<T>: Record,
     {
         // The check of the contacts says whose details have changed.
-        drop(self.hold(&[Need::Contacts]).await?);
+        drop(self.hold(&[]).await?);
         let earliest = self.earliest;
         self.in_background(
             |records, sevdesk| async move { details(&records).bring_up_to_date(&sevdesk, earliest).await },
@@ -51,23 +51,25 @@ impl CopyReader {
 
     pub async fn parties(&self, gaps: &mut Vec<String>) -> Result<Parties> {
         let has_tax_data = |contact: &Contact| contact.vat_id.is_some() || contact.parent_id.is_some();
-        let (contacts, addresses) = tokio::try_join!(
+        let (contacts, addresses, countries) = tokio::try_join!(
             self.contacts(|contact| has_tax_data(contact).then(|| contact.clone())),
             self.addresses(|(owner, address)| {
                 Some((*owner, Address { name: None, street: None, zip: None, city: None, ..*address }))
             }),
+            self.countries(),
         )?;
-        let countries = match self.copy.countries.get() {
-            Some(countries) => countries.clone(),
-            None => {
-                let Listing { rows, gaps: unread } = self.recent.countries().await?;
-                if unread.is_empty() {
-                    self.copy.countries.get_or_init(|| async { rows.clone() }).await;
-                }
-                gaps.extend(unread);
-                rows
-            }
-        };
-        Ok(Parties::new(&contacts.collect_gaps(gaps), addresses.collect_gaps(gaps), &countries))
+        Ok(Parties::new(&contacts.collect_gaps(gaps), addresses.collect_gaps(gaps), &countries.collect_gaps(gaps)))
+    }
+
+    /// Nobody can change them, so they are read once.
+    async fn countries(&self) -> Result<Listing<Country>> {
+        if let Some(rows) = self.copy.countries.get().cloned() {
+            return Ok(Listing { rows, gaps: Vec::new() });
+        }
+        let countries = self.recent.countries().await?;
+        if countries.gaps.is_empty() {
+            self.copy.countries.get_or_init(|| countries.rows.clone());
+        }
+        Ok(countries)
     }
 }

@@ -25,6 +25,14 @@ pub struct JournalRecords {
     pub gaps: Vec<String>,
 }
 
+const ALL_ORDERS: Need = Need::Documents(DocumentKind::Order, None);
+
+/// The orders of the final invoices, which show whether their advances are deducted.
+fn order_ids(documents: &[Document]) -> Vec<u64> {
+    let finals = documents.iter().filter(|document| document.r#type == DocumentType::Final);
+    finals.filter_map(|invoice| Some(invoice.origin?.1.0)).collect()
+}
+
 fn all_documents() -> Vec<Need> {
     PAYABLE_KINDS.map(|kind| Need::Documents(kind, None)).into()
 }
@@ -73,11 +81,10 @@ impl CopyReader {
         bank_period: Option<Period>,
     ) -> Result<(Listing<Document>, Vec<Payment>)> {
         let mut log_from = if bank_period.is_some() { None } else { relevance.period().from };
+        let mut needs = all_documents();
+        needs.extend(bank_period.map(|period| Need::Transactions(period.from)));
         loop {
-            let mut needs = all_documents();
-            needs.push(Need::Payments(log_from));
-            needs.extend(bank_period.map(|period| Need::Transactions(period.from)));
-            let _hold = self.hold(&needs).await?;
+            let _hold = self.hold(&[&needs[..], &[Need::Payments(log_from)]].concat()).await?;
 
             let transactions = self.transactions_within(bank_period);
             let counts_by_itself = |payment: &Payment| {
@@ -93,7 +100,11 @@ impl CopyReader {
             let table = self.records().payments.table();
             let held_from = table.reach.period().and_then(|period| period.from);
             match held_from.and_then(|held_from| earlier_payments_from(&relevant, &log, held_from)) {
-                Some(earlier) => log_from = earlier,
+                Some(earlier) => {
+                    log_from = earlier;
+                    // The orders are needed next, and reading them now saves a wait.
+                    needs.extend((!order_ids(&relevant.documents).is_empty()).then_some(ALL_ORDERS));
+                }
                 None => {
                     let mut gaps = table.gaps_among(Period { from: log_from, to: None }, &[]);
                     drop(table);
@@ -107,7 +118,7 @@ impl CopyReader {
     fn transactions_within(&self, period: Option<Period>) -> HashSet<TransactionId> {
         let Some(period) = period else { return HashSet::new() };
         let table = self.records().transactions.table();
-        table.records().filter(|row| period.contains(Some(row.date))).map(|row| row.id).collect()
+        table.rows().filter(|(_, row)| period.contains(row.day)).map(|(id, _)| TransactionId(id)).collect()
     }
 
     /// Cancelling leaves entries with an amount of zero, which are not payments and are left out.
@@ -134,12 +145,10 @@ impl CopyReader {
         note_unknown_codes(&mut listing);
         let Listing { rows: mut documents, mut gaps } = listing;
         self.recent.translate_system_one(&mut documents, &self.copy.positions.accounts, &mut gaps).await?;
-        let finals = documents.iter().filter(|document| document.r#type == DocumentType::Final);
-        let order_ids: Vec<u64> = finals.filter_map(|invoice| Some(invoice.origin?.1.0)).collect();
-        let mut orders = Vec::new();
+        let (order_ids, mut orders) = (order_ids(&documents), Vec::new());
         // Nothing is said about orders that cannot be read, because each shows up as a doubt on its final invoice.
         if !order_ids.is_empty() {
-            let _hold = self.hold(&[Need::Documents(DocumentKind::Order, None)]).await?;
+            let _hold = self.hold(&[ALL_ORDERS]).await?;
             let table = self.records().documents(DocumentKind::Order).table();
             orders.extend(order_ids.into_iter().filter_map(|id| Some(table.record(id)?.document.expand())));
         }

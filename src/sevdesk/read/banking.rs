@@ -31,7 +31,7 @@ impl Reader {
 
     pub async fn unassigned_transactions(&self) -> Result<Listing<Transaction>> {
         let list = List::transactions().with_status(codes_of_transactions(TransactionStatus::Unassigned)[0]);
-        let listing = self.whole_list(&list, None).await?.into_listing();
+        let listing = self.whole_list(&list, None).await?.into_listing().map(|row| row.expand());
         Ok(listing.retain(|row| !row.deleted && row.status == TransactionStatus::Unassigned))
     }
 

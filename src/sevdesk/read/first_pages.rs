@@ -87,7 +87,7 @@ impl Reader {
         for limit in [wanted + SPARE_ROWS, 2 * wanted + 10 * SPARE_ROWS, usize::MAX] {
             let page = self.page_of(&list.on_account(account), 0, limit).await?;
             let (is_whole, total) = (page.is_whole, page.total);
-            let (Some(mut rows), Some(total)) = (all_passing(page, |row| row, passes), total) else { break };
+            let (Some(mut rows), Some(total)) = (all_passing(page, |row| row.expand(), passes), total) else { break };
             let days: Vec<Day> = rows.iter().map(|row| row.date).collect();
             // Within a day we sort by id, so the page must reach beyond the day of the last wanted row.
             if is_whole || (days.is_sorted_by_key(Reverse) && days.last() < days.get(wanted - 1)) {

@@ -2,13 +2,14 @@
 
 use super::documents::{date_filter_for, field_name};
 use crate::books::{
-    Address, BankAccountId, Channel, Contact, ContactId, DocumentKind, Payment, Period, Transaction, TransactionId,
-    TransactionStatus,
+    Address, BankAccountId, Channel, CompactTransaction, Contact, ContactId, DocumentKind, Payment, Period,
+    TransactionId, TransactionStatus,
 };
 use crate::sevdesk::listing::{DateFilter, List};
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::{
-    AddressRow, ChannelRow, ContactRow, ListedDocument, ListedDocumentRow, PaymentRow, TransactionRow,
+    AddressRow, ChannelRow, CompactTransactionRow, ContactRow, ListedDocument, ListedDocumentRow, PaymentRow,
+    TransactionRow,
 };
 
 impl List<ListedDocument> {
@@ -35,10 +36,10 @@ pub fn codes_of_transactions(status: TransactionStatus) -> Vec<u16> {
     TransactionRow::STATUS_CODES.iter().filter(|(_, known)| *known == status).map(|(code, _)| *code).collect()
 }
 
-impl List<Transaction> {
+impl List<CompactTransaction> {
     /// The newest value date comes first. `within` compares the entry date, so it serves only for an estimate.
     pub fn transactions() -> Self {
-        Self::of::<TransactionRow>(Request::get("/CheckAccountTransaction"), DateFilter::None)
+        Self::of::<CompactTransactionRow>(Request::get("/CheckAccountTransaction"), DateFilter::None)
     }
 
     pub(super) fn on_account(&self, account: Option<BankAccountId>) -> Self {

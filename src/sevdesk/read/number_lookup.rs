@@ -51,7 +51,7 @@ impl Reader {
 
     pub async fn look_up_transactions(&self, number: &str) -> Result<LookedUp<Transaction>> {
         let list = List::transactions().filtered(|request| request.param("paymtPurpose", number));
-        let mut found = LookedUp::of(vec![self.page_of(&list, 0, LOOKUP_ROWS).await?], |row| row);
+        let mut found = LookedUp::of(vec![self.page_of(&list, 0, LOOKUP_ROWS).await?], |row| row.expand());
         found.listing.rows.retain(|transaction| !transaction.deleted);
         found.listing.rows.sort_by_key(|transaction| transaction.id);
         Ok(found)

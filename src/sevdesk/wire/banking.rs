@@ -8,7 +8,7 @@ use super::scalar::Scalar;
 use crate::books::{
     BankAccount, BankAccountId, BankAccountKind, Day, Payment, Transaction, TransactionId, TransactionStatus,
 };
-use crate::personal::{PersonalKind, PersonalText};
+use crate::personal::PersonalText;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -93,17 +93,17 @@ impl Row for TransactionRow {
     fn read(self, id: u64) -> Result<Transaction, Unreadable> {
         let coded = Self::STATUS_CODES.into_iter().find(|(code, _)| Some(u64::from(*code)) == self.status.id());
         let status = coded.map_or(TransactionStatus::Unknown, |(_, status)| status);
-        let labelled = |text: PersonalText| {
-            if status == TransactionStatus::Private { text.labelled(PersonalKind::PrivateTransactions) } else { text }
-        };
+        let date = self.day().ok_or("`valueDate` is not a date")?;
+        let texts = [self.payee_payer_name, self.paymt_purpose, self.payee_payer_acct_no];
+        let [name, purpose, iban] = status.label(texts.map(Scalar::text));
         Ok(Transaction {
             id: TransactionId(id),
-            date: self.day().ok_or("`valueDate` is not a date")?,
+            date,
             amount: field("amount", self.amount.money())?,
             status,
-            name: self.payee_payer_name.text().map(PersonalText::from).map(labelled),
-            purpose: self.paymt_purpose.text().map(PersonalText::from).map(labelled),
-            iban: self.payee_payer_acct_no.text().map(PersonalText::bank_detail).map(labelled),
+            name,
+            purpose,
+            iban,
             check_account_id: BankAccountId(id_of(&self.check_account).ok_or("it has no account")?),
             enshrined: self.enshrined.is_set(),
             deleted: self.deleted_at.is_set(),

@@ -3,12 +3,12 @@
 mod account;
 mod asset;
 mod banking;
+mod compact;
 mod contact;
 mod document;
 mod document_codes;
 mod filed_return;
 mod inspected;
-mod listed_document;
 mod position;
 #[cfg(test)]
 mod recorded;
@@ -20,12 +20,12 @@ mod timestamped;
 pub use account::{AccountRow, TaxSetRow};
 pub use asset::AssetRow;
 pub use banking::{BankAccountRow, PaymentRow, TransactionRow};
+pub use compact::{CompactTransactionRow, ListedDocument, ListedDocumentRow};
 pub use contact::{AddressRow, ChannelRow, ContactRow};
 pub use document::DocumentRow;
 pub use document_codes::{codes_of_documents, send_type_code, status_codes, type_code};
 pub use filed_return::FiledReturnRow;
 pub use inspected::{FixedIdRow, Inspected, InspectedRow};
-pub use listed_document::{ListedDocument, ListedDocumentRow};
 pub use position::{DiscountRow, PositionInDocument, PositionRow};
 pub use reference::{CompanyRow, CountryRow, GuidanceRow, NameRow, NamedRow, PartRow, UnitRow, UserRow};
 pub use row::{Parsed, Row, RowMarks};

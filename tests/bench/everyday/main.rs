@@ -135,7 +135,10 @@ impl Bench {
     fn batches(&self) {
         let (customers, suppliers) =
             (self.contacts_of("/Invoice", "contact"), self.contacts_of("/Voucher", "supplier"));
-        let batch = |tool, arguments: &dyn Fn(usize) -> Value| json!({"steps": (1..=25).map(|serial| batch_step(tool, arguments(serial))).collect::<Vec<_>>()});
+        let batch = |tool, arguments: &dyn Fn(usize) -> Value| {
+            let steps: Vec<Value> = (1..=25).map(|serial| batch_step(tool, arguments(serial))).collect();
+            json!({"steps": steps})
+        };
         let vouchers = batch("voucher_create_draft", &|serial| Self::voucher_draft(&suppliers[0], serial));
         self.first_write("25 voucher drafts", "batch", vouchers);
         let invoices = batch("invoice_create_draft", &|serial| Self::invoice_draft(&customers[0], serial));

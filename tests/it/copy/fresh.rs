@@ -143,3 +143,25 @@ fn a_check_that_fails_gives_no_answer_and_loses_no_change() {
     let after = server.call("receivables_aging", &json!({})).ok();
     assert_eq!(amount(&before["total"]) - amount(&after["total"]), 1.into());
 }
+
+#[test]
+fn long_lists_of_contacts_are_kept_fresh_without_reading_them_again() {
+    let sevdesk = Sevdesk::serving(Company::empty(&Options { contacts: Some(400), ..Options::today() }));
+    let mut server = Setup::unattended(&sevdesk).start();
+    let found = |server: &mut Server, arguments: Value| server.call("contacts_search", &arguments).ok()["total"].take();
+    let in_neustadt = || json!({"query": "@neu.example", "city": "Neustadt"});
+    assert_eq!(found(&mut server, in_neustadt()), 0);
+
+    let prospects = rows(&sevdesk, "/Contact?name=Beispielinteressent");
+    let path = |place: usize| format!("/Contact/{}", text(&prospects[place]["id"]));
+    sevdesk.direct("PUT", &path(0), &json!({"name": "Umbenannt AG"}));
+    let moved = json!({"id": prospects[1]["id"], "city": "Neustadt", "email": "post@neu.example"});
+    server.call("contact_update", &moved).with_status("done");
+    let (totals, requests) = requests_during(&sevdesk, || {
+        [found(&mut server, json!({"query": "Umbenannt"})), found(&mut server, in_neustadt())]
+    });
+    assert!(totals == [1, 1] && rows_read(&sevdesk, &requests) < 100, "{totals:?} {requests:#?}");
+
+    sevdesk.direct("DELETE", &path(1), &Value::Null);
+    assert_eq!([found(&mut server, in_neustadt()), found(&mut server, json!({}))], [0, 399]);
+}

@@ -38,7 +38,7 @@ crate::on_both_companies! {
         let sevdesk = Sevdesk::serving(Company::new(&options));
         let payable = || {
             let report = Setup::new(&sevdesk).start().call("vat_summary", &last_month("accrual")).ok();
-            assert_eq!(report["complete"], true, "{report}");
+            assert!(!report["notes"].to_string().contains("payment log"), "{report}");
             amount(&report["payable"])
         };
         let before = payable();

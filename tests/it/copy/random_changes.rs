@@ -59,7 +59,7 @@ fn answer(server: &mut Server, (tool, arguments): &Question) -> Value {
 /// `SEED` in the environment tries other changes.
 fn assert_copies_keep_up(options: &Options) {
     let seed = std::env::var("SEED").map_or(1, |seed| seed.parse().expect("a number"));
-    let sevdesk = Sevdesk::serving(Company::new(options));
+    let sevdesk = Sevdesk::serving(Company::new(&Options { contacts: Some(40), ..options.clone() }));
     let mut colleague = Colleague { sevdesk: &sevdesk, random: Rng::with_seed(seed) };
     let mut warm = sets_of_questions().map(|questions| (Setup::new(&sevdesk).start(), questions));
     for (server, questions) in &mut warm {

@@ -1,6 +1,6 @@
 //! Documents that seem to be in the books twice.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::finding::{CheckKind, Finding, fix_for_wrong_document};
 use super::inputs::{is_cancelled_or_cancellation, party_key};
@@ -13,15 +13,21 @@ const MAX_DUPLICATES_NAMED: usize = 10;
 /// Documents are duplicates if they have the same number, or the same party, day and amount.
 pub fn find(claims: &[&Document], period: Period) -> Vec<Finding> {
     let (mut by_number, mut by_amount) = (BTreeMap::<_, Vec<&Document>>::new(), BTreeMap::<_, Vec<&Document>>::new());
+    let number_of = |document: &Document| {
+        document.number.as_deref().map(text::folded_alphanumerics).filter(|number| !number.is_empty())
+    };
+    let in_period = claims.iter().filter(|document| period.contains(document.day));
+    let numbers_in_period: HashSet<String> = in_period.filter_map(|document| number_of(document)).collect();
     for document in claims.iter().copied().filter(|document| !is_cancelled_or_cancellation(document)) {
         let is_voucher = document.kind == DocumentKind::Voucher;
-        if !is_voucher && document.status == Status::Draft {
+        let number = number_of(document).filter(|number| numbers_in_period.contains(number));
+        // One of the duplicates must lie in the period, which spares us from sorting the documents of all years.
+        let may_matter = number.is_some() || period.contains(document.day);
+        if !may_matter || (!is_voucher && document.status == Status::Draft) {
             continue;
         }
         let (party, kind) = (party_key(document), (document.kind, document.brings_money_in()));
-        if let Some(number) =
-            document.number.as_deref().map(text::folded_alphanumerics).filter(|number| !number.is_empty())
-        {
+        if let Some(number) = number {
             // Our own numbers are unique among all customers, but a voucher's number is unique only for its supplier.
             let issuer = if is_voucher { party.clone() } else { None };
             by_number.entry((kind, issuer, number)).or_default().push(document);

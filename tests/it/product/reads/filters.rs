@@ -25,7 +25,8 @@ fn check(
     let listed =
         server.tools().into_iter().find(|listed| listed["name"] == format!("sevdesk_{tool}")).expect("the tool");
     let mut filters = listed["inputSchema"]["properties"].as_object().expect("arguments").clone();
-    filters.retain(|name, _| !matches!(name.as_str(), "limit" | "offset" | "refresh"));
+    let is_from_copy = filters.remove("refresh").is_some();
+    filters.retain(|name, _| name != "limit" && name != "offset");
     for (name, filter) in &filters {
         cases.extend(filter["enum"].as_array().into_iter().flatten().map(|choice| json!({name: choice})));
     }
@@ -49,7 +50,8 @@ fn check(
     }
     for mode in ["applied", "ignored"] {
         for case in &cases {
-            let read_anew = server.all(tool, &with(case.clone(), "refresh", true));
+            let read_anew =
+                server.all(tool, &if is_from_copy { with(case.clone(), "refresh", true) } else { case.clone() });
             assert_eq!(sorted_ids(&read_anew), expected(case), "{tool} {case}, {mode} by sevDesk");
         }
         server.call(tool, &json!({"query": "alle Zeilen"})).ok();

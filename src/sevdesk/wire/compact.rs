@@ -1,11 +1,12 @@
-//! A document as long lists bring it: small enough that years of them fit into memory.
+//! Documents and transactions as the copy of the books keeps them: small enough that years of them fit into memory.
 
 use serde::Deserialize;
 
+use super::banking::TransactionRow;
 use super::document::DocumentRow;
 use super::row::{Row, RowMarks, Unreadable};
 use super::scalar::Scalar;
-use crate::books::{CompactDocument, Day};
+use crate::books::{CompactDocument, CompactTransaction, Day};
 
 #[derive(Deserialize)]
 #[serde(transparent)]
@@ -41,5 +42,29 @@ impl Row for ListedDocumentRow {
             file_hash: self.0.file_hash().map(|hash| hash.to_ascii_lowercase().into()),
             document: CompactDocument::of(self.0.without_long_texts().read(id)?),
         })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub struct CompactTransactionRow(TransactionRow);
+
+impl Row for CompactTransactionRow {
+    type Read = CompactTransaction;
+
+    fn id(&self) -> &Scalar {
+        self.0.id()
+    }
+
+    fn day(&self) -> Option<Day> {
+        self.0.day()
+    }
+
+    fn marks(&self) -> RowMarks {
+        self.0.marks()
+    }
+
+    fn read(self, id: u64) -> Result<CompactTransaction, Unreadable> {
+        self.0.read(id).map(CompactTransaction::of)
     }
 }

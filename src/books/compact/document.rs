@@ -1,40 +1,36 @@
-//! A document without its printed texts, in a third of the memory.
+//! A document without what only a single one is asked for.
 
-use jiff::Timestamp;
+use std::num::NonZeroU64;
 
-use super::{
-    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Money, Party, ReferenceId, SentVia, Status, Sums,
-    TaxRule,
+use super::texts::PackedTexts;
+use crate::books::{
+    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Money, Party, ReferenceId, Status, Sums, TaxRule,
 };
 
-/// It keeps all that lists, searches and reports look at. Only the address, the texts above and below the positions,
-/// the terms and the buyer's reference are dropped.
+/// It keeps all that lists, searches and reports look at. It drops the address, the texts above and below the
+/// positions, the terms, the buyer's reference, and when and how the document was sent.
 #[derive(Debug, Clone, PartialEq)]
 pub struct CompactDocument {
     id: DocumentId,
     kind: DocumentKind,
     r#type: DocumentType,
     status: Status,
-    number: Option<Box<str>>,
     day: Option<Day>,
     due: Option<Day>,
     service_from: Option<Day>,
     service_until: Option<Day>,
-    contact: Option<ContactId>,
-    name: Option<Box<str>>,
     sums: Sums,
     paid: Money,
     paid_on: Option<Day>,
     prices_are_net: bool,
-    tax_rule: Option<TaxRule>,
     enshrined: bool,
-    sent_at: Option<Timestamp>,
-    sent_via: Option<SentVia>,
-    file_id: Option<ReferenceId>,
-    country_id: Option<ReferenceId>,
-    header: Option<Box<str>>,
-    reference_text: Option<Box<str>>,
-    /// The few documents that use any other field are kept whole as well.
+    contact: Option<NonZeroU64>,
+    tax_rule: Option<NonZeroU64>,
+    file: Option<NonZeroU64>,
+    country: Option<NonZeroU64>,
+    /// The number, the party's name, the header and the reference.
+    texts: PackedTexts<4>,
+    /// The few documents that the fields above do not give back exactly are kept whole as well.
     whole: Option<Box<Document>>,
 }
 
@@ -48,33 +44,30 @@ impl CompactDocument {
             payment_terms: None,
             delivery_terms: None,
             buyer_reference: None,
+            sent_at: None,
+            sent_via: None,
             ..document
         };
-        let boxed = |text: &Option<String>| text.as_deref().map(Box::from);
+        let texts = [&document.number, &document.party.name, &document.header, &document.reference_text];
         let mut compact = Self {
             id: document.id,
             kind: document.kind,
             r#type: document.r#type,
             status: document.status,
-            number: boxed(&document.number),
             day: document.day,
             due: document.due,
             service_from: document.service_from,
             service_until: document.service_until,
-            contact: document.party.id,
-            name: boxed(&document.party.name),
             sums: document.sums,
             paid: document.paid,
             paid_on: document.paid_on,
             prices_are_net: document.prices_are_net,
-            tax_rule: document.tax_rule,
             enshrined: document.enshrined,
-            sent_at: document.sent_at,
-            sent_via: document.sent_via,
-            file_id: document.file_id,
-            country_id: document.country_id,
-            header: boxed(&document.header),
-            reference_text: boxed(&document.reference_text),
+            contact: document.party.id.and_then(|id| NonZeroU64::new(id.0)),
+            tax_rule: document.tax_rule.and_then(|rule| NonZeroU64::new(rule.0)),
+            file: document.file_id.and_then(|id| NonZeroU64::new(id.0)),
+            country: document.country_id.and_then(|id| NonZeroU64::new(id.0)),
+            texts: PackedTexts::of(texts.map(Option::as_deref)),
             whole: None,
         };
         if compact.expand() != document {
@@ -87,29 +80,27 @@ impl CompactDocument {
         if let Some(whole) = &self.whole {
             return Document::clone(whole);
         }
-        let owned = |text: &Option<Box<str>>| text.as_deref().map(str::to_owned);
+        let [number, name, header, reference_text] = self.texts.unpack();
         Document {
             id: self.id,
             status: self.status,
-            number: owned(&self.number),
+            number,
             day: self.day,
             due: self.due,
             service_from: self.service_from,
             service_until: self.service_until,
-            party: Party { id: self.contact, name: owned(&self.name) },
+            party: Party { id: self.contact(), name },
             sums: self.sums,
             paid: self.paid,
             paid_on: self.paid_on,
             prices_are_net: self.prices_are_net,
-            tax_rule: self.tax_rule,
             enshrined: self.enshrined,
-            sent_at: self.sent_at,
-            sent_via: self.sent_via,
-            has_file: self.file_id.is_some(),
-            file_id: self.file_id,
-            country_id: self.country_id,
-            header: owned(&self.header),
-            reference_text: owned(&self.reference_text),
+            tax_rule: self.tax_rule.map(|rule| TaxRule(rule.get())),
+            has_file: self.file.is_some(),
+            file_id: self.file.map(|id| ReferenceId(id.get())),
+            country_id: self.country.map(|id| ReferenceId(id.get())),
+            header,
+            reference_text,
             ..Document::blank(self.kind, self.r#type, Day::EARLIEST)
         }
     }
@@ -119,21 +110,18 @@ impl CompactDocument {
     }
 
     pub fn contact(&self) -> Option<ContactId> {
-        self.contact
+        self.contact.map(|id| ContactId(id.get()))
     }
 
     pub fn rename_party(&mut self, name: &str) {
-        self.name = Some(name.into());
-        if let Some(whole) = &mut self.whole {
-            whole.party.name = Some(name.to_owned());
-        }
+        let mut document = self.expand();
+        document.party.name = Some(name.to_owned());
+        *self = Self::of(document);
     }
 
     /// The bytes that it takes beside its own size.
     pub fn allocated_bytes(&self) -> usize {
-        let texts = [&self.number, &self.name, &self.header, &self.reference_text].into_iter().flatten();
-        let text_bytes: usize = texts.map(|text| text.len()).sum();
-        if self.whole.is_some() { 2 * text_bytes + size_of::<Document>() } else { text_bytes }
+        if self.whole.is_some() { 2 * self.texts.bytes() + size_of::<Document>() } else { self.texts.bytes() }
     }
 }
 
