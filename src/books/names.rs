@@ -76,8 +76,8 @@ pub fn are_same(one: Option<&str>, other: Option<&str>) -> bool {
     one.zip(other).is_some_and(|(one, other)| Name::of(one).likeness(&Name::of(other)) == Likeness::Same)
 }
 
-/// The longest piece of a name that its other spellings hold too, for a filter that compares letter by letter. It is in
-/// lower case, and has no legal form and nothing that may stand for an umlaut or an ß.
+/// The longest piece of a name for a filter that compares letter by letter. It is in lower case, and has no legal form,
+/// no umlaut or ß, and no pair of letters that may stand for one.
 pub fn search_word(name: &str) -> String {
     let folded = text::folded(name);
     let words = folded.split(|c: char| !c.is_alphanumeric());
@@ -95,7 +95,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_search_word_of_a_name_is_in_all_its_spellings() {
+    fn the_search_word_of_a_name_is_the_same_with_and_without_umlauts() {
         for (name, word) in [
             ("Papierhaus Nord GmbH & Co. KG", "papierhaus"),
             ("Müller & Söhne GmbH", "ller"),

@@ -18,6 +18,11 @@ impl SevdeskClock {
         }
     }
 
+    /// What sevDesk's clock probably said at this time of ours.
+    pub fn estimate(&self, time: Timestamp) -> Timestamp {
+        self.newest.map_or(time, |(stamp, _)| stamp.max(time))
+    }
+
     /// Returns a time such that every change that a read may have missed has that stamp or a later one. `began` is when
     /// the read began, by our clock.
     pub fn mark_for(&self, began: Timestamp) -> Timestamp {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::freshness::Moment;
+use super::freshness::{Moment, is_within};
 use super::reader::{BooksCopy, CopyReader};
 use crate::error::{Error, ErrorKind, Result};
 use crate::sevdesk::{Client, Reader};
@@ -14,8 +14,6 @@ use crate::sync::lock;
 
 /// No check reveals every edit, so a copy is read anew after this time.
 const MAX_AGE: SignedDuration = SignedDuration::from_mins(30);
-/// How long a call that could not finish has to come again. Its copy is kept until then, or it would never finish.
-const TIME_TO_CONTINUE: SignedDuration = SignedDuration::from_mins(10);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone, Copy)]
@@ -43,7 +41,6 @@ struct Slot {
 struct KeptCopy {
     copy: Arc<BooksCopy>,
     created: Timestamp,
-    is_from_refresh: bool,
 }
 
 /// One connection's way to the copy of its token.
@@ -52,25 +49,15 @@ pub struct CopyAccess {
     slot: Mutex<Option<Arc<Slot>>>,
 }
 
-/// After the clock was set back, nobody knows how long ago something was.
-fn is_within(time: Timestamp, limit: SignedDuration) -> bool {
-    (SignedDuration::ZERO..limit).contains(&Timestamp::now().duration_since(time))
-}
-
 impl KeptCopy {
     fn is_in_use(&self) -> bool {
         Arc::strong_count(&self.copy) > 1
     }
 
-    fn is_awaited(&self) -> bool {
-        let usage = self.copy.usage();
-        usage.is_unfinished && is_within(usage.last_used, TIME_TO_CONTINUE)
-    }
-
     fn has_expired(&self, limits: CopyLimits) -> bool {
         let idle_time = limits.idle_time.and_then(|time| time.try_into().ok()).unwrap_or(MAX_AGE);
-        let is_idle = !self.is_in_use() && !is_within(self.copy.usage().last_used, idle_time);
-        (is_idle || !is_within(self.created, MAX_AGE)) && !self.is_awaited()
+        let is_idle = !self.is_in_use() && !is_within(self.copy.last_used(), idle_time);
+        (is_idle || !is_within(self.created, MAX_AGE)) && !self.copy.is_awaited()
     }
 }
 
@@ -94,7 +81,7 @@ impl Copies {
     fn make_room(&self, growing: &Weak<Slot>) -> Result<()> {
         let Some(max_bytes) = self.limits.max_bytes else { return Ok(()) };
         let mut slots: Vec<Arc<Slot>> = lock(&self.slots).values().filter_map(Weak::upgrade).collect();
-        slots.sort_by_cached_key(|slot| lock(&slot.kept).as_ref().map(|kept| kept.copy.usage().last_used));
+        slots.sort_by_cached_key(|slot| lock(&slot.kept).as_ref().map(|kept| kept.copy.last_used()));
         let bytes_in = |slot: &Arc<Slot>| {
             let copy = lock(&slot.kept).as_ref().map(|kept| Arc::clone(&kept.copy));
             copy.map_or(0, |copy| copy.bytes())
@@ -107,7 +94,7 @@ impl Copies {
             if fits() {
                 break;
             }
-            lock(&slot.kept).take_if(|kept| !kept.is_in_use() && !kept.is_awaited());
+            lock(&slot.kept).take_if(|kept| !kept.is_in_use() && !kept.copy.is_awaited());
         }
         if fits() {
             return Ok(());
@@ -140,28 +127,27 @@ impl CopyAccess {
         lock(&self.slot).take_if(|slot| Some(&slot.fingerprint) != fingerprint.as_ref());
     }
 
-    /// With `refresh`, everything is read anew, unless an earlier refresh is still under way. Repeating a call would
-    /// otherwise never reach an end.
-    pub fn open(&self, sevdesk: Reader, refresh: bool) -> CopyReader {
+    /// `call` is the same for calls that repeat each other. With `refresh`, everything is read anew, unless this
+    /// repeats an unfinished call, which would otherwise never reach an end.
+    pub fn open(&self, sevdesk: Reader, call: &str, refresh: bool) -> CopyReader {
         let slot = self.copies.slot(sevdesk.token_fingerprint());
         *lock(&self.slot) = Some(Arc::clone(&slot));
         let (limits, now) = (self.copies.limits, Moment::now(&sevdesk));
         let mut kept = lock(&slot.kept);
         kept.take_if(|kept| {
-            let is_refreshing = kept.is_from_refresh && kept.is_awaited();
             kept.has_expired(limits)
-                || (refresh && !is_refreshing)
+                || (refresh && !kept.copy.is_awaited_by(call))
                 || sevdesk.was_rejected()
                 || !kept.copy.can_follow_writes(&sevdesk)
         });
         let kept = kept.get_or_insert_with(|| {
             let copy = Arc::new(BooksCopy::new(now));
             tokio::spawn(drop_when_expired(Arc::downgrade(&slot), Arc::downgrade(&copy), limits));
-            KeptCopy { copy, created: now.time, is_from_refresh: refresh }
+            KeptCopy { copy, created: now.time }
         });
         let (copies, growing) = (Arc::clone(&self.copies), Arc::downgrade(&slot));
         let earliest = Moment { time: now.time - limits.recheck_after, ..now };
-        CopyReader::new(Arc::clone(&kept.copy), sevdesk, earliest, Arc::new(move || copies.make_room(&growing)))
+        CopyReader::new(Arc::clone(&kept.copy), sevdesk, call, earliest, Arc::new(move || copies.make_room(&growing)))
     }
 }
 

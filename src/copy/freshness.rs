@@ -1,6 +1,6 @@
 //! Says whether something that was read is recent enough for a call.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use crate::sevdesk::{Reader, WriteCount};
 
@@ -20,4 +20,9 @@ impl Moment {
     pub fn is_since(self, earliest: Self) -> bool {
         (earliest.time..=Timestamp::now()).contains(&self.time) && self.writes >= earliest.writes
     }
+}
+
+/// Is false too for a time that lies ahead, which only a clock that was set back can cause.
+pub fn is_within(time: Timestamp, limit: SignedDuration) -> bool {
+    (SignedDuration::ZERO..limit).contains(&Timestamp::now().duration_since(time))
 }

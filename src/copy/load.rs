@@ -3,7 +3,7 @@
 use futures_util::future::try_join_all;
 use jiff::Timestamp;
 
-use super::part::{Order, Part, Run};
+use super::part::{Order, Part, ROWS_PER_STEP, Run};
 use super::records::{Need, PAYABLE_KINDS, Records};
 use super::table::{Purpose, Reach, Record};
 use crate::books::{Day, DocumentKind, Period, Status, TransactionStatus};
@@ -12,8 +12,6 @@ use crate::sevdesk::{Reader, codes_of_documents, codes_of_transactions};
 
 /// The first request for a list asks for this many rows, and so does each check of the newest rows.
 pub const FIRST_ROWS: usize = 100;
-/// Eight pages: two turns of the requests that can be in flight.
-pub const ROWS_PER_STEP: usize = 7400;
 /// This many more documents are not worth a request of their own later.
 const MAX_ROWS_READ_UNASKED: usize = 500;
 /// The first step of a long list, from which we learn how many documents a day has.
@@ -58,12 +56,16 @@ impl Records {
         };
         let documents = kinds.iter().map(|kind| open(self.documents(*kind), self.open_documents(sevdesk, *kind)));
         let payments = async {
-            if kinds == PAYABLE_KINDS { open(&self.payments, self.open_payments(sevdesk)).await } else { Ok(()) }
+            if kinds == PAYABLE_KINDS { open(&self.payments, self.open_payments(sevdesk)).await } else { Ok(false) }
         };
         let transactions = async {
-            if has_transactions { open(&self.transactions, self.open_transactions(sevdesk)).await } else { Ok(()) }
+            if has_transactions { open(&self.transactions, self.open_transactions(sevdesk)).await } else { Ok(false) }
         };
-        tokio::try_join!(try_join_all(documents), payments, transactions)?;
+        let (opened, ..) = tokio::try_join!(try_join_all(documents), payments, transactions)?;
+        // The other lists may have shown later time stamps than a list's own first rows.
+        for (kind, _) in kinds.iter().zip(opened).filter(|(_, was_opened)| *was_opened) {
+            self.documents(*kind).note_first_count(began);
+        }
         // Documents bear the names of their contacts, so changes to those are followed from now on.
         if !self.contacts.is_in_use() {
             self.contacts.set_mark(began);
@@ -129,21 +131,23 @@ impl Records {
     }
 }
 
-/// Runs `first_read` unless the list is in use already.
-async fn open<T: Record>(part: &Part<T>, first_read: impl Future<Output = Result<()>>) -> Result<()> {
+/// Runs `first_read` unless the list is in use already, and returns whether it did.
+async fn open<T: Record>(part: &Part<T>, first_read: impl Future<Output = Result<()>>) -> Result<bool> {
     if part.is_in_use() {
-        return Ok(());
+        return Ok(false);
     }
     let _turn = part.loading.lock().await;
-    if !part.is_in_use() {
-        let began = Timestamp::now();
-        first_read.await?;
-        part.set_mark(began);
+    if part.is_in_use() {
+        return Ok(false);
     }
-    Ok(())
+    let began = Timestamp::now();
+    first_read.await?;
+    part.set_mark(began);
+    part.note_first_count(began);
+    Ok(true)
 }
 
-pub async fn load_whole<T: Record>(part: &Part<T>, sevdesk: &Reader) -> Result<()> {
+async fn load_whole<T: Record>(part: &Part<T>, sevdesk: &Reader) -> Result<()> {
     let began = Timestamp::now();
     part.read_everything(sevdesk, None, Purpose::Load).await?;
     // An earlier mark stays, because other tables may not have heard of the changes since then.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::clock::SevdeskClock;
 use super::table::{HeldRow, Purpose, Reach, Record, Table};
@@ -14,6 +14,10 @@ use crate::sync::lock;
 
 /// A list of up to this many rows is checked by reading it, which takes one request and misses nothing.
 pub const MAX_SHORT_LIST_ROWS: usize = 200;
+/// A request for a single record takes about as long as this many rows of a long list.
+pub const ROWS_PER_REQUEST: usize = 250;
+/// A long list is read in steps of eight pages, which are two turns of the requests that can be in flight.
+pub const ROWS_PER_STEP: usize = 7400;
 /// A run of rows starts this far inside what we hold, in case rows have been deleted since.
 const RUN_OVERLAP: usize = 10;
 
@@ -70,7 +74,13 @@ impl<T: Record> Part<T> {
     pub fn set_mark(&self, began: Timestamp) {
         let mark = lock(&self.clock).mark_for(began);
         let mut table = self.table();
-        table.mark = table.mark.max(Some(mark));
+        (table.mark, table.first_counted) = (table.mark.max(Some(mark)), None);
+    }
+
+    pub fn note_first_count(&self, began: Timestamp) {
+        // A time stamp drops the fraction of its second, so one from the same second may be later.
+        let counted = lock(&self.clock).estimate(began - SignedDuration::from_secs(1));
+        self.table().first_counted = Some(counted);
     }
 
     pub async fn read_everything(&self, sevdesk: &Reader, expected: Option<usize>, purpose: Purpose) -> Result<Run> {

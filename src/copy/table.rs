@@ -1,7 +1,6 @@
 //! The rows that the copy holds of one of sevDesk's lists, and what it knows about the others.
 
 use std::collections::{BTreeSet, HashSet};
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use jiff::Timestamp;
 
@@ -11,12 +10,6 @@ use crate::sevdesk::{ListedRow, ListedRows};
 
 /// What the allocator and the index add to each row, as measured.
 const OVERHEAD_BYTES_PER_ROW: usize = 100;
-
-/// Returns a number that is higher than any before, so that two things can be put in the order of their reading.
-pub fn next_version() -> u64 {
-    static LAST: AtomicU64 = AtomicU64::new(0);
-    LAST.fetch_add(1, Ordering::Relaxed) + 1
-}
 
 pub trait Record: PartialEq + Send + Sync + 'static {
     /// About how many bytes it takes beside its own size.
@@ -60,8 +53,6 @@ pub struct HeldRow<T> {
     pub status_code: u16,
     /// In Unix seconds, or zero if the row has no time stamp.
     pub updated: i64,
-    /// It rises whenever the row is found changed.
-    pub version: u64,
     /// The error is a sentence that says why the row is left out.
     pub record: Result<T, String>,
 }
@@ -69,7 +60,7 @@ pub struct HeldRow<T> {
 /// Why rows were read.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// To hold more of the list. A row that we do not have is taken to be an old one.
+    /// To hold more of the list. A row that we do not have is counted as an old one.
     Load,
     /// To find changes.
     Check,
@@ -96,9 +87,14 @@ pub struct Table<T> {
     pub statuses: BTreeSet<u16>,
     /// How many rows sevDesk has beside these.
     not_held: usize,
+    /// How many rows were loaded since the last check that `not_held` may never have included.
+    maybe_uncounted: usize,
     /// Whatever has changed since the last check has this time stamp or a later one. It is `None` until the list is
     /// first asked for.
     pub mark: Option<Timestamp>,
+    /// When the list was first counted, until it has been checked. The mark lies earlier, and so brings rows that we do
+    /// not hold and that are no news.
+    pub first_counted: Option<Timestamp>,
     /// Sentences about rows that should be here and are not.
     pub gaps: Vec<String>,
     /// Rows that have probably changed. Reading a row takes it off this list.
@@ -115,7 +111,9 @@ impl<T> Default for Table<T> {
             reach: Reach::Nothing,
             statuses: BTreeSet::new(),
             not_held: 0,
+            maybe_uncounted: 0,
             mark: None,
+            first_counted: None,
             gaps: Vec::new(),
             doubted: BTreeSet::new(),
             changes: Vec::new(),
@@ -186,6 +184,11 @@ impl<T: Record> Table<T> {
         self.gaps.iter().chain(unreadable).cloned().collect()
     }
 
+    /// Whether something with this time stamp happened after the list was last checked or first counted.
+    fn is_news(&self, stamp: Option<Timestamp>) -> bool {
+        self.mark.is_some() && stamp >= self.mark && stamp > self.first_counted
+    }
+
     pub fn put(&mut self, ListedRow { id, day, marks, record }: ListedRow<T>, purpose: Purpose) {
         self.doubted.remove(&id);
         let (status_code, updated) = (marks.status_code, marks.updated.unwrap_or_default().as_second());
@@ -194,20 +197,26 @@ impl<T: Record> Table<T> {
         if self.get(id).is_some_and(is_same) {
             return;
         }
-        let row = HeldRow { day, status_code, updated, version: next_version(), record };
+        let row = HeldRow { day, status_code, updated, record };
         self.bytes += bytes_of(&row);
         let before = match self.rows.insert(id, row) {
             Some(before) => {
                 self.bytes -= bytes_of(&before);
                 Before::Held(before)
             }
-            None if purpose == Purpose::Check && marks.created >= self.mark => Before::Absent,
+            None if purpose == Purpose::Check && self.is_news(marks.created) => Before::Absent,
             None => {
                 self.not_held = self.not_held.saturating_sub(1);
-                if purpose == Purpose::Load {
-                    return;
+                match purpose {
+                    // It may be so new that it was not counted yet, and that the other tables have not heard of it.
+                    Purpose::Load if self.is_news(marks.created) => {
+                        self.maybe_uncounted += 1;
+                        Before::Absent
+                    }
+                    Purpose::Check if self.reach.covers(day) => Before::Absent,
+                    Purpose::Check if self.is_news(marks.updated) => Before::NotHeld,
+                    _ => return,
                 }
-                if self.reach.covers(day) { Before::Absent } else { Before::NotHeld }
             }
         };
         self.changes.push(Change { id, before });
@@ -256,12 +265,21 @@ impl<T: Record> Table<T> {
         }
     }
 
+    /// Takes sevDesk's count for right if rows that were new when we loaded them explain it.
+    pub fn allow_for_new_rows(&mut self, total: usize) {
+        let surplus = total.saturating_sub(self.expected_total());
+        if self.reach != Reach::Everything && surplus <= std::mem::take(&mut self.maybe_uncounted) {
+            self.not_held += surplus;
+        }
+    }
+
     /// Drops the rows that are outside the reach, and takes sevDesk's count for right.
     pub fn count_anew(&mut self, total: Option<usize>) {
         let reach = self.reach;
         self.rows.retain(|row| reach.covers(row.day));
         self.bytes = self.rows().map(|(_, row)| bytes_of(row)).sum();
         self.statuses.clear();
+        self.maybe_uncounted = 0;
         self.doubted.retain(|id| self.rows.get(*id).is_some());
         self.not_held = total.unwrap_or(0).saturating_sub(self.rows.len());
     }

@@ -17,6 +17,7 @@ use super::toolsets::meta::{self, batch};
 use super::toolsets::receipts::EnteredReceipts;
 use crate::books::Day;
 use crate::copy::{Copies, CopyAccess};
+use crate::digest::digest;
 use crate::error::{Error, Result};
 use crate::files::{FileAccess, Picture};
 use crate::guard::{self, Caller, Guard, Submission, ToolReply, WriteCall};
@@ -65,7 +66,7 @@ impl Toolbox {
 
     /// For the upload page, which shows of each file whether it is in sevDesk already.
     pub async fn entered_receipts(&self, earliest: Day) -> Result<EnteredReceipts> {
-        let books = self.copy.open(self.services.client.reader().await?, false);
+        let books = self.copy.open(self.services.client.reader().await?, "upload page", false);
         EnteredReceipts::read(&self.services, &books, Some(earliest)).await
     }
 
@@ -90,9 +91,11 @@ impl Toolbox {
         let started = std::time::Instant::now();
         let (tool, account) = (find_tool(name).ok(), self.guard.account_for_withholding().await);
         let (services, permissions) = (self.services.clone(), caller.permissions.clone());
+        let call_hash = digest(&(name, arguments.to_string()));
         let context = Context::new(
             services,
             Arc::clone(&self.copy),
+            call_hash,
             permissions,
             caller.deadline.instant(),
             self.guard.withheld(account),

@@ -109,6 +109,10 @@ impl CompactDocument {
         self.status
     }
 
+    pub fn gross(&self) -> Money {
+        self.sums.gross
+    }
+
     pub fn contact(&self) -> Option<ContactId> {
         self.contact.map(|id| ContactId(id.get()))
     }

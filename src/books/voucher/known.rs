@@ -8,8 +8,8 @@ use crate::books::{Contact, Day, Document, DocumentId, DocumentType, Party, Peri
 /// A shorter number turns up in file names by chance.
 const MIN_NUMBER_LENGTH_IN_FILE_NAME: usize = 6;
 
-/// A shorter run of digits occurs in too many numbers to search for.
-const MIN_TELLING_DIGITS: usize = 4;
+/// Fewer digits occur in too many numbers, and more may have a hyphen between them in another spelling.
+const MAX_TELLING_DIGITS: usize = 3;
 
 pub struct KnownVouchers {
     pub all: Vec<Document>,
@@ -98,12 +98,10 @@ impl KnownVouchers {
     }
 }
 
-/// The part of a voucher's number that stays the same however the number is punctuated: its last run of digits.
-pub fn telling_part(number: &str) -> Option<&str> {
-    number
-        .rsplit(|c: char| !c.is_ascii_digit())
-        .find(|run| !run.is_empty())
-        .filter(|run| run.len() >= MIN_TELLING_DIGITS)
+/// The part of a voucher's number that its other spellings most likely hold too: its last few digits.
+pub fn telling_part(number: &str) -> &str {
+    let last_run = number.rsplit(|c: char| !c.is_ascii_digit()).find(|run| !run.is_empty());
+    last_run.map_or(number, |run| &run[run.len().saturating_sub(MAX_TELLING_DIGITS)..])
 }
 
 /// What identifies a bill, so that it is recognised when it arrives as both PDF and XML.
@@ -220,8 +218,10 @@ mod tests {
     }
 
     #[test]
-    fn the_telling_part_of_a_number_is_its_last_run_of_digits_if_that_is_long_enough() {
-        for (number, part) in [("RE-2026/10442 a", Some("10442")), ("R-2026-17", None), ("Porto", None)] {
+    fn the_telling_part_of_a_number_is_its_last_few_digits() {
+        for (number, part) in
+            [("RE-2026/10442 a", "442"), ("RE202610442", "442"), ("R-2026-17", "17"), ("Porto", "Porto")]
+        {
             assert_eq!(telling_part(number), part, "{number}");
         }
     }

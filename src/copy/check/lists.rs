@@ -4,15 +4,13 @@ use futures_util::future::try_join_all;
 
 use crate::books::Period;
 use crate::copy::freshness::Moment;
-use crate::copy::part::Part;
+use crate::copy::part::{Part, ROWS_PER_REQUEST};
 use crate::copy::table::{Purpose, Record};
 use crate::error::Result;
 use crate::sevdesk::Reader;
 
 /// Up to this many rows of a status are read at each check, and more are only counted.
 const MAX_PROBED_ROWS: usize = 300;
-/// A request for one row takes about as long as this many rows of a list.
-const ROWS_PER_REQUEST: usize = 250;
 /// This many rows are read singly however short their list is.
 const MIN_READ_SINGLY: usize = 8;
 /// A row that is entered between two of our requests makes a count look wrong once, so we ask this often.
@@ -130,8 +128,8 @@ impl<T: Record> Part<T> {
         }
     }
 
-    /// Forgets the table if sevDesk keeps counting other rows than we do.
-    pub(super) async fn settle_count(&self, sevdesk: &Reader, mut counts: Counts) -> Result<()> {
+    /// Forgets the table if sevDesk keeps counting other rows than we do, and returns whether it did.
+    pub(super) async fn settle_count(&self, sevdesk: &Reader, mut counts: Counts) -> Result<bool> {
         for _ in 0..COUNT_ATTEMPTS {
             if !self.adds_up(counts) {
                 counts = self.ask_for_changes(sevdesk, true).await?;
@@ -139,7 +137,8 @@ impl<T: Record> Part<T> {
         }
         if let (false, Counts::Total(total)) = (self.adds_up(counts), counts) {
             self.table().forget(total);
+            return Ok(true);
         }
-        Ok(())
+        Ok(false)
     }
 }

@@ -98,11 +98,17 @@ impl Records {
     async fn settle_documents(&self, sevdesk: &Reader, kind: DocumentKind, counts: Counts) -> Result<()> {
         let part = self.documents(kind);
         let draft = codes_of_documents(kind, &[Status::Draft])[0];
+        if let Counts::Total(Some(total)) = counts {
+            part.table().allow_for_new_rows(total);
+        }
         if !part.adds_up(counts) && part.period_with_status(draft).is_some() {
             part.read_status(sevdesk, draft, Period::ALL_TIME, Purpose::Check).await?;
             part.read_doubted(sevdesk).await?;
         }
-        part.settle_count(sevdesk, counts).await
+        // Any other document that is gone may have taken its payments with it.
+        let has_lost_document = part.settle_count(sevdesk, counts).await?;
+        lock(&self.doubts).has_unseen_reset |= has_lost_document && kind != DocumentKind::Order;
+        Ok(())
     }
 
     fn set_marks(&self, began: Moment) {

@@ -1,8 +1,8 @@
 //! The checks of the transactions and the payment log, which have no filter on their time stamps but are sorted by day.
 
 use super::lists::Counts;
-use crate::copy::load::{FIRST_ROWS, ROWS_PER_STEP};
-use crate::copy::part::{Order, Part, Run};
+use crate::copy::load::FIRST_ROWS;
+use crate::copy::part::{Order, Part, ROWS_PER_STEP, Run};
 use crate::copy::table::{Purpose, Reach, Record};
 use crate::error::Result;
 use crate::sevdesk::Reader;
@@ -25,6 +25,15 @@ impl<T: Record> Part<T> {
         // Rows that cannot be taken in are read again, whatever their count says.
         let is_taken = self.take_run(newest, offset, order, Reach::Nothing, Purpose::Check).is_some();
         Ok(Counts::Total(total.filter(|_| is_taken)))
+    }
+
+    /// Whether a row has come or gone since the last check, as far as one request shows.
+    pub async fn has_moved(&self, sevdesk: &Reader) -> Result<bool> {
+        if !self.is_in_use() {
+            return Ok(false);
+        }
+        let total = sevdesk.count(&self.list).await?;
+        Ok(!self.adds_up(Counts::Total(total)) || !self.table().changes.is_empty())
     }
 
     /// Reads ever older rows until the count adds up. Returns true if the difference lies beyond the rows that we hold.

@@ -1,19 +1,23 @@
 //! All that is kept of one token's books.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use tokio_util::sync::CancellationToken;
 
 use super::changes::ChangesUnderWay;
 use crate::books::Country;
-use crate::copy::freshness::Moment;
+use crate::copy::freshness::{Moment, is_within};
 use crate::copy::positions::Positions;
 use crate::copy::records::Records;
 use crate::error::{Error, Result};
 use crate::sevdesk::{Reader, ReplyCache};
 use crate::sync::lock;
+
+/// How long a call that could not finish has to come again. The copy is kept until then, or it would never finish.
+const TIME_TO_CONTINUE: SignedDuration = SignedDuration::from_mins(10);
 
 pub struct BooksCopy {
     pub(super) records: Arc<Records>,
@@ -23,15 +27,10 @@ pub struct BooksCopy {
     pub(super) changes: Mutex<Option<(Timestamp, ChangesUnderWay)>>,
     /// The replies to short reads since a moment.
     recent: Mutex<Option<(Moment, ReplyCache)>>,
-    usage: Mutex<Usage>,
+    last_used: Mutex<Timestamp>,
+    /// The calls that gave up waiting for the copy, and when they did.
+    unfinished_calls: Mutex<HashMap<String, Timestamp>>,
     stop: CancellationToken,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct Usage {
-    pub last_used: Timestamp,
-    /// The last long call ended before it had all that it needed.
-    pub is_unfinished: bool,
 }
 
 impl BooksCopy {
@@ -42,7 +41,8 @@ impl BooksCopy {
             countries: OnceLock::new(),
             changes: Mutex::default(),
             recent: Mutex::default(),
-            usage: Mutex::new(Usage { last_used: now.time, is_unfinished: false }),
+            last_used: Mutex::new(now.time),
+            unfinished_calls: Mutex::default(),
             stop: CancellationToken::new(),
         }
     }
@@ -51,14 +51,32 @@ impl BooksCopy {
         self.records.bytes() + self.positions.bytes()
     }
 
-    pub fn usage(&self) -> Usage {
-        *lock(&self.usage)
+    pub fn last_used(&self) -> Timestamp {
+        *lock(&self.last_used)
     }
 
-    pub(super) fn note_use(&self, is_finished: Option<bool>) {
-        let mut usage = lock(&self.usage);
-        *usage =
-            Usage { last_used: Timestamp::now(), is_unfinished: is_finished.map_or(usage.is_unfinished, |is| !is) };
+    /// Whether a call has recently ended before it had all that it needed.
+    pub fn is_awaited(&self) -> bool {
+        !self.awaiting_calls().is_empty()
+    }
+
+    pub fn is_awaited_by(&self, call: &str) -> bool {
+        self.awaiting_calls().contains_key(call)
+    }
+
+    fn awaiting_calls(&self) -> MutexGuard<'_, HashMap<String, Timestamp>> {
+        let mut calls = lock(&self.unfinished_calls);
+        calls.retain(|_, ended| is_within(*ended, TIME_TO_CONTINUE));
+        calls
+    }
+
+    pub(super) fn note_end_of(&self, call: &str, is_finished: bool) {
+        *lock(&self.last_used) = Timestamp::now();
+        if is_finished {
+            self.awaiting_calls().remove(call);
+        } else {
+            self.awaiting_calls().insert(call.to_owned(), Timestamp::now());
+        }
     }
 
     /// Is false if we have written more since the last check than is remembered.

@@ -35,7 +35,6 @@ impl CopyReader {
     pub async fn read_until(&self, deadline: Instant, lists: &[Searchable], period: Period) -> Result<Option<Period>> {
         let needs = needs(lists, period);
         let read = tokio::time::timeout_at(deadline, self.hold(&needs)).await.ok().transpose()?.map(drop);
-        self.end_call(read.is_some());
         if read.is_some() {
             return Ok(Some(period));
         }

@@ -36,7 +36,7 @@ pub struct ListedRows<T> {
     pub rows: Vec<ListedRow<T>>,
     /// How many rows sevDesk counts in the whole list.
     pub total: Option<usize>,
-    /// Whether these are all rows of the list.
+    /// Whether the list was read from its start to its end. `gaps` says if rows were lost on the way.
     pub is_whole: bool,
     /// Sentences about rows that should be here and are not.
     pub gaps: Vec<String>,

@@ -50,10 +50,14 @@ impl Reader {
     }
 
     pub async fn look_up_transactions(&self, number: &str) -> Result<LookedUp<Transaction>> {
-        let list = List::transactions().filtered(|request| request.param("paymtPurpose", number));
-        let mut found = LookedUp::of(vec![self.page_of(&list, 0, LOOKUP_ROWS).await?], |row| row.expand());
+        let [by_purpose, by_name] = ["paymtPurpose", "payeePayerName"]
+            .map(|field| List::transactions().filtered(|request| request.param(field, number)));
+        let pages =
+            tokio::try_join!(self.page_of(&by_purpose, 0, LOOKUP_ROWS), self.page_of(&by_name, 0, LOOKUP_ROWS))?;
+        let mut found = LookedUp::of(vec![pages.0, pages.1], |row| row.expand());
         found.listing.rows.retain(|transaction| !transaction.deleted);
         found.listing.rows.sort_by_key(|transaction| transaction.id);
+        found.listing.rows.dedup_by_key(|transaction| transaction.id);
         Ok(found)
     }
 }

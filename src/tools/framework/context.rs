@@ -23,6 +23,8 @@ pub struct Context {
     /// What was withheld when the call began. A tool need not leave it out: the toolbox does that.
     pub withheld: PersonalKinds,
     copy: Arc<CopyAccess>,
+    /// It is the same for calls that repeat each other.
+    call_hash: String,
     has_searched: Arc<AtomicBool>,
 }
 
@@ -30,11 +32,12 @@ impl Context {
     pub fn new(
         services: Services,
         copy: Arc<CopyAccess>,
+        call_hash: String,
         permissions: Permissions,
         deadline: Instant,
         withheld: PersonalKinds,
     ) -> Self {
-        Self { services, permissions, deadline, withheld, copy, has_searched: Arc::default() }
+        Self { services, permissions, deadline, withheld, copy, call_hash, has_searched: Arc::default() }
     }
 
     pub async fn sevdesk(&self) -> Result<Reader> {
@@ -43,7 +46,7 @@ impl Context {
 
     /// The copy of the books. `refresh` has it read anew.
     pub async fn books(&self, refresh: Option<bool>) -> Result<CopyReader> {
-        Ok(self.copy.open(self.sevdesk().await?, refresh == Some(true)))
+        Ok(self.copy.open(self.sevdesk().await?, &self.call_hash, refresh == Some(true)))
     }
 
     pub fn query(&self, words: &SingleLine) -> Query {

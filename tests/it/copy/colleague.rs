@@ -86,7 +86,8 @@ impl Colleague<'_> {
 
     fn head(&mut self) -> Value {
         let day = self.day();
-        json!({"invoiceDate": day, "voucherDate": day, "deliveryDate": day, "description": format!("K-{}", self.random.u32(..))})
+        let number = format!("K-{}", self.random.u32(..));
+        json!({"invoiceDate": day, "voucherDate": day, "deliveryDate": day, "description": number})
     }
 
     fn enter_voucher(&mut self, status: u8) -> Option<Value> {
@@ -125,7 +126,10 @@ impl Colleague<'_> {
         let id = self.act("Voucher", "status=100&creditDebit=C", "resetToDraft", Value::Null)?["id"].take();
         let positions =
             self.sevdesk.rows(&format!("/VoucherPos?voucher[id]={}&voucher[objectName]=Voucher", text(&id)));
-        let moved = |position: &Value| json!({"id": position["id"], "objectName": "VoucherPos", "mapAll": true, "accountDatev": reference("AccountDatev", 4266)});
+        let moved = |position: &Value| {
+            let account = reference("AccountDatev", 4266);
+            json!({"id": position["id"], "objectName": "VoucherPos", "mapAll": true, "accountDatev": account})
+        };
         let head = json!({"id": id, "objectName": "Voucher", "mapAll": true, "status": 100});
         let body = json!({"voucher": head, "voucherPosSave": positions.iter().map(moved).collect::<Value>()});
         self.send("POST", "/Voucher/Factory/saveVoucher", body)

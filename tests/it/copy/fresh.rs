@@ -7,11 +7,11 @@ use sevdesk_mcp::practice::{Company, Options};
 
 use super::traffic::{requests_during, rows_read};
 use crate::support::arguments::{draft_arguments, payment_arguments};
-use crate::support::dates::days_ago;
-use crate::support::json::{amount, text, with};
+use crate::support::dates::{days_ago, today};
+use crate::support::json::{amount, reference, text, with};
 use crate::support::records::{create_invoice, create_invoice_draft, create_voucher, pay};
-use crate::support::rows::rows;
-use crate::support::{Fault, Server, Setup, Sevdesk};
+use crate::support::rows::{id_where, rows};
+use crate::support::{Fault, RecordedRequest, Server, Setup, Sevdesk, eventually};
 
 fn revenue(server: &mut Server, refresh: bool) -> Value {
     server.call("records_summarize", &json!({"of": "revenue", "refresh": refresh})).ok()
@@ -56,6 +56,21 @@ fn calls_within_five_seconds_share_one_reading() {
 }
 
 crate::on_both_companies! {
+    fn a_deleted_paid_voucher_does_not_hide_a_backdated_payment(options) {
+        let sevdesk = Sevdesk::serving(Company::new(&options));
+        let voucher = create_voucher(&sevdesk, &json!({"voucherDate": days_ago(200)}), "500", 19);
+        pay(&sevdesk, "Voucher", &voucher, "-595", days_ago(190));
+        let invoice = create_invoice(&sevdesk, &json!({"invoiceDate": days_ago(210)}), &[(100, 19)]);
+        let mut server = Setup::new(&sevdesk).start();
+        let mut profit = || amount(&server.call("profit_and_loss", &last_year()).ok()["profit"]);
+        let before = profit();
+        for (method, action) in [("PUT", "/resetToOpen"), ("PUT", "/resetToDraft"), ("DELETE", "")] {
+            sevdesk.direct(method, &format!("/Voucher/{}{action}", text(&voucher)), &Value::Null);
+        }
+        pay(&sevdesk, "Invoice", &invoice, "119", days_ago(180));
+        assert_eq!(profit() - before, 600.into());
+    }
+
     fn a_report_after_a_write_reads_little_and_is_right(options) {
         let sevdesk = Sevdesk::serving(Company::new(&options));
         let mut server = Setup::unattended(&sevdesk).set("RECHECK_MS", "").start();
@@ -70,7 +85,8 @@ crate::on_both_companies! {
         write_and_report("invoice_finalize", json!({"id": invoice}));
         let payment = with(payment_arguments(&sevdesk, &invoice, "119.00"), "date", days_ago(0));
         let (_, after) = write_and_report("invoice_book_payment", payment);
-        assert_eq!((amount(&after["profit"]) - amount(&before["profit"]), &after["complete"]), (100.into(), &json!(true)));
+        assert_eq!(amount(&after["profit"]) - amount(&before["profit"]), 100.into());
+        assert_eq!(after["complete"], true);
     }
 
     fn among_very_many_open_documents_a_payment_and_a_deletion_are_found_by_counting(options) {
@@ -164,4 +180,67 @@ fn long_lists_of_contacts_are_kept_fresh_without_reading_them_again() {
 
     sevdesk.direct("DELETE", &path(1), &Value::Null);
     assert_eq!([found(&mut server, in_neustadt()), found(&mut server, json!({}))], [0, 399]);
+}
+
+#[test]
+fn a_transaction_that_arrives_just_before_its_days_are_read_changes_the_balances() {
+    let sevdesk = Sevdesk::start();
+    let mut server = Setup::new(&sevdesk).start();
+    let recently = json!({"from": days_ago(20), "to": days_ago(0)});
+    let closing = |server: &mut Server| amount(&server.call("profit_and_loss", &recently).ok()["balances"]["closing"]);
+    let before = closing(&mut server);
+
+    let is_older_run =
+        |request: &RecordedRequest| request.path == "/CheckAccountTransaction" && request.query.contains("offset");
+    sevdesk.once(is_older_run, Fault::Delay(Duration::from_secs(2)));
+    let sent = sevdesk.requests().len();
+    let list = server.begin("transactions_list", &json!({"query": "Müller"}));
+    eventually("the older rows", || sevdesk.requests()[sent..].iter().any(is_older_run).then_some(()));
+    let account = reference("CheckAccount", id_where(&sevdesk, "/CheckAccount", "type", "online"));
+    let transaction = json!({"valueDate": days_ago(300), "amount": -7777, "status": 300, "checkAccount": account});
+    sevdesk.direct("POST", "/CheckAccountTransaction", &transaction);
+    server.finish(list).ok();
+    assert_eq!(before - closing(&mut server), 7777.into());
+}
+
+#[test]
+fn another_calls_unfinished_reading_does_not_keep_a_refresh_from_reading_anew() {
+    let sevdesk = Sevdesk::start();
+    create_voucher(&sevdesk, &json!({"description": "4711", "voucherDate": days_ago(1)}), "1", 19);
+    let mut server = Setup::new(&sevdesk).start();
+    let anew = json!({"query": "nachgetragen", "refresh": true});
+    assert_eq!(server.call("transactions_list", &anew).ok()["total"], 0);
+    let is_long_page = |request: &RecordedRequest| request.path == "/Invoice" && !request.query.contains("limit=1");
+    sevdesk.once(is_long_page, Fault::Delay(Duration::from_secs(3)));
+    let partial = server.call("search", &json!({"query": "4711"})).ok();
+    assert!(partial["complete"] == false && partial["items"][0]["number"] == "4711", "{partial}");
+
+    let is_changeable = |row: &Value| row["enshrined"].is_null();
+    let old = rows(&sevdesk, "/CheckAccountTransaction?status=400").into_iter().rfind(is_changeable).expect("a row");
+    sevdesk.direct(
+        "PUT",
+        &format!("/CheckAccountTransaction/{}", text(&old["id"])),
+        &json!({"paymtPurpose": "nachgetragen"}),
+    );
+    assert_eq!(server.call("transactions_list", &anew).ok()["total"], 1);
+}
+
+#[test]
+fn what_happened_just_before_the_first_reading_makes_no_check_read_again() {
+    // Today's company gives each change a second of its own, and would stamp these with times that have not come yet.
+    let sevdesk =
+        Sevdesk::serving(Company::new(&Options { today: today().yesterday().expect("a day"), ..Options::today() }));
+    let invoice = create_invoice(&sevdesk, &json!({"invoiceDate": days_ago(300)}), &[(100, 19)]);
+    pay(&sevdesk, "Invoice", &invoice, "119", days_ago(290));
+    create_voucher(&sevdesk, &json!({"voucherDate": days_ago(400)}), "1", 19);
+    for (tool, arguments) in [
+        ("transactions_list", json!({"query": "Müller"})),
+        ("receivables_aging", json!({})),
+        ("vat_summary", json!({"from": days_ago(30), "to": days_ago(0)})),
+    ] {
+        let mut server = Setup::new(&sevdesk).start();
+        server.call(tool, &arguments).ok();
+        let [second, third] = [0, 1].map(|_| requests_during(&sevdesk, || server.call(tool, &arguments).ok()).1);
+        assert!(second.len() == third.len() && rows_read(&sevdesk, &second) < 500, "{tool}: {second:#?}");
+    }
 }

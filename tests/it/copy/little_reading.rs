@@ -6,7 +6,7 @@ use sevdesk_mcp::practice::{Company, Options};
 use super::traffic::{large_books, requests_during, rows_read};
 use crate::support::arguments::{batch_step, draft_arguments, voucher_arguments};
 use crate::support::dates::days_ago;
-use crate::support::json::{list, text, with};
+use crate::support::json::{list, merged, text, with};
 use crate::support::pdf::Pdf;
 use crate::support::records::create_voucher;
 use crate::support::rows::customer_id;
@@ -57,24 +57,36 @@ fn a_first_page_is_right_when_sevdesk_ignores_a_filter() {
 fn on_large_books_a_duplicate_is_found_among_few_rows_however_it_was_typed() {
     let sevdesk =
         Sevdesk::serving(Company::new(&Options { documents: Some(2000), contacts: Some(1100), ..Options::today() }));
-    let head = |number: &str, days| json!({"supplierName": "Größe & Söhne KG", "description": number, "voucherDate": days_ago(days)});
+    let head = |number: &str, days| {
+        let supplier = "Größe & Söhne KG";
+        json!({"supplierName": supplier, "description": number, "voucherDate": days_ago(days)})
+    };
     create_voucher(&sevdesk, &head("AB-2026/88417", 200), "100", 19);
     create_voucher(&sevdesk, &head("R-17", 210), "50", 19);
+    // These push the two out of the supplier's latest vouchers.
+    (0..110).for_each(|serial| drop(create_voucher(&sevdesk, &head(&format!("S-{}", 200 + serial), 100), "1", 19)));
     let mut server = Setup::unattended(&sevdesk).start();
-    let draft = |name: &str, number: Value, days, gross: &str| json!({"supplierName": name, "number": number, "date": days_ago(days), "positions": [{"gross": gross, "taxRate": 19}]});
+    let draft = |name: &str, number: Value, days, gross: &str| {
+        let positions = json!([{"gross": gross, "taxRate": 19}]);
+        json!({"supplierName": name, "number": number, "date": days_ago(days), "positions": positions})
+    };
     for arguments in [
         draft("GROESSE + SOEHNE", json!("ab 2026 88417"), 3, "1"),
+        draft("Größe & Söhne KG", json!("AB202688417"), 3, "1"),
         draft("Größe & Söhne", json!("r17"), 3, "1"),
+        draft("Grosse & Sohne", json!("R 17"), 3, "1"),
         draft("Größe & Söhne KG", Value::Null, 200, "119"),
     ] {
         let (reply, requests) = requests_during(&sevdesk, || server.call("voucher_create_draft", &arguments));
         reply.error("validation", "same supplier");
-        assert!(rows_read(&sevdesk, &requests) < 600, "{requests:#?}");
+        assert!(rows_read(&sevdesk, &requests) < 800, "{requests:#?}");
     }
     // The contact is older than the 200 that are read without a filter.
     let known = server.call("voucher_create_draft", &voucher_arguments("NEU-1", "11.90")).with_status("done");
     assert!(known["record"]["contactId"].is_string(), "{known}");
-    server.call("contact_create", &json!({"name": "MUELLER & SOEHNE GMBH"})).error("validation", "allowDuplicate");
+    for name in ["MUELLER & SOEHNE GMBH", "CaféMusterbohne"] {
+        server.call("contact_create", &json!({"name": name})).error("validation", "allowDuplicate");
+    }
 }
 
 #[test]
@@ -88,7 +100,8 @@ fn a_receipt_that_somebody_else_entered_is_recognised_by_its_hash() {
 
     let listed = server().call("receipts_list", &json!({})).ok();
     assert_eq!(listed["items"][0]["inSevdesk"], json!({"voucherId": id, "status": "draft", "by": "same file"}));
-    let other = json!({"supplierName": "Anders", "number": "Z-9", "date": days_ago(1), "file": file, "positions": [{"gross": "5", "taxRate": 19}]});
+    let other =
+        merged(voucher_arguments("Z-9", "5"), &json!({"supplierName": "Anders", "date": days_ago(1), "file": file}));
     server().call("voucher_create_draft", &other).error("validation", "this very file");
 }
 

@@ -11,7 +11,7 @@ use super::traffic::{large_books, requests_during, rows_read};
 use crate::support::dates::{days_ago, today};
 use crate::support::json::{amount, list, text};
 use crate::support::records::{book_payment, create_invoice, pay};
-use crate::support::{Fault, RecordedRequest, Reply, Server, Setup, Sevdesk};
+use crate::support::{Fault, RecordedRequest, Reply, Server, Setup, Sevdesk, eventually};
 
 fn last_month(basis: &str) -> Value {
     json!({"period": (today().first_of_month() - 1.month()).strftime("%Y-%m").to_string(), "basis": basis})
@@ -34,6 +34,23 @@ fn a_months_vat_reads_only_recent_payments_and_positions() {
 }
 
 crate::on_both_companies! {
+    fn a_payment_during_a_long_reading_is_in_the_report_whole(options) {
+        let sevdesk = Sevdesk::serving(Company::new(&options));
+        let invoice = create_invoice(&sevdesk, &json!({"invoiceDate": days_ago(30)}), &[(100, 19)]);
+        let recently = json!({"from": days_ago(40), "to": days_ago(0)});
+        let before = Setup::new(&sevdesk).start().call("profit_and_loss", &recently).ok();
+
+        let is_long_page = |request: &RecordedRequest| request.path == "/Invoice" && !request.query.contains("limit=1");
+        sevdesk.once(is_long_page, Fault::Delay(Duration::from_secs(3)));
+        let (sent, mut server) = (sevdesk.requests().len(), Setup::new(&sevdesk).start());
+        let call = server.begin("profit_and_loss", &recently);
+        eventually("the invoices", || sevdesk.requests()[sent..].iter().any(is_long_page).then_some(()));
+        pay(&sevdesk, "Invoice", &invoice, "119", days_ago(0));
+        let during = server.finish(call).ok();
+        assert_eq!(amount(&during["profit"]) - amount(&before["profit"]), 100.into());
+        assert_eq!(during["notes"], before["notes"]);
+    }
+
     fn an_old_invoice_counts_when_its_service_ends_with_the_skonto_that_was_taken_long_ago(options) {
         let sevdesk = Sevdesk::serving(Company::new(&options));
         let payable = || {

@@ -30,9 +30,13 @@ fn has_same_name(one: &Contact, other: &Contact) -> bool {
     one.parent_id == other.parent_id && normalized(one) == normalized(other)
 }
 
+const LETTERS_SEARCHED_FOR: usize = 4;
+
 /// Fetches the contacts that may have this one's name or customer number.
 async fn contacts_like(sevdesk: &Reader, contact: &Contact) -> Result<Listing<Contact>> {
     let word = names::search_word(contact.last_name.as_deref().filter(|_| contact.is_person).unwrap_or(&contact.name));
+    // A whole word would miss "Auto-Haus" for "Autohaus".
+    let word: String = word.chars().take(LETTERS_SEARCHED_FOR).collect();
     let by_number = contact.customer_number.as_deref().map(ContactFilter::CustomerNumber);
     sevdesk
         .page_of_contacts_or_those_among(&Vec::from_iter(by_number.into_iter().chain([ContactFilter::NamePart(&word)])))

@@ -75,7 +75,6 @@ impl Context {
     {
         let books = Arc::new(self.books(refresh).await?.patient());
         let outcome = tokio::time::timeout_at(self.deadline - DEADLINE_MARGIN, work(Arc::clone(&books))).await;
-        books.end_call(outcome.is_ok());
         let Ok(outcome) = outcome else {
             return Ok(Report::Running { status: "running", complete: false, message: STILL_RUNNING });
         };

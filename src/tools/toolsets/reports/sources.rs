@@ -31,6 +31,15 @@ async fn bank_and_assets(
 
 impl JournalSources {
     pub async fn read(books: &CopyReader, view: JournalView, period: Period) -> Result<Self> {
+        let sources = Self::read_once(books, view, period).await?;
+        if matches!(view, JournalView::Documents(..)) || !books.catch_up_with_payments().await? {
+            return Ok(sources);
+        }
+        drop(sources);
+        Self::read_once(books, view, period).await
+    }
+
+    async fn read_once(books: &CopyReader, view: JournalView, period: Period) -> Result<Self> {
         let mut gaps = Vec::new();
         let records_and_parties = async {
             let mut records = books.journal_records(view, period).await?;
