@@ -150,7 +150,10 @@ impl Client {
 
 /// The replies that caching readers have received, by the path and query of their requests. Its clones share them.
 #[derive(Clone, Default)]
-pub struct ReplyCache(Arc<Mutex<HashMap<String, Arc<OnceCell<Arc<ApiReply>>>>>>);
+pub struct ReplyCache(Arc<Mutex<HashMap<String, SharedReply>>>);
+
+/// Whoever asks for it first sends the request, and the others wait for that.
+type SharedReply = Arc<OnceCell<Arc<ApiReply>>>;
 
 impl ReplyCache {
     pub fn clear(&self) {

@@ -31,14 +31,12 @@ pub(super) struct Follower<'a> {
     payments: HashSet<u64>,
 }
 
-/// Whether a document may have lost a payment. One that was paid anew afterwards can look exactly as it did.
+/// Whether a document may have lost a payment. One that was paid anew afterwards can look exactly as it did, and being
+/// enshrined does not keep it from a reset. `before` is `None` if we did not hold it.
 fn may_have_been_reset(before: Option<&Document>, after: Option<&Document>) -> bool {
-    let had_payments = before.is_none_or(|before| matches!(before.status, Status::Paid | Status::PartlyPaid));
-    let is_only_enshrined = after.is_some_and(|after| {
-        after.enshrined
-            && before.is_none_or(|before| *after == Document { enshrined: true, ..before.clone() } && !before.enshrined)
-    });
-    had_payments && !is_only_enshrined
+    let Some(before) = before else { return true };
+    let is_only_enshrined = !before.enshrined && after == Some(&Document { enshrined: true, ..before.clone() });
+    matches!(before.status, Status::Paid | Status::PartlyPaid) && !is_only_enshrined
 }
 
 fn expanded(row: &HeldRow<ListedDocument>) -> Option<Document> {

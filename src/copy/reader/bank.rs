@@ -104,7 +104,7 @@ impl CopyReader {
         if let Some(rows) = lock(&self.records().balances).accounts.clone() {
             return Ok(Listing { rows, gaps: Vec::new() });
         }
-        let accounts = self.sevdesk.bank_accounts().await?;
+        let accounts = self.uncached.bank_accounts().await?;
         lock(&self.records().balances).accounts = accounts.gaps.is_empty().then(|| accounts.rows.clone());
         Ok(accounts)
     }
@@ -121,7 +121,7 @@ impl CopyReader {
         if let Some(balance) = lock(&self.records().balances).by_day.get(&(account, day)) {
             return Ok(*balance);
         }
-        let balance = self.sevdesk.balance(account, day).await?;
+        let balance = self.uncached.balance(account, day).await?;
         lock(&self.records().balances).by_day.insert((account, day), balance);
         Ok(balance)
     }

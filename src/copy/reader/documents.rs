@@ -51,7 +51,7 @@ impl CopyReader {
         wanted: usize,
     ) -> Result<Ranked<Document>> {
         let Some(needs) = self.needs_of(kind, query) else {
-            let Listing { rows, gaps } = self.sevdesk.documents(kind, query).await?;
+            let Listing { rows, gaps } = self.uncached.documents(kind, query).await?;
             let mut ranked: Vec<_> = rows.into_iter().filter_map(|row| Some((rank(&row)?, row))).collect();
             ranked.sort_by(|one, other| one.0.cmp(&other.0));
             return Ok(Ranked {

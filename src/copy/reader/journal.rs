@@ -165,7 +165,7 @@ impl CopyReader {
                 })
                 .await?;
                 // There may be thousands of these requests, so they end with the call.
-                self.wait_for(self.copy.positions.read_singly(&self.sevdesk, &wanted)).await.map(|()| wanted)
+                self.wait_for(self.copy.positions.read_singly(&self.uncached, &wanted)).await.map(|()| wanted)
             }
         };
         let mut shares = SharesByDocument::new();

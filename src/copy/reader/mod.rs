@@ -35,7 +35,8 @@ type MakeRoom = Arc<dyn Fn() -> Result<()> + Send + Sync>;
 
 pub struct CopyReader {
     copy: Arc<BooksCopy>,
-    sevdesk: Reader,
+    /// The tables are filled with this one, since a cache would keep their pages a second time.
+    uncached: Reader,
     /// It shares its replies with the other calls of the last few seconds.
     recent: Reader,
     /// When the oldest reading began that the call uses beside the tables.
@@ -65,7 +66,7 @@ impl CopyReader {
             copy,
             recent: sevdesk.with_cache_of(&replies),
             oldest_reading: since.time.into(),
-            sevdesk,
+            uncached: sevdesk,
             earliest,
             make_room,
             call: call.to_owned(),
@@ -77,7 +78,7 @@ impl CopyReader {
     /// Makes it wait out the longer pauses that sevDesk asks for. That suits a call which can answer that it is still
     /// running.
     pub fn patient(mut self) -> Self {
-        (self.sevdesk, self.recent) = (self.sevdesk.patient(), self.recent.patient());
+        (self.uncached, self.recent) = (self.uncached.patient(), self.recent.patient());
         self
     }
 
@@ -96,7 +97,7 @@ impl CopyReader {
     /// A payment that is booked during a long reading shows in the lists that were read after it and not in the others.
     /// If there was one, this checks the copy again and returns true, and the caller should ask for its rows anew.
     pub async fn catch_up_with_payments(&self) -> Result<bool> {
-        let (records, sevdesk) = (self.records(), &self.sevdesk);
+        let (records, sevdesk) = (self.records(), &self.uncached);
         if !self.has_loaded.load(Ordering::Relaxed) || is_within(self.as_of(), MIN_READING_TO_CATCH_UP) {
             return Ok(false);
         }
@@ -113,7 +114,7 @@ impl CopyReader {
         let reading = {
             let mut under_way = lock(&self.copy.changes);
             under_way.take_if(|(other, _)| *other != since || !self.copy.is_awaited_by(&self.call));
-            let start = || changes::share(self.copy.spawn(changes::read(self.sevdesk.clone(), since)));
+            let start = || changes::share(self.copy.spawn(changes::read(self.uncached.clone(), since)));
             under_way.get_or_insert_with(|| (since, start())).1.clone()
         };
         let changes = self.wait_for(reading).await;
@@ -130,7 +131,7 @@ impl CopyReader {
     where
         Work: Future<Output = Result<()>> + Send + 'static,
     {
-        self.wait_for(self.copy.spawn(work(Arc::clone(&self.copy.records), self.sevdesk.clone()))).await
+        self.wait_for(self.copy.spawn(work(Arc::clone(&self.copy.records), self.uncached.clone()))).await
     }
 
     /// Marks a wait that can outlast the call.

@@ -56,6 +56,22 @@ fn calls_within_five_seconds_share_one_reading() {
 }
 
 crate::on_both_companies! {
+    fn the_reset_of_an_enshrined_invoice_does_not_hide_a_backdated_instalment(options) {
+        let sevdesk = Sevdesk::serving(Company::new(&options));
+        let [enshrined, partly_paid] = ["119", "19"].map(|paid| {
+            let invoice = create_invoice(&sevdesk, &json!({"invoiceDate": days_ago(300)}), &[(100, 19)]);
+            pay(&sevdesk, "Invoice", &invoice, paid, days_ago(290));
+            invoice
+        });
+        sevdesk.direct("PUT", &format!("/Invoice/{}/enshrine", text(&enshrined)), &Value::Null);
+        let mut server = Setup::new(&sevdesk).start();
+        let mut owed = || amount(&server.call("receivables_aging", &json!({})).ok()["total"]);
+        let before = owed();
+        sevdesk.direct("PUT", &format!("/Invoice/{}/resetToOpen", text(&enshrined)), &Value::Null);
+        pay(&sevdesk, "Invoice", &partly_paid, "50", days_ago(280));
+        assert_eq!(owed() - before, 69.into());
+    }
+
     fn a_deleted_paid_voucher_does_not_hide_a_backdated_payment(options) {
         let sevdesk = Sevdesk::serving(Company::new(&options));
         let voucher = create_voucher(&sevdesk, &json!({"voucherDate": days_ago(200)}), "500", 19);

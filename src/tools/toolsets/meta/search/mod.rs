@@ -100,7 +100,7 @@ fn kinds_to_search(context: &Context, only: Option<RecordKind>) -> Result<(Vec<R
 fn about_unread_years(read: Option<Period>) -> String {
     let covered = match read.and_then(|read| read.from) {
         Some(from) => format!("Documents and transactions were searched from {from} on, and not those before"),
-        None => "Documents and transactions were not searched yet, except by their number".to_owned(),
+        None => "Documents and transactions were not searched yet, apart from any listed here".to_owned(),
     };
     format!("{covered}: the books are large, and reading them goes on. Call again for the rest.")
 }
