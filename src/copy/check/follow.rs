@@ -44,13 +44,24 @@ fn expanded(row: &HeldRow<ListedDocument>) -> Option<Document> {
 }
 
 impl<'a> Follower<'a> {
-    pub fn new(records: &'a Records, sevdesk: &'a Reader) -> Self {
-        Self { records, sevdesk, documents: HashSet::new(), transactions: HashSet::new(), payments: HashSet::new() }
+    /// Comes before a check's first request. The changes that are waiting were found earlier, by a load or a failed
+    /// check, so their rows may have changed again and do not count as read.
+    pub fn begin(records: &'a Records, sevdesk: &'a Reader) -> Self {
+        let follower = Self {
+            records,
+            sevdesk,
+            documents: HashSet::new(),
+            transactions: HashSet::new(),
+            payments: HashSet::new(),
+        };
+        follower.doubt_after_changes();
+        follower
     }
 
     /// Reads what the changes so far call into doubt, and what follows from that in turn.
     pub async fn follow(&mut self) -> Result<()> {
         loop {
+            self.note_changed_rows();
             self.doubt_after_changes();
             let (records, sevdesk) = (self.records, self.sevdesk);
             let (documents, transactions, payments, unseen) = tokio::try_join!(
@@ -91,18 +102,26 @@ impl<'a> Follower<'a> {
         Ok(())
     }
 
-    fn doubt_after_changes(&mut self) {
+    fn note_changed_rows(&mut self) {
+        let records = self.records;
+        self.payments.extend(records.payments.table().changes.iter().map(|change| change.id));
+        self.transactions.extend(records.transactions.table().changes.iter().map(|change| TransactionId(change.id)));
+        for kind in PAYABLE_KINDS {
+            let table = records.documents(kind).table();
+            self.documents.extend(table.changes.iter().map(|change| (kind, DocumentId(change.id))));
+        }
+    }
+
+    fn doubt_after_changes(&self) {
         let records = self.records;
         let (transactions, payments) =
             (take(&mut records.transactions.table().changes), take(&mut records.payments.table().changes));
-        self.payments.extend(payments.iter().map(|change| change.id));
         for change in transactions {
             self.after_transaction(change);
         }
         drop(take(&mut records.documents(DocumentKind::Order).table().changes));
         for kind in PAYABLE_KINDS {
             let changes = take(&mut records.documents(kind).table().changes);
-            self.documents.extend(changes.iter().map(|change| (kind, DocumentId(change.id))));
             self.after_documents(kind, changes);
         }
         for Change { id, before } in payments {
@@ -115,7 +134,7 @@ impl<'a> Follower<'a> {
         }
     }
 
-    fn after_transaction(&mut self, Change { id, before }: Change<CompactTransaction>) {
+    fn after_transaction(&self, Change { id, before }: Change<CompactTransaction>) {
         let after = self.records.transactions.table().record(id).map(CompactTransaction::expand);
         let before = match before {
             Before::Absent => None,
@@ -123,7 +142,6 @@ impl<'a> Follower<'a> {
             // It may have been anywhere before.
             Before::NotHeld => return lock(&self.records.balances).clear(),
         };
-        self.transactions.insert(TransactionId(id));
         lock(&self.records.doubts).changed_transactions.insert(TransactionId(id));
         let movement = |transaction: Transaction| (transaction.check_account_id, transaction.date, transaction.amount);
         let (before, after) = (before.map(movement), after.map(movement));

@@ -34,6 +34,7 @@ impl Records {
         for record in sevdesk.written_since(checked.writes).unwrap_or_default() {
             self.doubt_own_write(&record);
         }
+        let mut follower = Follower::begin(self, sevdesk);
         let (documents, contacts, payments, (transactions, unassigned)) = tokio::try_join!(
             try_join_all(DocumentKind::ALL.map(|kind| self.ask_documents(sevdesk, kind))),
             self.ask_contacts(sevdesk),
@@ -46,7 +47,6 @@ impl Records {
             },
         )?;
 
-        let mut follower = Follower::new(self, sevdesk);
         follower.follow().await?;
         for (kind, (_, unpaid)) in DocumentKind::ALL.into_iter().zip(&documents) {
             self.documents(kind).settle_status(sevdesk, *unpaid).await?;

@@ -220,6 +220,28 @@ fn a_transaction_that_arrives_just_before_its_days_are_read_changes_the_balances
 }
 
 #[test]
+fn a_payment_that_was_new_when_it_was_read_can_still_be_taken_back() {
+    let sevdesk = Sevdesk::start();
+    let [taken_back, paid_later] =
+        ["500", "100"].map(|net| create_voucher(&sevdesk, &json!({"voucherDate": days_ago(200)}), net, 19));
+    pay(&sevdesk, "Voucher", &taken_back, "-595", days_ago(190));
+    let its_document = taken_back.clone();
+    let entered_during_the_reading = Fault::rewrite(move |reply| {
+        let entries = reply["objects"].as_array_mut().expect("a list");
+        for entry in entries.iter_mut().filter(|entry| entry["object"]["id"] == its_document) {
+            entry["create"] = json!("2099-01-01T00:00:00+01:00");
+        }
+    });
+    sevdesk.on(move |request| request.path.ends_with("Log").then(|| entered_during_the_reading.clone()));
+    let mut server = Setup::new(&sevdesk).start();
+    let mut expenses = || amount(&server.call("profit_and_loss", &last_year()).ok()["expenses"]);
+    let before = expenses();
+    sevdesk.direct("PUT", &format!("/Voucher/{}/resetToOpen", text(&taken_back)), &Value::Null);
+    pay(&sevdesk, "Voucher", &paid_later, "-119", days_ago(180));
+    assert_eq!(before - expenses(), 400.into());
+}
+
+#[test]
 fn another_calls_unfinished_reading_does_not_keep_a_refresh_from_reading_anew() {
     let sevdesk = Sevdesk::start();
     create_voucher(&sevdesk, &json!({"description": "4711", "voucherDate": days_ago(1)}), "1", 19);
