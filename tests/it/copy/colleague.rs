@@ -34,8 +34,8 @@ pub const CHANGES: &[(&str, Change)] = &[
     ("delete a paid voucher", |c| c.take_back_and_delete("status=1000")),
     ("pay an invoice", |c| c.pay_offline("Invoice", "status=200", 100)),
     ("pay a part of an invoice", |c| c.pay_offline("Invoice", "status=200", 30)),
-    ("pay another part of an invoice", |c| c.pay_offline("Invoice", "status=750", 10)),
-    ("pay the rest of an invoice", |c| c.pay_offline("Invoice", "status=750", 100)),
+    ("pay another part of an invoice", |c| c.pay_further(10)),
+    ("pay the rest of an invoice", |c| c.pay_further(100)),
     ("pay a voucher", |c| c.pay_offline("Voucher", "status=100", 100)),
     ("refund a part of a credit note", |c| c.pay_offline("CreditNote", "status=200", 40)),
     ("import a transaction and book it", |c| c.import_and_book()),
@@ -166,6 +166,14 @@ impl Colleague<'_> {
     fn pay_offline(&mut self, model: &str, filter: &str, percent: u8) -> Option<Value> {
         let document = self.pick(model, filter)?;
         self.book(&document, Self::open_amount(&document) * Decimal::from(percent) / Decimal::ONE_HUNDRED, None)
+    }
+
+    /// Earlier changes may have left no invoice that is partly paid.
+    fn pay_further(&mut self, percent: u8) -> Option<Value> {
+        if self.sevdesk.rows("/Invoice?status=750").is_empty() {
+            self.pay_offline("Invoice", "status=200", 30)?;
+        }
+        self.pay_offline("Invoice", "status=750", percent)
     }
 
     /// No count changes by this.
