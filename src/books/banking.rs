@@ -1,5 +1,6 @@
 //! Bank accounts, their transactions, and which transaction paid what.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
@@ -85,6 +86,11 @@ impl Transaction {
 
     pub fn purpose_for_matching(&self) -> Option<&str> {
         self.purpose.as_ref().map(PersonalText::reveal)
+    }
+
+    /// The key by which lists are sorted.
+    pub fn newest_first(&self) -> Reverse<(Day, TransactionId)> {
+        Reverse((self.date, self.id))
     }
 
     /// Whether a list that is narrowed to this account and this status, where they are given, shows it.

@@ -20,6 +20,8 @@ pub enum DocumentKind {
 
 impl DocumentKind {
     pub const ALL: [Self; 4] = [Self::Invoice, Self::CreditNote, Self::Order, Self::Voucher];
+    /// The kinds that a payment can be booked on.
+    pub const WITH_PAYMENTS: [Self; 3] = [Self::Invoice, Self::CreditNote, Self::Voucher];
 
     pub fn object_name(self) -> &'static str {
         match self {

@@ -99,8 +99,13 @@ pub fn folded_alphanumerics(text: &str) -> String {
 
 /// Whether every word of `query` occurs in one of `fields`.
 pub fn matches<'a>(query: &str, fields: impl IntoIterator<Item = Option<&'a str>>) -> bool {
-    let haystack = folded(&fields.into_iter().flatten().collect::<Vec<_>>().join("\n"));
-    folded(query).split_whitespace().all(|word| haystack.contains(word))
+    has_words(&folded(query), fields.into_iter().flatten())
+}
+
+/// Like `matches`, for a query that was folded once for many records.
+pub fn has_words<'a>(folded_query: &str, texts: impl IntoIterator<Item = &'a str>) -> bool {
+    let haystack = folded(&Vec::from_iter(texts).join("\n"));
+    folded_query.split_whitespace().all(|word| haystack.contains(word))
 }
 
 /// sevDesk renders document texts and e-mail bodies as HTML.

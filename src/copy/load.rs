@@ -4,11 +4,11 @@ use futures_util::future::try_join_all;
 use jiff::Timestamp;
 
 use super::part::{Order, Part, ROWS_PER_STEP, Run};
-use super::records::{Need, PAYABLE_KINDS, Records};
+use super::records::{Need, Records};
 use super::table::{Purpose, Reach, Record};
-use crate::books::{Day, DocumentKind, Period, Status, TransactionStatus};
+use crate::books::{Day, DocumentKind, Period, Status};
 use crate::error::Result;
-use crate::sevdesk::{Reader, codes_of_documents, codes_of_transactions};
+use crate::sevdesk::{Reader, codes_of_documents, unassigned_code};
 
 /// The first request for a list asks for this many rows, and so does each check of the newest rows.
 pub const FIRST_ROWS: usize = 100;
@@ -16,10 +16,6 @@ pub const FIRST_ROWS: usize = 100;
 const MAX_ROWS_READ_UNASKED: usize = 500;
 /// The first step of a long list, from which we learn how many documents a day has.
 const DAYS_OF_FIRST_STEP: i32 = 31;
-
-pub fn unassigned_code() -> u16 {
-    codes_of_transactions(TransactionStatus::Unassigned)[0]
-}
 
 impl Records {
     /// Reads some more of what is needed, or nothing if another call has read it meanwhile.
@@ -51,12 +47,16 @@ impl Records {
         let (kinds, has_transactions) = match need {
             Need::Contacts => return Ok(()),
             Need::Documents(DocumentKind::Order, _) => (&[DocumentKind::Order][..], false),
-            Need::Transactions(_) | Need::TransactionsWithStatus(_) => (&PAYABLE_KINDS[..], true),
-            _ => (&PAYABLE_KINDS[..], false),
+            Need::Transactions(_) | Need::TransactionsWithStatus(_) => (&DocumentKind::WITH_PAYMENTS[..], true),
+            _ => (&DocumentKind::WITH_PAYMENTS[..], false),
         };
         let documents = kinds.iter().map(|kind| open(self.documents(*kind), self.open_documents(sevdesk, *kind)));
         let payments = async {
-            if kinds == PAYABLE_KINDS { open(&self.payments, self.open_payments(sevdesk)).await } else { Ok(false) }
+            if kinds == DocumentKind::WITH_PAYMENTS {
+                open(&self.payments, self.open_payments(sevdesk)).await
+            } else {
+                Ok(false)
+            }
         };
         let transactions = async {
             if has_transactions { open(&self.transactions, self.open_transactions(sevdesk)).await } else { Ok(false) }

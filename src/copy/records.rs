@@ -15,9 +15,6 @@ use crate::books::{
 use crate::personal::PersonalText;
 use crate::sevdesk::{List, ListedDocument, OfContact};
 
-/// The kinds of document that can be paid.
-pub const PAYABLE_KINDS: [DocumentKind; 3] = [DocumentKind::Invoice, DocumentKind::CreditNote, DocumentKind::Voucher];
-
 /// Some rows, all of which a question needs. A day means that day and all later ones, and `None` means all time.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Need {

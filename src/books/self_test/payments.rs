@@ -31,8 +31,7 @@ pub fn paid_amounts(evidence: &Evidence) -> ReadResult<CheckResult> {
     }
     let notes = evidence.finished_documents().filter(|document| document.kind == DocumentKind::CreditNote);
     let credited: HashSet<DocumentKey> = notes.filter_map(|note| note.origin).collect();
-    let mut observations =
-        evidence.observations_for(&[DocumentKind::Invoice, DocumentKind::CreditNote, DocumentKind::Voucher]);
+    let mut observations = evidence.observations_for(&DocumentKind::WITH_PAYMENTS);
     // Credit notes have no paid amount.
     for document in evidence.finished_documents().filter(|document| document.kind != DocumentKind::CreditNote) {
         if document.status == Status::Cancelled

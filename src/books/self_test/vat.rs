@@ -62,7 +62,7 @@ impl Evidence {
     }
 
     fn compare(&self, filed: &FiledReturn) -> ReadResult<ReturnComparison> {
-        for kind in [DocumentKind::Invoice, DocumentKind::CreditNote, DocumentKind::Voucher] {
+        for kind in DocumentKind::WITH_PAYMENTS {
             self.completeness_of(kind)?;
         }
         let is_unknown = |document: &Document| {

@@ -13,7 +13,7 @@ use crate::books::{
     TransactionStatus,
 };
 use crate::copy::part::Order;
-use crate::copy::records::{PAYABLE_KINDS, Records};
+use crate::copy::records::Records;
 use crate::copy::table::{Before, Change, HeldRow, Purpose, Reach};
 use crate::error::Result;
 use crate::sevdesk::{List, ListedDocument, Reader, codes_of_transactions};
@@ -106,7 +106,7 @@ impl<'a> Follower<'a> {
         let records = self.records;
         self.payments.extend(records.payments.table().changes.iter().map(|change| change.id));
         self.transactions.extend(records.transactions.table().changes.iter().map(|change| TransactionId(change.id)));
-        for kind in PAYABLE_KINDS {
+        for kind in DocumentKind::WITH_PAYMENTS {
             let table = records.documents(kind).table();
             self.documents.extend(table.changes.iter().map(|change| (kind, DocumentId(change.id))));
         }
@@ -120,7 +120,7 @@ impl<'a> Follower<'a> {
             self.after_transaction(change);
         }
         drop(take(&mut records.documents(DocumentKind::Order).table().changes));
-        for kind in PAYABLE_KINDS {
+        for kind in DocumentKind::WITH_PAYMENTS {
             let changes = take(&mut records.documents(kind).table().changes);
             self.after_documents(kind, changes);
         }
@@ -235,7 +235,7 @@ impl<'a> Follower<'a> {
         if has_reset {
             self.forget_bank();
         }
-        let documents = PAYABLE_KINDS.into_iter().flat_map(|kind| {
+        let documents = DocumentKind::WITH_PAYMENTS.into_iter().flat_map(|kind| {
             let part = records.documents(kind);
             let is_partly_paid = |row: &HeldRow<ListedDocument>| {
                 row.record.as_ref().is_ok_and(|listed| listed.document.status() == Status::PartlyPaid)

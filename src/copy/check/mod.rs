@@ -14,13 +14,12 @@ use futures_util::future::{join_all, try_join_all};
 use self::follow::Follower;
 use self::lists::{Counts, StatusProbe};
 use super::freshness::Moment;
-use super::load::unassigned_code;
 use super::part::Order;
 use super::records::Records;
 use super::table::Purpose;
 use crate::books::{DocumentKind, Period, RecordRef, Status};
 use crate::error::Result;
-use crate::sevdesk::{Reader, codes_of_documents};
+use crate::sevdesk::{Reader, codes_of_documents, unassigned_code};
 use crate::sync::lock;
 
 impl Records {

@@ -1,6 +1,5 @@
 //! Answers questions about transactions and balances.
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::CopyReader;
@@ -39,7 +38,7 @@ impl CopyReader {
         {
             return Ok(Ranked { rows: newest.rows, total: newest.total, gaps: Vec::new() });
         }
-        let rank = |row: &Transaction| row.is_listed_under(account, None).then_some(Reverse((row.date, row.id)));
+        let rank = |row: &Transaction| row.is_listed_under(account, None).then_some(row.newest_first());
         self.ranked_transactions(Period::ALL_TIME, status, rank, wanted).await
     }
 

@@ -11,7 +11,7 @@ use crate::books::reports::relevance::{self, Relevance, RelevantDocuments};
 use crate::books::reports::{DocumentKey, Ledger, PaymentLog, SharesByDocument};
 use crate::books::{Day, Document, DocumentKind, DocumentType, Money, Payment, Period, TransactionId};
 use crate::copy::positions::Wanted;
-use crate::copy::records::{Need, PAYABLE_KINDS};
+use crate::copy::records::Need;
 use crate::error::Result;
 use crate::sevdesk::{Listing, note_unknown_codes};
 
@@ -34,7 +34,7 @@ fn order_ids(documents: &[Document]) -> Vec<u64> {
 }
 
 fn all_documents() -> Vec<Need> {
-    PAYABLE_KINDS.map(|kind| Need::Documents(kind, None)).into()
+    DocumentKind::WITH_PAYMENTS.map(|kind| Need::Documents(kind, None)).into()
 }
 
 impl CopyReader {
@@ -128,7 +128,7 @@ impl CopyReader {
     }
 
     fn relevant_documents(&self, relevance: Relevance, paid: &HashSet<DocumentKey>) -> RelevantDocuments {
-        let tables = PAYABLE_KINDS.map(|kind| (kind, self.records().documents(kind).table()));
+        let tables = DocumentKind::WITH_PAYMENTS.map(|kind| (kind, self.records().documents(kind).table()));
         let all = || tables.iter().flat_map(|(_, table)| table.records()).map(|listed| listed.document.expand());
         let get = |(kind, id): DocumentKey| {
             let (_, table) = tables.iter().find(|(of_table, _)| *of_table == kind)?;
@@ -138,7 +138,10 @@ impl CopyReader {
     }
 
     fn document_gaps(&self, period: Period) -> Vec<String> {
-        PAYABLE_KINDS.iter().flat_map(|kind| self.records().documents(*kind).table().gaps_among(period, &[])).collect()
+        DocumentKind::WITH_PAYMENTS
+            .iter()
+            .flat_map(|kind| self.records().documents(*kind).table().gaps_among(period, &[]))
+            .collect()
     }
 
     async fn with_ledger(&self, mut listing: Listing<Document>) -> Result<JournalRecords> {
@@ -169,7 +172,7 @@ impl CopyReader {
             }
         };
         let mut shares = SharesByDocument::new();
-        for wanted in try_join_all(PAYABLE_KINDS.map(read)).await? {
+        for wanted in try_join_all(DocumentKind::WITH_PAYMENTS.map(read)).await? {
             self.copy.positions.add_to(&mut shares, &wanted);
         }
         (self.make_room)().map(|()| shares)

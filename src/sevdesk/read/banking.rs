@@ -1,6 +1,6 @@
 //! Reads bank accounts, transactions and payments.
 
-use super::lists::codes_of_transactions;
+use super::lists::unassigned_code;
 use crate::books::{BankAccount, BankAccountId, Day, Money, Payment, Transaction, TransactionId, TransactionStatus};
 use crate::error::{Error, Remedy, Result};
 use crate::sevdesk::client::Reader;
@@ -30,7 +30,7 @@ impl Reader {
     }
 
     pub async fn unassigned_transactions(&self) -> Result<Listing<Transaction>> {
-        let list = List::transactions().with_status(codes_of_transactions(TransactionStatus::Unassigned)[0]);
+        let list = List::transactions().with_status(unassigned_code());
         let listing = self.whole_list(&list, None).await?.into_listing().map(|row| row.expand());
         Ok(listing.retain(|row| !row.deleted && row.status == TransactionStatus::Unassigned))
     }

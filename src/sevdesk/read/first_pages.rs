@@ -91,7 +91,7 @@ impl Reader {
             let days: Vec<Day> = rows.iter().map(|row| row.date).collect();
             // Within a day we sort by id, so the page must reach beyond the day of the last wanted row.
             if is_whole || (days.is_sorted_by_key(Reverse) && days.last() < days.get(wanted - 1)) {
-                rows.sort_by_key(|row| Reverse((row.date, row.id)));
+                rows.sort_by_key(Transaction::newest_first);
                 rows.truncate(wanted);
                 return Ok(Some(NewestRows { rows, total }));
             }

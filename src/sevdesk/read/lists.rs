@@ -36,6 +36,10 @@ pub fn codes_of_transactions(status: TransactionStatus) -> Vec<u16> {
     TransactionRow::STATUS_CODES.iter().filter(|(_, known)| *known == status).map(|(code, _)| *code).collect()
 }
 
+pub fn unassigned_code() -> u16 {
+    codes_of_transactions(TransactionStatus::Unassigned)[0]
+}
+
 impl List<CompactTransaction> {
     /// The newest value date comes first. `within` compares the entry date, so it serves only for an estimate.
     pub fn transactions() -> Self {

@@ -46,17 +46,13 @@ impl Query {
 
     /// Whether every word occurs in one of the fields.
     pub fn matches(&self, fields: &[Option<impl Field>]) -> bool {
-        let has_words = |texts: Vec<&str>| {
-            let all = text::folded(&texts.join("\n"));
-            self.folded.split_whitespace().all(|word| all.contains(word))
-        };
         // Finding what is withheld takes time, so it is done only for the few records that match at all.
-        let is_match = has_words(fields.iter().flatten().map(Field::whole_text).collect());
+        let is_match = text::has_words(&self.folded, fields.iter().flatten().map(Field::whole_text));
         if !is_match || self.withheld.is_empty() {
             return is_match;
         }
         let mut filter = Filter::withholding(self.withheld);
         let visible = fields.iter().flatten().map(|field| filter.remainder(&(*field).into().map(text::strip_hidden)));
-        has_words(visible.collect::<Vec<_>>().iter().map(String::as_str).collect())
+        text::has_words(&self.folded, visible.collect::<Vec<_>>().iter().map(String::as_str))
     }
 }

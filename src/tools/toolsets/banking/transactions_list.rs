@@ -1,7 +1,5 @@
 //! `sevdesk_transactions_list`: lists and filters bank transactions.
 
-use std::cmp::Reverse;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -77,9 +75,7 @@ pub async fn run(context: Context, args: Args) -> Result<Page<TransactionSummary
         if period == Period::ALL_TIME && query.is_none() && args.direction.is_none() && !args.amounts.is_given() {
             return books.newest_transactions(account, status, wanted).await;
         }
-        books
-            .ranked_transactions(period, status, |row| matches(row).then_some(Reverse((row.date, row.id))), wanted)
-            .await
+        books.ranked_transactions(period, status, |row| matches(row).then_some(row.newest_first()), wanted).await
     };
     let (found, accounts) = tokio::try_join!(found, books.sevdesk().bank_accounts())?;
     Ok(args.paging.page_of_ranked(found, |row| TransactionSummary::of(&row, &accounts.rows)))
