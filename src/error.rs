@@ -98,6 +98,11 @@ impl Error {
         Self::new(ErrorKind::Internal, message)
     }
 
+    /// Whether sevDesk could not answer, which says nothing about the request or the token.
+    pub fn is_outage(&self) -> bool {
+        matches!(self.kind, ErrorKind::Network | ErrorKind::Timeout | ErrorKind::Server)
+    }
+
     pub fn with_detail(mut self, detail: impl Into<PersonalText>) -> Self {
         self.detail = Some(detail.into());
         self

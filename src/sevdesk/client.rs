@@ -125,8 +125,9 @@ impl Client {
 
     /// Checks that sevDesk itself answers. No token is sent, so a refusal by sevDesk counts as success.
     pub async fn check_reachable(&self) -> Result<()> {
-        let _permit = self.transport.wait_for_turn().await;
-        match self.transport.send_once(None, &Request::get("/Tools/bookkeepingSystemVersion")).await {
+        let request = Request::get("/Tools/bookkeepingSystemVersion");
+        let _permit = self.transport.wait_for_turn(&request).await;
+        match self.transport.send_once(None, &request).await {
             Err(Failure { error, .. }) if error.kind != ErrorKind::Auth => Err(error),
             _ => Ok(()),
         }
@@ -334,31 +335,45 @@ impl Reader {
             );
             return Err(Failure::permanent(Error::forbidden(message).with_outcome(Outcome::NotApplied)));
         }
-        let mut first_result = None;
-        let attempt = || async {
-            let _permit = self.transport.wait_for_turn().await;
+        // A pause is waited out in front of every queue. Inside one, it would hold up the calls that began after it.
+        loop {
             self.transport.keep_pause(self.created, self.max_pause).await?;
-            if self.login.is_rejected.load(Ordering::SeqCst) {
-                return Err(Failure::permanent(self.login.rejection_error()));
+            if let Some(result) = self.send_unless_paused(request).await {
+                return result;
             }
-            self.count_request()?;
-            let sent = Instant::now();
-            let reply = self.transport.send_once(Some(&self.login.token), request).await;
-            reply.inspect(|_| self.record_acceptance(sent)).map_err(|failure| self.record_failure(failure))
+        }
+    }
+
+    /// Sends nothing and returns `None` if sevDesk has asked for a pause by the time that the request has its turn.
+    async fn send_unless_paused(&self, request: &Request) -> Option<Result<ApiReply, Failure>> {
+        let attempt = || async {
+            let _permit = self.transport.wait_for_turn(request).await;
+            if self.pause_left().is_some() { None } else { Some(self.send_now(request).await) }
         };
+        let mut first_attempt = None;
         let try_token = async {
-            let failure = first_result.insert(attempt().await).as_ref().err();
             // An outage says nothing about the token, so the next request is also sent alone.
-            let is_outage = |failure: &Failure| {
-                matches!(failure.error.kind, ErrorKind::Network | ErrorKind::Timeout | ErrorKind::Server)
-            };
-            if failure.is_some_and(is_outage) { Err(()) } else { Ok(()) }
+            match first_attempt.insert(attempt().await) {
+                Some(Err(failure)) if failure.error.is_outage() => Err(()),
+                Some(_) => Ok(()),
+                None => Err(()),
+            }
         };
         let _ = self.login.first_contact.get_or_try_init(|| try_token).await;
-        match first_result {
+        match first_attempt {
             Some(result) => result,
             None => attempt().await,
         }
+    }
+
+    async fn send_now(&self, request: &Request) -> Result<ApiReply, Failure> {
+        if self.login.is_rejected.load(Ordering::SeqCst) {
+            return Err(Failure::permanent(self.login.rejection_error()));
+        }
+        self.count_request()?;
+        let sent = Instant::now();
+        let reply = self.transport.send_once(Some(&self.login.token), request).await;
+        reply.inspect(|_| self.record_acceptance(sent)).map_err(|failure| self.record_failure(failure))
     }
 
     fn record_acceptance(&self, sent: Instant) {
@@ -421,20 +436,59 @@ impl Writer {
 
 #[cfg(test)]
 mod tests {
-    use reqwest::Method;
+    use axum::Router;
+    use axum::routing::get;
+    use futures_util::future::join_all;
+    use reqwest::header::RETRY_AFTER;
+    use reqwest::{Method, StatusCode};
 
     use super::*;
     use crate::practice::{Company, Options};
     use crate::sevdesk::{Connection, FixedToken};
 
+    fn client_of(base_url: &str) -> Client {
+        let supply = FixedToken { token: Token::parse(&"a".repeat(32)).expect("a token"), how_to_fix: String::new() };
+        let base_url = base_url.parse().expect("a URL");
+        let connection =
+            Connection { base_url, requests_per_second: 100, timeout: Duration::from_secs(5), proxy: None };
+        Client::new(Transport::new(connection).into(), Box::new(supply))
+    }
+
+    #[tokio::test]
+    async fn requests_that_wait_out_a_pause_hold_up_no_other_call() {
+        let pausing = async || (StatusCode::TOO_MANY_REQUESTS, [(RETRY_AFTER, "60")]);
+        let sevdesk = Router::new().route("/Unity", get(async || r#"{"objects":[]}"#)).fallback(pausing);
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.expect("a port");
+        let base_url = format!("http://{}", listener.local_addr().expect("an address"));
+        tokio::spawn(axum::serve(listener, sevdesk).into_future());
+
+        // A token's first request goes alone, and the later ones share the places in flight.
+        for is_token_confirmed in [false, true] {
+            let client = client_of(&base_url);
+            let patient = client.reader().await.expect("a reader").patient();
+            if is_token_confirmed {
+                patient.get(&Request::get("/Unity")).await.expect("an answer");
+            }
+            let page = Request::get("/Invoice").long_page();
+            let waiting = join_all((0..12).map(|_| patient.get(&page)));
+            let other_call = async {
+                while patient.pause_left().is_none() {
+                    tokio::time::sleep(Duration::from_millis(10)).await;
+                }
+                client.reader().await?.get(&Request::get("/Unity").long_page()).await
+            };
+            tokio::select! {
+                answer = other_call => assert!(answer.is_ok(), "{:?}", answer.err()),
+                () = tokio::time::sleep(Duration::from_secs(30)) => panic!("the other call was held up"),
+                _ = waiting => panic!("the pause was not kept"),
+            }
+        }
+    }
+
     #[tokio::test]
     async fn a_client_sends_nothing_above_its_tier() {
         let company = Company::new(&Options::today());
-        let base_url = company.listen(0).await.expect("a port").parse().expect("a URL");
-        let supply = FixedToken { token: Token::parse(&"a".repeat(32)).expect("a token"), how_to_fix: String::new() };
-        let connection =
-            Connection { base_url, requests_per_second: 100, timeout: Duration::from_secs(5), proxy: None };
-        let client = Client::new(Transport::new(connection).into(), Box::new(supply));
+        let client = client_of(&company.listen(0).await.expect("a port"));
         let reader = client.reader().await.expect("a reader");
 
         let delete = Request::new(Method::DELETE, "/Invoice/1");

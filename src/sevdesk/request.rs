@@ -17,11 +17,21 @@ pub struct Request {
     pub upload: Option<(String, TypedFile)>,
     /// Is true if the reply may be a file's raw bytes, in place of the JSON that was asked for.
     pub for_file: bool,
+    /// Is true for one of many pages of a list, which let other requests go between them.
+    pub is_long_page: bool,
 }
 
 impl Request {
     pub fn new(method: Method, path: impl Into<String>) -> Self {
-        Self { method, path: path.into(), query: Vec::new(), body: None, upload: None, for_file: false }
+        Self {
+            method,
+            path: path.into(),
+            query: Vec::new(),
+            body: None,
+            upload: None,
+            for_file: false,
+            is_long_page: false,
+        }
     }
 
     pub fn get(path: impl Into<String>) -> Self {
@@ -55,6 +65,10 @@ impl Request {
 
     pub fn for_file(self) -> Self {
         Self { for_file: true, ..self }
+    }
+
+    pub fn long_page(self) -> Self {
+        Self { is_long_page: true, ..self }
     }
 
     /// Only lists are asked for in compressed form, because sevDesk has sent files with a wrong `Content-Encoding`.

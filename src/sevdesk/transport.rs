@@ -93,18 +93,15 @@ impl Transport {
 
     /// Waits until the rate limit allows one more request. That request counts as in flight until
     /// the result is dropped.
-    pub(super) async fn wait_for_turn(&self) -> impl Sized + Send + '_ {
+    pub(super) async fn wait_for_turn(&self, request: &Request) -> impl Sized + Send + use<'_> {
+        let long_page_permit = if request.is_long_page { Some(self.long_pages.acquire().await) } else { None };
         let in_flight_permit = self.in_flight.acquire().await;
         let rate_permit = Arc::clone(&self.rate_limit).acquire_owned().await;
         tokio::spawn(async move {
             tokio::time::sleep(Duration::from_secs(1)).await;
             drop(rate_permit);
         });
-        in_flight_permit
-    }
-
-    pub(super) async fn wait_for_long_page(&self) -> impl Sized + Send + '_ {
-        self.long_pages.acquire().await
+        (in_flight_permit, long_page_permit)
     }
 
     /// Returns what is left of a pause that sevDesk has asked for after `since`.

@@ -4,14 +4,14 @@
 use tokio::time::Instant;
 
 use super::framework::services::Services;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 /// Reads first, because a read's own requests mostly confirm the token at no cost.
 pub async fn read_and_confirm<T>(services: &Services, read: impl Future<Output = Result<T>>) -> Result<T> {
     let started = Instant::now();
     let outcome = read.await;
     // Such an error holds nothing of the books, and asking again would only double the wait.
-    if !outcome.as_ref().is_err_and(is_outage) {
+    if !outcome.as_ref().is_err_and(Error::is_outage) {
         confirm(services, started).await?;
     }
     outcome
@@ -30,13 +30,9 @@ async fn confirm(services: &Services, since: Instant) -> Result<()> {
         return Ok(());
     }
     services.client.reader().await?.confirm_token(since).await.map_err(|mut error| {
-        if is_outage(&error) {
+        if error.is_outage() {
             error.message += " A hosted server answers only while sevDesk confirms the token.";
         }
         error
     })
-}
-
-fn is_outage(error: &Error) -> bool {
-    matches!(error.kind, ErrorKind::Network | ErrorKind::Timeout | ErrorKind::Server)
 }

@@ -115,8 +115,8 @@ impl Reader {
         rows: Range<usize>,
     ) -> BoxStream<'a, Result<RawPage>> {
         let read = move |(offset, limit)| async move {
-            let _turn = self.transport().wait_for_long_page().await;
-            self.page(list, dates, offset, limit).await
+            let list = ListRequest { request: list.request.clone().long_page(), parse: list.parse };
+            self.page(&list, dates, offset, limit).await
         };
         stream::iter(cut_into_pages(rows, overlap(dates))).map(read).buffered(2 * MAX_IN_FLIGHT).boxed()
     }
