@@ -338,7 +338,8 @@ impl Reader {
         // A pause is waited out in front of every queue. Inside one, it would hold up the calls that began after it.
         loop {
             self.transport.keep_pause(self.created, self.max_pause).await?;
-            if let Some(result) = self.send_unless_paused(request).await {
+            // Without the box, every future that may read would hold this large one, and joining them fills the stack.
+            if let Some(result) = Box::pin(self.send_unless_paused(request)).await {
                 return result;
             }
         }

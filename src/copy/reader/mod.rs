@@ -144,7 +144,8 @@ impl CopyReader {
 
     /// Brings the copy up to date, and reads what it lacks.
     async fn hold(&self, needs: &[Need]) -> Result<Hold<'_>> {
-        self.wait_for(self.check_and_load(needs)).await
+        // Reports join many of these futures, and each would otherwise carry the large one of a whole check.
+        self.wait_for(Box::pin(self.check_and_load(needs))).await
     }
 
     async fn check_and_load(&self, needs: &[Need]) -> Result<Hold<'_>> {

@@ -10,6 +10,8 @@ fn every_read_tool_leaves_the_company_unchanged() {
     let before = sevdesk.company.fingerprint();
     // With every tier on and nobody asked, nothing else would stop a write.
     let setup = Setup::unattended(&sevdesk).set("TOOLSETS", "all").with_files_of(&sevdesk);
+    // The threads get three quarters of their usual stack, so a tool that comes close to overflowing it shows here.
+    let setup = setup.variable("RUST_MIN_STACK", 1536 * 1024);
     let mut server = setup.start();
     for name in &tools_with_tier(&setup, |tier| tier == "read") {
         for arguments in sample_reads(&sevdesk, name) {
