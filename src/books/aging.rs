@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::matching::{self, Candidate, Confidence, MatchOutcome, OwnCompany, UnassignedTransaction};
+use super::matching::{Candidate, Confidence, MatchOutcome, UnassignedTransaction};
 use super::{DocumentId, DocumentKind, Money, TransactionId};
 
 /// For each open document, the unassigned transaction that has probably paid it.
@@ -58,12 +58,12 @@ pub fn totals(amounts: &[(Bucket, Money)]) -> Vec<BucketTotal> {
 pub fn probable_payments(
     transactions: &[UnassignedTransaction],
     candidates: &[Candidate],
-    own_company: &OwnCompany,
+    outcomes: &[MatchOutcome],
 ) -> ProbablePayments {
     let mut payments = HashMap::new();
-    for (unassigned, outcome) in transactions.iter().zip(matching::reconcile(transactions, candidates, own_company)) {
+    for (unassigned, outcome) in transactions.iter().zip(outcomes) {
         if let MatchOutcome::Matched { confidence, allocations, .. } = outcome
-            && confidence >= Confidence::Medium
+            && *confidence >= Confidence::Medium
         {
             let paid = allocations.iter().map(|allocation| candidates[allocation.candidate_index].document.key());
             payments.extend(paid.map(|document| (document, unassigned.transaction.id)));

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::names::{Likeness, Name};
 use super::{BankAccountId, Day, Document, DocumentId, DocumentKind, Money, RecordRef, TransactionId};
 use crate::personal::{PersonalKind, PersonalText};
 
@@ -19,11 +20,18 @@ pub struct BankAccount {
     pub iban: Option<PersonalText>,
     pub is_default: bool,
     pub active: bool,
+    /// Its transactions come from files or are entered by hand, and not from a connected bank.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_import_account: bool,
 }
 
 impl BankAccount {
     pub fn is_in_euros(&self) -> bool {
         self.currency == "EUR"
+    }
+
+    pub fn reference(&self) -> RecordRef {
+        RecordRef::new("CheckAccount", self.id)
     }
 }
 
@@ -86,6 +94,15 @@ impl Transaction {
 
     pub fn purpose_for_matching(&self) -> Option<&str> {
         self.purpose.as_ref().map(PersonalText::reveal)
+    }
+
+    /// A file and a person may spell the name in different ways, or leave it out.
+    pub fn may_be_same_line_as(&self, other: &Self) -> bool {
+        let names = self.name_for_matching().zip(other.name_for_matching());
+        (self.check_account_id, self.date, self.amount) == (other.check_account_id, other.date, other.amount)
+            && names.is_none_or(|(one, other)| {
+                one == other || Name::of(one).likeness(&Name::of(other)) != Likeness::Different
+            })
     }
 
     /// The key by which lists are sorted.

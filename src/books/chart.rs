@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use serde::Serialize;
 
-use super::Company;
+use super::{Company, PostedAccount};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Chart {
@@ -160,6 +160,10 @@ impl Company {
 }
 
 impl AccountNumbers {
+    pub fn of(chart: Chart, number: u32) -> Self {
+        Self { skr03: (chart == Chart::Skr03).then_some(number), skr04: (chart == Chart::Skr04).then_some(number) }
+    }
+
     pub fn in_chart(self, chart: Chart) -> Option<u32> {
         match chart {
             Chart::Skr03 => self.skr03,
@@ -180,6 +184,13 @@ impl AccountNumbers {
 
     pub fn class(self) -> AccountClass {
         self.look_up(&CLASSES).unwrap_or(AccountClass::Unclassified)
+    }
+}
+
+impl PostedAccount {
+    pub fn in_chart(&self, chart: Chart) -> ChartAccount {
+        let numbers = self.number.parse().map(|number| AccountNumbers::of(chart, number)).unwrap_or_default();
+        ChartAccount::from_numbers(numbers, chart, self.name.clone())
     }
 }
 

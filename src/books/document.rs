@@ -147,7 +147,10 @@ pub struct Document {
     pub prices_are_net: bool,
     /// What discounts and surcharges on the whole document add to its positions.
     pub discount_sum: Money,
+    /// A voucher has this only as part of a `FullDocument`, because its positions keep it.
     pub skonto: Option<Skonto>,
+    /// The account that a voucher's supplier wants to be paid on.
+    pub iban: Option<PersonalText>,
     pub tax_rule: Option<TaxRule>,
     /// The custom tax type of a document from bookkeeping system 1.0 that has no tax rule.
     pub tax_set: Option<ReferenceId>,
@@ -235,6 +238,7 @@ impl Document {
             prices_are_net: true,
             discount_sum: Money::ZERO,
             skonto: None,
+            iban: None,
             tax_rule: None,
             tax_set: None,
             accounting_type: None,

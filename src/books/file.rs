@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+const MAX_BYTES_BEFORE_PDF: usize = 1024;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FileType {
@@ -20,8 +22,11 @@ impl FileType {
             [0xff, 0xd8, 0xff, ..] => Some(Self::Jpeg),
             // This is XML in UTF-16, in either byte order.
             [0xff, 0xfe, b'<', 0, ..] | [0xfe, 0xff, 0, b'<', ..] | [0, b'<', 0, b'?', ..] => Some(Self::Xml),
-            _ if text.starts_with(b"%PDF-") => Some(Self::Pdf),
-            _ => text.starts_with(b"<").then_some(Self::Xml),
+            _ if text.starts_with(b"<") => Some(Self::Xml),
+            // A reply in JSON may quote the mark of a PDF.
+            _ if text.starts_with(b"{") => None,
+            // Printers and mail programs put bytes before that mark, and PDF readers skip them.
+            _ => text.windows(5).take(MAX_BYTES_BEFORE_PDF).any(|bytes| bytes == b"%PDF-").then_some(Self::Pdf),
         }
     }
 

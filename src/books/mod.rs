@@ -19,6 +19,7 @@ pub mod iban;
 mod id;
 pub mod matching;
 mod money;
+pub mod month;
 pub mod names;
 pub mod number;
 mod part;
@@ -26,10 +27,13 @@ pub mod paying;
 pub mod reports;
 pub mod sales;
 pub mod self_test;
+pub mod standard_accounts;
 pub mod system_one;
 mod tax;
 pub mod text;
+pub mod vat_id;
 pub mod voucher;
+pub mod words;
 
 pub use asset::Asset;
 pub use banking::{

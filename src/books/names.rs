@@ -1,6 +1,10 @@
 //! Compares the names of companies and people, which letterheads, contacts and banks spell differently.
 
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
 use super::text;
+use super::words::Words;
 
 /// Legal forms, titles and joining words, in the spelling that `Name` gives them.
 const IGNORED_WORDS: &str = "gmbh mbh ggmbh co kg kgaa ag ug haftungsbeschrankt e k v ek ev eg gbr ohg se partg ltd \
@@ -26,7 +30,8 @@ pub enum Likeness {
 impl Name {
     pub fn of(spelled: &str) -> Self {
         // Banks write ü as ue or as u.
-        let plain = text::folded(spelled).replace("ae", "a").replace("oe", "o").replace("ue", "u").replace("ss", "s");
+        let folded = without_accents(&text::folded(spelled));
+        let plain = folded.replace("ae", "a").replace("oe", "o").replace("ue", "u").replace("ss", "s");
         let all: Vec<&str> = plain.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let is_ignored = |index: usize, word: &str| {
             let may_be_cut = index + 1 == all.len() && index > 1 && spelled.len() >= MIN_TRUNCATED_LENGTH;
@@ -72,6 +77,29 @@ impl Name {
     }
 }
 
+/// Writes `Café` as `Cafe`, as banks do. The letters in the table have no decomposed form.
+pub fn without_accents(text: &str) -> String {
+    const STROKED: [(char, char); 7] =
+        [('ı', 'i'), ('ł', 'l'), ('Ł', 'L'), ('đ', 'd'), ('Đ', 'D'), ('ø', 'o'), ('Ø', 'O')];
+    if text.is_ascii() {
+        return text.to_owned();
+    }
+    let plain = |letter| STROKED.iter().find(|(stroked, _)| *stroked == letter).map_or(letter, |(_, plain)| *plain);
+    text.nfd().filter(|character| !is_combining_mark(*character)).map(plain).collect()
+}
+
+pub fn has_legal_form(name: &str) -> bool {
+    Words::of([Some(name)]).has("gmbh mbh ggmbh kg kgaa ag ug e_k e_v ek ev eg gbr ohg se partg")
+        || has_foreign_legal_form(name)
+}
+
+/// A German firm can have a foreign partner or parent, and its name then says so.
+pub fn has_foreign_legal_form(name: &str) -> bool {
+    let words = Words::of([Some(&*without_accents(name))]);
+    words.has("ltd limited plc inc llc corp bv b_v nv n_v sarl s_a_r_l sas srl s_r_l uab oy aps pte pty z_o_o s_r_o")
+        && !words.has("gmbh kg niederlassung zweigniederlassung deutschland germany")
+}
+
 pub fn are_same(one: Option<&str>, other: Option<&str>) -> bool {
     one.zip(other).is_some_and(|(one, other)| Name::of(one).likeness(&Name::of(other)) == Likeness::Same)
 }
@@ -114,6 +142,8 @@ mod tests {
             ("Müller & Söhne GmbH", "MUELLER + SOEHNE", Same),
             ("Müller & Söhne GmbH", "Muller und Sohne GmbH & Co. KG", Same),
             ("Erika Mustermann", "MUSTERMANN, ERIKA", Same),
+            ("Café Probe S.à r.l.", "CAFE PROBE S.A R.L.", Same),
+            ("Łukasz Yılmaz", "LUKASZ YILMAZ", Same),
             ("Beispiel Elektro UG (haftungsbeschränkt)", "BEISPIEL ELEKTRO UG (HAFTUN", Same),
             ("Musterhausen Gebäudetechnik GmbH", "MUSTERHAUSEN GEBAEUDETECHNI", Similar),
             ("Muster Bau GmbH", "Muster Bau Nord GmbH", Similar),

@@ -122,6 +122,10 @@ impl TaxRule {
         matches!(self.0, 8 | 12..=14)
     }
 
+    pub fn deducts_reverse_charge(self) -> bool {
+        self.is_owed_by_buyer() && self != Self::REVERSE_CHARGE_NOT_DEDUCTED
+    }
+
     pub fn is_open_to_small_business(self) -> bool {
         matches!(self.0, 10 | 11 | 13) || self.side() == Some(TaxSide::NotTaxable)
     }

@@ -46,7 +46,7 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
         let has_changed = connect.wait_for_change().await;
         ToolOutput {
             json: json!({"status": if has_changed { "done" } else { "declined" }}).to_string(),
-            picture: None,
+            pictures: Vec::new(),
             is_error: false,
         }
     };
@@ -55,11 +55,11 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
         () = signals::wait_for_stop() => None,
     };
     toolbox.guard().shut_down().await;
-    let Some(ToolOutput { json, picture, is_error }) = output else {
+    let Some(ToolOutput { json, pictures, is_error }) = output else {
         bail!("interrupted; what had been sent by then stays in the books")
     };
     writeln!(stdout(), "{json}")?;
-    if picture.is_some() {
+    if !pictures.is_empty() {
         eprintln!("note: the image is left out in a terminal; `document_save` saves the document as a file");
     }
     if pages.wait_until_outcomes_are_shown().await || connect.was_opened() {

@@ -9,6 +9,7 @@ mod diagnostics;
 mod doctor;
 mod grants;
 mod panel_flags;
+mod practice_receipts;
 mod serve;
 mod signals;
 mod token;

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use async_trait::async_trait;
 
+use super::practice_receipts::PracticeReceipts;
 use crate::copy::Copies;
 use crate::digest::random_hex;
 use crate::files::{FileAccess, OutputFolder, ReceiptFolders};
 use crate::guard::Guard;
 use crate::keychain;
 use crate::pages::{self, ConnectPage, PageContext};
-use crate::practice::Company;
+use crate::practice::{Company, Options};
 use crate::settings::Settings;
 use crate::settings::definitions::CONFIRM_OPEN;
 use crate::sevdesk::{Client, FixedToken, Token, TokenSupply, Transport};
@@ -22,6 +23,10 @@ pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage
     let mut file_access = FileAccess { receipts: None, output: None };
     if !settings.receipt_dirs.is_empty() {
         file_access.receipts = Some(Arc::new(ReceiptFolders::new(&settings.receipt_dirs)));
+    }
+    if settings.practice {
+        let folders = file_access.receipts.take();
+        file_access.receipts = Some(Arc::new(PracticeReceipts { folders, options: Options::today() }));
     }
     if let Some(path) = settings.output_dir.clone() {
         file_access.output = Some(Arc::new(OutputFolder { path, is_practice: settings.practice }));

@@ -82,6 +82,7 @@ pub fn read(root: &Element, values: &ValueReader) -> Option<EInvoice> {
             values.texts(settlement, "SpecifiedTradeSettlementPaymentMeans/PayeePartyCreditorFinancialAccount/IBANID"),
         ),
         notes: head.paragraphs("IncludedNote/Content").map(Into::into),
+        attachments: Vec::new(),
         warnings: Vec::new(),
         lines: trade.all("IncludedSupplyChainTradeLineItem").into_iter().map(|item| line(item, values)).collect(),
     })

@@ -9,6 +9,8 @@ use crate::personal::PersonalText;
 /// The credit notes of code list UNTDID 1001.
 const CREDIT_TYPE_CODES: [&str; 13] =
     ["81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "502", "503", "532"];
+/// The pro forma invoice and the offer of that list.
+const PRO_FORMA_TYPE_CODES: [&str; 2] = ["325", "310"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -73,6 +75,9 @@ pub struct EInvoice {
     /// The payee's accounts, in capitals and without spaces.
     pub ibans: Vec<PersonalText>,
     pub notes: Option<PersonalText>,
+    /// The names of the files that it carries, such as a time sheet.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<String>,
     /// Our own sentences, with no text from the file.
     pub warnings: Vec<String>,
     pub lines: Vec<InvoiceLine>,
@@ -156,6 +161,11 @@ pub struct SkontoTerm {
 }
 
 impl EInvoice {
+    /// Whether it only announces or offers what an invoice will bill.
+    pub fn is_pro_forma(&self) -> bool {
+        self.type_code.as_deref().is_some_and(|code| PRO_FORMA_TYPE_CODES.contains(&code))
+    }
+
     /// Senders repeat their letterhead in the notes.
     pub(super) fn label_notes(&mut self) {
         let details = [&self.seller, &self.buyer].into_iter().flat_map(|party| [&party.street, &party.tax_number]);

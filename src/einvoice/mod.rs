@@ -13,4 +13,4 @@ mod xml;
 
 pub use invoice::{AllowanceOrCharge, EInvoice, InvoiceLine, InvoiceParty, SkontoTerm, Syntax, VatBreakdownRow};
 pub use pdf::xml_in_pdf;
-pub use read::read_xml;
+pub use read::{encoded_attachment, read_xml};

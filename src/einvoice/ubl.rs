@@ -60,6 +60,7 @@ pub fn read(root: &Element, values: &ValueReader) -> Option<EInvoice> {
         payment_reference: root.text("PaymentMeans/PaymentID"),
         ibans: accounts(values.texts(root, "PaymentMeans/PayeeFinancialAccount/ID")),
         notes: root.paragraphs("Note").map(Into::into),
+        attachments: Vec::new(),
         warnings: Vec::new(),
         lines: root.all("InvoiceLine|CreditNoteLine").into_iter().map(|item| line(item, values)).collect(),
     })

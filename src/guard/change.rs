@@ -110,6 +110,10 @@ pub struct Footprint {
     pub finalizes: bool,
     pub does_work_of: Vec<OtherTool>,
     pub removal: Option<Removal>,
+    /// For a change of several requests, how to finish it if it stops half-way. It is logged before the first of them.
+    pub to_finish: Option<String>,
+    /// The id of the finding that the change accepts. The guard keeps it, since sevDesk has no place for it.
+    pub accepts: Option<String>,
 }
 
 /// The record that a change deletes.

@@ -3,6 +3,7 @@
 //! `pipeline` takes a call as far as its ticket, `attend` waits for the approval, and `run` carries it out. A single
 //! call is a batch of one.
 
+mod accepted_findings;
 mod active_call;
 mod approval;
 mod ask;
@@ -53,6 +54,7 @@ pub use view::GuardView;
 use crate::keychain::SecondToken;
 use crate::settings::Settings;
 use crate::sevdesk::Client;
+use accepted_findings::AcceptedFindings;
 use audit::AuditLog;
 use journal::{RecentWrites, StoredRequests};
 use removed::RemovedRecords;
@@ -68,6 +70,7 @@ pub struct Guard {
     restrictions: RestrictionFiles,
     audit: Arc<AuditLog>,
     pub removed: RemovedRecords,
+    accepted_findings: AcceptedFindings,
     recent_writes: RecentWrites,
     stored_requests: StoredRequests,
     tickets: Tickets,
@@ -85,6 +88,7 @@ impl Guard {
             restrictions: RestrictionFiles::new(&settings, write_tools),
             audit: Arc::new(AuditLog::new(settings.audit_log.clone(), settings.grant.clone())),
             removed: RemovedRecords::new(settings.keep_deleted_dir.clone()),
+            accepted_findings: AcceptedFindings::new(journal.clone()),
             stored_requests: StoredRequests::new(
                 journal.clone(),
                 settings.grant.as_ref().map(|grant| grant.id.clone()),

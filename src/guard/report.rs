@@ -137,8 +137,19 @@ impl StepReport {
 
     /// Keeps only the main fields of the record, because twenty-five whole records would not fit into one result.
     pub(super) fn as_batch_item(&self, tool: &str) -> Value {
-        const KEPT_FIELDS: [&str; 10] =
-            ["id", "number", "name", "type", "contact", "status", "gross", "open", "reminderTotal", "currency"];
+        const KEPT_FIELDS: [&str; 11] = [
+            "id",
+            "number",
+            "name",
+            "type",
+            "contact",
+            "status",
+            "gross",
+            "open",
+            "reminderTotal",
+            "currency",
+            "accounts",
+        ];
         let mut item = json!({ "tool": tool });
         if let (Some(fields), Value::Object(report)) = (item.as_object_mut(), json!(self)) {
             fields.extend(report);

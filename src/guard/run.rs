@@ -216,6 +216,7 @@ impl Run<'_> {
             action: &prepared.preview.action,
             records: &prepared.footprint.records,
             removing: removal,
+            to_finish: prepared.footprint.to_finish.as_deref(),
         };
         if let Err(error) = log.record(executing) {
             pending_write.finish(&StepReport::new(StepStatus::NotRun));
@@ -228,6 +229,11 @@ impl Run<'_> {
         };
         let writer = Writer::new(WriteCapability::new(), sender, call.tier);
         let mut report = prepared.plan.carry_out(&writer, &self.sevdesk, &prepared.footprint).await;
+        if let Some(finding) = prepared.footprint.accepts.as_ref().filter(|_| report.status == StepStatus::Done)
+            && let Err(error) = self.guard.accepted_findings.add(self.ticket.request.account, finding)
+        {
+            report = StepReport::failure(error.with_outcome(Outcome::NotApplied), Vec::new());
+        }
 
         pending_write.finish(&report);
         if let Some(copy) = copy

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Guard;
+use super::accepted_findings::Acceptances;
 use super::audit::{NewestEntries, Selection};
+use super::change::{Footprint, OtherTool};
 use super::restrictions::RestrictionFile;
 use crate::books::{RecordRef, ReferenceId};
 use crate::error::Result;
@@ -56,6 +58,25 @@ impl GuardView {
     /// Returns the records that files were recently attached to, by the hashes of those files.
     pub fn recent_attachments(&self, account: ReferenceId) -> Result<HashMap<String, RecordRef>> {
         Ok(self.0.recent_writes.of_account(account)?.attachments().collect())
+    }
+
+    pub fn accepted_findings(&self, account: ReferenceId) -> Result<Acceptances> {
+        self.0.accepted_findings.of_account(account)
+    }
+
+    /// Returns a test that names the restriction which would refuse a change that does the work of these tools.
+    pub fn restriction_test(
+        &self,
+        account: ReferenceId,
+    ) -> impl Fn(&[OtherTool], &Footprint) -> Option<&'static str> + use<> {
+        let restrictions = self.0.restrictions.load(account).map_err(|objection| objection.rule);
+        move |tools, footprint| match &restrictions {
+            Ok(restrictions) => {
+                let by_tool = tools.iter().try_for_each(|tool| restrictions.check_tool(tool.name, tool.tier));
+                by_tool.and_then(|()| restrictions.check_footprint(footprint)).err()?.rule
+            }
+            Err(rule) => *rule,
+        }
     }
 
     pub fn is_shutting_down(&self) -> bool {

@@ -154,10 +154,11 @@ impl ServerHandler for Server {
         if let Some(question) = repeated_call_asker.take_question() {
             return Ok(CallToolResponse::InputRequired(question));
         }
-        let image = output
-            .picture
+        let images = output
+            .pictures
+            .into_iter()
             .map(|picture| ContentBlock::image(BASE64_STANDARD.encode(picture.bytes), picture.media_type));
-        let content = std::iter::once(ContentBlock::text(output.json)).chain(image).collect();
+        let content = std::iter::once(ContentBlock::text(output.json)).chain(images).collect();
         Ok(if output.is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
     }
 }

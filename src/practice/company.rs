@@ -3,10 +3,15 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use jiff::Timestamp;
+
 use super::database::Database;
 use super::guesses::ApiGuesses;
+use super::moment::Moment;
 use super::options::Options;
+use super::print::bills;
 use super::seed;
+use super::supplier_bill::{self, open_month};
 
 /// One simulated sevDesk account. Its clones share one database.
 #[derive(Clone)]
@@ -18,7 +23,23 @@ pub struct Company {
 impl Company {
     /// Makes a company with a history up to `today`, which is always the same for the same options.
     pub fn new(options: &Options) -> Self {
-        Self::with_database(seed::with_history(options), options)
+        Self::with_database(seed::with_history(options, None), options)
+    }
+
+    /// Like `new`, but the month before `today` has bank lines of every everyday kind that wait to be booked.
+    pub fn with_open_month(options: &Options) -> Self {
+        Self::with_database(seed::with_history(options, Some(open_month(options.today))), options)
+    }
+
+    /// The name, the time of saving and the content of each receipt file that goes with that month.
+    pub fn receipts_of_open_month(
+        options: &Options,
+    ) -> impl Iterator<Item = (&'static str, Timestamp, Vec<u8>)> + use<> {
+        let month = open_month(options.today);
+        supplier_bill::ALL.into_iter().map(move |bill| {
+            let saved = Timestamp::from_second(Moment::noon(bill.date(month)).seconds()).unwrap_or_default();
+            (bill.file_name, saved, bills::pdf(&bill, month))
+        })
     }
 
     /// Makes a company that has only master data: no documents, no transactions and no tax adviser.

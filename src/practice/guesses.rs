@@ -38,6 +38,8 @@ pub struct ApiGuesses {
     /// A booked amount is compared with a foreign document's sum in euros, not in its own currency.
     pub settles_in_euros: bool,
     pub takes_xml_uploads: bool,
+    /// The `iban` of a voucher is stored, and not ignored as an unknown key is.
+    pub stores_voucher_iban: bool,
     pub saving_again_numbers_an_invoice: bool,
     pub next_number_reserves_by_default: bool,
     /// Finishing a credit note replaces its number if another one has it.
@@ -124,6 +126,7 @@ impl ApiGuesses {
         nets_bookings: true,
         settles_in_euros: true,
         takes_xml_uploads: true,
+        stores_voucher_iban: true,
         saving_again_numbers_an_invoice: true,
         next_number_reserves_by_default: true,
         replaces_used_credit_note_number: false,
@@ -147,6 +150,7 @@ impl ApiGuesses {
         nets_bookings: false,
         settles_in_euros: false,
         takes_xml_uploads: false,
+        stores_voucher_iban: false,
         saving_again_numbers_an_invoice: false,
         next_number_reserves_by_default: false,
         replaces_used_credit_note_number: true,

@@ -20,6 +20,7 @@ mod print;
 mod reference;
 mod seed;
 mod server;
+mod supplier_bill;
 #[cfg(test)]
 mod tests;
 mod vat_basis;

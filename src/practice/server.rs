@@ -18,7 +18,7 @@ impl Company {
 
     /// Serves today's company, and makes its history only when the first request comes.
     pub(crate) fn router_on_demand() -> axum::Router {
-        routes(OnDemand(Arc::new(LazyLock::new(|| Self::new(&Options::today())))))
+        routes(OnDemand(Arc::new(LazyLock::new(|| Self::with_open_month(&Options::today())))))
     }
 
     /// Serves on 127.0.0.1 until the runtime ends and returns the base URL. Port 0 picks a free one.

@@ -31,3 +31,4 @@ pub use wire::{ListedDocument, Timestamped, codes_of_documents};
 pub use write::derive::Derivation;
 pub use write::documents::{Email, PaymentBooking};
 pub use write::export::{DatevExport, DatevFormat, is_job_id};
+pub use write::vouchers::UploadedFile;

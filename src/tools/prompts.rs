@@ -34,18 +34,51 @@ pub const PROMPTS: &[Prompt] = &[
         description: "Get a month ready for the tax adviser.",
         arguments: &[("month", "Such as 2026-06")],
         steps: &[
+            Optional(
+                "month_plan",
+                "run it for ${arguments.month}. Read the files that its questions name in one call, and ask me all the \
+                 questions at once. Never take anything for private unless I say so.",
+            ),
+            Optional(
+                "batch",
+                "put the plan's steps and what I answered into one batch. Plan again, until only `inSevdesk` is left, \
+                 and give me that as a list of what to click.",
+            ),
             Essential(
                 "books_check",
-                "Run sevdesk_books_check for the month ${arguments.month}, and go through the findings with me by \
-                 kind.",
+                "Unless the plan was ready, run sevdesk_books_check for the month ${arguments.month}, and say what is \
+                 still open.",
             ),
-            Optional("reconcile_suggest", "use it to find documents for the payments that have none."),
-            Optional("batch", "put the fixes that I agree to into one batch, then check again."),
+            Essential("profit_and_loss", "Give me the month's figures from sevdesk_profit_and_loss."),
+            Optional("vat_summary", "show the VAT for the month, or for its quarter if I file quarterly."),
+            Optional("datev_export", "offer to export the month with it."),
+        ],
+    },
+    Prompt {
+        name: "year_end_close",
+        title: "Jahresabschluss vorbereiten / Year-end",
+        description: "Get a year ready for the tax adviser.",
+        arguments: &[("year", "Such as 2026")],
+        steps: &[
+            Optional(
+                "month_plan",
+                "run it for ${arguments.year}, and work it off with me in as few batches as can be.",
+            ),
+            Essential(
+                "books_check",
+                "Run sevdesk_books_check for the year ${arguments.year}, and go through the findings with me, the \
+                 gravest first.",
+            ),
+            Optional("receivables_aging", "show what is long overdue, and ask me whether any of it is lost."),
             Essential(
                 "profit_and_loss",
-                "Give me the month's figures from sevdesk_profit_and_loss, and say what is still open.",
+                "Give me the year's profit and EÜR from sevdesk_profit_and_loss, with its notes on assets and on \
+                 payments around New Year.",
             ),
-            Optional("datev_export", "offer to export the month with it."),
+            Optional("vat_summary", "show the year's VAT, and any difference from the returns that were filed."),
+            Optional("small_business_check", "check its limits if I am a Kleinunternehmer."),
+            Optional("datev_export", "offer to export the year with it."),
+            Optional("archive_export", "offer to save the year's PDFs with it, a quarter at a time."),
         ],
     },
     Prompt {

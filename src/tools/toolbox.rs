@@ -33,10 +33,10 @@ pub struct Toolbox {
     copy: Arc<CopyAccess>,
 }
 
-/// One minified JSON object, which an image may follow.
+/// One minified JSON object, which images may follow.
 pub struct ToolOutput {
     pub json: String,
-    pub picture: Option<Picture>,
+    pub pictures: Vec<Picture>,
     pub is_error: bool,
 }
 
@@ -100,9 +100,9 @@ impl Toolbox {
             caller.deadline.instant(),
             self.guard.withheld(account),
         );
-        let mut picture = None;
+        let mut pictures = Vec::new();
         let routed =
-            AssertUnwindSafe(self.route(name, &arguments, caller, &context, &mut picture)).catch_unwind().await;
+            AssertUnwindSafe(self.route(name, &arguments, caller, &context, &mut pictures)).catch_unwind().await;
         let mut reply = routed.unwrap_or_else(|_| {
             ToolReply::error(&Error::internal(
                 "The connector failed on this call, and can take the next one. Please report it.",
@@ -121,11 +121,12 @@ impl Toolbox {
             body["practice"] = true.into();
         }
         let mut filter = Filter::withholding(withheld).except(self.settings().support.as_deref());
-        if picture.take_if(|_| !filter.admits(PersonalKind::Pictures)).is_some() {
+        if !pictures.is_empty() && !filter.admits(PersonalKind::Pictures) {
+            pictures.clear();
             body["leftOut"] = "The picture is withheld. Ask the user what it shows.".into();
         }
         let json = output::render(&body, filter, context.not_searched());
-        ToolOutput { json: self.services.client.redact(&json), picture, is_error }
+        ToolOutput { json: self.services.client.redact(&json), pictures, is_error }
     }
 
     async fn route(
@@ -134,7 +135,7 @@ impl Toolbox {
         arguments: &Value,
         caller: &Caller,
         context: &Context,
-        picture: &mut Option<Picture>,
+        pictures: &mut Vec<Picture>,
     ) -> ToolReply {
         let tool = match self.find_and_admit(name, arguments, caller).await {
             Ok(tool) => tool,
@@ -156,8 +157,8 @@ impl Toolbox {
             Action::Read(handler) => {
                 let read = read_and_confirm(&self.services, handler(context.clone(), checked));
                 return match caller.deadline.enforce(read).await {
-                    Ok((body, page_picture)) => {
-                        *picture = page_picture;
+                    Ok((body, drawn)) => {
+                        *pictures = drawn;
                         ToolReply { is_error: body["error"].is_object(), body }
                     }
                     Err(error) => ToolReply::error(&Error { outcome: None, ..error }),

@@ -7,7 +7,7 @@ use crate::books::{
     ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Money, Party, ReferenceId, Status, Sums, TaxRule,
 };
 
-/// It keeps all that lists, searches and reports look at. It drops the address, the texts above and below the
+/// It keeps all that lists, searches and reports look at. It drops the address, the IBAN, the texts above and below the
 /// positions, the terms, the buyer's reference, and when and how the document was sent.
 #[derive(Debug, Clone, PartialEq)]
 pub struct CompactDocument {
@@ -38,6 +38,7 @@ impl CompactDocument {
     pub fn of(document: Document) -> Self {
         let document = Document {
             address: None,
+            iban: None,
             head_text: None,
             foot_text: None,
             tax_text: None,

@@ -2,7 +2,8 @@
 
 use super::{Candidate, ProposedAllocation, UnassignedTransaction};
 use crate::books::paying::{USUAL_SKONTO_PERCENTS, claim_total, has_size_of_skonto};
-use crate::books::{Document, DocumentKind, Money, ShortfallReason, text};
+use crate::books::words::Words;
+use crate::books::{Document, DocumentKind, Money, ShortfallReason};
 
 /// With more documents than this, some combination adds up by chance.
 const MAX_DOCUMENTS_TO_COMBINE: usize = 10;
@@ -11,15 +12,12 @@ const MIN_GUESSED_FEE_CENTS: i64 = 5;
 /// A larger shortfall is taken for a fee only if a voucher shows one.
 const MAX_GUESSED_FEE_EUROS: u8 = 40;
 const MAX_GUESSED_FEE_PERCENT: u8 = 5;
-/// A voucher does not record its supplier's terms, so we assume this many days for Skonto (the early-payment discount).
+/// For a voucher without its supplier's terms, we assume this many days for Skonto (the early-payment discount).
 const USUAL_SKONTO_DAYS: i32 = 14;
-const PARTIAL_PAYMENT_WORDS: [&str; 5] = ["teil", "anzahl", "rate", "abschlag", "akonto"];
-#[rustfmt::skip]
-const DEDUCTION_WORDS: [&str; 12] = [
-    "kuerzung", "gekuerzt", "mangel", "maengel", "gutschrift", "nachlass", "rabatt", "minderung", "reklamation",
-    "retoure", "einbehalt", "verrechn",
-];
-const FEE_WORDS: [&str; 6] = ["gebuehr", "bankgebuehr", "spesen", "bankspesen", "entgelt", "fee"];
+const PARTIAL_PAYMENT_WORDS: &str = "teil anzahl rate abschlag akonto";
+const DEDUCTION_WORDS: &str =
+    "kuerzung gekuerzt mangel maengel gutschrift nachlass rabatt minderung reklamation retoure einbehalt verrechn";
+const FEE_WORDS: &str = "gebuehr bankgebuehr spesen bankspesen entgelt fee";
 
 /// Compares one transaction's unassigned amount with the candidates. Every `usize` here is an index into them.
 #[derive(Clone, Copy)]
@@ -121,7 +119,7 @@ impl AmountFit<'_> {
     /// A discount that was not granted, or is off by a cent or two, must not be booked as a fee.
     pub fn resembles_skonto(self, index: usize) -> bool {
         (-2..=2).any(|cents| self.leaves_skonto(index, self.amount() + Money::cents(cents)))
-            && !self.purpose_has_word(&FEE_WORDS)
+            && !self.purpose().has_start(FEE_WORDS)
             && !self.is_called_partial()
     }
 
@@ -132,6 +130,8 @@ impl AmountFit<'_> {
             None if document.kind == DocumentKind::Voucher && !document.brings_money_in() => {
                 (usual_percent.into(), USUAL_SKONTO_DAYS)
             }
+            // Nothing was agreed, so there is no term to miss.
+            None if self.purpose().has_start("skonto") => (usual_percent.into(), i32::MAX),
             None => return None,
         };
         let discount = claim_total(document).percent(percent);
@@ -152,16 +152,15 @@ impl AmountFit<'_> {
     /// Whether the purpose of the transfer gives a reason other than a fee for paying less.
     pub fn explains_shortfall(self) -> bool {
         self.is_called_partial()
-            || self.purpose_has_word(&["skonto"])
-            || (self.purpose_has_word(&DEDUCTION_WORDS) && !self.purpose_has_word(&FEE_WORDS))
+            || self.purpose().has_start("skonto")
+            || (self.purpose().has_start(DEDUCTION_WORDS) && !self.purpose().has_start(FEE_WORDS))
     }
 
     pub fn is_called_partial(self) -> bool {
-        self.purpose_has_word(&PARTIAL_PAYMENT_WORDS)
+        self.purpose().has_start(PARTIAL_PAYMENT_WORDS)
     }
 
-    fn purpose_has_word(self, stems: &[&str]) -> bool {
-        let purpose = text::folded(self.unassigned.transaction.purpose_for_matching().unwrap_or_default());
-        purpose.split(|c: char| !c.is_alphabetic()).any(|word| stems.iter().any(|stem| word.starts_with(stem)))
+    fn purpose(self) -> Words {
+        Words::of([self.unassigned.transaction.purpose_for_matching()])
     }
 }

@@ -10,6 +10,7 @@ pub struct Candidate {
     pub iban: Option<PersonalText>,
 }
 
+#[derive(Clone)]
 pub struct UnassignedTransaction {
     pub transaction: Transaction,
     /// It has the sign of the transaction.

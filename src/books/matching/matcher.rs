@@ -19,12 +19,12 @@ pub struct Matcher<'a> {
     pub is_matched: &'a [bool],
 }
 
-fn matched(confidence: Confidence, reasons: &[MatchReason], allocations: Vec<ProposedAllocation>) -> MatchOutcome {
+pub fn matched(confidence: Confidence, reasons: &[MatchReason], allocations: Vec<ProposedAllocation>) -> MatchOutcome {
     MatchOutcome::Matched { confidence, reasons: reasons.to_vec(), allocations }
 }
 
 /// A single way to pay is a match. If there are several, the user must choose.
-fn match_if_unique(
+pub fn match_if_unique(
     mut ways: Vec<Vec<ProposedAllocation>>,
     confidence: Confidence,
     reasons: &[MatchReason],
@@ -44,8 +44,17 @@ impl Matcher<'_> {
         if self.clues.by_iban { MatchReason::Iban } else { MatchReason::Name }
     }
 
+    fn skonto_reason(&self, allocations: &[ProposedAllocation]) -> MatchReason {
+        let mut discounted = allocations.iter().filter(|allocation| allocation.difference.is_some());
+        let lacks_terms = discounted.any(|allocation| {
+            let document = self.fit.document(allocation.candidate_index);
+            document.brings_money_in() && document.skonto.is_none()
+        });
+        if lacks_terms { MatchReason::SkontoNotAgreed } else { MatchReason::Skonto }
+    }
+
     /// How many days the transaction lies after the document.
-    fn days_after_document(&self, index: usize) -> i32 {
+    pub fn days_after_document(&self, index: usize) -> i32 {
         self.fit.document(index).day.map_or(0, |day| self.fit.unassigned.transaction.date.days_since(day))
     }
 
@@ -58,7 +67,7 @@ impl Matcher<'_> {
             .collect()
     }
 
-    fn named(&self, keep: impl Fn(usize, Mention) -> bool) -> Vec<usize> {
+    pub fn named(&self, keep: impl Fn(usize, Mention) -> bool) -> Vec<usize> {
         self.clues.named.iter().filter(|(index, mention)| keep(**index, **mention)).map(|(index, _)| *index).collect()
     }
 
@@ -95,7 +104,7 @@ impl Matcher<'_> {
                 let is_agreed = indexes.iter().all(|index| fit.document(*index).skonto.is_some());
                 return Some(matched(
                     if is_agreed { confidence } else { Confidence::Medium },
-                    &[MatchReason::Number, party_reason, MatchReason::Skonto],
+                    &[MatchReason::Number, party_reason, self.skonto_reason(&allocations)],
                     allocations,
                 ));
             }
@@ -136,7 +145,7 @@ impl Matcher<'_> {
             return Some(outcome);
         }
         if let Some(allocations) = self.fit.less_skonto(labelled) {
-            let reasons = [MatchReason::Number, MatchReason::OtherName, MatchReason::Skonto];
+            let reasons = [MatchReason::Number, MatchReason::OtherName, self.skonto_reason(&allocations)];
             return Some(matched(Confidence::Medium, &reasons, allocations));
         }
         // A number that is not clearly cited counts only if the payer's own documents do not fit.
@@ -196,9 +205,10 @@ impl Matcher<'_> {
         let in_full = || of_party.iter().filter_map(|index| self.fit.in_full(&[*index])).collect();
         let less_skonto = || of_party.iter().filter_map(|index| self.fit.less_skonto(&[*index])).collect();
         let by_amount = [self.party_reason(), MatchReason::Amount, number];
-        let by_skonto = [self.party_reason(), MatchReason::Skonto, number];
+        let discounted: Vec<Vec<ProposedAllocation>> = less_skonto();
+        let by_skonto = [self.party_reason(), self.skonto_reason(&discounted.concat()), number];
         match_if_unique(in_full(), confidence, &by_amount)
-            .or_else(|| match_if_unique(less_skonto(), confidence, &by_skonto))
+            .or_else(|| match_if_unique(discounted, confidence, &by_skonto))
             .or_else(|| match_if_unique(self.fit.combinations(&of_party), Confidence::Low, &by_amount))
     }
 

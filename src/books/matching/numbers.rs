@@ -7,6 +7,10 @@ const MAX_SEGMENTS: usize = 8;
 const BEFORE_A_NUMBER: [&str; 4] = ["nr", "no", "nummer", "n"];
 const INVOICE_WORDS: [&str; 11] = ["r", "re", "rg", "renr", "rgnr", "rnr", "rng", "rech", "inv", "gu", "gs"];
 const INVOICE_STEMS: [&str; 4] = ["rechn", "invoice", "beleg", "gutschr"];
+/// SEPA puts these before a mandate, a creditor id and an account. Such a code is made of several segments.
+const CODE_WORDS: [&str; 6] = ["mref", "cred", "iban", "bic", "glaeubiger", "mandatsref"];
+const MIN_CUSTOMER_NUMBER_LENGTH: usize = 5;
+const MAX_NUMBERS_IN_A_RANGE: u64 = 24;
 const OTHER_STEMS: [&str; 12] =
     ["kd", "kund", "knr", "best", "auftr", "order", "plz", "mandat", "vertrag", "debitor", "angebot", "liefersch"];
 
@@ -112,9 +116,12 @@ fn attached<'a>(segments: &[Segment<'a>], labels: &[Label], start: usize, end: u
 /// Calls `each` with whatever could be a spelling of a number, and with the segments that are attached to it. Returns
 /// whether the purpose calls anything an invoice number.
 pub fn scan(purpose: &str, mut each: impl FnMut(&str, Mention, &[&str])) -> bool {
-    let folded = text::folded(purpose);
+    let folded = without_ibans(&text::folded(purpose));
     let segments = segments(&folded);
     let labels = labels(&segments);
+    for (start, mention, end) in ranges(&segments, &labels) {
+        (start..=end).for_each(|number| each(&number.to_string(), mention, &[]));
+    }
     for (start, label) in labels.iter().enumerate().filter(|(_, label)| **label != Label::Other) {
         let (mut joined, mut has_letters, mut has_digits) = (String::new(), false, false);
         for (end, segment) in segments.iter().enumerate().skip(start).take(MAX_SEGMENTS) {
@@ -135,6 +142,57 @@ pub fn scan(purpose: &str, mut each: impl FnMut(&str, Mention, &[&str])) -> bool
     labels.contains(&Label::Invoice)
 }
 
+/// An IBAN that is written in groups of four holds many runs that look like invoice numbers.
+fn without_ibans(folded: &str) -> String {
+    let words: Vec<&str> = folded.split(' ').collect();
+    let is_group = |word: &&&str| (1..=4).contains(&word.len()) && word.contains(|c: char| c.is_ascii_digit());
+    let (mut kept, mut at) = (Vec::new(), 0);
+    while at < words.len() {
+        let head = words[at].rsplit([':', '+']).next().unwrap_or_default();
+        let begins_iban = matches!(head.as_bytes(), [b'a'..=b'z', b'a'..=b'z', b'0'..=b'9', b'0'..=b'9']);
+        let groups = words[at + 1..].iter().take_while(is_group);
+        let whole = groups.clone().take_while(|group| group.len() == 4).count();
+        if begins_iban && whole >= 3 && !is_invoice_word(&head[..2]) {
+            at += 1 + groups.count().min(whole + 1);
+        } else {
+            kept.push(words[at]);
+            at += 1;
+        }
+    }
+    kept.join(" ")
+}
+
+/// The first and the last number of each range, as in "RE-1042 bis 1044". A dash may also join two numbers, so it is
+/// less sure.
+fn ranges(segments: &[Segment<'_>], labels: &[Label]) -> Vec<(u64, Mention, u64)> {
+    let range_from = |(at, first): (usize, &Segment)| {
+        let says_until = segments.get(at + 1)?.text == "bis";
+        let mut later = segments[at + 1..].iter().skip(usize::from(says_until));
+        let last = later.find(|segment| !(says_until && is_invoice_word(segment.text)))?;
+        let (start, end): (u64, u64) = (first.text.parse().ok()?, last.text.parse().ok()?);
+        let is_range = labels[at] == Label::Invoice
+            && (says_until || last.gap.trim() == "-")
+            && first.text.len() == last.text.len()
+            && !is_year(first.text)
+            && (1..MAX_NUMBERS_IN_A_RANGE).contains(&end.saturating_sub(start));
+        is_range.then_some((start, if says_until { Mention::Labelled } else { Mention::Unlabelled }, end))
+    };
+    segments.iter().enumerate().filter_map(range_from).collect()
+}
+
+/// Whether the segment belongs to a code that a word such as `MREF` introduces.
+fn is_in_code(segments: &[Segment<'_>], index: usize) -> bool {
+    let earliest = index.saturating_sub(MAX_SEGMENTS);
+    let start = (earliest..=index).rfind(|at| segments[*at].gap.contains(char::is_whitespace)).unwrap_or(earliest);
+    let word_before = start.checked_sub(1).map(|at| &segments[at]);
+    let mut labels = segments[start..index].iter().rev().chain(word_before).map(|segment| segment.text);
+    // A bank may put the next field straight behind the code.
+    let label = labels.find(|word| CODE_WORDS.contains(word) || matches!(*word, "svwz" | "eref"));
+    let is_own_word = |word: &str| segments[start..index].iter().any(|segment| segment.text == word);
+    label
+        .is_some_and(|word| CODE_WORDS.contains(&word) && (is_own_word(word) || !is_invoice_word(segments[start].text)))
+}
+
 fn labels(segments: &[Segment<'_>]) -> Vec<Label> {
     let mut labels: Vec<Label> = Vec::with_capacity(segments.len());
     for (index, segment) in segments.iter().enumerate() {
@@ -142,8 +200,10 @@ fn labels(segments: &[Segment<'_>]) -> Vec<Label> {
             .rfind(|at| !BEFORE_A_NUMBER.contains(&segments[*at].text) && !matches!(segments[*at].text, "und" | "u"));
         let label = match before.map(|at| (&segments[at], labels[at], at + 1 < index)) {
             _ if !segment.is_digits() => Label::None,
+            _ if is_in_code(segments, index) => Label::Other,
             Some((word, ..)) if is_invoice_word(word.text) => Label::Invoice,
             Some((word, ..)) if is_other_word(word.text) => Label::Other,
+            _ if before.is_some_and(|at| ends_split_other_word(segments, at)) => Label::Other,
             _ if is_in_date_or_amount(segments, index) => Label::Other,
             // This continues a list of invoice numbers, as in "1042/1043" or "1042 und 1043".
             Some((earlier, Label::Invoice, is_joined))
@@ -152,11 +212,25 @@ fn labels(segments: &[Segment<'_>]) -> Vec<Label> {
             {
                 Label::Invoice
             }
+            // People add their customer number, as in "RE-1042/10015".
+            Some((earlier, Label::Invoice, false))
+                if segment.gap == "/" && segment.text.len() >= MIN_CUSTOMER_NUMBER_LENGTH && !is_year(earlier.text) =>
+            {
+                Label::Other
+            }
             _ => Label::None,
         };
         labels.push(label);
     }
     labels
+}
+
+/// Banks break a purpose into lines wherever one is full, which turns "Kd-Nr." into "K d-Nr.".
+fn ends_split_other_word(segments: &[Segment<'_>], at: usize) -> bool {
+    let is_split = at > 0 && segments[at].gap == " " && !segments[at].is_digits();
+    is_split
+        && !is_other_word(segments[at - 1].text)
+        && is_other_word(&[segments[at - 1].text, segments[at].text].concat())
 }
 
 fn is_other_word(word: &str) -> bool {
@@ -208,6 +282,20 @@ mod tests {
             ("RE-2026-12", "Rechnung 12/2025", None),
             ("A-7001", "B-7001", None),
             ("5520", "Rechnung 5520-2", None),
+            ("RE-1043", "Flyer MREF+1043", None),
+            ("RE-1043", "Flyer MREF: M-1043-01", None),
+            ("RE-1043", "MREF+M77 SVWZ+RE-1043", Some(Labelled)),
+            ("RE-1043", "MREF+77 RE-1043", Some(Labelled)),
+            ("RE-1043", "IBAN DE89 3704 1043 0532 0130 00", None),
+            ("RE-1043", "IBAN:DE89 3704 0044 0532 0130 00 1043", Some(Unlabelled)),
+            ("RE-1043", "Flyer K d-Nr. 1043", None),
+            ("RE-1042", "RE-1042/10015", Some(Labelled)),
+            ("RE-10015", "RE-1042/10015", None),
+            ("RE-1043", "RE-1042 bis 1044", Some(Labelled)),
+            ("RE-1043", "RE-1042 bis RE-1044", Some(Labelled)),
+            ("RE-1043", "RE 1042-1044", Some(Unlabelled)),
+            ("RE-1045", "RE-1042 bis 1044", None),
+            ("RE-1043", "RE-1042 bis 1099", None),
         ] {
             let (spellings, mut found) = (spellings(number), None);
             scan(purpose, |spelling, mention, attached| {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::TransactionCategory;
+use super::{ReturnedDebit, TransactionCategory};
 use crate::books::{Money, ShortfallReason};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -23,6 +23,7 @@ pub enum MatchReason {
     OtherName,
     Amount,
     Skonto,
+    SkontoNotAgreed,
     SkontoTooLate,
     ResemblesSkonto,
     Fees,
@@ -35,6 +36,10 @@ pub enum MatchReason {
     Offset,
     FitsSeveralTransactions,
     AlreadyMatched,
+    MadeForIt,
+    Payout,
+    MayBeReturned,
+    MentionsAReturn,
 }
 
 #[derive(Debug, Clone)]
@@ -47,14 +52,47 @@ pub struct ProposedAllocation {
 
 #[derive(Debug, Clone)]
 pub enum MatchOutcome {
-    Matched { confidence: Confidence, reasons: Vec<MatchReason>, allocations: Vec<ProposedAllocation> },
-    Undecided { reason: MatchReason, candidate_indexes: Vec<usize> },
+    Matched {
+        confidence: Confidence,
+        reasons: Vec<MatchReason>,
+        allocations: Vec<ProposedAllocation>,
+    },
+    Undecided {
+        reason: MatchReason,
+        candidate_indexes: Vec<usize>,
+    },
+    /// The transaction is one of these two.
+    Returned(Box<ReturnedDebit>),
     Undocumented(TransactionCategory),
 }
 
 impl MatchOutcome {
     pub fn needs_a_new_fee_voucher(&self) -> bool {
         matches!(self, Self::Matched { reasons, .. } if reasons.contains(&MatchReason::Fees))
+    }
+
+    /// What the transaction seems to be, if it pays no document.
+    pub fn category(&self) -> Option<TransactionCategory> {
+        match self {
+            Self::Undocumented(category) => Some(*category),
+            Self::Returned(_) => Some(TransactionCategory::ReturnedDebit),
+            Self::Matched { .. } | Self::Undecided { .. } => None,
+        }
+    }
+
+    /// The documents that the transaction pays, or may pay.
+    pub fn candidate_indexes(&self) -> Vec<usize> {
+        match self {
+            Self::Undecided { candidate_indexes, .. } => candidate_indexes.clone(),
+            _ => self.matched_candidates().map(|(_, indexes)| indexes).unwrap_or_default(),
+        }
+    }
+
+    /// Whether it would matter what Skonto the document grants.
+    pub fn depends_on_skonto(&self) -> bool {
+        use MatchReason::{Partial, ResemblesSkonto, Skonto, SkontoTooLate};
+        let is_short = |reason: &MatchReason| matches!(reason, Skonto | SkontoTooLate | ResemblesSkonto | Partial);
+        matches!(self, Self::Matched { reasons, .. } if reasons.iter().any(is_short))
     }
 
     /// The confidence of a match, and the candidates that it takes.

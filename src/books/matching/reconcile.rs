@@ -5,8 +5,12 @@ use std::collections::HashMap;
 
 use super::amounts::AmountFit;
 use super::index::CandidateIndex;
-use super::matcher::Matcher;
-use super::{Candidate, MatchOutcome, MatchReason, OwnCompany, TransactionCategory, UnassignedTransaction};
+use super::matcher::{Matcher, matched};
+use super::{
+    Candidate, Confidence, MatchOutcome, MatchReason, OwnCompany, TransactionCategory, UnassignedTransaction, returns,
+};
+use crate::books::Transaction;
+use crate::books::voucher::own_number;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
@@ -15,9 +19,11 @@ enum Pass {
     Amount,
 }
 
-/// Returns one outcome for each transaction, in the same order. No document is allocated twice.
+/// Returns one outcome for each transaction, in the same order. No document is allocated twice. `settled` holds booked
+/// transactions, among which are the other halves of returned debits.
 pub fn reconcile(
     transactions: &[UnassignedTransaction],
+    settled: &[Transaction],
     candidates: &[Candidate],
     own_company: &OwnCompany,
 ) -> Vec<MatchOutcome> {
@@ -25,12 +31,27 @@ pub fn reconcile(
     let clues: Vec<_> = transactions.iter().map(|unassigned| lookup.clues(unassigned)).collect();
     let categories: Vec<_> =
         transactions.iter().map(|unassigned| own_company.category_of(&unassigned.transaction)).collect();
-    let own_transfer = |unassigned: &UnassignedTransaction| {
-        let is_own_transfer = own_company.is_other_side_of(&unassigned.transaction);
-        is_own_transfer.then_some(MatchOutcome::Undocumented(TransactionCategory::OwnTransfer))
+    let returns = returns::find(transactions.iter().map(|unassigned| &unassigned.transaction).chain(settled).collect());
+    let (mut own_vouchers, mut is_matched) = (HashMap::<_, Vec<usize>>::new(), vec![false; candidates.len()]);
+    for (index, candidate) in candidates.iter().enumerate() {
+        // A voucher that was made for one transaction is paid by no other.
+        if let Some(transaction) = own_number::transaction_of(&candidate.document) {
+            own_vouchers.entry(transaction).or_default().push(index);
+            is_matched[index] = true;
+        }
+    }
+    let before_any_pass = |unassigned: &UnassignedTransaction| {
+        let transaction = &unassigned.transaction;
+        let made_for_it = own_vouchers.get(&transaction.id);
+        if let Some(allocations) = made_for_it.and_then(|own| AmountFit { unassigned, candidates }.in_full(own)) {
+            return Some(matched(Confidence::High, &[MatchReason::MadeForIt], allocations));
+        }
+        if own_company.is_other_side_of(transaction) {
+            return Some(MatchOutcome::Undocumented(TransactionCategory::OwnTransfer));
+        }
+        returns.pairs.get(&transaction.id).map(|pair| MatchOutcome::Returned(Box::new(pair.clone())))
     };
-    let mut outcomes: Vec<Option<MatchOutcome>> = transactions.iter().map(own_transfer).collect();
-    let mut is_matched = vec![false; candidates.len()];
+    let mut outcomes: Vec<Option<MatchOutcome>> = transactions.iter().map(before_any_pass).collect();
 
     for pass in [Pass::Number, Pass::Party, Pass::Amount] {
         let propose = |index: usize| {
@@ -39,7 +60,10 @@ pub fn reconcile(
                 clues: &clues[index],
                 is_matched: &is_matched,
             };
+            let is_payout = categories[index] == TransactionCategory::Payout;
             let outcome = match pass {
+                Pass::Number if is_payout => matcher.as_payout_by_number().or_else(|| matcher.by_number()),
+                Pass::Amount if is_payout => matcher.as_payout_by_amount().or_else(|| matcher.by_amount()),
                 Pass::Number => matcher.by_number(),
                 Pass::Party => matcher.by_party(),
                 Pass::Amount if categories[index].may_match_by_amount() => matcher.by_amount(),
@@ -83,11 +107,29 @@ pub fn reconcile(
             });
         }
     }
-    let undocumented = |index: usize| {
-        let is_remainder = transactions[index].unassigned_amount != transactions[index].transaction.amount;
-        let is_surplus =
-            is_remainder || (categories[index] == TransactionCategory::Income && clues[index].cites_a_number);
-        MatchOutcome::Undocumented(if is_surplus { TransactionCategory::Surplus } else { categories[index] })
+    let finished = |(index, outcome): (usize, Option<MatchOutcome>)| {
+        let unassigned = &transactions[index];
+        let outcome = outcome.unwrap_or_else(|| {
+            MatchOutcome::Undocumented(categories[index].without_a_match(unassigned, clues[index].cites_a_number))
+        });
+        with_doubts(outcome, &unassigned.transaction, returns.doubtful.contains(&unassigned.transaction.id))
     };
-    outcomes.into_iter().enumerate().map(|(index, outcome)| outcome.unwrap_or_else(|| undocumented(index))).collect()
+    outcomes.into_iter().enumerate().map(finished).collect()
+}
+
+/// Nothing is sure about a transaction that may be one half of a returned debit.
+fn with_doubts(outcome: MatchOutcome, transaction: &Transaction, may_be_returned: bool) -> MatchOutcome {
+    match outcome {
+        MatchOutcome::Matched { ref reasons, .. } if reasons.contains(&MatchReason::MadeForIt) => outcome,
+        MatchOutcome::Returned(_) => outcome,
+        _ if may_be_returned => MatchOutcome::Undecided {
+            reason: MatchReason::MayBeReturned,
+            candidate_indexes: outcome.candidate_indexes(),
+        },
+        MatchOutcome::Matched { confidence, reasons, allocations } if returns::is_worded_as_return(transaction) => {
+            let reasons = [&reasons[..], &[MatchReason::MentionsAReturn]].concat();
+            matched(confidence.min(Confidence::Medium), &reasons, allocations)
+        }
+        _ => outcome,
+    }
 }

@@ -2,14 +2,13 @@
 
 use rust_decimal::Decimal;
 
+use crate::books::chart::Chart;
+use crate::books::standard_accounts::BANK_CHARGES;
 use crate::books::{
     BookingAccount, Day, Document, DocumentKind, DocumentType, FullDocument, Money, Party, Period, Position,
     PostedAccount, Sums, TaxRule, text,
 };
 
-/// The account for bank charges, "Nebenkosten des Geldverkehrs".
-const BANK_CHARGES_SKR04: u32 = 6855;
-const BANK_CHARGES_SKR03: u32 = 4970;
 const NUMBER_PREFIX: &str = "GEB-";
 /// The supplier has this general name, because a transaction names the payer and not whoever kept the fee on the way.
 const SUPPLIER: &str = "Bank oder Zahlungsdienstleister";
@@ -26,7 +25,7 @@ pub struct FeeAccount {
 /// services are exempt (§4 Nr. 8d UStG).
 pub fn find_account(accounts: &[BookingAccount], small_business: bool) -> Option<FeeAccount> {
     // SKR04 has a 4970 too, which is for revenue and so fails the check below.
-    let numbers = [BANK_CHARGES_SKR03, BANK_CHARGES_SKR04].map(|number| Some(number.to_string()));
+    let numbers = [Chart::Skr03, Chart::Skr04].map(|chart| Some(BANK_CHARGES.number(chart).to_string()));
     accounts.iter().filter(|account| numbers.contains(&account.number)).find_map(|account| {
         let is_allowed = |rule: &TaxRule| {
             rule.check_voucher(false, small_business, [Decimal::ZERO]).is_ok()
@@ -39,7 +38,7 @@ pub fn find_account(accounts: &[BookingAccount], small_business: bool) -> Option
 
 pub fn is_on_bank_charges(positions: &[Position]) -> bool {
     let is_bank_charge = |position: &Position| {
-        position.account.as_ref().is_some_and(|account| account.skr04 == Some(BANK_CHARGES_SKR04))
+        position.account.as_ref().is_some_and(|account| account.skr04 == Some(BANK_CHARGES.number(Chart::Skr04)))
     };
     !positions.is_empty() && positions.iter().all(is_bank_charge)
 }

@@ -39,8 +39,8 @@ fn is_percent_of(total: Money, percent: Decimal, amount: Money) -> bool {
     (amount.decimal() - exact).abs() < Decimal::new(1, 2)
 }
 
-/// Whether the document's terms allow a discount of this size on this day. A voucher does not record its supplier's
-/// terms, so any discount on one is accepted.
+/// Whether the document's terms allow a discount of this size on this day. Few vouchers record their supplier's
+/// terms, so any discount on one without them is accepted.
 pub fn terms_allow_skonto(document: &Document, shortfall: Money, paid_on: Day) -> bool {
     let Some((skonto, day)) = document.skonto.zip(document.day) else { return document.kind == DocumentKind::Voucher };
     let total = claim_total(document);
@@ -61,7 +61,10 @@ pub fn unrefunded_total(credit_notes: &[Document]) -> Money {
 }
 
 pub fn write_off_in_reports(document: &Document, shortfall: Money) -> WriteOffTreatment {
-    if has_size_of_skonto(document, claim_total(document), shortfall) {
+    // The reports do not read the positions in which a voucher keeps its terms.
+    let as_read =
+        Document { skonto: document.skonto.filter(|_| document.kind != DocumentKind::Voucher), ..document.clone() };
+    if has_size_of_skonto(&as_read, claim_total(document), shortfall) {
         WriteOffTreatment::Skonto
     } else if matches!(document.r#type, DocumentType::Expense | DocumentType::Commission) {
         WriteOffTreatment::UnexplainedOnPurchase

@@ -63,11 +63,13 @@ pub enum StateChange {
     MarkPrivate,
     Reset,
     Enshrine,
+    Delete,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum StateProblem {
     Enshrined,
+    Private,
     PrivateAlready,
     UnassignedAlready,
     Booked,
@@ -79,9 +81,10 @@ pub fn check_state_change(transaction: &Transaction, change: StateChange) -> Res
     use TransactionStatus::{Booked, Private, Unassigned};
     match (change, transaction.status) {
         _ if transaction.enshrined => Err(StateProblem::Enshrined),
-        (StateChange::MarkPrivate, Unassigned) => Ok(()),
+        (StateChange::MarkPrivate | StateChange::Delete, Unassigned) => Ok(()),
+        (StateChange::Delete, Private) => Err(StateProblem::Private),
         (StateChange::MarkPrivate, Private) => Err(StateProblem::PrivateAlready),
-        (StateChange::MarkPrivate, _) => Err(StateProblem::Booked),
+        (StateChange::MarkPrivate | StateChange::Delete, _) => Err(StateProblem::Booked),
         (StateChange::Reset, Unassigned) => Err(StateProblem::UnassignedAlready),
         (StateChange::Reset, _) | (StateChange::Enshrine, Booked | Private) => Ok(()),
         (StateChange::Enshrine, _) => Err(StateProblem::NotFullyBooked),
@@ -130,6 +133,7 @@ mod tests {
             iban: None,
             is_default: false,
             active: true,
+            is_import_account: false,
         };
         let partly = || Some(with_status(TransactionStatus::PartlyAssigned));
         for (account, transaction, assigned, expected) in [

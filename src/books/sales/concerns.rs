@@ -1,6 +1,6 @@
 //! What is likely wrong with a draft, though sevDesk would accept it.
 
-use crate::books::{Country, Day, Document, FullDocument, TaxRule};
+use crate::books::{Country, Day, Document, FullDocument, TaxRule, vat_id};
 
 const MAX_DAYS_AHEAD: i32 = 31;
 
@@ -11,6 +11,7 @@ pub enum Concern {
     ZeroRateOnTaxableSale,
     VatOnIntraEuSupply,
     NoCustomerVatId,
+    InvalidCustomerVatId,
     FarInTheFuture,
     OverdueFromTheStart,
     MarkupInPosition,
@@ -38,6 +39,7 @@ pub fn find(draft: &FullDocument, customer_vat_id: Option<&str>, today: Day) -> 
         (Concern::ZeroRateOnTaxableSale, is_taxed_here && has_zero_rate),
         (Concern::VatOnIntraEuSupply, is_intra_eu_supply && !document.sums.tax.is_zero()),
         (Concern::NoCustomerVatId, needs_customer_vat_id(document) && customer_vat_id.is_none()),
+        (Concern::InvalidCustomerVatId, customer_vat_id.is_some_and(|id| !vat_id::has_valid_form(id))),
         (Concern::FarInTheFuture, document.day.is_some_and(|day| day.days_since(today) > MAX_DAYS_AHEAD)),
         (Concern::OverdueFromTheStart, document.due.is_some_and(|due| due < today)),
         (Concern::MarkupInPosition, printed.any(|text| looks_like_markup(text))),

@@ -5,7 +5,9 @@ use rust_decimal::Decimal;
 
 use super::AccountProblem;
 use crate::books::chart::Chart;
-use crate::books::{BookingAccount, DocumentType, FullDocument, Money, Position, PostedAccount, Sums, TaxRule, text};
+use crate::books::{
+    BookingAccount, Company, DocumentType, FullDocument, Money, Position, PostedAccount, Sums, TaxRule, text,
+};
 
 /// The accounts for a supplier without earlier vouchers: other expenses, outside services, goods and office supplies.
 /// Each has its number in SKR04 and then in SKR03.
@@ -32,8 +34,8 @@ pub enum AccountChoice {
     Unspecified,
     /// The account's number or name, as it was typed.
     Typed(String),
-    /// The account that the draft already has. It may be one that sevDesk's guidance does not offer, because the web
-    /// app offers more.
+    /// The account that this or another voucher already has. It may be one that sevDesk's guidance does not offer,
+    /// because the web app offers more.
     Kept(PostedAccount),
 }
 
@@ -95,7 +97,11 @@ pub struct AccountAssigner<'a> {
     pub previous_voucher: Option<&'a FullDocument>,
 }
 
-impl AccountAssigner<'_> {
+impl<'a> AccountAssigner<'a> {
+    pub fn of(company: &Company, accounts: &'a [BookingAccount], previous_voucher: Option<&'a FullDocument>) -> Self {
+        Self { small_business: company.small_business, chart: company.chart(), accounts, previous_voucher }
+    }
+
     /// Takes the first rule under which every position can be booked. If there is none, the refusal is that of the
     /// first rule that was tried.
     pub fn assign(
@@ -215,7 +221,7 @@ impl AccountAssigner<'_> {
         }
     }
 
-    fn account_called(&self, typed: &str) -> Result<&BookingAccount, BookingRefusal> {
+    pub fn account_called(&self, typed: &str) -> Result<&BookingAccount, BookingRefusal> {
         let first_word = typed.split_whitespace().next().unwrap_or_default();
         if let Some(account) = self.account_numbered(first_word) {
             return Ok(account);

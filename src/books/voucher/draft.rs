@@ -2,7 +2,8 @@
 
 use rust_decimal::Decimal;
 
-use crate::books::{Day, Document, ForeignSums, FullDocument, Money, Position, PostedAccount, Sums};
+use crate::books::chart::{AccountClass, Chart};
+use crate::books::{Day, Document, ForeignSums, FullDocument, Money, Position, PostedAccount, Sums, TaxRule};
 
 /// A receipt rounds its tax in its own way.
 const MAX_TAX_ROUNDING_CENTS: i64 = 2;
@@ -57,6 +58,16 @@ impl Document {
         self.foreign.is_some() && (self.awaits_conversion() || is_close)
     }
 
+    pub fn has_vat_or_reverse_charge(&self) -> bool {
+        !self.sums.tax.is_zero() || self.tax_rule.is_some_and(TaxRule::is_owed_by_buyer)
+    }
+
+    /// Whether this voucher lowers the VAT that is owed, which takes an invoice (§15 UStG).
+    pub fn deducts_vat(&self) -> bool {
+        !self.brings_money_in()
+            && (!self.sums.tax.is_zero() || self.tax_rule.is_some_and(TaxRule::deducts_reverse_charge))
+    }
+
     /// sevDesk does not show the exchange rate that it used, but the sums do.
     pub fn exchange_rate_from(&self, currency: &str) -> Option<Decimal> {
         let foreign = self.foreign.as_ref().filter(|foreign| foreign.currency == currency)?;
@@ -77,6 +88,13 @@ impl FullDocument {
     /// A position's gross sum in the voucher's own currency.
     pub fn gross_in_own_currency(&self, position: &Position) -> Money {
         if self.document.foreign.is_some() { position.foreign_sums.gross } else { position.sums.gross }
+    }
+
+    pub fn has_account_of_class(&self, class: AccountClass, chart: Chart) -> bool {
+        self.positions
+            .iter()
+            .filter_map(|position| position.account.as_ref())
+            .any(|account| account.in_chart(chart).class == class)
     }
 
     /// The booking account of all its positions, if they have the same.
@@ -113,6 +131,8 @@ pub enum VoucherAspect {
     TaxRule,
     Currency,
     Positions,
+    Skonto,
+    Iban,
     File,
 }
 
@@ -138,6 +158,8 @@ pub fn differing_aspects(one: &FullDocument, other: &FullDocument) -> Vec<Vouche
         (VoucherAspect::TaxRule, a.tax_rule != b.tax_rule),
         (VoucherAspect::Currency, a.currency() != b.currency()),
         (VoucherAspect::Positions, lines(one) != lines(other)),
+        (VoucherAspect::Skonto, a.skonto != b.skonto),
+        (VoucherAspect::Iban, a.iban != b.iban),
         (VoucherAspect::File, a.has_file != b.has_file),
     ];
     aspects.into_iter().filter_map(|(aspect, differs)| differs.then_some(aspect)).collect()

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::own_number;
 use crate::books::names::{self, Name};
 use crate::books::{Contact, Day, Document, DocumentId, DocumentType, Party, Period, Status, Sums, text};
 
@@ -61,6 +62,15 @@ impl KnownVouchers {
         self.others(voucher).find(|other| {
             let has_amount = other.sums_in_own_currency().gross == voucher.sums_in_own_currency().gross;
             other.has_amount_and_day_of(voucher) || (has_amount && other.has_number(voucher.number.as_deref()))
+        })
+    }
+
+    /// An unpaid voucher of the same supplier over the same amount, which the same payment would settle. One that
+    /// was made for another transaction is none.
+    pub fn unpaid_twin_of(&self, voucher: &Document) -> Option<&Document> {
+        self.others(voucher).filter(|other| own_number::transaction_of(other).is_none()).find(|other| {
+            (other.payable_amount(), other.brings_money_in()) == (voucher.sums.gross.abs(), voucher.brings_money_in())
+                && other.party.is_same_as(&voucher.party)
         })
     }
 

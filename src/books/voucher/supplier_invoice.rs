@@ -17,7 +17,10 @@ pub struct SupplierInvoice<'a> {
     pub seller: TradeParty<'a>,
     pub buyer: TradeParty<'a>,
     pub is_credit_note: bool,
+    pub is_pro_forma: bool,
     pub gross: Option<Money>,
+    /// What the sender adds to `gross` to round the amount due.
+    pub rounding: Money,
     pub tax: Option<Money>,
     /// The second tax total of an invoice in another currency.
     pub tax_in_euros: Option<Money>,
@@ -60,11 +63,17 @@ pub enum SupplierInvoiceCaution {
     VatWronglyDeducted,
     /// A supplier abroad charged no VAT and gave no reason, so reverse charge may apply.
     UntaxedFromAbroad,
+    /// sevDesk works the VAT out from the total, while the sender may have rounded it for each line.
+    VatDiffers {
+        stated: Money,
+        booked: Money,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SupplierInvoiceRefusal {
     OwnInvoice,
+    ProForma,
     NoTotal,
     /// It has no VAT breakdown, and its tax fits no single German rate.
     NoRate,
@@ -101,6 +110,9 @@ impl SupplierInvoice<'_> {
         if self.seller.is(company, Likeness::Same) {
             return Err(SupplierInvoiceRefusal::OwnInvoice);
         }
+        if self.is_pro_forma {
+            return Err(SupplierInvoiceRefusal::ProForma);
+        }
         let rate_totals = self.rate_totals()?;
         let rule = match given_rule {
             Some(rule) => RuleChoice::Given(rule),
@@ -132,7 +144,13 @@ impl SupplierInvoice<'_> {
         } else if is_abroad && rule == RuleChoice::Unspecified {
             cautions.push(SupplierInvoiceCaution::UntaxedFromAbroad);
         }
-        Ok(Purchase { rule, positions: rate_totals.iter().map(position).collect(), cautions })
+        let positions: Vec<PositionInput> = rate_totals.iter().map(position).collect();
+        let booked = positions.iter().map(|input| Sums::of(input.gross, input.rate, false).tax).sum::<Money>().abs();
+        let stated = self.tax.map_or(booked, Money::abs);
+        if booked != stated && rate_totals.iter().all(is_deductible) && !company.small_business {
+            cautions.push(SupplierInvoiceCaution::VatDiffers { stated, booked });
+        }
+        Ok(Purchase { rule, positions, cautions })
     }
 
     /// Returns the cautions that apply to a voucher with this invoice attached, however the voucher was entered.
@@ -151,6 +169,9 @@ impl SupplierInvoice<'_> {
             }
             SupplierInvoiceCaution::VatNotDeductible if deducts_more => {
                 Some(SupplierInvoiceCaution::VatWronglyDeducted)
+            }
+            SupplierInvoiceCaution::VatDiffers { stated, .. } => {
+                (tax != stated).then_some(SupplierInvoiceCaution::VatDiffers { stated, booked: tax })
             }
             caution => Some(caution),
         };
@@ -184,7 +205,7 @@ impl SupplierInvoice<'_> {
             return Err(SupplierInvoiceRefusal::BreakdownMissesTotal);
         }
         if let Some(largest) = rate_totals.iter_mut().max_by_key(|rate_total| rate_total.gross.abs()) {
-            largest.gross += missing;
+            largest.gross += missing + self.rounding;
         }
         Ok(rate_totals)
     }
@@ -312,8 +333,10 @@ mod tests {
     #[test]
     fn the_voucher_is_over_the_invoices_total() {
         type Edit = fn(&mut SupplierInvoice);
-        let cases: [(Edit, &str); 8] = [
-            (|invoice| invoice.gross = Some(money("119.05")), "NoReverseCharge: 119.05 at 19 []"),
+        let cases: [(Edit, &str); 10] = [
+            (|invoice| invoice.gross = Some(money("119.03")), "NoReverseCharge: 119.03 at 19 []"),
+            (|invoice| invoice.rounding = money("-0.01"), "NoReverseCharge: 118.99 at 19 []"),
+            (|invoice| invoice.is_pro_forma = true, "ProForma"),
             (|invoice| invoice.gross = Some(money("119.06")), "BreakdownMissesTotal"),
             (|invoice| invoice.gross = None, "NoTotal"),
             (|invoice| invoice.breakdown.clear(), "NoReverseCharge: 119.00 at 19 []"),
@@ -330,6 +353,17 @@ mod tests {
             edit(&mut invoice);
             assert_eq!(outcome(&invoice, false), expected);
         }
+    }
+
+    #[test]
+    fn a_vat_that_the_total_does_not_give_is_named() {
+        let invoice = SupplierInvoice { gross: Some(money("119.05")), ..invoice("DE1", &[TAXED]) };
+        let purchase = invoice.to_purchase(&company(false), None).expect("a purchase");
+        assert_eq!(purchase.positions[0].gross, money("119.05"));
+        assert_eq!(
+            purchase.cautions,
+            [SupplierInvoiceCaution::VatDiffers { stated: money("19"), booked: money("19.01") }]
+        );
     }
 
     #[test]

@@ -12,7 +12,7 @@ use super::Job;
 use crate::books::TypedFile;
 use crate::einvoice;
 use crate::error::Result;
-use crate::files::picture;
+use crate::files::{pdf_text, picture};
 
 /// Every process uses this allocator, but only a worker lowers its limit.
 #[global_allocator]
@@ -47,9 +47,12 @@ fn answer(job: Job) -> io::Result<()> {
 
 fn work(job: Job, content: Vec<u8>) -> Result<(Value, Vec<u8>)> {
     match job {
-        Job::Draw { page } => {
+        Job::Draw { page, max_bytes, in_strips } => {
             let file = TypedFile::from_content(content).ok_or_else(|| job.refusal("is not a PDF, PNG or JPEG"))?;
-            picture::draw(file, page).map(|(drawn, image)| (json!(drawn), image))
+            picture::draw(file, page, max_bytes, in_strips).map(|(drawn, image)| (json!(drawn), image))
+        }
+        Job::Text { page, count } => {
+            pdf_text::read(content, page, count).map(|(pages, text)| (pages.into(), text.into()))
         }
         Job::InvoiceXml => einvoice::xml_in_pdf(content).map(|xml| (xml.is_some().into(), xml.unwrap_or_default())),
         Job::CountPages => picture::open_pdf(content).map(|pdf| (pdf.pages().len().into(), Vec::new())),

@@ -51,6 +51,8 @@ pub enum AuditEvent<'a> {
         /// This is logged beforehand, so that the log says what was deleted even if no outcome follows.
         #[serde(skip_serializing_if = "Option::is_none")]
         removing: Option<&'a Removal>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        to_finish: Option<&'a str>,
     },
     Executed {
         affected: &'a [RecordRef],

@@ -40,6 +40,8 @@ pub struct HistoryEntry {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     pub removed: Option<Value>,
+    /// How to finish a write that may have stopped half-way.
+    pub to_finish: Option<String>,
     pub client: Option<String>,
     #[serde(skip)]
     pub account: Option<String>,
@@ -75,6 +77,7 @@ pub(super) struct LogLine {
     affected: Option<Vec<RecordRef>>,
     records: Option<Vec<RecordRef>>,
     warnings: Option<Vec<String>>,
+    to_finish: Option<String>,
     #[serde(alias = "removing")]
     removed: Option<Value>,
 }
@@ -120,6 +123,11 @@ impl HistoryEntry {
         }
     }
 
+    /// Whether the write was sent and sevDesk turned it down, so that sending it again would not help.
+    pub fn was_refused_by_sevdesk(&self) -> bool {
+        self.outcome == "failed" && self.approval.is_some() && self.reason.as_deref() == Some("validation")
+    }
+
     fn update_from(&mut self, line: LogLine) {
         self.at = line.ts;
         self.outcome = match line.event.as_str() {
@@ -143,6 +151,8 @@ impl HistoryEntry {
             self.records = records;
         }
         self.removed = if self.outcome == "failed" { None } else { line.removed.or(self.removed.take()) };
+        let may_be_half_done = self.warning().is_some() || (self.outcome == "failed" && !self.affected.is_empty());
+        self.to_finish = line.to_finish.or(self.to_finish.take()).filter(|_| may_be_half_done);
         if let Some(approval) = line.approval {
             let person = match (line.grant, line.os_user) {
                 (Some(grant), _) => format!("a user of this account (grant {grant})"),
@@ -209,6 +219,7 @@ impl History {
                 records: Vec::new(),
                 warnings: Vec::new(),
                 removed: None,
+                to_finish: None,
                 client: line.client.clone(),
                 account: line.account.clone(),
                 call_id: line.call_id.clone(),

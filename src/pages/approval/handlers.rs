@@ -87,10 +87,10 @@ pub async fn receipt(found: &TicketPage<'_>, step: usize, place: usize, query: &
         let receipt = preview.documents().filter_map(|document| document.receipt.as_ref()).nth(place)?;
         let ReceiptContent::Pages { loader, .. } = &receipt.content.0 else { return None };
         let page = field(query, "page").map_or(Some(1), |page| page.parse().ok())?;
-        draw_page(loader.file().await.ok()?, page).await.ok()
+        draw_page(loader.file().await.ok()?, page).await.ok()?.pictures.pop()
     };
-    if let Some(page) = drawn.await {
-        return ([(header::CONTENT_TYPE, page.picture.media_type)], page.picture.bytes).into_response();
+    if let Some(picture) = drawn.await {
+        return ([(header::CONTENT_TYPE, picture.media_type)], picture.bytes).into_response();
     }
     let text = say!(
         page_context.language,

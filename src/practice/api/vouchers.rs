@@ -37,6 +37,9 @@ pub fn save(database: &mut Database, body: Fields) -> Result<Reply> {
         _ => false,
     };
     patch_head(&mut revision.head, fields)?;
+    if database.api.stores_voucher_iban {
+        fields.patch_texts([("iban", &mut revision.head.voucher.iban)]);
+    }
     let resent = patch_positions(&mut revision, body)?;
     // sevDesk looks for `filename` only at the top of the body, and ignores it inside the head.
     if let Some(filename) = body.text("filename").filter(|name| !name.is_empty()) {

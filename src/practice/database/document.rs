@@ -118,6 +118,7 @@ pub struct VoucherDetails {
     pub supplier_name: Option<String>,
     pub supplier_name_at_save: Option<String>,
     pub payment_deadline: Option<Moment>,
+    pub iban: Option<String>,
     pub receipt: Option<Id>,
 }
 

@@ -78,6 +78,22 @@ pub fn receipt(title: &str, voucher: Option<&Document>) -> Vec<u8> {
     pdf::file(&letter.finish(false, &[]), None)
 }
 
+/// Prints a bill to the firm. `rows` holds a text and an amount for each line, and `details` its number and date.
+pub(super) fn bill(seller: &str, details: &[(&str, String)], rows: &[(String, String)], remark: &str) -> Vec<PdfPage> {
+    let mut letter = Letter::new();
+    letter.paragraph(TITLE, seller);
+    letter.address_and_details(&format!("{}\n{}\n{} {}", firm::NAME, firm::STREET, firm::ZIP, firm::CITY), details);
+    letter.paragraph(TITLE, "Rechnung");
+    for (text, amount) in rows {
+        letter.next_line(BODY);
+        letter.page.text(LEFT, letter.y, BODY, text);
+        letter.page.text_ending_at(RIGHT, letter.y, BODY, amount);
+    }
+    letter.horizontal_line();
+    letter.paragraph(BODY, remark);
+    letter.finish(false, &[])
+}
+
 /// A letter that is being written from top to bottom, page by page.
 struct Letter {
     full_pages: Vec<PdfPage>,
@@ -325,11 +341,11 @@ fn day(moment: Moment) -> String {
     moment.day().strftime("%d.%m.%Y").to_string()
 }
 
-fn percent(value: Decimal) -> String {
+pub(super) fn percent(value: Decimal) -> String {
     format!("{} %", german_number(value, 0))
 }
 
-fn money(amount: Decimal, currency: &str) -> String {
+pub(super) fn money(amount: Decimal, currency: &str) -> String {
     format!("{} {}", german_number(amount, 2), if currency == "EUR" { "€" } else { currency })
 }
 

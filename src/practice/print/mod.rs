@@ -1,5 +1,6 @@
 //! The files that documents become: PDFs, e-invoice XML and export archives.
 
+pub mod bills;
 pub mod datev;
 pub mod letter;
 mod pdf;

@@ -25,16 +25,6 @@ pub fn invoice(database: &Database, invoice: &Document) -> String {
         "CN" => "381",
         _ => "380",
     };
-    let context = [
-        group("BusinessProcessSpecifiedDocumentContextParameter", [leaf("ID", PROCESS)]),
-        group("GuidelineSpecifiedDocumentContextParameter", [leaf("ID", GUIDELINE)]),
-    ];
-    let identity = [
-        optional_leaf("ID", head.number.as_deref()),
-        leaf("TypeCode", type_code),
-        date("IssueDateTime", head.date),
-        group("IncludedNote", [leaf("Content", "Übungsfirma: kein echter Beleg")]),
-    ];
     let lines: String =
         invoice.positions_as_numbered().into_iter().zip(1..).map(|(row, number)| line(head, row, number)).collect();
     let delivered = date("OccurrenceDateTime", head.delivery_date.unwrap_or(head.date));
@@ -43,6 +33,20 @@ pub fn invoice(database: &Database, invoice: &Document) -> String {
         agreement(database, head),
         group("ApplicableHeaderTradeDelivery", [group("ActualDeliverySupplyChainEvent", [delivered])]),
         settlement(invoice),
+    ];
+    file(head.number.as_deref(), type_code, head.date, &transaction)
+}
+
+pub(super) fn file(number: Option<&str>, type_code: &str, issued: Moment, transaction: &[String]) -> String {
+    let context = [
+        group("BusinessProcessSpecifiedDocumentContextParameter", [leaf("ID", PROCESS)]),
+        group("GuidelineSpecifiedDocumentContextParameter", [leaf("ID", GUIDELINE)]),
+    ];
+    let identity = [
+        optional_leaf("ID", number),
+        leaf("TypeCode", type_code),
+        date("IssueDateTime", issued),
+        group("IncludedNote", [leaf("Content", "Übungsfirma: kein echter Beleg")]),
     ];
     let sections = [
         ("ExchangedDocumentContext", context.concat()),
@@ -238,15 +242,15 @@ fn summation(invoice: &Document, draft: &Draft) -> String {
     )
 }
 
-fn group<const N: usize>(name: &str, children: [String; N]) -> String {
+pub(super) fn group<const N: usize>(name: &str, children: [String; N]) -> String {
     format!("<ram:{name}>\n{}</ram:{name}>\n", children.concat())
 }
 
-fn leaf(name: &str, value: impl ToString) -> String {
+pub(super) fn leaf(name: &str, value: impl ToString) -> String {
     format!("<ram:{name}>{}</ram:{name}>\n", escaped(&value.to_string()))
 }
 
-fn leaf_with_attribute(name: &str, attribute: &str, qualifier: &str, value: impl ToString) -> String {
+pub(super) fn leaf_with_attribute(name: &str, attribute: &str, qualifier: &str, value: impl ToString) -> String {
     format!("<ram:{name} {attribute}=\"{}\">{}</ram:{name}>\n", escaped(qualifier), escaped(&value.to_string()))
 }
 
@@ -254,16 +258,16 @@ fn optional_leaf(name: &str, text: Option<&str>) -> String {
     text.map(|text| leaf(name, text)).unwrap_or_default()
 }
 
-fn amount(name: &str, value: Decimal) -> String {
+pub(super) fn amount(name: &str, value: Decimal) -> String {
     leaf(name, two_decimals(value))
 }
 
-fn two_decimals(value: Decimal) -> String {
+pub(super) fn two_decimals(value: Decimal) -> String {
     // Normalizing takes the sign off a negated zero.
     format!("{:.2}", value.normalize())
 }
 
-fn date(name: &str, moment: Moment) -> String {
+pub(super) fn date(name: &str, moment: Moment) -> String {
     let digits = moment.day().strftime("%Y%m%d");
     group(name, [format!("<udt:DateTimeString format=\"102\">{digits}</udt:DateTimeString>\n")])
 }

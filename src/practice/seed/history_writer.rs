@@ -28,6 +28,7 @@ pub struct HistoryWriter {
     pub database: Database,
     pub ids: MasterDataIds,
     pub day: Date,
+    open_month: Option<Date>,
     random: fastrand::Rng,
     scheduled_steps: BTreeMap<Date, Vec<Step>>,
 }
@@ -41,8 +42,8 @@ pub fn dollars() -> Option<ForeignCurrency> {
 }
 
 impl HistoryWriter {
-    pub fn new(database: Database, ids: MasterDataIds, day: Date) -> Self {
-        Self { database, ids, day, random: fastrand::Rng::with_seed(0), scheduled_steps: BTreeMap::new() }
+    pub fn new(database: Database, ids: MasterDataIds, day: Date, open_month: Option<Date>) -> Self {
+        Self { database, ids, day, open_month, random: fastrand::Rng::with_seed(0), scheduled_steps: BTreeMap::new() }
     }
 
     /// Starts a day with the steps that earlier days scheduled for it. All of a day's work shares one time stamp, as in
@@ -57,6 +58,10 @@ impl HistoryWriter {
     /// Schedules a step for a later day. If the history ends before that day, the step never happens.
     pub fn after(&mut self, days: i64, step: impl FnOnce(&mut Self) -> Result<()> + 'static) {
         self.scheduled_steps.entry(days_after(self.day, days)).or_default().push(Box::new(step));
+    }
+
+    pub fn is_in_open_month(&self) -> bool {
+        self.open_month == Some(self.day.first_of_month())
     }
 
     pub fn random_in(&mut self, range: RangeInclusive<i64>) -> i64 {

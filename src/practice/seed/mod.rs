@@ -8,6 +8,7 @@
 mod articles;
 mod history_writer;
 mod offers_and_credits;
+mod open_month;
 mod other_accounts;
 mod parties;
 mod purchases;
@@ -33,8 +34,9 @@ pub fn without_history(options: &Options) -> Database {
     set_up_database(options).0
 }
 
-pub fn with_history(options: &Options) -> Database {
-    write_history(options).expect("the history follows the rules of the database")
+/// `open_month` is the first day of a month that gets bank lines to work off.
+pub fn with_history(options: &Options, open_month: Option<Date>) -> Database {
+    write_history(options, open_month).expect("the history follows the rules of the database")
 }
 
 fn first_day(options: &Options) -> Date {
@@ -52,7 +54,7 @@ fn set_up_database(options: &Options) -> (Database, set_up::MasterDataIds) {
     (database, ids)
 }
 
-fn write_history(options: &Options) -> Result<Database> {
+fn write_history(options: &Options, open_month: Option<Date>) -> Result<Database> {
     let (mut database, ids) = set_up_database(options);
     database.export_config = Some(ExportConfig {
         accountant_number: firm::ACCOUNTANT_NUMBER,
@@ -60,7 +62,7 @@ fn write_history(options: &Options) -> Result<Database> {
         year_begin: Moment::midnight(options.today.first_of_year()),
     });
     let first_day = first_day(options);
-    let mut history = HistoryWriter::new(database, ids, first_day);
+    let mut history = HistoryWriter::new(database, ids, first_day, open_month);
     let next_month = options.today.first_of_month().saturating_add(1.month());
     sales::write_templates(&mut history, next_month)?;
     purchases::write_opening_records(&mut history, next_month)?;
@@ -71,6 +73,7 @@ fn write_history(options: &Options) -> Result<Database> {
         purchases::write_day(&mut history)?;
         other_accounts::write_day(&mut history)?;
         vat_filings::write_day(&mut history)?;
+        open_month::write_day(&mut history)?;
         volume::write_day(&mut history, options.documents.unwrap_or(0))?;
     }
     vat_filings::fill_in_returns(&mut history.database)?;

@@ -36,6 +36,14 @@ pub fn write_day(history: &mut HistoryWriter) -> Result<()> {
     }
     let payable = vat::lines(database, basis, &span)?.payable();
     database.file_vat_return(&filing);
+    if history.is_in_open_month() && !payable.is_zero() {
+        let named = match period {
+            VatPeriod::Month(month) => format!("{month:02}/{year}"),
+            VatPeriod::Quarter(quarter) => format!("{quarter}.VJ {year}"),
+        };
+        let purpose = format!("STEUERNR {} UMS.ST {named}", firm::TAX_NUMBER);
+        return history.statement_line(firm::TAX_OFFICE, purpose, -payable).map(drop);
+    }
     settle(history, payable)
 }
 

@@ -176,11 +176,12 @@ fn voucher(record: Record, document: &Document) -> Record {
         .set("creditDebit", credit_debit(head))
         .set("paidAmount", number(document.paid))
         .set("paymentDeadline", head.voucher.payment_deadline)
+        .set("iban", &head.voucher.iban)
         .set("recurringInterval", recurrence.map(|recurrence| &recurrence.interval))
         .set("recurringStartDate", recurrence.map(|recurrence| recurrence.start))
         .set("recurringNextVoucher", recurrence.and_then(|recurrence| recurrence.next))
         .nulls("recurringIntervall recurringLastVoucher recurringEndDate resultDisdar sendType")
-        .nulls("inSource iban accountingSpecialCase taxmaroStockAccount vatNumber")
+        .nulls("inSource accountingSpecialCase taxmaroStockAccount vatNumber")
         .set_all("hidden tip mileageRate selectedForPaymentFile", "0")
 }
 

@@ -16,6 +16,10 @@ const DEPARTURES: &[(&str, &[&str])] = &[
             "POST /Voucher/Factory/saveVoucher omits voucherPosSave.{sumNet,voucher}",
         ],
     ),
+    (
+        "Every voucher that the live API returns has this key. Nobody has seen it written.",
+        &["POST /Voucher/Factory/saveVoucher sends voucher.iban"],
+    ),
     ("The spec's GET gives HTTP 500.", &["POST /Export/createDatev{Csv,Xml}ZipExportJob"]),
     ("This filter finds what changed lately.", &["GET /{Contact,Invoice,CreditNote,Order,Voucher} ?updateAfter"]),
     (

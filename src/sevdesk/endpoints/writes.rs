@@ -109,7 +109,7 @@ fn vouchers() -> Vec<Endpoint> {
     let save = |tier, status| {
         Endpoint::new(tier, Method::POST, "/Voucher/Factory/saveVoucher")
             .body("voucher.", "id objectName mapAll status voucherType creditDebit taxRule description voucherDate")
-            .body("voucher.", "supplier supplierName paymentDeadline deliveryDate deliveryDateUntil")
+            .body("voucher.", "supplier supplierName paymentDeadline deliveryDate deliveryDateUntil iban")
             .body("voucher.", "currency propertyExchangeRate propertyForeignCurrencyDeadline")
             .body("voucherPosSave.", "id objectName mapAll accountDatev taxRate net sumGross comment")
             .body("", "voucherPosSave voucherPosDelete filename")
@@ -131,7 +131,11 @@ fn vouchers() -> Vec<Endpoint> {
 fn banking() -> Vec<Endpoint> {
     let put = |action| Endpoint::new(Tier::Commit, Method::PUT, &format!("/CheckAccountTransaction/{{id}}{action}"));
     let with_status = |status| put("").body("", "status").pin("status", status);
-    vec![with_status("100"), with_status("300"), put("/enshrine")]
+    let create = Endpoint::new(Tier::Commit, Method::POST, "/CheckAccountTransaction")
+        .body("", "valueDate entryDate amount payeePayerName paymtPurpose payeePayerAcctNo checkAccount status")
+        .pin("status", "100");
+    let delete = Endpoint::new(Tier::Commit, Method::DELETE, "/CheckAccountTransaction/{id}");
+    vec![with_status("100"), with_status("300"), put("/enshrine"), create, delete]
 }
 
 /// `enshrineDocuments` is not listed, so it can never be sent.

@@ -1,13 +1,18 @@
 //! Reads bank accounts, transactions and payments.
 
 use super::lists::unassigned_code;
-use crate::books::{BankAccount, BankAccountId, Day, Money, Payment, Transaction, TransactionId, TransactionStatus};
+use crate::books::{
+    BankAccount, BankAccountId, Day, Money, Payment, Period, Transaction, TransactionId, TransactionStatus,
+};
 use crate::error::{Error, Remedy, Result};
 use crate::sevdesk::client::Reader;
 use crate::sevdesk::listing::{List, Listing};
 use crate::sevdesk::reply::unreadable_reply;
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::{BankAccountRow, Scalar, TransactionRow};
+
+/// A bank enters a transaction within this many days of its value date.
+const MAX_DAYS_TO_ENTRY: i32 = 14;
 
 impl Reader {
     pub async fn bank_accounts(&self) -> Result<Listing<BankAccount>> {
@@ -33,6 +38,14 @@ impl Reader {
         let list = List::transactions().with_status(unassigned_code());
         let listing = self.whole_list(&list, None).await?.into_listing().map(|row| row.expand());
         Ok(listing.retain(|row| !row.deleted && row.status == TransactionStatus::Unassigned))
+    }
+
+    /// The account's transactions with this value date. sevDesk filters by the entry date, which can be any later day.
+    pub async fn transactions_of_day(&self, account: BankAccountId, day: Day) -> Result<Listing<Transaction>> {
+        let entered = Period { from: Some(day.plus_days(-MAX_DAYS_TO_ENTRY)), to: None };
+        let list = List::transactions().on_account(Some(account)).within(entered);
+        let listing = self.whole_list(&list, None).await?.into_listing().map(|row| row.expand());
+        Ok(listing.retain(|row| row.date == day && row.is_listed_under(Some(account), None)))
     }
 
     pub async fn transaction_even_if_deleted(&self, id: TransactionId) -> Result<Transaction> {

@@ -15,19 +15,24 @@ impl Reader {
     /// Fetches the document's PDF, or for a voucher the receipt as it was uploaded.
     pub async fn document_file(&self, kind: DocumentKind, id: DocumentId) -> Result<(Document, TypedFile)> {
         let document = self.read_document_row(kind, id).await?;
+        let file = self.file_of(&document).await?;
+        Ok((document, file))
+    }
+
+    pub async fn file_of(&self, document: &Document) -> Result<TypedFile> {
+        let Document { kind, id, .. } = *document;
         let content = if kind == DocumentKind::Voucher {
-            self.receipt_content(&document).await?
+            self.receipt_content(document).await?
         } else {
             // Without this parameter, fetching the PDF finalizes a draft.
             let request = Request::get(format!("/{}/{id}/getPdf", kind.object_name())).param("preventSendBy", true);
             let reply = self.get(&request.for_file()).await;
-            file_content(&*reply.map_err(|error| explain_missing_e_invoice(error, &document))?)?
+            file_content(&*reply.map_err(|error| explain_missing_e_invoice(error, document))?)?
         };
-        let file = TypedFile::from_content(content).ok_or_else(|| {
+        TypedFile::from_content(content).ok_or_else(|| {
             let message = "This file is not a PDF, PNG, JPEG or XML file. The user can open it in sevDesk.";
             Error::new(ErrorKind::OutputInvalid, message)
-        })?;
-        Ok((document, file))
+        })
     }
 
     pub async fn invoice_xml(&self, id: DocumentId) -> Result<(Document, TypedFile)> {

@@ -49,6 +49,13 @@ impl Reader {
         Ok(found)
     }
 
+    /// The newest transactions whose purpose holds these letters. The caller must check them.
+    pub async fn newest_with_purpose(&self, part: &str) -> Result<Listing<Transaction>> {
+        let list = List::transactions().filtered(|request| request.param("paymtPurpose", part));
+        let page = self.page_of(&list, 0, LOOKUP_ROWS).await?;
+        Ok(page.into_listing().map(|row| row.expand()).retain(|transaction| !transaction.deleted))
+    }
+
     pub async fn look_up_transactions(&self, number: &str) -> Result<LookedUp<Transaction>> {
         let [by_purpose, by_name] = ["paymtPurpose", "payeePayerName"]
             .map(|field| List::transactions().filtered(|request| request.param(field, number)));

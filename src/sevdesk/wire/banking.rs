@@ -19,6 +19,7 @@ pub struct BankAccountRow {
     currency: Scalar,
     iban: Scalar,
     default_account: Scalar,
+    import_type: Scalar,
     status: Scalar,
 }
 
@@ -43,6 +44,7 @@ impl Row for BankAccountRow {
             iban: self.iban.text().map(PersonalText::bank_detail),
             is_default: self.default_account.flag(),
             active: self.status.id() != Some(0),
+            is_import_account: self.r#type.as_str() == Some("online") && self.import_type.is_set(),
         })
     }
 }

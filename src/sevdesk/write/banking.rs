@@ -1,31 +1,46 @@
-//! Changes bank transactions, and creates the voucher for a fee that was deducted from a payment. Booking a payment
-//! changes a document, and is in `documents`.
+//! Creates, changes and deletes bank transactions. Booking a payment changes a document, and is in `documents`.
 
 use reqwest::Method;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::json::{new_document_id, set_fields, without_nulls};
-use super::vouchers::{OPEN_STATUS, editable_fields, position_json, save_request, voucher_json};
-use crate::books::{DocumentId, FullDocument, Money, Transaction, TransactionId, TransactionStatus};
+use super::json::{new_id, reference, without_nulls};
+use crate::books::{Day, Money, RecordRef, Transaction, TransactionId, TransactionStatus};
 use crate::error::Result;
+use crate::personal::PersonalText;
 use crate::sevdesk::client::Writer;
+use crate::sevdesk::read::lists::unassigned_code;
 use crate::sevdesk::request::Request;
 use crate::sevdesk::wire::TransactionRow;
 
+const OBJECT_NAME: &str = "CheckAccountTransaction";
+
 impl Writer {
-    /// Creates an open voucher in euros, without a file. That takes one request, so a refusal leaves no draft behind.
-    pub async fn create_open_voucher(&self, contents: &FullDocument) -> Result<DocumentId> {
-        let voucher = &contents.document;
-        let mut voucher_json = voucher_json(voucher, true, OPEN_STATUS);
-        voucher_json["currency"] = voucher.currency().into();
-        set_fields(&mut voucher_json, without_nulls(editable_fields(voucher)));
-        let positions = contents.positions.iter().map(|position| position_json(voucher, position, false)).collect();
-        let id = new_document_id(
-            &self.send(&save_request(voucher_json, positions, Value::Null, None)).await?,
-            voucher.kind,
-        )?;
-        self.mark_affected(voucher.kind.reference(id));
-        Ok(id)
+    /// The entry date is sent too, because sevDesk's date filters compare that one.
+    pub async fn create_transaction(&self, transaction: &Transaction) -> Result<()> {
+        // Noon keeps the day in any time zone that sevDesk may read it in.
+        let noon = Day::format_berlin_time(transaction.date.at(jiff::civil::time(12, 0, 0, 0)));
+        let [name, purpose, iban] = [&transaction.name, &transaction.purpose, &transaction.iban]
+            .map(|text| text.as_ref().map(PersonalText::reveal));
+        let body = json!({
+            "valueDate": noon,
+            "entryDate": noon,
+            "amount": transaction.amount,
+            "payeePayerName": name,
+            "paymtPurpose": purpose,
+            "payeePayerAcctNo": iban,
+            "checkAccount": reference("CheckAccount", transaction.check_account_id),
+            "status": unassigned_code(),
+        });
+        let reply =
+            self.send(&Request::new(Method::POST, "/CheckAccountTransaction").body(without_nulls(body))).await?;
+        self.mark_affected(RecordRef::new(OBJECT_NAME, new_id(&reply, OBJECT_NAME, "checkAccountTransaction")?));
+        Ok(())
+    }
+
+    pub async fn delete_transaction(&self, transaction: &Transaction) -> Result<()> {
+        self.send(&Request::new(Method::DELETE, format!("/CheckAccountTransaction/{}", transaction.id))).await?;
+        self.mark_affected(transaction.reference());
+        Ok(())
     }
 
     /// Returns the signed amount of the transaction that is not assigned yet, for a check between two bookings.

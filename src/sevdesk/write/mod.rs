@@ -7,4 +7,4 @@ mod drafts;
 pub mod export;
 mod json;
 mod master_data;
-mod vouchers;
+pub mod vouchers;

@@ -1,23 +1,29 @@
-//! Saves and finalizes vouchers. sevDesk uses the same request for both.
+//! Creates, changes and finalizes vouchers. sevDesk uses the same request for all three.
 
 use reqwest::Method;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::json::{german_date, list_or_null, new_document_id, reference, without_nulls};
-use crate::books::voucher::VoucherDraft;
-use crate::books::{Document, DocumentKind, DocumentType, FileType, FullDocument, Position, TypedFile, text};
+use super::json::{german_date, list_or_null, new_document_id, reference, set_fields, without_nulls};
+use crate::books::voucher::{VoucherDraft, skonto_terms};
+use crate::books::{
+    Document, DocumentId, DocumentKind, DocumentType, FileType, FullDocument, Position, TypedFile, text,
+};
 use crate::digest::sha256_hex;
 use crate::error::{Error, ErrorKind, Outcome, Remedy, Result};
+use crate::personal::PersonalText;
 use crate::sevdesk::client::Writer;
 use crate::sevdesk::reply::unreadable_reply;
 use crate::sevdesk::request::Request;
 
 const DRAFT_STATUS: u8 = 50;
-pub(super) const OPEN_STATUS: u8 = 100;
+const OPEN_STATUS: u8 = 100;
+
+/// sevDesk's name for a file that it has received. The upload has no effect until a voucher refers to it.
+pub struct UploadedFile(String);
 
 /// Builds the fields that every save of a whole voucher carries. sevDesk keeps those that are left out as they are.
-pub(super) fn voucher_json(voucher: &Document, is_new: bool, status: u8) -> Value {
+fn voucher_json(voucher: &Document, is_new: bool, status: u8) -> Value {
     without_nulls(json!({
         "id": (!is_new).then_some(voucher.id.0),
         "objectName": "Voucher",
@@ -30,7 +36,7 @@ pub(super) fn voucher_json(voucher: &Document, is_new: bool, status: u8) -> Valu
     }))
 }
 
-pub(super) fn editable_fields(voucher: &Document) -> Value {
+fn editable_fields(voucher: &Document) -> Value {
     json!({
         "voucherDate": voucher.day.map(german_date),
         "supplier": voucher.party.id.map(|id| reference("Contact", id)),
@@ -38,34 +44,35 @@ pub(super) fn editable_fields(voucher: &Document) -> Value {
         "paymentDeadline": voucher.due.map(german_date),
         "deliveryDate": voucher.service_from.map(german_date),
         "deliveryDateUntil": voucher.service_until.map(german_date),
+        "iban": voucher.iban.as_ref().map(PersonalText::reveal),
     })
 }
 
-/// Builds a position. It is always sent with its gross sum, from which sevDesk computes the same net sum as we do.
-pub(super) fn position_json(voucher: &Document, position: &Position, keeps_id: bool) -> Value {
-    let sums = if voucher.foreign.is_some() { position.foreign_sums } else { position.sums };
-    without_nulls(json!({
-        "id": if keeps_id { position.id.map(|id| id.0) } else { None },
-        "objectName": "VoucherPos",
-        "mapAll": true,
-        "accountDatev": position.account.as_ref().map(|account| reference("AccountDatev", account.id)),
-        "taxRate": position.tax_rate.to_string(),
-        "net": false,
-        "sumGross": sums.gross,
-        "comment": position.name,
-    }))
+/// Builds the positions. Each is sent with its gross sum, from which sevDesk computes the same net sum as we do.
+fn positions_json(contents: &FullDocument, keeps_ids: bool) -> Value {
+    let position_json = |(index, position): (usize, &Position)| {
+        without_nulls(json!({
+            "id": if keeps_ids { position.id.map(|id| id.0) } else { None },
+            "objectName": "VoucherPos",
+            "mapAll": true,
+            "accountDatev": position.account.as_ref().map(|account| reference("AccountDatev", account.id)),
+            "taxRate": position.tax_rate.to_string(),
+            "net": false,
+            "sumGross": contents.gross_in_own_currency(position),
+            "comment": skonto_terms::stored_name(contents, index),
+        }))
+    };
+    list_or_null(contents.positions.iter().enumerate().map(position_json))
 }
 
 /// sevDesk adds up only the positions in the request, so unchanged ones are sent too, with their ids. Those in a
 /// foreign currency are not, because sevDesk could convert them a second time.
-fn untouched_positions(FullDocument { document, positions, .. }: &FullDocument) -> Value {
-    if document.foreign.is_some() {
-        return Value::Null;
-    }
-    list_or_null(positions.iter().map(|position| position_json(document, position, true)))
+fn untouched_positions(contents: &FullDocument) -> Value {
+    if contents.document.foreign.is_some() { Value::Null } else { positions_json(contents, true) }
 }
 
-pub(super) fn save_request(voucher_json: Value, positions: Value, deleted: Value, file: Option<String>) -> Request {
+fn save_request(voucher_json: Value, positions: Value, deleted: Value, file: Option<UploadedFile>) -> Request {
+    let file = file.map(|UploadedFile(name)| name);
     // sevDesk reads the file's name only at the top level, and only as the last key.
     let body =
         json!({"voucher": voucher_json, "voucherPosSave": positions, "voucherPosDelete": deleted, "filename": file});
@@ -73,9 +80,30 @@ pub(super) fn save_request(voucher_json: Value, positions: Value, deleted: Value
 }
 
 impl Writer {
-    pub async fn save_voucher(&self, draft: &VoucherDraft, receipt: Option<(String, TypedFile)>) -> Result<()> {
+    pub async fn save_voucher_draft(&self, draft: &VoucherDraft, file: Option<UploadedFile>) -> Result<()> {
+        self.save_voucher(draft, file, DRAFT_STATUS).await
+    }
+
+    /// Changes a draft and finalizes it, in one request.
+    pub async fn save_and_finalize_voucher(&self, draft: &VoucherDraft, file: Option<UploadedFile>) -> Result<()> {
+        self.save_voucher(draft, file, OPEN_STATUS).await
+    }
+
+    /// Creates an open voucher in euros. That takes one request, so a refusal leaves no draft behind.
+    pub async fn create_open_voucher(&self, contents: &FullDocument, file: Option<UploadedFile>) -> Result<DocumentId> {
+        let voucher = &contents.document;
+        let mut voucher_json = voucher_json(voucher, true, OPEN_STATUS);
+        voucher_json["currency"] = voucher.currency().into();
+        set_fields(&mut voucher_json, without_nulls(editable_fields(voucher)));
+        let reply = self.send(&save_request(voucher_json, positions_json(contents, false), Value::Null, file)).await?;
+        let id = new_document_id(&reply, voucher.kind)?;
+        self.mark_affected(voucher.kind.reference(id));
+        Ok(id)
+    }
+
+    async fn save_voucher(&self, draft: &VoucherDraft, file: Option<UploadedFile>, status: u8) -> Result<()> {
         let (voucher, before) = (&draft.after.document, draft.before.as_ref());
-        let mut voucher_json = voucher_json(voucher, before.is_none(), DRAFT_STATUS);
+        let mut voucher_json = voucher_json(voucher, before.is_none(), status);
         let old_fields = before.map(|before| editable_fields(&before.document)).unwrap_or_default();
         for (key, value) in editable_fields(voucher).as_object().into_iter().flatten() {
             if old_fields[key] != *value {
@@ -84,8 +112,7 @@ impl Writer {
         }
         let (mut positions, mut deleted) = (untouched_positions(&draft.after), Value::Null);
         if draft.replaces_positions {
-            positions =
-                list_or_null(draft.after.positions.iter().map(|position| position_json(voucher, position, false)));
+            positions = positions_json(&draft.after, false);
             deleted = list_or_null(
                 before.iter().flat_map(|old| &old.positions).filter_map(|old| Some(reference("VoucherPos", old.id?))),
             );
@@ -97,13 +124,6 @@ impl Writer {
                 }
             }
         }
-        let file = match receipt {
-            Some((name, file)) => {
-                let r#type = file.r#type;
-                Some(self.upload(&name, file).await.map_err(|error| upload_error(error, r#type))?)
-            }
-            None => None,
-        };
         let lacks_rate = draft.replaces_positions && voucher.foreign.is_some() && draft.exchange_rate.is_none();
         let reply = self.send(&save_request(voucher_json, positions, deleted, file)).await.map_err(|mut error| {
             if lacks_rate && error.kind == ErrorKind::Validation {
@@ -126,7 +146,11 @@ impl Writer {
         Ok(())
     }
 
-    /// Uploads the file and returns sevDesk's name for it. The upload has no effect until a voucher refers to it.
+    pub async fn upload_receipt(&self, name: &str, file: TypedFile) -> Result<UploadedFile> {
+        let r#type = file.r#type;
+        self.upload(name, file).await.map(UploadedFile).map_err(|error| upload_error(error, r#type))
+    }
+
     async fn upload(&self, name: &str, file: TypedFile) -> Result<String> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]

@@ -9,6 +9,7 @@ mod document_files;
 mod documents;
 mod invoices;
 pub mod meta;
+mod month;
 mod orders;
 mod parts;
 pub mod receipts;
@@ -27,6 +28,7 @@ pub fn all_tools() -> Vec<Tool> {
         vouchers::tools,
         receipts::tools,
         banking::tools,
+        month::tools,
         parts::tools,
         reports::tools,
         document_files::tools,

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::finding::{CheckKind, Finding, fix_for_wrong_document};
+use super::finding::{Finding, fix_for_wrong_document};
 use super::inputs::{is_cancelled_or_cancellation, party_key};
+use super::kind::CheckKind;
 use crate::books::{Document, DocumentKind, Period, Status, text};
 
 /// The instalments of a subscription lie at least this far apart.

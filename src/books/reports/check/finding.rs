@@ -1,40 +1,35 @@
 //! What a check finds, and what to do about it.
 
+use std::cmp::Reverse;
+
 use serde::Serialize;
 
-use crate::books::matching::UnassignedTransaction;
-use crate::books::{Day, Document, DocumentKind, Money, RecordRef, Status};
+use super::finding_id::{FindingId, RecordState};
+use super::kind::{CheckKind, Severity};
+use crate::books::matching::{TransactionCategory, UnassignedTransaction};
+use crate::books::voucher::correction;
+use crate::books::{BankAccount, Day, Document, DocumentKind, Money, RecordRef, Status};
 use crate::personal::PersonalText;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum CheckKind {
-    Draft,
-    PaymentWithoutDocument,
-    Duplicate,
-    MissingSubscription,
-    NumberGap,
-    TaxRule,
-    VoucherWithoutFile,
-}
 
 #[derive(Debug, Serialize)]
 pub struct Finding {
+    pub id: FindingId,
     pub check: CheckKind,
-    problem: String,
-    records: Vec<FindingRecord>,
+    pub severity: Severity,
+    pub problem: String,
+    pub records: Vec<FindingRecord>,
     #[serde(skip)]
     pub fix: Fix,
 }
 
 #[derive(Debug, Serialize)]
-struct FindingRecord {
+pub struct FindingRecord {
     #[serde(flatten)]
-    reference: RecordRef,
+    pub reference: RecordRef,
     number: Option<String>,
-    name: Option<PersonalText>,
+    pub name: Option<PersonalText>,
     date: Option<Day>,
-    amount: Money,
+    pub amount: Money,
 }
 
 /// What to do about a finding.
@@ -44,9 +39,17 @@ pub enum Fix {
     FinalizeCreditNote,
     FinalizeVoucher,
     AttachReceiptToDraft,
-    /// The API attaches files to drafts only.
+    AttachReceipt,
+    /// The voucher cannot be reset, and the API attaches files to drafts only.
     AttachReceiptInSevdesk,
-    BookTransaction,
+    /// It holds what the transaction looks like, if it matches no document.
+    BookTransaction(Option<TransactionCategory>),
+    CorrectVoucher,
+    EnterAsset,
+    NameMealDetails,
+    EnterMissingCash,
+    CorrectVatId,
+    SignSelfMadeReceipt,
     EnterMissingReceipt,
     ExplainNumberGap,
     EnterCustomerVatId,
@@ -69,30 +72,58 @@ impl Finding {
             date: document.day,
             amount: document.sums.gross,
         };
-        Self { check, problem: problem.into(), records: documents.iter().map(record).collect(), fix }
+        let states: Vec<_> = documents.iter().map(|document| RecordState::of_document(document)).collect();
+        Self::of(check, problem.into(), &states, documents.iter().map(record).collect(), fix)
     }
 
-    pub(super) fn order(&self) -> impl Ord + '_ {
-        (self.check, self.records.first().map(|record| (record.date, &record.reference)), &self.problem)
+    fn of(check: CheckKind, problem: String, states: &[RecordState], records: Vec<FindingRecord>, fix: Fix) -> Self {
+        Self { id: FindingId::of(check, states), check, severity: check.severity(), problem, records, fix }
+    }
+
+    /// `detail` tells it from other findings of its check on the same records.
+    pub(super) fn concerning(mut self, detail: impl ToString) -> Self {
+        self.id.detail = detail.to_string();
+        self
+    }
+
+    pub(super) fn of_transaction(unassigned: &UnassignedTransaction, category: Option<TransactionCategory>) -> Self {
+        let UnassignedTransaction { transaction, unassigned_amount } = unassigned;
+        let record = FindingRecord {
+            reference: transaction.reference(),
+            number: None,
+            name: transaction.name.clone(),
+            date: Some(transaction.date),
+            amount: transaction.amount,
+        };
+        let problem = format!("{unassigned_amount} EUR of this transaction belong to no document.");
+        let (check, state) = (CheckKind::PaymentWithoutDocument, RecordState::of_transaction(transaction));
+        Self::of(check, problem, &[state], vec![record], Fix::BookTransaction(category)).concerning(unassigned_amount)
+    }
+
+    pub(super) fn of_negative_cash(register: &BankAccount, day: Day, balance: Money) -> Self {
+        let state = RecordState::of_account(register);
+        let name = Some(register.name.as_str().into());
+        let record =
+            FindingRecord { reference: register.reference(), number: None, name, date: Some(day), amount: balance };
+        let problem =
+            format!("The cash register held {balance} EUR at the end of {day}, and cash cannot be below zero.");
+        let finding = Self::of(CheckKind::NegativeCash, problem, &[state], vec![record], Fix::EnterMissingCash);
+        finding.concerning(format!("{day}_{balance}"))
+    }
+
+    /// The gravest come first, and within one check the largest amounts.
+    pub(super) fn rank(&self) -> impl Ord + '_ {
+        let first = self.records.first().map(|record| (Reverse(record.amount.abs()), record.date, &record.reference));
+        (self.severity, self.check, first, &self.problem)
     }
 }
 
-pub(super) fn of_unassigned_transaction(
-    UnassignedTransaction { transaction, unassigned_amount }: &UnassignedTransaction,
-) -> Finding {
-    let record = FindingRecord {
-        reference: transaction.reference(),
-        number: None,
-        name: transaction.name.clone(),
-        date: Some(transaction.date),
-        amount: transaction.amount,
-    };
-    Finding {
-        check: CheckKind::PaymentWithoutDocument,
-        problem: format!("{unassigned_amount} EUR of this transaction belong to no document."),
-        records: vec![record],
-        fix: Fix::BookTransaction,
+/// How a wrong tax rule is put right.
+pub(super) fn fix_for_wrong_rule(document: &Document) -> Fix {
+    if correction::check_head(document).is_ok() && document.kind == DocumentKind::Voucher {
+        return Fix::CorrectVoucher;
     }
+    fix_for_wrong_document(document)
 }
 
 /// How a wrong document is taken back.

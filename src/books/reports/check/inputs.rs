@@ -1,15 +1,19 @@
 //! What the checks look at, and the questions about a document that several of them ask.
 
-use crate::books::matching::UnassignedTransaction;
+use super::cash::CashBook;
+use crate::books::matching::{TransactionCategory, UnassignedTransaction};
 use crate::books::names::Name;
-use crate::books::reports::{Ledger, Parties};
-use crate::books::{ContactId, Day, Document, DocumentType};
+use crate::books::reports::{Ledger, Parties, SharesByDocument};
+use crate::books::{Company, ContactId, Day, Document, DocumentType};
 
 pub struct CheckInputs<'a> {
     pub ledger: &'a Ledger,
-    pub unassigned: &'a [UnassignedTransaction],
+    pub positions: &'a SharesByDocument,
+    /// Each comes with what it looks like, if it matches no document.
+    pub unassigned: &'a [(UnassignedTransaction, Option<TransactionCategory>)],
+    pub cash_books: &'a [CashBook],
     pub parties: &'a Parties,
-    pub small_business: bool,
+    pub company: &'a Company,
     pub today: Day,
 }
 

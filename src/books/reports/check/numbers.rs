@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::finding::{CheckKind, Finding, Fix};
+use super::finding::{Finding, Fix};
+use super::kind::CheckKind;
 use crate::books::{Document, DocumentKind, Period};
 
 /// A larger jump between two numbers starts a new number range, and is no gap.

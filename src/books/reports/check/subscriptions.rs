@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::finding::{CheckKind, Finding, Fix};
+use super::finding::{Finding, Fix};
 use super::inputs::party_key;
+use super::kind::CheckKind;
 use crate::books::{Day, Document, DocumentType, Month, Period};
 
 /// The amount of a subscription may vary by this much, as a phone bill does.
@@ -37,12 +38,9 @@ pub fn missing_months(claims: &[&Document], period: Period, today: Day) -> Vec<F
                     series[0].day.map(|day| day.plus_days(31 * (i32::from(later) + 1)).min(month.last_day()));
                 if period.contains(usual_day) && usual_day < Some(today) {
                     let problem = format!("This supplier bills every month, and {month} has no voucher from it.");
-                    findings.push(Finding::new(
-                        CheckKind::MissingSubscription,
-                        problem,
-                        &series,
-                        Fix::EnterMissingReceipt,
-                    ));
+                    let finding =
+                        Finding::new(CheckKind::MissingSubscription, problem, &series, Fix::EnterMissingReceipt);
+                    findings.push(finding.concerning(month));
                 }
             }
         }

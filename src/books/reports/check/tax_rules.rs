@@ -1,7 +1,8 @@
 //! Finds tax rules that do not fit the company or the other party.
 
-use super::finding::{CheckKind, Finding, Fix, fix_for_wrong_document};
+use super::finding::{Finding, Fix, fix_for_wrong_rule};
 use super::inputs::{CheckInputs, is_cancelled_or_cancellation};
+use super::kind::CheckKind;
 use crate::books::reports::Flow;
 use crate::books::{Document, Region, TaxRule, TaxSide};
 
@@ -10,16 +11,16 @@ pub fn check(document: &Document, inputs: &CheckInputs) -> Option<Finding> {
         inputs.ledger.entry(document).filter(|entry| entry.is_taxable() && !is_cancelled_or_cancellation(document))?;
     let Some(rule) = entry.rule else {
         let problem = "It has no tax rule that this connector knows.";
-        return Some(Finding::new(CheckKind::TaxRule, problem, &[document], fix_for_wrong_document(document)));
+        return Some(Finding::new(CheckKind::TaxRule, problem, &[document], fix_for_wrong_rule(document)));
     };
     let party = OtherParty { region: inputs.parties.region(document), vat_id: inputs.parties.vat_id(document) };
     let has_tax = !document.sums.tax.is_zero();
     let cause = match entry.flow {
-        Flow::Revenue => of_sale(rule, has_tax, &party, inputs.small_business),
-        Flow::Expense => of_purchase(rule, has_tax, &party, inputs.small_business),
+        Flow::Revenue => of_sale(rule, has_tax, &party, inputs.company.small_business),
+        Flow::Expense => of_purchase(rule, has_tax, &party, inputs.company.small_business),
     };
     let fix = match cause {
-        Some(_) => fix_for_wrong_document(document),
+        Some(_) => fix_for_wrong_rule(document),
         None if rule.needs_customer_vat_id() && party.vat_id.is_none() => Fix::EnterCustomerVatId,
         None => return None,
     };

@@ -1,6 +1,8 @@
 //! Finds drafts that were never finalized, and vouchers without a receipt file.
 
-use super::finding::{CheckKind, Finding, Fix};
+use super::finding::{Finding, Fix};
+use super::kind::CheckKind;
+use crate::books::voucher::correction;
 use crate::books::{Document, DocumentKind, Status, TaxRule};
 
 pub fn leftover_draft(document: &Document) -> Option<Finding> {
@@ -20,6 +22,7 @@ pub fn missing_file(voucher: &Document) -> Option<Finding> {
         // Advance tax payments have no receipt.
         _ if voucher.tax_rule == Some(TaxRule::TAX_PAYMENT) => return None,
         Status::Draft => Fix::AttachReceiptToDraft,
+        _ if correction::check_head(voucher).is_ok() => Fix::AttachReceipt,
         _ => Fix::AttachReceiptInSevdesk,
     };
     Some(Finding::new(CheckKind::VoucherWithoutFile, "This voucher has no receipt file.", &[voucher], fix))

@@ -1,18 +1,25 @@
 //! The toolset `banking`.
 
 mod accounts_list;
-pub mod matching_inputs;
+pub mod book_to_account;
+pub mod matches;
 mod reconcile_suggest;
-mod reconcile_texts;
+pub mod reconcile_texts;
 mod status_change;
+pub mod suggestion;
 mod transaction_book;
+mod transaction_create;
+mod transaction_delete;
 mod transaction_enshrine;
 mod transaction_get;
 mod transaction_mark_private;
-mod transaction_reset;
+pub mod transaction_reset;
 pub mod transactions_list;
 pub mod view;
 
+use std::sync::Arc;
+
+use super::documents::receipt::attachment::ReceiptAccess;
 use crate::settings::Toolset::Banking;
 use crate::tier::Tier::Commit;
 use crate::tools::framework::tool::{About, Tool};
@@ -58,7 +65,7 @@ pub(super) fn tools() -> Vec<Tool> {
             },
             reconcile_suggest::run,
         ),
-        Tool::write(
+        Tool::write_with(
             Banking,
             Commit,
             About {
@@ -67,7 +74,20 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "Assign a bank transaction to the documents that it pays (zuordnen). Fee vouchers beside \
                               invoices are netted. This finalizes voucher drafts. The user is asked first.",
             },
-            transaction_book::BookTransaction,
+            |services| Arc::new(transaction_book::BookTransaction { receipts: ReceiptAccess::of(services) }),
+        ),
+        Tool::write_with(
+            Banking,
+            Commit,
+            About {
+                name: "sevdesk_transaction_book_to_account",
+                title: "Book a transaction to an account",
+                description: "For a transaction without a document: make its voucher, attach `file`, and book it, in \
+                              one step. An e-invoice brings its own rates. A foreign bill is entered at the bank's \
+                              euros. Without `file`, an Eigenbeleg is attached and no input VAT claimed. The user is \
+                              asked first.",
+            },
+            |services| Arc::new(book_to_account::BookToAccount { receipts: ReceiptAccess::of(services) }),
         ),
         Tool::write(
             Banking,
@@ -99,6 +119,26 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "Lock a booked transaction for good. The user is asked first.",
             },
             transaction_enshrine::EnshrineTransaction,
+        ),
+        Tool::write(
+            Banking,
+            Commit,
+            About {
+                name: "sevdesk_transaction_create",
+                title: "Enter a transaction",
+                description: "Enter a statement line on an import account. The user is asked first.",
+            },
+            transaction_create::CreateTransaction,
+        ),
+        Tool::write(
+            Banking,
+            Commit,
+            About {
+                name: "sevdesk_transaction_delete",
+                title: "Delete a transaction",
+                description: "Delete an unassigned transaction of an import account for good. The user is asked first.",
+            },
+            transaction_delete::DeleteTransaction,
         ),
     ]
 }

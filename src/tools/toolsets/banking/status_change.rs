@@ -1,9 +1,9 @@
-//! What the tools share that mark a transaction private, reset it or enshrine it.
+//! What the tools share that enter, delete, reset or enshrine a transaction, or mark it private.
 
 use super::transaction_get::TransactionIdArgs;
 use super::view::{TransactionDetail, load_detail};
-use crate::books::Transaction;
 use crate::books::paying::transaction::{StateChange, StateProblem, check_state_change};
+use crate::books::{BankAccount, Transaction};
 use crate::error::{Error, Result};
 use crate::guard::{AppliedChange, Footprint, Preview};
 use crate::language::Language;
@@ -14,11 +14,24 @@ pub fn refusal(transaction: &Transaction, problem: &str) -> Error {
     Error::validation(format!("Transaction {} {problem}", transaction.id))
 }
 
+/// What a connected bank reports is the bank's to change, and other accounts get their transactions from payments.
+pub fn check_is_import_account(account: &BankAccount) -> Result<()> {
+    if account.is_import_account && account.active && account.is_in_euros() {
+        return Ok(());
+    }
+    Err(Error::validation(format!(
+        "Account {} is no active import account in euros. sevdesk_bank_accounts_list marks those with \
+         `isImportAccount`. On a cash register or an offline account, book the payment of a document instead.",
+        account.id
+    )))
+}
+
 pub async fn load_for_change(sevdesk: &Reader, args: &TransactionIdArgs, change: StateChange) -> Result<Transaction> {
     let transaction = sevdesk.transaction(args.id).await?;
     let problem = match check_state_change(&transaction, change) {
         Ok(()) => return Ok(transaction),
         Err(StateProblem::Enshrined) => "is enshrined, and stays as it is for good.",
+        Err(StateProblem::Private) => "is marked private. Take that back first, with sevdesk_transaction_reset.",
         Err(StateProblem::PrivateAlready) => "is private already.",
         Err(StateProblem::UnassignedAlready) => "is unassigned already.",
         Err(StateProblem::Booked) => "is booked on a document. Take that back first, with sevdesk_transaction_reset.",

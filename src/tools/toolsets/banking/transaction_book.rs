@@ -10,20 +10,26 @@ use crate::error::{Error, Result};
 use crate::guard::{AppliedChange, Change, PreparedChange, RemainingWork};
 use crate::language::Language;
 use crate::sevdesk::{Reader, Writer};
+use crate::tools::framework::values::FilePath;
 use crate::tools::toolsets::documents::book_payment::plan::PaymentPlan;
 use crate::tools::toolsets::documents::book_payment::source::PaymentSource;
+use crate::tools::toolsets::documents::receipt::attachment::ReceiptAccess;
 use crate::tools::toolsets::documents::view::DocumentSummary;
 
-pub struct BookTransaction;
+pub struct BookTransaction {
+    pub receipts: ReceiptAccess,
+}
 
 #[derive(Hash, Deserialize, JsonSchema)]
 pub struct Args {
     id: TransactionId,
     #[schemars(length(max = 25))]
     allocations: Vec<AllocationArgs>,
+    /// Receipt for a new fee voucher
+    file: Option<FilePath>,
 }
 
-#[derive(Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct AllocationArgs {
     pub kind: PayableKind,
     pub id: DocumentId,
@@ -31,6 +37,12 @@ pub struct AllocationArgs {
     pub amount: Option<Money>,
     /// Settles it with less; fees on income get their own voucher
     pub difference: Option<ShortfallReason>,
+}
+
+impl AllocationArgs {
+    pub fn makes_fee_voucher(&self) -> bool {
+        self.difference == Some(ShortfallReason::Fees)
+    }
 }
 
 #[derive(Clone, Copy, Hash, Serialize, Deserialize, JsonSchema)]
@@ -100,8 +112,9 @@ impl Change for BookTransaction {
             let document = sevdesk.document(kind.kind(), id).await.map_err(|error| in_allocation(index, error))?;
             requests.push(PaymentRequest { document, amount, difference, earlier_fee: None });
         }
+        let file = self.receipts.attachment(language, args.file.as_ref()).await?;
         let PreparedChange { preview, footprint, plan: bookings } =
-            PaymentPlan::prepare(sevdesk, language, &source, requests, in_allocation).await?;
+            PaymentPlan::prepare(sevdesk, language, &source, requests, file, in_allocation).await?;
         Ok(PreparedChange { preview, footprint, plan: BookTransactionPlan { id: args.id, bookings } })
     }
 

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 
 use super::transaction_get::TransactionIdArgs;
 use super::view::TransactionDetail;
-use super::{matching_inputs, status_change};
+use super::{matches, status_change};
 use crate::books::paying::transaction::StateChange;
 use crate::books::{RecordRef, Transaction, TransactionStatus};
 use crate::error::Result;
@@ -35,12 +35,13 @@ impl Change for MarkPrivate {
         );
         let (mut preview, footprint) =
             status_change::preview_and_footprint(sevdesk, language, &transaction, topic, consequence).await?;
-        if !matching_inputs::own_company(sevdesk).await?.category_of(&transaction).can_be_private() {
+        if !matches::own_company(sevdesk).await?.category_of(&transaction).can_be_private() {
             preview.warnings.push(say!(
                 language,
-                "This looks like a fee, a tax, wages or a transfer between your own accounts. Those usually belong in \
-                 the books.",
-                "Das sieht nach Gebühr, Steuer, Lohn oder Umbuchung aus. So etwas gehört meist in die Buchhaltung."
+                "This looks like a fee, a tax, wages, a payout, a loan, a returned debit or a transfer between your \
+                 own accounts. Those usually belong in the books.",
+                "Das sieht nach Gebühr, Steuer, Lohn, Auszahlung, Darlehen, Rücklastschrift oder Umbuchung aus. So \
+                 etwas gehört meist in die Buchhaltung."
             ));
         }
         Ok(PreparedChange { preview, footprint, plan: transaction })

@@ -25,7 +25,7 @@ pub struct TransactionResetPlan {
     documents: Vec<ResetPlan>,
 }
 
-async fn plan_document_resets(sevdesk: &Reader, transaction: &Transaction) -> Result<Vec<ResetPlan>> {
+pub async fn plan_document_resets(sevdesk: &Reader, transaction: &Transaction) -> Result<Vec<ResetPlan>> {
     let payments = sevdesk.payments(Some(transaction.id)).await?.require_complete()?;
     let mut plans = Vec::new();
     for (kind, id) in reset_order(transaction, &payments).into_iter().filter_map(|payment| payment.document) {

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::kind::DocumentKindArg;
 use crate::books::DocumentId;
 use crate::error::Result;
-use crate::files::{DrawnPage, draw_page};
-use crate::tools::framework::answer::WithPicture;
+use crate::files::{DrawnPage, MAX_RESULT_PICTURE_BYTES, draw_page_in_strips};
+use crate::tools::framework::answer::WithPictures;
 use crate::tools::framework::context::Context;
 use crate::tools::toolsets::documents::view::DocumentLabel;
 
@@ -27,9 +27,9 @@ pub(super) struct DocumentPage {
     pages: usize,
 }
 
-pub async fn run(context: Context, Args { kind, id, page }: Args) -> Result<WithPicture<DocumentPage>> {
+pub async fn run(context: Context, Args { kind, id, page }: Args) -> Result<WithPictures<DocumentPage>> {
     let page = page.unwrap_or(1);
     let (document, file) = context.sevdesk().await?.document_file(kind.into(), id).await?;
-    let DrawnPage { picture, pages } = draw_page(file, page).await?;
-    Ok(WithPicture { body: DocumentPage { subject: DocumentLabel::of(document), page, pages }, picture })
+    let DrawnPage { pictures, pages } = draw_page_in_strips(file, page, MAX_RESULT_PICTURE_BYTES).await?;
+    Ok(WithPictures { body: DocumentPage { subject: DocumentLabel::of(document), page, pages }, pictures })
 }

@@ -22,6 +22,7 @@ pub fn how_to_correct(document: &Document) -> String {
         }
         Correction::Credit => "Correct it by a credit note, with sevdesk_credit_note_create_from_invoice.".into(),
         Correction::OffsetByNewDocument => "It is locked; a new invoice or voucher must offset it.".into(),
+        Correction::ResetToDraft if document.kind == DocumentKind::Voucher => "Use sevdesk_voucher_correct.".into(),
         Correction::ResetToDraft => format!("Take it back to a draft with {}.", tool(Verb::Reset)),
     }
 }

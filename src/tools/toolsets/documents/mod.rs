@@ -20,6 +20,7 @@ pub mod get;
 pub mod list;
 mod lookalikes;
 pub mod naming;
+pub mod other_tools;
 pub mod previews;
 pub mod read_back;
 pub mod receipt;

@@ -102,6 +102,7 @@ pub fn of_contents(language: Language, contents: &FullDocument) -> DocumentPrevi
         say!(language, "{percent} within {days} days", "{percent} innerhalb von {days} Tagen")
     });
     terms.add_optional(language.pick("Early-payment discount", "Skonto"), skonto);
+    terms.add_optional("IBAN", document.iban.as_ref());
     terms.add_optional(
         language.pick("Tax rule", "Steuerregel"),
         document.tax_rule.map(|rule| language.pick(rule.english(), rule.german())),

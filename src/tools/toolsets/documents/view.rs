@@ -1,7 +1,10 @@
 //! Documents as results show them.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
+use crate::books::voucher::skonto_terms;
 use crate::books::{
     ContactId, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, FullDocument, Money,
     PartId, Position, PostedAccount, SentVia, Status, Sums, TaxRule, Unit,
@@ -18,7 +21,18 @@ impl FullDocument {
         };
         let (positions, discounts, units) =
             tokio::try_join!(sevdesk.positions(document.kind, document.id), sevdesk.discounts(&document), units)?;
-        Ok(Self { document, positions: positions.require_complete()?, discounts: discounts.require_complete()?, units })
+        let (positions, discounts) = (positions.require_complete()?, discounts.require_complete()?);
+        let mut contents = Self { document, positions, discounts, units };
+        skonto_terms::take_from_positions(&mut contents);
+        Ok(contents)
+    }
+
+    /// The booking accounts of a voucher's positions, each once.
+    pub fn account_labels(&self) -> Vec<String> {
+        let accounts: BTreeSet<_> = self.positions.iter().filter_map(|position| position.account.as_ref()).collect();
+        let mut labels: Vec<String> = accounts.into_iter().map(PostedAccount::label).collect();
+        labels.dedup();
+        labels
     }
 
     /// Reads the document and its positions side by side. The reader must have a cache.
@@ -43,6 +57,8 @@ impl FullDocument {
                 _ => Some("gross"),
             },
             skonto: document.skonto.map(|skonto| SkontoView { percent: skonto.percent.to_string(), days: skonto.days }),
+            iban: document.iban.clone(),
+            accounts: self.account_labels(),
             sent_on: document.sent_at.and_then(Day::of),
             sent_via: document.sent_via,
             address: document.address.clone(),
@@ -91,7 +107,7 @@ impl FullDocument {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct DocumentSummary {
-    id: DocumentId,
+    pub id: DocumentId,
     number: Option<String>,
     r#type: DocumentType,
     status: Status,
@@ -166,6 +182,9 @@ pub struct DocumentDetail {
     tax_rule_name: Option<&'static str>,
     prices: Option<&'static str>,
     skonto: Option<SkontoView>,
+    iban: Option<PersonalText>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    accounts: Vec<String>,
     sent_on: Option<Day>,
     sent_via: Option<SentVia>,
     address: Option<PersonalText>,

@@ -48,6 +48,10 @@ fn wording(language: Language, concern: Concern) -> &'static str {
             "This tax rule needs the customer's VAT id, and the contact has none.",
             "Diese Steuerregel verlangt die USt-IdNr. des Kunden. Beim Kontakt fehlt sie.",
         ),
+        Concern::InvalidCustomerVatId => (
+            "The customer's VAT id does not have the form of one. This tax rule holds only with a valid id.",
+            "Die USt-IdNr. des Kunden hat keine gültige Form. Diese Steuerregel gilt nur mit einer gültigen Nummer.",
+        ),
         Concern::FarInTheFuture => {
             ("Its date is more than a month in the future.", "Das Datum liegt mehr als einen Monat in der Zukunft.")
         }

@@ -30,7 +30,7 @@ pub(super) struct ParsedEInvoice {
     invoice: EInvoice,
     line_count: usize,
     left_out: Option<String>,
-    note: Option<&'static str>,
+    note: Option<String>,
 }
 
 pub async fn run(context: Context, Args { file }: Args) -> Result<ParsedEInvoice> {
@@ -39,7 +39,13 @@ pub async fn run(context: Context, Args { file }: Args) -> Result<ParsedEInvoice
     let (line_count, shown) = (invoice.lines.len(), lines_that_fit(&invoice.lines));
     invoice.lines.truncate(shown);
     let mentions_skonto = invoice.payment_terms.as_ref().is_some_and(|terms| terms.to_lowercase().contains("skonto"));
-    let note = (mentions_skonto && invoice.skonto.is_empty()).then_some(SKONTO_IN_PROSE);
+    let notes = [
+        (invoice.is_pro_forma(), "It is a pro forma invoice or an offer, which is not booked."),
+        (mentions_skonto && invoice.skonto.is_empty(), SKONTO_IN_PROSE),
+        (!invoice.attachments.is_empty(), "sevdesk_receipt_read shows each of its `attachments`, by `attachment`."),
+    ];
+    let note = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned());
+    let note = note.reduce(|all, next| format!("{all} {next}"));
     Ok(ParsedEInvoice {
         file: path,
         seller_name: invoice.seller.name.take(),

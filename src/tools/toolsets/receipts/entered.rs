@@ -31,6 +31,10 @@ impl EnteredReceipts {
         self.known.has_gaps
     }
 
+    pub fn contacts(&self) -> &[Contact] {
+        &self.contacts
+    }
+
     /// Returns the voucher, and what it was recognised by.
     pub fn voucher_of(
         &self,

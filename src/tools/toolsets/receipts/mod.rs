@@ -28,7 +28,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_receipt_read",
                 title: "Show a receipt file",
-                description: "A PDF page or photo from the receipt files, as an image.",
+                description: "A receipt file's page as image and text, or several `files` in one call.",
             },
             read::run,
         )

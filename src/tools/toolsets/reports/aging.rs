@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use super::report::{NO_TAX_ADVICE, Report};
 use super::unpaid::{add_remarks, unpaid_documents};
 use crate::books::aging::{self, Bucket, BucketTotal, ProbablePayments};
-use crate::books::matching::UnassignedTransaction;
 use crate::books::reports::{Remarks, Tally, UnassignedMoney};
 use crate::books::{
     ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, TransactionId,
@@ -20,7 +19,7 @@ use crate::error::Result;
 use crate::sevdesk::unless_failed;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::Paging;
-use crate::tools::toolsets::banking::matching_inputs;
+use crate::tools::toolsets::banking::matches::Matches;
 
 const MAX_LISTED_PARTIES: usize = 10;
 
@@ -112,7 +111,7 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
         let money = UnassignedMoney::of(transactions.iter().map(|transaction| transaction.unassigned_amount));
         let unassigned = if side == AgingSide::Receivables { money.incoming } else { money.outgoing };
         let payments = if unassigned.count > 0 {
-            probable_payments(&books, &transactions, &mut remarks).await?
+            Box::pin(probable_payments(&books, &mut remarks)).await?
         } else {
             HashMap::new()
         };
@@ -171,21 +170,14 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
 
 /// Finds the transaction that probably pays each document. All open documents are matched, because one of another
 /// contact can fit a transaction better.
-async fn probable_payments(
-    books: &CopyReader,
-    transactions: &[UnassignedTransaction],
-    remarks: &mut Remarks,
-) -> Result<ProbablePayments> {
+async fn probable_payments(books: &CopyReader, remarks: &mut Remarks) -> Result<ProbablePayments> {
     let mut gaps = Vec::new();
-    let inputs = unless_failed(tokio::try_join!(
-        matching_inputs::open_documents(books, &mut gaps),
-        matching_inputs::own_company(books.sevdesk())
-    ))?;
-    if inputs.is_none() || !gaps.is_empty() {
+    let matches = unless_failed(Matches::read(books, &mut gaps).await)?;
+    if matches.is_none() || !gaps.is_empty() {
         remarks.add_general_note("Not all open documents could be read, so `probablyPaidBy` may be missing or wrong.");
     }
-    Ok(inputs
-        .map(|(candidates, owner)| aging::probable_payments(transactions, &candidates, &owner))
+    Ok(matches
+        .map(|matches| aging::probable_payments(&matches.transactions, &matches.candidates, &matches.outcomes))
         .unwrap_or_default())
 }
 

@@ -1,15 +1,19 @@
 //! The toolset `reports`.
 
 mod aging;
+mod archive_export;
 mod books_check;
 mod cash_position;
 mod changed_since;
+pub mod checked_books;
 mod csv_export;
 mod datev_export;
+mod finding_accept;
+mod fixes;
 mod postings_list;
 mod profit_and_loss;
 mod records_summarize;
-mod report;
+pub mod report;
 mod small_business_check;
 mod sources;
 mod unpaid;
@@ -111,9 +115,20 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_books_check",
                 title: "Check the books",
-                description: "What to fix before a period (default: last month) goes to the tax adviser.",
+                description: "What to fix before a period (default: last month) goes to the adviser, gravest first.",
             },
             books_check::run,
+        ),
+        Tool::write_with(
+            Reports,
+            Tier::Commit,
+            About {
+                name: "sevdesk_finding_accept",
+                title: "Accept a finding",
+                description: "Mark a finding of the check as right, such as rent under a contract, only if the user \
+                              says so. The user is asked first.",
+            },
+            |services| Arc::new(finding_accept::AcceptFinding(services.guard.clone())),
         ),
         Tool::read(
             Reports,
@@ -134,6 +149,17 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "Save a period as a DATEV archive for the tax adviser. It locks nothing.",
             },
             |services| Arc::new(datev_export::ExportToDatev(services.clone())),
+        )
+        .saving_files(),
+        Tool::write_with(
+            Reports,
+            Tier::Write,
+            About {
+                name: "sevdesk_archive_export",
+                title: "Archive of documents",
+                description: "Save a period's invoice PDFs and receipts as one ZIP, with an index.",
+            },
+            |services| Arc::new(archive_export::ExportArchive(services.clone())),
         )
         .saving_files(),
     ]

@@ -65,7 +65,7 @@ impl From<Period> for Coverage {
 }
 
 impl Context {
-    pub(super) async fn report<Figures, Work>(
+    pub async fn report<Figures, Work>(
         &self,
         refresh: Option<bool>,
         work: impl FnOnce(Arc<CopyReader>) -> Work,

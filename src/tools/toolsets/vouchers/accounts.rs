@@ -31,12 +31,8 @@ pub async fn assign_accounts(
         Some(latest) => Some(FullDocument::load(&sevdesk.for_reference_data(), latest.clone()).await?),
         None => None,
     };
-    let assigner = AccountAssigner {
-        small_business: company.small_business,
-        chart: company.chart(),
-        accounts: &sevdesk.booking_accounts().await?,
-        previous_voucher: previous_voucher.as_ref(),
-    };
+    let accounts = sevdesk.booking_accounts().await?;
+    let assigner = AccountAssigner::of(company, &accounts, previous_voucher.as_ref());
     let assigned = assigner.assign(voucher.r#type, rule, position_inputs);
     let assigned = assigned.map_err(|refusal| Error::validation(account_refusal::explanation(&refusal, company)))?;
     voucher.tax_rule = Some(assigned.rule);

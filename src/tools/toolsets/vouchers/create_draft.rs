@@ -6,7 +6,6 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::attachment::ReceiptAccess;
 use super::fields::{VoucherFields, VoucherPositionArgs};
 use super::new_draft::{VoucherInput, VoucherSource, blank_voucher};
 use crate::books::Company;
@@ -15,6 +14,8 @@ use crate::error::{Error, Result};
 use crate::language::Language;
 use crate::sevdesk::Reader;
 use crate::tools::framework::arguments::group;
+use crate::tools::toolsets::documents::receipt::attachment::ReceiptAccess;
+use crate::tools::toolsets::documents::voucher_checks::drafts::about_iban;
 
 pub struct FromArguments;
 
@@ -52,8 +53,8 @@ impl VoucherSource for FromArguments {
             currency: fields.currency(&voucher)?,
             exchange_rate: fields.exchange_rate.map(|rate| rate.0),
             attachment: receipts.attachment(language, fields.file.as_ref()).await?,
+            warnings: Vec::from_iter(about_iban(sevdesk, language, &voucher).await?),
             voucher,
-            warnings: Vec::new(),
             trusted_ibans: Vec::new(),
         })
     }

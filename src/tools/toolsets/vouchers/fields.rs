@@ -4,12 +4,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::books::names;
+use crate::books::sales::terms::{self, SkontoRefusal};
 use crate::books::voucher::booking::{AccountChoice, PositionInput};
 use crate::books::voucher::gross_of;
 use crate::books::{ContactId, Day, Document, DocumentType, Money, Party, TaxRule};
 use crate::error::{Error, Result};
+use crate::personal::PersonalText;
 use crate::sevdesk::{ContactFilter, Reader};
-use crate::tools::framework::values::{ExchangeRate, FilePath, Number, SingleLine};
+use crate::tools::framework::values::{ExchangeRate, FilePath, Iban, Number, SingleLine};
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -32,6 +34,11 @@ pub struct VoucherFields {
     currency: Option<SingleLine>,
     /// EUR per unit; default sevDesk's
     pub exchange_rate: Option<ExchangeRate>,
+    skonto_percent: Option<Number>,
+    #[schemars(range(max = 365))]
+    skonto_days: Option<u16>,
+    /// To pay the supplier on
+    iban: Option<Iban>,
 }
 
 #[derive(Clone, Copy, Hash, Deserialize, JsonSchema)]
@@ -54,16 +61,9 @@ pub struct VoucherPositionArgs {
 
 impl VoucherFields {
     pub async fn apply(&self, sevdesk: &Reader, voucher: &mut Document) -> Result<()> {
-        // A voucher takes nothing from its supplier but the name.
-        let sevdesk = sevdesk.for_reference_data();
-        voucher.party = match (self.contact_id, &self.supplier_name) {
-            (Some(id), _) => Party::of_contact(&sevdesk.contact(id).await?),
-            (None, Some(SingleLine(name))) => {
-                let contacts = sevdesk.contacts_among(&[ContactFilter::NamePart(&names::search_word(name))]).await?;
-                Party::supplier(&contacts.rows, Some(name), None)
-            }
-            (None, None) => voucher.party.clone(),
-        };
+        let supplier =
+            named_supplier(sevdesk, self.contact_id, SingleLine::text(&self.supplier_name).as_deref()).await?;
+        voucher.party = supplier.unwrap_or_else(|| voucher.party.clone());
         voucher.number = SingleLine::text(&self.number).or(voucher.number.take());
         voucher.set_voucher_days(self.date, self.delivery_date);
         voucher.service_until = self.delivery_date_until.or(voucher.service_until);
@@ -79,7 +79,25 @@ impl VoucherFields {
                 "`deliveryDateUntil` is before the first day of the service. Set `deliveryDate`.",
             ));
         }
+        voucher.iban = self.iban.as_ref().map(|Iban(iban)| PersonalText::bank_detail(iban)).or(voucher.iban.take());
+        self.apply_skonto(voucher).map_err(|problem| Error::validation(format!("{problem}.")))
+    }
+
+    fn apply_skonto(&self, voucher: &mut Document) -> Result<(), String> {
+        if self.skonto_percent.is_none() && self.skonto_days.is_none() {
+            return Ok(());
+        }
+        let percent = self.skonto_percent.map(|percent| percent.percentage("skontoPercent")).transpose()?;
+        voucher.skonto =
+            terms::skonto(voucher, percent, self.skonto_days.map(i32::from)).map_err(|refusal| match refusal {
+                SkontoRefusal::LongerThanTerm => "`skontoDays` ends after `dueDate`",
+                SkontoRefusal::NeedsPercentAndDays => "Give `skontoPercent` and `skontoDays` together",
+            })?;
         Ok(())
+    }
+
+    pub fn names_number(&self) -> bool {
+        self.number.is_some()
     }
 
     pub fn currency(&self, voucher: &Document) -> Result<String> {
@@ -104,6 +122,20 @@ impl VoucherFields {
         };
         positions.iter().enumerate().map(input).collect()
     }
+}
+
+/// The contact with this id or else with this name, or the name alone. It is `None` if neither is given.
+pub async fn named_supplier(sevdesk: &Reader, id: Option<ContactId>, name: Option<&str>) -> Result<Option<Party>> {
+    // A voucher takes nothing from its supplier but the name.
+    let sevdesk = sevdesk.for_reference_data();
+    Ok(match (id, name) {
+        (Some(id), _) => Some(Party::of_contact(&sevdesk.contact(id).await?)),
+        (None, Some(name)) => {
+            let contacts = sevdesk.contacts_among(&[ContactFilter::NamePart(&names::search_word(name))]).await?;
+            Some(Party::supplier(&contacts.rows, Some(name), None))
+        }
+        (None, None) => None,
+    })
 }
 
 pub fn currency_code(typed: &str) -> Option<String> {

@@ -4,19 +4,19 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::attachment::ReceiptAccess;
 use super::fields::currency_code;
 use super::new_draft::{VoucherInput, VoucherSource, blank_voucher};
 use crate::books::names;
 use crate::books::voucher::booking::AccountChoice;
 use crate::books::voucher::supplier_invoice::{Purchase, SupplierInvoiceRefusal};
-use crate::books::{Company, Contact, ContactId, Party, TaxRule, text};
+use crate::books::{Company, Contact, ContactId, Document, Party, Skonto, TaxRule, iban, text};
 use crate::einvoice::{self, EInvoice};
 use crate::error::{Error, Result};
 use crate::files::read_einvoice;
 use crate::language::Language;
 use crate::sevdesk::{ContactFilter, Reader};
 use crate::tools::framework::values::{ExchangeRate, FilePath, SingleLine};
+use crate::tools::toolsets::documents::receipt::attachment::ReceiptAccess;
 use crate::tools::toolsets::documents::receipt::warnings::{about_einvoice, supplier_invoice, trusted_iban};
 
 pub struct FromEInvoice;
@@ -39,12 +39,18 @@ fn cannot_import(problem: &str) -> Error {
     ))
 }
 
-fn refusal_error(refusal: SupplierInvoiceRefusal) -> Error {
+pub fn refusal_error(refusal: SupplierInvoiceRefusal) -> Error {
     cannot_import(match refusal {
         SupplierInvoiceRefusal::OwnInvoice => {
             return Error::validation(
                 "The seller on this e-invoice is the user's own company, so it is no expense. If it is not among the \
                  invoices, use sevdesk_voucher_create_draft with the type revenue.",
+            );
+        }
+        SupplierInvoiceRefusal::ProForma => {
+            return Error::validation(
+                "This is a pro forma invoice or an offer. It is no invoice, so it is no expense and gives no input \
+                 VAT. Ask the supplier for the real invoice.",
             );
         }
         SupplierInvoiceRefusal::NoTotal => "This e-invoice states no total.",
@@ -93,38 +99,58 @@ impl VoucherSource for FromEInvoice {
     ) -> Result<VoucherInput> {
         let (attachment, file) = receipts.open(language, &args.file).await?;
         let invoice = read_einvoice(&file).await?.ok_or_else(|| cannot_import("This file holds no e-invoice."))?;
-        let stated = supplier_invoice(&invoice);
-        let Purchase { rule, positions: mut position_inputs, cautions } =
-            stated.to_purchase(company, args.tax_rule).map_err(refusal_error)?;
-        for input in &mut position_inputs {
-            input.account = AccountChoice::of(SingleLine::text(&args.account), None);
+        let mut input = stated_voucher(sevdesk, language, company, &invoice, args.contact_id, args.tax_rule).await?;
+        for position in &mut input.position_inputs {
+            position.account = AccountChoice::of(SingleLine::text(&args.account), None);
         }
-        let (party, contact) = supplier(sevdesk, &invoice, args.contact_id).await?;
-        let currency = invoice.currency.as_deref().and_then(currency_code);
-        let (Some(currency), Some(_), Some(_)) = (currency, invoice.issue_date, &party.name) else {
-            return Err(cannot_import("This e-invoice lacks its date, its seller or its currency."));
-        };
-
-        let mut voucher = blank_voucher(invoice.issue_date);
-        (voucher.party, voucher.due) = (party, invoice.due_date);
-        voucher.number = invoice.number.as_deref().map(|number| text::one_line(number, 200));
-        voucher.set_voucher_days(None, invoice.service_from.or(invoice.service_until));
-        voucher.service_until = invoice.service_until.filter(|until| Some(*until) > voucher.service_from);
-
-        let known_iban = contact.and_then(|contact| contact.iban);
-        let warnings = about_einvoice(language, &invoice, cautions, known_iban.as_ref(), &currency);
-        let exchange_rate = args.exchange_rate.map(|rate| rate.0).or_else(|| stated.exchange_rate());
-        Ok(VoucherInput {
-            voucher,
-            rule,
-            position_inputs,
-            exchange_rate: if currency == "EUR" { None } else { exchange_rate },
-            currency,
-            attachment: Some(attachment),
-            warnings,
-            trusted_ibans: Vec::from_iter(trusted_iban(&invoice, known_iban.as_ref())),
-        })
+        let given_rate = args.exchange_rate.filter(|_| input.currency != "EUR").map(|rate| rate.0);
+        Ok(VoucherInput { attachment: Some(attachment), exchange_rate: given_rate.or(input.exchange_rate), ..input })
     }
+}
+
+/// The voucher as the e-invoice states it, without its file and its accounts.
+pub async fn stated_voucher(
+    sevdesk: &Reader,
+    language: Language,
+    company: &Company,
+    invoice: &EInvoice,
+    contact_id: Option<ContactId>,
+    tax_rule: Option<TaxRule>,
+) -> Result<VoucherInput> {
+    let stated = supplier_invoice(invoice);
+    let Purchase { rule, positions, cautions } = stated.to_purchase(company, tax_rule).map_err(refusal_error)?;
+    let (party, contact) = supplier(sevdesk, invoice, contact_id).await?;
+    let (voucher, currency) = stated_head(invoice, party)?;
+    let known_iban = contact.and_then(|contact| contact.iban);
+    Ok(VoucherInput {
+        voucher,
+        rule,
+        position_inputs: positions,
+        exchange_rate: stated.exchange_rate().filter(|_| currency != "EUR"),
+        attachment: None,
+        warnings: about_einvoice(language, invoice, cautions, known_iban.as_ref(), &currency),
+        trusted_ibans: Vec::from_iter(trusted_iban(invoice, known_iban.as_ref())),
+        currency,
+    })
+}
+
+/// Returns the voucher without its figures, and its currency.
+pub fn stated_head(invoice: &EInvoice, party: Party) -> Result<(Document, String)> {
+    let currency = invoice.currency.as_deref().and_then(currency_code);
+    let (Some(currency), Some(_), Some(_)) = (currency, invoice.issue_date, &party.name) else {
+        return Err(cannot_import("This e-invoice lacks its date, its seller or its currency."));
+    };
+    let mut voucher = blank_voucher(invoice.issue_date);
+    (voucher.party, voucher.due) = (party, invoice.due_date);
+    voucher.number = invoice.number.as_deref().map(|number| text::one_line(number, 200));
+    voucher.set_voucher_days(None, invoice.service_from.or(invoice.service_until));
+    voucher.service_until = invoice.service_until.filter(|until| Some(*until) > voucher.service_from);
+    voucher.iban = invoice.ibans.iter().find(|account| iban::parse(account.reveal()).is_some()).cloned();
+    // A voucher holds one discount on its whole amount.
+    let mut on_the_whole = invoice.skonto.iter().filter(|term| term.base.is_none() || term.base == invoice.gross);
+    voucher.skonto =
+        on_the_whole.find_map(|term| Some(Skonto { percent: term.percent?.normalize(), days: term.days? }));
+    Ok((voucher, currency))
 }
 
 fn name_of(seller: &einvoice::InvoiceParty) -> Option<&str> {

@@ -2,20 +2,23 @@
 //! implemented in `documents`.
 
 mod accounts;
-mod attachment;
+mod correct;
 mod create_draft;
-mod fields;
+pub mod fields;
 mod finalize;
 pub mod import_einvoice;
-mod new_draft;
-mod saving;
+pub mod new_draft;
+mod revision;
+pub mod saving;
 mod update_draft;
+pub mod used_accounts;
 
 use std::sync::Arc;
 
 use super::documents::book_payment::BookPayment;
 use super::documents::delete_draft::DeleteDraft;
 use super::documents::enshrine::Enshrine;
+use super::documents::receipt::attachment::ReceiptAccess;
 use super::documents::reset::Reset;
 use super::documents::{get, list};
 use crate::books::DocumentKind::Voucher;
@@ -100,7 +103,7 @@ pub(super) fn tools() -> Vec<Tool> {
             |services| {
                 Arc::new(new_draft::CreateVoucher {
                     source: create_draft::FromArguments,
-                    receipts: attachment::ReceiptAccess::of(services),
+                    receipts: ReceiptAccess::of(services),
                 })
             },
         ),
@@ -115,7 +118,7 @@ pub(super) fn tools() -> Vec<Tool> {
             |services| {
                 Arc::new(new_draft::CreateVoucher {
                     source: import_einvoice::FromEInvoice,
-                    receipts: attachment::ReceiptAccess::of(services),
+                    receipts: ReceiptAccess::of(services),
                 })
             },
         )
@@ -128,7 +131,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Change a voucher draft",
                 description: "Change only the named parts of a voucher draft, or attach its receipt.",
             },
-            |services| Arc::new(update_draft::UpdateVoucher { receipts: attachment::ReceiptAccess::of(services) }),
+            |services| Arc::new(update_draft::UpdateVoucher { receipts: ReceiptAccess::of(services) }),
         ),
         Tool::write(
             Vouchers,
@@ -141,5 +144,17 @@ pub(super) fn tools() -> Vec<Tool> {
             },
             finalize::FinalizeVoucher,
         ),
+        Tool::write_with(
+            Vouchers,
+            Commit,
+            About {
+                name: "sevdesk_voucher_correct",
+                title: "Correct a voucher",
+                description: "Change the file, account or tax rule of a finished or paid voucher, and keep its \
+                              payments. The user is asked first.",
+            },
+            |services| Arc::new(correct::CorrectVoucher { receipts: ReceiptAccess::of(services) }),
+        )
+        .without(&["type", "currency", "exchangeRate", "dueDate", "skontoPercent", "skontoDays", "iban"]),
     ]
 }

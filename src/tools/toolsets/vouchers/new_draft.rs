@@ -6,7 +6,6 @@ use async_trait::async_trait;
 use rust_decimal::Decimal;
 
 use super::accounts::assign_accounts;
-use super::attachment::{ReceiptAccess, ReceiptAttachment};
 use super::saving::{applied_change, save};
 use crate::books::voucher::VoucherDraft;
 use crate::books::voucher::booking::{AccountChoice, PositionInput, RuleChoice};
@@ -18,9 +17,10 @@ use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Un
 use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 use crate::tools::toolsets::documents::company::writable_company;
+use crate::tools::toolsets::documents::receipt::attachment::{ReceiptAccess, ReceiptAttachment};
 use crate::tools::toolsets::documents::view::DocumentDetail;
 use crate::tools::toolsets::documents::voucher_checks::drafts::draft_warnings;
-use crate::tools::toolsets::documents::voucher_checks::duplicates::about_possible_duplicate;
+use crate::tools::toolsets::documents::voucher_checks::duplicates::{about_possible_duplicate, likely_duplicate};
 use crate::tools::toolsets::documents::{footprint, naming, previews};
 
 pub struct CreateVoucher<S> {
@@ -128,22 +128,17 @@ impl<S: VoucherSource> Change for CreateVoucher<S> {
         {
             preview.optional_fact(language.pick("Booked like", "Gebucht wie"), assignment.previous_voucher);
         }
-        preview.warnings.extend(warnings.into_iter().chain(draft_warnings(language, voucher)));
+        preview.warnings.extend(warnings.into_iter().chain(draft_warnings(language, &draft.after, company.chart())));
         preview.warnings_about_others.0.extend(about_possible_duplicate(language, &known, voucher));
 
         let same_file = match &attachment {
             Some(attachment) => self.receipts.voucher_with(sevdesk, &known, attachment).await?,
             None => None,
         };
-        let duplicate = known
-            .duplicate_of(voucher)
-            .map(|duplicate| (duplicate, "has the same supplier and number, or the same supplier, date and amount"))
-            .or(same_file.as_ref().map(|duplicate| (duplicate, "was made from this very file")));
         let footprint = Footprint {
             records: Vec::new(),
             effect_hash: Some(effect_hash(voucher, attachment.as_ref())),
-            likely_duplicate: duplicate
-                .map(|(duplicate, why)| format!("The {} (id {}) {why}.", naming::for_model(duplicate), duplicate.id)),
+            likely_duplicate: likely_duplicate(&known, voucher, same_file.as_ref()),
             duplicate_search_has_gaps: known.has_gaps,
             attachment_hash: attachment.as_ref().map(|attachment| attachment.sha256.clone()),
             trusts_contact_details: trusted_ibans,

@@ -1,6 +1,5 @@
 //! What the tools that write a voucher share: saving it, and comparing what was saved.
 
-use super::attachment::ReceiptAttachment;
 use crate::books::FullDocument;
 use crate::books::voucher::{self, VoucherAspect, VoucherDraft};
 use crate::error::Result;
@@ -8,14 +7,11 @@ use crate::guard::AppliedChange;
 use crate::sevdesk::Writer;
 use crate::tools::framework::field_list::about_unsaved_changes;
 use crate::tools::toolsets::documents::read_back;
+use crate::tools::toolsets::documents::receipt::attachment::ReceiptAttachment;
 use crate::tools::toolsets::documents::view::DocumentDetail;
 
 pub async fn save(sevdesk: &Writer, draft: &VoucherDraft, attachment: Option<&ReceiptAttachment>) -> Result<()> {
-    let receipt = match attachment {
-        Some(attachment) => Some(attachment.load().await?),
-        None => None,
-    };
-    sevdesk.save_voucher(draft, receipt).await
+    sevdesk.save_voucher_draft(draft, ReceiptAttachment::upload(attachment, sevdesk).await?).await
 }
 
 /// Returns the English and German names of the fields in which two states of a voucher differ.
@@ -30,21 +26,28 @@ pub fn differing_fields(one: &FullDocument, other: &FullDocument) -> Vec<(&'stat
         VoucherAspect::TaxRule => ("tax rule", "Steuerregel"),
         VoucherAspect::Currency => ("currency", "Währung"),
         VoucherAspect::Positions => ("positions", "Positionen"),
+        VoucherAspect::Skonto => ("Skonto", "Skonto"),
+        VoucherAspect::Iban => ("IBAN", "IBAN"),
         VoucherAspect::File => ("file", "Datei"),
     };
     voucher::differing_aspects(one, other).into_iter().map(names).collect()
 }
 
-pub fn applied_change(expected: &FullDocument, saved: &FullDocument) -> AppliedChange<DocumentDetail> {
+/// Says where the voucher that sevDesk saved differs from the preview.
+pub fn about_differences(expected: &FullDocument, saved: &FullDocument) -> Vec<String> {
     let lost: Vec<_> = differing_fields(expected, saved).into_iter().map(|(english, _)| (english, false)).collect();
     let totals = if expected.document.converts_to(&saved.document) {
         None
     } else {
         read_back::about_changed_totals(&expected.document, &saved.document)
     };
+    totals.into_iter().chain(about_unsaved_changes(&lost)).collect()
+}
+
+pub fn applied_change(expected: &FullDocument, saved: &FullDocument) -> AppliedChange<DocumentDetail> {
     AppliedChange {
         record: saved.detail(),
         affected: vec![saved.document.reference()],
-        warnings: totals.into_iter().chain(about_unsaved_changes(&lost)).collect(),
+        warnings: about_differences(expected, saved),
     }
 }

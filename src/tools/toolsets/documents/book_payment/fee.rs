@@ -3,24 +3,10 @@
 use crate::books::paying::fee::{self, FeeAccount};
 use crate::books::{Day, Document, DocumentKind, DocumentType, Status};
 use crate::error::{Error, Result};
-use crate::guard::OtherTool;
 use crate::language::{Language, say};
-use crate::settings::Toolset::Vouchers;
 use crate::sevdesk::{DocumentQuery, Reader};
-use crate::tier::Tier::{Commit, Write};
 use crate::tools::toolsets::documents::company::writable_company;
 use crate::tools::toolsets::documents::naming;
-
-const CREATE_VOUCHER_TOOL: OtherTool =
-    OtherTool { name: "sevdesk_voucher_create_draft", tier: Write, toolset: Vouchers };
-
-const FINALIZE_VOUCHER_TOOL: OtherTool =
-    OtherTool { name: "sevdesk_voucher_finalize", tier: Commit, toolset: Vouchers };
-
-pub const PAY_VOUCHER_TOOL: OtherTool =
-    OtherTool { name: "sevdesk_voucher_book_payment", tier: Commit, toolset: Vouchers };
-
-pub const TOOLS_FOR_A_FEE_VOUCHER: [OtherTool; 3] = [CREATE_VOUCHER_TOOL, FINALIZE_VOUCHER_TOOL, PAY_VOUCHER_TOOL];
 
 pub async fn fee_account(sevdesk: &Reader) -> Result<FeeAccount> {
     let (company, accounts) = tokio::try_join!(writable_company(sevdesk), sevdesk.booking_accounts())?;

@@ -66,7 +66,8 @@ impl Change for BookPayment {
         paying::check_payable(&document).map_err(|reason| refusal::unpayable(&document, reason))?;
         let source = PaymentSource::of(sevdesk, args.transaction_id, args.check_account_id, args.date).await?;
         let request = PaymentRequest { document, amount: args.amount, difference: args.difference, earlier_fee: None };
-        let mut prepared = PaymentPlan::prepare(sevdesk, language, &source, vec![request], |_, error| error).await?;
+        let mut prepared =
+            PaymentPlan::prepare(sevdesk, language, &source, vec![request], None, |_, error| error).await?;
         if args.date.is_some_and(|asked| asked != source.day) {
             prepared.preview.warnings.push(say!(
                 language,

@@ -3,15 +3,18 @@
 use crate::books::paying::{BookingRole, SettlementKind};
 use crate::books::{Day, Document, FullDocument, Money, Status};
 use crate::sevdesk::PaymentBooking;
+use crate::tools::toolsets::documents::receipt::attachment::ReceiptAttachment;
 use crate::tools::toolsets::documents::{naming, read_back};
 
 #[derive(Hash)]
 pub struct PlannedPayment {
-    /// The document before the booking. A new fee voucher has no id yet.
+    /// The document before the booking. A new voucher has no id yet.
     pub document: Document,
     pub booking: PaymentBooking,
     pub role: BookingRole,
     pub preparation: Option<Preparation>,
+    /// The receipt of a new voucher.
+    pub file: Option<ReceiptAttachment>,
     /// The index of the `PaymentRequest` that this booking comes from.
     pub request: usize,
 }

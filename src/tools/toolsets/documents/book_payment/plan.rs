@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use super::fee;
 use super::payment::{PlannedPayment, Preparation};
 use crate::books::paying::BookingRole;
-use crate::books::{Document, DocumentId, Money, RecordRef, Status, TransactionId};
+use crate::books::{Document, DocumentId, DocumentKind, Money, Period, RecordRef, Status, TransactionId};
 use crate::error::{Error, ErrorKind, Outcome, Result};
 use crate::guard::{AppliedChange, Unhashed};
-use crate::sevdesk::{Reader, Writer};
+use crate::sevdesk::{DocumentQuery, Reader, Writer};
 use crate::sync::lock;
+use crate::tools::toolsets::documents::receipt::attachment::ReceiptAttachment;
 use crate::tools::toolsets::documents::view::DocumentSummary;
 
 #[derive(Hash)]
@@ -22,6 +22,8 @@ pub struct PaymentPlan {
     pub(super) left: Money,
     /// Fee vouchers that an earlier attempt made and paid.
     pub(super) paid_fees: Vec<Document>,
+    /// The vouchers that exist beforehand. If sevDesk's reply gets lost, they must not be taken for a new one.
+    pub(super) existing_ids: Unhashed<Vec<DocumentId>>,
     pub(super) progress: Unhashed<Mutex<Progress>>,
 }
 
@@ -29,7 +31,7 @@ pub struct PaymentPlan {
 pub(super) struct Progress {
     /// How many steps sevDesk has confirmed.
     confirmed: usize,
-    /// The id of each new fee voucher, with the index of its entry in `payments`.
+    /// The id of each new voucher, with the index of its entry in `payments`.
     created: Vec<(usize, DocumentId)>,
 }
 
@@ -43,8 +45,9 @@ pub enum PaymentStep {
 }
 
 impl PaymentPlan {
-    /// Returns the requests in order. With fees, all vouchers are made before any money is booked, so that a refused
-    /// voucher leaves no payment half done. Otherwise a draft is finalized just before its own booking.
+    /// Returns the requests in order. With fees or new vouchers, all vouchers are made before any money is booked, so
+    /// that a refused voucher leaves no payment half done.
+    /// Otherwise a draft is finalized just before its own booking.
     pub(super) fn steps(&self) -> Vec<PaymentStep> {
         let mut steps = Vec::new();
         for (index, payment) in self.payments.iter().enumerate() {
@@ -56,7 +59,7 @@ impl PaymentPlan {
             }
             steps.push(PaymentStep::Book(index));
         }
-        if self.has_fees() {
+        if self.has_fees() || self.payments.iter().any(PlannedPayment::creates_voucher) {
             steps.sort_by_key(|step| !matches!(step, PaymentStep::Prepare(_)));
         }
         steps
@@ -70,7 +73,7 @@ impl PaymentPlan {
         lock(&self.progress.0).confirmed
     }
 
-    /// Returns the document of a booking. A new fee voucher has its id here once it is created.
+    /// Returns the document of a booking. A new voucher has its id here once it is created.
     pub(super) fn document(&self, index: usize) -> Document {
         let before = &self.payments[index].document;
         Document { id: self.created_id(index).unwrap_or(before.id), ..before.clone() }
@@ -85,11 +88,16 @@ impl PaymentPlan {
     }
 
     pub async fn execute(&self, sevdesk: &Writer) -> Result<()> {
+        // An upload changes nothing, so a refused file stops the step before anything is done.
+        let mut files = Vec::new();
+        for payment in &self.payments {
+            files.push(ReceiptAttachment::upload(payment.file.as_ref(), sevdesk).await?);
+        }
         for step in self.steps() {
             match step {
                 PaymentStep::Prepare(index) => match &self.payments[index].preparation {
                     Some(Preparation::Create(voucher)) => {
-                        let id = sevdesk.create_open_voucher(voucher).await?;
+                        let id = sevdesk.create_open_voucher(voucher, files[index].take()).await?;
                         lock(&self.progress.0).created.push((index, id));
                     }
                     Some(Preparation::Finalize(draft)) => sevdesk.finalize_voucher(draft).await?,
@@ -128,15 +136,17 @@ impl PaymentPlan {
         Err(error.with_outcome(Outcome::NotApplied))
     }
 
-    /// Reads the document of a booking as it is now, or `None` for a new fee voucher that sevDesk does not show. After
+    /// Reads the document of a booking as it is now, or `None` for a new voucher that sevDesk does not show. After
     /// a lost reply such a voucher is found by its number.
     async fn read_document(&self, sevdesk: &Reader, index: usize) -> Result<Option<Document>> {
         let payment = &self.payments[index];
         if !payment.creates_voucher() || self.created_id(index).is_some() {
             return sevdesk.document(payment.document.kind, self.document(index).id).await.map(Some);
         }
-        let vouchers = fee::vouchers_around(sevdesk, &payment.document, payment.booking.day).await?;
-        let found = vouchers.into_iter().find(|voucher| voucher.number == payment.document.number);
+        let Document { number, day, .. } = payment.document.clone();
+        let query = DocumentQuery { number, period: Period { from: day, to: day }, ..DocumentQuery::default() };
+        let vouchers = sevdesk.documents(DocumentKind::Voucher, &query).await?.require_complete()?;
+        let found = vouchers.into_iter().find(|voucher| !self.existing_ids.0.contains(&voucher.id));
         if let Some(voucher) = &found {
             lock(&self.progress.0).created.push((index, voucher.id));
         }

@@ -55,15 +55,29 @@ pub async fn of(
             say!(language, "{still_open} stays open.", "{still_open} bleiben offen.")
         });
     }
-    if !plan.left.is_zero() {
-        let left = language.euros(plan.left);
-        preview.warnings.push(say!(
+    preview.warnings.extend(about_unassigned_rest(language, plan));
+    Ok((preview, trusted_ibans))
+}
+
+pub fn about_unassigned_rest(language: Language, plan: &PaymentPlan) -> Option<String> {
+    let left = language.euros(plan.left);
+    (!plan.left.is_zero()).then(|| {
+        say!(
             language,
             "{left} of the bank transaction stays unassigned.",
             "{left} des Bankumsatzes bleiben ohne Zuordnung."
-        ));
-    }
-    Ok((preview, trusted_ibans))
+        )
+    })
+}
+
+pub fn consequence_of_paying(language: Language) -> String {
+    say!(
+        language,
+        "A booked payment can be taken back only together with all other payments on its document, and not at all once \
+         it is enshrined.",
+        "Eine gebuchte Zahlung lässt sich nur zusammen mit allen anderen Zahlungen des Dokuments zurücknehmen, nach \
+         dem Festschreiben gar nicht mehr.",
+    )
 }
 
 fn total(payments: &[&PlannedPayment]) -> Money {
@@ -76,14 +90,7 @@ fn new_preview(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPay
     } else {
         say!(language, "Book a payment made", "Zahlungsausgang buchen")
     };
-    let consequence = say!(
-        language,
-        "A booked payment can be taken back only together with all other payments on its document, and not at all once \
-         it is enshrined.",
-        "Eine gebuchte Zahlung lässt sich nur zusammen mit allen anderen Zahlungen des Dokuments zurücknehmen, nach \
-         dem Festschreiben gar nicht mehr.",
-    );
-    Preview::new(topic, action(language, paid, fees), consequence)
+    Preview::new(topic, action(language, paid, fees), consequence_of_paying(language))
 }
 
 /// Words the preview's action. It names write-offs and fees too, because a batch's table shows no details.
@@ -153,7 +160,11 @@ async fn document_preview(
     trusted_ibans: &mut Vec<String>,
 ) -> Result<DocumentPreview> {
     match &payment.preparation {
-        Some(Preparation::Create(voucher)) => Ok(previews::of_contents(language, voucher)),
+        Some(Preparation::Create(voucher)) => {
+            let mut shown = previews::of_contents(language, voucher);
+            payment.file.iter().for_each(|file| file.show(&mut shown, language));
+            Ok(shown)
+        }
         Some(Preparation::Finalize(draft)) => {
             let FinalizingPreview { shown, trusted_iban } = finalizing::preview_of(sevdesk, language, draft).await?;
             trusted_ibans.extend(trusted_iban);

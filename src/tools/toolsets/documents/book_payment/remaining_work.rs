@@ -20,7 +20,8 @@ impl PaymentPlan {
             && stopped_at + 1 < steps.len()
             && self.is_step_applied(sevdesk, steps[stopped_at]).await.unwrap_or_default();
         let (done, left) = steps.split_at(stopped_at + usize::from(last_request_was_applied));
-        if left.is_empty() {
+        let has_only_new_vouchers = !self.has_fees() && self.payments.iter().any(PlannedPayment::creates_voucher);
+        if left.is_empty() || (has_only_new_vouchers && done.is_empty() && !is_in_doubt) {
             return None;
         }
 
@@ -72,6 +73,9 @@ impl PaymentPlan {
 
     fn describe_remaining_step(&self, step: PaymentStep) -> Option<String> {
         Some(match step {
+            PaymentStep::Prepare(index) if self.payments[index].creates_voucher() && !self.has_fees() => {
+                format!("create {} over {} EUR", self.name(index), self.payments[index].booking.amount)
+            }
             PaymentStep::Prepare(index) if self.payments[index].creates_voucher() => format!(
                 "create {} as an expense of {} EUR without VAT, on the account Nebenkosten des Geldverkehrs",
                 self.name(index),

@@ -53,6 +53,12 @@ impl PaymentSource {
         Ok(Self { account, transaction, funds, day, assigned })
     }
 
+    pub async fn of_transaction(sevdesk: &Reader, id: TransactionId) -> Result<(Self, Transaction)> {
+        let source = Self::of(sevdesk, Some(id), None, None).await?;
+        let transaction = source.transaction.clone().expect("a source that is given a transaction has it");
+        Ok((source, transaction))
+    }
+
     pub fn has_paid(&self, document: &Document) -> bool {
         self.assigned.iter().any(|payment| payment.document == Some(document.key()))
     }

@@ -75,7 +75,15 @@ pub async fn about_missing_money(
 }
 
 pub fn warn_of_fees(preview: &mut Preview, language: Language, plan: &PaymentPlan) {
-    if plan.payments.iter().any(PlannedPayment::creates_voucher) {
+    if plan.payments.iter().any(|payment| payment.file.is_some()) {
+        preview.warnings.push(say!(
+            language,
+            "The new fee voucher has no VAT. If its receipt shows VAT or reverse charge, enter that as a voucher \
+             instead.",
+            "Der neue Gebührenbeleg hat keine Umsatzsteuer. Weist die Abrechnung Umsatzsteuer oder Reverse Charge aus, \
+             erfassen Sie stattdessen diese als Beleg."
+        ));
+    } else if plan.payments.iter().any(PlannedPayment::creates_voucher) {
         preview.warnings.push(say!(
             language,
             "A new fee voucher has no VAT and no receipt file. Attach the statement that bills the fee in sevDesk. If \

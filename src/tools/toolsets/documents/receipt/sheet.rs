@@ -148,6 +148,8 @@ impl Sheet<'_> {
         terms.add_optional("IBAN", (!invoice.ibans.is_empty()).then(|| PersonalText::join(&invoice.ibans, "\n")));
         terms.add_optional(language.pick("Payment reference", "Verwendungszweck"), invoice.payment_reference.as_ref());
         terms.add_optional(language.pick("Payment terms", "Zahlungsbedingungen"), self.payment_terms());
+        let attachments = (!invoice.attachments.is_empty()).then(|| invoice.attachments.join("\n"));
+        terms.add_optional(language.pick("Attachments, not shown", "Anhänge, nicht gezeigt"), attachments);
         terms.add_optional(language.pick("Notes", "Bemerkungen"), invoice.notes.as_ref());
         terms
     }

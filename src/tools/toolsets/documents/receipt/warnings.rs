@@ -20,17 +20,20 @@ pub fn about_einvoice(
     known_iban: Option<&PersonalText>,
     currency: &str,
 ) -> Vec<String> {
-    let other_iban = known_iban.is_some_and(|known| names_other_iban(&invoice.ibans, known)).then(|| {
-        say!(
-            language,
-            "The invoice names an IBAN that is not the supplier's known one. Before paying, ask the supplier on a \
-             number that you know.",
-            "Die Rechnung nennt eine andere IBAN als die bekannte des Lieferanten. Fragen Sie vor dem Bezahlen unter \
-             einer bekannten Nummer nach."
-        )
-    });
-    let cautions = cautions.into_iter().map(|caution| about_caution(language, caution));
+    let is_other_iban = known_iban.is_some_and(|known| names_other_iban(&invoice.ibans, known));
+    let other_iban = is_other_iban.then(|| about_other_iban(language));
+    let cautions = cautions.into_iter().map(|caution| about_caution(language, caution, currency));
     other_iban.into_iter().chain(cautions).chain(about_file(language, invoice, currency)).collect()
+}
+
+pub fn about_other_iban(language: Language) -> String {
+    say!(
+        language,
+        "The invoice names an IBAN that is not the supplier's known one. Before paying, ask the supplier on a number \
+         that you know.",
+        "Die Rechnung nennt eine andere IBAN als die bekannte des Lieferanten. Fragen Sie vor dem Bezahlen unter einer \
+         bekannten Nummer nach."
+    )
 }
 
 /// Returns the contact's IBAN if the invoice names it too, and so raises no warning.
@@ -57,7 +60,9 @@ pub fn supplier_invoice(invoice: &EInvoice) -> SupplierInvoice<'_> {
         seller: trade_party(&invoice.seller),
         buyer: trade_party(&invoice.buyer),
         is_credit_note: invoice.is_credit_note,
+        is_pro_forma: invoice.is_pro_forma(),
         gross: invoice.gross,
+        rounding: invoice.rounding.unwrap_or_default(),
         tax: invoice.tax,
         tax_in_euros: invoice.tax_in_euros,
         breakdown: invoice.vat.iter().map(subtotal).collect(),
@@ -65,8 +70,17 @@ pub fn supplier_invoice(invoice: &EInvoice) -> SupplierInvoice<'_> {
     }
 }
 
-fn about_caution(language: Language, caution: SupplierInvoiceCaution) -> String {
+fn about_caution(language: Language, caution: SupplierInvoiceCaution, currency: &str) -> String {
     match caution {
+        SupplierInvoiceCaution::VatDiffers { stated, booked } => {
+            let [stated, booked] = [stated, booked].map(|tax| language.price(tax.decimal(), currency));
+            say!(
+                language,
+                "The invoice states {stated} VAT. The voucher has {booked}, since sevDesk works it out from the total.",
+                "Die Rechnung weist {stated} Umsatzsteuer aus. Der Beleg hat {booked}, weil sevDesk sie aus der Summe \
+                 errechnet."
+            )
+        }
         SupplierInvoiceCaution::AddressedToAnother => say!(
             language,
             "The invoice is addressed to somebody else than your company.",
@@ -97,6 +111,14 @@ fn about_file(language: Language, invoice: &EInvoice, currency: &str) -> Vec<Str
     let prepaid = invoice.prepaid.unwrap_or_default();
     let shown = language.price(prepaid.decimal(), currency);
     let checks = [
+        (
+            invoice.is_pro_forma(),
+            say!(
+                language,
+                "The file is a pro forma invoice or an offer, which is no expense and gives no input VAT.",
+                "Die Datei ist eine Proforma-Rechnung oder ein Angebot. Das ist keine Ausgabe und gibt keine Vorsteuer."
+            ),
+        ),
         (
             !prepaid.is_zero(),
             say!(

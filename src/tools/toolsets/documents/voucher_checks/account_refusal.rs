@@ -8,8 +8,8 @@ use crate::books::{Company, TaxRule, text};
 const LOOKUP_ADVICE: &str = "sevdesk_reference_lookup lists the booking accounts with their tax rules.";
 
 const ONLY_IN_SEVDESK: &str = "Fixed assets, tax payments, loans, transfers and Bewirtung are among those left out. \
-                               The user must enter such a voucher in sevDesk; as a draft there, it can be finalized \
-                               and paid from here.";
+                               The user must enter the first such voucher in sevDesk. \
+                               sevdesk_transaction_book_to_account takes an account that a finished voucher has.";
 
 pub fn explanation(refusal: &BookingRefusal, company: &Company) -> String {
     let short = |number: &str| text::one_line(number, 60);

@@ -6,6 +6,15 @@ use crate::guard::WarningAboutOther;
 use crate::language::{Language, say};
 use crate::tools::toolsets::documents::naming;
 
+/// Names the voucher for which a new one is refused. `same_file` is one that has the new one's file.
+pub fn likely_duplicate(known: &KnownVouchers, voucher: &Document, same_file: Option<&Document>) -> Option<String> {
+    let (duplicate, why) = known
+        .duplicate_of(voucher)
+        .map(|duplicate| (duplicate, "has the same supplier and number, or the same supplier, date and amount"))
+        .or(same_file.map(|duplicate| (duplicate, "was made from this very file")))?;
+    Some(format!("The {} (id {}) {why}.", naming::for_model(duplicate), duplicate.id))
+}
+
 pub fn about_possible_duplicate(
     language: Language,
     known: &KnownVouchers,

@@ -3,25 +3,28 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::shown::preview_of;
 use crate::books::voucher::known::KnownVouchers;
 use crate::books::{Document, DocumentId, DocumentKind, TypedFile};
+use crate::digest::sha256_hex;
 use crate::error::{Error, OrAbsent, Outcome, Result};
 use crate::files::{Receipt, ReceiptSource};
-use crate::guard::{DocumentPreview, GuardView, ReceiptLoader, ReceiptPreview};
+use crate::guard::{DocumentPreview, GuardView, ReceiptContent, ReceiptLoader, ReceiptPreview, Unhashed};
 use crate::language::Language;
-use crate::sevdesk::Reader;
+use crate::sevdesk::{Reader, UploadedFile, Writer};
 use crate::tools::framework::services::Services;
 use crate::tools::framework::values::FilePath;
-use crate::tools::toolsets::documents::receipt;
 
 pub struct ReceiptAccess {
     source: Result<Arc<dyn ReceiptSource>>,
     guard: GuardView,
 }
 
+#[derive(Clone)]
 pub struct ReceiptAttachment {
-    source: Arc<dyn ReceiptSource>,
-    path: String,
+    /// It fails if the file has changed since the preview.
+    loader: ReceiptLoader,
+    name: String,
     label: String,
     pub sha256: String,
     preview: ReceiptPreview,
@@ -34,14 +37,14 @@ impl ReceiptAccess {
 
     pub async fn open(&self, language: Language, typed: &FilePath) -> Result<(ReceiptAttachment, TypedFile)> {
         let source = self.source.clone()?;
-        let Receipt { path, label, file, sha256, .. } = source.open(&typed.0).await?;
-        let place = (Arc::clone(&source), path.clone(), sha256.clone());
+        let Receipt { path, label, name, file, sha256 } = source.open(&typed.0).await?;
+        let place = (source, path, sha256.clone());
         let loader = ReceiptLoader::new(move || {
             let (source, path, sha256) = place.clone();
             async move { Ok(open_unchanged(&*source, &path, &sha256).await?.file) }
         });
-        let preview = receipt::preview_of(language, &file, loader).await;
-        Ok((ReceiptAttachment { source, path, label, sha256, preview }, file))
+        let preview = preview_of(language, &file, loader.clone()).await;
+        Ok((ReceiptAttachment { loader, name, label, sha256, preview }, file))
     }
 
     pub async fn attachment(&self, language: Language, typed: Option<&FilePath>) -> Result<Option<ReceiptAttachment>> {
@@ -79,10 +82,24 @@ async fn open_unchanged(source: &dyn ReceiptSource, path: &str, sha256: &str) ->
 }
 
 impl ReceiptAttachment {
-    /// Returns the file with its name, and fails if it has changed since the preview.
-    pub async fn load(&self) -> Result<(String, TypedFile)> {
-        let receipt = open_unchanged(&*self.source, &self.path, &self.sha256).await;
-        receipt.map(|receipt| (receipt.name, receipt.file)).map_err(|error| error.with_outcome(Outcome::NotApplied))
+    /// A self-made receipt, which is one small page and so is held in memory.
+    pub fn self_made(language: Language, file: TypedFile) -> Self {
+        let sha256 = sha256_hex(&file.content);
+        let loader = ReceiptLoader::new(move || std::future::ready(Ok(file.clone())));
+        let content = Unhashed(ReceiptContent::Pages { count: 1, loader: loader.clone() });
+        Self {
+            loader,
+            name: "Eigenbeleg.pdf".to_owned(),
+            label: language.pick("Self-made receipt (Eigenbeleg)", "Eigenbeleg, selbst erstellt").to_owned(),
+            preview: ReceiptPreview { sha256: Some(sha256.clone()), content },
+            sha256,
+        }
+    }
+
+    pub async fn upload(attachment: Option<&Self>, sevdesk: &Writer) -> Result<Option<UploadedFile>> {
+        let Some(Self { loader, name, .. }) = attachment else { return Ok(None) };
+        let file = loader.file().await.map_err(|error| error.with_outcome(Outcome::NotApplied))?;
+        sevdesk.upload_receipt(name, file).await.map(Some)
     }
 
     pub fn show(&self, shown: &mut DocumentPreview, language: Language) {
