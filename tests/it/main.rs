@@ -7,6 +7,7 @@ mod copy;
 #[cfg(target_os = "linux")]
 mod extension;
 mod guard;
+mod month;
 mod product;
 mod receipts;
 #[cfg(unix)]

@@ -63,7 +63,7 @@ pub fn plan(inputs: &MonthInputs) -> Plan {
             None => {
                 // The hints for a question may include a bill that no line was found for.
                 let is_free = |file| !taken_files.contains(&file) || plan.bills.iter().any(|(bill, _)| *bill == file);
-                let hints = inputs.hints(transaction, is_free);
+                let hints = if inputs.may_have_receipt(line) { inputs.hints(transaction, is_free) } else { Vec::new() };
                 let ways = inputs.ways(&inputs.lines[line], &inputs.outcomes[line], &hints);
                 (hints, ways)
             }
@@ -78,6 +78,12 @@ impl MonthInputs<'_> {
     fn can_pay_from(&self, transaction: &Transaction) -> bool {
         let account = self.bank_accounts.iter().find(|account| account.id == transaction.check_account_id);
         account.is_some_and(|account| available_funds(account, Some(transaction), &[]).is_ok())
+    }
+
+    fn may_have_receipt(&self, line: usize) -> bool {
+        use TransactionCategory::{Expense, Fees, Income, Payout};
+        matches!(self.outcomes[line].category(), Some(Expense | Fees | Income))
+            || self.own_company.category_of(&self.lines[line].transaction) == Payout
     }
 
     /// The bookings of the lines that have exactly one receipt, which no other line has too.

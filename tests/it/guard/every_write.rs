@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::arguments::batch_step;
 use crate::support::json::with;
-use crate::support::sample_writes::{sample_call, write_tools};
+use crate::support::sample_writes::{SEND_NO_WRITE, sample_call, write_tools};
 use crate::support::{Setup, Sevdesk};
 
 fn every_sample(sevdesk: &Sevdesk) -> Vec<(String, &'static str, Value)> {
@@ -168,7 +168,10 @@ fn logs_executing_before_its_first_write_and_asks_if_it_binds() {
             "{done}"
         );
 
-        let line = std::mem::take(&mut *last_lines.lock().expect("the lines")).remove(0).expect("a line");
+        let at_requests = std::mem::take(&mut *last_lines.lock().expect("the lines"));
+        assert_eq!(at_requests.is_empty(), SEND_NO_WRITE.contains(&tool.as_str()), "{tool}");
+        let before_outcome = || setup.audit().into_iter().nth_back(1);
+        let line = at_requests.into_iter().next().unwrap_or_else(before_outcome).expect("a line");
         let approval = if tier == "write" { "not_required" } else { "browser" };
         assert_eq!(
             [&line["event"], &line["tool"], &line["tier"], &line["approval"]],

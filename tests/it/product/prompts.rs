@@ -14,8 +14,8 @@ fn prompt_names(server: &mut Server) -> Vec<String> {
 }
 
 fn prompt_text(server: &mut Server, name: &str) -> String {
-    let prompt = server
-        .request("prompts/get", json!({"name": name, "arguments": {"month": "Juni 2026", "period": "Juni 2026"}}));
+    let arguments = json!({"month": "Juni 2026", "period": "Juni 2026", "year": "2026"});
+    let prompt = server.request("prompts/get", json!({"name": name, "arguments": arguments}));
     text(&prompt["messages"][0]["content"]["text"]).to_owned()
 }
 
@@ -23,7 +23,10 @@ fn prompt_text(server: &mut Server, name: &str) -> String {
 fn a_prompt_needs_its_essential_tools_and_notes_the_others() {
     let setup = Setup::new(&Sevdesk::empty());
     let mut server = setup.start();
-    assert_eq!(prompt_names(&mut server), ["month_end_close", "vat_check", "dunning_run", "bank_matching"]);
+    assert_eq!(
+        prompt_names(&mut server),
+        ["month_end_close", "year_end_close", "vat_check", "dunning_run", "bank_matching"]
+    );
     assert!(prompt_text(&mut server, "bank_matching").contains("SEVDESK_ALLOW"));
     assert_eq!(prompt_names(&mut setup.set("TOOLSETS", "banking").start()), ["bank_matching"]);
 
@@ -45,11 +48,12 @@ fn the_extension_serves_the_manifests_text() {
     let sevdesk = Sevdesk::empty();
     let folder = sevdesk.folder.path().display().to_string();
     let mut server = Setup::new(&sevdesk).arguments(&["extension", "--receipt-dirs", &folder]).start();
-    assert_eq!(prompt_names(&mut server).len(), 5);
+    assert_eq!(prompt_names(&mut server).len(), 6);
     for prompt in list(&manifest["prompts"]) {
         let filled = text(&prompt["text"])
             .replace("${arguments.month}", "Juni 2026")
-            .replace("${arguments.period}", "Juni 2026");
+            .replace("${arguments.period}", "Juni 2026")
+            .replace("${arguments.year}", "2026");
         assert_eq!(prompt_text(&mut server, text(&prompt["name"])), filled);
     }
 }

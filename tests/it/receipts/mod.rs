@@ -2,6 +2,7 @@
 
 mod accounts;
 mod approved_receipts;
+mod awkward_files;
 mod chart;
 mod files;
 mod import;

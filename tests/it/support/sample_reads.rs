@@ -33,6 +33,7 @@ pub fn sample_reads(sevdesk: &Sevdesk, tool: &str) -> Vec<Value> {
         "api_get" => vec![json!({"path": "/Invoice"})],
         "receipts_list"
         | "reconcile_suggest"
+        | "month_plan"
         | "payables_aging"
         | "cash_position"
         | "small_business_check"

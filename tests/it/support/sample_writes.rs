@@ -6,17 +6,18 @@ use super::arguments::{draft_arguments, email_arguments, payment_arguments, vouc
 use super::catalogue::tools_with_tier;
 use super::einvoices::UBL;
 use super::json::{reference, text, with};
+use super::rows::id_where;
 use super::sample_records::{
     create_transaction, sample_draft, sample_open_invoice, set_tax_adviser_numbers, stationer_voucher,
 };
-use super::{Setup, Sevdesk};
+use super::{Server, Setup, Sevdesk};
 
 fn unused_contact(sevdesk: &Sevdesk) -> Value {
     sevdesk.direct("POST", "/Contact", &json!({"name": "Ungenutzt GmbH", "category": reference("Category", 3)}))["id"]
         .take()
 }
 
-/// Returns the tier of a write tool, and arguments with which it succeeds in a single write, on records of its own.
+/// Returns the tier of a write tool, and arguments with which it succeeds, on records of its own.
 pub fn sample_call(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
     match tool {
         "invoice_create_draft" => ("write", draft_arguments(sevdesk)),
@@ -32,6 +33,17 @@ pub fn sample_call(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
         "datev_export" => {
             set_tax_adviser_numbers(sevdesk);
             ("write", json!({"period": "2026-06"}))
+        }
+        "archive_export" => {
+            sample_open_invoice(sevdesk);
+            ("write", json!({"period": "2026-06"}))
+        }
+        "finding_accept" => {
+            let voucher = stationer_voucher(sevdesk, "Mietvertrag", "1011.50", 100);
+            let check = json!({"period": "2026-06", "check": "voucher_without_file"});
+            let findings = colleague(sevdesk).all("books_check", &check);
+            let finding = findings.iter().find(|finding| finding["records"][0]["id"] == voucher).expect("a finding");
+            ("commit", json!({"id": finding["id"]}))
         }
         _ if tool.starts_with("voucher") || tool.starts_with("transaction") => purchase_sample(sevdesk, tool),
         _ => sales_sample(sevdesk, tool),
@@ -58,15 +70,31 @@ fn purchase_sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
             "commit",
             json!({"id": incoming(), "allocations": [{"kind": "invoice", "id": sample_open_invoice(sevdesk)}]}),
         ),
-        "transaction_mark_private" => ("commit", json!({"id": incoming()})),
+        "voucher_correct" => ("commit", json!({"id": voucher(100), "account": "6600"})),
+        "transaction_book_to_account" => {
+            let id = create_transaction(sevdesk, "-9.90", "Musterbank", "Kontoführung");
+            ("commit", json!({"id": id, "parts": [{"account": "6855"}]}))
+        }
+        "transaction_create" => {
+            let account = id_where(sevdesk, "/CheckAccount", "type", "online");
+            (
+                "commit",
+                json!({"checkAccountId": account, "date": "2026-06-15", "amount": "-9.90", "name": "Musterbank"}),
+            )
+        }
+        "transaction_mark_private" | "transaction_delete" => ("commit", json!({"id": incoming()})),
         "transaction_reset" | "transaction_enshrine" => ("commit", private()),
         _ => panic!("{tool} needs a sample here, so that the rules are proven for it"),
     }
 }
 
+/// This second server bypasses the proxy, so its requests are not counted.
+fn colleague(sevdesk: &Sevdesk) -> Server {
+    Setup::unattended(sevdesk).set("BASE_URL", &sevdesk.web_app_url).start()
+}
+
 fn sales_sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
-    // This second server bypasses the proxy, so its requests are not counted.
-    let mut colleague = Setup::unattended(sevdesk).set("BASE_URL", &sevdesk.web_app_url).start();
+    let mut colleague = colleague(sevdesk);
     let mut record = |kind: &str, finalized: bool| {
         let mut arguments = with(with(draft_arguments(sevdesk), "date", "2026-06-15"), "allowDuplicate", true);
         if kind == "credit_note" {
@@ -98,6 +126,9 @@ fn sales_sample(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
         _ => panic!("{tool} needs a sample here, so that the rules are proven for it"),
     }
 }
+
+/// These write tools change nothing in sevDesk: one saves a file, and the other keeps its result on this computer.
+pub const SEND_NO_WRITE: [&str; 2] = ["archive_export", "finding_accept"];
 
 pub fn write_tools(setup: &Setup) -> Vec<String> {
     tools_with_tier(setup, |tier| !matches!(tier, "read" | "-"))

@@ -13,7 +13,7 @@ use crate::support::catalogue::{everything_on, tools_with_tier};
 use crate::support::json::{text, with};
 use crate::support::rows::{customer_id, first_row};
 use crate::support::sample_reads::sample_reads;
-use crate::support::sample_writes::{sample_call, write_tools};
+use crate::support::sample_writes::{SEND_NO_WRITE, sample_call, write_tools};
 use crate::support::{RecordedRequest, Reply, Server, Setup, Sevdesk};
 
 /// A server that keeps every result, images included, with the name of its tool.
@@ -90,8 +90,10 @@ fn results_of_writing(rules: &str) -> Vec<(String, String)> {
         }
         recorder.call(tool, &with(arguments.clone(), "dryRun", true)).with_status("dry_run");
         recorder.call("batch", &json!({"steps": [batch_step(tool, arguments.clone())], "dryRun": true})).ok();
-        sevdesk.once(RecordedRequest::is_write, marked_refusal());
-        assert!(recorder.call_and_approve(tool, &arguments).is_error, "{tool}");
+        if !SEND_NO_WRITE.contains(&tool.as_str()) {
+            sevdesk.once(RecordedRequest::is_write, marked_refusal());
+            assert!(recorder.call_and_approve(tool, &arguments).is_error, "{tool}");
+        }
         recorder.call_and_approve(tool, &arguments).with_status("done");
         // Most tools refuse the same call a second time.
         recorder.call(tool, &with(arguments, "dryRun", true));

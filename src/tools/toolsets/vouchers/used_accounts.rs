@@ -29,7 +29,7 @@ pub async fn find(
 ) -> Result<Option<UsedAccount>> {
     let (accounts, chart) = (sevdesk.booking_accounts().await?, company.chart());
     let assigner = AccountAssigner::of(company, &accounts, None);
-    if !matches!(assigner.account_called(typed), Err(BookingRefusal::NotOffered { id_of: None, .. })) {
+    if !matches!(assigner.account_called(typed), Err(BookingRefusal::NotOffered { .. })) {
         return Ok(None);
     }
     let shared = sevdesk.for_reference_data();

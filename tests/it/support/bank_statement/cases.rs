@@ -7,9 +7,9 @@ use super::generator::{BANK_LINE_LENGTH, Generator, Party, digits};
 use super::statement::{Document, Kind, Skonto};
 
 /// A case has a weight, a name, and a function that adds its documents and transactions.
-type Case = (u32, &'static str, fn(&mut Generator));
+pub type Case = (u32, &'static str, fn(&mut Generator));
 
-const CASES: &[Case] = &[
+pub const CASES: &[Case] = &[
     (200, "exact", exact),
     (50, "other numbers beside", other_numbers_beside),
     (25, "number split", number_split),
@@ -36,9 +36,9 @@ const CASES: &[Case] = &[
     (12, "skonto too late", |generator| skonto(generator, false)),
 ];
 
-pub fn add_random_case(generator: &mut Generator) {
-    let mut draw = generator.random.u32(..CASES.iter().map(|case| case.0).sum::<u32>());
-    for &(weight, name, add_case) in CASES {
+pub fn add_random_case(generator: &mut Generator, cases: &[Case]) {
+    let mut draw = generator.random.u32(..cases.iter().map(|case| case.0).sum::<u32>());
+    for &(weight, name, add_case) in cases {
         if draw < weight {
             generator.case = name;
             return add_case(generator);
@@ -47,7 +47,7 @@ pub fn add_random_case(generator: &mut Generator) {
     }
 }
 
-fn billed_customer(generator: &mut Generator) -> (Party, Document) {
+pub fn billed_customer(generator: &mut Generator) -> (Party, Document) {
     let party = generator.customer();
     let invoice = generator.invoice(&party);
     (party, invoice)
