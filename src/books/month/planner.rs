@@ -28,6 +28,11 @@ pub fn is_planned_in(period: Period, line: &UnassignedTransaction, outcome: &Mat
     other_half.into_iter().chain([line.transaction.date]).any(|day| period.contains(Some(day)))
 }
 
+fn fits_by_amount_alone(outcome: &MatchOutcome) -> bool {
+    matches!(outcome, MatchOutcome::Matched { confidence: Confidence::Low, reasons, .. }
+        if reasons.contains(&MatchReason::OtherName) && !reasons.contains(&MatchReason::Number))
+}
+
 pub fn plan(inputs: &MonthInputs) -> Plan {
     let is_wanted = |line: &usize| is_planned_in(inputs.period, &inputs.lines[*line], &inputs.outcomes[*line]);
     let (mut plan, mut taken_files, mut planned_lines) = (Plan::default(), HashSet::new(), HashSet::new());
@@ -80,9 +85,15 @@ impl MonthInputs<'_> {
         account.is_some_and(|account| available_funds(account, Some(transaction), &[]).is_ok())
     }
 
+    /// What the line looks like, unless more than its amount ties it to a document.
+    fn kind_of(&self, line: usize) -> Option<TransactionCategory> {
+        let (outcome, transaction) = (&self.outcomes[line], &self.lines[line].transaction);
+        outcome.category().or_else(|| fits_by_amount_alone(outcome).then(|| self.own_company.category_of(transaction)))
+    }
+
     fn may_have_receipt(&self, line: usize) -> bool {
         use TransactionCategory::{Expense, Fees, Income, Payout};
-        matches!(self.outcomes[line].category(), Some(Expense | Fees | Income))
+        matches!(self.kind_of(line), Some(Expense | Fees | Income))
             || self.own_company.category_of(&self.lines[line].transaction) == Payout
     }
 
@@ -90,7 +101,7 @@ impl MonthInputs<'_> {
     fn bookings_as_before(&self, lines: &[usize]) -> HashMap<usize, Booking> {
         let is_plain_expense = |line: &&usize| {
             let UnassignedTransaction { transaction, unassigned_amount } = &self.lines[**line];
-            matches!(self.outcomes[**line].category(), Some(TransactionCategory::Expense | TransactionCategory::Fees))
+            matches!(self.kind_of(**line), Some(TransactionCategory::Expense | TransactionCategory::Fees))
                 && *unassigned_amount == transaction.amount
                 && self.can_pay_from(transaction)
         };
@@ -115,6 +126,7 @@ impl MonthInputs<'_> {
             MatchOutcome::Undocumented(TransactionCategory::Loan) => return self.ways_for_loan(line),
             MatchOutcome::Matched { confidence: Confidence::High, .. } => self.way_for_match(outcome, hints),
             _ if self.is_from_own_service_account(transaction) => Way::InSevdesk(Task::TransferFromService),
+            _ if fits_by_amount_alone(outcome) && !hints.is_empty() => Way::question(Doubt::FileMayFit),
             MatchOutcome::Matched { .. } => self.way_for_match(outcome, hints).unless(Some(Doubt::Match)),
             MatchOutcome::Undecided { reason: MatchReason::Offset, .. } => Way::InSevdesk(Task::Offset),
             MatchOutcome::Undecided { .. } => Way::question(Doubt::Match),

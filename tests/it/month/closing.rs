@@ -52,7 +52,7 @@ impl Assistant {
             let files: Vec<&Value> = unread.filter_map(|question| question["files"].get(0)).collect();
             if !files.is_empty() && self.approvals == 0 {
                 let read = self.call("receipt_read", &json!({"files": files})).to_string();
-                assert!(read.contains("reverse charge applies") && read.contains("59,50"), "{read}");
+                assert!(read.contains("reverse charge applies") && read.contains("59,50"), "{plan}");
             }
             steps.extend(questions.iter().map(|question| answer(question, plan["chart"] == "skr03")));
             steps.truncate(25);

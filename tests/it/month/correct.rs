@@ -56,7 +56,7 @@ fn it_refuses_where_a_reset_would_do_harm() {
     let line = bank_line(&user.sevdesk, 5, "-116.62", "Beispiel", "A-3");
     user.write("transaction_book", json!({"id": line, "allocations": [allocation]}));
     for (id, words) in [
-        (enshrined, "enshrined"),
+        (enshrined, "locked"),
         (offline, "offline"),
         (skonto, "Skonto"),
         (dollars, "foreign currency"),

@@ -46,7 +46,7 @@ fn no_planned_step_and_no_high_match_is_wrong() {
         line.is_decidable && expected.collect::<BTreeSet<_>>() == given.collect()
     };
 
-    let mut server = Setup::new(&sevdesk).set("RECHECK_MS", 60_000).start();
+    let mut server = Setup::new(&sevdesk).set("RECHECK_MS", 5000).start();
     for item in server.all("reconcile_suggest", &json!({})).iter().filter(|item| item["confidence"] == "high") {
         assert!(is_right_match(&item["transactionId"], &item["allocations"]), "{item}");
     }

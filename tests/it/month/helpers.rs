@@ -67,8 +67,7 @@ pub fn findings(user: &mut ApprovingUser, check: &str) -> Vec<Value> {
 /// Each position of the voucher as its account's number, its gross amount and its rate.
 pub fn postings(user: &mut ApprovingUser, voucher: &Value) -> Vec<String> {
     let line = |position: &Value| {
-        let account = position["account"].to_string();
-        let number = account.split(|c: char| !c.is_ascii_digit()).find(|run| run.len() == 4).unwrap_or_default();
+        let number = text(&position["bookingAccount"]).split(' ').next().unwrap_or_default();
         format!("{number} {} {}", text(&position["gross"]), position["taxRate"].to_string().trim_matches('"'))
     };
     list(&user.get("voucher", voucher)["positions"]).iter().map(line).collect()

@@ -38,6 +38,6 @@ fn an_account_that_a_bank_feeds_is_left_alone() {
     let connected = Fault::rewrite(|reply| {
         reply["objects"].as_array_mut().into_iter().flatten().for_each(|row| row["importType"] = json!(null));
     });
-    user.sevdesk.on(move |request| (request.path == "/CheckAccount").then(|| connected.clone()));
+    user.sevdesk.on(move |request| request.path.starts_with("/CheckAccount").then(|| connected.clone()));
     user.assert_refused("transaction_create", line_on(&user.sevdesk), "no active import account");
 }

@@ -63,9 +63,11 @@ fn disturb(user: &mut ApprovingUser, write: &Write, arguments: &Value, place: us
     if !matches!(mishap, Mishap::KilledBefore | Mishap::KilledAfter) {
         return user.call_and_approve(write.tool, arguments.clone()).body;
     }
-    user.server.ask(write.tool, arguments).0.approve();
+    let (page, reference) = user.server.ask(write.tool, arguments);
+    page.approve();
     eventually("the request", || (user.sevdesk.writes().len() > sent_before + place).then_some(()));
     user.server = user.setup.start();
+    assert_eq!(user.server.call("resume", &reference)["error"]["outcome"], "unknown");
     user.server.call("activity", &json!({"limit": 1})).ok()["items"][0].take()
 }
 

@@ -119,14 +119,12 @@ fn a_file_that_sevdesk_refuses_comes_last_and_is_not_planned_again() {
     user.sevdesk.put_file("b.xml", einvoice("PW-4411", "Zweitwerk Muster GmbH"));
     let paid = bank_line(&user.sevdesk, 3, "-119.00", SUPPLIER, "PW-4410");
     bank_line(&user.sevdesk, 30, "-9.90", "Musterbank", "Kontoführung");
-    for _ in 0..2 {
-        let planned = plan(&mut user.server);
-        user.call_and_approve("batch", json!({"steps": planned["steps"]}));
-        assert_eq!(statuses(&user.sevdesk, "/Voucher"), ["1000"]);
-    }
+    let planned = plan(&mut user.server);
+    user.call_and_approve("batch", json!({"steps": planned["steps"]}));
+    assert_eq!(statuses(&user.sevdesk, "/Voucher"), ["1000"]);
     let left = plan(&mut user.server);
     assert_eq!((&left["steps"], list(&left["inSevdesk"]).len()), (&json!([]), 2), "{left}");
-    assert!(text(&place_of(&left, &paid).1["how"]).contains("refused this file"));
+    assert!(text(&place_of(&left, &paid).1["how"]).contains("refused an XML file"));
 }
 
 #[test]

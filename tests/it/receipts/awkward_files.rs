@@ -83,7 +83,10 @@ fn a_progressive_photo_that_is_too_large_is_refused_for_its_size() {
     // This is the head of a progressive JPEG of 8000 by 6000 pixels, up to its first scan.
     let head = hex::decode("ffd8ffc20011081770 1f40 03011100021100031100 ffda0008010100000000 ffd9".replace(' ', ""));
     let file = user.sevdesk.put_file("foto.jpg", head.expect("hex digits"));
-    let refusal = user.server.call("receipt_read", &json!({"file": file})).error("validation", "megapixels");
+    let refusal = user
+        .server
+        .call("receipt_read", &json!({"file": file}))
+        .error("validation", "8000 by 6000 pixels, which is too many");
     assert!(!refusal.to_string().contains("damaged"));
 }
 

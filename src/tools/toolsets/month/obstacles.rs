@@ -13,6 +13,7 @@ use crate::guard::{Footprint, OtherTool};
 use crate::sevdesk::Reader;
 use crate::tools::framework::context::Context;
 use crate::tools::toolsets::banking::transaction_reset::plan_document_resets;
+use crate::tools::toolsets::documents::other_tools::IMPORT_EINVOICE;
 use crate::tools::toolsets::documents::voucher_checks::finalizing::load_ready_draft;
 
 /// After this long, sevDesk is given another try.
@@ -26,6 +27,8 @@ pub struct Obstacles {
     restriction: RestrictionTest,
     /// The recent writes that sevDesk turned down.
     refusals: Vec<HistoryEntry>,
+    /// One refused XML file stands for those after it, each of which would stop another batch.
+    refuses_xml: bool,
     /// The documents that the steps so far change. A batch takes each only once.
     changed: HashSet<RecordRef>,
 }
@@ -66,10 +69,11 @@ impl Subject<'_> {
         }
     }
 
+    /// The log does not say which file an import was for.
     fn was_meant_by(&self, refusal: &HistoryEntry) -> bool {
-        match (self.line, self.bill.and_then(|bill| bill.number.as_deref())) {
-            (Some((transaction, _)), _) => refusal.records.contains(&transaction.reference()),
-            (None, number) => refusal.action.as_ref().zip(number).is_some_and(|(text, number)| text.contains(number)),
+        match self.line {
+            Some((transaction, _)) => refusal.records.contains(&transaction.reference()),
+            None => refusal.tool == IMPORT_EINVOICE.name,
         }
     }
 
@@ -110,14 +114,19 @@ impl Obstacles {
         let mut refusals = guard.newest_entries(selection).await?.page;
         refusals.retain(HistoryEntry::was_refused_by_sevdesk);
         let restriction = Box::new(guard.restriction_test(account));
-        Ok(Self { sevdesk: sevdesk.clone(), restriction, refusals, changed: HashSet::new() })
+        Ok(Self { sevdesk: sevdesk.clone(), restriction, refusals, refuses_xml: false, changed: HashSet::new() })
     }
 
     /// What is known without asking sevDesk.
-    pub fn known(&self, step: &Step, action: &Action, subject: &Subject) -> Option<Obstacle> {
-        if subject.may_be_refused(action) && self.refusals.iter().any(|refusal| subject.was_meant_by(refusal)) {
-            let text = if subject.uploads_xml { texts::REFUSED_FILE } else { texts::REFUSED_BOOKING };
-            return Some(Obstacle::InSevdesk(text.to_owned()));
+    pub fn known(&mut self, step: &Step, action: &Action, subject: &Subject) -> Option<Obstacle> {
+        let was_refused =
+            subject.may_be_refused(action) && self.refusals.iter().any(|refusal| subject.was_meant_by(refusal));
+        self.refuses_xml |= was_refused && subject.uploads_xml;
+        if self.refuses_xml && subject.uploads_xml {
+            return Some(Obstacle::InSevdesk(texts::REFUSED_FILE.to_owned()));
+        }
+        if was_refused {
+            return Some(Obstacle::InSevdesk(texts::REFUSED_BOOKING.to_owned()));
         }
         (self.restriction)(&step.tools, &subject.footprint(action)).map(texts::restricted).map(Obstacle::InSevdesk)
     }

@@ -8,8 +8,7 @@ use super::lists::Lists;
 use super::obstacles::{Obstacle, Obstacles, Subject};
 use super::steps::Step;
 use super::texts;
-use crate::books::matching::MatchOutcome;
-use crate::books::month::{self, Action, History, Plan, Way};
+use crate::books::month::{self, Action, Doubt, History, Plan, Way};
 use crate::books::names::{Likeness, Name};
 use crate::books::reports::check::{CheckKind, Finding};
 use crate::books::{Period, RecordRef};
@@ -80,8 +79,7 @@ impl Sorter<'_> {
                 self.lists.questions.push(item.with_question("The last of `reasons` says what is in the way.", None));
             }
             (None, Way::Question(doubt, _), if_yes) => {
-                let has_no_document = line.is_none_or(|(_, outcome)| matches!(outcome, MatchOutcome::Undocumented(_)));
-                if has_no_document && if_yes.is_none() {
+                if *doubt != Doubt::Match && if_yes.is_none() {
                     let habit = item.name().and_then(|name| self.history.habit(name.reveal()));
                     item.booked_before = habit.as_ref().and_then(BookedBefore::of);
                 }

@@ -78,8 +78,8 @@ pub fn task(task: Task) -> String {
 pub const REFUSED_BOOKING: &str = "sevDesk refused to book this through its API. Under Bank, open the transaction and \
                                    assign any fee voucher first and then each document, as Teil einer Sammelbuchung.";
 
-pub const REFUSED_FILE: &str = "sevDesk refused this file through its API. Under Ausgaben, upload it as a voucher; the \
-                                next plan then books its payment.";
+pub const REFUSED_FILE: &str = "sevDesk refused an XML file through its API. Under Ausgaben, upload it as a voucher; \
+                                the next plan then books its payment.";
 
 pub fn restricted(rule: &str) -> String {
     format!("The restriction `{rule}` keeps this connector from doing it, so it is done in sevDesk, under Bank.")

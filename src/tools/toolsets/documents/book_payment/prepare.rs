@@ -18,6 +18,9 @@ use crate::tools::toolsets::documents::receipt::attachment::ReceiptAttachment;
 use crate::tools::toolsets::documents::voucher_checks::finalizing;
 use crate::tools::toolsets::documents::{naming, other_tools};
 
+const HOW_TO_FINISH: &str = "Look at its records. Book what is still open on them, and any unpaid fee voucher that it \
+                             made; sevdesk_reconcile_suggest finds them for a bank transaction.";
+
 impl PaymentPlan {
     /// Plans the bookings for `requests`. `add_index_to_error` is given the index of the request that an error is
     /// about. `fee_file` is the receipt for a new fee voucher.
@@ -158,6 +161,7 @@ impl PaymentPlan {
             days: self.payments.iter().flat_map(PlannedPayment::days).collect(),
             finalizes: self.payments.iter().any(|payment| payment.preparation.is_some()),
             does_work_of,
+            to_finish: (self.payments.len() > 1).then(|| HOW_TO_FINISH.to_owned()),
             ..Footprint::default()
         }
     }
