@@ -80,6 +80,7 @@ fn describe(entry: &HistoryEntry) -> Vec<String> {
     if let Some(warning) = entry.warning() {
         lines.push(format!("Warning: {warning}"));
     }
+    lines.extend(entry.to_finish.as_ref().map(|advice| format!("To finish: {advice}")));
     if !entry.warnings.is_empty() {
         lines.push(format!("Warning: {}", entry.warnings.join(" ")));
     }

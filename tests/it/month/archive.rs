@@ -20,7 +20,8 @@ crate::on_both_companies! {
         create_voucher(&user.sevdesk, &json!({"supplierName": "=1+1", "voucherDate": "30.06.2026"}), "10", 0);
         let before = user.sevdesk.company.fingerprint();
 
-        let saved = user.call_and_approve("archive_export", json!({"period": JUNE})).with_status("done")["record"].take();
+        let done = user.call_and_approve("archive_export", json!({"period": JUNE})).with_status("done");
+        let saved = &done["record"];
         assert_eq!([&saved["files"], &saved["withoutFile"]], [2, 1]);
         assert_eq!(user.sevdesk.company.fingerprint(), before);
         let file = std::fs::File::open(text(&saved["path"])).expect("the file");

@@ -90,12 +90,14 @@ crate::on_both_companies! {
         let bounced = bank_line(&user.sevdesk, 8, "357.00", CUSTOMER, "RE-2210 Einzug");
         let returned = bank_line(&user.sevdesk, 11, "-361.50", CUSTOMER, "Rücklastschrift AM04 RE-2210");
         let entry = suggestion_for(&mut user, &returned);
-        assert_eq!([&entry["looksLike"], &entry["pairedWith"], &entry["fee"]], [&json!("returned_debit"), &bounced, &json!("4.50")]);
+        assert_eq!([&entry["looksLike"], &entry["fee"]], ["returned_debit", "4.50"]);
+        assert_eq!(entry["pairedWith"], bounced);
         let planned = plan(&mut user.server);
         run_steps(&mut user, &planned);
         assert_eq!(statuses(&user.sevdesk, "/Invoice"), ["200"]);
         let profit = user.server.call("profit_and_loss", &json!({"period": "2026-06"})).ok();
-        assert_eq!([&profit["income"], &profit["expenses"], &profit["unassignedOutgoing"]["total"]], ["0.00", "4.50", "0.00"]);
+        assert_eq!([&profit["income"], &profit["expenses"]], ["0.00", "4.50"]);
+        assert_eq!(profit["unassignedOutgoing"]["total"], "0.00");
 
         let paid = bank_line(&user.sevdesk, 18, "357.00", CUSTOMER, "RE-2210");
         assert_eq!(suggestion_for(&mut user, &paid)["confidence"], "high");
@@ -103,7 +105,7 @@ crate::on_both_companies! {
 
     fn our_own_returned_debit_leaves_the_bill_open(options) {
         let mut user = ApprovingUser::with_options(&options);
-        let head = json!({"supplierName": "Netzwerk Beispiel GmbH", "description": "N-8812", "voucherDate": "01.06.2026"});
+        let head = json!({"supplierName": "Netzwerk Beispiel", "description": "N-8812", "voucherDate": "01.06.2026"});
         let bill = json!({"id": create_voucher(&user.sevdesk, &head, "50.00", 19)});
         bank_line(&user.sevdesk, 8, "-59.50", "Netzwerk Beispiel GmbH", "Rechnung N-8812");
         bank_line(&user.sevdesk, 9, "59.50", "Netzwerk Beispiel GmbH", "Rücklastschrift Rechnung N-8812");

@@ -24,7 +24,8 @@ crate::on_both_companies! {
         let mut user = ApprovingUser::with_options(&options);
         let id = bank_line(&user.sevdesk, 10, "-2142.00", "Technik Beispiel", "Kartenzahlung");
         let part = json!({"account": account(&user.sevdesk, "6815", "4930"), "taxRate": 19, "name": "Laptop"});
-        let arguments = json!({"id": id, "parts": [part], "file": user.sevdesk.put_file("a.pdf", text_pdf(&["Laptop"]))});
+        let file = user.sevdesk.put_file("a.pdf", text_pdf(&["Laptop"]));
+        let arguments = json!({"id": id, "parts": [part], "file": file});
         assert!(user.server.ask("transaction_book_to_account", &arguments).0.html().contains("above 800"));
         user.server = user.setup.start();
         let laptop = user.write("transaction_book_to_account", arguments);

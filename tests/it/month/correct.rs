@@ -25,7 +25,8 @@ crate::on_both_companies! {
         assert_eq!([&corrected["id"], &corrected["status"]], [&voucher["id"], &json!("paid")]);
         assert_eq!(postings(&mut user, &voucher), [format!("{new} 119.00 19")]);
         assert_eq!(user.get("transaction", &json!({"id": line}))["status"], "booked");
-        assert_eq!((findings(&mut user, "voucher_without_file").len(), statuses(&user.sevdesk, "/Voucher").len()), (0, 1));
+        assert!(findings(&mut user, "voucher_without_file").is_empty());
+        assert_eq!(statuses(&user.sevdesk, "/Voucher"), ["1000"]);
     }
 
     fn the_real_receipt_replaces_a_self_made_one_and_brings_its_vat(options) {
