@@ -42,6 +42,8 @@ pub const SUPPLIES: AccountGroup =
 /// Materials, goods for resale and outside services, which go into what the firm sells.
 pub const COST_OF_SALES: AccountGroup = AccountGroup { skr03: &[3000..=3969], skr04: &[5000..=5999] };
 pub const STAFF_COSTS: AccountGroup = AccountGroup { skr03: &[4100..=4199], skr04: &[6000..=6199] };
+/// Meals, hotels and fares, which are taxed where they are had.
+pub const TRAVEL: AccountGroup = AccountGroup { skr03: &[4650..=4680], skr04: &[6640..=6680] };
 /// Bank charges, insurance and interest, which bear no VAT wherever the supplier sits (§4 Nr. 8 and 10 UStG).
 pub const EXEMPT_SERVICES: AccountGroup = AccountGroup {
     skr03: &[2100..=2149, 4360..=4370, 4520..=4520, 4970..=4970],

@@ -2,11 +2,11 @@
 
 use super::inputs::{MonthInputs, payee};
 use super::way::{Action, Booking, Doubt, Part, Task, Way};
-use super::written_values::amount_after;
+use super::written_values::{amount_after, states_other_amount};
 use crate::books::matching::{ReturnedDebit, TransactionCategory, UnassignedTransaction};
 use crate::books::standard_accounts::{BANK_CHARGES, INTEREST_PAID, PASS_THROUGH};
 use crate::books::words::Words;
-use crate::books::{Money, Transaction, TransactionStatus};
+use crate::books::{Document, Money, Transaction, TransactionStatus};
 
 /// Both halves of a returned debit are entered under this name. Under the party's own, they would pass for its bills.
 const RETURNED_DEBIT: &str = "Rücklastschrift";
@@ -15,7 +15,9 @@ const CERTAIN_FEE_WORDS: &str = "kontofuehr bankgebuehr kontogebuehr entgeltabsc
 const PARTS_OF_FEE_WORDS: &str = "entgelt gebuehr abschluss konto kosten kart ueberweis lastschrift bargeld auszahl \
                                   buchung posten ausland umsatz umsaetze monat quartal jahres echtzeit anlage siehe \
                                   januar februar maerz april juni juli august ember oktober sepa fuer";
-const NOT_ONLY_FEES: &str = "zins darlehen depot schliessfach mwst umsatzsteuer _ust_";
+const NOT_ONLY_FEES: &str = "zins darlehen kartenabrechnung monatsumsatz depot schliessfach mwst umsatzsteuer _ust_";
+/// A larger sum may be a card's settlement or interest, unless the bank's fees have been that high before.
+const USUAL_FEE_CENTS: i64 = 5000;
 const NOT_A_BANK: &str = "datenbank werkbank sonnenbank fensterbank blutbank paypal";
 
 fn is_a_bank(name: &str) -> bool {
@@ -27,10 +29,16 @@ impl MonthInputs<'_> {
     pub(super) fn way_for_fee(&self, transaction: &Transaction) -> Way {
         let words = Words::of([transaction.purpose_for_matching()]);
         let is_fee_word = |word: &str| word.len() <= 3 || Words::of([Some(word)]).has_part(PARTS_OF_FEE_WORDS);
+        let account = self.number_of(BANK_CHARGES);
+        let habit = self.history.habit(payee(transaction));
+        let as_fee = habit.filter(|habit| habit.account().is_some_and(|used| used.number == Some(account)));
+        let last_fee = as_fee.map_or(Money::ZERO, |habit| habit.latest.sums.gross);
         let is_certain = is_a_bank(payee(transaction))
+            && -transaction.amount <= Money::cents(USUAL_FEE_CENTS).max(last_fee + last_fee)
+            && !states_other_amount(transaction)
             && !words.has_part(NOT_ONLY_FEES)
             && (words.has_start(CERTAIN_FEE_WORDS) || words.each().all(is_fee_word));
-        let step = self.step(transaction, vec![Part::named("Bankgebühren", self.number_of(BANK_CHARGES))].into());
+        let step = self.step(transaction, vec![Part::named("Bankgebühren", account)].into());
         step.unless((!is_certain).then_some(Doubt::Kind(TransactionCategory::Fees)))
     }
 
@@ -55,9 +63,13 @@ impl MonthInputs<'_> {
     /// `transaction` is one half of the pair. The two pass through, so that the bill between them stays open.
     pub(super) fn way_for_return(&self, transaction: &Transaction, pair: &ReturnedDebit) -> Way {
         let (other, is_the_return) = (pair.other_than(transaction.id), pair.returned.id == transaction.id);
-        let mut vouchers = self.history.made_for(other.id);
-        let other_passes_through = other.status == TransactionStatus::Unassigned
-            || vouchers.any(|voucher| voucher.party.name.as_deref() == Some(RETURNED_DEBIT));
+        let passes_through = |voucher: &Document| voucher.party.name.as_deref() == Some(RETURNED_DEBIT);
+        // A voucher that was made for the debit can be paid by no other line, so reopening it would strand it.
+        if is_the_return && !self.history.made_for(other.id).all(passes_through) {
+            return Way::question(Doubt::ReturnOfDirectBooking);
+        }
+        let other_passes_through =
+            other.status == TransactionStatus::Unassigned || self.history.made_for(other.id).any(passes_through);
         if !other_passes_through {
             return match is_the_return && other.status == TransactionStatus::Booked && !other.enshrined {
                 true => Way::Step(Action::Reset(other.id)),

@@ -8,13 +8,13 @@ use crate::books::standard_accounts::OTHER_EXPENSES;
 use crate::books::voucher::booking::PositionInput;
 use crate::books::voucher::concerns::{is_above_low_value_limit, names_a_thing_that_lasts};
 use crate::books::voucher::from_transaction::PartInput;
-use crate::books::voucher::own_number;
 use crate::books::words::Words;
 use crate::books::{Document, DocumentId, Money, Sums, Transaction};
 
 /// A card or a debit never cites the bill's number, so the name, the amount and a day this close must do.
 const DAYS_TO_PAY_WITHOUT_NUMBER: std::ops::RangeInclusive<i32> = -3..=31;
-const MAX_DAYS_TO_EARLIER_VOUCHER: i32 = 45;
+/// These are not deductible as other costs are.
+const GIFT_WORDS: &str = "geschenk praesent gutschein spende";
 const MEAL_WORDS: &str = "restaurant gasthaus gasthof gaststaette bistro trattoria speisen bewirtung";
 
 /// How a line fits the bill in a file.
@@ -110,7 +110,10 @@ impl MonthInputs<'_> {
 
     /// `action` is given a part for each position of the bill, the largest first.
     fn way_for_bill(&self, bill: &Bill, action: impl FnOnce(Vec<Part>) -> Action) -> Way {
-        if let Some(voucher) = self.voucher_that_may_be(bill) {
+        let Document { number, day, sums, .. } = &bill.voucher;
+        if let Some(voucher) =
+            day.and_then(|day| self.voucher_for_bill(bill.supplier(), number.as_deref(), day, sums.gross))
+        {
             return Way::question(Doubt::MayBeEntered(voucher.id));
         }
         let is_asset =
@@ -119,8 +122,8 @@ impl MonthInputs<'_> {
             return Way::InSevdesk(Task::Asset);
         }
         let habit = self.history.habit(bill.supplier());
-        let names = bill.lines.iter().map(|(name, _)| name.as_str()).chain([bill.supplier()]);
-        if habit.as_ref().map_or_else(|| Words::of(names.map(Some)).has(MEAL_WORDS), |habit| habit.is_a_meal()) {
+        let words = Words::of(bill.lines.iter().map(|(name, _)| name.as_str()).chain([bill.supplier()]).map(Some));
+        if habit.as_ref().map_or_else(|| words.has(MEAL_WORDS), |habit| habit.is_a_meal()) {
             return Way::question(Doubt::BillIsMeal);
         }
         let part = |position: &PositionInput| {
@@ -139,7 +142,7 @@ impl MonthInputs<'_> {
         }
         let may_be_asset = |part: &Part| {
             let net = Sums::of(part.amount.unwrap_or_default(), part.rate.unwrap_or_default(), false).net;
-            is_above_low_value_limit(net) && self.is_for_supplies(part)
+            self.may_be_asset(net, part.account, habit.as_ref())
         };
         let is_as_before = habit.as_ref().is_none_or(|habit| {
             habit.is_a_steady_cost() && self.part_like(habit).is_some_and(|part| part.like.is_none())
@@ -147,21 +150,9 @@ impl MonthInputs<'_> {
         let doubts = [
             (Doubt::BillHasWarnings, bill.has_warnings),
             (Doubt::BillMayBeAsset, parts.iter().any(may_be_asset)),
-            (Doubt::BillAccount, !is_as_before),
+            (Doubt::BillAccount, !is_as_before || words.has_part(GIFT_WORDS)),
             (Doubt::BooksHaveGaps, self.has_gaps),
         ];
         Way::Step(action(parts)).unless(doubts.into_iter().find_map(|(doubt, applies)| applies.then_some(doubt)))
-    }
-
-    /// A voucher that was entered without the bill at hand has neither its number nor its file.
-    fn voucher_that_may_be(&self, bill: &Bill) -> Option<&Document> {
-        self.history.find(bill.supplier(), |voucher| {
-            let days_apart = voucher.day.zip(bill.voucher.day).map(|(one, other)| one.days_since(other).abs());
-            let lacks_bill =
-                !voucher.has_file || voucher.number.is_none() || own_number::transaction_of(voucher).is_some();
-            voucher.has_number(bill.voucher.number.as_deref())
-                || (voucher.sums_in_own_currency().gross == bill.voucher.sums.gross
-                    && days_apart.is_some_and(|days| days == 0 || (lacks_bill && days <= MAX_DAYS_TO_EARLIER_VOUCHER)))
-        })
     }
 }

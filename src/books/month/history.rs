@@ -29,7 +29,7 @@ pub struct Habit<'a> {
     pub latest: &'a Document,
     shares: &'a [DocumentShare],
     pub times: usize,
-    /// All of them have the same tax rule, accounts and rates.
+    /// All of them have the same tax rule, accounts and rates, and the name is not merely a part of the payee's.
     pub is_steady: bool,
 }
 
@@ -69,6 +69,11 @@ impl<'a> History<'a> {
         vouchers.filter(|voucher| fits(voucher)).min_by_key(|voucher| voucher.newest_first())
     }
 
+    /// The newest voucher of any supplier that fits.
+    pub(super) fn find_any(&self, fits: impl Fn(&Document) -> bool) -> Option<&'a Document> {
+        self.vouchers.iter().copied().find(|voucher| fits(voucher))
+    }
+
     pub(super) fn had_vat(&self, payee: &str) -> bool {
         let mut latest = self.of_similar_names(payee).flat_map(|(_, all)| all.iter().take(VOUCHERS_CHECKED_FOR_VAT));
         latest.any(|voucher| voucher.r#type == DocumentType::Expense && voucher.has_vat_or_reverse_charge())
@@ -95,7 +100,9 @@ impl<'a> History<'a> {
             let place = |share: &DocumentShare| (share.rate, share.account.as_ref().map(|account| account.number));
             Some((voucher.tax_rule, self.shares(voucher)?.iter().map(place).collect::<BTreeSet<_>>()))
         };
-        let is_steady = vouchers.iter().all(|voucher| manner(voucher) == manner(latest));
+        let known_name = Name::of(latest.party.name.as_deref().unwrap_or_default());
+        let is_steady = vouchers.iter().all(|voucher| manner(voucher) == manner(latest))
+            && Name::of(payee).key().len() <= known_name.key().len();
         Some(Habit { latest, shares: self.shares(latest)?, times: vouchers.len(), is_steady })
     }
 
@@ -116,7 +123,7 @@ impl<'a> History<'a> {
     }
 
     pub(super) fn with_id(&self, id: DocumentId) -> Option<&'a Document> {
-        self.vouchers.iter().copied().find(|voucher| voucher.id == id)
+        self.find_any(|voucher| voucher.id == id)
     }
 
     pub(super) fn made_for(&self, transaction: TransactionId) -> impl Iterator<Item = &'a Document> {
@@ -133,6 +140,10 @@ impl Habit<'_> {
     pub(super) fn account_at(&self, rate: Decimal) -> Option<&ChartAccount> {
         let at_rate = self.shares.iter().filter(|share| share.rate == Some(rate));
         at_rate.max_by_key(|share| share.sums.gross).map_or_else(|| self.account(), |share| share.account.as_deref())
+    }
+
+    pub(super) fn rates(&self) -> BTreeSet<Decimal> {
+        self.shares.iter().filter_map(|share| share.rate).collect()
     }
 
     pub fn only_rate(&self) -> Option<Decimal> {

@@ -3,16 +3,20 @@
 use super::history::{Habit, History};
 use super::way::{Action, Booking, Doubt, Part, Task, Way};
 use crate::books::matching::{Candidate, MatchOutcome, OwnCompany, UnassignedTransaction};
-use crate::books::standard_accounts::{LOW_VALUE_ASSETS, SUPPLIES, StandardAccount};
+use crate::books::names::{Likeness, Name};
+use crate::books::standard_accounts::{AccountGroup, COST_OF_SALES, LOW_VALUE_ASSETS, SUPPLIES, StandardAccount};
 use crate::books::voucher::booking::{AccountAssigner, PositionInput, RuleChoice};
+use crate::books::voucher::concerns::is_above_low_value_limit;
 use crate::books::voucher::from_transaction::{PartBooker, PartInput, UsedAccount};
 use crate::books::voucher::own_number;
 use crate::books::{
-    BankAccount, BookingAccount, Company, Document, Money, Period, PostedAccount, ReferenceId, Transaction, User,
+    BankAccount, BookingAccount, Company, Day, Document, Money, Period, PostedAccount, ReferenceId, Transaction, User,
 };
 
 /// A voucher of this age may be for the payment, although it is marked as paid in some other way.
 const MAX_DAYS_TO_SAME_VOUCHER: i32 = 14;
+const MAX_DAYS_TO_VOUCHER_WITH_BILL: i32 = 7;
+const MAX_DAYS_TO_VOUCHER_WITHOUT_BILL: i32 = 45;
 
 pub struct MonthInputs<'a> {
     pub period: Period,
@@ -51,7 +55,7 @@ pub struct Bill {
     pub is_in_euros: bool,
     pub rule: RuleChoice,
     pub positions: Vec<PositionInput>,
-    /// The name and the net amount of each line.
+    /// The name of each line, and its net amount for one unit.
     pub lines: Vec<(String, Money)>,
     pub has_warnings: bool,
 }
@@ -84,9 +88,36 @@ impl MonthInputs<'_> {
         Some(Part { account, rule: habit.latest.tax_rule, like, ..Part::default() })
     }
 
-    /// Whether the part is on one of the accounts on which things are bought.
-    pub(super) fn is_for_supplies(&self, part: &Part) -> bool {
-        [SUPPLIES, LOW_VALUE_ASSETS].iter().any(|group| group.holds(self.company.chart(), part.account))
+    /// A dear purchase is a running cost for certain only if the supplier's bills have been that high before.
+    pub(super) fn may_be_asset(&self, net: Money, account: u32, habit: Option<&Habit>) -> bool {
+        let is_among = |group: AccountGroup| group.holds(self.company.chart(), account);
+        let is_usual = habit.is_some_and(|habit| habit.latest.sums.net + habit.latest.sums.net >= net);
+        is_above_low_value_limit(net)
+            && (is_among(SUPPLIES) || is_among(LOW_VALUE_ASSETS) || !(is_usual || is_among(COST_OF_SALES)))
+    }
+
+    /// A voucher that was entered without the bill at hand has neither its number nor its file. One for a bill that was
+    /// paid through a service may bear that service's name.
+    pub(super) fn voucher_for_bill(
+        &self,
+        supplier: &str,
+        number: Option<&str>,
+        day: Day,
+        gross: Money,
+    ) -> Option<&Document> {
+        let has_amount = |voucher: &Document| voucher.sums_in_own_currency().gross == gross;
+        let of_supplier = self.history.find(supplier, |voucher| {
+            let lacks_bill =
+                !voucher.has_file || voucher.number.is_none() || own_number::transaction_of(voucher).is_some();
+            let max_days = if lacks_bill { MAX_DAYS_TO_VOUCHER_WITHOUT_BILL } else { MAX_DAYS_TO_VOUCHER_WITH_BILL };
+            let is_near = voucher.day.is_some_and(|other| other.days_since(day).abs() <= max_days);
+            voucher.has_number(number) || (has_amount(voucher) && is_near)
+        });
+        of_supplier.or_else(|| self.history.find_any(|voucher| has_amount(voucher) && voucher.has_number(number)))
+    }
+
+    pub(super) fn is_a_user(&self, name: &str) -> bool {
+        self.users.iter().any(|user| Name::of(&user.name).likeness(&Name::of(name)) != Likeness::Different)
     }
 
     fn assigner(&self) -> AccountAssigner<'_> {
@@ -130,10 +161,25 @@ impl MonthInputs<'_> {
         if let Err(task) = self.can_book(&parts, transaction.amount > Money::ZERO, booking.file.is_some()) {
             return Way::InSevdesk(task);
         }
-        match self.voucher_that_may_be_for(transaction, booking.supplier_name.as_deref()) {
-            Some(voucher) => Way::question(Doubt::MayBeEntered(voucher.id)),
-            None => Way::Step(Action::BookToAccounts(booking)).unless(self.has_gaps.then_some(Doubt::BooksHaveGaps)),
+        if let Some(voucher) = self.voucher_that_may_be_for(transaction, booking.supplier_name.as_deref()) {
+            return Way::question(Doubt::MayBeEntered(voucher.id));
         }
+        // A receipt says which bill is paid, and a returned debit pays none.
+        let unpaid = booking.supplier_name.is_none().then(|| self.unpaid_voucher_like(transaction)).flatten();
+        let doubt = unpaid.map(|voucher| Doubt::UnpaidVoucher(voucher.id));
+        Way::Step(Action::BookToAccounts(booking)).unless(doubt.or(self.has_gaps.then_some(Doubt::BooksHaveGaps)))
+    }
+
+    /// People name the vouchers for taxes, wages and fees as they like, and may pay them in parts.
+    fn unpaid_voucher_like(&self, transaction: &Transaction) -> Option<&Document> {
+        let is_unpaid = |voucher: &Document| {
+            voucher.payable_amount() > Money::ZERO
+                && voucher.brings_money_in() == (transaction.amount > Money::ZERO)
+                && own_number::transaction_of(voucher).is_none()
+        };
+        let has_amount = |voucher: &Document| voucher.payable_amount() == transaction.amount.abs();
+        let by_amount = self.history.find_any(|voucher| has_amount(voucher) && is_unpaid(voucher));
+        by_amount.or_else(|| self.history.find(payee(transaction), is_unpaid))
     }
 
     pub(super) fn voucher_that_may_be_for(&self, transaction: &Transaction, name: Option<&str>) -> Option<&Document> {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::bills::BillFit;
-use super::inputs::{MonthInputs, payee};
+use super::inputs::{MonthInputs, ReceiptFile, payee};
 use super::way::{Action, Booking, Doubt, Task, Way};
 use crate::books::matching::{
     Confidence, MatchOutcome, MatchReason, TransactionCategory, UnassignedTransaction, is_same_payment_service,
@@ -127,6 +127,7 @@ impl MonthInputs<'_> {
             MatchOutcome::Matched { confidence: Confidence::High, .. } => self.way_for_match(outcome, hints),
             _ if self.is_from_own_service_account(transaction) => Way::InSevdesk(Task::TransferFromService),
             _ if fits_by_amount_alone(outcome) && !hints.is_empty() => Way::question(Doubt::FileMayFit),
+            _ if self.needs_statement_as_voucher(outcome, hints) => Way::question(Doubt::PayoutStatement),
             MatchOutcome::Matched { .. } => self.way_for_match(outcome, hints).unless(Some(Doubt::Match)),
             MatchOutcome::Undecided { reason: MatchReason::Offset, .. } => Way::InSevdesk(Task::Offset),
             MatchOutcome::Undecided { .. } => Way::question(Doubt::Match),
@@ -147,6 +148,19 @@ impl MonthInputs<'_> {
             && others.any(|account| account.active && is_same_payment_service(&account.name, payee(transaction)))
     }
 
+    /// With the statement's voucher, matching can find a payout's invoices by their sum, and the fee gets its tax.
+    fn needs_statement_as_voucher(&self, outcome: &MatchOutcome, hints: &[usize]) -> bool {
+        match outcome {
+            MatchOutcome::Undocumented(TransactionCategory::Payout) => !hints.is_empty(),
+            MatchOutcome::Matched { allocations, .. } if outcome.needs_a_new_fee_voucher() => {
+                let open = |index: usize| self.candidates[index].document.payable_amount();
+                let fee = allocations.iter().map(|share| open(share.candidate_index) - share.amount).sum();
+                hints.iter().any(|file| self.files[*file].shows_tax_on(fee))
+            }
+            _ => false,
+        }
+    }
+
     fn way_for_match(&self, outcome: &MatchOutcome, hints: &[usize]) -> Way {
         if outcome.candidate_indexes().into_iter().any(|index| self.candidates[index].document.foreign.is_some()) {
             return Way::InSevdesk(Task::ForeignDocument);
@@ -164,6 +178,9 @@ impl MonthInputs<'_> {
         use TransactionCategory::*;
         let doubt = Doubt::Kind(category);
         match category {
+            OwnTransfer if self.is_a_user(payee(transaction)) && !self.own_company.is_other_side_of(transaction) => {
+                Way::question(Doubt::TransferOrPrivate)
+            }
             OwnTransfer | CashWithdrawal => Way::InSevdesk(Task::Kind(category)),
             Private => Way::Question(doubt, Some(Action::MarkPrivate)),
             Tax | Fees | Wages | SocialInsurance if self.history.had_vat(payee(transaction)) => {
@@ -182,8 +199,10 @@ impl MonthInputs<'_> {
         if let Some(voucher) = self.voucher_that_may_be_for(transaction, None) {
             return Way::question(Doubt::MayBeEntered(voucher.id));
         }
+        let is_for_an_asset = |file: &ReceiptFile| file.states(-transaction.amount) && file.bills_an_asset();
         let habit = self.history.habit(payee(transaction)).filter(|habit| habit.is_a_steady_cost());
         match habit.and_then(|habit| self.part_like(&habit)) {
+            _ if matches!(hints, [only] if is_for_an_asset(&self.files[*only])) => Way::InSevdesk(Task::Asset),
             _ if !hints.is_empty() => Way::question(Doubt::FileMayFit),
             _ if self.history.had_vat(payee(transaction)) => Way::question(Doubt::PayeeHadVat),
             Some(part) => self.step(transaction, vec![part].into()).unless(Some(Doubt::AsBefore)),

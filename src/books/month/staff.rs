@@ -12,6 +12,10 @@ use crate::books::words::Words;
 
 const NOT_ONLY_PAY: &str = "_rechnung _re_ _rg_ honorar vorschuss darlehen spesen reisekosten auslage erstattung \
                             pfaendung unternehmer inhaber buchhaltung buchfuehrung";
+/// A tradesman bills Lohn too, so with a new payee any other word leaves a doubt.
+const PARTS_OF_PAY_WORDS: &str = "lohn loehne gehalt gehaelter minijob abrechnung zahlung monat netto pers sala eref \
+                                  svwz sepa ueberweisung dauerauftrag fuer januar februar maerz april juni juli \
+                                  august ember oktober";
 /// A bureau that does the payroll writes the same words on its bills.
 const NOT_A_PERSON: &str = "buero service steuer kanzlei beratung lohn personal kasse verein";
 const NOT_FOR_STAFF: &str = "freiwillig privat mitglied versichertenn saeumnis mahn berufsgenossenschaft kuenstler";
@@ -19,8 +23,7 @@ const NOT_FOR_STAFF: &str = "freiwillig privat mitglied versichertenn saeumnis m
 impl MonthInputs<'_> {
     pub(super) fn way_for_wages(&self, transaction: &Transaction) -> Way {
         let (name, words) = (payee(transaction), Words::of([transaction.purpose_for_matching()]));
-        let mut insiders = self.users.iter().map(|user| &user.name).chain([&self.company.name]);
-        if insiders.any(|insider| Name::of(insider).likeness(&Name::of(name)) != Likeness::Different) {
+        if self.is_a_user(name) || Name::of(&self.company.name).likeness(&Name::of(name)) != Likeness::Different {
             return Way::question(Doubt::Kind(TransactionCategory::Wages));
         }
         let account = match (words.has_start("lohn loehne"), words.has_start("gehalt gehaelter")) {
@@ -31,7 +34,11 @@ impl MonthInputs<'_> {
         };
         let name_words = Words::of([Some(name)]);
         let is_a_person = name_words.each().count() > 1 && !has_legal_form(name) && !name_words.has_part(NOT_A_PERSON);
-        let is_certain = is_a_person && !words.has_part(NOT_ONLY_PAY);
+        let is_pay_word = |word: &str| {
+            word.len() <= 3 || name_words.has(word) || Words::of([Some(word)]).has_part(PARTS_OF_PAY_WORDS)
+        };
+        let is_plain = self.history.habit(name).is_some() || words.each().all(is_pay_word);
+        let is_certain = is_a_person && is_plain && !words.has_part(NOT_ONLY_PAY);
         self.staff_cost(transaction, "Lohn und Gehalt", account, is_certain, TransactionCategory::Wages)
     }
 

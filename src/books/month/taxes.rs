@@ -2,6 +2,7 @@
 
 use super::inputs::{MonthInputs, payee};
 use super::way::{Doubt, Part, Way};
+use super::written_values::states_other_amount;
 use crate::books::matching::TransactionCategory;
 use crate::books::standard_accounts::{TRADE_TAX, VAT_PREPAYMENTS, WAGES_AND_SALARIES};
 use crate::books::words::Words;
@@ -11,8 +12,8 @@ const TAX_OFFICE: &str = "finanzamt finanzkasse";
 const TOWN: &str = "stadt gemeinde landeshauptstadt steueramt";
 /// These belong on other accounts, or are the owner's own.
 const OTHER_DUES: &str = "einkommen eink_st est_ koerperschaft koerp_st kst_ kfz kraftfahrzeug kapitalertrag grund \
-                          saeumnis saeumn verspaet zins einfuhr sondervor zwangsgeld jahres nachzahlung bescheid \
-                          abfall muell";
+                          saeumnis saeumn versp kapest kap_est zins einfuhr sondervor zwangsgeld jahres nachzahlung \
+                          bescheid abfall muell";
 const MONTHS_AND_QUARTERS: &str = "jan feb mrz maer mar apr mai jun jul aug sep okt nov dez januar februar maerz \
                                    april juni juli august sept september oktober november dezember q vj kvj quartal";
 
@@ -56,12 +57,15 @@ fn tax_of(payee: &str, purpose: &str) -> Option<Tax> {
 
 impl MonthInputs<'_> {
     pub(super) fn way_for_tax(&self, transaction: &Transaction) -> Way {
+        let question = Way::question(Doubt::Kind(TransactionCategory::Tax));
         let (name, account) = match tax_of(payee(transaction), transaction.purpose_for_matching().unwrap_or_default()) {
+            // The wage tax comes with its surcharges, which go on the same account.
+            Some(Tax::Vat | Tax::Trade) if states_other_amount(transaction) => return question,
             Some(Tax::Vat) => ("Umsatzsteuer-Vorauszahlung", VAT_PREPAYMENTS),
             // sevDesk books wages by the net method, so the tax on them is a cost when it is paid.
             Some(Tax::Wage) => ("Lohnsteuer", WAGES_AND_SALARIES),
             Some(Tax::Trade) => ("Gewerbesteuer", TRADE_TAX),
-            None => return Way::question(Doubt::Kind(TransactionCategory::Tax)),
+            None => return question,
         };
         let account = self.number_of(account);
         let earlier = self.history.tax_payment_on(account, transaction.amount > Money::ZERO);

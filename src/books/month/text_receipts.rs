@@ -16,7 +16,9 @@ const DATE_LABELS: &str = "datum date rechnungsdatum belegdatum invoice_date";
 const NOT_AN_INVOICE: &str = "mahnung erinnerung angebot proforma pro_forma auftragsbestaetigung bestellbestaetigung \
                               lieferschein gutschrift storno kostenvoranschlag anzahlung abschlag reminder quote";
 const OTHER_CURRENCIES: &str = "usd gbp chf";
-const MAX_DAYS_TO_PAY: i32 = 45;
+const MAX_DAYS_TO_PAY: i32 = 60;
+/// After that, a payment that cites no number may be for the next month's bill.
+const MAX_DAYS_TO_PAY_WITHOUT_NUMBER: i32 = 25;
 /// One earlier voucher is no habit.
 const MIN_TIMES_BOOKED: usize = 2;
 const MAX_HINTS: usize = 3;
@@ -34,7 +36,19 @@ impl ReceiptFile {
         word.len() >= MIN_WORD_LENGTH && texts.into_iter().flatten().any(|text| text::folded(text).contains(&word))
     }
 
-    fn states(&self, amount: Money) -> bool {
+    /// Whether one of its lines names a thing that lasts, at a price above the limit for low-value assets.
+    pub(super) fn bills_an_asset(&self) -> bool {
+        let is_dear = |line: &str| amounts_in(line).into_iter().min().is_some_and(is_above_low_value_limit);
+        self.text().is_some_and(|text| text.lines().any(|line| names_a_thing_that_lasts(Some(line)) && is_dear(line)))
+    }
+
+    /// A fee voucher that is made on the way has no VAT, so it does not do for such a statement.
+    pub(super) fn shows_tax_on(&self, fee: Money) -> bool {
+        let is_taxed = |text: &str| !shows_vat(text, fee, None, Decimal::ZERO);
+        self.text().is_some_and(is_taxed) || self.bill().is_some()
+    }
+
+    pub(super) fn states(&self, amount: Money) -> bool {
         [Some(self.name.as_str()), self.text()].into_iter().flatten().any(|text| amounts_in(text).contains(&amount))
             || self.bill().is_some_and(|bill| bill.voucher.sums.gross.abs() == amount)
     }
@@ -47,6 +61,15 @@ fn shows_vat(written: &str, gross: Money, rule: Option<TaxRule>, rate: Decimal) 
     let mentions_reverse_charge = Words::of([Some(written)]).has_part("reverse_charge steuerschuldnerschaft");
     let has_tax_at_rate = if rate.is_zero() { !(1..=27).map(Decimal::from).any(states_tax) } else { states_tax(rate) };
     has_tax_at_rate && mentions_reverse_charge == rule.is_some_and(TaxRule::is_owed_by_buyer)
+}
+
+fn follows_bill(transaction: &Transaction, number: &str, date: Day) -> bool {
+    let shape = |number: &str| text::folded(number).replace(|c: char| c.is_ascii_digit(), "9");
+    let pieces = transaction.purpose_for_matching().unwrap_or_default().split_whitespace();
+    let cited: Vec<&str> = pieces.filter(|piece| shape(piece) == shape(number)).collect();
+    let max_days = if cited.is_empty() { MAX_DAYS_TO_PAY_WITHOUT_NUMBER } else { MAX_DAYS_TO_PAY };
+    (cited.is_empty() || cited.iter().any(|piece| piece.eq_ignore_ascii_case(number)))
+        && (0..=max_days).contains(&transaction.date.days_since(date))
 }
 
 impl MonthInputs<'_> {
@@ -67,23 +90,25 @@ impl MonthInputs<'_> {
             return None;
         }
         let habit = self.history.habit(payee(transaction))?;
-        let (supplier, rate) = (habit.latest.party.name.as_deref()?, habit.only_rate()?);
-        let (words, part) = (Words::of([Some(written)]), self.part_like(&habit)?);
+        let (supplier, rule) = (habit.latest.party.name.as_deref()?, habit.latest.tax_rule);
+        let rate = habit.rates().into_iter().find(|rate| shows_vat(written, gross, rule, *rate))?;
+        let account = habit.account_at(rate)?.number?;
         let number = value_after(written, NUMBER_LABELS)?;
         let date: Day = value_after(written, DATE_LABELS)?.parse().ok()?;
-        let may_be_asset = is_above_low_value_limit(Sums::of(gross, rate, false).net)
-            && (written.lines().any(|line| names_a_thing_that_lasts(Some(line))) || self.is_for_supplies(&part));
+        let (words, net) = (Words::of([Some(written)]), Sums::of(gross, rate, false).net);
+        let mut bills = self.files.iter().filter_map(ReceiptFile::bill);
         let is_certain = habit.is_a_steady_cost()
             && habit.times >= MIN_TIMES_BOOKED
             && Name::of(supplier).occurs_in(&Name::of(written))
             && !words.has_part(NOT_AN_INVOICE)
             && !(words.has(OTHER_CURRENCIES) || written.contains(['$', '£']))
-            && (0..=MAX_DAYS_TO_PAY).contains(&transaction.date.days_since(date))
-            && shows_vat(written, gross, part.rule, rate)
-            && !may_be_asset
-            && self.history.find(supplier, |voucher| voucher.has_number(Some(number))).is_none();
+            && follows_bill(transaction, number, date)
+            && !(self.may_be_asset(net, account, Some(&habit)) || self.files[file].bills_an_asset())
+            && self.voucher_for_bill(supplier, Some(number), date, gross).is_none()
+            && !bills.any(|bill| bill.voucher.has_number(Some(number)));
+        let like = (!self.offers(account)).then_some(habit.latest.id);
         is_certain.then(|| Booking {
-            parts: vec![Part { rate: Some(rate), ..part }],
+            parts: vec![Part { account, rate: Some(rate), rule, like, ..Part::default() }],
             file: Some(file),
             supplier_name: Some(supplier.to_owned()),
             number: Some(text::one_line(number, 100)),

@@ -60,6 +60,11 @@ pub enum Doubt {
     FileMayFit,
     AsBefore,
     MayBeEntered(DocumentId),
+    /// This unpaid voucher has the line's payee or its amount, but not both.
+    UnpaidVoucher(DocumentId),
+    TransferOrPrivate,
+    PayoutStatement,
+    ReturnOfDirectBooking,
     PartlyBooked,
     Interest,
     OtherHalfIsBooked,

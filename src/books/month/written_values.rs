@@ -1,7 +1,7 @@
 //! Finds amounts and labelled values in the text of a receipt or a transfer.
 
 use crate::books::words::Words;
-use crate::books::{Money, text};
+use crate::books::{Money, Transaction, text};
 
 /// Every amount with cents, in German or English spelling. A date or a percentage is none.
 pub fn amounts_in(written: &str) -> Vec<Money> {
@@ -19,6 +19,12 @@ pub fn amounts_in(written: &str) -> Vec<Money> {
     };
     let written = written.replace(" %", "%");
     written.split(|c: char| !c.is_ascii_digit() && !".,%".contains(c)).filter_map(amount).collect()
+}
+
+/// Whether a transfer's purpose names an amount that is not its own. Only a comma counts, since months have a point.
+pub fn states_other_amount(transaction: &Transaction) -> bool {
+    let purpose = transaction.purpose_for_matching().unwrap_or_default().replace('.', "");
+    amounts_in(&purpose).into_iter().any(|amount| amount != transaction.amount.abs())
 }
 
 /// The first amount after a word that holds `label`, if no other long word comes between them.

@@ -1,7 +1,9 @@
 //! What a tax adviser would query on an expense voucher, though sevDesk accepts it.
 
 use crate::books::chart::{AccountClass, Chart, ChartAccount, TaxTreatment};
-use crate::books::standard_accounts::{COST_OF_SALES, EXEMPT_SERVICES, LOW_VALUE_ASSETS, STAFF_COSTS, SUPPLIES};
+use crate::books::standard_accounts::{
+    COST_OF_SALES, EXEMPT_SERVICES, LOW_VALUE_ASSETS, STAFF_COSTS, SUPPLIES, TRAVEL,
+};
 use crate::books::words::Words;
 use crate::books::{Document, DocumentType, FullDocument, Money, TaxRule, names};
 
@@ -9,22 +11,12 @@ use crate::books::{Document, DocumentType, FullDocument, Money, TaxRule, names};
 const LOW_VALUE_LIMIT_CENTS: i64 = 80_000;
 /// A small business books its VAT as cost, but the limit is still net of it.
 const LOW_VALUE_LIMIT_WITH_VAT_CENTS: i64 = 95_200;
-const THINGS_THAT_LAST: &str = "laptop notebook macbook computer rechner workstation drucker plotter monitor \
+const THINGS_THAT_LAST: &str = "laptop notebook macbook thinkpad computer rechner workstation drucker plotter monitor \
                                 bildschirm kamera objektiv maschine schreibtisch schrank smartphone iphone ipad \
                                 tablet beamer fahrrad e_bike _pc _imac";
 const NOT_A_PURCHASE: &str = "miete leasing reparatur wartung versicherung abonnement instandhalt schulung";
-const SAYS_NOTHING_OF_A_MEAL: [&str; 10] = [
-    "bewirtung",
-    "bewirtungskosten",
-    "essen",
-    "geschaeftsessen",
-    "mittagessen",
-    "abendessen",
-    "restaurant",
-    "mit",
-    "und",
-    "kunden",
-];
+const SAYS_NOTHING_OF_A_MEAL: &str = "bewirtung bewirtungskosten essen geschaeftsessen mittagessen abendessen mit und \
+                                      kunden im in restaurant gasthaus gasthof hotel";
 
 /// One position of a voucher.
 pub struct Item<'a> {
@@ -89,7 +81,7 @@ impl Item<'_> {
     /// The text must name somebody, as in "with Paula Probe", and have a word for the occasion beside that.
     fn is_meal_without_details(&self) -> bool {
         let words = Words::of([self.name]);
-        let telling = words.each().filter(|word| !SAYS_NOTHING_OF_A_MEAL.contains(word)).count();
+        let telling = words.each().filter(|word| !SAYS_NOTHING_OF_A_MEAL.split(' ').any(|idle| idle == *word)).count();
         self.account.has_treatment(TaxTreatment::Entertainment)
             && !(words.has("mit with teilnehmer gaeste gast guests") && telling >= 3)
     }
@@ -97,7 +89,7 @@ impl Item<'_> {
 
 fn may_lack_reverse_charge(voucher: &Document, items: &[Item], chart: Chart) -> bool {
     let is_taxable = |item: &Item| {
-        let is_exempt = |number| EXEMPT_SERVICES.holds(chart, number) || STAFF_COSTS.holds(chart, number);
+        let is_exempt = |number| [EXEMPT_SERVICES, STAFF_COSTS, TRAVEL].iter().any(|group| group.holds(chart, number));
         matches!(item.account.class, AccountClass::Cost | AccountClass::FixedAssets)
             && !item.account.number.is_some_and(is_exempt)
     };

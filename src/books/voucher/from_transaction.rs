@@ -58,6 +58,8 @@ pub enum PartRefusal {
     Booking(BookingRefusal),
     /// Only an invoice gives the right to deduct VAT (§15 UStG).
     VatWithoutReceipt,
+    /// Money that goes back to a customer lowers the VAT, which a self-made receipt cannot do.
+    RefundWithoutDocument,
     /// Taking 0 % unasked would likely drop VAT.
     RateNeeded,
     /// The company's own voucher has the account under this other rule.
@@ -111,6 +113,9 @@ impl PartBooker<'_> {
         let assigned = self.assigner.assign(r#type, rule, &[input]).map_err(PartRefusal::Booking)?;
 
         let (rule, has_vat) = (assigned.rule, assigned.positions.iter().any(|position| !position.sums.tax.is_zero()));
+        if rule == TaxRule::DOMESTIC && is_refund && !self.has_receipt {
+            return Err(PartRefusal::RefundWithoutDocument);
+        }
         if (has_vat || rule.deducts_reverse_charge()) && !self.has_receipt && !self.is_received {
             return Err(PartRefusal::VatWithoutReceipt);
         }
@@ -141,6 +146,11 @@ impl PartBooker<'_> {
         let r#type = if is_revenue { DocumentType::Revenue } else { DocumentType::Expense };
         Ok((r#type, AccountChoice::Typed(part.account.clone()), rule))
     }
+}
+
+/// For decades, a unit of these currencies has been worth between half a euro and two. Others are not checked.
+pub fn may_cost(billed: Money, currency: &str, euros: Money) -> bool {
+    !["USD", "GBP", "CHF", "CAD", "AUD"].contains(&currency) || (euros <= billed + billed && billed <= euros + euros)
 }
 
 /// Scales the positions of a bill in another currency to the euros that the bank moved. The largest takes the odd cent.

@@ -11,8 +11,8 @@ use crate::support::json::with;
 use crate::support::sample_writes::{sample_call, write_tools};
 use crate::support::{Fault, Server, Setup, Sevdesk};
 
-/// The previews of their samples show nothing but the arguments, and so nothing that sevDesk could change.
-const SHOW_ONLY_ARGUMENTS: [&str; 2] = ["contact_create", "datev_export"];
+/// The previews of their samples show nothing but the arguments or counts, and so no field that sevDesk could change.
+const SHOW_ONLY_ARGUMENTS: [&str; 3] = ["contact_create", "datev_export", "archive_export"];
 
 /// Calls `visit` with the key and the value of every field, at any depth, that holds text.
 fn for_each_text(value: &mut Value, visit: &mut impl FnMut(&str, &mut String)) {

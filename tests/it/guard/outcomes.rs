@@ -6,8 +6,11 @@ use serde_json::json;
 
 use crate::support::catalogue::everything_on;
 use crate::support::sample_records::sample_draft;
-use crate::support::sample_writes::{sample_call, write_tools};
+use crate::support::sample_writes::{SEND_NO_WRITE, sample_call, write_tools};
 use crate::support::{Fault, RecordedRequest, Setup, Sevdesk, eventually};
+
+/// `month/interrupted.rs` disturbs each of their requests in turn.
+const SEND_SEVERAL_WRITES: [&str; 2] = ["transaction_book_to_account", "voucher_correct"];
 
 fn refusal(status: u16, code: u32) -> Fault {
     Fault::reply(status, json!({"objects": null, "error": {"message": "No.", "code": code, "responseCode": status}}))
@@ -21,7 +24,8 @@ fn check(fault: &Fault, kind: &str, outcome_if_not_applied: &str) {
         let setup = Setup::unattended(&sevdesk).with_files_of(&sevdesk).set("TIMEOUT_MS", timeout);
         let mut server = setup.start();
         // An export changes no records, so there is nothing to read back. Its own tests cover its faults.
-        for tool in write_tools(&everything_on()).into_iter().filter(|tool| tool != "datev_export") {
+        let left_out = [&["datev_export"][..], &SEND_NO_WRITE, &SEND_SEVERAL_WRITES].concat();
+        for tool in write_tools(&everything_on()).into_iter().filter(|tool| !left_out.contains(&tool.as_str())) {
             let (_, arguments) = sample_call(&sevdesk, &tool);
             let changes = || sevdesk.requests().into_iter().filter(RecordedRequest::changes_records).count();
             let writes = changes();

@@ -65,6 +65,7 @@ fn each_kind_has_its_own_advice_in_all_three_tools() {
         ("-7.90", "Sparkasse", "KOSTEN KONTO 2. QUARTAL", "fees", "steps"),
         ("-300.00", "Musterbank", "Geldautomat Hauptstraße", "cash_withdrawal", "inSevdesk"),
         ("-900.00", "Übungsfirma Musterwerk", "Rücklage", "own_transfer", "inSevdesk"),
+        ("-800.00", "ERIKA MUSTERMANN", "UEBERTRAG WEIHNACHTEN", "own_transfer", "questions"),
         ("-410.00", "Musterkrankenkasse", "Beitrag Juni", "social_insurance", "questions"),
         ("-350.00", "Musterbank", "Darlehen 12 Tilgung", "loan", "inSevdesk"),
         ("-80.00", "Erika Mustermann", "privat", "private", "questions"),
@@ -77,7 +78,7 @@ fn each_kind_has_its_own_advice_in_all_three_tools() {
         assert_eq!((text(&suggestion["looksLike"]), found_in), (kind, place), "{purpose}");
         assert_eq!(finding["fix"], suggestion["nextStep"]);
         assert!(!text(&finding["fix"]).contains("ask for the receipt"));
-        if matches!(kind, "own_transfer" | "cash_withdrawal") {
+        if place == "inSevdesk" && kind != "loan" {
             assert_eq!(entry["how"], finding["fix"]);
         }
     }

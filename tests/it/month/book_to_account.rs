@@ -76,11 +76,30 @@ fn a_bill_in_dollars_is_entered_at_the_euros_that_the_bank_took() {
     let mut user = ApprovingUser::new();
     let id = bank_line(&user.sevdesk, 4, "-109.48", "Prüfwerk Beispiel GmbH", "119,00 USD");
     let file = user.sevdesk.put_file("a.xml", einvoice("PW-1", "Prüfwerk Beispiel GmbH").replace("EUR", "USD"));
+    let other = bank_line(&user.sevdesk, 4, "-1050.00", "Prüfwerk Beispiel GmbH", "Kartenzahlung");
+    user.assert_refused(TOOL, json!({"id": other, "parts": [{"account": "6837"}], "file": file}), "119.00 USD");
     let voucher = user.write(TOOL, json!({"id": id, "parts": [{"account": "6837"}], "file": file}));
     assert_eq!(
         (postings(&mut user, &voucher), &voucher["status"]),
         (vec!["6837 109.48 19".to_owned()], &json!("paid"))
     );
+}
+
+#[test]
+fn a_transfer_as_a_cost_is_warned_of_and_a_part_is_not_booked_twice() {
+    let mut user = ApprovingUser::new();
+    let cash = bank_line(&user.sevdesk, 4, "-200.00", "Musterbank", "Geldautomat");
+    let warnings = user.preview(TOOL, json!({"id": cash, "parts": [{"account": "6815"}]}))["warnings"].to_string();
+    assert!(warnings.contains("looks like a transfer"), "{warnings}");
+
+    let loan = bank_line(&user.sevdesk, 4, "-540.00", "Musterbank", "Darlehen");
+    let interest = json!({"id": loan, "parts": [{"account": "7300", "amount": "74.50"}]});
+    user.write(TOOL, interest.clone());
+    user.assert_refused(TOOL, with(interest, "reason", "Zinsen"), "booked already");
+
+    let shared = bank_line(&user.sevdesk, 5, "-200.00", "Kaufhaus Beispiel", "Kartenzahlung");
+    user.write(TOOL, json!({"id": shared, "parts": [{"account": "6815", "amount": 100}, {"account": "2100"}]}));
+    assert!(findings(&mut user, "duplicate").is_empty());
 }
 
 #[test]
@@ -94,6 +113,7 @@ fn what_does_not_add_up_or_exists_already_is_refused() {
         (with_parts(json!([{"account": "6300", "amount": "100.01"}])), "Only 100.00 EUR"),
         (with_parts(json!([{"account": "6300", "amount": "-5"}])), "above zero"),
         (with_parts(json!([{"account": "6300"}, {"account": "6815"}])), "Only one part"),
+        (with_parts(json!([{"account": "4400"}])), "make a credit note"),
         (with_parts(json!([{"account": "9999"}])), "books this transaction in sevDesk"),
         (with(with_parts(json!([{"account": "6300"}])), "file", file), "This e-invoice is over 119.00"),
     ] {

@@ -8,6 +8,7 @@ use crate::support::json::{list, reference, text, with};
 use crate::support::records::{create_invoice, create_voucher};
 use crate::support::rows::{customer_id, id_where};
 
+const FARES_ACCOUNT: u32 = 4249;
 const MEALS_ACCOUNT: u32 = 4236;
 const LOW_VALUE_ASSETS_ACCOUNT: u32 = 2244;
 
@@ -41,6 +42,7 @@ crate::on_both_companies! {
         let mut user = ApprovingUser::with_options(&options);
         let abroad = voucher(&user, json!({"supplierName": "Example Tools Ltd"}), "30.00", 0);
         voucher(&user, json!({"supplierName": "Example Apps Inc.", "taxRule": reference("TaxRule", 12)}), "31.00", 0);
+        voucher(&user, json!({"supplierName": "Example Air Ltd", "account": FARES_ACCOUNT}), "32.00", 0);
         assert_eq!(records(&findings(&mut user, "tax_rule")), [&abroad]);
 
         let meal = voucher(&user, json!({"account": MEALS_ACCOUNT, "description": "E-1"}), "50.00", 19);

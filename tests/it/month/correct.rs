@@ -36,6 +36,7 @@ crate::on_both_companies! {
         let voucher = user.write("transaction_book_to_account", json!({"id": id, "parts": [part]}));
         let arguments = json!({"id": voucher["id"], "positions": [{"gross": "119.00", "taxRate": 19}]});
         user.assert_refused(TOOL, arguments.clone(), "Give the real one");
+        user.assert_refused(TOOL, json!({"id": voucher["id"], "number": "Q-1"}), "marks its receipt as self-made");
         let file = user.sevdesk.put_file("echt.pdf", text_pdf(&["Papier"]));
         user.write(TOOL, with(arguments, "file", file));
         assert!(findings(&mut user, "self_made_receipt").is_empty());

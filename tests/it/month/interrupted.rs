@@ -15,6 +15,7 @@ use crate::support::{Fault, RecordedRequest, eventually};
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Mishap {
     Refused,
+    ErrorAfter,
     LostBefore,
     LostAfter,
     KilledBefore,
@@ -51,6 +52,7 @@ fn states(user: &ApprovingUser) -> BTreeSet<(String, String)> {
 fn disturb(user: &mut ApprovingUser, write: &Write, arguments: &Value, place: usize, mishap: Mishap) -> Value {
     let fault = match mishap {
         Mishap::Refused => Fault::reply(422, json!({"error": {"message": "No.", "code": 7}})),
+        Mishap::ErrorAfter => Fault::reply(500, json!({"error": {"message": "No."}})).after_applying(),
         Mishap::LostBefore => Fault::Drop,
         Mishap::LostAfter => Fault::Drop.after_applying(),
         Mishap::KilledBefore => Fault::Stall,
@@ -79,7 +81,7 @@ fn check(write: &Write) {
     let (requests, expected) = (undisturbed.sevdesk.writes().len() - sent_before, books(&undisturbed));
 
     use Mishap::*;
-    for mishap in [Refused, LostBefore, LostAfter, KilledBefore, KilledAfter] {
+    for mishap in [Refused, ErrorAfter, LostBefore, LostAfter, KilledBefore, KilledAfter] {
         for place in 0..requests {
             let mut user = ApprovingUser::new();
             let arguments = (write.prepare)(&mut user);

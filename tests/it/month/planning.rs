@@ -7,11 +7,12 @@ use super::helpers::{JUNE, bank_line, einvoice, place_of, plan, run_steps, text_
 use crate::support::approving_user::ApprovingUser;
 use crate::support::einvoices::edited;
 use crate::support::json::{list, text};
-use crate::support::records::{create_voucher, pay};
+use crate::support::records::{create_invoice, create_voucher, pay};
 use crate::support::rows::statuses;
 use crate::support::{Fault, Setup};
 
 const SUPPLIER: &str = "Prüfwerk Beispiel GmbH";
+const SUPPLIER_IN_ASCII: &str = "Hostwerk Beispiel GmbH";
 
 /// Enters a voucher on the account for software, and pays it.
 fn earlier_voucher(user: &ApprovingUser, supplier: &str, month: u8, net: u32, rate: u8) {
@@ -28,10 +29,20 @@ fn without_a_receipt_nothing_is_planned_that_could_lose_vat_or_double_a_voucher(
     earlier_voucher(&user, "Beispielbank", 5, 10, 19);
     earlier_voucher(&user, "Schutz Beispiel AG", 5, 80, 0);
     earlier_voucher(&user, "Musterbank", 6, 12, 0);
+    for (supplier, net) in [("BKK", "700.00"), ("Bodo Beispielhand", "2000.00")] {
+        create_voucher(
+            &user.sevdesk,
+            &json!({"supplierName": supplier, "voucherDate": "01.06.2026", "account": 4087}),
+            net,
+            0,
+        );
+    }
     for (amount, name, purpose, words, has_step) in [
         ("-11.90", "Beispielbank", "Kontoführung", "had input VAT", false),
         ("-80.00", "Schutz Beispiel AG", "Beitrag", "as before", true),
         ("-12.00", "Musterbank", "Kontoführung", "same supplier and amount", false),
+        ("-700.00", "Beispiel Krankenkasse", "Betriebsnummer 00012345", "is unpaid", true),
+        ("-1500.00", "Bodo Beispielhand", "Gehalt Juni", "is unpaid", true),
         ("-2500.00", "Erika Mustermann", "Gehalt Juni", "employee's pay", false),
         ("-30.00", "Supermarkt Musterkauf", "Kartenzahlung", "ask for the receipt", false),
     ] {
@@ -65,6 +76,7 @@ fn a_pdf_is_planned_only_if_it_is_plainly_the_usual_invoice() {
         ("28.05.2026", "28.01.2026"),
         ("S-606", "ALT-5"),
         ("Netto", "USD"),
+        ("28.05.2026", "08.05.2026"),
     ] {
         let entry = with_file(&mut user, &edited(usual, from, to));
         assert!(entry["question"].is_string() && list(&entry["files"]).len() == 1, "{to}: {entry}");
@@ -75,6 +87,75 @@ fn a_pdf_is_planned_only_if_it_is_plainly_the_usual_invoice() {
 
     let mut withholding = user.setup.clone().set("WITHHOLD", 1).start();
     assert!(!plan(&mut withholding).to_string().contains("S-606"));
+}
+
+#[test]
+fn a_pdf_is_not_planned_for_another_bills_payment_or_as_a_cost_if_it_is_an_asset() {
+    let mut user = ApprovingUser::new();
+    (3..=4).for_each(|month| earlier_voucher(&user, SUPPLIER_IN_ASCII, month, 100, 19));
+    let pdf = |number: &str, day: &str, rest: [&str; 3]| {
+        let head = [SUPPLIER_IN_ASCII, &format!("Rechnungsnummer {number}"), &format!("Datum {day}")];
+        text_pdf(&[head, rest].concat())
+    };
+    let usual = ["Hosting 100,00", "USt 19,00", "Summe 119,00"];
+    user.sevdesk.put_file("H-606.xml", einvoice("H-606", SUPPLIER_IN_ASCII));
+    user.sevdesk.put_file("H-606.pdf", pdf("H-606", "02.06.2026", usual));
+    user.sevdesk.put_file("H-505.pdf", pdf("H-505", "30.05.2026", usual));
+    user.sevdesk
+        .put_file("dell.pdf", pdf("H-808", "20.06.2026", ["Latitude 1.800,00", "USt 342,00", "Summe 2.142,00"]));
+    user.sevdesk.put_file("nb.pdf", pdf("H-909", "21.06.2026", ["Notebook 1.000,00", "USt 190,00", "Summe 1.190,00"]));
+    let lines =
+        [(3, "-119.00", "H-606"), (20, "-119.00", "H-707"), (22, "-2142.00", "H-808"), (23, "-1190.00", "H-909")]
+            .map(|(day, amount, purpose)| bank_line(&user.sevdesk, day, amount, SUPPLIER_IN_ASCII, purpose));
+    let planned = plan(&mut user.server);
+    assert_eq!(lines.each_ref().map(|id| place_of(&planned, id).0), ["steps", "questions", "questions", "inSevdesk"]);
+    assert_eq!(planned["steps"][0]["arguments"]["file"], "H-606.xml");
+}
+
+#[test]
+fn a_payouts_statement_with_reverse_charge_becomes_its_fee_voucher() {
+    let mut user = ApprovingUser::new();
+    for net in [400, 250] {
+        create_invoice(&user.sevdesk, &json!({"invoiceNumber": format!("RE-2{net}")}), &[(net, 19)]);
+    }
+    let file = user.sevdesk.put_file("stripe.pdf", text_pdf(&["Stripe Payments", "Fees 12.11", "VAT reverse charge"]));
+    for purpose in ["RE-2400 RE-2250", "PAYOUT A1B2C3"] {
+        let id = bank_line(&user.sevdesk, 17, "761.39", "STRIPE PAYMENTS", purpose);
+        let question = place_of(&plan(&mut user.server), &id).1.clone();
+        assert!(text(&question["question"]).contains("Draft its fee") && question["ifYes"].is_null(), "{question}");
+        user.sevdesk.direct("DELETE", &format!("/CheckAccountTransaction/{}", text(&id)), &Value::Null);
+    }
+    let id = bank_line(&user.sevdesk, 17, "761.39", "STRIPE PAYMENTS", "PAYOUT A1B2C3");
+    let fee = json!({
+        "supplierName": "Stripe Payments", "number": "S-1", "date": "2026-06-30", "account": "6855", "taxRule": 14,
+        "positions": [{"gross": "12.11", "taxRate": 0}], "file": file,
+    });
+    user.write("voucher_create_draft", fee);
+    let step = place_of(&plan(&mut user.server), &id).1["ifYes"].clone();
+    run_steps(&mut user, &json!({"steps": [step]}));
+    let vat = user.server.call("vat_summary", &json!({"period": JUNE, "basis": "accrual"})).ok();
+    assert_eq!(
+        (&vat["lines"]["46"]["tax"], statuses(&user.sevdesk, "/Invoice")),
+        (&json!("2.30"), vec!["1000".into(); 2])
+    );
+}
+
+#[test]
+fn the_return_of_a_debit_that_was_booked_on_an_account_takes_the_cost_back() {
+    let mut user = ApprovingUser::new();
+    let (insurer, purpose) = ("Beispiel Krankenkasse", "Beitrag Betriebsnummer 00012345");
+    bank_line(&user.sevdesk, 3, "-900.00", insurer, purpose);
+    let first = plan(&mut user.server);
+    run_steps(&mut user, &first);
+    let id = bank_line(&user.sevdesk, 5, "900.00", insurer, &format!("Rücklastschrift {purpose}"));
+    bank_line(&user.sevdesk, 25, "-900.00", insurer, purpose);
+    let second = plan(&mut user.server);
+    let (place, question) = place_of(&second, &id);
+    assert!(place == "questions" && text(&question["bookedBefore"]["account"]).starts_with("6110"), "{question}");
+    user.write("transaction_book_to_account", json!({"id": id, "parts": [{"account": "6110"}]}));
+    run_steps(&mut user, &second);
+    assert_eq!(user.server.call("profit_and_loss", &json!({"period": JUNE})).ok()["expenses"], "900.00");
+    assert_eq!(plan(&mut user.server)["ready"], true);
 }
 
 #[test]

@@ -64,7 +64,7 @@ crate::on_both_companies! {
             ("4930", "6815", 19, json!(10), "give the gross amount at 0 % under rule 9"),
             ("4120", "6020", 0, json!(16), "allows the tax rules 9, not 16"),
             ("4360", "6400", 19, Value::Null, "allows 0 % under tax rule 9"),
-            ("4650", "6640", 19, Value::Null, "The user must enter such a voucher in sevDesk"),
+            ("4650", "6640", 19, Value::Null, "The user must enter the first such voucher in sevDesk"),
             ("1780", "3820", 0, json!(15), "offers no booking account"),
         ] {
             let voucher = with(on_account("B-1", account_number(&user, skr03, skr04), rate), "taxRule", rule);

@@ -53,7 +53,8 @@ crate::on_both_companies! {
         let calls = [("finalize", json!({"id": draft["id"]})), ("book_payment", user.payment_arguments(draft, ""))];
         for (tool, arguments) in calls {
             let html = user.server.ask(&format!("voucher_{tool}"), &arguments).0.html();
-            for warning in list(&imported["warnings"]) {
+            let is_about_the_invoice = |warning: &&Value| *warning != "sevDesk did not keep the IBAN.";
+            for warning in list(&imported["warnings"]).iter().filter(is_about_the_invoice) {
                 assert!(html.contains(&format!("R-77:</strong> {}", text(warning))), "{tool}: {warning}");
             }
         }

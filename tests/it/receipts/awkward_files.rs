@@ -101,6 +101,6 @@ crate::on_both_companies! {
         assert!(voucher.contains(r#""skonto":{"percent":"2","days":10"#), "{voucher}");
         let is_kept = !user.sevdesk.is_contrary();
         assert_eq!(voucher.contains("DE02120300000000202051"), is_kept);
-        assert_eq!(done["warnings"].to_string().contains("Tell the user"), !is_kept, "{done}");
+        assert_eq!(done["warnings"].to_string().contains("did not keep the IBAN"), !is_kept, "{done}");
     }
 }

@@ -5,7 +5,7 @@ use sevdesk_mcp::practice::Options;
 
 use crate::support::approving_user::ApprovingUser;
 use crate::support::einvoices::{CII, UBL, edited};
-use crate::support::json::{reference, with};
+use crate::support::json::{amount, reference, with};
 use crate::support::pdf::{Pdf, pdf_stream};
 
 /// The contrary company takes no bare XML, so there the invoice arrives inside a PDF.
@@ -113,8 +113,9 @@ fn every_published_einvoice_is_imported_at_its_total_or_refused_with_advice() {
         }
         let record = &reply["record"];
         let own = if item["currency"] == "EUR" { &record["gross"] } else { &record["foreign"]["gross"] };
-        let unsigned = |amount: &Value| amount.to_string().replace('-', "");
-        assert_eq!(unsigned(own), unsigned(&item["gross"]), "{item}");
+        let rounding = server.call("einvoice_parse", &json!({"file": item["file"]})).ok()["rounding"].take();
+        let rounding = if rounding.is_null() { 0.into() } else { amount(&rounding) };
+        assert_eq!(amount(own).abs(), (amount(&item["gross"]) + rounding).abs(), "{item}");
         assert!(!reply["warnings"].to_string().contains("Tell the user"), "{item}: {}", reply.body);
         imported += 1;
     }

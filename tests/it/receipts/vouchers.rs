@@ -85,7 +85,7 @@ crate::on_both_companies! {
         assert_eq!(user.finalize("voucher", &changed)["open"], "238.00");
 
         let attach = json!({"id": id, "file": with_scan(&user, "")["file"]});
-        user.assert_refused("voucher_update_draft", attach.clone(), "drop the file on it");
+        user.assert_refused("voucher_update_draft", attach.clone(), "Use sevdesk_voucher_correct");
         assert_eq!(user.pay("voucher", &changed, "")["status"], "paid");
         user.assert_refused("voucher_reset", json!({"id": id, "to": "draft"}), "payments must be taken back first");
         assert_eq!(user.write("voucher_reset", json!({"id": id, "to": "open"}))["status"], "open");

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use image::{GrayImage, ImageFormat, Rgb, RgbImage, Rgba, RgbaImage};
 use serde_json::{Value, json};
+use sevdesk_mcp::practice::{Company, Options};
 
 use crate::support::images::dark_pixels;
 use crate::support::json::with;
@@ -284,7 +285,7 @@ fn a_saved_file_is_new_private_and_never_behind_a_link() {
 
 #[test]
 fn the_terminal_leaves_out_the_image_and_practice_files_are_marked() {
-    let sevdesk = Sevdesk::start();
+    let sevdesk = Sevdesk::serving(Company::with_open_month(&Options::today()));
     let setup = with_output_folder(&sevdesk).0.set("BASE_URL", "").set("API_TOKEN", "");
     let call = |tool: &str| {
         let output = setup.run(&["call", "--practice", tool, &first_open_invoice(&sevdesk).to_string()], "");

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::finding::{Finding, fix_for_wrong_document};
 use super::inputs::{is_cancelled_or_cancellation, party_key};
 use super::kind::CheckKind;
+use crate::books::voucher::own_number;
 use crate::books::{Document, DocumentKind, Period, Status, text};
 
 /// The instalments of a subscription lie at least this far apart.
@@ -45,6 +46,8 @@ pub fn find(claims: &[&Document], period: Period) -> Vec<Finding> {
 
     let numbered =
         by_number.into_values().flat_map(without_instalments).map(|duplicates| (duplicates, "the same number"));
+    // Each voucher that was made from a transaction has its own share of real money.
+    by_amount.retain(|_, alike| alike.iter().any(|document| own_number::transaction_of(document).is_none()));
     let priced = by_amount.into_values().map(|duplicates| (duplicates, "the same party, day and amount"));
     let mut named = BTreeSet::new();
     let mut findings = Vec::new();

@@ -82,6 +82,14 @@ impl Change for ResetTransaction {
         let (mut preview, mut footprint) =
             status_change::preview_and_footprint(sevdesk, language, &transaction, topic, consequence).await?;
         preview.irreversible = !documents.is_empty();
+        if let [only] = &documents[..] {
+            let name = naming::for_user(language, &only.document);
+            preview.action = say!(
+                language,
+                "Reset a transaction, so that {name} is open again.",
+                "Umsatz zurücksetzen, sodass {name} wieder offen ist."
+            );
+        }
         for ResetPlan { document, payments, .. } in &documents {
             let lines = [
                 Some(naming::for_user(language, document)),

@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use futures_util::{StreamExt, stream};
+use rust_decimal::Decimal;
 
 use crate::books::month::{Bill, FileContents, ReceiptFile};
 use crate::books::reports::Remarks;
-use crate::books::{Company, Contact, Day, Document, FileType, Period, Status, Sums};
+use crate::books::{Company, Contact, Day, Document, FileType, Money, Period, Status, Sums};
 use crate::copy::CopyReader;
 use crate::digest::digest;
-use crate::einvoice::EInvoice;
+use crate::einvoice::{EInvoice, InvoiceLine};
 use crate::error::Result;
 use crate::files::{ListedFile, ReceiptSource, read_einvoice, read_text};
 use crate::language::Language;
@@ -74,6 +75,11 @@ impl OpenedFile {
     }
 }
 
+fn net_of_one(line: &InvoiceLine) -> Option<Money> {
+    let count = line.quantity.filter(|count| *count > Decimal::ONE).unwrap_or(Decimal::ONE);
+    Some(Money::round(line.net?.decimal() / count))
+}
+
 /// Returns the bill with the warnings that entering it would raise.
 fn bill_of(invoice: &EInvoice, company: &Company, contacts: &[Contact]) -> Result<(Bill, Vec<String>)> {
     let purchase = supplier_invoice(invoice).to_purchase(company, None).map_err(refusal_error)?;
@@ -86,7 +92,7 @@ fn bill_of(invoice: &EInvoice, company: &Company, contacts: &[Contact]) -> Resul
         is_in_euros: currency == "EUR",
         rule: purchase.rule,
         positions: purchase.positions,
-        lines: invoice.lines.iter().filter_map(|line| line.name.clone().zip(line.net)).collect(),
+        lines: invoice.lines.iter().filter_map(|line| line.name.clone().zip(net_of_one(line))).collect(),
         has_warnings: !warnings.is_empty(),
     };
     Ok((bill, warnings))

@@ -9,7 +9,7 @@ use super::steps::Step;
 use crate::books::matching::TransactionCategory;
 use crate::books::month::Habit;
 use crate::books::reports::check::{Finding, Fix};
-use crate::books::{Day, Money, TransactionId};
+use crate::books::{Day, DocumentId, Money, TransactionId};
 use crate::personal::PersonalText;
 use crate::tools::toolsets::banking::suggestion::{SuggestedDocument, Suggestion};
 use crate::tools::toolsets::documents::other_tools::FINALIZE_VOUCHER;
@@ -58,7 +58,7 @@ impl BookedBefore {
         Some(Self {
             account: format!("{} {}", account.number?, account.name),
             tax_rate: habit.only_rate().as_ref().map(Decimal::normalize).map(|rate| rate.to_string()),
-            tax_rule: habit.latest.tax_rule.map(|rule| rule.0.into()),
+            tax_rule: habit.latest.tax_rule.map(|rule| rule.0),
         })
     }
 }
@@ -112,7 +112,7 @@ impl Item {
         let item = match finding.fix {
             Fix::EnterAsset | Fix::AttachReceiptInSevdesk => Self::default().with_question(fix, None),
             Fix::FinalizeVoucher => {
-                let finalize = Step::new(FINALIZE_VOUCHER, json!({"id": first}));
+                let finalize = Step::new(FINALIZE_VOUCHER, json!({"id": first.map(DocumentId)}));
                 Self::default().with_question("Shall this draft count in the books?", Some(finalize))
             }
             _ => Self::default().with_question(format!("{fix} ({tool})"), None),

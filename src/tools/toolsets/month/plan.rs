@@ -110,6 +110,9 @@ fn add_notes(context: &Context, lists: &Lists, remarks: &mut Remarks) {
     if tools.any(|tool| !permissions.includes(tool.tier) || !toolsets.contains(&tool.toolset)) {
         remarks.add_general_note("Some steps need a tier or toolset that is off. Only the user can switch it on.");
     }
+    if !lists.in_sevdesk.is_empty() {
+        remarks.add_general_note("Profit, VAT and exports lack what is in `inSevdesk` until the user has done it.");
+    }
     if lists.questions.iter().any(Item::is_a_finding) {
         remarks.add_general_note("A finding that the user says is right is accepted with sevdesk_finding_accept.");
     }

@@ -21,6 +21,21 @@ pub fn question(doubt: Doubt) -> String {
                  no second."
             );
         }
+        Doubt::UnpaidVoucher(id) => {
+            return format!("Voucher {id} is unpaid, and has its payee or its amount. Is this for something else?");
+        }
+        Doubt::TransferOrPrivate => {
+            "Did it go to a business account, or to the owner's own? The first is a Geldbewegung in sevDesk, under \
+             Bank; for the second, use sevdesk_transaction_mark_private."
+        }
+        Doubt::PayoutStatement => {
+            "Is `files` this payout's statement? Draft its fee with sevdesk_voucher_create_draft, on Nebenkosten des \
+             Geldverkehrs and with its VAT or reverse charge. The next plan then nets it against the invoices."
+        }
+        Doubt::ReturnOfDirectBooking => {
+            "This returns a debit that was booked straight on an account. Book it on that account too, with \
+             sevdesk_transaction_book_to_account, which takes the cost back."
+        }
         Doubt::PartlyBooked => "A part of it is booked. What is the rest for?",
         Doubt::Interest => "How much of this instalment is interest, by the loan's plan? Only that is a cost.",
         Doubt::OtherHalfIsBooked => {

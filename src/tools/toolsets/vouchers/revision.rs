@@ -11,6 +11,7 @@ use super::used_accounts;
 use crate::books::voucher::VoucherDraft;
 use crate::books::voucher::booking::{AccountChoice, PositionInput, RuleChoice};
 use crate::books::voucher::known::KnownVouchers;
+use crate::books::voucher::own_number;
 use crate::books::{Company, Document, DocumentId, FullDocument, Position, Status};
 use crate::error::{Error, Result};
 use crate::guard::{Footprint, Preview};
@@ -98,6 +99,11 @@ impl Revision {
             replaces_positions: false,
         };
         fields.apply(sevdesk, &mut draft.after.document).await?;
+        if own_number::is_self_made(old) && attachment.is_none() && draft.after.document.number != old.number {
+            return Err(Error::validation(
+                "This voucher's `number` marks its receipt as self-made. It changes only with the real one, as `file`.",
+            ));
+        }
         draft.after.document.has_file |= attachment.is_some();
         let (known, mut warnings) = (sevdesk.vouchers_like(&draft.after.document).await?, Vec::new());
         if let Some(mut inputs) = args.position_inputs(before, &draft.after.document, &currency)? {

@@ -35,13 +35,18 @@ pub fn differing_fields(one: &FullDocument, other: &FullDocument) -> Vec<(&'stat
 
 /// Says where the voucher that sevDesk saved differs from the preview.
 pub fn about_differences(expected: &FullDocument, saved: &FullDocument) -> Vec<String> {
-    let lost: Vec<_> = differing_fields(expected, saved).into_iter().map(|(english, _)| (english, false)).collect();
+    // sevDesk may ignore every IBAN. That changes no figure, so it is only mentioned.
+    let lacks_iban = expected.document.iban.is_some() && saved.document.iban.is_none();
+    let mut expected = expected.clone();
+    expected.document.iban.take_if(|_| lacks_iban);
+    let lost: Vec<_> = differing_fields(&expected, saved).into_iter().map(|(english, _)| (english, false)).collect();
     let totals = if expected.document.converts_to(&saved.document) {
         None
     } else {
         read_back::about_changed_totals(&expected.document, &saved.document)
     };
-    totals.into_iter().chain(about_unsaved_changes(&lost)).collect()
+    let iban = lacks_iban.then(|| "sevDesk did not keep the IBAN.".to_owned());
+    totals.into_iter().chain(about_unsaved_changes(&lost)).chain(iban).collect()
 }
 
 pub fn applied_change(expected: &FullDocument, saved: &FullDocument) -> AppliedChange<DocumentDetail> {

@@ -51,7 +51,7 @@ fn the_content_decides_the_type() {
     for name in ["SCAN.PDF", "scan.jpg"] {
         let file = folder.put(name, Pdf::plain().bytes());
         let (body, page) = read_as_picture(&mut folder.server, &file);
-        assert_eq!(body, json!({"file": name, "format": "pdf", "page": 1, "pages": 1}));
+        assert_eq!(body, json!({"file": name, "format": "pdf", "page": 1, "pages": 1, "text": "Rechnung"}));
         assert!(dark_pixels(&page) > 1000);
     }
     folder.server.call("receipt_read", &json!({"file": "SCAN.PDF", "page": 2})).error("validation", "last one is 1");

@@ -3,7 +3,7 @@
 use super::args::{Args, PartArgs};
 use super::refusal;
 use crate::books::voucher::booking::{PositionInput, RuleChoice};
-use crate::books::voucher::from_transaction::{PartInput, in_euros, share_out};
+use crate::books::voucher::from_transaction::{PartInput, in_euros, may_cost, share_out};
 use crate::books::{Company, Document, DocumentId, Money, Transaction, text};
 use crate::error::{Error, Result};
 use crate::files::read_einvoice;
@@ -104,7 +104,7 @@ impl Bill {
         let as_paid = |gross: Money| if transaction.amount > Money::ZERO { -gross } else { gross };
         let mut amounts: Vec<Money> = positions.iter().map(|position| as_paid(position.gross)).collect();
         let total: Money = amounts.iter().copied().sum();
-        if total <= Money::ZERO || (currency == "EUR" && total != paid) {
+        if total <= Money::ZERO || (currency == "EUR" && total != paid) || !may_cost(total, &currency, paid) {
             return Err(refusal::einvoice_differs(total, &currency, paid));
         }
         if currency != "EUR" {

@@ -14,6 +14,7 @@ use serde::Serialize;
 use self::args::Args;
 use self::bill::Bill;
 use self::vouchers::NewVouchers;
+use super::matches::own_company;
 use crate::books::chart::AccountClass;
 use crate::books::{DocumentKind, FullDocument, RecordRef, Transaction, TransactionId, TransactionStatus};
 use crate::digest::digest;
@@ -95,7 +96,9 @@ impl Change for BookToAccount {
             .await?;
         let existing_ids = new.known.all.iter().map(|voucher| voucher.id).collect();
         let (bookings, footprint) = PaymentPlan::of_vouchers(&source, &new.vouchers, existing_ids)?;
-        let preview = preview::of(language, &company, &source, &transaction, &bill, &new, &bookings);
+        let mut preview = preview::of(language, &company, &source, &transaction, &bill, &new, &bookings);
+        let category = own_company(&sevdesk.for_reference_data()).await?.category_of(&transaction);
+        preview.warnings.extend(preview::about_kind_of_line(language, &company, category, &new));
 
         let vouchers: Vec<FullDocument> = new.vouchers.into_iter().map(|(voucher, _)| voucher).collect();
         let mut does_work_of = does_work_of(bill.is_einvoice);

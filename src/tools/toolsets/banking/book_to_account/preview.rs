@@ -2,6 +2,9 @@
 
 use super::bill::Bill;
 use super::vouchers::NewVouchers;
+use crate::books::chart::AccountClass;
+use crate::books::matching::TransactionCategory;
+use crate::books::standard_accounts::OTHER_EXPENSES;
 use crate::books::voucher::own_number;
 use crate::books::{Company, Document, FullDocument, Money, Status, TaxRule, Transaction};
 use crate::guard::{DocumentPreview, Preview, WarningAboutOther};
@@ -11,7 +14,9 @@ use crate::tools::toolsets::documents::book_payment::preview::{
     about_unassigned_rest, consequence_of_paying, describe_transaction,
 };
 use crate::tools::toolsets::documents::book_payment::source::PaymentSource;
-use crate::tools::toolsets::documents::voucher_checks::drafts::{about_asset_account, draft_warnings};
+use crate::tools::toolsets::documents::voucher_checks::drafts::{
+    about_asset_account, about_general_account, draft_warnings,
+};
 use crate::tools::toolsets::documents::voucher_checks::duplicates::about_possible_duplicate;
 use crate::tools::toolsets::documents::voucher_checks::finalizing::consequence_of_finalizing;
 use crate::tools::toolsets::documents::{naming, previews};
@@ -103,6 +108,10 @@ fn of_voucher(language: Language, company: &Company, new: &NewVouchers, voucher:
     let is_on_asset_account =
         voucher.positions.iter().any(|position| position.account.as_ref().is_some_and(|account| account.is_asset));
     shown.warnings.extend(is_on_asset_account.then(|| about_asset_account(language)));
+    let general = Some(OTHER_EXPENSES.number(company.chart()));
+    if new.previous.is_none() && voucher.only_account().is_some_and(|account| account.number.parse().ok() == general) {
+        shown.warnings_about_others.0.push(WarningAboutOther::new(about_general_account(language), None));
+    }
     // A voucher that was made for another transaction is not for this one, however alike it is.
     let is_for_another =
         new.known.possible_duplicate_of(&voucher.document).and_then(own_number::transaction_of).is_some();
@@ -110,6 +119,26 @@ fn of_voucher(language: Language, company: &Company, new: &NewVouchers, voucher:
         shown.warnings_about_others.0.extend(about_possible_duplicate(language, &new.known, &voucher.document));
     }
     shown
+}
+
+pub fn about_kind_of_line(
+    language: Language,
+    company: &Company,
+    category: TransactionCategory,
+    new: &NewVouchers,
+) -> Option<String> {
+    use TransactionCategory::{CashWithdrawal, OwnTransfer, Payout, Private};
+    let is_on = |class| new.vouchers.iter().any(|(voucher, _)| voucher.has_account_of_class(class, company.chart()));
+    let changes_profit = is_on(AccountClass::Cost) || is_on(AccountClass::Revenue);
+    (changes_profit && matches!(category, OwnTransfer | CashWithdrawal | Private | Payout)).then(|| {
+        say!(
+            language,
+            "The transaction looks like a transfer, cash, a payout or private money, which is neither a cost nor new \
+             revenue. This booking changes the profit.",
+            "Der Umsatz sieht nach Umbuchung, Bargeld, Auszahlung oder privatem Geld aus. Das ist weder Ausgabe noch \
+             neue Einnahme, doch diese Buchung ändert den Gewinn."
+        )
+    })
 }
 
 fn about_assumed_rate(language: Language, bill: &Bill, new: &NewVouchers) -> Option<String> {

@@ -36,6 +36,10 @@ pub fn of_part((index, refusal): (usize, PartRefusal), company: &Company) -> Err
              `taxRule`."
                 .to_owned()
         }
+        PartRefusal::RefundWithoutDocument => {
+            "Money that is paid back on a revenue account needs its document: give `file`, or make a credit note."
+                .to_owned()
+        }
         PartRefusal::RateNeeded => "Give `taxRate`, as the receipt states it. It may be 0.".to_owned(),
         PartRefusal::RuleNotUsed(rule) => format!(
             "sevDesk's API does not offer this account, so it takes the tax rule of the voucher that has it, which is \

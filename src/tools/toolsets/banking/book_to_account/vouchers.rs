@@ -115,7 +115,14 @@ impl NewVouchers {
                     twin.id
                 )
             });
-            unpaid_twin.or_else(|| likely_duplicate(&self.known, voucher, same_file.as_ref()))
+            let is_same_part = |other: &&Document| {
+                own_number::transaction_of(other) == Some(transaction.id)
+                    && (other.status, other.sums.gross) == (Status::Paid, voucher.sums.gross)
+            };
+            let booked_already = self.known.all.iter().find(is_same_part).map(|other| {
+                format!("This amount of the transaction is booked already, on the {}.", naming::for_model(other))
+            });
+            unpaid_twin.or(booked_already).or_else(|| likely_duplicate(&self.known, voucher, same_file.as_ref()))
         };
         let mut to_create = self.vouchers.iter().filter(|(_, file)| file.is_some());
         Ok(to_create.find_map(|(voucher, _)| for_one(&voucher.document)))
