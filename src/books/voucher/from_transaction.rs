@@ -212,7 +212,9 @@ mod tests {
             (true, false, vec![plain("3820")], "Expense -119.00 under 15, tax 0.00"),
             (false, false, vec![plain("6020"), taxed("6815")], "1: VatWithoutReceipt"),
             (false, false, vec![("6837", None, Some(14))], "0: VatWithoutReceipt"),
-            (false, false, vec![taxed("4200")], "0: VatWithoutReceipt"),
+            (false, false, vec![taxed("4200")], "0: RefundWithoutDocument"),
+            (false, false, vec![("4200", Some(0), None)], "0: RefundWithoutDocument"),
+            (false, true, vec![taxed("4200")], "Revenue -119.00 under 1, tax -19.00"),
             (true, false, vec![plain("4200")], "0: RateNeeded"),
             (false, false, vec![("3820", None, Some(9))], "0: RuleNotUsed(TaxRule(15))"),
         ] {
