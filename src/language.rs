@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use crate::books::{Day, Money};
+use crate::books::{Currency, Day, Money};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Language {
@@ -70,14 +70,14 @@ impl Language {
     }
 
     pub fn euros(self, amount: Money) -> String {
-        self.price(amount.decimal(), "EUR")
+        self.price(amount.decimal(), amount.currency())
     }
 
     /// Formats an amount with at least two decimals, and with more if a unit price has them.
-    pub fn price(self, amount: Decimal, currency: &str) -> String {
+    pub fn price(self, amount: Decimal, currency: Currency) -> String {
         let mut amount = amount.normalize();
         amount.rescale(amount.scale().max(2));
-        let symbol = if currency == "EUR" { "€" } else { currency };
+        let symbol = if currency.is_foreign() { currency.code() } else { "€" };
         format!("{}\u{a0}{symbol}", self.with_separators(amount))
     }
 
@@ -132,6 +132,8 @@ mod tests {
         let amount = Money::round(Decimal::new(-12_345_675, 1));
         assert_eq!(Language::German.euros(amount), "-1.234.567,50\u{a0}€");
         assert_eq!(Language::English.euros(amount), "-1,234,567.50\u{a0}€");
-        assert_eq!(Language::German.price(Decimal::new(1234, 4), "USD"), "0,1234\u{a0}USD");
+        let dollar = Currency::with_code("USD").expect("a currency");
+        assert_eq!(Language::English.euros(amount.in_currency(dollar)), "-1,234,567.50\u{a0}USD");
+        assert_eq!(Language::German.price(Decimal::new(1234, 4), dollar), "0,1234\u{a0}USD");
     }
 }

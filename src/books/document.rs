@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use super::{ContactId, Day, DocumentId, Money, PartId, RecordRef, ReferenceId, Sums, TaxRule, names};
+use super::{ContactId, Currency, Day, DocumentId, Money, PartId, RecordRef, ReferenceId, Sums, TaxRule, names};
 use crate::personal::PersonalText;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -201,11 +201,18 @@ impl Party {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Hash, Serialize)]
 pub struct ForeignSums {
-    pub currency: String,
+    pub currency: Currency,
     #[serde(flatten)]
     pub sums: Sums,
+}
+
+impl ForeignSums {
+    /// Takes the numbers in `sums` for amounts in `currency`.
+    pub fn new(currency: Currency, sums: Sums) -> Self {
+        Self { currency, sums: sums.in_currency(currency) }
+    }
 }
 
 /// An early-payment discount.
@@ -343,15 +350,20 @@ impl Document {
 
     /// The totals in the document's own currency, which may be euros.
     pub fn sums_in_own_currency(&self) -> Sums {
-        self.foreign.as_ref().map_or(self.sums, |foreign| foreign.sums)
+        self.foreign.map_or(self.sums, |foreign| foreign.sums)
     }
 
     pub fn days_to_pay(&self) -> Option<i32> {
         Some(self.due?.days_since(self.day?))
     }
 
-    pub fn currency(&self) -> &str {
-        self.foreign.as_ref().map_or("EUR", |foreign| &foreign.currency)
+    pub fn currency(&self) -> Currency {
+        self.foreign.map_or(Currency::EUR, |foreign| foreign.currency)
+    }
+
+    /// A new foreign document has no euro sums until sevDesk has converted it.
+    pub fn awaits_conversion(&self) -> bool {
+        self.sums.gross.is_zero() && !self.sums_in_own_currency().gross.is_zero()
     }
 }
 

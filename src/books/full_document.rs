@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::{Discount, Document, DocumentType, Money, Position, Sums, Unit, discount};
+use super::{Discount, Document, DocumentType, ForeignSums, Money, Position, Sums, Unit, discount};
 
 #[derive(Debug, Clone, Hash)]
 pub struct FullDocument {
@@ -14,7 +14,8 @@ pub struct FullDocument {
 }
 
 impl FullDocument {
-    /// Each position is rounded on its own, and the discount that counts is shared out over the tax rates.
+    /// Each position is rounded on its own, and the discount that counts is shared out over the tax rates. A document in
+    /// a foreign currency then awaits its conversion, since sevDesk chooses the rate.
     pub fn recalculate(&mut self) {
         let is_net = self.document.prices_are_net;
         for position in &mut self.positions {
@@ -26,6 +27,18 @@ impl FullDocument {
         };
         self.document.sums = total;
         self.document.discount_sum = total.net - self.charged_positions().map(|position| position.sums.net).sum();
+        if let Some(foreign) = &mut self.document.foreign {
+            *foreign = ForeignSums::new(foreign.currency, total);
+            (self.document.sums, self.document.discount_sum) = Default::default();
+            for position in &mut self.positions {
+                position.foreign_sums = std::mem::take(&mut position.sums).in_currency(foreign.currency);
+            }
+        }
+    }
+
+    /// A position's sums in the document's own currency, which may be euros.
+    pub fn sums_in_own_currency(&self, position: &Position) -> Sums {
+        self.document.foreign.map_or(position.sums, |foreign| position.foreign_sums.in_currency(foreign.currency))
     }
 
     /// Whether the tax rule fits the document, the account and every rate.

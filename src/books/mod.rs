@@ -7,6 +7,7 @@ pub mod chart;
 mod compact;
 mod company;
 mod contact;
+mod currency;
 mod day;
 pub mod discount;
 mod document;
@@ -42,6 +43,7 @@ pub use banking::{
 pub use compact::{CompactDocument, CompactTransaction};
 pub use company::{BookingAccount, Company, Country, Region, Unit, User};
 pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactProfile};
+pub use currency::Currency;
 pub use day::{Day, Month, Period};
 pub use document::{
     Discount, Document, DocumentKind, DocumentType, ForeignSums, Party, Position, PostedAccount, SentVia, Skonto,

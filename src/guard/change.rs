@@ -95,7 +95,7 @@ pub struct Footprint {
     pub unpaid: Vec<RecordRef>,
     /// Is true if the change cancels its record, so that creating the same one again is no repeat.
     pub cancels: bool,
-    /// The gross amount of the document or payment, in euros.
+    /// The gross amount of the document or payment. It is in euros, unless sevDesk has yet to convert it.
     pub amount: Option<Money>,
     /// The bookkeeping dates that the change affects.
     pub days: Vec<Day>,

@@ -105,7 +105,7 @@ impl MonthInputs<'_> {
         day: Day,
         gross: Money,
     ) -> Option<&Document> {
-        let has_amount = |voucher: &Document| voucher.sums_in_own_currency().gross == gross;
+        let has_amount = |voucher: &Document| voucher.has_total_in_any_currency(gross);
         let of_supplier = self.history.find(supplier, |voucher| {
             let lacks_bill =
                 !voucher.has_file || voucher.number.is_none() || own_number::transaction_of(voucher).is_some();

@@ -36,7 +36,7 @@ mod tests {
     #[test]
     fn only_a_certain_open_amount_in_euros_can_be_paid() {
         use UnpayableReason::*;
-        let dollars = Some(ForeignSums { currency: "USD".to_owned(), sums: Sums::default() });
+        let dollars = Some(ForeignSums::new(crate::books::sales::examples::dollar(), Sums::default()));
         for (document, expected) in [
             (invoice(1, "119"), Ok(())),
             (expense(1, "-119"), Ok(())),

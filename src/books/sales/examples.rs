@@ -3,8 +3,8 @@
 use rust_decimal::Decimal;
 
 use crate::books::{
-    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, FullDocument, Money, Position,
-    Status, Sums, TaxRule,
+    ContactId, Currency, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, FullDocument, Money,
+    Position, Status, Sums, TaxRule,
 };
 
 pub fn decimal(text: &str) -> Decimal {
@@ -61,6 +61,10 @@ pub fn with_id(id: u64, document: Document) -> Document {
     Document { id: DocumentId(id), ..document }
 }
 
+pub fn dollar() -> Currency {
+    Currency::with_code("USD").expect("a currency")
+}
+
 pub fn in_dollars(document: Document) -> Document {
-    Document { foreign: Some(ForeignSums { currency: "USD".to_owned(), sums: document.sums }), ..document }
+    Document { foreign: Some(ForeignSums::new(dollar(), document.sums)), ..document }
 }

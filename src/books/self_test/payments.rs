@@ -73,7 +73,10 @@ fn of_document(document: &Document, movement: Money) -> Observation {
         _ if document.foreign.is_some() && is_closed && logged == total => {
             Ok("foreign documents settled by their euros")
         }
-        _ if document.foreign.is_some() && is_closed && logged == document.sums_in_own_currency().gross.abs() => {
+        _ if document.foreign.is_some()
+            && is_closed
+            && logged.in_currency(document.currency()) == document.sums_in_own_currency().gross.abs() =>
+        {
             Ok("foreign documents settled by their own currency's amount")
         }
         _ if document.foreign.is_some() => return None,

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use crate::books::chart::{AccountClass, Chart};
-use crate::books::{Day, Document, ForeignSums, FullDocument, Money, Position, PostedAccount, Sums, TaxRule};
+use crate::books::{Currency, Day, Document, ForeignSums, FullDocument, Money, Position, PostedAccount, Sums, TaxRule};
 
 /// A receipt rounds its tax in its own way.
 const MAX_TAX_ROUNDING_CENTS: i64 = 2;
@@ -22,15 +22,15 @@ pub struct VoucherDraft {
 
 impl VoucherDraft {
     /// `positions` have their `sums` in `currency`. The euro sums stay zero while no rate is known.
-    pub fn set_positions(&mut self, currency: &str, mut positions: Vec<Position>) {
+    pub fn set_positions(&mut self, currency: Currency, mut positions: Vec<Position>) {
         let document = &mut self.after.document;
         document.foreign = None;
-        if currency != "EUR" {
+        if currency.is_foreign() {
             let sums = positions.iter().map(|position| position.sums).sum();
-            document.foreign = Some(ForeignSums { currency: currency.to_owned(), sums });
+            document.foreign = Some(ForeignSums::new(currency, sums));
             for position in &mut positions {
                 let euros = Money::round(position.sums.gross.decimal() * self.exchange_rate.unwrap_or_default());
-                position.foreign_sums = position.sums;
+                position.foreign_sums = position.sums.in_currency(currency);
                 position.sums = Sums::of(euros, position.tax_rate, false);
             }
         }
@@ -47,11 +47,6 @@ pub fn gross_of(net: Money, stated_gross: Option<Money>, rate: Decimal) -> Optio
 }
 
 impl Document {
-    /// A new foreign voucher has no euro sums until sevDesk has converted it.
-    pub fn awaits_conversion(&self) -> bool {
-        self.sums.gross.is_zero() && !self.sums_in_own_currency().gross.is_zero()
-    }
-
     /// Whether the euros of `saved` are what converting this foreign voucher may give.
     pub fn converts_to(&self, saved: &Self) -> bool {
         let is_close = (self.sums.gross - saved.sums.gross).abs() <= Money::cents(MAX_CONVERSION_ROUNDING_CENTS);
@@ -69,8 +64,8 @@ impl Document {
     }
 
     /// sevDesk does not show the exchange rate that it used, but the sums do.
-    pub fn exchange_rate_from(&self, currency: &str) -> Option<Decimal> {
-        let foreign = self.foreign.as_ref().filter(|foreign| foreign.currency == currency)?;
+    pub fn exchange_rate_from(&self, currency: Currency) -> Option<Decimal> {
+        let foreign = self.foreign.filter(|foreign| foreign.currency == currency)?;
         let rate = self.sums.gross.decimal().checked_div(foreign.sums.gross.decimal())?;
         Some(rate.round_dp(8).normalize())
     }
@@ -85,11 +80,6 @@ impl Document {
 }
 
 impl FullDocument {
-    /// A position's gross sum in the voucher's own currency.
-    pub fn gross_in_own_currency(&self, position: &Position) -> Money {
-        if self.document.foreign.is_some() { position.foreign_sums.gross } else { position.sums.gross }
-    }
-
     pub fn has_account_of_class(&self, class: AccountClass, chart: Chart) -> bool {
         self.positions
             .iter()
@@ -141,7 +131,7 @@ pub fn differing_aspects(one: &FullDocument, other: &FullDocument) -> Vec<Vouche
     let lines = |contents: &FullDocument| {
         let line = |position: &Position| {
             let account = position.account.as_ref().map(|account| account.id);
-            (position.name.clone(), account, position.tax_rate, contents.gross_in_own_currency(position))
+            (position.name.clone(), account, position.tax_rate, contents.sums_in_own_currency(position).gross)
         };
         let mut lines: Vec<_> = contents.positions.iter().map(line).collect();
         lines.sort();
@@ -169,6 +159,7 @@ pub fn differing_aspects(one: &FullDocument, other: &FullDocument) -> Vec<Vouche
 mod tests {
     use super::super::examples::{day, money, voucher_on};
     use super::*;
+    use crate::books::sales::examples::dollar;
 
     #[test]
     fn net_and_gross_may_differ_by_a_receipts_rounding() {
@@ -204,11 +195,14 @@ mod tests {
         let positions = after.positions.clone();
         let mut draft =
             VoucherDraft { before: None, after, exchange_rate: Some(Decimal::new(9, 1)), replaces_positions: false };
-        draft.set_positions("USD", positions);
+        draft.set_positions(dollar(), positions);
         let voucher = &draft.after.document;
-        assert_eq!((voucher.sums_in_own_currency().gross, voucher.sums.gross), (money("119"), money("107.10")));
-        assert_eq!(voucher.exchange_rate_from("USD"), Some(Decimal::new(9, 1)));
-        assert_eq!(voucher.exchange_rate_from("CHF"), None);
+        assert_eq!(
+            (voucher.sums_in_own_currency().gross, voucher.sums.gross),
+            (money("119").in_currency(dollar()), money("107.10"))
+        );
+        assert_eq!(voucher.exchange_rate_from(dollar()), Some(Decimal::new(9, 1)));
+        assert_eq!(voucher.exchange_rate_from(Currency::EUR), None);
         for (euros, expected) in [("107.14", true), ("107.15", false)] {
             let saved = Document { sums: Sums::of(money(euros), 19.into(), false), ..voucher.clone() };
             assert_eq!(voucher.converts_to(&saved), expected, "{euros}");

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::booking::{AccountAssigner, AccountChoice, BookingRefusal, PositionInput, RuleChoice};
-use crate::books::{DocumentType, FullDocument, Money, Position, PostedAccount, TaxRule, text};
+use crate::books::{Currency, DocumentType, FullDocument, Money, Position, PostedAccount, TaxRule, text};
 
 /// An account that sevDesk's guidance does not offer, as one of the company's finished vouchers has it.
 #[derive(Debug, Clone)]
@@ -149,8 +149,9 @@ impl PartBooker<'_> {
 }
 
 /// For decades, a unit of these currencies has been worth between half a euro and two. Others are not checked.
-pub fn may_cost(billed: Money, currency: &str, euros: Money) -> bool {
-    !["USD", "GBP", "CHF", "CAD", "AUD"].contains(&currency) || (euros <= billed + billed && billed <= euros + euros)
+pub fn may_cost(billed: Money, currency: Currency, euros: Money) -> bool {
+    !["USD", "GBP", "CHF", "CAD", "AUD"].contains(&currency.code())
+        || (euros <= billed + billed && billed <= euros + euros)
 }
 
 /// Scales the positions of a bill in another currency to the euros that the bank moved. The largest takes the odd cent.

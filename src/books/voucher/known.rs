@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::own_number;
 use crate::books::names::{self, Name};
-use crate::books::{Contact, Day, Document, DocumentId, DocumentType, Party, Period, Status, Sums, text};
+use crate::books::{Contact, Day, Document, DocumentId, DocumentType, Money, Party, Period, Status, Sums, text};
 
 /// A shorter number turns up in file names by chance.
 const MIN_NUMBER_LENGTH_IN_FILE_NAME: usize = 6;
@@ -60,7 +60,7 @@ impl KnownVouchers {
     /// A voucher with the same amount, and the same day or number, from any supplier.
     pub fn possible_duplicate_of(&self, voucher: &Document) -> Option<&Document> {
         self.others(voucher).find(|other| {
-            let has_amount = other.sums_in_own_currency().gross == voucher.sums_in_own_currency().gross;
+            let has_amount = other.has_total_in_any_currency(voucher.sums_in_own_currency().gross);
             other.has_amount_and_day_of(voucher) || (has_amount && other.has_number(voucher.number.as_deref()))
         })
     }
@@ -151,8 +151,13 @@ impl Document {
     }
 
     pub fn has_amount_and_day_of(&self, other: &Self) -> bool {
-        (self.day, self.r#type, self.currency(), self.sums_in_own_currency().gross)
-            == (other.day, other.r#type, other.currency(), other.sums_in_own_currency().gross)
+        (self.day, self.r#type, self.sums_in_own_currency().gross)
+            == (other.day, other.r#type, other.sums_in_own_currency().gross)
+    }
+
+    /// A receipt's currency may have been misread or left out, so only the numbers are compared.
+    pub fn has_total_in_any_currency(&self, gross: Money) -> bool {
+        self.sums_in_own_currency().gross.decimal() == gross.decimal()
     }
 
     /// Duplicates have the same party and number. If one has no number, the same party, day and amount are enough.

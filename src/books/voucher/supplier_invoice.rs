@@ -162,7 +162,8 @@ impl SupplierInvoice<'_> {
         let tax = voucher.sums_in_own_currency().tax.abs();
         // A foreign rate can be entered only as a German one, so the voucher's tax need not be the stated one.
         let deductible = purchase.positions.iter().map(|input| Sums::of(input.gross, input.rate, false).tax.abs());
-        let deducts_more = tax > deductible.sum::<Money>() + Money::cents(MAX_ROUNDING_CENTS);
+        let most = deductible.sum::<Money>() + Money::cents(MAX_ROUNDING_CENTS);
+        let deducts_more = tax > most.in_currency(tax.currency());
         let as_it_applies = |caution| match caution {
             SupplierInvoiceCaution::UntaxedFromAbroad if voucher.tax_rule.is_some_and(TaxRule::is_owed_by_buyer) => {
                 None
@@ -170,9 +171,8 @@ impl SupplierInvoice<'_> {
             SupplierInvoiceCaution::VatNotDeductible if deducts_more => {
                 Some(SupplierInvoiceCaution::VatWronglyDeducted)
             }
-            SupplierInvoiceCaution::VatDiffers { stated, .. } => {
-                (tax != stated).then_some(SupplierInvoiceCaution::VatDiffers { stated, booked: tax })
-            }
+            SupplierInvoiceCaution::VatDiffers { stated, .. } => (tax != stated.in_currency(tax.currency()))
+                .then_some(SupplierInvoiceCaution::VatDiffers { stated, booked: tax }),
             caution => Some(caution),
         };
         purchase.cautions.into_iter().filter_map(as_it_applies).collect()

@@ -127,7 +127,9 @@ impl Rules {
 
     pub(super) fn forbids_amount(&self, footprint: &Footprint) -> Option<Violation> {
         let (amount, max_amount) = (footprint.amount?.abs(), self.max_amount?);
-        (amount > max_amount).then(|| ("max_amount", format!("{amount} EUR is above the limit of {max_amount} EUR")))
+        let verb = if amount.currency().is_foreign() { "is not converted yet, and may be" } else { "is" };
+        (amount.at_most_in_euros() > max_amount)
+            .then(|| ("max_amount", format!("{} {verb} above the limit of {max_amount} EUR", amount.with_code())))
     }
 
     pub(super) fn forbids_day(&self, footprint: &Footprint) -> Option<Violation> {

@@ -8,8 +8,8 @@ use super::row::{Reference, Row, RowMarks, Unreadable, field, id_of};
 use super::scalar::Scalar;
 use crate::books::doubt::OpenAmountDoubt;
 use crate::books::{
-    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, Party, ReferenceId, Skonto,
-    Status, Sums, TaxRule, text,
+    ContactId, Currency, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, Party, ReferenceId,
+    Skonto, Status, Sums, TaxRule, text,
 };
 use crate::personal::PersonalText;
 
@@ -165,7 +165,8 @@ impl DocumentRow {
     }
 
     fn foreign(&self) -> Result<Option<ForeignSums>, Unreadable> {
-        let Some(currency) = self.currency.as_str().filter(|currency| !currency.eq_ignore_ascii_case("EUR")) else {
+        let currency = self.currency.as_str().map(|code| Currency::with_code(code).ok_or("a currency code"));
+        let Some(currency) = field("currency", currency.transpose())?.filter(|currency| currency.is_foreign()) else {
             return Ok(None);
         };
         let sums = Sums {
@@ -173,7 +174,7 @@ impl DocumentRow {
             tax: field("sumTaxForeignCurrency", self.sum_tax_foreign_currency.money())?,
             gross: field("sumGrossForeignCurrency", self.sum_gross_foreign_currency.money())?,
         };
-        Ok(Some(ForeignSums { currency: text::one_line(currency, 3), sums }))
+        Ok(Some(ForeignSums::new(currency, sums)))
     }
 
     fn due(&self, kind: DocumentKind, day: Option<Day>) -> Result<Option<Day>, Unreadable> {

@@ -7,7 +7,7 @@ use super::document_codes::document_of;
 use super::row::{Reference, Row, Unreadable, field, id_of};
 use super::scalar::Scalar;
 use crate::books::chart::{Chart, ChartAccount};
-use crate::books::{Discount, DocumentId, PartId, Position, ReferenceId, Sums};
+use crate::books::{Currency, Discount, DocumentId, PartId, Position, ReferenceId, Sums};
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -88,7 +88,8 @@ impl Row for PositionRow {
                 net: foreign("sumNetForeignCurrency", &self.sum_net_foreign_currency)?,
                 tax: foreign("sumTaxForeignCurrency", &self.sum_tax_foreign_currency)?,
                 gross: foreign("sumGrossForeignCurrency", &self.sum_gross_foreign_currency)?,
-            },
+            }
+            .in_currency(Currency::UNNAMED),
             part_id: id_of(&self.part).map(PartId),
             account: self
                 .account_datev

@@ -58,7 +58,7 @@ fn positions_json(contents: &FullDocument, keeps_ids: bool) -> Value {
             "accountDatev": position.account.as_ref().map(|account| reference("AccountDatev", account.id)),
             "taxRate": position.tax_rate.to_string(),
             "net": false,
-            "sumGross": contents.gross_in_own_currency(position),
+            "sumGross": contents.sums_in_own_currency(position).gross,
             "comment": skonto_terms::stored_name(contents, index),
         }))
     };
@@ -93,7 +93,7 @@ impl Writer {
     pub async fn create_open_voucher(&self, contents: &FullDocument, file: Option<UploadedFile>) -> Result<DocumentId> {
         let voucher = &contents.document;
         let mut voucher_json = voucher_json(voucher, true, OPEN_STATUS);
-        voucher_json["currency"] = voucher.currency().into();
+        voucher_json["currency"] = voucher.currency().code().into();
         set_fields(&mut voucher_json, without_nulls(editable_fields(voucher)));
         let reply = self.send(&save_request(voucher_json, positions_json(contents, false), Value::Null, file)).await?;
         let id = new_document_id(&reply, voucher.kind)?;
@@ -116,7 +116,7 @@ impl Writer {
             deleted = list_or_null(
                 before.iter().flat_map(|old| &old.positions).filter_map(|old| Some(reference("VoucherPos", old.id?))),
             );
-            voucher_json["currency"] = voucher.currency().into();
+            voucher_json["currency"] = voucher.currency().code().into();
             if voucher.foreign.is_some() {
                 match draft.exchange_rate {
                     Some(rate) => voucher_json["propertyExchangeRate"] = rate.to_string().into(),

@@ -55,7 +55,8 @@ fn series<'a>(months: &ByMonth<'a>, gap: Month, offsets: &[i8]) -> Option<Vec<&'
     around[0].iter().find_map(|model| {
         let amount = model.sums_in_own_currency().gross;
         let is_alike = |other: &&Document| {
-            (other.sums_in_own_currency().gross - amount).abs() <= amount.percent(MAX_CHANGE_PERCENT.into())
+            other.currency() == model.currency()
+                && (other.sums_in_own_currency().gross - amount).abs() <= amount.percent(MAX_CHANGE_PERCENT.into())
         };
         around.iter().map(|vouchers| vouchers.iter().copied().find(is_alike)).collect()
     })

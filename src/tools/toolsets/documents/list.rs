@@ -55,7 +55,7 @@ pub fn has_amount(document: &Document, amount: Money) -> bool {
     [Some(document.sums.gross), Some(document.sums.net), foreign]
         .into_iter()
         .flatten()
-        .any(|total| total.abs() == amount)
+        .any(|total| total.abs().decimal() == amount.decimal())
 }
 
 pub async fn run(kind: DocumentKind, context: Context, args: Args) -> Result<Page<DocumentSummary>> {

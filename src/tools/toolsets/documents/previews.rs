@@ -59,9 +59,8 @@ fn total_text(language: Language, document: &Document) -> String {
     if document.r#type == DocumentType::Reminder {
         return language.euros(footprint::relevant_amount(document));
     }
-    let (currency, sums) =
-        document.foreign.as_ref().map_or(("EUR", document.sums), |foreign| (&foreign.currency, foreign.sums));
-    let [gross, net, tax] = [sums.gross, sums.net, sums.tax].map(|sum| language.price(sum.decimal(), currency));
+    let sums = document.sums_in_own_currency();
+    let [gross, net, tax] = [sums.gross, sums.net, sums.tax].map(|sum| language.euros(sum));
     let in_own_currency = say!(language, "{gross} ({net} net + {tax} VAT)", "{gross} ({net} netto + {tax} USt.)");
     let euros = if document.awaits_conversion() {
         say!(language, "converted at sevDesk's rate for that day", "umgerechnet zum Tageskurs von sevDesk")
@@ -125,7 +124,7 @@ pub fn of_contents(language: Language, contents: &FullDocument) -> DocumentPrevi
 fn of_position(language: Language, contents: &FullDocument, position: &Position) -> PositionPreview {
     let document = &contents.document;
     let price = |amount| language.price(amount, document.currency());
-    let sums = if document.foreign.is_some() { position.foreign_sums } else { position.sums };
+    let sums = contents.sums_in_own_currency(position);
     let sum = if document.prices_are_net { sums.net } else { sums.gross };
     let calculation = position.quantity.zip(position.price).map(|(quantity, unit_price)| {
         let unit = Unit::find(&contents.units, position.unit_id)
@@ -141,7 +140,7 @@ fn of_position(language: Language, contents: &FullDocument, position: &Position)
         name: text::one_line(position.name.as_deref().unwrap_or(language.pick("(no name)", "(ohne Namen)")), 1000),
         text: position.text.as_deref().map(text::strip_hidden),
         calculation,
-        sum: format!("{} {}", price(sum.decimal()), price_basis(language, document)),
+        sum: format!("{} {}", language.euros(sum), price_basis(language, document)),
         vat: say!(language, "{rate} VAT{optional}", "{rate} USt.{optional}"),
         account: position.account.as_ref().map(|account| text::one_line(&account.label(), 200)),
     }

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use crate::books::voucher::skonto_terms;
 use crate::books::{
-    ContactId, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, FullDocument, Money,
-    PartId, Position, PostedAccount, SentVia, Status, Sums, TaxRule, Unit,
+    ContactId, Currency, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, FullDocument,
+    Money, PartId, Position, PostedAccount, SentVia, Status, Sums, TaxRule, Unit,
 };
 use crate::error::Result;
 use crate::personal::PersonalText;
@@ -75,11 +75,7 @@ impl FullDocument {
     }
 
     fn position(&self, number: usize, position: &Position) -> PositionView {
-        let foreign = self
-            .document
-            .foreign
-            .as_ref()
-            .map(|foreign| ForeignSums { currency: foreign.currency.clone(), sums: position.foreign_sums });
+        let foreign = self.document.foreign.map(|foreign| ForeignSums::new(foreign.currency, position.foreign_sums));
         PositionView {
             number,
             name: position.name.clone(),
@@ -87,11 +83,7 @@ impl FullDocument {
             quantity: position.quantity.map(|quantity| quantity.to_string()),
             unit: Unit::find(&self.units, position.unit_id).map(|unit| unit.our_name().to_owned()),
             price: position.price.map(price_text),
-            price_currency: if position.price.is_some() {
-                foreign.as_ref().map(|foreign| foreign.currency.clone())
-            } else {
-                None
-            },
+            price_currency: position.price.and(foreign).map(|foreign| foreign.currency),
             discount_percent: position.discount_percent.map(|percent| percent.to_string()),
             discount_amount: position.discount_amount.map(price_text),
             tax_rate: position.tax_rate.to_string(),
@@ -157,7 +149,7 @@ impl DocumentSummary {
             open_is_uncertain: document.doubt.map(|doubt| doubt.explanation()),
             billed_by_advances: (!document.billed_before.is_zero()).then_some(document.billed_before),
             currency: "EUR",
-            foreign: document.foreign.clone(),
+            foreign: document.foreign,
             enshrined: (document.kind != DocumentKind::Order).then_some(document.enshrined),
             has_file: (document.kind == DocumentKind::Voucher).then_some(document.has_file),
             origin: document.origin.map(|(kind, id)| OriginView { kind, id }),
@@ -216,7 +208,7 @@ struct PositionView {
     quantity: Option<String>,
     unit: Option<String>,
     price: Option<String>,
-    price_currency: Option<String>,
+    price_currency: Option<Currency>,
     discount_percent: Option<String>,
     discount_amount: Option<String>,
     tax_rate: String,

@@ -85,11 +85,11 @@ fn bill_of(invoice: &EInvoice, company: &Company, contacts: &[Contact]) -> Resul
     let purchase = supplier_invoice(invoice).to_purchase(company, None).map_err(refusal_error)?;
     let (head, currency) = stated_head(invoice, supplier_of(contacts, &invoice.seller))?;
     let known_iban = contacts.iter().find(|contact| Some(contact.id) == head.party.id).and_then(|it| it.iban.as_ref());
-    let warnings = about_einvoice(Language::English, invoice, purchase.cautions, known_iban, &currency);
+    let warnings = about_einvoice(Language::English, invoice, purchase.cautions, known_iban, currency);
     let sums = purchase.positions.iter().map(|position| Sums::of(position.gross, position.rate, false)).sum();
     let bill = Bill {
         voucher: Document { status: Status::Open, sums, ..head },
-        is_in_euros: currency == "EUR",
+        is_in_euros: !currency.is_foreign(),
         rule: purchase.rule,
         positions: purchase.positions,
         lines: invoice.lines.iter().filter_map(|line| line.name.clone().zip(net_of_one(line))).collect(),

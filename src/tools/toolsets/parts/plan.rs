@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::fields::PartFields;
 use super::view::PartDetail;
-use crate::books::{Part, PartId, RecordRef, Unit};
+use crate::books::{Currency, Part, PartId, RecordRef, Unit};
 use crate::error::{Error, Result};
 use crate::guard::{AppliedChange, Unhashed};
 use crate::language::Language;
@@ -62,7 +62,7 @@ impl PartPlan {
     }
 
     pub fn field_list(&self, language: Language, part: &Part) -> FieldList {
-        let price = |price: Option<Decimal>| price.map(|price| language.price(price, "EUR"));
+        let price = |price: Option<Decimal>| price.map(|price| language.price(price, Currency::EUR));
         let status = if part.active { language.pick("active", "aktiv") } else { language.pick("inactive", "inaktiv") };
         FieldList::new(
             language,

@@ -196,7 +196,7 @@ impl AgingItem {
             bucket: Bucket::of(days_late),
             gross: document.sums.gross,
             open: document.open_amount(),
-            foreign: document.foreign.clone(),
+            foreign: document.foreign,
             probably_paid_by: payments.get(&document.key()).copied(),
         }
     }

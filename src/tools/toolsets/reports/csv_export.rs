@@ -224,7 +224,7 @@ impl Table<'_> {
             Cell::Amount(Some(sums.tax)),
             Cell::Amount(Some(sums.gross)),
             Cell::Day(document.due),
-            Cell::Text(foreign.map(|foreign| foreign.currency.clone())),
+            Cell::Text(foreign.map(|foreign| foreign.currency.to_string())),
             Cell::Amount(foreign.map(|foreign| foreign.sums.gross.scaled(sums.gross, document.sums.gross))),
             Cell::text(document.id.to_string()),
         ]

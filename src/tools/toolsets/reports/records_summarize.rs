@@ -14,7 +14,7 @@ use crate::books::reports::journal::{JournalView, PostingOrigin, SalesDetail};
 use crate::books::reports::summary::{self, Group, GroupLabel, group_rows};
 use crate::books::reports::turnover::{self, CountedDocument, ExcludedTotal};
 use crate::books::reports::{Flow, Product, Remarks, Tally};
-use crate::books::{ContactId, Day, Money, Period, Sums, TaxRule, Transaction, TransactionStatus, text};
+use crate::books::{ContactId, Currency, Day, Money, Period, Sums, TaxRule, Transaction, TransactionStatus, text};
 use crate::copy::CopyReader;
 use crate::error::{Error, Result};
 use crate::personal::PersonalText;
@@ -81,7 +81,7 @@ pub struct Totals<Figures> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ForeignTotal {
-    currency: String,
+    currency: Currency,
     gross: Money,
     gross_in_euros: Money,
 }
@@ -231,13 +231,12 @@ fn of_documents(documents: &[CountedDocument], period: Period, grouping: Groupin
 }
 
 fn foreign_totals(documents: &[CountedDocument]) -> Option<Vec<ForeignTotal>> {
-    let mut totals = BTreeMap::<&str, ForeignTotal>::new();
+    let mut totals = BTreeMap::<Currency, ForeignTotal>::new();
     for document in documents {
         let (source, euros) = (document.origin.source, document.sums().gross);
         let Some(foreign) = &source.foreign else { continue };
-        let empty =
-            || ForeignTotal { currency: foreign.currency.clone(), gross: Money::ZERO, gross_in_euros: Money::ZERO };
-        let total = totals.entry(&foreign.currency).or_insert_with(empty);
+        let empty = || ForeignTotal { currency: foreign.currency, gross: Money::ZERO, gross_in_euros: Money::ZERO };
+        let total = totals.entry(foreign.currency).or_insert_with(empty);
         total.gross += foreign.sums.gross.scaled(euros, source.sums.gross);
         total.gross_in_euros += euros;
     }

@@ -182,7 +182,7 @@ fn line_documents(line: &'static str, journal: &Journal, paging: &Paging) -> Lin
         date: origin.document.day,
         counts_on: day,
         figures,
-        foreign: origin.document.foreign.clone(),
+        foreign: origin.document.foreign,
     };
     let page = paging.items_within(MAX_DOCUMENTS_BYTES, on_line.into_iter().map(item));
     LineDocuments { line, page }

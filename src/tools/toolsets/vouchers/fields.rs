@@ -7,7 +7,7 @@ use crate::books::names;
 use crate::books::sales::terms::{self, SkontoRefusal};
 use crate::books::voucher::booking::{AccountChoice, PositionInput};
 use crate::books::voucher::gross_of;
-use crate::books::{ContactId, Day, Document, DocumentType, Money, Party, TaxRule};
+use crate::books::{ContactId, Currency, Day, Document, DocumentType, Money, Party, TaxRule};
 use crate::error::{Error, Result};
 use crate::personal::PersonalText;
 use crate::sevdesk::{ContactFilter, Reader};
@@ -100,12 +100,11 @@ impl VoucherFields {
         self.number.is_some()
     }
 
-    pub fn currency(&self, voucher: &Document) -> Result<String> {
-        let currency = SingleLine::text(&self.currency)
-            .map_or_else(|| voucher.currency().to_owned(), |typed| typed.replace('€', "EUR"));
-        let currency = currency_code(&currency)
-            .ok_or_else(|| Error::validation("`currency` must be a code of three letters, such as USD."))?;
-        if currency == "EUR" && self.exchange_rate.is_some() {
+    pub fn currency(&self, voucher: &Document) -> Result<Currency> {
+        let currency = self.currency.as_ref().map_or(Some(voucher.currency()), |typed| Currency::typed(&typed.0));
+        let currency =
+            currency.ok_or_else(|| Error::validation("`currency` must be a code of three letters, such as USD."))?;
+        if !currency.is_foreign() && self.exchange_rate.is_some() {
             return Err(Error::validation("`exchangeRate` is for a foreign `currency`."));
         }
         Ok(currency)
@@ -136,10 +135,6 @@ pub async fn named_supplier(sevdesk: &Reader, id: Option<ContactId>, name: Optio
         }
         (None, None) => None,
     })
-}
-
-pub fn currency_code(typed: &str) -> Option<String> {
-    (typed.len() == 3 && typed.bytes().all(|byte| byte.is_ascii_alphabetic())).then(|| typed.to_uppercase())
 }
 
 impl VoucherPositionArgs {

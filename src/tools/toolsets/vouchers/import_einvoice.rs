@@ -4,12 +4,11 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::fields::currency_code;
 use super::new_draft::{VoucherInput, VoucherSource, blank_voucher};
 use crate::books::names;
 use crate::books::voucher::booking::AccountChoice;
 use crate::books::voucher::supplier_invoice::{Purchase, SupplierInvoiceRefusal};
-use crate::books::{Company, Contact, ContactId, Document, Party, Skonto, TaxRule, iban, text};
+use crate::books::{Company, Contact, ContactId, Currency, Document, Party, Skonto, TaxRule, iban, text};
 use crate::einvoice::{self, EInvoice};
 use crate::error::{Error, Result};
 use crate::files::read_einvoice;
@@ -103,7 +102,7 @@ impl VoucherSource for FromEInvoice {
         for position in &mut input.position_inputs {
             position.account = AccountChoice::of(SingleLine::text(&args.account), None);
         }
-        let given_rate = args.exchange_rate.filter(|_| input.currency != "EUR").map(|rate| rate.0);
+        let given_rate = args.exchange_rate.filter(|_| input.currency.is_foreign()).map(|rate| rate.0);
         Ok(VoucherInput { attachment: Some(attachment), exchange_rate: given_rate.or(input.exchange_rate), ..input })
     }
 }
@@ -126,17 +125,17 @@ pub async fn stated_voucher(
         voucher,
         rule,
         position_inputs: positions,
-        exchange_rate: stated.exchange_rate().filter(|_| currency != "EUR"),
+        exchange_rate: stated.exchange_rate().filter(|_| currency.is_foreign()),
         attachment: None,
-        warnings: about_einvoice(language, invoice, cautions, known_iban.as_ref(), &currency),
+        warnings: about_einvoice(language, invoice, cautions, known_iban.as_ref(), currency),
         trusted_ibans: Vec::from_iter(trusted_iban(invoice, known_iban.as_ref())),
         currency,
     })
 }
 
 /// Returns the voucher without its figures, and its currency.
-pub fn stated_head(invoice: &EInvoice, party: Party) -> Result<(Document, String)> {
-    let currency = invoice.currency.as_deref().and_then(currency_code);
+pub fn stated_head(invoice: &EInvoice, party: Party) -> Result<(Document, Currency)> {
+    let currency = invoice.currency.as_deref().and_then(Currency::with_code);
     let (Some(currency), Some(_), Some(_)) = (currency, invoice.issue_date, &party.name) else {
         return Err(cannot_import("This e-invoice lacks its date, its seller or its currency."));
     };

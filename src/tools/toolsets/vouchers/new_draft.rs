@@ -10,7 +10,7 @@ use super::saving::{applied_change, save};
 use crate::books::voucher::VoucherDraft;
 use crate::books::voucher::booking::{AccountChoice, PositionInput, RuleChoice};
 use crate::books::voucher::known::BillIdentity;
-use crate::books::{Company, Day, Document, DocumentId, DocumentKind, DocumentType, FullDocument, RecordRef};
+use crate::books::{Company, Currency, Day, Document, DocumentId, DocumentKind, DocumentType, FullDocument, RecordRef};
 use crate::digest::digest;
 use crate::error::Result;
 use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Unhashed};
@@ -47,7 +47,7 @@ pub struct VoucherInput {
     pub voucher: Document,
     pub rule: RuleChoice,
     pub position_inputs: Vec<PositionInput>,
-    pub currency: String,
+    pub currency: Currency,
     pub exchange_rate: Option<Decimal>,
     pub attachment: Option<ReceiptAttachment>,
     pub warnings: Vec<String>,
@@ -108,7 +108,7 @@ impl<S: VoucherSource> Change for CreateVoucher<S> {
         voucher.has_file = attachment.is_some();
         let after = FullDocument { document: voucher, positions: Vec::new(), discounts: Vec::new(), units: Vec::new() };
         let mut draft = VoucherDraft { before: None, after, exchange_rate, replaces_positions: true };
-        draft.set_positions(&currency, assignment.positions);
+        draft.set_positions(currency, assignment.positions);
         let voucher = &draft.after.document;
 
         let noun = naming::noun(language, voucher.r#type);

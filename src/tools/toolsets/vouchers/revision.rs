@@ -12,7 +12,7 @@ use crate::books::voucher::VoucherDraft;
 use crate::books::voucher::booking::{AccountChoice, PositionInput, RuleChoice};
 use crate::books::voucher::known::KnownVouchers;
 use crate::books::voucher::own_number;
-use crate::books::{Company, Document, DocumentId, FullDocument, Position, Status};
+use crate::books::{Company, Currency, Document, DocumentId, FullDocument, Money, Position, Status};
 use crate::error::{Error, Result};
 use crate::guard::{Footprint, Preview};
 use crate::language::{Language, say};
@@ -48,7 +48,7 @@ impl Args {
         &self,
         before: &FullDocument,
         after: &Document,
-        currency: &str,
+        currency: Currency,
     ) -> Result<Option<Vec<PositionInput>>> {
         let (old, fields) = (&before.document, &self.fields);
         if let Some(positions) = &self.positions {
@@ -71,7 +71,7 @@ impl Args {
             || (old.tax_rule, old.r#type) != (after.tax_rule, after.r#type);
         let input = |position: &Position| PositionInput {
             name: position.name.clone(),
-            gross: before.gross_in_own_currency(position),
+            gross: Money::round(before.sums_in_own_currency(position).gross.decimal()),
             rate: position.tax_rate,
             account: AccountChoice::of(SingleLine::text(&fields.account), position.account.as_ref()),
         };
@@ -91,7 +91,7 @@ impl Revision {
         let (old, fields) = (&before.document, &args.fields);
         let attachment = receipts.attachment(language, fields.file.as_ref()).await?;
         let currency = fields.currency(old)?;
-        let exchange_rate = fields.exchange_rate.map(|rate| rate.0).or_else(|| old.exchange_rate_from(&currency));
+        let exchange_rate = fields.exchange_rate.map(|rate| rate.0).or_else(|| old.exchange_rate_from(currency));
         let mut draft = VoucherDraft {
             before: Some(before.clone()),
             after: before.clone(),
@@ -106,7 +106,7 @@ impl Revision {
         }
         draft.after.document.has_file |= attachment.is_some();
         let (known, mut warnings) = (sevdesk.vouchers_like(&draft.after.document).await?, Vec::new());
-        if let Some(mut inputs) = args.position_inputs(before, &draft.after.document, &currency)? {
+        if let Some(mut inputs) = args.position_inputs(before, &draft.after.document, currency)? {
             let mut rule = old.tax_rule.map_or(RuleChoice::Unspecified, RuleChoice::Kept);
             // Only a change that the user approves may move a voucher to an account that the guidance does not offer.
             for input in inputs.iter_mut().filter(|_| old.status != Status::Draft) {
@@ -119,7 +119,7 @@ impl Revision {
             let (voucher, rule) = (&mut draft.after.document, fields.tax_rule.map_or(rule, RuleChoice::Given));
             let assignment = assign_accounts(sevdesk, language, company, &known, voucher, rule, &inputs).await?;
             warnings.extend(assignment.warning);
-            draft.set_positions(&currency, assignment.positions);
+            draft.set_positions(currency, assignment.positions);
         }
         warnings.extend(draft_warnings(language, &draft.after, company.chart()));
         warnings.extend(about_iban(sevdesk, language, &draft.after.document).await?);

@@ -104,12 +104,12 @@ impl Bill {
         let as_paid = |gross: Money| if transaction.amount > Money::ZERO { -gross } else { gross };
         let mut amounts: Vec<Money> = positions.iter().map(|position| as_paid(position.gross)).collect();
         let total: Money = amounts.iter().copied().sum();
-        if total <= Money::ZERO || (currency == "EUR" && total != paid) || !may_cost(total, &currency, paid) {
-            return Err(refusal::einvoice_differs(total, &currency, paid));
+        if total <= Money::ZERO || (!currency.is_foreign() && total != paid) || !may_cost(total, currency, paid) {
+            return Err(refusal::einvoice_differs(total.in_currency(currency), paid));
         }
-        if currency != "EUR" {
+        if currency.is_foreign() {
             amounts = in_euros(&amounts, paid);
-            let (billed, paid) = (language.price(total.decimal(), &currency), language.euros(paid));
+            let (billed, paid) = (language.euros(total.in_currency(currency)), language.euros(paid));
             self.warnings.push(say!(
                 language,
                 "The bill is over {billed}. It is entered at the {paid} that the bank moved.",

@@ -51,9 +51,9 @@ pub fn of_part((index, refusal): (usize, PartRefusal), company: &Company) -> Err
 }
 
 /// `total` is negative if the invoice's money flows the other way than the transaction's.
-pub fn einvoice_differs(total: Money, currency: &str, paid: Money) -> Error {
+pub fn einvoice_differs(total: Money, paid: Money) -> Error {
     let problem = if total > Money::ZERO {
-        format!("This e-invoice is over {total} {currency}, and the parts come to {paid} EUR.")
+        format!("This e-invoice is over {}, and the parts come to {paid} EUR.", total.with_code())
     } else {
         "This e-invoice's money flows the other way than the transaction's.".to_owned()
     };

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use crate::books::{Money, text};
+use crate::books::{Currency, Money, text};
 use crate::einvoice::{EInvoice, InvoiceLine, InvoiceParty, SkontoTerm};
 use crate::guard::{DocumentPreview, Facts, PositionPreview};
 use crate::language::{Language, say};
@@ -14,11 +14,11 @@ const MAX_ROWS: usize = 200;
 struct Sheet<'a> {
     language: Language,
     invoice: &'a EInvoice,
-    currency: String,
+    currency: Currency,
 }
 
 pub fn of(language: Language, invoice: &EInvoice) -> DocumentPreview {
-    let currency = text::one_line(invoice.currency.as_deref().unwrap_or_default(), 3);
+    let currency = invoice.currency.as_deref().and_then(Currency::with_code).unwrap_or(Currency::UNNAMED);
     let sheet = Sheet { language, invoice, currency };
     let name = if invoice.is_credit_note {
         say!(language, "E-invoice: credit note", "E-Rechnung: Gutschrift")
@@ -44,7 +44,7 @@ fn address(party: &InvoiceParty) -> Option<PersonalText> {
 
 impl Sheet<'_> {
     fn price(&self, amount: Decimal) -> String {
-        self.language.price(amount, &self.currency)
+        self.language.price(amount, self.currency)
     }
 
     fn money(&self, amount: Option<Money>) -> Option<String> {

@@ -1,6 +1,7 @@
 //! What is likely wrong with a supplier's e-invoice. An import may need no approval, so all of it is said again when
 //! the voucher is finalized.
 
+use crate::books::Currency;
 use crate::books::iban;
 use crate::books::voucher::supplier_invoice::{
     SupplierInvoice, SupplierInvoiceCaution, TradeParty, VatSubtotal, names_other_iban,
@@ -12,13 +13,13 @@ use crate::personal::PersonalText;
 /// The type code of an e-invoice that corrects an earlier one.
 const CORRECTED_INVOICE_CODE: &str = "384";
 
-/// `known_iban` is the one on the supplier's contact, and `currency` a code that has been checked.
+/// `known_iban` is the one on the supplier's contact.
 pub fn about_einvoice(
     language: Language,
     invoice: &EInvoice,
     cautions: Vec<SupplierInvoiceCaution>,
     known_iban: Option<&PersonalText>,
-    currency: &str,
+    currency: Currency,
 ) -> Vec<String> {
     let is_other_iban = known_iban.is_some_and(|known| names_other_iban(&invoice.ibans, known));
     let other_iban = is_other_iban.then(|| about_other_iban(language));
@@ -70,7 +71,7 @@ pub fn supplier_invoice(invoice: &EInvoice) -> SupplierInvoice<'_> {
     }
 }
 
-fn about_caution(language: Language, caution: SupplierInvoiceCaution, currency: &str) -> String {
+fn about_caution(language: Language, caution: SupplierInvoiceCaution, currency: Currency) -> String {
     match caution {
         SupplierInvoiceCaution::VatDiffers { stated, booked } => {
             let [stated, booked] = [stated, booked].map(|tax| language.price(tax.decimal(), currency));
@@ -107,7 +108,7 @@ fn about_caution(language: Language, caution: SupplierInvoiceCaution, currency: 
 }
 
 /// Warns of what the file states and the voucher will not show.
-fn about_file(language: Language, invoice: &EInvoice, currency: &str) -> Vec<String> {
+fn about_file(language: Language, invoice: &EInvoice, currency: Currency) -> Vec<String> {
     let prepaid = invoice.prepaid.unwrap_or_default();
     let shown = language.price(prepaid.decimal(), currency);
     let checks = [
