@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
-use super::{ContactId, Day, DocumentId, Money, PartId, RecordRef, ReferenceId, Sums, TaxRule, names};
+use super::{ContactId, CostCentre, Day, DocumentId, Money, PartId, RecordRef, ReferenceId, Sums, TaxRule, names};
 use crate::personal::PersonalText;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -156,6 +156,8 @@ pub struct Document {
     pub tax_set: Option<ReferenceId>,
     /// The booking account of a credit note from bookkeeping system 1.0 that has an account of its own.
     pub accounting_type: Option<ReferenceId>,
+    /// An order has none. It has its name and number only as part of a `FullDocument`.
+    pub cost_centre: Option<CostCentre>,
     /// sevDesk's word for a record that is locked against changes for good (festgeschrieben).
     pub enshrined: bool,
     pub sent_at: Option<Timestamp>,
@@ -242,6 +244,7 @@ impl Document {
             tax_rule: None,
             tax_set: None,
             accounting_type: None,
+            cost_centre: None,
             enshrined: false,
             sent_at: None,
             sent_via: None,

@@ -7,6 +7,7 @@ pub mod chart;
 mod compact;
 mod company;
 mod contact;
+mod cost_centre;
 mod day;
 pub mod discount;
 mod document;
@@ -29,6 +30,7 @@ pub mod sales;
 pub mod self_test;
 pub mod standard_accounts;
 pub mod system_one;
+pub mod tags;
 mod tax;
 pub mod text;
 pub mod vat_id;
@@ -42,6 +44,7 @@ pub use banking::{
 pub use compact::{CompactDocument, CompactTransaction};
 pub use company::{BookingAccount, Company, Country, Region, Unit, User};
 pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactProfile};
+pub use cost_centre::CostCentre;
 pub use day::{Day, Month, Period};
 pub use document::{
     Discount, Document, DocumentKind, DocumentType, ForeignSums, Party, Position, PostedAccount, SentVia, Skonto,

@@ -112,6 +112,9 @@ pub struct Footprint {
     pub removal: Option<Removal>,
     /// For a change of several requests, how to finish it if it stops half-way. It is logged before the first of them.
     pub to_finish: Option<String>,
+    /// What the change alters that the state of its records does not show, such as a document's tags. An outcome that
+    /// is fetched later holds only while this is unchanged too.
+    pub further_state: Option<RecordRef>,
     /// The id of the finding that the change accepts. The guard keeps it, since sevDesk has no place for it.
     pub accepts: Option<String>,
 }

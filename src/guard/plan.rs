@@ -119,7 +119,7 @@ async fn states_of(reader: &Reader, affected: &[RecordRef], footprint: &Footprin
     let contacts = footprint.records.iter().filter(|record| record.object_name == "Contact");
     let records: BTreeSet<&RecordRef> = affected.first().into_iter().chain(documents).chain(contacts).collect();
     let mut states = Vec::new();
-    for record in records {
+    for record in records.into_iter().chain(&footprint.further_state) {
         states.extend(reader.state_hash(record).await.ok()?.map(|hash| (record.clone(), hash)));
     }
     Some(states)

@@ -23,6 +23,12 @@ pub struct RecordGuesses {
     pub fills_in_reference_type: bool,
     /// The block of text is printed when a document has both that and the single address fields.
     pub prints_address_block: bool,
+    /// Adding or removing a tag renews the time at which its document was last changed.
+    pub tagging_moves_update: bool,
+    /// The tag relations of a deleted draft stay, and point at nothing.
+    pub deleted_draft_keeps_tags: bool,
+    /// A cancellation, a reminder or a credit note that is made from an invoice gets that invoice's cost centre.
+    pub copies_cost_centre: bool,
     /// The history has transactions that a connected bank booked by itself (status 350).
     pub has_automatic_bookings: bool,
 }
@@ -100,6 +106,9 @@ impl RecordGuesses {
         reminder_deducts_payments: true,
         fills_in_reference_type: true,
         prints_address_block: true,
+        tagging_moves_update: false,
+        deleted_draft_keeps_tags: false,
+        copies_cost_centre: true,
         has_automatic_bookings: false,
     };
 
@@ -115,6 +124,9 @@ impl RecordGuesses {
         reminder_deducts_payments: false,
         fills_in_reference_type: false,
         prints_address_block: false,
+        tagging_moves_update: true,
+        deleted_draft_keeps_tags: true,
+        copies_cost_centre: false,
         has_automatic_bookings: true,
     };
 }

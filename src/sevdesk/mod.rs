@@ -19,6 +19,7 @@ pub use listing::{List, ListedRow, ListedRows, Listing};
 pub use own_writes::WriteCount;
 pub use read::contacts::ContactFilter;
 pub use read::documents::{DocumentQuery, note_unknown_codes};
+pub use read::labels::tags_record;
 pub use read::lists::{OfContact, codes_of_transactions, unassigned_code};
 pub use read::number_lookup::LOOKUP_ROWS;
 pub use read::raw::RawReply;

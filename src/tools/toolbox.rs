@@ -22,7 +22,15 @@ use crate::error::{Error, Result};
 use crate::files::{FileAccess, Picture};
 use crate::guard::{self, Caller, Guard, Submission, ToolReply, WriteCall};
 use crate::personal::{Filter, PersonalKind, PersonalKinds};
-use crate::settings::{Permissions, Settings};
+use crate::settings::{Permissions, Settings, Toolset};
+
+/// The toolset of each kind of document, by the name that the argument `kind` gives it.
+const TOOLSETS_OF_KINDS: [(&str, Toolset); 4] = [
+    ("invoice", Toolset::Invoices),
+    ("credit_note", Toolset::CreditNotes),
+    ("order", Toolset::Orders),
+    ("voucher", Toolset::Vouchers),
+];
 
 /// The only part of `tools` that holds the guard. A tool itself gets the `Services`.
 #[derive(Clone)]
@@ -211,11 +219,27 @@ impl Toolbox {
     }
 
     async fn admit(&self, tool: &'static Tool, arguments: &Value, caller: &Caller) -> Result<()> {
-        let Some((rule, error)) = self.reason_not_to_offer(tool, &caller.permissions) else { return Ok(()) };
+        let reason = self.reason_against_kind(tool, arguments);
+        let Some((rule, error)) = reason.or_else(|| self.reason_not_to_offer(tool, &caller.permissions)) else {
+            return Ok(());
+        };
         if let Action::Write { tier, .. } = tool.action {
             self.guard.log_refusal(tool.name, tier, arguments, rule, caller).await;
         }
         Err(error)
+    }
+
+    /// Arguments that fail their check name no kind, and that check refuses the call next.
+    fn reason_against_kind(&self, tool: &Tool, arguments: &Value) -> Option<(&'static str, Error)> {
+        let settings = self.settings();
+        if !tool.needs_toolset_of_kind || !settings.problems.is_empty() {
+            return None;
+        }
+        let checked = arguments::check(tool.schema(), arguments).ok()?;
+        let is_off =
+            |(kind, toolset): &(&str, Toolset)| checked["kind"] == *kind && !settings.toolsets.contains(toolset);
+        let (_, toolset) = TOOLSETS_OF_KINDS.into_iter().find(is_off)?;
+        Some(("toolset", guard::toolset_off_error(settings, toolset, "This kind of document")))
     }
 
     /// Returns the rule that keeps a tool from this client, and the error for calling it. Listing and calling both ask
@@ -228,6 +252,9 @@ impl Toolbox {
         }
         if !settings.toolsets.contains(&tool.toolset) {
             return Some(("toolset", guard::toolset_off_error(settings, tool.toolset, tool.name)));
+        }
+        if tool.needs_toolset_of_kind && TOOLSETS_OF_KINDS.iter().all(|(_, own)| !settings.toolsets.contains(own)) {
+            return Some(("toolset", guard::toolset_off_error(settings, Toolset::Invoices, tool.name)));
         }
         if tool.saves_files && services.files.output.is_none() {
             return Some(("folder", services.no_output_folder()));

@@ -4,7 +4,8 @@ use std::num::NonZeroU64;
 
 use super::texts::PackedTexts;
 use crate::books::{
-    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, Money, Party, ReferenceId, Status, Sums, TaxRule,
+    ContactId, CostCentre, Day, Document, DocumentId, DocumentKind, DocumentType, Money, Party, ReferenceId, Status,
+    Sums, TaxRule,
 };
 
 /// It keeps all that lists, searches and reports look at. It drops the address, the IBAN, the texts above and below the
@@ -28,6 +29,7 @@ pub struct CompactDocument {
     tax_rule: Option<NonZeroU64>,
     file: Option<NonZeroU64>,
     country: Option<NonZeroU64>,
+    cost_centre: Option<NonZeroU64>,
     /// The number, the party's name, the header and the reference.
     texts: PackedTexts<4>,
     /// The few documents that the fields above do not give back exactly are kept whole as well.
@@ -68,6 +70,7 @@ impl CompactDocument {
             tax_rule: document.tax_rule.and_then(|rule| NonZeroU64::new(rule.0)),
             file: document.file_id.and_then(|id| NonZeroU64::new(id.0)),
             country: document.country_id.and_then(|id| NonZeroU64::new(id.0)),
+            cost_centre: document.cost_centre_id().and_then(|id| NonZeroU64::new(id.0)),
             texts: PackedTexts::of(texts.map(Option::as_deref)),
             whole: None,
         };
@@ -100,6 +103,7 @@ impl CompactDocument {
             has_file: self.file.is_some(),
             file_id: self.file.map(|id| ReferenceId(id.get())),
             country_id: self.country.map(|id| ReferenceId(id.get())),
+            cost_centre: self.cost_centre.map(|id| CostCentre::with_id(id.get())),
             header,
             reference_text,
             ..Document::blank(self.kind, self.r#type, Day::EARLIEST)
@@ -140,6 +144,7 @@ mod tests {
             number: Some("RE-1".to_owned()),
             party: Party { id: Some(ContactId(7)), name: Some("Muster".to_owned()) },
             paid: Money::cents(5),
+            cost_centre: Some(CostCentre::with_id(4)),
             ..Document::blank(DocumentKind::Invoice, DocumentType::Invoice, "2026-06-30".parse().expect("a day"))
         };
         let rare = Document { origin: Some((DocumentKind::Order, DocumentId(3))), ..usual.clone() };

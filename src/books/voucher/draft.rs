@@ -133,6 +133,7 @@ pub enum VoucherAspect {
     Positions,
     Skonto,
     Iban,
+    CostCentre,
     File,
 }
 
@@ -160,6 +161,7 @@ pub fn differing_aspects(one: &FullDocument, other: &FullDocument) -> Vec<Vouche
         (VoucherAspect::Positions, lines(one) != lines(other)),
         (VoucherAspect::Skonto, a.skonto != b.skonto),
         (VoucherAspect::Iban, a.iban != b.iban),
+        (VoucherAspect::CostCentre, a.cost_centre_id() != b.cost_centre_id()),
         (VoucherAspect::File, a.has_file != b.has_file),
     ];
     aspects.into_iter().filter_map(|(aspect, differs)| differs.then_some(aspect)).collect()

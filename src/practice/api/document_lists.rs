@@ -42,18 +42,20 @@ fn common_filter<'a>(database: &Database, kind: Kind, query: &'a Query) -> Resul
         Kind::Order => database.api.order_end_date_is_inclusive,
         Kind::Voucher => false,
     };
-    let tagged = query.reference("tags[0]", "Tag")?.map(|tag| {
-        let relations = database.tag_relations.values().filter(|relation| relation.tag == tag);
-        relations.map(|relation| relation.document.1).collect::<BTreeSet<_>>()
-    });
     let mut filter = DocumentFilter::new(query)
         .value("status", |row, status: &u16| row.status == *status)
         .equals(spec.type_key, |row| Some(&row.head.document_type))
         .refers_to("contact", "Contact", |row| row.head.contact)?
         .instant("startDate", |row, bound| row.head.date >= bound)
         .instant("endDate", move |row, bound| row.head.date < bound || (includes_end && row.head.date == bound))
-        .instant("updateAfter", |row, bound| row.updated >= bound)
-        .if_given(tagged, |row, tagged| tagged.contains(&row.id));
+        .instant("updateAfter", |row, bound| row.updated >= bound);
+    // A document must have every tag that is asked for.
+    for index in 0.. {
+        let Some(tag) = query.reference(&format!("tags[{index}]"), "Tag")? else { break };
+        let relations = database.tag_relations.values().filter(|relation| relation.tag == tag);
+        let tagged: BTreeSet<_> = relations.map(|relation| relation.document.1).collect();
+        filter = filter.only_if(true, move |row| tagged.contains(&row.id));
+    }
     if kind != Kind::Order {
         filter = filter.refers_to("costCentre", "CostCentre", |row| row.head.cost_centre)?;
     }
@@ -62,17 +64,17 @@ fn common_filter<'a>(database: &Database, kind: Kind, query: &'a Query) -> Resul
             .lowercase(spec.number_key, |row, wanted| {
                 row.head.number.as_ref().is_some_and(|number| number.to_lowercase() == wanted)
             })
-            .if_given(origin(query)?, |row, origin| row.head.origin == Some(*origin));
+            .if_given(named_document(query, "origin")?, |row, origin| row.head.origin == Some(*origin));
     }
     Ok(filter)
 }
 
-fn origin(query: &Query) -> Result<Option<(Kind, Id)>> {
-    let Some(model) = query.text("origin[objectName]") else {
+pub fn named_document(query: &Query, key: &str) -> Result<Option<(Kind, Id)>> {
+    let Some(model) = query.text(&format!("{key}[objectName]")) else {
         return Ok(None);
     };
     let kind = Kind::of_model(model).ok_or_else(|| Refusal::unknown_class(model))?;
-    Ok(query.reference("origin", model)?.map(|id| (kind, id)))
+    Ok(query.reference(key, model)?.map(|id| (kind, id)))
 }
 
 fn invoice_filter<'a>(filter: DocumentFilter<'a>, database: &'a Database, query: &Query) -> DocumentFilter<'a> {

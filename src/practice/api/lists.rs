@@ -13,7 +13,8 @@ use super::reply::Reply;
 use crate::practice::database::Database;
 use crate::practice::database::bank::{Assignment, BOOKED, Transaction};
 use crate::practice::database::kind::Kind;
-use crate::practice::database::master_data::{Address, CommunicationWay, Contact, Part, TagRelation};
+use crate::practice::database::master_data::{Address, CommunicationWay, Contact, Part};
+use crate::practice::database::tags::{TagRelation, is_same_tag_name};
 use crate::practice::error::{Refusal, Result};
 use crate::practice::id::Id;
 use crate::practice::reference::chart::ACCOUNTS;
@@ -57,13 +58,15 @@ pub fn list(database: &Database, model: &str, query: &Query) -> Result<Option<Re
         }),
         "VatReport" => oldest_first(&database.vat_returns, &Filter::new(query), query, taxes::vat_report),
         "Tag" => {
-            let filter = Filter::<String>::new(query).lowercase("name", |name, wanted| name.to_lowercase() == wanted);
+            let filter = Filter::<String>::new(query).lowercase("name", |name, wanted| is_same_tag_name(name, wanted));
             oldest_first(&database.tags, &filter, query, |id, name| master_data::tag(id, name, database))
         }
         "TagRelation" => {
             let filter = Filter::<TagRelation>::new(query)
                 .refers_to("tag", "Tag", |relation| Some(relation.tag))?
-                .value("object[id]", |relation, id: &Id| relation.document.1 == *id);
+                .if_given(document_lists::named_document(query, "object")?, |relation, named| {
+                    relation.document == *named
+                });
             oldest_first(&database.tag_relations, &filter, query, master_data::tag_relation)
         }
         "CheckAccountTransaction" => transactions(database, query)?,

@@ -10,6 +10,7 @@ mod exports;
 mod factories;
 pub mod handler;
 mod heads;
+mod labels;
 mod lists;
 mod master_data;
 mod paging;

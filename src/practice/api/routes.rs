@@ -8,8 +8,8 @@ use super::query::Query;
 use super::reply::Reply;
 use super::request::{BASE_PATH, Request, parse_id};
 use super::{
-    banking, disputed_replies, document_actions, document_lists, exports, factories, lists, master_data, paging,
-    receipts, records,
+    banking, disputed_replies, document_actions, document_lists, exports, factories, labels, lists, master_data,
+    paging, receipts, records,
 };
 use crate::practice::database::kind::Kind;
 use crate::practice::database::{Database, transactions};
@@ -96,6 +96,9 @@ fn write(
             banking::create_import_account(database, body).map(Some)
         }
         (None, _) if *model == transactions::MODEL => banking::on_transaction(database, method, rest, body),
+        (None, _) if matches!(*model, "Tag" | "TagRelation" | "CostCentre") => {
+            labels::write(database, method, path, body)
+        }
         (_, ["Factory", ..]) => Ok(None),
         (Some(kind), [id, action @ ..]) => {
             document_actions::on_document(database, (kind, parse_id(model, id)?), method, action, query, body)

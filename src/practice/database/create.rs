@@ -17,6 +17,7 @@ impl Database {
         self.check_references(kind, &draft)?;
         if let Some((origin_kind, origin)) = draft.head.origin {
             self.document(origin_kind, origin)?;
+            draft.head.cost_centre.take_if(|_| !self.guesses.copies_cost_centre);
         }
         self.fill_in_defaults(kind, &mut draft.head);
         let totals = Totals::of(&draft);

@@ -154,6 +154,7 @@ impl Database {
         {
             self.give_back_number(kind, &head.document_type, number)?;
         }
+        self.untag_deleted((kind, id));
         Ok(())
     }
 }

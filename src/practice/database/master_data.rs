@@ -1,4 +1,4 @@
-//! Contacts, parts, cost centres, tags and number ranges.
+//! Contacts, parts, cost centres and number ranges.
 
 use rust_decimal::Decimal;
 
@@ -106,13 +106,6 @@ pub struct CostCentre {
 }
 
 #[derive(Hash)]
-pub struct TagRelation {
-    pub created: Moment,
-    pub tag: Id,
-    pub document: (Kind, Id),
-}
-
-#[derive(Hash)]
 pub struct Sequence {
     pub kind: Kind,
     pub document_type: &'static str,
@@ -127,15 +120,6 @@ impl Sequence {
 }
 
 impl Database {
-    /// If a tag of this name exists, it is used again.
-    pub fn add_tag(&mut self, document: (Kind, Id), name: &str) {
-        let known = self.tags.iter().find(|(_, tag)| *tag == name).map(|(id, _)| *id);
-        let tag = known.unwrap_or_else(|| self.new_id());
-        self.tags.insert(tag, name.into());
-        let id = self.new_id();
-        self.tag_relations.insert(id, TagRelation { created: self.now(), tag, document });
-    }
-
     /// All types of invoice share one range, while each type of order has its own.
     pub fn sequence(&self, kind: Kind, document_type: &str) -> Result<(Id, &Sequence)> {
         self.sequences

@@ -4,6 +4,7 @@ mod arithmetic;
 pub mod assets;
 pub mod bank;
 mod contacts;
+mod cost_centres;
 mod create;
 mod credits;
 pub mod derive;
@@ -19,6 +20,7 @@ pub mod receipts;
 mod reset;
 pub mod revise;
 pub mod sums;
+pub mod tags;
 pub mod transactions;
 pub mod vat_returns;
 pub mod vouchers;
@@ -35,8 +37,9 @@ use document::Document;
 use export::{ExportConfig, Jobs};
 use kind::Kind;
 use lifecycle::Email;
-use master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence, TagRelation};
+use master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence};
 use receipts::Receipt;
+use tags::TagRelation;
 use vat_returns::FiledReturn;
 
 #[derive(Default, Hash)]

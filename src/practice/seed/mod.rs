@@ -14,6 +14,7 @@ mod parties;
 mod purchases;
 mod sales;
 mod set_up;
+mod trade_fair;
 pub mod vat;
 mod vat_filings;
 mod volume;
@@ -77,5 +78,6 @@ fn write_history(options: &Options, open_month: Option<Date>) -> Result<Database
         volume::write_day(&mut history, options.documents.unwrap_or(0))?;
     }
     vat_filings::fill_in_returns(&mut history.database)?;
+    trade_fair::label_documents(&mut history.database, options.today)?;
     Ok(history.database)
 }

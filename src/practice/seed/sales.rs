@@ -139,7 +139,7 @@ fn maintenance_run(history: &mut HistoryWriter) -> Result<()> {
         draft.head.internal_note = Some("Pflegevertrag".into());
         if customer == parties::GARDENERS {
             let invoice = history.invoice(draft)?;
-            history.database.add_tag(invoice, "Lastschrift");
+            history.database.add_tag(invoice, "Lastschrift")?;
             history.after(6, move |history| history.pay_directly(invoice, history.ids.offline_account));
         } else {
             history.invoice_paid_soon(draft)?;

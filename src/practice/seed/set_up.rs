@@ -9,9 +9,7 @@ use super::parties::{self, Party, Place};
 use crate::practice::database::Database;
 use crate::practice::database::bank::{AccountType, CheckAccount};
 use crate::practice::database::kind::Kind;
-use crate::practice::database::master_data::{
-    ACTIVE, Address, CommunicationWay, Contact, CostCentre, LEAD, Part, Sequence,
-};
+use crate::practice::database::master_data::{ACTIVE, Address, CommunicationWay, Contact, LEAD, Part, Sequence};
 use crate::practice::database::sums::{cents, gross_of};
 use crate::practice::firm;
 use crate::practice::guesses::Chart;
@@ -59,8 +57,8 @@ pub fn add_master_data(database: &mut Database) -> MasterDataIds {
         bank: add_account(database, "Geschäftskonto", AccountType::Online, bank),
         offline_account: add_account(database, "Basiskonto", AccountType::Offline, offline_account),
         cash_register: add_account(database, "Kasse", AccountType::Register, cash_register),
-        web_cost_centre: add_cost_centre(database, "100", "Web"),
-        print_cost_centre: add_cost_centre(database, "200", "Druck"),
+        web_cost_centre: database.add_cost_centre("100", "Web"),
+        print_cost_centre: database.add_cost_centre("200", "Druck"),
     }
 }
 
@@ -257,11 +255,5 @@ fn add_account(database: &mut Database, name: &str, account_type: AccountType, a
         bic: is_online.then(|| firm::BIC.into()),
     };
     database.check_accounts.insert(id, account);
-    id
-}
-
-fn add_cost_centre(database: &mut Database, number: &str, name: &str) -> Id {
-    let id = database.new_id();
-    database.cost_centres.insert(id, CostCentre { created: database.now(), number: number.into(), name: name.into() });
     id
 }

@@ -11,6 +11,7 @@ mod exports;
 mod files;
 mod helpers;
 mod history;
+mod labels;
 mod lifecycle;
 mod master_data;
 mod reads;

@@ -4,9 +4,8 @@ use serde_json::Value;
 
 use super::record::Record;
 use crate::practice::database::Database;
-use crate::practice::database::master_data::{
-    Address, CommunicationWay, Contact, CostCentre, Part, Sequence, TagRelation,
-};
+use crate::practice::database::master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence};
+use crate::practice::database::tags::TagRelation;
 use crate::practice::firm;
 use crate::practice::guesses::Chart;
 use crate::practice::id::{CLIENT_ID, Id, USER_ID};
@@ -159,6 +158,7 @@ pub fn cost_centre(id: Id, centre: &CostCentre) -> Value {
     Record::of_client("CostCentre", id, centre.created, centre.created)
         .set("number", &centre.number)
         .set("name", &centre.name)
+        .set("defaultCentre", "0")
         .set("status", "100")
         .nulls("color postingAccount")
         .into_json()

@@ -31,6 +31,17 @@ const DEPARTURES: &[(&str, &[&str])] = &[
             "GET /Voucher ?{noRv,supplierName}",
         ],
     ),
+    (
+        "These find the tags of one document and the uses of one tag, and take a tag off one document.",
+        &["GET /TagRelation ?{object,tag}[{id,objectName}]", "DELETE /TagRelation/{id}"],
+    ),
+    (
+        "The live API keeps a cost centre on these as it does on a voucher.",
+        &[
+            "POST /Invoice/Factory/saveInvoice sends invoice.costCentre",
+            "POST /CreditNote/Factory/saveCreditNote sends creditNote.costCentre",
+        ],
+    ),
     ("The live API lists these too, for raw reads.", &["GET /{TaxRule,TextTemplate}"]),
     (
         "The reports need the filed returns, the asset register, and the tax sets and accounts of system 1.0.",

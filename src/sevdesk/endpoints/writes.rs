@@ -6,7 +6,7 @@ use super::endpoint::Endpoint;
 use crate::tier::Tier;
 
 pub fn all() -> Vec<Endpoint> {
-    [sales(), master_data(), vouchers(), banking(), datev()].into_iter().flatten().collect()
+    [sales(), master_data(), vouchers(), banking(), tags(), datev()].into_iter().flatten().collect()
 }
 
 fn save_draft(name: &str, field: &str, extra_document_keys: &str, extra_position_keys: &str) -> Endpoint {
@@ -43,14 +43,16 @@ fn sales() -> Vec<Endpoint> {
             "invoice",
             "deliveryDate deliveryDateUntil timeToPay discount discountTime propertyIsEInvoice paymentMethod",
             "",
-        ),
+        )
+        .body("invoice.", "costCentre"),
         save_draft(
             "CreditNote",
             "creditNote",
             "creditNoteNumber deliveryDate deliveryDateUntil bookingCategory refSrcInvoice propertyIsEInvoice \
              paymentMethod",
             "",
-        ),
+        )
+        .body("creditNote.", "costCentre"),
         save_draft("Order", "order", "orderNumber version paymentTerms deliveryTerms", "optional"),
         reserve("/Order/Factory/getNextOrderNumber").params("orderType"),
         reserve("/CreditNote/Factory/getNextCreditNoteNumber"),
@@ -109,7 +111,7 @@ fn vouchers() -> Vec<Endpoint> {
     let save = |tier, status| {
         Endpoint::new(tier, Method::POST, "/Voucher/Factory/saveVoucher")
             .body("voucher.", "id objectName mapAll status voucherType creditDebit taxRule description voucherDate")
-            .body("voucher.", "supplier supplierName paymentDeadline deliveryDate deliveryDateUntil iban")
+            .body("voucher.", "supplier supplierName paymentDeadline deliveryDate deliveryDateUntil iban costCentre")
             .body("voucher.", "currency propertyExchangeRate propertyForeignCurrencyDeadline")
             .body("voucherPosSave.", "id objectName mapAll accountDatev taxRate net sumGross comment")
             .body("", "voucherPosSave voucherPosDelete filename")
@@ -136,6 +138,14 @@ fn banking() -> Vec<Endpoint> {
         .pin("status", "100");
     let delete = Endpoint::new(Tier::Commit, Method::DELETE, "/CheckAccountTransaction/{id}");
     vec![with_status("100"), with_status("300"), put("/enshrine"), create, delete]
+}
+
+/// Deleting or renaming a tag would change every document that has it, so only single uses can be changed.
+fn tags() -> Vec<Endpoint> {
+    vec![
+        Endpoint::new(Tier::Write, Method::POST, "/Tag/Factory/create").body("", "name object"),
+        Endpoint::new(Tier::Write, Method::DELETE, "/TagRelation/{id}"),
+    ]
 }
 
 /// `enshrineDocuments` is not listed, so it can never be sent.

@@ -8,6 +8,7 @@ pub mod documents;
 mod einvoice;
 mod files;
 mod first_pages;
+pub mod labels;
 pub mod lists;
 pub mod number_lookup;
 pub mod raw;

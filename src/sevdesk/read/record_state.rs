@@ -1,5 +1,6 @@
 //! Tells whether a record is still as it was, without keeping the record.
 
+use super::labels::kind_of_tags_record;
 use crate::books::{ContactId, DocumentId, DocumentKind, PartId, RecordRef, Status, TransactionId};
 use crate::digest::digest;
 use crate::error::{OrAbsent, Result};
@@ -10,6 +11,9 @@ impl Reader {
     /// belong to another record: an address is part of its contact's hash.
     pub async fn state_hash(&self, record: &RecordRef) -> Result<Option<String>> {
         let Ok(id) = record.id.parse() else { return Ok(None) };
+        if let Some(kind) = kind_of_tags_record(record) {
+            return Ok(Some(digest(&self.tag_uses_on((kind, DocumentId(id))).await?.rows)));
+        }
         let hash = match (DocumentKind::of_record(record), record.object_name.as_str()) {
             (Some(kind), _) => self.document_state(kind, DocumentId(id)).await,
             (_, "CheckAccountTransaction") => {

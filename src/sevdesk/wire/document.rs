@@ -8,8 +8,8 @@ use super::row::{Reference, Row, RowMarks, Unreadable, field, id_of};
 use super::scalar::Scalar;
 use crate::books::doubt::OpenAmountDoubt;
 use crate::books::{
-    ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, Party, ReferenceId, Skonto,
-    Status, Sums, TaxRule, text,
+    ContactId, CostCentre, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, Party,
+    ReferenceId, Skonto, Status, Sums, TaxRule, text,
 };
 use crate::personal::PersonalText;
 
@@ -64,6 +64,7 @@ pub struct DocumentRow {
     tax_type: Scalar,
     tax_set: Option<Reference>,
     accounting_type: Option<Reference>,
+    cost_centre: Option<Reference>,
     tax_text: Scalar,
     enshrined: Scalar,
     send_date: Scalar,
@@ -270,6 +271,7 @@ impl Row for DocumentRow {
             tax_rule,
             tax_set: if tax_rule.is_none() { id_of(&self.tax_set).map(ReferenceId) } else { None },
             accounting_type: if has_own_account { id_of(&self.accounting_type).map(ReferenceId) } else { None },
+            cost_centre: id_of(&self.cost_centre).filter(|id| *id != 0).map(CostCentre::with_id),
             enshrined: self.enshrined.is_set(),
             sent_at: self.send_date.instant(),
             sent_via: decode(&SEND_TYPES, &self.send_type),

@@ -15,6 +15,7 @@ mod recorded;
 mod reference;
 mod row;
 mod scalar;
+mod tag;
 mod timestamped;
 
 pub use account::{AccountRow, TaxSetRow};
@@ -30,4 +31,5 @@ pub use position::{DiscountRow, PositionInDocument, PositionRow};
 pub use reference::{CompanyRow, CountryRow, GuidanceRow, NameRow, NamedRow, PartRow, UnitRow, UserRow};
 pub use row::{Parsed, Row, RowMarks};
 pub use scalar::Scalar;
+pub use tag::{TagRelationRow, TagRow};
 pub use timestamped::{Timestamped, TimestampedRow};

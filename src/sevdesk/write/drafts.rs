@@ -39,6 +39,7 @@ fn readable_fields(document: &Document) -> Map<String, Value> {
         add(json!({
             "deliveryDate": document.service_from.map(german_date),
             "deliveryDateUntil": document.service_until.map(|day| day.unix_seconds_at_hour(0)),
+            "costCentre": document.cost_centre_id().map(|id| reference("CostCentre", id)),
         }));
     }
     if document.kind == DocumentKind::Invoice {

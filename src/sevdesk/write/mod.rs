@@ -7,4 +7,5 @@ mod drafts;
 pub mod export;
 mod json;
 mod master_data;
+mod tags;
 pub mod vouchers;

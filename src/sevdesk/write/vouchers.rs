@@ -33,6 +33,7 @@ fn voucher_json(voucher: &Document, is_new: bool, status: u8) -> Value {
         "creditDebit": if voucher.r#type == DocumentType::Revenue { "D" } else { "C" },
         "taxRule": voucher.tax_rule.map(|rule| reference("TaxRule", rule.0)),
         "description": voucher.number,
+        "costCentre": voucher.cost_centre_id().map(|id| reference("CostCentre", id)),
     }))
 }
 

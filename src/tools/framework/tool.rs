@@ -26,11 +26,14 @@ pub struct Tool {
     pub saves_files: bool,
     pub reads_files: bool,
     pub shows_raw_replies: bool,
+    pub needs_toolset_of_kind: bool,
     build_schema: fn() -> Value,
     /// The values that this tool allows for an argument that several kinds of document share.
     choices: Vec<(&'static str, &'static [&'static str])>,
     /// Shared arguments that this kind of document does not have.
     removed_arguments: &'static [&'static str],
+    /// A list argument, and a value in it that this kind of document does not have.
+    removed_item: Option<(&'static str, &'static str)>,
     schema: OnceLock<Arc<Map<String, Value>>>,
 }
 
@@ -68,9 +71,11 @@ impl Tool {
             saves_files: false,
             reads_files: false,
             shows_raw_replies: false,
+            needs_toolset_of_kind: false,
             build_schema: schema::of::<Args>,
             choices: Vec::new(),
             removed_arguments: &[],
+            removed_item: None,
             schema: OnceLock::new(),
         }
     }
@@ -133,6 +138,11 @@ impl Tool {
         Self { shows_raw_replies: true, ..self }
     }
 
+    /// Marks a tool whose argument `kind` names a kind of document, whose toolset must be on.
+    pub fn needing_toolset_of_kind(self) -> Self {
+        Self { needs_toolset_of_kind: true, ..self }
+    }
+
     pub fn with_choices(mut self, argument: &'static str, choices: &'static [&'static str]) -> Self {
         self.choices.push((argument, choices));
         self
@@ -140,6 +150,10 @@ impl Tool {
 
     pub fn without(self, removed_arguments: &'static [&'static str]) -> Self {
         Self { removed_arguments, ..self }
+    }
+
+    pub fn without_item(self, list: &'static str, item: &'static str) -> Self {
+        Self { removed_item: Some((list, item)), ..self }
     }
 
     /// Returns `None` for the batch and resume tools, which only pass on calls of other tools.
@@ -174,6 +188,11 @@ impl Tool {
             }
             for (argument, choices) in &self.choices {
                 properties[argument]["enum"] = json!(choices);
+            }
+            if let Some((list, item)) = self.removed_item
+                && let Some(choices) = properties[list]["items"]["enum"].as_array_mut()
+            {
+                choices.retain(|choice| choice != item);
             }
             if matches!(self.action, Action::Write { .. } | Action::Batch) {
                 properties[arguments::DRY_RUN] = json!({"type": "boolean", "description": "Preview only"});

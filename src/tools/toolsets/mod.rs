@@ -14,6 +14,7 @@ mod orders;
 mod parts;
 pub mod receipts;
 mod reports;
+mod tags;
 mod vouchers;
 
 use super::framework::tool::Tool;
@@ -32,6 +33,7 @@ pub fn all_tools() -> Vec<Tool> {
         parts::tools,
         reports::tools,
         document_files::tools,
+        tags::tools,
         advanced::tools,
     ];
     subjects.iter().flat_map(|tools| tools()).collect()

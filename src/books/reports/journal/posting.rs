@@ -88,6 +88,11 @@ impl<'a> Journal<'a> {
         self.postings.iter().filter(move |posting| posting.event == event)
     }
 
+    /// Keeps only the postings of these documents. They still balance, since every booking is about one record.
+    pub fn retain_documents(&mut self, mut keep: impl FnMut(&Document) -> bool) {
+        self.postings.retain(|posting| posting.origin().is_some_and(|origin| keep(origin.document)));
+    }
+
     /// Panics if the legs do not balance, since a report must not be made from such postings.
     pub(super) fn book(&mut self, event: PostingEvent, day: Day, record: PostedRecord<'a>, legs: Vec<Leg>) {
         let balance: Money = legs.iter().map(|leg| leg.amount).sum();

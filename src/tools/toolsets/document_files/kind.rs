@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::books::DocumentKind;
 
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum DocumentKindArg {
     Invoice,

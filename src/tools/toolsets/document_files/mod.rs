@@ -1,6 +1,6 @@
 //! The tools that show or save the file of a document. They belong to the toolset `meta`.
 
-mod kind;
+pub mod kind;
 mod preview;
 mod save;
 

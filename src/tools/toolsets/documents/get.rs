@@ -7,6 +7,7 @@ use super::view::DocumentDetail;
 use crate::books::{DocumentId, DocumentKind, FullDocument};
 use crate::error::Result;
 use crate::settings::Toolset;
+use crate::sevdesk::unless_failed;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::tool::{About, Tool};
 
@@ -21,7 +22,10 @@ pub async fn run(
     DocumentIdArgs { id }: DocumentIdArgs,
 ) -> Result<DocumentDetail> {
     let sevdesk = context.sevdesk().await?;
-    Ok(FullDocument::load(&sevdesk, sevdesk.document(kind, id).await?).await?.detail())
+    let document = sevdesk.document(kind, id).await?;
+    let (contents, tags) = tokio::join!(FullDocument::load(&sevdesk, document), sevdesk.tags_on((kind, id)));
+    let names = unless_failed(tags)?.map(|tags| tags.into_iter().map(|(_, tag)| tag.name).collect());
+    Ok(contents?.detail().with_tags(names))
 }
 
 /// Declares the tool for one kind of document.

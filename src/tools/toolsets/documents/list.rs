@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::labels::LabelArgs;
 use super::view::DocumentSummary;
 use crate::books::{ContactId, Day, Document, DocumentKind, DocumentType, Money, Status};
 use crate::copy::Ranked;
@@ -30,6 +31,8 @@ pub struct Args {
     period: PeriodArgs,
     #[serde(flatten, deserialize_with = "group")]
     amounts: AmountRange,
+    #[serde(flatten, deserialize_with = "group")]
+    labels: LabelArgs,
     /// Read anew
     refresh: Option<bool>,
     #[serde(flatten)]
@@ -70,24 +73,28 @@ pub async fn run(kind: DocumentKind, context: Context, args: Args) -> Result<Pag
     if let Some(id) = args.contact_id {
         books.sevdesk().contact(id).await?;
     }
+    let mut label_gaps = Vec::new();
+    let labels = args.labels.resolve(books.sevdesk(), &mut label_gaps).await?;
     let query =
         DocumentQuery { period, contact: args.contact_id, statuses, r#type: args.r#type, origin: None, number: None };
     let (words, wanted) = (context.optional_query(&args.query), args.paging.range().end);
     let rank = |document: &Document| {
-        let matches =
-            amount_fits(document.sums.gross) && words.as_ref().is_none_or(|words| document_matches(words, document));
+        let matches = labels.is_carried_by(document)
+            && amount_fits(document.sums.gross)
+            && words.as_ref().is_none_or(|words| document_matches(words, document));
         matches.then(|| document.newest_first())
     };
-    let found = if args.status == Some(StatusFilter::Overdue) {
+    let mut found = if args.status == Some(StatusFilter::Overdue) {
         // Whether something is still owed shows only once advances are deducted, so no row can be left out earlier.
         let mut unpaid = books.ranked_documents(kind, &query, rank, usize::MAX).await?;
         unpaid.rows.retain(|document| document.days_overdue(today).is_some());
         Ranked { total: unpaid.rows.len(), ..unpaid }
-    } else if words.is_none() && !args.amounts.is_given() {
+    } else if words.is_none() && !args.amounts.is_given() && !labels.is_set() {
         books.newest_documents(kind, &query, wanted).await?
     } else {
         books.ranked_documents(kind, &query, rank, wanted).await?
     };
+    found.gaps.extend(label_gaps);
     Ok(args.paging.page_of_ranked(found, |document| DocumentSummary::of(&document)))
 }
 
@@ -102,4 +109,5 @@ pub fn tool(
     Tool::read(toolset, about, move |context, args| run(kind, context, args))
         .with_choices("status", statuses)
         .with_choices("type", types)
+        .without(if kind == DocumentKind::Order { &["costCentre"] } else { &[] })
 }

@@ -17,6 +17,7 @@ pub mod enshrine;
 pub mod finalize;
 pub mod footprint;
 pub mod get;
+pub mod labels;
 pub mod list;
 mod lookalikes;
 pub mod naming;

@@ -1,7 +1,7 @@
 //! Documents as previews show them, in the user's language.
 
 use super::{footprint, naming};
-use crate::books::{Discount, Document, DocumentType, FullDocument, Position, Unit, text};
+use crate::books::{CostCentre, Discount, Document, DocumentType, FullDocument, Position, Unit, text};
 use crate::guard::{DocumentPreview, PositionPreview, Preview};
 use crate::language::{Language, say};
 
@@ -103,6 +103,10 @@ pub fn of_contents(language: Language, contents: &FullDocument) -> DocumentPrevi
     });
     terms.add_optional(language.pick("Early-payment discount", "Skonto"), skonto);
     terms.add_optional("IBAN", document.iban.as_ref());
+    terms.add_optional(
+        language.pick("Cost centre", "Kostenstelle"),
+        document.cost_centre.as_ref().map(CostCentre::label),
+    );
     terms.add_optional(
         language.pick("Tax rule", "Steuerregel"),
         document.tax_rule.map(|rule| language.pick(rule.english(), rule.german())),

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use crate::books::voucher::skonto_terms;
 use crate::books::{
-    ContactId, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, FullDocument, Money,
-    PartId, Position, PostedAccount, SentVia, Status, Sums, TaxRule, Unit,
+    ContactId, CostCentre, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, FullDocument,
+    Money, PartId, Position, PostedAccount, SentVia, Status, Sums, TaxRule, Unit,
 };
 use crate::error::Result;
 use crate::personal::PersonalText;
@@ -19,10 +19,14 @@ impl FullDocument {
         let units = async {
             if document.kind == DocumentKind::Voucher { Ok(Vec::new()) } else { Ok(sevdesk.units().await?.rows) }
         };
-        let (positions, discounts, units) =
-            tokio::try_join!(sevdesk.positions(document.kind, document.id), sevdesk.discounts(&document), units)?;
+        let (positions, discounts, units, cost_centre) = tokio::try_join!(
+            sevdesk.positions(document.kind, document.id),
+            sevdesk.discounts(&document),
+            units,
+            sevdesk.named_cost_centre(&document)
+        )?;
         let (positions, discounts) = (positions.require_complete()?, discounts.require_complete()?);
-        let mut contents = Self { document, positions, discounts, units };
+        let mut contents = Self { document: Document { cost_centre, ..document }, positions, discounts, units };
         skonto_terms::take_from_positions(&mut contents);
         Ok(contents)
     }
@@ -59,6 +63,9 @@ impl FullDocument {
             skonto: document.skonto.map(|skonto| SkontoView { percent: skonto.percent.to_string(), days: skonto.days }),
             iban: document.iban.clone(),
             accounts: self.account_labels(),
+            cost_centre: document.cost_centre.clone(),
+            tags: None,
+            tags_are_unknown: None,
             sent_on: document.sent_at.and_then(Day::of),
             sent_via: document.sent_via,
             address: document.address.clone(),
@@ -185,6 +192,10 @@ pub struct DocumentDetail {
     iban: Option<PersonalText>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     accounts: Vec<String>,
+    cost_centre: Option<CostCentre>,
+    /// Tags take requests of their own, so the result of a write leaves them out.
+    tags: Option<Vec<String>>,
+    tags_are_unknown: Option<&'static str>,
     sent_on: Option<Day>,
     sent_via: Option<SentVia>,
     address: Option<PersonalText>,
@@ -199,6 +210,14 @@ pub struct DocumentDetail {
     positions: Vec<PositionView>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     discounts: Vec<DiscountView>,
+}
+
+impl DocumentDetail {
+    /// `tags` is `None` if they could not be read.
+    pub fn with_tags(self, tags: Option<Vec<String>>) -> Self {
+        let tags_are_unknown = tags.is_none().then_some("Its tags could not be read, so it may have some.");
+        Self { tags, tags_are_unknown, ..self }
+    }
 }
 
 #[derive(Serialize)]

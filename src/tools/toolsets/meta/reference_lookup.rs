@@ -30,6 +30,7 @@ enum ReferenceList {
     Categories,
     PaymentMethods,
     CostCentres,
+    Tags,
     Users,
 }
 
@@ -43,6 +44,7 @@ pub async fn run(context: Context, args: Args) -> Result<Page<Value>> {
         ReferenceList::Categories => as_json(sevdesk.named_list(NamedList::Categories).await?),
         ReferenceList::PaymentMethods => as_json(sevdesk.named_list(NamedList::PaymentMethods).await?),
         ReferenceList::CostCentres => as_json(sevdesk.named_list(NamedList::CostCentres).await?),
+        ReferenceList::Tags => as_json(sevdesk.tags().await?),
         ReferenceList::Users => as_json(sevdesk.users().await?),
     };
     let texts_match = |row: &Value, query: &Query| {

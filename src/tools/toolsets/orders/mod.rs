@@ -26,6 +26,7 @@ pub(super) fn tools() -> Vec<Tool> {
         "skontoDays",
         "eInvoice",
         "leitwegId",
+        "costCentre",
     ];
     const TYPES: &[&str] = &["offer", "confirmation", "delivery_note"];
     vec![
@@ -72,7 +73,8 @@ pub(super) fn tools() -> Vec<Tool> {
             },
             UpdateDraft { kind: Order },
         )
-        .without(NOT_ON_ORDERS),
+        .without(NOT_ON_ORDERS)
+        .without_item("clear", "costCentre"),
         Tool::write(
             Orders,
             Write,

@@ -10,6 +10,7 @@ mod csv_export;
 mod datev_export;
 mod finding_accept;
 mod fixes;
+mod label_groups;
 mod postings_list;
 mod profit_and_loss;
 mod records_summarize;

@@ -22,6 +22,7 @@ use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{PageItems, Paging};
 use crate::tools::framework::query::Query;
 use crate::tools::framework::values::SingleLine;
+use crate::tools::toolsets::documents::labels::LabelArgs;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Args {
@@ -30,6 +31,8 @@ pub struct Args {
     /// A number, a name, or a step of the bridge
     account: Option<SingleLine>,
     basis: Option<Basis>,
+    #[serde(flatten, deserialize_with = "group")]
+    labels: LabelArgs,
     #[serde(flatten, deserialize_with = "group")]
     report: ReportArgs,
     #[serde(flatten)]
@@ -86,6 +89,7 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Postings>> {
     let refresh = args.report.refresh;
     let work = |books: Arc<CopyReader>| async move {
         let mut remarks = Remarks::default();
+        let labels = args.labels.resolve(books.sevdesk(), &mut remarks.gaps).await?;
         let basis = match kind {
             PostingKind::Vat => {
                 Some(vat_basis::choose_basis(args.basis, vat_basis::filed_returns(&books).await?.as_ref())?)
@@ -98,7 +102,8 @@ pub async fn run(context: Context, args: Args) -> Result<Report<Postings>> {
             None => JournalView::Payments,
         };
         let sources = JournalSources::read(&books, view, period).await?;
-        let journal = sources.journal(&books, view, period, &mut remarks).await?;
+        let mut journal = sources.journal(&books, view, period, &mut remarks).await?;
+        labels.narrow(&mut journal, sources.ledger(), &mut remarks);
         let is_asked = |posting: &&Posting| {
             matches!(posting.event, PostingEvent::Adjustment(..)) == (kind == PostingKind::Euer)
                 && filter.as_ref().is_none_or(|filter| filter.matches(&posting.account))

@@ -7,10 +7,12 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::label_groups::LabelKind;
 use super::report::{Coverage, NO_TAX_ADVICE, Report, ReportArgs};
 use super::sources::JournalSources;
 use crate::books::chart::ChartAccount;
 use crate::books::reports::journal::{JournalView, PostingOrigin, SalesDetail};
+use crate::books::reports::labels::{LabelGroups, Overlap};
 use crate::books::reports::summary::{self, Group, GroupLabel, group_rows};
 use crate::books::reports::turnover::{self, CountedDocument, ExcludedTotal};
 use crate::books::reports::{Flow, Product, Remarks, Tally};
@@ -20,6 +22,7 @@ use crate::error::{Error, Result};
 use crate::personal::PersonalText;
 use crate::tools::framework::arguments::group;
 use crate::tools::framework::context::Context;
+use crate::tools::toolsets::documents::labels::LabelArgs;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -27,6 +30,8 @@ pub struct Args {
     of: SummarySubject,
     group_by: Option<Grouping>,
     contact_id: Option<ContactId>,
+    #[serde(flatten, deserialize_with = "group")]
+    labels: LabelArgs,
     #[serde(flatten, deserialize_with = "group")]
     report: ReportArgs,
 }
@@ -49,6 +54,8 @@ enum Grouping {
     TaxRule,
     Account,
     Product,
+    Tag,
+    CostCentre,
 }
 
 #[derive(Serialize)]
@@ -75,6 +82,7 @@ pub struct Totals<Figures> {
     figures: Figures,
     count: usize,
     groups: Vec<Group<Figures>>,
+    overlap: Option<Overlap<Figures>>,
 }
 
 /// The share of the total that is in one foreign currency, in that currency and in euros.
@@ -105,9 +113,12 @@ pub async fn run(context: Context, args: Args) -> Result<Report<TotalsReport>> {
     let flow = match args.of {
         SummarySubject::Revenue => Some(Flow::Revenue),
         SummarySubject::Expenses => Some(Flow::Expense),
-        SummarySubject::Transactions if args.contact_id.is_some() || grouping.needs_documents() => {
+        SummarySubject::Transactions
+            if args.contact_id.is_some() || args.labels.is_given() || grouping.needs_documents() =>
+        {
             return Err(Error::validation(
-                "Transactions have no contact id, tax rule, account or product. `groupBy` contact groups them by name.",
+                "Transactions have no contact id, tax rule, account or product, and no tag or cost centre. `groupBy` \
+                 contact groups them by name.",
             ));
         }
         SummarySubject::Transactions => None,
@@ -119,9 +130,11 @@ pub async fn run(context: Context, args: Args) -> Result<Report<TotalsReport>> {
         let mut remarks = Remarks::default();
         let summary = match flow {
             Some(flow) => {
+                let filter = args.labels.resolve(books.sevdesk(), &mut remarks.gaps).await?;
                 let view = JournalView::Documents(Some(flow), grouping.detail());
                 let sources = JournalSources::read(&books, view, period).await?;
-                let journal = sources.journal(&books, view, period, &mut remarks).await?;
+                let mut journal = sources.journal(&books, view, period, &mut remarks).await?;
+                filter.narrow(&mut journal, sources.ledger(), &mut remarks);
                 let concerns =
                     |origin: &PostingOrigin| args.contact_id.is_none() || origin.source.party.id == args.contact_id;
                 let (documents, left_out) = turnover::counted_documents(&journal, concerns);
@@ -132,8 +145,17 @@ pub async fn run(context: Context, args: Args) -> Result<Report<TotalsReport>> {
                     "Finished documents by their date, paid or not. Drafts, reminders and templates are left out, and \
                      so are taxes, interest received, private and pass-through money: see `leftOut`. {NO_TAX_ADVICE}"
                 ));
+                let mut totals = of_documents(&documents, period, grouping);
+                // A document can be in several of these groups, so the total is never made from them.
+                if let Some(kind) = grouping.label_kind() {
+                    let labels = kind.read(&books, &mut remarks).await?;
+                    let rows = documents.iter().map(|counted| (counted.origin.document, counted.sums()));
+                    let LabelGroups { groups, overlap } =
+                        labels.group(rows, |sums| sums.net, sources.ledger(), &mut remarks);
+                    totals = Totals { groups, overlap, ..totals };
+                }
                 TotalsReport::Documents {
-                    totals: of_documents(&documents, period, grouping),
+                    totals,
                     foreign: foreign_totals(&documents),
                     left_out: (!left_out.is_empty()).then_some(left_out),
                 }
@@ -154,7 +176,15 @@ pub async fn run(context: Context, args: Args) -> Result<Report<TotalsReport>> {
 
 impl Grouping {
     fn needs_documents(self) -> bool {
-        matches!(self, Self::TaxRule | Self::Account | Self::Product)
+        matches!(self, Self::TaxRule | Self::Account | Self::Product | Self::Tag | Self::CostCentre)
+    }
+
+    fn label_kind(self) -> Option<LabelKind> {
+        match self {
+            Self::Tag => Some(LabelKind::Tag),
+            Self::CostCentre => Some(LabelKind::CostCentre),
+            _ => None,
+        }
     }
 
     fn detail(self) -> SalesDetail {
@@ -170,7 +200,7 @@ impl Grouping {
             Self::Month => Some(summary::month(day)),
             Self::Quarter => Some(summary::quarter(day)),
             Self::Year => Some(summary::year(day)),
-            Self::Contact | Self::TaxRule | Self::Account | Self::Product => None,
+            Self::Contact | Self::TaxRule | Self::Account | Self::Product | Self::Tag | Self::CostCentre => None,
         }
     }
 
@@ -190,7 +220,8 @@ impl Grouping {
             figures += *row_figures;
         }
         let is_by_time = matches!(self, Self::Month | Self::Quarter | Self::Year);
-        Totals { coverage: period.into(), figures, count, groups: group_rows(rows, (!is_by_time).then_some(weight)) }
+        let groups = group_rows(rows, (!is_by_time).then_some(weight));
+        Totals { coverage: period.into(), figures, count, groups, overlap: None }
     }
 }
 

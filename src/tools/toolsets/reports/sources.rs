@@ -1,7 +1,7 @@
 //! Reads the data that a view of the journal needs, and has `books` turn it into postings.
 
 use crate::books::reports::journal::{BankActivity, Journal, JournalInputs, JournalView};
-use crate::books::reports::{Parties, Remarks, vat};
+use crate::books::reports::{Ledger, Parties, Remarks, vat};
 use crate::books::{Asset, Company, Day, Period};
 use crate::copy::{CopyReader, JournalRecords};
 use crate::error::Result;
@@ -58,6 +58,10 @@ impl JournalSources {
             tokio::try_join!(records_and_parties, books.sevdesk().company(), bank)?;
         records.gaps.extend(gaps);
         Ok(Self { company, parties, bank, records, assets })
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.records.ledger
     }
 
     /// Reads the positions that the view needs, and builds the journal. Whatever could not be read ends up in

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::personal::PersonalText;
 use crate::sevdesk::{ContactFilter, Reader};
 use crate::tools::framework::values::{ExchangeRate, FilePath, Iban, Number, SingleLine};
+use crate::tools::toolsets::documents::labels;
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -39,6 +40,8 @@ pub struct VoucherFields {
     skonto_days: Option<u16>,
     /// To pay the supplier on
     iban: Option<Iban>,
+    /// Name or number
+    pub cost_centre: Option<SingleLine>,
 }
 
 #[derive(Clone, Copy, Hash, Deserialize, JsonSchema)]
@@ -80,6 +83,7 @@ impl VoucherFields {
             ));
         }
         voucher.iban = self.iban.as_ref().map(|Iban(iban)| PersonalText::bank_detail(iban)).or(voucher.iban.take());
+        labels::set_cost_centre(sevdesk, voucher, &self.cost_centre).await?;
         self.apply_skonto(voucher).map_err(|problem| Error::validation(format!("{problem}.")))
     }
 

@@ -16,6 +16,7 @@ use crate::files::read_einvoice;
 use crate::language::Language;
 use crate::sevdesk::{ContactFilter, Reader};
 use crate::tools::framework::values::{ExchangeRate, FilePath, SingleLine};
+use crate::tools::toolsets::documents::labels;
 use crate::tools::toolsets::documents::receipt::attachment::ReceiptAccess;
 use crate::tools::toolsets::documents::receipt::warnings::{about_einvoice, supplier_invoice, trusted_iban};
 
@@ -30,6 +31,7 @@ pub struct Args {
     account: Option<SingleLine>,
     tax_rule: Option<TaxRule>,
     exchange_rate: Option<ExchangeRate>,
+    cost_centre: Option<SingleLine>,
 }
 
 fn cannot_import(problem: &str) -> Error {
@@ -103,6 +105,7 @@ impl VoucherSource for FromEInvoice {
         for position in &mut input.position_inputs {
             position.account = AccountChoice::of(SingleLine::text(&args.account), None);
         }
+        labels::set_cost_centre(sevdesk, &mut input.voucher, &args.cost_centre).await?;
         let given_rate = args.exchange_rate.filter(|_| input.currency != "EUR").map(|rate| rate.0);
         Ok(VoucherInput { attachment: Some(attachment), exchange_rate: given_rate.or(input.exchange_rate), ..input })
     }

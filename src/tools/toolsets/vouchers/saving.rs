@@ -28,6 +28,7 @@ pub fn differing_fields(one: &FullDocument, other: &FullDocument) -> Vec<(&'stat
         VoucherAspect::Positions => ("positions", "Positionen"),
         VoucherAspect::Skonto => ("Skonto", "Skonto"),
         VoucherAspect::Iban => ("IBAN", "IBAN"),
+        VoucherAspect::CostCentre => ("cost centre", "Kostenstelle"),
         VoucherAspect::File => ("file", "Datei"),
     };
     voucher::differing_aspects(one, other).into_iter().map(names).collect()

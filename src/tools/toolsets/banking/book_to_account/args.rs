@@ -23,6 +23,7 @@ pub struct Args {
     pub number: Option<SingleLine>,
     /// On the receipt
     pub date: Option<Day>,
+    pub cost_centre: Option<SingleLine>,
 }
 
 #[derive(Hash, Deserialize, JsonSchema)]

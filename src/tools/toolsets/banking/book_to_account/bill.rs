@@ -11,6 +11,7 @@ use crate::language::{Language, say};
 use crate::sevdesk::Reader;
 use crate::tools::framework::values::SingleLine;
 use crate::tools::toolsets::documents::book_payment::source::PaymentSource;
+use crate::tools::toolsets::documents::labels;
 use crate::tools::toolsets::documents::receipt::attachment::{ReceiptAccess, ReceiptAttachment};
 use crate::tools::toolsets::vouchers::fields::named_supplier;
 use crate::tools::toolsets::vouchers::import_einvoice::stated_voucher;
@@ -85,6 +86,7 @@ impl Bill {
             named_supplier(sevdesk, args.contact_id, name.as_deref()).await?.unwrap_or_else(|| head.party.clone());
         head.number = SingleLine::text(&args.number).or(head.number.take());
         head.set_voucher_days(args.date, None);
+        labels::set_cost_centre(sevdesk, head, &args.cost_centre).await?;
         if bill.attachment.is_none() && head.number.is_some() {
             return Err(Error::validation("`number` is that of the receipt in `file`. A self-made one has its own."));
         }

@@ -16,7 +16,7 @@ use self::bill::Bill;
 use self::vouchers::NewVouchers;
 use super::matches::own_company;
 use crate::books::chart::AccountClass;
-use crate::books::{DocumentKind, FullDocument, RecordRef, Transaction, TransactionId, TransactionStatus};
+use crate::books::{CostCentre, DocumentKind, FullDocument, RecordRef, Transaction, TransactionId, TransactionStatus};
 use crate::digest::digest;
 use crate::error::Result;
 use crate::guard::{AppliedChange, Change, Footprint, OtherTool, PreparedChange, RemainingWork};
@@ -50,6 +50,7 @@ pub struct BookedVouchers {
     #[serde(flatten)]
     voucher: DocumentSummary,
     accounts: Vec<String>,
+    cost_centre: Option<CostCentre>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     further_vouchers: Vec<DocumentSummary>,
     transaction_status: TransactionStatus,
@@ -135,16 +136,22 @@ impl Change for BookToAccount {
         else {
             return Ok(None);
         };
-        let mut accounts = Vec::new();
+        let (mut accounts, mut cost_centre) = (Vec::new(), None);
         for (expected, summary) in plan.vouchers.iter().zip(&summaries) {
             let saved = FullDocument::read(sevdesk, DocumentKind::Voucher, summary.id).await?;
             accounts.extend(saved.account_labels());
             warnings.extend(about_differences(expected, &saved));
+            cost_centre = cost_centre.or(saved.document.cost_centre);
         }
         warnings.dedup();
         let transaction_status = sevdesk.transaction(plan.id).await?.status;
-        let record =
-            BookedVouchers { voucher: summaries.remove(0), accounts, further_vouchers: summaries, transaction_status };
+        let record = BookedVouchers {
+            voucher: summaries.remove(0),
+            accounts,
+            cost_centre,
+            further_vouchers: summaries,
+            transaction_status,
+        };
         Ok(Some(AppliedChange { record, affected, warnings }))
     }
 

@@ -63,6 +63,7 @@ pub fn differing_fields(one: &FullDocument, other: &FullDocument) -> Vec<(&'stat
             "Bedingungen",
             texts_differ(&[(&a.payment_terms, &b.payment_terms), (&a.delivery_terms, &b.delivery_terms)]),
         ),
+        ("cost centre", "Kostenstelle", a.cost_centre_id() != b.cost_centre_id()),
         ("credited invoice", "Gutgeschriebene Rechnung", a.kind == DocumentKind::CreditNote && a.origin != b.origin),
         ("status", "Status", a.status != b.status),
     ];

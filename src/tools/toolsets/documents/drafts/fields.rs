@@ -11,6 +11,7 @@ use crate::books::{Day, Document, FullDocument, Money, TaxRule};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
 use crate::tools::framework::values::{LongText, Number, SingleLine};
+use crate::tools::toolsets::documents::labels;
 
 /// A kind of document that lacks some of these fields removes them from its schema, with `Tool::without`.
 #[derive(Hash, Deserialize, JsonSchema)]
@@ -39,6 +40,8 @@ pub struct DraftFields {
     reference: Option<SingleLine>,
     payment_terms: Option<LongText>,
     delivery_terms: Option<LongText>,
+    /// Name or number
+    pub cost_centre: Option<SingleLine>,
     /// ZUGFeRD, XRechnung
     e_invoice: Option<bool>,
     /// Default the contact's; another is saved on the contact
@@ -85,6 +88,7 @@ impl DraftFields {
                  should write this one in sevDesk.",
             ));
         }
+        labels::set_cost_centre(sevdesk, document, &self.cost_centre).await?;
         self.apply_skonto(document).map_err(invalid)?;
         self.apply_discount(&mut draft.after).map_err(invalid)?;
         e_invoice::apply(sevdesk, draft, self.e_invoice, SingleLine::text(&self.leitweg_id)).await

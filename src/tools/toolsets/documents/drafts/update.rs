@@ -17,7 +17,7 @@ use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 use crate::tools::framework::arguments::group;
 use crate::tools::toolsets::documents::view::DocumentDetail;
-use crate::tools::toolsets::documents::{advice, company, footprint, naming, previews, refusals};
+use crate::tools::toolsets::documents::{company, footprint, labels, naming, previews, refusals};
 
 pub struct UpdateDraft {
     pub kind: DocumentKind,
@@ -51,7 +51,7 @@ struct PositionChange {
     position: PositionArgs,
 }
 
-#[derive(Clone, Copy, Hash, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 enum ClearableDraftField {
     HeadText,
@@ -61,6 +61,7 @@ enum ClearableDraftField {
     PaymentTerms,
     DeliveryTerms,
     PositionTexts,
+    CostCentre,
 }
 
 impl Args {
@@ -73,6 +74,7 @@ impl Args {
                 ClearableDraftField::DeliveryDateUntil => document.service_until = None,
                 ClearableDraftField::PaymentTerms => document.payment_terms = None,
                 ClearableDraftField::DeliveryTerms => document.delivery_terms = None,
+                ClearableDraftField::CostCentre => document.cost_centre = None,
                 ClearableDraftField::PositionTexts => {
                     for position in positions.iter_mut() {
                         position.text = None;
@@ -161,9 +163,11 @@ impl Change for UpdateDraft {
         let (company, document) =
             tokio::try_join!(company::writable_company(sevdesk), sevdesk.document(self.kind, args.id))?;
         if !lifecycle::may_edit(&document) {
+            let changes_cost_centre =
+                args.fields.cost_centre.is_some() || args.clear.contains(&ClearableDraftField::CostCentre);
             return Err(refusals::wrong_status(
                 &document,
-                &format!("Only a draft can be edited. {}", advice::how_to_correct(&document)),
+                &format!("Only a draft can be edited. {}", labels::how_to_change(&document, changes_cost_centre)),
             ));
         }
         let before = FullDocument::load(sevdesk, document).await?;

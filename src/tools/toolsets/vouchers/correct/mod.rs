@@ -24,6 +24,7 @@ use crate::tools::toolsets::documents::other_tools::{
 use crate::tools::toolsets::documents::receipt::attachment::ReceiptAccess;
 use crate::tools::toolsets::documents::view::DocumentDetail;
 use crate::tools::toolsets::documents::voucher_checks::finalizing;
+use crate::tools::toolsets::documents::{labels, refusals};
 
 pub struct CorrectVoucher {
     pub receipts: ReceiptAccess,
@@ -61,6 +62,9 @@ impl Change for CorrectVoucher {
     ) -> Result<PreparedChange<CorrectionPlan>> {
         let (company, old) =
             tokio::try_join!(writable_company(sevdesk), sevdesk.document(DocumentKind::Voucher, args.id))?;
+        if old.enshrined && args.fields.cost_centre.is_some() {
+            return Err(refusals::wrong_status(&old, &labels::how_to_change(&old, true)));
+        }
         let refuse = |refusal| texts::refusal(&old, refusal);
         correction::check_head(&old).map_err(refuse)?;
         let (before, payments) =
