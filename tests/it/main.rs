@@ -15,6 +15,7 @@ mod remote;
 mod reports;
 mod sales;
 mod support;
+mod tags;
 #[path = "../../src/test_data.rs"]
 mod test_data;
 mod trial;

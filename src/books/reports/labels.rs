@@ -17,6 +17,7 @@ use crate::books::{CostCentre, Document, DocumentKind, DocumentType, Money, Refe
 
 const MAX_NAME_LENGTH: usize = 80;
 
+/// A commission is an expense of its own, even if it names an invoice.
 fn corrected_invoice(document: &Document) -> Option<DocumentKey> {
     let is_correction = matches!(document.r#type, DocumentType::Cancellation | DocumentType::CreditNote);
     document.origin.filter(|(kind, _)| is_correction && *kind == DocumentKind::Invoice)

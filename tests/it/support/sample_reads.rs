@@ -39,13 +39,18 @@ pub fn sample_reads(sevdesk: &Sevdesk, tool: &str) -> Vec<Value> {
         | "small_business_check"
         | "books_check" => vec![json!({})],
         "records_summarize" | "csv_export" => {
-            ["revenue", "expenses", "transactions"].map(|of| json!({"of": of})).into()
+            let by_tag = json!({"of": "expenses", "costCentre": "Vertrieb", "groupBy": "tag"});
+            let plain = ["revenue", "expenses", "transactions"].map(|of| json!({"of": of}));
+            plain.into_iter().chain((tool == "records_summarize").then_some(by_tag)).collect()
         }
         "changed_since" => vec![json!({"since": "2020-01-01"})],
         "vat_summary" => {
             ["accrual", "cash"].map(|basis| json!({"from": "2020-01-01", "to": "2100-01-01", "basis": basis})).into()
         }
-        "profit_and_loss" | "postings_list" => vec![json!({"from": "2020-01-01", "to": "2100-01-01"})],
+        "profit_and_loss" | "postings_list" => vec![
+            json!({"from": "2020-01-01", "to": "2100-01-01"}),
+            json!({"from": "2020-01-01", "to": "2100-01-01", "tag": "Herbstmesse"}),
+        ],
         "einvoice_parse" => vec![json!({"file": sevdesk.put_file("rechnung.xml", UBL)})],
         "receipt_read" => vec![json!({"file": sevdesk.put_file("scan.pdf", Pdf::plain().bytes())})],
         "part_get" => vec![of("/Part")],

@@ -30,6 +30,7 @@ pub fn sample_call(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
         "contact_delete" => ("commit", json!({"id": unused_contact(sevdesk)})),
         "part_create" => ("write", json!({"name": "Probestück", "priceNet": "12.50"})),
         "part_update" => ("write", json!({"id": sevdesk.rows("/Part")[0]["id"], "note": "Nachbestellen"})),
+        "document_tag" => ("write", json!({"kind": "invoice", "id": sample_open_invoice(sevdesk), "add": ["Messe"]})),
         "datev_export" => {
             set_tax_adviser_numbers(sevdesk);
             ("write", json!({"period": "2026-06"}))

@@ -125,6 +125,10 @@ impl TagPlan {
         let left = || unproven.iter().filter(|step| !shows(step));
         let (add, remove): (Vec<_>, Vec<_>) =
             (left().filter_map(Step::added).collect(), left().filter_map(Step::removed).collect());
+        if add.is_empty() && remove.is_empty() {
+            let advice = "Its tags are as planned by now, so nothing is left to do.".to_owned();
+            return Some(RemainingWork { advice, last_request_was_applied: false });
+        }
         let (kind, id) = self.document;
         let arguments = json!({"kind": kind, "id": id, "add": add, "remove": remove});
         let advice = format!("To finish, call sevdesk_document_tag with {arguments}.");

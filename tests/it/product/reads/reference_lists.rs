@@ -8,7 +8,7 @@ use crate::support::{Setup, Sevdesk};
 
 #[test]
 fn every_list_holds_all_of_sevdesks_rows() {
-    let sevdesk = Sevdesk::empty();
+    let sevdesk = Sevdesk::start();
     let mut server = Setup::new(&sevdesk).start();
     let tool = server.tools().into_iter().find(|tool| tool["name"] == "sevdesk_reference_lookup").expect("the tool");
     for kind in list(&tool["inputSchema"]["properties"]["kind"]["enum"]) {
@@ -20,6 +20,7 @@ fn every_list_holds_all_of_sevdesks_rows() {
             "categories" => "/Category",
             "payment_methods" => "/PaymentMethod",
             "cost_centres" => "/CostCentre",
+            "tags" => "/Tag",
             "users" => "/SevUser",
             _ => panic!("no expectation for {kind}"),
         };
