@@ -7,6 +7,7 @@ pub mod chart;
 mod compact;
 mod company;
 mod contact;
+mod cost_centre;
 mod currency;
 mod day;
 pub mod discount;
@@ -30,6 +31,7 @@ pub mod sales;
 pub mod self_test;
 pub mod standard_accounts;
 pub mod system_one;
+pub mod tags;
 mod tax;
 pub mod text;
 pub mod vat_id;
@@ -43,6 +45,7 @@ pub use banking::{
 pub use compact::{CompactDocument, CompactTransaction};
 pub use company::{BookingAccount, Company, Country, Region, Unit, User};
 pub use contact::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactProfile};
+pub use cost_centre::CostCentre;
 pub use currency::Currency;
 pub use day::{Day, Month, Period};
 pub use document::{
