@@ -10,7 +10,7 @@ pub const PHONE: &str = "+49 30 23125100";
 pub const EMAIL: &str = "buero@uebungsfirma.example";
 pub const WEBSITE: &str = "https://uebungsfirma.example";
 pub const TAX_NUMBER: &str = "00/123/45678";
-pub const VAT_NUMBER: &str = "DE000000100";
+pub const VAT_NUMBER: &str = "DE999999106";
 pub const TAX_OFFICE: &str = "Finanzamt Musterstadt";
 pub const BANK: &str = "Musterbank";
 /// The check digits are right, but no bank has this bank code.

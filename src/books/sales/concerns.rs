@@ -39,7 +39,7 @@ pub fn find(draft: &FullDocument, customer_vat_id: Option<&str>, today: Day) -> 
         (Concern::ZeroRateOnTaxableSale, is_taxed_here && has_zero_rate),
         (Concern::VatOnIntraEuSupply, is_intra_eu_supply && !document.sums.tax.is_zero()),
         (Concern::NoCustomerVatId, needs_customer_vat_id(document) && customer_vat_id.is_none()),
-        (Concern::InvalidCustomerVatId, customer_vat_id.is_some_and(|id| !vat_id::has_valid_form(id))),
+        (Concern::InvalidCustomerVatId, customer_vat_id.is_some_and(|id| vat_id::eu_state(id).is_none())),
         (Concern::FarInTheFuture, document.day.is_some_and(|day| day.days_since(today) > MAX_DAYS_AHEAD)),
         (Concern::OverdueFromTheStart, document.due.is_some_and(|due| due < today)),
         (Concern::MarkupInPosition, printed.any(|text| looks_like_markup(text))),

@@ -99,11 +99,11 @@ pub const DELIVERY_ADDRESSES: &[(&str, Place)] =
     &[(ENGINEERS, german("Am Musterwerk 44, Tor 3", "23456", "Beispielburg"))];
 
 pub const VAT_NUMBERS: &[(&str, &str)] = &[
-    (MUELLER, "DE000000201"),
-    (ENGINEERS, "DE000000202"),
-    (AGENT, "DE000000203"),
-    (AUSTRIAN, "ATU00000001"),
-    (DUTCH, "NL000000001B01"),
+    (MUELLER, "DE999999219"),
+    (ENGINEERS, "DE999999227"),
+    (AGENT, "DE999999235"),
+    (AUSTRIAN, "ATU99999993"),
+    (DUTCH, "NL000000012B01"),
     (IRISH_SOFTWARE, "IE0000001X"),
 ];
 

@@ -64,7 +64,7 @@ fn an_e_invoice_needs_its_data_and_has_no_files_as_a_draft() {
     for expected in [">A &amp; B &lt;GmbH&gt; 東京<", "BuyerReference>991-1<", "DuePayableAmount>119.00<"] {
         assert!(text(&reply["objects"]).contains(expected), "{expected} in {reply}");
     }
-    assert!(company.first("/SevClient")["vatNumber"].is_null() && !text(&reply["objects"]).contains("DE000000100"));
+    assert!(company.first("/SevClient")["vatNumber"].is_null() && !text(&reply["objects"]).contains("DE999999106"));
     let pdf = company.get(&format!("{path}/getPdf?download=true"));
     assert!(text(&pdf).contains(&hex::encode(text(&reply["objects"]))), "the PDF embeds the XML");
     assert!(printed_text(text(&pdf)).contains("991-1"));

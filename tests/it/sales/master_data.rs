@@ -12,7 +12,7 @@ fn new_contact_arguments() -> Value {
     json!({
         "name": "Neukunde Beispiel KG", "street": "Ringweg 4", "zip": "1010", "city": "Wien", "country": "at",
         "email": "post@neukunde.example", "phone": "+43 1 000000", "iban": "de02 1203 0000 0000 2020 51",
-        "vatId": "atu 00000000", "timeToPay": 30, "note": "Erste Zeile\nZweite Zeile",
+        "vatId": "atu 00000006", "timeToPay": 30, "note": "Erste Zeile\nZweite Zeile",
     })
 }
 
@@ -22,7 +22,7 @@ crate::on_both_companies! {
         let contact = user.write("contact_create", new_contact_arguments());
         assert_eq!(
             [&contact["iban"], &contact["vatId"], &contact["addresses"][0]["country"]],
-            [IBAN, "ATU00000000", "AT"]
+            [IBAN, "ATU00000006", "AT"]
         );
         assert_eq!(contact, user.get("contact", &contact));
         let draft = user.create_draft("invoice", 100, json!({"contactId": contact["id"], "date": "2026-06-01"}));

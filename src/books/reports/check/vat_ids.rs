@@ -11,12 +11,12 @@ use crate::books::{Document, vat_id};
 pub fn invalid(documents: &[&Document], parties: &Parties) -> Vec<Finding> {
     let mut by_contact = BTreeMap::new();
     for document in
-        documents.iter().filter(|document| parties.vat_id(document).is_some_and(|id| !vat_id::has_valid_form(id)))
+        documents.iter().filter(|document| parties.vat_id(document).is_some_and(|id| vat_id::parse(id).is_err()))
     {
         by_contact.entry(document.party.id).or_insert(*document);
     }
     let finding = |document| {
-        let problem = "The VAT id of this document's contact does not have the form of a VAT id.";
+        let problem = "The VAT id of this document's contact has a wrong form or check digit.";
         Finding::new(CheckKind::InvalidVatId, problem, &[document], Fix::CorrectVatId)
     };
     by_contact.into_values().map(finding).collect()

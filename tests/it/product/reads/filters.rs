@@ -219,7 +219,7 @@ fn contacts() {
         json!({"city": "Musterstadt", "category": "supplier"}),
         json!({"parentId": contact_id(&sevdesk, "Müller")}),
     ];
-    let queries = ["gmbh", "paula probe", "1002", "ATU00000001", "Rechnung@mueller-soehne.example", "23125203"];
+    let queries = ["gmbh", "paula probe", "1002", "ATU99999993", "Rechnung@mueller-soehne.example", "23125203"];
     cases.extend(queries.map(|query| json!({"query": query})));
     check(&sevdesk, "contacts_search", "/Contact", &all, cases, &|row, name, value| {
         let is_own = |other: &&Value| other["contact"]["id"] == row["id"];
