@@ -1,5 +1,6 @@
 //! Cleans, shortens and compares text that others wrote, and converts it to and from HTML.
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, UnicodeEmoji, UnicodeGeneralCategory};
 
 /// Each character with whether it is hidden. Line breaks and tabs count as visible.
@@ -73,19 +74,36 @@ pub fn one_line(text: &str, limit: usize) -> String {
     truncate(&strip_hidden(text).split_whitespace().collect::<Vec<_>>().join(" "), limit)
 }
 
-/// Normalizes text for searching: `Müller`, `MUELLER` and a decomposed `ü` all become `mueller`.
+/// Web pages and word processors put it where a word may be broken. It shows nothing and means nothing.
+pub fn without_soft_hyphens(text: &str) -> String {
+    text.replace('\u{ad}', "")
+}
+
+/// Replaces the dashes, quotation marks and spaces of typesetting with those of a keyboard.
+pub fn with_plain_punctuation(text: &str) -> String {
+    let plain = |character| match character {
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => '-',
+        '\u{2018}'..='\u{201b}' | '\u{2032}' | '\u{2bc}' | '´' | '`' => '\'',
+        '\u{201c}'..='\u{201f}' => '"',
+        '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' | '\u{3000}' => ' ',
+        _ => character,
+    };
+    text.chars().map(plain).collect()
+}
+
+/// Normalizes keywords and numbers: `Gebühr`, `GEBUEHR` and a decomposed `ü` all become `gebuehr`. Names differ in more
+/// ways, and `names::folded` builds on this for them.
 pub fn folded(text: &str) -> String {
-    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'_' | b'a'..=b'~' | b'\n')) {
         return text.to_ascii_lowercase();
     }
     let mut folded = String::with_capacity(text.len());
-    for character in strip_hidden(text).to_lowercase().chars() {
+    for character in with_plain_punctuation(&strip_hidden(text)).to_lowercase().nfc() {
         match character {
             'ä' => folded.push_str("ae"),
             'ö' => folded.push_str("oe"),
             'ü' => folded.push_str("ue"),
             'ß' => folded.push_str("ss"),
-            '\u{308}' => folded.push('e'),
             other => folded.push(other),
         }
     }
@@ -95,17 +113,6 @@ pub fn folded(text: &str) -> String {
 /// Keeps only the letters and digits, folded, so that `RE 1042` and `re-1042` are one number.
 pub fn folded_alphanumerics(text: &str) -> String {
     folded(text).replace(|c: char| !c.is_alphanumeric(), "")
-}
-
-/// Whether every word of `query` occurs in one of `fields`.
-pub fn matches<'a>(query: &str, fields: impl IntoIterator<Item = Option<&'a str>>) -> bool {
-    has_words(&folded(query), fields.into_iter().flatten())
-}
-
-/// Like `matches`, for a query that was folded once for many records.
-pub fn has_words<'a>(folded_query: &str, texts: impl IntoIterator<Item = &'a str>) -> bool {
-    let haystack = folded(&Vec::from_iter(texts).join("\n"));
-    folded_query.split_whitespace().all(|word| haystack.contains(word))
 }
 
 /// sevDesk renders document texts and e-mail bodies as HTML.
@@ -170,11 +177,5 @@ mod tests {
         assert!(!to_html(plain).contains("<b>"));
         assert_eq!(from_html(&to_html(plain)), plain);
         assert_eq!(from_html("<p>Gr&uuml;&szlig;e,<br/>a < b</p><p class=x>Ende</p>"), "Grüße,\na < b\nEnde");
-    }
-
-    #[test]
-    fn search_ignores_case_umlaut_spelling_and_word_order() {
-        assert!(matches("soehne MU\u{308}LLER", [Some("Müller & Söhne"), None]));
-        assert!(!matches("müller kg", [Some("Müller & Söhne")]));
     }
 }

@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use super::inputs::{FileContents, MonthInputs, ReceiptFile, payee};
 use super::way::{Booking, Part};
 use super::written_values::{amounts_in, value_after};
-use crate::books::names::{self, Name};
+use crate::books::names::{self, Name, SearchWords};
 use crate::books::voucher::concerns::{is_above_low_value_limit, names_a_thing_that_lasts};
 use crate::books::words::Words;
 use crate::books::{Day, Money, Sums, TaxRule, Transaction, text};
@@ -31,9 +31,9 @@ impl ReceiptFile {
     }
 
     fn names(&self, payee: &str) -> bool {
-        let word = names::search_word(payee);
+        let word = names::search_word(&names::without_accents(payee));
         let texts = [Some(self.name.as_str()), self.text(), self.bill().map(|bill| bill.supplier())];
-        word.len() >= MIN_WORD_LENGTH && texts.into_iter().flatten().any(|text| text::folded(text).contains(&word))
+        word.len() >= MIN_WORD_LENGTH && SearchWords::of(&word).are_in(texts.into_iter().flatten())
     }
 
     /// Whether one of its lines names a thing that lasts, at a price above the limit for low-value assets.

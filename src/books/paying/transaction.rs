@@ -1,8 +1,8 @@
 //! Which accounts and bank transactions can pay, and what else may be done to a transaction.
 
 use super::TransactionFunds;
-use crate::books::names::{Likeness, Name};
-use crate::books::{BankAccount, BankAccountKind, Day, Document, Money, Payment, Transaction, TransactionStatus, text};
+use crate::books::names::{Likeness, Name, SearchWords};
+use crate::books::{BankAccount, BankAccountKind, Day, Document, Money, Payment, Transaction, TransactionStatus};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum SourceProblem {
@@ -55,7 +55,10 @@ pub fn mentions(transaction: &Transaction, document: &Document) -> bool {
     let names = transaction.name_for_matching().zip(document.party.name.as_deref());
     let texts = [transaction.name_for_matching(), transaction.purpose_for_matching()];
     names.is_some_and(|(payer, party)| Name::of(payer).likeness(&Name::of(party)) != Likeness::Different)
-        || [&document.number, &document.party.name].into_iter().flatten().any(|name| text::matches(name, texts))
+        || [&document.number, &document.party.name]
+            .into_iter()
+            .flatten()
+            .any(|name| SearchWords::of(name).are_in(texts.into_iter().flatten()))
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -1,7 +1,9 @@
 //! Reads contacts with their addresses, e-mail addresses and phone numbers.
 
+use futures_util::future::try_join_all;
+
 use super::lists::OfContact;
-use crate::books::{Address, Channel, Contact, ContactId, ContactProfile};
+use crate::books::{Address, Channel, Contact, ContactId, ContactProfile, names};
 use crate::error::{Error, Remedy, Result};
 use crate::sevdesk::client::Reader;
 use crate::sevdesk::listing::{List, Listing, PAGE_SIZE};
@@ -31,6 +33,12 @@ impl Reader {
         self.contacts_among_first(FEW_CONTACTS, filters).await
     }
 
+    /// Like `contacts_among`, for the contacts that may have this name in another spelling.
+    pub async fn contacts_named_like(&self, name: &str) -> Result<Listing<Contact>> {
+        let pieces = names::search_pieces(name);
+        self.contacts_among(&Vec::from_iter(pieces.iter().map(|piece| ContactFilter::NamePart(piece)))).await
+    }
+
     /// Like `contacts_among`, but it returns all contacts if they fit one page.
     pub async fn page_of_contacts_or_those_among(&self, filters: &[ContactFilter<'_>]) -> Result<Listing<Contact>> {
         self.contacts_among_first(PAGE_SIZE, filters).await
@@ -39,14 +47,16 @@ impl Reader {
     async fn contacts_among_first(&self, rows: usize, filters: &[ContactFilter<'_>]) -> Result<Listing<Contact>> {
         let first = self.page_of(&List::contacts(), 0, rows).await?;
         let (is_whole, mut found) = (first.is_whole, first.into_listing());
-        for filter in filters.iter().filter(|_| !is_whole) {
-            let list = List::contacts().filtered(|request| match *filter {
+        let filtered = |filter: &ContactFilter| {
+            List::contacts().filtered(|request| match *filter {
                 ContactFilter::NamePart(part) => request.param("name", part),
                 ContactFilter::CustomerNumber(number) => request.param("customerNumber", number),
                 ContactFilter::Parent(id) => request.reference("parent", "Contact", Some(id)),
-            });
-            let passing = self.whole_list(&list, None).await?.into_listing();
-            found.rows.extend(passing.collect_gaps(&mut found.gaps));
+            })
+        };
+        let lists: Vec<_> = filters.iter().filter(|_| !is_whole).map(filtered).collect();
+        for passing in try_join_all(lists.iter().map(|list| self.whole_list(list, None))).await? {
+            found.rows.extend(passing.into_listing().collect_gaps(&mut found.gaps));
         }
         found.rows.sort_by_key(|contact| contact.id);
         found.rows.dedup_by_key(|contact| contact.id);

@@ -1,5 +1,6 @@
 //! The words that a search or a filter looks for.
 
+use crate::books::names::SearchWords;
 use crate::books::text;
 use crate::personal::{Filter, PersonalKind, PersonalKinds, PersonalText};
 
@@ -7,6 +8,7 @@ use crate::personal::{Filter, PersonalKind, PersonalKinds, PersonalText};
 pub struct Query {
     words: String,
     folded: String,
+    wanted: SearchWords,
     withheld: PersonalKinds,
 }
 
@@ -29,9 +31,15 @@ impl Field for &PersonalText {
 
 impl Query {
     pub(super) fn new(words: &str, withheld: PersonalKinds) -> Self {
-        Self { words: words.to_owned(), folded: text::folded(words), withheld }
+        Self {
+            words: text::with_plain_punctuation(words),
+            folded: text::folded(words),
+            wanted: SearchWords::of(words),
+            withheld,
+        }
     }
 
+    /// The words with a keyboard's punctuation, as sevDesk's filters need them.
     pub fn words(&self) -> &str {
         &self.words
     }
@@ -47,12 +55,12 @@ impl Query {
     /// Whether every word occurs in one of the fields.
     pub fn matches(&self, fields: &[Option<impl Field>]) -> bool {
         // Finding what is withheld takes time, so it is done only for the few records that match at all.
-        let is_match = text::has_words(&self.folded, fields.iter().flatten().map(Field::whole_text));
+        let is_match = self.wanted.are_in(fields.iter().flatten().map(Field::whole_text));
         if !is_match || self.withheld.is_empty() {
             return is_match;
         }
         let mut filter = Filter::withholding(self.withheld);
         let visible = fields.iter().flatten().map(|field| filter.remainder(&(*field).into().map(text::strip_hidden)));
-        text::has_words(&self.folded, visible.collect::<Vec<_>>().iter().map(String::as_str))
+        self.wanted.are_in(visible.collect::<Vec<_>>().iter().map(String::as_str))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::books::{Address, Contact, ContactCategory, ContactId, text};
+use crate::books::{Address, Contact, ContactCategory, ContactId, names, text};
 use crate::copy::CopyReader;
 use crate::error::Result;
 use crate::personal::PersonalKind;
@@ -120,7 +120,7 @@ pub async fn run(context: Context, args: Args) -> Result<Page<ContactSummary>> {
     };
     let found = books.contacts(|contact| matches(contact).then(|| ContactSummary::of(contact))).await?;
     let mut found = found.collect_gaps(&mut gaps);
-    found.sort_by_cached_key(|contact| text::folded(&contact.name));
+    found.sort_by_cached_key(|contact| names::folded(&contact.name));
     Ok(args.paging.page(found, gaps))
 }
 

@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use super::fields::PartFields;
 use super::plan::PartPlan;
 use super::view::PartDetail;
-use crate::books::{Part, RecordRef, text};
+use crate::books::{Part, RecordRef, names};
 use crate::digest::digest;
 use crate::error::Result;
 use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview};
@@ -42,10 +42,11 @@ impl Change for CreatePart {
         if plan.after.number.is_none() {
             preview.fact(language.pick("Number", "Nummer"), language.pick("The next free one", "Die nächste freie"));
         }
-        let duplicate = plan.others.0.iter().find(|other| text::folded(&other.name) == text::folded(&plan.after.name));
+        let duplicate = plan.others.0.iter().find(|other| names::are_spelled_alike(&other.name, &plan.after.name));
         let footprint = Footprint {
             effect_hash: Some(digest(&plan.after)),
-            likely_duplicate: duplicate.map(|duplicate| format!("Part {} has the same name.", duplicate.id)),
+            likely_duplicate: duplicate
+                .map(|duplicate| format!("Part {} has the same name, in this or another spelling.", duplicate.id)),
             duplicate_search_has_gaps: plan.others_have_gaps,
             ..Footprint::default()
         };

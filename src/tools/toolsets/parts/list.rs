@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::view::{PartStatus, PartSummary};
-use crate::books::{Part, text};
+use crate::books::{Part, names};
 use crate::error::Result;
 use crate::tools::framework::context::Context;
 use crate::tools::framework::paging::{Page, Paging};
@@ -33,6 +33,6 @@ pub async fn run(context: Context, args: Args) -> Result<Page<PartSummary>> {
         .retain(|part| query.as_ref().is_none_or(|query| part_matches(query, part)));
     let mut parts =
         parts.map(|part| PartSummary::of(&part)).retain(|part| args.status.is_none_or(|status| part.status == status));
-    parts.rows.sort_by_cached_key(|part| text::folded(&part.name));
+    parts.rows.sort_by_cached_key(|part| names::folded(&part.name));
     Ok(args.paging.page(parts.rows, parts.gaps))
 }

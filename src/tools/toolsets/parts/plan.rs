@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::fields::PartFields;
 use super::view::PartDetail;
-use crate::books::{Part, PartId, RecordRef, Unit};
+use crate::books::{Part, PartId, RecordRef, Unit, text};
 use crate::error::{Error, Result};
 use crate::guard::{AppliedChange, Unhashed};
 use crate::language::Language;
@@ -46,8 +46,9 @@ impl PartPlan {
         fields.apply(&mut after, &units.rows).map_err(|problem| Error::validation(format!("{problem}.")))?;
         let others_have_gaps = !parts.gaps.is_empty();
         let others = parts.retain(|other| other.id != after.id).rows;
+        let plain_number = |part: &Part| part.number.as_deref().map(text::with_plain_punctuation);
         if fields.number.is_some()
-            && let Some(owner) = others.iter().find(|other| other.number == after.number)
+            && let Some(owner) = others.iter().find(|other| plain_number(other) == plain_number(&after))
         {
             return Err(Error::validation(format!("Part {} has this `number`. Choose another.", owner.id)));
         }

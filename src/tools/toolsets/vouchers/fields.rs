@@ -3,14 +3,13 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::books::names;
 use crate::books::sales::terms::{self, SkontoRefusal};
 use crate::books::voucher::booking::{AccountChoice, PositionInput};
 use crate::books::voucher::gross_of;
 use crate::books::{ContactId, Day, Document, DocumentType, Money, Party, TaxRule};
 use crate::error::{Error, Result};
 use crate::personal::PersonalText;
-use crate::sevdesk::{ContactFilter, Reader};
+use crate::sevdesk::Reader;
 use crate::tools::framework::values::{ExchangeRate, FilePath, Iban, Number, SingleLine};
 
 #[derive(Hash, Deserialize, JsonSchema)]
@@ -131,7 +130,7 @@ pub async fn named_supplier(sevdesk: &Reader, id: Option<ContactId>, name: Optio
     Ok(match (id, name) {
         (Some(id), _) => Some(Party::of_contact(&sevdesk.contact(id).await?)),
         (None, Some(name)) => {
-            let contacts = sevdesk.contacts_among(&[ContactFilter::NamePart(&names::search_word(name))]).await?;
+            let contacts = sevdesk.contacts_named_like(name).await?;
             Some(Party::supplier(&contacts.rows, Some(name), None))
         }
         (None, None) => None,

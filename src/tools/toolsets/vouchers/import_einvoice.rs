@@ -6,7 +6,6 @@ use serde::Deserialize;
 
 use super::fields::currency_code;
 use super::new_draft::{VoucherInput, VoucherSource, blank_voucher};
-use crate::books::names;
 use crate::books::voucher::booking::AccountChoice;
 use crate::books::voucher::supplier_invoice::{Purchase, SupplierInvoiceRefusal};
 use crate::books::{Company, Contact, ContactId, Document, Party, Skonto, TaxRule, iban, text};
@@ -14,7 +13,7 @@ use crate::einvoice::{self, EInvoice};
 use crate::error::{Error, Result};
 use crate::files::read_einvoice;
 use crate::language::Language;
-use crate::sevdesk::{ContactFilter, Reader};
+use crate::sevdesk::Reader;
 use crate::tools::framework::values::{ExchangeRate, FilePath, SingleLine};
 use crate::tools::toolsets::documents::receipt::attachment::ReceiptAccess;
 use crate::tools::toolsets::documents::receipt::warnings::{about_einvoice, supplier_invoice, trusted_iban};
@@ -70,8 +69,7 @@ async fn supplier(sevdesk: &Reader, invoice: &EInvoice, named: Option<ContactId>
         return Ok((Party::of_contact(&contact), Some(contact)));
     }
     let (seller, shared) = (&invoice.seller, sevdesk.for_reference_data());
-    let word = names::search_word(name_of(seller).unwrap_or_default());
-    let mut contacts = shared.contacts_among(&[ContactFilter::NamePart(&word)]).await?.rows;
+    let mut contacts = shared.contacts_named_like(name_of(seller).unwrap_or_default()).await?.rows;
     // sevDesk cannot filter by VAT id, so all contacts are read if no contact of that name has the seller's.
     if seller.vat_id.is_some() && Party::supplier(&contacts, None, seller.vat_id.as_deref()).id.is_none() {
         contacts = shared.contacts().await?.rows;
