@@ -1,5 +1,7 @@
 //! The company that owns the sevDesk account, and its reference lists: users, units, countries and booking accounts.
 
+mod country_names;
+
 use rust_decimal::Decimal;
 use serde::Serialize;
 
@@ -61,13 +63,18 @@ impl Unit {
             text::folded(name).replace(['_', ' ', '.', '-'], "").replace("meter", "metre").replace("liter", "litre")
         };
         let spoken: &[&str] = match self.word {
-            Some("piece") => &["stueck", "stk", "st", "pc", "pcs", "item", "unit"],
-            Some("hour") => &["stunde", "stunden", "std", "h", "hr"],
-            Some("day") => &["tag", "tage"],
-            Some("flat_rate") => &["pauschal", "pauschale", "flat", "lumpsum"],
+            Some("piece") => &["stueck", "stuck", "stck", "stk", "st", "pc", "pcs", "item", "unit"],
+            Some("hour") => &["stunde", "stunden", "std", "stdn", "h", "hr"],
+            Some("day") => &["tag", "tage", "tg"],
+            Some("flat_rate") => {
+                &["pauschal", "pauschale", "psch", "pschl", "pausch", "pauschalbetrag", "flat", "lumpsum"]
+            }
             Some("square_metre") => &["m2", "qm", "quadratmetre"],
-            Some("cubic_metre") => &["m3", "kubikmetre"],
+            Some("cubic_metre") => &["m3", "cbm", "kubikmetre"],
             Some("kilogram") => &["kilogramm", "kilo"],
+            Some("running_metre") => &["lfdm", "lfdmetre", "laufmetre", "laufendemetre", "laufendermetre"],
+            Some("tonne") => &["tonnen", "ton", "to"],
+            Some("litre") => &["ltr"],
             Some("percent") => &["prozent"],
             _ => &[],
         };

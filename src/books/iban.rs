@@ -1,10 +1,15 @@
 //! Parses and checks IBANs, the international bank account numbers.
 
+use super::text;
 use crate::personal::has_iban_check_digits;
 
 /// Returns the IBAN without spaces and in capitals, or `None` if its length or its check digits are wrong.
 pub fn parse(typed: &str) -> Option<String> {
-    let iban: String = typed.to_uppercase().chars().filter(|c| !c.is_whitespace() && *c != '-').collect();
+    let iban: String = text::with_plain_punctuation(typed)
+        .to_uppercase()
+        .chars()
+        .filter(|c| !c.is_whitespace() && *c != '-')
+        .collect();
     let iban = iban.strip_prefix("IBAN").map_or(iban.as_str(), |rest| rest.trim_start_matches(':'));
     let characters: Vec<char> = iban.chars().collect();
     ((15..=34).contains(&characters.len()) && has_iban_check_digits(&characters)).then(|| iban.to_owned())

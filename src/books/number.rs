@@ -2,22 +2,22 @@
 
 use rust_decimal::Decimal;
 
+use super::text;
+
 /// This limit keeps the product of any quantity and price far inside the range of `Decimal`.
 const LIMIT: i64 = 1_000_000_000;
 
 /// Reads `1234.56`, `1.234,56`, `1,234.56` or `1 234,56 €`. `1.234` could be either, so it is refused.
 pub fn parse(typed: &str) -> Result<Decimal, String> {
-    let compact: String = typed
-        .to_uppercase()
-        .replace("EUR", "")
-        .replace('−', "-")
-        .chars()
-        .filter(|c| !c.is_whitespace() && !"€%'".contains(*c))
-        .collect();
     let invalid = || format!("{typed:?} is not a number; write it like 1234.56 or 1.234,56");
-    let sign = if compact.starts_with('-') { "-" } else { "" };
-    let unsigned = compact.strip_prefix(['-', '+']).unwrap_or(&compact);
-    let unsigned = unsigned.strip_suffix(",-").map_or_else(|| unsigned.to_owned(), |whole| format!("{whole},00"));
+    let plain = text::with_plain_punctuation(typed).to_uppercase();
+    let signed = without_unit(&plain);
+    let sign = if signed.starts_with('-') { "-" } else { "" };
+    let unsigned = without_gaps(without_unit(signed.strip_prefix(['-', '+']).unwrap_or(signed))).ok_or_else(invalid)?;
+    let unsigned = match [",-", ",--", ".-", ".--"].into_iter().find_map(|dash| unsigned.strip_suffix(dash)) {
+        Some(whole) => format!("{whole}{}00", &unsigned[whole.len()..=whole.len()]),
+        None => unsigned,
+    };
 
     let (whole, fraction) = match unsigned.rfind(['.', ',']) {
         None => (unsigned.as_str(), ""),
@@ -40,6 +40,27 @@ pub fn parse(typed: &str) -> Result<Decimal, String> {
         return Err(invalid());
     }
     Decimal::from_str_exact(&format!("{sign}{whole}.{fraction}0")).map_err(|_| invalid()).and_then(within_limit)
+}
+
+/// A unit may stand only before or after the number, or `12 Euro 50` would be read as 1250.
+fn without_unit(typed: &str) -> &str {
+    let typed = typed.trim();
+    let units = ["EUROS", "EURO", "EUR", "€", "PROZENT", "PERCENT", "%"];
+    units
+        .into_iter()
+        .find_map(|unit| typed.strip_suffix(unit).or_else(|| typed.strip_prefix(unit)))
+        .unwrap_or(typed)
+        .trim()
+}
+
+/// Removes the spaces and apostrophes that part thousands. Between any other digits they part two numbers.
+fn without_gaps(number: &str) -> Option<String> {
+    let pieces: Vec<&str> = number.split([' ', '\'']).filter(|piece| !piece.is_empty()).collect();
+    let is_one_number = pieces.windows(2).all(|pair| {
+        let digits_after = pair[1].bytes().take_while(u8::is_ascii_digit).count();
+        !pair[0].ends_with(|c: char| c.is_ascii_digit()) || matches!(digits_after, 0 | 3)
+    });
+    is_one_number.then(|| pieces.concat())
 }
 
 pub fn within_limit(number: Decimal) -> Result<Decimal, String> {
@@ -87,6 +108,15 @@ mod tests {
             ("1.2340", "1.234"),
             ("19 %", "19"),
             ("EUR 7,50", "7.5"),
+            ("12,50 Euro", "12.5"),
+            ("12,50\u{a0}euros", "12.5"),
+            ("12,– €", "12"),
+            ("12.--", "12"),
+            ("1’234.50", "1234.5"),
+            ("– 5 €", "-5"),
+            ("-€5", "-5"),
+            ("€ -5", "-5"),
+            ("19 Prozent", "19"),
         ] {
             assert_eq!(parse(typed).map(|number| number.to_string()), Ok(expected.into()), "{typed}");
         }
@@ -101,6 +131,11 @@ mod tests {
             ("12.34.56", "not a number"),
             ("1,23.45", "not a number"),
             ("1e5", "not a number"),
+            ("12 Euro 50", "not a number"),
+            ("12 € 50", "not a number"),
+            ("12 50", "not a number"),
+            ("1.200.-", "not a number"),
+            ("12 Dollar", "not a number"),
             ("--1", "not a number"),
             ("zwölf", "not a number"),
             ("1000000000", "too large"),

@@ -209,6 +209,7 @@ impl Toolbox {
         };
         for (name, example) in prompt.arguments {
             let value = given(name)
+                .map(|value| text::without_soft_hyphens(&value))
                 .filter(|value| (1..=100).contains(&value.trim().len()) && text::first_hidden(value).is_none());
             let value = value.ok_or_else(|| format!("`{name}` needs a short value. {example}."))?;
             text = text.replace(&format!("${{arguments.{name}}}"), &value);

@@ -6,6 +6,7 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
+use super::choices;
 use crate::books::text;
 use crate::error::{Error, Result};
 
@@ -49,11 +50,15 @@ fn parse_naming_field<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
 
 /// Converts `value` to fit `schema`. Where it cannot, it adds to `problems` and returns null.
 fn conform(schema: &Map<String, Value>, value: &Value, path: &str, problems: &mut Vec<String>) -> Value {
+    let value = &value.as_str().map_or_else(|| value.clone(), |typed| text::without_soft_hyphens(typed).into());
     if let Some(hidden) = value.as_str().and_then(text::first_hidden) {
         problems.push(format!("`{path}` holds the invisible character U+{:04X}. Remove it.", u32::from(hidden)));
         return Value::Null;
     }
     let wanted = schema.get("type").and_then(Value::as_str).unwrap_or_default();
+    if let ("string", Some([only @ Value::String(_)])) = (wanted, value.as_array().map(Vec::as_slice)) {
+        return conform(schema, only, path, problems);
+    }
     let value = convert_to_type(wanted, value);
     let mut complain = |complaint: String| {
         problems.push(if path.is_empty() {
@@ -77,7 +82,7 @@ fn conform(schema: &Map<String, Value>, value: &Value, path: &str, problems: &mu
             (_, None) => Value::Array(items),
         },
         ("string", Value::String(typed)) => match schema.get("enum").and_then(Value::as_array) {
-            Some(choices) => find_choice(choices, &typed).unwrap_or_else(complain),
+            Some(choices) => choices::find(choices, &typed).unwrap_or_else(complain),
             None => Value::String(typed),
         },
         ("integer", number) => {
@@ -108,11 +113,6 @@ fn convert_to_type(wanted: &str, value: &Value) -> Value {
             typed.split([',', ';']).map(str::trim).filter(|item| !item.is_empty()).collect()
         }
         ("array", Value::Object(_)) => Value::Array(vec![value.clone()]),
-        ("string", Value::Array(items))
-            if items.len() == 1 && items[0].as_str().is_some_and(|only| text::first_hidden(only).is_none()) =>
-        {
-            items[0].clone()
-        }
         ("string", Value::Number(number)) => {
             // As text, "1.234" could be German for 1234 and would be refused. The added zero keeps it a decimal
             // fraction.
@@ -122,13 +122,6 @@ fn convert_to_type(wanted: &str, value: &Value) -> Value {
         }
         _ => value.clone(),
     }
-}
-
-fn find_choice(choices: &[Value], typed: &str) -> Result<Value, String> {
-    let normalized = |word: &str| word.to_lowercase().replace(['_', '-', ' '], "");
-    let words: Vec<&str> = choices.iter().filter_map(Value::as_str).collect();
-    let choice = words.iter().find(|word| normalized(word) == normalized(typed));
-    choice.map(|word| Value::from(*word)).ok_or_else(|| format!("must be one of {}", words.join(", ")))
 }
 
 fn conform_object(
@@ -173,5 +166,7 @@ fn conform_object(
 }
 
 fn is_blank(value: &Value) -> bool {
-    value.as_str().is_some_and(|typed| typed.chars().all(|c| matches!(c, ' ' | '\t' | '\r' | '\n')))
+    value
+        .as_str()
+        .is_some_and(|typed| typed.chars().all(|c| matches!(c, ' ' | '\t' | '\r' | '\n' | '\u{a0}' | '\u{ad}')))
 }

@@ -2,6 +2,7 @@
 
 pub mod answer;
 pub mod arguments;
+mod choices;
 pub mod context;
 pub mod field_list;
 pub mod output;

@@ -42,7 +42,7 @@ argument!(DocumentId, "string", |value| id(value).map(DocumentId));
 argument!(PartId, "string", |value| id(value).map(PartId));
 argument!(TransactionId, "string", |value| id(value).map(TransactionId));
 argument!(TaxRule, "string", |value| id(value).map(TaxRule));
-argument!(Day, "string", |value| as_text(value).parse());
+argument!(Day, "string", |value| Day::from_typed(as_text(value)));
 argument!(Period, "string", |value| as_text(value).parse());
 argument!(Money, "string", |value| decimal(value, 2).map(Money::round));
 argument!(Price, "string", |value| decimal(value, 4).map(Price));

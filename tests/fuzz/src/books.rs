@@ -1,6 +1,6 @@
 //! The part of the server's `books` that the reader uses.
 
-#[path = "../../../src/books/day.rs"]
+#[path = "../../../src/books/day/mod.rs"]
 mod day;
 #[path = "../../../src/books/iban.rs"]
 pub mod iban;

@@ -6,4 +6,5 @@ mod commands;
 mod prompts;
 mod reads;
 mod tool_reference;
+mod typed_values;
 mod wire;

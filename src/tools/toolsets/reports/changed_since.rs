@@ -95,11 +95,11 @@ fn parse_time(typed: &str) -> Result<Timestamp> {
 }
 
 fn parse_berlin_time(typed: &str) -> Option<Timestamp> {
-    let (day, time) = match typed.parse::<Day>() {
+    let (day, time) = match Day::from_typed(typed) {
         Ok(day) => (day, "00:00"),
         Err(_) => {
             let (day, time) = typed.rsplit_once(['T', ' '])?;
-            (day.trim_end_matches(',').parse().ok()?, time)
+            (Day::from_typed(day.trim_end_matches(',')).ok()?, time)
         }
     };
     Some(day.at(format!("{time:0>5}").parse().ok()?))

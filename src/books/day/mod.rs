@@ -1,5 +1,7 @@
 //! Calendar days in Berlin, where sevDesk keeps its books.
 
+mod typed;
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -153,35 +155,6 @@ impl Period {
             Some(day) => self.from.is_none_or(|from| from <= day) && self.to.is_none_or(|to| day <= to),
             None => self == Self::ALL_TIME,
         }
-    }
-
-    fn of_months(year: &str, first: i8, last: i8) -> Option<Self> {
-        let year = year.parse().ok()?;
-        Some(Self::between(Day::new(year, first, 1)?, Day(Day::new(year, last, 1)?.0.last_of_month())))
-    }
-
-    fn from_words(fields: &[&str]) -> Option<Self> {
-        match *fields {
-            [year] => Self::of_months(year, 1, 12),
-            [year, field] | [field, year] if year.len() == 4 => match field.strip_prefix('Q') {
-                Some(quarter) => {
-                    let last = quarter.parse::<i8>().ok()?.checked_mul(3)?;
-                    Self::of_months(year, last.checked_sub(2)?, last)
-                }
-                None => Self::of_months(year, field.parse().ok()?, field.parse().ok()?),
-            },
-            _ => None,
-        }
-    }
-}
-
-impl FromStr for Period {
-    type Err = String;
-
-    fn from_str(typed: &str) -> Result<Self, String> {
-        let text = typed.trim().to_uppercase();
-        Self::from_words(&text.split(['-', '/', '.', ' ']).collect::<Vec<_>>())
-            .ok_or_else(|| format!("{typed:?} is not a period; write it like 2026, 2026-Q2 or 2026-06"))
     }
 }
 
