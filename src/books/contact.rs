@@ -1,11 +1,15 @@
 //! Customers and suppliers, their addresses, and the ways to reach them.
 
+mod postcode;
+
+use std::hash::{Hash, Hasher};
+
 use serde::Serialize;
 
-use super::{ContactId, RecordRef, ReferenceId};
+use super::{ContactId, Day, Document, DocumentKind, DocumentType, RecordRef, ReferenceId, Skonto};
 use crate::personal::PersonalText;
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Contact {
     pub id: ContactId,
     pub name: String,
@@ -24,6 +28,41 @@ pub struct Contact {
     pub bic: Option<PersonalText>,
     pub days_to_pay: Option<i32>,
     pub buyer_reference: Option<String>,
+    /// The Skonto that the contact usually gets.
+    pub skonto: Option<Skonto>,
+    pub is_government_agency: bool,
+}
+
+/// The journal recognises a repeated write by this hash, also across an update of the program. So the fields that
+/// earlier releases lacked count only where they are set.
+impl Hash for Contact {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Self {
+            id,
+            name,
+            is_person,
+            first_name,
+            last_name,
+            category,
+            customer_number,
+            parent_id,
+            name_addition,
+            note,
+            vat_id,
+            tax_number,
+            iban,
+            bic,
+            days_to_pay,
+            buyer_reference,
+            skonto,
+            is_government_agency,
+        } = self;
+        (id, name, is_person, first_name, last_name, category, customer_number, parent_id).hash(state);
+        (name_addition, note, vat_id, tax_number, iban, bic, days_to_pay, buyer_reference).hash(state);
+        if skonto.is_some() || *is_government_agency {
+            (skonto, is_government_agency).hash(state);
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
@@ -143,6 +182,8 @@ impl ContactProfile {
             bic: None,
             days_to_pay: None,
             buyer_reference: None,
+            skonto: None,
+            is_government_agency: false,
         };
         Self::of(contact, &[], &[])
     }
@@ -151,5 +192,11 @@ impl ContactProfile {
 impl Contact {
     pub fn reference(&self) -> RecordRef {
         RecordRef::new("Contact", self.id)
+    }
+
+    /// An empty invoice with the contact's time to pay and Skonto, so that an invoice's rules can be applied to them.
+    pub fn invoice_on_usual_terms(&self) -> Document {
+        let blank = Document::blank(DocumentKind::Invoice, DocumentType::Invoice, Day::EARLIEST);
+        Document { due: self.days_to_pay.map(|days| Day::EARLIEST.plus_days(days)), skonto: self.skonto, ..blank }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::books::{Address, Contact, ContactId, Country, Document, DocumentKind, ReferenceId, Region};
+use crate::books::vat_id::Fault;
+use crate::books::{Address, Contact, ContactId, Country, Document, DocumentKind, ReferenceId, Region, vat_id};
 
 #[derive(Default)]
 pub struct Parties {
@@ -15,8 +16,8 @@ impl Parties {
     pub fn new(contacts: &[Contact], mut addresses: Vec<(Option<ContactId>, Address)>, countries: &[Country]) -> Self {
         let by_id: HashMap<_, _> = contacts.iter().map(|contact| (contact.id, contact)).collect();
         let vat_id_of = |contact: &Contact| {
-            let vat_id = contact.vat_id.as_ref().or_else(|| by_id.get(&contact.parent_id?)?.vat_id.as_ref())?;
-            Some((contact.id, vat_id.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "")))
+            let stored = contact.vat_id.as_ref().or_else(|| by_id.get(&contact.parent_id?)?.vat_id.as_ref())?;
+            Some((contact.id, vat_id::cleaned(stored)))
         };
         // The address that suits an invoice best is sorted last, so that it overwrites the others in the map.
         addresses.sort_by_key(|(_, address)| std::cmp::Reverse((address.used_for, address.id)));
@@ -39,6 +40,7 @@ impl Parties {
     }
 
     pub fn region(&self, document: &Document) -> Option<Region> {
-        self.country(document).and_then(Region::of).or_else(|| Region::of(self.vat_id(document)?))
+        let names_country = |id: &&str| !matches!(vat_id::parse(id), Err(Fault::TaxNumber | Fault::NoCountry));
+        self.country(document).and_then(Region::of).or_else(|| Region::of(self.vat_id(document).filter(names_country)?))
     }
 }

@@ -48,6 +48,10 @@ pub fn eu_state(stored: &str) -> Option<&'static str> {
     check(state, number).ok().map(|()| if state.prefix == "EL" { "GR" } else { state.prefix })
 }
 
+pub fn is_from_other_eu_state(stored: &str) -> bool {
+    eu_state(stored).is_some_and(|state| state != "DE")
+}
+
 /// Returns the id as it should be stored. One from outside the EU keeps its dots and hyphens, which are part of a Swiss
 /// id, and passes without a look at its check digit.
 pub fn parse(typed: &str) -> Result<String, Fault> {

@@ -4,7 +4,9 @@ use serde::Deserialize;
 
 use super::row::{Reference, Row, RowMarks, Unreadable, field, id_of};
 use super::scalar::Scalar;
-use crate::books::{Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactId, ReferenceId};
+use crate::books::{
+    Address, AddressUse, Channel, ChannelKind, Contact, ContactCategory, ContactId, ReferenceId, Skonto,
+};
 use crate::personal::PersonalText;
 
 #[derive(Default, Deserialize)]
@@ -28,6 +30,9 @@ pub struct ContactRow {
     bank_account: Scalar,
     bank_number: Scalar,
     default_time_to_pay: Scalar,
+    default_cashback_percent: Scalar,
+    default_cashback_time: Scalar,
+    government_agency: Scalar,
     pub buyer_reference: Scalar,
 }
 
@@ -64,6 +69,8 @@ impl Row for ContactRow {
     }
 
     fn read(self, id: u64) -> Result<Contact, Unreadable> {
+        let percent = field("defaultCashbackPercent", self.default_cashback_percent.decimal())?;
+        let days = field("defaultCashbackTime", self.default_cashback_time.integer())?.unwrap_or(0);
         Ok(Contact {
             id: ContactId(id),
             name: self.full_name().unwrap_or_default(),
@@ -84,6 +91,8 @@ impl Row for ContactRow {
             bic: self.bank_number.text().map(PersonalText::bank_detail),
             days_to_pay: field("defaultTimeToPay", self.default_time_to_pay.integer())?,
             buyer_reference: self.buyer_reference.text(),
+            skonto: percent.filter(|percent| !percent.is_zero()).map(|percent| Skonto { percent, days }),
+            is_government_agency: self.government_agency.flag(),
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use reqwest::Method;
 use rust_decimal::Decimal;
+use rust_decimal::prelude::ToPrimitive;
 use serde_json::{Value, json};
 
 use super::json::{new_id, reference, set_fields};
@@ -32,6 +33,9 @@ fn contact_fields(contact: &Contact) -> Value {
         "bankAccount": contact.iban.as_ref().map(PersonalText::reveal),
         "bankNumber": contact.bic.as_ref().map(PersonalText::reveal),
         "defaultTimeToPay": contact.days_to_pay,
+        "defaultCashbackPercent": contact.skonto.and_then(|skonto| skonto.percent.to_f64()),
+        "defaultCashbackTime": contact.skonto.map(|skonto| skonto.days),
+        "governmentAgency": contact.is_government_agency,
         "buyerReference": contact.buyer_reference,
     })
 }
@@ -75,8 +79,12 @@ impl Writer {
     /// Sends up to four requests: for the contact, its address, its e-mail address and its phone number.
     pub async fn save_contact(&self, before: Option<&ContactProfile>, after: &ContactProfile) -> Result<()> {
         let old = before.map(|before| (before.contact.id.0, contact_fields(&before.contact)));
-        let id =
-            self.save("Contact", old, contact_fields(&after.contact), json!({"status": ACTIVE_CONTACT_STATUS})).await?;
+        let mut fields = contact_fields(&after.contact);
+        if before.is_none() && !after.contact.is_government_agency {
+            // A new contact is sent with only what was given.
+            fields["governmentAgency"] = Value::Null;
+        }
+        let id = self.save("Contact", old, fields, json!({"status": ACTIVE_CONTACT_STATUS})).await?;
         let owner = reference("Contact", id);
         if let Some(address) = &after.address {
             let old = before.and_then(|before| before.address.as_ref()).map(|old| (old.id.0, address_fields(old)));

@@ -1,6 +1,7 @@
 //! Sales, from the offer to the payment.
 
 mod arithmetic;
+mod contact_details;
 mod corrections;
 mod document_files;
 mod drafts;
@@ -12,3 +13,4 @@ mod journeys;
 mod master_data;
 mod related_documents;
 mod service_days;
+mod spellings;

@@ -4,7 +4,7 @@ use super::finding::{Finding, Fix, fix_for_wrong_rule};
 use super::inputs::{CheckInputs, is_cancelled_or_cancellation};
 use super::kind::CheckKind;
 use crate::books::reports::Flow;
-use crate::books::{Document, Region, TaxRule, TaxSide};
+use crate::books::{Document, Region, TaxRule, TaxSide, vat_id};
 
 pub fn check(document: &Document, inputs: &CheckInputs) -> Option<Finding> {
     let entry =
@@ -21,10 +21,13 @@ pub fn check(document: &Document, inputs: &CheckInputs) -> Option<Finding> {
     };
     let fix = match cause {
         Some(_) => fix_for_wrong_rule(document),
-        None if rule.needs_customer_vat_id() && party.vat_id.is_none() => Fix::EnterCustomerVatId,
+        None if rule.needs_customer_vat_id() && party.lacks_eu_vat_id() => Fix::EnterCustomerVatId,
         None => return None,
     };
-    let cause = cause.unwrap_or("needs the customer's VAT id, and the contact has none");
+    let cause = cause.unwrap_or(match party.vat_id {
+        None => "needs the customer's VAT id, and the contact has none",
+        Some(_) => "needs the customer's VAT id from another EU state, and the contact's is from elsewhere",
+    });
     Some(Finding::new(
         CheckKind::TaxRule,
         format!("Tax rule {} ({}) {cause}.", rule.0, rule.english()),
@@ -43,6 +46,11 @@ impl OtherParty<'_> {
     fn is_foreign(&self) -> bool {
         self.region.is_some_and(|region| region != Region::Germany)
             && self.vat_id.and_then(Region::of) != Some(Region::Germany)
+    }
+
+    /// An id with a wrong form or check digit has a finding of its own.
+    fn lacks_eu_vat_id(&self) -> bool {
+        self.vat_id.is_none_or(|id| vat_id::parse(id).is_ok() && !vat_id::is_from_other_eu_state(id))
     }
 
     fn is_known_outside(&self, region: Region) -> bool {

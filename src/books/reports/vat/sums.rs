@@ -9,6 +9,7 @@ use crate::books::reports::vat_rules::form::{
     ONE_STOP_SHOP, VatFigures, VatLines, VatPlacement, is_input_tax, totals_by,
 };
 use crate::books::reports::{Ledger, Parties, Remarks};
+use crate::books::vat_id::is_from_other_eu_state;
 use crate::books::{Day, Money, Period, TaxRule};
 
 /// What one posting adds to one line.
@@ -60,6 +61,9 @@ pub fn eu_sales<'a>(
         let vat_id = parties.vat_id(item.origin.source);
         if vat_id.is_none() {
             remarks.add_note(item.origin.source, "Its customer has no VAT id, which the EU sales list needs.");
+        } else if !vat_id.is_some_and(is_from_other_eu_state) {
+            let note = "Its customer's VAT id is not a valid one from another EU state, which the EU sales list needs.";
+            remarks.add_note(item.origin.source, note);
         }
         ((vat_id, item.line), item.figures)
     }))

@@ -40,9 +40,14 @@ impl Change for CreateContact {
         );
         preview.set_parties_and_amount([&plan.after.contact.name], None);
         preview::field_list(language, &plan.countries.0, &plan.after).show(&mut preview);
+        plan.show_checks(language, &mut preview);
         let footprint = Footprint {
             effect_hash: Some(digest(&plan.after)),
-            likely_duplicate: plan.same_name_ids.0.first().map(|id| format!("Contact {id} has the same name.")),
+            likely_duplicate: plan
+                .same_name_ids
+                .0
+                .first()
+                .map(|id| format!("Contact {id} has the same name, in this or another spelling.")),
             duplicate_search_has_gaps: plan.others_have_gaps,
             sets_contact_details: plan.new_contact_details(),
             ..Footprint::default()

@@ -4,13 +4,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::search::Category;
+use super::vat_id;
+use crate::books::sales::terms::{self, SkontoRefusal};
 use crate::books::{
-    Address, AddressUse, Channel, ChannelKind, Contact, ContactId, ContactProfile, Country, ReferenceId, text,
+    Address, AddressUse, Channel, ChannelKind, Contact, ContactId, ContactProfile, Country, ReferenceId,
 };
 use crate::error::{Error, Result};
 use crate::personal::PersonalText;
 use crate::sevdesk::Reader;
-use crate::tools::framework::values::{EmailAddress, Iban, LongText, SingleLine};
+use crate::tools::framework::values::{EmailAddress, Iban, LongText, Number, SingleLine};
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -35,23 +37,29 @@ pub struct ContactFields {
     bic: Option<SingleLine>,
     #[schemars(range(max = 365))]
     time_to_pay: Option<u16>,
+    skonto_percent: Option<Number>,
+    #[schemars(range(max = 365))]
+    skonto_days: Option<u16>,
+    government_agency: Option<bool>,
     /// Leitweg-ID
     buyer_reference: Option<SingleLine>,
     note: Option<LongText>,
 }
 
 fn normalized_code(code: &Option<SingleLine>) -> Option<String> {
-    code.as_ref().map(|code| code.0.replace(' ', "").to_uppercase())
+    code.as_ref().map(|code| code.0.replace(char::is_whitespace, "").to_uppercase())
 }
 
 impl ContactFields {
     pub async fn apply(&self, sevdesk: &Reader, countries: &[Country], profile: &mut ContactProfile) -> Result<()> {
         let contact = &mut profile.contact;
         self.apply_name(contact)?;
+        let vat_id =
+            self.vat_id.as_ref().map(|typed| vat_id::checked(&typed.0, contact.vat_id.as_deref())).transpose()?;
         for (field, named) in [
             (&mut contact.name_addition, SingleLine::text(&self.name_addition)),
             (&mut contact.customer_number, SingleLine::text(&self.customer_number)),
-            (&mut contact.vat_id, normalized_code(&self.vat_id)),
+            (&mut contact.vat_id, vat_id),
             (&mut contact.buyer_reference, SingleLine::text(&self.buyer_reference)),
             (&mut contact.note, LongText::text(&self.note)),
         ] {
@@ -66,6 +74,8 @@ impl ContactFields {
         }
         contact.category = self.category.map_or(contact.category, Into::into);
         contact.days_to_pay = self.time_to_pay.map(i32::from).or(contact.days_to_pay);
+        contact.is_government_agency = self.government_agency.unwrap_or(contact.is_government_agency);
+        self.apply_skonto(contact).map_err(|problem| Error::validation(format!("{problem}.")))?;
         if let Some(parent) = self.parent_id {
             if !contact.is_person || sevdesk.contact(parent).await?.is_person {
                 return Err(Error::validation(
@@ -85,6 +95,19 @@ impl ContactFields {
                 channel.get_or_insert(blank).value = PersonalText::contact_detail(value);
             }
         }
+        Ok(())
+    }
+
+    fn apply_skonto(&self, contact: &mut Contact) -> Result<(), String> {
+        if self.skonto_percent.is_none() && self.skonto_days.is_none() {
+            return Ok(());
+        }
+        let percent = self.skonto_percent.map(|percent| percent.percentage("skontoPercent")).transpose()?;
+        contact.skonto = terms::skonto(&contact.invoice_on_usual_terms(), percent, self.skonto_days.map(i32::from))
+            .map_err(|refusal| match refusal {
+                SkontoRefusal::NeedsPercentAndDays => "A contact's Skonto needs both `skontoPercent` and `skontoDays`",
+                SkontoRefusal::LongerThanTerm => "`skontoDays` is longer than the contact's `timeToPay`",
+            })?;
         Ok(())
     }
 
@@ -134,22 +157,23 @@ impl ContactFields {
     }
 }
 
-/// Finds a country by its code or name. A code can be ambiguous: sevDesk gives England and the United Kingdom the same
-/// one.
 fn find_country(countries: &[Country], typed: &str) -> Result<ReferenceId> {
-    let is_called = |country: &&Country| {
-        let names = [Some(&country.code), Some(&country.name), country.english_name.as_ref()];
-        names.into_iter().flatten().any(|name| text::folded(name) == text::folded(typed))
-    };
-    match countries.iter().filter(is_called).collect::<Vec<_>>()[..] {
+    let listed = |found: &[&Country]| Vec::from_iter(found.iter().map(|country| country.name.as_str())).join(", ");
+    match Country::all_called(countries, typed)[..] {
         [only] => Ok(only.id),
-        [] => Err(Error::validation(
-            "`country` is not a code or name that sevDesk knows. sevdesk_reference_lookup lists the countries.",
-        )),
+        [] => {
+            let unknown = "`country` is not one that sevDesk knows. Give a two-letter ISO code such as AT, or the \
+                           German or English name; sevdesk_reference_lookup lists the countries.";
+            Err(match Country::near(countries, typed)[..] {
+                [] => Error::validation(unknown),
+                ref near => {
+                    Error::validation(format!("{unknown} Near matches are in `detail`.")).with_detail(listed(near))
+                }
+            })
+        }
         ref several => {
-            let names: Vec<&str> = several.iter().map(|country| country.name.as_str()).collect();
             Err(Error::validation("`country` fits several of sevDesk's rows. Give one of the names in `detail`.")
-                .with_detail(names.join(", ")))
+                .with_detail(listed(several)))
         }
     }
 }

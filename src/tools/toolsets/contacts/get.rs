@@ -27,11 +27,19 @@ pub struct ContactDetail {
     iban: Option<PersonalText>,
     bic: Option<PersonalText>,
     time_to_pay: Option<i32>,
+    skonto: Option<SkontoView>,
+    government_agency: bool,
     buyer_reference: Option<String>,
     addresses: Vec<AddressView>,
     communication: Vec<Channel>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct SkontoView {
+    percent: String,
+    days: i32,
 }
 
 #[derive(Serialize)]
@@ -63,6 +71,8 @@ pub async fn load_detail(sevdesk: &Reader, id: ContactId) -> Result<ContactDetai
         iban: contact.iban,
         bic: contact.bic,
         time_to_pay: contact.days_to_pay,
+        skonto: contact.skonto.map(|skonto| SkontoView { percent: skonto.percent.to_string(), days: skonto.days }),
+        government_agency: contact.is_government_agency,
         buyer_reference: contact.buyer_reference,
         addresses: addresses.map(with_country).collect_gaps(&mut notes),
         communication: channels.collect_gaps(&mut notes),

@@ -8,6 +8,7 @@ mod plan;
 mod preview;
 pub mod search;
 mod update;
+mod vat_id;
 
 use crate::settings::Toolset::Contacts;
 use crate::tier::Tier::{Commit, Write};

@@ -2,12 +2,12 @@
 
 use super::fields::ContactFields;
 use super::get::{self, ContactDetail};
-use super::preview;
+use super::{preview, vat_id};
 use crate::books::names;
 use crate::books::{Contact, ContactId, ContactProfile, Country, RecordRef, text};
 use crate::error::{Error, Result};
-use crate::guard::{AppliedChange, Unhashed};
-use crate::language::Language;
+use crate::guard::{AppliedChange, Preview, Unhashed};
+use crate::language::{Language, say};
 use crate::sevdesk::Reader;
 use crate::sevdesk::{ContactFilter, Listing};
 use crate::tools::framework::field_list::about_unsaved_changes;
@@ -23,24 +23,22 @@ pub struct ContactPlan {
     pub others_have_gaps: bool,
 }
 
-fn has_same_name(one: &Contact, other: &Contact) -> bool {
-    let normalized = |contact: &Contact| {
-        text::folded(&contact.name).replace(|c: char| c.is_whitespace() || c.is_ascii_punctuation(), "")
-    };
-    one.parent_id == other.parent_id && normalized(one) == normalized(other)
+fn is_spelled_alike(one: &Contact, other: &Contact) -> bool {
+    one.parent_id == other.parent_id && names::are_spelled_alike(&one.name, &other.name)
 }
 
-const LETTERS_SEARCHED_FOR: usize = 4;
+fn has_same_name(one: &Contact, other: &Contact) -> bool {
+    is_spelled_alike(one, other)
+        || (one.parent_id == other.parent_id && names::are_same(Some(&one.name), Some(&other.name)))
+}
 
 /// Fetches the contacts that may have this one's name or customer number.
 async fn contacts_like(sevdesk: &Reader, contact: &Contact) -> Result<Listing<Contact>> {
-    let word = names::search_word(contact.last_name.as_deref().filter(|_| contact.is_person).unwrap_or(&contact.name));
-    // A whole word would miss "Auto-Haus" for "Autohaus".
-    let word: String = word.chars().take(LETTERS_SEARCHED_FOR).collect();
+    let pieces =
+        names::search_pieces(contact.last_name.as_deref().filter(|_| contact.is_person).unwrap_or(&contact.name));
     let by_number = contact.customer_number.as_deref().map(ContactFilter::CustomerNumber);
-    sevdesk
-        .page_of_contacts_or_those_among(&Vec::from_iter(by_number.into_iter().chain([ContactFilter::NamePart(&word)])))
-        .await
+    let by_name = pieces.iter().map(|piece| ContactFilter::NamePart(piece));
+    sevdesk.page_of_contacts_or_those_among(&Vec::from_iter(by_number.into_iter().chain(by_name))).await
 }
 
 impl ContactPlan {
@@ -57,9 +55,10 @@ impl ContactPlan {
         others.rows.retain(|other| other.id != contact.id);
         let number = contact.customer_number.as_ref();
         let is_new_number = before.as_ref().is_none_or(|before| before.contact.customer_number.as_ref() != number);
+        let plain_number = |contact: &Contact| contact.customer_number.as_deref().map(text::with_plain_punctuation);
         if is_new_number
             && number.is_some()
-            && let Some(owner) = others.rows.iter().find(|other| other.customer_number.as_ref() == number)
+            && let Some(owner) = others.rows.iter().find(|other| plain_number(other) == plain_number(contact))
         {
             return Err(Error::validation(format!("Contact {} has this `customerNumber`. Choose another.", owner.id)));
         }
@@ -67,6 +66,26 @@ impl ContactPlan {
             others.rows.iter().filter(|other| has_same_name(contact, other)).map(|other| other.id).collect();
         let (countries, others_have_gaps) = (Unhashed(countries.rows), !others.gaps.is_empty());
         Ok(Self { before, after, countries, same_name_ids: Unhashed(same_name_ids), others_have_gaps })
+    }
+
+    /// Adds what was found about the VAT id, and about a postcode or country that is new.
+    pub fn show_checks(&self, language: Language, preview: &mut Preview) {
+        let before = self.before.as_ref();
+        let old_id = before.and_then(|before| before.contact.vat_id.as_deref());
+        vat_id::show_check(language, old_id, self.after.contact.vat_id.as_deref(), preview);
+        let place = |profile: &ContactProfile| profile.address.clone().map(|address| (address.zip, address.country_id));
+        if before.and_then(place) != place(&self.after)
+            && let Some(address) = &self.after.address
+            && let Some(example) = address.example_for_wrong_postcode(&self.countries.0)
+        {
+            preview.warnings.push(say!(
+                language,
+                "The postcode does not fit the country, whose postcodes look like {example}. A leading zero may be \
+                 missing, or the country may be wrong.",
+                "Die Postleitzahl passt nicht zum Land, dessen Postleitzahlen wie {example} aussehen. Vielleicht fehlt \
+                 eine führende Null, oder das Land stimmt nicht.",
+            ));
+        }
     }
 
     pub fn new_contact_details(&self) -> Vec<String> {
@@ -83,7 +102,7 @@ impl ContactPlan {
         let mut id = known.or_else(|| confirmed.first()?.id.parse().ok().map(ContactId));
         if id.is_none() {
             let is_ours = |other: &&Contact| {
-                has_same_name(&self.after.contact, other) && !self.same_name_ids.0.contains(&other.id)
+                is_spelled_alike(&self.after.contact, other) && !self.same_name_ids.0.contains(&other.id)
             };
             id = contacts_like(sevdesk, &self.after.contact).await?.rows.iter().find(is_ours).map(|contact| contact.id);
         }

@@ -1,7 +1,7 @@
 //! A contact as previews show it.
 
 use crate::books::{ContactCategory, ContactProfile, Country};
-use crate::language::Language;
+use crate::language::{Language, say};
 use crate::personal::PersonalText;
 use crate::tools::framework::field_list::FieldList;
 
@@ -22,6 +22,10 @@ pub fn field_list(language: Language, countries: &[Country], profile: &ContactPr
         let lines = address.street.clone().into_iter().chain(public.filter(|line| !line.is_empty()).map(Into::into));
         PersonalText::join(lines, "\n")
     });
+    let skonto = contact.skonto.map(|skonto| {
+        let (percent, days) = (language.percent(skonto.percent), skonto.days);
+        say!(language, "{percent} within {days} days", "{percent} innerhalb von {days} Tagen")
+    });
     let plain = |text: Option<String>| text.map(PersonalText::from);
     FieldList::new(
         language,
@@ -41,6 +45,8 @@ pub fn field_list(language: Language, countries: &[Country], profile: &ContactPr
             ("IBAN", "IBAN", contact.iban.clone()),
             ("BIC", "BIC", contact.bic.clone()),
             ("Days to pay", "Zahlungsziel in Tagen", plain(contact.days_to_pay.map(|days| days.to_string()))),
+            ("Usual early-payment discount", "Übliches Skonto", plain(skonto)),
+            ("Government agency", "Behörde", contact.is_government_agency.then(|| language.pick("yes", "ja").into())),
             ("Leitweg-ID", "Leitweg-ID", plain(contact.buyer_reference.clone())),
             ("Note", "Notiz", plain(contact.note.clone())),
         ],

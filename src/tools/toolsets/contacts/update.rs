@@ -36,6 +36,7 @@ enum ClearableContactField {
     Iban,
     Bic,
     TimeToPay,
+    Skonto,
     BuyerReference,
     Note,
 }
@@ -73,6 +74,7 @@ impl Change for UpdateContact {
         preview.set_parties_and_amount([&before.contact.name], None);
         preview.fact(language.pick("Contact", "Kontakt"), &before.contact.name);
         new.show_changes_since(&old, &mut preview);
+        plan.show_checks(language, &mut preview);
         let footprint = Footprint {
             records: vec![before.contact.reference()],
             sets_contact_details: plan.new_contact_details(),
@@ -109,6 +111,7 @@ impl ClearableContactField {
             Self::Iban => contact.iban = None,
             Self::Bic => contact.bic = None,
             Self::TimeToPay => contact.days_to_pay = None,
+            Self::Skonto => contact.skonto = None,
             Self::BuyerReference => contact.buyer_reference = None,
             Self::Note => contact.note = None,
         }
