@@ -104,7 +104,7 @@ pub const VAT_NUMBERS: &[(&str, &str)] = &[
     (AGENT, "DE999999235"),
     (AUSTRIAN, "ATU99999993"),
     (DUTCH, "NL000000012B01"),
-    (IRISH_SOFTWARE, "IE0000001X"),
+    (IRISH_SOFTWARE, "IE0000001B"),
 ];
 
 pub const LEITWEG_ID: &str = "00000000-MUSTER-00";
