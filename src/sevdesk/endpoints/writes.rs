@@ -91,7 +91,8 @@ fn sales() -> Vec<Endpoint> {
 
 fn master_data() -> Vec<Endpoint> {
     let contact = "name surename familyname name2 category parent customerNumber description vatNumber taxNumber \
-                   bankAccount bankNumber defaultTimeToPay buyerReference";
+                   bankAccount bankNumber defaultTimeToPay buyerReference defaultCashbackPercent defaultCashbackTime \
+                   governmentAgency";
     let part = "name partNumber text status unity taxRate price priceNet priceGross pricePurchase stock stockEnabled \
                 internalComment";
     let mut table = vec![Endpoint::new(Tier::Commit, Method::DELETE, "/Contact/{id}")];

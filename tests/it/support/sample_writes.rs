@@ -25,7 +25,7 @@ pub fn sample_call(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
         "invoice_enshrine" => ("commit", json!({"id": sample_open_invoice(sevdesk)})),
         "invoice_book_payment" => ("commit", payment_arguments(sevdesk, &sample_open_invoice(sevdesk), "19.00")),
         "invoice_send_email" => ("external", email_arguments(&sample_open_invoice(sevdesk))),
-        "contact_create" => ("write", json!({"name": "Neukunde Beispiel KG", "vatId": "DE123456789"})),
+        "contact_create" => ("write", json!({"name": "Neukunde Beispiel KG", "vatId": "DE123456788"})),
         "contact_update" => ("write", json!({"id": unused_contact(sevdesk), "note": "Ruft zurück"})),
         "contact_delete" => ("commit", json!({"id": unused_contact(sevdesk)})),
         "part_create" => ("write", json!({"name": "Probestück", "priceNet": "12.50"})),
