@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Document, ReferenceId, text};
+use super::{ReferenceId, text};
 
 /// A document's own row holds only the id. The name and the number come from the list of cost centres.
 #[derive(Debug, Clone, PartialEq, Hash, Serialize)]
@@ -34,12 +34,6 @@ impl CostCentre {
         };
         let named: Vec<&Self> = all.iter().filter(is_named).collect();
         if named.is_empty() { all.iter().filter(|centre| centre.id.to_string() == wanted).collect() } else { named }
-    }
-}
-
-impl Document {
-    pub fn cost_centre_id(&self) -> Option<ReferenceId> {
-        self.cost_centre.as_ref().map(|centre| centre.id)
     }
 }
 

@@ -283,6 +283,10 @@ impl Document {
         self.kind != DocumentKind::Order && !matches!(self.r#type, DocumentType::Reminder | DocumentType::Template)
     }
 
+    pub fn cost_centre_id(&self) -> Option<ReferenceId> {
+        self.cost_centre.as_ref().map(|centre| centre.id)
+    }
+
     pub fn has_unknown_code(&self) -> bool {
         self.r#type == DocumentType::Unknown || self.status == Status::Unknown
     }

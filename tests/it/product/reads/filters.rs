@@ -4,8 +4,9 @@ use jiff::ToSpan;
 use serde_json::{Value, json};
 
 use crate::support::dates::today;
-use crate::support::json::{amount, day, list, sorted_ids, text, with};
-use crate::support::rows::{contact_id, due_day, first_row, rows};
+use crate::support::json::{amount, day, list, reference, sorted_ids, text, with};
+use crate::support::records::create_credit_note;
+use crate::support::rows::{contact_id, due_day, first_row, id_where, rows};
 use crate::support::{Fault, Setup, Sevdesk};
 
 /// Says whether a row should pass one argument, given its name and value.
@@ -134,6 +135,14 @@ fn status_word(row: &Value, all: &[Value]) -> &'static str {
 /// `key` starts the names of the model's own fields, as in `invoiceDate`.
 fn check_documents(tool: &str, path: &'static str, key: &str, customer: &str, query: &str) {
     let sevdesk = Sevdesk::start();
+    let centre = id_where(&sevdesk, "/CostCentre", "name", "Druck");
+    // The history need not have a credit note with a cost centre.
+    if key == "creditNote" {
+        let id = create_credit_note(&sevdesk, None, "15.06.2026", 10);
+        let centre = reference("CostCentre", centre.clone());
+        let head = json!({"id": id, "objectName": "CreditNote", "mapAll": true, "costCentre": centre});
+        sevdesk.direct("POST", "/CreditNote/Factory/saveCreditNote", &json!({"creditNote": head}));
+    }
     let party = if key == "voucher" { "supplier" } else { "contact" };
     let mut all = rows(&sevdesk, &format!("{path}?embed={party}"));
     if key == "invoice" {
@@ -153,7 +162,15 @@ fn check_documents(tool: &str, path: &'static str, key: &str, customer: &str, qu
         json!({"contactId": contact, "from": today() - 200.days(), "minAmount": "100"}),
         json!({"minAmount": exact, "maxAmount": exact, "from": day(&sample[&date]), "to": day(&sample[&date])}),
     ]);
+    let tagged = [&all[0], sample].map(|row| reference(&path[1..], row["id"].clone()));
+    for document in &tagged {
+        sevdesk.direct("POST", "/Tag/Factory/create", &json!({"name": "Probe", "object": document}));
+    }
+    cases.push(json!({"tag": "Probe"}));
+    cases.extend((key != "order").then(|| json!({"costCentre": "Druck"})));
     check(&sevdesk, tool, path, &all, cases, &|row, name, value| match (name, text(value)) {
+        ("tag", _) => tagged.iter().any(|document| document["id"] == row["id"]),
+        ("costCentre", _) => row["costCentre"]["id"] == centre,
         ("type", "") => !matches!(type_word(row), "reminder" | "template"),
         ("type", word) => type_word(row) == word,
         ("status", "open") => matches!(status_word(row, &[]), "open" | "partly_paid"),
