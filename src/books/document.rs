@@ -7,7 +7,8 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ContactId, CostCentre, Currency, Day, DocumentId, Money, PartId, RecordRef, ReferenceId, Sums, TaxRule, names,
+    ContactId, CostCentre, Currency, Day, DocumentId, Money, PartId, RecordRef, Recurrence, ReferenceId, Sums, TaxRule,
+    names,
 };
 use crate::personal::PersonalText;
 
@@ -167,6 +168,8 @@ pub struct Document {
     /// The document that this one was made from. For a credit note, that is the invoice that it credits.
     pub origin: Option<(DocumentKind, DocumentId)>,
     pub cancelled_by: Option<DocumentId>,
+    /// Only a recurring invoice has this.
+    pub recurrence: Option<Box<Recurrence>>,
     pub reminder_level: Option<i32>,
     pub reminder_total: Option<Money>,
     /// Only a reminder has this. It is what is open on its invoice now.
@@ -259,6 +262,7 @@ impl Document {
             sent_via: None,
             origin: None,
             cancelled_by: None,
+            recurrence: None,
             reminder_level: None,
             reminder_total: None,
             invoice_open_amount: None,
@@ -360,6 +364,12 @@ impl Document {
     /// The totals in the document's own currency, which may be euros.
     pub fn sums_in_own_currency(&self) -> Sums {
         self.foreign.map_or(self.sums, |foreign| foreign.sums)
+    }
+
+    /// The day whose tax rules apply: the end of the service, or for a recurring invoice its next run.
+    pub fn taxed_on(&self) -> Option<Day> {
+        let next_run = self.recurrence.as_ref().and_then(|recurrence| recurrence.next);
+        next_run.or(self.service_until).or(self.service_from).or(self.day)
     }
 
     pub fn days_to_pay(&self) -> Option<i32> {

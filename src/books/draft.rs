@@ -1,6 +1,8 @@
 //! A sales document as it is to be saved: a new one, or an existing draft with changes.
 
-use super::{Contact, ContactId, DocumentKind, FullDocument, Party, ReferenceId, TaxRule, User};
+use super::sales::printed;
+use super::sales::rule_choice::RuleReason;
+use super::{Contact, ContactId, DocumentKind, FullDocument, Party, PrintLanguage, ReferenceId, User};
 use crate::personal::PersonalText;
 
 #[derive(Debug, Clone, Hash)]
@@ -13,6 +15,9 @@ pub struct SalesDraft {
     /// sevDesk prints this user as the contact person.
     pub author: Option<User>,
     pub e_invoice: Option<EInvoiceChoice>,
+    pub language: Option<PrintLanguage>,
+    /// Why the draft has its tax rule, if we chose that.
+    pub rule_reason: Option<RuleReason>,
 }
 
 #[derive(Debug, Clone, Hash)]
@@ -59,8 +64,32 @@ impl Recipient {
 }
 
 impl SalesDraft {
+    pub fn new(after: FullDocument, author: User, language: Option<PrintLanguage>) -> Self {
+        Self { before: None, author: Some(author), ..Self::changing(after, language) }
+    }
+
+    pub fn changing(before: FullDocument, language: Option<PrintLanguage>) -> Self {
+        Self {
+            after: before.clone(),
+            before: Some(before),
+            recipient: None,
+            author: None,
+            e_invoice: None,
+            language,
+            rule_reason: None,
+        }
+    }
+
+    /// Whether a language other than German was asked for.
+    pub fn is_translated(&self) -> bool {
+        self.language.is_some_and(|language| !language.is_german())
+    }
+
     pub fn set_recipient(&mut self, contact: &Contact, recipient: Recipient) {
         let document = &mut self.after.document;
+        if document.party.id != Some(contact.id) {
+            document.delivery_country = None;
+        }
         document.party = Party { id: Some(contact.id), name: Some(contact.name.clone()) };
         if document.kind == DocumentKind::Invoice {
             document.buyer_reference.clone_from(&contact.buyer_reference);
@@ -86,10 +115,11 @@ impl SalesDraft {
         self.before.as_ref().is_none_or(|before| {
             before.positions != self.after.positions
                 || before.document.prices_are_net != self.after.document.prices_are_net
+                || before.document.currency() != self.after.document.currency()
         })
     }
 
-    /// Brings the totals and the tax note in line with what was changed, and leaves them alone otherwise.
+    /// Brings the totals in line with what was changed, and leaves them alone otherwise.
     pub fn update_totals(&mut self) {
         if self.changes_positions() {
             self.after.recalculate();
@@ -99,19 +129,30 @@ impl SalesDraft {
             self.after.recalculate();
             self.after.positions = untouched;
         }
-        if self.before.as_ref().is_none_or(|before| tax_text(before) != tax_text(&self.after)) {
-            self.after.document.tax_text = tax_text(&self.after);
+    }
+
+    /// Renews the tax note if what it says has changed since `earlier`, which holds the note that the draft began with.
+    pub fn update_tax_note(&mut self, earlier: &FullDocument) {
+        let old_note = &earlier.document.tax_text;
+        let was_german = *old_note != printed::tax_note(earlier, false);
+        let in_german = self.language.map_or(was_german, PrintLanguage::is_german);
+        let is_missing = self.before.is_none() && old_note.is_none();
+        // Somebody's own note is translated only if it is one of ours.
+        let is_ours = *old_note == printed::tax_note(earlier, was_german);
+        if is_missing || is_ours || printed::tax_note(earlier, true) != printed::tax_note(&self.after, true) {
+            self.after.document.tax_text = printed::tax_note(&self.after, in_german);
         }
     }
-}
 
-/// The sentence that sevDesk prints beside the tax.
-fn tax_text(contents: &FullDocument) -> Option<String> {
-    let rule = contents.document.tax_rule?;
-    let highest = contents.positions.iter().map(|position| position.tax_rate).max().unwrap_or_default();
-    Some(if rule == TaxRule::DOMESTIC || rule == TaxRule::INPUT_VAT {
-        format!("Umsatzsteuer {highest}%")
-    } else {
-        rule.german().to_owned()
-    })
+    /// Puts the texts that nobody has chosen into the draft's language.
+    pub fn translate_default_texts(&mut self) {
+        let (Some(language), document) = (self.language, &mut self.after.document) else { return };
+        if document.header.as_ref().is_some_and(|header| printed::is_default_subject(document.r#type, header)) {
+            document.header = Some(printed::subject(document.r#type, language).to_owned());
+        }
+        let unsaved = self.after.discounts.iter_mut().filter(|discount| discount.id.is_none());
+        for discount in unsaved.filter(|discount| discount.text.as_deref() == Some("Rabatt") && !language.is_german()) {
+            discount.text = Some("Discount".to_owned());
+        }
+    }
 }

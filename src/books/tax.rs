@@ -68,7 +68,10 @@ const RULES: &[RuleDefinition] = {
 
 impl TaxRule {
     pub const DOMESTIC: Self = Self(1);
+    pub const EXPORT: Self = Self(2);
     pub const INTRA_EU_SUPPLY: Self = Self(3);
+    pub const EXEMPT: Self = Self(4);
+    pub const REVERSE_CHARGE_SALE: Self = Self(5);
     pub const INTRA_EU_ACQUISITION: Self = Self(8);
     pub const INPUT_VAT: Self = Self(9);
     pub const NO_INPUT_VAT: Self = Self(10);
@@ -78,6 +81,9 @@ impl TaxRule {
     pub const REVERSE_CHARGE_EU: Self = Self(14);
     pub const TAX_PAYMENT: Self = Self(15);
     pub const NOT_TAXABLE_HERE: Self = Self(17);
+    pub const ONE_STOP_SHOP_GOODS: Self = Self(18);
+    pub const ONE_STOP_SHOP_DIGITAL: Self = Self(19);
+    pub const ONE_STOP_SHOP_OTHER: Self = Self(20);
     pub const EU_SERVICES: Self = Self(21);
 
     pub fn all() -> impl Iterator<Item = Self> {
@@ -128,6 +134,11 @@ impl TaxRule {
 
     pub fn is_open_to_small_business(self) -> bool {
         matches!(self.0, 10 | 11 | 13) || self.side() == Some(TaxSide::NotTaxable)
+    }
+
+    /// Whether a sale under it is turnover that is taxable in Germany (§19(2) UStG).
+    pub fn counts_as_german_turnover(self) -> bool {
+        matches!(self.0, 1 | 2 | 3 | 5 | 11)
     }
 
     pub fn allows_advances(self) -> bool {

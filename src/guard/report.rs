@@ -137,7 +137,7 @@ impl StepReport {
 
     /// Keeps only the main fields of the record, because twenty-five whole records would not fit into one result.
     pub(super) fn as_batch_item(&self, tool: &str) -> Value {
-        const KEPT_FIELDS: [&str; 11] = [
+        const KEPT_FIELDS: [&str; 14] = [
             "id",
             "number",
             "name",
@@ -146,6 +146,9 @@ impl StepReport {
             "status",
             "gross",
             "open",
+            "foreign",
+            "recurring",
+            "reminderLevel",
             "reminderTotal",
             "currency",
             "accounts",

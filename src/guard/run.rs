@@ -20,6 +20,7 @@ use super::ticket::{Consent, Stage, Ticket};
 use crate::books::RecordRef;
 use crate::error::{Error, ErrorKind, Outcome};
 use crate::sevdesk::{Reader, ReplyCache, Writer};
+use crate::tier::Tier;
 
 /// The longest `Retry-After` that a run waits out. After a longer one, the approval would be stale.
 const MAX_PAUSE: Duration = Duration::from_secs(10 * 60);
@@ -227,7 +228,8 @@ impl Run<'_> {
             Some(second_user) if call.tier.is_binding() => second_user,
             _ => &self.sevdesk,
         };
-        let writer = Writer::new(WriteCapability::new(), sender, call.tier);
+        let may_draft = prepared.footprint.does_work_of.iter().any(|other| other.tier == Tier::Write);
+        let writer = Writer::new(WriteCapability::new(), sender, call.tier, may_draft);
         let mut report = prepared.plan.carry_out(&writer, &self.sevdesk, &prepared.footprint).await;
         if let Some(finding) = prepared.footprint.accepts.as_ref().filter(|_| report.status == StepStatus::Done)
             && let Err(error) = self.guard.accepted_findings.add(self.ticket.request.account, finding)

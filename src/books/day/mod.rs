@@ -21,6 +21,11 @@ pub struct Day(Date);
 impl Day {
     pub const EARLIEST: Self = Self(jiff::civil::date(*YEARS.start(), 1, 1));
 
+    /// For a day that the law or a table fixes.
+    pub const fn fixed(year: i16, month: i8, day: i8) -> Self {
+        Self(jiff::civil::date(year, month, day))
+    }
+
     pub fn today() -> Self {
         Self(Self::berlin_time(Timestamp::now()).date())
     }
@@ -60,6 +65,15 @@ impl Day {
 
     pub fn plus_days(self, days: i32) -> Self {
         Self(self.0.saturating_add(days.clamp(-200_000, 200_000).days()))
+    }
+
+    /// A day that the other month lacks becomes its last one.
+    pub fn plus_months(self, months: i32) -> Self {
+        Self(self.0.saturating_add(months.clamp(-6_000, 6_000).months()))
+    }
+
+    pub fn year(self) -> i16 {
+        self.0.year()
     }
 
     pub fn days_since(self, earlier: Self) -> i32 {

@@ -39,11 +39,6 @@ pub struct CountedPayment<'a> {
     pub amount: Money,
 }
 
-/// The limits count only turnover that is taxable in Germany (§19(2) UStG).
-fn counts(rule: TaxRule) -> bool {
-    matches!(rule.0, 1 | 2 | 3 | 5 | 11)
-}
-
 /// The payments that count against the limits. Sales of fixed assets do not.
 pub fn counted_payments<'a>(journal: &Journal<'a>, remarks: &mut Remarks) -> Vec<CountedPayment<'a>> {
     let mut payments = Vec::<CountedPayment>::new();
@@ -57,7 +52,7 @@ pub fn counted_payments<'a>(journal: &Journal<'a>, remarks: &mut Remarks) -> Vec
         }
         match origin.rule {
             None => remarks.add_gap(origin.document, "It has no tax rule that this connector knows, and is counted."),
-            Some(rule) if counts(rule) => {}
+            Some(rule) if rule.counts_as_german_turnover() => {}
             Some(TaxRule(4)) => {
                 remarks.add_general_note(
                     "Sales that are exempt under §4 UStG (tax rule 4) are left out. A few exemptions do count, such as \

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use crate::books::paying::claim_total;
-use crate::books::{Document, DocumentType, FullDocument, Money, Position, Status};
+use crate::books::{Document, DocumentType, ForeignSums, FullDocument, Money, Position, Status, Sums};
 
 /// This much is tolerated, because a discount on the whole is rounded for each rate, and a credit note for each
 /// position.
@@ -24,6 +24,7 @@ pub fn link_to_invoice(credit: &mut Document, invoice: &Document) {
     credit.origin = Some(invoice.key());
     credit.tax_rule = invoice.tax_rule.or(credit.tax_rule);
     credit.prices_are_net = invoice.prices_are_net;
+    credit.foreign = invoice.foreign.map(|foreign| ForeignSums::new(foreign.currency, Sums::default()));
     if invoice.service_until.is_some() {
         credit.service_from = invoice.service_from.or(invoice.service_until);
         credit.service_until = invoice.service_until;
@@ -47,17 +48,25 @@ pub fn check(invoice: &FullDocument, credit: &FullDocument, credits: &[FullDocum
         return Err(CreditRefusal::RateNotBilled { rate });
     }
     let others = || credits.iter().filter(|other| other.document.key() != note.key());
-    let left = claim_total(source) - others().map(|other| other.document.sums.gross).sum();
-    if claim_total(note) > left {
+    if others().any(|other| other.document.currency() != source.currency()) {
+        return Err(CreditRefusal::OtherContactOrCurrency);
+    }
+    let left = own_total(source) - others().map(|other| other.document.sums_in_own_currency().gross).sum();
+    if own_total(note) > left {
         return Err(CreditRefusal::MoreThanIsLeft { left });
     }
     for rate in rates() {
         let left = gross_at(invoice, rate).abs() - others().map(|other| gross_at(other, rate)).sum();
-        if gross_at(credit, rate) > left + Money::cents(MAX_ROUNDING_CENTS) {
+        if gross_at(credit, rate) > left + Money::cents(MAX_ROUNDING_CENTS).in_currency(source.currency()) {
             return Err(CreditRefusal::MoreThanIsLeftAtRate { rate, left: left.max(Money::ZERO) });
         }
     }
     Ok(())
+}
+
+/// All that is to be paid on the document, in its own currency. Only a document in euros can have advances.
+pub fn own_total(document: &Document) -> Money {
+    document.foreign.map_or_else(|| claim_total(document), |foreign| foreign.sums.gross.abs())
 }
 
 /// sevDesk accepts no credit note for an advance or partial invoice.
@@ -67,9 +76,9 @@ pub fn is_advance_or_partial(invoice: &Document) -> bool {
 
 /// The gross sum at one VAT rate, after any discount on the whole and without what advances have billed.
 fn gross_at(contents: &FullDocument, rate: Decimal) -> Money {
-    let gross = |position: &Position| position.sums.gross;
+    let gross = |position: &Position| contents.sums_in_own_currency(position).gross;
     let at_rate = contents.positions.iter().filter(|position| position.tax_rate == rate).map(gross).sum();
-    claim_total(&contents.document).scaled(at_rate, contents.positions.iter().map(gross).sum())
+    own_total(&contents.document).scaled(at_rate, contents.positions.iter().map(gross).sum())
 }
 
 /// What the customer has paid on the invoice and not yet got back.

@@ -1,8 +1,8 @@
 //! Which drafts may be saved, and which are likely there already.
 
-use super::pricing;
+use super::{pricing, printed};
 use crate::books::{
-    Country, Day, Document, DocumentKind, DocumentType, FullDocument, Money, Period, ReferenceId, Status, TaxRule,
+    Country, Day, Document, DocumentKind, DocumentType, FullDocument, Money, Period, PrintLanguage, ReferenceId, Status,
 };
 
 /// Amounts must stay below this, or sevDesk's own figures could not be read back.
@@ -27,18 +27,14 @@ pub fn check_account(system_version: &str, currency: &str, country: Option<Refer
     }
 }
 
-/// A new draft with the default service day and tax rule.
+/// A new draft with the default subject, service day and tax rule.
 pub fn new_draft(kind: DocumentKind, r#type: DocumentType, day: Day, small_business: bool) -> Document {
     Document {
         service_from: if kind == DocumentKind::Order { None } else { Some(day) },
+        header: Some(printed::subject(r#type, PrintLanguage::German).to_owned()),
         tax_rule: Some(pricing::default_rule(r#type, small_business)),
         ..Document::blank(kind, r#type, day)
     }
-}
-
-/// The One Stop Shop rules need a delivery country, and it is not known how to set one.
-pub fn may_choose_rule(rule: TaxRule) -> bool {
-    !rule.is_one_stop_shop()
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,7 +46,7 @@ pub enum AmountRefusal {
 
 /// sevDesk would save a draft with such amounts without an error, and refuse it only when it is finalized.
 pub fn check_amounts(draft: &FullDocument) -> Result<(), AmountRefusal> {
-    let gross = draft.document.sums.gross;
+    let gross = draft.document.sums_in_own_currency().gross;
     if draft.positions.is_empty() {
         Err(AmountRefusal::NoPositions)
     } else if gross < Money::ZERO {
@@ -71,7 +67,6 @@ pub fn is_too_large(amount: Money) -> bool {
 pub enum FixedAmountsReason {
     Reminder,
     FinalInvoice,
-    ForeignCurrency,
     PositionDiscountAsAmount,
 }
 
@@ -80,7 +75,6 @@ pub fn check_amounts_can_change(draft: &FullDocument) -> Result<(), FixedAmounts
     match draft.document.r#type {
         DocumentType::Reminder => Err(FixedAmountsReason::Reminder),
         DocumentType::Final => Err(FixedAmountsReason::FinalInvoice),
-        _ if draft.document.foreign.is_some() => Err(FixedAmountsReason::ForeignCurrency),
         _ if draft.positions.iter().any(|position| position.discount_amount.is_some()) => {
             Err(FixedAmountsReason::PositionDiscountAsAmount)
         }
@@ -101,7 +95,9 @@ pub fn looks_like_duplicate(new: &Document, other: &Document) -> bool {
         new.reference_text.as_ref().zip(other.reference_text.as_ref()).is_some_and(|(one, other)| one != other);
     let names_service_day = new.service_from.is_some() && new.service_from != new.day;
     let is_other_job = references_differ || (names_service_day && new.service_from != other.service_from);
-    new.sums.gross == other.sums.gross && !matches!(other.status, Status::Cancelled | Status::Rejected) && !is_other_job
+    new.sums_in_own_currency().gross == other.sums_in_own_currency().gross
+        && !matches!(other.status, Status::Cancelled | Status::Rejected)
+        && !is_other_job
 }
 
 #[cfg(test)]
@@ -132,7 +128,7 @@ mod tests {
             (draft(Advance), Ok(())),
             (draft(Reminder), Err(FixedAmountsReason::Reminder)),
             (draft(Final), Err(FixedAmountsReason::FinalInvoice)),
-            (foreign, Err(FixedAmountsReason::ForeignCurrency)),
+            (foreign, Ok(())),
             (reduced, Err(FixedAmountsReason::PositionDiscountAsAmount)),
         ] {
             assert_eq!(check_amounts_can_change(&draft), expected);

@@ -6,6 +6,7 @@ use crate::books::{Document, DocumentKind, DocumentType, FullDocument, Money, St
 /// How a document that is wrong can be corrected.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Correction {
+    ChangeRecurringInvoice,
     ManageTemplateInSevdesk,
     EditOrDelete,
     CorrectItsInvoice,
@@ -20,6 +21,7 @@ pub enum Correction {
 
 pub fn correction(document: &Document) -> Correction {
     match (document.kind, document.r#type, document.status) {
+        (DocumentKind::Invoice, DocumentType::Template, _) => Correction::ChangeRecurringInvoice,
         (_, DocumentType::Template, _) => Correction::ManageTemplateInSevdesk,
         (_, _, Status::Draft) => Correction::EditOrDelete,
         (_, DocumentType::Reminder, _) => Correction::CorrectItsInvoice,
@@ -35,6 +37,11 @@ pub fn correction(document: &Document) -> Correction {
 
 pub fn may_edit(document: &Document) -> bool {
     document.status == Status::Draft && document.r#type != DocumentType::Template
+}
+
+/// sevDesk deletes a paused recurring invoice as it does a draft.
+pub fn may_delete(document: &Document) -> bool {
+    matches!(document.status, Status::Draft | Status::Inactive)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -162,7 +169,7 @@ mod tests {
     #[test]
     fn each_state_has_its_correction() {
         for (document, expected) in [
-            (of(Template, Draft), Correction::ManageTemplateInSevdesk),
+            (of(Template, Draft), Correction::ChangeRecurringInvoice),
             (of(Invoice, Draft), Correction::EditOrDelete),
             (of(Reminder, Open), Correction::CorrectItsInvoice),
             (of(Invoice, Cancelled), Correction::WriteNewInvoice),

@@ -83,7 +83,7 @@ pub fn plan_billing<'a>(
     range: BillingScope,
     today: Day,
 ) -> Result<Billing, BillingRefusal<'a>> {
-    if order.foreign.is_some() {
+    if order.foreign.is_some() && range != BillingScope::Full {
         return Err(BillingRefusal::ForeignCurrency);
     }
     let earlier: Vec<&Document> = not_cancelled(invoices).collect();
@@ -109,7 +109,7 @@ pub fn plan_billing<'a>(
     };
     let (r#type, gross) = match range {
         BillingScope::Full if !earlier.is_empty() => return Err(BillingRefusal::PartlyBilled { billed }),
-        BillingScope::Full => (DocumentType::Invoice, left),
+        BillingScope::Full => (DocumentType::Invoice, order.sums_in_own_currency().gross),
         BillingScope::Final if earlier.is_empty() => return Err(BillingRefusal::NoAdvance),
         BillingScope::Final if earlier.iter().any(|invoice| invoice.status == Status::Draft) => {
             return Err(BillingRefusal::AdvanceIsDraft);
@@ -220,7 +220,11 @@ mod tests {
         }
         let abroad = Document { tax_rule: Some(TaxRule::EU_SERVICES), ..order() };
         assert_eq!(plan_billing(&abroad, &[], partial("1"), june(10)), Err(RuleAllowsNoAdvances));
-        assert_eq!(plan_billing(&in_dollars(order()), &[], BillingScope::Full, june(10)), Err(ForeignCurrency));
+        let in_dollars = in_dollars(order());
+        let half = BillingScope::Advance(BilledAmount::Percent(50.into()));
+        assert_eq!(plan_billing(&in_dollars, &[], half, june(10)), Err(ForeignCurrency));
+        let whole = plan_billing(&in_dollars, &[], BillingScope::Full, june(10)).map(|billing| billing.gross);
+        assert_eq!(whole, Ok(in_dollars.sums_in_own_currency().gross));
     }
 
     #[test]

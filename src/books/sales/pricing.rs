@@ -2,7 +2,8 @@
 
 use rust_decimal::Decimal;
 
-use crate::books::{Document, DocumentType, Money, Part, Sums, TaxRule};
+use super::one_stop_shop;
+use crate::books::{Document, DocumentType, Money, Part, Position, Sums, TaxRule};
 
 const STANDARD_RATE: u8 = 19;
 
@@ -21,7 +22,23 @@ fn charges_vat(document: &Document) -> bool {
 }
 
 pub fn default_rate(document: &Document) -> Decimal {
-    if charges_vat(document) { STANDARD_RATE.into() } else { Decimal::ZERO }
+    let german = if charges_vat(document) { STANDARD_RATE.into() } else { Decimal::ZERO };
+    one_stop_shop::standard_rate_for(document).unwrap_or(german)
+}
+
+/// Moves positions from the usual rate of `before` to that of `after`. A rate that somebody chose stays, unless the
+/// new rule has no VAT at all.
+pub fn move_rates(positions: &mut [Position], before: &Document, after: &Document) {
+    let (old, new) = (default_rate(before), default_rate(after));
+    for position in positions.iter_mut().filter(|position| position.tax_rate == old || new.is_zero()) {
+        position.tax_rate = new;
+    }
+}
+
+/// What has a reduced rate here often has one in the customer's state too, and we know only the standard rates.
+pub fn needs_named_rate(part: &Part, document: &Document) -> bool {
+    one_stop_shop::standard_rate_for(document).is_some()
+        && part.tax_rate.is_some_and(|rate| rate != STANDARD_RATE.into())
 }
 
 /// A part's own rate holds only where the document charges VAT.
@@ -29,15 +46,18 @@ pub fn rate_of_part(part: &Part, document: &Document) -> Option<Decimal> {
     if charges_vat(document) { part.tax_rate } else { None }
 }
 
-/// The price is net or gross, as the document's prices are. A part's gross price holds only at the part's own rate.
+/// The price is net or gross, as the document's prices are. A part's gross price holds only at the part's own rate,
+/// and none of its prices holds in a foreign currency.
 pub fn price_of_part(part: &Part, document: &Document, named_rate: Option<Decimal>) -> Option<Decimal> {
-    match named_rate {
+    match named_rate.or(one_stop_shop::standard_rate_for(document)) {
+        _ if document.foreign.is_some() => None,
         _ if document.prices_are_net => part.price_net,
-        Some(rate) if named_rate != part.tax_rate => {
+        Some(rate) if Some(rate) != part.tax_rate => {
             part.price_net.map(|net| Sums::of(Money::round(net), rate, true).gross.decimal())
         }
-        _ if charges_vat(document) => part.price_gross,
-        _ => part.price_net,
+        Some(_) => part.price_gross,
+        None if charges_vat(document) => part.price_gross,
+        None => part.price_net,
     }
 }
 
@@ -84,9 +104,11 @@ mod tests {
             (1, false, Some(7), "107", Some(7)),
             (1, false, Some(19), "119", Some(7)),
             (21, false, None, "100", None),
+            (18, false, None, "120", None),
         ] {
             let draft = document(DocumentType::Invoice, Status::Draft, "0");
-            let draft = Document { tax_rule: Some(TaxRule(rule)), prices_are_net, ..draft };
+            let delivery_country = Some("FR".to_owned());
+            let draft = Document { tax_rule: Some(TaxRule(rule)), prices_are_net, delivery_country, ..draft };
             assert_eq!(price_of_part(&book, &draft, named_rate.map(Decimal::from)), Some(decimal(price)));
             assert_eq!(rate_of_part(&book, &draft), rate.map(Decimal::from));
         }

@@ -116,6 +116,27 @@ const DEPARTURES: &[(&str, &[&str])] = &[
         ],
     ),
     (
+        "The spec marks the interval as read-only, and lacks the other keys of a recurring invoice. The live API stores \
+         them, and keeps the status if a change names none.",
+        &[
+            "POST /Invoice/Factory/saveInvoice sends invoice.account{Intervall,StartDate,EndDate}",
+            "POST /Invoice/Factory/saveInvoice sends invoice.propertyAutoGenerateRecurringInvoice",
+            "POST /Invoice/Factory/saveInvoice omits invoice.status",
+        ],
+    ),
+    (
+        "The spec describes this key in its prose, but not in its models.",
+        &[
+            "POST /Invoice/Factory/saveInvoice sends invoice.deliveryAddressCountry",
+            "POST /CreditNote/Factory/saveCreditNote sends creditNote.deliveryAddressCountry",
+            "POST /Order/Factory/saveOrder sends order.deliveryAddressCountry",
+        ],
+    ),
+    (
+        "The spec has this route for invoices only. The others answer it alike.",
+        &["POST /{CreditNote,Order}/{id}/render"],
+    ),
+    (
         "Orders take a discount on the whole as invoices do.",
         &[
             "POST /Order/Factory/saveOrder sends discount{Save,Delete}",

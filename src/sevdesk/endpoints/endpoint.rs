@@ -16,11 +16,14 @@ pub struct Endpoint {
     pub body_keys: Vec<String>,
     /// Parameters and body keys that must have exactly this value, because another would make the request do more.
     pub pinned: Vec<(String, String)>,
+    /// Body keys that must not have this value, because it needs a higher tier.
+    barred: Vec<(String, String)>,
 }
 
 impl Endpoint {
     pub(super) fn new(tier: Tier, method: Method, path: &str) -> Self {
-        Self { method, path: path.to_owned(), tier, params: Vec::new(), body_keys: Vec::new(), pinned: Vec::new() }
+        let (params, body_keys, pinned, barred) = Default::default();
+        Self { method, path: path.to_owned(), tier, params, body_keys, pinned, barred }
     }
 
     pub(super) fn read(path: &str) -> Self {
@@ -29,6 +32,10 @@ impl Endpoint {
 
     pub(super) fn list(path: &str) -> Self {
         Self::read(path).params("limit offset countAll embed")
+    }
+
+    pub(super) fn needing(self, tier: Tier) -> Self {
+        Self { tier, ..self }
     }
 
     pub(super) fn params(mut self, names: &str) -> Self {
@@ -50,6 +57,11 @@ impl Endpoint {
         self
     }
 
+    pub(super) fn bar(mut self, key: &str, value: &str) -> Self {
+        self.barred.push((key.to_owned(), value.to_owned()));
+        self
+    }
+
     pub fn admits(&self, request: &Request) -> bool {
         let mut fields = Vec::new();
         if let Some(body) = &request.body {
@@ -64,6 +76,7 @@ impl Endpoint {
             && request.query.iter().all(|(name, _)| self.params.contains(name))
             && fields.iter().all(|(key, _)| self.body_keys.contains(key))
             && self.pinned.iter().all(has_pinned_value)
+            && !fields.iter().any(|field| self.barred.contains(field))
     }
 }
 

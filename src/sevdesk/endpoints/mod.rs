@@ -50,12 +50,30 @@ mod tests {
     }
 
     #[test]
+    fn a_recurring_invoice_needs_commit_and_nothing_switches_on_its_sending() {
+        for head in [json!({"invoiceType": "WKR", "status": 100}), json!({"invoiceType": "WKR", "id": 12})] {
+            assert_eq!(required_tier(&save_invoice(head)), Some(Tier::Commit));
+        }
+        let sending = json!({"sendType": "VM", "timeValue": "P0D", "timeValueIsDate": false});
+        for request in [
+            Request::new(Method::POST, "/Invoice/12/activateAutoSending"),
+            Request::new(Method::POST, "/Invoice/12/activateAutoSending").body(sending.clone()),
+            save_invoice(json!({"invoiceType": "WKR", "status": 100, "autoSendConfiguration": sending})),
+            save_invoice(json!({"invoiceType": "WKR", "status": 200})),
+            save_invoice(json!({"id": 12, "status": 100, "propertyAutoGenerateRecurringInvoice": true})),
+        ] {
+            assert_eq!(required_tier(&request), None, "{request:?}");
+        }
+    }
+
+    #[test]
     fn reads_with_side_effects_and_unlisted_requests_have_no_tier() {
         for request in [
             Request::get("/Invoice/12/getPdf"),
             Request::get("/CreditNote/12/sendByWithRender"),
             Request::get("/Export/datevCSV").param("enshrine", true),
             Request::get("/Invoice/12/../12/getPdf"),
+            Request::new(Method::POST, "/Invoice/12/render").body(json!({"forceReload": true})),
             Request::get("/Invoice/"),
             Request::get("/Invoice").param("staus", 200),
             save_invoice(json!({"status": 200})),

@@ -1,6 +1,9 @@
 //! The requests that change nothing.
 
+use reqwest::Method;
+
 use super::endpoint::Endpoint;
+use crate::tier::Tier;
 
 pub fn all() -> Vec<Endpoint> {
     [records(), files(), raw_reads()].into_iter().flatten().collect()
@@ -53,7 +56,12 @@ fn records() -> Vec<Endpoint> {
 
 fn files() -> Vec<Endpoint> {
     let pdf = |path| Endpoint::read(path).params("preventSendBy").pin("preventSendBy", "true");
+    let render =
+        |path| Endpoint::new(Tier::Read, Method::POST, path).body("", "forceReload").pin("forceReload", "false");
     vec![
+        render("/Invoice/{id}/render"),
+        render("/CreditNote/{id}/render"),
+        render("/Order/{id}/render"),
         pdf("/Invoice/{id}/getPdf"),
         pdf("/CreditNote/{id}/getPdf"),
         pdf("/Order/{id}/getPdf"),

@@ -6,21 +6,27 @@ use super::endpoint::Endpoint;
 use crate::tier::Tier;
 
 pub fn all() -> Vec<Endpoint> {
-    [sales(), master_data(), vouchers(), banking(), tags(), datev()].into_iter().flatten().collect()
+    [sales(), recurring_invoices(), master_data(), vouchers(), banking(), tags(), datev()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
-fn save_draft(name: &str, field: &str, extra_document_keys: &str, extra_position_keys: &str) -> Endpoint {
+fn save(name: &str, field: &str, extra_document_keys: &str, extra_position_keys: &str) -> Endpoint {
     let document_prefix = format!("{field}.");
     Endpoint::new(Tier::Write, Method::POST, &format!("/{name}/Factory/save{name}"))
         .body(
             &document_prefix,
-            &format!("id objectName mapAll status {field}Type {field}Date contact contactPerson {extra_document_keys}"),
+            &format!("id objectName mapAll {field}Type {field}Date contact contactPerson {extra_document_keys}"),
         )
         .body(
             &document_prefix,
             "header headText footText customerInternalNote currency showNet taxRule taxRate taxText",
         )
-        .body(&document_prefix, "address addressName addressStreet addressZip addressCity addressCountry")
+        .body(
+            &document_prefix,
+            "address addressName addressStreet addressZip addressCity addressCountry deliveryAddressCountry",
+        )
         .body(
             &format!("{field}PosSave."),
             &format!(
@@ -30,7 +36,24 @@ fn save_draft(name: &str, field: &str, extra_document_keys: &str, extra_position
         )
         .body("discountSave.", "objectName mapAll discount text percentage value")
         .body("", &format!("{field}PosSave {field}PosDelete discountSave discountDelete"))
-        .pin(&format!("{field}.status"), "100")
+}
+
+fn with_status(endpoint: Endpoint, field: &str, status: &str) -> Endpoint {
+    endpoint.body(&format!("{field}."), "status").pin(&format!("{field}.status"), status)
+}
+
+fn save_draft(name: &str, field: &str, extra_document_keys: &str, extra_position_keys: &str) -> Endpoint {
+    with_status(save(name, field, extra_document_keys, extra_position_keys), field, "100")
+}
+
+const RECURRING_TYPE: &str = r#""WKR""#;
+
+/// A recurring invoice acts when nobody is asked. Nothing here can switch on its automatic sending.
+fn recurring_invoices() -> Vec<Endpoint> {
+    let keys = "deliveryDate timeToPay discount discountTime costCentre accountIntervall accountStartDate \
+                accountEndDate propertyAutoGenerateRecurringInvoice";
+    let save = || save("Invoice", "invoice", keys, "").needing(Tier::Commit).pin("invoice.invoiceType", RECURRING_TYPE);
+    vec![save(), with_status(save(), "invoice", "50"), with_status(save(), "invoice", "100")]
 }
 
 fn sales() -> Vec<Endpoint> {
@@ -44,7 +67,8 @@ fn sales() -> Vec<Endpoint> {
             "deliveryDate deliveryDateUntil timeToPay discount discountTime propertyIsEInvoice paymentMethod",
             "",
         )
-        .body("invoice.", "costCentre"),
+        .body("invoice.", "costCentre")
+        .bar("invoice.invoiceType", RECURRING_TYPE),
         save_draft(
             "CreditNote",
             "creditNote",
@@ -72,6 +96,7 @@ fn sales() -> Vec<Endpoint> {
         table.extend([
             on_document(Commit, Method::PUT, "/sendBy").body("", "sendType sendDraft"),
             on_document(Commit, Method::DELETE, ""),
+            on_document(Write, Method::PUT, "/changeParameter").body("", "key value").pin("key", r#""language""#),
             on_document(External, Method::POST, "/sendViaEmail")
                 .body("", "toEmail subject text ccEmail bccEmail")
                 .body("", if name == "Invoice" { "sendXml" } else { "" }),

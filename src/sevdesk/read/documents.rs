@@ -7,7 +7,7 @@ use crate::error::{Error, Remedy, Result};
 use crate::sevdesk::client::Reader;
 use crate::sevdesk::listing::{DateFilter, Listing};
 use crate::sevdesk::request::Request;
-use crate::sevdesk::wire::{DiscountRow, DocumentRow, PositionRow, codes_of_documents, type_code};
+use crate::sevdesk::wire::{DiscountRow, DocumentRow, PositionRow, SWITCHES, codes_of_documents, type_code};
 
 #[derive(Debug, Clone, Default)]
 pub struct DocumentQuery {
@@ -47,7 +47,7 @@ impl DocumentQuery {
         // On credit notes this filter misses those that name their invoice only in `refSrcInvoice`.
         let origin = if is_invoice { self.origin } else { None };
         let request = Request::get(format!("/{}", kind.object_name()))
-            .param("embed", party_field(kind))
+            .param("embed", embedded(kind, self.r#type))
             .reference("contact", "Contact", self.contact)
             .reference("origin", origin.map_or("", |(kind, _)| kind.object_name()), origin.map(|(_, id)| id))
             .optional_param("invoiceType", if is_invoice { self.r#type.and_then(type_code) } else { None })
@@ -78,6 +78,13 @@ pub fn note_unknown_codes(listing: &mut Listing<Document>) {
 
 pub(in crate::sevdesk) fn party_field(kind: DocumentKind) -> &'static str {
     if kind == DocumentKind::Voucher { "supplier" } else { "contact" }
+}
+
+fn embedded(kind: DocumentKind, r#type: Option<DocumentType>) -> String {
+    match (kind, r#type) {
+        (DocumentKind::Invoice, Some(DocumentType::Template)) => format!("{},{SWITCHES}", party_field(kind)),
+        _ => party_field(kind).to_owned(),
+    }
 }
 
 fn credit_debit(r#type: DocumentType) -> Option<char> {
@@ -149,12 +156,17 @@ impl Reader {
 
     /// Reads a document as its own row describes it, without what `complete` adds.
     pub(in crate::sevdesk) async fn read_document_row(&self, kind: DocumentKind, id: DocumentId) -> Result<Document> {
-        let request = Request::get(format!("/{}/{id}", kind.object_name())).param("embed", party_field(kind));
+        let request =
+            |r#type| Request::get(format!("/{}/{id}", kind.object_name())).param("embed", embedded(kind, r#type));
         let missing = || {
             Error::not_found(format!("There is no {} with the id {id}.", kind.noun()))
                 .with_remedy(Remedy::FindDocumentId)
         };
-        self.read_one::<DocumentRow>(request, missing).await
+        let document = self.read_one::<DocumentRow>(request(None), missing).await?;
+        match document.recurrence {
+            Some(_) => self.read_one::<DocumentRow>(request(Some(document.r#type)), missing).await,
+            None => Ok(document),
+        }
     }
 
     /// Like `read_document_row`, for a list. The caller must still check the query on the rows.

@@ -15,5 +15,6 @@ pub mod raw;
 mod record_state;
 pub mod reference;
 mod report_lists;
+mod sales;
 pub mod shares;
 mod similar_vouchers;

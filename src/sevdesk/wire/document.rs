@@ -4,12 +4,14 @@ use serde::Deserialize;
 
 use super::contact::ContactRow;
 use super::document_codes::{INVOICE_TYPES, ORDER_TYPES, SEND_TYPES, decode, document_of, kind_named, status_codes};
+use super::recurrence::{self, Switch};
 use super::row::{Reference, Row, RowMarks, Unreadable, field, id_of};
 use super::scalar::Scalar;
 use crate::books::doubt::OpenAmountDoubt;
+use crate::books::sales::printed;
 use crate::books::{
     ContactId, CostCentre, Currency, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, Party,
-    ReferenceId, Skonto, Status, Sums, TaxRule, text,
+    Recurrence, ReferenceId, Skonto, Status, Sums, TaxRule, text,
 };
 use crate::personal::PersonalText;
 
@@ -72,6 +74,14 @@ pub struct DocumentRow {
     origin: Option<Reference>,
     /// The invoice of a credit note. Only a credit note that was derived from its invoice has `origin` too.
     ref_src_invoice: serde_json::Value,
+    account_intervall: Scalar,
+    account_start_date: Scalar,
+    account_end_date: Scalar,
+    account_next_invoice: Scalar,
+    account_last_invoice: Scalar,
+    property_auto_generate_recurring_invoice: Switch,
+    auto_send_configuration: Switch,
+    property_is_deferred: Switch,
     dunning_level: Scalar,
     reminder_total: Scalar,
     document: Option<FileRow>,
@@ -194,6 +204,32 @@ impl DocumentRow {
         Ok(percent.map(|percent| Skonto { percent, days }))
     }
 
+    fn recurrence(&self, status: Status) -> Result<Recurrence, Unreadable> {
+        let generates = self.property_auto_generate_recurring_invoice.0;
+        Ok(Recurrence {
+            interval: recurrence::interval(&self.account_intervall),
+            start: field("accountStartDate", self.account_start_date.day())?,
+            end: field("accountEndDate", self.account_end_date.day())?,
+            next: field("accountNextInvoice", self.account_next_invoice.day())?,
+            last: field("accountLastInvoice", self.account_last_invoice.day())?,
+            is_paused: status == Status::Inactive,
+            generates: generates == Some(true),
+            // An unset reference is a missing key. The other switch shows whether sevDesk has given the switches at all.
+            sends_unseen: self.auto_send_configuration.0.or(generates.map(|_| false)),
+            bills_in_arrears: self.property_is_deferred.0 == Some(true),
+        })
+    }
+
+    fn delivery_country(&self) -> Option<String> {
+        let from_note = || printed::country_in_tax_note(self.tax_text.as_str()?);
+        let is_code = |code: &&str| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_alphabetic());
+        self.delivery_address_country
+            .as_str()
+            .filter(is_code)
+            .or_else(|| from_note().filter(is_code))
+            .map(str::to_uppercase)
+    }
+
     /// Bookkeeping system 1.0 keeps the day after a payment was undone, so it counts only for a paid document.
     fn paid_on(&self, status: Status) -> Result<Option<Day>, Unreadable> {
         let day = field("payDate", self.pay_date.day())?;
@@ -251,7 +287,10 @@ impl Row for DocumentRow {
             sums,
             billed_before: Money::ZERO,
             doubt: match status {
-                Status::PartlyPaid if foreign.is_some() => Some(OpenAmountDoubt::PaymentCurrency),
+                // Nobody pays a part in a foreign currency that is exactly the total in euros.
+                Status::PartlyPaid if foreign.is_some() && paid != Some(sums.gross) => {
+                    Some(OpenAmountDoubt::PaymentCurrency)
+                }
                 Status::PartlyPaid if kind != DocumentKind::CreditNote && paid.is_none_or(Money::is_zero) => {
                     Some(OpenAmountDoubt::PaidAmountMissing)
                 }
@@ -277,17 +316,17 @@ impl Row for DocumentRow {
             sent_at: self.send_date.instant(),
             sent_via: decode(&SEND_TYPES, &self.send_type),
             cancelled_by: None,
+            recurrence: match (kind, r#type) {
+                (DocumentKind::Invoice, DocumentType::Template) => Some(Box::new(self.recurrence(status)?)),
+                _ => None,
+            },
             reminder_level: field("dunningLevel", self.dunning_level.integer())?.filter(|level| *level > 0),
             reminder_total: field("reminderTotal", self.reminder_total.optional_money())?,
             has_file: file_id.is_some(),
             file_id,
             invoice_open_amount: None,
             country_id: id_of(&self.address_country).map(ReferenceId),
-            delivery_country: self
-                .delivery_address_country
-                .as_str()
-                .filter(|code| code.len() == 2)
-                .map(str::to_uppercase),
+            delivery_country: self.delivery_country(),
             // Nothing says which line of the block is the street.
             address: self.address().map(PersonalText::contact_detail),
             head_text: from_html(&self.head_text),

@@ -12,6 +12,7 @@ mod inspected;
 mod position;
 #[cfg(test)]
 mod recorded;
+mod recurrence;
 mod reference;
 mod row;
 mod scalar;
@@ -28,6 +29,7 @@ pub use document_codes::{codes_of_documents, send_type_code, status_codes, type_
 pub use filed_return::FiledReturnRow;
 pub use inspected::{FixedIdRow, Inspected, InspectedRow};
 pub use position::{DiscountRow, PositionInDocument, PositionRow};
+pub use recurrence::{SWITCHES, interval_code};
 pub use reference::{CompanyRow, CountryRow, GuidanceRow, NameRow, NamedRow, PartRow, UnitRow, UserRow};
 pub use row::{Parsed, Row, RowMarks};
 pub use scalar::Scalar;

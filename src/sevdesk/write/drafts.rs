@@ -4,6 +4,7 @@ use reqwest::Method;
 use serde_json::{Map, Value, json};
 
 use super::json::{german_date, list_or_null, new_document_id, reference, set_fields, without_nulls};
+use super::schedule;
 use crate::books::draft::{BuyerReferenceChange, EInvoiceChoice, SalesDraft};
 use crate::books::{
     Discount, Document, DocumentId, DocumentKind, DocumentType, Position, RecordRef, ReferenceId, text,
@@ -30,6 +31,8 @@ fn readable_fields(document: &Document) -> Map<String, Value> {
         "footText": html(&document.foot_text),
         "customerInternalNote": document.reference_text,
         "showNet": document.prices_are_net,
+        "currency": document.currency(),
+        "deliveryAddressCountry": document.delivery_country.as_deref().map(str::to_lowercase),
         "taxRule": document.tax_rule.map(|rule| reference("TaxRule", rule.0)),
         "taxText": document.tax_text,
     }));
@@ -66,7 +69,6 @@ fn document_json(draft: &SalesDraft, number: Option<&str>) -> Value {
         let category = if document.r#type == DocumentType::Commission { "PROVISION" } else { "UNDERACHIEVEMENT" };
         add(json!({
             format!("{name}Type"): type_code(document.r#type),
-            "currency": "EUR",
             "taxRate": 0,
             "version": (kind == DocumentKind::Order).then_some(0),
             "bookingCategory": (kind == DocumentKind::CreditNote).then_some(category),
@@ -89,6 +91,10 @@ fn document_json(draft: &SalesDraft, number: Option<&str>) -> Value {
         document_json["addressZip"] = json!(recipient.zip);
         document_json["addressCity"] = json!(recipient.city);
         document_json["addressCountry"] = reference("StaticCountry", recipient.country_id);
+    }
+    if let Some(after) = &document.recurrence {
+        let before = draft.before.as_ref().and_then(|before| before.document.recurrence.as_deref());
+        schedule::add_to_head(&mut document_json, before, after);
     }
     document_json
 }
@@ -199,13 +205,22 @@ impl Writer {
                 before.iter().flat_map(|before| &before.discounts).map(|old| old.id).collect(),
             );
         }
-        let reply = self.send(&save_request(kind, document_json(draft, number.as_deref()), lists)).await?;
-        let id = match before {
-            Some(before) => before.document.id,
-            None => new_document_id(&reply, kind)?,
+        let (head, stored_id) = (document_json(draft, number.as_deref()), before.as_ref().map(|it| it.document.id));
+        let changes_nothing = head == minimal_draft_json(kind, stored_id, None) && lists.iter().all(Value::is_null);
+        let id = match stored_id {
+            // Saving again may use up an invoice number, which a change of language alone is not worth.
+            Some(id) if changes_nothing => id,
+            _ => {
+                let reply = self.send(&save_request(kind, head, lists)).await?;
+                let id = stored_id.map_or_else(|| new_document_id(&reply, kind), Ok)?;
+                self.mark_affected(kind.reference(id));
+                id
+            }
         };
-        self.mark_affected(kind.reference(id));
-        Ok(())
+        match draft.language {
+            Some(language) => self.set_language((kind, id), language).await,
+            None => Ok(()),
+        }
     }
 
     pub(super) async fn reserve_number(&self, document: &Document) -> Result<String> {

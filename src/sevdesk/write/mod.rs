@@ -6,6 +6,8 @@ pub mod documents;
 mod drafts;
 pub mod export;
 mod json;
+mod language;
 mod master_data;
+mod schedule;
 mod tags;
 pub mod vouchers;

@@ -9,7 +9,8 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use crate::books::{
-    BankAccountId, ContactId, Day, DocumentId, Money, PartId, Period, TaxRule, TransactionId, iban, number, text,
+    BankAccountId, ContactId, Currency, Day, DocumentId, Money, PartId, Period, PrintLanguage, TaxRule, TransactionId,
+    iban, number, text,
 };
 use crate::error::{Error, Result};
 use crate::personal::PersonalKinds;
@@ -42,7 +43,11 @@ argument!(DocumentId, "string", |value| id(value).map(DocumentId));
 argument!(PartId, "string", |value| id(value).map(PartId));
 argument!(TransactionId, "string", |value| id(value).map(TransactionId));
 argument!(TaxRule, "string", |value| id(value).map(TaxRule));
+argument!(TaxRuleChoice, "string", |value| tax_rule_choice(value));
+argument!(Currency, "string", |value| as_text(value).parse());
+argument!(PrintLanguage, "string", |value| as_text(value).parse());
 argument!(Day, "string", |value| Day::from_typed(as_text(value)));
+argument!(LastDay, "string", |value| last_day(as_text(value)).map(LastDay));
 argument!(Period, "string", |value| as_text(value).parse());
 argument!(Money, "string", |value| decimal(value, 2).map(Money::round));
 argument!(Price, "string", |value| decimal(value, 4).map(Price));
@@ -56,6 +61,16 @@ argument!(EmailAddress, "string", |value| email_address(as_text(value)).map(Emai
 argument!(Iban, "string", |value| iban::parse(as_text(value))
     .map(Iban)
     .ok_or_else(|| format!("{value} is not an IBAN: its length or check digits are wrong")));
+
+#[derive(Debug, Clone, Copy, PartialEq, Hash)]
+pub enum TaxRuleChoice {
+    Auto,
+    Rule(TaxRule),
+}
+
+/// An end, or none.
+#[derive(Debug, Clone, Copy, Hash)]
+pub struct LastDay(pub Option<Day>);
 
 /// A unit price, which may be finer than a cent.
 #[derive(Debug, Clone, Copy, Hash)]
@@ -114,6 +129,19 @@ fn id(value: &Value) -> Result<u64, String> {
             "{value} is not an id. Ids are digits, and differ from numbers such as RE-1042; sevdesk_search finds them"
         )
     })
+}
+
+fn tax_rule_choice(value: &Value) -> Result<TaxRuleChoice, String> {
+    if as_text(value).trim().eq_ignore_ascii_case("auto") {
+        return Ok(TaxRuleChoice::Auto);
+    }
+    id(value).map(|id| TaxRuleChoice::Rule(TaxRule(id))).map_err(|_| {
+        format!("{value} is neither \"auto\" nor the id of a tax rule. sevdesk_reference_lookup lists the rules")
+    })
+}
+
+fn last_day(typed: &str) -> Result<Option<Day>, String> {
+    if typed.trim().eq_ignore_ascii_case("none") { Ok(None) } else { Day::from_typed(typed).map(Some) }
 }
 
 fn decimal(value: &Value, max_decimals: u32) -> Result<Decimal, String> {

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::books::paying::claim_total;
+use crate::books::sales::credit;
 use crate::books::{DocumentId, DocumentKind, DocumentType, Status};
 use crate::error::Result;
 use crate::language::{Language, say};
@@ -39,15 +39,15 @@ impl DerivedDraftKind for CreditNoteFromInvoice {
             )),
             Status::PartlyPaid => Some(say!(
                 language,
-                "Only part of this invoice is paid. Refund no more than that; the rest must be offset against the \
-                 invoice in sevDesk.",
-                "Diese Rechnung ist nur teilweise bezahlt. Erstatten Sie höchstens diesen Teil; der Rest ist in \
-                 sevDesk mit der Rechnung zu verrechnen.",
+                "Only part of this invoice is paid. Refund no more than that; the rest is to be offset against \
+                 the invoice.",
+                "Diese Rechnung ist nur teilweise bezahlt. Erstatten Sie höchstens diesen Teil; der Rest ist mit \
+                 der Rechnung zu verrechnen.",
             )),
             _ => None,
         };
         Ok(DerivedDraft {
-            amount: claim_total(&source.document),
+            amount: credit::own_total(&source.document),
             warnings: Vec::from_iter(warning),
             ..DerivedDraft::for_whole_source(source, Derivation::CreditNote, DocumentType::CreditNote)
         })

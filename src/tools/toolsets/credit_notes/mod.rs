@@ -19,7 +19,7 @@ use crate::tools::framework::tool::{About, Tool};
 
 pub(super) fn tools() -> Vec<Tool> {
     const NOT_ON_CREDIT_NOTES: &[&str] =
-        &["timeToPay", "skontoPercent", "skontoDays", "paymentTerms", "deliveryTerms", "leitwegId"];
+        &["timeToPay", "skontoPercent", "skontoDays", "paymentTerms", "deliveryTerms", "leitwegId", "deliveryCountry"];
     const TYPES: &[&str] = &["credit_note", "commission"];
     vec![
         list::tool(

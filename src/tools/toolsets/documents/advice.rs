@@ -7,6 +7,9 @@ use crate::books::{Document, DocumentKind};
 pub fn how_to_correct(document: &Document) -> String {
     let tool = |verb| tool_name(document.kind, verb);
     match lifecycle::correction(document) {
+        Correction::ChangeRecurringInvoice => {
+            "It is a recurring template: use sevdesk_recurring_invoice_update.".into()
+        }
         Correction::ManageTemplateInSevdesk => "It is a recurring template, which the user manages in sevDesk.".into(),
         Correction::EditOrDelete => {
             format!("Edit it with {}, or delete it with {}.", tool(Verb::UpdateDraft), tool(Verb::DeleteDraft))

@@ -39,11 +39,12 @@ pub async fn check(sevdesk: &Reader, invoice: &FullDocument, credit: &FullDocume
         CreditRefusal::OtherContactOrCurrency => "it has another contact or currency than the credit note.".to_owned(),
         CreditRefusal::RateNotBilled { rate } => format!("it has no position at {rate} %."),
         CreditRefusal::MoreThanIsLeftAtRate { rate, left } => {
-            format!("it billed only {left} EUR at {rate} % that is not credited yet.")
+            format!("it billed only {} at {rate} % that is not credited yet.", left.with_code())
         }
         CreditRefusal::MoreThanIsLeft { left } => format!(
-            "only {left} EUR of it is not credited yet, drafts included. For a part, use \
-             sevdesk_credit_note_create_draft with `invoiceId`."
+            "only {} of it is not credited yet, drafts included. For a part, use \
+             sevdesk_credit_note_create_draft with `invoiceId`.",
+            left.with_code()
         ),
     };
     Err(Error::validation(format!("The {} cannot be credited like this: {problem}", naming::for_model(source))))

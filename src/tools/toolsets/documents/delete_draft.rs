@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::get::DocumentIdArgs;
 use super::{advice, footprint, naming, receipt, refusals};
 use crate::books::sales::lifecycle;
-use crate::books::{DocumentKind, FullDocument, RecordRef, Status};
+use crate::books::{DocumentKind, FullDocument, RecordRef};
 use crate::error::{OrAbsent, Result};
 use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, Preview, Removal};
 use crate::language::{Language, say};
@@ -29,7 +29,7 @@ impl Change for DeleteDraft {
         args: &DocumentIdArgs,
     ) -> Result<PreparedChange<FullDocument>> {
         let document = sevdesk.document(self.kind, args.id).await?;
-        if document.status != Status::Draft {
+        if !lifecycle::may_delete(&document) {
             return Err(refusals::wrong_status(
                 &document,
                 &format!("Only a draft can be deleted. {}", advice::how_to_correct(&document)),

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 
 use super::view::DocumentDetail;
 use super::{company, footprint, naming, previews, refusals, warnings};
-use crate::books::sales::orders;
+use crate::books::sales::{credit, orders};
 use crate::books::{Day, Document, DocumentId, DocumentKind, DocumentType, FullDocument, Money, RecordRef};
 use crate::digest::digest;
 use crate::error::{Error, ErrorKind, Result};
@@ -31,7 +31,7 @@ pub struct DerivedDraft {
     pub source: FullDocument,
     pub derivation: Derivation,
     pub r#type: DocumentType,
-    /// The gross total that the new document should have.
+    /// The gross total that the new document should have, in its own currency. A reminder's is in euros.
     pub amount: Money,
     pub likely_duplicate: Option<String>,
     pub duplicate_search_has_gaps: bool,
@@ -43,7 +43,7 @@ impl DerivedDraft {
     /// Describes a new document for the full amount of its source.
     pub fn for_whole_source(source: FullDocument, derivation: Derivation, r#type: DocumentType) -> Self {
         Self {
-            amount: source.document.sums.gross,
+            amount: source.document.sums_in_own_currency().gross,
             source,
             derivation,
             r#type,
@@ -112,7 +112,9 @@ impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
         }
         preview.fact(language.pick("Made from", "Grundlage"), name);
         previews::add_contents(&mut preview, language, &source);
-        preview.set_parties_and_amount(&source.document.party.name, Some(amount));
+        let Document { party, sums, .. } = &source.document;
+        let euros = if amount.currency().is_foreign() { sums.gross } else { amount };
+        preview.set_parties_and_amount(&party.name, Some(euros));
         preview.warnings.extend(warnings);
         if source.document.kind == DocumentKind::Order && derivation != Derivation::DeliveryNote {
             preview.add_own_consequence(say!(
@@ -127,7 +129,7 @@ impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
             effect_hash: Some(digest(&(source.document.reference(), derivation, r#type, amount))),
             likely_duplicate,
             duplicate_search_has_gaps: draft.duplicate_search_has_gaps,
-            amount: Some(amount),
+            amount: Some(euros),
             days: vec![Day::today()],
             ..Footprint::default()
         };
@@ -172,12 +174,18 @@ impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
             affected.push(source.reference());
         }
 
-        let (amount, expected) = (footprint::relevant_amount(&created) - created.billed_before, plan.amount);
+        let expected = plan.amount;
+        let amount = match created.r#type {
+            DocumentType::Reminder => footprint::relevant_amount(&created),
+            _ => credit::own_total(&created),
+        };
         let mut problems = Vec::new();
         if amount != expected {
             problems.push(format!(
-                "sevDesk made the draft over {amount} EUR, not the {expected} EUR of the preview. Tell the user, and \
-                 check it before it is finalized."
+                "sevDesk made the draft over {}, not the {} of the preview. Tell the user, and check it before it is \
+                 finalized.",
+                amount.with_code(),
+                expected.with_code()
             ));
         }
         if confirmed.is_empty() && kind != DocumentKind::Invoice {
@@ -188,7 +196,7 @@ impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
             );
         }
         let created = FullDocument::load(sevdesk, created).await?;
-        problems.extend(warnings::about_draft(sevdesk, Language::English, &created).await?);
+        problems.extend(warnings::about_draft(sevdesk, Language::English, &created, None).await?);
         Ok(Some(AppliedChange { record: created.detail(), affected, warnings: problems }))
     }
 }

@@ -18,6 +18,10 @@ impl StoredAddresses {
         self.0.rows.iter().any(|email| email_address(email.value.reveal()).is_ok_and(is_it))
     }
 
+    pub fn all(self) -> Result<Vec<String>> {
+        Ok(self.0.require_complete()?.iter().filter_map(|email| email_address(email.value.reveal()).ok()).collect())
+    }
+
     /// Chooses the recipient of an e-mail that names none. It never guesses between several.
     pub fn for_billing(&self) -> Result<String> {
         let refusal = |cause: &str| Error::validation(format!("{cause} Ask the user for the address, and give `to`."));

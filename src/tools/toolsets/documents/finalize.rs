@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::lookalikes::about_issued_lookalike;
 use super::view::DocumentDetail;
-use super::{dates, footprint, naming, previews, read_back, refusals, warnings};
+use super::{dates, footprint, naming, previews, read_back, refusals, reminding, warnings};
 use crate::books::sales::lifecycle::{self, FinalizeRefusal};
 use crate::books::{DocumentId, DocumentKind, DocumentType, FullDocument, RecordRef, SentVia, Status};
 use crate::error::{Error, Result};
@@ -39,7 +39,7 @@ pub async fn check_ready(sevdesk: &Reader, draft: &FullDocument) -> Result<()> {
     };
     lifecycle::check_finalize(draft).map_err(|refusal| {
         cannot_finalize(match refusal {
-            FinalizeRefusal::Template => "it is a recurring template. The user manages those in sevDesk.",
+            FinalizeRefusal::Template => "it is a recurring template, which only makes invoices.",
             FinalizeRefusal::RuleAllowsNoAdvances => refusals::RULE_ALLOWS_NO_ADVANCES,
             FinalizeRefusal::NoNumber => {
                 "it has no number, and sevDesk may then fail or give it one that is taken. The user should give it one \
@@ -105,8 +105,8 @@ impl Change for Finalize {
         );
         preview.irreversible = true;
         previews::add_contents(&mut preview, language, &draft);
-        preview.warnings.extend(warnings::about_draft(sevdesk, language, &draft).await?);
-        preview.warnings.extend(warnings::about_reminder(sevdesk, language, &draft.document).await?);
+        preview.warnings.extend(warnings::about_draft(sevdesk, language, &draft, None).await?);
+        preview.warnings.extend(reminding::about_reminder(sevdesk, language, &draft.document).await?);
         preview.warnings_about_others.0.extend(about_issued_lookalike(sevdesk, language, &draft.document).await?);
         let via = args.sent_via.unwrap_or(SentVia::Download);
         let noted_as = match via {

@@ -13,7 +13,17 @@ pub fn of_document(document: &Document) -> Footprint {
     }
 }
 
-/// Returns the amount that a document is about. That is not its total in euros for a reminder or for a foreign voucher
+/// Returns the footprint of a change that may move a document's date or total. Restrictions hold for both states.
+pub fn of_change(before: &Document, after: &Document) -> Footprint {
+    let amounts = [before, after].map(relevant_amount);
+    Footprint {
+        amount: amounts.into_iter().max_by_key(|amount| amount.at_most_in_euros()),
+        days: [after.day, before.day].into_iter().flatten().collect(),
+        ..of_document(after)
+    }
+}
+
+/// Returns the amount that a document is about. That is not its total in euros for a reminder or for a foreign draft
 /// that sevDesk has yet to convert, because there the total is zero.
 pub fn relevant_amount(document: &Document) -> Money {
     if document.awaits_conversion() {

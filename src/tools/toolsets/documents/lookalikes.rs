@@ -2,7 +2,8 @@
 
 use super::naming;
 use crate::books::sales::drafting::{self, looks_like_duplicate};
-use crate::books::{Document, DocumentType, Status};
+use crate::books::sales::recurring;
+use crate::books::{Day, Document, DocumentKind, DocumentType, Status};
 use crate::error::Result;
 use crate::guard::WarningAboutOther;
 use crate::language::{Language, say};
@@ -14,6 +15,21 @@ pub async fn nearby_documents(sevdesk: &Reader, document: &Document) -> Result<L
     let query =
         DocumentQuery { period, contact: document.party.id, r#type: Some(document.r#type), ..DocumentQuery::default() };
     sevdesk.documents(document.kind, &query).await
+}
+
+/// Fetches the recurring invoices of this document's contact.
+pub async fn recurring_invoices(sevdesk: &Reader, document: &Document) -> Result<Vec<Document>> {
+    let query =
+        DocumentQuery { contact: document.party.id, r#type: Some(DocumentType::Template), ..DocumentQuery::default() };
+    sevdesk.documents(DocumentKind::Invoice, &query).await?.require_complete()
+}
+
+/// Finds an invoice to the same contact over the same total, whose service covers `day`.
+pub async fn invoice_for_day(sevdesk: &Reader, document: &Document, day: Day) -> Result<Option<Document>> {
+    let query =
+        DocumentQuery { contact: document.party.id, r#type: Some(DocumentType::Invoice), ..DocumentQuery::default() };
+    let invoices = sevdesk.documents(DocumentKind::Invoice, &query).await?.require_complete()?;
+    Ok(invoices.into_iter().find(|other| recurring::bills_day_alike(other, document, day)))
 }
 
 /// Warns if a document like this draft has been issued. The model can create such a draft unasked, so finalizing may be

@@ -11,7 +11,7 @@ pub fn noun(language: Language, r#type: DocumentType) -> &'static str {
         DocumentType::Final => ("final invoice", "Endrechnung"),
         DocumentType::Cancellation => ("cancellation invoice", "Stornorechnung"),
         DocumentType::Reminder => ("reminder", "Mahnung"),
-        DocumentType::Template => ("template", "Vorlage"),
+        DocumentType::Template => ("recurring template", "Wiederkehrende Vorlage"),
         DocumentType::CreditNote | DocumentType::Commission => ("credit note", "Gutschrift"),
         DocumentType::Offer => ("offer", "Angebot"),
         DocumentType::Confirmation => ("order confirmation", "Auftragsbestätigung"),
@@ -36,7 +36,9 @@ pub fn for_user(language: Language, document: &Document) -> String {
     let noun = noun(language, document.r#type);
     match plain_number(document) {
         Some(number) => format!("{noun} {number}"),
-        None if document.status == Status::Draft => say!(language, "{noun} draft", "{noun} (Entwurf)"),
+        None if document.status == Status::Draft && document.r#type != DocumentType::Template => {
+            say!(language, "{noun} draft", "{noun} (Entwurf)")
+        }
         None => noun.to_owned(),
     }
 }

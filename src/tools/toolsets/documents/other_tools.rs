@@ -1,8 +1,8 @@
-//! The tools whose work a step does when it makes, resets or pays a voucher on the way.
+//! The tools whose work a step does when it makes, resets, pays or sends a document on the way.
 
 use crate::guard::OtherTool;
-use crate::settings::Toolset::{Banking, Vouchers};
-use crate::tier::Tier::{Commit, Write};
+use crate::settings::Toolset::{Banking, CreditNotes, Invoices, Vouchers};
+use crate::tier::Tier::{Commit, External, Write};
 
 pub const CREATE_VOUCHER: OtherTool =
     OtherTool { name: "sevdesk_voucher_create_draft", tier: Write, toolset: Vouchers };
@@ -18,5 +18,12 @@ pub const RESET_TRANSACTION: OtherTool =
     OtherTool { name: "sevdesk_transaction_reset", tier: Commit, toolset: Banking };
 pub const MARK_PRIVATE: OtherTool =
     OtherTool { name: "sevdesk_transaction_mark_private", tier: Commit, toolset: Banking };
+pub const CREATE_REMINDER: OtherTool =
+    OtherTool { name: "sevdesk_invoice_create_reminder", tier: Write, toolset: Invoices };
+pub const EMAIL_INVOICE: OtherTool =
+    OtherTool { name: "sevdesk_invoice_send_email", tier: External, toolset: Invoices };
+pub const PAY_INVOICE: OtherTool = OtherTool { name: "sevdesk_invoice_book_payment", tier: Commit, toolset: Invoices };
+pub const REFUND_CREDIT_NOTE: OtherTool =
+    OtherTool { name: "sevdesk_credit_note_book_payment", tier: Commit, toolset: CreditNotes };
 
 pub const FOR_A_PAID_VOUCHER: [OtherTool; 3] = [CREATE_VOUCHER, FINALIZE_VOUCHER, PAY_VOUCHER];

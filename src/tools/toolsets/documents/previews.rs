@@ -1,6 +1,6 @@
 //! Documents as previews show them, in the user's language.
 
-use super::{footprint, naming};
+use super::{footprint, naming, schedule};
 use crate::books::{CostCentre, Discount, Document, DocumentType, FullDocument, Position, Unit, text};
 use crate::guard::{DocumentPreview, PositionPreview, Preview};
 use crate::language::{Language, say};
@@ -45,7 +45,14 @@ pub fn of_head(language: Language, document: &Document) -> DocumentPreview {
     head.add_optional(party, document.party.name.as_ref());
     head.add_optional(language.pick("Address", "Anschrift"), document.address.as_ref());
     head.add_optional(language.pick("Number", "Nummer"), document.number.as_ref());
-    head.add_optional(language.pick("Date", "Datum"), document.day.map(|day| language.day(day)));
+    match &document.recurrence {
+        Some(recurrence) => schedule::add_facts(head, language, recurrence),
+        None => head.add_optional(language.pick("Date", "Datum"), document.day.map(|day| language.day(day))),
+    }
+    head.add_optional(
+        language.pick("Reminder level", "Mahnstufe"),
+        document.reminder_level.map(|level| level.to_string()),
+    );
     head.add(language.pick("Total", "Gesamtbetrag"), total_text(language, document));
     if !document.billed_before.is_zero() {
         let (billed, rest) = (document.billed_before, document.sums.gross - document.billed_before);
@@ -89,10 +96,13 @@ pub fn of_contents(language: Language, contents: &FullDocument) -> DocumentPrevi
         };
         terms.add(label, discount_text(language, document, discount));
     }
-    terms.add_optional(
-        language.pick("Service date", "Leistungsdatum"),
-        language.days(document.service_from, document.service_until),
-    );
+    if document.recurrence.is_some() {
+        let term = document.days_to_pay().map(|days| say!(language, "{days} days", "{days} Tage"));
+        terms.add_optional(language.pick("Time to pay", "Zahlungsziel"), term);
+    } else {
+        let service = language.days(document.service_from, document.service_until);
+        terms.add_optional(language.pick("Service date", "Leistungsdatum"), service);
+    }
     if document.is_claim() {
         terms.add_optional(language.pick("Due", "Fällig am"), document.due.map(|day| language.day(day)));
     }
@@ -111,6 +121,7 @@ pub fn of_contents(language: Language, contents: &FullDocument) -> DocumentPrevi
         document.tax_rule.map(|rule| language.pick(rule.english(), rule.german())),
     );
     for (english, german, printed) in [
+        ("Taxed in", "Besteuert in", &document.delivery_country),
         ("Tax note", "Steuerhinweis", &document.tax_text),
         ("Subject", "Betreff", &document.header),
         ("Reference", "Referenz", &document.reference_text),

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::email_addresses::StoredAddresses;
 use super::lookalikes::about_issued_lookalike;
 use super::view::DocumentSummary;
-use super::{finalize, footprint, naming, previews, read_back, warnings};
+use super::{finalize, footprint, naming, previews, read_back, reminding, warnings};
 use crate::books::einvoice::{self, AttachmentFormat};
 use crate::books::{Document, DocumentId, DocumentKind, DocumentType, FullDocument, RecordRef, SentVia, Status};
 use crate::digest::digest;
@@ -77,10 +77,10 @@ impl Change for SendEmail {
 
         let mut preview = preview(language, &contents, &email, attachment);
         if finalizes {
-            preview.warnings.extend(warnings::about_draft(sevdesk, language, &contents).await?);
+            preview.warnings.extend(warnings::about_draft(sevdesk, language, &contents, None).await?);
             preview.warnings_about_others.0.extend(about_issued_lookalike(sevdesk, language, document).await?);
         }
-        preview.warnings.extend(warnings::about_reminder(sevdesk, language, document).await?);
+        preview.warnings.extend(reminding::about_reminder(sevdesk, language, document).await?);
         let unknown_addresses: Vec<&str> =
             recipients.iter().map(String::as_str).filter(|address| !known.contains(address)).collect();
         if !unknown_addresses.is_empty() {

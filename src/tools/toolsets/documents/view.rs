@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::schedule::ScheduleView;
 use crate::books::voucher::skonto_terms;
 use crate::books::{
     ContactId, CostCentre, Currency, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, ForeignSums,
-    FullDocument, Money, PartId, Position, PostedAccount, SentVia, Status, Sums, TaxRule, Unit,
+    FullDocument, Money, PartId, Position, PostedAccount, PrintLanguage, SentVia, Status, Sums, TaxRule, Unit,
 };
 use crate::error::Result;
 use crate::personal::PersonalText;
@@ -55,6 +56,8 @@ impl FullDocument {
             delivery_date_until: document.service_until,
             tax_rule: document.tax_rule,
             tax_rule_name: document.tax_rule.map(TaxRule::english),
+            delivery_country: document.delivery_country.clone(),
+            language: None,
             prices: match document.kind {
                 DocumentKind::Voucher => None,
                 _ if document.prices_are_net => Some("net"),
@@ -127,6 +130,7 @@ pub struct DocumentSummary {
     has_file: Option<bool>,
     origin: Option<OriginView>,
     cancelled_by: Option<DocumentId>,
+    recurring: Option<ScheduleView>,
     reminder_level: Option<i32>,
     reminder_total: Option<Money>,
     /// For a reminder, the amount that is still open on its invoice.
@@ -161,6 +165,7 @@ impl DocumentSummary {
             has_file: (document.kind == DocumentKind::Voucher).then_some(document.has_file),
             origin: document.origin.map(|(kind, id)| OriginView { kind, id }),
             cancelled_by: document.cancelled_by,
+            recurring: document.recurrence.as_deref().map(ScheduleView::of),
             reminder_level: document.reminder_level,
             reminder_total: document.reminder_total,
             invoice_open: document.invoice_open_amount,
@@ -179,6 +184,9 @@ pub struct DocumentDetail {
     delivery_date_until: Option<Day>,
     tax_rule: Option<TaxRule>,
     tax_rule_name: Option<&'static str>,
+    delivery_country: Option<String>,
+    /// No read shows it, so only a write that sets it has it.
+    language: Option<PrintLanguage>,
     prices: Option<&'static str>,
     skonto: Option<SkontoView>,
     iban: Option<PersonalText>,
@@ -205,6 +213,10 @@ pub struct DocumentDetail {
 }
 
 impl DocumentDetail {
+    pub fn with_language(self, language: Option<PrintLanguage>) -> Self {
+        Self { language, ..self }
+    }
+
     /// `tags` is `None` if they could not be read.
     pub fn with_tags(self, tags: Option<Vec<String>>) -> Self {
         let tags_are_unknown = tags.is_none().then_some("Its tags could not be read, so it may have some.");

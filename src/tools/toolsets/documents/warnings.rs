@@ -1,29 +1,58 @@
 //! What is likely wrong with a sales document, though sevDesk would accept it.
 
-use super::{naming, related};
+use super::{customer, e_invoice_duty, related};
 use crate::books::sales::concerns::{self, Concern};
-use crate::books::sales::reminder::{self, ReminderValidity};
+use crate::books::sales::customer::Customer;
+use crate::books::sales::one_stop_shop::{self, RATES_AS_OF};
 use crate::books::{Day, Document, DocumentType, FullDocument};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::language::{Language, say};
-use crate::sevdesk::Reader;
+use crate::sevdesk::{Reader, unless_failed};
 
-/// Returns the warnings that are shown when a draft is made, and again when it becomes binding.
-pub async fn about_draft(sevdesk: &Reader, language: Language, draft: &FullDocument) -> Result<Vec<String>> {
+/// Returns the warnings that are shown when a draft is made, and again when it becomes binding. `is_e_invoice` is
+/// `None` if only sevDesk knows.
+pub async fn about_draft(
+    sevdesk: &Reader,
+    language: Language,
+    draft: &FullDocument,
+    is_e_invoice: Option<bool>,
+) -> Result<Vec<String>> {
     let document = &draft.document;
     if document.r#type == DocumentType::Reminder {
         return Ok(Vec::new());
     }
-    let off_order = related::about_order_total(sevdesk, language, document).await?;
-    let vat_id = match document.party.id {
-        Some(contact) if concerns::needs_customer_vat_id(document) => sevdesk.contact(contact).await?.vat_id,
-        _ => None,
-    };
-    let concerns = concerns::find(draft, vat_id.as_deref(), Day::today());
-    Ok(concerns.into_iter().map(|concern| wording(language, concern).to_owned()).chain(off_order).collect())
+    let (off_order, customer) =
+        tokio::try_join!(related::about_order_total(sevdesk, language, document), customer::read(sevdesk, document))?;
+    let concerns = concerns::find(draft, &customer, Day::today()).into_iter().map(|concern| wording(language, concern));
+    let threshold = Box::pin(about_threshold(sevdesk, language, document, &customer)).await?;
+    let duty = Box::pin(e_invoice_duty::about(sevdesk, language, document, &customer, is_e_invoice)).await?;
+    Ok(concerns.chain(threshold).chain(off_order).chain(duty).collect())
 }
 
-fn wording(language: Language, concern: Concern) -> &'static str {
+async fn about_threshold(
+    sevdesk: &Reader,
+    language: Language,
+    document: &Document,
+    customer: &Customer,
+) -> Result<Option<String>> {
+    if !concerns::depends_on_threshold(document, customer) {
+        return Ok(None);
+    }
+    let day = document.taxed_on().unwrap_or_else(Day::today);
+    let Some(sales) = unless_failed(sevdesk.distance_sales(day).await)? else {
+        return Ok(Some(say!(
+            language,
+            "Your sales to consumers in other EU states could not be read. Above their threshold, goods and digital \
+             services carry the VAT of the customer's state.",
+            "Ihre Umsätze mit Verbrauchern in anderen EU-Staaten ließen sich nicht lesen. Über deren Schwelle gilt für \
+             Waren und digitale Leistungen die Umsatzsteuer des Kundenlandes."
+        )));
+    };
+    Ok(concerns::about_threshold(document, &sales).map(|concern| wording(language, concern)))
+}
+
+fn wording(language: Language, concern: Concern) -> String {
+    let (threshold, table_day) = (language.euros(one_stop_shop::threshold()), language.day(RATES_AS_OF));
     let (english, german) = match concern {
         Concern::IncompleteAddress => (
             "The recipient's postal address is missing or incomplete.",
@@ -49,9 +78,83 @@ fn wording(language: Language, concern: Concern) -> &'static str {
             "Diese Steuerregel verlangt die USt-IdNr. des Kunden. Beim Kontakt fehlt sie.",
         ),
         Concern::InvalidCustomerVatId => (
-            "The customer's VAT id does not have the form of one. This tax rule holds only with a valid id.",
-            "Die USt-IdNr. des Kunden hat keine gültige Form. Diese Steuerregel gilt nur mit einer gültigen Nummer.",
+            "The customer's VAT id has a wrong form or check digit. This tax rule holds only with a valid id.",
+            "Die USt-IdNr. des Kunden hat eine falsche Form oder Prüfziffer. Diese Steuerregel gilt nur mit einer \
+             gültigen Nummer.",
         ),
+        Concern::GermanCustomerVatId => (
+            "This tax rule needs a VAT id of another EU state, and the customer's is a German one.",
+            "Diese Steuerregel verlangt die USt-IdNr. eines anderen EU-Staats. Der Kunde hat eine deutsche.",
+        ),
+        Concern::UnconfirmedCustomerVatId => (
+            "The customer's VAT id was checked by its form and check digit alone. Nobody asked the tax office (BZSt) \
+             whether it is in force.",
+            "Die USt-IdNr. des Kunden wurde nur nach Form und Prüfziffer geprüft. Niemand hat das Bundeszentralamt für \
+             Steuern gefragt, ob sie gilt.",
+        ),
+        Concern::OneStopShopForBusiness => (
+            "The One Stop Shop is for consumers, and this customer has a VAT id.",
+            "Der One Stop Shop ist für Verbraucher. Dieser Kunde hat eine USt-IdNr.",
+        ),
+        Concern::NotTheStandardRate(standard) => {
+            let standard = language.percent(standard);
+            return say!(
+                language,
+                "A position does not have the standard rate of the customer's state, which is {standard}. Its reduced \
+                 rates are not checked.",
+                "Eine Position hat nicht den Normalsatz des Kundenlandes von {standard}. Ermäßigte Sätze werden nicht \
+                 geprüft."
+            );
+        }
+        Concern::RatesMayBeOutdated => {
+            return say!(
+                language,
+                "The VAT rates of other EU states are known here as of {table_day}, and this sale is in another year. \
+                 Check the rate.",
+                "Die Steuersätze anderer EU-Staaten haben hier den Stand vom {table_day}. Dieser Umsatz liegt in einem \
+                 anderen Jahr. Prüfen Sie den Satz."
+            );
+        }
+        Concern::BelowThreshold(sales) => {
+            let sales = language.euros(sales);
+            return say!(
+                language,
+                "With this one, the year's sales to consumers in other EU states come to at most {sales} net. Above \
+                 {threshold}, goods and digital services carry the VAT of the customer's state. Events and live online \
+                 courses always do.",
+                "Mit diesem liegen die Umsätze des Jahres mit Verbrauchern in anderen EU-Staaten bei höchstens {sales} \
+                 netto. Über {threshold} gilt für Waren und digitale Leistungen die Umsatzsteuer des Kundenlandes, für \
+                 Veranstaltungen und Live-Onlinekurse immer."
+            );
+        }
+        Concern::TaxedAbroad => {
+            return say!(
+                language,
+                "Your sales to consumers in other EU states are above {threshold} this year or last, or you use the One \
+                 Stop Shop. If this is for goods or a digital service, it must carry the VAT of the customer's state.",
+                "Ihre Umsätze mit Verbrauchern in anderen EU-Staaten liegen in diesem oder dem letzten Jahr über \
+                 {threshold}, oder Sie nutzen den One Stop Shop. Für Waren und digitale Leistungen muss hier die \
+                 Umsatzsteuer des Kundenlandes stehen."
+            );
+        }
+        Concern::OneStopShopBelowThreshold => {
+            return say!(
+                language,
+                "Your sales to consumers in other EU states are not above {threshold}. The One Stop Shop then holds only \
+                 if you have registered for it and waived the threshold, which binds you for two years.",
+                "Ihre Umsätze mit Verbrauchern in anderen EU-Staaten liegen nicht über {threshold}. Der One Stop Shop \
+                 gilt dann nur, wenn Sie dafür registriert sind und auf die Schwelle verzichtet haben. Das bindet zwei \
+                 Jahre."
+            );
+        }
+        Concern::UsualSkontoMissing(skonto) => {
+            let (percent, days) = (language.percent(skonto.percent), skonto.days);
+            return say!(
+                language,
+                "This customer usually gets {percent} Skonto within {days} days, and this invoice grants none.",
+                "Dieser Kunde erhält sonst {percent} Skonto innerhalb von {days} Tagen. Diese Rechnung gewährt keines."
+            );
+        }
         Concern::FarInTheFuture => {
             ("Its date is more than a month in the future.", "Das Datum liegt mehr als einen Monat in der Zukunft.")
         }
@@ -70,55 +173,5 @@ fn wording(language: Language, concern: Concern) -> &'static str {
             "Es gibt mehrere Rabatte oder Aufschläge. sevDesk rechnet nur den neuesten in den Betrag ein.",
         ),
     };
-    language.pick(english, german)
-}
-
-/// Checks a reminder against its invoice, because nobody should be reminded of what they have paid.
-pub async fn about_reminder(sevdesk: &Reader, language: Language, document: &Document) -> Result<Vec<String>> {
-    let Some((open, (kind, id))) = document.invoice_open_amount.zip(document.origin) else { return Ok(Vec::new()) };
-    let demand = reminder::validity(document.reminder_total, open);
-    if demand == ReminderValidity::Settled {
-        return Err(Error::validation(format!(
-            "The invoice behind the {} is paid or cancelled, so there is nothing to remind of.",
-            naming::for_model(document)
-        )));
-    }
-    let open = language.euros(open);
-    let outdated = (demand == ReminderValidity::TooHigh).then(|| {
-        say!(
-            language,
-            "Only {open} is still open on the invoice, less than this reminder demands.",
-            "Auf der Rechnung sind nur noch {open} offen, weniger als diese Mahnung fordert."
-        )
-    });
-    let maybe_settled = about_reminding_of(sevdesk, language, &sevdesk.document(kind, id).await?).await?;
-    Ok(outdated.into_iter().chain(maybe_settled).collect())
-}
-
-pub async fn about_reminding_of(sevdesk: &Reader, language: Language, invoice: &Document) -> Result<Vec<String>> {
-    let credited = related::about_credits_on_reminded(sevdesk, language, invoice).await?;
-    Ok(credited.into_iter().chain(about_unassigned_payment(sevdesk, language, invoice).await?).collect())
-}
-
-async fn about_unassigned_payment(sevdesk: &Reader, language: Language, invoice: &Document) -> Result<Option<String>> {
-    // The query is the same for every invoice, so that a batch of reminders sends it only once.
-    let unassigned = sevdesk.unassigned_transactions().await?;
-    let likely_payment = unassigned.rows.iter().find(|row| reminder::may_be_paid_by(invoice, row)).map(|row| {
-        let (amount, day, id) = (language.euros(row.amount), language.day(row.date), row.id);
-        say!(
-            language,
-            "An unassigned bank transaction of {amount} on {day} (id {id}) looks like the payment. Check it before \
-             reminding.",
-            "Ein nicht zugeordneter Bankumsatz über {amount} vom {day} (ID {id}) sieht nach der Zahlung aus. Prüfen \
-             Sie ihn vor dem Mahnen.",
-        )
-    });
-    let unchecked = (!unassigned.gaps.is_empty()).then(|| {
-        say!(
-            language,
-            "Some bank transactions could not be read, and the payment may be among them. Check before reminding.",
-            "Einige Bankumsätze ließen sich nicht lesen. Die Zahlung kann darunter sein. Prüfen Sie das vor dem Mahnen."
-        )
-    });
-    Ok(likely_payment.or(unchecked))
+    language.pick(english, german).to_owned()
 }

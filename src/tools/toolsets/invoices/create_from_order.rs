@@ -57,7 +57,7 @@ impl Args {
 
 fn explanation(refusal: BillingRefusal) -> String {
     match refusal {
-        BillingRefusal::ForeignCurrency => "it is in a foreign currency. The user should do this in sevDesk.".into(),
+        BillingRefusal::ForeignCurrency => "sevDesk bills an order in a foreign currency only in full.".into(),
         BillingRefusal::ClosedBy(closing) => format!(
             "the {} bills it already. If that one was credited, write its replacement with \
              sevdesk_invoice_create_draft.",

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::language::Language;
 use crate::sevdesk::{Derivation, Reader};
 use crate::tools::toolsets::documents::derived_draft::{DerivedDraft, DerivedDraftKind};
-use crate::tools::toolsets::documents::{naming, refusals, warnings};
+use crate::tools::toolsets::documents::{naming, refusals, reminding};
 
 pub struct Reminder;
 
@@ -48,7 +48,7 @@ impl DerivedDraftKind for Reminder {
         let likely_duplicate =
             overdue.just_reminded_on.map(|day| format!("The {} got a reminder on {day}.", naming::for_model(&invoice)));
 
-        let warnings = warnings::about_reminding_of(sevdesk, language, &invoice).await?;
+        let warnings = reminding::about_reminding_of(sevdesk, language, &invoice).await?;
         let facts = vec![
             (language.pick("Days overdue", "Tage überfällig"), overdue.days.to_string()),
             (language.pick("Paid so far", "Bisher bezahlt"), language.euros(invoice.paid)),

@@ -1,9 +1,11 @@
 //! The toolset `invoices`. The tools that other kinds of document have too are implemented in `documents`.
 
 mod cancel;
+mod create_from_invoice;
 mod create_from_order;
 mod create_reminder;
 mod einvoice_preflight;
+mod recurring;
 
 use super::documents::book_payment::BookPayment;
 use super::documents::delete_draft::DeleteDraft;
@@ -19,9 +21,29 @@ use crate::books::DocumentKind::Invoice;
 use crate::settings::Toolset::Invoices;
 use crate::tier::Tier::{Commit, External, Write};
 use crate::tools::framework::tool::{About, Tool};
+use recurring::NOT_ON_RECURRING_INVOICES;
 
 pub(super) fn tools() -> Vec<Tool> {
     const NOT_ON_INVOICES: &[&str] = &["type", "invoiceId", "paymentTerms", "deliveryTerms"];
+    // Every argument is paid for in each conversation, so a copy takes only those that change from month to month.
+    const KEPT_BY_A_COPY: &[&str] = &[
+        "contactId",
+        "positions",
+        "clear",
+        "prices",
+        "timeToPay",
+        "skontoPercent",
+        "skontoDays",
+        "discountPercent",
+        "discountAmount",
+        "deliveryCountry",
+        "currency",
+        "language",
+        "paymentTerms",
+        "deliveryTerms",
+        "costCentre",
+        "leitwegId",
+    ];
     vec![
         list::tool(
             Invoices,
@@ -32,7 +54,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 name: "sevdesk_invoices_list",
                 title: "List invoices",
                 description: "Invoices (Rechnungen), newest first. `open` includes partly paid. Reminders and \
-                              templates come only by `type`.",
+                              recurring invoices (template) come only by `type`.",
             },
         ),
         get::tool(
@@ -50,9 +72,9 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_invoice_create_draft",
                 title: "Draft an invoice",
-                description: "Create an invoice draft (Entwurf) in EUR, by default with net prices. It has no number \
-                              and binds nobody. Address, payment term and VAT default from the contact and the \
-                              account.",
+                description: "Create an invoice draft (Entwurf), by default in EUR with net prices. It has no number \
+                              and binds nobody. Address and payment term come from the contact. Prefer `taxRule`: \
+                              \"auto\", which goes by the customer's country, VAT id and earlier invoices.",
             },
             CreateDraft { kind: Invoice },
         )
@@ -73,6 +95,18 @@ pub(super) fn tools() -> Vec<Tool> {
             Invoices,
             Write,
             About {
+                name: "sevdesk_invoice_create_from_invoice",
+                title: "Copy an invoice",
+                description: "Draft an invoice like an earlier one, dated today, for the next service period. Name only \
+                              what differs.",
+            },
+            create_from_invoice::CopyInvoice,
+        )
+        .without(KEPT_BY_A_COPY),
+        Tool::write(
+            Invoices,
+            Write,
+            About {
                 name: "sevdesk_invoice_create_from_order",
                 title: "Invoice an order",
                 description: "Draft a full, advance (Abschlag), partial or final invoice from a finalized offer or \
@@ -86,8 +120,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_invoice_create_reminder",
                 title: "Draft a reminder",
-                description: "Draft a reminder (Mahnung) for what is open on an overdue invoice. Send it by its own id \
-                              with sevdesk_invoice_send_email.",
+                description: "Only draft a reminder (Mahnung) for an overdue invoice, to print it or look at it first.",
             },
             CreateDerivedDraft(create_reminder::Reminder),
         ),
@@ -165,6 +198,30 @@ pub(super) fn tools() -> Vec<Tool> {
             },
             SendEmail { kind: Invoice },
         ),
+        Tool::write(
+            Invoices,
+            Commit,
+            About {
+                name: "sevdesk_recurring_invoice_create",
+                title: "Set up a recurring invoice",
+                description: "Have sevDesk draft an invoice at every interval (wiederkehrende Rechnung). It sends \
+                              nothing. The user is asked first.",
+            },
+            recurring::create::CreateRecurringInvoice,
+        )
+        .without(NOT_ON_RECURRING_INVOICES),
+        Tool::write(
+            Invoices,
+            Commit,
+            About {
+                name: "sevdesk_recurring_invoice_update",
+                title: "Change a recurring invoice",
+                description: "Change, pause, resume or end a recurring invoice. Missed periods are not billed. The user \
+                              is asked first.",
+            },
+            recurring::update::UpdateRecurringInvoice,
+        )
+        .without(NOT_ON_RECURRING_INVOICES),
         Tool::read(
             Invoices,
             About {

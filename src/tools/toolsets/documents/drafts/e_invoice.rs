@@ -2,7 +2,7 @@
 
 use crate::books::draft::{EInvoiceChoice, SalesDraft};
 use crate::books::einvoice::{self, InvoiceField, Requirement};
-use crate::books::{Contact, DocumentKind, RecordRef};
+use crate::books::{Contact, DocumentKind, PrintLanguage, RecordRef, TaxRule};
 use crate::error::{Error, Result};
 use crate::guard::{Footprint, OtherTool, Preview};
 use crate::language::{Language, say};
@@ -13,6 +13,40 @@ use crate::tools::toolsets::documents::einvoice_requirements;
 
 /// Applies the arguments `eInvoice` and `leitwegId`. Giving a Leitweg-ID implies an e-invoice.
 pub async fn apply(
+    sevdesk: &Reader,
+    draft: &mut SalesDraft,
+    wanted: Option<bool>,
+    leitweg_id: Option<String>,
+) -> Result<()> {
+    check_possible(sevdesk, draft, wanted.or(leitweg_id.as_ref().map(|_| true))).await?;
+    choose(sevdesk, draft, wanted, leitweg_id).await
+}
+
+/// sevDesk allows an e-invoice neither another language nor the One Stop Shop.
+async fn check_possible(sevdesk: &Reader, draft: &mut SalesDraft, wanted: Option<bool>) -> Result<()> {
+    let is_one_stop_shop = draft.after.document.tax_rule.is_some_and(TaxRule::is_one_stop_shop);
+    if draft.language.is_none() && !is_one_stop_shop {
+        return Ok(());
+    }
+    let is_e_invoice = match (wanted, &draft.before) {
+        (Some(wanted), _) => wanted,
+        (None, Some(before)) => {
+            before.document.buyer_reference.is_some() && sevdesk.is_e_invoice(&before.document).await?
+        }
+        (None, None) => false,
+    };
+    if !is_e_invoice {
+        return Ok(());
+    }
+    if is_one_stop_shop || draft.language != Some(PrintLanguage::German) {
+        let obstacle = if is_one_stop_shop { "One Stop Shop rule" } else { "`language`" };
+        return Err(Error::validation(format!("sevDesk allows an e-invoice no {obstacle}. Set `eInvoice` to false.")));
+    }
+    draft.language = None;
+    Ok(())
+}
+
+async fn choose(
     sevdesk: &Reader,
     draft: &mut SalesDraft,
     wanted: Option<bool>,

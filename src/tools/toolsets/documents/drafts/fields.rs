@@ -3,14 +3,15 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::e_invoice;
+use super::positions::PositionEdits;
+use super::{e_invoice, taxation};
 use crate::books::draft::SalesDraft;
 use crate::books::sales::terms::{self, SkontoRefusal};
-use crate::books::sales::{discount, drafting, service_days};
-use crate::books::{Day, Document, FullDocument, Money, TaxRule};
+use crate::books::sales::{discount, service_days};
+use crate::books::{Company, Currency, Day, Document, ForeignSums, FullDocument, Money, PrintLanguage, Sums};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
-use crate::tools::framework::values::{LongText, Number, SingleLine};
+use crate::tools::framework::values::{LongText, Number, SingleLine, TaxRuleChoice};
 use crate::tools::toolsets::documents::labels;
 
 /// A kind of document that lacks some of these fields removes them from its schema, with `Tool::without`.
@@ -20,7 +21,7 @@ pub struct DraftFields {
     pub prices: Option<Prices>,
     pub date: Option<Day>,
     /// Service date, or its first day
-    delivery_date: Option<Day>,
+    pub delivery_date: Option<Day>,
     delivery_date_until: Option<Day>,
     /// Days
     #[schemars(range(max = 365))]
@@ -31,8 +32,14 @@ pub struct DraftFields {
     /// On the whole document
     discount_percent: Option<Number>,
     discount_amount: Option<Money>,
-    /// Id; default 1, or 11 for a small business
-    tax_rule: Option<TaxRule>,
+    /// "auto" or an id; default 1, or 11 for a small business
+    tax_rule: Option<TaxRuleChoice>,
+    /// For One Stop Shop; default the billing country
+    delivery_country: Option<SingleLine>,
+    /// Such as USD
+    currency: Option<Currency>,
+    /// Such as en
+    pub language: Option<PrintLanguage>,
     header: Option<SingleLine>,
     head_text: Option<LongText>,
     foot_text: Option<LongText>,
@@ -60,8 +67,52 @@ fn invalid(problem: String) -> Error {
 }
 
 impl DraftFields {
-    pub async fn apply(&self, sevdesk: &Reader, draft: &mut SalesDraft) -> Result<()> {
-        let document = &mut draft.after.document;
+    /// Applies the fields and the positions, which depend on each other, and works out the totals.
+    pub async fn apply(
+        &self,
+        sevdesk: &Reader,
+        company: &Company,
+        draft: &mut SalesDraft,
+        positions: PositionEdits<'_>,
+    ) -> Result<()> {
+        let mut earlier = draft.before.clone().unwrap_or_else(|| draft.after.clone());
+        self.check_prices_keep_their_meaning(&earlier, positions)?;
+        self.apply_to_head(&mut draft.after.document).map_err(invalid)?;
+        self.apply_discount(&mut draft.after).map_err(invalid)?;
+        labels::set_cost_centre(sevdesk, &mut draft.after.document, &self.cost_centre).await?;
+        let wanted =
+            taxation::Wanted { rule: self.tax_rule, delivery_country: self.delivery_country.as_ref(), positions };
+        taxation::apply(sevdesk, company, draft, &mut earlier.document, wanted).await?;
+        draft.after.positions = positions.resolve(sevdesk, &draft.after).await?;
+        draft.translate_default_texts();
+        draft.after.document.header = SingleLine::text(&self.header).or(draft.after.document.header.take());
+        draft.update_totals();
+        draft.update_tax_note(&earlier);
+        e_invoice::apply(sevdesk, draft, self.e_invoice, SingleLine::text(&self.leitweg_id)).await
+    }
+
+    fn check_prices_keep_their_meaning(&self, earlier: &FullDocument, positions: PositionEdits) -> Result<()> {
+        let changes_currency = self.currency.is_some_and(|currency| currency != earlier.document.currency());
+        let changes_basis =
+            self.prices.is_some_and(|prices| (prices == Prices::Net) != earlier.document.prices_are_net);
+        let argument = if changes_currency { "currency" } else { "prices" };
+        let keeps_fixed_discount = earlier.discounts.last().is_some_and(|discount| !discount.is_percentage)
+            && self.discount_amount.is_none()
+            && self.discount_percent.is_none();
+        if (changes_currency || changes_basis) && positions.all.is_none() {
+            Err(invalid(format!(
+                "Changing `{argument}` would change what every price means. Give all `positions` with it"
+            )))
+        } else if changes_currency && keeps_fixed_discount {
+            Err(invalid(
+                "Changing `currency` would change what the discount means. Give `discountAmount` with it".into(),
+            ))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn apply_to_head(&self, document: &mut Document) -> Result<(), String> {
         let days_to_pay = self.time_to_pay.map(i32::from).or(document.days_to_pay());
         if let Some(day) = self.date {
             document.service_from = service_days::service_day_after_redating(document, day);
@@ -71,9 +122,10 @@ impl DraftFields {
         document.service_from = self.delivery_date.or(document.service_from);
         document.service_until = self.delivery_date_until.or(document.service_until);
         document.prices_are_net = self.prices.map_or(document.prices_are_net, |prices| prices == Prices::Net);
-        document.tax_rule = self.tax_rule.or(document.tax_rule);
+        if let Some(currency) = self.currency.filter(|currency| *currency != document.currency()) {
+            document.foreign = currency.is_foreign().then(|| ForeignSums::new(currency, Sums::default()));
+        }
         for (field, named) in [
-            (&mut document.header, SingleLine::text(&self.header)),
             (&mut document.reference_text, SingleLine::text(&self.reference)),
             (&mut document.head_text, LongText::text(&self.head_text)),
             (&mut document.foot_text, LongText::text(&self.foot_text)),
@@ -82,16 +134,7 @@ impl DraftFields {
         ] {
             *field = named.or(field.take());
         }
-        if self.tax_rule.is_some_and(|rule| !drafting::may_choose_rule(rule)) {
-            return Err(Error::validation(
-                "One Stop Shop documents need a delivery country that this connector cannot set safely. The user \
-                 should write this one in sevDesk.",
-            ));
-        }
-        labels::set_cost_centre(sevdesk, document, &self.cost_centre).await?;
-        self.apply_skonto(document).map_err(invalid)?;
-        self.apply_discount(&mut draft.after).map_err(invalid)?;
-        e_invoice::apply(sevdesk, draft, self.e_invoice, SingleLine::text(&self.leitweg_id)).await
+        self.apply_skonto(document)
     }
 
     fn apply_skonto(&self, document: &mut Document) -> Result<(), String> {

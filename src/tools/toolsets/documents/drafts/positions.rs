@@ -10,6 +10,7 @@ use crate::books::sales::{drafting, pricing};
 use crate::books::{FullDocument, Money, Part, PartId, Position, Unit};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
+use crate::tools::framework::arguments::group;
 use crate::tools::framework::values::{LongText, Number, Price, SingleLine};
 
 #[derive(Hash, Deserialize, JsonSchema)]
@@ -27,9 +28,66 @@ pub struct PositionArgs {
     part_id: Option<PartId>,
 }
 
+#[derive(Hash, Deserialize, JsonSchema)]
+pub struct PositionChange {
+    number: Option<usize>,
+    #[serde(flatten, deserialize_with = "group")]
+    position: PositionArgs,
+}
+
+#[derive(Clone, Copy)]
+pub struct PositionEdits<'a> {
+    /// These replace the draft's own.
+    pub all: Option<&'a [PositionArgs]>,
+    pub changes: &'a [PositionChange],
+    pub removals: &'a [usize],
+}
+
+impl<'a> PositionEdits<'a> {
+    pub fn all(positions: &'a [PositionArgs]) -> Self {
+        Self { all: Some(positions), changes: &[], removals: &[] }
+    }
+
+    /// Returns all positions of the draft as they are after the edits.
+    pub async fn resolve(self, sevdesk: &Reader, draft: &FullDocument) -> Result<Vec<Position>> {
+        let numbers: Vec<usize> =
+            self.changes.iter().filter_map(|change| change.number).chain(self.removals.iter().copied()).collect();
+        if let Some(all) = self.all {
+            if !(self.changes.is_empty() && self.removals.is_empty()) {
+                return Err(Error::validation(
+                    "`positions` replaces all of them, so leave out `changePositions` and `removePositions`.",
+                ));
+            }
+            return resolve(sevdesk, draft, "positions", all.iter().map(|position| (position, None)).collect()).await;
+        }
+        let count = draft.positions.len();
+        for (index, number) in numbers.iter().enumerate() {
+            if !(1..=count).contains(number) || numbers[..index].contains(number) {
+                return Err(Error::validation(format!(
+                    "Position {number} does not exist or is named twice. The draft has the positions 1 to {count}."
+                )));
+            }
+        }
+        let entries = self
+            .changes
+            .iter()
+            .map(|change| (&change.position, change.number.map(|number| draft.positions[number - 1].clone())))
+            .collect();
+        let changed = resolve(sevdesk, draft, "changePositions", entries).await?;
+        let mut all = draft.positions.clone();
+        for (change, position) in self.changes.iter().zip(changed) {
+            match change.number {
+                Some(number) => all[number - 1] = position,
+                None => all.push(position),
+            }
+        }
+        Ok((1..).zip(all).filter(|(number, _)| !self.removals.contains(number)).map(|(_, position)| position).collect())
+    }
+}
+
 /// Turns position arguments into positions. Each entry comes with the position that it changes, if any, and `argument`
 /// is the list's name in error messages.
-pub async fn resolve<'a>(
+async fn resolve<'a>(
     sevdesk: &Reader,
     draft: &FullDocument,
     argument: &str,
@@ -63,6 +121,14 @@ impl PositionArgs {
             ..Position::default()
         });
         if let Some(part) = part {
+            if self.tax_rate.is_none() && pricing::needs_named_rate(part, document) {
+                return Err("this part has no standard rate in Germany, and may have a reduced one in the customer's \
+                            state too. Give its `taxRate` there"
+                    .to_owned());
+            }
+            if self.price.is_none() && document.foreign.is_some() {
+                return Err(format!("a part's prices are in euros, so give its `price` in {}", document.currency()));
+            }
             (position.part_id, position.name, position.text) =
                 (Some(part.id), Some(part.name.clone()), part.text.clone());
             position.price = pricing::price_of_part(part, document, self.tax_rate.map(|rate| rate.0));

@@ -9,12 +9,20 @@ use crate::sevdesk::Reader;
 pub async fn address_to(sevdesk: &Reader, draft: &mut SalesDraft, id: ContactId) -> Result<Contact> {
     let (contact, addresses) = tokio::join!(sevdesk.contact(id), sevdesk.addresses(id));
     let contact = contact?;
-    draft.set_recipient(&contact, recipient(sevdesk, &contact, addresses?.require_complete()?).await?);
+    draft.set_recipient(
+        &contact,
+        recipient(sevdesk, &contact, addresses?.require_complete()?, draft.is_translated()).await?,
+    );
     Ok(contact)
 }
 
 /// A contact person without an address of their own is reached at their organisation.
-async fn recipient(sevdesk: &Reader, contact: &Contact, mut addresses: Vec<Address>) -> Result<Recipient> {
+async fn recipient(
+    sevdesk: &Reader,
+    contact: &Contact,
+    mut addresses: Vec<Address>,
+    in_english: bool,
+) -> Result<Recipient> {
     let (mut name, mut addition) = (contact.name.clone(), contact.name_addition.clone());
     if addresses.is_empty()
         && let Some(parent) = contact.parent_id
@@ -32,7 +40,7 @@ async fn recipient(sevdesk: &Reader, contact: &Contact, mut addresses: Vec<Addre
             .rows
             .into_iter()
             .find(|country| country.id == country_id)
-            .map(|country| country.name);
+            .map(|country| country.english_name.filter(|_| in_english).unwrap_or(country.name));
     }
     Ok(Recipient {
         addition: addition.or_else(|| address?.name.clone().filter(|address_name| *address_name != name)),

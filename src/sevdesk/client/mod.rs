@@ -1,5 +1,7 @@
 //! Who may send what: a `Reader` cannot write, and only the guard can make a `Writer`.
 
+mod writer;
+
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -14,11 +16,11 @@ use super::reply::ApiReply;
 use super::request::Request;
 use super::token::{Token, TokenSupply};
 use super::transport::{Failure, MAX_RETRY_AFTER, Transport};
-use crate::books::{Company, RecordRef};
+use crate::books::{Company, Money, RecordRef};
 use crate::error::{Error, ErrorKind, Outcome, Result};
-use crate::guard::capability::WriteCapability;
 use crate::sync::lock;
 use crate::tier::Tier;
+pub use writer::Writer;
 
 const MAX_PAUSE_WHEN_PATIENT: Duration = Duration::from_secs(120);
 
@@ -47,7 +49,11 @@ struct Login {
     /// that a wrong token fails once and not in every parallel request.
     first_contact: OnceCell<()>,
     company: OnceCell<Company>,
+    turnover: RememberedTurnover,
 }
+
+/// A turnover, and when it was read.
+type RememberedTurnover = tokio::sync::Mutex<Option<(Instant, Money)>>;
 
 impl Login {
     fn new(token: Token, how_to_fix: String) -> Arc<Self> {
@@ -62,6 +68,7 @@ impl Login {
             confirming: tokio::sync::Mutex::default(),
             first_contact: OnceCell::new(),
             company: OnceCell::new(),
+            turnover: RememberedTurnover::default(),
         })
     }
 
@@ -258,6 +265,10 @@ impl Reader {
         self.login.company.get()
     }
 
+    pub(super) fn remembered_turnover(&self) -> &RememberedTurnover {
+        &self.login.turnover
+    }
+
     /// Returns a reader that sends each distinct request once and then reuses the reply. The cache never expires, so
     /// keep such a reader only for one pass, such as the checks of a batch.
     pub fn with_cache(&self) -> Self {
@@ -393,48 +404,6 @@ impl Reader {
     }
 }
 
-/// Sends the requests of one step, and none above that step's tier.
-pub struct Writer {
-    reader: Reader,
-    tier: Tier,
-    affected: Mutex<Vec<RecordRef>>,
-}
-
-impl Writer {
-    pub fn new(_: WriteCapability, reader: &Reader, tier: Tier) -> Self {
-        Self { reader: reader.without_cache(), tier, affected: Mutex::default() }
-    }
-
-    /// The records that sevDesk has confirmed changing so far.
-    pub fn affected(&self) -> Vec<RecordRef> {
-        lock(&self.affected).clone()
-    }
-
-    pub(super) fn reader(&self) -> &Reader {
-        &self.reader
-    }
-
-    /// Sends a GET that needs the writer's tier. It changes nothing, so it is retried like any read.
-    pub(super) async fn get(&self, request: &Request) -> Result<Arc<ApiReply>> {
-        self.reader.get_with_backoff(self.tier, request).await
-    }
-
-    /// Sends the request exactly once. A write is never retried, whatever the reply is.
-    pub(super) async fn send(&self, request: &Request) -> Result<ApiReply> {
-        let reply = self.reader.send_once(self.tier, request).await;
-        self.reader.transport.own_writes.note_request(request);
-        reply.map_err(|failure| failure.error)
-    }
-
-    pub fn mark_affected(&self, record: RecordRef) {
-        self.reader.transport.own_writes.note(Some(record.clone()));
-        let mut affected = lock(&self.affected);
-        if !affected.contains(&record) {
-            affected.push(record);
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use axum::Router;
@@ -499,8 +468,13 @@ mod tests {
             (Tier::External, ErrorKind::Forbidden),
             (Tier::Commit, ErrorKind::NotFound),
         ] {
-            let writer = Writer { reader: reader.clone(), tier, affected: Mutex::default() };
+            let writer = Writer { reader: reader.clone(), tier, may_draft: true, affected: Mutex::default() };
             assert_eq!(writer.send(&delete).await.expect_err("refused").kind, kind, "{tier}");
+        }
+        let draft = Request::new(Method::POST, "/Invoice/Factory/createInvoiceReminder");
+        for (may_draft, kind) in [(false, ErrorKind::Forbidden), (true, ErrorKind::Validation)] {
+            let writer = Writer { reader: reader.clone(), tier: Tier::External, may_draft, affected: Mutex::default() };
+            assert_eq!(writer.send(&draft).await.expect_err("refused").kind, kind);
         }
     }
 }
