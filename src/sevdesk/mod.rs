@@ -32,4 +32,5 @@ pub use wire::{ListedDocument, Timestamped, codes_of_documents};
 pub use write::derive::Derivation;
 pub use write::documents::{Email, PaymentBooking};
 pub use write::export::{DatevExport, DatevFormat, is_job_id};
+pub use write::reminder::ReminderMail;
 pub use write::vouchers::UploadedFile;

@@ -109,14 +109,14 @@ pub const PROMPTS: &[Prompt] = &[
         description: "Find overdue invoices, and remind the customers.",
         arguments: &[],
         steps: &[
-            Essential("receivables_aging", "List the overdue invoices from sevdesk_receivables_aging, by customer."),
-            Optional("reconcile_suggest", "use it to leave out invoices whose money has arrived but is not booked."),
-            Essential("receivables_aging", "Ask me whom to remind."),
-            Optional("invoice_create_reminder", "create the reminder drafts for those in one sevdesk_batch."),
-            Optional(
-                "invoice_send_email",
-                "write a short, polite e-mail for each reminder, and send up to ten in one sevdesk_batch.",
+            Essential(
+                "receivables_aging",
+                "List the overdue invoices from sevdesk_receivables_aging, by customer, with their last reminder. Leave \
+                 out those that are probably paid.",
             ),
+            Essential("receivables_aging", "Ask me whom to remind."),
+            Optional("invoice_send_reminder", "remind those, up to ten in one sevdesk_batch."),
+            Optional("invoice_create_reminder", "draft the reminders that cannot be e-mailed, in one sevdesk_batch."),
         ],
     },
     Prompt {

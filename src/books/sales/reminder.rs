@@ -1,8 +1,11 @@
 //! Decides whether a payment reminder may be made for an invoice, and whether an existing one is still right.
 
 use crate::books::doubt::OpenAmountDoubt;
+use crate::books::matching::{
+    self, Candidate, Confidence, MatchOutcome, MatchReason, OwnCompany, UnassignedTransaction,
+};
 use crate::books::paying::claim_total;
-use crate::books::{Day, Document, DocumentId, Money, Status, Transaction, text};
+use crate::books::{Currency, Day, Document, DocumentId, Money, Status, Transaction, text};
 
 /// A customer needs about this long to act on a reminder.
 const MIN_DAYS_BETWEEN_REMINDERS: i32 = 7;
@@ -38,6 +41,64 @@ pub fn check(invoice: &Document, reminders: &[Document], today: Day) -> Result<O
         days,
         just_reminded_on: latest.filter(|day| today.days_since(*day) < MIN_DAYS_BETWEEN_REMINDERS),
     })
+}
+
+/// How far the reminding of an invoice has got. A draft has reached nobody, and does not count.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct ReminderHistory {
+    /// It is 0 before the first reminder.
+    pub level: i32,
+    pub last: Option<Day>,
+}
+
+impl ReminderHistory {
+    /// sevDesk has only been seen to write level 1, so the reminders are also counted.
+    pub fn of<'a>(reminders: impl IntoIterator<Item = &'a Document>) -> Self {
+        let sent: Vec<&Document> = reminders.into_iter().filter(|reminder| reminder.status != Status::Draft).collect();
+        let count = i32::try_from(sent.len()).unwrap_or(i32::MAX);
+        Self {
+            level: sent.iter().filter_map(|reminder| reminder.reminder_level).fold(count, i32::max),
+            last: sent.iter().filter_map(|reminder| reminder.day).max(),
+        }
+    }
+}
+
+/// Whether the reminder asks for what is open. Nobody knows in which currency sevDesk states that of a foreign invoice.
+pub fn demands_what_is_open(reminder: &Document, invoice: &Document) -> bool {
+    let open = [invoice.open_amount(), amount_to_demand(invoice).in_currency(Currency::EUR)];
+    reminder.reminder_total.is_some_and(|total| open.contains(&total))
+}
+
+/// What is open, in the invoice's own currency. A foreign invoice that is paid in part is never reminded of.
+pub fn amount_to_demand(invoice: &Document) -> Money {
+    invoice.foreign.map_or_else(|| invoice.open_amount(), |foreign| foreign.sums.gross)
+}
+
+/// An older draft prints a deadline that may have passed.
+pub fn is_fit_to_send(draft: &Document, invoice: &Document, today: Day) -> bool {
+    demands_what_is_open(draft, invoice)
+        && draft.day.is_some_and(|day| today.days_since(day) < MIN_DAYS_BETWEEN_REMINDERS)
+}
+
+/// Finds the transaction that has probably paid the invoice, in whole or in part. `candidates` holds all open invoices,
+/// because another can fit a transaction better.
+pub fn probable_payment<'a>(
+    invoice: &Document,
+    transactions: &'a [UnassignedTransaction],
+    candidates: &[Candidate],
+    own_company: &OwnCompany,
+) -> Option<&'a Transaction> {
+    let pays_it = |outcome: &MatchOutcome| {
+        let is_probable = match outcome {
+            MatchOutcome::Matched { confidence, .. } => *confidence >= Confidence::Medium,
+            MatchOutcome::Undecided { reason, .. } => *reason == MatchReason::FitsSeveralTransactions,
+            _ => false,
+        };
+        is_probable
+            && outcome.candidate_indexes().iter().any(|index| candidates[*index].document.key() == invoice.key())
+    };
+    let outcomes = matching::reconcile(transactions, &[], candidates, own_company);
+    transactions.iter().zip(&outcomes).find(|(_, outcome)| pays_it(outcome)).map(|(found, _)| &found.transaction)
 }
 
 /// How far finished credit notes settle an invoice. sevDesk leaves a credited invoice open, and the credit note too.
@@ -119,6 +180,25 @@ mod tests {
             (invoice(Status::Open), reminder(Status::Open), 17, overdue(5, None)),
         ] {
             assert_eq!(check(&invoice, &reminders, june(today)), expected, "on {today} June");
+        }
+    }
+
+    #[test]
+    fn the_level_is_the_highest_that_was_sent_or_else_their_number() {
+        let reminder = |status, level, day| Document {
+            reminder_level: level,
+            day: Some(june(day)),
+            ..document(Reminder, status, "0")
+        };
+        let sent = |level, day| reminder(Status::Open, level, day);
+        for (reminders, level, last) in [
+            (vec![], 0, None),
+            (vec![reminder(Status::Draft, Some(1), 9)], 0, None),
+            (vec![sent(Some(1), 9), sent(Some(1), 2), reminder(Status::Draft, Some(3), 20)], 2, Some(june(9))),
+            (vec![sent(Some(3), 9)], 3, Some(june(9))),
+            (vec![sent(None, 9)], 1, Some(june(9))),
+        ] {
+            assert_eq!(ReminderHistory::of(&reminders), ReminderHistory { level, last });
         }
     }
 

@@ -1,6 +1,7 @@
 //! Reads bank accounts, transactions and payments.
 
-use super::lists::unassigned_code;
+use super::lists::codes_of_transactions;
+use crate::books::matching::UnassignedTransaction;
 use crate::books::{
     BankAccount, BankAccountId, Day, Money, Payment, Period, Transaction, TransactionId, TransactionStatus,
 };
@@ -35,9 +36,32 @@ impl Reader {
     }
 
     pub async fn unassigned_transactions(&self) -> Result<Listing<Transaction>> {
-        let list = List::transactions().with_status(unassigned_code());
+        self.transactions_with_status(TransactionStatus::Unassigned).await
+    }
+
+    async fn transactions_with_status(&self, status: TransactionStatus) -> Result<Listing<Transaction>> {
+        let list = List::transactions().with_status(codes_of_transactions(status)[0]);
         let listing = self.whole_list(&list, None).await?.into_listing().map(|row| row.expand());
-        Ok(listing.retain(|row| !row.deleted && row.status == TransactionStatus::Unassigned))
+        Ok(listing.retain(|row| !row.deleted && row.status == status))
+    }
+
+    /// The incoming transactions of which all or a part is not assigned yet.
+    pub async fn unassigned_receipts(&self) -> Result<Vec<UnassignedTransaction>> {
+        let (whole, partly) = tokio::try_join!(
+            self.unassigned_transactions(),
+            self.transactions_with_status(TransactionStatus::PartlyAssigned)
+        )?;
+        let mut receipts = Vec::new();
+        let transactions = [whole.require_complete()?, partly.require_complete()?].concat();
+        for transaction in transactions.into_iter().filter(|transaction| transaction.amount > Money::ZERO) {
+            let payments = match transaction.status {
+                TransactionStatus::PartlyAssigned => self.payments(Some(transaction.id)).await?.require_complete()?,
+                _ => Vec::new(),
+            };
+            receipts.push(UnassignedTransaction { unassigned_amount: transaction.unassigned(&payments), transaction });
+        }
+        receipts.retain(|receipt| !receipt.unassigned_amount.is_zero());
+        Ok(receipts)
     }
 
     /// The account's transactions with this value date. sevDesk filters by the entry date, which can be any later day.

@@ -1,4 +1,4 @@
-//! Reads what a sales draft is checked against: the language of a document, and the sales of whole years.
+//! Reads what sales are checked against: a document's language, earlier reminders, and the sales of whole years.
 
 use std::time::Duration;
 
@@ -9,9 +9,10 @@ use tokio::time::Instant;
 use super::documents::DocumentQuery;
 use crate::books::sales::e_invoice_duty;
 use crate::books::sales::one_stop_shop::DistanceSales;
-use crate::books::{Day, Document, DocumentKind, DocumentType, Money, PrintLanguage};
+use crate::books::{Day, Document, DocumentKind, DocumentType, Money, Period, PrintLanguage};
 use crate::error::Result;
 use crate::sevdesk::client::Reader;
+use crate::sevdesk::listing::Listing;
 use crate::sevdesk::reply::unreadable_reply;
 use crate::sevdesk::request::Request;
 
@@ -27,6 +28,13 @@ impl Reader {
         let mut parameters = rendered["parameters"].as_array().into_iter().flatten();
         let value = parameters.find(|parameter| parameter["key"] == "language").map(|language| &language["value"]);
         value.and_then(|value| value.as_str()?.parse().ok()).ok_or_else(|| unreadable_reply("it names no language"))
+    }
+
+    /// The reminders as their own rows describe them, which is without what is open on their invoices.
+    pub async fn reminders_since(&self, day: Option<Day>) -> Result<Listing<Document>> {
+        let period = Period { from: day, to: None };
+        let query = DocumentQuery { period, r#type: Some(DocumentType::Reminder), ..DocumentQuery::default() };
+        Ok(self.read_document_rows(DocumentKind::Invoice, &query).await?.retain(|row| query.matches(row)))
     }
 
     pub async fn distance_sales(&self, day: Day) -> Result<DistanceSales> {

@@ -60,7 +60,7 @@ impl Derivation {
 
 impl Writer {
     /// Derives a draft from `source`. The new document is the first of the affected records.
-    pub async fn derive(&self, source: &Document, derivation: Derivation) -> Result<()> {
+    pub async fn derive(&self, source: &Document, derivation: Derivation) -> Result<DocumentId> {
         let kind = derivation.kind();
         let id = new_document_id(&self.send(&derivation.request(source)).await?, kind)?;
         self.mark_affected(kind.reference(id));
@@ -74,9 +74,9 @@ impl Writer {
             self.mark_affected(source.reference());
         }
         if kind == DocumentKind::Invoice {
-            return Ok(());
+            return Ok(id);
         }
-        self.claim_number(kind, id).await.map_err(|error| {
+        self.claim_number(kind, id).await.map(|()| id).map_err(|error| {
             let message = format!(
                 "The draft was created, but its number could not be reserved, so sevDesk may hand it out again. Delete \
                  the draft and create it anew. {error}"

@@ -8,6 +8,7 @@ pub mod export;
 mod json;
 mod language;
 mod master_data;
+pub mod reminder;
 mod schedule;
 mod tags;
 pub mod vouchers;

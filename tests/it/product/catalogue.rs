@@ -99,7 +99,7 @@ fn no_tool_that_needs_the_output_folder_claims_to_be_read_only() {
 #[test]
 fn the_list_stays_within_its_budget() {
     for (name, setup, budget) in
-        [("read alone", everything_on().set("ALLOW", "read"), 24_000), ("everything on", everything_on(), 72_000)]
+        [("read alone", everything_on().set("ALLOW", "read"), 24_000), ("everything on", everything_on(), 80_000)]
     {
         let bytes = setup.start().request("tools/list", json!({})).to_string().len();
         eprintln!("tools/list with {name}: {bytes} of {budget} bytes");

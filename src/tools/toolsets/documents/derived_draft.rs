@@ -144,7 +144,7 @@ impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
     }
 
     async fn execute(&self, sevdesk: &Writer, plan: &DerivationPlan) -> Result<()> {
-        sevdesk.derive(&plan.source.document, plan.derivation).await.map_err(|error| {
+        sevdesk.derive(&plan.source.document, plan.derivation).await.map(drop).map_err(|error| {
             if plan.r#type != DocumentType::Final || error.kind != ErrorKind::Validation {
                 return error;
             }

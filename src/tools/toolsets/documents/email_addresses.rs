@@ -2,6 +2,7 @@
 
 use crate::books::{Channel, ChannelKind, Document};
 use crate::error::{Error, Result};
+use crate::language::{Language, say};
 use crate::sevdesk::{Listing, Reader};
 use crate::tools::framework::values::email_address;
 
@@ -16,6 +17,18 @@ impl StoredAddresses {
     pub fn contains(&self, address: &str) -> bool {
         let is_it = |stored: String| stored.to_lowercase() == address.to_lowercase();
         self.0.rows.iter().any(|email| email_address(email.value.reveal()).is_ok_and(is_it))
+    }
+
+    pub fn about_unknown(&self, language: Language, recipients: &[String]) -> Option<String> {
+        let unknown: Vec<&str> =
+            recipients.iter().map(String::as_str).filter(|address| !self.contains(address)).collect();
+        // An address is checked to be one plain word, so it cannot forge a sentence.
+        let unknown = Some(unknown.join(", ")).filter(|unknown| !unknown.is_empty())?;
+        Some(say!(
+            language,
+            "Not among this contact's e-mail addresses: {unknown}",
+            "Nicht bei diesem Kontakt hinterlegt: {unknown}"
+        ))
     }
 
     pub fn all(self) -> Result<Vec<String>> {

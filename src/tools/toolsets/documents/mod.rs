@@ -7,7 +7,7 @@ pub mod advice;
 pub mod book_payment;
 pub mod company;
 pub mod credit_limit;
-mod customer;
+pub mod customer;
 pub mod dates;
 pub mod delete_draft;
 pub mod derived_draft;

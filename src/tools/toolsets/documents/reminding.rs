@@ -1,11 +1,28 @@
 //! Checks a reminder against its invoice, because nobody should be reminded of what they have paid.
 
-use super::{naming, related};
+use super::{naming, refusals, related};
 use crate::books::Document;
-use crate::books::sales::reminder::{self, ReminderValidity};
+use crate::books::sales::reminder::{self, ReminderRefusal, ReminderValidity};
 use crate::error::{Error, Result};
 use crate::language::{Language, say};
 use crate::sevdesk::Reader;
+
+pub fn refusal(invoice: &Document, reason: ReminderRefusal) -> Error {
+    let name = naming::for_model(invoice);
+    Error::validation(match reason {
+        ReminderRefusal::NothingOpen => {
+            return refusals::wrong_status(invoice, "A reminder needs an invoice on which something is open.");
+        }
+        ReminderRefusal::OpenIsUncertain(doubt) => format!(
+            "What is open on the {name} is uncertain. {} The user should remind of it in sevDesk.",
+            doubt.explanation()
+        ),
+        ReminderRefusal::NotOverdue => format!("The {name} is not overdue yet, so there is nothing to remind of."),
+        ReminderRefusal::DraftExists(id) => {
+            format!("The {name} has a reminder draft already (id {id}). Send or delete that one.")
+        }
+    })
+}
 
 pub async fn about_reminder(sevdesk: &Reader, language: Language, document: &Document) -> Result<Vec<String>> {
     let Some((open, (kind, id))) = document.invoice_open_amount.zip(document.origin) else { return Ok(Vec::new()) };

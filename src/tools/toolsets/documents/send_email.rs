@@ -81,17 +81,7 @@ impl Change for SendEmail {
             preview.warnings_about_others.0.extend(about_issued_lookalike(sevdesk, language, document).await?);
         }
         preview.warnings.extend(reminding::about_reminder(sevdesk, language, document).await?);
-        let unknown_addresses: Vec<&str> =
-            recipients.iter().map(String::as_str).filter(|address| !known.contains(address)).collect();
-        if !unknown_addresses.is_empty() {
-            // An address is checked to be one plain word, so it cannot forge a sentence.
-            let unknown_addresses = unknown_addresses.join(", ");
-            preview.warnings.push(say!(
-                language,
-                "Not among this contact's e-mail addresses: {unknown_addresses}",
-                "Nicht bei diesem Kontakt hinterlegt: {unknown_addresses}"
-            ));
-        }
+        preview.warnings.extend(known.about_unknown(language, &recipients));
         let mut footprint = Footprint {
             trusts_contact_details: recipients.iter().filter(|address| known.contains(address)).cloned().collect(),
             recipients,

@@ -6,6 +6,7 @@ mod create_from_order;
 mod create_reminder;
 mod einvoice_preflight;
 mod recurring;
+mod send_reminder;
 
 use super::documents::book_payment::BookPayment;
 use super::documents::delete_draft::DeleteDraft;
@@ -197,6 +198,17 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "Send an invoice or reminder by e-mail. This finalizes a draft. The user is asked first.",
             },
             SendEmail { kind: Invoice },
+        ),
+        Tool::write(
+            Invoices,
+            External,
+            About {
+                name: "sevdesk_invoice_send_reminder",
+                title: "Remind a customer",
+                description: "Draft and e-mail the next reminder (Mahnung) for an overdue invoice. Address and text have \
+                              defaults. Remind several in one batch. The user is asked first.",
+            },
+            send_reminder::SendReminder,
         ),
         Tool::write(
             Invoices,

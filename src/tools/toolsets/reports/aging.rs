@@ -11,6 +11,7 @@ use super::report::{NO_TAX_ADVICE, Report};
 use super::unpaid::{add_remarks, unpaid_documents};
 use crate::books::aging::{self, Bucket, BucketTotal, ProbablePayments};
 use crate::books::reports::{Remarks, Tally, UnassignedMoney};
+use crate::books::sales::reminder::ReminderHistory;
 use crate::books::{
     ContactId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, TransactionId,
 };
@@ -70,6 +71,8 @@ struct AgingItem {
     open: Money,
     foreign: Option<ForeignSums>,
     probably_paid_by: Option<TransactionId>,
+    last_reminder_on: Option<Day>,
+    reminder_level: Option<i32>,
 }
 
 #[derive(Serialize)]
@@ -151,7 +154,8 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
         ));
 
         let amounts: Vec<(Bucket, Money)> = items.iter().map(|item| (item.bucket, item.open)).collect();
-        let page = args.paging.items(items);
+        let mut page = args.paging.items(items);
+        Box::pin(add_reminders(&books, &mut page.items, &mut remarks)).await?;
         let aging = Aging {
             as_of: today,
             total: amounts.iter().map(|(_, open)| *open).sum(),
@@ -181,6 +185,24 @@ async fn probable_payments(books: &CopyReader, remarks: &mut Remarks) -> Result<
         .unwrap_or_default())
 }
 
+/// An overdue invoice that got no reminder has the level 0, so that a missing level means "not known".
+async fn add_reminders(books: &CopyReader, items: &mut [AgingItem], remarks: &mut Remarks) -> Result<()> {
+    let mut overdue: Vec<&mut AgingItem> =
+        items.iter_mut().filter(|item| item.kind == DocumentKind::Invoice && item.days_overdue > 0).collect();
+    let Some(oldest) = overdue.iter().map(|item| item.date).min() else { return Ok(()) };
+    let reminders = unless_failed(books.sevdesk().reminders_since(oldest).await)?;
+    let Some(reminders) = reminders.filter(|reminders| reminders.gaps.is_empty()) else {
+        remarks.add_general_note("The reminders could not be read, so no item has a `reminderLevel`.");
+        return Ok(());
+    };
+    for item in &mut overdue {
+        let own = reminders.rows.iter().filter(|reminder| reminder.origin == Some((item.kind, item.id)));
+        let ReminderHistory { level, last } = ReminderHistory::of(own);
+        (item.reminder_level, item.last_reminder_on) = (Some(level), last);
+    }
+    Ok(())
+}
+
 impl AgingItem {
     fn of(document: &Document, today: Day, payments: &ProbablePayments) -> Self {
         let days_late = document.days_late(today);
@@ -198,6 +220,8 @@ impl AgingItem {
             open: document.open_amount(),
             foreign: document.foreign,
             probably_paid_by: payments.get(&document.key()).copied(),
+            last_reminder_on: None,
+            reminder_level: None,
         }
     }
 }
