@@ -161,7 +161,7 @@ mod tests {
             (1, 19, "AT", None, &[]),
             (21, 0, "AT", valid, &[UnconfirmedCustomerVatId]),
             (21, 0, "AT", mistyped, &[InvalidCustomerVatId]),
-            (3, 0, "AT", Some("DE000000003"), &[GermanCustomerVatId]),
+            (3, 0, "AT", Some("DE123456788"), &[GermanCustomerVatId]),
             (19, 20, "AT", None, &[]),
             (19, 20, "AT", valid, &[OneStopShopForBusiness]),
             (18, 19, "AT", None, &[NotTheStandardRate(20.into())]),

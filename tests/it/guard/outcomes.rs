@@ -9,8 +9,8 @@ use crate::support::sample_records::sample_draft;
 use crate::support::sample_writes::{SEND_NO_WRITE, sample_call, write_tools};
 use crate::support::{Fault, RecordedRequest, Setup, Sevdesk, eventually};
 
-/// `month/interrupted.rs` disturbs each of their requests in turn.
-const SEND_SEVERAL_WRITES: [&str; 2] = ["transaction_book_to_account", "voucher_correct"];
+/// Their own tests disturb each of their requests in turn.
+const SEND_SEVERAL_WRITES: [&str; 3] = ["invoice_send_reminder", "transaction_book_to_account", "voucher_correct"];
 
 fn refusal(status: u16, code: u32) -> Fault {
     Fault::reply(status, json!({"objects": null, "error": {"message": "No.", "code": code, "responseCode": status}}))

@@ -1,10 +1,13 @@
 //! Sales, from the offer to the payment.
 
+mod abroad;
 mod arithmetic;
 mod contact_details;
+mod copies;
 mod corrections;
 mod document_files;
 mod drafts;
+mod e_invoice_duty;
 mod e_invoices;
 mod finalizing;
 mod interrupted;
@@ -12,5 +15,7 @@ mod invoice_drafts;
 mod journeys;
 mod master_data;
 mod related_documents;
+mod reminders;
 mod service_days;
 mod spellings;
+mod tax_rules;

@@ -9,6 +9,7 @@ pub mod arguments;
 pub mod bank_statement;
 mod both_companies;
 pub mod catalogue;
+mod customers;
 pub mod dates;
 pub mod einvoices;
 #[path = "../../../src/generated_files.rs"]

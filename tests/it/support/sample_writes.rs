@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::arguments::{draft_arguments, email_arguments, payment_arguments, voucher_arguments};
 use super::catalogue::tools_with_tier;
+use super::dates::days_ago;
 use super::einvoices::UBL;
 use super::json::{reference, text, with};
 use super::rows::id_where;
@@ -17,6 +18,10 @@ fn unused_contact(sevdesk: &Sevdesk) -> Value {
         .take()
 }
 
+fn recurring_arguments(sevdesk: &Sevdesk) -> Value {
+    with(with(draft_arguments(sevdesk), "interval", "monthly"), "start", days_ago(-10))
+}
+
 /// Returns the tier of a write tool, and arguments with which it succeeds, on records of its own.
 pub fn sample_call(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
     match tool {
@@ -25,6 +30,13 @@ pub fn sample_call(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
         "invoice_enshrine" => ("commit", json!({"id": sample_open_invoice(sevdesk)})),
         "invoice_book_payment" => ("commit", payment_arguments(sevdesk, &sample_open_invoice(sevdesk), "19.00")),
         "invoice_send_email" => ("external", email_arguments(&sample_open_invoice(sevdesk))),
+        "invoice_send_reminder" => ("external", json!({"invoiceId": sample_open_invoice(sevdesk)})),
+        "recurring_invoice_create" => ("commit", recurring_arguments(sevdesk)),
+        "recurring_invoice_update" => {
+            let arguments = with(recurring_arguments(sevdesk), "allowDuplicate", true);
+            let template = colleague(sevdesk).call("recurring_invoice_create", &arguments).with_status("done");
+            ("commit", json!({"id": template["record"]["id"], "status": "paused"}))
+        }
         "contact_create" => ("write", json!({"name": "Neukunde Beispiel KG", "vatId": "DE123456788"})),
         "contact_update" => ("write", json!({"id": unused_contact(sevdesk), "note": "Ruft zurück"})),
         "contact_delete" => ("commit", json!({"id": unused_contact(sevdesk)})),
