@@ -31,6 +31,29 @@ pub struct RecordGuesses {
     pub copies_cost_centre: bool,
     /// The history has transactions that a connected bank booked by itself (status 350).
     pub has_automatic_bookings: bool,
+    /// A document that is made from another, such as a reminder, is printed in that one's language.
+    pub copies_language: bool,
+    /// Choosing a language renews the time at which the document was last changed.
+    pub language_moves_update: bool,
+    pub schedule: ScheduleGuesses,
+}
+
+/// Guesses about when a recurring invoice runs.
+#[derive(Clone, Copy, Hash)]
+pub struct ScheduleGuesses {
+    /// A template that is paused or past its end has no next run. If it goes on, that is counted from the start.
+    pub stopping_clears_next_run: bool,
+    /// After a change of the interval, the next run is the first after the last one, counted from the start.
+    pub new_interval_counts_from_start: bool,
+    /// Sending the stored start again has the effect of a new one.
+    pub same_start_restarts: bool,
+    /// Runs on the 31st go back to that day after a shorter month.
+    pub returns_to_day_of_start: bool,
+    pub runs_on_end_day: bool,
+    /// `accountLastInvoice` is the time at which the invoice was made, and not the day on which it was due.
+    pub last_run_is_when_it_was_made: bool,
+    /// A run renews the time at which its template was last changed.
+    pub run_moves_update: bool,
 }
 
 /// Guesses about the API alone. sevDesk's web app always takes the usual side of them.
@@ -68,6 +91,10 @@ pub struct ApiGuesses {
     pub uses_claimed_types: bool,
     pub sequence_by_type_is_a_list: bool,
     pub unauthorized_has_error_envelope: bool,
+    /// Replies have the `deliveryAddressCountry` that a document was given.
+    pub shows_delivery_country: bool,
+    /// Automatic sending that is on reads as a record, and not as `"1"`.
+    pub shows_sending_as_record: bool,
 }
 
 /// The two standard German charts of booking accounts.
@@ -110,6 +137,17 @@ impl RecordGuesses {
         deleted_draft_keeps_tags: false,
         copies_cost_centre: true,
         has_automatic_bookings: false,
+        copies_language: true,
+        language_moves_update: true,
+        schedule: ScheduleGuesses {
+            stopping_clears_next_run: false,
+            new_interval_counts_from_start: false,
+            same_start_restarts: false,
+            returns_to_day_of_start: false,
+            runs_on_end_day: true,
+            last_run_is_when_it_was_made: true,
+            run_moves_update: true,
+        },
     };
 
     pub const CONTRARY: Self = Self {
@@ -128,6 +166,17 @@ impl RecordGuesses {
         deleted_draft_keeps_tags: true,
         copies_cost_centre: false,
         has_automatic_bookings: true,
+        copies_language: false,
+        language_moves_update: false,
+        schedule: ScheduleGuesses {
+            stopping_clears_next_run: true,
+            new_interval_counts_from_start: true,
+            same_start_restarts: true,
+            returns_to_day_of_start: true,
+            runs_on_end_day: false,
+            last_run_is_when_it_was_made: false,
+            run_moves_update: false,
+        },
     };
 }
 
@@ -154,6 +203,8 @@ impl ApiGuesses {
         uses_claimed_types: false,
         sequence_by_type_is_a_list: false,
         unauthorized_has_error_envelope: true,
+        shows_delivery_country: true,
+        shows_sending_as_record: true,
     };
 
     pub const CONTRARY: Self = Self {
@@ -178,6 +229,8 @@ impl ApiGuesses {
         uses_claimed_types: true,
         sequence_by_type_is_a_list: true,
         unauthorized_has_error_envelope: false,
+        shows_delivery_country: false,
+        shows_sending_as_record: false,
     };
 }
 

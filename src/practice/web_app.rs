@@ -22,9 +22,19 @@ impl Company {
         Self { api: ApiGuesses::USUAL, ..self.clone() }
     }
 
-    /// Moves the clock forwards or backwards. It dates cancellations, derived drafts and filed returns.
+    /// Moves the clock forwards or backwards. It dates cancellations, derived drafts and filed returns, and
+    /// recurring invoices that are due by then run.
     pub fn set_today(&self, today: Date) {
-        self.database().clock.move_to(today);
+        let mut database = self.database();
+        database.clock.move_to(today);
+        database.make_due_invoices();
+    }
+
+    /// Has a recurring invoice bill the period before each run, and says whether there is one with this id.
+    #[must_use]
+    pub fn bill_in_arrears(&self, invoice_id: &str) -> bool {
+        let change = |id| self.database().change_recurrence(id, |recurrence| recurrence.bills_in_arrears = true);
+        invoice_id.parse().is_ok_and(|id| change(id).is_ok())
     }
 
     /// Returns the id of the `VatReport`.

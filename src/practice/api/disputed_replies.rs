@@ -7,7 +7,10 @@ use crate::practice::error::Result;
 use crate::practice::guesses::ApiGuesses;
 use crate::practice::wire::number;
 
-pub fn reshape(guesses: &ApiGuesses, is_get_by_id: bool, reply: Result<Reply>) -> Result<Reply> {
+pub fn reshape(guesses: &ApiGuesses, is_get_by_id: bool, mut reply: Result<Reply>) -> Result<Reply> {
+    if let (Ok(Reply::Json(_, body)), false) = (&mut reply, guesses.shows_delivery_country) {
+        hide_delivery_country(body);
+    }
     match reply {
         Err(refusal) if refusal.is_not_found() && !guesses.unknown_id_is_404 => {
             if is_get_by_id {
@@ -28,6 +31,17 @@ pub fn reshape(guesses: &ApiGuesses, is_get_by_id: bool, reply: Result<Reply>) -
             Ok(Reply::Json(status, body))
         }
         reply => reply,
+    }
+}
+
+fn hide_delivery_country(value: &mut Value) {
+    match value {
+        Value::Array(rows) => rows.iter_mut().for_each(hide_delivery_country),
+        Value::Object(fields) => {
+            fields.shift_remove("deliveryAddressCountry");
+            fields.values_mut().for_each(hide_delivery_country);
+        }
+        _ => {}
     }
 }
 

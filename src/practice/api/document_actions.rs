@@ -7,7 +7,7 @@ use super::body::{Fields, invalid_value};
 use super::query::Query;
 use super::reply::Reply;
 use super::request::wrong_method;
-use super::{drafts, vouchers};
+use super::{drafts, layout, recurring, vouchers};
 use crate::practice::database::kind::Kind;
 use crate::practice::database::lifecycle::{Attachment, Message};
 use crate::practice::database::payments::{BookingType, Payment};
@@ -34,6 +34,12 @@ pub fn on_document(
             Reply::objects(vec![Value::Null])
         }
         ("GET", ["getPdf"], _) if spec.is_outgoing => get_pdf(database, kind, id, query)?,
+        ("POST", ["render"], _) if spec.is_outgoing => layout::render(database, kind, id)?,
+        ("PUT", ["changeParameter"], _) if spec.is_outgoing => layout::change_parameter(database, kind, id, body)?,
+        ("POST", ["activateAutoSending"], _) if kind == Kind::Invoice => {
+            recurring::activate_sending(database, id, body)?
+        }
+        ("POST", ["deactivateAutoSending"], _) if kind == Kind::Invoice => recurring::deactivate_sending(database, id)?,
         ("PUT", ["sendBy"], _) if spec.is_outgoing => {
             let as_draft = body.flag("sendDraft").unwrap_or(false);
             database.mark_sent(kind, id, &body.require_text("sendType")?, as_draft)?;
@@ -65,7 +71,7 @@ pub fn on_document(
             let cancellation = database.cancel_invoice(id)?;
             Reply::created(documents::document(database.document(kind, cancellation)?))
         }
-        (_, [name @ ("sendBy" | "sendViaEmail" | "getPdf")], _) if spec.is_outgoing => {
+        (_, [name @ ("sendBy" | "sendViaEmail" | "getPdf" | "render" | "changeParameter")], _) if spec.is_outgoing => {
             return Err(wrong_method(method, name));
         }
         (_, [name @ ("enshrine" | "bookAmount" | "resetToOpen" | "resetToDraft")], Some(_)) => {
@@ -85,6 +91,7 @@ fn get_pdf(database: &mut Database, kind: Kind, id: Id, query: &Query) -> Result
     if document.is_draft() && !query.flag("preventSendBy") {
         database.mark_sent(kind, id, "VPDF", false)?;
     }
+    database.rendered.0.insert(id);
     let document = database.document(kind, id)?;
     let number = document.head.number.as_deref().unwrap_or_default();
     let content = letter::sales_document(database, document);

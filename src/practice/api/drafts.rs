@@ -1,11 +1,11 @@
 //! Saving invoices, credit notes and orders: from a request body to a stored document.
 
 use super::body::{Fields, MAX_AMOUNT, invalid_value, overwrite};
-use super::heads;
 use super::reply::Reply;
+use super::{heads, recurring};
 use crate::practice::database::Database;
-use crate::practice::database::document::{Discount, Line};
-use crate::practice::database::kind::{Kind, ORDER_STATUSES};
+use crate::practice::database::document::{Discount, Document, Line};
+use crate::practice::database::kind::{DEACTIVATED, Kind, ORDER_STATUSES};
 use crate::practice::database::revise::Revision;
 use crate::practice::error::{Refusal, Result};
 use crate::practice::id::Id;
@@ -15,19 +15,25 @@ use crate::practice::wire::{documents, positions};
 pub fn save_sale(database: &mut Database, kind: Kind, body: Fields) -> Result<Reply> {
     let fields = head_fields(kind, body)?;
     let stored = fields.id("id")?.map(|id| database.document(kind, id)).transpose()?;
-    let status = requested_status(kind, fields, stored.map_or(kind.spec().draft, |document| document.status))?;
+    let status = requested_status(kind, fields, stored)?;
     let mut revision = match stored {
         Some(document) => document.to_revision(),
         None => Revision { head: heads::new_sale(kind, fields)?, ..Revision::default() },
     };
     heads::patch_sale(&mut revision.head, kind, fields)?;
+    let is_recurring = revision.head.is_recurring_invoice();
+    if is_recurring {
+        recurring::patch_schedule(&mut revision.head, fields, database.guesses.schedule)?;
+    }
     patch_positions(&mut revision, kind, body)?;
     patch_discounts(&mut revision, body)?;
     let id = match stored.map(|document| document.id) {
         Some(id) => database.revise(kind, id, revision).map(|()| id)?,
         None => database.save_new(kind, revision.to_draft())?,
     };
-    if let Some(status) = status {
+    if is_recurring {
+        database.schedule(id, status)?;
+    } else if let Some(status) = status {
         database.set_order_status(id, status)?;
     }
     Ok(Reply::created(positions::saved_sale(database.document(kind, id)?)))
@@ -36,7 +42,7 @@ pub fn save_sale(database: &mut Database, kind: Kind, body: Fields) -> Result<Re
 pub fn put_order(database: &mut Database, id: Id, fields: Fields) -> Result<Reply> {
     let kind = Kind::Order;
     let order = database.document(kind, id)?;
-    let status = requested_status(kind, fields, order.status)?;
+    let status = requested_status(kind, fields, Some(order))?;
     let mut revision = order.to_revision();
     heads::patch_sale(&mut revision.head, kind, fields)?;
     database.revise(kind, id, revision)?;
@@ -46,9 +52,14 @@ pub fn put_order(database: &mut Database, id: Id, fields: Fields) -> Result<Repl
     Ok(Reply::objects(documents::document(database.document(kind, id)?)))
 }
 
-/// Returns the status to change to. Only an order can change its status by being saved.
-fn requested_status(kind: Kind, fields: Fields, current: u16) -> Result<Option<u16>> {
-    match fields.count("status")?.filter(|status| *status != current) {
+/// Returns the status to change to. Only an order and a recurring invoice can change theirs by being saved.
+fn requested_status(kind: Kind, fields: Fields, stored: Option<&Document>) -> Result<Option<u16>> {
+    let draft = kind.spec().draft;
+    let stays_recurring = fields.text("invoiceType").is_none_or(|code| code == "WKR");
+    let template = stored.filter(|document| document.head.is_recurring_invoice() && stays_recurring);
+    match fields.count("status")?.filter(|status| *status != stored.map_or(draft, |document| document.status)) {
+        Some(DEACTIVATED) if template.is_some() => Ok(Some(DEACTIVATED)),
+        Some(status) if status == draft && template.is_some_and(Document::is_paused) => Ok(Some(draft)),
         Some(_) if kind != Kind::Order => {
             Err(Refusal::invalid("This document can only be created as a draft, and saving cannot change its status"))
         }

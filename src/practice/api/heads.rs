@@ -3,11 +3,11 @@
 use rust_decimal::Decimal;
 
 use super::body::{Fields, invalid_value, overwrite};
-use crate::practice::database::document::{ForeignCurrency, Head, Recurrence};
+use crate::practice::database::document::{ForeignCurrency, Head};
 use crate::practice::database::kind::Kind;
 use crate::practice::error::{Refusal, Result};
 use crate::practice::id::USER_ID;
-use crate::practice::reference::euros_per_unit;
+use crate::practice::reference::{COUNTRIES, euros_per_unit};
 
 const REFERENCE_TYPES: [&str; 7] = ["CUSTOM", "BT-11", "BT-12", "BT-13", "BT-14", "BT-16", "BT-17"];
 
@@ -84,7 +84,11 @@ pub fn patch_sale(head: &mut Head, kind: Kind, fields: Fields) -> Result<()> {
         ("addressZip", &mut head.address.zip),
         ("addressCity", &mut head.address.city),
         ("address", &mut head.address.text),
+        ("deliveryAddressCountry", &mut head.delivery_country),
     ]);
+    if head.delivery_country.as_deref().is_some_and(|code| COUNTRIES.iter().all(|row| row.1 != code)) {
+        return Err(invalid_value("deliveryAddressCountry"));
+    }
     match kind {
         Kind::Order => patch_order(head, fields),
         Kind::CreditNote => patch_credit_note(head, fields),
@@ -125,11 +129,6 @@ fn patch_invoice(head: &mut Head, fields: Fields) -> Result<()> {
     fields.patch_texts([("einvoiceReference", &mut head.reference_type)]);
     if head.reference_type.as_deref().is_some_and(|code| !REFERENCE_TYPES.contains(&code)) {
         return Err(invalid_value("einvoiceReference"));
-    }
-    if let Some(interval) = fields.text("accountIntervall") {
-        let stored_start = head.recurrence.as_ref().map(|recurrence| recurrence.start);
-        let start = fields.moment("accountStartDate")?.or(stored_start).unwrap_or(head.date);
-        head.recurrence = Some(Recurrence { interval, start, next: Some(start) });
     }
     patch_payment_terms(head, fields)
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::lists;
 use super::query::Query;
 use super::reply::Reply;
+use super::{lists, recurring};
 use crate::practice::database::kind::Kind;
 use crate::practice::database::{Database, find};
 use crate::practice::error::{Refusal, Result};
@@ -62,7 +62,7 @@ fn position(database: &Database, kind: Kind, id: Id) -> Option<Value> {
     })
 }
 
-/// Replaces the named references with their records. An unknown name adds nothing.
+/// Replaces the named references with their records, and adds an invoice's switches. An unknown name adds nothing.
 pub fn embed(database: &Database, objects: &mut Value, names: &str) {
     for name in names.split(',') {
         match &mut *objects {
@@ -74,6 +74,10 @@ pub fn embed(database: &Database, objects: &mut Value, names: &str) {
 
 fn embed_path(database: &Database, mut record: &mut Value, dotted_path: &str) {
     for key in dotted_path.split('.') {
+        if let Some(switch) = recurring::switch(database, record, key) {
+            record[key] = switch;
+            return;
+        }
         let Some(field) = record.get_mut(key) else {
             return;
         };

@@ -23,6 +23,7 @@ pub fn answer(database: &mut Database, request: &Request) -> Result<Reply> {
     let path: Vec<_> = path.trim_end_matches('/').split('/').collect();
     let query = Query::parse(uri.query().unwrap_or_default());
     let is_get_by_id = method == Method::GET && matches!(*path, [_, id] if id.parse::<Id>().is_ok());
+    database.make_due_invoices();
     let reply = route(database, request, &path, &query).and_then(|reply| reply.ok_or_else(unknown_route));
     disputed_replies::reshape(&database.api, is_get_by_id, reply)
 }

@@ -9,7 +9,7 @@ use super::{Database, find};
 use crate::practice::error::{Refusal, Result};
 use crate::practice::id::Id;
 use crate::practice::moment::{Moment, days_after};
-use crate::practice::reference::{self, chart, tax_rules};
+use crate::practice::reference::{self, chart, eu_rates, tax_rules};
 
 impl Database {
     /// Stores a draft. Its references must exist, but its taxes are not checked yet.
@@ -18,6 +18,7 @@ impl Database {
         if let Some((origin_kind, origin)) = draft.head.origin {
             self.document(origin_kind, origin)?;
             draft.head.cost_centre.take_if(|_| !self.guesses.copies_cost_centre);
+            draft.head.language.take_if(|_| !self.guesses.copies_language);
         }
         self.fill_in_defaults(kind, &mut draft.head);
         let totals = Totals::of(&draft);
@@ -174,13 +175,19 @@ impl Database {
         if !rule.suits_side(head.tax_side(kind))
             || (kind == Kind::Voucher && !rule.suits_vouchers())
             || (advance_or_partial && !matches!(rule.id, 1 | 11))
+            || (rule.is_one_stop_shop() && (head.is_e_invoice || head.document_type == "ER"))
         {
             return Err(not_allowed("on this document"));
         }
         for line in lines {
             let account = line.account.map(chart::find).transpose()?;
             let rate = line.tax_rate;
-            if !rule.allows_rate(rate) || account.is_some_and(|account| !account.allows_rate(rule, rate)) {
+            let suits_country =
+                !rule.is_one_stop_shop() || head.destination().is_some_and(|code| eu_rates::has_rate(code, rate));
+            if !suits_country
+                || !rule.allows_rate(rate)
+                || account.is_some_and(|account| !account.allows_rate(rule, rate))
+            {
                 return Err(not_allowed(&format!("with a tax rate of {} %", rate.normalize())));
             }
             if let Some(account) = account

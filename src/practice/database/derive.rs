@@ -37,7 +37,7 @@ impl Database {
     }
 
     /// Returns a draft with the source's content, today's date and no number.
-    fn derived_draft(&self, source: &Document, document_type: &str) -> Draft {
+    pub(super) fn derived_draft(&self, source: &Document, document_type: &str) -> Draft {
         let mut draft = source.to_draft();
         draft.head.document_type = document_type.into();
         draft.head.number = None;

@@ -3,10 +3,12 @@
 use rust_decimal::Decimal;
 
 use super::kind::Kind;
+use super::recurrence::Recurrence;
 use super::sums::{ByRate, Sums, Totals};
 use crate::practice::guesses::Arithmetic;
 use crate::practice::id::Id;
 use crate::practice::moment::{Moment, days_after};
+use crate::practice::reference::COUNTRIES;
 use crate::practice::reference::tax_rules::Side;
 
 #[derive(Clone, Hash)]
@@ -43,6 +45,8 @@ pub struct Head {
     /// sevDesk's code for the type, such as `RE` for an invoice. `Head::title` lists them.
     pub document_type: String,
     pub number: Option<String>,
+    /// The number is not reserved, and finalizing replaces it.
+    pub has_provisional_number: bool,
     pub date: Moment,
     pub contact: Option<Id>,
     pub origin: Option<(Kind, Id)>,
@@ -51,6 +55,10 @@ pub struct Head {
     pub foot_text: Option<String>,
     pub internal_note: Option<String>,
     pub address: PrintedAddress,
+    /// A lower-case country code. It decides the rates of the One Stop Shop, in place of the address.
+    pub delivery_country: Option<String>,
+    /// A locale such as `en_US`. Without one, the document is in German.
+    pub language: Option<&'static str>,
     pub delivery_date: Option<Moment>,
     pub delivery_until: Option<Moment>,
     pub time_to_pay: Option<u16>,
@@ -96,13 +104,6 @@ pub struct PrintedAddress {
 pub struct ForeignCurrency {
     pub code: String,
     pub euros_per_unit: Decimal,
-}
-
-#[derive(Clone, Hash)]
-pub struct Recurrence {
-    pub interval: String,
-    pub start: Moment,
-    pub next: Option<Moment>,
 }
 
 #[derive(Clone, Hash)]
@@ -168,6 +169,15 @@ impl Line {
 impl Head {
     pub fn is_template(&self) -> bool {
         matches!(self.document_type.as_str(), "WKR" | "RV")
+    }
+
+    pub fn is_recurring_invoice(&self) -> bool {
+        self.document_type == "WKR"
+    }
+
+    pub fn destination(&self) -> Option<&str> {
+        let billed = COUNTRIES.iter().find(|row| Some(row.0) == self.address.country).map(|row| row.1);
+        self.delivery_country.as_deref().or(billed)
     }
 
     pub fn currency(&self) -> &str {

@@ -56,7 +56,7 @@ impl Database {
             self.check_credit(Some(id), &document.to_draft())?;
         }
         let mut number = head.number.clone();
-        if head.lacks_number() {
+        if head.lacks_number() || head.has_provisional_number {
             let document_type = head.document_type.clone();
             // Only the invoice counter advances by itself. Any other number is handed out again.
             number = Some(match kind {
@@ -71,6 +71,7 @@ impl Database {
         }
         let document = self.change_document(kind, id)?;
         document.head.number = number;
+        document.head.has_provisional_number = false;
         document.status = kind.spec().open;
         if kind == Kind::Voucher {
             self.register_purchases(id)?;
@@ -146,7 +147,8 @@ impl Database {
     }
 
     pub fn delete_draft(&mut self, kind: Kind, id: Id) -> Result<()> {
-        if !self.document(kind, id)?.is_draft() {
+        let document = self.document(kind, id)?;
+        if !document.is_draft() && !document.is_paused() {
             return Err(Refusal::with_code(409, 159, "Only drafts can be deleted"));
         }
         if let Some(Document { head, .. }) = self.documents[kind as usize].remove(&id)
@@ -154,6 +156,7 @@ impl Database {
         {
             self.give_back_number(kind, &head.document_type, number)?;
         }
+        self.scheduled.remove(&id);
         self.untag_deleted((kind, id));
         Ok(())
     }

@@ -13,10 +13,13 @@ mod e_invoice;
 pub mod export;
 mod invoice_types;
 pub mod kind;
+mod layout;
 pub mod lifecycle;
 pub mod master_data;
 pub mod payments;
 pub mod receipts;
+pub mod recurrence;
+mod recurring;
 mod reset;
 pub mod revise;
 pub mod sums;
@@ -25,7 +28,7 @@ pub mod transactions;
 pub mod vat_returns;
 pub mod vouchers;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::error::{Refusal, Result};
 use super::guesses::{ApiGuesses, RecordGuesses};
@@ -36,6 +39,7 @@ use bank::{Assignment, CheckAccount, Transaction};
 use document::Document;
 use export::{ExportConfig, Jobs};
 use kind::Kind;
+use layout::Rendered;
 use lifecycle::Email;
 use master_data::{Address, CommunicationWay, Contact, CostCentre, Part, Sequence};
 use receipts::Receipt;
@@ -71,6 +75,9 @@ pub struct Database {
     pub vat_returns: BTreeMap<Id, FiledReturn>,
     pub tags: BTreeMap<Id, String>,
     pub tag_relations: BTreeMap<Id, TagRelation>,
+    pub rendered: Rendered,
+    /// The recurring invoices that may run, so that no request has to search all invoices for them.
+    scheduled: BTreeSet<Id>,
     documents: [BTreeMap<Id, Document>; Kind::ALL.len()],
     ids_used: u64,
 }

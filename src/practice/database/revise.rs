@@ -68,7 +68,7 @@ impl Database {
             _ => {}
         }
         self.check_saved(kind, Some(id), &draft)?;
-        if !stored.is_draft() && kind != Kind::Order {
+        if !stored.is_draft() && !stored.is_paused() && kind != Kind::Order {
             self.check_ready_to_finalize(kind, &draft.head, &draft.lines)?;
         }
         let totals = Totals::of(&draft);

@@ -2,6 +2,7 @@
 
 pub mod accounts;
 pub mod chart;
+pub mod eu_rates;
 pub mod tax_rules;
 
 use rust_decimal::Decimal;
@@ -76,6 +77,18 @@ pub const COUNTRIES: &[(Id, &str, &str, &str)] = &[
     (76, "ae", "Vereinigte Arabische Emirate", "United Arab Emirates"),
     (UNITED_STATES, "us", "Vereinigte Staaten von Amerika", "United States of America"),
     (44, "cy", "Zypern", "Cyprus"),
+];
+
+/// Each language in which a document can be printed has a locale and a name.
+pub const LANGUAGES: &[(&str, &str)] = &[
+    ("de_DE", "Deutsch"),
+    ("de_AT", "Deutsch (Österreich)"),
+    ("de_CH", "Deutsch (Schweiz)"),
+    ("en_US", "Englisch"),
+    ("es_ES", "Spanisch"),
+    ("fr_FR", "Französisch"),
+    ("it_IT", "Italienisch"),
+    ("el_GR", "Griechisch"),
 ];
 
 pub const SUPPLIER: Id = 2;

@@ -99,6 +99,10 @@ impl TaxRule {
         self.side == side || self.id == TAX_PAYMENT
     }
 
+    pub fn is_one_stop_shop(&self) -> bool {
+        (18..=20).contains(&self.id)
+    }
+
     pub fn suits_vouchers(&self) -> bool {
         !(18..=EU_SERVICE).contains(&self.id)
     }

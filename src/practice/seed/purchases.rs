@@ -5,9 +5,10 @@ use rust_decimal::Decimal;
 
 use super::history_writer::{DocumentKey, HistoryWriter, dollars, euros};
 use super::parties;
-use crate::practice::database::document::{Draft, Head, Line, Recurrence, VoucherDetails};
+use crate::practice::database::document::{Draft, Head, Line, VoucherDetails};
 use crate::practice::database::kind::Kind;
 use crate::practice::database::payments::BookingType;
+use crate::practice::database::recurrence::Recurrence;
 use crate::practice::error::Result;
 use crate::practice::firm;
 use crate::practice::id::Id;
@@ -39,8 +40,12 @@ pub fn write_day(history: &mut HistoryWriter) -> Result<()> {
 pub fn write_opening_records(history: &mut HistoryWriter, next_run: Date) -> Result<()> {
     let mut draft = history.purchase(parties::LANDLORD, "Miete".into(), &[RENT]);
     draft.head.document_type = "RV".into();
-    draft.head.recurrence =
-        Some(Recurrence { interval: "P1M".into(), start: history.midnight(), next: Some(Moment::midnight(next_run)) });
+    draft.head.recurrence = Some(Recurrence {
+        interval: "P1M".into(),
+        start: history.midnight(),
+        next: Some(Moment::midnight(next_run)),
+        ..Recurrence::default()
+    });
     let (kind, id) = history.create(Kind::Voucher, draft)?;
     history.database.finalize(kind, id)?;
     private_movement(history, "Privateinlage", 1_500_000)

@@ -6,10 +6,11 @@ use rust_decimal::Decimal;
 use super::articles::{self, Article};
 use super::history_writer::{DocumentKey, HistoryWriter, dollars, euros};
 use super::parties;
-use crate::practice::database::document::{Draft, Head, Line, PrintedAddress, Recurrence};
+use crate::practice::database::document::{Draft, Head, Line, PrintedAddress};
 use crate::practice::database::kind::Kind;
 use crate::practice::database::lifecycle::{Attachment, Message};
 use crate::practice::database::payments::BookingType;
+use crate::practice::database::recurrence::Recurrence;
 use crate::practice::database::sums::{cents, percent_of};
 use crate::practice::error::Result;
 use crate::practice::firm;
@@ -49,6 +50,7 @@ pub fn write_templates(history: &mut HistoryWriter, next_run: Date) -> Result<()
             interval: "P1M".into(),
             start: history.midnight(),
             next: is_active.then(|| Moment::midnight(next_run)),
+            ..Recurrence::default()
         });
         let (kind, id) = history.create(Kind::Invoice, draft)?;
         history.database.finalize(kind, id)?;

@@ -1,5 +1,6 @@
 //! Tests that the practice company behaves as sevDesk is known to, and that its history is sound.
 
+mod abroad;
 mod accounts;
 mod assets;
 mod banking;
@@ -16,6 +17,7 @@ mod lifecycle;
 mod master_data;
 mod reads;
 mod receipts;
+mod recurring;
 mod saving;
 mod shapes;
 mod vat_returns;

@@ -80,6 +80,10 @@ fn with_outgoing_fields(record: Record, document: &Document) -> Record {
         Some((kind, id)) => record.link("origin", kind.model(), id),
         None => record,
     };
+    let record = match &head.delivery_country {
+        Some(code) => record.set("deliveryAddressCountry", code),
+        None => record,
+    };
     record
         .link("contact", "Contact", head.contact)
         .link("contactPerson", "SevUser", USER_ID)
@@ -130,7 +134,7 @@ fn with_billing_fields(record: Record, document: &Document) -> Record {
         .set("discount", head.early_payment_percent)
         .link("paymentMethod", "PaymentMethod", head.payment_method)
         .set("accountIntervall", head.recurrence.as_ref().map(|recurrence| &recurrence.interval))
-        .nulls("accountEndDate")
+        .set("accountEndDate", head.recurrence.as_ref().and_then(|recurrence| recurrence.end))
         .set("reminderTotal", reminder.map(|reminder| reminder.amount_due))
         .set("reminderDebit", reminder.map(|reminder| reminder.amount_due))
         .set("reminderDeadline", reminder.map(|reminder| reminder.deadline))
@@ -146,8 +150,9 @@ fn invoice(record: Record, document: &Document) -> Record {
         .set("reminderCharge", Decimal::ZERO)
         .set("accountStartDate", recurrence.map(|recurrence| recurrence.start))
         .set("accountNextInvoice", recurrence.and_then(|recurrence| recurrence.next))
+        .set("accountLastInvoice", recurrence.and_then(|recurrence| recurrence.last))
         .set("einvoiceReference", &head.reference_type)
-        .nulls("accountLastInvoice sendPaymentReceivedNotificationDate")
+        .nulls("sendPaymentReceivedNotificationDate")
         .nulls("sepaMandateReference sepaCreditorId sepaPayerIban")
 }
 

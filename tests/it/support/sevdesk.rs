@@ -27,8 +27,9 @@ pub struct RecordedRequest {
 }
 
 impl RecordedRequest {
+    /// Rendering a document is a POST, but changes nothing.
     pub fn is_write(&self) -> bool {
-        self.method != "GET"
+        self.method != "GET" && !self.path.ends_with("/render")
     }
 
     /// An upload does not count, because the file belongs to no record until a later write names it.
