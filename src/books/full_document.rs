@@ -14,8 +14,8 @@ pub struct FullDocument {
 }
 
 impl FullDocument {
-    /// Each position is rounded on its own, and the discount that counts is shared out over the tax rates. A document in
-    /// a foreign currency then awaits its conversion, since sevDesk chooses the rate.
+    /// Each position is rounded on its own, and the discount that counts is shared out over the tax rates. A document
+    /// in a foreign currency then awaits its conversion, since sevDesk chooses the rate.
     pub fn recalculate(&mut self) {
         let is_net = self.document.prices_are_net;
         for position in &mut self.positions {

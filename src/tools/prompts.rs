@@ -111,8 +111,8 @@ pub const PROMPTS: &[Prompt] = &[
         steps: &[
             Essential(
                 "receivables_aging",
-                "List the overdue invoices from sevdesk_receivables_aging, by customer, with their last reminder. Leave \
-                 out those that are probably paid.",
+                "List the overdue invoices from sevdesk_receivables_aging, by customer, with their last reminder. \
+                 Leave out those that are probably paid.",
             ),
             Essential("receivables_aging", "Ask me whom to remind."),
             Optional("invoice_send_reminder", "remind those, up to ten in one sevdesk_batch."),

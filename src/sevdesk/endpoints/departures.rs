@@ -116,8 +116,8 @@ const DEPARTURES: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "The spec marks the interval as read-only, and lacks the other keys of a recurring invoice. The live API stores \
-         them, and keeps the status if a change names none.",
+        "The spec marks the interval as read-only, and lacks the other keys of a recurring invoice. The live API \
+         stores them, and keeps the status if a change names none.",
         &[
             "POST /Invoice/Factory/saveInvoice sends invoice.account{Intervall,StartDate,EndDate}",
             "POST /Invoice/Factory/saveInvoice sends invoice.propertyAutoGenerateRecurringInvoice",

@@ -214,7 +214,8 @@ impl DocumentRow {
             last: field("accountLastInvoice", self.account_last_invoice.day())?,
             is_paused: status == Status::Inactive,
             generates: generates == Some(true),
-            // An unset reference is a missing key. The other switch shows whether sevDesk has given the switches at all.
+            // An unset reference is a missing key. The other switch shows whether sevDesk has given the switches at
+            // all.
             sends_unseen: self.auto_send_configuration.0.or(generates.map(|_| false)),
             bills_in_arrears: self.property_is_deferred.0 == Some(true),
         })

@@ -27,7 +27,8 @@ on_both_companies! {
     fn a_dollar_invoice_in_english_goes_from_draft_to_paid(options) {
         let mut user = with_american_customer(ApprovingUser::with_options(&options));
         let preview = user.preview("invoice_create_draft", user.draft_arguments(1200, in_dollars_and_english()));
-        assert!(preview_fact(&preview, "Total").contains("1,200.00") && preview_fact(&preview, "Total").contains("USD"));
+        let total = preview_fact(&preview, "Total");
+        assert!(total.contains("1,200.00") && total.contains("USD"), "{total}");
         assert_eq!(preview_fact(&preview, "Language"), "English");
 
         let draft = user.create_draft("invoice", 1200, in_dollars_and_english());

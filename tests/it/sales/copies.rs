@@ -29,7 +29,8 @@ on_both_companies! {
         let original = user.get("invoice", &original);
         assert!(user.warnings_about(TOOL, json!({"invoiceId": original["id"]})).contains("still names the month"));
 
-        let renamed = json!({"invoiceId": original["id"], "changePositions": [{"number": 1, "name": "Wartung Februar"}]});
+        let renamed =
+            json!({"invoiceId": original["id"], "changePositions": [{"number": 1, "name": "Wartung Februar"}]});
         assert!(!user.warnings_about(TOOL, renamed.clone()).contains("still names"));
         let copy = user.write(TOOL, renamed);
         for kept in ["contactId", "header", "headText", "footText", "skonto", "taxRule", "address"] {
@@ -37,7 +38,8 @@ on_both_companies! {
             let without_days = |mut value: Value| value.get_mut("percent").map(Value::take).unwrap_or(value);
             assert_eq!(without_days(copy[kept].clone()), without_days(original[kept].clone()), "{kept}");
         }
-        let fields = ["status", "net", "gross", "date", "due", "deliveryDate", "deliveryDateUntil"].map(|key| &copy[key]);
+        let fields =
+            ["status", "net", "gross", "date", "due", "deliveryDate", "deliveryDateUntil"].map(|key| &copy[key]);
         let (date, due) = (today().to_string(), days_ago(-30));
         assert_eq!(json!(fields), json!(["draft", "414.00", "486.18", date, due, "2026-02-01", "2026-02-28"]));
         assert_eq!(copy["positions"][0]["text"], "Server & Netz");
@@ -57,7 +59,8 @@ on_both_companies! {
     fn a_copy_is_taxed_in_the_state_of_its_original(options) {
         let mut user = ApprovingUser::with_options(&options);
         user.turn_to_consumer_in("FR");
-        let original = user.issue("invoice", 100, json!({"taxRule": 18, "deliveryCountry": "DK", "date": days_ago(40)}));
+        let to_denmark = json!({"taxRule": 18, "deliveryCountry": "DK", "date": days_ago(40)});
+        let original = user.issue("invoice", 100, to_denmark);
         let copy = user.write(TOOL, json!({"invoiceId": original["id"]}));
         assert_eq!((&copy["deliveryCountry"], &copy["tax"]), (&json!("DK"), &json!("25.00")));
     }

@@ -197,7 +197,8 @@ fn doubtful_taxes_are_pointed_out() {
         let preview = user.preview(customer, &changes);
         assert!(preview["warnings"].to_string().contains(words), "{preview}");
     }
-    assert_eq!(user.preview("Alpenmuster", &json!({"taxRule": 21}))["warnings"], json!([]));
+    let warnings = user.preview("Alpenmuster", &json!({"taxRule": 21}))["warnings"].take();
+    assert!(text(&warnings[0]).contains("Nobody asked the tax office") && warnings[1].is_null(), "{warnings}");
 }
 
 #[test]

@@ -62,7 +62,8 @@ on_both_companies! {
 
         let emails = user.sevdesk.company.sent_emails();
         let openings = ["Erneute Mahnung", "Mahnung"].into_iter().chain(["Zahlungserinnerung"; 6]);
-        let subjects = openings.zip(&invoices).map(|(opening, invoice)| format!("{opening} zur Rechnung {}", text(&invoice["number"])));
+        let numbers = invoices.iter().map(|invoice| text(&invoice["number"]));
+        let subjects = openings.zip(numbers).map(|(opening, number)| format!("{opening} zur Rechnung {number}"));
         assert_eq!(emails.iter().map(|email| email.subject.clone()).collect::<Vec<_>>(), subjects.collect::<Vec<_>>());
         let after = aging_items(&mut user);
         assert_eq!(levels(&after), json!([3, 2, 1, 1, 1, 1, 1, 1]));
@@ -79,7 +80,8 @@ on_both_companies! {
         if options.contrary {
             reply.error("validation", "demands 119.00, and 100.00 EUR is open");
             assert!(user.sevdesk.company.sent_emails().is_empty());
-            user.assert_refused(TOOL, remind(&invoice), "has a reminder draft already");
+            let again = json!({"invoiceId": invoice["id"], "allowDuplicate": true});
+            user.assert_refused(TOOL, again, "has a reminder draft already");
         } else {
             assert_eq!(reply.with_status("done")["record"]["reminderTotal"], "100.00");
         }

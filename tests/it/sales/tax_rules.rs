@@ -64,35 +64,36 @@ on_both_companies! {
         assert!(preview_fact(&at_the_threshold, "Total").contains("238.00"));
         assert!(at_the_threshold["warnings"].to_string().contains("10,000.00"), "{at_the_threshold}");
 
-        user.assert_refused("invoice_create_draft", user.draft_arguments(201, auto()), "18 for goods; 19 for a download");
+        let above = user.draft_arguments(201, auto());
+        user.assert_refused("invoice_create_draft", above, "18 for goods; 19 for a download");
         let with_german_vat = user.warnings_about("invoice_create_draft", user.draft_arguments(201, json!({})));
         assert!(with_german_vat.contains("must carry the VAT of the customer's state"), "{with_german_vat}");
         user.issue("invoice", 201, json!({"taxRule": 19}));
         user.turn_to_consumer_in("IT");
         let next = user.create_draft("invoice", 100, auto());
-        assert_eq!((&next["taxRule"], &next["tax"]), (&json!(19), &json!("22.00")));
+        assert_eq!((&next["taxRule"], &next["tax"]), (&json!("19"), &json!("22.00")));
     }
 }
 
 #[test]
 fn auto_goes_by_country_vat_id_and_earlier_invoices_and_leaving_it_out_does_not() {
     let mut user = ApprovingUser::new();
-    assert_eq!(user.create_draft("invoice", 100, auto())["taxRule"], 1);
+    assert_eq!(user.create_draft("invoice", 100, auto())["taxRule"], "1");
 
     user.turn_to("AT", json!({"name": "Beispiel Handel GmbH", "vatId": "ATU99999993"}));
-    assert_eq!(user.create_draft("invoice", 70, json!({}))["taxRule"], 1);
+    assert_eq!(user.create_draft("invoice", 70, json!({}))["taxRule"], "1");
     let warnings = user.warnings_about("invoice_create_draft", user.draft_arguments(0, hours()));
     assert!(warnings.contains("Nobody asked the tax office"), "{warnings}");
     let service = user.create_draft("invoice", 0, hours());
-    assert_eq!((&service["taxRule"], &service["gross"]), (&json!(21), &json!("180.00")));
+    assert_eq!((&service["taxRule"], &service["gross"]), (&json!("21"), &json!("180.00")));
     user.assert_refused("invoice_create_draft", user.draft_arguments(100, auto()), "3 for goods");
     user.issue("invoice", 300, json!({"taxRule": 3}));
-    assert_eq!(user.create_draft("invoice", 100, auto())["taxRule"], 3);
+    assert_eq!(user.create_draft("invoice", 100, auto())["taxRule"], "3");
 
     user.turn_to("BE", json!({"name": "Voorbeeld BV"}));
     user.assert_refused("invoice_create_draft", user.draft_arguments(0, hours()), "has no VAT id");
     user.turn_to("CH", json!({"name": "Muster Uhren AG"}));
-    assert_eq!(user.create_draft("invoice", 0, hours())["taxRule"], 17);
+    assert_eq!(user.create_draft("invoice", 0, hours())["taxRule"], "17");
 }
 
 #[test]

@@ -130,8 +130,9 @@ fn wording(language: Language, concern: Concern) -> String {
         Concern::TaxedAbroad => {
             return say!(
                 language,
-                "Your sales to consumers in other EU states are above {threshold} this year or last, or you use the One \
-                 Stop Shop. If this is for goods or a digital service, it must carry the VAT of the customer's state.",
+                "Your sales to consumers in other EU states are above {threshold} this year or last, or you use the \
+                 One Stop Shop. If this is for goods or a digital service, it must carry the VAT of the customer's \
+                 state.",
                 "Ihre Umsätze mit Verbrauchern in anderen EU-Staaten liegen in diesem oder dem letzten Jahr über \
                  {threshold}, oder Sie nutzen den One Stop Shop. Für Waren und digitale Leistungen muss hier die \
                  Umsatzsteuer des Kundenlandes stehen."
@@ -140,8 +141,8 @@ fn wording(language: Language, concern: Concern) -> String {
         Concern::OneStopShopBelowThreshold => {
             return say!(
                 language,
-                "Your sales to consumers in other EU states are not above {threshold}. The One Stop Shop then holds only \
-                 if you have registered for it and waived the threshold, which binds you for two years.",
+                "Your sales to consumers in other EU states are not above {threshold}. The One Stop Shop then holds \
+                 only if you have registered for it and waived the threshold, which binds you for two years.",
                 "Ihre Umsätze mit Verbrauchern in anderen EU-Staaten liegen nicht über {threshold}. Der One Stop Shop \
                  gilt dann nur, wenn Sie dafür registriert sind und auf die Schwelle verzichtet haben. Das bindet zwei \
                  Jahre."

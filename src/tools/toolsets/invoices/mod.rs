@@ -98,8 +98,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_invoice_create_from_invoice",
                 title: "Copy an invoice",
-                description: "Draft an invoice like an earlier one, dated today, for the next service period. Name only \
-                              what differs.",
+                description: "Draft an invoice like an earlier one, dated today, for the next service period. Name \
+                              only what differs.",
             },
             create_from_invoice::CopyInvoice,
         )
@@ -205,8 +205,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_invoice_send_reminder",
                 title: "Remind a customer",
-                description: "Draft and e-mail the next reminder (Mahnung) for an overdue invoice. Address and text have \
-                              defaults. Remind several in one batch. The user is asked first.",
+                description: "Draft and e-mail the next reminder (Mahnung) for an overdue invoice. Address and text \
+                              have defaults. Remind several in one batch. The user is asked first.",
             },
             send_reminder::SendReminder,
         ),
@@ -228,8 +228,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_recurring_invoice_update",
                 title: "Change a recurring invoice",
-                description: "Change, pause, resume or end a recurring invoice. Missed periods are not billed. The user \
-                              is asked first.",
+                description: "Change, pause, resume or end a recurring invoice. Missed periods are not billed. The \
+                              user is asked first.",
             },
             recurring::update::UpdateRecurringInvoice,
         )

@@ -61,7 +61,8 @@ fn refusal(reason: ScheduleRefusal) -> Error {
             format!("Its end ({end}) is before its next run ({next}), so it would not run. Give a later `end`.")
         }
         ScheduleRefusal::BilledAlready { until } => format!(
-            "It has billed the days up to {until}, and this `start` would bill some of them twice. Start on {} or later.",
+            "It has billed the days up to {until}, and this `start` would bill some of them twice. Start on {} or \
+             later.",
             until.plus_days(1)
         ),
         ScheduleRefusal::NeverRan => {
@@ -96,7 +97,8 @@ fn about_runs(language: Language, recurrence: &Recurrence) -> Vec<String> {
             say!(
                 language,
                 "In a shorter month it runs on the last day, and sevDesk may keep to that earlier day afterwards.",
-                "In kürzeren Monaten läuft sie am letzten Tag. sevDesk bleibt danach vielleicht bei diesem früheren Tag."
+                "In kürzeren Monaten läuft sie am letzten Tag. sevDesk bleibt danach vielleicht bei diesem früheren \
+                 Tag."
             ),
         ),
     ];

@@ -13,7 +13,8 @@ pub async fn check_not_credited(sevdesk: &Reader, invoice: &Document) -> Result<
         CreditCoverage::Nothing => return Ok(()),
         CreditCoverage::AllThatIsOpen => "cover all that is open on it, so there is nothing to remind of.".to_owned(),
         CreditCoverage::Partial(amount) => format!(
-            "over {} refer to it, and a reminder would not deduct them. Offset them with sevdesk_credit_note_offset first.",
+            "over {} refer to it, and a reminder would not deduct them. Offset them with sevdesk_credit_note_offset \
+             first.",
             amount.with_code()
         ),
     };

@@ -36,10 +36,10 @@ impl Letter<'_> {
             ),
             2 => say!(
                 language,
-                "Despite our reminder, {open} is still open on our invoice {number}, which was due on {due}. Please pay \
-                 it now, or tell us what stands in the way.",
-                "trotz unserer Erinnerung sind auf unserer Rechnung {number}, fällig am {due}, noch {open} offen. Bitte \
-                 überweisen Sie den Betrag jetzt, oder sagen Sie uns, was dem entgegensteht."
+                "Despite our reminder, {open} is still open on our invoice {number}, which was due on {due}. Please \
+                 pay it now, or tell us what stands in the way.",
+                "trotz unserer Erinnerung sind auf unserer Rechnung {number}, fällig am {due}, noch {open} offen. \
+                 Bitte überweisen Sie den Betrag jetzt, oder sagen Sie uns, was dem entgegensteht."
             ),
             _ => say!(
                 language,
