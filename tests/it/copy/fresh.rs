@@ -50,8 +50,12 @@ fn calls_within_five_seconds_share_one_reading() {
     let calls = [("search", json!({"query": "Müller"})), ("receivables_aging", json!({})), ("books_check", json!({}))]
         .map(|(tool, arguments)| server.begin(tool, &arguments));
     calls.into_iter().for_each(|call| drop(server.finish(call).ok()));
+    // sevDesk lists reminders only apart from the invoices.
+    let (reminders, others): (Vec<_>, Vec<_>) =
+        sevdesk.requests().into_iter().partition(|request| request.query.contains("invoiceType=MA"));
+    assert_eq!(reminders.len(), 1);
     for path in ["/Invoice", "/Voucher", "/Contact", "/CheckAccount", "/CheckAccountTransaction"] {
-        assert_eq!(sevdesk.requests().iter().filter(|request| request.path == path).count(), 1, "{path}");
+        assert_eq!(others.iter().filter(|request| request.path == path).count(), 1, "{path}");
     }
 }
 

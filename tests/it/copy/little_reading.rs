@@ -111,6 +111,8 @@ fn a_batch_reads_reference_data_once_a_pass_and_its_own_records_for_each_step() 
     let step = |price: u8| {
         let mut arguments = draft_arguments(&sevdesk);
         arguments["positions"][0]["price"] = price.into();
+        // A service in 2027 adds one reading of the sales of 2026, which has a test of its own.
+        arguments["deliveryDate"] = "2026-06-15".into();
         batch_step("invoice_create_draft", arguments)
     };
     let contact = format!("/Contact/{}", text(&customer_id(&sevdesk)));

@@ -26,6 +26,15 @@ fn in_2027_the_sales_of_2026_decide() {
 }
 
 #[test]
+fn the_sales_of_2026_are_read_for_the_first_draft_alone() {
+    let mut user = ApprovingUser::new();
+    for net in [1000, 2000, 3000] {
+        warnings(&mut user, net, "2027-01-02", json!({}));
+    }
+    assert_eq!(user.sevdesk.requests().iter().filter(|request| request.path == "/Voucher").count(), 1);
+}
+
+#[test]
 fn from_2028_every_larger_invoice_to_a_german_business_must_be_one() {
     let mut user = ApprovingUser::new();
     let must =
