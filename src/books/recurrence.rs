@@ -75,8 +75,7 @@ pub enum RecurrenceState {
 
 impl Recurrence {
     pub fn state(&self, today: Day) -> RecurrenceState {
-        let has_ended = self.end.is_some_and(|end| self.next.map_or(end <= today, |next| next > end));
-        if has_ended {
+        if self.has_ended(today) {
             RecurrenceState::Ended
         } else if self.is_paused {
             RecurrenceState::Paused
@@ -85,6 +84,13 @@ impl Recurrence {
         } else {
             RecurrenceState::Manual
         }
+    }
+
+    fn has_ended(&self, today: Day) -> bool {
+        let Some(end) = self.end else { return false };
+        // sevDesk may clear the next run as soon as that would fall after the end, and also during a pause.
+        let has_run_out = !self.is_paused && (self.last.is_some() || self.start >= Some(end));
+        self.next.map_or(end <= today || has_run_out, |next| next > end)
     }
 
     /// The runs that are still to come. One that is paused or has ended has none.

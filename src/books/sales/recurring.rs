@@ -16,6 +16,8 @@ pub enum ScheduleRefusal {
         until: Day,
     },
     NeverRan,
+    /// Ending takes effect at once, so a day or an interval that comes with it would be ignored.
+    EndedWithSchedule,
     UnknownSchedule,
     /// It is not known which period the first run after a new start bills.
     BillsInArrears,
@@ -82,17 +84,24 @@ pub fn change(
     if change.end.flatten().is_some_and(|end| end < today) {
         return Err(ScheduleRefusal::EndInThePast);
     }
+    let has_schedule = change.interval.is_some() || change.start.is_some() || change.end.is_some();
+    if change.state == Some(RecurrenceState::Ended) && has_schedule {
+        return Err(ScheduleRefusal::EndedWithSchedule);
+    }
     let mut after =
         Recurrence { interval: change.interval.or(before.interval), end: change.end.unwrap_or(before.end), ..*before };
     match change.state {
         Some(RecurrenceState::Active) => (after.is_paused, after.generates) = (false, true),
         Some(RecurrenceState::Paused) => after.is_paused = true,
-        Some(RecurrenceState::Ended) => (after.is_paused, after.end) = (true, Some(last_day(before, today)?)),
+        Some(RecurrenceState::Ended) => {
+            (after.is_paused, after.end) = (true, Some(last_day(before, billed_until, today)?))
+        }
         Some(RecurrenceState::Manual) | None => {}
     }
 
     let will_run = !after.is_paused && after.generates;
-    let comes_to_life = will_run && before.state(today) != RecurrenceState::Active && after != *before;
+    let is_resumed = change.state == Some(RecurrenceState::Active);
+    let comes_to_life = will_run && before.state(today) != RecurrenceState::Active && (is_resumed || after != *before);
     let is_free = |day: &Day| *day >= today && Some(*day) > billed_until;
     // sevDesk may count a new interval from the old start, so the start is set with it.
     let needs_start = after.interval != before.interval || (comes_to_life && before.next.filter(is_free).is_none());
@@ -117,7 +126,7 @@ pub fn change(
         skipped =
             first_unbilled.filter(|first| *first < start).map(|first| Period::between(first, start.plus_days(-1)));
     }
-    let is_meant_to_run = start.is_some() || change.state == Some(RecurrenceState::Active);
+    let is_meant_to_run = start.is_some() || is_resumed;
     match (after.end, after.next) {
         _ if is_meant_to_run && after.interval.is_none() => Err(ScheduleRefusal::UnknownSchedule),
         (Some(end), Some(next)) if end < next && is_meant_to_run => {
@@ -128,10 +137,12 @@ pub fn change(
 }
 
 /// The end that lets no further run happen.
-fn last_day(recurrence: &Recurrence, today: Day) -> Result<Day, ScheduleRefusal> {
+fn last_day(recurrence: &Recurrence, billed_until: Option<Day>, today: Day) -> Result<Day, ScheduleRefusal> {
     let limits = [Some(today), recurrence.next.map(|next| next.plus_days(-1)), recurrence.end];
     let end = limits.into_iter().flatten().min().unwrap_or(today);
-    if recurrence.start.is_some_and(|start| start > end) { Err(ScheduleRefusal::NeverRan) } else { Ok(end) }
+    // A change of the interval moves the start ahead, so the start alone does not show whether it has run.
+    let never_ran = billed_until.is_none() && recurrence.start.is_some_and(|start| start > end);
+    if never_ran { Err(ScheduleRefusal::NeverRan) } else { Ok(end) }
 }
 
 /// Whether `other` is a recurring invoice that bills this total and has not ended.
@@ -246,6 +257,8 @@ mod tests {
         let ending = ScheduleChange { state: Some(Ended), ..ScheduleChange::default() };
         let unused = new_schedule(MONTHLY, first_of(7), None, june(10)).expect("a schedule");
         assert_eq!(change(&unused, ending, None, june(10)), Err(NeverRan));
+        let restarted = change(&unused, ending, Some(june(30)), june(10)).expect("a change").recurrence;
+        assert_eq!(restarted.state(june(10)), Ended);
     }
 
     #[test]

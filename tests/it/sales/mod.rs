@@ -11,6 +11,7 @@ mod interrupted;
 mod invoice_drafts;
 mod journeys;
 mod master_data;
+mod recurring;
 mod related_documents;
 mod service_days;
 mod spellings;

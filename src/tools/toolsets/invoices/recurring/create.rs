@@ -65,7 +65,8 @@ impl Change for CreateRecurringInvoice {
             say!(
                 language,
                 "sevDesk then makes each draft without asking, until the recurring invoice is paused or ends.",
-                "sevDesk legt dann jeden Entwurf ohne Rückfrage an, bis die wiederkehrende Rechnung pausiert oder endet."
+                "sevDesk legt dann jeden Entwurf ohne Rückfrage an, bis die wiederkehrende Rechnung pausiert oder \
+                 endet."
             ),
         );
         let mut prepared = NewDraftPlan::prepare(sevdesk, language, draft, preview).await?;

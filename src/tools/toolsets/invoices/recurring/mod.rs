@@ -61,18 +61,22 @@ fn refusal(reason: ScheduleRefusal) -> Error {
             format!("Its end ({end}) is before its next run ({next}), so it would not run. Give a later `end`.")
         }
         ScheduleRefusal::BilledAlready { until } => format!(
-            "It has billed the days up to {until}, and this `start` would bill some of them twice. Start on {} or later.",
+            "It has billed the days up to {until}, and this `start` would bill some of them twice. Start on {} or \
+             later.",
             until.plus_days(1)
         ),
         ScheduleRefusal::NeverRan => {
             "It has not run yet. Pause it, or delete it with sevdesk_invoice_delete_draft.".to_owned()
         }
+        ScheduleRefusal::EndedWithSchedule => {
+            "The `status` ended stops it at once, and takes no schedule. To end it later, give only `end`.".to_owned()
+        }
         ScheduleRefusal::UnknownSchedule => {
             "sevDesk holds no usable schedule for it. Give both `interval` and `start`.".to_owned()
         }
         ScheduleRefusal::BillsInArrears => {
-            "It bills in arrears and would need a new start. It is not known which period \
-                                            sevDesk bills after that, so the user should do this in sevDesk."
+            "It bills in arrears and would need a new start. It is not known which period sevDesk bills after that, so \
+             the user should do this in sevDesk."
                 .to_owned()
         }
     })
@@ -96,7 +100,18 @@ fn about_runs(language: Language, recurrence: &Recurrence) -> Vec<String> {
             say!(
                 language,
                 "In a shorter month it runs on the last day, and sevDesk may keep to that earlier day afterwards.",
-                "In kürzeren Monaten läuft sie am letzten Tag. sevDesk bleibt danach vielleicht bei diesem früheren Tag."
+                "In kürzeren Monaten läuft sie am letzten Tag. sevDesk bleibt danach vielleicht bei diesem früheren \
+                 Tag."
+            ),
+        ),
+        (
+            recurrence.end.is_some() && recurrence.coming_runs().last() == recurrence.end,
+            say!(
+                language,
+                "Its last run falls on the day of its end, and sevDesk may leave that one out. To be sure of it, end a \
+                 day later.",
+                "Der letzte Termin fällt auf das Enddatum, und sevDesk lässt ihn vielleicht aus. Mit einem Ende am Tag \
+                 danach ist er sicher."
             ),
         ),
     ];

@@ -227,8 +227,8 @@ async fn add_unseen_sending(
     footprint.trusts_contact_details.clone_from(&footprint.recipients);
     preview.warnings.push(say!(
         language,
-        "Its automatic sending is on, or sevDesk did not say. Each invoice then goes to the customer unseen, and can no \
-         longer be changed. You can switch that off in sevDesk.",
+        "Its automatic sending is on, or sevDesk did not say. Each invoice then goes to the customer unseen, and can \
+         no longer be changed. You can switch that off in sevDesk.",
         "Der automatische Versand ist an, oder sevDesk hat es nicht gesagt. Jede Rechnung geht dann ungesehen an den \
          Kunden und lässt sich nicht mehr ändern. Sie können das in sevDesk abschalten."
     ));
