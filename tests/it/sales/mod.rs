@@ -14,6 +14,7 @@ mod interrupted;
 mod invoice_drafts;
 mod journeys;
 mod master_data;
+mod recurring;
 mod related_documents;
 mod reminders;
 mod service_days;
