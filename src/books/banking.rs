@@ -122,6 +122,13 @@ impl Transaction {
         accounts.iter().any(|account| account.id == self.check_account_id && !account.is_in_euros())
     }
 
+    /// Whether it is on an account in euros, and the payments that were booked from it come to exactly its amount.
+    pub fn shows_payments_as_euros(&self, accounts: &[BankAccount], payments: &[Payment]) -> bool {
+        let own = payments.iter().filter(|payment| payment.transaction_id == Some(self.id));
+        accounts.iter().any(|account| account.id == self.check_account_id && account.is_in_euros())
+            && own.map(|payment| payment.amount).sum::<Money>() == self.amount
+    }
+
     pub fn reference(&self) -> RecordRef {
         RecordRef::new("CheckAccountTransaction", self.id)
     }
@@ -159,12 +166,16 @@ pub fn add_paid_amounts<'a>(documents: &mut [Document], log: impl IntoIterator<I
             note.paid = note.paid - payment.amount;
         }
     }
+    // Nobody pays a part in a foreign currency that is exactly the total in euros.
+    by_key.values_mut().filter(|note| note.paid == note.sums.gross).for_each(|note| note.doubt = None);
 }
 
-/// Why a document is settled with less than is open on it.
+/// Why a document is settled with another amount than is open on it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ShortfallReason {
     Skonto,
     Fees,
+    // Only this one may also be more than is open.
+    ExchangeRate,
 }

@@ -320,7 +320,9 @@ impl Document {
     }
 
     pub fn open_amount(&self) -> Money {
-        if self.is_claim() && self.status.is_unpaid() {
+        // sevDesk may keep a foreign document partly paid although more than its euros were booked. Nobody owes those.
+        let is_covered = self.foreign.is_some() && self.as_payment(self.paid) > self.sums.gross.abs();
+        if self.is_claim() && self.status.is_unpaid() && !is_covered {
             self.sums.gross - self.billed_before - self.paid
         } else {
             Money::ZERO

@@ -1,6 +1,7 @@
 //! The ways in which the amount of a transaction can pay one or several documents.
 
 use super::{Candidate, ProposedAllocation, UnassignedTransaction};
+use crate::books::paying::foreign::adds_up_to_foreign_total;
 use crate::books::paying::{USUAL_SKONTO_PERCENTS, claim_total, has_size_of_skonto};
 use crate::books::words::Words;
 use crate::books::{Document, DocumentKind, Money, ShortfallReason};
@@ -12,6 +13,8 @@ const MIN_GUESSED_FEE_CENTS: i64 = 5;
 /// A larger shortfall is taken for a fee only if a voucher shows one.
 const MAX_GUESSED_FEE_EUROS: u8 = 40;
 const MAX_GUESSED_FEE_PERCENT: u8 = 5;
+/// A rate seldom moves further before a bill is paid, so a larger difference is not proposed as one.
+const MAX_GUESSED_RATE_PERCENT: u8 = 10;
 /// For a voucher without its supplier's terms, we assume this many days for Skonto (the early-payment discount).
 const USUAL_SKONTO_DAYS: i32 = 14;
 const PARTIAL_PAYMENT_WORDS: &str = "teil anzahl rate abschlag akonto";
@@ -127,6 +130,8 @@ impl AmountFit<'_> {
     fn skonto(self, document: &Document, usual_percent: u8) -> Option<(Money, bool)> {
         let (percent, days) = match document.skonto {
             Some(skonto) => (skonto.percent, skonto.days),
+            // An exchange rate can move by 2 % or 3 % too.
+            None if document.foreign.is_some() && !self.purpose().has_start("skonto") => return None,
             None if document.kind == DocumentKind::Voucher && !document.brings_money_in() => {
                 (usual_percent.into(), USUAL_SKONTO_DAYS)
             }
@@ -137,6 +142,21 @@ impl AmountFit<'_> {
         let discount = claim_total(document).percent(percent);
         (discount > Money::ZERO && discount < document.payable_amount())
             .then_some((discount, self.unassigned.transaction.date <= document.day?.plus_days(days)))
+    }
+
+    /// Pays a foreign document with the whole amount, if a change of its rate is the likeliest cause of the difference.
+    pub fn at_another_rate(self, index: usize) -> Option<Vec<ProposedAllocation>> {
+        let (document, amount) = (self.document(index), self.amount());
+        let missing = document.payable_amount() - amount;
+        let has_other_cause =
+            || self.explains_shortfall() || self.purpose().has_start(FEE_WORDS) || self.took_skonto_late(index);
+        let fits = document.foreign.is_some()
+            && !missing.is_zero()
+            && missing.abs() <= document.payable_amount().percent(MAX_GUESSED_RATE_PERCENT.into())
+            && !adds_up_to_foreign_total(document, amount)
+            && (missing < Money::ZERO || !has_other_cause());
+        let difference = Some(ShortfallReason::ExchangeRate);
+        fits.then(|| vec![ProposedAllocation { candidate_index: index, amount, difference }])
     }
 
     pub fn is_short_by_fees(self, index: usize) -> bool {

@@ -161,10 +161,19 @@ impl Matcher<'_> {
         Some(self.with_a_difference(labelled, Confidence::Low, &[MatchReason::Number, MatchReason::OtherName]))
     }
 
+    /// A shortfall is not put down to the rate while the party has a credit note that it may have deducted.
+    fn at_another_rate(&self, index: usize) -> Option<Vec<ProposedAllocation>> {
+        let is_short = self.fit.amount() < self.fit.document(index).payable_amount();
+        self.fit.at_another_rate(index).filter(|_| !is_short || self.clues.offsets.is_empty())
+    }
+
     fn with_a_difference(&self, indexes: &[usize], confidence: Confidence, reasons: &[MatchReason]) -> MatchOutcome {
         let [index] = *indexes else {
             return MatchOutcome::Undecided { reason: MatchReason::DoesNotAddUp, candidate_indexes: indexes.to_vec() };
         };
+        if let Some(allocations) = self.at_another_rate(index) {
+            return matched(confidence, &[reasons, &[MatchReason::ExchangeRate]].concat(), allocations);
+        }
         let (amount, open) = (self.fit.amount(), self.fit.document(index).payable_amount());
         let (confidence, reason, difference) = if amount > open {
             (Confidence::Low, MatchReason::Overpaid, None)
@@ -210,6 +219,10 @@ impl Matcher<'_> {
         match_if_unique(in_full(), confidence, &by_amount)
             .or_else(|| match_if_unique(discounted, confidence, &by_skonto))
             .or_else(|| match_if_unique(self.fit.combinations(&of_party), Confidence::Low, &by_amount))
+            .or_else(|| {
+                let ways = of_party.iter().filter_map(|index| self.at_another_rate(*index)).collect();
+                match_if_unique(ways, Confidence::Low, &[self.party_reason(), MatchReason::ExchangeRate, number])
+            })
     }
 
     /// Matches by amount and day alone, because a shop's name on the bank statement is often not the one on its

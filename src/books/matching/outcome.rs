@@ -28,6 +28,7 @@ pub enum MatchReason {
     ResemblesSkonto,
     Fees,
     FeeVoucher,
+    ExchangeRate,
     Partial,
     Overpaid,
     EqualCandidates,
@@ -90,8 +91,9 @@ impl MatchOutcome {
 
     /// Whether it would matter what Skonto the document grants.
     pub fn depends_on_skonto(&self) -> bool {
-        use MatchReason::{Partial, ResemblesSkonto, Skonto, SkontoTooLate};
-        let is_short = |reason: &MatchReason| matches!(reason, Skonto | SkontoTooLate | ResemblesSkonto | Partial);
+        use MatchReason::{ExchangeRate, Partial, ResemblesSkonto, Skonto, SkontoTooLate};
+        let is_short =
+            |reason: &MatchReason| matches!(reason, Skonto | SkontoTooLate | ResemblesSkonto | Partial | ExchangeRate);
         matches!(self, Self::Matched { reasons, .. } if reasons.iter().any(is_short))
     }
 

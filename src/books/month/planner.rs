@@ -162,9 +162,6 @@ impl MonthInputs<'_> {
     }
 
     fn way_for_match(&self, outcome: &MatchOutcome, hints: &[usize]) -> Way {
-        if outcome.candidate_indexes().into_iter().any(|index| self.candidates[index].document.foreign.is_some()) {
-            return Way::InSevdesk(Task::ForeignDocument);
-        }
         let is_payout =
             matches!(outcome, MatchOutcome::Matched { reasons, .. } if reasons.contains(&MatchReason::Payout));
         let fee_file = match hints {

@@ -86,7 +86,6 @@ pub enum Task {
     /// sevDesk's guidance does not offer this account, or not for such a booking, and no voucher has it.
     Account(u32),
     Offset,
-    ForeignDocument,
     UnusableBankAccount,
     ReturnLessFee,
 }

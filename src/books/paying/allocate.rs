@@ -1,5 +1,6 @@
 //! Spreads one payment over documents: how much each gets, how that settles it, and in which order they are booked.
 
+use super::foreign::adds_up_to_foreign_total;
 use super::{MAX_WRITE_OFF_PERCENT, UnpayableReason, check_payable, claim_total};
 use crate::books::{Document, DocumentType, Money, ShortfallReason, Status};
 
@@ -31,7 +32,8 @@ pub struct TransactionFunds {
 pub enum SettlementKind {
     /// The booking pays the document's whole total and uses up the transaction.
     Full,
-    /// The booking is only a part of the document's total or of the transaction.
+    /// The booking is only a part of the document's total or of the transaction, or it is on a foreign document. It
+    /// settles a document that it covers.
     Partial,
     /// The booking pays less than is open, and writes the rest off.
     Short(ShortfallReason),
@@ -85,6 +87,14 @@ pub enum AllocationProblem {
         missing: Money,
     },
     DifferenceOnNetted,
+    /// The exchange rate is given as the reason on a document in euros.
+    NoExchangeRate,
+    /// The euros differ from what is open by more than an exchange rate can explain.
+    RateTooFarOff {
+        amount: Money,
+    },
+    /// The amount has the number of the foreign total, so it is probably not in euros.
+    AmountIsForeignTotal,
     /// The payout and its fees leave a part of the document open, and nobody asked for a partial payment.
     PayoutFallsShort {
         missing: Money,
@@ -229,6 +239,7 @@ impl Allocator {
         self.use_funds(moved);
 
         let (amount, settlement) = match request.difference {
+            Some(ShortfallReason::ExchangeRate) => (moved, settlement_at_another_rate(document, moved)?),
             None if self.nets_expenses && request.amount.is_none() && !missing.is_zero() => {
                 return Err(AllocationProblem::PayoutFallsShort { missing });
             }
@@ -270,8 +281,26 @@ impl Allocator {
     }
 }
 
+fn settlement_at_another_rate(document: &Document, amount: Money) -> Result<SettlementKind, AllocationProblem> {
+    let missing = document.payable_amount() - amount;
+    if document.foreign.is_none() {
+        Err(AllocationProblem::NoExchangeRate)
+    } else if missing.is_zero() {
+        Err(AllocationProblem::NothingMissing)
+    } else if adds_up_to_foreign_total(document, amount) {
+        Err(AllocationProblem::AmountIsForeignTotal)
+    } else if missing.abs() > claim_total(document).percent(MAX_WRITE_OFF_PERCENT.into()) {
+        Err(AllocationProblem::RateTooFarOff { amount })
+    } else if missing > Money::ZERO {
+        Ok(SettlementKind::Short(ShortfallReason::ExchangeRate))
+    } else {
+        Ok(SettlementKind::Partial)
+    }
+}
+
+/// sevDesk would refuse a full payment in euros if it compares them with a larger foreign total.
 fn full_or_partial(document: &Document, amount: Money, is_whole_transaction: bool) -> SettlementKind {
-    if is_whole_transaction && amount == document.sums.gross.abs() {
+    if is_whole_transaction && document.foreign.is_none() && amount == document.sums.gross.abs() {
         SettlementKind::Full
     } else {
         SettlementKind::Partial
@@ -284,11 +313,14 @@ fn money_moved(request: &PaymentRequest, left: Option<Money>) -> Result<Money, A
         return Err(AllocationProblem::UsedUp);
     }
     let default = match (left, request.difference, document.skonto) {
+        (Some(left), Some(ShortfallReason::ExchangeRate), _) => left,
         (Some(left), ..) => left.min(open),
         (None, Some(ShortfallReason::Skonto), Some(skonto)) => open - claim_total(document).percent(skonto.percent),
         (None, ..) => open,
     };
-    let amount = within_open(request.amount.unwrap_or(default), open)?;
+    let amount = request.amount.unwrap_or(default);
+    let may_exceed_open = request.difference == Some(ShortfallReason::ExchangeRate);
+    let amount = within_open(amount, if may_exceed_open { amount } else { open })?;
     match left {
         Some(left) if amount > left => Err(AllocationProblem::MoreThanLeft { amount, left }),
         _ => Ok(amount),

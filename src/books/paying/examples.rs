@@ -1,8 +1,8 @@
 //! Records for the tables of cases.
 
 use crate::books::{
-    BankAccountId, Day, Document, DocumentId, DocumentKind, DocumentType, Money, Skonto, Status, Sums, Transaction,
-    TransactionId, TransactionStatus,
+    BankAccountId, Day, Document, DocumentId, DocumentKind, DocumentType, ForeignSums, Money, Skonto, Status, Sums,
+    Transaction, TransactionId, TransactionStatus,
 };
 
 pub fn euros(amount: &str) -> Money {
@@ -34,6 +34,12 @@ pub fn invoice(id: u64, gross: &str) -> Document {
 
 pub fn expense(id: u64, gross: &str) -> Document {
     document(id, DocumentType::Expense, gross)
+}
+
+/// The same document, billed as this many dollars.
+pub fn foreign(document: Document, gross: &str) -> Document {
+    let sums = Sums::of(euros(gross), 19.into(), false);
+    Document { foreign: Some(ForeignSums::new(crate::books::sales::examples::dollar(), sums)), ..document }
 }
 
 /// Within ten days.

@@ -5,6 +5,7 @@ mod allocate;
 #[cfg(test)]
 pub(super) mod examples;
 pub mod fee;
+pub mod foreign;
 mod payable;
 mod shortfall;
 pub mod transaction;

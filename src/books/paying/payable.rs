@@ -11,8 +11,6 @@ pub enum UnpayableReason {
     /// Only a voucher draft is finalized along with its payment.
     Draft,
     NothingOpen,
-    /// It is not known which currency a payment settles.
-    ForeignCurrency,
     Uncertain(OpenAmountDoubt),
 }
 
@@ -22,21 +20,34 @@ pub fn check_payable(document: &Document) -> Result<(), UnpayableReason> {
         (DocumentType::Template, _) => Err(UnpayableReason::Template),
         (_, Status::Draft) if document.kind != DocumentKind::Voucher => Err(UnpayableReason::Draft),
         _ if document.payable_amount() <= Money::ZERO => Err(UnpayableReason::NothingOpen),
-        _ if document.foreign.is_some() => Err(UnpayableReason::ForeignCurrency),
-        _ => document.doubt.map_or(Ok(()), |doubt| Err(UnpayableReason::Uncertain(doubt))),
+        _ => blocking_doubt(document).map_or(Ok(()), |doubt| Err(UnpayableReason::Uncertain(doubt))),
+    }
+}
+
+/// Earlier payments on a foreign document are taken as euros, which is how they are booked from here. A document holds
+/// only one doubt, so that one can hide the others.
+fn blocking_doubt(document: &Document) -> Option<OpenAmountDoubt> {
+    match document.doubt? {
+        OpenAmountDoubt::PaymentCurrency if document.paid.is_zero() => Some(OpenAmountDoubt::PaidAmountMissing),
+        OpenAmountDoubt::PaymentCurrency if document.r#type != DocumentType::Final => None,
+        doubt => Some(doubt),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::books::paying::examples::{document, expense, invoice};
-    use crate::books::{ForeignSums, Sums};
+    use crate::books::paying::examples::{document, euros, expense, foreign, invoice};
 
     #[test]
-    fn only_a_certain_open_amount_in_euros_can_be_paid() {
+    fn only_a_known_open_amount_can_be_paid() {
         use UnpayableReason::*;
-        let dollars = Some(ForeignSums::new(crate::books::sales::examples::dollar(), Sums::default()));
+        let partly_paid = |paid| Document {
+            status: Status::PartlyPaid,
+            paid: euros(paid),
+            doubt: Some(OpenAmountDoubt::PaymentCurrency),
+            ..foreign(invoice(1, "119"), "130")
+        };
         for (document, expected) in [
             (invoice(1, "119"), Ok(())),
             (expense(1, "-119"), Ok(())),
@@ -46,7 +57,10 @@ mod tests {
             (Document { status: Status::Cancelled, ..invoice(1, "119") }, Err(NothingOpen)),
             (document(1, DocumentType::Reminder, "0"), Err(Reminder)),
             (document(1, DocumentType::Template, "119"), Err(Template)),
-            (Document { foreign: dollars, ..invoice(1, "119") }, Err(ForeignCurrency)),
+            (foreign(invoice(1, "119"), "130"), Ok(())),
+            (partly_paid("50"), Ok(())),
+            (partly_paid("125"), Err(NothingOpen)),
+            (partly_paid("0"), Err(Uncertain(OpenAmountDoubt::PaidAmountMissing))),
             (
                 Document { doubt: Some(OpenAmountDoubt::Advances), ..invoice(1, "119") },
                 Err(Uncertain(OpenAmountDoubt::Advances)),

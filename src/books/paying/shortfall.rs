@@ -19,6 +19,8 @@ pub enum WriteOffTreatment {
     UnexplainedOnSale,
     /// It lowers the input VAT, and makes the report incomplete.
     UnexplainedOnPurchase,
+    /// The document is in a foreign currency. It counts with the euros that moved, and lowers no tax that was billed.
+    ExchangeRate,
 }
 
 /// All that is to be paid on the document, without a sign and without what its advances billed.
@@ -64,8 +66,12 @@ pub fn write_off_in_reports(document: &Document, shortfall: Money) -> WriteOffTr
     // The reports do not read the positions in which a voucher keeps its terms.
     let as_read =
         Document { skonto: document.skonto.filter(|_| document.kind != DocumentKind::Voucher), ..document.clone() };
-    if has_size_of_skonto(&as_read, claim_total(document), shortfall) {
+    // An exchange rate can move by 2 % or 3 % too, so a foreign document needs agreed terms.
+    let may_be_skonto = document.foreign.is_none() || as_read.skonto.is_some();
+    if may_be_skonto && has_size_of_skonto(&as_read, claim_total(document), shortfall) {
         WriteOffTreatment::Skonto
+    } else if document.foreign.is_some() {
+        WriteOffTreatment::ExchangeRate
     } else if matches!(document.r#type, DocumentType::Expense | DocumentType::Commission) {
         WriteOffTreatment::UnexplainedOnPurchase
     } else {
@@ -76,7 +82,7 @@ pub fn write_off_in_reports(document: &Document, shortfall: Money) -> WriteOffTr
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::books::paying::examples::{day, document, euros, expense, invoice, with_skonto};
+    use crate::books::paying::examples::{day, document, euros, expense, foreign, invoice, with_skonto};
 
     #[test]
     fn only_the_agreed_or_a_usual_percentage_is_skonto() {
@@ -96,6 +102,8 @@ mod tests {
             (invoice(1, "123.45"), "2.47", Skonto),
             (invoice(1, "123.45"), "2.48", UnexplainedOnSale),
             (final_invoice, "23.80", Skonto),
+            (foreign(invoice(1, "1190"), "1300"), "23.80", ExchangeRate),
+            (with_skonto(foreign(invoice(1, "1190"), "1300"), "2"), "23.80", Skonto),
             (expense(1, "119"), "3.57", Skonto),
             (expense(1, "-119"), "3.57", Skonto),
             (expense(1, "119"), "4.00", UnexplainedOnPurchase),

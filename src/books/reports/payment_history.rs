@@ -261,11 +261,8 @@ fn instalments(entry: &LedgerEntry, payments: &PaymentLog) -> Vec<Instalment> {
         return Vec::new();
     }
     let log = payments.on(document.key());
-    // sevDesk stores the booked number as it is, so the total that it is closer to gives its currency.
-    let (booked, euros, foreign) =
-        (entry.with_document_sign(total(log)), entry.source.sums.gross, entry.source.sums_in_own_currency().gross);
-    let distance = |total: Money| (total.decimal() - booked.decimal()).abs();
-    let is_foreign = document.status == Status::Paid && distance(foreign) < distance(euros);
+    let (euros, foreign) = (entry.source.sums.gross, entry.source.sums_in_own_currency().gross);
+    let is_foreign = payments.is_in_foreign_currency(entry);
     let in_euros = |amount: Money| if is_foreign { euros.scaled(amount, foreign) } else { amount };
     let mut so_far = Money::ZERO;
     let mut instalments = Vec::with_capacity(log.len());

@@ -1,9 +1,9 @@
 //! sevDesk's payment log, indexed by document.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::{DocumentKey, Ledger, Remarks};
-use crate::books::{Day, Money, Payment, Period, TransactionId};
+use super::{DocumentKey, Ledger, LedgerEntry, Remarks};
+use crate::books::{Day, Money, Payment, Period, Status, TransactionId};
 
 #[derive(Default)]
 pub struct PaymentLog {
@@ -12,6 +12,8 @@ pub struct PaymentLog {
     transactions: HashSet<TransactionId>,
     paid_privately: HashSet<DocumentKey>,
     undated: Vec<DocumentKey>,
+    /// The transactions whose amounts prove that the payments from them were booked in euros.
+    in_euros: HashSet<TransactionId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,6 +63,33 @@ impl PaymentLog {
                 name(*key, "It has a payment but is a reminder, a draft or unreadable, so the payment is not counted.");
             }
         }
+    }
+
+    /// Whether the payments on a document are amounts in its foreign currency. sevDesk stores the booked number as it
+    /// is, so the total that it is closer to gives its currency, unless the transactions show otherwise.
+    pub(super) fn is_in_foreign_currency(&self, entry: &LedgerEntry) -> bool {
+        let log = self.on(entry.document.key());
+        let booked = entry.with_document_sign(total(log));
+        let distance = |total: Money| (total.decimal() - booked.decimal()).abs();
+        entry.document.status == Status::Paid
+            && distance(entry.source.sums_in_own_currency().gross) < distance(entry.source.sums.gross)
+            && !log.iter().all(|logged| logged.transaction.is_some_and(|id| self.in_euros.contains(&id)))
+    }
+
+    /// The transactions behind payments that are near a foreign total without being it. They may be euros at a new rate.
+    pub fn transactions_of_unclear_currency(&self, ledger: &Ledger) -> BTreeSet<TransactionId> {
+        let log = |entry: &LedgerEntry| self.on(entry.document.key());
+        let is_unclear = |entry: &LedgerEntry| {
+            self.is_in_foreign_currency(entry)
+                && total(log(entry)).abs().decimal() != entry.source.sums_in_own_currency().gross.abs().decimal()
+        };
+        let foreign = ledger.documents().iter().filter(|document| document.foreign.is_some());
+        let unclear = foreign.filter_map(|document| ledger.entry(document)).filter(is_unclear);
+        unclear.flat_map(|entry| log(&entry)).filter_map(|logged| logged.transaction).collect()
+    }
+
+    pub fn confirm_as_euros(&mut self, transactions: impl IntoIterator<Item = TransactionId>) {
+        self.in_euros.extend(transactions);
     }
 
     /// The payments on one document, the oldest first.

@@ -54,8 +54,9 @@ impl CopyReader {
         let ((mut listing, log), (private, gaps)) =
             tokio::try_join!(self.documents_with_payments(relevance, bank_period), self.private_transactions())?;
         listing.gaps.extend(gaps);
-        let payments = PaymentLog::new(log, &private);
-        Ok(JournalRecords { payments, ..self.with_ledger(listing).await? })
+        let (mut payments, records) = (PaymentLog::new(log, &private), self.with_ledger(listing).await?);
+        self.confirm_euro_payments(&records.ledger, &mut payments).await?;
+        Ok(JournalRecords { payments, ..records })
     }
 
     async fn dated_records(&self, relevance: Relevance) -> Result<JournalRecords> {

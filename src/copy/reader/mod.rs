@@ -6,6 +6,7 @@ mod changes;
 mod contacts;
 mod documents;
 mod journal;
+mod payment_currency;
 mod ranked;
 mod searchable;
 

@@ -95,6 +95,8 @@ impl Writer {
             SettlementKind::Partial => "N",
             SettlementKind::Short(ShortfallReason::Skonto) => "CB",
             SettlementKind::Short(ShortfallReason::Fees) => "MTC",
+            // The type for currency fluctuations, `CF`, is gone in bookkeeping system 2.0.
+            SettlementKind::Short(ShortfallReason::ExchangeRate) => "O",
         };
         let body = json!({
             "amount": movement,

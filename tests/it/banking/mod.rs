@@ -1,7 +1,7 @@
 //! Matching and booking bank transactions.
 
 mod booking;
-mod bookings_sent;
+pub mod bookings_sent;
 mod fees;
 mod interrupted;
 mod matching;

@@ -1,8 +1,8 @@
 //! Tables of cases for spreading a payment over documents.
 
 use super::*;
-use crate::books::ShortfallReason::{Fees, Skonto};
-use crate::books::paying::examples::{document, euros, expense, invoice, with_skonto};
+use crate::books::ShortfallReason::{ExchangeRate, Fees, Skonto};
+use crate::books::paying::examples::{document, euros, expense, foreign, invoice, with_skonto};
 
 const OFFLINE: Option<TransactionFunds> = None;
 
@@ -163,5 +163,30 @@ fn what_sevdesk_would_accept_and_is_wrong_is_refused() {
         (bank("1150"), vec![again(paid(fee()), false, all_of(sale()))], (0, differs)),
     ] {
         assert_eq!(allocate(funds, &requests).map(summary), Err(expected));
+    }
+}
+
+#[test]
+fn a_foreign_document_is_paid_with_the_euros_that_moved() {
+    let dollars = || foreign(invoice(1, "920"), "1000");
+    let at_rate = |amount| less(ExchangeRate, part_of(dollars(), amount));
+    check([
+        (OFFLINE, vec![all_of(dollars())], "0 Paid 920.00 Partial; 0.00"),
+        (bank("940"), vec![all_of(dollars())], "0 Paid 920.00 Partial; 20.00"),
+        (bank("940"), vec![less(ExchangeRate, all_of(dollars()))], "0 Paid 940.00 Partial; 0.00"),
+        (bank("900"), vec![less(ExchangeRate, all_of(dollars()))], "0 Paid 900.00 Short(ExchangeRate); 0.00"),
+        (OFFLINE, vec![at_rate("736")], "0 Paid 736.00 Short(ExchangeRate); 0.00"),
+        (OFFLINE, vec![at_rate("1104")], "0 Paid 1104.00 Partial; 0.00"),
+    ]);
+    for (funds, request, expected) in [
+        (OFFLINE, at_rate("735.99"), AllocationProblem::RateTooFarOff { amount: euros("735.99") }),
+        (OFFLINE, at_rate("1104.01"), AllocationProblem::RateTooFarOff { amount: euros("1104.01") }),
+        (OFFLINE, at_rate("920"), AllocationProblem::NothingMissing),
+        (OFFLINE, at_rate("1000"), AllocationProblem::AmountIsForeignTotal),
+        (OFFLINE, at_rate("0"), AllocationProblem::NotPositive),
+        (OFFLINE, less(ExchangeRate, part_of(invoice(1, "920"), "930")), AllocationProblem::NoExchangeRate),
+        (bank("930"), at_rate("940"), AllocationProblem::MoreThanLeft { amount: euros("940"), left: euros("930") }),
+    ] {
+        assert_eq!(allocate(funds, &[request]).map(summary), Err((0, expected)));
     }
 }

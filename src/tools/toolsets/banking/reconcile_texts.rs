@@ -22,6 +22,10 @@ pub fn reason_text(reason: MatchReason) -> &'static str {
              drop `difference` to leave the rest open"
         }
         MatchReason::FeeVoucher => "short by exactly this fee voucher, which is netted",
+        MatchReason::ExchangeRate => {
+            "the document is in a foreign currency and the euros differ a little, taken as a change of the rate; drop \
+             `difference` if it is a partial payment"
+        }
         MatchReason::Partial => "partial payment",
         MatchReason::Overpaid => "more than is open, so the rest stays unassigned",
         MatchReason::EqualCandidates => "Several documents fit equally well. Ask the user.",

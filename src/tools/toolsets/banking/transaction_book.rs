@@ -33,9 +33,9 @@ pub struct Args {
 pub struct AllocationArgs {
     pub kind: PayableKind,
     pub id: DocumentId,
-    /// Positive; default all that is open
+    /// Positive, in EUR; default all that is open
     pub amount: Option<Money>,
-    /// Settles it with less; fees on income get their own voucher
+    /// Settles it with another amount; fees on income get their own voucher
     pub difference: Option<ShortfallReason>,
 }
 

@@ -107,7 +107,7 @@ pub(super) fn tools() -> Vec<Tool> {
             },
             BookPayment { kind: CreditNote },
         )
-        .without(&["difference"]),
+        .with_choices("difference", &["exchange_rate"]),
         Tool::write(
             CreditNotes,
             Commit,

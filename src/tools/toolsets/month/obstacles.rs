@@ -59,8 +59,9 @@ impl Subject<'_> {
 
     /// Nobody knows whether sevDesk's API takes an XML file, nets a fee or writes off a difference.
     pub fn may_be_refused(&self, action: &Action) -> bool {
-        use MatchReason::{FeeVoucher, Fees, Skonto, SkontoNotAgreed};
-        let is_uneven = |reason: &MatchReason| matches!(reason, FeeVoucher | Fees | Skonto | SkontoNotAgreed);
+        use MatchReason::{ExchangeRate, FeeVoucher, Fees, Skonto, SkontoNotAgreed};
+        let is_uneven =
+            |reason: &MatchReason| matches!(reason, ExchangeRate | FeeVoucher | Fees | Skonto | SkontoNotAgreed);
         match (action, self.line) {
             (Action::BookMatch { .. }, Some((_, MatchOutcome::Matched { reasons, .. }))) => {
                 reasons.iter().any(is_uneven)

@@ -78,9 +78,6 @@ pub fn task(task: Task) -> String {
             "It is short by this party's open credit note. Under Bank, open the transaction and assign the credit note \
              first and then the invoice, each as Teil einer Sammelbuchung."
         }
-        Task::ForeignDocument => {
-            "Its document is in a foreign currency. Under Bank, open the transaction and assign the document."
-        }
         Task::UnusableBankAccount => "Its account is archived or has no statements. Open the transaction under Bank.",
         Task::ReturnLessFee => {
             "This debit came back less a fee. Under Bank, book both transactions on Durchlaufende Posten, and the \

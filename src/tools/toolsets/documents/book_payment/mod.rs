@@ -2,7 +2,8 @@
 //! for several.
 
 pub mod fee;
-mod payment;
+mod foreign;
+pub mod payment;
 pub mod plan;
 mod prepare;
 pub mod preview;
@@ -33,14 +34,14 @@ pub struct BookPayment {
 #[serde(rename_all = "camelCase")]
 pub struct Args {
     id: DocumentId,
-    /// Positive; default all that is open
+    /// Positive, in EUR; default all that is open
     amount: Option<Money>,
     /// Default today; a transaction brings its own
     date: Option<Day>,
     check_account_id: Option<BankAccountId>,
     /// Needed on an online account
     transaction_id: Option<TransactionId>,
-    /// Settles it with less; fees on income get their own voucher
+    /// Settles it with another amount; fees on income get their own voucher
     difference: Option<ShortfallReason>,
 }
 

@@ -1,7 +1,8 @@
 //! One booking on one document, and how to tell afterwards whether sevDesk applied it.
 
+use super::foreign;
 use crate::books::paying::{BookingRole, SettlementKind};
-use crate::books::{Day, Document, FullDocument, Money, Status};
+use crate::books::{Day, Document, DocumentKind, FullDocument, Money, Status};
 use crate::sevdesk::PaymentBooking;
 use crate::tools::toolsets::documents::receipt::attachment::ReceiptAttachment;
 use crate::tools::toolsets::documents::{naming, read_back};
@@ -45,8 +46,13 @@ impl PlannedPayment {
         if self.has_write_off() { self.document.payable_amount() - self.booking.amount } else { Money::ZERO }
     }
 
+    /// The euros beyond what was open, which only an exchange rate can bring about.
+    pub fn excess(&self) -> Money {
+        (self.booking.amount - self.document.payable_amount()).max(Money::ZERO)
+    }
+
     pub fn open_afterwards(&self) -> Money {
-        self.document.payable_amount() - self.booking.amount - self.written_off()
+        self.document.payable_amount() - self.booking.amount - self.written_off() + self.excess()
     }
 
     /// The largest amount that this booking makes binding. Where it finalizes a voucher, that is all that is open on
@@ -64,10 +70,11 @@ impl PlannedPayment {
         finalized_day.into_iter().chain([self.booking.day])
     }
 
-    /// Returns how much more counts as paid now than before. A written-off rest is left out, because sevDesk may or may
-    /// not count it as paid.
+    /// Returns how much more counts as paid now than before. sevDesk may or may not count a written-off rest or an
+    /// excess as paid, and a closed credit note does not say how many euros closed it.
     fn newly_paid(&self, now: &Document) -> Money {
-        if self.has_write_off() && now.status == Status::Paid {
+        let is_foreign_credit = now.kind == DocumentKind::CreditNote && now.foreign.is_some();
+        if now.status == Status::Paid && (self.has_write_off() || !self.excess().is_zero() || is_foreign_credit) {
             self.booking.amount
         } else {
             self.document.as_payment(now.paid - self.document.paid)
@@ -93,6 +100,7 @@ impl PlannedPayment {
         let unsettled = (self.has_write_off() && now.status != Status::Paid).then(|| {
             format!("sevDesk did not write the rest off: {} EUR is still open. Tell the user.", now.open_amount())
         });
-        [miscounted, unsettled, read_back::about_changed_totals(&self.document, now)].into_iter().flatten()
+        let changed_totals = read_back::about_changed_totals(&self.document, now);
+        [miscounted, unsettled, foreign::about_status(self, now), changed_totals].into_iter().flatten()
     }
 }

@@ -1,5 +1,6 @@
 //! A payment as the user sees it before it is booked.
 
+use super::foreign::{self, in_both_currencies};
 use super::payment::{PlannedPayment, Preparation};
 use super::plan::PaymentPlan;
 use super::source::PaymentSource;
@@ -37,6 +38,7 @@ pub async fn of(
         let mut shown = document_preview(sevdesk, language, payment, &mut trusted_ibans).await?;
         shown.head.0.splice(..0, payment_facts(language, payment).0);
         shown.warnings.extend(about_write_off(language, payment));
+        shown.warnings.extend(foreign::preview_warnings(language, payment));
         if payment.role == BookingRole::Paid {
             shown.warnings.extend(about_fit(sevdesk, language, payment, source).await?);
             shown.warnings.extend(about_missing_money(sevdesk, language, payment, plan).await?);
@@ -90,7 +92,9 @@ fn new_preview(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPay
     } else {
         say!(language, "Book a payment made", "Zahlungsausgang buchen")
     };
-    Preview::new(topic, action(language, paid, fees), consequence_of_paying(language))
+    let is_foreign = paid.iter().chain(fees).any(|payment| payment.document.foreign.is_some());
+    let consequence = if is_foreign { foreign::consequence(language) } else { consequence_of_paying(language) };
+    Preview::new(topic, action(language, paid, fees), consequence)
 }
 
 /// Words the preview's action. It names write-offs and fees too, because a batch's table shows no details.
@@ -124,6 +128,15 @@ fn action(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment]
     if !written_off.is_zero() {
         let shown = language.euros(written_off);
         sentences.push(say!(language, "Write off {shown}.", "{shown} ausbuchen."));
+    }
+    let excess: Money = paid.iter().map(|payment| payment.excess()).sum();
+    if !excess.is_zero() {
+        let shown = language.euros(excess);
+        sentences.push(say!(
+            language,
+            "{shown} of it is an exchange rate difference.",
+            "Davon sind {shown} Kursdifferenz."
+        ));
     }
     let (new, existing): (Vec<&PlannedPayment>, Vec<&PlannedPayment>) =
         fees.iter().partition(|payment| payment.creates_voucher());
@@ -191,15 +204,28 @@ fn payment_facts(language: Language, payment: &PlannedPayment) -> Facts {
         let label = match difference {
             ShortfallReason::Skonto => language.pick("Written off as early-payment discount", "Als Skonto ausgebucht"),
             ShortfallReason::Fees => language.pick("Written off as bank fees", "Als Gebühren ausgebucht"),
+            ShortfallReason::ExchangeRate => {
+                language.pick("Written off as exchange rate difference", "Als Kursdifferenz ausgebucht")
+            }
         };
         facts.add(label, language.euros(payment.written_off()));
     }
     facts.add_optional(
+        language.pick("More than is open, through the exchange rate", "Mehr als offen, durch den Wechselkurs"),
+        (!payment.excess().is_zero()).then(|| language.euros(payment.excess())),
+    );
+    facts.add_optional(
         language.pick("Billed by advances", "Durch Abschläge berechnet"),
         (!document.billed_before.is_zero()).then(|| language.euros(document.billed_before)),
     );
-    facts.add(language.pick("Open before", "Offen vorher"), language.euros(document.payable_amount()));
-    facts.add(language.pick("Open afterwards", "Offen danach"), language.euros(payment.open_afterwards()));
+    facts.add(
+        language.pick("Open before", "Offen vorher"),
+        in_both_currencies(language, document, document.payable_amount()),
+    );
+    facts.add(
+        language.pick("Open afterwards", "Offen danach"),
+        in_both_currencies(language, document, payment.open_afterwards()),
+    );
     match preparation {
         Some(Preparation::Create(_)) => facts.add(
             language.pick("New voucher", "Neuer Beleg"),

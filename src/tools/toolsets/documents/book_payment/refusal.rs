@@ -2,7 +2,7 @@
 
 use crate::books::paying::transaction::SourceProblem;
 use crate::books::paying::{AllocationProblem, MAX_WRITE_OFF_PERCENT, PaymentRequest, UnpayableReason};
-use crate::books::{BankAccount, Document, Transaction};
+use crate::books::{BankAccount, Document, ShortfallReason, Transaction};
 use crate::error::Error;
 use crate::tools::toolsets::documents::{advice, naming, refusals};
 
@@ -39,11 +39,12 @@ pub fn unpayable(document: &Document, reason: UnpayableReason) -> Error {
         UnpayableReason::Draft => {
             return refusals::wrong_status(document, &advice::finalize_first(document.kind));
         }
-        UnpayableReason::NothingOpen => return refusals::wrong_status(document, "Nothing is open on it."),
-        UnpayableReason::ForeignCurrency => format!(
-            "The {name} is in a foreign currency, and sevDesk does not document which currency a payment through its \
-             API settles. The user should book this one in sevDesk."
+        UnpayableReason::NothingOpen if document.foreign.is_some() && document.status.is_unpaid() => format!(
+            "Taken as euros, the payments on the {name} cover it, although sevDesk shows it as {}. The user should \
+             close it in sevDesk.",
+            document.status.description()
         ),
+        UnpayableReason::NothingOpen => return refusals::wrong_status(document, "Nothing is open on it."),
         UnpayableReason::Uncertain(doubt) => format!(
             "What is open on the {name} is uncertain. {} The user should book this one in sevDesk.",
             doubt.explanation()
@@ -69,12 +70,32 @@ pub fn allocation(request: &PaymentRequest, problem: AllocationProblem) -> Error
         AllocationProblem::NotPositive => {
             "`amount` must be above zero. The direction of the money follows from the document.".to_owned()
         }
+        AllocationProblem::MoreThanOpen { amount } if document.foreign.is_some() => format!(
+            "{amount} EUR is more than the {open} EUR that is open. `amount` is the euros that moved, not {}. If the \
+             rate has changed, add `difference: \"exchange_rate\"`.",
+            document.currency()
+        ),
         AllocationProblem::MoreThanOpen { amount } => {
             format!("{amount} EUR is more than the {open} EUR that is open. Book at most that.")
         }
         AllocationProblem::MoreThanLeft { amount, left } => {
             format!("{amount} EUR is more than the {left} EUR that is left of the transaction.")
         }
+        AllocationProblem::NoExchangeRate => "The document is in euros, so it has no exchange rate.".to_owned(),
+        AllocationProblem::RateTooFarOff { amount } => format!(
+            "{amount} EUR differs from the {open} EUR that is open by more than {MAX_WRITE_OFF_PERCENT} % of the \
+             document, which is too much for an exchange rate. Give as `amount` the euros that moved for this \
+             document, and leave `difference` out for a partial payment."
+        ),
+        AllocationProblem::AmountIsForeignTotal => format!(
+            "That comes to the document's total in {}, but `amount` is the euros that moved. If it really was that \
+             many euros, the user should book this one in sevDesk.",
+            document.currency()
+        ),
+        AllocationProblem::NothingMissing if request.difference == Some(ShortfallReason::ExchangeRate) => format!(
+            "With `exchange_rate`, `amount` must be the euros that really moved. If those are the {open} EUR that is \
+             open, leave `difference` out."
+        ),
         AllocationProblem::NothingMissing => format!(
             "With `difference`, `amount` must be what was really paid, which is less than the {open} EUR that is open."
         ),

@@ -90,7 +90,7 @@ impl PaymentPlan {
     fn describe_remaining_booking(&self, index: usize) -> String {
         let (payment, name) = (&self.payments[index], self.name(index));
         let (amount, day, rest) = (payment.booking.amount, payment.booking.day, payment.written_off());
-        let extent = if amount == payment.document.payable_amount() { "in full" } else { "in part" };
+        let extent = if amount >= payment.document.payable_amount() { "in full" } else { "in part" };
         let action = match self.transaction {
             Some(_) if payment.is_netted() => format!("assign {name} to the payout of {day} first"),
             Some(_) => format!("assign {name} to the transaction of {day}"),
@@ -100,6 +100,7 @@ impl PaymentPlan {
         match payment.booking.settlement {
             SettlementKind::Short(ShortfallReason::Skonto) => settled_as("Skonto"),
             SettlementKind::Short(ShortfallReason::Fees) => settled_as("bank fees (Kosten des Geldverkehrs)"),
+            SettlementKind::Short(ShortfallReason::ExchangeRate) => settled_as("an exchange rate difference"),
             SettlementKind::Full | SettlementKind::Partial => format!("{action}, {extent} ({amount} EUR)"),
         }
     }

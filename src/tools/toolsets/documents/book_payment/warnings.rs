@@ -65,9 +65,10 @@ pub async fn about_missing_money(
             warnings.push(say!(
                 language,
                 "Credit notes over {credited} on this invoice are still open. If the customer deducted them, that part \
-                 is neither a fee nor Skonto, and would count twice. Offset them in sevDesk instead.",
+                 is neither a fee nor Skonto, and would count twice. Have them offset against the invoice first.",
                 "Gutschriften über {credited} zu dieser Rechnung sind noch offen. Hat der Kunde sie abgezogen, ist \
-                 dieser Teil weder Gebühr noch Skonto und zählt doppelt. Verrechnen Sie sie stattdessen in sevDesk."
+                 dieser Teil weder Gebühr noch Skonto und zählt doppelt. Lassen Sie sie zuerst mit der Rechnung \
+                 verrechnen."
             ));
         }
     }
@@ -116,6 +117,7 @@ pub fn about_write_off(language: Language, payment: &PlannedPayment) -> Vec<Stri
     let SettlementKind::Short(difference) = booking.settlement else { return warnings };
     let written_off = payment.written_off();
     match difference {
+        ShortfallReason::ExchangeRate => {}
         ShortfallReason::Skonto if paying::terms_allow_skonto(document, written_off, booking.day) => {}
         ShortfallReason::Skonto => warnings.push(say!(
             language,
@@ -137,7 +139,7 @@ pub fn about_write_off(language: Language, payment: &PlannedPayment) -> Vec<Stri
     warnings
 }
 
-/// Warns of how the reports will treat a write-off, unless it is booked as Skonto and they also count it as Skonto.
+/// Warns of how the reports will treat a write-off, unless they count it as what it is booked as.
 fn about_reports(
     language: Language,
     difference: ShortfallReason,
@@ -154,6 +156,14 @@ fn about_reports(
                  size.",
                 "Die Auswertungen zählen die {amount} als Skonto und mindern die Steuer anteilig, weil der Betrag \
                  genau dazu passt."
+            ));
+        }
+        WriteOffTreatment::ExchangeRate if difference == ShortfallReason::ExchangeRate => return None,
+        WriteOffTreatment::ExchangeRate => {
+            return Some(say!(
+                language,
+                "The reports will put the {amount} down to the exchange rate.",
+                "Die Auswertungen führen die {amount} auf den Wechselkurs zurück."
             ));
         }
         WriteOffTreatment::UnexplainedOnSale => {
