@@ -76,7 +76,7 @@ impl PaymentLog {
             && !log.iter().all(|logged| logged.transaction.is_some_and(|id| self.in_euros.contains(&id)))
     }
 
-    /// The transactions behind payments that are near a foreign total without being it. They may be euros at a new rate.
+    /// The transactions behind payments that are near a foreign total without being it. They may be euros.
     pub fn transactions_of_unclear_currency(&self, ledger: &Ledger) -> BTreeSet<TransactionId> {
         let log = |entry: &LedgerEntry| self.on(entry.document.key());
         let is_unclear = |entry: &LedgerEntry| {

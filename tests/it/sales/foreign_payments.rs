@@ -102,7 +102,8 @@ on_both_companies! {
             let (mut user, invoice) = with_invoice(&options, "USD");
             let arguments = payment(&user, via, &invoice, "920.00");
             let preview = user.preview(PAY, arguments.clone());
-            assert_eq!(preview_fact(&preview, "Open before"), "920.00\u{a0}€ (1,000.00\u{a0}USD at the document's rate)");
+            let open = preview_fact(&preview, "Open before");
+            assert_eq!(open, "920.00\u{a0}€ (1,000.00\u{a0}USD at the document's rate)");
             assert!(mentions(&preview, "stays partly paid") && mentions(&preview, "cannot be taken back"), "{preview}");
 
             assert_covered(&user.call_and_approve(PAY, arguments).with_status("done"), options.contrary);
@@ -129,7 +130,9 @@ on_both_companies! {
     }
 
     fn a_gain_counts_with_all_its_euros_even_near_the_dollar_total(options) {
-        for (via, euros) in [(Via::Bank, "940.00"), (Via::Offline, "940.00"), (Via::Bank, "985.00"), (Via::Offline, "1010.00")] {
+        for (via, euros) in
+            [(Via::Bank, "940.00"), (Via::Offline, "940.00"), (Via::Bank, "985.00"), (Via::Offline, "1010.00")]
+        {
             let (mut user, invoice) = with_invoice(&options, "USD");
             let arguments = at_new_rate(payment(&user, via, &invoice, euros));
             let stays_partly_paid = options.contrary && euros != "1010.00";
@@ -140,7 +143,9 @@ on_both_companies! {
     }
 
     fn a_loss_is_written_off_or_left_to_the_user(options) {
-        for (via, currency, euros) in [(Via::Bank, "USD", "901.60"), (Via::Offline, "USD", "900.00"), (Via::Bank, "GBP", "1060.00")] {
+        for (via, currency, euros) in
+            [(Via::Bank, "USD", "901.60"), (Via::Offline, "USD", "900.00"), (Via::Bank, "GBP", "1060.00")]
+        {
             let (mut user, invoice) = with_invoice(&options, currency);
             let arguments = at_new_rate(payment(&user, via, &invoice, euros));
             let preview = user.preview(PAY, arguments.clone());
@@ -176,7 +181,8 @@ on_both_companies! {
             let bill = dollar_bill(&user.sevdesk, status);
             let transaction = create_transaction(&user.sevdesk, "-91.50", "Example Hosting Inc.", "Kartenzahlung");
             let suggested = user.server.all("reconcile_suggest", &json!({})).remove(0);
-            assert_eq!([&suggested["confidence"], &suggested["allocations"][0]["difference"]], ["low", "exchange_rate"]);
+            assert_eq!(suggested["confidence"], "low");
+            assert_eq!(suggested["allocations"][0]["difference"], "exchange_rate");
             let arguments = at_new_rate(json!({"id": bill["id"], "transactionId": transaction}));
             let done = user.call_and_approve("voucher_book_payment", arguments).with_status("done");
             assert_covered(&done, options.contrary);

@@ -1,6 +1,5 @@
 //! One booking on one document, and how to tell afterwards whether sevDesk applied it.
 
-use super::foreign;
 use crate::books::paying::{BookingRole, SettlementKind};
 use crate::books::{Day, Document, DocumentKind, FullDocument, Money, Status};
 use crate::sevdesk::PaymentBooking;
@@ -100,7 +99,6 @@ impl PlannedPayment {
         let unsettled = (self.has_write_off() && now.status != Status::Paid).then(|| {
             format!("sevDesk did not write the rest off: {} EUR is still open. Tell the user.", now.open_amount())
         });
-        let changed_totals = read_back::about_changed_totals(&self.document, now);
-        [miscounted, unsettled, foreign::about_status(self, now), changed_totals].into_iter().flatten()
+        [miscounted, unsettled, read_back::about_changed_totals(&self.document, now)].into_iter().flatten()
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
+use super::foreign;
 use super::payment::{PlannedPayment, Preparation};
 use crate::books::paying::BookingRole;
 use crate::books::{Document, DocumentId, DocumentKind, Money, Period, RecordRef, Status, TransactionId};
@@ -178,7 +179,7 @@ impl PaymentPlan {
             let is_confirmed = steps[..self.confirmed_steps()].contains(&PaymentStep::Book(index));
             let now = self.read_document(sevdesk, index).await?;
             let Some(now) = now.filter(|now| payment.is_shown_in(now, is_confirmed)) else { return Ok(None) };
-            applied.warnings.extend(payment.warnings(&now));
+            applied.warnings.extend(payment.warnings(&now).chain(foreign::about_status(payment, &now)));
             applied.affected.push(now.reference());
             applied.record.push(DocumentSummary::of(&now));
         }
