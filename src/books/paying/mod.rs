@@ -6,6 +6,7 @@ mod allocate;
 pub(super) mod examples;
 pub mod fee;
 pub mod foreign;
+pub mod offset;
 mod payable;
 mod shortfall;
 pub mod transaction;

@@ -3,6 +3,7 @@
 //! Documents and payments become the balanced postings of the `journal`. Revenue, profit, VAT and
 //! the small-business check are sums over those postings.
 
+mod booked_offsets;
 pub mod bridge;
 pub mod check;
 pub mod euer;

@@ -1,5 +1,6 @@
 //! How one document was paid, and what explains a difference between its total and its payments.
 
+use super::booked_offsets::{self, BookedOffset};
 use super::payments::total;
 use super::portion::{Instalment, Portion, PortionRange};
 use super::shares::rate_from_totals;
@@ -130,7 +131,30 @@ impl<'a> PaymentHistory<'a> {
 
     /// The payments, and what counts as paid without money: a shortfall on a sale, and deducted credit notes.
     pub fn as_paid(&self, ledger: &'a Ledger, payments: &PaymentLog) -> Vec<Portion<'a>> {
-        self.payments().chain(self.shortfall_on_sale()).chain(self.offsets(ledger, payments)).collect()
+        let deducted = self.offsets(ledger, payments);
+        let is_settled = self.entry.document.status == Status::Paid || !deducted.is_empty();
+        let postponed = self.postponed_offsets(ledger, payments, self.last_day().filter(|_| is_settled));
+        self.payments().chain(self.shortfall_on_sale()).chain(deducted).chain(postponed).collect()
+    }
+
+    pub fn booked_offsets(&self, ledger: &'a Ledger, payments: &PaymentLog) -> Vec<BookedOffset<'a>> {
+        let notes = ledger.credit_notes_on(self.entry.document).map(|note| (note, instalments(&note, payments)));
+        booked_offsets::find(&self.instalments, notes)
+    }
+
+    /// On an invoice with several rates, the two payments of an offset need not hold the same tax, although no money
+    /// moved. So they count only once the invoice is settled, as a deducted credit note does.
+    fn postponed_offsets(
+        &self,
+        ledger: &'a Ledger,
+        payments: &PaymentLog,
+        settled_on: Option<Day>,
+    ) -> Vec<Portion<'a>> {
+        if ledger.credit_notes_on(self.entry.document).next().is_none() || rate_from_totals(self.entry.sums).is_some() {
+            return Vec::new();
+        }
+        let offsets = self.booked_offsets(ledger, payments);
+        offsets.iter().flat_map(|offset| offset.postponed(self.entry, settled_on)).collect()
     }
 
     /// A payment is spread over all rates of its invoice, but a credit note that the customer deducted may be for only
@@ -181,7 +205,7 @@ impl<'a> PaymentHistory<'a> {
     pub fn remark_on_payments(&self, period: Period, remarks: &mut Remarks) {
         let document = self.entry.document;
         if self.instalments.iter().any(|instalment| period.contains(Some(instalment.day))) {
-            if document.doubt == Some(OpenAmountDoubt::PaymentCurrency) {
+            if document.doubt == Some(OpenAmountDoubt::PaymentCurrency) && !self.missing().is_zero() {
                 remarks.add_gap(document, OpenAmountDoubt::PaymentCurrency.explanation());
             }
             if self.difference == PaymentDifference::Exchange {

@@ -13,6 +13,7 @@ mod invoice_drafts;
 mod journeys;
 mod master_data;
 mod money_moved;
+mod offset;
 mod related_documents;
 mod service_days;
 mod spellings;

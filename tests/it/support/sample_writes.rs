@@ -6,6 +6,7 @@ use super::arguments::{draft_arguments, email_arguments, payment_arguments, vouc
 use super::catalogue::tools_with_tier;
 use super::einvoices::UBL;
 use super::json::{reference, text, with};
+use super::records::create_credit_note;
 use super::rows::id_where;
 use super::sample_records::{
     create_transaction, sample_draft, sample_open_invoice, set_tax_adviser_numbers, stationer_voucher,
@@ -25,6 +26,10 @@ pub fn sample_call(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
         "invoice_enshrine" => ("commit", json!({"id": sample_open_invoice(sevdesk)})),
         "invoice_book_payment" => ("commit", payment_arguments(sevdesk, &sample_open_invoice(sevdesk), "19.00")),
         "invoice_send_email" => ("external", email_arguments(&sample_open_invoice(sevdesk))),
+        "credit_note_offset" => {
+            let note = create_credit_note(sevdesk, Some(&sample_open_invoice(sevdesk)), "20.06.2026", 50);
+            ("commit", json!({"id": note}))
+        }
         "contact_create" => ("write", json!({"name": "Neukunde Beispiel KG", "vatId": "DE123456788"})),
         "contact_update" => ("write", json!({"id": unused_contact(sevdesk), "note": "Ruft zurück"})),
         "contact_delete" => ("commit", json!({"id": unused_contact(sevdesk)})),

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::form::Basis;
 use super::placing::is_eu_service_received;
 use super::reissues;
+use crate::books::reports::booked_offsets;
 use crate::books::reports::payment_history::PaymentHistory;
 use crate::books::reports::portion::{Portion, PortionRange};
 use crate::books::reports::{DocumentKey, Flow, Ledger, LedgerEntry, Parties, PaymentLog, Remarks};
@@ -212,7 +213,12 @@ impl<'a> Timing<'a> {
         }
         history.remark_on_payments(self.period, remarks);
         let up_to = |refunded: Money| (lowered + refunded).min(note.sums.gross);
-        let refunds = history.instalments.iter().map(|refund| {
+        // A later offset settles what was open on the credit note's day, which is in `lowered` already.
+        let of_invoice =
+            |invoice| PaymentHistory::of(invoice, ledger, self.payments).booked_offsets(ledger, self.payments);
+        let mut offsets = invoice.map(of_invoice).unwrap_or_default();
+        offsets.retain(|offset| offset.note.document.key() == note.document.key() && offset.on_note.day > issued);
+        let refunds = booked_offsets::refunds_without(&history.instalments, &offsets).into_iter().map(|refund| {
             history.portion(refund.day, PortionRange::Between(up_to(refund.before), up_to(refund.after)))
         });
         [history.portion(day, PortionRange::Between(Money::ZERO, lowered))].into_iter().chain(refunds).collect()

@@ -35,8 +35,9 @@ pub fn reason_text(reason: MatchReason) -> &'static str {
              user."
         }
         MatchReason::Offset => {
-            "What it lacks holds this party's open credit note, which is neither Skonto nor a fee. The user must \
-             offset them in sevDesk."
+            "What it lacks holds this party's open credit note, which is neither Skonto nor a fee. If it \
+             credits this invoice, use sevdesk_credit_note_offset and look again. The user offsets any other in \
+             sevDesk."
         }
         MatchReason::FitsSeveralTransactions => "Another transaction fits this document equally well. Ask the user.",
         MatchReason::AlreadyMatched => {

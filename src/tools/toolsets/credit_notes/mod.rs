@@ -1,6 +1,7 @@
 //! The toolset `credit-notes`. The tools that other kinds of document have too are implemented in `documents`.
 
 mod create_from_invoice;
+mod offset;
 
 use super::documents::book_payment::BookPayment;
 use super::documents::delete_draft::DeleteDraft;
@@ -108,6 +109,17 @@ pub(super) fn tools() -> Vec<Tool> {
             BookPayment { kind: CreditNote },
         )
         .with_choices("difference", &["exchange_rate"]),
+        Tool::write(
+            CreditNotes,
+            Commit,
+            About {
+                name: "sevdesk_credit_note_offset",
+                title: "Offset a credit note",
+                description: "Offset (verrechnen) a finished credit note against what is open on its invoice. The user \
+                              is asked first.",
+            },
+            offset::Offset,
+        ),
         Tool::write(
             CreditNotes,
             Commit,

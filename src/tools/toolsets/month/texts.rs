@@ -75,8 +75,9 @@ pub fn task(task: Task) -> String {
             );
         }
         Task::Offset => {
-            "It is short by this party's open credit note. Under Bank, open the transaction and assign the credit note \
-             first and then the invoice, each as Teil einer Sammelbuchung."
+            "It is short by this party's open credit note. If that credits this invoice, sevdesk_credit_note_offset \
+             settles it, and the next plan books the payment. Otherwise, under Bank, open the transaction and assign \
+             the credit note first and then the invoice, each as Teil einer Sammelbuchung."
         }
         Task::UnusableBankAccount => "Its account is archived or has no statements. Open the transaction under Bank.",
         Task::ReturnLessFee => {
