@@ -115,8 +115,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_credit_note_offset",
                 title: "Offset a credit note",
-                description: "Offset (verrechnen) a finished credit note against what is open on its invoice. The user \
-                              is asked first.",
+                description: "Offset a finished credit note against its unpaid invoice. The user is asked first.",
             },
             offset::Offset,
         ),

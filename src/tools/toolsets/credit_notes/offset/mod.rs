@@ -22,7 +22,7 @@ pub struct Offset;
 #[serde(rename_all = "camelCase")]
 pub struct Args {
     id: DocumentId,
-    /// An offline account; default the only one
+    /// Offline; default the only one
     check_account_id: Option<BankAccountId>,
     /// Default today
     date: Option<Day>,
