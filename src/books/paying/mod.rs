@@ -5,6 +5,8 @@ mod allocate;
 #[cfg(test)]
 pub(super) mod examples;
 pub mod fee;
+pub mod foreign;
+pub mod offset;
 mod payable;
 mod shortfall;
 pub mod transaction;

@@ -24,7 +24,7 @@ fn printed_language(user: &ApprovingUser, model: &str, record: &Value) -> String
 }
 
 on_both_companies! {
-    fn a_dollar_invoice_in_english_goes_from_draft_to_paid(options) {
+    fn a_dollar_invoice_is_printed_and_sent_in_english(options) {
         let mut user = with_american_customer(ApprovingUser::with_options(&options));
         let preview = user.preview("invoice_create_draft", user.draft_arguments(1200, in_dollars_and_english()));
         let total = preview_fact(&preview, "Total");

@@ -7,6 +7,7 @@ use super::catalogue::tools_with_tier;
 use super::dates::days_ago;
 use super::einvoices::UBL;
 use super::json::{reference, text, with};
+use super::records::create_credit_note;
 use super::rows::id_where;
 use super::sample_records::{
     create_transaction, sample_draft, sample_open_invoice, set_tax_adviser_numbers, stationer_voucher,
@@ -33,9 +34,13 @@ pub fn sample_call(sevdesk: &Sevdesk, tool: &str) -> (&'static str, Value) {
         "invoice_send_reminder" => ("external", json!({"invoiceId": sample_open_invoice(sevdesk)})),
         "recurring_invoice_create" => ("commit", recurring_arguments(sevdesk)),
         "recurring_invoice_update" => {
-            let arguments = with(recurring_arguments(sevdesk), "allowDuplicate", true);
+            let arguments = with(with(recurring_arguments(sevdesk), "allowDuplicate", true), "discountPercent", 5);
             let template = colleague(sevdesk).call("recurring_invoice_create", &arguments).with_status("done");
             ("commit", json!({"id": template["record"]["id"], "status": "paused"}))
+        }
+        "credit_note_offset" => {
+            let note = create_credit_note(sevdesk, Some(&sample_open_invoice(sevdesk)), "20.06.2026", 50);
+            ("commit", json!({"id": note}))
         }
         "contact_create" => ("write", json!({"name": "Neukunde Beispiel KG", "vatId": "DE123456788"})),
         "contact_update" => ("write", json!({"id": unused_contact(sevdesk), "note": "Ruft zurück"})),

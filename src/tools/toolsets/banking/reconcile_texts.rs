@@ -22,6 +22,10 @@ pub fn reason_text(reason: MatchReason) -> &'static str {
              drop `difference` to leave the rest open"
         }
         MatchReason::FeeVoucher => "short by exactly this fee voucher, which is netted",
+        MatchReason::ExchangeRate => {
+            "the document is in a foreign currency and the euros differ a little, taken as a change of the rate; drop \
+             `difference` if it is a partial payment"
+        }
         MatchReason::Partial => "partial payment",
         MatchReason::Overpaid => "more than is open, so the rest stays unassigned",
         MatchReason::EqualCandidates => "Several documents fit equally well. Ask the user.",
@@ -31,8 +35,9 @@ pub fn reason_text(reason: MatchReason) -> &'static str {
              user."
         }
         MatchReason::Offset => {
-            "What it lacks holds this party's open credit note, which is neither Skonto nor a fee. The user must \
-             offset them in sevDesk."
+            "What it lacks holds this party's open credit note, which is neither Skonto nor a fee. If it \
+             credits this invoice, use sevdesk_credit_note_offset and look again. The user offsets any other in \
+             sevDesk."
         }
         MatchReason::FitsSeveralTransactions => "Another transaction fits this document equally well. Ask the user.",
         MatchReason::AlreadyMatched => {

@@ -65,7 +65,7 @@ pub fn add_facts(facts: &mut Facts, language: Language, recurrence: &Recurrence)
     let open_ended = || say!(language, "None", "Keines");
     facts.add(language.pick("End", "Ende"), recurrence.end.map_or_else(open_ended, |end| language.day(end)));
     let (english, german) = match recurrence.sends_unseen {
-        Some(false) => ("A draft, which goes to nobody", "Ein Entwurf, der an niemanden geht"),
+        Some(false) => ("A draft, which goes to nobody", "Einen Entwurf, der an niemanden geht"),
         Some(true) => (
             "An invoice that sevDesk finalizes, e-mails and enshrines unseen",
             "Eine Rechnung, die sevDesk ungesehen fertigstellt, versendet und festschreibt",
