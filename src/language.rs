@@ -69,7 +69,7 @@ impl Language {
         (!days.is_empty()).then(|| days.join(" – "))
     }
 
-    pub fn euros(self, amount: Money) -> String {
+    pub fn money(self, amount: Money) -> String {
         self.price(amount.decimal(), amount.currency())
     }
 
@@ -130,10 +130,10 @@ mod tests {
     #[test]
     fn amounts_follow_the_language() {
         let amount = Money::round(Decimal::new(-12_345_675, 1));
-        assert_eq!(Language::German.euros(amount), "-1.234.567,50\u{a0}€");
-        assert_eq!(Language::English.euros(amount), "-1,234,567.50\u{a0}€");
+        assert_eq!(Language::German.money(amount), "-1.234.567,50\u{a0}€");
+        assert_eq!(Language::English.money(amount), "-1,234,567.50\u{a0}€");
         let dollar = Currency::with_code("USD").expect("a currency");
-        assert_eq!(Language::English.euros(amount.in_currency(dollar)), "-1,234,567.50\u{a0}USD");
+        assert_eq!(Language::English.money(amount.in_currency(dollar)), "-1,234,567.50\u{a0}USD");
         assert_eq!(Language::German.price(Decimal::new(1234, 4), dollar), "0,1234\u{a0}USD");
     }
 }

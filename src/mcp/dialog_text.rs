@@ -38,7 +38,7 @@ fn amounts_line(question: &Question) -> String {
 }
 
 fn amount_and_parties(language: Language, step: &Preview) -> Vec<String> {
-    let amount = step.amount.map(|amount| language.euros(amount));
+    let amount = step.amount.map(|amount| language.money(amount));
     amount.into_iter().chain(step.party_names().into_iter().map(quoted)).collect()
 }
 

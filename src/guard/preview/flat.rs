@@ -60,7 +60,7 @@ impl Question {
         }
         let (mut flat, language) = (self.flat_batch(), self.language);
         for (number, step) in (1..).zip(&self.steps) {
-            let amount = step.amount.map(|amount| language.euros(amount));
+            let amount = step.amount.map(|amount| language.money(amount));
             let pieces = [(&step.action).into()].into_iter().chain(step.parties.clone()).chain(amount.map(Into::into));
             let line = PersonalText::join(pieces, " · ");
             flat.facts.push(Fact::new(say!(language, "Step {number}", "Schritt {number}"), line));

@@ -66,7 +66,7 @@ impl Question {
             let total = amounts.iter().flatten().copied().reduce(|sum, amount| sum + amount);
             Fact::new(
                 format!("{} × {topic}", amounts.len()),
-                total.map_or_else(|| "–".to_owned(), |total| self.language.euros(total)),
+                total.map_or_else(|| "–".to_owned(), |total| self.language.money(total)),
             )
         };
         self.topics().into_iter().map(total_of).collect()

@@ -72,7 +72,7 @@ impl<'a> StepView<'a> {
             page_context,
             number,
             preview,
-            amount: preview.amount.map(|amount| page_context.language.euros(amount)).unwrap_or_default(),
+            amount: preview.amount.map(|amount| page_context.language.money(amount)).unwrap_or_default(),
             warnings,
             has_shared_warning: !shared_warnings.is_empty(),
             facts: preview.facts().filter(is_own).collect(),

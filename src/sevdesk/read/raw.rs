@@ -53,7 +53,8 @@ impl Reader {
 }
 
 fn admitting_endpoint(request: &Request) -> Result<&'static Endpoint> {
-    let reads = || endpoints::all().iter().filter(|endpoint| endpoint.tier == Tier::Read);
+    let reads =
+        || endpoints::all().iter().filter(|endpoint| endpoint.tier == Tier::Read && endpoint.method == request.method);
     if let Some(endpoint) = reads().find(|endpoint| endpoint.admits(request)) {
         return Ok(endpoint);
     }

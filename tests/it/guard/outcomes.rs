@@ -10,7 +10,8 @@ use crate::support::sample_writes::{SEND_NO_WRITE, sample_call, write_tools};
 use crate::support::{Fault, RecordedRequest, Setup, Sevdesk, eventually};
 
 /// Their own tests disturb each of their requests in turn.
-const SEND_SEVERAL_WRITES: [&str; 4] = ["credit_note_offset", "invoice_send_reminder", "transaction_book_to_account", "voucher_correct"];
+const SEND_SEVERAL_WRITES: [&str; 4] =
+    ["credit_note_offset", "invoice_send_reminder", "transaction_book_to_account", "voucher_correct"];
 
 fn refusal(status: u16, code: u32) -> Fault {
     Fault::reply(status, json!({"objects": null, "error": {"message": "No.", "code": code, "responseCode": status}}))

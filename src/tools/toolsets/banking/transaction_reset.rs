@@ -93,7 +93,7 @@ impl Change for ResetTransaction {
         for ResetPlan { document, payments, .. } in &documents {
             let lines = [
                 Some(naming::for_user(language, document)),
-                Some(language.euros(document.sums.gross)),
+                Some(language.money(document.sums.gross)),
                 document.party.name.clone(),
             ];
             preview.fact(

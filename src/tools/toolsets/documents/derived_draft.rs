@@ -106,7 +106,7 @@ impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
             say!(language, "Create a new {noun} draft from {name}.", "{noun} zu {name} als Entwurf anlegen."),
             previews::draft_is_not_binding(language),
         );
-        preview.fact(language.pick("Total of the new draft", "Betrag des neuen Entwurfs"), language.euros(amount));
+        preview.fact(language.pick("Total of the new draft", "Betrag des neuen Entwurfs"), language.money(amount));
         for (label, value) in facts {
             preview.fact(label, value);
         }

@@ -32,7 +32,7 @@ async fn why_one_is_needed(
     invoice: &Document,
     customer: &Customer,
 ) -> Result<Option<String>> {
-    let limit = language.euros(e_invoice_duty::large_turnover());
+    let limit = language.money(e_invoice_duty::large_turnover());
     let size = match e_invoice_duty::of(invoice, customer) {
         Duty::ForAll => {
             return Ok(Some(say!(

@@ -56,23 +56,23 @@ pub fn of_head(language: Language, document: &Document) -> DocumentPreview {
     head.add(language.pick("Total", "Gesamtbetrag"), total_text(language, document));
     if !document.billed_before.is_zero() {
         let (billed, rest) = (document.billed_before, document.sums.gross - document.billed_before);
-        head.add(language.pick("Billed by advances", "Mit Abschlägen berechnet"), language.euros(billed));
-        head.add(language.pick("Total less advances", "Betrag ohne Abschläge"), language.euros(rest));
+        head.add(language.pick("Billed by advances", "Mit Abschlägen berechnet"), language.money(billed));
+        head.add(language.pick("Total less advances", "Betrag ohne Abschläge"), language.money(rest));
     }
     shown
 }
 
 fn total_text(language: Language, document: &Document) -> String {
     if document.r#type == DocumentType::Reminder {
-        return language.euros(footprint::relevant_amount(document));
+        return language.money(footprint::relevant_amount(document));
     }
     let sums = document.sums_in_own_currency();
-    let [gross, net, tax] = [sums.gross, sums.net, sums.tax].map(|sum| language.euros(sum));
+    let [gross, net, tax] = [sums.gross, sums.net, sums.tax].map(|sum| language.money(sum));
     let in_own_currency = say!(language, "{gross} ({net} net + {tax} VAT)", "{gross} ({net} netto + {tax} USt.)");
     let euros = if document.awaits_conversion() {
         say!(language, "converted at sevDesk's rate for that day", "umgerechnet zum Tageskurs von sevDesk")
     } else {
-        language.euros(document.sums.gross)
+        language.money(document.sums.gross)
     };
     if document.foreign.is_some() {
         say!(language, "{in_own_currency}\nIn the books: {euros}", "{in_own_currency}\nIn der Buchhaltung: {euros}")
@@ -155,7 +155,7 @@ fn of_position(language: Language, contents: &FullDocument, position: &Position)
         name: text::one_line(position.name.as_deref().unwrap_or(language.pick("(no name)", "(ohne Namen)")), 1000),
         text: position.text.as_deref().map(text::strip_hidden),
         calculation,
-        sum: format!("{} {}", language.euros(sum), price_basis(language, document)),
+        sum: format!("{} {}", language.money(sum), price_basis(language, document)),
         vat: say!(language, "{rate} VAT{optional}", "{rate} USt.{optional}"),
         account: position.account.as_ref().map(|account| text::one_line(&account.label(), 200)),
     }

@@ -41,7 +41,7 @@ pub async fn about_credits_on_reminded(
     match reminder::credit_coverage(invoice, &credit_notes(sevdesk, invoice).await?) {
         CreditCoverage::Nothing => Ok(None),
         CreditCoverage::Partial(unrefunded) => {
-            let amount = language.euros(unrefunded);
+            let amount = language.money(unrefunded);
             Ok(Some(say!(
                 language,
                 "Credit notes over {amount} refer to this invoice, and the reminder does not deduct them.",
@@ -63,7 +63,7 @@ pub async fn about_refund(
 ) -> Result<Option<String>> {
     let Some(invoice) = credited_invoice(sevdesk, credit).await? else { return Ok(None) };
     let refundable = credit::refundable(&invoice, &credit_notes(sevdesk, &invoice).await?);
-    let kept = language.euros(refundable);
+    let kept = language.money(refundable);
     Ok((refund > refundable).then(|| {
         say!(
             language,
@@ -88,7 +88,7 @@ pub async fn check_not_deducted(sevdesk: &Reader, invoice: &Document) -> Result<
 pub async fn about_order_total(sevdesk: &Reader, language: Language, invoice: &Document) -> Result<Option<String>> {
     let Some((order, invoices)) = order_and_its_invoices(sevdesk, invoice).await? else { return Ok(None) };
     Ok(orders::mismatched_billed_total(invoice, &order, &invoices).map(|billed| {
-        let (billed, ordered) = (language.euros(billed), language.euros(order.sums.gross));
+        let (billed, ordered) = (language.money(billed), language.money(order.sums.gross));
         say!(
             language,
             "The invoices for this order come to {billed}, and the order to {ordered}.",

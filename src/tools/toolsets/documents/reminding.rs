@@ -33,7 +33,7 @@ pub async fn about_reminder(sevdesk: &Reader, language: Language, document: &Doc
             naming::for_model(document)
         )));
     }
-    let open = language.euros(open);
+    let open = language.money(open);
     let outdated = (demand == ReminderValidity::TooHigh).then(|| {
         say!(
             language,
@@ -58,7 +58,7 @@ pub async fn about_unassigned_payment(
     // The query is the same for every invoice, so that a batch of reminders sends it only once.
     let unassigned = sevdesk.unassigned_transactions().await?;
     let likely_payment = unassigned.rows.iter().find(|row| reminder::may_be_paid_by(invoice, row)).map(|row| {
-        let (amount, day, id) = (language.euros(row.amount), language.day(row.date), row.id);
+        let (amount, day, id) = (language.money(row.amount), language.day(row.date), row.id);
         say!(
             language,
             "An unassigned bank transaction of {amount} on {day} (id {id}) looks like the payment. Check it before \

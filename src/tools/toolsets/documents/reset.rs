@@ -132,7 +132,7 @@ fn preview(language: Language, plan: &ResetPlan) -> Preview {
         let day = payment.date.map(|day| format!(", {}", language.day(day))).unwrap_or_default();
         preview.fact(
             language.pick("Payment taken back", "Zurückgenommene Zahlung"),
-            format!("{}{day}", language.euros(payment.amount.abs())),
+            format!("{}{day}", language.money(payment.amount.abs())),
         );
     }
     previews::add_main_document(&mut preview, &plan.document, previews::of_head(language, &plan.document));

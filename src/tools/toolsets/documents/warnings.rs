@@ -52,7 +52,7 @@ async fn about_threshold(
 }
 
 fn wording(language: Language, concern: Concern) -> String {
-    let (threshold, table_day) = (language.euros(one_stop_shop::threshold()), language.day(RATES_AS_OF));
+    let (threshold, table_day) = (language.money(one_stop_shop::threshold()), language.day(RATES_AS_OF));
     let (english, german) = match concern {
         Concern::IncompleteAddress => (
             "The recipient's postal address is missing or incomplete.",
@@ -116,7 +116,7 @@ fn wording(language: Language, concern: Concern) -> String {
             );
         }
         Concern::BelowThreshold(sales) => {
-            let sales = language.euros(sales);
+            let sales = language.money(sales);
             return say!(
                 language,
                 "With this one, the year's sales to consumers in other EU states come to at most {sales} net. Above \

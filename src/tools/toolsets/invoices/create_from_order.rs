@@ -101,7 +101,7 @@ impl DerivedDraftKind for InvoiceFromOrder {
         let (likely_duplicate, duplicate_search_has_gaps) = billed_from_related_order(sevdesk, order).await?;
         let mut facts = Vec::new();
         if !billed_before.is_zero() {
-            facts.push((language.pick("Billed before", "Bereits berechnet"), language.euros(billed_before)));
+            facts.push((language.pick("Billed before", "Bereits berechnet"), language.money(billed_before)));
         }
         Ok(DerivedDraft {
             amount: gross,

@@ -36,7 +36,7 @@ impl DerivedDraftKind for Reminder {
         let facts = vec![
             (language.pick("Reminder level", "Mahnstufe"), (ReminderHistory::of(&earlier).level + 1).to_string()),
             (language.pick("Days overdue", "Tage überfällig"), overdue.days.to_string()),
-            (language.pick("Paid so far", "Bisher bezahlt"), language.euros(invoice.paid)),
+            (language.pick("Paid so far", "Bisher bezahlt"), language.money(invoice.paid)),
             (language.pick("Earlier reminders", "Bisherige Mahnungen"), earlier.len().to_string()),
         ];
         let amount = invoice.open_amount();

@@ -111,7 +111,7 @@ impl Bill {
         }
         if currency.is_foreign() {
             amounts = in_euros(&amounts, paid);
-            let (billed, paid) = (language.euros(total.in_currency(currency)), language.euros(paid));
+            let (billed, paid) = (language.money(total.in_currency(currency)), language.money(paid));
             self.warnings.push(say!(
                 language,
                 "The bill is over {billed}. It is entered at the {paid} that the bank moved.",

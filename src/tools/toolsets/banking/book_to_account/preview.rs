@@ -77,7 +77,7 @@ fn action(language: Language, bill: &Bill, new: &NewVouchers, total: Money) -> S
     let finished = |voucher: &FullDocument| Document { status: Status::Open, ..voucher.document.clone() };
     let names: Vec<String> =
         new.vouchers.iter().map(|(voucher, _)| naming::for_user(language, &finished(voucher))).collect();
-    let (names, total) = (names.join(", "), language.euros(total));
+    let (names, total) = (names.join(", "), language.money(total));
     if bill.attachment.is_some() {
         say!(
             language,

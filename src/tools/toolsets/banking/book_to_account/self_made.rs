@@ -27,14 +27,14 @@ pub fn receipt(
         ("Belegnummer", voucher.number.clone().unwrap_or_default()),
         (if is_received { "Zahler" } else { "Empfänger" }, voucher.party.name.clone().unwrap_or_default()),
         ("Datum", german.day(voucher.day.unwrap_or(transaction.date))),
-        ("Betrag", german.euros(voucher.sums.gross.abs())),
+        ("Betrag", german.money(voucher.sums.gross.abs())),
     ];
     let kind = |position: &Position| {
         let name = position.name.as_ref().or(position.account.as_ref().map(|account| &account.name));
         format!(
             "{}: {}",
             short(name.map_or("", String::as_str), MAX_NAME_LENGTH),
-            german.euros(position.sums.gross.abs())
+            german.money(position.sums.gross.abs())
         )
     };
     rows.extend(
@@ -46,7 +46,7 @@ pub fn receipt(
     rows.extend([
         (
             "Zahlungsnachweis",
-            format!("Umsatz vom {} über {}, {account}", german.day(transaction.date), german.euros(transaction.amount)),
+            format!("Umsatz vom {} über {}, {account}", german.day(transaction.date), german.money(transaction.amount)),
         ),
         ("Verwendungszweck", short(&purpose, MAX_PURPOSE_LENGTH)),
         reason.map_or(("Grund", USUAL_REASON.to_owned()), |reason| {

@@ -9,7 +9,7 @@ use crate::tools::toolsets::documents::{naming, previews};
 pub fn of(language: Language, plan: &OffsetPlan, account: &BankAccount, may_be_half_done: bool) -> Preview {
     let [note, invoice] = plan.payments().map(|payment| naming::for_user(language, &payment.document));
     let booking = &plan.on_note.booking;
-    let amount = language.euros(booking.amount);
+    let amount = language.money(booking.amount);
     let mut preview = Preview::new(
         say!(language, "Offset a credit note", "Gutschrift verrechnen"),
         say!(language, "Offset {amount} of {note} against {invoice}.", "{amount} aus {note} mit {invoice} verrechnen."),
@@ -33,9 +33,9 @@ pub fn of(language: Language, plan: &OffsetPlan, account: &BankAccount, may_be_h
         ),
     );
     for payment in plan.payments() {
-        let (document, rest) = (&payment.document, language.euros(payment.open_afterwards()));
+        let (document, rest) = (&payment.document, language.money(payment.open_afterwards()));
         let mut shown = previews::of_head(language, document);
-        shown.head.add(language.pick("Open before", "Offen vorher"), language.euros(document.payable_amount()));
+        shown.head.add(language.pick("Open before", "Offen vorher"), language.money(document.payable_amount()));
         shown.head.add(language.pick("Open afterwards", "Offen danach"), rest.clone());
         preview.add_document(shown);
         let name = naming::for_user(language, document);

@@ -37,7 +37,7 @@ pub async fn about_leftover_fee(sevdesk: &Reader, language: Language, document: 
     let query = DocumentQuery { number, r#type: Some(DocumentType::Expense), ..DocumentQuery::default() };
     let vouchers = sevdesk.documents(DocumentKind::Voucher, &query).await?.require_complete()?;
     Ok(vouchers.iter().find(|voucher| voucher.status != Status::Draft).map(|voucher| {
-        let (name, id, amount) = (naming::for_user(language, voucher), voucher.id, language.euros(voucher.sums.gross));
+        let (name, id, amount) = (naming::for_user(language, voucher), voucher.id, language.money(voucher.sums.gross));
         say!(
             language,
             "Its fee of {amount} stays in the books as an expense, on {name} (id {id}). If no fee was withheld, have \

@@ -9,8 +9,8 @@ use crate::tools::toolsets::documents::naming;
 
 /// Shows euros, and for a foreign document also what they come to at its rate.
 pub fn in_both_currencies(language: Language, document: &Document, amount: Money) -> String {
-    let euros = language.euros(amount);
-    match in_own_currency(document, amount).filter(|own| !own.is_zero()).map(|own| language.euros(own)) {
+    let euros = language.money(amount);
+    match in_own_currency(document, amount).filter(|own| !own.is_zero()).map(|own| language.money(own)) {
         Some(own) => say!(language, "{euros} ({own} at the document's rate)", "{euros} ({own} zum Kurs des Dokuments)"),
         None => euros,
     }
@@ -31,7 +31,7 @@ pub fn preview_warnings(language: Language, payment: &PlannedPayment) -> Vec<Str
         return warnings;
     }
     if document.doubt == Some(OpenAmountDoubt::PaymentCurrency) {
-        let paid = language.euros(document.paid.abs());
+        let paid = language.money(document.paid.abs());
         warnings.push(say!(
             language,
             "The earlier payments are taken as {paid}. If they were entered in {currency}, another amount is open.",
@@ -40,7 +40,7 @@ pub fn preview_warnings(language: Language, payment: &PlannedPayment) -> Vec<Str
         ));
     }
     if booking.transaction.is_none() && booking.amount == open {
-        let open = language.euros(open);
+        let open = language.money(open);
         warnings.push(say!(
             language,
             "{open} is the amount at the document's rate. Check that exactly these euros moved on the account.",

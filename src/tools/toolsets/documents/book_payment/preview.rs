@@ -50,7 +50,7 @@ pub async fn of(
     let parties = paid.iter().filter_map(|payment| payment.document.party.name.as_ref());
     preview.set_parties_and_amount(parties, Some(total(&paid) - total(&fees)));
     if let [only] = paid[..] {
-        let still_open = language.euros(only.open_afterwards());
+        let still_open = language.money(only.open_afterwards());
         preview.add_own_consequence(if only.open_afterwards().is_zero() {
             say!(language, "The document counts as paid.", "Das Dokument gilt als bezahlt.")
         } else {
@@ -62,7 +62,7 @@ pub async fn of(
 }
 
 pub fn about_unassigned_rest(language: Language, plan: &PaymentPlan) -> Option<String> {
-    let left = language.euros(plan.left);
+    let left = language.money(plan.left);
     (!plan.left.is_zero()).then(|| {
         say!(
             language,
@@ -99,7 +99,7 @@ fn new_preview(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPay
 
 /// Words the preview's action. It names write-offs and fees too, because a batch's table shows no details.
 fn action(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment]) -> String {
-    let (amount, count) = (language.euros(total(paid)), paid.len());
+    let (amount, count) = (language.money(total(paid)), paid.len());
     let mut sentences = vec![match paid {
         [only] => {
             let name = naming::for_user(language, &only.document);
@@ -126,12 +126,12 @@ fn action(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment]
     }];
     let written_off: Money = paid.iter().map(|payment| payment.written_off()).sum();
     if !written_off.is_zero() {
-        let shown = language.euros(written_off);
+        let shown = language.money(written_off);
         sentences.push(say!(language, "Write off {shown}.", "{shown} ausbuchen."));
     }
     let excess: Money = paid.iter().map(|payment| payment.excess()).sum();
     if !excess.is_zero() {
-        let shown = language.euros(excess);
+        let shown = language.money(excess);
         sentences.push(say!(
             language,
             "{shown} of it is an exchange rate difference.",
@@ -141,7 +141,7 @@ fn action(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment]
     let (new, existing): (Vec<&PlannedPayment>, Vec<&PlannedPayment>) =
         fees.iter().partition(|payment| payment.creates_voucher());
     if !new.is_empty() {
-        let shown = language.euros(total(&new));
+        let shown = language.money(total(&new));
         sentences.push(say!(
             language,
             "Enter {shown} of it as withheld fees, with a new expense voucher for each.",
@@ -149,7 +149,7 @@ fn action(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment]
         ));
     }
     if !existing.is_empty() {
-        let shown = language.euros(total(&existing));
+        let shown = language.money(total(&existing));
         sentences.push(say!(
             language,
             "Net {shown} of it against expense vouchers.",
@@ -160,7 +160,7 @@ fn action(language: Language, paid: &[&PlannedPayment], fees: &[&PlannedPayment]
 }
 
 pub fn describe_transaction(preview: &mut Preview, language: Language, transaction: &Transaction) {
-    let amount = language.euros(transaction.amount).into();
+    let amount = language.money(transaction.amount).into();
     let lines = [Some(amount), transaction.name.clone(), transaction.purpose.clone()].into_iter().flatten();
     preview.fact(language.pick("Bank transaction", "Bankumsatz"), PersonalText::join(lines, "\n"));
 }
@@ -199,7 +199,7 @@ fn payment_facts(language: Language, payment: &PlannedPayment) -> Facts {
             language.pick("Withheld from the payment", "Von der Zahlung einbehalten")
         }
     };
-    facts.add(label, language.euros(booking.amount));
+    facts.add(label, language.money(booking.amount));
     if let SettlementKind::Short(difference) = booking.settlement {
         let label = match difference {
             ShortfallReason::Skonto => language.pick("Written off as early-payment discount", "Als Skonto ausgebucht"),
@@ -208,15 +208,15 @@ fn payment_facts(language: Language, payment: &PlannedPayment) -> Facts {
                 language.pick("Written off as exchange rate difference", "Als Kursdifferenz ausgebucht")
             }
         };
-        facts.add(label, language.euros(payment.written_off()));
+        facts.add(label, language.money(payment.written_off()));
     }
     facts.add_optional(
         language.pick("More than is open, through the exchange rate", "Mehr als offen, durch den Wechselkurs"),
-        (!payment.excess().is_zero()).then(|| language.euros(payment.excess())),
+        (!payment.excess().is_zero()).then(|| language.money(payment.excess())),
     );
     facts.add_optional(
         language.pick("Billed by advances", "Durch Abschläge berechnet"),
-        (!document.billed_before.is_zero()).then(|| language.euros(document.billed_before)),
+        (!document.billed_before.is_zero()).then(|| language.money(document.billed_before)),
     );
     facts.add(
         language.pick("Open before", "Offen vorher"),

@@ -61,7 +61,7 @@ pub async fn about_missing_money(
     if own_fee.is_some() || payment.has_write_off() {
         let credited = paying::unrefunded_total(&related::credit_notes(sevdesk, document).await?);
         if !credited.is_zero() {
-            let credited = language.euros(credited);
+            let credited = language.money(credited);
             warnings.push(say!(
                 language,
                 "Credit notes over {credited} on this invoice are still open. If the customer deducted them, that part \
@@ -103,7 +103,7 @@ pub fn warn_of_fees(preview: &mut Preview, language: Language, plan: &PaymentPla
         ));
     }
     for voucher in &plan.paid_fees {
-        let (name, amount) = (naming::for_user(language, voucher), language.euros(voucher.sums.gross));
+        let (name, amount) = (naming::for_user(language, voucher), language.money(voucher.sums.gross));
         preview.warnings.push(say!(
             language,
             "The fee of {amount} is paid already, on {name}, and stays as it was booked.",
@@ -146,7 +146,7 @@ fn about_reports(
     in_reports: WriteOffTreatment,
     amount: Money,
 ) -> Option<String> {
-    let amount = language.euros(amount);
+    let amount = language.money(amount);
     let effect = match in_reports {
         WriteOffTreatment::Skonto if difference == ShortfallReason::Skonto => return None,
         WriteOffTreatment::Skonto => {

@@ -33,6 +33,6 @@ pub fn add_changes(preview: &mut Preview, language: Language, changed: &[&str], 
     preview.fact(language.pick("What changes", "Was sich ändert"), changed.join(", "));
     preview.optional_fact(
         language.pick("Total before", "Gesamtbetrag vorher"),
-        (old != new).then(|| language.euros(old.gross)),
+        (old != new).then(|| language.money(old.gross)),
     );
 }

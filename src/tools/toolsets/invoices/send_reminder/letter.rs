@@ -24,7 +24,7 @@ impl Letter<'_> {
 
     pub fn text(&self) -> String {
         let Self { language, sender, .. } = *self;
-        let (number, open) = (self.number(), language.euros(reminder::amount_to_demand(self.invoice)));
+        let (number, open) = (self.number(), language.money(reminder::amount_to_demand(self.invoice)));
         let due = self.invoice.due.map(|day| language.day(day)).unwrap_or_default();
         let request = match self.level {
             1 => say!(

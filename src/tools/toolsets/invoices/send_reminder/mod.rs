@@ -183,7 +183,7 @@ fn preview(
     preview.set_parties_and_amount(&invoice.party.name, Some(invoice.open_amount()));
     preview.optional_fact(language.pick("Customer", "Kunde"), invoice.party.name.as_ref());
     preview.fact(language.pick("Reminder level", "Mahnstufe"), level.to_string());
-    preview.fact(language.pick("Still open", "Noch offen"), language.euros(reminder::amount_to_demand(invoice)));
+    preview.fact(language.pick("Still open", "Noch offen"), language.money(reminder::amount_to_demand(invoice)));
     preview.fact(language.pick("Days overdue", "Tage überfällig"), days_overdue.to_string());
     preview.optional_fact(language.pick("Last reminder", "Letzte Mahnung"), history.last.map(|day| language.day(day)));
     preview.fact(language.pick("To", "An"), &email.to);

@@ -79,13 +79,13 @@ pub fn preview(language: Language, before: &FullDocument, payments: &[PaidFrom])
     let line = |position: &Position| {
         let account =
             position.account.as_ref().map(|account| text::one_line(&account.label(), 200)).unwrap_or_default();
-        format!("{account}: {}, {}", language.euros(position.sums.gross), language.percent(position.tax_rate))
+        format!("{account}: {}, {}", language.money(position.sums.gross), language.percent(position.tax_rate))
     };
     let rule = before.document.tax_rule.map(|rule| language.pick(rule.english(), rule.german()).to_owned());
     let lines: Vec<String> = before.positions.iter().map(line).chain(rule).collect();
     preview.fact(language.pick("Booked until now", "Bisher gebucht"), lines.join("\n"));
     for PaidFrom { payment, transaction, .. } in payments {
-        let paid = format!("{}, {}", language.euros(payment.amount.abs()), language.day(transaction.date));
+        let paid = format!("{}, {}", language.money(payment.amount.abs()), language.day(transaction.date));
         preview.fact(language.pick("Taken back and booked again", "Zurückgenommen und neu gebucht"), paid);
         describe_transaction(&mut preview, language, transaction);
     }
@@ -99,7 +99,7 @@ pub fn about_open_rest(
     payments: &[PaidFrom],
 ) -> Option<String> {
     let open = after.sums.gross.abs() - paid_total(payments);
-    let shown = language.euros(open);
+    let shown = language.money(open);
     (before.status == Status::Paid && !open.is_zero())
         .then(|| say!(language, "Afterwards {shown} is open on it.", "Danach sind darauf {shown} offen."))
 }
