@@ -57,17 +57,19 @@ pub fn turnover(documents: &[Document]) -> Money {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FirmSize {
     Small,
-    NearTheLimit,
+    Unsettled,
     Large,
 }
 
-pub fn firm_size(turnover: Money) -> FirmSize {
-    if (turnover - large_turnover()).abs() <= large_turnover().percent(UNCERTAIN_PERCENT.into()) {
-        FirmSize::NearTheLimit
-    } else if turnover > large_turnover() {
+/// A part of the turnover can show only that the firm is large.
+pub fn firm_size(turnover: Money, is_whole: bool) -> FirmSize {
+    let margin = large_turnover().percent(UNCERTAIN_PERCENT.into());
+    if turnover > large_turnover() + margin {
         FirmSize::Large
-    } else {
+    } else if turnover < large_turnover() - margin && is_whole {
         FirmSize::Small
+    } else {
+        FirmSize::Unsettled
     }
 }
 
@@ -111,7 +113,8 @@ mod tests {
             abroad,
         ];
         assert_eq!(turnover(&documents), euros("1100"));
-        let sizes = ["719999.99", "720000", "880000", "880000.01"].map(|turnover| firm_size(euros(turnover)));
-        assert_eq!(sizes, [FirmSize::Small, FirmSize::NearTheLimit, FirmSize::NearTheLimit, FirmSize::Large]);
+        let sizes = ["719999.99", "720000", "880000", "880000.01"].map(|turnover| firm_size(euros(turnover), true));
+        assert_eq!(firm_size(euros("1000"), false), FirmSize::Unsettled);
+        assert_eq!(sizes, [FirmSize::Small, FirmSize::Unsettled, FirmSize::Unsettled, FirmSize::Large]);
     }
 }

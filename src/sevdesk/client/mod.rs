@@ -16,7 +16,8 @@ use super::reply::ApiReply;
 use super::request::Request;
 use super::token::{Token, TokenSupply};
 use super::transport::{Failure, MAX_RETRY_AFTER, Transport};
-use crate::books::{Company, Money, RecordRef};
+use crate::books::sales::e_invoice_duty::FirmSize;
+use crate::books::{Company, RecordRef};
 use crate::error::{Error, ErrorKind, Outcome, Result};
 use crate::sync::lock;
 use crate::tier::Tier;
@@ -49,11 +50,11 @@ struct Login {
     /// that a wrong token fails once and not in every parallel request.
     first_contact: OnceCell<()>,
     company: OnceCell<Company>,
-    turnover: RememberedTurnover,
+    firm_size: RememberedFirmSize,
 }
 
-/// A turnover, and when it was read.
-type RememberedTurnover = tokio::sync::Mutex<Option<(Instant, Money)>>;
+/// The firm's size, and when it was read.
+type RememberedFirmSize = tokio::sync::Mutex<Option<(Instant, FirmSize)>>;
 
 impl Login {
     fn new(token: Token, how_to_fix: String) -> Arc<Self> {
@@ -68,7 +69,7 @@ impl Login {
             confirming: tokio::sync::Mutex::default(),
             first_contact: OnceCell::new(),
             company: OnceCell::new(),
-            turnover: RememberedTurnover::default(),
+            firm_size: RememberedFirmSize::default(),
         })
     }
 
@@ -265,8 +266,8 @@ impl Reader {
         self.login.company.get()
     }
 
-    pub(super) fn remembered_turnover(&self) -> &RememberedTurnover {
-        &self.login.turnover
+    pub(super) fn remembered_firm_size(&self) -> &RememberedFirmSize {
+        &self.login.firm_size
     }
 
     /// Returns a reader that sends each distinct request once and then reuses the reply. The cache never expires, so

@@ -2,22 +2,25 @@
 
 use std::time::Duration;
 
+use futures_util::future::try_join_all;
 use reqwest::Method;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::documents::DocumentQuery;
-use crate::books::sales::e_invoice_duty;
+use crate::books::sales::e_invoice_duty::{self, FirmSize};
 use crate::books::sales::one_stop_shop::DistanceSales;
 use crate::books::{Day, Document, DocumentKind, DocumentType, Money, Period, PrintLanguage};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::sevdesk::client::Reader;
-use crate::sevdesk::listing::Listing;
+use crate::sevdesk::listing::{List, Listing, PAGE_SIZE};
 use crate::sevdesk::reply::unreadable_reply;
 use crate::sevdesk::request::Request;
 
 /// The turnover of a past year hardly changes, and only decides a warning, so not every draft reads that year again.
-const TURNOVER_KEPT_FOR: Duration = Duration::from_secs(30 * 60);
+const FIRM_SIZE_KEPT_FOR: Duration = Duration::from_secs(30 * 60);
+/// This many rows take a few seconds. A draft must not wait longer for a warning.
+const MAX_ROWS_FOR_A_DRAFT: usize = 4000;
 
 impl Reader {
     /// No GET shows the language. This POST renders the document, and changes nothing.
@@ -37,35 +40,54 @@ impl Reader {
         Ok(self.read_document_rows(DocumentKind::Invoice, &query).await?.retain(|row| query.matches(row)))
     }
 
+    /// It fails if the books are too large to read, unless their newest invoices show that sales are taxed abroad.
     pub async fn distance_sales(&self, day: Day) -> Result<DistanceSales> {
-        let query = DocumentQuery { period: DistanceSales::period(day), ..DocumentQuery::default() };
-        let (invoices, credit_notes, countries) = tokio::try_join!(
-            self.documents(DocumentKind::Invoice, &query),
-            self.read_document_rows(DocumentKind::CreditNote, &query),
+        let period = DistanceSales::period(day);
+        let (mut invoices, credit_notes, countries) = tokio::try_join!(
+            self.sales_within(DocumentKind::Invoice, period),
+            self.sales_within(DocumentKind::CreditNote, period),
             self.countries()
         )?;
-        let mut documents = [invoices.require_complete()?, credit_notes.require_complete()?].concat();
-        documents.retain(|document| query.matches(document));
-        Ok(DistanceSales::of(&documents, &countries.require_complete()?, day))
+        self.link_related(&mut invoices).await?;
+        let mut gaps = Vec::new();
+        let documents = [invoices.collect_gaps(&mut gaps), credit_notes.collect_gaps(&mut gaps)].concat();
+        let sales = DistanceSales::of(&documents, &countries.require_complete()?, day);
+        if gaps.is_empty() || sales.is_taxed_abroad(Money::ZERO) {
+            return Ok(sales);
+        }
+        Err(Error::validation(format!(
+            "The sales to consumers in other EU states could not be summed. {} Give the id of the tax rule.",
+            gaps.join(" ")
+        )))
     }
 
-    /// The turnover of the year that decides who must issue e-invoices first.
-    pub async fn turnover_of_deciding_year(&self) -> Result<Money> {
-        let mut remembered = self.remembered_turnover().lock().await;
-        if let Some((_, turnover)) = remembered.filter(|(read_at, _)| read_at.elapsed() < TURNOVER_KEPT_FOR) {
-            return Ok(turnover);
+    /// How the turnover stands to the limit above which a firm must issue e-invoices first.
+    pub async fn firm_size(&self) -> Result<FirmSize> {
+        let mut remembered = self.remembered_firm_size().lock().await;
+        if let Some((_, size)) = remembered.filter(|(read_at, _)| read_at.elapsed() < FIRM_SIZE_KEPT_FOR) {
+            return Ok(size);
         }
-        let read = async |kind, r#type| {
-            let query = DocumentQuery { period: e_invoice_duty::deciding_year(), r#type, ..DocumentQuery::default() };
-            let listing = self.without_cache().read_document_rows(kind, &query).await?;
-            Ok(e_invoice_duty::turnover(&listing.retain(|row| query.matches(row)).require_complete()?))
-        };
-        let sums: Result<_> = tokio::try_join!(
-            read(DocumentKind::Invoice, None),
-            read(DocumentKind::CreditNote, None),
-            read(DocumentKind::Voucher, Some(DocumentType::Revenue))
-        );
-        let (invoices, credit_notes, vouchers) = sums?;
-        Ok(remembered.insert((Instant::now(), invoices + credit_notes + vouchers)).1)
+        let (uncached, year, mut gaps) = (self.without_cache(), e_invoice_duty::deciding_year(), Vec::new());
+        let kinds = [DocumentKind::Invoice, DocumentKind::CreditNote, DocumentKind::Voucher];
+        let lists = try_join_all(kinds.map(|kind| uncached.sales_within(kind, year))).await?;
+        let sales: Vec<Document> = lists.into_iter().flat_map(|list| list.collect_gaps(&mut gaps)).collect();
+        let size = e_invoice_duty::firm_size(e_invoice_duty::turnover(&sales), gaps.is_empty());
+        Ok(remembered.insert((Instant::now(), size)).1)
+    }
+
+    /// Reads documents as their own rows describe them. Of a list that is too long it gives one page, and a gap.
+    async fn sales_within(&self, kind: DocumentKind, period: Period) -> Result<Listing<Document>> {
+        let only_revenue = (kind == DocumentKind::Voucher).then_some('D');
+        let list = List::documents(kind).filtered(|request| request.optional_param("creditDebit", only_revenue));
+        let list = list.within(period);
+        let mut listed = self.page_of(&list, 0, PAGE_SIZE).await?;
+        if listed.total.is_some_and(|total| total > MAX_ROWS_FOR_A_DRAFT) {
+            listed.gaps.push(format!("There are more than {MAX_ROWS_FOR_A_DRAFT} documents to read."));
+        } else if !listed.is_whole {
+            listed = self.whole_list(&list, listed.total).await?;
+        }
+        let query = DocumentQuery { period, ..DocumentQuery::default() };
+        let is_sale = |row: &Document| query.matches(row) && row.r#type != DocumentType::Expense;
+        Ok(listed.into_listing().map(|row| row.document.expand()).retain(is_sale))
     }
 }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::support::approving_user::ApprovingUser;
 use crate::support::json::merged;
 use crate::support::records::create_invoice;
+use crate::support::{Fault, RecordedRequest};
 
 fn warnings(user: &mut ApprovingUser, net: u32, day: &str, more: Value) -> String {
     user.warnings_about("invoice_create_draft", user.draft_arguments(net, merged(json!({"date": day}), &more)))
@@ -32,6 +33,25 @@ fn the_sales_of_2026_are_read_for_the_first_draft_alone() {
         warnings(&mut user, net, "2027-01-02", json!({}));
     }
     assert_eq!(user.sevdesk.requests().iter().filter(|request| request.path == "/Voucher").count(), 1);
+}
+
+#[test]
+fn of_very_large_books_one_page_is_read_and_settles_only_what_it_proves() {
+    for (sales, expected) in [(1000, "If you received more than"), (900_000, "were above")] {
+        let mut user = ApprovingUser::new();
+        create_invoice(&user.sevdesk, &json!({}), &[(sales, 19)]);
+        let is_for_the_year =
+            |request: &RecordedRequest| request.path == "/Invoice" && !request.query.contains("contact%5B");
+        user.sevdesk.on(move |request| {
+            is_for_the_year(request).then(|| Fault::rewrite(|reply| reply["total"] = "4001".into()))
+        });
+        let said = warnings(&mut user, 1000, "2027-01-02", json!({}));
+        assert!(said.contains(expected), "{said}");
+        assert_eq!(user.sevdesk.requests().into_iter().filter(is_for_the_year).count(), 1);
+        user.turn_to_consumer_in("FR");
+        let auto = user.draft_arguments(100, json!({"taxRule": "auto"}));
+        user.assert_refused("invoice_create_draft", auto, "more than 4000 documents");
+    }
 }
 
 #[test]

@@ -41,7 +41,7 @@ async fn why_one_is_needed(
                 "Seit 2028 muss eine Rechnung an ein deutsches Unternehmen eine E-Rechnung sein. Diese ist keine."
             )));
         }
-        Duty::ForLargeFirms => unless_failed(sevdesk.turnover_of_deciding_year().await)?.map(e_invoice_duty::firm_size),
+        Duty::ForLargeFirms => unless_failed(sevdesk.firm_size().await)?,
         Duty::None => Some(FirmSize::Small),
     };
     Ok(Some(match size {
@@ -52,12 +52,12 @@ async fn why_one_is_needed(
             "Ihr Umsatz lag 2026 über {limit}. Ab 2027 muss eine Rechnung an ein deutsches Unternehmen deshalb eine \
              E-Rechnung sein. Diese ist keine."
         ),
-        Some(FirmSize::NearTheLimit) | None => say!(
+        Some(FirmSize::Unsettled) | None => say!(
             language,
             "If you received more than {limit} net in 2026, this must be an e-invoice, and it is none. Your invoices \
-             do not settle that: they come close to it, or could not be read.",
+             do not settle that: they come close to it, or could not all be read.",
             "Wenn Sie 2026 mehr als {limit} netto eingenommen haben, muss dies eine E-Rechnung sein. Ihre Rechnungen \
-             klären das nicht: Sie liegen nahe daran oder ließen sich nicht lesen."
+             klären das nicht: Sie liegen nahe daran oder ließen sich nicht alle lesen."
         ),
         Some(FirmSize::Small) if customer.is_government_agency && invoice.kind == DocumentKind::Invoice => say!(
             language,
