@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use rust_decimal::Decimal;
 use serde::{Serialize, Serializer};
 
 use super::text;
@@ -21,6 +22,14 @@ const NAMES: [(&str, &str); 4] = [
     ("GBP", "£ pfund pound pounds sterling"),
     ("CHF", "franken schweizerfranken swissfranc swissfrancs"),
 ];
+
+/// Bounds on what a unit is worth, in thousandths of a euro. Each lies well above the rates of recent years.
+const WEAK_CURRENCIES: [(i64, &str); 3] = [
+    (400, "BRL CNY DKK HKD ILS MYR NOK PLN RON SEK"),
+    (80, "CZK INR MXN PHP THB TRY ZAR"),
+    (12, "HUF IDR ISK JPY KRW"),
+];
+const HIGHEST_OTHER_RATE: i64 = 1500;
 
 impl Currency {
     pub const EUR: Self = Self(*b"EUR");
@@ -42,6 +51,12 @@ impl Currency {
 
     pub fn code(&self) -> &str {
         str::from_utf8(&self.0).unwrap_or_default()
+    }
+
+    /// No unit of this currency is taken to be worth more euros than this.
+    pub fn highest_rate(self) -> Decimal {
+        let weak = WEAK_CURRENCIES.iter().find(|(_, codes)| codes.split(' ').any(|code| code == self.code()));
+        Decimal::new(weak.map_or(HIGHEST_OTHER_RATE, |(rate, _)| *rate), 3)
     }
 
     pub fn is_foreign(self) -> bool {

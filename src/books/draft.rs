@@ -80,9 +80,13 @@ impl SalesDraft {
         }
     }
 
-    /// Whether a language other than German was asked for.
+    /// Whether a language other than German is asked for, or the tax note shows that one was asked for earlier.
     pub fn is_translated(&self) -> bool {
-        self.language.is_some_and(|language| !language.is_german())
+        let had_english_note = |before: &FullDocument| {
+            before.document.tax_text.is_some() && before.document.tax_text == printed::tax_note(before, false)
+        };
+        self.language
+            .map_or_else(|| self.before.as_ref().is_some_and(had_english_note), |language| !language.is_german())
     }
 
     pub fn set_recipient(&mut self, contact: &Contact, recipient: Recipient) {

@@ -11,9 +11,6 @@ use serde::{Serialize, Serializer};
 
 use super::Currency;
 
-/// No currency in common use is worth this many euro cents.
-const MAX_EURO_CENTS_PER_UNIT: i64 = 150;
-
 /// An amount rounded to cents. It is in euros unless it was given another currency with `in_currency`.
 ///
 /// Amounts in different currencies are never equal, and adding them panics, so that a call fails in place of showing a
@@ -73,11 +70,7 @@ impl Money {
 
     /// The most that the amount can be worth in euros, for a limit that must hold before any rate is known.
     pub fn at_most_in_euros(self) -> Self {
-        if self.currency.is_foreign() {
-            Self::round(self.amount * Decimal::new(MAX_EURO_CENTS_PER_UNIT, 2))
-        } else {
-            self
-        }
+        if self.currency.is_foreign() { Self::round(self.amount * self.currency.highest_rate()) } else { self }
     }
 
     /// Formats the amount for the model, such as `119.00 USD`.

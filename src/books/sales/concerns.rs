@@ -23,6 +23,8 @@ pub enum Concern {
     RatesMayBeOutdated,
     /// It holds the sales of this year, with this one.
     BelowThreshold(Money),
+    /// The draft is in a foreign currency, and not converted yet.
+    MayCrossThreshold,
     TaxedAbroad,
     OneStopShopBelowThreshold,
     UsualSkontoMissing(Skonto),
@@ -75,7 +77,12 @@ fn about_vat_id(document: &Document, customer: &Customer) -> Option<Concern> {
 fn about_one_stop_shop(draft: &FullDocument, customer: &Customer) -> Vec<Concern> {
     let document = &draft.document;
     let is_one_stop_shop = document.tax_rule.is_some_and(TaxRule::is_one_stop_shop);
-    let standard = customer.country.as_deref().and_then(one_stop_shop::standard_rate);
+    let standard = document
+        .delivery_country
+        .as_ref()
+        .or(customer.country.as_ref())
+        .map(String::as_str)
+        .and_then(one_stop_shop::standard_rate);
     // A credit note follows its invoice, whatever holds today.
     let Some(standard) = standard.filter(|_| is_one_stop_shop && document.kind != DocumentKind::CreditNote) else {
         return Vec::new();
@@ -103,6 +110,9 @@ pub fn about_threshold(document: &Document, sales: &DistanceSales) -> Option<Con
     match (document.tax_rule.is_some_and(TaxRule::is_one_stop_shop), sales.is_taxed_abroad(net)) {
         (true, true) => None,
         (true, false) => Some(Concern::OneStopShopBelowThreshold),
+        (false, true) if net.currency().is_foreign() && !sales.is_taxed_abroad(Money::ZERO) => {
+            Some(Concern::MayCrossThreshold)
+        }
         (false, true) => Some(Concern::TaxedAbroad),
         (false, false) => Some(Concern::BelowThreshold(sales.this_year + net.at_most_in_euros())),
     }

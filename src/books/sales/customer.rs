@@ -26,6 +26,11 @@ impl Customer {
         }
     }
 
+    /// A consumer is taxed where the sale goes. A business is taxed by its seat, whatever is delivered elsewhere.
+    pub fn with_delivery_to(self, country: Option<String>) -> Self {
+        Self { country: country.filter(|_| !self.is_business()).or(self.country), ..self }
+    }
+
     /// An address without a country is a German one.
     pub fn region(&self) -> Region {
         self.country.as_deref().and_then(Region::of).unwrap_or(Region::Germany)

@@ -28,8 +28,9 @@ pub fn deciding_year() -> Period {
 
 /// A small business has rule 11, and is exempt by that.
 pub fn of(invoice: &Document, customer: &Customer) -> Duty {
+    let gross = if invoice.awaits_conversion() { invoice.sums_in_own_currency().gross } else { invoice.sums.gross };
     let is_large_enough = match invoice.tax_rule {
-        Some(TaxRule::DOMESTIC) => invoice.awaits_conversion() || invoice.sums.gross > Money::cents(SMALL_AMOUNT_CENTS),
+        Some(TaxRule::DOMESTIC) => gross.at_most_in_euros() > Money::cents(SMALL_AMOUNT_CENTS),
         rule => rule == Some(TaxRule::REVERSE_CHARGE_SALE),
     };
     let is_domestic_business = customer.is_business() && customer.region() == Region::Germany;

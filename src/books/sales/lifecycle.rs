@@ -134,12 +134,12 @@ pub enum EnshrineRefusal {
 }
 
 pub fn check_enshrine(document: &Document) -> Result<(), EnshrineRefusal> {
-    if document.status == Status::Draft {
+    if document.r#type == DocumentType::Template {
+        Err(EnshrineRefusal::Template)
+    } else if document.status == Status::Draft {
         Err(EnshrineRefusal::Draft)
     } else if document.enshrined {
         Err(EnshrineRefusal::Enshrined)
-    } else if document.r#type == DocumentType::Template {
-        Err(EnshrineRefusal::Template)
     } else {
         Ok(())
     }

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::one_stop_shop;
-use crate::books::{Document, DocumentType, Money, Part, Position, Sums, TaxRule};
+use crate::books::{Document, DocumentType, Money, Part, Sums, TaxRule};
 
 const STANDARD_RATE: u8 = 19;
 
@@ -26,12 +26,16 @@ pub fn default_rate(document: &Document) -> Decimal {
     one_stop_shop::standard_rate_for(document).unwrap_or(german)
 }
 
-/// Moves positions from the usual rate of `before` to that of `after`. A rate that somebody chose stays, unless the
-/// new rule has no VAT at all.
-pub fn move_rates(positions: &mut [Position], before: &Document, after: &Document) {
+/// The rate of a position whose document is taxed anew. The usual rate of `before` becomes that of `after`, or else the
+/// part's own. A rate that somebody chose stays, unless the new rule has no VAT at all.
+pub fn moved_rate(rate: Decimal, part: Option<&Part>, before: &Document, after: &Document) -> Decimal {
     let (old, new) = (default_rate(before), default_rate(after));
-    for position in positions.iter_mut().filter(|position| position.tax_rate == old || new.is_zero()) {
-        position.tax_rate = new;
+    let reduced = part.and_then(|part| part.tax_rate).filter(|own| *own != STANDARD_RATE.into());
+    match reduced {
+        _ if new.is_zero() => new,
+        _ if rate != old => rate,
+        Some(own) if old.is_zero() => own,
+        _ => new,
     }
 }
 

@@ -9,6 +9,7 @@ use crate::books::{Currency, Day, Document, DocumentId, Money, Status, Transacti
 
 /// A customer needs about this long to act on a reminder.
 const MIN_DAYS_BETWEEN_REMINDERS: i32 = 7;
+const USUAL_RATE_CHANGE_PERCENT: u8 = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ReminderRefusal {
@@ -90,7 +91,10 @@ pub fn probable_payment<'a>(
 ) -> Option<&'a Transaction> {
     let pays_it = |outcome: &MatchOutcome| {
         let is_probable = match outcome {
-            MatchOutcome::Matched { confidence, .. } => *confidence >= Confidence::Medium,
+            // A payment in a foreign currency hardly ever fits to the cent, so the customer's name is enough.
+            MatchOutcome::Matched { confidence, reasons, .. } => {
+                *confidence >= Confidence::Medium || reasons.contains(&MatchReason::ExchangeRate)
+            }
             MatchOutcome::Undecided { reason, .. } => *reason == MatchReason::FitsSeveralTransactions,
             _ => false,
         };
@@ -150,9 +154,11 @@ pub fn may_be_paid_by(invoice: &Document, transaction: &Transaction) -> bool {
         }
         _ => false,
     };
+    let leeway =
+        invoice.foreign.map_or(Money::ZERO, |_| invoice.open_amount().percent(USUAL_RATE_CHANGE_PERCENT.into()));
     transaction.amount > Money::ZERO
         && invoice.day.is_none_or(|day| transaction.date >= day)
-        && (transaction.amount == invoice.open_amount() || names_it)
+        && ((transaction.amount - invoice.open_amount()).abs() <= leeway || names_it)
 }
 
 #[cfg(test)]

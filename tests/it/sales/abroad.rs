@@ -47,6 +47,8 @@ on_both_companies! {
         let mut user = with_american_customer(ApprovingUser::with_options(&options));
         let offer = user.issue("order", 1000, in_dollars_and_english());
         assert_eq!(printed_language(&user, "Order", &offer), "en");
+        let said = user.warnings_about("invoice_create_from_order", json!({"orderId": offer["id"]}));
+        assert!(said.contains("The original is in English"), "{said}");
         let invoice = user.write("invoice_create_from_order", json!({"orderId": offer["id"]}));
         assert_eq!(invoice["foreign"]["gross"], "1000.00");
         user.finalize("invoice", &invoice);
@@ -71,6 +73,9 @@ on_both_companies! {
         assert_eq!(user.write("invoice_update_draft", doubled)["foreign"]["gross"], "240.00");
         let translated = user.write("invoice_update_draft", json!({"id": draft["id"], "language": "en"}));
         assert_eq!((&translated["header"], &translated["foreign"]["gross"]), (&json!("Invoice"), &json!("240.00")));
+        user.turn_to("CH", json!({"name": "Muster Uhren AG"}));
+        let moved = user.write("invoice_update_draft", json!({"id": draft["id"], "contactId": user.customer}));
+        assert!(text(&moved["address"]).ends_with("Switzerland"), "{moved}");
         let back = user.write("invoice_update_draft", in_currency("EUR", 90));
         assert_eq!((&back["gross"], &back["foreign"]), (&json!("90.00"), &Value::Null));
     }

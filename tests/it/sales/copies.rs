@@ -78,3 +78,12 @@ fn a_period_is_not_copied_twice_and_a_cancelled_invoice_keeps_its_own() {
     assert_eq!(user.write(TOOL, json!({"invoiceId": original["id"]}))["deliveryDateUntil"], "2026-01-31");
     user.assert_refused(TOOL, json!({"invoiceId": cancellation}), "only an ordinary invoice");
 }
+
+#[test]
+fn a_cancelled_invoice_is_replaced_once() {
+    let mut user = ApprovingUser::new();
+    let original = user.issue("invoice", 100, json!({"date": days_ago(50)}));
+    cancel_invoice(&user.sevdesk, &original["id"]);
+    user.write(TOOL, json!({"invoiceId": original["id"], "date": days_ago(30)}));
+    user.assert_refused(TOOL, json!({"invoiceId": original["id"]}), &format!("bills {} already", days_ago(50)));
+}

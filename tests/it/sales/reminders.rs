@@ -78,7 +78,8 @@ on_both_companies! {
         assert!(preview_fact(&user.preview(TOOL, remind(&invoice)), "E-mail text").contains("100,00"));
         let reply = user.call_and_approve(TOOL, remind(&invoice));
         if options.contrary {
-            reply.error("validation", "demands 119.00, and 100.00 EUR is open");
+            let error = reply.error("validation", "demands 119.00, and 100.00 EUR is open").to_string();
+            assert!(error.contains("Do not send it") && !error.contains("send_email"), "{error}");
             assert!(user.sevdesk.company.sent_emails().is_empty());
             let again = json!({"invoiceId": invoice["id"], "allowDuplicate": true});
             user.assert_refused(TOOL, again, "has a reminder draft already");
@@ -191,4 +192,15 @@ fn it_needs_each_tool_whose_work_it_does() {
         let setup = user.setup.restricted(&format!("deny_tools = [\"{switched_off}\"]"));
         setup.start().call(TOOL, &remind(&invoice)).error("forbidden", "deny_tools");
     }
+}
+
+#[test]
+fn euros_near_what_a_dollar_invoice_comes_to_count_as_its_payment() {
+    let mut user = ApprovingUser::new();
+    user.turn_to("US", json!({"name": "Example Widgets Inc.", "email": "pay@widgets.example"}));
+    let invoice = user.issue("invoice", 3000, json!({"currency": "USD", "taxRule": 17, "date": days_ago(60)}));
+    create_transaction(&user.sevdesk, "2741.13", "Some Bank Ltd", "Thank you");
+    assert!(user.warnings_about(TOOL, remind(&invoice)).contains("looks like the payment"));
+    create_transaction(&user.sevdesk, "2741.14", "Example Widgets Inc.", "Payment thank you");
+    user.assert_refused(TOOL, remind(&invoice), "is probably paid");
 }

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use crate::on_both_companies;
 use crate::support::approving_user::ApprovingUser;
 use crate::support::dates::today;
-use crate::support::json::preview_fact;
+use crate::support::json::{preview_fact, with};
+use crate::support::records::create_invoice_draft;
 
 fn auto() -> Value {
     json!({"taxRule": "auto", "allowDuplicate": true})
@@ -105,4 +106,40 @@ fn the_one_stop_shop_is_refused_at_home_and_on_an_e_invoice() {
     user.assert_refused("invoice_create_draft", user.draft_arguments(100, as_e_invoice), "no One Stop Shop rule");
     let without_rule = json!({"deliveryCountry": "FR"});
     user.assert_refused("invoice_create_draft", user.draft_arguments(100, without_rule), "Give `taxRule` with it");
+}
+
+#[test]
+fn a_place_of_delivery_never_moves_a_business_abroad() {
+    let mut user = ApprovingUser::new();
+    for country in ["CH", "FR"] {
+        let delivered = user.draft_arguments(0, with(hours(), "deliveryCountry", country));
+        user.assert_refused("invoice_create_draft", delivered, "only for a consumer");
+    }
+    let from_the_web_app = create_invoice_draft(&user.sevdesk, &json!({"deliveryAddressCountry": "ch"}), &[(100, 19)]);
+    let draft = user.write("invoice_update_draft", with(hours(), "id", from_the_web_app));
+    assert_eq!((&draft["taxRule"], &draft["tax"]), (&json!("1"), &json!("34.20")));
+}
+
+#[test]
+fn a_part_gets_its_reduced_rate_back_when_the_sale_comes_home() {
+    let mut user = ApprovingUser::new();
+    let (at_home, book) = (user.customer.clone(), json!({"name": "Handbuch", "priceNet": 100, "taxRate": 7}));
+    let part = user.write("part_create", book);
+    user.turn_to("US", json!({"name": "Example Widgets Inc."}));
+    let positions = json!([{"partId": part["id"]}, {"name": "Versand", "price": 10}]);
+    let export = user.create_draft("invoice", 0, json!({"taxRule": 2, "positions": positions}));
+    let moved =
+        user.write("invoice_update_draft", json!({"id": export["id"], "contactId": at_home, "taxRule": "auto"}));
+    assert_eq!(moved["tax"], "8.90");
+}
+
+#[test]
+fn an_amount_that_is_not_converted_yet_never_counts_as_surely_above_the_threshold() {
+    let mut user = ApprovingUser::new();
+    user.turn_to_consumer_in("HU");
+    for (currency, net, words) in [("HUF", 40_000, "at most 480.00"), ("USD", 7000, "may take your sales")] {
+        let said =
+            user.warnings_about("invoice_create_draft", user.draft_arguments(net, json!({"currency": currency})));
+        assert!(said.contains(words) && !said.contains("must carry"), "{said}");
+    }
 }

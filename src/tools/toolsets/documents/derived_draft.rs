@@ -6,7 +6,7 @@ use std::hash::Hash;
 use async_trait::async_trait;
 
 use super::view::DocumentDetail;
-use super::{company, footprint, naming, previews, refusals, warnings};
+use super::{company, footprint, naming, previews, refusals, related, warnings};
 use crate::books::sales::{credit, orders};
 use crate::books::{Day, Document, DocumentId, DocumentKind, DocumentType, FullDocument, Money, RecordRef};
 use crate::digest::digest;
@@ -116,6 +116,7 @@ impl<R: DerivedDraftKind> Change for CreateDerivedDraft<R> {
         let euros = if amount.currency().is_foreign() { sums.gross } else { amount };
         preview.set_parties_and_amount(&party.name, Some(euros));
         preview.warnings.extend(warnings);
+        preview.warnings.extend(related::about_language_of(sevdesk, language, &source.document).await?);
         if source.document.kind == DocumentKind::Order && derivation != Derivation::DeliveryNote {
             preview.add_own_consequence(say!(
                 language,

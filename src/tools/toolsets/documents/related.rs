@@ -3,10 +3,10 @@
 use super::{naming, refusals};
 use crate::books::sales::reminder::{self, CreditCoverage};
 use crate::books::sales::{credit, orders};
-use crate::books::{Document, DocumentKind, Money};
+use crate::books::{Country, Document, DocumentKind, Money};
 use crate::error::Result;
 use crate::language::{Language, say};
-use crate::sevdesk::Reader;
+use crate::sevdesk::{Reader, unless_failed};
 
 /// Fetches an invoice's credit notes, drafts included. Other documents have none.
 pub async fn credit_notes(sevdesk: &Reader, document: &Document) -> Result<Vec<Document>> {
@@ -53,6 +53,23 @@ pub async fn about_credits_on_reminded(
             "Credit notes cover all that is open on it, so there is nothing to remind of.",
         )),
     }
+}
+
+/// A document that follows from another may not take over its language. Only one that goes abroad is asked for it.
+pub async fn about_language_of(sevdesk: &Reader, language: Language, source: &Document) -> Result<Option<String>> {
+    if source.country_id.is_none_or(|country| country == Country::GERMANY) {
+        return Ok(None);
+    }
+    let printed_in = unless_failed(sevdesk.print_language(source).await)?.filter(|printed_in| !printed_in.is_german());
+    Ok(printed_in.map(|printed_in| {
+        let name = language.pick(printed_in.english(), printed_in.german());
+        say!(
+            language,
+            "The original is in {name}, and the new draft may be in German. Set its language before it is sent.",
+            "Das Original ist auf {name}, der neue Entwurf vielleicht auf Deutsch. Stellen Sie vor dem Senden seine \
+             Sprache ein."
+        )
+    }))
 }
 
 pub async fn about_refund(

@@ -19,7 +19,10 @@ pub fn refusal(invoice: &Document, reason: ReminderRefusal) -> Error {
         ),
         ReminderRefusal::NotOverdue => format!("The {name} is not overdue yet, so there is nothing to remind of."),
         ReminderRefusal::DraftExists(id) => {
-            format!("The {name} has a reminder draft already (id {id}). Send or delete that one.")
+            format!(
+                "The {name} has a reminder draft already (id {id}). Send that one only if its date and amount are \
+                 still right, and else delete it."
+            )
         }
     })
 }

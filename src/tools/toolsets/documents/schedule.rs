@@ -56,12 +56,13 @@ pub fn add_facts(facts: &mut Facts, language: Language, recurrence: &Recurrence)
         RecurrenceState::Active if runs.is_empty() => say!(language, "Not known", "Nicht bekannt"),
         RecurrenceState::Active => runs.join(", "),
         RecurrenceState::Paused => say!(language, "None: it is paused", "Keine: pausiert"),
-        RecurrenceState::Ended => say!(language, "None: it has ended", "Keine: beendet"),
+        RecurrenceState::Ended => say!(language, "None before its end", "Keine mehr vor dem Ende"),
         RecurrenceState::Manual => {
             say!(language, "None: sevDesk does not run it by itself", "Keine: sevDesk führt sie nicht von selbst aus")
         }
     };
     facts.add(language.pick("Next runs", "Nächste Termine"), runs);
+    facts.add_optional(language.pick("Start", "Beginn"), recurrence.start.map(|start| language.day(start)));
     let open_ended = || say!(language, "None", "Keines");
     facts.add(language.pick("End", "Ende"), recurrence.end.map_or_else(open_ended, |end| language.day(end)));
     let (english, german) = match recurrence.sends_unseen {

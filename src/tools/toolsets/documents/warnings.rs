@@ -127,6 +127,15 @@ fn wording(language: Language, concern: Concern) -> String {
                  Veranstaltungen und Live-Onlinekurse immer."
             );
         }
+        Concern::MayCrossThreshold => {
+            return say!(
+                language,
+                "Once sevDesk has converted it, this sale may take your sales to consumers in other EU states above \
+                 {threshold}. Finalizing checks that again.",
+                "Nach der Umrechnung durch sevDesk kann dieser Umsatz Ihre Umsätze mit Verbrauchern in anderen \
+                 EU-Staaten über {threshold} heben. Beim Fertigstellen wird das erneut geprüft."
+            );
+        }
         Concern::TaxedAbroad => {
             return say!(
                 language,

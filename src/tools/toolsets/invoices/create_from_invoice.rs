@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::books::draft::SalesDraft;
 use crate::books::sales::copy::{self, CopyRefusal, ServiceMove};
 use crate::books::sales::recurring;
-use crate::books::{Day, Document, DocumentId, DocumentKind, FullDocument, PrintLanguage, RecordRef};
+use crate::books::{Day, Document, DocumentId, DocumentKind, FullDocument, PrintLanguage, RecordRef, Status};
 use crate::error::{Error, Result};
 use crate::guard::{AppliedChange, Change, PreparedChange, Preview, RemainingWork};
 use crate::language::{Language, say};
@@ -90,7 +90,7 @@ impl Change for CopyInvoice {
         );
         let service_move = Some(service_move).filter(|_| fields.delivery_date.is_none());
         let warnings = about_copy(language, &draft.after, source, service_move, &layout);
-        let billed_twice = billed_otherwise(sevdesk, &draft.after.document).await?;
+        let billed_twice = billed_otherwise(sevdesk, &draft.after.document, source).await?;
         let mut prepared = NewDraftPlan::prepare(sevdesk, language, draft, preview).await?;
         prepared.preview.warnings.extend(warnings);
         prepared.footprint.likely_duplicate = billed_twice.or(prepared.footprint.likely_duplicate);
@@ -120,8 +120,8 @@ impl Change for CopyInvoice {
 }
 
 /// Names the invoice or the recurring invoice that bills the copy's period already.
-async fn billed_otherwise(sevdesk: &Reader, copy: &Document) -> Result<Option<String>> {
-    let first_day = copy.service_from.filter(|_| copy.service_until.is_some());
+async fn billed_otherwise(sevdesk: &Reader, copy: &Document, original: &Document) -> Result<Option<String>> {
+    let first_day = copy.service_from.filter(|_| copy.service_until.is_some() || original.status == Status::Cancelled);
     if let Some(day) = first_day
         && let Some(other) = lookalikes::invoice_for_day(sevdesk, copy, day).await?
     {

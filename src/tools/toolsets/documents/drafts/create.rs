@@ -15,7 +15,7 @@ use crate::language::{Language, say};
 use crate::sevdesk::{Reader, Writer};
 use crate::tools::framework::arguments::group;
 use crate::tools::toolsets::documents::view::DocumentDetail;
-use crate::tools::toolsets::documents::{company, naming, previews};
+use crate::tools::toolsets::documents::{company, naming, previews, related};
 
 pub struct CreateDraft {
     pub kind: DocumentKind,
@@ -79,7 +79,11 @@ impl Change for CreateDraft {
             say!(language, "Create a new {noun} draft.", "{noun} als Entwurf anlegen."),
             previews::draft_is_not_binding(language),
         );
+        let credited = related::credited_invoice(sevdesk, &draft.after.document).await?;
         let mut prepared = NewDraftPlan::prepare(sevdesk, language, draft, preview).await?;
+        if let Some(invoice) = credited.filter(|_| args.fields.language.is_none()) {
+            prepared.preview.warnings.extend(related::about_language_of(sevdesk, language, &invoice).await?);
+        }
         if self.kind != DocumentKind::Invoice {
             prepared.preview.fact(
                 language.pick("Number", "Nummer"),

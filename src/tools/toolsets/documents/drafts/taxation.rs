@@ -5,8 +5,8 @@ use crate::books::draft::SalesDraft;
 use crate::books::sales::one_stop_shop::{self, DistanceSales};
 use crate::books::sales::pricing;
 use crate::books::sales::rule_choice::{self, OpenChoice, RuleReason, Sale};
-use crate::books::{Company, Country, Day, Document, DocumentKind, DocumentType, TaxRule, text};
-use crate::error::{Error, Result};
+use crate::books::{Company, Country, Day, Document, DocumentKind, DocumentType, FullDocument, TaxRule, text};
+use crate::error::{Error, OrAbsent, Result};
 use crate::guard::Preview;
 use crate::language::{Language, say};
 use crate::sevdesk::{DocumentQuery, Reader};
@@ -39,7 +39,12 @@ pub async fn apply(
     }
     match wanted.rule {
         Some(TaxRuleChoice::Rule(rule)) => draft.after.document.tax_rule = Some(rule),
-        Some(TaxRuleChoice::Auto) => choose_rule(sevdesk, company, draft, wanted.positions).await?,
+        Some(TaxRuleChoice::Auto) => {
+            if wanted.delivery_country.is_some() {
+                require_consumer_abroad(sevdesk, &draft.after.document).await?;
+            }
+            choose_rule(sevdesk, company, draft, wanted.positions).await?;
+        }
         None => {}
     }
     let (document, is_chosen) = (&mut draft.after.document, wanted.rule == Some(TaxRuleChoice::Auto));
@@ -55,7 +60,31 @@ pub async fn apply(
     let is_taxed_anew =
         (document.tax_rule, &document.delivery_country) != (earlier.tax_rule, &earlier.delivery_country);
     if is_taxed_anew && (is_chosen || is_one_stop_shop(document) || is_one_stop_shop(earlier)) {
-        pricing::move_rates(&mut draft.after.positions, earlier, document);
+        move_rates(sevdesk, &mut draft.after, earlier).await?;
+    }
+    Ok(())
+}
+
+async fn require_consumer_abroad(sevdesk: &Reader, document: &Document) -> Result<()> {
+    let customer = customer::read(sevdesk, document).await?;
+    if customer.is_consumer_in_other_eu_state() && !customer.is_business() {
+        return Ok(());
+    }
+    Err(Error::validation(format!(
+        "With `taxRule` \"auto\", `deliveryCountry` is only for a consumer, and one of {}. Leave it out, and give the \
+         rule's id if the place of delivery decides.",
+        one_stop_shop::state_codes()
+    )))
+}
+
+/// A position from the catalogue gets its part's rate back, which a rule without VAT had hidden.
+async fn move_rates(sevdesk: &Reader, draft: &mut FullDocument, earlier: &Document) -> Result<()> {
+    for position in &mut draft.positions {
+        let part = match position.part_id {
+            Some(id) => sevdesk.part(id).await.or_absent()?,
+            None => None,
+        };
+        position.tax_rate = pricing::moved_rate(position.tax_rate, part.as_ref(), earlier, &draft.document);
     }
     Ok(())
 }

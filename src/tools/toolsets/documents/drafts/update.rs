@@ -39,6 +39,9 @@ impl Change for UpdateDraft {
             tokio::try_join!(company::writable_company(sevdesk), sevdesk.document(self.kind, args.id))?;
         if !lifecycle::may_edit(&document) {
             let advice = labels::how_to_change(&document, args.edits.changes_cost_centre());
+            if document.recurrence.is_some() {
+                return Err(Error::validation(advice));
+            }
             return Err(refusals::wrong_status(&document, &format!("Only a draft can be edited. {advice}")));
         }
         let before = FullDocument::load(sevdesk, document).await?;

@@ -105,7 +105,8 @@ impl Change for UpdateRecurringInvoice {
         let after = &draft.after.document;
         preview::add_changes(&mut preview, language, &changed, &template, after);
         // What is wrong with its invoices must not keep anybody from stopping it.
-        let only_stops = new.is_paused && !draft.changes_amounts() && after.tax_rule == template.tax_rule;
+        let is_same_sale = !draft.changes_amounts() && after.tax_rule == template.tax_rule && draft.recipient.is_none();
+        let only_stops = new.is_paused && is_same_sale;
         if only_stops {
             previews::add_contents(&mut preview, language, &draft.after);
         } else {

@@ -152,11 +152,12 @@ impl Change for SendReminder {
 
     async fn remaining_work(&self, sevdesk: &Reader, plan: &ReminderPlan, _: bool) -> Option<RemainingWork> {
         let draft = plan.reminder(sevdesk).await.ok()?.filter(|reminder| reminder.status == Status::Draft)?;
-        let advice = format!(
-            "The reminder is still a draft (id {}). sevdesk_invoice_send_email sends it, and \
-             sevdesk_invoice_delete_draft removes it.",
-            draft.id
-        );
+        let next = if reminder::demands_what_is_open(&draft, &plan.mail.invoice) {
+            "sevdesk_invoice_send_email sends it, and sevdesk_invoice_delete_draft removes it."
+        } else {
+            "Do not send it as it is. sevdesk_invoice_delete_draft removes it."
+        };
+        let advice = format!("The reminder is still a draft (id {}). {next}", draft.id);
         Some(RemainingWork { advice, last_request_was_applied: false })
     }
 }
