@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use super::text;
+use super::{Currency, text};
 
 /// This limit keeps the product of any quantity and price far inside the range of `Decimal`.
 const LIMIT: i64 = 1_000_000_000;
@@ -40,6 +40,13 @@ pub fn parse(typed: &str) -> Result<Decimal, String> {
         return Err(invalid());
     }
     Decimal::from_str_exact(&format!("{sign}{whole}.{fraction}0")).map_err(|_| invalid()).and_then(within_limit)
+}
+
+/// Finds the currency that is typed with an amount, as in `$100`, and returns the amount as if it were in euros.
+pub fn with_currency_taken_out(typed: &str) -> Option<(String, Currency)> {
+    let plain = text::with_plain_punctuation(typed);
+    let unit = plain.trim_matches(|c: char| c.is_ascii_digit() || " +-.,'".contains(c));
+    Currency::typed(unit).map(|currency| (plain.replacen(unit, "€", 1), currency))
 }
 
 /// A unit may stand only before or after the number, or `12 Euro 50` would be read as 1250.

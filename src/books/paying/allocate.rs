@@ -93,6 +93,10 @@ pub enum AllocationProblem {
     RateTooFarOff {
         amount: Money,
     },
+    /// The transaction is a little more than is open on a foreign document, and nobody has said what that is.
+    SurplusMayBeRate {
+        surplus: Money,
+    },
     /// The amount has the number of the foreign total, so it is probably not in euros.
     AmountIsForeignTotal,
     /// The payout and its fees leave a part of the document open, and nobody asked for a partial payment.
@@ -311,6 +315,12 @@ fn money_moved(request: &PaymentRequest, left: Option<Money>) -> Result<Money, A
     let (document, open) = (&request.document, request.document.payable_amount());
     if left.is_some_and(|left| left <= Money::ZERO) {
         return Err(AllocationProblem::UsedUp);
+    }
+    // A payment on a foreign document cannot be taken back, so an exchange gain must not be left over by default.
+    let surplus = left.filter(|_| document.foreign.is_some() && (request.amount, request.difference) == (None, None));
+    let is_small = |surplus: &Money| *surplus > Money::ZERO && *surplus <= open.percent(MAX_WRITE_OFF_PERCENT.into());
+    if let Some(surplus) = surplus.map(|left| left - open).filter(is_small) {
+        return Err(AllocationProblem::SurplusMayBeRate { surplus });
     }
     let default = match (left, request.difference, document.skonto) {
         (Some(left), Some(ShortfallReason::ExchangeRate), _) => left,

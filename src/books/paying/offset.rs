@@ -40,6 +40,15 @@ pub fn possible_first_halves<'a>(note: &Document, invoice: &Document, log: &'a [
     log.iter().filter(is_half).collect()
 }
 
+/// What was offset between this credit note and its invoice: the same amount on both, on one day.
+pub fn booked_amount(note: &Document, log: &[Payment]) -> Money {
+    let has_other_half = |refund: &&Payment| {
+        log.iter().any(|paid| (paid.document, paid.date, paid.amount) == (note.origin, refund.date, -refund.amount))
+    };
+    let refunds = log.iter().filter(|payment| payment.document == Some(note.key()) && note.origin.is_some());
+    refunds.filter(has_other_half).map(|refund| -refund.amount).sum()
+}
+
 #[cfg(test)]
 mod tests {
     use super::OffsetProblem::*;

@@ -62,13 +62,15 @@ pub fn unrefunded_total(credit_notes: &[Document]) -> Money {
     credit_notes.iter().map(Document::open_amount).sum()
 }
 
-pub fn write_off_in_reports(document: &Document, shortfall: Money) -> WriteOffTreatment {
+/// `offset` is what credit notes have settled of the document. Skonto may be taken on the rest.
+pub fn write_off_in_reports(document: &Document, shortfall: Money, offset: Money) -> WriteOffTreatment {
     // The reports do not read the positions in which a voucher keeps its terms.
     let as_read =
         Document { skonto: document.skonto.filter(|_| document.kind != DocumentKind::Voucher), ..document.clone() };
     // An exchange rate can move by 2 % or 3 % too, so a foreign document needs agreed terms.
     let may_be_skonto = document.foreign.is_none() || as_read.skonto.is_some();
-    if may_be_skonto && has_size_of_skonto(&as_read, claim_total(document), shortfall) {
+    let owed = [claim_total(document), claim_total(document) - offset];
+    if may_be_skonto && owed.into_iter().any(|owed| has_size_of_skonto(&as_read, owed, shortfall)) {
         WriteOffTreatment::Skonto
     } else if document.foreign.is_some() {
         WriteOffTreatment::ExchangeRate
@@ -110,7 +112,7 @@ mod tests {
             (document(1, DocumentType::Commission, "119"), "4.00", UnexplainedOnPurchase),
             (document(1, DocumentType::CreditNote, "119"), "4.00", UnexplainedOnSale),
         ] {
-            let found = write_off_in_reports(&document, euros(shortfall));
+            let found = write_off_in_reports(&document, euros(shortfall), Money::ZERO);
             assert_eq!(found, expected, "{shortfall} of {}", document.sums.gross);
         }
     }

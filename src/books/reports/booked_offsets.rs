@@ -43,7 +43,19 @@ pub(super) fn refunds_without(on_note: &[Instalment], offsets: &[BookedOffset]) 
     on_note.iter().filter(|refund| !is_offset(refund)).map(counted_anew).collect()
 }
 
+/// The day of the invoice's last real payment, or of a later credit note that was offset. The day on which somebody
+/// entered the offset does not count, so that entering it changes no earlier period.
+pub(super) fn day_of_settling(on_invoice: &[Instalment], offsets: &[BookedOffset]) -> Option<Day> {
+    let is_money = |paid: &&Instalment| offsets.iter().all(|offset| offset.on_invoice.before != paid.before);
+    let issued = offsets.iter().map(|offset| offset.note.document.day.unwrap_or(offset.on_note.day));
+    on_invoice.iter().filter(is_money).map(|paid| paid.day).chain(issued).max()
+}
+
 impl<'a> BookedOffset<'a> {
+    pub fn amount(&self) -> Money {
+        size(&self.on_invoice)
+    }
+
     /// The portions that take both payments back on their day, and count them again once the invoice is settled.
     pub fn postponed(&self, invoice: LedgerEntry<'a>, settled_on: Option<Day>) -> Vec<Portion<'a>> {
         let mut portions = Vec::new();

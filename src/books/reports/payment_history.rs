@@ -45,7 +45,8 @@ impl<'a> PaymentHistory<'a> {
             _ => history.deducted_credit(ledger, payments),
         };
         if !payments.has_private_payment(entry.document.key()) {
-            history.difference = history.explain_difference();
+            let booked = history.booked_offsets(ledger, payments).iter().map(BookedOffset::amount).sum();
+            history.difference = history.explain_difference(booked);
         }
         history
     }
@@ -79,15 +80,18 @@ impl<'a> PaymentHistory<'a> {
         }
     }
 
-    fn took_skonto(&self) -> bool {
+    /// `booked` is the part of the payments that were offsets.
+    fn took_skonto(&self, booked: Money) -> bool {
         let (document, gross) = (self.entry.document, self.entry.sums.gross.abs());
         // An exchange rate can move by 2 % or 3 % too, so a foreign document needs agreed terms.
         let may_be_skonto = document.foreign.is_none() || document.skonto.is_some();
         may_be_skonto
-            && [gross, gross - self.offset].iter().any(|owed| has_size_of_skonto(document, *owed, self.missing()))
+            && [gross, gross - self.offset - booked]
+                .iter()
+                .any(|owed| has_size_of_skonto(document, *owed, self.missing()))
     }
 
-    fn explain_difference(&self) -> PaymentDifference {
+    fn explain_difference(&self, booked: Money) -> PaymentDifference {
         let (document, gross, missing) = (self.entry.document, self.entry.sums.gross, self.missing());
         let has_wrong_sign = !self.total().is_zero() && (self.total() < Money::ZERO) != (gross < Money::ZERO);
         let is_near = missing.abs() <= gross.abs().percent(MAX_EXCHANGE_DIFFERENCE_PERCENT.into());
@@ -97,7 +101,7 @@ impl<'a> PaymentHistory<'a> {
             _ if has_wrong_sign => PaymentDifference::Unexplained,
             Status::Paid if missing.is_zero() => PaymentDifference::None,
             Status::Paid | Status::PartlyPaid if self.instalments.is_empty() => PaymentDifference::Unexplained,
-            Status::Paid if missing > Money::ZERO && self.took_skonto() => PaymentDifference::Skonto,
+            Status::Paid if missing > Money::ZERO && self.took_skonto(booked) => PaymentDifference::Skonto,
             Status::Paid if document.foreign.is_some() && is_near => PaymentDifference::Exchange,
             Status::Paid if missing > Money::ZERO => PaymentDifference::Shortfall,
             Status::Paid => PaymentDifference::Overpaid,
@@ -131,37 +135,28 @@ impl<'a> PaymentHistory<'a> {
 
     /// The payments, and what counts as paid without money: a shortfall on a sale, and deducted credit notes.
     pub fn as_paid(&self, ledger: &'a Ledger, payments: &PaymentLog) -> Vec<Portion<'a>> {
-        let deducted = self.offsets(ledger, payments);
-        let is_settled = self.entry.document.status == Status::Paid || !deducted.is_empty();
-        let postponed = self.postponed_offsets(ledger, payments, self.last_day().filter(|_| is_settled));
+        let booked = self.booked_offsets(ledger, payments);
+        let last_day = booked_offsets::day_of_settling(&self.instalments, &booked);
+        let deducted = self.offsets(ledger, payments, last_day);
+        let is_paid = self.entry.document.status == Status::Paid;
+        let settled_on = deducted.first().map(|portion| portion.day).or(last_day.filter(|_| is_paid));
+        // On an invoice with several rates, the two payments of an offset need not hold the same tax, although no money
+        // moved. So they count only once the invoice is settled, as a deducted credit note does.
+        let of_several_rates = booked.iter().filter(|_| rate_from_totals(self.entry.sums).is_none());
+        let postponed = of_several_rates.flat_map(|offset| offset.postponed(self.entry, settled_on));
         self.payments().chain(self.shortfall_on_sale()).chain(deducted).chain(postponed).collect()
     }
 
-    pub fn booked_offsets(&self, ledger: &'a Ledger, payments: &PaymentLog) -> Vec<BookedOffset<'a>> {
+    pub fn booked_offsets<'l>(&self, ledger: &'l Ledger, payments: &PaymentLog) -> Vec<BookedOffset<'l>> {
         let notes = ledger.credit_notes_on(self.entry.document).map(|note| (note, instalments(&note, payments)));
         booked_offsets::find(&self.instalments, notes)
     }
 
-    /// On an invoice with several rates, the two payments of an offset need not hold the same tax, although no money
-    /// moved. So they count only once the invoice is settled, as a deducted credit note does.
-    fn postponed_offsets(
-        &self,
-        ledger: &'a Ledger,
-        payments: &PaymentLog,
-        settled_on: Option<Day>,
-    ) -> Vec<Portion<'a>> {
-        if ledger.credit_notes_on(self.entry.document).next().is_none() || rate_from_totals(self.entry.sums).is_some() {
-            return Vec::new();
-        }
-        let offsets = self.booked_offsets(ledger, payments);
-        offsets.iter().flat_map(|offset| offset.postponed(self.entry, settled_on)).collect()
-    }
-
     /// A payment is spread over all rates of its invoice, but a credit note that the customer deducted may be for only
     /// one of them. So once the two settle the invoice, its rest counts as paid, and the credit notes as refunded.
-    fn offsets(&self, ledger: &'a Ledger, payments: &PaymentLog) -> Vec<Portion<'a>> {
+    fn offsets(&self, ledger: &'a Ledger, payments: &PaymentLog, last_day: Option<Day>) -> Vec<Portion<'a>> {
         let (document, paid) = (self.entry.document, self.total());
-        let Some(mut day) = self.last_day() else { return Vec::new() };
+        let Some(mut day) = last_day else { return Vec::new() };
         let amount = if document.status == Status::Paid { self.offset } else { self.missing() };
         if amount <= Money::ZERO || rate_from_totals(self.entry.sums).is_some() {
             return Vec::new();

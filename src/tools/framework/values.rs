@@ -51,6 +51,8 @@ argument!(LastDay, "string", |value| last_day(as_text(value)).map(LastDay));
 argument!(Period, "string", |value| as_text(value).parse());
 argument!(Money, "string", |value| decimal(value, 2).map(Money::round));
 argument!(Price, "string", |value| decimal(value, 4).map(Price));
+argument!(OwnAmount<2>, "string", |value| own_amount(value));
+argument!(OwnAmount<4>, "string", |value| own_amount(value));
 argument!(Number, "number", |value| decimal(value, 4).map(Number));
 argument!(ExchangeRate, "string", |value| exchange_rate(as_text(value)).map(ExchangeRate));
 argument!(FilePath, "string", |value| check_length(1000, as_text(value)).map(FilePath));
@@ -75,6 +77,24 @@ pub struct LastDay(pub Option<Day>);
 /// A unit price, which may be finer than a cent.
 #[derive(Debug, Clone, Copy, Hash)]
 pub struct Price(pub Decimal);
+
+/// An amount in the currency of its document, which may be typed with it.
+#[derive(Debug, Clone, Copy, Hash)]
+pub struct OwnAmount<const DECIMALS: u32> {
+    number: Decimal,
+    currency: Option<Currency>,
+}
+
+impl<const DECIMALS: u32> OwnAmount<DECIMALS> {
+    pub fn in_currency(self, currency: Currency) -> Result<Decimal, String> {
+        match self.currency.filter(|typed| *typed != currency) {
+            Some(typed) => {
+                Err(format!("an amount is in {typed}, but the `currency` is {currency}. Nothing is converted"))
+            }
+            None => Ok(self.number),
+        }
+    }
+}
 
 /// A quantity or a percentage.
 #[derive(Debug, Clone, Copy, Hash)]
@@ -142,6 +162,15 @@ fn tax_rule_choice(value: &Value) -> Result<TaxRuleChoice, String> {
 
 fn last_day(typed: &str) -> Result<Option<Day>, String> {
     if typed.trim().eq_ignore_ascii_case("none") { Ok(None) } else { Day::from_typed(typed).map(Some) }
+}
+
+fn own_amount<const DECIMALS: u32>(value: &Value) -> Result<OwnAmount<DECIMALS>, String> {
+    Ok(match number::with_currency_taken_out(as_text(value)) {
+        Some((amount, currency)) if number::parse(&amount).is_ok() => {
+            OwnAmount { number: decimal(&amount.into(), DECIMALS)?, currency: Some(currency) }
+        }
+        _ => OwnAmount { number: decimal(value, DECIMALS)?, currency: None },
+    })
 }
 
 fn decimal(value: &Value, max_decimals: u32) -> Result<Decimal, String> {

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use crate::on_both_companies;
 use crate::support::approving_user::ApprovingUser;
-use crate::support::json::{preview_fact, text};
+use crate::support::arguments::voucher_arguments;
+use crate::support::json::{preview_fact, text, with};
 use crate::support::{Fault, RecordedRequest};
 
 fn with_american_customer(mut user: ApprovingUser) -> ApprovingUser {
@@ -117,4 +118,20 @@ fn a_language_that_could_not_be_set_leaves_the_draft_and_says_how_to_finish() {
     let draft = user.sevdesk.rows("/Invoice").remove(0);
     assert_eq!(user.write("invoice_update_draft", json!({"id": draft["id"], "language": "en"}))["language"], "en");
     assert_eq!(user.sevdesk.rows("/Invoice").len(), 1);
+}
+
+#[test]
+fn an_amount_may_name_its_documents_currency_and_no_other() {
+    let mut user = with_american_customer(ApprovingUser::new());
+    let priced =
+        |currency, price| json!({"currency": currency, "taxRule": 17, "positions": [{"name": "A", "price": price}]});
+    for price in ["$1,200.00", "1.200,00 USD", "1200 Dollar"] {
+        let preview = user.preview("invoice_create_draft", user.draft_arguments(0, priced("USD", price)));
+        assert!(preview_fact(&preview, "Total").starts_with("1,200.00\u{a0}USD"), "{preview}");
+    }
+    for (currency, price) in [("USD", "100 €"), ("EUR", "$100"), ("CHF", "100 USD")] {
+        user.assert_refused("invoice_create_draft", user.draft_arguments(0, priced(currency, price)), "is converted");
+    }
+    let voucher = with(with(voucher_arguments("A-1", "100 Euro"), "currency", "USD"), "exchangeRate", "0.92");
+    user.assert_refused("voucher_create_draft", voucher, "is in EUR, but the `currency` is USD");
 }

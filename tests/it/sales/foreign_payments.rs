@@ -271,3 +271,11 @@ fn a_gain_leaves_the_reverse_charge_on_a_bill_as_it_was_billed() {
     assert_eq!([&lines["84"]["base"], &lines["84"]["tax"], &lines["67"]["tax"]], ["90.00", "17.10", "17.10"]);
     assert_received(&mut user, "-97.00", true);
 }
+
+#[test]
+fn an_exchange_gain_is_not_left_on_the_transaction_by_default() {
+    let (mut user, invoice) = with_invoice(&Options::today(), "USD");
+    let transaction = create_transaction(&user.sevdesk, "939.34", CUSTOMER, "Thank you");
+    user.assert_refused(PAY, json!({"id": invoice["id"], "transactionId": transaction}), "19.34 EUR more");
+    user.write(PAY, json!({"id": invoice["id"], "transactionId": transaction, "amount": "920"}));
+}

@@ -148,12 +148,14 @@ on_both_companies! {
         let invoice = create_invoice(&user.sevdesk, &json!({}), &[(1000, 19), (500, 7)]);
         pay(&user.sevdesk, "Invoice", &invoice, "1035", "10.06.2026");
         let note = create_credit_note(&user.sevdesk, Some(&invoice), "05.07.2026", 1000);
+        let before = ["accrual", "cash"].map(|basis| vat_by_month(&mut user, basis));
         user.write(TOOL, json!({"id": note, "date": "2026-08-05"}));
+        assert_eq!(["accrual", "cash"].map(|basis| vat_by_month(&mut user, basis)), before);
         let refund = with(user.payment_arguments(&json!({"id": note}), ""), "date", "2026-09-05");
         user.write("credit_note_book_payment", refund);
         // The 690 EUR that were open hold 110.17 EUR VAT at the credit note's rate, and 90 EUR at the invoice's two.
         assert_eq!(vat_by_month(&mut user, "accrual"), ["225.00", "-110.17", "0.00", "-79.83"]);
-        assert_eq!(vat_by_month(&mut user, "cash"), ["135.00", "0.00", "-20.17", "-79.83"]);
+        assert_eq!(vat_by_month(&mut user, "cash"), ["135.00", "-20.17", "0.00", "-79.83"]);
 
         let mut user = ApprovingUser::with_options(&options);
         let invoice = create_invoice(&user.sevdesk, &json!({}), &[(1000, 19), (500, 7)]);
@@ -166,6 +168,28 @@ on_both_companies! {
             let report = user.server.call("profit_and_loss", &json!({"period": period})).ok();
             assert_eq!([&report["profit"], &report["complete"]], [&json!(profit), &json!(true)], "{report}");
         }
+    }
+
+    fn offsetting_what_the_customer_deducted_changes_no_month(options) {
+        let mut user = ApprovingUser::with_options(&options);
+        let invoice = create_invoice(&user.sevdesk, &json!({}), &[(1000, 19), (1000, 7)]);
+        let note = create_credit_note(&user.sevdesk, Some(&invoice), "15.06.2026", 200);
+        pay(&user.sevdesk, "Invoice", &invoice, "2022", "20.07.2026");
+        assert_eq!(vat_by_month(&mut user, "cash"), ["0.00", "222.00", "0.00", "0.00"]);
+        user.write(TOOL, json!({"id": note, "date": "2026-09-04"}));
+        assert_eq!(vat_by_month(&mut user, "cash"), ["0.00", "222.00", "0.00", "0.00"]);
+        for (period, profit) in [("2026-07", "1800.00"), ("2026-09", "0.00")] {
+            assert_eq!(user.server.call("profit_and_loss", &json!({"period": period})).ok()["profit"], profit);
+        }
+    }
+
+    fn half_of_an_offset_cannot_be_reset(options) {
+        let (mut user, _, note) = credited(&options, None, 200);
+        user.write(TOOL, id(&note));
+        user.assert_refused("credit_note_reset", with(id(&note), "to", "open"), "was offset against its invoice");
+        let transactions = user.sevdesk.rows("/CheckAccountTransaction");
+        let refund = transactions.iter().find(|row| text(&row["amount"]).starts_with('-')).expect("the refund");
+        user.assert_refused("transaction_reset", id(refund), "was offset against its invoice");
     }
 
     fn a_refusal_at_each_request(options) {
@@ -232,4 +256,14 @@ fn it_needs_the_toolset_of_invoices_too() {
     let mut server = Setup::unattended(&user.sevdesk).set("TOOLSETS", "credit-notes").start();
     server.call(TOOL, &id(&note)).error("forbidden", "invoices");
     assert!(bookings_sent(&user.sevdesk).is_empty());
+}
+
+#[test]
+fn skonto_may_be_taken_on_what_an_offset_leaves() {
+    let (mut user, invoice, note) = credited(&Options::today(), None, 200);
+    user.write(TOOL, id(&note));
+    let payment = with(user.payment_arguments(&invoice, "932.96"), "difference", "skonto");
+    assert!(!user.warnings_about("invoice_book_payment", payment.clone()).contains("will not count"));
+    user.write("invoice_book_payment", payment);
+    assert_eq!(figures(&mut user), ["148.96", "148.96", "784.00", "932.96"]);
 }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::book_payment::fee;
 use super::view::DocumentSummary;
 use super::{advice, footprint, naming, previews, read_back, refusals, related};
+use crate::books::paying::offset;
 use crate::books::sales::lifecycle::{self, ResetRefusal};
 use crate::books::{Document, DocumentId, DocumentKind, Payment, RecordRef, Status};
 use crate::error::Result;
@@ -45,7 +46,7 @@ fn explanation(document: &Document, refusal: ResetRefusal) -> String {
         ResetRefusal::NoClaim => "Reminders and templates cannot be reset.".to_owned(),
         ResetRefusal::ForeignCurrency => {
             "It is in a foreign currency, which sevDesk may convert anew at today's rate. \
-                                          The user should do this in sevDesk."
+             The user should do this in sevDesk."
                 .to_owned()
         }
         ResetRefusal::NoPayments => "It has no payments to take back.".to_owned(),
@@ -60,11 +61,15 @@ fn explanation(document: &Document, refusal: ResetRefusal) -> String {
 }
 
 async fn payments_to_undo(sevdesk: &Reader, document: &Document) -> Result<Vec<Payment>> {
-    let payments = sevdesk
-        .payments(None)
-        .await?
-        .retain(|payment| payment.document == Some((document.kind, document.id)))
-        .require_complete()?;
+    let mut payments = sevdesk.payments(None).await?.require_complete()?;
+    if document.kind == DocumentKind::CreditNote && !offset::booked_amount(document, &payments).is_zero() {
+        return Err(refusals::wrong_status(
+            document,
+            "It was offset against its invoice. Taking back only its half would leave money on the account that never \
+             came. The user can take back the payments of both documents in sevDesk.",
+        ));
+    }
+    payments.retain(|payment| payment.document == Some(document.key()));
     for id in payments.iter().filter_map(|payment| payment.transaction_id) {
         if sevdesk.transaction(id).await?.enshrined {
             return Err(refusals::wrong_status(

@@ -49,7 +49,7 @@ impl VoucherSource for FromArguments {
         }
         Ok(VoucherInput {
             rule: fields.tax_rule.map_or(RuleChoice::Unspecified, RuleChoice::Given),
-            position_inputs: fields.position_inputs(positions)?,
+            position_inputs: fields.position_inputs(positions, fields.currency(&voucher)?)?,
             currency: fields.currency(&voucher)?,
             exchange_rate: fields.exchange_rate.map(|rate| rate.0),
             attachment: receipts.attachment(language, fields.file.as_ref()).await?,

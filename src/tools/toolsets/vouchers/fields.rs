@@ -10,7 +10,7 @@ use crate::books::{ContactId, Currency, Day, Document, DocumentType, Money, Part
 use crate::error::{Error, Result};
 use crate::personal::PersonalText;
 use crate::sevdesk::Reader;
-use crate::tools::framework::values::{ExchangeRate, FilePath, Iban, Number, SingleLine};
+use crate::tools::framework::values::{ExchangeRate, FilePath, Iban, Number, OwnAmount, SingleLine};
 use crate::tools::toolsets::documents::labels;
 
 #[derive(Hash, Deserialize, JsonSchema)]
@@ -54,9 +54,9 @@ enum VoucherType {
 #[serde(rename_all = "camelCase")]
 pub struct VoucherPositionArgs {
     name: Option<SingleLine>,
-    gross: Option<Money>,
+    gross: Option<OwnAmount<2>>,
     /// In place of gross
-    net: Option<Money>,
+    net: Option<OwnAmount<2>>,
     tax_rate: Number,
     account: Option<SingleLine>,
 }
@@ -113,13 +113,13 @@ impl VoucherFields {
         Ok(currency)
     }
 
-    pub fn position_inputs(&self, positions: &[VoucherPositionArgs]) -> Result<Vec<PositionInput>> {
+    pub fn position_inputs(&self, positions: &[VoucherPositionArgs], currency: Currency) -> Result<Vec<PositionInput>> {
         if positions.is_empty() {
             return Err(Error::validation("There would be no `positions`. Give one for each tax rate on the receipt."));
         }
         let input = |(index, position): (usize, &VoucherPositionArgs)| {
             position
-                .input(&self.account)
+                .input(&self.account, currency)
                 .map_err(|problem| Error::validation(format!("`positions[{index}]`: {problem}.")))
         };
         positions.iter().enumerate().map(input).collect()
@@ -141,12 +141,14 @@ pub async fn named_supplier(sevdesk: &Reader, id: Option<ContactId>, name: Optio
 }
 
 impl VoucherPositionArgs {
-    fn input(&self, account: &Option<SingleLine>) -> Result<PositionInput, String> {
+    fn input(&self, account: &Option<SingleLine>, currency: Currency) -> Result<PositionInput, String> {
         let rate = self.tax_rate.percentage("taxRate")?;
-        let gross = match self.net {
-            Some(net) => gross_of(net, self.gross, rate)
+        let read =
+            |typed: Option<OwnAmount<2>>| typed.map(|typed| typed.in_currency(currency).map(Money::round)).transpose();
+        let gross = match read(self.net)? {
+            Some(net) => gross_of(net, read(self.gross)?, rate)
                 .ok_or_else(|| format!("`net` and `gross` do not fit each other at {rate} %"))?,
-            None => self.gross.ok_or("`gross` or `net` is required")?,
+            None => read(self.gross)?.ok_or("`gross` or `net` is required")?,
         };
         Ok(PositionInput {
             name: SingleLine::text(&self.name),

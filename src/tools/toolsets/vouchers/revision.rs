@@ -52,7 +52,7 @@ impl Args {
     ) -> Result<Option<Vec<PositionInput>>> {
         let (old, fields) = (&before.document, &self.fields);
         if let Some(positions) = &self.positions {
-            let mut position_inputs = fields.position_inputs(positions)?;
+            let mut position_inputs = fields.position_inputs(positions, currency)?;
             // If all old positions were on one account, new positions that name none stay on it.
             for input in position_inputs.iter_mut().filter(|input| input.account == AccountChoice::Unspecified) {
                 input.account = AccountChoice::of(None, before.only_account());
@@ -163,7 +163,10 @@ impl Revision {
         let (old, new) = (&self.before.document, &self.draft.after.document);
         let mut footprint = footprint::of_document(new);
         footprint.days.extend(old.day);
-        footprint.amount = Some(footprint::relevant_amount(new).abs().max(old.sums.gross.abs()));
+        footprint.amount = [footprint::relevant_amount(new), old.sums.gross]
+            .map(Money::abs)
+            .into_iter()
+            .max_by_key(|amount| amount.at_most_in_euros());
         footprint.attachment_hash = self.attachment.as_ref().map(|attachment| attachment.sha256.clone());
         footprint
     }

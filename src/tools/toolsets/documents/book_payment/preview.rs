@@ -37,7 +37,7 @@ pub async fn of(
     for payment in paid.iter().chain(&fees) {
         let mut shown = document_preview(sevdesk, language, payment, &mut trusted_ibans).await?;
         shown.head.0.splice(..0, payment_facts(language, payment).0);
-        shown.warnings.extend(about_write_off(language, payment));
+        shown.warnings.extend(about_write_off(sevdesk, language, payment).await?);
         shown.warnings.extend(foreign::preview_warnings(language, payment));
         if payment.role == BookingRole::Paid {
             shown.warnings.extend(about_fit(sevdesk, language, payment, source).await?);

@@ -87,6 +87,10 @@ pub fn allocation(request: &PaymentRequest, problem: AllocationProblem) -> Error
              document, which is too much for an exchange rate. Give as `amount` the euros that moved for this \
              document, and leave `difference` out for a partial payment."
         ),
+        AllocationProblem::SurplusMayBeRate { surplus } => format!(
+            "The transaction is {surplus} EUR more than the {open} EUR that is open. If the exchange rate explains \
+             that, set `difference` to exchange_rate. To leave the rest unassigned, give `amount`."
+        ),
         AllocationProblem::AmountIsForeignTotal => format!(
             "That comes to the document's total in {}, but `amount` is the euros that moved. If it really was that \
              many euros, the user should book this one in sevDesk.",

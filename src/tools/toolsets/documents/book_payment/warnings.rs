@@ -5,7 +5,7 @@ use super::payment::PlannedPayment;
 use super::plan::PaymentPlan;
 use super::source::PaymentSource;
 use crate::books::paying::{self, BookingRole, SettlementKind, WriteOffTreatment};
-use crate::books::{Money, ShortfallReason};
+use crate::books::{Document, Money, ShortfallReason};
 use crate::error::Result;
 use crate::guard::Preview;
 use crate::language::{Language, say};
@@ -65,10 +65,11 @@ pub async fn about_missing_money(
             warnings.push(say!(
                 language,
                 "Credit notes over {credited} on this invoice are still open. If the customer deducted them, that part \
-                 is neither a fee nor Skonto, and would count twice. Have them offset against the invoice first.",
+                 is no fee, Skonto or exchange loss, and would count twice. Have them offset against the invoice \
+                 first.",
                 "Gutschriften über {credited} zu dieser Rechnung sind noch offen. Hat der Kunde sie abgezogen, ist \
-                 dieser Teil weder Gebühr noch Skonto und zählt doppelt. Lassen Sie sie zuerst mit der Rechnung \
-                 verrechnen."
+                 dieser Teil weder Gebühr noch Skonto oder Kursverlust und zählt doppelt. Lassen Sie sie zuerst mit \
+                 der Rechnung verrechnen."
             ));
         }
     }
@@ -112,9 +113,9 @@ pub fn warn_of_fees(preview: &mut Preview, language: Language, plan: &PaymentPla
     }
 }
 
-pub fn about_write_off(language: Language, payment: &PlannedPayment) -> Vec<String> {
+pub async fn about_write_off(sevdesk: &Reader, language: Language, payment: &PlannedPayment) -> Result<Vec<String>> {
     let (PlannedPayment { document, booking, .. }, mut warnings) = (payment, Vec::new());
-    let SettlementKind::Short(difference) = booking.settlement else { return warnings };
+    let SettlementKind::Short(difference) = booking.settlement else { return Ok(warnings) };
     let written_off = payment.written_off();
     match difference {
         ShortfallReason::ExchangeRate => {}
@@ -134,9 +135,18 @@ pub fn about_write_off(language: Language, payment: &PlannedPayment) -> Vec<Stri
              Gebühr als eigenen Beleg.",
         )),
     }
-    let in_reports = paying::write_off_in_reports(document, written_off);
+    let in_reports = paying::write_off_in_reports(document, written_off, offset_against(sevdesk, document).await?);
     warnings.extend(about_reports(language, difference, in_reports, written_off));
-    warnings
+    Ok(warnings)
+}
+
+async fn offset_against(sevdesk: &Reader, invoice: &Document) -> Result<Money> {
+    let notes = if invoice.paid.is_zero() { Vec::new() } else { related::credit_notes(sevdesk, invoice).await? };
+    if notes.is_empty() {
+        return Ok(Money::ZERO);
+    }
+    let log = sevdesk.payments(None).await?.rows;
+    Ok(notes.iter().map(|note| paying::offset::booked_amount(note, &log)).sum())
 }
 
 /// Warns of how the reports will treat a write-off, unless they count it as what it is booked as.

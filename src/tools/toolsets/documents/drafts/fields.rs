@@ -1,5 +1,6 @@
 //! The arguments for a sales draft apart from its positions. A field that is left out keeps its value.
 
+use rust_decimal::Decimal;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -8,10 +9,10 @@ use super::{e_invoice, taxation};
 use crate::books::draft::SalesDraft;
 use crate::books::sales::terms::{self, SkontoRefusal};
 use crate::books::sales::{discount, service_days};
-use crate::books::{Company, Currency, Day, Document, ForeignSums, FullDocument, Money, PrintLanguage, Sums};
+use crate::books::{Company, Currency, Day, Document, ForeignSums, FullDocument, PrintLanguage, Sums};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
-use crate::tools::framework::values::{LongText, Number, SingleLine, TaxRuleChoice};
+use crate::tools::framework::values::{LongText, Number, OwnAmount, SingleLine, TaxRuleChoice};
 use crate::tools::toolsets::documents::labels;
 
 /// A kind of document that lacks some of these fields removes them from its schema, with `Tool::without`.
@@ -31,7 +32,7 @@ pub struct DraftFields {
     skonto_days: Option<u16>,
     /// On the whole document
     discount_percent: Option<Number>,
-    discount_amount: Option<Money>,
+    discount_amount: Option<OwnAmount<2>>,
     /// "auto" or an id; default 1, or 11 for a small business
     tax_rule: Option<TaxRuleChoice>,
     /// For One Stop Shop; default the billing country
@@ -151,10 +152,11 @@ impl DraftFields {
     }
 
     fn apply_discount(&self, contents: &mut FullDocument) -> Result<(), String> {
-        let (value, is_percentage) = match (self.discount_percent, self.discount_amount) {
+        let amount = self.discount_amount.map(|amount| amount.in_currency(contents.document.currency())).transpose()?;
+        let (value, is_percentage) = match (self.discount_percent, amount) {
             (None, None) => return Ok(()),
             (Some(percent), None) => (percent.percentage("discountPercent")?, true),
-            (None, Some(amount)) if amount >= Money::ZERO => (amount.decimal(), false),
+            (None, Some(amount)) if amount >= Decimal::ZERO => (amount, false),
             (None, Some(_)) => return Err("`discountAmount` must be positive".to_owned()),
             (Some(_), Some(_)) => return Err("Give `discountPercent` or `discountAmount`, not both".to_owned()),
         };

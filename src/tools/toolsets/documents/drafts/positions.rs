@@ -11,7 +11,7 @@ use crate::books::{FullDocument, Money, Part, PartId, Position, Unit};
 use crate::error::{Error, Result};
 use crate::sevdesk::Reader;
 use crate::tools::framework::arguments::group;
-use crate::tools::framework::values::{LongText, Number, Price, SingleLine};
+use crate::tools::framework::values::{LongText, Number, OwnAmount, SingleLine};
 
 #[derive(Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -19,7 +19,7 @@ pub struct PositionArgs {
     name: Option<SingleLine>,
     text: Option<LongText>,
     quantity: Option<Number>,
-    price: Option<Price>,
+    price: Option<OwnAmount<4>>,
     tax_rate: Option<Number>,
     /// piece (default), hour, day, flat_rate…
     unit: Option<SingleLine>,
@@ -149,7 +149,8 @@ impl PositionArgs {
         }
         position.name = Some(SingleLine::text(&self.name).or(position.name).ok_or("`name` or `partId` is required")?);
         position.text = LongText::text(&self.text).or(position.text);
-        position.price = Some(self.price.map(|price| price.0).or(position.price).ok_or("`price` is required")?);
+        let price = self.price.map(|price| price.in_currency(document.currency())).transpose()?;
+        position.price = Some(price.or(position.price).ok_or("`price` is required")?);
         position.quantity = self.quantity.map(|quantity| quantity.0).or(position.quantity);
         if self.quantity.is_some_and(|quantity| quantity.0.is_zero()) {
             Err("`quantity` is zero".to_owned())
