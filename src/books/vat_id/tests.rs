@@ -70,7 +70,7 @@ fn a_fault_names_its_cause() {
     ] {
         assert_eq!((parse(typed), eu_state(typed)), (Err(fault), None), "{typed}");
     }
-    for typed in ["FR123", "DE12345678", "DE123456788", "AT63608377", "NL411140504004", "ES12345678Ä", "DE37912656٧"]
+    for typed in ["FR123", "DE12345678", "DE000000003", "AT63608377", "NL411140504004", "ES12345678Ä", "DE37912656٧"]
     {
         assert!(matches!(parse(typed), Err(Fault::Form { prefix, .. }) if typed.starts_with(prefix)), "{typed}");
     }

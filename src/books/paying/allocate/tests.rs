@@ -172,7 +172,8 @@ fn a_foreign_document_is_paid_with_the_euros_that_moved() {
     let at_rate = |amount| less(ExchangeRate, part_of(dollars(), amount));
     check([
         (OFFLINE, vec![all_of(dollars())], "0 Paid 920.00 Partial; 0.00"),
-        (bank("940"), vec![all_of(dollars())], "0 Paid 920.00 Partial; 20.00"),
+        (bank("940"), vec![part_of(dollars(), "920")], "0 Paid 920.00 Partial; 20.00"),
+        (bank("1500"), vec![all_of(dollars())], "0 Paid 920.00 Partial; 580.00"),
         (bank("940"), vec![less(ExchangeRate, all_of(dollars()))], "0 Paid 940.00 Partial; 0.00"),
         (bank("900"), vec![less(ExchangeRate, all_of(dollars()))], "0 Paid 900.00 Short(ExchangeRate); 0.00"),
         (OFFLINE, vec![at_rate("736")], "0 Paid 736.00 Short(ExchangeRate); 0.00"),
@@ -181,6 +182,7 @@ fn a_foreign_document_is_paid_with_the_euros_that_moved() {
     for (funds, request, expected) in [
         (OFFLINE, at_rate("735.99"), AllocationProblem::RateTooFarOff { amount: euros("735.99") }),
         (OFFLINE, at_rate("1104.01"), AllocationProblem::RateTooFarOff { amount: euros("1104.01") }),
+        (bank("940"), all_of(dollars()), AllocationProblem::SurplusMayBeRate { surplus: euros("20") }),
         (OFFLINE, at_rate("920"), AllocationProblem::NothingMissing),
         (OFFLINE, at_rate("1000"), AllocationProblem::AmountIsForeignTotal),
         (OFFLINE, at_rate("0"), AllocationProblem::NotPositive),
