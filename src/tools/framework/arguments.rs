@@ -50,7 +50,8 @@ fn parse_naming_field<T: DeserializeOwned>(value: &Value) -> Result<T, String> {
 
 /// Converts `value` to fit `schema`. Where it cannot, it adds to `problems` and returns null.
 fn conform(schema: &Map<String, Value>, value: &Value, path: &str, problems: &mut Vec<String>) -> Value {
-    let value = &value.as_str().map_or_else(|| value.clone(), |typed| text::without_soft_hyphens(typed).into());
+    let cleaned = value.as_str().map(|typed| Value::from(text::without_soft_hyphens(typed)));
+    let value = cleaned.as_ref().unwrap_or(value);
     if let Some(hidden) = value.as_str().and_then(text::first_hidden) {
         problems.push(format!("`{path}` holds the invisible character U+{:04X}. Remove it.", u32::from(hidden)));
         return Value::Null;
