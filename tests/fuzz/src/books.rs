@@ -1,5 +1,7 @@
 //! The part of the server's `books` that the reader uses.
 
+#[path = "../../../src/books/currency.rs"]
+mod currency;
 #[path = "../../../src/books/day/mod.rs"]
 mod day;
 #[path = "../../../src/books/iban.rs"]
@@ -9,5 +11,6 @@ mod money;
 #[path = "../../../src/books/text.rs"]
 pub mod text;
 
+pub use currency::Currency;
 pub use day::Day;
 pub use money::Money;
