@@ -6,7 +6,7 @@ use sevdesk_mcp::practice::{Company, Options};
 use super::traffic::{large_books, requests_during, rows_read};
 use crate::support::arguments::{batch_step, draft_arguments, voucher_arguments};
 use crate::support::dates::days_ago;
-use crate::support::json::{list, merged, text, with};
+use crate::support::json::{list, merged, text};
 use crate::support::pdf::Pdf;
 use crate::support::records::create_voucher;
 use crate::support::rows::customer_id;
@@ -95,7 +95,8 @@ fn a_receipt_that_somebody_else_entered_is_recognised_by_its_hash() {
     let file = sevdesk.put_file("scan.pdf", Pdf::plain().bytes());
     // Each of these servers has a journal of its own.
     let server = || Setup::unattended(&sevdesk).with_files_of(&sevdesk).start();
-    let first = server().call("voucher_create_draft", &with(voucher_arguments("A-1", "11.90"), "file", file));
+    let entered = merged(voucher_arguments("A-1", "11.90"), &json!({"date": days_ago(200), "file": file}));
+    let first = server().call("voucher_create_draft", &entered);
     let id = first.with_status("done")["record"]["id"].take();
 
     let listed = server().call("receipts_list", &json!({})).ok();

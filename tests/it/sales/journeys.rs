@@ -51,6 +51,8 @@ fn from_offer_to_paid(mut user: ApprovingUser, [total, advance, rest, reminded]:
     let last = user.write("invoice_create_from_order", from_order(json!({"type": "final"})));
     if user.sevdesk.is_contrary() {
         assert_eq!([&last["type"], &last["gross"], &last["billedByAdvances"]], ["final", total, advance]);
+        // Work that was done in 2026 needs no e-invoice, so that is no reason for a warning in any later year.
+        user.write("invoice_update_draft", json!({"id": last["id"], "deliveryDate": "2026-06-15"}));
         let preview = user.preview("invoice_finalize", json!({"id": last["id"]}));
         assert!(
             preview_fact(&preview, "Total less advances").contains(rest) && preview["warnings"] == json!([]),
