@@ -30,3 +30,4 @@ mod sync;
 mod test_data;
 mod tier;
 mod tools;
+mod views;

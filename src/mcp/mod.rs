@@ -6,6 +6,7 @@ pub mod message;
 mod progress;
 mod prompts;
 mod stdio;
+mod views;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -13,10 +14,12 @@ use std::sync::Arc;
 use axum::http::request::Parts;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, DiscoverResult,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ConstString, ContentBlock, DiscoverResult,
     GetPromptRequestParams, GetPromptResponse, Implementation, InitializeRequestParams, InitializeResult,
-    ListPromptsResult, ListToolsResult, MetaObject, PaginatedRequestParams, ProtocolVersion, ServerCapabilities,
-    ServerConfig, ToolAnnotations,
+    ListPromptsResult, ListResourceTemplatesRequestMethod, ListResourceTemplatesResult, ListResourcesRequestMethod,
+    ListResourcesResult, ListToolsResult, MetaObject, PaginatedRequestParams, ProtocolVersion,
+    ReadResourceRequestMethod, ReadResourceRequestParams, ReadResourceResponse, ServerCapabilities, ServerConfig,
+    ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -24,7 +27,8 @@ use serde_json::Value;
 
 use crate::books::text;
 use crate::guard::{Asker, Caller, Deadline};
-use crate::settings::{ApprovalMethod, Permissions};
+use crate::settings::definitions::VIEWS;
+use crate::settings::{ApprovalMethod, Permissions, Settings};
 use crate::tier::Tier;
 use crate::tools::{Tool, Toolbox};
 use elicitation::{DialogAsker, RepeatedCallAsker, StateSeal};
@@ -61,13 +65,19 @@ impl Server {
     fn instructions(&self, context: &RequestContext<RoleServer>) -> String {
         self.toolbox.instructions(&self.permissions(context))
     }
+
+    /// The views are the only resources, so without them the server does not know the methods for resources.
+    fn require_views<Method: ConstString>(&self) -> Result<(), ErrorData> {
+        if self.toolbox.settings().is_on(&VIEWS) { Ok(()) } else { Err(ErrorData::method_not_found::<Method>()) }
+    }
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let identity = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
-        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
-            .with_server_info(identity)
+        let mut capabilities = ServerCapabilities::builder().enable_prompts().enable_tools().build();
+        views::declare(&mut capabilities, self.toolbox.settings());
+        ServerConfig::new(capabilities).with_server_info(identity)
     }
 
     async fn initialize(
@@ -91,8 +101,36 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let permissions = self.permissions(&context);
-        Ok(ListToolsResult::with_all_items(self.toolbox.offered(&permissions).map(listed).collect())
-            .with_cache_scope(CacheScope::Private))
+        let tools = self.toolbox.offered(&permissions).map(|tool| listed(tool, self.toolbox.settings()));
+        Ok(ListToolsResult::with_all_items(tools.collect()).with_cache_scope(CacheScope::Private))
+    }
+
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        self.require_views::<ListResourcesRequestMethod>()?;
+        let views = views::list(&self.toolbox, &self.permissions(&context));
+        Ok(ListResourcesResult::with_all_items(views).with_cache_scope(CacheScope::Private))
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        self.require_views::<ListResourceTemplatesRequestMethod>()?;
+        Ok(ListResourceTemplatesResult::default().with_cache_scope(CacheScope::Private))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        self.require_views::<ReadResourceRequestMethod>()?;
+        Ok(views::read(self.toolbox.settings(), &request.uri)?.with_cache_scope(CacheScope::Private).into())
     }
 
     async fn list_prompts(
@@ -163,7 +201,7 @@ impl ServerHandler for Server {
     }
 }
 
-fn listed(tool: &'static Tool) -> rmcp::model::Tool {
+fn listed(tool: &'static Tool, settings: &Settings) -> rmcp::model::Tool {
     let mut annotations = ToolAnnotations::with_title(tool.title).read_only(tool.changes_nothing());
     if !tool.changes_nothing() {
         annotations = annotations.destructive(tool.is_destructive());
@@ -172,11 +210,11 @@ fn listed(tool: &'static Tool) -> rmcp::model::Tool {
     let listed = rmcp::model::Tool::new(tool.name, tool.description, Arc::clone(tool.schema()))
         .with_title(tool.title)
         .with_annotations(annotations.open_world(reaches_third_parties));
-    if !tool.tier().is_some_and(Tier::is_binding) && tool.name != crate::tools::BATCH {
-        return listed;
-    }
-    // Clients that honour this key show a confirmation of their own, without "always allow", as a second safeguard.
     let mut meta = MetaObject::default();
-    meta.insert("anthropic/requiresUserInteraction".to_owned(), true.into());
-    listed.with_meta(meta)
+    if tool.tier().is_some_and(Tier::is_binding) || tool.name == crate::tools::BATCH {
+        // Clients that honour this key also ask by themselves, without "always allow", as a second safeguard.
+        meta.insert("anthropic/requiresUserInteraction".to_owned(), true.into());
+    }
+    views::add_to_tool(&mut meta, tool, settings);
+    if meta.is_empty() { listed } else { listed.with_meta(meta) }
 }

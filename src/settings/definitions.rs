@@ -63,6 +63,7 @@ pub const ALL: &[&dyn Setting] = &[
     &OUTPUT_DIR,
     &AUDIT_LOG,
     &KEEP_DELETED_DIR,
+    &VIEWS,
     &LANGUAGE,
     &PROXY,
     &BASE_URL,
@@ -512,7 +513,24 @@ pub const KEEP_DELETED_DIR: ValueSetting<PathBuf> = ValueSetting {
               company saves no copies there.",
 };
 
-// Language and network.
+// Views, language and network.
+
+pub const VIEWS: Switch = Switch {
+    variable: Variable::Always("SEVDESK_VIEWS"),
+    default: true,
+    field: Some(SwitchField {
+        key: "views",
+        title: Bilingual { de: "Diagramme im Chat", en: "Charts in the chat" },
+        description: Bilingual {
+            de: "Zeigt Auswertungen als Diagramm. Ausschalten, falls nur ein leerer Rahmen erscheint. Im Browser kann \
+                 Claude sie trotzdem öffnen.",
+            en: "Shows reports as charts. Switch it off if you see only an empty frame. Claude can still open them in \
+                 your browser.",
+        },
+        if_unreadable: IfUnreadable::UseDefault,
+    }),
+    meaning: "Offers the [views](views.md) that a client draws in the chat.",
+};
 
 pub(super) const LANGUAGE: ValueSetting<Option<Language>> = ValueSetting {
     variable: Variable::Always("SEVDESK_LANGUAGE"),

@@ -35,6 +35,8 @@ pub struct Settings {
     pub keep_deleted_dir: Option<PathBuf>,
     pub restriction_files: Vec<PathBuf>,
     pub language: Language,
+    /// Whether a setting names the language. Otherwise it is a guess, which a browser or a host may improve on.
+    pub is_language_chosen: bool,
     pub connection: Connection,
     pub copy_limits: CopyLimits,
     /// The folder that holds the record of recent writes.

@@ -19,4 +19,5 @@ mod tags;
 #[path = "../../src/test_data.rs"]
 mod test_data;
 mod trial;
+mod views;
 mod withholding;

@@ -46,6 +46,7 @@ pub(super) fn read(variables: &mut Variables, mode: StartMode) -> Settings {
         keep_deleted_dir: variables.read(&KEEP_DELETED_DIR),
         restriction_files: Vec::new(),
         language: variables.read_or_default(&LANGUAGE).unwrap_or_else(Language::of_system),
+        is_language_chosen: matches!(variables.text(&LANGUAGE).map(LANGUAGE.parse), Some(Ok(Some(_)))),
         connection: read_connection(variables, mode),
         copy_limits: CopyLimits {
             recheck_after: variables.read_or_default(&RECHECK_MS),

@@ -37,7 +37,7 @@ impl PanelValues {
             }
         }
         if let Some(language) = self.language(&mut settings.notices) {
-            settings.language = language;
+            (settings.language, settings.is_language_chosen) = (language, true);
         }
         settings.connection.proxy = self.proxy(&mut settings.problems);
         let is_allowed = |tier: &Tier| settings.practice || tier_switch(*tier).is_some_and(|switch| self.is_on(switch));

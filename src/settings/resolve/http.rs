@@ -5,7 +5,7 @@ use std::path::Path;
 use super::variables::Variables;
 use crate::settings::confirm_mode::ConfirmMode;
 use crate::settings::definitions::{
-    API_TOKEN, API_TOKEN_FILE, API_TOKEN_KEYCHAIN, COMMIT_TOKEN_KEYCHAIN, CONFIRM, LANGUAGE, OUTPUT_DIR, RECEIPT_DIRS,
+    API_TOKEN, API_TOKEN_FILE, API_TOKEN_KEYCHAIN, COMMIT_TOKEN_KEYCHAIN, CONFIRM, OUTPUT_DIR, RECEIPT_DIRS,
     REMOTE_ACCOUNTS, REMOTE_BOOKS_IDLE_MS, REMOTE_BOOKS_MB, REMOTE_KEY_FILE, REMOTE_ORIGINS, REMOTE_SECRET,
     REMOTE_SECRET_FILE, REMOTE_STATE_DIR, REMOTE_URL,
 };
@@ -33,7 +33,7 @@ pub(super) fn apply(variables: &mut Variables, settings: &mut Settings) {
         Authentication::None => variables.read(&REMOTE_ORIGINS).unwrap_or_default(),
         _ => variables.read_or_default(&REMOTE_ORIGINS),
     };
-    let follows_browser = !matches!(variables.text(&LANGUAGE).map(LANGUAGE.parse), Some(Ok(Some(_))));
+    let follows_browser = !settings.is_language_chosen;
     settings.copy_limits.idle_time = Some(variables.read_or_default(&REMOTE_BOOKS_IDLE_MS));
     settings.copy_limits.max_bytes = Some(variables.read_or_default(&REMOTE_BOOKS_MB) as usize * 1_000_000);
     let origin = variables.read(&REMOTE_URL);

@@ -14,8 +14,9 @@ use super::services::Services;
 use super::{arguments, schema};
 use crate::error::Result;
 use crate::guard::{Change, WriteCall};
-use crate::settings::Toolset;
+use crate::settings::{Settings, Toolset};
 use crate::tier::Tier;
+use crate::views::View;
 
 pub struct Tool {
     pub name: &'static str,
@@ -27,6 +28,8 @@ pub struct Tool {
     pub reads_files: bool,
     pub shows_raw_replies: bool,
     pub needs_toolset_of_kind: bool,
+    has_view: bool,
+    opens_pages: bool,
     build_schema: fn() -> Value,
     /// The values that this tool allows for an argument that several kinds of document share.
     choices: Vec<(&'static str, &'static [&'static str])>,
@@ -72,6 +75,8 @@ impl Tool {
             reads_files: false,
             shows_raw_replies: false,
             needs_toolset_of_kind: false,
+            has_view: false,
+            opens_pages: false,
             build_schema: schema::of::<Args>,
             choices: Vec::new(),
             removed_arguments: &[],
@@ -143,6 +148,16 @@ impl Tool {
         Self { needs_toolset_of_kind: true, ..self }
     }
 
+    /// Marks a report that the script in `views` can draw.
+    pub fn with_view(self) -> Self {
+        Self { has_view: true, ..self }
+    }
+
+    /// Marks a tool that opens the user's browser.
+    pub fn opening_pages(self) -> Self {
+        Self { opens_pages: true, ..self }
+    }
+
     pub fn with_choices(mut self, argument: &'static str, choices: &'static [&'static str]) -> Self {
         self.choices.push((argument, choices));
         self
@@ -174,6 +189,16 @@ impl Tool {
         self.is_read() && !self.saves_files
     }
 
+    /// Whether a call does more than answer: it changes the books, saves a file or opens a page.
+    pub fn has_effects(&self) -> bool {
+        !self.changes_nothing() || self.opens_pages
+    }
+
+    pub fn view(&self, settings: &Settings) -> Option<View> {
+        let follows_host_language = !settings.is_language_chosen;
+        self.has_view.then_some(View { tool: self.name, language: settings.language, follows_host_language })
+    }
+
     /// Whether the tool can overwrite or remove anything, or make it binding. Tools that only read or create cannot.
     pub fn is_destructive(&self) -> bool {
         !matches!(self.action, Action::Read(_) | Action::Write { tier: Tier::Write, repeats_add_up: true, .. })
@@ -195,11 +220,12 @@ impl Tool {
                 choices.retain(|choice| choice != item);
             }
             if matches!(self.action, Action::Write { .. } | Action::Batch) {
-                properties[arguments::DRY_RUN] = json!({"type": "boolean", "description": "Preview only"});
+                // The server's instructions explain it once for all tools.
+                properties[arguments::DRY_RUN] = json!({"type": "boolean"});
             }
             if matches!(self.action, Action::Write { repeats_add_up: true, .. }) {
                 properties[arguments::ALLOW_DUPLICATE] =
-                    json!({"type": "boolean", "description": "The user means to repeat this"});
+                    json!({"type": "boolean", "description": "User wants a repeat"});
             }
             Arc::new(schema.as_object().cloned().unwrap_or_default())
         })

@@ -13,7 +13,8 @@ This page is [generated](architecture.md#generated-files) from `tools/list` and 
 
 Every name starts with `sevdesk_`. **Bold** arguments are required. Ids and amounts may be numbers or strings. Days are
 `2026-06-30` or `30.06.2026`, and amounts `1234.56` or `1.234,56`; the string `1.234` is refused as ambiguous. A period
-is `period`, or `from` and `to`, both inclusive. Lists take `limit` (default 25) and `offset`.
+is `period`, or `from` and `to`, both inclusive. Lists take `limit` (default 25) and `offset`. `dryRun` only
+previews a write, and `refresh` has the books read anew.
 ";
 
 fn arguments(schema: &Value) -> String {

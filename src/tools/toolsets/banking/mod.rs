@@ -72,7 +72,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 name: "sevdesk_transaction_book",
                 title: "Book a transaction",
                 description: "Assign a bank transaction to the documents that it pays (zuordnen). Fee vouchers beside \
-                              invoices are netted. This finalizes voucher drafts. The user is asked first.",
+                              invoices are netted. This finalizes voucher drafts. Asks first.",
             },
             |services| Arc::new(transaction_book::BookTransaction { receipts: ReceiptAccess::of(services) }),
         ),
@@ -84,8 +84,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 title: "Book a transaction to an account",
                 description: "For a transaction without a document: make its voucher, attach `file`, and book it, in \
                               one step. An e-invoice brings its own rates. A foreign bill is entered at the bank's \
-                              euros. Without `file`, an Eigenbeleg is attached and no input VAT claimed. The user is \
-                              asked first.",
+                              euros. Without `file`, an Eigenbeleg is attached and no input VAT claimed. Asks first.",
             },
             |services| Arc::new(book_to_account::BookToAccount { receipts: ReceiptAccess::of(services) }),
         ),
@@ -96,7 +95,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 name: "sevdesk_transaction_mark_private",
                 title: "Mark a transaction private",
                 description: "Keep a transaction out of the books, only if the user says that it is private. Fees, \
-                              taxes, wages and own transfers are not. The user is asked first.",
+                              taxes, wages and own transfers are not. Asks first.",
             },
             transaction_mark_private::MarkPrivate,
         ),
@@ -106,7 +105,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_transaction_reset",
                 title: "Reset a transaction",
-                description: "Make a private or booked transaction unassigned again. The user is asked first.",
+                description: "Make a private or booked transaction unassigned again. Asks first.",
             },
             transaction_reset::ResetTransaction,
         ),
@@ -116,7 +115,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_transaction_enshrine",
                 title: "Enshrine a transaction",
-                description: "Lock a booked transaction for good. The user is asked first.",
+                description: "Lock a booked transaction for good. Asks first.",
             },
             transaction_enshrine::EnshrineTransaction,
         ),
@@ -126,7 +125,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_transaction_create",
                 title: "Enter a transaction",
-                description: "Enter a statement line on an import account. The user is asked first.",
+                description: "Enter a statement line on an import account. Asks first.",
             },
             transaction_create::CreateTransaction,
         ),
@@ -136,7 +135,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_transaction_delete",
                 title: "Delete a transaction",
-                description: "Delete an unassigned transaction of an import account for good. The user is asked first.",
+                description: "Delete an unassigned transaction of an import account for good. Asks first.",
             },
             transaction_delete::DeleteTransaction,
         ),

@@ -23,7 +23,6 @@ pub struct Args {
     period: PeriodArgs,
     #[serde(flatten, deserialize_with = "group")]
     amounts: AmountRange,
-    /// Read anew
     refresh: Option<bool>,
     #[serde(flatten)]
     paging: Paging,

@@ -61,8 +61,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_contact_delete",
                 title: "Delete a contact",
-                description: "Delete a contact that no document uses, with its contact persons. The user is asked \
-                              first.",
+                description: "Delete a contact that no document uses, with its contact persons. Asks first.",
             },
             delete::DeleteContact,
         ),

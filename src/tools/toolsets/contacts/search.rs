@@ -26,7 +26,6 @@ pub struct Args {
     city: Option<SingleLine>,
     /// Persons of this organisation
     parent_id: Option<ContactId>,
-    /// Read anew
     refresh: Option<bool>,
     #[serde(flatten)]
     paging: Paging,

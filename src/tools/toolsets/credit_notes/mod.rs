@@ -83,7 +83,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_credit_note_delete_draft",
                 title: "Delete a credit note draft",
-                description: "Delete a credit note draft for good. The user is asked first.",
+                description: "Delete a credit note draft for good. Asks first.",
             },
             DeleteDraft { kind: CreditNote },
         ),
@@ -93,8 +93,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_credit_note_finalize",
                 title: "Finalize a credit note",
-                description: "Make a credit note draft binding. Nothing goes to the customer. The user is asked \
-                              first.",
+                description: "Make a credit note draft binding. Nothing goes to the customer. Asks first.",
             },
             Finalize { kind: CreditNote },
         ),
@@ -104,7 +103,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_credit_note_book_payment",
                 title: "Book a refund",
-                description: "Record that a credit note was paid out. No money moves. The user is asked first.",
+                description: "Record that a credit note was paid out. No money moves. Asks first.",
             },
             BookPayment { kind: CreditNote },
         )
@@ -115,7 +114,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_credit_note_offset",
                 title: "Offset a credit note",
-                description: "Offset a finished credit note against its unpaid invoice. The user is asked first.",
+                description: "Offset a finished credit note against its unpaid invoice. Asks first.",
             },
             offset::Offset,
         ),
@@ -125,7 +124,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_credit_note_enshrine",
                 title: "Enshrine a credit note",
-                description: "Lock a finished credit note for good. The user is asked first.",
+                description: "Lock a finished credit note for good. Asks first.",
             },
             Enshrine { kind: CreditNote },
         ),
@@ -135,8 +134,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_credit_note_reset",
                 title: "Reset a credit note",
-                description: "Take back all payments (to open), or turn an open credit note back into a draft. The \
-                              user is asked first.",
+                description: "Take back all payments (to open), or turn an open credit note back into a draft. \
+                              Asks first.",
             },
             Reset { kind: CreditNote },
         ),
@@ -146,7 +145,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_credit_note_send_email",
                 title: "E-mail a credit note",
-                description: "Send a credit note by e-mail. This finalizes a draft. The user is asked first.",
+                description: "Send a credit note by e-mail. This finalizes a draft. Asks first.",
             },
             SendEmail { kind: CreditNote },
         )

@@ -33,7 +33,6 @@ pub struct Args {
     amounts: AmountRange,
     #[serde(flatten, deserialize_with = "group")]
     labels: LabelArgs,
-    /// Read anew
     refresh: Option<bool>,
     #[serde(flatten)]
     paging: Paging,

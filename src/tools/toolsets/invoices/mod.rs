@@ -131,7 +131,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_invoice_delete_draft",
                 title: "Delete an invoice draft",
-                description: "Delete an invoice draft for good. The user is asked first.",
+                description: "Delete an invoice draft for good. Asks first.",
             },
             DeleteDraft { kind: Invoice },
         ),
@@ -142,7 +142,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 name: "sevdesk_invoice_finalize",
                 title: "Finalize an invoice",
                 description: "Give a draft its number and make it binding (fertigstellen). Nothing goes to the \
-                              customer. The user is asked first.",
+                              customer. Asks first.",
             },
             Finalize { kind: Invoice },
         ),
@@ -152,8 +152,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_invoice_book_payment",
                 title: "Book an invoice payment",
-                description: "Record a full or partial payment (Zahlung) of an open invoice. No money moves. The user \
-                              is asked first.",
+                description: "Record a full or partial payment (Zahlung) of an open invoice. No money moves. \
+                              Asks first.",
             },
             BookPayment { kind: Invoice },
         ),
@@ -164,7 +164,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 name: "sevdesk_invoice_cancel",
                 title: "Cancel an invoice",
                 description: "Undo an open, unpaid invoice by a cancellation invoice (Storno). Edit a draft, and \
-                              credit a paid one, instead. The user is asked first.",
+                              credit a paid one, instead. Asks first.",
             },
             cancel::CancelInvoice,
         ),
@@ -174,7 +174,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_invoice_enshrine",
                 title: "Enshrine an invoice",
-                description: "Lock a finished invoice for good (festschreiben). The user is asked first.",
+                description: "Lock a finished invoice for good (festschreiben). Asks first.",
             },
             Enshrine { kind: Invoice },
         ),
@@ -184,8 +184,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_invoice_reset",
                 title: "Reset an invoice",
-                description: "Take back all payments (to open), or turn an open invoice back into a draft. The user is \
-                              asked first.",
+                description: "Take back all payments (to open), or turn an open invoice back into a draft. Asks first.",
             },
             Reset { kind: Invoice },
         ),
@@ -195,7 +194,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_invoice_send_email",
                 title: "E-mail an invoice",
-                description: "Send an invoice or reminder by e-mail. This finalizes a draft. The user is asked first.",
+                description: "Send an invoice or reminder by e-mail. This finalizes a draft. Asks first.",
             },
             SendEmail { kind: Invoice },
         ),
@@ -206,7 +205,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 name: "sevdesk_invoice_send_reminder",
                 title: "Remind a customer",
                 description: "Draft and e-mail the next reminder (Mahnung) for an overdue invoice. Address and text \
-                              have defaults. Remind several in one batch. The user is asked first.",
+                              have defaults. Remind several in one batch. Asks first.",
             },
             send_reminder::SendReminder,
         ),
@@ -217,7 +216,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 name: "sevdesk_recurring_invoice_create",
                 title: "Set up a recurring invoice",
                 description: "Have sevDesk draft an invoice at every interval (wiederkehrende Rechnung). It sends \
-                              nothing. The user is asked first.",
+                              nothing. Asks first.",
             },
             recurring::create::CreateRecurringInvoice,
         )
@@ -228,8 +227,8 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_recurring_invoice_update",
                 title: "Change a recurring invoice",
-                description: "Change, pause, resume or end a recurring invoice. Missed periods are not billed. The \
-                              user is asked first.",
+                description: "Change, pause, resume or end a recurring invoice. Missed periods are not billed. \
+                              Asks first.",
             },
             recurring::update::UpdateRecurringInvoice,
         )

@@ -78,8 +78,8 @@ pub fn instructions(settings: &Settings, permissions: &Permissions, withheld: Pe
         ApprovalMethod::Impossible => Some("This client cannot ask the user, so writes that need approval fail."),
     };
     let writing = permissions.has_writes().then_some(
-        "No argument approves anything. After `declined`, stop. Never repeat a write whose outcome is `unknown`. Use \
-         sevdesk_batch for several changes, so that the user is asked once.",
+        "`dryRun` only previews, and no argument approves anything. After `declined`, stop. Never repeat a write whose \
+         outcome is `unknown`. Use sevdesk_batch for several changes, so that the user is asked once.",
     );
     let sentences = [
         Some(whose_books),

@@ -47,7 +47,8 @@ pub(super) fn tools() -> Vec<Tool> {
                               the token in the chat.",
             },
             connect::run,
-        ),
+        )
+        .opening_pages(),
         Tool::read(
             Meta,
             About {

@@ -23,5 +23,5 @@ pub(super) fn tools() -> Vec<Tool> {
                           the user confirms. `inSevdesk` is for the user. Call again to see what is left.",
         },
         plan::run,
-    )]
+    ).with_view()]
 }

@@ -103,7 +103,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_order_delete_draft",
                 title: "Delete an order draft",
-                description: "Delete an offer or order draft for good. The user is asked first.",
+                description: "Delete an offer or order draft for good. Asks first.",
             },
             DeleteDraft { kind: Order },
         ),
@@ -113,8 +113,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_order_finalize",
                 title: "Finalize an offer or order",
-                description: "Mark an offer or order draft as sent. Nothing goes to the customer. The user is asked \
-                              first.",
+                description: "Mark an offer or order draft as sent. Nothing goes to the customer. Asks first.",
             },
             Finalize { kind: Order },
         ),
@@ -124,7 +123,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_order_send_email",
                 title: "E-mail an offer or order",
-                description: "Send an offer or order by e-mail. This finalizes a draft. The user is asked first.",
+                description: "Send an offer or order by e-mail. This finalizes a draft. Asks first.",
             },
             SendEmail { kind: Order },
         )

@@ -37,7 +37,8 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "Exact totals of revenue (Umsatz), expenses or bank transactions, by document date.",
             },
             records_summarize::run,
-        ),
+        )
+        .with_view(),
         Tool::read(
             Reports,
             About {
@@ -46,7 +47,8 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "Who owes what today (offene Forderungen): exact total, age buckets, unpaid documents.",
             },
             aging::receivables,
-        ),
+        )
+        .with_view(),
         Tool::read(
             Reports,
             About {
@@ -55,7 +57,8 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "What the user owes today (Verbindlichkeiten), likewise by age.",
             },
             aging::payables,
-        ),
+        )
+        .with_view(),
         Tool::read(
             Reports,
             About {
@@ -64,7 +67,8 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "Balances, and what falls due in 30, 60 and 90 days (Liquidität).",
             },
             cash_position::run,
-        ),
+        )
+        .with_view(),
         Tool::read(
             Reports,
             About {
@@ -82,7 +86,8 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "The lines of the VAT return (UStVA), beside the return that was filed.",
             },
             vat_summary::run,
-        ),
+        )
+        .with_view(),
         Tool::read(
             Reports,
             About {
@@ -92,7 +97,8 @@ pub(super) fn tools() -> Vec<Tool> {
                               money went.",
             },
             profit_and_loss::run,
-        ),
+        )
+        .with_view(),
         Tool::read(
             Reports,
             About {
@@ -127,7 +133,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 name: "sevdesk_finding_accept",
                 title: "Accept a finding",
                 description: "Mark a finding of the check as right, such as rent under a contract, only if the user \
-                              says so. The user is asked first.",
+                              says so. Asks first.",
             },
             |services| Arc::new(finding_accept::AcceptFinding(services.guard.clone())),
         ),

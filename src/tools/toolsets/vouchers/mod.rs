@@ -55,7 +55,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_voucher_delete_draft",
                 title: "Delete a voucher draft",
-                description: "Delete a voucher draft for good. The user is asked first.",
+                description: "Delete a voucher draft for good. Asks first.",
             },
             DeleteDraft { kind: Voucher },
         ),
@@ -65,8 +65,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_voucher_book_payment",
                 title: "Book a voucher payment",
-                description: "Record a payment on a voucher. This finalizes a draft. No money moves. The user is asked \
-                              first.",
+                description: "Record a payment on a voucher. This finalizes a draft. No money moves. Asks first.",
             },
             BookPayment { kind: Voucher },
         ),
@@ -76,7 +75,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_voucher_enshrine",
                 title: "Enshrine a voucher",
-                description: "Lock a finished voucher for good. The user is asked first.",
+                description: "Lock a finished voucher for good. Asks first.",
             },
             Enshrine { kind: Voucher },
         ),
@@ -86,8 +85,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_voucher_reset",
                 title: "Reset a voucher",
-                description: "Take back all payments (to open), or make an open voucher a draft. The user is asked \
-                              first.",
+                description: "Take back all payments (to open), or make an open voucher a draft. Asks first.",
             },
             Reset { kind: Voucher },
         ),
@@ -139,8 +137,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_voucher_finalize",
                 title: "Finalize a voucher",
-                description: "Make a voucher draft count in the books. Booking its payment does that too. The user is \
-                              asked first.",
+                description: "Make a voucher draft count in the books. Booking its payment does that too. Asks first.",
             },
             finalize::FinalizeVoucher,
         ),
@@ -151,7 +148,7 @@ pub(super) fn tools() -> Vec<Tool> {
                 name: "sevdesk_voucher_correct",
                 title: "Correct a voucher",
                 description: "Change the file, account or tax rule of a finished or paid voucher, and keep its \
-                              payments. The user is asked first.",
+                              payments. Asks first.",
             },
             |services| Arc::new(correct::CorrectVoucher { receipts: ReceiptAccess::of(services) }),
         )

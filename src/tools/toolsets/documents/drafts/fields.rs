@@ -44,7 +44,7 @@ pub struct DraftFields {
     header: Option<SingleLine>,
     head_text: Option<LongText>,
     foot_text: Option<LongText>,
-    /// Printed, such as an order number
+    /// Printed, e.g. order no.
     reference: Option<SingleLine>,
     payment_terms: Option<LongText>,
     delivery_terms: Option<LongText>,

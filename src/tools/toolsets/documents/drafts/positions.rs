@@ -24,7 +24,7 @@ pub struct PositionArgs {
     /// piece (default), hour, day, flat_rate…
     unit: Option<SingleLine>,
     discount_percent: Option<Number>,
-    /// Fills in name, price, rate and unit
+    /// Sets name, price, rate, unit
     part_id: Option<PartId>,
 }
 

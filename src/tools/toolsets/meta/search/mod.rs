@@ -31,7 +31,6 @@ pub struct Args {
     kind: Option<RecordKind>,
     #[serde(flatten, deserialize_with = "group")]
     period: PeriodArgs,
-    /// Read anew
     refresh: Option<bool>,
     #[serde(flatten)]
     paging: Paging,

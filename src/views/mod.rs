@@ -1,0 +1,8 @@
+//! The page that draws a report, whether in the chat, in the browser or as a saved file.
+//!
+//! One script and one style sheet serve all views. The page loads nothing from elsewhere.
+
+mod page;
+mod script;
+
+pub use page::View;
