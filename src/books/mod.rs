@@ -19,6 +19,7 @@ mod file;
 mod full_document;
 pub mod iban;
 mod id;
+mod link;
 pub mod matching;
 mod money;
 pub mod month;
@@ -57,6 +58,7 @@ pub use document::{
 pub use file::{FileType, TypedFile};
 pub use full_document::FullDocument;
 pub use id::{BankAccountId, ContactId, DocumentId, PartId, RecordRef, ReferenceId, TransactionId};
+pub use link::Link;
 pub use money::{Money, Sums};
 pub use part::Part;
 pub use print_language::PrintLanguage;

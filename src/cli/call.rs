@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use serde_json::{Map, Value, json};
+use tokio::time::Instant;
 
 use super::{signals, wiring};
 use crate::guard::{Caller, Deadline};
@@ -20,6 +21,8 @@ const WRONG_USAGE: u8 = 2;
 
 /// This program serves the pages, so once a browser has the last one, it gets this long to fetch the style sheet.
 const PAGE_LOAD_TIME: Duration = Duration::from_millis(700);
+/// This is long enough to copy a printed link into a browser.
+const TIME_TO_FETCH_REPORT: Duration = Duration::from_secs(120);
 /// How often we ask about a request that waits in another process, where the answer comes at once.
 const RESUME_INTERVAL: Duration = Duration::from_millis(200);
 
@@ -37,7 +40,9 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
         }
     };
     let pages = Arc::new(ApprovalPages::new(PageContext::of(&settings), settings.is_on(&CONFIRM_OPEN), true));
-    let (toolbox, connect) = wiring::toolbox(settings).await?;
+    let keeps_running = false;
+    let (toolbox, local_pages) = wiring::toolbox_with_pages(settings, keeps_running).await?;
+    let connect = &local_pages.connect;
     let work = async {
         let output = call_until_finished(&toolbox, &pages, name, arguments).await;
         if !connect.was_opened() {
@@ -62,7 +67,14 @@ pub async fn run(settings: Settings, tool: &str, json: Option<&str>) -> Result<E
     if !pictures.is_empty() {
         eprintln!("note: the image is left out in a terminal; `document_save` saves the document as a file");
     }
-    if pages.wait_until_outcomes_are_shown().await || connect.was_opened() {
+    let was_report_fetched = tokio::select! {
+        was_fetched = local_pages.reports.wait_for_visit(Instant::now() + TIME_TO_FETCH_REPORT) => was_fetched,
+        () = signals::wait_for_stop() => Some(false),
+    };
+    if was_report_fetched == Some(false) {
+        bail!("no browser has fetched the report, and its link ends with this program; `save` writes it to a file");
+    }
+    if pages.wait_until_outcomes_are_shown().await || connect.was_opened() || was_report_fetched.is_some() {
         tokio::time::sleep(PAGE_LOAD_TIME).await;
     }
     let is_declined = serde_json::from_str::<Value>(&json)?["status"] == "declined";
@@ -99,7 +111,7 @@ async fn call_until_finished(
 }
 
 pub async fn list_tools(settings: Settings) -> Result<()> {
-    let (toolbox, _) = wiring::toolbox(settings).await?;
+    let toolbox = wiring::toolbox(settings).await?;
     for tool in toolbox.offered(&toolbox.settings().permissions_in_terminal()) {
         writeln!(stdout(), "{:<42}{:<10}{}", tool.name, tool.tier().map_or("-", |tier| tier.name()), tool.title)?;
     }

@@ -12,7 +12,7 @@ use crate::settings::Settings;
 use crate::tools::{self, CheckStatus};
 
 pub async fn check_installation(settings: Settings) -> Result<ExitCode> {
-    let (toolbox, _) = wiring::toolbox(settings).await?;
+    let toolbox = wiring::toolbox(settings).await?;
     let checks = tools::diagnose(toolbox.services()).await;
     let mut out = stdout().lock();
     writeln!(out, "{}\n", tools::build_description())?;
@@ -37,7 +37,7 @@ pub async fn check_installation(settings: Settings) -> Result<ExitCode> {
 
 pub async fn run_self_test(settings: Settings) -> Result<ExitCode> {
     wiring::require_valid_settings(&settings)?;
-    let (toolbox, _) = wiring::toolbox(settings).await?;
+    let toolbox = wiring::toolbox(settings).await?;
     let report = tools::run_self_test(toolbox.services()).await;
     let mut out = stdout().lock();
     writeln!(out, "{}\n", report.build)?;

@@ -17,7 +17,7 @@ pub async fn run(settings: Settings) -> Result<()> {
         eprintln!("sevdesk-mcp: {problem}");
     }
     let pages = Arc::new(ApprovalPages::new(PageContext::of(&settings), settings.is_on(&CONFIRM_OPEN), false));
-    let (toolbox, _) = wiring::toolbox(settings).await?;
+    let toolbox = wiring::toolbox(settings).await?;
     let guard = Arc::clone(toolbox.guard());
     // The protocol library lets calls go on for some seconds after stdin has closed, so the guard is told at once.
     let closing = Arc::clone(&guard);

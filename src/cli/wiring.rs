@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use async_trait::async_trait;
+use tokio::time::Instant;
 
 use super::practice_receipts::PracticeReceipts;
 use crate::copy::Copies;
@@ -11,14 +12,26 @@ use crate::digest::random_hex;
 use crate::files::{FileAccess, OutputFolder, ReceiptFolders};
 use crate::guard::Guard;
 use crate::keychain;
-use crate::pages::{self, ConnectPage, PageContext};
+use crate::pages::{self, ConnectPage, PageContext, ReportPages};
 use crate::practice::{Company, Options};
 use crate::settings::Settings;
 use crate::settings::definitions::CONFIRM_OPEN;
 use crate::sevdesk::{Client, FixedToken, Token, TokenSupply, Transport};
 use crate::tools::{self, Desktop, Toolbox};
+use crate::views::{FilledView, ViewCalls};
 
-pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage>)> {
+/// The pages that tools open.
+pub struct LocalPages {
+    pub connect: ConnectPage,
+    pub reports: ReportPages,
+}
+
+pub async fn toolbox(settings: Settings) -> Result<Toolbox> {
+    let keeps_running = true;
+    Ok(toolbox_with_pages(settings, keeps_running).await?.0)
+}
+
+pub async fn toolbox_with_pages(mut settings: Settings, keeps_running: bool) -> Result<(Toolbox, Arc<LocalPages>)> {
     let supply = token_supply(&mut settings).await?;
     let mut file_access = FileAccess { receipts: None, output: None };
     if !settings.receipt_dirs.is_empty() {
@@ -40,9 +53,10 @@ pub async fn toolbox(mut settings: Settings) -> Result<(Toolbox, Arc<ConnectPage
         settings.in_extension,
         settings.is_on(&CONFIRM_OPEN),
     );
-    let connect = Arc::new(connect);
+    let reports = ReportPages::new(PageContext::of(settings), settings.is_on(&CONFIRM_OPEN), keeps_running);
+    let pages = Arc::new(LocalPages { connect, reports });
     let copies = Copies::new(settings.copy_limits);
-    Ok((Toolbox::new(guard, copies, file_access, Some(connect.clone())), connect))
+    Ok((Toolbox::new(guard, copies, file_access, Some(pages.clone())), pages))
 }
 
 /// Supplies the token that the settings name. For practice, it starts a practice company and supplies a token for that.
@@ -51,9 +65,18 @@ pub async fn token_supply(settings: &mut Settings) -> Result<Box<dyn TokenSupply
 }
 
 #[async_trait]
-impl Desktop for ConnectPage {
+impl Desktop for LocalPages {
     async fn open_connect_page(&self, keychain_label: &str, has_token: bool) -> crate::error::Result<String> {
-        self.open(keychain_label, has_token).await
+        self.connect.open(keychain_label, has_token).await
+    }
+
+    async fn open_report(
+        &self,
+        report: FilledView,
+        calls: Arc<dyn ViewCalls>,
+        limit: Instant,
+    ) -> crate::error::Result<Option<String>> {
+        self.reports.open(report, calls, limit).await
     }
 
     async fn browser_launcher(&self) -> crate::error::Result<Option<String>> {

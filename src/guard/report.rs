@@ -137,7 +137,7 @@ impl StepReport {
 
     /// Keeps only the main fields of the record, because twenty-five whole records would not fit into one result.
     pub(super) fn as_batch_item(&self, tool: &str) -> Value {
-        const KEPT_FIELDS: [&str; 14] = [
+        const KEPT_FIELDS: [&str; 15] = [
             "id",
             "number",
             "name",
@@ -152,6 +152,7 @@ impl StepReport {
             "reminderTotal",
             "currency",
             "accounts",
+            "link",
         ];
         let mut item = json!({ "tool": tool });
         if let (Some(fields), Value::Object(report)) = (item.as_object_mut(), json!(self)) {

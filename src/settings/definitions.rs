@@ -284,8 +284,8 @@ pub const CONFIRM_OPEN: Switch = Switch {
     variable: Variable::Always("SEVDESK_CONFIRM_OPEN"),
     default: true,
     field: None,
-    meaning: "Opens the approval page and the connect page in the browser. When it is off, their links are written to \
-              stderr.",
+    meaning: "Opens the approval page, the connect page and reports in the browser. When it is off, their links are \
+              written to stderr.",
 };
 
 pub(super) const CONFIRM_TIMEOUT_MS: ValueSetting<Duration> = ValueSetting {
@@ -529,7 +529,7 @@ pub const VIEWS: Switch = Switch {
         },
         if_unreadable: IfUnreadable::UseDefault,
     }),
-    meaning: "Offers the [views](views.md) that a client draws in the chat.",
+    meaning: "Offers the [views](views.md) that a client draws in the chat. `sevdesk_report_open` works without it.",
 };
 
 pub(super) const LANGUAGE: ValueSetting<Option<Language>> = ValueSetting {

@@ -1,5 +1,7 @@
 //! Offers the tools that the settings allow, and routes each call.
 
+mod view_calls;
+
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
@@ -23,6 +25,7 @@ use crate::files::{FileAccess, Picture};
 use crate::guard::{self, Caller, Guard, Submission, ToolReply, WriteCall};
 use crate::personal::{Filter, PersonalKind, PersonalKinds};
 use crate::settings::{Permissions, Settings, Toolset};
+use view_calls::CallsOfClient;
 
 /// The toolset of each kind of document, by the name that the argument `kind` gives it.
 const TOOLSETS_OF_KINDS: [(&str, Toolset); 4] = [
@@ -94,12 +97,14 @@ impl Toolbox {
         meta::instructions(self.settings(), permissions, self.guard.withheld_in_every_account())
     }
 
-    /// Every result leaves through here, so this is where withheld data is taken out.
+    /// Every result leaves through here, so this is where withheld data is taken out, and in practice the links.
     pub async fn call(&self, name: &str, arguments: Value, caller: &Caller) -> ToolOutput {
         let started = std::time::Instant::now();
         let (tool, account) = (find_tool(name).ok(), self.guard.account_for_withholding().await);
         let (services, permissions) = (self.services.clone(), caller.permissions.clone());
         let call_hash = digest(&(name, arguments.to_string()));
+        let view_calls =
+            CallsOfClient { toolbox: self.clone(), client: caller.client.clone(), permissions: permissions.clone() };
         let context = Context::new(
             services,
             Arc::clone(&self.copy),
@@ -107,6 +112,7 @@ impl Toolbox {
             permissions,
             caller.deadline.instant(),
             self.guard.withheld(account),
+            Arc::new(view_calls),
         );
         let mut pictures = Vec::new();
         let routed =
@@ -127,6 +133,7 @@ impl Toolbox {
         tracing::info!(tool, error = body["error"]["kind"].as_str(), ms = started.elapsed().as_millis(), "call");
         if self.settings().practice {
             body["practice"] = true.into();
+            output::remove_links(&mut body);
         }
         let mut filter = Filter::withholding(withheld).except(self.settings().support.as_deref());
         if !pictures.is_empty() && !filter.admits(PersonalKind::Pictures) {
@@ -256,7 +263,7 @@ impl Toolbox {
         if tool.needs_toolset_of_kind && TOOLSETS_OF_KINDS.iter().all(|(_, own)| !settings.toolsets.contains(own)) {
             return Some(("toolset", guard::toolset_off_error(settings, Toolset::Invoices, tool.name)));
         }
-        if tool.saves_files && services.files.output.is_none() {
+        if tool.needs_output_folder && services.files.output.is_none() {
             return Some(("folder", services.no_output_folder()));
         }
         if tool.reads_files && services.files.receipts.is_none() {

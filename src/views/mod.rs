@@ -2,7 +2,9 @@
 //!
 //! One script and one style sheet serve all views. The page loads nothing from elsewhere.
 
+mod calls;
 mod page;
 mod script;
 
-pub use page::View;
+pub use calls::ViewCalls;
+pub use page::{FilledView, View, content_policy};

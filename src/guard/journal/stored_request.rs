@@ -53,18 +53,23 @@ pub struct StoredStep {
     cause: Option<Cause>,
     affected: Vec<RecordRef>,
     record_status: Option<String>,
+    /// Earlier releases did not store it.
+    #[serde(default)]
+    record_link: Option<String>,
     has_warnings: bool,
     states: Option<RecordStates>,
 }
 
 impl StoredStep {
     pub fn of(report: &StepReport) -> Self {
+        let of_record = |field: &str| Some(report.record.as_ref()?[field].as_str()?.to_owned());
         Self {
             status: report.status,
             error: report.error.as_ref().map(|error| error.kind),
             cause: report.cause,
             affected: report.affected.clone(),
-            record_status: report.record.as_ref().and_then(|record| record["status"].as_str()).map(str::to_owned),
+            record_status: of_record("status"),
+            record_link: of_record("link"),
             has_warnings: !report.warnings.is_empty(),
             states: report.states.clone(),
         }
@@ -75,7 +80,9 @@ impl StoredStep {
         let affected = self.affected.clone();
         let mut report = match (self.status, self.cause) {
             (StepStatus::Done, _) => {
-                let record = affected.first().map(|first| json!({"id": first.id, "status": self.record_status}));
+                let record = affected
+                    .first()
+                    .map(|first| json!({"id": first.id, "status": self.record_status, "link": self.record_link}));
                 StepReport { record, affected, ..StepReport::new(StepStatus::Done) }
             }
             (StepStatus::NotRun, Some(cause)) => StepReport::not_run_because(cause),

@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::personal::PersonalKinds;
 use crate::settings::Permissions;
 use crate::sevdesk::Reader;
+use crate::views::ViewCalls;
 
 /// Nothing in it leads to a `Writer`, to `Guard::submit` or to a way of asking the user.
 #[derive(Clone)]
@@ -22,6 +23,7 @@ pub struct Context {
     pub deadline: Instant,
     /// What was withheld when the call began. A tool need not leave it out: the toolbox does that.
     pub withheld: PersonalKinds,
+    pub view_calls: Arc<dyn ViewCalls>,
     copy: Arc<CopyAccess>,
     /// It is the same for calls that repeat each other.
     call_hash: String,
@@ -36,8 +38,9 @@ impl Context {
         permissions: Permissions,
         deadline: Instant,
         withheld: PersonalKinds,
+        view_calls: Arc<dyn ViewCalls>,
     ) -> Self {
-        Self { services, permissions, deadline, withheld, copy, call_hash, has_searched: Arc::default() }
+        Self { services, permissions, deadline, withheld, view_calls, copy, call_hash, has_searched: Arc::default() }
     }
 
     pub async fn sevdesk(&self) -> Result<Reader> {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::books::text;
+use crate::books::{Link, text};
 use crate::personal::{Filter, PersonalKind, PersonalKinds};
 
 const MAX_RESULT_BYTES: usize = 39_000;
@@ -40,6 +40,18 @@ pub fn render(body: &Value, mut filter: Filter, not_searched: PersonalKinds) -> 
                 .into();
     }
     result.to_string()
+}
+
+/// Takes out every link into sevDesk. The id of an invented record would lead to nothing, or to a real one.
+pub fn remove_links(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(remove_links),
+        Value::Object(fields) => {
+            fields.retain(|key, inner| key != "link" || !inner.as_str().is_some_and(Link::leads_into_sevdesk));
+            fields.values_mut().for_each(remove_links);
+        }
+        _ => {}
+    }
 }
 
 pub fn size_in_result(item: &impl Serialize) -> usize {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use tokio::time::Instant;
 
 use super::receipt_names::ByShownName;
 use crate::error::{Error, Result};
@@ -11,6 +12,7 @@ use crate::guard::GuardView;
 use crate::settings::Settings;
 use crate::settings::definitions::{OUTPUT_DIR, RECEIPT_DIRS};
 use crate::sevdesk::Client;
+use crate::views::{FilledView, ViewCalls};
 
 #[derive(Clone)]
 pub struct Services {
@@ -28,6 +30,14 @@ pub struct Services {
 pub trait Desktop: Send + Sync {
     /// Returns a sentence that says where the user finds the page.
     async fn open_connect_page(&self, keychain_label: &str, has_token: bool) -> Result<String>;
+
+    /// Returns `None` if the browser has it by `limit`, and otherwise a sentence that says where the user finds it.
+    async fn open_report(
+        &self,
+        report: FilledView,
+        calls: Arc<dyn ViewCalls>,
+        limit: Instant,
+    ) -> Result<Option<String>>;
 
     /// Returns the program that opens links, or an error if no page can be served at all.
     async fn browser_launcher(&self) -> Result<Option<String>>;

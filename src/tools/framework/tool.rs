@@ -24,11 +24,13 @@ pub struct Tool {
     pub description: &'static str,
     pub toolset: Toolset,
     pub action: Action,
-    pub saves_files: bool,
+    pub needs_output_folder: bool,
     pub reads_files: bool,
     pub shows_raw_replies: bool,
     pub needs_toolset_of_kind: bool,
+    saves_files: bool,
     has_view: bool,
+    lists_records_for_views: bool,
     opens_pages: bool,
     build_schema: fn() -> Value,
     /// The values that this tool allows for an argument that several kinds of document share.
@@ -71,11 +73,13 @@ impl Tool {
             description,
             toolset,
             action,
-            saves_files: false,
+            needs_output_folder: false,
             reads_files: false,
             shows_raw_replies: false,
             needs_toolset_of_kind: false,
+            saves_files: false,
             has_view: false,
+            lists_records_for_views: false,
             opens_pages: false,
             build_schema: schema::of::<Args>,
             choices: Vec::new(),
@@ -130,6 +134,11 @@ impl Tool {
 
     /// Marks a tool that is offered only while there is an output folder.
     pub fn saving_files(self) -> Self {
+        Self { saves_files: true, needs_output_folder: true, ..self }
+    }
+
+    /// Marks a tool that can save a file, but is of use without an output folder too.
+    pub fn saving_files_on_request(self) -> Self {
         Self { saves_files: true, ..self }
     }
 
@@ -151,6 +160,11 @@ impl Tool {
     /// Marks a report that the script in `views` can draw.
     pub fn with_view(self) -> Self {
         Self { has_view: true, ..self }
+    }
+
+    /// Marks a list in which a view looks up the records behind a figure.
+    pub fn listing_records_for_views(self) -> Self {
+        Self { lists_records_for_views: true, ..self }
     }
 
     /// Marks a tool that opens the user's browser.
@@ -192,6 +206,10 @@ impl Tool {
     /// Whether a call does more than answer: it changes the books, saves a file or opens a page.
     pub fn has_effects(&self) -> bool {
         !self.changes_nothing() || self.opens_pages
+    }
+
+    pub fn serves_views(&self) -> bool {
+        (self.has_view || self.lists_records_for_views) && !self.has_effects()
     }
 
     pub fn view(&self, settings: &Settings) -> Option<View> {

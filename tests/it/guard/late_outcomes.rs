@@ -33,7 +33,9 @@ fn another_process_or_a_later_one_fetches_it() {
     drop(server);
     let mut restarted = setup.start();
     let done = restarted.call("invoice_finalize", &json!({"id": id})).with_status("done");
-    assert_eq!((&done["record"], &done["affected"][0]["id"]), (&json!({"id": id, "status": "open"}), &id));
+    let link = format!("https://my.sevdesk.de/fi/detail/type/RE/id/{}", text(&id));
+    let record = json!({"id": id, "status": "open", "link": link});
+    assert_eq!((&done["record"], &done["affected"][0]["id"]), (&record, &id));
     assert!(done["finishedAt"].is_string());
     restarted.call("resume", &asked[0].1).with_status("done");
     assert_eq!(restarted.call("resume", &unanswered).with_status("declined")["reason"], "unanswered");

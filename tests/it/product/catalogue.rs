@@ -70,7 +70,7 @@ fn annotations_tell_the_truth() {
         let tier = tiers[name].as_str();
         let only_creates = tier == "write" && ["_create", "_import", "_export"].iter().any(|verb| name.contains(verb));
         let carries_any_tier = tier == "-";
-        let saves_files = matches!(name, "sevdesk_document_save" | "sevdesk_csv_export");
+        let saves_files = matches!(name, "sevdesk_document_save" | "sevdesk_csv_export" | "sevdesk_report_open");
         let changes_nothing = tier == "read" && !saves_files;
         assert_eq!(hints["title"], tool["title"], "{name}");
         assert_eq!(hints["readOnlyHint"], changes_nothing, "{name}");

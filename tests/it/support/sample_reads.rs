@@ -53,6 +53,13 @@ pub fn sample_reads(sevdesk: &Sevdesk, tool: &str) -> Vec<Value> {
         ],
         "einvoice_parse" => vec![json!({"file": sevdesk.put_file("rechnung.xml", UBL)})],
         "receipt_read" => vec![json!({"file": sevdesk.put_file("scan.pdf", Pdf::plain().bytes())})],
+        "report_open" => {
+            let by_payee = json!({"of": "transactions", "groupBy": "contact"});
+            vec![
+                json!({"tool": "receivables_aging"}),
+                json!({"tool": "records_summarize", "arguments": by_payee, "save": true}),
+            ]
+        }
         "part_get" => vec![of("/Part")],
         _ => panic!("add sample arguments for the read tool {tool}"),
     }

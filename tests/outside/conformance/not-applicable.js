@@ -2,16 +2,14 @@
 // `scenario:check` excuses that one check. Everything else must pass, and so a scenario that the suite adds must too.
 
 export const NOT_APPLICABLE = {
-  "We declare no resources.": [
-    "resources-list",
+  "It reads a resource that only the suite's own server has.": [
     "resources-read-binary",
     "resources-read-text",
-    "resources-subscribe",
     "resources-templates-read",
+  ],
+  "Our only resources are the views, which never change while a server runs.": [
+    "resources-subscribe",
     "resources-unsubscribe",
-    "sep-2164-resource-not-found",
-    "caching:sep-2549-resources-list-caching-hints",
-    "caching:sep-2549-resources-templates-list-caching-hints",
   ],
   "We declare neither logging nor completions.": ["logging-set-level", "tools-call-with-logging", "completion-complete"],
   "None of our tools takes a parameter from a header.": ["http-custom-header-server-validation"],

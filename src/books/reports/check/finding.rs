@@ -8,7 +8,7 @@ use super::finding_id::{FindingId, RecordState};
 use super::kind::{CheckKind, Severity};
 use crate::books::matching::{TransactionCategory, UnassignedTransaction};
 use crate::books::voucher::correction;
-use crate::books::{BankAccount, Day, Document, DocumentKind, Money, RecordRef, Status};
+use crate::books::{BankAccount, Day, Document, DocumentKind, Link, Money, RecordRef, Status};
 use crate::personal::PersonalText;
 
 #[derive(Debug, Serialize)]
@@ -30,6 +30,7 @@ pub struct FindingRecord {
     pub name: Option<PersonalText>,
     date: Option<Day>,
     pub amount: Money,
+    link: Option<Link>,
 }
 
 /// What to do about a finding.
@@ -71,6 +72,7 @@ impl Finding {
             name: document.party.name.as_ref().map(Into::into),
             date: document.day,
             amount: document.sums.gross,
+            link: Link::to_document(document),
         };
         let states: Vec<_> = documents.iter().map(|document| RecordState::of_document(document)).collect();
         Self::of(check, problem.into(), &states, documents.iter().map(record).collect(), fix)
@@ -94,6 +96,7 @@ impl Finding {
             name: transaction.name.clone(),
             date: Some(transaction.date),
             amount: transaction.amount,
+            link: None,
         };
         let problem = format!("{unassigned_amount} EUR of this transaction belong to no document.");
         let (check, state) = (CheckKind::PaymentWithoutDocument, RecordState::of_transaction(transaction));
@@ -103,8 +106,14 @@ impl Finding {
     pub(super) fn of_negative_cash(register: &BankAccount, day: Day, balance: Money) -> Self {
         let state = RecordState::of_account(register);
         let name = Some(register.name.as_str().into());
-        let record =
-            FindingRecord { reference: register.reference(), number: None, name, date: Some(day), amount: balance };
+        let record = FindingRecord {
+            reference: register.reference(),
+            number: None,
+            name,
+            date: Some(day),
+            amount: balance,
+            link: None,
+        };
         let problem =
             format!("The cash register held {balance} EUR at the end of {day}, and cash cannot be below zero.");
         let finding = Self::of(CheckKind::NegativeCash, problem, &[state], vec![record], Fix::EnterMissingCash);

@@ -44,7 +44,8 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "Bank transactions (Umsätze) by value date, newest first. Money received is positive.",
             },
             transactions_list::run,
-        ),
+        )
+        .listing_records_for_views(),
         Tool::read(
             Banking,
             About {

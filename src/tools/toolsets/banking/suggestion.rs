@@ -7,7 +7,7 @@ use super::reconcile_texts;
 use super::transaction_book::{AllocationArgs, PayableKind};
 use crate::books::matching::{self, Candidate, Confidence, MatchOutcome, TransactionCategory, UnassignedTransaction};
 use crate::books::paying::{self, PaymentRequest, TransactionFunds};
-use crate::books::{Day, Document, DocumentId, DocumentKind, Money, Status, TransactionId, text};
+use crate::books::{Day, Document, DocumentId, DocumentKind, Link, Money, Status, TransactionId, text};
 use crate::error::{ErrorKind, Result};
 use crate::guard::{tier_off_error, toolset_off_error};
 use crate::personal::PersonalText;
@@ -49,6 +49,7 @@ pub struct SuggestedDocument {
     contact: Option<String>,
     open: Money,
     draft: Option<bool>,
+    link: Option<Link>,
 }
 
 /// Returns why a booking with `difference: "fees"` would be refused although other bookings go through.
@@ -185,6 +186,7 @@ impl SuggestedDocument {
             contact: document.party.name.clone(),
             open: document.payable_amount(),
             draft: (document.status == Status::Draft).then_some(true),
+            link: Link::to_document(document),
         }
     }
 }

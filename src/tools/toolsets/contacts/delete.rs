@@ -75,8 +75,9 @@ impl Change for DeleteContact {
         for person in &plan.persons {
             preview.fact(language.pick("Deleted with it", "Wird mitgelöscht"), &person.name);
         }
-        let mut details =
+        let details =
             try_join_all(plan.contacts_to_delete().map(|contact| get::load_detail(sevdesk, contact.id))).await?;
+        let mut details: Vec<_> = details.into_iter().map(get::ContactDetail::without_link).collect();
         let mut record = json!(details.remove(0));
         record["persons"] = json!(details);
         let removal = Removal {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::search::ContactSummary;
-use crate::books::{Address, Channel, ContactId};
+use crate::books::{Address, Channel, ContactId, Link};
 use crate::error::Result;
 use crate::personal::PersonalText;
 use crate::sevdesk::Reader;
@@ -34,6 +34,13 @@ pub struct ContactDetail {
     communication: Vec<Channel>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<String>,
+    link: Option<Link>,
+}
+
+impl ContactDetail {
+    pub fn without_link(self) -> Self {
+        Self { link: None, ..self }
+    }
 }
 
 #[derive(Serialize)]
@@ -77,5 +84,6 @@ pub async fn load_detail(sevdesk: &Reader, id: ContactId) -> Result<ContactDetai
         addresses: addresses.map(with_country).collect_gaps(&mut notes),
         communication: channels.collect_gaps(&mut notes),
         notes,
+        link: Some(Link::to_contact(id)),
     })
 }

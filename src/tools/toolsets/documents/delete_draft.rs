@@ -62,7 +62,7 @@ impl Change for DeleteDraft {
             number: document.number.clone(),
             day: document.day,
             amount: Some(document.sums.gross),
-            record: json!(draft.detail()),
+            record: json!(draft.detail().without_link()),
         };
         Ok(PreparedChange {
             preview,

@@ -94,7 +94,7 @@ pub async fn run(kind: DocumentKind, context: Context, args: Args) -> Result<Pag
         books.ranked_documents(kind, &query, rank, wanted).await?
     };
     found.gaps.extend(label_gaps);
-    Ok(args.paging.page_of_ranked(found, |document| DocumentSummary::of(&document)))
+    Ok(args.paging.page_of_ranked(found, |document| DocumentSummary::in_list(&document)))
 }
 
 /// Declares the tool for one kind of document, with the statuses and types that it can be filtered by.

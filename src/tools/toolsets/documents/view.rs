@@ -8,7 +8,7 @@ use super::schedule::ScheduleView;
 use crate::books::voucher::skonto_terms;
 use crate::books::{
     ContactId, CostCentre, Currency, Day, Discount, Document, DocumentId, DocumentKind, DocumentType, ForeignSums,
-    FullDocument, Money, PartId, Position, PostedAccount, PrintLanguage, SentVia, Status, Sums, TaxRule, Unit,
+    FullDocument, Link, Money, PartId, Position, PostedAccount, PrintLanguage, SentVia, Status, Sums, TaxRule, Unit,
 };
 use crate::error::Result;
 use crate::personal::PersonalText;
@@ -135,6 +135,7 @@ pub struct DocumentSummary {
     reminder_total: Option<Money>,
     /// For a reminder, the amount that is still open on its invoice.
     invoice_open: Option<Money>,
+    link: Option<Link>,
 }
 
 #[derive(Serialize)]
@@ -145,6 +146,11 @@ struct OriginView {
 
 impl DocumentSummary {
     pub fn of(document: &Document) -> Self {
+        Self { link: Link::to_document(document), ..Self::in_list(document) }
+    }
+
+    /// A link in every row would cost more than it is used.
+    pub fn in_list(document: &Document) -> Self {
         Self {
             id: document.id,
             number: document.number.clone(),
@@ -169,6 +175,7 @@ impl DocumentSummary {
             reminder_level: document.reminder_level,
             reminder_total: document.reminder_total,
             invoice_open: document.invoice_open_amount,
+            link: None,
         }
     }
 }
@@ -213,6 +220,10 @@ pub struct DocumentDetail {
 }
 
 impl DocumentDetail {
+    pub fn without_link(self) -> Self {
+        Self { summary: DocumentSummary { link: None, ..self.summary }, ..self }
+    }
+
     pub fn with_language(self, language: Option<PrintLanguage>) -> Self {
         Self { language, ..self }
     }

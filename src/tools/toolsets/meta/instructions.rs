@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::personal::PersonalKinds;
 use crate::settings::definitions::{ALLOW, DRY_RUN, READ_ONLY, TOOLSETS};
-use crate::settings::{ApprovalMethod, Permissions, Settings};
+use crate::settings::{ApprovalMethod, Permissions, Settings, Toolset};
 use crate::tier::Tier;
 
 const NO_WORKAROUNDS: &str = "Only the user can change these, and a missing or refused tool is their decision: never \
@@ -92,6 +92,10 @@ pub fn instructions(settings: &Settings, permissions: &Permissions, withheld: Pe
              Take totals from the report tools, do not add up lists, and tell the user when `complete` is false. Days \
              are YYYY-MM-DD, and amounts are in EUR unless `currency` says otherwise.",
         ),
+        settings
+            .toolsets
+            .contains(&Toolset::Reports)
+            .then_some("If the user wants charts and sees none, or wants to print a report, call sevdesk_report_open."),
     ];
     sentences.into_iter().flatten().collect::<Vec<&str>>().join(" ")
 }

@@ -9,7 +9,7 @@ use super::steps::Step;
 use crate::books::matching::TransactionCategory;
 use crate::books::month::Habit;
 use crate::books::reports::check::{Finding, Fix};
-use crate::books::{Day, DocumentId, Money, TransactionId};
+use crate::books::{Day, DocumentId, Link, Money, TransactionId};
 use crate::personal::PersonalText;
 use crate::tools::toolsets::banking::suggestion::{SuggestedDocument, Suggestion};
 use crate::tools::toolsets::documents::other_tools::FINALIZE_VOUCHER;
@@ -34,6 +34,8 @@ pub struct Item {
     pub booked_before: Option<BookedBefore>,
     finding: Option<Finding>,
     question: Option<String>,
+    /// The voucher that the question's text names.
+    pub link: Option<Link>,
     if_yes: Option<Step>,
     how: Option<String>,
 }

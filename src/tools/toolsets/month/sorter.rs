@@ -11,7 +11,7 @@ use super::texts;
 use crate::books::month::{self, Action, Doubt, History, Plan, Way};
 use crate::books::names::{Likeness, Name};
 use crate::books::reports::check::{CheckKind, Finding};
-use crate::books::{Period, RecordRef};
+use crate::books::{Link, Period, RecordRef};
 use crate::error::Result;
 use crate::personal::PersonalText;
 use crate::tools::toolsets::banking::matches::Matches;
@@ -82,6 +82,9 @@ impl Sorter<'_> {
                 if *doubt != Doubt::Match && if_yes.is_none() {
                     let habit = item.name().and_then(|name| self.history.habit(name.reveal()));
                     item.booked_before = habit.as_ref().and_then(BookedBefore::of);
+                }
+                if let Doubt::MayBeEntered(voucher) | Doubt::UnpaidVoucher(voucher) = doubt {
+                    item.link = Some(Link::to_voucher(*voucher));
                 }
                 self.lists.questions.push(item.with_question(texts::question(*doubt), if_yes));
             }

@@ -15,6 +15,7 @@ mod postings_list;
 mod profit_and_loss;
 mod records_summarize;
 pub mod report;
+mod report_open;
 mod small_business_check;
 mod sources;
 mod unpaid;
@@ -107,7 +108,8 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "The postings behind a report's figure (Kontenblatt).",
             },
             postings_list::run,
-        ),
+        )
+        .listing_records_for_views(),
         Tool::read(
             Reports,
             About {
@@ -137,6 +139,17 @@ pub(super) fn tools() -> Vec<Tool> {
             },
             |services| Arc::new(finding_accept::AcceptFinding(services.guard.clone())),
         ),
+        Tool::read(
+            Reports,
+            About {
+                name: "sevdesk_report_open",
+                title: "Open a report",
+                description: "Show a report as charts in the browser, or `save` it as an HTML file.",
+            },
+            report_open::run,
+        )
+        .opening_pages()
+        .saving_files_on_request(),
         Tool::read(
             Reports,
             About {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::{self, TagPlan};
 use super::preview;
-use crate::books::{CostCentre, DocumentId, RecordRef};
+use crate::books::{CostCentre, DocumentId, Link, RecordRef};
 use crate::error::Result;
 use crate::guard::{AppliedChange, Change, Footprint, PreparedChange, RemainingWork};
 use crate::language::Language;
@@ -37,6 +37,7 @@ pub struct TaggedDocument {
     document: DocumentLabel,
     tags: Vec<String>,
     cost_centre: Option<CostCentre>,
+    link: Option<Link>,
 }
 
 #[async_trait]
@@ -83,6 +84,7 @@ impl Change for TagDocument {
         }
         let record = TaggedDocument {
             cost_centre: sevdesk.named_cost_centre(&document).await?,
+            link: Link::to_document(&document),
             document: DocumentLabel::of(document),
             tags: now.into_iter().map(|(_, tag)| tag.name).collect(),
         };

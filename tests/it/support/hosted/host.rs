@@ -49,12 +49,16 @@ impl Setup {
     }
 
     pub fn host_at(&self, address: &str) -> Host {
-        let mut child = self
-            .command()
-            .args(["serve", "--http", address])
-            .stderr(std::process::Stdio::inherit())
-            .spawn()
-            .expect("the executable");
+        self.host_with(&["serve", "--http", address])
+    }
+
+    pub fn host_in_practice(&self) -> Host {
+        self.host_with(&["serve", "--practice", "--http", "127.0.0.1:0"])
+    }
+
+    fn host_with(&self, arguments: &[&str]) -> Host {
+        let mut child =
+            self.command().args(arguments).stderr(std::process::Stdio::inherit()).spawn().expect("the executable");
         let mut url = String::new();
         BufReader::new(child.stdout.take().expect("stdout")).read_line(&mut url).expect("a line");
         Host { origin: url.trim().strip_suffix("/mcp").expect("its URL").to_owned(), child, _setup: self.clone() }

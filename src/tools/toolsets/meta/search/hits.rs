@@ -91,7 +91,7 @@ impl<'a> Search<'a> {
         Hits::of(found, |document| SearchHit {
             kind,
             rank: self.rank(document.number.as_deref(), document.day),
-            record: Summary::Document(Box::new(DocumentSummary::of(&document))),
+            record: Summary::Document(Box::new(DocumentSummary::in_list(&document))),
         })
     }
 
