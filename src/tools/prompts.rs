@@ -29,6 +29,29 @@ const CLOSING_TEXT: &str = "Answer in my language. Tell me whenever a result has
 
 pub const PROMPTS: &[Prompt] = &[
     Prompt {
+        name: "weekly_review",
+        title: "Wochenüberblick / Weekly review",
+        description: "See how the business is doing, and what to do this week.",
+        arguments: &[],
+        steps: &[
+            Essential(
+                "overview",
+                "Run sevdesk_overview, and tell me in a few sentences how we are doing: the money, its lowest point \
+                 ahead, and revenue and profit against last year.",
+            ),
+            Essential(
+                "cash_position",
+                "Only if the money runs low, look at the forecast of sevdesk_cash_position, and name the payments that \
+                 cause it.",
+            ),
+            Essential(
+                "overview",
+                "List what to do this week, the most urgent first: deadlines, overdue invoices and bills, the VAT to \
+                 set aside, and what waits to be booked. Change nothing yet.",
+            ),
+        ],
+    },
+    Prompt {
         name: "month_end_close",
         title: "Monatsabschluss / Month-end close",
         description: "Get a month ready for the tax adviser.",

@@ -5,50 +5,28 @@ use super::way::{Doubt, Part, Way};
 use super::written_values::states_other_amount;
 use crate::books::matching::TransactionCategory;
 use crate::books::standard_accounts::{TRADE_TAX, VAT_PREPAYMENTS, WAGES_AND_SALARIES};
+use crate::books::taxes_due::payment::{
+    MONTH_NAMES, Tax, is_tax_office, named_taxes, names_other_dues, numbered_month,
+};
 use crate::books::words::Words;
 use crate::books::{Money, Transaction};
 
-const TAX_OFFICE: &str = "finanzamt finanzkasse";
 const TOWN: &str = "stadt gemeinde landeshauptstadt steueramt";
-/// These belong on other accounts, or are the owner's own.
-const OTHER_DUES: &str = "einkommen eink_st est_ koerperschaft koerp_st kst_ kfz kraftfahrzeug kapitalertrag grund \
-                          saeumnis saeumn versp kapest kap_est zins einfuhr sondervor zwangsgeld jahres nachzahlung \
-                          bescheid abfall muell";
-const MONTHS_AND_QUARTERS: &str = "jan feb mrz maer mar apr mai jun jul aug sep okt nov dez januar februar maerz \
-                                   april juni juli august sept september oktober november dezember q vj kvj quartal";
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Tax {
-    Vat,
-    Wage,
-    Trade,
-}
 
 /// The VAT for a whole year goes on another account than an advance payment.
-fn names_month_or_quarter(purpose: &str) -> bool {
-    let is_month = |piece: &str| match piece.trim_matches(['.', ',']).split(['/', '.', '-']).collect::<Vec<_>>()[..] {
-        [year, month] | [month, year] if year.len() == 4 || (year.len() == 2 && piece.ends_with(year)) => {
-            year.parse::<u16>().is_ok() && month.len() <= 2 && month.parse().is_ok_and(|m: u8| (1..=12).contains(&m))
-        }
-        _ => false,
-    };
-    Words::of([Some(purpose)]).has(MONTHS_AND_QUARTERS)
-        || purpose.split(|c: char| !c.is_ascii_digit() && !"/.-".contains(c)).any(is_month)
+fn names_month_or_quarter(purpose: &str, words: &Words) -> bool {
+    words.has("q vj kvj quartal")
+        || MONTH_NAMES.iter().any(|names| words.has(names))
+        || numbered_month(purpose).is_some()
 }
 
-/// The one tax that the transaction is for. The tax office often collects several at once.
+/// The one tax that the transaction is for.
 fn tax_of(payee: &str, purpose: &str) -> Option<Tax> {
     let (payee, words) = (Words::of([Some(payee)]), Words::of([Some(purpose)]));
-    let named = [
-        (Tax::Vat, words.has_start("umsatzst ums_st umsst") || words.has("ust ustva")),
-        (Tax::Wage, words.has_start("lohnst") || words.has("lst")),
-        (Tax::Trade, words.has_start("gewerbest gew_st") || words.has("gewst")),
-    ];
-    let named: Vec<Tax> = named.into_iter().filter_map(|(tax, is_named)| is_named.then_some(tax)).collect();
-    let is_for_tax_office = payee.has_start(TAX_OFFICE);
-    match named[..] {
-        _ if words.has_start(OTHER_DUES) => None,
-        [Tax::Vat] if is_for_tax_office && names_month_or_quarter(purpose) => Some(Tax::Vat),
+    let is_for_tax_office = is_tax_office(&payee);
+    match named_taxes(&words)[..] {
+        _ if names_other_dues(&words) => None,
+        [Tax::Vat] if is_for_tax_office && names_month_or_quarter(purpose, &words) => Some(Tax::Vat),
         [Tax::Wage] if is_for_tax_office => Some(Tax::Wage),
         [Tax::Trade] if is_for_tax_office || payee.has_start(TOWN) => Some(Tax::Trade),
         _ => None,

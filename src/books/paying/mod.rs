@@ -9,6 +9,7 @@ pub mod foreign;
 pub mod offset;
 mod payable;
 mod shortfall;
+mod skonto_offer;
 pub mod transaction;
 
 pub use allocate::{
@@ -20,3 +21,4 @@ pub use shortfall::{
     MAX_WRITE_OFF_PERCENT, USUAL_SKONTO_PERCENTS, WriteOffTreatment, claim_total, has_size_of_skonto, is_agreed_skonto,
     terms_allow_skonto, unrefunded_total, write_off_in_reports,
 };
+pub use skonto_offer::SkontoOffer;

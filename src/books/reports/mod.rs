@@ -6,6 +6,7 @@
 mod booked_offsets;
 pub mod bridge;
 pub mod check;
+pub mod comparison;
 pub mod euer;
 pub mod journal;
 pub mod labels;

@@ -1,6 +1,7 @@
 //! A supplier's Skonto terms on a voucher. sevDesk has no field for them, so they end the text of its first position,
 //! where the owner sees them in sevDesk too.
 
+use crate::books::reports::DocumentShare;
 use crate::books::{DocumentKind, FullDocument, Skonto};
 
 const START: &str = "[Skonto ";
@@ -24,6 +25,13 @@ pub fn take_from_positions(voucher: &mut FullDocument) {
             (position.name, voucher.document.skonto) = ((!name.is_empty()).then(|| name.to_owned()), Some(skonto));
         }
     }
+}
+
+/// Finds the terms of a voucher whose positions were read for a report.
+pub fn among(shares: &[DocumentShare]) -> Option<Skonto> {
+    let mut names =
+        shares.iter().flat_map(|share| share.products.iter()).filter_map(|(product, _)| product.name.as_ref());
+    names.find_map(|name| Some(split(name)?.1))
 }
 
 fn split(stored: &str) -> Option<(&str, Skonto)> {

@@ -35,6 +35,7 @@ pub fn sample_reads(sevdesk: &Sevdesk, tool: &str) -> Vec<Value> {
         | "reconcile_suggest"
         | "month_plan"
         | "payables_aging"
+        | "overview"
         | "cash_position"
         | "small_business_check"
         | "books_check" => vec![json!({})],

@@ -80,6 +80,12 @@ pub fn newest_return(returns: &[FiledReturn]) -> Option<&FiledReturn> {
     returns.iter().max_by_key(|filed| filed.recency())
 }
 
+/// What the return for exactly this period says is to be paid.
+pub fn filed_payable(returns: &[FiledReturn], period: Period) -> Option<Money> {
+    let filed = current_returns(returns, period).into_iter().find(|filed| filed.period == period)?;
+    filed.values.as_ref()?.get(PAYABLE).copied()
+}
+
 /// The returns inside `period`, oldest first, without those that a later filing replaced.
 fn current_returns(returns: &[FiledReturn], period: Period) -> Vec<&FiledReturn> {
     let is_replaced = |filed: &FiledReturn| {

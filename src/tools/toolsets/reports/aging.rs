@@ -1,15 +1,17 @@
 //! `sevdesk_receivables_aging` and `sevdesk_payables_aging`: what the company is owed and owes, by how late it is.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::party_balances::{self, PartyBalance};
 use super::report::{NO_TAX_ADVICE, Report};
+use super::skonto_offers;
 use super::unpaid::{add_remarks, unpaid_documents};
 use crate::books::aging::{self, Bucket, BucketTotal, ProbablePayments};
+use crate::books::paying::SkontoOffer;
 use crate::books::reports::{Remarks, Tally, UnassignedMoney};
 use crate::books::sales::reminder::ReminderHistory;
 use crate::books::{
@@ -73,14 +75,7 @@ struct AgingItem {
     probably_paid_by: Option<TransactionId>,
     last_reminder_on: Option<Day>,
     reminder_level: Option<i32>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct PartyBalance {
-    contact_id: Option<ContactId>,
-    contact: Option<String>,
-    open: Money,
+    skonto: Option<SkontoOffer>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -119,17 +114,19 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
             HashMap::new()
         };
 
-        let (credit_notes, claims): (Vec<_>, Vec<_>) =
+        let (credit_notes, mut claims): (Vec<_>, Vec<_>) =
             documents.iter().partition(|document| document.r#type == DocumentType::CreditNote);
         for document in &claims {
             add_remarks(document, &mut remarks);
         }
-        let mut items: Vec<AgingItem> = claims
-            .iter()
-            .filter(|document| !document.open_amount().is_zero())
-            .map(|document| AgingItem::of(document, today, &payments))
-            .collect();
-        items.sort_by_key(|item| (item.due.or(item.date), item.id));
+        claims.retain(|document| !document.open_amount().is_zero());
+        claims.sort_by_key(|document| (document.due.or(document.day), document.id));
+        let offers = Box::pin(skonto_offers::read(&books, &claims, today, &mut remarks)).await?;
+        let item = |document: &&Document| AgingItem {
+            skonto: offers.get(&document.key()).cloned(),
+            ..AgingItem::of(document, today, &payments)
+        };
+        let items: Vec<AgingItem> = claims.iter().map(item).collect();
 
         if items.iter().any(|item| item.probably_paid_by.is_some()) {
             remarks
@@ -137,8 +134,8 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
         }
         // A transaction belongs to no contact until it is assigned.
         let unassigned = args.contact_id.is_none().then_some(unassigned);
-        let (largest, open_credit_notes) =
-            (largest_balances(&items), credit_notes.iter().map(|note| note.open_amount()).collect());
+        let largest = party_balances::largest(claims, MAX_LISTED_PARTIES);
+        let open_credit_notes = credit_notes.iter().map(|note| note.open_amount()).collect();
         let extras = match side {
             AgingSide::Receivables => AgingExtras::Receivables {
                 largest_debtors: largest,
@@ -222,29 +219,7 @@ impl AgingItem {
             probably_paid_by: payments.get(&document.key()).copied(),
             last_reminder_on: None,
             reminder_level: None,
+            skonto: None,
         }
     }
-}
-
-/// Documents without a contact are grouped by the name on them.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum BalanceKey<'a> {
-    Contact(ContactId),
-    Name(Option<&'a str>),
-}
-
-fn largest_balances(items: &[AgingItem]) -> Vec<PartyBalance> {
-    let mut balances = BTreeMap::new();
-    for item in items {
-        let empty = || PartyBalance { contact_id: item.contact_id, contact: item.contact.clone(), open: Money::ZERO };
-        let key = match item.contact_id {
-            Some(id) => BalanceKey::Contact(id),
-            None => BalanceKey::Name(item.contact.as_deref()),
-        };
-        balances.entry(key).or_insert_with(empty).open += item.open;
-    }
-    let mut balances: Vec<PartyBalance> = balances.into_values().collect();
-    balances.sort_by_key(|balance| Reverse(balance.open));
-    balances.truncate(MAX_LISTED_PARTIES);
-    balances
 }

@@ -2,6 +2,7 @@
 
 mod aging;
 mod archive_export;
+mod balances;
 mod books_check;
 mod cash_position;
 mod changed_since;
@@ -10,12 +11,17 @@ mod csv_export;
 mod datev_export;
 mod finding_accept;
 mod fixes;
+mod forecast_result;
+mod forecast_sources;
 mod label_groups;
+mod overview;
+mod party_balances;
 mod postings_list;
 mod profit_and_loss;
 mod records_summarize;
 pub mod report;
 mod report_open;
+mod skonto_offers;
 mod small_business_check;
 mod sources;
 mod unpaid;
@@ -30,6 +36,15 @@ use crate::tools::framework::tool::{About, Tool};
 
 pub(super) fn tools() -> Vec<Tool> {
     vec![
+        Tool::read(
+            Reports,
+            About {
+                name: "sevdesk_overview",
+                title: "Overview",
+                description: "How the business is doing: money, profit, overdue, VAT, deadlines.",
+            },
+            overview::run,
+        ),
         Tool::read(
             Reports,
             About {
@@ -65,7 +80,7 @@ pub(super) fn tools() -> Vec<Tool> {
             About {
                 name: "sevdesk_cash_position",
                 title: "Cash position",
-                description: "Balances, and what falls due in 30, 60 and 90 days (Liquidität).",
+                description: "Balances and a 13-week forecast (Liquidität): will the money last?",
             },
             cash_position::run,
         )

@@ -8,6 +8,9 @@ use crate::copy::CopyReader;
 use crate::error::Result;
 use crate::sevdesk::{DocumentQuery, Listing};
 
+pub const ALL_KINDS: &[(DocumentKind, Option<DocumentType>)] =
+    &[(DocumentKind::Invoice, None), (DocumentKind::CreditNote, None), (DocumentKind::Voucher, None)];
+
 /// Fetches the unpaid documents of these kinds. sevDesk filters them, so the whole ledger is not needed.
 pub async fn unpaid_documents(
     books: &CopyReader,

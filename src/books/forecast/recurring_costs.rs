@@ -1,0 +1,95 @@
+//! What will leave the bank because it has done so regularly.
+
+use std::collections::BTreeMap;
+
+use super::bank_history::Spending;
+use super::inputs::last_day;
+use super::series::{self, Series};
+use super::{CashFlow, CashSource, ForecastInputs};
+use crate::books::matching::TransactionCategory;
+use crate::books::names::{Likeness, Name};
+use crate::books::words::Words;
+use crate::books::{Day, Document, Money, Transaction, TransactionStatus};
+
+/// A bill stands for a coming payment that is expected up to this long after its due day.
+const MAX_DAYS_PAID_LATE: i32 = 20;
+
+pub(super) fn find(inputs: ForecastInputs<'_>) -> Vec<Series<'_>> {
+    let mut by_payee = BTreeMap::<_, Vec<&Spending>>::new();
+    let is_cost = |payment: &&Spending| payment.category != TransactionCategory::ReturnedDebit;
+    for payment in inputs.bank.spending.iter().rev().filter(is_cost) {
+        by_payee.entry(payee_of(&payment.transaction)).or_default().push(payment);
+    }
+    let known_until = inputs.bank.known_until(inputs.today);
+    by_payee.into_values().flat_map(|payments| series::among(payments, known_until)).collect()
+}
+
+/// A bank's own fees come without a name, so their purpose has to tell them apart.
+fn payee_of(transaction: &Transaction) -> String {
+    match transaction.name_for_matching() {
+        Some(name) => Name::of(name).key().to_owned(),
+        None => Words::of([transaction.purpose_for_matching()]).each().take(1).collect(),
+    }
+}
+
+/// An open bill takes the place of the payment that it asks for, so that no cost counts twice.
+pub(super) fn flows(all: &[Series], bills: &[(&Document, Money)], today: Day) -> Vec<CashFlow> {
+    let with_name = |&(bill, open): &(_, _)| OpenBill::of(bill, open, today);
+    let (mut bills, mut flows): (Vec<OpenBill>, _) = (bills.iter().map(with_name).collect(), Vec::new());
+    for series in all {
+        let last = &series.last_paid().transaction;
+        let payee = Name::of(last.name_for_matching().unwrap_or_default());
+        // One private payment is enough to keep the name from the model.
+        let mut paid = series.payments.iter().map(|payment| &payment.transaction);
+        let named = paid.find(|line| line.status == TransactionStatus::Private).unwrap_or(last);
+        for turn in series.interval.series(last.date).skip(1).take_while(|turn| *turn <= last_day(today)) {
+            let mut amount = series.amount;
+            for bill in bills.iter_mut().filter(|bill| bill.may_be_paid_on(turn, series)) {
+                amount = bill.replace(amount, series, &payee);
+            }
+            if amount > Money::ZERO {
+                let flow = CashFlow::estimate(turn.max(today), CashSource::RecurringCost, -amount);
+                flows.push(CashFlow { name: named.name.clone(), ..flow.repeating(Some(series.interval)) });
+            }
+        }
+    }
+    flows
+}
+
+struct OpenBill {
+    supplier: Name,
+    day: Day,
+    due: Day,
+    /// What has not yet taken the place of a payment.
+    rest: Money,
+}
+
+impl OpenBill {
+    fn of(bill: &Document, open: Money, today: Day) -> Self {
+        let (supplier, day) = (Name::of(bill.party.name.as_deref().unwrap_or_default()), bill.day.unwrap_or(today));
+        Self { supplier, day, due: bill.due.unwrap_or(day).max(day), rest: open }
+    }
+
+    fn may_be_paid_on(&self, turn: Day, series: &Series) -> bool {
+        // A month's sum is paid over the whole month before its turn.
+        let last = if series.is_sum { self.due.plus_months(1) } else { self.due };
+        !self.rest.is_zero() && self.day.plus_days(-series.leeway) <= turn && turn <= last.plus_days(MAX_DAYS_PAID_LATE)
+    }
+
+    /// Returns what is still expected of a payment beside this bill.
+    fn replace(&mut self, expected: Money, series: &Series, payee: &Name) -> Money {
+        // The bank may know a supplier by another name, as it does with a payment service in between.
+        let is_from_payee = self.supplier.likeness(payee) != Likeness::Different;
+        if series.is_sum && is_from_payee {
+            let replaced = self.rest.min(expected);
+            self.rest = self.rest - replaced;
+            return expected - replaced;
+        }
+        let is_similar = self.rest <= expected + expected && expected <= self.rest + self.rest;
+        if self.rest == expected || (is_from_payee && is_similar) {
+            self.rest = Money::ZERO;
+            return Money::ZERO;
+        }
+        expected
+    }
+}

@@ -1,0 +1,128 @@
+//! Reads what the forecast needs, for `sevdesk_cash_position` and `sevdesk_overview`.
+
+use std::collections::HashMap;
+
+use super::skonto_offers;
+use super::sources::JournalSources;
+use super::vat_basis::filed_returns;
+use crate::books::forecast::{self, BankHistory, Forecast, ForecastInputs};
+use crate::books::paying::SkontoOffer;
+use crate::books::reports::journal::{JournalView, SalesDetail};
+use crate::books::reports::vat::FiledReturn;
+use crate::books::reports::{DocumentKey, Ledger, Remarks};
+use crate::books::taxes_due::deadlines::{self, Deadline};
+use crate::books::taxes_due::outstanding::{self, OutstandingVat};
+use crate::books::taxes_due::schedule::VatSchedule;
+use crate::books::{Day, Document, DocumentKind, DocumentType, Money, Period};
+use crate::copy::CopyReader;
+use crate::error::Result;
+use crate::sevdesk::DocumentQuery;
+use crate::tools::toolsets::banking::matches::Matches;
+
+pub struct ForecastSources {
+    pub matches: Matches,
+    pub skonto_offers: HashMap<DocumentKey, SkontoOffer>,
+    pub taxes: Taxes,
+    ledger: Ledger,
+    templates: Vec<Document>,
+    bank: BankHistory,
+    today: Day,
+}
+
+pub struct Taxes {
+    pub schedule: Option<VatSchedule>,
+    pub outstanding_vat: Vec<OutstandingVat>,
+    /// It is empty unless the deadlines were asked for.
+    pub deadlines: Vec<Deadline>,
+}
+
+/// The deadlines take the sales of an earlier quarter than the forecast does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TaxDetail {
+    Vat,
+    VatAndDeadlines,
+}
+
+impl ForecastSources {
+    pub async fn read(books: &CopyReader, today: Day, detail: TaxDetail, remarks: &mut Remarks) -> Result<Self> {
+        let since = |day| Period { from: Some(day), to: None };
+        let (mut bank_gaps, view) = (Vec::new(), JournalView::Documents(None, SalesDetail::Totals));
+        let templates = DocumentQuery { r#type: Some(DocumentType::Template), ..DocumentQuery::default() };
+        let (records, bank, templates, returns, company) = tokio::try_join!(
+            Box::pin(books.journal_records(view, since(forecast::first_day_of_documents(today)))),
+            Box::pin(books.bank(since(forecast::first_day_of_transactions(today)), &mut bank_gaps)),
+            Box::pin(books.sevdesk().documents(DocumentKind::Invoice, &templates)),
+            filed_returns(books),
+            books.sevdesk().company(),
+        )?;
+        remarks.gaps.extend(records.gaps.into_iter().chain(bank_gaps));
+        let templates = templates.collect_gaps(&mut remarks.gaps);
+        if returns.is_none() {
+            remarks.gaps.push("The filed VAT returns could not be read, so the VAT's days are guessed.".to_owned());
+        }
+        let returns = returns.map(|returns| returns.collect_gaps(&mut remarks.gaps)).unwrap_or_default();
+
+        // The open documents are among those that were just read, so they are asked for only now.
+        let matches = Box::pin(Matches::read(books, &mut remarks.gaps)).await?;
+        let bank = BankHistory::of(bank.transactions(), &matches.own_company, today);
+        let taxes =
+            Box::pin(Taxes::read(books, today, detail, company.small_business, &returns, &bank, remarks)).await?;
+        let open: Vec<&Document> = matches.candidates.iter().map(|candidate| &candidate.document).collect();
+        let skonto_offers = Box::pin(skonto_offers::read(books, &open, today, remarks)).await?;
+        Ok(Self { matches, skonto_offers, taxes, ledger: records.ledger, templates, bank, today })
+    }
+
+    pub fn forecast(&self, balance: Money) -> Forecast {
+        Forecast::of(ForecastInputs {
+            today: self.today,
+            balance,
+            open: &self.matches.candidates,
+            matches: &self.matches.outcomes,
+            skonto_offers: &self.skonto_offers,
+            documents: self.ledger.documents(),
+            templates: &self.templates,
+            bank: &self.bank,
+            vat_schedule: self.taxes.schedule,
+            outstanding_vat: &self.taxes.outstanding_vat,
+        })
+    }
+}
+
+impl Taxes {
+    async fn read(
+        books: &CopyReader,
+        today: Day,
+        detail: TaxDetail,
+        small_business: bool,
+        returns: &[FiledReturn],
+        bank: &BankHistory,
+        remarks: &mut Remarks,
+    ) -> Result<Self> {
+        let (payments, last_day) = (&bank.vat_payments, forecast::last_day(today));
+        let deadlines = |outstanding: &[_], journal: &_| match detail {
+            TaxDetail::Vat => Vec::new(),
+            TaxDetail::VatAndDeadlines => {
+                deadlines::of_taxes(today, Period::between(today, last_day), small_business, outstanding, journal)
+            }
+        };
+        let Some(schedule) = VatSchedule::of(small_business, returns, payments, today) else {
+            return Ok(Self {
+                schedule: None,
+                outstanding_vat: Vec::new(),
+                deadlines: deadlines(&[], &Default::default()),
+            });
+        };
+        let periods = outstanding::periods(schedule, today, last_day);
+        let first_days = periods.iter().map(|period| period.first_day);
+        let of_sales = (detail == TaxDetail::VatAndDeadlines).then(|| deadlines::first_day_of_sales(today));
+        let days = Period { from: first_days.chain(of_sales).min(), to: periods.last().map(|last| last.last_day()) };
+
+        // The return's own notes are for somebody who files it, so only its gaps are passed on.
+        let (view, mut of_return) = (JournalView::Vat(schedule.basis), Remarks::default());
+        let sources = JournalSources::read(books, view, days).await?;
+        let journal = sources.journal(books, view, days, &mut of_return).await?;
+        remarks.gaps.extend(of_return.gaps);
+        let outstanding_vat = outstanding::of(schedule, &periods, &journal, returns, payments);
+        Ok(Self { schedule: Some(schedule), deadlines: deadlines(&outstanding_vat, &journal), outstanding_vat })
+    }
+}
