@@ -194,6 +194,12 @@ impl Bench {
         });
         self.print("Then a search of all years, a month's VAT and `books_check`", rest);
 
+        self.first_read("`payables_aging`", "payables_aging", json!({}));
+        self.first_read("`cash_position`", "cash_position", json!({}));
+        let mut session = self.session();
+        self.print("`overview`", session.cost(|session| drop(session.read("overview", &json!({})))));
+        self.again_after_writes(&mut session, "`overview`", "overview", &json!({}), 400);
+
         let words = ["Müller", "Druck", "Papier", "Lizenz", "Paket"].map(|word| json!({"query": word}));
         self.print(
             "Five searches for words at once",

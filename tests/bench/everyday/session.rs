@@ -59,7 +59,9 @@ impl Session {
     pub fn read(&mut self, tool: &str, arguments: &Value) -> Value {
         loop {
             let result = self.server.call(tool, arguments).ok();
-            if result["status"] != "running" && !result["notes"][0].to_string().contains("reading them goes on") {
+            let is_reading =
+                ["reading them goes on", "still being read"].map(|it| result["notes"].to_string().contains(it));
+            if result["status"] != "running" && !is_reading.contains(&true) {
                 assert_eq!(result["complete"], true, "{tool}: {}", result["notes"]);
                 return result;
             }

@@ -45,6 +45,7 @@ fn sets_of_questions() -> [Vec<Question>; 4] {
         ("vat_summary", json!({"from": days_ago(600), "to": days_ago(0), "basis": "cash"})),
         ("books_check", json!({"from": days_ago(600), "to": days_ago(0)})),
         ("cash_position", json!({})),
+        ("overview", json!({})),
         ("transactions_list", json!({})),
     ];
     [open_items, recent_months, searches, reports]

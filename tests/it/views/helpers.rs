@@ -8,8 +8,9 @@ use crate::support::json::text;
 use crate::support::{Page, Server, eventually};
 
 /// The tools that have a view, without their prefix.
-pub const WITH_VIEW: [&str; 7] = [
+pub const WITH_VIEW: [&str; 8] = [
     "month_plan",
+    "overview",
     "records_summarize",
     "receivables_aging",
     "payables_aging",

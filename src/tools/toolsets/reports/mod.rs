@@ -44,7 +44,8 @@ pub(super) fn tools() -> Vec<Tool> {
                 description: "How the business is doing: money, profit, overdue, VAT, deadlines.",
             },
             overview::run,
-        ),
+        )
+        .with_view(),
         Tool::read(
             Reports,
             About {
