@@ -78,7 +78,7 @@ impl Assumption {
             }
             Self::VatUnbooked => "Some bank transactions have no voucher yet. Booking them can change the VAT.",
             Self::UsualBusiness => {
-                "The balance with usual business adds new sales, one-off costs and their VAT at the past year's average."
+                "The balance with usual business adds new sales, one-off costs and their VAT as in the past year."
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Adds up the expected payments: the balance of each week, and the lowest point.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use serde::Serialize;
 
@@ -30,7 +30,7 @@ pub struct CertainPart {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct LowestPoint {
+pub struct DayBalance {
     pub day: Day,
     pub balance: Money,
 }
@@ -56,18 +56,25 @@ pub(super) fn weeks(today: Day, opening: Money, flows: &[CashFlow], usual: Optio
     (0..WEEKS).map(week).collect()
 }
 
-/// Returns the lowest balance and the first day below zero. Both look at the balance now and at the end of each day.
-pub(super) fn low_points(today: Day, opening: Money, flows: &[CashFlow]) -> (LowestPoint, Option<Day>) {
-    let mut by_day = BTreeMap::<Day, Money>::new();
-    flows.iter().for_each(|flow| *by_day.entry(flow.day).or_default() += flow.amount);
-    let mut point = LowestPoint { day: today, balance: opening };
-    let (mut lowest, mut below_zero) = (point, (opening < Money::ZERO).then_some(today));
-    for (day, change) in by_day {
-        point = LowestPoint { day, balance: point.balance + change };
-        if point.balance < lowest.balance {
-            lowest = point;
-        }
-        below_zero = below_zero.or((point.balance < Money::ZERO).then_some(day));
-    }
-    (lowest, below_zero)
+/// The balance now, and then at the end of each day. `added_until` gives what has come besides the flows by a day.
+pub(super) fn by_day(
+    today: Day,
+    opening: Money,
+    flows: &[CashFlow],
+    added_until: impl Fn(Day) -> Money,
+) -> Vec<DayBalance> {
+    let mut changes = HashMap::<Day, Money>::new();
+    flows.iter().for_each(|flow| *changes.entry(flow.day).or_default() += flow.amount);
+    let mut balance = opening;
+    let at_end_of = |day: Day| {
+        balance += changes.get(&day).copied().unwrap_or_default();
+        DayBalance { day, balance: balance + added_until(day) }
+    };
+    let ends = (0..7 * WEEKS).map(|days| today.plus_days(days)).map(at_end_of);
+    std::iter::once(DayBalance { day: today, balance: opening }).chain(ends).collect()
+}
+
+/// Of equal balances it takes the first.
+pub(super) fn lowest(balances: &[DayBalance]) -> DayBalance {
+    balances.iter().copied().fold(balances[0], |lowest, next| if next.balance < lowest.balance { next } else { lowest })
 }

@@ -21,7 +21,7 @@ mod vat;
 mod whole;
 
 pub use assumptions::Assumption;
-pub use balances::{LowestPoint, Week};
+pub use balances::{DayBalance, Week};
 pub use bank_history::BankHistory;
 pub use cash_flow::{CashFlow, CashSource, InAndOut};
 pub use inputs::{ForecastInputs, first_day_of_documents, first_day_of_transactions, last_day};

@@ -3,7 +3,7 @@
 use super::CashSource::{OpenPayable, OpenReceivable, RecurringCost, RecurringInvoice, Vat};
 use super::examples::{Books, TODAY, bill, paid, sale};
 use super::open_items::LeftOutReason;
-use super::{Assumption, LowestPoint};
+use super::{Assumption, DayBalance, Forecast};
 use crate::books::matching::{Confidence, MatchOutcome, ProposedAllocation};
 use crate::books::paying::examples::{day, euros};
 use crate::books::reports::vat::Basis;
@@ -180,7 +180,7 @@ fn the_lowest_point_can_lie_within_a_week_and_the_certain_part_stands_apart() {
     let draft = Document { status: Status::Draft, ..bill("Entwurf GmbH", "30", "2026-06-10", "2026-06-21") };
     let open = vec![bill("Muster KG", "1500", "2026-06-01", "2026-06-16"), sale(1, "800", "2026-06-19"), draft];
     let forecast = Books { open, ..Books::default() }.forecast();
-    assert_eq!(forecast.lowest, LowestPoint { day: day("2026-06-16"), balance: euros("-500") });
+    assert_eq!(forecast.lowest, DayBalance { day: day("2026-06-16"), balance: euros("-500") });
     assert_eq!(forecast.first_day_below_zero, Some(day("2026-06-16")));
     let week = &forecast.weeks[0];
     assert_eq!([week.balance, week.certain.balance, week.estimated.outgoing], ["270", "300", "30"].map(euros));
@@ -192,7 +192,8 @@ fn usual_business_begins_when_new_invoices_would_be_paid() {
     // 100 € a day are paid 14 days after their invoice, and 10 € a day leave the bank without notice.
     let documents = vec![paid(sale(1, "36500", "2026-01-10"), 0)];
     let books = Books { documents, ..paying("Muster KG", "", "2025-01-01 -1, 2026-02-01 -3650") };
-    let weeks = books.forecast().weeks;
+    let Forecast { weeks, lowest_with_usual_business, .. } = books.forecast();
+    assert_eq!(lowest_with_usual_business, Some(DayBalance { day: day("2026-06-29"), balance: euros("860") }));
     let added = |week: usize| weeks[week].balance_with_usual_business.map(|usual| usual - weeks[week].balance);
     assert_eq!([added(0), added(2), added(12)], ["-60", "400", "6700"].map(|amount| Some(euros(amount))));
 }

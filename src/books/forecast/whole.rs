@@ -5,16 +5,17 @@ use super::inputs::last_day;
 use super::open_items::OpenItems;
 use super::usual_business::UsualBusiness;
 use super::{
-    Assumption, CashFlow, ForecastInputs, LeftOut, LowestPoint, Week, assumptions, balances, recurring_costs,
+    Assumption, CashFlow, DayBalance, ForecastInputs, LeftOut, Week, assumptions, balances, recurring_costs,
     recurring_invoices, vat,
 };
-use crate::books::Day;
+use crate::books::{Day, Money};
 
 #[derive(Debug)]
 pub struct Forecast {
     pub to: Day,
-    pub lowest: LowestPoint,
+    pub lowest: DayBalance,
     pub first_day_below_zero: Option<Day>,
+    pub lowest_with_usual_business: Option<DayBalance>,
     pub weeks: Vec<Week>,
     /// They are sorted by day.
     pub flows: Vec<CashFlow>,
@@ -36,8 +37,18 @@ impl Forecast {
         let to = last_day(today);
         flows.retain(|flow| flow.day <= to);
         flows.sort_by_key(|flow| (flow.day, flow.source));
-        let (lowest, first_day_below_zero) = balances::low_points(today, balance, &flows);
+        let by_day = balances::by_day(today, balance, &flows, |_| Money::ZERO);
+        let with_usual = |usual: &UsualBusiness| balances::by_day(today, balance, &flows, |day| usual.until(day));
         let weeks = balances::weeks(today, balance, &flows, usual.as_ref());
-        Self { to, lowest, first_day_below_zero, weeks, flows, left_out, assumptions: assumptions::of(inputs) }
+        Self {
+            to,
+            lowest: balances::lowest(&by_day),
+            first_day_below_zero: by_day.iter().find(|end| end.balance < Money::ZERO).map(|end| end.day),
+            lowest_with_usual_business: usual.as_ref().map(|usual| balances::lowest(&with_usual(usual))),
+            weeks,
+            flows,
+            left_out,
+            assumptions: assumptions::of(inputs),
+        }
     }
 }

@@ -31,7 +31,8 @@ crate::on_both_companies! {
         let sevdesk = Sevdesk::serving(Company::new(&options));
         let cash = complete_report(&mut read_only_server(&sevdesk), "cash_position", json!({}));
         let rent = list(&cash["forecast"]["items"]).iter().filter(|item| text(&item["name"]).starts_with("Musterhof"));
-        let days: Vec<_> = rent.inspect(|item| assert_eq!(item["amount"], "-1011.50")).map(|it| day(&it["day"])).collect();
+        assert!(rent.clone().all(|item| item["amount"] == "-1011.50"), "{cash}");
+        let days: Vec<_> = rent.map(|item| day(&item["day"])).collect();
         assert!(days.len() >= 2 && days[0] <= today() + 1.month(), "{days:?}");
         assert!(days.windows(2).all(|pair| (25..=34).contains(&(pair[1] - pair[0]).get_days())), "{days:?}");
         assert!(days[days.len() - 1] + 34.days() > day(&cash["forecast"]["to"]), "{days:?}");
@@ -70,7 +71,8 @@ crate::on_both_companies! {
         let (open, _) = (invoice(4, 500), invoice(5, 777));
         create_transaction(&sevdesk, "777.00", "Müller & Söhne GmbH", "Danke");
         let cash = complete_report(&mut read_only_server(&sevdesk), "cash_position", json!({}));
-        let expected: Vec<_> = items_of(&cash, "open_receivable").iter().map(|it| (&it["id"], day(&it["day"]))).collect();
+        let receivables = items_of(&cash, "open_receivable");
+        let expected: Vec<_> = receivables.iter().map(|it| (&it["id"], day(&it["day"]))).collect();
         assert_eq!(expected, [(&open, today() + 30.days())]);
         let paid = json!([{"reason": "probably_paid", "count": 1, "incoming": "777.00", "outgoing": "0.00"}]);
         assert_eq!(cash["forecast"]["leftOut"], paid);
@@ -85,7 +87,8 @@ crate::on_both_companies! {
         }
         let offer = json!({"until": days_ago(-7), "percent": "2", "saving": "2.38", "pay": "116.62"});
         let server = &mut user.server;
-        let (aging, cash) = (server.all("payables_aging", &json!({})), complete_report(server, "cash_position", json!({})));
+        let aging = server.all("payables_aging", &json!({}));
+        let cash = complete_report(server, "cash_position", json!({}));
         for bills in [aging.iter().collect(), items_of(&cash, "open_payable")] {
             let of = |number: &str| &bills.iter().find(|bill| bill["number"] == number).expect("the bill")["skonto"];
             assert_eq!([of("S-1"), of("S-2")], [&offer, &Value::Null]);

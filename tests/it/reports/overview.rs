@@ -11,7 +11,6 @@ use crate::support::Sevdesk;
 use crate::support::dates::{days_ago, today};
 use crate::support::json::{amount, day, list, reference, text};
 use crate::support::records::create_invoice;
-use crate::support::rows::contact_id;
 
 const MAX_BYTES: usize = 6000;
 
@@ -23,10 +22,14 @@ crate::on_both_companies! {
         let mut report = |tool, arguments| complete_report(server, tool, arguments);
 
         let cash = report("cash_position", json!({}));
-        let balances = |it: &Value| list(&it["forecast"]["weeks"]).iter().map(|week| amount(&week["balance"])).collect();
+        let balances = |it: &Value| {
+            list(&it["forecast"]["weeks"]).iter().map(|week| amount(&week["balance"])).collect()
+        };
         let weeks: [Vec<_>; 2] = [&overview, &cash].map(balances);
         assert_eq!((weeks[0].len(), &weeks[0]), (13, &weeks[1]));
-        assert_eq!([&overview["balance"], &overview["forecast"]["lowest"]], [&cash["balance"], &cash["forecast"]["lowest"]]);
+        for figure in ["/balance", "/forecast/lowest", "/forecast/lowestWithUsualBusiness"] {
+            assert!(overview.pointer(figure).is_some_and(|it| Some(it) == cash.pointer(figure)), "{figure}");
+        }
         for side in ["unassignedIncoming", "unassignedOutgoing"] {
             assert_eq!(overview["toBook"][side], cash[side]);
         }
@@ -69,14 +72,15 @@ crate::on_both_companies! {
         };
         assert_eq!([deadlines("eu_sales_list"), deadlines("one_stop_shop")], [[], []]);
 
-        let head = json!({"invoiceDate": quarter.to_string(), "contact": reference("Contact", contact_id(&sevdesk, "Müller"))});
+        let head = json!({"invoiceDate": quarter.to_string()});
         let [service, _] = [100, 200].map(|net| create_invoice(&sevdesk, &head, &[(net, 0)]));
         edit_rows(&sevdesk, "/Invoice", move |row| {
             row["taxRule"] = reference("TaxRule", if row["id"] == service { "21" } else { "19" });
         });
         let next_month = quarter + 3.months();
         assert!((24..=27).contains(&(deadlines("eu_sales_list")[0] - next_month).get_days()));
-        assert!(deadlines("one_stop_shop").contains(&next_month.last_of_month()) || next_month.last_of_month() > today() + 90.days());
+        let (month_end, last_day_shown) = (next_month.last_of_month(), today() + 90.days());
+        assert_eq!(deadlines("one_stop_shop").first(), (month_end <= last_day_shown).then_some(&month_end));
     }
 }
 

@@ -71,7 +71,7 @@ pub async fn run(context: Context, _: Args) -> Result<Report<CashPosition>> {
         );
         remarks.add_general_note(
             "`outlook` holds only open documents, by their due dates. Whether the money lasts is in `forecast`: tell \
-             the user its lowest point and its assumptions.",
+             the user its lowest point without new sales and with usual business, and its assumptions.",
         );
         remarks.add_general_note(
             "A balance is the sum of the transactions that sevDesk knows, and can differ from the bank's. Accounts in \

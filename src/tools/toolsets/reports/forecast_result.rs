@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::books::Day;
-use crate::books::forecast::{Assumption, CashFlow, CashSource, Forecast, InAndOut, LeftOut, LowestPoint, Week};
+use crate::books::forecast::{Assumption, CashFlow, CashSource, DayBalance, Forecast, InAndOut, LeftOut, Week};
 
 /// With this many, the result stays under 20 KB.
 const MAX_ITEMS: usize = 60;
@@ -15,8 +15,9 @@ const MAX_ITEMS: usize = 60;
 #[serde(rename_all = "camelCase")]
 pub struct ForecastResult {
     to: Day,
-    lowest: LowestPoint,
+    lowest: DayBalance,
     first_day_below_zero: Option<Day>,
+    lowest_with_usual_business: Option<DayBalance>,
     weeks: Vec<Week>,
     totals: Vec<SourceTotal>,
     items: Vec<CashFlow>,
@@ -47,7 +48,7 @@ struct ExplainedAssumption {
 
 impl From<Forecast> for ForecastResult {
     fn from(forecast: Forecast) -> Self {
-        let Forecast { to, lowest, first_day_below_zero, weeks, flows: mut items, left_out, assumptions } = forecast;
+        let mut items = forecast.flows;
         let mut by_source = BTreeMap::<_, Vec<_>>::new();
         items.iter().for_each(|flow| by_source.entry(flow.source).or_default().push(flow));
         let totals = by_source.into_iter().map(|(source, flows)| SourceTotal { source, sums: InAndOut::of(flows) });
@@ -58,16 +59,17 @@ impl From<Forecast> for ForecastResult {
         items.sort_by_key(|flow| (flow.day, flow.source));
         let explained = |code: Assumption| ExplainedAssumption { code, text: code.explanation() };
         Self {
-            to,
-            lowest,
-            first_day_below_zero,
-            weeks,
+            to: forecast.to,
+            lowest: forecast.lowest,
+            first_day_below_zero: forecast.first_day_below_zero,
+            lowest_with_usual_business: forecast.lowest_with_usual_business,
+            weeks: forecast.weeks,
             totals,
             items,
             smaller_items: (!smaller.is_empty())
                 .then(|| SmallerItems { count: smaller.len(), sums: InAndOut::of(&smaller) }),
-            left_out,
-            assumptions: assumptions.into_iter().map(explained).collect(),
+            left_out: forecast.left_out,
+            assumptions: forecast.assumptions.into_iter().map(explained).collect(),
         }
     }
 }

@@ -13,7 +13,7 @@ use self::owed::Owed;
 use super::forecast_sources::{ForecastSources, TaxDetail};
 use super::report::{NO_TAX_ADVICE, Report};
 use super::{balances, unpaid};
-use crate::books::forecast::{Assumption, Forecast, LowestPoint};
+use crate::books::forecast::{Assumption, DayBalance, Forecast};
 use crate::books::reports::{Ledger, Remarks, Tally, UnassignedMoney};
 use crate::books::taxes_due::deadlines::{Deadline, DeadlineKind};
 use crate::books::taxes_due::outstanding::{self, OutstandingVat};
@@ -50,8 +50,9 @@ pub struct Overview {
 #[serde(rename_all = "camelCase")]
 struct ShortForecast {
     to: Day,
-    lowest: LowestPoint,
+    lowest: DayBalance,
     first_day_below_zero: Option<Day>,
+    lowest_with_usual_business: Option<DayBalance>,
     weeks: Vec<WeekBalance>,
     end_with_usual_business: Option<Money>,
 }
@@ -170,6 +171,7 @@ impl ShortForecast {
             to: forecast.to,
             lowest: forecast.lowest,
             first_day_below_zero: forecast.first_day_below_zero,
+            lowest_with_usual_business: forecast.lowest_with_usual_business,
             weeks: forecast.weeks.iter().map(|week| WeekBalance { from: week.from, balance: week.balance }).collect(),
             end_with_usual_business: forecast.weeks.last().and_then(|week| week.balance_with_usual_business),
         }
