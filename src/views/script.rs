@@ -1,4 +1,39 @@
 //! The script of every view: the files of `script/`, joined in the order in which they run.
 
 /// The files are classic scripts that share one scope, so the page needs no build step and no module loader.
-pub const SCRIPT: &str = concat!(include_str!("script/start.js"));
+/// `state.js` makes the whole script strict, so it comes first, and `start.js` uses all the others, so it comes last.
+pub const SCRIPT: &str = concat!(
+    include_str!("script/state.js"),
+    include_str!("script/dom.js"),
+    include_str!("script/language.js"),
+    include_str!("script/amounts.js"),
+    include_str!("script/days.js"),
+    include_str!("script/terms.js"),
+    include_str!("script/filters.js"),
+    include_str!("script/groups.js"),
+    include_str!("script/bridge.js"),
+    include_str!("script/calls.js"),
+    include_str!("script/appearance.js"),
+    include_str!("script/size.js"),
+    include_str!("script/navigation.js"),
+    include_str!("script/controls.js"),
+    include_str!("script/parts.js"),
+    include_str!("script/table.js"),
+    include_str!("script/bars.js"),
+    include_str!("script/column-chart.js"),
+    include_str!("script/balance-chart.js"),
+    include_str!("script/caveats.js"),
+    include_str!("script/placeholders.js"),
+    include_str!("script/render.js"),
+    include_str!("script/aging.js"),
+    include_str!("script/forecast-words.js"),
+    include_str!("script/forecast.js"),
+    include_str!("script/overview.js"),
+    include_str!("script/totals.js"),
+    include_str!("script/profit.js"),
+    include_str!("script/vat.js"),
+    include_str!("script/records.js"),
+    include_str!("script/month-words.js"),
+    include_str!("script/month.js"),
+    include_str!("script/start.js"),
+);

@@ -1,0 +1,198 @@
+// The view of the bank balances and of the weeks ahead.
+
+/** @type {View<CashPosition>} */
+const forecastView = {
+  tool: "sevdesk_cash_position",
+  title: () => say("Cash forecast", "Liquiditätsvorschau"),
+  subtitle: ({ result: { asOf, forecast } }) =>
+    forecast ? coverageText({ from: asOf, to: forecast.to }) : asOfText(asOf),
+  total: ({ result }) => result.forecast?.lowest.balance,
+  summary({ result }) {
+    if (result.forecast) return forecastSummary(result, result.forecast);
+    const missing = say("The forecast could not be made yet.", "Die Vorschau ließ sich noch nicht erstellen.");
+    return { lead: lead(balanceLabel(), money(result.balance), missing, isNegative(result.balance)) };
+  },
+  sections({ result }) {
+    const { forecast } = result;
+    if (!forecast) return [accountSection(result), dueSection(result)];
+    const assumptions = forecast.assumptions.map(({ code, text }) =>
+      Object.hasOwn(ASSUMPTIONS, code) ? worded(ASSUMPTIONS, code) : quotedInEnglish(text),
+    );
+    return [
+      section(say("What the forecast assumes", "Was die Vorschau annimmt"), bullets(assumptions)),
+      weekSection(forecast),
+      sideBySide(sourceSection(forecast), accountSection(result)),
+      expectedPaymentSection(forecast),
+      leftOutSection(forecast),
+    ];
+  },
+};
+
+function balanceLabel() {
+  return say("Bank and cash today", "Bank und Kasse heute");
+}
+
+function usualBusinessLabel() {
+  return say("With usual business", "Mit üblichem Geschäft");
+}
+
+/**
+ * @param {CashPosition} position
+ * @param {Forecast} forecast
+ * @returns {Summary}
+ */
+function forecastSummary(position, forecast) {
+  const { lowest, weeks, to } = forecast;
+  const end = weeks[weeks.length - 1];
+  const usual = weeks.flatMap((week) => week.balanceWithUsualBusiness ?? []);
+  const lines = { certain: weeks.map((week) => week.certain.balance), ...(usual.length > 0 && { usual }) };
+  const ending = (/** @type {string} */ line, /** @type {string} */ label, /** @type {Amount | undefined} */ amount) =>
+    amount && fact([swatch(line), label], money(amount), { isBad: isNegative(amount) });
+  const when = say(`on ${dayText(lowest.day)}, without new sales`, `am ${dayText(lowest.day)}, ohne neue Umsätze`);
+  return {
+    lead: lead(say("Lowest point", "Tiefster Stand"), money(lowest.balance), when, isNegative(lowest.balance)),
+    alert: belowZeroAlert(forecast),
+    chart: balanceChart(position, forecast, lines),
+    facts: [
+      fact(balanceLabel(), money(position.balance), { isBad: isNegative(position.balance) }),
+      ending("expected", say("Expected on ", "Erwartet am ") + dayWithoutYear(to), end.balance),
+      ending("certain", say("Certain items only", "Nur sichere Posten"), end.certain.balance),
+      ending("usual", usualBusinessLabel(), end.balanceWithUsualBusiness),
+    ],
+  };
+}
+
+/** @param {Forecast} forecast */
+function weekSection({ weeks, lowest }) {
+  const hasUsual = weeks.some((week) => week.balanceWithUsualBusiness);
+  const lowestWeek = weeks.filter((week) => week.from <= lowest.day).at(-1);
+  const balance = (/** @type {Amount} */ amount) => element("span", isNegative(amount) ? "bad" : "", money(amount));
+  /** @type {Row[]} */
+  const rows = weeks.map((week) => ({
+    name: dayText(week.from),
+    detail: week === lowestWeek && say("lowest point", "tiefster Stand"),
+    kind: week === lowestWeek ? "marked" : undefined,
+    cells: [
+      ...[week.certain.incoming, week.estimated.incoming].map(moneyUnlessZero),
+      ...[week.certain.outgoing, week.estimated.outgoing].map(moneyUnlessZero),
+      balance(week.balance),
+      week.balanceWithUsualBusiness && balance(week.balanceWithUsualBusiness),
+    ],
+  }));
+  /** @type {Column[]} */
+  const columns = [
+    figureColumn("In, certain", "Eingang sicher"),
+    figureColumn("In, estimated", "Eingang geschätzt"),
+    figureColumn("Out, certain", "Ausgang sicher"),
+    figureColumn("Out, estimated", "Ausgang geschätzt"),
+    mainColumn("Balance at its end", "Stand am Ende"),
+  ];
+  if (hasUsual) columns.push({ label: usualBusinessLabel(), kind: "figure" });
+  const explanation = say(
+    "Certain means that a finished document or a filed return fixes the amount. The day of payment can still differ.",
+    "Sicher heißt: Ein fertiges Dokument oder eine abgegebene Voranmeldung legt den Betrag fest. Der Zahltag kann " +
+      "trotzdem abweichen.",
+  );
+  const weekTable = table(say("Week from", "Woche ab"), columns, rows);
+  return section(say("Week by week", "Woche für Woche"), weekTable, remark(explanation));
+}
+
+/**
+ * @param {string} nameLabel
+ * @param {(Flows & {name: string, detail?: string})[]} flows
+ */
+function flowTable(nameLabel, flows) {
+  const rows = flows.map(({ name, detail, incoming, outgoing }) => ({
+    name,
+    detail,
+    cells: [incoming, outgoing].map(moneyUnlessZero),
+  }));
+  return table(nameLabel, [figureColumn("In", "Eingang"), figureColumn("Out", "Ausgang")], rows);
+}
+
+/** @param {Forecast} forecast */
+function sourceSection({ totals }) {
+  const flows = totals.map((total) => ({ ...total, name: worded(FORECAST_SOURCES, total.source) }));
+  const title = say("What comes and goes", "Was kommt und was geht");
+  return flows.length > 0 && section(title, flowTable(say("Kind", "Art"), flows));
+}
+
+/** @param {Forecast} forecast */
+function leftOutSection({ leftOut }) {
+  const flows = leftOut.map((left) => ({
+    ...left,
+    name: worded(LEFT_OUT_REASONS, left.reason),
+    detail: documentCount(left.count),
+  }));
+  const title = say("Not in the forecast", "Nicht in der Vorschau");
+  return flows.length > 0 && section(title, flowTable(say("Reason", "Grund"), flows));
+}
+
+/** @param {CashPosition} position */
+function dueSection({ outlook }) {
+  const flows = outlook.map((range) => ({ ...range, name: worded(DUE_RANGES, range.days) }));
+  const explanation = say(
+    "These are open documents only, without rent, wages, taxes or other future costs.",
+    "Das sind nur offene Dokumente, ohne Miete, Löhne, Steuern und andere künftige Kosten.",
+  );
+  return section(say("What falls due", "Was fällig wird"), flowTable(say("When", "Wann"), flows), remark(explanation));
+}
+
+/** @param {CashPosition} position */
+function accountSection({ accounts, balance }) {
+  /** @type {Row[]} */
+  const rows = accounts.map((account) => ({
+    name: nameOrNone(account.name),
+    detail: account.currency !== "EUR" && say("not in the total", "nicht in der Summe"),
+    cells: [money(account.balance, account.currency)],
+  }));
+  rows.push({ kind: "total", name: say("Total", "Summe"), cells: [money(balance)] });
+  const explanation = say(
+    "These are the balances in sevDesk. Your bank's can differ.",
+    "Das sind die Stände in sevDesk. Die Ihrer Bank können abweichen.",
+  );
+  return section(say("Accounts", "Konten"), figureList(rows), remark(explanation));
+}
+
+/** @param {Forecast} forecast */
+function expectedPaymentSection({ items, smallerItems }) {
+  if (items.length === 0) return undefined;
+  const rows = items.map((item) => ({
+    name: fromBooks(item.name) ?? worded(FORECAST_SOURCES, item.source),
+    detail: dotted(
+      fromBooks(item.number),
+      item.period && periodName(item.period),
+      item.every && worded(RHYTHMS, item.every),
+      item.due && say("due ", "fällig ") + dayText(item.due),
+      item.skonto && skontoText(item.skonto),
+    ),
+    link: item.link,
+    cells: [
+      dayText(item.day),
+      item.certain ? badge("good", say("certain", "sicher")) : badge("", say("estimated", "geschätzt")),
+      money(item.amount),
+    ],
+  }));
+  const columns = [
+    textColumn("Expected", "Erwartet"),
+    textColumn("Amount is", "Betrag ist"),
+    mainColumn("Amount", "Betrag"),
+  ];
+  return section(
+    say("Expected payments", "Erwartete Zahlungen"),
+    table(say("Who or what", "Wer oder was"), columns, rows),
+    smallerItems && remark(smallerItemsText(smallerItems)),
+  );
+}
+
+/**
+ * @param {Flows & {count: number}} smaller
+ * @returns {Content}
+ */
+function smallerItemsText({ count, incoming, outgoing }) {
+  const payments = counted(count, ["smaller payment", "smaller payments"], ["kleinere Zahlung", "kleinere Zahlungen"]);
+  return [
+    say(`Counted but not listed: ${payments}, with `, `Eingerechnet, aber nicht aufgeführt: ${payments} mit `),
+    [money(incoming), say(" in and ", " Eingang und "), money(outgoing), say(" out.", " Ausgang.")],
+  ];
+}

@@ -1,0 +1,182 @@
+// The view that answers "how are we doing?".
+
+/** @type {Wording} */
+const DEADLINES = {
+  vat_return: ["VAT return", "Umsatzsteuer-Voranmeldung"],
+  eu_sales_list: ["EU sales list", "Zusammenfassende Meldung"],
+  one_stop_shop: ["One Stop Shop return", "One-Stop-Shop-Meldung"],
+  income_tax: ["Income tax prepayment", "Einkommensteuer-Vorauszahlung"],
+  trade_tax: ["Trade tax prepayment", "Gewerbesteuer-Vorauszahlung"],
+  skonto: ["Skonto ends", "Skontofrist endet"],
+  e_invoices: ["Duty to send e-invoices", "Pflicht zur E-Rechnung"],
+};
+
+/** @type {View<Overview>} */
+const overviewView = {
+  tool: "sevdesk_overview",
+  title: () => say("Overview", "Überblick"),
+  subtitle: ({ result }) => asOfText(result.asOf),
+  summary({ result }) {
+    const { balance, forecast, comparisons, receivables, vat } = result;
+    return {
+      lead: lead(balanceLabel(), money(balance), undefined, isNegative(balance)),
+      alert: belowZeroAlert(forecast),
+      chart: forecast && balanceChart(result, forecast),
+      facts: [
+        forecast && lowestFact(forecast),
+        comparisons?.[0] && profitFact(comparisons[0]),
+        fact(say("Overdue from customers", "Überfällig bei Kunden"), money(receivables.overdue)),
+        vat && fact(say("VAT to set aside", "Rücklage Umsatzsteuer"), money(vat.setAside)),
+      ],
+    };
+  },
+  sections: ({ result }) => [
+    sideBySide(deadlineSection(result), toBookSection(result)),
+    sideBySide(...(result.comparisons ?? []).map(comparisonSection)),
+    sideBySide(
+      openSection(say("Customers owe you", "Kunden schulden Ihnen"), result.receivables, receivablesView),
+      openSection(say("You owe", "Sie schulden"), result.payables, payablesView),
+    ),
+    sideBySide(setAsideSection(result), outlookSection(result)),
+  ],
+};
+
+/** @param {Course} course */
+function lowestFact({ lowest }) {
+  const label = say("Lowest on ", "Tiefstand am ") + dayWithoutYear(lowest.day);
+  return fact([swatch(isNegative(lowest.balance) ? "dot loss" : "dot"), label], money(lowest.balance), {
+    detail: say("without new sales", "ohne neue Umsätze"),
+    isBad: isNegative(lowest.balance),
+    drill: { view: forecastView, args: {}, title: forecastView.title({}), figures: [lowest.balance] },
+  });
+}
+
+/** @param {Comparison} comparison */
+function comparisonName(comparison) {
+  const { period, from, to } = comparison;
+  if (period === "year_so_far") return say(`${from.slice(0, 4)} so far`, `${from.slice(0, 4)} bisher`);
+  if (period !== "same_months" || from.slice(0, 7) === to.slice(0, 7)) return coverageText(comparison);
+  return `${monthName(from, "short")}–${monthName(to, "short")} ${to.slice(0, 4)}`;
+}
+
+/** @param {Comparison} comparison */
+function profitFact(comparison) {
+  const { profit, profitYearBefore } = comparison;
+  return fact(say("Profit ", "Gewinn ") + comparisonName(comparison), money(profit), {
+    detail: profitYearBefore && [say("year before ", "Vorjahr "), money(profitYearBefore)],
+    isBad: isNegative(profit),
+  });
+}
+
+/** @param {Comparison} comparison */
+function comparisonSection(comparison) {
+  const { from, to, revenue, profit, revenueYearBefore, profitYearBefore } = comparison;
+  const scale = scaleOf([revenue, profit, revenueYearBefore ?? revenue, profitYearBefore ?? profit]);
+  const name = comparisonName(comparison);
+  /**
+   * @param {View<any>} view
+   * @param {Arguments} args
+   * @param {Amount} amount
+   * @param {Amount | undefined} before
+   * @returns {Row[]}
+   */
+  const rows = (view, args, amount, before) => {
+    const title = view.title(args);
+    const drill = { view, args: { ...args, from, to }, title, figures: [amount] };
+    const now = { name: title, cells: [bar(scale, amount), money(amount)], drill };
+    if (!before) return [now];
+    const earlier = element("span", "quiet", say("A year before", "Im Vorjahr"));
+    return [now, { name: earlier, cells: [bar(scale, before, "muted"), element("span", "quiet", money(before))] }];
+  };
+  return section(
+    say("Revenue and profit, ", "Umsatz und Gewinn ") + name,
+    table(say("Figure", "Kennzahl"), [BAR_COLUMN, mainColumn("Amount", "Betrag")], [
+      ...rows(totalsView, { of: "revenue" }, revenue, revenueYearBefore),
+      ...rows(profitView, {}, profit, profitYearBefore),
+    ]),
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {OpenItems} open
+ * @param {View<Aging>} view
+ */
+function openSection(title, { total, overdue, overdueCount, largestOverdue }, view) {
+  const drill = { view, args: {}, title: view.title({}), figures: [total] };
+  /** @type {Row[]} */
+  const rows = [
+    { name: say("Open in all", "Insgesamt offen"), cells: [money(total)], drill },
+    {
+      name: say("Overdue", "Davon überfällig"),
+      detail: overdueCount > 0 && counted(overdueCount, ["item", "items"], ["Posten", "Posten"]),
+      cells: [element("span", isZero(overdue) ? "" : "bad", money(overdue))],
+    },
+    ...largestOverdue.map(({ contact, open }) => ({
+      name: element("span", "quiet", nameOrNone(contact)),
+      cells: [element("span", "quiet", money(open))],
+    })),
+  ];
+  return section(title, figureList(rows));
+}
+
+/** @param {Overview} overview */
+function deadlineSection({ deadlines }) {
+  const rows = deadlines.map(({ day, what, period, amount, name }) => ({
+    name: worded(DEADLINES, what),
+    detail: dotted(
+      period && periodName(period),
+      fromBooks(name),
+      amount && [what === "skonto" && say("saves ", "spart "), money(amount)],
+      (what === "income_tax" || what === "trade_tax") && say("if assessed", "falls festgesetzt"),
+    ),
+    cells: [dayText(day)],
+  }));
+  return section(
+    say("Next deadlines", "Nächste Fristen"),
+    rows.length > 0
+      ? table(say("Deadline", "Frist"), [mainColumn("Day", "Tag")], rows)
+      : remark(say("No deadline is coming up.", "Es steht keine Frist an.")),
+  );
+}
+
+/** @param {Overview} overview */
+function toBookSection({ toBook }) {
+  const drafts = (/** @type {string} */ name, /** @type {number} */ count) =>
+    count > 0 ? [{ name, cells: [withThousands(String(count))] }] : [];
+  const rows = [
+    ...unassignedRows(toBook),
+    ...drafts(say("Invoice drafts", "Rechnungsentwürfe"), toBook.invoiceDrafts),
+    ...drafts(say("Voucher drafts", "Belegentwürfe"), toBook.voucherDrafts),
+  ];
+  return section(
+    say("Waiting to be booked", "Noch zu buchen"),
+    rows.length > 0 ? figureList(rows) : remark(say("Nothing is waiting.", "Es wartet nichts.")),
+  );
+}
+
+/** @param {Overview} overview */
+function setAsideSection({ vat }) {
+  if (!vat) return undefined;
+  /** @type {Row[]} */
+  const rows = vat.periods.map(({ period, amount, due, filed }) => ({
+    name: periodName(period),
+    detail: dotted(
+      say("due ", "fällig ") + dayText(due),
+      filed ? say("filed", "gemeldet") : say("not filed yet", "noch nicht gemeldet"),
+    ),
+    cells: [money(amount)],
+  }));
+  rows.push({ kind: "total", name: say("To set aside", "Zurückzulegen"), cells: [money(vat.setAside)] });
+  return section(say("VAT", "Umsatzsteuer"), figureList(rows));
+}
+
+/** @param {Overview} overview */
+function outlookSection({ forecast }) {
+  if (!forecast) return undefined;
+  const { to, weeks, endWithUsualBusiness } = forecast;
+  /** @type {Row[]} */
+  const rows = [{ name: say("Without new sales", "Ohne neue Umsätze"), cells: [moneyIfAny(weeks.at(-1)?.balance)] }];
+  if (endWithUsualBusiness) rows.push({ name: usualBusinessLabel(), cells: [money(endWithUsualBusiness)] });
+  return section(say("Expected balance on ", "Erwarteter Stand am ") + dayText(to), figureList(rows));
+}
