@@ -1,4 +1,7 @@
-// Pictures of our pages in both languages, light and dark: node screenshots.js FOLDER
+// Pictures of our pages and views in both languages, light and dark: node screenshots.js FOLDER [SET]
+//
+// The set `pages` has the approval and connect pages, `views` every view with easy and with awkward books, and `manual`
+// the views that docs/images holds. Without a set, all are taken.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -13,10 +16,13 @@ import { bookingSteps, emailSteps, startOffice } from "./support/office.js";
 import { startPracticeApi, TOKEN } from "./support/practice-api.js";
 import { startSecretService } from "./support/secret-service.js";
 import { startSlowNetwork } from "./support/slow-network.js";
+import { manualPictures, viewPictures } from "./support/view-pictures.js";
 
-const [folder] = process.argv.slice(2);
-if (!folder) {
-  console.error("usage: node screenshots.js FOLDER");
+const SETS = { pages: pagePictures, views: viewPictures, manual: manualPictures };
+
+const [folder, set] = process.argv.slice(2);
+if (!folder || (set && !Object.hasOwn(SETS, set))) {
+  console.error("usage: node screenshots.js FOLDER [pages | views | manual]");
   process.exit(2);
 }
 
@@ -128,17 +134,21 @@ async function hosted(api, language) {
   await server.stop();
 }
 
-const extension = await install(pack());
-const browser = await startBrowser();
-for (const language of ["de", "en"]) {
-  const [api, keychain] = await Promise.all([startPracticeApi(), startSecretService()]);
-  const env = { SEVDESK_CONFIRM_OPEN: "0", SEVDESK_BASE_URL: api.baseUrl, DBUS_SESSION_BUS_ADDRESS: keychain.address };
-  const practice = await startExtension(extension, { panel: { practice: true, language }, env });
-  const real = await startExtension(extension, { panel: { language }, env });
-  await approval(practice, language);
-  await batches(language);
-  await connect(real, language);
-  await hosted(api, language);
-  await Promise.all([practice, real, api, keychain].map((running) => running.stop()));
+async function pagePictures() {
+  const extension = await install(pack());
+  for (const language of ["de", "en"]) {
+    const [api, keychain] = await Promise.all([startPracticeApi(), startSecretService()]);
+    const env = { SEVDESK_CONFIRM_OPEN: "0", SEVDESK_BASE_URL: api.baseUrl, DBUS_SESSION_BUS_ADDRESS: keychain.address };
+    const practice = await startExtension(extension, { panel: { practice: true, language }, env });
+    const real = await startExtension(extension, { panel: { language }, env });
+    await approval(practice, language);
+    await batches(language);
+    await connect(real, language);
+    await hosted(api, language);
+    await Promise.all([practice, real, api, keychain].map((running) => running.stop()));
+  }
 }
+
+const browser = await startBrowser();
+for (const take of set ? [SETS[set]] : Object.values(SETS)) await take(browser, folder);
 await browser.close();

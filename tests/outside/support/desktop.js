@@ -20,11 +20,15 @@ export async function startExtension(extension, { panel = {}, env = {} }) {
 }
 
 /** Starts the program itself, with its settings in `env`. */
-export function startServer(env) {
-  return start({ command: binary, args: [] }, env, false);
+export function startServer(env, clientOptions) {
+  return start({ command: binary, args: [] }, env, false, clientOptions);
 }
 
-async function start(launch, env, isPractice) {
+export function startPracticeServer(env, clientOptions) {
+  return start({ command: binary, args: ["serve", "--practice"] }, env, true, clientOptions);
+}
+
+async function start(launch, env, isPractice, clientOptions) {
   assert.ok(
     isPractice || env.SEVDESK_BASE_URL?.startsWith("http://127.0.0.1:"),
     "a check must never be able to reach the real sevDesk",
@@ -42,7 +46,7 @@ async function start(launch, env, isPractice) {
   let stderr = "";
   transport.stderr.on("data", (chunk) => (stderr += chunk));
 
-  const client = new Client({ name: "claude-ai", version: "0.1.0" });
+  const client = new Client({ name: "claude-ai", version: "0.1.0" }, clientOptions);
   await client.connect(transport).catch((cause) => {
     throw new Error(`the server did not start: ${stderr}`, { cause });
   });

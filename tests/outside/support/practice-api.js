@@ -10,8 +10,8 @@ import { scratchFolder } from "./scratch.js";
 
 export const TOKEN = "0123456789abcdef0123456789abcdef";
 
-export async function startPracticeApi() {
-  const child = spawn(binary, ["practice-api"], {
+export async function startPracticeApi(flags = []) {
+  const child = spawn(binary, ["practice-api", ...flags], {
     env: { HOME: scratchFolder("home") },
     stdio: ["pipe", "pipe", "inherit"],
   });
