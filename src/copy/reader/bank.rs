@@ -1,6 +1,8 @@
 //! Answers questions about transactions and balances.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use futures_util::future::try_join_all;
 
 use super::CopyReader;
 use super::ranked::{Ranked, first_ids};
@@ -14,6 +16,9 @@ use crate::copy::table::HeldRow;
 use crate::error::Result;
 use crate::sevdesk::{Listing, codes_of_transactions};
 use crate::sync::lock;
+
+/// The client sends four requests at once, and this leaves one of them to other calls.
+const LOGS_AT_ONCE: usize = 3;
 
 impl CopyReader {
     /// The transactions whose value date is in `period`, in the order of their ids.
@@ -80,14 +85,18 @@ impl CopyReader {
         let mut gaps = Vec::new();
         let mut transactions = [whole.collect_gaps(&mut gaps), partly.collect_gaps(&mut gaps)].concat();
         transactions.retain(|transaction| !transaction.is_in_foreign_currency(&accounts.rows));
-        let mut rows = Vec::new();
-        for transaction in transactions {
-            let mut payments = Vec::new();
-            if transaction.status == TransactionStatus::PartlyAssigned {
-                payments = self.recent.payments(Some(transaction.id)).await?.collect_gaps(&mut gaps);
-            }
-            rows.push(UnassignedTransaction { unassigned_amount: transaction.unassigned(&payments), transaction });
+        let is_partly_assigned = |line: &&Transaction| line.status == TransactionStatus::PartlyAssigned;
+        let partly: Vec<_> = transactions.iter().filter(is_partly_assigned).map(|line| line.id).collect();
+        let mut payments = HashMap::new();
+        for ids in partly.chunks(LOGS_AT_ONCE) {
+            let logs = try_join_all(ids.iter().map(|id| self.recent.payments(Some(*id))).collect::<Vec<_>>()).await?;
+            payments.extend(ids.iter().copied().zip(logs.into_iter().map(|log| log.collect_gaps(&mut gaps))));
         }
+        let with_rest = |transaction: Transaction| UnassignedTransaction {
+            unassigned_amount: transaction.unassigned(payments.get(&transaction.id).map_or(&[], Vec::as_slice)),
+            transaction,
+        };
+        let rows = transactions.into_iter().map(with_rest).collect();
         Ok(Listing { rows, gaps }.retain(|transaction| !transaction.unassigned_amount.is_zero()))
     }
 

@@ -17,7 +17,7 @@ use crate::books::{Day, Document, DocumentKind, DocumentType, Money, Period};
 use crate::copy::CopyReader;
 use crate::error::Result;
 use crate::sevdesk::DocumentQuery;
-use crate::tools::toolsets::banking::matches::Matches;
+use crate::tools::toolsets::banking::matches::{Matches, own_company};
 
 pub struct ForecastSources {
     pub matches: Matches,
@@ -48,12 +48,13 @@ impl ForecastSources {
         let since = |day| Period { from: Some(day), to: None };
         let (mut bank_gaps, view) = (Vec::new(), JournalView::Documents(None, SalesDetail::Totals));
         let templates = DocumentQuery { r#type: Some(DocumentType::Template), ..DocumentQuery::default() };
-        let (records, bank, templates, returns, company) = tokio::try_join!(
+        let (records, bank, templates, returns, company, own_company) = tokio::try_join!(
             Box::pin(books.journal_records(view, since(forecast::first_day_of_documents(today)))),
             Box::pin(books.bank(since(forecast::first_day_of_transactions(today)), &mut bank_gaps)),
             Box::pin(books.sevdesk().documents(DocumentKind::Invoice, &templates)),
             filed_returns(books),
             books.sevdesk().company(),
+            own_company(books.sevdesk()),
         )?;
         remarks.gaps.extend(records.gaps.into_iter().chain(bank_gaps));
         let templates = templates.collect_gaps(&mut remarks.gaps);
@@ -61,14 +62,21 @@ impl ForecastSources {
             remarks.gaps.push("The filed VAT returns could not be read, so the VAT's days are guessed.".to_owned());
         }
         let returns = returns.map(|returns| returns.collect_gaps(&mut remarks.gaps)).unwrap_or_default();
+        let bank = BankHistory::of(bank.transactions(), &own_company, today);
 
         // The open documents are among those that were just read, so they are asked for only now.
-        let matches = Box::pin(Matches::read(books, &mut remarks.gaps)).await?;
-        let bank = BankHistory::of(bank.transactions(), &matches.own_company, today);
-        let taxes =
-            Box::pin(Taxes::read(books, today, detail, company.small_business, &returns, &bank, remarks)).await?;
-        let open: Vec<&Document> = matches.candidates.iter().map(|candidate| &candidate.document).collect();
-        let skonto_offers = Box::pin(skonto_offers::read(books, &open, today, remarks)).await?;
+        let mut of_open_items = Remarks::default();
+        let open_items = async {
+            let matches = Matches::read(books, &mut of_open_items.gaps).await?;
+            let open: Vec<&Document> = matches.candidates.iter().map(|candidate| &candidate.document).collect();
+            Ok((skonto_offers::read(books, &open, today, &mut of_open_items).await?, matches))
+        };
+        let ((skonto_offers, matches), taxes) = tokio::try_join!(
+            Box::pin(open_items),
+            Box::pin(Taxes::read(books, today, detail, company.small_business, &returns, &bank, remarks)),
+        )?;
+        remarks.gaps.extend(of_open_items.gaps);
+        remarks.notes.extend(of_open_items.notes);
         Ok(Self { matches, skonto_offers, taxes, ledger: records.ledger, templates, bank, today })
     }
 
