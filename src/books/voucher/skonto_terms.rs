@@ -1,7 +1,6 @@
 //! A supplier's Skonto terms on a voucher. sevDesk has no field for them, so they end the text of its first position,
 //! where the owner sees them in sevDesk too.
 
-use crate::books::reports::DocumentShare;
 use crate::books::{DocumentKind, FullDocument, Skonto};
 
 const START: &str = "[Skonto ";
@@ -27,11 +26,9 @@ pub fn take_from_positions(voucher: &mut FullDocument) {
     }
 }
 
-/// Finds the terms of a voucher whose positions were read for a report.
-pub fn among(shares: &[DocumentShare]) -> Option<Skonto> {
-    let mut names =
-        shares.iter().flat_map(|share| share.products.iter()).filter_map(|(product, _)| product.name.as_ref());
-    names.find_map(|name| Some(split(name)?.1))
+/// Finds the terms in the texts of a voucher's positions, as sevDesk keeps them.
+pub fn among<'a>(mut stored_names: impl Iterator<Item = &'a str>) -> Option<Skonto> {
+    stored_names.find_map(|name| Some(split(name)?.1))
 }
 
 fn split(stored: &str) -> Option<(&str, Skonto)> {

@@ -28,7 +28,8 @@ pub async fn read(
             remarks.add_general_note("The terms of some bills could not be read, so their `skonto` may be missing.");
             continue;
         };
-        let offer = skonto_terms::among(shares).and_then(|terms| SkontoOffer::of(bill, terms, today));
+        let names = shares.iter().flat_map(|share| share.products.iter()).filter_map(|(it, _)| it.name.as_deref());
+        let offer = skonto_terms::among(names).and_then(|terms| SkontoOffer::of(bill, terms, today));
         offers.extend(offer.map(|offer| (bill.key(), offer)));
     }
     Ok(offers)
