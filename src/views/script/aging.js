@@ -13,7 +13,7 @@ const BUCKETS = {
 const BUCKET_TONES = { "1-30": "late", "31-60": "later", "61-90": "later", over_90: "loss" };
 
 const receivablesView = agingView("sevdesk_receivables_aging", {
-  title: ["Receivables", "Offene Forderungen"],
+  title: ["Receivables", "Forderungen"],
   total: ["Customers owe you", "Kunden schulden Ihnen"],
   largest: ["Who owes the most", "Wer am meisten schuldet"],
   party: ["Customer", "Kunde"],
@@ -21,7 +21,7 @@ const receivablesView = agingView("sevdesk_receivables_aging", {
 });
 
 const payablesView = agingView("sevdesk_payables_aging", {
-  title: ["Payables", "Offene Verbindlichkeiten"],
+  title: ["Payables", "Verbindlichkeiten"],
   total: ["You owe", "Sie schulden"],
   largest: ["Whom you owe the most", "Wem Sie am meisten schulden"],
   party: ["Supplier", "Lieferant"],

@@ -26,14 +26,26 @@ function bar(scale, end, tone, start = "0.00") {
 
 /** @param {BarRow[]} rows */
 function barChart(rows) {
-  const scale = scaleOf(rows.map(({ amount }) => amount));
-  const row = (/** @type {BarRow} */ { label, amount, tone }) =>
+  const scale = scaleOf(rows.flatMap(({ amount, span }) => span ?? amount));
+  const row = (/** @type {BarRow} */ { label, amount, tone, span = ["0.00", amount] }) =>
     element(
       "li",
       isZero(amount) ? "nothing" : "",
       element("span", "name", label),
       money(amount),
-      bar(scale, amount, isNegative(amount) ? "loss" : tone),
+      bar(scale, span[1], tone ?? (isNegative(amount) ? "loss" : ""), span[0]),
     );
   return element("ul", "bars", rows.map(row));
+}
+
+/**
+ * Shows one amount, what is taken off it, and what remains.
+ * @param {BarRow} whole
+ * @param {BarRow} less
+ * @param {BarRow} rest
+ */
+function subtractionChart(whole, less, rest) {
+  const chart = barChart([whole, { ...less, tone: "spent", span: [rest.amount, whole.amount] }, rest]);
+  chart.classList.add("subtraction");
+  return chart;
 }

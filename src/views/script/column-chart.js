@@ -5,9 +5,9 @@ const MAX_AXIS_LABELS = 12;
 /**
  * @param {{key: string, net: Amount}[]} groups Months, quarters or years, in their order.
  * @param {string} description
- * @param {string} tone
+ * @param {string} [tone]
  */
-function columnChart(groups, description, tone) {
+function columnChart(groups, description, tone = "") {
   const amounts = new Map(groups.map(({ key, net }) => [key, net]));
   const scale = scaleOf([...amounts.values()]);
   const periods = periodsBetween(groups[0].key, groups[groups.length - 1].key);

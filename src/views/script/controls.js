@@ -3,12 +3,12 @@
 const SEVDESK_APP = "https://my.sevdesk.de/";
 
 /**
- * Makes a label open the records behind its figure. The card in the chat has no such controls.
+ * Makes a label open the records behind its figure.
  * @param {Content} label
  * @param {Drill | undefined} drill
  */
 function recordsOpener(label, drill) {
-  if (!drill || layout() === "card" || !canCallTools()) return undefined;
+  if (!drill || !canCallTools()) return undefined;
   return button("opener", label, () => openRecords(drill));
 }
 

@@ -78,16 +78,15 @@ const ASSUMPTIONS = {
       "die Soll-Versteuerung.",
   ],
   vat_unbooked: [
-    "Input VAT in payments that are not booked yet is missing, so the VAT may turn out lower.",
-    "Die Vorsteuer aus noch nicht gebuchten Zahlungen fehlt, die Umsatzsteuer kann also niedriger ausfallen.",
+    "Some bank transactions have no voucher yet. Booking them can change the VAT.",
+    "Zu einigen Bankumsätzen fehlt noch der Beleg. Ihre Buchung kann die Umsatzsteuer ändern.",
   ],
   no_vat: [
     "As a small business (§ 19 UStG) you pay no VAT on your sales.",
     "Als Kleinunternehmer (§ 19 UStG) zahlen Sie keine Umsatzsteuer auf Ihre Umsätze.",
   ],
   usual_business: [
-    "“With usual business” adds new sales, one-off costs and their VAT at the past year's average.",
-    "„Mit üblichem Geschäft“ rechnet neue Umsätze, einmalige Kosten und deren Umsatzsteuer im Schnitt des letzten " +
-      "Jahres hinzu.",
+    "“With usual business” adds new sales, one-off costs and their VAT as in the past year.",
+    "„Mit üblichem Geschäft“ rechnet neue Umsätze, einmalige Kosten und deren Umsatzsteuer wie im letzten Jahr hinzu.",
   ],
 };

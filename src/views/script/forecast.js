@@ -42,22 +42,30 @@ function usualBusinessLabel() {
  * @returns {Summary}
  */
 function forecastSummary(position, forecast) {
-  const { lowest, weeks, to } = forecast;
-  const end = weeks[weeks.length - 1];
+  const { lowest, lowestWithUsualBusiness: usualLow, weeks, to } = forecast;
+  const certain = weeks.map((week) => week.certain.balance);
   const usual = weeks.flatMap((week) => week.balanceWithUsualBusiness ?? []);
-  const lines = { certain: weeks.map((week) => week.certain.balance), ...(usual.length > 0 && { usual }) };
-  const ending = (/** @type {string} */ line, /** @type {string} */ label, /** @type {Amount | undefined} */ amount) =>
-    amount && fact([swatch(line), label], money(amount), { isBad: isNegative(amount) });
-  const when = say(`on ${dayText(lowest.day)}, without new sales`, `am ${dayText(lowest.day)}, ohne neue Umsätze`);
+  const label = [swatch("expected"), say("Lowest without new sales", "Tiefstand ohne neue Umsätze")];
+  const when = say(`on ${dayText(lowest.day)}, the cautious case`, `am ${dayText(lowest.day)}, vorsichtig gerechnet`);
+  const balanceFact = (/** @type {Content} */ name, /** @type {Amount} */ amount, detail = "") =>
+    fact(name, money(amount), { detail, isBad: isNegative(amount) });
   return {
-    lead: lead(say("Lowest point", "Tiefster Stand"), money(lowest.balance), when, isNegative(lowest.balance)),
+    lead: lead(label, money(lowest.balance), when, isNegative(lowest.balance)),
     alert: belowZeroAlert(forecast),
-    chart: balanceChart(position, forecast, lines),
+    chart: balanceChart(position, forecast, { certain, ...(usual.length > 0 && { usual }) }),
     facts: [
-      fact(balanceLabel(), money(position.balance), { isBad: isNegative(position.balance) }),
-      ending("expected", say("Expected on ", "Erwartet am ") + dayWithoutYear(to), end.balance),
-      ending("certain", say("Certain items only", "Nur sichere Posten"), end.certain.balance),
-      ending("usual", usualBusinessLabel(), end.balanceWithUsualBusiness),
+      usualLow &&
+        balanceFact(
+          [swatch("usual"), usualBusinessLabel()],
+          usualLow.balance,
+          say("lowest, on ", "Tiefstand am ") + dayText(usualLow.day),
+        ),
+      balanceFact(
+        [swatch("certain"), say("Certain items only", "Nur sichere Posten")],
+        certain[certain.length - 1],
+        say(`on ${dayText(to)}, nothing estimated`, `am ${dayText(to)}, ohne Geschätztes`),
+      ),
+      balanceFact(balanceLabel(), position.balance),
     ],
   };
 }
@@ -85,13 +93,14 @@ function weekSection({ weeks, lowest }) {
     figureColumn("In, estimated", "Eingang geschätzt"),
     figureColumn("Out, certain", "Ausgang sicher"),
     figureColumn("Out, estimated", "Ausgang geschätzt"),
-    mainColumn("Balance at its end", "Stand am Ende"),
+    mainColumn("Without new sales", "Ohne neue Umsätze"),
   ];
   if (hasUsual) columns.push({ label: usualBusinessLabel(), kind: "figure" });
   const explanation = say(
-    "Certain means that a finished document or a filed return fixes the amount. The day of payment can still differ.",
-    "Sicher heißt: Ein fertiges Dokument oder eine abgegebene Voranmeldung legt den Betrag fest. Der Zahltag kann " +
-      "trotzdem abweichen.",
+    "Balances are those at the week's end. Certain means that a finished document or a filed return fixes the " +
+      "amount. The day of payment can still differ.",
+    "Die Stände gelten am Ende der Woche. Sicher heißt: Ein fertiges Dokument oder eine abgegebene Voranmeldung " +
+      "legt den Betrag fest. Der Zahltag kann trotzdem abweichen.",
   );
   const weekTable = table(say("Week from", "Woche ab"), columns, rows);
   return section(say("Week by week", "Woche für Woche"), weekTable, remark(explanation));

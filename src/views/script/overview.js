@@ -18,10 +18,11 @@ const overviewView = {
   subtitle: ({ result }) => asOfText(result.asOf),
   summary({ result }) {
     const { balance, forecast, comparisons, receivables, vat } = result;
+    const caption = say("The weeks ahead, without new sales", "Die nächsten Wochen, ohne neue Umsätze");
     return {
       lead: lead(balanceLabel(), money(balance), undefined, isNegative(balance)),
       alert: belowZeroAlert(forecast),
-      chart: forecast && balanceChart(result, forecast),
+      chart: forecast && [remark(caption), balanceChart(result, forecast)],
       facts: [
         forecast && lowestFact(forecast),
         comparisons?.[0] && profitFact(comparisons[0]),
@@ -33,6 +34,7 @@ const overviewView = {
   sections: ({ result }) => [
     sideBySide(deadlineSection(result), toBookSection(result)),
     sideBySide(...(result.comparisons ?? []).map(comparisonSection)),
+    result.comparisons?.[0] && remark(comparisonText()),
     sideBySide(
       openSection(say("Customers owe you", "Kunden schulden Ihnen"), result.receivables, receivablesView),
       openSection(say("You owe", "Sie schulden"), result.payables, payablesView),
@@ -42,12 +44,12 @@ const overviewView = {
 };
 
 /** @param {Course} course */
-function lowestFact({ lowest }) {
-  const label = say("Lowest on ", "Tiefstand am ") + dayWithoutYear(lowest.day);
-  return fact([swatch(isNegative(lowest.balance) ? "dot loss" : "dot"), label], money(lowest.balance), {
-    detail: say("without new sales", "ohne neue Umsätze"),
+function lowestFact({ lowest, lowestWithUsualBusiness: usual }) {
+  return fact(say("Lowest without new sales", "Tiefstand ohne neue Umsätze"), money(lowest.balance), {
+    detail: usual
+      ? [say("with usual business ", "mit üblichem Geschäft "), money(usual.balance)]
+      : say("on ", "am ") + dayText(lowest.day),
     isBad: isNegative(lowest.balance),
-    drill: { view: forecastView, args: {}, title: forecastView.title({}), figures: [lowest.balance] },
   });
 }
 
@@ -57,6 +59,13 @@ function comparisonName(comparison) {
   if (period === "year_so_far") return say(`${from.slice(0, 4)} so far`, `${from.slice(0, 4)} bisher`);
   if (period !== "same_months" || from.slice(0, 7) === to.slice(0, 7)) return coverageText(comparison);
   return `${monthName(from, "short")}–${monthName(to, "short")} ${to.slice(0, 4)}`;
+}
+
+function comparisonText() {
+  return say(
+    "Revenue is net and counts on the invoice's date. Profit counts on the day of payment, before depreciation.",
+    "Der Umsatz ist netto und zählt am Rechnungsdatum. Der Gewinn zählt am Zahlungstag, vor Abschreibungen.",
+  );
 }
 
 /** @param {Comparison} comparison */
@@ -73,17 +82,10 @@ function comparisonSection(comparison) {
   const { from, to, revenue, profit, revenueYearBefore, profitYearBefore } = comparison;
   const scale = scaleOf([revenue, profit, revenueYearBefore ?? revenue, profitYearBefore ?? profit]);
   const name = comparisonName(comparison);
-  /**
-   * @param {View<any>} view
-   * @param {Arguments} args
-   * @param {Amount} amount
-   * @param {Amount | undefined} before
-   * @returns {Row[]}
-   */
-  const rows = (view, args, amount, before) => {
-    const title = view.title(args);
-    const drill = { view, args: { ...args, from, to }, title, figures: [amount] };
-    const now = { name: title, cells: [bar(scale, amount), money(amount)], drill };
+  /** @type {(label: string, view: View<any>, args: Arguments, amount: Amount, before?: Amount) => Row[]} */
+  const rows = (label, view, args, amount, before) => {
+    const drill = { view, args: { ...args, from, to }, title: view.title(args), figures: [amount] };
+    const now = { name: label, cells: [bar(scale, amount), money(amount)], drill };
     if (!before) return [now];
     const earlier = element("span", "quiet", say("A year before", "Im Vorjahr"));
     return [now, { name: earlier, cells: [bar(scale, before, "muted"), element("span", "quiet", money(before))] }];
@@ -91,8 +93,8 @@ function comparisonSection(comparison) {
   return section(
     say("Revenue and profit, ", "Umsatz und Gewinn ") + name,
     table(say("Figure", "Kennzahl"), [BAR_COLUMN, mainColumn("Amount", "Betrag")], [
-      ...rows(totalsView, { of: "revenue" }, revenue, revenueYearBefore),
-      ...rows(profitView, {}, profit, profitYearBefore),
+      ...rows(say("Revenue", "Umsatz"), totalsView, { of: "revenue" }, revenue, revenueYearBefore),
+      ...rows(say("Profit", "Gewinn"), profitView, {}, profit, profitYearBefore),
     ]),
   );
 }
@@ -174,9 +176,17 @@ function setAsideSection({ vat }) {
 /** @param {Overview} overview */
 function outlookSection({ forecast }) {
   if (!forecast) return undefined;
-  const { to, weeks, endWithUsualBusiness } = forecast;
+  const { to, weeks, lowest, lowestWithUsualBusiness: usualLow, endWithUsualBusiness: usualEnd } = forecast;
+  const [cautious, usual] = [say("Without new sales", "Ohne neue Umsätze"), usualBusinessLabel()];
+  const drill = { view: forecastView, args: {}, title: forecastView.title({}), figures: [lowest.balance] };
   /** @type {Row[]} */
-  const rows = [{ name: say("Without new sales", "Ohne neue Umsätze"), cells: [moneyIfAny(weeks.at(-1)?.balance)] }];
-  if (endWithUsualBusiness) rows.push({ name: usualBusinessLabel(), cells: [money(endWithUsualBusiness)] });
-  return section(say("Expected balance on ", "Erwarteter Stand am ") + dayText(to), figureList(rows));
+  const rows = [
+    { kind: "heading", name: say("Lowest point", "Tiefstand"), cells: [] },
+    { name: cautious, detail: dayText(lowest.day), cells: [money(lowest.balance)], drill },
+    ...(usualLow ? [{ name: usual, detail: dayText(usualLow.day), cells: [money(usualLow.balance)] }] : []),
+    { kind: "heading", name: say("Balance on ", "Stand am ") + dayText(to), cells: [] },
+    { name: cautious, cells: [moneyIfAny(weeks.at(-1)?.balance)] },
+    ...(usualEnd ? [{ name: usual, cells: [money(usualEnd)] }] : []),
+  ];
+  return section(say("The weeks ahead", "Die nächsten Wochen"), figureList(rows));
 }

@@ -2,7 +2,7 @@
 
 /**
  * The one figure that a view is about.
- * @param {string} label
+ * @param {Content} label
  * @param {Content} figure
  * @param {Content} [detail]
  * @param {boolean} [isBad]
@@ -20,16 +20,20 @@ function lead(label, figure, detail, isBad) {
 /**
  * @param {Content} label
  * @param {Content} figure
- * @param {{detail?: Content, isBad?: boolean, drill?: Drill}} [options]
+ * @param {{detail?: Content, isBad?: boolean}} [options]
  */
-function fact(label, figure, { detail, isBad, drill } = {}) {
-  const words = element("span", "words", element("span", "name", label), detail && element("span", "detail", detail));
-  const term = element("dt", "", recordsOpener(words, drill) ?? words);
-  return element("div", "fact", term, element("dd", isBad ? "bad" : "", figure));
+function fact(label, figure, { detail, isBad } = {}) {
+  return element(
+    "div",
+    "fact",
+    element("dt", "", label),
+    element("dd", isBad ? "figure bad" : "figure", figure),
+    detail && element("dd", "detail", detail),
+  );
 }
 
 /**
- * @param {"info" | "warning" | "danger"} tone
+ * @param {"warning" | "danger"} tone
  * @param {Content[]} content
  */
 function notice(tone, ...content) {

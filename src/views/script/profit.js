@@ -16,7 +16,7 @@ const EUER_ADJUSTMENTS = {
 /** @type {View<Profit>} */
 const profitView = {
   tool: "sevdesk_profit_and_loss",
-  title: () => say("Profit", "Gewinn"),
+  title: () => say("Profit and loss", "Gewinnübersicht"),
   subtitle: scopeText,
   total: ({ result }) => result.profit,
   summary: profitSummary,
@@ -52,13 +52,14 @@ function profitSummary({ result, args }) {
   const label = isNegative(profit) ? say("Loss", "Verlust") : say("Profit", "Gewinn");
   const sides = [
     { label: sideName("income"), amount: income },
-    { label: sideName("expense"), amount: expenses, tone: "spent" },
+    { label: sideName("expense"), amount: expenses },
   ];
   const shares = groups.map((group) => ({ label: groupName(labelKindOf(args), group), amount: group.profit }));
   const unbooked = (result.unassignedIncoming?.count ?? 0) + (result.unassignedOutgoing?.count ?? 0);
   return {
     lead: lead(label, money(profit), basis, isNegative(profit)),
-    chart: shares.length > 0 ? largestGroups(shares, 3) : barChart(sides),
+    chart:
+      shares.length > 0 ? largestGroups(shares, 3) : subtractionChart(sides[0], sides[1], { label, amount: profit }),
     facts: [
       ...(shares.length > 0
         ? sides.map((side) => fact(side.label, money(side.amount)))
@@ -124,7 +125,7 @@ function profitGroupSection(answer) {
   /** @type {Row[]} */
   const rows = result.groups.map((group) => {
     const [name, filter] = [groupName(grouping, group), labelFilter(args, grouping, group)];
-    const title = `${profitView.title(args)}: ${name}`;
+    const title = say("Profit: ", "Gewinn: ") + name;
     return {
       name,
       detail: group.fixedAssets && [say("also assets for ", "dazu Anschaffungen für "), money(group.fixedAssets)],
@@ -139,7 +140,7 @@ function profitGroupSection(answer) {
     mainColumn("Profit", "Gewinn"),
   ];
   return section(
-    `${profitView.title(args)} ${byGrouping(grouping)}`,
+    say("Profit ", "Gewinn ") + byGrouping(grouping),
     table(groupingName(grouping), [BAR_COLUMN, ...columns], rows),
     result.overlap && remark(overlapText(result.overlap.count, result.overlap.profit)),
   );
@@ -185,7 +186,7 @@ function euerSection({ euer, income, expenses }) {
       .map(({ reason, amount }) => ({ name: worded(EUER_ADJUSTMENTS, reason), cells: [money(amount)] })),
   ];
   const missing = say(
-    "Private use, as of a car, and a home office are missing, unless a paid voucher books them.",
+    "Private use, of a car for example, and a home office are missing, unless a paid voucher books them.",
     "Private Nutzung, etwa des Autos, und das Arbeitszimmer fehlen, sofern kein bezahlter Beleg sie bucht.",
   );
   return section(

@@ -78,8 +78,9 @@ function sheetHeader({ view, args, origin, pages }, subtitle) {
     element(
       "header",
       "",
-      element("div", "titles", heading, subtitle && element("p", "subtitle", subtitle)),
+      heading,
       element("div", "badges", badges([...state.sheets[0].pages, ...pages])),
+      subtitle && element("p", "subtitle", subtitle),
       canPrint && button("action", say("Print", "Drucken"), () => window.print()),
     ),
   ];

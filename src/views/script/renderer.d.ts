@@ -91,4 +91,4 @@ interface Row {
   kind?: "heading" | "total" | "marked";
 }
 
-interface BarRow { label: Content; amount: Amount; tone?: string }
+interface BarRow { label: Content; amount: Amount; tone?: string; span?: [start: Amount, end: Amount] }

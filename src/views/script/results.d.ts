@@ -56,9 +56,12 @@ interface Aging extends Result {
   items: AgingItem[];
 }
 
+interface DayBalance { day: Day; balance: Amount }
+
 interface Course {
   to: Day;
-  lowest: { day: Day; balance: Amount };
+  lowest: DayBalance;
+  lowestWithUsualBusiness?: DayBalance;
   firstDayBelowZero?: Day;
   weeks: { from: Day; balance: Amount }[];
 }

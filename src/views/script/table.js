@@ -11,7 +11,8 @@ function table(nameLabel, columns, rows) {
   const head = element("thead", "", element("tr", "", [{ label: nameLabel }, ...columns].map(heading)));
   const body = element("tbody", "", rows.map((row) => tableRow(columns, row)));
   const hasControls = body.querySelector(".opener") !== null;
-  const classes = `${columns.length > 1 ? "columns" : "plain"} ${hasControls ? "with-controls" : ""}`;
+  const hasSeveralColumns = columns.filter(({ kind }) => kind !== "bar").length > 1;
+  const classes = `${hasSeveralColumns ? "columns" : "plain"} ${hasControls ? "with-controls" : ""}`;
   return element("div", "table", element("table", classes, head, body));
 }
 

@@ -34,7 +34,7 @@ function groupingOf(args) {
 
 /** @param {Arguments | undefined} args */
 function toneOf(args) {
-  return subjectOf(args) === "expenses" ? "spent" : "";
+  return subjectOf(args) === "expenses" ? "spent" : undefined;
 }
 
 /**

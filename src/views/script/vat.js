@@ -94,14 +94,16 @@ function payableLabel(payable) {
 function vatSummary({ payable, taxOwed, inputTax, filed, differences = [] }) {
   const places = counted(differences.length, ["figure differs", "figures differ"], ["Wert weicht", "Werte weichen"]);
   const filedLabel = filed?.coversPeriod ? say("Filed", "Gemeldet") : say("Filed so far", "Bisher gemeldet");
-  const period = say("for the whole period, paid or not", "für den ganzen Zeitraum, ob gezahlt oder nicht");
+  const period = say("for this period, paid or not", "für diesen Zeitraum, ob gezahlt oder nicht");
+  const rest = isNegative(payable) ? say("Refund", "Erstattung") : say("Payable", "Zahllast");
   return {
     lead: lead(payableLabel(payable), money(payable), period),
     alert: differences.length > 0 && notice("warning", places, say(" from what was filed.", " von der Meldung ab.")),
-    chart: barChart([
+    chart: subtractionChart(
       { label: say("VAT owed", "Umsatzsteuer"), amount: taxOwed },
-      { label: say("Less input VAT", "Abzüglich Vorsteuer"), amount: inputTax, tone: "spent" },
-    ]),
+      { label: say("Less input VAT", "Abzüglich Vorsteuer"), amount: inputTax },
+      { label: rest, amount: payable, tone: "" },
+    ),
     facts: [filed && fact(filedLabel, moneyIfAny(filed.payable), { detail: filedPeriodsText(filed.periods) })],
   };
 }
