@@ -22,7 +22,9 @@ function balanceChart({ asOf, balance }, { to, lowest, lowestWithUsualBusiness, 
   /** @type {Record<string, DayBalance | undefined>} */
   const lows = { expected: lowest, usual: otherLines.usual && lowestWithUsualBusiness };
   const lowBalances = Object.values(lows).flatMap((low) => low?.balance ?? []);
-  const scale = scaleOf([balance, ...lowBalances, ...expected, ...Object.values(otherLines).flat()]);
+  const amounts = [balance, ...lowBalances, ...expected, ...Object.values(otherLines).flat()];
+  if (amounts.every(isZero)) return undefined;
+  const scale = scaleOf(amounts);
   const across = (/** @type {Day} */ day) =>
     ((Date.parse(day) - Date.parse(asOf)) / (Date.parse(to) - Date.parse(asOf))) * 100;
   const points = (/** @type {string} */ kind, /** @type {Amount[]} */ balances) =>
@@ -34,10 +36,19 @@ function balanceChart({ asOf, balance }, { to, lowest, lowestWithUsualBusiness, 
 
   const main = points("expected", expected);
   const floor = 100 - scale("0.00");
+  // An inner drawing shows only what lies inside it, which parts the area at zero.
+  const area = (/** @type {string} */ tone, /** @type {number} */ y, /** @type {number} */ height) =>
+    height > 0 &&
+    svgElement(
+      "svg",
+      { y: `${y}`, width: "100", height: `${height}`, viewBox: `0 ${y} 100 ${height}`, preserveAspectRatio: "none" },
+      svgElement("polygon", { class: tone, points: `0,${floor} ${main} 100,${floor}` }),
+    );
   const lines = svgElement(
     "svg",
     { viewBox: "0 0 100 100", preserveAspectRatio: "none" },
-    svgElement("polygon", { points: `0,${floor} ${main} 100,${floor}` }),
+    area("", 0, floor),
+    area("loss", floor, 100 - floor),
     Object.entries(otherLines).map(([kind, balances]) =>
       svgElement("polyline", { class: kind, points: points(kind, balances) }),
     ),
@@ -70,8 +81,9 @@ function swatch(kind) {
   return element("span", `swatch ${kind}`);
 }
 
-/** @param {Course | undefined} course */
-function belowZeroAlert(course) {
+/** @param {{balance: Amount, forecast?: Course}} position */
+function belowZeroAlert({ balance, forecast: course }) {
+  if (isNegative(balance)) return notice("danger", say("Below zero today.", "Schon heute im Minus."));
   if (!course?.firstDayBelowZero) return undefined;
   const [day, usual] = [dayText(course.firstDayBelowZero), course.lowestWithUsualBusiness];
   // Without new sales the balance of any healthy firm falls, so that alone is no cause for alarm.

@@ -37,8 +37,8 @@ const DUE_RANGES = {
 /** @type {Wording} */
 const ASSUMPTIONS = {
   no_new_sales: [
-    "The expected balance holds only sales that are invoiced or scheduled, and no one-off cost without a bill.",
-    "Der erwartete Stand enthält nur Umsätze, die schon berechnet oder geplant sind, und keine einmaligen Kosten " +
+    "“Without new sales” holds only sales that are invoiced or scheduled, and no one-off cost without a bill.",
+    "„Ohne neue Umsätze“ enthält nur Umsätze, die schon berechnet oder geplant sind, und keine einmaligen Kosten " +
       "ohne Rechnung.",
   ],
   pay_habits: [
@@ -82,8 +82,8 @@ const ASSUMPTIONS = {
     "Zu einigen Bankumsätzen fehlt noch der Beleg. Ihre Buchung kann die Umsatzsteuer ändern.",
   ],
   no_vat: [
-    "As a small business (§ 19 UStG) you pay no VAT on your sales.",
-    "Als Kleinunternehmer (§ 19 UStG) zahlen Sie keine Umsatzsteuer auf Ihre Umsätze.",
+    "As a small business (§\u00a019 UStG) you pay no VAT on your sales.",
+    "Als Kleinunternehmer (§\u00a019 UStG) zahlen Sie keine Umsatzsteuer auf Ihre Umsätze.",
   ],
   usual_business: [
     "“With usual business” adds new sales, one-off costs and their VAT as in the past year.",

@@ -51,7 +51,7 @@ function forecastSummary(position, forecast) {
     fact(name, money(amount), { detail, isBad: isNegative(amount) });
   return {
     lead: lead(label, money(lowest.balance), when, isNegative(lowest.balance)),
-    alert: belowZeroAlert(forecast),
+    alert: belowZeroAlert(position),
     chart: balanceChart(position, forecast, { certain, ...(usual.length > 0 && { usual }) }),
     facts: [
       usualLow &&
@@ -107,34 +107,32 @@ function weekSection({ weeks, lowest }) {
 }
 
 /**
- * @param {string} nameLabel
- * @param {(Flows & {name: string, detail?: string})[]} flows
+ * Gives each direction a row of its own, and nothing at all if no money moves.
+ * @param {string} title
+ * @param {(Flows & {name: string})[]} flows
+ * @param {Content} [explanation]
  */
-function flowTable(nameLabel, flows) {
-  const rows = flows.map(({ name, detail, incoming, outgoing }) => ({
-    name,
-    detail,
-    cells: [incoming, outgoing].map(moneyUnlessZero),
-  }));
-  return table(nameLabel, [figureColumn("In", "Eingang"), figureColumn("Out", "Ausgang")], rows);
+function flowSection(title, flows, explanation) {
+  /** @type {(direction: keyof Flows, heading: string) => Row[]} */
+  const rowsOf = (direction, heading) => {
+    const moving = flows.filter((flow) => !isZero(flow[direction]));
+    const rows = moving.map((flow) => ({ name: flow.name, cells: [money(flow[direction])] }));
+    return rows.length > 0 ? [{ kind: "heading", name: heading, cells: [] }, ...rows] : [];
+  };
+  const all = [...rowsOf("incoming", say("Money in", "Eingänge")), ...rowsOf("outgoing", say("Money out", "Ausgänge"))];
+  return all.length > 0 && section(title, figureList(all), explanation);
 }
 
 /** @param {Forecast} forecast */
 function sourceSection({ totals }) {
   const flows = totals.map((total) => ({ ...total, name: worded(FORECAST_SOURCES, total.source) }));
-  const title = say("What comes and goes", "Was kommt und was geht");
-  return flows.length > 0 && section(title, flowTable(say("Kind", "Art"), flows));
+  return flowSection(say("What comes and goes", "Was kommt und was geht"), flows);
 }
 
 /** @param {Forecast} forecast */
 function leftOutSection({ leftOut }) {
-  const flows = leftOut.map((left) => ({
-    ...left,
-    name: worded(LEFT_OUT_REASONS, left.reason),
-    detail: documentCount(left.count),
-  }));
-  const title = say("Not in the forecast", "Nicht in der Vorschau");
-  return flows.length > 0 && section(title, flowTable(say("Reason", "Grund"), flows));
+  const flows = leftOut.map((left) => ({ ...left, name: worded(LEFT_OUT_REASONS, left.reason) }));
+  return flowSection(say("Not in the forecast", "Nicht in der Vorschau"), flows);
 }
 
 /** @param {CashPosition} position */
@@ -144,7 +142,7 @@ function dueSection({ outlook }) {
     "These are open documents only, without rent, wages, taxes or other future costs.",
     "Das sind nur offene Dokumente, ohne Miete, Löhne, Steuern und andere künftige Kosten.",
   );
-  return section(say("What falls due", "Was fällig wird"), flowTable(say("When", "Wann"), flows), remark(explanation));
+  return flowSection(say("What falls due", "Was fällig wird"), flows, remark(explanation));
 }
 
 /** @param {CashPosition} position */

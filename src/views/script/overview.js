@@ -19,10 +19,11 @@ const overviewView = {
   summary({ result }) {
     const { balance, forecast, comparisons, receivables, vat } = result;
     const caption = say("The weeks ahead, without new sales", "Die nächsten Wochen, ohne neue Umsätze");
+    const chart = forecast && balanceChart(result, forecast);
     return {
       lead: lead(balanceLabel(), money(balance), undefined, isNegative(balance)),
-      alert: belowZeroAlert(forecast),
-      chart: forecast && [remark(caption), balanceChart(result, forecast)],
+      alert: belowZeroAlert(result),
+      chart: chart && [element("p", "remark caption", caption), chart],
       facts: [
         forecast && lowestFact(forecast),
         comparisons?.[0] && profitFact(comparisons[0]),
@@ -108,14 +109,14 @@ function openSection(title, { total, overdue, overdueCount, largestOverdue }, vi
   const drill = { view, args: {}, title: view.title({}), figures: [total] };
   /** @type {Row[]} */
   const rows = [
-    { name: say("Open in all", "Insgesamt offen"), cells: [money(total)], drill },
+    { name: say("Total open", "Insgesamt offen"), cells: [money(total)], drill },
     {
       name: say("Overdue", "Davon überfällig"),
       detail: overdueCount > 0 && counted(overdueCount, ["item", "items"], ["Posten", "Posten"]),
       cells: [element("span", isZero(overdue) ? "" : "bad", money(overdue))],
     },
     ...largestOverdue.map(({ contact, open }) => ({
-      name: element("span", "quiet", nameOrNone(contact)),
+      name: element("span", "quiet line indented", nameOrNone(contact)),
       cells: [element("span", "quiet", money(open))],
     })),
   ];
