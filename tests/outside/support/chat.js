@@ -37,9 +37,10 @@ export async function startChat(browser, pageOptions = {}) {
   page.on("pageerror", (error) => mishaps.push(error.message));
   page.on("console", (message) => message.type() === "error" && mishaps.push(message.text()));
   let shown;
-  await page.exposeFunction("callTool", (params) => shown.answer(params));
-  await page.exposeFunction("openLink", (url) => void shown.links.push(url));
-  const send = (method, params) => page.evaluate(([name, value]) => globalThis.chat.send(name, value), [method, params]);
+  await page.exposeFunction("forwardCall", (params) => shown.answer(params));
+  await page.exposeFunction("noteLink", (url) => void shown.links.push(url));
+  const send = (method, params) =>
+    page.evaluate(([name, value]) => globalThis.chat.send(name, value), [method, params]);
 
   /** Loads a tool's view, which then waits for its result. */
   async function open(server, tool, options = {}) {
@@ -54,7 +55,13 @@ export async function startChat(browser, pageOptions = {}) {
     };
     const html = await server.viewPage(tool);
     await page.setViewportSize({ width, height: 800 });
-    await page.evaluate((setup) => globalThis.chat.open(setup), { html, hostContext, capabilities, font, refusesFullscreen });
+    await page.evaluate((setup) => globalThis.chat.open(setup), {
+      html,
+      hostContext,
+      capabilities,
+      font,
+      refusesFullscreen,
+    });
     const frame = await (await page.$("iframe")).contentFrame();
     shown = {
       page,

@@ -38,7 +38,7 @@ export const VIEWS = {
   payables: ["payables_aging", {}],
   totals: ["records_summarize", { of: "revenue", ...PAST_YEAR }],
   profit: ["profit_and_loss", PAST_YEAR],
-  vat: ["vat_summary", { period: LAST_MONTH }],
+  vat: ["vat_summary", { period: LAST_MONTH, basis: "accrual" }],
   month: ["month_plan", {}],
 };
 
@@ -85,8 +85,8 @@ export async function startEmptyBooks() {
   return startViewServer({ api: await startPracticeApi(["--trial"]) });
 }
 
-/** The practice company with 500 more debtors, odd names, and a purchase of millions that it could not afford. */
-export async function startAwkwardBooks() {
+/** The practice company with 500 more debtors, odd names, a bill with Skonto, and a purchase of millions. */
+export async function startAwkwardBooks(env = {}) {
   const api = await startPracticeApi();
   const reference = (objectName, id) => ({ id, objectName });
   const [[user], accounts] = await Promise.all([api.get("/SevUser"), api.get("/CheckAccount")]);
@@ -108,28 +108,24 @@ export async function startAwkwardBooks() {
     await api.send("PUT", `/Invoice/${invoice.id}/sendBy`, { sendType: "VPDF" });
   }
 
-  async function buy(supplierName, sumGross, date) {
-    const { voucher } = await api.send("POST", "/Voucher/Factory/saveVoucher", {
-      voucher: {
-        ...{ objectName: "Voucher", mapAll: true, voucherType: "VOU", creditDebit: "C", status: 100, currency: "EUR" },
-        ...{ supplierName, description: supplierName.slice(0, 40), voucherDate: date, taxRule: reference("TaxRule", 9) },
-      },
-      voucherPosSave: [
-        { objectName: "VoucherPos", mapAll: true, accountDatev: reference("AccountDatev", 4266), taxRate: 19, sumGross },
-      ].map((position) => ({ ...position, net: false })),
-    });
-    return voucher.id;
+  const unasked = { SEVDESK_CONFIRM: "off", SEVDESK_I_UNDERSTAND_NO_CONFIRM: "1" };
+  const server = await startViewServer({ api, env: { ...unasked, ...env } });
+  async function buy(supplierName, gross, fields) {
+    const draft = { supplierName, number: `B-${gross}`, account: "6815", positions: [{ gross, taxRate: 19 }] };
+    const { id } = (await server.call("sevdesk_voucher_create_draft", { ...draft, ...fields })).record;
+    await server.call("sevdesk_voucher_finalize", { id });
+    return id;
   }
 
   await bill(LONG_NAME, "98765.43", 40);
   await bill(MARKUP, "54321.00", 50);
   for (let index = 2; index < ADDED_DEBTORS; index += 1) await bill(`Kunde ${index}`, `${index}.50`, index % 150);
-  await buy(LONG_NAME, "23456.78", daysAgo(3));
+  await buy(LONG_NAME, "23456.78", { date: daysAgo(3), dueDate: daysAgo(-27), skontoPercent: 2.5, skontoDays: 10 });
   const date = `${LAST_MONTH}-15`;
   const checkAccount = reference("CheckAccount", accounts.find(({ type }) => type === "offline").id);
   const payment = { amount: "-12345678.90", date, type: "FULL_PAYMENT", checkAccount };
-  await api.send("PUT", `/Voucher/${await buy(MARKUP, "12345678.90", date)}/bookAmount`, payment);
-  return Object.assign(await startViewServer({ api }), { api });
+  await api.send("PUT", `/Voucher/${await buy(MARKUP, "12345678.90", { date })}/bookAmount`, payment);
+  return { ...server, api };
 }
 
 /** The same books behind a proxy that spoils the amount of each invoice and voucher with `name` on it. */

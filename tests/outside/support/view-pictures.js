@@ -21,10 +21,12 @@ const LAPTOP = 1100;
 const MAX_HEIGHT = 3200;
 
 async function photograph(view, path) {
-  const { height, layout } = await view.look();
   const { width } = view.page.viewportSize();
+  const height = Math.min((await view.look()).height, MAX_HEIGHT);
   await view.page.mouse.move(0, 0);
-  await view.page.setViewportSize({ width, height: Math.min(layout === "card" ? await view.reportedHeight() : height, MAX_HEIGHT) });
+  await view.page.setViewportSize({ width, height });
+  await view.frame.waitForFunction((wanted) => globalThis.innerHeight === wanted, height);
+  await view.frame.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
   await view.page.screenshot({ path });
   console.log(path);
 }
@@ -47,7 +49,10 @@ export async function viewPictures(browser, folder) {
   /** Each call is shown narrow in German and wide in English, as a card and in full screen. */
   async function series(books, server, calls, [narrowTheme, wideTheme] = ["light", "dark"]) {
     for (const [name, call] of Object.entries(calls)) {
-      for (const [width, language, theme] of [[NARROW, "de", narrowTheme], [WIDE, "en", wideTheme]]) {
+      for (const [width, language, theme] of [
+        [NARROW, "de", narrowTheme],
+        [WIDE, "en", wideTheme],
+      ]) {
         const view = await chat.show(server, ...call, { width, language, theme, font: FONT });
         await photograph(view, file(books, "card", width, theme, name));
         await view.press(DETAILS[language]);

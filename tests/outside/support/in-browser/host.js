@@ -40,8 +40,8 @@ window.chat = {
     arrange();
 
     bridge = new AppBridge(null, { name: "chat", version: "1" }, capabilities, { hostContext: context });
-    bridge.oncalltool = (params) => window.callTool(params);
-    bridge.onopenlink = ({ url }) => window.openLink(url).then(() => ({}));
+    bridge.oncalltool = (params) => window.forwardCall(params);
+    bridge.onopenlink = ({ url }) => window.noteLink(url).then(() => ({}));
     bridge.onsizechange = ({ height }) => {
       reportedHeight = height;
       arrange();

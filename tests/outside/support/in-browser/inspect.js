@@ -11,8 +11,12 @@ export function inspect() {
   const isCut = (node) => box(node).right > box(node.closest(".detail, .name, dd, td, li") ?? root).right + 1;
   const scrolls = (node) => /auto|scroll/.test(getComputedStyle(node).overflow);
   const controls = all("button, a, summary").filter(isShown);
-  const figures = all("dt").filter(isShown).map((term) => [term.querySelector(".name") ?? term, term.nextSibling]);
-  const bars = all(".bars > li").filter(isShown).map((bar) => [bar.children[0], bar.children[1]]);
+  const figures = all("dt")
+    .filter(isShown)
+    .map((term) => [term, term.nextSibling]);
+  const bars = all(".bars > li")
+    .filter(isShown)
+    .map((bar) => [bar.children[0], bar.children[1]]);
   return {
     layout: root.dataset.layout,
     language: root.lang,
@@ -28,7 +32,9 @@ export function inspect() {
     smallControls: controls.filter((node) => Math.min(box(node).width, box(node).height) < 44).map(textOf),
     height: Math.ceil(box(document.body).height),
     overflow: root.scrollWidth - root.clientWidth,
-    cutAmounts: all(".amount").filter((node) => isShown(node) && (isOutside(node) || isCut(node))).map(textOf),
+    cutAmounts: all(".amount")
+      .filter((node) => isShown(node) && (isOutside(node) || isCut(node)))
+      .map(textOf),
     scrollers: all("main, main *").filter(scrolls).length,
     tags: [...new Set(all("main *").map((node) => node.localName))],
     colors: { text: getComputedStyle(document.body).color, background: getComputedStyle(root).backgroundColor },
@@ -58,9 +64,9 @@ export function atRest() {
 export function pressOpener(index) {
   const control = document.querySelectorAll(".opener:not(.outward)")[index];
   if (!control) return undefined;
-  const amounts = control.closest("tr, .fact").querySelectorAll(":scope > :is(td, dd) .amount");
-  const main = control.closest("tr, .fact").querySelector(":scope > :is(.main, dd) .amount") ?? amounts[0];
-  const pressed = { name: control.textContent, main: main.textContent, amounts: [...amounts].map((a) => a.textContent) };
+  const amounts = [...control.closest("tr").querySelectorAll("td .amount")];
+  const main = control.closest("tr").querySelector(".main .amount") ?? amounts[0];
+  const pressed = { name: control.textContent, main: main.textContent, all: amounts.map((node) => node.textContent) };
   control.click();
   return pressed;
 }
