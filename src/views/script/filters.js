@@ -58,5 +58,5 @@ function labelFilter(args, grouping, { key, name }) {
 
 /** @param {string} name */
 function isWhole(name) {
-  return !name.endsWith("…") && !name.includes("[withheld: ");
+  return fromBooks(name) === name;
 }

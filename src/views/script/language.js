@@ -46,11 +46,13 @@ function quotedInEnglish(text) {
 }
 
 /**
- * A name or a text from the books, with the placeholders for withheld data put into words.
+ * A name or a text from the books, without the English marks for what was withheld or cut.
  * @param {string | undefined} text
  */
 function fromBooks(text) {
-  return text?.replace(/\[withheld: \w+\]/g, say("[withheld]", "[zurückgehalten]"));
+  return text
+    ?.replace(/\[withheld: \w+\]/g, say("[withheld]", "[zurückgehalten]"))
+    .replace(/ \[\d+ more characters\]$/, "");
 }
 
 /** @param {string | undefined} name */

@@ -62,7 +62,7 @@ function totalsSummary({ result, args }) {
   const periods = groups.filter(({ key }) => daysOf(key));
   const ranked = [...periods].sort((one, other) => (inCents(one.net) < inCents(other.net) ? 1 : -1));
   const extreme = (/** @type {string} */ name, /** @type {Group & Sums} */ group) =>
-    periods.length > 1 && fact(name, money(group.net), { detail: periodName(group.key) });
+    periods.length > 1 && fact(name, money(group.net), { detail: periodDetail(group.key, result) });
   return {
     lead: figure,
     chart: periods.length > 1 && columnChart(periods, `${subject} ${byGrouping(grouping)}`, toneOf(args)),
@@ -72,6 +72,19 @@ function totalsSummary({ result, args }) {
       ...sums,
     ],
   };
+}
+
+/**
+ * A month that has only just begun is easily the lowest, so it is marked, as is one that the report cuts off.
+ * @param {string} period
+ * @param {Totals} totals
+ */
+function periodDetail(period, { from, to, dataAsOf }) {
+  const days = daysOf(period);
+  const isRunning = days && dataAsOf && days.to >= dataAsOf.slice(0, 10);
+  const isCut = days && ((from && from > days.from) || (to && to < days.to));
+  const caveat = isRunning ? say("not over yet", "noch nicht vorbei") : isCut && say("only in part", "nur zum Teil");
+  return dotted(periodName(period), caveat);
 }
 
 /**
