@@ -439,6 +439,7 @@ describe("other books", () => {
         assert.ok(full.text.includes(name === "overview" ? MARKUP.slice(0, 12) : MARKUP), name);
         assert.ok(name === "overview" || full.text.includes(LONG_NAME.slice(0, 60)), name);
       }
+      assert.doesNotMatch(full.text, /more characters/, name);
       assert.deepEqual(
         full.tags.filter((tag) => ["img", "b", "script"].includes(tag)),
         [],
