@@ -42,6 +42,7 @@ pub mod text;
 pub mod vat_id;
 pub mod voucher;
 pub mod words;
+mod written_values;
 
 pub use asset::Asset;
 pub use banking::{

@@ -6,9 +6,6 @@ use super::ForecastInputs;
 use super::usual_business::MIN_DAYS_OF_HISTORY;
 use crate::books::matching::MatchOutcome;
 
-/// A bank that has shown nothing for longer than this has probably not been fetched.
-const MAX_QUIET_DAYS: i32 = 14;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Assumption {
@@ -30,11 +27,11 @@ pub enum Assumption {
 
 pub(super) fn of(inputs: ForecastInputs) -> Vec<Assumption> {
     use Assumption::*;
-    let (today, vat) = (inputs.today, inputs.vat_schedule);
-    let has_history = inputs.bank.days(today) >= MIN_DAYS_OF_HISTORY;
+    let (coverage, vat) = (&inputs.bank.coverage, inputs.vat_schedule);
+    let has_history = coverage.days() >= MIN_DAYS_OF_HISTORY;
     let has_unbooked = inputs.matches.iter().any(|outcome| matches!(outcome, MatchOutcome::Undocumented(_)));
     let applying = [
-        (StaleBank, today.days_since(inputs.bank.known_until(today)) > MAX_QUIET_DAYS),
+        (StaleBank, coverage.is_stale()),
         (ShortHistory, !has_history),
         (NoNewSales, true),
         (PayHabits, true),
@@ -55,7 +52,9 @@ pub(super) fn of(inputs: ForecastInputs) -> Vec<Assumption> {
 impl Assumption {
     pub fn explanation(self) -> &'static str {
         match self {
-            Self::StaleBank => "The newest bank transaction is over 14 days old, so the balance may be out of date.",
+            Self::StaleBank => {
+                "An account has shown no transaction for over 14 days, so the balance may be out of date."
+            }
             Self::ShortHistory => "The bank history is under four months, so recurring costs may be missing.",
             Self::NoNewSales => {
                 "The forecast holds no sale that is not invoiced or scheduled, and no one-off cost without a bill."

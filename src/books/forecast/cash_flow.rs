@@ -15,6 +15,8 @@ pub enum CashSource {
     RecurringInvoice,
     RecurringCost,
     Vat,
+    /// A bank transaction that is entered for a later day.
+    UpcomingTransaction,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -62,14 +64,12 @@ impl CashFlow {
     }
 
     pub(super) fn of_document(self, document: &Document) -> Self {
-        let has_german_vat = document.is_receivable() && document.tax_rule.is_none_or(|rule| rule == TaxRule::DOMESTIC);
-        let tax = if has_german_vat { document.sums.tax.scaled(self.amount, document.sums.gross) } else { Money::ZERO };
         Self {
             name: document.party.name.as_ref().map(Into::into),
             kind: Some(document.kind),
             id: Some(document.id),
             number: document.number.clone(),
-            tax,
+            tax: german_vat_in(document, self.amount),
             ..self
         }
     }
@@ -85,6 +85,12 @@ impl CashFlow {
         };
         Self { every, ..self }
     }
+}
+
+/// The VAT in a payment on a sale. That of the One Stop Shop has a return of its own.
+pub(super) fn german_vat_in(document: &Document, payment: Money) -> Money {
+    let has_german_vat = document.is_receivable() && document.tax_rule.is_none_or(|rule| rule == TaxRule::DOMESTIC);
+    if has_german_vat { document.sums.tax.scaled(payment, document.sums.gross) } else { Money::ZERO }
 }
 
 /// Both amounts are positive.

@@ -3,17 +3,22 @@
 use std::collections::HashMap;
 
 use super::{BankHistory, CashSource, Forecast, ForecastInputs};
-use crate::books::matching::{Candidate, MatchOutcome, OwnCompany};
+use crate::books::matching::{Candidate, MatchOutcome, OwnCompany, UnassignedTransaction};
 use crate::books::paying::examples::{day, euros, expense, invoice, transaction};
+use crate::books::reports::journal::BankActivity;
 use crate::books::taxes_due::outstanding::OutstandingVat;
 use crate::books::taxes_due::schedule::VatSchedule;
-use crate::books::{ContactId, Document, Party, Status, TaxRule, Transaction, TransactionId};
+use crate::books::{
+    BankAccount, BankAccountId, BankAccountKind, ContactId, Document, Party, Status, TaxRule, Transaction,
+    TransactionId,
+};
 
 pub const TODAY: &str = "2026-06-15";
 
 #[derive(Default)]
 pub struct Books {
     pub open: Vec<Document>,
+    pub unassigned: Vec<UnassignedTransaction>,
     pub matches: Vec<MatchOutcome>,
     pub documents: Vec<Document>,
     pub templates: Vec<Document>,
@@ -42,7 +47,36 @@ pub fn bill(supplier: &str, gross: &str, dated: &str, due: &str) -> Document {
     Document { party, day: Some(day(dated)), due: Some(day(due)), ..expense(1, gross) }
 }
 
+pub fn unassigned(amount: &str) -> UnassignedTransaction {
+    UnassignedTransaction { transaction: transaction(amount), unassigned_amount: euros(amount) }
+}
+
+fn account(id: u64) -> BankAccount {
+    BankAccount {
+        id: BankAccountId(id),
+        name: "Konto".to_owned(),
+        kind: BankAccountKind::Online,
+        currency: "EUR".to_owned(),
+        iban: None,
+        is_default: false,
+        active: true,
+        is_import_account: false,
+    }
+}
+
+/// The same amount on the same day of each month, written as `with_payments` takes it.
+pub fn monthly(first_day: &str, months: i32, amount: &str) -> String {
+    let payments = (0..months).map(|month| format!("{} {amount}", day(first_day).plus_months(month)));
+    payments.collect::<Vec<_>>().join(", ")
+}
+
 impl Books {
+    /// Moves the last `count` payments to a second account.
+    pub fn on_other_account(mut self, count: usize) -> Self {
+        self.transactions.iter_mut().rev().take(count).for_each(|line| line.check_account_id = BankAccountId(2));
+        self
+    }
+
     /// `payments` is written like `2026-04-03 -900, 2026-05-03 -900`.
     pub fn with_payments(mut self, payee: &str, purpose: &str, payments: &str) -> Self {
         for payment in payments.split(", ") {
@@ -70,11 +104,16 @@ impl Books {
             today: day(TODAY),
             balance: euros("1000"),
             open: &open,
+            unassigned: &self.unassigned,
             matches: &self.matches,
             skonto_offers: &HashMap::new(),
             documents: &self.documents,
             templates: &self.templates,
-            bank: &BankHistory::of(&self.transactions, &own_company, day(TODAY)),
+            bank: &BankHistory::of(
+                &BankActivity::new(self.transactions.clone(), [1, 2].map(account).into()),
+                &own_company,
+                day(TODAY),
+            ),
             vat_schedule: self.vat_schedule,
             outstanding_vat: &self.outstanding_vat,
         })

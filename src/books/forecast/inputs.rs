@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::BankHistory;
-use crate::books::matching::{Candidate, MatchOutcome};
+use crate::books::matching::{Candidate, MatchOutcome, UnassignedTransaction};
 use crate::books::paying::SkontoOffer;
 use crate::books::reports::DocumentKey;
 use crate::books::taxes_due::outstanding::OutstandingVat;
@@ -20,7 +20,8 @@ pub struct ForecastInputs<'a> {
     pub balance: Money,
     /// The unpaid documents, and the voucher drafts.
     pub open: &'a [Candidate],
-    /// How the unassigned transactions match `open`.
+    pub unassigned: &'a [UnassignedTransaction],
+    /// How each of `unassigned` matches `open`.
     pub matches: &'a [MatchOutcome],
     pub skonto_offers: &'a HashMap<DocumentKey, SkontoOffer>,
     /// The documents since `first_day_of_documents`.

@@ -4,6 +4,7 @@
 
 mod assumptions;
 mod balances;
+mod bank_coverage;
 mod bank_history;
 mod cash_flow;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod examples;
 mod habits;
 mod inputs;
 mod open_items;
+mod probable_payments;
 mod recurring_costs;
 mod recurring_invoices;
 mod series;
@@ -26,4 +28,5 @@ pub use bank_history::BankHistory;
 pub use cash_flow::{CashFlow, CashSource, InAndOut};
 pub use inputs::{ForecastInputs, first_day_of_documents, first_day_of_transactions, last_day};
 pub use open_items::LeftOut;
+pub use probable_payments::ProbablePayment;
 pub use whole::Forecast;

@@ -6,11 +6,12 @@ use serde::Serialize;
 
 use super::habits::PayHabits;
 use super::inputs::last_day;
-use super::{CashFlow, CashSource, ForecastInputs, InAndOut};
-use crate::books::matching::{Confidence, MatchOutcome};
+use super::{CashFlow, CashSource, ForecastInputs, InAndOut, ProbablePayment};
+use crate::books::matching::Candidate;
+use crate::books::reports::DocumentKey;
 use crate::books::taxes_due::payment::is_tax_office;
 use crate::books::words::Words;
-use crate::books::{Document, Money, Status, TaxRule};
+use crate::books::{Document, DocumentType, Money, Status, TaxRule};
 
 /// An invoice that is later than this may never be paid. A voucher draft this old was most likely paid long ago.
 const MAX_DAYS_OVERDUE: i32 = 90;
@@ -43,19 +44,25 @@ impl<'a> OpenItems<'a> {
     pub fn of(inputs: ForecastInputs<'a>, habits: &PayHabits) -> Self {
         let (mut flows, mut bills, mut left_out) = (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
         let mut leave_out = |reason, flow| left_out.entry(reason).or_default().push(flow);
-        let probably_paid = probably_paid(inputs);
-        for (index, candidate) in inputs.open.iter().enumerate() {
-            let (document, paid) = (&candidate.document, probably_paid.get(&index).copied().unwrap_or_default());
+        let mut probably_paid = HashMap::<_, Money>::new();
+        for payment in ProbablePayment::all(inputs.unassigned, inputs.matches, inputs.open) {
+            *probably_paid.entry(payment.index).or_default() += payment.amount;
+        }
+        let by_key = inputs.open.iter().map(|candidate| (candidate.document.key(), &candidate.document)).collect();
+        for (index, Candidate { document, .. }) in inputs.open.iter().enumerate() {
+            let leading = leading_document(document, &by_key);
+            let flow_of = |amount| flow_of(document, leading, amount, inputs, habits);
+            let paid = probably_paid.get(&index).map_or(Money::ZERO, |paid| document.payable_amount().min(*paid));
             if !paid.is_zero() {
-                leave_out(LeftOutReason::ProbablyPaid, flow_of(document, paid, inputs, habits));
+                leave_out(LeftOutReason::ProbablyPaid, flow_of(paid));
             }
             let open = document.payable_amount() - paid;
             if open <= Money::ZERO || is_for_outstanding_vat(document, inputs) {
                 continue;
             }
-            let flow = flow_of(document, open, inputs, habits);
-            let is_doubtful = document.brings_money_in() || document.status == Status::Draft;
-            if is_doubtful && document.days_late(inputs.today) > MAX_DAYS_OVERDUE {
+            let flow = flow_of(open);
+            let is_doubtful = leading.brings_money_in() || document.status == Status::Draft;
+            if is_doubtful && leading.days_late(inputs.today) > MAX_DAYS_OVERDUE {
                 leave_out(LeftOutReason::LongOverdue, flow);
                 continue;
             }
@@ -71,15 +78,23 @@ impl<'a> OpenItems<'a> {
     }
 }
 
-fn flow_of(document: &Document, amount: Money, inputs: ForecastInputs, habits: &PayHabits) -> CashFlow {
-    let due = document.due.or(document.day).unwrap_or(inputs.today);
+fn flow_of(
+    document: &Document,
+    leading: &Document,
+    amount: Money,
+    inputs: ForecastInputs,
+    habits: &PayHabits,
+) -> CashFlow {
+    let due = leading.due.or(leading.day).unwrap_or(inputs.today);
+    let day =
+        if leading.brings_money_in() { habits.expected_day(leading.party.id, due) } else { due.max(inputs.today) };
     let flow = if document.brings_money_in() {
-        CashFlow::estimate(habits.expected_day(document.party.id, due), CashSource::OpenReceivable, amount)
+        CashFlow::estimate(day, CashSource::OpenReceivable, amount)
     } else {
-        CashFlow::estimate(due.max(inputs.today), CashSource::OpenPayable, -amount)
+        CashFlow::estimate(day, CashSource::OpenPayable, -amount)
     };
     // Nobody can count on a customer who has missed the day.
-    let is_in_doubt = document.status == Status::Draft || (document.brings_money_in() && due < inputs.today);
+    let is_in_doubt = document.status == Status::Draft || (leading.brings_money_in() && due < inputs.today);
     CashFlow {
         certain: !is_in_doubt,
         due: document.due,
@@ -88,19 +103,11 @@ fn flow_of(document: &Document, amount: Money, inputs: ForecastInputs, habits: &
     }
 }
 
-/// What unassigned transactions have paid of each open document, by its index.
-fn probably_paid(inputs: ForecastInputs) -> HashMap<usize, Money> {
-    let mut paid = HashMap::<_, Money>::new();
-    for outcome in inputs.matches {
-        let MatchOutcome::Matched { confidence, allocations, .. } = outcome else { continue };
-        for allocation in allocations.iter().filter(|_| *confidence >= Confidence::Medium) {
-            let open = inputs.open[allocation.candidate_index].document.payable_amount();
-            let amount = if allocation.difference.is_some() { open } else { allocation.amount.abs() };
-            let sum = paid.entry(allocation.candidate_index).or_default();
-            *sum = open.min(*sum + amount);
-        }
-    }
-    paid
+/// A customer deducts a credit note from the unpaid invoice that it is on, so the two share their fate.
+fn leading_document<'a>(document: &'a Document, open: &HashMap<DocumentKey, &'a Document>) -> &'a Document {
+    let invoice =
+        document.origin.filter(|_| document.r#type == DocumentType::CreditNote).and_then(|key| open.get(&key));
+    invoice.copied().unwrap_or(document)
 }
 
 /// A voucher for a VAT return would count that return a second time.

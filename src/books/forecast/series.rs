@@ -2,6 +2,7 @@
 
 use super::bank_history::Spending;
 use crate::books::matching::TransactionCategory;
+use crate::books::taxes_due::purpose::Tax;
 use crate::books::{Day, Interval, Money};
 
 struct Rhythm {
@@ -13,16 +14,19 @@ struct Rhythm {
     needs_unequal: usize,
 }
 
-const MONTHLY: Rhythm = Rhythm { interval: Interval::Months(1), leeway: 7, needs_equal: 2, needs_unequal: 3 };
+const WEEKLY: Rhythm = Rhythm { interval: Interval::Weeks(1), leeway: 2, needs_equal: 4, needs_unequal: 6 };
+const MONTHLY: Rhythm = Rhythm { interval: Interval::Months(1), leeway: 12, needs_equal: 2, needs_unequal: 3 };
 const RHYTHMS: [Rhythm; 5] = [
-    Rhythm { interval: Interval::Weeks(1), leeway: 2, needs_equal: 4, needs_unequal: 6 },
+    WEEKLY,
     MONTHLY,
-    Rhythm { interval: Interval::Months(3), leeway: 10, needs_equal: 2, needs_unequal: 3 },
+    Rhythm { interval: Interval::Months(3), leeway: 14, needs_equal: 2, needs_unequal: 3 },
     Rhythm { interval: Interval::Months(6), leeway: 14, needs_equal: 2, needs_unequal: 3 },
     Rhythm { interval: Interval::Months(12), leeway: 14, needs_equal: 2, needs_unequal: 2 },
 ];
 /// Among other payments to the same payee, two equal ones are easily chance.
 const MIN_PAYMENTS_AMONG_OTHERS: usize = 3;
+/// Two contracts of the same amount are paid within this time of each other.
+const SAME_TURN_DAYS: i32 = 2;
 /// The newest amount is taken for a new price if it is this near to the usual one.
 const MAX_PRICE_CHANGE_PERCENT: u8 = 25;
 /// A payee without a rhythm counts as regular if it was paid in each of this many months.
@@ -33,8 +37,10 @@ pub(super) struct Series<'a> {
     pub leeway: i32,
     /// What each coming payment is expected to be. It is positive.
     pub amount: Money,
-    /// The amount is that of a month's payments together.
+    /// The amount is that of a week's payments together.
     pub is_sum: bool,
+    /// The day of the turn that was paid last. That payment may have come a little earlier or later.
+    pub last_turn: Day,
     /// The newest comes first.
     pub payments: Vec<&'a Spending>,
 }
@@ -50,16 +56,16 @@ fn day_of(payment: &Spending) -> Day {
 }
 
 fn amount_of(payment: &Spending) -> Money {
-    payment.transaction.amount.abs()
+    payment.amount
 }
 
 fn is_near(one: Money, other: Money, percent: u8) -> bool {
     (one - other).abs() <= other.percent(percent.into())
 }
 
-fn median(mut amounts: Vec<Money>) -> Money {
-    amounts.sort();
-    amounts[amounts.len() / 2]
+fn median<T: Ord + Copy>(mut values: Vec<T>) -> T {
+    values.sort();
+    values[values.len() / 2]
 }
 
 /// `payments` has the newest first. A series has ended if it missed a turn before `known_until`.
@@ -79,8 +85,13 @@ pub(super) fn among(mut payments: Vec<&Spending>, known_until: Day) -> Vec<Serie
 }
 
 impl Rhythm {
-    fn goes_on_after(&self, last: &Spending, known_until: Day) -> bool {
-        self.interval.after(day_of(last), 1).plus_days(self.leeway) >= known_until
+    fn goes_on_after(&self, last_turn: Day, known_until: Day) -> bool {
+        self.interval.after(last_turn, 1).plus_days(self.leeway) >= known_until
+    }
+
+    /// Wages go out early before Christmas, so the day of a turn is judged by the last three payments.
+    fn last_turn(&self, chain: &[&Spending]) -> Day {
+        median((0..3).zip(chain).map(|(back, payment)| self.interval.after(day_of(payment), back)).collect())
     }
 
     /// Goes back from the first of `payments`, turn by turn, until a turn has no payment.
@@ -100,15 +111,18 @@ impl Rhythm {
     fn series<'a>(&self, payments: Vec<&'a Spending>) -> Series<'a> {
         let newest = amount_of(payments[0]);
         let usual = median(payments.iter().take(3).map(|payment| amount_of(payment)).collect());
-        let amount = if is_near(newest, usual, MAX_PRICE_CHANGE_PERCENT) { newest } else { usual };
-        Series { interval: self.interval, leeway: self.leeway, amount, is_sum: false, payments }
+        // The tax office sets a prepayment anew, by any amount.
+        let is_assessed = payments[0].tax.is_some_and(|it| matches!(it.tax, Some(Tax::Income | Tax::Trade)));
+        let amount = if is_assessed || is_near(newest, usual, MAX_PRICE_CHANGE_PERCENT) { newest } else { usual };
+        let last_turn = self.last_turn(&payments);
+        Series { interval: self.interval, leeway: self.leeway, amount, is_sum: false, last_turn, payments }
     }
 }
 
 /// The payee's recent payments are all one series.
 fn of_all<'a>(payments: &[&'a Spending], known_until: Day) -> Option<Series<'a>> {
     let newest = *payments.first()?;
-    RHYTHMS.iter().filter(|rhythm| rhythm.goes_on_after(newest, known_until)).find_map(|rhythm| {
+    RHYTHMS.iter().find_map(|rhythm| {
         let chain = rhythm.chain(payments);
         let are_equal = amount_of(chain.get(1)?) == amount_of(newest);
         let needed = if are_equal { rhythm.needs_equal } else { rhythm.needs_unequal };
@@ -116,7 +130,8 @@ fn of_all<'a>(payments: &[&'a Spending], known_until: Day) -> Option<Series<'a>>
         let has_no_others = payments.iter().filter(|payment| day_of(payment) >= day_of(first)).count() == needed;
         // Two purchases a year apart are a series only if they cost about the same.
         let is_alike = needed > 2 || is_near(amount_of(newest), amount_of(first), MAX_PRICE_CHANGE_PERCENT);
-        (has_no_others && is_alike).then(|| rhythm.series(chain))
+        (has_no_others && is_alike && rhythm.goes_on_after(rhythm.last_turn(&chain), known_until))
+            .then(|| rhythm.series(chain))
     })
 }
 
@@ -124,7 +139,8 @@ fn of_all<'a>(payments: &[&'a Spending], known_until: Day) -> Option<Series<'a>>
 fn just_begun<'a>(payments: &[&'a Spending], known_until: Day) -> Option<Series<'a>> {
     use TransactionCategory::{Loan, SocialInsurance, Wages};
     let is_first_of_many = |payment: &Spending| {
-        matches!(payment.category, Wages | SocialInsurance | Loan) && MONTHLY.goes_on_after(payment, known_until)
+        matches!(payment.category, Wages | SocialInsurance | Loan)
+            && MONTHLY.goes_on_after(day_of(payment), known_until)
     };
     let has_begun = match payments {
         [only] => is_first_of_many(only),
@@ -136,11 +152,17 @@ fn just_begun<'a>(payments: &[&'a Spending], known_until: Day) -> Option<Series<
 
 fn of_equal_amounts<'a>(payments: &[&'a Spending], known_until: Day) -> Option<Series<'a>> {
     RHYTHMS.iter().find_map(|rhythm| {
-        let recent = payments.iter().take_while(|payment| rhythm.goes_on_after(payment, known_until)).count();
-        (0..recent).find_map(|index| {
-            let is_equal = |payment: &&Spending| amount_of(payment) == amount_of(payments[index]);
-            let chain = rhythm.chain(&payments[index..].iter().copied().filter(is_equal).collect::<Vec<_>>());
-            (chain.len() >= rhythm.needs_equal.max(MIN_PAYMENTS_AMONG_OTHERS)).then(|| rhythm.series(chain))
+        let is_recent =
+            |payment: &&&Spending| rhythm.goes_on_after(day_of(payment).plus_days(rhythm.leeway), known_until);
+        payments.iter().take_while(is_recent).find_map(|anchor| {
+            let equal: Vec<&Spending> = payments.iter().copied().filter(|it| it.amount == anchor.amount).collect();
+            let chain = rhythm.chain(&equal);
+            let last_needed = rhythm.needs_equal.max(MIN_PAYMENTS_AMONG_OTHERS) - 1;
+            let first_day = day_of(chain.get(last_needed)?);
+            // Every third payment of a monthly series is no quarterly one.
+            let is_in_turn = |day: Day| chain.iter().any(|own| day.days_since(day_of(own)).abs() <= SAME_TURN_DAYS);
+            let has_no_others = equal.iter().map(|it| day_of(it)).take_while(|day| *day >= first_day).all(is_in_turn);
+            (has_no_others && rhythm.goes_on_after(rhythm.last_turn(&chain), known_until)).then(|| rhythm.series(chain))
         })
     })
 }
@@ -159,5 +181,7 @@ fn without_rhythm<'a>(payments: &[&'a Spending], known_until: Day) -> Option<Ser
     // The dearest month may hold a purchase that does not come again.
     sums.sort();
     sums.pop();
-    Some(Series { amount: median(sums), is_sum: true, ..MONTHLY.series(payments.to_vec()) })
+    let amount = median(sums).scaled(Money::cents(12), Money::cents(52));
+    // Each week's sum stands in the middle of its week.
+    Some(Series { amount, is_sum: true, last_turn: known_until.plus_days(-4), ..WEEKLY.series(payments.to_vec()) })
 }

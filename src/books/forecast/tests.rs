@@ -1,17 +1,17 @@
 //! The forecast on small books whose right figures can be worked out by hand.
 
-use super::CashSource::{OpenPayable, OpenReceivable, RecurringCost, RecurringInvoice, Vat};
-use super::examples::{Books, TODAY, bill, paid, sale};
+use super::CashSource::{OpenPayable, OpenReceivable, RecurringCost, RecurringInvoice, UpcomingTransaction, Vat};
+use super::examples::{Books, TODAY, bill, monthly, paid, sale, unassigned};
 use super::open_items::LeftOutReason;
-use super::{Assumption, DayBalance, Forecast};
-use crate::books::matching::{Confidence, MatchOutcome, ProposedAllocation};
-use crate::books::paying::examples::{day, euros};
+use super::{Assumption, DayBalance, Forecast, InAndOut};
+use crate::books::matching::{Confidence, MatchOutcome, ProposedAllocation, TransactionCategory};
+use crate::books::paying::examples::{day, document, euros};
 use crate::books::reports::vat::Basis;
 use crate::books::taxes_due::VatPeriod;
 use crate::books::taxes_due::outstanding::OutstandingVat;
 use crate::books::taxes_due::schedule::VatSchedule;
 use crate::books::taxes_due::schedule::tests::MONTHLY;
-use crate::books::{BankAccountId, Document, DocumentType, Interval, Recurrence, Status};
+use crate::books::{Document, DocumentType, Interval, Recurrence, Status};
 
 const RENT: &str = "2026-03-03 -900, 2026-04-02 -900, 2026-05-04 -900, 2026-06-03 -900";
 
@@ -21,7 +21,14 @@ fn paying(payee: &str, purpose: &str, payments: &str) -> Books {
 
 fn vat_of(month: &str, amount: &str, filed: bool) -> OutstandingVat {
     let period = VatPeriod::around(day(month), false);
-    OutstandingVat { period, amount: euros(amount), due: MONTHLY.due_day(period), filed }
+    OutstandingVat {
+        period,
+        amount: euros(amount),
+        due: MONTHLY.due_day(period),
+        filed,
+        in_unbooked_receipts: None,
+        paid_so_far: None,
+    }
 }
 
 fn template(recurrence: Recurrence) -> Document {
@@ -58,6 +65,7 @@ fn what_cannot_be_counted_on_is_left_out_and_named() {
             sale(3, "400", "2026-12-01"),
             bill("Altschuld KG", "50", "2025-01-01", "2025-01-15"),
         ],
+        unassigned: vec![unassigned("150")],
         matches: vec![MatchOutcome::Matched {
             confidence: Confidence::High,
             reasons: Vec::new(),
@@ -86,6 +94,8 @@ fn a_cost_recurs_only_if_the_bank_shows_it() {
         ("quarterly", "2026-01-05 -300, 2026-04-05 -300", "07-05 -300.00"),
         ("yearly", "2024-08-01 -700, 2025-08-01 -740", "08-01 -740.00"),
         ("two purchases", "2024-08-01 -70, 2025-08-01 -4000", ""),
+        ("employee left", &monthly("2024-12-28", 16, "-2500"), ""),
+        ("early once", "2026-03-28 -70, 2026-04-28 -70, 2026-05-18 -70", "06-28 -70.00, 07-28 -70.00, 08-28 -70.00"),
         ("once", "2026-06-01 -4000", ""),
         ("Gehalt 05/2026", "2026-05-28 -1800", "06-28 -1800.00, 07-28 -1800.00, 08-28 -1800.00"),
         ("income", "2026-04-03 900, 2026-05-03 900, 2026-06-03 900", ""),
@@ -101,21 +111,51 @@ fn one_payee_can_have_several_contracts_or_no_rhythm() {
         .with_payments("Finanzamt Musterstadt", "UMS.ST", "2026-04-10 -800, 2026-05-11 -800, 2026-06-10 -800");
     assert_eq!(taxes.expected(RecurringCost), "07-10 -200.00, 08-10 -200.00, 09-10 -2000.00, 09-10 -200.00");
 
-    let purchases =
-        "2026-02-20 -100, 2026-03-01 -20, 2026-03-30 -130, 2026-05-02 -5000, 2026-05-20 -70, 2026-06-01 -40";
-    assert_eq!(
-        paying("Musterhandel", "", purchases).expected(RecurringCost),
-        "07-01 -120.00, 08-01 -120.00, 09-01 -120.00"
+    let raised = paying("Finanzamt", "LOHNST 1/26", &monthly("2025-09-20", 9, "-10")).with_payments(
+        "Finanzamt",
+        "EINK.ST 1VJ",
+        "2025-12-10 -4000, 2026-03-10 -4000, 2026-06-10 -6500",
     );
+    assert_eq!(raised.expected(RecurringCost), "06-20 -10.00, 07-20 -10.00, 08-20 -10.00, 09-10 -6500.00");
+    let unnamed = paying("Finanzamt", "Vorauszahlung", "2025-12-10 -4000, 2026-03-10 -4000, 2026-06-10 -4000");
+    assert_eq!(unnamed.expected(RecurringCost), "09-10 -4000.00");
+    let together = paying("Finanzamt", "LOHNST 200,00 UMS.ST 800,00", &monthly("2026-04-10", 3, "-1000"));
+    assert_eq!(together.expected(RecurringCost), "07-10 -200.00, 08-10 -200.00, 09-10 -200.00");
+
+    let two_rents = paying("Muster KG", "Lager", &monthly("2025-01-02", 18, "-400"))
+        .with_payments("Muster KG", "Büro", &monthly("2025-01-02", 15, "-1200"))
+        .with_payments("Muster KG", "Büro", &monthly("2026-04-02", 3, "-1260"));
+    assert_eq!(InAndOut::of(&two_rents.forecast().flows).outgoing, euros("4980"));
+
+    let purchases =
+        "2026-02-20 -100, 2026-03-01 -30, 2026-03-30 -140, 2026-05-02 -5000, 2026-05-20 -70, 2026-06-01 -40";
+    let weeks = paying("Musterhandel", "", purchases).forecast().weeks;
+    assert!(weeks.iter().all(|week| week.sums.outgoing == euros("30")), "{weeks:?}");
 }
 
 #[test]
 fn a_transfer_is_a_cost_only_if_the_money_leaves_the_books() {
-    let sent = || paying("Erika Mustermann", "Umbuchung", "2026-05-01 -500, 2026-06-01 -500");
-    assert_eq!(sent().expected(RecurringCost), "07-01 -500.00, 08-01 -500.00, 09-01 -500.00");
-    let mut arrived = sent().with_payments("Erika Mustermann", "Umbuchung", "2026-05-02 500, 2026-06-02 500");
-    arrived.transactions.iter_mut().rev().take(2).for_each(|line| line.check_account_id = BankAccountId(2));
-    assert_eq!(arrived.expected(RecurringCost), "");
+    for (payee, purpose) in [("Erika Mustermann", "Umbuchung"), ("Musterbank", "Kreditkartenabrechnung")] {
+        let sent = || paying(payee, purpose, "2026-05-01 -500, 2026-06-01 -500");
+        assert_eq!(sent().expected(RecurringCost), "07-01 -500.00, 08-01 -500.00, 09-01 -500.00");
+        let arrived = sent().with_payments(payee, "", "2026-05-02 500, 2026-06-02 500").on_other_account(2);
+        assert_eq!(arrived.expected(RecurringCost), "");
+    }
+}
+
+#[test]
+fn a_transaction_for_a_later_day_counts_once() {
+    let books = paying("Muster KG", "Miete", &monthly("2026-04-03", 4, "-900"));
+    assert_eq!(books.expected(UpcomingTransaction), "07-03 -900.00");
+    assert_eq!(books.expected(RecurringCost), "08-03 -900.00, 09-03 -900.00");
+}
+
+#[test]
+fn a_credit_note_is_deducted_when_its_invoice_is_paid() {
+    let invoice = sale(1, "1190", "2026-06-30");
+    let note = Document { origin: Some(invoice.key()), ..document(7, DocumentType::CreditNote, "476") };
+    let books = Books { open: vec![invoice, note], ..Books::default() };
+    assert_eq!(books.expected(OpenPayable), "06-30 -476.00");
 }
 
 #[test]
@@ -124,11 +164,13 @@ fn an_open_bill_takes_the_place_of_its_recurring_cost() {
     for (supplier, gross, expected) in [
         ("Musterhof Immobilien", "920", without_july),
         ("Hausverwaltung Beispiel", "900", without_july),
+        ("Fotostudio Beispiel", "900", all),
         ("Musterhof Immobilien", "85", all),
         ("Hausverwaltung Beispiel", "920", all),
     ] {
         let open = vec![bill(supplier, gross, "2026-06-14", "2026-07-01")];
-        let books = Books { open, ..paying("MUSTERHOF IMMOBILIEN KG", "Miete", RENT) };
+        let documents = vec![paid(bill("Hausverwaltung Beispiel", "900", "2026-05-14", "2026-06-01"), 2)];
+        let books = Books { open, documents, ..paying("MUSTERHOF IMMOBILIEN KG", "Miete", RENT) };
         assert_eq!(books.expected(RecurringCost), expected, "{supplier} {gross}");
         assert_eq!(books.expected(OpenPayable), format!("07-01 -{gross}.00"));
     }
@@ -139,6 +181,14 @@ fn a_bank_that_was_not_fetched_keeps_its_costs_and_says_so() {
     let books = Books::default().with_payments("Muster KG", "Miete", "2026-04-03 -900, 2026-05-03 -900");
     assert_eq!(books.expected(RecurringCost), "06-15 -900.00, 07-03 -900.00, 08-03 -900.00, 09-03 -900.00");
     assert_eq!(books.forecast().assumptions[..2], [Assumption::StaleBank, Assumption::ShortHistory]);
+
+    let beside_a_fresh_one = Books::default()
+        .with_payments("Muster KG", "Miete", &monthly("2026-02-03", 3, "-900"))
+        .with_payments("Berta Beispiel", "Danke", "2026-02-20 1, 2026-03-15 1, 2026-04-15 1, 2026-04-25 1")
+        .fetched_today()
+        .on_other_account(1);
+    assert!(beside_a_fresh_one.expected(RecurringCost).starts_with("06-15 -900.00, 06-15 -900.00, 07-03 -900.00"));
+    assert_eq!(beside_a_fresh_one.forecast().assumptions[0], Assumption::StaleBank);
 }
 
 #[test]
@@ -196,4 +246,11 @@ fn usual_business_begins_when_new_invoices_would_be_paid() {
     assert_eq!(lowest_with_usual_business, Some(DayBalance { day: day("2026-06-29"), balance: euros("860") }));
     let added = |week: usize| weeks[week].balance_with_usual_business.map(|usual| usual - weeks[week].balance);
     assert_eq!([added(0), added(2), added(12)], ["-60", "400", "6700"].map(|amount| Some(euros(amount))));
+}
+
+#[test]
+fn takings_without_documents_are_usual_business() {
+    let matches = vec![MatchOutcome::Undocumented(TransactionCategory::Payout)];
+    let books = Books { unassigned: vec![unassigned("3650")], matches, ..paying("Muster KG", "", "2025-01-01 -1") };
+    assert_eq!(books.forecast().weeks[0].balance_with_usual_business, Some(euros("1060")));
 }

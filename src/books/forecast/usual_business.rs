@@ -7,9 +7,11 @@ use std::collections::{HashMap, HashSet};
 
 use rust_decimal::Decimal;
 
+use super::bank_history::Spending;
 use super::inputs::DAYS_OF_HISTORY;
 use super::series::Series;
 use super::{CashFlow, ForecastInputs, recurring_invoices, vat};
+use crate::books::matching::TransactionCategory;
 use crate::books::{Day, Document, Money};
 
 /// A shorter history has no average worth showing, and hides quarterly costs.
@@ -27,7 +29,7 @@ pub(super) struct UsualBusiness {
 impl UsualBusiness {
     /// `sales` are the flows from open and recurring invoices.
     pub fn of(inputs: ForecastInputs, recurring_costs: &[Series], sales: &[CashFlow]) -> Option<Self> {
-        let (today, days_of_history) = (inputs.today, inputs.bank.days(inputs.today).min(DAYS_OF_HISTORY));
+        let (today, days_of_history) = (inputs.today, inputs.bank.coverage.days().min(DAYS_OF_HISTORY));
         if days_of_history < MIN_DAYS_OF_HISTORY {
             return None;
         }
@@ -51,7 +53,7 @@ impl UsualBusiness {
     }
 
     fn is_in_history(&self, day: Day) -> bool {
-        self.today.days_since(day) < self.days_of_history
+        (0..self.days_of_history).contains(&self.today.days_since(day))
     }
 
     fn add_sales(&mut self, inputs: ForecastInputs) {
@@ -63,17 +65,24 @@ impl UsualBusiness {
                 self.payments.push((sale.paid.min(sale.sums.gross), notice_of(sale, paid_on)));
             }
         }
+        // A shop's takings may have no documents yet, and the costs are counted without any too.
+        for (line, outcome) in inputs.unassigned.iter().zip(inputs.matches) {
+            let is_sale = matches!(outcome.category(), Some(TransactionCategory::Income | TransactionCategory::Payout));
+            if is_sale && self.is_in_history(line.transaction.date) {
+                self.payments.push((line.unassigned_amount, 0));
+            }
+        }
     }
 
     fn add_costs(&mut self, inputs: ForecastInputs, recurring_costs: &[Series]) {
         let in_series = recurring_costs.iter().flat_map(|series| &series.payments);
-        let recurring: HashSet<_> = in_series.map(|payment| payment.transaction.id).collect();
+        let recurring: HashSet<_> = in_series.map(|payment| (payment.transaction.id, payment.amount)).collect();
         let bills = inputs.documents.iter().filter(|document| !document.brings_money_in());
         let by_payment: HashMap<_, _> = bills.map(|bill| ((bill.paid_on, bill.sums.gross), bill)).collect();
-        for line in inputs.bank.spending.iter().map(|payment| &payment.transaction) {
-            if self.is_in_history(line.date) && !recurring.contains(&line.id) {
-                let bill = by_payment.get(&(Some(line.date), -line.amount));
-                self.payments.push((line.amount, bill.map_or(0, |bill| notice_of(bill, line.date))));
+        for Spending { transaction: line, amount, .. } in &inputs.bank.spending {
+            if self.is_in_history(line.date) && !recurring.contains(&(line.id, *amount)) {
+                let bill = by_payment.get(&(Some(line.date), *amount));
+                self.payments.push((-*amount, bill.map_or(0, |bill| notice_of(bill, line.date))));
             }
         }
     }

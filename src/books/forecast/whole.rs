@@ -5,8 +5,8 @@ use super::inputs::last_day;
 use super::open_items::OpenItems;
 use super::usual_business::UsualBusiness;
 use super::{
-    Assumption, CashFlow, DayBalance, ForecastInputs, LeftOut, Week, assumptions, balances, recurring_costs,
-    recurring_invoices, vat,
+    Assumption, CashFlow, CashSource, DayBalance, ForecastInputs, LeftOut, Week, assumptions, balances,
+    recurring_costs, recurring_invoices, vat,
 };
 use crate::books::{Day, Money};
 
@@ -32,7 +32,12 @@ impl Forecast {
         let series = recurring_costs::find(inputs);
         let usual = UsualBusiness::of(inputs, &series, &flows);
         flows.extend(vat::flows(inputs, &flows));
-        flows.extend(recurring_costs::flows(&series, &bills, today));
+        flows.extend(recurring_costs::flows(inputs, &series, &bills));
+        flows.extend(inputs.bank.upcoming.iter().map(|line| CashFlow {
+            certain: true,
+            name: line.name.clone(),
+            ..CashFlow::estimate(line.date, CashSource::UpcomingTransaction, line.amount)
+        }));
 
         let to = last_day(today);
         flows.retain(|flow| flow.day <= to);

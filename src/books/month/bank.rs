@@ -2,10 +2,10 @@
 
 use super::inputs::{MonthInputs, payee};
 use super::way::{Action, Booking, Doubt, Part, Task, Way};
-use super::written_values::{amount_after, states_other_amount};
 use crate::books::matching::{ReturnedDebit, TransactionCategory, UnassignedTransaction};
 use crate::books::standard_accounts::{BANK_CHARGES, INTEREST_PAID, PASS_THROUGH};
 use crate::books::words::Words;
+use crate::books::written_values::{amount_after, states_other_amount};
 use crate::books::{Document, Money, Transaction, TransactionStatus};
 
 /// Both halves of a returned debit are entered under this name. Under the party's own, they would pass for its bills.

@@ -12,7 +12,6 @@ mod staff;
 mod taxes;
 mod text_receipts;
 mod way;
-mod written_values;
 
 pub use history::{Habit, History};
 pub use inputs::{Bill, FileContents, MonthInputs, ReceiptFile};

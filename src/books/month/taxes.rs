@@ -2,13 +2,12 @@
 
 use super::inputs::{MonthInputs, payee};
 use super::way::{Doubt, Part, Way};
-use super::written_values::states_other_amount;
 use crate::books::matching::TransactionCategory;
 use crate::books::standard_accounts::{TRADE_TAX, VAT_PREPAYMENTS, WAGES_AND_SALARIES};
-use crate::books::taxes_due::payment::{
-    MONTH_NAMES, Tax, is_tax_office, named_taxes, names_other_dues, numbered_month,
-};
+use crate::books::taxes_due::payment::is_tax_office;
+use crate::books::taxes_due::purpose::{MONTH_NAMES, Tax, named_taxes, names_other_dues, numbered_month};
 use crate::books::words::Words;
+use crate::books::written_values::states_other_amount;
 use crate::books::{Money, Transaction};
 
 const TOWN: &str = "stadt gemeinde landeshauptstadt steueramt";
@@ -43,7 +42,7 @@ impl MonthInputs<'_> {
             // sevDesk books wages by the net method, so the tax on them is a cost when it is paid.
             Some(Tax::Wage) => ("Lohnsteuer", WAGES_AND_SALARIES),
             Some(Tax::Trade) => ("Gewerbesteuer", TRADE_TAX),
-            None => return question,
+            Some(Tax::Income) | None => return question,
         };
         let account = self.number_of(account);
         let earlier = self.history.tax_payment_on(account, transaction.amount > Money::ZERO);

@@ -4,10 +4,10 @@ use rust_decimal::Decimal;
 
 use super::inputs::{FileContents, MonthInputs, ReceiptFile, payee};
 use super::way::{Booking, Part};
-use super::written_values::{amounts_in, value_after};
 use crate::books::names::{self, Name, SearchWords};
 use crate::books::voucher::concerns::{is_above_low_value_limit, names_a_thing_that_lasts};
 use crate::books::words::Words;
+use crate::books::written_values::{amounts_in, value_after};
 use crate::books::{Day, Money, Sums, TaxRule, Transaction, text};
 
 const NUMBER_LABELS: &str = "nummer rechnungsnummer rechnungsnr rechnung_nr rechnungs_nr belegnummer beleg_nr \

@@ -6,8 +6,7 @@ use super::outstanding::OutstandingVat;
 use super::{VatPeriod, working_days};
 use crate::books::reports::journal::Journal;
 use crate::books::reports::vat;
-use crate::books::{Day, Money, Period};
-use crate::personal::PersonalText;
+use crate::books::{Day, Money};
 
 /// The prepayments of §37 EStG and §19 GewStG: the month of the year's first, and the day of the month. Each is
 /// quarterly.
@@ -35,7 +34,7 @@ pub struct Deadline {
     pub what: DeadlineKind,
     pub period: Option<VatPeriod>,
     pub amount: Option<Money>,
-    pub name: Option<PersonalText>,
+    pub name: Option<String>,
 }
 
 impl Deadline {
@@ -53,23 +52,22 @@ pub fn first_day_of_sales(today: Day) -> Day {
     VatPeriod::around(today, true).plus(-1).first_day
 }
 
-/// The deadlines within `days`, the earliest first. `journal` is the VAT view since `first_day_of_sales`.
-pub fn of_taxes(
-    today: Day,
-    days: Period,
-    small_business: bool,
-    outstanding: &[OutstandingVat],
-    journal: &Journal,
-) -> Vec<Deadline> {
-    let vat_return = |owed: &OutstandingVat| Deadline {
+/// A return whose day has passed is among them, as long as it is taken to be unpaid.
+pub fn of_vat_returns(outstanding: &[OutstandingVat], today: Day, last_day: Day) -> impl Iterator<Item = Deadline> {
+    let is_to_do =
+        move |owed: &&OutstandingVat| owed.due <= last_day && (owed.due >= today || owed.amount > Money::ZERO);
+    outstanding.iter().filter(is_to_do).map(move |owed| Deadline {
         amount: (owed.period.last_day() < today).then_some(owed.amount),
         ..Deadline::for_period(owed.due, DeadlineKind::VatReturn, owed.period)
-    };
-    let mut deadlines: Vec<Deadline> = outstanding.iter().map(vat_return).collect();
-    deadlines.extend(for_sales_abroad(today, journal));
+    })
+}
+
+/// The other deadlines up to `last_day`, the earliest first. `journal` is the VAT view since `first_day_of_sales`.
+pub fn of_other_duties(today: Day, last_day: Day, small_business: bool, journal: &Journal) -> Vec<Deadline> {
+    let mut deadlines = for_sales_abroad(today, journal);
     deadlines.extend(prepayments(today));
     deadlines.extend((!small_business).then(|| Deadline::on(E_INVOICES_FOR_ALL, DeadlineKind::EInvoices)));
-    deadlines.retain(|deadline| days.contains(Some(deadline.day)));
+    deadlines.retain(|deadline| (today..=last_day).contains(&deadline.day));
     deadlines.sort_by_key(|deadline| (deadline.day, deadline.what));
     deadlines
 }
@@ -110,13 +108,24 @@ fn for_sales_abroad(today: Day, journal: &Journal) -> Vec<Deadline> {
 mod tests {
     use super::DeadlineKind::*;
     use super::*;
-    use crate::books::paying::examples::day;
+    use crate::books::paying::examples::{day, euros};
+
+    #[test]
+    fn vat_that_is_overdue_stays_a_deadline() {
+        let period = VatPeriod::around(day("2026-12-01"), false);
+        let listed = |amount| {
+            let (due, amount) = (day("2027-01-11"), euros(amount));
+            let owed =
+                OutstandingVat { period, amount, due, filed: true, in_unbooked_receipts: None, paid_so_far: None };
+            of_vat_returns(&[owed], day("2027-01-13"), day("2027-04-13")).count()
+        };
+        assert_eq!([listed("500"), listed("-500")], [1, 0]);
+    }
 
     #[test]
     fn the_fixed_deadlines_follow_the_calendar() {
         let within = |today: &str, small_business| -> Vec<_> {
-            let days = Period::between(day(today), day(today).plus_days(90));
-            let deadlines = of_taxes(day(today), days, small_business, &[], &Journal::default());
+            let deadlines = of_other_duties(day(today), day(today).plus_days(90), small_business, &Journal::default());
             deadlines.into_iter().map(|deadline| (deadline.day, deadline.what)).collect()
         };
         assert_eq!(within("2027-03-11", false), [(day("2027-05-18"), TradeTax)]);

@@ -4,6 +4,7 @@ pub mod deadlines;
 pub mod outstanding;
 pub mod payment;
 mod period;
+pub mod purpose;
 pub mod schedule;
 mod working_days;
 

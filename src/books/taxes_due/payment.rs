@@ -1,106 +1,75 @@
-//! Reads from a bank transaction which tax it pays, and for which period.
+//! Which taxes a bank transaction pays.
 
 use super::VatPeriod;
+use super::purpose::{self, Tax};
 use crate::books::words::Words;
-use crate::books::{Day, Money, Transaction, text};
+use crate::books::written_values::amounts_in;
+use crate::books::{Day, Money, Transaction};
 
-const TAX_OFFICE: &str = "finanzamt finanzkasse";
-/// These belong on other accounts, or are the owner's own.
-const OTHER_DUES: &str = "einkommen eink_st est_ koerperschaft koerp_st kst_ kfz kraftfahrzeug kapitalertrag grund \
-                          saeumnis saeumn versp kapest kap_est zins einfuhr sondervor zwangsgeld jahres nachzahlung \
-                          bescheid abfall muell";
-pub const MONTH_NAMES: [&str; 12] = [
-    "jan januar",
-    "feb februar",
-    "mrz maer mar maerz",
-    "apr april",
-    "mai",
-    "jun juni",
-    "jul juli",
-    "aug august",
-    "sep sept september",
-    "okt oktober",
-    "nov november",
-    "dez dezember",
-];
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Tax {
-    Vat,
-    Wage,
-    Trade,
-}
+const TAX_OFFICE: &str = "finanzamt finanzkasse steuerkasse";
+/// Some tax offices debit under these names, which other payees have too.
+const PUBLIC_PAYEES: &str = "fa freistaat landeshauptkasse landesoberkasse";
+const SURCHARGES: &str = "soli solz kirchenst kist";
 
 pub fn is_tax_office(payee: &Words) -> bool {
-    payee.has_start(TAX_OFFICE)
+    payee.has_part(TAX_OFFICE)
 }
 
-pub fn names_other_dues(purpose: &Words) -> bool {
-    purpose.has_start(OTHER_DUES)
-}
-
-/// The tax office often collects several taxes at once.
-pub fn named_taxes(purpose: &Words) -> Vec<Tax> {
-    let named = [
-        (Tax::Vat, purpose.has_start("umsatzst ums_st umsst") || purpose.has("ust ustva")),
-        (Tax::Wage, purpose.has_start("lohnst") || purpose.has("lst")),
-        (Tax::Trade, purpose.has_start("gewerbest gew_st") || purpose.has("gewst")),
-    ];
-    named.into_iter().filter_map(|(tax, is_named)| is_named.then_some(tax)).collect()
-}
-
-/// Finds a month that is written with numbers, such as `11/2026`, `2026-11` or `11.26`.
-pub fn numbered_month(purpose: &str) -> Option<i8> {
-    let month_in = |piece: &str| {
-        let (year, month) = match piece.trim_matches(['.', ',']).split(['/', '.', '-']).collect::<Vec<_>>()[..] {
-            [year, month] if year.len() == 4 => (year, month),
-            [month, year] if matches!(year.len(), 2 | 4) => (year, month),
-            _ => return None,
-        };
-        month.parse().ok().filter(|number| year.parse::<u16>().is_ok() && month.len() <= 2 && (1..=12).contains(number))
-    };
-    purpose.split(|c: char| !c.is_ascii_digit() && !"/.-".contains(c)).find_map(month_in)
-}
-
-/// Finds a quarter such as `3.VJ`, `3. Quartal` or `Q3`.
-fn numbered_quarter(purpose: &str) -> Option<i8> {
-    let squeezed = text::folded_alphanumerics(purpose);
-    let spellings = ["#vj", "#kvj", "#quartal", "#vierteljahr", "q#"];
-    let is_written = |spelling: &str, number: i8| squeezed.contains(&spelling.replace('#', &number.to_string()));
-    spellings.into_iter().find_map(|spelling| (1..=4).find(|number| is_written(spelling, *number)))
-}
-
-/// A payment of VAT to the tax office, or a refund from it.
+/// A payment of one tax to the tax office, or a refund of it.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct VatPayment {
+pub struct TaxPayment {
     pub day: Day,
     /// It is negative for a refund.
     pub amount: Money,
+    pub tax: Option<Tax>,
     pub period: Option<VatPeriod>,
+    /// It names no month or quarter, but a year, a back payment, a surcharge or the like.
+    pub is_special: bool,
 }
 
-impl VatPayment {
-    /// A payment to the tax office that names no tax at all is taken for VAT, which is by far the most frequent.
-    pub fn of(transaction: &Transaction) -> Option<Self> {
-        if !is_tax_office(&Words::of([transaction.name_for_matching()])) {
-            return None;
+impl TaxPayment {
+    /// Returns nothing for a transaction with anybody but the tax office. One that names several taxes is divided if
+    /// their amounts add up to it, and otherwise counts for its VAT, or else for the first.
+    pub fn all_in(transaction: &Transaction) -> Vec<Self> {
+        let (payee, written) = (Words::of([transaction.name_for_matching()]), transaction.purpose_for_matching());
+        // "Fa." is also short for any firm, and a firm's invoice may mention its VAT.
+        let is_about_taxes = || {
+            let words = Words::of([written]);
+            !purpose::named_taxes(&words).is_empty() && !words.has_start("inkl zzgl rechnung miete")
+        };
+        if !(is_tax_office(&payee) || (payee.has(PUBLIC_PAYEES) && is_about_taxes())) {
+            return Vec::new();
         }
-        let purpose = transaction.purpose_for_matching().unwrap_or_default();
-        let words = Words::of([Some(purpose)]);
-        let taxes = named_taxes(&words);
-        let is_vat = taxes.contains(&Tax::Vat) || (taxes.is_empty() && !names_other_dues(&words));
-        let period = || named_period(purpose, &words, transaction.date);
-        is_vat.then(|| Self { day: transaction.date, amount: -transaction.amount, period: period() })
+        let (pieces, total) = (purpose::by_tax(written.unwrap_or_default()), -transaction.amount);
+        let payment = |piece: &String| {
+            // Only a comma marks cents here, since months are written with a point.
+            let stated: Money = amounts_in(&piece.replace('.', "")).into_iter().sum();
+            Self::of(piece, transaction.date, if total < Money::ZERO { -stated } else { stated })
+        };
+        let parts: Vec<Self> = pieces.iter().map(payment).collect();
+        if parts.iter().map(|part| part.amount).sum::<Money>() == total {
+            return parts;
+        }
+        let main = parts.iter().find(|part| part.tax == Some(Tax::Vat)).unwrap_or(&parts[0]);
+        vec![Self { amount: total, ..*main }]
     }
-}
 
-/// The year is not read. It is that of the last such period which ended before the payment.
-fn named_period(purpose: &str, words: &Words, paid_on: Day) -> Option<VatPeriod> {
-    let named_month = || (1..).zip(MONTH_NAMES).find(|(_, names)| words.has(names)).map(|(number, _)| number);
-    let quarter = numbered_quarter(purpose);
-    let month = quarter.map(|quarter| quarter * 3).or_else(named_month).or_else(|| numbered_month(purpose))?;
-    let year = paid_on.year() - i16::from(month >= paid_on.date().month());
-    Some(VatPeriod::around(Day::fixed(year, month, 1), quarter.is_some()))
+    fn of(piece: &str, day: Day, amount: Money) -> Self {
+        let (words, period) = (Words::of([Some(piece)]), purpose::named_period(piece, day));
+        let tax = purpose::named_taxes(&words).first().copied();
+        let is_other_due =
+            tax != Some(Tax::Income) && (purpose::names_other_dues(&words) || words.has_start(SURCHARGES));
+        let is_special = match tax {
+            Some(_) => period.is_none() && (is_other_due || purpose::names_a_year(piece, day)),
+            None => is_other_due,
+        };
+        Self { day, amount, tax, period, is_special }
+    }
+
+    /// Whether it can be the payment for a VAT return. Of those that name no tax, most are.
+    pub fn may_be_for_vat_return(&self) -> bool {
+        matches!(self.tax, Some(Tax::Vat) | None) && !self.is_special
+    }
 }
 
 #[cfg(test)]
@@ -108,27 +77,48 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::books::paying::examples::transaction;
+    use crate::books::paying::examples::{euros, transaction};
+
+    fn payments(payee: &str, purpose: &str) -> Vec<TaxPayment> {
+        TaxPayment::all_in(&Transaction {
+            name: Some(payee.to_owned().into()),
+            purpose: Some(purpose.to_owned().into()),
+            ..transaction("-1330")
+        })
+    }
 
     #[test]
     fn a_vat_payment_names_its_period() {
         for (payee, purpose, period) in [
             ("Finanzamt Musterstadt", "STEUERNR 00/123/45678 UMS.ST 04/2026", Some(json!("2026-04"))),
-            ("FINANZKASSE MUSTERSTADT", "UMS.ST DEZ.25 1.330,00EUR", Some(json!("2025-12"))),
-            ("Finanzamt Musterstadt", "Umsatzsteuer 1.VJ.26", Some(json!("2026-Q1"))),
-            ("Finanzamt Musterstadt", "USt Q4 2025", Some(json!("2025-Q4"))),
-            ("Finanzamt Musterstadt", "USt-VA 2026-05", Some(json!("2026-05"))),
-            ("Finanzamt Musterstadt", "Steuernummer 00/123/45678", Some(json!(null))),
-            ("Finanzamt Musterstadt", "LOHNST 05/2026", None),
-            ("Finanzamt Musterstadt", "EINK.ST 2.VJ.26", None),
+            ("Steuerkasse Musterstadt", "UMS.ST DEZ.25 1.330,00EUR", Some(json!("2025-12"))),
+            ("Zentralfinanzamt Musterstadt", "Umsatzsteuer 1.VJ.26", Some(json!("2026-Q1"))),
+            ("FA Musterstadt", "USt Q4 2025", Some(json!("2025-Q4"))),
+            ("Finanzamt", "USt-VA Quartal 3/2025", Some(json!("2025-Q3"))),
+            ("Finanzamt", "UStVA 4.Q.2025", Some(json!("2025-Q4"))),
+            ("Finanzamt", "USt I. Quartal", Some(json!("2026-Q1"))),
+            ("Finanzamt", "USt-VA 2026-05", Some(json!("2026-05"))),
+            ("Finanzamt", "LOHNST 1VJ.26 UMS. ST MAI 26", Some(json!("2026-05"))),
+            ("Finanzamt", "Steuernummer 00/123/45678", Some(json!(null))),
+            ("Finanzamt", "LOHNST 05/2026", None),
+            ("Finanzamt", "EINK.ST 2.VJ.26", None),
+            ("Finanzamt", "UMS.ST 2025", None),
+            ("Finanzamt", "USt Sondervorauszahlung", None),
+            ("Finanzamt", "SOLI 2025", None),
+            ("Fa. Muster", "Rechnung 05/2026", None),
+            ("Fa. Muster", "Miete Mai inkl. USt", None),
             ("Musterhof KG", "Miete Mai inkl. USt", None),
         ] {
-            let line = Transaction {
-                name: Some(payee.to_owned().into()),
-                purpose: Some(purpose.to_owned().into()),
-                ..transaction("-100")
-            };
-            assert_eq!(VatPayment::of(&line).map(|payment| json!(payment.period)), period, "{purpose}");
+            let for_vat = payments(payee, purpose).into_iter().find(TaxPayment::may_be_for_vat_return);
+            assert_eq!(for_vat.map(|payment| json!(payment.period)), period, "{purpose}");
         }
+    }
+
+    #[test]
+    fn one_debit_is_divided_over_its_taxes() {
+        let parts =
+            payments("Finanzamt", "STEUERNR 1/2 LOHNST MAI.26 300,00EUR SOLI 30,00EUR UMS.ST APR.26 1.000,00EUR");
+        let shares: Vec<_> = parts.iter().map(|part| (part.tax, part.amount)).collect();
+        assert_eq!(shares, [(Some(Tax::Wage), euros("330")), (Some(Tax::Vat), euros("1000"))]);
     }
 }

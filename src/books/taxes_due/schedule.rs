@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::payment::VatPayment;
+use super::payment::TaxPayment;
 use super::{VatPeriod, working_days};
 use crate::books::Day;
 use crate::books::reports::vat::{self, Basis, FiledReturn};
@@ -28,7 +28,7 @@ pub struct VatSchedule {
 impl VatSchedule {
     /// Returns `None` for a small business that files no returns. Where nothing shows otherwise, VAT is taken to be due
     /// on invoicing and without the extension, since that is the earliest.
-    pub fn of(small_business: bool, returns: &[FiledReturn], payments: &[VatPayment], today: Day) -> Option<Self> {
+    pub fn of(small_business: bool, returns: &[FiledReturn], payments: &[TaxPayment], today: Day) -> Option<Self> {
         let is_recent = |day: Day| today.days_since(day) <= DAYS_OF_EVIDENCE;
         let filed = first_days(returns.iter().filter_map(|filed| VatPeriod::of(filed.period).zip(filed.filed_on())));
         let is_filed_through_sevdesk = filed.first().is_some_and(|(period, _)| is_recent(period.last_day()));
@@ -96,7 +96,7 @@ pub(in crate::books) mod tests {
         }
     }
 
-    fn rhythm(returns: &[FiledReturn], payments: &[VatPayment]) -> (bool, bool, Basis) {
+    fn rhythm(returns: &[FiledReturn], payments: &[TaxPayment]) -> (bool, bool, Basis) {
         let schedule = VatSchedule::of(false, returns, payments, day("2027-01-04")).expect("a schedule");
         (schedule.is_quarterly, schedule.has_extension, schedule.basis)
     }
@@ -117,10 +117,12 @@ pub(in crate::books) mod tests {
 
     #[test]
     fn without_returns_the_payments_show_them() {
-        let paid = |on: &str, month: Option<&str>| VatPayment {
+        let paid = |on: &str, month: Option<&str>| TaxPayment {
             day: day(on),
             amount: euros("100"),
+            tax: None,
             period: month.map(|month| VatPeriod::around(day(month), false)),
+            is_special: false,
         };
         assert_eq!(rhythm(&[], &[paid("2026-12-14", Some("2026-10-01"))]), (false, true, Basis::Accrual));
         let unnamed = ["2026-08-10", "2026-09-10", "2026-10-10", "2026-11-10", "2026-12-10"].map(|on| paid(on, None));

@@ -121,7 +121,7 @@ fn progress(database: &mut Database, query: &Query) -> Result<Value> {
     Ok(json!({ "percent": percent, "current": percent, "errors": [], "total": 100, "failure": false }))
 }
 
-/// Like S3, this refuses a signed link that comes with credentials of another kind.
+/// Like Amazon's storage, this refuses a signed link that comes with credentials of another kind.
 pub fn download(database: &Database, name: &str, headers: &HeaderMap) -> Response {
     let refuse = |status: StatusCode, code: &str, message: &str| {
         let body = format!("<Error><Code>{code}</Code><Message>{message}</Message></Error>");

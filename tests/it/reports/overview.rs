@@ -11,6 +11,8 @@ use crate::support::Sevdesk;
 use crate::support::dates::{days_ago, today};
 use crate::support::json::{amount, day, list, reference, text};
 use crate::support::records::create_invoice;
+use crate::support::rows::row_by_id;
+use crate::support::sample_records::create_transaction;
 
 const MAX_BYTES: usize = 6000;
 
@@ -55,7 +57,9 @@ crate::on_both_companies! {
         let periods = list(&overview["vat"]["periods"]);
         for owed in periods {
             let vat = report("vat_summary", json!({"period": owed["period"]}));
-            assert_eq!(&owed["amount"], if owed["filed"] == true { &vat["filed"]["payable"] } else { &vat["payable"] });
+            let part = |field| owed.get(field).map(amount).unwrap_or_default();
+            let payable = if owed["filed"] == true { &vat["filed"]["payable"] } else { &vat["payable"] };
+            assert_eq!(part("amount") + part("paidSoFar") - part("inUnbookedReceipts"), amount(payable));
         }
         let owed: Decimal = periods.iter().map(|owed| amount(&owed["amount"]).max(Decimal::ZERO)).sum();
         assert!(!periods.is_empty() && amount(&overview["vat"]["setAside"]) == owed, "{overview}");
@@ -81,6 +85,22 @@ crate::on_both_companies! {
         assert!((24..=27).contains(&(deadlines("eu_sales_list")[0] - next_month).get_days()));
         let (month_end, last_day_shown) = (next_month.last_of_month(), today() + 90.days());
         assert_eq!(deadlines("one_stop_shop").first(), (month_end <= last_day_shown).then_some(&month_end));
+    }
+}
+
+#[test]
+fn on_the_cash_basis_the_vat_in_an_unbooked_receipt_is_set_aside() {
+    for (contrary, more_vat) in [(false, 0), (true, 9500)] {
+        let sevdesk = Sevdesk::serving(Company::new(&Options { contrary, ..Options::today() }));
+        let running = || {
+            let overview = complete_report(&mut read_only_server(&sevdesk), "overview", json!({}));
+            list(&overview["vat"]["periods"]).iter().map(|owed| amount(&owed["amount"])).sum::<Decimal>()
+        };
+        let invoice = create_invoice(&sevdesk, &json!({"invoiceDate": days_ago(0)}), &[(50_000, 19)]);
+        let before = running();
+        let number = row_by_id(&sevdesk, "Invoice", &invoice)["invoiceNumber"].take();
+        create_transaction(&sevdesk, "59500.00", "Müller & Söhne GmbH", text(&number));
+        assert_eq!(running() - before, more_vat.into());
     }
 }
 

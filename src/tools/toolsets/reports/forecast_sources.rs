@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use super::skonto_offers;
 use super::sources::JournalSources;
 use super::vat_basis::filed_returns;
-use crate::books::forecast::{self, BankHistory, Forecast, ForecastInputs};
+use crate::books::forecast::{self, BankHistory, Forecast, ForecastInputs, ProbablePayment};
 use crate::books::paying::SkontoOffer;
 use crate::books::reports::journal::{JournalView, SalesDetail};
-use crate::books::reports::vat::FiledReturn;
+use crate::books::reports::vat::{Basis, FiledReturn};
 use crate::books::reports::{DocumentKey, Ledger, Remarks};
 use crate::books::taxes_due::deadlines::{self, Deadline};
 use crate::books::taxes_due::outstanding::{self, OutstandingVat};
 use crate::books::taxes_due::schedule::VatSchedule;
-use crate::books::{Day, Document, DocumentKind, DocumentType, Money, Period};
+use crate::books::{Day, Document, DocumentKind, DocumentType, Money, Period, aging};
 use crate::copy::CopyReader;
 use crate::error::Result;
 use crate::sevdesk::DocumentQuery;
@@ -23,6 +23,7 @@ pub struct ForecastSources {
     pub matches: Matches,
     pub skonto_offers: HashMap<DocumentKey, SkontoOffer>,
     pub taxes: Taxes,
+    pub outstanding_vat: Vec<OutstandingVat>,
     ledger: Ledger,
     templates: Vec<Document>,
     bank: BankHistory,
@@ -31,8 +32,8 @@ pub struct ForecastSources {
 
 pub struct Taxes {
     pub schedule: Option<VatSchedule>,
-    pub outstanding_vat: Vec<OutstandingVat>,
-    /// It is empty unless the deadlines were asked for.
+    arisen_vat: Vec<OutstandingVat>,
+    /// Those of the VAT returns are not among them. It is empty unless the deadlines were asked for.
     pub deadlines: Vec<Deadline>,
 }
 
@@ -62,13 +63,15 @@ impl ForecastSources {
             remarks.gaps.push("The filed VAT returns could not be read, so the VAT's days are guessed.".to_owned());
         }
         let returns = returns.map(|returns| returns.collect_gaps(&mut remarks.gaps)).unwrap_or_default();
-        let bank = BankHistory::of(bank.transactions(), &own_company, today);
+        let bank = BankHistory::of(&bank, &own_company, today);
 
         // The open documents are among those that were just read, so they are asked for only now.
         let mut of_open_items = Remarks::default();
         let open_items = async {
             let matches = Matches::read(books, &mut of_open_items.gaps).await?;
-            let open: Vec<&Document> = matches.candidates.iter().map(|candidate| &candidate.document).collect();
+            let paid = aging::probable_payments(&matches.transactions, &matches.candidates, &matches.outcomes);
+            let documents = matches.candidates.iter().map(|candidate| &candidate.document);
+            let open: Vec<&Document> = documents.filter(|document| !paid.contains_key(&document.key())).collect();
             Ok((skonto_offers::read(books, &open, today, &mut of_open_items).await?, matches))
         };
         let ((skonto_offers, matches), taxes) = tokio::try_join!(
@@ -77,7 +80,13 @@ impl ForecastSources {
         )?;
         remarks.gaps.extend(of_open_items.gaps);
         remarks.notes.extend(of_open_items.notes);
-        Ok(Self { matches, skonto_offers, taxes, ledger: records.ledger, templates, bank, today })
+        let mut unbooked_vat = Vec::new();
+        if taxes.schedule.is_some_and(|schedule| schedule.basis == Basis::Cash) {
+            let payments = ProbablePayment::all(&matches.transactions, &matches.outcomes, &matches.candidates);
+            unbooked_vat.extend(payments.iter().map(|payment| payment.vat(&matches.candidates)));
+        }
+        let outstanding_vat = outstanding::unpaid(&taxes.arisen_vat, &unbooked_vat, &bank.vat_payments);
+        Ok(Self { outstanding_vat, matches, skonto_offers, taxes, ledger: records.ledger, templates, bank, today })
     }
 
     pub fn forecast(&self, balance: Money) -> Forecast {
@@ -85,13 +94,14 @@ impl ForecastSources {
             today: self.today,
             balance,
             open: &self.matches.candidates,
+            unassigned: &self.matches.transactions,
             matches: &self.matches.outcomes,
             skonto_offers: &self.skonto_offers,
             documents: self.ledger.documents(),
             templates: &self.templates,
             bank: &self.bank,
             vat_schedule: self.taxes.schedule,
-            outstanding_vat: &self.taxes.outstanding_vat,
+            outstanding_vat: &self.outstanding_vat,
         })
     }
 }
@@ -107,18 +117,12 @@ impl Taxes {
         remarks: &mut Remarks,
     ) -> Result<Self> {
         let (payments, last_day) = (&bank.vat_payments, forecast::last_day(today));
-        let deadlines = |outstanding: &[_], journal: &_| match detail {
+        let deadlines = |journal: &_| match detail {
             TaxDetail::Vat => Vec::new(),
-            TaxDetail::VatAndDeadlines => {
-                deadlines::of_taxes(today, Period::between(today, last_day), small_business, outstanding, journal)
-            }
+            TaxDetail::VatAndDeadlines => deadlines::of_other_duties(today, last_day, small_business, journal),
         };
         let Some(schedule) = VatSchedule::of(small_business, returns, payments, today) else {
-            return Ok(Self {
-                schedule: None,
-                outstanding_vat: Vec::new(),
-                deadlines: deadlines(&[], &Default::default()),
-            });
+            return Ok(Self { schedule: None, arisen_vat: Vec::new(), deadlines: deadlines(&Default::default()) });
         };
         let periods = outstanding::periods(schedule, today, last_day);
         let first_days = periods.iter().map(|period| period.first_day);
@@ -130,7 +134,7 @@ impl Taxes {
         let sources = JournalSources::read(books, view, days).await?;
         let journal = sources.journal(books, view, days, &mut of_return).await?;
         remarks.gaps.extend(of_return.gaps);
-        let outstanding_vat = outstanding::of(schedule, &periods, &journal, returns, payments);
-        Ok(Self { schedule: Some(schedule), deadlines: deadlines(&outstanding_vat, &journal), outstanding_vat })
+        let arisen_vat = outstanding::arisen(schedule, &periods, &journal, returns);
+        Ok(Self { schedule: Some(schedule), arisen_vat, deadlines: deadlines(&journal) })
     }
 }

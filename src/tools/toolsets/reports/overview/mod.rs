@@ -15,7 +15,7 @@ use super::report::{NO_TAX_ADVICE, Report};
 use super::{balances, unpaid};
 use crate::books::forecast::{Assumption, DayBalance, Forecast};
 use crate::books::reports::{Ledger, Remarks, Tally, UnassignedMoney};
-use crate::books::taxes_due::deadlines::{Deadline, DeadlineKind};
+use crate::books::taxes_due::deadlines::{self, Deadline, DeadlineKind};
 use crate::books::taxes_due::outstanding::{self, OutstandingVat};
 use crate::books::{Day, Document, DocumentKind, Money, Status};
 use crate::copy::CopyReader;
@@ -113,9 +113,9 @@ pub async fn run(context: Context, _: Args) -> Result<Report<Overview>> {
             comparisons,
             receivables: Owed::of(&unpaid, true, today),
             payables: Owed::of(&unpaid, false, today),
-            vat: sources.taxes.schedule.map(|_| VatToSetAside::of(&sources.taxes.outstanding_vat, today)),
+            vat: sources.taxes.schedule.map(|_| VatToSetAside::of(&sources.outstanding_vat, today)),
             to_book: ToBook::of(&records.ledger, unassigned),
-            deadlines: next_deadlines(sources.taxes.deadlines, &forecast),
+            deadlines: next_deadlines(sources, today, forecast.to),
         };
         Ok((overview, remarks))
     };
@@ -152,12 +152,15 @@ fn notes(forecast: &Forecast, unassigned: &UnassignedMoney) -> Vec<String> {
     notes.into_iter().chain([NO_TAX_ADVICE]).map(str::to_owned).collect()
 }
 
-fn next_deadlines(mut deadlines: Vec<Deadline>, forecast: &Forecast) -> Vec<Deadline> {
-    let mut offers: Vec<_> = forecast.flows.iter().filter_map(|bill| Some((bill.skonto.as_ref()?, bill))).collect();
+fn next_deadlines(sources: ForecastSources, today: Day, last_day: Day) -> Vec<Deadline> {
+    let mut deadlines: Vec<_> = deadlines::of_vat_returns(&sources.outstanding_vat, today, last_day).collect();
+    deadlines.extend(sources.taxes.deadlines);
+    let bills = sources.matches.candidates.iter().map(|candidate| &candidate.document);
+    let mut offers: Vec<_> = bills.filter_map(|bill| Some((sources.skonto_offers.get(&bill.key())?, bill))).collect();
     offers.sort_by_key(|(offer, _)| offer.until);
     deadlines.extend(offers.into_iter().take(MAX_SKONTO_DEADLINES).map(|(offer, bill)| Deadline {
         amount: Some(offer.saving),
-        name: bill.name.as_ref().map(|name| name.map(shortened)),
+        name: bill.party.name.as_deref().map(shortened),
         ..Deadline::on(offer.until, DeadlineKind::Skonto)
     }));
     deadlines.sort_by_key(|deadline| deadline.day);
