@@ -1,6 +1,6 @@
 //! How far the forecast is off on the practice company's invented books. It is made on six past days, each time by a
 //! server whose clock stands on that day and whose books end there, and compared with what followed. Run it with
-//! `cargo bench --profile dev --bench forecast`. It needs `faketime`, which cannot set the clock of a static binary.
+//! `cargo bench --profile dev --bench forecast`. It needs Debian's `faketime`, and a binary that is not static.
 #![allow(clippy::print_stdout, reason = "what it prints is the result")]
 #![allow(dead_code, unused_imports, reason = "it needs only a part of the tests' support")]
 
@@ -15,6 +15,8 @@ use sevdesk_mcp::practice::{Company, Options};
 use support::json::{amount, day, list, text};
 use support::{Setup, Sevdesk};
 
+/// The library is loaded directly, because the program `faketime` fails on what a killed run of it has left behind.
+const FAKETIME_LIBRARY: &str = "/usr/$LIB/faketime/libfaketime.so.1";
 const FIRST_MONTH: Date = date(2024, 7, 1);
 const LAST_DAY: Date = date(2026, 12, 31);
 const DAYS: [Date; 6] =
@@ -55,9 +57,12 @@ fn outgoings(movements: &[(Date, Decimal)], first: Date, last: Date) -> Decimal 
 
 /// Returns one error for each of `COLUMNS`.
 fn errors_on(today: Date, bank: &[(Date, Decimal)], invoices: &[Value]) -> [Decimal; 7] {
-    let clock = format!("{today} 18:00:00");
     let books = books_until(today);
-    let mut server = Setup::new(&books).launched_by(&["faketime", "--exclude-monotonic", &clock]).start();
+    let mut server = Setup::new(&books)
+        .variable("LD_PRELOAD", FAKETIME_LIBRARY)
+        .variable("FAKETIME", format!("@{today} 18:00:00"))
+        .variable("FAKETIME_DONT_FAKE_MONOTONIC", 1)
+        .start();
     let cash = server.call("cash_position", &json!({})).ok();
     assert!(cash["complete"] == true && day(&cash["asOf"]) == today, "{cash}");
     let (opening, forecast, last) = (amount(&cash["balance"]), &cash["forecast"], day(&cash["forecast"]["to"]));
@@ -68,6 +73,7 @@ fn errors_on(today: Date, bank: &[(Date, Decimal)], invoices: &[Value]) -> [Deci
         let due = |item: &Value| day(item.get("due").unwrap_or(&item["date"])).max(today);
         open_items.extend(server.all(tool, &json!({})).iter().map(|item| (due(item), sign * amount(&item["open"]))));
     }
+    server.close();
     let spent = outgoings(bank, today + 1.day(), last);
     let forecast_outgoings: Decimal = list(&forecast["weeks"]).iter().map(|week| amount(&week["outgoing"])).sum();
 

@@ -109,7 +109,7 @@ fn one_payee_can_have_several_contracts_or_no_rhythm() {
     let taxes = paying("Finanzamt Musterstadt", "EINK.ST", "2025-12-10 -2000, 2026-03-10 -2000, 2026-06-10 -2000")
         .with_payments("Finanzamt Musterstadt", "LOHNST", "2026-04-10 -210, 2026-05-11 -190, 2026-06-10 -200")
         .with_payments("Finanzamt Musterstadt", "UMS.ST", "2026-04-10 -800, 2026-05-11 -800, 2026-06-10 -800");
-    assert_eq!(taxes.expected(RecurringCost), "07-10 -200.00, 08-10 -200.00, 09-10 -2000.00, 09-10 -200.00");
+    assert_eq!(taxes.expected(RecurringCost), "07-10 -200.00, 08-10 -200.00, 09-10 -200.00, 09-10 -2000.00");
 
     let raised = paying("Finanzamt", "LOHNST 1/26", &monthly("2025-09-20", 9, "-10")).with_payments(
         "Finanzamt",
