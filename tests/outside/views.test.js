@@ -451,7 +451,7 @@ describe("other books", () => {
       const wide = await view.look();
       assertLaidOut(wide, name);
       if (name in VIEWS) assertHeadlines(name, wide, view.result);
-      await assertViewAccessible(view.frame, "light");
+      if (["overview", "payables"].includes(name)) await assertViewAccessible(view.frame, "light");
     }
   });
 

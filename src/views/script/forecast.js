@@ -22,8 +22,8 @@ const forecastView = {
       section(say("What the forecast assumes", "Was die Vorschau annimmt"), bullets(assumptions)),
       weekSection(forecast),
       sideBySide(sourceSection(forecast), accountSection(result)),
-      expectedPaymentSection(forecast),
       leftOutSection(forecast),
+      expectedPaymentSection(forecast),
     ];
   },
 };

@@ -1,6 +1,7 @@
 // Pictures of the views: those for the manual, and all that are worth a look after a change.
 
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { NARROW, startChat, WIDE } from "./chat.js";
 import {
@@ -27,7 +28,12 @@ async function photograph(view, path) {
   await view.page.setViewportSize({ width, height });
   await view.frame.waitForFunction((wanted) => globalThis.innerHeight === wanted, height);
   await view.frame.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
-  await view.page.screenshot({ path });
+  // The frame is painted by a process of its own, which can lag behind, so this waits for two equal pictures.
+  let [earlier, latest] = [undefined, await view.page.screenshot()];
+  while (!earlier?.equals(latest)) {
+    await sleep(100);
+    [earlier, latest] = [latest, await view.page.screenshot({ path })];
+  }
   console.log(path);
 }
 
@@ -43,7 +49,7 @@ export async function manualPictures(browser, folder) {
 }
 
 export async function viewPictures(browser, folder) {
-  const chat = await startChat(browser);
+  const chat = await startChat(browser, { reducedMotion: "reduce" });
   const file = (...parts) => join(folder, `${parts.join("-")}.png`);
 
   /** Each call is shown narrow in German and wide in English, as a card and in full screen. */
