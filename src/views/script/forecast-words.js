@@ -62,9 +62,8 @@ const ASSUMPTIONS = {
     "Die Bankumsätze reichen keine vier Monate zurück, daher können regelmäßige Zahlungen fehlen.",
   ],
   stale_bank: [
-    "The newest bank transaction is over 14 days old. The balance may be out of date, and regular payments missing.",
-    "Der neueste Bankumsatz ist über 14 Tage alt. Der Kontostand kann veraltet sein, und regelmäßige Zahlungen " +
-      "können fehlen.",
+    "An account has shown no transaction for over 14 days, so the balance may be out of date.",
+    "Ein Konto zeigt seit über 14 Tagen keinen Umsatz, der Kontostand kann also veraltet sein.",
   ],
   vat_monthly: ["You pay VAT monthly, on the 10th.", "Sie zahlen die Umsatzsteuer monatlich, jeweils am 10."],
   vat_quarterly: ["You pay VAT quarterly, on the 10th.", "Sie zahlen die Umsatzsteuer vierteljährlich, jeweils am 10."],
