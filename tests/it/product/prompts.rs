@@ -25,7 +25,7 @@ fn a_prompt_needs_its_essential_tools_and_notes_the_others() {
     let mut server = setup.start();
     assert_eq!(
         prompt_names(&mut server),
-        ["month_end_close", "year_end_close", "vat_check", "dunning_run", "bank_matching"]
+        ["weekly_review", "month_end_close", "year_end_close", "vat_check", "dunning_run", "bank_matching"]
     );
     assert!(prompt_text(&mut server, "bank_matching").contains("SEVDESK_ALLOW"));
     assert_eq!(prompt_names(&mut setup.set("TOOLSETS", "banking").start()), ["bank_matching"]);
@@ -48,7 +48,7 @@ fn the_extension_serves_the_manifests_text() {
     let sevdesk = Sevdesk::empty();
     let folder = sevdesk.folder.path().display().to_string();
     let mut server = Setup::new(&sevdesk).arguments(&["extension", "--receipt-dirs", &folder]).start();
-    assert_eq!(prompt_names(&mut server).len(), 6);
+    assert_eq!(prompt_names(&mut server).len(), 7);
     for prompt in list(&manifest["prompts"]) {
         let filled = text(&prompt["text"])
             .replace("${arguments.month}", "Juni 2026")
