@@ -7,6 +7,7 @@ const FORECAST_SOURCES = {
   recurring_invoice: ["Recurring invoices", "Wiederkehrende Rechnungen"],
   recurring_cost: ["Regular payments", "Regelmäßige Zahlungen"],
   vat: ["VAT", "Umsatzsteuer"],
+  upcoming_transaction: ["Transactions dated ahead", "Vordatierte Bankumsätze"],
 };
 
 /** @type {Wording} */

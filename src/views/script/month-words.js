@@ -41,3 +41,68 @@ const CHECKS = {
   invalid_vat_id: ["The VAT id is not valid.", "Die USt-IdNr. ist ungültig."],
   self_made_receipt: ["The receipt is self-made.", "Das ist ein Eigenbeleg."],
 };
+
+/** @type {Wording} */
+const TOPICS = {
+  what_for: ["What was it for?", "Wofür war das?"],
+  match: ["Is that right?", "Stimmt das?"],
+  receipt_missing: ["Where is the receipt?", "Wo ist der Beleg?"],
+  file_may_fit: ["Is this its receipt?", "Ist das der Beleg dazu?"],
+  as_before: [
+    "No receipt was found. Book it as before, with a self-made one?",
+    "Es gibt keinen Beleg. Wie bisher buchen, mit einem Eigenbeleg?",
+  ],
+  may_be_entered: ["Is its voucher in sevDesk already?", "Steht der Beleg dazu schon in sevDesk?"],
+  unpaid_voucher: [
+    "A similar voucher is unpaid. Is this for something else?",
+    "Ein ähnlicher Beleg ist noch offen. War das für etwas anderes?",
+  ],
+  transfer_or_private: [
+    "Did it go to a business account, or to your own?",
+    "Ging das auf ein Geschäftskonto oder auf Ihr privates?",
+  ],
+  payout_statement: ["Is this the payout's statement?", "Ist das die Abrechnung der Auszahlung?"],
+  returned_debit: [
+    "This debit came back. Shall its booking be taken back?",
+    "Diese Lastschrift kam zurück. Soll ihre Buchung rückgängig gemacht werden?",
+  ],
+  partly_booked: ["A part is booked. What is the rest for?", "Ein Teil ist gebucht. Wofür ist der Rest?"],
+  interest: ["How much of it is interest?", "Wie viel davon sind Zinsen?"],
+  bill_has_warnings: ["Enter it despite the warnings?", "Trotz der Warnungen erfassen?"],
+  bill_account: ["What kind of cost is this?", "Was für eine Ausgabe ist das?"],
+  may_be_asset: ["Is it a running cost, or a thing that lasts?", "Sind das laufende Kosten oder eine Anschaffung?"],
+  meal: ["What was the occasion, and who were the guests?", "Was war der Anlass, und wer waren die Gäste?"],
+  transfer: [
+    "Under Bank, open the transaction, choose Geldbewegung and pick the other account.",
+    "Öffnen Sie den Umsatz unter Bank, wählen Sie Geldbewegung und dann das andere Konto.",
+  ],
+  cash_withdrawal: [
+    "Under Bank, open the transaction, choose Geldbewegung and pick the Kasse. If the cash was private, say so in " +
+      "the chat.",
+    "Öffnen Sie den Umsatz unter Bank, wählen Sie Geldbewegung und dann die Kasse. War das Geld privat, sagen Sie es " +
+      "im Chat.",
+  ],
+  loan_principal: [
+    "Under Bank, open the transaction and book what is not interest on the loan (0630 in SKR03, 3150 in SKR04).",
+    "Öffnen Sie den Umsatz unter Bank und buchen Sie die Tilgung auf das Darlehen (0630 im SKR03, 3150 im SKR04).",
+  ],
+  asset: [
+    "Under Ausgaben, upload the receipt, pick an asset account and give the useful life. Then assign the payment " +
+      "under Bank.",
+    "Laden Sie den Beleg unter Ausgaben hoch, wählen Sie ein Anlagekonto und die Nutzungsdauer. Ordnen Sie dann " +
+      "unter Bank die Zahlung zu.",
+  ],
+  offset: [
+    "It is short by an open credit note. Ask in the chat to have that offset, or assign both under Bank.",
+    "Es fehlt der Betrag einer offenen Gutschrift. Bitten Sie im Chat um die Verrechnung, oder ordnen Sie beides " +
+      "unter Bank zu.",
+  ],
+  unusable_account: [
+    "Its account is archived or has no statements. Open the transaction under Bank.",
+    "Das Konto ist archiviert oder hat keine Auszüge. Öffnen Sie den Umsatz unter Bank.",
+  ],
+  return_less_fee: [
+    "Under Bank, book both transactions on Durchlaufende Posten, and the fee on Nebenkosten des Geldverkehrs.",
+    "Buchen Sie unter Bank beide Umsätze auf Durchlaufende Posten und die Gebühr auf Nebenkosten des Geldverkehrs.",
+  ],
+};

@@ -85,8 +85,9 @@ function planItemTable(items) {
       name: fromBooks(name ?? item.files?.[0]) ?? nameOrNone(undefined),
       detail: [
         line(dotted(fromBooks(item.purpose), ...(item.finding?.records ?? []).map(({ number }) => fromBooks(number)))),
-        line(planItemTopic(item)),
-        [...(item.warnings ?? []), item.how].map((text) => line(text && quotedInEnglish(text))),
+        line(planItemClues(item)),
+        (item.warnings ?? []).map((text) => line(quotedInEnglish(text))),
+        line(item.topic ? element("strong", "", worded(TOPICS, item.topic)) : item.how && quotedInEnglish(item.how)),
       ],
       link: item.link ?? record?.link ?? item.finding?.link,
       cells: [date && dayText(date), moneyIfAny(amount)],
@@ -95,11 +96,8 @@ function planItemTable(items) {
   return recordTable(rows);
 }
 
-/**
- * A question has no code of its own, so this says what the codes beside it tell.
- * @param {PlanItem} item
- */
-function planItemTopic({ finding, documents, looksLike, files }) {
+/** @param {PlanItem} item */
+function planItemClues({ finding, documents, looksLike, files }) {
   const kind = looksLike && Object.hasOwn(PAYMENT_KINDS, looksLike) && worded(PAYMENT_KINDS, looksLike);
   const sentences = [
     finding && worded(CHECKS, finding.check),

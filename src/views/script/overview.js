@@ -124,7 +124,7 @@ function openSection(title, { total, overdue, overdueCount, largestOverdue }, vi
 }
 
 /** @param {Overview} overview */
-function deadlineSection({ deadlines }) {
+function deadlineSection({ asOf, deadlines }) {
   const rows = deadlines.map(({ day, what, period, amount, name }) => ({
     name: worded(DEADLINES, what),
     detail: dotted(
@@ -132,6 +132,7 @@ function deadlineSection({ deadlines }) {
       fromBooks(name),
       amount && [what === "skonto" && say("saves ", "spart "), money(amount)],
       (what === "income_tax" || what === "trade_tax") && say("if assessed", "falls festgesetzt"),
+      day < asOf && element("span", "bad", say("no payment seen yet", "noch keine Zahlung zu sehen")),
     ),
     cells: [dayText(day)],
   }));
@@ -162,11 +163,13 @@ function toBookSection({ toBook }) {
 function setAsideSection({ vat }) {
   if (!vat) return undefined;
   /** @type {Row[]} */
-  const rows = vat.periods.map(({ period, amount, due, filed }) => ({
+  const rows = vat.periods.map(({ period, amount, due, filed, inUnbookedReceipts, paidSoFar }) => ({
     name: periodName(period),
     detail: dotted(
       say("due ", "fällig ") + dayText(due),
       filed ? say("filed", "gemeldet") : say("not filed yet", "noch nicht gemeldet"),
+      inUnbookedReceipts && [money(inUnbookedReceipts), say(" from unbooked receipts", " aus ungebuchten Eingängen")],
+      paidSoFar && [money(paidSoFar), say(" already paid", " schon gezahlt")],
     ),
     cells: [money(amount)],
   }));

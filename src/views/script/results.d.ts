@@ -118,6 +118,15 @@ interface Comparison {
 
 interface OpenItems { total: Amount; overdue: Amount; overdueCount: number; largestOverdue: PartyBalance[] }
 
+interface OutstandingVat {
+  period: string;
+  amount: Amount;
+  due: Day;
+  filed: boolean;
+  inUnbookedReceipts?: Amount;
+  paidSoFar?: Amount;
+}
+
 interface Overview extends Result {
   asOf: Day;
   balance: Amount;
@@ -125,7 +134,7 @@ interface Overview extends Result {
   comparisons?: Comparison[];
   receivables: OpenItems;
   payables: OpenItems;
-  vat?: { setAside: Amount; periods: { period: string; amount: Amount; due: Day; filed: boolean }[] };
+  vat?: { setAside: Amount; periods: OutstandingVat[] };
   toBook: { unassignedIncoming: Tally; unassignedOutgoing: Tally; invoiceDrafts: number; voucherDrafts: number };
   deadlines: { day: Day; what: string; period?: string; amount?: Amount; name?: string }[];
 }
@@ -210,6 +219,7 @@ interface PlanItem extends Linked {
     problem: string;
     records: (Linked & { number?: string; name?: string; date?: Day; amount: Amount })[];
   };
+  topic?: string;
   question?: string;
   how?: string;
 }

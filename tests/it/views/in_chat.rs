@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
+use sevdesk_mcp::practice::{Company, Options};
 
 use super::helpers::{WITH_VIEW, setup_in};
 use crate::support::catalogue::{everything_on, tiers};
@@ -122,4 +123,19 @@ fn the_switch_turns_the_views_off_and_a_panel_without_it_leaves_them_on() {
         assert!(uri_of(&mut server, "cash_position").is_string());
         assert!(server.call("account_info", &json!({})).ok()["notices"].is_null());
     }
+}
+
+/// A code without a wording would show as an English word in a German view.
+#[test]
+fn the_view_has_words_for_every_topic_of_a_plan() {
+    let source = include_str!("../../../src/tools/toolsets/month/topics.rs");
+    let words = include_str!("../../../src/views/script/month-words.js");
+    let topics: Vec<&str> = source.split('"').skip(1).step_by(2).collect();
+    assert!(topics.len() > 20 && topics.iter().all(|topic| words.contains(&format!("\n  {topic}: ["))), "{topics:?}");
+
+    let sevdesk = Sevdesk::serving(Company::with_open_month(&Options::today()));
+    let plan = Setup::with_page(&sevdesk).start().call("month_plan", &json!({})).ok();
+    let loan = list(&plan["questions"]).iter().find(|question| question["looksLike"] == "loan").expect("the loan");
+    assert_eq!(loan["topic"], "interest");
+    assert!(list(&plan["inSevdesk"]).iter().any(|task| task["topic"] == "cash_withdrawal"), "{plan}");
 }

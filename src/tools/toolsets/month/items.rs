@@ -33,6 +33,7 @@ pub struct Item {
     warnings: Vec<String>,
     pub booked_before: Option<BookedBefore>,
     finding: Option<Finding>,
+    pub topic: Option<&'static str>,
     question: Option<String>,
     /// The voucher that the question's text names.
     pub link: Option<Link>,

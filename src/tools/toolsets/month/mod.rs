@@ -8,6 +8,7 @@ mod plan;
 mod sorter;
 mod steps;
 mod texts;
+mod topics;
 
 use crate::settings::Toolset::Banking;
 use crate::tools::framework::tool::{About, Tool};

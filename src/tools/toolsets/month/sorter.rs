@@ -7,7 +7,7 @@ use super::items::{BookedBefore, Item, UnusedFile};
 use super::lists::Lists;
 use super::obstacles::{Obstacle, Obstacles, Subject};
 use super::steps::Step;
-use super::texts;
+use super::{texts, topics};
 use crate::books::month::{self, Action, Doubt, History, Plan, Way};
 use crate::books::names::{Likeness, Name};
 use crate::books::reports::check::{CheckKind, Finding};
@@ -72,7 +72,10 @@ impl Sorter<'_> {
             (Some(Obstacle::Later), ..) => {}
             (Some(Obstacle::InSevdesk(how)), ..) => self.lists.in_sevdesk.push(item.with_task(how)),
             (Some(Obstacle::Problem(problem)), ..) => self.lists.questions.push(item.with_question(problem, None)),
-            (None, Way::InSevdesk(task), _) => self.lists.in_sevdesk.push(item.with_task(texts::task(*task))),
+            (None, Way::InSevdesk(task), _) => {
+                item.topic = topics::of_task(*task);
+                self.lists.in_sevdesk.push(item.with_task(texts::task(*task)));
+            }
             (None, Way::Step(action), Some(step)) if subject.may_be_refused(action) => self.last_steps.push(step),
             (None, Way::Step(_), Some(step)) => self.lists.steps.push(step),
             (None, Way::Step(_), None) => {
@@ -86,6 +89,7 @@ impl Sorter<'_> {
                 if let Doubt::MayBeEntered(voucher) | Doubt::UnpaidVoucher(voucher) = doubt {
                     item.link = Some(Link::to_voucher(*voucher));
                 }
+                item.topic = Some(topics::of_question(*doubt));
                 self.lists.questions.push(item.with_question(texts::question(*doubt), if_yes));
             }
         }

@@ -122,14 +122,14 @@ pub async fn run(context: Context, _: Args) -> Result<Report<Overview>> {
     context.report(None, work).await
 }
 
-/// It keeps no digits of a name that it cuts, since a part of an IBAN or a phone number could not be withheld.
+/// A name that is cut ends before any digit or `@`, since a part of an IBAN or an address could not be withheld.
 fn shortened(name: &str) -> String {
     if name.len() <= MAX_NAME_BYTES {
         return name.to_owned();
     }
     let start = &name[..name.floor_char_boundary(MAX_NAME_BYTES)];
-    let whole_words = start.rsplit_once(' ').map_or("", |(words, _)| words);
-    format!("{}…", whole_words.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default())
+    let whole_words = start.rsplit_once(' ').map_or(start, |(words, _)| words);
+    format!("{}…", whole_words.split(|c: char| c.is_ascii_digit() || c == '@').next().unwrap_or_default())
 }
 
 fn first_gaps(mut gaps: Vec<String>) -> Vec<String> {
