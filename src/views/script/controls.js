@@ -1,6 +1,6 @@
 // The controls inside a report. Each appears only where it can work.
 
-const SEVDESK_APP = "https://my.sevdesk.de/";
+const WEB_APP = "https://my.sevdesk.de/";
 
 /**
  * Makes a label open the records behind its figure.
@@ -18,7 +18,7 @@ function recordsOpener(label, drill) {
  * @param {string | undefined} link
  */
 function recordLink(label, link) {
-  if (!link?.startsWith(SEVDESK_APP)) return undefined;
+  if (!link?.startsWith(WEB_APP)) return undefined;
   const title = say("Open in sevDesk", "In sevDesk öffnen");
   if (!isInChat) {
     const attributes = { href: link, target: "_blank", rel: "noopener noreferrer", title };
