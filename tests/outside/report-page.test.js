@@ -59,12 +59,14 @@ test("each view has the same figures in the chat, in the browser, in a file and 
     const figures = amountsIn(await readToTheEnd(view.frame, "de"));
     assert.ok(figures.length > 10, name);
     assert.deepEqual(amountsIn(await open(practice, call, { save: false })), figures, name);
+    assert.match(await page.locator("header .subtitle").innerText(), /Musterwerk/, name);
 
     const file = await open(practice, call, { save: true });
     assert.deepEqual(amountsIn(file), figures, name);
     assertFiguresFrom(file, view.texts);
     assert.deepEqual([file.layout, file.colors.background], ["page", "rgb(255, 255, 255)"]);
     assert.ok(file.text.includes("Übungsfirma"));
+    assert.match(await page.locator("header .subtitle").innerText(), /Musterwerk/, name);
     assert.deepEqual(
       file.controls.filter((label) => !label.endsWith("(auf Englisch)")),
       ["Drucken"],

@@ -48,7 +48,7 @@ const HEADLINES = {
     forecast.lowest.balance,
     {
       "With usual business": forecast.lowestWithUsualBusiness.balance,
-      "Certain items only": forecast.weeks[12].certain.balance,
+      "End balance, no estimates": forecast.weeks[12].certain.balance,
       "Bank and cash today": balance,
     },
   ],
@@ -62,7 +62,10 @@ const HEADLINES = {
     profit,
     { Income: income, Expenses: expenses, "For tax": euer.profit },
   ],
-  vat: ({ payable, taxOwed, inputTax }) => [payable, { "VAT owed": taxOwed, "Less input VAT": inputTax }],
+  vat: ({ payable, taxOwed, inputTax, filed }) => [
+    payable,
+    { "VAT owed": taxOwed, "Less input VAT": inputTax, ...(filed && { Filed: filed.payable }) },
+  ],
 };
 
 function agingHeadlines({ total, overdue, buckets }) {
@@ -111,6 +114,15 @@ async function showBoth(server, call, options) {
   }
   return { view, card, full, result: view.result };
 }
+
+/** The text of the first table row that has these words, in the section with that heading. */
+function rowText(view, heading, words) {
+  const section = view.frame.locator("section", { has: view.frame.locator("h2", { hasText: heading }) });
+  return section.locator("tbody tr", { hasText: words }).first().innerText();
+}
+
+const englishAmounts = (text) => amountsIn({ text, language: "en" });
+const IN_FULL = { context: { displayMode: "fullscreen" } };
 
 describe("each view of the practice company", () => {
   Object.keys(GENERATIONS).forEach((generation, turn) => {
@@ -187,6 +199,99 @@ describe("each view of the practice company", () => {
     await view.sendText(JSON.stringify(result));
     assert.equal(await assumptions.last().innerText(), "Auf Englisch: Rent goes up.");
     assert.equal(await assumptions.last().locator("[lang=en]").innerText(), "Rent goes up.");
+
+    result.forecast.assumptions = [{ code: "stale_bank", text: "Stale." }];
+    await view.sendText(JSON.stringify(result));
+    await view.change({ displayMode: "inline" });
+    assert.deepEqual((await view.look()).notices, ["Der Kontostand kann veraltet sein."]);
+  });
+
+  test("the overview shows the year before, its doubts, what is probably paid, and a refund", async () => {
+    const view = await chat.show(practice, ...VIEWS.overview, { width: NARROW });
+    const { result } = view;
+    Object.assign(result.comparisons[0], { period: "same_months", revenueYearBefore: "1.11" });
+    result.comparisons[0].profitYearBefore = "2.22";
+    result.forecast.warnings = ["stale_bank", "short_history", "vat_not_filed_here"];
+    result.receivables.overdueProbablyPaid = "3.33";
+    result.payables.overdueProbablyPaid = "4.44";
+    result.vat.periods = [{ period: LAST_MONTH, amount: "-5.55", due: result.asOf, filed: false }];
+    result.deadlines = [{ day: result.asOf, what: "vat_return", period: LAST_MONTH, amount: "-5.55" }];
+    await view.sendText(JSON.stringify(result));
+    const card = await view.look();
+    assertLaidOut(card, "with doubts");
+    assert.match(card.notices.join(), /^The bank balance may be out of date\. The bank history is short/);
+    assert.match(card.text, /year before 2\.22\s€/);
+
+    await view.press("Show details");
+    const comparison = view.frame.locator("section", { hasText: "Revenue and profit" }).first();
+    const { revenue, profit } = result.comparisons[0];
+    const figures = await comparison.locator("td.main").allInnerTexts();
+    assert.deepEqual(figures.flatMap(englishAmounts), [revenue, "1.11", profit, "2.22"]);
+    assert.match(await rowText(view, "Customers owe you", "Overdue"), /3\.33\s€ of it probably paid/);
+    assert.match(await rowText(view, /^You owe/, "Overdue"), /4\.44\s€ of it probably paid/);
+    for (const heading of ["VAT", "Next deadlines"]) {
+      assert.match(await rowText(view, heading, "5.55"), /a refund, not deducted/);
+    }
+    const full = await view.look();
+    assert.match(full.text, /The comparison covers only [^]*No VAT return was filed through sevDesk/);
+    assertLaidOut(full, "with doubts, in full");
+  });
+
+  test("the filed VAT and the profit for tax are their own fields, and another basis is named", async () => {
+    const vat = await chat.show(practice, ...VIEWS.vat, { width: NARROW });
+    const filed = { periods: [LAST_MONTH], coversPeriod: true, basis: "cash", payable: "1.11" };
+    const differences = [{ period: LAST_MONTH, line: "81", ours: "5.00", filed: "3.00", difference: "2.00" }];
+    await vat.sendText(JSON.stringify({ ...vat.result, filed, differences }));
+    const card = await vat.look();
+    assertLaidOut(card, "filed on another basis");
+    assert.equal(amountIn(card.figures.Filed, "en"), "1.11");
+    assert.match(card.notices[0], /^1 figure differs .* filed on the cash basis, but this is the accrual basis/);
+    await vat.press("Show details");
+    assert.match((await vat.look()).text, /no voucher or invoice yet are not in these figures/);
+
+    const profit = await chat.show(practice, ...VIEWS.profit, IN_FULL);
+    await profit.sendText(JSON.stringify({ ...profit.result, euer: { ...profit.result.euer, profit: "2.22" } }));
+    assert.equal(amountIn((await profit.look()).figures["For tax (EÜR)"], "en"), "2.22");
+    assert.deepEqual(englishAmounts(await rowText(profit, "Profit for tax", "Profit for tax")), ["2.22"]);
+  });
+
+  test("totals say when months are empty or merged, and an aging when it is of one contact", async () => {
+    const totals = await chat.show(practice, ...VIEWS.totals, { width: NARROW });
+    const [first, , third, fourth] = totals.result.groups;
+    const groups = [first, third, { ...fourth, key: "other", name: "7 more groups" }];
+    await totals.sendText(JSON.stringify({ ...totals.result, groups }));
+    const card = await totals.look();
+    assertLaidOut(card, "merged months");
+    assert.ok("Lowest, empty months aside" in card.figures);
+    assert.match(card.notices[0], /^The newest 7 months are merged/);
+
+    const { largestDebtors } = await practice.call("sevdesk_receivables_aging", {});
+    const [{ contactId, contact }] = largestDebtors;
+    const owed = await (await chat.show(practice, "receivables_aging", { contactId })).look();
+    assert.ok("This customer owes you" in owed.figures && owed.text.includes(contact));
+    const owing = await (await chat.show(practice, "payables_aging", { contactId })).look();
+    assert.match(owing.text, /No bill from this supplier is unpaid/);
+  });
+
+  test("a plan names each step's payee, day and amount, and shows nothing that is meant for the model", async () => {
+    const { view, full, result } = await showBoth(practice, VIEWS.month, { language: "de" });
+    const rows = await view.frame.locator("section", { hasText: "Noch ist nichts" }).locator("tbody tr").all();
+    assert.equal(rows.length, result.steps.length);
+    for (const [index, { name, date, amount, looksLike }] of result.stepSubjects.entries()) {
+      const [words, day, figure] = await rows[index].locator("th, td").allTextContents();
+      assert.ok(words.startsWith(name ?? ""), words);
+      assert.equal(day, date?.split("-").reverse().join(".") ?? "");
+      assert.equal(figure && amountIn(figure, "de"), amount ?? "");
+      const hasComeBack = result.steps[index].tool === "sevdesk_transaction_reset" && looksLike === "returned_debit";
+      assert.equal(words.includes("die Lastschrift kam zurück"), hasComeBack, words);
+    }
+    assert.doesNotMatch(full.text, /Wortlaut|sevdesk_/);
+
+    const finding = { check: "draft", problem: "A draft.", records: [{ objectName: "Invoice", amount: "1.00" }] };
+    const questions = [{ name: "Muster", question: "Is it new?" }, { finding, question: "Finalize it." }];
+    await view.sendText(JSON.stringify({ ...result, questions }));
+    assert.match(await rowText(view, "Fragen an Sie", "Muster"), /Auf Englisch: Is it new\?/);
+    assert.match(await rowText(view, "Fragen an Sie", "Entwurf"), /Rechnung\n[^]*Soll es ein Entwurf bleiben\?/);
   });
 });
 
@@ -258,6 +363,23 @@ describe("the records behind a figure", () => {
     }
   });
 
+  test("an account opens only if the totals have both days, and its postings say that they are net", async () => {
+    const byAccount = { of: "revenue", groupBy: "account" };
+    for (const days of [{}, { from: PAST_YEAR.from }, { to: PAST_YEAR.to }]) {
+      assert.deepEqual((await openAllOf(["records_summarize", { ...byAccount, ...days }], {})).titles, []);
+    }
+    const view = await chat.show(practice, "records_summarize", { ...byAccount, period: LAST_MONTH }, IN_FULL);
+    await view.frame.evaluate(pressOpener, 0);
+    assert.ok("Total, net" in (await readToTheEnd(view.frame, "en")).figures);
+  });
+
+  test("postings that are on no booking account are named in German", async () => {
+    const view = await chat.show(practice, ...VIEWS.profit, { ...IN_FULL, language: "de" });
+    await view.press("Privatentnahmen und -einlagen");
+    const { text } = await readToTheEnd(view.frame, "de");
+    assert.ok(text.includes("Als privat markierte Bankumsätze") && !text.includes("marked private"));
+  });
+
   test("the costs of a small business add up with their VAT, which it cannot deduct", async (t) => {
     const server = await startViewServer({ api: await startPracticeApi(["--small-business"]) });
     t.after(server.stop);
@@ -270,7 +392,7 @@ describe("the records behind a figure", () => {
     view.result.largestDebtors[0].open = "1.23";
     await view.sendText(JSON.stringify(view.result));
     await view.press(view.result.largestDebtors[0].contact);
-    assert.match((await view.look()).notices[0], /^This does not add up\. The report said 1\.23 €/);
+    assert.match((await view.look()).notices[0], /^The total differs from the report\. .* said 1\.23 €/);
     await assertViewAccessible(view.frame, "light");
     await view.press("Back");
     assert.match(await view.frame.locator(":focus").innerText(), RegExp(view.result.largestDebtors[0].contact));
@@ -456,12 +578,18 @@ describe("other books", () => {
   });
 
   test("payables show the Skonto deadline, what to pay and what that saves", async () => {
-    const { card, full, result } = await showBoth(awkward, VIEWS.payables, narrow);
-    const { until, saving, pay } = result.items.find((item) => item.skonto).skonto;
+    const { view, card, full, result } = await showBoth(awkward, VIEWS.payables, narrow);
+    const [{ until, saving, pay }] = result.skonto.items;
     assert.equal(amountIn(card.figures["Skonto möglich"], "de"), saving);
     const offer = full.text.slice(full.text.indexOf("Skonto: früher zahlen"), full.text.indexOf("Wem Sie am meisten"));
     assert.ok(offer.includes("2,5 % Skonto") && offer.includes(until.split("-").reverse().join(".")));
     assert.deepEqual(amountsIn({ text: offer, language: "de" }), [pay, saving]);
+
+    const skonto = { ...result.skonto, count: 12, saving: "99.99" };
+    await view.sendText(JSON.stringify({ ...result, items: [], skonto }));
+    const many = await view.look();
+    assert.equal(amountIn(many.figures["Skonto möglich"], "de"), "99.99");
+    assert.match(many.text, /bei 12 Rechnungen, die erste bis [^]*Alle 12 Rechnungen\s+99,99/);
   });
 
   test("of 500 debtors the list says how many it shows, and reads on until it adds up", async () => {

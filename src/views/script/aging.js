@@ -18,6 +18,8 @@ const receivablesView = agingView("sevdesk_receivables_aging", {
   largest: ["Who owes the most", "Wer am meisten schuldet"],
   party: ["Customer", "Kunde"],
   none: ["No invoice is waiting to be paid.", "Keine Rechnung wartet auf Zahlung."],
+  totalOfOne: ["This customer owes you", "Dieser Kunde schuldet Ihnen"],
+  noneOfOne: ["This customer has no unpaid invoice.", "Dieser Kunde hat keine unbezahlte Rechnung."],
 });
 
 const payablesView = agingView("sevdesk_payables_aging", {
@@ -26,6 +28,8 @@ const payablesView = agingView("sevdesk_payables_aging", {
   largest: ["Whom you owe the most", "Wem Sie am meisten schulden"],
   party: ["Supplier", "Lieferant"],
   none: ["You have no unpaid bills.", "Sie haben keine unbezahlten Rechnungen."],
+  totalOfOne: ["You owe this supplier", "Diesem Lieferanten schulden Sie"],
+  noneOfOne: ["No bill from this supplier is unpaid.", "Von diesem Lieferanten ist keine Rechnung offen."],
 });
 
 /**
@@ -44,12 +48,12 @@ function agingView(tool, words) {
       return `${asOfText(result.asOf)} · ${origin ? worded(words, "title") : contact}`;
     },
     total: ({ result }) => result.total,
-    summary: ({ result, pages }) => agingSummary(result, pages.flatMap((page) => page.items), words),
+    summary: ({ result, args }) => agingSummary(result, words, Boolean(argument(args, "contactId"))),
     sections({ result, pages, args }) {
       const items = pages.flatMap((page) => page.items);
       const parties = result.largestDebtors ?? result.largestCreditors ?? [];
       return [
-        skontoSection(items, result.count),
+        result.skonto && skontoSection(result.skonto),
         sideBySide(
           parties.length > 1 && section(worded(words, "largest"), partyTable(view, parties, words)),
           besideTheTotal(result),
@@ -68,14 +72,13 @@ function agingView(tool, words) {
 
 /**
  * @param {Aging} aging
- * @param {AgingItem[]} items
  * @param {Wording} words
+ * @param {boolean} isOneContact
  * @returns {Summary}
  */
-function agingSummary({ total, overdue, buckets, count }, items, words) {
-  const label = worded(words, "total");
-  if (count === 0) return { lead: lead(label, money(total), worded(words, "none")) };
-  const [next] = withSkonto(items);
+function agingSummary({ total, overdue, buckets, count, skonto }, words, isOneContact) {
+  const label = worded(words, isOneContact ? "totalOfOne" : "total");
+  if (count === 0) return { lead: lead(label, money(total), worded(words, isOneContact ? "noneOfOne" : "none")) };
   const rows = buckets.map(({ bucket, total: amount }) => ({
     label: worded(BUCKETS, bucket),
     amount,
@@ -86,35 +89,37 @@ function agingSummary({ total, overdue, buckets, count }, items, words) {
     chart: barChart(rows),
     facts: [
       fact(say("Overdue", "Davon überfällig"), money(overdue), { isBad: !isZero(overdue) }),
-      next &&
-        fact(say("Skonto to save", "Skonto möglich"), money(next.skonto.saving), {
-          detail: dotted(say("until ", "bis ") + dayWithoutYear(next.skonto.until), fromBooks(next.contact)),
-        }),
+      skonto && skontoFact(skonto),
     ],
   };
 }
 
-/**
- * The items whose Skonto can still be taken, the most urgent first.
- * @param {AgingItem[]} items
- */
-function withSkonto(items) {
-  const offers = items.flatMap((item) => (item.skonto ? [{ ...item, skonto: item.skonto }] : []));
-  return offers.sort((one, other) => one.skonto.until.localeCompare(other.skonto.until));
+/** @param {SkontoOffers} offers */
+function skontoFact({ count, saving, items: [next] }) {
+  const [until, bills] = [dayWithoutYear(next.until), withThousands(String(count))];
+  const detail =
+    count === 1
+      ? dotted(say("until ", "bis ") + until, fromBooks(next.contact))
+      : say(`on ${bills} bills, the first until ${until}`, `bei ${bills} Rechnungen, die erste bis ${until}`);
+  return fact(say("Skonto to save", "Skonto möglich"), money(saving), { detail });
 }
 
-/**
- * @param {AgingItem[]} items
- * @param {number} count
- */
-function skontoSection(items, count) {
-  const rows = withSkonto(items).map(({ skonto, ...item }) => ({
-    name: nameOrNone(item.contact),
-    detail: dotted(documentName(item), `${percent(skonto.percent)} Skonto`),
-    link: item.link,
-    cells: [dayText(skonto.until), money(skonto.pay), money(skonto.saving)],
+/** @param {SkontoOffers} offers */
+function skontoSection({ count, saving, items }) {
+  /** @type {Row[]} */
+  const rows = items.map((offer) => ({
+    name: nameOrNone(offer.contact),
+    detail: dotted(fromBooks(offer.number), `${percent(offer.percent)} Skonto`),
+    cells: [dayText(offer.until), money(offer.pay), money(offer.saving)],
   }));
-  if (rows.length === 0) return undefined;
+  if (count > 1) {
+    const name = say(`All ${count} bills`, `Alle ${count} Rechnungen`);
+    rows.push({ kind: "total", name, cells: [false, false, money(saving)] });
+  }
+  const extent = say(
+    `The list shows the ${items.length} whose Skonto ends first.`,
+    `Die Liste zeigt die ${items.length}, deren Skontofrist zuerst endet.`,
+  );
   const columns = [
     textColumn("Pay by", "Zahlen bis"),
     figureColumn("To pay", "Zu zahlen"),
@@ -123,8 +128,7 @@ function skontoSection(items, count) {
   return section(
     say("Skonto: pay early, pay less", "Skonto: früher zahlen, weniger zahlen"),
     table(say("Supplier", "Lieferant"), columns, rows),
-    items.length < count &&
-      remark(say("Only the items listed below are considered.", "Berücksichtigt sind nur die unten gezeigten Posten.")),
+    items.length < count && remark(extent),
   );
 }
 
@@ -207,7 +211,6 @@ function openItemRow(item, isOneContact) {
       skonto && skontoText(skonto),
       item.probablyPaidBy && badge("good", say("probably paid", "wohl schon bezahlt")),
     ),
-    link: item.link,
     cells: [item.due && dayText(item.due), item.daysOverdue > 0 && String(item.daysOverdue), money(item.open)],
   };
 }

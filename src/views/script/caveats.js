@@ -36,10 +36,10 @@ function warnings(view, answer) {
       ),
     origin && total !== undefined && !origin.figures.includes(total) &&
       warning(
-        say("This does not add up.", "Das geht nicht auf."),
+        say("The total differs from the report.", "Die Summe weicht von der Auswertung ab."),
         say(
-          ["The report said ", money(origin.figures[0]), ". The books have changed since, or it counts differently."],
-          ["Im Bericht steht ", money(origin.figures[0]), ". Seitdem wurde gebucht, oder er zählt anders."],
+          ["Something has probably been booked since. The report said ", money(origin.figures[0]), "."],
+          ["Vermutlich wurde inzwischen gebucht. In der Auswertung stehen ", money(origin.figures[0]), "."],
         ),
       ),
   ];

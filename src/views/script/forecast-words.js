@@ -35,6 +35,15 @@ const DUE_RANGES = {
   later: ["Later", "Später"],
 };
 
+/** @type {Wording} The assumptions that put the figures in doubt, short enough for a card. */
+const BANK_DOUBTS = {
+  stale_bank: ["The bank balance may be out of date.", "Der Kontostand kann veraltet sein."],
+  short_history: [
+    "The bank history is short, so regular payments may be missing.",
+    "Die Bankumsätze reichen nicht weit zurück, regelmäßige Zahlungen können fehlen.",
+  ],
+};
+
 /** @type {Wording} */
 const ASSUMPTIONS = {
   no_new_sales: [
@@ -43,8 +52,8 @@ const ASSUMPTIONS = {
       "ohne Rechnung.",
   ],
   pay_habits: [
-    "Each customer pays as late as they usually did in the past year. One with little history pays like the others.",
-    "Jeder Kunde zahlt so spät wie meist im letzten Jahr. Wer erst wenige Rechnungen hatte, zahlt wie die übrigen.",
+    "Each customer pays as promptly as in the past year. One with little history pays like the others.",
+    "Jeder Kunde zahlt so pünktlich wie im letzten Jahr. Wer erst wenige Rechnungen hatte, zahlt wie die übrigen.",
   ],
   long_overdue: [
     "Invoices that are more than 90 days overdue are left out.",
@@ -64,7 +73,7 @@ const ASSUMPTIONS = {
   ],
   stale_bank: [
     "An account has shown no transaction for over 14 days, so the balance may be out of date.",
-    "Ein Konto zeigt seit über 14 Tagen keinen Umsatz, der Kontostand kann also veraltet sein.",
+    "Ein Konto zeigt seit über 14 Tagen keinen Bankumsatz, der Kontostand kann also veraltet sein.",
   ],
   vat_monthly: ["You pay VAT monthly, on the 10th.", "Sie zahlen die Umsatzsteuer monatlich, jeweils am 10."],
   vat_quarterly: ["You pay VAT quarterly, on the 10th.", "Sie zahlen die Umsatzsteuer vierteljährlich, jeweils am 10."],

@@ -32,6 +32,17 @@ function balanceLabel() {
   return say("Bank and cash today", "Bank und Kasse heute");
 }
 
+/** @param {string[]} codes */
+function bankDoubtsAmong(codes) {
+  return Object.keys(BANK_DOUBTS).filter((code) => codes.includes(code));
+}
+
+/** @param {string[]} codes */
+function bankDoubtNotice(codes) {
+  const sentences = bankDoubtsAmong(codes).map((code) => worded(BANK_DOUBTS, code));
+  return sentences.length > 0 && notice("warning", sentences.join(" "));
+}
+
 function usualBusinessLabel() {
   return say("With usual business", "Mit üblichem Geschäft");
 }
@@ -47,11 +58,12 @@ function forecastSummary(position, forecast) {
   const usual = weeks.flatMap((week) => week.balanceWithUsualBusiness ?? []);
   const label = [swatch("expected"), say("Lowest without new sales", "Tiefstand ohne neue Umsätze")];
   const when = say(`on ${dayText(lowest.day)}, the cautious case`, `am ${dayText(lowest.day)}, vorsichtig gerechnet`);
+  const end = dayWithoutYear(to);
   const balanceFact = (/** @type {Content} */ name, /** @type {Amount} */ amount, detail = "") =>
     fact(name, money(amount), { detail, isBad: isNegative(amount) });
   return {
     lead: lead(label, money(lowest.balance), when, isNegative(lowest.balance)),
-    alert: belowZeroAlert(position),
+    alert: [belowZeroAlert(position), bankDoubtNotice(forecast.assumptions.map(({ code }) => code))],
     chart: balanceChart(position, forecast, { certain, ...(usual.length > 0 && { usual }) }),
     facts: [
       usualLow &&
@@ -61,9 +73,9 @@ function forecastSummary(position, forecast) {
           say("lowest, on ", "Tiefstand am ") + dayText(usualLow.day),
         ),
       balanceFact(
-        [swatch("certain"), say("Certain items only", "Nur sichere Posten")],
+        [swatch("certain"), say("End balance, no estimates", "Endstand ohne Geschätztes")],
         certain[certain.length - 1],
-        say(`on ${dayText(to)}, nothing estimated`, `am ${dayText(to)}, ohne Geschätztes`),
+        say(`on ${end}, before rent, wages and the like`, `am ${end}, Miete, Löhne usw. fehlen darin`),
       ),
       balanceFact(balanceLabel(), position.balance),
     ],
@@ -97,10 +109,12 @@ function weekSection({ weeks, lowest }) {
   ];
   if (hasUsual) columns.push({ label: usualBusinessLabel(), kind: "figure" });
   const explanation = say(
-    "Balances are those at the week's end. Certain means that a finished document or a filed return fixes the " +
-      "amount. The day of payment can still differ.",
-    "Die Stände gelten am Ende der Woche. Sicher heißt: Ein fertiges Dokument oder eine abgegebene Voranmeldung " +
-      "legt den Betrag fest. Der Zahltag kann trotzdem abweichen.",
+    "Balances are those at the week's end, so the lowest day can lie below its week's figure. Certain means that a " +
+      "finished document or a filed return fixes the amount. The day of payment can still differ. Rent, wages and " +
+      "other regular payments are estimated, so the end balance without estimates leaves them out.",
+    "Die Stände gelten am Ende der Woche, der tiefste Tag kann also darunter liegen. Sicher heißt: Ein fertiges " +
+      "Dokument oder eine abgegebene Voranmeldung legt den Betrag fest. Der Zahltag kann trotzdem abweichen. Miete, " +
+      "Löhne und andere regelmäßige Zahlungen sind geschätzt und fehlen daher im Endstand ohne Geschätztes.",
   );
   const weekTable = table(say("Week from", "Woche ab"), columns, rows);
   return section(say("Week by week", "Woche für Woche"), weekTable, remark(explanation));
@@ -173,7 +187,6 @@ function expectedPaymentSection({ items, smallerItems }) {
       item.due && say("due ", "fällig ") + dayText(item.due),
       item.skonto && skontoText(item.skonto),
     ),
-    link: item.link,
     cells: [
       dayText(item.day),
       item.certain ? badge("good", say("certain", "sicher")) : badge("", say("estimated", "geschätzt")),

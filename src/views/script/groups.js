@@ -37,6 +37,22 @@ const GERMAN_TAX_RULES = {
   22: "Nicht steuerbare Einnahme",
 };
 
+/** @type {Record<string, string>} What is on no booking account has no number, and a name in English. */
+const GERMAN_ACCOUNTS = {
+  "Transactions marked private": "Als privat markierte Bankumsätze",
+  "Differences between transactions and their payments": "Differenzen zwischen Bankumsatz und Zahlung",
+  "Transactions booked without a document": "Ohne Dokument gebuchte Bankumsätze",
+  "Unassigned money": "Noch nicht gebuchte Bankumsätze",
+  "Unknown bank account": "Unbekanntes Bankkonto",
+  "Payments whose transaction bears another day, or is on no euro account":
+    "Zahlungen, deren Bankumsatz ein anderes Datum hat oder auf keinem Euro-Konto liegt",
+  "Vouchers without a known booking account": "Belege ohne bekanntes Buchungskonto",
+  "Adjustments for the Anlage EÜR": "Anpassungen für die Anlage EÜR",
+  "Unexplained shortfalls on sales": "Ungeklärte Minderzahlungen von Kunden",
+  "Offset against credit notes": "Mit Gutschriften verrechnet",
+  "Expected payments": "Erwartete Zahlungen",
+};
+
 /** @param {string | undefined} grouping */
 function isByTime(grouping) {
   return grouping === "month" || grouping === "quarter" || grouping === "year";
@@ -54,18 +70,32 @@ function byGrouping(grouping) {
 }
 
 /**
+ * How many groups the result has merged into this one.
+ * @param {Group} group
+ */
+function mergedCount({ key, name }) {
+  return key === "other" ? /^(\d+) more groups$/.exec(name ?? "")?.[1] : undefined;
+}
+
+/** @param {string} name */
+function accountName(name) {
+  return Object.hasOwn(GERMAN_ACCOUNTS, name) ? say(name, GERMAN_ACCOUNTS[name]) : nameOrNone(name);
+}
+
+/**
  * @param {string | undefined} grouping
  * @param {Group} group
  */
-function groupName(grouping, { key, name }) {
-  const merged = key === "other" && /^(\d+) more groups$/.exec(name ?? "");
-  if (merged) return say(`${merged[1]} others`, `${merged[1]} weitere`);
+function groupName(grouping, group) {
+  const [{ key, name }, merged] = [group, mergedCount(group)];
+  if (merged && isByTime(grouping)) return say(`${merged} later ones, merged`, `${merged} spätere, zusammengefasst`);
+  if (merged) return say(`${merged} others`, `${merged} weitere`);
   if (key === "none" && grouping === "tag") return say("Without a tag", "Ohne Tag");
   if (key === "none" && grouping === "cost_centre") return say("Without a cost centre", "Ohne Kostenstelle");
   if (key === "none") return say("Not stated", "Ohne Angabe");
   if (isByTime(grouping)) return periodName(key);
   if (grouping === "tax_rule") return say(name, GERMAN_TAX_RULES[key]) ?? name ?? key;
-  if (grouping === "account" && name) return nameOrNone(name.replace(/ \(derived\)$/, ""));
+  if (grouping === "account") return accountName((name ?? key).replace(/ \(derived\)$/, ""));
   return nameOrNone(name ?? key);
 }
 

@@ -27,8 +27,18 @@ const PAYMENT_KINDS = {
 };
 
 /** @type {Wording} */
+const RECORD_KINDS = {
+  Invoice: ["Invoice", "Rechnung"],
+  CreditNote: ["Credit note", "Gutschrift"],
+  Voucher: ["Voucher", "Beleg"],
+  CheckAccountTransaction: ["Bank transaction", "Bankumsatz"],
+  CheckAccount: ["Account", "Konto"],
+  Contact: ["Contact", "Kontakt"],
+};
+
+/** @type {Wording} */
 const CHECKS = {
-  draft: ["It is still a draft, and counts in no report.", "Das ist noch ein Entwurf und zählt in keinem Bericht."],
+  draft: ["It is still a draft, and counts in no report.", "Das ist ein Entwurf und zählt in keiner Auswertung."],
   payment_without_document: ["This payment belongs to no document.", "Diese Zahlung gehört zu keinem Dokument."],
   duplicate: ["It may have been entered twice.", "Das wurde vielleicht doppelt erfasst."],
   missing_subscription: ["A regular bill seems to be missing.", "Eine regelmäßige Rechnung scheint zu fehlen."],
@@ -74,17 +84,17 @@ const TOPICS = {
   meal: ["What was the occasion, and who were the guests?", "Was war der Anlass, und wer waren die Gäste?"],
   transfer: [
     "Under Bank, open the transaction, choose Geldbewegung and pick the other account.",
-    "Öffnen Sie den Umsatz unter Bank, wählen Sie Geldbewegung und dann das andere Konto.",
+    "Öffnen Sie den Bankumsatz unter Bank, wählen Sie Geldbewegung und dann das andere Konto.",
   ],
   cash_withdrawal: [
     "Under Bank, open the transaction, choose Geldbewegung and pick the Kasse. If the cash was private, say so in " +
       "the chat.",
-    "Öffnen Sie den Umsatz unter Bank, wählen Sie Geldbewegung und dann die Kasse. War das Geld privat, sagen Sie es " +
-      "im Chat.",
+    "Öffnen Sie den Bankumsatz unter Bank, wählen Sie Geldbewegung und dann die Kasse. War das Geld privat, sagen " +
+      "Sie es im Chat.",
   ],
   loan_principal: [
     "Under Bank, open the transaction and book what is not interest on the loan (0630 in SKR03, 3150 in SKR04).",
-    "Öffnen Sie den Umsatz unter Bank und buchen Sie die Tilgung auf das Darlehen (0630 im SKR03, 3150 im SKR04).",
+    "Öffnen Sie den Bankumsatz unter Bank und buchen Sie die Tilgung auf das Darlehen (0630 im SKR03, 3150 im SKR04).",
   ],
   asset: [
     "Under Ausgaben, upload the receipt, pick an asset account and give the useful life. Then assign the payment " +
@@ -99,10 +109,10 @@ const TOPICS = {
   ],
   unusable_account: [
     "Its account is archived or has no statements. Open the transaction under Bank.",
-    "Das Konto ist archiviert oder hat keine Auszüge. Öffnen Sie den Umsatz unter Bank.",
+    "Das Konto ist archiviert oder hat keine Auszüge. Öffnen Sie den Bankumsatz unter Bank.",
   ],
   return_less_fee: [
     "Under Bank, book both transactions on Durchlaufende Posten, and the fee on Nebenkosten des Geldverkehrs.",
-    "Buchen Sie unter Bank beide Umsätze auf Durchlaufende Posten und die Gebühr auf Nebenkosten des Geldverkehrs.",
+    "Buchen Sie unter Bank beide Bankumsätze auf Durchlaufende Posten und die Gebühr auf Nebenkosten des Geldverkehrs.",
   ],
 };

@@ -7,7 +7,8 @@ const monthView = {
   subtitle: ({ result }) => coverageText(result),
   summary: ({ result }) => monthSummary(result),
   sections({ result, pages }) {
-    const [steps, questions] = [pages.flatMap((page) => page.steps), pages.flatMap((page) => page.questions)];
+    const steps = pages.flatMap((page) => page.steps.map((step, index) => stepRow(step, page.stepSubjects?.[index])));
+    const questions = pages.flatMap((page) => page.questions);
     const [tasks, files] = [pages.flatMap((page) => page.inSevdesk), pages.flatMap((page) => page.unusedFiles ?? [])];
     const { totals } = result;
     const total = totals && totals.steps + totals.questions + totals.inSevdesk + totals.unusedFiles;
@@ -62,16 +63,10 @@ function monthSummary({ ready, steps, questions, inSevdesk, totals }) {
 
 /** @param {PlanItem[]} questions */
 function questionSection(questions) {
-  const wording = questions.map(({ name, finding, question }) => [
-    element("strong", "", nameOrNone(name ?? finding?.records[0]?.name)),
-    ": ",
-    inEnglish([finding?.problem, question].filter(Boolean).join(" ")),
-  ]);
   return section(
     monthLabels().questions,
     remark(say("Answer these in the chat.", "Beantworten Sie diese im Chat.")),
     planItemTable(questions),
-    folded(say("The questions as the assistant got them", "Die Fragen im Wortlaut (auf Englisch)"), bullets(wording)),
   );
 }
 
@@ -84,16 +79,36 @@ function planItemTable(items) {
     return {
       name: fromBooks(name ?? item.files?.[0]) ?? nameOrNone(undefined),
       detail: [
-        line(dotted(fromBooks(item.purpose), ...(item.finding?.records ?? []).map(({ number }) => fromBooks(number)))),
+        line(dotted(fromBooks(item.purpose), ...(item.finding?.records ?? []).map(findingRecordName))),
         line(planItemClues(item)),
         (item.warnings ?? []).map((text) => line(quotedInEnglish(text))),
-        line(item.topic ? element("strong", "", worded(TOPICS, item.topic)) : item.how && quotedInEnglish(item.how)),
+        line(planItemRequest(item)),
       ],
       link: item.link ?? record?.link ?? item.finding?.link,
       cells: [date && dayText(date), moneyIfAny(amount)],
     };
   });
   return recordTable(rows);
+}
+
+/** @param {{objectName: string, number?: string}} record */
+function findingRecordName({ objectName, number }) {
+  const kind = Object.hasOwn(RECORD_KINDS, objectName) && worded(RECORD_KINDS, objectName);
+  return [kind, fromBooks(number)].filter(Boolean).join(" ");
+}
+
+/**
+ * A finding's own question tells the model which tool to call, so it is not shown.
+ * @param {PlanItem} item
+ */
+function planItemRequest({ topic, finding, question, how }) {
+  if (topic) return element("strong", "", worded(TOPICS, topic));
+  if (finding?.check === "draft") {
+    return element("strong", "", say("Shall it stay a draft?", "Soll es ein Entwurf bleiben?"));
+  }
+  // Without a record, only the problem's own text says what a finding is about.
+  const text = how ?? (finding ? finding.records.length === 0 && finding.problem : question);
+  return text && quotedInEnglish(text);
 }
 
 /** @param {PlanItem} item */
@@ -113,23 +128,38 @@ function fileName(path) {
   return fromBooks(path.split(/[\\/]/).at(-1));
 }
 
-/** @param {PlanStep[]} steps */
-function stepSection(steps) {
-  const rows = steps.map(({ tool, arguments: { parts = [], allocations = [], supplierName, file } }) => ({
-    name: worded(STEP_KINDS, tool),
+/**
+ * @param {PlanStep} step
+ * @param {StepSubject} subject
+ * @returns {Row}
+ */
+function stepRow({ tool, arguments: args }, { date, name, amount, looksLike } = {}) {
+  const { parts = [], allocations = [], supplierName, file } = args;
+  const [payee, action] = [fromBooks(name ?? supplierName), worded(STEP_KINDS, tool)];
+  const hasComeBack = tool === "sevdesk_transaction_reset" && looksLike === "returned_debit";
+  return {
+    name: payee ?? action,
     detail: dotted(
-      fromBooks(supplierName),
-      ...parts.map(({ account, name }) => dotted(fromBooks(name), accountDetail(account, false))),
-      ...allocations.map(({ kind, amount }) => [worded(DOCUMENT_KINDS, kind), amount && [" ", money(amount)]]),
+      payee && action,
+      hasComeBack && say("the debit came back", "die Lastschrift kam zurück"),
+      ...parts.map((part) => dotted(fromBooks(part.name), accountDetail(part.account, false))),
+      ...allocations.map((share) => [
+        worded(DOCUMENT_KINDS, share.kind),
+        share.amount && share.amount !== amount && [" ", money(share.amount)],
+      ]),
       file && fileName(file),
     ),
-    cells: [],
-  }));
+    cells: [date && dayText(date), moneyIfAny(amount)],
+  };
+}
+
+/** @param {Row[]} rows */
+function stepSection(rows) {
   const explanation = say(
     "Nothing is booked yet. Ask in the chat to have these steps carried out.",
     "Noch ist nichts gebucht. Bitten Sie im Chat darum, diese Schritte auszuführen.",
   );
-  return section(monthLabels().steps, remark(explanation), table(say("Step", "Schritt"), [], rows));
+  return section(monthLabels().steps, remark(explanation), recordTable(rows));
 }
 
 /** @param {{file: string, problem?: string}[]} files */

@@ -22,12 +22,14 @@ const overviewView = {
     const chart = forecast && balanceChart(result, forecast);
     return {
       lead: lead(balanceLabel(), money(balance), undefined, isNegative(balance)),
-      alert: belowZeroAlert(result),
+      alert: [belowZeroAlert(result), bankDoubtNotice(forecast?.warnings ?? [])],
       chart: chart && [element("p", "remark caption", caption), chart],
       facts: [
         forecast && lowestFact(forecast),
         comparisons?.[0] && profitFact(comparisons[0]),
-        fact(say("Overdue from customers", "Überfällig bei Kunden"), money(receivables.overdue)),
+        fact(say("Overdue from customers", "Überfällig bei Kunden"), money(receivables.overdue), {
+          detail: probablyPaidText(receivables),
+        }),
         vat && fact(say("VAT to set aside", "Rücklage Umsatzsteuer"), money(vat.setAside)),
       ],
     };
@@ -35,7 +37,7 @@ const overviewView = {
   sections: ({ result }) => [
     sideBySide(deadlineSection(result), toBookSection(result)),
     sideBySide(...(result.comparisons ?? []).map(comparisonSection)),
-    result.comparisons?.[0] && remark(comparisonText()),
+    result.comparisons?.[0] && remark(comparisonText(result.comparisons)),
     sideBySide(
       openSection(say("Customers owe you", "Kunden schulden Ihnen"), result.receivables, receivablesView),
       openSection(say("You owe", "Sie schulden"), result.payables, payablesView),
@@ -62,11 +64,34 @@ function comparisonName(comparison) {
   return `${monthName(from, "short")}–${monthName(to, "short")} ${to.slice(0, 4)}`;
 }
 
-function comparisonText() {
-  return say(
-    "Revenue is net and counts on the invoice's date. Profit counts on the day of payment, before depreciation.",
-    "Der Umsatz ist netto und zählt am Rechnungsdatum. Der Gewinn zählt am Zahlungstag, vor Abschreibungen.",
-  );
+/** @param {Comparison[]} comparisons */
+function comparisonText(comparisons) {
+  const shared = comparisons.find(({ period }) => period === "same_months");
+  const name = shared && comparisonName(shared);
+  return [
+    name &&
+      say(
+        `The comparison covers only ${name}, because the books do not reach back far enough for the months before. `,
+        `Verglichen wird nur ${name}, weil die Buchhaltung für die Monate davor kein volles Vorjahr enthält. `,
+      ),
+    say(
+      "Revenue is net and counts on the invoice's date. Profit counts on the day of payment, before depreciation.",
+      "Der Umsatz ist netto und zählt am Rechnungsdatum. Der Gewinn zählt am Zahlungstag, vor Abschreibungen.",
+    ),
+  ];
+}
+
+/**
+ * @param {OpenItems} open
+ * @returns {Content}
+ */
+function probablyPaidText({ overdueProbablyPaid: paid }) {
+  if (!paid || isZero(paid)) return undefined;
+  return say([money(paid), " of it probably paid"], ["davon ", money(paid), " wohl schon bezahlt"]);
+}
+
+function refundText() {
+  return say("a refund, not deducted from what to set aside", "Erstattung, nicht von der Rücklage abgezogen");
 }
 
 /** @param {Comparison} comparison */
@@ -105,19 +130,23 @@ function comparisonSection(comparison) {
  * @param {OpenItems} open
  * @param {View<Aging>} view
  */
-function openSection(title, { total, overdue, overdueCount, largestOverdue }, view) {
+function openSection(title, open, view) {
+  const { total, overdue, overdueCount, largestOverdue } = open;
   const drill = { view, args: {}, title: view.title({}), figures: [total] };
   /** @type {Row[]} */
   const rows = [
     { name: say("Total open", "Insgesamt offen"), cells: [money(total)], drill },
     {
       name: say("Overdue", "Davon überfällig"),
-      detail: overdueCount > 0 && counted(overdueCount, ["item", "items"], ["Posten", "Posten"]),
+      detail: dotted(
+        overdueCount > 0 && counted(overdueCount, ["item", "items"], ["Posten", "Posten"]),
+        probablyPaidText(open),
+      ),
       cells: [element("span", isZero(overdue) ? "" : "bad", money(overdue))],
     },
-    ...largestOverdue.map(({ contact, open }) => ({
+    ...largestOverdue.map(({ contact, open: amount }) => ({
       name: element("span", "quiet line indented", nameOrNone(contact)),
-      cells: [element("span", "quiet", money(open))],
+      cells: [element("span", "quiet", money(amount))],
     })),
   ];
   return section(title, figureList(rows));
@@ -131,6 +160,7 @@ function deadlineSection({ asOf, deadlines }) {
       period && periodName(period),
       fromBooks(name),
       amount && [what === "skonto" && say("saves ", "spart "), money(amount)],
+      what === "vat_return" && amount && isNegative(amount) && refundText(),
       (what === "income_tax" || what === "trade_tax") && say("if assessed", "falls festgesetzt"),
       day < asOf && element("span", "bad", say("no payment seen yet", "noch keine Zahlung zu sehen")),
     ),
@@ -160,13 +190,14 @@ function toBookSection({ toBook }) {
 }
 
 /** @param {Overview} overview */
-function setAsideSection({ vat }) {
+function setAsideSection({ vat, forecast }) {
   if (!vat) return undefined;
   /** @type {Row[]} */
   const rows = vat.periods.map(({ period, amount, due, filed, inUnbookedReceipts, paidSoFar }) => ({
     name: periodName(period),
     detail: dotted(
-      say("due ", "fällig ") + dayText(due),
+      isNegative(amount) && refundText(),
+      (isNegative(amount) ? say("return due ", "Voranmeldung fällig ") : say("due ", "fällig ")) + dayText(due),
       filed ? say("filed", "gemeldet") : say("not filed yet", "noch nicht gemeldet"),
       inUnbookedReceipts && [money(inUnbookedReceipts), say(" from unbooked receipts", " aus ungebuchten Eingängen")],
       paidSoFar && [money(paidSoFar), say(" already paid", " schon gezahlt")],
@@ -174,7 +205,8 @@ function setAsideSection({ vat }) {
     cells: [money(amount)],
   }));
   rows.push({ kind: "total", name: say("To set aside", "Zurückzulegen"), cells: [money(vat.setAside)] });
-  return section(say("VAT", "Umsatzsteuer"), figureList(rows));
+  const guess = forecast?.warnings?.includes("vat_not_filed_here") && remark(worded(ASSUMPTIONS, "vat_not_filed_here"));
+  return section(say("VAT", "Umsatzsteuer"), figureList(rows), guess);
 }
 
 /** @param {Overview} overview */
@@ -192,5 +224,6 @@ function outlookSection({ forecast }) {
     { name: cautious, cells: [moneyIfAny(weeks.at(-1)?.balance)] },
     ...(usualEnd ? [{ name: usual, cells: [money(usualEnd)] }] : []),
   ];
-  return section(say("The weeks ahead", "Die nächsten Wochen"), figureList(rows));
+  const doubts = bankDoubtsAmong(forecast.warnings ?? []).map((code) => remark(worded(ASSUMPTIONS, code)));
+  return section(say("The weeks ahead", "Die nächsten Wochen"), figureList(rows), doubts);
 }

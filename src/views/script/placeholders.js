@@ -58,7 +58,7 @@ function placeholderFor(sheet) {
   if (sheet.progress === "unreachable") {
     const text = say(
       "If it happens again, ask for the report anew in the chat.",
-      "Wenn es dabei bleibt, fragen Sie im Chat noch einmal nach dem Bericht.",
+      "Wenn es dabei bleibt, fragen Sie im Chat noch einmal nach der Auswertung.",
     );
     return placeholder(sheet, say("No answer came", "Es kam keine Antwort"), remark(text), true);
   }

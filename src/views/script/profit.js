@@ -89,9 +89,10 @@ function paymentsDrill(answer, account, drill) {
  * @param {AccountLine} line
  */
 function accountDrill(answer, { number, name, amount, side }) {
-  const { accounts, fixedAssets } = answer.result;
+  const { accounts, fixedAssets, amounts } = answer.result;
   if (!number || [...accounts, ...fixedAssets].filter((line) => line.number === number).length !== 1) return undefined;
-  return paymentsDrill(answer, number, { title: nameOrNone(name), figures: [amount], isCredit: side === "income" });
+  const drill = { title: nameOrNone(name), figures: [amount], isCredit: side === "income", isNet: amounts === "net" };
+  return paymentsDrill(answer, number, drill);
 }
 
 /**
@@ -105,7 +106,7 @@ function accountLineSection(answer, side) {
   const rows = accounts
     .filter((line) => line.side === side)
     .map((line) => ({
-      name: nameOrNone(line.name),
+      name: accountName(line.name),
       detail: accountDetail(line.number, line.derived),
       cells: [bar(scale, line.amount, side === "income" ? undefined : "spent"), money(line.amount)],
       drill: accountDrill(answer, line),
@@ -154,7 +155,8 @@ function bridgeSection(answer) {
   /** @type {Row[]} */
   const rows = bridge.map(({ step, amount, subtotal }, index) => {
     const title = worded(ACCOUNT_CLASSES, step);
-    const drill = paymentsDrill(answer, step, { title, figures: [amount], isCredit: true });
+    const isNet = answer.result.amounts === "net" && (step === "profit" || step === "fixed_assets");
+    const drill = paymentsDrill(answer, step, { title, figures: [amount], isCredit: true, isNet });
     return {
       name: title,
       cells: [bar(scale, subtotal, isNegative(amount) ? "spent" : "", bridge[index - 1]?.subtotal), money(amount)],
@@ -204,7 +206,7 @@ function euerSection({ euer, income, expenses }) {
 function outsideProfitSection(answer) {
   const { fixedAssets, notTaxable } = answer.result;
   const row = (/** @type {AccountLine} */ line) => ({
-    name: nameOrNone(line.name),
+    name: accountName(line.name),
     detail: dotted(
       line.side === "income" ? say("Received", "Erhalten") : say("Paid", "Gezahlt"),
       accountDetail(line.number, line.derived),

@@ -8,18 +8,15 @@ const postingsView = {
   total: ({ result, origin }) => asInReport(result.balance, origin),
   summary({ result, origin }) {
     const total = asInReport(result.balance, origin);
-    const isGross = origin !== undefined && origin.figures.indexOf(total) > 0;
-    const label = isGross ? say("Total with VAT", "Summe mit Umsatzsteuer") : say("Total", "Summe");
     const extent = counted(result.total, ["posting", "postings"], ["Buchung", "Buchungen"]);
-    return { lead: lead(label, money(total), extent) };
+    return { lead: lead(postingTotalLabel(total, origin), money(total), extent) };
   },
   sections({ result, pages, origin }) {
     const items = pages.flatMap((page) => page.items);
     const hasSeveralAccounts = items.some((item) => item.accountName !== items[0].accountName);
     const rows = items.map((item) => ({
       name: nameOrNone(item.name),
-      detail: dotted(fromBooks(item.number), hasSeveralAccounts && fromBooks(item.accountName)),
-      link: item.link,
+      detail: dotted(fromBooks(item.number), hasSeveralAccounts && accountName(item.accountName)),
       cells: [dayText(item.date), money(asInReport(item.amount, origin))],
     }));
     return section(say("Postings", "Buchungen"), recordTable(rows), pager(items.length, result.total));
@@ -48,12 +45,21 @@ const transactionsView = {
     const rows = countedTransactions(pages).map((item) => ({
       name: nameOrNone(item.name),
       detail: fromBooks(item.purpose),
-      link: item.link,
       cells: [dayText(item.date), money(item.amount)],
     }));
     return section(say("Payments", "Zahlungen"), recordTable(rows), pager(rows.length, undefined));
   },
 };
+
+/**
+ * @param {Amount} total
+ * @param {Drill | undefined} origin
+ */
+function postingTotalLabel(total, origin) {
+  const position = origin?.figures.indexOf(total) ?? -1;
+  if (position > 0) return say("Total with VAT", "Summe mit Umsatzsteuer");
+  return position === 0 && origin?.isNet ? say("Total, net", "Summe netto") : say("Total", "Summe");
+}
 
 /**
  * @param {Amount} amount

@@ -70,7 +70,8 @@ function sheetContent(sheet) {
  */
 function sheetHeader({ view, args, origin, pages }, subtitle) {
   const title = origin?.title ?? view.title(args);
-  document.title = [title, subtitle].filter(Boolean).join(" · ");
+  const scope = [fromBooks(setup.report?.company), subtitle].filter(Boolean).join(" · ");
+  document.title = [title, scope].filter(Boolean).join(" · ");
   const heading = withAttributes(element("h1", "", title), { tabindex: "-1" });
   const canPrint = layout() === "page" && subtitle !== undefined;
   return [
@@ -80,7 +81,7 @@ function sheetHeader({ view, args, origin, pages }, subtitle) {
       "",
       heading,
       element("div", "badges", badges([...state.sheets[0].pages, ...pages])),
-      subtitle && element("p", "subtitle", subtitle),
+      scope && element("p", "subtitle", scope),
       canPrint && button("action", say("Print", "Drucken"), () => window.print()),
     ),
   ];

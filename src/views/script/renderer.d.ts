@@ -13,7 +13,7 @@ interface Setup {
   tool: string;
   language: Language;
   followsHostLanguage: boolean;
-  report?: { arguments: Arguments; pages: Result[] };
+  report?: { arguments: Arguments; pages: Result[]; company?: string };
   callUrl?: string;
 }
 
@@ -47,6 +47,8 @@ interface Drill {
   figures: Amount[];
   /** Postings of income are negative, and are turned round so that they add up to the figure. */
   isCredit?: boolean;
+  /** The first of `figures` is without VAT, so its records differ from what the bank shows. */
+  isNet?: boolean;
 }
 
 /** The top of a view, and all that the chat shows until the user asks for more. */

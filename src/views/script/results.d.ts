@@ -24,9 +24,11 @@ interface Result {
 }
 
 interface Skonto { until: Day; percent: string; saving: Amount; pay: Amount }
+/** `count` and `saving` cover all open bills, and `items` are those whose Skonto ends first. */
+interface SkontoOffers { count: number; saving: Amount; items: (Skonto & { number?: string; contact?: string })[] }
 interface PartyBalance { contactId?: string; contact?: string; open: Amount }
 
-interface AgingItem extends Linked {
+interface AgingItem {
   kind: string;
   number?: string;
   contact?: string;
@@ -54,6 +56,7 @@ interface Aging extends Result {
   unassignedOutgoing?: Tally;
   count: number;
   items: AgingItem[];
+  skonto?: SkontoOffers;
 }
 
 interface DayBalance { day: Day; balance: Amount }
@@ -74,7 +77,7 @@ interface ForecastWeek extends Flows {
   balanceWithUsualBusiness?: Amount;
 }
 
-interface ForecastItem extends Linked {
+interface ForecastItem {
   day: Day;
   source: string;
   amount: Amount;
@@ -116,7 +119,13 @@ interface Comparison {
   profitYearBefore?: Amount;
 }
 
-interface OpenItems { total: Amount; overdue: Amount; overdueCount: number; largestOverdue: PartyBalance[] }
+interface OpenItems {
+  total: Amount;
+  overdue: Amount;
+  overdueCount: number;
+  overdueProbablyPaid?: Amount;
+  largestOverdue: PartyBalance[];
+}
 
 interface OutstandingVat {
   period: string;
@@ -130,7 +139,7 @@ interface OutstandingVat {
 interface Overview extends Result {
   asOf: Day;
   balance: Amount;
-  forecast?: Course & { endWithUsualBusiness?: Amount };
+  forecast?: Course & { endWithUsualBusiness?: Amount; warnings?: string[] };
   comparisons?: Comparison[];
   receivables: OpenItems;
   payables: OpenItems;
@@ -176,23 +185,23 @@ interface VatReturn extends Result, Covering {
   taxOwed: Amount;
   inputTax: Amount;
   payable: Amount;
-  filed?: { periods: string[]; coversPeriod: boolean; filedOn?: Day; payable?: Amount };
+  filed?: { periods: string[]; coversPeriod: boolean; basis: string; filedOn?: Day; payable?: Amount };
   differences?: { period: string; line: string; ours: Amount; filed: Amount; difference: Amount }[];
   euSales?: (VatFigures & { vatId?: string; line: string })[];
   oneStopShop?: (VatFigures & { country?: string; rate?: string })[];
   line?: string;
   total?: number;
-  items?: (VatFigures & Linked & { kind: string; number?: string; contact?: string; countsOn: Day })[];
+  items?: (VatFigures & { kind: string; number?: string; contact?: string; countsOn: Day })[];
 }
 
 interface Postings extends Result, Covering {
   balance: Amount;
   total: number;
-  items: (Linked & { date: Day; accountName: string; amount: Amount; number?: string; name?: string })[];
+  items: { date: Day; accountName: string; amount: Amount; number?: string; name?: string }[];
 }
 
 interface Transactions extends Result {
-  items: (Linked & { date: Day; amount: Amount; status: string; name?: string; purpose?: string; currency?: string })[];
+  items: { date: Day; amount: Amount; status: string; name?: string; purpose?: string; currency?: string }[];
 }
 
 interface PlanStep {
@@ -204,6 +213,8 @@ interface PlanStep {
     allocations?: { kind: string; amount?: Amount }[];
   };
 }
+
+interface StepSubject { date?: Day; name?: string; amount?: Amount; looksLike?: string }
 
 interface PlanItem extends Linked {
   date?: Day;
@@ -217,7 +228,7 @@ interface PlanItem extends Linked {
   finding?: Linked & {
     check: string;
     problem: string;
-    records: (Linked & { number?: string; name?: string; date?: Day; amount: Amount })[];
+    records: (Linked & { objectName: string; number?: string; name?: string; date?: Day; amount: Amount })[];
   };
   topic?: string;
   question?: string;
@@ -227,6 +238,7 @@ interface PlanItem extends Linked {
 interface MonthPlan extends Result, Covering {
   ready: boolean;
   steps: PlanStep[];
+  stepSubjects?: StepSubject[];
   questions: PlanItem[];
   inSevdesk: PlanItem[];
   unusedFiles?: { file: string; problem?: string }[];

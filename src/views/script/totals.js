@@ -7,6 +7,9 @@ const SUBJECTS = {
   transactions: ["Bank transactions", "Bankumsätze"],
 };
 
+/** @type {Wording} */
+const PERIODS = { month: ["months", "Monate"], quarter: ["quarters", "Quartale"], year: ["years", "Jahre"] };
+
 const GROUPS_IN_SUMMARY = 4;
 
 /** @type {View<Totals>} */
@@ -54,7 +57,7 @@ function totalsSummary({ result, args }) {
     received && fact(say("Money in", "Eingänge"), money(received)),
     paid && fact(say("Money out", "Ausgänge"), money(paid)),
   ];
-  if (!isByTime(grouping)) {
+  if (!grouping || !isByTime(grouping)) {
     const rows = groups.map((group) => ({ label: groupName(grouping, group), amount: group.net, tone: toneOf(args) }));
     return { lead: figure, chart: largestGroups(rows, GROUPS_IN_SUMMARY), facts: sums };
   }
@@ -63,15 +66,38 @@ function totalsSummary({ result, args }) {
   const ranked = [...periods].sort((one, other) => (inCents(one.net) < inCents(other.net) ? 1 : -1));
   const extreme = (/** @type {string} */ name, /** @type {Group & Sums} */ group) =>
     periods.length > 1 && fact(name, money(group.net), { detail: periodDetail(group.key, result) });
+  const [unit, merged] = [worded(PERIODS, grouping), groups.map(mergedCount).find(Boolean)];
+  const mergedText = say(
+    `The newest ${merged} ${unit} are merged. They count in the total, but not for the chart, highest or lowest.`,
+    `Die neuesten ${merged} ${unit} sind zusammengefasst. Sie zählen in der Summe, aber nicht im Diagramm und im ` +
+      "höchsten oder niedrigsten Wert.",
+  );
+  const hasGaps = periods.length > 1 && hasEmptyPeriods(periods, { ...result, to: merged ? undefined : result.to });
+  const lowest = hasGaps
+    ? say(`Lowest, empty ${unit} aside`, `Am niedrigsten, ohne leere ${unit}`)
+    : say("Lowest", "Am niedrigsten");
   return {
     lead: figure,
+    alert: merged && notice("warning", mergedText),
     chart: periods.length > 1 && columnChart(periods, `${subject} ${byGrouping(grouping)}`, toneOf(args)),
     facts: [
       extreme(say("Highest", "Am höchsten"), ranked[0]),
-      extreme(say("Lowest", "Am niedrigsten"), ranked[ranked.length - 1]),
+      extreme(lowest, ranked[ranked.length - 1]),
       ...sums,
     ],
   };
+}
+
+/**
+ * A period without records has no group, so it cannot be named as the lowest.
+ * @param {Group[]} periods
+ * @param {Covering} covering
+ */
+function hasEmptyPeriods(periods, { from, to }) {
+  const [first, last] = [periods[0].key, periods[periods.length - 1].key];
+  const isOutside = (/** @type {Day | undefined} */ day, /** @type {string} */ period) =>
+    day !== undefined && !periodsAround(day).includes(period);
+  return isOutside(from, first) || isOutside(to, last) || periodsBetween(first, last).length > periods.length;
 }
 
 /**
@@ -150,7 +176,7 @@ function hasId({ key, name }) {
 
 /**
  * Only calls that take all of the report's filters are offered, since no other would add up to the group. Postings
- * cannot be narrowed to a contact, a product or a tax rule.
+ * cannot be narrowed to a contact, a product or a tax rule, and need both a first and a last day.
  * @param {Answer<Totals>} answer
  * @param {Group & Sums} group
  * @returns {Drill | undefined}
@@ -175,6 +201,7 @@ function groupDrill(answer, group) {
   if (label) return totals(label);
   // Expenses lie on cost and asset accounts, and one list of postings cannot hold both.
   if (days && (subject === "expenses" || contactId)) return totals({ groupBy: "account" });
+  if (!scope.from || !scope.to) return undefined;
   if (contactId || !(days || (grouping === "account" && hasId(group)))) return undefined;
   return {
     ...drill,
@@ -183,6 +210,7 @@ function groupDrill(answer, group) {
     // A business that deducts no VAT posts its costs gross.
     figures: [group.net, group.gross ?? group.net],
     isCredit: subject === "revenue",
+    isNet: true,
   };
 }
 

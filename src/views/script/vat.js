@@ -39,6 +39,12 @@ const vatView = {
     answer.result.line !== undefined && lineDocumentSection(answer, vatLineName(answer.result.line)),
     differenceSection(answer.result),
     vatLineSection(answer.result),
+    remark(
+      say(
+        "Payments that have no voucher or invoice yet are not in these figures.",
+        "Zahlungen, zu denen es noch keinen Beleg und keine Rechnung gibt, sind in diesen Zahlen nicht enthalten.",
+      ),
+    ),
     sideBySide(euSalesSection(answer.result), oneStopShopSection(answer.result)),
   ],
 };
@@ -60,9 +66,26 @@ const vatLineView = {
 
 /** @param {Answer<VatReturn>} answer */
 function vatSubtitle({ result }) {
-  const isCash = result.basis === "cash";
-  const basis = isCash ? say("cash basis", "Ist-Versteuerung") : say("accrual basis", "Soll-Versteuerung");
-  return `${coverageText(result)} · ${basis}`;
+  return `${coverageText(result)} · ${basisName(result.basis)}`;
+}
+
+/** @param {string} basis */
+function basisName(basis) {
+  return basis === "cash" ? say("cash basis", "Ist-Versteuerung") : say("accrual basis", "Soll-Versteuerung");
+}
+
+/** @param {VatReturn} vat */
+function differenceNotice({ basis, filed, differences = [] }) {
+  const places = counted(differences.length, ["figure differs", "figures differ"], ["Wert weicht", "Werte weichen"]);
+  const sentences = [
+    differences.length > 0 && places + say(" from what was filed.", " von der Meldung ab."),
+    filed && filed.basis !== basis &&
+      say(
+        `The return was filed on the ${basisName(filed.basis)}, but this is the ${basisName(basis)}.`,
+        `Gemeldet wurde nach ${basisName(filed.basis)}, hier gilt die ${basisName(basis)}.`,
+      ),
+  ].filter(Boolean);
+  return sentences.length > 0 && notice("warning", sentences.join(" "));
 }
 
 /** @param {VatFigures} figures */
@@ -91,14 +114,14 @@ function payableLabel(payable) {
  * @param {VatReturn} vat
  * @returns {Summary}
  */
-function vatSummary({ payable, taxOwed, inputTax, filed, differences = [] }) {
-  const places = counted(differences.length, ["figure differs", "figures differ"], ["Wert weicht", "Werte weichen"]);
+function vatSummary(vat) {
+  const { payable, taxOwed, inputTax, filed } = vat;
   const filedLabel = filed?.coversPeriod ? say("Filed", "Gemeldet") : say("Filed so far", "Bisher gemeldet");
   const period = say("for this period, paid or not", "für diesen Zeitraum, ob gezahlt oder nicht");
   const rest = isNegative(payable) ? say("Refund", "Erstattung") : say("Payable", "Zahllast");
   return {
     lead: lead(payableLabel(payable), money(payable), period),
-    alert: differences.length > 0 && notice("warning", places, say(" from what was filed.", " von der Meldung ab.")),
+    alert: differenceNotice(vat),
     chart: subtractionChart(
       { label: say("VAT owed", "Umsatzsteuer"), amount: taxOwed },
       { label: say("Less input VAT", "Abzüglich Vorsteuer"), amount: inputTax },
@@ -199,7 +222,6 @@ function lineDocumentSection({ result, pages }, title) {
   const rows = items.map((item) => ({
     name: nameOrNone(item.contact),
     detail: documentName(item),
-    link: item.link,
     cells: [dayText(item.countsOn), ...fields.map((field) => moneyIfAny(item[field]))],
   }));
   const figures = fields.includes("tax") ? vatColumns().slice(-fields.length) : [mainColumn("Net", "Netto")];
