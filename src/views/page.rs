@@ -27,6 +27,8 @@ pub struct View {
 pub struct FilledView {
     #[serde(skip)]
     pub view: View,
+    /// An adviser gets such files from many clients.
+    pub company: String,
     pub arguments: Map<String, Value>,
     /// The tool's result, and the further pages of its list.
     pub pages: Vec<Value>,

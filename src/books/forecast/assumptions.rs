@@ -50,6 +50,11 @@ pub(super) fn of(inputs: ForecastInputs) -> Vec<Assumption> {
 }
 
 impl Assumption {
+    /// Whether it comes from something that the books lack, and so casts doubt on the figures.
+    pub fn is_warning(self) -> bool {
+        matches!(self, Self::StaleBank | Self::ShortHistory | Self::VatNotFiledHere)
+    }
+
     pub fn explanation(self) -> &'static str {
         match self {
             Self::StaleBank => {

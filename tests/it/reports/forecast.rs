@@ -93,6 +93,8 @@ crate::on_both_companies! {
             let of = |number: &str| &bills.iter().find(|bill| bill["number"] == number).expect("the bill")["skonto"];
             assert_eq!([of("S-1"), of("S-2")], [&offer, &Value::Null]);
         }
+        let first_page = complete_report(server, "payables_aging", json!({"limit": 1}));
+        assert_eq!([&first_page["skonto"]["saving"], &first_page["skonto"]["items"][0]["number"]], ["2.38", "S-1"]);
         let overview = complete_report(server, "overview", json!({}));
         let skonto = list(&overview["deadlines"]).iter().find(|it| it["what"] == "skonto").expect("a deadline");
         assert_eq!([&skonto["day"], &skonto["amount"]], [&offer["until"], &offer["saving"]]);
@@ -106,7 +108,8 @@ fn a_small_business_without_returns_expects_no_vat() {
     let cash = complete_report(server, "cash_position", json!({}));
     assert!(codes(&cash).contains(&"no_vat") && codes(&cash).contains(&"short_history"), "{cash}");
     assert_eq!(cash["forecast"]["lowest"], json!({"day": today().to_string(), "balance": "0.00"}));
-    assert_eq!(complete_report(server, "overview", json!({}))["vat"], Value::Null);
+    let overview = complete_report(server, "overview", json!({}));
+    assert_eq!([&overview["vat"], &overview["forecast"]["warnings"]], [&Value::Null, &json!(["short_history"])]);
 }
 
 #[test]

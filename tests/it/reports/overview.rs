@@ -36,7 +36,10 @@ crate::on_both_companies! {
             assert_eq!(overview["toBook"][side], cash[side]);
         }
         for (side, tool) in [("receivables", "receivables_aging"), ("payables", "payables_aging")] {
-            let aging = report(tool, json!({}));
+            let aging = report(tool, json!({"limit": 100}));
+            let is_matched = |item: &&Value| item["daysOverdue"] != 0 && item["probablyPaidBy"].is_string();
+            let matched: Decimal = list(&aging["items"]).iter().filter(is_matched).map(|it| amount(&it["open"])).sum();
+            assert_eq!(overview[side].get("overdueProbablyPaid").map(amount).unwrap_or_default(), matched);
             assert_eq!([&overview[side]["total"], &overview[side]["overdue"]], [&aging["total"], &aging["overdue"]]);
         }
         for (drafts, tool) in [("invoiceDrafts", "invoices_list"), ("voucherDrafts", "vouchers_list")] {

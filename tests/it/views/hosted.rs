@@ -20,6 +20,12 @@ fn a_view_is_read_and_an_opened_report_is_a_download_for_a_signed_in_user() {
     let download = Browser::signed_in(&host, TOKEN).get(text(&saved["link"]));
     assert!(download.header("content-disposition").starts_with("attachment;"));
     assert_eq!(setup_in(&download.text)["report"]["pages"][0]["complete"], true);
+    assert_eq!(setup_in(&download.text)["report"]["company"], "Übungsfirma Musterwerk");
+
+    let saved = connection.call("report_open", json!({"tool": "month_plan"})).with_status("saved");
+    let file = Browser::signed_in(&host, TOKEN).get(text(&saved["link"])).text;
+    let upload_link = text(&saved["report"]["uploadLink"]);
+    assert!(upload_link.starts_with(&host.origin) && !file.contains(upload_link), "{saved}");
 }
 
 #[test]

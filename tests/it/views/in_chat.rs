@@ -127,7 +127,7 @@ fn the_switch_turns_the_views_off_and_a_panel_without_it_leaves_them_on() {
 
 /// A code without a wording would show as an English word in a German view.
 #[test]
-fn the_view_has_words_for_every_topic_of_a_plan() {
+fn a_plan_gives_its_view_what_it_needs_to_word_each_item() {
     let source = include_str!("../../../src/tools/toolsets/month/topics.rs");
     let words = include_str!("../../../src/views/script/month-words.js");
     let topics: Vec<&str> = source.split('"').skip(1).step_by(2).collect();
@@ -138,4 +138,8 @@ fn the_view_has_words_for_every_topic_of_a_plan() {
     let loan = list(&plan["questions"]).iter().find(|question| question["looksLike"] == "loan").expect("the loan");
     assert_eq!(loan["topic"], "interest");
     assert!(list(&plan["inSevdesk"]).iter().any(|task| task["topic"] == "cash_withdrawal"), "{plan}");
+
+    let (steps, subjects) = (list(&plan["steps"]), list(&plan["stepSubjects"]));
+    let wage = steps.iter().position(|step| step["arguments"]["parts"][0]["account"] == "6020").expect("the wage");
+    assert_eq!((subjects.len(), &subjects[wage]["amount"]), (steps.len(), &json!("-1843.12")));
 }

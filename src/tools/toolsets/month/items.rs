@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::files::MonthFiles;
-use super::steps::Step;
+use super::steps::{Step, StepSubject};
 use crate::books::matching::TransactionCategory;
 use crate::books::month::Habit;
 use crate::books::reports::check::{Finding, Fix};
@@ -96,6 +96,10 @@ impl Item {
 
     pub fn name(&self) -> Option<&PersonalText> {
         self.name.as_ref()
+    }
+
+    pub fn subject(&self) -> StepSubject {
+        StepSubject { date: self.date, name: self.name.clone(), amount: self.amount, looks_like: self.looks_like }
     }
 
     pub fn is_a_finding(&self) -> bool {

@@ -44,6 +44,7 @@ impl Lists {
         let fits = |index: &usize| {
             bytes += size(&self.steps, *index) + size(&self.questions, *index) + size(&self.in_sevdesk, *index);
             bytes += size(&self.unused_files, *index);
+            bytes += self.steps.get(*index).map_or(0, |step| size_in_result(&step.subject));
             *index == offset || bytes <= MAX_LISTS_BYTES
         };
         let count = (offset..offset + MAX_PER_LIST).take_while(fits).count();

@@ -10,6 +10,7 @@ use super::items::Item;
 use super::lists::{Lists, Totals};
 use super::obstacles::Obstacles;
 use super::sorter::Sorter;
+use super::steps::StepSubject;
 use crate::books::Period;
 use crate::books::month::{self, History, MonthInputs};
 use crate::books::reports::Remarks;
@@ -38,6 +39,8 @@ pub struct MonthPlan {
     ready: bool,
     #[serde(flatten)]
     lists: Lists,
+    /// There is one for each step.
+    step_subjects: Vec<StepSubject>,
     /// The lengths of the whole lists, if they do not fit into one result.
     totals: Option<Totals>,
     next_offset: Option<usize>,
@@ -101,7 +104,8 @@ async fn plan(context: &Context, books: &CopyReader, period: Period, offset: usi
     add_notes(context, &lists, &mut remarks);
     let (totals, next_offset) = lists.keep_page(offset);
     let (coverage, chart, upload_link) = (period.into(), company.chart_of_accounts, files.upload_link);
-    Ok((MonthPlan { coverage, chart, ready, lists, totals, next_offset, upload_link }, remarks))
+    let step_subjects = lists.steps.iter().map(|step| step.subject.clone()).collect();
+    Ok((MonthPlan { coverage, chart, ready, lists, step_subjects, totals, next_offset, upload_link }, remarks))
 }
 
 fn add_notes(context: &Context, lists: &Lists, remarks: &mut Remarks) {

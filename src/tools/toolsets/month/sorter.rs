@@ -68,6 +68,7 @@ impl Sorter<'_> {
             };
         }
         let mut item = Item::about(suggestion, hints, files);
+        let step = step.map(|step| step.about(item.subject()));
         match (obstacle, way, step) {
             (Some(Obstacle::Later), ..) => {}
             (Some(Obstacle::InSevdesk(how)), ..) => self.lists.in_sevdesk.push(item.with_task(how)),

@@ -4,8 +4,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::files::MonthFiles;
+use crate::books::matching::TransactionCategory;
 use crate::books::month::{Action, Booking, Part};
+use crate::books::{Day, Money};
 use crate::guard::OtherTool;
+use crate::personal::PersonalText;
 use crate::settings::Toolset::Banking;
 use crate::tier::Tier::Commit;
 use crate::tools::toolsets::banking::book_to_account;
@@ -24,6 +27,19 @@ pub struct Step {
     /// The tool itself, and those whose work it does.
     #[serde(skip)]
     pub tools: Vec<OtherTool>,
+    /// A batch takes no other fields, so the plan lists these beside its steps.
+    #[serde(skip)]
+    pub subject: StepSubject,
+}
+
+/// The bank line or the bill that a step is for. The step itself names it only by an id or a file.
+#[derive(Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StepSubject {
+    pub date: Option<Day>,
+    pub name: Option<PersonalText>,
+    pub amount: Option<Money>,
+    pub looks_like: Option<TransactionCategory>,
 }
 
 fn part_arguments(part: &Part) -> Value {
@@ -39,7 +55,11 @@ fn part_arguments(part: &Part) -> Value {
 
 impl Step {
     pub fn new(tool: OtherTool, arguments: Value) -> Self {
-        Self { tool: tool.name, arguments, tools: vec![tool] }
+        Self { tool: tool.name, arguments, tools: vec![tool], subject: StepSubject::default() }
+    }
+
+    pub fn about(self, subject: StepSubject) -> Self {
+        Self { subject, ..self }
     }
 
     fn doing_work_of(mut self, others: impl IntoIterator<Item = OtherTool>) -> Self {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::party_balances::{self, PartyBalance};
 use super::report::{NO_TAX_ADVICE, Report};
-use super::skonto_offers;
+use super::skonto_offers::{self, SkontoSummary};
 use super::unpaid::{add_remarks, unpaid_documents};
 use crate::books::aging::{self, Bucket, BucketTotal, ProbablePayments};
 use crate::books::paying::SkontoOffer;
@@ -44,6 +44,7 @@ pub struct Aging {
     buckets: Vec<BucketTotal>,
     #[serde(flatten)]
     extras: AgingExtras,
+    skonto: Option<SkontoSummary>,
     count: usize,
     items: Vec<AgingItem>,
     next_offset: Option<usize>,
@@ -121,7 +122,7 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
         }
         claims.retain(|document| !document.open_amount().is_zero());
         claims.sort_by_key(|document| (document.due.or(document.day), document.id));
-        let offers = Box::pin(skonto_offers::read(&books, &claims, today, &mut remarks)).await?;
+        let offers = Box::pin(skonto_offers::read(&books, &claims, &payments, today, &mut remarks)).await?;
         let item = |document: &&Document| AgingItem {
             skonto: offers.get(&document.key()).cloned(),
             ..AgingItem::of(document, today, &payments)
@@ -134,6 +135,7 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
         }
         // A transaction belongs to no contact until it is assigned.
         let unassigned = args.contact_id.is_none().then_some(unassigned);
+        let skonto = SkontoSummary::of(claims.iter().copied(), &offers);
         let largest = party_balances::largest(claims, MAX_LISTED_PARTIES);
         let open_credit_notes = credit_notes.iter().map(|note| note.open_amount()).collect();
         let extras = match side {
@@ -160,6 +162,7 @@ async fn run(context: Context, args: Args, side: AgingSide) -> Result<Report<Agi
             currency: "EUR",
             buckets: aging::totals(&amounts),
             extras,
+            skonto,
             count: page.total,
             items: page.items,
             next_offset: page.next_offset,

@@ -99,9 +99,9 @@ impl Change for AcceptFinding {
             say!(
                 language,
                 "An accepted finding stays listed, but no longer keeps the month from being ready. It lapses if its \
-                 records change. Nothing changes in sevDesk.",
+                 records change. Accepting it changes nothing in sevDesk.",
                 "Ein akzeptierter Hinweis bleibt aufgelistet, hält den Monatsabschluss aber nicht mehr auf. Ändern \
-                 sich seine Datensätze, gilt er wieder als offen. In sevDesk ändert sich nichts."
+                 sich seine Datensätze, gilt er wieder als offen. Das Akzeptieren ändert in sevDesk nichts."
             ),
         );
         let detail = (!id.detail.is_empty()).then(|| id.detail.replace('_', ", "));

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::skonto_offers;
 use super::sources::JournalSources;
 use super::vat_basis::filed_returns;
+use crate::books::aging::{self, ProbablePayments};
 use crate::books::forecast::{self, BankHistory, Forecast, ForecastInputs, ProbablePayment};
 use crate::books::paying::SkontoOffer;
 use crate::books::reports::journal::{JournalView, SalesDetail};
@@ -13,7 +14,7 @@ use crate::books::reports::{DocumentKey, Ledger, Remarks};
 use crate::books::taxes_due::deadlines::{self, Deadline};
 use crate::books::taxes_due::outstanding::{self, OutstandingVat};
 use crate::books::taxes_due::schedule::VatSchedule;
-use crate::books::{Day, Document, DocumentKind, DocumentType, Money, Period, aging};
+use crate::books::{Day, Document, DocumentKind, DocumentType, Money, Period};
 use crate::copy::CopyReader;
 use crate::error::Result;
 use crate::sevdesk::DocumentQuery;
@@ -21,6 +22,7 @@ use crate::tools::toolsets::banking::matches::{Matches, own_company};
 
 pub struct ForecastSources {
     pub matches: Matches,
+    pub probably_paid: ProbablePayments,
     pub skonto_offers: HashMap<DocumentKey, SkontoOffer>,
     pub taxes: Taxes,
     pub outstanding_vat: Vec<OutstandingVat>,
@@ -70,11 +72,10 @@ impl ForecastSources {
         let open_items = async {
             let matches = Matches::read(books, &mut of_open_items.gaps).await?;
             let paid = aging::probable_payments(&matches.transactions, &matches.candidates, &matches.outcomes);
-            let documents = matches.candidates.iter().map(|candidate| &candidate.document);
-            let open: Vec<&Document> = documents.filter(|document| !paid.contains_key(&document.key())).collect();
-            Ok((skonto_offers::read(books, &open, today, &mut of_open_items).await?, matches))
+            let open: Vec<&Document> = matches.candidates.iter().map(|candidate| &candidate.document).collect();
+            Ok((skonto_offers::read(books, &open, &paid, today, &mut of_open_items).await?, paid, matches))
         };
-        let ((skonto_offers, matches), taxes) = tokio::try_join!(
+        let ((skonto_offers, probably_paid, matches), taxes) = tokio::try_join!(
             Box::pin(open_items),
             Box::pin(Taxes::read(books, today, detail, company.small_business, &returns, &bank, remarks)),
         )?;
@@ -86,7 +87,17 @@ impl ForecastSources {
             unbooked_vat.extend(payments.iter().map(|payment| payment.vat(&matches.candidates)));
         }
         let outstanding_vat = outstanding::unpaid(&taxes.arisen_vat, &unbooked_vat, &bank.vat_payments);
-        Ok(Self { outstanding_vat, matches, skonto_offers, taxes, ledger: records.ledger, templates, bank, today })
+        Ok(Self {
+            outstanding_vat,
+            matches,
+            probably_paid,
+            skonto_offers,
+            taxes,
+            ledger: records.ledger,
+            templates,
+            bank,
+            today,
+        })
     }
 
     pub fn forecast(&self, balance: Money) -> Forecast {

@@ -29,6 +29,7 @@ pub const NO_TAX_ADVICE: &str = "For checking only; not tax advice.";
 pub struct ReportArgs {
     #[serde(flatten, deserialize_with = "group")]
     pub period: PeriodArgs,
+    /// Read anew
     pub refresh: Option<bool>,
 }
 

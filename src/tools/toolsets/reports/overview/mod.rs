@@ -12,6 +12,7 @@ use self::comparisons::Comparison;
 use self::owed::Owed;
 use super::forecast_sources::{ForecastSources, TaxDetail};
 use super::report::{NO_TAX_ADVICE, Report};
+use super::skonto_offers::SkontoSummary;
 use super::{balances, unpaid};
 use crate::books::forecast::{Assumption, DayBalance, Forecast};
 use crate::books::reports::{Ledger, Remarks, Tally, UnassignedMoney};
@@ -55,6 +56,8 @@ struct ShortForecast {
     lowest_with_usual_business: Option<DayBalance>,
     weeks: Vec<WeekBalance>,
     end_with_usual_business: Option<Money>,
+    /// The assumptions that cast doubt on the figures. The notes explain them.
+    warnings: Vec<Assumption>,
 }
 
 #[derive(Serialize)]
@@ -111,8 +114,8 @@ pub async fn run(context: Context, _: Args) -> Result<Report<Overview>> {
             balance,
             forecast: ShortForecast::of(&forecast),
             comparisons,
-            receivables: Owed::of(&unpaid, true, today),
-            payables: Owed::of(&unpaid, false, today),
+            receivables: Owed::of(&unpaid, true, &sources.probably_paid, today),
+            payables: Owed::of(&unpaid, false, &sources.probably_paid, today),
             vat: sources.taxes.schedule.map(|_| VatToSetAside::of(&sources.outstanding_vat, today)),
             to_book: ToBook::of(&records.ledger, unassigned),
             deadlines: next_deadlines(sources, today, forecast.to),
@@ -141,9 +144,8 @@ fn first_gaps(mut gaps: Vec<String>) -> Vec<String> {
 }
 
 fn notes(forecast: &Forecast, unassigned: &UnassignedMoney) -> Vec<String> {
-    use Assumption::{NoNewSales, ShortHistory, StaleBank, VatNotFiledHere};
-    let is_warning = |it: &&Assumption| matches!(it, StaleBank | ShortHistory | NoNewSales | VatNotFiledHere);
-    let mut notes: Vec<&str> = forecast.assumptions.iter().filter(is_warning).map(|it| it.explanation()).collect();
+    let is_told = |it: &&Assumption| it.is_warning() || **it == Assumption::NoNewSales;
+    let mut notes: Vec<&str> = forecast.assumptions.iter().filter(is_told).map(|it| it.explanation()).collect();
     if unassigned.incoming.count + unassigned.outgoing.count > 0 {
         notes.push("Booking the unassigned money can change the profit, the VAT and what is overdue.");
     }
@@ -156,12 +158,11 @@ fn next_deadlines(sources: ForecastSources, today: Day, last_day: Day) -> Vec<De
     let mut deadlines: Vec<_> = deadlines::of_vat_returns(&sources.outstanding_vat, today, last_day).collect();
     deadlines.extend(sources.taxes.deadlines);
     let bills = sources.matches.candidates.iter().map(|candidate| &candidate.document);
-    let mut offers: Vec<_> = bills.filter_map(|bill| Some((sources.skonto_offers.get(&bill.key())?, bill))).collect();
-    offers.sort_by_key(|(offer, _)| offer.until);
-    deadlines.extend(offers.into_iter().take(MAX_SKONTO_DEADLINES).map(|(offer, bill)| Deadline {
-        amount: Some(offer.saving),
-        name: bill.party.name.as_deref().map(shortened),
-        ..Deadline::on(offer.until, DeadlineKind::Skonto)
+    let with_skonto = SkontoSummary::of(bills, &sources.skonto_offers).into_iter().flat_map(|summary| summary.items);
+    deadlines.extend(with_skonto.take(MAX_SKONTO_DEADLINES).map(|bill| Deadline {
+        amount: Some(bill.offer.saving),
+        name: bill.contact.as_deref().map(shortened),
+        ..Deadline::on(bill.offer.until, DeadlineKind::Skonto)
     }));
     deadlines.sort_by_key(|deadline| deadline.day);
     deadlines.truncate(MAX_DEADLINES);
@@ -176,6 +177,7 @@ impl ShortForecast {
             first_day_below_zero: forecast.first_day_below_zero,
             lowest_with_usual_business: forecast.lowest_with_usual_business,
             weeks: forecast.weeks.iter().map(|week| WeekBalance { from: week.from, balance: week.balance }).collect(),
+            warnings: forecast.assumptions.iter().copied().filter(|it| it.is_warning()).collect(),
             end_with_usual_business: forecast.weeks.last().and_then(|week| week.balance_with_usual_business),
         }
     }

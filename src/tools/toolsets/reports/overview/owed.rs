@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::books::aging::ProbablePayments;
 use crate::books::{Day, Document, DocumentType, Money};
 use crate::tools::toolsets::reports::party_balances::{self, PartyBalance};
 
@@ -13,11 +14,13 @@ pub struct Owed {
     total: Money,
     overdue: Money,
     overdue_count: usize,
+    /// The part of `overdue` that is on documents which an unassigned transaction matches.
+    overdue_probably_paid: Option<Money>,
     largest_overdue: Vec<PartyBalance>,
 }
 
 impl Owed {
-    pub fn of(unpaid: &[Document], is_receivable: bool, today: Day) -> Self {
+    pub fn of(unpaid: &[Document], is_receivable: bool, probably_paid: &ProbablePayments, today: Day) -> Self {
         let counts = |document: &&Document| {
             document.r#type != DocumentType::CreditNote
                 && document.is_receivable() == is_receivable
@@ -27,7 +30,9 @@ impl Owed {
         let overdue = claims.clone().filter(|document| document.days_late(today) > 0);
         let mut largest_overdue = party_balances::largest(overdue.clone(), MAX_PARTIES);
         largest_overdue.iter_mut().for_each(|party| party.contact = party.contact.as_deref().map(super::shortened));
+        let matched = overdue.clone().filter(|document| probably_paid.contains_key(&document.key()));
         Self {
+            overdue_probably_paid: matched.map(Document::open_amount).reduce(|sum, next| sum + next),
             total: claims.map(Document::open_amount).sum(),
             overdue: overdue.clone().map(Document::open_amount).sum(),
             overdue_count: overdue.count(),

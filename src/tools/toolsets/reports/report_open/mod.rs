@@ -38,7 +38,8 @@ pub async fn run(context: Context, Args { tool, arguments, save }: Args) -> Resu
     if first["error"].is_object() || first["status"] == "running" {
         return Ok(without_a_page(first, view));
     }
-    let mut report = FilledView { view, arguments, pages: vec![first] };
+    let company = context.sevdesk().await?.cached_company().await?.name.clone();
+    let mut report = FilledView { view, company, arguments, pages: vec![first] };
     further_pages::add(&context, &mut report).await;
     let excerpt = Excerpt::of(&report);
 
@@ -48,6 +49,10 @@ pub async fn run(context: Context, Args { tool, arguments, save }: Args) -> Resu
             about_browser(desktop.open_report(report, calls, limit).await?)
         }
         None => {
+            // The file may be passed on, and that link is for its owner alone.
+            if let Some(plan) = report.pages[0].as_object_mut() {
+                plan.remove("uploadLink");
+            }
             let title = file_title(&report, excerpt.complete);
             about_file(context.services.save(&title, "html", report.as_file().into_bytes()).await?)
         }
