@@ -121,7 +121,7 @@ function rowText(view, heading, words) {
   return section.locator("tbody tr", { hasText: words }).first().innerText();
 }
 
-const englishAmounts = (text) => amountsIn({ text, language: "en" });
+const englishAmounts = (text) => amountsIn({ text: text.replaceAll("\u00a0", " "), language: "en" });
 const IN_FULL = { context: { displayMode: "fullscreen" } };
 
 describe("each view of the practice company", () => {
