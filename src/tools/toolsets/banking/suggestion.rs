@@ -117,7 +117,7 @@ impl Suggestion {
                     candidate_indexes
                         .into_iter()
                         .take(MAX_CANDIDATES)
-                        .map(|index| SuggestedDocument::of(document(index)))
+                        .map(|index| SuggestedDocument::with_link(document(index)))
                         .collect(),
                 );
             }
@@ -178,6 +178,11 @@ fn obstacle_to_booking(
 }
 
 impl SuggestedDocument {
+    /// Whoever has to choose among documents may need to look at them. For a match, a link costs more than it is used.
+    fn with_link(document: &Document) -> Self {
+        Self { link: Link::to_document(document), ..Self::of(document) }
+    }
+
     fn of(document: &Document) -> Self {
         Self {
             kind: document.kind,
@@ -186,7 +191,7 @@ impl SuggestedDocument {
             contact: document.party.name.clone(),
             open: document.payable_amount(),
             draft: (document.status == Status::Draft).then_some(true),
-            link: Link::to_document(document),
+            link: None,
         }
     }
 }

@@ -99,7 +99,8 @@ impl Item {
     }
 
     pub fn subject(&self) -> StepSubject {
-        StepSubject { date: self.date, name: self.name.clone(), amount: self.amount, looks_like: self.looks_like }
+        let looks_like = self.looks_like.filter(|category| *category == TransactionCategory::ReturnedDebit);
+        StepSubject { name: self.name.clone(), amount: self.amount, looks_like }
     }
 
     pub fn is_a_finding(&self) -> bool {

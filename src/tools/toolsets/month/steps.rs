@@ -4,9 +4,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::files::MonthFiles;
+use crate::books::Money;
 use crate::books::matching::TransactionCategory;
 use crate::books::month::{Action, Booking, Part};
-use crate::books::{Day, Money};
 use crate::guard::OtherTool;
 use crate::personal::PersonalText;
 use crate::settings::Toolset::Banking;
@@ -36,9 +36,9 @@ pub struct Step {
 #[derive(Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct StepSubject {
-    pub date: Option<Day>,
     pub name: Option<PersonalText>,
     pub amount: Option<Money>,
+    /// It is given only for a returned debit, whose step would otherwise undo a payment for no visible reason.
     pub looks_like: Option<TransactionCategory>,
 }
 
