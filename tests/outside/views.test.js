@@ -273,14 +273,13 @@ describe("each view of the practice company", () => {
     assert.match(owing.text, /No bill from this supplier is unpaid/);
   });
 
-  test("a plan names each step's payee, day and amount, and shows nothing that is meant for the model", async () => {
+  test("a plan names each step's payee and amount, and shows nothing that is meant for the model", async () => {
     const { view, full, result } = await showBoth(practice, VIEWS.month, { language: "de" });
     const rows = await view.frame.locator("section", { hasText: "Noch ist nichts" }).locator("tbody tr").all();
     assert.equal(rows.length, result.steps.length);
-    for (const [index, { name, date, amount, looksLike }] of result.stepSubjects.entries()) {
-      const [words, day, figure] = await rows[index].locator("th, td").allTextContents();
+    for (const [index, { name, amount, looksLike }] of result.stepSubjects.entries()) {
+      const [words, figure] = await rows[index].locator("th, td").allTextContents();
       assert.ok(words.startsWith(name ?? ""), words);
-      assert.equal(day, date?.split("-").reverse().join(".") ?? "");
       assert.equal(figure && amountIn(figure, "de"), amount ?? "");
       const hasComeBack = result.steps[index].tool === "sevdesk_transaction_reset" && looksLike === "returned_debit";
       assert.equal(words.includes("die Lastschrift kam zurück"), hasComeBack, words);

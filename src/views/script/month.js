@@ -133,7 +133,7 @@ function fileName(path) {
  * @param {StepSubject} subject
  * @returns {Row}
  */
-function stepRow({ tool, arguments: args }, { date, name, amount, looksLike } = {}) {
+function stepRow({ tool, arguments: args }, { name, amount, looksLike } = {}) {
   const { parts = [], allocations = [], supplierName, file } = args;
   const [payee, action] = [fromBooks(name ?? supplierName), worded(STEP_KINDS, tool)];
   const hasComeBack = tool === "sevdesk_transaction_reset" && looksLike === "returned_debit";
@@ -149,7 +149,7 @@ function stepRow({ tool, arguments: args }, { date, name, amount, looksLike } = 
       ]),
       file && fileName(file),
     ),
-    cells: [date && dayText(date), moneyIfAny(amount)],
+    cells: [moneyIfAny(amount)],
   };
 }
 
@@ -159,7 +159,8 @@ function stepSection(rows) {
     "Nothing is booked yet. Ask in the chat to have these steps carried out.",
     "Noch ist nichts gebucht. Bitten Sie im Chat darum, diese Schritte auszuführen.",
   );
-  return section(monthLabels().steps, remark(explanation), recordTable(rows));
+  const steps = table(say("Name", "Name"), [mainColumn("Amount", "Betrag")], rows);
+  return section(monthLabels().steps, remark(explanation), steps);
 }
 
 /** @param {{file: string, problem?: string}[]} files */

@@ -214,7 +214,7 @@ interface PlanStep {
   };
 }
 
-interface StepSubject { date?: Day; name?: string; amount?: Amount; looksLike?: string }
+interface StepSubject { name?: string; amount?: Amount; looksLike?: string }
 
 interface PlanItem extends Linked {
   date?: Day;

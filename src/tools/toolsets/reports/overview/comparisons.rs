@@ -1,6 +1,5 @@
 //! Revenue and profit beside those of a year earlier, counted as their own reports count them.
 
-use futures_util::future::try_join_all;
 use serde::Serialize;
 
 use crate::books::reports::comparison::{self, ComparedPeriod};
@@ -8,7 +7,7 @@ use crate::books::reports::journal::{JournalView, SalesDetail};
 use crate::books::reports::{Flow, Remarks, profit, turnover};
 use crate::books::{Day, Money, Period};
 use crate::copy::CopyReader;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::tools::toolsets::reports::sources::JournalSources;
 
 #[derive(Serialize)]
@@ -22,41 +21,37 @@ pub struct Comparison {
     profit_year_before: Option<Money>,
 }
 
-struct Figures {
-    revenue: Money,
-    profit: Money,
-    gaps: Vec<String>,
+/// The periods are worked out one after the other, because each holds up to two years of documents in memory.
+pub async fn read(
+    books: &CopyReader,
+    today: Day,
+    first_day: Option<Day>,
+    remarks: &mut Remarks,
+) -> Result<Vec<Comparison>> {
+    let mut comparisons = Vec::new();
+    for period in comparison::periods(today, first_day) {
+        let (mut revenue_year_before, mut profit_year_before) = (None, None);
+        if let Some(days) = period.year_before {
+            profit_year_before = Some(Box::pin(profit_of(books, days, remarks)).await?);
+            revenue_year_before = Some(Box::pin(revenue_of(books, days, remarks)).await?);
+        }
+        let profit = Box::pin(profit_of(books, period.days(), remarks)).await?;
+        let revenue = Box::pin(revenue_of(books, period.days(), remarks)).await?;
+        comparisons.push(Comparison { period, revenue, profit, revenue_year_before, profit_year_before });
+    }
+    Ok(comparisons)
 }
 
-pub async fn read(books: &CopyReader, today: Day, first_day: Option<Day>) -> Result<(Vec<Comparison>, Vec<String>)> {
-    let compare = |period: ComparedPeriod| async move {
-        let year_before = async {
-            match period.year_before {
-                Some(days) => Box::pin(figures(books, days)).await.map(Some),
-                None => Ok(None),
-            }
-        };
-        let (now, before) = tokio::try_join!(Box::pin(figures(books, period.days())), year_before)?;
-        let (revenue_year_before, profit_year_before) = before.as_ref().map(|it| (it.revenue, it.profit)).unzip();
-        let comparison =
-            Comparison { period, revenue: now.revenue, profit: now.profit, revenue_year_before, profit_year_before };
-        Ok::<_, Error>((comparison, [now.gaps, before.map(|before| before.gaps).unwrap_or_default()].concat()))
-    };
-    let compared = try_join_all(comparison::periods(today, first_day).into_iter().map(compare)).await?;
-    let (comparisons, gaps): (Vec<_>, Vec<_>) = compared.into_iter().unzip();
-    Ok((comparisons, gaps.concat()))
-}
-
-async fn figures(books: &CopyReader, period: Period) -> Result<Figures> {
-    let mut remarks = Remarks::default();
+async fn profit_of(books: &CopyReader, period: Period, remarks: &mut Remarks) -> Result<Money> {
     let sources = JournalSources::read(books, JournalView::Payments, period).await?;
-    let journal = sources.journal(books, JournalView::Payments, period, &mut remarks).await?;
-    let profit = profit::statement(&journal, sources.company.small_business, &mut remarks).profit;
+    let journal = sources.journal(books, JournalView::Payments, period, remarks).await?;
+    Ok(profit::statement(&journal, sources.company.small_business, remarks).profit)
+}
 
+async fn revenue_of(books: &CopyReader, period: Period, remarks: &mut Remarks) -> Result<Money> {
     let view = JournalView::Documents(Some(Flow::Revenue), SalesDetail::Totals);
     let sources = JournalSources::read(books, view, period).await?;
-    let journal = sources.journal(books, view, period, &mut remarks).await?;
+    let journal = sources.journal(books, view, period, remarks).await?;
     let (documents, _) = turnover::counted_documents(&journal, |_| true);
-    let revenue = documents.iter().map(|counted| counted.sums().net).sum();
-    Ok(Figures { revenue, profit, gaps: remarks.gaps })
+    Ok(documents.iter().map(|counted| counted.sums().net).sum())
 }

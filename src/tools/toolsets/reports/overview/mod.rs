@@ -15,11 +15,11 @@ use super::report::{NO_TAX_ADVICE, Report};
 use super::skonto_offers::SkontoSummary;
 use super::{balances, unpaid};
 use crate::books::forecast::{Assumption, DayBalance, Forecast};
-use crate::books::reports::{Ledger, Remarks, Tally, UnassignedMoney};
+use crate::books::reports::{Remarks, Tally, UnassignedMoney};
 use crate::books::taxes_due::deadlines::{self, Deadline, DeadlineKind};
 use crate::books::taxes_due::outstanding::{self, OutstandingVat};
 use crate::books::{Day, Document, DocumentKind, Money, Status};
-use crate::copy::CopyReader;
+use crate::copy::{CopyReader, JournalRecords};
 use crate::error::Result;
 use crate::tools::framework::context::Context;
 
@@ -85,21 +85,21 @@ struct ToBook {
 pub async fn run(context: Context, _: Args) -> Result<Report<Overview>> {
     let work = |books: Arc<CopyReader>| async move {
         let (mut remarks, today) = (Remarks::default(), Day::today());
-        let of_the_past = async {
-            let records = Box::pin(books.whole_ledger()).await?;
-            let first_day = records.ledger.entries().filter_map(|entry| entry.document.day).min();
-            Ok((Box::pin(comparisons::read(&books, today, first_day)).await?, records))
+        let mut of_the_past = Remarks::default();
+        let past = async {
+            let extent = Box::pin(Extent::read(&books, &mut of_the_past)).await?;
+            Ok((Box::pin(comparisons::read(&books, today, extent.first_day, &mut of_the_past)).await?, extent))
         };
-        let (accounts, sources, ((comparisons, comparison_gaps), records)) = tokio::try_join!(
+        let (accounts, sources, (comparisons, extent)) = tokio::try_join!(
             balances::of_active_accounts(books.sevdesk(), today),
             Box::pin(ForecastSources::read(&books, today, TaxDetail::VatAndDeadlines, &mut remarks)),
-            of_the_past,
+            past,
         )?;
         let (unpaid, unassigned) = tokio::try_join!(
             Box::pin(unpaid::unpaid_documents(&books, None, unpaid::ALL_KINDS)),
             Box::pin(books.unassigned_transactions())
         )?;
-        remarks.gaps.extend(records.gaps.into_iter().chain(comparison_gaps));
+        remarks.gaps.extend(of_the_past.gaps);
         let balance = balances::in_euros(&accounts.collect_gaps(&mut remarks.gaps));
         let unpaid = unpaid.collect_gaps(&mut remarks.gaps);
         unpaid.iter().for_each(|document| unpaid::add_remarks(document, &mut remarks));
@@ -117,7 +117,12 @@ pub async fn run(context: Context, _: Args) -> Result<Report<Overview>> {
             receivables: Owed::of(&unpaid, true, &sources.probably_paid, today),
             payables: Owed::of(&unpaid, false, &sources.probably_paid, today),
             vat: sources.taxes.schedule.map(|_| VatToSetAside::of(&sources.outstanding_vat, today)),
-            to_book: ToBook::of(&records.ledger, unassigned),
+            to_book: ToBook {
+                unassigned_incoming: unassigned.incoming,
+                unassigned_outgoing: unassigned.outgoing,
+                invoice_drafts: extent.invoice_drafts,
+                voucher_drafts: extent.voucher_drafts,
+            },
             deadlines: next_deadlines(sources, today, forecast.to),
         };
         Ok((overview, remarks))
@@ -191,17 +196,25 @@ impl VatToSetAside {
     }
 }
 
-impl ToBook {
-    fn of(ledger: &Ledger, unassigned: UnassignedMoney) -> Self {
+/// What only the documents of all years can tell.
+struct Extent {
+    first_day: Option<Day>,
+    invoice_drafts: usize,
+    voucher_drafts: usize,
+}
+
+impl Extent {
+    async fn read(books: &CopyReader, remarks: &mut Remarks) -> Result<Self> {
+        let JournalRecords { ledger, gaps, .. } = books.whole_ledger().await?;
+        remarks.gaps.extend(gaps);
         let drafts = |kind| {
             let is_draft = |it: &&Document| it.kind == kind && it.status == Status::Draft && it.is_claim();
             ledger.documents().iter().filter(is_draft).count()
         };
-        Self {
-            unassigned_incoming: unassigned.incoming,
-            unassigned_outgoing: unassigned.outgoing,
+        Ok(Self {
+            first_day: ledger.entries().filter_map(|entry| entry.document.day).min(),
             invoice_drafts: drafts(DocumentKind::Invoice),
             voucher_drafts: drafts(DocumentKind::Voucher),
-        }
+        })
     }
 }
