@@ -133,8 +133,9 @@ fn a_plan_gives_its_view_what_it_needs_to_word_each_item() {
     let topics: Vec<&str> = source.split('"').skip(1).step_by(2).collect();
     assert!(topics.len() > 20 && topics.iter().all(|topic| words.contains(&format!("\n  {topic}: ["))), "{topics:?}");
 
-    let sevdesk = Sevdesk::serving(Company::with_open_month(&Options::today()));
-    let plan = Setup::with_page(&sevdesk).start().call("month_plan", &json!({})).ok();
+    let options = Options { today: jiff::civil::date(2026, 11, 15), ..Options::today() };
+    let sevdesk = Sevdesk::serving(Company::with_open_month(&options));
+    let plan = Setup::with_page(&sevdesk).start().call("month_plan", &json!({"period": "2026-10"})).ok();
     let loan = list(&plan["questions"]).iter().find(|question| question["looksLike"] == "loan").expect("the loan");
     assert_eq!(loan["topic"], "interest");
     assert!(list(&plan["inSevdesk"]).iter().any(|task| task["topic"] == "cash_withdrawal"), "{plan}");
